@@ -1,0 +1,1 @@
+"""SAGA: writes a novel with a language model and keeps it consistent."""

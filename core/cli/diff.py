@@ -1,0 +1,39 @@
+"""A word-level diff in the terminal: in colour, or with `[-…-]` and `{+…+}` where there is none."""
+
+from typing import Any
+
+from rich.text import Text
+
+from core.cli.output import console, say, text
+
+_AROUND = 90
+"""Characters of unchanged text shown on each side of a change."""
+
+_STYLES = {"same": "", "removed": "red strike", "added": "bold green"}
+_MARKS = {"same": "{}", "removed": "[-{}-]", "added": "{{+{}+}}"}
+
+
+def show_diff(result: dict[str, Any]) -> None:
+    if result["from"] == result["to"]:
+        say(f"Chapter {result['chapter']} has no other version to compare with version {result['to']}.")
+        return
+    say(f"Chapter {result['chapter']}, version {result['from']} to version {result['to']}", style="bold")
+    coloured = bool(console().color_system) and not console().no_color
+    for change in result["changes"]:
+        pieces, line = change["pieces"], Text()
+        for index, piece in enumerate(pieces):
+            kind, words = piece["kind"], piece["text"]
+            if kind == "same":
+                words = _shortened(words, first=index == 0, last=index == len(pieces) - 1)
+            line += text(words, _STYLES[kind]) if coloured else text(_MARKS[kind].format(words))
+        say(f"\n{change['place']}", style="dim")
+        say(line)
+    if not result["changes"]:
+        say("They have the same text.")
+
+
+def _shortened(words: str, *, first: bool, last: bool) -> str:
+    if len(words) < 3 * _AROUND:
+        return words
+    head, tail = words[:_AROUND].rsplit(" ", 1)[0], words[-_AROUND:].split(" ", 1)[-1]
+    return " ".join(filter(None, ["" if first else head, "…", "" if last else tail]))

@@ -1,0 +1,49 @@
+"""The `saga` command. Each command imports its operation when it runs, so that starting is quick."""
+
+import io
+import os
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from core.cli import canon, reports, writing
+from core.cli.output import complain
+from core.errors import SagaError
+from core.operations.failures import explained
+
+app = typer.Typer(
+    name="saga",
+    help="Write a novel with a language model, and keep it consistent.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+app.add_typer(writing.commands)
+app.add_typer(reports.commands)
+app.add_typer(canon.commands, name="canon")
+
+
+@app.callback()
+def _choose_folder(
+    context: typer.Context,
+    folder: Annotated[Path, typer.Option("-C", metavar="DIR", help="The book's folder.", show_default=False)] = Path(),
+) -> None:
+    context.obj = folder
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    try:
+        with explained():
+            app(prog_name="saga")
+    except SagaError as error:
+        complain(error)
+        sys.exit(error.exit_code)
+    except BrokenPipeError:
+        os._exit(1)

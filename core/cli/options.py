@@ -1,0 +1,36 @@
+"""Options that several commands share, and opening the book that they name."""
+
+from collections.abc import Mapping
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Context, Option
+
+if TYPE_CHECKING:
+    from core.project import Project
+
+Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
+ChapterNumber = Annotated[int, Argument(metavar="CH", help="The chapter's number.")]
+At = Annotated[str | None, Option(metavar="CH[:SCENE]", help="As it stood at the end of this chapter or scene.")]
+
+Premise = Annotated[str | None, Option(metavar="TEXT", help="What the book is about.")]
+Title = Annotated[str | None, Option(metavar="T", help="The book's title.")]
+Chapters = Annotated[int | None, Option(metavar="N", help="Chapters in the book (12).")]
+Scenes = Annotated[int | None, Option(metavar="N", help="Scenes in a chapter (3).")]
+Words = Annotated[int | None, Option(metavar="N", help="Length of a scene (1000).")]
+Length = Annotated[int | None, Option(metavar="N", help="Length of the whole book, shared among varied scenes.")]
+Language = Annotated[str | None, Option(metavar="L", help="A name or code, such as Chinese or zh.")]
+Notes = Annotated[Path | None, Option("--from", metavar="NOTES", help="A file with your own outline and cast.")]
+
+Model = Annotated[str | None, Option(metavar="NAME", help="The model, such as ollama:qwen3 or local:FILE.gguf.")]
+MaxTokens = Annotated[int | None, Option(metavar="N", help="Stop before this run passes N tokens.")]
+MaxCost = Annotated[float | None, Option(metavar="COST", help="Stop before this run costs more.")]
+Tolerance = Annotated[str | None, Option(metavar="SHARE", help="How far a scene may miss its length (0.1), or off.")]
+Yes = Annotated[bool, Option("--yes", "-y", help="Do not ask before a long paid run.")]
+
+
+def book(context: Context, flags: Mapping[str, object] | None = None) -> AbstractContextManager["Project"]:
+    from core.project import open_project
+
+    return open_project(context.obj, flags)

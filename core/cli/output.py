@@ -1,0 +1,57 @@
+"""How results are shown. Text from a book or a model is only ever text: never markup, never a control code."""
+
+import sys
+from collections.abc import Iterable, Sequence
+
+import orjson
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from core.errors import SagaError, StoppedError
+from core.text.printable import printable
+
+_PIPED_WIDTH = 160
+
+
+def console(*, stderr: bool = False) -> Console:
+    piped = not (sys.stderr if stderr else sys.stdout).isatty()
+    return Console(stderr=stderr, markup=False, highlight=False, emoji=False, width=_PIPED_WIDTH if piped else None)
+
+
+def text(value: object, style: str = "") -> Text:
+    return Text(printable(str(value)), style)
+
+
+def say(*parts: str | Text, style: str = "", stderr: bool = False) -> None:
+    """A line, wrapped in a terminal and left whole in a pipe."""
+    out = console(stderr=stderr)
+    line = Text.assemble(*(text(part) if isinstance(part, str) else part for part in parts), style=style)
+    out.print(line, soft_wrap=not out.is_terminal)
+
+
+def show_json(data: object) -> None:
+    sys.stdout.buffer.write(orjson.dumps(data, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE))
+    sys.stdout.flush()
+
+
+def show_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """A column whose name starts with `>` holds figures."""
+    table = Table(box=None, pad_edge=False, header_style="dim")
+    for column in columns:
+        table.add_column(column.lstrip(">"), justify="right" if column.startswith(">") else "left", overflow="fold")
+    for row in rows:
+        table.add_row(*(cell if isinstance(cell, Text) else text(_shown(cell)) for cell in row))
+    console().print(table)
+
+
+def counted(number: int, noun: str, plural: str | None = None) -> str:
+    return f"{number:,} {noun if number == 1 else plural or f'{noun}s'}"
+
+
+def complain(error: SagaError) -> None:
+    say(text("Stopped: " if isinstance(error, StoppedError) else "Error: ", "bold red"), str(error), stderr=True)
+
+
+def _shown(cell: object) -> str:
+    return "" if cell is None else f"{cell:,}" if isinstance(cell, int) else str(cell)

@@ -1,0 +1,71 @@
+"""A run in the terminal: steps on stderr, and prose on stdout as it arrives."""
+
+import os
+import re
+import signal
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from rich.cells import cell_len
+
+from core.cli.output import console, say, text
+from core.errors import StoppedError
+from core.operations.failures import explained
+from core.progress import Progress
+from core.text.printable import printable
+
+_CARRY_ON = "Finished steps are kept. `saga resume` or `saga write` carries on."
+_PIECE = re.compile(r"\n|[^\S\n]*(?:[!-~\u00a1-\u2e7f]+|\S)|[^\S\n]+")
+_PROSE_WIDTH = 100
+
+
+class TerminalProgress(Progress):
+    def __init__(self, *, show_prose: bool) -> None:
+        self._show_prose = show_prose
+        self._width = min(_PROSE_WIDTH, console().width - 1) if sys.stdout.isatty() else None
+        self._column = 0
+        self._lock = threading.Lock()
+
+    def step(self, text: str) -> None:
+        self._line(f"• {text}", "cyan")
+
+    def notice(self, text: str) -> None:
+        self._line(f"! {text}", "yellow")
+
+    def prose(self, text: str) -> None:
+        if self._show_prose:
+            with self._lock:
+                sys.stdout.write("".join(map(self._wrapped, _PIECE.findall(printable(text)))))
+                sys.stdout.flush()
+
+    def _line(self, line: str, style: str) -> None:
+        with self._lock:
+            say(text(line, style), stderr=True)
+
+    def _wrapped(self, piece: str) -> str:
+        self._column = 0 if piece == "\n" else self._column + cell_len(piece)
+        if self._width and self._column > self._width:
+            self._column = cell_len(piece.lstrip())
+            return f"\n{piece.lstrip()}"
+        return piece
+
+
+@contextmanager
+def running(*, show_prose: bool) -> Iterator[Progress]:
+    """Ctrl-C ends the process at once. Every step is safe against that, and so no request in flight is waited for."""
+
+    def stop(*_: object) -> None:
+        os.write(2, f"\nStopped. {_CARRY_ON}\n".encode())
+        os._exit(StoppedError.exit_code)
+
+    previous = {number: signal.signal(number, stop) for number in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        with explained():
+            yield TerminalProgress(show_prose=show_prose)
+    except StoppedError as error:
+        raise StoppedError(f"{error}\n{_CARRY_ON}") from error
+    finally:
+        for number, handler in previous.items():
+            signal.signal(number, handler)

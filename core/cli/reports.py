@@ -1,0 +1,178 @@
+"""Commands that look at a book, or go back in it, without a model."""
+
+from itertools import groupby
+from typing import Annotated, Any
+
+import typer
+
+from core.cli import options as o
+from core.cli.diff import show_diff
+from core.cli.output import counted, say, show_json, show_table, text
+
+commands = typer.Typer()
+
+_SEVERITY_STYLES = {"error": "bold red", "warning": "yellow", "info": "dim"}
+
+
+@commands.command()
+def status(context: typer.Context, json: o.Json = False) -> None:
+    """Show each chapter's state and length."""
+    from core.operations.status import status as read_status
+
+    with o.book(context) as project:
+        book = read_status(project)
+    if json:
+        show_json(book)
+        return
+    done = sum(chapter["status"] == "accepted" for chapter in book["chapters"])
+    totals = f": {done} of {counted(len(book['chapters']), 'chapter')}, {book['length']:,} {book['unit']}\n"
+    say(text(book["title"] or "Untitled", "bold"), totals)
+    show_table((">#", "Title", "Status", ">Length", ">Target", ">Version", "Notes"), map(_status_row, book["chapters"]))
+    for path in book["edited"]:
+        say(f"You changed {path}.", style="yellow")
+
+
+def _status_row(chapter: dict[str, Any]) -> tuple[object, ...]:
+    notes = [counted(chapter["errors"], "open error")] if chapter["errors"] else []
+    if chapter["length_misses"]:
+        notes.append(f"{counted(len(chapter['length_misses']), 'scene')} off length")
+    state = text(chapter["status"].replace("_", " "), "green" if chapter["version"] else "dim")
+    figures = (chapter["length"] or None, chapter["target_length"], chapter["version"])
+    return chapter["number"], chapter["title"], state, *figures, text(", ".join(notes), "yellow")
+
+
+@commands.command()
+def usage(context: typer.Context, json: o.Json = False) -> None:
+    """Show the model calls, tokens and cost so far."""
+    from core.operations.usage import usage as read_usage
+
+    with o.book(context) as project:
+        used = read_usage(project)
+    if json:
+        show_json(used)
+        return
+    figures = ("calls", "failed", "prompt_tokens", "cached_tokens", "reply_tokens")
+    show_table(
+        ("Role", "Model", ">Calls", ">Failed", ">Prompt", ">Cached", ">Reply", ">Cost"),
+        (
+            (
+                row["role"],
+                row["model"],
+                *(row[name] for name in figures),
+                "?" if row["cost"] is None else f"{row['cost']:.2f}",
+            )
+            for row in [*used["models"], {**used, "role": text("total", "bold"), "model": ""}]
+        ),
+    )
+    if used["estimated"]:
+        say(f"Tokens are estimated for {counted(used['estimated'], 'call')} that the server gave no count for.")
+    if used["cost"] is None:
+        say("To see costs, set input_price and output_price under [model] in saga.toml.")
+
+
+@commands.command()
+def versions(context: typer.Context, chapter: o.ChapterNumber, json: o.Json = False) -> None:
+    """List a chapter's versions."""
+    from core.operations.versions import list_versions
+
+    with o.book(context) as project:
+        listed = list_versions(project, chapter)
+    if json:
+        show_json(listed)
+    elif not listed:
+        say(f"Chapter {chapter} is not written yet.")
+    else:
+        names = ("version", "origin", "length", "errors")
+        rows = (
+            (
+                *(row[name] for name in names),
+                row["saved_at"][:16].replace("T", " "),
+                text("current" * row["current"], "green"),
+            )
+            for row in listed
+        )
+        show_table((">Version", "Origin", ">Length", ">Errors", "Saved (UTC)", ""), rows)
+
+
+@commands.command()
+def diff(
+    context: typer.Context,
+    chapter: o.ChapterNumber,
+    old: Annotated[int | None, typer.Argument(metavar="[V1]", help="The older version (the one before V2).")] = None,
+    new: Annotated[int | None, typer.Argument(metavar="[V2]", help="The newer version (the current one).")] = None,
+    json: o.Json = False,
+) -> None:
+    """Compare two versions of a chapter, word by word."""
+    from core.operations.versions import diff as compare
+
+    with o.book(context) as project:
+        result = compare(project, chapter, old, new)
+    (show_json if json else show_diff)(result)
+
+
+@commands.command()
+def revert(
+    context: typer.Context,
+    chapter: o.ChapterNumber,
+    version: Annotated[int, typer.Argument(metavar="V", help="The version to make current.")],
+    json: o.Json = False,
+) -> None:
+    """Go back to a version of a chapter, with its facts."""
+    from core.operations.versions import revert as go_back
+
+    with o.book(context) as project:
+        result = go_back(project, chapter, version)
+    if json:
+        show_json(result)
+    elif result["changed"]:
+        say(f"Chapter {chapter} is now at version {version}. Version {result['from']} is kept.")
+    else:
+        say(f"Chapter {chapter} is already at version {version}, so nothing changed.")
+
+
+@commands.command()
+def check(
+    context: typer.Context,
+    chapter: Annotated[int | None, typer.Argument(metavar="[CH]", help="One chapter (all).")] = None,
+    json: o.Json = False,
+) -> None:
+    """Check the written chapters for continuity errors and repetition."""
+    from core.operations.check import check as run_checks
+
+    with o.book(context) as project:
+        findings = run_checks(project, chapter)
+    if json:
+        show_json([finding.report() for finding in findings])
+    else:
+        for number, found in groupby(findings, key=lambda finding: finding.location.chapter):
+            say(f"Chapter {number}", style="bold")
+            for finding in found:
+                place = f" scene {finding.location.scene}, paragraph {finding.location.paragraph}: "
+                say("  ", text(finding.severity, _SEVERITY_STYLES[finding.severity]), place, finding.message)
+                for quote in finding.evidence:
+                    say(f"    “{quote}”", style="italic")
+        tally = [
+            counted(sum(found.severity == kind for found in findings), name)
+            for kind, name in (("error", "error"), ("warning", "warning"), ("info", "note"))
+        ]
+        say(", ".join(tally) + ".")
+    raise typer.Exit(int(any(finding.severity == "error" for finding in findings)))
+
+
+@commands.command()
+def verify(context: typer.Context, json: o.Json = False) -> None:
+    """Check every stored file against its checksum."""
+    from core.operations.verify import verify as run_verify
+
+    with o.book(context) as project:
+        result = run_verify(project)
+    if json:
+        show_json({"ok": not result.problems, **vars(result)})
+    else:
+        for problem in result.problems:
+            say(text(problem.path, "bold red"), f": {problem.problem}")
+        for path in result.edited:
+            say(f"You changed {path}, which is no damage.")
+        verdict = f"{counted(len(result.problems), 'problem')}. Put those files back from a backup or from git"
+        say(f"Checked {counted(result.checked, 'stored file')}: {verdict if result.problems else 'all sound'}.")
+    raise typer.Exit(int(bool(result.problems)))

@@ -1,0 +1,193 @@
+"""Settings: a flag, then the environment, then the book's `saga.toml`, then the user's config, then the default."""
+
+import os
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, Literal, TypeVar, get_args
+
+import platformdirs
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+
+from core.errors import InputError
+from core.text.decoding import decode
+
+Role = Literal["plan", "write", "extract"]
+ROLES: tuple[Role, ...] = get_args(Role)
+SETTINGS_FILE = "saga.toml"
+_MAX_BYTES = 64 * 1024
+
+ENVIRONMENT = {
+    "OPENAI_BASE_URL": "model.base_url",
+    "SAGA_MODEL": "model.name",
+    "SAGA_CONTEXT_WINDOW": "model.context_window",
+}
+
+Price = Annotated[float, Field(ge=0)]
+
+
+class _Table(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+
+
+class ModelSettings(_Table):
+    name: str | None = None
+    base_url: Annotated[str, Field(pattern=r"^https?://[^\s/]+\S*$")] | None = None
+    api_key_env: str | None = None
+    context_window: Annotated[int, Field(ge=2_048)] | None = None
+    max_reply_tokens: Annotated[int, Field(ge=256)] | None = None
+    temperature: Annotated[float, Field(ge=0, le=2)] | None = None
+    top_p: Annotated[float, Field(gt=0, le=1)] | None = None
+    timeout: Annotated[float, Field(gt=0)] | None = None
+    input_price: Price | None = None
+    output_price: Price | None = None
+
+
+class ModelTable(ModelSettings):
+    plan: ModelSettings | None = None
+    write: ModelSettings | None = None
+    extract: ModelSettings | None = None
+
+
+class RunSettings(_Table):
+    max_tokens: Annotated[int, Field(ge=1)] | None = None
+    max_cost: Price | None = None
+    retries: Annotated[int, Field(ge=0, le=20)] = 4
+    parallel: Annotated[int, Field(ge=1, le=32)] = 4
+
+
+class WritingSettings(_Table):
+    length_tolerance: Annotated[float, Field(gt=0, le=1)] | None = 0.1
+    length_fixes: Annotated[int, Field(ge=0, le=5)] = 2
+    revision_rounds: Annotated[int, Field(ge=0, le=5)] = 2
+
+    @field_validator("length_tolerance", mode="before")
+    @classmethod
+    def _off_or_share(cls, value: object) -> object:
+        if value is False or value == "off":
+            return None
+        return float(value[:-1]) / 100 if isinstance(value, str) and value.endswith("%") else value
+
+
+class CanonSettings(_Table):
+    approve_from: Annotated[float, Field(ge=0, le=2)] = 0.9
+    review_from: Annotated[float, Field(ge=0, le=1)] = 0.6
+
+
+class ContextSettings(_Table):
+    budget: Annotated[int, Field(ge=1_000)] = 32_000
+
+
+class Layer(_Table):
+    """What one source of settings says."""
+
+    model: ModelTable = Field(default_factory=ModelTable)
+    run: RunSettings = Field(default_factory=RunSettings)
+    writing: WritingSettings = Field(default_factory=WritingSettings)
+    canon: CanonSettings = Field(default_factory=CanonSettings)
+    context: ContextSettings = Field(default_factory=ContextSettings)
+
+
+T = TypeVar("T", bound=_Table)
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Model settings stay in their layers, since who chose an endpoint decides whether it may see a key."""
+
+    user: Layer
+    book: Layer
+    environment: Layer
+    flags: Layer
+    variables: Mapping[str, str]
+
+    @property
+    def layers(self) -> tuple[Layer, ...]:
+        """Weakest first."""
+        return self.user, self.book, self.environment, self.flags
+
+    @property
+    def run(self) -> RunSettings:
+        return _merged([layer.run for layer in self.layers])
+
+    @property
+    def writing(self) -> WritingSettings:
+        return _merged([layer.writing for layer in self.layers])
+
+    @property
+    def canon(self) -> CanonSettings:
+        return _merged([layer.canon for layer in self.layers])
+
+    @property
+    def context(self) -> ContextSettings:
+        return _merged([layer.context for layer in self.layers])
+
+
+def user_config_file(variables: Mapping[str, str]) -> Path:
+    folder = variables.get("XDG_CONFIG_HOME")
+    return (Path(folder) / "saga" if folder else platformdirs.user_config_path("saga")) / "config.toml"
+
+
+def load_settings(
+    root: Path, flags: Mapping[str, object] | None = None, variables: Mapping[str, str] | None = None
+) -> Settings:
+    """`flags` holds settings by dotted name, such as `run.max_cost`. `variables` stands in for the environment."""
+    variables = dict(os.environ if variables is None else variables)
+    book = _read(root / SETTINGS_FILE)
+    if any(table and table.api_key_env for table in (book.model, *(getattr(book.model, role) for role in ROLES))):
+        raise InputError(
+            f"{SETTINGS_FILE} may not set api_key_env, since a book can come from a stranger. "
+            f"Move it, with its base_url, to {user_config_file(variables)}."
+        )
+    from_environment = {key: variables.get(name, "").strip() or None for name, key in ENVIRONMENT.items()}
+    return Settings(
+        user=_read(user_config_file(variables)),
+        book=book,
+        environment=_validate(_nested(from_environment), "The environment", {v: k for k, v in ENVIRONMENT.items()}),
+        flags=_validate(_nested(flags or {}), "The command line", {}),
+        variables=variables,
+    )
+
+
+def _merged(tables: list[T]) -> T:
+    given = {name: getattr(table, name) for table in tables for name in table.model_fields_set}
+    return tables[0].model_copy(update=given)
+
+
+def _nested(dotted: Mapping[str, object]) -> dict[str, Any]:
+    tables: dict[str, Any] = {}
+    for key, value in dotted.items():
+        if value is not None:
+            table, _, name = key.partition(".")
+            tables.setdefault(table, {})[name] = value
+    return tables
+
+
+def _read(path: Path) -> Layer:
+    if not path.is_file():
+        return Layer()
+    if path.stat().st_size > _MAX_BYTES:
+        raise InputError(f"{path} is larger than the limit of {_MAX_BYTES // 1024} KB for settings. Make it smaller.")
+    try:
+        tables = tomllib.loads(decode(path.read_bytes()))
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path} is not valid TOML: {error}. Correct it and run the command again.") from error
+    return _validate(tables, str(path), {})
+
+
+def _validate(tables: dict[str, Any], source: str, names: Mapping[str, str]) -> Layer:
+    try:
+        return Layer.model_validate(tables)
+    except ValidationError as error:
+        first = error.errors()[0]
+        key = ".".join(map(str, first["loc"]))
+        if key.endswith(("key", "password")):
+            problem = "a secret does not belong in a settings file. Remove it, and put it in the environment"
+        elif first["type"] == "extra_forbidden":
+            problem = "there is no such setting. docs/settings.md lists them"
+        elif first["type"] == "string_pattern_mismatch":
+            problem = "give a whole address, such as http://localhost:11434/v1"
+        else:
+            problem = first["msg"].replace("Input should", "it should")
+        raise InputError(f"{source} has a problem at {names.get(key, key)}: {problem}.") from error

@@ -1,0 +1,1 @@
+"""What a model is told about the book, within a token budget."""

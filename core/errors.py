@@ -1,0 +1,29 @@
+"""The errors that an author can meet. Each message names the cause and the fix."""
+
+
+class SagaError(Exception):
+    """An error that front ends show as a message, with no traceback."""
+
+    exit_code = 2
+
+
+class InputError(SagaError, ValueError):
+    """A flag, setting or file cannot be used. Nothing was changed."""
+
+
+class StoppedError(SagaError):
+    """Work stopped. Finished steps are kept, and the same command carries on once the cause is gone."""
+
+    exit_code = 3
+
+
+class ContentIntegrityError(StoppedError, ValueError):
+    """Stored bytes are not the ones that were saved."""
+
+
+class MissingContentError(StoppedError, FileNotFoundError):
+    """A file that the book points to is gone."""
+
+
+class VersionConflictError(SagaError, FileExistsError):
+    """A version already exists with other bytes."""

@@ -1,0 +1,81 @@
+"""What a graph backend must do. Backends only store and fetch; all reasoning is in GraphService."""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any, Protocol
+
+from core.knowledge.naming import index_keys
+from core.story.facts import Entity, Fact
+from core.story.position import Position
+
+
+class GraphAdapter(Protocol):
+    """One book's graph. Each fact is an edge, and an entity is known from the position of its first edge.
+
+    A backend that cannot be reached raises StoppedError.
+    """
+
+    def stamp(self) -> str | None:
+        """The stamp of the latest write that gave one."""
+
+    def write(self, facts: Mapping[int, Sequence[Fact]], *, drop: Collection[int] | None, stamp: str | None) -> None:
+        """In one transaction, drop the edges of the chapters in `drop` (None drops all), then add `facts`.
+
+        `facts` are by chapter id. A fact replaces any with its id, so writing twice is the same as writing once.
+        """
+
+    def entities(self, at: Position, keys: Collection[str] | None = None) -> list[Entity]:
+        """The entities known at `at`; with `keys`, only those whose name's head or tail is among them."""
+
+    def edges(
+        self, at: Position, relations: Collection[str], touching: Collection[Entity] | None, newest: int | None = None
+    ) -> list[Fact]:
+        """The facts up to `at` with these relations that have one of the entities at either end (None is any).
+
+        With `newest`, only that many for each entity, relation and end, by position and then id.
+        """
+
+    def close(self) -> None: ...
+
+
+def node_properties(facts: Mapping[int, Sequence[Fact]]) -> list[dict[str, Any]]:
+    """The flat form of every entity that the facts name."""
+    ends = {end for group in facts.values() for fact in group for end in (fact.subject, fact.target) if end}
+    keyed = ((entity, index_keys(entity.name)) for entity in sorted(ends))
+    return [{"id": entity.id, **entity._asdict(), "head": head, "tail": tail} for entity, (head, tail) in keyed]
+
+
+def edge_properties(facts: Mapping[int, Sequence[Fact]]) -> list[dict[str, Any]]:
+    return [
+        {
+            "id": fact.id,
+            "chapter_id": chapter_id,
+            "source": fact.subject.id,
+            "relation": fact.relation,
+            "target": fact.target.id if fact.target else None,
+            "value": fact.value,
+            "position": fact.position.ordinal,
+            "paragraph": fact.paragraph,
+            "authority": fact.authority,
+            "quote": fact.quote,
+            "flashback": fact.flashback,
+            "story_time": fact.story_time,
+        }
+        for chapter_id, group in facts.items()
+        for fact in group
+    ]
+
+
+def fact_from(edge: Mapping[Any, Any]) -> Fact:
+    return Fact(
+        id=edge["id"],
+        subject=Entity.from_id(edge["source"]),
+        relation=edge["relation"],
+        target=Entity.from_id(edge["target"]) if edge.get("target") else None,
+        value=edge.get("value"),
+        position=Position.from_ordinal(edge["position"]),
+        authority=edge["authority"],
+        paragraph=edge["paragraph"],
+        quote=edge["quote"],
+        flashback=bool(edge["flashback"]),
+        story_time=edge["story_time"],
+    )

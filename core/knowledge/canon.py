@@ -1,0 +1,129 @@
+"""A book's canon: the ledger in `book.db`, and the graph that is kept in step with it."""
+
+import secrets
+import threading
+from collections.abc import Callable, Iterator, Sequence
+
+from sqlalchemy import Connection
+
+from core.config import CanonSettings
+from core.knowledge import ledger
+from core.knowledge.adapter import GraphAdapter
+from core.knowledge.graph import GraphService
+from core.storage.content import ContentManager
+from core.storage.database import Database, get_meta, set_meta
+from core.storage.journal import Entry, Journal
+from core.storage.tables import kg_proposals
+from core.story.base import fingerprint
+from core.story.facts import Entity, Fact, Proposal
+from core.story.plan import Character
+from core.story.position import START
+from core.story.relations import ALSO_CALLED, APPEARS_IN
+
+_CAST = "canon_cast"
+_ORDER = "canon_order"
+_LEDGER_ID = "ledger_id"
+
+
+class Canon:
+    def __init__(
+        self,
+        database: Database,
+        content: ContentManager,
+        journal: Journal,
+        thresholds: CanonSettings,
+        open_adapter: Callable[[], GraphAdapter],
+    ) -> None:
+        self._database = database
+        self._content = content
+        self._thresholds = thresholds
+        self._open_adapter = open_adapter
+        self._adapter: GraphAdapter | None = None
+        self._lock = threading.Lock()
+        journal.on("story", self._follow_story)
+        journal.on("accepted", self._promote)
+
+    def graph(self, *, rebuild: bool = False) -> GraphService:
+        """The graph, brought up to date first.
+
+        It carries a stamp of the ledger, thresholds and revision that it reflects. So a backend that is new, was
+        down, or was switched away from takes what it lacks the next time that it is read.
+        """
+        with self._lock:
+            self._adapter = self._adapter or self._open_adapter()
+            with self._database.reading() as connection:
+                current = f"{self._source(connection)}:{ledger.current_revision(connection)}"
+            if rebuild or self._adapter.stamp() != current:
+                self._project(self._adapter, rebuild)
+            return GraphService(self._adapter)
+
+    def stage(self, chapter_id: int, proposals: Sequence[Proposal]) -> None:
+        """Hold a draft's proposals apart. They reach the graph only if the draft is accepted."""
+        with self._database.transaction() as connection:
+            ledger.store_proposals(connection, chapter_id, proposals, staged=True)
+
+    def chapter_facts(self, chapter_id: int, *, staged: bool) -> list[Fact]:
+        """What a chapter or its draft says, and what the author adds there, less what is rejected."""
+        with self._database.reading() as connection:
+            return self._facts(connection, [chapter_id], staged=staged)[chapter_id]
+
+    def revision(self) -> int:
+        """A number that grows whenever the canon changes."""
+        with self._database.reading() as connection:
+            return ledger.current_revision(connection)
+
+    def close(self) -> None:
+        if self._adapter:
+            self._adapter.close()
+
+    def _project(self, adapter: GraphAdapter, everything: bool) -> None:
+        """The revision is read before the facts. If they change meanwhile, the stamp is behind, and never ahead."""
+        with self._database.transaction() as connection:
+            if not get_meta(connection, _LEDGER_ID):
+                set_meta(connection, _LEDGER_ID, secrets.token_hex(8))
+        held_source, _, held_revision = (adapter.stamp() or "").partition(":")
+        with self._database.reading() as connection:
+            source, revision = self._source(connection), ledger.current_revision(connection)
+            everything = everything or held_source != source or int(held_revision) > revision
+            changed = ledger.changed_since(connection, 0 if everything else int(held_revision))
+            facts = self._facts(connection, changed, staged=False)
+        adapter.write(facts, drop=None if everything else changed, stamp=f"{source}:{revision}")
+
+    def _source(self, connection: Connection) -> str:
+        return fingerprint(
+            get_meta(connection, _LEDGER_ID), self._thresholds.approve_from, self._thresholds.review_from
+        )
+
+    def _facts(self, connection: Connection, chapter_ids: Sequence[int], *, staged: bool) -> dict[int, list[Fact]]:
+        facts: dict[int, list[Fact]] = {chapter_id: [] for chapter_id in chapter_ids}
+        wanted = (kg_proposals.c.chapter_id.in_(chapter_ids), kg_proposals.c.staged == staged)
+        for graded in ledger.read_proposals(connection, self._thresholds, *wanted):
+            if graded.status != "rejected":
+                facts[graded.proposal.chapter_id].append(graded.fact)
+        for chapter_id, fact in ledger.read_author_facts(connection, chapter_ids):
+            facts[chapter_id].append(fact)
+        if ledger.BEFORE_THE_STORY in facts:
+            for sheet in self._content.load_json(get_meta(connection, _CAST)):
+                facts[ledger.BEFORE_THE_STORY] += _cast_facts(Character(**sheet))
+        return facts
+
+    def _follow_story(self, connection: Connection, entry: Entry) -> None:
+        if cast := entry["refs"].get("character_sheets"):
+            set_meta(connection, _CAST, cast)
+            ledger.touch(connection, [ledger.BEFORE_THE_STORY])
+        if outline := entry["refs"].get("act_outlines"):
+            old, new = get_meta(connection, _ORDER) or [], [entry["id"] for entry in self._content.load_json(outline)]
+            moved = {chapter_id for index, chapter_id in enumerate(old) if new[index : index + 1] != [chapter_id]}
+            ledger.touch(connection, moved | (set(new) - set(old)) if old else ())
+            set_meta(connection, _ORDER, new)
+
+    def _promote(self, connection: Connection, entry: Entry) -> None:
+        proposals = [Proposal(**proposal) for proposal in self._content.load_json(entry["proposals"])]
+        ledger.store_proposals(connection, entry["chapter_id"], proposals, staged=False)
+
+
+def _cast_facts(character: Character) -> Iterator[Fact]:
+    person = Entity("Character", character.name)
+    yield Fact(fingerprint(person.id), person, APPEARS_IN, None, "the cast", START)
+    for alias in character.aliases:
+        yield Fact(fingerprint(person.id, alias), person, ALSO_CALLED, Entity("Character", alias), None, START)

@@ -1,0 +1,101 @@
+"""The record that the graph is made from: proposals, their evidence, the author's facts and the author's decisions."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, true
+
+from core.config import CanonSettings
+from core.storage.tables import chapters, kg_author_facts, kg_decisions, kg_evidence, kg_proposals, kg_scopes
+from core.story.facts import Fact, Proposal, Statement
+
+Status = Literal["auto_approved", "auto_pending", "approved", "rejected"]
+BEFORE_THE_STORY = 0
+"""The chapter id of facts that hold from the start."""
+
+
+@dataclass(frozen=True)
+class Graded:
+    """A proposal with its standing. `decided` if that is the author's doing, and not its confidence's."""
+
+    proposal: Proposal
+    chapter: int
+    status: Status
+    decided: bool
+
+    @property
+    def fact(self) -> Fact:
+        return self.proposal.as_fact(self.chapter, "pending" if self.status == "auto_pending" else "approved")
+
+
+def store_proposals(connection: Connection, chapter_id: int, proposals: Sequence[Proposal], *, staged: bool) -> None:
+    """Replace a chapter's staged proposals or, when it is accepted, all of them."""
+    old = (kg_proposals.c.chapter_id == chapter_id) & (kg_proposals.c.staged if staged else true())
+    old_evidence = kg_evidence.c.id.in_(select(kg_proposals.c.id).where(old))
+    connection.execute(delete(kg_evidence).where(old_evidence, kg_evidence.c.staged if staged else true()))
+    connection.execute(delete(kg_proposals).where(old))
+    if rows := [proposal.model_dump() | {"staged": staged} for proposal in proposals]:
+        for table in (kg_proposals, kg_evidence):
+            connection.execute(insert(table), [{name: row[name] for name in table.c.keys()} for row in rows])  # noqa: SIM118
+    if not staged:
+        touch(connection, [chapter_id])
+
+
+def read_proposals(connection: Connection, thresholds: CanonSettings, *conditions: ColumnElement[bool]) -> list[Graded]:
+    """In telling order."""
+    query = (
+        select(kg_proposals, *kg_evidence.c["paragraph", "evidence_quote", "reasons"], chapters.c.number)
+        .add_columns(_latest_verdict(kg_proposals.c.id))
+        .join(kg_evidence, (kg_evidence.c.id == kg_proposals.c.id) & (kg_evidence.c.staged == kg_proposals.c.staged))
+        .join(chapters, chapters.c.id == kg_proposals.c.chapter_id)
+        .where(*conditions)
+        .order_by(chapters.c.number, kg_proposals.c.scene, kg_evidence.c.paragraph, kg_proposals.c.id)
+    )
+    return [
+        Graded(
+            Proposal(**{name: row[name] for name in Proposal.model_fields}),
+            row["number"],
+            row["verdict"] or _grade(row["confidence"], thresholds),
+            decided=row["verdict"] is not None,
+        )
+        for row in connection.execute(query).mappings()
+    ]
+
+
+def read_author_facts(connection: Connection, chapter_ids: Collection[int]) -> Iterable[tuple[int, Fact]]:
+    """Those that are not retracted, each with its chapter's id."""
+    query = (
+        select(kg_author_facts, chapters.c.number, _latest_verdict(kg_author_facts.c.id))
+        .outerjoin(chapters, chapters.c.id == kg_author_facts.c.chapter_id)
+        .where(kg_author_facts.c.chapter_id.in_(chapter_ids))
+    )
+    for row in connection.execute(query):
+        if row.verdict != "rejected" and (row.number or row.chapter_id == BEFORE_THE_STORY):
+            yield row.chapter_id, Statement(**row.statement).as_fact(row.number or 0, "author")
+
+
+def touch(connection: Connection, chapter_ids: Iterable[int]) -> None:
+    """Note that these chapters' facts have changed, so that each graph takes them again."""
+    revision = current_revision(connection) + 1
+    if rows := [{"chapter_id": chapter_id, "revision": revision} for chapter_id in chapter_ids]:
+        connection.execute(insert(kg_scopes).prefix_with("OR REPLACE"), rows)
+
+
+def current_revision(connection: Connection) -> int:
+    return connection.scalar(select(func.max(kg_scopes.c.revision))) or 0
+
+
+def changed_since(connection: Connection, revision: int) -> list[int]:
+    return list(connection.scalars(select(kg_scopes.c.chapter_id).where(kg_scopes.c.revision > revision)))
+
+
+def _latest_verdict(fact_id: ColumnElement[str]) -> ColumnElement[str]:
+    latest = select(kg_decisions.c.verdict).where(kg_decisions.c.fact_id == fact_id)
+    return latest.order_by(kg_decisions.c.id.desc()).limit(1).scalar_subquery().label("verdict")
+
+
+def _grade(confidence: float, thresholds: CanonSettings) -> Status:
+    if confidence >= thresholds.approve_from:
+        return "auto_approved"
+    return "auto_pending" if confidence >= thresholds.review_from else "rejected"

@@ -1,0 +1,93 @@
+"""Who a name in the text stands for, given the entities known at that point."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+
+from core.knowledge.naming import TITLES, bare, compare_names, short_forms
+from core.knowledge.validity import identities
+from core.story.facts import Entity, Fact
+from core.text.mentions import Matcher, Mention, longest
+from core.text.words import folded_words
+
+_WORD_BEFORE = re.compile(r"([A-Z][\w-]*)(\.?) $")
+_NAME_AFTER = re.compile(r" [A-Z][a-z]")
+_OPENS_SENTENCE = re.compile(r"(?:^|[.!?…:]\W*\s|[\"“‘'(_*])$")
+
+
+class Names:
+    """Resolves exactly first, then by customary short form. A form that two entities share resolves to neither,
+    unless just one of them is `present` in the scene.
+
+    `identities` maps each known entity to the one that it is merged into, or to itself.
+    """
+
+    def __init__(self, known: Mapping[Entity, Entity], present: Iterable[str] = ()) -> None:
+        self.identities = dict(known)
+        self._present = tuple(present)
+        exact: dict[tuple[str, ...], list[tuple[str, Entity]]] = defaultdict(list)
+        short: dict[tuple[str, ...], list[tuple[str, Entity]]] = defaultdict(list)
+        for entity in sorted(known):
+            exact[_key(entity.name)].append((bare(entity.name), entity))
+            for form in short_forms(entity.name) if entity.type == "Character" else ():
+                short[_key(form)].append((form, entity))
+        here = {self.canonical(entity) for name in self._present for _, entity in exact.get(_key(name), ())}
+        self._forms = {key: owners[0] for key, owners in exact.items()}
+        for key, owners in short.items():
+            owners = [owner for owner in owners if self.canonical(owner[1]) in here] or owners
+            if key not in exact and len({self.canonical(entity) for _, entity in owners}) == 1:
+                self._forms[key] = owners[0]
+        self._matcher = Matcher((form, (form, entity)) for form, entity in self._forms.values())
+
+    def canonical(self, entity: Entity) -> Entity:
+        return self.identities.get(entity, entity)
+
+    def resolve(self, name: str) -> Entity | None:
+        """The entity, as named, that a whole name stands for."""
+        if known := self._forms.get(_key(name)):
+            return known[1]
+        people = [entity for entity in sorted(self.identities) if entity.type == "Character"]
+        likeness = {entity: compare_names(name, entity.name) for entity in people}
+        alike = [entity for entity in people if likeness[entity] in ("same", "maybe")]
+        if len({self.canonical(entity) for entity in alike}) != 1:
+            return None
+        shorter = (entity for entity in alike if len(_key(entity.name)) >= len(_key(name)))
+        return next((entity for entity in shorter if likeness[entity] == "same"), None)
+
+    def mentions(self, text: str) -> list[Mention[Entity]]:
+        """In order, without overlaps. Each holds the entity as named."""
+        return longest(
+            Mention(found.start, found.end, found.value[1])
+            for found in self._matcher.find_all(text)
+            if _stands_for(text, found.start, found.end, *found.value)
+        )
+
+    def including(self, entities: Iterable[Entity]) -> "Names":
+        return Names({entity: entity for entity in entities} | self.identities, self._present)
+
+    def extended(self, facts: Sequence[Fact]) -> "Names":
+        """With the entities and merges of facts that the graph does not hold yet."""
+        named = (end for fact in facts for end in (fact.subject, fact.target) if end)
+        return Names(identities(named, facts, self.identities), self._present)
+
+
+def _key(name: str) -> tuple[str, ...]:
+    return tuple(folded_words(bare(name)))
+
+
+def _stands_for(text: str, start: int, end: int, form: str, entity: Entity) -> bool:
+    """False for "will" against Will, and for the "Voss" of "Mrs. Voss" or "Anna Voss" against Tom Voss."""
+    if entity.type != "Character" or not form[0].isupper():
+        return True
+    if text[start].islower():
+        return False
+    if _NAME_AFTER.match(text, end) and form != bare(entity.name):
+        return False
+    before = _WORD_BEFORE.search(text, max(0, start - 24), start)
+    if not before:
+        return True
+    if before[1].lower() in TITLES:
+        given_name = len(_key(entity.name)) == 1 and not TITLES[before[1].lower()]
+        return given_name or compare_names(f"{before[1]} {form}", entity.name) == "same"
+    opens = _OPENS_SENTENCE.search(text, max(0, before.start() - 6), before.start())
+    return bool(before[2] or opens or before[1] == "I" or form == bare(entity.name))

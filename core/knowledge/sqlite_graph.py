@@ -1,0 +1,74 @@
+"""The graph in `book.db`."""
+
+from collections.abc import Collection, Mapping, Sequence
+
+import orjson
+from sqlalchemy import delete, insert, text
+
+from core.knowledge.adapter import edge_properties, fact_from, node_properties
+from core.storage.database import Database, get_meta, set_meta
+from core.storage.tables import kg_edges, kg_nodes
+from core.story.facts import Entity, Fact
+from core.story.position import Position
+
+_STAMP = "graph_stamp"
+_KNOWN = """
+    SELECT type, name FROM kg_nodes AS node
+    WHERE (EXISTS (SELECT 1 FROM kg_edges WHERE source = node.id AND position <= :at)
+        OR EXISTS (SELECT 1 FROM kg_edges WHERE target = node.id AND position <= :at))
+"""
+_KEYED = "AND (head IN (SELECT value FROM json_each(:keys)) OR tail IN (SELECT value FROM json_each(:keys)))"
+_ALL_EDGES = "SELECT * FROM kg_edges WHERE position <= :at AND relation IN (SELECT value FROM json_each(:relations))"
+_TOUCHING = " UNION ".join(
+    f"""
+    SELECT edge.* FROM json_each(:entities) AS entity CROSS JOIN json_each(:relations) AS wanted
+    CROSS JOIN kg_edges AS edge ON edge.rowid IN (
+        SELECT rowid FROM kg_edges WHERE {end} = entity.value AND relation = wanted.value AND position <= :at
+        ORDER BY position DESC, id DESC LIMIT :newest
+    )
+    """
+    for end in ("source", "target")
+)
+
+
+class SQLiteGraphAdapter:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def stamp(self) -> str | None:
+        with self._database.reading() as connection:
+            stamp: str | None = get_meta(connection, _STAMP)
+        return stamp
+
+    def write(self, facts: Mapping[int, Sequence[Fact]], *, drop: Collection[int] | None, stamp: str | None) -> None:
+        with self._database.transaction() as connection:
+            if drop is None:
+                connection.execute(delete(kg_edges))
+                connection.execute(delete(kg_nodes))
+            else:
+                connection.execute(delete(kg_edges).where(kg_edges.c.chapter_id.in_(drop)))
+            if edges := edge_properties(facts):
+                connection.execute(insert(kg_nodes).prefix_with("OR IGNORE"), node_properties(facts))
+                connection.execute(insert(kg_edges).prefix_with("OR REPLACE"), edges)
+            if stamp:
+                set_meta(connection, _STAMP, stamp)
+
+    def entities(self, at: Position, keys: Collection[str] | None = None) -> list[Entity]:
+        query = text(_KNOWN if keys is None else _KNOWN + _KEYED).params(at=at.ordinal, keys=_json(keys or ()))
+        return [Entity(*row) for row in self._database.rows(query)]
+
+    def edges(
+        self, at: Position, relations: Collection[str], touching: Collection[Entity] | None, newest: int | None = None
+    ) -> list[Fact]:
+        entities = _json([entity.id for entity in touching or ()])
+        given = {"at": at.ordinal, "relations": _json(relations), "entities": entities, "newest": newest or -1}
+        with self._database.reading() as connection:
+            rows = connection.execute(text(_ALL_EDGES if touching is None else _TOUCHING), given)
+            return [fact_from(row) for row in rows.mappings()]
+
+    def close(self) -> None:
+        """The database belongs to the project, which closes it."""
+
+
+def _json(values: Collection[str]) -> str:
+    return orjson.dumps(list(values)).decode()

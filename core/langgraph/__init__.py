@@ -1,0 +1,1 @@
+"""Sequencing: the graphs that plan a book and write its chapters, and their checkpoints."""

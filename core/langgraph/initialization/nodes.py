@@ -1,0 +1,43 @@
+"""Each planning node fills one part of the story and points to it. Nothing is current until `commit_plan`."""
+
+from typing import cast
+
+from core.langgraph.run import Run
+from core.langgraph.state import NarrativeState
+from core.story.plan import Story
+from core.writing import book_plan
+
+
+def story_bible(state: NarrativeState, run: Run) -> NarrativeState:
+    run.progress.step("Planning the story bible")
+    return _saved(run, book_plan.plan_bible(run.story(state), run.model(state, "plan")), "bible")
+
+
+def character_sheets(state: NarrativeState, run: Run) -> NarrativeState:
+    run.progress.step("Planning the cast")
+    return _saved(run, book_plan.plan_cast(run.story(state), run.model(state, "plan")), "cast")
+
+
+def global_outline(state: NarrativeState, run: Run) -> NarrativeState:
+    run.progress.step("Planning the acts")
+    return _saved(run, book_plan.plan_acts(run.story(state), run.model(state, "plan")), "acts")
+
+
+def act_outlines(state: NarrativeState, run: Run) -> NarrativeState:
+    return _saved(run, book_plan.plan_chapters(run.story(state), run.model(state, "plan"), run.progress), "chapters")
+
+
+def commit_plan(state: NarrativeState, run: Run) -> NarrativeState:
+    """If the author edited a story file meanwhile, their edit stands and the runner plans again from it."""
+    if not run.project.story.sync():
+        run.project.story.commit_plan(run.story(state))
+    return {}
+
+
+def persist_files(state: NarrativeState, run: Run) -> NarrativeState:
+    run.project.working.publish()
+    return {}
+
+
+def _saved(run: Run, story: Story, field: str) -> NarrativeState:
+    return cast(NarrativeState, run.project.story.save_content(story, field))

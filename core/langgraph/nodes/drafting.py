@@ -1,0 +1,67 @@
+"""Write a chapter's scenes in turn, and put them together."""
+
+from core.context.pack import Pack
+from core.langgraph.content_manager import get_hybrid_context, get_scene_drafts
+from core.langgraph.run import Run
+from core.langgraph.state import NarrativeState
+from core.storage.content import ContentRef
+from core.story.chapter import chapter_identifier, render_chapter
+from core.story.language import length_unit
+from core.text.words import length
+from core.writing.scenes import SceneWriter, misses
+
+
+def retrieve_context(state: NarrativeState, run: Run) -> NarrativeState:
+    pack = _pack(state, run, state["scene"], scene_writer(state, run, state["scene"]).room())
+    content, name = run.project.content, chapter_identifier(state["chapter_id"], state["scene"])
+    return {
+        "hybrid_context_ref": content.save_text(pack.text, "hybrid_context", name),
+        "kg_facts_ref": content.save_text(pack.render("facts"), "kg_facts", name),
+    }
+
+
+def draft_scene(state: NarrativeState, run: Run) -> NarrativeState:
+    run.progress.step(f"Chapter {run.number(state)}: writing scene {state['scene']} of {state['scene_count']}")
+    text = scene_writer(state, run, state["scene"], get_hybrid_context(state, run.project.content)).draft()
+    return {"scene_drafts_ref": save_scenes(state, run, [*get_scene_drafts(state, run.project.content), text])}
+
+
+def fit_length(state: NarrativeState, run: Run) -> NarrativeState:
+    *earlier, drafted = get_scene_drafts(state, run.project.content)
+    number, settings = state["scene"], run.project.settings.writing
+    writer = scene_writer(state, run, number, get_hybrid_context(state, run.project.content))
+    text = writer.fit(drafted, settings.length_tolerance, settings.length_fixes)
+    if misses(length(text), target := writer.cards[number - 1].target_length, settings.length_tolerance):
+        run.progress.notice(
+            f"Scene {number} of chapter {writer.chapter} misses its target length: the closest version has "
+            f"{length(text):,} {length_unit(writer.story.bible.language)}, for a target of {target:,}."
+        )
+    changed: NarrativeState = {} if text == drafted else {"scene_drafts_ref": save_scenes(state, run, [*earlier, text])}
+    return {**changed, "scene": number + 1}
+
+
+def assemble(state: NarrativeState, run: Run) -> NarrativeState:
+    number, content = run.number(state), run.project.content
+    title = run.story(state).chapters[number - 1].title or f"Chapter {number}"
+    text = render_chapter(title, get_scene_drafts(state, content))
+    return {"draft_ref": content.save_text(text, "draft", chapter_identifier(state["chapter_id"]))}
+
+
+def scene_writer(state: NarrativeState, run: Run, number: int, retrieved: str | None = None) -> SceneWriter:
+    """It uses the `retrieved` context wherever that fits, and builds a smaller one where it does not."""
+    model = run.model(state, "write")
+
+    def context(room: int) -> str:
+        fits = retrieved is not None and model.count(retrieved) <= room
+        return retrieved or "" if fits else _pack(state, run, number, room).text
+
+    return SceneWriter(model, run.story(state), run.number(state), run.cards(state), number, context, run.progress)
+
+
+def save_scenes(state: NarrativeState, run: Run, scenes: list[str]) -> ContentRef:
+    return run.project.content.save_list_of_texts(scenes, "scenes", chapter_identifier(state["chapter_id"]))
+
+
+def _pack(state: NarrativeState, run: Run, number: int, room: int) -> Pack:
+    material = run.project.sources.for_scene(run.story(state), run.chapter(state), run.cards(state), number)
+    return run.pack(material, room, run.model(state, "write"))

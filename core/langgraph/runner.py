@@ -1,0 +1,60 @@
+"""Run a graph on its checkpoint thread: from where it stopped if it can, and from the start if it must."""
+
+from typing import Any
+
+from langchain_core.runnables import RunnableConfig
+from langgraph.checkpoint.sqlite import SqliteSaver
+from langgraph.types import Command
+from langsmith import tracing_context
+
+from core.langgraph.run import Run
+from core.langgraph.workflow import GRAPH_VERSION, chapter_graph, planning_graph
+from core.manuscript.chapters import Slot
+from core.story.base import fingerprint
+
+_MOST_STEPS = 500
+
+
+class Runner:
+    def __init__(self, run: Run, saver: SqliteSaver) -> None:
+        self._run = run
+        self._saver = saver
+        self._planning = planning_graph().compile(checkpointer=saver)
+        self._chapter = chapter_graph().compile(checkpointer=saver)
+
+    def plan(self) -> None:
+        """One pass over the story's blanks."""
+        story = self._run.project.story
+        state = {"attempt": story.attempt(), **story.refs()}
+        self._invoke(self._planning, state, fingerprint(story.refs()), "Planning", {})
+
+    def write(self, slot: Slot) -> None:
+        """A resumed chapter takes up edits to the bible and cast. An edit to its own outline entry restarts it."""
+        story = self._run.project.story
+        refs, entry = story.refs(), story.load().chapters[slot.number - 1]
+        state = {"attempt": slot.attempt_name, "chapter_id": slot.id, **refs}
+        basis = fingerprint(slot.number, entry.model_dump(exclude={"title"}))
+        self._invoke(self._chapter, state, basis, f"Chapter {slot.number}", refs)
+
+    def _invoke(self, graph: Any, state: dict[str, Any], basis: str, subject: str, latest: dict[str, Any]) -> None:
+        """`basis` stands for what the work was begun from. `latest` are state values to bring up to date."""
+        config: RunnableConfig = {
+            "configurable": {"thread_id": state["attempt"]},
+            "metadata": {"graph_version": GRAPH_VERSION, "basis": basis},
+            "recursion_limit": _MOST_STEPS,
+            "max_concurrency": self._run.project.settings.run.parallel + 1,
+        }
+        saved = graph.get_state(config)
+        start: object = state
+        if saved.metadata and saved.metadata.get("graph_version") != GRAPH_VERSION:
+            self._run.progress.notice(f"{subject} was begun by another version of SAGA, so it starts again.")
+        elif saved.metadata and saved.metadata.get("basis") != basis:
+            self._run.progress.notice(f"{subject} starts again, because you changed the plan that it was begun from.")
+        elif saved.tasks and saved.values:
+            self._run.progress.step(f"{subject}: resuming where it stopped")
+            changed = {name: value for name, value in latest.items() if saved.values.get(name) != value}
+            start = Command(update=changed) if changed else None
+        if start is state:
+            self._saver.delete_thread(state["attempt"])
+        with tracing_context(enabled=False):
+            graph.invoke(start, config, context=self._run, durability="sync")

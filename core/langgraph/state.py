@@ -1,0 +1,38 @@
+"""What a checkpoint holds: pointers, counters and ids. No prose, no growing list and no settings."""
+
+from typing_extensions import TypedDict
+
+from core.storage.content import ContentRef
+
+
+class NarrativeState(TypedDict, total=False):
+    attempt: str
+    chapter_id: int
+    scene: int
+    """The scene being written, from 1."""
+    scene_count: int
+    revision_round: int
+    revised: bool
+    """Whether the last round changed anything."""
+    errors: int
+    """In the best draft so far, which the refs point to after each check."""
+    best_version: int
+    canon_revision: int
+    """The canon that the last check saw."""
+
+    story_bible_ref: ContentRef
+    character_sheets_ref: ContentRef
+    global_outline_ref: ContentRef
+    act_outlines_ref: ContentRef
+    chapter_outlines_ref: ContentRef
+    chapter_plan_ref: ContentRef
+    active_characters_ref: ContentRef
+    hybrid_context_ref: ContentRef
+    kg_facts_ref: ContentRef
+    scene_drafts_ref: ContentRef
+    draft_ref: ContentRef
+    extracted_entities_ref: ContentRef
+    extracted_relationships_ref: ContentRef
+    quality_feedback_ref: ContentRef
+    summaries_ref: ContentRef
+    embedding_ref: ContentRef

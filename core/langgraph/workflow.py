@@ -1,0 +1,93 @@
+"""The two graphs: one plans a book, the other writes a chapter."""
+
+from collections.abc import Callable
+from itertools import pairwise
+from typing import Any
+
+from langgraph.graph import END, START, StateGraph
+from langgraph.runtime import Runtime
+
+from core.langgraph.initialization import nodes as initialization
+from core.langgraph.nodes import checking, drafting, planning, reading
+from core.langgraph.run import Run
+from core.langgraph.state import NarrativeState
+
+GRAPH_VERSION = 1
+"""Raise this when a node, an edge or a state key changes. LangGraph would resume an old checkpoint wrongly, unseen."""
+
+Node = Callable[[NarrativeState, Run], NarrativeState]
+Graph = StateGraph[NarrativeState, Run, NarrativeState, NarrativeState]
+
+
+def planning_graph() -> Graph:
+    nodes = (
+        initialization.story_bible,
+        initialization.character_sheets,
+        initialization.global_outline,
+        initialization.act_outlines,
+        initialization.commit_plan,
+        initialization.persist_files,
+    )
+    graph = _graph(*nodes)
+    _chain(graph, START, *(node.__name__ for node in nodes), END)
+    return graph
+
+
+def chapter_graph() -> Graph:
+    graph = _graph(
+        planning.outline_chapter,
+        planning.plan_scenes,
+        drafting.retrieve_context,
+        drafting.draft_scene,
+        drafting.fit_length,
+        drafting.assemble,
+        reading.extract,
+        reading.summarize,
+        reading.stage_facts,
+        checking.check_consistency,
+        checking.revise,
+        checking.finalize,
+    )
+    _chain(graph, START, "outline_chapter", "plan_scenes", "retrieve_context", "draft_scene", "fit_length")
+    graph.add_conditional_edges("fit_length", _after_scene, ["retrieve_context", "assemble"])
+    _chain(graph, "assemble", "extract", "stage_facts", "check_consistency")
+    _chain(graph, "assemble", "summarize", "stage_facts")
+    graph.add_conditional_edges("check_consistency", _after_check, ["revise", "finalize"])
+    graph.add_conditional_edges("revise", _after_revision, ["assemble", "finalize"])
+    _chain(graph, "finalize", END)
+    return graph
+
+
+def _after_scene(state: NarrativeState) -> str:
+    return "retrieve_context" if state["scene"] <= state["scene_count"] else "assemble"
+
+
+def _after_check(state: NarrativeState, runtime: Runtime[Run]) -> str:
+    rounds_left = state.get("revision_round", 0) < runtime.context.project.settings.writing.revision_rounds
+    return "revise" if state["errors"] and rounds_left else "finalize"
+
+
+def _after_revision(state: NarrativeState) -> str:
+    return "assemble" if state["revised"] else "finalize"
+
+
+def _graph(*nodes: Node) -> Graph:
+    graph = StateGraph(NarrativeState, context_schema=Run)
+    for node in nodes:
+        graph.add_node(node.__name__, _reported(node))
+    return graph
+
+
+def _reported(node: Node) -> Any:
+    def step(state: NarrativeState, runtime: Runtime[Run]) -> NarrativeState:
+        runtime.context.progress.entered(node.__name__)
+        changed = node(state, runtime.context)
+        runtime.context.progress.left(node.__name__)
+        return changed
+
+    return step
+
+
+def _chain(graph: Graph, *names: str) -> None:
+    for start, end in pairwise(names):
+        graph.add_edge(start, end)

@@ -1,0 +1,1 @@
+"""Talking to language models: endpoints, requests, replies and what they cost."""

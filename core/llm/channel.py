@@ -1,0 +1,140 @@
+"""The one retry layer. Each request is checked against the caps, sent, judged and logged here."""
+
+import time
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import replace
+from typing import Any
+
+from core.errors import StoppedError
+from core.llm.cleaning import clean_prose, is_refusal, without_thoughts
+from core.llm.endpoints import Endpoint
+from core.llm.failures import RejectedError, TransientError, cut_prompt, refusal, window_advice
+from core.llm.messages import Message, Reply
+from core.llm.preview import Preview
+from core.llm.tokens import fewest_tokens, token_counter
+from core.llm.transport import Transport
+from core.llm.usage import Meter, Spending
+from core.progress import Progress
+
+_FIRST_WAIT = 0.5
+_LONGEST_WAIT = 120
+_TEMPLATE_TOKENS = 32
+_FINISHED = {"stop", "length", "eos", "end_turn", "stop_sequence"}
+_OPTIONAL_FIELDS = ("temperature", "top_p", "stream_options")
+_LIMIT_FIELDS = {"max_tokens": "max_completion_tokens", "max_completion_tokens": "max_tokens"}
+
+
+class Channel:
+    """A connection to one role's endpoint. It remembers for the run what the server turned out not to take."""
+
+    def __init__(self, endpoint: Endpoint, meter: Meter, retries: int, progress: Progress) -> None:
+        self.endpoint = endpoint
+        self.count = token_counter(endpoint)
+        self.json_modes = endpoint.preset.json_modes
+        self.transport = Transport(endpoint)
+        self._meter = meter
+        self._retries = retries
+        self._progress = progress
+        self._refused_fields: set[str] = set()
+        self._thinking = 0 if endpoint.small else endpoint.preset.thinking
+
+    def room(self, *texts: str) -> int:
+        """The tokens that the window has left after these texts."""
+        return self.endpoint.window - _TEMPLATE_TOKENS - sum(map(self.count, texts))
+
+    def send(self, label: tuple[str, str], messages: list[Message], reply_tokens: int, **body: Any) -> Reply:
+        """A reply that has text and a proper end, or a StoppedError. `label` is the attempt and the step.
+
+        A request with `stream_options` in its body is streamed.
+        """
+        failures = 0
+        while True:
+            try:
+                return self._send_adapting(label, messages, reply_tokens, body)
+            except TransientError as error:
+                wait = min(30, _FIRST_WAIT * 2**failures) if error.wait is None else error.wait
+                if wait > _LONGEST_WAIT:
+                    raise StoppedError(f"{error} It asks for a wait of {wait:,.0f} s, so try again then.") from error
+                if failures == self._retries:
+                    raise StoppedError(f"{error} Gave up after {failures + 1} requests.") from error
+                self._progress.notice(f"{error} Trying again in {wait:.1f} s.")
+                time.sleep(wait)
+                failures += 1
+
+    def _send_adapting(
+        self, label: tuple[str, str], messages: list[Message], wanted: int, body: dict[str, Any]
+    ) -> Reply:
+        """Sends again without a field that the server names as the trouble."""
+        preset = self.endpoint.preset
+        while True:
+            limit = self._limit(messages, wanted)
+            limit_field = preset.limit_field
+            if limit_field in self._refused_fields:
+                limit_field = _LIMIT_FIELDS[limit_field]
+            fields = {**preset.body, **self.endpoint.sampling, **body}
+            fields = {name: value for name, value in fields.items() if name not in self._refused_fields}
+            send = self._sender(messages, {**fields, limit_field: limit}, streamed="stream_options" in body)
+            try:
+                return self._logged(label, messages, limit, send)
+            except RejectedError as error:
+                named = {name for name in _OPTIONAL_FIELDS if name in fields and name in error.detail}
+                if limit_field == preset.limit_field and limit_field in error.detail:
+                    named.add(limit_field)
+                if not named:
+                    raise
+                self._refused_fields |= named
+
+    def _sender(self, messages: list[Message], body: dict[str, Any], streamed: bool) -> Callable[[], Reply]:
+        if streamed:
+            return lambda: self._stream(messages, body)
+        # A whole JSON body cannot have been cut off unseen, so it needs no finish reason.
+        return lambda: replace(reply := self.transport.complete(messages, body), finish=reply.finish or "stop")
+
+    def _stream(self, messages: list[Message], body: dict[str, Any]) -> Reply:
+        with closing(Preview(self._progress.prose)) as preview:
+            return self.transport.stream(messages, body, preview.add)
+
+    def _limit(self, messages: list[Message], wanted: int) -> int:
+        room = self.room(*(message["content"] for message in messages))
+        if room < min(wanted, 256):
+            raise StoppedError(f"The prompt leaves no room for a reply. {window_advice(self.endpoint)}")
+        return min(wanted + self._thinking, room, self.endpoint.options.max_reply_tokens or room)
+
+    def _logged(self, label: tuple[str, str], messages: list[Message], limit: int, send: Callable[[], Reply]) -> Reply:
+        prompt = "\n".join(message["content"] for message in messages)
+        sent = self.count(prompt)
+        call = self._meter.start(self.endpoint, *label, Spending(sent + _TEMPLATE_TOKENS, limit))
+        started, outcome, spent = time.monotonic(), "failed", Spending(estimated=False)
+        try:
+            reply = send()
+            spent = Spending(
+                reply.prompt_tokens or sent,
+                reply.reply_tokens or self.count(reply.text),
+                reply.cached_tokens,
+                estimated=not reply.prompt_tokens,
+            )
+            self._judge(reply, prompt, sent)
+            outcome = "ok"
+            return reply
+        finally:
+            self._meter.finish(call, outcome, spent, time.monotonic() - started)
+
+    def _judge(self, reply: Reply, prompt: str, sent: int) -> None:
+        place, read, least = self.endpoint.place, reply.prompt_tokens or 0, fewest_tokens(prompt)
+        # No real window is under 128 tokens: a figure that low is a placeholder.
+        if 128 <= read < min(0.85 * least, least - 200):
+            raise cut_prompt(self.endpoint, read, sent)
+        if reply.refusal or (reply.finish or "").startswith(("content_filter", "refusal")):
+            raise refusal(self.endpoint, reply.refusal or "its content filter stopped the reply")
+        if reply.finish is None:
+            raise TransientError(f"{place} closed the stream before the reply was finished.")
+        if reply.finish not in _FINISHED:
+            raise TransientError(f"{place} broke off the reply ({reply.finish}).")
+        if is_refusal(answer := without_thoughts(reply.text)):
+            raise refusal(self.endpoint, answer)
+        if not clean_prose(reply.text):
+            if not reply.is_cut:
+                raise TransientError(f"{place} sent an empty reply.")
+            self._thinking = min(2 * self._thinking + 1_024, 32_768)
+            raise TransientError("The reply was empty: the model's reasoning used up its limit.", wait=0)

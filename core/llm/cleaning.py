@@ -1,0 +1,103 @@
+"""Take off what a model wraps around its answer: reasoning, code fences, greetings and remarks."""
+
+import json
+import re
+
+from core.text.layout import join_paragraphs, one_line
+from core.text.printable import printable
+
+_THINK = r"(?:think|thinking|thought|reasoning)"
+_THOUGHT = re.compile(rf"<{_THINK}>.*?(?:</{_THINK}>|\Z)", re.DOTALL | re.IGNORECASE)
+_UNOPENED_THOUGHT = re.compile(rf"\A.*</{_THINK}>", re.DOTALL | re.IGNORECASE)
+_FENCED = re.compile(r"\A(.*?)^[ \t]*(```+|~~~+)[\w-]*[ \t]*\n(.*?)\2[ \t]*$(.*)\Z", re.DOTALL | re.MULTILINE)
+_FENCE = re.compile(r"^[ \t]*(?:```+|~~~+)[\w-]*[ \t]*$|```+", re.MULTILINE)
+_SPECIAL_TOKEN = re.compile(r"<\|\w+\|>")
+_PIECE = r"(?:scene|chapter|passage|paragraph|draft|version|text|story|continuation|revision|rewrite|prose|attempt)"
+_ASSENT = r"(?:sure|certainly|of course|okay|ok|absolutely|alright)"
+_GREETING = re.compile(
+    rf"""\A[*_\s]*(?:
+        (?:{_ASSENT}\b[^\n:]{{0,60}}?[,.!—-]\s*)?(?:here(?:['’]s|\ is|\ are)|below\ is)\b[^\n:.]{{0,80}}?\b{_PIECE}s?\b
+            (?:[^\n:.]{{0,160}}:|[^\n.]{{0,60}}[.!][*_]*(?=\n))
+      | {_ASSENT}[.!](?=\s+here|\s*\n)
+      | (?:revised|expanded|shortened|rewritten|corrected|new)\ {_PIECE}:
+      | (?:好的|当然)?[，,！!。]?\s*(?:以下|下面|这)是[^\n：:]{{0,40}}
+            (?:场景|章节|正文|内容|版本|段落)[^\n：:]{{0,20}}[：:]
+    )[*_]*""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_LABEL = re.compile(
+    r"""\#{1,6}\s.* | (?:[-*_=~•]\s*){3,} | </?\w+>
+      | [*_\[(]*(?:scene|chapter)(?:\s+(?:\d+|[ivx]+|one|two|three|four|five))?[*_]*\s*(?:[:—–-].{0,80})?[*_\])]*
+      | [*_]*title:.{0,80}
+      | [*_\[(]*(?:the\ end|end\ of\ (?:the\ )?(?:scene|chapter)[\s\d]*|to\ be\ continued)[.…]*[*_\])]*
+      | 第[一二三四五六七八九十百\d]+[章场幕](?:[：:\s].{0,30})?""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_REMARK = re.compile(
+    rf"""[*_\[(（]*(?:word\ count|字数|(?:about\ |approx\w*\.?\ |~)?[\d,]+\ words\W*$|(?:author['’]s\ )?note:
+      | (?:let\ me\ know|would\ you\ like|i\ hope\ this|i(?:['’]ve|\ have)\ (?:expanded|shortened|revised|kept))\b
+            .*\b(?:{_PIECE}|changes|adjust\w*|continue|helps)\b
+      | this\ (?:\w+\ )?(?:scene|version|revision|passage)\ (?:\w+s|is)\b)""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_REFUSAL = re.compile(
+    r"""\A(?:(?:i['’]m|i\ am)\ (?:\w+\ )?sorry|sorry|i\ apologi[sz]e|unfortunately|as\ an\ ai[^,.]*)?[,.]?\s*(?:but\ )?
+        i(?:\ can['’]?t|\ cannot|\ won['’]t|\ will\ not|(?:['’]m|\ am)\ (?:unable|not\ able)\ to)\s
+        (?:help\ (?:you\ )?with|assist|comply|fulfil|provide|generate|(?:write|create|produce|continue)
+            \ (?:this|that|such|content|explicit|a\ scene|the\ scene))
+      | \A(?:很|非常)?(?:抱歉|对不起)[，,。].{0,20}(?:无法|不能).{0,12}(?:请求|内容|协助|生成|创作)""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_LONGEST_REFUSAL = 600
+_LONGEST_WRAPPER = 300
+
+
+def without_thoughts(text: str) -> str:
+    """Reasoning that is never closed runs to the end; reasoning that was never opened starts at the top."""
+    return _UNOPENED_THOUGHT.sub("", _THOUGHT.sub("", text)).strip()
+
+
+def clean_prose(reply: str) -> str:
+    """The story's own text, in paragraphs parted by blank lines, with no heading or scene break inside."""
+    text = without_thoughts(_SPECIAL_TOKEN.sub("", printable(reply)))
+    fenced = _FENCED.match(text)
+    if fenced and len(fenced[1] + fenced[4]) < min(_LONGEST_WRAPPER, 3 * len(fenced[3])):
+        text = fenced[3]
+    text = _FENCE.sub("", text).strip()
+    while greeting := _GREETING.match(text):
+        text = text[greeting.end() :]
+    blocks = [block for block in _blocks(text) if not _LABEL.fullmatch(block)]
+    while blocks and _REMARK.match(blocks[-1]):
+        blocks.pop()
+    return join_paragraphs(blocks)
+
+
+def clean_json(reply: str) -> str:
+    """The largest JSON object in the reply, or the bare reply if it holds none."""
+    text = without_thoughts(reply)
+    decoder, best, start = json.JSONDecoder(strict=False), "", text.find("{")
+    for _ in range(50):
+        if start < 0:
+            break
+        try:
+            value, end = decoder.raw_decode(text, start)
+            best = max(best, json.dumps(value, ensure_ascii=False), key=len)
+        except (ValueError, RecursionError):
+            end = start + 1
+        start = text.find("{", end)
+    return printable(best or text)
+
+
+def plain(text: str) -> str:
+    """A field of a structured reply, on one line and without control characters."""
+    return one_line(printable(text))
+
+
+def is_refusal(text: str) -> bool:
+    return len(text) < _LONGEST_REFUSAL and bool(_REFUSAL.match(text))
+
+
+def _blocks(text: str) -> list[str]:
+    """Each line is a paragraph, unless it carries on a sentence that was wrapped."""
+    lines = re.sub(r"(?<=[\w,;])[ \t]*\n[ \t]*(?=[a-z])", " ", text).split("\n")
+    return [line.strip() for line in lines if line.strip()]

@@ -1,0 +1,141 @@
+"""From settings to the endpoint that serves a role, and the key that it may be shown."""
+
+from dataclasses import dataclass, field
+from typing import Any
+from urllib.parse import urlsplit
+
+from core.config import ROLES, Layer, ModelSettings, Role, Settings, user_config_file
+from core.errors import InputError
+from core.llm.presets import LOCAL, OPENAI, Preset, origin, preset_at, split_model
+
+_TEMPERATURES: dict[Role, float] = {"plan": 0.7, "write": 0.8, "extract": 0.0}
+_GENERAL_KEY = "OPENAI_API_KEY"
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    """`model` is empty until the server is asked, and a local model's `base_url` until it is started.
+
+    `small` marks a model that follows short prompts better than careful ones.
+    """
+
+    role: Role
+    preset: Preset
+    base_url: str
+    model: str
+    window: int
+    options: ModelSettings
+    key_advice: str
+    key: str | None = field(default=None, repr=False)
+    small: bool = False
+
+    @property
+    def place(self) -> str:
+        """The server, as a message names it: never with the password that an address can hold."""
+        return "the local model" if self.preset is LOCAL else origin(self.base_url)[1].rpartition("@")[2]
+
+    @property
+    def is_paid(self) -> bool:
+        if self.options.input_price is not None and self.options.output_price is not None:
+            return self.options.input_price + self.options.output_price > 0
+        return self.preset is not LOCAL and urlsplit(self.base_url).hostname not in {"localhost", "127.0.0.1", "::1"}
+
+    @property
+    def sampling(self) -> dict[str, float]:
+        default = _TEMPERATURES[self.role] if self.preset.takes_temperature else None
+        temperature = default if self.options.temperature is None else self.options.temperature
+        given = {"temperature": temperature, "top_p": self.options.top_p}
+        return {name: value for name, value in given.items() if value is not None}
+
+    def cost(self, prompt_tokens: int, reply_tokens: int) -> float | None:
+        """None if the price is not known. Prices are for a million tokens."""
+        if self.options.input_price is None or self.options.output_price is None:
+            return 0.0 if self.preset is LOCAL else None
+        return (prompt_tokens * self.options.input_price + reply_tokens * self.options.output_price) / 1e6
+
+
+def resolve_endpoint(settings: Settings, role: Role) -> Endpoint:
+    """Reads only settings: nothing is contacted."""
+    options, chosen_by_book = _merge(settings, role)
+    named, model = split_model(options.name)
+    if named is LOCAL and options.base_url:
+        named, model = None, None
+    if options.base_url:
+        preset = named or preset_at(_checked(options.base_url))
+    elif named or settings.variables.get(_GENERAL_KEY):
+        preset = named or OPENAI
+    elif model:
+        raise InputError(
+            f"The model {model!r} has no server. Name one, as in ollama:{model} or local:{model}, "
+            f"or set OPENAI_BASE_URL or {_GENERAL_KEY}."
+        )
+    else:
+        preset = LOCAL
+    base_url = (options.base_url or preset.base_url).rstrip("/")
+    variable = _key_variable(settings, options, preset, base_url, chosen_by_book)
+    if variable:
+        advice = f"Set {variable} to a valid key."
+    elif chosen_by_book:
+        advice = (
+            "No key was sent, because only this book's saga.toml names that server. If you trust it, name it in "
+            f"OPENAI_BASE_URL or {user_config_file(settings.variables)} too, and set {_GENERAL_KEY}."
+        )
+    else:
+        advice = f"Name the server in OPENAI_BASE_URL, and set {_GENERAL_KEY} to its key."
+    key = settings.variables.get(variable or "", "").strip()
+    if not (key.isascii() and key.isprintable()):
+        raise InputError(f"{variable} holds characters that no key has. Copy the key again.")
+    model = model or (preset.default_model if base_url == preset.base_url else None) or ""
+    window = options.context_window or preset.window
+    return Endpoint(role, preset, base_url, model, window, options, advice, key or None, "smollm" in model.lower())
+
+
+def _checked(url: str) -> str:
+    try:
+        _ = urlsplit(url).port
+    except ValueError as error:
+        raise InputError(f"The base URL is not a valid address: {error}. Correct it.") from error
+    return url
+
+
+def _tables(layer: Layer, *roles: Role) -> list[ModelSettings]:
+    return [layer.model, *filter(None, (getattr(layer.model, role) for role in roles))]
+
+
+def _merge(settings: Settings, role: Role) -> tuple[ModelSettings, bool]:
+    """The role's settings, and whether the book alone chose its server."""
+    own_servers = _own_servers(settings)
+    merged: dict[str, Any] = {}
+    chosen_by_book = False
+    for layer in settings.layers:
+        for table in _tables(layer, role):
+            given = table.model_dump(exclude_none=True, include=set(ModelSettings.model_fields))
+            if table.name and merged.get("name", table.name) != table.name:
+                merged |= {"input_price": None, "output_price": None}
+            if table.base_url or split_model(table.name)[0]:
+                server = origin(_checked(table.base_url or ""))
+                merged |= {"base_url": None, "api_key_env": own_servers.get(server)}
+                chosen_by_book = layer is settings.book and server not in own_servers
+            merged |= given
+    return ModelSettings(**merged), chosen_by_book
+
+
+def _own_servers(settings: Settings) -> dict[tuple[str, str], str | None]:
+    """The servers in the user's config, each with the variable that holds its key."""
+    tables = _tables(settings.user, *ROLES)
+    return {origin(_checked(table.base_url)): table.api_key_env for table in tables if table.base_url}
+
+
+def _key_variable(
+    settings: Settings, options: ModelSettings, preset: Preset, base_url: str, chosen_by_book: bool
+) -> str | None:
+    """A vendor's key goes to that vendor. Any other key goes only where the user, not the book, pointed."""
+    vendor = preset.key_variable if origin(base_url) == origin(preset.base_url) else None
+    if chosen_by_book:
+        meant_for_another = vendor == _GENERAL_KEY and None in _own_servers(settings).values()
+        return None if meant_for_another else vendor
+    if options.api_key_env:
+        return options.api_key_env
+    if options.base_url and not settings.variables.get(vendor or ""):
+        return _GENERAL_KEY
+    return vendor

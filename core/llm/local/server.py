@@ -1,0 +1,72 @@
+"""llama.cpp in this process, serving the OpenAI protocol on loopback."""
+
+import os
+import secrets
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from core.errors import InputError
+from core.llm.endpoints import Endpoint
+from core.progress import Progress
+
+_SMALL_WINDOW = 4_096
+"""A small model gains little from more, and each token of a prompt costs time on a CPU."""
+
+
+class LocalServers:
+    """One server for each model that a run uses, however many roles share it."""
+
+    def __init__(self, variables: Mapping[str, str], progress: Progress) -> None:
+        self._variables = variables
+        self._progress = progress
+        self._key = secrets.token_hex(16)
+        self._servers: dict[tuple[str, int], Any] = {}
+
+    def serve(self, endpoint: Endpoint) -> Endpoint:
+        window = endpoint.options.context_window or (_SMALL_WINDOW if endpoint.small else endpoint.window)
+        if (endpoint.model, window) not in self._servers:
+            self._servers[endpoint.model, window] = self._start(endpoint, window)
+        address = self._servers[endpoint.model, window].listening_address
+        return replace(endpoint, base_url=f"{address}/v1", key=self._key, window=window)
+
+    def close(self) -> None:
+        """A server stops when its last reference goes."""
+        self._servers.clear()
+
+    def _start(self, endpoint: Endpoint, window: int) -> Any:
+        # Both are slow to import, and a run on another endpoint needs neither.
+        import xllamacpp
+
+        from core.llm.local.weights import find_weights
+
+        if endpoint.small:
+            self._progress.notice(
+                f"Using {endpoint.model.rpartition('/')[2]} on this machine. It is a way to try the pipeline, and not "
+                "a good novelist. For a real book, set OPENAI_API_KEY or OPENAI_BASE_URL, or give --model."
+            )
+        parameters = xllamacpp.CommonParams()
+        parameters.model.path = str(find_weights(endpoint.model, self._variables, self._progress))
+        parameters.n_ctx = window
+        parameters.cpuparams.n_threads = parameters.cpuparams_batch.n_threads = _threads()
+        parameters.cache_ram_mib = 1_024
+        parameters.api_keys = [self._key]
+        parameters.ui = False
+        parameters.verbosity = 0
+        # Small models fall into loops. DRY discourages repeating a run of tokens from the recent past.
+        parameters.sampling.dry_multiplier = 0.8
+        parameters.sampling.dry_allowed_length = 4
+        parameters.sampling.dry_penalty_last_n = 1_024
+        try:
+            return xllamacpp.Server(parameters)
+        except RuntimeError as error:
+            raise InputError(
+                f"llama.cpp could not load {parameters.model.path}. If the file is damaged, delete it and get it "
+                "again. If it is too large for this machine's memory, choose a smaller model."
+            ) from error
+
+
+def _threads() -> int:
+    """Beyond the physical cores, more threads only slow it down."""
+    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return usable if usable <= 4 else max(4, usable // 2)

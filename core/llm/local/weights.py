@@ -1,0 +1,92 @@
+"""Find, download or convert the GGUF file that `local:…` names."""
+
+import errno
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+
+import httpx2
+import platformdirs
+from filelock import FileLock
+from huggingface_hub import hf_hub_download, list_repo_files, try_to_load_from_cache
+from huggingface_hub.errors import EntryNotFoundError, HFValidationError
+
+from core.errors import InputError, StoppedError
+from core.llm.local.convert import SOURCE_FILES, convert
+from core.progress import Progress
+
+_CONVERTIBLE = re.compile(r"(?:HuggingFaceTB/)?SmolLM2-(135M|360M|1\.7B)(?:-Instruct)?", re.IGNORECASE)
+_HUB_NAME = re.compile(r"(\w[\w.-]*/\w[\w.-]*)(?:[/:](.+))?")
+_SHARD = re.compile(r"-(\d{5})-of-(\d{5})\.gguf$")
+_FORMS = "local:FILE.gguf, local:OWNER/REPO, local:OWNER/REPO/FILE.gguf or local:SmolLM2-360M"
+
+
+def find_weights(name: str, variables: Mapping[str, str], progress: Progress) -> Path:
+    path = Path(name).expanduser()
+    if convertible := _CONVERTIBLE.fullmatch(name):
+        return _converted(f"HuggingFaceTB/SmolLM2-{convertible[1].upper()}-Instruct", variables, progress)
+    if not path.is_file():
+        hub = _HUB_NAME.fullmatch(name)
+        if not hub or (name.endswith(".gguf") and not hub[2]):
+            raise InputError(f"There is no model file at {name}. Give one of {_FORMS}.")
+        path = _downloaded(hub[1], hub[2] or "", progress)
+    with path.open("rb") as file:
+        if file.read(4) != b"GGUF":
+            raise InputError(f"{name} is not a GGUF file. Give one of {_FORMS}.")
+    return path
+
+
+def _converted(repository: str, variables: Mapping[str, str], progress: Progress) -> Path:
+    cache = variables.get("XDG_CACHE_HOME")
+    folder = (Path(cache) / "saga" if cache else platformdirs.user_cache_path("saga")) / "models"
+    target = folder / f"{repository.partition('/')[2]}-Q8_0.gguf"
+    folder.mkdir(parents=True, exist_ok=True)
+    with FileLock(target.with_suffix(".lock")):
+        if not target.exists():
+            progress.step(f"Downloading {repository} (once)")
+            with _hub(repository):
+                files = [Path(hf_hub_download(repository, name)) for name in SOURCE_FILES]
+            progress.step("Converting it for llama.cpp (once)")
+            convert(files[0].parent, target.with_suffix(".partial"))
+            target.with_suffix(".partial").replace(target)
+    return target
+
+
+def _downloaded(repository: str, wanted: str, progress: Progress) -> Path:
+    """`wanted` is a file's name, a part of one such as Q8_0, or empty for the usual four-bit file."""
+    with _hub(repository):
+        name = wanted if wanted.endswith(".gguf") else _pick(repository, wanted)
+        shard = _SHARD.search(name)
+        shards = range(1, int(shard[2]) + 1) if shard else ()
+        names = [_SHARD.sub(rf"-{number:05}-of-\2.gguf", name) for number in shards] or [name]
+        cached = [try_to_load_from_cache(repository, name) for name in names]
+        if all(isinstance(path, str) for path in cached):
+            return Path(str(cached[0]))
+        progress.step(f"Downloading {repository}/{name} (once)")
+        paths = [Path(hf_hub_download(repository, name)) for name in names]
+        return paths[0]
+
+
+def _pick(repository: str, wanted: str) -> str:
+    files = sorted(name for name in list_repo_files(repository) if name.endswith(".gguf") and "mmproj" not in name)
+    matching = [name for name in files if (wanted or "q4_k_m").lower() in name.lower()]
+    if matching or (len(files) == 1 and not wanted):
+        return (matching or files)[0]
+    offer = f"Name one of its files: {', '.join(files[:12])}." if files else "Look for a GGUF build of that model."
+    raise InputError(f"{repository} has no GGUF file that SAGA can choose. {offer}")
+
+
+@contextmanager
+def _hub(repository: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except (OSError, httpx2.HTTPError, EntryNotFoundError, HFValidationError) as error:
+        if getattr(error, "errno", None) == errno.ENOSPC:
+            raise
+        raise StoppedError(
+            f"{repository} could not be downloaded from the model hub ({str(error).strip().splitlines()[0][:200]}). "
+            "Check its name and the network, or give a file with --model local:FILE.gguf."
+        ) from error

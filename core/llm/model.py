@@ -1,0 +1,68 @@
+"""A model as the rest of SAGA sees it: ask a question, and never pay for the same answer twice."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import orjson
+from pydantic import BaseModel
+
+from core.llm.channel import Channel
+from core.llm.cleaning import clean_prose
+from core.llm.messages import Question
+from core.llm.structured import ask_json
+from core.storage.memo import Memo
+from core.story.base import fingerprint
+
+
+@dataclass(frozen=True)
+class Prose:
+    """`is_cut` if it stopped at the token limit. `is_new` if it was paid for just now."""
+
+    text: str
+    is_cut: bool
+    is_new: bool
+
+
+@dataclass(frozen=True)
+class Model:
+    """One role's model within one attempt. A usable reply is kept under the attempt, the step and the question."""
+
+    channel: Channel
+    replies: Memo
+    attempt: str
+
+    @property
+    def small(self) -> bool:
+        return self.channel.endpoint.small
+
+    @property
+    def window(self) -> int:
+        return self.channel.endpoint.window
+
+    def count(self, text: str) -> int:
+        return self.channel.count(text)
+
+    def room(self, question: Question) -> int:
+        """The tokens that could still be added to this question."""
+        return self.channel.room(question.system, question.user) - question.reply_tokens
+
+    def prose(self, question: Question) -> Prose:
+        key = self._key(question)
+        if (kept := self.replies.get(key)) is not None:
+            return Prose(**orjson.loads(kept), is_new=False)
+        label, options = (self.attempt, question.step), {"include_usage": True}
+        reply = self.channel.send(label, question.messages, question.reply_tokens, stream_options=options)
+        text = clean_prose(reply.text)
+        self.replies.put(key, orjson.dumps({"text": text, "is_cut": reply.is_cut}).decode())
+        return Prose(text, reply.is_cut, is_new=True)
+
+    def data(self, question: Question, reply_shape: type[BaseModel]) -> dict[str, Any]:
+        key = self._key(question, reply_shape.model_json_schema())
+        if (kept := self.replies.get(key)) is None:
+            kept = ask_json(self.channel, self.attempt, question, reply_shape)
+            self.replies.put(key, kept)
+        answer: dict[str, Any] = orjson.loads(kept)
+        return answer
+
+    def _key(self, question: Question, schema: object = None) -> str:
+        return f"{self.attempt}_{question.step}_{fingerprint(question.system, question.user, schema)}"

@@ -1,0 +1,136 @@
+"""What is known of each kind of server."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+from urllib.parse import urlsplit
+
+JsonMode = Literal["json_schema", "json_object", "prompt"]
+
+
+@dataclass(frozen=True)
+class Preset:
+    """`json_modes` are tried in order. `thinking` is the room added to each reply's limit for unseen reasoning."""
+
+    name: str
+    base_url: str = ""
+    key_variable: str | None = None
+    default_model: str | None = None
+    window: int = 32_000
+    reports_window: bool = False
+    json_modes: tuple[JsonMode, ...] = ("json_schema", "prompt")
+    limit_field: str = "max_tokens"
+    takes_temperature: bool = True
+    thinking: int = 4_096
+    timeout: float = 300
+    body: dict[str, Any] = field(default_factory=dict)
+    window_advice: str = "Raise the server's context size"
+
+
+UNKNOWN = Preset("unknown", reports_window=True, json_modes=("json_schema", "json_object", "prompt"))
+OPENAI = Preset(
+    "openai",
+    "https://api.openai.com/v1",
+    "OPENAI_API_KEY",
+    default_model="gpt-5.5",
+    window=128_000,
+    limit_field="max_completion_tokens",
+    takes_temperature=False,
+    thinking=8_192,
+)
+LOCAL = Preset(
+    "local",
+    default_model="HuggingFaceTB/SmolLM2-360M-Instruct",
+    window=8_192,
+    json_modes=("json_schema",),
+    timeout=1_800,
+)
+
+PRESETS = {
+    preset.name: preset
+    for preset in (
+        OPENAI,
+        LOCAL,
+        Preset(
+            "anthropic",
+            "https://api.anthropic.com/v1",
+            "ANTHROPIC_API_KEY",
+            window=200_000,
+            takes_temperature=False,
+        ),
+        Preset(
+            "gemini",
+            "https://generativelanguage.googleapis.com/v1beta/openai",
+            "GEMINI_API_KEY",
+            window=128_000,
+            thinking=8_192,
+        ),
+        Preset(
+            "openrouter",
+            "https://openrouter.ai/api/v1",
+            "OPENROUTER_API_KEY",
+            reports_window=True,
+            json_modes=UNKNOWN.json_modes,
+            # Without these it ignores a schema that a provider lacks, and cuts the middle out of long prompts.
+            body={"provider": {"require_parameters": True}, "transforms": []},
+        ),
+        Preset(
+            "deepseek",
+            "https://api.deepseek.com/v1",
+            "DEEPSEEK_API_KEY",
+            window=64_000,
+            json_modes=("json_object", "prompt"),
+        ),
+        Preset(
+            "ollama",
+            "http://localhost:11434/v1",
+            window=4_096,
+            timeout=900,
+            window_advice="Start Ollama with a larger OLLAMA_CONTEXT_LENGTH, or set num_ctx in the Modelfile",
+        ),
+        Preset(
+            "llamacpp",
+            "http://localhost:8080/v1",
+            window=4_096,
+            reports_window=True,
+            timeout=900,
+            window_advice="Start llama-server with a larger --ctx-size",
+        ),
+        Preset(
+            "lmstudio",
+            "http://localhost:1234/v1",
+            window=4_096,
+            timeout=900,
+            window_advice="Load the model in LM Studio with a larger context length",
+        ),
+        Preset(
+            "vllm",
+            "http://localhost:8000/v1",
+            reports_window=True,
+            json_modes=UNKNOWN.json_modes,
+            window_advice="Start vLLM with a larger --max-model-len",
+        ),
+    )
+}
+PRESETS["llama.cpp"] = PRESETS["llamacpp"]
+
+
+def split_model(name: str | None) -> tuple[Preset | None, str | None]:
+    """`ollama:qwen3:8b` is a preset and a model. `qwen3:8b` is only a model."""
+    prefix, _, rest = (name or "").partition(":")
+    if prefix in PRESETS:
+        return PRESETS[prefix], rest or None
+    return None, name
+
+
+def origin(url: str) -> tuple[str, str]:
+    parts = urlsplit(url)
+    return parts.scheme, parts.netloc.lower()
+
+
+def preset_at(url: str) -> Preset:
+    """Known by a vendor's host or a port that only one server uses. Many things listen on 8000 and 8080."""
+    for preset in PRESETS.values():
+        if preset.key_variable and origin(preset.base_url) == origin(url):
+            return preset
+    port = origin(url)[1].rpartition(":")[2]
+    return {"11434": PRESETS["ollama"], "1234": PRESETS["lmstudio"]}.get(port, UNKNOWN)

@@ -1,0 +1,83 @@
+"""The shapes of structured replies.
+
+Each constraint goes in the JSON schema, so that a server that enforces schemas gives only usable replies. For one
+that does not, reading is lenient: long text is trimmed, and a bad item is dropped from its list.
+"""
+
+from collections.abc import Sequence
+from typing import Annotated, Any
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
+    create_model,
+)
+
+from core.llm.cleaning import plain
+from core.text.layout import whole_sentences
+
+
+def shape(name: str, /, **fields: Any) -> type[BaseModel]:
+    definitions: dict[str, Any] = {key: (annotation, ...) for key, annotation in fields.items()}
+    config = ConfigDict(coerce_numbers_to_str=True, json_schema_extra={"additionalProperties": False})
+    return create_model(name, __config__=config, **definitions)
+
+
+def text(most: int, least: int = 1) -> Any:
+    """A string. One that a schema cut off at its limit ends at its last whole sentence, or word."""
+
+    def trim(value: str) -> str:
+        if len(value) >= most:
+            value = whole_sentences(value[:most]) or value[:most].rsplit(" ", 1)[0]
+        if least and not plain(value):
+            raise ValueError("it is empty")
+        return plain(value)
+
+    return Annotated[str, AfterValidator(trim), Field(json_schema_extra={"minLength": least, "maxLength": most})]
+
+
+def choice(options: Sequence[str], otherwise: str | None = None) -> Any:
+    """One of the options, in any case. Anything else becomes `otherwise`, or is a bad item if there is none."""
+    known = {option.casefold(): option for option in options}
+
+    def pick(value: str) -> str:
+        if (picked := known.get(value.strip().casefold(), otherwise)) is None:
+            raise ValueError(f"{value!r} is not one of the choices")
+        return picked
+
+    return Annotated[str, AfterValidator(pick), Field(json_schema_extra={"enum": list(options)})]
+
+
+def number_up_to(most: int) -> Any:
+    # A long enum costs tokens and passes some servers' limits.
+    listed: dict[str, Any] = {"enum": list(range(1, most + 1))} if most <= 250 else {}
+    return Annotated[int, Field(ge=1, le=most, json_schema_extra=listed)]
+
+
+def items(item: Any, least: int, most: int, enough: int | None = None) -> Any:
+    """A list. The schema asks for `least` items, and the reply fails if fewer than `enough` (or `least`) are good."""
+    needed = least if enough is None else enough
+
+    def keep_good(values: list[Any], validate: ValidatorFunctionWrapHandler) -> list[Any]:
+        good = []
+        for value in values:
+            try:
+                good += validate([value])
+            except ValidationError:
+                continue
+        if len(good) < needed:
+            raise ValueError(f"{needed} valid items are needed, and there are {len(good)}")
+        return good[:most]
+
+    return Annotated[
+        list[item],
+        WrapValidator(keep_good),
+        BeforeValidator(lambda value: value if isinstance(value, list) else [] if value is None else [value]),
+        Field(json_schema_extra={"minItems": least, "maxItems": most}),
+    ]

@@ -1,0 +1,94 @@
+"""Replies in JSON, through instructor."""
+
+import logging
+from collections.abc import Callable
+from typing import Any
+
+import instructor
+import orjson
+from instructor.core import InstructorRetryException
+from openai.types.chat import ChatCompletion
+from pydantic import BaseModel
+
+from core.errors import StoppedError
+from core.llm.channel import Channel
+from core.llm.cleaning import clean_json
+from core.llm.failures import RejectedError
+from core.llm.messages import Message, Question
+from core.text.layout import one_line
+
+JSON_REQUESTS = 3
+"""How often one question is put before the run stops."""
+
+_MODES = {
+    "json_schema": instructor.Mode.JSON_SCHEMA,
+    "json_object": instructor.Mode.JSON,
+    "prompt": instructor.Mode.MD_JSON,
+}
+
+# instructor logs each failure that it also raises, and Python would print those records.
+logging.getLogger("instructor").addHandler(logging.NullHandler())
+
+
+class _UnusableError(Exception):
+    def __init__(self, problem: str, cut: bool = False) -> None:
+        super().__init__(one_line(problem)[:300])
+        self.cut = cut
+
+
+def ask_json(channel: Channel, attempt: str, question: Question, reply_shape: type[BaseModel]) -> str:
+    """A reply of that shape, as JSON. A server that rejects one way of asking is asked in the next."""
+    messages, limit, requests = question.messages, question.reply_tokens, 0
+    while True:
+        modes = channel.json_modes
+        try:
+            create = instructor.patch(create=_sender(channel, (attempt, question.step), limit), mode=_MODES[modes[0]])
+            answer: BaseModel = create(messages=messages, response_model=reply_shape, max_retries=0, strict=False)
+            return answer.model_dump_json()
+        except InstructorRetryException as wrapped:
+            cause = wrapped.__cause__ or wrapped
+        if isinstance(cause, RejectedError) and len(modes) > 1:
+            channel.json_modes = modes[1:]
+            continue
+        if not isinstance(cause, _UnusableError):
+            if isinstance(cause, StoppedError) or not isinstance(cause, ValueError):
+                raise cause
+            cause = _UnusableError(str(cause))
+        if (requests := requests + 1) == JSON_REQUESTS:
+            raise StoppedError(
+                f"The model {channel.endpoint.model} gave no valid JSON for the step {question.step} in "
+                f"{JSON_REQUESTS} requests. Try again, or choose a stronger model for [model.{channel.endpoint.role}]."
+            ) from cause
+        if cause.cut:
+            limit *= 2
+        else:
+            messages = _corrected(question, reply_shape if modes[0] == "json_schema" else None, str(cause))
+
+
+def _sender(channel: Channel, label: tuple[str, str], limit: int) -> Callable[..., ChatCompletion]:
+    def send(messages: list[Message], response_format: Any = None, **_: Any) -> ChatCompletion:
+        body = {"response_format": response_format} if response_format else {}
+        if response_format and "json_schema" in response_format:
+            # instructor has one switch for both; the schema is to be strict, and the reading of it lenient.
+            response_format["json_schema"]["strict"] = True
+        reply = channel.send(label, messages, limit, **body)
+        if reply.is_cut:
+            raise _UnusableError("the reply was cut off", cut=True)
+        choice = {
+            "index": 0,
+            "finish_reason": "stop",
+            "message": {"role": "assistant", "content": clean_json(reply.text)},
+        }
+        return ChatCompletion.model_validate(
+            {"id": "", "object": "chat.completion", "created": 0, "model": "", "choices": [choice]}
+        )
+
+    return send
+
+
+def _corrected(question: Question, unseen_shape: type[BaseModel] | None, problem: str) -> list[Message]:
+    """The question again. A server that ignored the schema is now shown it in the prompt."""
+    correction = f"Your last reply could not be used ({problem}). Reply with one JSON object and nothing else."
+    if unseen_shape:
+        correction += f" It must match this schema:\n{orjson.dumps(unseen_shape.model_json_schema()).decode()}"
+    return [question.messages[0], {"role": "user", "content": f"{question.user}\n\n{correction}"}]

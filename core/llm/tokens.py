@@ -1,0 +1,53 @@
+"""Token counts, which work offline."""
+
+import math
+import threading
+from collections.abc import Callable
+
+import tiktoken
+
+from core.llm.endpoints import Endpoint
+from core.llm.presets import OPENAI
+from core.text.words import length, unspaced_count
+
+Count = Callable[[str], int]
+
+_VOCABULARY_SECONDS = 10
+_NOT_LETTERS = bytes(range(128)).translate(None, b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ ")
+
+
+def estimate_tokens(text: str, per_wide_byte: float = 0.5) -> int:
+    """A cautious count: 3.8 letters to a token, one for each digit or mark, and 1.5 for a Chinese character."""
+    narrow = text.encode("ascii", "ignore")
+    letters = len(narrow.translate(None, _NOT_LETTERS))
+    wide = len(text.encode(errors="replace")) - len(narrow)
+    return math.ceil(letters / 3.8 + (len(narrow) - letters) + wide * per_wide_byte)
+
+
+def fewest_tokens(text: str) -> int:
+    """A count that no tokenizer goes far below."""
+    return length(text) - unspaced_count(text) // 2
+
+
+def token_counter(endpoint: Endpoint) -> Count:
+    """tiktoken for OpenAI's models, whose vocabulary it has. The estimate for others, or if it cannot be had."""
+    if endpoint.preset is OPENAI and (encoding := _vocabulary()):
+        return lambda text: len(encoding.encode_ordinary(text))
+    # A small English vocabulary spells other scripts byte by byte.
+    return lambda text: estimate_tokens(text, 1.0 if endpoint.small else 0.5)
+
+
+def _vocabulary() -> tiktoken.Encoding | None:
+    """tiktoken downloads on first use with no timeout, so it gets a thread that can be left behind."""
+    found: list[tiktoken.Encoding | None] = []
+
+    def load() -> None:
+        try:
+            found.append(tiktoken.get_encoding("o200k_base"))
+        except (OSError, ValueError):
+            found.append(None)
+
+    thread = threading.Thread(target=load, daemon=True)
+    thread.start()
+    thread.join(_VOCABULARY_SECONDS)
+    return found[0] if found else None

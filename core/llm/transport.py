@@ -1,0 +1,133 @@
+"""One HTTP request to a chat endpoint, with no retry. Every failure leaves as a StoppedError."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import httpx2
+import openai
+import orjson
+
+from core.errors import StoppedError
+from core.llm.endpoints import Endpoint
+from core.llm.failures import TransientError, explain
+from core.llm.messages import Message, Reply
+
+if TYPE_CHECKING:
+    from langchain_openai import ChatOpenAI
+
+_CONNECT_SECONDS = 10
+_LONGEST_REPLY = 1_000_000
+
+
+class Transport:
+    def __init__(self, endpoint: Endpoint) -> None:
+        self._endpoint = endpoint
+        self._timeout = endpoint.options.timeout or endpoint.preset.timeout
+        # Given no key, the client would take OPENAI_API_KEY for itself, whatever the host.
+        self._key = endpoint.key or "none"
+        self.client = openai.OpenAI(
+            base_url=endpoint.base_url,
+            api_key=self._key,
+            max_retries=0,
+            timeout=httpx2.Timeout(self._timeout, connect=min(self._timeout, _CONNECT_SECONDS)),
+        )
+
+    def stream(self, messages: list[Message], body: dict[str, Any], on_text: Callable[[str], None]) -> Reply:
+        parts: list[str] = []
+        size, finish, refusal = 0, None, ""
+        usage: dict[str, Any] = {}
+        with self.failures():
+            for chunk in self._chat.stream(messages, extra_body=body):
+                parts.append(chunk.text)
+                on_text(chunk.text)
+                finish = chunk.response_metadata.get("finish_reason") or finish
+                refusal += chunk.additional_kwargs.get("refusal") or ""
+                usage = dict(chunk.usage_metadata or usage)
+                if (size := size + len(chunk.text)) > _LONGEST_REPLY:
+                    raise TransientError(f"{self._endpoint.place} ignored the reply's limit and would not stop.")
+        cached = usage.get("input_token_details", {}).get("cache_read") or 0
+        return Reply("".join(parts), finish, refusal, usage.get("input_tokens"), usage.get("output_tokens"), cached)
+
+    def complete(self, messages: list[Message], body: dict[str, Any]) -> Reply:
+        with self.failures():
+            request = {"model": self._endpoint.model, "messages": messages, **body}
+            answer = orjson.loads(self.client.post("/chat/completions", body=request, cast_to=httpx2.Response).content)
+            if answer.get("error") or not answer.get("choices"):
+                raise explain(self._endpoint, None, answer)
+            choice, usage = answer["choices"][0], answer.get("usage") or {}
+            if choice.get("error"):
+                raise explain(self._endpoint, None, choice)
+            message = choice.get("message") or {}
+            cached = (usage.get("prompt_tokens_details") or {}).get("cached_tokens")
+            return Reply(
+                str(message.get("content") or ""),
+                choice.get("finish_reason"),
+                message.get("refusal"),
+                usage.get("prompt_tokens"),
+                usage.get("completion_tokens"),
+                cached or usage.get("prompt_cache_hit_tokens") or 0,
+            )
+
+    def models(self) -> dict[str, int | None]:
+        """The models that the server lists, each with its context window if it says."""
+        with self.failures():
+            listed = self.client.with_options(timeout=_CONNECT_SECONDS).get("/models", cast_to=httpx2.Response)
+            return {str(entry["id"]): _window(entry) for entry in orjson.loads(listed.content)["data"]}
+
+    def close(self) -> None:
+        self.client.close()
+
+    @contextmanager
+    def failures(self) -> Iterator[None]:
+        endpoint, place = self._endpoint, self._endpoint.place
+        try:
+            yield
+        except StoppedError:
+            raise
+        except openai.APIStatusError as error:
+            wait = error.response.headers.get("retry-after")
+            raise explain(endpoint, error.status_code, error.body or error.message, wait) from error
+        except (openai.APITimeoutError, httpx2.TimeoutException) as error:
+            raise TransientError(
+                f"{place} timed out. If it needs more than {self._timeout:g} s to answer, raise model.timeout."
+            ) from error
+        except (openai.APIConnectionError, httpx2.HTTPError) as error:
+            raise TransientError(
+                f"The connection to {place} failed: {error.__cause__ or error}. Check that the server is running."
+            ) from error
+        except openai.APIError as error:
+            raise explain(endpoint, None, error.body or error.message) from error
+        except (ValueError, LookupError, TypeError, AttributeError) as error:
+            raise TransientError(f"{place} did not answer in the OpenAI protocol ({str(error)[:120]}).") from error
+
+    @cached_property
+    def _chat(self) -> "ChatOpenAI":
+        from langchain_openai import ChatOpenAI  # Seconds to import, and only prose needs it.
+
+        class Chat(ChatOpenAI):
+            def _convert_chunk_to_generation_chunk(self, chunk: dict[str, Any], *others: Any) -> Any:
+                """Keeps a streamed refusal, which the parent drops."""
+                converted = super()._convert_chunk_to_generation_chunk(chunk, *others)
+                if converted and chunk.get("choices"):
+                    refusal = (chunk["choices"][0].get("delta") or {}).get("refusal")
+                    converted.message.additional_kwargs["refusal"] = refusal or ""
+                return converted
+
+        return Chat.model_validate(
+            {
+                "model": self._endpoint.model,
+                "base_url": self._endpoint.base_url,
+                "api_key": self._key,
+                "root_client": self.client,
+                "client": self.client.chat.completions,
+                "stream_usage": False,
+                "use_responses_api": False,
+            }
+        )
+
+
+def _window(entry: dict[str, Any]) -> int | None:
+    window = entry.get("max_model_len") or entry.get("context_length") or (entry.get("meta") or {}).get("n_ctx")
+    return window if isinstance(window, int) else None

@@ -1,0 +1,95 @@
+"""The call log, and the caps that are checked against it before each request."""
+
+import threading
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any
+
+from sqlalchemy import insert, update
+
+from core.config import RunSettings
+from core.errors import InputError, StoppedError
+from core.llm.endpoints import Endpoint
+from core.storage.database import Database
+from core.storage.tables import calls
+
+
+@dataclass(frozen=True)
+class Spending:
+    prompt_tokens: int = 0
+    reply_tokens: int = 0
+    cached_tokens: int = 0
+    estimated: bool = True
+
+
+@dataclass(frozen=True)
+class Call:
+    id: int
+    endpoint: Endpoint
+    reserved: Spending
+
+
+class Meter:
+    """One run's spending. A request reserves the most that it can use, so requests side by side cannot pass a cap."""
+
+    def __init__(self, database: Database, limits: RunSettings) -> None:
+        self._database = database
+        self._limits = limits
+        self._lock = threading.Lock()
+        self._tokens = 0
+        self._cost = 0.0
+
+    def require_price(self, endpoint: Endpoint) -> None:
+        if self._limits.max_cost is not None and endpoint.cost(0, 0) is None:
+            raise InputError(
+                f"A cost cap needs the price of {endpoint.model or 'the model'}, which SAGA does not know. Set "
+                "input_price and output_price (for a million tokens) under [model] in saga.toml, or use --max-tokens."
+            )
+
+    def start(self, endpoint: Endpoint, attempt: str, step: str, most: Spending) -> Call:
+        """Raises StoppedError, before anything is sent, if the request could pass a cap."""
+        with self._lock:
+            self._require_room(endpoint, most)
+            self._count(endpoint, most, 1)
+        row = {
+            "started_at": datetime.now(UTC).isoformat(timespec="seconds"),
+            "attempt": attempt,
+            "step": step,
+            "role": endpoint.role,
+            "model": endpoint.model,
+            **_columns(endpoint, "interrupted", Spending(most.prompt_tokens), 0),
+        }
+        with self._database.transaction() as connection:
+            return Call(connection.execute(insert(calls), row).lastrowid, endpoint, most)
+
+    def finish(self, call: Call, outcome: str, spent: Spending, seconds: float) -> None:
+        with self._lock:
+            self._count(call.endpoint, call.reserved, -1)
+            self._count(call.endpoint, spent, 1)
+        with self._database.transaction() as connection:
+            connection.execute(
+                update(calls).where(calls.c.id == call.id), _columns(call.endpoint, outcome, spent, seconds)
+            )
+
+    def _count(self, endpoint: Endpoint, spending: Spending, sign: int) -> None:
+        self._tokens += sign * (spending.prompt_tokens + spending.reply_tokens)
+        self._cost += sign * (endpoint.cost(spending.prompt_tokens, spending.reply_tokens) or 0)
+
+    def _require_room(self, endpoint: Endpoint, most: Spending) -> None:
+        tokens, cap = most.prompt_tokens + most.reply_tokens, self._limits.max_tokens
+        if cap is not None and self._tokens + tokens > cap:
+            raise StoppedError(
+                f"The cap of {cap:,} tokens for this run is reached: {self._tokens:,} are used or reserved, and the "
+                f"next request could take {tokens:,}. Raise --max-tokens, or start another run."
+            )
+        cost, most_cost = endpoint.cost(most.prompt_tokens, most.reply_tokens) or 0, self._limits.max_cost
+        if most_cost is not None and self._cost + cost > most_cost:
+            raise StoppedError(
+                f"The cost cap of {most_cost:g} for this run is reached: {self._cost:.4f} is spent or reserved, and "
+                f"the next request could cost {cost:.4f}. Raise --max-cost, or start another run."
+            )
+
+
+def _columns(endpoint: Endpoint, outcome: str, spent: Spending, seconds: float) -> dict[str, Any]:
+    cost = endpoint.cost(spent.prompt_tokens, spent.reply_tokens)
+    return {**vars(spent), "outcome": outcome, "cost": cost, "seconds": seconds}

@@ -1,0 +1,135 @@
+"""The book's plan: stored versions, and the copies in `story/` that the author edits."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import Connection, select
+
+from core.errors import InputError
+from core.storage.content import ContentManager, ContentRef
+from core.storage.database import Database, get_meta, set_meta
+from core.storage.files import read_user_text
+from core.storage.journal import Entry, Journal
+from core.storage.tables import chapters
+from core.storage.working_files import WorkingFiles
+from core.story.plan import Story
+
+PARTS = ("bible", "characters", "outline")
+_CONTENT = {
+    "bible": ("story_bible", "main"),
+    "cast": ("character_sheets", "all"),
+    "acts": ("global_outline", "main"),
+    "chapters": ("act_outlines", "all"),
+}
+_STATE = "story"
+
+
+class StoryFiles:
+    """Each field of Story is one piece of content. Its ref goes by the content type: `story_bible_ref`, and so on."""
+
+    def __init__(
+        self, root: Path, database: Database, content: ContentManager, journal: Journal, working: WorkingFiles
+    ) -> None:
+        self._root = root
+        self._database = database
+        self._content = content
+        self._journal = journal
+        self._working = working
+        self._loaded: tuple[list[ContentRef], Story] | None = None
+        journal.on("story", self._apply)
+
+    def exists(self) -> bool:
+        return bool(self._state()["refs"])
+
+    def brief(self) -> dict[str, Any]:
+        """The options that the book was started with."""
+        return dict(self._state()["brief"])
+
+    def attempt(self) -> str:
+        """Planning starts a new attempt after each plan that it completes."""
+        return f"plan_{self._state()['plans'] + 1}"
+
+    def refs(self) -> dict[str, ContentRef]:
+        return {f"{content_type}_ref": ref for content_type, ref in self._state()["refs"].items()}
+
+    def load(self, refs: Mapping[str, Any] | None = None) -> Story:
+        """The story that `refs` point to, or the current one."""
+        refs = refs or self.refs()
+        wanted = [refs[f"{content_type}_ref"] for content_type, _ in _CONTENT.values()]
+        loaded = self._loaded
+        if not loaded or loaded[0] != wanted:
+            fields = dict(zip(_CONTENT, map(self._content.load_json, wanted), strict=True))
+            self._loaded = loaded = wanted, Story(**fields)
+        return loaded[1]
+
+    def save_content(self, story: Story, *fields: str) -> dict[str, ContentRef]:
+        """Store these fields without making them current."""
+        data = story.model_dump(mode="json", include=set(fields))
+        return {f"{_CONTENT[name][0]}_ref": self._content.save_json(data[name], *_CONTENT[name]) for name in fields}
+
+    def start(self, story: Story, brief: Mapping[str, Any]) -> None:
+        from core.manuscript.story_format import render_story_file  # YAML is slow to import, and seldom needed.
+
+        self._record({part: render_story_file(part, story) for part in PARTS}, brief=dict(brief))
+
+    def commit_plan(self, story: Story) -> None:
+        """Make `story` current, keeping the author's comments and wording. `publish` then writes the files."""
+        from core.manuscript.story_format import file_data, render_story_file
+
+        was, files = self.load(), self._state()["files"]
+        changed = [part for part in PARTS if file_data(part, story) != file_data(part, was)]
+        texts = {part: render_story_file(part, story, self._content.load_text(files[part]), was) for part in changed}
+        if texts:
+            self._record(texts, planned=True)
+
+    def sync(self) -> list[str]:
+        """Take up the author's edits, all or none. Returns the files that changed."""
+        edited = [part for part in PARTS if self._working.is_edited(_path(part))]
+        if edited:
+            self._record({part: read_user_text(self._root / _path(part)) for part in edited})
+        return [_path(part) for part in edited]
+
+    def _record(self, texts: Mapping[str, str], **details: Any) -> None:
+        """What is stored is always what the text reads as, whether SAGA or the author wrote it."""
+        from core.manuscript.story_format import parse_story_file
+
+        was = self.load() if self.exists() else None
+        fields: dict[str, Any] = {}
+        for part, text in texts.items():
+            fields |= parse_story_file(part, text, was.chapters if was else ())
+        story = was.model_copy(update=fields) if was else Story(**fields)
+        self._require_written_chapters_stay(story)
+        refs = {ref["content_type"]: ref for ref in self.save_content(story, *fields).values()}
+        files = {part: self._content.save_text(text, "story_files", part) for part, text in texts.items()}
+        self._journal.record("story", refs=refs, files=files, **details)
+
+    def _require_written_chapters_stay(self, story: Story) -> None:
+        numbers = {chapter.id: number for number, chapter in enumerate(story.chapters, 1)}
+        for row in self._database.rows(select(chapters).where(chapters.c.version.is_not(None))):
+            if numbers.get(row.id) != row.number:
+                raise InputError(
+                    f"story/outline.yaml moves or drops chapter {row.number} (id {row.id}), which is already written. "
+                    "Put it back in its place. Chapters that are not written yet can be moved freely."
+                )
+
+    def _apply(self, connection: Connection, entry: Entry) -> None:
+        state = self._read(connection)
+        state["refs"] |= entry["refs"]
+        state["files"] |= entry["files"]
+        state["brief"] |= entry.get("brief", {})
+        state["plans"] += entry.get("planned", False)
+        set_meta(connection, _STATE, state)
+        for part, ref in entry["files"].items():
+            self._working.expect(connection, _path(part), ref)
+
+    def _state(self) -> dict[str, Any]:
+        with self._database.reading() as connection:
+            return self._read(connection)
+
+    def _read(self, connection: Connection) -> dict[str, Any]:
+        return get_meta(connection, _STATE) or {"refs": {}, "files": {}, "brief": {}, "plans": 0}
+
+
+def _path(part: str) -> str:
+    return f"story/{part}.yaml"

@@ -1,0 +1,123 @@
+"""The three story files, as text and as data."""
+
+from collections.abc import Sequence
+from itertools import count
+from typing import Any, TypeVar
+
+from pydantic import ValidationError
+
+from core.manuscript.yaml_text import Document, Path, fill_yaml, read_yaml
+from core.story.base import Frozen
+from core.story.language import language_name
+from core.story.plan import MAX_CHAPTERS, Act, Bible, ChapterEntry, Character, Story
+from core.story.shape import DEFAULT_SCENES, DEFAULT_WORDS
+
+HEADERS = {
+    "bible": (
+        "# The story bible. Edit anything; planning fills in only what is blank.\n"
+        "# A field named under `locked` is never filled or changed for you, and goes into every scene's prompt.\n"
+    ),
+    "characters": (
+        "# The cast. Edit, add or remove anyone; planning completes a sheet that has no description.\n"
+        "# Scenes see everything here except `arc`, so keep a character's secrets there.\n"
+    ),
+    "outline": (
+        "# The outline. Chapters are written in this order, each from its synopsis; planning fills a blank one.\n"
+        "# `scene_lengths` has a target for each scene. Leave `id` as it is, and leave it out of a new chapter.\n"
+    ),
+}
+_LISTS = ("world_rules", "locked", "aliases", "scene_lengths")
+_MOST_ACTS = 100
+
+T = TypeVar("T", bound=Frozen)
+
+
+def parse_story_file(part: str, text: str, previous: Sequence[ChapterEntry]) -> dict[str, Any]:
+    """The fields of Story that this file holds. `previous` lends ids to chapters that have none."""
+    document = read_yaml(f"story/{part}.yaml", text)
+    if part == "bible":
+        bible = _build(Bible, document.data, (), document)
+        return {"bible": bible.model_copy(update={"language": language_name(bible.language)})}
+    if part == "characters":
+        (sheets,) = _sections(document, "characters")
+        cast = tuple(_build(Character, sheet, ("characters", index), document) for index, sheet in enumerate(sheets))
+        _require_distinct([character.name.casefold() for character in cast], "characters", "name", document)
+        return {"cast": cast}
+    return _outline(document, previous)
+
+
+def render_story_file(part: str, story: Story, text: str | None = None, was: Story | None = None) -> str:
+    """The file for `story`: a new one, or `text`, which holds `was`, with the differences filled in."""
+    return fill_yaml(text or HEADERS[part], file_data(part, was) if was else {}, file_data(part, story))
+
+
+def file_data(part: str, story: Story) -> dict[str, Any]:
+    if part == "bible":
+        return story.bible.model_dump(mode="json")
+    if part == "characters":
+        return {"characters": [character.model_dump(mode="json") for character in story.cast]}
+    return story.model_dump(mode="json", include={"acts", "chapters"})
+
+
+def _outline(document: Document, previous: Sequence[ChapterEntry]) -> dict[str, Any]:
+    acts, entries = _sections(document, "acts", "chapters")
+    if not 1 <= len(entries) <= MAX_CHAPTERS:
+        raise document.error(("chapters",), f"a book has from 1 to {MAX_CHAPTERS:,} chapters")
+    taken = {int(entry["id"]) for entry in entries if isinstance(entry, dict) and str(entry.get("id")).isdecimal()}
+    fresh = count(max({0, *taken, *(chapter.id for chapter in previous)}) + 1)
+    unclaimed = (chapter.id for chapter in previous if chapter.id not in taken and chapter.id > max(taken, default=0))
+    chapters: list[ChapterEntry] = []
+    for index, entry in enumerate(entries):
+        if isinstance(entry, dict):
+            last = chapters[-1] if chapters else None
+            lengths = last.scene_lengths if last else (DEFAULT_WORDS,) * DEFAULT_SCENES
+            chapter_id = entry.get("id") or next(unclaimed, None) or next(fresh)
+            entry = {"act": last.act if last else 1, "scene_lengths": lengths, **entry, "id": chapter_id}
+        chapters.append(_build(ChapterEntry, entry, ("chapters", index), document))
+        if chapters[-1].act > _MOST_ACTS:
+            raise document.error(("chapters", index, "act"), f"a book has at most {_MOST_ACTS} acts")
+    _require_distinct([chapter.id for chapter in chapters], "chapters", "id", document)
+    listed = [_build(Act, act, ("acts", index), document) for index, act in enumerate(acts)]
+    unlisted = max(chapter.act for chapter in chapters) - len(listed)
+    return {"acts": (*listed, *[Act()] * unlisted), "chapters": tuple(chapters)}
+
+
+def _sections(document: Document, *names: str) -> list[list[Any]]:
+    data = document.data or {}
+    if not isinstance(data, dict):
+        raise document.error((), f"the file should start with `{names[0]}:`")
+    for name, section in data.items():
+        if name not in names:
+            raise document.error((name,), f"{name} is not a section. The file has {' and '.join(names)}")
+        if not isinstance(section, list):
+            raise document.error((name,), f"{name} should be a list, with a dash before each entry")
+    return [data.get(name, []) for name in names]
+
+
+def _build(kind: type[T], data: Any, path: Path, document: Document) -> T:
+    if not isinstance(data, dict):
+        raise document.error(path, f"expected fields such as `{next(iter(kind.model_fields))}: …`")
+    lists = {name: _as_list(name, data[name]) for name in _LISTS if isinstance(data.get(name), str)}
+    try:
+        return kind.model_validate(data | lists)
+    except ValidationError as error:
+        first = error.errors()[0]
+        problem = first["msg"].replace("Input should", "it should")
+        if first["type"] == "extra_forbidden":
+            problem = f"there is no such field. The fields are {', '.join(kind.model_fields)}"
+        elif first["type"] == "string_type":
+            problem = "it should be text. Text with a colon or a leading bracket needs quotes"
+        raise document.error((*path, *first["loc"]), f"{first['loc'][0]}: {problem}") from error
+
+
+def _as_list(name: str, text: str) -> list[str]:
+    parts = text.splitlines() if name == "world_rules" else text.replace("，", ",").split(",")
+    return [part.strip() for part in parts if part.strip()]
+
+
+def _require_distinct(values: Sequence[object], section: str, name: str, document: Document) -> None:
+    seen = set()
+    for index, value in enumerate(values):
+        if value in seen:
+            raise document.error((section, index, name), f"an earlier entry has this {name} too")
+        seen.add(value)

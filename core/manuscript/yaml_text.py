@@ -1,0 +1,106 @@
+"""YAML as authors write it: read with line numbers, and filled in without disturbing what they wrote."""
+
+import io
+from dataclasses import dataclass, field
+from typing import Any
+
+from ruamel.yaml import YAML
+from ruamel.yaml.comments import CommentedSeq
+from ruamel.yaml.error import YAMLError
+from ruamel.yaml.nodes import MappingNode, Node, ScalarNode
+from ruamel.yaml.scalarstring import FoldedScalarString, LiteralScalarString
+
+from core.errors import InputError
+
+MAX_DEPTH = 8
+MAX_VALUES = 200_000
+_LONG = 60
+
+Path = tuple[str | int, ...]
+
+
+@dataclass
+class Document:
+    """Every value is read as text, so that a title may be `1984` or `No`. An empty value is left out."""
+
+    name: str
+    data: Any = None
+    lines: dict[Path, int] = field(default_factory=dict)
+
+    def error(self, path: Path, problem: str) -> InputError:
+        line = next((self.lines[path[:size]] for size in range(len(path), -1, -1) if path[:size] in self.lines), 1)
+        return InputError(f"{self.name}, line {line}: {problem}. Nothing was changed; correct it and try again.")
+
+
+def read_yaml(name: str, text: str) -> Document:
+    document = Document(name)
+    try:
+        root = YAML(typ="safe", pure=True).compose(text)
+    except RecursionError:
+        raise document.error((), f"it is nested more than {MAX_DEPTH} deep") from None
+    except YAMLError as error:
+        mark = getattr(error, "problem_mark", None)
+        document.lines[()] = mark.line + 1 if mark else text.count("\n", 0, getattr(error, "position", 0)) + 1
+        problem = getattr(error, "problem", None) or "it holds a control character"
+        raise document.error((), f"this is not valid YAML ({problem}). Text with a colon needs quotes") from error
+    document.data = _value(root, (), document) if root else None
+    return document
+
+
+def _value(node: Node, path: Path, document: Document) -> Any:
+    document.lines.setdefault(path, node.start_mark.line + 1)
+    if len(path) > MAX_DEPTH or len(document.lines) > MAX_VALUES:
+        raise document.error(path, f"it is nested more than {MAX_DEPTH} deep, or has over {MAX_VALUES:,} values")
+    if isinstance(node, ScalarNode):
+        return None if str(node.tag).endswith(":null") else node.value
+    if not isinstance(node, MappingNode):
+        values = [_value(item, (*path, index), document) for index, item in enumerate(node.value)]
+        return [value for value in values if value is not None]
+    mapping: dict[str, Any] = {}
+    for key, item in node.value:
+        name = key.value if isinstance(key, ScalarNode) else "?"
+        document.lines[(*path, name)] = key.start_mark.line + 1
+        if name in mapping:
+            raise document.error((*path, name), f"{name} is given twice")
+        mapping[name] = _value(item, (*path, name), document)
+    return {name: value for name, value in mapping.items() if value is not None}
+
+
+def fill_yaml(text: str, old: dict[str, Any], new: dict[str, Any]) -> str:
+    """`text`, which reads as `old`, changed to read as `new`. Comments and unchanged values stay as they are."""
+    yaml = YAML()
+    yaml.width, yaml.preserve_quotes = 100, True
+    yaml.indent(mapping=2, sequence=4, offset=2)
+    tree = yaml.load(text)
+    result = io.StringIO()
+    yaml.dump(_filled(tree, old, new), result)
+    return text + result.getvalue() if tree is None else result.getvalue()
+
+
+def _filled(tree: Any, old: Any, new: Any) -> Any:
+    if isinstance(tree, dict) and isinstance(new, dict):
+        for key, value in new.items():
+            if old.get(key) != value:
+                tree[key] = _filled(tree.get(key), old.get(key), value)
+        return tree
+    if isinstance(tree, list) and tree and len(tree) == len(old) <= len(new):
+        for index, value in enumerate(new[: len(old)]):
+            if old[index] != value:
+                tree[index] = _filled(tree[index], old[index], value)
+        tree.extend(map(_styled, new[len(old) :]))
+        return tree
+    return _styled(new)
+
+
+def _styled(value: Any) -> Any:
+    """Long text goes in a block, where the author can type colons and quotes freely."""
+    if isinstance(value, dict):
+        return {key: _styled(item) for key, item in value.items()}
+    if isinstance(value, list):
+        items = CommentedSeq(map(_styled, value))
+        if all(isinstance(item, int) for item in value):
+            items.fa.set_flow_style()
+        return items
+    if isinstance(value, str) and "\n" in value:
+        return LiteralScalarString(value)
+    return FoldedScalarString(value) if isinstance(value, str) and len(value) > _LONG else value

@@ -1,0 +1,74 @@
+"""Test the set-up with two tiny requests to each model, and say what to fix."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+from core.config import Role, Settings, load_settings
+from core.errors import SagaError
+from core.llm.messages import Question
+from core.llm.models import Models
+from core.llm.shapes import choice, shape
+from core.progress import Progress
+from core.storage.content import ContentManager
+from core.storage.database import Database
+from core.storage.memo import Memo
+
+_LEAST_FREE_BYTES = 100 * 1024**2
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    subject: str
+    ok: bool
+    detail: str
+
+
+def doctor(root: Path, flags: Mapping[str, object], progress: Progress) -> list[Diagnosis]:
+    """Needs no book, and changes none."""
+    found = [_folder(root)]
+    try:
+        settings = load_settings(root, {**flags, "run.retries": 0})
+        found += [Diagnosis("settings", True, "They are valid."), *_models(settings, progress)]
+    except SagaError as error:
+        found.append(Diagnosis("settings", False, str(error)))
+    return found
+
+
+def _folder(root: Path) -> Diagnosis:
+    if not (root.is_dir() and os.access(root, os.W_OK)):
+        return Diagnosis("folder", False, f"{root} is not a folder that you can write to. Choose another with -C.")
+    free = shutil.disk_usage(root).free
+    advice = "" if free >= _LEAST_FREE_BYTES else " Free some space before writing."
+    return Diagnosis("folder", not advice, f"{root.resolve()} has {free / 1024**3:,.1f} GB free.{advice}")
+
+
+def _models(settings: Settings, progress: Progress) -> Iterator[Diagnosis]:
+    with tempfile.TemporaryDirectory() as scratch, closing(Database(Path(scratch, "calls.db"))) as database:
+        replies = Memo(ContentManager(scratch), "replies")
+        with closing(Models(settings, database, replies, progress)) as models:
+            shared: dict[object, list[Role]] = {}
+            for role, endpoint in models.endpoints.items():
+                shared.setdefault((endpoint.base_url, endpoint.model, endpoint.options), []).append(role)
+            for roles in shared.values():
+                subject = f"model for {', '.join(roles)}"
+                try:
+                    yield Diagnosis(subject, True, _try(models, roles[0]))
+                except SagaError as error:
+                    yield Diagnosis(subject, False, str(error))
+
+
+def _try(models: Models, role: Role) -> str:
+    model = models.get(role, f"doctor_{role}")
+    model.prose(Question("prose", "You are a novelist.", "Write one short sentence about rain.", 60))
+    question = Question("json", "Answer in JSON.", "What colour is grass?", 60)
+    model.data(question, shape("Answer", colour=choice(("green", "red"), "green")))
+    endpoint = model.channel.endpoint
+    return (
+        f"{endpoint.model} ({endpoint.place}) writes prose, and gives JSON by {model.channel.json_modes[0]}. Its "
+        f"context window is taken as {endpoint.window:,} tokens; if that is wrong, set SAGA_CONTEXT_WINDOW."
+    )

@@ -1,0 +1,56 @@
+"""A rough size for a run, before it starts. It leaves out length fixes, revisions, reasoning and cache discounts."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from core.config import Role
+from core.llm.endpoints import Endpoint
+from core.manuscript.chapters import Slot
+from core.project import Project
+
+_TOKENS_A_WORD = 1.4
+_INSTRUCTIONS = 1_000
+_NOTES = 3_000
+_LONG_RUN_TOKENS = 200_000
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """`cost` is None if a price is not known."""
+
+    chapters: int
+    length: int
+    calls: int
+    tokens: int
+    cost: float | None
+    is_paid: bool
+
+    @property
+    def needs_consent(self) -> bool:
+        return self.is_paid and self.tokens > _LONG_RUN_TOKENS
+
+
+def estimate_run(project: Project, endpoints: Mapping[Role, Endpoint], due: Sequence[Slot]) -> Estimate:
+    story = project.story.load()
+    calls: list[tuple[Role, float, float]] = []
+    if not story.is_planned:
+        blank = sum(not chapter.synopsis for chapter in story.chapters)
+        calls += [("plan", _NOTES, 1_500)] * (3 + -(-blank // 10))
+    written = sum(version.length for version in project.chapters.accepted().values()) * _TOKENS_A_WORD
+    most = min(project.settings.context.budget, endpoints["write"].window)
+    for slot in due:
+        calls += [("plan", _INSTRUCTIONS + _NOTES, 600)] * 2
+        for tokens in (length * _TOKENS_A_WORD for length in story.chapters[slot.number - 1].scene_lengths):
+            calls += [("write", _INSTRUCTIONS + min(most, _NOTES + written), tokens)]
+            calls += [("extract", _INSTRUCTIONS + tokens, 500)]
+            written += tokens
+        calls += [("extract", slot.target_length * _TOKENS_A_WORD, 200)]
+    costs = [endpoints[role].cost(int(prompt), int(reply)) for role, prompt, reply in calls]
+    return Estimate(
+        chapters=len(due),
+        length=sum(slot.target_length for slot in due),
+        calls=len(calls),
+        tokens=int(sum(prompt + reply for _, prompt, reply in calls)),
+        cost=None if None in costs else sum(filter(None, costs)),
+        is_paid=any(endpoint.is_paid for endpoint in endpoints.values()),
+    )

@@ -1,0 +1,110 @@
+"""Start a book. No model is called: the story files are written with blanks for planning to fill."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+from typing import Any, get_args
+
+import orjson
+
+from core.config import SETTINGS_FILE, load_settings
+from core.errors import InputError
+from core.manuscript.notes import MAX_NOTES_BYTES, Notes, read_notes
+from core.project import open_project
+from core.storage.database import DATABASE
+from core.storage.files import make_folder, read_user_text, write_atomically
+from core.storage.lock import hold_book
+from core.story.language import guess_language, language_name
+from core.story.plan import Act, Bible, BibleField, Story
+from core.story.shape import Shape, allot
+from core.text.printable import printable
+
+MAX_PREMISE = 10_000
+
+_SETTINGS = """\
+# Settings for this book. Keys go in the environment, never here.
+
+[model]
+{model}
+# base_url = "http://localhost:11434/v1"
+# context_window = 32000
+
+[run]
+# max_tokens = 2000000
+
+[writing]
+# length_tolerance = 0.1
+"""
+_GIT_FILES = {
+    ".saga/.gitattributes": "# Checksums cover every byte, so git must not change line ends.\n* -text\n",
+    ".saga/.gitignore": "*.lock\n*.tmp\n*.db-shm\ncheckpoints.db*\n",
+}
+
+
+@dataclass(frozen=True)
+class Brief:
+    """What the author starts from: a premise, notes, or both."""
+
+    premise: str | None = None
+    title: str | None = None
+    language: str | None = None
+    notes: Path | None = None
+    shape: Shape = field(default_factory=Shape)
+
+    @property
+    def given(self) -> dict[str, Any]:
+        texts = {"premise": self.premise, "title": self.title, "language": self.language}
+        texts["from"] = self.notes.name if self.notes else None
+        options = {name: printable(text) for name, text in texts.items() if text is not None} | asdict(self.shape)
+        return {name: value for name, value in options.items() if value is not None}
+
+
+def new_book(root: Path, brief: Brief, flags: Mapping[str, object] | None = None, *, again_ok: bool = False) -> Story:
+    """With `again_ok`, a book that was started with these same options is left as it is, and returned."""
+    if root.exists() and not root.is_dir():
+        raise InputError(f"{root} is a file. Name a folder for the book.")
+    settings = load_settings(root, flags)
+    story = None if (root / DATABASE).exists() else _blank_story(brief)
+    make_folder(root.absolute() / ".saga")
+    with hold_book(root), open_project(root, flags, create=True) as project:
+        if project.story.exists():
+            if not again_ok or not brief.given.items() <= project.story.brief().items():
+                raise InputError(
+                    f"{project.root} already holds a book, which these options would not change. To go on with it, "
+                    "run `saga write` without them; to change it, edit story/. For another book, use another folder."
+                )
+            return project.story.load()
+        name = settings.flags.model.name
+        model = f"name = {orjson.dumps(name).decode()}" if name else '# name = "ollama:qwen3"'
+        for path, text in {SETTINGS_FILE: _SETTINGS.format(model=model), **_GIT_FILES}.items():
+            if not (root / path).exists():
+                write_atomically(root / path, text.encode())
+        project.story.start(story or _blank_story(brief), brief.given)
+        project.working.publish()
+        return project.story.load()
+
+
+def _blank_story(brief: Brief) -> Story:
+    text = read_user_text(brief.notes, MAX_NOTES_BYTES) if brief.notes else ""
+    notes = read_notes(text)
+    given = notes.fields | {name: brief.given[name] for name in ("premise", "title", "language") if name in brief.given}
+    if not given.get("premise", "").strip() and not text.strip():
+        raise InputError('A book needs something to start from. Give --premise "…", or --from with a file of notes.')
+    for name, most in (("premise", MAX_PREMISE), ("title", 200), ("language", 100)):
+        if len(given.get(name, "")) > most:
+            advice = "Put longer material in a file, and give it with --from." if name == "premise" else "Shorten it."
+            raise InputError(f"The {name} is over the limit of {most:,} characters. {advice}")
+    language = language_name(given.pop("language", "")) or guess_language(f"{given.get('premise', '')} {text}")
+    locked = [name for name in get_args(BibleField) if given.get(name) and name not in ("premise", "synopsis")]
+    bible = Bible.model_validate({**given, "language": language, "locked": locked, "notes": notes.rest})
+    chapters = list(allot(_shape(brief.shape, notes)))
+    for number, (title, synopsis) in notes.chapters.items():
+        chapters[number - 1] = chapters[number - 1].model_copy(update={"title": title, "synopsis": synopsis})
+    return Story(bible=bible, cast=tuple(notes.cast), acts=(Act(),) * chapters[-1].act, chapters=tuple(chapters))
+
+
+def _shape(shape: Shape, notes: Notes) -> Shape:
+    last = max(notes.chapters, default=None)
+    if last and shape.chapters is not None and shape.chapters < last:
+        raise InputError(f"The notes go up to chapter {last}, and --chapters is {shape.chapters}. Raise or drop it.")
+    return shape if shape.chapters is not None else replace(shape, chapters=last)

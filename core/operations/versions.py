@@ -1,0 +1,63 @@
+"""List a chapter's versions, compare two, and go back to one."""
+
+from dataclasses import asdict
+from typing import Any
+
+from core.errors import InputError
+from core.project import Project
+from core.storage.lock import hold_book
+from core.story.chapter import split_chapter
+from core.text.differences import changes
+from core.text.layout import join_paragraphs, paragraphs
+
+
+def list_versions(project: Project, number: int) -> list[dict[str, Any]]:
+    slot = project.chapters.by_number(number)
+    return [
+        {
+            **version.model_dump(include={"version", "origin", "length", "errors"}),
+            "saved_at": saved_at,
+            "current": version.version == slot.version,
+            "path": version.refs["draft_ref"]["path"],
+        }
+        for version, saved_at in project.chapters.versions(slot.id)
+    ]
+
+
+def diff(project: Project, number: int, old: int | None = None, new: int | None = None) -> dict[str, Any]:
+    """`new` defaults to the accepted version, and `old` to the one before it or, if that is the first, after it."""
+    slot = project.chapters.by_number(number)
+    newer = project.chapters.version(slot, new)
+    if old is None:
+        others = [known.version for known, _ in project.chapters.versions(slot.id) if known.version != newer.version]
+        old = max((other for other in others if other < newer.version), default=min(others, default=newer.version))
+    older = project.chapters.version(slot, old)
+    before, after = (project.content.load_text(version.refs["draft_ref"]) for version in (older, newer))
+    blocks = paragraphs(after)
+    found = [
+        {"place": _place(blocks[: change.paragraph]), "pieces": [asdict(piece) for piece in change.pieces]}
+        for change in changes(before, after)
+    ]
+    return {"chapter": number, "from": old, "to": newer.version, "changes": found}
+
+
+def _place(blocks: list[str]) -> str:
+    """Where the last of these blocks of a chapter file is."""
+    scenes = split_chapter(join_paragraphs(blocks))[1]
+    return f"scene {len(scenes)}, paragraph {len(paragraphs(scenes[-1]))}" if scenes else "title"
+
+
+def revert(project: Project, number: int, wanted: int) -> dict[str, Any]:
+    """Make an earlier version current, with its facts and summary. No model is called, and no version is lost."""
+    with hold_book(project.root):
+        slot = project.chapters.by_number(number)
+        current, version = project.chapters.version(slot), project.chapters.version(slot, wanted)
+        project.working.publish()
+        if project.working.is_edited(slot.path):
+            raise InputError(
+                f"You changed {slot.path}, and reverting would overwrite that. Move the file away, then revert."
+            )
+        if version != current:
+            project.chapters.accept(version)
+            project.working.publish()
+    return {"chapter": number, "from": current.version, "to": wanted, "changed": version != current}

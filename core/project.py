@@ -1,0 +1,68 @@
+"""Opens a book and wires its parts together."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from core.config import Settings, load_settings
+from core.context.memory import Memory
+from core.context.sources import Sources
+from core.errors import InputError
+from core.knowledge.adapter import GraphAdapter
+from core.knowledge.canon import Canon
+from core.knowledge.sqlite_graph import SQLiteGraphAdapter
+from core.manuscript.chapters import Chapters
+from core.manuscript.story_files import StoryFiles
+from core.storage.content import ContentManager
+from core.storage.database import DATABASE, Database
+from core.storage.journal import Journal
+from core.storage.memo import Memo
+from core.storage.working_files import WorkingFiles
+
+JOURNAL = ".saga/journal.jsonl"
+CHECKPOINTS = ".saga/checkpoints.db"
+
+
+class Project:
+    def __init__(self, root: Path, settings: Settings) -> None:
+        self.root = root
+        self.settings = settings
+        self.content = ContentManager(root)
+        self.replies = Memo(self.content, "replies")
+        self.database = Database(root / DATABASE)
+        self.journal = Journal(root / JOURNAL, self.database)
+        self.working = WorkingFiles(root, self.database, self.content)
+        self.story = StoryFiles(root, self.database, self.content, self.journal, self.working)
+        self.chapters = Chapters(self.database, self.content, self.journal, self.working)
+        self.canon = Canon(self.database, self.content, self.journal, settings.canon, self._graph_adapter)
+        self.memory = Memory(self.database, self.content)
+        self.sources = Sources(self.chapters, self.canon, self.memory)
+
+    def close(self) -> None:
+        self.canon.close()
+        self.database.close()
+
+    def _graph_adapter(self) -> GraphAdapter:
+        return SQLiteGraphAdapter(self.database)
+
+
+@contextmanager
+def open_project(
+    root: Path,
+    flags: Mapping[str, object] | None = None,
+    variables: Mapping[str, str] | None = None,
+    *,
+    create: bool = False,
+) -> Iterator[Project]:
+    """`flags` and `variables` are as for `load_settings`. With `create`, the folder need not hold a book yet."""
+    root = root.resolve()
+    missing = InputError(
+        f"There is no book in {root}. Start one with `saga new DIR --premise …`, or name its folder with -C DIR."
+    )
+    if not (create or (root / JOURNAL).is_file() or (root / DATABASE).is_file()):
+        raise missing
+    with closing(Project(root, load_settings(root, flags, variables))) as project:
+        project.journal.catch_up()
+        if not (create or project.story.exists()):
+            raise missing
+        yield project

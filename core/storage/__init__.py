@@ -1,0 +1,1 @@
+"""What keeps a book safe on disk: atomic files, the content store, the journal and the database."""

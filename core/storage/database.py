@@ -1,0 +1,87 @@
+"""`.saga/book.db`: short transactions on SQLite, migrated by Alembic."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import orjson
+from sqlalchemy import URL, Connection, Executable, Row, create_engine, event, select
+from sqlalchemy.dialects.sqlite import insert
+
+from core.errors import InputError
+from core.storage.tables import meta
+
+DATABASE = ".saga/book.db"
+SCHEMA_REVISION = "0001"
+_BUSY_SECONDS = 60
+
+
+class Database:
+    def __init__(self, path: Path) -> None:
+        self._engine = create_engine(
+            URL.create("sqlite", database=str(path)),
+            connect_args={"timeout": _BUSY_SECONDS, "isolation_level": None},
+            json_serializer=lambda value: orjson.dumps(value).decode(),
+            json_deserializer=orjson.loads,
+            max_overflow=-1,
+        )
+        event.listen(self._engine, "connect", _configure)
+        if self._revision() != SCHEMA_REVISION:
+            self._migrate()
+
+    @contextmanager
+    def transaction(self) -> Iterator[Connection]:
+        """Takes the write lock at once, so that what is read inside still holds at the commit."""
+        with self._engine.begin() as connection:
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
+            yield connection
+
+    @contextmanager
+    def reading(self) -> Iterator[Connection]:
+        with self._engine.connect() as connection:
+            yield connection
+
+    def rows(self, query: Executable) -> list[Row[*tuple[Any, ...]]]:
+        with self.reading() as connection:
+            return list(connection.execute(query))
+
+    def scalar(self, query: Executable) -> Any:
+        with self.reading() as connection:
+            return connection.scalar(query)
+
+    def close(self) -> None:
+        self._engine.dispose()
+
+    def _revision(self) -> str | None:
+        with self.reading() as connection:
+            if not connection.dialect.has_table(connection, "alembic_version"):
+                return None
+            return connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
+
+    def _migrate(self) -> None:
+        # Alembic is slow to import, and most openings need no migration.
+        from alembic import command
+        from alembic.config import Config
+
+        if (self._revision() or "") > SCHEMA_REVISION:
+            raise InputError("This book was stored by a newer SAGA, and was left untouched. Upgrade SAGA to open it.")
+        config = Config()
+        config.set_main_option("script_location", "core.storage:migrations")
+        with self.transaction() as connection:
+            config.attributes["connection"] = connection
+            command.upgrade(config, SCHEMA_REVISION)
+
+
+def get_meta(connection: Connection, key: str) -> Any:
+    return orjson.loads(connection.scalar(select(meta.c.value).where(meta.c.key == key)) or "null")
+
+
+def set_meta(connection: Connection, key: str, value: Any) -> None:
+    connection.execute(insert(meta).prefix_with("OR REPLACE"), {"key": key, "value": orjson.dumps(value).decode()})
+
+
+def _configure(connection: sqlite3.Connection, _record: object) -> None:
+    # NORMAL may lose the last commits in a power cut, but never corrupts; the journal then replays them.
+    connection.executescript("PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; PRAGMA foreign_keys=ON")

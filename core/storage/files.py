@@ -1,0 +1,80 @@
+"""Files that are either whole or absent, whenever the power fails."""
+
+import hashlib
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from core.errors import InputError
+from core.text.decoding import decode
+
+MAX_TEXT_BYTES = 8 * 1024 * 1024
+
+
+def checksum(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    with staged(path.parent, data) as temporary:
+        publish(temporary, path)
+
+
+@contextmanager
+def staged(folder: Path, data: bytes) -> Iterator[Path]:
+    """A hidden file in `folder` that holds `data` durably. It is removed unless it is published."""
+    make_folder(folder)
+    temporary = folder / f".{secrets.token_hex(8)}.tmp"
+    try:
+        with temporary.open("xb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        yield temporary
+    finally:
+        temporary.unlink(missing_ok=True)
+
+
+def publish(temporary: Path, path: Path) -> None:
+    temporary.replace(path)
+    sync_folder(path.parent)
+
+
+def make_folder(folder: Path) -> None:
+    if not folder.is_dir():
+        make_folder(folder.parent)
+        folder.mkdir(exist_ok=True)
+        sync_folder(folder.parent)
+
+
+def sync_folder(folder: Path) -> None:
+    if os.name == "nt":  # Windows cannot open a folder to flush it.
+        return
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+def read_user_bytes(path: Path, limit: int) -> bytes:
+    """A file that the author named, refused at once if it is larger than `limit` bytes."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(limit + 1)
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+    if len(data) > limit:
+        raise InputError(f"{path} is larger than the limit of {limit // 1024:,} KB. Make it smaller.")
+    return data
+
+
+def read_user_text(path: Path, limit: int = MAX_TEXT_BYTES) -> str:
+    """A text file as an author saved it, in any usual encoding, with plain line ends."""
+    data = read_user_bytes(path, limit)
+    try:
+        return decode(data)
+    except ValueError as error:
+        raise InputError(f"{path} is not a text file. Save it as plain text in UTF-8.") from error

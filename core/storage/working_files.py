@@ -1,0 +1,75 @@
+"""The files in `story/` and `chapters/`: copies of stored content that belong to the author."""
+
+from pathlib import Path
+
+from sqlalchemy import Connection, select, update
+from sqlalchemy.dialects.sqlite import insert
+
+from core.errors import InputError
+from core.storage.content import ContentManager, ContentRef
+from core.storage.database import Database
+from core.storage.files import checksum, publish, read_user_text, staged
+from core.storage.tables import working_files
+
+_FOLDERS = ("story", "chapters")
+
+
+class WorkingFiles:
+    """Writes a working file only if it is missing or still holds what SAGA put there."""
+
+    def __init__(self, root: Path, database: Database, content: ContentManager) -> None:
+        self._root = root
+        self._database = database
+        self._content = content
+
+    def expect(self, connection: Connection, path: str, ref: ContentRef) -> None:
+        """Note, as part of a change, what `path` should hold. `publish` then writes it."""
+        replaces = working_files.c.ref["checksum"].as_string()
+        connection.execute(
+            insert(working_files)
+            .values(path=path, ref=ref, published=False)
+            .on_conflict_do_update(["path"], set_={"ref": ref, "replaces": replaces, "published": False})
+        )
+
+    def publish(self) -> list[str]:
+        """Write the files that are due or missing. Returns those left alone because the author changed them."""
+        present = {f"{folder}/{path.name}" for folder in _FOLDERS for path in (self._root / folder).glob("*")}
+        left = []
+        for path, published in self._database.rows(select(working_files.c.path, working_files.c.published)):
+            if (not published or path not in present) and not self._publish(path):
+                left.append(path)
+        return left
+
+    def is_edited(self, path: str) -> bool:
+        """Whether `path` holds text that is not SAGA's. A change of line ends or encoding alone is no edit."""
+        rows = self._database.rows(select(working_files).where(working_files.c.path == path))
+        return self._on_disk(path) not in {None, *(row.ref["checksum"] for row in rows)}
+
+    def edited(self) -> list[str]:
+        rows = self._database.rows(select(working_files).order_by(working_files.c.path))
+        return [
+            row.path
+            for row in rows
+            if self._on_disk(row.path) not in {None, row.ref["checksum"], None if row.published else row.replaces}
+        ]
+
+    def _publish(self, path: str) -> bool:
+        (row,) = self._database.rows(select(working_files).where(working_files.c.path == path))
+        target = self._root / path
+        if self._on_disk(path) != row.ref["checksum"]:
+            with staged(target.parent, self._content.load_binary(row.ref)) as temporary:
+                # Asked last, to leave an editor's save the least time to slip in.
+                if self._on_disk(path) in {None, row.replaces}:
+                    publish(temporary, target)
+        with self._database.transaction() as connection:
+            connection.execute(update(working_files).where(working_files.c.path == path).values(published=True))
+        return bool(self._on_disk(path) == row.ref["checksum"])
+
+    def _on_disk(self, path: str) -> str | None:
+        target = self._root / path
+        if not target.exists():
+            return None
+        try:
+            return checksum(read_user_text(target).encode())
+        except InputError:
+            return "unreadable"

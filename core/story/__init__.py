@@ -1,0 +1,1 @@
+"""The frozen data types that every other part speaks in."""

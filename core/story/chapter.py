@@ -1,0 +1,68 @@
+"""A chapter's prose, and its form as a file: a title line, then scenes parted by `* * *`."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from core.story.plan import SceneCard
+from core.story.position import Location
+from core.text.layout import one_line, paragraphs
+from core.text.words import length
+
+SCENE_BREAK = "* * *"
+_BREAK_LINE = re.compile(r"^[ \t]*\*[ \t]*\*[ \t]*\*[ \t]*$", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Scene:
+    id: str
+    number: int
+    text: str
+    card: SceneCard | None = None
+
+    @cached_property
+    def paragraphs(self) -> list[str]:
+        return paragraphs(self.text)
+
+    @property
+    def flashback(self) -> bool:
+        return self.card is not None and self.card.flashback
+
+
+@dataclass(frozen=True)
+class Chapter:
+    id: int
+    number: int
+    scenes: tuple[Scene, ...]
+
+    @classmethod
+    def from_cards(cls, chapter_id: int, number: int, texts: Sequence[str], cards: Sequence[SceneCard]) -> "Chapter":
+        """The scenes written so far, each with its card."""
+        pairs = enumerate(zip(texts, cards, strict=False), 1)
+        return cls(chapter_id, number, tuple(Scene(card.id, place, text, card) for place, (text, card) in pairs))
+
+    @property
+    def length(self) -> int:
+        return sum(length(scene.text) for scene in self.scenes)
+
+    def paragraphs(self) -> Iterator[tuple[Location, str]]:
+        for scene in self.scenes:
+            for number, text in enumerate(scene.paragraphs, 1):
+                yield Location(self.number, scene.number, number), text
+
+
+def chapter_identifier(chapter_id: int, scene: int | None = None) -> str:
+    """What the content store files a chapter's or a scene's content under."""
+    return f"chapter_{chapter_id}" if scene is None else f"chapter_{chapter_id}_scene_{scene}"
+
+
+def render_chapter(title: str, scenes: Sequence[str]) -> str:
+    return f"# {one_line(title)}\n\n" + f"\n\n{SCENE_BREAK}\n\n".join(scenes) + "\n"
+
+
+def split_chapter(text: str) -> tuple[str, list[str]]:
+    """The title and the scenes of a chapter file."""
+    first, _, rest = text.lstrip().partition("\n")
+    title, body = (first.lstrip("#").strip(), rest) if first.startswith("#") else ("", text)
+    return title, [scene.strip() for scene in _BREAK_LINE.split(body) if scene.strip()]

@@ -1,0 +1,108 @@
+"""The plan of a book: bible, cast, acts, chapters and scene cards. A blank field is one not yet planned."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field, StringConstraints
+
+from core.story.base import Frozen
+
+MAX_CHAPTERS = 5_000
+MAX_SCENES = 20
+MIN_SCENE_LENGTH = 20
+MAX_SCENE_LENGTH = 10_000
+
+Text = Annotated[str, StringConstraints(strip_whitespace=True)]
+Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100)]
+SceneLength = Annotated[int, Field(ge=MIN_SCENE_LENGTH, le=MAX_SCENE_LENGTH)]
+BibleField = Literal["title", "premise", "genre", "style", "point_of_view", "tense", "synopsis", "world_rules"]
+
+
+class Bible(Frozen):
+    title: Text = ""
+    premise: Text = ""
+    language: Name = "English"
+    genre: Text = ""
+    style: Text = ""
+    point_of_view: Text = ""
+    tense: Text = ""
+    synopsis: Text = ""
+    world_rules: tuple[Text, ...] = ()
+    locked: tuple[BibleField, ...] = ()
+    notes: Text = ""
+
+    @property
+    def blanks(self) -> list[str]:
+        """The fields that planning should fill. World rules are asked for once, since a story may have none."""
+        wanted = ["premise", "genre", "synopsis", "title", "style", "point_of_view", "tense"]
+        blanks = [name for name in wanted if not getattr(self, name) and name not in self.locked]
+        if "synopsis" in blanks and not self.world_rules and "world_rules" not in self.locked:
+            blanks.append("world_rules")
+        return blanks
+
+
+class Character(Frozen):
+    """A character sheet. `arc` tells what is to come, so only the planning of the whole book reads it."""
+
+    name: Name
+    aliases: tuple[Name, ...] = ()
+    role: Text = ""
+    description: Text = ""
+    voice: Text = ""
+    want: Text = ""
+    arc: Text = ""
+
+
+class Act(Frozen):
+    title: Text = ""
+    summary: Text = ""
+
+
+class ChapterEntry(Frozen):
+    """A chapter's place in the outline. Its number is its place in the list; its id never changes."""
+
+    id: Annotated[int, Field(ge=1, le=1_000_000)]
+    act: Annotated[int, Field(ge=1)] = 1
+    title: Text = ""
+    synopsis: Text = ""
+    scene_lengths: Annotated[tuple[SceneLength, ...], Field(min_length=1, max_length=MAX_SCENES)]
+
+
+class Story(Frozen):
+    bible: Bible
+    cast: tuple[Character, ...]
+    acts: tuple[Act, ...]
+    chapters: tuple[ChapterEntry, ...]
+
+    @property
+    def is_planned(self) -> bool:
+        return (
+            not self.bible.blanks
+            and bool(self.cast)
+            and all(character.description for character in self.cast)
+            and all(act.summary for act in self.acts)
+            and all(chapter.synopsis for chapter in self.chapters)
+        )
+
+
+class ChapterOutline(Frozen):
+    """What happens in a chapter: for each scene, the beats that belong to it and to no other."""
+
+    scenes: tuple[tuple[str, ...], ...]
+
+
+class SceneCard(Frozen):
+    id: str
+    viewpoint: str
+    characters: tuple[str, ...]
+    location: str
+    time: str
+    flashback: bool
+    conflict: str
+    turning_point: str
+    beats: tuple[str, ...]
+    target_length: int
+
+    @property
+    def text(self) -> str:
+        """All that the card says, for finding the names and keywords in it."""
+        return "\n\n".join([*self.characters, self.location, self.time, self.conflict, self.turning_point, *self.beats])

@@ -1,0 +1,76 @@
+"""Allot acts, chapters and scene lengths. Code does this, so that no chapter can be skipped."""
+
+import random
+from dataclasses import dataclass
+from itertools import accumulate, pairwise
+
+from core.errors import InputError
+from core.story.plan import MAX_CHAPTERS, MAX_SCENE_LENGTH, MAX_SCENES, MIN_SCENE_LENGTH, ChapterEntry
+
+DEFAULT_CHAPTERS = 12
+DEFAULT_SCENES = 3
+DEFAULT_WORDS = 1_000
+_CHAPTERS_AN_ACT = 25
+_MOST_ACTS = 12
+
+
+@dataclass(frozen=True)
+class Shape:
+    """The size that the author asked for. `words` is for one scene, `length` for the whole book."""
+
+    chapters: int | None = None
+    scenes: int | None = None
+    words: int | None = None
+    length: int | None = None
+
+
+def allot(shape: Shape) -> tuple[ChapterEntry, ...]:
+    """A blank outline of that shape. With `length`, scenes vary in size and add up to it exactly."""
+    _require("--chapters", shape.chapters, 1, MAX_CHAPTERS)
+    _require("--scenes", shape.scenes, 1, MAX_SCENES)
+    _require("--words", shape.words, MIN_SCENE_LENGTH, MAX_SCENE_LENGTH)
+    _require("--length", shape.length, MIN_SCENE_LENGTH, MAX_CHAPTERS * MAX_SCENE_LENGTH)
+    scenes, words = shape.scenes or DEFAULT_SCENES, shape.words or DEFAULT_WORDS
+    if shape.length is None:
+        chapters = shape.chapters or DEFAULT_CHAPTERS
+        lengths = [words] * (chapters * scenes)
+    else:
+        chapters = shape.chapters or min(MAX_CHAPTERS, max(1, round(shape.length / (scenes * words))))
+        scenes = shape.scenes or min(MAX_SCENES, max(1, round(shape.length / (chapters * words))))
+        lengths = _varied(shape.length, chapters * scenes)
+    return tuple(
+        ChapterEntry(id=index + 1, act=act, scene_lengths=tuple(lengths[index * scenes : (index + 1) * scenes]))
+        for index, act in enumerate(_acts(chapters))
+    )
+
+
+def _require(flag: str, value: int | None, least: int, most: int) -> None:
+    if value is not None and not least <= value <= most:
+        raise InputError(f"{flag} must be from {least:,} to {most:,}, and {value:,} is not.")
+
+
+def _varied(total: int, count: int) -> list[int]:
+    mean = total / count
+    if not MIN_SCENE_LENGTH <= mean <= MAX_SCENE_LENGTH:
+        raise InputError(
+            f"--length {total} over {count:,} scenes leaves {mean:,.0f} for each, and a scene takes from "
+            f"{MIN_SCENE_LENGTH} to {MAX_SCENE_LENGTH:,}. Change --length, --chapters or --scenes."
+        )
+    spread = max(0.0, min(0.35 * mean, mean - MIN_SCENE_LENGTH - 1, MAX_SCENE_LENGTH - mean - 1))
+    dice = random.Random(total)
+    swings = [dice.uniform(0.2, 1) * spread for _ in range(count // 2)]
+    offsets = [*swings, *(-swing for swing in swings), *[0.0] * (count % 2)]
+    dice.shuffle(offsets)
+    ends = [round(end) for end in accumulate(mean + offset for offset in offsets)]
+    return [end - start for start, end in pairwise([0, *ends])]
+
+
+def _acts(chapters: int) -> list[int]:
+    """Each chapter's act: a quarter, a half and a quarter, or equal acts in a very long book."""
+    if chapters < 3:
+        return [1] * chapters
+    if chapters <= 3 * _CHAPTERS_AN_ACT:
+        outer = max(1, round(chapters / 4))
+        return [1] * outer + [2] * (chapters - 2 * outer) + [3] * outer
+    acts = min(_MOST_ACTS, round(chapters / _CHAPTERS_AN_ACT))
+    return [1 + index * acts // chapters for index in range(chapters)]

@@ -1,0 +1,1 @@
+"""Plain text: paragraphs, sentences, speech, length, mentions and differences."""

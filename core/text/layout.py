@@ -1,0 +1,56 @@
+"""Paragraphs and sentences, in spaced scripts and in Chinese and Japanese."""
+
+import re
+from collections.abc import Iterable
+
+_BLANK_LINE = re.compile(r"\n\s*\n")
+_CLOSERS = "\"'”’»」』)）\\]*_"
+_STOP = re.compile(rf"[。！？]+[{_CLOSERS}]*|[.!?…]+[{_CLOSERS}]*(?=\s|$)")
+_ABBREVIATION = re.compile(r"\b(?:Mr|Mrs|Ms|Mme|Mlle|Dr|St|Prof|Capt|Col|Gen|Lt|Sgt|Rev|Messrs|vs|[A-HJ-Z])$")
+_RUNS_ON = re.compile(r"\s+[a-z]")
+_FINISHED = re.compile(rf"[.!?…。！？—][{_CLOSERS}]*$")
+
+
+def paragraphs(text: str) -> list[str]:
+    """The blocks that blank lines part."""
+    return [block.strip() for block in _BLANK_LINE.split(text) if block.strip()]
+
+
+def join_paragraphs(blocks: Iterable[str]) -> str:
+    return "\n\n".join(block for block in blocks if block)
+
+
+def sentence_spans(paragraph: str) -> list[tuple[int, int]]:
+    """Where each sentence starts and ends. `"Go!" she said.` is one, and "Mr." ends none."""
+    ends = [
+        stop.end()
+        for stop in _STOP.finditer(paragraph)
+        if not _RUNS_ON.match(paragraph, stop.end())
+        and not (stop[0] == "." and _ABBREVIATION.search(paragraph, max(0, stop.start() - 8), stop.start()))
+    ]
+    spans = []
+    for start, end in zip([0, *ends], [*ends, len(paragraph)], strict=True):
+        if sentence := paragraph[start:end].lstrip():
+            spans.append((end - len(sentence), end))
+    return spans
+
+
+def sentences(paragraph: str) -> list[str]:
+    return [paragraph[start:end] for start, end in sentence_spans(paragraph)]
+
+
+def is_finished(text: str) -> bool:
+    """Whether the text ends as a sentence does."""
+    return bool(_FINISHED.search(text.rstrip()[-12:]))
+
+
+def whole_sentences(text: str) -> str:
+    """The text without a last sentence that breaks off."""
+    text = text.strip()
+    if not text or is_finished(text):
+        return text
+    return text[: sentence_spans(text)[-1][0]].rstrip()
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())

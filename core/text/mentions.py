@@ -1,0 +1,54 @@
+"""Find many phrases in one pass: by whole words in spaced scripts, by substring in Chinese and Japanese."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from core.text.words import WORD, fold, folded_words
+
+T = TypeVar("T")
+
+_BREAK = re.compile(r"[,;:!?，。；：！？、“”\"]|\n\s*\n")
+
+
+@dataclass(frozen=True, slots=True)
+class Mention(Generic[T]):
+    start: int
+    end: int
+    value: T
+
+
+class Matcher(Generic[T]):
+    """Phrases with a value each. A search costs the same however many there are. Case is ignored."""
+
+    def __init__(self, phrases: Iterable[tuple[str, T]]) -> None:
+        self._values: dict[tuple[str, ...], list[tuple[T, bool]]] = {}
+        self._prefixes: set[tuple[str, ...]] = set()
+        for phrase, value in phrases:
+            if words := tuple(folded_words(phrase)):
+                self._values.setdefault(words, []).append((value, bool(_BREAK.search(phrase))))
+                self._prefixes.update(words[:size] for size in range(1, len(words) + 1))
+
+    def find_all(self, text: str) -> Iterator[Mention[T]]:
+        """Every mention in order of its start, overlapping ones included."""
+        tokens = list(WORD.finditer(text))
+        words = [fold(token[0]) for token in tokens]
+        for first, token in enumerate(tokens):
+            for last in range(first, len(tokens)):
+                phrase = tuple(words[first : last + 1])
+                if phrase not in self._prefixes:
+                    break
+                start, end = token.start(), tokens[last].end()
+                for value, punctuated in self._values.get(phrase, ()):
+                    if punctuated or not _BREAK.search(text, start, end):
+                        yield Mention(start, end, value)
+
+
+def longest(mentions: Iterable[Mention[T]]) -> list[Mention[T]]:
+    """Without the mentions that overlap an earlier or longer one: "Mara Voss", and not "Mara" too."""
+    kept: list[Mention[T]] = []
+    for mention in sorted(mentions, key=lambda mention: (mention.start, -mention.end)):
+        if not kept or mention.start >= kept[-1].end:
+            kept.append(mention)
+    return kept

@@ -1,0 +1,10 @@
+"""Text that is safe to store and to show."""
+
+import re
+
+_CONTROL = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+
+
+def printable(text: str) -> str:
+    """Without the control characters that could drive a terminal. Tabs and line feeds stay."""
+    return _CONTROL.sub("", text)

@@ -1,0 +1,18 @@
+"""Tell what the narrator says from what characters say."""
+
+import re
+
+# A speech that runs on into the next paragraph has no closing mark. A single quote may be an apostrophe.
+_SPEECH = re.compile(
+    r"""
+      "[^"]*(?:"|$) | “[^”]*(?:”|$) | „[^“”]*(?:[“”]|$) | «[^»]*(?:»|$) | 「[^」]*(?:」|$) | 『[^』]*(?:』|$)
+    | ‘.*?(?:(?<![\w\s])’(?![a-z])|’(?!\w)(?!.*?[^\w\s]’)|$)
+    | (?<![\w.,!?])'(?!(?:tis|twas|em|til)\b)(?=[^\W\d]).*?(?:(?<![\w\s])'(?![a-z])|'(?!\w)(?!.*?[^\w\s]')|$)
+    """,
+    re.VERBOSE | re.DOTALL,
+)
+
+
+def narration(paragraph: str) -> str:
+    """The paragraph with each speech blanked between plain double quotes. Every offset stays as it was."""
+    return _SPEECH.sub(lambda speech: '"'.ljust(len(speech[0]) - 1) + '"'[: len(speech[0]) - 1], paragraph)

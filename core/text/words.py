@@ -1,0 +1,33 @@
+"""Words and length. Each Chinese or Japanese character counts as a word."""
+
+import re
+import unicodedata
+
+UNSPACED = "\u3005\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003134f"
+"""The Han and kana ranges, for use inside a regex character class."""
+
+# Python's \w leaves out combining marks, which would split decomposed accents and Indic words.
+_LETTER = rf"(?:[^\W_{UNSPACED}]|[\u0300-\u036f\u0900-\u0963\u0966-\u0dff])"
+_UNSPACED_CHARACTER = re.compile(f"[{UNSPACED}]")
+_COUNTED = re.compile(rf"[{UNSPACED}]|{_LETTER}+(?:['’\-.,]{_LETTER}+)*")
+
+WORD = re.compile(rf"[{UNSPACED}]|{_LETTER}+")
+"""The unit of matching. It stops at an apostrophe, so that "Ann" is found in "Ann's"."""
+
+
+def length(text: str) -> int:
+    """Words, as a word processor counts them; characters for Chinese and Japanese."""
+    return len(_COUNTED.findall(text))
+
+
+def unspaced_count(text: str) -> int:
+    return len(_UNSPACED_CHARACTER.findall(text))
+
+
+def fold(word: str) -> str:
+    """A word as it is compared: without case, width or the way its accents were typed."""
+    return word.lower() if word.isascii() else unicodedata.normalize("NFKC", word).casefold()
+
+
+def folded_words(text: str) -> list[str]:
+    return [fold(word) for word in WORD.findall(text)]

@@ -1,0 +1,53 @@
+"""Turn a template into a question for one model and one book."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import prompts
+from core.llm.messages import Question
+from core.llm.model import Model
+from core.story.language import length_unit
+
+_TOKENS_A_UNIT = 1.6
+SEAM = 8
+"""Tokens for the gaps around a context."""
+
+
+@dataclass(frozen=True)
+class Asker:
+    model: Model
+    language: str
+    persona: Literal["planner", "novelist", "reader"]
+
+    def question(self, step: str, template: str, reply_tokens: int, **values: object) -> Question:
+        shared = {"language": self.language, "unit": length_unit(self.language), "small": self.model.small}
+        system = prompts.render(f"system/{self.persona}", **shared)
+        reply_tokens = min(reply_tokens, self.model.window // 2)
+        return Question(step, system, prompts.render(template, **shared, **values), reply_tokens)
+
+    def in_context(
+        self, context: Callable[[int], str], step: str, template: str, reply_tokens: int, **values: object
+    ) -> Question:
+        """The question, with as much of the book as the window has room for."""
+        room = self.model.room(self.question(step, template, reply_tokens, context="", **values))
+        return self.question(step, template, reply_tokens, context=context(room - SEAM), **values)
+
+    def size(self, characters: int) -> int:
+        """The most that a field may take. A small model wanders if it is given room."""
+        return max(40, characters // 3) if self.model.small else characters
+
+    def tokens_for(self, length: int) -> int:
+        """Room to write `length` words, and to run over by half."""
+        return int(1.5 * _TOKENS_A_UNIT * length) + 64
+
+    def batches(self, texts: Sequence[str], room: int) -> Iterator[range]:
+        """Runs of consecutive texts that each fit in `room` tokens."""
+        start = used = 0
+        for index, text in enumerate(texts):
+            cost = self.model.count(text) + 6
+            if used and used + cost > room:
+                yield range(start, index)
+                start, used = index, 0
+            used += cost
+        yield range(start, len(texts))

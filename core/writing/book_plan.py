@@ -1,0 +1,151 @@
+"""Plan a book by filling in its blanks. Nothing that the author wrote is changed."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, TypeVar
+
+from core.llm.messages import Question
+from core.llm.model import Model
+from core.llm.shapes import choice, items, shape, text
+from core.progress import Progress
+from core.story.base import Frozen
+from core.story.plan import Character, Story
+from core.writing.asking import Asker
+
+_POINTS_OF_VIEW = ("third person limited", "first person", "third person omniscient")
+_SHEETS_A_CALL = 6
+_CHAPTERS_A_CALL = 12
+_CHAPTERS_IN_VIEW = 10
+
+T = TypeVar("T", bound=Frozen)
+
+
+def plan_bible(story: Story, model: Model) -> Story:
+    if not (wanted := story.bible.blanks):
+        return story
+    asker = Asker(model, story.bible.language, "planner")
+    fields = {
+        "premise": text(asker.size(500), 20),
+        "genre": text(60),
+        "synopsis": text(asker.size(1_800), 80),
+        "title": text(60),
+        "style": text(asker.size(450), 10),
+        "point_of_view": choice(_POINTS_OF_VIEW, _POINTS_OF_VIEW[0]),
+        "tense": choice(("past", "present"), "past"),
+        "world_rules": items(text(200), 0, 0 if model.small else 6),
+    }
+    length = sum(sum(chapter.scene_lengths) for chapter in story.chapters)
+    question = _question(
+        asker, story, "bible", "bible", 1_400, wanted=wanted, chapters=len(story.chapters), length=length
+    )
+    answer = model.data(question, shape("StoryBible", **{name: fields[name] for name in wanted}))
+    return story.model_copy(update={"bible": _filled(story.bible, answer)})
+
+
+def plan_cast(story: Story, model: Model) -> Story:
+    """Invent a cast if there is none; otherwise complete the sheets that have no description."""
+    asker = Asker(model, story.bible.language, "planner")
+    sheet = {"description": text(asker.size(480), 20), "want": text(asker.size(200))}
+    if not model.small:
+        sheet |= {"role": text(60), "voice": text(200), "arc": text(400)}
+    if not story.cast:
+        most = 3 if model.small else min(10, 4 + len(story.chapters) // 4)
+        question = _question(asker, story, "characters", "characters", 320 * most, names=[], most=most)
+        sheets = items(shape("Character", name=text(40, 2), **sheet), min(most, 3), most, enough=1)
+        answers = model.data(question, shape("Cast", characters=sheets))["characters"]
+        distinct = {answer["name"].casefold(): Character(**answer) for answer in answers[::-1]}
+        first_met = dict.fromkeys(answer["name"].casefold() for answer in answers)
+        return story.model_copy(update={"cast": tuple(distinct[name] for name in first_met)})
+    cast = list(story.cast)
+    while blank := [index for index, character in enumerate(cast) if not character.description][:_SHEETS_A_CALL]:
+        names = [cast[index].name for index in blank]
+        question = _question(asker, story, f"characters_{blank[0] + 1}", "characters", 320 * len(names), names=names)
+        sheets = items(shape("Character", **sheet), len(names), len(names), enough=1)
+        for index, answer in zip(
+            blank, model.data(question, shape("Cast", characters=sheets))["characters"], strict=False
+        ):
+            cast[index] = _filled(cast[index], answer)
+    return story.model_copy(update={"cast": tuple(cast)})
+
+
+def plan_acts(story: Story, model: Model) -> Story:
+    if all(act.summary for act in story.acts):
+        return story
+    asker, count = Asker(model, story.bible.language, "planner"), len(story.acts)
+    acts = [(act, _span(story, number)) for number, act in enumerate(story.acts, 1)]
+    question = _question(asker, story, "acts", "acts", 450 * count, acts=acts)
+    size = min(1_400, model.window // count)
+    act = shape("Act", summary=text(asker.size(size), 40), title=text(60))
+    answers = model.data(question, shape("Acts", acts=items(act, count, count)))["acts"]
+    return story.model_copy(update={"acts": tuple(map(_filled, story.acts, answers))})
+
+
+def plan_chapters(story: Story, model: Model, progress: Progress) -> Story:
+    """Code names the chapters that each request is for, and asks again for any that a reply leaves out."""
+    asker, chapters = Asker(model, story.bible.language, "planner"), list(story.chapters)
+    per_call = 3 if model.small else min(_CHAPTERS_A_CALL, model.window // 800)
+    chapter = shape("Chapter", synopsis=text(asker.size(750), 40), title=text(60))
+    while blank := [number for number, entry in enumerate(chapters, 1) if not entry.synopsis]:
+        act = chapters[blank[0] - 1].act
+        numbers = [number for number in blank[:per_call] if chapters[number - 1].act == act]
+        progress.step(f"Outlining chapter{_range(numbers)} of {len(chapters)}")
+        nearby = range(max(1, numbers[0] - _CHAPTERS_IN_VIEW), min(len(chapters), numbers[-1] + 2) + 1)
+        question = _question(
+            asker,
+            story.model_copy(update={"chapters": tuple(chapters)}),
+            f"chapters_{numbers[0]}",
+            "chapters",
+            220 * len(numbers),
+            sorted(nearby, key=lambda number: abs(number - numbers[0])),
+            numbers=numbers,
+            acts=story.acts,
+            act=story.acts[act - 1],
+            act_number=act,
+            span=_span(story, act),
+            total=len(chapters),
+            ends_book=numbers[-1] == len(chapters),
+            ends_act=all(entry.act != act for entry in chapters[numbers[-1] :]),
+        )
+        reply = shape("Chapters", chapters=items(chapter, len(numbers), len(numbers), enough=1))
+        for number, answer in zip(numbers, model.data(question, reply)["chapters"], strict=False):
+            chapters[number - 1] = _filled(chapters[number - 1], answer)
+    return story.model_copy(update={"chapters": tuple(chapters)})
+
+
+def _question(
+    asker: Asker, story: Story, step: str, task: str, reply_tokens: int, view: Sequence[int] = (), **values: object
+) -> Question:
+    """With as much of the cast, and then of the outline, as the window holds. `view` ranks the chapters to show."""
+
+    def ask(cast: Sequence[Character], outline: Sequence[str]) -> Question:
+        return asker.question(
+            step, f"planning/{task}", reply_tokens, bible=story.bible, cast=cast, outline=outline, **values
+        )
+
+    room = asker.model.room(ask([], [])) - 40
+    sheets = [" ".join((person.name, person.description, person.want, person.arc)) for person in story.cast]
+    cast = story.cast[: next(asker.batches(sheets, room * 2 // 3)).stop]
+    room = asker.model.room(ask(cast, [])) - 20
+    total = len(story.chapters)
+    # Without a ranking, an outline that is too long is thinned evenly: the ends first, then every 2^n-th chapter.
+    ranked = view or sorted(range(1, total + 1), key=lambda number: (number not in (1, total), -(number & -number)))
+    lines = {}
+    for number in ranked:
+        entry = story.chapters[number - 1]
+        line = f"Chapter {number}: " + ". ".join(filter(None, (entry.title, entry.synopsis)))
+        if (entry.title or entry.synopsis) and (room := room - asker.model.count(line) - 1) >= 0:
+            lines[number] = line
+    return ask(cast, [lines[number] for number in sorted(lines)])
+
+
+def _filled(part: T, answer: Mapping[str, Any]) -> T:
+    given = part.model_dump()
+    return type(part)(**given | {name: value for name, value in answer.items() if not given[name]})
+
+
+def _span(story: Story, act: int) -> str:
+    numbers = [number for number, chapter in enumerate(story.chapters, 1) if chapter.act == act]
+    return f"chapter{_range(numbers)}" if numbers else "no chapters yet"
+
+
+def _range(numbers: Sequence[int]) -> str:
+    return f" {numbers[0]}" if len(numbers) == 1 else f"s {numbers[0]} to {numbers[-1]}"

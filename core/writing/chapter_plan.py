@@ -1,0 +1,77 @@
+"""From a chapter's synopsis to its beats, and from those to scene cards."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from core.llm.messages import Question
+from core.llm.model import Model
+from core.llm.shapes import choice, items, shape, text
+from core.story.plan import ChapterEntry, ChapterOutline, SceneCard, Story
+from core.text.words import folded_words
+from core.writing.asking import Asker
+
+_WORDS_A_BEAT = 200
+_MOST_BEATS = 8
+
+
+@dataclass(frozen=True)
+class ChapterPlanner:
+    """`context` gives the story so far within a number of tokens."""
+
+    model: Model
+    story: Story
+    number: int
+    context: Callable[[int], str]
+
+    @property
+    def _asker(self) -> Asker:
+        return Asker(self.model, self.story.bible.language, "planner")
+
+    @property
+    def _entry(self) -> ChapterEntry:
+        return self.story.chapters[self.number - 1]
+
+    def outline(self) -> ChapterOutline:
+        """A beat that the model gives twice stays with the first scene that has it."""
+        lengths = self._entry.scene_lengths
+        most = min(_MOST_BEATS, 1 + max(1, max(lengths) // _WORDS_A_BEAT))
+        scene = shape("Scene", beats=items(text(max(160, self._asker.size(280)), 20), 1, most))
+        question = self._question("outline", "chapter_outline", 100 + 70 * most * len(lengths), lengths=lengths)
+        answers = self.model.data(question, shape("ChapterOutline", scenes=items(scene, len(lengths), len(lengths))))
+        owners: dict[tuple[str, ...], tuple[int, str]] = {}
+        for index, answer in enumerate(answers["scenes"]):
+            for beat in answer["beats"]:
+                owners.setdefault(tuple(folded_words(beat)), (index, beat))
+        scenes = (tuple(beat for owner, beat in owners.values() if owner == index) for index in range(len(lengths)))
+        return ChapterOutline(scenes=tuple(scenes))
+
+    def cards(self, outline: ChapterOutline, people: Sequence[str]) -> list[SceneCard]:
+        count, size = len(outline.scenes), self._asker.size
+        fields = {
+            "viewpoint": choice(people, otherwise=""),
+            "characters": items(choice(people), 1, min(len(people), 6), enough=0),
+            "location": text(80),
+            "time": text(60),
+            "conflict": text(size(300), 10),
+            "turning_point": text(size(300), 10),
+        }
+        # A flashback is exempt from checks, and a small model marks them at random.
+        card = shape("SceneCard", **fields, **({} if self.model.small else {"flashback": bool}))
+        question = self._question("cards", "scene_cards", 260 * count, scenes=outline.scenes, people=people)
+        answers = self.model.data(question, shape("ScenePlan", scenes=items(card, count, count)))["scenes"]
+        cards = []
+        for index, answer in enumerate(answers):
+            present = list(dict.fromkeys(filter(None, [answer["viewpoint"], *answer["characters"]]))) or [people[0]]
+            settled = {
+                "id": f"{self._entry.id}.{index + 1}",
+                "viewpoint": present[0],
+                "characters": present,
+                "beats": outline.scenes[index],
+                "target_length": self._entry.scene_lengths[index],
+            }
+            cards.append(SceneCard(**{"flashback": False, **answer, **settled}))
+        return cards
+
+    def _question(self, step: str, task: str, reply_tokens: int, **values: object) -> Question:
+        values |= {"entry": self._entry, "number": self.number, "total": len(self.story.chapters)}
+        return self._asker.in_context(self.context, step, f"planning/{task}", reply_tokens, **values)

@@ -1,0 +1,142 @@
+"""Write one scene: draft it, bring it to length, and mend a paragraph."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from itertools import count
+from typing import Any
+
+from core.errors import StoppedError
+from core.llm.messages import Question
+from core.llm.model import Model
+from core.progress import Progress
+from core.story.findings import Finding
+from core.story.plan import SceneCard, Story
+from core.text.layout import join_paragraphs, paragraphs, sentences, whole_sentences
+from core.text.words import folded_words, length
+from core.writing.asking import SEAM, Asker
+
+CONTINUATIONS = 3
+"""How many more requests a reply that hit its token limit is given."""
+
+_LEAST_CONTEXT = 300
+_REPEATED_WORDS = 6
+
+
+class UnfinishedError(StoppedError):
+    """The model never brought the text to an end."""
+
+
+def misses(actual: int, target: int, tolerance: float | None) -> bool:
+    return tolerance is not None and abs(actual - target) > tolerance * target
+
+
+@dataclass(frozen=True)
+class SceneWriter:
+    """`context` gives this scene's context pack within a number of tokens."""
+
+    model: Model
+    story: Story
+    chapter: int
+    cards: Sequence[SceneCard]
+    number: int
+    context: Callable[[int], str]
+    progress: Progress
+
+    @property
+    def _card(self) -> SceneCard:
+        return self.cards[self.number - 1]
+
+    @property
+    def _asker(self) -> Asker:
+        return Asker(self.model, self.story.bible.language, "novelist")
+
+    def room(self) -> int:
+        """The tokens that the draft's prompt has for its context."""
+        return self._room("draft", self._card.target_length)
+
+    def draft(self) -> str:
+        return self._whole(self._question("draft", "draft", self._card.target_length))
+
+    def fit(self, text: str, tolerance: float | None, fixes: int) -> str:
+        """Expand or compress, measuring after each fix. Returns the closest version, which may still miss."""
+        target = self._card.target_length
+        for fix in range(1, fixes + 1):
+            size = length(text)
+            if not misses(size, target, tolerance):
+                break
+            if self._room("resize", target, text=text, length=size) < _LEAST_CONTEXT:
+                self.progress.notice("The scene is too long to be rewritten within the model's context window.")
+                break
+            self.progress.step(f"{'Expanding' if size < target else 'Shortening'} it from {size:,} to {target:,}")
+            try:
+                fixed = self._whole(self._question(f"fit_{fix}", "resize", target, text=text, length=size))
+            except UnfinishedError:
+                continue
+            text = min(text, fixed, key=lambda version: abs(length(version) - target))
+        return text
+
+    def mend(self, blocks: Sequence[str], index: int, findings: Sequence[Finding], revision: int) -> str:
+        """The paragraph `blocks[index]`, rewritten. It comes back unchanged if the reply is cut off or adds nothing."""
+        text, before, after = blocks[index], "".join(blocks[:index][-1:]), "".join(blocks[index + 1 :][:1])
+        step, values = f"revision_{revision}_{index + 1}", {"before": before, "after": after, "findings": findings}
+        reply = self.model.prose(self._question(step, "revise", length(text) + 40, text=text, **values))
+        others = {tuple(folded_words(block)) for block in blocks if block != text}
+        mended = join_paragraphs(block for block in paragraphs(reply.text) if tuple(folded_words(block)) not in others)
+        return text if reply.is_cut or not mended or folded_words(mended) == folded_words(text) else mended
+
+    def _whole(self, question: Question) -> str:
+        """Continue a reply that hit its limit until the model ends it. Kept replies are free, so they do not count."""
+        step, text, bought = question.step, "", 0
+        for part in count(2):
+            reply = self.model.prose(question)
+            new = _without_repeats(_complete_part(reply.text) if reply.is_cut else reply.text, text)
+            text = join_paragraphs([text, new])
+            if not reply.is_cut:
+                break
+            if (bought := bought + reply.is_new) > CONTINUATIONS:
+                raise UnfinishedError(
+                    f"Scene {self.number} of chapter {self.chapter} was cut off at the token limit in {bought} "
+                    "requests running, so it was not accepted. Try again, or choose another model for [model.write]."
+                )
+            self.progress.notice("The reply was cut off at its token limit, so the scene is being continued.")
+            question = (
+                self._continuation(f"{step}_part_{part}", text)
+                if text
+                else replace(question, step=f"{step}_part_{part}")
+            )
+        return text
+
+    def _continuation(self, step: str, text: str) -> Question:
+        """If the window cannot hold the whole scene so far, the model is shown its end."""
+        wanted = max(0, self._card.target_length - length(text))
+        size, shown = max(wanted, 120), paragraphs(text)
+        values = {"wanted": wanted if wanted > 40 else 0}
+        while len(shown) > 1 and self._room("continue", size, text=join_paragraphs(shown), **values) < _LEAST_CONTEXT:
+            shown = shown[max(1, len(shown) // 4) :]
+        return self._question(step, "continue", size, text=join_paragraphs(shown), **values)
+
+    def _question(self, step: str, task: str, size: int, **values: Any) -> Question:
+        place = {"chapter": self.chapter, "scene": self.number, "scenes": len(self.cards), "card": self._card}
+        ends_book = self.chapter == len(self.story.chapters) and self.number == len(self.cards)
+        step, tokens = f"scene_{self.number}_{step}", self._asker.tokens_for(size)
+        return self._asker.in_context(
+            self.context, step, f"scene/{task}", tokens, ends_book=ends_book, **place, **values
+        )
+
+    def _room(self, task: str, size: int, **values: Any) -> int:
+        return self.model.room(replace(self, context=lambda _: "")._question("", task, size, **values)) - SEAM
+
+
+def _complete_part(cut: str) -> str:
+    """A cut reply up to the end of its last whole paragraph or, if it has none, its last whole sentence."""
+    blocks = paragraphs(cut)
+    return join_paragraphs(blocks[:-1]) if len(blocks) > 1 else whole_sentences(cut)
+
+
+def _without_repeats(new: str, text: str) -> str:
+    """A model that is asked to continue often starts by saying again what it was shown."""
+    while new and text and (first := sentences(paragraphs(new)[0])[0]) in text:
+        if length(first) < _REPEATED_WORDS and not text.endswith(first) and new[:80] not in text:
+            break
+        new = new[len(first) :].lstrip()
+    return new
