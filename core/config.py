@@ -22,6 +22,8 @@ ENVIRONMENT = {
     "OPENAI_BASE_URL": "model.base_url",
     "SAGA_MODEL": "model.name",
     "SAGA_CONTEXT_WINDOW": "model.context_window",
+    "SAGA_EMBEDDING_MODEL": "context.embedding_model",
+    "SAGA_GRAPH_BACKEND": "canon.backend",
 }
 
 Price = Annotated[float, Field(ge=0)]
@@ -71,12 +73,14 @@ class WritingSettings(_Table):
 
 
 class CanonSettings(_Table):
+    backend: Literal["sqlite", "neo4j"] = "sqlite"
     approve_from: Annotated[float, Field(ge=0, le=2)] = 0.9
     review_from: Annotated[float, Field(ge=0, le=1)] = 0.6
 
 
 class ContextSettings(_Table):
     budget: Annotated[int, Field(ge=1_000)] = 32_000
+    embedding_model: str | None = None
 
 
 class Layer(_Table):

@@ -11,6 +11,7 @@ from core.errors import InputError
 from core.knowledge.adapter import GraphAdapter
 from core.knowledge.canon import Canon
 from core.knowledge.sqlite_graph import SQLiteGraphAdapter
+from core.lorebook.book import Lorebook
 from core.manuscript.chapters import Chapters
 from core.manuscript.story_files import StoryFiles
 from core.storage.content import ContentManager
@@ -35,6 +36,7 @@ class Project:
         self.story = StoryFiles(root, self.database, self.content, self.journal, self.working)
         self.chapters = Chapters(self.database, self.content, self.journal, self.working)
         self.canon = Canon(self.database, self.content, self.journal, settings.canon, self._graph_adapter)
+        self.lore = Lorebook(self.database, self.content, self.journal)
         self.memory = Memory(self.database, self.content)
         self.sources = Sources(self.chapters, self.canon, self.memory)
 
@@ -43,6 +45,10 @@ class Project:
         self.database.close()
 
     def _graph_adapter(self) -> GraphAdapter:
+        if self.settings.canon.backend == "neo4j":
+            from core.knowledge.neo4j_graph import open_neo4j  # The driver is slow to import.
+
+            return open_neo4j(self.settings.variables, self.root)
         return SQLiteGraphAdapter(self.database)
 
 

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from core.cli import canon, reports, writing
+from core.cli import canon, lore, reports, writing
 from core.cli.output import complain
 from core.errors import SagaError
 from core.operations.failures import explained
@@ -25,6 +25,7 @@ app = typer.Typer(
 app.add_typer(writing.commands)
 app.add_typer(reports.commands)
 app.add_typer(canon.commands, name="canon")
+app.add_typer(lore.commands, name="lore")
 
 
 @app.callback()
@@ -35,13 +36,13 @@ def _choose_folder(
     context.obj = folder
 
 
-def main() -> None:
+def main(arguments: list[str] | None = None) -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
     try:
         with explained():
-            app(prog_name="saga")
+            app(arguments, prog_name="saga")
     except SagaError as error:
         complain(error)
         sys.exit(error.exit_code)

@@ -30,10 +30,11 @@ class Sources:
         """`chapter` holds the scenes written so far; those from `number` on are left out."""
         card, at = cards[number - 1], Position(chapter.number, number).before
         before = Chapter(chapter.id, chapter.number, chapter.scenes[: number - 1])
+        scanned = "\n\n".join([card.text, *(scene.text for scene in chapter.scenes[max(0, number - 2) : number])])
         return Material(
             bible=_bible_items(story.bible),
             summaries=self._summaries(chapter.id),
-            facts=self._people_and_facts(story, card.text, card.characters, at),
+            facts=self._people_and_facts(story, scanned, card.characters, at),
             earlier=lambda: self._earlier(chapter.number),
             this_chapter=_paragraphs(before),
             chapter_tokens=int(_TOKENS_A_WORD * sum(card.target_length for card in cards[:-1])),

@@ -165,8 +165,8 @@ PHRASINGS = {
     "KNOWS_ABOUT": _phrasing(
         r"\b(?:kn[eo]w|learn|told|tell|discover|found|heard|read|realis|realiz|reveal|show|confess|explain)"
         r"|知|告诉|发现|听",
-        r"<S><and> (?:(?:knew|knows|known|learned|learnt|learns|found out|heard|read) (?:all )?(?:about|of)|discovered) "
-        r"<a><O>",
+        r"<S><and> (?:(?:knew|knows|known|learned|learnt|learns|found out|heard|read) (?:all )?(?:about|of)|"
+        r"discovered) <a><O>",
         r"\b(?:told|tells) Ⓢ (?:all |everything )?(?:about|of) <a><O>|\b(?:revealed|confessed) <a>Ⓞ to Ⓢ(?!'s)",
         r"Ⓢ[^，。Ⓧ]{0,4}?(?:得知|知道|发现)了[^，。]{0,4}Ⓞ|Ⓞ(?:的事)?告诉了Ⓢ",
     ),

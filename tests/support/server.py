@@ -1,0 +1,172 @@
+"""A chat endpoint on loopback whose replies a test scripts. It speaks real HTTP, streams included."""
+
+import json
+import re
+import threading
+import time
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from tests.support import novelist
+
+_PROSE_TASKS = {
+    "revise": "Rewrite the passage",
+    "continue": "The scene breaks off there",
+    "resize": "Reply with the whole scene",
+}
+
+
+@dataclass
+class Request:
+    body: dict
+    headers: dict
+    time: float = field(default_factory=time.monotonic)
+
+    @property
+    def prompt(self):
+        return "\n\n".join(message["content"] for message in self.body["messages"])
+
+    @property
+    def schema(self):
+        """From the request or, for a server that takes none, from the prompt."""
+        if schema := self.body.get("response_format", {}).get("json_schema"):
+            return schema["schema"]
+        _, found, rest = self.prompt.partition("json_schema:")
+        return json.JSONDecoder().raw_decode(rest.lstrip())[0] if found else None
+
+    @property
+    def task(self):
+        """The title of the schema, or draft, continue, resize or revise."""
+        if self.schema:
+            return self.schema["title"]
+        return next((task for task, words in _PROSE_TASKS.items() if words in self.prompt), "draft")
+
+    @property
+    def place(self):
+        """The chapter and scene that a request for prose is about."""
+        found = re.search(r"^Chapter (\d+), scene (\d+) of", self.prompt, re.MULTILINE)
+        return (int(found[1]), int(found[2])) if found else None
+
+
+@dataclass
+class Say:
+    """A reply. With `finish=None`, a stream closes without one."""
+
+    text: str
+    finish: str | None = "stop"
+    refusal: str | None = None
+    prompt_tokens: int | None = None
+
+
+@dataclass
+class Fail:
+    """A raw answer. A 200 to a request for a stream is sent as one event."""
+
+    status: int
+    body: object
+    headers: dict = field(default_factory=dict)
+
+
+class Drop:
+    """Close the connection without a word."""
+
+
+class Server:
+    def __init__(self):
+        self.requests = []
+        self.models = [{"id": "scripted"}]
+        self.embedded = []
+        self._rules = []
+        self._lock = threading.Lock()
+        self._http = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
+        self._http.script = self
+        self._http.handle_error = lambda *_: None  # Tests kill clients on purpose.
+        self.url = f"http://127.0.0.1:{self._http.server_port}/v1"
+        threading.Thread(target=self._http.serve_forever, args=(0.01,), daemon=True).start()
+
+    def on(self, task, *replies, at=None, always=False):
+        """Give these replies, in turn, to requests of a task (None is any), optionally at one (chapter, scene).
+
+        A reply is a text, a dict for JSON, Say, Fail, Drop, or a function from the request to one of those or None.
+        None, or no reply left, leaves the request to the scripted novelist. With `always`, the last one repeats.
+        """
+        self._rules.append((task, at, list(replies), always))
+
+    def heal(self):
+        self._rules.clear()
+
+    def seen(self, task, at=None):
+        return [request for request in self.requests if request.task == task and at in (None, request.place)]
+
+    def close(self):
+        self._http.shutdown()
+        self._http.server_close()
+
+    def answer(self, request):
+        with self._lock:
+            self.requests.append(request)
+            reply = None
+            for task, at, replies, always in self._rules:
+                if replies and task in (None, request.task) and at in (None, request.place):
+                    reply = replies[0] if always and len(replies) == 1 else replies.pop(0)
+                    break
+        reply = reply(request) if callable(reply) else reply
+        reply = novelist.answer(request) if reply is None else reply
+        reply = json.dumps(reply, ensure_ascii=False) if isinstance(reply, dict) else reply
+        return Say(reply) if isinstance(reply, str) else reply
+
+
+class _Handler(BaseHTTPRequestHandler):
+    disable_nagle_algorithm = True
+
+    def log_message(self, *_):
+        pass
+
+    def do_GET(self):
+        self._send(200, {"data": self.server.script.models})
+
+    def do_POST(self):
+        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        if self.path.endswith("/embeddings"):
+            self.server.script.embedded += body["input"]
+            vectors = [{"index": i, "embedding": novelist.embed(text)} for i, text in enumerate(body["input"])]
+            self._send(200, {"data": vectors, "usage": {"prompt_tokens": len(" ".join(body["input"])) // 4}})
+            return
+        request = Request(body, {name.lower(): value for name, value in self.headers.items()})
+        reply = self.server.script.answer(request)
+        if isinstance(reply, Fail) and reply.status == 200 and body.get("stream"):
+            self._stream([reply.body])
+        elif isinstance(reply, Fail):
+            self._send(reply.status, reply.body, reply.headers)
+        elif isinstance(reply, Say):
+            self._say(request, reply)
+
+    def _say(self, request, reply):
+        usage = {
+            "prompt_tokens": reply.prompt_tokens or len(request.prompt.encode()) // 4,
+            "completion_tokens": len(reply.text.encode()) // 4,
+        }
+        usage["total_tokens"] = sum(usage.values())
+        if not request.body.get("stream"):
+            message = {"role": "assistant", "content": reply.text, "refusal": reply.refusal}
+            self._send(200, {"choices": [{"message": message, "finish_reason": reply.finish}], "usage": usage})
+            return
+        deltas = [{"role": "assistant", "content": "", "refusal": reply.refusal}]
+        deltas += [{"content": reply.text[start : start + 200]} for start in range(0, len(reply.text), 200)]
+        events = [{"choices": [{"index": 0, "delta": delta}]} for delta in deltas]
+        if reply.finish:
+            events += [{"choices": [{"index": 0, "delta": {}, "finish_reason": reply.finish}]}]
+            events += [{"choices": [], "usage": usage}, "[DONE]"]
+        self._stream(events)
+
+    def _stream(self, events):
+        lines = (event if isinstance(event, str) else json.dumps(event) for event in events)
+        self._send(200, "".join(f"data: {line}\n\n" for line in lines), {"Content-Type": "text/event-stream"})
+
+    def _send(self, status, body, headers=None):
+        data = (body if isinstance(body, str) else json.dumps(body)).encode()
+        self.send_response(status)
+        for name, value in {"Content-Type": "application/json", "Content-Length": len(data), **(headers or {})}.items():
+            self.send_header(name, str(value))
+        self.end_headers()
+        self.wfile.write(data)
