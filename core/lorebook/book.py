@@ -1,10 +1,132 @@
-"""A book's lore entries."""
+"""A book's lore entries. Each change is a journal entry that holds, or points to, the whole of what it saved."""
 
+import secrets
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import fields
+from typing import Any
+
+from filelock import FileLock
+from sqlalchemy import ColumnElement, Connection, delete, select
+from sqlalchemy.dialects.sqlite import insert
+
+from core.errors import InputError
+from core.lorebook.patterns import check_key
+from core.lorebook.triggers import Rule, TriggerIndex
 from core.storage.content import ContentManager
-from core.storage.database import Database
-from core.storage.journal import Journal
+from core.storage.database import Database, get_meta, set_meta
+from core.storage.journal import Entry, Journal
+from core.storage.tables import lore_entries
+from core.story.lore import LoreEntry, PublicLore, Triggered, Triggers
+from core.text.words import fold
+
+_REVISION = "lore_revision"
+_PUBLIC = [lore_entries.c[field.name] for field in fields(PublicLore)]
+_CONDITIONS = [lore_entries.c[name] for name in ("aliases", "triggers", "from_chapter", "enabled")]
 
 
 class Lorebook:
     def __init__(self, database: Database, content: ContentManager, journal: Journal) -> None:
         self._database = database
+        self._content = content
+        self._journal = journal
+        self._index: tuple[int | None, TriggerIndex] | None = None
+        self._indexing = threading.Lock()
+        journal.on("lore", self._save)
+        journal.on("lore_removed", self._remove)
+
+    def triggered(self, text: str, chapter: int) -> Triggered:
+        """The locked entries and those that `text` calls up, as a model may see them in that chapter."""
+        return self._current_index().scan(text, chapter)
+
+    def entries(self) -> list[LoreEntry]:
+        """In the order that they were added, with their secrets: never for a prompt."""
+        return self._entries()
+
+    def find(self, name: str) -> LoreEntry:
+        """By id, or by a title that only one entry has."""
+        listed = self._database.rows(select(lore_entries.c.id, lore_entries.c.title).order_by(lore_entries.c.place))
+        ids = (
+            [row.id for row in listed if row.id == name]
+            or [row.id for row in listed if row.title == name]
+            or [row.id for row in listed if fold(row.title) == fold(name.strip())]
+        )
+        if len(ids) > 1:
+            raise InputError(f"{len(ids)} lore entries have the title {name!r}. Name one by id: {', '.join(ids[:10])}.")
+        found = self._entries(lore_entries.c.id.in_(ids))
+        if not found:
+            raise InputError(f"No lore entry has the id or title {name!r}. `saga lore list` shows them.")
+        return found[0]
+
+    def add(self, given: Mapping[str, Any]) -> LoreEntry:
+        """`given` has the fields of a `LoreEntry`, and needs no id."""
+        entry = LoreEntry.checked({"id": secrets.token_hex(4), **given})
+        with self._turn():
+            if self._entries(lore_entries.c.id == entry.id):
+                raise InputError(f"A lore entry has the id {entry.id} already. Edit it, or give another id.")
+            self._journal.record("lore", entries=_records([entry]))
+        return entry
+
+    def edit(self, name: str, changes: Mapping[str, Any]) -> tuple[LoreEntry, LoreEntry]:
+        """The entry as it was, and as it is."""
+        with self._turn():
+            before = self.find(name)
+            after = before.changed({**changes, "id": before.id})
+            if after != before:
+                self._journal.record("lore", entries=_records([after]))
+        return before, after
+
+    def remove(self, name: str) -> LoreEntry:
+        with self._turn():
+            entry = self.find(name)
+            self._journal.record("lore_removed", id=entry.id, title=entry.title)
+        return entry
+
+    def save_many(self, choose: Callable[[list[LoreEntry]], Sequence[LoreEntry]]) -> None:
+        """Add or replace, all or none, the entries that `choose` returns when it is shown the present ones."""
+        with self._turn():
+            if chosen := choose(self.entries()):
+                self._journal.record("lore", ref=self._content.save_json(_records(chosen), "lore", "import"))
+
+    def _turn(self) -> FileLock:
+        """Keeps two editors from undoing each other's change. A run never takes it."""
+        return FileLock(self._content.project_dir / ".saga/lore.lock")
+
+    def _entries(self, *conditions: ColumnElement[bool]) -> list[LoreEntry]:
+        query = select(*(lore_entries.c[name] for name in LoreEntry.model_fields)).where(*conditions)
+        return [LoreEntry(**row._asdict()) for row in self._database.rows(query.order_by(lore_entries.c.place))]
+
+    def _current_index(self) -> TriggerIndex:
+        with self._indexing, self._database.reading() as connection:
+            # The revision is read first: a change between the two reads then costs a rebuild, and is never missed.
+            revision = get_meta(connection, _REVISION)
+            if self._index is None or self._index[0] != revision:
+                rows = connection.execute(select(*_PUBLIC, *_CONDITIONS))
+                rules = (
+                    Rule(PublicLore(*public), tuple(aliases), Triggers(**triggers), from_chapter, enabled)
+                    for *public, aliases, triggers, from_chapter, enabled in rows
+                )
+                self._index = revision, TriggerIndex(rules)
+            return self._index[1]
+
+    def _save(self, connection: Connection, entry: Entry) -> None:
+        records = self._content.load_json(entry["ref"]) if "ref" in entry else entry["entries"]
+        upsert = insert(lore_entries)
+        replaced = {name: upsert.excluded[name] for name in LoreEntry.model_fields}
+        connection.execute(upsert.on_conflict_do_update(["id"], set_=replaced), records)
+        _count_change(connection)
+
+    def _remove(self, connection: Connection, entry: Entry) -> None:
+        connection.execute(delete(lore_entries).where(lore_entries.c.id == entry["id"]))
+        _count_change(connection)
+
+
+def _records(entries: Sequence[LoreEntry]) -> list[dict[str, Any]]:
+    for entry in entries:
+        for key in entry.triggers.keys:
+            check_key(key)
+    return [entry.model_dump(mode="json") for entry in entries]
+
+
+def _count_change(connection: Connection) -> None:
+    set_meta(connection, _REVISION, (get_meta(connection, _REVISION) or 0) + 1)

@@ -58,6 +58,23 @@ calls = Table(
     Column("seconds", Float, nullable=False),
 )
 
+lore_entries = Table(
+    "lore_entries",
+    metadata,
+    Column("place", Integer, primary_key=True, comment="the order in which entries were added"),
+    Column("id", Text, nullable=False, index=True, unique=True),
+    Column("type", Text, nullable=False),
+    Column("title", Text, nullable=False),
+    Column("aliases", JSON, nullable=False),
+    Column("content_md", Text, nullable=False),
+    Column("secrets_md", Text, nullable=False, comment="never selected for a prompt"),
+    Column("triggers", JSON, nullable=False),
+    Column("priority", Integer, nullable=False),
+    Column("locked", Boolean, nullable=False),
+    Column("from_chapter", Integer),
+    Column("enabled", Boolean, nullable=False),
+)
+
 kg_proposals = Table(
     "kg_proposals",
     metadata,

@@ -127,6 +127,23 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_kg_scopes_revision"), "kg_scopes", ["revision"], unique=False)
     op.create_table(
+        "lore_entries",
+        sa.Column("place", sa.Integer(), nullable=False),
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("type", sa.Text(), nullable=False),
+        sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("aliases", sa.JSON(), nullable=False),
+        sa.Column("content_md", sa.Text(), nullable=False),
+        sa.Column("secrets_md", sa.Text(), nullable=False),
+        sa.Column("triggers", sa.JSON(), nullable=False),
+        sa.Column("priority", sa.Integer(), nullable=False),
+        sa.Column("locked", sa.Boolean(), nullable=False),
+        sa.Column("from_chapter", sa.Integer(), nullable=True),
+        sa.Column("enabled", sa.Boolean(), nullable=False),
+        sa.PrimaryKeyConstraint("place"),
+    )
+    op.create_index(op.f("ix_lore_entries_id"), "lore_entries", ["id"], unique=True)
+    op.create_table(
         "meta",
         sa.Column("key", sa.Text(), nullable=False),
         sa.Column("value", sa.Text(), nullable=False),

@@ -1,0 +1,108 @@
+"""Which entries a text calls up."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from core.lorebook.patterns import PatternSearch, is_pattern
+from core.story.lore import PublicLore, Triggered, Triggers
+from core.text.mentions import Matcher
+from core.text.words import WORD
+
+
+@dataclass(frozen=True, slots=True)
+class Rule:
+    """An entry as a model may see it, and when it may."""
+
+    lore: PublicLore
+    aliases: tuple[str, ...]
+    triggers: Triggers
+    from_chapter: int | None
+    enabled: bool
+
+    @property
+    def callers(self) -> tuple[str, ...]:
+        return (self.lore.title, *self.aliases, *self.triggers.keywords)
+
+
+class TriggerIndex:
+    """Plain keys are all found in one pass, so a scan's cost follows the text and what it calls up."""
+
+    def __init__(self, rules: Iterable[Rule]) -> None:
+        self._rules = sorted(rules, key=lambda r: (not r.lore.locked, -r.lore.priority, r.lore.title, r.lore.id))
+        self._locked = [place for place, rule in enumerate(self._rules) if rule.lore.locked and rule.enabled]
+        self._called_by: dict[str, list[int]] = {}
+        for place, rule in enumerate(self._rules):
+            for key in rule.callers:
+                self._called_by.setdefault(key, []).append(place)
+        keys = self._called_by.keys() | {key for rule in self._rules for key in rule.triggers.keys}
+        self._patterns = set(filter(is_pattern, keys))
+        self._symbols = [key for key in keys - self._patterns if not WORD.search(key)]
+        self._matcher = Matcher((key, key) for key in keys - self._patterns)
+        self._with_patterns = [
+            place for place, rule in enumerate(self._rules) if rule.enabled and self._patterns & set(rule.callers)
+        ]
+        self._slow: frozenset[str] = frozenset()
+
+    def scan(self, text: str, chapter: int) -> Triggered:
+        found = {mention.value for mention in self._matcher.find_all(text)}
+        found.update(symbol for symbol in self._symbols if symbol in text)
+        reading = _Reading(found, self._patterns, PatternSearch(text))
+        places = {*self._locked, *self._with_patterns}
+        places.update(place for key in found for place in self._called_by.get(key, ()))
+        # Keys that were slow before go last, so that they cannot use up the others' time again.
+        turns = sorted(places, key=lambda place: (not self._slow.isdisjoint(self._rules[place].triggers.keys), place))
+        verdicts = {place: reading.calls(self._rules[place]) for place in turns}
+        self._slow |= reading.search.slow
+
+        result = Triggered([], [])
+        for place in sorted(places):
+            rule = self._rules[place]
+            if verdicts[place] is False:
+                continue
+            if reason := _barred(rule, chapter) if verdicts[place] else reading.problem(rule):
+                result.left_out.append((rule.lore.title, reason))
+            else:
+                result.entries.append(rule.lore)
+        return result
+
+
+@dataclass(frozen=True)
+class _Reading:
+    """One text. An answer is None if it rests on a pattern that could not be searched for."""
+
+    found: set[str]
+    patterns: set[str]
+    search: PatternSearch
+
+    def calls(self, rule: Rule) -> bool | None:
+        if rule.lore.locked and rule.enabled:
+            return True
+        if (called := self._any(rule.callers)) is False:
+            return False
+        answers = [called, *(self._any((key,)) for key in rule.triggers.and_keywords)]
+        if rule.triggers.any_keywords:
+            answers.append(self._any(rule.triggers.any_keywords))
+        vetoed = self._any(rule.triggers.not_keywords)
+        answers.append(None if vetoed is None else not vetoed)
+        return False if False in answers else None if None in answers else True
+
+    def problem(self, rule: Rule) -> str:
+        return next(filter(None, map(self.search.problems.get, rule.callers + rule.triggers.keys)))
+
+    def _any(self, keys: tuple[str, ...]) -> bool | None:
+        if not self.found.isdisjoint(keys):
+            return True
+        answer: bool | None = False
+        for key in filter(self.patterns.__contains__, keys):
+            if found := self.search.finds(key):
+                return True
+            answer = None if found is None else answer
+        return answer
+
+
+def _barred(rule: Rule, chapter: int) -> str | None:
+    if not rule.enabled:
+        return "it is disabled"
+    if rule.from_chapter and chapter < rule.from_chapter:
+        return f"it may be used from chapter {rule.from_chapter}"
+    return None
