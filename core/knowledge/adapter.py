@@ -11,7 +11,7 @@ from core.story.position import Position
 class GraphAdapter(Protocol):
     """One book's graph. Each fact is an edge, and an entity is known from the position of its first edge.
 
-    A backend that cannot be reached raises StoppedError.
+    Reads come in any order, and give each entity or fact once. A backend that cannot be reached raises StoppedError.
     """
 
     def stamp(self) -> str | None:
@@ -31,8 +31,14 @@ class GraphAdapter(Protocol):
     ) -> list[Fact]:
         """The facts up to `at` with these relations that have one of the entities at either end (None is any).
 
-        With `newest`, only that many for each entity, relation and end, by position and then id.
+        With `newest`, each entity, relation and end is read back only as far as the scene that holds its
+        `newest`-th latest settled fact, which is one that is confirmed and no flashback. Scenes are read whole.
         """
+
+    def ties(
+        self, at: Position, relations: Collection[str], touching: Collection[Entity], others: Collection[Entity]
+    ) -> list[Fact]:
+        """The facts up to `at` with these relations that join one of `touching` to one of `others`, either way."""
 
     def close(self) -> None: ...
 
@@ -45,8 +51,9 @@ def node_properties(facts: Mapping[int, Sequence[Fact]]) -> list[dict[str, Any]]
 
 
 def edge_properties(facts: Mapping[int, Sequence[Fact]]) -> list[dict[str, Any]]:
-    return [
-        {
+    """The flat form of the facts. Of two with one id, the later is kept."""
+    rows = {
+        fact.id: {
             "id": fact.id,
             "chapter_id": chapter_id,
             "source": fact.subject.id,
@@ -62,7 +69,8 @@ def edge_properties(facts: Mapping[int, Sequence[Fact]]) -> list[dict[str, Any]]
         }
         for chapter_id, group in facts.items()
         for fact in group
-    ]
+    }
+    return list(rows.values())
 
 
 def fact_from(edge: Mapping[Any, Any]) -> Fact:

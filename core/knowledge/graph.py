@@ -7,24 +7,29 @@ from core.errors import InputError
 from core.knowledge.adapter import GraphAdapter
 from core.knowledge.names import Names
 from core.knowledge.naming import lookup_keys
-from core.knowledge.validity import holding, identities, telling_order
+from core.knowledge.validity import LOST, holding, identities, is_death, telling_order
 from core.story.base import fingerprint
 from core.story.facts import Entity, Fact
 from core.story.position import START, Position
-from core.story.relations import ALSO_CALLED, APPEARS_IN, DESCRIBING, RELATIONS, STATUS
+from core.story.relations import ALSO_CALLED, APPEARS_IN, DESCRIBING, ENTITY_TYPES, RELATIONS, STATUS
 
 _RECENT = 24
-"""How many facts of each relation a bounded read takes for an entity, so that its cost does not grow with the book."""
+"""How many settled facts of each relation a bounded read goes back for an entity, however long the book is."""
 
 _OF_ITEMS = tuple(name for name, relation in RELATIONS.items() if relation.one_per == "target")
-_JOINING = tuple(name for name, relation in RELATIONS.items() if relation.targets)
+_OF_VISITORS = tuple(name for name, relation in RELATIONS.items() if relation.one_per == "subject" and relation.targets)
+_JOINING = tuple(name for name in DESCRIBING if RELATIONS[name].targets)
+_OF_PAIRS = (LOST, *(name for name in _JOINING if RELATIONS[name].one_per == "pair"))
 _TRAITS = tuple(name for name, relation in RELATIONS.items() if relation.one_per == "subject" and not relation.changes)
 _ADDED_DIRECTLY = -1
 
 
 @dataclass(frozen=True)
 class CharacterState:
-    """Only confirmed facts decide `status`, `location`, `items` and `knows`. `facts` has the pending ones too."""
+    """Only confirmed facts decide `status`, `location`, `items` and `knows`. `facts` has the pending ones too.
+
+    Of what flashbacks tell, only a death and what was learnt still count in the present.
+    """
 
     entity: Entity
     aliases: tuple[str, ...]
@@ -53,24 +58,29 @@ class GraphService:
     def add_edge(self, source_id: str, relation: str, target_id: str, at: Position = START) -> str:
         """Join two nodes from `at`, and return the fact's id."""
         edge_id = fingerprint(source_id, relation, target_id, *at)
-        return self.add_fact(Fact(edge_id, Entity.from_id(source_id), relation, Entity.from_id(target_id), None, at))
+        return self.add_fact(Fact(edge_id, _node(source_id), relation, _node(target_id), None, at))
 
     def add_fact(self, fact: Fact) -> str:
         if fact.relation not in RELATIONS:
             raise InputError(f"{fact.relation!r} is not a relation. Use one of {', '.join(RELATIONS)}.")
+        joins = bool(RELATIONS[fact.relation].targets)
+        if (fact.target is not None, fact.value is not None) != (joins, not joins):
+            raise InputError(f"{fact.relation} takes {'an entity and no value' if joins else 'a value and no entity'}.")
+        for end in _ends([fact]):
+            _node(end.id)
         self._adapter.write({_ADDED_DIRECTLY: [fact]}, drop=(), stamp=None)
         return fact.id
 
     def get_neighbors(self, node_id: str, depth: int = 1, *, at: Position) -> list[Entity]:
         """The entities within `depth` facts of a node, by the facts that hold at `at`, nearest first."""
-        start = Entity.from_id(node_id)
-        reached = [self._identities([start], at)[start]]
+        start = _node(node_id)
+        reached = [self.get_identities([start], at)[start]]
         frontier = reached[:]
-        for _ in range(depth):
-            facts = self._about(frontier, at, _JOINING, None)
-            ends = {end for fact in facts if fact.relation != ALSO_CALLED for end in (fact.subject, fact.target) if end}
-            frontier = sorted(ends - set(reached))
+        while frontier and depth > 0:
+            facts = self._about(self.get_identities(frontier, at), at, _JOINING, None)
+            frontier = sorted(_ends(fact for fact in facts if fact.relation != LOST) - set(reached))
             reached += frontier
+            depth -= 1
         return reached[1:]
 
     def get_relevant_facts(self, entities: Collection[Entity], at: Position) -> list[Fact]:
@@ -79,18 +89,19 @@ class GraphService:
         That is their own state and what joins them to each other, then their latest ties to others. An old tie is
         always found when both of its ends are asked about.
         """
-        asked = set(self._identities(entities, at).values())
+        canonical = self.get_identities(entities, at)
+        asked = set(canonical.values())
 
         def rank(fact: Fact) -> tuple[bool, bool, bool]:
             among = fact.subject in asked and (fact.target is None or fact.target in asked)
             return fact.relation == STATUS, fact.confirmed, among
 
-        return sorted(self._about(entities, at, DESCRIBING, _RECENT), key=rank)[::-1]
+        return sorted(self._about(canonical, at, DESCRIBING, _RECENT), key=rank)[::-1]
 
     def get_character_states(self, characters: Collection[Entity], at: Position) -> dict[Entity, CharacterState]:
         """Each character's whole state, under the name asked for."""
-        canonical = self._identities(characters, at)
-        facts = self._about(characters, at, DESCRIBING, None)
+        canonical = self.get_identities(characters, at)
+        facts = self._about(canonical, at, DESCRIBING, None)
         return {character: _state(canonical[character], canonical, facts) for character in characters}
 
     def get_entities(self, at: Position) -> dict[Entity, list[str]]:
@@ -108,16 +119,19 @@ class GraphService:
         return holding(facts, identities((), facts))
 
     def get_history(self, entities: Collection[Entity], relations: Collection[str], at: Position) -> list[Fact]:
-        """The latest facts about these entities up to `at`, ended ones included, under the names they were told in."""
-        return sorted(self._edges(entities, at, relations, _RECENT), key=telling_order)
+        """The latest facts about these entities up to `at`, ended ones included, under the names they were told in.
+
+        Pending facts and flashbacks never crowd out confirmed facts of the present.
+        """
+        return sorted(self._edges(self.get_identities(entities, at), at, relations, _RECENT), key=telling_order)
 
     def get_names(self, text: str, at: Position, present: Collection[str] = ()) -> Names:
         """A resolver for the names in `text`, which knows only what was known at `at`."""
         candidates = self._adapter.entities(at, lookup_keys("\n".join([text, *present])))
-        return Names(self._identities(candidates, at), present)
+        return Names(self.get_identities(candidates, at), present)
 
-    def _identities(self, entities: Iterable[Entity], at: Position) -> dict[Entity, Entity]:
-        """Follows aliases outward until no new name turns up."""
+    def get_identities(self, entities: Iterable[Entity], at: Position) -> dict[Entity, Entity]:
+        """The canonical entity of each of these, and of each other name that they have by `at`."""
         seen: set[Entity] = set()
         facts: dict[str, Fact] = {}
         frontier = set(entities)
@@ -125,7 +139,7 @@ class GraphService:
             seen |= frontier
             found = [fact for fact in self._adapter.edges(at, [ALSO_CALLED], frontier) if fact.confirmed]
             facts |= {fact.id: fact for fact in found}
-            frontier = {end for fact in found for end in (fact.subject, fact.target) if end} - seen
+            frontier = _ends(found) - seen
         return identities(seen, facts.values())
 
     def _edges(
@@ -137,31 +151,46 @@ class GraphService:
         return facts + (self._adapter.edges(at, traits, entities) if traits else [])
 
     def _about(
-        self, entities: Collection[Entity], at: Position, relations: Collection[str], newest: int | None
+        self, canonical: dict[Entity, Entity], at: Position, relations: Collection[str], newest: int | None
     ) -> list[Fact]:
-        """A fact can be ended at its far end: the key changes hands, or the visitor leaves the town."""
-        canonical = self._identities(entities, at)
-        facts = self._edges(canonical.keys(), at, relations, newest)
+        """What holds of the entities in `canonical`, which has all their names.
+
+        A bound may leave facts out, but each one found is judged against all that could end it. That can lie beyond
+        the bound, or at the fact's far end: the key changes hands, or the visitor leaves the town.
+        """
+        facts = self._edges(canonical, at, relations, newest)
+        known = self.get_identities(_ends(facts) - canonical.keys(), at) | canonical
+        if newest:
+            facts += self._adapter.ties(at, _OF_PAIRS, canonical, known)
         items = {fact.target for fact in facts if fact.target and fact.relation in _OF_ITEMS}
-        visitors = {fact.subject for fact in facts if fact.relation == "LOCATED_IN"}
-        others = self._identities({end for fact in facts for end in (fact.subject, fact.target) if end}, at)
-        for ends, ending in ((items, _OF_ITEMS), (visitors, ("LOCATED_IN",))):
-            roots = {others[end] for end in ends if end not in canonical}
-            far = [entity for entity, root in others.items() if root in roots]
-            facts += self._adapter.edges(at, ending, far, newest) if far else []
-        asked = set(canonical.values())
-        held = holding({fact.id: fact for fact in facts}.values(), others | canonical)
-        return [fact for fact in held if fact.subject in asked or fact.target in asked]
+        visitors = {fact.subject for fact in facts if fact.relation in _OF_VISITORS}
+        for ends, ending in ((items, _OF_ITEMS), (visitors, _OF_VISITORS)):
+            if roots := {known[end] for end in ends if end not in canonical}:
+                facts += self._adapter.edges(at, ending, [name for name in known if known[name] in roots], 1)
+        held = holding({fact.id: fact for fact in facts}.values(), known)
+        return [fact for fact in held if fact.subject in canonical or fact.target in canonical]
+
+
+def _node(node_id: str) -> Entity:
+    entity = Entity.from_id(node_id)
+    if entity.type not in ENTITY_TYPES or not entity.name:
+        raise InputError(f"{node_id!r} is not a node id. Give TYPE:NAME, with one of {', '.join(ENTITY_TYPES)}.")
+    return entity
+
+
+def _ends(facts: Iterable[Fact]) -> set[Entity]:
+    return {end for fact in facts for end in (fact.subject, fact.target) if end}
 
 
 def _state(character: Entity, canonical: dict[Entity, Entity], facts: list[Fact]) -> CharacterState:
     own = [fact for fact in facts if fact.subject == character and fact.confirmed]
+    own = [fact for fact in own if not fact.flashback or is_death(fact) or not RELATIONS[fact.relation].changes]
     targets = [(fact, fact.target.name) for fact in own if fact.target]
     return CharacterState(
         entity=character,
         aliases=tuple(sorted(entity.name for entity, root in canonical.items() if root == character != entity)),
         status=next((fact.value for fact in own if fact.relation == STATUS), None),
-        location=next((name for fact, name in targets if fact.relation == "LOCATED_IN" and not fact.flashback), None),
+        location=next((name for fact, name in targets if fact.relation == "LOCATED_IN"), None),
         items=tuple(name for fact, name in targets if fact.relation == "OWNS"),
         knows={name: fact.position for fact, name in targets if fact.relation == "KNOWS_ABOUT"},
         facts=tuple(fact for fact in facts if character in (fact.subject, fact.target)),

@@ -19,16 +19,21 @@ _KNOWN = """
 """
 _KEYED = "AND (head IN (SELECT value FROM json_each(:keys)) OR tail IN (SELECT value FROM json_each(:keys)))"
 _ALL_EDGES = "SELECT * FROM kg_edges WHERE position <= :at AND relation IN (SELECT value FROM json_each(:relations))"
-_TOUCHING = " UNION ".join(
-    f"""
+# CROSS JOIN fixes the order of the loops, and unary plus keeps a column's index out of the plan.
+_WANTED = """
     SELECT edge.* FROM json_each(:entities) AS entity CROSS JOIN json_each(:relations) AS wanted
-    CROSS JOIN kg_edges AS edge ON edge.rowid IN (
-        SELECT rowid FROM kg_edges WHERE {end} = entity.value AND relation = wanted.value AND position <= :at
-        ORDER BY position DESC, id DESC LIMIT :newest
-    )
-    """
-    for end in ("source", "target")
-)
+    CROSS JOIN kg_edges AS edge
+    WHERE edge.{end} = entity.value AND edge.relation = wanted.value AND edge.position <= :at
+"""
+_RECENT = """
+    AND edge.position >= coalesce((
+        SELECT position FROM kg_edges
+        WHERE {end} = entity.value AND relation = wanted.value AND position <= :at
+            AND authority != 'pending' AND NOT flashback
+        ORDER BY position DESC LIMIT 1 OFFSET :newest - 1
+    ), 0)
+"""
+_TIED = "AND +edge.{other} IN (SELECT value FROM json_each(:others))"
 
 
 class SQLiteGraphAdapter:
@@ -60,14 +65,32 @@ class SQLiteGraphAdapter:
     def edges(
         self, at: Position, relations: Collection[str], touching: Collection[Entity] | None, newest: int | None = None
     ) -> list[Fact]:
-        entities = _json([entity.id for entity in touching or ()])
-        given = {"at": at.ordinal, "relations": _json(relations), "entities": entities, "newest": newest or -1}
-        with self._database.reading() as connection:
-            rows = connection.execute(text(_ALL_EDGES if touching is None else _TOUCHING), given)
-            return [fact_from(row) for row in rows.mappings()]
+        if touching is None:
+            return self._facts(_ALL_EDGES, at, relations)
+        query = _from_both_ends(_WANTED if newest is None else _WANTED + _RECENT)
+        return self._facts(query, at, relations, entities=_ids(touching), newest=newest)
+
+    def ties(
+        self, at: Position, relations: Collection[str], touching: Collection[Entity], others: Collection[Entity]
+    ) -> list[Fact]:
+        query = _from_both_ends(_WANTED + _TIED)
+        return self._facts(query, at, relations, entities=_ids(touching), others=_ids(others))
 
     def close(self) -> None:
         """The database belongs to the project, which closes it."""
+
+    def _facts(self, query: str, at: Position, relations: Collection[str], **given: object) -> list[Fact]:
+        with self._database.reading() as connection:
+            rows = connection.execute(text(query), {"at": at.ordinal, "relations": _json(relations), **given})
+            return [fact_from(row) for row in rows.mappings()]
+
+
+def _from_both_ends(query: str) -> str:
+    return f"{query.format(end='source', other='target')} UNION {query.format(end='target', other='source')}"
+
+
+def _ids(entities: Collection[Entity]) -> str:
+    return _json([entity.id for entity in entities])
 
 
 def _json(values: Collection[str]) -> str:
