@@ -1,7 +1,5 @@
 """From a premise to accepted chapters."""
 
-import os
-
 import pytest
 
 from core.langgraph import content_manager
@@ -103,7 +101,7 @@ def test_a_scene_sees_the_pages_before_it_and_repeats_the_last_prompts_start(boo
 
     assert book.chapter(2).split("\n\n")[-1].strip() in server.seen("draft", at=(3, 1))[0].prompt
     second, third = (server.seen("draft", at=(3, number))[0].prompt for number in (2, 3))
-    assert len(os.path.commonprefix([second, third])) / len(third) > 0.7
+    assert second.startswith(third[: int(0.7 * len(third))])
 
 
 def test_facts_are_staged_with_quotes_and_promoted_on_acceptance(book, server):

@@ -1,11 +1,11 @@
 """The context pack: four layers that fill a token budget, and a list of what did not fit."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain
 
 from core.errors import InputError
-from core.text.layout import sentences
+from core.text.layout import paragraphs, sentences
 
 Count = Callable[[str], int]
 
@@ -62,6 +62,12 @@ class Material:
     earlier: Callable[[], Iterator[Item]] = lambda: iter(())
     this_chapter: Sequence[Item] = ()
     chapter_tokens: int = 0
+
+    def for_small_model(self) -> "Material":
+        """A small model copies whatever prose it is shown, so of the pages it gets only the last sentence."""
+        last = next(chain(self.this_chapter[::-1], self.earlier()), None)
+        ending = [replace(last, text=sentences(paragraphs(last.text)[-1])[-1])] if last else []
+        return Material(self.bible, self.summaries[:2], self.facts, self.lore, this_chapter=ending)
 
 
 @dataclass

@@ -38,4 +38,5 @@ class Run:
         return Chapter.from_cards(state["chapter_id"], self.number(state), texts, self.cards(state))
 
     def pack(self, material: Material, room: int, model: Model) -> Pack:
+        material = material.for_small_model() if model.small else material
         return build_pack(material, min(room, self.project.settings.context.budget), model.count)

@@ -42,7 +42,7 @@ class Runner:
             "configurable": {"thread_id": state["attempt"]},
             "metadata": {"graph_version": GRAPH_VERSION, "basis": basis},
             "recursion_limit": _MOST_STEPS,
-            "max_concurrency": self._run.project.settings.run.parallel + 1,
+            "max_concurrency": self._run.project.settings.run.parallel,
         }
         saved = graph.get_state(config)
         start: object = state

@@ -28,7 +28,8 @@ _GREETING = re.compile(
 _LABEL = re.compile(
     r"""\#{1,6}\s.* | (?:[-*_=~•]\s*){3,} | </?\w+>
       | [*_\[(]*(?:scene|chapter)(?:\s+(?:\d+|[ivx]+|one|two|three|four|five))?[*_]*\s*(?:[:—–-].{0,80})?[*_\])]*
-      | [*_]*title:.{0,80}
+      | [*_-]*\s*(?:title|viewpoint|point\ of\ view|conflict|turning\ point|what\ happens|premise|genre|tense)[*_]*:.*
+      | \[chapter\ \d+\]
       | [*_\[(]*(?:the\ end|end\ of\ (?:the\ )?(?:scene|chapter)[\s\d]*|to\ be\ continued)[.…]*[*_\])]*
       | 第[一二三四五六七八九十百\d]+[章场幕](?:[：:\s].{0,30})?""",
     re.IGNORECASE | re.VERBOSE,
@@ -37,7 +38,7 @@ _REMARK = re.compile(
     rf"""[*_\[(（]*(?:word\ count|字数|(?:about\ |approx\w*\.?\ |~)?[\d,]+\ words\W*$|(?:author['’]s\ )?note:
       | (?:let\ me\ know|would\ you\ like|i\ hope\ this|i(?:['’]ve|\ have)\ (?:expanded|shortened|revised|kept))\b
             .*\b(?:{_PIECE}|changes|adjust\w*|continue|helps)\b
-      | this\ (?:\w+\ )?(?:scene|version|revision|passage)\ (?:\w+s|is)\b)""",
+      | (?:this\ (?:\w+\ )?(?:scene|version|revision|passage)|the\ (?:revised|shortened|expanded)\ \w+)\ \w+s\b)""",
     re.IGNORECASE | re.VERBOSE,
 )
 _REFUSAL = re.compile(

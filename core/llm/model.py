@@ -50,8 +50,8 @@ class Model:
         key = self._key(question)
         if (kept := self.replies.get(key)) is not None:
             return Prose(**orjson.loads(kept), is_new=False)
-        label, options = (self.attempt, question.step), {"include_usage": True}
-        reply = self.channel.send(label, question.messages, question.reply_tokens, stream_options=options)
+        body = {**self.channel.endpoint.preset.prose_body, "stream_options": {"include_usage": True}}
+        reply = self.channel.send((self.attempt, question.step), question.messages, question.reply_tokens, **body)
         text = clean_prose(reply.text)
         self.replies.put(key, orjson.dumps({"text": text, "is_cut": reply.is_cut}).decode())
         return Prose(text, reply.is_cut, is_new=True)

@@ -23,6 +23,7 @@ class Preset:
     thinking: int = 4_096
     timeout: float = 300
     body: dict[str, Any] = field(default_factory=dict)
+    prose_body: dict[str, Any] = field(default_factory=dict)
     window_advice: str = "Raise the server's context size"
 
 
@@ -43,6 +44,8 @@ LOCAL = Preset(
     window=8_192,
     json_modes=("json_schema",),
     timeout=1_800,
+    # By default DRY forgives a repeat that crosses a quote or a line end, which lets dialogue loop.
+    prose_body={"dry_sequence_breakers": ["\t"], "repeat_penalty": 1.05},
 )
 
 PRESETS = {

@@ -42,6 +42,11 @@ def text(most: int, least: int = 1) -> Any:
     return Annotated[str, AfterValidator(trim), Field(json_schema_extra={"minLength": least, "maxLength": most})]
 
 
+def matching(pattern: str) -> Any:
+    """A short string that a schema holds to a pattern."""
+    return Annotated[str, Field(min_length=1, max_length=40, json_schema_extra={"pattern": pattern})]
+
+
 def choice(options: Sequence[str], otherwise: str | None = None) -> Any:
     """One of the options, in any case. Anything else becomes `otherwise`, or is a bad item if there is none."""
     known = {option.casefold(): option for option in options}

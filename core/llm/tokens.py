@@ -7,7 +7,7 @@ from collections.abc import Callable
 import tiktoken
 
 from core.llm.endpoints import Endpoint
-from core.llm.presets import OPENAI
+from core.llm.presets import OPENAI, origin
 from core.text.words import length, unspaced_count
 
 Count = Callable[[str], int]
@@ -31,7 +31,7 @@ def fewest_tokens(text: str) -> int:
 
 def token_counter(endpoint: Endpoint) -> Count:
     """tiktoken for OpenAI's models, whose vocabulary it has. The estimate for others, or if it cannot be had."""
-    if endpoint.preset is OPENAI and (encoding := _vocabulary()):
+    if origin(endpoint.base_url) == origin(OPENAI.base_url) and (encoding := _vocabulary()):
         return lambda text: len(encoding.encode_ordinary(text))
     # A small English vocabulary spells other scripts byte by byte.
     return lambda text: estimate_tokens(text, 1.0 if endpoint.small else 0.5)

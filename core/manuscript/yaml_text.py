@@ -6,6 +6,7 @@ from typing import Any
 
 from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedSeq
+from ruamel.yaml.composer import MaxDepthExceededError
 from ruamel.yaml.error import YAMLError
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode
 from ruamel.yaml.scalarstring import FoldedScalarString, LiteralScalarString
@@ -34,9 +35,11 @@ class Document:
 
 def read_yaml(name: str, text: str) -> Document:
     document = Document(name)
+    yaml = YAML(typ="safe", pure=True)
+    yaml.max_depth = MAX_DEPTH + 1
     try:
-        root = YAML(typ="safe", pure=True).compose(text)
-    except RecursionError:
+        root = yaml.compose(text)
+    except MaxDepthExceededError:
         raise document.error((), f"it is nested more than {MAX_DEPTH} deep") from None
     except YAMLError as error:
         mark = getattr(error, "problem_mark", None)
@@ -81,7 +84,10 @@ def _filled(tree: Any, old: Any, new: Any) -> Any:
     if isinstance(tree, dict) and isinstance(new, dict):
         for key, value in new.items():
             if old.get(key) != value:
-                tree[key] = _filled(tree.get(key), old.get(key), value)
+                filled = _filled(tree.get(key), old.get(key), value)
+                if isinstance(tree.get(key), str):
+                    tree[key] = None  # Or the new text would inherit the quotes of the blank one.
+                tree[key] = filled
         return tree
     if isinstance(tree, list) and tree and len(tree) == len(old) <= len(new):
         for index, value in enumerate(new[: len(old)]):

@@ -20,5 +20,6 @@ def usage(project: Project) -> dict[str, Any]:
         func.count().filter(calls.c.estimated).label("estimated"),
     )
     by_model = select(calls.c.role, calls.c.model, *figures).group_by(calls.c.role, calls.c.model)
-    (total,) = project.database.rows(select(*figures))
-    return {**total._asdict(), "models": [row._asdict() for row in project.database.rows(by_model)]}
+    rows = [*project.database.rows(select(*figures)), *project.database.rows(by_model)]
+    total, *models = ({str(name): value for name, value in row._asdict().items()} for row in rows)
+    return {**total, "models": models}

@@ -1,11 +1,11 @@
 """Model output that is found by what was asked, so that it is never bought twice."""
 
-from itertools import count
+from pathlib import Path
 
 import orjson
 
 from core.storage.content import ContentManager
-from core.storage.files import checksum
+from core.storage.files import checksum, make_folder
 
 
 class Memo:
@@ -17,24 +17,40 @@ class Memo:
 
     def get(self, key: str) -> str | None:
         """The text, or None if there is no sound copy and it must be asked for."""
-        return self._look_up(key)[0]
+        text, _ = self._stored(key)
+        if text is None and (text := _sound_text(self._scrap(key))) is not None:
+            self.put(key, text)
+        return text
 
     def put(self, key: str, text: str) -> None:
-        known, version = self._look_up(key)
+        """A durable save takes milliseconds, so the text is first jotted down where a killed process can find it."""
+        record = {"text": text, "checksum": checksum(text.encode())}
+        make_folder(self._scrap(key).parent)
+        self._scrap(key).write_bytes(orjson.dumps(record))
+        known, version = self._stored(key)
         if known is None:
-            self._content.save_json({"text": text, "checksum": checksum(text.encode())}, self._type, key, version)
+            self._content.save_json(record, self._type, key, version)
+        self._scrap(key).unlink(missing_ok=True)
 
-    def _look_up(self, key: str) -> tuple[str | None, int]:
+    def _stored(self, key: str) -> tuple[str | None, int]:
         """The first sound version, or else the first free one."""
-        for version in count(1):
-            path = self._content.locate(self._type, key, version)
-            if path is None:
-                break
-            try:
-                saved = orjson.loads(path.read_bytes())
-            except orjson.JSONDecodeError:
-                continue
-            match saved:
-                case {"text": str(text), "checksum": digest} if checksum(text.encode()) == digest:
-                    return text, version
+        version = 1
+        while path := self._content.locate(self._type, key, version):
+            if (text := _sound_text(path)) is not None:
+                return text, version
+            version += 1
         return None, version
+
+    def _scrap(self, key: str) -> Path:
+        return self._content.project_dir / ".saga" / f"{checksum(f'{self._type}/{key}'.encode())[:16]}.tmp"
+
+
+def _sound_text(path: Path) -> str | None:
+    try:
+        saved = orjson.loads(path.read_bytes())
+    except (FileNotFoundError, orjson.JSONDecodeError):
+        return None
+    match saved:
+        case {"text": str(text), "checksum": digest} if checksum(text.encode()) == digest:
+            return text
+    return None

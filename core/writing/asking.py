@@ -35,7 +35,7 @@ class Asker:
 
     def size(self, characters: int) -> int:
         """The most that a field may take. A small model wanders if it is given room."""
-        return max(40, characters // 3) if self.model.small else characters
+        return max(40, characters // 2) if self.model.small else characters
 
     def tokens_for(self, length: int) -> int:
         """Room to write `length` words, and to run over by half."""

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from core.llm.messages import Question
 from core.llm.model import Model
-from core.llm.shapes import choice, items, shape, text
+from core.llm.shapes import choice, items, matching, shape, text
 from core.progress import Progress
 from core.story.base import Frozen
 from core.story.plan import Character, Story
@@ -23,14 +23,15 @@ def plan_bible(story: Story, model: Model) -> Story:
     if not (wanted := story.bible.blanks):
         return story
     asker = Asker(model, story.bible.language, "planner")
+    choices = 1 if model.small else None  # A small model writes in the third person and the past, whatever it chose.
     fields = {
         "premise": text(asker.size(500), 20),
         "genre": text(60),
         "synopsis": text(asker.size(1_800), 80),
         "title": text(60),
         "style": text(asker.size(450), 10),
-        "point_of_view": choice(_POINTS_OF_VIEW, _POINTS_OF_VIEW[0]),
-        "tense": choice(("past", "present"), "past"),
+        "point_of_view": choice(_POINTS_OF_VIEW[:choices], _POINTS_OF_VIEW[0]),
+        "tense": choice(("past", "present")[:choices], "past"),
         "world_rules": items(text(200), 0, 0 if model.small else 6),
     }
     length = sum(sum(chapter.scene_lengths) for chapter in story.chapters)
@@ -48,13 +49,7 @@ def plan_cast(story: Story, model: Model) -> Story:
     if not model.small:
         sheet |= {"role": text(60), "voice": text(200), "arc": text(400)}
     if not story.cast:
-        most = 3 if model.small else min(10, 4 + len(story.chapters) // 4)
-        question = _question(asker, story, "characters", "characters", 320 * most, names=[], most=most)
-        sheets = items(shape("Character", name=text(40, 2), **sheet), min(most, 3), most, enough=1)
-        answers = model.data(question, shape("Cast", characters=sheets))["characters"]
-        distinct = {answer["name"].casefold(): Character(**answer) for answer in answers[::-1]}
-        first_met = dict.fromkeys(answer["name"].casefold() for answer in answers)
-        return story.model_copy(update={"cast": tuple(distinct[name] for name in first_met)})
+        return story.model_copy(update={"cast": _invent_cast(story, asker, sheet)})
     cast = list(story.cast)
     while blank := [index for index, character in enumerate(cast) if not character.description][:_SHEETS_A_CALL]:
         names = [cast[index].name for index in blank]
@@ -65,6 +60,23 @@ def plan_cast(story: Story, model: Model) -> Story:
         ):
             cast[index] = _filled(cast[index], answer)
     return story.model_copy(update={"cast": tuple(cast)})
+
+
+def _invent_cast(story: Story, asker: Asker, sheet: Mapping[str, Any]) -> tuple[Character, ...]:
+    small = asker.model.small
+    most = 3 if small else min(10, 4 + len(story.chapters) // 4)
+    # Asked for a name, a small model gives a role, such as "Brother #1".
+    word = matching("^[A-Z][a-z]{2,11}$")
+    name = (
+        {"first_name": word, "surname": word} if small and story.bible.language == "English" else {"name": text(40, 2)}
+    )
+    question = _question(asker, story, "characters", "characters", 320 * most, names=[], most=most)
+    reply = shape("Cast", characters=items(shape("Character", **name, **sheet), 3, most, enough=1))
+    cast: dict[str, Character] = {}
+    for answer in asker.model.data(question, reply)["characters"]:
+        full_name = " ".join(answer.pop(part) for part in name)
+        cast.setdefault(full_name.casefold(), Character(name=full_name, **answer))
+    return tuple(cast.values())
 
 
 def plan_acts(story: Story, model: Model) -> Story:

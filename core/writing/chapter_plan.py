@@ -34,8 +34,8 @@ class ChapterPlanner:
     def outline(self) -> ChapterOutline:
         """A beat that the model gives twice stays with the first scene that has it."""
         lengths = self._entry.scene_lengths
-        most = min(_MOST_BEATS, 1 + max(1, max(lengths) // _WORDS_A_BEAT))
-        scene = shape("Scene", beats=items(text(max(160, self._asker.size(280)), 20), 1, most))
+        most = 1 if self.model.small else min(_MOST_BEATS, 1 + max(1, max(lengths) // _WORDS_A_BEAT))
+        scene = shape("Scene", beats=items(text(280, 40), 1, most))
         question = self._question("outline", "chapter_outline", 100 + 70 * most * len(lengths), lengths=lengths)
         answers = self.model.data(question, shape("ChapterOutline", scenes=items(scene, len(lengths), len(lengths))))
         owners: dict[tuple[str, ...], tuple[int, str]] = {}

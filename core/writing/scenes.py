@@ -55,7 +55,7 @@ class SceneWriter:
         return self._room("draft", self._card.target_length)
 
     def draft(self) -> str:
-        return self._whole(self._question("draft", "draft", self._card.target_length))
+        return self._whole(self._question("draft", "draft", self._card.target_length), self._card.target_length)
 
     def fit(self, text: str, tolerance: float | None, fixes: int) -> str:
         """Expand or compress, measuring after each fix. Returns the closest version, which may still miss."""
@@ -64,12 +64,9 @@ class SceneWriter:
             size = length(text)
             if not misses(size, target, tolerance):
                 break
-            if self._room("resize", target, text=text, length=size) < _LEAST_CONTEXT:
-                self.progress.notice("The scene is too long to be rewritten within the model's context window.")
-                break
             self.progress.step(f"{'Expanding' if size < target else 'Shortening'} it from {size:,} to {target:,}")
             try:
-                fixed = self._whole(self._question(f"fit_{fix}", "resize", target, text=text, length=size))
+                fixed = self._resized(f"fit_{fix}", text, target, whole=True)
             except UnfinishedError:
                 continue
             text = min(text, fixed, key=lambda version: abs(length(version) - target))
@@ -84,7 +81,21 @@ class SceneWriter:
         mended = join_paragraphs(block for block in paragraphs(reply.text) if tuple(folded_words(block)) not in others)
         return text if reply.is_cut or not mended or folded_words(mended) == folded_words(text) else mended
 
-    def _whole(self, question: Question) -> str:
+    def _resized(self, step: str, text: str, target: int, *, whole: bool) -> str:
+        """What the window cannot hold together with its new version is taken in halves."""
+        values = {"text": text, "length": length(text), "target": target, "whole": whole}
+        if self._room("resize", target, **values) >= _LEAST_CONTEXT:
+            return self._whole(self._question(step, "resize", target, **values), target)
+        blocks = paragraphs(text)
+        if len(blocks) == 1:
+            return text
+        halves = join_paragraphs(blocks[: len(blocks) // 2]), join_paragraphs(blocks[len(blocks) // 2 :])
+        return join_paragraphs(
+            self._resized(f"{step}_{number}", half, max(1, target * length(half) // max(1, length(text))), whole=False)
+            for number, half in enumerate(halves, 1)
+        )
+
+    def _whole(self, question: Question, target: int) -> str:
         """Continue a reply that hit its limit until the model ends it. Kept replies are free, so they do not count."""
         step, text, bought = question.step, "", 0
         for part in count(2):
@@ -99,21 +110,17 @@ class SceneWriter:
                     "requests running, so it was not accepted. Try again, or choose another model for [model.write]."
                 )
             self.progress.notice("The reply was cut off at its token limit, so the scene is being continued.")
-            question = (
-                self._continuation(f"{step}_part_{part}", text)
-                if text
-                else replace(question, step=f"{step}_part_{part}")
-            )
+            question = replace(self._continuation(text, target) if text else question, step=f"{step}_part_{part}")
         return text
 
-    def _continuation(self, step: str, text: str) -> Question:
+    def _continuation(self, text: str, target: int) -> Question:
         """If the window cannot hold the whole scene so far, the model is shown its end."""
-        wanted = max(0, self._card.target_length - length(text))
+        wanted = max(0, target - length(text))
         size, shown = max(wanted, 120), paragraphs(text)
         values = {"wanted": wanted if wanted > 40 else 0}
         while len(shown) > 1 and self._room("continue", size, text=join_paragraphs(shown), **values) < _LEAST_CONTEXT:
             shown = shown[max(1, len(shown) // 4) :]
-        return self._question(step, "continue", size, text=join_paragraphs(shown), **values)
+        return self._question("", "continue", size, text=join_paragraphs(shown), **values)
 
     def _question(self, step: str, task: str, size: int, **values: Any) -> Question:
         place = {"chapter": self.chapter, "scene": self.number, "scenes": len(self.cards), "card": self._card}

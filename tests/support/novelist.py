@@ -5,7 +5,11 @@ import re
 import zlib
 
 CAST = ("Mara Voss", "Tom Hale", "Ilse Brandt", "Peter Quill", "Anna Roe", "Karl Dunn", "Lena Moor", "Ben Ash")
-_WORDS = ["salt", "rope", "tide", "lantern", "gull", "harbour", "stone", "wind", "ledger", "coal", "mist", "plank", "oar", "net", "bell", "ash", "rain", "tar", "kelp", "slate", "beam", "hinge", "cask", "flint", "moss", "reef", "spray", "chain", "wick", "sail", "keel", "dune", "frost", "smoke", "brine", "crate", "pier", "shale", "wax"]
+_WORDS = re.findall(
+    r"\w+",
+    "salt rope tide lantern gull harbour stone wind ledger coal mist plank oar net bell ash rain tar kelp slate "
+    "beam hinge cask flint moss reef spray chain wick sail keel dune frost smoke brine crate pier shale wax",
+)
 _CHARACTERS = "山水风雨云月江湖灯船门窗桥路花草石火雪夜声光影林海城楼钟茶酒书剑马"
 
 

@@ -12,7 +12,7 @@ from tests.support import novelist
 _PROSE_TASKS = {
     "revise": "Rewrite the passage",
     "continue": "The scene breaks off there",
-    "resize": "Reply with the whole scene",
+    "resize": "Reply with the whole new text",
 }
 
 
@@ -77,6 +77,7 @@ class Server:
         self.models = [{"id": "scripted"}]
         self.embedded = []
         self._rules = []
+        self._closed = threading.Event()
         self._lock = threading.Lock()
         self._http = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
         self._http.script = self
@@ -98,7 +99,13 @@ class Server:
     def seen(self, task, at=None):
         return [request for request in self.requests if request.task == task and at in (None, request.place)]
 
+    def hang(self):
+        """A reply that never comes."""
+        self._closed.wait(120)
+        return Drop()
+
     def close(self):
+        self._closed.set()
         self._http.shutdown()
         self._http.server_close()
 

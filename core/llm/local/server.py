@@ -54,8 +54,9 @@ class LocalServers:
         parameters.ui = False
         parameters.verbosity = 0
         # Small models fall into loops. DRY discourages repeating a run of tokens from the recent past.
+        # Runs shorter than seven are let through, or it would misspell names to avoid them.
         parameters.sampling.dry_multiplier = 0.8
-        parameters.sampling.dry_allowed_length = 4
+        parameters.sampling.dry_allowed_length = 7
         parameters.sampling.dry_penalty_last_n = 1_024
         try:
             return xllamacpp.Server(parameters)
