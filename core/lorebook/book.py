@@ -17,7 +17,7 @@ from core.storage.content import ContentManager
 from core.storage.database import Database, get_meta, set_meta
 from core.storage.journal import Entry, Journal
 from core.storage.tables import lore_entries
-from core.story.lore import LoreEntry, PublicLore, Triggered, Triggers
+from core.story.lore import LoreEntry, PublicLore, Triggered, Triggers, entry_id
 from core.text.words import fold
 
 _REVISION = "lore_revision"
@@ -60,7 +60,7 @@ class Lorebook:
 
     def add(self, given: Mapping[str, Any]) -> LoreEntry:
         """`given` has the fields of a `LoreEntry`, and needs no id."""
-        entry = LoreEntry.checked({"id": secrets.token_hex(4), **given})
+        entry = LoreEntry.checked({"id": entry_id(secrets.token_hex()), **given})
         with self._turn():
             if self._entries(lore_entries.c.id == entry.id):
                 raise InputError(f"A lore entry has the id {entry.id} already. Edit it, or give another id.")

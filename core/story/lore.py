@@ -2,26 +2,30 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Annotated, Any, get_args
+from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, ValidationError
 
 from core.errors import InputError
-from core.story.base import Frozen
-from core.story.relations import EntityType
+from core.story.base import Frozen, fingerprint
+from core.story.relations import ENTITY_TYPES, EntityType
 from core.text.printable import printable
 
 MAX_TITLE = 200
 MAX_KEY = 500
 DEFAULT_PRIORITY = 5
-LORE_TYPES: tuple[EntityType, ...] = get_args(EntityType)
 
-_SPELLINGS = {name.casefold(): name for name in LORE_TYPES} | {"organisation": "Organization"}
+_SPELLINGS = {name.casefold(): name for name in ENTITY_TYPES} | {"organisation": "Organization"}
 
 
 def lore_type(name: str) -> str | None:
     """The entity type of that name, in any case."""
     return _SPELLINGS.get(name.strip().casefold())
+
+
+def entry_id(*parts: object) -> str:
+    """It starts with a letter, and so is never taken for one of the numbers that hand-written files use."""
+    return f"e{fingerprint(*parts, size=9)}"
 
 
 def _typed(value: object) -> object:

@@ -1,0 +1,1 @@
+"""Lorebook files: those of other tools, and our own."""

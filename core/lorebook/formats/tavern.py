@@ -1,0 +1,168 @@
+"""SillyTavern World Info, and the lorebooks of character cards, which hold the same settings under other names."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from core.lorebook.formats.drafts import Draft, Parsed
+from core.lorebook.formats.records import Record, records
+from core.lorebook.formats.tavern_text import set_content, with_character
+from core.lorebook.patterns import is_pattern
+from core.story.lore import LoreEntry
+
+_ANY, _NOT_ALL, _NONE, _ALL = range(4)
+_ORDER_STEP = 20
+_DEFAULT_ORDER = 100
+_REGEX_SYNTAX = re.compile(r"[\\|\[^$]|\(\?|[.)][*+?]|\w\?")
+_RECURSION = "Recursion is not carried over: one entry never calls up another."
+_SCAN_DEPTH = "Scan depth is not carried over: SAGA scans this scene and the one before."
+_TIMED = "Sticky, cooldown and delay count chat messages, and are not carried over."
+_UNSUPPORTED = {
+    "case_sensitive": "Keys ignore case in SAGA. A /regex/ key does not.",
+    "group": "Inclusion groups are not carried over: each entry of a group goes in when it is called up.",
+    "sticky": _TIMED,
+    "cooldown": _TIMED,
+    "delay": _TIMED,
+    "vectorized": "Matching by embedding is not carried over: only keys call an entry up.",
+    "delay_until_recursion": _RECURSION,
+    "scan_depth": _SCAN_DEPTH,
+    "ignore_budget": "Only locked entries are exempt from the budget in SAGA.",
+    "automation_id": "Automations are not carried over.",
+    "triggers": "Filters by kind of generation are not carried over.",
+}
+
+
+def read_world_info(book: Record, character: str = "", name: str = "SillyTavern World Info") -> Parsed:
+    parsed = Parsed(name, [_draft(record, character) for record in records(book.get("entries"))])
+    settings = {"recursive_scanning": _RECURSION, "scan_depth": _SCAN_DEPTH}
+    settings["token_budget"] = "The lorebook's token budget is not carried over: SAGA has its own."
+    parsed.notes += [note for setting, note in settings.items() if book.get(setting)]
+    return parsed
+
+
+def read_card(card: Record, name: str, *, with_sheet: bool) -> Parsed:
+    character = card.text("nickname").strip() or card.text("name").strip()
+    parsed = read_world_info(card.part("character_book"), character, name)
+    if with_sheet:
+        parsed.drafts.append(_sheet(card, character))
+        parsed.notes.append("The card's scenario, greetings, example messages and prompts are not imported.")
+    else:
+        parsed.notes.append("Only a card's lorebook is imported. --character adds its character as an entry.")
+    return parsed
+
+
+def write_world_info(entries: Sequence[LoreEntry]) -> tuple[dict[str, Any], list[list[str]]]:
+    """The file, and for each entry the notes on what it lacks. SillyTavern shows a model `content`."""
+    written = [_written(uid, entry) for uid, entry in enumerate(entries)]
+    return {"entries": {str(record["uid"]): record for record, _ in written}}, [notes for _, notes in written]
+
+
+def _draft(record: Record, character: str) -> Draft:
+    entry = record.over(record.part("extensions"))
+    in_card = not entry.has("key", "keysecondary", "uid")
+    keys = [with_character(key, character) for key in entry.keys("key") or entry.keys("keys")]
+    secondary = [with_character(key, character) for key in entry.keys("keysecondary") or entry.keys("secondary_keys")]
+    draft = Draft(entry.where, {"locked": entry.flag("constant")})
+    draft.fields["enabled"] = entry.flag("enabled", True) and not entry.flag("disable")
+    # SillyTavern sets use_regex on plain keys too, and is known by the extras that it writes.
+    if entry.flag("use_regex") and not entry.has("selective_logic"):
+        keys, secondary = ([_as_pattern(key, entry, draft) for key in listed] for listed in (keys, secondary))
+    memo = entry.text("name").strip() or entry.text("comment").strip() or entry.text("title")
+    draft.name(with_character(memo, character), keys)
+    draft.fields["triggers"] = {"keywords": keys, "and_keywords": [], "any_keywords": [], "not_keywords": []}
+    if secondary and entry.flag("selective", not in_card):
+        _add_secondary(draft, secondary, entry.number("selective_logic") or _ANY)
+    elif secondary:
+        draft.notes.append("Secondary keys that were switched off are not carried over.")
+    ranks = (entry.number(name) for name in ("priority", "insertion_order", "order"))
+    draft.rank = next((rank for rank in ranks if rank is not None), _DEFAULT_ORDER)
+    set_content(draft, entry.text("content"), character)
+    _note_settings(draft, entry)
+    if entry.get("saga"):
+        _restore(draft, entry.part("saga"))
+    return draft
+
+
+def _as_pattern(key: str, entry: Record, draft: Draft) -> str:
+    if is_pattern(key) or not _REGEX_SYNTAX.search(key):
+        return key
+    draft.notes.append("Keys with regex syntax were read as regular expressions, as use_regex asks.")
+    return f"/{key}/{'' if entry.flag('case_sensitive') else 'i'}"
+
+
+def _add_secondary(draft: Draft, keys: list[str], logic: float) -> None:
+    single = len(keys) == 1
+    if logic == _ALL or (logic == _ANY and single):
+        draft.fields["triggers"]["and_keywords"] = keys
+    elif logic == _ANY:
+        draft.fields["triggers"]["any_keywords"] = keys
+        draft.notes.append("Any one of the secondary keys is enough, so they are any_keywords, not and_keywords.")
+    elif logic == _NONE or (logic == _NOT_ALL and single):
+        draft.fields["triggers"]["not_keywords"] = keys
+        draft.notes.append("The secondary keys keep the entry out, so they are not_keywords.")
+    else:
+        draft.notes.append(f"The selective logic “not all of {', '.join(keys):.200}” is not carried over.")
+
+
+def _note_settings(draft: Draft, entry: Record) -> None:
+    draft.notes += [
+        note for name, note in _UNSUPPORTED.items() if entry.get(name) not in (None, 0, "", "0", "false", [])
+    ]
+    probability = entry.number("probability")
+    if probability is not None and probability < 100 and entry.flag("use_probability", True):
+        draft.fields["enabled"] &= probability > 0
+        draft.notes.append("Probability is not carried over: an entry goes in every time, or never if it was 0.")
+    if not entry.flag("match_whole_words", True):
+        draft.notes.append("Keys match whole words in SAGA, except in Chinese and Japanese. A /regex/ key need not.")
+    if str(entry.get("position") or 0) not in ("0", "before_char"):
+        draft.notes.append("The position in the prompt is not carried over: lore has one place there.")
+    if entry.part("character_filter").others("is_exclude"):
+        draft.notes.append("Character filters are not carried over.")
+
+
+def _sheet(card: Record, character: str) -> Draft:
+    draft = Draft("The character", {"type": "Character", "aliases": card.keys("nickname"), "triggers": {}})
+    draft.name(card.text("name"), ())
+    parts = (card.text("description").strip(), card.text("personality").strip())
+    set_content(draft, "\n\n".join(filter(None, parts)), character)
+    return draft
+
+
+def _restore(draft: Draft, ours: Record) -> None:
+    """What `_written` put aside, for a file that comes back."""
+    draft.fields |= {name: ours.text(name) for name in ("id", "type") if ours.text(name)}
+    draft.fields |= {"aliases": ours.keys("aliases"), "from_chapter": ours.number("from_chapter")}
+    added = set(ours.keys("added_keys"))
+    draft.fields["triggers"]["keywords"] = [key for key in draft.fields["triggers"]["keywords"] if key not in added]
+    draft.fields["priority"], draft.rank = min(10, max(1, round((draft.rank or 0) / _ORDER_STEP))), None
+
+
+def _written(uid: int, entry: LoreEntry) -> tuple[dict[str, Any], list[str]]:
+    triggers = entry.triggers
+    lists = ((_ALL, triggers.and_keywords), (_ANY, triggers.any_keywords), (_NONE, triggers.not_keywords))
+    conditions = [(logic, keys) for logic, keys in lists if keys]
+    logic, secondary = conditions[0] if conditions else (_ANY, ())
+    added = [name for name in dict.fromkeys((entry.title, *entry.aliases)) if name not in triggers.keywords]
+    ours = entry.model_dump(include={"id", "type", "aliases", "from_chapter"}) | {"added_keys": added}
+    record = {
+        "uid": uid,
+        "key": [*added, *triggers.keywords],
+        "keysecondary": secondary,
+        "selective": True,
+        "selectiveLogic": logic,
+        "comment": entry.title,
+        "content": entry.content_md,
+        "constant": entry.locked,
+        "disable": not entry.enabled,
+        "order": entry.priority * _ORDER_STEP,
+        "position": 0,
+        "addMemo": True,
+        "displayIndex": uid,
+        "extensions": {"saga": ours},
+    }
+    losses = {
+        "Secrets were left out, since SillyTavern would show them to a model.": entry.secrets_md,
+        "SillyTavern has no chapters, and will use the entry from the start.": entry.from_chapter,
+        "SillyTavern has one list of secondary keys, so only the first was written.": conditions[1:],
+    }
+    return record, [note for note, lost in losses.items() if lost]

@@ -1,0 +1,45 @@
+"""The macros and decorators in SillyTavern's and character cards' text."""
+
+import re
+
+from core.lorebook.formats.drafts import Draft
+from core.lorebook.formats.records import split_keys
+
+_DECORATOR = re.compile(r"\s*@@@?(\w+)(.*)\n?")
+_CHARACTER = re.compile(r"\{\{char\}\}|<char>|<bot>", re.IGNORECASE)
+_COMMENT = re.compile(r"\{\{(?://|comment:)((?:[^{}]|\{\{[^{}]*+\}\})*+)\}\}", re.IGNORECASE)
+_MACRO = re.compile(r"\{\{(\w{1,40})[^{}]*+\}\}")
+_MAX_NAME = 100
+_KEY_LISTS = {"additional_keys": "any_keywords", "exclude_keys": "not_keywords"}
+
+
+def with_character(text: str, character: str) -> str:
+    return _CHARACTER.sub(lambda _: character, text) if 0 < len(character) <= _MAX_NAME else text
+
+
+def set_content(draft: Draft, content: str, character: str) -> None:
+    """Decorators may change the draft's triggers, so those must be there already."""
+    start = 0
+    while decorator := _DECORATOR.match(content, start):
+        _obey(draft, decorator[1], decorator[2])
+        start = decorator.end()
+    content = with_character(content[start:], character)
+    if comments := _COMMENT.findall(content):
+        draft.hide("\n\n".join(comment.strip() for comment in comments))
+        draft.notes.append("{{// comments}} are not for a model, and were moved to the secrets.")
+        content = _COMMENT.sub("", content)
+    draft.fields["content_md"] = content
+    keys = (key for listed in draft.fields["triggers"].values() for key in listed)
+    for macro in dict.fromkeys(_MACRO.findall(" ".join([content, *keys]))):
+        draft.notes.append(f"The macro {{{{{macro}}}}} has no meaning in SAGA, and stays as text. Edit it out.")
+
+
+def _obey(draft: Draft, name: str, argument: str) -> None:
+    if name == "activate":
+        draft.fields["locked"] = True
+    elif name == "dont_activate":
+        draft.fields["enabled"] = False
+    elif name in _KEY_LISTS:
+        draft.fields["triggers"].setdefault(_KEY_LISTS[name], []).extend(split_keys(argument))
+    else:
+        draft.notes.append(f"The decorator @@{name:.40} was taken out of the text, and is not applied.")

@@ -1,0 +1,166 @@
+"""Brings a file's entries into a lorebook without doubling those that it has."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+from core.errors import InputError
+from core.lorebook.formats import native
+from core.lorebook.formats.drafts import Draft, Parsed
+from core.lorebook.patterns import check_key, is_pattern
+from core.story.lore import MAX_KEY, LoreEntry, entry_id
+from core.text.printable import printable
+from core.text.words import fold
+
+MAX_PATTERNS = 1_000
+MAX_KEY_CHARACTERS = 2_000_000
+
+
+@dataclass(frozen=True)
+class Note:
+    """Something that a file and SAGA do differently, and the titles that it touches: none if it is the whole file."""
+
+    note: str
+    entries: list[str]
+
+
+@dataclass
+class Imported:
+    """Entries are listed by title."""
+
+    format: str
+    added: list[str] = field(default_factory=list)
+    updated: list[str] = field(default_factory=list)
+    unchanged: list[str] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
+
+
+def grouped(notes: Iterable[tuple[str, Iterable[str]]]) -> list[Note]:
+    """From titles with their notes, to notes with their titles."""
+    titles: dict[str, list[str]] = {}
+    for title, listed in notes:
+        for note in dict.fromkeys(listed):
+            titles.setdefault(printable(note), []).append(title)
+    return [Note(note, listed) for note, listed in titles.items()]
+
+
+class Merge:
+    """One import. `source` is the file's name, which tells a new edition of an entry from a namesake."""
+
+    def __init__(self, parsed: Parsed, source: str) -> None:
+        self._drafts = parsed.drafts
+        self._ours = parsed.format == native.FORMAT
+        _check_size(parsed.drafts)
+        self._incoming = [self._checked(draft) for draft in parsed.drafts]
+        self._made_ids = list(_made_ids(printable(source), self._incoming))
+        self.report = Imported(parsed.format, notes=[Note(note, []) for note in parsed.notes])
+
+    def changes(self, present: list[LoreEntry]) -> list[LoreEntry]:
+        """The entries to save. A field that the file does not state keeps its value, so secrets outlive an update."""
+        taken = {entry.id for entry in present}
+        titles = {fold(entry.title) for entry in present}
+        changed = []
+        rows = zip(self._drafts, self._incoming, self._made_ids, self._matches(present), strict=True)
+        for draft, entry, made_id, before in rows:
+            if before is None:
+                if fold(entry.title) in titles:
+                    draft.notes.append("The book has another entry with this title. Both are kept.")
+                entry = entry.model_copy(update={"id": _free_id(draft, entry, made_id, taken)})
+                taken.add(entry.id)
+            else:
+                kept = {} if self._ours or not before.secrets_md else {"secrets_md": before.secrets_md}
+                entry = before.changed(draft.fields | kept | {"id": before.id})
+            report = self.report
+            (report.unchanged if entry == before else report.updated if before else report.added).append(entry.title)
+            if entry != before:
+                changed.append(entry)
+        self.report.notes += grouped((e.title, d.notes) for e, d in zip(self._incoming, self._drafts, strict=True))
+        return changed
+
+    def _matches(self, present: list[LoreEntry]) -> list[LoreEntry | None]:
+        """Surer signs are tried first for all entries, and each present entry is claimed once."""
+        free = {entry.id: entry for entry in present}
+        matches: list[LoreEntry | None] = [None] * len(self._incoming)
+        stated = {place for place, draft in enumerate(self._drafts) if "id" in draft.fields}
+        for place in sorted(stated):
+            entry = self._incoming[place]
+            # Every hand-written file counts from 1, so a number alone does not name an entry.
+            if entry.id in free and (not entry.id.isdecimal() or _same_title(entry, free[entry.id])):
+                matches[place] = free.pop(entry.id)
+
+        twins: dict[tuple[str, str], list[str]] = {}
+        for entry in reversed(free.values()):
+            twins.setdefault((entry.title, entry.content_md), []).append(entry.id)
+        for place, entry in enumerate(self._incoming):
+            if matches[place] is None and (ids := twins.get((entry.title, entry.content_md))):
+                matches[place] = free.pop(ids.pop())
+
+        namesakes: dict[str, list[str]] = {}
+        for entry in free.values():
+            namesakes.setdefault(fold(entry.title), []).append(entry.id)
+        for place, entry in enumerate(self._incoming):
+            if matches[place] is None:
+                ids = namesakes.get(fold(entry.title), [])
+                by_title = self._ours and place not in stated and len(ids) == 1
+                matches[place] = free.pop(ids[0] if by_title else self._made_ids[place], None)
+        return matches
+
+    def _checked(self, draft: Draft) -> LoreEntry:
+        triggers = draft.fields["triggers"]
+        for name, keys in triggers.items():
+            triggers[name] = [key for key in keys if _usable(key, draft)]
+        try:
+            entry = LoreEntry.checked({"id": "new", **draft.fields})
+        except InputError as error:
+            raise InputError(f"{draft.where}: {error}") from error
+        if not self._ours:
+            if not entry.enabled:
+                draft.notes.append("Disabled in the file, and so here. `saga lore edit ENTRY --enabled` turns one on.")
+            elif entry.locked:
+                draft.notes.append("Always on in the file, and so locked: a scene must have room for all such entries.")
+            elif not entry.triggers.keywords and not entry.aliases:
+                draft.notes.append("There are no keys, so only the title calls the entry up.")
+        return entry
+
+
+def _made_ids(source: str, entries: Sequence[LoreEntry]) -> Iterator[str]:
+    """The same for each edition of a file, so that an entry without an id can be known again."""
+    seen: Counter[str] = Counter()
+    for entry in entries:
+        seen[entry.title] += 1
+        yield entry_id(source, entry.title, seen[entry.title])
+
+
+def _free_id(draft: Draft, entry: LoreEntry, made_id: str, taken: set[str]) -> str:
+    if "id" in draft.fields:
+        if entry.id not in taken:
+            return entry.id
+        draft.notes.append("Another entry has the id that the file gives, so this one has a new id.")
+    while made_id in taken:
+        made_id = entry_id(made_id)
+    return made_id
+
+
+def _same_title(one: LoreEntry, other: LoreEntry) -> bool:
+    return fold(one.title) == fold(other.title)
+
+
+def _usable(key: str, draft: Draft) -> bool:
+    if len(key) > MAX_KEY:
+        draft.notes.append(f"A key of more than {MAX_KEY} characters was left out.")
+        return False
+    try:
+        check_key(printable(key))
+    except InputError as error:
+        draft.notes.append(f"A key was left out. {error}")
+        return False
+    return True
+
+
+def _check_size(drafts: Sequence[Draft]) -> None:
+    keys = [key for draft in drafts for listed in draft.fields["triggers"].values() for key in listed]
+    keys += [name for draft in drafts for name in (draft.fields["title"], *draft.fields.get("aliases", ()))]
+    if sum(map(len, keys)) > MAX_KEY_CHARACTERS:
+        raise InputError(f"Its titles and keys pass the limit of {MAX_KEY_CHARACTERS:,} characters in all. Split it.")
+    if len(set(filter(is_pattern, keys))) > MAX_PATTERNS:
+        raise InputError(f"It has more than the limit of {MAX_PATTERNS:,} regex keys. Use plain keys for some.")

@@ -1,0 +1,105 @@
+"""Keep the lorebook, and move it in and out of files. None of this waits for a run to end."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import orjson
+
+from core.errors import InputError
+from core.lorebook.formats.detection import read_lorebook
+from core.lorebook.formats.tavern import write_world_info
+from core.lorebook.formats.unpacking import MAX_BYTES
+from core.lorebook.merging import Imported, Merge, Note, grouped
+from core.project import Project
+from core.storage.database import get_meta, set_meta
+from core.storage.files import checksum, read_user_bytes, write_atomically
+from core.story.lore import LoreEntry
+from core.story.position import END
+from core.text.printable import printable
+
+EXPORT_FORMATS = ("saga", "sillytavern")
+
+
+@dataclass(frozen=True)
+class Exported:
+    path: str
+    format: str
+    entries: int
+    notes: list[Note]
+
+
+def add(project: Project, fields: Mapping[str, Any]) -> LoreEntry:
+    return project.lore.add(fields)
+
+
+def entries(project: Project, name: str | None = None) -> list[LoreEntry]:
+    return project.lore.entries() if name is None else [project.lore.find(printable(name))]
+
+
+def edit(project: Project, name: str, changes: Mapping[str, Any]) -> tuple[LoreEntry, bool]:
+    """The entry, and whether it changed."""
+    if not changes:
+        raise InputError("Nothing to change was given. `saga lore edit --help` lists the fields.")
+    before, after = project.lore.edit(printable(name), changes)
+    return after, after != before
+
+
+def remove(project: Project, name: str) -> LoreEntry:
+    return project.lore.remove(printable(name))
+
+
+def called_up(project: Project, text: str, chapter: int | None = None) -> tuple[list[LoreEntry], list[tuple[str, str]]]:
+    """What a scene with this text would be told, and what not and why. Without a chapter, every one is reached."""
+    triggered = project.lore.triggered(text, END.chapter if chapter is None else chapter)
+    whole = {entry.id: entry for entry in project.lore.entries()}
+    return [whole[entry.id] for entry in triggered.entries if entry.id in whole], triggered.left_out
+
+
+def import_file(project: Project, path: Path, *, with_character: bool = False) -> Imported:
+    data = read_user_bytes(path, MAX_BYTES)
+    try:
+        merge = Merge(read_lorebook(data, with_character=with_character), path.name)
+    except InputError as error:
+        raise InputError(f"Nothing was imported from {path}. {error}") from error
+    project.lore.save_many(merge.changes)
+    return merge.report
+
+
+def export_file(project: Project, path: Path, form: str = "saga", *, force: bool = False) -> Exported:
+    """Without `force`, the only file that is replaced is an export of this book that nobody has changed since."""
+    form = form.lower()
+    if form not in EXPORT_FORMATS:
+        raise InputError(f"There is no format {form!r}. Choose {' or '.join(EXPORT_FORMATS)}.")
+    listed = project.lore.entries()
+    if not listed:
+        raise InputError("The lorebook is empty, so there is nothing to export. `saga lore add` makes an entry.")
+    document: object = [entry.model_dump(mode="json") for entry in listed]
+    notes: list[Note] = []
+    if form == "sillytavern":
+        document, losses = write_world_info(listed)
+        notes = grouped(zip((entry.title for entry in listed), losses, strict=True))
+    data = orjson.dumps(document, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
+
+    target = path.resolve()
+    if target.is_relative_to(project.root / ".saga") or (target.exists() and not target.is_file()):
+        raise InputError(f"{path} cannot take an export. Name a plain file outside .saga/.")
+    if target.exists() and not force and not _replaceable(project, target, data):
+        raise InputError(f"{path} exists, and is not an unchanged export. Name another file, or add --force.")
+    write_atomically(target, data)
+    with project.database.transaction() as connection:
+        set_meta(connection, _export_key(data), True)
+    return Exported(printable(str(path)), form, len(listed), notes)
+
+
+def _replaceable(project: Project, target: Path, data: bytes) -> bool:
+    if target.stat().st_size > MAX_BYTES:
+        return False
+    present = target.read_bytes()
+    with project.database.reading() as connection:
+        return present in (b"", data) or bool(get_meta(connection, _export_key(present)))
+
+
+def _export_key(data: bytes) -> str:
+    return f"lore_export_{checksum(data)}"
