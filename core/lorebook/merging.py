@@ -114,6 +114,8 @@ class Merge:
         except InputError as error:
             raise InputError(f"{draft.where}: {error}") from error
         if not self._ours:
+            if not entry.content_md.strip():
+                draft.notes.append("The file gives no text for the entry.")
             if not entry.enabled:
                 draft.notes.append("Disabled in the file, and so here. `saga lore edit ENTRY --enabled` turns one on.")
             elif entry.locked:

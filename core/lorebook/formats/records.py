@@ -86,7 +86,11 @@ class Record:
 
 def records(listed: object, noun: str = "Entry") -> Iterator[Record]:
     """From a list, or from an object that has them as its values."""
-    items = list(listed.values()) if isinstance(listed, dict) else [] if listed is None else listed
+    if isinstance(listed, dict):
+        # JavaScript reads numbered keys in their own order, whatever the file's.
+        numbered = all(name.isdecimal() for name in listed)
+        listed = [listed[name] for name in (sorted(listed, key=lambda n: (len(n), n)) if numbered else listed)]
+    items = [] if listed is None else listed
     if not isinstance(items, list):
         raise InputError(f"It has {listed!r:.60} where a list should be. Export the lorebook again.")
     if len(items) > MAX_ENTRIES:

@@ -2,6 +2,7 @@
 
 import base64
 import json
+import re
 import struct
 import zlib
 from collections import Counter
@@ -18,6 +19,7 @@ MAX_CONTAINERS = 500_000
 _PNG = b"\x89PNG\r\n\x1a\n"
 _KEYWORDS = (b"ccv3", b"chara", b"naidata")
 _MAX_CHUNKS = 100_000
+_FENCED = re.compile(r"```\w*(\n.*)```", re.DOTALL)
 _TOO_DEEP = f"It is nested deeper than the limit of {MAX_DEPTH} levels, which no lorebook is. Check the file."
 _DAMAGED = "The lorebook in this image is damaged or cut short. Download or export it again."
 
@@ -33,7 +35,8 @@ def unpack(data: bytes) -> Any:
         raise InputError("It is neither JSON text nor a PNG image. Export the lorebook as one of those.") from error
     if not text.strip():
         raise InputError("It is empty. Export the lorebook again.")
-    return _parsed(text)
+    fenced = _FENCED.fullmatch(text.strip())
+    return _parsed(fenced[1] if fenced else text)
 
 
 def _parsed(text: str) -> Any:
@@ -46,7 +49,8 @@ def _parsed(text: str) -> Any:
         raise InputError(_TOO_DEEP) from None
     except json.JSONDecodeError as error:
         raise InputError(
-            f"It is not valid JSON at line {error.lineno}, column {error.colno}: {error.msg}. Correct it there."
+            f"It is not valid JSON at line {error.lineno}, column {error.colno}: {error.msg}. "
+            "Correct it there. JSON allows no comments, and no comma before a closing bracket."
         ) from error
     except InputError:
         raise
