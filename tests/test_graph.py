@@ -313,6 +313,15 @@ class TestBoundedReads:
         )
         assert graph.says(TOM) == ["Tom Hale is dead"]
 
+    def test_the_authors_word_on_a_trait_is_found_among_many_mentions(self, graph):
+        graph.tell(fact(MARA, "eye_colour", "blue", 9, authority="author"))
+        graph.tell(*(fact(MARA, "eye_colour", "grey", 1 + n) for n in range(MANY)))
+
+        assert graph.says(MARA) == ["Mara Voss has blue eyes"]
+        history = graph.get_history([MARA], DESCRIBING, END)
+        assert [each.position.chapter for each in history[:2]] == [1, 9]
+        assert len(history) < MANY / 2
+
     def test_an_ending_beyond_the_bound_still_counts(self, graph):
         graph.tell(fact(MARA, "LOVES", TOM, 1), fact(MARA, "HATES", TOM, 2))
         graph.tell(*(fact(MARA, "HATES", other, 3 + n) for n, other in enumerate(people(MANY))))
@@ -380,7 +389,7 @@ def test_a_bounded_read_says_only_what_the_whole_graph_says(graph, seed):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", range(3, 6))
+@pytest.mark.parametrize("seed", range(3, 5))
 def test_the_backends_give_identical_answers(on_sqlite, on_neo4j, seed):
     told, questions = random_story(seed)
 

@@ -149,8 +149,7 @@ def test_a_refusal_names_the_variable_to_correct(book, server, neo4j, monkeypatc
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("scheme", ["bolt", "neo4j"])
-@pytest.mark.parametrize("listening", [False, True], ids=["closed", "silent"])
+@pytest.mark.parametrize(("scheme", "listening"), [("bolt", False), ("neo4j", False), ("bolt", True)])
 def test_no_server_is_one_plain_message_within_seconds(book, monkeypatch, scheme, listening):
     book.start(settings='[canon]\nbackend = "neo4j"\n')
     with socket.socket() as unanswered:

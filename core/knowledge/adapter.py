@@ -35,10 +35,11 @@ class GraphAdapter(Protocol):
         `newest`-th latest settled fact, which is one that is confirmed and no flashback. Scenes are read whole.
         """
 
-    def ties(
-        self, at: Position, relations: Collection[str], touching: Collection[Entity], others: Collection[Entity]
-    ) -> list[Fact]:
-        """The facts up to `at` with these relations that join one of `touching` to one of `others`, either way."""
+    def firsts(self, at: Position, relations: Collection[str], subjects: Collection[Entity]) -> list[Fact]:
+        """For each subject and relation, the facts as far as the scene of the first confirmed one, and the author's."""
+
+    def ties(self, at: Position, relations: Collection[str], others: Mapping[Entity, Collection[Entity]]) -> list[Fact]:
+        """The facts up to `at` with these relations that join an entity to one of its `others`, either way."""
 
     def close(self) -> None: ...
 

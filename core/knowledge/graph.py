@@ -1,5 +1,6 @@
 """The knowledge graph, read as it stood at a position. The logic here is the same on every backend."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
@@ -145,10 +146,11 @@ class GraphService:
     def _edges(
         self, entities: Collection[Entity], at: Position, relations: Collection[str], newest: int | None
     ) -> list[Fact]:
-        """A trait is read whole, since it is its first statement that stands."""
-        traits = [name for name in relations if name in _TRAITS]
-        facts = self._adapter.edges(at, [name for name in relations if name not in _TRAITS], entities, newest)
-        return facts + (self._adapter.edges(at, traits, entities) if traits else [])
+        """A trait is read from its start too, since it is its first statement that stands."""
+        facts = self._adapter.edges(at, relations, entities, newest)
+        if newest and (traits := [name for name in relations if name in _TRAITS]):
+            facts += self._adapter.firsts(at, traits, entities)
+        return list({fact.id: fact for fact in facts}.values())
 
     def _about(
         self, canonical: dict[Entity, Entity], at: Position, relations: Collection[str], newest: int | None
@@ -158,10 +160,12 @@ class GraphService:
         A bound may leave facts out, but each one found is judged against all that could end it. That can lie beyond
         the bound, or at the fact's far end: the key changes hands, or the visitor leaves the town.
         """
-        facts = self._edges(canonical, at, relations, newest)
+        facts = self._edges(canonical, at, [name for name in relations if name in _JOINING], newest)
+        if valued := [name for name in relations if name not in _JOINING]:
+            facts += self._edges(canonical, at, valued, 1)
         known = self.get_identities(_ends(facts) - canonical.keys(), at) | canonical
         if newest:
-            facts += self._adapter.ties(at, _OF_PAIRS, canonical, known)
+            facts += self._adapter.ties(at, _OF_PAIRS, _pairs(facts, canonical, known))
         items = {fact.target for fact in facts if fact.target and fact.relation in _OF_ITEMS}
         visitors = {fact.subject for fact in facts if fact.relation in _OF_VISITORS}
         for ends, ending in ((items, _OF_ITEMS), (visitors, _OF_VISITORS)):
@@ -180,6 +184,20 @@ def _node(node_id: str) -> Entity:
 
 def _ends(facts: Iterable[Fact]) -> set[Entity]:
     return {end for fact in facts for end in (fact.subject, fact.target) if end}
+
+
+def _pairs(facts: Iterable[Fact], asked: Collection[Entity], known: dict[Entity, Entity]) -> dict[Entity, set[Entity]]:
+    """For each name asked about, all the others, and every name of what the facts tie it to."""
+    names: dict[Entity, set[Entity]] = defaultdict(set)
+    for name, root in known.items():
+        names[root].add(name)
+    tied = {known[name]: set(asked) for name in asked}
+    for fact in facts:
+        if fact.target and fact.relation not in _OF_VISITORS:
+            for near, far in ((fact.subject, fact.target), (fact.target, fact.subject)):
+                if near in asked:
+                    tied[known[near]] |= names[known[far]]
+    return {name: tied[known[name]] for name in asked}
 
 
 def _state(character: Entity, canonical: dict[Entity, Entity], facts: list[Fact]) -> CharacterState:

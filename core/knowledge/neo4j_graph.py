@@ -24,9 +24,12 @@ from core.story.relations import ENTITY_TYPES
 T = TypeVar("T")
 
 _SCHEMES = {base + security for base in ("bolt", "neo4j") for security in ("", "+s", "+ssc")}
-_CONNECT_SECONDS = 5
+_CONNECT_SECONDS = 4
 _RETRY_SECONDS = 0.5
 """Time for one more try, which is enough to replace the connections that a restart of the server broke."""
+
+_ROWS = 2_000
+"""The most that one statement adds, since the server holds a statement's rows in memory several times over."""
 
 _SCHEMA = {
     "saga_book": "CONSTRAINT {} IF NOT EXISTS FOR (n:SagaBook) REQUIRE n.book IS UNIQUE",
@@ -73,6 +76,12 @@ _FLOOR = f"""
         WITH f ORDER BY f.book DESC, f.{{end}} DESC, f.relation DESC, f.position DESC SKIP $skipped LIMIT 1
         RETURN coalesce(max(f.position), 0) AS floor
     }}}}
+"""
+_FIRST = f"""
+    CALL (entity, relation) {{{{
+        {_WANTED} AND f.authority <> 'pending' RETURN coalesce(min(f.position), $at) AS first
+    }}}}
+    {_WANTED} AND (f.authority = 'author' OR f.position <= first)
 """
 _RETURN = " RETURN properties(f) AS fact"
 
@@ -126,7 +135,8 @@ class Neo4jAdapter:
         else:
             steps.append((_FACTS.format("chapter_id", "IN $ids") + _DROP, {"ids": list(drop)}))
             steps.append((_FACTS.format("id", "IN $ids") + _DROP, {"ids": [edge["id"] for edge in edges]}))
-        steps += [(_ADD_NODES, {"rows": node_properties(facts)}), (_ADD_FACTS, {"rows": edges})]
+        for adding, rows in ((_ADD_NODES, node_properties(facts)), (_ADD_FACTS, edges)):
+            steps += [(adding, {"rows": rows[start : start + _ROWS]}) for start in range(0, len(rows), _ROWS)]
         self._run(lambda tx: [tx.run(query, given, book=self._book).consume() for query, given in steps], writes=True)
 
     def entities(self, at: Position, keys: Collection[str] | None = None) -> list[Entity]:
@@ -143,11 +153,13 @@ class Neo4jAdapter:
         query = _from_both_ends(_WANTED if newest is None else f"{_FLOOR}{_WANTED} AND f.position >= floor")
         return self._facts(query, at, relations, entities=_ids(touching), skipped=(newest or 1) - 1)
 
-    def ties(
-        self, at: Position, relations: Collection[str], touching: Collection[Entity], others: Collection[Entity]
-    ) -> list[Fact]:
-        query = _from_both_ends(_WANTED + " AND f.{other} IN $others")
-        return self._facts(query, at, relations, entities=_ids(touching), others=_ids(others))
+    def firsts(self, at: Position, relations: Collection[str], subjects: Collection[Entity]) -> list[Fact]:
+        return self._facts(_EACH + _FIRST.format(end="source") + _RETURN, at, relations, entities=_ids(subjects))
+
+    def ties(self, at: Position, relations: Collection[str], others: Mapping[Entity, Collection[Entity]]) -> list[Fact]:
+        query = _from_both_ends(_WANTED + " AND f.{other} IN $others[entity]")
+        ids = {entity.id: _ids(others[entity]) for entity in others}
+        return self._facts(query, at, relations, entities=list(ids), others=ids)
 
     def close(self) -> None:
         self._driver.close()
@@ -185,6 +197,8 @@ class Neo4jAdapter:
             problem = "refused the user name or password. Correct NEO4J_USERNAME and NEO4J_PASSWORD"
         elif code.endswith("DatabaseNotFound"):
             problem = "has no such database. Correct NEO4J_DATABASE, or unset it"
+        elif "Memory" in code:
+            problem = "has too little memory for this book. Raise its server.memory.heap.max_size"
         else:
             reason = (error.message or code).partition("\n")[0]
             problem = f"refused a request ({reason}). See that it is version 5.26 or later and lets this user write"

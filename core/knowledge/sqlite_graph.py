@@ -33,7 +33,17 @@ _RECENT = """
         ORDER BY position DESC LIMIT 1 OFFSET :newest - 1
     ), 0)
 """
-_TIED = "AND +edge.{other} IN (SELECT value FROM json_each(:others))"
+_FIRST = """
+    AND (edge.authority = 'author' OR edge.position <= coalesce((
+        SELECT position FROM kg_edges
+        WHERE source = entity.value AND relation = wanted.value AND authority != 'pending' ORDER BY position LIMIT 1
+    ), :at))
+"""
+_TIED = """
+    AND (+edge.{end}, +edge.{other}) IN (
+        SELECT json_extract(value, '$[0]'), json_extract(value, '$[1]') FROM json_each(:pairs)
+    )
+"""
 
 
 class SQLiteGraphAdapter:
@@ -70,11 +80,12 @@ class SQLiteGraphAdapter:
         query = _from_both_ends(_WANTED if newest is None else _WANTED + _RECENT)
         return self._facts(query, at, relations, entities=_ids(touching), newest=newest)
 
-    def ties(
-        self, at: Position, relations: Collection[str], touching: Collection[Entity], others: Collection[Entity]
-    ) -> list[Fact]:
-        query = _from_both_ends(_WANTED + _TIED)
-        return self._facts(query, at, relations, entities=_ids(touching), others=_ids(others))
+    def firsts(self, at: Position, relations: Collection[str], subjects: Collection[Entity]) -> list[Fact]:
+        return self._facts(_WANTED.format(end="source") + _FIRST, at, relations, entities=_ids(subjects))
+
+    def ties(self, at: Position, relations: Collection[str], others: Mapping[Entity, Collection[Entity]]) -> list[Fact]:
+        pairs = orjson.dumps([(entity.id, other.id) for entity in others for other in others[entity]]).decode()
+        return self._facts(_from_both_ends(_WANTED + _TIED), at, relations, entities=_ids(others), pairs=pairs)
 
     def close(self) -> None:
         """The database belongs to the project, which closes it."""
