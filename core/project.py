@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from core.config import Settings, load_settings
 from core.context.memory import Memory
@@ -10,6 +11,7 @@ from core.context.sources import Sources
 from core.errors import InputError
 from core.knowledge.adapter import GraphAdapter
 from core.knowledge.canon import Canon
+from core.knowledge.decisions import Decisions
 from core.knowledge.sqlite_graph import SQLiteGraphAdapter
 from core.lorebook.book import Lorebook
 from core.manuscript.chapters import Chapters
@@ -20,6 +22,10 @@ from core.storage.journal import Journal
 from core.storage.memo import Memo
 from core.storage.working_files import WorkingFiles
 
+if TYPE_CHECKING:
+    from core.context.recall import Recall
+
+SEARCH_INDEX = ".saga/search.db"
 JOURNAL = ".saga/journal.jsonl"
 CHECKPOINTS = ".saga/checkpoints.db"
 
@@ -36,11 +42,22 @@ class Project:
         self.story = StoryFiles(root, self.database, self.content, self.journal, self.working)
         self.chapters = Chapters(self.database, self.content, self.journal, self.working)
         self.canon = Canon(self.database, self.content, self.journal, settings.canon, self._graph_adapter)
+        self.decisions = Decisions(self.database, self.journal)
         self.lore = Lorebook(self.database, self.content, self.journal)
         self.memory = Memory(self.database, self.content)
-        self.sources = Sources(self.chapters, self.canon, self.memory)
+        self.sources = Sources(self.chapters, self.canon, self.memory, self.lore, self.recall)
+        self._recall: Recall | None = None
+
+    def recall(self) -> "Recall":
+        """The search index, opened on first use."""
+        from core.context.recall import Recall  # NumPy is slow to import.
+
+        self._recall = self._recall or Recall(self.root / SEARCH_INDEX, self.chapters, self.content)
+        return self._recall
 
     def close(self) -> None:
+        if self._recall:
+            self._recall.close()
         self.canon.close()
         self.database.close()
 

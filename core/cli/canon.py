@@ -1,12 +1,22 @@
 """`saga canon`: what is true in the story."""
 
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
 import typer
 
 from core.cli import options as o
-from core.cli.output import show_json, show_table, text
+from core.cli.output import counted, say, show_json, show_table, text
 from core.story.position import END, Position
 
-commands = typer.Typer(help="Look at what is true in the story.", no_args_is_help=True)
+commands = typer.Typer(help="Look at what is true in the story, and correct it.", no_args_is_help=True)
+
+Since = Annotated[
+    str | None,
+    typer.Option("--at", metavar="CH[:SCENE]", help="Known from the start of this scene; 0 for always (from now on)."),
+]
+_UNDO = "`saga review undo` takes that back."
 
 
 @commands.command()
@@ -45,3 +55,127 @@ def facts(context: typer.Context, at: o.At = None, json: o.Json = False) -> None
             for row in listed
         )
         show_table(("Id", "From", "Fact", "Standing", "Quote"), rows)
+
+
+@commands.command()
+def add(
+    context: typer.Context,
+    subject: Annotated[str, typer.Argument(help="Who or what it is about.")],
+    relation: Annotated[str, typer.Argument(help="Such as status, eye_colour or OWNS.")],
+    other: Annotated[str, typer.Argument(metavar="OBJECT", help="A value, or another entity.")],
+    since: Since = None,
+    kind: Annotated[
+        str | None, typer.Option("--type", metavar="TYPE", help="The subject's type, if it is new.")
+    ] = None,
+    json: o.Json = False,
+) -> None:
+    """State a fact on your own authority."""
+    from core.operations import canon
+
+    with o.book(context) as project:
+        fact = canon.add(project, subject, relation, other, _opening(since), kind)
+    show_json(fact) if json else _say_added(fact)
+
+
+@commands.command()
+def retract(
+    context: typer.Context,
+    fact_id: Annotated[str, typer.Argument(metavar="ID", help="From `canon facts`.")],
+    json: o.Json = False,
+) -> None:
+    """Take a fact out of the canon. What it had ended holds again."""
+    from core.operations import canon
+
+    with o.book(context) as project:
+        fact = canon.retract(project, fact_id)
+    if json:
+        show_json(fact)
+        return
+    say(f"Retracted: {fact['text']}. {_UNDO}")
+    if fact["restated"]:
+        say(f"The book says so elsewhere too: {', '.join(fact['restated'])}.", style="yellow")
+
+
+@commands.command()
+def merge(
+    context: typer.Context,
+    alias: Annotated[str, typer.Argument(help="The name that becomes an alias.")],
+    name: Annotated[str, typer.Argument(help="The name that is kept.")],
+    since: Since = None,
+    json: o.Json = False,
+) -> None:
+    """Make two names one entity."""
+    from core.operations import canon
+
+    with o.book(context) as project:
+        fact = canon.merge(project, alias, name, _opening(since))
+    show_json(fact) if json else _say_added(fact)
+
+
+@commands.command()
+def split(
+    context: typer.Context,
+    name: Annotated[str, typer.Argument(help="The name to set apart.")],
+    other: Annotated[str | None, typer.Argument(help="Part it from this name only.")] = None,
+    json: o.Json = False,
+) -> None:
+    """Undo the merges of a name."""
+    from core.operations import canon
+
+    with o.book(context) as project:
+        links = canon.split(project, name, other)
+    if json:
+        show_json(links)
+    else:
+        pairs = dict.fromkeys(f"{link['entity_name']} and {link['target_entity']}" for link in links)
+        say(f"Parted {'; '.join(pairs)}. {_UNDO}")
+
+
+@commands.command()
+def rebuild(context: typer.Context, json: o.Json = False) -> None:
+    """Fill the graph again from the book's own records."""
+    from core.operations import canon
+
+    with o.book(context) as project:
+        result = canon.rebuild(project)
+    if json:
+        show_json(result)
+    else:
+        sizes = f"{counted(result['entities'], 'entity', 'entities')} and {counted(result['facts'], 'fact')}"
+        say(f"Rebuilt the graph on {result['backend']}: {sizes}.")
+
+
+@commands.command()
+def export(
+    context: typer.Context,
+    file: Annotated[Path | None, typer.Argument(help="A .graphml or .json file (standard output).")] = None,
+    form: Annotated[str | None, typer.Option("--format", metavar="F", help="graphml or json.")] = None,
+    at: o.At = None,
+    json: o.Json = False,
+) -> None:
+    """Write the graph as GraphML or JSON."""
+    from core.operations import canon
+
+    position = Position.parse(at) if at else END
+    with o.book(context) as project:
+        if file is None:
+            sys.stdout.buffer.write(canon.export(project, form or "json", position))
+            return
+        canon.export_to(project, file, form, position)
+    show_json({"path": str(file)}) if json else say(f"Wrote {file}.")
+
+
+def _opening(since: str | None) -> Position | None:
+    return Position.parse(since, scene=1) if since else None
+
+
+def _say_added(fact: dict[str, Any]) -> None:
+    chapter, scene = fact["chapter"], fact["scene"]
+    when = (
+        f"after chapter {chapter}, scene {scene}"
+        if scene
+        else f"from chapter {chapter}"
+        if chapter
+        else "from the start"
+    )
+    say(f"{fact['text']}, {when} ({fact['id']}). {_UNDO}")

@@ -8,7 +8,8 @@ from typing import Annotated
 
 import typer
 
-from core.cli import canon, lore, reports, writing
+from core.cli import canon, lore, reports, review, writing
+from core.cli import context as context_commands
 from core.cli.output import complain
 from core.errors import SagaError
 from core.operations.failures import explained
@@ -24,6 +25,8 @@ app = typer.Typer(
 )
 app.add_typer(writing.commands)
 app.add_typer(reports.commands)
+app.add_typer(context_commands.commands)
+app.add_typer(review.commands, name="review")
 app.add_typer(canon.commands, name="canon")
 app.add_typer(lore.commands, name="lore")
 

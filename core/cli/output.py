@@ -12,6 +12,7 @@ from core.errors import SagaError, StoppedError
 from core.text.printable import printable
 
 _PIPED_WIDTH = 160
+_READING_WIDTH = 120
 
 
 def console(*, stderr: bool = False) -> Console:
@@ -23,11 +24,16 @@ def text(value: object, style: str = "") -> Text:
     return Text(printable(str(value)), style)
 
 
-def say(*parts: str | Text, style: str = "", stderr: bool = False) -> None:
+def say(*parts: str | Text, style: str = "", stderr: bool = False, indent: int = 0) -> None:
     """A line, wrapped in a terminal and left whole in a pipe."""
     out = console(stderr=stderr)
     line = Text.assemble(*(text(part) if isinstance(part, str) else part for part in parts), style=style)
-    out.print(line, soft_wrap=not out.is_terminal)
+    if not out.is_terminal:
+        out.print(Text(" " * indent) + line, soft_wrap=True)
+        return
+    for row in line.wrap(out, min(_READING_WIDTH, out.width) - indent):
+        row.rstrip()
+        out.print(Text(" " * indent) + row)
 
 
 def show_json(data: object) -> None:

@@ -148,9 +148,9 @@ def check(
             say(f"Chapter {number}", style="bold")
             for finding in found:
                 place = f" scene {finding.location.scene}, paragraph {finding.location.paragraph}: "
-                say("  ", text(finding.severity, _SEVERITY_STYLES[finding.severity]), place, finding.message)
+                say(text(finding.severity, _SEVERITY_STYLES[finding.severity]), place, finding.message, indent=2)
                 for quote in finding.evidence:
-                    say(f"    “{quote}”", style="italic")
+                    say(f"“{quote}”", style="italic", indent=4)
         tally = [
             counted(sum(found.severity == kind for found in findings), name)
             for kind, name in (("error", "error"), ("warning", "warning"), ("info", "note"))

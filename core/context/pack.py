@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
+from typing import Protocol
 
 from core.errors import InputError
 from core.text.layout import paragraphs, sentences
@@ -14,6 +15,7 @@ _SYSTEM_RESERVED, _SYSTEM_MOST = 1_024, 2_048
 _LONGTERM_RESERVED, _LONGTERM_MOST = 2_048, 4_096
 _STRUCTURED = 6_144
 _RECALL_SHARE = 0.2
+_MOST_RECALLED = 6
 
 _SECTIONS = {
     "bible": ("system_layer", "## The book"),
@@ -62,12 +64,16 @@ class Material:
     earlier: Callable[[], Iterator[Item]] = lambda: iter(())
     this_chapter: Sequence[Item] = ()
     chapter_tokens: int = 0
+    left_out: Sequence[Dropped] = ()
 
-    def for_small_model(self) -> "Material":
-        """A small model copies whatever prose it is shown, so of the pages it gets only the last sentence."""
-        last = next(chain(self.this_chapter[::-1], self.earlier()), None)
-        ending = [replace(last, text=sentences(paragraphs(last.text)[-1])[-1])] if last else []
-        return Material(self.bible, self.summaries[:2], self.facts, self.lore, this_chapter=ending)
+
+class Reader(Protocol):
+    """The model that a pack is for."""
+
+    @property
+    def small(self) -> bool: ...
+
+    def count(self, text: str) -> int: ...
 
 
 @dataclass
@@ -120,9 +126,20 @@ class Pack:
         self.dropped += [Dropped(_SECTIONS[section][0], item.label, self.count(item.text), reason) for item in items]
 
 
+def pack_for(material: Material, budget: int, model: Reader) -> Pack:
+    """A small model copies whatever prose it is shown, so of the pages it gets only the last sentence."""
+    if model.small and (last := next(chain(material.this_chapter[::-1], material.earlier()), None)):
+        ending = replace(last, text=sentences(paragraphs(last.text)[-1])[-1])
+        pages = Dropped("recent_layer", "all but the last sentence", 0, "a small model would copy it")
+        material = replace(
+            material, this_chapter=[ending], earlier=lambda: iter(()), recalled=(), left_out=[*material.left_out, pages]
+        )
+    return build_pack(material, budget, model.count)
+
+
 def build_pack(material: Material, budget: int, count: Count) -> Pack:
     """Never passes `budget`. Raises InputError if what is locked cannot fit."""
-    pack = Pack(budget, count)
+    pack = Pack(budget, count, dropped=list(material.left_out))
 
     def scaled(tokens: int) -> int:
         return tokens * max(0, budget) // _FULL
@@ -181,7 +198,8 @@ def _fill_pages(pack: Pack, material: Material, steady: int) -> None:
             pack.drop("recent", [Item(f"{item.label} and all before it", item.text)])
             break
     shown = {item.order for item in pack.sections["recent"]}
-    pack.drop("recalled", pack.fill("recalled", (i for i in material.recalled if i.order not in shown), for_recall))
+    recalled = [item for item in material.recalled if item.order not in shown][:_MOST_RECALLED]
+    pack.drop("recalled", pack.fill("recalled", recalled, for_recall))
 
 
 def _add_ending(pack: Pack, item: Item, most: int) -> None:

@@ -2,9 +2,9 @@
 
 import secrets
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 
-from sqlalchemy import Connection
+from sqlalchemy import ColumnElement, Connection
 
 from core.config import CanonSettings
 from core.knowledge import ledger
@@ -13,7 +13,7 @@ from core.knowledge.graph import GraphService
 from core.storage.content import ContentManager
 from core.storage.database import Database, get_meta, set_meta
 from core.storage.journal import Entry, Journal
-from core.storage.tables import kg_proposals
+from core.storage.tables import kg_author_facts, kg_proposals
 from core.story.base import fingerprint
 from core.story.facts import Entity, Fact, Proposal
 from core.story.plan import Character
@@ -67,6 +67,20 @@ class Canon:
         with self._database.reading() as connection:
             return self._facts(connection, [chapter_id], staged=staged)[chapter_id]
 
+    def proposals(self, ids: Collection[str] | None = None, chapter_id: int | None = None) -> list[ledger.Graded]:
+        """Those of accepted chapters, whatever their standing."""
+        wanted: list[ColumnElement[bool]] = [~kg_proposals.c.staged]
+        wanted += [] if ids is None else [ledger.among(kg_proposals.c.id, ids)]
+        wanted += [] if chapter_id is None else [kg_proposals.c.chapter_id == chapter_id]
+        with self._database.reading() as connection:
+            return ledger.read_proposals(connection, self._thresholds, *wanted)
+
+    def fact(self, fact_id: str) -> Fact | None:
+        """A proposal or a fact of the author's that is in the canon, even if a later one has ended it."""
+        with self._database.reading() as connection:
+            own = [fact for _, fact in ledger.read_author_facts(connection, kg_author_facts.c.id == fact_id)]
+        return next(iter(own + [found.fact for found in self.proposals([fact_id]) if found.status != "rejected"]), None)
+
     def revision(self) -> int:
         """A number that grows whenever the canon changes."""
         with self._database.reading() as connection:
@@ -100,7 +114,7 @@ class Canon:
         for graded in ledger.read_proposals(connection, self._thresholds, *wanted):
             if graded.status != "rejected":
                 facts[graded.proposal.chapter_id].append(graded.fact)
-        for chapter_id, fact in ledger.read_author_facts(connection, chapter_ids):
+        for chapter_id, fact in ledger.read_author_facts(connection, kg_author_facts.c.chapter_id.in_(chapter_ids)):
             facts[chapter_id].append(fact)
         if ledger.BEFORE_THE_STORY in facts:
             for sheet in self._content.load_json(get_meta(connection, _CAST)):

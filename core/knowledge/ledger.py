@@ -2,8 +2,9 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
+import orjson
 from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, true
 
 from core.config import CanonSettings
@@ -63,16 +64,21 @@ def read_proposals(connection: Connection, thresholds: CanonSettings, *condition
     ]
 
 
-def read_author_facts(connection: Connection, chapter_ids: Collection[int]) -> Iterable[tuple[int, Fact]]:
+def read_author_facts(connection: Connection, condition: ColumnElement[bool]) -> Iterable[tuple[int, Fact]]:
     """Those that are not retracted, each with its chapter's id."""
     query = (
         select(kg_author_facts, chapters.c.number, _latest_verdict(kg_author_facts.c.id))
         .outerjoin(chapters, chapters.c.id == kg_author_facts.c.chapter_id)
-        .where(kg_author_facts.c.chapter_id.in_(chapter_ids))
+        .where(condition)
     )
     for row in connection.execute(query):
-        if row.verdict != "rejected" and (row.number or row.chapter_id == BEFORE_THE_STORY):
+        if row.verdict == "approved" and (row.number or row.chapter_id == BEFORE_THE_STORY):
             yield row.chapter_id, Statement(**row.statement).as_fact(row.number or 0, "author")
+
+
+def among(column: ColumnElement[Any], values: Collection[object]) -> ColumnElement[bool]:
+    """`IN`, for more values than SQLite takes as parameters."""
+    return column.in_(select(func.json_each(orjson.dumps(list(values)).decode()).table_valued("value").c.value))
 
 
 def touch(connection: Connection, chapter_ids: Iterable[int]) -> None:

@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 
 from core.config import Role
-from core.context.pack import Material, Pack, build_pack
+from core.context.pack import Material, Pack, pack_for
 from core.langgraph.content_manager import get_chapter_plan, get_scene_drafts
 from core.langgraph.state import NarrativeState
+from core.llm.embeddings import Embedder
 from core.llm.model import Model
 from core.llm.models import Models
 from core.progress import Progress
@@ -38,5 +39,8 @@ class Run:
         return Chapter.from_cards(state["chapter_id"], self.number(state), texts, self.cards(state))
 
     def pack(self, material: Material, room: int, model: Model) -> Pack:
-        material = material.for_small_model() if model.small else material
-        return build_pack(material, min(room, self.project.settings.context.budget), model.count)
+        return pack_for(material, min(room, self.project.settings.context.budget), model)
+
+    def embedder(self, state: NarrativeState) -> Embedder | None:
+        """None for a small writer too, which is shown no recalled passages."""
+        return None if self.models.endpoints["write"].small else self.models.embedder(self.story(state).bible.language)

@@ -17,6 +17,7 @@ class NarrativeState(TypedDict, total=False):
     errors: int
     """In the best draft so far, which the refs point to after each check."""
     best_version: int
+    embedding_model: str | None
     canon_revision: int
     """The canon that the last check saw."""
 

@@ -43,6 +43,7 @@ def chapter_graph() -> Graph:
         drafting.assemble,
         reading.extract,
         reading.summarize,
+        reading.embed,
         reading.stage_facts,
         checking.check_consistency,
         checking.revise,
@@ -50,8 +51,9 @@ def chapter_graph() -> Graph:
     )
     _chain(graph, START, "outline_chapter", "plan_scenes", "retrieve_context", "draft_scene", "fit_length")
     graph.add_conditional_edges("fit_length", _after_scene, ["retrieve_context", "assemble"])
-    _chain(graph, "assemble", "extract", "stage_facts", "check_consistency")
-    _chain(graph, "assemble", "summarize", "stage_facts")
+    for side_by_side in ("extract", "summarize", "embed"):
+        _chain(graph, "assemble", side_by_side, "stage_facts")
+    _chain(graph, "stage_facts", "check_consistency")
     graph.add_conditional_edges("check_consistency", _after_check, ["revise", "finalize"])
     graph.add_conditional_edges("revise", _after_revision, ["assemble", "finalize"])
     _chain(graph, "finalize", END)

@@ -1,10 +1,12 @@
 """The one retry layer. Each request is checked against the caps, sent, judged and logged here."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar
+
+import httpx2
 
 from core.errors import StoppedError
 from core.llm.cleaning import clean_prose, is_refusal, without_thoughts
@@ -24,15 +26,17 @@ _FINISHED = {"stop", "length", "eos", "end_turn", "stop_sequence"}
 _OPTIONAL_FIELDS = ("temperature", "top_p", "stream_options")
 _LIMIT_FIELDS = {"max_tokens": "max_completion_tokens", "max_completion_tokens": "max_tokens"}
 
+T = TypeVar("T")
+
 
 class Channel:
     """A connection to one role's endpoint. It remembers for the run what the server turned out not to take."""
 
-    def __init__(self, endpoint: Endpoint, meter: Meter, retries: int, progress: Progress) -> None:
+    def __init__(self, endpoint: Endpoint, http: httpx2.Client, meter: Meter, retries: int, progress: Progress) -> None:
         self.endpoint = endpoint
         self.count = token_counter(endpoint)
         self.json_modes = endpoint.preset.json_modes
-        self.transport = Transport(endpoint)
+        self._transport = Transport(endpoint, http)
         self._meter = meter
         self._retries = retries
         self._progress = progress
@@ -48,10 +52,23 @@ class Channel:
 
         A request with `stream_options` in its body is streamed.
         """
+        return self._retrying(lambda: self._send_adapting(label, messages, reply_tokens, body))
+
+    def embed(self, texts: Sequence[str]) -> list[list[float]]:
+        def request() -> list[list[float]]:
+            sent = sum(map(self.count, texts))
+            with self._meter.call(self.endpoint, "", "embedding", Spending(sent)) as call:
+                vectors, tokens = self._transport.embed(texts)
+                call.spent = Spending(tokens or sent, estimated=not tokens)
+                return vectors
+
+        return self._retrying(request)
+
+    def _retrying(self, request: Callable[[], T]) -> T:
         failures = 0
         while True:
             try:
-                return self._send_adapting(label, messages, reply_tokens, body)
+                return request()
             except TransientError as error:
                 wait = min(30, _FIRST_WAIT * 2**failures) if error.wait is None else error.wait
                 if wait > _LONGEST_WAIT:
@@ -89,11 +106,11 @@ class Channel:
         if streamed:
             return lambda: self._stream(messages, body)
         # A whole JSON body cannot have been cut off unseen, so it needs no finish reason.
-        return lambda: replace(reply := self.transport.complete(messages, body), finish=reply.finish or "stop")
+        return lambda: replace(reply := self._transport.complete(messages, body), finish=reply.finish or "stop")
 
     def _stream(self, messages: list[Message], body: dict[str, Any]) -> Reply:
         with closing(Preview(self._progress.prose)) as preview:
-            return self.transport.stream(messages, body, preview.add)
+            return self._transport.stream(messages, body, preview.add)
 
     def _limit(self, messages: list[Message], wanted: int) -> int:
         room = self.room(*(message["content"] for message in messages))
@@ -104,21 +121,16 @@ class Channel:
     def _logged(self, label: tuple[str, str], messages: list[Message], limit: int, send: Callable[[], Reply]) -> Reply:
         prompt = "\n".join(message["content"] for message in messages)
         sent = self.count(prompt)
-        call = self._meter.start(self.endpoint, *label, Spending(sent + _TEMPLATE_TOKENS, limit))
-        started, outcome, spent = time.monotonic(), "failed", Spending(estimated=False)
-        try:
+        with self._meter.call(self.endpoint, *label, Spending(sent + _TEMPLATE_TOKENS, limit)) as call:
             reply = send()
-            spent = Spending(
+            call.spent = Spending(
                 reply.prompt_tokens or sent,
                 reply.reply_tokens or self.count(reply.text),
                 reply.cached_tokens,
                 estimated=not reply.prompt_tokens,
             )
             self._judge(reply, prompt, sent)
-            outcome = "ok"
             return reply
-        finally:
-            self._meter.finish(call, outcome, spent, time.monotonic() - started)
 
     def _judge(self, reply: Reply, prompt: str, sent: int) -> None:
         place, read, least = self.endpoint.place, reply.prompt_tokens or 0, fewest_tokens(prompt)

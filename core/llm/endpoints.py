@@ -10,6 +10,8 @@ from core.llm.presets import LOCAL, OPENAI, Preset, origin, preset_at, split_mod
 
 _TEMPERATURES: dict[Role, float] = {"plan": 0.7, "write": 0.8, "extract": 0.0}
 _GENERAL_KEY = "OPENAI_API_KEY"
+_SMALL_WINDOW = 4_096
+"""A small model gains little from more, and each token of a prompt costs time on a CPU."""
 
 
 @dataclass(frozen=True)
@@ -86,8 +88,9 @@ def resolve_endpoint(settings: Settings, role: Role) -> Endpoint:
     if not (key.isascii() and key.isprintable()):
         raise InputError(f"{variable} holds characters that no key has. Copy the key again.")
     model = model or (preset.default_model if base_url == preset.base_url else None) or ""
-    window = options.context_window or preset.window
-    return Endpoint(role, preset, base_url, model, window, options, advice, key or None, "smollm" in model.lower())
+    small = "smollm2" in model.lower()
+    window = options.context_window or (_SMALL_WINDOW if small else preset.window)
+    return Endpoint(role, preset, base_url, model, window, options, advice, key or None, small)
 
 
 def _checked(url: str) -> str:

@@ -52,7 +52,7 @@ def explain(endpoint: Endpoint, status: int | None, body: object, retry_after: s
         return StoppedError(f"The API key was not accepted. {answer} {endpoint.key_advice}")
     if status in (400, 404, 422, 500, 501) and _ABOUT_JSON.search(detail):
         return RejectedError(f"{answer} Choose a model that can answer in JSON.", detail)
-    if status is None or status in (408, 409, 429) or status >= 500:
+    if status is None or status in (408, 409, 429) or (status >= 500 and status != 501):
         return TransientError(answer, _seconds(retry_after))
     if "content_filter" in detail or "content_policy" in detail:
         return refusal(endpoint, said)

@@ -1,17 +1,20 @@
 """The models of one run. Each is reached, or started, when it is first needed."""
 
 import threading
-from contextlib import ExitStack, closing
+from contextlib import suppress
 from dataclasses import replace
 
+import openai
+
 from core.config import ROLES, Role, Settings
-from core.errors import InputError, StoppedError
+from core.errors import InputError, SagaError, StoppedError
 from core.llm.channel import Channel
+from core.llm.embeddings import Embedder, candidates, first_working
 from core.llm.endpoints import Endpoint, resolve_endpoint
 from core.llm.failures import RejectedError
 from core.llm.local.server import LocalServers
 from core.llm.model import Model
-from core.llm.presets import LOCAL
+from core.llm.presets import LOCAL, OPENAI
 from core.llm.transport import Transport
 from core.llm.usage import Meter
 from core.progress import Progress
@@ -25,25 +28,58 @@ class Models:
         self._meter = Meter(database, settings.run)
         for endpoint in self.endpoints.values():
             self._meter.require_price(endpoint)
-        self._retries = settings.run.retries
+        self._settings = settings
         self._replies = replies
         self._progress = progress
         self._channels: dict[Role, Channel] = {}
         self._listings: dict[str, dict[str, int | None]] = {}
+        self._embedders: dict[str, Embedder | None] = {}
         self._lock = threading.Lock()
-        self._resources = ExitStack()
-        self._local = self._resources.enter_context(closing(LocalServers(settings.variables, progress)))
+        self._http = openai.DefaultHttpxClient()
+        self._local = LocalServers(settings.variables, progress)
 
     def get(self, role: Role, attempt: str) -> Model:
         with self._lock:
             if role not in self._channels:
-                channel = Channel(self._reach(self.endpoints[role]), self._meter, self._retries, self._progress)
-                self._resources.callback(channel.transport.close)
-                self._channels[role] = channel
+                self._channels[role] = self._channel(self._reach(self.endpoints[role]))
         return Model(self._channels[role], self._replies, attempt)
 
+    def for_measuring(self, role: Role) -> Model:
+        """A model to count tokens against, not to ask. Nothing is started, and its server need not be up."""
+        endpoint = self.endpoints[role]
+        if endpoint.preset is not LOCAL:
+            with suppress(SagaError):
+                endpoint = self._reach(endpoint)
+        return Model(self._channel(endpoint), self._replies, "")
+
+    def embedder(self, language: str) -> Embedder | None:
+        """None if embeddings are off or cannot be had."""
+        setting = self._settings.context.embedding_model
+        if setting and setting.lower() == "none":
+            return None
+        with self._lock:
+            if language not in self._embedders:
+                names = candidates(setting, self.endpoints["extract"].base_url == OPENAI.base_url, language)
+                self._embedders[language] = first_working(names, self._start_embedder, self._progress)
+        return self._embedders[language]
+
     def close(self) -> None:
-        self._resources.close()
+        self._http.close()
+        self._local.close()
+
+    def _channel(self, endpoint: Endpoint) -> Channel:
+        return Channel(endpoint, self._http, self._meter, self._settings.run.retries, self._progress)
+
+    def _start_embedder(self, name: str) -> Embedder:
+        if name.startswith("local:"):
+            from core.llm.local.embedding import OnnxEncoder  # ONNX Runtime is slow to import.
+
+            return Embedder(name, OnnxEncoder(name.removeprefix("local:"), self._progress))
+        if self.endpoints["extract"].preset is LOCAL:
+            raise InputError("There is no endpoint to ask. Set OPENAI_BASE_URL, or name one as local:OWNER/REPO.")
+        channel = self._channel(replace(self.endpoints["extract"], model=name))
+        channel.embed(["A trial."])
+        return Embedder(name, channel.embed)
 
     def _reach(self, endpoint: Endpoint) -> Endpoint:
         """Fill in what only the server can say: its address, its one model, or its window."""
@@ -66,8 +102,7 @@ class Models:
         """Not every server lists its models. When one is named, the first real request reports any trouble."""
         if endpoint.base_url not in self._listings:
             try:
-                with closing(Transport(endpoint)) as transport:
-                    self._listings[endpoint.base_url] = transport.models()
+                self._listings[endpoint.base_url] = Transport(endpoint, self._http).models()
             except StoppedError as error:
                 if not endpoint.model and not isinstance(error, RejectedError):
                     raise

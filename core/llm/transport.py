@@ -1,6 +1,6 @@
 """One HTTP request to a chat endpoint, with no retry. Every failure leaves as a StoppedError."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -22,15 +22,16 @@ _LONGEST_REPLY = 1_000_000
 
 
 class Transport:
-    def __init__(self, endpoint: Endpoint) -> None:
+    def __init__(self, endpoint: Endpoint, http: httpx2.Client) -> None:
         self._endpoint = endpoint
         self._timeout = endpoint.options.timeout or endpoint.preset.timeout
         # Given no key, the client would take OPENAI_API_KEY for itself, whatever the host.
         self._key = endpoint.key or "none"
-        self.client = openai.OpenAI(
+        self._client = openai.OpenAI(
             base_url=endpoint.base_url,
             api_key=self._key,
             max_retries=0,
+            http_client=http,
             timeout=httpx2.Timeout(self._timeout, connect=min(self._timeout, _CONNECT_SECONDS)),
         )
 
@@ -38,7 +39,7 @@ class Transport:
         parts: list[str] = []
         size, finish, refusal = 0, None, ""
         usage: dict[str, Any] = {}
-        with self.failures():
+        with self._failures():
             for chunk in self._chat.stream(messages, extra_body=body):
                 parts.append(chunk.text)
                 on_text(chunk.text)
@@ -51,9 +52,9 @@ class Transport:
         return Reply("".join(parts), finish, refusal, usage.get("input_tokens"), usage.get("output_tokens"), cached)
 
     def complete(self, messages: list[Message], body: dict[str, Any]) -> Reply:
-        with self.failures():
+        with self._failures():
             request = {"model": self._endpoint.model, "messages": messages, **body}
-            answer = orjson.loads(self.client.post("/chat/completions", body=request, cast_to=httpx2.Response).content)
+            answer = orjson.loads(self._client.post("/chat/completions", body=request, cast_to=httpx2.Response).content)
             if answer.get("error") or not answer.get("choices"):
                 raise explain(self._endpoint, None, answer)
             choice, usage = answer["choices"][0], answer.get("usage") or {}
@@ -72,15 +73,24 @@ class Transport:
 
     def models(self) -> dict[str, int | None]:
         """The models that the server lists, each with its context window if it says."""
-        with self.failures():
-            listed = self.client.with_options(timeout=_CONNECT_SECONDS).get("/models", cast_to=httpx2.Response)
+        with self._failures():
+            listed = self._client.with_options(timeout=_CONNECT_SECONDS).get("/models", cast_to=httpx2.Response)
             return {str(entry["id"]): _window(entry) for entry in orjson.loads(listed.content)["data"]}
 
-    def close(self) -> None:
-        self.client.close()
+    def embed(self, texts: Sequence[str]) -> tuple[list[list[float]], int | None]:
+        """The vectors, and the tokens that the server counted."""
+        with self._failures():
+            request = {"model": self._endpoint.model, "input": list(texts), "encoding_format": "float"}
+            answer = orjson.loads(self._client.post("/embeddings", body=request, cast_to=httpx2.Response).content)
+            if answer.get("error") or len(answer["data"]) != len(texts):
+                raise explain(self._endpoint, None, answer)
+            rows = sorted(answer["data"], key=lambda row: row.get("index", 0))
+            return [list(map(float, row["embedding"])) for row in rows], (answer.get("usage") or {}).get(
+                "prompt_tokens"
+            )
 
     @contextmanager
-    def failures(self) -> Iterator[None]:
+    def _failures(self) -> Iterator[None]:
         endpoint, place = self._endpoint, self._endpoint.place
         try:
             yield
@@ -120,8 +130,8 @@ class Transport:
                 "model": self._endpoint.model,
                 "base_url": self._endpoint.base_url,
                 "api_key": self._key,
-                "root_client": self.client,
-                "client": self.client.chat.completions,
+                "root_client": self._client,
+                "client": self._client.chat.completions,
                 "stream_usage": False,
                 "use_responses_api": False,
             }

@@ -1,7 +1,10 @@
 """The call log, and the caps that are checked against it before each request."""
 
 import threading
-from dataclasses import dataclass
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any
 
@@ -22,11 +25,11 @@ class Spending:
     estimated: bool = True
 
 
-@dataclass(frozen=True)
+@dataclass
 class Call:
-    id: int
-    endpoint: Endpoint
-    reserved: Spending
+    """`spent` is for the sender to fill in when a reply arrives."""
+
+    spent: Spending = field(default_factory=lambda: Spending(estimated=False))
 
 
 class Meter:
@@ -46,8 +49,12 @@ class Meter:
                 "input_price and output_price (for a million tokens) under [model] in saga.toml, or use --max-tokens."
             )
 
-    def start(self, endpoint: Endpoint, attempt: str, step: str, most: Spending) -> Call:
-        """Raises StoppedError, before anything is sent, if the request could pass a cap."""
+    @contextmanager
+    def call(self, endpoint: Endpoint, attempt: str, step: str, most: Spending) -> Iterator[Call]:
+        """Log one request. Raises StoppedError, before anything is sent, if it could pass a cap.
+
+        The row is written first, so a request that a crash interrupts is in the log too.
+        """
         with self._lock:
             self._require_room(endpoint, most)
             self._count(endpoint, most, 1)
@@ -55,21 +62,23 @@ class Meter:
             "started_at": datetime.now(UTC).isoformat(timespec="seconds"),
             "attempt": attempt,
             "step": step,
-            "role": endpoint.role,
+            "role": "embed" if step == "embedding" else endpoint.role,
             "model": endpoint.model,
             **_columns(endpoint, "interrupted", Spending(most.prompt_tokens), 0),
         }
         with self._database.transaction() as connection:
-            return Call(connection.execute(insert(calls), row).lastrowid, endpoint, most)
-
-    def finish(self, call: Call, outcome: str, spent: Spending, seconds: float) -> None:
-        with self._lock:
-            self._count(call.endpoint, call.reserved, -1)
-            self._count(call.endpoint, spent, 1)
-        with self._database.transaction() as connection:
-            connection.execute(
-                update(calls).where(calls.c.id == call.id), _columns(call.endpoint, outcome, spent, seconds)
-            )
+            this_call = calls.c.id == connection.execute(insert(calls), row).lastrowid
+        call, started, outcome = Call(), time.monotonic(), "failed"
+        try:
+            yield call
+            outcome = "ok"
+        finally:
+            with self._lock:
+                self._count(endpoint, most, -1)
+                self._count(endpoint, call.spent, 1)
+            with self._database.transaction() as connection:
+                ended = _columns(endpoint, outcome, call.spent, time.monotonic() - started)
+                connection.execute(update(calls).where(this_call), ended)
 
     def _count(self, endpoint: Endpoint, spending: Spending, sign: int) -> None:
         self._tokens += sign * (spending.prompt_tokens + spending.reply_tokens)

@@ -9,7 +9,7 @@ from sqlalchemy.dialects.sqlite import insert
 
 from core.errors import InputError
 from core.storage.content import ContentManager, ContentRef
-from core.storage.database import Database
+from core.storage.database import Database, get_meta, set_meta
 from core.storage.journal import Entry, Journal
 from core.storage.tables import chapter_versions, chapters
 from core.storage.working_files import WorkingFiles
@@ -17,6 +17,7 @@ from core.story.base import Frozen
 from core.story.chapter import Chapter, chapter_identifier
 from core.story.plan import SceneCard
 
+_REVISION = "chapters_revision"
 _ACCEPTED = (chapter_versions.c.chapter_id == chapters.c.id) & (chapter_versions.c.version == chapters.c.version)
 
 
@@ -36,6 +37,7 @@ class Version(Frozen):
     length: int
     errors: int
     length_misses: tuple[LengthMiss, ...]
+    embedding_model: str | None
     refs: dict[str, ContentRef]
 
 
@@ -105,6 +107,17 @@ class Chapters:
         rows = self._database.rows(select(chapter_versions.c.record).join(chapters, _ACCEPTED))
         return {row.record["chapter_id"]: Version(**row.record) for row in rows}
 
+    def revision(self) -> int:
+        """A number that grows whenever a version is accepted."""
+        with self._database.reading() as connection:
+            return int(get_meta(connection, _REVISION) or 0)
+
+    def scene_checksums(self) -> dict[int, str]:
+        """Of each accepted chapter's prose, by number."""
+        checksum = chapter_versions.c.record[("refs", "scene_drafts_ref", "checksum")].as_string()
+        rows = self._database.rows(select(chapters.c.number, checksum).join(chapter_versions, _ACCEPTED))
+        return {row[0]: row[1] for row in rows}
+
     def read(self, version: Version, number: int) -> Chapter:
         texts = self._content.load_list_of_texts(version.refs["scene_drafts_ref"])
         cards = [SceneCard(**card) for card in self._content.load_json(version.refs["chapter_plan_ref"])]
@@ -112,9 +125,11 @@ class Chapters:
 
     def backwards_from(self, number: int) -> Iterator[Chapter]:
         """The accepted chapters before `number`, latest first, each read only when it is reached."""
-        for earlier in range(number - 1, 0, -1):
-            if (slot := self.by_number(earlier)).version:
-                yield self.read(self.version(slot), earlier)
+        query = select(chapters.c.number, chapter_versions.c.record).join(chapter_versions, _ACCEPTED)
+        query = query.order_by(chapters.c.number.desc()).limit(1)
+        while rows := self._database.rows(query.where(chapters.c.number < number)):
+            number = rows[0].number
+            yield self.read(Version(**rows[0].record), number)
 
     def record(self, version: Version) -> None:
         if version not in (known for known, _ in self.versions(version.chapter_id)):
@@ -158,6 +173,7 @@ class Chapters:
         accept = accept.values(version=entry["version"], attempt=chapters.c.attempt + 1)
         slot = Slot(**connection.execute(accept).mappings().one())
         self._working.expect(connection, slot.path, entry["draft"])
+        set_meta(connection, _REVISION, (get_meta(connection, _REVISION) or 0) + 1)
 
 
 def refs_before(database: Database, name: str, chapter_id: int) -> dict[int, ContentRef]:

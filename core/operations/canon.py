@@ -1,10 +1,22 @@
-"""Read the canon as it stood at any point of the story."""
+"""Read the canon as it stood at any point of the story, and correct it."""
 
-from typing import Any
+from pathlib import Path
+from typing import Any, cast
 
+from core.errors import InputError
+from core.knowledge.ledger import BEFORE_THE_STORY
+from core.knowledge.values import normalise
+from core.operations.review import relation_named
 from core.project import Project
-from core.story.facts import Fact
+from core.storage.files import write_atomically
+from core.story.base import fingerprint
+from core.story.facts import Entity, Fact, Statement
 from core.story.position import END, Position
+from core.story.relations import ALSO_CALLED, ENTITY_TYPES, RELATIONS, EntityType
+from core.text.layout import one_line
+from core.text.printable import printable
+
+_LONGEST = 200
 
 
 def entities(project: Project, at: Position = END) -> list[dict[str, Any]]:
@@ -14,6 +26,84 @@ def entities(project: Project, at: Position = END) -> list[dict[str, Any]]:
 
 def facts(project: Project, at: Position = END) -> list[dict[str, Any]]:
     return [describe(fact) for fact in project.canon.graph().get_facts(at)]
+
+
+def add(
+    project: Project, subject: str, relation: str, other: str, since: Position | None = None, kind: str | None = None
+) -> dict[str, Any]:
+    """State a fact that holds from the opening of the scene `since`, or else from where the story now stands.
+
+    `kind` is the subject's type, should it be new and not of the relation's usual type.
+    """
+    rule = RELATIONS[relation_named(relation)]
+    first = _entity(project, subject, (_entity_type(kind),) if kind else rule.subjects)
+    if first.type not in rule.subjects:
+        raise InputError(f"The subject of {rule.name} is a {' or '.join(rule.subjects)}, and not a {first.type}.")
+    if rule.targets:
+        target = _entity(project, other, (first.type,) if rule.name == ALSO_CALLED else rule.targets)
+        if target == first:
+            raise InputError(f"{subject} and {other} are the same entity. Name two different ones.")
+        return _state(project, first, rule.name, target, None, since)
+    if not (value := normalise(rule.name, _name(other))):
+        raise InputError(f"{other!r} is not a value of {rule.name}. docs/extraction.md lists what each relation takes.")
+    return _state(project, first, rule.name, None, value, since)
+
+
+def retract(project: Project, fact_id: str) -> dict[str, Any]:
+    """Whatever the fact had ended holds again. `restated` has the ids of facts that say the same elsewhere."""
+    fact = project.canon.fact(fact_id)
+    if fact is None:
+        raise InputError(
+            f"No fact that can be retracted has the id {fact_id}. `saga canon facts` lists them. "
+            "What comes from the cast is changed in story/characters.yaml."
+        )
+    project.decisions.decide({fact_id: "rejected"})
+    others = project.canon.graph().get_history([fact.subject], [fact.relation], END)
+    return describe(fact) | {"restated": [other.id for other in others if other.sentence == fact.sentence]}
+
+
+def merge(project: Project, alias: str, name: str, since: Position | None = None) -> dict[str, Any]:
+    """Make `alias` another name for `name`. No scene before `since` is told so."""
+    kept = _entity(project, name, ENTITY_TYPES, must_exist=True)
+    other = _entity(project, alias, (kept.type,))
+    if other == kept:
+        raise InputError(f"{alias} already stands for {kept.name}, so there is nothing to merge.")
+    return _state(project, kept, ALSO_CALLED, other, None, since)
+
+
+def split(project: Project, name: str, other: str | None = None) -> list[dict[str, Any]]:
+    """Part a name from all that it is merged with, or from `other` alone. Each keeps the facts told under it."""
+    named = {_entity(project, each, ENTITY_TYPES, must_exist=True) for each in (name, other) if each}
+    merges = project.canon.graph().get_history(named, [ALSO_CALLED], END)
+    links = [fact for fact in merges if named <= {fact.subject, fact.target}]
+    if not links:
+        raise InputError(f"{name} is not merged directly with {other or 'anything'}. `saga canon facts` lists merges.")
+    if any(project.canon.fact(fact.id) is None for fact in links):
+        raise InputError(f"{name} has an alias in story/characters.yaml. Take it out there.")
+    project.decisions.decide({fact.id: "rejected" for fact in links})
+    return [describe(fact) for fact in links]
+
+
+def rebuild(project: Project) -> dict[str, Any]:
+    graph = project.canon.graph(rebuild=True)
+    counts = {"entities": len(graph.get_entities(END)), "facts": len(graph.get_facts(END))}
+    return {"backend": project.settings.canon.backend, **counts}
+
+
+def export(project: Project, form: str, at: Position = END) -> bytes:
+    from core.knowledge.export import as_graphml, as_json
+
+    writers = {"json": as_json, "graphml": as_graphml}
+    if form not in writers:
+        raise InputError(f"The canon cannot be exported as {form!r}. Use a file that ends in .graphml or .json.")
+    return writers[form](project.canon.graph(), at)
+
+
+def export_to(project: Project, path: Path, form: str | None = None, at: Position = END) -> None:
+    data = export(project, form or path.suffix.lower().lstrip("."), at)
+    if any(path.resolve().is_relative_to(project.root / folder) for folder in (".saga", "story", "chapters")):
+        raise InputError(f"{path} is among the book's own files. Export to another place.")
+    write_atomically(path.absolute(), data)
 
 
 def describe(fact: Fact) -> dict[str, Any]:
@@ -28,8 +118,69 @@ def describe(fact: Fact) -> dict[str, Any]:
         "authority": fact.authority,
         "chapter": fact.position.chapter,
         "scene": fact.position.scene,
-        "paragraph": fact.paragraph,
+        "paragraph": None if fact.authority == "author" else fact.paragraph,
         "evidence_quote": fact.quote,
         "flashback": fact.flashback,
         "story_time": fact.story_time,
     }
+
+
+def _state(
+    project: Project, subject: Entity, relation: str, target: Entity | None, value: str | None, since: Position | None
+) -> dict[str, Any]:
+    chapter_id, at = _anchor(project, since)
+    statement = Statement(
+        id=fingerprint("author", chapter_id, at.scene, subject.id, relation, target.id if target else value),
+        entity_type=subject.type,
+        entity_name=subject.name,
+        relation_type=relation,
+        target_type=target.type if target else None,
+        target_entity=target.name if target else None,
+        value=value,
+        chapter_id=chapter_id,
+        scene=at.scene,
+    )
+    project.decisions.decide({}, [statement])
+    return describe(statement.as_fact(at.chapter, "author"))
+
+
+def _anchor(project: Project, since: Position | None) -> tuple[int, Position]:
+    """The chapter's id, and the end of the scene after which a fact holds."""
+    if since is None:
+        last = next(project.chapters.backwards_from(len(project.chapters.slots()) + 1), None)
+        return (last.id, Position(last.number, len(last.scenes))) if last else (BEFORE_THE_STORY, Position(0, 0))
+    if since.chapter == 0:
+        return BEFORE_THE_STORY, Position(0, 0)
+    return project.chapters.by_number(since.chapter).id, Position(since.chapter, max(0, since.scene - 1))
+
+
+def _entity(project: Project, given: str, types: tuple[EntityType, ...], *, must_exist: bool = False) -> Entity:
+    """A known entity of one of these types, or else a new one of the first."""
+    name = _name(given)
+    names = project.canon.graph().get_names(name, END)
+    exact = [entity for entity in sorted(names.identities) if entity.name == name and entity.type in types]
+    known = exact[0] if exact else names.resolve(name)
+    if known and known.type not in types:
+        raise InputError(f"{known.name} is a {known.type}, where a {' or '.join(types)} is needed.")
+    if known:
+        return known
+    if rivals := [
+        entity.name for entity in sorted(names.identities) if name.casefold() in entity.name.casefold().split()
+    ]:
+        raise InputError(f"{name} could be {' or '.join(rivals[:5])}. Give the whole name.")
+    if must_exist:
+        raise InputError(f"The canon has nothing called {name}. `saga canon entities` lists what it has.")
+    return Entity(types[0], name)
+
+
+def _name(given: str) -> str:
+    name = one_line(printable(given))
+    if not any(character.isalnum() for character in name) or len(name) > _LONGEST:
+        raise InputError(f"A name or value needs a letter or digit, and has at most {_LONGEST} characters.")
+    return name
+
+
+def _entity_type(kind: str) -> EntityType:
+    if kind.title() not in ENTITY_TYPES:
+        raise InputError(f"{kind!r} is not a type of entity. Use one of {', '.join(ENTITY_TYPES)}.")
+    return cast(EntityType, kind.title())

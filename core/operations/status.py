@@ -12,7 +12,9 @@ from core.story.language import length_unit
 
 def status(project: Project) -> dict[str, Any]:
     story, accepted = project.story.load(), project.chapters.accepted()
-    latest_attempt = project.database.scalar(select(calls.c.attempt).order_by(calls.c.id.desc()).limit(1))
+    latest_attempt = project.database.scalar(
+        select(calls.c.attempt).where(calls.c.role != "embed").order_by(calls.c.id.desc()).limit(1)
+    )
     chapters = []
     for slot, entry in zip(project.chapters.slots(), story.chapters, strict=True):
         unwritten = "in_progress" if slot.attempt_name == latest_attempt else "planned" if entry.synopsis else "blank"

@@ -45,9 +45,9 @@ def plan_bible(story: Story, model: Model) -> Story:
 def plan_cast(story: Story, model: Model) -> Story:
     """Invent a cast if there is none; otherwise complete the sheets that have no description."""
     asker = Asker(model, story.bible.language, "planner")
-    sheet = {"description": text(asker.size(480), 20), "want": text(asker.size(200))}
+    sheet = {"description": text(asker.size(480), 20)}
     if not model.small:
-        sheet |= {"role": text(60), "voice": text(200), "arc": text(400)}
+        sheet |= {"role": text(60), "voice": text(200), "want": text(200), "arc": text(400)}
     if not story.cast:
         return story.model_copy(update={"cast": _invent_cast(story, asker, sheet)})
     cast = list(story.cast)

@@ -54,8 +54,11 @@ class SceneWriter:
         """The tokens that the draft's prompt has for its context."""
         return self._room("draft", self._card.target_length)
 
+    def draft_question(self) -> Question:
+        return self._question("draft", "draft", self._card.target_length)
+
     def draft(self) -> str:
-        return self._whole(self._question("draft", "draft", self._card.target_length), self._card.target_length)
+        return self._whole(self.draft_question(), self._card.target_length)
 
     def fit(self, text: str, tolerance: float | None, fixes: int) -> str:
         """Expand or compress, measuring after each fix. Returns the closest version, which may still miss."""

@@ -38,7 +38,7 @@ def check_consistency(state: NarrativeState, run: Run) -> NarrativeState:
         run.progress.notice(f"The revision of chapter {number} is no better, so version {state['best_version']} stays.")
         version = run.project.chapters.version(run.project.chapters.by_id(state["chapter_id"]), state["best_version"])
     counters = {"best_version": version.version, "errors": version.errors, "canon_revision": revision}
-    return cast(NarrativeState, {**version.refs, **counters})
+    return cast(NarrativeState, {**version.refs, "embedding_model": version.embedding_model, **counters})
 
 
 def revise(state: NarrativeState, run: Run) -> NarrativeState:
@@ -84,6 +84,7 @@ def _checked(state: NarrativeState, run: Run) -> Version:
     findings = run_checks(read_chapter(chapter, run.story(state).bible, project.canon.graph(), staged))
     feedback = [finding.model_dump(mode="json") for finding in findings]
     refs = {name: cast(dict[str, Any], state)[name] for name in _OF_A_VERSION}
+    refs |= {"embedding_ref": state["embedding_ref"]} if state["embedding_model"] else {}
     refs["quality_feedback_ref"] = project.content.save_json(
         feedback, "quality_feedback", chapter_identifier(chapter.id)
     )
@@ -102,6 +103,7 @@ def _checked(state: NarrativeState, run: Run) -> Version:
             for scene, size, target in sizes
             if misses(size, target, project.settings.writing.length_tolerance)
         ),
+        embedding_model=state["embedding_model"],
         refs=refs,
     )
     project.chapters.record(version)

@@ -63,5 +63,7 @@ def save_scenes(state: NarrativeState, run: Run, scenes: list[str]) -> ContentRe
 
 
 def _pack(state: NarrativeState, run: Run, number: int, room: int) -> Pack:
-    material = run.project.sources.for_scene(run.story(state), run.chapter(state), run.cards(state), number)
+    material = run.project.sources.for_scene(
+        run.story(state), run.chapter(state), run.cards(state), number, run.embedder(state)
+    )
     return run.pack(material, room, run.model(state, "write"))

@@ -1,7 +1,8 @@
-"""Read a draft: extract its facts, summarise it, and stage what was found."""
+"""Read a draft: extract its facts, summarise and embed it, and stage what was found."""
 
 from concurrent.futures import ThreadPoolExecutor
 
+from core.context.passages import passages
 from core.knowledge.proposals import propose_chapter
 from core.langgraph.content_manager import get_extracted_relationships
 from core.langgraph.run import Run
@@ -44,6 +45,14 @@ def summarize(state: NarrativeState, run: Run) -> NarrativeState:
     return {
         "summaries_ref": run.project.content.save_list_of_texts([summary], "summaries", chapter_identifier(chapter.id))
     }
+
+
+def embed(state: NarrativeState, run: Run) -> NarrativeState:
+    if not (embedder := run.embedder(state)):
+        return {"embedding_model": None}
+    vectors = embedder.embed([passage.text for passage in passages(run.chapter(state))])
+    ref = run.project.content.save_binary(vectors.tobytes(), "embedding", chapter_identifier(state["chapter_id"]))
+    return {"embedding_ref": ref, "embedding_model": embedder.name}
 
 
 def stage_facts(state: NarrativeState, run: Run) -> NarrativeState:

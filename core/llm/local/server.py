@@ -10,9 +10,6 @@ from core.errors import InputError
 from core.llm.endpoints import Endpoint
 from core.progress import Progress
 
-_SMALL_WINDOW = 4_096
-"""A small model gains little from more, and each token of a prompt costs time on a CPU."""
-
 
 class LocalServers:
     """One server for each model that a run uses, however many roles share it."""
@@ -24,11 +21,11 @@ class LocalServers:
         self._servers: dict[tuple[str, int], Any] = {}
 
     def serve(self, endpoint: Endpoint) -> Endpoint:
-        window = endpoint.options.context_window or (_SMALL_WINDOW if endpoint.small else endpoint.window)
+        window = endpoint.window
         if (endpoint.model, window) not in self._servers:
             self._servers[endpoint.model, window] = self._start(endpoint, window)
         address = self._servers[endpoint.model, window].listening_address
-        return replace(endpoint, base_url=f"{address}/v1", key=self._key, window=window)
+        return replace(endpoint, base_url=f"{address}/v1", key=self._key)
 
     def close(self) -> None:
         """A server stops when its last reference goes."""

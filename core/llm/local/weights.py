@@ -2,7 +2,7 @@
 
 import errno
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -13,7 +13,6 @@ from huggingface_hub import hf_hub_download, list_repo_files, try_to_load_from_c
 from huggingface_hub.errors import EntryNotFoundError, HFValidationError
 
 from core.errors import InputError, StoppedError
-from core.llm.local.convert import SOURCE_FILES, convert
 from core.progress import Progress
 
 _CONVERTIBLE = re.compile(r"(?:HuggingFaceTB/)?SmolLM2-(135M|360M|1\.7B)(?:-Instruct)?", re.IGNORECASE)
@@ -38,15 +37,15 @@ def find_weights(name: str, variables: Mapping[str, str], progress: Progress) ->
 
 
 def _converted(repository: str, variables: Mapping[str, str], progress: Progress) -> Path:
+    from core.llm.local.convert import SOURCE_FILES, convert  # Slow to import, and needed once.
+
     cache = variables.get("XDG_CACHE_HOME")
     folder = (Path(cache) / "saga" if cache else platformdirs.user_cache_path("saga")) / "models"
     target = folder / f"{repository.partition('/')[2]}-Q8_0.gguf"
     folder.mkdir(parents=True, exist_ok=True)
     with FileLock(target.with_suffix(".lock")):
         if not target.exists():
-            progress.step(f"Downloading {repository} (once)")
-            with _hub(repository):
-                files = [Path(hf_hub_download(repository, name)) for name in SOURCE_FILES]
+            files = hub_files(repository, SOURCE_FILES, progress)
             progress.step("Converting it for llama.cpp (once)")
             convert(files[0].parent, target.with_suffix(".partial"))
             target.with_suffix(".partial").replace(target)
@@ -55,21 +54,26 @@ def _converted(repository: str, variables: Mapping[str, str], progress: Progress
 
 def _downloaded(repository: str, wanted: str, progress: Progress) -> Path:
     """`wanted` is a file's name, a part of one such as Q8_0, or empty for the usual four-bit file."""
+    name = wanted if wanted.endswith(".gguf") else _pick(repository, wanted)
+    shard = _SHARD.search(name)
+    shards = range(1, int(shard[2]) + 1) if shard else ()
+    names = [_SHARD.sub(rf"-{number:05}-of-\2.gguf", name) for number in shards] or [name]
+    return hub_files(repository, names, progress)[0]
+
+
+def hub_files(repository: str, names: Sequence[str], progress: Progress) -> list[Path]:
+    """The hub is contacted only for files that are not in its cache."""
     with _hub(repository):
-        name = wanted if wanted.endswith(".gguf") else _pick(repository, wanted)
-        shard = _SHARD.search(name)
-        shards = range(1, int(shard[2]) + 1) if shard else ()
-        names = [_SHARD.sub(rf"-{number:05}-of-\2.gguf", name) for number in shards] or [name]
         cached = [try_to_load_from_cache(repository, name) for name in names]
         if all(isinstance(path, str) for path in cached):
-            return Path(str(cached[0]))
-        progress.step(f"Downloading {repository}/{name} (once)")
-        paths = [Path(hf_hub_download(repository, name)) for name in names]
-        return paths[0]
+            return [Path(str(path)) for path in cached]
+        progress.step(f"Downloading {repository} (once)")
+        return [Path(hf_hub_download(repository, name)) for name in names]
 
 
 def _pick(repository: str, wanted: str) -> str:
-    files = sorted(name for name in list_repo_files(repository) if name.endswith(".gguf") and "mmproj" not in name)
+    with _hub(repository):
+        files = sorted(name for name in list_repo_files(repository) if name.endswith(".gguf") and "mmproj" not in name)
     matching = [name for name in files if (wanted or "q4_k_m").lower() in name.lower()]
     if matching or (len(files) == 1 and not wanted):
         return (matching or files)[0]
@@ -81,12 +85,10 @@ def _pick(repository: str, wanted: str) -> str:
 def _hub(repository: str) -> Iterator[None]:
     try:
         yield
-    except InputError:
-        raise
     except (OSError, httpx2.HTTPError, EntryNotFoundError, HFValidationError) as error:
         if getattr(error, "errno", None) == errno.ENOSPC:
             raise
         raise StoppedError(
             f"{repository} could not be downloaded from the model hub ({str(error).strip().splitlines()[0][:200]}). "
-            "Check its name and the network, or give a file with --model local:FILE.gguf."
+            "Check its name and the network, or name a copy on this machine with local:PATH."
         ) from error

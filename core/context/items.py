@@ -1,0 +1,60 @@
+"""How each kind of material reads in a prompt."""
+
+from collections.abc import Sequence
+
+from core.context.pack import Item
+from core.context.passages import Passage
+from core.story.chapter import SCENE_BREAK, Chapter
+from core.story.facts import Fact
+from core.story.lore import PublicLore
+from core.story.plan import Bible, Character
+
+_ALWAYS = ("style", "point_of_view", "tense")
+_IF_ROOM = ("genre", "premise", "world_rules")
+"""The synopsis tells the ending, so a scene sees it only if the author locks it."""
+
+
+def bible_items(bible: Bible) -> list[Item]:
+    items = []
+    for name in dict.fromkeys([*_ALWAYS, *bible.locked, *_IF_ROOM]):
+        required, label = name in _ALWAYS or name in bible.locked, name.replace("_", " ")
+        if name == "world_rules":
+            items += [Item("a world rule", f"A rule of this world: {rule}", required) for rule in bible.world_rules]
+        elif value := getattr(bible, name):
+            items.append(Item(f"the {label}", f"{label.capitalize()}: {value}", required))
+    return items
+
+
+def sheet_item(name: str, aliases: Sequence[str], sheet: Character | None) -> Item:
+    """Never with the arc, which tells what is to come."""
+    heading = f"{name} (also called {', '.join(aliases)})" if aliases else name
+    parts = (
+        (sheet.description, sheet.voice and f"Speech: {sheet.voice}", sheet.want and f"Wants: {sheet.want}")
+        if sheet
+        else ()
+    )
+    return Item(f"the sheet of {name}", f"- {heading}: {' '.join(filter(None, parts))}".rstrip(": "), order=(0,))
+
+
+def fact_item(fact: Fact) -> Item:
+    marks = ("in the past" if fact.flashback else "", "" if fact.confirmed else "unconfirmed")
+    note = f" ({', '.join(filter(None, marks))})" if any(marks) else ""
+    return Item(fact.sentence, f"- {fact.sentence}{note}.", order=(1, *fact.position))
+
+
+def lore_item(entry: PublicLore, place: int) -> Item:
+    return Item(entry.title, f"{entry.title}: {entry.content_md}".rstrip(": "), entry.locked, (place,))
+
+
+def passage_item(passage: Passage) -> Item:
+    return Item(
+        str(passage.location), f"[Chapter {passage.location.chapter}] {passage.text}", order=tuple(passage.location)
+    )
+
+
+def paragraph_items(chapter: Chapter) -> list[Item]:
+    items = []
+    for place, text in chapter.paragraphs():
+        opening = "" if place.paragraph > 1 else SCENE_BREAK if place.scene > 1 else f"[Chapter {chapter.number}]"
+        items.append(Item(str(place), f"{opening}\n\n{text}".lstrip(), order=tuple(place)))
+    return items

@@ -1,0 +1,69 @@
+"""Find earlier passages by keyword and by meaning."""
+
+import threading
+from collections import defaultdict
+from pathlib import Path
+
+import numpy as np
+
+from core.context.passages import Passage, passages
+from core.context.search_index import SearchIndex
+from core.llm.embeddings import Embedder, Vectors
+from core.manuscript.chapters import Chapters, Version
+from core.storage.content import ContentManager
+
+_FUSION = 20
+"""Reciprocal rank fusion: a passage scores 1 / (this + its rank) in each list that has it."""
+
+_LEAST_SIMILARITY = 0.2
+
+
+class Recall:
+    """Keeps the index in step with the accepted chapters before each use."""
+
+    def __init__(self, path: Path, chapters: Chapters, content: ContentManager) -> None:
+        self._index = SearchIndex(path)
+        self._chapters = chapters
+        self._content = content
+        self._lock = threading.Lock()
+        self._synced: object = None
+
+    def find(
+        self, query: str, before: int, embedder: Embedder | None, limit: int, *, rare_only: bool = False
+    ) -> list[Passage]:
+        """The best passages of the chapters before number `before`."""
+        with self._lock:
+            self._sync(embedder)
+            rankings = [self._index.by_keyword(query, before, 2 * limit, rare_only=rare_only)]
+            if embedder and before > 1:
+                (vector,) = embedder.embed([query])
+                rankings.append(self._index.by_vector(vector, embedder.name, before, 2 * limit, _LEAST_SIMILARITY))
+            scores: dict[int, float] = defaultdict(float)
+            for ranking in rankings:
+                for rank, row in enumerate(ranking):
+                    scores[row] += 1 / (_FUSION + rank)
+            return self._index.passages(sorted(scores, key=lambda row: -scores[row])[:limit])
+
+    def close(self) -> None:
+        self._index.close()
+
+    def _sync(self, embedder: Embedder | None) -> None:
+        model = embedder.name if embedder else None
+        if self._synced == (state := (self._chapters.revision(), model)):
+            return
+        held, current = self._index.held(), self._chapters.scene_checksums()
+        for number in held.keys() - current.keys():
+            self._index.remove(number)
+        for number, checksum in current.items():
+            held_checksum, held_model = held.get(number, (None, None))
+            if held_checksum != checksum or model not in (None, held_model):
+                version = self._chapters.version(self._chapters.by_number(number))
+                found = passages(self._chapters.read(version, number))
+                vectors = self._vectors(version, found, embedder) if embedder else None
+                self._index.put(number, checksum, found, model, vectors)
+        self._synced = state
+
+    def _vectors(self, version: Version, found: list[Passage], embedder: Embedder) -> Vectors:
+        if version.embedding_model == embedder.name:
+            return np.frombuffer(self._content.load_binary(version.refs["embedding_ref"]), dtype="<f4")
+        return embedder.embed([passage.text for passage in found])

@@ -1,0 +1,63 @@
+"""Show what the model is given for a scene, and search the book with the same index. No chat model is called."""
+
+from contextlib import closing
+from dataclasses import asdict, replace
+from typing import Any
+
+from core.context.pack import LAYERS, pack_for
+from core.errors import InputError
+from core.llm.models import Models
+from core.manuscript.chapters import Slot
+from core.progress import Progress
+from core.project import Project
+from core.story.chapter import Chapter
+from core.story.plan import SceneCard, Story
+from core.story.position import Position
+from core.writing.scenes import SceneWriter
+
+
+def scene_context(project: Project, at: Position, progress: Progress) -> dict[str, Any]:
+    """The pack that the scene would get now. An unwritten chapter has no cards yet, so its synopsis stands in."""
+    slot, story = project.chapters.by_number(at.chapter), project.story.load()
+    if slot.version:
+        chapter = project.chapters.read(project.chapters.version(slot), slot.number)
+        cards = [scene.card for scene in chapter.scenes if scene.card]
+    else:
+        chapter, cards = Chapter(slot.id, slot.number, ()), _provisional_cards(project, story, slot)
+    if not 1 <= at.scene <= len(cards):
+        raise InputError(f"Chapter {at.chapter} has no scene {at.scene}. It has scenes 1 to {len(cards)}.")
+    with closing(Models(project.settings, project.database, project.replies, progress)) as models:
+        model = models.for_measuring("write")
+        embedder = None if model.small else models.embedder(story.bible.language)
+        material = project.sources.for_scene(story, chapter, cards, at.scene, embedder)
+        writer = SceneWriter(model, story, slot.number, cards, at.scene, lambda _: "", progress)
+        pack = pack_for(material, min(writer.room(), project.settings.context.budget), model)
+        question = replace(writer, context=lambda _: pack.text).draft_question()
+    return {
+        "chapter": at.chapter,
+        "scene": at.scene,
+        "provisional": slot.version is None,
+        "window": model.window,
+        "budget": pack.budget,
+        "tokens": pack.budget - pack.left,
+        "layers": {name: dict(zip(("text", "tokens"), pack.layer(name), strict=True)) for name in LAYERS},
+        "dropped": [asdict(dropped) for dropped in pack.dropped],
+        "messages": question.messages,
+    }
+
+
+def search(project: Project, query: str, limit: int, progress: Progress) -> list[dict[str, Any]]:
+    if not any(character.isalnum() for character in query):
+        raise InputError("Give a word or phrase to search for.")
+    story = project.story.load()
+    with closing(Models(project.settings, project.database, project.replies, progress)) as models:
+        found = project.recall().find(query, len(story.chapters) + 1, models.embedder(story.bible.language), limit)
+    return [{"location": str(each.location), **each.location._asdict(), "text": each.text} for each in found]
+
+
+def _provisional_cards(project: Project, story: Story, slot: Slot) -> list[SceneCard]:
+    entry = story.chapters[slot.number - 1]
+    people = project.sources.cast_for(story, slot.number, entry.synopsis) if story.cast else []
+    blanks = dict.fromkeys(("id", "location", "time", "conflict", "turning_point"), "")
+    known = {"viewpoint": "".join(people[:1]), "characters": people, "beats": [entry.synopsis], "flashback": False}
+    return [SceneCard.model_validate({**blanks, **known, "target_length": size}) for size in entry.scene_lengths]

@@ -1,0 +1,80 @@
+"""Go through what extraction proposed, and decide."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, get_args
+
+from core.errors import InputError
+from core.knowledge.decisions import Verdict
+from core.knowledge.ledger import Graded, Status
+from core.project import Project
+from core.story.relations import RELATIONS
+from core.text.mentions import Matcher
+
+
+@dataclass(frozen=True)
+class Filter:
+    """`status` is a Status, `pending` or `all`. It defaults to pending, or to all when `ids` are given."""
+
+    ids: Sequence[str] = ()
+    status: str | None = None
+    chapter: int | None = None
+    entity: str | None = None
+    relation: str | None = None
+    min_confidence: float | None = None
+
+
+def queue(project: Project, wanted: Filter) -> list[dict[str, Any]]:
+    """The proposals of accepted chapters that pass the filter, in telling order."""
+    status = {"pending": "auto_pending", None: "all" if wanted.ids else "auto_pending"}.get(
+        wanted.status, wanted.status
+    )
+    if status not in ("all", *get_args(Status)):
+        raise InputError(f"{status!r} is not a status. Use all, {', '.join(get_args(Status))}.")
+    relation = relation_named(wanted.relation) if wanted.relation else None
+    chapter_id = None if wanted.chapter is None else project.chapters.by_number(wanted.chapter).id
+    found = project.canon.proposals(wanted.ids or None, chapter_id)
+    if unknown := set(wanted.ids) - {graded.proposal.id for graded in found}:
+        raise InputError(f"No proposal has the id {min(unknown)}. `saga review --status all` lists them.")
+    named = Matcher([(wanted.entity or "", None)])
+    return [
+        _describe(graded)
+        for graded in found
+        if status in ("all", graded.status)
+        and relation in (None, graded.proposal.relation_type)
+        and graded.proposal.confidence >= (wanted.min_confidence or 0)
+        and (
+            not wanted.entity
+            or any(named.find_all(f"{graded.proposal.entity_name}, {graded.proposal.target_entity or ''}"))
+        )
+    ]
+
+
+def decide(project: Project, wanted: Filter, verdict: Verdict) -> list[dict[str, Any]]:
+    """Give one verdict on all that pass the filter, as one batch. Returns those that it changed."""
+    changed = [row for row in queue(project, wanted) if not (row["decided"] and row["status"] == verdict)]
+    if changed:
+        project.decisions.decide({row["id"]: verdict for row in changed})
+    return [row | {"status": verdict, "decided": True} for row in changed]
+
+
+def undo(project: Project, ids: Sequence[str] = ()) -> list[str]:
+    """Take back the latest decision, be it a verdict, a fact, a retraction, a merge or a split."""
+    return project.decisions.undo(ids)
+
+
+def relation_named(name: str) -> str:
+    wanted = name.strip().lower().replace(" ", "_").replace("color", "colour")
+    if relation := next((known for known in RELATIONS if known.lower() == wanted), None):
+        return relation
+    raise InputError(f"{name!r} is not a relation. Use one of {', '.join(RELATIONS)}.")
+
+
+def _describe(graded: Graded) -> dict[str, Any]:
+    standing = {
+        "text": graded.fact.sentence,
+        "chapter": graded.chapter,
+        "status": graded.status,
+        "decided": graded.decided,
+    }
+    return graded.proposal.model_dump(mode="json", exclude={"chapter_id"}) | standing

@@ -1,0 +1,104 @@
+"""Time the building of a context pack in a large book, and in one a tenth of its size.
+
+    .venv/bin/python scripts/benchmark_context.py
+
+The large book has 1,000 chapters of four 800-word scenes, 20,000 entities, 100,000 facts and 5,000 lore entries. A
+fifth of the facts are about the five people whom the timed scenes are about, so their history grows with the book.
+"""
+
+import random
+import statistics
+import tempfile
+import time
+from pathlib import Path
+
+from core.context.pack import build_pack
+from core.llm.tokens import estimate_tokens
+from core.operations.new import Brief, new_book
+from core.project import Project, open_project
+from core.story.chapter import Chapter
+from core.story.facts import Entity, Proposal
+from core.story.lore import LoreEntry
+from core.story.position import END
+from core.story.shape import Shape
+from tests.support.novelist import filler
+from tests.support.shelf import accept_chapter, card, proposal
+
+CHAPTERS = 1_000
+ENTITIES, FACTS, LORE = 20, 100, 5  # To a chapter.
+PACKS = 40
+_SYLLABLES = [first + second for first in "bdfgklmnprstvz" for second in "aeiou"]
+_RELATIONS = {"Item": "OWNS", "Location": "LOCATED_IN", "Character": "LOVES", "Event": "KNOWS_ABOUT"}
+
+
+def entity(index: int) -> Entity:
+    name = "".join(_SYLLABLES[index // len(_SYLLABLES) ** place % len(_SYLLABLES)] for place in range(3)).title()
+    return Entity(("Character", "Item", "Location", "Event")[index % 4], name)
+
+
+def chapter_facts(number: int, dice: random.Random) -> list[Proposal]:
+    """Each new entity gets a fact, and the rest join entities that are already known."""
+    known, facts = number * ENTITIES, {}
+    while len(facts) < FACTS:
+        target = entity(known - 1 - len(facts) if len(facts) < ENTITIES else dice.randrange(known))
+        subject = entity(4 * dice.randrange(5 if dice.random() < 0.2 else known // 4))
+        if subject != target:
+            fact = proposal(number, dice.randint(1, 4), subject, _RELATIONS[target.type], target)
+            facts[fact.id] = fact
+    return list(facts.values())
+
+
+def fill(root: Path, chapters: int) -> None:
+    dice = random.Random(1)
+    new_book(root, Brief("A benchmark.", shape=Shape(chapters + 1, 4, 800)))
+    with open_project(root) as project:
+        entries = [
+            LoreEntry(id=str(n), title=entity(3 * n).name, content_md=filler(60, n)) for n in range(LORE * chapters)
+        ]
+        project.lore.save_many(lambda _: entries)
+        for number in range(1, chapters + 1):
+            names = [" ".join(entity(dice.randrange(number * ENTITIES)).name for _ in range(10)) for _ in range(4)]
+            scenes = [f"{filler(790, (number, place))}\n\n{named}." for place, named in enumerate(names)]
+            accept_chapter(project, number, scenes, filler(100, number), chapter_facts(number, dice))
+        project.memory.before(chapters + 1, lambda parts: filler(250, parts))
+        entities = len(project.canon.graph().get_entities(END))
+        project.recall().find("salt", 1, None, 1)
+        print(
+            f"{chapters:,} chapters, {entities:,} entities, {chapters * FACTS:,} facts, {len(entries):,} lore entries"
+        )
+
+
+def time_pack(project: Project, chapters: int, seed: int) -> float:
+    """Seconds for the first scene of the next chapter, which names three main people and six other things."""
+    dice = random.Random(seed)
+    people = tuple(entity(4 * index).name for index in dice.sample(range(5), 3))
+    beats = [f"They argue over {entity(dice.randrange(chapters * ENTITIES)).name} by the pier." for _ in range(6)]
+    cards = [card(chapters + 1, place, people, beats, 800) for place in range(1, 5)]
+    started = time.perf_counter()
+    material = project.sources.for_scene(project.story.load(), Chapter(chapters + 1, chapters + 1, ()), cards, 1, None)
+    pack = build_pack(material, 32_000, estimate_tokens)
+    seconds = time.perf_counter() - started
+    assert all(pack.sections[name] for name in ("summaries", "facts", "recent"))
+    return seconds
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        sizes = {Path(folder, "small"): CHAPTERS // 10, Path(folder, "large"): CHAPTERS}
+        first, later = {size: [] for size in sizes.values()}, {size: [] for size in sizes.values()}
+        for root, chapters in sizes.items():
+            fill(root, chapters)
+        for opening in range(5):
+            for root, chapters in sizes.items():
+                with open_project(root) as project:
+                    first[chapters].append(time_pack(project, chapters, opening))
+                    later[chapters] += [
+                        time_pack(project, chapters, 100 * opening + seed) for seed in range(PACKS // 5)
+                    ]
+    for label, times in (("A pack", later), ("The first pack after opening the book", first)):
+        small, large = (1_000 * statistics.median(each) for each in times.values())
+        print(f"{label}: {small:.0f} ms in the small book, {large:.0f} ms in the large, ratio {large / small:.2f}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,112 @@
+"""Sentences, length, mentions, differences and the checks that read them."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from core.llm.cleaning import clean_prose
+from core.text.differences import changes
+from core.text.layout import sentences
+from core.text.mentions import Matcher
+from core.text.words import length
+from tests.support.novelist import filler, scene
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        ["Mr. Bennet sighed.", '"Go!" she said.', "It was 3.5 miles."],
+        ["“Why?”", "So did I.", "J. R. Hartley left…", "Then rain"],
+        ["他说：“走吧。”", "她没动！", "天黑了"],
+    ],
+)
+def test_sentences(parts):
+    assert sentences(" ".join(parts)) == parts
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Don't stop—the half-mad cafe\u0301s cost 1,000.", 7),
+        ("李明说：“走。”", 4),
+        ("他读 Moby Dick", 4),
+        ("* * *", 0),
+    ],
+)
+def test_length(text, expected):
+    assert length(text) == expected
+
+
+def test_mentions_are_whole_words_or_chinese_substrings():
+    text = "Announce it: ANN's 见到李明了. Red, queen."
+    found = Matcher((name, name) for name in ("Ann", "李明", "red queen")).find_all(text)
+    assert [text[mention.start : mention.end] for mention in found] == ["ANN", "李明"]
+
+
+@given(
+    *[st.lists(st.sampled_from(["The", "tide", "turned.", "李", "明。", "isn't", ","]), min_size=1, max_size=20)] * 2
+)
+def test_a_diff_holds_both_texts_whole(old, new):
+    pieces = [piece for change in changes(" ".join(old), " ".join(new)) for piece in change.pieces]
+    for words, absent in ((old, "added"), (new, "removed")):
+        assert "".join(piece.text for piece in pieces if piece.kind != absent) == " ".join(words) * (old != new)
+
+
+def test_a_diff_of_a_long_paragraph_shows_only_the_neighbourhood_of_the_change(book, server):
+    long = " ".join(filler(400).split())
+    server.on("draft", scene("Tom Hale died.", size=800), at=(1, 1))
+    server.on("draft", f"{long} Tom Hale laughed. {long}", at=(2, 1))
+    server.on("revise", f"{long} Mara laughed. {long}")
+    book.start(chapters=2, words=800).ok("write")
+
+    shown = book.ok("diff", 2).out
+    assert "[-Tom Hale-]{+Mara+} laughed." in shown
+    assert len(shown) < 400
+
+
+@pytest.mark.parametrize(
+    "prose",
+    [
+        "Here is the house where I was born: a low, damp place.",
+        "Of course, she had known all along.\n\n“Let me know if the scene changes,” he said.",
+        "Sure enough, the boat was gone.",
+        "Chapter and verse, he gave it to them.\n\nThe end of the rope was wet.",
+    ],
+)
+def test_cleaning_leaves_a_storys_own_words(prose):
+    assert clean_prose(prose) == prose
+
+
+@pytest.mark.parametrize(
+    ("paragraph", "errors"),
+    [
+        ("Tom Hale poured the tea.", 1),
+        ("“Late again,” said Tom.", 1),
+        ("That evening Tom walked to the pier.", 1),
+        ("Mara Voss remembered how Tom laughed.", 0),
+        ("Tom had said that the ice would hold.", 0),
+        ("“Tom walked here every day,” Mara Voss said.", 0),
+        ("Tom's coat hung by the door, and they buried Tom at noon.", 0),
+        ("In her dream, Tom smiled.", 0),
+    ],
+)
+def test_the_dead_may_be_remembered_but_may_not_act(book, server, paragraph, errors):
+    server.on("draft", scene("“Go,” Tom Hale said. Then Tom Hale died.", paragraph))
+    book.start(settings="[writing]\nrevision_rounds = 0").ok("write")
+    assert [finding["evidence"][0] for finding in book.json("check")] == [paragraph] * errors
+
+
+def test_a_repeated_phrase_is_one_finding_with_its_longest_span(book, server):
+    uses = [
+        f"{lead} the cold light of the northern sea {tail}."
+        for lead, tail in (("In", "fell"), ("By", "rose"), ("On", "lay"))
+    ]
+    server.on("draft", scene(*uses, "Twice is quite all right here.", "Twice is quite all right here."))
+    book.start().ok("write")
+
+    (finding,) = book.json("check")
+    assert (finding["check_type"], finding["severity"]) == ("repetition", "info")
+    assert (finding["location"], finding["evidence"]) == (
+        "chapter_1:scene_1:paragraph_2",
+        ["the cold light of the northern sea"],
+    )
