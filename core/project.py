@@ -5,6 +5,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from core.checks.gathering import Gatherer
 from core.config import Settings, load_settings
 from core.context.memory import Memory
 from core.context.sources import Sources
@@ -46,6 +47,7 @@ class Project:
         self.lore = Lorebook(self.database, self.content, self.journal)
         self.memory = Memory(self.database, self.content)
         self.sources = Sources(self.chapters, self.canon, self.memory, self.lore, self.recall)
+        self.gatherer = Gatherer(self.chapters, self.canon)
         self._recall: Recall | None = None
 
     def recall(self) -> "Recall":

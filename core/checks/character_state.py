@@ -45,12 +45,12 @@ def check(reading: Reading) -> Iterator[Finding]:
     statuses = [fact for fact in reading.facts if fact.relation == STATUS]
     if not any(fact.value == "dead" for fact in statuses):
         return
-    for scene in reading.chapter.scenes:
+    for chapter, scene in reading.scenes():
         if scene.flashback:
             continue
         reported = set()
         for sentence in read_scene(scene, reading.names):
-            place = Location(reading.chapter.number, scene.number, sentence.paragraph)
+            place = Location(chapter.number, scene.number, sentence.paragraph)
             for person in _named(sentence, reading):
                 death = _death(person, place, statuses, reading)
                 if death and (person, place) not in reported and _acts(person, sentence, scene.paragraphs, reading):

@@ -1,33 +1,41 @@
 """Everything that a check may look at."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
-from core.knowledge.graph import GraphService
 from core.knowledge.names import Names
-from core.knowledge.validity import telling_order
 from core.story.base import fingerprint
-from core.story.chapter import Chapter
+from core.story.chapter import Chapter, Scene
 from core.story.facts import Fact
 from core.story.findings import Finding, Severity
 from core.story.plan import Bible
-from core.story.position import Location, Position
-from core.story.relations import DESCRIBING
+from core.story.position import Location
+from core.story.threads import Thread
 
 
 @dataclass(frozen=True)
 class Reading:
-    """`facts` are in telling order: the canon from before the chapter, then what the chapter itself says."""
+    """A run of consecutive chapters: the whole book, or a draft and the few chapters before it.
 
-    chapter: Chapter
+    `facts` are in telling order, ended ones included: those from before the run, then the run's own. `names` resolves
+    the names in the run. `ends_book` if its last chapter is the last that the book will have.
+    """
+
+    chapters: Sequence[Chapter]
     bible: Bible
     names: Names
     facts: Sequence[Fact]
+    threads: Sequence[Thread] = ()
+    ends_book: bool = False
+
+    def scenes(self) -> Iterator[tuple[Chapter, Scene]]:
+        return ((chapter, scene) for chapter in self.chapters for scene in chapter.scenes)
 
     def finding(self, check_type: str, severity: Severity, location: Location, message: str, *quotes: str) -> Finding:
-        """Its id comes from the chapter's id and the quotes, so edits elsewhere leave it the same."""
+        """The first quote is the one at `location`. The id comes from the quotes, so other edits leave it alone."""
         return Finding(
-            id=fingerprint(check_type, self.chapter.id, quotes, size=8),
+            id=fingerprint(check_type, self._ids.get(location.chapter), quotes, size=8),
             check_type=check_type,
             severity=severity,
             location=location,
@@ -35,12 +43,6 @@ class Reading:
             evidence=tuple(filter(None, quotes)),
         )
 
-
-def read_chapter(chapter: Chapter, bible: Bible, graph: GraphService, own_facts: Sequence[Fact]) -> Reading:
-    """The graph is read as it stood before the chapter, so a draft is never checked against itself."""
-    at = Position(chapter.number, 0)
-    present = [name for scene in chapter.scenes if scene.card for name in scene.card.characters]
-    known = graph.get_names("\n\n".join(scene.text for scene in chapter.scenes), at, present)
-    names = known.extended(own_facts)
-    earlier = graph.get_history(known.identities.keys(), DESCRIBING, at)
-    return Reading(chapter, bible, names, [*earlier, *sorted(own_facts, key=telling_order)])
+    @cached_property
+    def _ids(self) -> dict[int, int]:
+        return {chapter.number: chapter.id for chapter in self.chapters}

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from core.checks.reading import Reading
+from core.story.chapter import Chapter
 from core.story.findings import Finding
 from core.text.words import WORD, fold
 
@@ -15,7 +16,12 @@ _WHOLE_WORD = re.compile(rf"(?:{WORD.pattern})(?:['’][a-z]+)?")
 
 
 def check(reading: Reading) -> Iterator[Finding]:
-    paragraphs = list(reading.chapter.paragraphs())
+    for chapter in reading.chapters:
+        yield from _within(chapter, reading)
+
+
+def _within(chapter: Chapter, reading: Reading) -> Iterator[Finding]:
+    paragraphs = list(chapter.paragraphs())
     words: list[object] = []
     spots: list[tuple[int, int, int]] = []
     for index, (_, text) in enumerate(paragraphs):

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Context, Option
 
@@ -30,7 +30,20 @@ Tolerance = Annotated[str | None, Option(metavar="SHARE", help="How far a scene 
 Yes = Annotated[bool, Option("--yes", "-y", help="Do not ask before a long paid run.")]
 
 
-def book(context: Context, flags: Mapping[str, object] | None = None) -> AbstractContextManager["Project"]:
+def book(context: Context, settings: Mapping[str, object] | None = None) -> AbstractContextManager["Project"]:
     from core.project import open_project
 
-    return open_project(context.obj, flags)
+    return open_project(context.obj, settings)
+
+
+def flags(given: Mapping[str, Any]) -> dict[str, object]:
+    """The settings among a command's options, by dotted name."""
+    model = given.get("model")
+    if model and model.startswith("local:") and Path(model[6:]).expanduser().is_file():
+        model = f"local:{Path(model[6:]).expanduser().absolute()}"
+    return {
+        "model.name": model,
+        "run.max_tokens": given.get("max_tokens"),
+        "run.max_cost": given.get("max_cost"),
+        "writing.length_tolerance": given.get("length_tolerance"),
+    }

@@ -5,16 +5,21 @@ import re
 import signal
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
+import typer
 from rich.cells import cell_len
 
-from core.cli.output import console, say, text
+from core.cli.output import console, counted, say, text
 from core.errors import StoppedError
 from core.operations.failures import explained
 from core.progress import Progress
 from core.text.printable import printable
+
+if TYPE_CHECKING:
+    from core.operations.estimate import Estimate
 
 _CARRY_ON = "Finished steps are kept. `saga resume` or `saga write` carries on."
 _PIECE = re.compile(r"\n|[^\S\n]*(?:[!-~\u00a1-\u2e7f]+|\S)|[^\S\n]+")
@@ -69,3 +74,22 @@ def running(*, show_prose: bool) -> Iterator[Progress]:
     finally:
         for number, handler in previous.items():
             signal.signal(number, handler)
+
+
+def confirmer(yes: bool) -> Callable[["Estimate"], bool] | None:
+    def confirm(estimate: "Estimate") -> bool:
+        cost = (
+            ""
+            if not estimate.is_paid
+            else " The price is not set."
+            if estimate.cost is None
+            else f" That costs about {estimate.cost:,.2f}."
+        )
+        say(
+            f"Estimate for {counted(estimate.chapters, 'chapter')}: about {estimate.calls:,} model calls and "
+            f"{round(estimate.tokens, -3):,} tokens, before any fixes.{cost}",
+            stderr=True,
+        )
+        return yes or not estimate.needs_consent or typer.confirm("Go ahead?", err=True)
+
+    return confirm if sys.stdin and sys.stdin.isatty() and sys.stderr.isatty() else None

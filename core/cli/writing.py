@@ -1,7 +1,5 @@
 """Commands that start a book or call a model."""
 
-import sys
-from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -10,10 +8,9 @@ import typer
 
 from core.cli import options as o
 from core.cli.output import counted, say, show_json, text
-from core.cli.progress import TerminalProgress, running
+from core.cli.progress import TerminalProgress, confirmer, running
 
 if TYPE_CHECKING:
-    from core.operations.estimate import Estimate
     from core.operations.new import Brief
     from core.operations.write import Outcome
     from core.project import Project
@@ -41,7 +38,7 @@ def new(
     from core.story.language import length_unit
 
     root = context.obj / folder
-    story = new_book(root, _brief(context.params), _flags(context.params))
+    story = new_book(root, _brief(context.params), o.flags(context.params))
     total = sum(sum(chapter.scene_lengths) for chapter in story.chapters)
     if json:
         show_json({"path": str(root.resolve()), "chapters": len(story.chapters), "target_length": total})
@@ -68,15 +65,16 @@ def plan(
     model: o.Model = None,
     max_tokens: o.MaxTokens = None,
     max_cost: o.MaxCost = None,
+    yes: o.Yes = False,
     json: o.Json = False,
 ) -> None:
     """Fill in the bible, cast and outline, and stop before any prose."""
     with running(show_prose=False) as progress:
         _start_in_place(context)
-        with o.book(context, _flags(context.params)) as project:
+        with o.book(context, o.flags(context.params)) as project:
             from core.operations import write as operation
 
-            outcome = operation.plan(project, progress)
+            outcome = operation.plan(project, progress, confirmer(yes))
             done = "The plan is ready." if outcome.planned else "Nothing in story/ is blank, so nothing was planned."
             _report(project, outcome, json, f"{done} Edit the files in story/ as you like, then run `saga write`.")
 
@@ -103,10 +101,10 @@ def write(
     """Write to the end of the book. With --premise, start one here first."""
     with running(show_prose=not json) as progress:
         _start_in_place(context)
-        with o.book(context, _flags(context.params)) as project:
+        with o.book(context, o.flags(context.params)) as project:
             from core.operations import write as operation
 
-            outcome = operation.write(project, progress, count, _confirmer(yes))
+            outcome = operation.write(project, progress, count, confirmer(yes))
             _report(
                 project, outcome, json, "Every chapter is written already. To go on, add some to story/outline.yaml."
             )
@@ -123,10 +121,10 @@ def resume(
     json: o.Json = False,
 ) -> None:
     """Finish the run that was stopped."""
-    with running(show_prose=not json) as progress, o.book(context, _flags(context.params)) as project:
+    with running(show_prose=not json) as progress, o.book(context, o.flags(context.params)) as project:
         from core.operations import write as operation
 
-        outcome = operation.resume(project, progress, _confirmer(yes))
+        outcome = operation.resume(project, progress, confirmer(yes))
         _report(project, outcome, json, "The plan is ready." if outcome.planned else "There is nothing to resume.")
 
 
@@ -135,7 +133,7 @@ def doctor(context: typer.Context, model: o.Model = None, json: o.Json = False) 
     """Test the settings and each model, and say what to fix."""
     from core.operations.doctor import doctor as diagnose
 
-    found = diagnose(context.obj, _flags(context.params), TerminalProgress(show_prose=False))
+    found = diagnose(context.obj, o.flags(context.params), TerminalProgress(show_prose=False))
     healthy = all(diagnosis.ok for diagnosis in found)
     if json:
         show_json({"ok": healthy, "checks": found})
@@ -154,42 +152,11 @@ def _brief(given: dict[str, Any]) -> "Brief":
     return Brief(given["premise"], given["title"], given["language"], given["notes"] and Path(given["notes"]), shape)
 
 
-def _flags(given: dict[str, Any]) -> dict[str, object]:
-    model = given.get("model")
-    if model and model.startswith("local:") and Path(model[6:]).expanduser().is_file():
-        model = f"local:{Path(model[6:]).expanduser().absolute()}"
-    return {
-        "model.name": model,
-        "run.max_tokens": given.get("max_tokens"),
-        "run.max_cost": given.get("max_cost"),
-        "writing.length_tolerance": given.get("length_tolerance"),
-    }
-
-
 def _start_in_place(context: typer.Context) -> None:
     from core.operations.new import new_book
 
     if (brief := _brief(context.params)).given:
-        new_book(context.obj, brief, _flags(context.params), again_ok=True)
-
-
-def _confirmer(yes: bool) -> Callable[["Estimate"], bool] | None:
-    def confirm(estimate: "Estimate") -> bool:
-        cost = (
-            ""
-            if not estimate.is_paid
-            else " The price is not set."
-            if estimate.cost is None
-            else f" That costs about {estimate.cost:,.2f}."
-        )
-        say(
-            f"Estimate for {counted(estimate.chapters, 'chapter')}: about {estimate.calls:,} model calls and "
-            f"{round(estimate.tokens, -3):,} tokens, before any fixes.{cost}",
-            stderr=True,
-        )
-        return yes or not estimate.needs_consent or typer.confirm("Go ahead?", err=True)
-
-    return confirm if sys.stdin and sys.stdin.isatty() and sys.stderr.isatty() else None
+        new_book(context.obj, brief, o.flags(context.params), again_ok=True)
 
 
 def _report(project: "Project", outcome: "Outcome", json: bool, if_no_chapters: str) -> None:

@@ -62,10 +62,10 @@ class Canon:
         with self._database.transaction() as connection:
             ledger.store_proposals(connection, chapter_id, proposals, staged=True)
 
-    def chapter_facts(self, chapter_id: int, *, staged: bool) -> list[Fact]:
-        """What a chapter or its draft says, and what the author adds there, less what is rejected."""
+    def facts_of(self, chapter_ids: Sequence[int], *, staged: bool = False) -> list[Fact]:
+        """What these chapters or their drafts say, and what the author adds there, less what is rejected."""
         with self._database.reading() as connection:
-            return self._facts(connection, [chapter_id], staged=staged)[chapter_id]
+            return [fact for facts in self._facts(connection, chapter_ids, staged=staged).values() for fact in facts]
 
     def proposals(self, ids: Collection[str] | None = None, chapter_id: int | None = None) -> list[ledger.Graded]:
         """Those of accepted chapters, whatever their standing."""

@@ -1,4 +1,4 @@
-"""The author's word on the canon: verdicts on proposals, and facts of their own."""
+"""The author's word on the canon: verdicts on proposals and findings, and facts of their own."""
 
 from collections.abc import Collection, Mapping, Sequence
 from typing import Literal
@@ -10,8 +10,9 @@ from core.storage.database import Database
 from core.storage.journal import Entry, Journal
 from core.storage.tables import kg_author_facts, kg_decisions, kg_proposals
 from core.story.facts import Statement
+from core.story.findings import Finding
 
-Verdict = Literal["approved", "rejected"]
+Verdict = Literal["approved", "rejected", "dismissed"]
 AFTER_THE_TEXT = 1_000_000
 
 
@@ -40,6 +41,12 @@ class Decisions:
         if rows:
             self._journal.record("undone", decisions=[row.id for row in rows], facts=[row.fact_id for row in rows])
         return [row.fact_id for row in rows]
+
+    def undismissed(self, findings: Sequence[Finding]) -> list[Finding]:
+        """Without the findings that the author has marked as intended."""
+        marked = select(kg_decisions.c.fact_id).where(ledger.among(kg_decisions.c.fact_id, [f.id for f in findings]))
+        dismissed = {row.fact_id for row in self._database.rows(marked)}
+        return [finding for finding in findings if finding.id not in dismissed]
 
     def _decide(self, connection: Connection, entry: Entry) -> None:
         batch = (connection.scalar(select(func.max(kg_decisions.c.batch))) or 0) + 1

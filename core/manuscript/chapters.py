@@ -16,6 +16,8 @@ from core.storage.working_files import WorkingFiles
 from core.story.base import Frozen
 from core.story.chapter import Chapter, chapter_identifier
 from core.story.plan import SceneCard
+from core.story.position import LAST_CHAPTER
+from core.story.threads import Thread, ThreadMove, ledger
 
 _REVISION = "chapters_revision"
 _ACCEPTED = (chapter_versions.c.chapter_id == chapters.c.id) & (chapter_versions.c.version == chapters.c.version)
@@ -32,12 +34,15 @@ class Version(Frozen):
 
     chapter_id: int
     version: int
-    origin: Literal["draft", "revision"]
+    origin: Literal["draft", "revision", "import"]
     title: str
     length: int
-    errors: int
-    length_misses: tuple[LengthMiss, ...]
-    embedding_model: str | None
+    errors: int = 0
+    length_misses: tuple[LengthMiss, ...] = ()
+    threads: tuple[ThreadMove, ...] = ()
+    embedding_model: str | None = None
+    stale: bool = False
+    """Whether only rules have read it, so that it lacks a summary and the facts that a model would find."""
     refs: dict[str, ContentRef]
 
 
@@ -118,6 +123,16 @@ class Chapters:
         rows = self._database.rows(select(chapters.c.number, checksum).join(chapter_versions, _ACCEPTED))
         return {row[0]: row[1] for row in rows}
 
+    def threads(self, before: int = LAST_CHAPTER) -> list[Thread]:
+        """The ledger of set-ups and pay-offs as it stood when that chapter opened."""
+        query = select(chapters.c.number, chapter_versions.c.record["threads"]).join(chapter_versions, _ACCEPTED)
+        rows = self._database.rows(query.where(chapters.c.number < before).order_by(chapters.c.number))
+        return ledger((row[0], ThreadMove(**move)) for row in rows for move in row[1])
+
+    def stale(self) -> list[Slot]:
+        is_stale = select(chapter_versions.c.record["stale"].as_boolean()).where(_ACCEPTED).scalar_subquery()
+        return self._slots(is_stale)
+
     def read(self, version: Version, number: int) -> Chapter:
         texts = self._content.load_list_of_texts(version.refs["scene_drafts_ref"])
         cards = [SceneCard(**card) for card in self._content.load_json(version.refs["chapter_plan_ref"])]
@@ -180,4 +195,5 @@ def refs_before(database: Database, name: str, chapter_id: int) -> dict[int, Con
     """One ref of each accepted chapter that comes before this one, by chapter number."""
     place = select(chapters.c.number).where(chapters.c.id == chapter_id).correlate(None).scalar_subquery()
     query = select(chapters.c.number, chapter_versions.c.record[("refs", name)]).join(chapter_versions, _ACCEPTED)
-    return {row[0]: row[1] for row in database.rows(query.where(chapters.c.number < place).order_by(chapters.c.number))}
+    rows = database.rows(query.where(chapters.c.number < place).order_by(chapters.c.number))
+    return {row[0]: row[1] for row in rows if row[1]}

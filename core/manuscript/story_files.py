@@ -38,6 +38,7 @@ class StoryFiles:
         self._working = working
         self._loaded: tuple[list[ContentRef], Story] | None = None
         journal.on("story", self._apply)
+        journal.on("matter", self._apply_matter)
 
     def exists(self) -> bool:
         return bool(self._state()["refs"])
@@ -72,6 +73,13 @@ class StoryFiles:
         from core.manuscript.story_format import render_story_file  # YAML is slow to import, and seldom needed.
 
         self._record({part: render_story_file(part, story) for part in PARTS}, brief=dict(brief))
+
+    def keep_matter(self, texts: Mapping[str, str]) -> None:
+        """Set text that is no part of the story aside, as `story/<name>.md`."""
+        files = {
+            name: self._content.save_text(f"{text}\n", "story_files", name) for name, text in texts.items() if text
+        }
+        self._journal.record("matter", files=files)
 
     def commit_plan(self, story: Story) -> None:
         """Make `story` current, keeping the author's comments and wording. `publish` then writes the files."""
@@ -122,6 +130,10 @@ class StoryFiles:
         set_meta(connection, _STATE, state)
         for part, ref in entry["files"].items():
             self._working.expect(connection, _path(part), ref)
+
+    def _apply_matter(self, connection: Connection, entry: Entry) -> None:
+        for name, ref in entry["files"].items():
+            self._working.expect(connection, f"story/{name}.md", ref)
 
     def _state(self) -> dict[str, Any]:
         with self._database.reading() as connection:

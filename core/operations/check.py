@@ -1,17 +1,30 @@
 """Check accepted chapters against the canon as it stands now. No model is called."""
 
-from core.checks import run_checks
-from core.checks.reading import read_chapter
+from collections.abc import Sequence
+
+from core.checks.running import run_checks
+from core.errors import InputError
 from core.project import Project
 from core.story.findings import Finding
 
 
 def check(project: Project, number: int | None = None) -> list[Finding]:
-    """One chapter, or all that are written."""
-    chapters, bible, graph = project.chapters, project.story.load().bible, project.canon.graph()
-    slots = [slot for slot in chapters.slots() if slot.version] if number is None else [chapters.by_number(number)]
-    findings = []
-    for slot in slots:
-        chapter = chapters.read(chapters.version(slot), slot.number)
-        findings += run_checks(read_chapter(chapter, bible, graph, project.canon.chapter_facts(slot.id, staged=False)))
+    """The findings in one chapter, or in all that are written, less those that the author dismissed."""
+    if number is not None:
+        project.chapters.version(project.chapters.by_number(number))
+    return project.decisions.undismissed([found for found in _all(project) if number in (None, found.location.chapter)])
+
+
+def dismiss(project: Project, ids: Sequence[str]) -> list[Finding]:
+    """Mark findings as intended, for good. Returns those that were not marked already."""
+    known = {finding.id: finding for finding in _all(project)}
+    if unknown := [finding_id for finding_id in ids if finding_id not in known]:
+        raise InputError(f"No finding has the id {unknown[0]}. `saga check` lists them.")
+    if findings := project.decisions.undismissed([known[finding_id] for finding_id in dict.fromkeys(ids)]):
+        project.decisions.decide({finding.id: "dismissed" for finding in findings})
     return findings
+
+
+def _all(project: Project) -> list[Finding]:
+    reading = project.gatherer.book(project.story.load())
+    return run_checks(reading) if reading.chapters else []

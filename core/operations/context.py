@@ -58,6 +58,7 @@ def search(project: Project, query: str, limit: int, progress: Progress) -> list
 def _provisional_cards(project: Project, story: Story, slot: Slot) -> list[SceneCard]:
     entry = story.chapters[slot.number - 1]
     people = project.sources.cast_for(story, slot.number, entry.synopsis) if story.cast else []
-    blanks = dict.fromkeys(("id", "location", "time", "conflict", "turning_point"), "")
-    known = {"viewpoint": "".join(people[:1]), "characters": people, "beats": [entry.synopsis], "flashback": False}
-    return [SceneCard.model_validate({**blanks, **known, "target_length": size}) for size in entry.scene_lengths]
+    card = SceneCard(
+        id="", viewpoint="".join(people[:1]), characters=tuple(people), beats=(entry.synopsis,), target_length=0
+    )
+    return [card.model_copy(update={"target_length": size}) for size in entry.scene_lengths]

@@ -1,6 +1,7 @@
 """Start a book. No model is called: the story files are written with blanks for planning to fill."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any, get_args
@@ -10,7 +11,7 @@ import orjson
 from core.config import SETTINGS_FILE, load_settings
 from core.errors import InputError
 from core.manuscript.notes import MAX_NOTES_BYTES, Notes, read_notes
-from core.project import open_project
+from core.project import Project, open_project
 from core.storage.database import DATABASE
 from core.storage.files import make_folder, read_user_text, write_atomically
 from core.storage.lock import hold_book
@@ -61,27 +62,34 @@ class Brief:
 
 def new_book(root: Path, brief: Brief, flags: Mapping[str, object] | None = None, *, again_ok: bool = False) -> Story:
     """With `again_ok`, a book that was started with these same options is left as it is, and returned."""
+    story = None if (root / DATABASE).exists() else _blank_story(brief)
+    with starting(root, brief.given, flags, again_ok=again_ok) as project:
+        if not project.story.exists():
+            project.story.start(story or _blank_story(brief), brief.given)
+        return project.story.load()
+
+
+@contextmanager
+def starting(
+    root: Path, options: Mapping[str, Any], flags: Mapping[str, object] | None, *, again_ok: bool
+) -> Iterator[Project]:
+    """Hold a folder for a new book. It has a story already only if `again_ok` and that was started with `options`."""
     if root.exists() and not root.is_dir():
         raise InputError(f"{root} is a file. Name a folder for the book.")
-    settings = load_settings(root, flags)
-    story = None if (root / DATABASE).exists() else _blank_story(brief)
+    name = load_settings(root, flags).flags.model.name
     make_folder(root.absolute() / ".saga")
     with hold_book(root), open_project(root, flags, create=True) as project:
-        if project.story.exists():
-            if not again_ok or not brief.given.items() <= project.story.brief().items():
-                raise InputError(
-                    f"{project.root} already holds a book, which these options would not change. To go on with it, "
-                    "run `saga write` without them; to change it, edit story/. For another book, use another folder."
-                )
-            return project.story.load()
-        name = settings.flags.model.name
+        if project.story.exists() and not (again_ok and options.items() <= project.story.brief().items()):
+            raise InputError(
+                f"{project.root} already holds a book, which this would not change. To go on with it, run `saga write` "
+                "alone; to change it, edit story/. For another book, use another folder."
+            )
         model = f"name = {orjson.dumps(name).decode()}" if name else '# name = "ollama:qwen3"'
         for path, text in {SETTINGS_FILE: _SETTINGS.format(model=model), **_GIT_FILES}.items():
             if not (root / path).exists():
                 write_atomically(root / path, text.encode())
-        project.story.start(story or _blank_story(brief), brief.given)
+        yield project
         project.working.publish()
-        return project.story.load()
 
 
 def _blank_story(brief: Brief) -> Story:

@@ -30,10 +30,10 @@ class Outcome:
     written: list[int]
 
 
-def plan(project: Project, progress: Progress) -> Outcome:
+def plan(project: Project, progress: Progress, confirm: Confirm | None = None) -> Outcome:
     """Fill in the story files, and stop before any prose."""
     with _held(project, progress):
-        return _work(project, progress, 0, None)
+        return _work(project, progress, 0, confirm)
 
 
 def write(project: Project, progress: Progress, count: int | None = None, confirm: Confirm | None = None) -> Outcome:

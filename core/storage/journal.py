@@ -5,7 +5,8 @@ remembers how far it has read. So one that is behind after a crash, or missing, 
 """
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -27,7 +28,8 @@ class Journal:
     def __init__(self, path: Path, database: Database) -> None:
         self._path = path
         self._database = database
-        self._handlers: dict[str, list[Handler]] = {}
+        self._handlers: dict[str, list[Handler]] = {"together": [self._apply_all]}
+        self._held: list[Entry] | None = None
 
     def on(self, kind: str, handler: Handler) -> None:
         """Have `handler` apply entries of this kind. It may depend only on the entry, the store and the database."""
@@ -35,6 +37,9 @@ class Journal:
 
     def record(self, kind: str, **fields: Any) -> None:
         """Apply a change and keep it, or do neither."""
+        if self._held is not None:
+            self._held.append({"kind": kind, **fields})
+            return
         line = orjson.dumps({"kind": kind, "at": datetime.now(UTC).isoformat(timespec="seconds"), **fields}) + b"\n"
         with self._database.transaction() as connection:
             offset = self._replay(connection)
@@ -47,6 +52,16 @@ class Journal:
             if offset == 0:
                 sync_folder(self._path.parent)
             set_meta(connection, _OFFSET, offset + len(line))
+
+    @contextmanager
+    def together(self) -> Iterator[None]:
+        """What is recorded inside becomes one change, at the end. No other thread may record meanwhile."""
+        entries = self._held = []
+        try:
+            yield
+        finally:
+            self._held = None
+        self.record("together", entries=entries)
 
     def catch_up(self) -> None:
         with self._database.reading() as connection:
@@ -101,6 +116,10 @@ class Journal:
     def _apply(self, connection: Connection, entry: Entry) -> None:
         for handler in self._handlers[entry["kind"]]:
             handler(connection, entry)
+
+    def _apply_all(self, connection: Connection, entry: Entry) -> None:
+        for part in entry["entries"]:
+            self._apply(connection, {"at": entry["at"], **part})
 
     def _require_length(self, offset: int) -> None:
         if self._size() < offset:

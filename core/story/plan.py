@@ -28,6 +28,8 @@ class Bible(Frozen):
     synopsis: Text = ""
     world_rules: tuple[Text, ...] = ()
     locked: tuple[BibleField, ...] = ()
+    ongoing: bool = False
+    """Whether the book goes on after the outline's last chapter."""
     notes: Text = ""
 
     @property
@@ -73,6 +75,9 @@ class Story(Frozen):
     acts: tuple[Act, ...]
     chapters: tuple[ChapterEntry, ...]
 
+    def ends_with(self, chapter: int) -> bool:
+        return chapter == len(self.chapters) and not self.bible.ongoing
+
     @property
     def is_planned(self) -> bool:
         return (
@@ -91,15 +96,17 @@ class ChapterOutline(Frozen):
 
 
 class SceneCard(Frozen):
+    """Of an imported scene, only the id, the people and the length are known."""
+
     id: str
-    viewpoint: str
-    characters: tuple[str, ...]
-    location: str
-    time: str
-    flashback: bool
-    conflict: str
-    turning_point: str
-    beats: tuple[str, ...]
+    viewpoint: str = ""
+    characters: tuple[str, ...] = ()
+    location: str = ""
+    time: str = ""
+    flashback: bool = False
+    conflict: str = ""
+    turning_point: str = ""
+    beats: tuple[str, ...] = ()
     target_length: int
 
     @property

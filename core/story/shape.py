@@ -1,6 +1,7 @@
 """Allot acts, chapters and scene lengths. Code does this, so that no chapter can be skipped."""
 
 import random
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
@@ -42,6 +43,11 @@ def allot(shape: Shape) -> tuple[ChapterEntry, ...]:
         ChapterEntry(id=index + 1, act=act, scene_lengths=tuple(lengths[index * scenes : (index + 1) * scenes]))
         for index, act in enumerate(_acts(chapters))
     )
+
+
+def within_limits(lengths: Sequence[int]) -> tuple[int, ...]:
+    """The nearest targets that an outline can hold."""
+    return tuple(min(MAX_SCENE_LENGTH, max(MIN_SCENE_LENGTH, size)) for size in lengths[:MAX_SCENES])
 
 
 def _require(flag: str, value: int | None, least: int, most: int) -> None:

@@ -114,8 +114,8 @@ def plan_chapters(story: Story, model: Model, progress: Progress) -> Story:
             act_number=act,
             span=_span(story, act),
             total=len(chapters),
-            ends_book=numbers[-1] == len(chapters),
-            ends_act=all(entry.act != act for entry in chapters[numbers[-1] :]),
+            ends_book=story.ends_with(numbers[-1]),
+            ends_act=not story.bible.ongoing and all(entry.act != act for entry in chapters[numbers[-1] :]),
         )
         reply = shape("Chapters", chapters=items(chapter, len(numbers), len(numbers), enough=1))
         for number, answer in zip(numbers, model.data(question, reply)["chapters"], strict=False):

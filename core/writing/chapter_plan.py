@@ -69,9 +69,10 @@ class ChapterPlanner:
                 "beats": outline.scenes[index],
                 "target_length": self._entry.scene_lengths[index],
             }
-            cards.append(SceneCard(**{"flashback": False, **answer, **settled}))
+            cards.append(SceneCard(**answer | settled))
         return cards
 
     def _question(self, step: str, task: str, reply_tokens: int, **values: object) -> Question:
-        values |= {"entry": self._entry, "number": self.number, "total": len(self.story.chapters)}
+        values |= {"entry": self._entry, "number": self.number, "ends_book": self.story.ends_with(self.number)}
+        values["total"] = None if self.story.bible.ongoing else len(self.story.chapters)
         return self._asker.in_context(self.context, step, f"planning/{task}", reply_tokens, **values)

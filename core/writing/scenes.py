@@ -127,7 +127,7 @@ class SceneWriter:
 
     def _question(self, step: str, task: str, size: int, **values: Any) -> Question:
         place = {"chapter": self.chapter, "scene": self.number, "scenes": len(self.cards), "card": self._card}
-        ends_book = self.chapter == len(self.story.chapters) and self.number == len(self.cards)
+        ends_book = self.story.ends_with(self.chapter) and self.number == len(self.cards)
         step, tokens = f"scene_{self.number}_{step}", self._asker.tokens_for(size)
         return self._asker.in_context(
             self.context, step, f"scene/{task}", tokens, ends_book=ends_book, **place, **values

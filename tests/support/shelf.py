@@ -9,16 +9,7 @@ from core.text.words import length
 
 
 def card(chapter, scene, people=("Mara Voss",), beats=(), size=60):
-    blanks = dict.fromkeys(("location", "time", "conflict", "turning_point"), "")
-    return SceneCard(
-        id=f"{chapter}.{scene}",
-        viewpoint=people[0],
-        characters=people,
-        flashback=False,
-        beats=beats,
-        target_length=size,
-        **blanks,
-    )
+    return SceneCard(id=f"{chapter}.{scene}", viewpoint=people[0], characters=people, beats=beats, target_length=size)
 
 
 def proposal(chapter, scene, subject, relation, other, confidence=0.98):
@@ -57,9 +48,6 @@ def accept_chapter(project, number, scenes, summary, proposals=(), cards=None):
         origin="draft",
         title="Untitled",
         length=sum(map(length, scenes)),
-        errors=0,
-        length_misses=(),
-        embedding_model=None,
         refs=refs,
     )
     project.chapters.record(version)

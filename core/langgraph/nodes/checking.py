@@ -3,8 +3,7 @@
 from collections import defaultdict
 from typing import Any, cast
 
-from core.checks import run_checks
-from core.checks.reading import read_chapter
+from core.checks.running import run_checks
 from core.langgraph.content_manager import get_draft_text
 from core.langgraph.nodes.drafting import save_scenes, scene_writer
 from core.langgraph.nodes.reading import stage_facts
@@ -80,8 +79,8 @@ def finalize(state: NarrativeState, run: Run) -> NarrativeState:
 def _checked(state: NarrativeState, run: Run) -> Version:
     """Check the staged draft, and record it as a version of the chapter."""
     project, chapter = run.project, run.chapter(state)
-    staged = project.canon.chapter_facts(chapter.id, staged=True)
-    findings = run_checks(read_chapter(chapter, run.story(state).bible, project.canon.graph(), staged))
+    found = run_checks(project.gatherer.draft(run.story(state), chapter))
+    findings = project.decisions.undismissed([each for each in found if each.location.chapter == chapter.number])
     feedback = [finding.model_dump(mode="json") for finding in findings]
     refs = {name: cast(dict[str, Any], state)[name] for name in _OF_A_VERSION}
     refs |= {"embedding_ref": state["embedding_ref"]} if state["embedding_model"] else {}

@@ -1,0 +1,47 @@
+"""Put together what the checks read. This is the only part of them that touches the book."""
+
+from dataclasses import dataclass
+from itertools import islice
+
+from core.checks.reading import Reading
+from core.knowledge.canon import Canon
+from core.knowledge.ledger import BEFORE_THE_STORY
+from core.knowledge.names import Names
+from core.knowledge.validity import telling_order
+from core.manuscript.chapters import Chapters
+from core.story.chapter import Chapter
+from core.story.plan import Story
+from core.story.position import Position
+from core.story.relations import DESCRIBING
+
+_LOOK_BACK = 2
+"""Chapters of prose that a draft is compared with. Facts reach back to the start."""
+
+
+@dataclass(frozen=True)
+class Gatherer:
+    chapters: Chapters
+    canon: Canon
+
+    def book(self, story: Story) -> Reading:
+        """Every accepted chapter. It reads the ledger and not the graph, so it works whichever backend is up."""
+        accepted = self.chapters.accepted()
+        written = [self.chapters.read(accepted[slot.id], slot.number) for slot in self.chapters.slots() if slot.version]
+        facts = sorted(self.canon.facts_of([BEFORE_THE_STORY, *accepted]), key=telling_order)
+        ends_book = len(written) == len(story.chapters) and not story.bible.ongoing
+        return Reading(written, story.bible, Names({}).extended(facts), facts, self.chapters.threads(), ends_book)
+
+    def draft(self, story: Story, draft: Chapter) -> Reading:
+        """A staged draft, with the canon from before it and nothing from after."""
+        earlier = list(islice(self.chapters.backwards_from(draft.number), _LOOK_BACK))[::-1]
+        run, graph = [*earlier, draft], self.canon.graph()
+        present = [name for scene in draft.scenes if scene.card for name in scene.card.characters]
+        text = "\n\n".join(scene.text for chapter in run for scene in chapter.scenes)
+        known = graph.get_names(text, Position(draft.number, 0), present)
+        facts = [
+            *graph.get_history(known.identities.keys(), DESCRIBING, Position(run[0].number, 0)),
+            *self.canon.facts_of([chapter.id for chapter in earlier]),
+            *self.canon.facts_of([draft.id], staged=True),
+        ]
+        facts = sorted({fact.id: fact for fact in facts}.values(), key=telling_order)
+        return Reading(run, story.bible, known.extended(facts), facts)

@@ -1,0 +1,34 @@
+"""Run every check."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from core.checks import character_state, plot_thread, possession, repetition, setting, timeline, voice
+from core.checks.reading import Reading
+from core.story.base import fingerprint
+from core.story.findings import Finding
+
+CHECKS = (
+    timeline.check,
+    character_state.check,
+    setting.check,
+    possession.check,
+    repetition.check,
+    voice.check,
+    plot_thread.check,
+)
+
+
+def run_checks(reading: Reading) -> list[Finding]:
+    return in_order(finding for check in CHECKS for finding in check(reading))
+
+
+def in_order(findings: Iterable[Finding]) -> list[Finding]:
+    """By place. Where one sentence is wrong twice in a chapter, each time gets an id of its own."""
+    seen: Counter[str] = Counter()
+    ordered = []
+    for finding in sorted(set(findings), key=lambda finding: (finding.location, finding.id, finding.message)):
+        seen[finding.id] += 1
+        again = {"id": fingerprint(finding.id, seen[finding.id], size=8)}
+        ordered.append(finding if seen[finding.id] == 1 else finding.model_copy(update=again))
+    return ordered

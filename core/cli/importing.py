@@ -1,0 +1,71 @@
+"""`saga import`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from core.cli import options as o
+from core.cli.output import counted, say, show_json, show_table, text
+from core.cli.progress import confirmer, running
+
+commands = typer.Typer()
+
+
+@commands.command("import")
+def import_manuscript(
+    context: typer.Context,
+    source: Annotated[
+        Path, typer.Argument(metavar="FILE", help="Text, Markdown, DOCX, EPUB, or a folder of chapters.")
+    ],
+    no_model: Annotated[bool, typer.Option("--no-model", help="Find the cast and plain facts by rules alone.")] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Show how it would be split, and write nothing.")] = False,
+    title: o.Title = None,
+    language: o.Language = None,
+    model: o.Model = None,
+    max_tokens: o.MaxTokens = None,
+    max_cost: o.MaxCost = None,
+    yes: o.Yes = False,
+    json: o.Json = False,
+) -> None:
+    """Make a book here of a manuscript that you already have."""
+    from core.operations import importing
+
+    flags = o.flags(context.params)
+    report = (
+        importing.preview(source)
+        if dry_run
+        else importing.import_manuscript(context.obj, source, flags, title, language)
+    )
+    if not json:
+        _show(report, dry_run)
+    if not (dry_run or no_model):
+        with running(show_prose=False) as progress, o.book(context, flags) as project:
+            from core.operations.write import plan
+
+            plan(project, progress, confirmer(yes))
+    if json:
+        show_json(report)
+    elif not dry_run:
+        say("`saga check` looks for continuity errors, and `saga write` continues the book.")
+
+
+def _show(report: dict[str, Any], dry_run: bool) -> None:
+    chapters = report["chapters"]
+    if dry_run:
+        rows = (
+            (c["number"], c["title"], len(c["scene_lengths"]), c["length"], text(c["opening"], "italic"))
+            for c in chapters
+        )
+        show_table((">#", "Title", ">Scenes", ">Length", "Opens with"), rows)
+    for notice in report["notices"]:
+        say(notice, style="yellow", stderr=True)
+    size = f"{counted(len(chapters), 'chapter')}, with a length of {sum(chapter['length'] for chapter in chapters):,}"
+    if dry_run:
+        say(f"It would make {size}. Nothing was written.")
+    elif report["imported"]:
+        say(f"Imported {size}, and found {counted(len(report['cast']), 'character')}.")
+    else:
+        say("This manuscript is imported already.")
+    if aside := report["front_matter"] + report["back_matter"]:
+        say(f"Front and back matter, {aside:,} long, {'would be' if dry_run else 'is'} set aside in story/.")
