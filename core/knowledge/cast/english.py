@@ -1,0 +1,79 @@
+"""The cast of a book in English."""
+
+from collections.abc import Iterator, Mapping
+
+from core.knowledge.cast.epithets import match_epithets
+from core.knowledge.cast.forms import Form, personal_forms
+from core.knowledge.cast.groups import Group, Groups
+from core.knowledge.cast.matching import match_names
+from core.knowledge.cast.pages import Pages
+from core.knowledge.cast.records import NARRATOR, Cast, Link, Person
+from core.knowledge.cast.scanning import scan
+from core.knowledge.cast.ties import Ties
+
+
+def read_english(pages: Pages) -> Cast:
+    uses, tallies = scan(pages)
+    forms = personal_forms(tallies)
+    texts = {form.text for form in forms}
+    uses = [use for use in uses if use.name in texts]
+    groups = Groups(forms, Ties(pages, uses))
+    match_names(groups)
+    match_epithets(groups, pages, uses)
+    seen = {use.name for use in uses if use.speaks or use.acts} | {f.text for f in forms if f.tally.human}
+    kept = [group for group in groups if group.uses > 1 or group.forms[0].text in seen]
+    heads = {group: _head(group, pages, groups.ties.first) for group in kept}
+    names = {form.text: form.name for group in kept for form in group.forms}
+    people = []
+    for group, head in heads.items():
+        if NARRATOR in group.texts:
+            names[NARRATOR] = head.name
+        aliases = [Link(names[a.name], a.verdict, a.since) for a in _aliases(group, head) if a.name != NARRATOR]
+        doubts = ((groups.of(link.name), link) for _, link in group.maybe if link.name in names)
+        maybe = [Link(heads[other].name, link.verdict, link.since) for other, link in doubts if other is not group]
+        people.append(Person(head.name, aliases, maybe))
+    uses = [use for use in uses if use.name in names]
+    for use in uses:
+        use.name = names[use.name]
+    return Cast(people, uses, frozenset(_shared(kept)))
+
+
+def _head(group: Group, pages: Pages, first: Mapping[str, int]) -> Form:
+    """The name that the book uses most, or the full name if the reader has it by the end of that scene."""
+    forms = [form for form in group.forms if form.text != NARRATOR] or group.forms
+    usual = max([form for form in forms if not form.role] or forms, key=lambda form: form.tally.uses)
+
+    def scene(form: Form) -> str:
+        return pages.paragraphs[pages.index(first[form.text])].scene.id
+
+    early = (form for form in forms if first[form.text] < first[usual.text] or scene(form) == scene(usual))
+    fuller = [form for form in early if set(usual.words) < set(form.words) and form.role == usual.role]
+    return max(fuller, key=lambda form: (not form.titles, form.tally.uses), default=usual)
+
+
+def _aliases(group: Group, head: Form) -> Iterator[Link]:
+    """Each other name, known no sooner than the last of the links that lead to it, and no surer than the weakest."""
+    reached: dict[str, Link | None] = {head.text: None}
+    while len(reached) < len(group.forms):
+        for origin, link in group.joins:
+            for near, far in ((origin, link.name), (link.name, origin)):
+                if near in reached and far not in reached:
+                    path = reached[near] or link
+                    verdict = min(link.verdict, path.verdict, key=lambda verdict: verdict.confidence)
+                    reached[far] = Link(far, verdict, max(link.since, path.since))
+    return filter(None, reached.values())
+
+
+def _shared(groups: list[Group]) -> Iterator[str]:
+    """Descriptions, and names that are part of the names of two people of one gender."""
+    bearers: dict[str, set[Group]] = {}
+    for group in groups:
+        for form in group.forms:
+            for word in form.words:
+                bearers.setdefault(word, set()).add(group)
+    for group in groups:
+        for form in group.forms:
+            others = [other for other in bearers[form.words[0]] if other is not group]
+            rivals = [other for other in others if group.gender is None or other.gender in (None, group.gender)]
+            if form.described or (len(form.words) == 1 and rivals):
+                yield form.name

@@ -1,0 +1,116 @@
+"""Decide which of the candidate names are people's, and take each apart."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from core.knowledge.cast import lexicon
+from core.knowledge.cast.given_names import GENDERS, is_given_name
+from core.knowledge.cast.records import NARRATOR
+from core.knowledge.cast.scanning import Tally
+from core.knowledge.naming import Gender
+
+_LONGEST = 4
+_SPEECHES_OF_A_ROLE = 2
+
+
+@dataclass(frozen=True, eq=False)
+class Form:
+    """One way of writing someone's name. `words` are in lower case, without the titles.
+
+    A `role` is a description that serves as a name: "the Hatter", "the old gentleman".
+    """
+
+    text: str
+    titles: tuple[str, ...]
+    words: tuple[str, ...]
+    tally: Tally
+    role: bool
+
+    @property
+    def name(self) -> str:
+        return f"the {self.text}" if self.role and self.text[0].isupper() else self.text
+
+    @property
+    def described(self) -> bool:
+        return self.text[0].islower()
+
+    @property
+    def standing(self) -> str | None:
+        return next((lexicon.STANDINGS[title] for title in self.titles if title in lexicon.STANDINGS), None)
+
+    @property
+    def titled_gender(self) -> Gender | None:
+        return next(filter(None, map(lexicon.TITLES.get, self.titles)), None)
+
+    @property
+    def gender(self) -> Gender | None:
+        if gender := self.titled_gender or (self.role and lexicon.TITLES.get(self.words[-1])):
+            return gender
+        if self.words[0] in GENDERS and (not self.titles or len(self.words) > 1):
+            return GENDERS[self.words[0]]
+        he, she = self.tally.he, self.tally.she
+        return "male" if he >= 2 * she + 2 else "female" if she >= 2 * he + 2 else None
+
+
+def personal_forms(tallies: Mapping[str, Tally]) -> list[Form]:
+    """Those that the text shows to be people's, and those that are made of the same words. Most used first."""
+    forms = [form for text, tally in tallies.items() if _could_be_personal(form := _parse(text, tally))]
+    shown = {form for form in forms if _shown_personal(form)}
+    for _ in range(2):
+        known = {word for form in shown if not form.role for word in (form.words[0], form.words[-1])}
+        shown.update(form for form in forms if _shares_a_name(form, known))
+    heads = {form.words[-1] for form in shown if form.role and not form.described}
+    shown.update(form for form in forms if form.role and not form.described and form.words[-1] in heads)
+    return sorted(shown, key=lambda form: (-form.tally.uses, form.text))
+
+
+def _parse(text: str, tally: Tally) -> Form:
+    words = [word.rstrip(".") for word in text.lower().split()]
+    if text[0].islower():
+        return Form(text, (), tuple(words[1:]), tally, role=True)
+    count = 0
+    while count < len(words) - 1 and words[count] in lexicon.TITLES:
+        count += 1
+    role = tally.determined * 2 > tally.uses and not count
+    return Form(text, tuple(words[:count]), tuple(words[count:]), tally, role)
+
+
+def _could_be_personal(form: Form) -> bool:
+    tally, last = form.tally, form.words[-1]
+    if len(form.words) > _LONGEST:
+        return False
+    if tally.speaks > 1 and (form.role or last not in lexicon.NOT_ALONE):
+        return True
+    if last in lexicon.TITLES or last in lexicon.NOT_ALONE:
+        return False
+    if form.titles:
+        family = last.endswith("s") and tally.determined * 2 > tally.uses
+        return not family and (len(form.words) == 1 or last not in lexicon.THING_NOUNS or is_given_name(form.words[0]))
+    return bool(tally.speaks) or last not in lexicon.THING_NOUNS or is_given_name(form.words[0])
+
+
+def _shown_personal(form: Form) -> bool:
+    tally = form.tally
+    if form.described:
+        vague = form.words[-1] in lexicon.ANYBODY and len(form.words) == 1
+        return form.text == NARRATOR or (tally.speaks >= _SPEECHES_OF_A_ROLE and not vague)
+    if form.titles:
+        return True
+    if tally.common and not tally.inner:
+        return tally.speaks > 1
+    if form.role:
+        return tally.speaks > 0 or (tally.human >= 3 and tally.he + tally.she >= 2 and not form.text.endswith("s"))
+    signs = 3 * tally.speaks + tally.human + (min(tally.addressed, tally.inner) + 1) // 2
+    if is_given_name(form.words[0]) and not tally.common:
+        signs += 2
+    elif not tally.speaks and not tally.human:
+        return tally.addressed >= 3 and tally.inner * 2 >= tally.uses and not tally.placed and not tally.common
+    needed = 1 if tally.uses <= 3 and not tally.common and not tally.spoken else 2
+    return signs >= needed and signs > tally.placed and signs * 15 >= tally.uses
+
+
+def _shares_a_name(form: Form, known: set[str]) -> bool:
+    tally = form.tally
+    if form.role or tally.placed * 3 > tally.uses or (tally.common and not tally.inner):
+        return False
+    return form.words[0] in known or form.words[-1] in known

@@ -1,0 +1,102 @@
+"""The names gathered so far for each person, and what forbids two such groups to be one."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from core.knowledge.cast.forms import Form
+from core.knowledge.cast.records import Link
+from core.knowledge.cast.ties import Ties
+from core.knowledge.verdicts import Verdict
+from core.knowledge.naming import Gender
+
+_CHANCE = 0.06
+"""The share of a name's uses in which it may seem to stand beside another name of the same person."""
+
+
+@dataclass(eq=False)
+class Group:
+    """`joins` records each merge: a name from either side, and the link that says why."""
+
+    forms: list[Form]
+    joins: list[tuple[str, Link]] = field(default_factory=list)
+    maybe: list[tuple["Group", Link]] = field(default_factory=list)
+
+    @property
+    def texts(self) -> list[str]:
+        return [form.text for form in self.forms]
+
+    @property
+    def uses(self) -> int:
+        return sum(form.tally.uses for form in self.forms)
+
+    @property
+    def speaks(self) -> int:
+        return sum(form.tally.speaks for form in self.forms)
+
+    @property
+    def spoken(self) -> int:
+        return sum(form.tally.spoken for form in self.forms)
+
+    @property
+    def standings(self) -> set[str]:
+        return {standing for form in self.forms if (standing := form.standing)}
+
+    @property
+    def full_names(self) -> list[Form]:
+        return [form for form in self.forms if len(form.words) > 1 and not form.role]
+
+    @property
+    def gender(self) -> Gender | None:
+        votes: Counter[Gender] = Counter()
+        for form in self.forms:
+            if gender := form.gender:
+                votes[gender] += form.tally.uses
+        return max(votes, key=votes.__getitem__, default=None)
+
+
+class Groups:
+    """Every form starts in a group of its own."""
+
+    def __init__(self, forms: Sequence[Form], ties: Ties) -> None:
+        self.forms = forms
+        self.ties = ties
+        self._of = {form.text: Group([form]) for form in forms}
+
+    def __iter__(self) -> Iterator[Group]:
+        return iter(dict.fromkeys(self._of.values()))
+
+    def of(self, text: str) -> Group:
+        return self._of[text]
+
+    def join(self, group: Group, other: Group, verdict: Verdict, since: int = 0) -> None:
+        if group is not other:
+            group.joins += [*other.joins, (group.forms[0].text, Link(other.forms[0].text, verdict, since))]
+            group.forms += other.forms
+            group.maybe += other.maybe
+            self._of.update(dict.fromkeys(other.texts, group))
+
+    def suggest(self, group: Group, other: Group, verdict: Verdict, since: int = 0) -> None:
+        group.maybe.append((other, Link(other.forms[0].text, verdict, since)))
+
+    def drop(self, group: Group) -> None:
+        for text in group.texts:
+            del self._of[text]
+
+    def friction(self, group: Group, other: Group) -> float:
+        """The signs that these are two people. From 1 up, they are more than chance would give."""
+        apart = self.ties.apart(group.texts, other.texts) - self.ties.answered(group.texts, other.texts) / 2
+        return max(apart, 0) / (1.5 + _CHANCE * min(group.uses, other.uses))
+
+    def compatible(self, group: Group, other: Group) -> bool:
+        return group is not other and same_gender(group, other) and self.friction(group, other) < 1
+
+
+def same_gender(group: Group, other: Group) -> bool:
+    """True unless both are known and they differ."""
+    return len({group.gender, other.gender} - {None}) < 2
+
+
+def same_standing(group: Group, other: Group) -> bool:
+    ours, theirs = group.standings, other.standings
+    return not ours or not theirs or bool(ours & theirs)

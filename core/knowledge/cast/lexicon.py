@@ -1,0 +1,95 @@
+"""The English words that tell a person's name from other capitalised words."""
+
+from core.knowledge.naming import TITLES as COMMON_TITLES
+from core.knowledge.naming import Gender
+
+
+def words(listed: str) -> frozenset[str]:
+    return frozenset(listed.split())
+
+
+TITLES: dict[str, Gender | None] = {
+    **{title: gender for title, gender in COMMON_TITLES.items() if title not in ("old", "young", "little")},
+    **dict.fromkeys(words("m signor señor senor earl marquis viscount friar grandpa grandfather cap'n"), "male"),
+    **dict.fromkeys(words("signora signorina señora senora doña fräulein baroness marquise missus"), "female"),
+    **dict.fromkeys(words("aunty auntie granny grandma grandmother widow"), "female"),
+    **dict.fromkeys(words("cousin nurse corporal col gen lt sgt superintendent bishop parson pastor senator"), None),
+}
+
+STANDINGS = {
+    title: standing
+    for standing, titles in {
+        "mr": "mr mister monsieur m herr signor señor senor",
+        "sir": "sir",
+        "lord": "lord earl marquis viscount duke count baron",
+        "married": "mrs missus madam madame mme frau signora señora senora widow countess baroness marquise",
+        "unmarried": "miss mademoiselle mlle fräulein signorina",
+        "lady": "lady duchess dame",
+        "captain": "captain capt cap'n",
+        "colonel": "colonel col",
+        "major": "major",
+        "general": "general gen",
+        "admiral": "admiral",
+        "king": "king",
+        "prince": "prince",
+        "queen": "queen",
+        "princess": "princess",
+    }.items()
+    for title in titles.split()
+}
+"""Titles that tell the members of a family apart. One person seldom has two standings."""
+
+SPEECH_VERBS = words(
+    """said says asked asks replied replies answered answers cried cries exclaimed whispered whispers muttered mutters
+    murmured murmurs shouted shouts called added adds continued returned rejoined observed remarked inquired enquired
+    demanded repeated resumed retorted interposed interrupted responded suggested declared explained protested began
+    growled snapped screamed yelled roared gasped stammered faltered sobbed pleaded urged insisted agreed admitted
+    announced ejaculated pursued persisted hissed grumbled snarled drawled panted groaned echoed ventured mumbled
+    offered countered warned conceded shrieked bawled queried assented barked breathed"""
+)
+HUMAN_VERBS = SPEECH_VERBS | words(
+    """smiled smiles laughed laughs nodded nods shrugged shrugs sighed sighs frowned frowns grinned grins wept knelt
+    walked walks sat sits thought thinks knew knows felt feels saw sees heard hears listened spoke speaks told tells
+    talked wrote looked looks glanced stared stares gazed watched watches wondered wished hoped believed remembered
+    hesitated paused blushed bowed shook leaned stepped hurried waited waits died dies drank ate slept woke kissed loved
+    liked hated wanted wants tried decided understood noticed forgot married took takes picked put pulled handed"""
+)
+IRREGULAR_PAST = words(
+    """came went stood rose ran fell lay drew threw held gave got made left led kept found caught brought bent sprang
+    swung struck set shut read rode drove flung met sank crept strode turns stands comes goes runs opens holds"""
+)
+MANNERS = words("then now only had has also again still never always just too soon merely")
+PERSONAL = words(
+    """face eyes eye hand hands arm arms head voice hair lips mouth heart mind shoulder shoulders cheek cheeks feet
+    mother father sister brother wife husband son daughter friend uncle aunt smile words thoughts death body corpse"""
+)
+PLACE_PREPOSITIONS = words("in at into near through across within throughout outside inside aboard reached")
+DETERMINERS = words("the a an this these those some every any no his her their our your its")
+THING_NOUNS = words(
+    """street road lane square park hall house court place lodge abbey castle hill bridge river island isle bay sea
+    church inn arms hotel town city county farm wood woods forest valley lake mountain mountains yard gardens garden
+    row avenue station office company school college club cottage manor grange terrace market gate tower harbour harbor
+    point creek end cross green common fields heights day eve bank hospital university society empire army navy times"""
+)
+NEVER_NAMES = words(
+    """a about above after again ah alas all also although am an and another any anybody anyone anything are as at ay
+    aye be because before behind besides between both but by can come could dear dearest did do does down each either
+    even ever every everybody everyone everything finally for from go good had half has have he her here hers him his
+    how however hush if in indeed instead is it its just later let look many maybe me meanwhile men more most much must
+    my nay neither never next no nobody none nor not nothing now of off oh ok okay old on once one only or other others
+    our out over people perhaps please poor presently several shall she should since so some somebody someone something
+    sometimes soon still such suddenly than thank thanks that the their then there therefore these they this those
+    though thus till to today tomorrow tonight too under unless until up upon very was we well were what whatever when
+    where whether which while who whoever whom whose why with without women would yeah yes yesterday yet you young your
+    little monday tuesday wednesday thursday friday saturday sunday january february september october november december
+    god heaven heavens christmas easter providence english french german chapter ma'am esq"""
+)
+NOT_ALONE = words("sir madam madame miss mister lord lady master mamma mama papa sahib honey darling christ jesus")
+"""Forms of address and oaths. Without a name after them they are nobody's in particular."""
+
+ANYBODY = words(
+    """man woman boy girl child lady gentleman fellow person other others latter former voice first second third last
+    one two same rest men women creature friend companion stranger visitor speaker youth lad figure crowd people
+    mother father sister brother wife husband son daughter"""
+)
+"""Nouns that fit too many people in one book to be anyone's name."""

@@ -1,0 +1,66 @@
+"""A whole book as one string, so that a pattern runs over it once and an offset says where a thing is."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from core.story.chapter import Chapter, Scene
+from core.text.layout import sentence_spans
+from core.text.speech import narration
+from core.text.words import unspaced_count
+
+_SAMPLES = 4_000
+
+
+class Paragraph(NamedTuple):
+    """`number` counts within the scene, from 1. `start` is an offset into the book."""
+
+    chapter_id: int
+    scene: Scene
+    number: int
+    start: int
+    text: str
+
+
+class Pages:
+    """`text` has a paragraph to a line. `narrated` is the same with speech blanked, offset for offset."""
+
+    def __init__(self, chapters: Sequence[Chapter]) -> None:
+        self.paragraphs: list[Paragraph] = []
+        start = 1
+        for chapter in chapters:
+            for scene in chapter.scenes:
+                for number, text in enumerate(scene.paragraphs, 1):
+                    self.paragraphs.append(Paragraph(chapter.id, scene, number, start, text))
+                    start += len(text) + 1
+        lines = ["", *(paragraph.text.replace("\n", " ") for paragraph in self.paragraphs), ""]
+        self.text = "\n".join(lines)
+        self.narrated = "\n".join(map(narration, lines))
+        self._starts = [paragraph.start for paragraph in self.paragraphs]
+        self._sentences: dict[int, list[tuple[int, int]]] = {}
+
+    @property
+    def unspaced(self) -> bool:
+        sample = self.text[:: len(self.text) // _SAMPLES + 1]
+        return unspaced_count(sample) * 3 > len(sample)
+
+    def index(self, offset: int) -> int:
+        """Which of `paragraphs` holds an offset."""
+        return bisect_right(self._starts, offset) - 1
+
+    def has_speech(self, index: int) -> bool:
+        paragraph = self.paragraphs[index]
+        return self.narrated.find('"', paragraph.start, paragraph.start + len(paragraph.text)) >= 0
+
+    def sentences(self, index: int) -> list[tuple[int, int]]:
+        """Where each sentence of a paragraph starts and ends within it."""
+        if index not in self._sentences:
+            self._sentences[index] = sentence_spans(self.paragraphs[index].text)
+        return self._sentences[index]
+
+    def quote(self, offset: int) -> str:
+        """The sentence around an offset, exactly as the chapter has it."""
+        index = self.index(offset)
+        paragraph, spans = self.paragraphs[index], self.sentences(index)
+        start, end = next((span for span in spans if offset - paragraph.start < span[1]), spans[-1])
+        return paragraph.text[start:end]

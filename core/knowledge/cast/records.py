@@ -1,0 +1,53 @@
+"""What the readers of each language find: the uses of names, and the people behind them."""
+
+from dataclasses import dataclass, field
+
+from core.knowledge.verdicts import Verdict
+
+NARRATOR = "the narrator"
+"""Stands for the narration's "I", and is its name in the cast when nobody gives it another."""
+
+
+@dataclass(slots=True)
+class Use:
+    """One occurrence of a name. `paragraph` is an index into the pages."""
+
+    name: str
+    start: int
+    end: int
+    paragraph: int
+    spoken: bool = False
+    speaks: bool = False
+    acts: bool = False
+    addressed: bool = False
+
+
+@dataclass(frozen=True)
+class Link:
+    """Why a name is someone's. `since` is where the text lets a reader know, if the name alone does not."""
+
+    name: str
+    verdict: Verdict
+    since: int = 0
+
+
+@dataclass
+class Person:
+    """`aliases` are confirmed. `maybe` names other members of the cast who could be this one."""
+
+    name: str
+    aliases: list[Link] = field(default_factory=list)
+    maybe: list[Link] = field(default_factory=list)
+
+    @property
+    def names(self) -> list[str]:
+        return [self.name, *(alias.name for alias in self.aliases)]
+
+
+@dataclass(frozen=True)
+class Cast:
+    """`uses` are in the order of the text. `shared` holds the names that more than one person goes by."""
+
+    people: list[Person]
+    uses: list[Use]
+    shared: frozenset[str] = frozenset()
