@@ -63,6 +63,7 @@ class WritingSettings(_Table):
     length_tolerance: Annotated[float, Field(gt=0, le=1)] | None = 0.1
     length_fixes: Annotated[int, Field(ge=0, le=5)] = 2
     revision_rounds: Annotated[int, Field(ge=0, le=5)] = 2
+    deep_check: bool = False
 
     @field_validator("length_tolerance", mode="before")
     @classmethod

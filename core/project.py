@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from core.checks.gathering import Gatherer
+from core.checks.notes import EditorNotes
 from core.config import Settings, load_settings
 from core.context.memory import Memory
 from core.context.sources import Sources
@@ -48,6 +49,7 @@ class Project:
         self.memory = Memory(self.database, self.content)
         self.sources = Sources(self.chapters, self.canon, self.memory, self.lore, self.recall)
         self.gatherer = Gatherer(self.chapters, self.canon)
+        self.editor_notes = EditorNotes(self.database)
         self._recall: Recall | None = None
 
     def recall(self) -> "Recall":

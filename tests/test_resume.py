@@ -18,7 +18,7 @@ from tests.support.book import Book
 from tests.support.novelist import filler, scene
 from tests.support.server import Drop, Fail
 
-QUICK = "[run]\nretries = 0\nparallel = 1"
+QUICK = "[run]\nretries = 0\nparallel = 1\n[writing]\ndeep_check = true"
 DOWN = Fail(503, {"error": "down"})
 
 
@@ -56,7 +56,9 @@ def test_killed_at_every_node_boundary_and_inside_every_write(book, clean, serve
     copies = [Book(folder) for folder in tmp_path.glob("copy_*")]
     clean.ok("write")
 
-    boundaries = {f"{side} {node}" for side in ("before", "after") for node in planning_graph().nodes | chapter_graph().nodes}
+    boundaries = {
+        f"{side} {node}" for side in ("before", "after") for node in planning_graph().nodes | chapter_graph().nodes
+    }
     assert boundaries <= {" ".join(point.split()[:2]) for point in points}
     assert {"publishing chapters/chapter_002.md", "published .saga/content/draft/chapter_2_v2.txt"} <= set(points)
     assert clean.facts() == ["Tom Hale is dead", "Mara Voss has green eyes"]

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from core.cli import canon, importing, lore, reports, review, writing
+from core.cli import canon, checking, importing, lore, reports, review, writing
 from core.cli import context as context_commands
 from core.cli.output import complain
 from core.errors import SagaError
@@ -26,6 +26,7 @@ app = typer.Typer(
 app.add_typer(writing.commands)
 app.add_typer(importing.commands)
 app.add_typer(reports.commands)
+app.add_typer(checking.commands)
 app.add_typer(context_commands.commands)
 app.add_typer(review.commands, name="review")
 app.add_typer(canon.commands, name="canon")

@@ -21,7 +21,6 @@ from core.text.printable import printable
 if TYPE_CHECKING:
     from core.operations.estimate import Estimate
 
-_CARRY_ON = "Finished steps are kept. `saga resume` or `saga write` carries on."
 _PIECE = re.compile(r"\n|[^\S\n]*(?:[!-~\u00a1-\u2e7f]+|\S)|[^\S\n]+")
 _PROSE_WIDTH = 100
 
@@ -58,11 +57,12 @@ class TerminalProgress(Progress):
 
 
 @contextmanager
-def running(*, show_prose: bool) -> Iterator[Progress]:
+def running(*, show_prose: bool, carry_on: str = "`saga resume` or the same command") -> Iterator[Progress]:
     """Ctrl-C ends the process at once. Every step is safe against that, and so no request in flight is waited for."""
+    advice = f"Finished steps are kept. {carry_on} carries on."
 
     def stop(*_: object) -> None:
-        os.write(2, f"\nStopped. {_CARRY_ON}\n".encode())
+        os.write(2, f"\nStopped. {advice}\n".encode())
         os._exit(StoppedError.exit_code)
 
     previous = {number: signal.signal(number, stop) for number in (signal.SIGINT, signal.SIGTERM)}
@@ -70,7 +70,7 @@ def running(*, show_prose: bool) -> Iterator[Progress]:
         with explained():
             yield TerminalProgress(show_prose=show_prose)
     except StoppedError as error:
-        raise StoppedError(f"{error}\n{_CARRY_ON}") from error
+        raise StoppedError(f"{error}\n{advice}") from error
     finally:
         for number, handler in previous.items():
             signal.signal(number, handler)
@@ -78,18 +78,10 @@ def running(*, show_prose: bool) -> Iterator[Progress]:
 
 def confirmer(yes: bool) -> Callable[["Estimate"], bool] | None:
     def confirm(estimate: "Estimate") -> bool:
-        cost = (
-            ""
-            if not estimate.is_paid
-            else " The price is not set."
-            if estimate.cost is None
-            else f" That costs about {estimate.cost:,.2f}."
-        )
-        say(
-            f"Estimate for {counted(estimate.chapters, 'chapter')}: about {estimate.calls:,} model calls and "
-            f"{round(estimate.tokens, -3):,} tokens, before any fixes.{cost}",
-            stderr=True,
-        )
+        price = " The price is not set." if estimate.cost is None else f" That costs about {estimate.cost:,.2f}."
+        work = counted(estimate.chapters, "chapter") if estimate.chapters else "this run"
+        size = f"about {estimate.calls:,} model calls and {round(estimate.tokens, -3):,} tokens, before any fixes"
+        say(f"Estimate for {work}: {size}.{price if estimate.is_paid else ''}", stderr=True)
         return yes or not estimate.needs_consent or typer.confirm("Go ahead?", err=True)
 
     return confirm if sys.stdin and sys.stdin.isatty() and sys.stderr.isatty() else None

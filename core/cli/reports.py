@@ -1,6 +1,5 @@
 """Commands that look at a book, or go back in it, without a model."""
 
-from itertools import groupby
 from typing import Annotated, Any
 
 import typer
@@ -10,8 +9,6 @@ from core.cli.diff import show_diff
 from core.cli.output import counted, say, show_json, show_table, text
 
 commands = typer.Typer()
-
-_SEVERITY_STYLES = {"error": "bold red", "warning": "yellow", "info": "dim"}
 
 
 @commands.command()
@@ -36,6 +33,8 @@ def _status_row(chapter: dict[str, Any]) -> tuple[object, ...]:
     notes = [counted(chapter["errors"], "open error")] if chapter["errors"] else []
     if chapter["length_misses"]:
         notes.append(f"{counted(len(chapter['length_misses']), 'scene')} off length")
+    if chapter["stale"]:
+        notes.append("read by rules only")
     state = text(chapter["status"].replace("_", " "), "green" if chapter["version"] else "dim")
     figures = (chapter["length"] or None, chapter["target_length"], chapter["version"])
     return chapter["number"], chapter["title"], state, *figures, text(", ".join(notes), "yellow")
@@ -128,35 +127,6 @@ def revert(
         say(f"Chapter {chapter} is now at version {version}. Version {result['from']} is kept.")
     else:
         say(f"Chapter {chapter} is already at version {version}, so nothing changed.")
-
-
-@commands.command()
-def check(
-    context: typer.Context,
-    chapter: Annotated[int | None, typer.Argument(metavar="[CH]", help="One chapter (all).")] = None,
-    json: o.Json = False,
-) -> None:
-    """Check the written chapters for continuity errors and repetition."""
-    from core.operations.check import check as run_checks
-
-    with o.book(context) as project:
-        findings = run_checks(project, chapter)
-    if json:
-        show_json([finding.report() for finding in findings])
-    else:
-        for number, found in groupby(findings, key=lambda finding: finding.location.chapter):
-            say(f"Chapter {number}", style="bold")
-            for finding in found:
-                place = f" scene {finding.location.scene}, paragraph {finding.location.paragraph}: "
-                say(text(finding.severity, _SEVERITY_STYLES[finding.severity]), place, finding.message, indent=2)
-                for quote in finding.evidence:
-                    say(f"“{quote}”", style="italic", indent=4)
-        tally = [
-            counted(sum(found.severity == kind for found in findings), name)
-            for kind, name in (("error", "error"), ("warning", "warning"), ("info", "note"))
-        ]
-        say(", ".join(tally) + ".")
-    raise typer.Exit(int(any(finding.severity == "error" for finding in findings)))
 
 
 @commands.command()

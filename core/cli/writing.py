@@ -12,7 +12,7 @@ from core.cli.progress import TerminalProgress, confirmer, running
 
 if TYPE_CHECKING:
     from core.operations.new import Brief
-    from core.operations.write import Outcome
+    from core.operations.write import Outcome, Revision
     from core.project import Project
 
 commands = typer.Typer()
@@ -129,6 +129,22 @@ def resume(
 
 
 @commands.command()
+def revise(
+    context: typer.Context,
+    chapter: o.ChapterNumber,
+    model: o.Model = None,
+    max_tokens: o.MaxTokens = None,
+    max_cost: o.MaxCost = None,
+    json: o.Json = False,
+) -> None:
+    """Rewrite the paragraphs of a chapter that have errors."""
+    with running(show_prose=not json) as progress, o.book(context, o.flags(context.params)) as project:
+        from core.operations import write as operation
+
+        _report(project, operation.revise(project, progress, chapter), json, "")
+
+
+@commands.command()
 def doctor(context: typer.Context, model: o.Model = None, json: o.Json = False) -> None:
     """Test the settings and each model, and say what to fix."""
     from core.operations.doctor import doctor as diagnose
@@ -165,6 +181,8 @@ def _report(project: "Project", outcome: "Outcome", json: bool, if_no_chapters: 
     book = status(project)
     if json:
         show_json({**asdict(outcome), **book})
+    elif outcome.revision:
+        say(_revised(outcome.revision))
     elif outcome.written:
         done = sum(chapter["status"] == "accepted" for chapter in book["chapters"])
         say(
@@ -173,3 +191,15 @@ def _report(project: "Project", outcome: "Outcome", json: bool, if_no_chapters: 
         )
     else:
         say(if_no_chapters)
+
+
+def _revised(revision: "Revision") -> str:
+    if not revision.errors_before:
+        return f"Chapter {revision.chapter} has no errors, so nothing was revised."
+    left = counted(revision.errors, "error")
+    if revision.version == revision.was:
+        return f"Chapter {revision.chapter} is unchanged: no revision was better. It still has {left}."
+    return (
+        f"Chapter {revision.chapter} is now at version {revision.version}, with {left} left. "
+        f"`saga diff {revision.chapter}` shows what changed."
+    )

@@ -8,6 +8,7 @@ from core.story.chapter import SCENE_BREAK, Chapter
 from core.story.facts import Fact
 from core.story.lore import PublicLore
 from core.story.plan import Bible, Character
+from core.story.threads import Thread
 
 _ALWAYS = ("style", "point_of_view", "tense")
 _IF_ROOM = ("genre", "premise", "world_rules")
@@ -40,6 +41,12 @@ def fact_item(fact: Fact) -> Item:
     marks = ("in the past" if fact.flashback else "", "" if fact.confirmed else "unconfirmed")
     note = f" ({', '.join(filter(None, marks))})" if any(marks) else ""
     return Item(fact.sentence, f"- {fact.sentence}{note}.", order=(1, *fact.position))
+
+
+def thread_item(thread: Thread) -> Item:
+    return Item(
+        thread.name, f"- An open thread, last touched in chapter {thread.last_chapter}: {thread.name}", order=(2,)
+    )
 
 
 def lore_item(entry: PublicLore, place: int) -> Item:

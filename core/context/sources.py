@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from core.context.items import bible_items, fact_item, lore_item, paragraph_items, passage_item, sheet_item
+from core.context.items import bible_items, fact_item, lore_item, paragraph_items, passage_item, sheet_item, thread_item
 from core.context.memory import Memory
 from core.context.pack import Dropped, Item, Material
 from core.knowledge.canon import Canon
@@ -12,11 +12,12 @@ from core.knowledge.graph import GraphService
 from core.knowledge.validity import holding
 from core.lorebook.book import Lorebook
 from core.manuscript.chapters import Chapters
-from core.story.chapter import Chapter
+from core.story.chapter import Chapter, Scene
 from core.story.facts import Entity, Fact
 from core.story.plan import Character, SceneCard, Story
 from core.story.position import Position
 from core.story.relations import STATUS
+from core.story.threads import most_pressing
 
 if TYPE_CHECKING:
     from core.context.recall import Recall
@@ -63,12 +64,25 @@ class Sources:
 
     def for_planning(self, story: Story, chapter_id: int, number: int, topic: str) -> Material:
         """For outlining a chapter about `topic`. Of the prose, that needs only the end of the chapter before."""
+        people = self._people_and_facts(story, topic, self.cast_for(story, number, topic), Position(number, 0))
+        threads = [thread_item(thread) for thread in most_pressing(self._chapters.threads(before=number))]
         return Material(
             bible=bible_items(story.bible),
             summaries=self._summaries(chapter_id),
-            facts=self._people_and_facts(story, topic, self.cast_for(story, number, topic), Position(number, 0)),
+            facts=[*people[:_PEOPLE_IN_A_PLAN], *threads, *people[_PEOPLE_IN_A_PLAN:]],
             lore=self._triggered(topic, number)[0],
             earlier=lambda: islice(self._earlier(number), 3),
+        )
+
+    def for_editor(self, story: Story, chapter: Chapter, scene: Scene) -> Material:
+        """What a written scene must agree with."""
+        present, at = scene.card.characters if scene.card else (), Position(chapter.number, scene.number).before
+        return Material(
+            bible=bible_items(story.bible),
+            summaries=self._summaries(chapter.id),
+            facts=self._people_and_facts(story, scene.text, present, at),
+            lore=self._triggered(scene.text, chapter.number)[0],
+            this_chapter=paragraph_items(Chapter(chapter.id, chapter.number, chapter.scenes[: scene.number - 1])),
         )
 
     def cast_for(self, story: Story, number: int, topic: str) -> list[str]:

@@ -22,7 +22,6 @@ from core.story.relations import ALSO_CALLED, APPEARS_IN
 
 _CAST = "canon_cast"
 _ORDER = "canon_order"
-_LEDGER_ID = "ledger_id"
 
 
 class Canon:
@@ -31,12 +30,14 @@ class Canon:
         database: Database,
         content: ContentManager,
         journal: Journal,
-        thresholds: CanonSettings,
+        settings: CanonSettings,
         open_adapter: Callable[[], GraphAdapter],
     ) -> None:
         self._database = database
         self._content = content
-        self._thresholds = thresholds
+        self._settings = settings
+        self._grading = (settings.approve_from, settings.review_from)
+        self._note = f"projected_to_{settings.backend}"
         self._open_adapter = open_adapter
         self._adapter: GraphAdapter | None = None
         self._lock = threading.Lock()
@@ -46,15 +47,17 @@ class Canon:
     def graph(self, *, rebuild: bool = False) -> GraphService:
         """The graph, brought up to date first.
 
-        It carries a stamp of the ledger, thresholds and revision that it reflects. So a backend that is new, was
-        down, or was switched away from takes what it lacks the next time that it is read.
+        Each write leaves a random stamp in the graph, which the book notes along with the revision that it reflects. A
+        graph with that stamp takes only what changed since. Any other, be it new, wiped or from another history of this
+        book, is filled afresh.
         """
         with self._lock:
             self._adapter = self._adapter or self._open_adapter()
             with self._database.reading() as connection:
-                current = f"{self._source(connection)}:{ledger.current_revision(connection)}"
-            if rebuild or self._adapter.stamp() != current:
-                self._project(self._adapter, rebuild)
+                noted, revision = get_meta(connection, self._note) or {}, ledger.current_revision(connection)
+            ours = not rebuild and noted.get("graph") == [self._adapter.stamp(), *self._grading]
+            if not ours or noted["revision"] != revision:
+                self._project(self._adapter, noted["revision"] if ours else None, revision)
             return GraphService(self._adapter)
 
     def stage(self, chapter_id: int, proposals: Sequence[Proposal]) -> None:
@@ -73,7 +76,7 @@ class Canon:
         wanted += [] if ids is None else [ledger.among(kg_proposals.c.id, ids)]
         wanted += [] if chapter_id is None else [kg_proposals.c.chapter_id == chapter_id]
         with self._database.reading() as connection:
-            return ledger.read_proposals(connection, self._thresholds, *wanted)
+            return ledger.read_proposals(connection, self._settings, *wanted)
 
     def fact(self, fact_id: str) -> Fact | None:
         """A proposal or a fact of the author's that is in the canon, even if a later one has ended it."""
@@ -90,28 +93,20 @@ class Canon:
         if self._adapter:
             self._adapter.close()
 
-    def _project(self, adapter: GraphAdapter, everything: bool) -> None:
-        """The revision is read before the facts. If they change meanwhile, the stamp is behind, and never ahead."""
-        with self._database.transaction() as connection:
-            if not get_meta(connection, _LEDGER_ID):
-                set_meta(connection, _LEDGER_ID, secrets.token_hex(8))
-        held_source, _, held_revision = (adapter.stamp() or "").partition(":")
+    def _project(self, adapter: GraphAdapter, since: int | None, revision: int) -> None:
+        """`revision` was read before the facts are. If they change meanwhile, the note is behind, and never ahead."""
         with self._database.reading() as connection:
-            source, revision = self._source(connection), ledger.current_revision(connection)
-            everything = everything or held_source != source or int(held_revision) > revision
-            changed = ledger.changed_since(connection, 0 if everything else int(held_revision))
+            changed = ledger.changed_since(connection, since or 0)
             facts = self._facts(connection, changed, staged=False)
-        adapter.write(facts, drop=None if everything else changed, stamp=f"{source}:{revision}")
-
-    def _source(self, connection: Connection) -> str:
-        return fingerprint(
-            get_meta(connection, _LEDGER_ID), self._thresholds.approve_from, self._thresholds.review_from
-        )
+        stamp = secrets.token_hex(8)
+        adapter.write(facts, drop=None if since is None else changed, stamp=stamp)
+        with self._database.transaction() as connection:
+            set_meta(connection, self._note, {"graph": [stamp, *self._grading], "revision": revision})
 
     def _facts(self, connection: Connection, chapter_ids: Sequence[int], *, staged: bool) -> dict[int, list[Fact]]:
         facts: dict[int, list[Fact]] = {chapter_id: [] for chapter_id in chapter_ids}
         wanted = (kg_proposals.c.chapter_id.in_(chapter_ids), kg_proposals.c.staged == staged)
-        for graded in ledger.read_proposals(connection, self._thresholds, *wanted):
+        for graded in ledger.read_proposals(connection, self._settings, *wanted):
             if graded.status != "rejected":
                 facts[graded.proposal.chapter_id].append(graded.fact)
         for chapter_id, fact in ledger.read_author_facts(connection, kg_author_facts.c.chapter_id.in_(chapter_ids)):

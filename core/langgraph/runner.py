@@ -36,6 +36,13 @@ class Runner:
         basis = fingerprint(slot.number, entry.model_dump(exclude={"title"}))
         self._invoke(self._chapter, state, basis, f"Chapter {slot.number}", refs)
 
+    def revise(self, slot: Slot) -> None:
+        """Enter the chapter's graph at its check, with the accepted version as the draft."""
+        refs, version = self._run.project.story.refs(), self._run.project.chapters.version(slot)
+        state = {"attempt": slot.attempt_name, "chapter_id": slot.id, "requested": True, **refs, **version.refs}
+        state["embedding_model"] = version.embedding_model
+        self._invoke(self._chapter, state, fingerprint(version.version), f"Chapter {slot.number}", refs)
+
     def _invoke(self, graph: Any, state: dict[str, Any], basis: str, subject: str, latest: dict[str, Any]) -> None:
         """`basis` stands for what the work was begun from. `latest` are state values to bring up to date."""
         config: RunnableConfig = {

@@ -11,6 +11,8 @@ class NarrativeState(TypedDict, total=False):
     scene: int
     """The scene being written, from 1."""
     scene_count: int
+    requested: bool
+    """Whether the author asked for an accepted chapter to be revised."""
     revision_round: int
     revised: bool
     """Whether the last round changed anything."""
@@ -36,4 +38,5 @@ class NarrativeState(TypedDict, total=False):
     extracted_relationships_ref: ContentRef
     quality_feedback_ref: ContentRef
     summaries_ref: ContentRef
+    threads_ref: ContentRef
     embedding_ref: ContentRef

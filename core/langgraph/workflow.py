@@ -8,7 +8,7 @@ from langgraph.graph import END, START, StateGraph
 from langgraph.runtime import Runtime
 
 from core.langgraph.initialization import nodes as initialization
-from core.langgraph.nodes import checking, drafting, planning, reading
+from core.langgraph.nodes import checking, drafting, editing, planning, reading
 from core.langgraph.run import Run
 from core.langgraph.state import NarrativeState
 
@@ -47,17 +47,23 @@ def chapter_graph() -> Graph:
         reading.stage_facts,
         checking.check_consistency,
         checking.revise,
+        editing.consult_editor,
         checking.finalize,
     )
-    _chain(graph, START, "outline_chapter", "plan_scenes", "retrieve_context", "draft_scene", "fit_length")
+    graph.add_conditional_edges(START, _entrance, ["outline_chapter", "stage_facts"])
+    _chain(graph, "outline_chapter", "plan_scenes", "retrieve_context", "draft_scene", "fit_length")
     graph.add_conditional_edges("fit_length", _after_scene, ["retrieve_context", "assemble"])
     for side_by_side in ("extract", "summarize", "embed"):
         _chain(graph, "assemble", side_by_side, "stage_facts")
     _chain(graph, "stage_facts", "check_consistency")
-    graph.add_conditional_edges("check_consistency", _after_check, ["revise", "finalize"])
-    graph.add_conditional_edges("revise", _after_revision, ["assemble", "finalize"])
-    _chain(graph, "finalize", END)
+    graph.add_conditional_edges("check_consistency", _after_check, ["revise", "consult_editor", "finalize"])
+    graph.add_conditional_edges("revise", _after_revision, ["assemble", "consult_editor", "finalize"])
+    _chain(graph, "consult_editor", "finalize", END)
     return graph
+
+
+def _entrance(state: NarrativeState) -> str:
+    return "stage_facts" if state.get("requested") else "outline_chapter"
 
 
 def _after_scene(state: NarrativeState) -> str:
@@ -65,12 +71,16 @@ def _after_scene(state: NarrativeState) -> str:
 
 
 def _after_check(state: NarrativeState, runtime: Runtime[Run]) -> str:
-    rounds_left = state.get("revision_round", 0) < runtime.context.project.settings.writing.revision_rounds
-    return "revise" if state["errors"] and rounds_left else "finalize"
+    rounds = max(runtime.context.project.settings.writing.revision_rounds, state.get("requested", 0))
+    return "revise" if state["errors"] and state.get("revision_round", 0) < rounds else _way_out(runtime)
 
 
-def _after_revision(state: NarrativeState) -> str:
-    return "assemble" if state["revised"] else "finalize"
+def _after_revision(state: NarrativeState, runtime: Runtime[Run]) -> str:
+    return "assemble" if state["revised"] else _way_out(runtime)
+
+
+def _way_out(runtime: Runtime[Run]) -> str:
+    return "consult_editor" if runtime.context.project.settings.writing.deep_check else "finalize"
 
 
 def _graph(*nodes: Node) -> Graph:

@@ -24,9 +24,13 @@ from core.text.layout import whole_sentences
 
 
 def shape(name: str, /, **fields: Any) -> type[BaseModel]:
-    definitions: dict[str, Any] = {key: (annotation, ...) for key, annotation in fields.items()}
-    config = ConfigDict(coerce_numbers_to_str=True, json_schema_extra={"additionalProperties": False})
-    return create_model(name, __config__=config, **definitions)
+    strict: dict[str, Any] = {"additionalProperties": False, "required": list(fields)}
+    return create_model(name, __config__=ConfigDict(coerce_numbers_to_str=True, json_schema_extra=strict), **fields)
+
+
+def optional(listed: Any) -> Any:
+    """A list that the schema asks for, but that a reply is usable without."""
+    return Annotated[listed, Field(default_factory=list)]
 
 
 def text(most: int, least: int = 1) -> Any:

@@ -27,4 +27,6 @@ def dismiss(project: Project, ids: Sequence[str]) -> list[Finding]:
 
 def _all(project: Project) -> list[Finding]:
     reading = project.gatherer.book(project.story.load())
-    return run_checks(reading) if reading.chapters else []
+    if not reading.chapters:
+        return []
+    return sorted(run_checks(reading) + project.editor_notes.on(reading.chapters), key=lambda found: found.location)

@@ -36,6 +36,8 @@ def estimate_run(project: Project, endpoints: Mapping[Role, Endpoint], due: Sequ
     if not story.is_planned:
         blank = sum(not chapter.synopsis for chapter in story.chapters)
         calls += [("plan", _NOTES, 1_500)] * (3 + -(-blank // 10))
+    for tokens in (slot.target_length * _TOKENS_A_WORD for slot in project.chapters.stale()):
+        calls += [("extract", _INSTRUCTIONS + tokens, 500)] * 2
     written = sum(version.length for version in project.chapters.accepted().values()) * _TOKENS_A_WORD
     most = min(project.settings.context.budget, endpoints["write"].window)
     for slot in due:

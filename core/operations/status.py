@@ -36,6 +36,7 @@ def _chapter(slot: Slot, version: Version | None, unwritten: str) -> dict[str, A
         "length": version.length if version else 0,
         "target_length": slot.target_length,
         "version": slot.version,
+        "stale": bool(version and version.stale),
         "errors": version.errors if version else 0,
         "length_misses": [miss.model_dump() for miss in version.length_misses] if version else [],
     }

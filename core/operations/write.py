@@ -1,23 +1,27 @@
-"""Plan a book, write its chapters, and carry on after any stop."""
+"""Plan a book, write and revise its chapters, and carry on after any stop."""
 
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from core.errors import InputError, StoppedError
+from core.langgraph.catching_up import catch_up
 from core.langgraph.checkpoints import open_checkpoints
 from core.langgraph.run import Run
 from core.langgraph.runner import Runner
 from core.llm.models import Models
+from core.manuscript.chapters import Slot
+from core.operations.check import check
 from core.operations.estimate import Estimate, estimate_run
 from core.progress import Progress
 from core.project import CHECKPOINTS, Project
 from core.storage.database import get_meta, set_meta
 from core.storage.lock import hold_book
 from core.story.plan import MAX_CHAPTERS
+from core.story.shape import extended
 
 _GOAL = "run_goal"
-"""The chapter that the latest run was to reach, or 0 if it was only to plan."""
+"""What the latest run set out to do: `{"write": the chapter to reach, or 0 to plan}` or `{"revise": a chapter}`."""
 
 _PLANNING_PASSES = 3
 
@@ -25,32 +29,62 @@ Confirm = Callable[[Estimate], bool]
 
 
 @dataclass(frozen=True)
+class Revision:
+    """`version` equals `was` if nothing better was found."""
+
+    chapter: int
+    was: int | None
+    version: int | None
+    errors_before: int
+    errors: int
+
+
+@dataclass(frozen=True)
 class Outcome:
-    planned: bool
-    written: list[int]
+    planned: bool = False
+    written: list[int] = field(default_factory=list)
+    revision: Revision | None = None
 
 
 def plan(project: Project, progress: Progress, confirm: Confirm | None = None) -> Outcome:
-    """Fill in the story files, and stop before any prose."""
+    """Read any imported chapters and fill in the story files, and stop before any prose."""
     with _held(project, progress):
-        return _work(project, progress, 0, confirm)
+        return _write(project, progress, 0, confirm)
 
 
 def write(project: Project, progress: Progress, count: int | None = None, confirm: Confirm | None = None) -> Outcome:
-    """Write `count` more chapters, or all the rest. `confirm` sees an estimate first, and may call the run off."""
+    """Write `count` more chapters, or all the rest. `confirm` sees an estimate first, and may call the run off.
+
+    The outline of an ongoing book is lengthened as needed, by one chapter if there is no `count`.
+    """
     if count is not None and count < 1:
         raise InputError("--count must be 1 or more.")
     with _held(project, progress):
-        unwritten = [slot.number for slot in project.chapters.slots() if slot.version is None]
-        return _work(project, progress, unwritten[:count][-1] if count and unwritten else MAX_CHAPTERS, confirm)
+        story, lacking = project.story.load(), (count or 1) - len(_unwritten(project))
+        if story.bible.ongoing and lacking > 0:
+            imported = any(
+                version.origin == "import" for version, _ in project.chapters.versions(story.chapters[-1].id)
+            )
+            project.story.commit_plan(extended(story, lacking, new_act=imported))
+            project.working.publish()
+        due = _unwritten(project)[:count]
+        return _write(project, progress, due[-1].number if count and due else MAX_CHAPTERS, confirm)
+
+
+def revise(project: Project, progress: Progress, number: int) -> Outcome:
+    """Rewrite the paragraphs of an accepted chapter that have errors, and keep the result only if it is better."""
+    with _held(project, progress):
+        return _revise(project, progress, number)
 
 
 def resume(project: Project, progress: Progress, confirm: Confirm | None = None) -> Outcome:
-    """Finish what the latest `plan` or `write` set out to do."""
+    """Finish what the latest run set out to do."""
     with _held(project, progress):
         with project.database.reading() as connection:
-            goal = get_meta(connection, _GOAL)
-        return Outcome(False, []) if goal is None else _work(project, progress, goal, confirm)
+            goal = get_meta(connection, _GOAL) or {}
+        if "revise" in goal:
+            return _revise(project, progress, goal["revise"])
+        return _write(project, progress, goal["write"], confirm) if goal else Outcome()
 
 
 @contextmanager
@@ -58,7 +92,7 @@ def _held(project: Project, progress: Progress) -> Iterator[None]:
     with hold_book(project.root):
         project.journal.catch_up()
         _take_edits(project, progress)
-        for path in project.working.edited():
+        for path in (path for path in project.working.edited() if path.startswith("chapters/")):
             progress.notice(f"You changed {path}. It is left as it is, and later chapters follow the stored version.")
         yield
 
@@ -69,41 +103,72 @@ def _take_edits(project: Project, progress: Progress) -> None:
         progress.step(f"Took up your changes to {path}")
 
 
-def _work(project: Project, progress: Progress, goal: int, confirm: Confirm | None) -> Outcome:
-    due = [slot for slot in project.chapters.slots() if slot.version is None and slot.number <= goal]
-    planned = False
-    written: list[int] = []
-    if not due and project.story.load().is_planned:
-        return Outcome(planned, written)
+def _unwritten(project: Project) -> list[Slot]:
+    return [slot for slot in project.chapters.slots() if slot.version is None]
+
+
+@contextmanager
+def _running(
+    project: Project, progress: Progress, goal: dict[str, int], consent: Callable[[Models], bool]
+) -> Iterator[tuple[Run, Runner]]:
     with closing(Models(project.settings, project.database, project.replies, progress)) as models:
-        if confirm and not confirm(estimate_run(project, models.endpoints, due)):
+        if not consent(models):
             raise StoppedError("Nothing was started. To write fewer chapters at a time, give --count.")
         _set_goal(project, goal)
         with open_checkpoints(project.root / CHECKPOINTS) as saver:
-            runner = Runner(Run(project, models, progress), saver)
-            while True:
-                planned |= _complete_plan(project, runner)
-                slot = project.chapters.next_unwritten()
-                if slot is None or slot.number > goal:
-                    break
-                if project.working.is_edited(slot.path):
-                    raise InputError(f"{slot.path} holds text that SAGA did not write. Move it away to go on.")
-                runner.write(slot)
-                written.append(slot.number)
-                _take_edits(project, progress)
+            run = Run(project, models, progress)
+            yield run, Runner(run, saver)
     _set_goal(project, None)
+
+
+def _write(project: Project, progress: Progress, goal: int, confirm: Confirm | None) -> Outcome:
+    due = [slot for slot in _unwritten(project) if slot.number <= goal]
+    if not due and project.story.load().is_planned and not project.chapters.stale():
+        return Outcome()
+
+    def consent(models: Models) -> bool:
+        return confirm is None or confirm(estimate_run(project, models.endpoints, due))
+
+    planned, written = not project.story.load().is_planned, []
+    with _running(project, progress, {"write": goal}, consent) as (run, runner):
+        catch_up(run)
+        _complete_plan(project, runner)
+        while (slot := project.chapters.next_unwritten()) and slot.number <= goal:
+            _require_untouched(project, slot)
+            runner.write(slot)
+            written.append(slot.number)
+            _take_edits(project, progress)
+            _complete_plan(project, runner)
     return Outcome(planned, written)
 
 
-def _complete_plan(project: Project, runner: Runner) -> bool:
-    """Whether there was anything to plan. A pass is repeated only if the author edited the story during it."""
-    for passes in range(_PLANNING_PASSES):
-        if project.story.load().is_planned:
-            return passes > 0
+def _revise(project: Project, progress: Progress, number: int) -> Outcome:
+    def errors() -> int:
+        return sum(finding.severity == "error" for finding in check(project, number))
+
+    slot, before = project.chapters.by_number(number), errors()
+    if not before:
+        return Outcome(revision=Revision(number, slot.version, slot.version, 0, 0))
+    _require_untouched(project, slot)
+    with _running(project, progress, {"revise": number}, lambda _: True) as (_, runner):
+        runner.revise(slot)
+    return Outcome(revision=Revision(number, slot.version, project.chapters.by_id(slot.id).version, before, errors()))
+
+
+def _require_untouched(project: Project, slot: Slot) -> None:
+    if project.working.is_edited(slot.path):
+        raise InputError(f"{slot.path} holds text that SAGA did not put there. Move the file away to go on.")
+
+
+def _complete_plan(project: Project, runner: Runner) -> None:
+    """A pass is repeated only if the author edited the story during it."""
+    passes = 0
+    while not project.story.load().is_planned:
+        if (passes := passes + 1) > _PLANNING_PASSES:
+            raise StoppedError("The files in story/ kept changing while they were planned. Finish your edits first.")
         runner.plan()
-    raise StoppedError("The files in story/ kept changing while they were being planned. Finish your edits first.")
 
 
-def _set_goal(project: Project, goal: int | None) -> None:
+def _set_goal(project: Project, goal: dict[str, int] | None) -> None:
     with project.database.transaction() as connection:
         set_meta(connection, _GOAL, goal)

@@ -8,9 +8,10 @@ from functools import cached_property
 from core.story.plan import SceneCard
 from core.story.position import Location
 from core.text.layout import one_line, paragraphs
-from core.text.words import length
+from core.text.words import WORD, folded_words, length
 
 SCENE_BREAK = "* * *"
+_SHORTEST_QUOTE = 3
 _BREAK_LINE = re.compile(r"^[ \t]*\*[ \t]*\*[ \t]*\*[ \t]*$", re.MULTILINE)
 
 
@@ -50,6 +51,17 @@ class Chapter:
         for scene in self.scenes:
             for number, text in enumerate(scene.paragraphs, 1):
                 yield Location(self.number, scene.number, number), text
+
+    def locate(self, quote: str) -> tuple[Location, str] | None:
+        """Where a model's quote is, and the text's own spelling of it. Case and punctuation may differ."""
+        wanted = folded_words(quote)
+        for location, text in self.paragraphs() if len(wanted) >= _SHORTEST_QUOTE else ():
+            words = folded_words(text)
+            starts = (start for start, word in enumerate(words) if word == wanted[0])
+            if (start := next((at for at in starts if words[at : at + len(wanted)] == wanted), None)) is not None:
+                spans = [word.span() for word in WORD.finditer(text)]
+                return location, text[spans[start][0] : spans[start + len(wanted) - 1][1]]
+        return None
 
 
 def chapter_identifier(chapter_id: int, scene: int | None = None) -> str:

@@ -4,9 +4,10 @@ import random
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
+from statistics import median
 
 from core.errors import InputError
-from core.story.plan import MAX_CHAPTERS, MAX_SCENE_LENGTH, MAX_SCENES, MIN_SCENE_LENGTH, ChapterEntry
+from core.story.plan import MAX_CHAPTERS, MAX_SCENE_LENGTH, MAX_SCENES, MIN_SCENE_LENGTH, Act, ChapterEntry, Story
 
 DEFAULT_CHAPTERS = 12
 DEFAULT_SCENES = 3
@@ -43,6 +44,17 @@ def allot(shape: Shape) -> tuple[ChapterEntry, ...]:
         ChapterEntry(id=index + 1, act=act, scene_lengths=tuple(lengths[index * scenes : (index + 1) * scenes]))
         for index, act in enumerate(_acts(chapters))
     )
+
+
+def extended(story: Story, count: int, *, new_act: bool) -> Story:
+    """With `count` blank chapters more, each about as long as the book's usual chapter."""
+    _require("--count", count, 1, MAX_CHAPTERS - len(story.chapters))
+    usual = int(median(sum(chapter.scene_lengths) for chapter in story.chapters))
+    scenes = max(1, round(usual / DEFAULT_WORDS))
+    acts, first = (*story.acts, Act()) if new_act else story.acts, max(chapter.id for chapter in story.chapters) + 1
+    act, lengths = len(acts) if new_act else story.chapters[-1].act, within_limits([usual // scenes] * scenes)
+    added = (ChapterEntry(id=first + index, act=act, scene_lengths=lengths) for index in range(count))
+    return story.model_copy(update={"acts": acts, "chapters": (*story.chapters, *added)})
 
 
 def within_limits(lengths: Sequence[int]) -> tuple[int, ...]:

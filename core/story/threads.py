@@ -7,6 +7,8 @@ from typing import Literal
 from core.story.base import Frozen
 from core.story.position import Location
 
+_IN_VIEW = 8
+
 
 class ThreadMove(Frozen):
     """What one chapter does to a thread, with the quote that shows it."""
@@ -37,3 +39,9 @@ def ledger(moves: Iterable[tuple[int, ThreadMove]]) -> list[Thread]:
         elif move.move == "set_up":
             threads[key] = Thread(move.thread, Location(chapter, move.scene, move.paragraph), move.quote, chapter, True)
     return list(threads.values())
+
+
+def most_pressing(threads: Iterable[Thread]) -> list[Thread]:
+    """The open threads that a prompt has room for: of many, those silent longest and those touched last."""
+    waiting = sorted((thread for thread in threads if thread.is_open), key=lambda thread: thread.last_chapter)
+    return waiting if len(waiting) <= 2 * _IN_VIEW else [*waiting[:_IN_VIEW], *waiting[-_IN_VIEW:]]

@@ -8,7 +8,9 @@ from core.llm.model import Model
 from core.llm.shapes import choice, items, matching, shape, text
 from core.progress import Progress
 from core.story.base import Frozen
+from core.story.chapter import Chapter
 from core.story.plan import Character, Story
+from core.text.layout import sentences
 from core.writing.asking import Asker
 
 _POINTS_OF_VIEW = ("third person limited", "first person", "third person omniscient")
@@ -19,7 +21,8 @@ _CHAPTERS_IN_VIEW = 10
 T = TypeVar("T", bound=Frozen)
 
 
-def plan_bible(story: Story, model: Model) -> Story:
+def plan_bible(story: Story, model: Model, latest: Chapter | None) -> Story:
+    """If a chapter is written, the bible describes the voice of its opening."""
     if not (wanted := story.bible.blanks):
         return story
     asker = Asker(model, story.bible.language, "planner")
@@ -34,9 +37,11 @@ def plan_bible(story: Story, model: Model) -> Story:
         "tense": choice(("past", "present")[:choices], "past"),
         "world_rules": items(text(200), 0, 0 if model.small else 6),
     }
+    opening = [sentence for _, block in (latest.paragraphs() if latest else ()) for sentence in sentences(block)]
+    sample = " ".join(opening[: next(asker.batches(opening, min(1_200, model.window // 8))).stop])
     length = sum(sum(chapter.scene_lengths) for chapter in story.chapters)
     question = _question(
-        asker, story, "bible", "bible", 1_400, wanted=wanted, chapters=len(story.chapters), length=length
+        asker, story, "bible", "bible", 1_400, wanted=wanted, chapters=len(story.chapters), length=length, sample=sample
     )
     answer = model.data(question, shape("StoryBible", **{name: fields[name] for name in wanted}))
     return story.model_copy(update={"bible": _filled(story.bible, answer)})

@@ -1,27 +1,57 @@
-"""Summaries of chapters, and of other summaries."""
+"""Summaries of chapters and of other summaries, and what a chapter does to the plot's threads."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from core.llm.messages import Question
 from core.llm.model import Model
-from core.llm.shapes import shape, text
+from core.llm.shapes import choice, items, optional, shape, text
+from core.story.chapter import Chapter
+from core.story.threads import Thread, ThreadMove, most_pressing
 from core.text.layout import sentences
 from core.writing.asking import Asker
 
+_MOST_MOVES = 6
+_TOKENS_A_MOVE = 70
 
-def summarise(texts: Sequence[str], language: str, model: Model, *, rolled: bool = False) -> str:
-    """`rolled` if the texts are summaries themselves. What the window cannot hold at once is taken in parts."""
+
+def read_chapter(
+    chapter: Chapter, threads: Sequence[Thread], language: str, model: Model
+) -> tuple[str, list[ThreadMove]]:
+    """One request gives both. A move whose quote is not in the chapter is dropped."""
+    names = None if model.small else [thread.name for thread in most_pressing(threads)]
+    answers = _ask([paragraph for _, paragraph in chapter.paragraphs()], language, model, names)
+    moves = []
+    for move in (move for answer in answers for move in answer.get("threads", ())):
+        if found := chapter.locate(move["quote"]):
+            place, quote = found
+            moves.append(ThreadMove(**move | {"quote": quote, "scene": place.scene, "paragraph": place.paragraph}))
+    parts = [answer["summary"] for answer in answers]
+    return parts[0] if len(parts) == 1 else condense(parts, language, model), moves
+
+
+def condense(summaries: Sequence[str], language: str, model: Model) -> str:
+    parts = [answer["summary"] for answer in _ask(summaries, language, model, None, rolled=True)]
+    return " ".join(parts) if len(parts) == 1 or len(parts) >= len(summaries) else condense(parts, language, model)
+
+
+def _ask(
+    texts: Sequence[str], language: str, model: Model, threads: Sequence[str] | None, *, rolled: bool = False
+) -> list[dict[str, Any]]:
+    """What the window cannot hold at once is taken in parts."""
     asker = Asker(model, language, "reader")
     size = min(300, model.window // 50) if rolled else min(130, max(60, model.window // 100))
+    fields = {"summary": text(min(360, 8 * size) if model.small else 8 * size, 20)}
+    tokens = asker.tokens_for(size)
+    if threads is not None:
+        move = shape("ThreadMove", thread=text(120), move=choice(("set_up", "advanced", "paid_off")), quote=text(200))
+        fields["threads"] = optional(items(move, 0, _MOST_MOVES))
+        tokens += _MOST_MOVES * _TOKENS_A_MOVE
 
     def question(part: Sequence[str]) -> Question:
         step = "rollup" if rolled else "summary"
-        return asker.question(step, "reading/summary", asker.tokens_for(size), texts=part, size=size, rolled=rolled)
+        return asker.question(step, "reading/summary", tokens, texts=part, size=size, rolled=rolled, threads=threads)
 
-    room = model.room(question([]))
+    room, reply = model.room(question([])), shape("Summary", **fields)
     texts = [piece for block in texts for piece in (sentences(block) if model.count(block) > room else [block])]
-    reply = shape("Summary", summary=text(min(360, 8 * size) if model.small else 8 * size, 20))
-    parts = [model.data(question(texts[run.start : run.stop]), reply)["summary"] for run in asker.batches(texts, room)]
-    if len(parts) in (1, len(texts)):
-        return " ".join(parts)
-    return summarise(parts, language, model, rolled=True)
+    return [model.data(question(texts[run.start : run.stop]), reply) for run in asker.batches(texts, room)]

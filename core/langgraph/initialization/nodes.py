@@ -10,7 +10,9 @@ from core.writing import book_plan
 
 def story_bible(state: NarrativeState, run: Run) -> NarrativeState:
     run.progress.step("Planning the story bible")
-    return _saved(run, book_plan.plan_bible(run.story(state), run.model(state, "plan")), "bible")
+    story = run.story(state)
+    latest = next(run.project.chapters.backwards_from(len(story.chapters) + 1), None)
+    return _saved(run, book_plan.plan_bible(story, run.model(state, "plan"), latest), "bible")
 
 
 def character_sheets(state: NarrativeState, run: Run) -> NarrativeState:

@@ -25,6 +25,7 @@ _OF_A_VERSION = (
     "extracted_entities_ref",
     "extracted_relationships_ref",
     "summaries_ref",
+    "threads_ref",
 )
 
 
@@ -67,12 +68,13 @@ def finalize(state: NarrativeState, run: Run) -> NarrativeState:
         _checked(state, run)
     version = chapters.version(slot, state["best_version"])
     chapters.accept(version)
-    run.project.canon.graph()
     for path in run.project.working.publish():
         run.progress.notice(f"{path} holds text of yours, so it was left as it is. SAGA's is in .saga/content/.")
-    run.progress.step(f"Chapter {slot.number} is accepted: {slot.path}")
+    if slot.version != version.version:
+        run.progress.step(f"Chapter {slot.number} is accepted: {slot.path}")
     if version.errors:
         run.progress.notice(f"It keeps {version.errors} open error(s). `saga check {slot.number}` shows them.")
+    run.project.canon.graph()
     return {}
 
 
@@ -82,18 +84,19 @@ def _checked(state: NarrativeState, run: Run) -> Version:
     found = run_checks(project.gatherer.draft(run.story(state), chapter))
     findings = project.decisions.undismissed([each for each in found if each.location.chapter == chapter.number])
     feedback = [finding.model_dump(mode="json") for finding in findings]
-    refs = {name: cast(dict[str, Any], state)[name] for name in _OF_A_VERSION}
+    refs = {name: cast(dict[str, Any], state)[name] for name in _OF_A_VERSION if name in state}
     refs |= {"embedding_ref": state["embedding_ref"]} if state["embedding_model"] else {}
     refs["quality_feedback_ref"] = project.content.save_json(
         feedback, "quality_feedback", chapter_identifier(chapter.id)
     )
     sizes = [(scene.number, length(scene.text), scene.card.target_length) for scene in chapter.scenes if scene.card]
-    earlier = {known.version: known.origin for known, _ in project.chapters.versions(chapter.id)}
+    earlier = {known.version: known for known, _ in project.chapters.versions(chapter.id)}
     number = state["draft_ref"]["version"]
+    base = earlier.get(state.get("best_version", number))
     version = Version(
         chapter_id=chapter.id,
         version=number,
-        origin=earlier.get(number, "revision" if "best_version" in state else "draft"),
+        origin=earlier[number].origin if number in earlier else "revision" if base else "draft",
         title=split_chapter(get_draft_text(state, project.content) or "")[0],
         length=chapter.length,
         errors=sum(finding.severity == "error" for finding in findings),
@@ -102,7 +105,9 @@ def _checked(state: NarrativeState, run: Run) -> Version:
             for scene, size, target in sizes
             if misses(size, target, project.settings.writing.length_tolerance)
         ),
+        threads=tuple(project.content.load_json(state["threads_ref"])) if "threads_ref" in state else (),
         embedding_model=state["embedding_model"],
+        stale=bool(base and base.stale),
         refs=refs,
     )
     project.chapters.record(version)

@@ -7,15 +7,15 @@ from core.langgraph.state import NarrativeState
 from core.story.chapter import chapter_identifier
 from core.story.plan import ChapterOutline
 from core.writing.chapter_plan import ChapterPlanner
-from core.writing.summaries import summarise
+from core.writing.summaries import condense
 
 
 def outline_chapter(state: NarrativeState, run: Run) -> NarrativeState:
     story, number, name = run.story(state), run.number(state), chapter_identifier(state["chapter_id"])
     title = story.chapters[number - 1].title
     run.progress.step(f"Chapter {number} of {len(story.chapters)}{f', {title}' if title else ''}: outlining")
-    condense = partial(summarise, language=story.bible.language, model=run.model(state, "extract"), rolled=True)
-    run.project.memory.before(state["chapter_id"], condense)
+    roll_up = partial(condense, language=story.bible.language, model=run.model(state, "extract"))
+    run.project.memory.before(state["chapter_id"], roll_up)
     outline = _planner(state, run, story.chapters[number - 1].synopsis).outline()
     return {
         "chapter_outlines_ref": run.project.content.save_json({name: outline.model_dump()}, "chapter_outlines", name)

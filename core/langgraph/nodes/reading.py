@@ -1,31 +1,35 @@
 """Read a draft: extract its facts, summarise and embed it, and stage what was found."""
 
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 from core.context.passages import passages
+from core.knowledge.carrying import carried_over, combined, named_with
 from core.knowledge.proposals import propose_chapter
 from core.langgraph.content_manager import get_extracted_relationships
 from core.langgraph.run import Run
 from core.langgraph.state import NarrativeState
 from core.story.chapter import chapter_identifier
 from core.story.facts import Proposal
-from core.story.position import Position
 from core.story.relations import APPEARS_IN
 from core.writing import extraction
-from core.writing.summaries import summarise
+from core.writing.summaries import read_chapter
 
 
 def extract(state: NarrativeState, run: Run) -> NarrativeState:
-    """Scenes are read side by side. One that a revision left alone asks the same question, so its reply is reused."""
+    """Scenes are read side by side. After a revision, only those that changed are read again."""
     chapter, model, language = run.chapter(state), run.model(state, "extract"), run.story(state).bible.language
     run.progress.step(f"Chapter {chapter.number}: reading it for facts")
-    graph, at = run.project.canon.graph(), Position(chapter.number, 0)
-    names = [graph.get_names(scene.text, at, scene.card.characters if scene.card else ()) for scene in chapter.scenes]
+    chapters, earlier, fresh = run.project.chapters, _proposals(state, run), chapter
+    if "best_version" in state:
+        was = chapters.read(chapters.version(chapters.by_id(chapter.id), state["best_version"]), chapter.number)
+        fresh = replace(chapter, scenes=tuple(scene for scene in chapter.scenes if scene not in was.scenes))
+    names = named_with(fresh, run.project.canon.graph(), earlier)
     with ThreadPoolExecutor(run.project.settings.run.parallel) as pool:
         replies = list(
-            pool.map(lambda scene, known: extraction.extract(scene, known, language, model), chapter.scenes, names)
+            pool.map(lambda scene, known: extraction.extract(scene, known, language, model), fresh.scenes, names)
         )
-    proposals = propose_chapter(chapter, names, replies)
+    proposals = combined(propose_chapter(fresh, names, replies), carried_over(earlier, fresh))
     entities = sorted({(p.entity_name, p.entity_type) for p in proposals if p.relation_type == APPEARS_IN})
     content, name = run.project.content, chapter_identifier(chapter.id)
     return {
@@ -39,11 +43,12 @@ def extract(state: NarrativeState, run: Run) -> NarrativeState:
 
 
 def summarize(state: NarrativeState, run: Run) -> NarrativeState:
-    chapter = run.chapter(state)
-    texts = [text for _, text in chapter.paragraphs()]
-    summary = summarise(texts, run.story(state).bible.language, run.model(state, "extract"))
+    chapter, content, name = run.chapter(state), run.project.content, chapter_identifier(state["chapter_id"])
+    threads = run.project.chapters.threads(before=chapter.number)
+    summary, moves = read_chapter(chapter, threads, run.story(state).bible.language, run.model(state, "extract"))
     return {
-        "summaries_ref": run.project.content.save_list_of_texts([summary], "summaries", chapter_identifier(chapter.id))
+        "summaries_ref": content.save_list_of_texts([summary], "summaries", name),
+        "threads_ref": content.save_json([move.model_dump() for move in moves], "threads", name),
     }
 
 
@@ -56,6 +61,9 @@ def embed(state: NarrativeState, run: Run) -> NarrativeState:
 
 
 def stage_facts(state: NarrativeState, run: Run) -> NarrativeState:
-    proposals = [Proposal(**proposal) for proposal in get_extracted_relationships(state, run.project.content)]
-    run.project.canon.stage(state["chapter_id"], proposals)
+    run.project.canon.stage(state["chapter_id"], _proposals(state, run))
     return {}
+
+
+def _proposals(state: NarrativeState, run: Run) -> list[Proposal]:
+    return [Proposal(**proposal) for proposal in get_extracted_relationships(state, run.project.content)]

@@ -1,0 +1,33 @@
+"""Ask a model, as editor, for notes on a chapter."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+from core.langgraph.run import Run
+from core.langgraph.state import NarrativeState
+from core.story.chapter import Chapter, Scene
+from core.story.findings import Finding
+from core.story.plan import Story
+from core.writing.editor import edit_scene
+
+
+def consult_editor(state: NarrativeState, run: Run) -> NarrativeState:
+    for note in run.project.decisions.undismissed(edit_chapter(run, run.story(state), run.chapter(state))):
+        run.progress.notice(f"The editor, on scene {note.location.scene}: {note.message}")
+    return {}
+
+
+def edit_chapter(run: Run, story: Story, chapter: Chapter) -> list[Finding]:
+    """All attempts share the editor's replies, so a scene is paid for again only if it or its canon changed."""
+    run.progress.step(f"Chapter {chapter.number}: asking the editor")
+    model = run.models.get("extract", f"editor_{chapter.id}")
+
+    def edit(scene: Scene) -> list[Finding]:
+        material = run.project.sources.for_editor(story, chapter, scene)
+        return edit_scene(
+            chapter, scene, lambda room: run.pack(material, room, model).text, story.bible.language, model
+        )
+
+    with ThreadPoolExecutor(run.project.settings.run.parallel) as pool:
+        notes = [note for found in pool.map(edit, chapter.scenes) for note in found]
+    run.project.editor_notes.keep(chapter, notes)
+    return notes

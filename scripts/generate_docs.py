@@ -1,0 +1,67 @@
+"""Write the parts of the docs that come from the code. With --check, only say whether they are current."""
+
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import typer
+
+from core.cli.main import app
+from core.langgraph.workflow import Graph, chapter_graph, planning_graph
+
+DOCS = Path(__file__).parent.parent / "docs"
+
+
+def diagram(graph: Graph) -> str:
+    """A dotted arrow is a choice."""
+    edges = graph.compile().get_graph().edges
+    lines = (f"    {edge.source} {'-.->' if edge.conditional else '-->'} {edge.target}" for edge in edges)
+    return "\n".join(["```mermaid", "flowchart TD", *sorted(lines), "```"])
+
+
+def reference(command: Any, path: str) -> Iterator[str]:
+    """Every command, with its arguments and options. `--json` is left out, since all have it."""
+    parameters = [each for each in command.params if each.name not in ("json", "help")]
+    arguments = [each for each in parameters if each.param_type_name == "argument"]
+    children = getattr(command, "commands", {})
+    if path != "saga" and (not children or command.invoke_without_command):
+        yield f"### `{' '.join([path, *map(_name, arguments)])}`\n\n{' '.join(command.help.split())}\n"
+        if parameters:
+            yield "| | |\n|---|---|"
+            yield from (f"| `{_name(each)}` | {each.help or ''} |" for each in parameters)
+            yield ""
+    for name, child in children.items():
+        yield from reference(child, f"{path} {name}")
+
+
+def _name(parameter: Any) -> str:
+    if parameter.param_type_name == "argument":
+        return parameter.metavar or (parameter.name.upper() if parameter.required else f"[{parameter.name.upper()}]")
+    value = "" if parameter.is_flag else f" {parameter.metavar or parameter.name.upper()}"
+    return f"{', '.join([*parameter.opts, *parameter.secondary_opts])}{value}".replace("|", "\\|")
+
+
+def main() -> int:
+    parts = {
+        ("architecture.md", "planning graph"): diagram(planning_graph()),
+        ("architecture.md", "chapter graph"): diagram(chapter_graph()),
+        ("commands.md", "reference"): "\n".join(reference(typer.main.get_command(app), "saga")).strip(),
+    }
+    stale = []
+    for (page, name), text in parts.items():
+        old = (DOCS / page).read_text()
+        before, _, after = re.split(rf"(?s)(?<=<!-- generated: {name} -->\n)(.*?)(?=<!-- end -->)", old)
+        if (new := f"{before}{text}\n{after}") != old:
+            stale.append(page)
+            if "--check" not in sys.argv:
+                (DOCS / page).write_text(new)
+    if stale and "--check" in sys.argv:
+        print(f"Out of date: {', '.join(stale)}. Run scripts/generate_docs.py.")
+        return 1
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
