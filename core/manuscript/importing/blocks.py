@@ -1,0 +1,68 @@
+"""The form that every reader gives: paragraphs, with what the source says about each."""
+
+import re
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from core.text.layout import is_finished
+
+_ORNAMENTS = "*＊#＃~～=＝+•·∙⋆∗⁂⁎⁕※§¤°∞\u25a0-\u25ff\u2605\u2606\u2660-\u2667\u2720-\u2767"
+_DASHES = r"\-_–—―─━－"
+_RULE = re.compile(
+    rf"[\s{_DASHES}]*[{_ORNAMENTS}][\s{_DASHES}{_ORNAMENTS}]*|(?:[{_DASHES}]\s*){{3,}}|[-~]*o[O0]o[-~]*|(?:<>\s*)+"
+)
+_LONGEST_RULE = 200
+LONGEST_TITLE = 300
+
+
+class Role(Enum):
+    TEXT = auto()
+    QUOTED = auto()
+    """Story that cannot be a heading: a quotation, a list item or a table row."""
+    BREAK = auto()
+    ASIDE = auto()
+    """What the source itself marks as no part of the story."""
+
+
+@dataclass(slots=True)
+class Block:
+    text: str
+    role: Role = Role.TEXT
+    level: int = 0
+    """The depth of a heading that the source marks as one, from 1."""
+    prominent: bool = False
+    """Bold, centred, or below unusual space."""
+    attached: bool = False
+    """On the line after the block before, in a file that parts paragraphs with blank lines."""
+    new_page: bool = False
+
+    @property
+    def is_prose(self) -> bool:
+        """Whether it reads as story, and not as a title or a line of a title page."""
+        if self.level or self.role in (Role.BREAK, Role.ASIDE):
+            return False
+        return len(self.text) > LONGEST_TITLE or (
+            (len(self.text) > 120 or is_finished(self.text)) and not self.text.isupper()
+        )
+
+
+@dataclass
+class Document:
+    blocks: list[Block]
+    title: str = ""
+    author: str = ""
+    notices: list[str] = field(default_factory=list)
+
+
+def is_rule(line: str) -> bool:
+    """Whether a stripped line is only an ornament that parts scenes."""
+    return len(line) <= _LONGEST_RULE and _RULE.fullmatch(line) is not None
+
+
+def scene_break() -> Block:
+    return Block("", Role.BREAK)
+
+
+def prose_size(blocks: list[Block]) -> int:
+    """Characters of prose. Verse is left out, since front matter is full of it."""
+    return sum(len(block.text) for block in blocks if block.is_prose and "\n" not in block.text)

@@ -1,0 +1,222 @@
+"""Where chapters start. A book heads its chapters in one way, so the ways are tried from surest to least sure."""
+
+from collections import Counter, defaultdict
+from itertools import pairwise
+
+from core.manuscript.importing.blocks import Block, Role, prose_size
+from core.manuscript.importing.contents import listed_entries
+from core.manuscript.importing.labels import Kind, Label, heading_text, is_title_cased, is_title_like, read_label
+
+Labels = dict[int, Label]
+NOT_STORY = (Kind.CONTENTS, Kind.MATTER, Kind.END)
+SUBSTANTIAL = 2_000
+"""Characters of prose that are too many for a dedication or an epigraph."""
+
+
+def find_labels(blocks: list[Block]) -> Labels:
+    labels = {
+        place: label
+        for place, block in enumerate(blocks)
+        if block.role is Role.TEXT and (label := read_label(block.text))
+    }
+    for place in listed_entries(blocks, labels):
+        del labels[place]
+        blocks[place].role, blocks[place].level = Role.QUOTED, 0
+    return labels
+
+
+def find_starts(blocks: list[Block], labels: Labels) -> tuple[list[int], str]:
+    """The places of the chapter headings, and a notice where they are a guess."""
+    worded, marked = worded_chapters(blocks, labels), _marked(blocks, labels)
+    notice = ""
+    if len(worded) > 1 and (2 * len(worded) >= len(marked) or blocks[worded[0]].level):
+        starts = _with_peers(blocks, labels, worded)
+    elif len(marked) > 1:
+        starts = _with_peers(blocks, labels, marked)
+    elif worded and labels[worded[0]].number in (0, 1, 2):
+        starts = worded
+    elif numbered := _numbered(blocks, labels):
+        starts = _with_peers(blocks, labels, numbered)
+    elif len(parts := [place for place, label in labels.items() if label.kind is Kind.PART and not label.doubtful]) > 1:
+        starts = parts
+    elif starts := _titled(blocks, labels):
+        notice = "The chapters have no numbers, so lines that look like titles were taken as their headings."
+    else:
+        starts = worded or marked
+    return sorted({*starts, *_extras(blocks, labels, starts)}), notice
+
+
+def worded_chapters(blocks: list[Block], labels: Labels) -> list[int]:
+    """Headings that say "chapter". One that may be a sentence counts only where its number is missing."""
+    places = [place for place, label in labels.items() if label.kind is Kind.CHAPTER]
+    firm = {place for place in places if blocks[place].level or not labels[place].doubtful}
+    next_firm: dict[int, int | None] = {}
+    number = None
+    for place in reversed(places):
+        next_firm[place] = number
+        number = labels[place].number if place in firm else number
+    found, previous = [], 0
+    for place in places:
+        number = labels[place].number
+        missing = number in (previous + 1, 1) and number != next_firm[place] and (number != 1 or not firm or not found)
+        if place in firm or missing:
+            found.append(place)
+            previous = previous + 1 if number is None else number
+    return found if firm or len(found) > 1 else []
+
+
+def _marked(blocks: list[Block], labels: Labels) -> list[int]:
+    """The headings at the level of chapters: below the book's title and its parts, above scenes."""
+    levels = defaultdict(list)
+    for place, block in enumerate(blocks):
+        if block.level and not (place in labels and labels[place].kind in (*NOT_STORY, Kind.PART)):
+            levels[block.level].append(place)
+    tiers = [levels[level] for level in sorted(levels)]
+    for upper, lower in pairwise([*tiers, []]):
+        if len(upper) > 1 and not _are_parts(blocks, labels, upper, lower):
+            return upper
+    return tiers[-1][:1] if tiers else []
+
+
+def _are_parts(blocks: list[Block], labels: Labels, upper: list[int], lower: list[int]) -> bool:
+    below = set(lower)
+    if len(lower) <= len(upper) or sum(place + 1 in below for place in upper) < 0.5 * len(upper):
+        return False
+    if all(place in labels for place in upper):
+        return False
+    ones = sum(place in labels and labels[place].number == 1 for place in lower)
+    return ones < 2 and not blocks[lower[0]].text.lower().startswith(("scene", "场景"))
+
+
+def _with_peers(blocks: list[Block], labels: Labels, starts: list[int]) -> list[int]:
+    """Add the unnumbered headings of the same rank, and leave out those of the title page."""
+    level = Counter(blocks[place].level for place in starts).most_common(1)[0][0]
+    peers = [
+        place
+        for place, block in enumerate(blocks)
+        if level and block.level == level and not (place in labels and labels[place].kind is Kind.PART)
+    ]
+    numbered = [place for place in starts if place in labels and labels[place].number is not None]
+    is_numbered = 2 * len(numbered) > len(starts)
+    kept = set(starts)
+    for place in peers:
+        if not (place in labels and labels[place].kind in NOT_STORY):
+            kept.add(place)
+        elif not is_numbered and starts[0] < place < starts[-1] and labels[place].kind is not Kind.CONTENTS:
+            # "Notes" is a fair name for a chapter, where story comes before and after it.
+            if prose_size(blocks[starts[0] : place][:200]) > SUBSTANTIAL:
+                kept.add(place)
+    ordered = sorted(kept)
+    found: list[int] = []
+    usual = prose_size(blocks) / len(ordered)
+    for place, end in pairwise([*ordered, len(blocks)]):
+        if place not in labels:
+            if found and found[-1] == place - 1 and place - 1 in labels and not labels[place - 1].words:
+                continue
+            if not found:
+                end = next((at for at in range(place + 1, end) if at in labels and blocks[at].level), end)
+                if prose_size(blocks[place:end]) <= min(SUBSTANTIAL, usual / (3 if is_numbered else 50)):
+                    continue
+        found.append(place)
+    return found or starts
+
+
+def _numbered(blocks: list[Block], labels: Labels) -> list[int]:
+    """Bare numbers that count upwards through the book. Of two series, the outer one starts first."""
+    series = defaultdict(list)
+    for place, label in labels.items():
+        if label.kind is Kind.NUMBER:
+            series[label.name].append(place)
+    chains = [chain for places in series.values() if _heads_chapters(blocks, labels, chain := _chain(labels, places))]
+    longest = max(map(len, chains), default=0)
+    chains = [chain for chain in chains if labels[chain[0]].name != "letter" or len(chain) == longest]
+    return min(chains, default=[])
+
+
+def _chain(labels: Labels, places: list[int]) -> list[int]:
+    """The longest count, which may skip a number or start again at 1."""
+    best: dict[int, tuple[float, int]] = {}
+    overall: tuple[float, int] = (0, -1)
+    before: dict[int, int] = {}
+    for place in places:
+        label = labels[place]
+        number = label.number or 0
+        options = [
+            (best[number - step][0] - 0.6 * (step - 1), best[number - step][1])
+            for step in (1, 2, 3)
+            if number - step in best
+        ]
+        if number <= 1:
+            options.append((overall[0] - 1.2, overall[1]) if overall[0] > 1.2 else (0, -1))
+        elif not options and (number == 2 or not label.words) and number < 1_000:
+            options.append((-0.9, -1))
+        if not options:
+            continue
+        score, before[place] = max(options)
+        score += 0.7 if label.doubtful else 1
+        if score > best.get(number, (0, -1))[0]:
+            best[number] = (score, place)
+        if score > overall[0]:
+            overall = (score, place)
+    chain, place = [], overall[1]
+    while place >= 0:
+        chain.append(place)
+        place = before[place]
+    return chain[::-1]
+
+
+def _heads_chapters(blocks: list[Block], labels: Labels, chain: list[int]) -> bool:
+    """Not numbered sentences, page numbers, or a list in one corner of the text."""
+    if len(chain) < 2 or 2 * sum(labels[place].doubtful for place in chain) > len(chain):
+        return False
+    interrupting = sum(place + 1 < len(blocks) and blocks[place + 1].text[:1].islower() for place in chain)
+    return 4 * interrupting <= len(chain) and _spans_the_book(blocks, chain)
+
+
+def _spans_the_book(blocks: list[Block], starts: list[int]) -> bool:
+    sizes = [prose_size(blocks[start:end]) for start, end in pairwise([0, *starts, len(blocks)])]
+    inner = sum(sizes[1:-1]) / (len(starts) - 1)
+    return inner > 0 and sizes[0] <= 0.55 * sum(sizes) and sizes[-1] <= max(SUBSTANTIAL, 12 * inner)
+
+
+def _titled(blocks: list[Block], labels: Labels) -> list[int]:
+    """Unnumbered titles: short lines above prose, set off in the same way."""
+    titles = [
+        place
+        for place, (block, following) in enumerate(pairwise(blocks))
+        if block.role is Role.TEXT
+        and len(block.text) <= 80
+        and "\n" not in block.text
+        and following.is_prose
+        and not (place in labels and labels[place].kind in NOT_STORY)
+        and is_title_like(heading_text(block.text))
+    ]
+    opening = [place for place in titles[:1] if not prose_size(blocks[:place])]
+    unannounced = [place for place in titles if not (place and blocks[place - 1].text.endswith((":", ",", "：")))]
+    for chosen in (
+        [place for place in titles if blocks[place].new_page],
+        [place for place in unannounced if blocks[place].prominent],
+        [place for place in unannounced if blocks[place].text.isupper()],
+        [place for place in unannounced if is_title_cased(blocks[place].text)] if opening else [],
+    ):
+        starts = sorted({*opening, *chosen})
+        if len(starts) > 1 and _spans_the_book(blocks, starts):
+            return starts
+    return []
+
+
+def _extras(blocks: list[Block], labels: Labels, starts: list[int]) -> list[int]:
+    """Prologues, epilogues and the like, and numbered letters that open a book."""
+    level = max((blocks[place].level for place in starts), default=0)
+    taken = set(starts)
+    found = []
+    for place, label in labels.items():
+        if place - 1 in taken and not (blocks[place].level and blocks[place].level <= level):
+            continue
+        outside = not starts or not starts[0] < place < starts[-1]
+        if label.kind is Kind.EXTRA and (blocks[place].level or not label.doubtful):
+            if outside or not 0 < level < blocks[place].level:
+                found.append(place)
+        elif label.name == "letter" and starts and place < starts[0] and not label.doubtful:
+            found.append(place)
+    return found
