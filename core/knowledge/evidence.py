@@ -2,18 +2,48 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from core.knowledge import verdicts
+from core.knowledge.mood import mood
 from core.knowledge.names import Names
-from core.knowledge.phrasings import PHRASINGS, REPORTED, SUBJECT, TARGET, UNREAL
+from core.knowledge.phrasings import SUBJECT, SUPPOSING, TARGET, Phrasing
+from core.knowledge.phrasings_chinese import CHINESE
+from core.knowledge.phrasings_english import ENGLISH
 from core.knowledge.reading import Sentence
-from core.knowledge.values import normalise
+from core.knowledge.topics import topics
+from core.knowledge.values import COLOUR, is_no_trade, is_trade, looks_like_trade, normalise, trade_word
+from core.knowledge.verdicts import Verdict
 from core.story.facts import Entity
 from core.story.relations import ALSO_CALLED, RELATIONS, STATUS
+from core.text.numerals import NUMBER
 
-_CLAUSE_BREAK = re.compile(r"[;；]|\bbut\b|但是?")
-_AFTERTHOUGHT = re.compile(r"\b(?:or so|dream\w*|nightmare|if|unless)\b|\bin (?:the|that) (?:play|story|game)|[?？]|吗")
-_ATTRIBUTION = re.compile(rf", (?:\S+ ){{1,3}}(?:{REPORTED.pattern})[^,]{{0,12}}$|\baccording to\b")
+_SWAP = {ord(SUBJECT): TARGET, ord(TARGET): SUBJECT}
+_NOT_SO = re.compile(
+    rf"{SUPPOSING}|\b(?:would|might|will|shall)\b|[ⓈⓄ] (?:\w+ )?(?:not|never)\b|Ⓢ \w+(?:n't| nothing)|Ⓢ"
+    r"(?:并?[没不]|差点|险些)"
+)
+_CLAUSE = re.compile(r";|, (?:and|but|though) |，")
+_OF_LIVING = re.compile(
+    r"\b(?:alive|surviv\w+|live[sd]?|living|life|reviv\w+|breath\w+|pulse|woke|not d\w+)\b|活|[没未]死"
+)
+_NOT_DEAD = re.compile(r"Ⓢ (?:did|was|had|is|has)(?: not|n't) (?:die|died|dead)\b(?! yet)|Ⓢ并?[没未]有?死")
+_FIGURE = re.compile(
+    r"Ⓢ's (?:\w+ ){1,2}(?:had )?(?:died|was dead|was killed)\b|\bdead (?:tired|drunk|asleep|calm|right|wrong|set|"
+    r"silence)|"
+    r"\b(?:like|as) (?:an? |the )?(?:dead|corpse|death|brother|sister|father|mother|son|daughter)|(?:nearly|almost) d"
+)
+_NEAR_MISSES = {
+    STATUS: r"Ⓢ's (?:\w+ )?(?:mother|father|wife|husband|son|daughter|brother|sister|uncle|aunt|friend|horse|dog)"
+    r"(?:, Ⓧ,| Ⓧ)? (?:had |was |had been )?(?:died|dead|killed|drowned|murdered)|Ⓢ (?:had )?(?:killed|murdered) "
+    r"(?!him|her)",
+    "LOCATED_IN": r"Ⓢ (?:had )?(?:left|fled|quit|departed from|set out for|set off for|thought of) Ⓞ",
+    "LOVES": r"Ⓢ (?:loved|adored) Ⓞ's",
+    "HATES": r"Ⓢ (?:hated|loathed) Ⓞ's",
+}
+"""Wordings that are on a relation's topic and plainly state something else."""
+_VALUE_WORD = re.compile(rf"(?<![a-z])(?:{COLOUR}(?![a-z])|{NUMBER})")
+_THEN = ("when ", "since ", "until ", "till ", "before ", "after ", "time ")
 
 
 @dataclass(frozen=True)
@@ -22,23 +52,6 @@ class Assertion:
     relation: str
     target: Entity | None = None
     value: str | None = None
-
-
-@dataclass(frozen=True)
-class Verdict:
-    confidence: float
-    reason: str
-
-
-STATED = Verdict(0.98, "the narration states it plainly")
-_GUESSED = Verdict(0.75, "it is stated of a pronoun that could mean someone else")
-_SPOKEN = Verdict(0.7, "a character says or believes so, and the narration does not")
-_SUGGESTED = Verdict(0.65, "the quote names them and is on the topic, but does not state it plainly")
-_UNREAL = Verdict(0.3, "the quote denies, wishes, supposes or asks it")
-_OTHERWISE = Verdict(0.3, "the quote states it of someone else, or the other way round")
-_UNSUPPORTED = Verdict(0.2, "nothing in the quote supports the relation")
-_ABSENT = Verdict(0.1, "a name or the value does not occur in the quote")
-MISFIT = Verdict(0.05, "the relation does not join things of these types")
 
 
 def types_fit(assertion: Assertion) -> bool:
@@ -51,75 +64,139 @@ def types_fit(assertion: Assertion) -> bool:
 
 
 def weigh(assertion: Assertion, sentence: Sentence, names: Names) -> Verdict:
-    widest = _masked(assertion, sentence, names, speech=True, guess=True)
+    """How far a sentence bears out a model's claim. The reading widens step by step, and each step costs confidence."""
+
+    def masked(speech: bool = False, guess: bool = True, anyone: bool = False) -> str:
+        return sentence.masked(names, assertion.subject, assertion.target, speech=speech, guess=guess, anyone=anyone)
+
+    widest = masked(speech=True, anyone=True)
     if SUBJECT not in widest or (assertion.target and TARGET not in widest):
-        return _ABSENT
-    for speech, guess, verdict in ((False, False, STATED), (False, True, _GUESSED), (True, True, _SPOKEN)):
-        masked = _masked(assertion, sentence, names, speech=speech, guess=guess)
-        if moods := [_mood(masked, match) or verdict for match in _statements(assertion, masked)]:
-            return max(moods, key=lambda mood: mood.confidence)
-    if assertion.value and not _has_value(assertion, widest):
-        return _ABSENT
-    if not PHRASINGS[assertion.relation].cue.search(widest):
-        return _UNSUPPORTED
-    if UNREAL.search(widest) or _AFTERTHOUGHT.search(widest):
-        return _UNREAL
-    return _OTHERWISE if _said_of_others(assertion, sentence, names) else _SUGGESTED
+        return verdicts.ABSENT
+    # A wrong death or merge does the most harm, so neither is settled by a likely pronoun.
+    likely = verdicts.GUESSED if assertion.relation in (STATUS, ALSO_CALLED) else verdicts.LIKELY
+    readings = (
+        (masked(guess=False), verdicts.STATED),
+        (masked(), likely),
+        (masked(anyone=True), verdicts.GUESSED),
+        (widest, verdicts.SPOKEN),
+    )
+    for reading, verdict in readings:
+        if found := _judge(assertion, sentence, reading, verdict, claimed=True):
+            return (
+                verdicts.OTHERWISE if verdict is verdicts.GUESSED and _of_others(assertion, sentence, names) else found
+            )
+    return _unmatched(assertion, sentence, names, widest)
 
 
-def stated_values(relation: str, masked: str) -> Iterator[str]:
+def is_stated(assertion: Assertion, sentence: Sentence, masked: str) -> bool:
+    """Whether rules alone, with no model's word for it, can take the assertion from this reading of the sentence."""
+    return _judge(assertion, sentence, masked, verdicts.STATED, claimed=False) is verdicts.STATED
+
+
+def stated_values(relation: str, sentence: Sentence, masked: str, *, claimed: bool = False) -> list[str]:
     """The values that a masked sentence gives its subject, in any mood."""
-    for pattern in PHRASINGS[relation].stated:
-        yield from filter(None, (_value(relation, match) for match in pattern.finditer(masked)))
+    values = (_value(relation, *found, claimed) for found in _matches(relation, sentence, masked, claimed))
+    return list(dict.fromkeys(filter(None, values)))
 
 
-def _masked(assertion: Assertion, sentence: Sentence, names: Names, *, speech: bool, guess: bool) -> str:
-    masked = sentence.masked(names, assertion.subject, assertion.target, speech=speech, guess=guess)
-    if assertion.relation == "occupation" and assertion.value:
-        return re.sub(rf"(?<![a-z]){re.escape(assertion.value)}(?![a-z])", TARGET, masked)
-    return masked
+def _judge(assertion: Assertion, sentence: Sentence, masked: str, plain: Verdict, *, claimed: bool) -> Verdict | None:
+    """None if no phrasing matches."""
+    relation, found = RELATIONS[assertion.relation], []
+    lasting = relation.name in (STATUS, "LOST", "KNOWS_ABOUT") or not (relation.changes or relation.name == "MEMBER_OF")
+    # To take or hold a town is seldom to own it.
+    claimed = claimed and not (relation.name == "OWNS" and assertion.target and assertion.target.type == "Location")
+    readings = [masked, masked.translate(_SWAP)] if relation.mutual or relation.name == ALSO_CALLED else [masked]
+    for reading in readings:
+        for phrasing, match in _matches(relation.name, sentence, reading, claimed):
+            if assertion.value is None or _agrees(assertion, _value(relation.name, phrasing, match, claimed), masked):
+                manner = mood(reading, match, given=phrasing.given, lasting=lasting)
+                if relation.name == "age" and reading.endswith(_THEN, 0, match.start()):
+                    manner = "hedged"
+                found.append(verdicts.BY_MOOD.get(manner, verdicts.FRAMED if sentence.framed else plain))
+    best = max(found, key=lambda verdict: verdict.confidence, default=None)
+    return best and min(best, plain, key=lambda verdict: verdict.confidence)
 
 
-def _statements(assertion: Assertion, masked: str) -> Iterator[re.Match[str]]:
-    readings = [masked]
-    if RELATIONS[assertion.relation].mutual or assertion.relation == ALSO_CALLED:
-        readings.append(masked.translate({ord(SUBJECT): TARGET, ord(TARGET): SUBJECT}))
-    for pattern in PHRASINGS[assertion.relation].stated:
-        for match in (match for reading in readings for match in pattern.finditer(reading)):
-            if not pattern.groupindex or _value(assertion.relation, match) == assertion.value:
-                yield match
+def _matches(relation: str, sentence: Sentence, masked: str, claimed: bool) -> Iterator[tuple[Phrasing, re.Match[str]]]:
+    for phrasing in (CHINESE if sentence.unspaced else ENGLISH).get(relation, ()):
+        if claimed or not phrasing.claimed:
+            yield from ((phrasing, match) for match in phrasing.find(masked))
 
 
-def _value(relation: str, match: re.Match[str]) -> str | None:
-    words = next(filter(None, match.groupdict().values()), "")
-    if relation == STATUS:
-        return "alive" if re.search("alive|survived|to life|rose|活", words) else "dead"
-    return normalise(relation, words)
+def _value(relation: str, phrasing: Phrasing, match: re.Match[str], claimed: bool) -> str | None:
+    value = phrasing.value or normalise(relation, match["value"])
+    if relation == "occupation" and value:
+        by_verb = re.search(r"\b(?:work|employed|hired|living|job)\w*\b.* as ", match[0]) and not is_no_trade(value)
+        by_form = claimed and re.search(r"^Ⓢ.*\b(?:an?|the) |[是当做成]", match[0]) and looks_like_trade(value)
+        return value if by_verb or by_form or is_trade(value) else None
+    # Eyes are red from weeping and white with fear far more often than by birth.
+    return None if relation == "eye_colour" and value in ("red", "white") else value
 
 
-def _mood(masked: str, match: re.Match[str]) -> Verdict | None:
-    """What keeps a matching phrase from being a plain statement, if anything does."""
-    lead = _CLAUSE_BREAK.split(masked[: match.start()])[-1]
-    tail = masked[match.end() :]
-    if UNREAL.search(lead + match[0]) or _AFTERTHOUGHT.search(tail):
-        return _UNREAL
-    return _SPOKEN if REPORTED.search(lead) or _ATTRIBUTION.search(tail) else None
+def _agrees(assertion: Assertion, value: str | None, masked: str) -> bool:
+    if assertion.relation == "occupation" and assertion.value and value:
+        word = trade_word(assertion.value)
+        same = word == value or (not word.isascii() and word.endswith(value))
+        return same and assertion.value.partition(word)[0] + word in masked
+    return value == assertion.value
 
 
-def _has_value(assertion: Assertion, masked: str) -> bool:
+def _unmatched(assertion: Assertion, sentence: Sentence, names: Names, widest: str) -> Verdict:
+    """No phrasing fits. What is on the topic goes to the author, unless the sentence shows it to be wrong."""
+    if assertion.value == "alive" and _NOT_DEAD.search(widest):
+        return verdicts.SUGGESTED
+    if assertion.relation not in topics(widest):
+        return verdicts.UNSUPPORTED
+    if assertion.value and not _has_value(assertion, sentence, widest):
+        return verdicts.NO_VALUE
+    clauses = [each for each in _CLAUSE.split(widest) if assertion.relation in topics(each)]
+    naming = [each for each in clauses if TARGET in each] or clauses
+    if all(_NOT_SO.search(each) for each in naming) or re.search(r"^if |[?？]", widest):
+        return verdicts.UNREAL
+    if assertion.relation in (STATUS, "SIBLING_OF", "PARENT_OF") and _FIGURE.search(widest):
+        return verdicts.FIGURATIVE
+    if _of_others(assertion, sentence, names) or re.search(_NEAR_MISSES.get(assertion.relation, r"(?!)"), widest):
+        return verdicts.OTHERWISE
+    titled = assertion.relation == "occupation" and _is_title(assertion, sentence)
+    return verdicts.STATED if titled else verdicts.SUGGESTED
+
+
+def _has_value(assertion: Assertion, sentence: Sentence, masked: str) -> bool:
     if assertion.relation == STATUS:
-        return (assertion.value == "alive") == bool(re.search("alive|surviv|活", masked))
+        return assertion.value == "dead" or bool(_OF_LIVING.search(masked))
     if assertion.relation == "occupation":
-        return TARGET in masked
-    words = re.findall(r"[a-z\d]+(?:-[a-z]+)?|[一二三四五六七八九十]+|\w", masked)
-    return any(normalise(assertion.relation, word) == assertion.value for word in words)
+        # By its stem, so that "she baked for the village" speaks for "baker".
+        word = trade_word(assertion.value or "")
+        stem = {"teach": "t(?:each|aught)", "doct": "(?:doct|dr\\b)"}.get(
+            root := re.sub("(?:er|or|ist|man)$", "", word)
+        )
+        return not is_no_trade(word) and bool(re.search(rf"(?<![a-z]){stem or re.escape(root)}", sentence.text.lower()))
+    if any(normalise(assertion.relation, word) == assertion.value for word in _VALUE_WORD.findall(masked)):
+        return True
+    unlisted = re.sub(r"(?:the )?[- ]?colou?r(?:ed| of)? ?|色", "", assertion.value or "")
+    return unlisted != assertion.value and unlisted in masked
 
 
-def _said_of_others(assertion: Assertion, sentence: Sentence, names: Names) -> bool:
-    others = {reference.entity for reference in sentence.references} - {assertion.subject}
-    for other in others:
-        target = assertion.subject if other == assertion.target else assertion.target
-        rival = Assertion(other, assertion.relation, target, assertion.value)
-        if any(_statements(rival, _masked(rival, sentence, names, speech=True, guess=False))):
-            return True
-    return False
+def _is_title(assertion: Assertion, sentence: Sentence) -> bool:
+    """As in "Sergeant Mabry"."""
+    title = (assertion.value or "").title()
+    named = (found for found in sentence.references if found.entity == assertion.subject and not found.pronoun)
+    spans = (sentence.narrated[max(0, found.start - len(title) - 1) : found.end] for found in named)
+    return is_trade(title.lower()) and any(f"{title} " in span for span in spans)
+
+
+def _of_others(assertion: Assertion, sentence: Sentence, names: Names) -> bool:
+    """Whether the sentence states the same of someone else, the other way round, or with another value."""
+    others = {found.entity for found in sentence.references if found.sure} - {assertion.subject}
+    rivals = [
+        replace(assertion, subject=other, target=assertion.subject if other == assertion.target else assertion.target)
+        for other in others
+    ]
+    if opposite := {"OWNS": "LOST", "LOVES": "HATES", "HATES": "LOVES"}.get(assertion.relation):
+        rivals.append(replace(assertion, relation=opposite))
+    if assertion.value in ("dead", "alive"):
+        rivals.append(replace(assertion, value="dead" if assertion.value == "alive" else "alive"))
+    return any(
+        is_stated(rival, sentence, sentence.masked(names, rival.subject, rival.target, speech=True, guess=False))
+        for rival in rivals
+    )

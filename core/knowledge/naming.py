@@ -6,11 +6,12 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import Literal
 
+from core.knowledge.given_names import FEMALE_NAMES, MALE_NAMES
 from core.text.words import UNSPACED, fold, folded_words
 
 Gender = Literal["male", "female"]
 
-_MALE = "mr mister sir lord master monsieur herr don king prince duke count baron father brother uncle"
+_MALE = "mr mister sir lord master monsieur herr don king prince duke count baron father brother uncle emperor"
 _FEMALE = (
     "mrs ms miss madam madame mme mademoiselle mlle frau lady dame queen princess duchess countess mother sister aunt"
 )
@@ -25,6 +26,15 @@ _CHINESE_MALE = "公子|先生|少爷|老爷|大哥|大叔|爷|兄|叔|伯|哥"
 _CHINESE_FEMALE = "姑娘|小姐|夫人|太太|女士|大娘|阿姨|婆婆|嫂|姐"
 _CHINESE_NEUTRAL = "将军|大人|老师|师傅|师父|医生|大夫|教授|队长|船长|掌柜|老板|丞相|某"
 _CHINESE_TITLED = re.compile(f"([小老阿])(.)|(.+?)({_CHINESE_MALE}|{_CHINESE_FEMALE}|{_CHINESE_NEUTRAL})")
+_SURNAMES = (
+    "王李张刘陈杨黄赵吴周徐孙马朱胡郭何林罗郑梁谢宋唐许韩冯邓曹彭曾肖萧田董潘袁蔡蒋余杜叶程魏苏吕丁任卢姚沈钟姜崔谭陆范"
+    "汪廖石金韦贾夏付方邹熊白孟秦邱侯江尹薛段雷黎史陶贺毛郝顾龚邵钱严武戴莫孔汤柳楚慕温"
+)
+_NICKNAMED = re.compile(
+    f"([小老阿])([{_SURNAMES}])(?![子朝国家兔菜鼠色头路桥林河块山屋房])"
+    f"|([{_SURNAMES}])(?![伯叔兄])(?:{_CHINESE_MALE}|{_CHINESE_FEMALE}|{_CHINESE_NEUTRAL})"
+)
+_FAMILY = "姓"
 
 TITLES: dict[str, Gender | None] = {
     **dict.fromkeys(_NEUTRAL.split()),
@@ -57,6 +67,19 @@ def parse_name(name: str) -> NameParts:
     return NameParts(title, TITLES.get(title), tuple(words))
 
 
+@lru_cache(maxsize=4_096)
+def gender_of(name: str) -> Gender | None:
+    """By title, or by a given name that leaves little doubt."""
+    parts = parse_name(name)
+    first = parts.words[0] if parts.words and not (parts.title and len(parts.words) == 1) else ""
+    return parts.gender or ("male" if first in MALE_NAMES else "female" if first in FEMALE_NAMES else None)
+
+
+def chinese_titled(text: str) -> dict[str, str]:
+    """The names such as 小李 and 李公子 in a text, each with its surname."""
+    return {match[0]: match[2] or match[3] for match in _NICKNAMED.finditer(text)}
+
+
 def bare(name: str) -> str:
     """Without a leading article: "The Captain" is also met as "the Captain" and "Captain"."""
     first, _, rest = name.strip().partition(" ")
@@ -82,29 +105,37 @@ def compare_names(first: str, second: str) -> Literal["same", "maybe", "unrelate
     a, b = sorted((parse_name(first), parse_name(second)), key=lambda parts: len(parts.words))
     if a.gender and b.gender and (a.gender != b.gender or (a.title != b.title and not a.unspaced)):
         return "different"
+    if (a.gender or b.gender) and {gender_of(first), gender_of(second)} == {"male", "female"}:
+        return "different"
     if a.unspaced or b.unspaced:
         if a.words == b.words and len(a.words) > 1:
             return "same"
         shares = (a.title and b.words[: len(a.words)] == a.words) or b.words[-len(a.words) :] == a.words
         return "maybe" if shares else "unrelated"
+    if ("s" in a.words) != ("s" in b.words) and re.search("['’]s ", first + second):
+        return "unrelated"  # Alice is not Alice's sister.
     if not a.words or not set(a.words) <= set(b.words):
         namesakes = len(a.words) > 1 and a.words[-1] == b.words[-1] and a.words[0] != b.words[0]
         return "different" if namesakes else "unrelated"
     # A surname is shared by a family, so a title that tells its members apart needs its match.
     by_surname = len(a.words) == 1 and a.words[0] == b.words[-1]
-    return "maybe" if by_surname and (a.gender or b.gender == "female") and a.title != b.title else "same"
+    telling = a.gender or b.gender == "female" or (a.title and b.title)
+    if a.words == b.words and a.words[0] in MALE_NAMES | FEMALE_NAMES and not (a.title and b.title):
+        return "same"
+    return "maybe" if by_surname and telling and a.title != b.title else "same"
 
 
 def index_keys(name: str) -> tuple[str, str]:
-    """The head and the tail of a name, under which the graph files it."""
+    """The head and the tail of a name, under which the graph files it. A Chinese name's head is its surname."""
     words = parse_name(name).words or (name,)
     if _CHINESE.match(words[0]):
         whole = "".join(folded_words(name))
-        return whole[:2], whole[-2:]
+        return words[0] + _FAMILY, whole[-2:]
     return words[0], words[-1]
 
 
 def lookup_keys(text: str) -> set[str]:
     """The keys under which any name in this text would be filed."""
     words = folded_words(text)
-    return {*words, *(a + b for a, b in pairwise(words) if _CHINESE.match(a))}
+    families = (surname + _FAMILY for surname in chinese_titled(text).values())
+    return {*words, *families, *(a + b for a, b in pairwise(words) if _CHINESE.match(a))}

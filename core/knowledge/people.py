@@ -1,4 +1,4 @@
-"""People whom the text itself shows to be people: they have a title, or do what only people do."""
+"""Names that the text itself shows to be names. A person has a title, or does what only people do."""
 
 import re
 
@@ -6,15 +6,24 @@ from core.knowledge.naming import TITLES
 
 _VERBS = (
     "said|says|asked|asks|replied|answered|whispered|muttered|murmured|shouted|cried|called|added|exclaimed|"
-    "smiled|laughed|nodded|shrugged|sighed|frowned|grinned|wept|knelt|walked|sat|thought|died|dies"
+    "smiled|laughed|nodded|shrugged|sighed|frowned|grinned|wept|knelt|walked|sat|thought|died|dies|"
+    "pocketed|bought|stole|married|loved|hated|knew|glanced|stared|kissed|wondered|remembered|picked up"
 )
-_NOT_NAMES = frozenset(
-    "a after again all an and another anyone as at before both but each everybody everyone everything finally for from "  # noqa: SIM905
-    "god he her here his how however i if in it its just later many meanwhile men my neither never no nobody none "
-    "nothing now oh on once one others our people perhaps she so some somebody someone something soon still suddenly "
-    "that the their then there these they this those to today tomorrow tonight two we well what when where which while "
-    "who why with women yes yesterday yet you your hope silence light night time love".split()
-)
+_COMMON = """
+    a above across after afterwards again against all almost already although always among an and another anybody
+    anyone anything are around as at because before behind below beside between beyond both but by could dear death
+    december despite did do down downstairs during each either even ever every everybody everyone everything
+    everywhere fear february finally fire first for friday from god had has he her here his hope how however i if in
+    inside instead into is it its january just last later laughter life light like love many maybe meanwhile men
+    monday most much music my narrator neither never next night no nobody none not nothing november now nowhere
+    october of off oh on once one only or others our out outside over people perhaps poor rain saturday september
+    several she silence since so some somebody someone something sometimes somewhere soon still such suddenly sunday
+    that the their then there therefore these they this those though three through thursday thus time to today
+    together tomorrow tonight tuesday two under unknown until up upstairs was we wednesday well were what whatever
+    when where which while who whoever whom whose why will wind with within without women would yes yesterday yet you
+    your
+"""
+NOT_NAMES = frozenset(_COMMON.split())
 _WORD = r"[A-ZÀ-Þ][a-zß-ÿ]+(?:[A-Z][a-z]+|-[A-Za-z][a-z]+)?|[OD]['’][A-Z][a-z]+"
 _TITLE = "|".join(title.title() for title in TITLES if title not in ("old", "young", "little"))
 _NAME = rf"(?:(?:Mr|Mrs|Ms|Dr|Mme|Prof|Capt|Rev)\. )?(?:{_WORD})(?: (?:{_WORD})){{0,3}}"
@@ -22,31 +31,62 @@ _PERSON = re.compile(
     rf"\b(?:(?=(?:{_TITLE})\.? [A-Z])({_NAME})|({_NAME})(?= (?:had |has )?(?:{_VERBS}|was dead|was killed)\b)"
     rf"|(?:said|asked|replied|answered|whispered|cried) ({_NAME}))"
 )
+_ALIAS = re.compile(
+    r"\b(?:known (?:[a-z' ]{1,30} )?as|nicknamed|alias|by the name of|(?:real|true) name was|called (?:him|her)"
+    r"(?:self)?) "
+    rf"(?:the )?[\"“‘']?({_NAME})|(?:又叫|又名|人称|[外绰]号叫?|小名叫?|化名)(\w{{2,4}})(?=[，。])"
+)
+_PLACE = re.compile(rf"\b(?:in|into|inside|reached|entered|arrived at|returned to) (?:the )?({_NAME})\b(?!['’]| [A-Z])")
+_MONTHS = ("March", "April", "May", "June", "July", "August")
+_NO_PLACE = re.compile(rf"{'|'.join(_MONTHS)}|Latin|French|Greek|German|\w+(?:ish|ese|mas)")
+_THING = re.compile(
+    r"\b(?:pocketed|bought|stole|stolen|inherited|owned|pawned|sold) (?:the|an?|his|her) ((?:[a-z-]+ ){0,2}?[a-z]{3,})"
+    r"(?=[,.;]| (?:and|from|for|to|in|at|on|with|that|before|when)\b)"
+)
 _PROPER = re.compile(rf"\b{_NAME}")
 
 
 def find_people(text: str) -> list[str]:
     names = (_trimmed(match[1] or match[2] or match[3]) for match in _PERSON.finditer(text))
-    return [name for name in dict.fromkeys(names) if _is_proper(name, text)]
+    return [name for name in dict.fromkeys(names) if is_proper(name, text)]
+
+
+def find_aliases(text: str) -> list[str]:
+    """Names that the text brings in as another name for someone or something."""
+    return [name for match in _ALIAS.finditer(text) if (name := _trimmed(match[1] or match[2]))]
+
+
+def find_places(text: str) -> list[str]:
+    """Proper names that someone is in, or comes to."""
+    names = (match[1] for match in _PLACE.finditer(text))
+    return [name for name in dict.fromkeys(names) if is_proper(name, text) and not _NO_PLACE.fullmatch(name)]
+
+
+def find_things(text: str) -> list[str]:
+    """What someone comes to own or loses, as "brass key" in "she pocketed the brass key"."""
+    return list(dict.fromkeys(match[1] for match in _THING.finditer(text)))
 
 
 def find_proper_names(text: str) -> list[str]:
     """Runs of capitalised words, of any type of entity, that do not owe their capital to a full stop."""
     names = (_trimmed(match[0]) for match in _PROPER.finditer(text))
     inner = (name for name in dict.fromkeys(names) if re.search(rf"[a-z,] {re.escape(name)}\b", text))
-    return [name for name in inner if _is_proper(name, text)]
+    return [name for name in inner if is_proper(name, text)]
 
 
 def _trimmed(name: str) -> str:
     words = name.split()
-    while words and words[0].lower() in _NOT_NAMES:
+    while words and (words[0].lower() in NOT_NAMES or (words[0] in _MONTHS and len(words) > 2)):
         words.pop(0)
     return " ".join(words)
 
 
-def _is_proper(name: str, text: str) -> bool:
-    """A single word that the text also uses in lower case is a common word, as is an adverb."""
+def is_proper(name: str, text: str) -> bool:
+    """A word that the text uses in lower case, and capitalises only to open a sentence, is common. So is an adverb."""
     if " " in name:
         return True
-    common = re.search(rf"\b{re.escape(name.lower())}\b", text) or re.search(r"(?:ing|ful|ent|ous|ive|et|ow)ly$", name)
+    if name.lower() in NOT_NAMES:
+        return False
+    lower = re.search(rf"\b{re.escape(name.lower())}\b", text) and not re.search(rf"[a-z] {re.escape(name)}\b", text)
+    common = lower or re.search(r"(?:ing|ful|ent|ous|ive|et|ow|ual|ate|ed)ly$", name)
     return bool(name) and name.lower() not in TITLES and not common

@@ -1,60 +1,86 @@
 """A scene's sentences, each with the people and things that its names and pronouns point to."""
 
 import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from core.knowledge.names import Names
-from core.knowledge.naming import parse_name
-from core.knowledge.phrasings import OTHER, SUBJECT, TARGET
+from core.knowledge.naming import TITLES
+from core.knowledge.phrasings import OTHER, SUBJECT, TARGET, without_idioms
+from core.knowledge.pronouns import Reference, Tracker
+from core.knowledge.topics import topics
 from core.story.chapter import Scene
 from core.story.facts import Entity
 from core.text.layout import sentence_spans
-from core.text.mentions import Mention
 from core.text.speech import narration
+from core.text.words import unspaced_count
 
-_PRONOUN = re.compile(r"\b(?:[Hh]e|[Ss]he|[Hh]i[ms]|[Hh]er|I|[Mm][ey])\b|(?<!其)[他她我](?!们)")
-_FIRST_PERSON = {"i", "me", "my", "我"}
-_FEMALE = {"she", "her", "她"}
-_OWNING = re.compile(r"his|my|her(?= (?!(?:the|an?|to|and|about|of|in|on|at|that|with|for|from|as)\b)\w)", re.I)
-_ORNAMENT = re.compile(rf"\b(?:the|mr|mrs|miss|dr|captain|old|poor|young)\.? (?={SUBJECT})|[*_]")
-_SOMEBODY = re.compile(
-    r"\b(?:m[ae]n|wom[ae]n|boy|girl|child|baby|stranger|figure|friend|father|mother|brother|sister|son|daughter|wife|"
-    r"husband|uncle|aunt|king|queen|lady|captain|doctor|guard|soldier|sailor|priest|servant|dog|horse|cat|"
-    r"(?:the|an?|old) \w+(?:er|or|ist|man))\b|(?<=[a-z,] )[A-Z][a-z]|[人子孩亲]"
+_TITLE = "|".join(title.title() for title in TITLES)
+_ORNAMENTS = re.compile(rf"(?<![\w-])(?:[Tt]he )?(?:(?:{_TITLE}|[Pp]oor|old|young|little)\.? ){{0,3}}$")
+_ORNAMENT_REACH = 40
+_QUOTED_NAME = re.compile(r"""(?<=\w )["“‘'][A-Z][\w ]{1,24}["”’'](?=\W|$)""")
+_MARKUP = re.compile(r"[*_]|[\"“‘']([ⓈⓄⓍ])[\"”']")
+_EMPHASIS = re.compile(r"([*_])[^*_]{0,300}?(?:\s[^*_\s]{1,30}){2}\1")
+_FIRST_PERSON = re.compile(r"\b(?:I|[Mm]y|me)\b|我(?!们)")
+_THOUGHT = re.compile(r"\b(?!I\b)\w+ (?:thought|wondered|told (?:him|her)self)\b|心想|暗想|想道")
+_DREAMING = re.compile(
+    r"\b(?:dream(?:ed|t|s|ing)\b(?! of)|(?:a|the|his|her|my) (?:dream|nightmare|vision|daydream)\b|imagined?\b|"
+    r"pictured|"
+    r"the (?:story|rumou?r|legend|letter|note|telegram) (?:went|ran|said|read))|梦[见里中到]|做了?一?个.?梦|想象",
+    re.IGNORECASE,
+)
+_WAKING = re.compile(r"\b(?:woke|awoke|wakes|awakened)\b|醒")
+_RETRACTION = re.compile(
+    r"(?:Or so\b|(?:That|So),? (?:at least|was what|was the story|ran the|they said)|At least,? (?:that|so)\b|"
+    r"(?:But )?(?:It|That|This) (?:was|had been) (?:only |all |just )?(?:a (?:lie|dream|nightmare|rumou?r)|not true|"
+    r"untrue)|"
+    r"Then \w+ (?:woke|awoke)\b|原来是.{0,4}梦|那只?是.{0,3}(?:梦|谣言))"
 )
 
 
 @dataclass(frozen=True)
-class Reference:
-    """A name or pronoun within a sentence. A pronoun is `sure` only if nobody else is in sight."""
-
-    start: int
-    end: int
-    entity: Entity
-    pronoun: bool = False
-    sure: bool = True
-    owning: bool = False
-
-
-@dataclass(frozen=True)
 class Sentence:
+    """`narrated` is the text with its speech blanked. It is `framed` if its neighbours make it a dream or a lie."""
+
     paragraph: int
     text: str
     narrated: str
     references: tuple[Reference, ...]
+    framed: bool = False
 
-    def masked(self, names: Names, subject: Entity, target: Entity | None, *, speech: bool, guess: bool) -> str:
-        """The form that phrasings match. `speech` keeps what is spoken, and `guess` follows unsure pronouns too."""
+    @cached_property
+    def topics(self) -> frozenset[str]:
+        return topics(self.text)
+
+    @cached_property
+    def unspaced(self) -> bool:
+        return 3 * unspaced_count(self.text) > len(self.text)
+
+    def masked(
+        self, names: Names, subject: Entity, target: Entity | None, *, speech: bool, guess: bool, anyone: bool = False
+    ) -> str:
+        """The form that phrasings match.
+
+        `speech` keeps what is spoken. `guess` follows an unsure pronoun to its likeliest meaning, and `anyone` to the
+        subject or target if it could mean them at all.
+        """
         source = self.text if speech else self.narrated
         parts, done = [], 0
         for reference in self.references:
             if source[reference.start].isspace():
                 continue
-            mark = _mark(names, reference.entity, subject, target) if reference.sure or guess else OTHER
-            parts += [source[done : reference.start].lower(), mark, "'s" * reference.owning]
+            meant = [reference.entity] if reference.sure or (guess and reference.likely) or anyone else []
+            meant += reference.others if anyone else ()
+            marks = [_mark(names, entity, subject, target) for entity in meant]
+            preferred = (TARGET, SUBJECT) if SUBJECT in parts and not reference.owning else (SUBJECT, TARGET)
+            before = source[done : reference.start]
+            ornament = None if reference.pronoun else _ORNAMENTS.search(before, max(0, len(before) - _ORNAMENT_REACH))
+            parts.append(before[: ornament.start() if ornament else None].lower())
+            parts += [next((mark for mark in preferred if mark in marks), OTHER), "'s" * reference.owning]
             done = reference.end
-        text = "".join([*parts, source[done:].lower()]).replace("’", "'")
-        return _ORNAMENT.sub("", " ".join(text.split()))
+        text = "".join([*parts, source[done:].lower()]).replace("’", "'").replace("--", "—")
+        return without_idioms(" ".join(_MARKUP.sub(r"\1", text).split()))
 
 
 def _mark(names: Names, entity: Entity, subject: Entity, target: Entity | None) -> str:
@@ -70,65 +96,41 @@ def scene_sentences(scene: Scene) -> list[str]:
 
 
 def read_scene(scene: Scene, names: Names) -> list[Sentence]:
-    narrator = names.resolve(scene.card.viewpoint) if scene.card else None
+    pieces = list(_pieces(scene))
+    tracker = Tracker(names, _narrator(scene, names, [narrated for _, _, narrated, _ in pieces]))
     sentences = []
-    focus = _Focus(names, narrator)
-    for number, paragraph in enumerate(scene.paragraphs, 1):
-        narrated = narration(paragraph)
-        for start, end in sentence_spans(paragraph):
-            text = paragraph[start:end]
-            references = focus.follow(narrated[start:end], names.mentions(text))
-            sentences.append(Sentence(number, text, narrated[start:end], references))
+    for index, (paragraph, text, narrated, framed) in enumerate(pieces):
+        retracted = index + 1 < len(pieces) and bool(_RETRACTION.match(pieces[index + 1][2]))
+        sentences.append(
+            Sentence(paragraph, text, narrated, tracker.follow(text, narrated, paragraph), framed or retracted)
+        )
     return sentences
 
 
-class _Focus:
-    """Who the narration is about: the first person named in the latest sentence that names anyone."""
-
-    def __init__(self, names: Names, narrator: Entity | None) -> None:
-        self._names = names
-        self._narrator = narrator
-        self._person: Entity | None = None
-        self._female: bool | None = None
-        self._alone = False
-
-    def follow(self, narrated: str, mentions: list[Mention[Entity]]) -> tuple[Reference, ...]:
-        references = [Reference(found.start, found.end, found.value) for found in mentions]
-        people = [found for found in mentions if found.value.type == "Character" and narrated[found.start] != " "]
-        unnamed = list(narrated)
-        for found in mentions:
-            unnamed[found.start : found.end] = "_" * (found.end - found.start)
-        rest = "".join(unnamed)
-        events: list[Mention[Entity] | re.Match[str]] = [*people, *_PRONOUN.finditer(rest), *_SOMEBODY.finditer(rest)]
-        for event in sorted(events, key=_start):
-            if isinstance(event, Mention):
-                self._meet(event.value, first=event is people[0])
-            elif event.re is _SOMEBODY:
-                self._alone = False
-            elif reference := self._refer(event):
-                references.append(reference)
-        return tuple(sorted(references, key=lambda reference: reference.start))
-
-    def _meet(self, person: Entity, first: bool) -> None:
-        if first:
-            gender = parse_name(person.name).gender
-            known = self._female if person == self._person else None
-            self._person, self._alone, self._female = person, True, gender == "female" if gender else known
-        elif self._person and self._names.canonical(person) != self._names.canonical(self._person):
-            self._alone = False
-
-    def _refer(self, pronoun: re.Match[str]) -> Reference | None:
-        word, owning = pronoun[0].lower(), bool(_OWNING.match(pronoun.string, pronoun.start()))
-        if word in _FIRST_PERSON:
-            return Reference(*pronoun.span(), self._narrator, True, True, owning) if self._narrator else None
-        if self._person is None or self._female not in (None, word in _FEMALE):
-            return None
-        # "Tom killed him": an object pronoun is seldom the person in focus.
-        sure = self._alone and (owning or word not in ("him", "her"))
-        if sure:
-            self._female = word in _FEMALE
-        return Reference(*pronoun.span(), self._person, True, sure, owning)
+def _pieces(scene: Scene) -> Iterator[tuple[int, str, str, bool]]:
+    """Each sentence's paragraph, text and narration, and whether it is in italics or in a dream."""
+    for number, paragraph in enumerate(scene.paragraphs, 1):
+        narrated, dreaming = narration(paragraph), False
+        for name in _QUOTED_NAME.finditer(paragraph):
+            narrated = narrated[: name.start()] + name[0] + narrated[name.end() :]
+        italics = [found.span() for found in _EMPHASIS.finditer(narrated)]
+        for start, end in sentence_spans(paragraph):
+            told = narrated[start:end]
+            dreaming = dreaming and not _WAKING.search(told)
+            thought = any(2 * (min(end, last) - max(start, first)) > end - start for first, last in italics)
+            yield number, paragraph[start:end], told, dreaming or thought
+            dreaming = dreaming or bool(_DREAMING.search(told) and not _WAKING.search(told))
 
 
-def _start(event: Mention[Entity] | re.Match[str]) -> int:
-    return event.start if isinstance(event, Mention) else event.start()
+def _narrator(scene: Scene, names: Names, narrated: Sequence[str]) -> Entity | None:
+    """The viewpoint, if the scene says "I" more often than it names them. In the third person, "I" is a thought."""
+    viewpoint = names.resolve(scene.card.viewpoint) if scene.card else None
+    told = [text for text in narrated if _FIRST_PERSON.search(_EMPHASIS.sub("", text)) and not _THOUGHT.search(text)]
+    if not viewpoint or not told:
+        return None
+    named = (found for text in narrated if text not in told for found in names.mentions(text))
+    return (
+        viewpoint
+        if len(told) > 2 * sum(names.canonical(f.value) == names.canonical(viewpoint) for f in named)
+        else None
+    )

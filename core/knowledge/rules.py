@@ -1,34 +1,49 @@
 """Facts that rules alone can read from a sentence. They back up the model, which misses some."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from itertools import permutations
 
-from core.knowledge.evidence import STATED, Assertion, stated_values, types_fit, weigh
+from core.knowledge.evidence import Assertion, is_stated, stated_values, types_fit
 from core.knowledge.names import Names
-from core.knowledge.phrasings import PHRASINGS
 from core.knowledge.reading import Sentence
-from core.story.relations import RELATIONS, STATUS
+from core.story.facts import Entity
+from core.story.relations import APPEARS_IN, RELATIONS
+from core.text.numerals import NUMBER
 
-_VALUED = (STATUS, "eye_colour", "hair_colour", "age")
-_JOINING = tuple(name for name in PHRASINGS if RELATIONS[name].targets)
-_MOST_ENTITIES = 6
+_VALUED = tuple(name for name, relation in RELATIONS.items() if not relation.targets and name != APPEARS_IN)
+_JOINING = tuple(name for name, relation in RELATIONS.items() if relation.targets)
+_NUMBER = re.compile(rf"(?<![a-z]){NUMBER}")
+_MOST_ENTITIES = 8
 
 
 def plainly_stated(sentence: Sentence, names: Names) -> Iterator[Assertion]:
-    for assertion in _candidates(sentence, names):
-        if types_fit(assertion) and weigh(assertion, sentence, names) is STATED:
+    entities = [found.entity for found in sentence.references if found.sure and sentence.narrated[found.start] != " "]
+    for assertion, masked in candidates(sentence, names, entities, claimed=False):
+        if is_stated(assertion, sentence, masked):
             yield assertion
 
 
-def _candidates(sentence: Sentence, names: Names) -> Iterator[Assertion]:
-    entities = list(dict.fromkeys(reference.entity for reference in sentence.references))[:_MOST_ENTITIES]
-    for subject in entities:
-        masked = sentence.masked(names, subject, None, speech=False, guess=False)
+def candidates(
+    sentence: Sentence, names: Names, entities: Sequence[Entity], *, claimed: bool
+) -> Iterator[tuple[Assertion, str]]:
+    """What the sentence could state of these entities, each with the reading that it would be found in.
+
+    `claimed` widens the search to what a model's claim could be borne out by.
+    """
+    entities = list({names.canonical(entity): entity for entity in reversed(entities)}.values())[-_MOST_ENTITIES:]
+
+    def read(subject: Entity, target: Entity | None) -> str:
+        return sentence.masked(names, subject, target, speech=False, guess=claimed)
+
+    for subject in (entity for entity in entities if entity.type == "Character"):
+        masked = read(subject, None)
         for relation in _VALUED:
-            if PHRASINGS[relation].cue.search(masked):
-                yield from (Assertion(subject, relation, value=value) for value in stated_values(relation, masked))
+            if relation in sentence.topics and (relation != "age" or _NUMBER.search(masked)):
+                for value in stated_values(relation, sentence, masked, claimed=claimed):
+                    yield Assertion(subject, relation, value=value), masked
     for subject, target in permutations(entities, 2):
-        masked = sentence.masked(names, subject, target, speech=False, guess=False)
-        for relation in _JOINING:
-            if any(pattern.search(masked) for pattern in PHRASINGS[relation].stated):
-                yield Assertion(subject, relation, target)
+        joining = (Assertion(subject, relation, target) for relation in _JOINING if relation in sentence.topics)
+        if fitting := list(filter(types_fit, joining)):
+            masked = read(subject, target)
+            yield from ((assertion, masked) for assertion in fitting)

@@ -3,11 +3,13 @@
 import re
 
 # A speech that runs on into the next paragraph has no closing mark. A single quote may be an apostrophe.
+# After a dash that opens a paragraph, nothing marks where the speech ends.
 _SPEECH = re.compile(
     r"""
       "[^"]*(?:"|$) | “[^”]*(?:”|$) | „[^“”]*(?:[“”]|$) | «[^»]*(?:»|$) | 「[^」]*(?:」|$) | 『[^』]*(?:』|$)
-    | ‘.*?(?:(?<![\w\s])’(?![a-z])|’(?!\w)(?!.*?[^\w\s]’)|$)
-    | (?<![\w.,!?])'(?!(?:tis|twas|em|til)\b)(?=[^\W\d]).*?(?:(?<![\w\s])'(?![a-z])|'(?!\w)(?!.*?[^\w\s]')|$)
+    | ^[—―].*
+    | ‘.*?(?:(?<![\w\s])’(?![a-z])|’(?!\w)(?![^‘]{0,600}?[^\w\s]’)|$)
+    | (?<![\w.,!?])'(?!(?:tis|twas|em|til)\b)(?=[^\W\d]).*?(?:(?<![\w\s])'(?![a-z])|'(?!\w)(?!.{0,600}?[^\w\s]')|$)
     """,
     re.VERBOSE | re.DOTALL,
 )
