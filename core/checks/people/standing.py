@@ -1,0 +1,25 @@
+"""Where a fact takes effect, and what a finding that rests on it may say."""
+
+import sys
+
+from core.story.facts import Fact
+from core.story.findings import Severity
+from core.story.position import Location
+
+
+def place_of(fact: Fact) -> Location:
+    """The paragraph after which a fact holds. An author's fact comes after all the text of its scene."""
+    return Location(*fact.position, sys.maxsize if fact.authority == "author" else fact.paragraph)
+
+
+def severity_of(*facts: Fact) -> Severity:
+    return "error" if all(fact.confirmed for fact in facts) else "warning"
+
+
+def quote_of(fact: Fact) -> str:
+    """An author's fact has no quote, so it is given in its own words."""
+    return fact.quote or fact.sentence
+
+
+def source_of(fact: Fact) -> str:
+    return "by the author's word" if fact.authority == "author" else f"in chapter {fact.position.chapter}"
