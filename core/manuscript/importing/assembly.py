@@ -37,7 +37,8 @@ def assemble(document: Document, labels: Labels, starts: list[int], name: str) -
     book = _Book(document.blocks, labels, starts)
     opening = book.deal_front(starts[0] if starts else len(document.blocks))
     title, author = title_page(book.front)
-    title = document.title or title or name
+    title = document.title or title or document.properties[0] or name
+    author = document.author or author or document.properties[1]
     notices = list(document.notices)
     if not starts:
         notices += book.deal_unheaded(opening, title)
@@ -54,7 +55,7 @@ def assemble(document: Document, labels: Labels, starts: list[int], name: str) -
     if gaps := _gaps(document.blocks, labels, starts):
         notices.append(f"The numbering jumps at {listing(gaps)}. Check that no heading was missed.")
     front, back = (join_paragraphs(block.text for block in side) for side in (book.front, book.back))
-    return Manuscript(title, document.author or author, tuple(book.chapters), front, back, tuple(notices))
+    return Manuscript(title, author, tuple(book.chapters), front, back, tuple(notices))
 
 
 def listing(names: list[str]) -> str:

@@ -52,6 +52,8 @@ class Document:
     title: str = ""
     author: str = ""
     notices: list[str] = field(default_factory=list)
+    properties: tuple[str, str] = ("", "")
+    """The title and author in a file's properties, which are often a template's and so count last."""
 
 
 def is_rule(line: str) -> bool:

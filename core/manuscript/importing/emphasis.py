@@ -11,6 +11,7 @@ _INNER = r"([^\s_](?:[^_]*[^\s_])?)"
 _BOLD = re.compile(rf"(?<!\w)__{_INNER}__(?!\w)")
 # One end may be inside a word, as in _un_likely. Both ends inside would be a name_like_this.
 _ITALIC = re.compile(rf"_(?<![_\\]_)(?:(?<!{_SPACED_LETTER}_){_INNER}_(?!_)|{_INNER}_(?!{_SPACED_LETTER}))")
+_SPLIT_ITALIC = re.compile(r"\* \*(?<=[^\s*]\* \*)(?=[^\s*])")
 
 
 def from_underscores(text: str) -> str:
@@ -25,7 +26,7 @@ def from_runs(runs: Iterable[tuple[str, bool]]) -> str:
     for italic, group in groupby((run for run in runs if run[0]), key=lambda run: run[1]):
         text = "".join(piece for piece, _ in group)
         pieces.append("\n".join(map(_starred, text.split("\n"))) if italic else text)
-    return "".join(pieces).replace("* *", " ") if any(map(str.isalnum, "".join(pieces))) else "".join(pieces)
+    return _SPLIT_ITALIC.sub(" ", "".join(pieces))
 
 
 def _starred(line: str) -> str:

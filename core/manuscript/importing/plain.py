@@ -116,10 +116,10 @@ def _paragraphs(lines: list[str], layout: Layout, is_markdown: bool) -> list[Blo
     if is_markdown and any(line.endswith("\\") for line in lines):
         return [Block(_broken(lines))]
     found = unwrap(lines, layout)
-    if is_markdown and layout.spaced and len(found) > 1 and not layout.width and max(map(len, found)) < 200:
-        # One sentence to a line. Speech and lists on lines of their own are still paragraphs.
-        if not any(text[0] in '"“「-*|' or text[0].isdigit() for text in found[1:]):
-            found = [join_lines(found)]
+    by_sentence = is_markdown and layout.spaced and not layout.width and max(map(len, found)) < 200
+    # Markdown may have one sentence to a line. Speech and lists on lines of their own are paragraphs even there.
+    if by_sentence and not any(text[0] in '"“「-*|' or text[0].isdigit() for text in found[1:]):
+        found = [join_lines(found)]
     return [Block(text) for text in found]
 
 

@@ -1,18 +1,28 @@
-"""Picks the reader for a path."""
+"""From a path to a manuscript."""
 
 from pathlib import Path
 
 from core.errors import InputError
 from core.manuscript.importing.assembly import split_document
+from core.manuscript.importing.folder import read_folder
+from core.manuscript.importing.formats import read_document
 from core.manuscript.importing.manuscript import Manuscript
-from core.manuscript.importing.plain import read_plain
-from core.storage.files import read_user_text
+from core.text.layout import one_line
+from core.text.printable import printable
 
 
 def read_manuscript(path: Path) -> Manuscript:
-    """Split a file into chapters and scenes. InputError if it cannot be read or holds no story."""
-    document = read_plain(read_user_text(path, 50 * 1024 * 1024), is_markdown=path.suffix.lower() == ".md")
-    manuscript = split_document(document, path.stem)
+    """Split a file or a folder into chapters and scenes. InputError if it cannot be read or holds no story."""
+    try:
+        is_folder = path.is_dir()
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+    if is_folder:
+        manuscript = read_folder(path)
+    else:
+        manuscript = split_document(read_document(path), one_line(printable(path.stem)) or "Untitled")
     if not manuscript.chapters:
-        raise InputError(f"{path} holds no story text. Check that it is the right file.")
+        raise InputError(
+            f"{path} holds no story text. Give a text, Markdown, DOCX or EPUB file, or a folder of chapters."
+        )
     return manuscript

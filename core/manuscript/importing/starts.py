@@ -55,7 +55,8 @@ def worded_chapters(blocks: list[Block], labels: Labels) -> list[int]:
     for place in reversed(places):
         next_firm[place] = number
         number = labels[place].number if place in firm else number
-    found, previous = [], 0
+    found: list[int] = []
+    previous = 0
     for place in places:
         number = labels[place].number
         missing = number in (previous + 1, 1) and number != next_firm[place] and (number != 1 or not firm or not found)
@@ -102,10 +103,9 @@ def _with_peers(blocks: list[Block], labels: Labels, starts: list[int]) -> list[
     for place in peers:
         if not (place in labels and labels[place].kind in NOT_STORY):
             kept.add(place)
-        elif not is_numbered and starts[0] < place < starts[-1] and labels[place].kind is not Kind.CONTENTS:
+        elif not is_numbered and starts[1] < place < starts[-1] and labels[place].kind is not Kind.CONTENTS:
             # "Notes" is a fair name for a chapter, where story comes before and after it.
-            if prose_size(blocks[starts[0] : place][:200]) > SUBSTANTIAL:
-                kept.add(place)
+            kept.add(place)
     ordered = sorted(kept)
     found: list[int] = []
     usual = prose_size(blocks) / len(ordered)

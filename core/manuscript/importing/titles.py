@@ -23,7 +23,9 @@ def subtitles(blocks: list[Block], labels: Labels, starts: list[int]) -> set[int
     """The headings whose title is in the next block. A dateline above one chapter of many is not a title."""
     taken = set(starts)
     bare = [place for place in starts if place in labels and not labels[place].words and "\n" not in blocks[place].text]
-    sure, likely, possible = set(), set(), set()
+    sure: set[int] = set()
+    likely: set[int] = set()
+    possible: set[int] = set()
     for place in bare:
         if place + 2 >= len(blocks) or {place + 1, place + 2} & taken:
             continue

@@ -79,12 +79,15 @@ def join_lines(lines: list[str]) -> str:
     pieces = [lines[0].strip()]
     for line in lines[1:]:
         before, line = pieces[-1], line.strip()
-        if before[-1] in "-—–":
-            tight = _TIGHT_END.search(before[-6:]) and not (before[-2:] != "--" and line.startswith(("and ", "or ")))
-        else:
-            tight = not (before[-1].isascii() and line[0].isascii()) and _WIDE.search(before[-2:] + line[:2])
-        pieces += [line] if tight else [" ", line]
+        pieces += [line] if _is_tight(before, line) else [" ", line]
     return "".join(pieces)
+
+
+def _is_tight(before: str, line: str) -> bool:
+    if before[-1] in "-—–":
+        is_suspended = before[-1] == "-" and before[-2:] != "--" and line.startswith(("and ", "or "))
+        return not is_suspended and bool(_TIGHT_END.search(before[-6:]))
+    return not (before[-1].isascii() and line[0].isascii()) and bool(_WIDE.search(before[-2:] + line[:2]))
 
 
 def _runs_on(line: str, following: str) -> bool:

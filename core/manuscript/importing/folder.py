@@ -1,0 +1,206 @@
+"""A folder of chapter files. A folder inside it is a part."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from core.errors import InputError
+from core.manuscript.importing.assembly import assemble, listing
+from core.manuscript.importing.blocks import Block, Document, Role, is_rule, prose_size
+from core.manuscript.importing.formats import HTML, MARKDOWN, NotTextError, as_text, read_bytes, read_document
+from core.manuscript.importing.labels import Kind, heading_text, is_title_cased, is_title_like, read_label
+from core.manuscript.importing.limits import MAX_ARCHIVE_BYTES, MAX_FILES, MAX_FOLDER_DEPTH, MEGABYTE
+from core.manuscript.importing.manuscript import ImportedChapter, Manuscript
+from core.manuscript.importing.starts import NOT_STORY, Labels, find_labels, find_starts, worded_chapters
+from core.manuscript.importing.titles import title_page
+from core.manuscript.importing.wrapping import measure
+from core.story.chapter import render_chapter, split_chapter
+from core.text.layout import join_paragraphs, one_line
+from core.text.printable import printable
+from core.text.words import fold
+
+_SUFFIXES = ("", ".txt", ".text", ".docx", *MARKDOWN, *HTML)
+_OWN_NAME = re.compile(r"chapter_\d{3,}\.md")
+_ORDER_PREFIX = re.compile(r"\d+[ ._-]+(?=[^\W\d])")
+_OPENING = ("prol", "pról", "prel", "楔", "序", "引", "прол")
+_FRONT = ("title", "cover", "copyright", "dedic", "epigraph", "preface", "foreword", "intro", "front", "序", "前")
+
+
+@dataclass
+class _Shelf:
+    """What the files have given so far."""
+
+    chapters: list[ImportedChapter] = field(default_factory=list)
+    front: list[str] = field(default_factory=list)
+    back: list[str] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
+    skipped: list[str] = field(default_factory=list)
+    parts: list[str] = field(default_factory=list)
+    files: int = 0
+    size: int = 0
+
+    def set_aside(self, text: str) -> None:
+        (self.back if self.chapters else self.front).append(text)
+
+    def add(self, chapter: ImportedChapter) -> None:
+        self.chapters.append(replace(chapter, title=" — ".join([*self.parts, chapter.title])))
+        self.parts = []
+
+
+def chapter_files(folder: Path) -> tuple[list[Path], list[str]]:
+    """The files to read, in order, and the names of those that are skipped."""
+    shelf = _Shelf()
+    own = folder / "chapters"
+    files = list(_walk(own if (folder / "saga.toml").is_file() and own.is_dir() else folder, 0, shelf))
+    return files, shelf.skipped
+
+
+def read_folder(folder: Path) -> Manuscript:
+    files, skipped = chapter_files(folder)
+    shelf = _Shelf(skipped=skipped)
+    several_folders = len({path.parent for path in files}) > 1
+    seen = {folder}
+    for path in files:
+        for parent in reversed(path.relative_to(folder).parents):
+            if folder / parent not in seen and several_folders and parent.name.lower() != "chapters":
+                shelf.parts.append(_name_title(parent.name))
+            seen.add(folder / parent)
+        try:
+            _read_file(path, shelf)
+        except NotTextError:
+            shelf.skipped.append(_shown(path.name))
+    if shelf.skipped:
+        shelf.notices.append(f"Files that are hidden, empty or not text were skipped: {listing(shelf.skipped)}.")
+    front, back = join_paragraphs(shelf.front), join_paragraphs([*shelf.back, *shelf.parts])
+    title, author = title_page([Block(text) for text in front.split("\n\n", 60)[:60] if text])
+    title = title or _shown(folder.resolve().name) or "Untitled"
+    return Manuscript(title, author, tuple(shelf.chapters), front, back, tuple(dict.fromkeys(shelf.notices)))
+
+
+def _walk(folder: Path, depth: int, shelf: _Shelf) -> Iterator[Path]:
+    if depth > MAX_FOLDER_DEPTH:
+        raise InputError(
+            f"{folder} is nested deeper than the limit of {MAX_FOLDER_DEPTH} folders. Move the chapters up."
+        )
+    try:
+        paths = list(folder.iterdir())
+        shelf.files += len(paths)
+        if shelf.files > MAX_FILES:
+            raise InputError(
+                f"{folder} holds more than the limit of {MAX_FILES:,} files. Give the chapters' own folder."
+            )
+        for path in sorted(paths, key=_order):
+            is_hidden = path.name.startswith((".", "~$", "__MACOSX"))
+            if not is_hidden and path.is_dir() and not path.is_symlink():
+                yield from _walk(path, depth + 1, shelf)
+            elif not is_hidden and path.suffix.lower() in _SUFFIXES and path.is_file():
+                shelf.size += path.stat().st_size
+                yield path
+            else:
+                shelf.skipped.append(_shown(path.name))
+    except OSError as error:
+        raise InputError(f"Cannot read {folder}: {error.strerror}. Check its permissions.") from error
+    if shelf.size > MAX_ARCHIVE_BYTES:
+        raise InputError(
+            f"{folder} holds more than the limit of {MAX_ARCHIVE_BYTES // MEGABYTE} MB. Import less of it."
+        )
+
+
+def _order(path: Path) -> tuple[int, list[tuple[int, str]], str]:
+    """2 before 10, however the numbers are written, with a prologue first and an epilogue last."""
+    name = _spaced(path.stem if path.suffix.lower() in _SUFFIXES else path.name)
+    label = read_label(name[:1].upper() + name[1:]) or read_label(name.upper())
+    rank = 0
+    if label and label.kind is Kind.EXTRA:
+        rank = -1 if label.name.startswith(_OPENING) else 1
+    elif label and label.kind in NOT_STORY:
+        rank = -2 if label.kind is Kind.CONTENTS or name.lower().startswith(_FRONT) else 2
+    elif label and label.number is not None and not name[0].isdecimal():
+        numbers = re.findall(r"\d+", name)
+        name = " ".join(numbers if numbers and int(numbers[0]) == label.number else [str(label.number), *numbers])
+        name = name if len(numbers) < 2 or label.kind is Kind.PART else " ".join(numbers)
+    pieces = re.findall(r"\d+|[^\W\d]+", fold(name))
+    return rank, [(int(piece), "") if piece.isdecimal() else (10**300, piece) for piece in pieces], path.name
+
+
+def _read_file(path: Path, shelf: _Shelf) -> None:
+    if chapter := _own_chapter(path):
+        shelf.add(chapter)
+        return
+    document = read_document(path)
+    blocks, name = document.blocks, _name_title(path.stem)
+    text = [place for place, block in enumerate(blocks) if block.text and block.role is not Role.ASIDE]
+    if not any(block.text for block in blocks):
+        raise NotTextError
+    named = read_label(_ORDER_PREFIX.sub("", name, count=1))
+    headed = read_label(blocks[text[0]].text) if text else None
+    is_chapter = bool(headed and headed.kind in (Kind.CHAPTER, Kind.EXTRA)) or bool(
+        named and named.kind is Kind.CHAPTER
+    )
+    if not text or (not is_chapter and any(label and label.kind in NOT_STORY for label in (named, headed))):
+        shelf.set_aside(join_paragraphs(block.text for block in blocks))
+        shelf.notices.append(f'"{_shown(path.name)}" was set aside as front or back matter.')
+        return
+    if headed and headed.kind is Kind.PART and len(text) < 3 and not prose_size(blocks):
+        shelf.parts.append(" ".join(heading_text(block.text) for block in blocks if block.text))
+        return
+    labels = find_labels(blocks)
+    starts = _starts(blocks, labels, text)
+    if not starts:
+        document = replace(document, blocks=[Block(document.title or name), *blocks])
+        labels, starts = {place + 1: label for place, label in labels.items()}, [0]
+    _add(shelf, document, labels, starts)
+
+
+def _add(shelf: _Shelf, document: Document, labels: Labels, starts: list[int]) -> None:
+    piece = assemble(document, labels, starts, "")
+    shelf.set_aside(piece.front_matter)
+    for chapter in piece.chapters:
+        shelf.add(chapter)
+    shelf.set_aside(piece.back_matter)
+    shelf.notices += piece.notices
+
+
+def _starts(blocks: list[Block], labels: Labels, text: list[int]) -> list[int]:
+    """A file is one chapter, unless it has several headings of a chapter's rank."""
+    first, worded = blocks[text[0]], worded_chapters(blocks, labels)
+    if len(worded) > 1 or (first.level and sum(block.level == first.level for block in blocks) > 1):
+        starts = find_starts(blocks, labels)[0]
+        if len(worded) > 1 or first.level == 1:
+            return starts
+    if worded and not prose_size(blocks[: worded[0]]):
+        return worded
+    title = heading_text(first.text)
+    is_title = len(text) > 1 and is_title_like(title) and (is_title_cased(title) or not title.isascii())
+    is_label = text[0] in labels and not labels[text[0]].doubtful
+    return text[:1] if first.level or is_label or (is_title and "\n" not in first.text) else []
+
+
+def _own_chapter(path: Path) -> ImportedChapter | None:
+    """A chapter file as SAGA writes it is taken as it stands, whatever its lines look like."""
+    if not _OWN_NAME.fullmatch(path.name):
+        return None
+    text = printable(as_text(read_bytes(path), path))
+    title, scenes = split_chapter(text)
+    if not (title and scenes) or render_chapter(title, scenes) != text:
+        return None
+    lines = "\n\n".join(scenes).split("\n")
+    is_foreign = measure(lines).width > 50 or any(is_rule(line.strip()) for line in lines)
+    return None if is_foreign else ImportedChapter(title, tuple(scenes))
+
+
+def _name_title(stem: str) -> str:
+    name = _spaced(_shown(stem)) or "Untitled"
+    if match := re.fullmatch(r"(?:ch(?:ap(?:ter)?)?)? ?0*(\d+)", name, re.I):
+        return f"Chapter {match[1]}"
+    name = re.sub(r"^\d+[ .]+(?=[^\W\d])", "", name)
+    return name[0].upper() + name[1:]
+
+
+def _spaced(name: str) -> str:
+    return one_line(re.sub(r"[_-]", " ", name))
+
+
+def _shown(name: str) -> str:
+    return one_line(printable(name))

@@ -1,0 +1,82 @@
+"""Tells a file's format by its bytes, and calls the reader. Only files that need lxml load it."""
+
+import re
+from pathlib import Path
+
+from core.errors import InputError
+from core.manuscript.importing.blocks import Document
+from core.manuscript.importing.limits import MAX_ARCHIVE_BYTES, MAX_LINES, MAX_TEXT_BYTES
+from core.manuscript.importing.plain import read_plain
+from core.storage.files import read_user_bytes
+from core.text.decoding import decode
+
+MARKDOWN = (".md", ".markdown", ".mdown", ".mkd")
+HTML = (".html", ".htm", ".xhtml")
+ARCHIVES = (".docx", ".epub")
+
+_EXPORT = "Save it as DOCX, EPUB or plain text."
+_UNREAD = {
+    b"%PDF-": "a PDF, which holds pages and not paragraphs",
+    b"\xd0\xcf\x11\xe0": "an old Word file (.doc), or one locked with a password",
+    b"{\\rtf": "an RTF file",
+}
+_CONTROL = re.compile(r"[\x01-\x08\x0e-\x19\x1c-\x1f]")
+
+
+class NotTextError(InputError):
+    """The file is in no format that is read."""
+
+
+def read_document(path: Path) -> Document:
+    suffix = path.suffix.lower()
+    data = read_bytes(path)
+    if data.startswith(b"PK\x03\x04"):
+        return _read_archive(data, path)
+    for mark, kind in _UNREAD.items():
+        if data.startswith(mark):
+            raise NotTextError(f"{path} is {kind}. {_EXPORT}")
+    if suffix in ARCHIVES:
+        raise InputError(f"{path} is damaged, or is not {suffix[1:].upper()}. Export or download it again.")
+    if suffix in HTML:
+        from core.manuscript.importing.pages import read_html
+
+        return read_html(data, str(path))
+    return read_plain(as_text(data, path), is_markdown=suffix in MARKDOWN)
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        is_special = path.exists() and not path.is_file()
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+    if is_special:
+        raise NotTextError(f"{path} is not an ordinary file. Give a file or a folder.")
+    return read_user_bytes(path, MAX_ARCHIVE_BYTES if path.suffix.lower() in ARCHIVES else MAX_TEXT_BYTES)
+
+
+def as_text(data: bytes, path: Path) -> str:
+    binary = NotTextError(f"{path} is not text in an encoding that SAGA reads. Save it as DOCX, or as text in UTF-8.")
+    try:
+        text = decode(data)
+    except ValueError as error:
+        raise binary from error
+    if len(_CONTROL.findall(text, 0, 4_000)) > 3 + min(len(text), 4_000) / 50:
+        raise binary
+    if text.count("\n") > MAX_LINES:
+        raise InputError(f"{path} has more than the limit of {MAX_LINES:,} lines. Import it as several books.")
+    return text
+
+
+def _read_archive(data: bytes, path: Path) -> Document:
+    from core.manuscript.importing.archive import Archive
+    from core.manuscript.importing.epub import read_epub
+    from core.manuscript.importing.word import read_word
+
+    archive = Archive(data, str(path))
+    if "META-INF/container.xml" in archive:
+        return read_epub(archive)
+    if "_rels/.rels" in archive or "word/document.xml" in archive:
+        return read_word(archive)
+    if path.suffix.lower() in ARCHIVES:
+        raise archive.damaged("its index is missing")
+    raise NotTextError(f"{path} is an archive, but neither DOCX nor EPUB. Unpack it, or save it as DOCX or plain text.")

@@ -1,0 +1,131 @@
+"""DOCX as blocks. The XML is read directly, because python-docx skips tracked insertions and text boxes."""
+
+import posixpath
+from collections.abc import Iterator
+
+from core.manuscript.importing.archive import Archive, Element, attribute, text_of
+from core.manuscript.importing.blocks import Block, Document, Role, scene_break
+from core.manuscript.importing.labels import Kind, heading_text, read_label
+from core.manuscript.importing.typeset import paragraph_blocks, without_spacers
+from core.manuscript.importing.word_styles import Look, Numbering, Styles
+
+_UNSEEN = {"del", "moveFrom", "Fallback", "pPr", "rPr", "rt"}
+_CHARACTERS = {"tab": " ", "ptab": " ", "cr": "\n", "br": "\n", "noBreakHyphen": "-", "sym": "◆"}
+_PAGE_BREAK = "\f"
+
+
+def read_word(archive: Archive) -> Document:
+    main = "word/document.xml"
+    if main not in archive:
+        links = archive.tree("_rels/.rels").iter("Relationship")
+        main = next(
+            (link.get("Target", "") for link in links if link.get("Type", "").endswith("/officeDocument")), main
+        )
+    body = archive.tree(main.lstrip("/")).find("body")
+    if body is None:
+        raise archive.damaged("it holds no Word document")
+
+    def part(name: str) -> Element | None:
+        member = posixpath.normpath(posixpath.join(posixpath.dirname(main.lstrip("/")), name))
+        return archive.tree(member) if member in archive else None
+
+    reader = _Reader(Styles(part("styles.xml")), Numbering(part("numbering.xml")))
+    document = Document(without_spacers(list(reader.blocks(body, Role.TEXT))))
+    if len(reader.titles) == 1 and not read_label(reader.titles[0].text):
+        document.title = heading_text(reader.titles[0].text)
+    else:
+        for block in reader.titles:
+            block.level = 1
+    document.author = reader.author
+    for name in ("footnotes", "endnotes", "comments"):
+        root = part(f"{name}.xml")
+        if notes := [block for block in ([] if root is None else reader.blocks(root, Role.ASIDE)) if block.text]:
+            document.blocks += notes
+            document.notices.append(f"The {name} are in the back matter.")
+    if next(body.iter("ins", "del", "moveTo"), None) is not None:
+        document.notices.append("Tracked changes were read as accepted: insertions are in, and deletions are out.")
+    if (properties := part("../docProps/core.xml")) is not None:
+        document.properties = (text_of(properties.find("title")), text_of(properties.find("creator")))
+    return document
+
+
+class _Reader:
+    def __init__(self, styles: Styles, numbering: Numbering) -> None:
+        self._styles, self._numbering = styles, numbering
+        self._carried: list[tuple[str, Look]] = []
+        self.titles: list[Block] = []
+        self.author = ""
+
+    def blocks(self, parent: Element, role: Role) -> Iterator[Block]:
+        for child in parent:
+            if child.tag == "p":
+                yield from self._paragraph(child, role)
+            elif child.tag == "tr" and len(child.findall("tc")) > 1:
+                cells = (" ".join(block.text for block in self.blocks(cell, role)).strip() for cell in child)
+                if row := " | ".join(filter(None, cells)):
+                    yield Block(row, Role.QUOTED if role is Role.TEXT else role)
+            elif child.tag not in _UNSEEN:
+                yield from self.blocks(child, role)
+
+    def _paragraph(self, paragraph: Element, role: Role) -> Iterator[Block]:
+        properties = paragraph.find("pPr")
+        look = self._styles.look(attribute(paragraph.find("pPr/pStyle"), "val")).changed_by(properties)
+        boxes: list[Element] = []
+        runs, self._carried = [*self._carried, *self._runs(paragraph, look, boxes)], []
+        if paragraph.find("pPr/rPr/del") is not None and paragraph.getnext() is not None:
+            self._carried = runs
+            return
+        pages: list[list[tuple[str, Look]]] = [[]]
+        for run in runs:
+            if run[0] == _PAGE_BREAK:
+                pages.append([])
+            else:
+                pages[-1].append(run)
+        filled = [page for page in pages if any(text.strip() for text, _ in page)]
+        if not filled and (paragraph.find("pPr/pBdr") is not None or paragraph.find("r/pict/rect") is not None):
+            yield scene_break()
+        for place, page in enumerate(pages):
+            label = self._numbering.next_label(look) if page is (filled or pages)[0] else ""
+            yield from self._styled(page, label, look, role, look.new_page or place > 0)
+        for box in boxes:
+            yield from self.blocks(box, role)
+        if paragraph.find("pPr/sectPr") is not None:
+            yield Block("", new_page=attribute(paragraph.find("pPr/sectPr/type"), "val") != "continuous")
+
+    def _styled(self, runs: list[tuple[str, Look]], label: str, look: Look, role: Role, new_page: bool) -> list[Block]:
+        pieces = [(text, run.italic) for text, run in runs]
+        is_chapter = bool(label and (found := read_label(label)) and found.kind in (Kind.CHAPTER, Kind.PART))
+        if label and (is_chapter or look.level or runs):
+            pieces.insert(0, (f"{label} ", False))
+        if look.name.startswith(("toc", "contents")):
+            role = Role.ASIDE
+        elif role is Role.TEXT and "quote" in look.name:
+            role = Role.QUOTED
+        prominent = look.centred or all(run.bold for text, run in runs if text.strip())
+        level = look.level if role is Role.TEXT and sum(len(text) for text, _ in runs) <= 300 else 0
+        blocks = paragraph_blocks(pieces, Block("", role, level, prominent, new_page=new_page))
+        if look.name == "title":
+            self.titles += [block for block in blocks if block.text]
+        elif look.name == "author":
+            self.author = self.author or heading_text(blocks[0].text)
+        return blocks
+
+    def _runs(self, parent: Element, look: Look, boxes: list[Element]) -> Iterator[tuple[str, Look]]:
+        for child in parent:
+            tag = str(child.tag)
+            if tag == "t":
+                yield (child.text or "").replace("\n", " "), look
+            elif tag in _CHARACTERS:
+                yield _PAGE_BREAK if attribute(child, "type") == "page" else _CHARACTERS[tag], look
+            elif tag == "txbxContent":
+                boxes.append(child)
+            elif tag == "r":
+                yield from self._runs(child, self._run_look(child.find("rPr"), look), boxes)
+            elif tag not in _UNSEEN:
+                yield from self._runs(child, look, boxes)
+
+    def _run_look(self, properties: Element | None, paragraph: Look) -> Look:
+        if properties is None:
+            return paragraph
+        style = self._styles.look(attribute(properties.find("rStyle"), "val"))
+        return Look(italic=paragraph.italic != style.italic, bold=paragraph.bold or style.bold).changed_by(properties)
