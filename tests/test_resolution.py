@@ -54,6 +54,11 @@ def test_an_alias_that_the_narration_states_is_approved():
     assert facts(read('Mara was known as "Magpie".', known=people("Mara"))) == {"Mara is also called Magpie"}
 
 
+def test_a_newcomer_under_two_forms_is_one_entity():
+    proposals = read("Zed Marlow had green eyes. Zed was forty.", "Zed | age | 40", "Zed Marlow | eye_colour | green")
+    assert entities(proposals) == set(people("Zed Marlow"))
+
+
 class TestTwoFreds:
     FREDS = people("Fred Smith", "Fred Jones")
 

@@ -35,7 +35,8 @@ _KNOWN = re.compile(
 _SUBORDINATE = re.compile(
     r"\b(?:when|whenever|after|once|until|till|before|as soon as|the day|the moment) (?:\S+ )?$|等"
 )
-_INVERTED = re.compile(r"(?:^|, )(?:had|were|should) [ⓈⓄⓍ]")
+_AWAITED = re.compile(r"\b(?:whenever|as soon as|by the time|(?:wait|stay|rest)\w* (?:until|till)) $")
+_INVERTED = re.compile(r"(?:^|, )(?:had|were|should) [ⓈⓄⓍ]|(?<!and )(?<!, )Ⓢ were\b")
 _TAKEN_BACK = re.compile(
     r"\bor so\b|\bin (?:\S+ ){1,2}(?:dreams?|nightmares?|imagination|fantas\w+|mind|play|story|game|novel)\b|"
     r"^\W*(?:only )?(?:if|unless)\b|\bin all but\b|\bin name only\b|[?？]|吗|的话|是假|谣言"
@@ -45,7 +46,8 @@ _ATTRIBUTED = re.compile(
     r"(?:消息|传言)"
 )
 _PAST = re.compile(
-    r"\b(?:formerly|previously|originally|once|ago|as a (?:child|boy|girl)|in \S+ youth)\b(?! more| again)|曾|从前"
+    r"\b(?:formerly|previously|originally|once|ago|when \S+ first|as a (?:child|boy|girl)|in \S+ youth)\b"
+    r"(?! more| again)|曾|从前"
 )
 _REACH = 400
 
@@ -75,6 +77,7 @@ def mood(masked: str, match: re.Match[str], *, given: bool, lasting: bool) -> Mo
         return "reported"
     dependent = _SUBORDINATE.search(lead) or match[0].startswith("after ")
     foreseen = dependent and (_MODAL.search(lead + tail) or re.search(r"\b(?:meant|wanted|hoped|planned) to\b", tail))
+    foreseen = foreseen or _AWAITED.search(lead)
     governed = any(_DENIED.search(clause) and re.search(r"\bthat\b", clause) for clause in earlier)
     over = not lasting and (_PAST.search(lead + match[0] + _CLAUSE.split(tail)[0]))
     return "hedged" if foreseen or governed or over or UNREAL.search(gap) else "plain"

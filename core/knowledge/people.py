@@ -76,6 +76,8 @@ def find_proper_names(text: str) -> list[str]:
 
 def _trimmed(name: str) -> str:
     words = name.split()
+    if len(words) == 2 and words[0] in ("Will", "Hope"):
+        return name
     while words and (words[0].lower() in NOT_NAMES or (words[0] in _MONTHS and len(words) > 2)):
         words.pop(0)
     return " ".join(words)

@@ -16,7 +16,8 @@ from core.text.numerals import NUMBER
 SUBJECT, TARGET, OTHER = "Ⓢ", "Ⓞ", "Ⓧ"
 
 DENYING = (
-    r"\b(?:not|never|no(?! doubt| more\b)|nor|neither|nobody|none|cannot|almost|nearly|hardly|scarcely|all but)\b|n't"
+    r"\b(?:not|never|no(?! doubt| more\b)|nor|neither|nobody|none(?! other)|cannot|almost|nearly|hardly|scarcely|"
+    r"all but)\b|n't"
     r"|没|不(?![久幸料想禁觉过慎治得]|小心)|未|并非|差点|险些|几乎"
 )
 MODAL = (

@@ -130,6 +130,7 @@ _STAYS = (
     "lived|lives|living|stood|stands|standing|sat|sits|sitting|waited|waiting|stayed|staying|remained|slept|lay|hid"
 )
 _MOVES = "walked|stepped|came|come|went|rode|ran|moved|climbed|slipped|strode|hurried|crept|burst|marched|drove|sailed"
+_VERB = r"(?:[a-z]{2,}(?:ed|s)|spent|found|took|met|ate|drank|slept|sat|stood|knelt|fought|kept|got|made|was|were|did)"
 _TAKES = (
     "picked up|picks up|pocketed|pockets|bought|buys|purchased|stole|stolen|steals|inherited|received|acquired|"
     "owned|owns|possessed|possesses|won|snatched|retrieved|recovered|accepted|kept|keeps"
@@ -200,7 +201,7 @@ ENGLISH: dict[str, list[Phrasing]] = {
         *claimed(
             r"<S><and><now>(?!(?:had|kn[eo]w|own|remember|thought|spoke|wrote|look|star|gaz|point|glanc|believ|aim|wav|"
             r"nodd|was (?:born|interested|known))\w*)"
-            r"[a-z]+ (?:(?!(?:of|about|who|that|which|from|to)\b)[a-z'ⓈⓍ-]+ ){0,5}?"
+            rf"{_VERB} (?:(?!(?:of|about|who|that|which|from|to|had|as|when)\b)[a-z'ⓈⓍ-]+ ){{0,5}}?"
             rf"(?:in|at|inside|into|aboard) {_TO_PLACE}",
             rf"<S><and>(?:(?:{_MOVES}|travell?ed|flew|fled|made Ⓢ's way)(?: back| up| down)? (?:to|through|across)|"
             r"crossed|visited|"

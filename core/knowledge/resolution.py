@@ -67,13 +67,15 @@ def _offers(
     for name, surname in chinese_titled(text).items():
         if (surname,) in families and not _inside_a_name(name, text, names):
             yield name, "Character", True
+    claimed: list[tuple[str, EntityType, bool]] = []
     for claim in sorted(claims, key=lambda claim: claim.relation == "KNOWS_ABOUT"):
         relation = RELATIONS[claim.relation]
         ends = filter(None, (names.resolve(claim.subject), names.resolve(claim.object)))
         kind = next((end.type for end in ends if claim.relation == ALSO_CALLED), relation.subjects[0])
-        yield claim.subject, kind, False
+        claimed.append((claim.subject, kind, False))
         if relation.targets:
-            yield claim.object, kind if claim.relation == ALSO_CALLED else relation.targets[0], False
+            claimed.append((claim.object, kind if claim.relation == ALSO_CALLED else relation.targets[0], False))
+    yield from sorted(claimed, key=lambda offer: -len(plain_name(offer[0])))
     yield from ((name, "Character", False) for name in find_aliases(text))
 
 
@@ -161,7 +163,7 @@ def _can_be(name: str, kind: EntityType, text: str) -> bool:
     if name.lower() in NOT_NAMES and not name.islower():
         return False
     if kind != "Character":
-        determined = re.search(rf"{_DETERMINED}{escaped}\b", text)
+        determined = re.search(rf"(?:{_DETERMINED}|\babout ){escaped}\b", text) or re.search(r"\w['’]s \w", name)
         return words[-1] not in _NO_THING and bool(determined or (words[-1][0].isupper() and is_proper(name, text)))
     if name[0].islower():
         return bool(
