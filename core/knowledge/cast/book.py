@@ -9,7 +9,7 @@ from core.knowledge.cast.english import read_english
 from core.knowledge.cast.pages import Pages
 from core.knowledge.cast.records import Cast, Use
 from core.knowledge.cast.stated import stated_facts
-from core.knowledge.verdicts import STATED, Verdict
+from core.knowledge.verdicts import SURE, Verdict
 from core.story.base import fingerprint
 from core.story.chapter import Chapter
 from core.story.facts import Entity, Proposal
@@ -74,6 +74,7 @@ class _Recorder:
         self._pages = pages
         self._cast = cast
         self._first = {use.name: use.start for use in reversed(cast.uses)}
+        self._first |= {use.name: use.start for use in reversed(cast.uses) if not use.implied}
         self._linked = {
             alias.name: (person.name, max(self._first[person.name], self._first[alias.name], alias.since))
             for person in cast.people
@@ -87,8 +88,8 @@ class _Recorder:
                 at = max(self._first[person.name], self._first[link.name], link.since)
                 yield self._proposal(at, person.name, ALSO_CALLED, link.verdict, alias=link.name)
         for at, fact in stated_facts(self._pages, self._cast):
-            verdict = Verdict(fact.confidence, fact.reasons[-1])
-            if fact.entity_name in self._cast.shared and fact.confidence >= STATED.confidence:
+            verdict = Verdict(fact.confidence, fact.reasons[-1], fact.reasons[1:-1])
+            if fact.entity_name in self._cast.shared and fact.confidence >= SURE:
                 verdict = _NAMESAKE
             yield self._proposal(at, self._known_as(fact.entity_name, at), fact.relation_type, verdict, fact.value)
 
@@ -103,9 +104,7 @@ class _Recorder:
 
     def _known_as(self, name: str, at: int) -> str:
         head, since = self._linked.get(name, (name, 0))
-        pages = self._pages
-        known = since <= at or pages.paragraphs[pages.index(since)].scene is pages.paragraphs[pages.index(at)].scene
-        return head if known else name
+        return head if since <= at or self._pages.scene_at(since) is self._pages.scene_at(at) else name
 
     def _proposal(
         self, at: int, name: str, relation: str, verdict: Verdict, value: str | None = None, alias: str | None = None
@@ -125,5 +124,5 @@ class _Recorder:
             paragraph=paragraph.number,
             evidence_quote=self._pages.quote(at),
             confidence=verdict.confidence,
-            reasons=("the quote is in the text", verdict.reason),
+            reasons=verdict.reasons,
         )

@@ -1,14 +1,16 @@
 """The cast of a book in English."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
+from core.knowledge.cast.descriptions import settle_descriptions
 from core.knowledge.cast.epithets import match_epithets
 from core.knowledge.cast.forms import Form, personal_forms
 from core.knowledge.cast.groups import Group, Groups
+from core.knowledge.cast.marriages import match_marriages
 from core.knowledge.cast.matching import match_names
 from core.knowledge.cast.pages import Pages
-from core.knowledge.cast.records import NARRATOR, Cast, Link, Person
-from core.knowledge.cast.scanning import scan
+from core.knowledge.cast.records import NARRATOR, Cast, Link, Person, Use
+from core.knowledge.cast.scanning import narrator_on_stage, scan
 from core.knowledge.cast.ties import Ties
 
 
@@ -20,22 +22,42 @@ def read_english(pages: Pages) -> Cast:
     groups = Groups(forms, Ties(pages, uses))
     match_names(groups)
     match_epithets(groups, pages, uses)
-    seen = {use.name for use in uses if use.speaks or use.acts} | {f.text for f in forms if f.tally.human}
-    kept = [group for group in groups if group.uses > 1 or group.forms[0].text in seen]
+    match_marriages(groups)
+    settle_descriptions(groups, pages, uses)
+    kept = [group for group in groups if not group.dropped and _matters(group)]
     heads = {group: _head(group, pages, groups.ties.first) for group in kept}
     names = {form.text: form.name for group in kept for form in group.forms}
     people = []
     for group, head in heads.items():
-        if NARRATOR in group.texts:
-            names[NARRATOR] = head.name
         aliases = [Link(names[a.name], a.verdict, a.since) for a in _aliases(group, head) if a.name != NARRATOR]
-        doubts = ((groups.of(link.name), link) for _, link in group.maybe if link.name in names)
+        doubts = ((groups.of(link.name), link) for link in group.maybe if link.name in names)
         maybe = [Link(heads[other].name, link.verdict, link.since) for other, link in doubts if other is not group]
         people.append(Person(head.name, aliases, maybe))
-    uses = [use for use in uses if use.name in names]
+    if NARRATOR in names:
+        names[NARRATOR] = heads[groups.of(NARRATOR)].name
+        uses = sorted([*uses, *narrator_on_stage(pages)], key=lambda use: use.start)
+    return Cast(people, list(_named(uses, groups, names, pages)), frozenset(_shared(kept)))
+
+
+def _matters(group: Group) -> bool:
+    return group.uses > 1 or group.seen or bool(group.forms[0].tally.human)
+
+
+def _named(uses: Sequence[Use], groups: Groups, names: Mapping[str, str], pages: Pages) -> Iterator[Use]:
+    """The uses under the cast's names. A name that several share means the one last named in its scene."""
+    latest: dict[Group, Use] = {}
     for use in uses:
-        use.name = names[use.name]
-    return Cast(people, uses, frozenset(_shared(kept)))
+        group = groups.of(use.name)
+        if use.name in names:
+            use.implied, use.name = use.name == NARRATOR, names[use.name]
+            latest[group] = use
+            yield use
+            continue
+        meant = (latest.get(groups.of(other.texts[0])) for other in group.among)
+        last = max(filter(None, meant), key=lambda earlier: earlier.start, default=None)
+        if last and pages.scene_at(last.start) is pages.scene_at(use.start):
+            use.implied, use.name = True, last.name
+            yield use
 
 
 def _head(group: Group, pages: Pages, first: Mapping[str, int]) -> Form:
@@ -43,10 +65,10 @@ def _head(group: Group, pages: Pages, first: Mapping[str, int]) -> Form:
     forms = [form for form in group.forms if form.text != NARRATOR] or group.forms
     usual = max([form for form in forms if not form.role] or forms, key=lambda form: form.tally.uses)
 
-    def scene(form: Form) -> str:
-        return pages.paragraphs[pages.index(first[form.text])].scene.id
-
-    early = (form for form in forms if first[form.text] < first[usual.text] or scene(form) == scene(usual))
+    scene = pages.scene_at(first[usual.text])
+    early = (
+        form for form in forms if first[form.text] < first[usual.text] or pages.scene_at(first[form.text]) is scene
+    )
     fuller = [form for form in early if set(usual.words) < set(form.words) and form.role == usual.role]
     return max(fuller, key=lambda form: (not form.titles, form.tally.uses), default=usual)
 

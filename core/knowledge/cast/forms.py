@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 from core.knowledge.cast import lexicon
 from core.knowledge.cast.given_names import GENDERS, is_given_name
@@ -10,6 +11,7 @@ from core.knowledge.cast.scanning import Tally
 from core.knowledge.naming import Gender
 
 _LONGEST = 4
+_ALSO_SURNAMES = ("king", "bishop", "prince", "duke", "earl")
 _SPEECHES_OF_A_ROLE = 2
 
 
@@ -34,7 +36,7 @@ class Form:
     def described(self) -> bool:
         return self.text[0].islower()
 
-    @property
+    @cached_property
     def standing(self) -> str | None:
         return next((lexicon.STANDINGS[title] for title in self.titles if title in lexicon.STANDINGS), None)
 
@@ -42,10 +44,12 @@ class Form:
     def titled_gender(self) -> Gender | None:
         return next(filter(None, map(lexicon.TITLES.get, self.titles)), None)
 
-    @property
+    @cached_property
     def gender(self) -> Gender | None:
         if gender := self.titled_gender or (self.role and lexicon.TITLES.get(self.words[-1])):
             return gender
+        if self.role and self.words[-1] in lexicon.NOUN_GENDERS:
+            return lexicon.NOUN_GENDERS[self.words[-1]]
         if self.words[0] in GENDERS and (not self.titles or len(self.words) > 1):
             return GENDERS[self.words[0]]
         he, she = self.tally.he, self.tally.she
@@ -55,6 +59,7 @@ class Form:
 def personal_forms(tallies: Mapping[str, Tally]) -> list[Form]:
     """Those that the text shows to be people's, and those that are made of the same words. Most used first."""
     forms = [form for text, tally in tallies.items() if _could_be_personal(form := _parse(text, tally))]
+    forms = [form for form in forms if not _is_family(form, tallies)]
     shown = {form for form in forms if _shown_personal(form)}
     for _ in range(2):
         known = {word for form in shown if not form.role for word in (form.words[0], form.words[-1])}
@@ -79,23 +84,31 @@ def _could_be_personal(form: Form) -> bool:
     tally, last = form.tally, form.words[-1]
     if len(form.words) > _LONGEST:
         return False
-    if tally.speaks > 1 and (form.role or last not in lexicon.NOT_ALONE):
-        return True
-    if last in lexicon.TITLES or last in lexicon.NOT_ALONE:
+    if tally.speaks > 1:
+        return form.described or not last.endswith(("dyship", "jesty", "ighness"))
+    if last in lexicon.NOT_ALONE or (last in lexicon.TITLES and not (form.standing and last in _ALSO_SURNAMES)):
         return False
-    if form.titles:
-        family = last.endswith("s") and tally.determined * 2 > tally.uses
-        return not family and (len(form.words) == 1 or last not in lexicon.THING_NOUNS or is_given_name(form.words[0]))
-    return bool(tally.speaks) or last not in lexicon.THING_NOUNS or is_given_name(form.words[0])
+    if last not in lexicon.THING_NOUNS or tally.speaks or (form.titles and len(form.words) == 1):
+        return True
+    return is_given_name(form.words[0]) and not tally.placed and not tally.determined
+
+
+def _is_family(form: Form, tallies: Mapping[str, Tally]) -> bool:
+    """As in "the Miss Pikes"."""
+    if not form.text.endswith("s") or form.tally.speaks:
+        return False
+    singulars = (tallies.get(form.text.removesuffix(ending)) for ending in ("s", "es") if form.text.endswith(ending))
+    return form.tally.determined * 2 > form.tally.uses or any(one and one.uses > form.tally.uses for one in singulars)
 
 
 def _shown_personal(form: Form) -> bool:
     tally = form.tally
     if form.described:
-        vague = form.words[-1] in lexicon.ANYBODY and len(form.words) == 1
+        vague = form.words[-1] in lexicon.NOBODY or form.words[0] in ("same", "other")
         return form.text == NARRATOR or (tally.speaks >= _SPEECHES_OF_A_ROLE and not vague)
     if form.titles:
-        return True
+        # "The Admiral Pike" is an inn or a ship, unless it does what people do.
+        return bool(tally.human or tally.speaks) or (tally.determined + tally.placed) * 2 <= tally.uses
     if tally.common and not tally.inner:
         return tally.speaks > 1
     if form.role:
@@ -111,6 +124,8 @@ def _shown_personal(form: Form) -> bool:
 
 def _shares_a_name(form: Form, known: set[str]) -> bool:
     tally = form.tally
-    if form.role or tally.placed * 3 > tally.uses or (tally.common and not tally.inner):
+    if form.role or (tally.placed + tally.determined) * 3 > tally.uses:
+        return False
+    if tally.common and not (tally.inner and tally.human + tally.acts + tally.addressed):
         return False
     return form.words[0] in known or form.words[-1] in known

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 
+from core.knowledge.given_names import FEMALE_NAMES, MALE_NAMES
 from core.knowledge.naming import Gender
 
 _MALE = """
@@ -44,7 +45,7 @@ wilhelmina mina minnie; winifred winnie
 def _read() -> tuple[dict[str, set[str]], dict[str, Gender]]:
     formal: dict[str, set[str]] = defaultdict(set)
     genders: dict[str, set[Gender]] = defaultdict(set)
-    tables: dict[Gender, str] = {"male": _MALE, "female": _FEMALE}
+    tables: dict[Gender, str] = {"male": ";".join([_MALE, *MALE_NAMES]), "female": ";".join([_FEMALE, *FEMALE_NAMES])}
     for gender, table in tables.items():
         for family in map(str.split, table.split(";")):
             for name in family:

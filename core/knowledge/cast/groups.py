@@ -5,22 +5,28 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from core.knowledge.cast.forms import Form
+from core.knowledge.cast.given_names import is_given_name
 from core.knowledge.cast.records import Link
 from core.knowledge.cast.ties import Ties
-from core.knowledge.verdicts import Verdict
 from core.knowledge.naming import Gender
+from core.knowledge.verdicts import Verdict
 
-_CHANCE = 0.06
+_CHANCE = 0.015
 """The share of a name's uses in which it may seem to stand beside another name of the same person."""
 
 
 @dataclass(eq=False)
 class Group:
-    """`joins` records each merge: a name from either side, and the link that says why."""
+    """`joins` records each merge: a name from either side, and the link that says why.
+
+    A `dropped` group is no member of the cast. If it has others `among`, it stands for whichever of them is about.
+    """
 
     forms: list[Form]
     joins: list[tuple[str, Link]] = field(default_factory=list)
-    maybe: list[tuple["Group", Link]] = field(default_factory=list)
+    maybe: list[Link] = field(default_factory=list)
+    among: list["Group"] = field(default_factory=list)
+    dropped: bool = False
 
     @property
     def texts(self) -> list[str]:
@@ -37,6 +43,32 @@ class Group:
     @property
     def spoken(self) -> int:
         return sum(form.tally.spoken for form in self.forms)
+
+    @property
+    def seen(self) -> bool:
+        """Whether the narration shows them in person."""
+        return any(form.tally.speaks or form.tally.acts for form in self.forms)
+
+    @property
+    def nameless(self) -> bool:
+        return all(form.role for form in self.forms)
+
+    @property
+    def described(self) -> bool:
+        return all(form.described for form in self.forms)
+
+    @property
+    def words(self) -> set[str]:
+        return {word for form in self.forms for word in form.words}
+
+    @property
+    def given_names(self) -> set[str]:
+        bare = (form for form in self.forms if not form.titles and is_given_name(form.words[0]))
+        return {form.words[0] for form in (*self.full_names, *bare)}
+
+    @property
+    def surnames(self) -> set[str]:
+        return {form.words[-1] for form in self.forms if form.titles or form in self.full_names} - self.given_names
 
     @property
     def standings(self) -> set[str]:
@@ -61,6 +93,7 @@ class Groups:
     def __init__(self, forms: Sequence[Form], ties: Ties) -> None:
         self.forms = forms
         self.ties = ties
+        self.speeches = sum(form.tally.speaks for form in forms)
         self._of = {form.text: Group([form]) for form in forms}
 
     def __iter__(self) -> Iterator[Group]:
@@ -74,19 +107,24 @@ class Groups:
             group.joins += [*other.joins, (group.forms[0].text, Link(other.forms[0].text, verdict, since))]
             group.forms += other.forms
             group.maybe += other.maybe
+            group.among, group.dropped = [], False
             self._of.update(dict.fromkeys(other.texts, group))
 
     def suggest(self, group: Group, other: Group, verdict: Verdict, since: int = 0) -> None:
-        group.maybe.append((other, Link(other.forms[0].text, verdict, since)))
+        group.maybe.append(Link(other.forms[0].text, verdict, since))
 
-    def drop(self, group: Group) -> None:
-        for text in group.texts:
-            del self._of[text]
+    def leads(self, group: Group) -> bool:
+        """Whether they have a large part, which even "the man" can be a name for."""
+        return group.speaks >= max(6, 0.06 * self.speeches)
 
     def friction(self, group: Group, other: Group) -> float:
         """The signs that these are two people. From 1 up, they are more than chance would give."""
         apart = self.ties.apart(group.texts, other.texts) - self.ties.answered(group.texts, other.texts) / 2
         return max(apart, 0) / (1.5 + _CHANCE * min(group.uses, other.uses))
+
+    def strangers(self, group: Group, other: Group) -> bool:
+        """Whether nothing at all sets them side by side."""
+        return group is not other and not self.ties.apart(group.texts, other.texts)
 
     def compatible(self, group: Group, other: Group) -> bool:
         return group is not other and same_gender(group, other) and self.friction(group, other) < 1

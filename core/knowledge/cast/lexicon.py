@@ -69,7 +69,7 @@ THING_NOUNS = words(
     """street road lane square park hall house court place lodge abbey castle hill bridge river island isle bay sea
     church inn arms hotel town city county farm wood woods forest valley lake mountain mountains yard gardens garden
     row avenue station office company school college club cottage manor grange terrace market gate tower harbour harbor
-    point creek end cross green common fields heights day eve bank hospital university society empire army navy times"""
+    point cove creek end cross green common fields heights day eve bank hospital university society empire army navy times"""
 )
 NEVER_NAMES = words(
     """a about above after again ah alas all also although am an and another any anybody anyone anything are as at ay
@@ -84,12 +84,20 @@ NEVER_NAMES = words(
     little monday tuesday wednesday thursday friday saturday sunday january february september october november december
     god heaven heavens christmas easter providence english french german chapter ma'am esq"""
 )
-NOT_ALONE = words("sir madam madame miss mister lord lady master mamma mama papa sahib honey darling christ jesus")
+NOT_ALONE = words(
+    "sir madam madame miss mister lord lady master sahib honey darling christ jesus nature ladyship lordship majesty highness"
+)
 """Forms of address and oaths. Without a name after them they are nobody's in particular."""
 
+NOUN_GENDERS: dict[str, Gender] = {
+    **dict.fromkeys(words("man boy gentleman fellow lad youth father brother son husband"), "male"),
+    **dict.fromkeys(words("woman girl lady mother sister daughter wife matron maid"), "female"),
+}
+NOBODY = words("other others latter former first second third last one two same rest men women crowd people addressed")
+"""Words that point back to someone, or to many, and describe no one."""
+
 ANYBODY = words(
-    """man woman boy girl child lady gentleman fellow person other others latter former voice first second third last
-    one two same rest men women creature friend companion stranger visitor speaker youth lad figure crowd people
-    mother father sister brother wife husband son daughter"""
+    """man woman boy girl child lady gentleman fellow person voice creature friend companion stranger visitor speaker youth
+    lad figure mother father sister brother wife husband son daughter"""
 )
 """Nouns that fit too many people in one book to be anyone's name."""

@@ -1,11 +1,12 @@
 """Gather the names that their own words tie together: full names, given names, surnames and familiar forms."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
 from core.knowledge.cast.forms import Form
 from core.knowledge.cast.given_names import GENDERS, is_given_name, roots
-from core.knowledge.cast.groups import Group, Groups, same_standing
+from core.knowledge.cast.groups import Group, Groups, same_gender, same_standing
 from core.knowledge.verdicts import Verdict
 
 _FULLER = Verdict(0.95, "one name is a fuller form of the other, and the text never sets them side by side")
@@ -14,6 +15,9 @@ _FAMILIAR = Verdict(0.92, "one is a familiar form of the other, and they are use
 _RELATIVE = Verdict(0.65, "the names could be one person's, but could be a relative's")
 _NAMESAKE = Verdict(0.65, "one is a familiar form of the other, but could be someone else's name")
 _CLEAR_LEAD = 1.25
+_ROYAL = {"king", "queen"}
+_OFFICERS = {"mr", "captain", "major", "colonel"}
+_ENDEARMENT = re.compile(r"(?:(?<=(\w))\1|(?<=g)u)?(?:ie|ey|y)$")
 
 
 def match_names(groups: Groups) -> None:
@@ -27,13 +31,18 @@ def match_names(groups: Groups) -> None:
     single = [form for form in named if len(form.words) == 1]
     given = {form.words[0] for form in single if _is_given(form.words[0], holders[form.words[0]])}
     settled = {form for form in named if len(form.words) > 1}
-    for form in sorted(
-        single, key=lambda form: (form.words[0] not in given, (form.words[0] in given) == bool(form.titles))
-    ):
+
+    def turn(form: Form) -> tuple[bool, bool, bool]:
+        by_surname = form.words[0] not in given
+        return by_surname, by_surname != bool(form.titles), form.standing in ("married", "lady")
+
+    for form in sorted(single, key=turn):
         kin = [other for other in holders[form.words[0]] if other in settled and _may_shorten(other, form, given)]
         _attach(groups, form, _groups_of(groups, kin), by_surname=form.words[0] not in given)
-        settled.add(form)
+        if not groups.of(form.text).dropped:
+            settled.add(form)
     _match_familiar_forms(groups, named, given)
+    _match_pet_names(groups, named)
     _match_roles(groups)
 
 
@@ -66,7 +75,10 @@ def _match_full_names(groups: Groups, full: Sequence[Form], holders: Mapping[str
         for group in _groups_of(groups, (other for other in near if _same_full_name(form, other))):
             if groups.compatible(group, own) and same_standing(group, own):
                 groups.join(group, own, _FULLER)
-                break
+                own = group
+                # Only a longer name can hold two shorter ones together.
+                if len(form.words) < 3:
+                    break
         settled.add(form)
 
 
@@ -88,28 +100,63 @@ def _may_shorten(fuller: Form, form: Form, given: set[str]) -> bool:
 
 def _attach(groups: Groups, form: Form, candidates: Sequence[Group], by_surname: bool) -> None:
     own = groups.of(form.text)
-    fitting = [group for group in candidates if groups.compatible(group, own) and same_standing(group, own)]
-    if by_surname and not form.titled_gender and form.gender != "female":
-        # By custom a bare surname, or one with a rank, is a man's, if the family has one.
-        fitting = [group for group in fitting if group.gender != "female"] or fitting
-    ranked = sorted(((_affinity(groups, own, group), group) for group in fitting), key=lambda pair: -pair[0])
+    fitting = [group for group in candidates if groups.compatible(group, own) and _titles_agree(groups, own, group)]
+    weights = {group: _affinity(groups, own, group) * (_custom(form, group) if by_surname else 1) for group in fitting}
+    ranked = sorted(fitting, key=lambda group: -weights[group])
     if not ranked:
         return
-    lead, best = ranked[0]
-    if len(ranked) == 1:
+    best = ranked[0]
+    if _could_be_a_relative(groups, form, best, by_surname):
+        groups.suggest(best, own, _RELATIVE)
+    elif len(ranked) == 1:
         groups.join(best, own, _FULLER)
-    elif lead > _CLEAR_LEAD * ranked[1][0]:
+    elif own.uses > 1 and (weights[best] > _CLEAR_LEAD * weights[ranked[1]] or own.uses >= 3 * best.uses):
         groups.join(best, own, _LIKELIEST)
     else:
-        groups.suggest(best, own, _RELATIVE)
+        own.among, own.dropped = ranked, True
+
+
+def _titles_agree(groups: Groups, own: Group, group: Group) -> bool:
+    """An officer is now and then plain "Mr.", but a king is nobody else of his name."""
+    if own.standings & _ROYAL and not own.standings & group.standings:
+        return not group.full_names
+    if same_standing(own, group):
+        return True
+    rare = own.uses * 4 <= group.uses and groups.strangers(own, group)
+    return rare and own.standings | group.standings <= _OFFICERS and groups.ties.overlap(own.texts, group.texts) >= 0.8
 
 
 def _affinity(groups: Groups, own: Group, group: Group) -> float:
     ties = groups.ties
     answered = ties.answered(own.texts, group.texts)
-    titled = 1.5 if own.standings & group.standings else 1
-    nearness = ties.overlap(own.texts, group.texts) + answered / (answered + 3) + 0.02
-    return titled * nearness * (1 - groups.friction(own, group))
+    nearness = ties.overlap(own.texts, group.texts) + answered / (answered + 3) / 2 + 0.02
+    return nearness * (1 - groups.friction(own, group))
+
+
+def _custom(surname: Form, group: Group) -> float:
+    """How well custom lets a surname mean this person.
+
+    Alone or with a rank it is a man's. "Miss Pike" is the eldest sister, and it is the younger who are "Miss Anna".
+    """
+    if not surname.titled_gender and surname.gender != "female":
+        return 0.35 if group.gender == "female" else 1
+    same_title = [form for form in group.forms if form.standing and form.standing == surname.standing]
+    if surname.standing == "unmarried":
+        return 0.4 if sum(form.tally.uses for form in same_title) > 1 else 1
+    return 1.5 if same_title else 1
+
+
+def _could_be_a_relative(groups: Groups, form: Form, group: Group, by_surname: bool) -> bool:
+    own, ties = groups.of(form.text), groups.ties
+    same_title = [other for other in group.forms if other.standing and other.standing == form.standing]
+    # A narrator who keeps writing "Mr. John Pike" is telling him from the Mr. Pike who matters more.
+    spelled_out = sum(other.tally.uses - other.tally.spoken for other in same_title if len(other.words) > 1)
+    if by_surname and spelled_out >= 6 and own.uses >= 2 * group.uses:
+        return True
+    together = max(ties.overlap(own.texts, group.texts), ties.overlap(group.texts, own.texts))
+    if by_surname and form.standing in ("married", "lady") and not same_title:
+        return together < 0.45 or (not groups.strangers(own, group) and groups.friction(own, group) > 0.5)
+    return bool(form.titled_gender) and not same_title and min(own.uses, group.uses) >= 5 and together < 0.15
 
 
 def _match_familiar_forms(groups: Groups, named: Sequence[Form], given: set[str]) -> None:
@@ -120,7 +167,13 @@ def _match_familiar_forms(groups: Groups, named: Sequence[Form], given: set[str]
                 bearers[root].append(form)
     for form in reversed(named):
         own = groups.of(form.text)
-        if form is not own.forms[0] or len(form.words) > 1 or form.words[0] not in given or own.full_names:
+        if (
+            form is not own.forms[0]
+            or len(form.words) > 1
+            or form.words[0] not in given
+            or own.full_names
+            or own.dropped
+        ):
             continue
         others = (other for root in sorted(roots(form.words[0])) for other in bearers[root])
         candidates = _groups_of(groups, (other for other in others if other.words[0] != form.words[0]))
@@ -135,11 +188,28 @@ def _match_familiar_forms(groups: Groups, named: Sequence[Form], given: set[str]
                 groups.suggest(best, own, _NAMESAKE)
 
 
+def _match_pet_names(groups: Groups, named: Sequence[Form]) -> None:
+    """A name that only speech uses, and that starts as another's does: "Prim" for Primula, "Hobby" for Hobart."""
+    by_start: dict[str, list[Form]] = defaultdict(list)
+    for form in named:
+        by_start[form.words[0][:3]].append(form)
+    for form in named:
+        own, word = groups.of(form.text), form.words[0]
+        if len(own.forms) > 1 or form.text.lower() != word or own.dropped or own.spoken < 0.8 * own.uses:
+            continue
+        stem = _ENDEARMENT.sub("", word)
+        longer = (other for other in by_start[word[:3]] if other.words[0].startswith(stem) and other.words[0] != word)
+        fitting = [g for g in _groups_of(groups, longer) if groups.strangers(g, own) and same_gender(g, own)]
+        near = [g for g in fitting if g.uses > own.uses and groups.ties.overlap(own.texts, g.texts) >= 0.7]
+        if len(near) == 1 and (form.tally.addressed or not is_given_name(word)):
+            groups.join(near[0], own, _FAMILIAR)
+
+
 def _match_roles(groups: Groups) -> None:
     """ "The Rabbit" is "the White Rabbit", and "the Colonel" is Colonel Pike, when there is just one."""
     holders: dict[str, list[Form]] = defaultdict(list)
     for form in groups.forms:
-        for word in form.titles if not form.role else form.words[-1:] if not form.described else ():
+        for word in form.titles if not form.role else form.words if not form.described else ():
             holders[word].append(form)
     for form in groups.forms:
         if form.role and len(form.words) == 1 and not form.described:

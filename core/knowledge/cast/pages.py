@@ -58,9 +58,17 @@ class Pages:
             self._sentences[index] = sentence_spans(self.paragraphs[index].text)
         return self._sentences[index]
 
+    def sentence_at(self, offset: int) -> tuple[int, int]:
+        """The index of a paragraph, and of the sentence within it."""
+        index = self.index(offset)
+        spans, within = self.sentences(index), offset - self._starts[index]
+        return index, max(0, bisect_right(spans, within, key=lambda span: span[0]) - 1)
+
+    def scene_at(self, offset: int) -> Scene:
+        return self.paragraphs[self.index(offset)].scene
+
     def quote(self, offset: int) -> str:
         """The sentence around an offset, exactly as the chapter has it."""
-        index = self.index(offset)
-        paragraph, spans = self.paragraphs[index], self.sentences(index)
-        start, end = next((span for span in spans if offset - paragraph.start < span[1]), spans[-1])
-        return paragraph.text[start:end]
+        index, place = self.sentence_at(offset)
+        start, end = self.sentences(index)[place]
+        return self.paragraphs[index].text[start:end]

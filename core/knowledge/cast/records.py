@@ -10,7 +10,10 @@ NARRATOR = "the narrator"
 
 @dataclass(slots=True)
 class Use:
-    """One occurrence of a name. `paragraph` is an index into the pages."""
+    """One occurrence of a name. `paragraph` is an index into the pages.
+
+    An `implied` use does not spell the name: it is the narrator's "I", or a shared name settled by its scene.
+    """
 
     name: str
     start: int
@@ -20,6 +23,7 @@ class Use:
     speaks: bool = False
     acts: bool = False
     addressed: bool = False
+    implied: bool = False
 
 
 @dataclass(frozen=True)

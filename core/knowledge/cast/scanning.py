@@ -16,6 +16,9 @@ _PARTICLE = r"(?:de la|van der|van den|de|du|des|van|von|da|di|del|le|la|al|bin)
 _RUN = re.compile(rf"(?=[{_UPPER}])(?<![^\W_])(?:{_WORD})(?: (?:{_PARTICLE})?(?:{_WORD}))*")
 _AFTER = re.compile(r"(['’]s?)?(?: ([a-z]+)(?: ([a-z]+))?)?")
 _PRONOUN = re.compile(rf"[^{_UPPER}\"\n]{{0,90}}?(?:[.;] )?\b(?:([Hh]e|[Hh]is|himself)|[Ss]he|[Hh]er|herself)\b")
+_DESCRIBED = re.compile(
+    r",? who | (?:was|is|had been) (?:dead|killed|murdered|born|married|[\w-]+ years old)| ha[sd] [\w ]{1,20} (?:eyes|hair)"
+)
 _CALLING = re.compile(r"""(?:[,"“‘'!?—] ?|\b[Oo]h |\. )(?:(?:[Mm]y )?(?:[Dd]ear(?:est)?|good|poor|old) )?$""")
 _SAID = "|".join(sorted(lexicon.SPEECH_VERBS))
 _ROLE = r"[a-z-]+(?: [a-z-]+){0,2}?"
@@ -23,6 +26,7 @@ _ROLE_END = r"(?=[,.;:!—]| (?:to|in|with|at|as|and|who|from|after|when|\w+ly|\
 _TAG = re.compile(
     rf'" (?:(?:{_SAID}) (?:(I)\b|(the {_ROLE}){_ROLE_END})|(?:(I)|([Tt]he {_ROLE})) (?:{_SAID})\b)',
 )
+_I_DID = re.compile(r"I(?<!\w.) ([a-z]+)")
 _ENOUGH_PRONOUNS = 40
 
 
@@ -34,6 +38,7 @@ class Tally:
     inner: int = 0
     spoken: int = 0
     speaks: int = 0
+    acts: int = 0
     human: int = 0
     addressed: int = 0
     placed: int = 0
@@ -64,6 +69,19 @@ def scan(pages: Pages) -> tuple[list[Use], dict[str, Tally]]:
         uses.append(use)
     uses.sort(key=lambda use: use.start)
     return uses, {name: tally for name, tally in tallies.items() if tally.uses}
+
+
+def narrator_on_stage(pages: Pages) -> Iterator[Use]:
+    """The first thing that "I" did in each scene."""
+    scene = None
+    for deed in _I_DID.finditer(pages.narrated):
+        if (here := pages.scene_at(deed.start())) is not scene and _is_deed(deed[1]):
+            scene = here
+            yield Use(NARRATOR, deed.start(), deed.start() + 1, pages.index(deed.start()), acts=True)
+
+
+def _is_deed(verb: str) -> bool:
+    return verb in lexicon.HUMAN_VERBS or verb in lexicon.IRREGULAR_PAST or verb.endswith("ed")
 
 
 def _candidates(pages: Pages) -> Iterator[tuple[str, int, bool, bool]]:
@@ -136,14 +154,14 @@ def _observe(pages: Pages, name: str, start: int, tally: Tally) -> Use:
         placed = before in lexicon.PLACE_PREPOSITIONS and not (len(earlier) > 1 and _looks(earlier[-2]))
         tally.placed += placed
         subject = not placed and before not in ("of", "to", "from", "with", "for", "on", "by")
-        tally.human += (subject and verb in lexicon.HUMAN_VERBS) or text.startswith((", who ", " who "), end)
+        tally.human += (subject and verb in lexicon.HUMAN_VERBS) or bool(_DESCRIBED.match(text, end))
         if subject and not use.spoken:
             inverted = before in lexicon.SPEECH_VERBS and (len(earlier) < 2 or not earlier[-2][-1].isalpha())
             tagged = verb in lexicon.SPEECH_VERBS and after != "had" and _beside_speech(pages, use)
             use.speaks = tagged or (inverted and (before == "said" or pages.has_speech(use.paragraph)))
-            moves = verb in lexicon.HUMAN_VERBS or verb in lexicon.IRREGULAR_PAST or verb.endswith("ed")
-            use.acts = moves and after != "had" and before not in ("that", "if", "whether")
+            use.acts = _is_deed(verb) and after != "had" and before not in ("that", "if", "whether")
             tally.speaks += use.speaks
+            tally.acts += use.acts
     if use.spoken:
         tally.spoken += 1
         use.addressed = text[end] in ",.!?;" and bool(_CALLING.search(lead[-16:]))

@@ -2,7 +2,6 @@
 
 import re
 from bisect import bisect_left
-from collections import defaultdict
 from collections.abc import Iterator
 
 from core.knowledge.cast.pages import Pages
@@ -16,62 +15,104 @@ from core.story.relations import STATUS
 from core.text.numerals import NUMBER
 
 _RELATIONS = (STATUS, "eye_colour", "hair_colour", "age")
-_OF_DEATH = (
-    " died, dies, dead, death, kill, murder, slain, slew, drown, corpse, lifeless, perish, last breath, his last, "
-    "her last, passed away, executed, hanged, beheaded, expired, alive, survived, to life,死,亡,杀,斩,逝,病故,去世,了气,活着,复活"
-).split(",")
-_OF_LOOKS = (" eyes", "-eyed", "hair", " curls", " braid", "眼", "眸", "发")
-_OF_AGE = (" years old", " years of age", "-year-old", " aged ", " turned ", " was ", "birthday", "岁")
-_COLOURED = re.compile(COLOUR)
-_AGED = re.compile(rf" (?:was|turned|aged) (?:now |only |just |barely )?{NUMBER}(?:[,.;]| and| that| when| now| last)")
+_OF_LIFE = (
+    *(" died", " dies", "dead", " death", " kill", " murdered", " murder ", " slain", " slew", " drown", " corpse"),
+    *(" lifeless", " perish", " last breath", " final breath", " his last", " her last", " passed away", " executed"),
+    *(" hanged", " beheaded", " expired", " suicide", " assassinated", " guillotined", " slaughtered", " cremated"),
+    *(" to rest", " succumbed", " own life", "lost his life", "lost her life", "met his end", "met her end"),
+    *(" buried", " funeral", " alive", " survived", " to life"),
+)
+_OF_AGE = (" years old", " years of age", " winters", " summers", "-year-old", " aged ", "birthday")
+_OF_LOOKS = (
+    " eyes",
+    "-eyed",
+    " irises",
+    " gaze",
+    "hair",
+    "-headed",
+    " curls",
+    " braid",
+    " plait",
+    " locks",
+    " tresses",
+)
+_OF_FAIRNESS = (" blond", " brunette", " redhead")
+_COLOURED = re.compile(rf"(?<![a-z])(?:{COLOUR})")
+_AGED = re.compile(
+    rf" (?:was|is|turned|turns|(?:man|woman|boy|girl|child|lad|youth|lady|widow) of) (?:now |only |just |barely )?"
+    rf"{NUMBER}(?<!\bone)(?:[,.;—]| (?:and|but|that|this|when|now|then|last|today|yesterday)\b)"
+)
+_CHINESE = re.compile(
+    "死|[身而阵溺]亡|[去过离逝辞]世|病[逝故]|丧[命生]|[殒毙]命|牺牲|[遇杀]害|[断咽]了?气|气绝|自[尽刎缢]|呼吸|[杀斩葬]了|[所斩]杀|"
+    "斩首|斩.{2,4}于马下|尸[体首]|遗体|葬礼|活[着了]|岁|[眼眸瞳]|[头长短卷]发|[黑白金银红棕灰褐]色?的?发"
+)
+_PRONOUN = re.compile(r"\b(?:[Hh](?:e|is|im|er)|[Ss]he)\b|[他她]")
 _SENTENCES_BEFORE = 2
 
 
 def stated_facts(pages: Pages, cast: Cast) -> Iterator[tuple[int, Proposal]]:
-    """Each fact under the name that the text uses there, with the offset of its quote."""
-    starts = [use.start for use in cast.uses]
-    heads = {name: Entity("Character", person.name) for person in cast.people for name in person.names}
-    for index, start, end in _passages(pages):
-        names = {use.name for use in cast.uses[bisect_left(starts, start) : bisect_left(starts, end)]}
-        if not names:
-            continue
-        paragraph = pages.paragraphs[index]
-        text = paragraph.text[start - paragraph.start : end - paragraph.start]
-        known = Names({Entity("Character", name): heads[name] for name in names})
-        for found in propose(paragraph.chapter_id, Scene(paragraph.scene.id, paragraph.scene.number, text), known):
+    """Each fact under the name that the text uses there, with the offset of its quote.
+
+    A sentence is first tried with the least around it that names its subject. Only if it states something is its whole
+    paragraph read, which may show it to be a dream or a lie.
+    """
+    reader = _Reader(pages, cast)
+    settled = -1
+    for index, place in sorted({pages.sentence_at(offset) for offset in _cues(pages)}):
+        start, end = _passage(pages, index, place)
+        if index != settled and any(reader.facts(index, start, end)):
+            settled, paragraph = index, pages.paragraphs[index]
+            opening = pages.paragraphs[pages.index(start)].start
+            found = reader.facts(index, opening, paragraph.start + len(paragraph.text))
+            yield from ((at, fact) for at, fact in found if at >= paragraph.start)
+
+
+class _Reader:
+    def __init__(self, pages: Pages, cast: Cast) -> None:
+        self._pages = pages
+        self._uses = [use for use in cast.uses if not use.implied]
+        self._starts = [use.start for use in self._uses]
+        self._heads = {name: Entity("Character", person.name) for person in cast.people for name in person.names}
+
+    def facts(self, index: int, start: int, end: int) -> Iterator[tuple[int, Proposal]]:
+        here = self._uses[bisect_left(self._starts, start) : bisect_left(self._starts, end)]
+        if all(use.spoken for use in here):
+            return
+        names = {use.name for use in here}
+        paragraph, text = self._pages.paragraphs[index], self._pages.text[start:end]
+        scene = Scene(paragraph.scene.id, paragraph.scene.number, text.replace("\n", "\n\n"))
+        known = Names({Entity("Character", name): self._heads[name] for name in names})
+        for found in propose(paragraph.chapter_id, scene, known):
             if found.relation_type in _RELATIONS and found.entity_name in names:
-                yield start + text.find(found.evidence_quote), found
+                yield start + text.index(found.evidence_quote), found
 
 
-def _passages(pages: Pages) -> Iterator[tuple[int, int, int]]:
-    """A paragraph's index, and the stretch of it from a little before its first cue to its last."""
-    cued: dict[int, list[int]] = defaultdict(list)
-    for offset in _cues(pages.narrated):
-        cued[pages.index(offset)].append(offset)
-    for index, offsets in sorted(cued.items()):
-        base, spans = pages.paragraphs[index].start, pages.sentences(index)
-        ends = [base + end for _, end in spans]
-        places = sorted({min(bisect_left(ends, offset + 1), len(ends) - 1) for offset in offsets})
-        first = last = places[0]
-        for place in [*places[1:], len(spans) + _SENTENCES_BEFORE + 1]:
-            if place - last > _SENTENCES_BEFORE:
-                yield index, base + spans[max(0, first - _SENTENCES_BEFORE)][0], ends[last]
-                first = place
-            last = place
+def _passage(pages: Pages, index: int, place: int) -> tuple[int, int]:
+    """A sentence, and those before it if it has a pronoun that they could explain."""
+    paragraph, spans = pages.paragraphs[index], pages.sentences(index)
+    start, end = (paragraph.start + offset for offset in spans[place])
+    if not _PRONOUN.search(pages.narrated, start, end):
+        return start, end
+    if place or paragraph.number == 1:
+        return paragraph.start + spans[max(0, place - _SENTENCES_BEFORE)][0], end
+    return pages.paragraphs[index - 1].start + pages.sentences(index - 1)[-1][0], end
 
 
-def _cues(narrated: str) -> Iterator[int]:
-    for word in _OF_DEATH:
+def _cues(pages: Pages) -> Iterator[int]:
+    """Searching for each word in turn is many times faster than one pattern for them all."""
+    narrated = pages.narrated
+    if pages.unspaced:
+        yield from (cue.start() for cue in _CHINESE.finditer(narrated))
+        return
+    for word in (*_OF_LIFE, *_OF_AGE, *_OF_FAIRNESS):
         yield from _offsets(narrated, word)
     for word in _OF_LOOKS:
         yield from (at for at in _offsets(narrated, word) if _COLOURED.search(narrated, max(0, at - 30), at + 40))
-    for word in _OF_AGE:
-        plain = word not in (" was ", " turned ")
-        yield from (at for at in _offsets(narrated, word) if plain or _AGED.match(narrated, at))
+    yield from (cue.end() - 1 for cue in _AGED.finditer(narrated))
 
 
 def _offsets(text: str, word: str) -> Iterator[int]:
     at = text.find(word)
     while at >= 0:
-        yield at
+        yield at + 1
         at = text.find(word, at + 1)

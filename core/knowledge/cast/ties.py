@@ -1,6 +1,7 @@
 """What the text shows of two names: that they are one person's, or that they are two people's."""
 
 import re
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import groupby, product
@@ -18,7 +19,8 @@ class Ties:
     """Counts for pairs of names. Each is weak alone, so they are summed over all the names of a person."""
 
     def __init__(self, pages: Pages, uses: Sequence[Use]) -> None:
-        self._apart: Counter[tuple[str, str]] = Counter()
+        self._apart: dict[tuple[str, str], list[int]] = defaultdict(list)
+        self._offsets: dict[str, list[int]] = defaultdict(list)
         self.scenes: dict[str, Counter[str]] = defaultdict(Counter)
         self.first: dict[str, int] = {}
         self.answers: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
@@ -30,21 +32,34 @@ class Ties:
             for use in here:
                 self.scenes[use.name][scene] += 1
                 self.first.setdefault(use.name, use.start)
+                self._offsets[use.name].append(use.start)
             self._note_neighbours(pages, here)
             speaker = next((use for use in here if use.speaks), None)
             calls = {use.name for use in here if use.addressed}
             if speaker:
                 for name in calls:
-                    self._part(speaker.name, name, 1)
+                    self._part(speaker, name)
                 if index == last_index + 1:
-                    self._part(speaker.name, last_speaker, 1)
+                    self._part(speaker, last_speaker)
                     for name in called:
                         self.answers[name][speaker.name].append(speaker.start)
             called, last_speaker, last_index = calls, speaker.name if speaker else "", index
 
     def apart(self, these: Iterable[str], those: Iterable[str]) -> int:
         """How often they are listed together, share a clause, or talk to each other."""
-        return sum(self._apart.get(pair, 0) for pair in product(these, those))
+        return sum(len(self._apart.get(pair, ())) for pair in product(these, those))
+
+    def meetings(self, these: Iterable[str], those: Iterable[str], before: int) -> list[int]:
+        """Where they are set side by side, up to an offset."""
+        return [at for pair in product(these, those) for at in self._apart.get(pair, ()) if at < before]
+
+    def share_after(self, names: Sequence[str], offset: int) -> float:
+        """How much of the use of these names comes after an offset."""
+        total = sum(len(self._offsets[name]) for name in names)
+        return (total - sum(bisect_left(self._offsets[name], offset) for name in names)) / max(total, 1)
+
+    def scenes_of(self, names: Iterable[str]) -> Counter[str]:
+        return sum((self.scenes[name] for name in names), Counter())
 
     def answered(self, these: Iterable[str], those: Iterable[str]) -> int:
         """How often one is called and the other answers."""
@@ -67,10 +82,10 @@ class Ties:
                 if other.name != use.name and other.start - use.end < _NEAR and other.spoken == use.spoken:
                     between = pages.text[use.end : other.start]
                     if _JOINED.fullmatch(between):
-                        self._part(use.name, other.name, 2)
+                        self._part(use, other.name, weight=2)
                     elif not _BREAK.search(between) and not _NAMING.search(between):
-                        self._part(use.name, other.name, 1)
+                        self._part(use, other.name)
 
-    def _part(self, one: str, other: str, weight: int) -> None:
-        self._apart[one, other] += weight
-        self._apart[other, one] += weight
+    def _part(self, use: Use, other: str, weight: int = 1) -> None:
+        self._apart[use.name, other] += [use.start] * weight
+        self._apart[other, use.name] += [use.start] * weight
