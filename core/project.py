@@ -18,6 +18,7 @@ from core.knowledge.sqlite_graph import SQLiteGraphAdapter
 from core.lorebook.book import Lorebook
 from core.manuscript.chapters import Chapters
 from core.manuscript.story_files import StoryFiles
+from core.progress import Progress
 from core.storage.content import ContentManager
 from core.storage.database import DATABASE, Database
 from core.storage.journal import Journal
@@ -26,6 +27,7 @@ from core.storage.working_files import WorkingFiles
 
 if TYPE_CHECKING:
     from core.context.recall import Recall
+    from core.llm.models import Models
 
 SEARCH_INDEX = ".saga/search.db"
 JOURNAL = ".saga/journal.jsonl"
@@ -37,7 +39,6 @@ class Project:
         self.root = root
         self.settings = settings
         self.content = ContentManager(root)
-        self.replies = Memo(self.content, "replies")
         self.database = Database(root / DATABASE)
         self.journal = Journal(root / JOURNAL, self.database)
         self.working = WorkingFiles(root, self.database, self.content)
@@ -58,6 +59,12 @@ class Project:
 
         self._recall = self._recall or Recall(self.root / SEARCH_INDEX, self.chapters, self.content)
         return self._recall
+
+    def models(self, progress: Progress) -> "closing[Models]":
+        """The models for one run, which caps apply to."""
+        from core.llm.models import Models  # The clients are slow to import.
+
+        return closing(Models(self.settings, self.database, Memo(self.content, "replies"), progress))
 
     def close(self) -> None:
         if self._recall:

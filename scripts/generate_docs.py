@@ -1,6 +1,5 @@
 """Write the parts of the docs that come from the code. With --check, only say whether they are current."""
 
-import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -52,8 +51,8 @@ def main() -> int:
     stale = []
     for (page, name), text in parts.items():
         old = (DOCS / page).read_text()
-        before, _, after = re.split(rf"(?s)(?<=<!-- generated: {name} -->\n)(.*?)(?=<!-- end -->)", old)
-        if (new := f"{before}{text}\n{after}") != old:
+        before, marker, rest = old.partition(f"<!-- generated: {name} -->\n")
+        if (new := f"{before}{marker}{text}\n{rest[rest.index('<!-- end -->') :]}") != old:
             stale.append(page)
             if "--check" not in sys.argv:
                 (DOCS / page).write_text(new)

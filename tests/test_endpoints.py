@@ -5,6 +5,7 @@ import pytest
 from core.config import ROLES, load_settings
 from core.errors import InputError
 from core.llm.endpoints import resolve_endpoint
+from core.llm.tokens import token_counter
 from tests.support.server import Fail, Say, Server
 
 
@@ -30,6 +31,17 @@ def test_with_nothing_set_the_small_local_model_is_used(resolve):
 def test_a_key_alone_means_openai(resolve):
     endpoint = resolve(OPENAI_API_KEY="k")
     assert (endpoint.base_url, endpoint.key, endpoint.sampling) == ("https://api.openai.com/v1", "k", {})
+
+
+def test_tokens_are_estimated_when_the_vocabulary_cannot_be_had(resolve, server, monkeypatch, tmp_path):
+    """The download is sent to a proxy of the test's own, which refuses it."""
+    for name in ("HTTPS_PROXY", "https_proxy"):
+        monkeypatch.setenv(name, server.url.removesuffix("/v1"))
+    for name in ("NO_PROXY", "no_proxy"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("TIKTOKEN_CACHE_DIR", str(tmp_path))
+    count = token_counter(resolve(OPENAI_API_KEY="k"))
+    assert (count("The tide had turned <|endoftext|>"), count("李明推开门")) == (12, 8)
 
 
 def test_flag_then_environment_then_book_then_user(resolve):

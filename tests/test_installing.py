@@ -6,10 +6,15 @@ import shutil
 import subprocess
 import sys
 import sysconfig
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
 
+from core.llm.local.weights import find_weights
+from core.progress import Progress
 from tests.support.book import PREMISE
 
 ROOT = Path(__file__).parent.parent
@@ -85,3 +90,33 @@ def test_commands_that_call_no_model_import_no_heavy_library(book, server):
         "print('loaded:', sorted(heavy & set(sys.modules)))"
     )
     assert run(sys.executable, "-c", program, cwd=book.root).endswith("loaded: []\n")
+
+
+@pytest.mark.slow
+def test_a_gguf_from_a_file_or_a_hub(book, tmp_path, monkeypatch):
+    """The hub is a folder behind a server of the test's own, and the file a real model."""
+    weights = find_weights("SmolLM2-135M", os.environ, Progress())
+    assert book.json("doctor", "--model", f"local:{weights}")["ok"]
+
+    (tmp_path / "hub/owner/repo/resolve/main").mkdir(parents=True)
+    (tmp_path / "hub/owner/repo/resolve/main/tiny-Q8_0.gguf").symlink_to(weights)
+    (tmp_path / "hub/api/models/owner/repo/tree").mkdir(parents=True)
+    listing = [{"type": "file", "path": name, "size": 1, "oid": "0"} for name in ("README.md", "tiny-Q8_0.gguf")]
+    (tmp_path / "hub/api/models/owner/repo/tree/main").write_text(json.dumps(listing))
+
+    class Hub(SimpleHTTPRequestHandler):
+        def end_headers(self):
+            self.send_header("ETag", '"weights"')
+            self.send_header("X-Repo-Commit", "0" * 40)
+            super().end_headers()
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Hub, directory=tmp_path / "hub")) as hub:
+        threading.Thread(target=hub.serve_forever, daemon=True).start()
+        monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{hub.server_port}")
+        monkeypatch.setenv("HF_HOME", str(tmp_path / "cache"))
+        found, missing = (
+            book.spawn("doctor", "--model", f"local:owner/{name}").communicate() for name in ("repo", "no")
+        )
+        hub.shutdown()
+    assert "writes prose" in found[0]
+    assert "could not be downloaded" in missing[0]

@@ -4,13 +4,16 @@ import shutil
 
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
+from sqlalchemy import create_engine
 
+from core.storage.database import migrate
 from core.storage.tables import metadata
 from tests.support.book import Book
 
 
-def test_the_migrations_make_the_tables_that_the_code_uses(book):
-    with book.start().open() as project, project.database.reading() as connection:
+def test_the_migrations_make_the_tables_that_the_code_uses():
+    with create_engine("sqlite://").begin() as connection:
+        migrate(connection)
         assert compare_metadata(MigrationContext.configure(connection), metadata) == []
 
 

@@ -1,5 +1,7 @@
 """Run a graph on its checkpoint thread: from where it stopped if it can, and from the start if it must."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from langchain_core.runnables import RunnableConfig
@@ -7,12 +9,18 @@ from langgraph.checkpoint.sqlite import SqliteSaver
 from langgraph.types import Command
 from langsmith import tracing_context
 
+from core.errors import StoppedError
+from core.langgraph.catching_up import catch_up
+from core.langgraph.checkpoints import open_checkpoints
 from core.langgraph.run import Run
 from core.langgraph.workflow import GRAPH_VERSION, chapter_graph, planning_graph
 from core.manuscript.chapters import Slot
+from core.progress import Progress
+from core.project import CHECKPOINTS, Project
 from core.story.base import fingerprint
 
 _MOST_STEPS = 500
+_PLANNING_PASSES = 3
 
 
 class Runner:
@@ -23,10 +31,16 @@ class Runner:
         self._chapter = chapter_graph().compile(checkpointer=saver)
 
     def plan(self) -> None:
-        """One pass over the story's blanks."""
-        story = self._run.project.story
-        state = {"attempt": story.attempt(), **story.refs()}
-        self._invoke(self._planning, state, fingerprint(story.refs()), "Planning", {})
+        """Fill in any blanks in the story. A pass is repeated only if the author edited the story during it."""
+        story, passes = self._run.project.story, 0
+        catch_up(self._run)
+        while not story.load().is_planned:
+            if (passes := passes + 1) > _PLANNING_PASSES:
+                raise StoppedError(
+                    "The files in story/ kept changing while they were planned. Finish your edits first."
+                )
+            state = {"attempt": story.attempt(), **story.refs()}
+            self._invoke(self._planning, state, fingerprint(story.refs()), "Planning", {})
 
     def write(self, slot: Slot) -> None:
         """A resumed chapter takes up edits to the bible and cast. An edit to its own outline entry restarts it."""
@@ -65,3 +79,9 @@ class Runner:
             self._saver.delete_thread(state["attempt"])
         with tracing_context(enabled=False):
             graph.invoke(start, config, context=self._run, durability="sync")
+
+
+@contextmanager
+def open_runner(project: Project, progress: Progress) -> Iterator[Runner]:
+    with project.models(progress) as models, open_checkpoints(project.root / CHECKPOINTS) as saver:
+        yield Runner(Run(project, models, progress), saver)

@@ -1,12 +1,10 @@
 """Show what the model is given for a scene, and search the book with the same index. No chat model is called."""
 
-from contextlib import closing
 from dataclasses import asdict, replace
 from typing import Any
 
 from core.context.pack import LAYERS, pack_for
 from core.errors import InputError
-from core.llm.models import Models
 from core.manuscript.chapters import Slot
 from core.progress import Progress
 from core.project import Project
@@ -26,7 +24,7 @@ def scene_context(project: Project, at: Position, progress: Progress) -> dict[st
         chapter, cards = Chapter(slot.id, slot.number, ()), _provisional_cards(project, story, slot)
     if not 1 <= at.scene <= len(cards):
         raise InputError(f"Chapter {at.chapter} has no scene {at.scene}. It has scenes 1 to {len(cards)}.")
-    with closing(Models(project.settings, project.database, project.replies, progress)) as models:
+    with project.models(progress) as models:
         model = models.for_measuring("write")
         embedder = None if model.small else models.embedder(story.bible.language)
         material = project.sources.for_scene(story, chapter, cards, at.scene, embedder)
@@ -50,7 +48,7 @@ def search(project: Project, query: str, limit: int, progress: Progress) -> list
     if not any(character.isalnum() for character in query):
         raise InputError("Give a word or phrase to search for.")
     story = project.story.load()
-    with closing(Models(project.settings, project.database, project.replies, progress)) as models:
+    with project.models(progress) as models:
         found = project.recall().find(query, len(story.chapters) + 1, models.embedder(story.bible.language), limit)
     return [{"location": str(each.location), **each.location._asdict(), "text": each.text} for each in found]
 

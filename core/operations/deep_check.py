@@ -1,10 +1,8 @@
 """Have a model read accepted chapters as their editor. `check` then lists its notes with the other findings."""
 
-from contextlib import closing
 
 from core.langgraph.nodes.editing import edit_chapter
 from core.langgraph.run import Run
-from core.llm.models import Models
 from core.progress import Progress
 from core.project import Project
 
@@ -12,6 +10,6 @@ from core.project import Project
 def consult_editor(project: Project, progress: Progress, number: int | None = None) -> None:
     chapters, story = project.chapters, project.story.load()
     slots = [slot for slot in chapters.slots() if slot.version] if number is None else [chapters.by_number(number)]
-    with closing(Models(project.settings, project.database, project.replies, progress)) as models:
+    with project.models(progress) as models:
         for slot in slots:
             edit_chapter(Run(project, models, progress), story, chapters.read(chapters.version(slot), slot.number))

@@ -1,10 +1,10 @@
 """A rough size for a run, before it starts. It leaves out length fixes, revisions, reasoning and cache discounts."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from core.config import Role
-from core.llm.endpoints import Endpoint
+from core.config import ROLES, Role
+from core.llm.endpoints import resolve_endpoint
 from core.manuscript.chapters import Slot
 from core.project import Project
 
@@ -30,20 +30,21 @@ class Estimate:
         return self.is_paid and self.tokens > _LONG_RUN_TOKENS
 
 
-def estimate_run(project: Project, endpoints: Mapping[Role, Endpoint], due: Sequence[Slot]) -> Estimate:
-    story = project.story.load()
+def estimate_run(project: Project, due: Sequence[Slot]) -> Estimate:
+    story, endpoints = project.story.load(), {role: resolve_endpoint(project.settings, role) for role in ROLES}
     calls: list[tuple[Role, float, float]] = []
     if not story.is_planned:
         blank = sum(not chapter.synopsis for chapter in story.chapters)
-        calls += [("plan", _NOTES, 1_500)] * (3 + -(-blank // 10))
+        calls += [("plan", 2 * _INSTRUCTIONS, 1_000)] * (3 + -(-blank // 10))
     for tokens in (slot.target_length * _TOKENS_A_WORD for slot in project.chapters.stale()):
         calls += [("extract", _INSTRUCTIONS + tokens, 500)] * 2
     written = sum(version.length for version in project.chapters.accepted().values()) * _TOKENS_A_WORD
     most = min(project.settings.context.budget, endpoints["write"].window)
     for slot in due:
-        calls += [("plan", _INSTRUCTIONS + _NOTES, 600)] * 2
+        notes = min(_NOTES, 500 + 200 * slot.number)
+        calls += [("plan", _INSTRUCTIONS + notes, 600)] * 2
         for tokens in (length * _TOKENS_A_WORD for length in story.chapters[slot.number - 1].scene_lengths):
-            calls += [("write", _INSTRUCTIONS + min(most, _NOTES + written), tokens)]
+            calls += [("write", _INSTRUCTIONS + min(most, notes + written), tokens)]
             calls += [("extract", _INSTRUCTIONS + tokens, 500)]
             written += tokens
         calls += [("extract", slot.target_length * _TOKENS_A_WORD, 200)]

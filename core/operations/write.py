@@ -1,29 +1,26 @@
 """Plan a book, write and revise its chapters, and carry on after any stop."""
 
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from core.errors import InputError, StoppedError
-from core.langgraph.catching_up import catch_up
-from core.langgraph.checkpoints import open_checkpoints
-from core.langgraph.run import Run
-from core.langgraph.runner import Runner
-from core.llm.models import Models
 from core.manuscript.chapters import Slot
 from core.operations.check import check
 from core.operations.estimate import Estimate, estimate_run
 from core.progress import Progress
-from core.project import CHECKPOINTS, Project
+from core.project import Project
 from core.storage.database import get_meta, set_meta
 from core.storage.lock import hold_book
 from core.story.plan import MAX_CHAPTERS
 from core.story.shape import extended
 
+if TYPE_CHECKING:
+    from core.langgraph.runner import Runner
+
 _GOAL = "run_goal"
 """What the latest run set out to do: `{"write": the chapter to reach, or 0 to plan}` or `{"revise": a chapter}`."""
-
-_PLANNING_PASSES = 3
 
 Confirm = Callable[[Estimate], bool]
 
@@ -108,38 +105,32 @@ def _unwritten(project: Project) -> list[Slot]:
 
 
 @contextmanager
-def _running(
-    project: Project, progress: Progress, goal: dict[str, int], consent: Callable[[Models], bool]
-) -> Iterator[tuple[Run, Runner]]:
-    with closing(Models(project.settings, project.database, project.replies, progress)) as models:
-        if not consent(models):
-            raise StoppedError("Nothing was started. To write fewer chapters at a time, give --count.")
-        _set_goal(project, goal)
-        with open_checkpoints(project.root / CHECKPOINTS) as saver:
-            run = Run(project, models, progress)
-            yield run, Runner(run, saver)
+def _running(project: Project, progress: Progress, goal: dict[str, int]) -> Iterator["Runner"]:
+    """The goal is noted before the seconds that LangGraph takes to import, so a run stopped then resumes too."""
+    _set_goal(project, goal)
+    from core.langgraph.runner import open_runner
+
+    with open_runner(project, progress) as runner:
+        yield runner
     _set_goal(project, None)
 
 
 def _write(project: Project, progress: Progress, goal: int, confirm: Confirm | None) -> Outcome:
     due = [slot for slot in _unwritten(project) if slot.number <= goal]
-    if not due and project.story.load().is_planned and not project.chapters.stale():
+    unplanned, written = not project.story.load().is_planned, []
+    if not (due or unplanned or project.chapters.stale()):
         return Outcome()
-
-    def consent(models: Models) -> bool:
-        return confirm is None or confirm(estimate_run(project, models.endpoints, due))
-
-    planned, written = not project.story.load().is_planned, []
-    with _running(project, progress, {"write": goal}, consent) as (run, runner):
-        catch_up(run)
-        _complete_plan(project, runner)
+    if confirm and not confirm(estimate_run(project, due)):
+        raise StoppedError("Nothing was started. To write fewer chapters at a time, give --count.")
+    with _running(project, progress, {"write": goal}) as runner:
+        runner.plan()
         while (slot := project.chapters.next_unwritten()) and slot.number <= goal:
             _require_untouched(project, slot)
             runner.write(slot)
             written.append(slot.number)
             _take_edits(project, progress)
-            _complete_plan(project, runner)
-    return Outcome(planned, written)
+            runner.plan()
+    return Outcome(unplanned, written)
 
 
 def _revise(project: Project, progress: Progress, number: int) -> Outcome:
@@ -150,7 +141,7 @@ def _revise(project: Project, progress: Progress, number: int) -> Outcome:
     if not before:
         return Outcome(revision=Revision(number, slot.version, slot.version, 0, 0))
     _require_untouched(project, slot)
-    with _running(project, progress, {"revise": number}, lambda _: True) as (_, runner):
+    with _running(project, progress, {"revise": number}) as runner:
         runner.revise(slot)
     return Outcome(revision=Revision(number, slot.version, project.chapters.by_id(slot.id).version, before, errors()))
 
@@ -158,15 +149,6 @@ def _revise(project: Project, progress: Progress, number: int) -> Outcome:
 def _require_untouched(project: Project, slot: Slot) -> None:
     if project.working.is_edited(slot.path):
         raise InputError(f"{slot.path} holds text that SAGA did not put there. Move the file away to go on.")
-
-
-def _complete_plan(project: Project, runner: Runner) -> None:
-    """A pass is repeated only if the author edited the story during it."""
-    passes = 0
-    while not project.story.load().is_planned:
-        if (passes := passes + 1) > _PLANNING_PASSES:
-            raise StoppedError("The files in story/ kept changing while they were planned. Finish your edits first.")
-        runner.plan()
 
 
 def _set_goal(project: Project, goal: dict[str, int] | None) -> None:

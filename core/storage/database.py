@@ -11,7 +11,7 @@ from sqlalchemy import URL, Connection, Executable, Row, create_engine, event, s
 from sqlalchemy.dialects.sqlite import insert
 
 from core.errors import InputError
-from core.storage.tables import meta
+from core.storage.tables import meta, metadata
 
 DATABASE = ".saga/book.db"
 SCHEMA_REVISION = "0001"
@@ -28,8 +28,11 @@ class Database:
             max_overflow=-1,
         )
         event.listen(self._engine, "connect", _configure)
-        if self._revision() != SCHEMA_REVISION:
-            self._migrate()
+        with self.reading() as connection:
+            current = _revision(connection) == SCHEMA_REVISION
+        if not current:
+            with self.transaction() as connection:
+                _bring_up_to_date(connection)
 
     @contextmanager
     def transaction(self) -> Iterator[Connection]:
@@ -54,24 +57,33 @@ class Database:
     def close(self) -> None:
         self._engine.dispose()
 
-    def _revision(self) -> str | None:
-        with self.reading() as connection:
-            if not connection.dialect.has_table(connection, "alembic_version"):
-                return None
-            return connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
 
-    def _migrate(self) -> None:
-        # Alembic is slow to import, and most openings need no migration.
-        from alembic import command
-        from alembic.config import Config
+def migrate(connection: Connection) -> None:
+    from alembic import command  # Slow to import, and most openings need no migration.
+    from alembic.config import Config
 
-        if (self._revision() or "") > SCHEMA_REVISION:
-            raise InputError("This book was stored by a newer SAGA, and was left untouched. Upgrade SAGA to open it.")
-        config = Config()
-        config.set_main_option("script_location", "core.storage:migrations")
-        with self.transaction() as connection:
-            config.attributes["connection"] = connection
-            command.upgrade(config, SCHEMA_REVISION)
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", "core.storage:migrations")
+    command.upgrade(config, SCHEMA_REVISION)
+
+
+def _revision(connection: Connection) -> str | None:
+    if not connection.dialect.has_table(connection, "alembic_version"):
+        return None
+    return connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
+
+
+def _bring_up_to_date(connection: Connection) -> None:
+    """A new database is made straight from the tables, which a test holds equal to what the migrations make."""
+    revision = _revision(connection)
+    if revision is None:
+        metadata.create_all(connection, checkfirst=False)
+        connection.exec_driver_sql("CREATE TABLE alembic_version (version_num VARCHAR(32) NOT NULL PRIMARY KEY)")
+        connection.exec_driver_sql("INSERT INTO alembic_version VALUES (?)", (SCHEMA_REVISION,))
+    elif revision > SCHEMA_REVISION:
+        raise InputError("This book was stored by a newer SAGA, and was left untouched. Upgrade SAGA to open it.")
+    else:
+        migrate(connection)
 
 
 def get_meta(connection: Connection, key: str) -> Any:
