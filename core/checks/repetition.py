@@ -1,57 +1,74 @@
-"""A phrase of five words or more that a chapter uses three times or more."""
+"""Phrases that a chapter or the book overuses, passages copied between chapters, and stock machine prose."""
 
-import re
-from collections import defaultdict
 from collections.abc import Iterator
-from itertools import pairwise
 
+from core.checks.prose.echoes import Copy, echoes
+from core.checks.prose.grams import Grams, phrase_size
+from core.checks.prose.phrases import Phrase, merged, repeated_in
+from core.checks.prose.stock import stock_phrases
+from core.checks.prose.vocabulary import is_distinctive
 from core.checks.reading import Reading
-from core.story.chapter import Chapter
 from core.story.findings import Finding
-from core.text.words import WORD, fold
 
-_WORDS = 5
-_TIMES = 3
-_WHOLE_WORD = re.compile(rf"(?:{WORD.pattern})(?:['’][a-z]+)?")
+_MOST_IN_A_CHAPTER = 3
+_MOST_PETS = 8
+_PET_CHAPTERS = 4
+_PET_TIMES = 5
+_QUOTED_WORDS = 40
 
 
 def check(reading: Reading) -> Iterator[Finding]:
+    size = phrase_size(reading.chapters)
+    chapters = [Grams(chapter, size) for chapter in reading.chapters]
+    copies, shared = echoes(chapters)
+    yield from (_copied(copy, reading) for copy in copies)
+    for chapter in chapters:
+        for phrase in sorted(repeated_in(chapter), key=_weight, reverse=True)[:_MOST_IN_A_CHAPTER]:
+            yield _noted(phrase, f"This phrase occurs {len(phrase.uses)} times in the chapter.", reading)
+    yield from _pets(merged(shared, _PET_TIMES), reading)
+    yield from _stock(reading)
+
+
+def _copied(copy: Copy, reading: Reading) -> Finding:
+    first, last = copy.stretches[0], copy.stretches[-1]
+    # The words before a copied paragraph may agree by chance.
+    room = copy.chapter.room(first.start)
+    skip = room if room < min(copy.chapter.size, first.size - copy.chapter.size) else 0
+    start, origin, size = first.start + skip, first.origin + skip, min(first.size - skip, _QUOTED_WORDS)
+    place, source = copy.chapter.place(start), first.source.place(origin)
+    runs_on = copy.chapter.place(last.start + last.size - copy.chapter.size) != place
+    message = (
+        f"This passage (chapter {place.chapter}, scene {place.scene}, paragraph {place.paragraph}{' on' * runs_on}) "
+        f"repeats chapter {source.chapter}, scene {source.scene}, paragraph {source.paragraph}{' on' * runs_on}."
+    )
+    quotes = copy.chapter.quote(start, size), first.source.quote(origin, size)
+    return reading.finding("repetition", "warning", place, message, *quotes)
+
+
+def _pets(phrases: list[Phrase], reading: Reading) -> Iterator[Finding]:
+    found = 0
+    for phrase in sorted(phrases, key=_weight, reverse=True):
+        chapters = len({chapter for chapter, _ in phrase.uses})
+        if chapters >= _PET_CHAPTERS and is_distinctive(phrase.quote()) and not reading.names.mentions(phrase.quote()):
+            yield _noted(phrase, f"A pet phrase: it occurs {len(phrase.uses)} times in {chapters} chapters.", reading)
+            if (found := found + 1) == _MOST_PETS:
+                return
+
+
+def _stock(reading: Reading) -> Iterator[Finding]:
     for chapter in reading.chapters:
-        yield from _within(chapter, reading)
+        if found := stock_phrases(chapter):
+            lead = next((each for each in found if each.unmistakable), found[0])
+            quotes = dict.fromkeys(each.quote for each in (lead, *found))
+            count = "A stock phrase" if len(quotes) == 1 else f"The chapter has {len(quotes)} stock phrases"
+            yield reading.finding("repetition", "info", lead.place, f"{count} of machine prose.", *quotes)
 
 
-def _within(chapter: Chapter, reading: Reading) -> Iterator[Finding]:
-    paragraphs = list(chapter.paragraphs())
-    words: list[object] = []
-    spots: list[tuple[int, int, int]] = []
-    for index, (_, text) in enumerate(paragraphs):
-        for word in _WHOLE_WORD.finditer(text):
-            words.append(fold(word[0]))
-            spots.append((index, *word.span()))
-        words.append(index)  # Matches nothing, so no phrase crosses a paragraph's end.
-        spots.append((index, 0, 0))
-    for starts, size in _repeats(words):
-        index, start, _ = spots[starts[0]]
-        place, text = paragraphs[index]
-        phrase = text[start : spots[starts[0] + size - 1][2]]
-        yield reading.finding(
-            "repetition", "info", place, f"This phrase occurs {len(starts)} times in the chapter.", phrase
-        )
+def _noted(phrase: Phrase, message: str, reading: Reading) -> Finding:
+    chapter, start = phrase.uses[0]
+    return reading.finding("repetition", "info", chapter.place(start), message, phrase.quote())
 
 
-def _repeats(words: list[object]) -> Iterator[tuple[list[int], int]]:
-    """Where each repeated phrase starts, and its length: the longest span that all its uses share."""
-    uses: dict[tuple[object, ...], list[int]] = defaultdict(list)
-    for start in range(len(words) - _WORDS):
-        found = uses[tuple(words[start : start + _WORDS])]
-        if not found or start >= found[-1] + _WORDS:
-            found.append(start)
-    covered: set[int] = set()
-    for starts in uses.values():
-        if len(starts) < _TIMES or sum(start in covered for start in starts) > len(starts) - _TIMES:
-            continue
-        size, room = _WORDS, min(b - a for a, b in pairwise(starts))
-        while size < room and len({words[start + size] for start in starts}) == 1:
-            size += 1
-        covered.update(start + offset for start in starts for offset in range(size))
-        yield starts, size
+def _weight(phrase: Phrase) -> int:
+    """Short phrases recur by chance, so each word beyond the shortest counts for much."""
+    return len(phrase.uses) * (phrase.size - phrase.uses[0][0].size + 2)

@@ -1,10 +1,42 @@
-"""The voice check."""
+"""Narration keeps to the book's language, point of view and tense."""
 
-from collections.abc import Iterator
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
 
+from core.checks.prose.drift import Told
+from core.checks.prose.language import book_language, foreign
+from core.checks.prose.passages import passages
+from core.checks.prose.person import person_slips
+from core.checks.prose.tense import tense_slips
 from core.checks.reading import Reading
 from core.story.findings import Finding
 
+_PRONOUNS = {"first": re.compile(r"\bI\b|我"), "third": re.compile(r"\b(?:[Ss]?[Hh]e|[Hh]is|[Hh]er)\b|[他她]")}
+_MISLABELLED = 20
+
 
 def check(reading: Reading) -> Iterator[Finding]:
-    return iter(())
+    scenes = [Told(scene, passages(chapter, scene)) for chapter, scene in reading.scenes()]
+    yield from _language(scenes, reading)
+    for _, passage, found, expected in person_slips(scenes, reading.bible.point_of_view, reading.names):
+        message = f"The narration slips from the {expected} person into the {found}."
+        yield reading.finding("voice", "warning", passage.place, message, passage.quote(_PRONOUNS[found]))
+    if book_language(reading.bible.language) == "English":
+        for _, passage, found, expected in tense_slips(scenes, reading.bible.tense):
+            message = f"The narration slips from the {expected} tense into the {found}."
+            yield reading.finding("voice", "warning", passage.place, message, passage.quote())
+
+
+def _language(scenes: Sequence[Told], reading: Reading) -> Iterator[Finding]:
+    language = book_language(reading.bible.language)
+    narrated = [passage for told in scenes for passage in told.passages]
+    wrong = [(passage.place, *found) for passage in narrated if (found := foreign(passage, language))]
+    # Import takes any spaced script for English. A manuscript that is foreign throughout has only the wrong label.
+    if len(wrong) > max(_MISLABELLED, len(narrated) / 2) and not any(told.viewpoint for told in scenes):
+        ((other, _),) = Counter(other for _, other, _ in wrong).most_common(1)
+        message = f"Most of the book is in {other}, but story/bible.yaml gives its language as {language}."
+        yield reading.finding("voice", "warning", wrong[0][0], message, wrong[0][2])
+        return
+    for place, other, quote in wrong:
+        yield reading.finding("voice", "error", place, f"The narration is in {other}, not in {language}.", quote)

@@ -1,0 +1,1 @@
+"""What the voice and repetition checks measure in prose."""

@@ -1,0 +1,94 @@
+"""Where narration leaves the book's manner, be that a point of view or a tense."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import NamedTuple
+
+from core.checks.prose.passages import Passage
+from core.checks.prose.telling import opens_a_document
+from core.story.chapter import Scene
+
+_BY_DESIGN = 0.2
+"""A manner that keeps returning, and takes this share of the scenes, is the author's choice."""
+
+
+@dataclass(frozen=True)
+class Told:
+    scene: Scene
+    passages: list[Passage]
+
+    @property
+    def viewpoint(self) -> str:
+        return self.scene.card.viewpoint if self.scene.card else ""
+
+    def before(self, passage: Passage) -> str:
+        """The paragraph before this one, if the scene has one."""
+        return self.scene.paragraphs[passage.place.paragraph - 2] if passage.place.paragraph > 1 else ""
+
+
+class Slip(NamedTuple):
+    """A run of narration in the manner `found`, and the scene that it starts in."""
+
+    told: Told
+    passage: Passage
+    found: str
+    expected: str
+
+
+RunFinder = Callable[[Told, str], Iterator[Slip]]
+
+
+def slips(scenes: Sequence[Told], manners: Sequence[str | None], stated: str | None, runs: RunFinder) -> Iterator[Slip]:
+    """Whole scenes that are out of manner, as one slip while they follow each other, and `runs` within the rest."""
+    norms = [stated] * len(scenes) if stated else _norms(scenes, manners)
+    adrift = False
+    for told, manner, norm in zip(scenes, manners, norms, strict=True):
+        if not norm or not told.passages:
+            continue
+        if manner in (None, norm):
+            found = list(runs(told, norm))
+            yield from (slip for slip in found if not (adrift and slip.passage is told.passages[0]))
+            adrift = adrift and manner is None
+        elif manner and not adrift:
+            adrift = True
+            first = next(runs(told, norm), None)
+            if first or not _is_document(told):
+                yield first or Slip(told, told.passages[0], manner, norm)
+
+
+def stretches(
+    told: Told, belongs: Callable[[Passage], bool], breaks: Callable[[Passage], bool]
+) -> Iterator[list[Passage]]:
+    """Runs of paragraphs that belong. One that neither belongs nor breaks the run is passed over."""
+    telling = (passage for passage in told.passages if belongs(passage) or breaks(passage))
+    return (list(run) for inside, run in groupby(telling, key=belongs) if inside)
+
+
+def is_quoted(told: Told, passage: Passage) -> bool:
+    return bool(before := told.before(passage)) and opens_a_document(before)
+
+
+def _is_document(told: Told) -> bool:
+    return any(is_quoted(told, passage) for passage in told.passages[:3])
+
+
+def _norms(scenes: Sequence[Told], manners: Sequence[str | None]) -> list[str | None]:
+    """Each viewpoint has the manner of its own scenes."""
+    by_viewpoint = defaultdict(list)
+    for told, manner in zip(scenes, manners, strict=True):
+        if manner:
+            by_viewpoint[told.viewpoint].append(manner)
+    usual = {viewpoint: _usual(own) for viewpoint, own in by_viewpoint.items()}
+    return [usual.get(told.viewpoint) or manner for told, manner in zip(scenes, manners, strict=True)]
+
+
+def _usual(manners: list[str]) -> str | None:
+    """None if the book alternates."""
+    counts, turns = Counter(manners), Counter(manner for manner, _ in groupby(manners))
+    (most, _), *others = counts.most_common()
+    if any(min(turns[most], turns[other]) > 1 and count >= _BY_DESIGN * len(manners) for other, count in others):
+        return None
+    # With a single change of manner, the opening sets the rule, unless it is only a prologue.
+    return manners[0] if turns.total() == 2 and counts[manners[0]] >= _BY_DESIGN * len(manners) else most

@@ -1,0 +1,93 @@
+"""What chapters share: passages that one copies from another, and the phrases that many of them use."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from core.checks.prose.grams import Grams
+from core.checks.prose.phrases import Use, starts_of
+
+# These count in shortest phrases, so that they fit both words and characters.
+_PASSAGE = 5
+_GAP = 4
+
+
+class Stretch(NamedTuple):
+    """`size` words from `start` that `source` has from `origin`."""
+
+    start: int
+    size: int
+    source: Grams
+    origin: int
+
+
+class Copy(NamedTuple):
+    """All that a chapter takes from one earlier chapter."""
+
+    chapter: Grams
+    stretches: list[Stretch]
+
+
+def echoes(chapters: Sequence[Grams]) -> tuple[list[Copy], list[Use]]:
+    """The copies, and the uses outside them of every phrase that is in more than one chapter."""
+    shared = _in_several(chapters)
+    first: dict[int, Use] = {}
+    copies: list[Copy] = []
+    uses: list[Use] = []
+    for chapter in chapters:
+        starts = list(starts_of(shared, chapter))
+        copied: set[int] = set()
+        for stretches in _by_source(_stretches(chapter, starts, first)):
+            if passages := [stretch for passage in _passages(stretches) for stretch in passage]:
+                copies.append(Copy(chapter, passages))
+                copied.update(*(range(stretch.start, stretch.start + stretch.size) for stretch in passages))
+        for use in ((chapter, start) for start in starts if start not in copied):
+            first.setdefault(chapter.hashes[use[1]], use)
+            uses.append(use)
+    return copies, uses
+
+
+def _in_several(chapters: Sequence[Grams]) -> set[int]:
+    seen: set[int] = set()
+    shared: set[int] = set()
+    for chapter in chapters:
+        own = set(chapter.hashes)
+        shared |= own & seen
+        seen |= own
+    return shared
+
+
+def _stretches(chapter: Grams, starts: list[int], first: dict[int, Use]) -> Iterator[Stretch]:
+    own, done = chapter.hashes, 0
+    for start in starts:
+        if start < done or own[start] not in first:
+            continue
+        source, origin = first[own[start]]
+        other, done = source.hashes, start + 1
+        while done < len(own) and origin + done - start < len(other) and own[done] == other[origin + done - start]:
+            done += 1
+        # A passage may open with a common phrase, whose first use is somewhere else.
+        while start and origin and own[start - 1] == other[origin - 1]:
+            start, origin = start - 1, origin - 1
+        yield Stretch(start, done - start + chapter.size - 1, source, origin)
+
+
+def _by_source(stretches: Iterator[Stretch]) -> list[list[Stretch]]:
+    groups = defaultdict(list)
+    for stretch in stretches:
+        groups[stretch.source].append(stretch)
+    return list(groups.values())
+
+
+def _passages(stretches: list[Stretch]) -> Iterator[list[Stretch]]:
+    """Stretches that follow one another closely in both chapters are one passage, lightly edited."""
+    size = stretches[0].source.size
+    chains = [stretches[:1]]
+    for stretch in stretches[1:]:
+        last = chains[-1][-1]
+        gaps = (stretch.start - last.start - last.size, stretch.origin - last.origin - last.size)
+        if all(-size < gap <= _GAP * size for gap in gaps):
+            chains[-1].append(stretch)
+        else:
+            chains.append([stretch])
+    return (chain for chain in chains if sum(stretch.size for stretch in chain) >= _PASSAGE * size)

@@ -1,0 +1,54 @@
+"""Slips between the past and the present tense, in English."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from core.checks.prose.drift import Slip, Told, is_quoted, slips, stretches
+from core.checks.prose.passages import Passage
+
+_VERBS = 3
+_RECALLED_VERBS = 4
+_SCENE_VERBS = 5
+_LOOKS_BACK = re.compile(
+    r"\b(?:ago|once|yesterday|earlier|used to|back then|remember\w*|recall\w*|memor(?:y|ies)|thinks? (?:back|of|about)|"
+    r"last (?:night|time|week|month|year|spring|summer|autumn|fall|winter)|that (?:day|night|year|summer|winter)|"
+    r"when (?:I|he|she|we|they) (?:was|were)|as a (?:child|boy|girl)|the (?:first|last) time|years)\b",
+    re.IGNORECASE,
+)
+_GENERAL = re.compile(
+    r"\b(?:reader|always|often|seldom|usually|generally|sometimes|whenever|whoever|nowadays|to this day|"
+    r"(?:an?|every|any|no) (?:\w+ )?(?:man|woman|person|child) (?:who|is|has|may|can|will))\b",
+    re.IGNORECASE,
+)
+
+
+def tense_slips(scenes: Sequence[Told], stated: str) -> Iterator[Slip]:
+    named = [tense for tense in ("past", "present") if tense in stated.lower()]
+    scenes = [told for told in scenes if not told.scene.flashback]
+    found = slips(scenes, [_tense(told) for told in scenes], named[0] if len(named) == 1 else None, _runs)
+    return (slip for slip in found if slip.found == "present" or not _looks_back(slip.told, slip.passage))
+
+
+def _tense(told: Told) -> str | None:
+    past, present = sum(each.past for each in told.passages), sum(each.present for each in told.passages)
+    if max(past, present) < _SCENE_VERBS:
+        return None
+    return "past" if past > 2 * present else "present" if present > 2 * past else None
+
+
+def _runs(told: Told, norm: str) -> Iterator[Slip]:
+    if norm == "past":
+        for run in stretches(told, lambda each: each.present > 2 * each.past, lambda each: each.past > 0):
+            verbs = sum(each.present for each in run if not _GENERAL.search(each.narrated))
+            if verbs >= _VERBS and not is_quoted(told, run[0]):
+                yield Slip(told, run[0], "present", norm)
+    else:
+        for run in stretches(told, lambda each: each.past > 2 * each.present, lambda each: each.present > 0):
+            verbs = sum(each.past - each.words.count("had") for each in run)
+            if verbs >= _RECALLED_VERBS and not is_quoted(told, run[0]):
+                yield Slip(told, run[0], "past", norm)
+
+
+def _looks_back(told: Told, passage: Passage) -> bool:
+    """A story told in the present tells its memories in the past."""
+    return bool(_LOOKS_BACK.search(f"{told.before(passage)[-200:]} {passage.narrated}"))

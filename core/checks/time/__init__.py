@@ -1,0 +1,1 @@
+"""What the timeline check reads in prose and in facts."""

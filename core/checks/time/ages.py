@@ -1,0 +1,105 @@
+"""Ages that go down, or that disagree with the years gone by."""
+
+import re
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from core.checks.reading import Reading
+from core.checks.time.clash import Clash, place_of
+from core.checks.time.lapses import LONG_WHILE, years_later
+from core.checks.time.lines import Line, Lines
+from core.checks.time.marks import Mark
+from core.checks.time.order import misplaced
+from core.story.facts import Fact
+
+_ANOTHER_TIME = re.compile(
+    r"\b(?:when|had been(?! \w+ing)|at the (?:age|time)|then|until|since|would|will|looked|seemed|felt|like|portrait)\b"
+    r"|岁(?:时|的时候|那年)",
+    re.IGNORECASE,
+)
+_SLACK = 1
+"""A birthday may fall on either side of the day."""
+
+
+class Age(NamedTuple):
+    """`line` is None for what the author states, and for what was told before these chapters."""
+
+    years: int
+    fact: Fact
+    line: Line | None
+
+
+def ages(reading: Reading, marks: Sequence[Mark], lines: Lines) -> Iterator[Clash]:
+    dated = [mark for mark in marks if mark.date.year and mark.standing != "mentioned"]
+    for name, own in _by_person(reading, lines).items():
+        wrong = set()
+        for age, other, early in misplaced(own, lambda later, earlier: later.years < earlier.years):
+            if early and (not age.line or age.fact.position.chapter < other.fact.position.chapter):
+                age, other, early = other, age, False
+            wrong.add(age)
+            when = "later" if early else "already"
+            yield from _clash(age, other, f"{name} is {age.years} here, but {when} {other.years} {_where(other)}.")
+        last = None
+        for age in (age for age in own if age not in wrong):
+            if last and age.years >= last.years and (passed := _passed(last, age, dated, lines)):
+                message = f"{name} is {age.years} here, but was {last.years} {_where(last)}, and {passed}."
+                yield from _clash(age, last, message)
+                wrong.add(age)
+            last = None if age in wrong else age
+
+
+def _by_person(reading: Reading, lines: Lines) -> dict[str, list[Age]]:
+    people = defaultdict(list)
+    for fact in reading.facts:
+        if fact.relation != "age" or fact.flashback or not (fact.value or "").isdecimal():
+            continue
+        line = lines.at(place_of(fact), fact.quote)
+        if line:
+            present = line.narrated.strip('" ') and not lines.is_recalled(line)
+        else:
+            present = not fact.quote or fact.position.chapter < reading.chapters[0].number
+        if present and not _ANOTHER_TIME.search(fact.quote):
+            people[reading.names.canonical(fact.subject).name].append(Age(int(fact.value or 0), fact, line))
+    return people
+
+
+def _passed(earlier: Age, later: Age, dated: Sequence[Mark], lines: Lines) -> str | None:
+    """What the text says of the time between, if the ages do not fit it."""
+    if not earlier.line or not later.line or earlier.line == later.line:
+        return None
+    aged = later.years - earlier.years
+    then, now = _year(earlier.line, dated, lines), _year(later.line, dated, lines)
+    if then and now and then is not now and then.date.era == now.date.era:
+        years = (now.date.year or 0) - (then.date.year or 0)
+        fits = years < 0 or abs(aged - years) <= _SLACK
+        return None if fits else f"the story has gone from {then.date.year} to {now.date.year}"
+    chapters = later.line.place.chapter - earlier.line.place.chapter
+    between = [*lines.between(earlier.line, later.line), later.line.narrated]
+    # Only a step told beside the age is surely the story's own, and only a short stretch hides no other step.
+    beside, steps = years_later(between[-3:]), years_later(between)
+    if beside and (aged < max(beside) - _SLACK or (chapters <= 2 and aged > sum(steps) + _SLACK + 1)):
+        return f"{max(beside)} year{'s have' if max(beside) > 1 else ' has'} passed"
+    if earlier.line.place[:2] == later.line.place[:2] and aged > _SLACK and not any(map(LONG_WHILE.search, between)):
+        return "no years have passed"
+    return None
+
+
+def _year(line: Line, dated: Sequence[Mark], lines: Lines) -> Mark | None:
+    """The year that the same chapter last gave, unless the story has moved on from it."""
+    index = bisect_right(dated, line[:2], key=lambda mark: mark.line[:2])
+    if not index or (mark := dated[index - 1]).line.place.chapter != line.place.chapter:
+        return None
+    since = (*lines.between(mark.line, line), line.narrated) if mark.line != line else ()
+    return None if any(map(LONG_WHILE.search, since)) else mark
+
+
+def _where(age: Age) -> str:
+    return f"in chapter {age.fact.position.chapter}" if age.fact.position.chapter else "before the story"
+
+
+def _clash(age: Age, other: Age, message: str) -> Iterator[Clash]:
+    if age.line:
+        sure = age.fact.confirmed and other.fact.confirmed
+        yield Clash(age.line.place, message, (age.fact.quote, other.fact.quote), sure)

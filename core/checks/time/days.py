@@ -1,0 +1,103 @@
+"""Counted days that run backwards: "day 9", "the ninth day of the voyage", and the times on scene cards."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache
+
+from core.checks.reading import Reading
+from core.checks.time.clash import Clash
+from core.checks.time.dates import ORDINAL, Date, read_count
+from core.checks.time.lines import Line, Lines
+from core.checks.time.marks import Mark, is_not_now
+from core.checks.time.order import backwards, misplaced
+from core.story.position import Location
+from core.text.layout import sentences
+from core.text.numerals import NUMBER
+
+_CUES = [re.compile(r"ay(?<=[Dd]ay) "), re.compile(r"day(?<=[tdh] day)"), re.compile(r"第\w{1,4}[天日]")]
+_LEADS = (
+    r"^\W*(?:(?:and|but|so|then|now|it was|it is|this was|today was|already|early|late|on|by|at|in|the|of|"
+    r"morning|afternoon|evening|night|dawn|dusk|noon|end),? )*"
+)
+_OF = r"(?: (?:of|on|at|in|into|aboard) (?:the |their |our |his |her |my )?(?P<of>[a-z]+)| (?P<out>out))?"
+_FORMS = (
+    rf"{_LEADS}(?P<all>day (?P<day>{NUMBER}){_OF})",
+    rf"{_LEADS}(?P<all>(?:the|their|our|his|her|my) (?P<nth>{ORDINAL}) day\b(?! (?:after|before|from)\b){_OF})",
+    rf"^\W*(?:到了?|这是)?(?P<all>(?:(?P<of>\w{{2,4}}?)的?)?第(?P<nth>{NUMBER})[天日])",
+)
+_NOT_COUNTS = frozenset(("week", "month", "year", "january", "february", "march", "april", "may", "june", "july",
+                         "august", "september", "october", "november", "december"))  # fmt: skip
+_UNNAMED = "?"
+"""The count of "on the third day", which starts wherever the narrator last looked."""
+
+_CHAPTERS_APART = 5
+_PARTS = (
+    "dawn|daybreak|sunrise|黎明|拂晓",
+    "morning|早|晨|上午",
+    "noon|midday|中午|正午",
+    "afternoon|下午",
+    "dusk|sunset|twilight|evening|傍晚|黄昏",
+)
+_CARD_DAY = re.compile(rf"\bday (?P<day>{NUMBER})|第(?P<han>{NUMBER})[天日]")
+
+
+def days_backwards(lines: Lines, last_chapter: int) -> Iterator[Clash]:
+    counts = defaultdict(list)
+    for line in lines.having(_CUES):
+        if (mark := _counted(line)) and not lines.is_recalled(line):
+            counts[mark.date.era].append(mark)
+    for marks in counts.values():
+        start = 0
+        for end in range(1, len(marks) + 1):
+            if end == len(marks) or _starts_again(marks[end], marks[end - 1]):
+                for mark, other, early in misplaced(marks[start:end], _precedes):
+                    yield backwards(mark, other, early, last_chapter)
+                start = end
+
+
+def cards_backwards(reading: Reading) -> Iterator[Clash]:
+    """A card is a planner's note, so this is never sure."""
+    marks = []
+    for chapter, scene in reading.scenes():
+        time = scene.card.time.lower() if scene.card and not scene.flashback else ""
+        if scene.paragraphs and (found := _CARD_DAY.search(time)):
+            part = next((n for n, words in enumerate(_PARTS) if re.search(rf"(?<![a-z])(?:{words})", time)), None)
+            line = Line(0, 0, Location(chapter.number, scene.number, 1), sentences(scene.paragraphs[0])[0], "")
+            date = Date(day=read_count(found["day"] or found["han"]), part_of_day=part)
+            marks.append(Mark(line, date, f"“{time}” by the scene's card", "implied"))
+    for mark, other, early in misplaced(marks, _precedes):
+        yield backwards(mark, other, early, reading.chapters[-1].number)._replace(sure=False)
+
+
+def _counted(line: Line) -> Mark | None:
+    text = line.narrated.lower()
+    found = next(filter(None, (form.match(text) for form in _forms())), None)
+    if not found or (is_not_now(text[found.end() :].lstrip(", ")) and not text.startswith("by ")):
+        return None
+    parts = found.groupdict()
+    count = parts["of"] or parts.get("out") or ("" if parts.get("day") else _UNNAMED)
+    day = read_count(parts.get("day") or parts["nth"])
+    # 第二天 is "the next day".
+    if (count in _NOT_COUNTS and not (count == "march" and "the march" in text)) or (day == 2 and "第" in text):
+        return None
+    return Mark(line, Date(day=day, era=count), line.text[slice(*found.span("all"))], "stated")
+
+
+def _starts_again(mark: Mark, last: Mark) -> bool:
+    here, there = mark.line.place, last.line.place
+    if mark.date.era == _UNNAMED:
+        return here.chapter != there.chapter or mark.date.day in (1, 2)
+    return mark.date.day == 1 or here.chapter - there.chapter > _CHAPTERS_APART
+
+
+def _precedes(later: Mark, earlier: Mark) -> bool:
+    one, other = later.date, earlier.date
+    if one.day == other.day and one.part_of_day is not None and other.part_of_day is not None:
+        return one.part_of_day < other.part_of_day - 1
+    return (one.day or 0) < (other.day or 0)
+
+
+@cache
+def _forms() -> list[re.Pattern[str]]:
+    return [re.compile(form) for form in _FORMS]

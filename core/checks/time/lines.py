@@ -1,0 +1,103 @@
+"""The narration of a book, sentence by sentence, read only where a search leads."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from core.checks.prose.telling import own_words, shown
+from core.checks.reading import Reading
+from core.story.position import Location
+from core.text.layout import sentence_spans
+
+_LOOKS_BACK = re.compile(
+    r"\b(?:remember\w*|recall\w*|recollect\w*|memor(?:y|ies)|reminisc\w+|dream(?:ed|t|s|ing)?|flashback|ago|"
+    r"(?:thought|thinks?|thinking|look(?:ed|ing)?|go|going|mind \w+|thoughts \w+|carried \w+|took \w+) back (?:to|on)\b"
+    r"(?! (?:bed|sleep|work)\b)|back (?:then|in (?=\d|the (?:spring|summer|autumn|fall|winter)))|used to|"
+    r"(?:years?|months?|weeks?|days?|long) (?:before|earlier|previously)|in those days|at that time|"
+    r"as a (?:child|boy|girl)|when (?:I|he|she) was (?:a|young|small|little)|(?:must|us|to) (?:now )?go back)\b"
+    r"|想起|记得|回忆|回想|梦[见到中]|当年|那年|那时|从前|当初|[年月天]前|原来|先是|昔|曾",
+    re.IGNORECASE,
+)
+_RETURNS = re.compile(r"\b(?:now|today|tonight|this (?:morning|evening))\b|如今|现在|今天", re.IGNORECASE)
+_DOCUMENT = re.compile(
+    r"\b(?:letter|diary|journal|entry|ledger|newspaper|photograph|inscription|headstone|gravestone|postmark\w*|dated|"
+    r"according to)\b|信[上中里]|日记|写[道着]",
+    re.IGNORECASE,
+)
+_CONTEXT = 200
+
+
+class Line(NamedTuple):
+    """A sentence. `index` counts paragraphs through the book, and `start` is its offset within its own."""
+
+    index: int
+    start: int
+    place: Location
+    text: str
+    narrated: str
+
+
+class Lines:
+    """Flashbacks are left out, and so are the letters and quotations that a scene shows."""
+
+    def __init__(self, reading: Reading) -> None:
+        self._places: list[Location] = []
+        self._texts: list[str] = []
+        self._narrated: dict[int, str] = {}
+        for chapter, scene in reading.scenes():
+            quoted = shown(scene.paragraphs)
+            for index, text in enumerate(() if scene.flashback else scene.paragraphs):
+                if index not in quoted:
+                    self._places.append(Location(chapter.number, scene.number, index + 1))
+                    self._texts.append(text)
+        self._whole = "\n".join(self._texts)
+        self._starts = [0]
+        for text in self._texts:
+            self._starts.append(self._starts[-1] + len(text) + 1)
+
+    def having(self, cues: Sequence[re.Pattern[str]]) -> Iterator[Line]:
+        """The sentences whose narration has any of the cues. One that starts with plain letters is found fastest."""
+        hits = {bisect_right(self._starts, hit.start()) - 1 for cue in cues for hit in cue.finditer(self._whole)}
+        for index in sorted(hits):
+            yield from (line for line in self._lines(index) if any(cue.search(line.narrated) for cue in cues))
+
+    def at(self, place: Location, quote: str) -> Line | None:
+        """The sentence in which a fact's quote starts."""
+        index = bisect_left(self._places, place)
+        if not quote or self._places[index : index + 1] != [place] or (start := self._texts[index].find(quote)) < 0:
+            return None
+        return [line for line in self._lines(index) if line.start <= start][-1]
+
+    def between(self, earlier: Line, later: Line) -> Iterator[str]:
+        """The narration after one sentence and before another."""
+        for index in range(earlier.index, later.index + 1):
+            start = earlier.start + len(earlier.text) if index == earlier.index else 0
+            yield self._narration(index)[start : later.start if index == later.index else None]
+
+    def is_recalled(self, line: Line) -> bool:
+        """Whether the sentence, or what leads up to it, speaks of a memory or a document."""
+        narrated = self._narration(line.index)
+        lead = narrated[: line.start]
+        if _LOOKS_BACK.search(line.narrated) or _DOCUMENT.search(line.narrated):
+            return True
+        if _RETURNS.search(line.narrated):
+            return False
+        if not line.start and line.index and self._places[line.index - 1][:2] == line.place[:2]:
+            lead = self._narration(line.index - 1)[-_CONTEXT:]
+            lead = lead[sentence_spans(lead)[-1][0] :] if lead.strip() else ""
+            return bool(_LOOKS_BACK.search(lead))
+        return bool(_LOOKS_BACK.search(lead) or _DOCUMENT.search(lead[-_CONTEXT:]))
+
+    def is_whole_paragraph(self, line: Line) -> bool:
+        return line.text == self._texts[line.index]
+
+    def _lines(self, index: int) -> Iterator[Line]:
+        text, narrated = self._texts[index], self._narration(index)
+        for start, end in sentence_spans(text):
+            yield Line(index, start, self._places[index], text[start:end], narrated[start:end].replace("\n", " "))
+
+    def _narration(self, index: int) -> str:
+        if index not in self._narrated:
+            self._narrated[index] = own_words(self._texts[index])
+        return self._narrated[index]
