@@ -54,6 +54,9 @@ def assemble(document: Document, labels: Labels, starts: list[int], name: str) -
         notices.append(f"Headings with no text under them were set aside: {listing(book.empty)}.")
     if gaps := _gaps(document.blocks, labels, starts):
         notices.append(f"The numbering jumps at {listing(gaps)}. Check that no heading was missed.")
+    for side, blocks in (("front", book.front), ("back", book.back)):
+        if prose_size(blocks) > 2 * SUBSTANTIAL:
+            notices.append(f"Several pages of prose were set aside as {side} matter. Check that none of it is story.")
     front, back = (join_paragraphs(block.text for block in side) for side in (book.front, book.back))
     return Manuscript(title, author, tuple(book.chapters), front, back, tuple(notices))
 

@@ -5,12 +5,16 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from core.text.layout import is_finished
+from core.text.printable import printable
 
 _ORNAMENTS = "*＊#＃~～=＝+•·∙⋆∗⁂⁎⁕※§¤°∞\u25a0-\u25ff\u2605\u2606\u2660-\u2667\u2720-\u2767"
 _DASHES = r"\-_–—―─━－"
 _RULE = re.compile(
     rf"[\s{_DASHES}]*[{_ORNAMENTS}][\s{_DASHES}{_ORNAMENTS}]*|(?:[{_DASHES}]\s*){{3,}}|[-~]*o[O0]o[-~]*|(?:<>\s*)+"
 )
+_INVISIBLE = re.compile("[\ufeff\u200b\xad]")
+# French keeps a no-break space beside its quotation marks and before some stops.
+_NO_BREAK_SPACE = re.compile("\xa0(?<!«\xa0)(?![»;:!?])")
 _LONGEST_RULE = 200
 LONGEST_TITLE = 300
 
@@ -54,6 +58,11 @@ class Document:
     notices: list[str] = field(default_factory=list)
     properties: tuple[str, str] = ("", "")
     """The title and author in a file's properties, which are often a template's and so count last."""
+
+
+def cleaned(text: str) -> str:
+    """Without the unseen characters that would keep a name or a heading from being matched."""
+    return _NO_BREAK_SPACE.sub(" ", _INVISIBLE.sub("", printable(text)))
 
 
 def is_rule(line: str) -> bool:

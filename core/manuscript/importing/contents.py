@@ -9,6 +9,7 @@ from core.manuscript.importing.labels import Kind, Label, is_title_cased
 _PAGE_NUMBER = re.compile(r"(?:\. ?\. ?\.|…|\t)[ .]{0,3}\d{1,4}$")
 _LISTED = (Kind.CHAPTER, Kind.NUMBER, Kind.EXTRA, Kind.PART)
 _LONGEST_SYNOPSIS = 500
+_Key = tuple[bool, int | str | None]
 
 
 def listed_entries(blocks: list[Block], labels: dict[int, Label]) -> set[int]:
@@ -30,6 +31,9 @@ def listed_entries(blocks: list[Block], labels: dict[int, Label]) -> set[int]:
         if label.kind is Kind.PART:
             continue
         if _is_empty(body) and (repeated or (not body and label.kind is Kind.NUMBER and not blocks[place].level)):
+            if len(run) > 1 and _key(label) == _key(labels[run[0]]):
+                entries.update(run)
+                run = []
             run.append(place)
             continue
         in_list = run and label.kind is labels[run[-1]].kind is Kind.NUMBER and place == run[-1] + 1
@@ -41,7 +45,7 @@ def listed_entries(blocks: list[Block], labels: dict[int, Label]) -> set[int]:
     return entries | set(run if len(run) > 1 else ())
 
 
-def _key(label: Label) -> tuple[bool, int | str | None]:
+def _key(label: Label) -> _Key:
     return label.kind is Kind.PART, label.name if label.kind is Kind.EXTRA else label.number
 
 
@@ -49,7 +53,11 @@ def _is_empty(body: list[Block]) -> bool:
     """Nothing, or only a title and a page number."""
     if len(body) > 3:
         return False
-    return not any(block.is_prose and not (len(block.text) < 120 and is_title_cased(block.text)) for block in body)
+    return not any(block.is_prose and not _is_title_with_stop(block) for block in body)
+
+
+def _is_title_with_stop(block: Block) -> bool:
+    return len(block.text) < 120 and is_title_cased(block.text) and (block.attached or not block.text.endswith("."))
 
 
 def _follows(label: Label, previous: Label, first: Label) -> bool:
@@ -60,20 +68,21 @@ def _follows(label: Label, previous: Label, first: Label) -> bool:
     return label.number == (previous.number or 0) + 1 and previous.kind is not Kind.EXTRA
 
 
-def _with_synopses(
-    labels: dict[int, Label], bodies: dict[int, list[Block]], last_use: dict[tuple[bool, int | str | None], int]
-) -> set[int]:
+def _with_synopses(labels: dict[int, Label], bodies: dict[int, list[Block]], last_use: dict[_Key, int]) -> set[int]:
     """Entries under a "Contents" heading that each have a few lines about the chapter."""
     heading = next((place for place, label in labels.items() if label.kind is Kind.CONTENTS), None)
     if heading is None:
         return set()
-    entries: dict[tuple[bool, int | str | None], int] = {}
+    entries: dict[_Key, int] = {}
     for place in (place for place in bodies if place > heading):
         key = _key(labels[place])
-        if key in entries:
-            return set(entries.values())
-        size, later = (sum(len(block.text) for block in bodies[at]) for at in (place, last_use[key]))
-        if last_use[key] == place or (not key[0] and not size <= min(_LONGEST_SYNOPSIS, later / 2)):
+        if key in entries or last_use[key] == place:
+            break
+        size = sum(len(block.text) for block in bodies[place][:1])
+        later = sum(len(block.text) for block in bodies[last_use[key]])
+        if labels[place].kind is not Kind.PART and size > min(_LONGEST_SYNOPSIS, later / 2):
             break
         entries[key] = place
-    return set()
+        if len(bodies[place]) > 2:
+            break
+    return set(entries.values()) if len(entries) > 1 else set()

@@ -48,17 +48,9 @@ class _Shelf:
         self.parts = []
 
 
-def chapter_files(folder: Path) -> tuple[list[Path], list[str]]:
-    """The files to read, in order, and the names of those that are skipped."""
-    shelf = _Shelf()
-    own = folder / "chapters"
-    files = list(_walk(own if (folder / "saga.toml").is_file() and own.is_dir() else folder, 0, shelf))
-    return files, shelf.skipped
-
-
 def read_folder(folder: Path) -> Manuscript:
-    files, skipped = chapter_files(folder)
-    shelf = _Shelf(skipped=skipped)
+    shelf = _Shelf()
+    files = list(_walk(folder, 0, shelf))
     several_folders = len({path.parent for path in files}) > 1
     seen = {folder}
     for path in files:
@@ -84,7 +76,8 @@ def _walk(folder: Path, depth: int, shelf: _Shelf) -> Iterator[Path]:
             f"{folder} is nested deeper than the limit of {MAX_FOLDER_DEPTH} folders. Move the chapters up."
         )
     try:
-        paths = list(folder.iterdir())
+        is_book = (folder / "saga.toml").is_file() and (folder / "chapters").is_dir()
+        paths = [folder / "chapters"] if is_book else list(folder.iterdir())
         shelf.files += len(paths)
         if shelf.files > MAX_FILES:
             raise InputError(
@@ -132,7 +125,8 @@ def _read_file(path: Path, shelf: _Shelf) -> None:
     blocks, name = document.blocks, _name_title(path.stem)
     text = [place for place, block in enumerate(blocks) if block.text and block.role is not Role.ASIDE]
     if not any(block.text for block in blocks):
-        raise NotTextError
+        shelf.skipped.append(_shown(path.name))
+        return
     named = read_label(_ORDER_PREFIX.sub("", name, count=1))
     headed = read_label(blocks[text[0]].text) if text else None
     is_chapter = bool(headed and headed.kind in (Kind.CHAPTER, Kind.EXTRA)) or bool(

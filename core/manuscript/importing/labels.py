@@ -139,10 +139,10 @@ def read_label(text: str) -> Label | None:
         return None
     if _END.fullmatch(text.rstrip(".。!")):
         return Label(Kind.END)
-    name = text.rstrip(".:" if text.isupper() else ":")
-    if _CONTENTS.fullmatch(name.rstrip(".")):
+    if _CONTENTS.fullmatch(text.rstrip(".:")):
         return Label(Kind.CONTENTS)
-    return Label(Kind.MATTER) if _MATTER.fullmatch(name) and not name.endswith((".", "。")) else None
+    name = text.rstrip(".") if text.isupper() else text
+    return Label(Kind.MATTER) if _MATTER.fullmatch(name) and is_title_like(name) else None
 
 
 def _worded(match: re.Match[str]) -> Label | None:

@@ -5,24 +5,22 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from core.manuscript.importing import markdown
-from core.manuscript.importing.blocks import Block, Document, Role, is_rule, scene_break
+from core.manuscript.importing.blocks import Block, Document, Role, cleaned, is_rule, scene_break
 from core.manuscript.importing.emphasis import from_underscores
 from core.manuscript.importing.labels import Kind, is_title_cased, is_title_like, read_label
 from core.manuscript.importing.wrapping import Layout, join_lines, measure, single_spaced, unwrap
 from core.text.layout import is_finished
-from core.text.printable import printable
 
 _LINE_ENDS = {"\f": "\n\n\n", "\v": "\n", "\x85": "\n", "\u2028": "\n", "\u2029": "\n\n"}
-_INVISIBLE = "\ufeff\u200b\xad"
 _UNDERLINE = re.compile(r"={3,}|-{3,}")
 _QUOTE_MARK = re.compile(r"\s*(?:> ?)+")
 _BOLD_LINE = re.compile(r"\*\*[^*]+\*\*")
 
 
 def read_plain(text: str, *, is_markdown: bool) -> Document:
-    for character, plain in (_LINE_ENDS | dict.fromkeys(_INVISIBLE, "")).items():
+    for character, plain in _LINE_ENDS.items():
         text = text.replace(character, plain)
-    document, text = markdown.take_metadata(printable(text))
+    document, text = markdown.take_metadata(cleaned(text))
     notes: list[Block] = []
     if is_markdown:
         notes, text = markdown.take_comments(text)
@@ -37,7 +35,7 @@ def read_plain(text: str, *, is_markdown: bool) -> Document:
         for place, block in enumerate(_blocks(list(run), layout, is_markdown)):
             block.text = from_underscores(block.text)
             if is_markdown:
-                block.text = printable(markdown.unescaped(block.text)).strip()
+                block.text = cleaned(markdown.unescaped(block.text)).strip()
             block.attached = place > 0 and layout.spaced
             block.prominent = (place == 0 and blanks > 1 + layout.spaced) or bool(_BOLD_LINE.fullmatch(block.text))
             if block.text or block.role is Role.BREAK:

@@ -43,7 +43,8 @@ def find_starts(blocks: list[Block], labels: Labels) -> tuple[list[int], str]:
         notice = "The chapters have no numbers, so lines that look like titles were taken as their headings."
     else:
         starts = worded or marked
-    return sorted({*starts, *_extras(blocks, labels, starts)}), notice
+    starts = sorted({*starts, *_extras(blocks, labels, starts)})
+    return sorted({*starts, *_undivided_parts(blocks, labels, starts)}), notice
 
 
 def worded_chapters(blocks: list[Block], labels: Labels) -> list[int]:
@@ -57,10 +58,11 @@ def worded_chapters(blocks: list[Block], labels: Labels) -> list[int]:
         number = labels[place].number if place in firm else number
     found: list[int] = []
     previous = 0
-    for place in places:
+    for place, following in pairwise([*places, *places[-1:]]):
         number = labels[place].number
-        missing = number in (previous + 1, 1) and number != next_firm[place] and (number != 1 or not firm or not found)
-        if place in firm or missing:
+        leads = number is not None and not found and labels[following].number == number + 1
+        missing = number == previous + 1 or leads or (number == 1 and not firm)
+        if place in firm or (missing and number != next_firm[place]):
             found.append(place)
             previous = previous + 1 if number is None else number
     return found if firm or len(found) > 1 else []
@@ -127,7 +129,13 @@ def _numbered(blocks: list[Block], labels: Labels) -> list[int]:
     for place, label in labels.items():
         if label.kind is Kind.NUMBER:
             series[label.name].append(place)
-    chains = [chain for places in series.values() if _heads_chapters(blocks, labels, chain := _chain(labels, places))]
+    chains = []
+    for places in series.values():
+        # Titled chapters can have untitled sections in the same numerals.
+        mixed, titled = _chain(labels, places), _chain(labels, [place for place in places if labels[place].words])
+        has_sections = any(labels[place].number == 1 and not labels[place].words for place in places)
+        options = (titled, mixed) if has_sections and titled and titled[0] <= mixed[0] else (mixed,)
+        chains += [chain for chain in options if _heads_chapters(blocks, labels, chain)][:1]
     longest = max(map(len, chains), default=0)
     chains = [chain for chain in chains if labels[chain[0]].name != "letter" or len(chain) == longest]
     return min(chains, default=[])
@@ -220,3 +228,15 @@ def _extras(blocks: list[Block], labels: Labels, starts: list[int]) -> list[int]
         elif label.name == "letter" and starts and place < starts[0] and not label.doubtful:
             found.append(place)
     return found
+
+
+def _undivided_parts(blocks: list[Block], labels: Labels, starts: list[int]) -> list[int]:
+    """A heading above the rank of chapters that has a chapter's worth of story of its own."""
+    if not starts:
+        return []
+    level = min((blocks[place].level for place in starts if blocks[place].level), default=0)
+    parts = {place for place, label in labels.items() if label.kind is Kind.PART and not label.doubtful}
+    parts.update(at for at in range(starts[0], len(blocks)) if 0 < blocks[at].level < level and at not in labels)
+    matter = (place for place, label in labels.items() if label.kind in NOT_STORY)
+    bounds = pairwise([*sorted({*starts, *parts, *matter}), len(blocks)])
+    return [place for place, end in bounds if place in parts and prose_size(blocks[place:end]) >= SUBSTANTIAL]

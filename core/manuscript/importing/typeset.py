@@ -4,14 +4,12 @@ import re
 from collections import Counter
 from dataclasses import replace
 
-from core.manuscript.importing.blocks import Block, Role, is_rule, scene_break
+from core.manuscript.importing.blocks import Block, Role, cleaned, is_rule, scene_break
 from core.manuscript.importing.emphasis import from_runs
 from core.manuscript.importing.labels import Kind, read_label
 from core.text.layout import is_finished, paragraphs
-from core.text.printable import printable
 
 _SPACES = re.compile(r"[ \t]{2,}|\t")
-_INVISIBLE = re.compile("[\ufeff\u200b\xad]")
 _LONGEST_VERSE = 100
 
 
@@ -19,7 +17,7 @@ def paragraph_blocks(runs: list[tuple[str, bool]], style: Block) -> list[Block]:
     """One paragraph as blocks like `style`. An empty one is a block with no text."""
     plain = "".join(text for text, _ in runs).strip()
     text = plain if style.level or is_rule(plain) else from_runs(runs)
-    text = _SPACES.sub(" ", _INVISIBLE.sub("", printable(text)))
+    text = _SPACES.sub(" ", cleaned(text))
     blocks: list[Block] = []
     for piece in paragraphs(text):
         for part in _parts([line.strip() for line in piece.split("\n")], style):

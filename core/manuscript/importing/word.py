@@ -6,8 +6,10 @@ from collections.abc import Iterator
 from core.manuscript.importing.archive import Archive, Element, attribute, text_of
 from core.manuscript.importing.blocks import Block, Document, Role, scene_break
 from core.manuscript.importing.labels import Kind, heading_text, read_label
+from core.manuscript.importing.plain import read_plain
 from core.manuscript.importing.typeset import paragraph_blocks, without_spacers
 from core.manuscript.importing.word_styles import Look, Numbering, Styles
+from core.manuscript.importing.wrapping import measure
 
 _UNSEEN = {"del", "moveFrom", "Fallback", "pPr", "rPr", "rt"}
 _CHARACTERS = {"tab": " ", "ptab": " ", "cr": "\n", "br": "\n", "noBreakHyphen": "-", "sym": "◆"}
@@ -30,7 +32,7 @@ def read_word(archive: Archive) -> Document:
         return archive.tree(member) if member in archive else None
 
     reader = _Reader(Styles(part("styles.xml")), Numbering(part("numbering.xml")))
-    document = Document(without_spacers(list(reader.blocks(body, Role.TEXT))))
+    document = _unwrapped(list(reader.blocks(body, Role.TEXT)))
     if len(reader.titles) == 1 and not read_label(reader.titles[0].text):
         document.title = heading_text(reader.titles[0].text)
     else:
@@ -47,6 +49,14 @@ def read_word(archive: Archive) -> Document:
     if (properties := part("../docProps/core.xml")) is not None:
         document.properties = (text_of(properties.find("title")), text_of(properties.find("creator")))
     return document
+
+
+def _unwrapped(blocks: list[Block]) -> Document:
+    """Text pasted in with its hard wraps has a paragraph for each line, and is read as the text it was."""
+    lines = ["* * *" if block.role is Role.BREAK else block.text for block in blocks]
+    if measure(lines).width > 40 and not any(block.level or block.role is Role.ASIDE for block in blocks):
+        return read_plain("\n".join(lines), is_markdown=False)
+    return Document(without_spacers(blocks))
 
 
 class _Reader:

@@ -14,12 +14,15 @@ _WIDE = re.compile(f"[{UNSPACED}\u3000-\u303f\uff00-\uffef]")
 _TIGHT_END = re.compile(r"(?:[^\s-]-{1,4}|\S[—–])$")
 _OPENERS = "\"'“‘_*(>-— "
 _LONGEST_VERSE = 70
+_WIDEST_MARGIN = 140
 
 
 @dataclass(frozen=True)
 class Layout:
     width: float
     """The usual length of a full line, or 0 where lines are not wrapped."""
+    margin: int
+    """The length that few full lines exceed."""
     spaced: bool
     """Whether blank lines part the paragraphs."""
 
@@ -28,7 +31,7 @@ class Layout:
         if not self.width:
             return _runs_on(line, following) and following.lstrip()[:1].islower()
         word = 2 if _WIDE.search(following, 0, 8) else len(following.lstrip().partition(" ")[0]) + 1
-        return len(line) + word > self.width * (0.85 if self.spaced or not is_finished(line) else 1)
+        return len(line) + word > (0.85 * self.width if self.spaced or not is_finished(line) else self.margin)
 
 
 def measure(lines: list[str]) -> Layout:
@@ -36,12 +39,12 @@ def measure(lines: list[str]) -> Layout:
     start = max(0, (len(lines) - _SAMPLE) // 2)
     pairs = [pair for pair in pairwise(lines[start : start + _SAMPLE]) if pair[0]]
     lengths = sorted(len(line) for line, _ in pairs)
-    cut = [len(line) for line, following in pairs if _runs_on(line, following) and not read_label(line)]
-    width = median(cut) if len(cut) > 0.08 * len(pairs) else 0
+    cut = sorted(len(line) for line, following in pairs if _runs_on(line, following) and not read_label(line))
+    width = median(cut) if len(cut) > max(1, 0.08 * len(pairs)) else 0
     if width and lengths[len(lengths) * 95 // 100] > 1.35 * width:
         width = 0
     ends = [not following for line, following in pairs if is_finished(line) and not 0 < 0.8 * width < len(line)]
-    return Layout(width, sum(ends) >= 0.6 * len(ends))
+    return Layout(width, cut[len(cut) * 9 // 10] if width else 0, sum(ends) >= 0.6 * len(ends))
 
 
 def single_spaced(lines: list[str]) -> list[str]:
@@ -67,7 +70,8 @@ def unwrap(lines: list[str], layout: Layout) -> list[str]:
     hanging = indents[0] == margin and margin not in indents[1:] and all(full)
     found, start = [], 0
     for place, (line, following) in enumerate(pairwise(lines), 1):
-        indented = indents[place] > margin and not hanging and not following.lstrip()[0].islower()
+        runs_on = full[place - 1] and following.lstrip()[0].islower()
+        indented = indents[place] > margin and not hanging and not runs_on
         if indented or not (full[place - 1] or (layout.width and _is_ragged(line, following, layout))):
             found.append(join_lines(lines[start:place]))
             start = place
@@ -91,7 +95,7 @@ def _is_tight(before: str, line: str) -> bool:
 
 
 def _runs_on(line: str, following: str) -> bool:
-    if len(line) < 12 or not following or is_finished(line):
+    if not 12 <= len(line) <= _WIDEST_MARGIN or not following or is_finished(line):
         return False
     if _WIDE.search(line[-3:]):
         return not following[0].isspace() or line[0].isspace()
@@ -102,7 +106,7 @@ def _is_ragged(line: str, following: str, layout: Layout) -> bool:
     """A line of a wrapped paragraph that an edit left short."""
     if following.lstrip()[0].islower():
         return True
-    return layout.spaced and len(line) > 0.6 * layout.width
+    return layout.spaced and (len(line) > 0.6 * layout.width or line[-1].islower())
 
 
 def _is_verse(lines: list[str], full: list[bool], layout: Layout) -> bool:
@@ -118,4 +122,12 @@ def _is_verse(lines: list[str], full: list[bool], layout: Layout) -> bool:
         return not any(full) and len({len(line.strip()) for line in lines}) == 1
     if all(map(is_finished, lines)):
         return False
-    return not lower or (layout.width > 0 and longest < 0.6 * layout.width) or not any(full)
+    if lower and _is_narrow_column(lines, longest):
+        return False
+    return not lower or longest < 0.6 * layout.width or not any(full)
+
+
+def _is_narrow_column(lines: list[str], longest: int) -> bool:
+    """Prose wrapped at a margin of its own, as a quoted letter often is."""
+    column = Layout(longest, longest, spaced=True)
+    return longest > 35 and all(column.is_full(line.strip(), following) for line, following in pairwise(lines))
