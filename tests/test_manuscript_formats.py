@@ -164,7 +164,7 @@ def test_epub_contents_name_the_chapters(tmp_path, kind):
         f'<p><img src="dusk.png"/></p><p>{C}</p>',
         f"<p>{A}</p>",
     ]
-    entries = [("Copyright", 0, ""), ("Before dawn", 1, ""), ("Noon", 1, "#b"), ("Dusk", 2, "")]
+    entries = [("Copyright", 0, ""), ("Before dawn", 1, ""), ("Noon", 1, "#b"), ("Dusk", 2, ""), ("Section 4", 3, "")]
     assert split(epub(tmp_path, bodies, **{kind: entries})) == [
         ("Before dawn", A),
         ("Noon", B),

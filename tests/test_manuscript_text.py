@@ -2,6 +2,7 @@
 
 import textwrap
 from collections import Counter
+from itertools import product
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -73,12 +74,13 @@ HEADINGS = [
     ("FIRST CHAPTER", "SECOND CHAPTER", "THIRD CHAPTER"),
     ("Chapter 1: Dawn", "Chapter 2 - Who Goes There?", "Chapter 3. In which nothing is found."),
     ("Chapter 1 Dawn", "Chapter 2 The wreck", "Ch. 3—Open Door"),
+    ("Chapter 1, Dawn", "Chapter 2--the Great Wreck", "Chapter 3, The Door"),
     ("STAVE I", "STAVE II", "STAVE III"),
     ("Chapitre 1", "Chapitre 2", "Chapitre 3"),
     ("I", "II", "III"),
     ("I.", "II.", "III."),
     ("1", "2", "3"),
-    ("- 1 -", "- 2 -", "- 3 -"),
+    ("(1)", "(2)", "(3)"),
     ("One", "Two", "Three"),
     ("1. Dawn", "2. The Wreck", "3. Who Goes There?"),
     ("I. DAWN", "II. THE WRECK", "III. THE DOOR"),
@@ -91,17 +93,20 @@ HEADINGS = [
 
 
 @pytest.mark.parametrize("headings", HEADINGS, ids=lambda headings: headings[1])
-@pytest.mark.parametrize("layout", ["spaced", "wrapped", "by line", "indented"])
-def test_headings_in_every_layout(read, headings, layout):
+def test_headings_in_every_layout(read, headings):
+    for layout in ("spaced", "wrapped", "by line", "indented"):
+        book = read(laid_out(headings, layout))
+        assert (titles(book), scenes(book)) == (list(headings), [f"{A}\n\n{SPEECH}\n\n{B}"] * 3), layout
+
+
+def laid_out(headings, layout):
     lines = []
     for heading in headings:
         body = [A, SPEECH, B]
         if layout in ("wrapped", "indented"):
             body = [textwrap.fill(text, 60, initial_indent="    " * (layout == "indented")) for text in body]
         lines += [" " * 20 * (layout == "wrapped") + heading, *body]
-    book = read(spaced(*lines) if layout in ("spaced", "wrapped") else "\n".join(lines))
-    assert titles(book) == list(headings)
-    assert scenes(book) == [f"{A}\n\n{SPEECH}\n\n{B}"] * 3
+    return spaced(*lines) if layout in ("spaced", "wrapped") else "\n".join(lines)
 
 
 @pytest.mark.parametrize(
@@ -138,6 +143,11 @@ def test_encodings_and_line_ends(read, encoding):
 def test_title_on_the_next_line(read, gap):
     book = read(spaced(f"Chapter I{gap}Dawn", A, f"CHAPTER II.{gap}The Wreck", B, f"Chapter III{gap}Who Is There?", C))
     assert titles(book) == ["Chapter I: Dawn", "CHAPTER II. The Wreck", "Chapter III: Who Is There?"]
+
+
+def test_framed_and_doubled_headings(read):
+    book = read(spaced("--- Chapter 1 ---", A, "[Chapter 2]", B, "【第三章】灯塔", "【第三章】灯塔", ZH))
+    assert (titles(book), book.notices) == (["Chapter 1", "Chapter 2", "第三章 灯塔"], ())
 
 
 def test_a_dateline_or_a_short_first_line_is_not_a_title(read):
@@ -226,10 +236,9 @@ def test_gaps_and_empty_chapters_are_reported(read):
 @pytest.mark.parametrize(
     "rule", ["* * *", "***", "   *    *    *    *", "---", "#", "# # #", "⁂", "~", "＊＊＊", "◇◇◇"]
 )
-@pytest.mark.parametrize("gap", ["\n", "\n\n"])
-@pytest.mark.parametrize("name", ["book.txt", "book.md"])
-def test_scene_breaks(read, rule, gap, name):
-    assert scenes(read(gap.join(["Chapter 1", rule, A, rule, rule, B, rule]), name)) == [A, B]
+def test_scene_breaks(read, rule):
+    for gap, name in product(["\n", "\n\n"], ["book.txt", "book.md"]):
+        assert scenes(read(gap.join(["Chapter 1", rule, A, rule, rule, B, rule]), name)) == [A, B]
 
 
 def test_numbers_inside_chapters_start_scenes(read):

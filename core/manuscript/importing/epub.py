@@ -1,6 +1,7 @@
 """EPUB as blocks, in the order of its spine. Its table of contents says which blocks are headings."""
 
 import posixpath
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from urllib.parse import unquote
@@ -15,6 +16,8 @@ from core.text.words import folded_words
 
 _MATTER = {"cover", "title-page", "toc", "copyright-page", "dedication", "acknowledgements", "colophon"}
 _SHORT_PAGE = 2_000
+# What converters call a file that has no heading.
+_PLACEHOLDER = re.compile(r"(?:(?:section|page|untitled|unknown|start)[ _-]?\d*|\S+\.x?html?)?", re.I)
 
 
 @dataclass(frozen=True)
@@ -110,7 +113,7 @@ def _apply_contents(pages: dict[str, Page], entries: list[_Entry]) -> None:
     targets = []
     for entry in entries:
         page = pages.get(entry.member)
-        if page and entry.title and (not entry.anchor or entry.anchor in page.anchors):
+        if page and not _PLACEHOLDER.fullmatch(entry.title) and (not entry.anchor or entry.anchor in page.anchors):
             later = range(page.anchors.get(entry.anchor, 0), len(page.blocks))
             place = next((place for place in later if page.blocks[place].text), None)
             if place is not None and page.blocks[place].role is not Role.ASIDE:

@@ -90,19 +90,21 @@ _MATTER = re.compile(
 )
 _END = re.compile(
     r"THE END|The End|END|FINIS|Finis|FIN|ENDE|[(\[【—-]*(?:全[书書文剧]完|全[书書文]终|完|完结)[)\]】—-]*"
-    r"|(?:THE END|END|End) (?:OF|of) (?i:(?:the )?(?:\w+ )?(?:vol|volume|book|part)\b\.?(?: [\w-]+)?)"
+    r"|(?:THE END|END|End) (?:OF|of) (?i:(?:the )?(?:\w+ )?(?:vol|volume|book|part|chapter)\b\.?(?: [\w-]+)?)"
 )
 _SEPARATORS = " .:-–—―、·|)"
 _LINK = re.compile(r"\[([^\[\]]*)\]\([^()]*\)")
 _EMPHASIS = re.compile(r"(\*{1,3})(?=[^\s*])([^*]+)\1")
-_FRAME = re.compile(r"^[*=~_]+ +| +[*=~_]+$|^={2,}|={2,}$|^【(?=第)")
+_FRAME = re.compile(r"^[*=~_-]+ +| +[*=~_-]+$|^={2,}|={2,}$")
+_BRACKETED = re.compile(r"^(?:【(第[^】]+)】|\[((?i:chapter) [^\]]+)\]) ?")
 _LONG_WORD = re.compile(r"[^\W\d_][\w'’]{4,}")
 
 
 def heading_text(text: str) -> str:
     """One line, without the emphasis, links and frames that only dress a heading."""
     text = one_line(text)
-    return _FRAME.sub("", _EMPHASIS.sub(r"\2", _LINK.sub(r"\1", text))).strip() or text
+    plain = _EMPHASIS.sub(r"\2", _LINK.sub(r"\1", text))
+    return _BRACKETED.sub(r"\1\2 ", _FRAME.sub("", plain)).strip() or text
 
 
 def is_title_cased(text: str) -> bool:
@@ -147,6 +149,8 @@ def read_label(text: str) -> Label | None:
 
 def _worded(match: re.Match[str]) -> Label | None:
     rest = match.string[match.end() :]
+    if rest.startswith(", ") and rest[2].isupper() and is_title_like(rest):
+        rest = f":{rest[1:]}"
     if match["part"] and (inner := read_label(rest.lstrip(_SEPARATORS + ","))) and inner.kind is Kind.CHAPTER:
         return inner
     if match["part"] and (later := _CHINESE.search(rest) or _WORD_FIRST.search(rest)) and later["chapter"]:
@@ -172,7 +176,7 @@ def _bare(match: re.Match[str]) -> Label | None:
 
 
 def _label(kind: Kind, number: int | None, name: str, rest: str) -> Label | None:
-    words = rest.lstrip(_SEPARATORS + "】")
+    words = rest.lstrip(_SEPARATORS)
     if not words:
         return Label(kind, number, name)
     if words[0] in ",;!?。…":
@@ -184,7 +188,8 @@ def _label(kind: Kind, number: int | None, name: str, rest: str) -> Label | None
         return Label(kind, number, name, words, not parted or words.endswith("。") or len(words) > 50)
     if not parted.strip() and is_finished(words) and not (words.isupper() or is_title_cased(words)):
         return None
-    firm = not words[0].islower() and (is_title_like(words) or is_title_cased(words))
+    is_cased = is_title_cased(words) and not (words[0].islower() and is_finished(words))
+    firm = is_cased or (is_title_like(words) and not words[0].islower())
     return Label(kind, number, name, words, not firm)
 
 

@@ -16,6 +16,7 @@ _ITALIC_TAGS = {"em", "i", "cite"}
 _MATTER = {"frontmatter", "backmatter", "cover", "titlepage", "halftitlepage", "toc", "landmarks", "copyright-page"}
 _MATTER |= {"dedication", "acknowledgments", "colophon", "imprint", "foreword", "preface", "afterword", "appendix"}
 _MATTER |= {"glossary", "index", "footnote", "footnotes", "endnote", "endnotes", "rearnote", "rearnotes"}
+_MARKS = {"pagebreak", "noteref", "backlink"}
 _STORY = {"chapter", "prologue", "epilogue"}
 _BREAK_CLASS = re.compile(
     r"(?:scene|section|space|text)[-_]?break|\b(?:tb|asterism|ornament|dinkus|transition)\b", re.I
@@ -82,7 +83,7 @@ class _Reader:
         kinds = {
             kind.removeprefix("doc-") for kind in f"{attribute(element, 'type')} {element.get('role', '')}".split()
         }
-        if tag in _UNSEEN or (("pagebreak" in kinds or "pagenum" in classes) and len(text_of(element)) < 12):
+        if tag in _UNSEEN or ((kinds & _MARKS or "pagenum" in classes) and len(text_of(element)) < 12):
             return
         is_block = (tag in _BLOCKS and not outer.verse) or tag == "hr"
         if is_block:

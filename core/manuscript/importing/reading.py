@@ -4,7 +4,6 @@ from pathlib import Path
 
 from core.errors import InputError
 from core.manuscript.importing.assembly import split_document
-from core.manuscript.importing.folder import read_folder
 from core.manuscript.importing.formats import read_document
 from core.manuscript.importing.manuscript import Manuscript
 from core.text.layout import one_line
@@ -18,6 +17,9 @@ def read_manuscript(path: Path) -> Manuscript:
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
     if is_folder:
+        # It loads pydantic with the story's types, which takes longer than reading a novel.
+        from core.manuscript.importing.folder import read_folder
+
         manuscript = read_folder(path)
     else:
         manuscript = split_document(read_document(path), one_line(printable(path.stem)) or "Untitled")

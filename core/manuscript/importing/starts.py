@@ -22,6 +22,11 @@ def find_labels(blocks: list[Block]) -> Labels:
     for place in listed_entries(blocks, labels):
         del labels[place]
         blocks[place].role, blocks[place].level = Role.QUOTED, 0
+    # Books copied from the web often print each heading twice.
+    for place in [place for place, label in labels.items() if label.kind is Kind.CHAPTER]:
+        if labels.get(place + 1) == labels[place]:
+            del labels[place]
+            blocks[place].role, blocks[place].level = Role.ASIDE, 0
     return labels
 
 

@@ -33,6 +33,8 @@ def subtitles(blocks: list[Block], labels: Labels, starts: list[int]) -> set[int
         if block.role is not Role.TEXT or (label and label.kind is Kind.NUMBER and not label.words):
             continue
         text = heading_text(block.text)
+        if text.startswith(("[", "![")):
+            continue
         if block.level:
             if not text.lower().startswith(("scene", "场景")):
                 sure.add(place)
