@@ -166,6 +166,7 @@ def test_a_dateline_or_a_short_first_line_is_not_a_title(read):
         "Prologue to a quarrel, he thought.",
         "The end.",
         "1. Rope\n\n2. Oil\n\n3. Matches",
+        "- Chapter 2\n\n- Epilogue",
         "I",
         "1914",
     ],

@@ -95,7 +95,7 @@ _END = re.compile(
 _SEPARATORS = " .:-–—―、·|)"
 _LINK = re.compile(r"\[([^\[\]]*)\]\([^()]*\)")
 _EMPHASIS = re.compile(r"(\*{1,3})(?=[^\s*])([^*]+)\1")
-_FRAME = re.compile(r"^[*=~_-]+ +| +[*=~_-]+$|^={2,}|={2,}$")
+_FRAME = re.compile(r"^[*=~_-]{2,} +| +[*=~_-]{2,}$|^~ | ~$|^={2,}|={2,}$")
 _BRACKETED = re.compile(r"^(?:【(第[^】]+)】|\[((?i:chapter) [^\]]+)\]) ?")
 _LONG_WORD = re.compile(r"[^\W\d_][\w'’]{4,}")
 
