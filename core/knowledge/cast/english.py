@@ -1,16 +1,18 @@
 """The cast of a book in English."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from core.knowledge.cast.descriptions import settle_descriptions
 from core.knowledge.cast.epithets import match_epithets
 from core.knowledge.cast.forms import Form, personal_forms
-from core.knowledge.cast.groups import Group, Groups
+from core.knowledge.cast.groups import Group, Groups, same_gender, same_standing
 from core.knowledge.cast.marriages import match_marriages
 from core.knowledge.cast.matching import match_names
 from core.knowledge.cast.pages import Pages
 from core.knowledge.cast.records import NARRATOR, Cast, Link, Person, Use
-from core.knowledge.cast.scanning import narrator_on_stage, scan
+from core.knowledge.cast.scanning import scan
+from core.knowledge.cast.speakers import credit_gestures, narrator_on_stage
 from core.knowledge.cast.ties import Ties
 
 
@@ -28,11 +30,17 @@ def read_english(pages: Pages) -> Cast:
     heads = {group: _head(group, pages, groups.ties.first) for group in kept}
     names = {form.text: form.name for group in kept for form in group.forms}
     people = []
+    doubted: set[frozenset[Group]] = set()
     for group, head in heads.items():
         aliases = [Link(names[a.name], a.verdict, a.since) for a in _aliases(group, head) if a.name != NARRATOR]
-        doubts = ((groups.of(link.name), link) for link in group.maybe if link.name in names)
-        maybe = [Link(heads[other].name, link.verdict, link.since) for other, link in doubts if other is not group]
-        people.append(Person(head.name, aliases, maybe))
+        people.append(Person(head.name, aliases))
+        for link in group.maybe:
+            # What was learnt after a link was suggested may have settled it either way.
+            pair = frozenset((group, other := groups.of(link.name)))
+            if other in heads and groups.compatible(group, other) and pair not in doubted:
+                doubted.add(pair)
+                people[-1].maybe.append(Link(heads[other].name, link.verdict, link.since))
+    credit_gestures(pages, uses)
     if NARRATOR in names:
         names[NARRATOR] = heads[groups.of(NARRATOR)].name
         uses = sorted([*uses, *narrator_on_stage(pages)], key=lambda use: use.start)
@@ -40,7 +48,9 @@ def read_english(pages: Pages) -> Cast:
 
 
 def _matters(group: Group) -> bool:
-    return group.uses > 1 or group.seen or bool(group.forms[0].tally.human)
+    """A name that is dropped once in passing is left out."""
+    form = group.forms[0]
+    return group.uses > 1 or group.seen or bool(form.tally.human or (form.titles and not form.tally.spoken))
 
 
 def _named(uses: Sequence[Use], groups: Groups, names: Mapping[str, str], pages: Pages) -> Iterator[Use]:
@@ -70,7 +80,7 @@ def _head(group: Group, pages: Pages, first: Mapping[str, int]) -> Form:
         form for form in forms if first[form.text] < first[usual.text] or pages.scene_at(first[form.text]) is scene
     )
     fuller = [form for form in early if set(usual.words) < set(form.words) and form.role == usual.role]
-    return max(fuller, key=lambda form: (not form.titles, form.tally.uses), default=usual)
+    return max(fuller, key=lambda form: form.tally.uses * (1 if form.titles else 3), default=usual)
 
 
 def _aliases(group: Group, head: Form) -> Iterator[Link]:
@@ -86,16 +96,16 @@ def _aliases(group: Group, head: Form) -> Iterator[Link]:
     return filter(None, reached.values())
 
 
-def _shared(groups: list[Group]) -> Iterator[str]:
-    """Descriptions, and names that are part of the names of two people of one gender."""
-    bearers: dict[str, set[Group]] = {}
+def _shared(groups: Sequence[Group]) -> Iterator[str]:
+    """Descriptions, and names of one word that would fit someone else of any weight in the book."""
+    bearers: dict[str, list[Group]] = defaultdict(list)
+    for group in groups:
+        for word in group.words:
+            bearers[word].append(group)
     for group in groups:
         for form in group.forms:
-            for word in form.words:
-                bearers.setdefault(word, set()).add(group)
-    for group in groups:
-        for form in group.forms:
-            others = [other for other in bearers[form.words[0]] if other is not group]
-            rivals = [other for other in others if group.gender is None or other.gender in (None, group.gender)]
-            if form.described or (len(form.words) == 1 and rivals):
+            alone = Group([form])
+            others = (other for other in bearers[form.words[0]] if other is not group and other.uses * 20 >= group.uses)
+            rivals = (other for other in others if same_gender(group, other) and same_standing(alone, other))
+            if form.described or (len(form.words) == 1 and any(rivals)):
                 yield form.name

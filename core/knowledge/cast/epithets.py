@@ -75,9 +75,10 @@ def _match_answers(groups: Groups, called: Group) -> None:
     if speaker.nameless:
         sure = count >= 3
     else:
-        # A name that only speech uses must fill a gap: a given name for someone known by a surname, or the reverse.
+        # Less will do if the name fills a gap: a given name for someone known by a surname, or the reverse.
         clash = (called.given_names and speaker.given_names) or (called.surnames and speaker.surnames)
-        sure = called.spoken >= 0.9 * called.uses and groups.strangers(called, speaker) and count >= (4 if clash else 2)
+        needed = 2 + (called.spoken < 0.9 * called.uses) + 2 * bool(clash)
+        sure = count >= needed and groups.strangers(called, speaker) and called.speaks * 4 <= speaker.speaks
     (groups.join if sure else groups.suggest)(called, speaker, _ANSWERS if sure else _MAY_ANSWER, min(answers[speaker]))
 
 

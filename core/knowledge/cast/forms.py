@@ -1,5 +1,6 @@
 """Decide which of the candidate names are people's, and take each apart."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,6 +11,7 @@ from core.knowledge.cast.records import NARRATOR
 from core.knowledge.cast.scanning import Tally
 from core.knowledge.naming import Gender
 
+_NAME_WORD = re.compile(rf"(?:(?:{lexicon.PARTICLE}) )?[^ .]+")
 _LONGEST = 4
 _ALSO_SURNAMES = ("king", "bishop", "prince", "duke", "earl")
 _SPEECHES_OF_A_ROLE = 2
@@ -41,6 +43,11 @@ class Form:
         return next((lexicon.STANDINGS[title] for title in self.titles if title in lexicon.STANDINGS), None)
 
     @property
+    def wifely(self) -> bool:
+        """As "Mrs. John Pike" is: she bears her husband's given name, and does not answer to it."""
+        return self.titled_gender == "female" and GENDERS.get(self.words[0]) == "male"
+
+    @property
     def titled_gender(self) -> Gender | None:
         return next(filter(None, map(lexicon.TITLES.get, self.titles)), None)
 
@@ -70,7 +77,7 @@ def personal_forms(tallies: Mapping[str, Tally]) -> list[Form]:
 
 
 def _parse(text: str, tally: Tally) -> Form:
-    words = [word.rstrip(".") for word in text.lower().split()]
+    words = _NAME_WORD.findall(text.lower().replace("-the-", " "))
     if text[0].islower():
         return Form(text, (), tuple(words[1:]), tally, role=True)
     count = 0
@@ -86,6 +93,8 @@ def _could_be_personal(form: Form) -> bool:
         return False
     if tally.speaks > 1:
         return form.described or not last.endswith(("dyship", "jesty", "ighness"))
+    if last in lexicon.SELDOM_NAMES:
+        return bool(form.standing)
     if last in lexicon.NOT_ALONE or (last in lexicon.TITLES and not (form.standing and last in _ALSO_SURNAMES)):
         return False
     if last not in lexicon.THING_NOUNS or tally.speaks or (form.titles and len(form.words) == 1):
@@ -104,7 +113,7 @@ def _is_family(form: Form, tallies: Mapping[str, Tally]) -> bool:
 def _shown_personal(form: Form) -> bool:
     tally = form.tally
     if form.described:
-        vague = form.words[-1] in lexicon.NOBODY or form.words[0] in ("same", "other")
+        vague = form.words[-1] in lexicon.NOBODY or form.words[0] in ("same", "other", "person")
         return form.text == NARRATOR or (tally.speaks >= _SPEECHES_OF_A_ROLE and not vague)
     if form.titles:
         # "The Admiral Pike" is an inn or a ship, unless it does what people do.
@@ -114,10 +123,12 @@ def _shown_personal(form: Form) -> bool:
     if form.role:
         return tally.speaks > 0 or (tally.human >= 3 and tally.he + tally.she >= 2 and not form.text.endswith("s"))
     signs = 3 * tally.speaks + tally.human + (min(tally.addressed, tally.inner) + 1) // 2
+    if not tally.placed:
+        signs += min(tally.acts, tally.he + tally.she)
     if is_given_name(form.words[0]) and not tally.common:
         signs += 2
-    elif not tally.speaks and not tally.human:
-        return tally.addressed >= 3 and tally.inner * 2 >= tally.uses and not tally.placed and not tally.common
+    elif not tally.speaks and not tally.human and not tally.he + tally.she:
+        return tally.addressed >= 2 and tally.inner * 2 >= tally.uses and not tally.placed and not tally.common
     needed = 1 if tally.uses <= 3 and not tally.common and not tally.spoken else 2
     return signs >= needed and signs > tally.placed and signs * 15 >= tally.uses
 

@@ -25,7 +25,7 @@ walter walt wally; william will willy willie bill billy liam; zachary zach zack
 _FEMALE = """
 abigail abby; adelaide addie; agatha aggie; agnes aggie; alexandra alex sasha lexi; alice allie; amanda mandy; amelia
 amy millie; ann annie nan nancy; anna annie; anne annie nan nancy; arabella bella; barbara barb babs; beatrice bea
-trixie; bridget biddy; caroline carrie caro; catherine kate katie kitty cathy; cecilia cissy celia; charlotte lottie;
+trixie; bridget biddy; caroline carrie caro; catherine kate katie kitty cathy; cecilia cissy sissy; charlotte lottie;
 christina chris tina; christine chris; clara; constance connie; cynthia cindy; deborah deb debbie; diana di; dorothea
 dolly dora dot; dorothy dolly dot dottie; edith edie; eleanor nell nellie nelly nora ellie; elinor nell; elizabeth eliza
 lizzy lizzie liz beth bess bessie bessy betsy betty libby; ellen nell nellie nelly; emily em emmy; emma em emmy; esther
@@ -33,7 +33,7 @@ hetty essie; evelyn evie; florence flo florrie flossie; frances fanny fran; geor
 gwendolen gwen; hannah; harriet hattie hatty; helen nell nellie; henrietta hetty etta; isabel bella belle izzy; isabella
 bella belle izzy; jane janey jenny; janet; jennifer jen jenny; jessica jess jessie; josephine jo josie; judith judy;
 julia; katharine kate katie kitty; katherine kate katie kitty kathy kat; kathleen kate kathy; laura; letitia letty;
-lilian lily; louisa lou; louise lou; lucinda lucy; lydia liddy; madeleine maddie; margaret meg maggie peg peggy madge
+lilian lily; louisa lou loo; louise lou; lucinda lucy; lydia liddy; madeleine maddie; margaret meg maggie peg peggy madge
 margie; maria; marianne; martha patty mattie; mary molly polly mamie; matilda tilly tilda; melissa mel; mildred millie;
 nancy nance; natalie nat; olivia liv livvy; pamela pam; patricia pat patty trish; penelope pen penny; philippa pippa;
 rachel; rebecca becky becca; rosamond rosie; rose rosie; ruth ruthie; samantha sam; sarah sally sadie; sophia sophy

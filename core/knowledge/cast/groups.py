@@ -1,7 +1,7 @@
 """The names gathered so far for each person, and what forbids two such groups to be one."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from core.knowledge.cast.forms import Form
@@ -72,7 +72,9 @@ class Group:
 
     @property
     def standings(self) -> set[str]:
-        return {standing for form in self.forms if (standing := form.standing)}
+        """A title that someone is given once in a hundred times may be a jest."""
+        least = min(3, self.uses / 100)
+        return {form.standing for form in self.forms if form.standing and form.tally.uses >= least}
 
     @property
     def full_names(self) -> list[Form]:
@@ -101,6 +103,9 @@ class Groups:
 
     def of(self, text: str) -> Group:
         return self._of[text]
+
+    def holding(self, forms: Iterable[Form]) -> list[Group]:
+        return list(dict.fromkeys(self._of[form.text] for form in forms))
 
     def join(self, group: Group, other: Group, verdict: Verdict, since: int = 0) -> None:
         if group is not other:

@@ -44,8 +44,8 @@ def _match_bride(groups: Groups, wife: Group, women: list[Group], men: list[Grou
         met = ties.meetings(woman.texts, [text for man in husbands for text in man.texts], wedding)
         if len(met) >= _COURTSHIP and max(men, key=lambda man: ties.apart(woman.texts, man.texts)) in husbands:
             courted[woman] = met
-    bride = max(courted, key=lambda woman: len(courted[woman]), default=None)
-    if bride is None or max(courted[bride]) < max(map(max, courted.values())):
+    bride = max(courted, key=lambda woman: max(courted[woman]), default=None)
+    if bride is None or 2 * len(courted[bride]) < max(map(len, courted.values())):
         return
     former = [form.text for form in bride.forms if form.standing and len(form.words) == 1]
     # Her given name goes on beside the new one, and her former title all but stops.

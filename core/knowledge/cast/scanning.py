@@ -7,26 +7,22 @@ from dataclasses import dataclass
 
 from core.knowledge.cast import lexicon
 from core.knowledge.cast.pages import Pages
-from core.knowledge.cast.records import NARRATOR, Use
+from core.knowledge.cast.records import Use
+from core.knowledge.cast.speakers import nameless_speakers
 
 _UPPER, _LOWER = "A-ZÀ-ÖØ-ÞČĐŁŚŠŻŽ", "a-zß-öø-ž"
 _SHORTENED = "Mrs?|Ms|Dr|Mme|Mlle|Prof|Capt|Col|Gen|Lt|Sgt|Rev|St|[A-HJ-Z]"
 _WORD = rf"(?:{_SHORTENED})\.(?= [{_UPPER}])|(?:[ODd]['’])?[{_UPPER}][{_LOWER}]+(?:-?[{_UPPER}][{_LOWER}]+|-[a-z]+)*"
-_PARTICLE = r"(?:de la|van der|van den|de|du|des|van|von|da|di|del|le|la|al|bin) "
-_RUN = re.compile(rf"(?=[{_UPPER}])(?<![^\W_])(?:{_WORD})(?: (?:{_PARTICLE})?(?:{_WORD}))*")
-_AFTER = re.compile(r"(['’]s?)?(?: ([a-z]+)(?: ([a-z]+))?)?")
+_RUN = re.compile(rf"(?=[{_UPPER}])(?<![^\W_])(?:{_WORD})(?: (?:(?:{lexicon.PARTICLE}) )?(?:{_WORD}))*")
+_AFTER = re.compile(r"(['’]s?)?(?:, (?:the|an?|who|his|her) [^,.;\"\n]{1,50},)?(?: ([a-z]+)(?: ([a-z]+))?)?")
+_ASKS = re.compile(r"(?:Will|May) (?:I|you|he|she|it|we|they|th[a-z]+)\b")
 _PRONOUN = re.compile(rf"[^{_UPPER}\"\n]{{0,90}}?(?:[.;] )?\b(?:([Hh]e|[Hh]is|himself)|[Ss]he|[Hh]er|herself)\b")
 _DESCRIBED = re.compile(
-    r",? who | (?:was|is|had been) (?:dead|killed|murdered|born|married|[\w-]+ years old)| ha[sd] [\w ]{1,20} (?:eyes|hair)"
+    r",? who | (?:was|is|had been) (?:dead|killed|murdered|born|married|[\w-]+ years old)"
+    r"| ha[sd] [\w ]{1,20} (?:eyes|hair)"
 )
 _CALLING = re.compile(r"""(?:[,"“‘'!?—] ?|\b[Oo]h |\. )(?:(?:[Mm]y )?(?:[Dd]ear(?:est)?|good|poor|old) )?$""")
-_SAID = "|".join(sorted(lexicon.SPEECH_VERBS))
-_ROLE = r"[a-z-]+(?: [a-z-]+){0,2}?"
-_ROLE_END = r"(?=[,.;:!—]| (?:to|in|with|at|as|and|who|from|after|when|\w+ly|\w+ing)\b)"
-_TAG = re.compile(
-    rf'" (?:(?:{_SAID}) (?:(I)\b|(the {_ROLE}){_ROLE_END})|(?:(I)|([Tt]he {_ROLE})) (?:{_SAID})\b)',
-)
-_I_DID = re.compile(r"I(?<!\w.) ([a-z]+)")
+_TRAILING = lexicon.NEVER_NAMES | lexicon.SELDOM_NAMES
 _ENOUGH_PRONOUNS = 40
 
 
@@ -53,15 +49,17 @@ def scan(pages: Pages) -> tuple[list[Use], dict[str, Tally]]:
     tallies: dict[str, Tally] = defaultdict(Tally)
     uses = []
     for name, start, opens, common in _candidates(pages):
+        if opens and _ASKS.match(pages.text, start):
+            continue
         tally = tallies[name]
         tally.inner += not opens
         tally.common = common
         use = _observe(pages, name, start, tally)
-        # "Will you come?" is not about Will.
+        # "Mark my words" is not about Mark.
         if not (opens and common) or use.speaks or use.acts or use.addressed or pages.text[use.end] in "'’":
             tally.uses += 1
             uses.append(use)
-    for use in _nameless_speakers(pages):
+    for use in nameless_speakers(pages):
         tally = tallies[use.name]
         tally.uses += 1
         tally.speaks += 1
@@ -69,19 +67,6 @@ def scan(pages: Pages) -> tuple[list[Use], dict[str, Tally]]:
         uses.append(use)
     uses.sort(key=lambda use: use.start)
     return uses, {name: tally for name, tally in tallies.items() if tally.uses}
-
-
-def narrator_on_stage(pages: Pages) -> Iterator[Use]:
-    """The first thing that "I" did in each scene."""
-    scene = None
-    for deed in _I_DID.finditer(pages.narrated):
-        if (here := pages.scene_at(deed.start())) is not scene and _is_deed(deed[1]):
-            scene = here
-            yield Use(NARRATOR, deed.start(), deed.start() + 1, pages.index(deed.start()), acts=True)
-
-
-def _is_deed(verb: str) -> bool:
-    return verb in lexicon.HUMAN_VERBS or verb in lexicon.IRREGULAR_PAST or verb.endswith("ed")
 
 
 def _candidates(pages: Pages) -> Iterator[tuple[str, int, bool, bool]]:
@@ -132,7 +117,9 @@ def _trimmed(words: list[str]) -> str:
             break
     while words and (words[0].lower() in lexicon.NEVER_NAMES or words[0].islower()):
         words = words[1:]
-    while len(words) > 1 and words[-1].lower() in lexicon.NEVER_NAMES and not _is_title(words[-2]):
+    while len(words) > 1 and words[0].lower() in lexicon.SELDOM_NAMES:
+        words = words[1:]
+    while len(words) > 1 and words[-1].lower() in _TRAILING and not _is_title(words[-2]):
         words = words[:-1]
     return " ".join(words) if words and not words[-1].endswith(".") and not words[-1].islower() else ""
 
@@ -159,7 +146,8 @@ def _observe(pages: Pages, name: str, start: int, tally: Tally) -> Use:
             inverted = before in lexicon.SPEECH_VERBS and (len(earlier) < 2 or not earlier[-2][-1].isalpha())
             tagged = verb in lexicon.SPEECH_VERBS and after != "had" and _beside_speech(pages, use)
             use.speaks = tagged or (inverted and (before == "said" or pages.has_speech(use.paragraph)))
-            use.acts = _is_deed(verb) and after != "had" and before not in ("that", "if", "whether")
+            ongoing = after in ("was", "is") and then.endswith("ing")
+            use.acts = (ongoing or lexicon.is_deed(verb)) and after != "had" and before not in ("that", "if", "whether")
             tally.speaks += use.speaks
             tally.acts += use.acts
     if use.spoken:
@@ -185,10 +173,3 @@ def _note_pronoun(pages: Pages, use: Use, tally: Tally) -> None:
     if tally.he + tally.she < _ENOUGH_PRONOUNS and (pronoun := _PRONOUN.match(pages.narrated, use.end)):
         tally.he += bool(pronoun[1])
         tally.she += not pronoun[1]
-
-
-def _nameless_speakers(pages: Pages) -> Iterator[Use]:
-    for tag in _TAG.finditer(pages.narrated):
-        group = tag.lastindex or 0
-        name = NARRATOR if tag[group] == "I" else tag[group].lower()
-        yield Use(name, *tag.span(group), pages.index(tag.start(group)), speaks=True)

@@ -91,11 +91,13 @@ def _passage(pages: Pages, index: int, place: int) -> tuple[int, int]:
     """A sentence, and those before it if it has a pronoun that they could explain."""
     paragraph, spans = pages.paragraphs[index], pages.sentences(index)
     start, end = (paragraph.start + offset for offset in spans[place])
-    if not _PRONOUN.search(pages.narrated, start, end):
-        return start, end
-    if place or paragraph.number == 1:
-        return paragraph.start + spans[max(0, place - _SENTENCES_BEFORE)][0], end
-    return pages.paragraphs[index - 1].start + pages.sentences(index - 1)[-1][0], end
+    if _PRONOUN.search(pages.narrated, start, end):
+        if place or paragraph.number == 1:
+            start = paragraph.start + spans[max(0, place - _SENTENCES_BEFORE)][0]
+        else:
+            start = pages.paragraphs[index - 1].start + pages.sentences(index - 1)[-1][0]
+    # Cut from its opening mark, the end of a speech would read as narration and the narration as speech.
+    return pages.narrated.rfind('"', 0, start) if pages.narrated[start] == " " else start, end
 
 
 def _cues(pages: Pages) -> Iterator[int]:

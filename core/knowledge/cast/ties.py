@@ -13,6 +13,8 @@ _BREAK = re.compile(r"""[.!?;:"“”]""")
 _NAMING = re.compile(r"\b(?:name[ds]?|call(?:ed|s)?|known|alias|or|was|is|as|née|formerly|now)\b|^\W*(?:the )?$")
 _JOINED = re.compile(r",? (?:and|nor) (?:the )?")
 _NEAR = 120
+_PAGE = 1_200
+_SAMPLE = 100
 
 
 class Ties:
@@ -75,6 +77,13 @@ class Ties:
                 weighed += count * others / (others + 1)
                 total += count
         return weighed / total if total else 0.0
+
+    def nearness(self, these: Iterable[str], those: Iterable[str]) -> float:
+        """The share of the first's uses that have the second within a page or so."""
+        others = sorted(at for name in those for at in self._offsets[name])
+        ours = [at for name in these for at in self._offsets[name]]
+        sample = ours[:: len(ours) // _SAMPLE + 1]
+        return sum(bisect_left(others, at - _PAGE) != bisect_left(others, at + _PAGE) for at in sample) / len(sample)
 
     def _note_neighbours(self, pages: Pages, here: Sequence[Use]) -> None:
         for place, use in enumerate(here):

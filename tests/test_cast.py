@@ -1,0 +1,236 @@
+"""The cast, and what is plainly stated of it, found by rules alone."""
+
+import pytest
+
+from core.knowledge.cast import BookReading, read_by_rules
+from core.knowledge.validity import identities
+from core.knowledge.verdicts import PLAUSIBLE, SURE
+from core.story.chapter import Chapter, Scene
+from core.story.facts import Proposal
+from core.story.relations import ALSO_CALLED, APPEARS_IN
+
+
+def book(*texts: str) -> list[Chapter]:
+    """A chapter of one scene for each text, and a paragraph for each line."""
+    scenes = ("\n\n".join(line.strip() for line in text.strip().splitlines()) for text in texts)
+    return [Chapter(10 + n, n, (Scene(f"s{n}", 1, text),)) for n, text in enumerate(scenes, 1)]
+
+
+def read(*texts: str) -> BookReading:
+    return read_by_rules(book(*texts))
+
+
+def proposed(reading: BookReading, relation: str) -> list[Proposal]:
+    return [found for chapter in reading.proposals.values() for found in chapter if found.relation_type == relation]
+
+
+def people(reading: BookReading, until: int = 99) -> set[frozenset[str]]:
+    """The groups of names that confirmed proposals join, by the end of a chapter."""
+    found = (proposal for chapter in reading.proposals.values() for proposal in chapter)
+    facts = [p.as_fact(p.chapter_id - 10, "approved") for p in found if p.confidence >= SURE]
+    facts = [fact for fact in facts if fact.position.chapter <= until]
+    roots = identities((fact.subject for fact in facts), facts)
+    return {frozenset(name.name for name in roots if roots[name] == root) for root in roots.values()}
+
+
+def groups(*listed: str) -> set[frozenset[str]]:
+    return {frozenset(names.split("/")) for names in listed}
+
+
+def values(reading: BookReading, relation: str) -> set[tuple[str, str | None]]:
+    return {(found.entity_name, found.value) for found in proposed(reading, relation) if found.confidence >= SURE}
+
+
+FAMILY = """
+    Mr. Thorne came home from Saltby on Monday, and Mrs. Thorne met him at the gate.
+    "Where is Meg?" asked Mr. Thorne.
+    "In the orchard," said Mrs. Thorne.
+    Margaret Thorne ran in. She had green eyes. Margaret kissed Mrs. Thorne.
+    "You are late, Meg," said Mr. Thorne.
+    "I was reading," said Margaret. "Has Captain Orrin written?"
+    "Miss Thorne must be patient," he said. "The Petrel lay at Saltby all week."
+"""
+
+
+def test_titles_part_a_family_and_short_names_find_their_owner():
+    assert people(read(FAMILY)) == groups("Mr. Thorne", "Mrs. Thorne", "Margaret Thorne/Margaret/Meg/Miss Thorne")
+
+
+def test_those_only_spoken_of_are_not_present():
+    reading = read(FAMILY, "Captain Orrin smiled. He thought of Margaret.")
+    assert reading.cast[0] == "Margaret Thorne"
+    assert reading.speakers == {"s1": ["Mr. Thorne", "Mrs. Thorne", "Margaret Thorne"], "s2": []}
+    assert set(reading.present["s1"]) == {"Mr. Thorne", "Mrs. Thorne", "Margaret Thorne"}
+    assert reading.present["s2"] == ["Captain Orrin"]
+
+
+def test_every_proposal_is_located_and_has_its_own_id():
+    chapters = book(FAMILY, "Rain fell.", FAMILY)
+    reading = read_by_rules(chapters)
+    assert list(reading.proposals) == [11, 12, 13]
+    for chapter in chapters:
+        for found in reading.proposals[chapter.id]:
+            assert found.evidence_quote in chapter.scenes[found.scene - 1].paragraphs[found.paragraph - 1]
+    ids = [found.id for chapter in reading.proposals.values() for found in chapter]
+    assert len(ids) == len(set(ids))
+    appearances = [(found.entity_name, found.value) for found in proposed(reading, APPEARS_IN)]
+    assert sorted(appearances) == sorted((name, f"scene s{n}") for name in reading.cast for n in (1, 3))
+    assert read_by_rules(chapters) == reading
+
+
+@pytest.mark.parametrize("texts", [(), ("",), ("...",), ("Rain fell on the roof.",), ("下雨了。",), ("A",)])
+def test_a_book_without_people_has_no_cast(texts):
+    reading = read(*texts)
+    assert reading.cast == []
+    assert all(found == [] for found in reading.proposals.values())
+
+
+def test_a_name_that_is_also_a_word():
+    reading = read('"Will you come?" asked Rose. The sun rose.\n"Perhaps I will," said Will.', "Will it rain?")
+    assert set(reading.cast) == {"Rose", "Will"}
+    assert reading.proposals[12] == []
+
+
+def test_names_from_no_list_and_single_quotes():
+    reading = read("""
+        Zyra Okonkwo-Hale leaned on the rail above Port Ansel.
+        ‘We sail at dawn,’ Zyra said.
+        ‘Not in this wind,’ Ébrel said. He lived in Port Ansel.
+    """)
+    assert people(reading) == groups("Zyra Okonkwo-Hale/Zyra", "Ébrel")
+
+
+def test_characters_who_have_only_a_description():
+    reading = read("""
+        "Tea?" said the Grey Heron.
+        "No," said the old gentleman.
+        "Cake, then," said the Heron.
+        "Never," said the old gentleman.
+        "Hush," said the other.
+    """)
+    assert people(reading) == groups("the Grey Heron/the Heron", "the old gentleman")
+
+
+def test_a_named_persons_trade_is_no_second_person():
+    reading = read("""
+        Mr. Gall, the verger, sat down.
+        "Cold," said the verger.
+        "Very," said Hannah.
+        "And wet," said the verger.
+    """)
+    assert people(reading) == groups("Mr. Gall", "Hannah")
+    assert reading.speakers["s1"] == ["Mr. Gall", "Hannah"]
+
+
+def test_the_narrator_is_whoever_answers_as_i():
+    talk = '"Look here, {}," said Corvin.\n"I see it," said I.\n"And this, {}?" Corvin asked.\n"That too," I said.'
+    reading = read(talk.format("Pell", "Pell"), "I walked home alone.")
+    assert people(reading) == groups("Corvin", "Pell")
+    assert set(reading.speakers["s1"]) == {"Corvin", "Pell"}
+    assert reading.present["s2"] == ["Pell"]
+    assert set(read(talk.format("man", "man")).cast) == {"Corvin", "the narrator"}
+
+
+def test_an_unmasking_is_not_given_away():
+    reading = read(
+        '"Stand," said the Fox. The Fox laughed.',
+        '"Good morning," said Edwin Marsh. Edwin bowed.',
+        "The mask fell. The Fox was none other than Edwin Marsh.",
+    )
+    assert people(reading, until=2) == groups("the Fox", "Edwin Marsh/Edwin")
+    assert people(reading) == groups("the Fox/Edwin Marsh/Edwin")
+
+
+def test_an_alias_waits_until_both_names_are_used():
+    reading = read("Tilde nodded. Tilde sat. Tilde smiled.", "Tilde Varga signed the book. Tilde sighed.")
+    (link,) = proposed(reading, ALSO_CALLED)
+    assert (link.entity_name, link.target_entity, link.chapter_id) == ("Tilde", "Tilde Varga", 12)
+
+
+def test_a_doubtful_alias_is_left_for_review():
+    reading = read("Henry smiled. Henry sat down.", "Harry laughed. Harry walked on.")
+    (link,) = proposed(reading, ALSO_CALLED)
+    assert PLAUSIBLE <= link.confidence < SURE
+    assert people(reading) == groups("Henry", "Harry")
+
+
+def test_a_shared_surname_means_whoever_is_in_the_scene():
+    reading = read('Hugh Dray sat down.\n"Well," said Dray.', 'Simon Dray sat down.\n"No," said Dray.')
+    assert people(reading) == groups("Hugh Dray", "Simon Dray")
+    assert reading.speakers == {"s1": ["Hugh Dray"], "s2": ["Simon Dray"]}
+
+
+def test_a_bride_keeps_her_identity():
+    reading = read(
+        "Miss Ames and Mr. Rudd walked out. Mr. Rudd smiled at Miss Ames. Miss Ames laughed with Mr. Rudd.",
+        '"Wipe your boots," said Mrs. Rudd, a month after the wedding.\n"Yes, dear," said Mr. Rudd.',
+    )
+    assert people(reading) == groups("Miss Ames/Mrs. Rudd", "Mr. Rudd")
+    assert people(reading, until=1) == groups("Miss Ames", "Mr. Rudd")
+
+
+def test_plain_facts_are_filed_under_the_canonical_name():
+    reading = read(
+        "Ivo Brandt sat by the fire.\nIvo had grey eyes and a cough. Ivo was sixty years old.\nNessa had red hair.",
+        "Ivo Brandt lay down at dusk.\nHe died before dawn.",
+    )
+    assert values(reading, "eye_colour") == {("Ivo Brandt", "grey")}
+    assert values(reading, "hair_colour") == {("Nessa", "red")}
+    assert values(reading, "age") == {("Ivo Brandt", "60")}
+    (death,) = proposed(reading, "status")
+    assert (death.entity_name, death.value, death.chapter_id, death.paragraph) == ("Ivo Brandt", "dead", 12, 2)
+    assert death.evidence_quote == "He died before dawn."
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        '"Ivo is dead," said Nessa.',
+        "Nessa feared that Ivo was dead.",
+        "Nessa dreamed that night. The sea rose. The boat sank. The oars drifted off. Ivo was dead.",
+        "Ivo was dead. Or so they said.",
+    ],
+)
+def test_a_death_that_is_not_the_narrators_word_is_not_approved(line):
+    assert values(read(f"Ivo smiled.\n{line}"), "status") == set()
+
+
+def test_a_death_stands_though_the_dead_speak_later():
+    assert values(read("Ivo smiled. Ivo died that night.", '"Morning," said Ivo.'), "status") == {("Ivo", "dead")}
+
+
+def test_a_death_under_a_shared_name_is_left_for_review():
+    reading = read("Tom Reed smiled. Tom sat. Tom nodded. Tom died that night.", "Tom Vance laughed.")
+    (death,) = proposed(reading, "status")
+    assert PLAUSIBLE <= death.confidence < SURE
+
+
+def test_modern_chinese():
+    reading = read(
+        "林晓月推开门，马上看见了周明。\n“你来了。”周明低声说。\n晓月笑道：“我从北京来。”",
+        "那年冬天，周明去世了。林晓月哭了。",
+    )
+    assert people(reading) == groups("林晓月/晓月", "周明")
+    assert set(reading.speakers["s1"]) == {"林晓月", "周明"}
+    assert values(reading, "status") == {("周明", "dead")}
+
+
+def test_classical_chinese():
+    reading = read(
+        "有一人姓沈，名岳，字子山。沈岳引兵出城，正遇韩通。\n通曰：“来者何人？”\n子山大笑曰：“取汝首者也。”",
+        "韩通拍马来迎。战不三合，沈岳斩韩通于马下。",
+    )
+    assert people(reading) == groups("沈岳/子山", "韩通")
+    assert set(reading.speakers["s1"]) == {"沈岳", "韩通"}
+    assert values(reading, "status") == {("韩通", "dead")}
+
+
+def test_a_gesture_shows_who_speaks():
+    reading = read('Nessa shrugged. "Leave it."\n"Why?" he asked. Ivo frowned.')
+    assert reading.speakers["s1"] == ["Nessa"]
+    assert reading.present["s1"] == ["Nessa", "Ivo"]
+
+
+def test_a_death_just_after_a_long_speech():
+    reading = read('"Go home. Bar the door. Sleep." Ivo sighed. He died an hour later.')
+    assert values(reading, "status") == {("Ivo", "dead")}
