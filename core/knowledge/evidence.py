@@ -9,7 +9,8 @@ from core.knowledge.mood import mood
 from core.knowledge.names import Names
 from core.knowledge.phrasings import SUBJECT, SUPPOSING, TARGET, Phrasing
 from core.knowledge.phrasings_chinese import CHINESE
-from core.knowledge.phrasings_english import ENGLISH
+from core.knowledge.phrasings_ties import TIES
+from core.knowledge.phrasings_traits import TRAITS
 from core.knowledge.reading import Sentence
 from core.knowledge.topics import topics
 from core.knowledge.values import COLOUR, is_no_trade, is_trade, looks_like_trade, normalise, trade_word
@@ -18,6 +19,7 @@ from core.story.facts import Entity
 from core.story.relations import ALSO_CALLED, RELATIONS, STATUS
 from core.text.numerals import NUMBER
 
+_ENGLISH = TRAITS | TIES
 _SWAP = {ord(SUBJECT): TARGET, ord(TARGET): SUBJECT}
 _NOT_SO = re.compile(
     rf"{SUPPOSING}|\b(?:would|might|will|shall)\b|[ⓈⓄ] (?:\w+ )?(?:not|never)\b|Ⓢ \w+(?:n't| nothing)|Ⓢ"
@@ -118,7 +120,7 @@ def _judge(assertion: Assertion, sentence: Sentence, masked: str, plain: Verdict
 
 
 def _matches(relation: str, sentence: Sentence, masked: str, claimed: bool) -> Iterator[tuple[Phrasing, re.Match[str]]]:
-    for phrasing in (CHINESE if sentence.unspaced else ENGLISH).get(relation, ()):
+    for phrasing in (CHINESE if sentence.unspaced else _ENGLISH).get(relation, ()):
         if claimed or not phrasing.claimed:
             yield from ((phrasing, match) for match in phrasing.find(masked))
 
