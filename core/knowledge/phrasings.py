@@ -1,8 +1,8 @@
 """The language that phrasings are written in.
 
 A phrasing is a pattern for a sentence in lower case, in which the subject's name or pronoun is replaced by Ⓢ, the
-target's by Ⓞ, and any other known name by Ⓧ. One for a value captures it as `value`. Every repeat that can span words is
-bounded, so that a long sentence stays cheap.
+target's by Ⓞ, and any other known name by Ⓧ. One for a value captures it as `value`. Every repeat that can span
+words is bounded, so that a long sentence stays cheap.
 """
 
 import re
