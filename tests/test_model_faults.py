@@ -106,7 +106,7 @@ class TestLength:
         book.ok("write")
 
         (fix,) = server.seen("resize")
-        assert all(part in fix.prompt for part in (f"{task} this from {size}", filler(size), "Mara Voss:"))
+        assert all(part in fix.prompt for part in (f"{task} this from {size}", filler(size), "- Mara Voss."))
         assert length(prose(book)) == 60
 
     def test_the_closest_is_kept_and_the_miss_reported(self, book, server):

@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.llm.cleaning import clean_prose
+from core.text.decoding import decode
 from core.text.differences import changes
 from core.text.layout import sentences
 from core.text.mentions import Matcher
@@ -110,3 +111,22 @@ def test_a_repeated_phrase_is_one_finding_with_its_longest_span(book, server):
         "chapter_1:scene_1:paragraph_2",
         ["the cold light of the northern sea"],
     )
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("Café, naïve — “so”.\n", "cp1252"),
+        ("他一个人在江上，一夜不回。\n", "utf-16-le"),
+        ("他一个人在江上，一夜不回。\n", "utf-16-be"),
+        ("他一个人在江上，一夜不回。", "gb18030"),
+        ("他一個人在江上，一夜不回。", "big5"),
+    ],
+)
+def test_an_encoding_is_told_without_a_mark(text, encoding):
+    assert decode(text.encode(encoding)) == text
+
+
+def test_another_alphabets_code_page_is_refused_and_not_garbled():
+    with pytest.raises(ValueError, match="code page"):
+        decode("Она открыла дверь и вышла.".encode("cp1251"))

@@ -34,7 +34,7 @@ def sheet_item(name: str, aliases: Sequence[str], sheet: Character | None) -> It
         if sheet
         else ()
     )
-    return Item(f"the sheet of {name}", f"- {heading}: {' '.join(filter(None, parts))}".rstrip(": "), order=(0,))
+    return Item(f"the sheet of {name}", " ".join(filter(None, [f"- {heading}.", *parts])), order=(0,))
 
 
 def fact_item(fact: Fact) -> Item:

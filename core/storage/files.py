@@ -77,4 +77,6 @@ def read_user_text(path: Path, limit: int = MAX_TEXT_BYTES) -> str:
     try:
         return decode(data)
     except ValueError as error:
-        raise InputError(f"{path} is not a text file. Save it as plain text in UTF-8.") from error
+        raise InputError(
+            f"{path} is not text in an encoding that SAGA reads. Save it as plain text in UTF-8."
+        ) from error

@@ -57,7 +57,7 @@ def read_bytes(path: Path) -> bytes:
 def as_text(data: bytes, path: Path) -> str:
     binary = NotTextError(f"{path} is not text in an encoding that SAGA reads. Save it as DOCX, or as text in UTF-8.")
     try:
-        text = decode(_without_padding(data))
+        text = decode(data)
     except ValueError as error:
         raise binary from error
     if len(_CONTROL.findall(text, 0, 4_000)) > 3 + min(len(text), 4_000) / 50:
@@ -65,17 +65,6 @@ def as_text(data: bytes, path: Path) -> str:
     if text.count("\n") > MAX_LINES:
         raise InputError(f"{path} has more than the limit of {MAX_LINES:,} lines. Import it as several books.")
     return text
-
-
-def _without_padding(data: bytes) -> bytes:
-    """A few NULs in UTF-8 are an export's padding. Left in, they would make it pass for UTF-16."""
-    if b"\0" not in data or data.rstrip(b"\0").count(0) > len(data) / 10:
-        return data
-    try:
-        text = data.replace(b"\0", b"").decode()
-    except UnicodeDecodeError:
-        return data
-    return data if _CONTROL.search(text) else text.encode()
 
 
 def _read_archive(data: bytes, path: Path) -> Document:
