@@ -1,10 +1,15 @@
-"""The setting check."""
+"""The text agrees with the bible's world rules, and with the canon's kinship, trades and author's facts."""
 
 from collections.abc import Iterator
 
+from core.checks.people.callings import unexplained_changes
+from core.checks.people.ties import contradicted_ties
+from core.checks.people.world import broken_rules
 from core.checks.reading import Reading
 from core.story.findings import Finding
 
 
 def check(reading: Reading) -> Iterator[Finding]:
-    return iter(())
+    yield from broken_rules(reading)
+    yield from contradicted_ties(reading)
+    yield from unexplained_changes(reading)

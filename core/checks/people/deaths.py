@@ -93,7 +93,7 @@ def _judge(naming: Naming, life: _Life, words: set[str], reading: Reading) -> Fi
     if _said_to_live(naming):
         life.doubted, life.death = True, death if naming.spoken else None
         return None
-    deed = None if life.warned else find_deed(naming)
+    deed = None if life.warned or naming.spoken else find_deed(naming.lead, naming.tail)
     if deed is None or not _happens_now(naming, deed, words):
         return None
     if _WONDER.search(naming.passage.nearby(1, 2)):

@@ -4,7 +4,6 @@ import re
 from typing import NamedTuple
 
 from core.checks.people import deeds_chinese
-from core.checks.people.passages import Naming
 from core.checks.people.verbs import inflected, is_past, is_present, words
 from core.knowledge.naming import TITLES
 from core.text.words import unspaced_count
@@ -60,6 +59,7 @@ _ORNAMENTS = re.compile(rf"(?:\b(?:the|his|her|my|our|their) |Ⓧ's )?(?:\b(?:{_
 _COMPANIONS = re.compile(r"(?:, Ⓧ)*,? and (?:(?:the|his|her|mrs?\.|miss) )?(?:Ⓧ|[a-z]+)(?: both| together)?")
 _ASIDE = r"(?:, [^;\"]{1,120}?,| ?— ?[^—]{1,120}— ?| \([^)]{1,80}\))??"
 _PREDICATE = re.compile(rf"{_ASIDE}{_ADVERBS} ?\b(?P<verb>[a-z]+)\b(?!['-])")
+_NEW_SUBJECT = words("i he she it we they you there")
 _AND_THEN = re.compile(rf"(?:,| and| but)+{_ADVERBS} (?P<verb>[a-z]+)\b")
 _BUSY = re.compile(
     rf"(?:was|is|were|are){_ADVERBS}(?: already| there| busy)?,? "
@@ -83,6 +83,7 @@ _TAKES_THE_NAME = re.compile(
 )
 _TIME_PHRASE = re.compile(r"\b(?:morning|evening|building|landing|meeting|clearing|warning|after (?:this|that)) $")
 _OBJECT_OF = re.compile(r"\b(?:of|between|for|buried|mourned|both of) (?:[a-z]+\.? )?Ⓧ,? and $|\bof [^,;]{1,30}, $")
+_APPOSED = re.compile(r"(?:.*[,;] )?(?:the|his|her|my|their|Ⓧ's) (?:[\w'-]+ ){0,2}[\w-]+, ")
 _MAIN_CLAUSE_FOLLOWS = re.compile(r"[^,;\"]*, (?:s?he|they|i|we|Ⓧ) ")
 _INVERTED = re.compile(
     r"(?:\",? ?|^|\b(?:in|out|up|down|then|next|along|there|here|so|thus) |^(?:in|into|at|on|behind|beside|through) "
@@ -114,30 +115,30 @@ class Deed(NamedTuple):
     rest: str
 
 
-def find_deed(naming: Naming) -> Deed | None:
-    """What the narration has the person do, whether in the story's present or not."""
-    if naming.spoken:
-        return None
-    if unspaced_count(naming.lead[-2:] + naming.tail[:2]) or unspaced_count(naming.sentence[:40]) > 2:
-        return Deed("", naming.tail) if deeds_chinese.acts(naming.lead, naming.tail) else None
-    ornaments = _ORNAMENTS.search(naming.lead, max(0, len(naming.lead) - 50))
-    lead, tail = naming.lead[: ornaments.start() if ornaments else None], naming.tail
+def find_deed(lead: str, tail: str) -> Deed | None:
+    """What the person named between `lead` and `tail` does, whether in the story's present or not."""
+    if unspaced_count(lead[-20:] + tail[:20]):
+        return Deed("", tail) if deeds_chinese.acts(lead, tail) else None
+    ornaments = _ORNAMENTS.search(lead, max(0, len(lead) - 50))
+    lead, corpse = lead[: ornaments.start() if ornaments else None], bool(_CORPSE.search(lead + tail))
     if tail.startswith("'"):
         speaks = lead.endswith('" came ') and tail.startswith("'s voice")
         return Deed("said", tail) if speaks or (_VOICE.match(tail) and _opens_clause(lead, tail)) else None
     if (inverted := _INVERTED.search(lead[-80:].rjust(min(len(lead), 81), "#"))) and _is_inverted(inverted, lead):
-        return _deed(inverted["verb"], inverted["verb"] + tail, naming)
-    if _WATCHED.search(lead[-20:]) and _SEEN_TO.match(tail) and not _CORPSE.search(naming.masked):
+        return _deed(inverted["verb"], inverted["verb"] + tail, corpse)
+    if _WATCHED.search(lead[-20:]) and _SEEN_TO.match(tail) and not corpse:
         return Deed("", tail)
     if _MEETS.search(lead[-50:]):
         return Deed("", tail)
     if tail.startswith((" who ", ", who ")) and (lead.endswith("it was ") or _is_addressed(lead)):
-        return _predicate(tail.partition("who")[2], naming)
+        return _predicate(tail.partition("who")[2], corpse)
     if not _opens_clause(lead, tail):
         return None
-    deed = _predicate(tail.removeprefix(",") if lead.endswith(", ") else tail, naming) or _predicate(tail, naming)
+    if lead.endswith(", ") and tail.startswith((", and ", ", but ")):
+        return None
+    deed = _predicate(tail.removeprefix(",") if _APPOSED.fullmatch(lead) else tail, corpse) or _predicate(tail, corpse)
     if not deed and (joint := _COMPANIONS.match(tail)):
-        deed = _predicate(tail[joint.end() :], naming)
+        deed = _predicate(tail[joint.end() :], corpse)
     return None if deed and re.search(r"\bas $", lead[-4:]) and _CITED.match(deed.rest) else deed
 
 
@@ -178,29 +179,29 @@ def _pairs(text: str) -> list[tuple[str, str]]:
     return list(zip(["", *found], found, strict=False))
 
 
-def _predicate(tail: str, naming: Naming) -> Deed | None:
+def _predicate(tail: str, corpse: bool) -> Deed | None:
     found = _PREDICATE.match(tail)
     # An aside may hold commas of its own, so the verb is sought after each of them.
-    while found and tail.startswith(",") and not _is_finite(found["verb"]):
+    while found and tail.startswith(",") and not _is_finite(found["verb"]) and found["verb"] not in _NEW_SUBJECT:
         tail = tail[tail.rindex(",", 0, found.start("verb")) :]
         found = _PREDICATE.match(tail)
     if not found:
         return None
     rest = tail[found.start("verb") :]
     if busy := _BUSY.match(rest):
-        return _deed(busy["verb"], rest, naming) if busy["verb"] else Deed(found["verb"], rest)
+        return _deed(busy["verb"], rest, corpse) if busy["verb"] else Deed(found["verb"], rest)
     verb = found["verb"]
-    return _deed(verb, rest, naming) if is_past(verb) or is_present(verb) else None
+    return _deed(verb, rest, corpse) if is_past(verb) or is_present(verb) else None
 
 
 def _is_finite(word: str) -> bool:
     return is_past(word) or is_present(word) or word in words("was is were are had has would could might should will")
 
 
-def _deed(verb: str, rest: str, naming: Naming) -> Deed | None:
+def _deed(verb: str, rest: str, corpse: bool) -> Deed | None:
     if verb in _NO_DEED or _NO_DEED_PHRASE.match(rest):
         return None
-    if verb in _POSTURE and _CORPSE.search(naming.masked):
+    if verb in _POSTURE and corpse:
         return None
     if verb in _INERT and not re.match(
         r"\w+ (?:up|into step|(?:his|her|the|a) |into (?:a|the|his|her) \w*chair)", rest

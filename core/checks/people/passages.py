@@ -2,17 +2,18 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from core.checks.reading import Reading
 from core.knowledge.names import Names
 from core.knowledge.naming import parse_name, short_forms
 from core.knowledge.phrasings import OTHER, SUBJECT
+from core.knowledge.reading import Sentence, read_scene
 from core.story.chapter import Scene
 from core.story.facts import Entity
 from core.story.position import END, Location
-from core.text.layout import sentence_spans
+from core.text.layout import join_paragraphs, sentence_spans
 from core.text.mentions import Mention
 from core.text.speech import narration
 from core.text.words import fold
@@ -39,6 +40,12 @@ class Passage:
     @cached_property
     def spans(self) -> list[tuple[int, int]]:
         return sentence_spans(self.text)
+
+    def sentences(self, names: Names) -> list[Sentence]:
+        """With their pronouns followed, from the paragraph before on. This costs more than `namings`."""
+        run = self.scene.paragraphs[max(0, self.place.paragraph - 2) : self.place.paragraph]
+        read = read_scene(replace(self.scene, text=join_paragraphs(run)), names)
+        return [sentence for sentence in read if sentence.paragraph == len(run)]
 
     def nearby(self, before: int, after: int) -> str:
         """This paragraph and its neighbours in the scene, in the form that patterns match."""
@@ -70,6 +77,13 @@ def plain(text: str) -> str:
     """In lower case, with one kind of apostrophe and dash, and without emphasis."""
     text = text.lower().replace("’", "'").replace("--", "—").replace("\n", " ")
     return text.replace("*", "").replace("_", "")
+
+
+def sides(masked: str) -> Iterator[tuple[str, str]]:
+    """What comes before and after each Ⓢ of a masked sentence."""
+    masked = _BLANKED_SPEECH.sub('""', masked)
+    for found in re.finditer(SUBJECT, masked):
+        yield masked[max(0, found.start() - _REACH) : found.start()], masked[found.end() : found.end() + _REACH]
 
 
 def search_words(names: Names, entities: Collection[Entity]) -> dict[Entity, set[str]]:

@@ -12,6 +12,7 @@ from core.story.facts import Entity, Fact
 from core.story.findings import Finding
 
 _EYES, _HAIR = "eye_colour", "hair_colour"
+PARTS = {_EYES: "eyes are", _HAIR: "hair is"}
 _AGED = {"grey", "white", "silver"}
 _ALIKE = {
     _EYES: ({"dark", "brown", "black"}, {"grey", "silver"}, {"hazel", "brown"}, {"hazel", "amber"}, {"amber", "gold"}),
@@ -50,19 +51,20 @@ def changed_traits(reading: Reading) -> Iterator[Finding]:
         for fact in later:
             if fact.authority == "author":
                 known, excused = fact, set()
-            elif fact.value in excused or _agree(known, fact):
+            elif fact.value in excused or agree(known, fact):
                 known = fact if fact.confirmed and not known.confirmed else known
-            elif _explained(person, known, fact, reading):
+            elif explained(person, known, fact, reading):
                 excused.add(fact.value)
             else:
-                part = "eyes are" if fact.relation == _EYES else "hair is"
-                message = f"{person.name}'s {part} {fact.value} here, but {known.value} {source_of(known)}."
+                message = (
+                    f"{person.name}'s {PARTS[fact.relation]} {fact.value} here, but {known.value} {source_of(known)}."
+                )
                 severity = severity_of(known, fact)
                 yield reading.finding("character_state", severity, place_of(fact), message, fact.quote, quote_of(known))
                 known = fact if fact.confirmed and not known.confirmed else known
 
 
-def _agree(known: Fact, fact: Fact) -> bool:
+def agree(known: Fact, fact: Fact) -> bool:
     """Eyes that were "blue-grey" may be called either."""
     ours, theirs = _colours(known), _colours(fact)
     return bool(ours & theirs) or any(ours & alike and theirs & alike for alike in _ALIKE[fact.relation])
@@ -76,7 +78,7 @@ def _colours(fact: Fact) -> set[str | None]:
     return colours
 
 
-def _explained(person: Entity, known: Fact, fact: Fact, reading: Reading) -> bool:
+def explained(person: Entity, known: Fact, fact: Fact, reading: Reading) -> bool:
     quotes = plain(f"{known.quote} {fact.quote}")
     if _ALTERED[fact.relation].search(quotes) or _PASSING.search(quotes):
         return True

@@ -1,0 +1,98 @@
+"""The text agrees with the colours that character sheets give to people, and lore entries to things."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from core.checks.people.passages import namings, passages, plain, search_words, watch
+from core.checks.people.standing import place_of
+from core.checks.people.traits import PARTS, agree, explained
+from core.checks.reading import Reading
+from core.knowledge.values import COLOUR, normalise
+from core.story.facts import Entity, Fact
+from core.story.findings import Finding
+from core.story.lore import PublicLore
+from core.story.plan import Character
+from core.story.position import START, Location
+from core.text.layout import sentences
+
+_NOUNS = {
+    "eye_colour": "eyes|eyed|eye colou?r|眼睛|眼眸|眸子?",
+    "hair_colour": "hair|haired|hair colou?r|curls|头发|[长短卷]?发",
+}
+_DESCRIBED = {
+    relation: re.compile(
+        rf"(?<![a-z])(?P<before>{COLOUR})(?:[ -]|色?的?)(?:{nouns})(?![a-z])"
+        rf"|(?:{nouns})(?::| are| is| were| was|是) ?(?:an? )?(?:(?:pale|light|dark|deep|bright) )?(?P<after>{COLOUR})(?![a-z])"
+    )
+    for relation, nouns in _NOUNS.items()
+}
+_OF_ANOTHER = re.compile(r"\b(?:not|no|never|once|unlike|loves?|likes?|hates?|married|fears?|wig|dyed?|whose|seeks?)\b")
+_PAINT = rf"(?!dark\b|fair\b)(?P<colour>{COLOUR})(?![a-z-])"
+_IS = r"(?:is|was|are|were|has always been|had always been)(?: an?)?(?: (?:pale|light|dark|deep|bright|dull))?"
+_ANY_PAINT = re.compile(rf"(?<![a-z]){COLOUR}(?![a-z])")
+_PAINTED_BEFORE = re.compile(rf"(?:^|\s|[^\x00-\x7f]){_PAINT}(?: |色?的?)$")
+_PAINTED_AFTER = re.compile(rf"(?: {_IS} |,? as |, |是){_PAINT}(?=[,.;色的]|$| (?:and|as|but)\b)")
+_ITS_COLOUR = re.compile(rf"\b(?:it|its colou?r) {_IS} {_PAINT}|\bcolou?r: {_PAINT.replace('colour', 'listed')}")
+_REPAINTED = re.compile(
+    r"\b(?:(?:re)?painted|dyed|stained|now|turned|another|second|other|new|not|if|with (?:rust|blood|age))\b"
+)
+
+
+def against_sheets(reading: Reading, cast: Sequence[Character]) -> Iterator[Finding]:
+    """An author's fact outranks a sheet, and is held against the text as a trait."""
+    names = reading.names
+    described = {(names.canonical(fact.subject), fact.relation): fact for sheet in cast for fact in _traits(sheet)}
+    for fact in reading.facts if described else ():
+        person = names.canonical(fact.subject)
+        if (known := described.get((person, fact.relation))) is None:
+            continue
+        if fact.authority == "author":
+            del described[person, fact.relation]
+        elif not agree(known, fact) and not explained(person, known, fact, reading):
+            message = (
+                f"{person.name}'s {PARTS[fact.relation]} {fact.value} here, but {known.value} on the character sheet."
+            )
+            yield reading.finding("setting", "warning", place_of(fact), message, fact.quote, known.quote)
+
+
+def _traits(sheet: Character) -> Iterator[Fact]:
+    for sentence in sentences(sheet.description):
+        for relation, pattern in _DESCRIBED.items():
+            found = pattern.search(text := plain(sentence))
+            if found and not _OF_ANOTHER.search(text, 0, found.start()):
+                value = normalise(relation, found["before"] or found["after"])
+                yield Fact("", Entity("Character", sheet.name), relation, None, value, START, quote=sentence)
+
+
+def against_lore(reading: Reading, lore: Sequence[PublicLore]) -> Iterator[Finding]:
+    entries = {Entity("Item", entry.title): entry for entry in lore if entry.type == "Item"}
+    painted = {item: stated for item, entry in entries.items() if (stated := _colour_in(entry))}
+    names = reading.names.including(painted) if painted else reading.names
+    painted = {names.canonical(item): stated for item, stated in painted.items()}
+    wanted = watch(search_words(names, painted), dict.fromkeys(painted, Location(*START, 0)))
+    for passage, found in passages(reading, wanted):
+        for naming in namings(passage, names, found):
+            seen = _PAINTED_BEFORE.search(naming.lead[-24:]) or _PAINTED_AFTER.match(naming.tail)
+            if naming.entity not in painted or naming.spoken or not seen or _REPAINTED.search(naming.masked):
+                continue
+            quote, colours = painted[naming.entity]
+            if _hue(seen["colour"]) not in colours:
+                message = f"The {naming.entity.name} is {seen['colour']} here, but not in the lorebook."
+                yield reading.finding("setting", "warning", passage.place, message, naming.sentence, quote)
+                break
+
+
+def _colour_in(entry: PublicLore) -> tuple[str, set[str | None]] | None:
+    """The sentence that gives the thing's own colour, and every colour in the entry: a part may be of another."""
+    name = plain(entry.title).removeprefix("the ")
+    for sentence in sentences(entry.content_md):
+        lead, named, tail = plain(sentence).partition(name)
+        if _ITS_COLOUR.search(plain(sentence)) or (
+            named and (_PAINTED_BEFORE.search(lead) or _PAINTED_AFTER.match(tail))
+        ):
+            return sentence, set(map(_hue, _ANY_PAINT.findall(plain(f"{entry.title} {entry.content_md}"))))
+    return None
+
+
+def _hue(word: str) -> str | None:
+    return normalise("hair_colour", word)

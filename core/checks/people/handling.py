@@ -1,0 +1,73 @@
+"""Whether a sentence has a person, Ⓢ, use a thing, Ⓞ, or come by it."""
+
+import re
+
+from core.checks.people.deeds import SPEAKING, find_deed
+from core.checks.people.frames import sentence_is_framed
+from core.checks.people.passages import sides
+from core.checks.people.verbs import inflected, is_past, is_present
+
+_HANDS_OFF = SPEAKING | inflected(
+    """remember recall miss mourn regret want need wish think dream imagine picture forget see watch eye notice spot
+    recognise recognize glimpse admire envy covet describe discuss seek search hunt look stare glance hear lose leave
+    give sell curse request beg claim report praise refuse offer promise replace consider know sketch buy part do
+    manage surrender abandon pawn lend reach grope feel love hate like prize treasure value owe"""
+)
+_CARRIED = r"(?:hands?|fists?|fingers|grip|palm|pocket|belt|hip|side|neck|throat|wrist|finger|arm|shoulder|lap|bag)"
+_OWN = r"(?:(?:the|Ⓢ's|his|her|my|that) )?(?:(?:old|trusty|own|little|heavy|beloved|precious) )?"
+_OBJECT = re.compile(
+    rf"(?P<way>[^;]*?)(?:(?P<verb>[a-z]+) (?:(?:out|up|down|on|off|open|forth|over|at|through|into|from) )?){_OWN}Ⓞ"
+    r"(?!'s)"
+)
+_KEPT_APART = re.compile(
+    r"\b(?:not|never|no|without|had|would|could|might|if|that|which|how|where|whether|who|wish\w*|while|as|"
+    r"th(?:ought|inking)|remember\w*|recall\w*|imagin\w+|miss\w+|(?:want|long|hop|tri|mean|us)\w* to)\b|n't|Ⓧ(?!'s)"
+    r" (?!and\b|with\b|$)"
+)
+_GONE = re.compile(
+    r"\b(?:gone|missing|empty|no longer|not there|nothing|in vain|had (?:lost|given|sold))\b|wasn't there"
+)
+_ON_THEM = re.compile(
+    rf"(?:^|[,;] |\b(?:with|and) ){_OWN}Ⓞ (?!had\b|would\b)(?:(?!not\b|no\b|never\b|once\b|from\b)[a-z]+ ){{0,3}}"
+    rf"(?:in|at|on|around|round|under|against) Ⓢ's {_CARRIED}\b"
+    rf"|^(?:using|holding|clutching|gripping|wielding|wearing|carrying|armed with|drawing|raising) {_OWN}Ⓞ[^,]*, Ⓢ "
+    r"|Ⓢ(?:(?![没不想记忆梦曾Ⓧ])[^。；]){0,14}?(?:(?:用|[拿掏取抽拔摸]出|[举端]起|[握拿戴提挥带佩]着|戴上|握紧|挥动|挥舞)了?"
+    r"[^，。Ⓧ另新]{0,4}Ⓞ|[把将][^，。Ⓧ]{0,3}Ⓞ[^，。]{0,3}[插举握放戴])"
+)
+_COMES_BY = re.compile(
+    r"\b(?:g[aio]ve|gives|given|hand\w+|brought|got|gets|took|takes|won|bought|stole|snatched|passed|sent|had|tossed|pressed)"
+    r" (?:\S+ ){0,4}back\b(?! (?:in|into|on|out)\b)|\b(?:return|recover|retriev|reclaim|regain|redeem|borrow|restor)\w* (?:\S+ ){0,3}(?:Ⓞ|it\b)"
+    r"|\b(?:found|finds|fished|dug up|bought|stole|won|received|accepted|lent|lends) (?:\S+ ){0,2}(?:Ⓞ|it\b)"
+    r"|\b(?:g[ai]ve|gives|handed|hands|passed|tossed|offered) (?:Ⓢ(?!'s)|(?:\S+ ){1,3}to Ⓢ)|Ⓞ (?:\S+ ){0,3}from Ⓧ"
+    r"|Ⓞ (?:\S+ ){0,3}(?:returned|restored|recovered|found|turned up|back in Ⓢ's)|Ⓞ (?:\S+ ){0,2}into Ⓢ's hand"
+    r"|还给|归还|[找拿夺取要赎捡买偷]回|找到|借|接过|[交递]给了?Ⓢ"
+)
+_DENIED = re.compile(
+    r"\b(?:not|never|if|wish\w*|hop\w+|would|could|might|refused|to)\b(?: \S+){0,3} $|n't (?:\S+ )?$|[没不想要]\w{0,3}$"
+)
+
+
+def uses(masked: str) -> bool:
+    if _GONE.search(masked):
+        return False
+    if found := _ON_THEM.search(masked):
+        return not sentence_is_framed(masked[: found.end()], masked[found.end() :], "")
+    return any(_handles(lead, tail) for lead, tail in sides(masked) if "Ⓞ" in tail)
+
+
+def comes_by(masked: str) -> bool:
+    """Whether the thing is found, lent or given back."""
+    return any(not _DENIED.search(masked[: found.start()]) for found in _COMES_BY.finditer(masked))
+
+
+def _handles(lead: str, tail: str) -> bool:
+    deed = find_deed(lead, tail)
+    if not deed or sentence_is_framed(lead, deed.rest, tail):
+        return False
+    found = _OBJECT.match(deed.rest if "Ⓞ" in deed.rest else tail)
+    if not found or _KEPT_APART.search(found["way"]):
+        return False
+    verb = found["verb"]
+    if verb == "with":
+        verb = next((word for word in found["way"].split()[::-1] if is_past(word)), deed.verb)
+    return (is_past(verb) or is_present(verb) or verb.endswith("ing")) and verb not in _HANDS_OFF
