@@ -4,26 +4,18 @@ import re
 from dataclasses import dataclass
 
 from core.checks.prose.telling import own_words, shown
-from core.checks.prose.vocabulary import DEEDS, PAST, PRESENT, word_set
+from core.checks.prose.verbs import count_verbs
 from core.story.chapter import Chapter, Scene
 from core.story.position import Location
 from core.text.layout import sentence_spans
 
-_FIRST = frozenset(("i", "me", "my", "myself"))
-_PLURAL = frozenset(("we", "us", "our"))
-_THIRD = frozenset(("he", "she", "him", "his", "her", "himself", "herself"))
-_ASCII_PARTS = str.maketrans({chr(code): " " for code in range(128) if not chr(code).isalpha()})
+_PERSONS = (
+    dict.fromkeys(("i", "me", "my", "myself"), "first")
+    | dict.fromkeys(("we", "us", "our"), "plural")
+    | dict.fromkeys(("he", "she", "him", "his", "her", "himself", "herself"), "third")
+)
+_ASCII_LETTERS = bytes(code if chr(code).isalpha() else ord(" ") for code in range(256)).lower()
 _WORD = re.compile(r"[^\W\d_]+")
-_CLAUSE = re.compile(
-    r"\b(I|[Hh]e|[Ss]he|[Tt]hey|[Ww]e|[A-Z][a-z]+) "
-    r"(?:(?:[a-z]+ly|then|now|still|just|never|only) )?([a-z]+(?:['’]t)?)\b"
-)
-_NOT_SUBJECTS = word_set(
-    "The A An This That These Those There Here It Its His Her Their My Our Your What Which Who Such Some All No One "
-    "Two Three Many Most Few Other Each Every In On At By For From With Of To And But Or As If When So Then Now "
-    "Nothing Everything God Nature"
-)
-_NOT_VERBS = word_set("as his its this us thus perhaps always sometimes towards afterwards besides across")
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,30 +45,20 @@ def passages(chapter: Chapter, scene: Scene) -> list[Passage]:
     for index, text in enumerate(scene.paragraphs):
         narrated = "" if index in quoted else own_words(text)
         if words := words_of(narrated):
-            first = sum(map(_FIRST.__contains__, words)) + narrated.count("我") - narrated.count("我们")
-            plural = sum(map(_PLURAL.__contains__, words)) + narrated.count("我们")
-            third = sum(map(_THIRD.__contains__, words)) + narrated.count("他") + narrated.count("她")
             place = Location(chapter.number, scene.number, index + 1)
-            found.append(Passage(place, text, narrated, words, first, plural, third, *_tenses(narrated, words)))
+            found.append(Passage(place, text, narrated, words, *_pronouns(narrated, words), *count_verbs(words)))
     return found
 
 
 def words_of(text: str) -> list[str]:
-    text = text.lower().replace("’", " ").replace("—", " ")
-    return text.translate(_ASCII_PARTS).split() if text.isascii() else _WORD.findall(text)
+    text = text.replace("’", " ").replace("—", " ")
+    return text.encode().translate(_ASCII_LETTERS).decode().split() if text.isascii() else _WORD.findall(text.lower())
 
 
-def _tenses(narrated: str, words: list[str]) -> tuple[int, int]:
-    past = present = 0
-    for subject, verb in _CLAUSE.findall(narrated):
-        if subject in _NOT_SUBJECTS or verb in _NOT_VERBS:
-            continue
-        if verb in PAST or (verb.endswith("ed") and not verb.endswith("eed")):
-            past += 1
-        elif subject.lower() in ("i", "we", "they"):
-            present += verb in DEEDS
-        elif subject.lower() in ("he", "she"):
-            present += verb.endswith("s") or verb in PRESENT
-        else:
-            present += verb == "says" or (verb.endswith("s") and not DEEDS.isdisjoint((verb[:-1], verb[:-2])))
-    return max(past, words.count("was") + words.count("were")), present + words.count("says") // 2
+def _pronouns(narrated: str, words: list[str]) -> tuple[int, int, int]:
+    found, we = list(filter(None, map(_PERSONS.get, words))), narrated.count("我们")
+    return (
+        found.count("first") + narrated.count("我") - we,
+        found.count("plural") + we,
+        found.count("third") + narrated.count("他") + narrated.count("她"),
+    )

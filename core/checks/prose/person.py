@@ -7,7 +7,8 @@ from functools import partial
 from core.checks.prose.drift import Slip, Told, is_quoted, slips, stretches
 from core.checks.prose.narrator import Narrators
 from core.checks.prose.passages import Passage
-from core.checks.prose.vocabulary import DEEDS, PAST, word_set
+from core.checks.prose.verbs import DEEDS, PAST
+from core.checks.prose.vocabulary import word_set
 from core.knowledge.names import Names
 
 _STATED = {"first": r"first|1st|第一", "second": r"second|2nd|第二", "third": r"third|3rd|omniscient|第三|全知"}
@@ -28,6 +29,14 @@ _INNER_LIFE = re.compile(
     r"|\b(?:[Hh]is|[Hh]er) (?:heart|mind|thoughts|stomach)\b"
     r"|[他她](?:心[里中想]|觉得|感到|想起|知道|意识到)"
 )
+_TESTIFIES = re.compile(
+    r"\bI (?:\w+ ){0,4}(?:(?:set|put|write|wrote) (?:\w+ ){0,2}down(?= (?:here|as|what|in|for|all|exactly))|"
+    r"tell (?:it|you|my|this|what|the)|relate|record|testify|swear|narrate)\b|"
+    r"\b[Mm]y (?:own )?(?:name is|account|story|narrative|testimony|statement|version|evidence|"
+    r"(?:part|share|side) (?:in|of))|"
+    r"\b[Cc]all me\b|\b(?:ask(?:ed|s)? me|I (?:am|was|have been) (?:asked|told)) (?:to (?:write|tell|set|say)|what)|"
+    r"我叫|我的名字|我来[讲说]"
+)
 _SIGNS = 3
 _SCENE_PRONOUNS = 6
 _INNER_SIGNS = 3
@@ -39,7 +48,16 @@ def person_slips(scenes: Sequence[Told], stated: str, names: Names) -> Iterator[
         return iter(())
     narrators = Narrators(scenes, names)
     persons = [_person(told) for told in scenes]
-    return slips(scenes, persons, named[0] if len(named) == 1 else None, partial(_runs, narrators))
+    found = slips(scenes, persons, named[0] if len(named) == 1 else None, partial(_runs, narrators))
+    return (slip for slip in found if not _takes_over(slip))
+
+
+def _takes_over(slip: Slip) -> bool:
+    """Whether a new narrator opens the scene and says so, as nobody does who has merely slipped."""
+    opening = slip.told.passages[:2]
+    if slip.found != "first" or slip.passage not in opening:
+        return False
+    return any(_TESTIFIES.search(each.narrated) for each in opening) and _person(slip.told) == "first"
 
 
 def _person(told: Told) -> str | None:

@@ -14,8 +14,11 @@ _SALUTATION = re.compile(
     re.IGNORECASE,
 )
 _SIGN_OFF = re.compile(
-    r"\b(?:yours?\b[\w ,]{0,40}|sincerely|(?:with )?(?:all my )?love|ever thine)[,.]|此致|敬上|顿首", re.IGNORECASE
+    r"^(?:(?:I (?:am|remain)|Believe me|Ever|With|All my)[\w ,]* )?"
+    r"(?:[Yy]ours?\b[\w ,]{0,40}|[Ss]incerely|[Ll]ove|[Tt]hine)(?:[,.]|$)|^—?(?:[A-Z][A-Za-z]*\.? ?){1,3}$"
+    r"|此致|敬上|顿首"
 )
+_POSTSCRIPT = re.compile(r"\W*(?:P\. ?(?:P\. ?)?S\b|P?PS\b|Postscript|又及)")
 _DOCUMENT = re.compile(
     r"\b(?:letters?|note(?:book)?|diary|journal|log(?:book)?|entry|telegram|message|e-?mail|postcard|manuscript|"
     r"inscription|pages?|wrote|writes|written|handwriting|read|reads|as follows|sang|song|verses?|poem)\b"
@@ -52,8 +55,7 @@ def shown(paragraphs: Sequence[str]) -> set[int]:
         if index and leads_in(paragraphs[index - 1]):
             found.add(index)
         if _SALUTATION.match(paragraph) and paragraph[0] not in "\"'“‘":
-            ahead = range(index + 1, min(index + _LONGEST_LETTER, len(paragraphs)))
-            end = next((n for n in ahead if len(paragraphs[n]) < _LINE and _SIGN_OFF.search(paragraphs[n])), index + 1)
+            end = index + _letter_length(paragraphs[index + 1 : index + _LONGEST_LETTER])
             dateline = index and len(paragraphs[index - 1]) < _LINE
             found.update(range(index - bool(dateline), end + 1))
     return found
@@ -69,6 +71,17 @@ def opens_a_document(paragraph: str) -> bool:
     if leads_in(paragraph) or _SALUTATION.match(paragraph) or (unclosed and paragraph[-1] not in '"”'):
         return True
     return bool(_DOCUMENT.search(own_words(paragraph)[-120:]))
+
+
+def _letter_length(following: Sequence[str]) -> int:
+    """Up to its signature and any postscripts. An unsigned letter is taken to be short."""
+    length = 0
+    for count, paragraph in enumerate(following, 1):
+        if _POSTSCRIPT.match(paragraph) or (len(paragraph) < _LINE and _SIGN_OFF.search(paragraph)):
+            length = count
+        elif length and count > length + 1:
+            break
+    return length or 1
 
 
 def _is_verse(paragraph: str) -> bool:

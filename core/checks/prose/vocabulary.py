@@ -1,4 +1,4 @@
-"""The small words that tell one language from another, and English verbs that tell the tense."""
+"""The small words that tell one language from another, and a distinctive phrase from a common one."""
 
 from core.text.words import folded_words
 
@@ -42,29 +42,6 @@ _COMMONPLACE = FUNCTION_WORDS["English"] | word_set(
     "if all any some one other same such than very much more most do did don't t s am will would could should shall "
     "can may must your our us how about said know think time end top side rest few moment minutes first last"
 )
-
-_IRREGULAR = {
-    "say": "said", "go": "went", "come": "came", "take": "took", "see": "saw", "stand": "stood", "sit": "sat",
-    "run": "ran", "hold": "held", "feel": "felt", "hear": "heard", "find": "found", "give": "gave", "get": "got",
-    "make": "made", "know": "knew", "think": "thought", "tell": "told", "leave": "left", "keep": "kept",
-    "begin": "began", "rise": "rose", "fall": "fell", "draw": "drew", "throw": "threw", "shake": "shook",
-    "speak": "spoke", "catch": "caught", "bring": "brought", "kneel": "knelt", "lie": "lay", "lay": "laid",
-    "write": "wrote", "eat": "ate", "drink": "drank", "wake": "woke", "sleep": "slept", "ride": "rode",
-    "drive": "drove", "break": "broke", "bend": "bent", "light": "lit", "meet": "met", "lead": "led",
-    "creep": "crept", "slide": "slid", "swing": "swung", "hang": "hung", "hide": "hid", "tear": "tore",
-    "wear": "wore", "send": "sent", "lose": "lost", "grow": "grew", "become": "became", "strike": "struck",
-    "spring": "sprang", "sink": "sank", "blow": "blew", "sweep": "swept", "pay": "paid", "sing": "sang",
-    "understand": "understood", "forget": "forgot", "fling": "flung", "stride": "strode", "spend": "spent",
-}  # fmt: skip
-
-PAST = word_set("was were had did could wasn't weren't hadn't didn't couldn't") | set(_IRREGULAR.values())
-PRESENT = word_set("is are am has does isn't aren't hasn't doesn't")
-DEEDS = frozenset(_IRREGULAR) - word_set("say know think tell find see feel hear write understand forget") | word_set(
-    "walk look turn open close step reach pull push lift pick pour nod smile laugh shrug sigh ask answer whisper "
-    "cross climb stop wait watch listen stare glance follow lean press touch carry drop move try grab slip fold "
-    "knock enter pause count wipe check call shout hurry start"
-)
-"""Verbs whose plain form after "I" tells an action, and not a narrator's opinion."""
 
 
 def is_distinctive(phrase: str) -> bool:

@@ -12,11 +12,12 @@ from core.checks.time.lapses import LONG_WHILE, years_later
 from core.checks.time.lines import Line, Lines
 from core.checks.time.marks import Mark
 from core.checks.time.order import misplaced
-from core.story.facts import Fact
+from core.checks.time.stated_ages import stated_ages
+from core.story.position import Location
 
 _ANOTHER_TIME = re.compile(
-    r"\b(?:when|had been(?! \w+ing)|at the (?:age|time)|then|until|since|would|will|looked|seemed|felt|like|portrait)\b"
-    r"|岁(?:时|的时候|那年)",
+    r"\b(?:when|had been (?:\w+ )?(?:\d+|\w+teen|\w+ty|\w+ years)|at the (?:age|time)|(?:was|back|only|just|old) then|"
+    r"until|since|would be|will be|portrait)\b|岁(?:时|的时候|那年)",
     re.IGNORECASE,
 )
 _SLACK = 1
@@ -27,8 +28,10 @@ class Age(NamedTuple):
     """`line` is None for what the author states, and for what was told before these chapters."""
 
     years: int
-    fact: Fact
+    place: Location
+    quote: str
     line: Line | None
+    confirmed: bool = True
 
 
 def ages(reading: Reading, marks: Sequence[Mark], lines: Lines) -> Iterator[Clash]:
@@ -36,7 +39,7 @@ def ages(reading: Reading, marks: Sequence[Mark], lines: Lines) -> Iterator[Clas
     for name, own in _by_person(reading, lines).items():
         wrong = set()
         for age, other, early in misplaced(own, lambda later, earlier: later.years < earlier.years):
-            if early and (not age.line or age.fact.position.chapter < other.fact.position.chapter):
+            if early and (not age.line or age.place.chapter < other.place.chapter):
                 age, other, early = other, age, False
             wrong.add(age)
             when = "later" if early else "already"
@@ -51,18 +54,27 @@ def ages(reading: Reading, marks: Sequence[Mark], lines: Lines) -> Iterator[Clas
 
 
 def _by_person(reading: Reading, lines: Lines) -> dict[str, list[Age]]:
-    people = defaultdict(list)
+    """In order. Where a fact rests on a sentence, the fact stands for it."""
+    found = {
+        (person, line.place, years): Age(years, line.place, line.text, line)
+        for person, years, line in stated_ages(lines, reading.names)
+    }
     for fact in reading.facts:
-        if fact.relation != "age" or fact.flashback or not (fact.value or "").isdecimal():
-            continue
-        line = lines.at(place_of(fact), fact.quote)
-        if line:
-            present = line.narrated.strip('" ') and not lines.is_recalled(line)
-        else:
-            present = not fact.quote or fact.position.chapter < reading.chapters[0].number
-        if present and not _ANOTHER_TIME.search(fact.quote):
-            people[reading.names.canonical(fact.subject).name].append(Age(int(fact.value or 0), fact, line))
-    return people
+        if fact.relation == "age" and not fact.flashback and fact.value and fact.value.isdecimal():
+            place, years = place_of(fact), int(fact.value)
+            line = lines.at(place, fact.quote)
+            if line or not fact.quote or place.chapter < reading.chapters[0].number:
+                age = Age(years, place, fact.quote, line, fact.confirmed)
+                found[reading.names.canonical(fact.subject), place, years] = age
+    people = defaultdict(list)
+    for (person, _, _), age in found.items():
+        narrated = age.line.narrated if age.line else age.quote
+        if not _ANOTHER_TIME.search(narrated) and not (age.line and lines.is_recalled(age.line)):
+            people[person.name].append(age)
+    return {
+        name: sorted(own, key=lambda age: (age.place, age.line.start if age.line else 0))
+        for name, own in people.items()
+    }
 
 
 def _passed(earlier: Age, later: Age, dated: Sequence[Mark], lines: Lines) -> str | None:
@@ -96,10 +108,10 @@ def _year(line: Line, dated: Sequence[Mark], lines: Lines) -> Mark | None:
 
 
 def _where(age: Age) -> str:
-    return f"in chapter {age.fact.position.chapter}" if age.fact.position.chapter else "before the story"
+    return f"in chapter {age.place.chapter}" if age.place.chapter else "before the story"
 
 
 def _clash(age: Age, other: Age, message: str) -> Iterator[Clash]:
     if age.line:
-        sure = age.fact.confirmed and other.fact.confirmed
-        yield Clash(age.line.place, message, (age.fact.quote, other.fact.quote), sure)
+        sure = age.confirmed and other.confirmed
+        yield Clash(age.line.place, message, (age.quote, other.quote), sure)

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 from datetime import date
-from functools import cache
 from typing import NamedTuple
 
+from core.checks.time.patterns import pattern
 from core.text.numerals import NUMBER, read_numeral
 
 _MONTH = "January|February|March|April|May|June|July|August|September|October|November|December"
@@ -36,7 +36,8 @@ _DAY = rf"(?:{ORDINAL}|\d\d?\b(?![:,.]\d\d\b))"
 _YEAR = r"(?:1\d|2\d)\d\d\b(?![-,]?\d|'?s\b| (?:hours|feet|miles|men|pounds|dollars|[A-Z]))"
 _PART = r"(?: (?:morning|afternoon|evening|night))?"
 _AND_YEAR = rf"(?:,? (?:of |in )?(?:the year (?:of (?:our Lord|grace) )?)?(?P<year>{_YEAR}))?"
-_AND_WEEKDAY = rf"(?:(?:,| was| fell on|, which was| ?—| \() ?an? (?:[a-z]+,? ){{0,2}}(?P<after>{_WEEKDAY})\b)?"
+_FALLS_ON = r"(?:,|,? (?:which )?(?:was|is|being|fell on|falls on|happened to be)| ?—| \()"
+_AND_WEEKDAY = rf"(?:{_FALLS_ON} ?an? (?:[a-z]+,? ){{0,2}}(?P<after>{_WEEKDAY})\b)?"
 _OPENING = rf"(?:(?P<weekday>{_WEEKDAY}){_PART},? (?:on )?)?"
 _HAN = r"[\d〇零一二三四五六七八九十]"
 _HAN_DAY = (
@@ -52,7 +53,8 @@ _FORMS = (
 )
 _HAN_FORMS = (
     rf"(?P<year>{_HAN}{{4}})年的?(?P<season>[春夏秋冬])?(?:{_HAN_DAY})?",
-    rf"(?P<era>(?!.?[了过去经后前这那第])\w\w)(?<![十二三])(?P<year>{_HAN}{{1,3}}|元)年，?(?=[春夏秋冬正]|{_HAN}+月)"
+    rf"(?P<era>(?:(?!{_HAN}|[了过去经后前这那第是在于到])\w){{2}})(?P<year>{_HAN}{{1,3}}|元)年，?"
+    rf"(?=[春夏秋冬正]|{_HAN}+月)"
     rf"(?P<season>[春夏秋冬])?(?:{_HAN_DAY})?",
     rf"(?={_HAN}+月{_HAN}+[日号]){_HAN_DAY}",
     r"(?:星期|礼拜|周)(?P<weekday>[一二三四五六日天])(?!个)",
@@ -105,7 +107,7 @@ class Date(NamedTuple):
 
 def dates_in(sentence: str) -> Iterator[tuple[int, int, Date]]:
     """Where each date starts and ends, in order."""
-    forms = _compiled(_HAN_FORMS if any(unit in sentence for unit in "年月期拜周") else _FORMS)
+    forms = map(pattern, _HAN_FORMS if any(unit in sentence for unit in "年月期拜周") else _FORMS)
     done = 0
     for found in sorted((m for form in forms for m in form.finditer(sentence)), key=lambda m: (m.start(), -m.end())):
         if found.start() >= done:
@@ -136,8 +138,3 @@ def _read(parts: dict[str, str | None]) -> Date | None:
     index = None if not weekday else WEEKDAYS.index(weekday) if weekday.isascii() else "一二三四五六日天".index(weekday)
     season, era = _SEASONS.get(parts.get("season") or ""), parts.get("era") or ""
     return Date(numbers[0], numbers[1], numbers[2], index and min(index, 6), season, "" if era == "公元" else era)
-
-
-@cache
-def _compiled(forms: tuple[str, ...]) -> list[re.Pattern[str]]:
-    return [re.compile(form) for form in forms]

@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache
 
 from core.checks.reading import Reading
 from core.checks.time.clash import Clash
@@ -11,11 +10,16 @@ from core.checks.time.dates import ORDINAL, Date, read_count
 from core.checks.time.lines import Line, Lines
 from core.checks.time.marks import Mark, is_not_now
 from core.checks.time.order import backwards, misplaced
+from core.checks.time.patterns import pattern
 from core.story.position import Location
 from core.text.layout import sentences
 from core.text.numerals import NUMBER
 
-_CUES = [re.compile(r"ay(?<=[Dd]ay) "), re.compile(r"day(?<=[tdh] day)"), re.compile(r"第\w{1,4}[天日]")]
+_CUES = [
+    re.compile(r"ay(?<=[Dd]ay) (?i:\d|one|tw|thr|thir|fo[ur][rt]|fi[vf]|six|seven|eight|nin|ten|elev)"),
+    re.compile(r"day(?<=(?:st|nd|rd|th) day)"),
+    re.compile(r"第\w{1,4}[天日]"),
+]
 _LEADS = (
     r"^\W*(?:(?:and|but|so|then|now|it was|it is|this was|today was|already|early|late|on|by|at|in|the|of|"
     r"morning|afternoon|evening|night|dawn|dusk|noon|end),? )*"
@@ -72,7 +76,7 @@ def cards_backwards(reading: Reading) -> Iterator[Clash]:
 
 def _counted(line: Line) -> Mark | None:
     text = line.narrated.lower()
-    found = next(filter(None, (form.match(text) for form in _forms())), None)
+    found = next(filter(None, (pattern(form).match(text) for form in _FORMS)), None)
     if not found or (is_not_now(text[found.end() :].lstrip(", ")) and not text.startswith("by ")):
         return None
     parts = found.groupdict()
@@ -96,8 +100,3 @@ def _precedes(later: Mark, earlier: Mark) -> bool:
     if one.day == other.day and one.part_of_day is not None and other.part_of_day is not None:
         return one.part_of_day < other.part_of_day - 1
     return (one.day or 0) < (other.day or 0)
-
-
-@cache
-def _forms() -> list[re.Pattern[str]]:
-    return [re.compile(form) for form in _FORMS]

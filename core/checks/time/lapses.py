@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from core.checks.time.dates import read_count
+from core.checks.time.dates import MONTHS, read_count
 from core.text.numerals import NUMBER
 
 _COUNT = rf"(?P<count>{NUMBER}|\ban?\b)"
@@ -33,7 +33,7 @@ LONG_WHILE = re.compile(
     r"(?:later|after\w*|on\b|pass\w*|went|gone|came|wore|slipped|rolled|turned|followed|elapsed)|"
     r"(?:next|following|new|another) (?:year|spring|summer|autumn|fall|winter)|"
     r"(?:for|after) (?:\w+ ){0,2}(?:years?|months)|twelvemonth|grew up|Christmas)\b"
-    r"|年[之以]?后|[次翌明新]年|第二年|年过去|过了\w{1,3}年",
+    rf"|\b(?:{'|'.join(MONTHS)}) (?:came|comes|arrived)\b|年[之以]?后|[次翌明新]年|第二年|年过去|过了\w\w?年",
     re.IGNORECASE,
 )
 """Anything by which a year may have turned."""

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from core.checks.prose.telling import own_words, shown
@@ -17,6 +18,14 @@ _LOOKS_BACK = re.compile(
     r"(?:years?|months?|weeks?|days?|long) (?:before|earlier|previously)|in those days|at that time|"
     r"as a (?:child|boy|girl)|when (?:I|he|she) was (?:a|young|small|little)|(?:must|us|to) (?:now )?go back)\b"
     r"|想起|记得|回忆|回想|梦[见到中]|当年|那年|那时|从前|当初|[年月天]前|原来|先是|昔|曾",
+    re.IGNORECASE,
+)
+_OPENS_THE_PAST = re.compile(
+    r"\b(?:(?:remember|recall|recollect)(?:ed|s)?(?: (?:it|how|the (?:\w+ )?(?:day|night|time|morning|evening|year|"
+    r"spring|summer|autumn|winter))\b|[.:…])|memor(?:y|ies)|dream(?:ed|t|s)|flashback|"
+    r"(?:thought|thinks|(?:mind|thoughts) \w+|(?:carried|took) (?:him|her|me)|(?:must|us) (?:\w+ )?go) back|"
+    r"(?:years?|months?|weeks?) (?:before|earlier|ago)[.,:…]|it (?:had )?(?:all )?(?:begun|began|started|happened))"
+    r"|想起|回忆|回想|梦[见到]",
     re.IGNORECASE,
 )
 _RETURNS = re.compile(r"\b(?:now|today|tonight|this (?:morning|evening))\b|如今|现在|今天", re.IGNORECASE)
@@ -56,11 +65,19 @@ class Lines:
         for text in self._texts:
             self._starts.append(self._starts[-1] + len(text) + 1)
 
-    def having(self, cues: Sequence[re.Pattern[str]]) -> Iterator[Line]:
-        """The sentences whose narration has any of the cues. One that starts with plain letters is found fastest."""
-        hits = {bisect_right(self._starts, hit.start()) - 1 for cue in cues for hit in cue.finditer(self._whole)}
-        for index in sorted(hits):
-            yield from (line for line in self._lines(index) if any(cue.search(line.narrated) for cue in cues))
+    def having(self, cues: Sequence[re.Pattern[str]], spoken: bool = False) -> Iterator[Line]:
+        """The sentences whose narration has any of the cues, or whose speech has if `spoken`.
+
+        A cue that starts with plain letters is found many times faster.
+        """
+        offsets = sorted(hit.start() for cue in cues for hit in cue.finditer(self._whole))
+        for index, hits in groupby(offsets, key=lambda offset: bisect_right(self._starts, offset) - 1):
+            starts = [hit - self._starts[index] for hit in hits]
+            if not spoken:
+                starts = [start for start in starts if self._narration(index)[start : start + 2].strip('" ')]
+            for line in self._lines(index) if starts else ():
+                if any(line.start <= start < line.start + len(line.text) for start in starts):
+                    yield line
 
     def at(self, place: Location, quote: str) -> Line | None:
         """The sentence in which a fact's quote starts."""
@@ -86,11 +103,8 @@ class Lines:
         if not line.start and line.index and self._places[line.index - 1][:2] == line.place[:2]:
             lead = self._narration(line.index - 1)[-_CONTEXT:]
             lead = lead[sentence_spans(lead)[-1][0] :] if lead.strip() else ""
-            return bool(_LOOKS_BACK.search(lead))
+            return bool(_OPENS_THE_PAST.search(lead))
         return bool(_LOOKS_BACK.search(lead) or _DOCUMENT.search(lead[-_CONTEXT:]))
-
-    def is_whole_paragraph(self, line: Line) -> bool:
-        return line.text == self._texts[line.index]
 
     def _lines(self, index: int) -> Iterator[Line]:
         text, narrated = self._texts[index], self._narration(index)

@@ -45,9 +45,10 @@ _ARRIVES = re.compile(
 _THAT_DAY = re.compile(rf"\b(?:on|in|that|this) {_WITHIN}$")
 _NOT_NOW = re.compile(
     r"\b(?:had(?! (?:to|an?|no|the|some|little|breakfast|dinner|supper)\b)|would|will|shall|should|might|if|born|"
-    r"(?:was|were|is|are) (?:to|due|going to|set|fixed|planned|expected|built|founded|written|made)|every|usually|"
-    r"always|often|until|since|promis\w+|plan(?:ned|s)|meant|intend\w+|expect\w+|hop(?:ed|es)|agreed|arranged|"
-    r"anniversary|birthday|(?:said|told \w+|thought|believed|learned|heard|knew|wrote) that)\b|\w['’]d\b"
+    r"(?:was|were|is|are) (?:to|due|going to|set|fixed|planned|expected|built|founded|written|made)|usually|"
+    r"every (?:\w*day|year|week|month)|always|often|until|since|promis\w+|plan(?:ned|s)|meant|intend\w+|expect\w+|"
+    r"hop(?:ed|es)|agreed|arranged|anniversary|birthday|"
+    r"(?:said|told \w+|thought|believed|learned|heard|knew|wrote) that)\b|\w['’]d\b"
 )
 _LONG_AGO = re.compile(r"\b(?:died|married|founded|built|first|once|then|(?:grand)?(?:father|mother))\b")
 _RELATIVE = re.compile(r"[,;] (?:and|but|who|which|though|although|for|as)\b|[;:—]| (?:who|which|where|whom) ")
@@ -73,9 +74,14 @@ def marks(lines: Lines) -> Iterator[Mark]:
             yield Mark(line, date, line.text[start:end], standing)
 
 
-def is_not_now(clause: str) -> bool:
-    """Whether a clause is in the past perfect, or tells what is planned, supposed or habitual."""
-    return bool(_NOT_NOW.search(_RELATIVE.split(clause.lower())[0]) or _HAN_NOT_NOW.search(clause[:20]))
+def is_not_now(text: str, about: str = "") -> bool:
+    """Whether a clause is in the past perfect, or tells what is planned, supposed or habitual.
+
+    It is the first clause that has part of the name `about`, or else the first of all.
+    """
+    clauses, words = _RELATIVE.split(text.lower()), [word for word in about.lower().split() if word != "the"]
+    clause = next((clause for clause in clauses if any(word in clause for word in words)), clauses[0])
+    return bool(_NOT_NOW.search(clause) or _HAN_NOT_NOW.search(clause[:20]))
 
 
 def _standing(before: str, after: str, date: Date) -> Standing:

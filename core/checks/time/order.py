@@ -54,7 +54,9 @@ def dates_backwards(marks: Sequence[Mark], lines: Lines, last_chapter: int) -> I
             standings = {mark.standing, other.standing}
             if not (by_design and "heading" in standings):
                 exact = bool(mark.date.day and other.date.day)
-                sure = standings == {"stated"} or (exact and "heading" not in standings)
+                # A heading that goes back by years is how a book announces a flashback.
+                announced = "heading" in standings and abs((mark.date.year or 0) - (other.date.year or 0)) > 1
+                sure = not announced and (exact or standings == {"stated"})
                 yield backwards(mark, other, early, last_chapter)._replace(sure=sure)
 
 

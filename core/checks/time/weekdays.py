@@ -26,13 +26,13 @@ def against_the_calendar(marks: Sequence[Mark]) -> Iterator[Clash]:
 
 def against_each_other(marks: Sequence[Mark], lines: Lines) -> Iterator[Clash]:
     days = [m for m in marks if m.standing != "mentioned" and (m.date.day or m.date.weekday is not None)]
-    blamed = None
-    for earlier, later in pairwise(days):
-        if earlier is blamed or earlier.line == later.line:
-            continue
-        if message := _bad_step(earlier, later, lines) or _bad_weekday(earlier, later, lines):
-            blamed = later
-            yield Clash(later.line.place, message, (later.line.text, earlier.line.text))
+    both = [m for m in marks if m.date.day and _weekday(m.date) is not None and not lines.is_recalled(m.line)]
+    blamed = set()
+    for run, judge in ((days, _bad_step), (both, _bad_weekday)):
+        for earlier, later in pairwise(run):
+            if earlier not in blamed and earlier.line != later.line and (message := judge(earlier, later, lines)):
+                blamed.add(later)
+                yield Clash(later.line.place, message, (later.line.text, earlier.line.text))
 
 
 def _bad_step(earlier: Mark, later: Mark, lines: Lines) -> str | None:
@@ -53,13 +53,13 @@ def _bad_step(earlier: Mark, later: Mark, lines: Lines) -> str | None:
 def _bad_weekday(earlier: Mark, later: Mark, lines: Lines) -> str | None:
     """For dates without a year, which the calendar cannot judge."""
     one, other, apart = _weekday(earlier.date), later.date.weekday, _days_apart(earlier.date, later.date)
-    if one is None or other is None or apart is None or later.date.year or not 0 <= apart <= _DAYS_APART:
+    if one is None or other is None or apart is None or later.date.year or abs(apart) > _DAYS_APART:
         return None
     if (one + apart) % 7 == other or later.line.place.chapter - earlier.line.place.chapter > 2:
         return None
     if any(map(LONG_WHILE.search, (*lines.between(earlier.line, later.line), later.line.narrated))):
         return None
-    return f"After {earlier.wording}, this date is a {WEEKDAYS[(one + apart) % 7]}, not a {WEEKDAYS[other]}."
+    return f"Counting from {earlier.wording}, this date is a {WEEKDAYS[(one + apart) % 7]}, not a {WEEKDAYS[other]}."
 
 
 def _weekday(date: Date) -> int | None:

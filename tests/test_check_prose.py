@@ -1,0 +1,198 @@
+"""The voice and repetition checks."""
+
+import pytest
+
+from core.checks import repetition, voice
+from core.checks.reading import Reading
+from core.knowledge.names import Names
+from core.story.chapter import Chapter, Scene
+from core.story.plan import Bible, SceneCard
+from tests.support.novelist import filler
+
+FIRST = (
+    "I crossed the yard and tried the door. My hands were numb, and I dropped the key twice.|"
+    "“You're late, Mara,” said the cook. I gave her my coat and sat down by the stove."
+)
+THIRD = (
+    "Mara crossed the yard and tried the door. Her hands were numb, and she dropped the key twice.|"
+    "The cook took her coat. She sat down by the stove, and she wondered what her father knew."
+)
+PRESENT = (
+    "Mara crosses the yard and tries the door. Her hands are numb, and she drops the key twice.|"
+    "The cook takes her coat. She sits down by the stove and waits."
+)
+CHINESE = "李明推开门，走到桥上。雨已经停了，江面上没有一条船。"
+ENGLISH = "The rain had stopped, and there was not a boat on the river."
+
+
+def findings(check, *chapters, viewpoints=(), **bible):
+    """Each chapter is one scene, with | between its paragraphs."""
+    cards = dict(enumerate((SceneCard(id="", viewpoint=name, target_length=50) for name in viewpoints), 1))
+    scenes = {n: Scene(str(n), 1, text.replace("|", "\n\n"), cards.get(n)) for n, text in enumerate(chapters, 1)}
+    run = [Chapter(number, number, (scene,)) for number, scene in scenes.items()]
+    found = list(check.check(Reading(run, Bible(**bible), Names({}), [])))
+    for each in found:
+        assert each.evidence[0] in scenes[each.location.chapter].paragraphs[each.location.paragraph - 1]
+    return found
+
+
+def places(check, *chapters, **given):
+    found = findings(check, *chapters, **given)
+    return [(each.severity, each.location.chapter, each.location.paragraph) for each in found]
+
+
+def imported(book, tmp_path, *chapters, heading="Chapter {}"):
+    source = tmp_path / "manuscript.md"
+    parts = (f"# {heading.format(n)}|{text}" for n, text in enumerate(chapters, 1))
+    source.write_text("|".join(parts).replace("|", "\n\n"), encoding="utf-8")
+    book.ok("import", source, "--no-model")
+    return book.json("check")
+
+
+class TestPointOfView:
+    def test_a_first_person_book_slips_into_the_third(self, book, tmp_path):
+        (found,) = imported(book, tmp_path, FIRST, "I slept badly, and I woke with my boots on.", THIRD)
+        assert (found["check_type"], found["severity"]) == ("voice", "warning")
+        assert found["location"] == "chapter_3:scene_1:paragraph_1"
+
+    def test_a_run_within_a_scene_is_one_finding(self):
+        assert places(voice, f"{FIRST}|{THIRD}|{FIRST}", FIRST) == [("warning", 1, 3)]
+        assert places(voice, f"{THIRD}|{THIRD}|{FIRST}|{THIRD}", THIRD) == [("warning", 1, 5)]
+
+    def test_chapters_that_slip_together_are_one_finding(self):
+        assert places(voice, THIRD, THIRD, FIRST, FIRST, THIRD, THIRD) == [("warning", 3, 1)]
+
+    def test_the_bible_sets_the_rule(self):
+        assert places(voice, THIRD, point_of_view="first person") == [("warning", 1, 1)]
+        assert places(voice, FIRST, point_of_view="third person limited") == [("warning", 1, 1)]
+        assert places(voice, FIRST, THIRD, point_of_view="first and third person", viewpoints=("Mara", "Tom")) == []
+
+    def test_narrators_may_alternate(self):
+        assert places(voice, FIRST, THIRD, FIRST, THIRD, FIRST) == []
+        assert places(voice, THIRD, f"My name is Ann Roe, and this is my account.|{FIRST}", THIRD) == []
+
+    def test_a_narrator_may_describe_another(self):
+        other = "The cook was a silent woman. She had buried her husband, and she kept his pipe on her shelf."
+        assert places(voice, f"{FIRST}|{other}|{other}|{FIRST}") == []
+
+    @pytest.mark.parametrize(
+        "words",
+        [
+            "“I ran,” she said. “I lost my hat, and I never found my way back.”",
+            "*I ran, I lost my hat, and I never found my way back.*",
+            "I ran and I lost my hat and I hurt my knee, she thought.",
+            "She unfolded the note.|I ran. I lost my hat, and I never found my way back.",
+            "Dear Tom,|It is over.|I ran. I lost my hat, and I never found my way back.|Yours, Ann",
+            "I ran to the river,\nI lost my hat,\nI found my lover,\nAnd that was that.",
+            "I need hardly tell my reader, as I said before, that I think her mistaken.",
+        ],
+    )
+    def test_other_voices_do_not_count(self, words):
+        assert places(voice, f"{THIRD}|{words}|{THIRD}") == []
+
+    def test_in_chinese(self):
+        first = "我推开门，走到桥上。我的手很冷，我把钥匙掉了两次。"
+        third = "他推开门，走到桥上。他的手很冷，他把钥匙掉了两次。|他坐下来，他想起他的父亲。"
+        assert places(voice, first, first, third, language="Chinese") == [("warning", 3, 1)]
+        assert places(voice, third, f"{third}|{first}|{third}", language="Chinese") == [("warning", 2, 3)]
+
+
+class TestTense:
+    def test_either_way(self):
+        assert places(voice, f"{THIRD}|{PRESENT}|{THIRD}", THIRD) == [("warning", 1, 3)]
+        assert places(voice, f"{PRESENT}|{THIRD}|{PRESENT}", PRESENT) == [("warning", 1, 3)]
+        assert places(voice, PRESENT, tense="past") == [("warning", 1, 1)]
+
+    def test_a_general_truth_and_a_memory_are_no_slips(self):
+        truth = "A man who keeps an inn hears much, says little, and always sleeps with one eye open."
+        assert places(voice, f"{THIRD}|{truth}|{THIRD}") == []
+        assert places(voice, f"{PRESENT}|She remembers last winter.|{THIRD}|{PRESENT}", tense="present") == []
+
+
+class TestLanguage:
+    def test_a_chinese_book_slips_into_english(self, book, tmp_path):
+        second = f"{CHINESE}|{ENGLISH}|他说：“{ENGLISH}”|{ENGLISH}"
+        found = imported(
+            book, tmp_path, CHINESE, f"{second}|{'风吹过江面，天黑了。雪落在山上。' * 2}", heading="第{}章"
+        )
+        errors = [(each["check_type"], each["location"]) for each in found if each["severity"] == "error"]
+        assert errors == [("voice", f"chapter_2:scene_1:paragraph_{number}") for number in (2, 4)]
+
+    @pytest.mark.parametrize(
+        ("language", "text", "wrong"),
+        [
+            ("English", CHINESE, True),
+            ("English", f"{ENGLISH} {CHINESE} {ENGLISH}", True),
+            ("English", "Il pleuvait sur le port, et elle ne voyait pas les bateaux.", True),
+            ("English", "Дождь кончился, и на реке не было ни одной лодки.", True),
+            ("English", "The sign said 平安, and it had a certain je ne sais quoi.", False),
+            ("English", f"“{CHINESE}” he said.", False),
+            ("English", "The old song went:|Il pleuvait sur le port, et elle ne voyait pas les bateaux.", False),
+            ("Chinese", f"{CHINESE}{ENGLISH}{CHINESE}", True),
+            ("Chinese", "他打开 iPhone，看了一眼 The Lord of the Rings 的封面。", False),
+            ("Traditional Chinese", CHINESE, False),
+            ("Chinese", "雨がやんで、川には船が一つもなかった。", True),
+            ("Japanese", "雨がやんで、川には船が一つもなかった。", False),
+            ("German", ENGLISH, True),
+            ("Russian", ENGLISH, True),
+            ("Swedish", "Regnet hade slutat, och det fanns inte en båt i den gamla hamnen.", False),
+        ],
+    )
+    def test_narration_is_in_the_books_language(self, language, text, wrong):
+        assert [each.severity for each in findings(voice, text, language=language)] == ["error"] * wrong
+
+    def test_a_manuscript_with_the_wrong_label_gets_one_warning(self):
+        french = "|".join(["Il pleuvait sur le port, et elle ne voyait pas les bateaux."] * 30)
+        assert places(voice, french) == [("warning", 1, 1)]
+
+
+class TestRepetition:
+    def test_three_copied_paragraphs_are_one_finding_with_both_places(self, book, tmp_path):
+        copied = filler(120, "copied")
+        chapters = [filler(80, n) for n in range(4)]
+        chapters[2] += f"|{copied}"
+        chapters[3] = "|".join([filler(40, "new"), copied, chapters[3]])
+        (found,) = imported(book, tmp_path, *chapters)
+
+        assert (found["check_type"], found["severity"]) == ("repetition", "warning")
+        assert found["location"] == "chapter_4:scene_1:paragraph_2"
+        assert "chapter 3, scene 1, paragraph 3" in found["message"]
+        assert [quote[:30] for quote in found["evidence"]] == [copied[:30]] * 2
+
+    def test_a_retouched_copy_is_found_and_a_shared_line_is_not(self):
+        words = filler(40, "copied").split()
+        retouched = " ".join("amber" if n % 10 == 7 else word for n, word in enumerate(words))
+        assert places(repetition, " ".join(words), f"{filler(40)}|{retouched}") == [("warning", 2, 2)]
+        assert places(repetition, f"{ENGLISH}|{filler(40, 1)}", f"{filler(40, 2)}|{ENGLISH}") == []
+
+    def test_chinese_goes_by_characters(self):
+        (found,) = findings(
+            repetition, "他望着江面上的一盏孤灯，不语。|她望着江面上的一盏孤灯笑了。|谁望着江面上的一盏孤灯？"
+        )
+        assert (found.severity, found.evidence) == ("info", ("望着江面上的一盏孤灯",))
+        passage = f"{CHINESE}他在桥头站了很久，直到对岸的灯一盏一盏地灭了。"
+        assert places(repetition, passage, f"天亮了。|{passage}") == [("warning", 2, 2)]
+
+    def test_a_pet_phrase(self):
+        chapters = [f"{filler(40, n)}|At {n} she tucked a stray curl behind her ear, {n} times." for n in range(5)]
+        (found,) = findings(repetition, *chapters)
+        assert (found.severity, found.evidence) == ("info", ("she tucked a stray curl behind her ear",))
+        assert "5 times in 5 chapters" in found.message
+
+    @pytest.mark.parametrize(
+        ("text", "quotes"),
+        [
+            ("She let out a breath she didn’t know she was holding.", 1),
+            ("The air was thick with smoke. The silence stretched.|A shiver ran down her spine.", 3),
+            ("The air was thick with smoke.", 0),
+            ("他深吸一口气，眼中闪过一丝笑意，嘴角微微上扬。", 3),
+        ],
+    )
+    def test_stock_phrases_count_when_they_cluster_or_are_unmistakable(self, text, quotes):
+        assert [len(each.evidence) for each in findings(repetition, text)] == [quotes] * bool(quotes)
+
+
+@pytest.mark.parametrize("check", [voice, repetition])
+def test_filler_and_empty_scenes_give_nothing(check):
+    chapters = (filler(400, 1), "", "…", filler(400, 2))
+    assert places(check, *chapters, point_of_view="first person", tense="present") == []
