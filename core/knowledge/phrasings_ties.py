@@ -191,6 +191,10 @@ TIES: dict[str, list[Phrasing]] = {
             r"\b(?:showed|shown|taught|told) Ⓢ <a><O>",
         ),
     ],
+    "CAUSES": stated(
+        r"<S>(?:caused|led to|brought about|brought on|provoked|sparked|set off|triggered|resulted in) <a><O>",
+        r"Ⓞ (?:was|had been) (?:caused by|brought (?:about|on) by|sparked by|the (?:result|consequence) of) <a>Ⓢ(?!'s)",
+    ),
     ALSO_CALLED: [
         *stated(
             r"<S>(?:<is>|, (?:who was )?)(?:also |better |otherwise )?(?:known (?:[a-z' ]{1,30} )?as|called|nicknamed|"

@@ -28,6 +28,7 @@ _WORDS = {
         besotted infatuated passion affection fond yearn pine sweetheart dear dearest fell fallen""",
     "HATES": """hate hatred loathe despise detest abhor enemy enemies enmity resent resentment contempt grudge scorn
         dislike stand bear abide forgive forgave forgiven""",
+    "CAUSES": "cause because led lead brought provoke spark set trigger triggered result consequence follow owing",
     ALSO_CALLED: (
         "call known know knew name nickname alias dub dubbed style christen went answer other really truth turn"
     ),
@@ -42,6 +43,7 @@ _CHARACTERS = {
     "MARRIED_TO": "妻夫婚嫁娶亲媳婆",
     "LOVES": "爱恋喜心情慕",
     "HATES": "恨仇厌憎恶",
+    "CAUSES": "导致引因酿",
     ALSO_CALLED: "叫称名是字号",
 }
 _ALWAYS = frozenset(RELATIONS) - frozenset(_WORDS)

@@ -49,6 +49,7 @@ RELATIONS = {
         Relation("LOVES", "{} loves {}", _PERSON, _PERSON, changes=True, group="feeling"),
         Relation("HATES", "{} hates {}", _PERSON, _PERSON, changes=True, group="feeling"),
         Relation("KNOWS_ABOUT", "{} knows about {}", _PERSON, ("Concept", "Event", "Rule", "Item", "Location")),
+        Relation("CAUSES", "{} led to {}", ("Event",), ("Event",)),
         Relation(ALSO_CALLED, "{} is also called {}", ENTITY_TYPES, ENTITY_TYPES),
         Relation(APPEARS_IN, "{} appears in {}", ENTITY_TYPES),
     )
