@@ -189,6 +189,7 @@ def test_plain_facts_are_filed_under_the_canonical_name():
         "Nessa feared that Ivo was dead.",
         "Nessa dreamed that night. The sea rose. The boat sank. The oars drifted off. Ivo was dead.",
         "Ivo was dead. Or so they said.",
+        "Ivo was dead.\nOr so they said.",
     ],
 )
 def test_a_death_that_is_not_the_narrators_word_is_not_approved(line):
@@ -234,3 +235,20 @@ def test_a_gesture_shows_who_speaks():
 def test_a_death_just_after_a_long_speech():
     reading = read('"Go home. Bar the door. Sleep." Ivo sighed. He died an hour later.')
     assert values(reading, "status") == {("Ivo", "dead")}
+
+
+def test_surnames_with_particles():
+    reading = read('Then d’Arlan bowed to Hugo van Reyn.\n"Sir," said d’Arlan.\n"Sir," said Van Reyn.')
+    assert people(reading) == groups("d’Arlan", "Hugo van Reyn/Van Reyn")
+
+
+def test_a_dead_mother_is_not_her_daughter():
+    reading = read('Mrs. Lorne died in the spring. Clara Lorne wept.\n"I shall stay," said Clara.')
+    assert people(reading) == groups("Mrs. Lorne", "Clara Lorne/Clara")
+    assert [death.entity_name for death in proposed(reading, "status")] == ["Mrs. Lorne"]
+
+
+def test_a_death_under_a_fathers_name_is_left_for_review():
+    reading = read('"Sit," said Mr. Vane. A portrait of the late Mr. Vane hung there.\nMr. Vane had died at sea.')
+    (death,) = proposed(reading, "status")
+    assert PLAUSIBLE <= death.confidence < SURE

@@ -89,7 +89,7 @@ class _Recorder:
                 yield self._proposal(at, person.name, ALSO_CALLED, link.verdict, alias=link.name)
         for at, fact in stated_facts(self._pages, self._cast):
             verdict = Verdict(fact.confidence, fact.reasons[-1], fact.reasons[1:-1])
-            if fact.entity_name in self._cast.shared and fact.confidence >= SURE:
+            if self._cast.shared.get(fact.entity_name, at + 1) <= at and fact.confidence >= SURE:
                 verdict = _NAMESAKE
             yield self._proposal(at, self._known_as(fact.entity_name, at), fact.relation_type, verdict, fact.value)
 

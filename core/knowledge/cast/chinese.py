@@ -42,7 +42,7 @@ _LONG_BOOK = 20_000
 
 
 def read_chinese(pages: Pages) -> Cast:
-    introduced = {found[1] + found[2] for found in _INTRODUCED.finditer(pages.text)}
+    introduced = {found[1] + found[2] for found in _INTRODUCED.finditer(pages.text) if _surname(found[1] + found[2])}
     presented = (found[1] for found in _PRESENTED.finditer(pages.narrated))
     names = (
         _subjects(pages) | introduced | {name for name in presented if _surname(name) and _is_shaped_as_a_name(name)}
@@ -68,7 +68,7 @@ def read_chinese(pages: Pages) -> Cast:
             people[owner].aliases.append(link)
     _suggest_titled(people, counts)
     uses = sorted([*uses, *_abridged_speakers(pages, uses, people)], key=lambda use: use.start)
-    return Cast(list(people.values()), uses, frozenset(name for name in people if _is_titled(name)))
+    return Cast(list(people.values()), uses, {name: 0 for name in people if _is_titled(name)})
 
 
 def _surname(name: str) -> str:

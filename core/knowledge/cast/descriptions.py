@@ -16,7 +16,7 @@ def settle_descriptions(groups: Groups, pages: Pages, uses: Sequence[Use]) -> No
     """After "Mr. Pike, the beadle", "the beadle" stands for him. As an alias it would claim every other beadle."""
     holders: dict[str, list[Group]] = defaultdict(list)
     for use in uses:
-        if not use.name[0].islower() and (found := _APPOSITION.match(pages.text, use.end)):
+        if (found := _APPOSITION.match(pages.text, use.end)) and not groups.of(use.name).described:
             holders[found[1]].append(groups.of(use.name))
     in_scene: dict[str, list[Group]] = defaultdict(list)
     for group in groups:

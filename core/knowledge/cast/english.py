@@ -15,6 +15,9 @@ from core.knowledge.cast.scanning import scan
 from core.knowledge.cast.speakers import credit_gestures, narrator_on_stage
 from core.knowledge.cast.ties import Ties
 
+_OF_AN_ELDER = ("the late ", "The late ", "the elder ", "The elder ")
+"""Before a name, these show that another generation has borne it."""
+
 
 def read_english(pages: Pages) -> Cast:
     uses, tallies = scan(pages)
@@ -29,22 +32,28 @@ def read_english(pages: Pages) -> Cast:
     kept = [group for group in groups if not group.dropped and _matters(group)]
     heads = {group: _head(group, pages, groups.ties.first) for group in kept}
     names = {form.text: form.name for group in kept for form in group.forms}
-    people = []
+    people = list(_people(groups, heads, names))
+    credit_gestures(pages, uses)
+    if NARRATOR in names:
+        names[NARRATOR] = heads[groups.of(NARRATOR)].name
+        uses = sorted([*uses, *narrator_on_stage(pages)], key=lambda use: use.start)
+    uses = list(_named(uses, groups, names, pages))
+    elders = {use.name: use.end for use in reversed(uses) if pages.text.endswith(_OF_AN_ELDER, 0, use.start)}
+    return Cast(people, uses, elders | dict.fromkeys(_shared(kept), 0))
+
+
+def _people(groups: Groups, heads: Mapping[Group, Form], names: Mapping[str, str]) -> Iterator[Person]:
     doubted: set[frozenset[Group]] = set()
     for group, head in heads.items():
         aliases = [Link(names[a.name], a.verdict, a.since) for a in _aliases(group, head) if a.name != NARRATOR]
-        people.append(Person(head.name, aliases))
+        person = Person(head.name, aliases)
         for link in group.maybe:
             # What was learnt after a link was suggested may have settled it either way.
             pair = frozenset((group, other := groups.of(link.name)))
             if other in heads and groups.compatible(group, other) and pair not in doubted:
                 doubted.add(pair)
-                people[-1].maybe.append(Link(heads[other].name, link.verdict, link.since))
-    credit_gestures(pages, uses)
-    if NARRATOR in names:
-        names[NARRATOR] = heads[groups.of(NARRATOR)].name
-        uses = sorted([*uses, *narrator_on_stage(pages)], key=lambda use: use.start)
-    return Cast(people, list(_named(uses, groups, names, pages)), frozenset(_shared(kept)))
+                person.maybe.append(Link(heads[other].name, link.verdict, link.since))
+        yield person
 
 
 def _matters(group: Group) -> bool:
@@ -74,7 +83,6 @@ def _head(group: Group, pages: Pages, first: Mapping[str, int]) -> Form:
     """The name that the book uses most, or the full name if the reader has it by the end of that scene."""
     forms = [form for form in group.forms if form.text != NARRATOR] or group.forms
     usual = max([form for form in forms if not form.role] or forms, key=lambda form: form.tally.uses)
-
     scene = pages.scene_at(first[usual.text])
     early = (
         form for form in forms if first[form.text] < first[usual.text] or pages.scene_at(first[form.text]) is scene

@@ -56,7 +56,7 @@ def _match_introductions(groups: Groups, pages: Pages, uses: Sequence[Use]) -> N
                 continue
             if not speaker.nameless:
                 groups.suggest(speaker, named, _HEARSAY, use.start)
-            elif not speaker.described or (groups.leads(speaker) and not speaker.words & lexicon.TITLES.keys()):
+            elif _is_somebody(groups, speaker):
                 groups.join(named, speaker, _INTRODUCED, use.start)
 
 
@@ -70,7 +70,7 @@ def _match_answers(groups: Groups, called: Group) -> None:
     count = len(answers[speaker])
     if count < 2 or count * 2 <= sum(map(len, answers.values())) or NARRATOR in speaker.texts:
         return
-    if speaker.described or not groups.compatible(called, speaker) or not same_standing(called, speaker):
+    if not (_is_somebody(groups, speaker) and groups.compatible(called, speaker) and same_standing(called, speaker)):
         return
     if speaker.nameless:
         sure = count >= 3
@@ -80,6 +80,11 @@ def _match_answers(groups: Groups, called: Group) -> None:
         needed = 2 + (called.spoken < 0.9 * called.uses) + 2 * bool(clash)
         sure = count >= needed and groups.strangers(called, speaker) and called.speaks * 4 <= speaker.speaks
     (groups.join if sure else groups.suggest)(called, speaker, _ANSWERS if sure else _MAY_ANSWER, min(answers[speaker]))
+
+
+def _is_somebody(groups: Groups, group: Group) -> bool:
+    """A description in lower case can be an alias only if it has a large part, and is no title that others may hold."""
+    return not group.described or (groups.leads(group) and not group.words & lexicon.TITLES.keys())
 
 
 def _name_narrator(groups: Groups) -> None:

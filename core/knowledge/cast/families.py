@@ -91,6 +91,9 @@ def _could_be_a_relative(groups: Groups, surname: Form, group: Group) -> bool:
     if surname.standing in ("married", "lady"):
         if group.gender is None and (group.uses >= 5 or any(form.titles for form in group.forms)):
             return True
+        # One who never speaks or is spoken to may be a dead mother, and her death must not become her daughter's.
+        if not (tally.speaks or tally.addressed):
+            return True
         near = max(ties.nearness(own.texts, group.texts), ties.nearness(group.texts, own.texts))
         return (near < 0.4 and together < 0.7) or groups.friction(own, group) > 0.3
     return min(own.uses, group.uses) >= 5 and together < 0.15

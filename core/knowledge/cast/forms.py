@@ -32,11 +32,11 @@ class Form:
 
     @property
     def name(self) -> str:
-        return f"the {self.text}" if self.role and self.text[0].isupper() else self.text
+        return f"the {self.text}" if self.role and not self.described else self.text
 
     @property
     def described(self) -> bool:
-        return self.text[0].islower()
+        return self.text.startswith("the ")
 
     @cached_property
     def standing(self) -> str | None:
@@ -78,7 +78,7 @@ def personal_forms(tallies: Mapping[str, Tally]) -> list[Form]:
 
 def _parse(text: str, tally: Tally) -> Form:
     words = _NAME_WORD.findall(text.lower().replace("-the-", " "))
-    if text[0].islower():
+    if text.startswith("the "):
         return Form(text, (), tuple(words[1:]), tally, role=True)
     count = 0
     while count < len(words) - 1 and words[count] in lexicon.TITLES:

@@ -8,19 +8,19 @@ from core.knowledge.naming import Gender
 _MALE = """
 abraham abe; adam; albert al bert bertie; alexander alec alex sandy xander; alfred alf alfie fred; andrew andy drew;
 anthony tony; archibald archie; arthur art artie; augustus gus; barnabas barney; bartholomew bart; benjamin ben benny
-benjy; bernard bernie; cecil; charles charlie charley chuck; christopher chris kit; cornelius; daniel dan danny;
-david dave davy davey; dennis; donald don donnie; douglas doug; edgar; edmund ed eddie ned; edward ed eddie eddy ned
-ted teddy; edwin; ernest ernie; eugene gene; francis frank; frederick fred freddy freddie fritz; frederic fred; gabriel
+benjy; bernard bernie; cecil; charles charlie charley chuck; christopher chris kit; cornelius; daniel dan danny; david
+dave davy davey; dennis; donald don donnie; douglas doug; edgar; edmund ed eddie ned; edward ed eddie eddy ned ted
+teddy; edwin; ernest ernie; eugene gene; francis frank; frederick fred freddy freddie fritz; frederic fred; gabriel
 gabe; geoffrey geoff; george georgie; gerald gerry jerry; gilbert gil; gregory greg; harold harry hal; henry harry hal
 hank; herbert herb bertie; horace; hugh; humphrey; isaac ike; jacob jake; james jim jimmy jimmie jamie jem; jeffrey
 jeff; jeremiah jerry; jeremy jerry; john jack johnny johnnie; jonathan jon; joseph joe joey; joshua josh; kenneth ken
 kenny; laurence laurie larry; lawrence larry laurie; leonard len lenny leo; lewis lew; louis lou; luke; mark; martin
-marty; matthew matt; maurice; maximilian max; michael mike mick mickey; montague monty; nathan nate; nathaniel nat
-nate; nicholas nick nicky; noah; oliver ollie noll nolly; patrick pat paddy; paul; percival percy; peter pete; philip
-phil pip; ralph; raymond ray; reginald reg reggie; richard dick dickie rick ricky richie; robert bob bobby rob robbie
-robin; roger; ronald ron ronnie; samuel sam sammy; sebastian seb; simon; solomon sol; stanley stan; stephen steve;
-steven steve; theodore theo ted teddy; thomas tom tommy; timothy tim timmy; tobias toby; victor vic; vincent vince;
-walter walt wally; william will willy willie bill billy liam; zachary zach zack
+marty; matthew matt; maurice; maximilian max; michael mike mick mickey; montague monty; nathan nate; nathaniel nat nate;
+nicholas nick nicky; noah; oliver ollie noll nolly; patrick pat paddy; paul; percival percy; peter pete; philip phil
+pip; ralph; raymond ray; reginald reg reggie; richard dick dickie rick ricky richie; robert bob bobby rob robbie robin;
+roger; ronald ron ronnie; samuel sam sammy; sebastian seb; simon; solomon sol; stanley stan; stephen steve; steven
+steve; theodore theo ted teddy; thomas tom tommy; timothy tim timmy; tobias toby; victor vic; vincent vince; walter walt
+wally; william will willy willie bill billy liam; zachary zach zack
 """
 _FEMALE = """
 abigail abby; adelaide addie; agatha aggie; agnes aggie; alexandra alex sasha lexi; alice allie; amanda mandy; amelia
@@ -33,12 +33,12 @@ hetty essie; evelyn evie; florence flo florrie flossie; frances fanny fran; geor
 gwendolen gwen; hannah; harriet hattie hatty; helen nell nellie; henrietta hetty etta; isabel bella belle izzy; isabella
 bella belle izzy; jane janey jenny; janet; jennifer jen jenny; jessica jess jessie; josephine jo josie; judith judy;
 julia; katharine kate katie kitty; katherine kate katie kitty kathy kat; kathleen kate kathy; laura; letitia letty;
-lilian lily; louisa lou loo; louise lou; lucinda lucy; lydia liddy; madeleine maddie; margaret meg maggie peg peggy madge
-margie; maria; marianne; martha patty mattie; mary molly polly mamie; matilda tilly tilda; melissa mel; mildred millie;
-nancy nance; natalie nat; olivia liv livvy; pamela pam; patricia pat patty trish; penelope pen penny; philippa pippa;
-rachel; rebecca becky becca; rosamond rosie; rose rosie; ruth ruthie; samantha sam; sarah sally sadie; sophia sophy
-sophie; stephanie steph; susan sue susie susy; susannah sukey susie; theresa tess tessa; victoria vicky; virginia ginny;
-wilhelmina mina minnie; winifred winnie
+lilian lily; louisa lou loo; louise lou; lucinda lucy; lydia liddy; madeleine maddie; margaret meg maggie peg peggy
+madge margie; maria; marianne; martha patty mattie; mary molly polly mamie; matilda tilly tilda; melissa mel; mildred
+millie; nancy nance; natalie nat; olivia liv livvy; pamela pam; patricia pat patty trish; penelope pen penny; philippa
+pippa; rachel; rebecca becky becca; rosamond rosie; rose rosie; ruth ruthie; samantha sam; sarah sally sadie; sophia
+sophy sophie; stephanie steph; susan sue susie susy; susannah sukey susie; theresa tess tessa; victoria vicky; virginia
+ginny; wilhelmina mina minnie; winifred winnie
 """
 
 

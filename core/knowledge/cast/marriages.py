@@ -47,7 +47,7 @@ def _match_bride(groups: Groups, wife: Group, women: list[Group], men: list[Grou
     bride = max(courted, key=lambda woman: max(courted[woman]), default=None)
     if bride is None or 2 * len(courted[bride]) < max(map(len, courted.values())):
         return
-    former = [form.text for form in bride.forms if form.standing and len(form.words) == 1]
+    former = [form.text for form in bride.forms if form.standing and set(form.words) <= bride.surnames]
     # Her given name goes on beside the new one, and her former title all but stops.
     dropped = ties.share_after(former, wedding) <= 0.25
     continues = ties.share_after(bride.texts, wedding) <= 0.1 or ties.overlap(wife.texts, bride.texts) >= 0.5

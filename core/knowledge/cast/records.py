@@ -50,8 +50,11 @@ class Person:
 
 @dataclass(frozen=True)
 class Cast:
-    """`uses` are in the order of the text. `shared` holds the names that more than one person goes by."""
+    """`uses` are in the order of the text.
+
+    `shared` holds the names that more than one person goes by, each with the offset from which that is so.
+    """
 
     people: list[Person]
     uses: list[Use]
-    shared: frozenset[str] = frozenset()
+    shared: dict[str, int]

@@ -13,7 +13,7 @@ from core.knowledge.cast.speakers import nameless_speakers
 _UPPER, _LOWER = "A-ZÀ-ÖØ-ÞČĐŁŚŠŻŽ", "a-zß-öø-ž"
 _SHORTENED = "Mrs?|Ms|Dr|Mme|Mlle|Prof|Capt|Col|Gen|Lt|Sgt|Rev|St|[A-HJ-Z]"
 _WORD = rf"(?:{_SHORTENED})\.(?= [{_UPPER}])|(?:[ODd]['’])?[{_UPPER}][{_LOWER}]+(?:-?[{_UPPER}][{_LOWER}]+|-[a-z]+)*"
-_RUN = re.compile(rf"(?=[{_UPPER}])(?<![^\W_])(?:{_WORD})(?: (?:(?:{lexicon.PARTICLE}) )?(?:{_WORD}))*")
+_RUN = re.compile(rf"(?=[{_UPPER}d])(?<![^\W_])(?:{_WORD})(?: (?:(?:{lexicon.PARTICLE}) )?(?:{_WORD}))*")
 _AFTER = re.compile(r"(['’]s?)?(?:, (?:the|an?|who|his|her) [^,.;\"\n]{1,50},)?(?: ([a-z]+)(?: ([a-z]+))?)?")
 _ASKS = re.compile(r"(?:Will|May) (?:I|you|he|she|it|we|they|th[a-z]+)\b")
 _PRONOUN = re.compile(rf"[^{_UPPER}\"\n]{{0,90}}?(?:[.;] )?\b(?:([Hh]e|[Hh]is|himself)|[Ss]he|[Hh]er|herself)\b")

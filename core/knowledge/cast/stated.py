@@ -3,11 +3,14 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
+from dataclasses import replace
 
 from core.knowledge.cast.pages import Pages
-from core.knowledge.cast.records import Cast
+from core.knowledge.cast.records import Cast, Use
 from core.knowledge.names import Names
 from core.knowledge.proposals import propose
+from core.knowledge.reading import read_scene
+from core.knowledge.rules import plainly_stated
 from core.knowledge.values import COLOUR
 from core.story.chapter import Scene
 from core.story.facts import Entity, Proposal
@@ -47,24 +50,26 @@ _CHINESE = re.compile(
     "斩首|斩.{2,4}于马下|尸[体首]|遗体|葬礼|活[着了]|岁|[眼眸瞳]|[头长短卷]发|[黑白金银红棕灰褐]色?的?发"
 )
 _PRONOUN = re.compile(r"\b(?:[Hh](?:e|is|im|er)|[Ss]he)\b|[他她]")
-_SENTENCES_BEFORE = 2
+_REACH = 600
+"""How far back, in characters, the name for a pronoun is sought."""
 
 
 def stated_facts(pages: Pages, cast: Cast) -> Iterator[tuple[int, Proposal]]:
     """Each fact under the name that the text uses there, with the offset of its quote.
 
     A sentence is first tried with the least around it that names its subject. Only if it states something is its whole
-    paragraph read, which may show it to be a dream or a lie.
+    paragraph read with the next, which may show it to be a dream or a lie.
     """
     reader = _Reader(pages, cast)
     settled = -1
     for index, place in sorted({pages.sentence_at(offset) for offset in _cues(pages)}):
-        start, end = _passage(pages, index, place)
-        if index != settled and any(reader.facts(index, start, end)):
-            settled, paragraph = index, pages.paragraphs[index]
-            opening = pages.paragraphs[pages.index(start)].start
-            found = reader.facts(index, opening, paragraph.start + len(paragraph.text))
-            yield from ((at, fact) for at, fact in found if at >= paragraph.start)
+        start, end = reader.passage(index, place)
+        if index == settled or not reader.ends_in_a_fact(start, end):
+            continue
+        settled, paragraph = index, pages.paragraphs[index]
+        last = [near for near in pages.paragraphs[index : index + 2] if near.scene is paragraph.scene][-1]
+        found = reader.facts(pages.paragraphs[pages.index(start)].start, last.start + len(last.text))
+        yield from ((at, fact) for at, fact in found if pages.index(at) == index)
 
 
 class _Reader:
@@ -74,30 +79,43 @@ class _Reader:
         self._starts = [use.start for use in self._uses]
         self._heads = {name: Entity("Character", person.name) for person in cast.people for name in person.names}
 
-    def facts(self, index: int, start: int, end: int) -> Iterator[tuple[int, Proposal]]:
+    def passage(self, index: int, place: int) -> tuple[int, int]:
+        """A sentence; and if a pronoun leads it, what leads up to it from the last name in the narration."""
+        pages = self._pages
+        start, end = (pages.paragraphs[index].start + offset for offset in pages.sentences(index)[place])
+        pronoun = _PRONOUN.search(pages.narrated, start, end)
+        if pronoun and not self._narrated(start, pronoun.start()):
+            earlier = self._narrated(start - _REACH, start)
+            if earlier and pages.scene_at(earlier[-1].start) is pages.paragraphs[index].scene:
+                index, place = pages.sentence_at(earlier[-1].start)
+                start = pages.paragraphs[index].start + pages.sentences(index)[place][0]
+        # Cut from its opening mark, the end of a speech would read as narration and the narration as speech.
+        if pages.narrated[start] == " ":
+            start = max(pages.narrated.rfind('"', 0, start), pages.paragraphs[index].start)
+        return start, end
+
+    def ends_in_a_fact(self, start: int, end: int) -> bool:
+        if not self._narrated(start, end):
+            return False
+        names = self._names(start, end)
+        last = read_scene(self._scene(start, end), names)[-1]
+        return any(found.relation in _RELATIONS for found in plainly_stated(last, names))
+
+    def facts(self, start: int, end: int) -> Iterator[tuple[int, Proposal]]:
+        pages, names = self._pages, self._names(start, end)
+        for found in propose(pages.paragraphs[pages.index(start)].chapter_id, self._scene(start, end), names):
+            if found.relation_type in _RELATIONS and Entity(found.entity_type, found.entity_name) in names.identities:
+                yield pages.text.index(found.evidence_quote, start), found
+
+    def _scene(self, start: int, end: int) -> Scene:
+        return replace(self._pages.scene_at(start), text=self._pages.text[start:end].replace("\n", "\n\n"))
+
+    def _names(self, start: int, end: int) -> Names:
+        return Names({Entity("Character", use.name): self._heads[use.name] for use in self._narrated(start, end)})
+
+    def _narrated(self, start: int, end: int) -> list[Use]:
         here = self._uses[bisect_left(self._starts, start) : bisect_left(self._starts, end)]
-        if all(use.spoken for use in here):
-            return
-        names = {use.name for use in here}
-        paragraph, text = self._pages.paragraphs[index], self._pages.text[start:end]
-        scene = Scene(paragraph.scene.id, paragraph.scene.number, text.replace("\n", "\n\n"))
-        known = Names({Entity("Character", name): self._heads[name] for name in names})
-        for found in propose(paragraph.chapter_id, scene, known):
-            if found.relation_type in _RELATIONS and found.entity_name in names:
-                yield start + text.index(found.evidence_quote), found
-
-
-def _passage(pages: Pages, index: int, place: int) -> tuple[int, int]:
-    """A sentence, and those before it if it has a pronoun that they could explain."""
-    paragraph, spans = pages.paragraphs[index], pages.sentences(index)
-    start, end = (paragraph.start + offset for offset in spans[place])
-    if _PRONOUN.search(pages.narrated, start, end):
-        if place or paragraph.number == 1:
-            start = paragraph.start + spans[max(0, place - _SENTENCES_BEFORE)][0]
-        else:
-            start = pages.paragraphs[index - 1].start + pages.sentences(index - 1)[-1][0]
-    # Cut from its opening mark, the end of a speech would read as narration and the narration as speech.
-    return pages.narrated.rfind('"', 0, start) if pages.narrated[start] == " " else start, end
+        return [use for use in here if not use.spoken]
 
 
 def _cues(pages: Pages) -> Iterator[int]:
