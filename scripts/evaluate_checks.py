@@ -20,7 +20,6 @@ from planting.scoring import UNTRACED, Tally, score
 from planting.sowing import Sower
 from planting.tables import share, table
 
-from core.story.relations import RELATIONS
 from core.text.words import length
 
 
@@ -92,11 +91,7 @@ def main() -> None:
     if options.untouched or not planted_only:
         report_untouched(options.corpus, options.list)
     if planted_only or not options.untouched:
-        kinds = [kind for kind in KINDS if not options.kind or kind.name in options.kind]
-        if "CAUSES" not in RELATIONS:
-            print("The canon has no CAUSES relation, so the kind `cause` is left out.\n")
-            kinds = [kind for kind in kinds if kind.name != "cause"]
-        report_planted(options, kinds)
+        report_planted(options, [kind for kind in KINDS if not options.kind or kind.name in options.kind])
 
 
 if __name__ == "__main__":
