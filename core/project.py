@@ -49,7 +49,7 @@ class Project:
         self.lore = Lorebook(self.database, self.content, self.journal)
         self.memory = Memory(self.database, self.content)
         self.sources = Sources(self.chapters, self.canon, self.memory, self.lore, self.recall)
-        self.gatherer = Gatherer(self.chapters, self.canon)
+        self.gatherer = Gatherer(self.chapters, self.canon, self.lore)
         self.editor_notes = EditorNotes(self.database)
         self._recall: Recall | None = None
 

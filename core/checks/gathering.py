@@ -1,15 +1,19 @@
 """Put together what the checks read. This is the only part of them that touches the book."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import islice
 
-from core.checks.reading import Reading
+from core.checks.reading import Description, Reading
 from core.knowledge.canon import Canon
 from core.knowledge.ledger import BEFORE_THE_STORY
 from core.knowledge.names import Names
 from core.knowledge.validity import telling_order
+from core.lorebook.book import Lorebook
 from core.manuscript.chapters import Chapters
 from core.story.chapter import Chapter
+from core.story.facts import Entity
+from core.story.lore import LoreEntry, PublicLore
 from core.story.plan import Story
 from core.story.position import Position
 from core.story.relations import DESCRIBING
@@ -22,6 +26,7 @@ _LOOK_BACK = 2
 class Gatherer:
     chapters: Chapters
     canon: Canon
+    lore: Lorebook
 
     def book(self, story: Story) -> Reading:
         """Every accepted chapter. It reads the ledger and not the graph, so it works whichever backend is up."""
@@ -29,7 +34,9 @@ class Gatherer:
         written = [self.chapters.read(accepted[slot.id], slot.number) for slot in self.chapters.slots() if slot.version]
         facts = sorted(self.canon.facts_of([BEFORE_THE_STORY, *accepted]), key=telling_order)
         ends_book = len(written) == len(story.chapters) and not story.bible.ongoing
-        return Reading(written, story.bible, Names({}).extended(facts), facts, self.chapters.threads(), ends_book)
+        described = _descriptions(story, [entry for entry in self.lore.entries() if entry.enabled])
+        names, threads = Names({}).extended(facts), self.chapters.threads()
+        return Reading(written, story.bible, names, facts, threads, ends_book, described)
 
     def draft(self, story: Story, draft: Chapter) -> Reading:
         """A staged draft, with the canon from before it and nothing from after."""
@@ -44,4 +51,13 @@ class Gatherer:
             *self.canon.facts_of([draft.id], staged=True),
         ]
         facts = sorted({fact.id: fact for fact in facts}.values(), key=telling_order)
-        return Reading(run, story.bible, known.extended(facts), facts)
+        described = _descriptions(story, self.lore.triggered(text, draft.number).entries)
+        return Reading(run, story.bible, known.extended(facts), facts, descriptions=described)
+
+
+def _descriptions(story: Story, lore: Iterable[LoreEntry | PublicLore]) -> list[Description]:
+    sheets = (Description(Entity("Character", sheet.name), sheet.description, "their sheet") for sheet in story.cast)
+    return [
+        *sheets,
+        *(Description(Entity(entry.type, entry.title), entry.content_md, "the lorebook") for entry in lore),
+    ]

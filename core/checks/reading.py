@@ -7,11 +7,20 @@ from functools import cached_property
 from core.knowledge.names import Names
 from core.story.base import fingerprint
 from core.story.chapter import Chapter, Scene
-from core.story.facts import Fact
+from core.story.facts import Entity, Fact
 from core.story.findings import Finding, Severity
 from core.story.plan import Bible
 from core.story.position import Location
 from core.story.threads import Thread
+
+
+@dataclass(frozen=True)
+class Description:
+    """What a character's sheet or a lore entry says of something. `source` names it in a message."""
+
+    entity: Entity
+    text: str
+    source: str
 
 
 @dataclass(frozen=True)
@@ -28,6 +37,7 @@ class Reading:
     facts: Sequence[Fact]
     threads: Sequence[Thread] = ()
     ends_book: bool = False
+    descriptions: Sequence[Description] = ()
 
     def scenes(self) -> Iterator[tuple[Chapter, Scene]]:
         return ((chapter, scene) for chapter in self.chapters for scene in chapter.scenes)

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from core.checks import character_state, plot_thread, possession, repetition, setting, timeline, voice
+from core.checks import character_state, descriptions, plot_thread, possession, repetition, setting, timeline, voice
 from core.checks.reading import Reading
 from core.story.base import fingerprint
 from core.story.findings import Finding
@@ -12,6 +12,7 @@ CHECKS = (
     timeline.check,
     character_state.check,
     setting.check,
+    descriptions.check,
     possession.check,
     repetition.check,
     voice.check,
