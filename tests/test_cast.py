@@ -252,3 +252,8 @@ def test_a_death_under_a_fathers_name_is_left_for_review():
     reading = read('"Sit," said Mr. Vane. A portrait of the late Mr. Vane hung there.\nMr. Vane had died at sea.')
     (death,) = proposed(reading, "status")
     assert PLAUSIBLE <= death.confidence < SURE
+
+
+def test_one_man_may_be_tagged_with_and_without_his_title():
+    reading = read('"Sit," said Dr. Pike.\n"Well?" said Pike.\n"Go on," said Dr. Pike.\n"Now," said Pike.')
+    assert people(reading) == groups("Dr. Pike/Pike")

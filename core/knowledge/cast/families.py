@@ -10,6 +10,8 @@ _ONLY = Verdict(0.95, "it is a short form that fits nobody else, and the text do
 _LIKELIEST = Verdict(0.9, "of those who share the name, this one is about whenever it is used")
 _RELATIVE = Verdict(0.65, "the names could be one person's, but could be a relative's")
 _CLEAR_LEAD = 1.25
+_OPENING = 6_000
+"""Characters: a few pages."""
 _NOBLE = {"sir", "lord", "lady", "king", "queen"}
 _OFFICERS = {"mr", "captain", "major", "colonel"}
 
@@ -78,7 +80,9 @@ def _could_be_a_relative(groups: Groups, surname: Form, group: Group) -> bool:
     same_title, narrated = _same_title(surname, group), tally.uses - tally.spoken
     # A narrator who keeps writing "Mr. John Pike" is telling him from another Mr. Pike.
     spelled_out = sum(other.tally.uses - other.tally.spoken for other in same_title if len(other.words) > 1)
-    if spelled_out >= 6 and (own.uses >= 2 * group.uses or spelled_out >= 2 * narrated >= 6):
+    # But one who brings him on by his full name, and soon shortens it, has only one man in mind.
+    introduced = any(0 < ties.first[surname.text] - ties.first[other.text] < _OPENING for other in same_title)
+    if spelled_out >= 6 and ((own.uses >= 2 * group.uses and not introduced) or spelled_out >= 2 * narrated >= 6):
         return True
     if _is_younger_sister(surname, group) and narrated >= 5 and not groups.strangers(own, group):
         return True

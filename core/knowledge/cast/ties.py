@@ -8,6 +8,7 @@ from itertools import groupby, product
 
 from core.knowledge.cast.pages import Pages
 from core.knowledge.cast.records import Use
+from core.knowledge.naming import parse_name
 
 _BREAK = re.compile(r"""[.!?;:"“”]""")
 _NAMING = re.compile(r"\b(?:name[ds]?|call(?:ed|s)?|known|alias|or|was|is|as|née|formerly|now)\b|^\W*(?:the )?$")
@@ -42,7 +43,8 @@ class Ties:
                 for name in calls:
                     self._part(speaker, name)
                 if index == last_index + 1:
-                    self._part(speaker, last_speaker)
+                    if not _one_mans_tags(speaker.name, last_speaker):
+                        self._part(speaker, last_speaker)
                     for name in called:
                         self.answers[name][speaker.name].append(speaker.start)
             called, last_speaker, last_index = calls, speaker.name if speaker else "", index
@@ -98,3 +100,9 @@ class Ties:
     def _part(self, use: Use, other: str, weight: int = 1) -> None:
         self._apart[use.name, other] += [use.start] * weight
         self._apart[other, use.name] += [use.start] * weight
+
+
+def _one_mans_tags(one: str, other: str) -> bool:
+    """A narrator does not tell two speakers apart as "Dr. Pike" and plain "Pike", though "Mrs. Pike" may be a wife."""
+    short, long = sorted((one, other), key=len)
+    return long.endswith(f" {short}") and parse_name(long).gender != "female"
