@@ -6,9 +6,11 @@ from core.checks import repetition, voice
 from core.checks.reading import Reading
 from core.knowledge.names import Names
 from core.story.chapter import Chapter, Scene
+from core.story.facts import Entity
 from core.story.plan import Bible, SceneCard
 from tests.support.novelist import filler
 
+CAST = (Entity("Character", "Mara"), Entity("Character", "Tom"))
 FIRST = (
     "I crossed the yard and tried the door. My hands were numb, and I dropped the key twice.|"
     "“You're late, Mara,” said the cook. I gave her my coat and sat down by the stove."
@@ -30,7 +32,7 @@ def findings(check, *chapters, viewpoints=(), **bible):
     cards = dict(enumerate((SceneCard(id="", viewpoint=name, target_length=50) for name in viewpoints), 1))
     scenes = {n: Scene(str(n), 1, text.replace("|", "\n\n"), cards.get(n)) for n, text in enumerate(chapters, 1)}
     run = [Chapter(number, number, (scene,)) for number, scene in scenes.items()]
-    found = list(check.check(Reading(run, Bible(**bible), Names({}), [])))
+    found = list(check.check(Reading(run, Bible(**bible), Names({person: person for person in CAST}), [])))
     for each in found:
         assert each.evidence[0] in scenes[each.location.chapter].paragraphs[each.location.paragraph - 1]
     return found
@@ -89,6 +91,14 @@ class TestPointOfView:
     )
     def test_other_voices_do_not_count(self, words):
         assert places(voice, f"{THIRD}|{words}|{THIRD}") == []
+
+    @pytest.mark.parametrize(
+        ("stated", "viewpoint", "strays"), [("limited", "Mara", 1), ("limited", "Tom", 0), ("omniscient", "Mara", 0)]
+    )
+    def test_a_limited_scene_stays_in_one_mind(self, stated, viewpoint, strays):
+        text = f"{THIRD}|Tom wondered why she had come. Tom felt ashamed of the room."
+        found = places(voice, text, point_of_view=f"third person {stated}", viewpoints=[viewpoint])
+        assert found == [("warning", 1, 3)] * strays
 
     def test_in_chinese(self):
         first = "我推开门，走到桥上。我的手很冷，我把钥匙掉了两次。"

@@ -10,7 +10,7 @@ from core.checks.prose.vocabulary import is_distinctive
 from core.checks.reading import Reading
 from core.story.findings import Finding
 
-_MOST_IN_A_CHAPTER = 3
+_MOST_IN_A_CHAPTER = 5
 _MOST_PETS = 8
 _PET_CHAPTERS = 4
 _PET_TIMES = 5

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from core.checks.prose.drift import Told
 from core.checks.prose.language import book_language, foreign
+from core.checks.prose.minds import other_minds
 from core.checks.prose.passages import passages
 from core.checks.prose.person import person_slips
 from core.checks.prose.tense import tense_slips
@@ -22,6 +23,9 @@ def check(reading: Reading) -> Iterator[Finding]:
     for _, passage, found, expected in person_slips(scenes, reading.bible.point_of_view, reading.names):
         message = f"The narration slips from the {expected} person into the {found}."
         yield reading.finding("voice", "warning", passage.place, message, passage.quote(_PRONOUNS[found]))
+    for told, passage, name in other_minds(scenes, reading.bible.point_of_view, reading.names):
+        message = f"The scene is seen through {told.viewpoint}, but the narration enters the mind of {name}."
+        yield reading.finding("voice", "warning", passage.place, message, passage.quote())
     if book_language(reading.bible.language) == "English":
         for _, passage, found, expected in tense_slips(scenes, reading.bible.tense):
             message = f"The narration slips from the {expected} tense into the {found}."

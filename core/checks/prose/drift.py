@@ -41,7 +41,10 @@ RunFinder = Callable[[Told, str], Iterator[Slip]]
 
 
 def slips(scenes: Sequence[Told], manners: Sequence[str | None], stated: str | None, runs: RunFinder) -> Iterator[Slip]:
-    """Whole scenes that are out of manner, as one slip while they follow each other, and `runs` within the rest."""
+    """Whole scenes that are out of manner, as one slip while they follow each other, and `runs` within the rest.
+
+    A manner is named as the count in a Passage that shows it.
+    """
     norms = [stated] * len(scenes) if stated else _norms(scenes, manners)
     adrift = False
     for told, manner, norm in zip(scenes, manners, norms, strict=True):
@@ -53,9 +56,9 @@ def slips(scenes: Sequence[Told], manners: Sequence[str | None], stated: str | N
             adrift = adrift and manner is None
         elif manner and not adrift:
             adrift = True
-            first = next(runs(told, norm), None)
-            if first or not _is_document(told):
-                yield first or Slip(told, told.passages[0], manner, norm)
+            if not _is_document(told):
+                first = next((each for each in told.passages if getattr(each, manner)), told.passages[0])
+                yield Slip(told, first, manner, norm)
 
 
 def stretches(
@@ -71,7 +74,7 @@ def is_quoted(told: Told, passage: Passage) -> bool:
 
 
 def _is_document(told: Told) -> bool:
-    return any(is_quoted(told, passage) for passage in told.passages[:3])
+    return any(is_quoted(told, passage) for passage in told.passages[:2])
 
 
 def _norms(scenes: Sequence[Told], manners: Sequence[str | None]) -> list[str | None]:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import compress
 from typing import NamedTuple
 
 from core.checks.prose.grams import Grams
@@ -10,6 +11,8 @@ from core.checks.prose.phrases import Use, starts_of
 # These count in shortest phrases, so that they fit both words and characters.
 _PASSAGE = 5
 _GAP = 4
+
+_SLOTS = 24
 
 
 class Stretch(NamedTuple):
@@ -34,6 +37,7 @@ def echoes(chapters: Sequence[Grams]) -> tuple[list[Copy], list[Use]]:
     first: dict[int, Use] = {}
     copies: list[Copy] = []
     uses: list[Use] = []
+    recurring: set[int] = set()
     for chapter in chapters:
         starts = list(starts_of(shared, chapter))
         copied: set[int] = set()
@@ -42,18 +46,23 @@ def echoes(chapters: Sequence[Grams]) -> tuple[list[Copy], list[Use]]:
                 copies.append(Copy(chapter, passages))
                 copied.update(*(range(stretch.start, stretch.start + stretch.size) for stretch in passages))
         for use in ((chapter, start) for start in starts if start not in copied):
-            first.setdefault(chapter.hashes[use[1]], use)
+            gram = chapter.hashes[use[1]]
+            if first.setdefault(gram, use)[0] is not chapter:
+                recurring.add(gram)
             uses.append(use)
-    return copies, uses
+    return copies, [(chapter, start) for chapter, start in uses if chapter.hashes[start] in recurring]
 
 
 def _in_several(chapters: Sequence[Grams]) -> set[int]:
-    seen: set[int] = set()
+    """Every phrase that two chapters have, and by chance a few others. A set of all would take four times the room."""
+    size = _SLOTS * sum(len(chapter.hashes) for chapter in chapters) + 1
+    seen = bytearray(size)
     shared: set[int] = set()
     for chapter in chapters:
-        own = set(chapter.hashes)
-        shared |= own & seen
-        seen |= own
+        slots = [gram % size for gram in chapter.hashes]
+        shared.update(compress(chapter.hashes, map(seen.__getitem__, slots)))
+        for slot in slots:
+            seen[slot] = 1
     return shared
 
 

@@ -25,7 +25,6 @@ class Passage:
     place: Location
     text: str
     narrated: str
-    words: list[str]
     first: int
     plural: int
     third: int
@@ -46,7 +45,7 @@ def passages(chapter: Chapter, scene: Scene) -> list[Passage]:
         narrated = "" if index in quoted else own_words(text)
         if words := words_of(narrated):
             place = Location(chapter.number, scene.number, index + 1)
-            found.append(Passage(place, text, narrated, words, *_pronouns(narrated, words), *count_verbs(words)))
+            found.append(Passage(place, text, narrated, *_pronouns(narrated, words), *count_verbs(words)))
     return found
 
 

@@ -3,27 +3,28 @@
 import re
 from collections.abc import Sequence
 
+from core.checks.prose.patterns import pattern
 from core.text.speech import narration
 
 _ITALIC = re.compile(r"\*[^*\n]+\*|_[^_]+_")
 _SET_APART = re.compile(r"[>—―–#|\[]|--? ")
+_OPENS_SPEECH = re.compile("[\"“‘„«「『]|'(?<![a-z]')")
 _STRAY_CLOSER = re.compile(r"[^\"“]*[.,!?—-][\"”](?:\s|$)")
 _SALUTATION = re.compile(
     r"\W*(?:(?:(?:my )?(?:own )?(?:dear(?:est)?|darling)|to my|to whom)\b[\w .']{0,40}(?:[,:!—]|--|\W*$)"
     r"|(?:sir|madam|gentlemen)(?:[,:]\W*$|[,:]?(?:—|--))|亲爱的|敬启者)",
     re.IGNORECASE,
 )
-_SIGN_OFF = re.compile(
+_SIGN_OFF = (
     r"^(?:(?:I (?:am|remain)|Believe me|Ever|With|All my)[\w ,]* )?"
     r"(?:[Yy]ours?\b[\w ,]{0,40}|[Ss]incerely|[Ll]ove|[Tt]hine)(?:[,.]|$)|^—?(?:[A-Z][A-Za-z]*\.? ?){1,3}$"
     r"|此致|敬上|顿首"
 )
 _POSTSCRIPT = re.compile(r"\W*(?:P\. ?(?:P\. ?)?S\b|P?PS\b|Postscript|又及)")
-_DOCUMENT = re.compile(
-    r"\b(?:letters?|note(?:book)?|diary|journal|log(?:book)?|entry|telegram|message|e-?mail|postcard|manuscript|"
+_DOCUMENT = (
+    r"(?i)\b(?:letters?|note(?:book)?|diary|journal|log(?:book)?|entry|telegram|message|e-?mail|postcard|manuscript|"
     r"inscription|pages?|wrote|writes|written|handwriting|read|reads|as follows|sang|song|verses?|poem)\b"
-    r"|[信诗书歌]|日记|写[道着]|曰",
-    re.IGNORECASE,
+    r"|[信诗书歌]|日记|写[道着]|曰"
 )
 _LEADS_IN = re.compile(r"[:：,，][-—\s]*$")
 _LONGEST_LETTER = 25
@@ -38,7 +39,7 @@ def own_words(paragraph: str) -> str:
     unpaired = paragraph.count('"') % 2 or paragraph.count("”") > paragraph.count("“")
     if unpaired and (stray := _STRAY_CLOSER.match(paragraph)):
         paragraph = " " * stray.end() + paragraph[stray.end() :]
-    if any(mark in paragraph for mark in "\"'“‘„«「『"):
+    if _OPENS_SPEECH.search(paragraph):
         paragraph = narration(paragraph)
     if "*" in paragraph or "_" in paragraph:
         paragraph = _ITALIC.sub(lambda italic: " " * len(italic[0]), paragraph)
@@ -49,7 +50,10 @@ def shown(paragraphs: Sequence[str]) -> set[int]:
     """The indexes of the paragraphs that belong to a letter, or that the one before introduces as a quotation."""
     # Lines that are broken by hand, in a scene whose prose is not wrapped, are a block set apart.
     found = {index for index, paragraph in enumerate(paragraphs) if "\n" in paragraph and _has_short_lines(paragraph)}
-    if len(found) >= sum(len(paragraph) > 2 * _LINE and "\n" not in paragraph for paragraph in paragraphs) * 4:
+    if (
+        found
+        and len(found) >= sum(len(paragraph) > 2 * _LINE and "\n" not in paragraph for paragraph in paragraphs) * 4
+    ):
         found.clear()
     for index, paragraph in enumerate(paragraphs):
         if index and leads_in(paragraphs[index - 1]):
@@ -70,14 +74,14 @@ def opens_a_document(paragraph: str) -> bool:
     unclosed = paragraph.count('"') % 2 or paragraph.count("“") > paragraph.count("”")
     if leads_in(paragraph) or _SALUTATION.match(paragraph) or (unclosed and paragraph[-1] not in '"”'):
         return True
-    return bool(_DOCUMENT.search(own_words(paragraph)[-120:]))
+    return bool(pattern(_DOCUMENT).search(own_words(paragraph)[-120:]))
 
 
 def _letter_length(following: Sequence[str]) -> int:
     """Up to its signature and any postscripts. An unsigned letter is taken to be short."""
     length = 0
     for count, paragraph in enumerate(following, 1):
-        if _POSTSCRIPT.match(paragraph) or (len(paragraph) < _LINE and _SIGN_OFF.search(paragraph)):
+        if _POSTSCRIPT.match(paragraph) or (len(paragraph) < _LINE and pattern(_SIGN_OFF).search(paragraph)):
             length = count
         elif length and count > length + 1:
             break

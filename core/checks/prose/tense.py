@@ -1,24 +1,23 @@
 """Slips between the past and the present tense, in English."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from core.checks.prose.drift import Slip, Told, is_quoted, slips, stretches
 from core.checks.prose.passages import Passage
+from core.checks.prose.patterns import pattern
 
 _VERBS = 3
 _RECALLED_VERBS = 4
 _SCENE_VERBS = 5
-_LOOKS_BACK = re.compile(
-    r"\b(?:ago|once|yesterday|earlier|used to|back then|remember\w*|recall\w*|memor(?:y|ies)|thinks? (?:back|of|about)|"
+_LOOKS_BACK = (
+    r"(?i)\b(?:ago|once|yesterday|earlier|used to|back then|remember\w*|recall\w*|memor(?:y|ies)|"
+    r"thinks? (?:back|of|about)|"
     r"last (?:night|time|week|month|year|spring|summer|autumn|fall|winter)|that (?:day|night|year|summer|winter)|"
-    r"when (?:I|he|she|we|they) (?:was|were)|as a (?:child|boy|girl)|the (?:first|last) time|years)\b",
-    re.IGNORECASE,
+    r"when (?:I|he|she|we|they) (?:was|were)|as a (?:child|boy|girl)|the (?:first|last) time|years)\b"
 )
-_GENERAL = re.compile(
-    r"\b(?:reader|always|often|seldom|usually|generally|sometimes|whenever|whoever|nowadays|to this day|"
-    r"(?:an?|every|any|no) (?:\w+ )?(?:man|woman|person|child) (?:who|is|has|may|can|will))\b",
-    re.IGNORECASE,
+_GENERAL = (
+    r"(?i)\b(?:reader|always|often|seldom|usually|generally|sometimes|whenever|whoever|nowadays|to this day|"
+    r"(?:an?|every|any|no) (?:\w+ )?(?:man|woman|person|child) (?:who|is|has|may|can|will))\b"
 )
 
 
@@ -39,16 +38,16 @@ def _tense(told: Told) -> str | None:
 def _runs(told: Told, norm: str) -> Iterator[Slip]:
     if norm == "past":
         for run in stretches(told, lambda each: each.present > 2 * each.past, lambda each: each.past > 0):
-            verbs = sum(each.present for each in run if not _GENERAL.search(each.narrated))
+            verbs = sum(each.present for each in run if not pattern(_GENERAL).search(each.narrated))
             if verbs >= _VERBS and not is_quoted(told, run[0]):
                 yield Slip(told, run[0], "present", norm)
     else:
         for run in stretches(told, lambda each: each.past > 2 * each.present, lambda each: each.present > 0):
-            verbs = sum(each.past - each.words.count("had") for each in run)
+            verbs = sum(each.past - each.narrated.count(" had ") for each in run)
             if verbs >= _RECALLED_VERBS and not is_quoted(told, run[0]):
                 yield Slip(told, run[0], "past", norm)
 
 
 def _looks_back(told: Told, passage: Passage) -> bool:
     """A story told in the present tells its memories in the past."""
-    return bool(_LOOKS_BACK.search(f"{told.before(passage)[-200:]} {passage.narrated}"))
+    return bool(pattern(_LOOKS_BACK).search(f"{told.before(passage)[-200:]} {passage.narrated}"))

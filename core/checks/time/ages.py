@@ -1,24 +1,23 @@
 """Ages that go down, or that disagree with the years gone by."""
 
-import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from core.checks.prose.patterns import pattern
 from core.checks.reading import Reading
 from core.checks.time.clash import Clash, place_of
-from core.checks.time.lapses import LONG_WHILE, years_later
+from core.checks.time.lapses import year_may_turn, years_later
 from core.checks.time.lines import Line, Lines
 from core.checks.time.marks import Mark
 from core.checks.time.order import misplaced
 from core.checks.time.stated_ages import stated_ages
 from core.story.position import Location
 
-_ANOTHER_TIME = re.compile(
-    r"\b(?:when|had been (?:\w+ )?(?:\d+|\w+teen|\w+ty|\w+ years)|at the (?:age|time)|(?:was|back|only|just|old) then|"
-    r"until|since|would be|will be|portrait)\b|岁(?:时|的时候|那年)",
-    re.IGNORECASE,
+_ANOTHER_TIME = (
+    r"(?i)\b(?:when|had been (?:\w+ )?(?:\d+|\w+teen|\w+ty|\w+ years)|at the (?:age|time)|"
+    r"(?:was|back|only|just|old) then|years older|until|since|would be|will be|portrait)\b|岁(?:时|的时候|那年)"
 )
 _SLACK = 1
 """A birthday may fall on either side of the day."""
@@ -69,7 +68,7 @@ def _by_person(reading: Reading, lines: Lines) -> dict[str, list[Age]]:
     people = defaultdict(list)
     for (person, _, _), age in found.items():
         narrated = age.line.narrated if age.line else age.quote
-        if not _ANOTHER_TIME.search(narrated) and not (age.line and lines.is_recalled(age.line)):
+        if not pattern(_ANOTHER_TIME).search(narrated) and not (age.line and lines.is_recalled(age.line)):
             people[person.name].append(age)
     return {
         name: sorted(own, key=lambda age: (age.place, age.line.start if age.line else 0))
@@ -88,12 +87,12 @@ def _passed(earlier: Age, later: Age, dated: Sequence[Mark], lines: Lines) -> st
         fits = years < 0 or abs(aged - years) <= _SLACK
         return None if fits else f"the story has gone from {then.date.year} to {now.date.year}"
     chapters = later.line.place.chapter - earlier.line.place.chapter
-    between = [*lines.between(earlier.line, later.line), later.line.narrated]
+    between = [*lines.between(earlier.line, later.line, None if chapters <= 2 else 3), later.line.narrated]
     # Only a step told beside the age is surely the story's own, and only a short stretch hides no other step.
-    beside, steps = years_later(between[-3:]), years_later(between)
-    if beside and (aged < max(beside) - _SLACK or (chapters <= 2 and aged > sum(steps) + _SLACK + 1)):
+    beside = years_later(between[-3:])
+    if beside and (aged < max(beside) - _SLACK or (chapters <= 2 and aged > sum(years_later(between)) + _SLACK + 1)):
         return f"{max(beside)} year{'s have' if max(beside) > 1 else ' has'} passed"
-    if earlier.line.place[:2] == later.line.place[:2] and aged > _SLACK and not any(map(LONG_WHILE.search, between)):
+    if earlier.line.place[:2] == later.line.place[:2] and aged > _SLACK and not year_may_turn(between):
         return "no years have passed"
     return None
 
@@ -104,7 +103,7 @@ def _year(line: Line, dated: Sequence[Mark], lines: Lines) -> Mark | None:
     if not index or (mark := dated[index - 1]).line.place.chapter != line.place.chapter:
         return None
     since = (*lines.between(mark.line, line), line.narrated) if mark.line != line else ()
-    return None if any(map(LONG_WHILE.search, since)) else mark
+    return None if year_may_turn(since) else mark
 
 
 def _where(age: Age) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import date
 from typing import NamedTuple
 
-from core.checks.time.patterns import pattern
+from core.checks.prose.patterns import pattern
 from core.text.numerals import NUMBER, read_numeral
 
 _MONTH = "January|February|March|April|May|June|July|August|September|October|November|December"

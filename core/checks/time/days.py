@@ -4,13 +4,13 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
+from core.checks.prose.patterns import pattern
 from core.checks.reading import Reading
 from core.checks.time.clash import Clash
 from core.checks.time.dates import ORDINAL, Date, read_count
 from core.checks.time.lines import Line, Lines
 from core.checks.time.marks import Mark, is_not_now
 from core.checks.time.order import backwards, misplaced
-from core.checks.time.patterns import pattern
 from core.story.position import Location
 from core.text.layout import sentences
 from core.text.numerals import NUMBER
@@ -43,7 +43,7 @@ _PARTS = (
     "afternoon|下午",
     "dusk|sunset|twilight|evening|傍晚|黄昏",
 )
-_CARD_DAY = re.compile(rf"\bday (?P<day>{NUMBER})|第(?P<han>{NUMBER})[天日]")
+_CARD_DAY = rf"\bday (?P<day>{NUMBER})|第(?P<han>{NUMBER})[天日]"
 
 
 def days_backwards(lines: Lines, last_chapter: int) -> Iterator[Clash]:
@@ -65,7 +65,7 @@ def cards_backwards(reading: Reading) -> Iterator[Clash]:
     marks = []
     for chapter, scene in reading.scenes():
         time = scene.card.time.lower() if scene.card and not scene.flashback else ""
-        if scene.paragraphs and (found := _CARD_DAY.search(time)):
+        if scene.paragraphs and (found := pattern(_CARD_DAY).search(time)):
             part = next((n for n, words in enumerate(_PARTS) if re.search(rf"(?<![a-z])(?:{words})", time)), None)
             line = Line(0, 0, Location(chapter.number, scene.number, 1), sentences(scene.paragraphs[0])[0], "")
             date = Date(day=read_count(found["day"] or found["han"]), part_of_day=part)

@@ -6,33 +6,31 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from core.checks.prose.patterns import pattern
 from core.checks.prose.telling import own_words, shown
 from core.checks.reading import Reading
 from core.story.position import Location
 from core.text.layout import sentence_spans
 
-_LOOKS_BACK = re.compile(
-    r"\b(?:remember\w*|recall\w*|recollect\w*|memor(?:y|ies)|reminisc\w+|dream(?:ed|t|s|ing)?|flashback|ago|"
+_LOOKS_BACK = (
+    r"(?i)\b(?:remember\w*|recall\w*|recollect\w*|memor(?:y|ies)|reminisc\w+|dream(?:ed|t|s|ing)?|flashback|ago|"
     r"(?:thought|thinks?|thinking|look(?:ed|ing)?|go|going|mind \w+|thoughts \w+|carried \w+|took \w+) back (?:to|on)\b"
     r"(?! (?:bed|sleep|work)\b)|back (?:then|in (?=\d|the (?:spring|summer|autumn|fall|winter)))|used to|"
     r"(?:years?|months?|weeks?|days?|long) (?:before|earlier|previously)|in those days|at that time|"
     r"as a (?:child|boy|girl)|when (?:I|he|she) was (?:a|young|small|little)|(?:must|us|to) (?:now )?go back)\b"
-    r"|想起|记得|回忆|回想|梦[见到中]|当年|那年|那时|从前|当初|[年月天]前|原来|先是|昔|曾",
-    re.IGNORECASE,
+    r"|想起|记得|回忆|回想|梦[见到中]|当年|那年|那时|从前|当初|[年月天]前|原来|先是|昔|曾"
 )
-_OPENS_THE_PAST = re.compile(
-    r"\b(?:(?:remember|recall|recollect)(?:ed|s)?(?: (?:it|how|the (?:\w+ )?(?:day|night|time|morning|evening|year|"
+_OPENS_THE_PAST = (
+    r"(?i)\b(?:(?:remember|recall|recollect)(?:ed|s)?(?: (?:it|how|the (?:\w+ )?(?:day|night|time|morning|evening|year|"
     r"spring|summer|autumn|winter))\b|[.:…])|memor(?:y|ies)|dream(?:ed|t|s)|flashback|"
     r"(?:thought|thinks|(?:mind|thoughts) \w+|(?:carried|took) (?:him|her|me)|(?:must|us) (?:\w+ )?go) back|"
     r"(?:years?|months?|weeks?) (?:before|earlier|ago)[.,:…]|it (?:had )?(?:all )?(?:begun|began|started|happened))"
-    r"|想起|回忆|回想|梦[见到]",
-    re.IGNORECASE,
+    r"|想起|回忆|回想|梦[见到]"
 )
-_RETURNS = re.compile(r"\b(?:now|today|tonight|this (?:morning|evening))\b|如今|现在|今天", re.IGNORECASE)
-_DOCUMENT = re.compile(
-    r"\b(?:letter|diary|journal|entry|ledger|newspaper|photograph|inscription|headstone|gravestone|postmark\w*|dated|"
-    r"according to)\b|信[上中里]|日记|写[道着]",
-    re.IGNORECASE,
+_RETURNS = r"(?i)\b(?:now|today|tonight|this (?:morning|evening))\b|如今|现在|今天"
+_DOCUMENT = (
+    r"(?i)\b(?:letter|diary|journal|entry|ledger|newspaper|photograph|inscription|headstone|gravestone|postmark\w*|dated|"
+    r"according to)\b|信[上中里]|日记|写[道着]"
 )
 _CONTEXT = 200
 
@@ -86,9 +84,9 @@ class Lines:
             return None
         return [line for line in self._lines(index) if line.start <= start][-1]
 
-    def between(self, earlier: Line, later: Line) -> Iterator[str]:
-        """The narration after one sentence and before another."""
-        for index in range(earlier.index, later.index + 1):
+    def between(self, earlier: Line, later: Line, most: int | None = None) -> Iterator[str]:
+        """The narration after one sentence and before another, or its last paragraphs if `most` limits them."""
+        for index in range(earlier.index, later.index + 1)[-(most or 0) :]:
             start = earlier.start + len(earlier.text) if index == earlier.index else 0
             yield self._narration(index)[start : later.start if index == later.index else None]
 
@@ -96,15 +94,15 @@ class Lines:
         """Whether the sentence, or what leads up to it, speaks of a memory or a document."""
         narrated = self._narration(line.index)
         lead = narrated[: line.start]
-        if _LOOKS_BACK.search(line.narrated) or _DOCUMENT.search(line.narrated):
+        if pattern(_LOOKS_BACK).search(line.narrated) or pattern(_DOCUMENT).search(line.narrated):
             return True
-        if _RETURNS.search(line.narrated):
+        if pattern(_RETURNS).search(line.narrated):
             return False
         if not line.start and line.index and self._places[line.index - 1][:2] == line.place[:2]:
             lead = self._narration(line.index - 1)[-_CONTEXT:]
             lead = lead[sentence_spans(lead)[-1][0] :] if lead.strip() else ""
-            return bool(_OPENS_THE_PAST.search(lead))
-        return bool(_LOOKS_BACK.search(lead) or _DOCUMENT.search(lead[-_CONTEXT:]))
+            return bool(pattern(_OPENS_THE_PAST).search(lead))
+        return bool(pattern(_LOOKS_BACK).search(lead) or pattern(_DOCUMENT).search(lead[-_CONTEXT:]))
 
     def _lines(self, index: int) -> Iterator[Line]:
         text, narrated = self._texts[index], self._narration(index)

@@ -7,7 +7,7 @@ from functools import partial
 from typing import TypeVar
 
 from core.checks.time.clash import Clash
-from core.checks.time.lapses import LONG_WHILE
+from core.checks.time.lapses import year_may_turn
 from core.checks.time.lines import Lines
 from core.checks.time.marks import Mark
 
@@ -86,4 +86,4 @@ def _precedes(lines: Lines, later: Mark, earlier: Mark) -> bool:
     exact = bool(later.date.day and earlier.date.day)
     if not 0 < back <= (150 if exact else 100) or chapters > (3 if exact else 1):
         return False
-    return not any(map(LONG_WHILE.search, (*lines.between(earlier.line, later.line), later.line.narrated)))
+    return not year_may_turn((*lines.between(earlier.line, later.line), later.line.narrated))

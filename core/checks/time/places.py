@@ -4,13 +4,13 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
+from core.checks.prose.patterns import pattern
 from core.checks.reading import Reading
 from core.checks.time.clash import Clash
 from core.checks.time.dates import Date
-from core.checks.time.lapses import NEW_DAY, days_later
+from core.checks.time.lapses import day_may_end, days_later
 from core.checks.time.lines import Line, Lines
 from core.checks.time.marks import Mark
-from core.checks.time.patterns import pattern
 from core.checks.time.stays import Stay, stays
 from core.story.facts import Entity
 
@@ -64,7 +64,7 @@ def _at_once(earlier: Stay, later: Stay, days: Mapping[Line, Date], lines: Lines
     if later.line.index - earlier.line.index > _PARAGRAPHS_APART or days_later(later.line.narrated):
         return False
     same = one.weekday == other.weekday if one and other else re.search(r"\bthat\b|同一天|当天", later.line.narrated)
-    return bool(same) and not any(map(NEW_DAY.search, lines.between(earlier.line, later.line)))
+    return bool(same) and not day_may_end(lines.between(earlier.line, later.line))
 
 
 def _on_one_card_time(earlier: Stay, later: Stay) -> bool:

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from core.checks.prose.patterns import pattern
 from core.checks.time.lines import Line, Lines
-from core.checks.time.patterns import pattern
 from core.knowledge.names import Names
 from core.story.facts import Entity
 from core.text.numerals import NUMBER, read_numeral

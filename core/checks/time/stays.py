@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from core.checks.prose.patterns import pattern
 from core.checks.reading import Reading
 from core.checks.time.clash import place_of
 from core.checks.time.lines import Line, Lines
 from core.checks.time.marks import is_not_now
-from core.checks.time.patterns import pattern
 from core.story.facts import Entity
 from core.text.numerals import NUMBER, read_numeral
 

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from core.checks.time.clash import Clash
 from core.checks.time.dates import WEEKDAYS, Date
-from core.checks.time.lapses import LONG_WHILE, NEW_DAY, days_later
+from core.checks.time.lapses import day_may_end, days_later, year_may_turn
 from core.checks.time.lines import Lines
 from core.checks.time.marks import Mark
 
@@ -39,7 +39,7 @@ def _bad_step(earlier: Mark, later: Mark, lines: Lines) -> str | None:
     step = days_later(later.line.narrated)
     if step is None or later.line.index - earlier.line.index > _PARAGRAPHS_APART:
         return None
-    if any(map(NEW_DAY.search, lines.between(earlier.line, later.line))):
+    if day_may_end(lines.between(earlier.line, later.line)):
         return None
     when = "The day" if step == 1 else f"{step} days"
     one, other = _weekday(earlier.date), _weekday(later.date)
@@ -57,7 +57,7 @@ def _bad_weekday(earlier: Mark, later: Mark, lines: Lines) -> str | None:
         return None
     if (one + apart) % 7 == other or later.line.place.chapter - earlier.line.place.chapter > 2:
         return None
-    if any(map(LONG_WHILE.search, (*lines.between(earlier.line, later.line), later.line.narrated))):
+    if year_may_turn((*lines.between(earlier.line, later.line), later.line.narrated)):
         return None
     return f"Counting from {earlier.wording}, this date is a {WEEKDAYS[(one + apart) % 7]}, not a {WEEKDAYS[other]}."
 
