@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from core.checks.people.passages import plain
+from core.checks.people.patterns import Pattern
 from core.checks.people.standing import place_of, quote_of, source_of
 from core.checks.people.verbs import words
 from core.checks.reading import Reading
@@ -43,12 +44,12 @@ _FIELDS = tuple(
     )
 )
 _ON_THE_SIDE = words("spy smuggler thief assassin poet mayor hunter gardener singer painter magistrate")
-_CHANGED = re.compile(
+_CHANGED = Pattern(
     r"\b(?:bec[ao]me|becomes|now|new|once|former\w*|had been|used to|retired|turned|also|too|as well|later|then|began|"
     r"took (?:up|work|a)|found work|promoted|appointed|elected|hired|these days|years|no longer|disguis\w+|pos(?:ed|ing)|"
     r"pretend\w+|really|secretly)\b|当了|做了|成了|改行|如今|现在|曾|以前"
 )
-_ALL_ALONG = re.compile(r"\b(?:always|all (?:his|her|my) life|from the (?:first|start))\b|一直|从来")
+_ALL_ALONG = Pattern(r"\b(?:always|all (?:his|her|my) life|from the (?:first|start))\b|一直|从来")
 
 
 def unexplained_changes(reading: Reading) -> Iterator[Finding]:

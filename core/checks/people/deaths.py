@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from core.checks.people.deeds import SPEAKING, Deed, find_deed
 from core.checks.people.frames import paragraph_is_framed, sentence_is_framed, told_in_present_tense
 from core.checks.people.passages import Naming, namings, passages, search_words, watch
+from core.checks.people.patterns import Pattern
 from core.checks.people.standing import place_of, quote_of
 from core.checks.people.verbs import is_past
 from core.checks.reading import Reading
@@ -17,7 +18,7 @@ from core.story.findings import Finding
 from core.story.position import Location
 from core.story.relations import STATUS
 
-_LIVES = re.compile(
+_LIVES = Pattern(
     r"""Ⓢ(?:,\ [^,]{1,40},)?\ (?:(?:was|is)\ (?:not|n't)\ (?:\w+\ )?dead|wasn't\ dead|(?:had\ not|hadn't|had\ never)\ (?:\w+\ )?(?:died|drowned|been\ killed)
           | (?:was|is)\ (?:\w+\ ){0,2}alive|(?:had\ )?(?:survived|(?:faked|feigned|staged)\ \w+\ (?:own\ )?death)
           | (?:had\ )?(?:came|come|returned|rose|risen|was\ brought|was\ raised|was\ restored)\ (?:back\ )?(?:to\ life|from\ the\ dead)
@@ -29,12 +30,12 @@ _LIVES = re.compile(
       | Ⓢ(?:其实|原来|竟然?|居然|并|还|根本|又)*(?:没有?死|未死|活着|复活|活了?过来|死而复生|诈死|假死)""",
     re.VERBOSE,
 )
-_NOT_SO = re.compile(
+_NOT_SO = Pattern(
     r"\b(?:if|when|while|wish\w*|hop\w+|as though|dream\w*|imagin\w+|pretend\w*|believe|would|could|nothing|never|not)\b"
     r"|如果|要是|希望|梦|仿佛|好像|以为"
 )
-_ONLY_IN_MEMORY = re.compile(r"alive (?:in|to|for|then|when|only)\b|活着的?时")
-_WONDER = re.compile(
+_ONLY_IN_MEMORY = Pattern(r"alive (?:in|to|for|then|when|only)\b|活着的?时")
+_WONDER = Pattern(
     r"(?:thought|believed|said|heard|told (?:me|us)) (?:that )?you (?:were|was|had|'d) (?:dead|died|drowned|killed)"
     r"|you(?:'re| are) (?:alive|not dead|supposed to be dead)|we buried you|back from the dead|以为你[^。]{0,4}死|你[还没][活死]"
 )

@@ -1,9 +1,9 @@
 """The text agrees with the colours that character sheets give to people, and lore entries to things."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from core.checks.people.passages import namings, passages, plain, search_words, watch
+from core.checks.people.patterns import Pattern
 from core.checks.people.standing import place_of
 from core.checks.people.traits import PARTS, agree, explained
 from core.checks.reading import Reading
@@ -20,20 +20,20 @@ _NOUNS = {
     "hair_colour": "hair|haired|hair colou?r|curls|头发|[长短卷]?发",
 }
 _DESCRIBED = {
-    relation: re.compile(
+    relation: Pattern(
         rf"(?<![a-z])(?P<before>{COLOUR})(?:[ -]|色?的?)(?:{nouns})(?![a-z])"
         rf"|(?:{nouns})(?::| are| is| were| was|是) ?(?:an? )?(?:(?:pale|light|dark|deep|bright) )?(?P<after>{COLOUR})(?![a-z])"
     )
     for relation, nouns in _NOUNS.items()
 }
-_OF_ANOTHER = re.compile(r"\b(?:not|no|never|once|unlike|loves?|likes?|hates?|married|fears?|wig|dyed?|whose|seeks?)\b")
+_OF_ANOTHER = Pattern(r"\b(?:not|no|never|once|unlike|loves?|likes?|hates?|married|fears?|wig|dyed?|whose|seeks?)\b")
 _PAINT = rf"(?!dark\b|fair\b)(?P<colour>{COLOUR})(?![a-z-])"
 _IS = r"(?:is|was|are|were|has always been|had always been)(?: an?)?(?: (?:pale|light|dark|deep|bright|dull))?"
-_ANY_PAINT = re.compile(rf"(?<![a-z]){COLOUR}(?![a-z])")
-_PAINTED_BEFORE = re.compile(rf"(?:^|\s|[^\x00-\x7f]){_PAINT}(?: |色?的?)$")
-_PAINTED_AFTER = re.compile(rf"(?: {_IS} |,? as |, |是){_PAINT}(?=[,.;色的]|$| (?:and|as|but)\b)")
-_ITS_COLOUR = re.compile(rf"\b(?:it|its colou?r) {_IS} {_PAINT}|\bcolou?r: {_PAINT.replace('colour', 'listed')}")
-_REPAINTED = re.compile(
+_ANY_PAINT = Pattern(rf"(?<![a-z]){COLOUR}(?![a-z])")
+_PAINTED_BEFORE = Pattern(rf"(?:^|\s|[^\x00-\x7f]){_PAINT}(?: |色?的?)$")
+_PAINTED_AFTER = Pattern(rf"(?: {_IS} |,? as |, |是){_PAINT}(?=[,.;色的]|$| (?:and|as|but)\b)")
+_ITS_COLOUR = Pattern(rf"\b(?:it|its colou?r) {_IS} {_PAINT}|\bcolou?r: {_PAINT.replace('colour', 'listed')}")
+_REPAINTED = Pattern(
     r"\b(?:(?:re)?painted|dyed|stained|now|turned|another|second|other|new|not|if|with (?:rust|blood|age))\b"
 )
 

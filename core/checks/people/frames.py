@@ -1,10 +1,10 @@
 """Whether a sentence tells of the story's present, or of a memory, a dream, a letter or an earlier time."""
 
-import re
 from collections.abc import Iterable
 from functools import lru_cache
 
 from core.checks.people.passages import Passage, plain
+from core.checks.people.patterns import Pattern
 from core.story.chapter import Scene
 from core.text.speech import narration
 
@@ -15,11 +15,11 @@ _EARLIER = (
     r"(?:days|times|years)|in the (?:days|years) (?:when|before)|(?:as|when \S+(?: \S+)? (?:was|were)(?: still)?) "
     r"(?:a (?:little |small |young )?(?:child|boy|girl|lad)|children|young|small|little|alive|living)\b"
     r"|before (?:\S+ ){1,2}(?:died|death|was killed|fell ill)|(?:day|night|morning|evening|week|year|summer|winter) "
-    r"(?:before\b(?= ?[,.;ⓈⓍ])|(?:that )?\S+ died|of \S+ death)|in (?:\S+ )?(?:life|lifetime|youth|childhood|boyhood|"
+    r"(?:before\b(?= ?[,.;ⓈⓍ])|(?:that )?\S+ died|of \S+ death)|(?<!time )in (?:\S+ )?(?:life|lifetime|youth|childhood|boyhood|"
     r"girlhood)\b|while \S+ (?:still )?lived|(?<!at )(?:last|previous) (?:year|summer|winter|spring|autumn|time)\b"
     r"|yesterday|(?:last|dying|final) (?:breath|words|illness|days|night)|deathbed|once upon"
 )
-_HABIT = r"always|never|often|(?<!at )once(?! more| again)|used to|formerly|usually|seldom"
+_HABIT = r"(?:of|all) (?:his|her) life|always|never|often|(?<!at )once(?! more| again)|used to|formerly|usually|seldom"
 _IN_THE_MIND = (
     r"remember\w*|recall\w*|recollect\w*|remind\w*|reminisc\w*|memor(?:y|ies)|dream\w*|nightmares?|imagin\w+|pictured|"
     r"fanc(?:y|ied)|visions?|hallucinat\w+|delirium|mind's eye|in (?:\S+ )?(?:mind|head|thoughts|sleep|fever)\b|"
@@ -42,32 +42,32 @@ _CHINESE_PAST = (
     r"信[中里上]|日记|照片|画像|录[音像]|魂|鬼|显圣|显灵|仿佛|好像|似乎|如果|要是|假如|原来|先是|[昔初]，"
 )
 
-_BEFORE_THE_VERB = re.compile(
+_BEFORE_THE_VERB = Pattern(
     rf"\b(?:{_EARLIER}|(?:{_HABIT}|{_IN_THE_MIND}|{_UNEARTHLY}|{_HEAVEN}|{_SUPPOSED})\b)|{_RECORDED}|{_CHINESE_PAST}"
 )
-_AFTER_THE_VERB = re.compile(
+_AFTER_THE_VERB = Pattern(
     rf"\b(?:{_EARLIER}|{_HEAVEN}|once(?<!at once)[,.]|(?:in|through) (?:\S+ ){{1,2}}(?:dreams?|nightmares?|memory|mind|"
     rf"head|thoughts|sleep|vision|imagination)\b|(?:as|like) an? (?:{_UNEARTHLY})|in spirit|only a dream)|{_RECORDED}"
     r"|梦[中里]|生前|照片"
 )
-_OWN_CLAUSE = re.compile(
-    r"[^;\"]*?(?= (?:and|but|that|which|who|as if|as though|as (?:s?he|if)|about|of how) |[;\"]|$)"
+_OWN_CLAUSE = Pattern(r"[^;\"]*?(?= (?:and|but|that|which|who|as if|as though|as (?:s?he|if)|about|of how) |[;\"]|$)")
+_AFTERTHOUGHT = Pattern(r"\bor so\b|, (?:\S+ ){1,2}(?:remembered|recalled|imagined|dream(?:ed|t))\b|\?\W*$")
+_LOOKS_BACK = Pattern(
+    r"(?<!hardly )(?<!scarcely )\b(?:had|'d|would)\b(?! (?:no|an?|just|hardly|scarcely|barely|not)\b)[^;\"]*\b(?:when|as|while|until|till|whenever) [^,;\"]*$"
 )
-_AFTERTHOUGHT = re.compile(r"\bor so\b|, (?:\S+ ){1,2}(?:remembered|recalled|imagined|dream(?:ed|t))\b|\?\W*$")
-_LOOKS_BACK = re.compile(r"\b(?:had|'d|would)\b(?! no\b| an? )[^;\"]*\b(?:when|as|while|until|till|whenever) [^,;\"]*$")
 
-_COLOURS_THE_PARAGRAPH = re.compile(
+_COLOURS_THE_PARAGRAPH = Pattern(
     rf"(?:^|[.!?] )(?:\w+,? ){{0,4}}(?:{_EARLIER})|(?:^|[.!?] )once(?:,| upon)"
     r"|\b(?:remember(?:ed|s|ing)|recall(?:ed|s|ing)|recollected)(?! to\b| (?:his|her|my) manners| (?:him|her|my)self)"
     r"|\b(?:memor(?:y|ies)|dream(?:s|t|ed)?|nightmare|imagined|pictured|vision|ghost|apparition|spect(?:re|er)|"
     r"photograph|recording|footage|(?:thought|mind|thoughts) (?:\w+ )?back|could (?:still|almost) (?:see|hear))\b"
     r"|想起|记得|回忆|回想|梦|生前|当年|那年|那时|从前|年前|小时候|信[中里上]|日记|录[音像]|魂|显圣"
 )
-_OPENS_EARLIER_TIME = re.compile(
+_OPENS_EARLIER_TIME = Pattern(
     rf"(?:(?:it|that|this) (?:was|had been|happened) )?(?:[\w-]+,? ){{0,5}}(?:{_EARLIER})"
     r"|[^。]{0,8}(?:[年月天]前|当年|那年|那时候?|从前|小时候|生前)"
 )
-_OPENS_REVERIE = re.compile(
+_OPENS_REVERIE = Pattern(
     r"\b(?:(?:remember(?:ed|s)|recall(?:ed|s)|thought of) (?:\w+ ){1,3}(?:day|night|morning|evening|afternoon|time|"
     r"summer|winter|spring|autumn|year)\b|(?:mind|thoughts?|memory) (?:\w+ ){0,3}back\b|(?:took|carried) \w+ back to|"
     r"memory (?:came|rose|returned|surfaced|took)|(?:was|were) (?:\w+een|six|seven|eight|nine|ten|twelve|a \w+) again|"
@@ -76,14 +76,14 @@ _OPENS_REVERIE = re.compile(
     r"pressed play|(?:letter|diary|journal|entry|manuscript) (?:ran|read|began)\b)"
     r"|梦见|梦[中里]|做了?一?个梦|回忆起|回想起|想起了?那|思绪|[阴鬼英]魂|显圣"
 )
-_OPENS_TALE = re.compile(
+_OPENS_TALE = Pattern(
     r"\b(?:(?:this|here) (?:is|was) (?:the|his|her|my) (?:\w+ )?(?:story|tale|account|history)|(?:this|here) is (?:what|how) "
     r"(?:it )?happened|(?:began|told|related|continued|resumed) (?:\w+ )?(?:the|his|her|my|this) (?:\w+ )?(?:story|tale|"
     r"narrative|history)(?: thus| as follows|:|\.$| from the)|in (?:his|her) own words|(?:must|let us|to) (?:now )?"
     r"(?:go|turn) back (?:\w+ ){0,3}(?:years|time|beginning|days)|(?:story|tale|narrative) (?:\w+ ){0,3}as follows)"
     r"|事情是这样的|讲起了?[^。]{0,8}(?:往事|故事)"
 )
-_RETURNS = re.compile(
+_RETURNS = Pattern(
     r"(?:^|[.!?] )(?:but |and )?(?:now\b(?! and)|today|tonight|these days|that (?:was|had been) (?:\w+ ){1,3}ago)"
     r"|\b(?:a?woke|wakes|awakened|opened (?:her|his|my) eyes|the present\b|(?:memory|dream|vision|ghost) (?:\w+ )?"
     r"(?:faded|ended|passed|broke|vanished|dissolved)|(?:shook|pushed|put) (?:off |away |aside )?the (?:memory|thought)|"
@@ -91,16 +91,17 @@ _RETURNS = re.compile(
     r"her|my) (?:story|tale|narrative)|(?:story|tale|narrative) (?:was (?:over|done)|ended)|years later)"
     r"|醒[来了]|惊醒|惊觉|如今|现在|回过神|讲完"
 )
-_NEXT_DAY = re.compile(
+_NEXT_DAY = Pattern(
     r"\W*(?:(?:the )?(?:next|following) (?:morning|day)|in the morning|at (?:dawn|breakfast)|第二天|次日)"
 )
+_VERSE = Pattern(r"(?:(?:^|[，。；！？：])(?:\w{7}|\w{5})(?=[，。；！？])){4}|(?:后人|史官|有诗)[^。]{0,14}[曰云]")
 _EDGE = 200
 """A frame opens in the first or the last characters of a paragraph."""
 _LAPSE = 4
 """A frame that opens in mid-scene has lapsed once this many paragraphs pass without the person."""
 
-_PRESENT_TENSE = re.compile(r" (?:is|says|has|are|does|looks|asks|goes|takes|turns) ")
-_PAST_TENSE = re.compile(r" (?:was|said|had|were|did|looked|asked|went|took|turned) ")
+_PRESENT_TENSE = Pattern(r" (?:is|says|has|are|does|looks|asks|goes|takes|turns) ")
+_PAST_TENSE = Pattern(r" (?:was|said|had|were|did|looked|asked|went|took|turned) ")
 
 
 def sentence_is_framed(lead: str, rest: str, tail: str) -> bool:
@@ -117,7 +118,7 @@ def sentence_is_framed(lead: str, rest: str, tail: str) -> bool:
 
 def paragraph_is_framed(passage: Passage, start: int, words: Iterable[str]) -> bool:
     """Whether what comes before `start` has left the present. `words` are those that name the person concerned."""
-    if passage.scene.flashback:
+    if passage.scene.flashback or _is_verse(passage.narrated, start):
         return True
     opening = next(begin for begin, end in passage.spans if end > start)
     before = plain(passage.narrated[:opening])
@@ -132,6 +133,11 @@ def told_in_present_tense(text: str) -> bool:
     """In such a scene, the past tense is what came before."""
     narrated = " ".join(map(narration, text[:3_000].split("\n\n")))
     return len(_PRESENT_TENSE.findall(narrated)) > 2 * len(_PAST_TENSE.findall(narrated)) + 2
+
+
+def _is_verse(text: str, start: int) -> bool:
+    """Chinese novels praise their dead in poems, set in the run of the prose."""
+    return not text[start].isascii() and bool(_VERSE.search(text[max(0, start - 32) : start + 32]))
 
 
 def _inside_frame(scene: Scene, index: int, words: tuple[str, ...]) -> bool:

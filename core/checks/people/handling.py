@@ -5,6 +5,7 @@ import re
 from core.checks.people.deeds import SPEAKING, find_deed
 from core.checks.people.frames import sentence_is_framed
 from core.checks.people.passages import sides
+from core.checks.people.patterns import Pattern
 from core.checks.people.verbs import inflected, is_past, is_present
 
 _HANDS_OFF = SPEAKING | inflected(
@@ -15,26 +16,25 @@ _HANDS_OFF = SPEAKING | inflected(
 )
 _CARRIED = r"(?:hands?|fists?|fingers|grip|palm|pocket|belt|hip|side|neck|throat|wrist|finger|arm|shoulder|lap|bag)"
 _OWN = r"(?:(?:the|Ⓢ's|his|her|my|that) )?(?:(?:old|trusty|own|little|heavy|beloved|precious) )?"
-_OBJECT = re.compile(
+_OBJECT = Pattern(
     rf"(?P<way>[^;]*?)(?:(?P<verb>[a-z]+) (?:(?:out|up|down|on|off|open|forth|over|at|through|into|from) )?){_OWN}Ⓞ"
     r"(?!'s)"
 )
-_KEPT_APART = re.compile(
+_KEPT_APART = Pattern(
     r"\b(?:not|never|no|without|had|would|could|might|if|that|which|how|where|whether|who|wish\w*|while|as|"
     r"th(?:ought|inking)|remember\w*|recall\w*|imagin\w+|miss\w+|(?:want|long|hop|tri|mean|us)\w* to)\b|n't|Ⓧ(?!'s)"
     r" (?!and\b|with\b|$)"
 )
-_GONE = re.compile(
-    r"\b(?:gone|missing|empty|no longer|not there|nothing|in vain|had (?:lost|given|sold))\b|wasn't there"
-)
-_ON_THEM = re.compile(
+_GONE = Pattern(r"\b(?:gone|missing|empty|no longer|not there|nothing|in vain|had (?:lost|given|sold))\b|wasn't there")
+_ON_THEM = Pattern(
     rf"(?:^|[,;] |\b(?:with|and) ){_OWN}Ⓞ (?!had\b|would\b)(?:(?!not\b|no\b|never\b|once\b|from\b)[a-z]+ ){{0,3}}"
     rf"(?:in|at|on|around|round|under|against) Ⓢ's {_CARRIED}\b"
     rf"|^(?:using|holding|clutching|gripping|wielding|wearing|carrying|armed with|drawing|raising) {_OWN}Ⓞ[^,]*, Ⓢ "
+    rf"|^with {_OWN}Ⓞ (?:\w+ )?(?:in|at|on|under) (?:his|her|Ⓢ's) {_CARRIED}, Ⓢ "
     r"|Ⓢ(?:(?![没不想记忆梦曾Ⓧ])[^。；]){0,14}?(?:(?:用|[拿掏取抽拔摸]出|[举端]起|[握拿戴提挥带佩]着|戴上|握紧|挥动|挥舞)了?"
     r"[^，。Ⓧ另新]{0,4}Ⓞ|[把将][^，。Ⓧ]{0,3}Ⓞ[^，。]{0,3}[插举握放戴])"
 )
-_COMES_BY = re.compile(
+_COMES_BY = Pattern(
     r"\b(?:g[aio]ve|gives|given|hand\w+|brought|got|gets|took|takes|won|bought|stole|snatched|passed|sent|had|tossed|pressed)"
     r" (?:\S+ ){0,4}back\b(?! (?:in|into|on|out)\b)|\b(?:return|recover|retriev|reclaim|regain|redeem|borrow|restor)\w* (?:\S+ ){0,3}(?:Ⓞ|it\b)"
     r"|\b(?:found|finds|fished|dug up|bought|stole|won|received|accepted|lent|lends) (?:\S+ ){0,2}(?:Ⓞ|it\b)"
@@ -42,7 +42,7 @@ _COMES_BY = re.compile(
     r"|Ⓞ (?:\S+ ){0,3}(?:returned|restored|recovered|found|turned up|back in Ⓢ's)|Ⓞ (?:\S+ ){0,2}into Ⓢ's hand"
     r"|还给|归还|[找拿夺取要赎捡买偷]回|找到|借|接过|[交递]给了?Ⓢ"
 )
-_DENIED = re.compile(
+_DENIED = Pattern(
     r"\b(?:not|never|if|wish\w*|hop\w+|would|could|might|refused|to)\b(?: \S+){0,3} $|n't (?:\S+ )?$|[没不想要]\w{0,3}$"
 )
 
@@ -61,7 +61,8 @@ def comes_by(masked: str) -> bool:
 
 
 def _handles(lead: str, tail: str) -> bool:
-    deed = find_deed(lead, tail)
+    # "Used" is no deed in "used to", but it is one here.
+    deed = find_deed(lead, re.sub(r"^ use[ds] (?!to\b)", " handled ", tail))
     if not deed or sentence_is_framed(lead, deed.rest, tail):
         return False
     found = _OBJECT.match(deed.rest if "Ⓞ" in deed.rest else tail)

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from core.checks.people.patterns import Pattern
 from core.checks.reading import Reading
 from core.knowledge.names import Names
 from core.knowledge.naming import parse_name, short_forms
@@ -18,7 +19,7 @@ from core.text.mentions import Mention
 from core.text.speech import narration
 from core.text.words import fold
 
-_BLANKED_SPEECH = re.compile(r'" +"')
+_BLANKED_SPEECH = Pattern(r'" +"')
 _NEVER = Location(*END, 0)
 _REACH = 400
 """Characters on each side of a name that can bear on it."""

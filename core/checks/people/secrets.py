@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from core.checks.people.deeds import SPEAKING, find_deed
 from core.checks.people.passages import Passage, passages, plain, search_words, sides
+from core.checks.people.patterns import Pattern
 from core.checks.people.standing import place_of, quote_of, severity_of, source_of
 from core.checks.reading import Reading
 from core.knowledge.names import Names
@@ -15,36 +16,36 @@ from core.story.facts import Entity, Fact
 from core.story.findings import Finding
 from core.story.position import START, Location
 
-_NEWS = re.compile(
+_NEWS = Pattern(
     r"\b(?:learn(?:ed|t|s|ing)?|f(?:ound|inds?|inding) out|first|only (?:now|then)|until|never (?:heard|known)|"
     r"news to|reveal\w+|confess\w+|confided|disclosed|let \w+ (?:in on|into)|bec[ao]me aware|came to know)\b"
     r"|得知|才知道|第一次|获悉|方知"
 )
-_TOLD = re.compile(
+_TOLD = Pattern(
     r"\b(?:told|tells|heard|hears|overheard|read|discover\w+|informed|explained|reali[sz]ed)\b|告诉|发现|听说"
 )
-_OLD_NEWS = re.compile(
-    r"\b(?:already|again|more|ago|long (?:since|known)|had (?:\w+ )?(?:learn|found|heard|been told|told))|早就|早已"
+_OLD_NEWS = Pattern(
+    r"\b(?:already|again|more|ago|long (?:since|known)|had (?!never)(?:\w+ )?(?:learn|found|heard|been told|told))|早就|早已"
 )
-_IGNORANT = re.compile(
+_IGNORANT = Pattern(
     r"\b(?:nothing|never|not|no (?:idea|notion|inkling|knowledge|word)|unaware|ignoran\w+|oblivious|little did|"
     r"unknow\w+|unsuspect\w+|without|would|yet to|if)\b|n't|^had Ⓢ|不知|没听|从未|一无所知|毫不"
 )
-_ASKS_WHAT = re.compile(
-    r"\b(?:what(?:'s| is| was| are| on earth is)?|which|is there|was there) (?:\w+ ){0,2}Ⓞ|^\W*(?:the |an? )?Ⓞ\?"
+_ASKS_WHAT = Pattern(
+    r"\b(?:what(?! of| about)(?:'s| is| was| are| on earth is)?|which|is there|was there) (?:\w+ ){0,2}Ⓞ|^\W*(?:the |an? )?Ⓞ\?"
     r"|\b(?:never heard|(?:know|knew|heard) nothing|(?:not|n't) (?:know|heard)|no idea)\b|\b(?:an?|any|some|no) Ⓞ"
     r"|什么|不知道|没听"
 )
-_DWELLS_ON = re.compile(
+_DWELLS_ON = Pattern(
     r"(?:(?!Ⓧ (?:\w+ed|was|had|spoke|told|began)\b)[^;\"])*?\b(?:about|of|over|upon|mentioned|described|explained|revealed|"
     r"discussed|reported|betrayed|remembered|recalled|knew|used|exploited|(?:straight|directly) (?:to|for)) (?:the )?Ⓞ"
 )
-_KNOWING_VERB = re.compile(
+_KNOWING_VERB = Pattern(
     r"\b(?:t[eo]l[dl]|sp(?:oke|eak)|talk|th(?:ought|ink)|wr[oi]te|warn|mention|descri|explain|reveal|discuss|report|"
     r"betray|remember|recall|kn[eo]w|use[ds]|exploit|straight|directly|brood|ponder|worr|boast|whisper|remind|ask|"
     r"question|inform|confront|accus|hint|jok|mus|reflect|complain|gossip|fret|threaten|blackmail|taunt)"
 )
-_KNOWS = re.compile(
+_KNOWS = Pattern(
     r"\b(?:knowing|mindful|aware) (?:all )?(?:of|about) (?:the )?Ⓞ[^,]*, Ⓢ |Ⓢ (?:already )?(?:knew|knows) (?:all )?(?:of|about) (?:the )?Ⓞ"
     r"|Ⓢ[^，。]{0,8}(?:[说提谈讲想]起|[提谈说想]到)了?[^，。]{0,4}Ⓞ|Ⓢ[把将]Ⓞ[^，。]{0,4}告诉"
 )
@@ -100,7 +101,7 @@ def _use(sentences: Sequence[Sentence], person: Entity, thing: Entity, names: Na
     narrated = [sentence.masked(names, person, thing, speech=False, guess=False) for sentence in sentences]
     for sentence, told in zip(sentences, narrated, strict=True):
         if "Ⓞ" in told:
-            if not _IGNORANT.search(told) and _dwells_on(told):
+            if not _IGNORANT.search(told, 0, told.index("Ⓞ")) and _dwells_on(told):
                 return sentence.text
         elif "Ⓞ" in (said := sentence.masked(names, person, thing, speech=True, guess=False)):
             if not _ASKS_WHAT.search(said) and _is_speaker(narrated):

@@ -1,11 +1,11 @@
 """Two people stay related in one way, and whoever has a brother is no only child."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 
 from core.checks.people.frames import sentence_is_framed
 from core.checks.people.passages import namings, passages, plain, search_words, watch
+from core.checks.people.patterns import Pattern
 from core.checks.people.standing import place_of, quote_of, source_of
 from core.checks.people.verbs import words
 from core.checks.reading import Reading
@@ -14,27 +14,27 @@ from core.story.facts import Entity, Fact
 from core.story.findings import Finding
 
 _PARENT, _SIBLING, _SPOUSE = "PARENT_OF", "SIBLING_OF", "MARRIED_TO"
-_NOT_BY_BLOOD = re.compile(
+_NOT_BY_BLOOD = Pattern(
     r"\b(?:step|foster|adopt|god(?:father|mother|son|daughter)|in-law|sworn|real|true|truth|in fact|really|like an?\b|"
     r"former|first (?:wife|husband)|second|late\b|widow|divorc|once|had been)|[继养义干]|亲生|其实|原来|前[妻夫]"
 )
-_WEDDING = re.compile(r"(?<!was )(?<!is )\b(?:married|marries|wed|wedding|became)\b|[娶嫁]|结婚|成亲")
-_ROLES = {"father": re.compile(r"\bfather\b|父|爸|爹"), "mother": re.compile(r"\bmother\b|母|妈|娘")}
+_WEDDING = Pattern(r"(?<!was )(?<!is )\b(?:married|marries|wed|wedding|became)\b|[娶嫁]|结婚|成亲")
+_ROLES = {"father": Pattern(r"\bfather\b|父|爸|爹"), "mother": Pattern(r"\bmother\b|母|妈|娘")}
 _DENIALS = {
-    _SIBLING: re.compile(
+    _SIBLING: Pattern(
         r" (?:(?:was|is) an only child|(?:had|has) (?:never had|no) (?:any )?(?:siblings|brothers? n?or sisters?|sisters? n?or brothers?))"
         r"|, an only child|是独生|没有兄弟姐妹"
     ),
-    _PARENT: re.compile(
+    _PARENT: Pattern(
         r" (?:(?:was|is) childless|(?:had|has) never had (?:any |a )?child(?:ren)?\b|(?:had|has) no children\b)|无儿无女"
     ),
-    _SPOUSE: re.compile(
+    _SPOUSE: Pattern(
         r" (?:(?:had|has) never (?:been )?married(?=[,.;])|(?:was|is) (?:a bachelor|a spinster|unmarried))|从未[结成][婚亲]"
     ),
 }
 _OTHER_KIN = r"(?:cousin|uncle|aunt|nephew|niece|grand(?:father|mother|son|daughter))"
-_LEADS_AS_KIN = re.compile(rf"Ⓧ's {_OTHER_KIN},? $")
-_FOLLOWS_AS_KIN = re.compile(rf"(?:,| was| is) (?:Ⓧ's {_OTHER_KIN}\b(?!')|(?:the|an?) {_OTHER_KIN} of Ⓧ(?!'))")
+_LEADS_AS_KIN = Pattern(rf"Ⓧ's {_OTHER_KIN},? $")
+_FOLLOWS_AS_KIN = Pattern(rf"(?:,| was| is) (?:Ⓧ's {_OTHER_KIN}\b(?!')|(?:the|an?) {_OTHER_KIN} of Ⓧ(?!'))")
 _CUES = words(
     "child siblings brother married bachelor spinster cousin uncle aunt nephew niece grand 独生 没有兄弟 无儿 从未"
 )

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from core.checks.people.passages import namings, passages, plain, search_words
+from core.checks.people.patterns import Pattern
 from core.checks.people.standing import place_of, quote_of, severity_of, source_of
 from core.checks.reading import Reading
 from core.knowledge.values import COLOUR, normalise
@@ -18,25 +19,25 @@ _ALIKE = {
     _EYES: ({"dark", "brown", "black"}, {"grey", "silver"}, {"hazel", "brown"}, {"hazel", "amber"}, {"amber", "gold"}),
     _HAIR: ({"dark", "brown"}, {"dark", "black"}, _AGED, {"amber", "blond"}, {"amber", "red"}),
 }
-_COLOUR_WORD = re.compile(rf"(?<![a-z]){COLOUR}(?![a-z])")
+_COLOUR_WORD = Pattern(rf"(?<![a-z]){COLOUR}(?![a-z])")
 _ALTERED = {
-    _EYES: re.compile(
+    _EYES: Pattern(
         r"\b(?:lens(?:es)?|contacts|glamour|disguis\w+|eyes (?:had )?(?:turned|changed|became|glowed|flashed))\b|美瞳|易容|变成"
     ),
-    _HAIR: re.compile(
+    _HAIR: Pattern(
         r"\b(?:dye[ds]?|dyeing|bleach\w*|henna\w*|peroxide|wig|tinted|powdered|disguis\w+|"
         r"hair (?:had |was )?(?:turned|gone|darkened|faded|changed|now))\b|染|假发|易容|变成"
     ),
 }
-_PASSING = re.compile(
+_PASSING = Pattern(
     r"\b(?:in the \w*(?:light|sun|dark|gloom|glow|dusk)|with (?:dust|soot|snow|flour|ash|blood|rain|weeping|crying|tears))\b"
 )
-_YOUTH = re.compile(r"\b(?:as a (?:child|boy|girl|baby)|in \w+ youth|had once|once been|used to)\b|小时候|年轻时")
-_AGEING = re.compile(
+_YOUTH = Pattern(r"\b(?:as a (?:child|boy|girl|baby)|in \w+ youth|had once|once been|used to)\b|小时候|年轻时")
+_AGEING = Pattern(
     r"\b(?:now|age[d]?|old|older|years|grief|decades|winters|turn\w+|gone|going|gr[ae]y(?:ing|ed)|whitened|streak\w*|"
     r"temples|already|overnight)\b|[年老已渐]|如今|花白"
 )
-_TIME_PASSES = re.compile(
+_TIME_PASSES = Pattern(
     r"(?:years|decades|winters) (?:later|after|passed|went by|had (?:passed|gone))|年[之以]?后|年过去"
 )
 

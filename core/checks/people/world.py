@@ -6,30 +6,31 @@ from collections.abc import Iterator
 from core.checks.people.deeds import find_deed
 from core.checks.people.frames import paragraph_is_framed, sentence_is_framed
 from core.checks.people.passages import Passage, passages, plain, sides
+from core.checks.people.patterns import Pattern
 from core.checks.people.verbs import is_past, is_present, words
 from core.checks.people.world_rules import Ban, bans
 from core.checks.reading import Reading
 from core.story.findings import Finding
 from core.story.position import START, Location
 
-_NOT_THERE = re.compile(
+_NOT_THERE = Pattern(
     r"\b(?:no|not|never|nor|neither|none|nobody|nothing|without|like|than|would|could|might|what|any|legends?|myths?|"
     r"tales?|stor(?:y|ies)|books?|songs?|word|believ\w+|heard of|(?:spoke|talked|read|told \w+|asked) (?:of|about)|"
     r"carv\w+|paint\w+|embroider\w+|statues?|drawing|pictures?|shape[ds]?|toy|wooden|stone|paper|sign|last of|long\w* for)\b"
     r"[^;]*$|\bas (?:\w+ as )?(?:an? |the )?(?:\w+ )?$|n't|[没不无像似如][^，。]*$|传说|故事|[画雕绣]"
 )
-_NO_MORE = re.compile(
+_NO_MORE = Pattern(
     r"\b(?:exist\w*|extinct|myths?|legends?|died out|invented|(?:was|were) (?:long )?gone|carved|painted)\b|不存在|传说"
 )
 _FOLLOWS_A_NOUN = words(
     """and or but that which who with in on at to from of into onto over under by for through across against behind up
     down out off away was were is are had has he she they i it as when while again aside back high twice once all"""
 )
-_FIGURATIVE = re.compile(
+_FIGURATIVE = Pattern(
     r"(?:flew|flies|flying) (?:into an? |at |to |open|(?:up|down) ?(?:the )?(?:stairs|steps|hall|corridor|street|road|path)|"
     r"from the room|out of the (?:room|house)|(?:the|an?|his|her) (?:kite|flag|plane|hawk|falcon))|(?:lay|lies|lying) |lied (?:down|awake)"
 )
-_PRONOUN = re.compile(r"\b(?:s?he|they|i|we|the (?:\w+ )?(?:man|woman|boy|girl|child|stranger))\b")
+_PRONOUN = Pattern(r"\b(?:s?he|they|i|we|the (?:\w+ )?(?:man|woman|boy|girl|child|stranger))\b")
 
 
 def broken_rules(reading: Reading) -> Iterator[Finding]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from core.checks.people.passages import plain
+from core.checks.people.patterns import Pattern
 from core.checks.people.verbs import forms, words
 from core.text.layout import sentences
 
@@ -26,7 +27,7 @@ _THINGS = r"(?P<things>[a-z-]+(?:(?:,| or| and| nor|, or|, and)? (?:no )?[a-z-]+
 _WHERE = r"(?: (?:left|at all|here|anywhere|any ?more|yet|of any kind|whatsoever))*(?: (?:in|on|aboard|within) (?P<where>[\w' -]+))?"
 _NOBODY = r"(?:nobody|no[ -]one|no (?:human|person|man|mortal)(?: being)?)"
 _ABSENT = tuple(
-    re.compile(rf"{pattern}{_WHERE}")
+    Pattern(rf"{pattern}{_WHERE}")
     for pattern in (
         rf"(?:in [\w' -]+, )?(?:there (?:are|is|were|was)|(?:this|the) \w+ (?:has|knows)) no (?:such things? as (?:an? )?)?{_THINGS}",
         rf"no {_THINGS}(?: (?:exists?|lives?|remains?|survives?|(?:are|is) left|(?:has|have) been invented))?",
@@ -37,20 +38,20 @@ _ABSENT = tuple(
     )
 )
 _IMPOSSIBLE = tuple(
-    re.compile(rf"{pattern} (?P<verb>[a-z]+)(?: (?P<things>(?:the |an? )?[a-z]+(?: the dead)?))??{_WHERE}")
+    Pattern(rf"{pattern} (?P<verb>[a-z]+)(?: (?P<things>(?:the |an? )?[a-z]+(?: the dead)?))??{_WHERE}")
     for pattern in (
         rf"{_NOBODY}(?: here| in (?:this|the) \w+)? (?:can|could|is able to|knows how to)(?: ever)?",
         r"(?:people|humans|men|mortals) (?:cannot|can't|can not|can never|are unable to)",
         r"it is impossible to",
     )
 )
-_NEVER = re.compile(rf"it (?:never|does not|doesn't) (?P<verb>rain|snow)s?{_WHERE}")
-_CHINESE = re.compile(
+_NEVER = Pattern(rf"it (?:never|does not|doesn't) (?P<verb>rain|snow)s?{_WHERE}")
+_CHINESE = Pattern(
     r"(?:[^，]{0,6}(?:世界|世上|世间|这里|天下)[上里中]?)?(?:(?:没有人|无人|没人|谁都不|谁也不)(?:能够?|会|可以)(?P<verb>\w{1,4})"
     r"|(?:没有|不存在)(?P<things>\w{1,4})|(?P<thing>\w{1,4}?)并?不存在)"
 )
-_EXCEPTION = re.compile(r"\b(?:except|unless|without|but|only|save|apart from|other than|until)\b|除")
-_EVERYWHERE = re.compile(
+_EXCEPTION = Pattern(r"\b(?:except|unless|without|but|only|save|apart from|other than|until)\b|除")
+_EVERYWHERE = Pattern(
     r"(?:this|the|our) (?:whole |entire )?(?:world|land|country|realm|kingdom|story|setting|universe|age|era)|earth"
 )
 _NO_THINGS = words("one body other more longer way exception coincidence rule secret second")
@@ -87,7 +88,7 @@ def bans(rule: str) -> Iterator[Ban]:
                 yield Ban(rule, named, False, where=_where(found))
 
 
-def _first(patterns: tuple[re.Pattern[str], ...], clause: str) -> re.Match[str] | None:
+def _first(patterns: tuple[Pattern, ...], clause: str) -> re.Match[str] | None:
     return next(filter(None, (pattern.fullmatch(clause) for pattern in patterns)), None)
 
 
