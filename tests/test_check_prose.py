@@ -73,6 +73,10 @@ class TestPointOfView:
         assert places(voice, FIRST, THIRD, FIRST, THIRD, FIRST) == []
         assert places(voice, THIRD, f"My name is Ann Roe, and this is my account.|{FIRST}", THIRD) == []
 
+    def test_a_slip_is_found_where_narrators_alternate(self):
+        mixed = f"{THIRD}|{THIRD}|{THIRD}|{FIRST}|{THIRD}"
+        assert places(voice, FIRST, THIRD, FIRST, THIRD, mixed) == [("warning", 5, 7)]
+
     def test_a_narrator_may_describe_another(self):
         other = "The cook was a silent woman. She had buried her husband, and she kept his pipe on her shelf."
         assert places(voice, f"{FIRST}|{other}|{other}|{FIRST}") == []

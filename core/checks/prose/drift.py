@@ -13,6 +13,8 @@ from core.story.chapter import Scene
 _BY_DESIGN = 0.2
 """A manner that keeps returning, and takes this share of the scenes, is the author's choice."""
 
+_OUTWEIGHS = 3
+
 
 @dataclass(frozen=True)
 class Told:
@@ -84,7 +86,15 @@ def _norms(scenes: Sequence[Told], manners: Sequence[str | None]) -> list[str | 
         if manner:
             by_viewpoint[told.viewpoint].append(manner)
     usual = {viewpoint: _usual(own) for viewpoint, own in by_viewpoint.items()}
-    return [usual.get(told.viewpoint) or manner for told, manner in zip(scenes, manners, strict=True)]
+    used = set(filter(None, manners))
+    pairs = zip(scenes, manners, strict=True)
+    return [usual.get(told.viewpoint) or manner or _prevailing(told, used) for told, manner in pairs]
+
+
+def _prevailing(told: Told, manners: set[str]) -> str | None:
+    """Where a book alternates, a scene that mixes two manners is held to the one that far outweighs the other."""
+    signs = sorted((sum(getattr(each, manner) for each in told.passages), manner) for manner in manners)
+    return signs[1][1] if len(signs) == 2 and signs[1][0] > _OUTWEIGHS * signs[0][0] else None
 
 
 def _usual(manners: list[str]) -> str | None:

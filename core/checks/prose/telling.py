@@ -56,7 +56,7 @@ def shown(paragraphs: Sequence[str]) -> set[int]:
     ):
         found.clear()
     for index, paragraph in enumerate(paragraphs):
-        if index and leads_in(paragraphs[index - 1]):
+        if (index and leads_in(paragraphs[index - 1])) or _POSTSCRIPT.match(paragraph):
             found.add(index)
         if _SALUTATION.match(paragraph) and paragraph[0] not in "\"'“‘":
             end = index + _letter_length(paragraphs[index + 1 : index + _LONGEST_LETTER])
