@@ -5,13 +5,11 @@ from dataclasses import replace
 import pytest
 
 from core.checks import character_state, possession, setting
-from core.checks.people.descriptions import against_lore, against_sheets
-from core.checks.reading import Reading
+from core.checks.reading import Description, Reading
 from core.knowledge.names import Names
 from core.story.chapter import Chapter, Scene
 from core.story.facts import Entity, Fact
-from core.story.lore import PublicLore
-from core.story.plan import Bible, Character, SceneCard
+from core.story.plan import Bible, SceneCard
 from core.story.position import Position
 from tests.support.novelist import scene
 
@@ -25,7 +23,7 @@ def fact(subject, relation, other, authority="approved"):
     return Fact("", subject, relation, target, value, Position(0, 0), authority)
 
 
-def read(*chapters, rules=(), flashbacks=()):
+def read(*chapters, rules=(), flashbacks=(), described=()):
     """A chapter is a text in which ¶ parts paragraphs, or a text and the facts that its first paragraph states."""
     written, facts = [], []
     for number, given in enumerate(chapters, 1):
@@ -35,7 +33,7 @@ def read(*chapters, rules=(), flashbacks=()):
         for each in stated:
             quoted = {} if each.authority == "author" else {"paragraph": 1, "quote": text.split(" ¶ ")[0]}
             facts.append(replace(each, position=Position(number, 1), flashback=card.flashback, **quoted))
-    return Reading(written, Bible(world_rules=rules), NAMES.extended(facts), facts)
+    return Reading(written, Bible(world_rules=rules), NAMES.extended(facts), facts, descriptions=described)
 
 
 def found(*chapters, **options):
@@ -98,6 +96,7 @@ ERROR = ("character_state", "error")
     次日，李明引兵出城。
     忽见李明拍马而来。
     李明曰：“不可。”
+    With the lamp in his hand, Tom went down.
     第二天一早李明就去了码头。
     """),
 )
@@ -156,6 +155,7 @@ def test_the_dead_do_not_act(paragraph):
     李明生前常说这句话。
     李明的儿子走了进来。
     李明躺在棺材里。
+    后人有诗赞曰：李明六出祁山前，愿以只手将天补。
     她梦见了江边。李明笑着招手。
     李明说过的话，她都记得。
     原来李明并没有死。 ¶ 李明推开门。
@@ -261,6 +261,7 @@ LOST = ("Mara lost the brass key.", fact(MARA, "LOST", KEY))
         ("Mara unlocked the gate with the brass key.", True),
         ("Mara reached the gate. She turned the key in the lock.", True),
         ("Mara knelt, fitting the brass key to the lock.", True),
+        ("With the brass key in her hand, Mara went down.", True),
         ("The brass key was cold in Mara's hand.", True),
         ("Mara missed the brass key.", False),
         ("Mara thought of the brass key.", False),
@@ -344,8 +345,11 @@ def test_the_canon_is_not_contradicted(canon, later, clash):
     [("A pilot with green eyes.", 1), ("Tall. Eyes: green.", 1), ("Gray-eyed.", 0), ("Loves a green-eyed man.", 0)],
 )
 def test_a_character_sheet_is_not_contradicted(description, clashes):
-    reading = read(("Mara had grey eyes.", fact(MARA, "eye_colour", "grey")))
-    assert len(list(against_sheets(reading, [Character(name="Mara Voss", description=description)]))) == clashes
+    grey = ("Mara had grey eyes.", fact(MARA, "eye_colour", "grey"))
+    assert (
+        found(grey, described=[Description(MARA, description, "their sheet")])
+        == [("setting", "warning", 1, 1)] * clashes
+    )
 
 
 @pytest.mark.parametrize(
@@ -358,5 +362,5 @@ def test_a_character_sheet_is_not_contradicted(description, clashes):
     ],
 )
 def test_lore_is_not_contradicted(text, clashes):
-    entry = PublicLore("e1", "Item", "sea chest", "An heirloom. It is grey.", 5, False)
-    assert len(list(against_lore(read(text), [entry]))) == clashes
+    entry = Description(Entity("Item", "sea chest"), "An heirloom. It is grey.", "the lorebook")
+    assert found(text, described=[entry]) == [("setting", "warning", 1, 1)] * clashes

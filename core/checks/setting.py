@@ -1,8 +1,9 @@
-"""The text agrees with the bible's world rules, and with the canon's kinship, trades and author's facts."""
+"""The text agrees with the world rules, the sheets and the lore, and with the canon on kinship and trades."""
 
 from collections.abc import Iterator
 
 from core.checks.people.callings import unexplained_changes
+from core.checks.people.descriptions import contradicted_descriptions
 from core.checks.people.ties import contradicted_ties
 from core.checks.people.world import broken_rules
 from core.checks.reading import Reading
@@ -11,5 +12,6 @@ from core.story.findings import Finding
 
 def check(reading: Reading) -> Iterator[Finding]:
     yield from broken_rules(reading)
+    yield from contradicted_descriptions(reading)
     yield from contradicted_ties(reading)
     yield from unexplained_changes(reading)

@@ -21,7 +21,8 @@ _FIELDS = tuple(
             "doctor physician surgeon medic healer apothecary 大夫 医生 郎中",
             "apothecary chemist pharmacist",
             "lawyer attorney solicitor barrister notary judge magistrate",
-            "sailor seaman mariner pilot captain navigator mate ferryman boatman fisherman admiral cook pirate 船夫 船长 渔夫",
+            "sailor seaman mariner pilot captain navigator mate ferryman boatman fisherman admiral cook"
+            " pirate 船夫 船长 渔夫",
             "soldier officer captain colonel major general lieutenant sergeant guard knight mercenary scout 士兵 将军",
             "policeman policewoman constable detective inspector sergeant officer sheriff marshal 警察 捕快 侦探",
             "priest clergyman vicar rector parson curate minister chaplain bishop monk",
@@ -46,7 +47,8 @@ _FIELDS = tuple(
 _ON_THE_SIDE = words("spy smuggler thief assassin poet mayor hunter gardener singer painter magistrate")
 _CHANGED = Pattern(
     r"\b(?:bec[ao]me|becomes|now|new|once|former\w*|had been|used to|retired|turned|also|too|as well|later|then|began|"
-    r"took (?:up|work|a)|found work|promoted|appointed|elected|hired|these days|years|no longer|disguis\w+|pos(?:ed|ing)|"
+    r"took (?:up|work|a)|found work|promoted|appointed|elected|hired|these days|years|no longer|disguis\w+"
+    r"|pos(?:ed|ing)|"
     r"pretend\w+|really|secretly)\b|当了|做了|成了|改行|如今|现在|曾|以前"
 )
 _ALL_ALONG = Pattern(r"\b(?:always|all (?:his|her|my) life|from the (?:first|start))\b|一直|从来")

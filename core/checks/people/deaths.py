@@ -1,6 +1,5 @@
 """The dead do not act or speak."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -18,26 +17,34 @@ from core.story.findings import Finding
 from core.story.position import Location
 from core.story.relations import STATUS
 
+_RESTORED = r"(?:back )?(?:to life|from the dead)"
+_WAYS_TO_LIVE = (
+    r"(?:was|is)(?: not|n't) (?:\w+ )?dead",
+    r"had(?: not|n't| never) (?:\w+ )?(?:died|drowned|been killed)",
+    r"(?:was|is) (?:(?!not|no|never|last|longer|buried)\w+ ){0,2}alive",
+    r"(?:had )?(?:survived(?! (?:only|for|in|his|her|by)\b)|(?:faked|feigned|staged) \w+ (?:own )?death)",
+    rf"(?:had )?(?:came|come|returned|rose|risen|(?:was|been) (?:brought|raised|restored)) {_RESTORED}",
+    r"(?:was|had been) (?:revived|resurrected|resuscitated)",
+    r"(?:breathed|lived) again|(?:began|started) to breathe",
+)
 _LIVES = Pattern(
-    r"""Ⓢ(?:,\ [^,]{1,40},)?\ (?:(?:was|is)\ (?:not|n't)\ (?:\w+\ )?dead|wasn't\ dead|(?:had\ not|hadn't|had\ never)\ (?:\w+\ )?(?:died|drowned|been\ killed)
-          | (?:was|is)\ (?:\w+\ ){0,2}alive|(?:had\ )?(?:survived|(?:faked|feigned|staged)\ \w+\ (?:own\ )?death)
-          | (?:had\ )?(?:came|come|returned|rose|risen|was\ brought|was\ raised|was\ restored)\ (?:back\ )?(?:to\ life|from\ the\ dead)
-          | (?:was|had\ been)\ (?:revived|resurrected|resuscitated)|(?:breathed|lived)\ again|(?:began|started)\ to\ breathe)
-      | Ⓢ,\ (?:whom?\ [^,]{0,30}(?:thought|believed|supposed|given\ up\ for|left\ for|reported|presumed)[^,]{0,12}\ dead
-          | (?:very\ much\ |still\ )?alive|back\ from\ the\ dead)
-      | \b(?:revived|resurrected|resuscitated)\ Ⓢ(?!')|\b(?:brought|raised|called|restored)\ Ⓢ\ (?:back\ )?(?:to\ life|from\ the\ dead)
-      | Ⓢ's\ death\ (?:was|had\ been)\ (?:\w+\ ){0,2}(?:false|faked|staged|lie|ruse|trick|mistake|sham|hoax)
-      | Ⓢ(?:其实|原来|竟然?|居然|并|还|根本|又)*(?:没有?死|未死|活着|复活|活了?过来|死而复生|诈死|假死)""",
-    re.VERBOSE,
+    rf"Ⓢ(?:, [^,]{{1,40}},)? (?:{'|'.join(_WAYS_TO_LIVE)})"
+    r"|Ⓢ, whom? [^,]{0,30}(?:thought|believed|supposed|given up for|left for|reported|presumed)[^,]{0,12} dead"
+    r"|Ⓢ, (?:(?:very much |still )?alive|back from the dead)"
+    rf"|\b(?:revived|resurrected|resuscitated) Ⓢ(?!')|\b(?:brought|raised|called|restored) Ⓢ {_RESTORED}"
+    r"|Ⓢ's death (?:was|had been) (?:\w+ ){0,2}(?:false|faked|staged|lie|ruse|trick|sham|hoax)"
+    r"|Ⓢ(?:其实|原来|竟然?|居然|并|还|根本|又)*(?:没有?死|未死|活着|复活|活了?过来|死而复生|诈死|假死)"
 )
 _NOT_SO = Pattern(
-    r"\b(?:if|when|while|wish\w*|hop\w+|as though|dream\w*|imagin\w+|pretend\w*|believe|would|could|nothing|never|not)\b"
+    r"\b(?:if|when|while|wish\w*|hop\w+|as though|dream\w*|imagin\w+|pretend\w*|believe|would|could|nothing"
+    r"|never|not)\b"
     r"|如果|要是|希望|梦|仿佛|好像|以为"
 )
 _ONLY_IN_MEMORY = Pattern(r"alive (?:in|to|for|then|when|only)\b|活着的?时")
 _WONDER = Pattern(
     r"(?:thought|believed|said|heard|told (?:me|us)) (?:that )?you (?:were|was|had|'d) (?:dead|died|drowned|killed)"
-    r"|you(?:'re| are) (?:alive|not dead|supposed to be dead)|we buried you|back from the dead|以为你[^。]{0,4}死|你[还没][活死]"
+    r"|you(?:'re| are) (?:alive|not dead|supposed to be dead)|we buried you|back from the dead"
+    r"|以为你[^。]{0,4}死|你[还没][活死]"
 )
 
 

@@ -25,10 +25,12 @@ _NO_DEED_PHRASE = Pattern(
       | (?:went|goes)\ (?:un\w+ed|missing)|(?:grew|went|turned)\ (?:cold|stiff|still|limp|up\ dead)|grew\ up
       | look(?:ed|s)\ (?:so\ |almost\ |very\ |\w+ly\ )?(?:peaceful|asleep|as\b|like|young|small|calm|serene|at\ peace)
       | (?:left|leaves)\ (?:behind|no\b|nothing|(?:\w+\ ){0,3}(?:will|widow|debts?|fortune|estate|money|legacy|children
-            |sons?|daughters?|wife|pounds|everything|hole|gap|void)\b|(?:her|him|them|me|us|Ⓧ)\ (?:the|an?|his|her|all)\b
+            |sons?|daughters?|wife|pounds|everything|hole|gap|void)\b
+            |(?:her|him|them|me|us|Ⓧ)\ (?:the|an?|his|her|all)\b
             |(?:the|his|her|all)\ (?:\w+\ ){1,2}to\ (?:Ⓧ|an?|his|her|the)\b)
       | (?:built|planted|raised|painted|designed|carved|made|named)\ (?:this|that|these|those|it\b)
-      | (?:came|comes|returned|went)\ (?:back\ )?(?:in)?to\ (?:\S+\ )?(?:mind|thoughts|head|memory)|came\ (?:of|from\ an?)\b
+      | (?:came|comes|returned|went)\ (?:back\ )?(?:in)?to\ (?:\S+\ )?(?:mind|thoughts|head|memory)
+      | came\ (?:of|from\ an?)\b
       | (?:filled|occupied|entered|crossed|troubled|visited)\ \S+\ (?:mind|thoughts|dreams|sleep)
       | (?:slept|sleeps)\ (?:in\ peace|for\ ?ever|with\ \w+\ fathers|beneath|under\ the)
       | (?:kept|said|made|gave|felt|saw|heard|spoke|told|answered|moved)\ (?:no|nothing)\b|stayed\ dead
@@ -44,7 +46,8 @@ _POSTURE = inflected(
 _INERT = inflected("hang sink slump sleep fall topple crumple collapse")
 _CORPSE = Pattern(
     r"\b(?:coffin|casket|bier|shroud|hearse|corpse|lifeless|sightless|unseeing|gibbet|gallows|slab|morgue|sailcloth|"
-    r"stretcher|pyre|(?:the|his|her) body\b|in death|in state|in(?:to)? (?:the|his|her) (?:ground|earth|grave|tomb)|(?:stone|quite|,) dead|"
+    r"stretcher|pyre|(?:the|his|her) body\b|in death|in state"
+    r"|in(?:to)? (?:the|his|her) (?:ground|earth|grave|tomb)|(?:stone|quite|,) dead|"
     r"(?:stiff|cold) and (?:cold|stiff|still)|dead eyes|glassy|glazed)"
 )
 
@@ -64,7 +67,8 @@ _BUSY = Pattern(
 _ALIVE_TO_IT = Pattern(
     rf"(?:was|is|seemed|looked){_ADVERBS}(?: (?:not|so|very|quite|much|too|most|rather|already|a little))* "
     r"(?:(?:surpris|delight|puzzl|astonish|amaz|startl|annoy|amus|alarm|disappoint|embarrass|vex|shock)ed\b|glad|"
-    r"sorry|furious|awake|(?:about|obliged|forced) to (?!be\b|die)|hard at work|the (?:first|next) to (?!die|fall|go|be)|"
+    r"sorry|furious|awake|(?:about|obliged|forced) to (?!be\b|die)|hard at work"
+    r"|the (?:first|next) to (?!die|fall|go|be)|"
     r"at (?:the (?:door|gate|wheel|helm|table|window)|breakfast)\b|(?:up|back) (?:early|by|before|at)\b|on \w+ feet)"
     r"|had (?:breakfast|lunch|supper|dinner|tea)\b|had (?:no sooner|hardly|scarcely|barely) \w+ [^;]*\b(?:than|when)\b"
     r"|could (?:not (?:help|but)|(?:hardly |scarcely |just )?(?:hear|see|smell|feel))\b|want(?:ed|s) to know"

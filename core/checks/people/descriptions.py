@@ -6,12 +6,10 @@ from core.checks.people.passages import namings, passages, plain, search_words, 
 from core.checks.people.patterns import Pattern
 from core.checks.people.standing import place_of
 from core.checks.people.traits import PARTS, agree, explained
-from core.checks.reading import Reading
+from core.checks.reading import Description, Reading
 from core.knowledge.values import COLOUR, normalise
-from core.story.facts import Entity, Fact
+from core.story.facts import Fact
 from core.story.findings import Finding
-from core.story.lore import PublicLore
-from core.story.plan import Character
 from core.story.position import START, Location
 from core.text.layout import sentences
 
@@ -22,7 +20,8 @@ _NOUNS = {
 _DESCRIBED = {
     relation: Pattern(
         rf"(?<![a-z])(?P<before>{COLOUR})(?:[ -]|色?的?)(?:{nouns})(?![a-z])"
-        rf"|(?:{nouns})(?::| are| is| were| was|是) ?(?:an? )?(?:(?:pale|light|dark|deep|bright) )?(?P<after>{COLOUR})(?![a-z])"
+        rf"|(?:{nouns})(?::| are| is| were| was|是) ?(?:an? )?(?:(?:pale|light|dark|deep|bright) )?"
+        rf"(?P<after>{COLOUR})(?![a-z])"
     )
     for relation, nouns in _NOUNS.items()
 }
@@ -38,35 +37,42 @@ _REPAINTED = Pattern(
 )
 
 
-def against_sheets(reading: Reading, cast: Sequence[Character]) -> Iterator[Finding]:
-    """An author's fact outranks a sheet, and is held against the text as a trait."""
+def contradicted_descriptions(reading: Reading) -> Iterator[Finding]:
+    yield from _of_people(reading, [each for each in reading.descriptions if each.entity.type == "Character"])
+    yield from _of_things(reading, [each for each in reading.descriptions if each.entity.type == "Item"])
+
+
+def _of_people(reading: Reading, sheets: Sequence[Description]) -> Iterator[Finding]:
+    """Once the author has stated a trait, or the text has borne out the sheet, a change is a changed trait."""
     names = reading.names
-    described = {(names.canonical(fact.subject), fact.relation): fact for sheet in cast for fact in _traits(sheet)}
+    described = {
+        (names.canonical(fact.subject), fact.relation): (fact, sheet.source)
+        for sheet in sheets
+        for fact in _traits(sheet)
+    }
     for fact in reading.facts if described else ():
         person = names.canonical(fact.subject)
-        if (known := described.get((person, fact.relation))) is None:
+        if (person, fact.relation) not in described:
             continue
-        if fact.authority == "author":
+        known, source = described[person, fact.relation]
+        if fact.authority == "author" or (fact.confirmed and agree(known, fact)):
             del described[person, fact.relation]
         elif not agree(known, fact) and not explained(person, known, fact, reading):
-            message = (
-                f"{person.name}'s {PARTS[fact.relation]} {fact.value} here, but {known.value} on the character sheet."
-            )
+            message = f"{person.name}'s {PARTS[fact.relation]} {fact.value} here, but {known.value} in {source}."
             yield reading.finding("setting", "warning", place_of(fact), message, fact.quote, known.quote)
 
 
-def _traits(sheet: Character) -> Iterator[Fact]:
-    for sentence in sentences(sheet.description):
+def _traits(sheet: Description) -> Iterator[Fact]:
+    for sentence in sentences(sheet.text):
         for relation, pattern in _DESCRIBED.items():
             found = pattern.search(text := plain(sentence))
             if found and not _OF_ANOTHER.search(text, 0, found.start()):
                 value = normalise(relation, found["before"] or found["after"])
-                yield Fact("", Entity("Character", sheet.name), relation, None, value, START, quote=sentence)
+                yield Fact("", sheet.entity, relation, None, value, START, quote=sentence)
 
 
-def against_lore(reading: Reading, lore: Sequence[PublicLore]) -> Iterator[Finding]:
-    entries = {Entity("Item", entry.title): entry for entry in lore if entry.type == "Item"}
-    painted = {item: stated for item, entry in entries.items() if (stated := _colour_in(entry))}
+def _of_things(reading: Reading, entries: Sequence[Description]) -> Iterator[Finding]:
+    painted = {entry.entity: stated for entry in entries if (stated := _colour_in(entry))}
     names = reading.names.including(painted) if painted else reading.names
     painted = {names.canonical(item): stated for item, stated in painted.items()}
     wanted = watch(search_words(names, painted), dict.fromkeys(painted, Location(*START, 0)))
@@ -82,15 +88,15 @@ def against_lore(reading: Reading, lore: Sequence[PublicLore]) -> Iterator[Findi
                 break
 
 
-def _colour_in(entry: PublicLore) -> tuple[str, set[str | None]] | None:
+def _colour_in(entry: Description) -> tuple[str, set[str | None]] | None:
     """The sentence that gives the thing's own colour, and every colour in the entry: a part may be of another."""
-    name = plain(entry.title).removeprefix("the ")
-    for sentence in sentences(entry.content_md):
+    name = plain(entry.entity.name).removeprefix("the ")
+    for sentence in sentences(entry.text):
         lead, named, tail = plain(sentence).partition(name)
         if _ITS_COLOUR.search(plain(sentence)) or (
             named and (_PAINTED_BEFORE.search(lead) or _PAINTED_AFTER.match(tail))
         ):
-            return sentence, set(map(_hue, _ANY_PAINT.findall(plain(f"{entry.title} {entry.content_md}"))))
+            return sentence, set(map(_hue, _ANY_PAINT.findall(plain(f"{entry.entity.name} {entry.text}"))))
     return None
 
 

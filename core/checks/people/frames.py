@@ -11,11 +11,13 @@ from core.text.speech import narration
 _SPAN = r"(?:years?|months?|weeks?|days?|nights?|hours?|summers?|winters?|springs?|autumns?|decades?|lifetime)"
 _EARLIER = (
     rf"{_SPAN} (?:earlier|ago|back|previously|before(?= ?[,.;ⓈⓍ]| (?:that|this|all|s?he|they|when|his|her|the)\b))"
-    r"|long (?:ago|before)|back (?:then|when|in (?:the|those) (?:old )?days)|in (?:those|the old|earlier|former|happier) "
+    r"|long (?:ago|before)|back (?:then|when|in (?:the|those) (?:old )?days)"
+    r"|in (?:those|the old|earlier|former|happier) "
     r"(?:days|times|years)|in the (?:days|years) (?:when|before)|(?:as|when \S+(?: \S+)? (?:was|were)(?: still)?) "
     r"(?:a (?:little |small |young )?(?:child|boy|girl|lad)|children|young|small|little|alive|living)\b"
     r"|before (?:\S+ ){1,2}(?:died|death|was killed|fell ill)|(?:day|night|morning|evening|week|year|summer|winter) "
-    r"(?:before\b(?= ?[,.;ⓈⓍ])|(?:that )?\S+ died|of \S+ death)|(?<!time )in (?:\S+ )?(?:life|lifetime|youth|childhood|boyhood|"
+    r"(?:before\b(?= ?[,.;ⓈⓍ])|(?:that )?\S+ died|of \S+ death)"
+    r"|(?<!time )in (?:\S+ )?(?:life|lifetime|youth|childhood|boyhood|"
     r"girlhood)\b|while \S+ (?:still )?lived|(?<!at )(?:last|previous) (?:year|summer|winter|spring|autumn|time)\b"
     r"|yesterday|(?:last|dying|final) (?:breath|words|illness|days|night)|deathbed|once upon"
 )
@@ -38,7 +40,8 @@ _SUPPOSED = (
     r"(?:goes|went|ran|ha[ds] it)|(?:told|tells?|described|related|recounted|explained) (?:\S+ ){0,2}(?:how|of|that)"
 )
 _CHINESE_PAST = (
-    r"想起|记得|记起|回忆|回想|记忆|梦|生前|曾经?|当年|那年|那时|当时|从前|以前|昔日|往日|当初|年前|天前|小时候|临终|临死|"
+    r"想起|记得|记起|回忆|回想|记忆|梦|生前|曾经?|当年|那年|那时|当时|从前|以前|昔日|往日|当初|年前|天前"
+    r"|小时候|临终|临死|"
     r"信[中里上]|日记|照片|画像|录[音像]|魂|鬼|显圣|显灵|仿佛|好像|似乎|如果|要是|假如|原来|先是|[昔初]，"
 )
 
@@ -50,10 +53,12 @@ _AFTER_THE_VERB = Pattern(
     rf"head|thoughts|sleep|vision|imagination)\b|(?:as|like) an? (?:{_UNEARTHLY})|in spirit|only a dream)|{_RECORDED}"
     r"|梦[中里]|生前|照片"
 )
+_ASIDE_ON_TIME = Pattern(rf"\b(?:{_EARLIER}|(?:{_HABIT}|{_UNEARTHLY}|dream|memory)\b)|{_RECORDED}")
 _OWN_CLAUSE = Pattern(r"[^;\"]*?(?= (?:and|but|that|which|who|as if|as though|as (?:s?he|if)|about|of how) |[;\"]|$)")
 _AFTERTHOUGHT = Pattern(r"\bor so\b|, (?:\S+ ){1,2}(?:remembered|recalled|imagined|dream(?:ed|t))\b|\?\W*$")
 _LOOKS_BACK = Pattern(
-    r"(?<!hardly )(?<!scarcely )\b(?:had|'d|would)\b(?! (?:no|an?|just|hardly|scarcely|barely|not)\b)[^;\"]*\b(?:when|as|while|until|till|whenever) [^,;\"]*$"
+    r"(?<!hardly )(?<!scarcely )\b(?:had|'d|would)\b"
+    r"(?! (?:no|an?|just|hardly|scarcely|barely|not)\b)[^;\"]*\b(?:when|as|while|until|till|whenever) [^,;\"]*$"
 )
 
 _COLOURS_THE_PARAGRAPH = Pattern(
@@ -72,13 +77,16 @@ _OPENS_REVERIE = Pattern(
     r"summer|winter|spring|autumn|year)\b|(?:mind|thoughts?|memory) (?:\w+ ){0,3}back\b|(?:took|carried) \w+ back to|"
     r"memory (?:came|rose|returned|surfaced|took)|(?:was|were) (?:\w+een|six|seven|eight|nine|ten|twelve|a \w+) again|"
     r"dream(?:ed|t|s)(?:[.,:]| that| of| s?he| i)|(?:the|a|her|his|my) (?:dream|nightmare|vision) (?:came|began)|"
-    r"in (?:the|her|his|my) (?:dream|nightmare|vision)|began to dream|(?:ghost|apparition|spect(?:re|er)) (?:of|\w+ed|came|stood|rose)\b|"
+    r"in (?:the|her|his|my) (?:dream|nightmare|vision)|began to dream"
+    r"|(?:ghost|apparition|spect(?:re|er)) (?:of|\w+ed|came|stood|rose)\b|"
     r"pressed play|(?:letter|diary|journal|entry|manuscript) (?:ran|read|began)\b)"
     r"|梦见|梦[中里]|做了?一?个梦|回忆起|回想起|想起了?那|思绪|[阴鬼英]魂|显圣"
 )
 _OPENS_TALE = Pattern(
-    r"\b(?:(?:this|here) (?:is|was) (?:the|his|her|my) (?:\w+ )?(?:story|tale|account|history)|(?:this|here) is (?:what|how) "
-    r"(?:it )?happened|(?:began|told|related|continued|resumed) (?:\w+ )?(?:the|his|her|my|this) (?:\w+ )?(?:story|tale|"
+    r"\b(?:(?:this|here) (?:is|was) (?:the|his|her|my) (?:\w+ )?(?:story|tale|account|history)"
+    r"|(?:this|here) is (?:what|how) "
+    r"(?:it )?happened|(?:began|told|related|continued|resumed) (?:\w+ )?(?:the|his|her|my|this) (?:\w+ )?"
+    r"(?:story|tale|"
     r"narrative|history)(?: thus| as follows|:|\.$| from the)|in (?:his|her) own words|(?:must|let us|to) (?:now )?"
     r"(?:go|turn) back (?:\w+ ){0,3}(?:years|time|beginning|days)|(?:story|tale|narrative) (?:\w+ ){0,3}as follows)"
     r"|事情是这样的|讲起了?[^。]{0,8}(?:往事|故事)"
@@ -86,8 +94,10 @@ _OPENS_TALE = Pattern(
 _RETURNS = Pattern(
     r"(?:^|[.!?] )(?:but |and )?(?:now\b(?! and)|today|tonight|these days|that (?:was|had been) (?:\w+ ){1,3}ago)"
     r"|\b(?:a?woke|wakes|awakened|opened (?:her|his|my) eyes|the present\b|(?:memory|dream|vision|ghost) (?:\w+ )?"
-    r"(?:faded|ended|passed|broke|vanished|dissolved)|(?:shook|pushed|put) (?:off |away |aside )?the (?:memory|thought)|"
-    r"(?:brought|pulled|called|jolted) \w+ back|came back to (?:her|him|my)self|(?:finished|ended|concluded) (?:the|his|"
+    r"(?:faded|ended|passed|broke|vanished|dissolved)"
+    r"|(?:shook|pushed|put) (?:off |away |aside )?the (?:memory|thought)|"
+    r"(?:brought|pulled|called|jolted) \w+ back|came back to (?:her|him|my)self"
+    r"|(?:finished|ended|concluded) (?:the|his|"
     r"her|my) (?:story|tale|narrative)|(?:story|tale|narrative) (?:was (?:over|done)|ended)|years later)"
     r"|醒[来了]|惊醒|惊觉|如今|现在|回过神|讲完"
 )
@@ -109,7 +119,8 @@ def sentence_is_framed(lead: str, rest: str, tail: str) -> bool:
     own = _OWN_CLAUSE.match(rest)
     between = tail[: len(tail) - len(rest)] if tail.endswith(rest) and not tail.startswith(", who") else ""
     return bool(
-        _BEFORE_THE_VERB.search(f"{lead}Ⓢ{between}")
+        _BEFORE_THE_VERB.search(f"{lead}Ⓢ")
+        or _ASIDE_ON_TIME.search(between)
         or _LOOKS_BACK.search(lead)
         or (own and _AFTER_THE_VERB.search(own[0]))
         or _AFTERTHOUGHT.search(tail)
@@ -141,7 +152,7 @@ def _is_verse(text: str, start: int) -> bool:
 
 
 def _inside_frame(scene: Scene, index: int, words: tuple[str, ...]) -> bool:
-    opened = _frames(scene.text, tuple(scene.paragraphs))[index]
+    opened = _frames(tuple(scene.paragraphs))[index]
     if opened is None:
         return False
     start, lasting = opened
@@ -154,7 +165,7 @@ def _inside_frame(scene: Scene, index: int, words: tuple[str, ...]) -> bool:
 
 
 @lru_cache(maxsize=2)
-def _frames(_: str, paragraphs: tuple[str, ...]) -> list[tuple[int, bool] | None]:
+def _frames(paragraphs: tuple[str, ...]) -> list[tuple[int, bool] | None]:
     """For each paragraph, where the frame around it opened and whether that lasts until the text closes it."""
     frames: list[tuple[int, bool] | None] = []
     opened, asleep = None, False

@@ -25,19 +25,22 @@ _TOLD = Pattern(
     r"\b(?:told|tells|heard|hears|overheard|read|discover\w+|informed|explained|reali[sz]ed)\b|告诉|发现|听说"
 )
 _OLD_NEWS = Pattern(
-    r"\b(?:already|again|more|ago|long (?:since|known)|had (?!never)(?:\w+ )?(?:learn|found|heard|been told|told))|早就|早已"
+    r"\b(?:already|again|more|ago|long (?:since|known)"
+    r"|had (?!never)(?:\w+ )?(?:learn|found|heard|been told|told))|早就|早已"
 )
 _IGNORANT = Pattern(
     r"\b(?:nothing|never|not|no (?:idea|notion|inkling|knowledge|word)|unaware|ignoran\w+|oblivious|little did|"
     r"unknow\w+|unsuspect\w+|without|would|yet to|if)\b|n't|^had Ⓢ|不知|没听|从未|一无所知|毫不"
 )
 _ASKS_WHAT = Pattern(
-    r"\b(?:what(?! of| about)(?:'s| is| was| are| on earth is)?|which|is there|was there) (?:\w+ ){0,2}Ⓞ|^\W*(?:the |an? )?Ⓞ\?"
+    r"\b(?:what(?! of| about)(?:'s| is| was| are| on earth is)?|which|is there|was there) (?:\w+ ){0,2}Ⓞ"
+    r"|^\W*(?:the |an? )?Ⓞ\?"
     r"|\b(?:never heard|(?:know|knew|heard) nothing|(?:not|n't) (?:know|heard)|no idea)\b|\b(?:an?|any|some|no) Ⓞ"
     r"|什么|不知道|没听"
 )
 _DWELLS_ON = Pattern(
-    r"(?:(?!Ⓧ (?:\w+ed|was|had|spoke|told|began)\b)[^;\"])*?\b(?:about|of|over|upon|mentioned|described|explained|revealed|"
+    r"(?:(?!Ⓧ (?:\w+ed|was|had|spoke|told|began)\b)[^;\"])*?\b"
+    r"(?:about|of|over|upon|mentioned|described|explained|revealed|"
     r"discussed|reported|betrayed|remembered|recalled|knew|used|exploited|(?:straight|directly) (?:to|for)) (?:the )?Ⓞ"
 )
 _KNOWING_VERB = Pattern(
@@ -46,7 +49,8 @@ _KNOWING_VERB = Pattern(
     r"question|inform|confront|accus|hint|jok|mus|reflect|complain|gossip|fret|threaten|blackmail|taunt)"
 )
 _KNOWS = Pattern(
-    r"\b(?:knowing|mindful|aware) (?:all )?(?:of|about) (?:the )?Ⓞ[^,]*, Ⓢ |Ⓢ (?:already )?(?:knew|knows) (?:all )?(?:of|about) (?:the )?Ⓞ"
+    r"\b(?:knowing|mindful|aware) (?:all )?(?:of|about) (?:the )?Ⓞ[^,]*, Ⓢ "
+    r"|Ⓢ (?:already )?(?:knew|knows) (?:all )?(?:of|about) (?:the )?Ⓞ"
     r"|Ⓢ[^，。]{0,8}(?:[说提谈讲想]起|[提谈说想]到)了?[^，。]{0,4}Ⓞ|Ⓢ[把将]Ⓞ[^，。]{0,4}告诉"
 )
 
@@ -101,11 +105,12 @@ def _use(sentences: Sequence[Sentence], person: Entity, thing: Entity, names: Na
     narrated = [sentence.masked(names, person, thing, speech=False, guess=False) for sentence in sentences]
     for sentence, told in zip(sentences, narrated, strict=True):
         if "Ⓞ" in told:
-            if not _IGNORANT.search(told, 0, told.index("Ⓞ")) and _dwells_on(told):
-                return sentence.text
-        elif "Ⓞ" in (said := sentence.masked(names, person, thing, speech=True, guess=False)):
-            if not _ASKS_WHAT.search(said) and _is_speaker(narrated):
-                return sentence.text
+            used = not _IGNORANT.search(told, 0, told.index("Ⓞ")) and _dwells_on(told)
+        else:
+            said = sentence.masked(names, person, thing, speech=True, guess=False)
+            used = "Ⓞ" in said and not _ASKS_WHAT.search(said) and _is_speaker(narrated)
+        if used:
+            return sentence.text
     return None
 
 

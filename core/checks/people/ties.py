@@ -22,14 +22,17 @@ _WEDDING = Pattern(r"(?<!was )(?<!is )\b(?:married|marries|wed|wedding|became)\b
 _ROLES = {"father": Pattern(r"\bfather\b|父|爸|爹"), "mother": Pattern(r"\bmother\b|母|妈|娘")}
 _DENIALS = {
     _SIBLING: Pattern(
-        r" (?:(?:was|is) an only child|(?:had|has) (?:never had|no) (?:any )?(?:siblings|brothers? n?or sisters?|sisters? n?or brothers?))"
+        r" (?:(?:was|is) an only child|(?:had|has) (?:never had|no) (?:any )?"
+        r"(?:siblings|brothers? n?or sisters?|sisters? n?or brothers?))"
         r"|, an only child|是独生|没有兄弟姐妹"
     ),
     _PARENT: Pattern(
-        r" (?:(?:was|is) childless|(?:had|has) never had (?:any |a )?child(?:ren)?\b|(?:had|has) no children\b)|无儿无女"
+        r" (?:(?:was|is) childless|(?:had|has) never had (?:any |a )?child(?:ren)?\b"
+        r"|(?:had|has) no children\b)|无儿无女"
     ),
     _SPOUSE: Pattern(
-        r" (?:(?:had|has) never (?:been )?married(?=[,.;])|(?:was|is) (?:a bachelor|a spinster|unmarried))|从未[结成][婚亲]"
+        r" (?:(?:had|has) never (?:been )?married(?=[,.;])|(?:was|is) (?:a bachelor|a spinster|unmarried))"
+        r"|从未[结成][婚亲]"
     ),
 }
 _OTHER_KIN = r"(?:cousin|uncle|aunt|nephew|niece|grand(?:father|mother|son|daughter))"

@@ -22,7 +22,8 @@ _ALIKE = {
 _COLOUR_WORD = Pattern(rf"(?<![a-z]){COLOUR}(?![a-z])")
 _ALTERED = {
     _EYES: Pattern(
-        r"\b(?:lens(?:es)?|contacts|glamour|disguis\w+|eyes (?:had )?(?:turned|changed|became|glowed|flashed))\b|美瞳|易容|变成"
+        r"\b(?:lens(?:es)?|contacts|glamour|disguis\w+"
+        r"|eyes (?:had )?(?:turned|changed|became|glowed|flashed))\b|美瞳|易容|变成"
     ),
     _HAIR: Pattern(
         r"\b(?:dye[ds]?|dyeing|bleach\w*|henna\w*|peroxide|wig|tinted|powdered|disguis\w+|"
@@ -30,7 +31,8 @@ _ALTERED = {
     ),
 }
 _PASSING = Pattern(
-    r"\b(?:in the \w*(?:light|sun|dark|gloom|glow|dusk)|with (?:dust|soot|snow|flour|ash|blood|rain|weeping|crying|tears))\b"
+    r"\b(?:in the \w*(?:light|sun|dark|gloom|glow|dusk)"
+    r"|with (?:dust|soot|snow|flour|ash|blood|rain|weeping|crying|tears))\b"
 )
 _YOUTH = Pattern(r"\b(?:as a (?:child|boy|girl|baby)|in \w+ youth|had once|once been|used to)\b|小时候|年轻时")
 _AGEING = Pattern(

@@ -16,7 +16,8 @@ from core.story.position import START, Location
 _NOT_THERE = Pattern(
     r"\b(?:no|not|never|nor|neither|none|nobody|nothing|without|like|than|would|could|might|what|any|legends?|myths?|"
     r"tales?|stor(?:y|ies)|books?|songs?|word|believ\w+|heard of|(?:spoke|talked|read|told \w+|asked) (?:of|about)|"
-    r"carv\w+|paint\w+|embroider\w+|statues?|drawing|pictures?|shape[ds]?|toy|wooden|stone|paper|sign|last of|long\w* for)\b"
+    r"carv\w+|paint\w+|embroider\w+|statues?|drawing|pictures?|shape[ds]?|toy|wooden|stone|paper|sign|last of"
+    r"|long\w* for)\b"
     r"[^;]*$|\bas (?:\w+ as )?(?:an? |the )?(?:\w+ )?$|n't|[没不无像似如][^，。]*$|传说|故事|[画雕绣]"
 )
 _NO_MORE = Pattern(
@@ -27,9 +28,12 @@ _FOLLOWS_A_NOUN = words(
     down out off away was were is are had has he she they i it as when while again aside back high twice once all"""
 )
 _FIGURATIVE = Pattern(
-    r"(?:flew|flies|flying) (?:into an? |at |to |open|(?:up|down) ?(?:the )?(?:stairs|steps|hall|corridor|street|road|path)|"
-    r"from the room|out of the (?:room|house)|(?:the|an?|his|her) (?:kite|flag|plane|hawk|falcon))|(?:lay|lies|lying) |lied (?:down|awake)"
+    r"(?:flew|flies|flying) (?:into an? |at |to |open"
+    r"|(?:up|down) ?(?:the )?(?:stairs|steps|hall|corridor|street|road|path)|"
+    r"from the room|out of the (?:room|house)|(?:the|an?|his|her) (?:kite|flag|plane|hawk|falcon))"
+    r"|(?:lay|lies|lying) |lied (?:down|awake)"
 )
+_REACH = 300
 _PRONOUN = Pattern(r"\b(?:s?he|they|i|we|the (?:\w+ )?(?:man|woman|boy|girl|child|stranger))\b")
 
 
@@ -50,7 +54,7 @@ def _breach(passage: Passage, ban: Ban, seen: frozenset[str], reading: Reading) 
     for start, end in passage.spans:
         narrated = passage.narrated[start:end]
         for found in pattern.finditer(narrated.lower()):
-            lead, tail = narrated[: found.start()], plain(narrated[found.end() :])
+            lead, tail = narrated[: found.start()][-_REACH:], plain(narrated[found.end() :][:_REACH])
             is_name = narrated[found.start()].isupper() and lead.strip(' "')
             if is_name or _NOT_THERE.search(plain(lead)) or _NO_MORE.search(tail):
                 continue

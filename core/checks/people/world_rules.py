@@ -24,15 +24,21 @@ _KINDS = {
 }
 _PLURALS = {"men": "man", "mice": "mouse", "geese": "goose", "oxen": "ox", "children": "child"}
 _THINGS = r"(?P<things>[a-z-]+(?:(?:,| or| and| nor|, or|, and)? (?:no )?[a-z-]+){0,5}?)"
-_WHERE = r"(?: (?:left|at all|here|anywhere|any ?more|yet|of any kind|whatsoever))*(?: (?:in|on|aboard|within) (?P<where>[\w' -]+))?"
+_WHERE = (
+    r"(?: (?:left|at all|here|anywhere|any ?more|yet|of any kind|whatsoever))*"
+    r"(?: (?:in|on|aboard|within) (?P<where>[\w' -]+))?"
+)
 _NOBODY = r"(?:nobody|no[ -]one|no (?:human|person|man|mortal)(?: being)?)"
 _ABSENT = tuple(
     Pattern(rf"{pattern}{_WHERE}")
     for pattern in (
-        rf"(?:in [\w' -]+, )?(?:there (?:are|is|were|was)|(?:this|the) \w+ (?:has|knows)) no (?:such things? as (?:an? )?)?{_THINGS}",
+        r"(?:in [\w' -]+, )?(?:there (?:are|is|were|was)|(?:this|the) \w+ (?:has|knows)) no "
+        rf"(?:such things? as (?:an? )?)?{_THINGS}",
         rf"no {_THINGS}(?: (?:exists?|lives?|remains?|survives?|(?:are|is) left|(?:has|have) been invented))?",
-        rf"{_THINGS} (?:(?:do|does|did)(?: not|n't) exist|no longer exists?|(?:are|is) (?:long )?(?:extinct|unknown|not real)"
-        r"|(?:has|have|had)(?: not| never|n't) (?:yet )?(?:been (?:invented|discovered)|existed)|(?:were|was) never invented"
+        rf"{_THINGS} (?:(?:do|does|did)(?: not|n't) exist|no longer exists?"
+        r"|(?:are|is) (?:long )?(?:extinct|unknown|not real)"
+        r"|(?:has|have|had)(?: not| never|n't) (?:yet )?(?:been (?:invented|discovered)|existed)"
+        r"|(?:were|was) never invented"
         r"|(?:have |has )?died out(?: long ago)?)",
         rf"{_NOBODY} (?:has ever seen|has|owns|carries) (?:an? |any )?{_THINGS}",
     )
@@ -47,7 +53,8 @@ _IMPOSSIBLE = tuple(
 )
 _NEVER = Pattern(rf"it (?:never|does not|doesn't) (?P<verb>rain|snow)s?{_WHERE}")
 _CHINESE = Pattern(
-    r"(?:[^，]{0,6}(?:世界|世上|世间|这里|天下)[上里中]?)?(?:(?:没有人|无人|没人|谁都不|谁也不)(?:能够?|会|可以)(?P<verb>\w{1,4})"
+    r"(?:[^，]{0,6}(?:世界|世上|世间|这里|天下)[上里中]?)?"
+    r"(?:(?:没有人|无人|没人|谁都不|谁也不)(?:能够?|会|可以)(?P<verb>\w{1,4})"
     r"|(?:没有|不存在)(?P<things>\w{1,4})|(?P<thing>\w{1,4}?)并?不存在)"
 )
 _EXCEPTION = Pattern(r"\b(?:except|unless|without|but|only|save|apart from|other than|until)\b|除")
