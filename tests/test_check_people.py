@@ -77,6 +77,8 @@ ERROR = ("character_state", "error")
     Tom read the letter twice and burned it.
     Tom remembered his hat and went back for it.
     Tom left the room.
+    Tom could be heard singing in the yard.
+    Tom used a knife to open it.
     Tom smiled, as he always did.
     Tom hung his coat on the nail.
     Tom lay down on the bench and lit his pipe.
@@ -126,6 +128,9 @@ def test_the_dead_do_not_act(paragraph):
     “Tom walked here every day,” said Mara.
     Tom lay in the parlour between two candles.
     Tom looked peaceful.
+    Tom received a hero's funeral.
+    She thought she saw Tom standing by the gate.
+    The day they met, Tom wore a red scarf.
     Tom, wrapped in sailcloth, was lowered over the side.
     Tom went into the ground on a Tuesday.
     Tom stared at the sky with sightless eyes.
@@ -190,6 +195,11 @@ def test_a_death_in_doubt_warns_once():
     rumour = ("“Tom is dead,” she said.", fact(TOM, "status", "dead", "pending"))
     assert found(rumour, "Tom waved. ¶ Tom sang.") == [("character_state", "warning", 2, 1)]
     assert found(DEATH, "“Tom is alive!” cried Mara. ¶ Tom waved.") == [("character_state", "warning", 2, 2)]
+
+
+def test_a_name_that_may_be_the_dead_mans_only_warns():
+    maybe = fact(TOM, "ALSO_CALLED", Entity("Character", "Mr. Hale"), "pending")
+    assert found(DEATH, ("Mr. Hale waved.", maybe)) == [("character_state", "warning", 2, 1)]
 
 
 def test_a_flashback_a_death_and_a_funeral_make_no_error(book, server):

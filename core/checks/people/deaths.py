@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from core.checks.people.deeds import SPEAKING, Deed, find_deed
 from core.checks.people.frames import paragraph_is_framed, sentence_is_framed, told_in_present_tense
@@ -15,7 +15,7 @@ from core.knowledge.validity import is_death
 from core.story.facts import Entity, Fact
 from core.story.findings import Finding
 from core.story.position import Location
-from core.story.relations import STATUS
+from core.story.relations import ALSO_CALLED, STATUS
 
 _RESTORED = r"(?:back )?(?:to life|from the dead)"
 _WAYS_TO_LIVE = (
@@ -72,7 +72,7 @@ class _Life:
 def dead_who_act(reading: Reading) -> Iterator[Finding]:
     lives: dict[Entity, _Life] = defaultdict(_Life)
     since: dict[Entity, Location] = {}
-    for fact in sorted((fact for fact in reading.facts if fact.relation == STATUS), key=_takes_effect):
+    for fact in sorted(_statuses(reading), key=_takes_effect):
         person = reading.names.canonical(fact.subject)
         lives[person].statuses.append(fact)
         if is_death(fact):
@@ -87,6 +87,21 @@ def dead_who_act(reading: Reading) -> Iterator[Finding]:
                 if finding := _judge(naming, life, words[naming.entity], reading):
                     reported.add(naming.entity)
                     yield finding
+
+
+def _statuses(reading: Reading) -> Iterator[Fact]:
+    """With pending copies for a name that may be the same person's, as "Mr. Hale" may be Tom Hale's."""
+    canonical = reading.names.canonical
+    maybe: dict[Entity, set[Entity]] = defaultdict(set)
+    for fact in reading.facts:
+        if fact.relation == ALSO_CALLED and fact.target and not fact.confirmed:
+            maybe[canonical(fact.subject)].add(canonical(fact.target))
+    for fact in reading.facts:
+        if fact.relation == STATUS:
+            yield fact
+            others = maybe[canonical(fact.subject)] - {canonical(fact.subject)}
+            paragraph = place_of(fact).paragraph
+            yield from (replace(fact, subject=other, authority="pending", paragraph=paragraph) for other in others)
 
 
 def _takes_effect(fact: Fact) -> Location:
@@ -110,8 +125,7 @@ def _judge(naming: Naming, life: _Life, words: set[str], reading: Reading) -> Fi
     # If a death is in doubt, the first sight of the person raises the question, and the rest would only repeat it.
     life.warned = life.doubted
     does = "speaks" if deed.verb in SPEAKING else "acts"
-    chapter = death.position.chapter
-    when = "is dead by the author's word" if death.authority == "author" else f"died in chapter {chapter}"
+    when = f"died in chapter {death.position.chapter}" if death.quote else "is dead by the author's word"
     message = f"{naming.entity.name} {does} here, but {when}{' (unconfirmed)' * life.doubted}."
     place, quotes = naming.passage.place, (naming.sentence, quote_of(death))
     return reading.finding("character_state", "warning" if life.doubted else "error", place, message, *quotes)

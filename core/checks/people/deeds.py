@@ -36,6 +36,8 @@ _NO_DEED_PHRASE = Pattern(
       | (?:kept|said|made|gave|felt|saw|heard|spoke|told|answered|moved)\ (?:no|nothing)\b|stayed\ dead
       | (?:killed|murdered|buried|drowned|shot|hanged|stabbed|poisoned|wrapped|laid|mourned|avenged)
             (?:\ (?:by|in|at|on|out|himself|herself|and)\b|[,.;!?]|$)
+      | \w+\ (?:\S+\ ){0,3}(?:funeral|burial|headstone|epitaph|obituary)\b(?<!the\ funeral)(?<!the\ burial)
+      | lost\ at\ sea|\w+\ (?:\w+\ )?in\ a\ box|(?:followed|follows)\ \w+\ everywhere
       | \w+ed\ by\b(?!\ the\ (?:door|window|fire|gate))""",
     re.VERBOSE,
 )
@@ -46,6 +48,7 @@ _POSTURE = inflected(
 _INERT = inflected("hang sink slump sleep fall topple crumple collapse")
 _CORPSE = Pattern(
     r"\b(?:coffin|casket|bier|shroud|hearse|corpse|lifeless|sightless|unseeing|gibbet|gallows|slab|morgue|sailcloth|"
+    r", cold\b|(?:wife|husband|parents) in the churchyard|from (?:his|her|the) frame|"
     r"stretcher|pyre|(?:the|his|her) body\b|in death|in state"
     r"|in(?:to)? (?:the|his|her) (?:ground|earth|grave|tomb)|(?:stone|quite|,) dead|"
     r"(?:stiff|cold) and (?:cold|stiff|still)|dead eyes|glassy|glazed)"
@@ -73,6 +76,8 @@ _ALIVE_TO_IT = Pattern(
     r"|had (?:breakfast|lunch|supper|dinner|tea)\b|had (?:no sooner|hardly|scarcely|barely) \w+ [^;]*\b(?:than|when)\b"
     r"|could (?:not (?:help|but)|(?:hardly |scarcely |just )?(?:hear|see|smell|feel))\b|want(?:ed|s) to know"
     r"|(?:lay|lies) (?:down|back|awake)|did (?:the|his|her|as|so)\b|remained \w+ing"
+    r"|(?:(?:could|can) be|was|is) (?:heard|seen) (?!lying|floating|hanging|during)\w+ing\b"
+    r"|use[ds] (?:an?|the|his|her) [\w -]{1,24} to\b|rest(?:ed|s) (?:his|her|an?) "
 )
 _LEADS_ON = Pattern(r"(?:did|does|would|could)(?: not|n't)|(?:made|said) no|(?:was|is) (?:too|not|tired|late)\b")
 _AND_THEN = Pattern(rf"(?:,| and| but)+{_ADVERBS} (?P<verb>[a-z]+)\b")
@@ -90,7 +95,8 @@ _SEEN_TO = Pattern(
     r"ride|lift|close|eat|drink)\b"
 )
 _MEETS = Pattern(
-    r"\b(?:(?:dined|danced|argued|quarrell?ed|chatted|breakfasted|lunched|shook hands|played \w+) with|(?:was|were) "
+    r"\b(?:the (?:first|next|last) to (?:arrive|speak|come|answer|enter) was|"
+    r"(?:dined|danced|argued|quarrell?ed|chatted|breakfasted|lunched|shook hands|played \w+) with|(?:was|were) "
     r"(?:\w+ly )?(?:greeted|joined|interrupted|met|answered|opened|welcomed|accosted|hailed|served|poured|let in)"
     r"(?: \w+ the \w+)? by) $"
 )
@@ -122,6 +128,8 @@ def find_deed(lead: str, tail: str) -> Deed | None:
     if tail.startswith("'"):
         speaks = lead.endswith('" came ') and tail.startswith("'s voice")
         return Deed("said", tail) if speaks or (_VOICE.match(tail) and opens_clause(lead, tail)) else None
+    if tail.startswith(': "') or lead.endswith('" came the voice of '):
+        return Deed("said", tail) if lead.endswith("of ") or not lead else None
     if inverted := _TAG.search(lead[-30:]) or _INVERTED.search(lead):
         verb = inverted["verb"]
         if is_past(verb) or is_present(verb):

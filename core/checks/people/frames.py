@@ -1,5 +1,6 @@
 """Whether a sentence tells of the story's present, or of a memory, a dream, a letter or an earlier time."""
 
+from bisect import bisect
 from collections.abc import Iterable
 from functools import lru_cache
 
@@ -19,6 +20,7 @@ _EARLIER = (
     r"(?:before\b(?= ?[,.;ⓈⓍ])|(?:that )?\S+ died|of \S+ death)"
     r"|(?<!time )in (?:\S+ )?(?:life|lifetime|youth|childhood|boyhood|"
     r"girlhood)\b|while \S+ (?:still )?lived|(?<!at )(?:last|previous) (?:year|summer|winter|spring|autumn|time)\b"
+    r"|last (?:week|month)\b|wedding day|(?:day|night) (?:they|we|s?he) (?:first )?(?:met|married)|first met"
     r"|yesterday|(?:last|dying|final) (?:breath|words|illness|days|night)|deathbed|once upon"
 )
 _HABIT = r"(?:of|all) (?:his|her) life|always|never|often|(?<!at )once(?! more| again)|used to|formerly|usually|seldom"
@@ -36,6 +38,7 @@ _RECORDED = (
 )
 _HEAVEN = r"(?:in|from) (?:heaven|paradise|hell)|afterlife|beyond the grave"
 _SUPPOSED = (
+    r"thought (?:that )?(?:s?he|they|i) (?:saw|heard)|seemed to (?:see|hear)|"
     r"if|unless|as though|whether|wish\w*|pretend\w*|suppos(?:e|ing)|expect\w*|according to|(?:story|legend|rumou?r) "
     r"(?:goes|went|ran|ha[ds] it)|(?:told|tells?|described|related|recounted|explained) (?:\S+ ){0,2}(?:how|of|that)"
 )
@@ -50,8 +53,8 @@ _BEFORE_THE_VERB = Pattern(
 )
 _AFTER_THE_VERB = Pattern(
     rf"\b(?:{_EARLIER}|{_HEAVEN}|once(?<!at once)[,.]|(?:in|through) (?:\S+ ){{1,2}}(?:dreams?|nightmares?|memory|mind|"
-    rf"head|thoughts|sleep|vision|imagination)\b|(?:as|like) an? (?:{_UNEARTHLY})|in spirit|only a dream)|{_RECORDED}"
-    r"|梦[中里]|生前|照片"
+    rf"head|ears|thoughts|sleep|vision|imagination)\b|(?:as|like) an? (?:{_UNEARTHLY})|in spirit|only a dream)"
+    rf"|{_RECORDED}|梦[中里]|生前|照片"
 )
 _ASIDE_ON_TIME = Pattern(rf"\b(?:{_EARLIER}|(?:{_HABIT}|{_UNEARTHLY}|dream|memory)\b)|{_RECORDED}")
 _OWN_CLAUSE = Pattern(r"[^;\"]*?(?= (?:and|but|that|which|who|as if|as though|as (?:s?he|if)|about|of how) |[;\"]|$)")
@@ -105,6 +108,8 @@ _NEXT_DAY = Pattern(
     r"\W*(?:(?:the )?(?:next|following) (?:morning|day)|in the morning|at (?:dawn|breakfast)|第二天|次日)"
 )
 _VERSE = Pattern(r"(?:(?:^|[，。；！？：])(?:\w{7}|\w{5})(?=[，。；！？])){4}|(?:后人|史官|有诗)[^。]{0,14}[曰云]")
+_COLOUR_REACH = 1_500
+"""How many characters of its paragraph a word such as "remembered" governs."""
 _EDGE = 200
 """A frame opens in the first or the last characters of a paragraph."""
 _LAPSE = 4
@@ -131,9 +136,10 @@ def paragraph_is_framed(passage: Passage, start: int, words: Iterable[str]) -> b
     """Whether what comes before `start` has left the present. `words` are those that name the person concerned."""
     if passage.scene.flashback or _is_verse(passage.narrated, start):
         return True
-    opening = next(begin for begin, end in passage.spans if end > start)
-    before = plain(passage.narrated[:opening])
-    returns = [found.end() for found in _RETURNS.finditer(plain(passage.narrated[:start]))]
+    opening = passage.spans[max(0, bisect(passage.spans, (start + 1,)) - 1)][0]
+    since = max(0, start - _COLOUR_REACH)
+    before = plain(passage.narrated[since:opening])
+    returns = [found.end() for found in _RETURNS.finditer(plain(passage.narrated[since:start]))]
     if _COLOURS_THE_PARAGRAPH.search(before, returns[-1] if returns else 0):
         return True
     return not returns and _inside_frame(passage.scene, passage.place.paragraph - 1, tuple(words))

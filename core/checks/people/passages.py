@@ -21,8 +21,9 @@ from core.text.words import fold
 
 _BLANKED_SPEECH = Pattern(r'" +"')
 _NEVER = Location(*END, 0)
+_NEAR = 40
 _REACH = 400
-"""Characters on each side of a name that can bear on it."""
+"""How many other names, and how many characters, on each side of a name can bear on it."""
 
 
 @dataclass(frozen=True)
@@ -129,12 +130,12 @@ def namings(passage: Passage, names: Names, words: Iterable[str]) -> Iterator[Na
             continue
         narrated = passage.narrated[start:end]
         mentions = [Mention(each.start, each.end, names.canonical(each.value)) for each in names.mentions(sentence)]
-        for mention in mentions:
+        for index, mention in enumerate(mentions):
             if any(word in _folded(sentence[mention.start : mention.end]) for word in words):
                 spoken = narrated[mention.start] == " "
-                source = sentence if spoken else narrated
-                lead = _masked(source, max(0, mention.start - _REACH), mention.start, mentions, mention.value)
-                tail = _masked(source, mention.end, mention.end + _REACH, mentions, mention.value)
+                source, near = sentence if spoken else narrated, mentions[max(0, index - _NEAR) : index + _NEAR]
+                lead = _masked(source, max(0, mention.start - _REACH), mention.start, near, mention.value)
+                tail = _masked(source, mention.end, mention.end + _REACH, near, mention.value)
                 yield Naming(passage, mention.value, start + mention.start, sentence, spoken, lead, tail)
 
 

@@ -53,7 +53,7 @@ def forms(base: str) -> set[str]:
     stems = {base, base.removesuffix("e"), base + base[-1]}
     softened = re.sub(r"(?<=[^aeiou])y$", "i", base)
     pasts = {IRREGULAR[base]} if base in IRREGULAR else {f"{stem}ed" for stem in (*stems, softened)}
-    return {*pasts, f"{base}s", f"{softened}es", *(f"{stem}ing" for stem in stems), re.sub("ie$", "ying", base)}
+    return {*pasts, f"{base}s", f"{softened}es", *(f"{stem}ing" for stem in (*stems, re.sub("ie$", "y", base)))}
 
 
 def inflected(listing: str) -> frozenset[str]:
