@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from core.checks import character_state, possession, setting
+from core.checks import character_state, descriptions, possession, setting
 from core.checks.reading import Description, Reading
 from core.knowledge.names import Names
 from core.story.chapter import Chapter, Scene
@@ -16,6 +16,7 @@ from tests.support.novelist import scene
 TOM, MARA, ILSE, LI = (Entity("Character", name) for name in ("Tom Hale", "Mara Voss", "Ilse Brandt", "李明"))
 KEY, SWORD, PLOT = Entity("Item", "brass key"), Entity("Item", "青铜剑"), Entity("Concept", "harbour plot")
 NAMES = Names({entity: entity for entity in (TOM, MARA, ILSE, LI)} | {Entity("Character", "the Ferryman"): TOM})
+CHECKS = (character_state, possession, setting, descriptions)
 
 
 def fact(subject, relation, other, authority="approved"):
@@ -38,7 +39,7 @@ def read(*chapters, rules=(), flashbacks=(), described=()):
 
 def found(*chapters, **options):
     reading = read(*chapters, **options)
-    findings = [finding for module in (character_state, possession, setting) for finding in module.check(reading)]
+    findings = [finding for module in CHECKS for finding in module.check(reading)]
     return [(each.check_type, each.severity, each.location.chapter, each.location.paragraph) for each in findings]
 
 
