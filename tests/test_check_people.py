@@ -353,7 +353,7 @@ def test_the_canon_is_not_contradicted(canon, later, clash):
 
 @pytest.mark.parametrize(
     ("description", "clashes"),
-    [("A pilot with green eyes.", 1), ("Tall. Eyes: green.", 1), ("Gray-eyed.", 0), ("Loves a green-eyed man.", 0)],
+    [("A pilot with green eyes.", 1), ("Tall. Eyes: green.", 1), ("Gray-eyed.", 0), ("Once had green eyes.", 0)],
 )
 def test_a_character_sheet_is_not_contradicted(description, clashes):
     grey = ("Mara had grey eyes.", fact(MARA, "eye_colour", "grey"))
