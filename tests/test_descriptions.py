@@ -23,6 +23,7 @@ def settings_found(book, server, paragraph, sheet, lore):
         ("Mara Voss had green eyes.", "A pilot. Eyes: gray.", True),
         ("Mara Voss had grey eyes.", "A gray-eyed pilot.", False),
         ("Mara Voss had green eyes.", "She envies her sister's grey eyes.", False),
+        ("Mara Voss had grey eyes.", "Loves a green-eyed man.", False),
         ("The red sea chest stood by the door.", "A pilot.", True),
         ("The sea chest was gray, and somebody had painted the other sea chest red.", "A pilot.", False),
     ],

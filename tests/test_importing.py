@@ -17,7 +17,7 @@ VOW = "Mara Voss swore to find the ledger."
 @pytest.fixture
 def manuscript(tmp_path):
     chapters = [
-        f"{TALK}\n\n{scene(VOW)}",
+        f"It was 14 March 1851.\n\n{TALK}\n\n{scene(VOW)}",
         f"{TALK}\n\n* * *\n\n{scene(DEATH)}",
         f"{filler(80, 'three')}\n\n* * *\n\n{scene(GHOST)}",
     ]
@@ -49,6 +49,7 @@ def test_without_a_model(book, manuscript):
     assert [(found["location"], found["evidence"]) for found in errors(book)] == [
         ("chapter_3:scene_2:paragraph_3", [GHOST, DEATH])
     ]
+    assert {fact["story_time"] for fact in book.json("canon", "facts") if fact["chapter"] == 1} == {"14 March 1851"}
     assert book.json("verify")["ok"]
     assert "imported already" in book.ok("import", manuscript, "--no-model").out
 

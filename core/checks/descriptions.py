@@ -22,7 +22,7 @@ _FEATURES = {
     )
     for relation, part in (("eye_colour", "eye[sd]|眼|眸"), ("hair_colour", "hair|curls|[头长短]?发"))
 }
-_SOMEONE_ELSES = re.compile(r"\b(?:whose|unlike|not|once|formerly|dyed|\w+'s)\b")
+_SOMEONE_ELSES = re.compile(r"\b(?:whose|loves?|likes?|married|unlike|not|once|formerly|dyed|\w+'s)\b")
 _PLAIN_COLOUR = r"(?<![a-z-])(black|white|red|green|blue|yellow|gr[ae]y|brown|purple)(?![a-z-])"
 _COLOURED = re.compile(
     rf"{_PLAIN_COLOUR} {SUBJECT}|{SUBJECT},? (?:(?:which )?(?:was|is) )?(?:as |still |a )?{_PLAIN_COLOUR}(?! with| in)"

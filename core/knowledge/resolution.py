@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from core.knowledge import verdicts
 from core.knowledge.names import Names
-from core.knowledge.naming import bare, chinese_titled, compare_names, parse_name
+from core.knowledge.naming import TITLES, bare, chinese_titled, compare_names, parse_name
 from core.knowledge.people import NOT_NAMES, find_aliases, find_people, is_proper
 from core.knowledge.verdicts import Verdict
 from core.story.facts import Claim, Entity, Sighting
@@ -169,6 +169,8 @@ def _can_be(name: str, kind: EntityType, text: str) -> bool:
         return bool(
             re.search(rf"\b[Tt]he {escaped} (?:said|asked|replied|nodded|smiled|was (?:none other|[A-Z]))", text)
         )
+    if name.lower() in TITLES:
+        return bool(re.search(rf"\b[Tt]he {escaped}\b(?!\.? [A-Z])", text))
     before = {word.lower() for word in re.findall(rf"(\w*)\W{{0,3}}\b{escaped}\b", text)}
     return words[-1][0].isupper() and is_proper(name, text) and not before <= {"in", "into"}
 

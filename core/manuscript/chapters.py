@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from sqlalchemy import ColumnElement, Connection, delete, select, update
+from sqlalchemy import ColumnElement, Connection, bindparam, delete, select, update
 from sqlalchemy.dialects.sqlite import insert
 
 from core.errors import InputError
@@ -21,6 +21,12 @@ from core.story.threads import Thread, ThreadMove, ledger
 
 _REVISION = "chapters_revision"
 _ACCEPTED = (chapter_versions.c.chapter_id == chapters.c.id) & (chapter_versions.c.version == chapters.c.version)
+_ACCEPT = (
+    update(chapters)
+    .where(chapters.c.id == bindparam("chapter_id"))
+    .values(attempt=chapters.c.attempt + 1)
+    .returning(chapters)
+)
 
 
 class LengthMiss(Frozen):
@@ -184,9 +190,8 @@ class Chapters:
         connection.execute(insert(chapter_versions).prefix_with("OR REPLACE"), row)
 
     def _accept(self, connection: Connection, entry: Entry) -> None:
-        accept = update(chapters).where(chapters.c.id == entry["chapter_id"]).returning(chapters)
-        accept = accept.values(version=entry["version"], attempt=chapters.c.attempt + 1)
-        slot = Slot(**connection.execute(accept).mappings().one())
+        accepted = connection.execute(_ACCEPT, {"chapter_id": entry["chapter_id"], "version": entry["version"]})
+        slot = Slot(**accepted.mappings().one())
         self._working.expect(connection, slot.path, entry["draft"])
         set_meta(connection, _REVISION, (get_meta(connection, _REVISION) or 0) + 1)
 

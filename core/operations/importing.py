@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
+from core.checks.time.scene_dates import stated_dates
 from core.errors import InputError
 from core.knowledge.cast import BookReading, read_by_rules
 from core.manuscript.chapters import Version
@@ -15,6 +16,7 @@ from core.story.base import fingerprint
 from core.story.chapter import Chapter, Scene, chapter_identifier, render_chapter
 from core.story.language import guess_language, language_name
 from core.story.plan import MAX_CHAPTERS, Act, Bible, ChapterEntry, Character, SceneCard, Story
+from core.story.position import Position
 from core.story.shape import within_limits
 from core.text.words import length
 
@@ -48,10 +50,10 @@ def import_manuscript(
             Chapter(n, n, tuple(Scene(f"{n}.{place}", place, text) for place, text in enumerate(chapter.scenes, 1)))
             for n, chapter in enumerate(manuscript.chapters, 1)
         ]
-        found = read_by_rules(chapters)
+        found, dates = read_by_rules(chapters), stated_dates(chapters)
         with ThreadPoolExecutor(8) as pool:  # Most of a save is waiting for the disk.
             saving = [
-                pool.submit(_version, project.content, chapter, row, found)
+                pool.submit(_version, project.content, chapter, row, found, dates)
                 for chapter, row in zip(chapters, report["chapters"], strict=True)
             ]
         with project.journal.together():
@@ -102,13 +104,18 @@ def _story(
     return Story(bible=bible, cast=tuple(cast.values()), acts=(Act(),), chapters=tuple(entries))
 
 
-def _version(content: ContentManager, chapter: Chapter, row: Mapping[str, Any], found: BookReading) -> Version:
+def _version(
+    content: ContentManager, chapter: Chapter, row: Mapping[str, Any], found: BookReading, dates: Mapping[Position, str]
+) -> Version:
     name, texts = chapter_identifier(chapter.id), [scene.text for scene in chapter.scenes]
     cards = [
         SceneCard(id=scene.id, characters=tuple(found.present.get(scene.id, ())), target_length=size).model_dump()
         for scene, size in zip(chapter.scenes, row["scene_lengths"], strict=True)
     ]
-    proposals = [proposal.model_dump() for proposal in found.proposals[chapter.id]]
+    proposals = [
+        proposal.model_dump() | {"story_time": dates.get(Position(chapter.number, proposal.scene), "")}
+        for proposal in found.proposals[chapter.id]
+    ]
     refs = {
         "draft_ref": content.save_text(render_chapter(row["title"], texts), "draft", name),
         "scene_drafts_ref": content.save_list_of_texts(texts, "scenes", name),

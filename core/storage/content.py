@@ -12,7 +12,7 @@ from filelock import FileLock
 from typing_extensions import TypedDict
 
 from core.errors import ContentIntegrityError, InputError, MissingContentError, VersionConflictError
-from core.storage.files import checksum, publish, staged
+from core.storage.files import checksum, staged, sync_folder
 
 CONTENT_FOLDER = ".saga/content"
 _EXTENSIONS = ("txt", "json", "bin")
@@ -45,6 +45,7 @@ class ContentManager:
         self._root = (self.project_dir / CONTENT_FOLDER).resolve()
         self._checksums = self.project_dir / ".saga/checksums.txt"
         self._turn = threading.Lock()
+        self._process_turn = FileLock(self.project_dir / ".saga/content.lock", thread_local=False)
 
     def save_text(self, text: str, content_type: str, identifier: str, version: int | None = None) -> ContentRef:
         return self._save(text.encode(), content_type, identifier, version, "txt")
@@ -107,28 +108,32 @@ class ContentManager:
         return {path: digest for digest, path in _LISTED.findall(text)}
 
     def _save(self, data: bytes, content_type: str, identifier: str, version: int | None, ext: str) -> ContentRef:
+        """Only the naming of the file takes turns. Waiting for the disk, before and after, does not."""
         folder = self._inside(_stem(content_type, identifier, 1 if version is None else version)).parent
-        with staged(folder, data) as temporary, self._turn, FileLock(self.project_dir / ".saga/content.lock"):
-            number = version or self.get_latest_version(content_type, identifier) or 1
-            taken = self.locate(content_type, identifier, number)
+        digest = checksum(data)
+        with staged(folder, data) as temporary, self._turn, self._process_turn:
+            latest = self.get_latest_version(content_type, identifier) if version is None else version
+            number, taken = latest or 1, latest and self.locate(content_type, identifier, latest)
             if taken and (taken.suffix != f".{ext}" or taken.read_bytes() != data):
                 if version:
                     raise VersionConflictError(
                         f"{taken.name} already holds other content. Leave the version out to take the next one."
                     )
                 number, taken = number + 1, None
-            path, digest = f"{_stem(content_type, identifier, number)}.{ext}", checksum(data)
+            path = f"{_stem(content_type, identifier, number)}.{ext}"
             if not taken:
-                publish(temporary, self._inside(path))
-                with self._checksums.open("ab") as checksums:
-                    checksums.write(f"{digest}  {path}\n".encode())
+                temporary.replace(folder / path.rpartition("/")[2])
+        sync_folder(folder)
+        if not taken:
+            with self._checksums.open("ab") as checksums:
+                checksums.write(f"{digest}  {path}\n".encode())
         return ContentRef(path=path, content_type=content_type, version=number, size_bytes=len(data), checksum=digest)
 
     def _inside(self, path: str) -> Path:
-        resolved = (self.project_dir / path).resolve()
-        if not resolved.is_relative_to(self._root):
+        resolved = os.path.realpath(f"{self.project_dir}/{path}")  # Path.resolve takes twice as long.
+        if path.startswith("/") or not resolved.startswith(f"{self._root}{os.sep}"):
             raise InputError(f"{path!r} leads out of the content store, so it was not opened.")
-        return resolved
+        return Path(resolved)
 
 
 def _stem(content_type: str, identifier: str, version: int) -> str:

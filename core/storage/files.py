@@ -19,12 +19,13 @@ def checksum(data: bytes) -> str:
 
 def write_atomically(path: Path, data: bytes) -> None:
     with staged(path.parent, data) as temporary:
-        publish(temporary, path)
+        temporary.replace(path)
+    sync_folder(path.parent)
 
 
 @contextmanager
 def staged(folder: Path, data: bytes) -> Iterator[Path]:
-    """A hidden file in `folder` that holds `data` durably. It is removed unless it is published."""
+    """A hidden file in `folder` that holds `data` durably. It is removed unless it is renamed."""
     make_folder(folder)
     temporary = folder / f".{secrets.token_hex(8)}.tmp"
     try:
@@ -35,11 +36,6 @@ def staged(folder: Path, data: bytes) -> Iterator[Path]:
         yield temporary
     finally:
         temporary.unlink(missing_ok=True)
-
-
-def publish(temporary: Path, path: Path) -> None:
-    temporary.replace(path)
-    sync_folder(path.parent)
 
 
 def make_folder(folder: Path) -> None:

@@ -1,14 +1,15 @@
 """The files in `story/` and `chapters/`: copies of stored content that belong to the author."""
 
 from pathlib import Path
+from typing import Any
 
-from sqlalchemy import Connection, select, update
+from sqlalchemy import Connection, Row, select, update
 from sqlalchemy.dialects.sqlite import insert
 
 from core.errors import InputError
 from core.storage.content import ContentManager, ContentRef
 from core.storage.database import Database
-from core.storage.files import checksum, publish, read_user_text, staged
+from core.storage.files import checksum, read_user_text, staged, sync_folder
 from core.storage.tables import working_files
 
 _FOLDERS = ("story", "chapters")
@@ -34,10 +35,16 @@ class WorkingFiles:
     def publish(self) -> list[str]:
         """Write the files that are due or missing. Returns those left alone because the author changed them."""
         present = {f"{folder}/{path.name}" for folder in _FOLDERS for path in (self._root / folder).glob("*")}
-        left = []
-        for path, published in self._database.rows(select(working_files.c.path, working_files.c.published)):
-            if (not published or path not in present) and not self._publish(path):
-                left.append(path)
+        listed = self._database.rows(select(working_files.c.path, working_files.c.published))
+        if not (due := [path for path, published in listed if not published or path not in present]):
+            return []
+        is_due = working_files.c.path.in_(due)
+        left = [row.path for row in self._database.rows(select(working_files).where(is_due)) if not self._write(row)]
+        for folder in _FOLDERS:
+            if (self._root / folder).is_dir():
+                sync_folder(self._root / folder)
+        with self._database.transaction() as connection:
+            connection.execute(update(working_files).where(is_due).values(published=True))
         return left
 
     def is_edited(self, path: str) -> bool:
@@ -53,17 +60,15 @@ class WorkingFiles:
             if self._on_disk(row.path) not in {None, row.ref["checksum"], None if row.published else row.replaces}
         ]
 
-    def _publish(self, path: str) -> bool:
-        (row,) = self._database.rows(select(working_files).where(working_files.c.path == path))
-        target = self._root / path
-        if self._on_disk(path) != row.ref["checksum"]:
-            with staged(target.parent, self._content.load_binary(row.ref)) as temporary:
-                # Asked last, to leave an editor's save the least time to slip in.
-                if self._on_disk(path) in {None, row.replaces}:
-                    publish(temporary, target)
-        with self._database.transaction() as connection:
-            connection.execute(update(working_files).where(working_files.c.path == path).values(published=True))
-        return bool(self._on_disk(path) == row.ref["checksum"])
+    def _write(self, row: Row[*tuple[Any, ...]]) -> bool:
+        target = self._root / row.path
+        if self._on_disk(row.path) == row.ref["checksum"]:
+            return True
+        with staged(target.parent, self._content.load_binary(row.ref)) as temporary:
+            # Asked last, to leave an editor's save the least time to slip in.
+            if ours := self._on_disk(row.path) in {None, row.replaces}:
+                temporary.replace(target)
+        return ours
 
     def _on_disk(self, path: str) -> str | None:
         target = self._root / path

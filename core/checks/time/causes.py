@@ -39,7 +39,7 @@ def effects_first(reading: Reading, lines: Lines) -> Iterator[Clash]:
     # The misplaced event is the one that more links are against, and fewer for.
     against = Counter(event for link in wrong for event in link)
     held = Counter(event for link in placed if link not in wrong for event in link)
-    blamed = set()
+    blamed: set[Entity] = set()
     for cause, effect in sorted(wrong, key=lambda link: -max(against[event] for event in link)):
         if blamed.isdisjoint((cause, effect)):
             late = (against[cause], -held[cause]) > (against[effect], -held[effect])

@@ -19,7 +19,9 @@ _TENS = "thirtieth|fortieth|fiftieth|sixtieth|seventieth|eightieth|ninetieth"
 MONTHS = _MONTH.split("|")
 WEEKDAYS = _WEEKDAY.split("|")
 
-_ORDINALS = dict(zip(f"{_FIRST_TWENTY}|{_TENS}".split("|"), (*range(1, 21), *range(30, 100, 10)), strict=True))
+_ORDINALS: dict[str, int] = dict(
+    zip(f"{_FIRST_TWENTY}|{_TENS}".split("|"), (*range(1, 21), *range(30, 100, 10)), strict=True)
+)
 _SEASONS = {
     "spring": (3, 5),
     "summer": (6, 8),

@@ -36,9 +36,9 @@ _CONTEXT = 200
 
 
 class Line(NamedTuple):
-    """A sentence. `index` counts paragraphs through the book, and `start` is its offset within its own."""
+    """A sentence. `block` counts paragraphs through the book, and `start` is its offset within its own."""
 
-    index: int
+    block: int
     start: int
     place: Location
     text: str
@@ -86,20 +86,20 @@ class Lines:
 
     def between(self, earlier: Line, later: Line, most: int | None = None) -> Iterator[str]:
         """The narration after one sentence and before another, or its last paragraphs if `most` limits them."""
-        for index in range(earlier.index, later.index + 1)[-(most or 0) :]:
-            start = earlier.start + len(earlier.text) if index == earlier.index else 0
-            yield self._narration(index)[start : later.start if index == later.index else None]
+        for index in range(earlier.block, later.block + 1)[-(most or 0) :]:
+            start = earlier.start + len(earlier.text) if index == earlier.block else 0
+            yield self._narration(index)[start : later.start if index == later.block else None]
 
     def is_recalled(self, line: Line) -> bool:
         """Whether the sentence, or what leads up to it, speaks of a memory or a document."""
-        narrated = self._narration(line.index)
+        narrated = self._narration(line.block)
         lead = narrated[: line.start]
         if pattern(_LOOKS_BACK).search(line.narrated) or pattern(_DOCUMENT).search(line.narrated):
             return True
         if pattern(_RETURNS).search(line.narrated):
             return False
-        if not line.start and line.index and self._places[line.index - 1][:2] == line.place[:2]:
-            lead = self._narration(line.index - 1)[-_CONTEXT:]
+        if not line.start and line.block and self._places[line.block - 1][:2] == line.place[:2]:
+            lead = self._narration(line.block - 1)[-_CONTEXT:]
             lead = lead[sentence_spans(lead)[-1][0] :] if lead.strip() else ""
             return bool(pattern(_OPENS_THE_PAST).search(lead))
         return bool(pattern(_LOOKS_BACK).search(lead) or pattern(_DOCUMENT).search(lead[-_CONTEXT:]))

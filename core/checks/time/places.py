@@ -49,7 +49,7 @@ def two_places(reading: Reading, marks: Sequence[Mark], lines: Lines) -> Iterato
 
 
 def _meanwhile(earlier: Stay, later: Stay) -> bool:
-    return later.line.index - earlier.line.index <= 2 and later.is_meanwhile
+    return later.line.block - earlier.line.block <= 2 and later.is_meanwhile
 
 
 def _at_once(earlier: Stay, later: Stay, days: Mapping[Line, Date], lines: Lines) -> bool:
@@ -61,7 +61,7 @@ def _at_once(earlier: Stay, later: Stay, days: Mapping[Line, Date], lines: Lines
         near = later.line.place.chapter - earlier.line.place.chapter <= 2
         same_year = one.year == other.year if one.year and other.year else near
         return same_year and (one.month, one.day) == (other.month, other.day)
-    if later.line.index - earlier.line.index > _PARAGRAPHS_APART or days_later(later.line.narrated):
+    if later.line.block - earlier.line.block > _PARAGRAPHS_APART or days_later(later.line.narrated):
         return False
     same = one.weekday == other.weekday if one and other else re.search(r"\bthat\b|同一天|当天", later.line.narrated)
     return bool(same) and not day_may_end(lines.between(earlier.line, later.line))

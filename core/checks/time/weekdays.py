@@ -37,7 +37,7 @@ def against_each_other(marks: Sequence[Mark], lines: Lines) -> Iterator[Clash]:
 
 def _bad_step(earlier: Mark, later: Mark, lines: Lines) -> str | None:
     step = days_later(later.line.narrated)
-    if step is None or later.line.index - earlier.line.index > _PARAGRAPHS_APART:
+    if step is None or later.line.block - earlier.line.block > _PARAGRAPHS_APART:
         return None
     if day_may_end(lines.between(earlier.line, later.line)):
         return None
