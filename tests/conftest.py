@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -10,6 +11,7 @@ settings.register_profile(
     "saga", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("saga")
+gc.set_threshold(50_000)  # As the command does: most tests spend their time making objects.
 
 
 @pytest.fixture(autouse=True)

@@ -114,10 +114,17 @@ def test_a_pack_never_holds_a_later_fact_or_a_secret(tmp_path_factory, told, ent
             assert budget < 8_000 or all(f"Mark{c}s{s}xItem (unconfirmed)" in text for c, s in told if (c, s) < at)
 
 
+@pytest.mark.slow
 def test_chapter_200_in_an_8k_window_still_knows_chapter_1(book, server, monkeypatch):
     monkeypatch.setenv("SAGA_CONTEXT_WINDOW", "8192")
     server.on("draft", scene("Mara Voss pocketed the brass key.", "The cellar had flooded at Candlemas."), at=(1, 1))
-    server.on("Extraction", {"names": [{"name": "brass key", "type": "Item", "same_as": ""}], "facts": []})
+    server.on(
+        "Extraction",
+        {
+            "names": [{"name": "brass key", "type": "Item", "same_as": ""}],
+            "facts": [{"sentence": 1, "subject": "Mara", "relation": "OWNS", "object": "brass key"}],
+        },
+    )
     book.start(chapters=200).ok("write", "--count", 1)
     with book.open() as project:
         for number in range(2, 200):
@@ -211,7 +218,7 @@ class TestSearch:
     def written(self, book, server):
         server.on("draft", scene("A ship was burning off Skerry Point."), at=(2, 1))
         server.on("draft", scene("李明把玉佩藏在井里。", size=52), at=(3, 1))
-        book.start(chapters=3, settings="[writing]\nlength_tolerance = false")
+        book.start(chapters=3, settings="[writing]\nlength_tolerance = false\nrevision_rounds = 0")
 
     def found(self, book, query):
         return [passage["chapter"] for passage in book.json("search", query)]

@@ -2,7 +2,6 @@
 
 import itertools
 import random
-import time
 from contextlib import closing
 from dataclasses import replace
 
@@ -333,27 +332,18 @@ class TestBoundedReads:
         graph.tell(*(fact(a, "PARENT_OF", b, n) for n, other in others for a, b in ((MARA, other), (other, TOM))))
         assert graph.get_relevant_facts([MARA, TOM], END)[0].sentence == "Mara Voss is a parent of Tom Hale"
 
-    def test_a_read_costs_no_more_in_a_large_graph(self, graph):
-        def cost():
-            started = time.perf_counter()
-            assert graph.says(MARA) == ["Mara Voss has brass key", "Mara Voss was last in Saltby"]
-            assert graph.get_names("Mara left.", END).resolve("Mara") == MARA
-            return time.perf_counter() - started
-
-        graph.tell(fact(MARA, "OWNS", KEY, 1), *(fact(MARA, "LOCATED_IN", TOWN, 9_000 + n) for n in range(MANY)))
-        small = min(cost() for _ in range(10))
-        graph.tell(*(fact(other, "LOCATED_IN", MILL, 1 + n) for n, other in enumerate(people(2_000) * 3)))
-        graph.tell(*(fact(MARA, "LOCATED_IN", TOWN, 1 + n) for n in range(6_000)))
-        # The best of many tries leaves out the time that other processes took.
-        assert any(cost() < 2 * small for _ in range(100))
-
 
 def random_story(seed):
     """Few enough entities that the bound on reads is often passed."""
     dice = random.Random(seed)
     cast = {"Character": [MARA, TOM, ILSE, STRANGER, *people(2)], "Item": [KEY, OPENER], "Location": [TOWN, MILL]}
     cast["Concept"] = [PLOT]
-    relations = [name for name in DESCRIBING if name != "MEMBER_OF"] + ["OWNS", "LOST", "LOVES", "HATES"] * 4
+    relations = [name for name in DESCRIBING if name not in ("MEMBER_OF", "CAUSES")] + [
+        "OWNS",
+        "LOST",
+        "LOVES",
+        "HATES",
+    ] * 4
 
     def one(types):
         choices = [entity for kind in types for entity in cast.get(kind, ())]

@@ -85,6 +85,7 @@ def test_a_resumed_chapter_takes_up_an_edit_to_the_bible(book, server):
     assert len(server.seen("ChapterOutline")) == 1
 
 
+@pytest.mark.slow
 def test_every_one_of_five_hundred_chapters_is_covered_though_the_model_skips(book, server):
     def skipping(request):
         chapters = answer(request)["chapters"]

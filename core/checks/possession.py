@@ -15,7 +15,8 @@ from core.story.facts import Entity, Fact
 from core.story.findings import Finding
 
 _CHANGES_HANDS = re.compile(
-    r"\b(?:g[ai]ve|given|gift|hand(?:ed|s)|sold|bought|stole|stolen|won|passed|pressing|pressed|bequeathed|confiscated)\b"
+    r"\b(?:g[ai]ve|given|gift|hand(?:ed|s)|sold|bought|stole|stolen|won|passed|pressing|pressed|"
+    r"bequeathed|confiscated)\b"
     r"|[给卖买偷抢夺]"
 )
 

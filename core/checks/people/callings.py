@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from core.checks.patterns import Pattern
 from core.checks.people.passages import plain
-from core.checks.people.patterns import Pattern
 from core.checks.people.standing import place_of, quote_of, source_of
 from core.checks.people.verbs import words
 from core.checks.reading import Reading

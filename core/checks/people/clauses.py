@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from core.checks.people.patterns import Pattern
+from core.checks.patterns import Pattern
 from core.checks.people.verbs import is_past
 from core.knowledge.naming import TITLES
 

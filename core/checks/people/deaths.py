@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
+from core.checks.patterns import Pattern
 from core.checks.people.deeds import SPEAKING, Deed, find_deed
 from core.checks.people.frames import paragraph_is_framed, sentence_is_framed, told_in_present_tense
 from core.checks.people.passages import Naming, namings, passages, search_words, watch
-from core.checks.people.patterns import Pattern
 from core.checks.people.standing import place_of, quote_of
 from core.checks.people.verbs import is_past
 from core.checks.reading import Reading

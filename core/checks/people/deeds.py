@@ -3,9 +3,9 @@
 import re
 from typing import NamedTuple
 
+from core.checks.patterns import Pattern
 from core.checks.people import deeds_chinese
 from core.checks.people.clauses import is_apposed, opens_clause, without_ornaments
-from core.checks.people.patterns import Pattern
 from core.checks.people.verbs import inflected, is_past, is_present, words
 from core.text.words import unspaced_count
 

@@ -1,6 +1,6 @@
 """Whether a Chinese sentence shows a named person doing or saying something."""
 
-from core.checks.people.patterns import Pattern
+from core.checks.patterns import Pattern
 
 _OPENS = Pattern(
     r"(?:^|[，。；！？：\"]|[只忽却但][见听]|却说|这时|此时|突然|忽然|于是|然后|接着|随后|第二天|[次是当]日|清晨"

@@ -4,8 +4,8 @@ from bisect import bisect
 from collections.abc import Iterable
 from functools import lru_cache
 
+from core.checks.patterns import Pattern
 from core.checks.people.passages import Passage, plain
-from core.checks.people.patterns import Pattern
 from core.story.chapter import Scene
 from core.text.speech import narration
 

@@ -2,10 +2,10 @@
 
 import re
 
+from core.checks.patterns import Pattern
 from core.checks.people.deeds import SPEAKING, find_deed
 from core.checks.people.frames import sentence_is_framed
 from core.checks.people.passages import sides
-from core.checks.people.patterns import Pattern
 from core.checks.people.verbs import inflected, is_past, is_present
 
 _HANDS_OFF = SPEAKING | inflected(

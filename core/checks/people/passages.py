@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from core.checks.people.patterns import Pattern
+from core.checks.patterns import Pattern
 from core.checks.reading import Reading
 from core.knowledge.names import Names
 from core.knowledge.naming import parse_name, short_forms

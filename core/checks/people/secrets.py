@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from core.checks.patterns import Pattern
 from core.checks.people.deeds import SPEAKING, find_deed
 from core.checks.people.passages import Passage, passages, plain, search_words, sides
-from core.checks.people.patterns import Pattern
 from core.checks.people.standing import place_of, quote_of, severity_of, source_of
 from core.checks.reading import Reading
 from core.knowledge.names import Names

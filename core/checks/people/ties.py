@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from core.checks.patterns import Pattern
 from core.checks.people.frames import sentence_is_framed
 from core.checks.people.passages import namings, passages, plain, search_words, watch
-from core.checks.people.patterns import Pattern
 from core.checks.people.standing import place_of, quote_of, source_of
 from core.checks.people.verbs import words
 from core.checks.reading import Reading

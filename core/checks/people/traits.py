@@ -4,8 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
+from core.checks.patterns import Pattern
 from core.checks.people.passages import namings, passages, plain, search_words
-from core.checks.people.patterns import Pattern
 from core.checks.people.standing import place_of, quote_of, severity_of, source_of
 from core.checks.reading import Reading
 from core.knowledge.values import COLOUR, normalise

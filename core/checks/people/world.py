@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from core.checks.patterns import Pattern
 from core.checks.people.deeds import find_deed
 from core.checks.people.frames import paragraph_is_framed, sentence_is_framed
 from core.checks.people.passages import Passage, passages, plain, sides
-from core.checks.people.patterns import Pattern
 from core.checks.people.verbs import is_past, is_present, words
 from core.checks.people.world_rules import Ban, bans
 from core.checks.reading import Reading

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from core.checks.patterns import Pattern
 from core.checks.people.passages import plain
-from core.checks.people.patterns import Pattern
 from core.checks.people.verbs import forms, words
 from core.text.layout import sentences
 

@@ -5,7 +5,7 @@ from array import array
 from bisect import bisect_right
 from collections.abc import Sequence
 
-from core.checks.prose.patterns import pattern
+from core.checks.patterns import Pattern
 from core.story.chapter import Chapter
 from core.story.position import Location
 from core.text.words import WORD, fold, length, unspaced_count
@@ -13,7 +13,7 @@ from core.text.words import WORD, fold, length, unspaced_count
 _WORDS = 5
 _CHARACTERS = 7
 _SAMPLE = 300
-_ANY_WORD = rf"(?:{WORD.pattern})(?:'[a-zA-Z]+)?"
+_ANY_WORD = Pattern(rf"(?:{WORD.pattern})(?:'[a-zA-Z]+)?")
 _ASCII_WORD = re.compile(r"[a-zA-Z0-9]+(?:'[a-zA-Z]+)?")
 
 
@@ -48,7 +48,7 @@ class Grams:
         """So many words as they are written, or as many as the paragraph has left."""
         index = self._index(word)
         text, first = self._paragraphs[index][1], word - self._starts[index]
-        found = list(pattern(_ANY_WORD).finditer(_plain(text)))[first : first + count]
+        found = list(_ANY_WORD.finditer(_plain(text)))[first : first + count]
         return text[found[0].start() : found[-1].end()]
 
     def _index(self, word: int) -> int:
@@ -61,4 +61,4 @@ def _plain(text: str) -> str:
 
 
 def _words(text: str) -> list[str]:
-    return _ASCII_WORD.findall(text.lower()) if text.isascii() else list(map(fold, pattern(_ANY_WORD).findall(text)))
+    return _ASCII_WORD.findall(text.lower()) if text.isascii() else list(map(fold, _ANY_WORD.findall(text)))

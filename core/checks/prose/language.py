@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from core.checks.patterns import Pattern
 from core.checks.prose.passages import Passage, words_of
-from core.checks.prose.patterns import pattern
 from core.checks.prose.vocabulary import FUNCTION_WORDS
 from core.story.language import language_name
 from core.text.layout import sentence_spans
@@ -22,7 +22,7 @@ _SCRIPTS = {
 _UNSPACED = ("Chinese", "Japanese")
 _KANA = re.compile("[\u3040-\u30ff]")
 _LATIN = re.compile("[A-Za-z]{2}")
-_BEYOND_LATIN = "[^\x00-\u036f\u1e00-\u2bff]"
+_BEYOND_LATIN = Pattern("[^\x00-\u036f\u1e00-\u2bff]")
 _KNOWN = (*FUNCTION_WORDS, *_UNSPACED, *(name for names, _, _ in _SCRIPTS.values() for name in names.split()))
 _WORDS = 6
 _CHARACTERS = 8
@@ -41,7 +41,7 @@ def book_language(given: str) -> str:
 def foreign(passage: Passage, language: str) -> tuple[str, str] | None:
     """The other language that the narration is in, and a sentence in it."""
     text = passage.narrated
-    if language in FUNCTION_WORDS and (text.isascii() or not pattern(_BEYOND_LATIN).search(text)):
+    if language in FUNCTION_WORDS and (text.isascii() or not _BEYOND_LATIN.search(text)):
         plainly_english = language == "English" and " the " in text and (" and " in text or " of " in text)
         other = None if plainly_english else _by_words(words_of(text), language)
         return (other, passage.quote()) if other else None

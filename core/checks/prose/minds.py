@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
+from core.checks.patterns import Pattern
 from core.checks.prose.drift import Told
 from core.checks.prose.passages import Passage
-from core.checks.prose.patterns import pattern
 from core.knowledge.names import Names
 
-_THINKS = (
-    r"(?:^|(?<=[.!?] ))(?P<name>(?:[A-Z][\w.]+ ){1,3})(?:\w+ly )?(?:wonder(?:ed|s)|th(?:ought|inks) (?:of|about|that)|"
+_THINKS = Pattern(
+    r"(?:^|(?<=[.!?] ))(?P<name>(?:[A-Z][\w.]+ ){1,3})(?:\w+ly )?(?:wonder(?:ed|s)|th(?:ought|inks) (?:of|"
+    r"about|that)|"
     r"reali[sz]e[ds]|wish(?:ed|es) (?:that|s?he)|t(?:old|ells) h\w+self|could feel|"
     r"fe(?:lt|els) (?!(?:in|for|along|around|under|h\w+ way|cold|warm|like)\b))"
     r"|(?:^|(?<=[。！？]))(?P<han>\w{2,3}?)(?:心想|暗想|心里想|暗自)"
@@ -27,7 +28,7 @@ def other_minds(scenes: Sequence[Told], stated: str, names: Names) -> Iterator[t
         strays = [
             (passage, person.name)
             for passage in told.passages
-            for found in pattern(_THINKS).finditer(passage.narrated)
+            for found in _THINKS.finditer(passage.narrated)
             for person in (names.canonical(each.value) for each in names.mentions(found["name"] or found["han"]))
             if person.type == "Character" and person != names.canonical(viewpoint)
         ]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from core.checks.prose.patterns import pattern
+from core.checks.patterns import Pattern
 from core.text.speech import narration
 
 _ITALIC = re.compile(r"\*[^*\n]+\*|_[^_]+_")
@@ -15,14 +15,15 @@ _SALUTATION = re.compile(
     r"|(?:sir|madam|gentlemen)(?:[,:]\W*$|[,:]?(?:—|--))|亲爱的|敬启者)",
     re.IGNORECASE,
 )
-_SIGN_OFF = (
+_SIGN_OFF = Pattern(
     r"^(?:(?:I (?:am|remain)|Believe me|Ever|With|All my)[\w ,]* )?"
     r"(?:[Yy]ours?\b[\w ,]{0,40}|[Ss]incerely|[Ll]ove|[Tt]hine)(?:[,.]|$)|^—?(?:[A-Z][A-Za-z]*\.? ?){1,3}$"
     r"|此致|敬上|顿首"
 )
 _POSTSCRIPT = re.compile(r"\W*(?:P\. ?(?:P\. ?)?S\b|P?PS\b|Postscript|又及)")
-_DOCUMENT = (
-    r"(?i)\b(?:letters?|note(?:book)?|diary|journal|log(?:book)?|entry|telegram|message|e-?mail|postcard|manuscript|"
+_DOCUMENT = Pattern(
+    r"(?i)\b(?:letters?|note(?:book)?|diary|journal|log(?:book)?|entry|telegram|message|e-?mail|postcard|"
+    r"manuscript|"
     r"inscription|pages?|wrote|writes|written|handwriting|read|reads|as follows|sang|song|verses?|poem)\b"
     r"|[信诗书歌]|日记|写[道着]|曰"
 )
@@ -74,14 +75,14 @@ def opens_a_document(paragraph: str) -> bool:
     unclosed = paragraph.count('"') % 2 or paragraph.count("“") > paragraph.count("”")
     if leads_in(paragraph) or _SALUTATION.match(paragraph) or (unclosed and paragraph[-1] not in '"”'):
         return True
-    return bool(pattern(_DOCUMENT).search(own_words(paragraph)[-120:]))
+    return bool(_DOCUMENT.search(own_words(paragraph)[-120:]))
 
 
 def _letter_length(following: Sequence[str]) -> int:
     """Up to its signature and any postscripts. An unsigned letter is taken to be short."""
     length = 0
     for count, paragraph in enumerate(following, 1):
-        if _POSTSCRIPT.match(paragraph) or (len(paragraph) < _LINE and pattern(_SIGN_OFF).search(paragraph)):
+        if _POSTSCRIPT.match(paragraph) or (len(paragraph) < _LINE and _SIGN_OFF.search(paragraph)):
             length = count
         elif length and count > length + 1:
             break

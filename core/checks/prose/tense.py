@@ -2,20 +2,20 @@
 
 from collections.abc import Iterator, Sequence
 
+from core.checks.patterns import Pattern
 from core.checks.prose.drift import Slip, Told, is_quoted, slips, stretches
 from core.checks.prose.passages import Passage
-from core.checks.prose.patterns import pattern
 
 _VERBS = 3
 _RECALLED_VERBS = 4
 _SCENE_VERBS = 5
-_LOOKS_BACK = (
+_LOOKS_BACK = Pattern(
     r"(?i)\b(?:ago|once|yesterday|earlier|used to|back then|remember\w*|recall\w*|memor(?:y|ies)|"
     r"thinks? (?:back|of|about)|"
     r"last (?:night|time|week|month|year|spring|summer|autumn|fall|winter)|that (?:day|night|year|summer|winter)|"
     r"when (?:I|he|she|we|they) (?:was|were)|as a (?:child|boy|girl)|the (?:first|last) time|years)\b"
 )
-_GENERAL = (
+_GENERAL = Pattern(
     r"(?i)\b(?:reader|always|often|seldom|usually|generally|sometimes|whenever|whoever|nowadays|to this day|"
     r"(?:an?|every|any|no) (?:\w+ )?(?:man|woman|person|child) (?:who|is|has|may|can|will))\b"
 )
@@ -38,7 +38,7 @@ def _tense(told: Told) -> str | None:
 def _runs(told: Told, norm: str) -> Iterator[Slip]:
     if norm == "past":
         for run in stretches(told, lambda each: each.present > 2 * each.past, lambda each: each.past > 0):
-            verbs = sum(each.present for each in run if not pattern(_GENERAL).search(each.narrated))
+            verbs = sum(each.present for each in run if not _GENERAL.search(each.narrated))
             if verbs >= _VERBS and not is_quoted(told, run[0]):
                 yield Slip(told, run[0], "present", norm)
     else:
@@ -50,4 +50,4 @@ def _runs(told: Told, norm: str) -> Iterator[Slip]:
 
 def _looks_back(told: Told, passage: Passage) -> bool:
     """A story told in the present tells its memories in the past."""
-    return bool(pattern(_LOOKS_BACK).search(f"{told.before(passage)[-200:]} {passage.narrated}"))
+    return bool(_LOOKS_BACK.search(f"{told.before(passage)[-200:]} {passage.narrated}"))

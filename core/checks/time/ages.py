@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from core.checks.prose.patterns import pattern
+from core.checks.patterns import Pattern
 from core.checks.reading import Reading
 from core.checks.time.clash import Clash, place_of
 from core.checks.time.lapses import year_may_turn, years_later
@@ -15,7 +15,7 @@ from core.checks.time.order import misplaced
 from core.checks.time.stated_ages import stated_ages
 from core.story.position import Location
 
-_ANOTHER_TIME = (
+_ANOTHER_TIME = Pattern(
     r"(?i)\b(?:when|had been (?:\w+ )?(?:\d+|\w+teen|\w+ty|\w+ years)|at the (?:age|time)|"
     r"(?:was|back|only|just|old) then|years older|until|since|would be|will be|portrait)\b|岁(?:时|的时候|那年)"
 )
@@ -68,7 +68,7 @@ def _by_person(reading: Reading, lines: Lines) -> dict[str, list[Age]]:
     people = defaultdict(list)
     for (person, _, _), age in found.items():
         narrated = age.line.narrated if age.line else age.quote
-        if not pattern(_ANOTHER_TIME).search(narrated) and not (age.line and lines.is_recalled(age.line)):
+        if not _ANOTHER_TIME.search(narrated) and not (age.line and lines.is_recalled(age.line)):
             people[person.name].append(age)
     return {
         name: sorted(own, key=lambda age: (age.place, age.line.start if age.line else 0))

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from core.checks.prose.patterns import pattern
+from core.checks.patterns import Pattern
 from core.checks.reading import Reading
 from core.checks.time.clash import Clash, place_of
 from core.checks.time.lines import Line, Lines
@@ -15,12 +15,16 @@ from core.story.relations import APPEARS_IN
 
 CAUSES = "CAUSES"
 
-_FORESEEN = (
+_FORESEEN = Pattern(
     r"(?i)\b(?:fear(?:ed|ing|s)|dread(?:ed|ing|s)|await\w*|wait\w* for|prepar\w+|the coming|tomorrow|warn(?:ed|s)|"
     r"foretold|predict\w+)\b|担心|准备|即将"
 )
-_EXPLAINS = r"(?i)\b(?:learn(?:ed|t)|discovered|explained|blamed?|inquiry|rumou?rs?|news|word of)\b|听说|得知|原因"
-_REFERS_TO = r"(?i)\b(?:after|since|about|from|by|(?<!day )(?<!night )(?<!morning )(?<!hour )of) (?:the|that) \w?$"
+_EXPLAINS = Pattern(
+    r"(?i)\b(?:learn(?:ed|t)|discovered|explained|blamed?|inquiry|rumou?rs?|news|word of)\b|听说|得知|原因"
+)
+_REFERS_TO = Pattern(
+    r"(?i)\b(?:after|since|about|from|by|(?<!day )(?<!night )(?<!morning )(?<!hour )of) (?:the|that) \w?$"
+)
 
 
 class Happening(NamedTuple):
@@ -89,14 +93,12 @@ def _named(event: Entity) -> re.Pattern[str]:
 def _is_foreseen(event: Entity, line: Line) -> bool:
     spoken = '"' in line.narrated and not _named(event).search(line.narrated)
     unreal = is_not_now(line.narrated, event.name) and " had " not in line.narrated
-    return spoken or unreal or bool(pattern(_FORESEEN).search(line.narrated))
+    return spoken or unreal or bool(_FORESEEN.search(line.narrated))
 
 
 def _is_past(event: Entity, line: Line, lines: Lines) -> bool:
     named = _named(event).search(line.narrated)
-    if (named and pattern(_REFERS_TO).search(line.narrated[: named.start()])) or pattern(_EXPLAINS).search(
-        line.narrated
-    ):
+    if (named and _REFERS_TO.search(line.narrated[: named.start()])) or _EXPLAINS.search(line.narrated):
         return True
     breaks_out = re.search(r"\bhad (?:begun|started|come)[.!]", line.narrated)
     return (is_not_now(line.narrated, event.name) and not breaks_out) or lines.is_recalled(line)

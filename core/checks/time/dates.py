@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from datetime import date
 from typing import NamedTuple
 
-from core.checks.prose.patterns import pattern
 from core.text.numerals import NUMBER, read_numeral
 
 _MONTH = "January|February|March|April|May|June|July|August|September|October|November|December"
@@ -109,7 +108,7 @@ class Date(NamedTuple):
 
 def dates_in(sentence: str) -> Iterator[tuple[int, int, Date]]:
     """Where each date starts and ends, in order."""
-    forms = map(pattern, _HAN_FORMS if any(unit in sentence for unit in "年月期拜周") else _FORMS)
+    forms = map(re.compile, _HAN_FORMS if any(unit in sentence for unit in "年月期拜周") else _FORMS)
     done = 0
     for found in sorted((m for form in forms for m in form.finditer(sentence)), key=lambda m: (m.start(), -m.end())):
         if found.start() >= done:

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from core.checks.prose.patterns import pattern
+from core.checks.patterns import Pattern
 from core.checks.reading import Reading
 from core.checks.time.clash import Clash
 from core.checks.time.dates import ORDINAL, Date, read_count
@@ -43,7 +43,7 @@ _PARTS = (
     "afternoon|下午",
     "dusk|sunset|twilight|evening|傍晚|黄昏",
 )
-_CARD_DAY = rf"\bday (?P<day>{NUMBER})|第(?P<han>{NUMBER})[天日]"
+_CARD_DAY = Pattern(rf"\bday (?P<day>{NUMBER})|第(?P<han>{NUMBER})[天日]")
 
 
 def days_backwards(lines: Lines, last_chapter: int) -> Iterator[Clash]:
@@ -65,7 +65,7 @@ def cards_backwards(reading: Reading) -> Iterator[Clash]:
     marks = []
     for chapter, scene in reading.scenes():
         time = scene.card.time.lower() if scene.card and not scene.flashback else ""
-        if scene.paragraphs and (found := pattern(_CARD_DAY).search(time)):
+        if scene.paragraphs and (found := _CARD_DAY.search(time)):
             part = next((n for n, words in enumerate(_PARTS) if re.search(rf"(?<![a-z])(?:{words})", time)), None)
             line = Line(0, 0, Location(chapter.number, scene.number, 1), sentences(scene.paragraphs[0])[0], "")
             date = Date(day=read_count(found["day"] or found["han"]), part_of_day=part)
@@ -76,7 +76,7 @@ def cards_backwards(reading: Reading) -> Iterator[Clash]:
 
 def _counted(line: Line) -> Mark | None:
     text = line.narrated.lower()
-    found = next(filter(None, (pattern(form).match(text) for form in _FORMS)), None)
+    found = next(filter(None, (re.compile(form).match(text) for form in _FORMS)), None)
     if not found or (is_not_now(text[found.end() :].lstrip(", ")) and not text.startswith("by ")):
         return None
     parts = found.groupdict()

@@ -6,30 +6,33 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from core.checks.prose.patterns import pattern
+from core.checks.patterns import Pattern
 from core.checks.prose.telling import own_words, shown
 from core.checks.reading import Reading
 from core.story.position import Location
 from core.text.layout import sentence_spans
 
-_LOOKS_BACK = (
+_LOOKS_BACK = Pattern(
     r"(?i)\b(?:remember\w*|recall\w*|recollect\w*|memor(?:y|ies)|reminisc\w+|dream(?:ed|t|s|ing)?|flashback|ago|"
-    r"(?:thought|thinks?|thinking|look(?:ed|ing)?|go|going|mind \w+|thoughts \w+|carried \w+|took \w+) back (?:to|on)\b"
+    r"(?:thought|thinks?|thinking|look(?:ed|ing)?|go|going|mind \w+|thoughts \w+|carried \w+|"
+    r"took \w+) back (?:to|on)\b"
     r"(?! (?:bed|sleep|work)\b)|back (?:then|in (?=\d|the (?:spring|summer|autumn|fall|winter)))|used to|"
     r"(?:years?|months?|weeks?|days?|long) (?:before|earlier|previously)|in those days|at that time|"
     r"as a (?:child|boy|girl)|when (?:I|he|she) was (?:a|young|small|little)|(?:must|us|to) (?:now )?go back)\b"
     r"|想起|记得|回忆|回想|梦[见到中]|当年|那年|那时|从前|当初|[年月天]前|原来|先是|昔|曾"
 )
-_OPENS_THE_PAST = (
-    r"(?i)\b(?:(?:remember|recall|recollect)(?:ed|s)?(?: (?:it|how|the (?:\w+ )?(?:day|night|time|morning|evening|year|"
+_OPENS_THE_PAST = Pattern(
+    r"(?i)\b(?:(?:remember|recall|recollect)(?:ed|s)?(?: (?:it|how|the (?:\w+ )?(?:day|night|time|morning|"
+    r"evening|year|"
     r"spring|summer|autumn|winter))\b|[.:…])|memor(?:y|ies)|dream(?:ed|t|s)|flashback|"
     r"(?:thought|thinks|(?:mind|thoughts) \w+|(?:carried|took) (?:him|her|me)|(?:must|us) (?:\w+ )?go) back|"
     r"(?:years?|months?|weeks?) (?:before|earlier|ago)[.,:…]|it (?:had )?(?:all )?(?:begun|began|started|happened))"
     r"|想起|回忆|回想|梦[见到]"
 )
-_RETURNS = r"(?i)\b(?:now|today|tonight|this (?:morning|evening))\b|如今|现在|今天"
-_DOCUMENT = (
-    r"(?i)\b(?:letter|diary|journal|entry|ledger|newspaper|photograph|inscription|headstone|gravestone|postmark\w*|dated|"
+_RETURNS = Pattern(r"(?i)\b(?:now|today|tonight|this (?:morning|evening))\b|如今|现在|今天")
+_DOCUMENT = Pattern(
+    r"(?i)\b(?:letter|diary|journal|entry|ledger|newspaper|photograph|inscription|headstone|gravestone|"
+    r"postmark\w*|dated|"
     r"according to)\b|信[上中里]|日记|写[道着]"
 )
 _CONTEXT = 200
@@ -94,15 +97,15 @@ class Lines:
         """Whether the sentence, or what leads up to it, speaks of a memory or a document."""
         narrated = self._narration(line.block)
         lead = narrated[: line.start]
-        if pattern(_LOOKS_BACK).search(line.narrated) or pattern(_DOCUMENT).search(line.narrated):
+        if _LOOKS_BACK.search(line.narrated) or _DOCUMENT.search(line.narrated):
             return True
-        if pattern(_RETURNS).search(line.narrated):
+        if _RETURNS.search(line.narrated):
             return False
         if not line.start and line.block and self._places[line.block - 1][:2] == line.place[:2]:
             lead = self._narration(line.block - 1)[-_CONTEXT:]
             lead = lead[sentence_spans(lead)[-1][0] :] if lead.strip() else ""
-            return bool(pattern(_OPENS_THE_PAST).search(lead))
-        return bool(pattern(_LOOKS_BACK).search(lead) or pattern(_DOCUMENT).search(lead[-_CONTEXT:]))
+            return bool(_OPENS_THE_PAST.search(lead))
+        return bool(_LOOKS_BACK.search(lead) or _DOCUMENT.search(lead[-_CONTEXT:]))
 
     def _lines(self, index: int) -> Iterator[Line]:
         text, narrated = self._texts[index], self._narration(index)

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
-from core.checks.prose.patterns import pattern
+from core.checks.patterns import Pattern
 from core.checks.reading import Reading
 from core.checks.time.clash import Clash
 from core.checks.time.dates import Date
@@ -14,15 +14,18 @@ from core.checks.time.marks import Mark
 from core.checks.time.stays import Stay, stays
 from core.story.facts import Entity
 
-_ROOM = r"(?i)\b(?:room|kitchen|hall|study|library|parlou?r|cellar|attic|garden|cabin|deck|stairs?)$"
-_FAR = (
-    r"(?i)\b(?:miles?|leagues?|kilomet\w+|(?:day|hour|week)(?:['’]s|s['’]?) (?:\w+ )?(?:ride|journey|march|walk|sail|"
+_ROOM = Pattern(r"(?i)\b(?:room|kitchen|hall|study|library|parlou?r|cellar|attic|garden|cabin|deck|stairs?)$")
+_FAR = Pattern(
+    r"(?i)\b(?:miles?|leagues?|kilomet\w+|(?:day|hour|week)(?:['’]s|s['’]?) (?:\w+ )?(?:ride|journey|"
+    r"march|walk|sail|"
     r"away|off|from)|far|distant|(?:other|opposite) (?:side|end) of the|(?:across|beyond|over) the "
     r"(?:count\w+|sea|ocean|mountains?|hills|border|water|channel|moors?))\b|[十百千]里"
 )
-_TRAVELS = r"(?i)\b(?:arriv\w+|reached|entered|returned|(?:came|went|walked|rode|ran) (?:back )?(?:in)?to)\b|[到进回]"
-_CARD_DAY = r"day \w+|\d{4}|第\w+[天日]"
-_CARD_HOUR = r"\bnoon|midday|midnight|\d:\d\d|clock|\d ?[ap]\.?m|点|正午"
+_TRAVELS = Pattern(
+    r"(?i)\b(?:arriv\w+|reached|entered|returned|(?:came|went|walked|rode|ran) (?:back )?(?:in)?to)\b|[到进回]"
+)
+_CARD_DAY = Pattern(r"day \w+|\d{4}|第\w+[天日]")
+_CARD_HOUR = Pattern(r"\bnoon|midday|midnight|\d:\d\d|clock|\d ?[ap]\.?m|点|正午")
 _PARAGRAPHS_APART = 12
 _LOOK_BACK = 5
 
@@ -35,7 +38,7 @@ def two_places(reading: Reading, marks: Sequence[Mark], lines: Lines) -> Iterato
         for other in reversed(earlier[-_LOOK_BACK:]):
             if other.line == stay.line or _is_one(stay.place, other.place):
                 continue
-            far = any(pattern(_FAR).search(each.line.narrated) for each in (stay, other))
+            far = any(_FAR.search(each.line.narrated) for each in (stay, other))
             apart, sure = far or not _may_nest(stay.place, other.place), stay.sure and other.sure
             if _at_once(other, stay, days, lines) or (other is earlier[-1] and _meanwhile(other, stay)):
                 yield _clash(stay, other, sure and apart)
@@ -71,8 +74,8 @@ def _on_one_card_time(earlier: Stay, later: Stay) -> bool:
     time = later.card_time.lower()
     if time != earlier.card_time.lower() or earlier.line.place[:2] == later.line.place[:2]:
         return False
-    exact = pattern(_CARD_DAY).search(time) and pattern(_CARD_HOUR).search(time)
-    return bool(exact) and not pattern(_TRAVELS).search(later.line.narrated)
+    exact = _CARD_DAY.search(time) and _CARD_HOUR.search(time)
+    return bool(exact) and not _TRAVELS.search(later.line.narrated)
 
 
 def _is_one(place: str, other: str) -> bool:
@@ -88,7 +91,7 @@ def _may_nest(*places: str) -> bool:
 
 def _scale(place: str) -> str:
     if place[0].islower():
-        return "room" if pattern(_ROOM).search(place) else "building"
+        return "room" if _ROOM.search(place) else "building"
     return "building" if " " in place else "town"
 
 

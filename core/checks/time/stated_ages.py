@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from core.checks.prose.patterns import pattern
+from core.checks.patterns import Pattern
 from core.checks.time.lines import Line, Lines
 from core.knowledge.names import Names
 from core.story.facts import Entity
@@ -21,15 +21,18 @@ _ENDS = r"(?=[,.;!—](?!\d)| (?:and (?!an? )|now|that (?:day|year|spring|summer
 # Without "years", a small number is more often an hour or a count.
 _AGE = rf"(?=\d\d|[a-z]+(?:teen|ty)|\w+ years)(?P<age>{NUMBER})(?: years (?:old|of age)\b|{_ENDS})"
 _SOMEONE = r"an? (?:[a-z-]+,? ){0,3}(?:man|woman|boy|girl|child|lad|youth|lady|gentleman|fellow|widow|bachelor)"
-_AFTER_NAME = (
-    rf"(?:,? (?:who )?(?:was|is|being|(?:had |has )?{_ADVERBS}(?:turned|reached the age of)) |, (?:aged? |at )?| aged )"
+_AFTER_NAME = Pattern(
+    rf"(?:,? (?:who )?(?:was|is|being|(?:had |has )?{_ADVERBS}(?:turned|reached the age of)) |, (?:aged? |"
+    rf"at )?| aged )"
     rf"{_ADVERBS}(?:{_SOMEONE} (?:of|aged) )?{_AGE}"
 )
-_BEFORE_NAME = (
+_BEFORE_NAME = Pattern(
     rf"(?:^\W*(?:at|being|aged|now|though|although)? ?{_ADVERBS}(?:{_SOMEONE} of )?{_AGE}(?: and [a-z ]{{1,24}})?,|"
     rf"(?<![a-z-])(?P<old>{NUMBER})-year-old(?: [a-z]+)?) (?:(?:mrs?|ms|dr|miss)\.? )?$"
 )
-_I_AM = rf"(?:^|[\"“‘'.,!?] ?|\b(?:and|but) )i(?: am|['’]m|(?: have|['’]ve)? (?:just )?turned) {_ADVERBS}{_AGE}"
+_I_AM = Pattern(
+    rf"(?:^|[\"“‘'.,!?] ?|\b(?:and|but) )i(?: am|['’]m|(?: have|['’]ve)? (?:just )?turned) {_ADVERBS}{_AGE}"
+)
 _SAYS = r"said|says|answered|replied|declared|cried|added|admitted|confessed|protested|told|snapped|announced|sighed"
 _UNTRUE = re.compile(r"\b(?:l(?:ied?|ying)|pretend\w*|claim\w*|false\w*|untru\w+|years|age|really|in fact|not)\b")
 _NOT_SUBJECT = re.compile(r"\b(?:of|to|for|with|than|and|beside|behind|like|from) (?:\w+\.? )?$")
@@ -53,14 +56,14 @@ def stated_ages(lines: Lines, names: Names) -> Iterator[tuple[Entity, int, Line]
 def _narrated(before: str, after: str) -> re.Match[str] | None:
     if _HEARSAY.search(before) or after[:2] in ("'s", "’s"):
         return None
-    if found := pattern(_AFTER_NAME).match(after):
+    if found := _AFTER_NAME.match(after):
         return None if after[0] == " " and _NOT_SUBJECT.search(before) else found
     # "At sixteen, Tom joined the navy" is a life story.
     if before.lstrip('" ').startswith(("at ", "aged ")) and not _AS_THINGS_STAND.match(after):
         return None
-    return pattern(_BEFORE_NAME).search(before)
+    return _BEFORE_NAME.search(before)
 
 
 def _spoken(line: Line, before: str, after: str) -> re.Match[str] | None:
     speaks = re.search(rf"\b(?:{_SAYS}) (?:\w+\.? )?$", before) or re.match(rf" (?:{_SAYS})\b", after)
-    return pattern(_I_AM).search(line.text.lower()) if speaks and not _UNTRUE.search(before + after) else None
+    return _I_AM.search(line.text.lower()) if speaks and not _UNTRUE.search(before + after) else None

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from core.checks.prose.patterns import pattern
+from core.checks.patterns import Pattern
 from core.checks.reading import Reading
 from core.checks.time.clash import place_of
 from core.checks.time.lines import Line, Lines
@@ -12,27 +12,28 @@ from core.checks.time.marks import is_not_now
 from core.story.facts import Entity
 from core.text.numerals import NUMBER, read_numeral
 
-_AT_ONCE = (
+_AT_ONCE = Pattern(
     r"\bat (?:that|the) (?:very same|selfsame|same|very) (?:moment|hour|time|instant|minute)\b|与此同时|同一时[刻间]"
 )
 _CUES = [
     *map(re.compile, ("clock", "noon(?<!rnoon)", "midday", "midnight", r"\.m\.", r":\d\d", "点", "同一?时", "正午")),
     re.compile(r"t th(?:at|e) (?:very|selfsame|same) "),
 ]
-_CLOCK = (
+_CLOCK = Pattern(
     rf"\bat (?:exactly |precisely |the stroke of )?(?:(?P<named>noon|midday|midnight)|(?P<hour>{NUMBER})"
     r"(?:[:.](?P<minute>\d\d)|(?= o['’]clock| ?[ap]\.?m\b| in the [mae]| that [mnae])))"
     rf"|(?P<han>{NUMBER})点(?!半|[\d一二三四五十])|正午"
 )
 _NAME = r"[A-Z][\w'’]+(?: [A-Z][\w'’]+)*"
-_IS_IN = (
+_IS_IN = Pattern(
     r"(?:,[^,]{1,40},)? (?:was|is|stood|stands|sat|sits|lay|waited|waits|slept|dined|knelt|worked)"
     r"(?: (?:also|still|alone|asleep|seated|\w+ing)(?: [a-z]+){0,2}?)*? (?:in|at|on|aboard|inside) "
     rf"(?:the |an? |his |her )?(?P<place>{_NAME}|[a-z]+(?: (?!(?:at|in|on|of|and|with|that)\b)[a-z]+)?)"
     rf"(?: (?:in|at|of) (?P<within>{_NAME}))?|正?[站坐待]?在(?P<han>\w{{2}})"
 )
-_NOT_PLACES = (
-    r"(?:love|tears|pain|doubt|danger|trouble|debt|silence|work|ease|peace|last|once|noon|midnight|time|fact|no|good|"
+_NOT_PLACES = Pattern(
+    r"(?:love|tears|pain|doubt|danger|trouble|debt|silence|work|ease|peace|last|once|noon|midnight|time|"
+    r"fact|no|good|"
     r"high|low|great|way|point|verge|edge|middle|loss|hurry|feet|knees|bed|table|desk|window|door|fire|chair|home|"
     r"\w+day)\b|[a-z]+ing\b"
 )
@@ -61,7 +62,7 @@ class Stay(NamedTuple):
 
     @property
     def is_meanwhile(self) -> bool:
-        return bool(pattern(_AT_ONCE).search(self.line.narrated.lower()))
+        return bool(_AT_ONCE.search(self.line.narrated.lower()))
 
 
 def stays(reading: Reading, lines: Lines) -> list[Stay]:
@@ -73,7 +74,7 @@ def stays(reading: Reading, lines: Lines) -> list[Stay]:
 
 def read_clock(sentence: str) -> Clock | None:
     text = sentence.lower()
-    if not (found := pattern(_CLOCK).search(text)):
+    if not (found := _CLOCK.search(text)):
         return None
     if not (hour := found["hour"] or found["han"]):
         return Clock(0, 0, "am" if found["named"] == "midnight" else "pm")
@@ -84,11 +85,11 @@ def read_clock(sentence: str) -> Clock | None:
 
 def _narrated(reading: Reading, lines: Lines) -> Iterator[Stay]:
     for line in lines.having(_CUES):
-        if read_clock(line.narrated) or pattern(_AT_ONCE).search(line.narrated.lower()):
+        if read_clock(line.narrated) or _AT_ONCE.search(line.narrated.lower()):
             for mention in reading.names.mentions(line.narrated):
-                found = pattern(_IS_IN).match(line.narrated, mention.end)
+                found = _IS_IN.match(line.narrated, mention.end)
                 place = found and " in ".join(filter(None, found.groups()))
-                if mention.value.type == "Character" and place and not pattern(_NOT_PLACES).match(place):
+                if mention.value.type == "Character" and place and not _NOT_PLACES.match(place):
                     yield Stay(reading.names.canonical(mention.value), place, line)
 
 

@@ -17,8 +17,8 @@ class Pattern:
     def search(self, text: str, *bounds: int) -> re.Match[str] | None:
         return self._compiled.search(text, *bounds)
 
-    def match(self, text: str) -> re.Match[str] | None:
-        return self._compiled.match(text)
+    def match(self, text: str, *bounds: int) -> re.Match[str] | None:
+        return self._compiled.match(text, *bounds)
 
     def fullmatch(self, text: str) -> re.Match[str] | None:
         return self._compiled.fullmatch(text)
