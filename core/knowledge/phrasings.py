@@ -7,7 +7,7 @@ words is bounded, so that a long sentence stays cheap.
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from core.knowledge.values import CHINESE_TRADES, COLOUR
@@ -18,7 +18,7 @@ SUBJECT, TARGET, OTHER = "Ⓢ", "Ⓞ", "Ⓧ"
 DENYING = (
     r"\b(?:not|never|no(?! doubt| more\b)|nor|neither|nobody|none(?! other)|cannot|almost|nearly|hardly|scarcely|"
     r"all but)\b|n't"
-    r"|没|不(?![久幸料想禁觉过慎治得]|小心)|未|并非|差点|险些|几乎"
+    r"|没|不(?![久幸料想禁觉过慎治得止及支愈]|小心)|未|并非|差点|险些|几乎"
 )
 MODAL = (
     r"\b(?:would|could|might|(?<!of )(?<!in )may|should|must|shall|ought|(?<!'s )(?<!the )will)\b|'d\b"
@@ -109,13 +109,15 @@ class Phrasing:
 
     One that is `given` takes the fact for granted, so that it holds under a denial or a wish: "she never met his
     brother Tom". One that is `claimed` is too loose for rules alone, and only bears out a model's claim. `value` is
-    the value that it states, if it captures none.
+    the value that it states, if it captures none. One with `cues` is compiled and tried only for a sentence that has
+    one.
     """
 
     source: str
     given: bool = False
     claimed: bool = False
     value: str | None = None
+    cues: tuple[str, ...] = ()
 
     @cached_property
     def _pattern(self) -> re.Pattern[str]:
@@ -123,6 +125,8 @@ class Phrasing:
 
     def find(self, masked: str) -> Iterator[re.Match[str]]:
         """In "the man who raised Ⓢ died", Ⓢ is not the one who does."""
+        if self.cues and not any(cue in masked for cue in self.cues):
+            return
         for match in self._pattern.finditer(masked):
             start = match.start()
             if not self.source.startswith("<S>") or _CLAUSE_START.search(masked, max(0, start - _LOOK_BACK), start):
@@ -139,6 +143,11 @@ def given(*sources: str, value: str | None = None) -> list[Phrasing]:
 
 def claimed(*sources: str, value: str | None = None) -> list[Phrasing]:
     return [Phrasing(source, claimed=True, value=value) for source in sources]
+
+
+def cued(cues: str, phrasings: list[Phrasing]) -> list[Phrasing]:
+    """`cues` are separated by "|". To compile a phrasing costs far more than to look for them."""
+    return [replace(phrasing, cues=tuple(cues.split("|"))) for phrasing in phrasings]
 
 
 def without_idioms(masked: str) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections import deque
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from core.knowledge.names import Names
 from core.knowledge.naming import Gender, gender_of
@@ -40,6 +40,9 @@ _LOOKS_AT_ANOTHER = re.compile(
     r"\b(?:(?:look|gaz|star|peer)\w+ (?:\w+ )?(?:into|at)|met|saw|kissed|stroked|admired|loved|noticed) $"
 )
 _FEATURE = re.compile(r" (?:[\w-]+,? ){0,3}(?:eyes|gaze|hair|curls|face|body|corpse)\b")
+_LOOKS = re.compile(r" (?:[\w-]+,? ){0,3}(?:eyes|hair|curls|locks|braids?)\b")
+_TENDS = re.compile(r"\b(?:(?:knelt|bent|stooped|crouched|leaned) (?:down )?(?:beside|over|by)|examined) $")
+_FOUND_DEAD = re.compile(r"(?:He|She) was (?:already |quite )?dead\b")
 _ONE_CLAUSE = re.compile(r"(?: (?!(?:and|but|until|when|as|that|before|after)\b)[a-z]+){1,3} |[^\x00-\x7f，]{1,5}")
 _MEMORY = 4
 """How many narrated sentences a pronoun reaches back."""
@@ -71,6 +74,7 @@ class _Seen:
     gender: Gender | None = None
     leads: bool = False
     end: int = 0
+    tended: bool = False
 
 
 class Tracker:
@@ -125,6 +129,8 @@ class Tracker:
         elif found.entity.type == "Character":
             owner = rest.startswith(("'s", "’s", "的"), found.end)
             self._see(found.entity if found.sure else None, None, not owner, found.end)
+            if not owner and _TENDS.search(rest, max(0, found.start - 30), found.start):
+                self._recent[-1][-1] = replace(self._recent[-1][-1], tended=True)
 
     def _see(self, entity: Entity | None, gender: Gender | None, could_lead: bool, end: int) -> None:
         here = self._recent[-1]
@@ -154,6 +160,9 @@ class Tracker:
         acted_on = acted_on or (owning and _is_anothers(token))
         fitting = [seen for told in reversed(self._recent) for seen in told if self._gender(seen) in (None, gender)]
         fitting.sort(key=lambda seen: not seen.leads)
+        # In "The doctor bent over Tom. He was dead", it is not the doctor who is.
+        before = self._recent[-2] if len(self._recent) > 1 and _FOUND_DEAD.match(text, start) and not here else []
+        fitting = [seen for seen in before[-1:] if seen.tended and seen in fitting] or fitting
         # In "Tom struck him", he is anyone but Tom. In "Tom ran until it struck him", he may be either.
         actor = here[-1] if acted_on and here else None
         if actor and _ONE_CLAUSE.fullmatch(text, actor.end, start):
@@ -164,6 +173,8 @@ class Tracker:
         own_clause = acted_on and any(seen.leads and seen.entity in people for seen in here)
         sure = len(people) == 1 and all(seen.entity for seen in fitting) and not own_clause
         sure = sure and self._is_near(people[0])
+        if owning and not acted_on and _LOOKS.match(text, token.end()) and self._is_alone(fitting):
+            sure = True
         likely = not acted_on and bool(fitting) and fitting[0].leads and fitting[0].entity is not None
         likely = likely and not (owning and len({self._who(seen) for seen in fitting if seen in here}) > 1)
         if sure and not acted_on:
@@ -172,6 +183,14 @@ class Tracker:
             here += [_Seen(seen.entity, seen.gender) for seen in {self._who(seen): seen for seen in fitting}.values()]
         self._see(people[0] if sure or likely else None, gender, not (owning or acted_on), token.end())
         return Reference(*token.span(), people[0], True, sure, owning, likely, tuple(people[1:])) if people else None
+
+    def _is_alone(self, fitting: list[_Seen]) -> bool:
+        """Whether the likeliest person leads this sentence, with no rival in it and no named one in the one before."""
+        *earlier, here = self._recent
+        if not fitting or not (fitting[0].entity and fitting[0].leads and fitting[0] in here):
+            return False
+        near = [*here, *(seen for told in earlier[-1:] for seen in told if seen.entity)]
+        return all(self._who(seen) == self._who(fitting[0]) for seen in fitting if seen in near)
 
     def _is_near(self, person: Entity) -> bool:
         """Whether they are in this sentence or the one before. After a speech, a new paragraph may turn away."""

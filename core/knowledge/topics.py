@@ -14,7 +14,7 @@ _WORDS = {
         assassinate stab stabbed shot grave funeral coffin tomb tombstone headstone gravestone pyre ashes shroud mourn
         widow widower late fatal mortal succumb pulse heart stopped gone passed slipped woke wake rest lost cold limp
         slaughter massacre butcher gallows deceased suicide finish claimed carried took more again
-        dispatch bled bleed""",
+        dispatch bled bleed lynch garrotte garrote gunned stake alive interred remains ghost departed""",
     "eye_colour": "eye eyed gaze iris stare glance",
     "hair_colour": (
         "hair haired curl braid plait lock tresses mane ponytail bun head headed blond blonde brunette redhead"
@@ -34,7 +34,7 @@ _WORDS = {
     ),
 }
 _CHARACTERS = {
-    STATUS: "醒死亡杀世气活葬逝故殁薨卒毙丧尸坟墓斩命刎缢害牺",
+    STATUS: "醒死亡杀世气活葬逝故殁薨卒毙丧尸坟墓斩命刎缢害牺寰殉寂崩砍刺段柩棺灰吸尽",
     "eye_colour": "眼眸瞳目",
     "hair_colour": "发辫鬓",
     "age": "岁年龄",

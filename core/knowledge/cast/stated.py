@@ -24,6 +24,9 @@ _OF_LIFE = (
     *(" hanged", " beheaded", " expired", " suicide", " assassinated", " guillotined", " slaughtered", " cremated"),
     *(" to rest", " succumbed", " own life", "lost his life", "lost her life", "met his end", "met her end"),
     *(" buried", " funeral", " alive", " survived", " to life"),
+    *(" burial", " execution", " coffin", "s ashes", "s remains", "'s body", "’s body", " body of ", " interred"),
+    *(" lynched", " garrot", " gunned", " the stake", " carried off", " claimed ", "'s life", "’s life", " the ghost"),
+    *(" departed this", "ly away", " his sleep", " her sleep", " die.", " die ", " him off", " her off"),
 )
 _OF_AGE = (" years old", " years of age", " winters", " summers", "-year-old", " aged ", "birthday")
 _OF_LOOKS = (
@@ -47,6 +50,7 @@ _AGED = re.compile(
 )
 _CHINESE = re.compile(
     "死|[身而阵溺]亡|[去过离逝辞]世|病[逝故]|丧[命生]|[殒毙]命|牺牲|[遇杀]害|[断咽]了?气|气绝|自[尽刎缢]|呼吸|[杀斩葬]了|[所斩]杀|"
+    "而[卒逝]|长[逝辞]|人寰|呜呼|殉[国职]|亡故|[暴击]毙|[暴病]卒|圆寂|驾崩|命丧|性命|枪杀|杀掉|所害|于马下|为两段|灵柩|棺木|骨灰|"
     "斩首|斩.{2,4}于马下|尸[体首]|遗体|葬礼|活[着了]|岁|[眼眸瞳]|[头长短卷]发|[黑白金银红棕灰褐]色?的?发"
 )
 _PRONOUN = re.compile(r"\b(?:[Hh](?:e|is|im|er)|[Ss]he)\b|[他她]")
