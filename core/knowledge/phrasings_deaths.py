@@ -18,31 +18,61 @@ _BLOW = (
     "stabbed|beat|beaten|clubbed|choked|strangled|crushed|hacked|burned|burnt|stoned|trampled|mauled|put|kicked|"
     "bludgeoned|battered|flogged|gored"
 )
+
+
+def _dead(cues: str, *sources: str) -> list[Phrasing]:
+    return cued(cues, stated(*sources, value="dead"))
+
+
 _PLAIN = [
-    *stated(
+    *_dead(
+        "died|dies|perished|passed away|expired|suicide",
         rf"<S><and>(?:died|dies|perished|passed away|expired|committed suicide)\b{_FIGURATIVE}",
+    ),
+    *_dead(
+        "drown",
         r"<S><and>(?:was |were )?(?:drowned|drowns)(?:<pause>| (?:at|off|when|while|that|last|on|trying|before|during|"
         r"in (?:the|an?) (?:[a-z]+ )?(?:[a-z]*(?:river|sea|lake|pond|race|stream)|harbou?r|bay|well|flood|storm|canal|"
         r"bath))\b)",
+    ),
+    *_dead(
+        "death|dead|lifeless|slain|succumbed",
         r"<S><and>(?:(?:bled|froze|frozen|starved|burned|choked) to death|(?:fell|fallen|plunged) to Ⓢ's death|"
         r"(?:fell|dropped|lay|lies)(?: down)? (?:dead|lifeless|slain)<end>|succumbed to (?:Ⓢ's|the) "
         r"(?:wounds?|injuries|fever|illness|plague|poison|disease))",
+    ),
+    *_dead(
+        "'s last|'s final|life|'s death|'s end|self",
         r"<S><and>(?:breathed Ⓢ's last|(?:drew|drawn|took) Ⓢ's (?:last|final) breath(?! of)|lost Ⓢ's life\b(?!'s| sav)|"
         r"(?:took|taken|ended) Ⓢ's own life|met Ⓢ's (?:death|end)|(?:killed|hanged|drowned) (?:him|her)self<end>)",
+    ),
+    *_dead(
+        "dead",
         r"<S><is>(?:stone[- ])?dead(?:<end>(?! (?:on|in) (?:Ⓢ's feet|the (?:water|eyes)|earnest|time|target))| for\b|"
         r" [a-z]+ (?:years|days))",
-        rf"<S><and><is>(?:{_SLAIN})\b(?! in effigy| by (?:kindness|the suspense))",
+    ),
+    *stated(rf"<S><and><is>(?:{_SLAIN})\b(?! in effigy| by (?:kindness|the suspense))", value="dead"),
+    *_dead(
+        "buried",
         r"<S><is>buried(?:<pause>| (?:at sea|beside|next to|on (?:a |the )?[a-z]*day|in the [a-z ]{0,12}"
         r"(?:yard|cemetery)))",
+    ),
+    *_dead(
+        "kill|murdered|slew|beheaded|executed|assassinated|hanged",
         r"(?<!\bit )(?<!\bbe )(?<!suspense )(?<!joke )(?<!waiting )\b(?:killed|kills|murdered|slew|beheaded|executed|"
         r"assassinated|hanged) "
         r"Ⓢ(?!'s| to\b| (?:with|at) (?:a look|kindness|chess|cards))",
-        rf"\b(?:(?:shot|struck|found) Ⓢ dead<end>|(?:{_BLOW}) Ⓢ to death)",
+    ),
+    *_dead("dead|to death", rf"\b(?:(?:shot|struck|found) Ⓢ dead<end>|(?:{_BLOW}) Ⓢ to death)"),
+    *_dead(
+        "buried|to rest",
         r"\b(?:they|we|Ⓧ)(?: had)? (?:buried Ⓢ(?:<pause>| (?:on|at|beside|next|that|in the)\b)|laid Ⓢ to rest)",
-        r"Ⓢ's (?:corpse|(?:dead|lifeless) body|body (?:lay lifeless|was (?:buried|cremated)))\b",
+    ),
+    *_dead("corpse|body", r"Ⓢ's (?:corpse|(?:dead|lifeless) body|body (?:lay lifeless|was (?:buried|cremated)))\b"),
+    *_dead(
+        "corpse|body of|death|funeral|murder",
         r"\b(?:(?:corpse|dead body|lifeless body) of Ⓢ(?!'s)|(?:after|since) (?:Ⓢ's (?:death|funeral|murder)\b(?!-)|"
         r"the (?:death|funeral|murder) of Ⓢ(?!'s)))",
-        value="dead",
     ),
     *claimed(
         r"(?:\b(?:watched|saw) Ⓢ (?:die|drown)|Ⓢ, who (?:died|drowned))<end>",
@@ -83,10 +113,6 @@ _HAPPENED = (
     r"drew|was (?:held|quick|sudden|instant\w*|peaceful|a (?:[a-z]+ )?(?:blow|shock|affair)))\b"
 )
 _THEIRS = rf"(?:Ⓢ's (?:sudden |untimely )?{_ENDING}|the (?:sudden |untimely )?{_ENDING} of Ⓢ)"
-
-
-def _dead(cues: str, *sources: str) -> list[Phrasing]:
-    return cued(cues, stated(*sources, value="dead"))
 
 
 _INDIRECT = [

@@ -42,29 +42,36 @@ def _feature(noun: str, adjective: str) -> list[Phrasing]:
             rf"<S>(?:<is>|, )(?:an? )?<words><colour>-{adjective}",
             rf"^<words><colour>-{adjective}(?:,? (?:and )?[a-z-]+){{0,3}}, Ⓢ(?!'s)",
         ),
+        *cued("of Ⓢ's", given(rf"\bthe <words><colour> of Ⓢ's (?:{noun})\b")),
+        *cued("whose", given(rf"Ⓢ(?:, [^,ⓍⓄ]{{1,30}})?, whose <words>{coloured}")),
+        *cued("whose", given(rf"Ⓢ(?:, [^,ⓍⓄ]{{1,30}})?, whose <words>(?:{noun}) (?:were|was) {shade}")),
+        *given(rf"Ⓢ's <words>(?:{noun})(?:, | ?— ?)(?:which (?:were|was) )?{shade}(?= as|,| and| ?—| like|\.)"),
+        *stated(rf"(?:Ⓢ's <words>(?:{noun})|\b(?:{noun}) of Ⓢ) (?:{_SHOWS}) {shade}{passing}"),
         *cued(
-            noun,
-            [
-                *given(
-                    rf"\bthe <words><colour> of Ⓢ's (?:{noun})\b",
-                    rf"Ⓢ(?:, [^,ⓍⓄ]{{1,30}})?, whose <words>{coloured}",
-                    rf"Ⓢ(?:, [^,ⓍⓄ]{{1,30}})?, whose <words>(?:{noun}) (?:were|was) {shade}",
-                    rf"Ⓢ's <words>(?:{noun})(?:, | ?— ?)(?:which (?:were|was) )?{shade}(?= as|,| and| ?—| like|\.)",
-                ),
-                *stated(
-                    rf"(?:Ⓢ's <words>(?:{noun})|\b(?:{noun}) of Ⓢ) (?:{_SHOWS}) {shade}{passing}",
-                    rf"Ⓢ (?:had|has) (?:[^.;ⓍⓄ]{{0,30}}? and )?<words>(?:{noun}) (?:of|the colou?r of|as) {shade}",
-                    rf"<S>(?:{_LOOKS})(?: up| back| down)?(?: at)? (?:Ⓧ |him |her |me |them |us )?(?:[a-z]+ly )?"
-                    rf"(?:with|through|out of) (?:a pair of )?<words>{coloured}",
-                    rf"<S><and>(?:{_HANDLES})(?: back| out| up)? {_PIECE}<words>{coloured}",
-                    rf"<S>{_ALONE}, (?:all |with )?{_PIECE}<words>{coloured} "
-                    r"(?:[a-z]+ing|loose|wet|bright|wide|[a-z]+ed)\b",
-                    rf"<S>{_ALONE}, (?:{_HANDLING})(?: back| out| up)? {_PIECE}<words>{coloured}",
-                    rf"Ⓢ, with {_PIECE}<words>{coloured}",
-                    rf"^{_PIECE}<words>{coloured} [^.;,ⓈⓍⓄ]{{1,30}} Ⓢ's (?:[a-z]+ )?{_WEARS}\b",
-                    rf"Ⓢ's (?:[a-z]+ )?(?:face|head) was [a-z]+ (?:by|with|in) {_PIECE}<words>{coloured}",
-                ),
-            ],
+            "Ⓢ ha",
+            stated(rf"Ⓢ (?:had|has) (?:[^.;ⓍⓄ]{{0,30}}? and )?<words>(?:{noun}) (?:of|the colou?r of|as) {shade}"),
+        ),
+        *cued(
+            "with|through|out of",
+            stated(
+                rf"<S>(?:{_LOOKS})(?: up| back| down)?(?: at)? (?:Ⓧ |him |her |me |them |us )?(?:[a-z]+ly )?"
+                rf"(?:with|through|out of) (?:a pair of )?<words>{coloured}"
+            ),
+        ),
+        *stated(rf"<S><and>(?:{_HANDLES})(?: back| out| up)? {_PIECE}<words>{coloured}"),
+        *cued(
+            ",",
+            stated(
+                rf"<S>{_ALONE}, (?:all |with )?{_PIECE}<words>{coloured} "
+                r"(?:[a-z]+ing|loose|wet|bright|wide|[a-z]+ed)\b"
+            ),
+        ),
+        *cued("ing ", stated(rf"<S>{_ALONE}, (?:{_HANDLING})(?: back| out| up)? {_PIECE}<words>{coloured}")),
+        *cued("Ⓢ, with", stated(rf"Ⓢ, with {_PIECE}<words>{coloured}")),
+        *cued("Ⓢ's", stated(rf"^{_PIECE}<words>{coloured} [^.;,ⓈⓍⓄ]{{1,30}} Ⓢ's (?:[a-z]+ )?{_WEARS}\b")),
+        *cued(
+            "face was|head was",
+            stated(rf"Ⓢ's (?:[a-z]+ )?(?:face|head) was [a-z]+ (?:by|with|in) {_PIECE}<words>{coloured}"),
         ),
         *cued(
             "-eyed|-haired|-headed",
