@@ -48,6 +48,11 @@ class TestCutReplies:
         book.ok("resume")
         assert len(server.seen("draft")) == 1
 
+    def test_a_continuation_that_adds_nothing_ends_nothing(self, book, server):
+        server.on("draft", Say(f"{filler(10, 1)}\n\n{filler(10, 2)}\n\nAnd then", "length"))
+        server.on("continue", filler(10, 2), always=True)
+        assert (book.run("write").code, book.states()) == (3, ["in_progress"])
+
     def test_cut_json_is_asked_for_with_more_room(self, book, server):
         server.on("StoryBible", Say('{"genre": "myst', "length"))
         book.ok("plan")
@@ -169,6 +174,7 @@ FINAL = {
     "overflow in words": (Fail(400, {"error": "input is greater than the context length"}), "SAGA_CONTEXT_WINDOW"),
     "refusal field": (Say("", refusal="I can't write that."), "story/outline.yaml"),
     "refusal in words": (Say("I'm sorry, but I can't assist with that request."), "story/outline.yaml"),
+    "soft refusal": (Say("I'm not comfortable writing this scene. I'd be glad to help otherwise."), "--model"),
     "content filter": (Say("She", "content_filter"), "--model"),
 }
 
@@ -219,6 +225,7 @@ def test_a_slow_server_times_out(book, server):
     server.on("StoryBible", lambda _: server.hang())
     result = book.run("plan")
     assert (result.code, "timed out" in result.err) == (3, True)
+    assert book.json("usage")["prompt_tokens"] > 100
 
 
 def test_a_dead_endpoint_stops_the_run_resumably(book, server):

@@ -187,3 +187,17 @@ def test_unwritten_chapters_can_be_moved_and_added_but_written_ones_stay(book, s
 def test_bad_input_leaves_nothing_behind(book, arguments, complaint):
     result = book.run(*arguments)
     assert (result.code, complaint in result.err, list(book.root.iterdir())) == (2, True, [])
+
+
+def test_a_title_that_looks_like_a_bad_date_is_only_a_title(book, server):
+    book.start().edit("story/bible.yaml", "title: ''", "title: 2024-02-30")
+    book.ok("plan")
+    assert "title: 2024-02-30\n" in book.read("story/bible.yaml")
+
+
+def test_a_new_chapter_does_not_inherit_from_a_removed_one(book, server):
+    book.start(chapters=2).ok("canon", "add", "Zed", "status", "dead", "--at", 2)
+    for outline in ("chapters:\n- id: 1\n", "chapters:\n- id: 1\n- title: Another\n"):
+        (book.root / "story/outline.yaml").write_text(outline)
+        book.ok("plan")
+        assert book.facts() == []

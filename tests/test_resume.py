@@ -163,3 +163,27 @@ def test_verify_names_damaged_content_and_nothing_reads_it(book, server, damage)
     assert [(p["path"], p["problem"][:7]) for p in book.json("verify")["problems"]] == [(p, damage) for p in paths]
     result = book.run("write")
     assert (result.code, paths[1] in result.err) == (3, True)
+
+
+def test_edits_between_stops_all_count_and_an_undone_one_stays_undone(book, server):
+    server.on("draft", DOWN, always=True)
+    book.start(settings=QUICK).ok("lore", "add", "Kraken", "--content", "SPOILER", "--locked")
+    book.run("write")
+    for old, new in (("tense: past", "tense: present"), ("tense: present", "tense: future")):
+        book.edit("story/bible.yaml", old, new)
+        assert book.run("write").code == 3
+    book.edit("story/bible.yaml", "tense: future", "tense: present")
+    book.ok("lore", "edit", "Kraken", "--content", "Unknown", "--secrets", "SPOILER")
+    server.heal()
+    book.ok("resume")
+
+    prompt = server.seen("draft")[-1].prompt
+    assert ("Tense: present" in prompt, "SPOILER" in prompt) == (True, False)
+    assert "tense: present" in book.read("story/bible.yaml")
+
+
+def test_resume_keeps_the_stopped_runs_model_and_cap(book, server):
+    assert book.start(settings=QUICK).run("write", "--model", "chosen", "--max-tokens", 100).code == 3
+    assert "cap of 100 tokens" in book.run("resume").err
+    book.ok("resume", "--max-tokens", 1_000_000)
+    assert {request.body["model"] for request in server.requests} == {"chosen"}

@@ -71,6 +71,9 @@ def test_a_diff_of_a_long_paragraph_shows_only_the_neighbourhood_of_the_change(b
         "Here is the house where I was born: a low, damp place.",
         "Of course, she had known all along.\n\n“Let me know if the scene changes,” he said.",
         "Sure enough, the boat was gone.",
+        "Here is the story of how my brother drowned.\n\nThis passage was darker than the last.",
+        "Chapter—that was what the monks called it.\n\nNote: the key is under the bell.",
+        "这是她从未见过的场景：满城灯火。\n\nI hope this helps, he had written.",
         "Chapter and verse, he gave it to them.\n\nThe end of the rope was wet.",
     ],
 )

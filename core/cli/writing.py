@@ -125,7 +125,14 @@ def resume(
         from core.operations import write as operation
 
         outcome = operation.resume(project, progress, confirmer(yes))
-        _report(project, outcome, json, "The plan is ready." if outcome.planned else "There is nothing to resume.")
+        _report(
+            project,
+            outcome,
+            json,
+            "The plan is ready."
+            if outcome.planned
+            else "There is nothing to resume. `saga write` goes on with the book.",
+        )
 
 
 @commands.command()

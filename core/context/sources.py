@@ -18,12 +18,12 @@ from core.story.plan import Character, SceneCard, Story
 from core.story.position import Position
 from core.story.relations import STATUS
 from core.story.threads import most_pressing
+from core.text.words import TOKENS_A_WORD
 
 if TYPE_CHECKING:
     from core.context.recall import Recall
     from core.llm.embeddings import Embedder
 
-_TOKENS_A_WORD = 1.6
 _PEOPLE_IN_A_PLAN = 12
 _MAIN_CAST = 24
 _RECALL_CANDIDATES = 24
@@ -58,7 +58,7 @@ class Sources:
             recalled=[passage_item(passage) for passage in recalled],
             earlier=lambda: self._earlier(chapter.number),
             this_chapter=paragraph_items(before),
-            chapter_tokens=int(_TOKENS_A_WORD * sum(card.target_length for card in cards[:-1])),
+            chapter_tokens=int(TOKENS_A_WORD * sum(card.target_length for card in cards[:-1])),
             left_out=left_out,
         )
 

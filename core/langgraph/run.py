@@ -25,7 +25,8 @@ class Run:
         return self.models.get(role, state["attempt"])
 
     def story(self, state: NarrativeState) -> Story:
-        return self.project.story.load(state)
+        """Planning follows its own refs. A chapter reads the current story, so a resumed one takes up edits."""
+        return self.project.story.load(None if "chapter_id" in state else state)
 
     def number(self, state: NarrativeState) -> int:
         return self.project.chapters.by_id(state["chapter_id"]).number

@@ -6,7 +6,6 @@ from typing import Any
 
 from langchain_core.runnables import RunnableConfig
 from langgraph.checkpoint.sqlite import SqliteSaver
-from langgraph.types import Command
 from langsmith import tracing_context
 
 from core.errors import StoppedError
@@ -40,25 +39,25 @@ class Runner:
                     "The files in story/ kept changing while they were planned. Finish your edits first."
                 )
             state = {"attempt": story.attempt(), **story.refs()}
-            self._invoke(self._planning, state, fingerprint(story.refs()), "Planning", {})
+            self._invoke(self._planning, state, fingerprint(story.refs()), "Planning")
 
     def write(self, slot: Slot) -> None:
-        """A resumed chapter takes up edits to the bible and cast. An edit to its own outline entry restarts it."""
+        """An edit to the chapter's own outline entry restarts it."""
         story = self._run.project.story
         refs, entry = story.refs(), story.load().chapters[slot.number - 1]
         state = {"attempt": slot.attempt_name, "chapter_id": slot.id, **refs}
         basis = fingerprint(slot.number, entry.model_dump(exclude={"title"}))
-        self._invoke(self._chapter, state, basis, f"Chapter {slot.number}", refs)
+        self._invoke(self._chapter, state, basis, f"Chapter {slot.number}")
 
     def revise(self, slot: Slot) -> None:
         """Enter the chapter's graph at its check, with the accepted version as the draft."""
         refs, version = self._run.project.story.refs(), self._run.project.chapters.version(slot)
         state = {"attempt": slot.attempt_name, "chapter_id": slot.id, "requested": True, **refs, **version.refs}
         state["embedding_model"] = version.embedding_model
-        self._invoke(self._chapter, state, fingerprint(version.version), f"Chapter {slot.number}", refs)
+        self._invoke(self._chapter, state, fingerprint(version.version), f"Chapter {slot.number}")
 
-    def _invoke(self, graph: Any, state: dict[str, Any], basis: str, subject: str, latest: dict[str, Any]) -> None:
-        """`basis` stands for what the work was begun from. `latest` are state values to bring up to date."""
+    def _invoke(self, graph: Any, state: dict[str, Any], basis: str, subject: str) -> None:
+        """`basis` stands for what the work was begun from."""
         config: RunnableConfig = {
             "configurable": {"thread_id": state["attempt"]},
             "metadata": {"graph_version": GRAPH_VERSION, "basis": basis},
@@ -73,8 +72,7 @@ class Runner:
             self._run.progress.notice(f"{subject} starts again, because you changed the plan that it was begun from.")
         elif saved.tasks and saved.values:
             self._run.progress.step(f"{subject}: resuming where it stopped")
-            changed = {name: value for name, value in latest.items() if saved.values.get(name) != value}
-            start = Command(update=changed) if changed else None
+            start = None
         if start is state:
             self._saver.delete_thread(state["attempt"])
         with tracing_context(enabled=False):

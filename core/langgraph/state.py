@@ -11,6 +11,8 @@ class NarrativeState(TypedDict, total=False):
     scene: int
     """The scene being written, from 1."""
     scene_count: int
+    retrieved_at: int
+    """The journal's position when the scene's context was built."""
     requested: bool
     """Whether the author asked for an accepted chapter to be revised."""
     revision_round: int

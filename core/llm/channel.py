@@ -122,7 +122,12 @@ class Channel:
         prompt = "\n".join(message["content"] for message in messages)
         sent = self.count(prompt)
         with self._meter.call(self.endpoint, *label, Spending(sent + _TEMPLATE_TOKENS, limit)) as call:
-            reply = send()
+            try:
+                reply = send()
+            except TransientError as error:
+                if error.received is not None:
+                    call.spent = Spending(sent, self.count(error.received))
+                raise
             call.spent = Spending(
                 reply.prompt_tokens or sent,
                 reply.reply_tokens or self.count(reply.text),

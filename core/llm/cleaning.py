@@ -12,40 +12,49 @@ _UNOPENED_THOUGHT = re.compile(rf"\A.*</{_THINK}>", re.DOTALL | re.IGNORECASE)
 _FENCED = re.compile(r"\A(.*?)^[ \t]*(```+|~~~+)[\w-]*[ \t]*\n(.*?)\2[ \t]*$(.*)\Z", re.DOTALL | re.MULTILINE)
 _FENCE = re.compile(r"^[ \t]*(?:```+|~~~+)[\w-]*[ \t]*$|```+", re.MULTILINE)
 _SPECIAL_TOKEN = re.compile(r"<\|\w+\|>")
-_PIECE = r"(?:scene|chapter|passage|paragraph|draft|version|text|story|continuation|revision|rewrite|prose|attempt)"
-_ASSENT = r"(?:sure|certainly|of course|okay|ok|absolutely|alright)"
+_PIECE = r"(?:scene|chapter|passage|paragraph|draft|version|continuation|revision|rewrite)"
+_ASSENT = r"(?:sure|certainly|of\ course|okay|ok|absolutely|alright)"
+_HERE_IS = r"(?:here(?:['’]s|\ is|\ are)|below\ is)"
+# A story can open with "Here is the house…" or close on a note, so each pattern needs a word about the writing itself.
 _GREETING = re.compile(
     rf"""\A[*_\s]*(?:
-        (?:{_ASSENT}\b[^\n:]{{0,60}}?[,.!—-]\s*)?(?:here(?:['’]s|\ is|\ are)|below\ is)\b[^\n:.]{{0,80}}?\b{_PIECE}s?\b
-            (?:[^\n:.]{{0,160}}:|[^\n.]{{0,60}}[.!][*_]*(?=\n))
-      | {_ASSENT}[.!](?=\s+here|\s*\n)
-      | (?:revised|expanded|shortened|rewritten|corrected|new)\ {_PIECE}:
-      | (?:好的|当然)?[，,！!。]?\s*(?:以下|下面|这)是[^\n：:]{{0,40}}
+        (?:{_ASSENT}\b[^\n:]{{0,60}}?[,.!—-]\s*)?{_HERE_IS}\b[^\n:.]{{0,80}}?
+            \b(?:{_PIECE}s?\b[^\n:.]{{0,160}}:|(?:text|story|prose):
+              | {_PIECE}(?:,?\ (?:as\ requested|you\ (?:asked\ for|requested)))?[.!][*_]*(?=\n))
+      | {_ASSENT}[.!](?=\s+here)
+      | (?:revised|expanded|shortened|rewritten|corrected)\ {_PIECE}:
+      | (?:(?:好的|当然)[，,！!。]?\s*(?:以下|下面|这)|以下|下面)是[^\n：:]{{0,40}}
             (?:场景|章节|正文|内容|版本|段落)[^\n：:]{{0,20}}[：:]
     )[*_]*""",
     re.IGNORECASE | re.VERBOSE,
 )
 _LABEL = re.compile(
     r"""\#{1,6}\s.* | (?:[-*_=~•]\s*){3,} | </?\w+>
-      | [*_\[(]*(?:scene|chapter)(?:\s+(?:\d+|[ivx]+|one|two|three|four|five))?[*_]*\s*(?:[:—–-].{0,80})?[*_\])]*
-      | [*_-]*\s*(?:title|viewpoint|point\ of\ view|conflict|turning\ point|what\ happens|premise|genre|tense)[*_]*:.*
-      | \[chapter\ \d+\]
+      | [*_\[(]*(?:scene|chapter)(?:\s+(?:\d+|[ivx]+|one|two|three|four|five)[*_]*\s*(?:[:—–-].{0,80})?
+          | :.{0,80})[*_\])]*
+      | [*_-]*\s*(?:title|viewpoint|point\ of\ view|turning\ point|what\ happens|premise|genre)[*_]*:.*
       | [*_\[(]*(?:the\ end|end\ of\ (?:the\ )?(?:scene|chapter)[\s\d]*|to\ be\ continued)[.…]*[*_\])]*
       | 第[一二三四五六七八九十百\d]+[章场幕](?:[：:\s].{0,30})?""",
     re.IGNORECASE | re.VERBOSE,
 )
 _REMARK = re.compile(
-    rf"""[*_\[(（]*(?:word\ count|字数|(?:about\ |approx\w*\.?\ |~)?[\d,]+\ words\W*$|(?:author['’]s\ )?note:
-      | (?:let\ me\ know|would\ you\ like|i\ hope\ this|i(?:['’]ve|\ have)\ (?:expanded|shortened|revised|kept))\b
-            .*\b(?:{_PIECE}|changes|adjust\w*|continue|helps)\b
-      | (?:this\ (?:\w+\ )?(?:scene|version|revision|passage)|the\ (?:revised|shortened|expanded)\ \w+)\ \w+s\b)""",
+    rf"""[*_\[(（]*(?:word\ count|字数|(?:about\ |approx\w*\.?\ |~)?[\d,]+\ words\W*$
+      | (?:(?:author['’]s\ )?note:|let\ me\ know|would\ you\ like|i\ hope\ this
+            | i(?:['’]ve|\ have)\ (?:expanded|shortened|revised))
+            .*\b(?:{_PIECE}|word\ count|any\ (?:changes|adjustments)|me\ to\ continue)\b
+      | i\ hope\ this\ helps[.!]$
+      | (?:this|the\ (?:revised|shortened|expanded))\ (?:\w+\ )?(?:scene|version|revision|draft)
+            \ (?:sets|establishes|introduces|captures|maintains|focuses|aims|is\ (?:about|approximately)\ \d))""",
     re.IGNORECASE | re.VERBOSE,
 )
 _REFUSAL = re.compile(
-    r"""\A(?:(?:i['’]m|i\ am)\ (?:\w+\ )?sorry|sorry|i\ apologi[sz]e|unfortunately|as\ an\ ai[^,.]*)?[,.]?\s*(?:but\ )?
-        i(?:\ can['’]?t|\ cannot|\ won['’]t|\ will\ not|(?:['’]m|\ am)\ (?:unable|not\ able)\ to)\s
-        (?:help\ (?:you\ )?with|assist|comply|fulfil|provide|generate|(?:write|create|produce|continue)
-            \ (?:this|that|such|content|explicit|a\ scene|the\ scene))
+    r"""\A(?:(?:i['’]m|i\ am)\ (?:\w+\ )?(?:sorry|afraid)|sorry|i\ apologi[sz]e|unfortunately|as\ an\ ai[^,.]*)?
+        [,.]?\s*(?:but\ )?i(?:\ must\ (?:\w+\ )?decline\ (?:this|that|your|to\ write)
+          | (?:\ can['’]?t|\ cannot|\ won['’]t|\ will\ not|\ don['’]t\ feel\ comfortable
+              | (?:['’]m|\ am)\ (?:unable\ to|not\ (?:able\ to|comfortable|going\ to)))\s
+            (?:help(?:ing)?\ (?:you\ )?with|assist|comply|fulfil|provid|generat|do\ (?:this|that)\.
+              | (?:writ|creat|produc|continu)(?:e|ing)\ (?:with\ )?
+                (?:this|that|such|content|explicit|(?:a|the)\ scene)))
       | \A(?:很|非常)?(?:抱歉|对不起)[，,。].{0,20}(?:无法|不能).{0,12}(?:请求|内容|协助|生成|创作)""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -75,7 +84,7 @@ def clean_prose(reply: str) -> str:
 
 def clean_json(reply: str) -> str:
     """The largest JSON object in the reply, or the bare reply if it holds none."""
-    text = without_thoughts(reply)
+    text = reply.strip() if reply.lstrip().startswith('{"') else without_thoughts(reply)
     decoder, best, start = json.JSONDecoder(strict=False), "", text.find("{")
     for _ in range(50):
         if start < 0:

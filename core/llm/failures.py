@@ -19,10 +19,14 @@ _ABOUT_JSON = re.compile(r"response_format|json_schema|json_object|grammar")
 
 
 class TransientError(StoppedError):
-    """A failure that may pass. `wait` is how long the server asked to be left alone."""
+    """A failure that may pass. `wait` is how long the server asked to be left alone.
 
-    def __init__(self, message: str, wait: float | None = None) -> None:
+    `received` is the text that had come, if the model may have been at work and so be charged for.
+    """
+
+    def __init__(self, message: str, wait: float | None = None, received: str | None = None) -> None:
         super().__init__(message)
+        self.received = received
         self.wait = wait
 
 
@@ -64,8 +68,8 @@ def explain(endpoint: Endpoint, status: int | None, body: object, retry_after: s
 
 def refusal(endpoint: Endpoint, said: str) -> StoppedError:
     return StoppedError(
-        f"The model {endpoint.model} refused: {one_line(said)[:200].rstrip('.')}. To go on, reword this chapter's "
-        "synopsis in story/outline.yaml, or choose another model with --model."
+        f"The model {endpoint.model} refused: {one_line(said)[:200].rstrip('.')}. To go on, reword the chapter's "
+        "synopsis in story/outline.yaml or the premise in story/bible.yaml, or choose another model with --model."
     )
 
 

@@ -12,6 +12,7 @@ from core.llm.messages import Question
 from core.llm.structured import ask_json
 from core.storage.memo import Memo
 from core.story.base import fingerprint
+from core.text.printable import printable
 
 
 @dataclass(frozen=True)
@@ -49,12 +50,12 @@ class Model:
     def prose(self, question: Question) -> Prose:
         key = self._key(question)
         if (kept := self.replies.get(key)) is not None:
-            return Prose(**orjson.loads(kept), is_new=False)
+            said = orjson.loads(kept)
+            return Prose(clean_prose(said["reply"]), said["is_cut"], is_new=False)
         body = {**self.channel.endpoint.preset.prose_body, "stream_options": {"include_usage": True}}
         reply = self.channel.send((self.attempt, question.step), question.messages, question.reply_tokens, **body)
-        text = clean_prose(reply.text)
-        self.replies.put(key, orjson.dumps({"text": text, "is_cut": reply.is_cut}).decode())
-        return Prose(text, reply.is_cut, is_new=True)
+        self.replies.put(key, orjson.dumps({"reply": printable(reply.text), "is_cut": reply.is_cut}).decode())
+        return Prose(clean_prose(reply.text), reply.is_cut, is_new=True)
 
     def data(self, question: Question, reply_shape: type[BaseModel]) -> dict[str, Any]:
         key = self._key(question, reply_shape.model_json_schema())

@@ -57,7 +57,8 @@ def ask_json(channel: Channel, attempt: str, question: Question, reply_shape: ty
         if (requests := requests + 1) == JSON_REQUESTS:
             raise StoppedError(
                 f"The model {channel.endpoint.model} gave no valid JSON for the step {question.step} in "
-                f"{JSON_REQUESTS} requests. Try again, or choose a stronger model for [model.{channel.endpoint.role}]."
+                f"{JSON_REQUESTS} requests ({str(cause)[:120]}). "
+                f"Try again, or choose a stronger model for [model.{channel.endpoint.role}]."
             ) from cause
         if cause.cut:
             limit *= 2

@@ -39,7 +39,7 @@ class Transport:
         parts: list[str] = []
         size, finish, refusal = 0, None, ""
         usage: dict[str, Any] = {}
-        with self._failures():
+        with self._failures(parts):
             for chunk in self._chat.stream(messages, extra_body=body):
                 parts.append(chunk.text)
                 on_text(chunk.text)
@@ -90,7 +90,16 @@ class Transport:
             )
 
     @contextmanager
-    def _failures(self) -> Iterator[None]:
+    def _failures(self, received: Sequence[str] = ()) -> Iterator[None]:
+        try:
+            with self._translated():
+                yield
+        except TransientError as error:
+            error.received = "".join(received) if received else error.received
+            raise
+
+    @contextmanager
+    def _translated(self) -> Iterator[None]:
         endpoint, place = self._endpoint, self._endpoint.place
         try:
             yield
@@ -101,11 +110,13 @@ class Transport:
             raise explain(endpoint, error.status_code, error.body or error.message, wait) from error
         except (openai.APITimeoutError, httpx2.TimeoutException) as error:
             raise TransientError(
-                f"{place} timed out. If it needs more than {self._timeout:g} s to answer, raise model.timeout."
+                f"{place} timed out. If it needs more than {self._timeout:g} s to answer, raise model.timeout.",
+                received="",
             ) from error
         except (openai.APIConnectionError, httpx2.HTTPError) as error:
             raise TransientError(
-                f"The connection to {place} failed: {error.__cause__ or error}. Check that the server is running."
+                f"The connection to {place} failed: {str(error.__cause__ or error).rstrip('.')}. "
+                "Check that the server is running."
             ) from error
         except openai.APIError as error:
             raise explain(endpoint, None, error.body or error.message) from error

@@ -51,6 +51,10 @@ class StoryFiles:
         """Planning starts a new attempt after each plan that it completes."""
         return f"plan_{self._state()['plans'] + 1}"
 
+    def next_chapter_id(self) -> int:
+        """An id is never used twice, or a new chapter would inherit what was said of a removed one."""
+        return int(self._state()["last_id"]) + 1
+
     def refs(self) -> dict[str, ContentRef]:
         return {f"{content_type}_ref": ref for content_type, ref in self._state()["refs"].items()}
 
@@ -95,7 +99,7 @@ class StoryFiles:
         """Take up the author's edits, all or none. Returns the files that changed."""
         edited = [part for part in PARTS if self._working.is_edited(_path(part))]
         if edited:
-            self._record({part: read_user_text(self._root / _path(part)) for part in edited})
+            self._record({part: read_user_text(self._root / _path(part)) for part in edited}, edited=True)
         return [_path(part) for part in edited]
 
     def _record(self, texts: Mapping[str, str], **details: Any) -> None:
@@ -105,12 +109,12 @@ class StoryFiles:
         was = self.load() if self.exists() else None
         fields: dict[str, Any] = {}
         for part, text in texts.items():
-            fields |= parse_story_file(part, text, was.chapters if was else ())
+            fields |= parse_story_file(part, text, was.chapters if was else (), self.next_chapter_id())
         story = was.model_copy(update=fields) if was else Story(**fields)
         self._require_written_chapters_stay(story)
         refs = {ref["content_type"]: ref for ref in self.save_content(story, *fields).values()}
         files = {part: self._content.save_text(text, "story_files", part) for part, text in texts.items()}
-        self._journal.record("story", refs=refs, files=files, **details)
+        self._journal.record("story", refs=refs, files=files, last_id=max(c.id for c in story.chapters), **details)
 
     def _require_written_chapters_stay(self, story: Story) -> None:
         numbers = {chapter.id: number for number, chapter in enumerate(story.chapters, 1)}
@@ -126,10 +130,12 @@ class StoryFiles:
         state["refs"] |= entry["refs"]
         state["files"] |= entry["files"]
         state["brief"] |= entry.get("brief", {})
+        state["last_id"] = max(state["last_id"], entry["last_id"])
         state["plans"] += entry.get("planned", False)
         set_meta(connection, _STATE, state)
+        note = self._working.adopt if entry.get("edited") else self._working.expect
         for part, ref in entry["files"].items():
-            self._working.expect(connection, _path(part), ref)
+            note(connection, _path(part), ref)
 
     def _apply_matter(self, connection: Connection, entry: Entry) -> None:
         for name, ref in entry["files"].items():
@@ -140,7 +146,7 @@ class StoryFiles:
             return self._read(connection)
 
     def _read(self, connection: Connection) -> dict[str, Any]:
-        return get_meta(connection, _STATE) or {"refs": {}, "files": {}, "brief": {}, "plans": 0}
+        return get_meta(connection, _STATE) or {"refs": {}, "files": {}, "brief": {}, "plans": 0, "last_id": 0}
 
 
 def _path(part: str) -> str:

@@ -32,7 +32,7 @@ _MOST_ACTS = 100
 T = TypeVar("T", bound=Frozen)
 
 
-def parse_story_file(part: str, text: str, previous: Sequence[ChapterEntry]) -> dict[str, Any]:
+def parse_story_file(part: str, text: str, previous: Sequence[ChapterEntry], next_id: int) -> dict[str, Any]:
     """The fields of Story that this file holds. `previous` lends ids to chapters that have none."""
     document = read_yaml(f"story/{part}.yaml", text)
     if part == "bible":
@@ -43,7 +43,7 @@ def parse_story_file(part: str, text: str, previous: Sequence[ChapterEntry]) -> 
         cast = tuple(_build(Character, sheet, ("characters", index), document) for index, sheet in enumerate(sheets))
         _require_distinct([character.name.casefold() for character in cast], "characters", "name", document)
         return {"cast": cast}
-    return _outline(document, previous)
+    return _outline(document, previous, next_id)
 
 
 def render_story_file(part: str, story: Story, text: str | None = None, was: Story | None = None) -> str:
@@ -59,12 +59,12 @@ def file_data(part: str, story: Story) -> dict[str, Any]:
     return story.model_dump(mode="json", include={"acts", "chapters"})
 
 
-def _outline(document: Document, previous: Sequence[ChapterEntry]) -> dict[str, Any]:
+def _outline(document: Document, previous: Sequence[ChapterEntry], next_id: int) -> dict[str, Any]:
     acts, entries = _sections(document, "acts", "chapters")
     if not 1 <= len(entries) <= MAX_CHAPTERS:
         raise document.error(("chapters",), f"a book has from 1 to {MAX_CHAPTERS:,} chapters")
     taken = {int(entry["id"]) for entry in entries if isinstance(entry, dict) and str(entry.get("id")).isdecimal()}
-    fresh = count(max({0, *taken, *(chapter.id for chapter in previous)}) + 1)
+    fresh = count(max(next_id, max(taken, default=0) + 1))
     unclaimed = (chapter.id for chapter in previous if chapter.id not in taken and chapter.id > max(taken, default=0))
     chapters: list[ChapterEntry] = []
     for index, entry in enumerate(entries):

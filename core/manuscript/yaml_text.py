@@ -1,6 +1,7 @@
 """YAML as authors write it: read with line numbers, and filled in without disturbing what they wrote."""
 
 import io
+import re
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -9,6 +10,7 @@ from ruamel.yaml.comments import CommentedSeq
 from ruamel.yaml.composer import MaxDepthExceededError
 from ruamel.yaml.error import YAMLError
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode
+from ruamel.yaml.resolver import VersionedResolver
 from ruamel.yaml.scalarstring import FoldedScalarString, LiteralScalarString
 
 from core.errors import InputError
@@ -69,9 +71,19 @@ def _value(node: Node, path: Path, document: Document) -> Any:
     return {name: value for name, value in mapping.items() if value is not None}
 
 
+class _Verbatim(VersionedResolver):
+    """What only looks like a date or a number, such as 2024-02-30 or 1.10, stays text."""
+
+    def resolve(self, kind: Any, value: Any, implicit: Any) -> Any:
+        tag = super().resolve(kind, value, implicit)
+        converted = str(tag).endswith((":timestamp", ":float", ":int")) and not re.fullmatch("[1-9][0-9]{0,8}", value)
+        return self.DEFAULT_SCALAR_TAG if converted else tag
+
+
 def fill_yaml(text: str, old: dict[str, Any], new: dict[str, Any]) -> str:
     """`text`, which reads as `old`, changed to read as `new`. Comments and unchanged values stay as they are."""
     yaml = YAML()
+    yaml.Resolver = _Verbatim
     yaml.width, yaml.preserve_quotes = 100, True
     yaml.indent(mapping=2, sequence=4, offset=2)
     tree = yaml.load(text)

@@ -103,6 +103,8 @@ def export_to(project: Project, path: Path, form: str | None = None, at: Positio
     data = export(project, form or path.suffix.lower().lstrip("."), at)
     if any(path.resolve().is_relative_to(project.root / folder) for folder in (".saga", "story", "chapters")):
         raise InputError(f"{path} is among the book's own files. Export to another place.")
+    if path.exists() and path.suffix.lower() not in (".json", ".graphml"):
+        raise InputError(f"{path} exists, and is not named like an export. Name a new file.")
     write_atomically(path.absolute(), data)
 
 
@@ -151,7 +153,14 @@ def _anchor(project: Project, since: Position | None) -> tuple[int, Position]:
         return (last.id, Position(last.number, len(last.scenes))) if last else (BEFORE_THE_STORY, Position(0, 0))
     if since.chapter == 0:
         return BEFORE_THE_STORY, Position(0, 0)
-    return project.chapters.by_number(since.chapter).id, Position(since.chapter, max(0, since.scene - 1))
+    slot = project.chapters.by_number(since.chapter)
+    if slot.version:
+        scenes = len(project.chapters.read(project.chapters.version(slot), slot.number).scenes)
+    else:
+        scenes = len(project.story.load().chapters[slot.number - 1].scene_lengths)
+    if since.scene > scenes:
+        raise InputError(f"Chapter {slot.number} has no scene {since.scene}. It has scenes 1 to {scenes}.")
+    return slot.id, Position(since.chapter, max(0, since.scene - 1))
 
 
 def _entity(project: Project, given: str, types: tuple[EntityType, ...], *, must_exist: bool = False) -> Entity:

@@ -1,6 +1,5 @@
 """Have a model read accepted chapters as their editor. `check` then lists its notes with the other findings."""
 
-
 from core.langgraph.nodes.editing import edit_chapter
 from core.langgraph.run import Run
 from core.progress import Progress

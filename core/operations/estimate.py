@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from core.config import ROLES, Role
 from core.llm.endpoints import resolve_endpoint
-from core.manuscript.chapters import Slot
 from core.project import Project
+from core.story.plan import Story
+from core.text.words import TOKENS_A_WORD
 
-_TOKENS_A_WORD = 1.4
 _INSTRUCTIONS = 1_000
 _NOTES = 3_000
 _LONG_RUN_TOKENS = 200_000
@@ -30,28 +30,29 @@ class Estimate:
         return self.is_paid and self.tokens > _LONG_RUN_TOKENS
 
 
-def estimate_run(project: Project, due: Sequence[Slot]) -> Estimate:
-    story, endpoints = project.story.load(), {role: resolve_endpoint(project.settings, role) for role in ROLES}
+def estimate_run(project: Project, story: Story, due: Sequence[int]) -> Estimate:
+    endpoints = {role: resolve_endpoint(project.settings, role) for role in ROLES}
     calls: list[tuple[Role, float, float]] = []
     if not story.is_planned:
         blank = sum(not chapter.synopsis for chapter in story.chapters)
         calls += [("plan", 2 * _INSTRUCTIONS, 1_000)] * (3 + -(-blank // 10))
-    for tokens in (slot.target_length * _TOKENS_A_WORD for slot in project.chapters.stale()):
+    for tokens in (slot.target_length * TOKENS_A_WORD for slot in project.chapters.stale()):
         calls += [("extract", _INSTRUCTIONS + tokens, 500)] * 2
-    written = sum(version.length for version in project.chapters.accepted().values()) * _TOKENS_A_WORD
+    written = sum(version.length for version in project.chapters.accepted().values()) * TOKENS_A_WORD
     most = min(project.settings.context.budget, endpoints["write"].window)
-    for slot in due:
-        notes = min(_NOTES, 500 + 200 * slot.number)
+    for number in due:
+        lengths = story.chapters[number - 1].scene_lengths
+        notes = min(_NOTES, 500 + 200 * number)
         calls += [("plan", _INSTRUCTIONS + notes, 600)] * 2
-        for tokens in (length * _TOKENS_A_WORD for length in story.chapters[slot.number - 1].scene_lengths):
+        for tokens in (length * TOKENS_A_WORD for length in lengths):
             calls += [("write", _INSTRUCTIONS + min(most, notes + written), tokens)]
             calls += [("extract", _INSTRUCTIONS + tokens, 500)]
             written += tokens
-        calls += [("extract", slot.target_length * _TOKENS_A_WORD, 200)]
+        calls += [("extract", sum(lengths) * TOKENS_A_WORD, 200)]
     costs = [endpoints[role].cost(int(prompt), int(reply)) for role, prompt, reply in calls]
     return Estimate(
         chapters=len(due),
-        length=sum(slot.target_length for slot in due),
+        length=sum(sum(story.chapters[number - 1].scene_lengths) for number in due),
         calls=len(calls),
         tokens=int(sum(prompt + reply for _, prompt, reply in calls)),
         cost=None if None in costs else sum(filter(None, costs)),

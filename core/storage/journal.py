@@ -63,17 +63,19 @@ class Journal:
             self._held = None
         self.record("together", entries=entries)
 
-    def catch_up(self) -> None:
+    def position(self) -> int:
+        """A number that grows with every change."""
         with self._database.reading() as connection:
-            behind = (get_meta(connection, _OFFSET) or 0) < self._size()
-        if behind:
+            return int(get_meta(connection, _OFFSET) or 0)
+
+    def catch_up(self) -> None:
+        if self.position() < self._size():
             with self._database.transaction() as connection:
                 self._replay(connection)
 
     def check(self) -> None:
         """Raise ContentIntegrityError unless the whole journal can be read."""
-        with self._database.reading() as connection:
-            self._require_length(get_meta(connection, _OFFSET) or 0)
+        self._require_length(self.position())
         self._read(0)
 
     def _replay(self, connection: Connection) -> int:

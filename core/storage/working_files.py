@@ -32,6 +32,12 @@ class WorkingFiles:
             .on_conflict_do_update(["path"], set_={"ref": ref, "replaces": replaces, "published": False})
         )
 
+    def adopt(self, connection: Connection, path: str, ref: ContentRef) -> None:
+        """Note that `ref` was taken from the author's file. There is nothing to write, whatever they do to it next."""
+        connection.execute(
+            insert(working_files).prefix_with("OR REPLACE"), {"path": path, "ref": ref, "published": True}
+        )
+
     def publish(self) -> list[str]:
         """Write the files that are due or missing. Returns those left alone because the author changed them."""
         present = {f"{folder}/{path.name}" for folder in _FOLDERS for path in (self._root / folder).glob("*")}

@@ -13,7 +13,7 @@ DEFAULT_CHAPTERS = 12
 DEFAULT_SCENES = 3
 DEFAULT_WORDS = 1_000
 _CHAPTERS_AN_ACT = 25
-_MOST_ACTS = 12
+_MOST_ALLOTTED_ACTS = 12
 
 
 @dataclass(frozen=True)
@@ -46,14 +46,14 @@ def allot(shape: Shape) -> tuple[ChapterEntry, ...]:
     )
 
 
-def extended(story: Story, count: int, *, new_act: bool) -> Story:
+def extended(story: Story, count: int, first_id: int, *, new_act: bool) -> Story:
     """With `count` blank chapters more, each about as long as the book's usual chapter."""
     _require("--count", count, 1, MAX_CHAPTERS - len(story.chapters))
     usual = int(median(sum(chapter.scene_lengths) for chapter in story.chapters))
     scenes = max(1, round(usual / DEFAULT_WORDS))
-    acts, first = (*story.acts, Act()) if new_act else story.acts, max(chapter.id for chapter in story.chapters) + 1
+    acts = (*story.acts, Act()) if new_act else story.acts
     act, lengths = len(acts) if new_act else story.chapters[-1].act, within_limits([usual // scenes] * scenes)
-    added = (ChapterEntry(id=first + index, act=act, scene_lengths=lengths) for index in range(count))
+    added = (ChapterEntry(id=first_id + index, act=act, scene_lengths=lengths) for index in range(count))
     return story.model_copy(update={"acts": acts, "chapters": (*story.chapters, *added)})
 
 
@@ -90,5 +90,5 @@ def _acts(chapters: int) -> list[int]:
     if chapters <= 3 * _CHAPTERS_AN_ACT:
         outer = max(1, round(chapters / 4))
         return [1] * outer + [2] * (chapters - 2 * outer) + [3] * outer
-    acts = min(_MOST_ACTS, round(chapters / _CHAPTERS_AN_ACT))
+    acts = min(_MOST_ALLOTTED_ACTS, round(chapters / _CHAPTERS_AN_ACT))
     return [1 + index * acts // chapters for index in range(chapters)]

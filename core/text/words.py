@@ -3,6 +3,9 @@
 import re
 import unicodedata
 
+TOKENS_A_WORD = 1.6
+"""A cautious figure for text that is not written yet."""
+
 UNSPACED = "\u3005\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003134f"
 """The Han and kana ranges, for use inside a regex character class."""
 

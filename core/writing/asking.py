@@ -8,8 +8,8 @@ import prompts
 from core.llm.messages import Question
 from core.llm.model import Model
 from core.story.language import length_unit
+from core.text.words import TOKENS_A_WORD
 
-_TOKENS_A_UNIT = 1.6
 SEAM = 8
 """Tokens for the gaps around a context."""
 
@@ -39,7 +39,7 @@ class Asker:
 
     def tokens_for(self, length: int) -> int:
         """Room to write `length` words, and to run over by half."""
-        return int(1.5 * _TOKENS_A_UNIT * length) + 64
+        return int(1.5 * TOKENS_A_WORD * length) + 64
 
     def batches(self, texts: Sequence[str], room: int) -> Iterator[range]:
         """Runs of consecutive texts that each fit in `room` tokens."""

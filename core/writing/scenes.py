@@ -104,13 +104,15 @@ class SceneWriter:
         for part in count(2):
             reply = self.model.prose(question)
             new = _without_repeats(_complete_part(reply.text) if reply.is_cut else reply.text, text)
+            # A continuation that adds nothing has ended nothing, unless it is the whole scene over again.
+            ended = not reply.is_cut and (new or reply.text.startswith(text))
             text = join_paragraphs([text, new])
-            if not reply.is_cut:
+            if ended:
                 break
             if (bought := bought + reply.is_new) > CONTINUATIONS:
                 raise UnfinishedError(
-                    f"Scene {self.number} of chapter {self.chapter} was cut off at the token limit in {bought} "
-                    "requests running, so it was not accepted. Try again, or choose another model for [model.write]."
+                    f"Scene {self.number} of chapter {self.chapter} was cut off, and not ended in {bought} "
+                    "requests, so it was not accepted. Try again, or choose another model for [model.write]."
                 )
             self.progress.notice("The reply was cut off at its token limit, so the scene is being continued.")
             question = replace(self._continuation(text, target) if text else question, step=f"{step}_part_{part}")

@@ -12,24 +12,26 @@ from core.writing.scenes import SceneWriter, misses
 
 
 def retrieve_context(state: NarrativeState, run: Run) -> NarrativeState:
+    position = run.project.journal.position()
     pack = _pack(state, run, state["scene"], scene_writer(state, run, state["scene"]).room())
     content, name = run.project.content, chapter_identifier(state["chapter_id"], state["scene"])
     return {
         "hybrid_context_ref": content.save_text(pack.text, "hybrid_context", name),
         "kg_facts_ref": content.save_text(pack.render("facts"), "kg_facts", name),
+        "retrieved_at": position,
     }
 
 
 def draft_scene(state: NarrativeState, run: Run) -> NarrativeState:
     run.progress.step(f"Chapter {run.number(state)}: writing scene {state['scene']} of {state['scene_count']}")
-    text = scene_writer(state, run, state["scene"], get_hybrid_context(state, run.project.content)).draft()
+    text = scene_writer(state, run, state["scene"], _retrieved(state, run)).draft()
     return {"scene_drafts_ref": save_scenes(state, run, [*get_scene_drafts(state, run.project.content), text])}
 
 
 def fit_length(state: NarrativeState, run: Run) -> NarrativeState:
     *earlier, drafted = get_scene_drafts(state, run.project.content)
     number, settings = state["scene"], run.project.settings.writing
-    writer = scene_writer(state, run, number, get_hybrid_context(state, run.project.content))
+    writer = scene_writer(state, run, number, _retrieved(state, run))
     text = writer.fit(drafted, settings.length_tolerance, settings.length_fixes)
     if misses(length(text), target := writer.cards[number - 1].target_length, settings.length_tolerance):
         run.progress.notice(
@@ -60,6 +62,12 @@ def scene_writer(state: NarrativeState, run: Run, number: int, retrieved: str | 
 
 def save_scenes(state: NarrativeState, run: Run, scenes: list[str]) -> ContentRef:
     return run.project.content.save_list_of_texts(scenes, "scenes", chapter_identifier(state["chapter_id"]))
+
+
+def _retrieved(state: NarrativeState, run: Run) -> str | None:
+    """None if the author has changed the book since: what they took out must not be sent."""
+    current = state["retrieved_at"] == run.project.journal.position()
+    return get_hybrid_context(state, run.project.content) if current else None
 
 
 def _pack(state: NarrativeState, run: Run, number: int, room: int) -> Pack:
