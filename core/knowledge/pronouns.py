@@ -19,9 +19,10 @@ _PERSONS: dict[str, Gender | None] = {
     **dict.fromkeys(_MEN.split(), "male"),
     **dict.fromkeys(_WOMEN.split(), "female"),
 }
-_PRONOUNS: dict[str, Gender] = dict.fromkeys(("he", "him", "his", "他"), "male") | dict.fromkeys(
-    ("she", "her", "她"), "female"
-)
+_PRONOUNS: dict[str, Gender] = {
+    **dict.fromkeys(("he", "him", "his", "他"), "male"),
+    **dict.fromkeys(("she", "her", "她"), "female"),
+}
 _FIRST_PERSON = {"i", "me", "my", "我"}
 _TOKEN = re.compile(r"[A-Za-z]+|(?<!其)[他她我](?!们)|[人子孩亲兵贼]")
 _OWNING = re.compile(
