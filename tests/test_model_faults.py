@@ -71,6 +71,7 @@ class TestCutReplies:
         "Here is the scene:\n\n{}",
         "Certainly! Here's the opening scene of your novel: {}",
         "## Scene 1: The Lamp\n\n{}\n\n---\n\n(Word count: 60)",
+        "**Shortened Text:**\n\n{}",
         "好的，以下是这个场景：\n{}",
     ],
 )

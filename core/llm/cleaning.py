@@ -29,7 +29,7 @@ _GREETING = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _LABEL = re.compile(
-    r"""\#{1,6}\s.* | (?:[-*_=~•]\s*){3,} | </?\w+>
+    r"""\#{1,6}\s.* | (?:[-*_=~•]\s*){3,} | </?\w+> | \*\*[^*]{1,40}(?::\*\*|\*\*:)
       | [*_\[(]*(?:scene|chapter)(?:\s+(?:\d+|[ivx]+|one|two|three|four|five)[*_]*\s*(?:[:—–-].{0,80})?
           | :.{0,80})[*_\])]*
       | [*_-]*\s*(?:title|viewpoint|point\ of\ view|turning\ point|what\ happens|premise|genre)[*_]*:.*
