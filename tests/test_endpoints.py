@@ -2,7 +2,7 @@
 
 import pytest
 
-from core.config import ROLES, load_settings
+from core.config import load_settings
 from core.errors import InputError
 from core.llm.endpoints import resolve_endpoint
 from core.llm.tokens import token_counter
@@ -153,10 +153,10 @@ def test_an_unknown_server_is_asked_for_a_schema_first_and_each_role_falls_back_
     server.on(
         None, lambda request: Fail(400, {"error": "unavailable now"}) if mode(request) in refused else None, always=True
     )
-    book.start().ok("write")
+    book.start(settings="[run]\nparallel = 1").ok("write")
 
     assert mode(server.requests[0]) == "json_schema"
-    assert sum(mode(request) in refused for request in server.requests) == len(refused) * len(ROLES)
+    assert sum(mode(request) in refused for request in server.requests) == len(refused) * len(("plan", "extract"))
 
 
 def test_a_server_that_ignores_the_schema_is_shown_it(book, server):
