@@ -24,7 +24,7 @@ def explained() -> Iterator[None]:
             f"Cannot use {error.filename or 'a file'}: {error.strerror}. Check the path and its permissions."
         ) from error
     except Exception as error:
-        cause = getattr(error, "orig", error)  # SQLAlchemy wraps the driver's error.
+        cause = getattr(error, "orig", error)  # SQLAlchemy's wrapper, which is too slow to import here.
         kind = getattr(cause, "sqlite_errorname", "") if isinstance(cause, sqlite3.Error) else ""
         if kind.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
             raise StoppedError(_FULL.format(cause)) from error
