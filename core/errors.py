@@ -27,3 +27,7 @@ class MissingContentError(StoppedError, FileNotFoundError):
 
 class VersionConflictError(SagaError, FileExistsError):
     """A version already exists with other bytes."""
+
+
+class ConflictError(InputError):
+    """A text was changed by someone else since it was read. Nothing was saved."""

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from core.cli import canon, checking, importing, lore, reports, review, writing
+from core.cli import canon, checking, exporting, importing, lore, reports, review, serving, upkeep, writing
 from core.cli import context as context_commands
 from core.cli.output import complain
 from core.errors import SagaError
@@ -28,6 +28,9 @@ app.add_typer(importing.commands)
 app.add_typer(reports.commands)
 app.add_typer(checking.commands)
 app.add_typer(context_commands.commands)
+app.add_typer(exporting.commands)
+app.add_typer(serving.commands)
+app.add_typer(upkeep.commands)
 app.add_typer(review.commands, name="review")
 app.add_typer(canon.commands, name="canon")
 app.add_typer(lore.commands, name="lore")

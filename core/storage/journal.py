@@ -56,12 +56,16 @@ class Journal:
     @contextmanager
     def together(self) -> Iterator[None]:
         """What is recorded inside becomes one change, at the end. No other thread may record meanwhile."""
+        if self._held is not None:
+            yield
+            return
         entries = self._held = []
         try:
             yield
         finally:
             self._held = None
-        self.record("together", entries=entries)
+        if entries:
+            self.record("together", entries=entries)
 
     def position(self) -> int:
         """A number that grows with every change."""

@@ -1,0 +1,1 @@
+"""Looking after a stored book: verifying, repairing, cleaning up and backing up."""
