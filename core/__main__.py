@@ -5,7 +5,7 @@ import gc
 
 def run() -> None:
     # Importing makes many objects and no garbage, so collecting at the usual rate, or at exit, only costs time.
-    gc.set_threshold(50_000)
+    gc.set_threshold(400_000)
     from core.cli.main import main
 
     try:

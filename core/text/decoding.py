@@ -25,7 +25,7 @@ def decode(data: bytes) -> str:
     text = _text(data).rstrip("\0")
     if "\0" in text:
         raise ValueError("it holds binary data")
-    return _LINE_END.sub("\n", text)
+    return _LINE_END.sub("\n", text) if "\r" in text else text
 
 
 def _text(data: bytes) -> str:

@@ -13,8 +13,18 @@ _SPEECH = re.compile(
     """,
     re.VERBOSE | re.DOTALL,
 )
+_OPENER = re.compile("[\"“„«「『—―‘']")
 
 
 def narration(paragraph: str) -> str:
     """The paragraph with each speech blanked between plain double quotes. Every offset stays as it was."""
-    return _SPEECH.sub(lambda speech: '"'.ljust(len(speech[0]) - 1) + '"'[: len(speech[0]) - 1], paragraph)
+    parts, done, at = [], 0, 0
+    # Looking for the opening marks alone is several times faster than trying the whole pattern everywhere.
+    while opener := _OPENER.search(paragraph, at):
+        if speech := _SPEECH.match(paragraph, opener.start()):
+            size = len(speech[0])
+            parts += [paragraph[done : speech.start()], '"'.ljust(size - 1) + '"'[: size - 1]]
+            at = done = speech.end()
+        else:
+            at = opener.end()
+    return "".join([*parts, paragraph[done:]])

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import cache
 
 TOKENS_A_WORD = 1.6
 """A cautious figure for text that is not written yet."""
@@ -11,8 +12,11 @@ UNSPACED = "\u3005\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000
 
 # Python's \w leaves out combining marks, which would split decomposed accents and Indic words.
 _LETTER = rf"(?:[^\W_{UNSPACED}]|[\u0300-\u036f\u0900-\u0963\u0966-\u0dff])"
-_UNSPACED_CHARACTER = re.compile(f"[{UNSPACED}]")
-_COUNTED = re.compile(rf"[{UNSPACED}]|{_LETTER}+(?:['’\-.,]{_LETTER}+)*")
+_UNSPACED_CHARACTER = f"[{UNSPACED}]"
+_COUNTED = rf"[{UNSPACED}]|{_LETTER}+(?:['’\-.,]{_LETTER}+)*"
+_compiled = cache(re.compile)
+"""The Han ranges are slow to compile, and Western text has no need of them."""
+
 _COUNTED_LATIN = re.compile(r"[^\W_]+(?:['’\-.,][^\W_]+)*")
 """Counts the same where it applies, three times as fast."""
 
@@ -22,7 +26,7 @@ WORD = re.compile(rf"[{UNSPACED}]|{_LETTER}+")
 
 def length(text: str) -> int:
     """Words, as a word processor counts them; characters for Chinese and Japanese."""
-    return len((_COUNTED_LATIN if _is_latin(text) else _COUNTED).findall(text))
+    return len((_COUNTED_LATIN if _is_latin(text) else _compiled(_COUNTED)).findall(text))
 
 
 def _is_latin(text: str) -> bool:
@@ -34,7 +38,7 @@ def _is_latin(text: str) -> bool:
 
 
 def unspaced_count(text: str) -> int:
-    return len(_UNSPACED_CHARACTER.findall(text))
+    return 0 if _is_latin(text) else len(_compiled(_UNSPACED_CHARACTER).findall(text))
 
 
 def fold(word: str) -> str:

@@ -4,8 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from core.knowledge.cast.chinese import read_chinese
-from core.knowledge.cast.english import read_english
 from core.knowledge.cast.pages import Pages
 from core.knowledge.cast.records import Cast, Use
 from core.knowledge.cast.stated import stated_facts
@@ -35,7 +33,7 @@ class BookReading:
 def read_by_rules(chapters: Sequence[Chapter]) -> BookReading:
     """What a book says of its people, found without a model. The same chapters always give the same reading."""
     pages = Pages(chapters)
-    cast = read_chinese(pages) if pages.unspaced else read_english(pages)
+    cast = _read_cast(pages)
     heads = {name: person.name for person in cast.people for name in person.names}
     prominence: Counter[str] = Counter()
     speeches: dict[str, Counter[str]] = {scene.id: Counter() for chapter in chapters for scene in chapter.scenes}
@@ -61,6 +59,17 @@ def read_by_rules(chapters: Sequence[Chapter]) -> BookReading:
         speakers={scene: _ranked(counts) for scene, counts in speeches.items()},
         present={scene: _ranked(counts) for scene, counts in deeds.items()},
     )
+
+
+def _read_cast(pages: Pages) -> Cast:
+    """Each language's patterns are slow to compile, so only the book's own are imported."""
+    if pages.unspaced:
+        from core.knowledge.cast.chinese import read_chinese
+
+        return read_chinese(pages)
+    from core.knowledge.cast.english import read_english
+
+    return read_english(pages)
 
 
 def _ranked(counts: Counter[str]) -> list[str]:

@@ -103,7 +103,7 @@ class _Reader:
             return False
         names = self._names(start, end)
         last = read_scene(self._scene(start, end), names)[-1]
-        return any(found.relation in _RELATIONS for found in plainly_stated(last, names))
+        return any(plainly_stated(last, names, _RELATIONS))
 
     def facts(self, start: int, end: int) -> Iterator[tuple[int, Proposal]]:
         pages, names = self._pages, self._names(start, end)
