@@ -2,8 +2,6 @@
 
 from typing import Any
 
-from rich.text import Text
-
 from core.cli.output import console, say, text
 
 _AROUND = 90
@@ -20,7 +18,7 @@ def show_diff(result: dict[str, Any]) -> None:
     say(f"Chapter {result['chapter']}, version {result['from']} to version {result['to']}", style="bold")
     coloured = bool(console().color_system) and not console().no_color
     for change in result["changes"]:
-        pieces, line = change["pieces"], Text()
+        pieces, line = change["pieces"], text("")
         for index, piece in enumerate(pieces):
             kind, words = piece["kind"], piece["text"]
             if kind == "same":

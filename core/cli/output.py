@@ -2,30 +2,38 @@
 
 import sys
 from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
 
 import orjson
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
 
 from core.errors import SagaError, StoppedError
 from core.text.printable import printable
+
+if TYPE_CHECKING:  # Rich is slow to import, and JSON needs none of it.
+    from rich.console import Console
+    from rich.text import Text
 
 _PIPED_WIDTH = 160
 _READING_WIDTH = 120
 
 
-def console(*, stderr: bool = False) -> Console:
+def console(*, stderr: bool = False) -> "Console":
+    from rich.console import Console
+
     piped = not (sys.stderr if stderr else sys.stdout).isatty()
     return Console(stderr=stderr, markup=False, highlight=False, emoji=False, width=_PIPED_WIDTH if piped else None)
 
 
-def text(value: object, style: str = "") -> Text:
+def text(value: object, style: str = "") -> "Text":
+    from rich.text import Text
+
     return Text(printable(str(value)), style)
 
 
-def say(*parts: str | Text, style: str = "", stderr: bool = False, indent: int = 0) -> None:
+def say(*parts: "str | Text", style: str = "", stderr: bool = False, indent: int = 0) -> None:
     """A line, wrapped in a terminal and left whole in a pipe."""
+    from rich.text import Text
+
     out = console(stderr=stderr)
     line = Text.assemble(*(text(part) if isinstance(part, str) else part for part in parts), style=style)
     if not out.is_terminal:
@@ -43,6 +51,9 @@ def show_json(data: object) -> None:
 
 def show_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """A column whose name starts with `>` holds figures."""
+    from rich.table import Table
+    from rich.text import Text
+
     table = Table(box=None, pad_edge=False, header_style="dim")
     for column in columns:
         table.add_column(column.lstrip(">"), justify="right" if column.startswith(">") else "left", overflow="fold")
