@@ -56,6 +56,21 @@ def test_titles_part_a_family_and_short_names_find_their_owner():
     assert people(read(FAMILY)) == groups("Mr. Thorne", "Mrs. Thorne", "Margaret Thorne/Margaret/Meg/Miss Thorne")
 
 
+def test_a_wife_who_bears_her_husbands_name_may_not_be_the_plain_mrs():
+    reading = read('Mrs. John Pike smiled. "Tea?" said Mrs. John Pike.', '"It is late," said Mrs. Pike.')
+    assert people(reading) == groups("Mrs. John Pike", "Mrs. Pike")
+    assert [PLAUSIBLE <= found.confidence < SURE for found in proposed(reading, ALSO_CALLED)] == [True]
+
+
+def test_a_surname_on_a_signboard_is_no_one_persons_alias():
+    shop = """
+        "Good day," said Amos Pike. Amos Pike bowed. "Come in," said Amos Pike.
+        "We heard of you from Pike, at the yard, and came by Pike's wharf."
+    """
+    assert people(read(shop, '"He is out," said Mrs. Pike.')) == groups("Amos Pike", "Mrs. Pike")
+    assert people(read(shop)) == groups("Amos Pike/Pike")
+
+
 def test_those_only_spoken_of_are_not_present():
     reading = read(FAMILY, "Captain Orrin smiled. He thought of Margaret.")
     assert reading.cast[0] == "Margaret Thorne"

@@ -29,6 +29,9 @@ def attach(groups: Groups, form: Form, candidates: Sequence[Group], by_surname: 
         groups.suggest(best, own, _RELATIVE)
     elif len(ranked) == 1:
         groups.join(best, own, _ONLY)
+    elif by_surname and not form.titles and not own.seen and own.uses < best.uses:
+        # A family's name that the narration never gives to anyone in person is as likely their house's or their shop's.
+        own.among, own.dropped = ranked, True
     elif own.uses > 1 and (weights[best] > _CLEAR_LEAD * weights[ranked[1]] or own.uses >= 3 * best.uses):
         groups.join(best, own, _LIKELIEST)
     else:
@@ -87,7 +90,8 @@ def _could_be_a_relative(groups: Groups, surname: Form, group: Group) -> bool:
     if _is_younger_sister(surname, group) and narrated >= 5 and not groups.strangers(own, group):
         return True
     if same_title:
-        return any(form.wifely for form in same_title) and own.uses >= 3 * group.uses > 3
+        # "Mrs. John Pike" is how a son's wife is told from his mother, who is plain "Mrs. Pike".
+        return any(form.wifely for form in same_title)
     if not surname.titled_gender:
         unlikely = tally.he or group.standings or own.uses >= 8
         return group.gender == "female" and tally.she <= tally.he and bool(unlikely)
