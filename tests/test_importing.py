@@ -1,5 +1,8 @@
 """A manuscript that the author already has: import it, check it, mend it and continue it."""
 
+import json
+import subprocess
+import sys
 import threading
 
 import pytest
@@ -37,6 +40,21 @@ def test_a_dry_run_shows_the_split_and_writes_nothing(book, manuscript):
         2,
     ]
     assert list(book.root.iterdir()) == []
+
+
+def test_a_long_book_is_read_and_checked_as_a_short_one_is(book, manuscript):
+    """At this length, a second process takes a share of the work."""
+    padding = "\n\n".join(filler(400, f"long {number}") for number in range(100))
+    assert len(padding) > 200_000
+    manuscript.write_text(f"{manuscript.read_text()}\n## Chapter 4\n\n{padding}\n\n{filler(80, 'three')}\n")
+
+    def saga(*arguments):
+        command = [sys.executable, "-m", "core", "-C", book.root, *arguments, "--json"]
+        return json.loads(subprocess.run(command, capture_output=True, check=False).stdout)
+
+    assert {"Mara Voss", "Tom Hale"} <= set(saga("import", manuscript, "--no-model")["cast"])
+    found = {(each["check_type"], each["severity"], each["location"].split(":")[0]) for each in saga("check")}
+    assert {("character_state", "error", "chapter_3"), ("repetition", "warning", "chapter_4")} <= found
 
 
 def test_without_a_model(book, manuscript):

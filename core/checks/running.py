@@ -1,12 +1,14 @@
 """Run every check."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from core.checks import character_state, descriptions, plot_thread, possession, repetition, setting, timeline, voice
 from core.checks.reading import Reading
 from core.story.base import fingerprint
 from core.story.findings import Finding
+
+Check = Callable[[Reading], Iterable[Finding]]
 
 CHECKS = (
     timeline.check,
@@ -20,8 +22,8 @@ CHECKS = (
 )
 
 
-def run_checks(reading: Reading) -> list[Finding]:
-    return in_order(finding for check in CHECKS for finding in check(reading))
+def run_checks(reading: Reading, checks: Iterable[Check] = CHECKS) -> list[Finding]:
+    return in_order(finding for check in checks for finding in check(reading))
 
 
 def in_order(findings: Iterable[Finding]) -> list[Finding]:

@@ -1,9 +1,12 @@
 """Check accepted chapters against the canon as it stands now. No model is called."""
 
 from collections.abc import Sequence
+from functools import partial
 
-from core.checks.running import run_checks
+from core.checks import repetition
+from core.checks.running import CHECKS, in_order, run_checks
 from core.errors import InputError
+from core.operations.second_core import meanwhile
 from core.project import Project
 from core.story.findings import Finding
 
@@ -29,4 +32,7 @@ def _all(project: Project) -> list[Finding]:
     reading = project.gatherer.book(project.story.load())
     if not reading.chapters:
         return []
-    return sorted(run_checks(reading) + project.editor_notes.on(reading.chapters), key=lambda found: found.location)
+    # Repetition takes about as long as all the other checks together.
+    with meanwhile(partial(run_checks, reading, [repetition.check]), reading.chapters) as repeats:
+        findings = in_order(run_checks(reading, [each for each in CHECKS if each is not repetition.check]) + repeats())
+    return sorted(findings + project.editor_notes.on(reading.chapters), key=lambda found: found.location)

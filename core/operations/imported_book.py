@@ -1,0 +1,92 @@
+"""The story and the chapter versions that an imported manuscript becomes."""
+
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import Any
+
+from core.checks.time.scene_dates import stated_dates
+from core.knowledge.cast import BookReading
+from core.manuscript.chapters import Version
+from core.manuscript.importing import Manuscript
+from core.storage.content import ContentManager, ContentRef
+from core.story.chapter import Chapter, chapter_identifier, render_chapter
+from core.story.language import guess_language, language_name
+from core.story.plan import Act, Bible, ChapterEntry, Character, SceneCard, Story
+from core.story.position import Position
+from core.story.shape import within_limits
+
+_SHEETS = 16
+"""How many of the cast get a sheet in story/characters.yaml. The rest are in the canon all the same."""
+
+_SAMPLE = 20_000
+
+Row = Mapping[str, Any]
+"""A chapter, as the import's report describes it."""
+
+
+def store_chapters(
+    content: ContentManager, chapters: Sequence[Chapter], rows: Sequence[Row], cast: Callable[[], BookReading]
+) -> tuple[BookReading, list[Version]]:
+    """Saves all that a version needs, without making it current. The prose is saved while the cast is awaited."""
+    with ThreadPoolExecutor(8) as pool:  # Most of a save is waiting for the disk.
+        prose = pool.map(partial(_save_prose, content), chapters, rows)
+        dates, found = stated_dates(chapters), cast()
+        return found, list(pool.map(partial(_version, content, found, dates), chapters, rows, prose))
+
+
+def story_of(
+    manuscript: Manuscript,
+    rows: Sequence[Row],
+    found: BookReading,
+    file_name: str,
+    title: str | None,
+    language: str | None,
+) -> Story:
+    middle = manuscript.chapters[len(manuscript.chapters) // 2]
+    bible = Bible(
+        title=title or manuscript.title or file_name,
+        language=language_name(language or "") or guess_language(" ".join(middle.scenes)[:_SAMPLE]),
+        ongoing=True,
+    )
+    entries = (
+        ChapterEntry(id=row["number"], title=row["title"], scene_lengths=within_limits(row["scene_lengths"]))
+        for row in rows
+    )
+    cast = {name.casefold(): Character(name=name) for name in found.cast[:_SHEETS]}
+    return Story(bible=bible, cast=tuple(cast.values()), acts=(Act(),), chapters=tuple(entries))
+
+
+def _save_prose(content: ContentManager, chapter: Chapter, row: Row) -> dict[str, ContentRef]:
+    name, texts = chapter_identifier(chapter.id), [scene.text for scene in chapter.scenes]
+    return {
+        "draft_ref": content.save_text(render_chapter(row["title"], texts), "draft", name),
+        "scene_drafts_ref": content.save_list_of_texts(texts, "scenes", name),
+    }
+
+
+def _version(
+    content: ContentManager,
+    found: BookReading,
+    dates: Mapping[Position, str],
+    chapter: Chapter,
+    row: Row,
+    prose: dict[str, ContentRef],
+) -> Version:
+    name = chapter_identifier(chapter.id)
+    cards = [
+        SceneCard(id=scene.id, characters=tuple(found.present.get(scene.id, ())), target_length=size).model_dump()
+        for scene, size in zip(chapter.scenes, row["scene_lengths"], strict=True)
+    ]
+    proposals = [
+        proposal.model_dump() | {"story_time": dates.get(Position(chapter.number, proposal.scene), "")}
+        for proposal in found.proposals[chapter.id]
+    ]
+    refs = prose | {
+        "chapter_plan_ref": content.save_json(cards, "chapter_plan", name),
+        "extracted_relationships_ref": content.save_json(proposals, "extracted_relationships", name),
+    }
+    number, size = refs["draft_ref"]["version"], row["length"]
+    return Version(
+        chapter_id=chapter.id, version=number, origin="import", title=row["title"], length=size, stale=True, refs=refs
+    )
