@@ -97,7 +97,8 @@ def _could_be_a_relative(groups: Groups, surname: Form, group: Group) -> bool:
         return group.gender == "female" and tally.she <= tally.he and bool(unlikely)
     together = max(ties.overlap(own.texts, group.texts), ties.overlap(group.texts, own.texts))
     if surname.standing in ("married", "lady"):
-        if group.gender is None and (group.uses >= 5 or any(form.titles for form in group.forms)):
+        hinted = sum(form.tally.she - form.tally.he for form in group.forms) > 0
+        if group.gender is None and (not hinted or group.uses >= 5 or any(form.titles for form in group.forms)):
             return True
         # One who never speaks or is spoken to may be a dead mother, and her death must not become her daughter's.
         if not (tally.speaks or tally.addressed):
