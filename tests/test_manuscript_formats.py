@@ -106,7 +106,7 @@ def test_word_automatic_numbers_and_footnotes(tmp_path):
     members = {f"word/{name}.xml": f"<w:{name} {nsdecls('w')}>{xml}</w:{name}>" for name, xml in parts.items()}
     path = zipped(tmp_path / "book.docx", members)
     assert split(path) == [("Chapter I", A), ("Chapter II", A)]
-    assert read_manuscript(path).back_matter == "Twelve lamps."
+    assert read_manuscript(path).back_matter == "Footnotes\n\nTwelve lamps."
 
 
 def page(body, doctype=""):

@@ -325,7 +325,7 @@ def test_markdown_inside_a_chapter(read):
     )
     book = read(spaced("# Dawn", B, *blocks, C), "book.md")
     assert scenes(book) == [f"{B}\n\nIt was late. She was *cold* & tired!\n\nCome home,\nmy dear", f"{A}\n\n{C}"]
-    assert book.back_matter == "mend this"
+    assert book.back_matter == "Comments\n\nmend this"
 
 
 LINES = [

@@ -1,5 +1,44 @@
 """The command that takes the book out of SAGA."""
 
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
+from core.cli import options as o
+from core.cli.output import counted, say, show_json
+
 commands = typer.Typer()
+
+
+@commands.command()
+def export(
+    context: typer.Context,
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="Its ending picks the format: .md, .txt, .epub, .docx.")],
+    bible: Annotated[bool, typer.Option("--bible", help="Write the story bible, and not the novel.")] = False,
+    through: Annotated[int | None, typer.Option(metavar="CH", help="Stop at the end of this chapter.")] = None,
+    cover: Annotated[Path | None, typer.Option(metavar="IMAGE", help="A JPEG or PNG for an EPUB's cover.")] = None,
+    author: Annotated[str | None, typer.Option(metavar="NAME", help="The name on the title page.")] = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace FILE, whatever it holds.")] = False,
+    json: o.Json = False,
+) -> None:
+    """Write the book as Markdown, text, EPUB or a Word manuscript."""
+    from core.manuscript.exporting.cover import MAX_COVER_BYTES
+    from core.operations.export import export_to
+    from core.storage.files import read_user_bytes
+
+    picture = read_user_bytes(cover, MAX_COVER_BYTES) if cover else None
+    with o.book(context) as project:
+        report = export_to(project, file, bible=bible, through=through, cover=picture, author=author, force=force)
+    for notice in report["notices"]:
+        say(notice, style="yellow", stderr=True)
+    if json:
+        show_json(report)
+        return
+    chapters = counted(len(report["chapters"]), "chapter")
+    held = f"the story bible of {chapters}" if bible else f"{chapters}, with a length of {report['length']:,}"
+    say(f"Wrote {file}: {held}.")
+    if report["matter"]:
+        say(f"From the front and back matter in story/, it has: {', '.join(report['matter'])}.")
+    if not (report["author"] or bible) and report["format"] in ("epub", "docx"):
+        say("It names no author. --author NAME adds one.")

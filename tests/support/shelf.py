@@ -30,11 +30,11 @@ def proposal(chapter, scene, subject, relation, other, confidence=0.98):
     )
 
 
-def accept_chapter(project, number, scenes, summary, proposals=(), cards=None):
+def accept_chapter(project, number, scenes, summary, proposals=(), cards=None, title="Untitled"):
     content, name = project.content, chapter_identifier(number)
     cards = cards or [card(number, place) for place in range(1, len(scenes) + 1)]
     refs = {
-        "draft_ref": content.save_text(render_chapter("Untitled", scenes), "draft", name),
+        "draft_ref": content.save_text(render_chapter(title, scenes), "draft", name),
         "scene_drafts_ref": content.save_list_of_texts(scenes, "scenes", name),
         "chapter_plan_ref": content.save_json([each.model_dump() for each in cards], "chapter_plan", name),
         "summaries_ref": content.save_list_of_texts([summary], "summaries", name),
@@ -46,7 +46,7 @@ def accept_chapter(project, number, scenes, summary, proposals=(), cards=None):
         chapter_id=number,
         version=refs["draft_ref"]["version"],
         origin="draft",
-        title="Untitled",
+        title=title,
         length=sum(map(length, scenes)),
         refs=refs,
     )

@@ -4,7 +4,7 @@ import re
 from itertools import groupby, pairwise
 
 from core.manuscript.importing.blocks import Block, Document, Role, is_rule, prose_size
-from core.manuscript.importing.labels import Kind, heading_text, is_title_like
+from core.manuscript.importing.labels import Kind, heading_text, is_title_like, read_label
 from core.manuscript.importing.manuscript import ImportedChapter, Manuscript
 from core.manuscript.importing.starts import NOT_STORY, SUBSTANTIAL, Labels, find_labels, find_starts
 from core.manuscript.importing.titles import BOILERPLATE, full_title, subtitles, title_page
@@ -25,6 +25,8 @@ def set_licence_aside(blocks: list[Block]) -> None:
 
 def split_document(document: Document, name: str) -> Manuscript:
     """`name` is the title of a book that gives none."""
+    if document.is_exported and any(block.level for block in document.blocks):
+        return _as_marked(document, name)
     set_licence_aside(document.blocks)
     labels = find_labels(document.blocks)
     starts, notice = find_starts(document.blocks, labels)
@@ -59,6 +61,39 @@ def assemble(document: Document, labels: Labels, starts: list[int], name: str) -
             notices.append(f"Several pages of prose were set aside as {side} matter. Check that none of it is story.")
     front, back = (join_paragraphs(block.text for block in side) for side in (book.front, book.back))
     return Manuscript(title, author, tuple(book.chapters), front, back, tuple(notices))
+
+
+def _as_marked(document: Document, name: str) -> Manuscript:
+    blocks, notices = document.blocks, list(document.notices)
+    starts = [place for place, block in enumerate(blocks) if block.level]
+    chapters, empty = [], []
+    for start, end in pairwise([-1, *starts, len(blocks)]):
+        story = [block for block in blocks[start + 1 : end] if block.role is not Role.ASIDE]
+        runs = groupby(story, key=lambda block: block.role is Role.BREAK)
+        if scenes := [scene for _, run in runs for scene in _without_rules(_scene_text(list(run)))]:
+            chapters.append(ImportedChapter(blocks[start].text if start >= 0 else "Opening", tuple(scenes)))
+        elif start >= 0:
+            empty.append(blocks[start].text)
+    if empty:
+        notices.append(f"Headings with no text under them were set aside: {listing(empty)}.")
+    lines = (block.text for block in blocks if block.role is Role.TEXT and not block.level)
+    if typed := [
+        line for line in lines if (label := read_label(line)) and label.kind is Kind.CHAPTER and not label.doubtful
+    ]:
+        notices.append(f"These lines lack the form of the other headings, so they start no chapter: {listing(typed)}.")
+    front, back = (
+        [block.text for block in side if block.role is Role.ASIDE]
+        for side in (blocks[: starts[0]], blocks[starts[0] :])
+    )
+    title, author = title_page([Block(text) for text in front])
+    return Manuscript(
+        document.title or title or name,
+        document.author or author,
+        tuple(chapters),
+        join_paragraphs(front),
+        join_paragraphs([*back, *empty]),
+        tuple(notices),
+    )
 
 
 def listing(names: list[str]) -> str:

@@ -58,6 +58,8 @@ class Document:
     notices: list[str] = field(default_factory=list)
     properties: tuple[str, str] = ("", "")
     """The title and author in a file's properties, which are often a template's and so count last."""
+    is_exported: bool = False
+    """Whether SAGA wrote it, so that a block with a level is a chapter's heading and no other is."""
 
 
 def cleaned(text: str) -> str:
@@ -72,6 +74,11 @@ def is_rule(line: str) -> bool:
 
 def scene_break() -> Block:
     return Block("", Role.BREAK)
+
+
+def headed_notes(heading: str, notes: list[Block]) -> list[Block]:
+    """Under a heading of their own, or they would read as the end of an afterword and be exported with it."""
+    return [Block(heading, Role.ASIDE), *notes] if notes else []
 
 
 def prose_size(blocks: list[Block]) -> int:

@@ -3,15 +3,17 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from urllib.parse import unquote
 
 from core.errors import InputError
+from core.manuscript.importing import exported
 from core.manuscript.importing.archive import Archive, Element, attribute, text_of
 from core.manuscript.importing.blocks import Block, Document, Role
 from core.manuscript.importing.labels import heading_text, is_title_like, read_label
 from core.manuscript.importing.pages import Page, class_styles, read_page
 from core.manuscript.importing.typeset import without_spacers
+from core.manuscript.markup import Run, write_runs
 from core.text.words import folded_words
 
 _MATTER = {"cover", "title-page", "toc", "copyright-page", "dedication", "acknowledgements", "colophon"}
@@ -41,6 +43,10 @@ def read_epub(archive: Archive) -> Document:
     guide = (link for link in package.iter("reference") if link.get("type") in _MATTER)
     matter = {_resolved(source, href) for link in guide if "#" not in (href := link.get("href", ""))}
     document = Document([], text_of(package.find("metadata//title")), text_of(package.find("metadata//creator")))
+    spine = [members.get(reference.get("idref"), "") for reference in package.iter("itemref")]
+    is_own = package.find(f"metadata/meta[@content='{exported.GENERATOR}']") is not None and not locked
+    if is_own and all(spine) and (own := _exported_blocks(archive, spine)):
+        return replace(document, blocks=own, is_exported=True)
     pages: dict[str, Page] = {}
     for reference in package.iter("itemref"):
         if (name := reference.get("idref")) not in items:
@@ -62,6 +68,40 @@ def read_epub(archive: Archive) -> Document:
         document.blocks += page.blocks
     document.blocks = without_spacers(document.blocks)
     return document
+
+
+def _exported_blocks(archive: Archive, spine: list[str]) -> list[Block]:
+    """Nothing, if another program has changed the pages' structure since SAGA wrote them."""
+    blocks = []
+    for member in spine:
+        for section in archive.tree(member, is_html=True).iterfind("body/*"):
+            if section.tag in ("nav", "img"):
+                continue
+            loose = [section.text, section.tail, *(child.tail for child in section)]
+            if section.tag != "section" or "".join(filter(None, loose)).strip():
+                return []
+            kind = attribute(section, "type")
+            for element in section:
+                if element.tag not in ("h1", "p") or any("\n" in text for text in element.itertext()):
+                    return []
+                if not (text := write_runs(_runs(element, Run(""))).strip()):
+                    continue
+                if element.get("class") == "scene-break":
+                    text = "* * *"
+                if element.tag == "p" or kind == "titlepage":
+                    blocks.append(exported.paragraph(text, Role.TEXT if kind == "chapter" else Role.ASIDE))
+                else:
+                    blocks.append((exported.chapter_heading if kind == "chapter" else exported.matter_heading)(text))
+    return blocks
+
+
+def _runs(element: Element, outer: Run) -> Iterator[Run]:
+    text = "\n" if element.tag == "br" else element.text or ""
+    own = Run(text, outer.italic or element.tag in ("em", "i"), outer.bold or element.tag in ("strong", "b"))
+    yield own
+    for child in element:
+        yield from _runs(child, own)
+        yield own._replace(text=child.tail or "")
 
 
 def _resolved(source: str, href: str) -> str:

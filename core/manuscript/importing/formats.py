@@ -4,11 +4,13 @@ import re
 from pathlib import Path
 
 from core.errors import InputError
+from core.manuscript.importing import exported
 from core.manuscript.importing.blocks import Document
 from core.manuscript.importing.limits import MAX_ARCHIVE_BYTES, MAX_LINES, MAX_TEXT_BYTES
 from core.manuscript.importing.plain import read_plain
 from core.storage.files import read_user_bytes
 from core.text.decoding import decode
+from core.text.printable import printable
 
 MARKDOWN = (".md", ".markdown", ".mdown", ".mkd")
 HTML = (".html", ".htm", ".xhtml")
@@ -41,7 +43,9 @@ def read_document(path: Path) -> Document:
         from core.manuscript.importing.pages import read_html
 
         return read_html(data, str(path))
-    return read_plain(as_text(data, path), is_markdown=suffix in MARKDOWN)
+    text = as_text(data, path)
+    own = exported.read_markdown(printable(text)) or exported.read_text(printable(text))
+    return own or read_plain(text, is_markdown=suffix in MARKDOWN)
 
 
 def read_bytes(path: Path) -> bytes:

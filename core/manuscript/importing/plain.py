@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from core.manuscript.importing import markdown
-from core.manuscript.importing.blocks import Block, Document, Role, cleaned, is_rule, scene_break
+from core.manuscript.importing.blocks import Block, Document, Role, cleaned, headed_notes, is_rule, scene_break
 from core.manuscript.importing.emphasis import from_underscores
 from core.manuscript.importing.labels import Kind, is_title_cased, is_title_like, read_label
 from core.manuscript.importing.wrapping import Layout, join_lines, measure, single_spaced, unwrap
@@ -40,7 +40,7 @@ def read_plain(text: str, *, is_markdown: bool) -> Document:
             block.prominent = (place == 0 and blanks > 1 + layout.spaced) or bool(_BOLD_LINE.fullmatch(block.text))
             if block.text or block.role is Role.BREAK:
                 document.blocks.append(block)
-    document.blocks += notes
+    document.blocks += headed_notes("Comments", notes)
     return document
 
 

@@ -3,13 +3,16 @@
 import posixpath
 from collections.abc import Iterator
 
+from core.manuscript.importing import exported
 from core.manuscript.importing.archive import Archive, Element, attribute, text_of
-from core.manuscript.importing.blocks import Block, Document, Role, scene_break
+from core.manuscript.importing.blocks import Block, Document, Role, headed_notes, scene_break
 from core.manuscript.importing.labels import Kind, heading_text, read_label
 from core.manuscript.importing.plain import read_plain
 from core.manuscript.importing.typeset import paragraph_blocks, without_spacers
 from core.manuscript.importing.word_styles import Look, Numbering, Styles
 from core.manuscript.importing.wrapping import measure
+from core.manuscript.markup import Run, write_runs
+from core.text.printable import printable
 
 _UNSEEN = {"del", "moveFrom", "Fallback", "pPr", "rPr", "rt"}
 _CHARACTERS = {"tab": " ", "ptab": " ", "cr": "\n", "br": "\n", "noBreakHyphen": "-", "sym": "◆"}
@@ -31,9 +34,15 @@ def read_word(archive: Archive) -> Document:
         member = posixpath.normpath(posixpath.join(posixpath.dirname(main.lstrip("/")), name))
         return archive.tree(member) if member in archive else None
 
-    reader = _Reader(Styles(part("styles.xml")), Numbering(part("numbering.xml")))
-    document = _unwrapped(list(reader.blocks(body, Role.TEXT)))
-    if len(reader.titles) == 1 and not read_label(reader.titles[0].text):
+    styles = Styles(part("styles.xml"))
+    reader: _Reader = _ExportReader(styles, Numbering(part("numbering.xml")))
+    blocks = list(reader.blocks(body, Role.TEXT)) if styles.has(exported.MATTER_STYLE) else []
+    if any(block.level for block in blocks):
+        document = Document(blocks, is_exported=True)
+    else:
+        reader = _Reader(styles, Numbering(part("numbering.xml")))
+        document = _unwrapped(list(reader.blocks(body, Role.TEXT)))
+    if reader.titles and (document.is_exported or (len(reader.titles) == 1 and not read_label(reader.titles[0].text))):
         document.title = heading_text(reader.titles[0].text)
     else:
         for block in reader.titles:
@@ -42,7 +51,7 @@ def read_word(archive: Archive) -> Document:
     for name in ("footnotes", "endnotes", "comments"):
         root = part(f"{name}.xml")
         if notes := [block for block in ([] if root is None else reader.blocks(root, Role.ASIDE)) if block.text]:
-            document.blocks += notes
+            document.blocks += headed_notes(name.title(), notes)
             document.notices.append(f"The {name} are in the back matter.")
     if next(body.iter("ins", "del", "moveTo"), None) is not None:
         document.notices.append("Tracked changes were read as accepted: insertions are in, and deletions are out.")
@@ -139,3 +148,27 @@ class _Reader:
             return paragraph
         style = self._styles.look(attribute(properties.find("rStyle"), "val"))
         return Look(italic=paragraph.italic != style.italic, bold=paragraph.bold or style.bold).changed_by(properties)
+
+
+class _ExportReader(_Reader):
+    """For SAGA's own export, which may have been through an editor's hands since."""
+
+    _in_matter = False
+
+    def _styled(self, runs: list[tuple[str, Look]], label: str, look: Look, role: Role, new_page: bool) -> list[Block]:
+        pieces = (
+            Run(printable(text), run.italic and not look.italic, run.bold and not look.bold) for text, run in runs
+        )
+        if not (text := write_runs(pieces).strip()):
+            return []
+        if look.name == "title":
+            self.titles.append(Block("".join(text for text, _ in runs), Role.ASIDE))
+            return self.titles[-1:]
+        if look.name == exported.MATTER_HEADING_STYLE.lower():
+            self._in_matter = True
+            return [exported.matter_heading(text)]
+        if look.level == 1 and role is Role.TEXT:
+            self._in_matter = False
+            return [exported.chapter_heading(text)]
+        is_aside = look.name.startswith((exported.MATTER_STYLE.lower(), exported.TITLE_PAGE_STYLE.lower(), "toc"))
+        return [exported.paragraph(text, Role.ASIDE if is_aside or self._in_matter else role)]

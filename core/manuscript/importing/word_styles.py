@@ -50,6 +50,9 @@ class Styles:
         self._styles = {attribute(style, "styleId"): style for style in ([] if root is None else root.iter("style"))}
         self._looks: dict[str, Look] = {}
 
+    def has(self, name: str) -> bool:
+        return any(attribute(style.find("name"), "val") == name for style in self._styles.values())
+
     def look(self, style_id: str, depth: int = 0) -> Look:
         if style_id not in self._looks:
             style = self._styles.get(style_id)

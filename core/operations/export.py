@@ -1,0 +1,183 @@
+"""Take the book out of SAGA: the novel, or its story bible."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+from core.errors import InputError
+from core.manuscript.chapters import Slot
+from core.manuscript.exporting import novel
+from core.manuscript.exporting.cover import read_cover
+from core.manuscript.exporting.edition import Edition, line
+from core.project import Project
+from core.storage.database import get_meta, set_meta
+from core.storage.files import checksum, read_user_text, write_atomically
+from core.text.printable import printable
+
+MEDIA_TYPES = {
+    "md": "text/markdown; charset=utf-8",
+    "txt": "text/plain; charset=utf-8",
+    "epub": "application/epub+zip",
+    "docx": "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
+}
+_MATTER = ("story/front_matter.md", "story/back_matter.md")
+_OWN_FOLDERS = (".saga", "story", "chapters")
+_LONGEST_AUTHOR = 200
+_LARGEST_EXPORT = 256 * 1024 * 1024
+
+
+@dataclass(frozen=True)
+class _Export:
+    data: bytes
+    edition: Edition
+    slots: list[Slot]
+
+
+def export(
+    project: Project,
+    form: str,
+    *,
+    bible: bool = False,
+    through: int | None = None,
+    cover: bytes | None = None,
+    author: str | None = None,
+) -> bytes:
+    """The accepted chapters, or with `bible` the story bible, as a file of that form. `notices` says what it lacks."""
+    return _export(project, form, bible, through, cover, author).data
+
+
+def export_to(
+    project: Project,
+    path: Path,
+    *,
+    bible: bool = False,
+    through: int | None = None,
+    cover: bytes | None = None,
+    author: str | None = None,
+    force: bool = False,
+) -> dict[str, Any]:
+    """Without `force`, the only file that is replaced is an export of this book that nobody has changed since."""
+    form = path.suffix.lower().lstrip(".").replace("markdown", "md")
+    target = _target(project, path, force) if form in MEDIA_TYPES else path
+    made = _export(project, form, bible, through, cover, author)
+    # Noted first: a note of a file that was never written does no harm.
+    with project.database.transaction() as connection:
+        set_meta(connection, _key(made.data), True)
+    write_atomically(target, made.data)
+    edition = made.edition
+    return {
+        "path": printable(str(path)),
+        "format": form,
+        "bible": bible,
+        "title": edition.title,
+        "author": edition.author,
+        "chapters": [slot.number for slot in made.slots if slot.version],
+        "unwritten": [slot.number for slot in made.slots if not slot.version],
+        "length": edition.length,
+        "matter": [section.title or "Dedication" for section in edition.front + edition.back],
+        "notices": notices(project, through),
+    }
+
+
+def notices(project: Project, through: int | None = None) -> list[str]:
+    """What an export would not hold, in words for the author."""
+    found = []
+    if unwritten := [slot.number for slot in _slots(project, through) if not slot.version]:
+        which = f"Chapter {unwritten[0]} is" if len(unwritten) == 1 else f"Chapters {_spans(unwritten)} are"
+        found.append(f"{which} not written yet, and so left out. `saga write` goes on with the book.")
+    if edited := [path for path in project.working.edited() if path not in _MATTER]:
+        found.append(f"Your edits to {', '.join(edited)} are not taken up yet, so the export does not have them.")
+    return found
+
+
+def _export(
+    project: Project, form: str, bible: bool, through: int | None, cover: bytes | None, author: str | None
+) -> _Export:
+    write = _writer(form, cover)
+    if author and len(author) > _LONGEST_AUTHOR:
+        raise InputError(f"The author's name is longer than the limit of {_LONGEST_AUTHOR} characters. Shorten it.")
+    slots, plan = _slots(project, through), project.story.load().bible
+    front, back = (read_user_text(path) if (path := project.root / name).is_file() else "" for name in _MATTER)
+    title, author = line(plan.title) or "Untitled", line(novel.author_of(front) if author is None else author)
+    if bible:
+        from core.operations.story_bible import story_bible
+
+        edition = story_bible(project, title, author, through)
+    else:
+        chapters = novel.numbered(_accepted(project, slots), plan.language)
+        if not chapters:
+            where = "" if through is None else f" up to chapter {through}"
+            raise InputError(f"No chapter{where} is written yet, so there is nothing to export. Run `saga write`.")
+        is_whole = through is None or through == len(project.chapters.slots())
+        matter = novel.matter(front, is_front=True), novel.matter(back if is_whole else "", is_front=False)
+        edition = Edition(title, author, plan.language, chapters, *matter)
+    return _Export(write(edition), edition, slots)
+
+
+def _writer(form: str, cover: bytes | None) -> Callable[[Edition], bytes]:
+    """Only the library that the form needs is loaded."""
+    if form not in MEDIA_TYPES:
+        raise InputError(f"A book cannot be exported as {form!r}. Use a file that ends in .md, .txt, .epub or .docx.")
+    if form == "epub":
+        from core.manuscript.exporting.epub import as_epub
+
+        picture = None if cover is None else read_cover(cover)
+        return lambda edition: as_epub(edition, picture)
+    if cover is not None:
+        raise InputError("Only an EPUB has a cover. Export to a file that ends in .epub, or leave the cover out.")
+    if form == "docx":
+        from core.manuscript.exporting.word import as_docx
+
+        return as_docx
+    from core.manuscript.exporting.text import as_markdown, as_text
+
+    return as_markdown if form == "md" else as_text
+
+
+def _slots(project: Project, through: int | None) -> list[Slot]:
+    return project.chapters.slots()[: None if through is None else project.chapters.by_number(through).number]
+
+
+def _accepted(project: Project, slots: list[Slot]) -> list[tuple[int, str, list[str]]]:
+    accepted = project.chapters.accepted()
+    return [
+        (slot.number, version.title, project.content.load_list_of_texts(version.refs["scene_drafts_ref"]))
+        for slot in slots
+        if (version := accepted.get(slot.id))
+    ]
+
+
+def _target(project: Project, path: Path, force: bool) -> Path:
+    try:
+        target = path.resolve()
+    except RuntimeError as error:
+        raise InputError(f"{path} is a link that leads back to itself. Name another file.") from error
+    own = [folder for name in _OWN_FOLDERS if (folder := project.root / name).exists()]
+    places = [target, path.absolute().parent.resolve() / path.name]
+    inside = any(place.is_relative_to(project.root / name) for place in places for name in _OWN_FOLDERS)
+    # Folders are also compared as files, since a disk may ignore case.
+    if inside or any(parent.samefile(folder) for parent in target.parents if parent.exists() for folder in own):
+        raise InputError(f"{path} is among the book's own files. Export to another place.")
+    if target.exists() and not target.is_file():
+        raise InputError(f"{path} is not an ordinary file. Name a file.")
+    if target.exists() and not force and not _is_replaceable(project, target):
+        raise InputError(f"{path} exists, and is not an unchanged export. Name another file, or add --force.")
+    return target
+
+
+def _is_replaceable(project: Project, target: Path) -> bool:
+    if not 0 < (size := target.stat().st_size) <= _LARGEST_EXPORT:
+        return not size
+    with project.database.reading() as connection:
+        return bool(get_meta(connection, _key(target.read_bytes())))
+
+
+def _key(data: bytes) -> str:
+    return f"export_{checksum(data)}"
+
+
+def _spans(numbers: list[int]) -> str:
+    runs = ([number for _, number in run] for _, run in groupby(enumerate(numbers), key=lambda pair: pair[1] - pair[0]))
+    return ", ".join(str(run[0]) if len(run) == 1 else f"{run[0]} to {run[-1]}" for run in runs)

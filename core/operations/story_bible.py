@@ -1,0 +1,99 @@
+"""Gather a story bible from the canon, the lore and the story files, as of the end of a chapter."""
+
+from collections.abc import Sequence
+
+from core.knowledge.ledger import BEFORE_THE_STORY
+from core.knowledge.validity import holding, identities, telling_order
+from core.manuscript.chapters import Version
+from core.manuscript.exporting import disclosure
+from core.manuscript.exporting.bible import Contents, bible_edition
+from core.manuscript.exporting.disclosure import Subject, Veil
+from core.manuscript.exporting.edition import Edition
+from core.project import Project
+from core.story.facts import Entity, Fact
+from core.story.lore import LoreEntry
+from core.story.position import START
+from core.story.relations import APPEARS_IN, DESCRIBING
+from core.text.words import fold
+
+
+def story_bible(project: Project, title: str, author: str, through: int | None) -> Edition:
+    story, slots, accepted = project.story.load(), project.chapters.slots(), project.chapters.accepted()
+    written = {slot.number: accepted[slot.id] for slot in slots if slot.id in accepted}
+    last = max((number for number in written if through is None or number <= through), default=0)
+    is_whole = through is None or last == len(slots)
+    known = [fact for fact in project.canon.facts_of([BEFORE_THE_STORY, *accepted]) if fact.confirmed]
+    facts, lore = [fact for fact in known if fact.position.chapter <= last], project.lore.entries()
+    veil = None
+    if not is_whole:
+        scenes = {number: _texts(project, version, "scene_drafts_ref") for number, version in written.items()}
+        read = [scene for number in scenes if number <= last for scene in scenes[number]]
+        unread = [scene for number in scenes if number > last for scene in scenes[number]]
+        veil = Veil(disclosure.names_in(known, lore), read, unread)
+        facts = [fact for fact in facts if not disclosure.is_untimed_twist(fact)]
+    subjects = _subjects(facts, veil)
+    # A model describes an imported book after reading all of it.
+    has_hindsight = not is_whole and "import" in project.story.brief()
+    for sheet in () if has_hindsight else story.cast:
+        if subject := subjects.get(Entity("Character", sheet.name)):
+            subject.sheet = disclosure.told_sheet(sheet, is_whole=is_whole)
+    entries = list({id(subject): subject for subject in subjects.values()}.values())
+    entries += _add_lore(entries, lore, last if through is None else through, veil)
+    contents = Contents(
+        through=last,
+        plan=story.bible.model_copy(
+            update={
+                "premise": story.bible.premise * is_whole,
+                "world_rules": () if has_hindsight else story.bible.world_rules,
+            }
+        ),
+        subjects=entries,
+        chapters=[
+            (number, version.title, " ".join(_texts(project, version, "summaries_ref")))
+            for number, version in written.items()
+            if number <= last
+        ],
+        threads=project.chapters.threads(before=last + 1),
+    )
+    return bible_edition(contents, title, author, veil.over if veil else str)
+
+
+def _texts(project: Project, version: Version, name: str) -> list[str]:
+    return project.content.load_list_of_texts(version.refs[name]) if name in version.refs else []
+
+
+def _subjects(facts: Sequence[Fact], veil: Veil | None) -> dict[Entity, Subject]:
+    """Under each of their names."""
+    canonical = identities({end for fact in facts for end in (fact.subject, fact.target) if end}, facts)
+    found = disclosure.subjects(canonical, facts, veil)
+    for fact in sorted(facts, key=telling_order):
+        if fact.relation == APPEARS_IN and fact.position != START and canonical[fact.subject] in found:
+            found[canonical[fact.subject]].appearances.append(fact)
+    for fact in holding((fact for fact in facts if fact.relation in DESCRIBING), canonical):
+        ends = [found.get(end) for end in (fact.subject, fact.target) if end]
+        if all(ends):
+            disclosure.file_fact(fact, *filter(None, ends))
+    return {entity: found[root] for entity, root in canonical.items() if root in found}
+
+
+def _add_lore(subjects: list[Subject], lore: Sequence[LoreEntry], chapter: int, veil: Veil | None) -> list[Subject]:
+    """Each entry joins the subject of its name. Those that have none are returned."""
+    named = {(each.type, fold(name)): each for each in subjects for name in (*each.aliases, each.name)}
+    added = []
+    for entry in lore:
+        is_early = veil and entry.from_chapter is None and entry.title in veil.later
+        if not entry.enabled or (entry.from_chapter or 0) > max(chapter, 1) or is_early:
+            continue
+        if not (subject := named.get((entry.type, fold(entry.title)))):
+            subject = named[entry.type, fold(entry.title)] = Subject(entry.type, entry.title)
+            added.append(subject)
+        aliases = [
+            alias
+            for alias in entry.aliases
+            if not veil or (alias in veil.met and disclosure.is_plain_alias(entry.title, alias))
+        ]
+        subject.aliases += [alias for alias in aliases if alias not in (subject.name, *subject.aliases)]
+        subject.lore.append(entry.content_md)
+        if veil:
+            veil.show([entry.title])
+    return added
