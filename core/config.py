@@ -84,6 +84,13 @@ class ContextSettings(_Table):
     embedding_model: str | None = None
 
 
+class StoreSettings(_Table):
+    compress: bool = False
+    compress_drafts: bool = False
+    keep_days: Annotated[float, Field(ge=0)] = 0
+    grace_minutes: Annotated[float, Field(ge=0)] = 60
+
+
 class Layer(_Table):
     """What one source of settings says."""
 
@@ -92,6 +99,7 @@ class Layer(_Table):
     writing: WritingSettings = Field(default_factory=WritingSettings)
     canon: CanonSettings = Field(default_factory=CanonSettings)
     context: ContextSettings = Field(default_factory=ContextSettings)
+    store: StoreSettings = Field(default_factory=StoreSettings)
 
 
 T = TypeVar("T", bound=_Table)
@@ -127,6 +135,10 @@ class Settings:
     @property
     def context(self) -> ContextSettings:
         return _merged([layer.context for layer in self.layers])
+
+    @property
+    def store(self) -> StoreSettings:
+        return _merged([layer.store for layer in self.layers])
 
 
 def user_config_file(variables: Mapping[str, str]) -> Path:
@@ -187,7 +199,7 @@ def _validate(tables: dict[str, Any], source: str, names: Mapping[str, str]) -> 
     except ValidationError as error:
         first = error.errors()[0]
         key = ".".join(map(str, first["loc"]))
-        if key.endswith(("key", "password")):
+        if key.endswith(("key", "password", "passphrase")):
             problem = "a secret does not belong in a settings file. Remove it, and put it in the environment"
         elif first["type"] == "extra_forbidden":
             problem = "there is no such setting. docs/settings.md lists them"

@@ -11,6 +11,13 @@ class InputError(SagaError, ValueError):
     """A flag, setting or file cannot be used. Nothing was changed."""
 
 
+class NewerFormatError(InputError):
+    """What is stored is in a format that this SAGA does not know."""
+
+    def __init__(self, what: str = "book") -> None:
+        super().__init__(f"This {what} was stored by a newer SAGA, and was left untouched. Upgrade SAGA to open it.")
+
+
 class StoppedError(SagaError):
     """Work stopped. Finished steps are kept, and the same command carries on once the cause is gone."""
 

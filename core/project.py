@@ -21,7 +21,9 @@ from core.manuscript.story_files import StoryFiles
 from core.progress import Progress
 from core.storage.content import ContentManager
 from core.storage.database import DATABASE, Database
+from core.storage.formats import require_known_format
 from core.storage.journal import Journal
+from core.storage.journal_lines import JOURNAL
 from core.storage.memo import Memo
 from core.storage.working_files import WorkingFiles
 
@@ -30,17 +32,17 @@ if TYPE_CHECKING:
     from core.llm.models import Models
 
 SEARCH_INDEX = ".saga/search.db"
-JOURNAL = ".saga/journal.jsonl"
 CHECKPOINTS = ".saga/checkpoints.db"
 
 
 class Project:
-    def __init__(self, root: Path, settings: Settings) -> None:
+    def __init__(self, root: Path, settings: Settings, records: Path | None = None) -> None:
+        """`records` stands in for `root` as the place of the journal and the database, so that copies can be tried."""
         self.root = root
         self.settings = settings
-        self.content = ContentManager(root)
-        self.database = Database(root / DATABASE)
-        self.journal = Journal(root / JOURNAL, self.database)
+        self.content = ContentManager(root, compress=settings.store.compress)
+        self.database = Database((records or root) / DATABASE)
+        self.journal = Journal((records or root) / JOURNAL, self.database)
         self.working = WorkingFiles(root, self.database, self.content)
         self.story = StoryFiles(root, self.database, self.content, self.journal, self.working)
         self.chapters = Chapters(self.database, self.content, self.journal, self.working)
@@ -95,6 +97,7 @@ def open_project(
     )
     if not (create or (root / JOURNAL).is_file() or (root / DATABASE).is_file()):
         raise missing
+    require_known_format(root)
     with closing(Project(root, load_settings(root, flags, variables))) as project:
         project.journal.catch_up()
         if not (create or project.story.exists()):

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from sqlalchemy import text
 
 from core.errors import SagaError
-from core.project import JOURNAL, Project
+from core.project import Project
 from core.storage.database import DATABASE
+from core.storage.journal_lines import JOURNAL
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ def _content_problems(project: Project, expected: dict[str, str]) -> Iterator[Pr
 
 def _record_problems(project: Project) -> Iterator[Problem]:
     try:
-        project.journal.check()
+        project.journal.salvage()
     except SagaError as error:
         yield Problem(JOURNAL, str(error))
     if (verdict := project.database.scalar(text("PRAGMA integrity_check(1)"))) != "ok":

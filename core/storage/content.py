@@ -3,33 +3,26 @@
 import os
 import re
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 import orjson
 from filelock import FileLock
-from typing_extensions import TypedDict
 
 from core.errors import ContentIntegrityError, InputError, MissingContentError, VersionConflictError
-from core.storage.files import checksum, staged, sync_folder
+from core.storage.catalog import Catalog
+from core.storage.files import checksum, linked, staged, sync_folder
+from core.storage.packing import FORMS, GZIP, LARGE, PLAIN_TYPES, POINTER, SMALLEST_SHARED, pack, unpack
+from core.storage.refs import CONTENT_FOLDER, CONTENT_PATH, ContentRef
 
-CONTENT_FOLDER = ".saga/content"
+__all__ = ["CONTENT_FOLDER", "ContentManager", "ContentRef", "json_bytes"]
+
 _EXTENSIONS = ("txt", "json", "bin")
 _UNSAFE = re.compile(r"[^a-z0-9_-]")
 _MAX_NAME = 200
-_LISTED = re.compile(r"([0-9a-f]{64})  (\.saga/content/[^/\s]+/[^/\s]+\.(?:txt|json|bin))$", re.MULTILINE)
-_RESTORE = "Put it back from a backup or from git. `saga verify` lists all damage."
-
-
-class ContentRef(TypedDict):
-    """A pointer to one stored version. `path` is relative to the book, and `checksum` is SHA-256 in hex."""
-
-    path: str
-    content_type: str
-    version: int
-    size_bytes: int
-    checksum: str
+_RESTORE = "`saga verify --repair` restores what it can, and lists the rest."
 
 
 class ContentManager:
@@ -38,21 +31,24 @@ class ContentManager:
     A save without a version takes the next one, unless the latest already holds the same bytes. Saving the same
     bytes to a version again does nothing, and other bytes raise VersionConflictError. A load raises
     FileNotFoundError for a missing file and ContentIntegrityError for changed bytes.
+
+    Bytes that the store has already are hard-linked where the disk allows. With `compress`, large files are gzipped.
     """
 
-    def __init__(self, project_dir: str | os.PathLike[str]) -> None:
+    def __init__(self, project_dir: str | os.PathLike[str], *, compress: bool = False) -> None:
         self.project_dir = Path(project_dir).resolve()
         self._root = (self.project_dir / CONTENT_FOLDER).resolve()
-        self._checksums = self.project_dir / ".saga/checksums.txt"
-        self._turn = threading.Lock()
+        self._compress = compress
+        self._catalog = Catalog(self.project_dir)
+        self._first_seen: dict[str, dict[str, int]] = {}
+        self._turn = threading.RLock()
         self._process_turn = FileLock(self.project_dir / ".saga/content.lock", thread_local=False)
 
     def save_text(self, text: str, content_type: str, identifier: str, version: int | None = None) -> ContentRef:
         return self._save(text.encode(), content_type, identifier, version, "txt")
 
     def save_json(self, data: Any, content_type: str, identifier: str, version: int | None = None) -> ContentRef:
-        options = orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE | orjson.OPT_NON_STR_KEYS
-        return self._save(orjson.dumps(data, option=options), content_type, identifier, version, "json")
+        return self._save(json_bytes(data), content_type, identifier, version, "json")
 
     def save_binary(self, data: bytes, content_type: str, identifier: str, version: int | None = None) -> ContentRef:
         return self._save(data, content_type, identifier, version, "bin")
@@ -78,56 +74,135 @@ class ContentManager:
         return texts
 
     def exists(self, ref: ContentRef) -> bool:
-        return self._inside(ref["path"]).is_file()
+        return bool(self.files_of(ref["path"]))
 
     def get_latest_version(self, content_type: str, identifier: str) -> int:
-        """The highest version saved, or 0."""
-        folder = self._inside(f"{CONTENT_FOLDER}/{_file_name(content_type)}")
-        prefix = f"{_file_name(identifier)}_v"
-        names = os.listdir(folder) if folder.is_dir() else []  # noqa: PTH208 - names alone are much cheaper
-        endings = (name.removeprefix(prefix).partition(".") for name in names if name.startswith(prefix))
-        return max((int(number) for number, _, ext in endings if number.isdecimal() and ext in _EXTENSIONS), default=0)
+        """The highest version saved, or 0. A file that has gone missing keeps its number."""
+        series = _series(content_type, identifier)
+        with self._turn:
+            self._catalog.refresh()
+            latest = max(self._catalog.latest.get(series, 0), self._seen(series))
+        while self.path_of(content_type, identifier, latest + 1):  # A crash can leave a file out of the catalog.
+            latest += 1
+        return latest
 
     def read(self, path: str, expected_checksum: str) -> bytes:
-        try:
-            data = self._inside(path).read_bytes()
-        except FileNotFoundError:
-            raise MissingContentError(f"{path} is missing. {_RESTORE}") from None
-        if checksum(data) != expected_checksum:
+        data = self.peek(path)
+        if data is None and not self.files_of(path):
+            raise MissingContentError(f"{path} is missing. {_RESTORE}")
+        if data is None or checksum(data) != expected_checksum:
             raise ContentIntegrityError(f"{path} has changed since it was saved: its checksum differs. {_RESTORE}")
         return data
 
+    def peek(self, path: str) -> bytes | None:
+        """What is there, in whatever form, unchecked. None if nothing is, or it cannot be unpacked."""
+        data = self._held(path)
+        return self._held(twin) if data is None and (twin := self.points_to(path)) else data
+
+    def points_to(self, path: str) -> str | None:
+        """Where the bytes are, if a pointer stands in their place."""
+        with suppress(FileNotFoundError, NotADirectoryError):
+            twin = self._inside(path + POINTER).read_text(encoding="latin-1").strip()
+            return twin if CONTENT_PATH.fullmatch(twin) else None
+        return None
+
+    def files_of(self, path: str) -> list[Path]:
+        """Its forms on disk. There are two only while one is replacing the other."""
+        plain = self._inside(path)
+        return [file for form in FORMS if (file := Path(f"{plain}{form}")).is_file()]
+
+    def path_of(self, content_type: str, identifier: str, version: int) -> str | None:
+        """The path that a ref to this version has, if the version is there."""
+        stem = _stem(content_type, identifier, version)
+        start = f"{self.project_dir}/{stem}"
+        found = (ext for form in FORMS for ext in _EXTENSIONS if os.access(f"{start}.{ext}{form}", os.F_OK))
+        return f"{stem}.{ext}" if (ext := next(found, None)) else None
+
     def locate(self, content_type: str, identifier: str, version: int) -> Path | None:
         """The file of a version, if there is one."""
-        stem = self._inside(_stem(content_type, identifier, version))
-        return next((path for ext in _EXTENSIONS if (path := stem.with_suffix(f".{ext}")).exists()), None)
+        path = self.path_of(content_type, identifier, version)
+        return next(iter(self.files_of(path)), None) if path else None
 
     def listed(self) -> dict[str, str]:
         """The checksum of every file that was saved, by path."""
-        text = self._checksums.read_text(errors="replace") if self._checksums.exists() else ""
-        return {path: digest for digest, path in _LISTED.findall(text)}
+        with self._turn:
+            self._catalog.refresh()
+            return dict(self._catalog.checksums)
+
+    def relist(self, changes: Mapping[str, str | None]) -> None:
+        """Give paths these checksums in the catalog, or with None strike them out."""
+        with self.exclusive():
+            self._catalog.rewrite({path: digest for path, digest in {**self.listed(), **changes}.items() if digest})
+
+    def stored(self) -> list[str]:
+        """The path of everything that is on disk. It reads every folder, so it is for upkeep only."""
+        files = (f"{CONTENT_FOLDER}/{file.parent.name}/{file.name}" for file in self._root.glob("*/*"))
+        found = (match for name in files if (match := CONTENT_PATH.match(name)) and name[match.end() :] in FORMS)
+        return sorted({match[0] for match in found})
+
+    @contextmanager
+    def exclusive(self) -> Iterator[None]:
+        """No save, in any process, names a file meanwhile."""
+        with self._turn, self._process_turn:
+            yield
 
     def _save(self, data: bytes, content_type: str, identifier: str, version: int | None, ext: str) -> ContentRef:
         """Only the naming of the file takes turns. Waiting for the disk, before and after, does not."""
         folder = self._inside(_stem(content_type, identifier, 1 if version is None else version)).parent
         digest = checksum(data)
-        with staged(folder, data) as temporary, self._turn, self._process_turn:
-            latest = self.get_latest_version(content_type, identifier) if version is None else version
-            number, taken = latest or 1, latest and self.locate(content_type, identifier, latest)
-            if taken and (taken.suffix != f".{ext}" or taken.read_bytes() != data):
-                if version:
-                    raise VersionConflictError(
-                        f"{taken.name} already holds other content. Leave the version out to take the next one."
-                    )
-                number, taken = number + 1, None
+        form = GZIP if self._compress and len(data) >= LARGE and content_type not in PLAIN_TYPES else ""
+        with self._ready(folder, pack(data) if form else data, form, digest) as temporary, self.exclusive():
+            self._catalog.refresh()
+            number = version or self.get_latest_version(content_type, identifier) or 1
             path = f"{_stem(content_type, identifier, number)}.{ext}"
+            taken = self.path_of(content_type, identifier, number)
+            if taken and version and (taken != path or self.peek(path) != data):
+                raise VersionConflictError(
+                    f"{Path(taken).name} already holds other content. Leave the version out to take the next one."
+                )
+            if not version and not self._may_hold(path, taken, data, digest):
+                number, taken = number + 1, None
+                path = f"{_stem(content_type, identifier, number)}.{ext}"
             if not taken:
-                temporary.replace(folder / path.rpartition("/")[2])
+                temporary.replace(folder / f"{path.rpartition('/')[2]}{form}")
+            with suppress(OSError):  # Gives it the grace that `saga gc` allows a new file, if we may touch it.
+                os.utime(self.files_of(path)[0])
+            self._catalog.add(path, digest)
         sync_folder(folder)
-        if not taken:
-            with self._checksums.open("ab") as checksums:
-                checksums.write(f"{digest}  {path}\n".encode())
         return ContentRef(path=path, content_type=content_type, version=number, size_bytes=len(data), checksum=digest)
+
+    def _may_hold(self, path: str, taken: str | None, data: bytes, digest: str) -> bool:
+        """Whether the latest version has these bytes, or had them before its file went, or there is none yet."""
+        if taken:
+            return taken == path and self.peek(path) == data
+        return self._catalog.checksums.get(path, digest) == digest
+
+    @contextmanager
+    def _ready(self, folder: Path, stored: bytes, form: str, digest: str) -> Iterator[Path]:
+        """A hidden file with these bytes: a link to a sound twin if there is one, which costs no write."""
+        with self._turn:
+            self._catalog.refresh()
+            twin = self._catalog.holders.get(digest) if len(stored) >= SMALLEST_SHARED else None
+        with ExitStack() as stack:
+            link = stack.enter_context(linked(self._inside(twin + form), folder)) if twin else None
+            yield link if link and link.read_bytes() == stored else stack.enter_context(staged(folder, stored))
+
+    def _held(self, path: str) -> bytes | None:
+        with suppress(FileNotFoundError, NotADirectoryError):
+            return self._inside(path).read_bytes()
+        with suppress(FileNotFoundError, NotADirectoryError):
+            return unpack(self._inside(path + GZIP).read_bytes())
+        return None
+
+    def _seen(self, series: str) -> int:
+        """The highest version that its folder had at first sight, which makes up for a catalog that was lost."""
+        folder = series.rpartition("/")[0]
+        if folder not in self._first_seen:
+            seen, place = self._first_seen.setdefault(folder, {}), self._inside(folder)
+            for name in os.listdir(place) if place.is_dir() else ():  # noqa: PTH208 - names alone are much cheaper
+                if found := CONTENT_PATH.match(f"{folder}/{name}"):
+                    seen[f"{folder}/{found[2]}"] = max(seen.get(f"{folder}/{found[2]}", 0), int(found[3]))
+        return self._first_seen[folder].get(series, 0)
 
     def _inside(self, path: str) -> Path:
         resolved = os.path.realpath(f"{self.project_dir}/{path}")  # Path.resolve takes twice as long.
@@ -136,10 +211,19 @@ class ContentManager:
         return Path(resolved)
 
 
+def json_bytes(data: Any) -> bytes:
+    """Data as `save_json` stores it."""
+    return orjson.dumps(data, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE | orjson.OPT_NON_STR_KEYS)
+
+
+def _series(content_type: str, identifier: str) -> str:
+    return f"{CONTENT_FOLDER}/{_file_name(content_type)}/{_file_name(identifier)}"
+
+
 def _stem(content_type: str, identifier: str, version: int) -> str:
-    if type(version) is not int or version < 1:
+    if type(version) is not int or not 1 <= version < 10**18:
         raise InputError(f"A version is a whole number from 1 up, and {version!r} is not.")
-    return f"{CONTENT_FOLDER}/{_file_name(content_type)}/{_file_name(identifier)}_v{version}"
+    return f"{_series(content_type, identifier)}_v{version}"
 
 
 def _file_name(name: str) -> str:

@@ -2,24 +2,36 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import orjson
 from sqlalchemy import URL, Connection, Executable, Row, create_engine, event, select
 from sqlalchemy.dialects.sqlite import insert
 
-from core.errors import InputError
+from core.errors import ContentIntegrityError, NewerFormatError
+from core.storage.files import staged, sync_folder
+from core.storage.formats import DATABASE, SCHEMA_REVISION
 from core.storage.tables import meta, metadata
 
-DATABASE = ".saga/book.db"
-SCHEMA_REVISION = "0001"
+__all__ = ["DATABASE", "SCHEMA_REVISION", "Database", "Schema", "copy_database", "get_meta", "migrate", "set_meta"]
+
 _BUSY_SECONDS = 60
 
 
+class Schema(NamedTuple):
+    """The revision that a database is brought to, and where Alembic finds the way there."""
+
+    revision: str = SCHEMA_REVISION
+    migrations: str = "core.storage:migrations"
+
+
+_CURRENT = Schema()
+
+
 class Database:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, schema: Schema = _CURRENT) -> None:
         self._engine = create_engine(
             URL.create("sqlite", database=str(path)),
             connect_args={"timeout": _BUSY_SECONDS, "isolation_level": None},
@@ -28,11 +40,14 @@ class Database:
             max_overflow=-1,
         )
         event.listen(self._engine, "connect", _configure)
-        with self.reading() as connection:
-            current = _revision(connection) == SCHEMA_REVISION
-        if not current:
-            with self.transaction() as connection:
-                _bring_up_to_date(connection)
+        with ExitStack() as on_failure:
+            on_failure.callback(self.close)
+            with self.reading() as connection:
+                current = _revision(connection) == schema.revision
+            if not current:
+                with self.transaction() as connection:
+                    _bring_up_to_date(connection, path, schema)
+            on_failure.pop_all()
 
     @contextmanager
     def transaction(self) -> Iterator[Connection]:
@@ -58,13 +73,26 @@ class Database:
         self._engine.dispose()
 
 
-def migrate(connection: Connection) -> None:
+def copy_database(source: Path, copy: Path) -> None:
+    """Any SQLite database as it stands at one moment, even while it is being written."""
+    uri = f"{source.absolute().as_uri()}?mode=rw"
+    with closing(sqlite3.connect(uri, uri=True, timeout=_BUSY_SECONDS)) as old, closing(sqlite3.connect(copy)) as new:
+        old.backup(new)
+
+
+def migrate(connection: Connection, schema: Schema = _CURRENT) -> None:
     from alembic import command  # Slow to import, and most openings need no migration.
     from alembic.config import Config
+    from alembic.util import CommandError
 
     config = Config(attributes={"connection": connection})
-    config.set_main_option("script_location", "core.storage:migrations")
-    command.upgrade(config, SCHEMA_REVISION)
+    config.set_main_option("script_location", schema.migrations.replace("%", "%%"))
+    try:
+        command.upgrade(config, schema.revision)
+    except CommandError as error:
+        raise ContentIntegrityError(
+            f"{DATABASE} is in no format that SAGA knows ({error}). `saga verify --repair` builds it again."
+        ) from error
 
 
 def _revision(connection: Connection) -> str | None:
@@ -73,17 +101,21 @@ def _revision(connection: Connection) -> str | None:
     return connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
 
 
-def _bring_up_to_date(connection: Connection) -> None:
+def _bring_up_to_date(connection: Connection, path: Path, schema: Schema) -> None:
     """A new database is made straight from the tables, which a test holds equal to what the migrations make."""
     revision = _revision(connection)
     if revision is None:
         metadata.create_all(connection, checkfirst=False)
         connection.exec_driver_sql("CREATE TABLE alembic_version (version_num VARCHAR(32) NOT NULL PRIMARY KEY)")
         connection.exec_driver_sql("INSERT INTO alembic_version VALUES (?)", (SCHEMA_REVISION,))
-    elif revision > SCHEMA_REVISION:
-        raise InputError("This book was stored by a newer SAGA, and was left untouched. Upgrade SAGA to open it.")
-    else:
-        migrate(connection)
+    elif revision > schema.revision:
+        raise NewerFormatError
+    elif revision != schema.revision:
+        with staged(path.parent, b"") as copy:
+            copy_database(path, copy)
+            copy.replace(path.with_name(f"{path.stem}.before-{schema.revision}{path.suffix}"))
+        sync_folder(path.parent)
+        migrate(connection, schema)
 
 
 def get_meta(connection: Connection, key: str) -> Any:

@@ -38,6 +38,22 @@ def staged(folder: Path, data: bytes) -> Iterator[Path]:
         temporary.unlink(missing_ok=True)
 
 
+@contextmanager
+def linked(source: Path, folder: Path) -> Iterator[Path | None]:
+    """Like `staged`, but a hard link to `source`. None if that is gone, or the disk has no links."""
+    make_folder(folder)
+    temporary = folder / f".{secrets.token_hex(8)}.tmp"
+    try:
+        os.link(source, temporary)
+    except OSError:
+        yield None
+        return
+    try:
+        yield temporary
+    finally:
+        temporary.unlink(missing_ok=True)
+
+
 def make_folder(folder: Path) -> None:
     if not folder.is_dir():
         make_folder(folder.parent)

@@ -18,7 +18,7 @@ class Memo:
     def get(self, key: str) -> str | None:
         """The text, or None if there is no sound copy and it must be asked for."""
         text, _ = self._stored(key)
-        if text is None and (text := _sound_text(self._scrap(key))) is not None:
+        if text is None and (text := self._jotted(key)) is not None:
             self.put(key, text)
         return text
 
@@ -35,20 +35,27 @@ class Memo:
     def _stored(self, key: str) -> tuple[str | None, int]:
         """The first sound version, or else the first free one."""
         version = 1
-        while path := self._content.locate(self._type, key, version):
-            if (text := _sound_text(path)) is not None:
+        while path := self._content.path_of(self._type, key, version):
+            if (text := sound_text(self._content.peek(path))) is not None:
                 return text, version
             version += 1
         return None, version
+
+    def _jotted(self, key: str) -> str | None:
+        try:
+            return sound_text(self._scrap(key).read_bytes())
+        except FileNotFoundError:
+            return None
 
     def _scrap(self, key: str) -> Path:
         return self._content.project_dir / ".saga" / f"{checksum(f'{self._type}/{key}'.encode())[:16]}.tmp"
 
 
-def _sound_text(path: Path) -> str | None:
+def sound_text(data: bytes | None) -> str | None:
+    """The text in a memo's file, unless it is damaged."""
     try:
-        saved = orjson.loads(path.read_bytes())
-    except (FileNotFoundError, orjson.JSONDecodeError):
+        saved = orjson.loads(data or b"")
+    except orjson.JSONDecodeError:
         return None
     match saved:
         case {"text": str(text), "checksum": digest} if checksum(text.encode()) == digest:

@@ -1,0 +1,28 @@
+"""Telling, without changing a byte, whether a book was stored by a newer SAGA."""
+
+import sqlite3
+from contextlib import closing, suppress
+from pathlib import Path
+
+from core.errors import NewerFormatError
+from core.storage.journal_lines import FORMAT, JOURNAL, format_of
+
+DATABASE = ".saga/book.db"
+SCHEMA_REVISION = "0001"
+
+
+def require_known_format(root: Path) -> None:
+    if format_of(root / JOURNAL) > FORMAT:
+        raise NewerFormatError
+    database, log = (root / DATABASE).absolute(), root / f"{DATABASE}-wal"
+    # Only `immutable` makes no file beside the database, but it does not see what is still in the write-ahead log.
+    for way in ("immutable=1", "mode=ro") if log.exists() else ("immutable=1",):
+        if database.is_file() and _revision(f"{database.as_uri()}?{way}") > SCHEMA_REVISION:
+            raise NewerFormatError
+
+
+def _revision(uri: str) -> str:
+    """Empty if it cannot be read. Opening the database in earnest then says why."""
+    with suppress(sqlite3.Error, UnicodeError), closing(sqlite3.connect(uri, uri=True)) as connection:
+        return str(connection.execute("SELECT coalesce(max(version_num), '') FROM alembic_version").fetchone()[0])
+    return ""
