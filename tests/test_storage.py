@@ -40,9 +40,9 @@ def test_a_damaged_database_is_explained_and_the_advice_works(book, server):
     before = book.json("status"), book.json("canon", "facts")
     (book.root / ".saga/book.db").write_text("Not a database. " * 100)
     result = book.run("status")
-    assert (result.code, "Move book.db" in result.err) == (3, True)
+    assert (result.code, "verify --repair" in result.err) == (3, True)
 
-    (book.root / ".saga/book.db").unlink()
+    book.ok("verify", "--repair")
     assert (book.json("status"), book.json("canon", "facts")) == before
 
 

@@ -1,27 +1,205 @@
 """Commands that look after the stored book."""
 
+import os
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
 import typer
+from typer import Argument, Option
 
 from core.cli import options as o
-from core.cli.output import counted, say, show_json, text
+from core.cli.output import counted, say, show_json, show_table, text
+from core.cli.progress import TerminalProgress
+from core.errors import InputError, StoppedError
+from core.progress import Progress
+
+if TYPE_CHECKING:
+    from core.operations.verify import Verification
 
 commands = typer.Typer()
 
+PASSPHRASE = "SAGA_BACKUP_PASSPHRASE"
+
+Endpoint = Annotated[str | None, Option(metavar="URL", help="The S3 server, if it is not Amazon's.")]
+
 
 @commands.command()
-def verify(context: typer.Context, json: o.Json = False) -> None:
-    """Check every stored file against its checksum."""
-    from core.operations.verify import verify as run_verify
+def verify(
+    context: typer.Context,
+    repair: Annotated[bool, Option("--repair", help="Mend what can be mended, and say what cannot.")] = False,
+    source: Annotated[str | None, Option("--from", metavar="SOURCE", help="A backup to repair from.")] = None,
+    endpoint: Endpoint = None,
+    accept_losses: Annotated[bool, Option("--accept-losses", help="Go on without what no repair can find.")] = False,
+    json: o.Json = False,
+) -> None:
+    """Check every stored file, ref and database."""
+    from core.operations import verify as operation
 
-    with o.book(context) as project:
-        result = run_verify(project)
-    if json:
-        show_json({"ok": not result.problems, **vars(result)})
+    if not repair and (source or endpoint or accept_losses):
+        raise InputError("--from, --endpoint and --accept-losses are for a repair. Add --repair.")
+    if repair:
+        with _working() as progress:
+            result = operation.repair(context.obj, progress, _passphrase, source, endpoint, accept_losses=accept_losses)
     else:
-        for problem in result.problems:
-            say(text(problem.path, "bold red"), f": {problem.problem}")
-        for path in result.edited:
-            say(f"You changed {path}, which is no damage.")
-        verdict = f"{counted(len(result.problems), 'problem')}. Put those files back from a backup or from git"
-        say(f"Checked {counted(result.checked, 'stored file')}: {verdict if result.problems else 'all sound'}.")
-    raise typer.Exit(int(bool(result.problems)))
+        result = operation.verify(context.obj)
+    if json:
+        show_json(result)
+    else:
+        _show_verification(result, repair=repair)
+    raise typer.Exit(int(not result.ok))
+
+
+@commands.command()
+def gc(
+    context: typer.Context,
+    dry_run: Annotated[bool, Option("--dry-run", help="Only say what would be done.")] = False,
+    keep_days: Annotated[float | None, Option(metavar="N", help="Keep the last N days' working material.")] = None,
+    grace_minutes: Annotated[float | None, Option(metavar="N", help="Leave files newer than this (60).")] = None,
+    compress: Annotated[bool, Option("--compress", help="Also gzip large and superseded files.")] = False,
+    json: o.Json = False,
+) -> None:
+    """Free space. Every version of your prose, plan and facts stays."""
+    from core.operations.gc import collect_garbage
+
+    flags = {"store.keep_days": keep_days, "store.grace_minutes": grace_minutes, "store.compress": compress or None}
+    with _working(), o.book(context, flags) as project:
+        done = collect_garbage(project, dry_run=dry_run)
+    if json:
+        show_json(done)
+        return
+    kinds = Counter(path.split("/")[-2].replace("_", " ") for path in done.removed)
+    listed = ", ".join(f"{kind} {count:,}" for kind, count in kinds.most_common())
+    lines = [
+        (
+            len(done.removed),
+            "Would remove",
+            "Removed",
+            f"{counted(len(done.removed), 'file')} of working material: {listed}",
+        ),
+        (
+            len(done.threads),
+            "Would prune",
+            "Pruned",
+            f"the checkpoints of {counted(len(done.threads), 'finished attempt')}",
+        ),
+        (done.shared, "Would let", "Let", f"{counted(done.shared, 'duplicate')} share space"),
+        (done.compressed, "Would compress", "Compressed", counted(done.compressed, "file")),
+    ]
+    for count, would, did, what in lines:
+        if count:
+            say(f"{would if dry_run else did} {what}.")
+    if done.waiting:
+        say(f"Kept {counted(done.waiting, 'unused file')} as too new. A later `saga gc` removes them.")
+    if any(line[0] for line in lines):
+        after = f"would take about {_size(done.size_after)}" if dry_run else f"takes {_size(done.size_after)}"
+        say(f".saga/ {after}, down from {_size(done.size_before)}.")
+    else:
+        say(f"There is nothing to clean up. .saga/ takes {_size(done.size_before)}.")
+
+
+@commands.command()
+def backup(
+    context: typer.Context,
+    target: Annotated[str, Argument(metavar="TARGET", help="A folder, or s3://bucket/prefix.")],
+    encrypt: Annotated[bool, Option("--encrypt", help=f"With a passphrase from a prompt or {PASSPHRASE}.")] = False,
+    check: Annotated[bool, Option("--check", help="Read back what is there, and replace what is damaged.")] = False,
+    endpoint: Endpoint = None,
+    json: o.Json = False,
+) -> None:
+    """Add a snapshot of the book to a backup. Only what is new is sent."""
+    from core.operations.backup import backup as run_backup
+
+    encrypt = encrypt or bool(os.environ.get(PASSPHRASE))
+    with _working() as progress, o.book(context) as project:
+        sent = run_backup(project, target, progress, _passphrase, endpoint, encrypt=encrypt, check=check)
+    if json:
+        show_json(sent)
+        return
+    for path in sent.left_out:
+        say(text("Left out ", "yellow"), f"{path}, which is damaged or leads out of the book.")
+    say(f"Snapshot {sent.snapshot} is in {sent.target}, {'encrypted' if sent.encrypted else 'not encrypted'}.")
+    new = f"{_size(sent.uploaded_bytes)} had to be sent" if sent.uploaded else "Nothing in it was new"
+    say(f"It holds {counted(sent.files, 'file')}, {_size(sent.size)} in all. {new}.")
+
+
+@commands.command()
+def restore(
+    context: typer.Context,
+    source: Annotated[str, Argument(metavar="SOURCE", help="The TARGET that `backup` was given.")],
+    folder: Annotated[Path | None, Argument(metavar="DIR", help="A new or empty folder.", show_default=False)] = None,
+    snapshot: Annotated[int | None, Option(metavar="N", help="An earlier snapshot than the latest.")] = None,
+    listing: Annotated[bool, Option("--list", help="Only list the snapshots. It needs no DIR.")] = False,
+    endpoint: Endpoint = None,
+    json: o.Json = False,
+) -> None:
+    """Get a book back from a backup, and check all of it."""
+    from core.operations import backup as operation
+
+    if listing:
+        listed = operation.list_snapshots(source, _passphrase, endpoint)
+        rows = [(each.snapshot, each.taken_at[:19].replace("T", " ")) for each in listed]
+        show_json(listed) if json else show_table((">Snapshot", "Taken (UTC)"), rows)
+        return
+    if folder is None:
+        raise InputError("Name a new or empty folder for the book: `saga restore SOURCE DIR`.")
+    with _working() as progress:
+        done = operation.restore(source, context.obj / folder, progress, _passphrase, endpoint, snapshot)
+    if json:
+        show_json(done)
+    else:
+        say(f"Restored snapshot {done.snapshot}, of {done.taken_at[:16].replace('T', ' ')} UTC, to {done.path}.")
+        say(
+            f"Checked {counted(done.files, 'file')}: all sound. If a run was under way, `saga resume` there carries on."
+        )
+
+
+def _show_verification(result: "Verification", *, repair: bool) -> None:
+    for mend in result.repaired:
+        say(
+            text("Mended " if mend.whole else "Lost   ", "green" if mend.whole else "yellow"),
+            f"{mend.path}: {mend.action}.",
+        )
+    for problem in result.problems:
+        say(text(f"{'Not recovered: ' * repair}{problem.path}", "bold red"), f" ({problem.holds}): {problem.problem}")
+    for path in result.edited:
+        say(f"You changed {path}, which is no damage.")
+    for path in result.absent:
+        say(f"{path} is not there." + " `saga verify --repair` writes it again." * (not repair))
+    if result.set_aside:
+        say(f"What was damaged or replaced is kept in {result.set_aside}/.")
+    checked = f"Checked {counted(result.checked, 'stored file')}, the journal and the databases"
+    if result.ok:
+        say(f"{checked}: all sound.")
+    elif not repair:
+        say(f"{checked}: {counted(len(result.problems), 'problem')}. `saga verify --repair` mends what it can.")
+    else:
+        say(f"{checked}: {counted(len(result.problems), 'problem')} left.")
+        say(f"If you have a backup, add --from {result.backup or 'SOURCE'}, or put the files back from git or a copy.")
+        say("If there is no copy anywhere, add --accept-losses.")
+
+
+@contextmanager
+def _working() -> Iterator[Progress]:
+    """Ctrl-C unwinds, so that temporary copies of the book are removed and a prompt gives the terminal back."""
+    try:
+        yield TerminalProgress(show_prose=False)
+    except KeyboardInterrupt:
+        raise StoppedError("Nothing is spoilt. Run the same command again to finish.") from None
+
+
+def _passphrase(is_new: bool) -> str:
+    if given := os.environ.get(PASSPHRASE):
+        return given
+    if not (sys.stdin and sys.stdin.isatty()):
+        raise InputError(f"An encrypted backup needs a passphrase. Set {PASSPHRASE}, or run this in a terminal.")
+    if is_new:
+        say("Without this passphrase, nobody can ever open the backup. Keep it somewhere safe.", stderr=True)
+    return str(typer.prompt("Passphrase", hide_input=True, confirmation_prompt=is_new, err=True))
+
+
+def _size(size: int) -> str:
+    return f"{size / 1e6:,.1f} MB" if size >= 1e6 else f"{size / 1e3:,.0f} KB"

@@ -30,8 +30,8 @@ def explained() -> Iterator[None]:
             raise StoppedError(_FULL.format(cause)) from error
         if kind.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
             raise StoppedError(
-                f"A database in .saga/ is damaged ({cause}). Move book.db* and the other .db files out of there. "
-                "SAGA builds them again from its journal, and only the call log is lost."
+                f"A database in .saga/ is damaged ({cause}). `saga verify --repair` builds it again, and no prose "
+                "is lost."
             ) from error
         if kind.startswith(("SQLITE_BUSY", "SQLITE_CANTOPEN", "SQLITE_READONLY")):
             raise StoppedError(

@@ -1,56 +1,70 @@
-"""Check that everything stored is still what was saved."""
+"""Check that everything stored is still what was saved, and mend what is not. The book need not be fit to open."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
 
-from sqlalchemy import text
+from core.errors import InputError
+from core.progress import Progress
+from core.storage.lock import hold_book, hold_upkeep
+from core.upkeep.inspection import Inspection, Problem, inspect
+from core.upkeep.survey import require_book, surveyed
 
-from core.errors import SagaError
-from core.project import Project
-from core.storage.database import DATABASE
-from core.storage.journal_lines import JOURNAL
-
-
-@dataclass(frozen=True)
-class Problem:
-    path: str
-    problem: str
+if TYPE_CHECKING:
+    from core.upkeep.backup.vault import Passphrase, Vault
+    from core.upkeep.repair import Mend
 
 
 @dataclass(frozen=True)
 class Verification:
-    """An edited working file is the author's right, so it is listed and is no problem."""
+    """After a repair, `problems` are those that remain. `backup` is where the book was last backed up."""
 
+    ok: bool
     checked: int
     problems: list[Problem]
     edited: list[str]
+    absent: list[str]
+    repaired: "list[Mend]" = field(default_factory=list)
+    set_aside: str | None = None
+    backup: str | None = None
 
 
-def verify(project: Project) -> Verification:
-    expected = project.content.listed() | {ref["path"]: ref["checksum"] for ref in project.story.refs().values()}
-    for slot in project.chapters.slots():
-        for version, _ in project.chapters.versions(slot.id):
-            expected |= {ref["path"]: ref["checksum"] for ref in version.refs.values()}
-    problems = [*_content_problems(project, expected), *_record_problems(project)]
-    return Verification(len(expected), problems, project.working.edited())
+def verify(root: Path) -> Verification:
+    """It changes nothing, and may go on beside a run."""
+    with surveyed(require_book(root)) as survey:
+        found = inspect(survey)
+    return Verification(not found.problems, found.checked, found.problems, found.edited, found.absent)
 
 
-def _content_problems(project: Project, expected: dict[str, str]) -> Iterator[Problem]:
-    for path, checksum in sorted(expected.items()):
+def repair(
+    root: Path,
+    progress: Progress,
+    passphrase: "Passphrase",
+    source: str | None = None,
+    endpoint: str | None = None,
+    *,
+    accept_losses: bool = False,
+) -> Verification:
+    """Without a `source`, the folder that the book was last backed up to is tried. No server is asked unbidden."""
+    from core.upkeep.backup.places import open_place
+    from core.upkeep.backup.spares import Spares, last_backup
+    from core.upkeep.backup.vault import open_vault
+    from core.upkeep.repair import Repair
+
+    root = require_book(root)
+    named, last = open_vault(open_place(source, endpoint), passphrase) if source else None, last_backup(root)
+
+    def backup() -> "Vault | None":
+        if named or not last or last.startswith("s3://"):
+            return named
         try:
-            project.content.read(path, checksum)
-        except FileNotFoundError:
-            yield Problem(path, "missing")
-        except SagaError:
-            yield Problem(path, "changed since it was saved: its checksum differs")
-        except OSError as error:
-            yield Problem(path, f"unreadable: {error.strerror}")
+            return open_vault(open_place(last), passphrase)
+        except InputError as error:
+            progress.notice(f"The book's last backup was not used. {error}")
+            return None
 
-
-def _record_problems(project: Project) -> Iterator[Problem]:
-    try:
-        project.journal.salvage()
-    except SagaError as error:
-        yield Problem(JOURNAL, str(error))
-    if (verdict := project.database.scalar(text("PRAGMA integrity_check(1)"))) != "ok":
-        yield Problem(DATABASE, f"damaged: {verdict}")
+    with hold_book(root), hold_upkeep(root):
+        mending = Repair(root, Spares(backup), accept_losses=accept_losses)
+        found: Inspection = mending.run()
+    state = (not found.problems, found.checked, found.problems, found.edited, found.absent)
+    return Verification(*state, mending.mends, mending.aside.folder, last)

@@ -22,6 +22,15 @@ class Catalog:
         self._path = root / CATALOG
         self._forget()
 
+    def _forget(self) -> None:
+        self._offset, self._ending = 0, b""
+        self.checksums: dict[str, str] = {}
+        """By path."""
+        self.holders: dict[str, str] = {}
+        """For each checksum, the last path that was saved with it."""
+        self.latest: dict[str, int] = {}
+        """The highest version, by the path up to `_v`."""
+
     def refresh(self) -> None:
         try:
             with self._path.open("rb") as file:
@@ -47,15 +56,6 @@ class Catalog:
     def rewrite(self, checksums: Mapping[str, str]) -> None:
         write_atomically(self._path, render(checksums))
         self._forget()
-
-    def _forget(self) -> None:
-        self._offset, self._ending = 0, b""
-        self.checksums: dict[str, str] = {}
-        """By path."""
-        self.holders: dict[str, str] = {}
-        """For each checksum, the last path that was saved with it."""
-        self.latest: dict[str, int] = {}
-        """The highest version, by the path up to `_v`."""
 
 
 def render(checksums: Mapping[str, str]) -> bytes:

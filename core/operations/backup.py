@@ -1,0 +1,91 @@
+"""Back a book up to a folder or to S3, and get it back."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from core.errors import ContentIntegrityError, InputError
+from core.progress import Progress
+from core.project import Project
+from core.storage.lock import hold_upkeep
+from core.upkeep.backup.places import Folder, open_place
+from core.upkeep.backup.restoring import require_empty, restore_snapshot
+from core.upkeep.backup.sending import Sent, send
+from core.upkeep.backup.snapshots import number_and_time, read_snapshot, snapshot_names
+from core.upkeep.backup.spares import remember_backup
+from core.upkeep.backup.vault import Passphrase, Vault, open_or_start_vault, open_vault
+from core.upkeep.inspection import WORKING_FOLDERS
+
+
+@dataclass(frozen=True)
+class Listed:
+    snapshot: int
+    taken_at: str
+
+
+@dataclass(frozen=True)
+class Restored:
+    path: str
+    snapshot: int
+    taken_at: str
+    files: int
+    size: int
+
+
+def backup(
+    project: Project,
+    target: str,
+    progress: Progress,
+    passphrase: Passphrase,
+    endpoint: str | None = None,
+    *,
+    encrypt: bool = False,
+    check: bool = False,
+) -> Sent:
+    """Add a snapshot to `target`. It may go on beside a run."""
+    place = open_place(target, endpoint)
+    own = [project.root / folder for folder in (".saga", *WORKING_FOLDERS)]
+    if isinstance(place, Folder) and any(place.path.is_relative_to(folder) for folder in own):
+        raise InputError(f"{place.name} is part of the book. Name a folder elsewhere, best on another disk.")
+    with hold_upkeep(project.root):
+        sent = send(project, open_or_start_vault(place, passphrase, encrypt=encrypt), progress, check=check)
+    remember_backup(project.root, place.name)
+    return sent
+
+
+def list_snapshots(source: str, passphrase: Passphrase, endpoint: str | None = None) -> list[Listed]:
+    return [Listed(*number_and_time(name)) for name in _names(open_vault(open_place(source, endpoint), passphrase))]
+
+
+def restore(
+    source: str,
+    folder: Path,
+    progress: Progress,
+    passphrase: Passphrase,
+    endpoint: str | None = None,
+    number: int | None = None,
+) -> Restored:
+    """That snapshot, or the latest. An earlier one is never taken in its place unasked."""
+    folder = folder.expanduser().resolve()
+    require_empty(folder)
+    vault = open_vault(open_place(source, endpoint), passphrase)
+    names = [name for name in _names(vault) if number in (None, number_and_time(name)[0])]
+    if not names:
+        raise InputError(f"{vault.place.name} has no snapshot {number}. `saga restore --list` shows those it has.")
+    try:
+        snapshot = read_snapshot(vault, names[-1])
+        progress.step(f"Restoring and checking {len(snapshot.files):,} files")
+        restore_snapshot(vault, snapshot, folder)
+    except ContentIntegrityError as error:
+        raise ContentIntegrityError(
+            f"{error} Nothing was restored. Try an earlier snapshot with --snapshot N; --list shows them. If you "
+            "still have the book, `saga backup --check` mends the backup."
+        ) from error
+    remember_backup(folder, vault.place.name)
+    size = sum(file.size for file in snapshot.files.values())
+    return Restored(str(folder), *number_and_time(snapshot.name), len(snapshot.files), size)
+
+
+def _names(vault: Vault) -> list[str]:
+    if not (names := snapshot_names(vault)):
+        raise InputError(f"No backup to {vault.place.name} was ever finished, so there is nothing to restore.")
+    return names

@@ -1,0 +1,57 @@
+"""`.saga/damaged/`: where a repair puts what it replaces. SAGA never deletes anything there."""
+
+import os
+import secrets
+import shutil
+from datetime import UTC, datetime
+from pathlib import Path
+
+from core.storage.files import make_folder, sync_folder, write_atomically
+from core.storage.packing import FORMS
+from core.storage.refs import CONTENT_FOLDER
+
+DAMAGED_FOLDER = ".saga/damaged"
+
+
+class Aside:
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        self._name = f"{DAMAGED_FOLDER}/{datetime.now(UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(2)}"
+
+    @property
+    def folder(self) -> str | None:
+        """None until something is in it."""
+        return self._name if (self._root / self._name).exists() else None
+
+    def move(self, *paths: str) -> None:
+        for path in paths:
+            if os.path.lexists(self._root / path):
+                shutil.move(self._root / path, place := self._place(path))
+                sync_folder(place.parent)
+
+    def move_database(self, path: str) -> None:
+        """Its log goes first: left behind, that would be taken for the next database's."""
+        self.move(f"{path}-wal", f"{path}-shm", f"{path}-journal", path)
+
+    def move_content(self, path: str) -> None:
+        folder = path.rpartition("/")[0]
+        if (self._root / folder).resolve().parent != (self._root / CONTENT_FOLDER).resolve():
+            self.move(folder)  # A link that leads out of the store. What it leads to is not ours to move.
+        elif not (self._root / folder).is_dir():
+            self.move(folder)
+        self.move(*(path + form for form in FORMS))
+
+    def replace(self, path: str, data: bytes) -> None:
+        """At no moment is there no file at `path`."""
+        if (self._root / path).is_file():
+            write_atomically(self._place(path), (self._root / path).read_bytes())
+        else:
+            self.move(path)
+        write_atomically(self._root / path, data)
+
+    def _place(self, path: str) -> Path:
+        place = self._root / self._name / path.removeprefix(".saga/")
+        while os.path.lexists(place):
+            place = place.with_name(f"{place.name}.again")
+        make_folder(place.parent)
+        return place

@@ -1,0 +1,1 @@
+"""Snapshots of a book in a folder or on S3, plain or encrypted."""

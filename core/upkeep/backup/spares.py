@@ -1,0 +1,67 @@
+"""A backup as a source of single files for a repair, and the note of where each book was last backed up."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from core.config import user_config_file
+from core.errors import ContentIntegrityError
+from core.storage.files import checksum, write_atomically
+from core.upkeep.backup.snapshots import Snapshot, fetch, read_snapshot, snapshot_names
+
+if TYPE_CHECKING:
+    from core.upkeep.backup.vault import Vault
+
+
+class Spares:
+    """The backup is opened only if something is asked of it, and its snapshots are read from the newest back."""
+
+    def __init__(self, open_backup: Callable[[], "Vault | None"]) -> None:
+        self._open = open_backup
+        self._read: list[Snapshot] = []
+
+    def content(self, digest: str) -> bytes | None:
+        files = (file for each in self._snapshots() for file in each.files.values() if file.checksum == digest)
+        file = next(files, None)
+        return fetch(self._vault, file) if file and self._vault else None
+
+    def file(self, path: str) -> bytes | None:
+        """The newest sound copy."""
+        for snapshot in self._snapshots():
+            if self._vault and path in snapshot.files and (data := fetch(self._vault, snapshot.files[path])):
+                return data
+        return None
+
+    @cached_property
+    def _vault(self) -> "Vault | None":
+        return self._open()
+
+    @cached_property
+    def _unread(self) -> list[str]:
+        return snapshot_names(self._vault) if self._vault else []
+
+    def _snapshots(self) -> Iterator[Snapshot]:
+        yield from list(self._read)
+        while self._vault and self._unread:
+            with suppress(ContentIntegrityError):
+                self._read.append(read_snapshot(self._vault, self._unread.pop()))
+                yield self._read[-1]
+
+
+def remember_backup(root: Path, target: str) -> None:
+    """In the user's own folder: a book may come from a stranger, so nothing in it may name a place to go to."""
+    with suppress(OSError):
+        write_atomically(_note(root), os.fsencode(target))
+
+
+def last_backup(root: Path) -> str | None:
+    with suppress(OSError):
+        return os.fsdecode(_note(root).read_bytes())
+    return None
+
+
+def _note(root: Path) -> Path:
+    return user_config_file(os.environ).with_name("backups") / f"{checksum(os.fsencode(root))[:16]}.txt"

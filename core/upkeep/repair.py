@@ -1,0 +1,176 @@
+"""Mending a book, in the order that its parts rest on each other: journal, content, databases, working files.
+
+Each step surveys the book afresh, so a repair that was killed is finished by the next.
+"""
+
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from core.config import SETTINGS_FILE
+from core.errors import SagaError
+from core.project import CHECKPOINTS, SEARCH_INDEX, Project
+from core.storage.catalog import CATALOG
+from core.storage.database import DATABASE
+from core.storage.files import checksum, write_atomically
+from core.storage.journal import WRITTEN_OFF
+from core.storage.journal_lines import JOURNAL
+from core.storage.refs import CONTENT_PATH, ContentRef
+from core.upkeep.aside import Aside
+from core.upkeep.backup.spares import Spares
+from core.upkeep.history import History, named
+from core.upkeep.inspection import NOT_TEXT, Inspection, inspect, local_settings
+from core.upkeep.recovery import Recovery
+from core.upkeep.replaying import carry_over, replayed
+from core.upkeep.stand_ins import stand_ins, take_up
+from core.upkeep.survey import Survey, surveyed
+from core.upkeep.threads import drop_threads
+
+_REDONE = "An unfinished chapter is redone from the replies that are kept"
+
+
+@dataclass(frozen=True)
+class Mend:
+    """`whole` unless something was lost by it."""
+
+    path: str
+    action: str
+    whole: bool = True
+
+
+class Repair:
+    """The caller holds the book. With `accept_losses`, what cannot be found is written off, and not reported again."""
+
+    def __init__(self, root: Path, spares: Spares, *, accept_losses: bool = False) -> None:
+        self.mends: list[Mend] = []
+        self.aside = Aside(root)
+        self._root = root
+        self._spares = spares
+        self._accept_losses = accept_losses
+
+    def run(self) -> Inspection:
+        """Returns the state that the book is left in."""
+        found = self._inspect()
+        if not found.problems and not found.absent:
+            return found
+        with surveyed(self._root, in_place=True) as survey:
+            if JOURNAL in survey.faults and not self._mend_journal(survey):
+                return found
+        with surveyed(self._root, in_place=True) as survey:
+            self._mend_content(survey)
+        found = self._inspect()
+        if found.fault(JOURNAL):
+            return found
+        if fault := found.fault(DATABASE):
+            self.rebuild_database(fault)
+        self._write_off(trust_canon=not fault)
+        self._mend_the_rest(found)
+        return self._inspect()
+
+    def rebuild_database(self, fault: str | None = None) -> None:
+        """Without a `fault` it is only brought in line with the journal, and only if all of that can be replayed."""
+        with surveyed(self._root, in_place=True) as survey:
+            folder = survey.scratch / "new"
+            with replayed(self._root, local_settings(self._root), survey.history, folder) as (_, unapplied):
+                if unapplied and not fault:
+                    return
+            has_log = carry_over(survey.scratch / DATABASE, folder / DATABASE)
+            self.aside.move_database(DATABASE)
+            write_atomically(self._root / DATABASE, (folder / DATABASE).read_bytes())
+        if fault:
+            loss = "" if has_log else ". The call log and the editor's notes are lost"
+            self.mends.append(Mend(DATABASE, f"built again from the journal{loss}", has_log))
+
+    def _inspect(self) -> Inspection:
+        with surveyed(self._root, in_place=True) as survey:
+            return inspect(survey)
+
+    def _mend_journal(self, survey: Survey) -> bool:
+        """False if lines are lost, since going on without them is the author's decision."""
+        history, sources = survey.history, "the database's copy" if survey.history != survey.journal else "itself"
+        end_unknown = not survey.mirror.lines and history.length not in history.lines
+        if history.lacking() or end_unknown:
+            spare = History.of_file(self._spares.file(JOURNAL) or b"")
+            fuller = history.completed_by(spare if end_unknown else spare.up_to(min(spare.length, history.length)))
+            history, sources = fuller, "the backup" if fuller != history else sources
+        if not history.lines or (history.lacking() and not self._accept_losses):
+            return False
+        self.aside.replace(JOURNAL, history.text())
+        if lacking := history.lacking():
+            self.mends.append(
+                Mend(JOURNAL, f"written again without {named(lacking)}, of which there is no copy", False)
+            )
+            self.rebuild_database("out of step")
+        elif end_unknown:
+            self.mends.append(Mend(JOURNAL, f"restored from {sources}. Any change made since then is lost", False))
+        else:
+            self.mends.append(Mend(JOURNAL, f"restored from {sources}"))
+        return True
+
+    def _mend_content(self, survey: Survey) -> None:
+        finds = Recovery(survey, self._spares.content).finds()
+        listing: dict[str, str | None] = dict(survey.mislisted())
+        for path in filter(CONTENT_PATH.fullmatch, survey.damaged):
+            self.aside.move_content(path)
+            if path in finds:
+                write_atomically(self._root / path, finds[path][0])
+                self.mends.append(Mend(path, f"restored from {finds[path][1]}"))
+            elif path not in survey.needed:
+                listing[path] = None
+                self.mends.append(Mend(path, "was working material, which the book does not need", False))
+        if CHECKPOINTS in survey.faults:
+            self.aside.move_database(CHECKPOINTS)
+            self.mends.append(Mend(CHECKPOINTS, f"started afresh. {_REDONE}"))
+        lost = (survey.damaged.keys() - finds.keys()) & survey.in_flight.keys()
+        if broken := [thread.name for thread in survey.threads if lost & {ref["path"] for ref in thread.needs}]:
+            drop_threads(self._root / CHECKPOINTS, broken)
+            self.mends.append(
+                Mend(CHECKPOINTS, f"dropped {', '.join(broken)}, which pointed to a lost file. {_REDONE}")
+            )
+        if survey.mislisted():
+            for path in set(survey.content.stored()) - survey.expected.keys():
+                with suppress(SagaError):
+                    listing[path] = None if (data := survey.content.peek(path)) is None else checksum(data)
+            if (self._root / CATALOG).exists():
+                self.aside.replace(CATALOG, (self._root / CATALOG).read_bytes())
+            self.mends.append(Mend(CATALOG, "made again from the journal and the files"))
+        if listing:
+            survey.content.relist(listing)
+
+    def _write_off(self, *, trust_canon: bool) -> None:
+        with surveyed(self._root, in_place=True) as survey:
+            lost = [path for path in survey.damaged if path in survey.needed and CONTENT_PATH.fullmatch(path)]
+            versions = [entry for entry in survey.entries if entry["kind"] == "version"]
+        if not lost:
+            return
+        with closing(Project(self._root, local_settings(self._root))) as project:
+            made = stand_ins(project, versions, lost, trust_canon=trust_canon)
+            refs: dict[str, ContentRef | None] = dict.fromkeys(lost if self._accept_losses else ())
+            refs |= {path: each.ref for path, each in made.items()}
+            if refs:
+                # The versions go first. If this is killed between the two, the files are still lost to the next repair.
+                take_up(project, versions, made)
+                project.journal.record(WRITTEN_OFF, files=refs)
+        for path in refs:
+            action = f"has a stand-in. {made[path].consequence}" if path in made else "written off"
+            self.mends.append(Mend(path, action, False))
+        if made:
+            self.rebuild_database()
+
+    def _mend_the_rest(self, found: Inspection) -> None:
+        if found.fault(SEARCH_INDEX):
+            self.aside.move_database(SEARCH_INDEX)
+            self.mends.append(Mend(SEARCH_INDEX, "started afresh. It fills itself at the next search or run"))
+        settings = self._spares.file(SETTINGS_FILE) if found.fault(SETTINGS_FILE) else None
+        if settings and settings != (self._root / SETTINGS_FILE).read_bytes():
+            self.aside.replace(SETTINGS_FILE, settings)
+            self.mends.append(Mend(SETTINGS_FILE, "restored from the backup"))
+        unreadable = [problem.path for problem in found.problems if problem.problem == NOT_TEXT]
+        self.aside.move(*unreadable)
+        if unreadable or found.absent:
+            with closing(Project(self._root, local_settings(self._root))) as project, suppress(SagaError):
+                project.journal.catch_up()
+                project.working.publish()
+        for path in (*unreadable, *found.absent):
+            if (self._root / path).exists():
+                self.mends.append(Mend(path, "written again from the stored version"))

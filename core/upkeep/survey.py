@@ -1,0 +1,178 @@
+"""What a book holds, what it needs and what is damaged. It reads copies of the databases, and changes nothing."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cached_property
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import orjson
+
+from core.errors import InputError, SagaError, StoppedError
+from core.project import CHECKPOINTS
+from core.storage.content import ContentManager
+from core.storage.database import DATABASE
+from core.storage.files import checksum
+from core.storage.formats import require_known_format
+from core.storage.journal import written_off
+from core.storage.journal_lines import JOURNAL, Entry, whole_lines
+from core.storage.memo import sound_text
+from core.storage.refs import CONTENT_FOLDER, ContentRef, refs_in, with_refs
+from core.storage.tables import metadata
+from core.upkeep.databases import DamageError, checked_copy, readable_rows
+from core.upkeep.history import History, named
+from core.upkeep.threads import Thread, read_threads
+
+
+class Survey:
+    """Checkpoints are copied first, then the database, then the journal, so that beside a run none is ahead."""
+
+    def __init__(self, root: Path, scratch: Path) -> None:
+        self.root = root
+        self.scratch = scratch
+        self.content = ContentManager(root)
+        self.faults: dict[str, str] = {}
+        """What is wrong with the journal and the databases, by path."""
+        self.threads: list[Thread] = []
+        (scratch / ".saga").mkdir()
+        with self.noting(CHECKPOINTS):
+            if os.path.lexists(root / CHECKPOINTS):
+                checked_copy(root / CHECKPOINTS, scratch / CHECKPOINTS)
+                self.threads = read_threads(scratch / CHECKPOINTS)
+        with self.noting(DATABASE):
+            if os.path.lexists(root / DATABASE):
+                checked_copy(root / DATABASE, scratch / DATABASE)
+            else:
+                self.faults[DATABASE] = "missing"
+        self.mirror = History.of_database(scratch / DATABASE)
+        data = (root / JOURNAL).read_bytes() if (root / JOURNAL).is_file() else b""
+        self.journal = History.of_file(data)
+        self.history = self.journal.completed_by(self.mirror)
+        if fault := self._journal_fault(data):
+            self.faults[JOURNAL] = fault
+
+    @contextmanager
+    def noting(self, path: str) -> Iterator[None]:
+        try:
+            yield
+        except DamageError as error:
+            self.faults[path] = f"damaged: {error}"
+
+    @cached_property
+    def entries(self) -> list[Entry]:
+        """Every change, with those that were made together apart, and stand-ins in place of what was lost."""
+        entries = with_refs(self.history.entries(), self.written_off) if self.written_off else self.history.entries()
+        return [part for entry in entries for part in (entry["entries"] if entry["kind"] == "together" else [entry])]
+
+    @cached_property
+    def written_off(self) -> dict[str, ContentRef | None]:
+        return written_off(self.history.entries())
+
+    @cached_property
+    def listed(self) -> dict[str, str]:
+        return self.content.listed()
+
+    @cached_property
+    def needed(self) -> dict[str, str]:
+        """The checksum of all that the journal or the database points to, directly or through stored JSON."""
+        needed: dict[str, str] = {}
+        due = [*self._database_refs(), *refs_in(self.entries)]
+        while due:
+            if (ref := due.pop())["path"] not in needed:
+                needed[ref["path"]] = ref["checksum"]
+                due[:0] = self._refs_inside(ref)
+        return needed
+
+    @cached_property
+    def in_flight(self) -> dict[str, str]:
+        """The checksum of what only checkpoints point to."""
+        refs = (ref for thread in self.threads for ref in thread.needs)
+        return {ref["path"]: ref["checksum"] for ref in refs if ref["path"] not in self.needed}
+
+    @cached_property
+    def expected(self) -> dict[str, str]:
+        """The checksum of every file that should be there."""
+        expected = self.listed | self.in_flight | self.needed
+        gone = {
+            path for path in self.written_off if path in expected and self._fault(path, expected[path]) == "missing"
+        }
+        return {path: digest for path, digest in sorted(expected.items()) if path not in gone}
+
+    @cached_property
+    def damaged(self) -> dict[str, str]:
+        """What is wrong with content, by path."""
+        return {path: fault for path, digest in self.expected.items() if (fault := self._fault(path, digest))}
+
+    def mislisted(self) -> dict[str, str]:
+        """The right checksum of each needed file for which the catalog has another, or none."""
+        return {path: digest for path, digest in self.needed.items() if self.listed.get(path) != digest}
+
+    def require_sound(self, consequence: str) -> None:
+        """Damage to working material that nothing points to does not count."""
+        vital = {path: fault for path, fault in self.damaged.items() if path in self.needed or path in self.in_flight}
+        if faults := [f"{path}: {fault}" for path, fault in (self.faults | vital).items()]:
+            more = f", and {len(faults) - 1:,} more" * (len(faults) > 1)
+            raise StoppedError(
+                f"The book is damaged ({faults[0]}{more}), so {consequence}. Run `saga verify --repair`."
+            )
+
+    def _fault(self, path: str, digest: str) -> str | None:
+        try:
+            self.content.read(path, digest)
+        except FileNotFoundError:
+            return "missing"
+        except InputError:
+            return "leads out of the store"
+        except SagaError:
+            only_listed = path not in self.needed and path not in self.in_flight
+            if only_listed and sound_text(self.content.peek(path)) is not None:
+                return None  # A reply vouches for itself, so it is the catalog's line that changed.
+            return "changed since it was saved: its checksum differs"
+        except OSError as error:
+            return f"unreadable: {error.strerror}"
+        return None
+
+    def _journal_fault(self, data: bytes) -> str | None:
+        if not data:
+            return "empty" if (self.root / JOURNAL).is_file() else "missing"
+        if lacking := self.journal.up_to(self.history.length).lacking():
+            return f"damaged: {named(lacking)} changed or gone"
+        if b"".join(whole_lines(data)) != self.journal.text():
+            return "damaged: lines were added, doubled or moved"
+        return None
+
+    def _database_refs(self) -> Iterator[ContentRef]:
+        """Only those that the catalog bears out, since the database may be damaged."""
+        for table in metadata.tables.values():
+            for column in table.c:
+                query = f"SELECT [{column.name}] FROM {table.name} WHERE instr([{column.name}], '\"{CONTENT_FOLDER}/')"
+                for (value,) in readable_rows(self.scratch / DATABASE, query):
+                    with suppress(orjson.JSONDecodeError):
+                        refs = refs_in(with_refs(orjson.loads(value), self.written_off))
+                        yield from (ref for ref in refs if self.listed.get(ref["path"]) == ref["checksum"])
+
+    def _refs_inside(self, ref: ContentRef) -> list[ContentRef]:
+        with suppress(SagaError, OSError, orjson.JSONDecodeError):
+            data = self.content.peek(ref["path"]) if ref["path"].endswith(".json") else None
+            if data and CONTENT_FOLDER.encode() in data and checksum(data) == ref["checksum"]:
+                return list(refs_in(with_refs(orjson.loads(data), self.written_off)))
+        return []
+
+
+def require_book(root: Path) -> Path:
+    """The book's full path. It need not be in a state to be opened."""
+    root = root.resolve()
+    if not any((root / path).exists() for path in (JOURNAL, DATABASE, CONTENT_FOLDER)):
+        raise InputError(
+            f"There is no book in {root}. Name its folder with -C DIR, or get it back with `saga restore`."
+        )
+    require_known_format(root)
+    return root
+
+
+@contextmanager
+def surveyed(root: Path, *, in_place: bool = False) -> Iterator[Survey]:
+    """With `in_place` the copies are made inside the book, and not in the system's temporary folder."""
+    with TemporaryDirectory(prefix=".", suffix=".tmp", dir=root / ".saga" if in_place else None) as scratch:
+        yield Survey(root, Path(scratch))
