@@ -71,6 +71,11 @@ def test_through_a_chapter_nothing_later_shows(bible):
     assert not re.findall("Tom|Ilse|customs|Nightjar|Widow|traitor|dead|shot|Gull|Pact|Sinking|Gannet|ledger", text)
 
 
+def test_facts_that_await_review_are_reported(bible, book, tmp_path):
+    assert "await review are left out (1)" in book.ok("export", tmp_path / "bible.txt", "--bible").err
+    assert "Mara Voss\n---------\n\nA harbour pilot." in (tmp_path / "bible.txt").read_text()
+
+
 def test_a_chinese_bible_in_word(book, tmp_path):
     shelve(book, CHINESE).ok("canon", "add", "林岚", "status", "dead")
     book.ok("export", tmp_path / "bible.docx", "--bible")

@@ -77,11 +77,11 @@ def export_to(
         "unwritten": [slot.number for slot in made.slots if not slot.version],
         "length": edition.length,
         "matter": [section.title or "Dedication" for section in edition.front + edition.back],
-        "notices": notices(project, through),
+        "notices": notices(project, bible=bible, through=through),
     }
 
 
-def notices(project: Project, through: int | None = None) -> list[str]:
+def notices(project: Project, *, bible: bool = False, through: int | None = None) -> list[str]:
     """What an export would not hold, in words for the author."""
     found = []
     if unwritten := [slot.number for slot in _slots(project, through) if not slot.version]:
@@ -89,6 +89,9 @@ def notices(project: Project, through: int | None = None) -> list[str]:
         found.append(f"{which} not written yet, and so left out. `saga write` goes on with the book.")
     if edited := [path for path in project.working.edited() if path not in _MATTER]:
         found.append(f"Your edits to {', '.join(edited)} are not taken up yet, so the export does not have them.")
+    pending = (each.fact for each in project.canon.proposals() if each.status == "pending") if bible else ()
+    if count := sum(through is None or fact.position.chapter <= through for fact in pending):
+        found.append(f"Facts that await review are left out ({count:,}). `saga review` lets you decide on them.")
     return found
 
 

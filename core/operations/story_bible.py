@@ -41,6 +41,7 @@ def story_bible(project: Project, title: str, author: str, through: int | None) 
     entries += _add_lore(entries, lore, last if through is None else through, veil)
     contents = Contents(
         through=last,
+        length=sum(version.length for number, version in written.items() if number <= last),
         plan=story.bible.model_copy(
             update={
                 "premise": story.bible.premise * is_whole,

@@ -22,6 +22,7 @@ _HEADING = re.compile(r"#{1,6} +")
 @dataclass(frozen=True)
 class Contents:
     through: int
+    length: int
     plan: Bible
     subjects: Sequence[Subject]
     chapters: Sequence[tuple[int, str, str]]
@@ -34,7 +35,7 @@ def bible_edition(contents: Contents, title: str, author: str, told: Callable[[s
     language = contents.plan.language
     writer = _Writer(language_code(language).startswith("zh"), told)
     say = writer.say
-    parts = [(say("book"), writer.book(contents.plan))]
+    parts = [(say("book"), writer.book(contents.plan, contents.length))]
     for kind in _ORDER:
         subjects = [subject for subject in contents.subjects if subject.type == kind]
         subjects.sort(key=lambda subject: (-len(subject.appearances), subject.name.casefold()))
@@ -53,11 +54,12 @@ class _Writer:
     def say(self, key: str, *values: object) -> str:
         return self._words[key].format(*values)
 
-    def book(self, plan: Bible) -> Iterator[Paragraph]:
+    def book(self, plan: Bible, length: int) -> Iterator[Paragraph]:
         yield from self._description(plan.premise)
         for name in ("genre", "point_of_view", "tense", "style"):
             yield from self._field(name, self._told(getattr(plan, name)))
         yield from self._field("language", self._words.get(plan.language, plan.language))
+        yield from self._field("length", f"{length:,}" if length else "")
         for rule in plan.world_rules:
             yield from self._field("world_rule", self._told(rule))
 
@@ -78,9 +80,8 @@ class _Writer:
 
     def chapters(self, chapters: Sequence[tuple[int, str, str]]) -> Iterator[Paragraph]:
         for number, title, summary in chapters:
-            if summary:
-                yield Paragraph(line(self.say("field", self.say("chapter", number), title)), Kind.SUBHEADING)
-                yield from prose([summary])
+            yield Paragraph(line(f"({number}) {title}"), Kind.SUBHEADING if summary else Kind.ITEM)
+            yield from prose([summary])
 
     def threads(self, threads: Sequence[Thread]) -> Iterator[Paragraph]:
         for thread in sorted(threads, key=lambda thread: not thread.is_open):

@@ -94,7 +94,9 @@ class _Writer:
     def section(self, section: Section, is_matter: bool) -> None:
         if section.title:
             heading = "\n".join(filter(None, (section.label, section.title)))
-            self._add(MATTER_HEADING_STYLE if is_matter else "Heading 1", heading)
+            added = self._add(MATTER_HEADING_STYLE if is_matter else "Heading 1", heading)
+            if section is self._edition.chapters[0]:
+                added.paragraph_format.page_break_before = True
         for place, paragraph in enumerate(section.paragraphs):
             if paragraph.kind is not Kind.TEXT:
                 style = {Kind.BREAK: BREAK_STYLE, Kind.SUBHEADING: "Heading 2", Kind.ITEM: "List Bullet"}

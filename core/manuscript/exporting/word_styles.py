@@ -36,7 +36,7 @@ def set_styles(document: Document, edition: Edition) -> None:
     rule = _style(document, BREAK_STYLE).paragraph_format
     rule.alignment, rule.keep_with_next = _CENTRE, True
     heading = _heading(document, "Heading 1", 0, body)
-    heading.paragraph_format.page_break_before = True
+    heading.paragraph_format.page_break_before = novel
     if novel:
         _style(document, VERSE).paragraph_format.left_indent = Inches(1)
         _style(document, MATTER_STYLE, "Body Text")
@@ -46,7 +46,8 @@ def set_styles(document: Document, edition: Edition) -> None:
     else:
         entry = _heading(document, "Heading 2", 1, body)
         heading.font.size, heading.font.bold, entry.font.size, entry.font.bold = Pt(18), True, Pt(13), True
-        entry.paragraph_format.space_before, heading.paragraph_format.space_after = Pt(14), Pt(8)
+        entry.paragraph_format.space_before, heading.paragraph_format.space_before = Pt(14), Pt(28)
+        heading.paragraph_format.space_after = Pt(8)
 
 
 def _set_defaults(document: Document, edition: Edition) -> None:
