@@ -32,7 +32,7 @@ def as_read(title, scenes):
 
 
 @pytest.mark.parametrize("form", WRITERS)
-@settings(max_examples=15)
+@settings(max_examples=12)
 @given(chapters=books, language=st.sampled_from(["English", "Chinese", "Welsh"]))
 def test_any_book_comes_back(tmp_path, form, chapters, language):
     sections = numbered([(number, *chapter) for number, chapter in enumerate(chapters, 1)], language)

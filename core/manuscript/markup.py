@@ -43,14 +43,14 @@ def read_runs(text: str) -> list[Run]:
 def write_runs(runs: Iterable[Run]) -> str:
     """The reverse of `read_runs`. An asterisk that is text gets a backslash only where it needs one."""
     runs = merged(runs)
-    bare = _marked(runs)
+    bare = write_marks(runs)
     is_safe = unmarked(bare) == "".join(run.text for run in runs) and not _ONLY_MARKS.search(bare)
     return bare if is_safe else write_escaped(runs)
 
 
 def write_escaped(runs: Iterable[Run]) -> str:
     """With a backslash before every asterisk and underscore that is text, as any Markdown reader understands."""
-    return _marked([run._replace(text=_MARK.sub(r"\\\g<0>", run.text)) for run in runs])
+    return write_marks([run._replace(text=_MARK.sub(r"\\\g<0>", run.text)) for run in runs])
 
 
 def unmarked(text: str) -> str:
@@ -62,11 +62,11 @@ def merged(runs: Iterable[Run]) -> list[Run]:
     return [Run("".join(run.text for run in group), *look) for look, group in looks]
 
 
-def _marked(runs: list[Run]) -> str:
-    """Marks hug the words, and the look that lasts longer is the outer one."""
+def write_marks(runs: Iterable[Run]) -> str:
+    """With no backslashes. Marks hug the words, and the look that lasts longer is the outer one."""
     text = gap = ""
     opened: list[str] = []
-    runs = [*runs, Run("")]
+    runs = [*merged(runs), Run("")]
     for place, run in enumerate(runs):
         wanted = _marks(run)
         while not set(opened) <= set(wanted):

@@ -89,7 +89,7 @@ def notices(project: Project, *, bible: bool = False, through: int | None = None
         found.append(f"{which} not written yet, and so left out. `saga write` goes on with the book.")
     if edited := [path for path in project.working.edited() if path not in _MATTER]:
         found.append(f"Your edits to {', '.join(edited)} are not taken up yet, so the export does not have them.")
-    pending = (each.fact for each in project.canon.proposals() if each.status == "pending") if bible else ()
+    pending = (each.fact for each in project.canon.proposals() if each.status == "auto_pending") if bible else ()
     if count := sum(through is None or fact.position.chapter <= through for fact in pending):
         found.append(f"Facts that await review are left out ({count:,}). `saga review` lets you decide on them.")
     return found

@@ -19,6 +19,7 @@ _FOR_READERS = re.compile(
     r"|致[谢謝]|献词|附[录錄]|关于作者|感言",
     re.I,
 )
+_CLOSING = (Kind.MATTER, Kind.CONTENTS, Kind.CHAPTER)
 _NEVER_SHOWN = re.compile(r"comments$|.{0,60}project gutenberg", re.I)
 _DEDICATION = re.compile(
     r"[*_]*(?:(?:For|To) (?:[A-Z][^A-Z]|my |the memory)|In (?:loving )?memory of |谨?(?:以此书)?献给).{0,300}",
@@ -52,8 +53,8 @@ def matter(text: str, *, is_front: bool) -> tuple[Section, ...]:
         if marked:
             found.append((marked.text, [paragraph.partition("\n")[2]]))
             is_open = True
-        elif (label and label.kind in (Kind.MATTER, Kind.CONTENTS)) or _NEVER_SHOWN.match(paragraph):
-            if is_open := bool(label and _FOR_READERS.search(paragraph)):
+        elif (label and label.kind in _CLOSING and not label.doubtful) or _NEVER_SHOWN.match(paragraph):
+            if is_open := bool(label and label.kind is Kind.MATTER and _FOR_READERS.search(paragraph)):
                 found.append((heading_text(paragraph), []))
         elif is_open:
             found[-1][1].append(paragraph)

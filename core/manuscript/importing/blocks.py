@@ -7,10 +7,10 @@ from enum import Enum, auto
 from core.text.layout import is_finished
 from core.text.printable import printable
 
-_ORNAMENTS = "*＊#＃~～=＝+•·∙⋆∗⁂⁎⁕※§¤°∞\u25a0-\u25ff\u2605\u2606\u2660-\u2667\u2720-\u2767"
+_ORNAMENTS = "*＊#＃%~～=＝+•·∙⋆∗⁂⁎⁕※§¤°∞\u25a0-\u25ff\u2605\u2606\u2660-\u2667\u2720-\u2767"
 _DASHES = r"\-_–—―─━－"
 _RULE = re.compile(
-    rf"[\s{_DASHES}]*[{_ORNAMENTS}][\s{_DASHES}{_ORNAMENTS}]*|(?:[{_DASHES}]\s*){{3,}}|[-~]*o[O0]o[-~]*|(?:<>\s*)+"
+    rf"[\s{_DASHES}]*[{_ORNAMENTS}][\s{_DASHES}{_ORNAMENTS}]*|(?:[{_DASHES}]\s*){{3,}}|[-~]*o[O0]o[-~]*|(?:<>\s*)+|<<+>>+"
 )
 _INVISIBLE = re.compile("[\ufeff\u200b\xad]")
 # French keeps a no-break space beside its quotation marks and before some stops.

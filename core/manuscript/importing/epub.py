@@ -43,6 +43,8 @@ def read_epub(archive: Archive) -> Document:
     guide = (link for link in package.iter("reference") if link.get("type") in _MATTER)
     matter = {_resolved(source, href) for link in guide if "#" not in (href := link.get("href", ""))}
     document = Document([], text_of(package.find("metadata//title")), text_of(package.find("metadata//creator")))
+    if document.title.lower() in ("unknown", "unknown title", "untitled"):
+        document.title = ""
     spine = [members.get(reference.get("idref"), "") for reference in package.iter("itemref")]
     is_own = package.find(f"metadata/meta[@content='{exported.GENERATOR}']") is not None and not locked
     if is_own and all(spine) and (own := _exported_blocks(archive, spine)):

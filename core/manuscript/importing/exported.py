@@ -9,8 +9,8 @@ import unicodedata
 
 from core.manuscript.importing.blocks import Block, Document, Role, headed_notes, is_rule, scene_break
 from core.manuscript.importing.labels import read_label
-from core.manuscript.markup import read_runs, write_runs
 from core.text.layout import one_line, paragraphs
+from core.text.printable import printable
 
 GENERATOR = "SAGA"
 FRONT_MARK, CHAPTERS_MARK, BACK_MARK = (
@@ -47,9 +47,17 @@ def paragraph(text: str, role: Role) -> Block:
     return Block(text, role)
 
 
-def read_markdown(text: str) -> Document | None:
-    if f"\n{CHAPTERS_MARK}\n" not in text:
+def read_export(text: str) -> Document | None:
+    """The document, if the text is Markdown or plain text as SAGA exports it."""
+    if not text.startswith("=") and CHAPTERS_MARK not in text:
         return None
+    text = "\n".join(line.rstrip() for line in printable(text).split("\n"))
+    return _read_markdown(text) if f"\n{CHAPTERS_MARK}\n" in text else _read_text(text)
+
+
+def _read_markdown(text: str) -> Document:
+    from core.manuscript.markup import read_runs, write_runs  # Other text files have no use for its parser.
+
     document, role = Document([], is_exported=True), Role.ASIDE
     notes: list[Block] = []
     for source in paragraphs(text):
@@ -63,8 +71,8 @@ def read_markdown(text: str) -> Document | None:
             document.blocks.append(Block(document.title, Role.ASIDE))
         elif source.startswith("<!--") and source.endswith("-->"):
             notes.append(Block(source[4:-3].strip(), Role.ASIDE))
-        elif source.startswith("## "):
-            title, _, rest = piece[3:].partition("\n")
+        elif re.match(r"##?\s+\S", source):
+            title, _, rest = piece.split(maxsplit=1)[1].partition("\n")
             document.blocks.append(chapter_heading(title) if role is Role.TEXT else matter_heading(title))
             document.blocks += [paragraph(rest, role)] if rest else []
         else:
@@ -73,7 +81,7 @@ def read_markdown(text: str) -> Document | None:
     return document
 
 
-def read_text(text: str) -> Document | None:
+def _read_text(text: str) -> Document | None:
     page = _TITLE_PAGE.match(text)
     if not page or page[1] != underline(page[2], "="):
         return None

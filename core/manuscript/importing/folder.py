@@ -1,8 +1,10 @@
 """A folder of chapter files. A folder inside it is a part."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import groupby
 from pathlib import Path
 
 from core.errors import InputError
@@ -22,7 +24,12 @@ from core.text.words import fold
 
 _SUFFIXES = ("", ".txt", ".text", ".docx", *MARKDOWN, *HTML)
 _OWN_NAME = re.compile(r"chapter_\d{3,}\.md")
-_ORDER_PREFIX = re.compile(r"\d+[ ._-]+(?=[^\W\d])")
+_ORDER_PREFIX = re.compile(r"^\d+[ ._-]+(?=[^\W\d])")
+_WORKING_NOTES = re.compile(
+    r"outline|characters?(?:[ _-](?:list|notes|sheets?))?|timeline|research|to[ _-]?do|ideas|(?:story[ _-])?bible"
+    r"|(?:deleted|cut)[ _-]scenes|大纲|人物设定|设定",
+    re.I,
+)
 _OPENING = ("prol", "pról", "prel", "楔", "序", "引", "прол")
 _FRONT = ("title", "cover", "copyright", "dedic", "epigraph", "preface", "foreword", "intro", "front", "序", "前")
 
@@ -51,17 +58,19 @@ class _Shelf:
 def read_folder(folder: Path) -> Manuscript:
     shelf = _Shelf()
     files = list(_walk(folder, 0, shelf))
-    several_folders = len({path.parent for path in files}) > 1
+    several_folders = len({path.parent for path, _ in _chapter_files(files, folder)}) > 1
     seen = {folder}
-    for path in files:
+    for path, scenes in _chapter_files(files, folder):
         for parent in reversed(path.relative_to(folder).parents):
             if folder / parent not in seen and several_folders and parent.name.lower() != "chapters":
                 shelf.parts.append(_name_title(parent.name))
             seen.add(folder / parent)
-        try:
+        if scenes:
+            _read_scenes(path, scenes, shelf)
+        else:
             _read_file(path, shelf)
-        except NotTextError:
-            shelf.skipped.append(_shown(path.name))
+    if repeated := _repeated(files):
+        shelf.notices.append(f"These may be drafts of one chapter, and all were taken: {listing(repeated)}.")
     if shelf.skipped:
         shelf.notices.append(f"Files that are hidden, empty or not text were skipped: {listing(shelf.skipped)}.")
     front, back = join_paragraphs(shelf.front), join_paragraphs([*shelf.back, *shelf.parts])
@@ -117,11 +126,56 @@ def _order(path: Path) -> tuple[int, list[tuple[int, str]], str]:
     return rank, [(int(piece), "") if piece.isdecimal() else (10**300, piece) for piece in pieces], path.name
 
 
+def _chapter_files(files: list[Path], folder: Path) -> Iterator[tuple[Path, list[Path]]]:
+    """Each file, or else a folder that is named as a chapter, with the files of its scenes."""
+    for parent, group in groupby(files, key=lambda path: path.parent):
+        if parent != folder and _chapter_number(parent.name) is not None:
+            yield parent, list(group)
+        else:
+            yield from ((path, []) for path in group)
+
+
+def _chapter_number(name: str) -> int | None:
+    label = read_label(_ORDER_PREFIX.sub("", _spaced(name), count=1))
+    return label.number if label and label.kind is Kind.CHAPTER else None
+
+
+def _repeated(files: list[Path]) -> list[str]:
+    """Files side by side that have one chapter number, or one name in two formats."""
+    keys = [(path.parent, _chapter_number(path.stem) or path.stem) for path in files]
+    counts = Counter(keys)
+    return [_shown(path.name) for path, key in zip(files, keys, strict=True) if counts[key] > 1]
+
+
+def _read_scenes(folder: Path, files: list[Path], shelf: _Shelf) -> None:
+    """A scene's title is only its file's name, unless the file prints it too."""
+    own = _Shelf(notices=shelf.notices, skipped=shelf.skipped)
+    title, scenes = _name_title(folder.name), []
+    for path in files:
+        _read_file(path, own)
+        for piece in own.chapters:
+            printed = "" if piece.title in (title, _name_title(path.stem)) else piece.title
+            scenes += [join_paragraphs([printed, piece.scenes[0]]), *piece.scenes[1:]]
+        own.chapters.clear()
+    if scenes:
+        shelf.add(ImportedChapter(title, tuple(scenes)))
+    shelf.back += own.front + own.back
+
+
 def _read_file(path: Path, shelf: _Shelf) -> None:
-    if chapter := _own_chapter(path):
-        shelf.add(chapter)
+    try:
+        chapter = _own_chapter(path)
+        document = None if chapter else read_document(path)
+    except NotTextError:
+        shelf.skipped.append(_shown(path.name))
         return
-    document = read_document(path)
+    if chapter:
+        shelf.add(chapter)
+    elif document:
+        _read_document(path, document, shelf)
+
+
+def _read_document(path: Path, document: Document, shelf: _Shelf) -> None:
     blocks, name = document.blocks, _name_title(path.stem)
     text = [place for place, block in enumerate(blocks) if block.text and block.role is not Role.ASIDE]
     if not any(block.text for block in blocks):
@@ -132,8 +186,9 @@ def _read_file(path: Path, shelf: _Shelf) -> None:
     is_chapter = bool(headed and headed.kind in (Kind.CHAPTER, Kind.EXTRA)) or bool(
         named and named.kind is Kind.CHAPTER
     )
-    if not text or (not is_chapter and any(label and label.kind in NOT_STORY for label in (named, headed))):
-        shelf.set_aside(join_paragraphs(block.text for block in blocks))
+    is_notes = _WORKING_NOTES.fullmatch(path.stem) is not None
+    if not text or is_notes or (not is_chapter and any(label and label.kind in NOT_STORY for label in (named, headed))):
+        shelf.set_aside(join_paragraphs(["Notes" * is_notes, *(block.text for block in blocks)]))
         shelf.notices.append(f'"{_shown(path.name)}" was set aside as front or back matter.')
         return
     if headed and headed.kind is Kind.PART and len(text) < 3 and not prose_size(blocks):

@@ -10,7 +10,6 @@ from core.manuscript.importing.limits import MAX_ARCHIVE_BYTES, MAX_LINES, MAX_T
 from core.manuscript.importing.plain import read_plain
 from core.storage.files import read_user_bytes
 from core.text.decoding import decode
-from core.text.printable import printable
 
 MARKDOWN = (".md", ".markdown", ".mdown", ".mkd")
 HTML = (".html", ".htm", ".xhtml")
@@ -44,8 +43,7 @@ def read_document(path: Path) -> Document:
 
         return read_html(data, str(path))
     text = as_text(data, path)
-    own = exported.read_markdown(printable(text)) or exported.read_text(printable(text))
-    return own or read_plain(text, is_markdown=suffix in MARKDOWN)
+    return exported.read_export(text) or read_plain(text, is_markdown=suffix in MARKDOWN)
 
 
 def read_bytes(path: Path) -> bytes:
@@ -81,6 +79,8 @@ def _read_archive(data: bytes, path: Path) -> Document:
         return read_epub(archive)
     if "_rels/.rels" in archive or "word/document.xml" in archive:
         return read_word(archive)
+    if "content.xml" in archive and "mimetype" in archive:
+        raise NotTextError(f"{path} is an OpenDocument file. {_EXPORT}")
     if path.suffix.lower() in ARCHIVES:
         raise archive.damaged("its index is missing")
     raise NotTextError(f"{path} is an archive, but neither DOCX nor EPUB. Unpack it, or save it as DOCX or plain text.")

@@ -45,22 +45,28 @@ _SMALL = rf"{_TENS}y(?:[- ]?(?:{_UNITS}))?|{_TEENS}|{_UNITS}"
 _SPELLED = rf"(?:(?:{_UNITS})[- ])?hundred(?:[- ](?:and[- ])?(?:{_SMALL}))?|{_SMALL}|zero"
 _ROMAN = "(?=[ivxlc])c{0,3}(?:xc|xl|l?x{0,3})(?:ix|iv|v?i{0,3})(?<=[ivxlc])"
 _HAN = "[零〇一二两兩三四五六七八九十百千廿卅壹贰叁肆伍陆柒捌玖拾]{1,8}"
-_ANY = rf"(?P<number>\d{{1,5}}(?:\.\d\b)?|{_ORDINAL}|{_SPELLED}|{_ROMAN}|last)(?![\w'’])"
+_UNCOUNTED = r"last|tk|tbd|\?+"
+_ANY = (
+    rf"(?P<number>\d{{1,5}}(?:\.\d\b)?|{_ORDINAL}|{_SPELLED}|{_ROMAN}|premier|{_UNCOUNTED})(?:(?<=\d)[a-f])?(?![\w'’])"
+)
 _HAN_VARIANTS = str.maketrans(
     {"廿": "二十", "卅": "三十"} | dict(zip("兩壹贰叁肆伍陆柒捌玖拾", "两一二三四五六七八九十", strict=True))
 )
 _IRREGULAR = {"first": "one", "second": "two", "third": "three", "fifth": "five", "eighth": "eight"}
-_IRREGULAR |= {"ninth": "nine", "twelfth": "twelve"}
+_IRREGULAR |= {"ninth": "nine", "twelfth": "twelve", "premier": "one"}
 
-_CHAPTER_WORDS = "chapter|chap|ch|stave|canto|episode|chapitre|cap[ií]tulo|capitolo|kapitel|hoofdstuk|rozdział|глава"
+_CHAPTER_WORDS = (
+    "chapters?|chap|ch|stave|canto|episode|ep|chapitre|cap[ií]tulo|capitolo|kapitel|hoofdstuk|rozdział|глава"
+)
 _PART_WORDS = "part|book|volume|vol|act|partie|livre|tome|parte|libro|teil|buch|часть|книга"
 _WORD = rf"(?:(?P<chapter>{_CHAPTER_WORDS})|(?P<part>{_PART_WORDS})|(?P<series>letter|section|day))"
 _WORD_FIRST = re.compile(rf"{_WORD}(?:[.:_-]? ?#?(?=\d)|[.:]? (?:the |no\. ?)?){_ANY}", re.I)
-_WORD_LAST = re.compile(rf"(?:the )?(?P<number>{_ORDINAL}) {_WORD}\b", re.I)
+_WORD_LAST = re.compile(rf"(?:the )?(?P<number>{_ORDINAL}|\d+(?:st|nd|rd|th)) {_WORD}\b", re.I)
 _CHINESE = re.compile(
-    rf"(?:正文 ?)?第 ?(?P<number>\d{{1,5}}|{_HAN}) ?"
-    r"(?:(?P<chapter>[章回话話])|(?P<part>部分|[卷部篇集幕册])|(?P<series>[节節]))"
+    rf"(?:(?:正文卷?|(?i:vip)(?:章节|卷)|《[^》]{{1,30}}》|\d{{1,5}}[.、]) ?)?[第제] ?(?P<number>\d{{1,5}}|{_HAN}) ?"
+    r"(?:(?P<chapter>[章回话話장화])|(?P<part>部分|[卷部篇集幕册])|(?P<series>[节節]))"
 )
+_CHINESE_FIRST = re.compile(rf"章(?P<number>\d{{1,4}}|{_HAN})(?= |$|[:、])")
 _CHINESE_PART = re.compile(rf"(?:卷之?(?P<number>\d{{1,3}}|{_HAN})|[上中下][卷部篇册])(?= |$|[:、])")
 _BARE = re.compile(
     rf"(?:[-–—~(\[§#] ?)?(?:(?P<arabic>\d{{1,4}})|(?P<roman>{_ROMAN})|(?P<spelled>{_SPELLED})|(?P<han>{_HAN}))"
@@ -69,8 +75,8 @@ _BARE = re.compile(
 )
 _EXTRA = re.compile(
     r"(?:the |an? )?(prologue|prolog|pr[oó]logo|prelude|[eé]pilogue|epilog|ep[ií]logo|interlude|intermezzo|coda"
-    r"|conclusion|пролог|эпилог)\b(?: (?:\d+|[ivx]+|one|two|three)\b)?"
-    r"|(楔子|序章|序幕|引子|尾声|尾聲|终章|終章|大结局|番外)(?:篇|\d+|[一二三四五六七八九十]+)?(?!\w)",
+    r"|(?:final|last|bonus) chapter|extra(?=:)|conclusion|пролог|эпилог)\b(?: (?:\d+|[ivx]+|one|two|three)\b)?"
+    r"|(楔子|序章|序幕|引子|尾声|尾聲|终章|終章|大结局|番外)(?:(?<=番外)之|(?:篇|\d+|[一二三四五六七八九十]+)?(?!\w))",
     re.I,
 )
 _CONTENTS = re.compile(
@@ -85,18 +91,20 @@ _MATTER = re.compile(
     r"|(?:also|other (?:books|works)|books|more) by .{1,40}|by the same author|praise for .{1,60}|synopsis"
     r"|appendix(?: \w{1,4}\b)?(?:[.:] .{1,60})?|(?:list of )?illustrations|dramatis personae|cast of characters"
     r"|[自代原译譯]?序言?|前言|[后後][记記]|跋|致[谢謝]|献词|附[录錄].{0,20}|版[权權](?:信息|声明|页)?|封面|扉页"
-    r"|(?:内容|作者|作品)?[简簡]介|内容提要|关于作者|完本感言",
+    r"|(?:内容|作者|作品)?[简簡]介|内容提要|关于作者|(?:完本|上架)感言",
     re.I,
 )
 _END = re.compile(
-    r"THE END|The End|END|FINIS|Finis|FIN|ENDE|[(\[【—-]*(?:全[书書文剧]完|全[书書文]终|完|完结)[)\]】—-]*"
+    r"THE END|The End|END|FINIS|Finis|FIN|ENDE|[(\[【—-]*(?:全[书書文剧]完|全[书書文]终|完|完结|本章完)[)\]】—-]*"
     r"|(?:THE END|END|End) (?:OF|of) (?i:(?:the )?(?:\w+ )?(?:vol|volume|book|part|chapter)\b\.?(?: [\w-]+)?)"
 )
 _SEPARATORS = " .:-–—―、·|)"
 _LINK = re.compile(r"\[([^\[\]]*)\]\([^()]*\)")
 _EMPHASIS = re.compile(r"(\*{1,3})(?=[^\s*])([^*]+)\1")
-_FRAME = re.compile(r"^[*=~_-]{2,} +| +[*=~_-]{2,}$|^~ | ~$|^={2,}|={2,}$")
+_FRAME = re.compile(r"^[☆★◆◇●]、? ?(?=\w)|^[*=~_-]{2,} +| +[*=~_-]{2,}$|^~ | ~$|^={2,}|={2,}$")
+_FLANKED = re.compile(r"([-–—•·❦❧✦✧◆◇☆★]) (.+) \1|<<(.+)>>")
 _BRACKETED = re.compile(r"^(?:【(第[^】]+)】|\[((?i:chapter) [^\]]+)\]) ?")
+_DRAFT_NOTE = re.compile(r" ?(?:\?{2,}|[(\[](?:cont|rev|ver)\w*\.?[)\]])", re.I)
 _LONG_WORD = re.compile(r"[^\W\d_][\w'’]{4,}")
 
 
@@ -104,6 +112,8 @@ def heading_text(text: str) -> str:
     """One line, without the emphasis, links and frames that only dress a heading."""
     text = one_line(text)
     plain = _EMPHASIS.sub(r"\2", _LINK.sub(r"\1", text))
+    if flanked := _FLANKED.fullmatch(plain):
+        plain = flanked[2] or flanked[3]
     return _BRACKETED.sub(r"\1\2 ", _FRAME.sub("", plain)).strip() or text
 
 
@@ -128,12 +138,14 @@ def read_label(text: str) -> Label | None:
     text = unicodedata.normalize("NFKC", heading_text(text))
     if match := _WORD_FIRST.match(text) or _WORD_LAST.match(text) or _CHINESE.match(text):
         return _worded(match)
+    if match := _CHINESE_FIRST.match(text):
+        return _label(Kind.CHAPTER, _value(match["number"]), "", text[match.end() :])
     if match := _CHINESE_PART.match(text):
         return _label(Kind.PART, _value(match["number"] or "last"), "", text[match.end() :])
     if match := _BARE.match(text):
         return _bare(match)
     if match := _EXTRA.match(text):
-        rest = text[match.end() :]
+        rest = " " * match[0].endswith("之") + text[match.end() :]
         if match[1] and (text[0].islower() or rest[:2].strip().isalpha()):
             return None
         return _label(Kind.EXTRA, None, (match[1] or match[2]).lower(), rest)
@@ -149,6 +161,8 @@ def read_label(text: str) -> Label | None:
 
 def _worded(match: re.Match[str]) -> Label | None:
     rest = match.string[match.end() :]
+    if match["chapter"] and _DRAFT_NOTE.fullmatch(rest):
+        rest = ""
     if rest.startswith(", ") and rest[2].isupper() and is_title_like(rest):
         rest = f":{rest[1:]}"
     if match["part"] and (inner := read_label(rest.lstrip(_SEPARATORS + ","))) and inner.kind is Kind.CHAPTER:
@@ -183,7 +197,7 @@ def _label(kind: Kind, number: int | None, name: str, rest: str) -> Label | None
         return None
     parted = rest[: len(rest) - len(words)]
     if unspaced_count(words[:4]):
-        if not parted and (is_finished(words) or "," in words or len(words) > 30):
+        if not parted and (words.endswith(("。", "”")) or len(words) > (20 if "," in words else 30)):
             return None
         return Label(kind, number, name, words, not parted or words.endswith("。") or len(words) > 50)
     if not parted.strip() and is_finished(words) and not (words.isupper() or is_title_cased(words)):
@@ -195,8 +209,10 @@ def _label(kind: Kind, number: int | None, name: str, rest: str) -> Label | None
 
 def _value(numeral: str) -> int | None:
     numeral = numeral.lower().partition(".")[0].translate(_HAN_VARIANTS)
-    if numeral == "last":
+    if re.fullmatch(_UNCOUNTED, numeral):
         return None
+    if counted := re.match(r"\d+", numeral):
+        return int(counted[0])
     hundreds, found, rest = numeral.partition("hundred")
     if found:
         return 100 * (_value(hundreds.strip("- ") or "one") or 1) + (_value(rest.strip("- ") or "zero") or 0)

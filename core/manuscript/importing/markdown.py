@@ -29,18 +29,6 @@ def take_metadata(text: str) -> tuple[Document, str]:
     return Document([header], fields.get("title", ""), fields.get("author", "")), text[match.end() :]
 
 
-def take_comments(text: str) -> tuple[list[Block], str]:
-    """The author's <!-- notes -->, and the text without them."""
-    first, *pieces = text.split("<!--")
-    notes, kept = [], [first]
-    for piece in pieces:
-        note, closed, rest = piece.partition("-->")
-        kept.append(rest if closed else f"<!--{piece}")
-        if closed and note.strip():
-            notes.append(Block(note.strip(), Role.ASIDE))
-    return notes, "".join(kept)
-
-
 def without_tags(text: str) -> str:
     text = _RULE_TAG.sub("\n\n***\n\n", _BREAK_TAG.sub("\\\\\n", _ITALIC_TAG.sub("*", text)))
     return _ATTRIBUTES.sub("", _LAYOUT.sub("", text))

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from core.manuscript.importing.archive import Element, attribute, parse, text_of
 from core.manuscript.importing.blocks import LONGEST_TITLE, Block, Document, Role, scene_break
 from core.manuscript.importing.typeset import paragraph_blocks, without_spacers
+from core.manuscript.markup import Run
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _QUOTING = {"blockquote", "li", "figure", "pre"}
@@ -41,6 +42,7 @@ class _Context:
     role: Role = Role.TEXT
     level: int = 0
     italic: bool = False
+    bold: bool = False
     prominent: bool = False
     preformatted: bool = False
     verse: bool = False
@@ -74,7 +76,7 @@ def read_page(root: Element, styles: dict[str, str]) -> Page:
 class _Reader:
     def __init__(self, styles: dict[str, str]) -> None:
         self._styles = styles
-        self._runs: list[tuple[str, bool]] = []
+        self._runs: list[Run] = []
         self._prominent = True
         self.page = Page()
 
@@ -93,9 +95,9 @@ class _Reader:
         if tag == "hr" or (is_block and _BREAK_CLASS.search(classes)):
             self.page.blocks.append(scene_break())
         elif tag == "br":
-            self._runs.append(("\n", False))
+            self._runs.append(Run("\n"))
         elif tag in ("td", "th") and element.getprevious() is not None:
-            self._runs.append((" | ", False))
+            self._runs.append(Run(" | "))
         context = self._context(element, tag, kinds, outer)
         count = len(self.page.blocks)
         self._add(element.text, context)
@@ -108,10 +110,10 @@ class _Reader:
             if tag == "p" and count == len(self.page.blocks) and element.find(".//img") is None:
                 self.page.blocks.append(Block(""))
         elif outer.verse and (tag in _BLOCKS or "line" in classes or classes[:1] == "i") and self._runs:
-            self._runs.append(("" if self._runs[-1][0] == "\n" else "\n", False))
+            self._runs.append(Run("" if self._runs[-1].text == "\n" else "\n"))
 
     def flush(self, context: _Context) -> None:
-        length = sum(len(text.strip()) for text, _ in self._runs)
+        length = sum(len(run.text.strip()) for run in self._runs)
         if length:
             level = context.level if length <= LONGEST_TITLE and context.role is Role.TEXT else 0
             self.page.blocks += paragraph_blocks(self._runs, Block("", context.role, level, self._prominent))
@@ -122,9 +124,9 @@ class _Reader:
             return
         if not context.preformatted:
             text = _SPACE.sub(" ", _WIDE_SPACE.sub("", text))
-        if text == " " and (not self._runs or self._runs[-1][0] == "\n"):
+        if text == " " and (not self._runs or self._runs[-1].text == "\n"):
             return
-        self._runs.append((text, context.italic))
+        self._runs.append(Run(text, context.italic, context.bold))
         self._prominent = self._prominent and (context.prominent or text.isspace())
 
     def _context(self, element: Element, tag: str, kinds: set[str], outer: _Context) -> _Context:
@@ -146,6 +148,7 @@ class _Reader:
             role=Role.TEXT if tag in _HEADINGS and role is Role.QUOTED else role,
             level=_HEADINGS.get(tag, outer.level),
             italic=slant[1] != "normal" if slant else outer.italic != (tag in _ITALIC_TAGS),
+            bold=outer.bold or tag in ("b", "strong"),
             prominent=outer.prominent or bool(stands_out),
             preformatted=outer.preformatted or tag == "pre",
             verse=outer.verse or (tag in _BLOCKS and bool(_VERSE_CLASS.search(classes))),

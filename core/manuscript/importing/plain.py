@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from core.manuscript.importing import markdown
-from core.manuscript.importing.blocks import Block, Document, Role, cleaned, headed_notes, is_rule, scene_break
+from core.manuscript.importing import markdown, remarks
+from core.manuscript.importing.blocks import Block, Document, Role, cleaned, is_rule, scene_break
 from core.manuscript.importing.emphasis import from_underscores
 from core.manuscript.importing.labels import Kind, is_title_cased, is_title_like, read_label
 from core.manuscript.importing.wrapping import Layout, join_lines, measure, single_spaced, unwrap
@@ -21,9 +21,8 @@ def read_plain(text: str, *, is_markdown: bool) -> Document:
     for character, plain in _LINE_ENDS.items():
         text = text.replace(character, plain)
     document, text = markdown.take_metadata(cleaned(text))
-    notes: list[Block] = []
+    notes, text = (remarks.from_markdown if is_markdown else remarks.from_text)(text)
     if is_markdown:
-        notes, text = markdown.take_comments(text)
         text = _with_hard_breaks(markdown.without_tags(text))
     lines = single_spaced([line.rstrip() for line in text.split("\n")])
     layout = measure(lines)
@@ -37,10 +36,15 @@ def read_plain(text: str, *, is_markdown: bool) -> Document:
             if is_markdown:
                 block.text = cleaned(markdown.unescaped(block.text)).strip()
             block.attached = place > 0 and layout.spaced
-            block.prominent = (place == 0 and blanks > 1 + layout.spaced) or bool(_BOLD_LINE.fullmatch(block.text))
+            below_space = place == 0 and blanks > 1 + layout.spaced
+            block.prominent = (below_space and (not block.is_prose or is_title_cased(block.text[:120]))) or bool(
+                _BOLD_LINE.fullmatch(block.text)
+            )
             if block.text or block.role is Role.BREAK:
                 document.blocks.append(block)
-    document.blocks += headed_notes("Comments", notes)
+    document.blocks += notes
+    if notes:
+        document.notices.append("Comments and footnotes are in the back matter.")
     return document
 
 

@@ -1,11 +1,13 @@
 """Where chapters start. A book heads its chapters in one way, so the ways are tried from surest to least sure."""
 
+import re
 from collections import Counter, defaultdict
 from itertools import pairwise
 
 from core.manuscript.importing.blocks import Block, Role, prose_size
 from core.manuscript.importing.contents import listed_entries
 from core.manuscript.importing.labels import Kind, Label, heading_text, is_title_cased, is_title_like, read_label
+from core.manuscript.importing.strays import stray_headings
 
 Labels = dict[int, Label]
 NOT_STORY = (Kind.CONTENTS, Kind.MATTER, Kind.END)
@@ -24,7 +26,8 @@ def find_labels(blocks: list[Block]) -> Labels:
         blocks[place].role, blocks[place].level = Role.QUOTED, 0
     # Books copied from the web often print each heading twice.
     for place in [place for place, label in labels.items() if label.kind is Kind.CHAPTER]:
-        if labels.get(place + 1) == labels[place]:
+        twin = labels.get(place + 1)
+        if twin and labels[place] in (twin, Label(twin.kind, twin.number)):
             del labels[place]
             blocks[place].role, blocks[place].level = Role.ASIDE, 0
     return labels
@@ -48,6 +51,7 @@ def find_starts(blocks: list[Block], labels: Labels) -> tuple[list[int], str]:
         notice = "The chapters have no numbers, so lines that look like titles were taken as their headings."
     else:
         starts = worded or marked
+    starts = sorted({*starts, *stray_headings(blocks, labels, starts, SUBSTANTIAL)})
     starts = sorted({*starts, *_extras(blocks, labels, starts)})
     return sorted({*starts, *_undivided_parts(blocks, labels, starts)}), notice
 
@@ -108,6 +112,9 @@ def _with_peers(blocks: list[Block], labels: Labels, starts: list[int]) -> list[
     is_numbered = 2 * len(numbered) > len(starts)
     kept = set(starts)
     for place in peers:
+        text = blocks[place].text
+        if is_numbered and place not in labels and len(text) > 30 and text.endswith(".") and not is_title_cased(text):
+            continue  # A sentence that took the heading's style by accident.
         if not (place in labels and labels[place].kind in NOT_STORY):
             kept.add(place)
         elif not is_numbered and starts[1] < place < starts[-1] and labels[place].kind is not Kind.CONTENTS:
@@ -202,7 +209,8 @@ def _titled(blocks: list[Block], labels: Labels) -> list[int]:
         and "\n" not in block.text
         and following.is_prose
         and not (place in labels and labels[place].kind in NOT_STORY)
-        and is_title_like(heading_text(block.text))
+        and (is_title_like(heading_text(block.text)) or (block.prominent and block.text[0].isalnum()))
+        and not block.text.startswith("by ")
     ]
     opening = [place for place in titles[:1] if not prose_size(blocks[:place])]
     unannounced = [place for place in titles if not (place and blocks[place - 1].text.endswith((":", ",", "：")))]
@@ -211,11 +219,24 @@ def _titled(blocks: list[Block], labels: Labels) -> list[int]:
         [place for place in unannounced if blocks[place].prominent],
         [place for place in unannounced if blocks[place].text.isupper()],
         [place for place in unannounced if is_title_cased(blocks[place].text)] if opening else [],
+        _alike(blocks, unannounced),
     ):
         starts = sorted({*opening, *chosen})
         if len(starts) > 1 and _spans_the_book(blocks, starts):
             return starts
     return []
+
+
+def _alike(blocks: list[Block], places: list[int]) -> list[int]:
+    """Lines that differ only in their figures, as "Day 4" and "Day 19" do, or that share a leading ornament."""
+    shapes = defaultdict(list)
+    for place in places:
+        text = blocks[place].text
+        if text[0] in "☆★◆◇●" or (re.search(r"\d", text) and not blocks[place + 1].text[0].islower()):
+            shapes[re.sub(r"\d+|(?<=^[☆★◆◇●]).+", "0", text)].append(place)
+    alike = max(shapes.values(), key=len, default=[])
+    is_varied = len({blocks[place].text for place in alike}) > 2
+    return alike if is_varied and prose_size(blocks) >= SUBSTANTIAL * len(alike) / 2 else []
 
 
 def _extras(blocks: list[Block], labels: Labels, starts: list[int]) -> list[int]:

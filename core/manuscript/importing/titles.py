@@ -17,6 +17,9 @@ BOILERPLATE = re.compile(
     r"|^(?:first )?(?:printed|published) (?:by|for|in)|版权所有",
     re.I,
 )
+_ADDRESS = re.compile(
+    r"[\w.]@\w|\d{3}[-. ]\d{4}\b|\d(?:,?\d{3}|k) words\b|^word count|^约 ?[\d,]+ ?字$|^Tab \d+$", re.I
+)
 
 
 def subtitles(blocks: list[Block], labels: Labels, starts: list[int]) -> set[int]:
@@ -66,8 +69,9 @@ def title_page(front: list[Block]) -> tuple[str, str]:
     for block in front[:60]:
         for name, value in _FIELD.findall(block.text):
             fields.setdefault(name.lower() in ("author", "作者"), one_line(value))
-    lines = [heading_text(line) for block in front[:12] if block.role is Role.TEXT for line in block.text.split("\n")]
+    lines = [heading_text(line) for block in front[:16] if block.role is Role.TEXT for line in block.text.split("\n")]
     lines = [line for line in lines if not BOILERPLATE.search(line) and not _FIELD.match(line)]
+    lines = _without_address(lines)
     title = author = ""
     if lines and (match := _BRACKETED.fullmatch(lines[0]) or _TITLE_BY.fullmatch(lines[0])):
         title, author = match[1], match[2]
@@ -78,3 +82,9 @@ def title_page(front: list[Block]) -> tuple[str, str]:
         if not author and (match := _BYLINE.fullmatch(f"by {following}" if line.lower() == "by" else line)):
             author = match[1] or match[2]
     return fields.get(False, title), fields.get(True, author)
+
+
+def _without_address(lines: list[str]) -> list[str]:
+    """A manuscript's first page has the author's address and the word count above the title."""
+    byline = next((place for place, line in enumerate(lines) if _BYLINE.fullmatch(line)), len(lines))
+    return lines[max((place + 1 for place in range(byline) if _ADDRESS.search(lines[place])), default=0) :] or lines

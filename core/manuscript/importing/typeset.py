@@ -2,21 +2,25 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
 
 from core.manuscript.importing.blocks import Block, Role, cleaned, is_rule, scene_break
-from core.manuscript.importing.emphasis import from_runs
 from core.manuscript.importing.labels import Kind, read_label
+from core.manuscript.markup import Run, merged, write_marks
 from core.text.layout import is_finished, paragraphs
+from core.text.words import UNSPACED
 
 _SPACES = re.compile(r"[ \t]{2,}|\t")
 _LONGEST_VERSE = 100
+_EDGES = re.compile(r"(\W*)(.*\w)?(\W*)", re.S)
+_LETTER = re.compile(rf"[^\W{UNSPACED}]")
 
 
-def paragraph_blocks(runs: list[tuple[str, bool]], style: Block) -> list[Block]:
+def paragraph_blocks(runs: list[Run], style: Block) -> list[Block]:
     """One paragraph as blocks like `style`. An empty one is a block with no text."""
-    plain = "".join(text for text, _ in runs).strip()
-    text = plain if style.level or is_rule(plain) else from_runs(runs)
+    plain = "".join(run.text for run in runs).strip()
+    text = plain if style.level or is_rule(plain) else _emphasised(runs)
     text = _SPACES.sub(" ", cleaned(text))
     blocks: list[Block] = []
     for piece in paragraphs(text):
@@ -24,6 +28,39 @@ def paragraph_blocks(runs: list[tuple[str, bool]], style: Block) -> list[Block]:
             blocks.append(scene_break() if is_rule(part) else replace(style, text=part))
             style = replace(style, new_page=False)
     return blocks or [Block("", new_page=style.new_page)]
+
+
+def _emphasised(runs: list[Run]) -> str:
+    """A paragraph that is bold throughout is dressed as a heading, which is no emphasis."""
+    runs = merged(runs)
+    keeps_bold = any(not run.bold and any(map(str.isalnum, run.text)) for run in runs)
+    runs = merged(run._replace(bold=run.bold and keeps_bold) for run in runs)
+    for place in range(1, len(runs) - 1):
+        if not runs[place].text.strip(" ") and runs[place - 1][1:] == runs[place + 1][1:]:
+            runs[place] = runs[place - 1]._replace(text=runs[place].text)
+    runs = [Run(" "), *merged(runs), Run(" ")]
+    triples = zip(runs, runs[1:], runs[2:], strict=False)
+    return write_marks(
+        piece for before, run, after in triples for piece in _markable(before.text[-1], run, after.text[0])
+    )
+
+
+def _markable(before: str, run: Run, after: str) -> Iterator[Run]:
+    """Each line is marked apart. Markdown takes no mark between a letter and a stop, so such a stop stays outside."""
+    if not (run.italic or run.bold):
+        yield run
+        return
+    lines = run.text.split("\n")
+    for place, line in enumerate(lines):
+        edges = _EDGES.fullmatch(line)
+        if edges and edges[2]:
+            lead = edges[1] if not place and _LETTER.match(before) else ""
+            tail = edges[3] if place == len(lines) - 1 and _LETTER.match(after) and not line[-1].isspace() else ""
+            lead = "" if line[0].isspace() else lead
+            yield from (Run(lead), run._replace(text=line[len(lead) : len(line) - len(tail)]), Run(tail))
+        else:
+            yield Run(line)
+        yield Run("\n" * (place < len(lines) - 1))
 
 
 def _parts(lines: list[str], style: Block) -> list[str]:

@@ -1,7 +1,10 @@
 """DOCX as blocks. The XML is read directly, because python-docx skips tracked insertions and text boxes."""
 
 import posixpath
+from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
 
 from core.manuscript.importing import exported
 from core.manuscript.importing.archive import Archive, Element, attribute, text_of
@@ -16,6 +19,7 @@ from core.text.printable import printable
 
 _UNSEEN = {"del", "moveFrom", "Fallback", "pPr", "rPr", "rt"}
 _CHARACTERS = {"tab": " ", "ptab": " ", "cr": "\n", "br": "\n", "noBreakHyphen": "-", "sym": "◆"}
+_SAMPLE = 2_000
 _PAGE_BREAK = "\f"
 
 
@@ -35,12 +39,12 @@ def read_word(archive: Archive) -> Document:
         return archive.tree(member) if member in archive else None
 
     styles = Styles(part("styles.xml"))
-    reader: _Reader = _ExportReader(styles, Numbering(part("numbering.xml")))
+    reader: _Reader = _ExportReader(styles, Numbering(part("numbering.xml")), body)
     blocks = list(reader.blocks(body, Role.TEXT)) if styles.has(exported.MATTER_STYLE) else []
     if any(block.level for block in blocks):
         document = Document(blocks, is_exported=True)
     else:
-        reader = _Reader(styles, Numbering(part("numbering.xml")))
+        reader = _Reader(styles, Numbering(part("numbering.xml")), body)
         document = _unwrapped(list(reader.blocks(body, Role.TEXT)))
     if reader.titles and (document.is_exported or (len(reader.titles) == 1 and not read_label(reader.titles[0].text))):
         document.title = heading_text(reader.titles[0].text)
@@ -53,6 +57,9 @@ def read_word(archive: Archive) -> Document:
         if notes := [block for block in ([] if root is None else reader.blocks(root, Role.ASIDE)) if block.text]:
             document.blocks += headed_notes(name.title(), notes)
             document.notices.append(f"The {name} are in the back matter.")
+    if reader.hidden:
+        document.blocks += headed_notes("Comments", reader.hidden)
+        document.notices.append("Hidden text is in the back matter.")
     if next(body.iter("ins", "del", "moveTo"), None) is not None:
         document.notices.append("Tracked changes were read as accepted: insertions are in, and deletions are out.")
     if (properties := part("../docProps/core.xml")) is not None:
@@ -68,9 +75,22 @@ def _unwrapped(blocks: list[Block]) -> Document:
     return Document(without_spacers(blocks))
 
 
+def _usual_size(body: Element, styles: Styles) -> int:
+    """In half points. Word's default is 11 or 12 points."""
+    sizes: Counter[int] = Counter()
+    for run in islice(body.iterfind(".//p/r"), _SAMPLE):
+        style = attribute(run.find("../pPr/pStyle"), "val", "Normal")
+        sizes[styles.look(style).changed_by(run.find("rPr")).size or 22] += len(run.findtext("t") or "")
+    return max(sizes, key=lambda size: sizes[size], default=22)
+
+
 class _Reader:
-    def __init__(self, styles: Styles, numbering: Numbering) -> None:
+    def __init__(self, styles: Styles, numbering: Numbering, body: Element) -> None:
         self._styles, self._numbering = styles, numbering
+        self._large = 1.25 * _usual_size(body, styles)
+        # A manuscript in the typewriter's tradition underlines what is to be set in italics.
+        self._underlines = not any(attribute(mark, "val") not in ("0", "false") for mark in body.iterfind(".//r/rPr/i"))
+        self.hidden: list[Block] = []
         self._carried: list[tuple[str, Look]] = []
         self.titles: list[Block] = []
         self.author = ""
@@ -91,7 +111,11 @@ class _Reader:
         look = self._styles.look(attribute(paragraph.find("pPr/pStyle"), "val")).changed_by(properties)
         boxes: list[Element] = []
         runs, self._carried = [*self._carried, *self._runs(paragraph, look, boxes)], []
-        if paragraph.find("pPr/rPr/del") is not None and paragraph.getnext() is not None:
+        if hidden := "".join(text for text, run in runs if run.hidden).strip():
+            self.hidden.append(Block(printable(hidden), Role.ASIDE))
+        runs = [(text, run) for text, run in runs if not run.hidden]
+        is_drop_cap = attribute(paragraph.find("pPr/framePr"), "dropCap", "none") != "none"
+        if (is_drop_cap or paragraph.find("pPr/rPr/del") is not None) and paragraph.getnext() is not None:
             self._carried = runs
             return
         pages: list[list[tuple[str, Look]]] = [[]]
@@ -112,15 +136,15 @@ class _Reader:
             yield Block("", new_page=attribute(paragraph.find("pPr/sectPr/type"), "val") != "continuous")
 
     def _styled(self, runs: list[tuple[str, Look]], label: str, look: Look, role: Role, new_page: bool) -> list[Block]:
-        pieces = [(text, run.italic) for text, run in runs]
+        pieces = [Run(text, run.italic or (run.underlined and self._underlines), run.bold) for text, run in runs]
         is_chapter = bool(label and (found := read_label(label)) and found.kind in (Kind.CHAPTER, Kind.PART))
         if label and (is_chapter or look.level or runs):
-            pieces.insert(0, (f"{label} ", False))
+            pieces.insert(0, Run(f"{label} "))
         if look.name.startswith(("toc", "contents")):
             role = Role.ASIDE
         elif role is Role.TEXT and "quote" in look.name:
             role = Role.QUOTED
-        prominent = look.centred or all(run.bold for text, run in runs if text.strip())
+        prominent = look.centred or all(run.bold or run.size >= self._large for text, run in runs if text.strip())
         level = look.level if role is Role.TEXT and sum(len(text) for text, _ in runs) <= 300 else 0
         blocks = paragraph_blocks(pieces, Block("", role, level, prominent, new_page=new_page))
         if look.name == "title":
@@ -139,7 +163,10 @@ class _Reader:
             elif tag == "txbxContent":
                 boxes.append(child)
             elif tag == "r":
-                yield from self._runs(child, self._run_look(child.find("rPr"), look), boxes)
+                own = self._run_look(child.find("rPr"), look)
+                yield from self._runs(
+                    child, replace(own, underlined=False) if parent.tag == "hyperlink" else own, boxes
+                )
             elif tag not in _UNSEEN:
                 yield from self._runs(child, look, boxes)
 
@@ -147,7 +174,9 @@ class _Reader:
         if properties is None:
             return paragraph
         style = self._styles.look(attribute(properties.find("rStyle"), "val"))
-        return Look(italic=paragraph.italic != style.italic, bold=paragraph.bold or style.bold).changed_by(properties)
+        return Look(
+            italic=paragraph.italic != style.italic, bold=paragraph.bold or style.bold, size=paragraph.size
+        ).changed_by(properties)
 
 
 class _ExportReader(_Reader):

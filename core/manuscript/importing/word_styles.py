@@ -18,6 +18,10 @@ class Look:
     level: int = 0
     italic: bool = False
     bold: bool = False
+    underlined: bool = False
+    hidden: bool = False
+    size: int = 0
+    """In half points, or 0 for the document's default."""
     centred: bool = False
     new_page: bool = False
     list_id: str = ""
@@ -33,6 +37,12 @@ class Look:
                     look = replace(look, italic=on)
                 case "b":
                     look = replace(look, bold=on)
+                case "u":
+                    look = replace(look, underlined=value != "none")
+                case "vanish":
+                    look = replace(look, hidden=on)
+                case "sz":
+                    look = replace(look, size=int(value) if value.isdecimal() and len(value) < 5 else 0)
                 case "jc":
                     look = replace(look, centred=value == "center")
                 case "pageBreakBefore":

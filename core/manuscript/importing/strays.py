@@ -1,0 +1,63 @@
+"""Headings that were typed unlike the others in their book."""
+
+import re
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+from itertools import pairwise
+
+from core.manuscript.importing.blocks import Block, Role, prose_size
+from core.manuscript.importing.labels import Kind, Label, heading_text, read_label
+
+_LONGEST = 80
+_MISTYPED = re.compile(r"(\w{5,9}) (?=\w)|(第 ?\w{1,8}?)[张張彰] ")
+
+
+def stray_headings(blocks: list[Block], labels: dict[int, Label], starts: list[int], substantial: int) -> list[int]:
+    """`substantial` is the least prose that a chapter with no number must have."""
+    found = []
+    for start, end in pairwise([*starts, len(blocks)]):
+        found += _missing_numbers(blocks, labels, start, end)
+        if blocks[start].level:
+            found += _set_by_hand(blocks, labels, start, end, substantial)
+    return found
+
+
+def _missing_numbers(blocks: list[Block], labels: dict[int, Label], start: int, end: int) -> list[int]:
+    """Between "Chapter 3" and "Chapter 5", a line "Chaper 4" or "Four" is a heading."""
+    first, last = labels.get(start), labels.get(end)
+    if not (first and last and first.kind is last.kind is Kind.CHAPTER and first.number and last.number):
+        return []
+    if last.number <= first.number + 1:
+        return []
+    numbered = {
+        place: label
+        for place in range(start + 2, end - 1)
+        if (label := labels.get(place) or _corrected(blocks[place])) and label.kind in (Kind.CHAPTER, Kind.NUMBER)
+    }
+    if [label.number for label in numbered.values()] != list(range(first.number + 1, last.number)):
+        return []
+    labels |= numbered
+    return list(numbered)
+
+
+def _corrected(block: Block) -> Label | None:
+    if block.role is not Role.TEXT or len(block.text) > _LONGEST:
+        return None
+    match = _MISTYPED.match(text := heading_text(block.text))
+    if not match or (match[1] and SequenceMatcher(None, match[1].lower(), "chapter").ratio() < 0.8):
+        return None
+    return read_label(("Chapter " if match[1] else f"{match[2]}章 ") + text[match.end() :])
+
+
+def _set_by_hand(
+    blocks: list[Block], labels: dict[int, Label], start: int, end: int, substantial: int
+) -> Iterator[int]:
+    """Among headings with a style, one that is only bold, centred or large at the top of a page."""
+    for place in range(start + 2, end - 1):
+        block = blocks[place]
+        if place in labels and labels[place].kind in (Kind.END, Kind.MATTER, Kind.PART):
+            return
+        is_set_off = block.new_page and block.prominent and not block.level and block.role is Role.TEXT
+        is_title = is_set_off and len(block.text) <= _LONGEST and "\n" not in block.text and blocks[place + 1].is_prose
+        if is_title and min(prose_size(blocks[start:place]), prose_size(blocks[place:end])) >= substantial:
+            yield place
