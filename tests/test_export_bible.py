@@ -18,7 +18,7 @@ CAST = """characters:
   - name: Mara Voss
     aliases: [Mara, Nightjar]
     role: traitor
-    description: A harbour pilot. She is hunted by Ilse Kern.
+    description: A harbour pilot. She is hunted by Ilse Kern. Kern is cruel.
     arc: She sank the Gannet.
   - name: Ilse Kern
     description: A customs officer.
@@ -52,7 +52,7 @@ def bible(book):
 
 def test_the_whole_bible_joins_sheets_lore_and_facts_without_secrets(bible):
     text = bible()
-    assert "### Mara Voss\n\nA harbour pilot. She is hunted by Ilse Kern.\n\nBorn at sea.\n\n" in text
+    assert "### Mara Voss\n\nA harbour pilot. She is hunted by Ilse Kern. Kern is cruel.\n\nBorn at sea.\n\n" in text
     assert "- Also called: Mara, Nightjar, Widow\n- Role: traitor\n" in text
     assert (
         "### Tom Reed\n\n- Also called: the stranger\n- Status: dead (chapter 2)\n- Has: brass key (chapter 2)" in text
@@ -68,7 +68,17 @@ def test_through_a_chapter_nothing_later_shows(bible):
         "### Mara Voss\n\nA harbour pilot.\n\nBorn at sea.\n\n- Also called: Mara\n- Has: brass key (chapter 1)" in text
     )
     assert all(words in text for words in ("### the stranger", "A port.\n\n- Tolls", "A key is hidden."))
-    assert not re.findall("Tom|Ilse|customs|Nightjar|Widow|traitor|dead|shot|Gull|Pact|Sinking|Gannet|ledger", text)
+    assert not re.findall(
+        "Tom|Kern|Ilse|customs|Nightjar|Widow|traitor|dead|shot|Gull|Pact|Sinking|Gannet|ledger", text
+    )
+
+
+def test_someone_goes_by_the_part_of_their_name_that_has_been_told(book):
+    with book.start(chapters=2).open() as project:
+        accept_chapter(project, 1, ["Tom rowed."], "", [proposal(1, 1, TOM, "APPEARS_IN", "scene")])
+        accept_chapter(project, 2, ["He was Tom Reed, the heir."], "")
+        text = export(project, "md", bible=True, through=1).decode()
+    assert ("### Tom\n" in text, "Reed" in text) == (True, False)
 
 
 def test_facts_that_await_review_are_reported(bible, book, tmp_path):

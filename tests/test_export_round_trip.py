@@ -31,7 +31,7 @@ def as_read(title, scenes):
     return read_runs(" ".join(title.replace("\x07", "").split(" ")).replace("\xa0", " ").replace("  ", " ")), texts
 
 
-@pytest.mark.parametrize("form", WRITERS)
+@pytest.mark.parametrize("form", ["md", "txt", "epub", pytest.param("docx", marks=pytest.mark.slow)])
 @settings(max_examples=12)
 @given(chapters=books, language=st.sampled_from(["English", "Chinese", "Welsh"]))
 def test_any_book_comes_back(tmp_path, form, chapters, language):

@@ -39,7 +39,7 @@ class Veil:
 
     def show(self, names: Iterable[str]) -> None:
         """Names that the bible gives although the prose has not."""
-        self._shown.update(map(fold, names))
+        self._shown.update(fold(part) for name in names for part in (name, *name.split()))
 
     def hides(self, text: str) -> bool:
         named = (
@@ -60,7 +60,8 @@ class Veil:
 
 
 def names_in(facts: Iterable[Fact], lore: Iterable[LoreEntry]) -> list[str]:
-    names = [end.name for fact in facts for end in (fact.subject, fact.target) if end]
+    entities = {end for fact in facts for end in (fact.subject, fact.target) if end}
+    names = [name for entity in entities for name in (entity.name, *_parts(entity))]
     return names + [name for entry in lore for name in (entry.title, *entry.aliases)]
 
 
@@ -84,9 +85,10 @@ def subjects(canonical: dict[Entity, Entity], facts: Sequence[Fact], veil: Veil 
     found = {}
     for root, known in names.items():
         if veil:
-            known = [name for name in known if name in veil.met] or [root.name] * (
-                root in told and root.name not in veil.later
-            )
+            known = [name for name in known if name in veil.met]
+            if not known and root in told:
+                is_ahead = root.name in veil.later
+                known = [part for part in _parts(root) if part in veil.met][:1] if is_ahead else [root.name]
             veil.show(known)
         if known:
             found[root] = Subject(root.type, known[0], known[1:])
@@ -105,6 +107,12 @@ def file_fact(fact: Fact, subject: Subject, target: Subject | None = None) -> No
     subject.facts.append(fact)
     if target and target is not subject:
         target.facts.append(fact)
+
+
+def _parts(entity: Entity) -> list[str]:
+    """A person's first name and surname, which prose uses alone."""
+    words = entity.name.split() if entity.type == "Character" else []
+    return [word for word in words if word.istitle() and word.isalpha() and len(word) > 2 and word != "The"]
 
 
 def _used(matcher: Matcher[str], texts: Iterable[str]) -> set[str]:
