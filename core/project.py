@@ -10,6 +10,9 @@ from core.checks.notes import EditorNotes
 from core.config import Settings, load_settings
 from core.context.memory import Memory
 from core.context.sources import Sources
+from core.editing.edits import Edits
+from core.editing.following import Follower
+from core.editing.renaming import Renames
 from core.errors import InputError
 from core.knowledge.adapter import GraphAdapter
 from core.knowledge.canon import Canon
@@ -17,6 +20,7 @@ from core.knowledge.decisions import Decisions
 from core.knowledge.sqlite_graph import SQLiteGraphAdapter
 from core.lorebook.book import Lorebook
 from core.manuscript.chapters import Chapters
+from core.manuscript.scene_plan import ScenePlan
 from core.manuscript.story_files import StoryFiles
 from core.progress import Progress
 from core.storage.content import ContentManager
@@ -53,6 +57,11 @@ class Project:
         self.sources = Sources(self.chapters, self.canon, self.memory, self.lore, self.recall)
         self.gatherer = Gatherer(self.chapters, self.canon, self.lore)
         self.editor_notes = EditorNotes(self.database)
+        follower = Follower(self.content, self.chapters, self.canon, self.decisions)
+        self.edits = Edits(
+            root, self.content, self.journal, self.working, self.story, self.chapters, self.lore, follower
+        )
+        self.renames = Renames(self.database, self.edits)
         self._recall: Recall | None = None
 
     def recall(self) -> "Recall":
@@ -61,6 +70,9 @@ class Project:
 
         self._recall = self._recall or Recall(self.root / SEARCH_INDEX, self.chapters, self.content)
         return self._recall
+
+    def scene_plan(self, chapter_id: int) -> ScenePlan:
+        return ScenePlan(self.content, chapter_id)
 
     def models(self, progress: Progress) -> "closing[Models]":
         """The models for one run, which caps apply to."""

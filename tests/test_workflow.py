@@ -181,51 +181,13 @@ class TestRevision:
         assert len(server.requests) == requests
         assert "It has 1, 2" in book.run("revert", 2, 9).err
 
-    def test_revert_does_not_overwrite_an_edit(self, book):
+    def test_revert_stores_an_edit_first(self, book):
         book.ok("write")
         book.edit("chapters/chapter_002.md", "kettle", "samovar")
 
-        assert book.run("revert", 2, 1).code == 2
+        assert book.json("revert", 2, 1)["from"] == 3
+        book.ok("revert", 2, 3)
         assert "samovar" in book.chapter(2)
-        assert book.json("status")["chapters"][1]["version"] == 2
-
-
-class TestWorkingFiles:
-    def test_an_edited_chapter_survives_later_runs(self, book, server):
-        book.start(chapters=2).ok("write", "--count", 1)
-        book.edit("chapters/chapter_001.md", "The ", "My own ")
-
-        assert "You changed chapters/chapter_001.md" in book.ok("write").err
-        assert "My own" in book.chapter(1)
-        assert book.json("status")["edited"] == ["chapters/chapter_001.md"]
-        assert book.run("verify").code == 0
-
-    def test_other_line_ends_are_no_edit_and_a_missing_file_comes_back(self, book, server):
-        book.start(chapters=2).ok("write")
-        first, second = book.chapter(1), book.chapter(2)
-        (book.root / "chapters/chapter_001.md").write_bytes(first.replace("\n", "\r\n").encode("utf-8-sig"))
-        (book.root / "chapters/chapter_002.md").unlink()
-
-        book.ok("write")
-        assert book.json("status")["edited"] == []
-        assert book.chapter(2) == second
-
-    def test_a_file_in_the_way_stops_the_run_before_it_spends(self, book, server):
-        book.start().ok("plan")
-        (book.root / "chapters").mkdir()
-        (book.root / "chapters/chapter_001.md").write_text("Mine.")
-
-        assert book.run("write").code == 2
-        assert (book.chapter(1), server.seen("draft")) == ("Mine.", [])
-
-    def test_a_file_that_appears_during_the_run_is_left_alone(self, book, server):
-        def author_saves(_):
-            (book.root / "chapters").mkdir()
-            (book.root / "chapters/chapter_001.md").write_text("Mine.")
-
-        server.on("Summary", author_saves)
-        assert "left as it is" in book.start().ok("write").err
-        assert (book.chapter(1), book.states()) == ("Mine.", ["accepted"])
 
 
 def test_a_chinese_book_is_measured_in_characters(book, server):

@@ -1,7 +1,7 @@
 """Put together what the checks read. This is the only part of them that touches the book."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from core.checks.reading import Description, Reading
@@ -11,6 +11,7 @@ from core.knowledge.names import Names
 from core.knowledge.validity import telling_order
 from core.lorebook.book import Lorebook
 from core.manuscript.chapters import Chapters
+from core.manuscript.versions import Version
 from core.story.chapter import Chapter
 from core.story.facts import Entity
 from core.story.lore import LoreEntry, PublicLore
@@ -37,6 +38,27 @@ class Gatherer:
         described = _descriptions(story, [entry for entry in self.lore.entries() if entry.enabled])
         names, threads = Names({}).extended(facts), self.chapters.threads()
         return Reading(written, story.bible, names, facts, threads, ends_book, described)
+
+    def as_it_was(self, now: Reading, versions: Sequence[Version]) -> Reading:
+        """The book with these versions, in this order, in place of the accepted ones."""
+        accepted, ids = self.chapters.accepted(), {chapter.number: chapter.id for chapter in now.chapters}
+        numbers = {version.chapter_id: number for number, version in enumerate(versions, 1)}
+        other = {
+            v.chapter_id: v
+            for v in versions
+            if v.chapter_id not in accepted or accepted[v.chapter_id].version != v.version
+        }
+        facts = [
+            fact for key, v in other.items() for fact in self.canon.facts_from(self.chapters.proposals(v), numbers[key])
+        ]
+        for fact in now.facts:
+            if (key := ids.get(fact.position.chapter)) is None:
+                facts.append(fact)
+            elif key in numbers and (key not in other or fact.authority == "author"):
+                facts.append(replace(fact, position=fact.position._replace(chapter=numbers[key])))
+        facts.sort(key=telling_order)
+        written = [self.chapters.read(version, numbers[version.chapter_id]) for version in versions]
+        return replace(now, chapters=written, facts=facts, names=Names({}).extended(facts))
 
     def draft(self, story: Story, draft: Chapter) -> Reading:
         """A staged draft, with the canon from before it and nothing from after."""

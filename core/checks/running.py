@@ -10,16 +10,10 @@ from core.story.findings import Finding
 
 Check = Callable[[Reading], Iterable[Finding]]
 
-CHECKS = (
-    timeline.check,
-    character_state.check,
-    setting.check,
-    descriptions.check,
-    possession.check,
-    repetition.check,
-    voice.check,
-    plot_thread.check,
-)
+CONFLICTS = (timeline.check, character_state.check, setting.check, descriptions.check, possession.check)
+"""The checks that find one place at odds with another, and so can show what a change broke."""
+
+CHECKS = (*CONFLICTS, repetition.check, voice.check, plot_thread.check)
 
 
 def run_checks(reading: Reading, checks: Iterable[Check] = CHECKS) -> list[Finding]:

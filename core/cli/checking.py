@@ -1,21 +1,15 @@
 """Commands that find faults in the book, and deal with them."""
 
-from itertools import groupby
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from core.cli import options as o
-from core.cli.output import counted, say, show_json, text
+from core.cli.findings import STYLES, show_findings, show_impact, tell_if_unsynced
+from core.cli.output import counted, say, show_json
 from core.cli.progress import running
 
-if TYPE_CHECKING:
-    from core.story.findings import Finding
-
 commands = typer.Typer()
-
-_STYLES = {"error": "bold red", "warning": "yellow", "info": "dim"}
-_LONGEST_QUOTE = 320
 
 
 @commands.command()
@@ -39,31 +33,28 @@ def check(
             with running(show_prose=False, carry_on="The same command") as progress:
                 consult_editor(project, progress, chapter)
         findings = run_checks(project, chapter)
-    shown = [finding for finding in findings if not brief or finding.severity != "info"]
+        tell_if_unsynced(project)
+    shown = [finding.report() for finding in findings if not brief or finding.severity != "info"]
     if json:
-        show_json([finding.report() for finding in shown])
+        show_json(shown)
     else:
-        for number, found in groupby(shown, key=lambda finding: finding.location.chapter):
-            say(f"Chapter {number}", style="bold underline")
-            for finding in found:
-                _show(finding)
-        errors, warnings, notes = (sum(found.severity == severity for found in findings) for severity in _STYLES)
+        show_findings(shown)
+        errors, warnings, notes = (sum(found.severity == severity for found in findings) for severity in STYLES)
         say(f"{counted(errors, 'error')}, {counted(warnings, 'warning')}, {counted(notes, 'note')}.", style="bold")
         if errors or warnings:
             say("`saga revise CH` mends a chapter's errors. `saga dismiss ID` marks a finding as intended.")
     raise typer.Exit(int(any(finding.severity == "error" for finding in findings)))
 
 
-def _show(finding: "Finding") -> None:
-    place = (
-        f"  {finding.check_type}  scene {finding.location.scene}, paragraph {finding.location.paragraph}  {finding.id}"
-    )
-    say(text(finding.severity, _STYLES[finding.severity]), text(place, "dim"), indent=2)
-    say(finding.message, indent=2)
-    for index, quote in enumerate(" ".join(quote.split()) for quote in finding.evidence):
-        shown = quote if len(quote) <= _LONGEST_QUOTE else f"{quote[:_LONGEST_QUOTE]}…"
-        say(text("elsewhere: " if index else "here: ", "dim"), text(shown, "italic"), indent=4)
-    say()
+@commands.command()
+def impact(context: typer.Context, chapter: o.ChapterNumber, json: o.Json = False) -> None:
+    """List the later paragraphs that a chapter's latest change put in conflict."""
+    from core.operations.impact import impact as find
+
+    with o.book(context) as project:
+        findings = [finding.report() for finding in find(project, chapter)]
+        tell_if_unsynced(project)
+    (show_json if json else show_impact)(findings)
 
 
 @commands.command()

@@ -7,6 +7,7 @@ import typer
 
 from core.cli import options as o
 from core.cli.output import counted, say, show_json
+from core.cli.progress import TerminalProgress
 
 commands = typer.Typer()
 
@@ -25,10 +26,12 @@ def export(
     """Write the book as Markdown, text, EPUB or a Word manuscript."""
     from core.manuscript.exporting.cover import MAX_COVER_BYTES
     from core.operations.export import export_to
+    from core.operations.running import take_edits
     from core.storage.files import read_user_bytes
 
     picture = read_user_bytes(cover, MAX_COVER_BYTES) if cover else None
     with o.book(context) as project:
+        take_edits(project, TerminalProgress(show_prose=False))
         report = export_to(project, file, bible=bible, through=through, cover=picture, author=author, force=force)
     for notice in report["notices"]:
         say(notice, style="yellow", stderr=True)

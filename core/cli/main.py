@@ -8,7 +8,21 @@ from typing import Annotated
 
 import typer
 
-from core.cli import canon, checking, exporting, importing, lore, reports, review, serving, upkeep, writing
+from core.cli import (
+    canon,
+    checking,
+    editing,
+    exporting,
+    importing,
+    lore,
+    renaming,
+    reports,
+    review,
+    serving,
+    steering,
+    upkeep,
+    writing,
+)
 from core.cli import context as context_commands
 from core.cli.output import complain
 from core.errors import SagaError
@@ -25,6 +39,9 @@ app = typer.Typer(
 )
 app.add_typer(writing.commands)
 app.add_typer(importing.commands)
+app.add_typer(editing.commands)
+app.add_typer(steering.commands)
+app.add_typer(renaming.commands)
 app.add_typer(reports.commands)
 app.add_typer(checking.commands)
 app.add_typer(context_commands.commands)

@@ -16,7 +16,7 @@ At = Annotated[str | None, Option(metavar="CH[:SCENE]", help="As it stood at the
 
 Premise = Annotated[str | None, Option(metavar="TEXT", help="What the book is about.")]
 Title = Annotated[str | None, Option(metavar="T", help="The book's title.")]
-Chapters = Annotated[int | None, Option(metavar="N", help="Chapters in the book (12).")]
+Chapters = Annotated[int | None, Option(metavar="N", help="Chapters in the book (12). Alone, it resizes a begun book.")]
 Scenes = Annotated[int | None, Option(metavar="N", help="Scenes in a chapter (3).")]
 Words = Annotated[int | None, Option(metavar="N", help="Length of a scene (1000).")]
 Length = Annotated[int | None, Option(metavar="N", help="Length of the whole book, shared among varied scenes.")]

@@ -6,7 +6,10 @@ import typer
 
 from core.cli import options as o
 from core.cli.diff import show_diff
+from core.cli.findings import show_impact
+from core.cli.outcomes import paused_message
 from core.cli.output import counted, say, show_json, show_table, text
+from core.cli.progress import TerminalProgress
 
 commands = typer.Typer()
 
@@ -26,7 +29,11 @@ def status(context: typer.Context, json: o.Json = False) -> None:
     say(text(book["title"] or "Untitled", "bold"), totals)
     show_table((">#", "Title", "Status", ">Length", ">Target", ">Version", "Notes"), map(_status_row, book["chapters"]))
     for path in book["edited"]:
-        say(f"You changed {path}.", style="yellow")
+        say(f"You changed {path}, and it is not synced. Run `saga sync`.", style="yellow")
+    for path in book["missing"]:
+        say(f"{path} is missing. `saga sync` restores it, or follows it if you renamed it.", style="yellow")
+    if book["paused"]:
+        say(paused_message(book["paused"]), style="cyan")
 
 
 def _status_row(chapter: dict[str, Any]) -> tuple[object, ...]:
@@ -34,7 +41,9 @@ def _status_row(chapter: dict[str, Any]) -> tuple[object, ...]:
     if chapter["length_misses"]:
         notes.append(f"{counted(len(chapter['length_misses']), 'scene')} off length")
     if chapter["stale"]:
-        notes.append("read by rules only")
+        notes.append("stale: read by rules only")
+    if chapter["locked"]:
+        notes.append("locked")
     state = text(chapter["status"].replace("_", " "), "green" if chapter["version"] else "dim")
     figures = (chapter["length"] or None, chapter["target_length"], chapter["version"])
     return chapter["number"], chapter["title"], state, *figures, text(", ".join(notes), "yellow")
@@ -120,10 +129,11 @@ def revert(
     from core.operations.versions import revert as go_back
 
     with o.book(context) as project:
-        result = go_back(project, chapter, version)
+        result = go_back(project, chapter, version, TerminalProgress(show_prose=False))
     if json:
         show_json(result)
     elif result["changed"]:
         say(f"Chapter {chapter} is now at version {version}. Version {result['from']} is kept.")
+        show_impact(result["impact"], result["findings"])
     else:
         say(f"Chapter {chapter} is already at version {version}, so nothing changed.")

@@ -1,18 +1,20 @@
 """Commands that start a book or call a model."""
 
-from dataclasses import asdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
 from core.cli import options as o
+from core.cli.outcomes import report
 from core.cli.output import counted, say, show_json, text
 from core.cli.progress import TerminalProgress, confirmer, running
 
 if TYPE_CHECKING:
     from core.operations.new import Brief
-    from core.operations.write import Outcome, Revision
+    from core.progress import Progress
     from core.project import Project
 
 commands = typer.Typer()
@@ -69,20 +71,22 @@ def plan(
     json: o.Json = False,
 ) -> None:
     """Fill in the bible, cast and outline, and stop before any prose."""
-    with running(show_prose=False) as progress:
-        _start_in_place(context)
-        with o.book(context, o.flags(context.params)) as project:
-            from core.operations import write as operation
+    with running(show_prose=False) as progress, _book(context, progress) as project:
+        from core.operations import write as operation
 
-            outcome = operation.plan(project, progress, confirmer(yes))
-            done = "The plan is ready." if outcome.planned else "Nothing in story/ is blank, so nothing was planned."
-            _report(project, outcome, json, f"{done} Edit the files in story/ as you like, then run `saga write`.")
+        outcome = operation.plan(project, progress, confirmer(yes))
+        done = "The plan is ready." if outcome.planned else "Nothing in story/ is blank, so nothing was planned."
+        report(project, outcome, json, f"{done} Edit the files in story/ as you like, then run `saga write`.")
 
 
 @commands.command()
 def write(
     context: typer.Context,
     count: Annotated[int | None, typer.Option(metavar="N", min=1, help="Stop after N chapters.")] = None,
+    pause_at: Annotated[
+        Literal["outline", "plan", "chapter"] | None,
+        typer.Option(help="Wait for you: at the book's outline, at each chapter's scene plan, or after each chapter."),
+    ] = None,
     premise: o.Premise = None,
     title: o.Title = None,
     chapters: o.Chapters = None,
@@ -99,15 +103,12 @@ def write(
     json: o.Json = False,
 ) -> None:
     """Write to the end of the book. With --premise, start one here first."""
-    with running(show_prose=not json) as progress:
-        _start_in_place(context)
-        with o.book(context, o.flags(context.params)) as project:
-            from core.operations import write as operation
+    with running(show_prose=not json) as progress, _book(context, progress) as project:
+        from core.operations import write as operation
 
-            outcome = operation.write(project, progress, count, confirmer(yes))
-            _report(
-                project, outcome, json, "Every chapter is written already. To go on, add some to story/outline.yaml."
-            )
+        outcome = operation.write(project, progress, count, confirmer(yes), pause_at)
+        nothing = "Every chapter is written already. To go on, give a larger number with --chapters."
+        report(project, outcome, json, nothing, may_pause=True)
 
 
 @commands.command()
@@ -120,35 +121,13 @@ def resume(
     yes: o.Yes = False,
     json: o.Json = False,
 ) -> None:
-    """Finish the run that was stopped."""
+    """Finish the run that was stopped, or go on from a pause."""
     with running(show_prose=not json) as progress, o.book(context, o.flags(context.params)) as project:
         from core.operations import write as operation
 
         outcome = operation.resume(project, progress, confirmer(yes))
-        _report(
-            project,
-            outcome,
-            json,
-            "The plan is ready."
-            if outcome.planned
-            else "There is nothing to resume. `saga write` goes on with the book.",
-        )
-
-
-@commands.command()
-def revise(
-    context: typer.Context,
-    chapter: o.ChapterNumber,
-    model: o.Model = None,
-    max_tokens: o.MaxTokens = None,
-    max_cost: o.MaxCost = None,
-    json: o.Json = False,
-) -> None:
-    """Rewrite the paragraphs of a chapter that have errors."""
-    with running(show_prose=not json) as progress, o.book(context, o.flags(context.params)) as project:
-        from core.operations import write as operation
-
-        _report(project, operation.revise(project, progress, chapter), json, "")
+        nothing = "There is nothing to resume. `saga write` goes on with the book."
+        report(project, outcome, json, "The plan is ready." if outcome.planned else nothing, may_pause=True)
 
 
 @commands.command()
@@ -175,38 +154,17 @@ def _brief(given: dict[str, Any]) -> "Brief":
     return Brief(given["premise"], given["title"], given["language"], given["notes"] and Path(given["notes"]), shape)
 
 
-def _start_in_place(context: typer.Context) -> None:
+@contextmanager
+def _book(context: typer.Context, progress: "Progress") -> Iterator["Project"]:
+    """Started in place if the options say how. `--chapters` alone makes a book that is there longer or shorter."""
     from core.operations.new import new_book
+    from core.operations.steering import resize
 
-    if (brief := _brief(context.params)).given:
-        new_book(context.obj, brief, o.flags(context.params), again_ok=True)
-
-
-def _report(project: "Project", outcome: "Outcome", json: bool, if_no_chapters: str) -> None:
-    from core.operations.status import status
-
-    book = status(project)
-    if json:
-        show_json({**asdict(outcome), **book})
-    elif outcome.revision:
-        say(_revised(outcome.revision))
-    elif outcome.written:
-        done = sum(chapter["status"] == "accepted" for chapter in book["chapters"])
-        say(
-            f"Wrote {counted(len(outcome.written), 'chapter')} to {project.root / 'chapters'}. The book has {done} of "
-            f"{len(book['chapters'])}, and {book['length']:,} {book['unit']}."
-        )
-    else:
-        say(if_no_chapters)
-
-
-def _revised(revision: "Revision") -> str:
-    if not revision.errors_before:
-        return f"Chapter {revision.chapter} has no errors, so nothing was revised."
-    left = counted(revision.errors, "error")
-    if revision.version == revision.was:
-        return f"Chapter {revision.chapter} is unchanged: no revision was better. It still has {left}."
-    return (
-        f"Chapter {revision.chapter} is now at version {revision.version}, with {left} left. "
-        f"`saga diff {revision.chapter}` shows what changed."
-    )
+    brief, flags = _brief(context.params), o.flags(context.params)
+    resizes = list(brief.given) == ["chapters"]
+    if brief.given and not resizes:
+        new_book(context.obj, brief, flags, again_ok=True)
+    with o.book(context, flags) as project:
+        if resizes:
+            resize(project, progress, brief.given["chapters"])
+        yield project

@@ -7,9 +7,11 @@ from core.context.passages import Passage
 from core.story.chapter import SCENE_BREAK, Chapter
 from core.story.facts import Fact
 from core.story.lore import PublicLore
-from core.story.plan import Bible, Character
+from core.story.plan import Bible, Character, Story
 from core.story.threads import Thread
+from core.text.layout import paragraphs, sentences
 
+_SENTENCES_A_PIECE = 6
 _ALWAYS = ("style", "point_of_view", "tense")
 _IF_ROOM = ("genre", "premise", "world_rules")
 """The synopsis tells the ending, so a scene sees it only if the author locks it."""
@@ -24,6 +26,19 @@ def bible_items(bible: Bible) -> list[Item]:
         elif value := getattr(bible, name):
             items.append(Item(f"the {label}", f"{label.capitalize()}: {value}", required))
     return items
+
+
+def voice_items(bible: Bible) -> list[Item]:
+    """A long paragraph is taken in pieces, so that some of it fits any window."""
+    blocks = (sentences(block) for block in paragraphs(bible.voice_sample))
+    pieces = (
+        told[start : start + _SENTENCES_A_PIECE] for told in blocks for start in range(0, len(told), _SENTENCES_A_PIECE)
+    )
+    return [Item("the sample of your voice", " ".join(piece)) for piece in pieces]
+
+
+def direction_items(story: Story, chapter: int) -> list[Item]:
+    return [Item(f"the note “{note[:40]}”", f"- {note}", required=True) for note in story.direction(chapter)]
 
 
 def sheet_item(name: str, aliases: Sequence[str], sheet: Character | None) -> Item:

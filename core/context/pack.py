@@ -14,16 +14,19 @@ _FULL = 32_000
 _SYSTEM_RESERVED, _SYSTEM_MOST = 1_024, 2_048
 _LONGTERM_RESERVED, _LONGTERM_MOST = 2_048, 4_096
 _STRUCTURED = 6_144
+_VOICE, _LEAST_VOICE = 1_536, 300
 _RECALL_SHARE = 0.2
 _MOST_RECALLED = 6
 
 _SECTIONS = {
     "bible": ("system_layer", "## The book"),
+    "voice": ("system_layer", "## The author's own prose. Write in its manner, and use nothing that it tells"),
     "summaries": ("longterm_layer", "## The story so far"),
     "recent": ("recent_layer", "## The latest pages"),
     "recalled": ("recent_layer", "## From earlier pages"),
     "facts": ("structured_layer", "## Who is here, and what is true now"),
     "lore": ("structured_layer", "## The world"),
+    "direction": ("system_layer", "## The author's direction, which overrules any plan"),
 }
 """In the order of the prompt: from what is the same all chapter to what changes with each scene."""
 
@@ -65,6 +68,8 @@ class Material:
     this_chapter: Sequence[Item] = ()
     chapter_tokens: int = 0
     left_out: Sequence[Dropped] = ()
+    voice: Sequence[Item] = ()
+    direction: Sequence[Item] = ()
 
 
 class Reader(Protocol):
@@ -101,7 +106,7 @@ class Pack:
         blocks = []
         for section in sections:
             if items := sorted(self.sections[section], key=lambda item: item.order):
-                gap = "\n" if section in ("bible", "facts") else "\n\n"
+                gap = "\n" if section in ("bible", "facts", "direction") else "\n\n"
                 blocks += [_SECTIONS[section][1], gap.join(item.text for item in items)]
         return "\n\n".join(blocks)
 
@@ -134,6 +139,9 @@ def pack_for(material: Material, budget: int, model: Reader) -> Pack:
         material = replace(
             material, this_chapter=[ending], earlier=lambda: iter(()), recalled=(), left_out=[*material.left_out, pages]
         )
+    if model.small and material.voice:
+        sample = Dropped("system_layer", "the sample of your voice", 0, "a small model would copy it")
+        material = replace(material, voice=(), left_out=[*material.left_out, sample])
     return build_pack(material, budget, model.count)
 
 
@@ -147,7 +155,12 @@ def build_pack(material: Material, budget: int, count: Count) -> Pack:
     # What is locked may take more than its layer's share of a small window, though never more than a full share.
     _require(pack, "bible", material.bible, max(_SYSTEM_MOST, scaled(_SYSTEM_MOST)), "story/bible.yaml")
     _require(pack, "lore", material.lore, max(_STRUCTURED, scaled(_STRUCTURED)), "the lorebook")
+    _require(pack, "direction", material.direction, _SYSTEM_MOST, "your notes")
     pack.drop("bible", pack.fill("bible", _optional(material.bible), scaled(_SYSTEM_MOST)))
+    for index, item in enumerate(material.voice):
+        if not pack.add("voice", item, max(scaled(_VOICE), min(_LEAST_VOICE, budget // 8))):
+            pack.drop("voice", [Item("the rest of the sample", " ".join(rest.text for rest in material.voice[index:]))])
+            break
     pack.drop("summaries", pack.fill("summaries", material.summaries, scaled(_LONGTERM_MOST)))
 
     structured = scaled(_STRUCTURED)
@@ -158,6 +171,7 @@ def build_pack(material: Material, budget: int, count: Count) -> Pack:
     pack.drop("lore", lore)
 
     steady = budget - max(pack.spent["bible"], scaled(_SYSTEM_RESERVED))
+    steady -= pack.spent["voice"] + pack.spent["direction"]
     steady -= max(pack.spent["summaries"], scaled(_LONGTERM_RESERVED)) + structured
     _fill_pages(pack, material, max(0, steady))
     return pack

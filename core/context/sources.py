@@ -4,7 +4,17 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from core.context.items import bible_items, fact_item, lore_item, paragraph_items, passage_item, sheet_item, thread_item
+from core.context.items import (
+    bible_items,
+    direction_items,
+    fact_item,
+    lore_item,
+    paragraph_items,
+    passage_item,
+    sheet_item,
+    thread_item,
+    voice_items,
+)
 from core.context.memory import Memory
 from core.context.pack import Dropped, Item, Material
 from core.knowledge.canon import Canon
@@ -40,9 +50,19 @@ class Sources:
         self._recall = recall
 
     def for_scene(
-        self, story: Story, chapter: Chapter, cards: Sequence[SceneCard], number: int, embedder: "Embedder | None"
+        self,
+        story: Story,
+        chapter: Chapter,
+        cards: Sequence[SceneCard],
+        number: int,
+        embedder: "Embedder | None",
+        *,
+        anew: bool = False,
     ) -> Material:
-        """`chapter` holds the scenes written so far. Scene `number` is scanned for names and lore, but not shown."""
+        """`chapter` holds the scenes written so far. Scene `number` is scanned for names and lore, but not shown.
+
+        `anew` if they are to replace the accepted chapter, whose facts are then left out.
+        """
         card, at = cards[number - 1], Position(chapter.number, number).before
         before = Chapter(chapter.id, chapter.number, chapter.scenes[: number - 1])
         previous = before if before.scenes else next(self._chapters.backwards_from(chapter.number), before)
@@ -52,8 +72,10 @@ class Sources:
         recalled = self._recall().find(card.text, chapter.number, embedder, _RECALL_CANDIDATES, rare_only=True)
         return Material(
             bible=bible_items(story.bible),
+            voice=voice_items(story.bible),
+            direction=direction_items(story, chapter.number),
             summaries=self._summaries(chapter.id),
-            facts=self._people_and_facts(story, scanned, card.characters, at),
+            facts=self._people_and_facts(story, scanned, card.characters, at, chapter if anew else None),
             lore=lore,
             recalled=[passage_item(passage) for passage in recalled],
             earlier=lambda: self._earlier(chapter.number),
@@ -68,19 +90,20 @@ class Sources:
         threads = [thread_item(thread) for thread in most_pressing(self._chapters.threads(before=number))]
         return Material(
             bible=bible_items(story.bible),
+            direction=direction_items(story, number),
             summaries=self._summaries(chapter_id),
             facts=[*people[:_PEOPLE_IN_A_PLAN], *threads, *people[_PEOPLE_IN_A_PLAN:]],
             lore=self._triggered(topic, number)[0],
             earlier=lambda: islice(self._earlier(number), 3),
         )
 
-    def for_editor(self, story: Story, chapter: Chapter, scene: Scene) -> Material:
+    def for_editor(self, story: Story, chapter: Chapter, scene: Scene, *, anew: bool = False) -> Material:
         """What a written scene must agree with."""
         present, at = scene.card.characters if scene.card else (), Position(chapter.number, scene.number).before
         return Material(
             bible=bible_items(story.bible),
             summaries=self._summaries(chapter.id),
-            facts=self._people_and_facts(story, scene.text, present, at),
+            facts=self._people_and_facts(story, scene.text, present, at, chapter if anew else None),
             lore=self._triggered(scene.text, chapter.number)[0],
             this_chapter=paragraph_items(Chapter(chapter.id, chapter.number, chapter.scenes[: scene.number - 1])),
         )
@@ -105,13 +128,20 @@ class Sources:
         items = [lore_item(entry, place) for place, entry in enumerate(triggered.entries)]
         return items, [Dropped("structured_layer", title, 0, reason) for title, reason in triggered.left_out]
 
-    def _people_and_facts(self, story: Story, text: str, present: Sequence[str], at: Position) -> list[Item]:
+    def _people_and_facts(
+        self, story: Story, text: str, present: Sequence[str], at: Position, replaced: Chapter | None = None
+    ) -> list[Item]:
         """Deaths come before even the sheets, since no mistake is worse than forgetting one."""
-        graph = self._canon.graph()
+        graph, own = self._canon.graph(), []
+        if replaced:
+            own = [f for f in self._canon.facts_of([replaced.id]) if f.authority == "author" and f.position <= at]
+            at = Position(at.chapter, 0)
         names = graph.get_names(text, at, present)
         here = [names.canonical(entity) for entity in map(names.resolve, present) if entity]
         named = dict.fromkeys([*here, *(names.canonical(found.value) for found in names.mentions(text))])
-        facts = {fact.id: fact for fact in [*graph.get_relevant_facts(named, at), *_deaths(story, graph, at)]}.values()
+        known = {fact.id: fact for fact in [*own, *graph.get_relevant_facts(named, at), *_deaths(story, graph, at)]}
+        standing = {fact.id for fact in holding(known.values(), names.identities)} if own else known.keys()
+        facts = [fact for fact in known.values() if fact.id in standing]
         sheets = {Entity("Character", character.name): character for character in story.cast}
         people = []
         for entity in named:

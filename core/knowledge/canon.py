@@ -70,6 +70,12 @@ class Canon:
         with self._database.reading() as connection:
             return [fact for facts in self._facts(connection, chapter_ids, staged=staged).values() for fact in facts]
 
+    def facts_from(self, proposals: Sequence[Proposal], chapter: int) -> list[Fact]:
+        """What the proposals of a version that is not current would add to the canon, in that chapter."""
+        with self._database.reading() as connection:
+            graded = ledger.grade(connection, self._settings, proposals, chapter)
+        return [each.fact for each in graded if each.status != "rejected"]
+
     def proposals(self, ids: Collection[str] | None = None, chapter_id: int | None = None) -> list[ledger.Graded]:
         """Those of accepted chapters, whatever their standing."""
         wanted: list[ColumnElement[bool]] = [~kg_proposals.c.staged]

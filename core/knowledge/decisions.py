@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import Literal
 
-from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, union
+from sqlalchemy import ColumnElement, Connection, delete, func, insert, literal, select, union, update
 
 from core.knowledge import ledger
 from core.storage.database import Database
@@ -24,6 +24,7 @@ class Decisions:
         self._journal = journal
         journal.on("decided", self._decide)
         journal.on("undone", self._undo)
+        journal.on("followed", self._follow)
 
     def decide(self, verdicts: Mapping[str, Verdict], statements: Sequence[Statement] = ()) -> None:
         """One batch, which `undo` takes back as a whole. The author's own statements are approved with it."""
@@ -42,6 +43,24 @@ class Decisions:
             self._journal.record("undone", decisions=[row.id for row in rows], facts=[row.fact_id for row in rows])
         return [row.fact_id for row in rows]
 
+    def statements(self) -> list[Statement]:
+        """The author's own facts, retracted ones included."""
+        return [Statement(**row.statement) for row in self._database.rows(select(kg_author_facts.c.statement))]
+
+    def follow(self, heirs: Mapping[str, str], statements: Sequence[Statement] = ()) -> None:
+        """Keep the author's word with text that was moved or renamed. This is no decision, so `undo` passes it by.
+
+        Each id in `heirs` takes the verdicts on the id that it maps to. `statements` replace those with their ids.
+        """
+        judged = select(kg_decisions.c.fact_id).where(ledger.among(kg_decisions.c.fact_id, [*heirs, *heirs.values()]))
+        decided = {row.fact_id for row in self._database.rows(judged)}
+        heirs = {new: old for new, old in heirs.items() if decided & {new, old} and new != old}
+        if heirs or statements:
+            self._journal.record("followed", heirs=heirs, facts=[fact.model_dump() for fact in statements])
+
+    def has_dismissals(self) -> bool:
+        return bool(self._database.rows(select(kg_decisions.c.id).filter_by(verdict="dismissed").limit(1)))
+
     def undismissed(self, findings: Sequence[Finding]) -> list[Finding]:
         """Without the findings that the author has marked as intended."""
         marked = select(kg_decisions.c.fact_id).where(ledger.among(kg_decisions.c.fact_id, [f.id for f in findings]))
@@ -58,6 +77,21 @@ class Decisions:
             row = {"id": fact["id"], "chapter_id": fact["chapter_id"], "statement": statement}
             connection.execute(insert(kg_author_facts).prefix_with("OR REPLACE"), row)
         _touch(connection, entry["verdicts"])
+
+    def _follow(self, connection: Connection, entry: Entry) -> None:
+        for new, old in entry["heirs"].items():
+            verdicts = select(kg_decisions.c.batch, literal(new), kg_decisions.c.verdict).filter_by(fact_id=old)
+            connection.execute(delete(kg_decisions).filter_by(fact_id=new))
+            copy = insert(kg_decisions).from_select(
+                ["batch", "fact_id", "verdict"], verdicts.order_by(kg_decisions.c.id)
+            )
+            connection.execute(copy)
+        ids = [fact["id"] for fact in entry["facts"]]
+        _touch(connection, ids)
+        for fact in entry["facts"]:
+            moved = update(kg_author_facts).values(chapter_id=fact["chapter_id"], statement=fact)
+            connection.execute(moved.where(kg_author_facts.c.id == fact["id"]))
+        _touch(connection, [*ids, *entry["heirs"]])
 
     def _undo(self, connection: Connection, entry: Entry) -> None:
         connection.execute(delete(kg_decisions).where(ledger.among(kg_decisions.c.id, entry["decisions"])))

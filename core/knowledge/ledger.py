@@ -64,6 +64,20 @@ def read_proposals(connection: Connection, thresholds: CanonSettings, *condition
     ]
 
 
+def grade(
+    connection: Connection, thresholds: CanonSettings, proposals: Sequence[Proposal], chapter: int
+) -> list[Graded]:
+    """As `read_proposals` would give them, were they those of that chapter."""
+    query = select(*kg_decisions.c["fact_id", "verdict"]).where(
+        among(kg_decisions.c.fact_id, [p.id for p in proposals])
+    )
+    verdicts = {row.fact_id: row.verdict for row in connection.execute(query.order_by(kg_decisions.c.id))}
+    return [
+        Graded(found, chapter, verdicts.get(found.id) or _grade(found.confidence, thresholds), found.id in verdicts)
+        for found in proposals
+    ]
+
+
 def read_author_facts(connection: Connection, condition: ColumnElement[bool]) -> Iterable[tuple[int, Fact]]:
     """Those that are not retracted, each with its chapter's id."""
     query = (

@@ -1,15 +1,17 @@
 """Run a graph on its checkpoint thread: from where it stopped if it can, and from the start if it must."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from dataclasses import replace
+from typing import Any, cast
 
 from langchain_core.runnables import RunnableConfig
 from langgraph.checkpoint.sqlite import SqliteSaver
+from langgraph.types import Command
 from langsmith import tracing_context
 
 from core.errors import StoppedError
-from core.langgraph.catching_up import catch_up
+from core.langgraph.catching_up import catch_up, outline_what_is_written
 from core.langgraph.checkpoints import open_checkpoints
 from core.langgraph.run import Run
 from core.langgraph.workflow import GRAPH_VERSION, chapter_graph, planning_graph
@@ -17,9 +19,14 @@ from core.manuscript.chapters import Slot
 from core.progress import Progress
 from core.project import CHECKPOINTS, Project
 from core.story.base import fingerprint
+from core.story.chapter import chapter_identifier
+from core.story.findings import Finding
+from core.story.requests import PauseAt, Rewrite
 
 _MOST_STEPS = 500
 _PLANNING_PASSES = 3
+_TAKE = "_take_"
+"""Takes share an attempt. Each has a thread of its own, and one that has ended is not run again."""
 
 
 class Runner:
@@ -29,35 +36,72 @@ class Runner:
         self._planning = planning_graph().compile(checkpointer=saver)
         self._chapter = chapter_graph().compile(checkpointer=saver)
 
+    def read(self, whole: Collection[int] = ()) -> None:
+        """Have a model read what the author edited, and all of any chapter in `whole` that only rules have read."""
+        catch_up(self._run, whole)
+
     def plan(self) -> None:
         """Fill in any blanks in the story. A pass is repeated only if the author edited the story during it."""
         story, passes = self._run.project.story, 0
-        catch_up(self._run)
+        self.read([slot.id for slot in self._run.project.chapters.stale()])
+        outline_what_is_written(self._run)
         while not story.load().is_planned:
             if (passes := passes + 1) > _PLANNING_PASSES:
                 raise StoppedError(
                     "The files in story/ kept changing while they were planned. Finish your edits first."
                 )
-            state = {"attempt": story.attempt(), **story.refs()}
-            self._invoke(self._planning, state, fingerprint(story.refs()), "Planning")
+            basis = fingerprint(story.refs())
+            self._invoke(
+                self._planning, {"attempt": story.attempt(), "basis": basis, **story.refs()}, basis, "Planning"
+            )
 
-    def write(self, slot: Slot) -> None:
-        """An edit to the chapter's own outline entry restarts it."""
-        story = self._run.project.story
-        refs, entry = story.refs(), story.load().chapters[slot.number - 1]
-        state = {"attempt": slot.attempt_name, "chapter_id": slot.id, **refs}
-        basis = fingerprint(slot.number, entry.model_dump(exclude={"title"}))
-        self._invoke(self._chapter, state, basis, f"Chapter {slot.number}")
+    def write(self, slot: Slot, pause_at: PauseAt | None = None) -> PauseAt | None:
+        """Returns where it paused, if it did. An edit to the chapter's synopsis or lengths restarts it."""
+        project = self._run.project
+        entry, plan = project.story.load().chapters[slot.number - 1], project.scene_plan(slot.id)
+        state = {"attempt": slot.attempt_name, "chapter_id": slot.id, **project.story.refs()}
+        basis = fingerprint(slot.number, entry.model_dump(include={"synopsis", "scene_lengths"}))
+        ended = self._invoke(self._chapter, state, basis, f"Chapter {slot.number}", pause_at)
+        if interrupts := ended.get("__interrupt__"):
+            return cast(PauseAt, interrupts[0].value)
+        plan.put_away()
+        return None
 
-    def revise(self, slot: Slot) -> None:
-        """Enter the chapter's graph at its check, with the accepted version as the draft."""
-        refs, version = self._run.project.story.refs(), self._run.project.chapters.version(slot)
-        state = {"attempt": slot.attempt_name, "chapter_id": slot.id, "requested": True, **refs, **version.refs}
-        state["embedding_model"] = version.embedding_model
-        self._invoke(self._chapter, state, fingerprint(version.version), f"Chapter {slot.number}")
+    def revise(self, slot: Slot, findings: Sequence[Finding]) -> int:
+        """Enter the chapter's graph at its check, with the accepted version as the draft. Returns how many are left."""
+        named = [finding.model_dump(mode="json") for finding in findings]
+        ref = self._run.project.content.save_json(named, "revise", chapter_identifier(slot.id))
+        state = {**self._from_accepted(slot, with_prose=True), "revise_ref": ref}
+        return int(
+            self._invoke(self._chapter, state, fingerprint(slot.version, named), f"Chapter {slot.number}")["errors"]
+        )
 
-    def _invoke(self, graph: Any, state: dict[str, Any], basis: str, subject: str) -> None:
-        """`basis` stands for what the work was begun from."""
+    def rewrite(self, slot: Slot, request: Rewrite) -> list[int]:
+        """The version that each take came to."""
+        project, asked, versions = self._run.project, request.model_dump(mode="json"), []
+        state = self._from_accepted(slot, with_prose=request.scene is not None)
+        state["rewrite_ref"] = project.content.save_json(asked, "rewrite", chapter_identifier(slot.id))
+        for take in range(1, request.takes + 1):
+            named = {"take": take} | ({"attempt": f"{slot.attempt_name}{_TAKE}{take}"} if request.takes > 1 else {})
+            subject = f"Take {take}" if request.takes > 1 else f"Chapter {slot.number}"
+            versions.append(
+                self._invoke(self._chapter, state | named, fingerprint(slot.version, asked), subject)["best_version"]
+            )
+        if request.takes > 1:
+            with project.working.turn:
+                project.chapters.accept(project.chapters.version(project.chapters.by_id(slot.id)))
+        return versions
+
+    def _from_accepted(self, slot: Slot, *, with_prose: bool) -> dict[str, Any]:
+        version = self._run.project.chapters.version(slot)
+        state = {"attempt": slot.attempt_name, "chapter_id": slot.id, "base_version": version.version}
+        prose = {**version.refs, "embedding_model": version.embedding_model} if with_prose else {}
+        return {**state, **self._run.project.story.refs(), **prose}
+
+    def _invoke(
+        self, graph: Any, state: dict[str, Any], basis: str, subject: str, pause_at: PauseAt | None = None
+    ) -> dict[str, Any]:
+        """`basis` stands for what the work was begun from. Returns the last state."""
         config: RunnableConfig = {
             "configurable": {"thread_id": state["attempt"]},
             "metadata": {"graph_version": GRAPH_VERSION, "basis": basis},
@@ -65,18 +109,28 @@ class Runner:
             "max_concurrency": self._run.project.settings.run.parallel,
         }
         saved = graph.get_state(config)
+        waiting = {task.name for task in saved.tasks if task.interrupts}
         start: object = state
         if saved.metadata and saved.metadata.get("graph_version") != GRAPH_VERSION:
             self._run.progress.notice(f"{subject} was begun by another version of SAGA, so it starts again.")
         elif saved.metadata and saved.metadata.get("basis") != basis:
-            self._run.progress.notice(f"{subject} starts again, because you changed the plan that it was begun from.")
+            self._start_over(state, subject, was_begun="await_author" not in waiting)
+            pause_at = None if "await_author" in waiting and pause_at != "plan" else pause_at
         elif saved.tasks and saved.values:
-            self._run.progress.step(f"{subject}: resuming where it stopped")
-            start = None
+            self._run.progress.step(f"{subject}: {'going on' if waiting else 'resuming where it stopped'}")
+            start = Command(resume=True) if waiting else None
+        elif saved.values and _TAKE in state["attempt"]:
+            return dict(saved.values)
         if start is state:
             self._saver.delete_thread(state["attempt"])
         with tracing_context(enabled=False):
-            graph.invoke(start, config, context=self._run, durability="sync")
+            return dict(graph.invoke(start, config, context=replace(self._run, pause_at=pause_at), durability="sync"))
+
+    def _start_over(self, state: dict[str, Any], subject: str, *, was_begun: bool) -> None:
+        if was_begun:
+            self._run.progress.notice(f"{subject} starts again, because you changed what it was begun from.")
+        if "chapter_id" in state and (ref := self._run.project.scene_plan(state["chapter_id"]).put_away()):
+            self._run.progress.notice(f"Its scenes are planned again. The former plan is in {ref['path']}.")
 
 
 @contextmanager

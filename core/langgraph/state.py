@@ -13,18 +13,25 @@ class NarrativeState(TypedDict, total=False):
     scene_count: int
     retrieved_at: int
     """The journal's position when the scene's context was built."""
-    requested: bool
-    """Whether the author asked for an accepted chapter to be revised."""
+    basis: str
+    """Stands for the story that planning began from."""
+    base_version: int
+    """The accepted version that is being revised or rewritten."""
+    take: int
     revision_round: int
     revised: bool
     """Whether the last round changed anything."""
     errors: int
-    """In the best draft so far, which the refs point to after each check."""
+    """To mend in the best draft so far, which the refs point to after each check."""
     best_version: int
     embedding_model: str | None
     canon_revision: int
     """The canon that the last check saw."""
 
+    rewrite_ref: ContentRef
+    """What the author asked to be rewritten."""
+    revise_ref: ContentRef
+    """The findings that the author asked to be mended. With none in it, that is every error."""
     story_bible_ref: ContentRef
     character_sheets_ref: ContentRef
     global_outline_ref: ContentRef

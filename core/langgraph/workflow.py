@@ -8,7 +8,7 @@ from langgraph.graph import END, START, StateGraph
 from langgraph.runtime import Runtime
 
 from core.langgraph.initialization import nodes as initialization
-from core.langgraph.nodes import checking, drafting, editing, planning, reading
+from core.langgraph.nodes import checking, drafting, editing, pausing, planning, reading
 from core.langgraph.run import Run
 from core.langgraph.state import NarrativeState
 
@@ -35,11 +35,14 @@ def planning_graph() -> Graph:
 
 def chapter_graph() -> Graph:
     graph = _graph(
+        pausing.await_author,
         planning.outline_chapter,
         planning.plan_scenes,
+        pausing.approve_plan,
         drafting.retrieve_context,
         drafting.draft_scene,
         drafting.fit_length,
+        drafting.rewrite_passage,
         drafting.assemble,
         reading.extract,
         reading.summarize,
@@ -50,8 +53,11 @@ def chapter_graph() -> Graph:
         editing.consult_editor,
         checking.finalize,
     )
-    graph.add_conditional_edges(START, _entrance, ["outline_chapter", "stage_facts"])
-    _chain(graph, "outline_chapter", "plan_scenes", "retrieve_context", "draft_scene", "fit_length")
+    graph.add_conditional_edges(START, _entrance, ["await_author", "outline_chapter", "rewrite_passage", "stage_facts"])
+    _chain(graph, "await_author", "outline_chapter", "plan_scenes")
+    graph.add_conditional_edges("plan_scenes", _after_plan, ["approve_plan", "retrieve_context"])
+    _chain(graph, "approve_plan", "retrieve_context", "draft_scene", "fit_length")
+    _chain(graph, "rewrite_passage", "assemble")
     graph.add_conditional_edges("fit_length", _after_scene, ["retrieve_context", "assemble"])
     for side_by_side in ("extract", "summarize", "embed"):
         _chain(graph, "assemble", side_by_side, "stage_facts")
@@ -62,8 +68,16 @@ def chapter_graph() -> Graph:
     return graph
 
 
-def _entrance(state: NarrativeState) -> str:
-    return "stage_facts" if state.get("requested") else "outline_chapter"
+def _entrance(state: NarrativeState, runtime: Runtime[Run]) -> str:
+    if "draft_ref" in state:
+        return "rewrite_passage" if "rewrite_ref" in state else "stage_facts"
+    return "await_author" if runtime.context.pause_at in ("outline", "chapter") else "outline_chapter"
+
+
+def _after_plan(state: NarrativeState, runtime: Runtime[Run]) -> str:
+    """A plan that is still in its file was offered by a run whose checkpoint is lost."""
+    offered = "base_version" not in state and runtime.context.project.scene_plan(state["chapter_id"]).exists()
+    return "approve_plan" if offered or runtime.context.pause_at == "plan" else "retrieve_context"
 
 
 def _after_scene(state: NarrativeState) -> str:
@@ -71,7 +85,7 @@ def _after_scene(state: NarrativeState) -> str:
 
 
 def _after_check(state: NarrativeState, runtime: Runtime[Run]) -> str:
-    rounds = max(runtime.context.project.settings.writing.revision_rounds, state.get("requested", 0))
+    rounds = max(runtime.context.project.settings.writing.revision_rounds, "revise_ref" in state)
     return "revise" if state["errors"] and state.get("revision_round", 0) < rounds else _way_out(runtime)
 
 

@@ -88,6 +88,16 @@ class Lorebook:
             if chosen := choose(self.entries()):
                 self._journal.record("lore", ref=self._content.save_json(_records(chosen), "lore", "import"))
 
+    def follow(self, numbers: Mapping[int, int]) -> None:
+        """Keep each `from_chapter` with its chapter, given the new number of each old one."""
+        self.save_many(
+            lambda entries: [
+                entry.model_copy(update={"from_chapter": numbers[entry.from_chapter]})
+                for entry in entries
+                if entry.from_chapter and numbers.get(entry.from_chapter, entry.from_chapter) != entry.from_chapter
+            ]
+        )
+
     def _turn(self) -> FileLock:
         """Keeps two editors from undoing each other's change. A run never takes it."""
         return FileLock(self._content.project_dir / ".saga/lore.lock")

@@ -1,17 +1,16 @@
 """The book's plan: stored versions, and the copies in `story/` that the author edits."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection
 
-from core.errors import InputError
 from core.storage.content import ContentManager, ContentRef
 from core.storage.database import Database, get_meta, set_meta
 from core.storage.files import read_user_text
 from core.storage.journal import Entry, Journal
-from core.storage.tables import chapters
 from core.storage.working_files import WorkingFiles
 from core.story.plan import Story
 
@@ -23,6 +22,14 @@ _CONTENT = {
     "chapters": ("act_outlines", "all"),
 }
 _STATE = "story"
+
+
+@dataclass(frozen=True)
+class StoryEdits:
+    """The story as the files in `story/` now tell it, and the text of each file that the author changed, by part."""
+
+    story: Story
+    texts: dict[str, str]
 
 
 class StoryFiles:
@@ -80,50 +87,56 @@ class StoryFiles:
 
     def keep_matter(self, texts: Mapping[str, str]) -> None:
         """Set text that is no part of the story aside, as `story/<name>.md`."""
-        files = {
-            name: self._content.save_text(f"{text}\n", "story_files", name) for name, text in texts.items() if text
-        }
-        self._journal.record("matter", files=files)
+        files = {name: self._content.save_text(text, "story_files", name) for name, text in texts.items()}
+        if files:
+            self._journal.record("matter", files=files)
 
-    def commit_plan(self, story: Story) -> None:
+    def texts(self) -> dict[str, str]:
+        """Each part's file, as it is stored."""
+        return {part: self._content.load_text(ref) for part, ref in self._state()["files"].items()}
+
+    def read_edits(self, paths: Collection[str]) -> StoryEdits:
+        """Of these changed files, those that are the story's. Nothing is stored."""
+        return self.reading(
+            {part: read_user_text(self._root / path) for part in PARTS if (path := story_path(part)) in paths}
+        )
+
+    def reading(self, texts: Mapping[str, str]) -> StoryEdits:
+        """What the story would be with these texts in its files."""
+        return StoryEdits(self.load().model_copy(update=self._parse(texts)), dict(texts))
+
+    def commit(self, story: Story, edits: StoryEdits | None = None, *, planned: bool = False) -> None:
         """Make `story` current, keeping the author's comments and wording. `publish` then writes the files."""
-        from core.manuscript.story_format import file_data, render_story_file
+        from core.manuscript.story_format import file_data, lacks_ids, render_story_file
 
-        was, files = self.load(), self._state()["files"]
-        changed = [part for part in PARTS if file_data(part, story) != file_data(part, was)]
-        texts = {part: render_story_file(part, story, self._content.load_text(files[part]), was) for part in changed}
+        edits, stored = edits or StoryEdits(self.load(), {}), self._state()["files"]
+        texts = dict(edits.texts)
+        for part in PARTS:
+            if part in texts:
+                self._content.save_text(texts[part], "story_files", part)
+            unnamed = part == "outline" and part in texts and lacks_ids(texts[part])
+            if unnamed or file_data(part, story) != file_data(part, edits.story):
+                text = texts[part] if part in texts else self._content.load_text(stored[part])
+                texts[part] = render_story_file(part, story, text, edits.story)
         if texts:
-            self._record(texts, planned=True)
+            self._record(texts, planned=planned)
 
-    def sync(self) -> list[str]:
-        """Take up the author's edits, all or none. Returns the files that changed."""
-        edited = [part for part in PARTS if self._working.is_edited(_path(part))]
-        if edited:
-            self._record({part: read_user_text(self._root / _path(part)) for part in edited}, edited=True)
-        return [_path(part) for part in edited]
+    def _parse(self, texts: Mapping[str, str]) -> dict[str, Any]:
+        if not texts:
+            return {}
+        from core.manuscript.story_format import parse_story_file
+
+        previous, next_id = self.load().chapters if self.exists() else (), self.next_chapter_id()
+        parsed = (parse_story_file(part, text, previous, next_id) for part, text in texts.items())
+        return {name: value for fields in parsed for name, value in fields.items()}
 
     def _record(self, texts: Mapping[str, str], **details: Any) -> None:
         """What is stored is always what the text reads as, whether SAGA or the author wrote it."""
-        from core.manuscript.story_format import parse_story_file
-
-        was = self.load() if self.exists() else None
-        fields: dict[str, Any] = {}
-        for part, text in texts.items():
-            fields |= parse_story_file(part, text, was.chapters if was else (), self.next_chapter_id())
-        story = was.model_copy(update=fields) if was else Story(**fields)
-        self._require_written_chapters_stay(story)
+        fields = self._parse(texts)
+        story = self.load().model_copy(update=fields) if self.exists() else Story(**fields)
         refs = {ref["content_type"]: ref for ref in self.save_content(story, *fields).values()}
         files = {part: self._content.save_text(text, "story_files", part) for part, text in texts.items()}
         self._journal.record("story", refs=refs, files=files, last_id=max(c.id for c in story.chapters), **details)
-
-    def _require_written_chapters_stay(self, story: Story) -> None:
-        numbers = {chapter.id: number for number, chapter in enumerate(story.chapters, 1)}
-        for row in self._database.rows(select(chapters).where(chapters.c.version.is_not(None))):
-            if numbers.get(row.id) != row.number:
-                raise InputError(
-                    f"story/outline.yaml moves or drops chapter {row.number} (id {row.id}), which is already written. "
-                    "Put it back in its place. Chapters that are not written yet can be moved freely."
-                )
 
     def _apply(self, connection: Connection, entry: Entry) -> None:
         state = self._read(connection)
@@ -133,9 +146,8 @@ class StoryFiles:
         state["last_id"] = max(state["last_id"], entry["last_id"])
         state["plans"] += entry.get("planned", False)
         set_meta(connection, _STATE, state)
-        note = self._working.adopt if entry.get("edited") else self._working.expect
         for part, ref in entry["files"].items():
-            note(connection, _path(part), ref)
+            self._working.expect(connection, story_path(part), ref)
 
     def _apply_matter(self, connection: Connection, entry: Entry) -> None:
         for name, ref in entry["files"].items():
@@ -149,5 +161,5 @@ class StoryFiles:
         return get_meta(connection, _STATE) or {"refs": {}, "files": {}, "brief": {}, "plans": 0, "last_id": 0}
 
 
-def _path(part: str) -> str:
+def story_path(part: str) -> str:
     return f"story/{part}.yaml"

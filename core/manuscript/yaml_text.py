@@ -3,10 +3,10 @@
 import io
 import re
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, cast
 
 from ruamel.yaml import YAML
-from ruamel.yaml.comments import CommentedSeq
+from ruamel.yaml.comments import CommentedMap, CommentedSeq
 from ruamel.yaml.composer import MaxDepthExceededError
 from ruamel.yaml.error import YAMLError
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode
@@ -94,20 +94,37 @@ def fill_yaml(text: str, old: dict[str, Any], new: dict[str, Any]) -> str:
 
 def _filled(tree: Any, old: Any, new: Any) -> Any:
     if isinstance(tree, dict) and isinstance(new, dict):
+        if "id" in new and tree.get("id") is None:
+            tree.pop("id", None)
+            cast(CommentedMap, tree).insert(0, "id", new["id"])
+        for key in old.keys() - new.keys():
+            tree.pop(key, None)
         for key, value in new.items():
-            if old.get(key) != value:
+            if old.get(key) != value or (key in tree and _has_ids(value)):
                 filled = _filled(tree.get(key), old.get(key), value)
                 if isinstance(tree.get(key), str):
                     tree[key] = None  # Or the new text would inherit the quotes of the blank one.
                 tree[key] = filled
         return tree
-    if isinstance(tree, list) and tree and len(tree) == len(old) <= len(new):
+    if isinstance(tree, list) and len(tree) == len(old or ()) and _has_ids(new):
+        written = {was["id"]: (item, was) for item, was in zip(tree, old, strict=True)}
+        items = [_filled(*written[value["id"]], value) if value["id"] in written else _styled(value) for value in new]
+        if list(written) != [value["id"] for value in new[: len(old)]]:
+            return CommentedSeq(items)
+        tree.extend(items[len(old) :])
+        return tree
+    if isinstance(tree, list) and tree and len(tree) == len(old or ()) <= len(new):
         for index, value in enumerate(new[: len(old)]):
             if old[index] != value:
                 tree[index] = _filled(tree[index], old[index], value)
         tree.extend(map(_styled, new[len(old) :]))
         return tree
     return _styled(new)
+
+
+def _has_ids(value: Any) -> bool:
+    """Entries with ids are followed by them, wherever they move, and each has its id written out."""
+    return isinstance(value, list) and bool(value) and all(isinstance(item, dict) and "id" in item for item in value)
 
 
 def _styled(value: Any) -> Any:

@@ -18,7 +18,7 @@ def scene_context(project: Project, at: Position, progress: Progress) -> dict[st
     """The pack that the scene would get now. An unwritten chapter has no cards yet, so its synopsis stands in."""
     slot, story = project.chapters.by_number(at.chapter), project.story.load()
     for path in project.working.edited():
-        progress.notice(f"This leaves out your changes to {path}. `saga plan` takes up those in story/.")
+        progress.notice(f"This leaves out your changes to {path}. `saga sync` takes them up.")
     if slot.version:
         chapter = project.chapters.read(project.chapters.version(slot), slot.number)
         cards = [scene.card for scene in chapter.scenes if scene.card]

@@ -44,7 +44,7 @@ def export(
     cover: bytes | None = None,
     author: str | None = None,
 ) -> bytes:
-    """The accepted chapters, or with `bible` the story bible, as a file of that form. `notices` says what it lacks."""
+    """The chapters as last edited, or with `bible` the story bible, in that form. `notices` says what it lacks."""
     return _export(project, form, bible, through, cover, author).data
 
 
@@ -87,8 +87,6 @@ def notices(project: Project, *, bible: bool = False, through: int | None = None
     if unwritten := [slot.number for slot in _slots(project, through) if not slot.version]:
         which = f"Chapter {unwritten[0]} is" if len(unwritten) == 1 else f"Chapters {_spans(unwritten)} are"
         found.append(f"{which} not written yet, and so left out. `saga write` goes on with the book.")
-    if edited := [path for path in project.working.edited() if path not in _MATTER]:
-        found.append(f"Your edits to {', '.join(edited)} are not taken up yet, so the export does not have them.")
     pending = (each.fact for each in project.canon.proposals() if each.status == "auto_pending") if bible else ()
     if count := sum(through is None or fact.position.chapter <= through for fact in pending):
         found.append(f"Facts that await review are left out ({count:,}). `saga review` lets you decide on them.")
@@ -101,6 +99,7 @@ def _export(
     write = _writer(form, cover)
     if author and len(author) > _LONGEST_AUTHOR:
         raise InputError(f"The author's name is longer than the limit of {_LONGEST_AUTHOR} characters. Shorten it.")
+    project.edits.take()
     slots, plan = _slots(project, through), project.story.load().bible
     front, back = (read_user_text(path) if (path := project.root / name).is_file() else "" for name in _MATTER)
     title, author = line(plan.title) or "Untitled", line(novel.author_of(front) if author is None else author)

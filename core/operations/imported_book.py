@@ -88,5 +88,11 @@ def _version(
     }
     number, size = refs["draft_ref"]["version"], row["length"]
     return Version(
-        chapter_id=chapter.id, version=number, origin="import", title=row["title"], length=size, stale=True, refs=refs
+        chapter_id=chapter.id,
+        version=number,
+        origin="import",
+        title=row["title"],
+        length=size,
+        by_rules=True,
+        refs=refs,
     )

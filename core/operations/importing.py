@@ -51,7 +51,7 @@ def import_manuscript(
             matter = {"front_matter": manuscript.front_matter, "back_matter": manuscript.back_matter}
             with project.journal.together():
                 project.story.start(story, brief)
-                project.story.keep_matter(matter)
+                project.story.keep_matter({name: f"{text}\n" for name, text in matter.items() if text})
                 for version in versions:
                     project.chapters.record(version)
                     project.chapters.accept(version)

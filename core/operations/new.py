@@ -82,7 +82,7 @@ def starting(
         if project.story.exists() and not (again_ok and options.items() <= project.story.brief().items()):
             raise InputError(
                 f"{project.root} already holds a book, which this would not change. To go on with it, run `saga write` "
-                "alone; to change it, edit story/. For another book, use another folder."
+                "alone; to change it, edit story/ or give --chapters alone. For another book, use another folder."
             )
         model = f"name = {orjson.dumps(name).decode()}" if name else '# name = "ollama:qwen3"'
         for path, text in {SETTINGS_FILE: _SETTINGS.format(model=model), **_GIT_FILES}.items():

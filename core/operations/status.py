@@ -5,6 +5,7 @@ from typing import Any
 from sqlalchemy import select
 
 from core.manuscript.chapters import Slot, Version
+from core.operations.running import get_goal
 from core.project import Project
 from core.storage.tables import calls
 from core.story.language import length_unit
@@ -25,6 +26,8 @@ def status(project: Project) -> dict[str, Any]:
         "length": sum(version.length for version in accepted.values()),
         "chapters": chapters,
         "edited": project.working.edited(),
+        "missing": project.working.missing(),
+        "paused": get_goal(project).get("paused"),
     }
 
 
@@ -36,6 +39,7 @@ def _chapter(slot: Slot, version: Version | None, unwritten: str) -> dict[str, A
         "length": version.length if version else 0,
         "target_length": slot.target_length,
         "version": slot.version,
+        "locked": slot.locked,
         "stale": bool(version and version.stale),
         "errors": version.errors if version else 0,
         "length_misses": [miss.model_dump() for miss in version.length_misses] if version else [],

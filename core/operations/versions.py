@@ -3,9 +3,10 @@
 from dataclasses import asdict
 from typing import Any
 
-from core.errors import InputError
+from core.operations.impact import impact_since
+from core.operations.running import take_edits
+from core.progress import Progress
 from core.project import Project
-from core.storage.lock import hold_book
 from core.story.chapter import split_chapter
 from core.text.differences import changes
 from core.text.layout import join_paragraphs, paragraphs
@@ -47,17 +48,17 @@ def _place(blocks: list[str]) -> str:
     return f"scene {len(scenes)}, paragraph {len(paragraphs(scenes[-1]))}" if scenes else "title"
 
 
-def revert(project: Project, number: int, wanted: int) -> dict[str, Any]:
-    """Make an earlier version current, with its facts and summary. No model is called, and no version is lost."""
-    with hold_book(project.root):
-        slot = project.chapters.by_number(number)
+def revert(project: Project, number: int, wanted: int, progress: Progress | None = None) -> dict[str, Any]:
+    """Make another version current, with its facts and summary. No model is called, and no version is lost.
+
+    Edits are stored first. The result has the impact on later chapters.
+    """
+    with project.working.turn:
+        take_edits(project, progress or Progress())
+        slot, before = project.chapters.by_number(number), list(project.chapters.accepted().values())
         current, version = project.chapters.version(slot), project.chapters.version(slot, wanted)
-        project.working.publish()
-        if project.working.is_edited(slot.path):
-            raise InputError(
-                f"You changed {slot.path}, and reverting would overwrite that. Move the file away, then revert."
-            )
         if version != current:
-            project.chapters.accept(version)
-            project.working.publish()
-    return {"chapter": number, "from": current.version, "to": wanted, "changed": version != current}
+            slot.require_unlocked()
+            project.edits.accept(slot, version)
+    result = {"chapter": number, "from": current.version, "to": wanted, "changed": version != current}
+    return result | impact_since(project, before).report()

@@ -1,107 +1,56 @@
-"""Plan a book, write and revise its chapters, and carry on after any stop."""
+"""Plan a book, write its chapters, and carry on after any stop."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable
 
-from core.config import load_settings
 from core.errors import InputError, StoppedError
-from core.manuscript.chapters import Slot
-from core.operations.check import check
 from core.operations.estimate import Estimate, estimate_run
+from core.operations.rewrite import resume_rewriting
+from core.operations.running import Outcome, get_goal, held, running, set_goal, take_edits, take_up_flags
 from core.progress import Progress
 from core.project import Project
-from core.storage.database import get_meta, set_meta
-from core.storage.lock import hold_book
 from core.story.plan import MAX_CHAPTERS, Story
+from core.story.requests import PauseAt
 from core.story.shape import extended
-
-if TYPE_CHECKING:
-    from core.langgraph.runner import Runner
-
-_GOAL = "run_goal"
-"""What the latest run set out to do: `{"write": the chapter to reach, or 0 to plan}` or `{"revise": a chapter}`."""
-_KEPT_FLAGS = ("model.name", "run.max_tokens", "run.max_cost", "writing.length_tolerance")
-"""A book may come from a stranger, so nothing that it stores may name a server."""
 
 Confirm = Callable[[Estimate], bool]
 
 
-@dataclass(frozen=True)
-class Revision:
-    """`version` equals `was` if nothing better was found."""
-
-    chapter: int
-    was: int | None
-    version: int | None
-    errors_before: int
-    errors: int
-
-
-@dataclass(frozen=True)
-class Outcome:
-    planned: bool = False
-    written: list[int] = field(default_factory=list)
-    revision: Revision | None = None
-
-
 def plan(project: Project, progress: Progress, confirm: Confirm | None = None) -> Outcome:
     """Read any imported chapters and fill in the story files, and stop before any prose."""
-    with _held(project, progress):
-        return _write(project, progress, project.story.load(), 0, confirm)
+    with held(project, progress):
+        return _write(project, progress, 0, 0, confirm)
 
 
-def write(project: Project, progress: Progress, count: int | None = None, confirm: Confirm | None = None) -> Outcome:
+def write(
+    project: Project,
+    progress: Progress,
+    count: int | None = None,
+    confirm: Confirm | None = None,
+    pause_at: PauseAt | None = None,
+) -> Outcome:
     """Write `count` more chapters, or all the rest. `confirm` sees an estimate first, and may call the run off.
 
-    The outline of an ongoing book is lengthened as needed, by one chapter if there is no `count`.
+    The outline of an ongoing book is lengthened as needed, by one chapter if there is no `count`. After a pause,
+    `status` says where the run waits.
     """
     if count is not None and count < 1:
         raise InputError("--count must be 1 or more.")
-    with _held(project, progress):
-        story, lacking = project.story.load(), (count or 1) - len(_unwritten(project, project.story.load()))
-        if story.bible.ongoing and lacking > 0:
-            origins = {version.origin for version, _ in project.chapters.versions(story.chapters[-1].id)}
-            story = extended(story, lacking, project.story.next_chapter_id(), new_act="import" in origins)
-        due = _unwritten(project, story)[:count]
-        return _write(project, progress, story, due[-1] if count and due else MAX_CHAPTERS, confirm)
-
-
-def revise(project: Project, progress: Progress, number: int) -> Outcome:
-    """Rewrite the paragraphs of an accepted chapter that have errors, and keep the result only if it is better."""
-    with _held(project, progress):
-        return _revise(project, progress, number)
+    with held(project, progress):
+        story = project.story.load()
+        more = max(0, (count or 1) - len(_unwritten(project, story))) if story.bible.ongoing else 0
+        due = _unwritten(project, _lengthened(project, more))[:count]
+        return _write(project, progress, more, due[-1] if count and due else MAX_CHAPTERS, confirm, pause_at)
 
 
 def resume(project: Project, progress: Progress, confirm: Confirm | None = None) -> Outcome:
     """Finish what the latest run set out to do, with its model and caps unless others are given."""
-    with _held(project, progress):
-        with project.database.reading() as connection:
-            goal = get_meta(connection, _GOAL) or {}
-        if kept := {name: value for name, value in goal.get("flags", {}).items() if name in _KEPT_FLAGS}:
-            flags = kept | _flags(project)
-            project.settings = load_settings(project.root, flags, project.settings.variables)
-            progress.step(f"Going on with {', '.join(f'{name} = {value}' for name, value in flags.items())}")
-        if "revise" in goal:
-            return _revise(project, progress, goal["revise"])
-        return _write(project, progress, project.story.load(), goal["write"], confirm) if goal else Outcome()
-
-
-@contextmanager
-def _held(project: Project, progress: Progress) -> Iterator[None]:
-    with hold_book(project.root):
-        project.journal.catch_up()
-        _take_edits(project, progress)
-        for path in (path for path in project.working.edited() if path.startswith("chapters/")):
-            progress.notice(f"You changed {path}. It is left as it is, and later chapters follow the stored version.")
-        yield
-
-
-def _take_edits(project: Project, progress: Progress) -> None:
-    project.working.publish()
-    for path in project.story.sync():
-        progress.step(f"Took up your changes to {path}")
+    with held(project, progress):
+        goal = get_goal(project)
+        take_up_flags(project, progress, goal)
+        if "write" not in goal:
+            return resume_rewriting(project, progress, goal) if goal else Outcome()
+        last = next((slot.number for slot in project.chapters.slots() if slot.id == goal["last_id"]), goal["write"])
+        return _write(project, progress, 0, last, confirm, goal["pause_at"])
 
 
 def _unwritten(project: Project, story: Story) -> list[int]:
@@ -109,64 +58,44 @@ def _unwritten(project: Project, story: Story) -> list[int]:
     return [number for number in range(1, len(story.chapters) + 1) if number not in written]
 
 
-def _flags(project: Project) -> dict[str, Any]:
-    tables = project.settings.flags.model_dump(exclude_unset=True)
-    given = {f"{table}.{key}": value for table, values in tables.items() for key, value in values.items()}
-    return {name: "off" if value is None else value for name, value in given.items()}
+def _lengthened(project: Project, more: int) -> Story:
+    story = project.story.load()
+    if not more:
+        return story
+    return extended(story, more, project.story.next_chapter_id(), new_act=project.chapters.ends_in_import())
 
 
-@contextmanager
-def _running(project: Project, progress: Progress, goal: dict[str, int]) -> Iterator["Runner"]:
-    """The goal is noted before the seconds that LangGraph takes to import, so a run stopped then resumes too."""
-    _set_goal(project, {**goal, "flags": _flags(project)})
-    from core.langgraph.runner import open_runner
-
-    with open_runner(project, progress) as runner:
-        yield runner
-    _set_goal(project, None)
-
-
-def _write(project: Project, progress: Progress, story: Story, goal: int, confirm: Confirm | None) -> Outcome:
-    """`story` is the current one, or a longer one that becomes current once the author has agreed."""
-    due, written = [number for number in _unwritten(project, story) if number <= goal], []
+def _write(
+    project: Project, progress: Progress, more: int, last: int, confirm: Confirm | None, pause_at: PauseAt | None = None
+) -> Outcome:
+    """Up to chapter `last`, once the author has agreed and the outline has `more` chapters."""
+    story = _lengthened(project, more)
+    due, written = [number for number in _unwritten(project, story) if number <= last], list[int]()
     if not due and story.is_planned and not project.chapters.stale():
+        if "write" in get_goal(project) and last:
+            set_goal(project, None)
         return Outcome()
     if confirm and not confirm(estimate_run(project, story, due)):
         raise StoppedError("Nothing was started. To write fewer chapters at a time, give --count.")
-    if story != project.story.load():
-        if project.story.sync():
-            raise StoppedError("You changed story/ meanwhile, so nothing was started.")
-        project.story.commit_plan(story)
-        project.working.publish()
-    with _running(project, progress, {"write": goal}) as runner:
+    if more:
+        with project.working.turn:
+            take_edits(project, progress)
+            project.story.commit(_lengthened(project, more), planned=True)
+            project.working.publish()
+    pause_at = None if pause_at == "outline" and get_goal(project).get("paused") else pause_at
+    goal = {"write": last, "last_id": story.chapters[last - 1].id if 0 < last <= len(story.chapters) else None}
+    paused = None
+    with running(project, progress, goal | {"pause_at": pause_at}) as runner:
         runner.plan()
-        while (slot := project.chapters.next_unwritten()) and slot.number <= goal:
-            _require_untouched(project, slot)
-            runner.write(slot)
+        while (slot := project.chapters.next_unwritten()) and slot.number <= last:
+            # The outline is shown before the first chapter, and a chapter once it is written.
+            due_now = pause_at == "plan" or (pause_at == "chapter") == bool(written)
+            if paused := runner.write(slot, pause_at if due_now else None):
+                break
             written.append(slot.number)
-            _take_edits(project, progress)
+            take_edits(project, progress)
             runner.plan()
+    if paused and slot:
+        file = project.scene_plan(slot.id).path if paused == "plan" else None
+        set_goal(project, goal | {"pause_at": pause_at, "paused": {"at": paused, "chapter": slot.number, "file": file}})
     return Outcome(not story.is_planned, written)
-
-
-def _revise(project: Project, progress: Progress, number: int) -> Outcome:
-    def errors() -> int:
-        return sum(finding.severity == "error" for finding in check(project, number))
-
-    slot, before = project.chapters.by_number(number), errors()
-    if not before:
-        return Outcome(revision=Revision(number, slot.version, slot.version, 0, 0))
-    _require_untouched(project, slot)
-    with _running(project, progress, {"revise": number}) as runner:
-        runner.revise(slot)
-    return Outcome(revision=Revision(number, slot.version, project.chapters.by_id(slot.id).version, before, errors()))
-
-
-def _require_untouched(project: Project, slot: Slot) -> None:
-    if project.working.is_edited(slot.path):
-        raise InputError(f"{slot.path} holds text that SAGA did not put there. Move the file away to go on.")
-
-
-def _set_goal(project: Project, goal: dict[str, Any] | None) -> None:
-    with project.database.transaction() as connection:
-        set_meta(connection, _GOAL, goal)

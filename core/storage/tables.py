@@ -15,9 +15,10 @@ working_files = Table(
     "working_files",
     metadata,
     Column("path", Text, primary_key=True),
-    Column("ref", JSON, nullable=False),
-    Column("replaces", Text, comment="checksum of what SAGA put there before"),
-    Column("published", Boolean, nullable=False),
+    Column("checksum", Text, comment="of what belongs there; null if the file should go"),
+    Column("source", Text, comment="where the content store has that"),
+    Column("replaces", JSON, nullable=False, comment="checksums of stored texts that it may hold until published"),
+    Column("published", Boolean, nullable=False, index=True),
 )
 
 chapters = Table(
@@ -29,6 +30,9 @@ chapters = Table(
     Column("target_length", Integer, nullable=False),
     Column("version", Integer, comment="the accepted version"),
     Column("attempt", Integer, nullable=False, comment="the attempt that is under way, or comes next"),
+    Column("locked", Boolean, nullable=False),
+    Column("stale", Boolean, nullable=False, comment="as the accepted version is"),
+    Column("former", JSON(none_as_null=True), comment="its version, and the outline, before its latest change"),
 )
 
 chapter_versions = Table(

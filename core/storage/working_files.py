@@ -1,86 +1,140 @@
 """The files in `story/` and `chapters/`: copies of stored content that belong to the author."""
 
+import os
+import re
+import time
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import Connection, Row, select, update
-from sqlalchemy.dialects.sqlite import insert
+from filelock import FileLock
+from sqlalchemy import Connection, Row, insert, select, update
 
 from core.errors import InputError
 from core.storage.content import ContentManager, ContentRef
 from core.storage.database import Database
-from core.storage.files import checksum, read_user_text, staged, sync_folder
+from core.storage.files import MAX_TEXT_BYTES, checksum, read_user_bytes, read_user_text, staged, sync_folder
 from core.storage.tables import working_files
 
-_FOLDERS = ("story", "chapters")
+CHAPTER_FILE = re.compile(r"chapters/chapter_([0-9]{1,5})(?:([a-z])|[._]([0-9]{1,3}))?\.md", re.IGNORECASE)
+"""`chapter_003a.md` and `chapter_003.5.md` are new chapters between 3 and 4."""
+
+_STORY_FILE = re.compile(r"story/\w+\.(?:yaml|md)")
+_SETTLED_NS = 2 * 10**9
+"""Some disks keep times no finer than this, so a file that is younger can change again unseen."""
+
+_PUT = insert(working_files).prefix_with("OR REPLACE")
 
 
 class WorkingFiles:
-    """Writes a working file only if it is missing or still holds what SAGA put there."""
+    """Writes or removes a working file only if it is missing, or holds a text that is stored."""
 
     def __init__(self, root: Path, database: Database, content: ContentManager) -> None:
+        self.turn = FileLock(root / ".saga/edit.lock")
+        """Held briefly, by a run too, from looking at the files to publishing what follows from them."""
         self._root = root
         self._database = database
         self._content = content
+        self._hashed: dict[str, tuple[object, str]] = {}
 
-    def expect(self, connection: Connection, path: str, ref: ContentRef) -> None:
-        """Note, as part of a change, what `path` should hold. `publish` then writes it."""
-        replaces = working_files.c.ref["checksum"].as_string()
-        connection.execute(
-            insert(working_files)
-            .values(path=path, ref=ref, published=False)
-            .on_conflict_do_update(["path"], set_={"ref": ref, "replaces": replaces, "published": False})
-        )
+    def expect(self, connection: Connection, path: str, ref: ContentRef | None) -> None:
+        """Note, as part of a change, what `path` should hold, or that it should go. `publish` then sees to it."""
+        row = connection.execute(select(working_files).where(working_files.c.path == path)).first()
+        replaces = sorted({*row.replaces, row.checksum} - {None}) if row else []
+        wanted = {"checksum": ref and ref["checksum"], "source": ref and ref["path"]}
+        connection.execute(_PUT, {"path": path, **wanted, "replaces": replaces, "published": False})
 
-    def adopt(self, connection: Connection, path: str, ref: ContentRef) -> None:
-        """Note that `ref` was taken from the author's file. There is nothing to write, whatever they do to it next."""
-        connection.execute(
-            insert(working_files).prefix_with("OR REPLACE"), {"path": path, "ref": ref, "published": True}
-        )
+    def adopt(self, connection: Connection, found: Mapping[str, str]) -> None:
+        """Note that the texts with these checksums were taken from the author's files, and may be replaced."""
+        for path, held in found.items():
+            row = connection.execute(select(working_files).where(working_files.c.path == path)).first()
+            wanted = {"checksum": row and row.checksum, "source": row and row.source}
+            in_place = wanted["checksum"] == held
+            connection.execute(
+                _PUT, {"path": path, **wanted, "replaces": [held] * (not in_place), "published": in_place}
+            )
 
     def publish(self) -> list[str]:
-        """Write the files that are due or missing. Returns those left alone because the author changed them."""
-        present = {f"{folder}/{path.name}" for folder in _FOLDERS for path in (self._root / folder).glob("*")}
-        listed = self._database.rows(select(working_files.c.path, working_files.c.published))
-        if not (due := [path for path, published in listed if not published or path not in present]):
-            return []
-        is_due = working_files.c.path.in_(due)
-        left = [row.path for row in self._database.rows(select(working_files).where(is_due)) if not self._write(row)]
-        for folder in _FOLDERS:
-            if (self._root / folder).is_dir():
-                sync_folder(self._root / folder)
-        with self._database.transaction() as connection:
-            connection.execute(update(working_files).where(is_due).values(published=True))
+        """Write the files that are due. Returns those left alone because the author changed them."""
+        is_due = ~working_files.c.published
+        with self.turn:
+            if not (due := self._database.rows(select(working_files).where(is_due))):
+                return []
+            # Last chapter first, and removals after that: whenever this stops, every chapter is in some file.
+            due.sort(key=lambda row: (row.checksum is not None, row.path), reverse=True)
+            left = [row.path for row in due if not self._write(row)]
+            for folder in {(self._root / row.path).parent for row in due}:
+                if folder.is_dir():
+                    sync_folder(folder)
+            with self._database.transaction() as connection:
+                connection.execute(update(working_files).where(is_due).values(published=True, replaces=[]))
         return left
+
+    def restore(self, only: Collection[str] | None = None) -> list[str]:
+        """Write the missing files again, but for those that were only renamed. Returns their paths."""
+        with self.turn:
+            if not (missing := [path for path in self.missing() if only is None or path in only]):
+                return []
+            elsewhere = [self._hashed[path][1] for path in self.edited() if path in self._hashed]
+            lost = (working_files.c.path.in_(missing), working_files.c.checksum.not_in(elsewhere))
+            with self._database.transaction() as connection:
+                again = update(working_files).where(*lost).values(published=False).returning(working_files.c.path)
+                restored = sorted(connection.scalars(again))
+            self.publish()
+        return restored
 
     def is_edited(self, path: str) -> bool:
         """Whether `path` holds text that is not SAGA's. A change of line ends or encoding alone is no edit."""
         rows = self._database.rows(select(working_files).where(working_files.c.path == path))
-        return self._on_disk(path) not in {None, *(row.ref["checksum"] for row in rows)}
+        return self._differs(path, [held for row in rows for held in (row.checksum, *row.replaces)])
 
     def edited(self) -> list[str]:
-        rows = self._database.rows(select(working_files).order_by(working_files.c.path))
-        return [
-            row.path
-            for row in rows
-            if self._on_disk(row.path) not in {None, row.ref["checksum"], None if row.published else row.replaces}
-        ]
+        """The files that the author changed, and chapter files that they added."""
+        stored: dict[str, list[str]] = {path: [] for path in self.listed("chapters") if CHAPTER_FILE.fullmatch(path)}
+        stored |= {path: [held] for path, held in self._database.rows(select(*working_files.c["path", "checksum"]))}
+        for row in self._database.rows(select(working_files).where(~working_files.c.published)):
+            stored[row.path] = [row.checksum, *row.replaces]
+        return [path for path in sorted(stored) if self._differs(path, stored[path])]
+
+    def missing(self) -> list[str]:
+        present = {*self.listed("story"), *self.listed("chapters")}
+        query = select(working_files.c.path).where(working_files.c.checksum.is_not(None))
+        return sorted(path for (path,) in self._database.rows(query) if path not in present)
+
+    def listed(self, folder: str) -> list[str]:
+        names = os.listdir(self._root / folder) if (self._root / folder).is_dir() else []  # noqa: PTH208 - for speed
+        return [f"{folder}/{name}" for name in names]
 
     def _write(self, row: Row[*tuple[Any, ...]]) -> bool:
+        if not (CHAPTER_FILE.fullmatch(row.path) or _STORY_FILE.fullmatch(row.path)):
+            raise InputError(f"The book's records name {row.path!r}, which is no file of a book. It was not touched.")
         target = self._root / row.path
-        if self._on_disk(row.path) == row.ref["checksum"]:
+        if row.checksum is None:
+            if ours := not self._differs(row.path, row.replaces):
+                target.unlink(missing_ok=True)
+            return ours
+        if target.exists() and not self._differs(row.path, [row.checksum]):
             return True
-        with staged(target.parent, self._content.load_binary(row.ref)) as temporary:
+        with staged(target.parent, self._content.read(row.source, row.checksum)) as temporary:
             # Asked last, to leave an editor's save the least time to slip in.
-            if ours := self._on_disk(row.path) in {None, row.replaces}:
+            if ours := not self._differs(row.path, row.replaces):
                 temporary.replace(target)
         return ours
 
-    def _on_disk(self, path: str) -> str | None:
-        target = self._root / path
-        if not target.exists():
-            return None
+    def _differs(self, path: str, stored: list[str]) -> bool:
+        """Whether there is a file whose text has none of these checksums."""
         try:
-            return checksum(read_user_text(target).encode())
-        except InputError:
-            return "unreadable"
+            status = os.stat(f"{self._root}/{path}")  # noqa: PTH116 - a Path costs more than the call
+        except FileNotFoundError:
+            return False
+        stamp = (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+        known_stamp, held = self._hashed.get(path, (None, ""))
+        if known_stamp != stamp:
+            settled = time.time_ns() - status.st_ctime_ns > _SETTLED_NS
+            try:
+                if (held := checksum(read_user_bytes(self._root / path, MAX_TEXT_BYTES))) not in stored:
+                    held = checksum(read_user_text(self._root / path).encode())
+            except InputError:
+                return True
+            self._hashed[path] = (stamp if settled else None, held)
+        return held not in stored

@@ -12,7 +12,8 @@ from core.text.words import WORD, folded_words, length
 
 SCENE_BREAK = "* * *"
 _SHORTEST_QUOTE = 3
-_BREAK_LINE = re.compile(r"^[ \t]*\*[ \t]*\*[ \t]*\*[ \t]*$", re.MULTILINE)
+_BREAK_LINE = re.compile(r"^[ \t]*(?:\\?\*[ \t]*){3,}$|(?<=\n\n)[ \t]*(?:[-_][ \t]*){3,}$", re.MULTILINE)
+"""Markdown editors save a break in any of these spellings."""
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, cast
 
-from core.story.base import Frozen
+from core.story.base import Frozen, fingerprint
 from core.story.position import Position
-from core.story.relations import RELATIONS, EntityType
+from core.story.relations import APPEARS_IN, RELATIONS, EntityType
 
 Authority = Literal["author", "approved", "pending"]
 
@@ -93,7 +93,7 @@ class Statement(Frozen):
             subject=Entity(self.entity_type, self.entity_name),
             relation=self.relation_type,
             target=Entity(self.target_type, self.target_entity) if self.target_type and self.target_entity else None,
-            value=self.value,
+            value=f"scene {chapter}.{self.scene}" if self.relation_type == APPEARS_IN and self.scene else self.value,
             position=Position(chapter, self.scene),
             authority=authority,
             paragraph=self.paragraph,
@@ -108,3 +108,11 @@ class Proposal(Statement):
 
     confidence: float
     reasons: tuple[str, ...]
+
+    def placed(self, chapter_id: int, scene_id: str, **changes: object) -> "Proposal":
+        """The same statement in that scene, with the id that reading it there would give it."""
+        moved = self.model_copy(update={"chapter_id": chapter_id, **changes})
+        value = f"scene {scene_id}" if self.relation_type == APPEARS_IN else self.value
+        fact = moved.as_fact(0, "pending")
+        said = fingerprint(scene_id, fact.subject.id, fact.relation, fact.target.id if fact.target else value)
+        return moved.model_copy(update={"id": said, "value": value})

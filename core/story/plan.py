@@ -1,5 +1,6 @@
 """The plan of a book: bible, cast, acts, chapters and scene cards. A blank field is one not yet planned."""
 
+from operator import not_
 from typing import Annotated, Literal
 
 from pydantic import Field, StringConstraints
@@ -10,6 +11,7 @@ MAX_CHAPTERS = 5_000
 MAX_SCENES = 20
 MIN_SCENE_LENGTH = 20
 MAX_SCENE_LENGTH = 10_000
+MAX_NOTE = 2_000
 
 Text = Annotated[str, StringConstraints(strip_whitespace=True)]
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100)]
@@ -31,6 +33,8 @@ class Bible(Frozen):
     ongoing: bool = False
     """Whether the book goes on after the outline's last chapter."""
     notes: Text = ""
+    voice_sample: Text = ""
+    """Prose of the author's, whose manner every scene takes on."""
 
     @property
     def blanks(self) -> list[str]:
@@ -67,6 +71,9 @@ class ChapterEntry(Frozen):
     title: Text = ""
     synopsis: Text = ""
     scene_lengths: Annotated[tuple[SceneLength, ...], Field(min_length=1, max_length=MAX_SCENES)]
+    notes: tuple[Text, ...] = Field((), exclude_if=not_)
+    notes_onward: tuple[Text, ...] = Field((), exclude_if=not_)
+    """The author's direction for this chapter and all that follow it."""
 
 
 class Story(Frozen):
@@ -77,6 +84,15 @@ class Story(Frozen):
 
     def ends_with(self, chapter: int) -> bool:
         return chapter == len(self.chapters) and not self.bible.ongoing
+
+    def with_chapter(self, number: int, **changes: object) -> "Story":
+        entry = self.chapters[number - 1].model_copy(update=changes)
+        return self.model_copy(update={"chapters": (*self.chapters[: number - 1], entry, *self.chapters[number:])})
+
+    def direction(self, chapter: int) -> list[str]:
+        """The author's notes that apply to a chapter."""
+        standing = [note for entry in self.chapters[:chapter] for note in entry.notes_onward]
+        return [*standing, *self.chapters[chapter - 1].notes]
 
     @property
     def is_planned(self) -> bool:
@@ -108,6 +124,8 @@ class SceneCard(Frozen):
     turning_point: str = ""
     beats: tuple[str, ...] = ()
     target_length: int
+    edited: bool = Field(False, exclude_if=not_)
+    """Whether the scene has been changed since it was written to this card."""
 
     @property
     def text(self) -> str:

@@ -3,7 +3,7 @@
 import random
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import accumulate, pairwise
+from itertools import accumulate, count, pairwise
 from statistics import median
 
 from core.errors import InputError
@@ -55,6 +55,43 @@ def extended(story: Story, count: int, first_id: int, *, new_act: bool) -> Story
     act, lengths = len(acts) if new_act else story.chapters[-1].act, within_limits([usual // scenes] * scenes)
     added = (ChapterEntry(id=first_id + index, act=act, scene_lengths=lengths) for index in range(count))
     return story.model_copy(update={"acts": acts, "chapters": (*story.chapters, *added)})
+
+
+def resized(story: Story, chapters: int, written: int, first_id: int) -> Story:
+    """With that many chapters, of which the first `written` stay as they are, and so does the ending.
+
+    Blank chapters are spread among those still to come, or their synopses are joined.
+    """
+    _require("--chapters", chapters, 1, MAX_CHAPTERS)
+    if chapters < written:
+        raise InputError(
+            f"Chapter {written} is written, so the book cannot end at {chapters}. "
+            "To remove a written chapter, take its entry out of story/outline.yaml."
+        )
+    coming, wanted = story.chapters[written:], chapters - written
+    if not coming:
+        return extended(story, wanted, first_id, new_act=True)
+    entries, ids = list(story.chapters[:written]), count(first_id)
+    if wanted < len(coming):
+        ends = [len(coming) * index // wanted for index in range(1, wanted + 1)]
+        entries += [_joined(coming[start:end]) for start, end in pairwise([0, *ends])]
+    else:
+        gaps, more = max(1, len(coming) - 1), wanted - len(coming)
+        for index, entry in enumerate(coming, gaps - len(coming) + 1):
+            blanks = more * index // gaps - more * max(0, index - 1) // gaps
+            act = entries[-1].act if entries else entry.act
+            entries += [
+                *(ChapterEntry(id=next(ids), act=act, scene_lengths=entry.scene_lengths) for _ in range(blanks)),
+                entry,
+            ]
+    return story.model_copy(update={"chapters": tuple(entries)})
+
+
+def _joined(entries: Sequence[ChapterEntry]) -> ChapterEntry:
+    notes = {
+        name: tuple(note for entry in entries for note in getattr(entry, name)) for name in ("notes", "notes_onward")
+    }
+    return entries[0].model_copy(update={"synopsis": " ".join(entry.synopsis for entry in entries).strip(), **notes})
 
 
 def within_limits(lengths: Sequence[int]) -> tuple[int, ...]:

@@ -100,7 +100,7 @@ def inspect(survey: Survey) -> Inspection:
             faults[CATALOG] = lacks if (root / CATALOG).exists() else "missing"
         problems = [*_content_problems(survey, fresh)]
         problems += [Problem(path, fault, _RECORDS[path]) for path, fault in faults.items()]
-        paths = sorted(row.path for row in fresh.database.rows(select(working_files.c.path)))
+        paths = sorted(row.path for row in fresh.database.rows(select(working_files)) if row.checksum)
         if strays := [path for path in paths if not is_working_path(path)]:
             problems.append(Problem(JOURNAL, f"names {strays[0]!r}, which is outside the book", _RECORDS[JOURNAL]))
             return Inspection(len(survey.expected), problems, [], [], unapplied)

@@ -170,7 +170,7 @@ class Repair:
         if unreadable or found.absent:
             with closing(Project(self._root, local_settings(self._root))) as project, suppress(SagaError):
                 project.journal.catch_up()
-                project.working.publish()
+                project.working.restore()
         for path in (*unreadable, *found.absent):
             if (self._root / path).exists():
                 self.mends.append(Mend(path, "written again from the stored version"))

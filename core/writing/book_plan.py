@@ -10,7 +10,7 @@ from core.progress import Progress
 from core.story.base import Frozen
 from core.story.chapter import Chapter
 from core.story.plan import Character, Story
-from core.text.layout import sentences
+from core.text.layout import paragraphs, sentences
 from core.writing.asking import Asker
 
 _POINTS_OF_VIEW = ("third person limited", "first person", "third person omniscient")
@@ -22,7 +22,7 @@ T = TypeVar("T", bound=Frozen)
 
 
 def plan_bible(story: Story, model: Model, latest: Chapter | None) -> Story:
-    """If a chapter is written, the bible describes the voice of its opening."""
+    """The bible describes the voice of the author's sample or else, if a chapter is written, of its opening."""
     if not (wanted := story.bible.blanks):
         return story
     asker = Asker(model, story.bible.language, "planner")
@@ -37,7 +37,8 @@ def plan_bible(story: Story, model: Model, latest: Chapter | None) -> Story:
         "tense": choice(("past", "present")[:choices], "past"),
         "world_rules": items(text(200), 0, 0 if model.small else 6),
     }
-    opening = [sentence for _, block in (latest.paragraphs() if latest else ()) for sentence in sentences(block)]
+    blocks = paragraphs(story.bible.voice_sample) or [block for _, block in (latest.paragraphs() if latest else ())]
+    opening = [sentence for block in blocks for sentence in sentences(block)]
     sample = " ".join(opening[: next(asker.batches(opening, min(1_200, model.window // 8))).stop])
     length = sum(sum(chapter.scene_lengths) for chapter in story.chapters)
     question = _question(
@@ -114,6 +115,7 @@ def plan_chapters(story: Story, model: Model, progress: Progress) -> Story:
             220 * len(numbers),
             sorted(nearby, key=lambda number: abs(number - numbers[0])),
             numbers=numbers,
+            direction=list(dict.fromkeys(note for number in numbers for note in story.direction(number))),
             acts=story.acts,
             act=story.acts[act - 1],
             act_number=act,

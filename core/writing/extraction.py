@@ -1,6 +1,7 @@
 """Ask a model what a scene states. Code, not the model, then finds the quotes and weighs them."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from itertools import accumulate
 from typing import Any
 
 from core.knowledge.doubts import open_questions
@@ -12,6 +13,7 @@ from core.llm.shapes import choice, items, number_up_to, shape, text
 from core.story.chapter import Scene
 from core.story.facts import Claim, Sighting
 from core.story.relations import APPEARS_IN, ENTITY_TYPES, RELATIONS
+from core.text.layout import sentence_spans
 from core.writing.asking import Asker
 
 _TEMPLATE = "reading/extract"
@@ -23,13 +25,18 @@ _MOST_DOUBTS = 5
 _LONGEST_EXCERPT = 400
 
 
-def extract(scene: Scene, names: Names, language: str, model: Model) -> tuple[list[Sighting], list[Claim]]:
-    """One request, unless the scene is longer than the model's window, or leaves a small model nothing to settle."""
+def extract(
+    scene: Scene, names: Names, language: str, model: Model, changed: Collection[int] = ()
+) -> tuple[list[Sighting], list[Claim]]:
+    """One request, unless the scene is longer than the model's window, or leaves a small model nothing to settle.
+
+    Of so long a scene, only the `changed` paragraphs are read, if any are given.
+    """
     asker = Asker(model, language, "reader")
-    return ([], _confirm(scene, names, asker)) if model.small else _read(scene, names, asker)
+    return ([], _confirm(scene, names, asker)) if model.small else _read(scene, names, asker, changed)
 
 
-def _read(scene: Scene, names: Names, asker: Asker) -> tuple[list[Sighting], list[Claim]]:
+def _read(scene: Scene, names: Names, asker: Asker, changed: Collection[int]) -> tuple[list[Sighting], list[Claim]]:
     sentences = scene_sentences(scene)
     present = scene.card.characters if scene.card else ()
     known = list(dict.fromkeys([*present, *(found.value.name for found in names.mentions(scene.text))]))
@@ -48,11 +55,27 @@ def _read(scene: Scene, names: Names, asker: Asker) -> tuple[list[Sighting], lis
 
     sightings: list[Sighting] = []
     claims: list[Claim] = []
-    for run in asker.batches(sentences, asker.model.room(question(range(0)))):
+    room = asker.model.room(question(range(0)))
+    runs = list(asker.batches(sentences, room))
+    if changed and len(runs) > 1:
+        runs = [
+            part[run.start : run.stop]
+            for part in _parts(scene, changed)
+            for run in asker.batches(sentences[part.start : part.stop], room)
+        ]
+    for run in runs:
         answer = asker.model.data(question(run), _reply_shape(known, len(run), most))
         sightings += [Sighting(**name) for name in answer["names"]]
         claims += [Claim(**fact | {"sentence": run.start + fact["sentence"]}) for fact in answer["facts"]]
     return sightings, claims
+
+
+def _parts(scene: Scene, changed: Collection[int]) -> list[range]:
+    """The sentences of each run of changed paragraphs."""
+    ends = [0, *accumulate(len(sentence_spans(paragraph)) for paragraph in scene.paragraphs)]
+    firsts = sorted(number for number in changed if number - 1 not in changed)
+    lasts = sorted(number for number in changed if number + 1 not in changed)
+    return [range(ends[first - 1], ends[last]) for first, last in zip(firsts, lasts, strict=True)]
 
 
 def _reply_shape(known: Sequence[str], sentences: int, most: int) -> Any:

@@ -1,4 +1,4 @@
-"""Write one scene: draft it, bring it to length, and mend a paragraph."""
+"""Write one scene: draft it, bring it to length, and mend or rewrite a passage."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -84,6 +84,19 @@ class SceneWriter:
         mended = join_paragraphs(block for block in paragraphs(reply.text) if tuple(folded_words(block)) not in others)
         return text if reply.is_cut or not mended or folded_words(mended) == folded_words(text) else mended
 
+    def rewrite(self, before: Sequence[str], text: str, after: str, size: int) -> str | None:
+        """A passage to stand in the place of `text`, which may be empty. None if the window cannot hold that."""
+        directed = bool(self.story.direction(self.chapter))
+        values = {"text": text, "after": after, "directed": directed}
+        while self._room("rewrite", size, before=join_paragraphs(before), **values) < _LEAST_CONTEXT:
+            if len(before) <= (0 if text else 1):
+                return None
+            before = before[max(1, len(before) // 4) :]
+        reply = self._whole(self._question("rewrite", "rewrite", size, before=join_paragraphs(before), **values), size)
+        kept = {tuple(folded_words(block)) for block in (*before, after)}
+        reply = join_paragraphs(block for block in paragraphs(reply) if tuple(folded_words(block)) not in kept)
+        return (reply or text) if text else _without_repeats(reply, join_paragraphs(before))
+
     def _resized(self, step: str, text: str, target: int, *, whole: bool) -> str:
         """What the window cannot hold together with its new version is taken in halves."""
         values = {"text": text, "length": length(text), "target": target, "whole": whole}
@@ -132,7 +145,7 @@ class SceneWriter:
         ends_book = self.story.ends_with(self.chapter) and self.number == len(self.cards)
         step, tokens = f"scene_{self.number}_{step}", self._asker.tokens_for(size)
         return self._asker.in_context(
-            self.context, step, f"scene/{task}", tokens, ends_book=ends_book, **place, **values
+            self.context, step, f"scene/{task}", tokens, ends_book=ends_book, size=size, **place, **values
         )
 
     def _room(self, task: str, size: int, **values: Any) -> int:

@@ -30,6 +30,22 @@ def read_chapter(
     return parts[0] if len(parts) == 1 else condense(parts, language, model), moves
 
 
+def amend_summary(summary: str, was: Sequence[str], chapter: Chapter, language: str, model: Model) -> str | None:
+    """The summary of the paragraphs `was`, corrected in one request for how the chapter now differs.
+
+    None if it is better to read the chapter again: the window holds all of it, or does not hold even the change.
+    """
+    now, asker = [text for _, text in chapter.paragraphs()], Asker(model, language, "reader")
+    size, stayed = _size(model), set(was) & set(now)
+    removed, added = ([text for text in texts if text not in stayed] for texts in (was, now))
+    question = asker.question(
+        "summary", "reading/amend", asker.tokens_for(size), summary=summary, removed=removed, added=added, size=size
+    )
+    if sum(model.count(text) + 6 for text in now) < model.window // 2 or model.room(question) < 0:
+        return None
+    return str(model.data(question, shape("Summary", summary=_summary(model, size)))["summary"])
+
+
 def condense(summaries: Sequence[str], language: str, model: Model) -> str:
     parts = [answer["summary"] for answer in _ask(summaries, language, model, None, rolled=True)]
     return " ".join(parts) if len(parts) == 1 or len(parts) >= len(summaries) else condense(parts, language, model)
@@ -40,8 +56,8 @@ def _ask(
 ) -> list[dict[str, Any]]:
     """What the window cannot hold at once is taken in parts."""
     asker = Asker(model, language, "reader")
-    size = min(300, model.window // 50) if rolled else min(130, max(60, model.window // 100))
-    fields = {"summary": text(min(360, 8 * size) if model.small else 8 * size, 20)}
+    size = min(300, model.window // 50) if rolled else _size(model)
+    fields = {"summary": _summary(model, size)}
     tokens = asker.tokens_for(size)
     if threads is not None:
         move = shape("ThreadMove", thread=text(120), move=choice(("set_up", "advanced", "paid_off")), quote=text(200))
@@ -55,3 +71,11 @@ def _ask(
     room, reply = model.room(question([])), shape("Summary", **fields)
     texts = [piece for block in texts for piece in (sentences(block) if model.count(block) > room else [block])]
     return [model.data(question(texts[run.start : run.stop]), reply) for run in asker.batches(texts, room)]
+
+
+def _size(model: Model) -> int:
+    return min(130, max(60, model.window // 100))
+
+
+def _summary(model: Model, size: int) -> Any:
+    return text(min(360, 8 * size) if model.small else 8 * size, 20)

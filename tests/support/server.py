@@ -11,6 +11,8 @@ from tests.support import novelist
 
 _PROSE_TASKS = {
     "revise": "Rewrite the passage",
+    "rewrite": "Write the passage anew",
+    "go_on": "The author stopped there",
     "continue": "The scene breaks off there",
     "resize": "Reply with the whole new text",
 }
@@ -36,7 +38,7 @@ class Request:
 
     @property
     def task(self):
-        """The title of the schema, or draft, continue, resize or revise."""
+        """The title of the schema, or draft, continue, resize, revise, rewrite or go_on."""
         if self.schema:
             return self.schema["title"]
         return next((task for task, words in _PROSE_TASKS.items() if words in self.prompt), "draft")

@@ -4,6 +4,7 @@ from typing import cast
 
 from core.langgraph.run import Run
 from core.langgraph.state import NarrativeState
+from core.story.base import fingerprint
 from core.story.plan import Story
 from core.writing import book_plan
 
@@ -31,8 +32,10 @@ def act_outlines(state: NarrativeState, run: Run) -> NarrativeState:
 
 def commit_plan(state: NarrativeState, run: Run) -> NarrativeState:
     """If the author edited a story file meanwhile, their edit stands and the runner plans again from it."""
-    if not run.project.story.sync():
-        run.project.story.commit_plan(run.story(state))
+    with run.project.working.turn:
+        run.project.edits.take().report(run.progress)
+        if fingerprint(run.project.story.refs()) == state["basis"]:
+            run.project.story.commit(run.story(state), planned=True)
     return {}
 
 

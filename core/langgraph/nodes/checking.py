@@ -9,7 +9,7 @@ from core.langgraph.nodes.drafting import save_scenes, scene_writer
 from core.langgraph.nodes.reading import stage_facts
 from core.langgraph.run import Run
 from core.langgraph.state import NarrativeState
-from core.manuscript.chapters import LengthMiss, Version
+from core.manuscript.versions import LengthMiss, Origin, Version
 from core.story.chapter import chapter_identifier, split_chapter
 from core.story.findings import Finding
 from core.story.position import Location
@@ -34,10 +34,11 @@ def check_consistency(state: NarrativeState, run: Run) -> NarrativeState:
     revision, number = run.project.canon.revision(), run.number(state)
     run.progress.step(f"Chapter {number}: checking it against the canon")
     version = _checked(state, run)
-    if "best_version" in state and version.errors >= state["errors"]:
+    errors = len(_to_mend(state, run, version))
+    if "best_version" in state and errors >= state["errors"]:
         run.progress.notice(f"The revision of chapter {number} is no better, so version {state['best_version']} stays.")
-        version = run.project.chapters.version(run.project.chapters.by_id(state["chapter_id"]), state["best_version"])
-    counters = {"best_version": version.version, "errors": version.errors, "canon_revision": revision}
+        version, errors = run.version(state, state["best_version"]), state["errors"]
+    counters = {"best_version": version.version, "errors": errors, "canon_revision": revision}
     return cast(NarrativeState, {**version.refs, "embedding_model": version.embedding_model, **counters})
 
 
@@ -45,9 +46,8 @@ def revise(state: NarrativeState, run: Run) -> NarrativeState:
     """Only the paragraphs with errors are rewritten."""
     chapter, revision = run.chapter(state), state.get("revision_round", 0) + 1
     errors: dict[Location, list[Finding]] = defaultdict(list)
-    for finding in (Finding(**found) for found in run.project.content.load_json(state["quality_feedback_ref"])):
-        if finding.severity == "error":
-            errors[finding.location].append(finding)
+    for finding in _to_mend(state, run, run.version(state, state["best_version"])):
+        errors[finding.location].append(finding)
     scenes = [list(scene.paragraphs) for scene in chapter.scenes]
     for (_, scene, paragraph), findings in errors.items():
         run.progress.step(f"Chapter {chapter.number}: revising scene {scene}. {findings[0].message}")
@@ -61,21 +61,54 @@ def revise(state: NarrativeState, run: Run) -> NarrativeState:
 
 
 def finalize(state: NarrativeState, run: Run) -> NarrativeState:
-    chapters = run.project.chapters
-    slot = chapters.by_id(state["chapter_id"])
-    if run.project.canon.revision() != state["canon_revision"]:
+    project, request = run.project, run.rewrite(state)
+    if project.canon.revision() != state["canon_revision"]:
         stage_facts(state, run)
         _checked(state, run)
-    version = chapters.version(slot, state["best_version"])
-    chapters.accept(version)
-    for path in run.project.working.publish():
-        run.progress.notice(f"{path} holds text of yours, so it was left as it is. SAGA's is in .saga/content/.")
+    if request and request.takes > 1:
+        return {}
+    version = run.version(state, state["best_version"])
+    with project.working.turn:
+        if project.working.is_edited(project.chapters.by_id(version.chapter_id).path):
+            project.edits.take().report(run.progress)
+        slot = project.chapters.by_id(version.chapter_id)
+        if slot.version != state.get("base_version") or slot.locked:
+            run.progress.notice(
+                f"You {'locked' if slot.locked else 'changed'} chapter {slot.number} meanwhile, so your text stays. "
+                f"SAGA's is version {version.version}: `saga revert {slot.number} {version.version}` takes it."
+            )
+            return {}
+        project.chapters.accept(version)
+        project.working.publish()
     if slot.version != version.version:
         run.progress.step(f"Chapter {slot.number} is accepted: {slot.path}")
     if version.errors:
         run.progress.notice(f"It keeps {version.errors} open error(s). `saga check {slot.number}` shows them.")
-    run.project.canon.graph()
+    project.canon.graph()
     return {}
+
+
+def _to_mend(state: NarrativeState, run: Run, version: Version) -> list[Finding]:
+    """All errors, unless the author chose a passage or findings: then those that stand, and errors in new text."""
+    content = run.project.content
+    found = [Finding(**each) for each in content.load_json(version.refs["quality_feedback_ref"])]
+    errors = [finding for finding in found if finding.severity == "error"]
+    named = [Finding(**each) for each in content.load_json(state["revise_ref"])] if "revise_ref" in state else []
+    if not (named or ("rewrite_ref" in state and not run.is_anew(state))):
+        return errors
+    read, number = run.project.chapters.read, run.number(state)
+    now, was = dict(read(version, number).paragraphs()), read(run.version(state, state["base_version"]), number)
+    untouched = {text for _, text in was.paragraphs()}
+    mend = [finding for finding in errors if now[finding.location] not in untouched]
+    for finding in named:
+        scene = (place for place in now if place.scene == finding.location.scene and finding.evidence[0] in now[place])
+        again = (
+            each.location for each in found if each.message == finding.message and now[each.location] not in untouched
+        )
+        place = min(scene, key=lambda at: abs(at.paragraph - finding.location.paragraph), default=next(again, None))
+        if place and not any(each.location == place and each.message == finding.message for each in mend):
+            mend.append(finding.model_copy(update={"location": place}))
+    return mend
 
 
 def _checked(state: NarrativeState, run: Run) -> Version:
@@ -89,15 +122,20 @@ def _checked(state: NarrativeState, run: Run) -> Version:
     refs["quality_feedback_ref"] = project.content.save_json(
         feedback, "quality_feedback", chapter_identifier(chapter.id)
     )
-    sizes = [(scene.number, length(scene.text), scene.card.target_length) for scene in chapter.scenes if scene.card]
+    sizes = [
+        (scene.number, length(scene.text), scene.card.target_length)
+        for scene in chapter.scenes
+        if scene.card and not scene.card.edited
+    ]
     earlier = {known.version: known for known, _ in project.chapters.versions(chapter.id)}
     number = state["draft_ref"]["version"]
-    base = earlier.get(state.get("best_version", number))
+    base = None if run.is_anew(state) else earlier.get(state.get("base_version", 0))
+    origin: Origin = "revision" if "best_version" in state else "rewrite" if "rewrite_ref" in state else "draft"
     version = Version(
         chapter_id=chapter.id,
         version=number,
-        origin=earlier[number].origin if number in earlier else "revision" if base else "draft",
-        title=split_chapter(get_draft_text(state, project.content) or "")[0],
+        origin=earlier[number].origin if number in earlier else origin,
+        title=base.title if base else split_chapter(get_draft_text(state, project.content) or "")[0],
         length=chapter.length,
         errors=sum(finding.severity == "error" for finding in findings),
         length_misses=tuple(
@@ -105,9 +143,13 @@ def _checked(state: NarrativeState, run: Run) -> Version:
             for scene, size, target in sizes
             if misses(size, target, project.settings.writing.length_tolerance)
         ),
-        threads=tuple(project.content.load_json(state["threads_ref"])) if "threads_ref" in state else (),
+        threads=tuple(project.content.load_json(state["threads_ref"]))
+        if "threads_ref" in state
+        else base.threads
+        if base
+        else (),
         embedding_model=state["embedding_model"],
-        stale=bool(base and base.stale),
+        by_rules=bool(base and base.by_rules),
         refs=refs,
     )
     project.chapters.record(version)

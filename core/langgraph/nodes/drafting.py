@@ -5,9 +5,11 @@ from core.langgraph.content_manager import get_hybrid_context, get_scene_drafts
 from core.langgraph.run import Run
 from core.langgraph.state import NarrativeState
 from core.storage.content import ContentRef
+from core.storage.files import checksum
 from core.story.chapter import chapter_identifier, render_chapter
 from core.story.language import length_unit
 from core.text.words import length
+from core.writing.rewriting import rewrite_scene
 from core.writing.scenes import SceneWriter, misses
 
 
@@ -42,10 +44,31 @@ def fit_length(state: NarrativeState, run: Run) -> NarrativeState:
     return {**changed, "scene": number + 1}
 
 
+def rewrite_passage(state: NarrativeState, run: Run) -> NarrativeState:
+    request, chapter, cards = run.rewrite(state), run.chapter(state), run.cards(state)
+    assert request and request.scene
+    run.progress.step(
+        f"Chapter {chapter.number}: {'continuing' if request.continues else 'rewriting'} scene {request.scene}"
+    )
+    texts, index = [scene.text for scene in chapter.scenes], request.scene - 1
+    writer = scene_writer(state, run, request.scene)
+    texts[index], cards[index] = rewrite_scene(writer, chapter.scenes[index], request, run.project.settings.writing)
+    plan = run.project.content.save_json(
+        [card.model_dump() for card in cards], "chapter_plan", chapter_identifier(chapter.id)
+    )
+    return {"scene_drafts_ref": save_scenes(state, run, texts), "chapter_plan_ref": plan}
+
+
 def assemble(state: NarrativeState, run: Run) -> NarrativeState:
+    """Prose that the chapter has had before is that version again."""
     number, content = run.number(state), run.project.content
-    title = run.story(state).chapters[number - 1].title or f"Chapter {number}"
+    base = run.version(state, state["base_version"]) if "base_version" in state else None
+    title = base.title if base else run.story(state).chapters[number - 1].title or f"Chapter {number}"
     text = render_chapter(title, get_scene_drafts(state, content))
+    if base and base.refs["scene_drafts_ref"]["checksum"] == state["scene_drafts_ref"]["checksum"]:
+        return {"draft_ref": base.refs["draft_ref"]}
+    if base and (known := run.project.chapters.with_text(base.chapter_id, checksum(text.encode()))):
+        return {"draft_ref": known.refs["draft_ref"]}
     return {"draft_ref": content.save_text(text, "draft", chapter_identifier(state["chapter_id"]))}
 
 
@@ -72,6 +95,6 @@ def _retrieved(state: NarrativeState, run: Run) -> str | None:
 
 def _pack(state: NarrativeState, run: Run, number: int, room: int) -> Pack:
     material = run.project.sources.for_scene(
-        run.story(state), run.chapter(state), run.cards(state), number, run.embedder(state)
+        run.story(state), run.chapter(state), run.cards(state), number, run.embedder(state), anew=run.is_anew(state)
     )
     return run.pack(material, room, run.model(state, "write"))

@@ -11,18 +11,20 @@ from core.writing.editor import edit_scene
 
 
 def consult_editor(state: NarrativeState, run: Run) -> NarrativeState:
-    for note in run.project.decisions.undismissed(edit_chapter(run, run.story(state), run.chapter(state))):
+    for note in run.project.decisions.undismissed(
+        edit_chapter(run, run.story(state), run.chapter(state), anew=run.is_anew(state))
+    ):
         run.progress.notice(f"The editor, on scene {note.location.scene}: {note.message}")
     return {}
 
 
-def edit_chapter(run: Run, story: Story, chapter: Chapter) -> list[Finding]:
+def edit_chapter(run: Run, story: Story, chapter: Chapter, *, anew: bool = False) -> list[Finding]:
     """All attempts share the editor's replies, so a scene is paid for again only if it or its canon changed."""
     run.progress.step(f"Chapter {chapter.number}: asking the editor")
     model = run.models.get("extract", f"editor_{chapter.id}")
 
     def edit(scene: Scene) -> list[Finding]:
-        material = run.project.sources.for_editor(story, chapter, scene)
+        material = run.project.sources.for_editor(story, chapter, scene, anew=anew)
         return edit_scene(
             chapter, scene, lambda room: run.pack(material, room, model).text, story.bible.language, model
         )

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 from core.context.passages import passages
-from core.knowledge.carrying import carried_over, combined, named_with
+from core.knowledge.carrying import combined, named_with, read_scenes, reread, touched
 from core.knowledge.proposals import propose_chapter
 from core.langgraph.content_manager import get_extracted_relationships
 from core.langgraph.run import Run
@@ -17,19 +17,27 @@ from core.writing.summaries import read_chapter
 
 
 def extract(state: NarrativeState, run: Run) -> NarrativeState:
-    """Scenes are read side by side. After a revision, only those that changed are read again."""
+    """Scenes are read side by side. After a revision or the rewrite of a passage, only those that changed are."""
     chapter, model, language = run.chapter(state), run.model(state, "extract"), run.story(state).bible.language
     run.progress.step(f"Chapter {chapter.number}: reading it for facts")
-    chapters, earlier, fresh = run.project.chapters, _proposals(state, run), chapter
-    if "best_version" in state:
-        was = chapters.read(chapters.version(chapters.by_id(chapter.id), state["best_version"]), chapter.number)
-        fresh = replace(chapter, scenes=tuple(scene for scene in chapter.scenes if scene not in was.scenes))
-    names = named_with(fresh, run.project.canon.graph(), earlier)
+    graph, earlier, changed = run.project.canon.graph(), [], {scene: list[int]() for scene in chapter.scenes}
+    if "extracted_relationships_ref" in state:
+        version = run.version(state, state.get("best_version") or state["base_version"])
+        was = run.project.chapters.read(version, chapter.number)
+        sources = [[old] for old in read_scenes(was, _proposals(state, run), by_rules=version.by_rules)]
+        earlier = reread(chapter, sources, graph)
+        changed = {
+            scene: found for scene, kin in zip(chapter.scenes, sources, strict=True) if (found := touched(scene, kin))
+        }
+    fresh = replace(chapter, scenes=tuple(changed))
+    names = named_with(fresh, graph, earlier)
     with ThreadPoolExecutor(run.project.settings.run.parallel) as pool:
         replies = list(
-            pool.map(lambda scene, known: extraction.extract(scene, known, language, model), fresh.scenes, names)
+            pool.map(
+                lambda scene, known: extraction.extract(scene, known, language, model, changed[scene]), changed, names
+            )
         )
-    proposals = combined(propose_chapter(fresh, names, replies), carried_over(earlier, fresh))
+    proposals = combined(propose_chapter(fresh, names, replies), earlier)
     entities = sorted({(p.entity_name, p.entity_type) for p in proposals if p.relation_type == APPEARS_IN})
     content, name = run.project.content, chapter_identifier(chapter.id)
     return {

@@ -41,6 +41,9 @@ def upgrade() -> None:
         sa.Column("target_length", sa.Integer(), nullable=False),
         sa.Column("version", sa.Integer(), nullable=True),
         sa.Column("attempt", sa.Integer(), nullable=False),
+        sa.Column("locked", sa.Boolean(), nullable=False),
+        sa.Column("stale", sa.Boolean(), nullable=False),
+        sa.Column("former", sa.JSON(), nullable=True),
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_index(op.f("ix_chapters_number"), "chapters", ["number"], unique=False)
@@ -152,8 +155,10 @@ def upgrade() -> None:
     op.create_table(
         "working_files",
         sa.Column("path", sa.Text(), nullable=False),
-        sa.Column("ref", sa.JSON(), nullable=False),
-        sa.Column("replaces", sa.Text(), nullable=True),
+        sa.Column("checksum", sa.Text(), nullable=True),
+        sa.Column("source", sa.Text(), nullable=True),
+        sa.Column("replaces", sa.JSON(), nullable=False),
         sa.Column("published", sa.Boolean(), nullable=False),
         sa.PrimaryKeyConstraint("path"),
     )
+    op.create_index("ix_working_files_published", "working_files", ["published"], unique=False)

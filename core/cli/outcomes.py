@@ -1,0 +1,79 @@
+"""How a run ends in the terminal."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+import typer
+
+from core.cli.findings import show_impact
+from core.cli.output import counted, say, show_json
+from core.errors import StoppedError
+
+if TYPE_CHECKING:
+    from core.operations.running import Outcome, Revision, Rewritten
+    from core.project import Project
+
+
+def report(
+    project: "Project", outcome: "Outcome", json: bool, if_nothing: str = "", *, may_pause: bool = False
+) -> None:
+    from core.operations.status import status
+
+    book, result, change = status(project), outcome.report(), outcome.revision or outcome.rewritten
+    paused = may_pause and book["paused"]
+    if json:
+        show_json(result | book)
+    elif outcome.revision:
+        say(_revised(outcome.revision))
+    elif outcome.rewritten:
+        say(_rewritten(outcome.rewritten))
+    elif outcome.written:
+        done = sum(chapter["status"] == "accepted" for chapter in book["chapters"])
+        say(
+            f"Wrote {counted(len(outcome.written), 'chapter')} to {project.root / 'chapters'}. The book has {done} of "
+            f"{len(book['chapters'])}, and {book['length']:,} {book['unit']}."
+        )
+    elif not paused:
+        say(if_nothing)
+    if change and change.version != change.was and not json:
+        show_impact(result["impact"], result["findings"])
+    if paused:
+        say(paused_message(paused), style="bold cyan", stderr=True)
+        raise typer.Exit(StoppedError.exit_code)
+
+
+def paused_message(paused: Mapping[str, Any]) -> str:
+    to_read = {
+        "outline": "story/outline.yaml",
+        "plan": f"its scenes in {paused['file']}",
+        "chapter": "what is written so far",
+    }[paused["at"]]
+    return f"Paused before chapter {paused['chapter']}. Read and edit {to_read}, then run `saga resume`."
+
+
+def _revised(done: "Revision") -> str:
+    chapter, left = done.chapter, counted(done.errors, "error")
+    if not done.errors_before:
+        return f"Chapter {chapter} has no errors, so nothing was revised. --finding ID mends a warning."
+    if done.version == done.was:
+        return f"Chapter {chapter} is unchanged: no revision was better. It still has {left}."
+    return (
+        f"Chapter {chapter} is now at version {done.version}, with {left} left. "
+        f"`saga diff {chapter} {done.was} {done.version}` shows what changed."
+    )
+
+
+def _rewritten(done: "Rewritten") -> str:
+    chapter, new = done.chapter, [version for version in dict.fromkeys(done.takes) if version != done.was]
+    if not new:
+        return f"The model gave the same text back, so chapter {chapter} is unchanged. Try it with a --note."
+    if done.version in new:
+        return (
+            f"Chapter {chapter} is now at version {done.version}. `saga diff {chapter} {done.was} {done.version}` "
+            f"shows what changed, and `saga revert {chapter} {done.was}` goes back."
+        )
+    return (
+        f"Chapter {chapter} stays at version {done.version}, beside {counted(len(new), 'take')}: "
+        f"version{'s' * (len(new) > 1)} {', '.join(map(str, new))}. `saga diff {chapter} {done.version} {new[0]}` "
+        f"compares one, and `saga revert {chapter} {new[0]}` chooses it."
+    )

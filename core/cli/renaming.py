@@ -1,0 +1,79 @@
+"""`saga rename`."""
+
+import sys
+from collections import Counter
+from typing import Annotated, Any
+
+import typer
+
+from core.cli import options as o
+from core.cli.output import counted, say, show_json, show_table, text
+from core.cli.progress import TerminalProgress
+from core.errors import InputError
+
+commands = typer.Typer()
+
+_EXAMPLES = 3
+
+
+@commands.command()
+def rename(
+    context: typer.Context,
+    old: Annotated[str | None, typer.Argument(metavar="[OLD]", help="A person, place or thing.")] = None,
+    new: Annotated[str | None, typer.Argument(metavar="[NEW]", help="Its new name.")] = None,
+    include: Annotated[
+        list[str] | None, typer.Option(metavar="LOCATION", help="Change the unclear mentions here too, or `all`.")
+    ] = None,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Make the change. Without it, there is a preview.")] = False,
+    undo: Annotated[bool, typer.Option("--undo", help="Take back the latest rename.")] = False,
+    json: o.Json = False,
+) -> None:
+    """Change a name in the prose, story files, lore and canon together."""
+    from core.operations import rename as operation
+
+    if bool(old and new) == undo or (undo and old):
+        raise InputError('Give both names, as in `saga rename "Tom Hale" "Ben Hale"`, or --undo alone.')
+    progress = TerminalProgress(show_prose=False)
+    with o.book(context) as project:
+        if not (old and new):
+            report = operation.undo_rename(project, progress)
+            show_json(report) if json else say(f"{report['new']} is {report['old']} again.")
+            return
+        report = operation.rename(project, progress, old, new, include=include or (), apply=yes)
+        if json:
+            show_json(report)
+            return
+        _show(report)
+        asks = not yes and sys.stdin and sys.stdin.isatty() and sys.stderr.isatty()
+        if asks and typer.confirm("Rename?", err=True):
+            report = operation.rename(project, progress, old, new, include=include or (), apply=True)
+    if report["applied"]:
+        say(f"{old} is now {new}. `saga rename --undo` takes that back.", style="bold")
+    else:
+        say(f"Nothing was changed.{' Add --yes to rename.' * (not yes and not asks)}", style="bold")
+
+
+def _show(report: dict[str, Any]) -> None:
+    changes = report["changes"]
+    chapters = {change["location"].partition(":")[0] for change in changes}
+    say(f"{counted(len(changes), 'mention')} in {counted(len(chapters), 'chapter')}:", style="bold")
+    for (old, new), count in Counter((change["old"], change["new"]) for change in changes).most_common():
+        say(f"{old} → {new}, {counted(count, 'time')}", indent=2)
+        for change in [change for change in changes if change["old"] == old][:_EXAMPLES]:
+            say(text(change["quote"], "dim italic"), indent=4)
+    if others := [*report["story"], *(f"the lore entry {title}" for title in report["lore"])]:
+        say(f"Also in {', '.join(others)}.")
+    if report["unclear"]:
+        say(f"\n{counted(len(report['unclear']), 'unclear mention')}, left as written:", style="bold yellow")
+        show_table(
+            ("Location", "Text"), ((each["location"], text(each["quote"], "italic")) for each in report["unclear"])
+        )
+        say("--include LOCATION changes those in a paragraph too, and --include all every one in the chapters.")
+    locked = [
+        *(f"chapter {number}" for number in report["locked"]),
+        *(f"the bible's {name}" for name in report["locked_fields"]),
+    ]
+    if locked:
+        say(f"Locked, and left as written: {', '.join(locked)}.", style="yellow")
+    if report["other_names"]:
+        say(f"Other names that stay: {', '.join(report['other_names'])}.")

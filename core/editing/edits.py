@@ -1,0 +1,233 @@
+"""Take up what the author did to `story/` and `chapters/`, as one change. No model is called."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import count
+from pathlib import Path
+from typing import Literal
+
+from core.editing.arranging import ChapterFile, arrange, identify
+from core.editing.following import Follower, Loaded
+from core.errors import InputError
+from core.lorebook.book import Lorebook
+from core.manuscript.chapter_index import chapter_path
+from core.manuscript.chapters import Chapters, Slot
+from core.manuscript.story_files import StoryEdits, StoryFiles, story_path
+from core.manuscript.versions import Version
+from core.progress import Progress
+from core.storage.content import ContentManager
+from core.storage.files import checksum, read_user_text
+from core.storage.journal import Journal
+from core.storage.working_files import CHAPTER_FILE, WorkingFiles
+from core.story.chapter import split_chapter
+from core.story.plan import MAX_CHAPTERS, ChapterEntry, Story
+from core.story.shape import within_limits
+from core.text.words import length
+
+_MOVES_TOLD = 3
+
+
+@dataclass(frozen=True)
+class Change:
+    """`chapter` is the chapter's number now, and `was` the one that a moved or removed chapter had."""
+
+    kind: Literal["edited", "added", "moved", "removed", "restored"]
+    path: str
+    chapter: int | None = None
+    was: int | None = None
+    version: int | None = None
+    chapter_id: int | None = None
+
+    def __str__(self) -> str:
+        if self.kind == "restored":
+            advice = " To remove a chapter, take its entry out of story/outline.yaml." * self.path.startswith(
+                "chapters/"
+            )
+            return f"{self.path} was missing or empty, so it is restored.{advice}"
+        if self.kind == "removed":
+            return (
+                f"Chapter {self.was} is out of the book. It stays in {self.path}, and an entry with "
+                f"`id: {self.chapter_id}` in story/outline.yaml brings it back."
+            )
+        if self.kind == "moved":
+            return f"Chapter {self.was} is now chapter {self.chapter}."
+        if self.kind == "added":
+            return f"Added chapter {self.chapter}: {self.path}"
+        return f"Took up your changes to {self.path}{f', as version {self.version}' if self.version else ''}"
+
+
+@dataclass(frozen=True)
+class Taken:
+    """`before` has the accepted versions as they were, in order, if any prose was changed or moved."""
+
+    changes: list[Change] = field(default_factory=list)
+    before: list[Version] = field(default_factory=list)
+
+    def report(self, progress: Progress) -> None:
+        moved = [change for change in self.changes if change.kind == "moved"]
+        for change in self.changes:
+            if change.kind in ("restored", "removed"):
+                progress.notice(str(change))
+            elif change.kind != "moved" or len(moved) <= _MOVES_TOLD:
+                progress.step(str(change))
+        if len(moved) > _MOVES_TOLD:
+            progress.step(f"{len(moved)} chapters have new numbers, from chapter {moved[0].chapter} on.")
+
+
+@dataclass(frozen=True)
+class Edits:
+    root: Path
+    content: ContentManager
+    journal: Journal
+    working: WorkingFiles
+    story: StoryFiles
+    chapters: Chapters
+    lore: Lorebook
+    follower: Follower
+
+    def take(self) -> Taken:
+        """If a file cannot be read, the error names it and nothing is changed."""
+        with self.working.turn:
+            self.working.publish()
+            taken = self._take(edited) if (edited := self.working.edited()) else Taken()
+            restored = [Change("restored", path) for path in self.working.restore()]
+            return Taken([*taken.changes, *restored], taken.before)
+
+    def replan(self, story: Story) -> None:
+        """Make a changed story current, with all that follows if chapters move. Edits must be taken first."""
+        with self.working.turn:
+            self._commit(story, None, [], [], {})
+            self.working.publish()
+
+    def accept(self, slot: Slot, version: Version) -> None:
+        """Make a recorded version current, with the decisions that were made on the one that it replaces."""
+        with self.working.turn:
+            current = [self.follower.load(self.chapters.version(slot), slot.number)] if slot.version else []
+            with self.journal.together():
+                self.chapters.accept(version)
+                self.follower.hand_on(current, [self.follower.load(version, slot.number)])
+            self.working.publish()
+
+    def _take(self, edited: Sequence[str]) -> Taken:
+        edits = self.story.read_edits(edited)
+        texts = {path: read_user_text(self.root / path) for path in edited if not path.endswith(".yaml")}
+        found = {path: checksum(text.encode()) for path, text in texts.items()}
+        found |= {story_path(part): checksum(text.encode()) for part, text in edits.texts.items()}
+        files = [ChapterFile(path, text) for path, text in texts.items() if CHAPTER_FILE.fullmatch(path)]
+        empty = [file for file in files if not split_chapter(file.text)[1]]
+        files = [file for file in files if file not in empty]
+        slots, accepted = self.chapters.slots(), self.chapters.accepted()
+        vacated = {*texts, *self.working.missing()}
+        loose = [slot for slot in slots if slot.version and slot.path in vacated]
+        owners = identify(files, loose, lambda slot: self.content.load_text(accepted[slot.id].refs["draft_ref"]))
+        gone = {slot.id for slot in loose} - {slot.id for slot in owners.values()}
+        new = [file for file in files if file not in owners]
+        story, added = self._arranged(
+            edits.story, arrange([e.id for e in edits.story.chapters], slots, owners, new, gone)
+        )
+        numbers = {entry.id: number for number, entry in enumerate(story.chapters, 1)}
+        removed = [slot for slot in slots if slot.version and slot.id not in numbers]
+        for slot in removed:
+            slot.require_unlocked()
+        changed = {
+            slot: f for f, slot in owners.items() if f.checksum != accepted[slot.id].refs["draft_ref"]["checksum"]
+        }
+        before = [self.follower.load(accepted[slot.id], slot.number) for slot in {*changed, *removed}]
+        before.sort(key=lambda old: old.chapter.number)
+        fresh = {slot.id: (numbers.get(slot.id, slot.number), file.text) for slot, file in changed.items()}
+        fresh |= {chapter_id: (numbers[chapter_id], file.text) for chapter_id, file in added.items()}
+        after = self.follower.versions(before, dict(sorted(fresh.items(), key=lambda each: each[1][0])))
+        occupied = {chapter_path(numbers[key]) for key in (*accepted, *added) if key in numbers}
+        for file in empty:
+            if file.path not in occupied:
+                del found[file.path]  # A chapter that the author has only begun.
+            elif file.text.strip():
+                self.content.save_text(file.text, "set_aside", Path(file.path).stem)
+        matter = {Path(path).stem: text for path, text in texts.items() if path.startswith("story/")}
+        if not found:
+            return Taken()
+        with self.journal.together():
+            self.story.keep_matter(matter)
+            self._commit(story, edits, before, after, found)
+        self.working.publish()
+        changes = [Change("edited", path) for path in found if path.startswith("story/")]
+        changes += _changes(slots, numbers, accepted, self.chapters.accepted())
+        lost = {slot.id for slot in loose if slot.id in gone and slot.id in numbers}
+        present = set(self.working.listed("chapters"))
+        changes += [Change("restored", path) for key in lost if (path := chapter_path(numbers[key])) in present]
+        return Taken(changes, list(accepted.values()) if any(change.chapter_id for change in changes) else [])
+
+    def _arranged(
+        self, story: Story, order: Sequence[int | tuple[int | None, ChapterFile]]
+    ) -> tuple[Story, dict[int, ChapterFile]]:
+        """The story with its chapters in this order, and the new files by the id of their chapter."""
+        if len(order) > MAX_CHAPTERS:
+            raise InputError(f"The files in chapters/ would make more than {MAX_CHAPTERS:,} chapters. Merge some.")
+        known = {entry.id: entry for entry in story.chapters}
+        ids = count(max(self.story.next_chapter_id(), max(known) + 1))
+        entries: list[ChapterEntry] = []
+        added: dict[int, ChapterFile] = {}
+        for item in order:
+            if isinstance(item, int):
+                entries.append(known[item])
+                continue
+            title, scenes = split_chapter(item[1].text)
+            lengths, act = within_limits([length(scene) for scene in scenes]), entries[-1].act if entries else 1
+            entries.append(
+                known[item[0]] if item[0] else ChapterEntry(id=next(ids), act=act, title=title, scene_lengths=lengths)
+            )
+            added[entries[-1].id] = item[1]
+        return story.model_copy(update={"chapters": tuple(entries)}), added
+
+    def _commit(
+        self,
+        story: Story,
+        edits: StoryEdits | None,
+        before: Sequence[Loaded],
+        after: Sequence[Loaded],
+        found: dict[str, str],
+    ) -> None:
+        slots, outline = self.chapters.slots(), self.story.refs()["act_outlines_ref"]
+        numbers = {entry.id: number for number, entry in enumerate(story.chapters, 1)}
+        staying = [slot for slot in slots if slot.version and slot.id in numbers]
+        reordered = sorted(staying, key=lambda slot: numbers[slot.id])
+        moved = {old.id: old.version or 0 for old, new in zip(staying, reordered, strict=True) if old != new}
+        with self.journal.together():
+            for each in after:
+                self.chapters.record(each.version)
+            for each in (each for each in after if each.chapter.id not in numbers):
+                self.chapters.accept(each.version)
+            self.story.commit(story, edits)
+            for each in (each for each in after if each.chapter.id in numbers):
+                self.chapters.accept(each.version)
+            self.follower.hand_on(before, [each for each in after if each.chapter.id in numbers])
+            if any(numbers.get(slot.id) != slot.number for slot in slots):
+                self.lore.follow(_renumbered(slots, numbers))
+            if found or moved:
+                self.chapters.settle(found, moved, outline)
+
+
+def _renumbered(slots: Sequence[Slot], numbers: dict[int, int]) -> dict[int, int]:
+    """The new number for each old one. That of a removed chapter goes to the next."""
+    renumbered, following = {}, len(numbers) + 1
+    for slot in reversed(slots):
+        renumbered[slot.number] = following = numbers.get(slot.id, following)
+    return renumbered
+
+
+def _changes(
+    slots: Sequence[Slot], numbers: dict[int, int], was: dict[int, Version], now: dict[int, Version]
+) -> list[Change]:
+    former = {slot.id: slot.number for slot in slots}
+    changes = [
+        Change("removed", version.refs["draft_ref"]["path"], None, former[key], version.version, key)
+        for key, version in was.items()
+        if key not in now
+    ]
+    for key, version in now.items():
+        number, path = numbers[key], chapter_path(numbers[key])
+        if key in was and former[key] != number:
+            changes.append(Change("moved", path, number, former[key], version.version, key))
+        if key not in was or was[key].version != version.version:
+            changes.append(Change("edited" if key in was else "added", path, number, None, version.version, key))
+    return changes

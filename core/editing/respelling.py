@@ -1,0 +1,138 @@
+"""Where a text has a name that is to change, and whether it surely means the one who is renamed."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from core.errors import InputError
+from core.knowledge.names import Names
+from core.knowledge.naming import TITLES, bare
+from core.story.facts import Entity
+from core.text.mentions import Mention
+from core.text.words import UNSPACED, fold, unspaced_count
+
+_LETTER = rf"[^\W_{UNSPACED}]"
+_OPENS_SENTENCE = re.compile(r"(?:^|[.!?…:]\W*\s|[\"“‘'(_*])$")
+_AS_A_NAME = re.compile(r"['’]s\b|[,.!?]| (?:\w+ed|said|says|was|is|had|has|and|who)\b")
+_OWNING = re.compile(r"['’]s |的")
+
+
+class Occurrence(NamedTuple):
+    start: int
+    end: int
+    new: str
+    sure: bool
+
+
+class Respelling:
+    """`names` are all that the book knows. `prose` shows whether a name, such as Will, is an ordinary word too."""
+
+    def __init__(self, old: str, new: str, names: Names, prose: str) -> None:
+        self.old, self.new = bare(old), bare(new)
+        entity = _meant(old, names)
+        self._names, self.entity = names.including([entity]), names.canonical(entity)
+        self._known = {each.name for each in self._names.identities}
+        self.own_names = [each.name for each, root in sorted(self._names.identities.items()) if root == self.entity]
+        forms = _forms(self.old, self.new, is_person=entity.type == "Character")
+        others = [each for each, root in names.identities.items() if root != self.entity and each.type == entity.type]
+        self._shared = {form for form in forms if any(_goes_by(form, other.name) for other in others)}
+        self._surnames = {name.split()[-1] for name in self.own_names if " " in name}
+        self._ordinary = {
+            form for form in forms if form.istitle() and re.search(rf"\b{re.escape(form.lower())}\b", prose)
+        }
+        self._spellings = {form.upper(): (form, to.upper()) for form, to in forms.items() if len(form) > 1}
+        self._spellings |= {_capital(form): (form, _capital(to)) for form, to in forms.items()}
+        self._spellings |= {form: (form, to) for form, to in forms.items()}
+        longest_first = (r"\s+".join(map(re.escape, each.split())) for each in sorted(self._spellings, key=len)[::-1])
+        edges = ("", "()") if unspaced_count(self.old) else (f"(?<!{_LETTER})", f"(e?s)?(?!{_LETTER})")
+        self._pattern = re.compile(f"{edges[0]}({'|'.join(longest_first)}){edges[1]}")
+        taken = {fold(self.name(name)) for name in self.own_names} & {fold(other.name) for other in others}
+        if taken:
+            raise InputError(f"The book already has another {new}. If they are one, use `saga canon merge`.")
+
+    def find(self, text: str) -> Iterator[Occurrence]:
+        """Leaves out what is plainly another's name, such as the Fred of Fred Jones."""
+        matches = list(self._pattern.finditer(text))
+        mentions = self._names.mentions(text) if matches else []
+        for match in matches:
+            form, new = self._spellings[" ".join(match[1].split())]
+            around = next((each for each in mentions if each.start <= match.start() and match.end(1) <= each.end), None)
+            if (sure := self._is_sure(form, match, around)) is not None:
+                yield Occurrence(*match.span(1), new, sure)
+
+    def name(self, name: str) -> str:
+        return name.replace(self.old, self.new) if bare(name) == self.old else respelt(name, self._sure(f"{name}."))
+
+    def text(self, text: str) -> str:
+        """With the sure occurrences changed."""
+        return self.name(text) if text in self._known else respelt(text, self._sure(text))
+
+    def data(self, data: Any) -> Any:
+        """The same, for every text in JSON data."""
+        if isinstance(data, dict):
+            return {key: self.data(value) for key, value in data.items()}
+        if isinstance(data, list | tuple):
+            return [self.data(item) for item in data]
+        return self.text(data) if isinstance(data, str) else data
+
+    def _sure(self, text: str) -> list[Occurrence]:
+        return [found for found in self.find(text) if found.sure]
+
+    def _is_sure(self, form: str, match: re.Match[str], around: Mention[Entity] | None) -> bool | None:
+        text, (start, end) = match.string, match.span(1)
+        if around and (around.start, around.end) != (start, end):
+            if self._names.canonical(around.value) == self.entity:
+                return True
+            if not _OWNING.match(text, end):
+                return None if around.value.type == self.entity.type else False
+        if form in self._shared or match[2]:
+            return False
+        if form in self._ordinary and _OPENS_SENTENCE.search(text, max(0, start - 6), start):
+            return bool(_AS_A_NAME.match(text, end))
+        return bool(around) or form not in self._surnames  # An unknown "Mrs. Hale" is not Tom Hale.
+
+
+def respelt(text: str, occurrences: Sequence[Occurrence], start: int = 0, end: int | None = None) -> str:
+    """The text, or that part of it, with these occurrences changed."""
+    parts, end = [], len(text) if end is None else end
+    for found in occurrences:
+        if start <= found.start and found.end <= end:
+            parts += [text[start : found.start], found.new]
+            start = found.end
+    return "".join([*parts, text[start:end]])
+
+
+def _meant(old: str, names: Names) -> Entity:
+    """A name that the canon lacks is changed all the same."""
+    if known := names.resolve(old):
+        return known
+    people = {
+        names.canonical(each) for each in names.identities if each.type == "Character" and _goes_by(old, each.name)
+    }
+    if len(people) > 1:
+        raise InputError(
+            f"{old} could be {' or '.join(sorted(each.name for each in people)[:5])}. Give the whole name."
+        )
+    return next(iter(people), Entity("Concept", bare(old)))
+
+
+def _forms(old: str, new: str, *, is_person: bool) -> dict[str, str]:
+    """What becomes of the name, and of each part that a person goes by."""
+    if unspaced_count(old):
+        parts = [(old[-2:], new[-2:] if len(new) > 2 else new)] if len(old) in (3, 4) else []
+    else:
+        was, now = ([word for word in name.split() if fold(word.rstrip(".")) not in TITLES] for name in (old, new))
+        ends = [(was[0], now[0]), (was[-1], now[-1])][len(was) == 1 :] if was and now else []
+        parts = list(zip(was, now, strict=True)) if len(was) == len(now) else ends
+        parts = [(part, to) for part, to in parts if part[0].isupper() and len(part.rstrip(".")) > 1]
+    return {part: to for part, to in parts if is_person and part != to} | {old: new}
+
+
+def _goes_by(form: str, name: str) -> bool:
+    """Fred Jones goes by Fred, and Fred's mother does not."""
+    within = form in name if unspaced_count(form) else f" {fold(form)} " in f" {fold(name)} "
+    return within and f"{form}的" not in name
+
+
+def _capital(text: str) -> str:
+    return text[:1].upper() + text[1:]

@@ -1,0 +1,104 @@
+"""How journal entries change the tables of chapters and versions, and which file each chapter belongs in."""
+
+from typing import Any
+
+from sqlalchemy import Connection, delete, insert, select, update
+
+from core.manuscript.versions import Version
+from core.storage.content import ContentManager
+from core.storage.database import get_meta, set_meta
+from core.storage.journal import Entry, Journal
+from core.storage.tables import chapter_versions, chapters
+from core.storage.working_files import WorkingFiles
+
+REVISION = "chapters_revision"
+ACCEPTED = (chapter_versions.c.chapter_id == chapters.c.id) & (chapter_versions.c.version == chapters.c.version)
+_REMOVED = "removed_chapters"
+"""The rows of written chapters that left the outline. One comes back, whole, if its id does."""
+
+_UNWRITTEN = {"version": None, "attempt": 1, "locked": False, "stale": False, "former": None}
+
+
+def chapter_path(number: int) -> str:
+    return f"chapters/chapter_{number:03}.md"
+
+
+class ChapterIndex:
+    def __init__(self, content: ContentManager, journal: Journal, working: WorkingFiles) -> None:
+        self._content = content
+        self._working = working
+        journal.on("story", self._follow_outline)
+        journal.on("version", self._add_version)
+        journal.on("accepted", self._accept)
+        journal.on("synced", self._settle)
+        journal.on("locked", self._lock)
+
+    def _follow_outline(self, connection: Connection, entry: Entry) -> None:
+        if not (ref := entry["refs"].get("act_outlines")):
+            return
+        before = {row.id: row._asdict() for row in connection.execute(select(chapters))}
+        known = {row["id"]: row for row in get_meta(connection, _REMOVED) or ()} | before
+        after = {
+            listed["id"]: known.get(listed["id"], _UNWRITTEN)
+            | {"id": listed["id"], "number": number, "title": listed["title"]}
+            | {"target_length": sum(listed["scene_lengths"])}
+            for number, listed in enumerate(self._content.load_json(ref), 1)
+        }
+        connection.execute(delete(chapters))
+        connection.execute(insert(chapters), list(after.values()))
+        set_meta(connection, _REMOVED, [row for row in known.values() if row["version"] and row["id"] not in after])
+        left, entered = _written(before) - _written(after), _written(after) - _written(before)
+        for _, number, _ in left:
+            self._working.expect(connection, chapter_path(number), None)
+        for chapter_id, number, version in entered:
+            self._working.expect(
+                connection, chapter_path(number), _version(connection, chapter_id, version).refs["draft_ref"]
+            )
+        if left or entered:
+            _count_change(connection)
+
+    def _add_version(self, connection: Connection, entry: Entry) -> None:
+        record = {name: entry[name] for name in Version.model_fields if name in entry}
+        key = {"chapter_id": entry["chapter_id"], "version": entry["version"]}
+        if not connection.execute(update(chapter_versions).filter_by(**key).values(record=record)).rowcount:
+            connection.execute(insert(chapter_versions), {**key, "saved_at": entry["at"], "record": record})
+
+    def _accept(self, connection: Connection, entry: Entry) -> None:
+        row = connection.execute(select(chapters).where(chapters.c.id == entry["chapter_id"])).one()
+        stale = _version(connection, row.id, entry["version"]).stale
+        changes: dict[str, Any] = {
+            "version": entry["version"],
+            "attempt": row.attempt + entry["ends_attempt"],
+            "stale": stale,
+        }
+        if row.version != entry["version"]:
+            later = select(chapters.c.id).where(chapters.c.number > row.number, chapters.c.version.is_not(None))
+            if row.version or connection.scalar(later.limit(1)):
+                changes["former"] = {"version": row.version}
+            self._working.expect(connection, chapter_path(row.number), entry["draft"])
+        connection.execute(update(chapters).where(chapters.c.id == row.id).values(changes))
+        _count_change(connection)
+
+    def _settle(self, connection: Connection, entry: Entry) -> None:
+        self._working.adopt(connection, entry["found"])
+        for chapter_id, version in entry["moved"]:
+            former = {"version": version, "outline": entry["outline"]}
+            connection.execute(update(chapters).where(chapters.c.id == chapter_id).values(former=former))
+
+    def _lock(self, connection: Connection, entry: Entry) -> None:
+        connection.execute(
+            update(chapters).where(chapters.c.id.in_(entry["chapter_ids"])).values(locked=entry["locked"])
+        )
+
+
+def _written(rows: dict[int, dict[str, Any]]) -> set[tuple[int, int, int]]:
+    return {(row["id"], row["number"], row["version"]) for row in rows.values() if row["version"]}
+
+
+def _version(connection: Connection, chapter_id: int, version: int) -> Version:
+    query = select(chapter_versions.c.record).filter_by(chapter_id=chapter_id, version=version)
+    return Version(**connection.execute(query).scalar_one())
+
+
+def _count_change(connection: Connection) -> None:
+    set_meta(connection, REVISION, (get_meta(connection, REVISION) or 0) + 1)

@@ -1,0 +1,66 @@
+"""What a change to a chapter put in conflict. No model is called."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from core.manuscript.versions import Version
+from core.project import Project
+from core.story.findings import Finding
+
+
+@dataclass(frozen=True)
+class Impact:
+    """`later` are in paragraphs that were left as they were. `own` are in the new text itself, or before it."""
+
+    later: list[Finding] = field(default_factory=list)
+    own: list[Finding] = field(default_factory=list)
+
+    def report(self) -> dict[str, Any]:
+        return {"impact": [found.report() for found in self.later], "findings": [found.report() for found in self.own]}
+
+
+def impact(project: Project, number: int) -> list[Finding]:
+    """The later paragraphs that the chapter's latest change or move put in conflict, as they stand now."""
+    slot = project.chapters.by_number(number)
+    project.chapters.version(slot)
+    return impact_since(project, project.chapters.before_change(slot)).later
+
+
+def impact_since(project: Project, before: Sequence[Version]) -> Impact:
+    """The conflicts that the book has, and would not have with the versions `before`, in that order."""
+    from core.checks import withdrawn  # The checks are slow to import, and most syncs change no prose.
+    from core.checks.running import CONFLICTS, in_order, run_checks
+
+    current = [(version.chapter_id, version.version) for version in project.chapters.accepted().values()]
+    former = [(version.chapter_id, version.version) for version in before]
+    if not before or current == former:
+        return Impact()
+    now = project.gatherer.book(project.story.load())
+    was, found = project.gatherer.as_it_was(now, before), run_checks(now, CONFLICTS)
+    known = {_gist(finding) for finding in run_checks(was, CONFLICTS)} if found else set()
+    places = {(finding.check_type, finding.location) for finding in found}
+    found = [finding for finding in found if _gist(finding) not in known]
+    found += [finding for finding in withdrawn.check(was, now) if (finding.check_type, finding.location) not in places]
+    first = next((c.number for c, a, b in zip(now.chapters, current, [*former, None], strict=False) if a != b), 0)
+    old = {text for chapter in was.chapters for _, text in chapter.paragraphs()}
+    texts = {place: text for chapter in now.chapters for place, text in chapter.paragraphs()}
+    result = Impact()
+    for finding in project.decisions.undismissed(in_order(found)):
+        is_later = finding.location.chapter >= first and texts[finding.location] in old
+        (result.later if is_later else result.own).append(finding)
+    return result
+
+
+def left_hanging(project: Project) -> list[Finding]:
+    """The text that rests on what some chapter's latest change took out. Only `impact` lists it, and not `check`."""
+    from core.checks import withdrawn
+
+    now, chapters = project.gatherer.book(project.story.load()), project.chapters
+    formers = (project.gatherer.as_it_was(now, chapters.before_change(slot)) for slot in chapters.changed())
+    return [finding for was in formers for finding in withdrawn.check(was, now)]
+
+
+def _gist(finding: Finding) -> tuple[str, ...]:
+    """Rewording the other side of a conflict does not make it a new one."""
+    return finding.check_type, finding.severity, *finding.evidence[:1]

@@ -1,0 +1,104 @@
+"""Have the model change an accepted chapter: as the author asks, or where the checks find fault."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from core.errors import InputError
+from core.manuscript.chapters import Slot
+from core.operations.check import check, findings_named
+from core.operations.impact import impact_since
+from core.operations.running import Goal, Outcome, Revision, Rewritten, held, running, set_goal
+from core.progress import Progress
+from core.project import Project
+from core.story.findings import Finding
+from core.story.plan import MAX_NOTE, MAX_SCENE_LENGTH, MIN_SCENE_LENGTH
+from core.story.requests import Rewrite
+from core.text.layout import one_line
+from core.text.printable import printable
+
+__all__ = ["Rewrite", "revise", "rewrite"]
+
+MAX_TAKES = 10
+
+
+def rewrite(project: Project, progress: Progress, request: Rewrite) -> Outcome:
+    """Draft from the canon as it stood there. Later chapters stay, and the outcome has the impact on them."""
+    with held(project, progress):
+        slot = project.chapters.by_number(request.chapter)
+        slot.require_unlocked()
+        return _rewrite(project, progress, slot, _checked(project, slot, request))
+
+
+def revise(project: Project, progress: Progress, number: int, finding_ids: Sequence[str] = ()) -> Outcome:
+    """Rewrite the paragraphs that have errors, or else these findings, and keep the result only if it is better."""
+    with held(project, progress):
+        slot = project.chapters.by_number(number)
+        slot.require_unlocked()
+        named = findings_named(project, finding_ids) if finding_ids else []
+        if stray := next((finding for finding in named if finding.location.chapter != number), None):
+            raise InputError(f"The finding {stray.id} is in chapter {stray.location.chapter}. Name that chapter.")
+        return _revise(project, progress, slot, named)
+
+
+def resume_rewriting(project: Project, progress: Progress, goal: Goal) -> Outcome:
+    """Nothing is left to do if the attempt has ended: it was accepted, or the author has changed the chapter since."""
+    slot = next((slot for slot in project.chapters.slots() if slot.attempt_name == goal["attempt"]), None)
+    if slot is None:
+        set_goal(project, None)
+        return Outcome()
+    slot.require_unlocked()
+    if "rewrite" in goal:
+        return _rewrite(project, progress, slot, Rewrite(**goal["rewrite"]))
+    return _revise(project, progress, slot, [Finding(**finding) for finding in goal["revise"]])
+
+
+def _rewrite(project: Project, progress: Progress, slot: Slot, request: Rewrite) -> Outcome:
+    lacks_synopsis = request.scene is None and not project.story.load().chapters[slot.number - 1].synopsis
+    with running(project, progress, {"rewrite": request.model_dump(), "attempt": slot.attempt_name}) as runner:
+        runner.read([slot.id] if lacks_synopsis else [])
+        if any(other.number < slot.number for other in project.chapters.stale()):
+            progress.notice("Some earlier chapters have no summary yet. `saga plan` has the model read them.")
+        before = list(project.chapters.accepted().values())
+        takes = runner.rewrite(slot, request)
+    now = project.chapters.by_id(slot.id)
+    return Outcome(
+        rewritten=Rewritten(now.number, slot.version, now.version, takes), impact=impact_since(project, before)
+    )
+
+
+def _revise(project: Project, progress: Progress, slot: Slot, named: Sequence[Finding]) -> Outcome:
+    def errors() -> int:
+        return sum(finding.severity == "error" for finding in check(project, slot.number))
+
+    if not (found := len(named) or errors()):
+        return Outcome(revision=Revision(slot.number, slot.version, slot.version, 0, 0))
+    goal = {"revise": [finding.model_dump(mode="json") for finding in named], "attempt": slot.attempt_name}
+    with running(project, progress, goal) as runner:
+        runner.read()
+        before = list(project.chapters.accepted().values())
+        left = runner.revise(slot, named)
+    revision = Revision(slot.number, slot.version, project.chapters.by_id(slot.id).version, found, left)
+    return Outcome(
+        revision=revision if named else replace(revision, errors=errors()), impact=impact_since(project, before)
+    )
+
+
+def _checked(project: Project, slot: Slot, request: Rewrite) -> Rewrite:
+    """With its scene filled in, where that can be only one."""
+    scenes = project.chapters.read(project.chapters.version(slot), slot.number).scenes
+    scene, (first, last) = request.scene, request.paragraphs or (1, 1)
+    if scene is None and request.paragraphs and len(scenes) > 1:
+        raise InputError(f"Paragraphs are counted within a scene. Name one, as in `saga rewrite {slot.number}:1`.")
+    if scene is None and (request.paragraphs or request.continues):
+        scene = len(scenes)
+    if scene is not None and not 1 <= scene <= len(scenes):
+        raise InputError(f"Chapter {slot.number} has no scene {scene}. It has scenes 1 to {len(scenes)}.")
+    if scene and not 1 <= first <= last <= (most := len(scenes[scene - 1].paragraphs)):
+        raise InputError(f"Scene {scene} has paragraphs 1 to {most}, so {first} to {last} is no range in it.")
+    if request.words is not None and not MIN_SCENE_LENGTH <= request.words <= MAX_SCENE_LENGTH:
+        raise InputError(f"--words must be from {MIN_SCENE_LENGTH} to {MAX_SCENE_LENGTH:,}.")
+    if not 1 <= request.takes <= MAX_TAKES:
+        raise InputError(f"--takes must be from 1 to {MAX_TAKES}.")
+    if len(request.note) > MAX_NOTE:
+        raise InputError(f"The note is over the limit of {MAX_NOTE:,} characters. Shorten it.")
+    return request.model_copy(update={"scene": scene, "note": one_line(printable(request.note))})

@@ -1,0 +1,66 @@
+"""Take up the author's edits, have a model read what changed, and say what that put in conflict."""
+
+from contextlib import ExitStack
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from core.editing.edits import Change
+from core.errors import StoppedError
+from core.operations.impact import Impact, impact_since
+from core.progress import Progress
+from core.project import Project
+from core.storage.lock import hold_book
+from core.storage.working_files import CHAPTER_FILE
+
+
+@dataclass(frozen=True)
+class Synced:
+    """`read` are the chapters whose edits a model read, and `stale` those whose edits still wait for one."""
+
+    changes: list[Change]
+    read: list[int]
+    stale: list[int]
+    impact: Impact
+
+    def report(self) -> dict[str, Any]:
+        changes = [asdict(change) | {"message": str(change)} for change in self.changes]
+        return {"changes": changes, "read": self.read, "stale": self.stale, **self.impact.report()}
+
+
+def sync(project: Project, progress: Progress, *, model: bool = True) -> Synced:
+    """It works beside a run too, and then leaves the reading to that run."""
+    taken = project.edits.take()
+    taken.report(progress)
+    for path in project.working.listed("chapters"):
+        if path.lower().endswith((".md", ".txt")) and "/." not in path and not CHAPTER_FILE.fullmatch(path):
+            progress.notice(f"{path} is no part of the book. A new chapter after the third is named chapter_003a.md.")
+    due = waiting(project)
+    if model and due:
+        _read(project, progress)
+    stale = waiting(project)
+    before = taken.before or (
+        project.chapters.before_change(*map(project.chapters.by_number, due)) if model and due else []
+    )
+    return Synced(
+        taken.changes, [number for number in due if number not in stale], stale, impact_since(project, before)
+    )
+
+
+def waiting(project: Project) -> list[int]:
+    """The chapters with edits that no model has read."""
+    stale = {slot.id: slot.number for slot in project.chapters.stale()}
+    accepted = project.chapters.accepted() if stale else {}
+    return [number for chapter_id, number in stale.items() if accepted[chapter_id].awaits_reading]
+
+
+def _read(project: Project, progress: Progress) -> None:
+    from core.langgraph.catching_up import catch_up
+    from core.langgraph.run import Run
+
+    with ExitStack() as stack:
+        try:
+            stack.enter_context(hold_book(project.root))
+        except StoppedError:
+            progress.notice("A run is working on this book. Its model reads your edits before the next chapter.")
+            return
+        catch_up(Run(project, stack.enter_context(project.models(progress)), progress), ())

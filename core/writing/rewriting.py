@@ -1,0 +1,58 @@
+"""Do to one scene what the author asked: draft it again, rewrite some paragraphs, or go on with it."""
+
+from dataclasses import replace
+
+from core.config import WritingSettings
+from core.errors import InputError
+from core.story.chapter import Scene
+from core.story.plan import SceneCard
+from core.story.requests import Rewrite
+from core.text.layout import is_finished, join_paragraphs
+from core.text.words import length, unspaced_count
+from core.writing.scenes import SceneWriter
+
+_LEAST_CONTINUATION = 150
+
+
+def rewrite_scene(
+    writer: SceneWriter, scene: Scene, request: Rewrite, settings: WritingSettings
+) -> tuple[str, SceneCard]:
+    """The scene's new text and card. Paragraphs outside the request keep every byte."""
+    card, blocks = writer.cards[scene.number - 1], scene.paragraphs
+    if not (request.continues or request.paragraphs):
+        return _whole(writer, scene, request, settings)
+    first, last = request.paragraphs or (1, len(blocks))
+    before, after = blocks[: last if request.continues else first - 1], blocks[last:]
+    old = "" if request.continues else join_paragraphs(blocks[first - 1 : last])
+    usual = length(old) if old else max(card.target_length - length(scene.text), _LEAST_CONTINUATION)
+    new = writer.rewrite(before, old, "".join(after[:1]), request.words or usual)
+    if new is None:
+        raise _too_long(scene)
+    if new and request.continues and not is_finished(before[-1]):
+        new = before.pop() + (" " if new[0].isalnum() and not unspaced_count(new[0]) else "") + new
+    changed = [*before, new, *after]
+    text = scene.text if list(filter(None, changed)) == blocks else join_paragraphs(changed)
+    return text, card if text == scene.text else card.model_copy(update={"edited": True})
+
+
+def _whole(writer: SceneWriter, scene: Scene, request: Rewrite, settings: WritingSettings) -> tuple[str, SceneCard]:
+    """A scene that is still what its card asked for is drafted afresh. Otherwise the model must see it."""
+    card = writer.cards[scene.number - 1]
+    size = request.words or (length(scene.text) if card.edited else card.target_length)
+    planned, card = bool(card.beats or card.turning_point), card.model_copy(update={"target_length": size})
+    writer = replace(writer, cards=[card if each.id == card.id else each for each in writer.cards])
+    afresh = planned and (writer.model.small or not (request.note or card.edited))
+    text = None if afresh else writer.rewrite([], scene.text, "", size)
+    if text is None and not planned:
+        raise _too_long(scene)
+    text = text or writer.draft()
+    if request.words or not request.note:  # The note may ask for another length.
+        text = writer.fit(text, settings.length_tolerance, settings.length_fixes)
+    return text, card.model_copy(update={"edited": not afresh or bool(request.note)})
+
+
+def _too_long(scene: Scene) -> InputError:
+    return InputError(
+        f"That much of scene {scene.number} does not fit the model's window together with its new version. "
+        "Take fewer paragraphs at a time with --paragraphs, or use a larger window."
+    )
