@@ -121,7 +121,7 @@ def _judge(assertion: Assertion, sentence: Sentence, masked: str, plain: Verdict
 
 def _matches(relation: str, sentence: Sentence, masked: str, claimed: bool) -> Iterator[tuple[Phrasing, re.Match[str]]]:
     for phrasing in (CHINESE if sentence.unspaced else _ENGLISH).get(relation, ()):
-        if claimed or not phrasing.claimed:
+        if (claimed or not phrasing.claimed) and (phrasing.beside is None or phrasing.beside(sentence.around)):
             yield from ((phrasing, match) for match in phrasing.find(masked))
 
 

@@ -36,7 +36,7 @@ _SUBORDINATE = re.compile(
     r"\b(?:when|whenever|after|once|until|till|before|as soon as|the day|the moment) (?:\S+ )?$|等"
 )
 _AWAITED = re.compile(r"\b(?:whenever|as soon as|by the time|(?:wait|stay|rest)\w* (?:until|till)) $")
-_INVERTED = re.compile(r"(?:^|, )(?:had|were|should) [ⓈⓄⓍ]|(?<!and )(?<!, )Ⓢ were\b")
+_INVERTED = re.compile(r"(?:^|, )(?:had|were|should) [ⓈⓄⓍ]|(?<!and )(?<!, )(?<!of )Ⓢ were\b")
 _TAKEN_BACK = re.compile(
     r"\bor so\b|\bin (?:\S+ ){1,2}(?:dreams?|nightmares?|imagination|fantas\w+|mind|play|story|game|novel)\b|"
     r"^\W*(?:only )?(?:if|unless)\b|\bin all but\b|\bin name only\b|[?？]|吗|的话|是假|谣言"
@@ -60,7 +60,11 @@ def mood(masked: str, match: re.Match[str], *, given: bool, lasting: bool) -> Mo
     if given:
         return "hedged" if re.search(r"\b(?:dream|imagin|pretend|pos(?:ed|ing) as)|梦|假", lead) else "plain"
     aside, gap = (match.groupdict().get(part) or "" for part in ("aside", "gap"))
-    phrase = match[0].replace(aside, "").replace(gap, "").replace("no longer", "")
+    denial = match.groupdict().get("denial") or match.groupdict().get("absent") or "no longer"
+    phrase = match[0].replace(aside, "").replace(gap, "").replace(denial, "")
+    if _BREAK.search(gap) and not _SUPPOSED.search(gap):
+        # In "Tom never spoke again, and died", the denial ends with the first verb.
+        phrase, gap = match[0].partition(gap)[2].replace(denial, ""), _BREAK.split(gap)[-1]
     *earlier, near = _CLAUSE.split(_FACTIVE.sub("", lead))
     if UNREAL.search(near + phrase) or _TAKEN_BACK.search(tail) or _INVERTED.search(lead + match[0]):
         return "unreal"

@@ -6,7 +6,7 @@ words is bounded, so that a long sentence stays cheap.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -41,16 +41,33 @@ _ADVERB = (
     r"first|once more|at last|at once|herself|himself|myself|[a-z]{3,12}ly)"
 )
 _FUNCTION_WORD = r"(?:and|or|but|of|to|for|with|from|at|in|into|on|by|as|that|about|like|than|was|were|the|an?|no)\b"
+_TIMES = (
+    "later|ago|afterwards?|last|meanwhile|today|tonight|yesterday|tomorrow|night|morning|evening|afternoon|dawn|dusk|"
+    "noon|midnight|[a-z]*day|week|fortnight|month|year|hour|moment|time|spring|summer|autumn|winter|sunrise|sunset|"
+    "daybreak|nightfall|minutes|hours|days|weeks|christmas|easter|o'clock|end"
+)
+_NEW_SUBJECT = r"(?:(?:the|an?|his|her|its|their|s?he|it|they|there|some\w+)\b|[ⓈⓄⓍ])"
+_STRETCH = (
+    r"(?:(?!\b(?:and|but|which|who|how|saw|watched|heard|felt|let|made|"
+    rf"(?:that|as|while|when|until|till|where|before|after) {_NEW_SUBJECT}(?<!Ⓢ))\b)[^,;:.\"—]){{2,70}}"
+)
+"""Words that go on about the same subject."""
 _PARTS = {
     # The subject of a clause, with any aside and adverbs. `Phrasing.find` checks what comes before it.
     "<S>": (
-        r"Ⓢ(?: and Ⓧ)?(?P<aside>, [^;Ⓞ\"]{1,80}?,| ?—[^—Ⓞ]{1,80}— ?| \([^)]{1,60}\)|(?<=, Ⓢ),)??"
+        r"(?P<subject>Ⓢ)(?: and (?:Ⓧ|Ⓢ's [a-z]+)|(?P<relative>, who))??"
+        r"(?P<aside>, [^;Ⓞ\"]{1,80}?,| ?—[^—Ⓞ]{1,80}— ?| \([^)]{1,60}\)|(?<=, Ⓢ),)??"
         rf"(?: ?{_ADVERB}){{0,3}} ?"
     ),
     # An earlier verb of the same subject: "Ⓢ stumbled on the stair and".
     "<and>": (
         r"(?P<gap>(?<= )(?:(?!\b(?:and|as|that|while|when|which|who|until|how|where|saw|watched|heard|felt)\b)"
         rf"[^,;:.\"—]){{2,70}}?(?:, [a-z]+ed\b[^,;.\"]{{0,30}}?)?,? (?:and|but|then)(?: {_ADVERB}){{0,2}} )??"
+    ),
+    # Any run of such verbs: "Ⓢ took a chill, neglected it, and by Friday".
+    "<then>": (
+        rf"(?P<gap>(?<= ){_STRETCH}(?:(?:,|,? and|,? but) (?!{_NEW_SUBJECT}){_STRETCH}){{0,3}}"
+        rf"(?:[,;]? (?:and|but|then)|,)(?: (?:[a-z]+ ){{0,3}}(?:{_TIMES}),?)?(?: {_ADVERB}){{0,2}} )??"
     ),
     "<is>": rf"(?:was|is|am|were|are|been|'s been)(?: (?:{_ADVERB}|only|quite|indeed|by then|in fact)){{0,2}} ",
     # Not in the pluperfect: where someone had lived is not where they are.
@@ -61,6 +78,7 @@ _PARTS = {
     "<own>": r"(?:(?:own|eld\w+|old\w*|young\w*|little|twin|only|new|late|dead|big|baby|kid|dear|beloved|widowed|"
     r"elderly|infant|first|second|third|estranged|favou?rite|[a-z-]+-year-old) ){0,3}",
     "<colour>": rf"(?:[a-z]{{3,10}}-|(?:pale|light|dark|deep|bright) )?(?P<value>{COLOUR}(?:-{COLOUR})?)(?![a-z])",
+    "<colours>": rf"{COLOUR}\b",
     "<number>": rf"(?P<value>{NUMBER})",
     "<end>": r"(?= ?[,.;:!—)\"]|$| (?:and|but|when|that|now|then|at|in|on|by|before|after|within|as|with|who)\b)",
     "<pause>": r"(?= ?[,.;:!—)]|$)",
@@ -78,29 +96,28 @@ _LINKS = (
     "and|but|or|so|yet|that|when|whenever|while|after|before|since|until|till|because|as|if|unless|whether|though|"
     "although|where|how|why|then|now|once|thus|soon|still|even|only|here|there|perhaps|maybe|[a-z]{3,}ly"
 )
-_TIMES = (
-    "later|ago|afterwards?|last|meanwhile|today|tonight|yesterday|tomorrow|night|morning|evening|afternoon|dawn|dusk|"
-    "noon|midnight|day|week|month|year|hour|moment|time|spring|summer|autumn|winter"
-)
 _THINKS = "knew|learned|reali[sz]ed|said|heard|thought|believed|wished|hoped|feared|dreamed"
 _ROLES = "mother|father|brother|sister|son|daughter|wife|husband|uncle|aunt|cousin|friend"
 _CLAUSE_START = re.compile(
     r"(?:^|[,;:—(\"] ?|, for "
     rf"|(?<!of Ⓧ )(?<!one )(?<!body )(?<!all )\b(?:{_LINKS})\b |\b(?:{_TIMES}|{_THINKS}|{_ROLES}) "
-    r"|^(?:in|on|at|by|with|without|after|before|during|within|towards?) (?:[a-z\d'Ⓧ-]+ ){0,4}"
+    r"|(?:^|\band |\bbut |; )(?:in|on|at|by|with|behind|under|without|after|before|during|within|towards?|about"
+    r"|somewhere|shortly|just)"
+    r" (?:[a-z\d'Ⓧ-]+ ){0,7}"
     rf"(?!{_FUNCTION_WORD}|(?:near|beside|behind|[a-z]+(?:ing|ed)) )[a-z\dⓍ-]+ )$"
 )
 _IDIOMS = {
     r"(?:did not|didn't) survive": "died",
     r"(?:never|not) stopped (?:lov|ador)ing": "loved",
     r"(?:never|not) stopped hating": "hated",
+    r"had never (?:been|looked|seemed) (?:so|more)": "was",
     r"(?:could not|couldn't) (?:stand|abide)": "disliked",
 }
 _ORDINALS = {"first": "one", "second": "two", "third": "three", "fifth": "five", "eighth": "eight", "ninth": "nine"}
 _ORDINALS |= {"twelfth": "twelve", "ieth": "y"}
 _BIRTHDAY = re.compile(rf"(?:{'|'.join(_ORDINALS)}|th)(?= birthday)")
 _IDIOM = re.compile("|".join(f"({idiom})" for idiom in _IDIOMS))
-_LOOK_BACK = 60
+_LOOK_BACK = 80
 
 
 @dataclass(frozen=True)
@@ -110,7 +127,9 @@ class Phrasing:
     One that is `given` takes the fact for granted, so that it holds under a denial or a wish: "she never met his
     brother Tom". One that is `claimed` is too loose for rules alone, and only bears out a model's claim. `value` is
     the value that it states, if it captures none. One with `cues` is compiled and tried only for a sentence that has
-    one.
+    one. `holds` is a further test of a match. One such as "she was gone" says too little
+    alone, and needs what `beside` looks for in the sentences around it. A denial that is part of the wording,
+    as in "never woke", is captured as `denial` or `absent`.
     """
 
     source: str
@@ -118,6 +137,8 @@ class Phrasing:
     claimed: bool = False
     value: str | None = None
     cues: tuple[str, ...] = ()
+    holds: Callable[[re.Match[str]], bool] | None = None
+    beside: Callable[[str], bool] | None = None
 
     @cached_property
     def _pattern(self) -> re.Pattern[str]:
@@ -128,9 +149,24 @@ class Phrasing:
         if self.cues and not any(cue in masked for cue in self.cues):
             return
         for match in self._pattern.finditer(masked):
-            start = match.start()
-            if not self.source.startswith("<S>") or _CLAUSE_START.search(masked, max(0, start - _LOOK_BACK), start):
+            if _has_its_subject(match) and (self.holds is None or self.holds(match)):
                 yield match
+
+
+def _has_its_subject(match: re.Match[str]) -> bool:
+    start, parts = match.start(), match.groupdict()
+    if parts.get("subject") is None or parts["relative"]:
+        return True
+    return bool(_CLAUSE_START.search(match.string, max(0, start - _LOOK_BACK), start))
+
+
+def any_of(listing: str) -> str:
+    """A pattern for any of a list of wordings, which are parted by a comma and a space. Write "\\," for a comma in one.
+
+    A line break within a wording is ignored, with the space around it.
+    """
+    wordings = re.split(r"(?<!\\),\s+", listing.strip())
+    return "(?:" + "|".join(re.sub(r"\s*\n\s*", "", wording) for wording in wordings) + ")"
 
 
 def stated(*sources: str, value: str | None = None) -> list[Phrasing]:

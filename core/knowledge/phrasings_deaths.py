@@ -1,161 +1,265 @@
-"""How English prose states that someone has died, or lives."""
+"""How English prose states that someone has died, or lives.
 
-from core.knowledge.phrasings import Phrasing, claimed, cued, stated
+The words are grouped by the place that the person has in the clause: its subject, its object, or the owner of a death
+or a corpse. Each group is tried in every frame that its grammar allows.
+"""
 
-_FIGURATIVE = (
-    r"(?! (?:laughing|inside|a little|a bit|a thousand|a hundred|many|every|each|out|down|away|back|on stage|to|"
+import re
+
+from core.knowledge.phrasings import MODAL, SUPPOSING, UNREAL, Phrasing, any_of, claimed, cued, stated
+from core.knowledge.pronouns import mentions_a_being
+from core.knowledge.topics import DEATHBED, HARMS, ILLNESSES
+
+_ILLNESS = any_of(
+    f"{', '.join(sorted(ILLNESSES))}, chill, heart attack, poison, wounds?, injuries, burns, old age, death"
+)
+_ELEMENT = "(?:sea|river|flood|war|winter|cold|fire|mine|mountain|marsh)"
+_VITALS = "(?:through|to) (?:the|Ⓢ's) (?:heart|head|brain)"
+_GROUND = r"(?:[a-z]*yard|cemetery|vault|crypt|grave|tomb|chapel|church|ground|earth|clay|plot)\b"
+_DAY = r"(?:[a-z]+ ){0,4}(?:[a-z]*day|morning|afternoon|evening|noon|dawn|dusk|week|later|after(?:wards)?)\b"
+_BURIED = any_of(
+    rf"""<pause>, \ {_DAY}, \ (?:in|at|behind|on) (?:[a-zⓈⓍ'.-]+ ){{0,4}}{_GROUND}, \ at sea,
+    \ (?:beside|next to|where|with (?:Ⓢ's|full|all)|without|before|at the (?:\w+ )?(?:expense|cost))\b,
+    \ (?:under|beneath|by) (?:the|an?) (?:[a-z]+ )?(?:yew|oak|elm|willow|tree|cairn|stone|wall)s?\b"""
+)
+_LITERALLY = (
+    r"\b(?! (?:laughing|inside|a little|a bit|a thousand|a hundred|many|every|each|out\b(?! (?:in|on|at|there))|down|"
+    r"away|back|(?:on|upon) (?:the )?stage|to\b(?! the last)|"
     r"(?:of|with|from) (?:shame|embarrassment|boredom|laughter|curiosity|envy|mortification))\b)"
 )
-_SLAIN = (
-    "killed|murdered|slain|lynched|garrott?ed|gunned down|burn(?:ed|t) (?:alive|at the stake)|interred|"
-    "executed|hanged|beheaded|assassinated|guillotined|slaughtered|cremated|laid to rest|"
-    "(?:shot|stabbed|struck) and killed|(?:shot|struck|found|pronounced) dead|found (?:drowned|murdered|hanged)|"
-    "[a-z]+ to death(?<!bored to death)"
-    "(?<!scared to death)(?<!frightened to death)(?<!worried to death)(?<!tired to death)(?<!sick to death)"
-    "(?<!sentenced to death)(?<!condemned to death)(?<!close to death)(?<!near to death)(?<!tickled to death)"
+_DEAD = (
+    r"(?:stone[- ]|quite |already |cold and |stiff and )?(?:dead|lifeless)(?! (?:on|in|to|against|upon) "
+    r"(?:Ⓢ's (?:feet|tracks)|the (?:water|eyes|world|idea|plan)|earnest|time|target))"
+    r"(?:<end>| (?:for|of|from|upon|across|beside|among|under|where|outside|inside|beneath|behind|ere|long|too)\b"
+    r"| [a-z]+ (?:years|months|weeks|days|hours|minutes)\b| (?:the )?next\b)"
 )
-_BLOW = (
-    "stabbed|beat|beaten|clubbed|choked|strangled|crushed|hacked|burned|burnt|stoned|trampled|mauled|put|kicked|"
-    "bludgeoned|battered|flogged|gored"
+_TO_DEATH = (
+    "(?!bored|scared|frighten|worried|tired|sick|sentenc|condemn|doomed|close|near|tickled|tease|talked|plagued|next)"
+    r"(?:[a-z]+) to (?:Ⓢ's )?death\b(?!')"
+)
+_KILLED = any_of(
+    """killed, murdered, slain, slew, lynched, garrott?ed, executed, hanged, beheaded, assassinated, guillotined,
+    slaughtered, butchered, massacred, strangled, electrocuted, martyred, cremated, interred, entombed"""
+)
+_FALLS = any_of("fell, fallen, dropped, sank, slumped, toppled, collapsed, pitched, rolled, tumbled, lay, lies, lain")
+_FIRST_SUFFERED = r"(?![a-z]+ing\b)[a-z]+(?: (?!and |who |which |that )[a-zⓈⓍ'-]+){0,9},? and "
+"""An earlier passive that shares its "was": "Ⓢ was run over by a dray and"."""
+_GENTLY = r"(?: (?:quietly|peacefully|gently|softly))?"
+
+_WHAT_THE_DYING_DO = any_of(
+    rf"""(?:died|dies|perished|perishes|expired|pass(?:ed|es){_GENTLY} away(?! (?:the|an?) (?:time|hour))){_LITERALLY},
+    committed suicide, (?:killed|hanged|drowned|poisoned|destroyed|made away with|did away with) (?:him|her)self<end>,
+    (?:bled|froze|starved|burned|burnt|choked|fell|fallen|plunged|leapt|jumped|went|drank \w+) to death\b,
+    [a-z]+ (?:[a-z]+ ){{0,5}}to Ⓢ's death\b,
+    (?:suffered|had|took|received|met with) an? (?:fatal|mortal) (?!weak|fond|flaw|fear|dread|hab|gift|attr),
+    {_FALLS}(?: [a-zⓈ']+){{0,5}}?\,? {_DEAD},
+    drown(?:ed|s)(?! (?:Ⓢ's|the|an?|it|them|out|Ⓧ|in (?:Ⓢ's|work|debt|tears|paper|sleep|thought))\b)(?! [a-z]+s\b),
+    succumbed(?:<end>| to (?:an? |the |Ⓢ's )?(?:[a-z]+ ){{0,2}}{_ILLNESS}\b),
+    breathed Ⓢ's last, (?:drew|drawn|took|breathed|gave) Ⓢ's (?:last|final) breath(?! of),
+    (?:lost|laid down|forfeited|gave|paid (?:for [a-z' ]{{1,30}} )?with) Ⓢ's life\b(?!'s| sav| to\b),
+    (?:took|taken|ended) Ⓢ's own life, (?:met|found|came (?:to|by)) Ⓢ's (?:death|end|maker)\b,
+    (?:gave|given|yielded) up (?:the|Ⓢ's) (?:ghost|soul|spirit|life), (?:departed|quitted|left) this (?:life|world),
+    (?:passed|slipped|went) (?:out of|from) (?:this )?(?:life|world), (?:went|gone) to Ⓢ's (?:grave|reward|long home),
+    (?:passed|slipped){_GENTLY}(?: away| on)?{_GENTLY} in Ⓢ's sleep, passed peacefully,
+    closed Ⓢ's eyes (?:for ?ever|for the last time|on this world), ceased to (?:breathe|live)\b,
+    (?:went|gone) down with (?:the|Ⓢ's) (?:ship|boat|vessel|wreck), fell (?:in battle|in action),
+    (?P<denial>(?:did not|didn't|never) (?:lived? (?:to see|through|out|till|until|the)|(?:out)?last(?:ed)? (?:out )?the
+        \ (?:night|week|winter|year)|see (?:another|the) (?:dawn|morning|spring|sunrise)|(?:drew|draw) another breath)
+        |never (?:a?woke(?:ned)?|waked)(?: up)?(?: again| more)?<pause>|never (?:breathed again|regained consciousness)
+        |(?:was|breathed) no more<pause>)"""
+)
+_WHAT_THE_DEAD_ARE = any_of(
+    rf"""(?:(?:found|discovered|pronounced|declared|picked up|taken up|brought \w+|carried \w+|pulled out|shot|struck|
+        left|lying) (?:lying |to be )?)?{_DEAD},
+    {_FIRST_SUFFERED}(?:{_KILLED}|buried(?= (?:in|at|on|that|next|there)\b(?! (?:Ⓢ's|a book|thought)))|drowned)
+        (?:<end>| outright| instantly| there),
+    (?:found )?(?:{_KILLED}|drowned(?! (?:out|in (?:tears|work|debt|sleep|thought))))\b
+        (?! in effigy| by (?:kindness|the suspense)| with (?:kindness|laughter)),
+    {_TO_DEATH}, (?:shot|stabbed|run) {_VITALS}(?! by (?:the|this|these|[ⓈⓍ]'s)), gunned down,
+    burn(?:ed|t) (?:alive|at the stake),
+    blown to (?:pieces|bits|atoms), lost (?:at sea|with all hands), (?:carried off|taken|claimed) by (?:an? |the )?
+        (?:[a-z]+ )?{_ILLNESS}\b,
+    buried{_BURIED}, laid (?:to rest|in (?:the|Ⓢ's) (?:[a-z]+ )?(?:{_GROUND}|coffin)|out (?:for burial|
+        in the parlou?r)),
+    (?:lowered|put|carried|borne|committed) (?:in)?to (?:the|Ⓢ's) (?:grave|earth|deep|tomb|churchyard|cemetery)\b,
+    in Ⓢ's (?:grave|coffin)\b, under the sod, a corpse<end>, no longer (?:breathing|living|alive)<end>,
+    (?:among|one of) the (?:dead|slain|killed|drowned|fallen)<end>,
+    gathered to Ⓢ's fathers, (?:past|beyond) (?:all )?(?:human|earthly|mortal) (?:help|aid)"""
+)
+_DONE_TO_THEM = any_of(
+    rf"""(?<!\bit )(?<!\bbe )(?<!suspense )(?<!joke )(?<!waiting )(?<!stairs )(?:{_KILLED}|kills|gunned down) Ⓢ
+        (?!'s| to\b| (?:with|at|in) (?:a look|kindness|chess|cards|effigy)),
+    (?<=\, )killing Ⓢ(?!'s), (?:shot|struck|stabbed|found|pronounced|discovered|laid|stretched) Ⓢ (?:lying )?{_DEAD},
+    (?:shot|stabbed|ran) Ⓢ {_VITALS},
+    (?:put|did|beat|beaten|[a-z]+ed)(?<!bored)(?<!scared)(?<!frightened)(?<!worried)(?<!sentenced)(?<!condemned)
+        (?<!teased)(?<!tickled) Ⓢ to death, (?<!\bhad )drowned Ⓢ(?!'s| out| in (?!the\b)),
+    buried Ⓢ{_BURIED}, (?:laid|lowered|put|carried|bore|followed|committed) Ⓢ (?:in|to|into|under) (?:rest\b|
+        (?:the|Ⓢ's) (?:[a-z]+ )?(?:grave|tomb|vault|coffin|earth|sod|deep|churchyard|cemetery|resting)\b),
+    (?:{_ILLNESS}|{_ELEMENT})(?:[^;ⓈⓍ]{{0,50}} it)?(?: (?:had|that|which|finally|at last|soon|[a-z]+ly)){{0,2}}
+        \ (?:(?:carried|took|finished) Ⓢ off(?! to| guard| Ⓢ)|
+        (?:carried off|claimed|finished|made an end of|did for) Ⓢ(?!'s)),
+    {_ILLNESS}(?: had| finally| at last){{0,2}} took Ⓢ(?:<end>(?! by)| (?:during|inside|[a-z]+ly)\b),
+    death (?:[a-z]+ly )?(?:came (?:[a-z]+ly )?(?:for|to|upon)|found|overtook|released|took) Ⓢ(?!'s),
+    (?:claimed|ended|took|cut short|put an end to) Ⓢ's life<end>, cost Ⓢ Ⓢ's life, (?:claimed|ended) the life of Ⓢ,
+    (?:proved|was) fatal to Ⓢ(?!'s), (?:watched|saw) Ⓢ (?:die|breathe Ⓢ's last)<end>,
+    among the (?:dead|slain|killed|drowned|fallen) (?:was|were|lay) Ⓢ(?!'s),
+    (?:so|thus|there|here) (?:died|perished) Ⓢ(?!'s), Ⓢ\, (?:now |long |already )?dead(?:<end>| (?:of|these|since)\b),
+    (?:{_KILLED}|died|perished|drowned)\b[^.ⓍⓄ]{{0,60}}(?:Ⓢ (?:was )?(?:among|one of) (?:them|the number)|
+        (?:among them|including) (?:was )?Ⓢ(?!'s)),
+    Ⓢ was (?:among|one of) those (?:it|that|who|whom) (?:were |was )?(?:killed|died|perished|drowned),
+    life (?:had )?(?:left|(?:went|gone|ebbed|drained) (?:out of|from)) Ⓢ(?!'s (?!body)),
+    Ⓢ's life (?:ended|came to an end|ebbed away)\b, (?:inquest|post-mortem|autopsy) (?:\w+ ){{0,2}}(?:up)?on Ⓢ(?!'s),
+    (?:the wake|a grave|the grave|a coffin|(?:passing bell|knell)(?: \w+){{1,2}}|(?:burial|
+        funeral) service(?: \w+){{0,2}})
+        \ (?:for|over) Ⓢ(?!'s)"""
+)
+_WHAT_THE_DEAD_HAVE = any_of(
+    r"""death, decease, demise, murder, suicide, (?<!'s )execution, assassination, drowning, funeral, burial, interment,
+    obsequies, obituary, corpse, (?:dead|lifeless|drowned) body, (?:mortal|earthly) remains, coffin,
+    grave(?!(?:\,| and)? (?!and|but|was|which|where)[a-z]+ (?:face|eyes?|voice|manner|look|smile|way|tone)), headstone,
+    gravestone, tombstone, widow, widower"""
+)
+_BODY = r"(?:Ⓢ's (?:[a-z]+ )?(?:body|remains|ashes)|the (?:[a-z]+ )?(?:body|remains|ashes) of Ⓢ(?!'s))"
+_DONE_TO_A_BODY = any_of(
+    """found, discovered, recovered, buried, cremated, identified, embalmed, scattered, la(?:id|y) out, washed up,
+    washed ashore, cut down, (?:dragged|pulled|taken|took|fished|drawn|dug) (?:out|from),
+    (?:dug|fished|cast|thrown) (?:up|ashore),
+    brought (?:home|in|up|ashore|back|out),
+    (?:carried|borne|bore) (?:home|in|out|away|to)"""
+)
+_SIGNS = any_of(
+    rf"""<S><then>(?:(?:was|had) gone<end>|(?:slipped|drifted|faded){_GENTLY} away|passed(?: on)?<pause>|passed (?:at|
+        in|during|that|before) (?:the )?(?:dawn|night|midnight|small)|
+        (?:stopped|ceased) breathing|(?:broke|broken) Ⓢ's neck|<is>(?:cold and stiff|stiff and cold|quite cold|
+        (?:past|beyond) (?:all )?(?:help|saving)|at (?:peace|rest)<end>|lost<end>)|
+        (?P<denial>(?:never|did not) (?:mov|stir+|r[io]s|g[eo]t up|wak|woke|sp[eo]a?k|recover|c[ao]me up)\w*
+        (?: again|<pause>))),
+    Ⓢ's (?:heart|breath|breathing|pulse) (?:had |[a-z]+ly )?(?:stopped|ceased|gave out|failed)(?: beating| to beat)?
+        (?! at the (?:sight|sound|thought))(?:<end>| for (?:good|ever)),
+    Ⓢ's neck (?:was )?broken, Ⓢ's (?:pulse|heart|wrist)[^.]{{0,30}}(?P<absent>\b(?:no pulse|found none|was none)),
+    (?:drew|pulled|laid) (?:up )?(?:the|a) \w+ (?:up )?over Ⓢ's face,
+    (?<!Ⓢ )(?<!and )(?:closed Ⓢ's eyes|covered Ⓢ's face)<end>,
+    Ⓢ(?!'s)[^ⓍⓄ]{{0,80}}\b(?:life was extinct|it was (?:all )?over<end>|the end came),
+    the end came [^ⓍⓄ]{{0,20}}Ⓢ(?!'s), found Ⓢ(?!'s)[^ⓍⓄ]{{0,50}}\b(?:cold and stiff|stiff and cold|quite cold)"""
 )
 
+_LEFT_DEAD = (
+    r"(?:(?<=[a-z]{3} )Ⓢ(?!'s)(?= (?:out|up|down|in|on|at|from|home|[a-z]+ing)\b)|<S>[a-z]+(?= (?:to|in|into|on|over|"
+    r"across|against|at|back|down|forward|from|where|there|lifeless)\b))"
+    r"(?:(?! (?:and|but|who|which|that|as)\b)[^;,ⓍⓄ]){0,60}?"
+    rf"(?:,(?:(?: [a-z]+){{1,2}} and)?(?: (?:long|quite|already))? (?:{_DEAD}|drowned<end>)| "
+    r"(?:lifeless|(?:quite|stone) dead)<end>)"
+)
+"""As in "They took Ⓢ from the weir, drowned" and "Ⓢ crumpled to the floor, dead"."""
+_OUTCOME = re.compile(
+    r"\b(?:death (?:was (?:\w+ )?(?:instant|immediate|quick)|followed|ensued)|(?:ended|resulted) in death|"
+    r"(?:proved|was) (?:fatal|mortal)\b(?! to)|life was extinct|all was over|the (?:funeral|burial|inquest) "
+    r"(?:was|took)|"
+    r"held the (?:funeral|inquest)|the (?:body|corpse) was|for the undertaker|passing bell|time of death|certif\w+ "
+    r"(?:the )?death)"
+)
+"""A death that is told without saying whose."""
+_INFLICTS = re.compile(r"Ⓢ (?:struck|shot|stabbed|kicked|crushed|wounded|fired|dealt|saw|heard|watched|read)\b")
+_WORD = re.compile("[a-z]+")
+_LOOKS_AHEAD = any_of(
+    """plot, ordered, demand, foresaw, foreseen, foret[eo]l, predict, prophes, await, expect, sought, seek, avert,
+    prevent,
+    swor, vow, decre, sentenc, desir, long(?:ed|ing) for, contempl, event of, arrang, prepar, fixed for, set for,
+    postpon, stay of, signed, depend, until, till\\b, before (?:the \\w+ of )?Ⓢ, attempt, to be\\b"""
+)
+_DOUBTS = any_of("fak, feign, sham\\b, stag(?:ed|ing), rumou?r, report, no one, nobody (?:believed|wanted), thought")
+_FORESEEN = re.compile(rf"{MODAL}|{SUPPOSING}|\b(?:{_LOOKS_AHEAD}|{_DOUBTS})")
+_ALIVE_TO_SEE_IT = re.compile(r"(?:^|[,;] |\b(?:and|but|when) )Ⓢ (?!was\b|lay\b|had been\b)[a-z]+ [^;]*$")
+_REVIVES = any_of(
+    r"""revived, (?<!never )(?<!not )recovered(?! (?:from the|the body|next)), rallied, pulled through, came round,
+    came to(?= ?[.;]|\,| again),
+    (?:sat|got|jumped|stood) up(?! with), alive, (?:brought|bring) Ⓢ round, (?<!never )breathed? again, raced,
+    (?:began|started) (?:again|to breathe|to beat), had (?:\w+ and )?(?:walked|gone|run) home, mistaken?, false, untrue,
+    premature, exaggerated, in error, another (?:man|woman), of the same name"""
+)
+_IN_PLAY = any_of(
+    """(?:first|second|third|last) act, take a bow, every night, nightly, the (?:play|charade|game), on the stage,
+    for (?:a|an|one) (?:\\w+ )?(?:moment|instant|second)(?=\\,? Ⓢ| ?[.;])"""
+)
+_UNDONE = re.compile(rf"\b(?:{_REVIVES}|{_IN_PLAY})\b")
+_ACTED = re.compile(rf"\b{_IN_PLAY}\b")
 
-def _dead(cues: str, *sources: str) -> list[Phrasing]:
-    return cued(cues, stated(*sources, value="dead"))
+
+def _stands(match: re.Match[str]) -> bool:
+    """Not if the sentence goes on to undo it, or sets it on a stage."""
+    return not (_UNDONE.search(match.string, match.end()) or _ACTED.search(match.string))
 
 
-_PLAIN = [
-    *_dead(
-        "died|dies|perished|passed away|expired|suicide",
-        rf"<S><and>(?:died|dies|perished|passed away|expired|committed suicide)\b{_FIGURATIVE}",
+def _has_happened(match: re.Match[str]) -> bool:
+    """To speak of someone's death or coffin takes it for granted, unless it is foreseen or they are there to see it."""
+    lead = match.string[: match.start()]
+    return _stands(match) and not _FORESEEN.search(match.string) and not _ALIVE_TO_SEE_IT.search(lead)
+
+
+def _is_alone(match: re.Match[str]) -> bool:
+    return _stands(match) and not mentions_a_being(match[0])
+
+
+def _comes_to_harm(match: re.Match[str]) -> bool:
+    """Whether the sentence tells of an illness or an injury, and has nobody else in it to suffer that."""
+    told = match.string
+    harmed = not HARMS.isdisjoint(_WORD.findall(told)) and not _INFLICTS.search(told)
+    return harmed and "Ⓧ" not in told and not mentions_a_being(told, attendants=False)
+
+
+def _at_a_deathbed(around: str) -> bool:
+    return not DEATHBED.isdisjoint(_WORD.findall(around)) and not _UNDONE.search(around)
+
+
+def _ends_in_death(around: str) -> bool:
+    outcome = _OUTCOME.search(around)
+    return bool(outcome and not UNREAL.search(around[: outcome.start()][-25:]) and not _UNDONE.search(around))
+
+
+_DEATHS = [
+    Phrasing(
+        rf"<S><then>(?:{_WHAT_THE_DYING_DO}|<is>{_WHAT_THE_DEAD_ARE}|(?<=, )(?:dying (?:where|instantly|at once|within"
+        r"|of Ⓢ's|on the spot|[a-z]+ [a-z]+ later)))",
+        value="dead",
+        holds=_stands,
     ),
-    *_dead(
-        "drown",
-        r"<S><and>(?:was |were )?(?:drowned|drowns)(?:<pause>| (?:at|off|when|while|that|last|on|trying|before|during|"
-        r"in (?:the|an?) (?:[a-z]+ )?(?:[a-z]*(?:river|sea|lake|pond|race|stream)|harbou?r|bay|well|flood|storm|canal|"
-        r"bath))\b)",
+    Phrasing(rf"(?<![a-z]){_DONE_TO_THEM}", value="dead", holds=_stands),
+    Phrasing(
+        rf"Ⓢ's (?:(?:sudden|untimely|early|violent|tragic|poor|new|fresh|open) )?{_WHAT_THE_DEAD_HAVE}"
+        r"(?:<end>| [ⓈⓍ]| (?:the|an?|all|there|it|[a-z]+ed|was|were|had|is|came|took|left|lay|stood|fell|shook"
+        r"|brought|made|put|"
+        rf"drew|threw|cast|went|into|to|from|out|down|up|under|for|[a-z]+ly)\b)|\bthe (?:[a-z]+ )?{_WHAT_THE_DEAD_HAVE}"
+        r" of Ⓢ(?!'s)",
+        value="dead",
+        given=True,
+        holds=_has_happened,
     ),
-    *_dead(
-        "death|dead|lifeless|slain|succumbed",
-        r"<S><and>(?:(?:bled|froze|frozen|starved|burned|choked) to death|(?:fell|fallen|plunged) to Ⓢ's death|"
-        r"(?:fell|dropped|lay|lies)(?: down)? (?:dead|lifeless|slain)<end>|succumbed to (?:Ⓢ's|the) "
-        r"(?:wounds?|injuries|fever|illness|plague|poison|disease))",
+    *cued(
+        "body|remains|ashes",
+        [
+            Phrasing(
+                rf"{_BODY} (?:was |were |had been |[a-z]+ly )*(?:{_DONE_TO_A_BODY}|lay|floated|hung|lowered|laid)\b"
+                rf"|\b(?:{_DONE_TO_A_BODY}|dragged|fished|carried|bore|brought|gave up) {_BODY}",
+                value="dead",
+                holds=_has_happened,
+            )
+        ],
     ),
-    *_dead(
-        "'s last|'s final|life|'s death|'s end|self",
-        r"<S><and>(?:breathed Ⓢ's last|(?:drew|drawn|took) Ⓢ's (?:last|final) breath(?! of)|lost Ⓢ's life\b(?!'s| sav)|"
-        r"(?:took|taken|ended) Ⓢ's own life|met Ⓢ's (?:death|end)|(?:killed|hanged|drowned) (?:him|her)self<end>)",
-    ),
-    *_dead(
-        "dead",
-        r"<S><is>(?:stone[- ])?dead(?:<end>(?! (?:on|in) (?:Ⓢ's feet|the (?:water|eyes)|earnest|time|target))| for\b|"
-        r" [a-z]+ (?:years|days))",
-    ),
-    *stated(rf"<S><and><is>(?:{_SLAIN})\b(?! in effigy| by (?:kindness|the suspense))", value="dead"),
-    *_dead(
-        "buried",
-        r"<S><is>buried(?:<pause>| (?:at sea|beside|next to|on (?:a |the )?[a-z]*day|in the [a-z ]{0,12}"
-        r"(?:yard|cemetery)))",
-    ),
-    *_dead(
-        "kill|murdered|slew|beheaded|executed|assassinated|hanged",
-        r"(?<!\bit )(?<!\bbe )(?<!suspense )(?<!joke )(?<!waiting )\b(?:killed|kills|murdered|slew|beheaded|executed|"
-        r"assassinated|hanged) "
-        r"Ⓢ(?!'s| to\b| (?:with|at) (?:a look|kindness|chess|cards))",
-    ),
-    *_dead("dead|to death", rf"\b(?:(?:shot|struck|found) Ⓢ dead<end>|(?:{_BLOW}) Ⓢ to death)"),
-    *_dead(
-        "buried|to rest",
-        r"\b(?:they|we|Ⓧ)(?: had)? (?:buried Ⓢ(?:<pause>| (?:on|at|beside|next|that|in the)\b)|laid Ⓢ to rest)",
-    ),
-    *_dead("corpse|body", r"Ⓢ's (?:corpse|(?:dead|lifeless) body|body (?:lay lifeless|was (?:buried|cremated)))\b"),
-    *_dead(
-        "corpse|body of|death|funeral|murder",
-        r"\b(?:(?:corpse|dead body|lifeless body) of Ⓢ(?!'s)|(?:after|since) (?:Ⓢ's (?:death|funeral|murder)\b(?!-)|"
-        r"the (?:death|funeral|murder) of Ⓢ(?!'s)))",
-    ),
+    *cued("dead|drowned|lifeless", [Phrasing(_LEFT_DEAD, value="dead", holds=_is_alone)]),
+    Phrasing(_SIGNS, value="dead", beside=_at_a_deathbed),
+    Phrasing("Ⓢ", value="dead", beside=_ends_in_death, holds=_comes_to_harm),
     *claimed(
-        r"(?:\b(?:watched|saw) Ⓢ (?:die|drown)|Ⓢ, who (?:died|drowned))<end>",
-        r"\b(?:found|recovered|buried|washed) Ⓢ's body<end>|Ⓢ's body (?:lay cold|was found|washed (?:up|ashore))",
-        r"<S><and>bled out<end>",
+        r"<S><and>bled out<end>|\b(?:watched|saw) Ⓢ drown<end>",
         r"Ⓢ's (?:death|murder|funeral) (?:came|had|was (?:held|quick|sudden)|left|took place|shook|changed)\b",
         r"\b(?:at|attended|beside|visited|mourned|over) Ⓢ's (?:funeral|grave|coffin|tomb|death)\b(?! [a-z]+ [a-z]+ed)",
-        r"\b(?:Ⓢ's widow(?:er)?\b|(?:claimed|took|ended) Ⓢ's life<end>)",
-        r"<S><and>(?:was no more<pause>|never woke(?: up)?(?: again)?<pause>|<is>lying dead<end>)",
-        r"\b(?:fever|plague|illness|stroke|disease|cancer|consumption|pneumonia|cholera) (?:had )?"
-        r"(?:carried Ⓢ off|took Ⓢ<end>)",
         value="dead",
     ),
 ]
 _SURVIVALS = stated(
-    r"<S><and><is>(?:very much )?alive<end>(?! (?:with|to|in)\b)",
-    r"<S><and>(?:survived(?! on| by)|(?:came|come) back (?:to life|from the dead)|"
-    r"(?:rose|risen|returned) from the dead)",
-    r"<S><is>(?:resurrected|brought back to life)|\bbrought Ⓢ back (?:to life|from the dead)",
+    r"<S><and>(?:<is>(?:(?:very much )?alive<end>(?! (?:with|to|in)\b)|resurrected|brought back to life)|"
+    r"survived(?! on| by)|(?:came|come) back (?:to life|from the dead)|(?:rose|risen|returned) from the dead)",
+    r"\bbrought Ⓢ back (?:to life|from the dead)",
     value="alive",
 )
-_ILLNESS = (
-    "fever|plague|illness|sickness|stroke|disease|cancer|consumption|pneumonia|cholera|typhus|typhoid|"
-    "smallpox|influenza"
-)
-_GROUND = r"(?:[a-z]*yard|cemetery|vault|crypt|grave|tomb|chapel|church)\b"
-_DAY = (
-    r"(?:(?:on |the |that |a |next |following ){1,3}[a-z]*(?:day|morning|afternoon|evening)|"
-    r"[a-z]+ days? (?:later|after))"
-)
-_BURIED = (
-    rf"(?:(?:[a-z]+ly )?{_DAY}|(?:in|at|behind) (?:[a-zⓈⓍ'.]+ ){{0,4}}{_GROUND}|"
-    r"(?:under|beneath|beside) (?:the|an?) (?:[a-z]+ )?(?:yew|oak|elm|willow|tree|cairn)s?\b)"
-)
-_ENDING = r"(?:death|murder|funeral|burial|execution)"
-_HAPPENED = (
-    r"(?:came|occurred|took place|happened|left|shook|shocked|changed|cast|fell|threw|brought|stunned|grieved|followed|"
-    r"drew|was (?:held|quick|sudden|instant\w*|peaceful|a (?:[a-z]+ )?(?:blow|shock|affair)))\b"
-)
-_THEIRS = rf"(?:Ⓢ's (?:sudden |untimely )?{_ENDING}|the (?:sudden |untimely )?{_ENDING} of Ⓢ)"
 
-
-_INDIRECT = [
-    *_dead(
-        "death|murder|funeral|burial|execution",
-        rf"(?:^|(?<=, )){_THEIRS}(?:, [^,]{{1,50}},| (?:in|at|on|from|by|that|last) [a-zⓍ ]{{1,30}}?)? "
-        rf"(?:had )?{_HAPPENED}",
-        r"\b(?:attended|came to|went to|returned from) (?:Ⓢ's (?:funeral|burial)|the (?:funeral|burial) of Ⓢ)(?![-'])",
-    ),
-    *_dead("buried", rf"<S><and><is>buried {_BURIED}", rf"\bburied Ⓢ {_BURIED}"),
-    *_dead(
-        "body|coffin|remains|ashes",
-        r"Ⓢ's (?:coffin|ashes|remains) (?:was|were|had been) (?:lowered|carried|borne|laid|buried|scattered)\b",
-        r"\b(?:lowered|carried|bore|buried|scattered) Ⓢ's (?:coffin|ashes|remains)\b",
-        r"(?:Ⓢ's body|\bthe body of Ⓢ) (?:was |had been )?(?:washed (?:up|ashore)|recovered|laid out|found|"
-        r"(?:pulled|taken|dragged) (?:from|out of) the (?:river|sea|water|lake|canal|wreck)\w*)\b",
-        r"\b(?:found|recovered|buried) (?:Ⓢ's body|the body of Ⓢ)<end>",
-    ),
-    *_dead(
-        _ILLNESS,
-        rf"\b(?:{_ILLNESS})(?: had| finally| at last){{0,2}} (?:carried Ⓢ off|(?:carried off|claimed) Ⓢ(?!'s))",
-    ),
-    *_dead("succumbed", rf"<S><and>succumbed to (?:an? |the |Ⓢ's )?(?:[a-z]+ )?(?:{_ILLNESS}|wounds?|injuries)\b"),
-    *_dead("'s life", r"\b(?:claimed|ended) Ⓢ's life<end>", r"\bcost Ⓢ Ⓢ's life<end>"),
-    *_dead(
-        "ghost|departed this|passed|slipped away",
-        r"<S><and>(?:gave up the ghost|departed this (?:life|world)|passed (?:quietly|peacefully) away|"
-        r"(?:passed|slipped away)(?: quietly| peacefully)? in Ⓢ's sleep)",
-    ),
-    *_dead(
-        "drowned",
-        r"<S><and>(?:was |were )?drowned (?:in (?:crossing|attempting|trying)|crossing|near|within|there|below|"
-        r"with all|[a-z]+ (?:days|weeks))\b",
-    ),
-    *_dead(
-        " dead",
-        r"<S><and>(?:fell|dropped|sank|slumped|toppled|collapsed)(?: back| forward| over| down|"
-        r" (?:to|on|upon|from) (?:the|Ⓢ's) [a-z]+)?,? (?:stone[- ])?dead(?:<end>| (?:upon|from|beside|where)\b)",
-        r"\b(?:shot|struck|found) Ⓢ (?:lying )?dead (?:upon|outside|beside|where|under|from)\b",
-        r"\bfound Ⓢ lying dead\b",
-    ),
-    *_dead(", who ", rf"Ⓢ, who (?:had )?(?:died|perished|(?:was|been) (?:killed|murdered|slain))\b{_FIGURATIVE}"),
-    *_dead(" die", r"\b(?:watched|saw) Ⓢ die(?:<pause>| (?:in|at|on|that|before)\b)"),
-]
-
-LIFE_AND_DEATH = [*_PLAIN, *_INDIRECT, *cued("alive|survived|to life|the dead|resurrected", _SURVIVALS)]
+LIFE_AND_DEATH = [*_DEATHS, *cued("alive|survived|to life|the dead|resurrected", _SURVIVALS)]

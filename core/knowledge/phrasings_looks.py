@@ -1,94 +1,90 @@
-"""How English prose states the colour of someone's eyes and hair."""
+"""How English prose states the colour of someone's eyes and hair.
 
-from core.knowledge.phrasings import Phrasing, claimed, cued, given, stated
+There are two questions. The patterns here pair a colour with a feature, and `owners` says whose the feature is.
+"""
 
-_LOOKS = "looked|stared|gazed|glared|peered|watched|regarded|studied|fixed"
-_ABOUT_SELF = r"(?:(?:(?!\b(?:with|who|whose|that|of the)\b|'s)[^.;ⓍⓄ]){0,50}? )?"
-_SHOWS = "were|was|are|is|shone|gleamed|glittered|glinted|sparkled|twinkled|hung|fell|lay|remained|stayed"
-_HANDLES = (
-    "turned|raised|lifted|fixed|narrowed|opened|closed|rolled|blinked|lowered|"
-    "tossed|shook|pushed|screwed|shaded|swept|tucked|wore|sported|"
-    "possessed|inherited|ran (?:a hand|a comb|Ⓢ's (?:hand|fingers)) through"
+import re
+from collections.abc import Iterator
+
+from core.knowledge.owners import MODIFIER, is_described, is_owned
+from core.knowledge.phrasings import Phrasing, any_of, claimed, cued, stated
+
+_EYES = r"eyes|irises|orbs|(?<!black )(?<!dark )(?:eye|gaze|stare|glance)"
+_HAIR = "hairs?|curls?|braids?|plaits?|locks?|tresses|ponytail|mane|mop|thatch|ringlets|fringe|bun|bob|head"
+
+_SHOWS = any_of(
+    """were, was, are, is, been, shone, gleamed, glittered, glinted, sparkled, twinkled, flashed, blazed, burned, hung,
+    fell, lay, remained, stayed, showed, had turned, had gone"""
 )
-_HANDLING = "turning|raising|lifting|narrowing|screwing|rolling|blinking|tossing|shaking|pushing|tucking|shading"
-_PIECE = r"(?:(?:an?|the) (?:[a-z]+ )?(?:pair|lock|strand|wisp|mop|shock|mass|mane|head|tangle|cloud) of |two |the )?"
-_WEARS = "(?:face|shoulders?|back|brows?|forehead|cap|hat|bonnet|hood|waist|ears|temples|spectacles|lashes)"
-_ALONE = (
-    r"[a-z]+(?: (?:in|up|down|out|back|there|alone|still))?"
-    r"(?: (?:in|at|by|on|into|across|through) the "
-    r"(?:door|doorway|window|room|hall|yard|gate|fire|stairs|table|garden|rail|bar|desk))?"
+_ADVERBS = r"(?:(?:had|always|still|both|[a-z]+ly) ){0,2}"
+_SHADE = (
+    rf"(?:(?:an?|as|of an?|of the|of|so|that|the|(?<=were )round,) )?(?:{MODIFIER},? (?:and |but )?){{0,3}}?"
+    r"(?:(?:shade|tint|hue|sort|kind) of (?:[a-z]+ )?|(?P<likened>colou?r of )(?:an? )?(?:[a-z]+ )?)?(?:as )?<colour>"
+    r"(?(likened)|(?= ?[,.;:!?—)\"]|$| (?:and|as|but|like|that|enough|in|under|beneath|behind|against|above|now|still|"
+    r"too|when|of|to|since|from (?:birth|the cradle|a child)|flecked|[a-z]+ly|this|for)\b|, ))"
+    r"(?! in the \w*(?:light|sun|dark|gloom|glow|dusk))"
 )
-"""A verb that brings in nobody else, so that what follows describes its subject."""
+"""What may follow a link: "a clear, cold grey", "the colour of slate". Not "the grey door", nor "grey with dust"."""
+_PLACED = (
+    r"(?: of [ⓈⓍ](?:'s)?| (?:that|which) [^,;]{1,40}?| (?:in|behind|under|beneath|above) [^,;]{1,24}?)?"
+    r"(?P<aside>, [^,;]{1,50},| ?—[^—]{1,50}—)?"
+)
+_NOT_A_VERB = r"(?![a-z]{2,}ed\b|look|seem|appear|turn|go|grow|grew|went|saw|met|took|caught|swept|found|sought)"
 
 
-def _feature(noun: str, adjective: str) -> list[Phrasing]:
-    coloured = rf"<colour>,? (?:[a-z-]+,? )?(?:{noun})\b"
-    passing = r"(?! (?:with|from|around|at the|in the)\b|-)"
-    shade = r"(?:an? |as |the colou?r of )?<words>(?:shade of )?<colour>"
+def _pairings(nouns: str, adjectives: str) -> tuple[list[str], list[str]]:
+    """The patterns that take a feature's colour for granted, and those that assert it. Each captures the `noun`."""
+    noun = rf"(?P<noun>{nouns})\b(?![-'])"
+    granted = [
+        rf"(?<![a-z])<colour>(?:-?ish)?(?:(?:,| and|) (?!<colours>){MODIFIER}(?:, (?!<colours>){MODIFIER}(?= ))?)?"
+        rf"(?:[ -]|(?<![a-z]s), )(?P<noun>{nouns}|(?<=-)(?:{adjectives}))\b(?![-'])",
+        rf"\b{noun}(?: of Ⓢ)?(?:(?:,| ?—|:| \() ?(?:(?:which|and they|they|and it) {_ADVERBS}{_SHOWS} )?| {_NOT_A_VERB}"
+        rf"|,? (?:that|which) {_ADVERBS}{_SHOWS} |[^.ⓍⓄ]{{0,40}}[;:,] (?:and )?(?:all of )?"
+        rf"(?:they were|it was) ){_SHADE}",
+        r"\b(?:the <words>|how (?:very )?|they were <words>|it was <words>|^)<colour>(?: of| were| was|,"
+        r"| as [^,]{1,30},)?"
+        rf" (?:(?:Ⓢ's|the) (?:[a-z]+ )?){noun}",
+    ]
+    asserted = [
+        rf"\b{noun}{_PLACED} {_ADVERBS}{_SHOWS} {_SHADE}",
+        rf"(?<![a-z])<colour> of {noun}",
+        rf"\b{noun}[^.;ⓍⓄ]{{0,40}} how (?:very )?<colour> (?:they were|it was)",
+    ]
+    return granted, asserted
+
+
+_FEATURES = {"eye_colour": _pairings(_EYES, "eyed"), "hair_colour": _pairings(_HAIR, "haired|headed|curled")}
+
+
+def colours_of(relation: str, text: str) -> Iterator[re.Match[str]]:
+    """Where a text in lower case gives eyes or hair a colour, captured as `value`, whoever they belong to."""
+    for sources in _FEATURES[relation]:
+        for source in sources:
+            yield from Phrasing(source).find(text)
+
+
+def _follows_whose(match: re.Match[str]) -> bool:
+    return "whose" in match.string[: match.start()].split()[-3:]
+
+
+def _phrasings(relation: str) -> list[Phrasing]:
+    granted, asserted = _FEATURES[relation]
     return [
-        *given(
-            rf"Ⓢ's <words>(?:(?:mop|shock|mass|mane|head|tangle) of <words>)?{coloured}",
-            rf"\b{coloured} of Ⓢ(?!'s)",
-            rf"<colour>-{adjective},? (?:[a-z]+ )?Ⓢ(?!'s)",
-            rf"Ⓢ's (?:{noun}), (?:as |an? )?<words><colour>(?= as|,| and)",
-        ),
-        *stated(
-            rf"Ⓢ's <words>(?:{noun})(?P<aside>, [^,;]{{1,50}},)? (?:were|was|are|is|had (?:turned|gone|always been)) "
-            rf"(?:an? |as |the (?:colou?r of )?)?<words>(?:shade of )?<colour>{passing}",
-            rf"<S><and>(?:had|has|have) (?!(?:[a-z]{{2,}}ed|seen|taken|given|caught|found|met|always|"
-            rf"never)\b){_ABOUT_SELF}{coloured}",
-            r"<S>(?:<is>|, )(?:an? |tall|short|small|thin|slim|young|old)[^.;ⓍⓄ]{0,60}?with "
-            rf"(?:[^.;ⓍⓄ]{{0,40}}? )?{coloured}",
-            rf"<S>(?:<is>|, )(?:an? )?<words><colour>-{adjective}",
-            rf"^<words><colour>-{adjective}(?:,? (?:and )?[a-z-]+){{0,3}}, Ⓢ(?!'s)",
-        ),
-        *cued("of Ⓢ's", given(rf"\bthe <words><colour> of Ⓢ's (?:{noun})\b")),
-        *cued("whose", given(rf"Ⓢ(?:, [^,ⓍⓄ]{{1,30}})?, whose <words>{coloured}")),
-        *cued("whose", given(rf"Ⓢ(?:, [^,ⓍⓄ]{{1,30}})?, whose <words>(?:{noun}) (?:were|was) {shade}")),
-        *given(rf"Ⓢ's <words>(?:{noun})(?:, | ?— ?)(?:which (?:were|was) )?{shade}(?= as|,| and| ?—| like|\.)"),
-        *stated(rf"(?:Ⓢ's <words>(?:{noun})|\b(?:{noun}) of Ⓢ) (?:{_SHOWS}) {shade}{passing}"),
+        *(Phrasing(source, given=True, holds=is_owned) for source in granted),
+        *(Phrasing(source, holds=is_described) for source in granted),
+        *(Phrasing(source, holds=lambda match: is_owned(match) or is_described(match)) for source in asserted),
         *cued(
-            "Ⓢ ha",
-            stated(rf"Ⓢ (?:had|has) (?:[^.;ⓍⓄ]{{0,30}}? and )?<words>(?:{noun}) (?:of|the colou?r of|as) {shade}"),
-        ),
-        *cued(
-            "with|through|out of",
-            stated(
-                rf"<S>(?:{_LOOKS})(?: up| back| down)?(?: at)? (?:Ⓧ |him |her |me |them |us )?(?:[a-z]+ly )?"
-                rf"(?:with|through|out of) (?:a pair of )?<words>{coloured}"
-            ),
-        ),
-        *stated(rf"<S><and>(?:{_HANDLES})(?: back| out| up)? {_PIECE}<words>{coloured}"),
-        *cued(
-            ",",
-            stated(
-                rf"<S>{_ALONE}, (?:all |with )?{_PIECE}<words>{coloured} "
-                r"(?:[a-z]+ing|loose|wet|bright|wide|[a-z]+ed)\b"
-            ),
-        ),
-        *cued("ing ", stated(rf"<S>{_ALONE}, (?:{_HANDLING})(?: back| out| up)? {_PIECE}<words>{coloured}")),
-        *cued("Ⓢ, with", stated(rf"Ⓢ, with {_PIECE}<words>{coloured}")),
-        *cued("Ⓢ's", stated(rf"^{_PIECE}<words>{coloured} [^.;,ⓈⓍⓄ]{{1,30}} Ⓢ's (?:[a-z]+ )?{_WEARS}\b")),
-        *cued(
-            "face was|head was",
-            stated(rf"Ⓢ's (?:[a-z]+ )?(?:face|head) was [a-z]+ (?:by|with|in) {_PIECE}<words>{coloured}"),
-        ),
-        *cued(
-            "-eyed|-haired|-headed",
-            [
-                *given(rf"<colour>-(?:{adjective}),? (?:[a-z-]+,? ){{1,3}}(?:named|called) Ⓢ(?!'s)"),
-                *stated(rf"<S>{_ALONE}, (?:[a-z-]+(?:,| and) ){{0,2}}<colour>-{adjective}(?=[,.;]| and [a-z-]+[,.;])"),
-            ],
+            "whose", [Phrasing(asserted[0], given=True, holds=lambda match: is_owned(match) and _follows_whose(match))]
         ),
         *claimed(r"Ⓢ, with <a><colour>"),
     ]
 
 
 LOOKS: dict[str, list[Phrasing]] = {
-    "eye_colour": _feature("eyes|irises|gaze", "eyed"),
+    "eye_colour": _phrasings("eye_colour"),
     "hair_colour": [
-        *_feature("hair|curls|braids?|plaits?|locks|tresses|ponytail", "(?:haired|headed)"),
-        *stated(r"<S><is>(?:an? )?<words>(?P<value>blonde?|brunette)<end>"),
-        *stated(r"<S><is>an? <words>redhead", value="red"),
+        *_phrasings("hair_colour"),
+        *cued("blond|brunette", stated(r"<S>(?:<is>|, )(?:an? )?<words>(?P<value>blonde?|brunette)<end>")),
+        *cued("redhead", stated(r"<S>(?:<is>|, )an? <words>redhead", value="red")),
     ],
 }

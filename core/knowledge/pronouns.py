@@ -3,6 +3,7 @@
 import re
 from collections import deque
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from core.knowledge.names import Names
 from core.knowledge.naming import Gender, gender_of
@@ -19,6 +20,12 @@ _PERSONS: dict[str, Gender | None] = {
     **dict.fromkeys(_MEN.split(), "male"),
     **dict.fromkeys(_WOMEN.split(), "female"),
 }
+_CREATURES = """kitten puppy spaniel terrier hound rabbit hare sheep lamb pig goat rat mouse fish snake lion tiger
+    mare pony cow calf bird owl fox wolf toad doll twin infant youth lass person people men women
+    children family folk visitor guest neighbour companion saint angel"""
+_BEINGS = frozenset([*_PERSONS, *_CREATURES.split()]) - {"one", "other", "figure", "general"}
+_WHOLE_WORD = re.compile(r"[a-z]+(?![a-z-])")
+_ATTENDANTS = frozenset(["doctor", "surgeon", "physician", "nurse", "priest", "vicar", "curate", "midwife", "medic"])
 _PRONOUNS: dict[str, Gender] = {
     **dict.fromkeys(("he", "him", "his", "他"), "male"),
     **dict.fromkeys(("she", "her", "她"), "female"),
@@ -34,6 +41,8 @@ _DESCRIBES = re.compile(
     r"(?:\b(?:was|is|been|as|became)|\x00,) (?:an?|the|\x00+['’]s|his|her) (?:[\w-]+,? ){0,2}$|是\w{0,8}$"
 )
 _APPOSED = re.compile(r",? ?\x00")
+_THE_ONE = re.compile(r"\b(?:[Tt]he|[Tt]hat|[Tt]his|[Ss]ome) (?:[a-z]+ )?$")
+_AGENT_ENDINGS = ("er", "or", "ist", "man")
 _AGENT = re.compile(r"\b(?:[Tt]he|[Aa]n?|old|young) $")
 _PLACE_OR_DATE = re.compile(r"\b(?:in|at|on|into|from|of|the|by|until|since|last|next) $")
 _DOES = re.compile(r" (?:[a-z]+ed|was|had|said|came|went|took|stood|sat|ran)\b")
@@ -42,8 +51,23 @@ _LOOKS_AT_ANOTHER = re.compile(
 )
 _FEATURE = re.compile(r" (?:[\w-]+,? ){0,3}(?:eyes|gaze|hair|curls|face|body|corpse)\b")
 _LOOKS = re.compile(r" (?:[\w-]+,? ){0,3}(?:eyes|hair|curls|locks|braids?)\b")
-_TENDS = re.compile(r"\b(?:(?:knelt|bent|stooped|crouched|leaned) (?:down )?(?:beside|over|by)|examined) $")
-_FOUND_DEAD = re.compile(r"(?:He|She) was (?:already |quite )?dead\b")
+_OF_THE_SUBJECT = re.compile(r"(?:,| with| out of| through|(?:look|glance) from| turned| fixed| raised| lifted) $")
+_SECOND_CLAUSE = re.compile(r"\b(?:who|whose|which|that|as|when|while|[a-z]+ing)\b|(?:;|\band|\bbut) (?:the|an?|\x00)")
+_TENDS = re.compile(
+    r"\b(?:(?:knelt|bent|stooped|crouched|leaned|sat up|watched) (?:down )?(?:beside|over|by|with)|examined|nursed|"
+    r"stabbed|shot|poisoned|wounded|lifted|carried|shook|(?:wake|rouse|revive)d?) $"
+)
+_DIES = re.compile(
+    r" (?:(?:was|had|had been) )?(?:already |quite |stone |[a-z]+ly )?(?:dead|died|expired|passed away|breathed h)"
+)
+_AS_OBJECT = re.compile(
+    r"\b(?:[a-z]{2,}ed|[a-z]{3,}(?<!morn)(?<!even)ing|struck|hit|took|caught|threw|found|bit|on|upon|over|to|of|for"
+    r"|at) $"
+)
+_THING_ACTS = re.compile(r"\b(?:[Tt]he|[Aa]n?|[Ii]t|[Tt]hey|which) (?:[a-z]+ ){0,3}(?:[a-z]+ed|took|bore|laid|found) $")
+_NAMED_FEATURE = re.compile(r"(?:['’]s)? (?:[\w-]+,? ){0,2}(eyes|hair)\b")
+_SAME_FEATURE = {"eyes": re.compile(r"They(?= (?:were|are) )"), "hair": re.compile(r"It(?= (?:was|is) )")}
+_THE_FEATURE = re.compile(r"(?:The|Those)(?= (?:[a-z-]+,? ){0,3}(?:eyes|hair|curls)\b(?! of\b))")
 _ONE_CLAUSE = re.compile(r"(?: (?!(?:and|but|until|when|as|that|before|after)\b)[a-z]+){1,3} |[^\x00-\x7f，]{1,5}")
 _MEMORY = 4
 """How many narrated sentences a pronoun reaches back."""
@@ -54,7 +78,7 @@ class Reference:
     """A name or pronoun within a sentence.
 
     It is `sure` only if nobody else is in sight. Failing that, `entity` is `likely` if the grammar favours it, and
-    `others` are who else it could be.
+    `others` are who else it could be. With a `feature`, it stands for their eyes or hair: "They were green".
     """
 
     start: int
@@ -65,6 +89,7 @@ class Reference:
     owning: bool = False
     likely: bool = False
     others: tuple[Entity, ...] = ()
+    feature: str = ""
 
 
 @dataclass(frozen=True)
@@ -76,6 +101,8 @@ class _Seen:
     leads: bool = False
     end: int = 0
     tended: bool = False
+    attends: bool = False
+    is_object: bool = False
 
 
 class Tracker:
@@ -89,9 +116,11 @@ class Tracker:
         self._at_hand: list[Entity] = []
         self._last = (0, False)
         self._turned = False
+        self._before: tuple[str, tuple[Reference, ...]] = ("", ())
 
     def follow(self, text: str, narrated: str, paragraph: int) -> tuple[Reference, ...]:
         """The references of the next sentence."""
+        carried = self._carried(narrated) if paragraph == self._last[0] else None
         self._turned = paragraph != self._last[0] and self._last[1]
         self._last = (paragraph, text != narrated)
         self._at_hand = self._things[self._things_before :]
@@ -107,15 +136,31 @@ class Tracker:
             if narrated[found.start] != " ":
                 rest = rest[: found.start] + "\0" * (found.end - found.start) + rest[found.end :]
         events: list[tuple[int, Reference | re.Match[str]]] = [(f.start, f) for f in named if rest[f.start] == "\0"]
-        events += [(token.start(), token) for token in _TOKEN.finditer(rest)]
-        if events:
+        events += [(token.start(), token) for token in _TOKEN.finditer(rest) if _may_refer(token[0])]
+        if events or _TOKEN.search(rest):
             self._recent.append([])
         for _, event in sorted(events, key=lambda event: event[0]):
             if isinstance(event, Reference):
                 self._meet(event, rest)
             elif reference := self._read(event):
                 named.append(reference)
-        return tuple(sorted(named, key=lambda reference: reference.start))
+        named += [carried] if carried and not any(found.start < carried.end for found in named) else []
+        self._before = narrated, tuple(sorted(named, key=lambda reference: reference.start))
+        return self._before[1]
+
+    def _carried(self, narrated: str) -> Reference | None:
+        """A sentence that opens with "They were" or "The eyes" goes on describing whoever was alone in the last."""
+        text, references = self._before
+        people = [found for found in references if found.entity.type == "Character" and text[found.start] != " "]
+        for found in people:
+            feature = _NAMED_FEATURE.match(text, found.end) if found.sure else None
+            if feature and (same := _SAME_FEATURE[feature[1]].match(narrated)):
+                return Reference(*same.span(), found.entity, pronoun=True, owning=True, feature=feature[1])
+        article = _THE_FEATURE.match(narrated) if people and people[0].sure else None
+        if not article or self._names.mentions(narrated) or len(set(map(self._who, self._recent[-1]))) > 1:
+            return None
+        is_object = _AS_OBJECT.search(text, 0, people[0].start)
+        return None if is_object else Reference(*article.span(), people[0].entity, pronoun=True, owning=True)
 
     def _short(self, found: Mention[tuple[Entity, ...]]) -> Reference:
         """A name that several people share is never guessed. "The key" is the one key that the scene has shown."""
@@ -130,8 +175,9 @@ class Tracker:
         elif found.entity.type == "Character":
             owner = rest.startswith(("'s", "’s", "的"), found.end)
             self._see(found.entity if found.sure else None, None, not owner, found.end)
-            if not owner and _TENDS.search(rest, max(0, found.start - 30), found.start):
-                self._recent[-1][-1] = replace(self._recent[-1][-1], tended=True)
+            lead = rest[max(0, found.start - 30) : found.start]
+            tended, is_object = bool(_TENDS.search(lead)), owner or bool(_AS_OBJECT.search(lead))
+            self._recent[-1][-1] = replace(self._recent[-1][-1], tended=tended and not owner, is_object=is_object)
 
     def _see(self, entity: Entity | None, gender: Gender | None, could_lead: bool, end: int) -> None:
         here = self._recent[-1]
@@ -149,6 +195,7 @@ class Tracker:
             )
         if _is_stranger(token):
             self._see(None, _PERSONS.get(word), True, token.end())
+            self._recent[-1][-1] = replace(self._recent[-1][-1], attends=word in _ATTENDANTS)
         return None
 
     def _refer(self, token: re.Match[str], gender: Gender) -> Reference | None:
@@ -162,19 +209,22 @@ class Tracker:
         fitting = [seen for told in reversed(self._recent) for seen in told if self._gender(seen) in (None, gender)]
         fitting.sort(key=lambda seen: not seen.leads)
         # In "The doctor bent over Tom. He was dead", it is not the doctor who is.
-        before = self._recent[-2] if len(self._recent) > 1 and _FOUND_DEAD.match(text, start) and not here else []
-        fitting = [seen for seen in before[-1:] if seen.tended and seen in fitting] or fitting
+        if _DIES.match(text, token.end()):
+            near = [seen for told in list(self._recent)[-2:] for seen in told if seen in fitting]
+            patients = [seen for seen in fitting if not seen.attends] if any(seen.entity for seen in near) else fitting
+            fitting = [seen for seen in near if seen.tended][-1:] or patients
         # In "Tom struck him", he is anyone but Tom. In "Tom ran until it struck him", he may be either.
         actor = here[-1] if acted_on and here else None
-        if actor and _ONE_CLAUSE.fullmatch(text, actor.end, start):
+        if actor and not actor.is_object and _ONE_CLAUSE.fullmatch(text, actor.end, start):
             fitting = [
                 seen for seen in fitting if self._who(seen) != self._who(actor) or not (seen.entity or seen is actor)
             ]
         people = list({self._who(seen): seen.entity for seen in fitting if seen.entity}.values())
-        own_clause = acted_on and any(seen.leads and seen.entity in people for seen in here)
+        own_clause = acted_on and any(seen.leads and not seen.is_object and seen.entity in people for seen in here)
+        own_clause = own_clause and not _THING_ACTS.search(text, max(0, start - 40), start)
         sure = len(people) == 1 and all(seen.entity for seen in fitting) and not own_clause
         sure = sure and self._is_near(people[0])
-        if owning and not acted_on and _LOOKS.match(text, token.end()) and self._is_alone(fitting):
+        if owning and not acted_on and _LOOKS.match(text, token.end()) and self._is_alone(fitting, token):
             sure = True
         likely = not acted_on and bool(fitting) and fitting[0].leads and fitting[0].entity is not None
         likely = likely and not (owning and len({self._who(seen) for seen in fitting if seen in here}) > 1)
@@ -185,11 +235,17 @@ class Tracker:
         self._see(people[0] if sure or likely else None, gender, not (owning or acted_on), token.end())
         return Reference(*token.span(), people[0], True, sure, owning, likely, tuple(people[1:])) if people else None
 
-    def _is_alone(self, fitting: list[_Seen]) -> bool:
-        """Whether the likeliest person leads this sentence, with no rival in it and no named one in the one before."""
+    def _is_alone(self, fitting: list[_Seen], pronoun: re.Match[str]) -> bool:
+        """Whether the likeliest person leads this sentence, with no rival in it and no named one in the one before.
+
+        An object is no rival in "Tom fixed the clerk with his eyes" or "Tom faced the clerk, his eyes narrowing".
+        """
         *earlier, here = self._recent
         if not fitting or not (fitting[0].entity and fitting[0].leads and fitting[0] in here):
             return False
+        own = _OF_THE_SUBJECT.search(pronoun.string, fitting[0].end, pronoun.start())
+        if own and not fitting[0].is_object and not _SECOND_CLAUSE.search(pronoun.string, fitting[0].end, own.start()):
+            return True
         near = [*here, *(seen for told in earlier[-1:] for seen in told if seen.entity)]
         return all(self._who(seen) == self._who(fitting[0]) for seen in fitting if seen in near)
 
@@ -209,18 +265,37 @@ class Tracker:
         return gender_of(seen.entity.name) or gender_of(person.name) or self._genders.get(person)
 
 
+def mentions_a_being(text: str, *, attendants: bool = True) -> bool:
+    """Whether a text in lower case has a noun for a person or an animal, with or without doctors and their like."""
+    nouns = {noun for word in _WHOLE_WORD.findall(text) for noun in (word, word.removesuffix("s"))} & _BEINGS
+    return bool(nouns if attendants else nouns - _ATTENDANTS)
+
+
+@lru_cache(maxsize=8_192)
+def _may_refer(word: str) -> bool:
+    """Most words can be passed over by their form alone."""
+    lower = word.lower()
+    known = lower in _PRONOUNS or lower in _FIRST_PERSON or lower in _PERSONS or lower == "it"
+    return known or word.endswith(_AGENT_ENDINGS) or (word.istitle() and lower not in NOT_NAMES)
+
+
 def _is_anothers(pronoun: re.Match[str]) -> bool:
     """Nobody looks into their own eyes."""
     text, start = pronoun.string, pronoun.start()
     return bool(_LOOKS_AT_ANOTHER.search(text, max(0, start - 30), start) and _FEATURE.match(text, pronoun.end()))
 
 
+def _is_number(token: re.Match[str]) -> bool:
+    """ "One" is somebody in "the tall one", and nobody in "one hand" or "what one noticed"."""
+    return token[0].lower() == "one" and not _THE_ONE.search(token.string, max(0, token.start() - 20), token.start())
+
+
 def _is_stranger(token: re.Match[str]) -> bool:
     """Whether a word brings in someone who has no known name, and does not just describe someone who has."""
     word, text, start = token[0], token.string, token.start()
     reach = max(0, start - 60)
-    if word.lower() in _PERSONS or (word.endswith(("er", "or", "ist", "man")) and _AGENT.search(text, reach, start)):
-        return not (_DESCRIBES.search(text, reach, start) or _APPOSED.match(text, token.end()))
+    if word.lower() in _PERSONS or (word.endswith(_AGENT_ENDINGS) and _AGENT.search(text, reach, start)):
+        return not (_DESCRIBES.search(text, reach, start) or _APPOSED.match(text, token.end()) or _is_number(token))
     if not word.istitle() or word.lower() in NOT_NAMES or re.match(r"\.? \x00", text[token.end() : token.end() + 3]):
         return False
     return not _PLACE_OR_DATE.search(text, reach, start) if start else bool(_DOES.match(text, token.end()))

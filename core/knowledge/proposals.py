@@ -1,6 +1,6 @@
 """From what a model claims about a scene to proposals, each with a located quote and a computed confidence."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Container, Iterable, Iterator, Sequence
 
 from core.knowledge import verdicts
 from core.knowledge.claims import Weighed, weigh_claim
@@ -29,9 +29,14 @@ def propose_chapter(
 
 
 def propose(
-    chapter_id: int, scene: Scene, known: Names, sightings: Sequence[Sighting] = (), claims: Sequence[Claim] = ()
+    chapter_id: int,
+    scene: Scene,
+    known: Names,
+    sightings: Sequence[Sighting] = (),
+    claims: Sequence[Claim] = (),
+    relations: Container[str] = RELATIONS,
 ) -> list[Proposal]:
-    """The model's claims and what rules find. Something that is said twice is proposed once, on its best evidence."""
+    """The model's claims, and what rules find of `relations`. What is said twice is proposed once, at its best."""
     new = newcomers(scene.text, known, sightings, claims)
     names = known.including(new)
     sentences = read_scene(scene, names)
@@ -39,7 +44,7 @@ def propose(
     claimed = [weighed for claim in cited for weighed in weigh_claim(claim, sentences, names)]
     unproven = {entity for entity, stands in new.items() if not stands}
     unproven -= _ends(weighed for weighed in claimed if weighed[2].confidence >= verdicts.PLAUSIBLE)
-    found = [*_by_rule(sentences, names, claimed, unproven), *claimed]
+    found = [*_by_rule(sentences, names, claimed, unproven, relations), *claimed]
     unproven -= _ends(weighed for weighed in found if weighed[2].confidence >= verdicts.PLAUSIBLE)
     for merge in merges([entity for entity in new if entity not in unproven], known, sightings):
         naming = (sentence for sentence in sentences if any(r.entity == merge.newcomer for r in sentence.references))
@@ -60,7 +65,11 @@ def _ends(found: Iterable[Weighed]) -> set[Entity]:
 
 
 def _by_rule(
-    sentences: Sequence[Sentence], names: Names, claimed: Sequence[Weighed], unproven: Collection[Entity]
+    sentences: Sequence[Sentence],
+    names: Names,
+    claimed: Sequence[Weighed],
+    unproven: Collection[Entity],
+    relations: Container[str],
 ) -> Iterator[Weighed]:
     """Rules build on no name that only a failed claim brought in, and leave a trade to the model's fuller words."""
     trades = {
@@ -69,7 +78,7 @@ def _by_rule(
         if assertion.relation == "occupation" and assertion.value and verdict.confidence >= SURE
     }
     for sentence in sentences:
-        for assertion in plainly_stated(sentence, names):
+        for assertion in plainly_stated(sentence, names, relations):
             founded = assertion.relation == ALSO_CALLED or not {assertion.subject, assertion.target} & set(unproven)
             if founded and (assertion.subject, assertion.value) not in trades:
                 yield assertion, sentence, verdicts.STATED

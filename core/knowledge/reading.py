@@ -34,24 +34,29 @@ _WAKING = re.compile(r"\b(?:woke|awoke|wakes|awakened)\b|醒")
 _RETRACTION = re.compile(
     r"(?:Or so\b|(?:That|So),? (?:at least|was what|was the story|ran the|they said)|At least,? (?:that|so)\b|"
     r"(?:But )?(?:It|That|This) (?:was|had been) (?:only |all |just )?(?:a (?:lie|dream|nightmare|rumou?r)|not true|"
-    r"untrue)|"
+    r"untrue)|(?:But )?(?:The|This|That) (?:report|news|story|rumou?r|notice) (?:was|proved|turned out)"
+    r"(?: \w+){0,3} (?:false|untrue|wrong|mistake|premature|exaggerated)|"
     r"Then \w+ (?:woke|awoke)\b|原来是.{0,4}梦|那只?是.{0,3}(?:梦|谣言))"
 )
 
 
 @dataclass(frozen=True)
 class Sentence:
-    """`narrated` is the text with its speech blanked. It is `framed` if its neighbours make it a dream or a lie."""
+    """`narrated` is the text with its speech blanked. It is `framed` if its neighbours make it a dream or a lie.
+
+    `around` is its narration together with that of the sentences on each side, within the paragraph.
+    """
 
     paragraph: int
     text: str
     narrated: str
     references: tuple[Reference, ...]
     framed: bool = False
+    around: str = ""
 
     @cached_property
     def topics(self) -> frozenset[str]:
-        return topics(self.text)
+        return topics(" ".join([self.text, *(found.feature for found in self.references)]))
 
     @cached_property
     def unspaced(self) -> bool:
@@ -78,6 +83,7 @@ class Sentence:
             ornament = None if reference.pronoun else _ORNAMENTS.search(before, max(0, len(before) - _ORNAMENT_REACH))
             parts.append(before[: ornament.start() if ornament else None].lower())
             parts += [next((mark for mark in preferred if mark in marks), OTHER), "'s" * reference.owning]
+            parts.append(f" {reference.feature}" if reference.feature else "")
             done = reference.end
         text = "".join([*parts, source[done:].lower()]).replace("’", "'").replace("--", "—")
         return without_idioms(" ".join(_MARKUP.sub(r"\1", text).split()))
@@ -101,9 +107,9 @@ def read_scene(scene: Scene, names: Names) -> list[Sentence]:
     sentences = []
     for index, (paragraph, text, narrated, framed) in enumerate(pieces):
         retracted = index + 1 < len(pieces) and bool(_RETRACTION.match(pieces[index + 1][2]))
-        sentences.append(
-            Sentence(paragraph, text, narrated, tracker.follow(text, narrated, paragraph), framed or retracted)
-        )
+        around = " ".join(piece[2] for piece in pieces[max(0, index - 1) : index + 2] if piece[0] == paragraph)
+        references = tracker.follow(text, narrated, paragraph)
+        sentences.append(Sentence(paragraph, text, narrated, references, framed or retracted, around.lower()))
     return sentences
 
 

@@ -14,10 +14,14 @@ _WORDS = {
         assassinate stab stabbed shot grave funeral coffin tomb tombstone headstone gravestone pyre ashes shroud mourn
         widow widower late fatal mortal succumb pulse heart stopped gone passed slipped woke wake rest lost cold limp
         slaughter massacre butcher gallows deceased suicide finish claimed carried took more again
-        dispatch bled bleed lynch garrotte garrote gunned stake alive interred remains ghost departed""",
-    "eye_colour": "eye eyed gaze iris stare glance",
+        dispatch bled bleed lynch garrotte garrote gunned stake alive interred remains ghost departed
+        decease demise interment inter entombed obsequies obituary inquest autopsy knell bell martyr electrocute maker
+        reward fathers fell fallen sank end over world neck sheet face stiff help blown never last ship boat vessel
+        wreck earth deep churchyard cemetery sod vault faded drifted peace self himself herself eyes head brain""",
+    "eye_colour": "eye eyed gaze iris stare glance orb",
     "hair_colour": (
-        "hair haired curl braid plait lock tresses mane ponytail bun head headed blond blonde brunette redhead"
+        "hair haired curl braid plait lock tresses mane ponytail bun head headed blond blonde brunette redhead "
+        "mop thatch ringlet fringe bob"
     ),
     "PARENT_OF": """mother father parent son daughter child children born bore borne birth mama mamma papa mum mom dad
         daddy sire beget begot raise boy girl baby firstborn heir offspring adopt eldest youngest""",
@@ -48,6 +52,24 @@ _CHARACTERS = {
 }
 _ALWAYS = frozenset(RELATIONS) - frozenset(_WORDS)
 _TOKEN = re.compile(r"[a-z]+|[\u4e00-\u9fff]")
+ILLNESSES = frozenset(
+    """fever plague illness sickness stroke disease cancer consumption pneumonia cholera typhus typhoid smallpox
+    influenza apoplexy seizure pleurisy dropsy diphtheria tuberculosis infection gangrene malaria dysentery measles
+    cough ague tumour tumor epidemic pestilence""".split()  # noqa: SIM905
+)
+DEATHBED = ILLNESSES | frozenset(
+    """sheet pulse undertaker coffin funeral burial buried grave mourned mourning mourners deathbed bedside rites shroud
+    priest nurse surgeon physician doctor sinking peacefully struggle wound wounds blood bullet poison
+    tolled knell inquest coroner widow widowed orphans corpse extinct fatal mortal stiff lingered rattle monitor
+    flatlined hospital ambulance morphine breath breathing""".split()  # noqa: SIM905
+)
+"""A sickbed, a wound or a burial, beside which "she was gone" tells of a death."""
+HARMS = ILLNESSES | frozenset(
+    """sank sinking sickened worse struck fell fallen thrown crushed trampled wounded wound shot stabbed blow bullet
+    fractured skull collapsed crumpled swept injuries injured gored kicked anaesthetic operation beyond bled blood ill
+    choked pinned""".split()  # noqa: SIM905
+)
+"""What may lead to a death."""
 
 
 def _index() -> dict[str, set[str]]:
@@ -57,6 +79,8 @@ def _index() -> dict[str, set[str]]:
             stem = word.removesuffix("e")
             for form in (word, f"{word}s", f"{stem}es", f"{stem}ed", f"{stem}ing"):
                 index[form].add(relation)
+    for word in HARMS:
+        index[word].add(STATUS)
     for relation, characters in _CHARACTERS.items():
         for character in characters:
             index[character].add(relation)

@@ -59,6 +59,7 @@ _NO_TRADE = frozenset(
 )
 
 COLOUR = "(?:" + "|".join(_COLOURS.values()) + ")"
+COLOUR_WORDS = frozenset("|".join(_COLOURS.values()).split("|"))
 
 
 def normalise(relation: str, value: str) -> str | None:

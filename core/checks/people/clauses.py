@@ -25,7 +25,7 @@ _OPENING_PHRASE = Pattern(
     r"(?: [\w'ⓍⓈ-]+){1,9}"
     r"|(?:[\w'-]+ ){0,4}(?:later|afterwards?|morning|afternoon|evening|night|day|moment|instant|time|week|[a-z]+ly)"
     r"|now|soon|here|there|next|again|still|thus|even|only|just|meanwhile|once more|once again|outside|inside|upstairs"
-    r"|downstairs|today|tonight|together|nevertheless|however|thereupon|out|up|down|twice|first|instead) $"
+    r"|downstairs|today|tonight|together|nevertheless|however|thereupon|out|up|down|twice|first|instead|both) $"
 )
 _TAKES_THE_NAME = Pattern(
     rf"\b(?:{_PREPOSITION}|that|which|whom?|what|where|how|why|if|unless|whether|the|an?|late|dead|no|[a-z]+ing) $"
@@ -60,7 +60,7 @@ def opens_clause(lead: str, tail: str) -> bool:
         if tail.startswith(",") and joint == ",":
             return not tail.startswith((", and ", ", but ")) and not _OF_SOMEONE.search(lead)
         # "Before Tom came" may be of any time at all.
-        return joint not in ("before", "after", "because") and not _LISTED.search(lead[-50:])
+        return joint not in ("before", "after") and not _LISTED.search(lead[-50:])
     if joint in ("before", "after"):
         opening = lead[start.start() :]
     if not _OPENING_PHRASE.match(opening) or (_TAKES_THE_NAME.search(opening) and not _IS_A_NOUN.search(opening)):

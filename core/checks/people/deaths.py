@@ -8,14 +8,14 @@ from core.checks.patterns import Pattern
 from core.checks.people.deeds import SPEAKING, Deed, find_deed
 from core.checks.people.frames import paragraph_is_framed, sentence_is_framed, told_in_present_tense
 from core.checks.people.passages import Naming, namings, passages, search_words, watch
-from core.checks.people.standing import place_of, quote_of
+from core.checks.people.standing import place_of, possible_names, quote_of
 from core.checks.people.verbs import is_past
 from core.checks.reading import Reading
 from core.knowledge.validity import is_death
 from core.story.facts import Entity, Fact
 from core.story.findings import Finding
 from core.story.position import Location
-from core.story.relations import ALSO_CALLED, STATUS
+from core.story.relations import STATUS
 
 _RESTORED = r"(?:back )?(?:to life|from the dead)"
 _WAYS_TO_LIVE = (
@@ -91,15 +91,11 @@ def dead_who_act(reading: Reading) -> Iterator[Finding]:
 
 def _statuses(reading: Reading) -> Iterator[Fact]:
     """With pending copies for a name that may be the same person's, as "Mr. Hale" may be Tom Hale's."""
-    canonical = reading.names.canonical
-    maybe: dict[Entity, set[Entity]] = defaultdict(set)
-    for fact in reading.facts:
-        if fact.relation == ALSO_CALLED and fact.target and not fact.confirmed:
-            maybe[canonical(fact.subject)].add(canonical(fact.target))
+    maybe = possible_names(reading)
     for fact in reading.facts:
         if fact.relation == STATUS:
             yield fact
-            others = maybe[canonical(fact.subject)] - {canonical(fact.subject)}
+            others = maybe[reading.names.canonical(fact.subject)]
             paragraph = place_of(fact).paragraph
             yield from (replace(fact, subject=other, authority="pending", paragraph=paragraph) for other in others)
 

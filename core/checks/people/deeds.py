@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from core.checks.patterns import Pattern
-from core.checks.people import deeds_chinese
+from core.checks.people import deeds_chinese, presence
 from core.checks.people.clauses import is_apposed, opens_clause, without_ornaments
 from core.checks.people.verbs import inflected, is_past, is_present, words
 from core.text.words import unspaced_count
@@ -35,7 +35,7 @@ _NO_DEED_PHRASE = Pattern(
       | (?:slept|sleeps)\ (?:in\ peace|for\ ?ever|with\ \w+\ fathers|beneath|under\ the)
       | (?:kept|said|made|gave|felt|saw|heard|spoke|told|answered|moved)\ (?:no|nothing)\b|stayed\ dead
       | (?:killed|murdered|buried|drowned|shot|hanged|stabbed|poisoned|wrapped|laid|mourned|avenged)
-            (?:\ (?:by|in|at|on|out|himself|herself|and)\b|[,.;!?]|$)
+            (?:\ (?:by|in|at|on|(?<=laid\ )out|himself|herself|and)\b|[,.;!?]|$)
       | \w+\ (?:\S+\ ){0,3}(?:funeral|burial|headstone|epitaph|obituary)\b(?<!the\ funeral)(?<!the\ burial)
       | lost\ at\ sea|\w+\ (?:\w+\ )?in\ a\ box|(?:followed|follows)\ \w+\ everywhere
       | \w+ed\ by\b(?!\ the\ (?:door|window|fire|gate))""",
@@ -56,15 +56,16 @@ _CORPSE = Pattern(
 
 _ADVERBS = (
     r"(?: (?:then|now|only|just|merely|soon|again|also|too|himself|herself|alone|at (?:once|last|length)|first|next|"
-    r"once (?:more|again)|still|even|thereupon|meanwhile|however|therefore|half|all but|[a-z]{3,}ly))*"
+    r"once (?:more|again)|still|even|thereupon|meanwhile|however|therefore|half|all but|[a-z]{2,}ly))*"
 )
+_WHERE = r" (?:at|in|on|by|behind|outside|under|among|beside|near|up|down) (?:the|his|her|an?) (?:[a-z-]+ )?[a-z-]+"
 _COMPANIONS = Pattern(r"(?:, Ⓧ)*,? and (?:(?:the|his|her|mrs?\.|miss) )?(?:Ⓧ|[a-z]+)(?: both| together)?")
 _ASIDE = r"(?:, [^;\"]{1,120}?,| ?— ?[^—]{1,120}— ?| \([^)]{1,80}\))??"
 _PREDICATE = Pattern(rf"{_ASIDE}{_ADVERBS} ?\b(?P<verb>[a-z]+(?:n't)?)\b(?!['-])")
 _ENDS_ASIDE = words("was is were are had has would could might should will i he she it we they you there")
 _BUSY = Pattern(
-    rf"(?:was|is|were|are){_ADVERBS}(?: already| busy| out| up)?(?: there| here| back| (?:at|in|on) the \w+)?,? "
-    r"(?!being|lying|dying|missing|(?:no|some|every|any)thing|\w*(?:charm|lov|car|dar|will)ing)"
+    rf"(?:was|is|were|are){_ADVERBS}(?: already| busy| out| up)?(?: there| here| back| early)?(?:{_WHERE})?,? "
+    r"(?!being|during|morning|evening|lying|dying|missing|(?:no|some|every|any)thing|\w*(?:charm|lov|car|dar|will)ing)"
     r"(?P<verb>[a-z]{2,}ing)\b(?! and)"
 )
 _ALIVE_TO_IT = Pattern(
@@ -73,41 +74,35 @@ _ALIVE_TO_IT = Pattern(
     r"sorry|furious|awake|(?:about|obliged|forced) to (?!be\b|die)|hard at work"
     r"|the (?:first|next) to (?!die|fall|go|be)|"
     r"at (?:the (?:door|gate|wheel|helm|table|window)|breakfast)\b|(?:up|back) (?:early|by|before|at)\b|on \w+ feet)"
+    r"|was (?:the only one|one of those) (?:who|to) (?!die|per|was|be)|did not (?:raise|lift|take) (?:his|her) \w+ from"
+    r"|had just (?!been|died)|(?:was|is) (?:now |already )?(?:busy|in the act of)\b|lay (?:on|in) [^;]*, "
+    r"(?:read|smok|listen)ing"
     r"|had (?:breakfast|lunch|supper|dinner|tea)\b|had (?:no sooner|hardly|scarcely|barely) \w+ [^;]*\b(?:than|when)\b"
     r"|could (?:not (?:help|but)|(?:hardly |scarcely |just )?(?:hear|see|smell|feel))\b|want(?:ed|s) to know"
     r"|(?:lay|lies) (?:down|back|awake)|did (?:the|his|her|as|so)\b|remained \w+ing"
-    r"|(?:(?:could|can) be|was|is) (?:heard|seen) (?!lying|floating|hanging|during)\w+ing\b"
+    r"|(?:(?:could|can) be|was|is) (?:heard|seen|found)(?: [a-z ]{3,30}?,?)? (?!lying|morning|evening|floating|hanging"
+    r"|during)\w+ing\b"
     r"|use[ds] (?:an?|the|his|her) [\w -]{1,24} to\b|rest(?:ed|s) (?:his|her|an?) "
 )
-_LEADS_ON = Pattern(r"(?:did|does|would|could)(?: not|n't)|(?:made|said) no|(?:was|is) (?:too|not|tired|late)\b")
-_AND_THEN = Pattern(rf"(?:,| and| but)+{_ADVERBS} (?P<verb>[a-z]+)\b")
+_LEADS_ON = Pattern(
+    r"(?:did|does|would|could)(?: not|n't)|(?:made|said) no|never [^;]*, but|(?:wanted|needed|seemed|knew|remained|"
+    r"lingered|looked like|hoped|believed|lived up|did)\b|(?:was|is) (?:(?:very|so|rather|still) )?(?:too|not|tired"
+    r"|late|early|hungry|thirsty"
+    r"|cross|angry|wet|"
+    r"drunk|silent|ready|there|out|up|in (?:an?|no|high|good|low)|at)\b|had [^;]* and (?:now|was \w+ing)\b"
+)
+_ONE_OCCASION = Pattern(
+    r"\b(?:(?:that|this|next) (?:day|morning|afternoon|evening|night)|now|presently|at once|is \w+ing)\b"
+)
+_DYING = Pattern(r"\b(?:die|dead|death|buri|kill|ill\b|laid|carried|been\b)")
+_AND_THEN = Pattern(rf"(?:,| and| but)+{_ADVERBS} (?:(?:was|is)(?: now)? (?=\w+ing))?(?P<verb>[a-z]+)\b")
 _RISES_OR_TAKES = Pattern(r"\w+ (?:up|in\b(?! the)|into step|asleep|(?:his|her|the|a) |into (?:\w+ ){1,2}\w*chair)")
-_TAG = Pattern(r"\",? ?(?P<verb>[a-z]+)(?: in| out| back| on| up)? $")
-_INVERTED = Pattern(
-    r"(?:(?:^|[,;] |\band )(?:(?:in|out|up|down|then|next|along|there|here|so|thus) )?|^(?:in|into|at|on|behind|beside|"
-    r"through|down|up|out|across) [^,;]{1,40} )(?P<verb>said|says|cried|came|comes|stood|stands|sat|walked|strode|"
-    r"stepped|rushed|ran|spoke|burst|rode|marched) $"
+_BODY_PART = Pattern(
+    r"'s (?:[a-z]+ )?(?:(?P<sound>voice|laugh|laughter|footsteps|steps?|tread|shout|whistle|cough|knock|head)|hands?|"
+    r"fists?|fingers?|thumb|arms?|elbow|foot|feet|eyes|eyebrows?|brows?|lips?|mouth|jaw|face|cheeks|shoulders|"
+    r"boots(?= (?:crunch|clatter|r[ai]ng|thud|creak|scrap|sound)))\b"
 )
-_WATCHED = Pattern(r"\b(?:watche[ds]|saw|sees|heard|hears|found|finds|noticed|spotted|met|caught sight of) $")
-_SEEN_TO = Pattern(
-    r"(?: (?:in|at|on|by) the \w+,?)? (?:(?!being|lying|dying|floating|hanging|swinging|during|missing)[a-z]{2,}ing|"
-    r"come|go|walk|run|open|enter|cross|climb|pour|laugh|say|call|shout|sing|take|pick|step|leave|light|whistle|speak|"
-    r"ride|lift|close|eat|drink)\b"
-)
-_MEETS = Pattern(
-    r"\b(?:the (?:first|next|last) to (?:arrive|speak|come|answer|enter) was|"
-    r"(?:dined|danced|argued|quarrell?ed|chatted|breakfasted|lunched|shook hands|played \w+) with|(?:was|were) "
-    r"(?:\w+ly )?(?:greeted|joined|interrupted|met|answered|opened|welcomed|accosted|hailed|served|poured|let in)"
-    r"(?: \w+ the \w+)? by) $"
-)
-_ADDRESSED = Pattern(
-    r"\b(?:it was|it is|(?:turned|nodded|spoke|called) to|(?:looked|glanced) at|(?:handed|passed|gave) [\w ]{1,20} to|"
-    r"met|greeted|came|asked|found|was) $"
-)
-_VOICE = Pattern(
-    rf"'s (?:\w+ )?(?:voice|laugh|footsteps|boots|hand|fist|fingers){_ADVERBS} (?:came|rang|cut|called|boomed|broke|"
-    r"rose|said|answered|sounded|closed|tightened|shot|gripped|slammed|drummed|reached|seized|crunched)\b"
-)
+_LINGERS = inflected("echo fade swim follow stay return show keep take hang fall loll")
 _CITED = Pattern(r"(?:said|says|puts? it|called|calls|told \w+|predicted|foretold|promised|warned)\b ?(?:[,.]|it|$)")
 _WRITTEN = Pattern(r"(?:wrote|writes)(?:[,.:]| \"| that| in\b|$)")
 
@@ -125,20 +120,26 @@ def find_deed(lead: str, tail: str) -> Deed | None:
     if not near.isascii() and unspaced_count(near):
         return Deed("", tail) if deeds_chinese.acts(lead, tail) else None
     lead, corpse = without_ornaments(lead), bool(_CORPSE.search(lead + tail))
+    if presence.is_credited_with_speech(lead, tail):
+        return Deed("said", tail)
     if tail.startswith("'"):
-        speaks = lead.endswith('" came ') and tail.startswith("'s voice")
-        return Deed("said", tail) if speaks or (_VOICE.match(tail) and opens_clause(lead, tail)) else None
-    if tail.startswith(': "') or lead.endswith('" came the voice of '):
-        return Deed("said", tail) if lead.endswith("of ") or not lead else None
-    if inverted := _TAG.search(lead[-30:]) or _INVERTED.search(lead):
-        verb = inverted["verb"]
-        if is_past(verb) or is_present(verb):
-            return _deed(verb, verb + tail, corpse)
-    if _MEETS.search(lead[-50:]) or (_WATCHED.search(lead[-20:]) and _SEEN_TO.match(tail) and not corpse):
+        return _of_the_body(lead, tail, corpse)
+    if verb := presence.verb_before(lead, tail):
+        return _deed(verb, verb + tail, corpse)
+    if not corpse and presence.is_shown_active(lead, tail):
         return Deed("", tail)
-    if tail.startswith((" who ", ", who ")) and _ADDRESSED.search(lead[-40:]):
+    if tail.startswith((" who ", ", who ")) and presence.is_on_stage(lead, tail):
         return _predicate(tail.partition("who")[2], corpse)
     return _as_subject(lead, tail, corpse) if opens_clause(lead, tail) else None
+
+
+def _of_the_body(lead: str, tail: str, corpse: bool) -> Deed | None:
+    """ "Tom's hand shot out" is a deed of Tom's. "Tom's hand fell" could be a corpse's."""
+    part = _BODY_PART.match(tail)
+    if corpse or not part or not opens_clause(lead, tail):
+        return None
+    deed = _predicate(tail[part.end() :], corpse=not part["sound"])
+    return deed if deed and deed.verb not in _LINGERS else None
 
 
 def _as_subject(lead: str, tail: str, corpse: bool) -> Deed | None:
@@ -162,8 +163,10 @@ def _predicate(tail: str, corpse: bool) -> Deed | None:
         return Deed(verb, rest)
     if busy := _BUSY.match(rest):
         return _deed(busy["verb"], rest, corpse)
-    if _LEADS_ON.match(rest):
-        return _next_deed(rest)
+    if _LEADS_ON.match(rest) or (
+        verb in ("was", "had", "has") and _ONE_OCCASION.search(rest) and not _DYING.search(rest)
+    ):
+        return _next_deed(rest, corpse)
     return _deed(verb, rest, corpse) if _is_finite(verb) else None
 
 
@@ -174,13 +177,14 @@ def _is_finite(word: str) -> bool:
 def _deed(verb: str, rest: str, corpse: bool) -> Deed | None:
     if verb in _NO_DEED or _NO_DEED_PHRASE.match(rest) or _WRITTEN.match(rest) or (corpse and verb in _POSTURE):
         return None
-    return _next_deed(rest) if verb in _INERT and not _RISES_OR_TAKES.match(rest) else Deed(verb, rest)
+    return _next_deed(rest, corpse=True) if verb in _INERT and not _RISES_OR_TAKES.match(rest) else Deed(verb, rest)
 
 
-def _next_deed(rest: str) -> Deed | None:
+def _next_deed(rest: str, corpse: bool) -> Deed | None:
     """For a first verb that a corpse could do too: "Tom did not wait, but ran"."""
     for found in _AND_THEN.finditer(rest.partition(";")[0]):
         verb, further = found["verb"], rest[found.start("verb") :]
-        if is_past(verb) and verb not in _NO_DEED and verb not in _POSTURE and not _NO_DEED_PHRASE.match(further):
+        acts = is_past(verb) or (verb.endswith("ing") and found[0].endswith(f"s {verb}"))
+        if acts and verb not in _NO_DEED | (_POSTURE if corpse else _INERT) and not _NO_DEED_PHRASE.match(further):
             return Deed(verb, rest)
     return None

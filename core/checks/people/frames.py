@@ -23,7 +23,10 @@ _EARLIER = (
     r"|last (?:week|month)\b|wedding day|(?:day|night) (?:they|we|s?he) (?:first )?(?:met|married)|first met"
     r"|yesterday|(?:last|dying|final) (?:breath|words|illness|days|night)|deathbed|once upon"
 )
-_HABIT = r"(?:of|all) (?:his|her) life|always|never|often|(?<!at )once(?! more| again)|used to|formerly|usually|seldom"
+_HABIT = (
+    r"(?:of|all) (?:his|her) life|(?<!as )always|sometimes|half asleep|never|often|(?<!at )once(?! more| again)"
+    r"|used to|formerly|usually|seldom"
+)
 _IN_THE_MIND = (
     r"remember\w*|recall\w*|recollect\w*|remind\w*|reminisc\w*|memor(?:y|ies)|dream\w*|nightmares?|imagin\w+|pictured|"
     r"fanc(?:y|ied)|visions?|hallucinat\w+|delirium|mind's eye|in (?:\S+ )?(?:mind|head|thoughts|sleep|fever)\b|"
@@ -31,7 +34,8 @@ _IN_THE_MIND = (
 )
 _UNEARTHLY = r"ghost\w*|spect(?:re|er|ral)|apparition|phantom|wraith|(?:'s|his|her|the) (?:spirit|shade)\b|s[eé]ance"
 _RECORDED = (
-    r"\b(?:in|on|from) (?:\S+ ){1,3}(?:letters?|note|diary|journal|notebook|will|testament|recording|tape|video|film|"
+    r"^in it (?=Ⓢ)|\b(?:in|on|from) (?:(?!behind|under|front|with)\S+ ){1,3}(?:letters?|note|diary|journal|notebook"
+    r"|will|testament|recording|tape|video|film|"
     r"footage|screen|photo\w*|picture|portrait|painting|story|stories|tale|song|ballad|legend|play|margin|page|entry|"
     r"message|voicemail)s?\b(?! (?:box|room|frame))|(?:letter|note|diary|journal|entry) (?:ran|read|said|began|went)"
     r"|(?:played|plays) (?:\S+ ){1,2}(?:recording|tape|video|message)"
@@ -68,7 +72,7 @@ _COLOURS_THE_PARAGRAPH = Pattern(
     rf"(?:^|[.!?] )(?:\w+,? ){{0,4}}(?:{_EARLIER})|(?:^|[.!?] )once(?:,| upon)"
     r"|\b(?:remember(?:ed|s|ing)|recall(?:ed|s|ing)|recollected)(?! to\b| (?:his|her|my) manners| (?:him|her|my)self)"
     r"|\b(?:memor(?:y|ies)|dream(?:s|t|ed)?|nightmare|imagined|pictured|vision|ghost|apparition|spect(?:re|er)|"
-    r"photograph|recording|footage|(?:thought|mind|thoughts) (?:\w+ )?back|could (?:still|almost) (?:see|hear))\b"
+    r"photograph|album|recording|footage|(?:thought|mind|thoughts) (?:\w+ )?back|could (?:still|almost) (?:see|hear))\b"
     r"|想起|记得|回忆|回想|梦|生前|当年|那年|那时|从前|年前|小时候|信[中里上]|日记|录[音像]|魂|显圣"
 )
 _OPENS_EARLIER_TIME = Pattern(

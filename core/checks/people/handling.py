@@ -12,24 +12,41 @@ _HANDS_OFF = SPEAKING | inflected(
     """remember recall miss mourn regret want need wish think dream imagine picture forget see watch eye notice spot
     recognise recognize glimpse admire envy covet describe discuss seek search hunt look stare glance hear lose leave
     give sell curse request beg claim report praise refuse offer promise replace consider know sketch buy part do
-    manage surrender abandon pawn lend reach grope feel love hate like prize treasure value owe"""
+    grieve point sigh advertise manage surrender abandon pawn lend reach grope feel love hate like prize treasure
+    value owe"""
 )
-_CARRIED = r"(?:hands?|fists?|fingers|grip|palm|pocket|belt|hip|side|neck|throat|wrist|finger|arm|shoulder|lap|bag)"
-_OWN = r"(?:(?:the|Ⓢ's|his|her|my|that) )?(?:(?:old|trusty|own|little|heavy|beloved|precious) )?"
+_CARRIED = (
+    r"(?:hands?|fists?|fingers|grip|grasp|palm|pockets?|belt|hip|side|neck|throat|wrist|finger|arm|shoulder|lap|bag"
+    r"|knees?|"
+    r"waistcoat|coat|apron|sleeve|breast|chest|lips|teeth|eye|elbow|thumb|watch-chain|chain|basket|satchel|pack)"
+)
+_OWN = r"(?:(?:the|Ⓢ's|his|her|my|that) )?(?:(?!new|other|second|same)[a-z]+ )??"
 _OBJECT = Pattern(
-    rf"(?P<way>[^;]*?)(?:(?P<verb>[a-z]+) (?:(?:out|up|down|on|off|open|forth|over|at|through|into|from) )?){_OWN}Ⓞ"
-    r"(?!'s)"
+    rf"(?P<way>[^;]*?)(?:(?P<verb>[a-z]+) (?:(?:out|up|down|on|off|open|forth|over|at|through|into|from|away|round|in|"
+    r"(?:the|an?) (?!picture|drawing|sketch|copy|description|loss|price|story)[a-z]+ (?:of|from|in|into|on)|hold of|"
+    r"(?:[a-z]+ )?use of|"
+    rf"(?:an?|the|Ⓢ's) [a-z ,]{{1,30}} and) )?)"
+    rf"(?=the |Ⓢ's |his |her |my |that |Ⓞ){_OWN}Ⓞ"
 )
 _KEPT_APART = Pattern(
     r"\b(?:not|never|no|without|had|would|could|might|if|that|which|how|where|whether|who|wish\w*|while|as|"
     r"th(?:ought|inking)|remember\w*|recall\w*|imagin\w+|miss\w+|(?:want|long|hop|tri|mean|us)\w* to)\b|n't|Ⓧ(?!'s)"
     r" (?!and\b|with\b|$)"
 )
+_GIVES_IT_A = Pattern(r" an? (?:[a-z]+ )?(?:shake|rub|polish|twist|turn|tap|wipe|flick|spin|squeeze)\b")
 _GONE = Pattern(r"\b(?:gone|missing|empty|no longer|not there|nothing|in vain|had (?:lost|given|sold))\b|wasn't there")
 _ON_THEM = Pattern(
     rf"(?:^|[,;] |\b(?:with|and) ){_OWN}Ⓞ (?!had\b|would\b)(?:(?!not\b|no\b|never\b|once\b|from\b)[a-z]+ ){{0,3}}"
-    rf"(?:in|at|on|around|round|under|against) Ⓢ's {_CARRIED}\b"
-    rf"|^(?:using|holding|clutching|gripping|wielding|wearing|carrying|armed with|drawing|raising) {_OWN}Ⓞ[^,]*, Ⓢ "
+    rf"(?:in|at|on|around|round|under|against|between|(?<=ngled |swung |.hung |eeped |ulged )from) Ⓢ's "
+    rf"(?:[a-z]+ )?{_CARRIED}\b"
+    r"|Ⓢ's (?:hands?|fingers|thumb) (?!had|would|itched|missed|felt for|went)[a-z]+ (?:(?:on|round|around|over|upon"
+    rf"|with) )?{_OWN}Ⓞ"
+    rf"|Ⓢ (?:still )?ha[ds] {_OWN}Ⓞ (?:with|in|on|under|about|out|open|ready)\b|\bout came {_OWN}Ⓞ(?!.*Ⓧ)"
+    rf"|^(?:in|from|on|at|under|round) Ⓢ's {_CARRIED} (?:was|lay|hung|[a-z]+ed) {_OWN}Ⓞ"
+    rf"|Ⓢ(?!'s)[^;Ⓧ]{{0,60}}, {_OWN}Ⓞ (?:[a-z]+ )?in hand\b"
+    r"|^(?:(?!miss|lack|remember|recall|regrett|want|need|los|giv|sell|see|forgett|describ|hav|be)[a-z]+ing"
+    r"(?: out| up)?|"
+    rf"armed with|with(?: the (?:aid|help) of)?|by means of) {_OWN}Ⓞ(?! gone| lost| sold)[^,]*, Ⓢ "
     rf"|^with {_OWN}Ⓞ (?:\w+ )?(?:in|at|on|under) (?:his|her|[ⓈⓍ]'s) {_CARRIED}, Ⓢ "
     r"|Ⓢ(?:(?![没不想记忆梦曾Ⓧ])[^。；]){0,14}?"
     r"(?:(?:用|[拿掏取抽拔摸]出|[举端]起|[握拿戴提挥带佩]着|戴上|握紧|挥动|挥舞)了?"
@@ -40,11 +57,16 @@ _COMES_BY = Pattern(
     r"|tossed|pressed)"
     r" (?:\S+ ){0,4}back\b(?! (?:in|into|on|out)\b)"
     r"|\b(?:return|recover|retriev|reclaim|regain|redeem|borrow|restor)\w* (?:\S+ ){0,3}(?:Ⓞ|it\b)"
-    r"|\b(?:found|finds|fished|dug up|bought|stole|won|received|accepted|lent|lends) (?:\S+ ){0,2}(?:Ⓞ|it\b)"
+    r"|\b(?:found|finds|dug up|bought|stole|won|received|accepted) (?:\S+ ){0,2}(?:Ⓞ|it\b)"
+    r"|\bfished (?:\S+ ){1,2}(?:out of|from) the|\blen[td]s? (?:Ⓢ|(?:\S+ ){1,2}to Ⓢ)"
     r"|\b(?:g[ai]ve|gives|handed|hands|passed|tossed|offered) (?:Ⓢ(?!'s)|(?:\S+ ){1,3}to Ⓢ)|Ⓞ (?:\S+ ){0,3}from Ⓧ"
     r"|Ⓞ (?:\S+ ){0,3}(?:returned|restored|recovered|found|turned up|back in Ⓢ's)|Ⓞ (?:\S+ ){0,2}into Ⓢ's hand"
     r"|还给|归还|[找拿夺取要赎捡买偷]回|找到|借|接过|[交递]给了?Ⓢ"
 )
+_AT_ONCE = Pattern(
+    r"(?<=Ⓢ) (?:did not|didn't|would not) [a-z ]{1,24}, but|\b(?:without (?:an? )?\w+|as (?:usual|always|ever)),? "
+)
+"""Words that look like a denial or a habit, and only say how a thing was done."""
 _DENIED = Pattern(
     r"\b(?:not|never|if|wish\w*|hop\w+|would|could|might|refused|to)\b(?: \S+){0,3} $|n't (?:\S+ )?$|[没不想要]\w{0,3}$"
 )
@@ -53,6 +75,7 @@ _DENIED = Pattern(
 def uses(masked: str) -> bool:
     if _GONE.search(masked):
         return False
+    masked = _AT_ONCE.sub("", masked)
     if found := _ON_THEM.search(masked):
         return not sentence_is_framed(masked[: found.end()], masked[found.end() :], "")
     return any(_handles(lead, tail) for lead, tail in sides(masked) if "Ⓞ" in tail)
@@ -72,6 +95,11 @@ def _handles(lead: str, tail: str) -> bool:
     if not found or _KEPT_APART.search(found["way"]):
         return False
     verb = found["verb"]
-    if verb == "with":
+    if verb in ("gave", "gives"):
+        return bool(_GIVES_IT_A.match(found.string, found.end()))
+    if verb == "with" and "point" in found["way"]:
+        return True
+    if verb in ("with", "to"):
         verb = next((word for word in found["way"].split()[::-1] if is_past(word)), deed.verb)
-    return (is_past(verb) or is_present(verb) or verb.endswith("ing")) and verb not in _HANDS_OFF
+    sets_about = found["way"].endswith(("began to ", "proceeded to ", "stopped to ", "paused to "))
+    return (is_past(verb) or is_present(verb) or verb.endswith("ing") or sets_about) and verb not in _HANDS_OFF

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from core.checks.patterns import Pattern
 from core.checks.people.deeds import SPEAKING, find_deed
+from core.checks.people.knowing import is_news, is_old_news, is_told, shows_knowledge
 from core.checks.people.passages import Passage, passages, plain, search_words, sides
 from core.checks.people.standing import place_of, quote_of, severity_of, source_of
 from core.checks.reading import Reading
@@ -16,42 +17,11 @@ from core.story.facts import Entity, Fact
 from core.story.findings import Finding
 from core.story.position import START, Location
 
-_NEWS = Pattern(
-    r"\b(?:learn(?:ed|t|s|ing)?|f(?:ound|inds?|inding) out|first|only (?:now|then)|until|never (?:heard|known)|"
-    r"news to|reveal\w+|confess\w+|confided|disclosed|let \w+ (?:in on|into)|bec[ao]me aware|came to know)\b"
-    r"|得知|才知道|第一次|获悉|方知"
-)
-_TOLD = Pattern(
-    r"\b(?:told|tells|heard|hears|overheard|read|discover\w+|informed|explained|reali[sz]ed)\b|告诉|发现|听说"
-)
-_OLD_NEWS = Pattern(
-    r"\b(?:already|again|more|ago|long (?:since|known)"
-    r"|had (?!never)(?:\w+ )?(?:learn|found|heard|been told|told))|早就|早已"
-)
-_IGNORANT = Pattern(
-    r"\b(?:nothing|never|not|no (?:idea|notion|inkling|knowledge|word)|unaware|ignoran\w+|oblivious|little did|"
-    r"unknow\w+|unsuspect\w+|without|would|yet to|if)\b|n't|^had Ⓢ|不知|没听|从未|一无所知|毫不"
-)
 _ASKS_WHAT = Pattern(
     r"\b(?:what(?! of| about)(?:'s| is| was| are| on earth is)?|which|is there|was there) (?:\w+ ){0,2}Ⓞ"
     r"|^\W*(?:the |an? )?Ⓞ\?"
-    r"|\b(?:never heard|(?:know|knew|heard) nothing|(?:not|n't) (?:know|heard)|no idea)\b|\b(?:an?|any|some|no) Ⓞ"
-    r"|什么|不知道|没听"
-)
-_DWELLS_ON = Pattern(
-    r"(?:(?!Ⓧ (?:\w+ed|was|had|spoke|told|began)\b)[^;\"])*?\b"
-    r"(?:about|of|over|upon|mentioned|described|explained|revealed|"
-    r"discussed|reported|betrayed|remembered|recalled|knew|used|exploited|(?:straight|directly) (?:to|for)) (?:the )?Ⓞ"
-)
-_KNOWING_VERB = Pattern(
-    r"\b(?:t[eo]l[dl]|sp(?:oke|eak)|talk|th(?:ought|ink)|wr[oi]te|warn|mention|descri|explain|reveal|discuss|report|"
-    r"betray|remember|recall|kn[eo]w|use[ds]|exploit|straight|directly|brood|ponder|worr|boast|whisper|remind|ask|"
-    r"question|inform|confront|accus|hint|jok|mus|reflect|complain|gossip|fret|threaten|blackmail|taunt)"
-)
-_KNOWS = Pattern(
-    r"\b(?:knowing|mindful|aware) (?:all )?(?:of|about) (?:the )?Ⓞ[^,]*, Ⓢ "
-    r"|Ⓢ (?:already )?(?:knew|knows) (?:all )?(?:of|about) (?:the )?Ⓞ"
-    r"|Ⓢ[^，。]{0,8}(?:[说提谈讲想]起|[提谈说想]到)了?[^，。]{0,4}Ⓞ|Ⓢ[把将]Ⓞ[^，。]{0,4}告诉"
+    r"|\b(?:never heard|(?:know|knew|heard) nothing|(?:not|n't) heard|i (?:do not|don't) know|no idea)\b"
+    r"|\b(?:an?|any|some|no) Ⓞ|什么|不知道|没听"
 )
 
 
@@ -87,9 +57,9 @@ def _lessons(reading: Reading) -> Iterator[_Lesson]:
         familiar = thing.type in ("Location", "Item")
         for fact in () if any(fact.flashback for fact in facts) else facts:
             quote = plain(fact.quote)
-            if _OLD_NEWS.search(quote):
+            if is_old_news(quote):
                 break
-            if fact.authority == "author" or _NEWS.search(quote) or (_TOLD.search(quote) and not familiar):
+            if fact.authority == "author" or is_news(quote) or (is_told(quote) and not familiar):
                 yield _Lesson(person, thing, fact)
                 break
             familiar = True
@@ -105,19 +75,13 @@ def _use(sentences: Sequence[Sentence], person: Entity, thing: Entity, names: Na
     narrated = [sentence.masked(names, person, thing, speech=False, guess=False) for sentence in sentences]
     for sentence, told in zip(sentences, narrated, strict=True):
         if "Ⓞ" in told:
-            used = not _IGNORANT.search(told, 0, told.index("Ⓞ")) and _dwells_on(told)
+            used = shows_knowledge(told, abstract=thing.type == "Concept")
         else:
             said = sentence.masked(names, person, thing, speech=True, guess=False)
             used = "Ⓞ" in said and not _ASKS_WHAT.search(said) and _is_speaker(narrated)
         if used:
             return sentence.text
     return None
-
-
-def _dwells_on(told: str) -> bool:
-    deeds = (find_deed(lead, tail) for lead, tail in sides(told))
-    reaches = (_DWELLS_ON.match(deed.rest) for deed in deeds if deed)
-    return bool(_KNOWS.search(told)) or any(found and _KNOWING_VERB.search(found[0]) for found in reaches)
 
 
 def _is_speaker(narrated: Sequence[str]) -> bool:

@@ -23,16 +23,17 @@ _COLOUR_WORD = Pattern(rf"(?<![a-z]){COLOUR}(?![a-z])")
 _ALTERED = {
     _EYES: Pattern(
         r"\b(?:lens(?:es)?|contacts|glamour|disguis\w+"
-        r"|eyes (?:had )?(?:turned|changed|became|glowed|flashed))\b|美瞳|易容|变成"
+        rf"|eyes (?:had )?(?:changed|(?:turned|became|glowed) (?:\w+ )?{COLOUR}))\b|美瞳|易容|变成"
     ),
     _HAIR: Pattern(
-        r"\b(?:dye[ds]?|dyeing|bleach\w*|henna\w*|peroxide|wig|tinted|powdered|disguis\w+|"
-        r"hair (?:had |was )?(?:turned|gone|darkened|faded|changed|now))\b|染|假发|易容|变成"
+        r"\b(?:dye[ds]?|dyeing|stained \w+ hair|bleach\w*|henna\w*|peroxide|wig|tinted|powdered|disguis\w+|"
+        r"hair (?:had |was )?(?:turned|gone|darkened|faded|changed|now(?! \w+(?:ed|ing|ung))))\b|染|假发|易容|变成"
     ),
 }
 _PASSING = Pattern(
-    r"\b(?:in the \w*(?:light|sun|dark|gloom|glow|dusk)"
-    r"|with (?:dust|soot|snow|flour|ash|blood|rain|weeping|crying|tears))\b"
+    r"\b(?:(?:look|seem|appear|turn|ma[dk]e|almost)\w* (?:\S+ ){0,4}in the \w*(?:light|sun|dark|gloom|glow|dusk)"
+    rf"|{COLOUR} (?:in the \w*(?:light|sun|dark|gloom|glow|dusk)|with (?:dust|soot|snow|flour|ash|blood|rain|weeping"
+    r"|crying|tears)))\b"
 )
 _YOUTH = Pattern(r"\b(?:as a (?:child|boy|girl|baby)|in \w+ youth|had once|once been|used to)\b|小时候|年轻时")
 _AGEING = Pattern(

@@ -13,19 +13,35 @@ from core.checks.reading import Reading
 from core.story.findings import Finding
 from core.story.position import START, Location
 
-_NOT_THERE = Pattern(
-    r"\b(?:no|not|never|nor|neither|none|nobody|nothing|without|like|than|would|could|might|what|any|legends?|myths?|"
-    r"tales?|stor(?:y|ies)|books?|songs?|word|believ\w+|heard of|(?:spoke|talked|read|told \w+|asked) (?:of|about)|"
-    r"carv\w+|paint\w+|embroider\w+|statues?|drawing|pictures?|shape[ds]?|toy|wooden|stone|paper|sign|last of"
-    r"|long\w* for)\b"
-    r"[^;]*$|\bas (?:\w+ as )?(?:an? |the )?(?:\w+ )?$|n't|[没不无像似如][^，。]*$|传说|故事|[画雕绣]"
+_DEPICTED = (
+    r"legends?|myths?|fables?|tales?|stor(?:y|ies)|books?|songs?|bestiary|carv\w+|paint(?:ed|ing)s?|embroider\w+|"
+    r"statues?|drawings?|sketch\w*|pictures?|woodcuts?|engrav\w+|tapestry|shape[ds]?|toys?|sign|crest|coin|stamped"
+    r"|museum|fossil\w*"
 )
+_NOT_THERE = Pattern(
+    rf"\b(?:{_DEPICTED}|word|believ\w+|(?:heard|spoke|talked|read|told \w+|asked) (?:of|about)|long\w* for)\b[^;]*$"
+    r"|\b(?:like|than|as|resembl\w+|called \w+|played(?: at)?(?: being)?|(?:last|bones?|skull|skeleton|model|figure"
+    r"|image|name|idea)"
+    r" of)(?: (?:\w+ as|that of))? (?:(?:an?|the|some|any) )?(?:\w+ )?$|\b(?:wooden|stone|paper|china|clay|tin|brass"
+    r"|stuffed) $"
+    r"|[没不无像似如][^，。]*$|传说|故事|[画雕绣]"
+)
+_DENIED = Pattern(
+    r"(?:\b(?:no|not|never|nor|neither|none|nobody|nothing|without|would|could|might|what|any)\b|n't)"
+    r"(?:(?!, (?:and|but|when|for) | (?:but|when|until) )[^;])*$"
+)
+_DEFINITE = Pattern(r"(?:\b(?:the|his|her|their|my|our)|'s) (?:[a-z]+ )?$")
 _NO_MORE = Pattern(
-    r"\b(?:exist\w*|extinct|myths?|legends?|died out|invented|(?:was|were) (?:long )?gone|carved|painted)\b|不存在|传说"
+    r"\b(?:exist\w*|extinct|myths?|legends?|died out|invented|(?:was|were) (?:long )?gone|carved|painted|embroidered)\b"
+    rf"|^ (?:in|on|of|from) (?:the|an?|his|her) (?:\w+ )?(?:{_DEPICTED}|slate)\b|^ (?:would|might)\b|不存在|传说"
 )
 _FOLLOWS_A_NOUN = words(
-    """and or but that which who with in on at to from of into onto over under by for through across against behind up
-    down out off away was were is are had has he she they i it as when while again aside back high twice once all"""
+    """and or but that which who whose with in on at to from of into onto over under by for through across against
+    behind
+    up down out off away was were is are had has he she they i it as when while again aside back high twice once all a
+    an
+    the some his her its their along past round around home near beside between outside towards before after until so
+    could did laden half no"""
 )
 _FIGURATIVE = Pattern(
     r"(?:flew|flies|flying) (?:into an? |at |to |open"
@@ -33,6 +49,7 @@ _FIGURATIVE = Pattern(
     r"from the room|out of the (?:room|house)|(?:the|an?|his|her) (?:kite|flag|plane|hawk|falcon))"
     r"|(?:lay|lies|lying) |lied (?:down|awake)"
 )
+_REGIONS = words("island islands isles valley province county shire region district colony")
 _REACH = 300
 _PRONOUN = Pattern(r"\b(?:s?he|they|i|we|the (?:\w+ )?(?:man|woman|boy|girl|child|stranger))\b")
 
@@ -56,7 +73,7 @@ def _breach(passage: Passage, ban: Ban, seen: frozenset[str], reading: Reading) 
         for found in pattern.finditer(narrated.lower()):
             lead, tail = narrated[: found.start()][-_REACH:], plain(narrated[found.end() :][:_REACH])
             is_name = narrated[found.start()].isupper() and lead.strip(' "')
-            if is_name or _NOT_THERE.search(plain(lead)) or _NO_MORE.search(tail):
+            if is_name or _is_absent(plain(lead), tail):
                 continue
             shown = _is_done(lead, found[0] + tail, ban, reading) if ban.is_deed else _is_there(tail)
             framed = sentence_is_framed(plain(lead), tail, tail) or paragraph_is_framed(passage, start, ())
@@ -66,10 +83,20 @@ def _breach(passage: Passage, ban: Ban, seen: frozenset[str], reading: Reading) 
 
 
 def _applies(passage: Passage, ban: Ban, reading: Reading) -> bool:
-    """A rule for one place holds in the scenes that are set there, or everywhere if the premise sets the book there."""
+    """A rule for one place holds in the scenes that are set there, or everywhere if the premise sets the book there.
+
+    A scene with no stated place is taken to be on "the island" or in "the valley" that a rule speaks of.
+    """
     card = passage.scene.card
     setting = f"{card.location}" if card and card.location else f"{reading.bible.premise} {passage.nearby(3, 0)}"
-    return ban.where in setting.lower()
+    return ban.where in setting.lower() or (ban.where in _REGIONS and not (card and card.location))
+
+
+def _is_absent(lead: str, tail: str) -> bool:
+    """Whether it is a likeness, a simile or denied. "Nobody fed the mule" denies only the feeding."""
+    return bool(
+        _NOT_THERE.search(lead) or _NO_MORE.search(tail) or (_DENIED.search(lead) and not _DEFINITE.search(lead))
+    )
 
 
 def _is_there(tail: str) -> bool:

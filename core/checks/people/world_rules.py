@@ -23,26 +23,70 @@ _KINDS = {
     "magic sorcery": "magic sorcery",
 }
 _PLURALS = {"men": "man", "mice": "mouse", "geese": "goose", "oxen": "ox", "children": "child"}
-_THINGS = r"(?P<things>[a-z-]+(?:(?:,| or| and| nor|, or|, and)? (?:no )?[a-z-]+){0,5}?)"
-_WHERE = (
-    r"(?: (?:left|at all|here|anywhere|any ?more|yet|of any kind|whatsoever))*"
-    r"(?: (?:in|on|aboard|within) (?P<where>[\w' -]+))?"
+_NOUN = (
+    r"(?!(?:in|on|at|to|of|for|since|here|there|left|any\w*|ever|never|has|have|had|is|are|was|were|can|cannot|do|does|"
+    r"exists?|lives?|remains?|survives?|roams?|walks?|now|yet|still|whatsoever|died|the|an?|all|and|or|nor"
+    r"|no)\b)[a-z-]+"
 )
-_NOBODY = r"(?:nobody|no[ -]one|no (?:human|person|man|mortal)(?: being)?)"
+_THING = rf"{_NOUN}(?: {_NOUN})?"
+_THINGS = rf"(?P<things>{_THING}(?:(?:,|,? (?:or|and|nor)) (?:no |an? )?{_THING}){{0,4}})"
+_ADVERBIALS = (
+    r"(?:,? (?:left|at all|here|hereabouts|anywhere|any ?more|now|yet|today|of any \w+|whatsoever|altogether|entirely|"
+    r"alive|(?:long |\w+ \w+ |\w+ )ago|(?:since|for|before) [\w' -]+?|(?:in|during|by) the (?:\w+ )?"
+    r"(?:war|plague|flood|murrain|famine)|to be (?:found|had|seen)|(?:living|dead|wild|tame) or \w+))*"
+)
+_WHERE = rf"{_ADVERBIALS}(?: (?:in|on|aboard|within|to|from|throughout) (?P<where>[\w' -]+?))?{_ADVERBIALS}"
+_NOBODY = r"(?:nobody|no[ -]one|no (?:living )?(?:human|person|man|mortal|soul)(?: being)?)(?: alive| living| here)?"
+_HERE = r"(?: in (?:this|the|these) \w+)?"
+_NO_LONGER_ARE = (
+    r"(?:long |now |all |quite |[a-z]+ly )*(?:extinct|unknown|unheard[ -]of|not real|non-?existent|mythical|imaginary|"
+    r"legendary|absent|gone|(?:an? )?(?:mere )?(?:myths?|legends?|fables?)|(?:creatures?|things?) of (?:myth|legend"
+    r"|fable|"
+    r"the past)|wiped out|exterminated|hunted to extinction|(?:not|never|nowhere) (?:to be )?(?:found|seen|known"
+    r"|invented))"
+)
+_ARE_NOT = (
+    r"(?:(?:do|does|did|can)(?: ?not|n't)|no longer|(?:have |has |had )?never) (?:exist|live|survive|(?:walk|roam)"
+    r"(?:s|ed)? (?:the|this) \w+)[sd]?(?:ed)?"
+    rf"|(?:are|is|were|was|have been|has been|became|went) {_NO_LONGER_ARE}"
+    r"|(?:has|have|had)(?: not| never|n't) (?:yet )?(?:been (?:invented|discovered|seen|known|introduced)|existed"
+    r"|reached)"
+    r"|(?:have |has )?(?:all |long since )?(?:died out|vanished|disappeared|ceased to exist)"
+)
+_ARE = (
+    r"(?:(?:has|have) (?:ever )?|ever |now |still )?(?:exists?|existed|lives?|lived|remains?|survives?|survived"
+    r"|set foot|"
+    r"(?:roams?|walks?|walked|trod|trodden)(?: (?:the|this) (?:earth|land|world))?)"
+    r"|(?:are|is|(?:has|have)(?: ever)? been|was ever|can be)(?: (?:invented|seen|found|known|born|bred|kept))?"
+)
+_NONE = (
+    r"(?:no (?:such (?:things?|animals?|creatures?|beasts?) as (?:an? )?|living |more )?|(?:not|never) "
+    r"(?:an?|one|any) (?:single )?)"
+)
 _ABSENT = tuple(
-    Pattern(rf"{pattern}{_WHERE}")
+    Pattern(rf"(?:(?:in|on) [\w' -]+?,? |here,? )?(?:{pattern}){_WHERE}")
     for pattern in (
-        r"(?:in [\w' -]+, )?(?:there (?:are|is|were|was)|(?:this|the) \w+ (?:has|knows)) no "
-        rf"(?:such things? as (?:an? )?)?{_THINGS}",
-        rf"no {_THINGS}(?: (?:exists?|lives?|remains?|survives?|(?:are|is) left|(?:has|have) been invented))?",
-        rf"{_THINGS} (?:(?:do|does|did)(?: not|n't) exist|no longer exists?"
-        r"|(?:are|is) (?:long )?(?:extinct|unknown|not real)"
-        r"|(?:has|have|had)(?: not| never|n't) (?:yet )?(?:been (?:invented|discovered)|existed)"
-        r"|(?:were|was) never invented"
-        r"|(?:have |has )?died out(?: long ago)?)",
-        rf"{_NOBODY} (?:has ever seen|has|owns|carries) (?:an? |any )?{_THINGS}",
+        r"(?:there (?:are|is|were|was|exists?|ha(?:ve|s) been)|(?:this|the|our) (?:\w+ ){1,4}(?:has|knows|contains"
+        r"|holds)"
+        rf"|you will find) {_NONE}{_THINGS}",
+        r"(?:there (?:ha(?:ve|s) never been|never (?:was|were)|aren't)|(?:this|the|our|it)(?: \w+)? "
+        r"(?:has never (?:seen|known|"
+        rf"had)|lacks|is (?:an? \w+ |[a-z]+ly )?(?:free|devoid|empty) of)) (?:an? |any )?{_THINGS}",
+        rf"{_NONE}{_THINGS}(?: (?:{_ARE}))?",
+        rf"(?:(?:all )?the |all |every )?(?!last){_THINGS} (?:{_ARE_NOT})",
+        rf"the last (?:of the )?{_THINGS}{_HERE} (?:died|perished|was (?:killed|shot|slain))",
+        rf"{_NOBODY}{_HERE} (?:has (?:ever )?(?:\w+ or )?(?:seen|owned|heard of)(?: or \w+)?|has|owns|carries|keeps) "
+        rf"(?:an? |any )?(?:living |live )?{_THINGS}",
     )
 )
+_PARAPHRASES = {
+    r"\b(?:exists?|lives?|survives?|(?:are|is) found) only in (?:\w+ )?(?:fables?|myths?|legends?|stories|tales|books"
+    r"|songs)"
+    r"|(?:are|is) \w+ of (?:myth|legend|fable) only|(?:are|is) (?:only|nothing but|but) (?:an? )?(?:myths?|legends?"
+    r"|fables?|stor(?:y|ies))": "do not exist",
+    r"(?<=world )without|(?<=land )without|(?<=country )without|(?<=is )without|(?<=ly )without": "free of",
+}
+"""Wordings that look like exceptions, and are none."""
 _IMPOSSIBLE = tuple(
     Pattern(rf"{pattern} (?P<verb>[a-z]+)(?: (?P<things>(?:the |an? )?[a-z]+(?: the dead)?))??{_WHERE}")
     for pattern in (
@@ -59,9 +103,15 @@ _CHINESE = Pattern(
 )
 _EXCEPTION = Pattern(r"\b(?:except|unless|without|but|only|save|apart from|other than|until)\b|除")
 _EVERYWHERE = Pattern(
-    r"(?:this|the|our) (?:whole |entire )?(?:world|land|country|realm|kingdom|story|setting|universe|age|era)|earth"
+    r"(?:all )?(?:this|the|our|these) (?:whole |entire |known )?(?:world|land|country|realm|kingdom|empire|nation"
+    r"|continent|"
+    r"planet|part|climate|story|book|novel|setting|universe|age|era|time)s?|earth|existence|living memory|"
+    r"(?:this|these) \w+"
 )
-_NO_THINGS = words("one body other more longer way exception coincidence rule secret second")
+_CLAUSE_END = re.compile(
+    r"[;:—；，]|, (?:and|for|so|nor|because) (?=there|no\b|none|never|not|they|it|the|ha|all|every)|, (?:not|or ever) "
+)
+_NO_THINGS = words("one body they it none other more longer way exception coincidence rule secret second")
 
 
 @dataclass(frozen=True)
@@ -78,7 +128,9 @@ class Ban:
 def bans(rule: str) -> Iterator[Ban]:
     """Nothing for a rule with exceptions, since whether one applies cannot be read from a sentence."""
     text = plain(rule)
-    clauses = (part.strip(" .!。") for sentence in sentences(text) for part in re.split("[;:—；，]", sentence))
+    for wording, plainer in _PARAPHRASES.items():
+        text = re.sub(wording, plainer, text)
+    clauses = (part.strip(" .!。") for sentence in sentences(text) for part in _CLAUSE_END.split(sentence))
     for clause in () if _EXCEPTION.search(text) else clauses:
         if found := _CHINESE.fullmatch(clause):
             named = found["verb"] or found["things"] or found["thing"]
@@ -90,7 +142,7 @@ def bans(rule: str) -> Iterator[Ban]:
             if found["verb"] not in ("be", "have"):
                 yield Ban(rule, frozenset(forms(found["verb"])), True, target, _where(found))
         elif found := _first(_ABSENT, clause):
-            things = re.split(r",? (?:or|and|nor) (?:no )?|, (?:no )?", found["things"])
+            things = re.split(r",? (?:or|and|nor) (?:no |an? )?|, (?:no |an? )?", found["things"])
             if named := frozenset(form for thing in things for form in _spellings(thing)):
                 yield Ban(rule, named, False, where=_where(found))
 

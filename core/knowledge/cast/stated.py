@@ -5,45 +5,21 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import replace
 
+from core.knowledge.cast.cues import cues
 from core.knowledge.cast.pages import Pages
 from core.knowledge.cast.records import Cast, Use
 from core.knowledge.names import Names
 from core.knowledge.proposals import propose
 from core.knowledge.reading import read_scene
 from core.knowledge.rules import plainly_stated
-from core.knowledge.values import COLOUR
+from core.knowledge.topics import ILLNESSES
 from core.story.chapter import Scene
 from core.story.facts import Entity, Proposal
 from core.story.relations import STATUS
 from core.text.numerals import NUMBER
 
 _RELATIONS = (STATUS, "eye_colour", "hair_colour", "age")
-_OF_LIFE = (
-    *(" died", " dies", "dead", " death", " kill", " murdered", " murder ", " slain", " slew", " drown", " corpse"),
-    *(" lifeless", " perish", " last breath", " final breath", " his last", " her last", " passed away", " executed"),
-    *(" hanged", " beheaded", " expired", " suicide", " assassinated", " guillotined", " slaughtered", " cremated"),
-    *(" to rest", " succumbed", " own life", "lost his life", "lost her life", "met his end", "met her end"),
-    *(" buried", " funeral", " alive", " survived", " to life"),
-    *(" burial", " execution", " coffin", "s ashes", "s remains", "'s body", "’s body", " body of ", " interred"),
-    *(" lynched", " garrot", " gunned", " the stake", " carried off", " claimed ", "'s life", "’s life", " the ghost"),
-    *(" departed this", "ly away", " his sleep", " her sleep", " die.", " die ", " him off", " her off"),
-)
 _OF_AGE = (" years old", " years of age", " winters", " summers", "-year-old", " aged ", "birthday")
-_OF_LOOKS = (
-    " eyes",
-    "-eyed",
-    " irises",
-    " gaze",
-    "hair",
-    "-headed",
-    " curls",
-    " braid",
-    " plait",
-    " locks",
-    " tresses",
-)
-_OF_FAIRNESS = (" blond", " brunette", " redhead")
-_COLOURED = re.compile(rf"(?<![a-z])(?:{COLOUR})")
 _AGED = re.compile(
     rf" (?:was|is|turned|turns|(?:man|woman|boy|girl|child|lad|youth|lady|widow) of) (?:now |only |just |barely )?"
     rf"{NUMBER}(?<!\bone)(?:[,.;—]| (?:and|but|that|this|when|now|then|last|today|yesterday)\b)"
@@ -53,7 +29,10 @@ _CHINESE = re.compile(
     "而[卒逝]|长[逝辞]|人寰|呜呼|殉[国职]|亡故|[暴击]毙|[暴病]卒|圆寂|驾崩|命丧|性命|枪杀|杀掉|所害|于马下|为两段|灵柩|棺木|骨灰|"
     "斩首|斩.{2,4}于马下|尸[体首]|遗体|葬礼|活[着了]|岁|[眼眸瞳]|[头长短卷]发|[黑白金银红棕灰褐]色?的?发"
 )
-_PRONOUN = re.compile(r"\b(?:[Hh](?:e|is|im|er)|[Ss]he)\b|[他她]")
+_PRONOUN = re.compile(
+    r"\b(?:[Hh](?:e|is|im|er)|[Ss]he|They were|It was|Th(?:e|ose) [a-z, -]{0,30}(?:eyes|hair|curls))\b|[他她]"
+)
+_AROUND = 200
 _REACH = 600
 """How far back, in characters, the name for a pronoun is sought."""
 
@@ -66,7 +45,7 @@ def stated_facts(pages: Pages, cast: Cast) -> Iterator[tuple[int, Proposal]]:
     """
     reader = _Reader(pages, cast)
     settled = -1
-    for index, place in sorted({pages.sentence_at(offset) for offset in _cues(pages)}):
+    for index, place in sorted({pages.sentence_at(offset) for offset in _cues(pages) if reader.is_near_a_name(offset)}):
         start, end = reader.passage(index, place)
         if index == settled or not reader.ends_in_a_fact(start, end):
             continue
@@ -79,9 +58,12 @@ def stated_facts(pages: Pages, cast: Cast) -> Iterator[tuple[int, Proposal]]:
 class _Reader:
     def __init__(self, pages: Pages, cast: Cast) -> None:
         self._pages = pages
-        self._uses = [use for use in cast.uses if not use.implied]
+        self._uses = [use for use in cast.uses if not use.implied and use.name.lower() not in ILLNESSES]
         self._starts = [use.start for use in self._uses]
         self._heads = {name: Entity("Character", person.name) for person in cast.people for name in person.names}
+
+    def is_near_a_name(self, offset: int) -> bool:
+        return bool(self._narrated(offset - _REACH, offset + _AROUND))
 
     def passage(self, index: int, place: int) -> tuple[int, int]:
         """A sentence; and if a pronoun leads it, what leads up to it from the last name in the narration."""
@@ -102,12 +84,15 @@ class _Reader:
         if not self._narrated(start, end):
             return False
         names = self._names(start, end)
-        last = read_scene(self._scene(start, end), names)[-1]
+        around = self._pages.narrated[max(0, start - _AROUND) : end + _AROUND].lower()
+        last = replace(read_scene(self._scene(start, end), names)[-1], around=around)
         return any(plainly_stated(last, names, _RELATIONS))
 
     def facts(self, start: int, end: int) -> Iterator[tuple[int, Proposal]]:
         pages, names = self._pages, self._names(start, end)
-        for found in propose(pages.paragraphs[pages.index(start)].chapter_id, self._scene(start, end), names):
+        for found in propose(
+            pages.paragraphs[pages.index(start)].chapter_id, self._scene(start, end), names, relations=_RELATIONS
+        ):
             if found.relation_type in _RELATIONS and Entity(found.entity_type, found.entity_name) in names.identities:
                 yield pages.text.index(found.evidence_quote, start), found
 
@@ -128,10 +113,9 @@ def _cues(pages: Pages) -> Iterator[int]:
     if pages.unspaced:
         yield from (cue.start() for cue in _CHINESE.finditer(narrated))
         return
-    for word in (*_OF_LIFE, *_OF_AGE, *_OF_FAIRNESS):
+    yield from cues(pages)
+    for word in _OF_AGE:
         yield from _offsets(narrated, word)
-    for word in _OF_LOOKS:
-        yield from (at for at in _offsets(narrated, word) if _COLOURED.search(narrated, max(0, at - 30), at + 40))
     yield from (cue.end() - 1 for cue in _AGED.finditer(narrated))
 
 
