@@ -50,6 +50,10 @@ def blamed(*chapters, **given):
         ("12 May 2019|The office was empty.", "The ferry sailed on 3 May 2019."),
         ("Today was April 20th.", "On the evening of April 11th, Tom locked the shop."),
         ("By the 20th of May the snow had gone.", "Early on the morning of May 4 they set out."),
+        ("It was 9 May 1851.", "Rain fell all through the night of 3 May 1851."),
+        ("It was 9 May 1851.", "*Portsmouth, 3 May 1851*|The yard was quiet."),
+        ("It was 9 May 1851.", "The auction, which had been twice put off, was held on May 3rd, 1851."),
+        ("It was 9 May 1851.", "The 3rd of May, 1851, brought a letter."),
         ("Day 9. The water ran low.", "On day four they sighted land."),
         ("On the twelfth day of the voyage the wind fell.", "It was the fifth day of the voyage."),
         ("1937年7月9日，李明进了城。", "这天是1937年7月2日，下着雨。"),
@@ -75,6 +79,9 @@ def test_time_runs_backwards(earlier, later):
         "It was on the 2nd of March, 1851, that the trouble had begun.",
         "Meanwhile, on the 12th of March, 1851, the fleet sailed.",
         "The ledger stopped at March 2, 1851.",
+        "All this came of a bargain struck on 2 March 1851.",
+        "He liked to tell how, on 2 March 1851, he saw the sea go out.",
+        "It was back on 2 March 1851 that the first stone fell.",
         "It was 1200 feet to the bottom.",
         "January came, and the river froze.",
     ],
@@ -126,6 +133,14 @@ def test_cards_give_at_most_a_warning(times, expected):
         ("It was Tuesday, 3 March 1851.", True),
         ("They had married on Friday the third of March, 1851.", True),
         ("March 3rd, 1851, fell on a Sunday.", True),
+        ("The 3rd of March, 1851, the day of the fair, was a Sunday.", True),
+        ("One Sunday morning — it was the 3rd of March, 1851 — a van drew up.", True),
+        ("In 1851 the 3rd of March was a Sunday.", True),
+        ("The trial began on March 3, 1851. It was a Sunday.", True),
+        ("The trial began on March 3, 1851. Sunday was a day of rest.", False),
+        ("It was the Sunday before the 3rd of March, 1851.", False),
+        ("On March 3, 1851, a Sunday paper printed it.", False),
+        ("It rained on Sunday, and again on March 3, 1851.", False),
         ("“It was Tuesday, 3 March 1851,” he said.", False),
         ("It was Sunday, 2 September 1666.", False),
         ("It was the 29th of February, 1851.", True),
@@ -155,6 +170,21 @@ def test_dates_and_weekdays_agree(text, wrong):
         ("“I'm thirty,” said Tom.", True),
         ("Ten years later, Tom was forty-two.", True),
         ("Two years passed.|Tom was now sixty.", True),
+        ("Tom, a cheerful soul of thirty, kept the inn.", True),
+        ("Tall, stooped and thirty years old, Tom was easy to pick out.", True),
+        ("Tom shrugged. He was thirty, and owed nobody a word.", True),
+        ("For all his thirty years, Tom blushed.", True),
+        ("At thirty Tom still could not whistle.", True),
+        ("Tom gave his age as thirty.", True),
+        ("Tom celebrated his thirtieth birthday.", True),
+        ("“How old are you?”|“Thirty,” said Tom.", True),
+        ("Tom was about thirty-eight.", False),
+        ("Tom's thirty years in the navy had left him deaf.", False),
+        ("Tom, a veteran of thirty years, knew the drill.", False),
+        ("Tom nodded to the sexton, a man of thirty.", False),
+        ("Tom bought a thirty-year-old brandy.", False),
+        ("Tom was thirty the summer the mill burned.", False),
+        ("“I was thirty once,” Tom said.", False),
         ("Ten years later, Tom was fifty.", False),
         ("Tom was now sixty.", False),
         ("When Tom was twelve years old, he went to sea.", False),
@@ -167,6 +197,11 @@ def test_dates_and_weekdays_agree(text, wrong):
 )
 def test_ages_rise_with_the_years(later, wrong):
     assert blamed("Tom Hale was forty years old.", later) == [("error", 2)] * wrong
+
+
+def test_an_age_in_a_life_story_is_one_that_has_been_reached():
+    assert blamed("At forty, Tom went to sea.", "Tom was thirty.") == [("error", 2)]
+    assert blamed("At twenty, Tom went to sea. Tom was now thirty.") == []
 
 
 def test_ages_are_held_against_the_calendar():

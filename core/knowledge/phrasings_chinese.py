@@ -1,35 +1,8 @@
 """How Chinese prose states each relation."""
 
 from core.knowledge.phrasings import Phrasing, claimed, given, stated
+from core.knowledge.phrasings_chinese_deaths import CHINESE_DEATHS
 from core.story.relations import ALSO_CALLED, STATUS
-
-_THEN = (
-    r"(?:已经|已|早已|终于|最终|还是|当场|当夜|当晚|随即|不久|不幸|突然|竟然?|便|就|也|都|遂|因病|很快|"
-    r"[在于][^，。Ⓧ]{1,10}?){0,3}"
-)
-_DIES = (
-    "死了(?![心这那一])|死去(?!活来)|去世|过世|离世|逝世|辞世|身亡|身死|病逝|病故|病死|饿死在|冻死|阵亡|战死|淹死|溺亡|"
-    "丧命|丧生|殒命|毙命|"
-    "牺牲了(?=[，。]|$)|遇害|断了气|咽了气|咽气|气绝|死在|死于|自尽|自刎|自缢|停止了呼吸|"
-    "溘然长逝|与世长辞|撒手人寰|一命呜呼|殉国|殉职|亡故|暴毙|暴卒|病卒|圆寂|驾崩|命丧|丢了性命"
-)
-_KILLS = (
-    "杀死|杀害|刺死|打死|毒死|砍死|射死|勒死|害死|处死|斩杀|杀掉|砸死|烧死|"
-    "捅死|绞死|缢死|咬死|撞死|压死|炸死|击毙|枪杀|斩首"
-)
-_NO_TURN = '[^，。；：！？ⓍⓄ"若如欲恐梦诈佯假说曰言闻传报令命使遣叫请将射刺砍斩杀打其他她的之者人兵军卒众妻母父子马]'
-"""A character that brings in no second person, no blow at one, and no supposition."""
-_GOES_ON = (
-    "遂|乃|便|竟|终|于是|最后|最终|不久|不幸|当[夜晚场即日]|是夜|次日|随即|[数三][日月天]|[呕吐流]血|口吐|伤[重势]|病|一病|"
-    "医治|不治|[大惨]叫|翻身|倒|落马|坠|[拔引]剑|自[刎缢尽]|[投跳][江河井崖]|服毒|身[中受负]|气|忧|含|力[战竭]|措手"
-)
-"""How a clause opens when it keeps the subject of the one before."""
-_CARRIED = (
-    rf"(?<![^，。；：！\"时后夜日])Ⓢ"
-    rf"(?P<aside>(?:(?![见看听]){_NO_TURN}){{1,12}}，|见{_NO_TURN}{{2,8}}，(?=遂|乃|便|于是))"
-)
-_FURTHER = rf"(?:(?:{_GOES_ON}){_NO_TURN}{{0,8}}，){{0,2}}"
-_SLAIN = rf"(?:{_KILLS}|所[杀害斩]|杀了|[斩刺砍]于马下|[斩砍挥]为两段)"
 
 
 def _feature(noun: str) -> list[Phrasing]:
@@ -55,20 +28,7 @@ def _kin(role: str, one: str = "Ⓢ", other: str = "Ⓞ") -> list[Phrasing]:
 
 CHINESE: dict[str, list[Phrasing]] = {
     STATUS: [
-        *stated(
-            rf"<主>{_THEN}(?:{_DIES})",
-            r"<主>(?<!，)[^，。Ⓧ]{2,4}而[死亡]",
-            rf"{_CARRIED}{_FURTHER}(?:(?:{_GOES_ON}){_NO_TURN}{{0,8}}?)?(?:而[死亡卒逝]|{_DIES})",
-            rf"{_CARRIED}{_FURTHER}{_THEN}[被为][^，。Ⓢ]{{0,10}}?{_SLAIN}(?=[，。；！]|$|[了于在])",
-            rf"Ⓢ{_THEN}[被为][^，。Ⓢ]{{0,10}}?{_SLAIN}(?=[，。；！]|$|[于在])",
-            r"(?<![^，。；])Ⓢ被[^，。Ⓢ]{1,10}，(?:翻身|当场|当即)?(?:落马|倒地|坠马|伤重)?(?:而[死亡]|身亡|毙命|死于)",
-            r"[斩刺砍]Ⓢ于马下|[把将]Ⓢ<字>[斩刺砍]于马下|Ⓢ的(?:灵柩|棺木|骨灰)",
-            rf"Ⓢ{_THEN}被[^，。Ⓢ]{{0,8}}?(?:{_KILLS}|所杀|杀了|斩首)",
-            rf"(?:(?:{_KILLS})了?|杀了|斩了|安葬了|埋葬了)Ⓢ(?=[，。；！]|$|之?后)",
-            rf"(?:把|(?<![部大老副名上主小猛偏家牙])将)Ⓢ(?![的之])<字>(?:{_KILLS}|杀了)|斩Ⓢ于马下",
-            r"Ⓢ(?:的(?:尸体|遗体|尸首|葬礼)|死后)",
-            value="dead",
-        ),
+        *CHINESE_DEATHS,
         *stated(r"Ⓢ(?:还|仍然|竟然|居然|依然){0,2}(?:活着|复活了|活了下来|活了过来)", value="alive"),
     ],
     "eye_colour": _feature("眼睛|眼眸|眸子|双眼|眼珠|瞳孔|眼|眸"),

@@ -48,3 +48,8 @@ def fold(word: str) -> str:
 
 def folded_words(text: str) -> list[str]:
     return [fold(word) for word in WORD.findall(text)]
+
+
+def any_of(listing: str) -> str:
+    """A pattern for any one of a list of words or patterns. A space within one of them is written as an underscore."""
+    return f"(?:{'|'.join(listing.split()).replace('_', ' ')})"

@@ -9,7 +9,7 @@ from core.checks.patterns import Pattern
 from core.checks.reading import Reading
 from core.checks.time.clash import Clash, place_of
 from core.checks.time.lines import Line, Lines
-from core.checks.time.marks import is_not_now
+from core.checks.time.standing import is_not_now
 from core.story.facts import Entity, Fact
 from core.story.relations import APPEARS_IN
 

@@ -36,21 +36,20 @@ ORDINAL = rf"(?:\d{{1,3}}(?:st|nd|rd|th)|(?i:(?:[a-z]{{3,5}}ty[- ])?(?:{'|'.join
 _DAY = rf"(?:{ORDINAL}|\d\d?\b(?![:,.]\d\d\b))"
 _YEAR = r"(?:1\d|2\d)\d\d\b(?![-,]?\d|'?s\b| (?:hours|feet|miles|men|pounds|dollars|[A-Z]))"
 _PART = r"(?: (?:morning|afternoon|evening|night))?"
-_AND_YEAR = rf"(?:,? (?:of |in )?(?:the year (?:of (?:our Lord|grace) )?)?(?P<year>{_YEAR}))?"
-_FALLS_ON = r"(?:,|,? (?:which )?(?:was|is|being|fell on|falls on|happened to be)| ?—| \()"
-_AND_WEEKDAY = rf"(?:{_FALLS_ON} ?an? (?:[a-z]+,? ){{0,2}}(?P<after>{_WEEKDAY})\b)?"
-_OPENING = rf"(?:(?P<weekday>{_WEEKDAY}){_PART},? (?:on )?)?"
+_THE_YEAR = r"(?:(?:the|that) year,? (?:of (?:our Lord |grace )?)?|A\.D\. )?"
+_AND_YEAR = rf"(?:,? (?:of |in )?{_THE_YEAR}(?P<year>{_YEAR}))?"
+_OPENING = rf"(?:(?P<weekday>{_WEEKDAY}){_PART},? )?"
 _HAN = r"[\d〇零一二三四五六七八九十]"
 _HAN_DAY = (
     rf"(?P<month>{_HAN}{{1,2}}|正|腊)月(?:初?(?P<day>{_HAN}{{1,3}})[日号])?"
     r"(?:[，,（]?(?:是个?)?(?:星期|礼拜|周)(?P<weekday>[一二三四五六日天]))?"
 )
 _FORMS = (
-    rf"\b{_OPENING}(?:[Tt]he )?(?P<day>{_DAY}) (?:day )?(?:of )?(?P<month>{_MONTH})\b{_AND_YEAR}{_AND_WEEKDAY}",
-    rf"\b{_OPENING}(?P<month>{_MONTH}) (?:the )?(?P<day>{_DAY})(?! (?:years|days|miles)){_AND_YEAR}{_AND_WEEKDAY}",
+    rf"\b{_OPENING}(?:[Tt]he )?(?P<day>{_DAY}) (?:day )?(?:of )?(?P<month>{_MONTH})\b{_AND_YEAR}",
+    rf"\b{_OPENING}(?P<month>{_MONTH}) (?:the )?(?P<day>{_DAY})(?! (?:years|days|miles)){_AND_YEAR}",
     rf"\b(?P<month>{_MONTH})\b(?! [A-Z]|['’]s){_AND_YEAR}",
-    rf"\b(?:(?P<season>spring|summer|autumn|fall|winter),? (?:of )?)?(?:the year (?:of )?)?(?P<year>{_YEAR})",
-    rf"\b(?P<weekday>{_WEEKDAY})\b(?!['’]s| [A-Z])",
+    rf"\b(?:(?P<season>spring|summer|autumn|fall|winter),? (?:of )?)?{_THE_YEAR}(?P<year>{_YEAR})",
+    rf"\b(?P<weekday>{_WEEKDAY})\b(?!['’]s| [A-Z])(?:,? the (?P<day>{ORDINAL})(?=[,.;:—]))?",
 )
 _HAN_FORMS = (
     rf"(?P<year>{_HAN}{{4}})年的?(?P<season>[春夏秋冬])?(?:{_HAN_DAY})?",
@@ -129,7 +128,7 @@ def read_count(text: str) -> int:
 
 def _read(parts: dict[str, str | None]) -> Date | None:
     year, month, day = parts.get("year"), parts.get("month"), parts.get("day")
-    weekday = parts.get("weekday") or parts.get("after")
+    weekday = parts.get("weekday")
     named = {"正": 1, "腊": 12, "元": 1} | {name: number for number, name in enumerate(MONTHS, 1)}
     numbers = [named.get(part) or read_count(part) if part else None for part in (year, month, day)]
     if any(

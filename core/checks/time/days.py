@@ -9,8 +9,9 @@ from core.checks.reading import Reading
 from core.checks.time.clash import Clash
 from core.checks.time.dates import ORDINAL, Date, read_count
 from core.checks.time.lines import Line, Lines
-from core.checks.time.marks import Mark, is_not_now
+from core.checks.time.marks import Mark
 from core.checks.time.order import backwards, misplaced
+from core.checks.time.standing import is_not_now
 from core.story.position import Location
 from core.text.layout import sentences
 from core.text.numerals import NUMBER

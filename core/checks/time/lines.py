@@ -35,6 +35,7 @@ _DOCUMENT = Pattern(
     r"postmark\w*|dated|"
     r"according to)\b|信[上中里]|日记|写[道着]"
 )
+_ITALIC_DATELINE = Pattern(r"[*_]{1,3}[\w ,.—–-]{0,50}\d{4}\.?[*_]{1,3}")
 _CONTEXT = 200
 
 
@@ -75,7 +76,7 @@ class Lines:
         for index, hits in groupby(offsets, key=lambda offset: bisect_right(self._starts, offset) - 1):
             starts = [hit - self._starts[index] for hit in hits]
             if not spoken:
-                starts = [start for start in starts if self._narration(index)[start : start + 2].strip('" ')]
+                starts = [start for start in starts if self.narration(index)[start : start + 2].strip('" ')]
             for line in self._lines(index) if starts else ():
                 if any(line.start <= start < line.start + len(line.text) for start in starts):
                     yield line
@@ -91,28 +92,36 @@ class Lines:
         """The narration after one sentence and before another, or its last paragraphs if `most` limits them."""
         for index in range(earlier.block, later.block + 1)[-(most or 0) :]:
             start = earlier.start + len(earlier.text) if index == earlier.block else 0
-            yield self._narration(index)[start : later.start if index == later.block else None]
+            yield self.narration(index)[start : later.start if index == later.block else None]
 
-    def is_recalled(self, line: Line) -> bool:
-        """Whether the sentence, or what leads up to it, speaks of a memory or a document."""
-        narrated = self._narration(line.block)
+    def text(self, index: int) -> str:
+        return self._texts[index] if index >= 0 else ""
+
+    def is_recalled(self, line: Line, part: str | None = None) -> bool:
+        """Whether the sentence, or what leads up to it, speaks of a memory or a document.
+
+        `part` is as much of the sentence as bears on the matter.
+        """
+        narrated = self.narration(line.block)
         lead = narrated[: line.start]
-        if _LOOKS_BACK.search(line.narrated) or _DOCUMENT.search(line.narrated):
+        part = line.narrated if part is None else part
+        if _LOOKS_BACK.search(part) or _DOCUMENT.search(part):
             return True
         if _RETURNS.search(line.narrated):
             return False
         if not line.start and line.block and self._places[line.block - 1][:2] == line.place[:2]:
-            lead = self._narration(line.block - 1)[-_CONTEXT:]
+            lead = self.narration(line.block - 1)[-_CONTEXT:]
             lead = lead[sentence_spans(lead)[-1][0] :] if lead.strip() else ""
             return bool(_OPENS_THE_PAST.search(lead))
         return bool(_LOOKS_BACK.search(lead) or _DOCUMENT.search(lead[-_CONTEXT:]))
 
     def _lines(self, index: int) -> Iterator[Line]:
-        text, narrated = self._texts[index], self._narration(index)
+        text, narrated = self._texts[index], self.narration(index)
         for start, end in sentence_spans(text):
             yield Line(index, start, self._places[index], text[start:end], narrated[start:end].replace("\n", " "))
 
-    def _narration(self, index: int) -> str:
+    def narration(self, index: int) -> str:
         if index not in self._narrated:
-            self._narrated[index] = own_words(self._texts[index])
+            text = self._texts[index]
+            self._narrated[index] = re.sub("[*_]", " ", text) if _ITALIC_DATELINE.fullmatch(text) else own_words(text)
         return self._narrated[index]

@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from core.checks.patterns import Pattern
 from core.checks.time.dates import MONTHS, Date, dates_in
 from core.checks.time.lines import Line, Lines
-
-Standing = Literal["stated", "implied", "heading", "mentioned"]
-"""Stated: "It was May." Implied: "They left in May", which may be backstory. Mentioned: any date that is not now."""
+from core.checks.time.same_day import joined
+from core.checks.time.standing import Standing, standing
 
 _CUES = [
     *map(re.compile, MONTHS),
@@ -17,47 +16,13 @@ _CUES = [
     *(re.compile(rf"{digit}\d\d\d") for digit in "12"),
     *map(re.compile, ("年", "月", "星期", "礼拜", "周[一二三四五六日]")),
 ]
-_PART = r"(?:morning|afternoon|evening|night|day|dawn|dusk|noon|midnight|sunrise|sunset|daybreak)"
-_WITHIN = (
-    rf"(?:(?:now|already|still|then|only|nearly|almost|early|late|well|mid|in|on|at|into|the|an?|one|that|this|of|"
-    rf"beginning|middle|end|close|start|first|second|third|last(?= (?:days?|week))|week|days|month|year|{_PART}|"
-    rf"[a-z]+ o'clock|[a-z]+(?:,? (?:and )?[a-z]+)?(?= {_PART} (?:in|of|early|late)\b))[ ,-]+)*"
+_THE_SAME_DAY = Pattern(r"(?:(?:It|That|This|Th(?:e|at) day) (?:was|is) an? |An? )(?:[a-z-]+,? ){0,3}")
+_THE_DATE = Pattern(r"(?:It|The date) (?:was|is) ")
+_NO_MORE = Pattern(r"(?: morning| afternoon| evening| night)?(?:[,.;:—]| and )")
+_OF_THAT_DAY = Pattern(
+    r"\b(?:an?|the first|another) (?:\w+ )?(?:letter|newspaper|photograph|journal|diary|ledger)\b"
+    r"|\b(?:could|can|long) (?:remember|recall)\w*|\bin (?:\w+ )?memory"
 )
-_WEATHER = r"(?:(?:an?|one|that) (?:[a-z-]+,? ){1,3})?"
-_STEP = (
-    r"(?:(?:the |on the )?(?:very )?(?:next|following) \w+|[\w-]+ (?:days?|weeks?|months?|years?) (?:later|after\w*))"
-)
-_OPENS = (
-    r"(?:^\W*|[;:—] ?|, (?:and|for|but) )(?:(?:and|but|so|then|now|thus|at last|by then|by now|so it was that),? )*"
-)
-_IT_WAS = Pattern(
-    rf"(?:{_OPENS}|, )(?:(?:it|today|this|that day|the (?:date|day|year|month)|{_STEP})(?: now)?(?: was|"
-    rf" is|'s| being)|"
-    rf"the calendar[\w ]{{0,24}} (?:said|read|showed|says|reads|shows)|{_STEP},?(?: which was| being)?) "
-    rf"{_WITHIN}{_WEATHER}$"
-)
-_ON = Pattern(
-    rf"{_OPENS}(?:{_STEP},? )?(?=on|in|by|at|one|early|late|that|this|toward)(?:by |towards? )?{_WITHIN}{_WEATHER}$"
-)
-_SUBJECT = Pattern(rf"{_OPENS}(?:when )?{_WITHIN}$")
-_ARRIVES = Pattern(
-    rf"(?: {_PART})?,? (?:dawn(?:ed|s)|came|comes|broke|began|opened|arrived|found|brought|passed|wore|drew|ended|"
-    r"had (?:come|arrived|begun)|was|is)\b"
-)
-_THAT_DAY = Pattern(rf"\b(?:on|in|that|this) {_WITHIN}$")
-_NOT_NOW = Pattern(
-    r"\b(?:had(?! (?:to|an?|no|the|some|little|breakfast|dinner|supper)\b)|would|will|shall|should|might|if|born|"
-    r"(?:was|were|is|are) (?:to|due|going to|set|fixed|planned|expected|built|founded|written|made)|usually|"
-    r"every (?:\w*day|year|week|month)|always|often|until|since|promis\w+|plan(?:ned|s)|meant|intend\w+|expect\w+|"
-    r"hop(?:ed|es)|agreed|arranged|anniversary|birthday|"
-    r"(?:said|told \w+|thought|believed|learned|heard|knew|wrote) that)\b|\w['’]d\b"
-)
-_LONG_AGO = Pattern(r"\b(?:died|married|founded|built|first|once|then|(?:grand)?(?:father|mother))\b")
-_RELATIVE = re.compile(r"[,;] (?:and|but|who|which|though|although|for|as)\b|[;:—]| (?:who|which|where|whom) ")
-_HAN_OPENS = Pattern(
-    r"(?:^|[，：；])\W*(?:时|至|到了?|却说|此时|这天|这一天|今天|那天|转眼|已经?|正?是|[第次][二]?[天日]，?)*$"
-)
-_HAN_NOT_NOW = Pattern("出生|生于|将|定于|打算|每|始于|去世")
 
 
 class Mark(NamedTuple):
@@ -68,46 +33,31 @@ class Mark(NamedTuple):
 
 
 def marks(lines: Lines) -> Iterator[Mark]:
+    last: Mark | None = None
     for line in lines.having(_CUES):
-        for start, end, date in dates_in(line.narrated):
-            standing = _standing(line.narrated[:start].lower(), line.narrated[end:], date)
-            if standing != "mentioned" and lines.is_recalled(line):
-                standing = "mentioned"
-            yield Mark(line, date, line.text[start:end], standing)
+        for start, end, date in joined(dates_in(line.narrated), line.narrated):
+            stands = standing(line.narrated[:start], line.narrated[end:], date)
+            # In "On the 3rd of May a letter came", the date is not the letter's.
+            part = line.narrated[:end] + _OF_THAT_DAY.sub("", line.narrated[end:]) if stands == "stated" else None
+            if stands != "mentioned" and lines.is_recalled(line, part):
+                stands = "mentioned"
+            mark = Mark(line, date, line.text[start:end], stands)
+            last = _with_the_last(mark, last) if last and _follows(line, last.line) else mark
+            yield last
 
 
-def is_not_now(text: str, about: str = "") -> bool:
-    """Whether a clause is in the past perfect, or tells what is planned, supposed or habitual.
-
-    It is the first clause that has part of the name `about`, or else the first of all.
-    """
-    clauses, words = _RELATIVE.split(text.lower()), [word for word in about.lower().split() if word != "the"]
-    clause = next((clause for clause in clauses if any(word in clause for word in words)), clauses[0])
-    return bool(_NOT_NOW.search(clause) or _HAN_NOT_NOW.search(clause[:20]))
+def _follows(line: Line, last: Line) -> bool:
+    return line.block == last.block and 0 <= line.start - last.start - len(last.text) <= 2
 
 
-def _standing(before: str, after: str, date: Date) -> Standing:
-    before = before[-120:].replace("’", "'")
-    if not re.search(r"\w", before + after):
-        return "heading"
-    if not (before + after).replace("’", "").replace("—", "").isascii() and re.search("[，。]", before + after):
-        return "stated" if _HAN_OPENS.search(before) and not is_not_now(after) else "mentioned"
-    if date.month and not (date.day or date.year) and not before.strip() and date.month in (4, 5, 6, 8):
-        return "mentioned"  # April, May, June and August may be people.
-    if _IT_WAS.search(before):
-        cleft = re.match(r",? (?:when|that)\b(.*)", after)
-        if _NOT_NOW.search(_RELATIVE.split(before)[-1]) or (cleft and is_not_now(cleft[1])):
-            return "mentioned"
-        return "stated"
-    if _ON.search(before):
-        if is_not_now(after.lstrip(", ")) and not (re.search(r"\bby\b", before) and " had " in after):
-            return "mentioned"
-        return "stated" if (date.day or date.weekday is not None) and not _LONG_AGO.search(after) else "implied"
-    if _SUBJECT.search(before) and _ARRIVES.match(after):
-        return (
-            "mentioned" if is_not_now(after.replace(" had ", " ", 1) if after[:5] == " had " else after) else "stated"
-        )
-    if _THAT_DAY.search(before) and (date.day or date.weekday is not None):
-        plain = not (_NOT_NOW.search(before) or is_not_now(after) or _LONG_AGO.search(before))
-        return "implied" if plain else "mentioned"
-    return "mentioned"
+def _with_the_last(mark: Mark, last: Mark) -> Mark:
+    """In "It was 3 May 1851. It was a Saturday.", the second sentence goes on about the same day."""
+    dated, named = (last, mark) if last.date.day else (mark, last)
+    if not dated.date.day or dated.date.weekday is not None or named.date != Date(weekday=named.date.weekday):
+        return mark
+    before, _, after = mark.line.narrated.partition(mark.wording)
+    opening = _THE_SAME_DAY if mark is named else _THE_DATE
+    if not (opening.fullmatch(before) and _NO_MORE.match(after) and (mark is named or last.standing == "stated")):
+        return mark
+    date = dated.date._replace(weekday=named.date.weekday)
+    return Mark(mark.line, date, f"{dated.wording}, a {named.wording}", last.standing)

@@ -15,6 +15,7 @@ from core.knowledge.cast.chinese_lexicon import (
     NOT_WITHOUT_SURNAME,
     PRESENTS,
     SAYS,
+    SELDOM_IN_NAMES,
     SURNAMES,
 )
 from core.knowledge.cast.pages import Pages
@@ -45,7 +46,9 @@ def read_chinese(pages: Pages) -> Cast:
     introduced = {found[1] + found[2] for found in _INTRODUCED.finditer(pages.text) if _surname(found[1] + found[2])}
     presented = (found[1] for found in _PRESENTED.finditer(pages.narrated))
     names = (
-        _subjects(pages) | introduced | {name for name in presented if _surname(name) and _is_shaped_as_a_name(name)}
+        _subjects(pages)
+        | introduced
+        | {name for name in presented if _surname(name) and _is_shaped_as_a_name(name) and name[0] not in _PREPOSITIONS}
     )
     styles = list(_courtesy_names(pages.text, names))
     names |= {name for name, _, _ in styles}
@@ -91,6 +94,14 @@ def _is_shaped_as_a_name(name: str) -> bool:
     return len(given) <= (2 if surname else 3) and NOT_IN_NAMES.isdisjoint(given)
 
 
+def _is_plain_name(name: str) -> bool:
+    """A surname and a given name, with no rank before it or common word in it."""
+    worded = name[:2] in NOT_NAMES or name[1:] in NOT_NAMES or not SELDOM_IN_NAMES.isdisjoint(name)
+    return (
+        bool(_surname(name)) and not worded and not (len(name) == 4 and name[2] in SURNAMES and name.startswith("司"))
+    )
+
+
 def _subjects(pages: Pages) -> set[str]:
     """What opens a clause, and then speaks or does as people do. Without a surname it takes more to convince."""
     speeches: Counter[str] = Counter()
@@ -105,7 +116,9 @@ def _subjects(pages: Pages) -> set[str]:
     names = set()
     for name in filter(_is_shaped_as_a_name, signs):
         familiar = _surname(name) or parse_name(name).title or name[0] == "阿"
-        if signs[name] >= least if familiar else speeches[name] > least:
+        # One speech is enough for a name that has a surname and comes again.
+        recurs = speeches[name] and _is_plain_name(name) and pages.text.count(name) > 1
+        if recurs or (signs[name] >= least if familiar else speeches[name] > least):
             names.add(name)
     # A name with an adverb stuck to it is rarer than the name.
     return {name for name in names if not (name[:-1] in names and signs[name[:-1]] > signs[name])}
@@ -158,7 +171,8 @@ def _suggest_titled(people: dict[str, Person], counts: Counter[str]) -> None:
     for name in sorted(people, key=lambda name: -sum(counts[form] for form in people[name].names)):
         if not _is_titled(name):
             bearers.setdefault(_surname(name), name)
-    for name in filter(_is_titled, people):
+    # 王太太 is married to him.
+    for name in (name for name in people if _is_titled(name) and not name.endswith(("夫人", "太太"))):
         parts = parse_name(name)
         core = "".join(parts.words) if parts.title else name[0]
         if bearer := core if core in people else bearers.get(core):

@@ -20,6 +20,7 @@ NOT_IN_NAMES = frozenset(
 )
 """Characters that belong to the grammar around a name far more often than to the name."""
 
+SELDOM_IN_NAMES = frozenset("辞按报官拜")
 NOT_WITHOUT_SURNAME = frozenset("之报指泣拍仰付咐称责略士卒童主吏叟休")
 
 NOT_NAMES = frozenset(

@@ -9,6 +9,7 @@ from core.knowledge.cast.cues import cues
 from core.knowledge.cast.pages import Pages
 from core.knowledge.cast.records import Cast, Use
 from core.knowledge.names import Names
+from core.knowledge.phrasings_chinese_deaths import CUES as CHINESE_DEATH_CUES
 from core.knowledge.proposals import propose
 from core.knowledge.reading import read_scene
 from core.knowledge.rules import plainly_stated
@@ -25,8 +26,7 @@ _AGED = re.compile(
     rf"{NUMBER}(?<!\bone)(?:[,.;—]| (?:and|but|that|this|when|now|then|last|today|yesterday)\b)"
 )
 _CHINESE = re.compile(
-    "死|[身而阵溺]亡|[去过离逝辞]世|病[逝故]|丧[命生]|[殒毙]命|牺牲|[遇杀]害|[断咽]了?气|气绝|自[尽刎缢]|呼吸|[杀斩葬]了|[所斩]杀|"
-    "而[卒逝]|长[逝辞]|人寰|呜呼|殉[国职]|亡故|[暴击]毙|[暴病]卒|圆寂|驾崩|命丧|性命|枪杀|杀掉|所害|于马下|为两段|灵柩|棺木|骨灰|"
+    f"{CHINESE_DEATH_CUES}|"
     "斩首|斩.{2,4}于马下|尸[体首]|遗体|葬礼|活[着了]|岁|[眼眸瞳]|[头长短卷]发|[黑白金银红棕灰褐]色?的?发"
 )
 _PRONOUN = re.compile(
