@@ -50,7 +50,7 @@ def _describe_world(project: Project, passages: Sequence[Passage]) -> None:
             rules.append(text)
     if passages:
         bible = story.bible.model_copy(update={"world_rules": tuple(rules)})
-        project.story.commit_plan(story.model_copy(update={"bible": bible, "cast": tuple(cast.values())}))
+        project.story.commit(story.model_copy(update={"bible": bible, "cast": tuple(cast.values())}))
 
 
 def _accept_again(project: Project, number: int, passages: Sequence[Passage]) -> list[str]:
