@@ -117,7 +117,9 @@ class Sources:
         ]
         dead = {fact.subject.name for fact in _deaths(story, graph, at) if fact.confirmed}
         living = [character.name for character in story.cast[:_MAIN_CAST] if character.name not in dead]
-        return list(dict.fromkeys([*named, *living]))[: max(len(named), _PEOPLE_IN_A_PLAN)] or [story.cast[0].name]
+        return list(dict.fromkeys([*named, *living]))[: max(len(named), _PEOPLE_IN_A_PLAN)] or [
+            story.cast[0].name if story.cast else "the narrator"
+        ]
 
     def _summaries(self, chapter_id: int) -> list[Item]:
         summaries = self._memory.before(chapter_id)

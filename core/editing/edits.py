@@ -136,7 +136,7 @@ class Edits:
         before.sort(key=lambda old: old.chapter.number)
         fresh = {slot.id: (numbers.get(slot.id, slot.number), file.text) for slot, file in changed.items()}
         fresh |= {chapter_id: (numbers[chapter_id], file.text) for chapter_id, file in added.items()}
-        after = self.follower.versions(before, dict(sorted(fresh.items(), key=lambda each: each[1][0])))
+        after = self.follower.versions(before, dict(sorted(fresh.items(), key=lambda each: each[1][0])), story.cast)
         occupied = {chapter_path(numbers[key]) for key in (*accepted, *added) if key in numbers}
         for file in empty:
             if file.path not in occupied:

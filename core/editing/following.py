@@ -4,16 +4,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from core.editing.likeness import Descent, descents
-from core.knowledge.canon import Canon
-from core.knowledge.carrying import ReadScene, locate, paragraph_ids, read_scenes, reread, touched
+from core.knowledge.canon import Canon, cast_facts
+from core.knowledge.carrying import ReadScene, locate, naming, paragraph_ids, read_scenes, reread, touched
 from core.knowledge.decisions import Decisions
 from core.manuscript.chapters import Chapters
 from core.manuscript.versions import Version
 from core.storage.content import ContentManager, ContentRef
 from core.storage.files import checksum
 from core.story.chapter import Chapter, chapter_identifier, split_chapter
-from core.story.facts import Proposal
-from core.story.plan import SceneCard
+from core.story.facts import Fact, Proposal
+from core.story.plan import Character, SceneCard
 from core.story.threads import ThreadMove
 from core.text.layout import one_line
 from core.text.words import length
@@ -39,7 +39,9 @@ class Follower:
     def load(self, version: Version, number: int) -> Loaded:
         return Loaded(version, self.chapters.read(version, number), self.chapters.proposals(version))
 
-    def versions(self, before: Sequence[Loaded], texts: Mapping[int, tuple[int, str]]) -> list[Loaded]:
+    def versions(
+        self, before: Sequence[Loaded], texts: Mapping[int, tuple[int, str]], cast: Sequence[Character]
+    ) -> list[Loaded]:
         """A version for each new text, given with its chapter's number by id. It is stored, and not yet recorded.
 
         `before` has every chapter that text may have come from. A text that the chapter has had before is that version.
@@ -47,12 +49,13 @@ class Follower:
         found = descents(
             [old.chapter for old in before], {key: split_chapter(text)[1] for key, (_, text) in texts.items()}
         )
-        after: list[Loaded] = []
+        after, named = list[Loaded](), [fact for character in cast for fact in cast_facts(character)]
         for chapter_id, (number, text) in texts.items():
             if known := self.chapters.with_text(chapter_id, checksum(text.encode())):
                 after.append(self.load(known, number))
             else:
-                after.append(self._edited(chapter_id, number, text, found[chapter_id], before, after))
+                after.append(self._edited(chapter_id, number, text, found[chapter_id], before, named))
+            named += naming(after[-1].proposals, number)
         return after
 
     def hand_on(self, before: Sequence[Loaded], after: Sequence[Loaded]) -> None:
@@ -76,7 +79,7 @@ class Follower:
         text: str,
         found: Sequence[Descent],
         before: Sequence[Loaded],
-        done: Sequence[Loaded],
+        named: Sequence[Fact],
     ) -> Loaded:
         name, (title, scenes) = chapter_identifier(chapter_id), split_chapter(text)
         draft = self.content.save_text(text, "draft", name)
@@ -91,7 +94,7 @@ class Follower:
             for place, (scene, descent) in enumerate(zip(scenes, found, strict=True), 1)
         ]
         chapter = Chapter.from_cards(chapter_id, number, scenes, cards)
-        proposals = reread(chapter, sources, self.canon.graph(), [p for each in done for p in each.proposals])
+        proposals = reread(chapter, sources, self.canon.graph(), named)
         own = lenders.get(chapter_id)
         refs = {
             "draft_ref": draft,

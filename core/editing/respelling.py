@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from core.errors import InputError
 from core.knowledge.names import Names
-from core.knowledge.naming import TITLES, bare
+from core.knowledge.naming import TITLES, bare, parse_name, short_forms
 from core.story.facts import Entity
 from core.text.mentions import Mention
 from core.text.words import UNSPACED, fold, unspaced_count
@@ -84,7 +84,8 @@ class Respelling:
             if self._names.canonical(around.value) == self.entity:
                 return True
             if not _OWNING.match(text, end):
-                return None if around.value.type == self.entity.type else False
+                is_full_name = around.value.type == "Character" and len(parse_name(around.value.name).words) > 1
+                return None if is_full_name else False
         if form in self._shared or match[2]:
             return False
         if form in self._ordinary and _OPENS_SENTENCE.search(text, max(0, start - 6), start):
@@ -129,9 +130,8 @@ def _forms(old: str, new: str, *, is_person: bool) -> dict[str, str]:
 
 
 def _goes_by(form: str, name: str) -> bool:
-    """Fred Jones goes by Fred, and Fred's mother does not."""
-    within = form in name if unspaced_count(form) else f" {fold(form)} " in f" {fold(name)} "
-    return within and f"{form}的" not in name
+    """Fred Jones goes by Fred and by Jones. Fred's mother and Mrs. Jones do not."""
+    return not _OWNING.search(name) and fold(form) in map(fold, (bare(name), *short_forms(name)))
 
 
 def _capital(text: str) -> str:

@@ -119,7 +119,7 @@ class Canon:
             facts[chapter_id].append(fact)
         if ledger.BEFORE_THE_STORY in facts:
             for sheet in self._content.load_json(get_meta(connection, _CAST)):
-                facts[ledger.BEFORE_THE_STORY] += _cast_facts(Character(**sheet))
+                facts[ledger.BEFORE_THE_STORY] += cast_facts(Character(**sheet))
         return facts
 
     def _follow_story(self, connection: Connection, entry: Entry) -> None:
@@ -137,7 +137,7 @@ class Canon:
         ledger.store_proposals(connection, entry["chapter_id"], proposals, staged=False)
 
 
-def _cast_facts(character: Character) -> Iterator[Fact]:
+def cast_facts(character: Character) -> Iterator[Fact]:
     person = Entity("Character", character.name)
     yield Fact(fingerprint(person.id), person, APPEARS_IN, None, "the cast", START)
     for alias in character.aliases:

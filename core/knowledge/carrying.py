@@ -42,10 +42,16 @@ def read_scenes(chapter: Chapter, proposals: Sequence[Proposal], *, by_rules: bo
     return [ReadScene(scene, [p for p in proposals if p.scene == scene.number], by_rules) for scene in chapter.scenes]
 
 
+def naming(proposals: Iterable[Proposal], chapter: int) -> list[Fact]:
+    """The facts among these that surely bring in a name."""
+    sure = (found for found in proposals if found.relation_type in _NAMING and found.confidence >= SURE)
+    return [found.as_fact(chapter, "approved") for found in sure]
+
+
 def named_with(chapter: Chapter, graph: GraphService, earlier: Sequence[Proposal]) -> list[Names]:
     """For each scene, the names known before the chapter, and those that an earlier reading met up to that scene."""
     return [
-        _names(chapter, scene, graph, [found for found in earlier if found.scene <= scene.number])
+        _names(chapter, scene, graph, naming((p for p in earlier if p.scene <= scene.number), chapter.number))
         for scene in chapter.scenes
     ]
 
@@ -62,18 +68,18 @@ def paragraph_ids(scene: Scene) -> list[str]:
 
 
 def reread(
-    chapter: Chapter, sources: Sequence[Sequence[ReadScene]], graph: GraphService, pending: Sequence[Proposal] = ()
+    chapter: Chapter, sources: Sequence[Sequence[ReadScene]], graph: GraphService, pending: Sequence[Fact] = ()
 ) -> list[Proposal]:
     """By rules alone. `sources` has, for each scene, those that its text came from, the closest first.
 
-    `pending` are the proposals of earlier chapters that the graph does not hold yet.
+    `pending` are facts that name people and things, from earlier in the same change, and so not in the graph yet.
     """
     proposals: list[Proposal] = []
     for scene, kin in zip(chapter.scenes, sources, strict=True):
         standing = _standing(chapter.id, scene, kin)
         found = {proposal.id: proposal for proposal in reversed(standing.kept)}
         if changed := touched(scene, kin):
-            names = _names(chapter, scene, graph, [*pending, *proposals, *standing.kept])
+            names = _names(chapter, scene, graph, [*pending, *naming([*proposals, *standing.kept], chapter.number)])
             fresh = propose(chapter.id, scene, names, standing.sightings, standing.claims)
             if kin and kin[0].by_rules:
                 fresh = _near(fresh, changed, kin[0].proposals, names)
@@ -96,10 +102,9 @@ def locate(quote: str, scene: Scene) -> tuple[int, str] | None:
     return next(((number, found[0]) for number, found in places if found), None)
 
 
-def _names(chapter: Chapter, scene: Scene, graph: GraphService, earlier: Iterable[Proposal]) -> Names:
-    sure = (found for found in earlier if found.relation_type in _NAMING and found.confidence >= SURE)
-    known = graph.get_names(scene.text, Position(chapter.number, 0), scene.card.characters if scene.card else ())
-    return known.extended([found.as_fact(chapter.number, "approved") for found in sure])
+def _names(chapter: Chapter, scene: Scene, graph: GraphService, more: Sequence[Fact]) -> Names:
+    present = scene.card.characters if scene.card else ()
+    return graph.get_names(scene.text, Position(chapter.number, 0), present).extended(more)
 
 
 def _contexts(scene: Scene) -> list[tuple[str, str, str]]:

@@ -16,6 +16,7 @@ ACCEPTED = (chapter_versions.c.chapter_id == chapters.c.id) & (chapter_versions.
 _REMOVED = "removed_chapters"
 """The rows of written chapters that left the outline. One comes back, whole, if its id does."""
 
+_COLUMNS = [str(column.name) for column in chapters.c]
 _UNWRITTEN = {"version": None, "attempt": 1, "locked": False, "stale": False, "former": None}
 
 
@@ -36,7 +37,7 @@ class ChapterIndex:
     def _follow_outline(self, connection: Connection, entry: Entry) -> None:
         if not (ref := entry["refs"].get("act_outlines")):
             return
-        before = {row.id: row._asdict() for row in connection.execute(select(chapters))}
+        before = {row.id: dict(zip(_COLUMNS, row, strict=True)) for row in connection.execute(select(chapters))}
         known = {row["id"]: row for row in get_meta(connection, _REMOVED) or ()} | before
         after = {
             listed["id"]: known.get(listed["id"], _UNWRITTEN)

@@ -93,7 +93,7 @@ def _checked(project: Project, slot: Slot, request: Rewrite) -> Rewrite:
         scene = len(scenes)
     if scene is not None and not 1 <= scene <= len(scenes):
         raise InputError(f"Chapter {slot.number} has no scene {scene}. It has scenes 1 to {len(scenes)}.")
-    if scene and not 1 <= first <= last <= (most := len(scenes[scene - 1].paragraphs)):
+    if scene and not (most := len(scenes[scene - 1].paragraphs)) >= last >= first >= 1:
         raise InputError(f"Scene {scene} has paragraphs 1 to {most}, so {first} to {last} is no range in it.")
     if request.words is not None and not MIN_SCENE_LENGTH <= request.words <= MAX_SCENE_LENGTH:
         raise InputError(f"--words must be from {MIN_SCENE_LENGTH} to {MAX_SCENE_LENGTH:,}.")

@@ -1,0 +1,129 @@
+"""A name changes everywhere at once, or is listed where that would be a guess."""
+
+import pytest
+
+from tests.support.novelist import scene
+from tests.support.tale import EYES, edit, path, proposal
+
+
+def everything(book):
+    files = {file.name: file.read_text() for folder in ("chapters", "story") for file in (book.root / folder).iterdir()}
+    return files, book.json("canon", "facts"), book.json("lore", "list"), book.json("context", "4:1")["layers"]
+
+
+def made_of(book, *chapters, cast):
+    book.start("--language", "zh" if cast[0][0] > "z" else "en", chapters=len(chapters))
+    (book.root / "story/characters.yaml").write_text("characters:\n" + "".join(f"- name: {name}\n" for name in cast))
+    (book.root / "chapters").mkdir()
+    for number, text in enumerate(chapters, 1):
+        path(book, number).write_text(text)
+    book.ok("sync", "--no-model")
+    return book
+
+
+def test_prose_story_lore_and_canon_change_together_and_back(tale, server):
+    edit(tale, 3, "Tom Hale unlocked", "TOM! _Tom's_ tomb was far off.\n\nTom Hale unlocked")
+    tale.ok("sync")
+    tale.ok("lore", "add", "Tom Hale", "--type", "Character", "--content", "Tom limps.", "--keyword", "tom")
+    tale.ok("canon", "add", "Tom Hale", "age", "40")
+    tale.ok("review", "reject", proposal(tale, "Tom Hale has brass key")["id"])
+    tale.edit("story/characters.yaml", "characters:", "# My comment.\ncharacters:")
+    tale.ok("sync")
+    before = everything(tale)
+    server.requests.clear()
+
+    assert "Nothing was changed" in tale.ok("rename", "Tom", "Ben").out
+    assert everything(tale) == before
+    assert tale.json("rename", "Tom", "Ben", "--yes")["applied"]
+
+    after = everything(tale)
+    assert "tom" not in str(after).lower().replace("tomb", "")
+    assert "BEN! _Ben's_ tomb" in tale.chapter(3)
+    assert {"Ben Hale is dead", "Ben Hale is aged 40"} <= set(tale.facts())
+    assert (proposal(tale, "Ben Hale has brass key")["status"], "# My comment." in after[0]["characters.yaml"]) == (
+        "rejected",
+        True,
+    )
+    assert (tale.json("sync")["changes"], server.requests, tale.run("verify").code) == ([], [], 0)
+
+    tale.ok("rename", "--undo")
+    assert everything(tale) == before
+    assert "no rename to undo" in tale.run("rename", "--undo").err
+
+
+def test_locked_chapters_keep_their_bytes_and_their_meaning(book):
+    """Case 18."""
+    texts = [scene("Tom Hale died before dawn." if n == 1 else "They spoke of Tom Hale.", seed=n) for n in range(1, 13)]
+    made_of(book, *texts, cast=["Tom Hale"]).ok("lock", "1-10")
+
+    assert book.json("rename", "Tom Hale", "Ben Ash", "--yes")["locked"] == list(range(1, 11))
+    assert [book.chapter(n) for n in range(1, 13)] == [
+        *texts[:10],
+        *(t.replace("Tom Hale", "Ben Ash") for t in texts[10:]),
+    ]
+    assert "Ben Ash is dead" in book.facts()
+    book.ok("rename", "--undo")
+    assert book.facts() == ["Tom Hale is dead"]
+
+
+def test_one_of_two_freds_is_renamed_and_the_unclear_are_listed(book):
+    """Case 19."""
+    text = "Fred Smith met Fred Jones.\n\nLater Fred laughed.\n\nThen Fred left, and Smith with him."
+    made_of(book, text, cast=["Fred Smith", "Fred Jones"])
+    assert "Fred Jones or Fred Smith" in book.run("rename", "Fred", "Alan").err
+
+    preview = book.json("rename", "Fred Smith", "Alan Smith")
+    unclear = [each["location"] for each in preview["unclear"]]
+    assert (unclear, preview["applied"]) == ([f"chapter_1:scene_1:paragraph_{n}" for n in (2, 3)], False)
+    assert book.chapter(1) == text
+
+    book.ok("rename", "Fred Smith", "Alan Smith", "--include", unclear[1], "--yes")
+    assert book.chapter(1) == "Alan Smith met Fred Jones.\n\nLater Fred laughed.\n\nThen Alan left, and Smith with him."
+
+
+@pytest.mark.parametrize(
+    ("cast", "names", "text", "renamed", "unclear"),
+    [
+        (
+            ["Will Roe"],
+            ("Will", "Sam"),
+            "Will you? He will. Will nodded at Will.",
+            "Will you? He will. Sam nodded at Sam.",
+            1,
+        ),
+        (
+            ["Tom Hale"],
+            ("Tom Hale", "Tom Ash"),
+            "He saw Hale, Mrs. Hale and the Hales.",
+            "He saw Ash, Mrs. Hale and the Hales.",
+            2,
+        ),
+        (["Ann Lee"], ("Ann", "Eve"), "Anna told Aunt Ann of Ann’s plan.", "Anna told Aunt Eve of Eve’s plan.", 0),
+        (["Ann Lee"], ("Port Sel", "Vane"), "They left Port\nSel for a port.", "They left Vane for a port.", 0),
+        (
+            ["李小明", "王芳"],
+            ("李小明", "张大海"),
+            "李小明看着王芳。小明的手很冷。",
+            "张大海看着王芳。大海的手很冷。",
+            0,
+        ),
+    ],
+)
+def test_what_counts_as_the_name(book, cast, names, text, renamed, unclear):
+    report = made_of(book, text, cast=cast).json("rename", *names, "--yes")
+    assert (book.chapter(1), len(report["unclear"])) == (renamed, unclear)
+
+
+def test_a_dismissed_finding_stays_dismissed(tale):
+    edit(tale, 1, EYES, "Ilse Brandt died that night.")
+    tale.ok("dismiss", tale.json("sync")["impact"][0]["id"])
+    tale.ok("rename", "Ilse Brandt", "Vera Stone", "--yes")
+    assert tale.run("check").code == 0
+
+
+def test_what_cannot_be_done_is_refused(tale):
+    assert "another Mara Voss" in tale.run("rename", "Tom Hale", "Mara Voss").err
+    assert "has no Zed" in tale.run("rename", "Zed", "Ben").err
+    tale.ok("rename", "Tom", "Ben", "--yes")
+    edit(tale, 2, "lit the lamp", "lit a lamp")
+    assert "Rename back" in tale.run("rename", "--undo").err
