@@ -5,17 +5,18 @@ import os
 import shutil
 import subprocess
 import sys
-import sysconfig
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import expect
 
 from core.llm.local.weights import find_weights
 from core.progress import Progress
 from tests.support.book import PREMISE
+from tests.web.driving import Tabs, chromium, manuscript, serving
 
 ROOT = Path(__file__).parent.parent
 TINY = ["--premise", PREMISE, "--chapters", "1", "--scenes", "1", "--words", "70"]
@@ -33,8 +34,9 @@ def repository(tmp_path_factory):
     if not shutil.which("git"):
         pytest.skip("git is not installed")
     folder = tmp_path_factory.mktemp("repository")
-    for name in ("core", "prompts"):
-        shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
+    made = shutil.ignore_patterns("__pycache__", "node_modules", "generated", "static")
+    for name in ("core", "prompts", "scripts"):
+        shutil.copytree(ROOT / name, folder / name, ignore=made)
     for name in ("pyproject.toml", "README.md", ".gitignore"):
         shutil.copy(ROOT / name, folder)
     identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false"]
@@ -53,11 +55,23 @@ def test_installed_outside_the_checkout(repository, book, server, tmp_path, sour
         run(python, "-m", "pip", "wheel", "--no-deps", "-w", tmp_path, repository)
     package = next(tmp_path.glob("*.whl")) if source == "wheel" else f"git+{repository.as_uri()}"
     run(python, "-m", "pip", "install", "--no-deps", package)
-    (next(tmp_path.glob("venv/lib/*/site-packages")) / "libraries.pth").write_text(sysconfig.get_path("purelib"))
+    (next(tmp_path.glob("venv/lib/*/site-packages")) / "libraries.pth").write_text(
+        str(Path(pytest.__file__).parents[1])
+    )
 
     assert str(tmp_path) in run(python, "-c", "import core; print(core.__file__)", cwd=book.root)
     run(tmp_path / "venv/bin/saga", "write", *TINY, cwd=book.root)
     assert book.states() == ["accepted"]
+
+    assert list(tmp_path.glob("venv/lib/*/site-packages/core/web/frontend")) == []
+    with serving(book.root, [tmp_path / "venv/bin/saga"], cwd=book.root) as (url, _), chromium() as browser:
+        tabs = Tabs(browser.new_context(), url)
+        page = tabs.open()
+        expect(manuscript(page)).to_contain_text(book.chapter(1).split("\n\n")[1])
+        page.get_by_role("link", name="Graph").click()
+        page.locator(".canvas[aria-busy=false]").wait_for()
+        assert "cytoscape" in page.request.get(f"{url}/static/licences.txt").text()
+        assert tabs.errors == []
 
 
 @pytest.mark.slow

@@ -29,11 +29,19 @@ def facts(project: Project, at: Position = END) -> list[dict[str, Any]]:
 
 
 def add(
-    project: Project, subject: str, relation: str, other: str, since: Position | None = None, kind: str | None = None
+    project: Project,
+    subject: str,
+    relation: str,
+    other: str,
+    since: Position | None = None,
+    kind: str | None = None,
+    *,
+    after: bool = False,
 ) -> dict[str, Any]:
     """State a fact that holds from the opening of the scene `since`, or else from where the story now stands.
 
-    `kind` is the subject's type, should it be new and not of the relation's usual type.
+    `kind` is the subject's type, should it be new and not of the relation's usual type. With `after`, it holds from
+    the end of that scene.
     """
     rule = RELATIONS[relation_named(relation)]
     first = _entity(project, subject, (_entity_type(kind),) if kind else rule.subjects)
@@ -43,10 +51,10 @@ def add(
         target = _entity(project, other, (first.type,) if rule.name == ALSO_CALLED else rule.targets)
         if target == first:
             raise InputError(f"{subject} and {other} are the same entity. Name two different ones.")
-        return _state(project, first, rule.name, target, None, since)
+        return _state(project, first, rule.name, target, None, since, after)
     if not (value := normalise(rule.name, _name(other))):
         raise InputError(f"{other!r} is not a value of {rule.name}. docs/extraction.md lists what each relation takes.")
-    return _state(project, first, rule.name, None, value, since)
+    return _state(project, first, rule.name, None, value, since, after)
 
 
 def retract(project: Project, fact_id: str) -> dict[str, Any]:
@@ -128,9 +136,16 @@ def describe(fact: Fact) -> dict[str, Any]:
 
 
 def _state(
-    project: Project, subject: Entity, relation: str, target: Entity | None, value: str | None, since: Position | None
+    project: Project,
+    subject: Entity,
+    relation: str,
+    target: Entity | None,
+    value: str | None,
+    since: Position | None,
+    after: bool = False,
 ) -> dict[str, Any]:
     chapter_id, at = _anchor(project, since)
+    at = since if after and since else at
     statement = Statement(
         id=fingerprint("author", chapter_id, at.scene, subject.id, relation, target.id if target else value),
         entity_type=subject.type,

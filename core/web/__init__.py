@@ -1,1 +1,1 @@
-"""The web workspace: routes that call the same operations as the command line, and the page that uses them."""
+"""The web workspace: an HTTP API over the operations, and the pages that use it."""

@@ -1,0 +1,18 @@
+import type { components, operations } from "../../generated/api";
+
+export type Schemas = components["schemas"];
+
+export type Change = Schemas["Change"];
+export type ChapterStatus = Schemas["ChapterStatus"];
+export type EntityType = Schemas["Node"]["type"];
+export type Finding = Schemas["Finding"];
+export type Graph = Schemas["Graph"];
+export type LoreEntry = Required<Schemas["LoreEntry"]>;
+export type OpenChapter = Schemas["OpenChapter"];
+export type Proposal = Schemas["Proposal"];
+export type Run = Schemas["Run"];
+export type Status = Schemas["Status"];
+export type Story = Schemas["Story"];
+export type Task = operations["start_run"]["requestBody"]["content"]["application/json"];
+
+export const ENTITY_TYPES: EntityType[] = ["Character", "Location", "Item", "Organization", "Event", "Concept", "Rule"];

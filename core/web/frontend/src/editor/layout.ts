@@ -1,0 +1,66 @@
+/** Where a chapter's scenes and paragraphs are. It parts the text as `split_chapter` does in core/story/chapter.py. */
+
+export interface Span {
+  from: number;
+  to: number;
+}
+
+export interface Scene extends Span {
+  number: number;
+  paragraphs: Span[];
+}
+
+/** A paragraph of a chapter. Both numbers count from 1. */
+export interface Place {
+  scene: number;
+  paragraph: number;
+}
+
+export const SCENE_BREAK = /^[ \t]*\*[ \t]*\*[ \t]*\*[ \t]*$/;
+
+export function scenesOf(text: string): Scene[] {
+  const groups: Span[][] = [[]];
+  let open: Span | null = null;
+  let offset = /^\s*#.*/.exec(text)?.[0].length ?? 0;
+  for (const line of text.slice(offset).split("\n")) {
+    if (SCENE_BREAK.test(line)) groups.push([]);
+    if (SCENE_BREAK.test(line) || !line.trim()) open = null;
+    else if (open) open.to = offset + line.length;
+    else {
+      open = { from: offset, to: offset + line.length };
+      groups.at(-1)?.push(open);
+    }
+    offset += line.length + 1;
+  }
+  return groups
+    .filter((paragraphs) => paragraphs.length)
+    .map((paragraphs, index) => ({
+      number: index + 1,
+      from: paragraphs[0]?.from ?? 0,
+      to: paragraphs.at(-1)?.to ?? 0,
+      paragraphs,
+    }));
+}
+
+/** The paragraph that holds this offset, or else the last before it. */
+export function placeAt(scenes: Scene[], offset: number): Place {
+  const scene = scenes.findLast(({ from }) => from <= offset) ?? scenes[0];
+  const index = scene?.paragraphs.findLastIndex(({ from }) => from <= offset) ?? 0;
+  return { scene: scene?.number ?? 1, paragraph: Math.max(0, index) + 1 };
+}
+
+/** The quote in its paragraph or, if edits have moved it, anywhere in the chapter. */
+export function locate(text: string, scenes: Scene[], place: Place, quote: string): Span | undefined {
+  const paragraph = scenes[place.scene - 1]?.paragraphs[place.paragraph - 1];
+  const wanted = quote.trim();
+  if (!wanted) return paragraph;
+  const from = [paragraph?.from ?? 0, 0].map((start) => text.indexOf(wanted, start)).find((found) => found >= 0);
+  return from === undefined ? undefined : { from, to: from + wanted.length };
+}
+
+const UNSPACED = "\\u3005\\u3040-\\u30ff\\u3400-\\u4dbf\\u4e00-\\u9fff\\uf900-\\ufaff\\u{20000}-\\u{3134f}";
+const LETTERS = `(?:(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M}])+`;
+const COUNTED = new RegExp(`[${UNSPACED}]|${LETTERS}(?:['’\\-.,]${LETTERS})*`, "gu");
+
+/** Words, or characters in Chinese and Japanese, as `length` counts them in core/text/words.py. */
+export const lengthOf = (text: string) => text.match(COUNTED)?.length ?? 0;

@@ -1,0 +1,37 @@
+import type { Range } from "@codemirror/state";
+import { Decoration, EditorView } from "@codemirror/view";
+import { SCENE_BREAK } from "./layout";
+
+const title = Decoration.line({ class: "chapter-title" });
+const sceneBreak = Decoration.line({ class: "scene-break" });
+const gap = Decoration.line({ class: "gap" });
+const marker = Decoration.mark({ class: "marker" });
+const titleMarker = Decoration.mark({ class: "marker title-marker" });
+const italic = Decoration.mark({ tagName: "em" });
+const bold = Decoration.mark({ tagName: "strong" });
+
+const EMPHASIS = /(\*\*|\*|_)(?![\s*_])([^*_]{1,2000})(?<!\s)\1/g;
+
+function* decorate(text: string, from: number, isFirst: boolean): Generator<Range<Decoration>> {
+  const heading = isFirst && /^#+ */.exec(text)?.[0];
+  if (heading) yield* [title.range(from), titleMarker.range(from, from + heading.length)];
+  else if (SCENE_BREAK.test(text)) yield sceneBreak.range(from);
+  else if (!text) yield gap.range(from);
+  for (const { 0: whole, 1: sign = "", index } of text.matchAll(EMPHASIS)) {
+    const [start, end] = [from + index, from + index + whole.length];
+    yield marker.range(start, start + sign.length);
+    yield (sign === "**" ? bold : italic).range(start + sign.length, end - sign.length);
+    yield marker.range(end - sign.length, end);
+  }
+}
+
+/** Sets the plain text of a chapter like a page. Every character stays where it is, and can be edited. */
+export const typesetting = EditorView.decorations.compute(["doc"], ({ doc }) => {
+  const ranges: Range<Decoration>[] = [];
+  let from = 0;
+  for (const text of doc.iterLines()) {
+    ranges.push(...decorate(text, from, from === 0));
+    from += text.length + 1;
+  }
+  return Decoration.set(ranges, true);
+});

@@ -1,0 +1,107 @@
+import { type EditorState, StateEffect, StateField } from "@codemirror/state";
+import {
+  type Command,
+  Decoration,
+  type DecorationSet,
+  EditorView,
+  keymap,
+  showTooltip,
+  type Tooltip,
+} from "@codemirror/view";
+import { render } from "preact";
+import type { Finding } from "../api/types";
+import { FindingCard } from "../findings/FindingCard";
+import { placeOf } from "../findings/places";
+import { locate, scenesOf } from "./layout";
+
+/** The card opens under the end of a quote, so as not to cover it, unless that is more characters away than this. */
+const NEARBY = 300;
+
+export const setFindings = StateEffect.define<Finding[]>();
+const openCard = StateEffect.define<Tooltip | null>();
+
+const underlined = StateField.define<DecorationSet>({
+  create: () => Decoration.none,
+  update(marks, { effects, changes, state }) {
+    const given = effects.find((effect) => effect.is(setFindings));
+    return given ? marksFor(given.value, state.doc.toString()) : marks.map(changes);
+  },
+  provide: (field) => EditorView.decorations.from(field),
+});
+
+const card = StateField.define<Tooltip | null>({
+  create: () => null,
+  update(open, { effects, docChanged, selection }) {
+    const opened = effects.find((effect) => effect.is(openCard));
+    if (opened) return opened.value;
+    return docChanged || selection || effects.some((effect) => effect.is(setFindings)) ? null : open;
+  },
+  provide: (field) => showTooltip.from(field),
+});
+
+function marksFor(findings: Finding[], text: string) {
+  const scenes = scenesOf(text);
+  const ranges = findings.flatMap((finding) => {
+    const span = locate(text, scenes, placeOf(finding), finding.evidence[0] ?? "");
+    return span ? [Decoration.mark({ class: `underline ${finding.severity}`, finding }).range(span.from, span.to)] : [];
+  });
+  return Decoration.set(ranges, true);
+}
+
+function cardAt(state: EditorState, pos: number): Tooltip | null {
+  const here: Finding[] = [];
+  let end = pos;
+  state.field(underlined).between(pos, pos, (_from, to, mark) => {
+    here.push(mark.spec.finding);
+    end = Math.max(end, Math.min(to, pos + NEARBY));
+  });
+  if (!here.length) return null;
+  return {
+    pos: end,
+    create(view) {
+      const dom = Object.assign(document.createElement("div"), { className: "finding-popup" });
+      dom.addEventListener("keydown", ({ key }) => key === "Escape" && closeCard(view));
+      render(
+        here.map((finding) => <FindingCard key={finding.id} finding={finding} />),
+        dom,
+      );
+      return { dom, offset: { x: -24, y: 8 }, destroy: () => render(null, dom) };
+    },
+  };
+}
+
+const closeCard: Command = (view) => {
+  if (!view.state.field(card)) return false;
+  view.dispatch({ effects: openCard.of(null) });
+  view.focus();
+  return true;
+};
+
+/** After the last comes the first. Tab then reaches the card's buttons. */
+const goToNext: Command = (view) => {
+  const starts: number[] = [];
+  view.state.field(underlined).between(0, view.state.doc.length, (from) => void starts.push(from));
+  const next = starts.find((from) => from > view.state.selection.main.head) ?? starts[0];
+  if (next === undefined) return false;
+  const effects = [openCard.of(cardAt(view.state, next)), EditorView.scrollIntoView(next, { y: "center" })];
+  view.dispatch({ selection: { anchor: next }, effects });
+  return true;
+};
+
+/** Findings, underlined where they stand. A click opens a card with both quotes. */
+export const underlines = [
+  underlined,
+  card,
+  keymap.of([
+    { key: "F8", run: goToNext },
+    { key: "Escape", run: closeCard },
+  ]),
+  EditorView.domEventHandlers({
+    click({ target }, view) {
+      const { empty, head } = view.state.selection.main;
+      if (empty && (target as Element).closest(".underline")) {
+        view.dispatch({ effects: openCard.of(cardAt(view.state, head)) });
+      }
+    },
+  }),
+];

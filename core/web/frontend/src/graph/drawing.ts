@@ -1,0 +1,103 @@
+import cytoscape from "cytoscape";
+import type { Graph } from "../api/types";
+import { spelled } from "../ui/format";
+import { look } from "./look";
+import { diameter, type Places, place } from "./placing";
+
+const CROWD = 400;
+const CLOSEST_FIT = 1.15;
+
+/** The graph on a canvas. It is a module of its own, so that Cytoscape is loaded only for this page. */
+export class Drawing {
+  private readonly cy: cytoscape.Core;
+  private readonly places: Places = new Map();
+  private readonly crowded: boolean;
+  private work: Promise<void>;
+  private latest?: Graph;
+
+  /** `whole` is the graph at the end of the book, which decides where each node stands. */
+  constructor(
+    private readonly container: HTMLElement,
+    whole: Graph,
+    onChoose: (id: string | null) => void,
+  ) {
+    this.crowded = whole.nodes.length > CROWD;
+    this.cy = cytoscape({
+      container,
+      style: look(container, this.crowded),
+      minZoom: 0.04,
+      maxZoom: 3,
+      autounselectify: true,
+      boxSelectionEnabled: false,
+      textureOnViewport: this.crowded,
+    });
+    this.cy.on("tap", ({ target }) => onChoose(target === this.cy ? null : target.id()));
+    this.work = place(whole, this.places);
+  }
+
+  /** Of several graphs that are asked for at once, only the last is drawn. */
+  show(graph: Graph): Promise<void> {
+    this.latest = graph;
+    this.work = this.work.then(async () => {
+      if (graph === this.latest) await place(graph, this.places);
+      if (graph === this.latest && !this.cy.destroyed()) this.cy.batch(() => this.draw(graph));
+    });
+    return this.work;
+  }
+
+  choose(id: string | null) {
+    this.cy.elements(".chosen, .near").removeClass("chosen near");
+    this.cy
+      .getElementById(id ?? "")
+      .addClass("chosen")
+      .connectedEdges()
+      .addClass("near");
+  }
+
+  fit() {
+    if (this.cy.destroyed()) return;
+    const shown = this.cy.nodes().not(".gone");
+    this.cy.resize().fit(shown, 28);
+    if (this.cy.zoom() > CLOSEST_FIT) this.cy.zoom(CLOSEST_FIT).center(shown);
+  }
+
+  centre(id: string) {
+    this.cy.zoom(Math.max(this.cy.zoom(), 0.9)).center(this.cy.getElementById(id));
+  }
+
+  restyle() {
+    this.cy.style(look(this.container, this.crowded));
+  }
+
+  destroy() {
+    this.cy.destroy();
+  }
+
+  /** What leaves is hidden and not removed, so a node that was dragged comes back where it was put. */
+  private draw({ nodes, edges }: Graph) {
+    const wanted = [
+      ...nodes.map(({ id, name, type, scenes, dead }) => ({
+        data: { id, label: name, type, size: diameter(scenes), dead },
+        position: { x: 0, y: 0, ...this.places.get(id) },
+      })),
+      ...edges.map(({ id, source, target, relation, told }) => ({
+        data: {
+          id,
+          source,
+          target,
+          relation,
+          label: spelled(relation).toLowerCase(),
+          pending: told.authority === "pending",
+        },
+      })),
+    ];
+    const missing = new Map(wanted.map((element) => [element.data.id, element]));
+    for (const element of this.cy.elements()) {
+      const data = missing.get(element.id())?.data;
+      missing.delete(element.id());
+      if (element.hasClass("gone") !== !data) element.toggleClass("gone");
+      if (data && Object.entries(data).some(([key, value]) => element.data(key) !== value)) element.data(data);
+    }
+    this.cy.add([...missing.values()]);
+  }
+}

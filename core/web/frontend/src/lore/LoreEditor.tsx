@@ -1,0 +1,137 @@
+import { signal } from "@preact/signals";
+import { useMemo } from "preact/hooks";
+import { answer, api } from "../api/client";
+import { ENTITY_TYPES, type EntityType, type LoreEntry } from "../api/types";
+import { refresh } from "../state/book";
+import { attempt, tell } from "../state/toasts";
+import { Button } from "../ui/Button";
+import { Dialog } from "../ui/Dialog";
+import { Check, Field, Form, numberIn, useWork } from "../ui/Form";
+import { Icon } from "../ui/Icon";
+
+const joined = (keys: string[] = []) => signal(keys.join(", "));
+
+/** Commas part the keys, except inside a /pattern/. */
+const parted = (text: string) =>
+  (text.match(/\s*\/(?:\\.|[^\\/])+\/[a-z]*(?=\s*(?:[,，]|$))|[^,，]+/g) ?? [])
+    .map((key) => key.trim())
+    .filter(Boolean);
+
+function fieldsOf(entry: LoreEntry | null) {
+  return {
+    title: signal(entry?.title ?? ""),
+    type: signal<string>(entry?.type ?? "Concept"),
+    aliases: joined(entry?.aliases),
+    content: signal(entry?.content_md ?? ""),
+    secrets: signal(entry?.secrets_md ?? ""),
+    keywords: joined(entry?.triggers.keywords),
+    all: joined(entry?.triggers.and_keywords),
+    any: joined(entry?.triggers.any_keywords),
+    none: joined(entry?.triggers.not_keywords),
+    priority: signal(String(entry?.priority ?? 5)),
+    from: signal(String(entry?.from_chapter ?? "")),
+    locked: signal(entry?.locked ?? false),
+    enabled: signal(entry?.enabled ?? true),
+  };
+}
+
+function entryIn(fields: ReturnType<typeof fieldsOf>) {
+  return {
+    title: fields.title.value,
+    type: fields.type.value as EntityType,
+    aliases: parted(fields.aliases.value),
+    content_md: fields.content.value,
+    secrets_md: fields.secrets.value,
+    triggers: {
+      keywords: parted(fields.keywords.value),
+      and_keywords: parted(fields.all.value),
+      any_keywords: parted(fields.any.value),
+      not_keywords: parted(fields.none.value),
+    },
+    priority: Number(fields.priority.value),
+    from_chapter: numberIn(fields.from),
+    locked: fields.locked.value,
+    enabled: fields.enabled.value,
+  };
+}
+
+/** Only what the author touched is sent, so a change that was made elsewhere meanwhile stays. */
+const differences = <T extends object>(before: T, after: T) =>
+  Object.fromEntries(
+    Object.entries(after).filter(([key, value]) => JSON.stringify(value) !== JSON.stringify(before[key as keyof T])),
+  ) as Partial<T>;
+
+export function LoreEditor({ entry, onClose }: { entry: LoreEntry | null; onClose: () => void }) {
+  const fields = useMemo(() => fieldsOf(entry), [entry]);
+  const work = useWork();
+  const params = { path: { id: entry?.id ?? "" } };
+
+  async function save() {
+    const body = differences(entryIn(fieldsOf(entry)), entryIn(fields));
+    if (!entry) await answer(api.POST("/api/v1/lorebook/entries", { body: entryIn(fields) }));
+    else if (Object.keys(body).length) await answer(api.PATCH("/api/v1/lorebook/entries/{id}", { params, body }));
+    await refresh();
+    onClose();
+  }
+
+  async function remove() {
+    const { id: _, ...body } = await answer(api.DELETE("/api/v1/lorebook/entries/{id}", { params }));
+    const restore = () => attempt(() => answer(api.POST("/api/v1/lorebook/entries", { body })));
+    await refresh();
+    onClose();
+    tell(`Removed ${body.title}.`, { action: { label: "Undo", run: restore } });
+  }
+
+  const actions = (
+    <>
+      <span>
+        {entry && (
+          <Button kind="danger" onClick={() => work.run(remove)}>
+            Remove
+          </Button>
+        )}
+      </span>
+      <Button kind="primary">Save entry</Button>
+    </>
+  );
+  return (
+    <Dialog title={entry ? "Lore entry" : "New lore entry"} onClose={onClose}>
+      <Form work={work} onSubmit={save} actions={actions}>
+        <div class="row">
+          <Field label="Title" value={fields.title} required />
+          <Field label="Type" value={fields.type} options={ENTITY_TYPES.map((type) => [type, type])} />
+        </div>
+        <Field label="What the model is told" value={fields.content} rows={3} />
+        <div class="secrets">
+          <Icon name="hidden" />
+          <Field
+            label="Secrets"
+            value={fields.secrets}
+            rows={2}
+            hint="For your eyes only. No model is ever told these."
+          />
+        </div>
+        <div class="row">
+          <Field label="Other names" value={fields.aliases} placeholder="Parted by commas" />
+          <Field label="Keywords" value={fields.keywords} placeholder="Words or /patterns/" />
+        </div>
+        <details>
+          <summary>When it is told</summary>
+          <div class="form">
+            <div class="row">
+              <Field label="Only with all of" value={fields.all} />
+              <Field label="Only with one of" value={fields.any} />
+              <Field label="Never with" value={fields.none} />
+            </div>
+            <div class="row">
+              <Field label="Priority, 1 to 10" value={fields.priority} range={[1, 10]} required />
+              <Field label="From chapter" value={fields.from} range={[1, 5000]} placeholder="The first" />
+            </div>
+            <Check label="Always: in every scene, mentioned or not" value={fields.locked} />
+            <Check label="In use" value={fields.enabled} />
+          </div>
+        </details>
+      </Form>
+    </Dialog>
+  );
+}

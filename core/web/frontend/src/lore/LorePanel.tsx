@@ -1,0 +1,153 @@
+import { signal, useComputed, useSignal } from "@preact/signals";
+import { useEffect } from "preact/hooks";
+import { answer, api, upload } from "../api/client";
+import type { LoreEntry, Schemas } from "../api/types";
+import { useRemote } from "../state/remote";
+import { attempt } from "../state/toasts";
+import { Button, FileButton } from "../ui/Button";
+import { contains, Search } from "../ui/Form";
+import { classes, counted } from "../ui/format";
+import { Icon } from "../ui/Icon";
+import { Paged } from "../ui/Paged";
+import { Empty, Loaded } from "../ui/States";
+import { draft } from "../write/current";
+import { LoreEditor } from "./LoreEditor";
+
+const SETTLE_MS = 400;
+
+const editing = signal<LoreEntry | "new" | null>(null);
+const imported = signal<Schemas["ImportedLore"] | null>(null);
+
+const searchable = (entry: LoreEntry) =>
+  [entry.title, entry.type, entry.content_md, entry.secrets_md, entry.aliases, entry.triggers.keywords].join("\n");
+
+const importFile = (file: File) =>
+  attempt(async () => {
+    const params = { query: { filename: file.name } };
+    imported.value = await answer(api.POST("/api/v1/lorebook/import", { params, ...upload(file) }));
+  });
+
+export function LorePanel() {
+  const entries = useRemote(() => answer(api.GET("/api/v1/lorebook/entries")) as Promise<LoreEntry[]>);
+  const query = useSignal("");
+  return (
+    <div class="panel">
+      <div class="bar">
+        <Search label="Search the lorebook" value={query} />
+        <Button icon="plus" onClick={() => (editing.value = "new")}>
+          New
+        </Button>
+      </div>
+      <Loaded remote={entries}>
+        {(all) => {
+          const found = all.filter((entry) => contains(searchable(entry), query.value));
+          if (!found.length) {
+            return (
+              <Empty title={all.length ? "No entry matches" : "The lorebook is empty"}>
+                <p>An entry is told to the model in each scene that mentions it. Its secrets never are.</p>
+              </Empty>
+            );
+          }
+          return (
+            <>
+              {!query.value && <InThisScene />}
+              <Entries title={query.value ? "Found" : "All entries"} entries={found} />
+            </>
+          );
+        }}
+      </Loaded>
+      {imported.value && <ImportReport report={imported.value} />}
+      <div class="import">
+        <FileButton accept=".json,.lorebook,.png,.charx" onFile={importFile}>
+          Import a lorebook
+        </FileButton>
+        <small>SillyTavern, NovelAI or a card, up to 32 MB</small>
+      </div>
+      {editing.value && (
+        <LoreEditor entry={editing.value === "new" ? null : editing.value} onClose={() => (editing.value = null)} />
+      )}
+    </div>
+  );
+}
+
+/** The entries that the scene at the cursor calls up. It follows the typing, once that pauses. */
+function InThisScene() {
+  const live = useComputed(() => {
+    const scene = draft.value?.scenes.value[draft.value.scene.value - 1];
+    return scene ? (draft.value?.text.value.slice(scene.from, scene.to) ?? "") : "";
+  }).value;
+  const text = useSignal(live);
+  useEffect(() => {
+    const timer = setTimeout(() => (text.value = live), SETTLE_MS);
+    return () => clearTimeout(timer);
+  }, [live]);
+  const body = { text: text.value, chapter: draft.value?.number };
+  const triggered = useRemote(() => answer(api.POST("/api/v1/lorebook/triggered", { body })), [text.value]);
+  return (
+    <Loaded remote={triggered}>
+      {({ entries, left_out }) => (
+        <>
+          <Entries title="In this scene" entries={entries as LoreEntry[]} />
+          {!entries.length && <p class="muted">This scene triggers no entry.</p>}
+          {left_out.slice(0, 5).map(({ title, reason }) => (
+            <p key={title} class="muted">
+              Left out: {title} ({reason})
+            </p>
+          ))}
+        </>
+      )}
+    </Loaded>
+  );
+}
+
+function Entries({ title, entries }: { title: string; entries: LoreEntry[] }) {
+  return (
+    <section class="entries" aria-label={title}>
+      <h3 class="eyebrow">
+        {title} · {entries.length}
+      </h3>
+      <Paged items={entries} size={50}>
+        {(shown) => shown.map((entry) => <Entry key={entry.id} entry={entry} />)}
+      </Paged>
+    </section>
+  );
+}
+
+function Entry({ entry }: { entry: LoreEntry }) {
+  return (
+    <button type="button" class={classes("entry", !entry.enabled && "off")} onClick={() => (editing.value = entry)}>
+      <span class="name">
+        <i class={`dot ${entry.type}`} title={entry.type} />
+        <b>{entry.title}</b>
+        {entry.locked && <span class="tag">Always</span>}
+        {!entry.enabled && <span class="tag">Off</span>}
+        {entry.secrets_md && (
+          <span class="tag secret">
+            <Icon name="hidden" /> Secret
+          </span>
+        )}
+      </span>
+      <span class="gist">{entry.content_md.slice(0, 200)}</span>
+    </button>
+  );
+}
+
+function ImportReport({ report }: { report: Schemas["ImportedLore"] }) {
+  const { added, updated, unchanged, notes } = report;
+  return (
+    <div class="notice success" role="status">
+      <div>
+        <p>
+          Added {counted(added.length, "entry", "entries")}, updated {updated.length}, left {unchanged.length} as they
+          were.
+        </p>
+        {notes.map(({ note, entries }) => (
+          <p key={note} class="muted" title={entries.join(", ")}>
+            {note} {entries.length > 0 && `(${counted(entries.length, "entry", "entries")})`}
+          </p>
+        ))}
+      </div>
+      <Button icon="close" label="Close" onClick={() => (imported.value = null)} />
+    </div>
+  );
+}

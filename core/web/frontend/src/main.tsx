@@ -1,0 +1,10 @@
+import "@fontsource-variable/inter/wght.css";
+import "@fontsource-variable/literata/wght.css";
+import "@fontsource-variable/literata/wght-italic.css";
+import "./styles/index.css";
+import { render } from "preact";
+import { App } from "./shell/App";
+import { watchServer } from "./state/watching";
+
+watchServer();
+render(<App />, document.getElementById("app") as HTMLElement);

@@ -1,0 +1,113 @@
+import { useSignal } from "@preact/signals";
+import { answer, api } from "../api/client";
+import type { Schemas } from "../api/types";
+import { useRemote } from "../state/remote";
+import { Button } from "../ui/Button";
+import { Field, Form, numberIn, textIn, useWork } from "../ui/Form";
+import { spelled } from "../ui/format";
+import { Icon } from "../ui/Icon";
+import { Failure, Loaded, Message } from "../ui/States";
+
+type Setup = Schemas["ModelSetup"];
+
+const OWN_SERVER = "server";
+const NAMES: Record<string, string> = {
+  openai: "OpenAI",
+  local: "Built in (small, for trying out)",
+  openrouter: "OpenRouter",
+  deepseek: "DeepSeek",
+  llamacpp: "llama.cpp",
+  lmstudio: "LM Studio",
+  vllm: "vLLM",
+};
+
+export function ModelChooser() {
+  const setup = useRemote(() => answer(api.GET("/api/v1/model")));
+  return <Loaded remote={setup}>{(data) => <ModelForm setup={data} onSaved={setup.reload} />}</Loaded>;
+}
+
+/** `ollama:qwen3:8b` is a provider and a model. */
+function parted({ choice, providers }: Setup): [string, string] {
+  const [prefix = "", ...rest] = (choice.name ?? "").split(":");
+  if (!choice.base_url && providers.some(({ name }) => name === prefix)) return [prefix, rest.join(":")];
+  return [choice.base_url ? OWN_SERVER : "", choice.name ?? ""];
+}
+
+function ModelForm({ setup, onSaved }: { setup: Setup; onSaved: () => Promise<void> }) {
+  const provider = useSignal(parted(setup)[0]);
+  const model = useSignal(parted(setup)[1]);
+  const address = useSignal(setup.choice.base_url ?? "");
+  const window = useSignal(String(setup.choice.context_window ?? ""));
+  const verdicts = useSignal<Schemas["Diagnosis"][]>([]);
+  const work = useWork();
+  const preset = setup.providers.find(({ name }) => name === provider.value);
+
+  async function save() {
+    verdicts.value = [];
+    const name = preset ? `${preset.name}:${model.value.trim()}` : textIn(model);
+    const base_url = provider.value === OWN_SERVER ? textIn(address) : null;
+    await answer(api.PUT("/api/v1/model", { body: { name, base_url, context_window: numberIn(window) } }));
+    await onSaved();
+  }
+
+  async function saveAndTest() {
+    await save();
+    const all = await answer(api.POST("/api/v1/model/test"));
+    verdicts.value = all.filter(({ ok, subject }) => !ok || subject.startsWith("model"));
+  }
+
+  const providers: [string, string][] = [
+    ["", "As the environment says"],
+    ...setup.providers.map(({ name }): [string, string] => [name, NAMES[name] ?? spelled(name)]),
+    [OWN_SERVER, "Another OpenAI-compatible server"],
+  ];
+  const actions = (
+    <>
+      <span class="muted">{work.busy.value && "Asking the model…"}</span>
+      <Button onClick={() => work.run(save)}>Save</Button>
+      <Button>Save and test</Button>
+    </>
+  );
+  return (
+    <Form work={work} onSubmit={saveAndTest} actions={actions}>
+      <Field
+        label="Provider"
+        value={provider}
+        options={providers}
+        hint={<KeyAdvice preset={preset} of={provider.value} />}
+      />
+      {provider.value === OWN_SERVER && (
+        <Field label="Address" value={address} required placeholder="http://localhost:8080/v1" />
+      )}
+      <div class="row">
+        <Field label="Model" value={model} placeholder={preset?.default_model ?? "Its name"} />
+        <Field label="Context window" value={window} range={[2048, 100_000_000]} placeholder="Automatic" />
+      </div>
+      {setup.problem ? (
+        <Failure message={setup.problem} />
+      ) : (
+        <p class="muted">
+          In use: <b>{setup.in_use}</b>.
+          {setup.overridden_by.length > 0 && ` The environment outranks this page: ${setup.overridden_by.join(", ")}.`}
+        </p>
+      )}
+      {verdicts.value.map(({ subject, ok, detail }) => (
+        <div key={subject} class={`notice ${ok ? "success" : "failure"}`} role="status">
+          <Icon name={ok ? "check" : "close"} />
+          <p>
+            <Message text={detail} />
+          </p>
+        </div>
+      ))}
+    </Form>
+  );
+}
+
+function KeyAdvice({ preset, of }: { preset?: Schemas["Provider"]; of: string }) {
+  if (of === "local") return <>It runs on this computer, and downloads about 720 MB when first used.</>;
+  if (of === OWN_SERVER) return <Message text="It is sent no key. If it needs one, name it in `OPENAI_BASE_URL`." />;
+  if (!preset?.key_variable) return null;
+  if (preset.has_key)
+    return <Message text={`The key in \`${preset.key_variable}\` is used. It never reaches this page.`} />;
+  return <Message text={`Set \`${preset.key_variable}\` to your key, then start \`saga serve\` again.`} />;
+}

@@ -1,0 +1,62 @@
+import { useEffect, useRef } from "preact/hooks";
+import type { Proposal } from "../api/types";
+import { PlaceLink } from "../findings/PlaceLink";
+import { Button } from "../ui/Button";
+import { percent } from "../ui/format";
+import { CorrectionForm } from "./CorrectionForm";
+import type { Queue } from "./queue";
+
+interface Props {
+  queue: Queue;
+  proposal: Proposal;
+  isCurrent: boolean;
+  isSelected: boolean;
+}
+
+export function ProposalRow({ queue, proposal, isCurrent, isSelected }: Props) {
+  const { text, evidence_quote: quote, confidence, reasons } = proposal;
+  const element = useRef<HTMLElement>(null);
+  const isCorrecting = queue.correcting.value?.id === proposal.id;
+  useEffect(() => {
+    if (!isCurrent) return;
+    const row = element.current;
+    row?.scrollIntoView({ block: "nearest" });
+    // The focus follows the cursor, so that a screen reader does too, unless it is in use elsewhere.
+    const isFree = document.activeElement?.matches("body, dialog, .proposals, .proposal");
+    if (isFree && !isCorrecting) row?.focus({ preventScroll: true });
+  }, [isCurrent, isCorrecting]);
+  return (
+    <article
+      ref={element}
+      class="proposal"
+      tabIndex={-1}
+      aria-label={text}
+      aria-current={isCurrent}
+      onFocusIn={() => queue.moveTo(queue.rows.value.findIndex(({ id }) => id === proposal.id))}
+    >
+      <input
+        type="checkbox"
+        aria-label={`Select: ${text}`}
+        checked={isSelected}
+        onChange={() => queue.toggle(proposal)}
+      />
+      <div>
+        <h3>{text}</h3>
+        <blockquote>{quote}</blockquote>
+        <p class="why">
+          <span class="meter">
+            <i style={{ width: percent(confidence, 1) }} />
+          </span>
+          <b>{Math.round(confidence * 100)}%</b> {reasons.join("; ")}
+        </p>
+        <PlaceLink passage={{ ...proposal, quote }} />
+        {isCorrecting && <CorrectionForm queue={queue} proposal={proposal} />}
+      </div>
+      <div class="verdicts">
+        <Button icon="check" label="Approve" onClick={() => queue.decide("approved", [proposal])} />
+        <Button icon="close" label="Reject" onClick={() => queue.decide("rejected", [proposal])} />
+        <Button icon="pen" label="Correct" onClick={() => (queue.correcting.value = proposal)} />
+      </div>
+    </article>
+  );
+}

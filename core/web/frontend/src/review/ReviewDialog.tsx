@@ -1,0 +1,128 @@
+import { useEffect, useMemo } from "preact/hooks";
+import { isTyping } from "../shell/shortcuts";
+import { pending } from "../state/book";
+import { closeDialog } from "../state/panels";
+import { Button } from "../ui/Button";
+import { Dialog } from "../ui/Dialog";
+import { Search } from "../ui/Form";
+import { counted, figure } from "../ui/format";
+import { Empty, Loaded } from "../ui/States";
+import { ProposalRow } from "./ProposalRow";
+import { Queue } from "./queue";
+
+const PAGE = 50;
+const HINTS = { "↑↓": "move", X: "select", A: "approve", R: "reject", C: "correct", U: "undo" };
+
+function keysFor(queue: Queue): Record<string, () => unknown> {
+  const move = (by: number) => () => queue.moveTo(queue.cursor.value + by);
+  return {
+    arrowdown: move(1),
+    arrowup: move(-1),
+    j: move(1),
+    k: move(-1),
+    x: () => queue.toggle(),
+    "*": () => queue.toggleAll(),
+    a: () => queue.decide("approved"),
+    r: () => queue.decide("rejected"),
+    c: () => (queue.correcting.value = queue.current.value ?? null),
+    u: () => queue.undo(),
+  };
+}
+
+export function ReviewDialog() {
+  const queue = useMemo(() => new Queue(), []);
+  useEffect(() => {
+    const keys = keysFor(queue);
+    function onKey(event: KeyboardEvent) {
+      const mod = event.ctrlKey || event.metaKey;
+      const command = keys[mod ? ({ a: "*", z: "u" }[event.key] ?? "") : event.key.toLowerCase()];
+      if (!command || event.altKey || isTyping(event) || queue.correcting.value) return;
+      event.preventDefault();
+      command();
+    }
+    addEventListener("keydown", onKey);
+    return () => removeEventListener("keydown", onKey);
+  }, [queue]);
+
+  const latest = queue.decisions.value.at(-1);
+  return (
+    <Dialog wide title="Review facts" onClose={closeDialog}>
+      <Toolbar queue={queue} />
+      <div class="scrolling proposals" tabIndex={-1} data-first>
+        <Loaded remote={pending}>{() => <Rows queue={queue} />}</Loaded>
+      </div>
+      <footer class="review-footer">
+        <span class="hints with-keyboard">
+          {Object.entries(HINTS).map(([key, does]) => (
+            <span key={key}>
+              <kbd>{key}</kbd> {does}
+            </span>
+          ))}
+        </span>
+        <span class="latest" role="status">
+          {latest?.summary}
+        </span>
+        <Button icon="undo" disabled={!latest} onClick={() => queue.undo()}>
+          Undo
+        </Button>
+      </footer>
+    </Dialog>
+  );
+}
+
+function Toolbar({ queue }: { queue: Queue }) {
+  const [total, chosen] = [queue.rows.value.length, queue.chosen.value.length];
+  return (
+    <div class="review-bar">
+      <label class="check">
+        <input
+          type="checkbox"
+          aria-label="Select all"
+          checked={chosen > 0 && chosen === total}
+          indeterminate={chosen > 0 && chosen < total}
+          onChange={() => queue.toggleAll()}
+        />
+        {chosen ? `${figure(chosen)} of ${figure(total)} selected` : `${counted(total, "fact")} pending`}
+      </label>
+      <Search label="Filter by name or chapter" value={queue.query} />
+      <Button disabled={!chosen} onClick={() => queue.decide("approved")}>
+        Approve selected
+      </Button>
+      <Button disabled={!chosen} onClick={() => queue.decide("rejected")}>
+        Reject selected
+      </Button>
+    </div>
+  );
+}
+
+function Rows({ queue }: { queue: Queue }) {
+  const [rows, cursor] = [queue.rows.value, queue.cursor.value];
+  if (!rows.length) {
+    return (
+      <Empty title={queue.query.value ? "No pending fact matches" : "Nothing waits for review"}>
+        <p>Facts that SAGA is unsure of wait here. Until you approve one, it cannot cause an error.</p>
+      </Empty>
+    );
+  }
+  const shown = (Math.floor(cursor / PAGE) + 1) * PAGE;
+  return (
+    <>
+      {rows.slice(0, shown).map((proposal, index) => (
+        <ProposalRow
+          key={proposal.id}
+          queue={queue}
+          proposal={proposal}
+          isCurrent={index === cursor}
+          isSelected={queue.selected.value.has(proposal.id)}
+        />
+      ))}
+      {rows.length > shown && (
+        <p class="more">
+          <Button kind="quiet" onClick={() => queue.moveTo(shown)}>
+            Show more ({figure(rows.length - shown)} left)
+          </Button>
+        </p>
+      )}
+    </>
+  );
+}

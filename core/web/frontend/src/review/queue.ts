@@ -1,0 +1,102 @@
+import { batch, computed, signal } from "@preact/signals";
+import { answer, api } from "../api/client";
+import type { Proposal, Schemas } from "../api/types";
+import { pending } from "../state/book";
+import { attempt } from "../state/toasts";
+import { contains } from "../ui/Form";
+import { counted } from "../ui/format";
+
+interface Decision {
+  summary: string;
+  proposals: Proposal[];
+  /** What the server takes to undo it. */
+  ids: string[];
+}
+
+/** One sitting at the pending facts. Keys act at once, and their requests follow in order. */
+export class Queue {
+  readonly query = signal("");
+  readonly selected = signal(new Set<string>());
+  readonly correcting = signal<Proposal | null>(null);
+  readonly decisions = signal<Decision[]>([]);
+  private readonly wanted = signal(0);
+  private requests: Promise<unknown> = Promise.resolve();
+
+  readonly rows = computed(() => {
+    const decided = new Set(this.decisions.value.flatMap(({ proposals }) => proposals.map(({ id }) => id)));
+    const matches = (row: Proposal) => contains(`${row.text} chapter ${row.chapter}`, this.query.value);
+    return (pending.data.value ?? []).filter((row) => !decided.has(row.id) && matches(row));
+  });
+  readonly cursor = computed(() => Math.max(0, Math.min(this.wanted.value, this.rows.value.length - 1)));
+  readonly current = computed(() => this.rows.value[this.cursor.value]);
+  readonly chosen = computed(() => this.rows.value.filter(({ id }) => this.selected.value.has(id)));
+
+  moveTo(index: number) {
+    this.wanted.value = index;
+  }
+
+  toggle(row = this.current.value) {
+    const selected = new Set(this.selected.value);
+    if (row && !selected.delete(row.id)) selected.add(row.id);
+    this.selected.value = selected;
+  }
+
+  toggleAll() {
+    const all = this.chosen.value.length < this.rows.value.length;
+    this.selected.value = new Set(all ? this.rows.value.map(({ id }) => id) : []);
+  }
+
+  /** Without `proposals`: the selected ones, or else the one at the cursor. */
+  decide(verdict: Schemas["Verdict"]["verdict"], proposals = this.chosen.value) {
+    if (!proposals.length) proposals = this.rows.value.slice(this.cursor.value, this.cursor.value + 1);
+    if (!proposals.length) return;
+    const body = { ids: proposals.map(({ id }) => id), verdict };
+    const what = proposals.length > 1 ? counted(proposals.length, "fact") : `“${proposals[0]?.text}”`;
+    const decision = this.note({
+      summary: `${verdict === "approved" ? "Approved" : "Rejected"} ${what}`,
+      proposals,
+      ids: [],
+    });
+    this.inTurn(async () => {
+      const sent = await attempt(async () => {
+        decision.ids = (await answer(api.POST("/api/v1/review/decide", { body }))).ids;
+      });
+      if (!sent) this.forget(decision);
+    });
+  }
+
+  async correct(proposal: Proposal, wording: Omit<Schemas["Correction"], "id">) {
+    const { ids } = await answer(api.POST("/api/v1/review/correct", { body: { id: proposal.id, ...wording } }));
+    this.note({ summary: `Corrected “${proposal.text}”`, proposals: [proposal], ids });
+    this.correcting.value = null;
+  }
+
+  undo() {
+    this.inTurn(async () => {
+      const decision = this.decisions.value.at(-1);
+      if (!decision) return;
+      const body = { ids: decision.ids };
+      if (body.ids.length && !(await attempt(() => answer(api.POST("/api/v1/review/undo", { body }))))) return;
+      await pending.reload();
+      this.forget(decision);
+      this.moveTo(this.rows.value.findIndex(({ id }) => id === decision.proposals[0]?.id));
+    });
+  }
+
+  private note(decision: Decision) {
+    const ids = new Set(decision.proposals.map(({ id }) => id));
+    batch(() => {
+      this.decisions.value = [...this.decisions.value, decision];
+      this.selected.value = new Set([...this.selected.value].filter((id) => !ids.has(id)));
+    });
+    return decision;
+  }
+
+  private forget(decision: Decision) {
+    this.decisions.value = this.decisions.value.filter((other) => other !== decision);
+  }
+
+  private inTurn(request: () => Promise<void>) {
+    this.requests = this.requests.then(request);
+  }
+}

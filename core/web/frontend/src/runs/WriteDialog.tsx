@@ -1,0 +1,62 @@
+import { useSignal } from "@preact/signals";
+import type { Schemas } from "../api/types";
+import { nextUnwritten } from "../state/book";
+import { closeDialog } from "../state/panels";
+import { chapterLink, go } from "../state/route";
+import { Button } from "../ui/Button";
+import { Choices } from "../ui/Choices";
+import { Dialog } from "../ui/Dialog";
+import { Field, Form, numberIn, useWork } from "../ui/Form";
+import { startRun } from "./run";
+
+const PAUSES: [string, string][] = [
+  ["", "Never"],
+  ["outline", "Once the outline is planned"],
+  ["plan", "At each chapter’s scene plan"],
+  ["chapter", "After each chapter"],
+];
+
+export function WriteDialog() {
+  const next = nextUnwritten.value;
+  const goals = [
+    { id: "some", label: next ? `Write on from chapter ${next}` : "Write more chapters", about: "As many as you say" },
+    { id: "all", label: "Write to the end", about: "Every chapter that the outline has left" },
+    { id: "plan", label: "Only plan", about: "Fill the blanks in the bible, cast and outline" },
+    { id: "sync", label: "Read my changes", about: "Bring facts and summaries up to date with your edits" },
+  ] as const;
+  const goal = useSignal<(typeof goals)[number]["id"]>("some");
+  const count = useSignal("1");
+  const pause = useSignal("");
+  const work = useWork();
+
+  async function start() {
+    if (goal.value === "plan" || goal.value === "sync") {
+      await startRun({ command: goal.value });
+    } else {
+      const pause_at = (pause.value || null) as Schemas["Write"]["pause_at"];
+      await startRun({ command: "write", count: goal.value === "some" ? numberIn(count) : null, pause_at });
+      if (next) go(chapterLink(next));
+    }
+    closeDialog();
+  }
+
+  const actions = (
+    <>
+      <span class="muted">Closing the tab does not stop it.</span>
+      <Button kind="primary">Start</Button>
+    </>
+  );
+  return (
+    <Dialog title="Write with the model" onClose={closeDialog}>
+      <Form work={work} onSubmit={start} actions={actions}>
+        <Choices label="What to do" choices={goals} value={goal} />
+        {(goal.value === "some" || goal.value === "all") && (
+          <div class="row">
+            {goal.value === "some" && <Field label="Chapters" value={count} range={[1, 5000]} required />}
+            <Field label="Wait for my approval" value={pause} options={PAUSES} />
+          </div>
+        )}
+      </Form>
+    </Dialog>
+  );
+}

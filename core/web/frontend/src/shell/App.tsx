@@ -1,0 +1,63 @@
+import { useSignalEffect } from "@preact/signals";
+import type { FunctionComponent } from "preact";
+import { GraphPage } from "../graph/GraphPage";
+import { ExportDialog } from "../pages/ExportDialog";
+import { ModelPage } from "../pages/ModelPage";
+import { UsagePage } from "../pages/UsagePage";
+import { ReviewDialog } from "../review/ReviewDialog";
+import { RunBar } from "../runs/RunBar";
+import { WriteDialog } from "../runs/WriteDialog";
+import { StartPage } from "../start/StartPage";
+import { status } from "../state/book";
+import { dialog } from "../state/panels";
+import { revision } from "../state/remote";
+import { route } from "../state/route";
+import { outage } from "../state/watching";
+import { BiblePage } from "../story/BiblePage";
+import { CastPage } from "../story/CastPage";
+import { OutlinePage } from "../story/OutlinePage";
+import { Failure, Loaded, Loading } from "../ui/States";
+import { Toasts } from "../ui/Toasts";
+import { ConflictDialog } from "../write/ConflictDialog";
+import { WritePage } from "../write/WritePage";
+import { KeysDialog, useShortcuts } from "./shortcuts";
+import { TopBar } from "./TopBar";
+
+const PAGES: Record<string, FunctionComponent> = {
+  outline: OutlinePage,
+  bible: BiblePage,
+  cast: CastPage,
+  graph: GraphPage,
+  usage: UsagePage,
+  model: ModelPage,
+};
+const DIALOGS = { review: ReviewDialog, write: WriteDialog, export: ExportDialog, keys: KeysDialog };
+
+export function App() {
+  const hasBook = revision.value && <Loaded remote={status}>{() => <Workspace />}</Loaded>;
+  return (
+    <>
+      {outage.value && <Failure message={outage.value} />}
+      {hasBook || (revision.value === null ? <StartPage /> : !outage.value && <Loading />)}
+      <Toasts />
+    </>
+  );
+}
+
+function Workspace() {
+  useShortcuts();
+  useSignalEffect(() => {
+    document.title = `${status.data.value?.title || "Untitled"} · SAGA`;
+  });
+  const Page = Object.hasOwn(PAGES, route.value.page) ? (PAGES[route.value.page] as FunctionComponent) : WritePage;
+  const OpenDialog = dialog.value && DIALOGS[dialog.value];
+  return (
+    <>
+      <TopBar />
+      <RunBar />
+      <Page />
+      {OpenDialog && <OpenDialog />}
+      <ConflictDialog />
+    </>
+  );
+}

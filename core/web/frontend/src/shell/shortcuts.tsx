@@ -1,0 +1,84 @@
+import { useEffect } from "preact/hooks";
+import { chapters } from "../state/book";
+import { closeDialog, openDialog, showSidebar, toggleList, toggleSidebar } from "../state/panels";
+import { chapterLink, go } from "../state/route";
+import { Dialog } from "../ui/Dialog";
+import { MOD } from "../ui/format";
+import { chapterNumber, draft } from "../write/current";
+import { PLACES } from "./TopBar";
+
+/** With Ctrl or ⌘ and Alt, by the key's place: these work while typing, and leave the browser its own. */
+const CHORDS: Record<string, () => unknown> = {
+  Comma: () => turnTo(chapterNumber.value - 1),
+  Period: () => turnTo(chapterNumber.value + 1),
+  BracketLeft: toggleList,
+  BracketRight: toggleSidebar,
+  KeyR: () => openDialog("review"),
+  KeyW: () => openDialog("write"),
+  KeyK: () => showSidebar("lore"),
+  ...Object.fromEntries(PLACES.map(([page], index) => [`Digit${index + 1}`, () => go(`#/${page}`)])),
+};
+
+const LISTED = [
+  [`${MOD} S`, "Save the chapter"],
+  [`${MOD} E`, "Rewrite the selection or the scene"],
+  [`${MOD} Enter`, "Continue from the cursor"],
+  [`${MOD} F`, "Find and replace"],
+  ["F8", "Go to the next finding"],
+  [`${MOD} Alt ,`, "Previous chapter"],
+  [`${MOD} Alt .`, "Next chapter"],
+  [`${MOD} Alt 1–${PLACES.length}`, "Go to a page"],
+  [`${MOD} Alt W`, "Write with the model"],
+  [`${MOD} Alt R`, "Review facts"],
+  [`${MOD} Alt K`, "Open the lorebook"],
+  [`${MOD} Alt [`, "Show or hide the chapters"],
+  [`${MOD} Alt ]`, "Show or hide the sidebar"],
+  ["?", "Show these keys"],
+] as const;
+
+function turnTo(number: number) {
+  if (chapters.value[number - 1]) go(chapterLink(number));
+}
+
+export const isTyping = (event: Event) =>
+  !!(event.target as Element).closest("input:not([type=checkbox]), textarea, select, [contenteditable]");
+
+function commandFor(event: KeyboardEvent) {
+  // On many layouts, Ctrl and Alt together type a letter.
+  const mod = (event.ctrlKey || event.metaKey) && !event.getModifierState("AltGraph");
+  if (mod && event.altKey) return CHORDS[event.code];
+  if (mod && event.key === "s") return () => draft.value?.save();
+  if (event.key === "?" && !isTyping(event)) return () => openDialog("keys");
+}
+
+export function useShortcuts() {
+  useEffect(() => {
+    function onKey(event: KeyboardEvent) {
+      const command = commandFor(event);
+      if (!command || document.querySelector("dialog[open]")) return;
+      event.preventDefault();
+      command();
+    }
+    addEventListener("keydown", onKey);
+    return () => removeEventListener("keydown", onKey);
+  }, []);
+}
+
+export function KeysDialog() {
+  return (
+    <Dialog title="Keyboard shortcuts" onClose={closeDialog}>
+      <dl class="keys">
+        {LISTED.map(([keys, does]) => (
+          <div key={keys}>
+            <dt>{does}</dt>
+            <dd>
+              {keys.split(" ").map((key) => (
+                <kbd key={key}>{key}</kbd>
+              ))}
+            </dd>
+          </div>
+        ))}
+      </dl>
+    </Dialog>
+  );
+}

@@ -1,0 +1,47 @@
+import { signal } from "@preact/signals";
+import { useEffect, useMemo } from "preact/hooks";
+import { messageOf } from "../api/client";
+
+/** Changes whenever the book does, whoever changed it. Null in an empty folder, and undefined until that is known. */
+export const revision = signal<number | null | undefined>(undefined);
+
+/** Something read from the server. What it had stays on show while it is read again. */
+export class Remote<T> {
+  readonly data = signal<T | undefined>(undefined);
+  readonly error = signal<string | null>(null);
+  readonly busy = signal(false);
+  private reading: Promise<void> | null = null;
+  private outdated = false;
+
+  constructor(public read: () => Promise<T>) {}
+
+  /** However often this is called, one request is in flight, and the last one starts after the last call. */
+  reload = (): Promise<void> => {
+    this.outdated = true;
+    this.reading ??= this.readUntilCurrent();
+    return this.reading;
+  };
+
+  private async readUntilCurrent() {
+    this.busy.value = true;
+    while (this.outdated) {
+      this.outdated = false;
+      try {
+        this.data.value = await this.read();
+        this.error.value = null;
+      } catch (error) {
+        this.error.value = messageOf(error);
+      }
+    }
+    this.busy.value = false;
+    this.reading = null;
+  }
+}
+
+/** Read while the component is on show, and again when `inputs` or the book change. */
+export function useRemote<T>(read: () => Promise<T>, inputs: unknown[] = []): Remote<T> {
+  const remote = useMemo(() => new Remote(read), []);
+  remote.read = read;
+  useEffect(() => void remote.reload(), [revision.value, ...inputs]);
+  return remote;
+}

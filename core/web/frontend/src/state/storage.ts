@@ -1,0 +1,19 @@
+/** What the browser keeps between visits. Storage may be full or switched off, and the workspace works without it. */
+
+export function recall<T>(key: string): T | null {
+  try {
+    return JSON.parse(localStorage.getItem(`saga:${key}`) ?? "null");
+  } catch {
+    return null;
+  }
+}
+
+/** Null forgets. */
+export function keep(key: string, value: unknown) {
+  try {
+    if (value === null) localStorage.removeItem(`saga:${key}`);
+    else localStorage.setItem(`saga:${key}`, JSON.stringify(value));
+  } catch (error) {
+    console.warn("The browser would not keep this", error);
+  }
+}

@@ -1,0 +1,60 @@
+import type { Story } from "../api/types";
+import { Button } from "../ui/Button";
+import { spelled } from "../ui/format";
+import { Empty } from "../ui/States";
+import { StoryField } from "./StoryField";
+import { StorySheet } from "./StorySheet";
+import { changeList } from "./story";
+
+function add() {
+  return changeList("cast", (cast) => {
+    let number = cast.length + 1;
+    while (cast.some(({ name }) => name === `Character ${number}`)) number++;
+    return [...cast, { name: `Character ${number}` }];
+  });
+}
+
+export function CastPage() {
+  return (
+    <StorySheet title="Cast" about="Scenes are told all of a sheet but its arc, so keep a character’s secrets there.">
+      {({ story: { cast } }) => (
+        <>
+          {!cast.length && (
+            <Empty title="Nobody yet">
+              <p>Add your own people, or leave the cast to planning.</p>
+            </Empty>
+          )}
+          {cast.map((character, index) => (
+            <CharacterSheet key={index} character={character} index={index} />
+          ))}
+          <p class="more">
+            <Button icon="plus" onClick={add}>
+              Add a character
+            </Button>
+          </p>
+        </>
+      )}
+    </StorySheet>
+  );
+}
+
+function CharacterSheet({ character, index }: { character: Story["cast"][number]; index: number }) {
+  const remove = () => changeList("cast", (cast) => cast.toSpliced(index, 1), `Removed ${character.name}’s sheet.`);
+  return (
+    <article class="card" aria-label={character.name}>
+      <StoryField path={["cast", index, "name"]} label="Name" value={character.name} look="title">
+        <Button icon="close" label={`Remove ${character.name}`} onClick={remove} />
+      </StoryField>
+      <StoryField
+        path={["cast", index, "aliases"]}
+        label="Also called"
+        value={character.aliases}
+        separator=", "
+        placeholder="Parted by commas"
+      />
+      {(["role", "description", "voice", "want", "arc"] as const).map((name) => (
+        <StoryField key={name} path={["cast", index, name]} label={spelled(name)} value={character[name]} />
+      ))}
+    </article>
+  );
+}

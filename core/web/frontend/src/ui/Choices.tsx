@@ -1,0 +1,28 @@
+import type { Signal } from "@preact/signals";
+
+interface Props<T> {
+  label: string;
+  choices: readonly { id: T; label: string; about: string }[];
+  value: Signal<T>;
+}
+
+/** One of a few, each with a line that explains it. */
+export function Choices<T extends string>({ label, choices, value }: Props<T>) {
+  return (
+    <fieldset class="choices">
+      <legend class="unseen">{label}</legend>
+      {choices.map((choice) => (
+        <label key={choice.id}>
+          <input
+            type="radio"
+            name={label}
+            checked={value.value === choice.id}
+            onChange={() => (value.value = choice.id)}
+          />
+          <b>{choice.label}</b>
+          <small>{choice.about}</small>
+        </label>
+      ))}
+    </fieldset>
+  );
+}

@@ -1,0 +1,31 @@
+import type { ComponentChildren } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { Button } from "./Button";
+import { classes } from "./format";
+
+interface Props {
+  title: string;
+  children: ComponentChildren;
+  onClose: () => void;
+  wide?: boolean;
+}
+
+/** A modal that is open for as long as it is rendered. The browser traps the focus, and gives it back. */
+export function Dialog({ title, children, onClose, wide }: Props) {
+  const element = useRef<HTMLDialogElement>(null);
+  useLayoutEffect(() => {
+    const dialog = element.current;
+    dialog?.showModal();
+    dialog?.querySelector<HTMLElement>("[data-first], textarea, input[type=text], input:checked, .primary")?.focus();
+    return () => dialog?.close();
+  }, []);
+  return (
+    <dialog ref={element} class={classes("dialog", wide && "wide")} aria-label={title} onClose={onClose}>
+      <header>
+        <h2>{title}</h2>
+        <Button icon="close" label="Close" onClick={onClose} />
+      </header>
+      {children}
+    </dialog>
+  );
+}

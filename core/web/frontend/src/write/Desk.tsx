@@ -1,0 +1,115 @@
+import { answer, api } from "../api/client";
+import { Editor } from "../editor/Editor";
+import { begin, isRunning } from "../runs/run";
+import { unit } from "../state/book";
+import { listOpen, sidebarOpen, toggleList, toggleSidebar } from "../state/panels";
+import { chapterLink, go, route } from "../state/route";
+import { attempt } from "../state/toasts";
+import { Button } from "../ui/Button";
+import { figure, MOD, percent } from "../ui/format";
+import { Failure, Loading } from "../ui/States";
+import { Tabs } from "../ui/Tabs";
+import { ContextView } from "./ContextView";
+import { chapterNumber, draft, opened, rewriting } from "./current";
+import type { Draft } from "./draft";
+import { RewriteDialog } from "./RewriteDialog";
+import { Unwritten } from "./Unwritten";
+import { Versions } from "./Versions";
+
+const TABS = [
+  { id: "text", label: "Text" },
+  { id: "versions", label: "Versions" },
+  { id: "context", label: "Context" },
+];
+
+/** The middle of the page: one chapter, as its text, its versions or its context. */
+export function Desk() {
+  const [open, number] = [draft.value, chapterNumber.value];
+  const tab = TABS.find(({ id }) => id === route.value.tab)?.id ?? "text";
+  const failure = opened.error.value;
+  const isBehind = open?.saved.value.number !== number;
+  return (
+    <main class="desk">
+      <header>
+        <Button icon="list" label="Chapters" pressed={listOpen.value} onClick={toggleList} />
+        <Tabs label="Chapter" tabs={TABS} current={tab} onChoose={(id) => go(chapterLink(number, id))} />
+        {open && !isBehind && tab === "text" && <Tools draft={open} />}
+        <Button icon="sidebar" label="Sidebar" pressed={sidebarOpen.value} onClick={toggleSidebar} />
+      </header>
+      {failure && <Failure message={failure} retry={opened.reload} />}
+      {!open && !failure && <Loading />}
+      {open && !(isBehind && failure) && <Chapter key={open.saved.value.id} draft={open} tab={tab} />}
+    </main>
+  );
+}
+
+function Chapter({ draft, tab }: { draft: Draft; tab: string }) {
+  const hasText = draft.saved.value.version !== null || draft.text.value !== "";
+  return (
+    <>
+      {hasText ? <Editor draft={draft} hidden={tab !== "text"} /> : tab === "text" && <Unwritten draft={draft} />}
+      {tab === "versions" && <Versions draft={draft} />}
+      {tab === "context" && <ContextView draft={draft} />}
+      {hasText && tab === "text" && <StatusLine draft={draft} />}
+      {rewriting.value && <RewriteDialog draft={draft} continues={rewriting.value === "continue"} />}
+    </>
+  );
+}
+
+function Tools({ draft }: { draft: Draft }) {
+  const { from, to } = draft.selection.value;
+  const { number, locked, version } = draft.saved.value;
+  const lock = { params: { path: { number } }, body: { locked: !locked } };
+  const isBarred = isRunning.value || locked;
+  if (!draft.scenes.value.length) return null;
+  return (
+    <div class="tools">
+      <Button kind="quiet" label={`${MOD} E`} disabled={isBarred} onClick={() => (rewriting.value = "rewrite")}>
+        Rewrite<span class="roomy">{from === to ? " scene" : " selection"}</span>
+      </Button>
+      <Button kind="quiet" label={`${MOD} Enter`} disabled={isBarred} onClick={() => (rewriting.value = "continue")}>
+        Continue
+      </Button>
+      <Button
+        icon={locked ? "locked" : "unlocked"}
+        label="Lock it, so that no model changes it"
+        pressed={locked}
+        disabled={version === null}
+        onClick={() => attempt(() => answer(api.PUT("/api/v1/manuscript/chapters/{number}/lock", lock)))}
+      />
+    </div>
+  );
+}
+
+function StatusLine({ draft }: { draft: Draft }) {
+  const { target_length: target, version, awaits_reading } = draft.saved.value;
+  return (
+    <footer>
+      <span class="meter">
+        <i style={{ width: percent(draft.length.value, target) }} />
+      </span>
+      <span class="length">
+        {figure(draft.length.value)} of {figure(target)} {unit.value}
+      </span>
+      {draft.isDirty.value ? (
+        <Button kind="primary" label={`${MOD} S`} disabled={draft.saving.value} onClick={() => draft.save()}>
+          {draft.rival.value ? "Resolve the conflict" : draft.saving.value ? "Saving…" : "Save"}
+        </Button>
+      ) : (
+        <>
+          {awaits_reading && (
+            <Button
+              kind="quiet"
+              label="Only rules have read your edit. A model finds more facts, and renews the summary."
+              disabled={isRunning.value}
+              onClick={() => begin({ command: "sync" })}
+            >
+              Read with the model
+            </Button>
+          )}
+          <span>{version === null ? "Not synced" : `Saved · version ${version}`}</span>
+        </>
+      )}
+    </footer>
+  );
+}

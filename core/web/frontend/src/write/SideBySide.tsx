@@ -1,0 +1,29 @@
+import type { Change } from "../api/types";
+import { spelled } from "../ui/format";
+import { Empty } from "../ui/States";
+
+/** The changed paragraphs, with the older wording on the left. */
+export function SideBySide({ changes, labels }: { changes: Change[]; labels: [string, string] }) {
+  if (!changes.length) return <Empty title="These two read the same" />;
+  return (
+    <div class="diff">
+      <h4>{labels[0]}</h4>
+      <h4>{labels[1]}</h4>
+      {changes.map(({ place, pieces }, index) => (
+        <section key={index}>
+          <h5>{spelled(place)}</h5>
+          <p>
+            {pieces.map(({ kind, text }, at) =>
+              kind === "removed" ? <del key={at}>{text}</del> : kind === "same" && text,
+            )}
+          </p>
+          <p>
+            {pieces.map(({ kind, text }, at) =>
+              kind === "added" ? <ins key={at}>{text}</ins> : kind === "same" && text,
+            )}
+          </p>
+        </section>
+      ))}
+    </div>
+  );
+}

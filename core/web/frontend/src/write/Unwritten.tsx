@@ -1,0 +1,63 @@
+import { useComputed } from "@preact/signals";
+import { Preview } from "../runs/Preview";
+import { begin, isRunning, run } from "../runs/run";
+import { nextUnwritten, status, unit } from "../state/book";
+import { FileEditor } from "../story/FileEditor";
+import { useStory } from "../story/story";
+import { Button } from "../ui/Button";
+import { counted, figure } from "../ui/format";
+import { Loaded } from "../ui/States";
+import type { Draft } from "./draft";
+
+/** A chapter that has no text yet: what is planned for it, and then its prose as it arrives. */
+export function Unwritten({ draft }: { draft: Draft }) {
+  const { number, target_length } = draft.saved.value;
+  const story = useStory();
+  const paused = status.data.value?.paused;
+  const plan = !isRunning.value && paused?.chapter === number && paused.file?.split("/").at(-1);
+  const passages = useComputed(() => (run.value?.chapter === draft.saved.value.number ? run.value.passages : [])).value;
+  return (
+    <div class="scrolling">
+      <Loaded remote={story}>
+        {({ story: { chapters } }) => {
+          const { title, synopsis, scene_lengths = [] } = chapters[number - 1] ?? {};
+          return (
+            <div class="leaf">
+              <p class="eyebrow">Chapter {number}</p>
+              <h2 class="chapter-title">{title || "Untitled"}</h2>
+              {passages.length > 0 ? (
+                <Preview passages={passages} />
+              ) : (
+                <>
+                  <p class="synopsis">{synopsis || "Nothing is planned for this chapter yet."}</p>
+                  <p class="muted">
+                    {counted(scene_lengths.length, "scene")}, {figure(target_length)} {unit.value} ·{" "}
+                    <a href="#/outline">Edit the outline</a>
+                  </p>
+                </>
+              )}
+              {plan && <FileEditor name={plan} label="The scenes" />}
+              {!isRunning.value && !plan && <Offers draft={draft} title={title ?? ""} isPlanned={!!synopsis} />}
+            </div>
+          );
+        }}
+      </Loaded>
+    </div>
+  );
+}
+
+function Offers({ draft, title, isPlanned }: { draft: Draft; title: string; isPlanned: boolean }) {
+  const first = nextUnwritten.value ?? draft.number;
+  const count = draft.number - first + 1;
+  return (
+    <div class="offers">
+      <Button kind="primary" onClick={() => begin({ command: "write", count })}>
+        {count > 1 ? `Write chapters ${first} to ${draft.number}` : "Write this chapter"}
+      </Button>
+      {!isPlanned && <Button onClick={() => begin({ command: "plan" })}>Plan the book first</Button>}
+      <Button icon="pen" onClick={() => draft.type(`# ${title || `Chapter ${draft.number}`}\n\n`)}>
+        Write it myself
+      </Button>
+    </div>
+  );
+}

@@ -1,0 +1,51 @@
+import { computed, effect, signal, untracked } from "@preact/signals";
+import { chapters, folder } from "../state/book";
+import { Remote, revision } from "../state/remote";
+import { route } from "../state/route";
+import { keep, recall } from "../state/storage";
+import { Draft, readChapter } from "./draft";
+
+/** The chapter on the desk: the one in the address, or else the one that was last open. */
+export const chapterNumber = computed(() => {
+  const wanted = route.value.chapter ?? recall<number>(`chapter:${folder.value}`) ?? 1;
+  return Math.max(1, Math.min(Math.floor(wanted), chapters.value.length));
+});
+
+export const draft = signal<Draft | null>(null);
+export const rewriting = signal<"rewrite" | "continue" | null>(null);
+
+export const opened = new Remote(async () => {
+  const open = draft.value;
+  const before = open?.saved.value;
+  const chapter = await readChapter(chapterNumber.value);
+  if (open?.saved.value.id !== chapter.id) {
+    open?.save();
+    draft.value = new Draft(chapter);
+  } else if (!open.saving.value && open.saved.value === before) {
+    open.takeUp(chapter); // Otherwise a save overtook this reading, which is then the older text.
+  }
+  return chapter;
+});
+
+/** For work that goes by the saved text. */
+export async function saveDraft() {
+  if (draft.value && !(await draft.value.save())) {
+    throw new Error(`Your changes to chapter ${draft.value.number} are not saved yet, so nothing was done.`);
+  }
+}
+
+const isReady = computed(() => chapters.value.length > 0);
+
+effect(() => {
+  if (!isReady.value || !revision.value) return;
+  keep(`chapter:${folder.value}`, chapterNumber.value);
+  untracked(opened.reload);
+});
+
+const page = computed(() => `${route.value.page}/${route.value.tab}`);
+page.subscribe(() => {
+  if (!draft.value?.rival.value) draft.value?.save();
+});
+
+addEventListener("focus", () => isReady.value && opened.reload());
+addEventListener("beforeunload", (event) => draft.value?.isDirty.value && event.preventDefault());

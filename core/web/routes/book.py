@@ -1,0 +1,144 @@
+"""The book as a whole: starting it, where it stands, and what it has cost."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query
+
+from core.operations import importing, watching
+from core.operations.new import Brief, new_book
+from core.operations.status import status
+from core.operations.sync import sync
+from core.operations.usage import usage
+from core.progress import Progress
+from core.story.requests import PauseAt
+from core.story.shape import Shape
+from core.web.routes.given import Book, Folder, Upload
+from core.web.shapes import Asked, Finding, Shown
+
+router = APIRouter(tags=["book"])
+
+
+class Pulse(Shown):
+    """`revision` changes whenever the book does, whoever changed it. It is null until the folder holds a book."""
+
+    folder: str
+    revision: int | None
+
+
+class ChapterStatus(Shown):
+    number: int
+    title: str
+    status: str
+    length: int
+    target_length: int
+    version: int | None
+    locked: bool
+    stale: bool
+
+
+class Pause(Shown):
+    """The run waits before `chapter`. At a plan, `file` has its scenes."""
+
+    at: PauseAt
+    chapter: int
+    file: str | None
+
+
+class Status(Shown):
+    """`edited` has the files that are not synced. If it is `resumable`, a run has work left."""
+
+    title: str
+    unit: str
+    length: int
+    chapters: list[ChapterStatus]
+    edited: list[str]
+    paused: Pause | None
+    resumable: bool
+
+
+class Premise(Asked):
+    premise: str
+    title: str | None = None
+    language: str | None = None
+    chapters: int | None = None
+    scenes: int | None = None
+    words: int | None = None
+    length: int | None = None
+
+
+class ImportedChapter(Shown):
+    number: int
+    title: str
+    length: int
+    opening: str
+
+
+class ImportedManuscript(Shown):
+    title: str | None
+    chapters: list[ImportedChapter]
+    notices: list[str]
+
+
+class Synced(Shown):
+    changes: list[str]
+    impact: list[Finding]
+
+
+class Spent(Shown):
+    """`cost` is null if a price is not known. `estimated` counts the calls whose tokens the server did not report."""
+
+    calls: int
+    failed: int
+    estimated: int
+    prompt_tokens: int
+    cached_tokens: int
+    reply_tokens: int
+    seconds: float
+    cost: float | None
+
+
+class SpentOnModel(Spent):
+    role: str
+    model: str
+
+
+class Usage(Spent):
+    models: list[SpentOnModel]
+
+
+@router.get("/pulse")
+def get_pulse(root: Folder) -> Pulse:
+    return Pulse(folder=str(root), revision=watching.revision(root))
+
+
+@router.get("/book")
+def get_status(project: Book) -> Status:
+    return Status(**status(project), resumable=watching.is_resumable(project))
+
+
+@router.post("/book", status_code=204)
+def start_book(root: Folder, given: Premise) -> None:
+    """Start a book in the folder. No model is called."""
+    shape = Shape(given.chapters, given.scenes, given.words, given.length)
+    new_book(root, Brief(given.premise, given.title, given.language, shape=shape))
+
+
+@router.post("/book/import")
+def import_manuscript(
+    root: Folder, file: Upload, dry_run: bool = False, title: Annotated[str | None, Query(max_length=200)] = None
+) -> ImportedManuscript:
+    """By rules alone. With `dry_run`, it only says how the file would be split."""
+    report = importing.preview(file) if dry_run else importing.import_manuscript(root, file, {}, title)
+    return ImportedManuscript(**report)
+
+
+@router.post("/book/sync")
+def sync_book(project: Book) -> Synced:
+    """Take up edits that were made in other editors, by rules alone. A `sync` run has a model read them too."""
+    synced = sync(project, Progress(), model=False)
+    return Synced(changes=[str(change) for change in synced.changes], impact=synced.report()["impact"])
+
+
+@router.get("/usage")
+def get_usage(project: Book) -> Usage:
+    return Usage(**usage(project))

@@ -1,0 +1,148 @@
+"""Chapters: their text, their versions, and what a model is told of them."""
+
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Path, Query
+from pydantic import Field
+
+from core.operations import opening, versions
+from core.operations.impact import impact
+from core.operations.locks import set_locks
+from core.operations.opening import OpenChapter, open_chapter
+from core.progress import Progress
+from core.story.position import LAST_CHAPTER, LAST_SCENE, Position
+from core.text.differences import changes
+from core.web.routes.given import Book, ChapterNumber
+from core.web.shapes import Asked, Edit, Finding, Number, Shown
+
+router = APIRouter(prefix="/manuscript", tags=["manuscript"])
+
+VersionNumber = Annotated[int | None, Query(ge=1, le=LAST_CHAPTER)]
+Compared = Annotated[str, Field(max_length=1_000_000)]
+
+
+class Saved(Shown):
+    """`impact` has the later paragraphs that the change put in conflict."""
+
+    chapter: OpenChapter
+    impact: list[Finding]
+
+
+class Version(Shown):
+    version: int
+    origin: str
+    length: int
+    errors: int
+    saved_at: str
+    current: bool
+
+
+class Piece(Shown):
+    kind: Literal["same", "removed", "added"]
+    text: str
+
+
+class Change(Shown):
+    place: str
+    pieces: list[Piece]
+
+
+class Diff(Shown):
+    old: int
+    new: int
+    changes: list[Change]
+
+
+class TwoTexts(Asked):
+    old: Compared
+    new: Compared
+
+
+class Reverting(Asked):
+    version: Number
+
+
+class Lock(Asked):
+    locked: bool
+
+
+class Layer(Shown):
+    text: str
+    tokens: int
+
+
+class Dropped(Shown):
+    layer: str
+    label: str
+    tokens: int
+    reason: str
+
+
+class Context(Shown):
+    """It is `provisional` if the chapter is not planned in scenes yet, so that its synopsis stands in."""
+
+    provisional: bool
+    window: int
+    budget: int
+    tokens: int
+    layers: dict[str, Layer]
+    dropped: list[Dropped]
+
+
+@router.get("/chapters/{number}")
+def get_chapter(project: Book, number: ChapterNumber) -> OpenChapter:
+    return open_chapter(project, number)
+
+
+@router.put("/chapters/{number}")
+def save_chapter(project: Book, number: ChapterNumber, edit: Edit) -> Saved:
+    """Through `sync`, by rules alone, so it works during a run. A save over a newer text is a 409."""
+    synced = opening.save_chapter(project, Progress(), number, edit.text, edit.checksum)
+    return Saved(chapter=open_chapter(project, number), impact=synced.report()["impact"])
+
+
+@router.get("/chapters/{number}/impact")
+def get_impact(project: Book, number: ChapterNumber) -> list[Finding]:
+    """The later paragraphs that the chapter's latest change put in conflict, as they stand."""
+    return [Finding(**finding.report()) for finding in impact(project, number)]
+
+
+@router.put("/chapters/{number}/lock", status_code=204)
+def lock_chapter(project: Book, number: ChapterNumber, lock: Lock) -> None:
+    """Nothing automatic changes a locked chapter."""
+    set_locks(project, Progress(), [str(number)], locked=lock.locked)
+
+
+@router.get("/chapters/{number}/versions")
+def list_versions(project: Book, number: ChapterNumber) -> list[Version]:
+    return [Version(**version) for version in versions.list_versions(project, number)]
+
+
+@router.get("/chapters/{number}/diff")
+def get_diff(project: Book, number: ChapterNumber, old: VersionNumber = None, new: VersionNumber = None) -> Diff:
+    """`new` defaults to the accepted version, and `old` to the one before it."""
+    found = versions.diff(project, number, old, new)
+    return Diff(old=found["from"], new=found["to"], changes=found["changes"])
+
+
+@router.post("/chapters/{number}/revert")
+def revert_chapter(project: Book, number: ChapterNumber, wanted: Reverting) -> Saved:
+    reverted = versions.revert(project, number, wanted.version)
+    return Saved(chapter=open_chapter(project, number), impact=reverted["impact"])
+
+
+@router.get("/chapters/{number}/scenes/{scene}/context")
+def get_context(project: Book, number: ChapterNumber, scene: Annotated[int, Path(ge=1, le=LAST_SCENE)]) -> Context:
+    """The pack that the scene would be written from. No chat model is called."""
+    from core.operations.context import scene_context  # The model clients are slow to import.
+
+    return Context(**scene_context(project, Position(number, scene), Progress()))
+
+
+@router.post("/compare")
+def compare_texts(texts: TwoTexts) -> list[Change]:
+    """The word diff of any two texts, such as the two sides of a conflict."""
+    return [
+        Change(place=f"paragraph {change.paragraph}", pieces=[Piece.model_validate(piece) for piece in change.pieces])
+        for change in changes(texts.old, texts.new)
+    ]

@@ -1,0 +1,28 @@
+"""The checks, and the author's answers to them."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query
+
+from core.operations.check import check, dismiss
+from core.story.position import LAST_CHAPTER
+from core.web.routes.given import Book
+from core.web.shapes import Asked, Finding, Id
+
+router = APIRouter(prefix="/quality", tags=["quality"])
+
+
+class Dismissal(Asked):
+    ids: list[Id]
+
+
+@router.get("/findings")
+def list_findings(project: Book, chapter: Annotated[int | None, Query(ge=1, le=LAST_CHAPTER)] = None) -> list[Finding]:
+    """As `saga check`. No model is called."""
+    return [Finding(**finding.report()) for finding in check(project, chapter)]
+
+
+@router.post("/dismiss")
+def dismiss_findings(project: Book, dismissal: Dismissal) -> list[Finding]:
+    """Mark findings as intended. `/review/undo` takes that back."""
+    return [Finding(**finding.report()) for finding in dismiss(project, dismissal.ids)]

@@ -1,0 +1,195 @@
+"""The workspace as an author uses it, in Chromium. Any console error fails a test."""
+
+import re
+import threading
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.book import PREMISE
+from tests.support.novelist import scene
+from tests.web.driving import add_paragraph, manuscript, press
+from tests.web.sample import DEATH, GHOST, MANUSCRIPT, claim, imported
+
+pytestmark = pytest.mark.slow
+
+RUMOURS = [f"“{name} is dead,” Mara Voss said." for name in ("Ilse Brandt", "Peter Quill")]
+OWNING = "Mara Voss owned the brass key."
+MENDED = "Nobody came to the door, and the kettle stayed cold."
+
+
+def test_from_a_premise_to_an_export(tabs, book, server):
+    may_go_on = threading.Event()
+    server.on("draft", scene("The first scene streams."), at=(1, 1))
+    server.on("draft", lambda _: may_go_on.wait(100) and None, at=(1, 2))
+    server.on("draft", scene(GHOST), at=(2, 1))
+    server.on("draft", "\n\n".join([*RUMOURS, OWNING, scene(size=40)]), at=(2, 2))
+    facts = [claim("Ilse Brandt", "status", "dead", 1), claim("Peter Quill", "status", "dead", 2)]
+    found = {"names": [], "facts": [*facts, claim("Mara Voss", "OWNS", "brass key", 3)]}
+    server.on("Extraction", lambda request: found if OWNING in request.prompt else None, always=True)
+
+    page = tabs.open()
+    press(page, "Save and test")
+    expect(page.get_by_text("writes prose")).to_be_visible()
+    for label, text in {"Premise": PREMISE, "Chapters": "2", "Scenes in each": "2", "Words a scene": "60"}.items():
+        page.get_by_label(label, exact=True).fill(text)
+    press(page, "Begin the book")
+    press(page, "Write…")
+    page.get_by_label("Write to the end").check()
+    press(page, "Start")
+    expect(page.locator(".preview")).to_contain_text("The first scene streams.")
+    expect(page.locator("[aria-current=step]")).to_have_text("Draft")
+
+    page.close()
+    may_go_on.set()
+    page = tabs.open("write/1")
+    expect(page.get_by_role("navigation", name="Chapters")).to_contain_text("240 of 240 words")
+    expect(page.get_by_role("button", name="Write…")).to_be_enabled()
+
+    edit_and_fix(page, book)
+    review(page, book)
+    add_lore(page, book)
+    explore_the_graph(page)
+
+    page.goto(f"{tabs.url}/#/write/2/versions")
+    expect(page.locator(".diff del").first).to_contain_text("Tom Hale")
+    expect(page.locator(".diff ins").first).to_contain_text("Nobody")
+    page.get_by_role("tab", name="Context").click()
+    expect(page.locator(".budget i")).to_have_count(4)
+
+    press(page, "Export")
+    page.get_by_label("Markdown").check()
+    with page.expect_download() as download:
+        press(page, "Download")
+    assert all(text in download.value.path().read_text() for text in (DEATH, MENDED))
+
+
+def edit_and_fix(page, book):
+    add_paragraph(page, DEATH)
+    expect(page.locator(".desk > footer")).to_contain_text("125 of 120 words")
+    page.keyboard.press("Control+s")
+    press(page.get_by_role("region", name="Impact"), re.compile("^Chapter 2, scene 1"))
+    page.locator(".underline.error").click()
+    card = page.locator(".finding-popup")
+    expect(card.locator("blockquote")).to_have_text([GHOST, DEATH])
+    press(card, "Fix")
+    expect(manuscript(page)).to_contain_text(MENDED)
+    expect(page.locator(".underline.error, .impact")).to_have_count(0)
+    assert GHOST not in book.chapter(2)
+
+
+def review(page, book):
+    press(page, "Review 2")
+    rows, said = page.locator(".proposal"), page.locator(".latest")
+    expect(rows.locator("blockquote")).to_have_text(RUMOURS)
+    page.keyboard.press("Control+a")
+    page.keyboard.press("r")
+    expect(said).to_have_text("Rejected 2 facts")
+    page.keyboard.press("u")
+    expect(rows).to_have_count(2)
+    page.keyboard.press("a")
+    page.keyboard.press("c")
+    page.get_by_label("Object").fill("alive")
+    page.keyboard.press("Enter")
+    expect(said).to_contain_text("Corrected")
+    expect(page.get_by_role("button", name="Review", exact=True)).to_be_attached()
+    assert {"Ilse Brandt is dead", "Peter Quill is alive"} <= set(book.facts())
+    page.keyboard.press("Escape")
+
+
+def add_lore(page, book):
+    page.get_by_role("tab", name="Lorebook").click()
+    press(page, "New")
+    page.get_by_label("Title").fill("The kettle")
+    page.get_by_label("Keywords").fill("kettle, /pots{1,2}/")
+    page.get_by_label("Secrets").fill("It is never filled.")
+    press(page, "Save entry")
+    expect(page.get_by_role("region", name="In this scene")).to_contain_text(re.compile("The kettle.*Secret"))
+    assert book.json("lore", "list")[0]["triggers"]["keywords"] == ["kettle", "/pots{1,2}/"]
+
+
+def explore_the_graph(page):
+    page.get_by_role("link", name="Graph").click()
+    page.locator(".canvas[aria-busy=false]").wait_for()
+    # Cytoscape draws on a canvas, so only it knows where an edge is.
+    middle = "canvas => canvas._cyreg.cy.edges('[relation = \"OWNS\"]').renderedMidpoint()"
+    page.locator(".cytoscape").click(position=page.locator(".cytoscape").evaluate(middle))
+    expect(page.get_by_role("region", name="Chosen")).to_contain_text(OWNING)
+
+    shown = "() => document.querySelector('.cytoscape')._cyreg.cy.nodes(':visible[type = \"Item\"]').length"
+    page.get_by_role("slider").press("ArrowLeft")
+    page.wait_for_function(f"{shown} === 0")
+    page.get_by_role("slider").press("End")
+    page.wait_for_function(f"{shown} === 1")
+    press(page, "Item")
+    page.wait_for_function(f"{shown} === 0")
+
+
+def test_an_import_shows_markup_as_text_and_fits_a_phone(tabs, book):
+    markup = "<img src=x onerror=console.error(1)>"
+    page = tabs.open()
+    page.set_viewport_size({"width": 380, "height": 740})
+    page.get_by_role("tab", name="Import a manuscript").click()
+    text = MANUSCRIPT.replace("Chapter 1", f"Chapter 1: {markup}").replace("It is late", markup)
+    page.get_by_label("Choose a manuscript").set_input_files({"name": "a.md", "mimeType": "", "buffer": text.encode()})
+    page.get_by_label("Title of the book").fill(markup)
+    press(page, "Import")
+    expect(page.get_by_role("heading", level=1)).to_have_text(markup)
+    expect(manuscript(page)).to_contain_text(markup)
+    book.ok("lore", "add", markup, "--content", markup)
+    press(page, "Sidebar")
+    page.get_by_role("tab", name="Lorebook").click()
+    expect(page.locator(".entry").first).to_contain_text(markup)
+    for place in ("write/2/context", "outline", "bible", "cast", "graph", "usage", "model"):
+        page.goto(f"{tabs.url}/#/{place}")
+        expect(page.locator(".loading")).to_have_count(0)
+        assert page.evaluate("[document.documentElement.scrollWidth, document.images.length]") == [380, 0], place
+
+
+def test_nothing_typed_is_lost_to_a_closed_tab_or_a_newer_text(tabs, book):
+    imported(book)
+    page = tabs.open("write/2")
+    add_paragraph(page, "Mine, and not saved.")
+    page.close()
+    book.edit("chapters/chapter_002.md", "Come in", "Go away")
+    book.ok("sync", "--no-model")
+
+    page = tabs.open("write/2")
+    conflict = page.get_by_role("dialog")
+    expect(conflict.locator("ins").last).to_have_text("Mine, and not saved.")
+    press(conflict, "Use the newer text")
+    expect(page.get_by_text(re.compile("^Saved · version"))).to_be_visible()
+    assert "Go away" in book.chapter(2)
+    assert any("Mine, and not saved." in book.read(version["path"]) for version in book.json("versions", 2))
+
+    book.ok("revert", 2, 1)
+    expect(manuscript(page)).to_contain_text("Come in")
+    add_paragraph(page, "Saved by turning the page.")
+    with page.expect_response(lambda response: response.request.method == "PUT"):
+        page.keyboard.press("Control+Alt+Period")
+    expect(manuscript(page)).to_contain_text("I am new here")
+    assert "Saved by turning the page." in book.chapter(2)
+
+
+def test_steering_a_run_and_rewriting_at_the_cursor(tabs, book, server):
+    book.start(scenes=2)
+    page = tabs.open("bible")
+    page.get_by_label("Genre", exact=True).fill("Harbour noir")
+    press(page, "Write…")
+    page.get_by_label("Wait for my approval").select_option("plan")
+    press(page, "Start")
+    plan = page.get_by_label("The scenes")
+    plan.fill(re.sub(r"(?m)^( +location:).*", r"\1 The salt loft", plan.input_value(), count=1))
+    press(page, "Approve and continue")
+    expect(page.get_by_text("Chapter 1 is written.")).to_be_visible()
+    assert all(words in server.seen("draft")[0].prompt for words in ("Harbour noir", "The salt loft"))
+
+    was = book.chapter(1).split("\n\n")
+    server.on("go_on", scene("She went on.", size=20), always=True)
+    page.locator(".cm-line", has_text=was[1]).click()
+    page.keyboard.press("Control+Enter")
+    page.get_by_label("Note").fill("Have her go on.")
+    page.get_by_label("Words").fill("20")
+    page.keyboard.press("Control+Enter")
+    expect(manuscript(page)).to_contain_text("She went on.")
+    assert book.chapter(1).split("\n\n") == [*was[:2], *scene("She went on.", size=20).split("\n\n"), *was[2:]]

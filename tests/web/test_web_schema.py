@@ -1,0 +1,39 @@
+"""Schemathesis against a real server: no request that the OpenAPI description suggests may give a 5xx.
+
+Choosing a model is fuzzed in a folder of its own, where nothing else is asked. So a fuzzed name or address is only
+ever written down, and the routes that reach a model reach the scripted one.
+"""
+
+import subprocess
+import sys
+
+import pytest
+
+from tests.web.driving import serving
+from tests.web.sample import DEATH, imported
+
+pytestmark = pytest.mark.slow
+
+CHECKS = "not_a_server_error,response_schema_conformance,content_type_conformance"
+
+
+def fuzz(root, scratch, *options):
+    with serving(root) as (url, _):
+        command = [sys.executable, "-m", "schemathesis.cli", "run", f"{url}/openapi.json", "--checks", CHECKS]
+        command += ["--phases", "examples,coverage,fuzzing", "--max-examples", "12", "--seed", "1", *options]
+        result = subprocess.run(command, capture_output=True, text=True, cwd=scratch)
+    assert result.returncode == 0, result.stdout + result.stderr
+    return result.stdout
+
+
+def test_a_book(book, server, tmp_path):
+    imported(book).edit("chapters/chapter_001.md", "had green eyes.", f"had green eyes. {DEATH}")
+    book.ok("sync", "--no-model")
+    report = fuzz(book.root, tmp_path, "--exclude-operation-id", "set_model")
+    assert "Tested:" in report
+    assert book.json("verify")["ok"]
+
+
+def test_choosing_a_model(book, server, tmp_path):
+    assert "Tested: 1" in fuzz(book.root, tmp_path, "--include-operation-id", "set_model")
+    assert server.requests == []
