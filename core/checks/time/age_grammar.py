@@ -22,7 +22,7 @@ _MEASURES = (
     rf"(?P<bare>)(?= ?[,.;:!—)\"”’](?!\d)|$| [Ⓢ(]| {w.FOLLOWS_AN_AGE}(?! an? (?:half|quarter)))",
 )
 AMOUNT = Pattern(
-    rf"(?<![\w$£-])(?<!\d[.,:])(?:(?P<nth>{ORDINAL}|{NUMBER}(?= birthday)) (?P<of>birthday|year)\b"
+    rf"(?=[\dotfsen])(?<![\w$£-])(?<!\d[.,:])(?:(?P<nth>{ORDINAL}|{NUMBER}(?= birthday)) (?P<of>birthday|year)\b"
     rf"|(?P<count>{NUMBER})(?:{'|'.join(_MEASURES)}))"
 )
 """A number with a measure of age, or with no noun of its own.
@@ -108,7 +108,7 @@ def ages_told(masked: str) -> Iterator[Told]:
             rough = _IS_ROUGH.search(before, len(lead)) or after.startswith((" or so", " or thereabouts"))
             leeway = _ROUGH if rough else int(amount["of"] == "year")
             if not (floor and re.search(r"\b(?:would|will)\b", clause + after)):
-                yield Told(years, before.removeprefix("according to"), floor, leeway)
+                yield Told(years, before.replace("according to", ""), floor, leeway)
 
 
 def _standing(amount: re.Match[str], years: int, lead: str, after: str) -> Standing:

@@ -11,8 +11,8 @@ FOLLOWS_AN_AGE = words(
     r"""and but yet so nor though although if that this last next now then in on at by with when while because until
     since as from for before after without despite into upon during within to_the or_(?:so|thereabouts) who whom
     whose which whatever however the an? he she it they we you was is had has did does could would should ought
-    never not no only just still already again too also indeed after_all today yesterday come himself herself
-    notwithstanding (?!early|lonely|lovely|elderly|ugly|weekly|daily|month|year)[a-z]{3,}ly(?!_\w+s\b)"""
+    never not no only just still already again too also indeed after_all today yesterday tomorrow come himself
+    herself notwithstanding (?!early|lonely|lovely|elderly|ugly|weekly|daily|month|year)[a-z]{3,}ly(?!_\w+s\b)"""
 )
 """After a number, these show that it counts nothing else."""
 

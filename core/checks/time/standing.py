@@ -53,7 +53,7 @@ _JUST_NOW = Pattern(r"\bhad (?:only )?(?:just|barely|hardly|scarcely|not yet|no 
 _LOOKS_BACK = any_of(
     r"""(?<!came_)(?<!went_)(?<!were_)(?<!got_)back_(?:on|in|to|then) earlier previous\w* former\w* originally prior
     last_(?:seen|time) the_last(?!_(?:of|days?|week|light|hours?)) before_(?:all_|any_of_)?th(?:is|at|ese)
-    (?:fortnight|month|week|year|day)s?_(?:before|since) (?:it|this)_all_(?:began|started)
+    (?:fortnight|month|week|year|day|time|while)s?_(?:before|since) (?:it|this)_all_(?:began|started)
     as_(?:we_have|the_reader|has_been)
     (?:show|record|prov|stat|reveal|confirm|explain|not|report|testifi|mention)(?:e?d|e?s)_that
     (?:register|records?|log|minutes|chronicles?|annals|report|history)_(?:record|show|say|note|list)\w*"""

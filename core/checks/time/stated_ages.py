@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import groupby
 
 from core.checks.patterns import Pattern
 from core.checks.people.verbs import is_past
@@ -47,12 +48,18 @@ _ASKS_AGE = Pattern(
     r"(?i)\b(?:how old (?:are you|(?:s?he|\w+ \w+) was)|(?:your|his|her) age\b|what age are you)|\bage\?"
 )
 _ANSWER = Pattern(r"(?:^\W*|\b(?:said|answered|replied|told them),? (?:\w+ly,? )?)$")
+_QUESTION = 120
+"""How far back, in characters, a question may stand from its answer."""
 
 
 def stated_ages(lines: Lines, names: Names) -> Iterator[tuple[Entity, Told, Line]]:
-    for line in lines.having(_CUES, spoken=True):
-        if _has_amount(line.text) and names.mentions(lines.narration(line.block)):
-            yield from ((person, told, line) for person, told in _in_line(line, lines, names))
+    candidates = (line for line in lines.having(_CUES, spoken=True) if _has_amount(line.text))
+    for block, own in groupby(candidates, key=lambda line: line.block):
+        if names.mentions(lines.narration(block)):
+            sentences = read_scene(Scene("", 1, lines.text(block)), names)
+            people = _people(sentences, names)
+            for line in own:
+                yield from ((person, told, line) for person, told in _in_line(line, lines, names, sentences, people))
 
 
 def _has_amount(text: str) -> bool:
@@ -60,15 +67,14 @@ def _has_amount(text: str) -> bool:
     return bool(AMOUNT.search(text.lower()) or AMOUNT.search(_CAPITALISED.sub("Ⓢ", text)))
 
 
-def _in_line(line: Line, lines: Lines, names: Names) -> Iterator[tuple[Entity, Told]]:
-    sentences = read_scene(Scene("", 1, lines.text(line.block)), names)
+def _in_line(
+    line: Line, lines: Lines, names: Names, sentences: list[Sentence], people: list[Entity]
+) -> Iterator[tuple[Entity, Told]]:
     sentence = next((each for each in sentences if each.text == line.text), None)
     if sentence is None or sentence.framed:
         return
-    people = _people(sentences, names)
-    asked = bool(
-        _ASKS_AGE.search(lines.text(line.block - 1)[-80:] + lines.text(line.block)[: line.start + len(line.text)])
-    )
+    so_far = lines.text(line.block - 1)[-_QUESTION:] + lines.text(line.block)[: line.start]
+    asked = bool(_ASKS_AGE.search(so_far[-_QUESTION:] + line.text))
     amount = AMOUNT.search(line.narrated.lower())
     unrivalled = not _A_NOUN.search(lines.narration(line.block), 0, line.start + (amount.start() if amount else 0))
     for person in people:
