@@ -53,6 +53,7 @@ _COLOURED = Pattern(
     rf"|Ⓢ[^.ⓈⓍ]{{0,40}}(?:[,;:]|and) (?:it was {_DEGREE}{{0,3}}|an? (?:spot|patch|gleam|flash) of ){_PAINT}(?! with)"
     rf"|(?:so|as|how) {_PAINT} (?:as )?the Ⓢ|Ⓢ,? and {_DEGREE}{{1,2}}{_PAINT}(?=[,.;])"
     rf"|Ⓢ (?:made|had) an? (?:[a-z]+ )?{_PAINT} (?:spot|patch|gleam|finish|surface)"
+    rf"|Ⓢ (?:on|in) its [a-z]+, {_PAINT} and\b"
     rf"|^{_DEGREE}{{0,3}}{_PAINT}(?: and [a-z]+| as [a-z ]{{1,20}})?, the Ⓢ"
 )
 _CHANGED = Pattern(

@@ -18,7 +18,7 @@ _REPORTED = re.compile(_REPORTING)
 _SUPPOSED = re.compile(SUPPOSING)
 _DENIED = re.compile(f"{DENYING}|{MODAL}")
 _MODAL = re.compile(MODAL)
-_BREAK = re.compile(r"[;；]|\b(?:but|yet)\b|, and (?!that [ⓈⓄⓍ])|^(?:just )?as \S+ had \w+, |但是?|可是|然而")
+_BREAK = re.compile(r"[;；]|\b(?<!all )(?:but|yet)\b|, and (?!that [ⓈⓄⓍ])|^(?:just )?as \S+ had \w+, |但是?|可是|然而")
 _CONDITION = re.compile(r"\b(?:if|unless|suppose|dream\w*|imagin\w+)\b|如果|假如|梦")
 _ON_PAPER = re.compile(r"\b(?:officially|legally|to the world|on paper|in the (?:play|story|film|book|song|game)),? $")
 _CLAUSE = re.compile(r"[,:—，：]|\b(?:and|as(?! if| though)|when|while|because|until|before|after|since|where)\b")
@@ -49,6 +49,7 @@ _PAST = re.compile(
     r"\b(?:formerly|previously|originally|once|ago|when \S+ first|as a (?:child|boy|girl)|in \S+ youth)\b"
     r"(?! more| again)|曾|从前"
 )
+_VERB_FIRST = re.compile(r"[a-z]+ed Ⓢ")
 _REACH = 400
 
 
@@ -72,7 +73,7 @@ def mood(masked: str, match: re.Match[str], *, given: bool, lasting: bool) -> Mo
         return "unreal" if re.search(r"\b(?:if|unless|that|dream\w*)\b|[^\x00-\u2fff]", lead) else "hedged"
     if (
         _REPORTED.search(lead)
-        or _is_opinion(lead)
+        or _is_opinion(lead, phrase)
         or _ON_PAPER.search(lead)
         or _ATTRIBUTED.search(aside)
         or _ATTRIBUTED.search(tail)
@@ -87,9 +88,9 @@ def mood(masked: str, match: re.Match[str], *, given: bool, lasting: bool) -> Mo
     return "hedged" if foreseen or governed or over or UNREAL.search(gap) else "plain"
 
 
-def _is_opinion(lead: str) -> bool:
+def _is_opinion(lead: str, phrase: str) -> bool:
     """A clause after "that" is the narrator's own only after a word of knowing, or in "it was then that"."""
-    return lead.endswith(" that ") and not _KNOWN.search(lead)
+    return lead.endswith(" that ") and not _KNOWN.search(lead) and not _VERB_FIRST.match(phrase)
 
 
 def _has_hedge(phrase: str, gap: str) -> bool:

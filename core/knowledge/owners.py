@@ -3,15 +3,14 @@
 import re
 from functools import cache
 
+from core.knowledge.beings import mentions_a_being
 from core.knowledge.phrasings import UNREAL, any_of
-from core.knowledge.pronouns import mentions_a_being
 from core.knowledge.values import COLOUR
 
 _NO_MODIFIER = any_of(
     """an?, the, and, or, but, of, to, for, with, without, from, at, in, into, on, upon, by, as, that, which, who,
-    whose,
-    about, like, than, was, were, is, are, had, has, have, not, no, never, once, formerly, his, her, its, their, my,
-    your, those, these, through, over, under, behind, towards?, across, against, round, around, if, when, while, it,
+    whose, about, like, than, was, were, is, are, had, has, have, not, no, never, once, formerly, his, her, its, their,
+    my, your, those, these, through, over, under, behind, towards?, across, against, round, around, if, when, while, it,
     they, them, he, she, him, almost, nearly, turned, turning, going, gone, grown, growing, dyed, stained, painted"""
 )
 MODIFIER = rf"(?!{_NO_MODIFIER}\b(?!-))[a-z-]+"
@@ -23,7 +22,7 @@ _PHRASE = (
 """What a feature's own phrase may open with: "a great shock of untidy"."""
 _WORN_BY = any_of(
     """face, head, shoulders?, back, brows?, forehead, cap, hat, bonnet, hood, scarf, kerchief, waist, ears?, temples?,
-    spectacles, glasses, lashes, lids, collar, neck, cheeks?, eyes, skull, scalp"""
+    spectacles, glasses, lashes, lids, collar, neck, cheeks?, eyes, skull, scalp, eyebrows, nape, crown, hips"""
 )
 _HAS = "(?:had|has|have|having|possessed|inherited|boasted|sported|(?:blessed|born|endowed) with)"
 _MOVES = any_of(
@@ -35,7 +34,11 @@ _LOOKS = any_of(
     "look, star, gaz, glar, peer, watch, regard, stud, fix, survey, ey, consider, scan, follow, measur, took"
 )
 _SELF = r"Ⓢ(?!'s)(?:, [^;ⓈⓍⓄ]{1,60}?,)?(?: [^;ⓈⓍⓄ]{1,60}? (?:and|but))?(?: (?:[a-z]+ly|also|still|always|had))*"
+"""Ⓢ as a subject, with any aside, earlier verb and adverbs."""
 _PLAIN = r"(?:(?!\b(?:who|whose|which|that|with|for|like)\b|[a-z]'s)[^;ⓍⓄ])"
+"""One character of a stretch that brings in no other clause or owner."""
+_LISTED = rf"(?:{_PLAIN}{{0,70}}(?:,| and) )?"
+_NOT_SMITTEN = "(?<!love )(?<!taken )(?<!ated )(?<!ssed )(?<!faced )"
 
 _POSSESSED = (
     rf"Ⓢ's (?:(?:{MODIFIER} ){{0,2}}{_PIECE} of )?{_MODIFIERS}$"
@@ -49,50 +52,54 @@ _POSSESSOR_FOLLOWS = (
 _DESCRIBED = (
     # Ⓢ had a long chin and green eyes.
     rf"{_SELF} {_HAS} (?![a-z]+ed (?:the|an?)\b|seen|taken|given|caught|found|met|always|never|once)"
-    rf"(?:{_PLAIN}{{0,70}}(?:,| and) )?(?:(?:Ⓢ's|the) [a-z]+'s )?{_PHRASE}$",
-    # Ⓢ was a tall man with green eyes; Ⓢ, tall and green-eyed.
-    rf"(?:{_SELF} (?:was|is)|Ⓢ,) (?![a-z]+ing\b){_PLAIN}{{0,60}}?(?<!love )(?<!taken )(?<!ated )(?<!ssed )"
-    rf"(?<!faced )\bwith (?:{_PLAIN}{{0,50}}"
-    rf"(?:,| and) )?{_PHRASE}$|Ⓢ,? with (?:{_PLAIN}{{0,40}} and )?{_PHRASE}$",
+    rf"{_LISTED}(?:(?:Ⓢ's|the) [a-z]+'s )?{_PHRASE}$",
+    # Ⓢ was a tall man with green eyes; Ⓢ, with green eyes.
+    rf"(?:{_SELF} (?:was|is)|Ⓢ,) (?![a-z]+ing\b){_PLAIN}{{0,60}}?{_NOT_SMITTEN}\bwith {_LISTED}{_PHRASE}$",
+    rf"Ⓢ,? with {_LISTED}{_PHRASE}$",
     # Ⓢ lifted green eyes; Ⓢ came in, shaking back red curls.
-    rf"Ⓢ(?!'s){_PLAIN}{{0,60}}? {_MOVES}(?:e?d|ing|es|s|n)?(?: back| out| up| down| "
-    rf"(?:an?|Ⓢ's) \w+ through)? {_PHRASE}$",
+    rf"Ⓢ(?!'s){_PLAIN}{{0,60}}? {_MOVES}(?:e?d|ing|es|s|n)?(?: back| out| up| down| \S+ \w+ through)? {_PHRASE}$",
     # Ⓢ leaned closer, green eyes glittering.
     rf"Ⓢ(?!'s){_PLAIN}{{0,80}}[,—] ?(?:all |with )?(?!the |an? [a-z]+ $){_PHRASE}$",
     # Ⓢ's best feature was a pair of green eyes; Ⓢ's face was framed by red curls.
     rf"Ⓢ's {_MODIFIERS}(?:feature|beauty|glory|vanity|face|head) (?:was|were)(?: [a-z]+ed (?:by|with|in))? {_PHRASE}$",
     # Ⓢ stood blinking, a thin man with green eyes.
-    rf"Ⓢ(?!'s) (?:(?! an? | the (?!door)){_PLAIN}){{0,50}}, an? {_MODIFIERS}with (?:{_PLAIN}{{0,40}} and )?{_PHRASE}$",
+    rf"Ⓢ(?!'s) (?:(?! an? | the (?!door)){_PLAIN}){{0,50}}, an? {_MODIFIERS}with {_LISTED}{_PHRASE}$",
     # "No," said Ⓢ, and the green eyes flashed.
-    rf"Ⓢ(?!'s){_PLAIN}{{0,60}}(?:,? and|,? but|;|, with) (?:the|those) {_MODIFIERS}$",
+    rf"Ⓢ(?!'s){_PLAIN}{{0,60}}(?:,? and|,? but|, with) (?:the|those) {_MODIFIERS}$",
+    # Ⓢ was remarkable for green eyes; Ⓢ had a thin face, lit by green eyes.
+    rf"Ⓢ (?:was|is) (?:remarkable|known|noted|famous) for {_PHRASE}$",
+    rf"Ⓢ (?:had|has) an? [a-z ,]{{1,30}}face,? [a-z]+ (?:by|with) {_PHRASE}$",
+    # The first thing about Ⓢ was the eyes.
+    rf"Ⓢ (?:was|were) (?:the|those) {_MODIFIERS}$",
     # Ⓢ's were green eyes; the best of Ⓢ's face was in the eyes.
     rf"Ⓢ's (?:were|was) {_PHRASE}$|Ⓢ's face{_PLAIN}{{0,30}} the {_MODIFIERS}$",
 )
-_ACTS_WITH = rf"Ⓢ(?!'s)(?:(?! an? ){_PLAIN}){{0,60}} (?:with|through|out of) {_PHRASE}$"
-_BESTOWED = rf"\b(?:gave|given|endowed|blessed) Ⓢ (?:with )?(?:{_PLAIN}{{0,40}} and )?{_PHRASE}$"
+_ACTS_WITH = rf"Ⓢ(?!'s)(?:(?! an? | paint| drew| carv){_PLAIN}){{0,60}} (?:with|through|out of) {_PHRASE}$"
+_BESTOWED = rf"\b(?:gave|given|endowed|blessed) Ⓢ (?:with )?{_LISTED}{_PHRASE}$"
 _LOOKS_WITH = (
     rf"Ⓢ(?!'s){_PLAIN}{{0,40}}? {_LOOKS}(?:e?d|ied|ing|es|s)?(?: [a-z]+)??(?P<at> at)?"
     r"(?: (?:(?! an? )[^;,]){0,40}?)?,?"
     rf"(?<! at) (?:with|through|out of|from) {_PHRASE}$"
 )
-_IS_OF_THE_SUBJECT = (
-    rf"(?:{_SELF} (?:was|is)|Ⓢ(?!'s){_PLAIN}{{0,50}},) (?:{_PLAIN}{{0,40}}(?:,| and) )?(?:an? )?{_MODIFIERS}$"
-)
+_IS_OF_THE_SUBJECT = rf"(?:{_SELF} (?:was|is)|Ⓢ(?!'s){_PLAIN}{{0,50}},) {_LISTED}(?:an? )?{_MODIFIERS}$"
 _ANCHORED = rf"(?:, [^,]{{1,30}},)?(?:(?!'s)[^;,ⓈⓍⓄ]){{0,40}} Ⓢ's (?:[a-z]+ )?{_WORN_BY}\b"
 _CLOSE_BY = r" (?:in|under|beneath|behind|below|above) Ⓢ's"
-_FRONTED = rf"(?:with |for all )?(?:{_PLAIN}{{0,30}}(?:,| and) )?(?:his |her )?{_PHRASE}"
+_FRONTED = rf"(?:with |for all )?{_LISTED}(?:his |her )?{_PHRASE}"
 _SUBJECT_FOLLOWS = rf"{_PLAIN}{{0,50}}, Ⓢ (?!'s)"
 _SUBJECT = r"(?<!\bof )(?<!\bat )(?<!like )(?<!side )(?<!near )(?<!hind )Ⓢ"
 _RESTATES = r"(?:(?:\b(?:was|is)|Ⓢ,) (?:an?|the)|, an?(?=(?: [a-z-]+,?){1,4} with )) (?:[a-z-]+,? ){0,4}|[a-z]+'s"
 """Nouns that bring in nobody new: "Ⓢ was a tall man", "her father's eyes"."""
 _ANOTHERS = (
-    r" of (?:Ⓧ|the (?!palest|[a-z]+est))|[^,;]{0,30}\b(?:locket|envelope|soup|sleeve|coat|brooch|doll|wig|portrait"
+    r" of (?:Ⓧ|the (?!palest|[a-z]+est))|[^,;]{0,30}\b(?:floor|locket|envelope|soup|sleeve|coat|brooch|doll|wig"
+    r"|portrait"
     r"|picture|pillow)\b"
 )
 _NO_FEATURE = (
     rf"\b(?:an?|one) (?:{MODIFIER},? ){{1,2}}hair$|\b(?:an?|the) (?:{MODIFIER},? ){{1,2}}(?:head|bun|mop|bob|fringe"
     r"|thatch)$"
 )
+_NOT_ALWAYS_HAIR = frozenset(["head", "mop", "mane", "lock", "braid", "bun", "bob", "fringe", "thatch"])
+_TURNED_ON_THEM = r" (?:follow|watch|star|glar|fix|peer)\w* (?:(?:at|on|upon) )?(?:Ⓢ(?!'s)|him\b)| of glass"
 _REACH = 160
 
 _compiled = cache(re.compile)
@@ -102,6 +109,8 @@ def is_owned(match: re.Match[str]) -> bool:
     """Whether the feature is Ⓢ's in so many words: "Ⓢ's eyes", "the eyes of Ⓢ", "Ⓢ, whose eyes"."""
     lead, tail = _sides(match)
     if match["noun"].endswith("ed") and lead.rpartition("Ⓢ")[2].startswith("'s"):
+        return False
+    if match["noun"] == "head" and ("bald" in lead[-30:] or tail.startswith(" was")):
         return False
     if _compiled(_POSSESSOR_FOLLOWS).match(match.string, match.end("noun")):
         return not tail.startswith(" of Ⓢ's") or "those " in lead[-40:] or "that " in lead[-40:]
@@ -114,17 +123,21 @@ def is_described(match: re.Match[str]) -> bool:
     (lead, tail), noun = _sides(match), match["noun"]
     if _compiled(_NO_FEATURE).search(lead + noun) or _compiled(_ANOTHERS).match(tail):
         return False
-    opens = _compiled(_FRONTED).fullmatch(lead)
-    link = _compiled(_SUBJECT_FOLLOWS).match(tail) if opens else None
-    link = link or (
-        _compiled(_ANCHORED).match(tail) if opens or "Ⓢ" in lead or _compiled(_CLOSE_BY).match(tail) else None
-    )
-    if link and "Ⓧ" not in lead and not mentions_a_being(_compiled(_RESTATES).sub("", lead + link[0])):
+    if _points_ahead(lead, tail) or _compiled(_BESTOWED).search(lead):
         return True
-    if _compiled(_BESTOWED).search(lead):
-        return True
+    if noun in _NOT_ALWAYS_HAIR or _compiled(_TURNED_ON_THEM).match(tail):
+        return False
     subject = _compiled(_SUBJECT).search(lead)
     return bool(subject and _describes(lead[subject.start() :], noun))
+
+
+def _points_ahead(lead: str, tail: str) -> bool:
+    """As in "With green eyes and a ready laugh, Ⓢ" and "Red curls framed Ⓢ's face"."""
+    opens = _compiled(_FRONTED).fullmatch(lead)
+    link = _compiled(_SUBJECT_FOLLOWS).match(tail) if opens else None
+    if not link and (opens or "Ⓢ" in lead or _compiled(_CLOSE_BY).match(tail)):
+        link = _compiled(_ANCHORED).match(tail)
+    return bool(link and "Ⓧ" not in lead and not mentions_a_being(_compiled(_RESTATES).sub("", lead + link[0])))
 
 
 def _describes(lead: str, noun: str) -> bool:
@@ -137,7 +150,7 @@ def _describes(lead: str, noun: str) -> bool:
         return False
     if noun.endswith("ed") or (noun in ("eye", "hair") and _compiled(rf"{COLOUR} of $").search(lead)):
         return bool(_compiled(_IS_OF_THE_SUBJECT).search(lead.removesuffix("of ").rstrip("- ") + " "))
-    patterns = [*_DESCRIBED, _ACTS_WITH] if noun in ("eye", "eyes") else _DESCRIBED
+    patterns = [*_DESCRIBED, _ACTS_WITH] if noun in ("eye", "eyes", "stare", "gaze", "glance") else _DESCRIBED
     return any(_compiled(pattern).search(lead) for pattern in patterns)
 
 

@@ -99,7 +99,8 @@ _LINKS = (
 _THINKS = "knew|learned|reali[sz]ed|said|heard|thought|believed|wished|hoped|feared|dreamed"
 _ROLES = "mother|father|brother|sister|son|daughter|wife|husband|uncle|aunt|cousin|friend"
 _CLAUSE_START = re.compile(
-    r"(?:^|[,;:—(\"] ?|, for "
+    r"(?:^|[,;:—(\"] ?|, for |\bthis one "
+    r"|^(?:when|as|before|after|by the time) [a-z' ]{1,30} (?:came|broke|fell|rose|arrived|struck|ended|out|over|done) "
     rf"|(?<!of Ⓧ )(?<!one )(?<!body )(?<!all )\b(?:{_LINKS})\b |\b(?:{_TIMES}|{_THINKS}|{_ROLES}) "
     r"|(?:^|\band |\bbut |; )(?:in|on|at|by|with|behind|under|without|after|before|during|within|towards?|about"
     r"|somewhere|shortly|just)"

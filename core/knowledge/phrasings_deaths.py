@@ -5,9 +5,10 @@ or a corpse. Each group is tried in every frame that its grammar allows.
 """
 
 import re
+from functools import partial
 
+from core.knowledge.beings import mentions_a_being
 from core.knowledge.phrasings import MODAL, SUPPOSING, UNREAL, Phrasing, any_of, claimed, cued, stated
-from core.knowledge.pronouns import mentions_a_being
 from core.knowledge.topics import DEATHBED, HARMS, ILLNESSES
 
 _ILLNESS = any_of(
@@ -25,11 +26,13 @@ _BURIED = any_of(
 _LITERALLY = (
     r"\b(?! (?:laughing|inside|a little|a bit|a thousand|a hundred|many|every|each|out\b(?! (?:in|on|at|there))|down|"
     r"away|back|(?:on|upon) (?:the )?stage|to\b(?! the last)|"
-    r"(?:of|with|from) (?:shame|embarrassment|boredom|laughter|curiosity|envy|mortification))\b)"
+    r"(?:of|with|from) (?:shame|embarrassment|boredom|laughter|curiosity|envy|mortification)|with (?:the )?"
+    r"(?:cold|thirst|hunger))\b)"
 )
 _DEAD = (
     r"(?:stone[- ]|quite |already |cold and |stiff and )?(?:dead|lifeless)(?! (?:on|in|to|against|upon) "
     r"(?:Ⓢ's (?:feet|tracks)|the (?:water|eyes|world|idea|plan)|earnest|time|target))"
+    r"(?! with (?:fatigue|cold|sleep|fright|weariness|hunger|tiredness)| and (?:dull|gr[ae]y|listless))"
     r"(?:<end>| (?:for|of|from|upon|across|beside|among|under|where|outside|inside|beneath|behind|ere|long|too)\b"
     r"| [a-z]+ (?:years|months|weeks|days|hours|minutes)\b| (?:the )?next\b)"
 )
@@ -44,29 +47,38 @@ _KILLED = any_of(
 _FALLS = any_of("fell, fallen, dropped, sank, slumped, toppled, collapsed, pitched, rolled, tumbled, lay, lies, lain")
 _FIRST_SUFFERED = r"(?![a-z]+ing\b)[a-z]+(?: (?!and |who |which |that )[a-zⓈⓍ'-]+){0,9},? and "
 """An earlier passive that shares its "was": "Ⓢ was run over by a dray and"."""
+_RITES = (
+    r"(?:the wake|(?:a|the) (?:grave|coffin)|(?:passing bell|knell|(?:burial|funeral|memorial) service)(?: \w+){0,2})"
+)
+_NO_KILLER = r"(?:the |an? )?(?:kindness|suspense|critics|sobs?|noise|band|din|laughter|applause|tears|emotion)\b"
 _GENTLY = r"(?: (?:quietly|peacefully|gently|softly))?"
 
 _WHAT_THE_DYING_DO = any_of(
     rf"""(?:died|dies|perished|perishes|expired|pass(?:ed|es){_GENTLY} away(?! (?:the|an?) (?:time|hour))){_LITERALLY},
-    committed suicide, (?:killed|hanged|drowned|poisoned|destroyed|made away with|did away with) (?:him|her)self<end>,
+    committed suicide, ended Ⓢ's days, (?:passed|sank|slipped|drifted) (?:from [a-z]+ )?into death,
+    bled out<end>, (?:killed|hanged|drowned|poisoned|destroyed|made away with|did away with) (?:him|
+        her)self<end>,
     (?:bled|froze|starved|burned|burnt|choked|fell|fallen|plunged|leapt|jumped|went|drank \w+) to death\b,
     [a-z]+ (?:[a-z]+ ){{0,5}}to Ⓢ's death\b,
-    (?:suffered|had|took|received|met with) an? (?:fatal|mortal) (?!weak|fond|flaw|fear|dread|hab|gift|attr),
-    {_FALLS}(?: [a-zⓈ']+){{0,5}}?\,? {_DEAD},
+    (?:suffered|had|took|received|met with) an? (?:fatal|mortal) (?:{_ILLNESS}|fit|fall|attack|accident|blow|injury|
+        dose),
+    {_FALLS}(?: (?!like|as\b|for\b|half|almost|nearly|seem)[a-zⓈ']+){{0,5}}?\,? {_DEAD},
     drown(?:ed|s)(?! (?:Ⓢ's|the|an?|it|them|out|Ⓧ|in (?:Ⓢ's|work|debt|tears|paper|sleep|thought))\b)(?! [a-z]+s\b),
     succumbed(?:<end>| to (?:an? |the |Ⓢ's )?(?:[a-z]+ ){{0,2}}{_ILLNESS}\b),
     breathed Ⓢ's last, (?:drew|drawn|took|breathed|gave) Ⓢ's (?:last|final) breath(?! of),
     (?:lost|laid down|forfeited|gave|paid (?:for [a-z' ]{{1,30}} )?with) Ⓢ's life\b(?!'s| sav| to\b),
-    (?:took|taken|ended) Ⓢ's own life, (?:met|found|came (?:to|by)) Ⓢ's (?:death|end|maker)\b,
-    (?:gave|given|yielded) up (?:the|Ⓢ's) (?:ghost|soul|spirit|life), (?:departed|quitted|left) this (?:life|world),
+    (?:took|taken|ended) Ⓢ's own life, (?:met|found|came (?:to|by)) Ⓢ's (?:death|end|maker)\b(?! of the),
+    (?:gave|given|yielded) up (?:the|Ⓢ's) (?:ghost|soul|spirit|life),
+    (?:departed|quitted|left) this (?:life|world)(?! behind),
     (?:passed|slipped|went) (?:out of|from) (?:this )?(?:life|world), (?:went|gone) to Ⓢ's (?:grave|reward|long home),
     (?:passed|slipped){_GENTLY}(?: away| on)?{_GENTLY} in Ⓢ's sleep, passed peacefully,
     closed Ⓢ's eyes (?:for ?ever|for the last time|on this world), ceased to (?:breathe|live)\b,
     (?:went|gone) down with (?:the|Ⓢ's) (?:ship|boat|vessel|wreck), fell (?:in battle|in action),
     (?P<denial>(?:did not|didn't|never) (?:lived? (?:to see|through|out|till|until|the)|(?:out)?last(?:ed)? (?:out )?the
-        \ (?:night|week|winter|year)|see (?:another|the) (?:dawn|morning|spring|sunrise)|(?:drew|draw) another breath)
+        \ (?:night|week|winter|year)(?! at| in)|see (?:another|the) (?:dawn|morning|spring|sunrise)|(?:drew|
+        draw) another breath)
         |never (?:a?woke(?:ned)?|waked)(?: up)?(?: again| more)?<pause>|never (?:breathed again|regained consciousness)
-        |(?:was|breathed) no more<pause>)"""
+        |(?:was|breathed) no more(?!\, and no)<pause>)"""
 )
 _WHAT_THE_DEAD_ARE = any_of(
     rf"""(?:(?:found|discovered|pronounced|declared|picked up|taken up|brought \w+|carried \w+|pulled out|shot|struck|
@@ -74,27 +86,30 @@ _WHAT_THE_DEAD_ARE = any_of(
     {_FIRST_SUFFERED}(?:{_KILLED}|buried(?= (?:in|at|on|that|next|there)\b(?! (?:Ⓢ's|a book|thought)))|drowned)
         (?:<end>| outright| instantly| there),
     (?:found )?(?:{_KILLED}|drowned(?! (?:out|in (?:tears|work|debt|sleep|thought))))\b
-        (?! in effigy| by (?:kindness|the suspense)| with (?:kindness|laughter)),
-    {_TO_DEATH}, (?:shot|stabbed|run) {_VITALS}(?! by (?:the|this|these|[ⓈⓍ]'s)), gunned down,
+        (?! in effigy| by {_NO_KILLER}| with (?:kindness|laughter)),
+    (?:found )?{_TO_DEATH}, (?:shot|stabbed|run) {_VITALS}(?! by (?:the|this|these|[ⓈⓍ]'s)), gunned down,
     burn(?:ed|t) (?:alive|at the stake),
-    blown to (?:pieces|bits|atoms), lost (?:at sea|with all hands), (?:carried off|taken|claimed) by (?:an? |the )?
+    (?:blown|torn|hacked|dashed) to (?:pieces|bits|atoms)(?! by (?:the )?(?:critics|press|grief)),
+    lost (?:at sea|with all hands), (?:carried off|taken|claimed) by (?:an? |the )?
         (?:[a-z]+ )?{_ILLNESS}\b,
     buried{_BURIED}, laid (?:to rest|in (?:the|Ⓢ's) (?:[a-z]+ )?(?:{_GROUND}|coffin)|out (?:for burial|
         in the parlou?r)),
-    (?:lowered|put|carried|borne|committed) (?:in)?to (?:the|Ⓢ's) (?:grave|earth|deep|tomb|churchyard|cemetery)\b,
+    (?:lowered|put|carried|borne|committed) (?:in)?to (?:the|Ⓢ's) (?:grave|earth|deep|tomb|churchyard|cemetery)<end>,
     in Ⓢ's (?:grave|coffin)\b, under the sod, a corpse<end>, no longer (?:breathing|living|alive)<end>,
     (?:among|one of) the (?:dead|slain|killed|drowned|fallen)<end>,
     gathered to Ⓢ's fathers, (?:past|beyond) (?:all )?(?:human|earthly|mortal) (?:help|aid)"""
 )
 _DONE_TO_THEM = any_of(
-    rf"""(?<!\bit )(?<!\bbe )(?<!suspense )(?<!joke )(?<!waiting )(?<!stairs )(?:{_KILLED}|kills|gunned down) Ⓢ
+    rf"""(?<!\bit )(?<!\bbe )(?<!suspense )(?<!joke )(?<!waiting )(?<!stairs )(?<!sobs )(?<!sob )
+        (?:{_KILLED}|kills|gunned down) Ⓢ
         (?!'s| to\b| (?:with|at|in) (?:a look|kindness|chess|cards|effigy)),
     (?<=\, )killing Ⓢ(?!'s), (?:shot|struck|stabbed|found|pronounced|discovered|laid|stretched) Ⓢ (?:lying )?{_DEAD},
     (?:shot|stabbed|ran) Ⓢ {_VITALS},
     (?:put|did|beat|beaten|[a-z]+ed)(?<!bored)(?<!scared)(?<!frightened)(?<!worried)(?<!sentenced)(?<!condemned)
-        (?<!teased)(?<!tickled) Ⓢ to death, (?<!\bhad )drowned Ⓢ(?!'s| out| in (?!the\b)),
-    buried Ⓢ{_BURIED}, (?:laid|lowered|put|carried|bore|followed|committed) Ⓢ (?:in|to|into|under) (?:rest\b|
-        (?:the|Ⓢ's) (?:[a-z]+ )?(?:grave|tomb|vault|coffin|earth|sod|deep|churchyard|cemetery|resting)\b),
+        (?<!teased)(?<!tickled) Ⓢ to death, drowned Ⓢ (?:in|at) the\b,
+    bur(?:ied|ying) Ⓢ{_BURIED}, (?:they|women|neighbou?rs) laid Ⓢ out<end>,
+    (?:laid|lowered|put|carried|bore|followed|committed) Ⓢ (?:in|to|into|under) (?:rest\b|
+        (?:the|Ⓢ's) (?:[a-z]+ )?(?:grave|tomb|vault|coffin|earth|sod|deep|churchyard|cemetery|resting[ -]place)<end>),
     (?:{_ILLNESS}|{_ELEMENT})(?:[^;ⓈⓍ]{{0,50}} it)?(?: (?:had|that|which|finally|at last|soon|[a-z]+ly)){{0,2}}
         \ (?:(?:carried|took|finished) Ⓢ off(?! to| guard| Ⓢ)|
         (?:carried off|claimed|finished|made an end of|did for) Ⓢ(?!'s)),
@@ -103,19 +118,21 @@ _DONE_TO_THEM = any_of(
     (?:claimed|ended|took|cut short|put an end to) Ⓢ's life<end>, cost Ⓢ Ⓢ's life, (?:claimed|ended) the life of Ⓢ,
     (?:proved|was) fatal to Ⓢ(?!'s), (?:watched|saw) Ⓢ (?:die|breathe Ⓢ's last)<end>,
     among the (?:dead|slain|killed|drowned|fallen) (?:was|were|lay) Ⓢ(?!'s),
+    (?:earth|grave|waters?) (?:[a-z]+ ){{0,2}}(?:shovell?ed|heaped|filled in) (?:over|upon) Ⓢ(?!'s),
+    (?:slit|cut) Ⓢ's throat<end>, (?:burned|burnt|laid) Ⓢ (?:up)?on (?:a|the) (?:funeral )?pyre,
     (?:so|thus|there|here) (?:died|perished) Ⓢ(?!'s), Ⓢ\, (?:now |long |already )?dead(?:<end>| (?:of|these|since)\b),
     (?:{_KILLED}|died|perished|drowned)\b[^.ⓍⓄ]{{0,60}}(?:Ⓢ (?:was )?(?:among|one of) (?:them|the number)|
         (?:among them|including) (?:was )?Ⓢ(?!'s)),
     Ⓢ was (?:among|one of) those (?:it|that|who|whom) (?:were |was )?(?:killed|died|perished|drowned),
     life (?:had )?(?:left|(?:went|gone|ebbed|drained) (?:out of|from)) Ⓢ(?!'s (?!body)),
     Ⓢ's life (?:ended|came to an end|ebbed away)\b, (?:inquest|post-mortem|autopsy) (?:\w+ ){{0,2}}(?:up)?on Ⓢ(?!'s),
-    (?:the wake|a grave|the grave|a coffin|(?:passing bell|knell)(?: \w+){{1,2}}|(?:burial|
-        funeral) service(?: \w+){{0,2}})
-        \ (?:for|over) Ⓢ(?!'s)"""
+    {_RITES} (?:for|over) Ⓢ(?!'s| to\b)"""
 )
 _WHAT_THE_DEAD_HAVE = any_of(
     r"""death, decease, demise, murder, suicide, (?<!'s )execution, assassination, drowning, funeral, burial, interment,
-    obsequies, obituary, corpse, (?:dead|lifeless|drowned) body, (?:mortal|earthly) remains, coffin,
+    obsequies, obituary, corpse, (?:dead|lifeless|drowned) body, (?<=on the )body(?= of), (?<=over the )body(?= of),
+    (?:mortal|earthly) remains,
+    coffin,
     grave(?!(?:\,| and)? (?!and|but|was|which|where)[a-z]+ (?:face|eyes?|voice|manner|look|smile|way|tone)), headstone,
     gravestone, tombstone, widow, widower"""
 )
@@ -132,8 +149,8 @@ _SIGNS = any_of(
         in|during|that|before) (?:the )?(?:dawn|night|midnight|small)|
         (?:stopped|ceased) breathing|(?:broke|broken) Ⓢ's neck|<is>(?:cold and stiff|stiff and cold|quite cold|
         (?:past|beyond) (?:all )?(?:help|saving)|at (?:peace|rest)<end>|lost<end>)|
-        (?P<denial>(?:never|did not) (?:mov|stir+|r[io]s|g[eo]t up|wak|woke|sp[eo]a?k|recover|c[ao]me up)\w*
-        (?: again|<pause>))),
+        (?P<denial>(?:never|did not) (?:(?:mov|stir+|r[io]s|g[eo]t up|wak|woke|sp[eo]a?k|c[ao]me up)\w* again
+        |recover(?:ed)?<pause>))),
     Ⓢ's (?:heart|breath|breathing|pulse) (?:had |[a-z]+ly )?(?:stopped|ceased|gave out|failed)(?: beating| to beat)?
         (?! at the (?:sight|sound|thought))(?:<end>| for (?:good|ever)),
     Ⓢ's neck (?:was )?broken, Ⓢ's (?:pulse|heart|wrist)[^.]{{0,30}}(?P<absent>\b(?:no pulse|found none|was none)),
@@ -144,28 +161,34 @@ _SIGNS = any_of(
 )
 
 _LEFT_DEAD = (
-    r"(?:(?<=[a-z]{3} )Ⓢ(?!'s)(?= (?:out|up|down|in|on|at|from|home|[a-z]+ing)\b)|<S>[a-z]+(?= (?:to|in|into|on|over|"
+    r"(?:(?<=[a-z]{3} )Ⓢ(?!'s)(?= (?:out|up|down|in|on|at|from|home|[a-z]+ing)\b)|<S>(?:was )?(?!look|star|gaz|point"
+    r"|glanc)[a-z]+"
+    r"(?= (?:to|in|into|on|over|"
     r"across|against|at|back|down|forward|from|where|there|lifeless)\b))"
-    r"(?:(?! (?:and|but|who|which|that|as)\b)[^;,ⓍⓄ]){0,60}?"
+    r"(?:(?! (?:and|but|who|which|that|as)\b)[^;,ⓍⓄ]){0,80}?"
     rf"(?:,(?:(?: [a-z]+){{1,2}} and)?(?: (?:long|quite|already))? (?:{_DEAD}|drowned<end>)| "
     r"(?:lifeless|(?:quite|stone) dead)<end>)"
 )
 """As in "They took Ⓢ from the weir, drowned" and "Ⓢ crumpled to the floor, dead"."""
-_OUTCOME = re.compile(
-    r"\b(?:death (?:was (?:\w+ )?(?:instant|immediate|quick)|followed|ensued)|(?:ended|resulted) in death|"
-    r"(?:proved|was) (?:fatal|mortal)\b(?! to)|life was extinct|all was over|the (?:funeral|burial|inquest) "
-    r"(?:was|took)|"
-    r"held the (?:funeral|inquest)|the (?:body|corpse) was|for the undertaker|passing bell|time of death|certif\w+ "
-    r"(?:the )?death)"
+_A_DEATH = re.compile(
+    r"\b(?:death (?:was (?:\w+ )?(?:instant\w*|immediate|quick)|followed|ensued)\b(?! for)|(?:ended|resulted) in death"
+    r"|(?:proved|was) (?:fatal|mortal)\b(?! to)|life was extinct|all was over|time of death|certif\w+ (?:the )?death)"
 )
 """A death that is told without saying whose."""
+_LAST_RITES = re.compile(
+    r"\b(?:the (?:funeral|burial|inquest) (?:was|took)|held the (?:funeral|inquest)|the (?:body|corpse) was"
+    r"|for the undertaker|passing bell)"
+)
+_MISHAPS = frozenset(["fell", "fallen", "ill", "blood", "shot", "struck", "kicked", "swept", "worse", "sank", "blow"])
+"""Too slight to make the next funeral theirs."""
 _INFLICTS = re.compile(r"Ⓢ (?:struck|shot|stabbed|kicked|crushed|wounded|fired|dealt|saw|heard|watched|read)\b")
+_CLAUSE_END = re.compile(r"[.;,]| and ")
 _WORD = re.compile("[a-z]+")
 _LOOKS_AHEAD = any_of(
     """plot, ordered, demand, foresaw, foreseen, foret[eo]l, predict, prophes, await, expect, sought, seek, avert,
     prevent,
     swor, vow, decre, sentenc, desir, long(?:ed|ing) for, contempl, event of, arrang, prepar, fixed for, set for,
-    postpon, stay of, signed, depend, until, till\\b, before (?:the \\w+ of )?Ⓢ, attempt, to be\\b"""
+    bought, ready, postpon, stay of, signed, depend, until, till\\b, before (?:the \\w+ of )?Ⓢ, attempt, to be\\b"""
 )
 _DOUBTS = any_of("fak, feign, sham\\b, stag(?:ed|ing), rumou?r, report, no one, nobody (?:believed|wanted), thought")
 _FORESEEN = re.compile(rf"{MODAL}|{SUPPOSING}|\b(?:{_LOOKS_AHEAD}|{_DOUBTS})")
@@ -175,19 +198,24 @@ _REVIVES = any_of(
     came to(?= ?[.;]|\,| again),
     (?:sat|got|jumped|stood) up(?! with), alive, (?:brought|bring) Ⓢ round, (?<!never )breathed? again, raced,
     (?:began|started) (?:again|to breathe|to beat), had (?:\w+ and )?(?:walked|gone|run) home, mistaken?, false, untrue,
-    premature, exaggerated, in error, another (?:man|woman), of the same name"""
+    premature, exaggerated, in error, by (?:an?|some) (?:\w+ )?error, another (?:man|woman), of the same name"""
 )
 _IN_PLAY = any_of(
     """(?:first|second|third|last) act, take a bow, every night, nightly, the (?:play|charade|game), on the stage,
     for (?:a|an|one) (?:\\w+ )?(?:moment|instant|second)(?=\\,? Ⓢ| ?[.;])"""
 )
 _UNDONE = re.compile(rf"\b(?:{_REVIVES}|{_IN_PLAY})\b")
+_LIVES_ON = re.compile(
+    r"(?:;|, and|, but) Ⓢ (?!was|is|had (?!to)|lay|lies|die|never|left|did not|would|fell|sank|expired|perished|passed)"
+    r"|\bkept Ⓢ in bed"
+)
 _ACTED = re.compile(rf"\b{_IN_PLAY}\b")
 
 
 def _stands(match: re.Match[str]) -> bool:
-    """Not if the sentence goes on to undo it, or sets it on a stage."""
-    return not (_UNDONE.search(match.string, match.end()) or _ACTED.search(match.string))
+    """Not if the sentence goes on to undo it or to show them living, or sets it on a stage."""
+    told, end = match.string, match.end()
+    return not (_UNDONE.search(told, end) or _LIVES_ON.search(told, end) or _ACTED.search(told))
 
 
 def _has_happened(match: re.Match[str]) -> bool:
@@ -200,10 +228,10 @@ def _is_alone(match: re.Match[str]) -> bool:
     return _stands(match) and not mentions_a_being(match[0])
 
 
-def _comes_to_harm(match: re.Match[str]) -> bool:
+def _comes_to(harms: frozenset[str], match: re.Match[str]) -> bool:
     """Whether the sentence tells of an illness or an injury, and has nobody else in it to suffer that."""
     told = match.string
-    harmed = not HARMS.isdisjoint(_WORD.findall(told)) and not _INFLICTS.search(told)
+    harmed = not harms.isdisjoint(_WORD.findall(told)) and not _INFLICTS.search(told)
     return harmed and "Ⓧ" not in told and not mentions_a_being(told, attendants=False)
 
 
@@ -211,9 +239,11 @@ def _at_a_deathbed(around: str) -> bool:
     return not DEATHBED.isdisjoint(_WORD.findall(around)) and not _UNDONE.search(around)
 
 
-def _ends_in_death(around: str) -> bool:
-    outcome = _OUTCOME.search(around)
-    return bool(outcome and not UNREAL.search(around[: outcome.start()][-25:]) and not _UNDONE.search(around))
+def _ends_in(ending: re.Pattern[str], around: str) -> bool:
+    outcome = ending.search(around)
+    return bool(
+        outcome and not UNREAL.search(_CLAUSE_END.split(around[: outcome.start()])[-1]) and not _UNDONE.search(around)
+    )
 
 
 _DEATHS = [
@@ -238,7 +268,8 @@ _DEATHS = [
         "body|remains|ashes",
         [
             Phrasing(
-                rf"{_BODY} (?:was |were |had been |[a-z]+ly )*(?:{_DONE_TO_A_BODY}|lay|floated|hung|lowered|laid)\b"
+                rf"{_BODY} (?:was |were |had been |[a-z]+ly )*(?:{_DONE_TO_A_BODY}|lay (?:in state|cold|lifeless)"
+                r"|lowered|laid)\b"
                 rf"|\b(?:{_DONE_TO_A_BODY}|dragged|fished|carried|bore|brought|gave up) {_BODY}",
                 value="dead",
                 holds=_has_happened,
@@ -247,9 +278,10 @@ _DEATHS = [
     ),
     *cued("dead|drowned|lifeless", [Phrasing(_LEFT_DEAD, value="dead", holds=_is_alone)]),
     Phrasing(_SIGNS, value="dead", beside=_at_a_deathbed),
-    Phrasing("Ⓢ", value="dead", beside=_ends_in_death, holds=_comes_to_harm),
+    Phrasing("Ⓢ", value="dead", beside=partial(_ends_in, _A_DEATH), holds=partial(_comes_to, HARMS)),
+    Phrasing("Ⓢ", value="dead", beside=partial(_ends_in, _LAST_RITES), holds=partial(_comes_to, HARMS - _MISHAPS)),
     *claimed(
-        r"<S><and>bled out<end>|\b(?:watched|saw) Ⓢ drown<end>",
+        r"\b(?:watched|saw) Ⓢ drown<end>",
         r"Ⓢ's (?:death|murder|funeral) (?:came|had|was (?:held|quick|sudden)|left|took place|shook|changed)\b",
         r"\b(?:at|attended|beside|visited|mourned|over) Ⓢ's (?:funeral|grave|coffin|tomb|death)\b(?! [a-z]+ [a-z]+ed)",
         value="dead",

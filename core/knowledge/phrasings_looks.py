@@ -18,9 +18,10 @@ _SHOWS = any_of(
 )
 _ADVERBS = r"(?:(?:had|always|still|both|[a-z]+ly) ){0,2}"
 _SHADE = (
-    rf"(?:(?:an?|as|of an?|of the|of|so|that|the|(?<=were )round,) )?(?:{MODIFIER},? (?:and |but )?){{0,3}}?"
+    rf"(?:(?:an?|as|of an?|of the|of that|of|so|that|the|(?<=were )round,) )?(?:{MODIFIER},? (?:and |but )?){{0,3}}?"
     r"(?:(?:shade|tint|hue|sort|kind) of (?:[a-z]+ )?|(?P<likened>colou?r of )(?:an? )?(?:[a-z]+ )?)?(?:as )?<colour>"
-    r"(?(likened)|(?= ?[,.;:!?—)\"]|$| (?:and|as|but|like|that|enough|in|under|beneath|behind|against|above|now|still|"
+    r"(?(likened)|(?= ?[,.;:!?—)\"]|$| (?:and|as|but|like|that|which|enough|in|under|beneath|behind|against|above|now"
+    r"|still|"
     r"too|when|of|to|since|from (?:birth|the cradle|a child)|flecked|[a-z]+ly|this|for)\b|, ))"
     r"(?! in the \w*(?:light|sun|dark|gloom|glow|dusk))"
 )

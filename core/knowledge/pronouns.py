@@ -5,27 +5,14 @@ from collections import deque
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
+from core.knowledge.beings import ATTENDANTS, PERSONS, may_be_an_agent
 from core.knowledge.names import Names
 from core.knowledge.naming import Gender, gender_of
 from core.knowledge.people import NOT_NAMES
-from core.knowledge.values import TRADES
+from core.knowledge.topics import ILLNESSES
 from core.story.facts import Entity
 from core.text.mentions import Mention
 
-_MEN = "man boy lad father brother son husband uncle nephew grandfather king prince lord gentleman fellow monk"
-_WOMEN = "woman girl mother sister daughter wife aunt niece grandmother queen princess lady widow maid nun"
-_EITHER = "child baby stranger figure friend cousin enemy other someone somebody one dog horse cat creature beast"
-_PERSONS: dict[str, Gender | None] = {
-    **dict.fromkeys([*TRADES, *_EITHER.split(), *"人子孩亲兵贼"]),
-    **dict.fromkeys(_MEN.split(), "male"),
-    **dict.fromkeys(_WOMEN.split(), "female"),
-}
-_CREATURES = """kitten puppy spaniel terrier hound rabbit hare sheep lamb pig goat rat mouse fish snake lion tiger
-    mare pony cow calf bird owl fox wolf toad doll twin infant youth lass person people men women
-    children family folk visitor guest neighbour companion saint angel"""
-_BEINGS = frozenset([*_PERSONS, *_CREATURES.split()]) - {"one", "other", "figure", "general"}
-_WHOLE_WORD = re.compile(r"[a-z]+(?![a-z-])")
-_ATTENDANTS = frozenset(["doctor", "surgeon", "physician", "nurse", "priest", "vicar", "curate", "midwife", "medic"])
 _PRONOUNS: dict[str, Gender] = {
     **dict.fromkeys(("he", "him", "his", "他"), "male"),
     **dict.fromkeys(("she", "her", "她"), "female"),
@@ -42,7 +29,6 @@ _DESCRIBES = re.compile(
 )
 _APPOSED = re.compile(r",? ?\x00")
 _THE_ONE = re.compile(r"\b(?:[Tt]he|[Tt]hat|[Tt]his|[Ss]ome) (?:[a-z]+ )?$")
-_AGENT_ENDINGS = ("er", "or", "ist", "man")
 _AGENT = re.compile(r"\b(?:[Tt]he|[Aa]n?|old|young) $")
 _PLACE_OR_DATE = re.compile(r"\b(?:in|at|on|into|from|of|the|by|until|since|last|next) $")
 _DOES = re.compile(r" (?:[a-z]+ed|was|had|said|came|went|took|stood|sat|ran)\b")
@@ -194,8 +180,8 @@ class Tracker:
                 *token.span(), self._at_hand[-1], pronoun=True, sure=False, likely=len(set(self._at_hand)) == 1
             )
         if _is_stranger(token):
-            self._see(None, _PERSONS.get(word), True, token.end())
-            self._recent[-1][-1] = replace(self._recent[-1][-1], attends=word in _ATTENDANTS)
+            self._see(None, PERSONS.get(word), True, token.end())
+            self._recent[-1][-1] = replace(self._recent[-1][-1], attends=word in ATTENDANTS)
         return None
 
     def _refer(self, token: re.Match[str], gender: Gender) -> Reference | None:
@@ -265,18 +251,12 @@ class Tracker:
         return gender_of(seen.entity.name) or gender_of(person.name) or self._genders.get(person)
 
 
-def mentions_a_being(text: str, *, attendants: bool = True) -> bool:
-    """Whether a text in lower case has a noun for a person or an animal, with or without doctors and their like."""
-    nouns = {noun for word in _WHOLE_WORD.findall(text) for noun in (word, word.removesuffix("s"))} & _BEINGS
-    return bool(nouns if attendants else nouns - _ATTENDANTS)
-
-
 @lru_cache(maxsize=8_192)
 def _may_refer(word: str) -> bool:
     """Most words can be passed over by their form alone."""
     lower = word.lower()
-    known = lower in _PRONOUNS or lower in _FIRST_PERSON or lower in _PERSONS or lower == "it"
-    return known or word.endswith(_AGENT_ENDINGS) or (word.istitle() and lower not in NOT_NAMES)
+    known = lower in _PRONOUNS or lower in _FIRST_PERSON or lower in PERSONS or lower == "it"
+    return known or may_be_an_agent(word) or (word.istitle() and lower not in NOT_NAMES)
 
 
 def _is_anothers(pronoun: re.Match[str]) -> bool:
@@ -293,8 +273,10 @@ def _is_number(token: re.Match[str]) -> bool:
 def _is_stranger(token: re.Match[str]) -> bool:
     """Whether a word brings in someone who has no known name, and does not just describe someone who has."""
     word, text, start = token[0], token.string, token.start()
+    if word.lower() in ILLNESSES:
+        return False
     reach = max(0, start - 60)
-    if word.lower() in _PERSONS or (word.endswith(_AGENT_ENDINGS) and _AGENT.search(text, reach, start)):
+    if word.lower() in PERSONS or (may_be_an_agent(word) and _AGENT.search(text, reach, start)):
         return not (_DESCRIBES.search(text, reach, start) or _APPOSED.match(text, token.end()) or _is_number(token))
     if not word.istitle() or word.lower() in NOT_NAMES or re.match(r"\.? \x00", text[token.end() : token.end() + 3]):
         return False

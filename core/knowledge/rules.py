@@ -8,7 +8,7 @@ from core.knowledge.evidence import Assertion, is_stated, stated_values, types_f
 from core.knowledge.names import Names
 from core.knowledge.reading import Sentence
 from core.story.facts import Entity
-from core.story.relations import APPEARS_IN, RELATIONS
+from core.story.relations import APPEARS_IN, RELATIONS, STATUS
 from core.text.numerals import NUMBER
 
 _VALUED = tuple(name for name, relation in RELATIONS.items() if not relation.targets and name != APPEARS_IN)
@@ -37,7 +37,9 @@ def candidates(
     `claimed` widens the search to what a model's claim could be borne out by.
     """
     entities = list({names.canonical(entity): entity for entity in reversed(entities)}.values())[-_MOST_ENTITIES:]
-    topics = {relation for relation in sentence.topics if relation in relations}
+    # English has too many ways to tell of a death for any list of words to rule one out.
+    possible = sentence.topics if sentence.unspaced else sentence.topics | {STATUS}
+    topics = {relation for relation in possible if relation in relations}
 
     def read(subject: Entity, target: Entity | None) -> str:
         return sentence.masked(names, subject, target, speech=False, guess=claimed)

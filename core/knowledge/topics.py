@@ -14,10 +14,7 @@ _WORDS = {
         assassinate stab stabbed shot grave funeral coffin tomb tombstone headstone gravestone pyre ashes shroud mourn
         widow widower late fatal mortal succumb pulse heart stopped gone passed slipped woke wake rest lost cold limp
         slaughter massacre butcher gallows deceased suicide finish claimed carried took more again
-        dispatch bled bleed lynch garrotte garrote gunned stake alive interred remains ghost departed
-        decease demise interment inter entombed obsequies obituary inquest autopsy knell bell martyr electrocute maker
-        reward fathers fell fallen sank end over world neck sheet face stiff help blown never last ship boat vessel
-        wreck earth deep churchyard cemetery sod vault faded drifted peace self himself herself eyes head brain""",
+        dispatch bled bleed lynch garrotte garrote gunned stake alive interred remains ghost departed""",
     "eye_colour": "eye eyed gaze iris stare glance orb",
     "hair_colour": (
         "hair haired curl braid plait lock tresses mane ponytail bun head headed blond blonde brunette redhead "
@@ -80,8 +77,6 @@ def _index() -> dict[str, set[str]]:
             stem = word.removesuffix("e")
             for form in (word, f"{word}s", f"{stem}es", f"{stem}ed", f"{stem}ing"):
                 index[form].add(relation)
-    for word in HARMS:
-        index[word].add(STATUS)
     for relation, characters in _CHARACTERS.items():
         for character in characters:
             index[character].add(relation)

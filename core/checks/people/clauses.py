@@ -17,7 +17,8 @@ _CLAUSE_START = Pattern(
 )
 _IN_THE_SAME_MOMENT = Pattern(
     r"(?:\b(?:so|such) (?:[\w-]+ ){0,3}[\w-]+,? that|\b(?:then|now|moment|time|here|there) that|\bwith which|"
-    r"\b(?:noticed|observed|saw) that|(?:^|[;,] )for|no sooner [^;]+ than) $"
+    r"\b(?:noticed|observed|saw) that|(?:^|[;,] )for|no sooner [^;]+ than|\b(?:moment|minutes?|seconds?|twice|silence"
+    r"|pause)(?: \w+){0,2} before|\bit was (?:\w+ ){1,3}before) $"
 )
 _OPENING_PHRASE = Pattern(
     r"(?:(?:here|there|now|soon|just|only|even|far|high|right|somewhere) )?"
@@ -33,6 +34,7 @@ _TAKES_THE_NAME = Pattern(
     r"|^the (?:last |first |same )?(?:day|night|morning|evening|time) $|\bthe (?:way|day|night|last time) $"
 )
 _IS_A_NOUN = Pattern(r"(?:\b(?:morning|evening)|\bthe [a-z]+ing|^(?:after|at|with|upon) (?:this|that)) $")
+_WHOLE_CLAUSE = Pattern(r"(?:as|when|while) (?:they|we|s?he|i|Ⓧ|the \w+) (?:\w+ ){1,3}the \w+(?<!day)(?<!way) ")
 _LISTED = Pattern(r"\b(?:of|between|for|buried|mourned) (?:[a-z]+\.? )?Ⓧ,? and $")
 _OF_SOMEONE = Pattern(r"\bof [^,;]{1,30}, $")
 _APPOSED = Pattern(r"(?:.*[,;] )?(?:the|his|her|my|their|Ⓧ's) (?:[\w'-]+ ){0,2}[\w-]+, ")
@@ -61,6 +63,8 @@ def opens_clause(lead: str, tail: str) -> bool:
             return not tail.startswith((", and ", ", but ")) and not _OF_SOMEONE.search(lead)
         # "Before Tom came" may be of any time at all.
         return joint not in ("before", "after") and not _LISTED.search(lead[-50:])
+    if _WHOLE_CLAUSE.fullmatch(lead):
+        return not _MAIN_CLAUSE_FOLLOWS.match(tail)
     if joint in ("before", "after"):
         opening = lead[start.start() :]
     if not _OPENING_PHRASE.match(opening) or (_TAKES_THE_NAME.search(opening) and not _IS_A_NOUN.search(opening)):

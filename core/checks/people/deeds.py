@@ -59,7 +59,9 @@ _ADVERBS = (
     r"once (?:more|again)|still|even|thereupon|meanwhile|however|therefore|half|all but|[a-z]{2,}ly))*"
 )
 _WHERE = r" (?:at|in|on|by|behind|outside|under|among|beside|near|up|down) (?:the|his|her|an?) (?:[a-z-]+ )?[a-z-]+"
-_COMPANIONS = Pattern(r"(?:, Ⓧ)*,? and (?:(?:the|his|her|mrs?\.|miss) )?(?:Ⓧ|[a-z]+)(?: both| together)?")
+_COMPANIONS = Pattern(
+    r"(?:, Ⓧ)*,? and (?:(?:the|his|her|mrs?\.|miss) )?(?:Ⓧ|[a-z]+(?: [a-z]+(?= [a-z]+ed ))?)(?: both| together)?"
+)
 _ASIDE = r"(?:, [^;\"]{1,120}?,| ?— ?[^—]{1,120}— ?| \([^)]{1,80}\))??"
 _PREDICATE = Pattern(rf"{_ASIDE}{_ADVERBS} ?\b(?P<verb>[a-z]+(?:n't)?)\b(?!['-])")
 _ENDS_ASIDE = words("was is were are had has would could might should will i he she it we they you there")
@@ -74,6 +76,8 @@ _ALIVE_TO_IT = Pattern(
     r"sorry|furious|awake|(?:about|obliged|forced) to (?!be\b|die)|hard at work"
     r"|the (?:first|next) to (?!die|fall|go|be)|"
     r"at (?:the (?:door|gate|wheel|helm|table|window)|breakfast)\b|(?:up|back) (?:early|by|before|at)\b|on \w+ feet)"
+    r"|was (?:seen|heard|observed) to (?!be\b|have|die|fall)|(?:weighed|rested|floated) (?:the |an? |his |her |Ⓞ|Ⓢ's )"
+    r"(?!whole)"
     r"|was (?:the only one|one of those) (?:who|to) (?!die|per|was|be)|did not (?:raise|lift|take) (?:his|her) \w+ from"
     r"|had just (?!been|died)|(?:was|is) (?:now |already )?(?:busy|in the act of)\b|lay (?:on|in) [^;]*, "
     r"(?:read|smok|listen)ing"
@@ -95,8 +99,10 @@ _ONE_OCCASION = Pattern(
     r"\b(?:(?:that|this|next) (?:day|morning|afternoon|evening|night)|now|presently|at once|is \w+ing)\b"
 )
 _DYING = Pattern(r"\b(?:die|dead|death|buri|kill|ill\b|laid|carried|been\b)")
-_AND_THEN = Pattern(rf"(?:,| and| but)+{_ADVERBS} (?:(?:was|is)(?: now)? (?=\w+ing))?(?P<verb>[a-z]+)\b")
-_RISES_OR_TAKES = Pattern(r"\w+ (?:up|in\b(?! the)|into step|asleep|(?:his|her|the|a) |into (?:\w+ ){1,2}\w*chair)")
+_AND_THEN = Pattern(rf"(?:,| and| but|; s?he)+{_ADVERBS} (?:(?:was|is)(?: now)? (?=\w+ing))?(?P<verb>[a-z]+)\b")
+_RISES_OR_TAKES = Pattern(
+    r"\w+ (?:up|in\b(?! the)|into step|asleep|(?:his|her|the|a|Ⓢ's) |Ⓞ|into (?:\w+ ){1,2}\w*chair)"
+)
 _BODY_PART = Pattern(
     r"'s (?:[a-z]+ )?(?:(?P<sound>voice|laugh|laughter|footsteps|steps?|tread|shout|whistle|cough|knock|head)|hands?|"
     r"fists?|fingers?|thumb|arms?|elbow|foot|feet|eyes|eyebrows?|brows?|lips?|mouth|jaw|face|cheeks|shoulders|"
@@ -139,7 +145,8 @@ def _of_the_body(lead: str, tail: str, corpse: bool) -> Deed | None:
     if corpse or not part or not opens_clause(lead, tail):
         return None
     deed = _predicate(tail[part.end() :], corpse=not part["sound"])
-    return deed if deed and deed.verb not in _LINGERS else None
+    remembered = deed and (deed.verb in _LINGERS or deed.rest.startswith(("rose before", "rose up before")))
+    return None if remembered else deed
 
 
 def _as_subject(lead: str, tail: str, corpse: bool) -> Deed | None:
@@ -182,7 +189,7 @@ def _deed(verb: str, rest: str, corpse: bool) -> Deed | None:
 
 def _next_deed(rest: str, corpse: bool) -> Deed | None:
     """For a first verb that a corpse could do too: "Tom did not wait, but ran"."""
-    for found in _AND_THEN.finditer(rest.partition(";")[0]):
+    for found in _AND_THEN.finditer(re.split("; (?!s?he )", rest)[0]):
         verb, further = found["verb"], rest[found.start("verb") :]
         acts = is_past(verb) or (verb.endswith("ing") and found[0].endswith(f"s {verb}"))
         if acts and verb not in _NO_DEED | (_POSTURE if corpse else _INERT) and not _NO_DEED_PHRASE.match(further):

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from core.checks.patterns import Pattern
 from core.checks.people.passages import Passage, plain
+from core.knowledge.phrasings import any_of
 from core.story.chapter import Scene
 from core.text.speech import narration
 
@@ -20,7 +21,8 @@ _EARLIER = (
     r"(?:before\b(?= ?[,.;ⓈⓍ])|(?:that )?\S+ died|of \S+ death)"
     r"|(?<!time )in (?:\S+ )?(?:life|lifetime|youth|childhood|boyhood|"
     r"girlhood)\b|while \S+ (?:still )?lived|(?<!at )(?:last|previous) (?:year|summer|winter|spring|autumn|time)\b"
-    r"|last (?:week|month)\b|wedding day|(?:day|night) (?:they|we|s?he) (?:first )?(?:met|married)|first met"
+    r"|last (?:week|month|christmas|easter|harvest)\b|wedding day|(?:day|night) (?:they|we|s?he) (?:first )?"
+    r"(?:met|married)|first met"
     r"|yesterday|(?:last|dying|final) (?:breath|words|illness|days|night)|deathbed|once upon"
 )
 _HABIT = (
@@ -33,11 +35,15 @@ _IN_THE_MIND = (
     r"(?:thought|thinking|thinks) (?:back|of|about)|could (?:still|almost) (?:see|hear|feel)|flashback"
 )
 _UNEARTHLY = r"ghost\w*|spect(?:re|er|ral)|apparition|phantom|wraith|(?:'s|his|her|the) (?:spirit|shade)\b|s[eé]ance"
+_RECORDS = any_of(
+    """letter, note, diary, journal, notebook, will, testament, recording, tape, video, film, footage, screen,
+    (?<!door )(?<!window )frame, poster, newspaper, photo\\w*, picture, portrait, painting, story, stories, tale, song,
+    ballad, legend, play, margin, page, entry, message, voicemail"""
+)
 _RECORDED = (
-    r"^in it (?=Ⓢ)|\b(?:in|on|from) (?:(?!behind|under|front|with)\S+ ){1,3}(?:letters?|note|diary|journal|notebook"
-    r"|will|testament|recording|tape|video|film|"
-    r"footage|screen|photo\w*|picture|portrait|painting|story|stories|tale|song|ballad|legend|play|margin|page|entry|"
-    r"message|voicemail)s?\b(?! (?:box|room|frame))|(?:letter|note|diary|journal|entry) (?:ran|read|said|began|went)"
+    rf"^in it (?=Ⓢ)|\b(?:in|on|from) (?:(?!behind|under|front of|with)\S+ ){{1,3}}{_RECORDS}s?\b"
+    r"(?! (?:box|room|frame|office))"
+    r"|(?:letter|note|diary|journal|entry) (?:ran|read|said|began|went)"
     r"|(?:played|plays) (?:\S+ ){1,2}(?:recording|tape|video|message)"
 )
 _HEAVEN = r"(?:in|from) (?:heaven|paradise|hell)|afterlife|beyond the grave"
@@ -72,7 +78,8 @@ _COLOURS_THE_PARAGRAPH = Pattern(
     rf"(?:^|[.!?] )(?:\w+,? ){{0,4}}(?:{_EARLIER})|(?:^|[.!?] )once(?:,| upon)"
     r"|\b(?:remember(?:ed|s|ing)|recall(?:ed|s|ing)|recollected)(?! to\b| (?:his|her|my) manners| (?:him|her|my)self)"
     r"|\b(?:memor(?:y|ies)|dream(?:s|t|ed)?|nightmare|imagined|pictured|vision|ghost|apparition|spect(?:re|er)|"
-    r"photograph|album|recording|footage|(?:thought|mind|thoughts) (?:\w+ )?back|could (?:still|almost) (?:see|hear))\b"
+    r"photograph|album|voicemail|video|recording|footage|(?:thought|mind|thoughts) (?:\w+ )?back|could "
+    r"(?:still|almost) (?:see|hear))\b"
     r"|想起|记得|回忆|回想|梦|生前|当年|那年|那时|从前|年前|小时候|信[中里上]|日记|录[音像]|魂|显圣"
 )
 _OPENS_EARLIER_TIME = Pattern(

@@ -7,6 +7,7 @@ from core.checks.people.deeds import SPEAKING, find_deed
 from core.checks.people.frames import sentence_is_framed
 from core.checks.people.passages import sides
 from core.checks.people.verbs import inflected, is_past, is_present
+from core.knowledge.phrasings import any_of
 
 _HANDS_OFF = SPEAKING | inflected(
     """remember recall miss mourn regret want need wish think dream imagine picture forget see watch eye notice spot
@@ -15,18 +16,18 @@ _HANDS_OFF = SPEAKING | inflected(
     grieve point sigh advertise manage surrender abandon pawn lend reach grope feel love hate like prize treasure
     value owe"""
 )
-_CARRIED = (
-    r"(?:hands?|fists?|fingers|grip|grasp|palm|pockets?|belt|hip|side|neck|throat|wrist|finger|arm|shoulder|lap|bag"
-    r"|knees?|"
-    r"waistcoat|coat|apron|sleeve|breast|chest|lips|teeth|eye|elbow|thumb|watch-chain|chain|basket|satchel|pack)"
+_CARRIED = any_of(
+    """hands?, fists?, fingers?, thumb, grip, grasp, palm, pockets?, belt, hip, side, neck, throat, wrist, arm, elbow,
+    shoulder, lap, knees?, breast, chest, lips, teeth, eye, waistcoat, coat, apron, sleeve, chain, watch-chain, bag,
+    basket, satchel, pack"""
 )
-_OWN = r"(?:(?:the|Ⓢ's|his|her|my|that) )?(?:(?!new|other|second|same)[a-z]+ )??"
+_THE_THING = r"(?:(?:the|Ⓢ's|his|her|my|that) )?(?:(?!new|other|second|same)[a-z]+ )??Ⓞ"
+_PARTICLE = any_of("out, up, down, on, off, open, forth, over, at, through, into, from, away, round, in")
+_PART_OF = r"(?:the|an?) (?!picture|drawing|sketch|copy|description|loss|price|story)[a-z]+ (?:of|from|in|into|on)"
+_LISTED_WITH = r"(?:an?|the|Ⓢ's) [a-z ,]{1,30} and"
 _OBJECT = Pattern(
-    rf"(?P<way>[^;]*?)(?:(?P<verb>[a-z]+) (?:(?:out|up|down|on|off|open|forth|over|at|through|into|from|away|round|in|"
-    r"(?:the|an?) (?!picture|drawing|sketch|copy|description|loss|price|story)[a-z]+ (?:of|from|in|into|on)|hold of|"
-    r"(?:[a-z]+ )?use of|"
-    rf"(?:an?|the|Ⓢ's) [a-z ,]{{1,30}} and) )?)"
-    rf"(?=the |Ⓢ's |his |her |my |that |Ⓞ){_OWN}Ⓞ"
+    rf"(?P<way>[^;]*?)(?P<verb>[a-z]+) (?:(?:{_PARTICLE}|{_PART_OF}|{_LISTED_WITH}|hold of|(?:[a-z]+ )?use of) )?"
+    rf"(?=the |Ⓢ's |his |her |my |that |Ⓞ){_THE_THING}"
 )
 _KEPT_APART = Pattern(
     r"\b(?:not|never|no|without|had|would|could|might|if|that|which|how|where|whether|who|wish\w*|while|as|"
@@ -35,23 +36,31 @@ _KEPT_APART = Pattern(
 )
 _GIVES_IT_A = Pattern(r" an? (?:[a-z]+ )?(?:shake|rub|polish|twist|turn|tap|wipe|flick|spin|squeeze)\b")
 _GONE = Pattern(r"\b(?:gone|missing|empty|no longer|not there|nothing|in vain|had (?:lost|given|sold))\b|wasn't there")
-_ON_THEM = Pattern(
-    rf"(?:^|[,;] |\b(?:with|and) ){_OWN}Ⓞ (?!had\b|would\b)(?:(?!not\b|no\b|never\b|once\b|from\b)[a-z]+ ){{0,3}}"
-    rf"(?:in|at|on|around|round|under|against|between|(?<=ngled |swung |.hung |eeped |ulged )from) Ⓢ's "
-    rf"(?:[a-z]+ )?{_CARRIED}\b"
-    r"|Ⓢ's (?:hands?|fingers|thumb) (?!had|would|itched|missed|felt for|went)[a-z]+ (?:(?:on|round|around|over|upon"
-    rf"|with) )?{_OWN}Ⓞ"
-    rf"|Ⓢ (?:still )?ha[ds] {_OWN}Ⓞ (?:with|in|on|under|about|out|open|ready)\b|\bout came {_OWN}Ⓞ(?!.*Ⓧ)"
-    rf"|^(?:in|from|on|at|under|round) Ⓢ's {_CARRIED} (?:was|lay|hung|[a-z]+ed) {_OWN}Ⓞ"
-    rf"|Ⓢ(?!'s)[^;Ⓧ]{{0,60}}, {_OWN}Ⓞ (?:[a-z]+ )?in hand\b"
-    r"|^(?:(?!miss|lack|remember|recall|regrett|want|need|los|giv|sell|see|forgett|describ|hav|be)[a-z]+ing"
-    r"(?: out| up)?|"
-    rf"armed with|with(?: the (?:aid|help) of)?|by means of) {_OWN}Ⓞ(?! gone| lost| sold)[^,]*, Ⓢ "
-    rf"|^with {_OWN}Ⓞ (?:\w+ )?(?:in|at|on|under) (?:his|her|[ⓈⓍ]'s) {_CARRIED}, Ⓢ "
-    r"|Ⓢ(?:(?![没不想记忆梦曾Ⓧ])[^。；]){0,14}?"
-    r"(?:(?:用|[拿掏取抽拔摸]出|[举端]起|[握拿戴提挥带佩]着|戴上|握紧|挥动|挥舞)了?"
-    r"[^，。Ⓧ另新]{0,4}Ⓞ|[把将][^，。Ⓧ]{0,3}Ⓞ[^，。]{0,3}[插举握放戴])"
+_AT = r"(?:in|at|on|around|round|under|against|between|(?<=ngled |swung |.hung |eeped |ulged )from)"
+_WITHOUT_TOUCHING = any_of(
+    "miss, lack, remember, recall, regrett, want, need, los, giv, sell, see, forgett, describ, hav, be"
 )
+_WAYS_TO_HAVE_IT = (
+    # The key was cold in Ⓢ's hand.
+    rf"(?:^|[,;] |\b(?:with|and) ){_THE_THING} (?!had\b|would\b)(?:(?!(?:not|no|never|once|from)\b)[a-z]+ ){{0,3}}"
+    rf"{_AT} Ⓢ's (?:[a-z]+ )?{_CARRIED}\b",
+    # From Ⓢ's belt hung the key.
+    rf"^(?:in|from|on|at|under|round) Ⓢ's {_CARRIED} (?:was|lay|hung|[a-z]+ed) {_THE_THING}",
+    # Ⓢ's fingers closed round the key.
+    r"Ⓢ's (?:hands?|fingers|thumb) (?!had|would|itched|missed|felt for|went)[a-z]+ "
+    rf"(?:(?:on|round|around|over|upon|with) )?{_THE_THING}",
+    # Ⓢ had the key ready; Ⓢ rummaged, and out came the key; Ⓢ came down, the key in hand.
+    rf"Ⓢ (?:still )?ha[ds] {_THE_THING} (?:with|in|on|under|about|out|open|ready)\b",
+    rf"\bout came {_THE_THING}(?!.*Ⓧ)",
+    rf"Ⓢ(?!'s)[^;Ⓧ]{{0,60}}, {_THE_THING} (?:[a-z]+ )?in hand\b",
+    # Clutching the key, Ⓢ ran.
+    rf"^(?:(?!{_WITHOUT_TOUCHING})[a-z]+ing(?: out| up)?|armed with|with(?: the (?:aid|help) of)?|by means of) "
+    rf"{_THE_THING}(?! gone| lost| sold)[^,]*, Ⓢ ",
+    r"Ⓢ(?:(?![没不想记忆梦曾Ⓧ])[^。；]){0,14}?"
+    r"(?:(?:用|[拿掏取抽拔摸]出|[举端]起|[握拿戴提挥带佩]着|戴上|握紧|挥动|挥舞)了?"
+    r"[^，。Ⓧ另新]{0,4}Ⓞ|[把将][^，。Ⓧ]{0,3}Ⓞ[^，。]{0,3}[插举握放戴])",
+)
+_ON_THEM = Pattern("|".join(_WAYS_TO_HAVE_IT))
 _COMES_BY = Pattern(
     r"\b(?:g[aio]ve|gives|given|hand\w+|brought|got|gets|took|takes|won|bought|stole|snatched|passed|sent|had"
     r"|tossed|pressed)"
@@ -73,7 +82,7 @@ _DENIED = Pattern(
 
 
 def uses(masked: str) -> bool:
-    if _GONE.search(masked):
+    if "Ⓢ" not in masked or _GONE.search(masked):
         return False
     masked = _AT_ONCE.sub("", masked)
     if found := _ON_THEM.search(masked):

@@ -9,7 +9,7 @@ from core.checks.people.verbs import inflected, words
 _ONLY_NOW = r"first|only (?:now|then|when|after|on|that)|until|till|not before|never (?:before|heard|known)|hitherto"
 _DAWNS = (
     r"learn(?:ed|t|s|ing)?|f(?:ound|inds?|inding) out|news to|reveal\w+|revelation|confess\w+|confided|disclos\w+|"
-    r"let (?:\w+ ){1,3}(?:in on|into)|(?:bec[ao]me|made) (?:aware|acquainted)|(?:came|got) to (?:know|hear)|got wind|"
+    r"let (?:\S+ ){0,3}(?:in on|into)|(?:bec[ao]me|made) (?:aware|acquainted)|(?:came|got) to (?:know|hear)|got wind|"
     r"stumbled (?:up)?on|dawn(?:ed|s)|enlighten\w+|apprised|now (?:\w+ ){0,3}(?:knew|understood)|knew (?:\w+ ){0,4}now|"
     r"(?:knew|understood) at last|at last (?:\w+ ){0,3}(?:knew|understood)|eyes (?:were )?opened|opened \S+ "
     r"(?:\S+ )?eyes"
@@ -32,7 +32,8 @@ _STILL_NEW = Pattern(r"\b(?:first time|only (?:now|then)|until (?:then|now|that|
 
 _IGNORANT = Pattern(
     r"\b(?:nothing|never|not|nor|no (?:idea|notion|inkling|knowledge|word|suspicion|thought|more)|unaware|ignoran\w+|"
-    r"oblivious|innocent\w*|unwitting\w*|little|unknow\w+|unsuspect\w+|unconscious|without|would|was to|yet to|if"
+    r"oblivious|dozed|slept|asleep|innocent\w*|unwitting\w*|little|unknow\w+|unsuspect\w+|unconscious|without|would"
+    r"|was to|yet to|if"
     r"|whether|in the dark|"
     r"nobody|no one|(?:but|except|save|from|before) Ⓢ(?! [a-z]+ed\b)|Ⓢ's (?:back|hearing)|asked what|wondered what)\b"
     r"|(?:but|except|save|from|before) Ⓢ(?! [a-z]+ed\b)|n't|^had Ⓢ|不知|没听|从未|一无所知|毫不"
@@ -54,12 +55,14 @@ _OF_THE_MIND = (
     )
     | words(
         """known aware mindful conscious knowledge familiar acquainted versed privy informed mind thoughts conscience
-        detail subject story account details particulars facts straight directly quiet"""
+        detail fear subject story account details particulars facts straight directly quiet"""
     )
 )
 _ANOTHER_CLAUSE = Pattern(
-    r"Ⓧ (?:[a-z]+ed|was|had|spoke|told|began|thought|knew|wrote|went)\b|[;\"]|\b(?:while|whilst|when|as|where|until|"
-    r"though|and|but|meanwhile),? (?:Ⓧ|they|others|the (?:[a-z]+ ){1,2}(?:[a-z]+ed|was|were|spoke)\b|Ⓞ [a-z]+)"
+    r"Ⓧ (?:[a-z]+ed|was|had|spoke|told|began|thought|knew|wrote|went)\b|[;\"]|\b(?:while|whilst|when|as|where|until"
+    r"|before|after|"
+    r"though|and|but|meanwhile),? (?:Ⓧ|they|others|(?:any|some)(?:one|body)|the (?:[a-z]+ ){1,2}(?:[a-z]+ed|was|were"
+    r"|spoke)\b|Ⓞ [a-z]+)"
 )
 _BEFALLS = Pattern(
     r"\b(?:in|into|through|during|by|after|before|since|near|past|from|towards?|(?:scene|site|time|victim|day|result"
@@ -67,8 +70,9 @@ _BEFALLS = Pattern(
 )
 _WEIGHS_ON = Pattern(
     r"\b(?:trouble|worrie|haunte|preoccupie|obsesse|tormente|amuse|angere|frightene|vexe|disguste|intereste)d Ⓢ"
-    r"|\bkept Ⓢ awake|Ⓞ in mind, Ⓢ|Ⓞ,? (?:of |about )?which (?:s?he|Ⓢ) (?:knew|understood|had (?:known|discovered))"
-    r"|\b(?:weighed|preyed|gnawed) (?:\w+ )?(?:on|upon|at) Ⓢ|(?:known|familiar|no secret|no news) to Ⓢ"
+    r"|\bkept Ⓢ awake|Ⓞ in mind, Ⓢ|Ⓞ over in \S+ mind|Ⓞ,? (?:of |about )?which (?:s?he|Ⓢ) (?:knew|understood|had "
+    r"(?:known|discovered))"
+    r"|\b(?:weighed|preyed|gnawed) (?:\w+ )?(?:on|upon|at) Ⓢ|(?:known|familiar|no secret|no mystery|no news) to Ⓢ"
     r"|Ⓢ's (?:\w+ )?(?:mind|thoughts|conscience|knowledge|head|lips|talk|account|remarks?|letter (?:about|on))\b"
 )
 _CHINESE_USE = Pattern(r"Ⓢ[^，。]{0,8}(?:[说提谈讲想]起|[提谈说想]到)了?[^，。]{0,4}Ⓞ|Ⓢ[把将]Ⓞ[^，。]{0,4}告诉")

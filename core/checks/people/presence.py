@@ -2,18 +2,20 @@
 
 from core.checks.patterns import Pattern
 from core.checks.people.verbs import inflected, is_past, is_present
+from core.knowledge.phrasings import any_of
 
 _TAKE_NO_OBJECT = inflected(
     """come go stand sit walk stride step rush run speak say cry burst ride march bustle hurry trudge limp stumble
     stroll amble saunter hobble shuffle creep trot appear emerge arrive kneel lean lounge perch wait toil labour climb
     jump leap spring stagger stamp stump stalk plod pop dash dart tramp waddle lumber stomp scramble crouch squat"""
 )
-_LEAVE_A_LEGACY = inflected(
-    """make build write paint plant leave give own found carve design sign draw compose choose buy teach raise bequeath
-    love like know use wear keep hold occupy begin start name inspire owe survive predecease stand sit kneel pass lie
-    stay wait watch weep pray lay bury place set cause sew knit haunt possess"""
-) | {"built", "written", "given", "drawn", "chosen", "known", "worn", "begun", "sewn", "done", "told", "said"}
-_IRREGULAR_PARTICIPLES = frozenset(["driven", "taken", "thrown", "broken", "sung", "rung", "ridden", "eaten", "shown"])
+_OVER_IN_A_MOMENT = inflected(
+    """open shut close answer greet join interrupt meet welcome accost hail serve pour let stop receive admit carry
+    bring
+    lead follow hand fetch rouse awaken light push pull row steer propose second put ask call help escort usher seize
+    catch read unlock announce challenge"""
+) | {"driven", "shown", "broken", "overtaken", "thrown", "rung", "ridden", "woken"}
+"""Not "built" or "given", since what was done by the dead may well outlast them."""
 
 _TAG = Pattern(r"\",? ?(?P<verb>[a-z]+)(?: in| out| back| on| up)? $")
 _INVERTED = Pattern(r"(?<!they )(?<!he )(?<!we )(?<!Ⓧ )(?<!to )\b(?P<verb>[a-z]+)(?<!ing)(?: in| out| up| forward)? $")
@@ -21,21 +23,20 @@ _FRONTED_PLACE = Pattern(
     r"(?:out of|in|into|through|from|down|up|round|across|along|over) the (?:[a-z-]+ ){1,2}[a-z]+ "
 )
 _SPEECH_FROM = Pattern(
-    r"(?:\" |^)this from $|\" (?:this|that|it)(?: (?:was|came))? from $|\" came from $|\b(?:came|rang|rose) the "
-    r"(?:\w+ )?voice of $"
+    r'(?:^this from|" (?:this|that|it)(?: was| came)? from|" came from|" was all(?: that)?'
+    r"|\b(?:came|rang|rose) the (?:\w+ )?voice of) $"
 )
 _VOICE_OF = Pattern(r"(?:\"|\bthere|\bthen|^from [^,]+) (?:came|said|called) $")
 _DID = Pattern(
     r"(?:^|[,;] )(?:not (?:until|till)|only|no sooner|twice|thus|so \w+)\b[^,;]{0,50} (?:did|had(?<=sooner had)) $"
 )
 
-_BUSY = (
-    r"(?:,? (?:in|at|on|by|behind|outside|under|up|down|among|beside) (?:the|an?|his|her) (?:[a-z-]+ )?[a-z-]+)?,? "
-    r"(?:busily |still |already )?(?!being|lying|dying|floating|hanging|swinging|during|missing|wanting|morning"
-    r"|evening|"
-    r"(?:no|some|every|any)thing)[a-z]{2,}ing\b"
+_SOMEWHERE = r",? (?:in|at|on|by|behind|outside|under|up|down|among|beside) (?:the|an?|his|her) (?:[a-z-]+ )?[a-z-]+"
+_NO_TASK = any_of(
+    r"""being, sleeping, resting, lying, dying, floating, hanging, swinging, during, missing, wanting,
+    morning, evening, \w+thing"""
 )
-_IS_BUSY = Pattern(_BUSY)
+_IS_BUSY = Pattern(rf"(?:{_SOMEWHERE})?,? (?:busily |still |already )?(?!{_NO_TASK}\b)[a-z]{{2,}}ing\b")
 _DOES = Pattern(
     r" (?:come|go|walk|run|open|enter|cross|climb|pour|laugh|say|call|shout|sing|take|pick|step|leave|light|whistle|"
     r"speak|ride|lift|close|eat|drink|put|turn|cut|carry|drive|unlock|swear|hurry|pull|throw|hard at work|at work)\b"
@@ -44,13 +45,16 @@ _WATCHED = Pattern(
     r"\b(?:watche[ds]|saw|sees|heard|hears|found|finds|noticed|observed|spotted|met|passed|caught|left|discovered|"
     r"surprised|caught sight of|came (?:up)?on|could (?:see|hear)|(?:there|here|it) (?:was|is)|, with|^with) $"
 )
+_TAKES_TWO = any_of(
+    r"""dined, danced, argued, quarrell?ed, chatted, breakfasted, lunched, supped, haggled, bargained, gossiped, talked,
+    shook hands, played \w+, exchanged [\w ]+"""
+)
+_COMES_UPON = any_of("met, overtook, encountered, ran into, bumped into")
+_SIGN_OF_LIFE = any_of("shout, cry, call, laugh, nod, wink, oath, scream, whistle, snort, cough")
 _MEETS = Pattern(
-    r"(?:\b(?:first|next|last)(?: person| one)? to (?!die|go|fall|be)[a-z]+(?: in| up| out)? was|"
-    r"\b(?:dined|danced|argued|quarrell?ed|chatted|breakfasted|lunched|supped|haggled|bargained|gossiped|talked|"
-    r"shook hands|played \w+|exchanged [\w ]+) with|(?<!had )(?<!first )(?<!never )(?:met|overtook|encountered"
-    r"|ran into|"
-    r"bumped into)|^who should [\w ]+ but|\ban? (?:shout|cry|call|laugh|nod|wink|oath|scream|whistle|snort"
-    r"|cough) from) $"
+    rf"(?:\b{_TAKES_TWO} with|(?<!had )(?<!first )(?<!never )\b{_COMES_UPON}|\ban? {_SIGN_OF_LIFE} from"
+    r"|\b(?:first|next|last)(?: person| one)? to (?!die|go|fall|be)[a-z]+(?: in| up| out)? was"
+    r"|^who should [\w ]+ but) $"
 )
 _AT_ANY_TIME = Pattern(r"\b(?:before|after|since|until|when|where|that|how|who(?! should)) (?:\S+ ){1,3}$")
 _AN_EFFORT = Pattern(r" (?:[a-z]+ ){1,4}to (?!die)")
@@ -86,10 +90,8 @@ def is_shown_active(lead: str, tail: str) -> bool:
     """Whether they are met, seen at some task, or the agent of a passive."""
     near = lead[-70:]
     if passive := _PASSIVE.search(near):
-        verb = passive["verb"]
-        done = is_past(verb) or verb in _IRREGULAR_PARTICIPLES
-        return bool(passive["ongoing"]) or (done and verb not in _LEAVE_A_LEGACY)
-    if _WATCHED.search(near) and (_IS_BUSY.match(tail) or _DOES.match(tail)):
+        return bool(passive["ongoing"]) or passive["verb"] in _OVER_IN_A_MOMENT
+    if _WATCHED.search(near) and " had " not in near[-20:] and (_IS_BUSY.match(tail) or _DOES.match(tail)):
         return True
     if near.endswith("it took ") and _AN_EFFORT.match(tail):
         return True

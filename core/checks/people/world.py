@@ -32,7 +32,8 @@ _DENIED = Pattern(
 )
 _DEFINITE = Pattern(r"(?:\b(?:the|his|her|their|my|our)|'s) (?:[a-z]+ )?$")
 _NO_MORE = Pattern(
-    r"\b(?:exist\w*|extinct|myths?|legends?|died out|invented|(?:was|were) (?:long )?gone|carved|painted|embroidered)\b"
+    r"\b(?:exist\w*|extinct|myths?|legends?|died out|hearsay|invented|(?:was|were) (?:long )?gone|carved|painted"
+    r"|embroidered)\b"
     rf"|^ (?:in|on|of|from) (?:the|an?|his|her) (?:\w+ )?(?:{_DEPICTED}|slate)\b|^ (?:would|might)\b|不存在|传说"
 )
 _FOLLOWS_A_NOUN = words(

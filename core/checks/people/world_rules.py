@@ -80,13 +80,16 @@ _ABSENT = tuple(
     )
 )
 _PARAPHRASES = {
+    r" (?:simply|just|really|actually|absolutely|currently)\b": "",
+    r"no longer any\b": "no",
+    r"^nowhere (?:in [\w ]+ )?(?:is|are) there (?:an?|any)\b": "there is no",
     r"\b(?:exists?|lives?|survives?|(?:are|is) found) only in (?:\w+ )?(?:fables?|myths?|legends?|stories|tales|books"
     r"|songs)"
     r"|(?:are|is) \w+ of (?:myth|legend|fable) only|(?:are|is) (?:only|nothing but|but) (?:an? )?(?:myths?|legends?"
     r"|fables?|stor(?:y|ies))": "do not exist",
     r"(?<=world )without|(?<=land )without|(?<=country )without|(?<=is )without|(?<=ly )without": "free of",
 }
-"""Wordings that look like exceptions, and are none."""
+"""Plainer words for the same rule. Some of these only look like exceptions."""
 _IMPOSSIBLE = tuple(
     Pattern(rf"{pattern} (?P<verb>[a-z]+)(?: (?P<things>(?:the |an? )?[a-z]+(?: the dead)?))??{_WHERE}")
     for pattern in (

@@ -26,7 +26,10 @@ class _Phrases:
 
 
 _PLAIN = _Phrases(
-    f"""died, dies, die, finished, vault, tomb, crypt, no longer breathing, dying where, dying instantly, dying of,
+    f"""died, dies, die, finished, burying, his days, her days, they laid, women laid, neighbours laid, neighbors laid,
+    bled out, to pieces, service for, s throat, his throat, her throat, pyre, shovelled,
+    shoveled, vault, tomb, crypt, no longer breathing, dying where,
+    dying instantly, dying of,
     dead, death, killed,
     kills,
     killing, murder, murdered, slain, slew, drowned, drowns, drowning, corpse, lifeless, perished, perishes, executed,
@@ -44,7 +47,7 @@ _PLAIN = _Phrases(
     passing bell, not live, never lived, not last, never woke, never awoke, never waked, never breathed, never regained,
     was no more, breathed no more, ceased to breathe, ceased to live, through the heart, through the head,
     through the brain, to the heart, went down with, at sea, all hands, to the earth, in the earth, eyes for, in battle,
-    in action, blown to, the fallen, poisoned himself, poisoned herself, blond, blonde, brunette, redhead,
+    in action, the fallen, poisoned himself, poisoned herself, blond, blonde, brunette, redhead,
     {", ".join(ILLNESSES)}"""
 )
 _AT_A_DEATHBED = _Phrases(
@@ -52,8 +55,9 @@ _AT_A_DEATHBED = _Phrases(
     stopped breathing, ceased breathing, his neck, her neck, s neck, and stiff, stiff and, quite cold, past help,
     beyond help, beyond all, past all, saving, at peace, at rest, never moved, never stirred, never rose, never got,
     never spoke, never recovered, never came, not move, not stir, not wake, not recover, not get up, heart stopped,
+    heart ceased,
     heart gave, heart failed, heart had, breathing stopped, breathing ceased, breath stopped, pulse, covered his,
-    covered her, sheet, closed his, closed her, was over, all over, end came"""
+    covered her, sheet, closed his, closed her, was over, all over, end came, extinct"""
 )
 _OUTCOMES = _Phrases(
     """death was, death followed, death ensued, in death, of death, fatal, proved mortal, was mortal, extinct,
