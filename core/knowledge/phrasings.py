@@ -48,7 +48,7 @@ _TIMES = (
 )
 _NEW_SUBJECT = r"(?:(?:the|an?|his|her|its|their|s?he|it|they|there|some\w+)\b|[ⓈⓄⓍ])"
 _STRETCH = (
-    r"(?:(?!\b(?:and|but|which|who|how|saw|watched|heard|felt|let|made|"
+    r"(?:(?!\b(?:and|but|which|who|how|(?<!the )saw|watched|heard|felt|let|made(?! Ⓢ's)|"
     rf"(?:that|as|while|when|until|till|where|before|after) {_NEW_SUBJECT}(?<!Ⓢ))\b)[^,;:.\"—]){{2,70}}"
 )
 """Words that go on about the same subject."""

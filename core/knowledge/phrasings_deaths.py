@@ -33,7 +33,8 @@ _DEAD = (
     r"(?:stone[- ]|quite |already |cold and |stiff and )?(?:dead|lifeless)(?! (?:on|in|to|against|upon) "
     r"(?:Ⓢ's (?:feet|tracks)|the (?:water|eyes|world|idea|plan)|earnest|time|target))"
     r"(?! with (?:fatigue|cold|sleep|fright|weariness|hunger|tiredness)| and (?:dull|gr[ae]y|listless))"
-    r"(?:<end>| (?:for|of|from|upon|across|beside|among|under|where|outside|inside|beneath|behind|ere|long|too)\b"
+    r"(?:<end>| (?:for|of|from|upon|across|beside|among|under|where|outside|inside|beneath|behind|ere|long|too|until"
+    r"|till)\b"
     r"| [a-z]+ (?:years|months|weeks|days|hours|minutes)\b| (?:the )?next\b)"
 )
 _TO_DEATH = (
@@ -44,7 +45,9 @@ _KILLED = any_of(
     """killed, murdered, slain, slew, lynched, garrott?ed, executed, hanged, beheaded, assassinated, guillotined,
     slaughtered, butchered, massacred, strangled, electrocuted, martyred, cremated, interred, entombed"""
 )
-_FALLS = any_of("fell, fallen, dropped, sank, slumped, toppled, collapsed, pitched, rolled, tumbled, lay, lies, lain")
+_FALLS = any_of(
+    "fell, fallen, dropped, sank, slumped, toppled, collapsed, pitched, rolled, tumbled, lay, lies, lain, hung"
+)
 _FIRST_SUFFERED = r"(?![a-z]+ing\b)[a-z]+(?: (?!and |who |which |that )[a-zⓈⓍ'-]+){0,9},? and "
 """An earlier passive that shares its "was": "Ⓢ was run over by a dray and"."""
 _RITES = (
@@ -97,7 +100,8 @@ _WHAT_THE_DEAD_ARE = any_of(
     (?:lowered|put|carried|borne|committed) (?:in)?to (?:the|Ⓢ's) (?:grave|earth|deep|tomb|churchyard|cemetery)<end>,
     in Ⓢ's (?:grave|coffin)\b, under the sod, a corpse<end>, no longer (?:breathing|living|alive)<end>,
     (?:among|one of) the (?:dead|slain|killed|drowned|fallen)<end>,
-    gathered to Ⓢ's fathers, (?:past|beyond) (?:all )?(?:human|earthly|mortal) (?:help|aid)"""
+    released by death, gathered to Ⓢ's fathers,
+    (?:past|beyond) (?:all )?(?:human|earthly|mortal) (?:help|aid)"""
 )
 _DONE_TO_THEM = any_of(
     rf"""(?<!\bit )(?<!\bbe )(?<!suspense )(?<!joke )(?<!waiting )(?<!stairs )(?<!sobs )(?<!sob )
@@ -139,7 +143,7 @@ _WHAT_THE_DEAD_HAVE = any_of(
 _BODY = r"(?:Ⓢ's (?:[a-z]+ )?(?:body|remains|ashes)|the (?:[a-z]+ )?(?:body|remains|ashes) of Ⓢ(?!'s))"
 _DONE_TO_A_BODY = any_of(
     """found, discovered, recovered, buried, cremated, identified, embalmed, scattered, la(?:id|y) out, washed up,
-    washed ashore, cut down, (?:dragged|pulled|taken|took|fished|drawn|dug) (?:out|from),
+    (?:washed|came|drifted) ashore, cut down, (?:dragged|pulled|taken|took|fished|drawn|dug) (?:out|from),
     (?:dug|fished|cast|thrown) (?:up|ashore),
     brought (?:home|in|up|ashore|back|out),
     (?:carried|borne|bore) (?:home|in|out|away|to)"""

@@ -35,6 +35,7 @@ _TAKES_THE_NAME = Pattern(
 )
 _IS_A_NOUN = Pattern(r"(?:\b(?:morning|evening)|\bthe [a-z]+ing|^(?:after|at|with|upon) (?:this|that)) $")
 _WHOLE_CLAUSE = Pattern(r"(?:as|when|while) (?:they|we|s?he|i|Ⓧ|the \w+) (?:\w+ ){1,3}the \w+(?<!day)(?<!way) ")
+_DETERMINERS = ("the", "a", "some", "much", "little", "his", "her")
 _LISTED = Pattern(r"\b(?:of|between|for|buried|mourned) (?:[a-z]+\.? )?Ⓧ,? and $")
 _OF_SOMEONE = Pattern(r"\bof [^,;]{1,30}, $")
 _APPOSED = Pattern(r"(?:.*[,;] )?(?:the|his|her|my|their|Ⓧ's) (?:[\w'-]+ ){0,2}[\w-]+, ")
@@ -69,5 +70,5 @@ def opens_clause(lead: str, tail: str) -> bool:
         opening = lead[start.start() :]
     if not _OPENING_PHRASE.match(opening) or (_TAKES_THE_NAME.search(opening) and not _IS_A_NOUN.search(opening)):
         return False
-    has_verb = any(is_past(word) and before not in ("the", "a") for before, word in pairwise(["", *opening.split()]))
+    has_verb = any(is_past(word) and before not in _DETERMINERS for before, word in pairwise(["", *opening.split()]))
     return not has_verb and not _MAIN_CLAUSE_FOLLOWS.match(tail)

@@ -83,7 +83,7 @@ _ALIVE_TO_IT = Pattern(
     r"(?:read|smok|listen)ing"
     r"|had (?:breakfast|lunch|supper|dinner|tea)\b|had (?:no sooner|hardly|scarcely|barely) \w+ [^;]*\b(?:than|when)\b"
     r"|could (?:not (?:help|but)|(?:hardly |scarcely |just )?(?:hear|see|smell|feel))\b|want(?:ed|s) to know"
-    r"|(?:lay|lies) (?:down|back|awake)|did (?:the|his|her|as|so)\b|remained \w+ing"
+    r"|(?:lay|lies) (?:down|back|awake|in wait|in hiding)|did (?:the|his|her|as|so)\b|remained \w+ing"
     r"|(?:(?:could|can) be|was|is) (?:heard|seen|found)(?: [a-z ]{3,30}?,?)? (?!lying|morning|evening|floating|hanging"
     r"|during)\w+ing\b"
     r"|use[ds] (?:an?|the|his|her) [\w -]{1,24} to\b|rest(?:ed|s) (?:his|her|an?) "
@@ -134,6 +134,8 @@ def find_deed(lead: str, tail: str) -> Deed | None:
         return _deed(verb, verb + tail, corpse)
     if not corpse and presence.is_shown_active(lead, tail):
         return Deed("", tail)
+    if tail.startswith(" that ") and lead.endswith("it was "):
+        return _predicate(tail.removeprefix(" that"), corpse)
     if tail.startswith((" who ", ", who ")) and presence.is_on_stage(lead, tail):
         return _predicate(tail.partition("who")[2], corpse)
     return _as_subject(lead, tail, corpse) if opens_clause(lead, tail) else None

@@ -72,6 +72,7 @@ _COMES_BY = Pattern(
     r"|Ⓞ (?:\S+ ){0,3}(?:returned|restored|recovered|found|turned up|back in Ⓢ's)|Ⓞ (?:\S+ ){0,2}into Ⓢ's hand"
     r"|还给|归还|[找拿夺取要赎捡买偷]回|找到|借|接过|[交递]给了?Ⓢ"
 )
+_PUTS_AWAY = Pattern(rf"(?:return|restor)\w* {_THE_THING} to (?:\S+'s|his|her|its) (?:{_CARRIED}|case|box|place)")
 _AT_ONCE = Pattern(
     r"(?<=Ⓢ) (?:did not|didn't|would not) [a-z ]{1,24}, but|\b(?:without (?:an? )?\w+|as (?:usual|always|ever)),? "
 )
@@ -92,6 +93,7 @@ def uses(masked: str) -> bool:
 
 def comes_by(masked: str) -> bool:
     """Whether the thing is found, lent or given back."""
+    masked = _PUTS_AWAY.sub("", masked)
     return any(not _DENIED.search(masked[: found.start()]) for found in _COMES_BY.finditer(masked))
 
 

@@ -28,7 +28,7 @@ _OLD_NEWS = Pattern(
     r"\b(?:already|again|ago|long (?:since|known)|(?:learn\w+|heard|out|told \w+) (?:\w+ )?more"
     r"|had (?!never|not)(?:\w+ )?(?:learn|found|heard|been told|told))|早就|早已"
 )
-_STILL_NEW = Pattern(r"\b(?:first time|only (?:now|then)|until (?:then|now|that|this))\b")
+_STILL_NEW = Pattern(r"\b(?:first time|the first|only (?:now|then)|until (?:then|now|that|this))\b")
 
 _IGNORANT = Pattern(
     r"\b(?:nothing|never|not|nor|no (?:idea|notion|inkling|knowledge|word|suspicion|thought|more)|unaware|ignoran\w+|"

@@ -26,7 +26,8 @@ class _Phrases:
 
 
 _PLAIN = _Phrases(
-    f"""died, dies, die, finished, burying, his days, her days, they laid, women laid, neighbours laid, neighbors laid,
+    f"""died, dies, die, finished, cold that, chill, burying, his days, her days, they laid, women laid,
+    neighbours laid, neighbors laid,
     bled out, to pieces, service for, s throat, his throat, her throat, pyre, shovelled,
     shoveled, vault, tomb, crypt, no longer breathing, dying where,
     dying instantly, dying of,
