@@ -21,12 +21,11 @@ _WHOLE_WORD = re.compile(r"[a-z]+(?![a-z-])")
 ATTENDANTS = frozenset(["doctor", "surgeon", "physician", "nurse", "priest", "vicar", "curate", "midwife", "medic"])
 _NO_AGENTS = frozenset(
     """dinner supper fever river water winter summer weather door floor letter paper ladder corner chamber counter
-    matter
-    answer order number manner danger power shower tower flower drawer finger shoulder hammer poker dagger revolver
-    trigger powder cancer tumor ulcer liver fender shutter gutter boiler timber anchor rudder harbor parlor mirror moor
-    razor error horror terror color corridor border quarter chapter prayer whisper laughter thunder butter beer cider
-    leather feather silver copper saucer slipper muffler wrapper ledger newspaper register bier pier motor elevator
-    computer trailer monitor mist wrist fist list twist latter former remainder disaster shudder
+    matter answer order number manner danger power shower tower flower drawer finger shoulder hammer poker dagger
+    revolver trigger powder cancer tumor ulcer liver fender shutter gutter boiler timber anchor rudder harbor parlor
+    mirror moor razor error horror terror color corridor border quarter chapter prayer whisper laughter thunder butter
+    beer cider leather feather silver copper saucer slipper muffler wrapper ledger newspaper register bier pier motor
+    elevator computer trailer monitor mist wrist fist list twist latter former remainder disaster shudder
     shiver""".split()  # noqa: SIM905
 )
 """Things, though they end as the words for people do."""

@@ -46,6 +46,7 @@ _TIMES = (
     "noon|midnight|[a-z]*day|week|fortnight|month|year|hour|moment|time|spring|summer|autumn|winter|sunrise|sunset|"
     "daybreak|nightfall|minutes|hours|days|weeks|christmas|easter|o'clock|end"
 )
+_BASIC_COLOUR = "(?:gr[ae]y|blue|green|brown|black|blonde?|gold(?:en)?|red|white|silver|hazel|amber|violet|dark)"
 _NEW_SUBJECT = r"(?:(?:the|an?|his|her|its|their|s?he|it|they|there|some\w+)\b|[ⓈⓄⓍ])"
 _STRETCH = (
     r"(?:(?!\b(?:and|but|which|who|how|(?<!the )saw|watched|heard|felt|let|made(?! Ⓢ's)|"
@@ -77,8 +78,9 @@ _PARTS = {
     "<O>": r"Ⓞ(?!'s|的)",
     "<own>": r"(?:(?:own|eld\w+|old\w*|young\w*|little|twin|only|new|late|dead|big|baby|kid|dear|beloved|widowed|"
     r"elderly|infant|first|second|third|estranged|favou?rite|[a-z-]+-year-old) ){0,3}",
-    "<colour>": rf"(?:[a-z]{{3,10}}-|(?:pale|light|dark|deep|bright) )?(?P<value>{COLOUR}(?:-{COLOUR})?)(?![a-z])",
-    "<colours>": rf"{COLOUR}\b",
+    "<colour>": rf"(?:[a-z]{{3,10}}-|(?:pale|light|dark|deep|bright) )?(?P<value>{COLOUR}(?:-{_BASIC_COLOUR})?)"
+    "(?![a-z])",
+    "<colours>": rf"{_BASIC_COLOUR}\b",
     "<number>": rf"(?P<value>{NUMBER})",
     "<end>": r"(?= ?[,.;:!—)\"]|$| (?:and|but|when|that|now|then|at|in|on|by|before|after|within|as|with|who)\b)",
     "<pause>": r"(?= ?[,.;:!—)]|$)",

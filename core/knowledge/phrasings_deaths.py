@@ -4,12 +4,18 @@ The words are grouped by the place that the person has in the clause: its subjec
 or a corpse. Each group is tried in every frame that its grammar allows.
 """
 
-import re
-from functools import partial
-
-from core.knowledge.beings import mentions_a_being
-from core.knowledge.phrasings import MODAL, SUPPOSING, UNREAL, Phrasing, any_of, claimed, cued, stated
-from core.knowledge.topics import DEATHBED, HARMS, ILLNESSES
+from core.knowledge.mortality import (
+    at_a_deathbed,
+    has_happened,
+    is_alone,
+    is_gravely_hurt,
+    is_hurt,
+    stands,
+    tells_of_a_death,
+    tells_of_last_rites,
+)
+from core.knowledge.phrasings import Phrasing, any_of, claimed, cued, stated
+from core.knowledge.topics import ILLNESSES
 
 _ILLNESS = any_of(
     f"{', '.join(sorted(ILLNESSES))}, chill, heart attack, poison, wounds?, injuries, burns, old age, death"
@@ -59,8 +65,7 @@ _GENTLY = r"(?: (?:quietly|peacefully|gently|softly))?"
 _WHAT_THE_DYING_DO = any_of(
     rf"""(?:died|dies|perished|perishes|expired|pass(?:ed|es){_GENTLY} away(?! (?:the|an?) (?:time|hour))){_LITERALLY},
     committed suicide, ended Ⓢ's days, (?:passed|sank|slipped|drifted) (?:from [a-z]+ )?into death,
-    bled out<end>, (?:killed|hanged|drowned|poisoned|destroyed|made away with|did away with) (?:him|
-        her)self<end>,
+    bled out<end>, (?:killed|hanged|drowned|poisoned|destroyed|made away with|did away with) (?:him|her)self<end>,
     (?:bled|froze|starved|burned|burnt|choked|fell|fallen|plunged|leapt|jumped|went|drank \w+) to death\b,
     [a-z]+ (?:[a-z]+ ){{0,5}}to Ⓢ's death\b,
     (?:suffered|had|took|received|met with) an? (?:fatal|mortal) (?:{_ILLNESS}|fit|fall|attack|accident|blow|injury|
@@ -148,116 +153,46 @@ _DONE_TO_A_BODY = any_of(
     brought (?:home|in|up|ashore|back|out),
     (?:carried|borne|bore) (?:home|in|out|away|to)"""
 )
+_FAILS_TO = "(?:mov|stir+|r[io]s|g[eo]t up|wak|woke|sp[eo]a?k|c[ao]me up)[a-z]* again|recover(?:ed)?<pause>"
+_COLD = "(?:cold and stiff|stiff and cold|quite cold)"
+_FADES = any_of(
+    rf"""(?:was|had) gone<end>, (?:slipped|drifted|faded){_GENTLY} away, passed(?: on)?<pause>,
+    passed (?:at|in|during|that|before) (?:the )?(?:dawn|night|midnight|small), (?:stopped|ceased) breathing,
+    (?:broke|broken) Ⓢ's neck, <is>{_COLD}, <is>(?:past|beyond) (?:all )?(?:help|saving),
+    <is>(?:at peace|at rest|lost)<end>, (?P<denial>(?:never|did not) (?:{_FAILS_TO}))"""
+)
 _SIGNS = any_of(
-    rf"""<S><then>(?:(?:was|had) gone<end>|(?:slipped|drifted|faded){_GENTLY} away|passed(?: on)?<pause>|passed (?:at|
-        in|during|that|before) (?:the )?(?:dawn|night|midnight|small)|
-        (?:stopped|ceased) breathing|(?:broke|broken) Ⓢ's neck|<is>(?:cold and stiff|stiff and cold|quite cold|
-        (?:past|beyond) (?:all )?(?:help|saving)|at (?:peace|rest)<end>|lost<end>)|
-        (?P<denial>(?:never|did not) (?:(?:mov|stir+|r[io]s|g[eo]t up|wak|woke|sp[eo]a?k|c[ao]me up)\w* again
-        |recover(?:ed)?<pause>))),
+    rf"""<S><then>{_FADES},
     Ⓢ's (?:heart|breath|breathing|pulse) (?:had |[a-z]+ly )?(?:stopped|ceased|gave out|failed)(?: beating| to beat)?
         (?! at the (?:sight|sound|thought))(?:<end>| for (?:good|ever)),
     Ⓢ's neck (?:was )?broken, Ⓢ's (?:pulse|heart|wrist)[^.]{{0,30}}(?P<absent>\b(?:no pulse|found none|was none)),
     (?:drew|pulled|laid) (?:up )?(?:the|a) \w+ (?:up )?over Ⓢ's face,
     (?<!Ⓢ )(?<!and )(?:closed Ⓢ's eyes|covered Ⓢ's face)<end>,
     Ⓢ(?!'s)[^ⓍⓄ]{{0,80}}\b(?:life was extinct|it was (?:all )?over<end>|the end came),
-    the end came [^ⓍⓄ]{{0,20}}Ⓢ(?!'s), found Ⓢ(?!'s)[^ⓍⓄ]{{0,50}}\b(?:cold and stiff|stiff and cold|quite cold)"""
+    the end came [^ⓍⓄ]{{0,20}}Ⓢ(?!'s), found Ⓢ(?!'s)[^ⓍⓄ]{{0,50}}\b{_COLD}"""
 )
+"""These tell of a death only at a deathbed."""
 
+_IS_MOVED = r"(?<=[a-z]{3} )Ⓢ(?!'s)(?= (?:out|up|down|in|on|at|from|home|[a-z]+ing)\b)"
+_COMES_TO_REST = (
+    r"<S>(?:was )?(?!look|star|gaz|point|glanc)[a-z]+"
+    r"(?= (?:to|in|into|on|over|across|against|at|back|down|forward|from|where|there|lifeless)\b)"
+)
 _LEFT_DEAD = (
-    r"(?:(?<=[a-z]{3} )Ⓢ(?!'s)(?= (?:out|up|down|in|on|at|from|home|[a-z]+ing)\b)|<S>(?:was )?(?!look|star|gaz|point"
-    r"|glanc)[a-z]+"
-    r"(?= (?:to|in|into|on|over|"
-    r"across|against|at|back|down|forward|from|where|there|lifeless)\b))"
-    r"(?:(?! (?:and|but|who|which|that|as)\b)[^;,ⓍⓄ]){0,80}?"
-    rf"(?:,(?:(?: [a-z]+){{1,2}} and)?(?: (?:long|quite|already))? (?:{_DEAD}|drowned<end>)| "
-    r"(?:lifeless|(?:quite|stone) dead)<end>)"
+    rf"(?:{_IS_MOVED}|{_COMES_TO_REST})(?:(?! (?:and|but|who|which|that|as)\b)[^;,ⓍⓄ]){{0,80}}?"
+    rf"(?:,(?:(?: [a-z]+){{1,2}} and)?(?: long| quite| already)? (?:{_DEAD}|drowned<end>)"
+    r"| (?:lifeless|(?:quite|stone) dead)<end>)"
 )
 """As in "They took Ⓢ from the weir, drowned" and "Ⓢ crumpled to the floor, dead"."""
-_A_DEATH = re.compile(
-    r"\b(?:death (?:was (?:\w+ )?(?:instant\w*|immediate|quick)|followed|ensued)\b(?! for)|(?:ended|resulted) in death"
-    r"|(?:proved|was) (?:fatal|mortal)\b(?! to)|life was extinct|all was over|time of death|certif\w+ (?:the )?death)"
-)
-"""A death that is told without saying whose."""
-_LAST_RITES = re.compile(
-    r"\b(?:the (?:funeral|burial|inquest) (?:was|took)|held the (?:funeral|inquest)|the (?:body|corpse) was"
-    r"|for the undertaker|passing bell)"
-)
-_MISHAPS = frozenset(["fell", "fallen", "ill", "blood", "shot", "struck", "kicked", "swept", "worse", "sank", "blow"])
-"""Too slight to make the next funeral theirs."""
-_INFLICTS = re.compile(r"Ⓢ (?:struck|shot|stabbed|kicked|crushed|wounded|fired|dealt|saw|heard|watched|read)\b")
-_CLAUSE_END = re.compile(r"[.;,]| and ")
-_WORD = re.compile("[a-z]+")
-_LOOKS_AHEAD = any_of(
-    """plot, ordered, demand, foresaw, foreseen, foret[eo]l, predict, prophes, await, expect, sought, seek, avert,
-    prevent,
-    swor, vow, decre, sentenc, desir, long(?:ed|ing) for, contempl, event of, arrang, prepar, fixed for, set for,
-    bought, ready, postpon, stay of, signed, depend, until, till\\b, before (?:the \\w+ of )?Ⓢ, attempt, to be\\b"""
-)
-_DOUBTS = any_of("fak, feign, sham\\b, stag(?:ed|ing), rumou?r, report, no one, nobody (?:believed|wanted), thought")
-_FORESEEN = re.compile(rf"{MODAL}|{SUPPOSING}|\b(?:{_LOOKS_AHEAD}|{_DOUBTS})")
-_ALIVE_TO_SEE_IT = re.compile(r"(?:^|[,;] |\b(?:and|but|when) )Ⓢ (?!was\b|lay\b|had been\b)[a-z]+ [^;]*$")
-_REVIVES = any_of(
-    r"""revived, (?<!never )(?<!not )recovered(?! (?:from the|the body|next)), rallied, pulled through, came round,
-    came to(?= ?[.;]|\,| again),
-    (?:sat|got|jumped|stood) up(?! with), alive, (?:brought|bring) Ⓢ round, (?<!never )breathed? again, raced,
-    (?:began|started) (?:again|to breathe|to beat), had (?:\w+ and )?(?:walked|gone|run) home, mistaken?, false, untrue,
-    premature, exaggerated, in error, by (?:an?|some) (?:\w+ )?error, another (?:man|woman), of the same name"""
-)
-_IN_PLAY = any_of(
-    """(?:first|second|third|last) act, take a bow, every night, nightly, the (?:play|charade|game), on the stage,
-    for (?:a|an|one) (?:\\w+ )?(?:moment|instant|second)(?=\\,? Ⓢ| ?[.;])"""
-)
-_UNDONE = re.compile(rf"\b(?:{_REVIVES}|{_IN_PLAY})\b")
-_LIVES_ON = re.compile(
-    r"(?:;|, and|, but) Ⓢ (?!was|is|had (?!to)|lay|lies|die|never|left|did not|would|fell|sank|expired|perished|passed)"
-    r"|\bkept Ⓢ in bed"
-)
-_ACTED = re.compile(rf"\b{_IN_PLAY}\b")
-
-
-def _stands(match: re.Match[str]) -> bool:
-    """Not if the sentence goes on to undo it or to show them living, or sets it on a stage."""
-    told, end = match.string, match.end()
-    return not (_UNDONE.search(told, end) or _LIVES_ON.search(told, end) or _ACTED.search(told))
-
-
-def _has_happened(match: re.Match[str]) -> bool:
-    """To speak of someone's death or coffin takes it for granted, unless it is foreseen or they are there to see it."""
-    lead = match.string[: match.start()]
-    return _stands(match) and not _FORESEEN.search(match.string) and not _ALIVE_TO_SEE_IT.search(lead)
-
-
-def _is_alone(match: re.Match[str]) -> bool:
-    return _stands(match) and not mentions_a_being(match[0])
-
-
-def _comes_to(harms: frozenset[str], match: re.Match[str]) -> bool:
-    """Whether the sentence tells of an illness or an injury, and has nobody else in it to suffer that."""
-    told = match.string
-    harmed = not harms.isdisjoint(_WORD.findall(told)) and not _INFLICTS.search(told)
-    return harmed and "Ⓧ" not in told and not mentions_a_being(told, attendants=False)
-
-
-def _at_a_deathbed(around: str) -> bool:
-    return not DEATHBED.isdisjoint(_WORD.findall(around)) and not _UNDONE.search(around)
-
-
-def _ends_in(ending: re.Pattern[str], around: str) -> bool:
-    outcome = ending.search(around)
-    return bool(
-        outcome and not UNREAL.search(_CLAUSE_END.split(around[: outcome.start()])[-1]) and not _UNDONE.search(around)
-    )
-
 
 _DEATHS = [
     Phrasing(
         rf"<S><then>(?:{_WHAT_THE_DYING_DO}|<is>{_WHAT_THE_DEAD_ARE}|(?<=, )(?:dying (?:where|instantly|at once|within"
         r"|of Ⓢ's|on the spot|[a-z]+ [a-z]+ later)))",
         value="dead",
-        holds=_stands,
+        holds=stands,
     ),
-    Phrasing(rf"(?<![a-z]){_DONE_TO_THEM}", value="dead", holds=_stands),
+    Phrasing(rf"(?<![a-z]){_DONE_TO_THEM}", value="dead", holds=stands),
     Phrasing(
         rf"Ⓢ's (?:(?:sudden|untimely|early|violent|tragic|poor|new|fresh|open) )?{_WHAT_THE_DEAD_HAVE}"
         r"(?:<end>| [ⓈⓍ]| (?:the|an?|all|there|it|[a-z]+ed|was|were|had|is|came|took|left|lay|stood|fell|shook"
@@ -266,7 +201,7 @@ _DEATHS = [
         r" of Ⓢ(?!'s)",
         value="dead",
         given=True,
-        holds=_has_happened,
+        holds=has_happened,
     ),
     *cued(
         "body|remains|ashes",
@@ -276,14 +211,14 @@ _DEATHS = [
                 r"|lowered|laid)\b"
                 rf"|\b(?:{_DONE_TO_A_BODY}|dragged|fished|carried|bore|brought|gave up) {_BODY}",
                 value="dead",
-                holds=_has_happened,
+                holds=has_happened,
             )
         ],
     ),
-    *cued("dead|drowned|lifeless", [Phrasing(_LEFT_DEAD, value="dead", holds=_is_alone)]),
-    Phrasing(_SIGNS, value="dead", beside=_at_a_deathbed),
-    Phrasing("Ⓢ", value="dead", beside=partial(_ends_in, _A_DEATH), holds=partial(_comes_to, HARMS)),
-    Phrasing("Ⓢ", value="dead", beside=partial(_ends_in, _LAST_RITES), holds=partial(_comes_to, HARMS - _MISHAPS)),
+    *cued("dead|drowned|lifeless", [Phrasing(_LEFT_DEAD, value="dead", holds=is_alone)]),
+    Phrasing(_SIGNS, value="dead", beside=at_a_deathbed),
+    Phrasing("Ⓢ", value="dead", beside=tells_of_a_death, holds=is_hurt),
+    Phrasing("Ⓢ", value="dead", beside=tells_of_last_rites, holds=is_gravely_hurt),
     *claimed(
         r"\b(?:watched|saw) Ⓢ drown<end>",
         r"Ⓢ's (?:death|murder|funeral) (?:came|had|was (?:held|quick|sudden)|left|took place|shook|changed)\b",

@@ -57,9 +57,9 @@ ILLNESSES = frozenset(
 )
 DEATHBED = ILLNESSES | frozenset(
     """sheet pulse undertaker coffin funeral burial buried grave mourned mourning mourners deathbed bedside rites shroud
-    priest nurse surgeon physician doctor sinking peacefully struggle wound wounds blood bullet poison
-    tolled knell inquest coroner widow widowed orphans corpse extinct fatal mortal stiff lingered rattle monitor
-    flatlined hospital ambulance morphine breath breathing""".split()  # noqa: SIM905
+    priest nurse surgeon physician doctor sinking peacefully struggle wound wounds blood bullet poison tolled knell
+    inquest coroner widow widowed orphans corpse extinct fatal mortal stiff lingered rattle monitor flatlined hospital
+    ambulance morphine breath breathing""".split()  # noqa: SIM905
 )
 """A sickbed, a wound or a burial, beside which "she was gone" tells of a death."""
 HARMS = ILLNESSES | frozenset(

@@ -58,6 +58,7 @@ def stated_facts(pages: Pages, cast: Cast) -> Iterator[tuple[int, Proposal]]:
 class _Reader:
     def __init__(self, pages: Pages, cast: Cast) -> None:
         self._pages = pages
+        self._known: dict[tuple[str, ...], Names] = {}
         self._uses = [use for use in cast.uses if not use.implied and use.name.lower() not in ILLNESSES]
         self._starts = [use.start for use in self._uses]
         self._heads = {name: Entity("Character", person.name) for person in cast.people for name in person.names}
@@ -100,7 +101,10 @@ class _Reader:
         return replace(self._pages.scene_at(start), text=self._pages.text[start:end].replace("\n", "\n\n"))
 
     def _names(self, start: int, end: int) -> Names:
-        return Names({Entity("Character", use.name): self._heads[use.name] for use in self._narrated(start, end)})
+        used = tuple(dict.fromkeys(use.name for use in self._narrated(start, end)))
+        if used not in self._known:
+            self._known[used] = Names({Entity("Character", name): self._heads[name] for name in used})
+        return self._known[used]
 
     def _narrated(self, start: int, end: int) -> list[Use]:
         here = self._uses[bisect_left(self._starts, start) : bisect_left(self._starts, end)]

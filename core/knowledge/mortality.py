@@ -1,0 +1,90 @@
+"""Whether what surrounds the words for a death bears them out. Each test takes a match, or the narration around it."""
+
+import re
+from functools import partial
+
+from core.knowledge.beings import mentions_a_being
+from core.knowledge.phrasings import MODAL, SUPPOSING, UNREAL, any_of
+from core.knowledge.topics import DEATHBED, HARMS
+
+_A_DEATH = re.compile(
+    r"\b(?:death (?:was (?:\w+ )?(?:instant\w*|immediate|quick)|followed|ensued)\b(?! for)|(?:ended|resulted) in death"
+    r"|(?:proved|was) (?:fatal|mortal)\b(?! to)|life was extinct|all was over|time of death|certif\w+ (?:the )?death)"
+)
+"""A death that is told without saying whose."""
+_LAST_RITES = re.compile(
+    r"\b(?:the (?:funeral|burial|inquest) (?:was|took)|held the (?:funeral|inquest)|the (?:body|corpse) was"
+    r"|for the undertaker|passing bell)"
+)
+_MISHAPS = frozenset(["fell", "fallen", "ill", "blood", "shot", "struck", "kicked", "swept", "worse", "sank", "blow"])
+"""Too slight to make the next funeral theirs."""
+_INFLICTS = re.compile(r"Ⓢ (?:struck|shot|stabbed|kicked|crushed|wounded|fired|dealt|saw|heard|watched|read)\b")
+_CLAUSE_END = re.compile(r"[.;,]| and ")
+_WORD = re.compile("[a-z]+")
+_LOOKS_AHEAD = any_of(
+    r"""plot, ordered, demand, foresaw, foreseen, foret[eo]l, predict, prophes, await, expect, sought, seek, avert,
+    prevent, swor, vow, decre, sentenc, desir, long(?:ed|ing) for, contempl, event of, arrang, prepar, fixed for,
+    set for, bought, ready, postpon, stay of, signed, depend, until, till\b, before (?:the \w+ of )?Ⓢ, attempt,
+    to be\b"""
+)
+"""The beginnings of words."""
+_DOUBTS = any_of("fak, feign, sham\\b, stag(?:ed|ing), rumou?r, report, no one, nobody (?:believed|wanted), thought")
+_FORESEEN = re.compile(rf"{MODAL}|{SUPPOSING}|\b(?:{_LOOKS_AHEAD}|{_DOUBTS})")
+_ALIVE_TO_SEE_IT = re.compile(r"(?:^|[,;] |\b(?:and|but|when) )Ⓢ (?!was\b|lay\b|had been\b)[a-z]+ [^;]*$")
+_REVIVES = any_of(
+    r"""revived, (?<!never )(?<!not )recovered(?! (?:from the|the body|next)), rallied, pulled through, came round,
+    came to(?= ?[.;]|\,| again),
+    (?:sat|got|jumped|stood) up(?! with), alive, (?:brought|bring) Ⓢ round, (?<!never )breathed? again, raced,
+    (?:began|started) (?:again|to breathe|to beat), had (?:\w+ and )?(?:walked|gone|run) home, mistaken?, false, untrue,
+    premature, exaggerated, in error, by (?:an?|some) (?:\w+ )?error, another (?:man|woman), of the same name"""
+)
+_IN_PLAY = any_of(
+    """(?:first|second|third|last) act, take a bow, every night, nightly, the (?:play|charade|game), on the stage,
+    for (?:a|an|one) (?:\\w+ )?(?:moment|instant|second)(?=\\,? Ⓢ| ?[.;])"""
+)
+_UNDONE = re.compile(rf"\b(?:{_REVIVES}|{_IN_PLAY})\b")
+_LIVES_ON = re.compile(
+    r"(?:;|, and|, but) Ⓢ (?!was|is|had (?!to)|lay|lies|die|never|left|did not|would|fell|sank|expired|perished|passed)"
+    r"|\bkept Ⓢ in bed"
+)
+_ACTED = re.compile(rf"\b{_IN_PLAY}\b")
+
+
+def stands(match: re.Match[str]) -> bool:
+    """Not if the sentence goes on to undo it or to show them living, or sets it on a stage."""
+    told, end = match.string, match.end()
+    return not (_UNDONE.search(told, end) or _LIVES_ON.search(told, end) or _ACTED.search(told))
+
+
+def has_happened(match: re.Match[str]) -> bool:
+    """To speak of someone's death or coffin takes it for granted, unless it is foreseen or they are there to see it."""
+    lead, own = match.string[: match.start()], re.split(";|, and ", match.string[match.start() :])[0]
+    return stands(match) and not _FORESEEN.search(lead + own) and not _ALIVE_TO_SEE_IT.search(lead)
+
+
+def is_alone(match: re.Match[str]) -> bool:
+    return stands(match) and not mentions_a_being(match[0])
+
+
+def _comes_to(harms: frozenset[str], match: re.Match[str]) -> bool:
+    """Whether the sentence tells of an illness or an injury, and has nobody else in it to suffer that."""
+    told = match.string
+    harmed = not harms.isdisjoint(_WORD.findall(told)) and not _INFLICTS.search(told)
+    return harmed and "Ⓧ" not in told and not mentions_a_being(told, attendants=False)
+
+
+def at_a_deathbed(around: str) -> bool:
+    return not DEATHBED.isdisjoint(_WORD.findall(around)) and not _UNDONE.search(around)
+
+
+def _ends_in(ending: re.Pattern[str], around: str) -> bool:
+    outcome = ending.search(around)
+    return bool(
+        outcome and not UNREAL.search(_CLAUSE_END.split(around[: outcome.start()])[-1]) and not _UNDONE.search(around)
+    )
+
+
+is_hurt = partial(_comes_to, HARMS)
+is_gravely_hurt = partial(_comes_to, HARMS - _MISHAPS)
+tells_of_a_death = partial(_ends_in, _A_DEATH)
+tells_of_last_rites = partial(_ends_in, _LAST_RITES)
