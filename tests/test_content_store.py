@@ -69,6 +69,16 @@ def test_versions_are_never_rewritten(store):
     assert store.load_text(first) == "one"
 
 
+def test_a_number_is_not_given_out_again_when_its_file_or_the_catalog_is_lost(store):
+    refs = [store.save_text(text, "draft", "a") for text in ("one", "two")]
+    (store.project_dir / refs[1]["path"]).unlink()
+    assert ContentManager(store.project_dir).save_text("three", "draft", "a")["version"] == 3
+
+    (store.project_dir / ".saga/checksums.txt").unlink()
+    assert ContentManager(store.project_dir).save_text("four", "draft", "a")["version"] == 4
+    assert store.get_latest_version("draft", "a") == 4
+
+
 @pytest.mark.parametrize("version", [0, -1, "1", 1.5, True])
 def test_a_version_is_a_positive_whole_number(store, version):
     with pytest.raises(ValueError, match="whole number"):

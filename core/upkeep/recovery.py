@@ -28,8 +28,8 @@ class Recovery:
     def __init__(self, survey: Survey, from_backup: Callable[[str], bytes | None]) -> None:
         self._survey = survey
         self._from_backup = from_backup
-        self._paths = [path for path in survey.damaged if CONTENT_PATH.fullmatch(path)]
-        self._wanted = {survey.expected[path] for path in self._paths}
+        self._sought = survey.sought()
+        self._wanted = set(self._sought.values())
         self._found: dict[str, Find] = {}
 
     def finds(self) -> dict[str, Find]:
@@ -40,7 +40,7 @@ class Recovery:
                 if (digest := checksum(data)) in self._wanted:
                     self._wanted.remove(digest)
                     self._found[digest] = data, origin
-        return {path: find for path in self._paths if (find := self._found.get(self._survey.expected[path]))}
+        return {path: self._found[digest] for path, digest in self._sought.items() if digest in self._found}
 
     def _duplicates(self) -> Iterator[Find]:
         """A twin helps if it is a copy, or if the damaged name was deleted or replaced. A link shares a bad block."""
@@ -93,7 +93,7 @@ class Recovery:
         """A summary is in the model's reply too, until that is cleaned up."""
         chapters = tuple(
             f"/{found[2]}_"
-            for path in self._paths
+            for path in self._sought
             if (found := CONTENT_PATH.fullmatch(path)) and found[1] == "summaries"
         )
         for path in self._survey.listed if chapters else ():

@@ -50,15 +50,14 @@ class Repair:
 
     def run(self) -> Inspection:
         """Returns the state that the book is left in."""
-        found = self._inspect()
-        if not found.problems and not found.absent:
-            return found
         with surveyed(self._root, in_place=True) as survey:
             if JOURNAL in survey.faults and not self._mend_journal(survey):
-                return found
+                return inspect(survey)
         with surveyed(self._root, in_place=True) as survey:
             self._mend_content(survey)
         found = self._inspect()
+        if not found.problems and not found.absent:
+            return found
         if found.fault(JOURNAL):
             return found
         if fault := found.fault(DATABASE):
@@ -110,7 +109,7 @@ class Repair:
     def _mend_content(self, survey: Survey) -> None:
         finds = Recovery(survey, self._spares.content).finds()
         listing: dict[str, str | None] = dict(survey.mislisted())
-        for path in filter(CONTENT_PATH.fullmatch, survey.damaged):
+        for path in survey.sought():
             self.aside.move_content(path)
             if path in finds:
                 write_atomically(self._root / path, finds[path][0])

@@ -18,7 +18,7 @@ from core.storage.formats import require_known_format
 from core.storage.journal import written_off
 from core.storage.journal_lines import JOURNAL, Entry, whole_lines
 from core.storage.memo import sound_text
-from core.storage.refs import CONTENT_FOLDER, ContentRef, refs_in, with_refs
+from core.storage.refs import CONTENT_FOLDER, CONTENT_PATH, ContentRef, refs_in, with_refs
 from core.storage.tables import metadata
 from core.upkeep.databases import DamageError, checked_copy, readable_rows
 from core.upkeep.history import History, named
@@ -103,6 +103,13 @@ class Survey:
     def damaged(self) -> dict[str, str]:
         """What is wrong with content, by path."""
         return {path: fault for path, digest in self.expected.items() if (fault := self._fault(path, digest))}
+
+    def sought(self) -> dict[str, str]:
+        """The checksum of what a repair looks for: all that is damaged, and what was written off with no stand-in."""
+        given_up = (path for path, ref in self.written_off.items() if not ref and path not in self.expected)
+        sought = {path: self.needed[path] for path in given_up if path in self.needed}
+        sought |= {path: self.expected[path] for path in self.damaged}
+        return {path: digest for path, digest in sought.items() if CONTENT_PATH.fullmatch(path)}
 
     def mislisted(self) -> dict[str, str]:
         """The right checksum of each needed file for which the catalog has another, or none."""

@@ -1,0 +1,192 @@
+"""Backups in a folder, plain and encrypted."""
+
+import gzip
+import hashlib
+import json
+import os
+import pty
+import shutil
+import signal
+
+import pyrage
+import pytest
+
+from core.storage.journal_lines import sealed
+from tests.support.book import Book
+from tests.support.comparing import essence, files
+from tests.support.meddling import killing_at, run_with
+
+pytest_plugins = ["tests.support.sample"]
+
+
+@pytest.fixture
+def target(tmp_path):
+    return tmp_path / "backup"
+
+
+@pytest.fixture(scope="module")
+def first_backup(sample_folder, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("first")
+    with pytest.MonkeyPatch.context() as monkeypatch:
+        monkeypatch.setenv("XDG_CONFIG_HOME", str(folder / "config"))
+        monkeypatch.delenv("SAGA_BACKUP_PASSPHRASE", raising=False)
+        Book(shutil.copytree(sample_folder, folder / "book")).ok("backup", folder / "backup")
+    return folder / "backup"
+
+
+@pytest.fixture
+def filled(first_backup, target):
+    """A target with one snapshot of the sample."""
+    return shutil.copytree(first_backup, target)
+
+
+def forge(target, path, change):
+    """Put a file in the snapshot, as a stranger could."""
+    (listing,) = (target / "snapshots").iterdir()
+    snapshot = json.loads(gzip.decompress(listing.read_bytes()))
+    was = snapshot["files"].get(path)
+    data = change(gzip.decompress(blob(target, was["checksum"]).read_bytes()) if was else b"")
+    snapshot["files"][path] = {"size": len(data), "checksum": (digest := hashlib.sha256(data).hexdigest())}
+    blob(target, digest).parent.mkdir(exist_ok=True)
+    blob(target, digest).write_bytes(gzip.compress(data))
+    listing.write_bytes(gzip.compress(json.dumps(snapshot).encode()))
+
+
+def blob(target, digest):
+    return target / "objects" / digest[:2] / digest
+
+
+def test_only_what_is_new_is_sent_and_earlier_snapshots_stay(sample, filled, tmp_path):
+    first, before = essence(sample), files(filled)
+    sample.edit("chapters/chapter_001.md", "died", "slept")
+    sample.ok("lore", "add", "Lighthouse", "--content", "Unlit.")
+    sent = sample.json("backup", filled)
+
+    assert (sent["snapshot"], sent["encrypted"], sent["left_out"]) == (2, False, [])
+    assert 2 <= sent["uploaded"] <= 5 < sent["files"]
+    assert before.items() < files(filled).items()
+    assert [each["snapshot"] for each in sample.json("restore", filled, "--list")] == [1, 2]
+    sample.ok("restore", filled, tmp_path / "latest")
+    sample.ok("restore", filled, tmp_path / "first", "--snapshot", 1)
+    assert essence(Book(tmp_path / "first")) == first != essence(Book(tmp_path / "latest")) == essence(sample)
+    assert Book(tmp_path / "latest").chapter(1) == sample.chapter(1)
+
+
+def test_a_backup_during_a_run_resumes_elsewhere_from_that_step(sample, server, target, tmp_path):
+    taken = []
+    server.on("Summary", lambda _: taken.append(sample.run("backup", target)))
+    sample.ok("resume")
+    assert taken[0].code == 0, taken[0].err
+    server.requests.clear()
+
+    sample.ok("restore", target, tmp_path / "elsewhere")
+    elsewhere = Book(tmp_path / "elsewhere")
+    assert elsewhere.states() == ["accepted", "accepted", "in_progress"]
+    assert "resuming where it stopped" in elsewhere.ok("resume").err
+    assert {request.task for request in server.requests} - {"Extraction"} == {"Summary"}
+    assert essence(elsewhere) == essence(sample)
+
+
+def test_an_encrypted_backup_shows_no_prose_or_name_and_is_plain_age(sample, target, tmp_path, monkeypatch):
+    assert "SAGA_BACKUP_PASSPHRASE" in sample.run("backup", target, "--encrypt").err
+    monkeypatch.setenv("SAGA_BACKUP_PASSPHRASE", "正确 horse")
+    assert sample.json("backup", target)["encrypted"]
+
+    stored = files(target)
+    key = json.loads(stored.pop("saga-backup.json"))["key"]
+    assert all(data.startswith(b"age-encryption.org/v1\n") for data in stored.values())
+    visible = "".join(stored).encode() + b"".join(stored.values())
+    digests = [hashlib.sha256(data).hexdigest() for data in files(sample.root).values()]
+    assert [word for word in ("Tom Hale", "chapter", "journal", *digests) if word.encode() in visible] == []
+    identity = pyrage.x25519.Identity.from_str(pyrage.passphrase.decrypt(key.encode(), "正确 horse").decode().strip())
+    assert sample.chapter(1).encode() in {gzip.decompress(pyrage.decrypt(data, [identity])) for data in stored.values()}
+
+    monkeypatch.setenv("SAGA_BACKUP_PASSPHRASE", "wrong")
+    result = sample.run("restore", target, tmp_path / "new")
+    assert (result.code, "wrong passphrase" in result.err, (tmp_path / "new").exists()) == (2, True, False)
+
+
+@pytest.mark.slow
+def test_a_terminal_asks_for_the_passphrase_and_a_changed_byte_is_noticed(sample, target, tmp_path, monkeypatch):
+    author, terminal = pty.openpty()
+    process = sample.spawn("backup", target, "--encrypt", stdin=terminal, stderr=terminal, start_new_session=True)
+    shown = b""
+    for prompt in (b"Passphrase:", b"confirmation:"):
+        while prompt not in shown:
+            shown += os.read(author, 1_000)
+        os.write(author, b"open sesame\n")
+    assert (process.wait(90), b"sesame" in shown + os.read(author, 1_000)) == (0, False)
+
+    monkeypatch.setenv("SAGA_BACKUP_PASSPHRASE", "open sesame")
+    changed = next(target.glob("objects/*/*"))
+    changed.write_bytes(changed.read_bytes()[:-1] + bytes([changed.read_bytes()[-1] ^ 1]))
+    assert "missing or damaged" in sample.run("restore", target, tmp_path / "new").err
+
+
+def test_a_killed_backup_spoils_nothing_and_a_killed_restore_can_be_run_again(sample, filled, tmp_path):
+    sample.ok("lore", "add", "Lighthouse", "--content", "Unlit.")
+    assert run_with(killing_at(1, filled), sample, "backup", filled) == -signal.SIGKILL
+    assert run_with(killing_at(9, tmp_path / "new"), sample, "restore", filled, tmp_path / "new") == -signal.SIGKILL
+
+    assert sample.json("restore", filled, tmp_path / "new")["snapshot"] == 1
+    assert sorted(path.name for path in (tmp_path / "new").iterdir()) == [".saga", "chapters", "saga.toml", "story"]
+
+
+def test_damage_in_a_backup_restores_nothing_and_check_mends_it(sample, filled, tmp_path):
+    blob(filled, hashlib.sha256(sample.chapter(1).encode()).hexdigest()).write_bytes(gzip.compress(b"Forged."))
+    result = sample.run("restore", filled, tmp_path / "new")
+    assert (result.code, "chapters/chapter_001.md" in result.err, (tmp_path / "new").exists()) == (3, True, False)
+
+    sample.ok("backup", filled, "--check")
+    sample.ok("restore", filled, tmp_path / "new", "--snapshot", 1)
+
+
+@pytest.mark.parametrize(
+    "path", ["../escaped", "story/../../escaped", "ABSOLUTE", ".git/hooks/pre-commit", ".saga/content/../../x_v1.txt"]
+)
+def test_a_snapshot_that_names_a_file_outside_the_book_is_refused(book, filled, tmp_path, path):
+    forge(filled, path.replace("ABSOLUTE", str(tmp_path / "escaped")), lambda _: b"Surprise.")
+    before = files(tmp_path)
+    result = book.run("restore", filled, "new")
+    assert (result.code, "no file of a book" in result.err, files(tmp_path)) == (2, True, before)
+
+
+def test_a_journal_that_would_write_outside_the_book_is_refused(book, filled):
+    def with_a_stray_file(journal):
+        ref = json.loads(journal.splitlines()[0])["files"]["bible"]
+        return journal + sealed({"kind": "matter", "files": {"../../escaped": ref}}, journal.count(b"\n") + 1)
+
+    forge(filled, ".saga/journal.jsonl", with_a_stray_file)
+    result = book.run("restore", filled, "new")
+    assert (result.code, "outside the book" in result.err, list(book.root.iterdir())) == (3, True, [])
+
+
+def test_a_link_out_of_the_book_is_not_followed(sample, filled, tmp_path):
+    (tmp_path / "private.txt").write_text("Not for the backup.")
+    (sample.root / "story/notes.md").symlink_to(tmp_path / "private.txt")
+    assert sample.json("backup", filled)["left_out"] == ["story/notes.md"]
+    assert not blob(filled, hashlib.sha256(b"Not for the backup.").hexdigest()).exists()
+
+
+def test_what_cannot_be_done_is_refused_and_changes_nothing(sample, book, filled, tmp_path):
+    book.start()
+    before = files(filled)
+    for who, arguments, message in [
+        (sample, ("restore", filled, book.root), "not an empty folder"),
+        (sample, ("restore", filled, "new", "--snapshot", 7), "no snapshot 7"),
+        (sample, ("restore", tmp_path / "nowhere", "new"), "no SAGA backup"),
+        (sample, ("restore", filled), "Name a new or empty folder"),
+        (sample, ("backup", filled, "--encrypt"), "is not encrypted"),
+        (sample, ("backup", book.root), "place of its own"),
+        (sample, ("backup", sample.root / "story/copy"), "part of the book"),
+        (sample, ("backup", "ftp://127.0.0.1/books"), "cannot keep a backup"),
+        (book, ("backup", filled), "another book"),
+    ]:
+        result = who.run(*arguments)
+        assert (result.code, message in result.err) == (2, True), result.err
+    (sample.root / ".saga/content/draft/chapter_1_v1.txt").write_text("Forged.")
+    assert "verify --repair" in sample.run("backup", filled).err
+    assert files(filled) == before
+
+    (filled / "saga-backup.json").write_text('{"format": 2}')
+    assert "newer SAGA" in sample.run("restore", filled, "new").err

@@ -1,0 +1,148 @@
+"""Clean-up, compression and deduplication."""
+
+import os
+import shutil
+import signal
+import time
+from itertools import count
+
+import pytest
+
+from core.langgraph.content_manager import ContentIntegrityError, ContentManager
+from core.storage.lock import hold_book
+from tests.support.book import Book
+from tests.support.comparing import essence, files
+from tests.support.meddling import killing_at, run_with, without_links
+from tests.support.novelist import filler
+
+pytest_plugins = ["tests.support.sample"]
+
+TEXT = filler(400)
+
+
+def threads(book):
+    return [name for (name,) in book.query("SELECT DISTINCT thread_id FROM checkpoints", "checkpoints.db")]
+
+
+def twins(book, content_type="notes"):
+    store = ContentManager(book.root)
+    return store, [store.save_text(TEXT, content_type, name) for name in ("first", "second")]
+
+
+def test_gc_keeps_every_version_and_all_that_an_unfinished_chapter_needs(sample, server):
+    before, stored = essence(sample), files(sample.root / ".saga/content")
+    foretold = sample.json("gc", "--dry-run")
+    assert (files(sample.root / ".saga/content"), len(threads(sample))) == (stored, 4)
+
+    done = sample.json("gc")
+    assert (done["removed"], done["threads"]) == (foretold["removed"], foretold["threads"])
+    assert done["size_after"] < done["size_before"]
+    assert {path.split("/")[2] for path in done["removed"]} >= {"replies", "hybrid_context", "scenes"}
+    assert [path for path in done["removed"] if "chapter_3" in path] == []
+    assert (threads(sample), essence(sample), sample.json("verify")["ok"]) == (["chapter_3_attempt_1"], before, True)
+    assert "nothing to clean up" in sample.ok("gc").out
+
+    for database in ("book.db", "checkpoints.db"):
+        (sample.root / ".saga" / database).unlink()
+    sample.ok("write")
+    assert [request.place for request in server.seen("draft")] == [(3, 2)]
+    assert sample.json("revert", 2, 1)["changed"]
+
+
+def test_retention_grace_and_what_is_never_garbage(sample):
+    with sample.open() as project:
+        save = project.content.save_json
+        fresh, old, inner, reused = (save([name], "scenes", name) for name in ("fresh", "old", "inner", "reused"))
+        project.journal.record("written_off", files={}, held=save({"takes": [inner]}, "scenes", "outer"))
+        own = project.content.save_text("Saved, and never recorded.", "draft", "chapter_9")
+        for ref in (old, inner, reused, own):
+            os.utime(sample.root / ref["path"], (0, time.time() - 3 * 86_400))
+        assert save(["reused"], "scenes", "reused") == reused
+
+    kept_a_day = sample.json("gc", "--keep-days", 1)
+    assert (kept_a_day["removed"], kept_a_day["threads"]) == ([old["path"]], [])
+    assert sample.json("gc")["waiting"] == 2
+    assert sample.json("gc", "--grace-minutes", 0)["removed"] == [fresh["path"], reused["path"]]
+
+
+def test_gc_is_refused_beside_a_run_and_in_a_damaged_book(sample):
+    with hold_book(sample.root):
+        assert "Another SAGA run" in sample.run("gc").err
+    (sample.root / ".saga/content/scenes/chapter_1_v2.json").unlink()
+    before, result = files(sample.root / ".saga/content"), sample.run("gc")
+    assert (result.code, "verify --repair" in result.err, files(sample.root / ".saga/content")) == (3, True, before)
+
+
+def test_compression_keeps_refs_valid_and_drafts_plain_unless_asked(sample):
+    before, drafts = essence(sample), sample.root / ".saga/content/draft"
+    assert sample.json("gc", "--compress")["compressed"] > 0
+    assert list(drafts.glob("*.gz")) == []
+
+    sample.configure("[store]\ncompress = true\ncompress_drafts = true")
+    sample.ok("gc")
+    assert [path.name for path in drafts.glob("*.gz")] == ["chapter_2_v1.txt.gz"]
+    assert (essence(sample), sample.json("verify")["ok"]) == (before, True)
+    assert sample.json("diff", 2)["changes"]
+
+
+def test_a_large_file_is_compressed_as_it_is_saved(tmp_path):
+    store, large = ContentManager(tmp_path, compress=True), TEXT * 40
+    ref, draft = store.save_text(large, "hybrid_context", "a"), store.save_text(large, "draft", "a")
+    packed = tmp_path / f"{ref['path']}.gz"
+
+    assert (packed.stat().st_size < len(large) / 10, (tmp_path / draft["path"]).read_text()) == (True, large)
+    assert (store.load_text(ref), store.exists(ref), store.save_text(large, "hybrid_context", "a")) == (
+        large,
+        True,
+        ref,
+    )
+    packed.write_bytes(packed.read_bytes()[:-9])
+    with pytest.raises(ContentIntegrityError):
+        store.load_text(ref)
+
+
+def test_identical_content_takes_its_space_once_even_after_a_plain_copy(sample, tmp_path):
+    _, (first, second) = twins(sample)
+    assert (sample.root / first["path"]).samefile(sample.root / second["path"])
+
+    copy = Book(shutil.copytree(sample.root, tmp_path / "copy"))
+    assert not (copy.root / first["path"]).samefile(copy.root / second["path"])
+    assert copy.json("gc")["shared"] >= 1
+    assert (copy.root / first["path"]).samefile(copy.root / second["path"])
+    assert {path.stat().st_nlink for folder in ("story", "chapters") for path in (copy.root / folder).iterdir()} == {1}
+
+
+def test_a_damaged_twin_is_not_linked_to(book):
+    store, (first, _) = twins(book)
+    (book.root / first["path"]).write_text("Damaged.")
+    assert store.load_text(store.save_text(TEXT, "notes", "third")) == TEXT
+
+
+def test_on_a_disk_without_links_a_duplicate_becomes_a_pointer(sample, tmp_path):
+    _, refs = twins(sample)
+    copy = Book(shutil.copytree(sample.root, tmp_path / "copy"))
+    assert run_with(without_links, copy, "gc") == 0
+
+    sizes = sorted(path.stat().st_size for path in (copy.root / ".saga/content/notes").iterdir())
+    assert sizes[0] < 100 < sizes[1] == len(TEXT)
+    copy.ok("gc", "--compress")
+    assert [ContentManager(copy.root).load_text(ref) for ref in refs] == [TEXT, TEXT]
+    assert copy.json("verify")["ok"]
+
+
+@pytest.mark.slow
+def test_killed_before_each_change_that_it_makes(sample, tmp_path):
+    twins(sample)
+    sample.configure("[store]\ncompress = true\ncompress_drafts = true")
+    before, clean = essence(sample), Book(shutil.copytree(sample.root, tmp_path / "clean"))
+    clean.ok("gc", "--grace-minutes", 0)
+
+    for change in count():
+        copy = Book(shutil.copytree(sample.root, tmp_path / f"killed-{change}"))
+        if (code := run_with(killing_at(change, copy.root), copy, "gc", "--grace-minutes", 0)) != -signal.SIGKILL:
+            break
+        assert copy.json("verify")["problems"] == []
+        copy.ok("gc", "--grace-minutes", 0)
+        left = {path: data for path, data in files(copy.root / ".saga/content").items() if "/." not in path}
+        assert (left, threads(copy)) == (files(clean.root / ".saga/content"), ["chapter_3_attempt_1"])
+    assert (code, change > 40, essence(clean)) == (0, True, before)

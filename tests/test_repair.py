@@ -1,0 +1,176 @@
+"""Damage is mended, or reported exactly. It is never passed off as the book."""
+
+import random
+import shutil
+
+import pytest
+
+from core.errors import StoppedError
+from tests.support.book import Book
+from tests.support.comparing import essence, files
+
+pytest_plugins = ["tests.support.sample"]
+
+JOURNAL = ".saga/journal.jsonl"
+DRAFT, SCENES = ".saga/content/draft/chapter_1_v1.txt", ".saga/content/scenes/chapter_1_v2.json"
+OLD_PROSE = ".saga/content/draft/chapter_2_v1.txt", ".saga/content/scenes/chapter_2_v2.json"
+
+
+def problems(book):
+    return {problem["path"]: problem["problem"] for problem in book.json("verify")["problems"]}
+
+
+def repaired(book, *options):
+    report = book.json("verify", "--repair", *options)
+    assert (report["ok"], report["problems"]) == (True, [])
+    return {mend["path"]: mend["action"] for mend in report["repaired"]}
+
+
+def change_bytes(path, old, new):
+    assert old in path.read_bytes()
+    path.write_bytes(path.read_bytes().replace(old, new))
+
+
+def harm(path, how, dice):
+    data = bytearray(path.read_bytes())
+    if how == "deleted":
+        path.unlink()
+    elif how == "cut short":
+        path.write_bytes(data[: dice.randrange(len(data) // 2 + 1)])
+    else:
+        for place in dice.sample(range(len(data)), 1 + len(data) // 2_000):
+            data[place] ^= 1 << dice.randrange(8)
+        path.write_bytes(data)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("how", ["deleted", "bits flipped", "cut short"])
+def test_each_kind_of_file_is_harmed_in_turn(sample, tmp_path, how):
+    """The result is a whole book or an exact report, and the prose that SAGA gives out is never other than it was."""
+    dice, before, kinds = random.Random(how), essence(sample), {}
+    for path in sorted(files(sample.root)):
+        if not path.endswith((".lock", ".gitignore", ".gitattributes")):
+            kinds.setdefault(path.rpartition("/")[0] if path.count("/") != 1 or path[0] != "." else path, []).append(
+                path
+            )
+    assert len(kinds) > 25
+
+    for number, paths in enumerate(kinds.values()):
+        book, path = Book(shutil.copytree(sample.root, tmp_path / str(number))), dice.choice(paths)
+        harm(book.root / path, how, dice)
+        harmed = (book.root / path).read_bytes() if how != "deleted" else None
+        report = book.json("verify", "--repair")
+
+        told = {each["path"] for each in report["repaired"] + report["problems"]} | set(report["edited"])
+        assert told == {path} or (told == set() and not path.startswith((".saga/content", "story", "chapters"))), path
+        assert harmed is None or harmed in files(book.root).values(), f"what was left of {path} is kept"
+        if report["problems"]:
+            assert path.startswith((".saga/content/lore/", ".saga/content/story_files/", "saga.toml"))
+        if path != "saga.toml":
+            assert essence(book) == before, path
+
+
+@pytest.mark.parametrize("lost", ["databases", "summaries extracted_relationships embedding chapter_plan"])
+def test_a_missing_derived_file_or_checkpoint_database_is_rebuilt_and_the_book_goes_on(sample, server, lost):
+    before = essence(sample)
+    sample.ok("gc")
+    for path in sample.root.glob(".saga/*.db" if lost == "databases" else ".saga/content/*/*"):
+        if lost == "databases" or path.parent.name in lost.split():
+            path.unlink()
+
+    assert repaired(sample)
+    assert essence(sample) == before
+    sample.ok("write")
+    assert (sample.states(), problems(sample)) == (["accepted"] * 3, {})
+    assert [request.place for request in server.seen("draft")] == [(3, 2)]
+    assert len(server.seen("Summary")) == (1 if lost == "databases" else 3)
+    (sample.root / ".saga/book.db").unlink()
+    assert sample.facts() == before[3]
+
+
+def test_prose_comes_back_from_the_working_copy_and_the_damage_is_set_aside(sample):
+    before = essence(sample)
+    for path in (DRAFT, SCENES):
+        (sample.root / path).write_text("Forged.")
+    (sample.root / "chapters/chapter_001.md").write_bytes(sample.chapter(1).replace("\n", "\r\n").encode())
+    shown = sample.ok("verify", "--repair").out
+
+    assert f"{DRAFT}: restored from the working copy chapters/chapter_001.md" in shown
+    assert f"{SCENES}: restored from the same prose in {DRAFT}" in shown
+    assert (essence(sample), list(files(sample.root / ".saga/damaged").values())) == (before, [b"Forged."] * 2)
+
+
+def test_a_duplicate_brings_back_a_deleted_file_but_a_link_shares_a_bad_byte(sample):
+    with sample.open() as project:
+        lore = ".saga/content/lore/import_v1.json"
+        twin = project.content.save_binary((sample.root / lore).read_bytes(), "notes", "twin")["path"]
+    change_bytes(sample.root / lore, b"Nine", b"Five")
+    assert set(problems(sample)) == {lore, twin}
+
+    change_bytes(sample.root / lore, b"Five", b"Nine")
+    (sample.root / lore).unlink()
+    assert repaired(sample) == {lore: f"restored from its duplicate {twin}"}
+
+
+def test_what_has_no_copy_is_named_until_a_backup_is_found_or_the_loss_accepted(sample, tmp_path):
+    before = essence(sample)
+    sample.ok("backup", tmp_path / "backup")
+    for path in OLD_PROSE:
+        (sample.root / path).unlink()
+    moved = Book(shutil.copytree(sample.root, tmp_path / "moved"))
+
+    assert (set(repaired(sample).values()), essence(sample)) == ({"restored from the backup"}, before)
+    result = moved.run("verify", "--repair")
+    assert (result.code, f"{OLD_PROSE[0]} (chapter 2, version 1: the prose): missing" in result.out) == (1, True)
+    assert repaired(moved, "--accept-losses") == dict.fromkeys(OLD_PROSE, "written off")
+    assert (moved.run("diff", 2).code, moved.run("gc").code) == (3, 0)
+    assert set(repaired(moved, "--from", tmp_path / "backup")) == set(OLD_PROSE)
+    assert essence(moved) == before
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new", "problem"),
+    [
+        (JOURNAL, b"under the pier", b"under the peer", "line 2 changed"),
+        (".saga/book.db", b"Nine wrecks", b"Five wrecks", "lore_entries differs"),
+        (".saga/search.db", b"Tom Hale died", b"Tom Hale dyed", "chapter 1 is not the chapter's"),
+        (".saga/checkpoints.db", b"\xa5scene\x02", b"\xa5scene\x03", "has changed"),
+        (".saga/checksums.txt", b"draft/", b"DRAFT/", "3 of the files"),
+    ],
+)
+def test_a_changed_letter_in_a_record_is_found_and_mended(sample, path, old, new, problem):
+    before, calls = essence(sample), sample.json("usage")["calls"]
+    change_bytes(sample.root / path, old, new)
+
+    ((found, told),) = problems(sample).items()
+    assert (found, problem in told) == (path, True), told
+    assert list(repaired(sample)) == [path]
+    assert (essence(sample), sample.json("usage")["calls"]) == (before, calls)
+
+
+def test_a_changed_checkpoint_is_not_resumed(sample, server):
+    change_bytes(sample.root / ".saga/checkpoints.db", b"\xa5scene\x02", b"\xa5scene\x03")
+    result = sample.run("resume")
+    assert (result.code, "verify --repair" in result.err, server.requests) == (3, True, [])
+
+
+def test_a_journal_line_with_no_copy_is_dropped_only_when_the_author_says_so(sample, tmp_path):
+    before = essence(sample)
+    sample.ok("backup", tmp_path / "backup")
+    change_bytes(sample.root / JOURNAL, b"under the pier", b"under the peer")
+    (sample.root / ".saga/book.db").unlink()
+    moved = Book(shutil.copytree(sample.root, tmp_path / "moved"))
+    with pytest.raises(StoppedError, match="Line 2 "), moved.open():
+        pass
+
+    assert (repaired(sample)[JOURNAL], essence(sample)) == ("restored from the backup", before)
+    assert moved.run("verify", "--repair").code == 1
+    assert "without line 2" in repaired(moved, "--accept-losses")[JOURNAL]
+    assert (essence(moved)[:4], [entry["title"] for entry in moved.json("lore", "list")]) == (before[:4], ["The Reef"])
+
+
+def test_verify_changes_nothing_and_an_edit_is_no_damage(sample):
+    sample.edit("chapters/chapter_001.md", "died", "slept")
+    before = files(sample.root)
+    assert (sample.json("verify")["edited"], files(sample.root)) == (["chapters/chapter_001.md"], before)
+    assert (repaired(sample), "slept" in sample.chapter(1)) == ({}, True)
