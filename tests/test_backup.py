@@ -5,8 +5,10 @@ import hashlib
 import json
 import os
 import pty
+import select
 import shutil
 import signal
+import termios
 
 import pyrage
 import pytest
@@ -111,11 +113,12 @@ def test_a_terminal_asks_for_the_passphrase_and_a_changed_byte_is_noticed(sample
     author, terminal = pty.openpty()
     process = sample.spawn("backup", target, "--encrypt", stdin=terminal, stderr=terminal, start_new_session=True)
     shown = b""
-    for prompt in (b"Passphrase:", b"confirmation:"):
-        while prompt not in shown:
+    while process.poll() is None:
+        if select.select([author], [], [], 0.3)[0]:
             shown += os.read(author, 1_000)
-        os.write(author, b"open sesame\n")
-    assert (process.wait(90), b"sesame" in shown + os.read(author, 1_000)) == (0, False)
+        elif not termios.tcgetattr(terminal)[3] & termios.ECHO:
+            os.write(author, b"open sesame\n")
+    assert (process.returncode, b"Repeat for confirmation" in shown, b"sesame" in shown) == (0, True, False)
 
     monkeypatch.setenv("SAGA_BACKUP_PASSPHRASE", "open sesame")
     changed = next(target.glob("objects/*/*"))
@@ -125,8 +128,11 @@ def test_a_terminal_asks_for_the_passphrase_and_a_changed_byte_is_noticed(sample
 
 def test_a_killed_backup_spoils_nothing_and_a_killed_restore_can_be_run_again(sample, filled, tmp_path):
     sample.ok("lore", "add", "Lighthouse", "--content", "Unlit.")
-    assert run_with(killing_at(1, filled), sample, "backup", filled) == -signal.SIGKILL
-    assert run_with(killing_at(9, tmp_path / "new"), sample, "restore", filled, tmp_path / "new") == -signal.SIGKILL
+    assert run_with(killing_at(filled, "os.rename", 2), sample, "backup", filled) == -signal.SIGKILL
+    assert (
+        run_with(killing_at(tmp_path / "new", "open", 9, ".json"), sample, "restore", filled, tmp_path / "new")
+        == -signal.SIGKILL
+    )
 
     assert sample.json("restore", filled, tmp_path / "new")["snapshot"] == 1
     assert sorted(path.name for path in (tmp_path / "new").iterdir()) == [".saga", "chapters", "saga.toml", "story"]

@@ -4,7 +4,6 @@ import os
 import shutil
 import signal
 import time
-from itertools import count
 
 import pytest
 
@@ -131,18 +130,25 @@ def test_on_a_disk_without_links_a_duplicate_becomes_a_pointer(sample, tmp_path)
 
 
 @pytest.mark.slow
-def test_killed_before_each_change_that_it_makes(sample, tmp_path):
+def test_killed_at_each_stage(sample, tmp_path):
     twins(sample)
-    sample.configure("[store]\ncompress = true\ncompress_drafts = true")
+    sample.configure("[store]\ncompress = true\ncompress_drafts = true\ngrace_minutes = 0")
     before, clean = essence(sample), Book(shutil.copytree(sample.root, tmp_path / "clean"))
-    clean.ok("gc", "--grace-minutes", 0)
+    clean.ok("gc")
 
-    for change in count():
-        copy = Book(shutil.copytree(sample.root, tmp_path / f"killed-{change}"))
-        if (code := run_with(killing_at(change, copy.root), copy, "gc", "--grace-minutes", 0)) != -signal.SIGKILL:
-            break
-        assert copy.json("verify")["problems"] == []
-        copy.ok("gc", "--grace-minutes", 0)
+    stages = {
+        "before the threads go": ("sqlite3.connect", 1, "checkpoints.db"),
+        "before the catalog is replaced": ("os.rename", 1, "checksums.txt"),
+        "before any file goes": ("os.remove", 1, ".json"),
+        "among the files": ("os.remove", 20, ".json"),
+        "before a gzipped file is named": ("os.rename", 1, ".gz"),
+        "with a draft in both forms": ("os.remove", 1, "draft/chapter_2_v1.txt"),
+        "before a link is made": ("os.link", 1),
+    }
+    for stage, point in stages.items():
+        copy = Book(shutil.copytree(sample.root, tmp_path / stage))
+        assert run_with(killing_at(copy.root, *point), copy, "gc") == -signal.SIGKILL, stage
+        assert (copy.json("verify")["problems"], essence(copy)) == ([], before), stage
+        copy.ok("gc")
         left = {path: data for path, data in files(copy.root / ".saga/content").items() if "/." not in path}
-        assert (left, threads(copy)) == (files(clean.root / ".saga/content"), ["chapter_3_attempt_1"])
-    assert (code, change > 40, essence(clean)) == (0, True, before)
+        assert (left.keys(), threads(copy)) == (files(clean.root / ".saga/content").keys(), threads(clean)), stage

@@ -2,6 +2,8 @@
 
 import random
 import shutil
+from collections import defaultdict
+from itertools import product
 
 import pytest
 
@@ -11,7 +13,9 @@ from tests.support.comparing import essence, files
 
 pytest_plugins = ["tests.support.sample"]
 
-JOURNAL = ".saga/journal.jsonl"
+JOURNAL, CHECKPOINTS = ".saga/journal.jsonl", ".saga/checkpoints.db"
+RECORDS = (JOURNAL, CHECKPOINTS, ".saga/book.db", ".saga/search.db", ".saga/checksums.txt")
+HARMS = ("deleted", "bits flipped", "cut short")
 DRAFT, SCENES = ".saga/content/draft/chapter_1_v1.txt", ".saga/content/scenes/chapter_1_v2.json"
 OLD_PROSE = ".saga/content/draft/chapter_2_v1.txt", ".saga/content/scenes/chapter_2_v2.json"
 
@@ -44,26 +48,25 @@ def harm(path, how, dice):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("how", ["deleted", "bits flipped", "cut short"])
-def test_each_kind_of_file_is_harmed_in_turn(sample, tmp_path, how):
+def test_each_kind_of_file_is_harmed_in_turn(sample, tmp_path):
     """The result is a whole book or an exact report, and the prose that SAGA gives out is never other than it was."""
-    dice, before, kinds = random.Random(how), essence(sample), {}
+    dice, before, kinds = random.Random(7), essence(sample), defaultdict(list)
     for path in sorted(files(sample.root)):
         if not path.endswith((".lock", ".gitignore", ".gitattributes")):
-            kinds.setdefault(path.rpartition("/")[0] if path.count("/") != 1 or path[0] != "." else path, []).append(
-                path
-            )
-    assert len(kinds) > 25
+            kinds[path if path in RECORDS else path.rpartition("/")[0]].append(path)
+    cases = [(dice.choice(paths), dice.choice(HARMS)) for kind, paths in kinds.items() if kind not in RECORDS]
+    assert len(cases) > 20
 
-    for number, paths in enumerate(kinds.values()):
-        book, path = Book(shutil.copytree(sample.root, tmp_path / str(number))), dice.choice(paths)
+    for number, (path, how) in enumerate([*cases, *product(RECORDS, HARMS)]):
+        book = Book(shutil.copytree(sample.root, tmp_path / str(number)))
         harm(book.root / path, how, dice)
         harmed = (book.root / path).read_bytes() if how != "deleted" else None
         report = book.json("verify", "--repair")
 
         told = {each["path"] for each in report["repaired"] + report["problems"]} | set(report["edited"])
-        assert told == {path} or (told == set() and not path.startswith((".saga/content", "story", "chapters"))), path
-        assert harmed is None or harmed in files(book.root).values(), f"what was left of {path} is kept"
+        assert told - {CHECKPOINTS} <= {path}, "a thread that pointed to the file may go with it"
+        assert path in told or path in (*RECORDS, "saga.toml"), "harm to those can be harmless"
+        assert harmed is None or path not in told or harmed in files(book.root).values(), f"{path} is set aside"
         if report["problems"]:
             assert path.startswith((".saga/content/lore/", ".saga/content/story_files/", "saga.toml"))
         if path != "saga.toml":
@@ -136,6 +139,7 @@ def test_what_has_no_copy_is_named_until_a_backup_is_found_or_the_loss_accepted(
         (".saga/search.db", b"Tom Hale died", b"Tom Hale dyed", "chapter 1 is not the chapter's"),
         (".saga/checkpoints.db", b"\xa5scene\x02", b"\xa5scene\x03", "has changed"),
         (".saga/checksums.txt", b"draft/", b"DRAFT/", "3 of the files"),
+        (".saga/checksums.txt", b"kg_facts/chapter_1_scene_1", b"kg_facts/chapter_1_scene_7", "of the files"),
     ],
 )
 def test_a_changed_letter_in_a_record_is_found_and_mended(sample, path, old, new, problem):

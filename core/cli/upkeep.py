@@ -165,10 +165,12 @@ def _show_verification(result: "Verification", *, repair: bool) -> None:
         )
     for problem in result.problems:
         say(text(f"{'Not recovered: ' * repair}{problem.path}", "bold red"), f" ({problem.holds}): {problem.problem}")
+    for line in result.unapplied if repair else ():
+        say(f"{line}.")
     for path in result.edited:
         say(f"You changed {path}, which is no damage.")
     for path in result.absent:
-        say(f"{path} is not there." + " `saga verify --repair` writes it again." * (not repair))
+        say(f"{path} is not there." + " Unless you renamed it, `saga verify --repair` writes it again." * (not repair))
     if result.set_aside:
         say(f"What was damaged or replaced is kept in {result.set_aside}/.")
     checked = f"Checked {counted(result.checked, 'stored file')}, the journal and the databases"
@@ -179,7 +181,13 @@ def _show_verification(result: "Verification", *, repair: bool) -> None:
     else:
         say(f"{checked}: {counted(len(result.problems), 'problem')} left.")
         say(f"If you have a backup, add --from {result.backup or 'SOURCE'}, or put the files back from git or a copy.")
-        say("If there is no copy anywhere, add --accept-losses.")
+        gone = any(
+            each.path.endswith("journal.jsonl") and each.problem in ("missing", "empty") for each in result.problems
+        )
+        last_resort = (
+            "`saga -C NEW import chapters` starts a new book from your prose" if gone else "add --accept-losses"
+        )
+        say(f"If there is no copy anywhere, {last_resort}.")
 
 
 @contextmanager

@@ -38,7 +38,7 @@ _SETTINGS = """\
 """
 _GIT_FILES = {
     ".saga/.gitattributes": "# Checksums cover every byte, so git must not change line ends.\n* -text\n",
-    ".saga/.gitignore": "*.lock\n*.tmp\n*.db-shm\ncheckpoints.db*\nsearch.db*\n",
+    ".saga/.gitignore": "*.lock\n*.tmp\n*.db-shm\ncheckpoints.db*\nsearch.db*\nbook.before-*.db\ndamaged/\n",
 }
 
 

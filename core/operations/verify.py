@@ -1,13 +1,13 @@
 """Check that everything stored is still what was saved, and mend what is not. The book need not be fit to open."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from core.errors import InputError
 from core.progress import Progress
 from core.storage.lock import hold_book, hold_upkeep
-from core.upkeep.inspection import Inspection, Problem, inspect
+from core.upkeep.inspection import Problem, inspect
 from core.upkeep.survey import require_book, surveyed
 
 if TYPE_CHECKING:
@@ -24,6 +24,7 @@ class Verification:
     problems: list[Problem]
     edited: list[str]
     absent: list[str]
+    unapplied: list[str]
     repaired: "list[Mend]" = field(default_factory=list)
     set_aside: str | None = None
     backup: str | None = None
@@ -33,7 +34,7 @@ def verify(root: Path) -> Verification:
     """It changes nothing, and may go on beside a run."""
     with surveyed(require_book(root)) as survey:
         found = inspect(survey)
-    return Verification(not found.problems, found.checked, found.problems, found.edited, found.absent)
+    return Verification(not found.problems, **vars(found))
 
 
 def repair(
@@ -65,6 +66,6 @@ def repair(
 
     with hold_book(root), hold_upkeep(root):
         mending = Repair(root, Spares(backup), accept_losses=accept_losses)
-        found: Inspection = mending.run()
-    state = (not found.problems, found.checked, found.problems, found.edited, found.absent)
-    return Verification(*state, mending.mends, mending.aside.folder, last)
+        found = mending.run()
+    done = Verification(not found.problems, **vars(found))
+    return replace(done, repaired=mending.mends, set_aside=mending.aside.folder, backup=last)

@@ -73,10 +73,11 @@ class Database:
         self._engine.dispose()
 
 
-def copy_database(source: Path, copy: Path) -> None:
+def copy_database(source: Path, copy: Path, *, durable: bool = True) -> None:
     """Any SQLite database as it stands at one moment, even while it is being written."""
     uri = f"{source.absolute().as_uri()}?mode=rw"
     with closing(sqlite3.connect(uri, uri=True, timeout=_BUSY_SECONDS)) as old, closing(sqlite3.connect(copy)) as new:
+        new.execute(f"PRAGMA synchronous={'FULL' if durable else 'OFF'}")
         old.backup(new)
 
 

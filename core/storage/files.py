@@ -23,16 +23,21 @@ def write_atomically(path: Path, data: bytes) -> None:
     sync_folder(path.parent)
 
 
+def write_new(path: Path, data: bytes) -> None:
+    """Its bytes are durable on return. Its name is once its folder is flushed."""
+    with path.open("xb") as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+
+
 @contextmanager
 def staged(folder: Path, data: bytes) -> Iterator[Path]:
     """A hidden file in `folder` that holds `data` durably. It is removed unless it is renamed."""
     make_folder(folder)
     temporary = folder / f".{secrets.token_hex(8)}.tmp"
     try:
-        with temporary.open("xb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
+        write_new(temporary, data)
         yield temporary
     finally:
         temporary.unlink(missing_ok=True)

@@ -14,7 +14,7 @@ FORMAT = 1
 
 Entry = dict[str, Any]
 
-_SEAL = re.compile(rb',"seal":\{"format":(\d{1,9}),"line":(\d{1,12}),"sum":"([0-9a-f]{16})"\}\}\n\Z')
+_SEAL = re.compile(rb',"seal":\{"format":(\d{1,9}),"line":(\d{1,7}),"sum":"([0-9a-f]{16})"\}\}\n\Z')
 _FORMAT = re.compile(rb'"seal": ?\{"format": ?(\d{1,9})')
 _SEAL_ROOM = 200
 _TAIL = 64 * 1024

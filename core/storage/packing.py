@@ -9,7 +9,7 @@ POINTER = ".same"
 FORMS = ("", GZIP, POINTER)
 """Endings, in the order that they are tried. Content only ever moves to a later one, so no reader misses it."""
 
-PLAIN_TYPES = ("draft", "story_files")
+PLAIN_TYPES = ("draft", "story_files", "set_aside")
 """What an author may want to open, diff or keep in git."""
 LARGE = 64 * 1024
 SMALLEST_SHARED = 256

@@ -27,7 +27,7 @@ def checked_copy(source: Path, copy: Path) -> None:
     if not source.is_file():
         raise DamageError("it is not a file")
     with _blaming_the_file():
-        copy_database(source, copy)
+        copy_database(source, copy, durable=False)
     with examining(copy) as connection:
         if (verdict := connection.execute("PRAGMA integrity_check(1)").fetchone()[0]) != "ok":
             raise DamageError(verdict.splitlines()[-1])

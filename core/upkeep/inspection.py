@@ -16,6 +16,7 @@ from core.storage.catalog import CATALOG
 from core.storage.database import DATABASE
 from core.storage.files import read_user_text
 from core.storage.journal_lines import JOURNAL
+from core.storage.packing import PLAIN_TYPES
 from core.storage.refs import type_of
 from core.storage.tables import working_files
 from core.upkeep.databases import DamageError, checked_copy, examining
@@ -44,6 +45,8 @@ _TYPES = {
     "character_sheets": "a version of the cast",
     "global_outline": "a version of the acts",
     "act_outlines": "a version of the outline",
+    "set_aside": "a text of yours that was set aside",
+    "renames": "what undoes a rename",
     "lore": "imported lore",
 }
 
@@ -63,7 +66,7 @@ class Inspection:
     problems: list[Problem]
     edited: list[str]
     absent: list[str]
-    unapplied: dict[int, str]
+    unapplied: list[str]
     """Lines of the journal that cannot be replayed, for want of something that is lost."""
 
     def fault(self, path: str) -> str | None:
@@ -100,16 +103,17 @@ def inspect(survey: Survey) -> Inspection:
             faults[CATALOG] = lacks if (root / CATALOG).exists() else "missing"
         problems = [*_content_problems(survey, fresh)]
         problems += [Problem(path, fault, _RECORDS[path]) for path, fault in faults.items()]
+        passed = [f"Line {number} of the journal cannot be replayed: {why}" for number, why in unapplied.items()]
         paths = sorted(row.path for row in fresh.database.rows(select(working_files)) if row.checksum)
         if strays := [path for path in paths if not is_working_path(path)]:
             problems.append(Problem(JOURNAL, f"names {strays[0]!r}, which is outside the book", _RECORDS[JOURNAL]))
-            return Inspection(len(survey.expected), problems, [], [], unapplied)
+            return Inspection(len(survey.expected), problems, [], [], passed)
         edited = fresh.working.edited()
     unreadable = [path for path in edited if not _is_text(root / path)]
     problems += [Problem(path, NOT_TEXT, "your working copy") for path in unreadable]
     absent = [path for path in paths if not (root / path).exists()]
     edited = [path for path in edited if path not in unreadable and path not in absent]
-    return Inspection(len(survey.expected), problems, edited, absent, unapplied)
+    return Inspection(len(survey.expected), problems, edited, absent, passed)
 
 
 def is_working_path(path: str) -> bool:
@@ -153,7 +157,9 @@ def _content_problems(survey: Survey, fresh: Project) -> Iterator[Problem]:
         owners |= {ref["path"]: owner for ref in entry["refs"].values() if current or ref["path"] not in owners}
     for path, fault in survey.damaged.items():
         what = owners.get(path, "") + _TYPES.get(type_of(path), type_of(path).replace("_", " "))
-        yield Problem(path, fault, what if path in survey.needed else "working material")
+        yield Problem(
+            path, fault, what if path in survey.needed or type_of(path) in PLAIN_TYPES else "working material"
+        )
 
 
 def _is_text(path: Path) -> bool:

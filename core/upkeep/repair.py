@@ -15,7 +15,8 @@ from core.storage.database import DATABASE
 from core.storage.files import checksum, write_atomically
 from core.storage.journal import WRITTEN_OFF
 from core.storage.journal_lines import JOURNAL
-from core.storage.refs import CONTENT_PATH, ContentRef
+from core.storage.packing import PLAIN_TYPES
+from core.storage.refs import CONTENT_PATH, ContentRef, type_of
 from core.upkeep.aside import Aside
 from core.upkeep.backup.spares import Spares
 from core.upkeep.history import History, named
@@ -51,32 +52,34 @@ class Repair:
     def run(self) -> Inspection:
         """Returns the state that the book is left in."""
         with surveyed(self._root, in_place=True) as survey:
-            if JOURNAL in survey.faults and not self._mend_journal(survey):
+            if JOURNAL not in survey.faults:
+                self._mend_content(survey)
+            elif self._mend_journal(survey):
+                with surveyed(self._root, in_place=True) as mended:
+                    self._mend_content(mended)
+            else:
                 return inspect(survey)
-        with surveyed(self._root, in_place=True) as survey:
-            self._mend_content(survey)
         found = self._inspect()
         if not found.problems and not found.absent:
             return found
         if found.fault(JOURNAL):
             return found
-        if fault := found.fault(DATABASE):
-            self.rebuild_database(fault)
-        self._write_off(trust_canon=not fault)
+        if found.fault(DATABASE):
+            self.rebuild_database()
+        if any(CONTENT_PATH.fullmatch(problem.path) for problem in found.problems):
+            self._write_off(trust_canon=not found.fault(DATABASE))
         self._mend_the_rest(found)
         return self._inspect()
 
-    def rebuild_database(self, fault: str | None = None) -> None:
-        """Without a `fault` it is only brought in line with the journal, and only if all of that can be replayed."""
+    def rebuild_database(self, *, quietly: bool = False) -> None:
+        """A line that cannot be applied is passed over. The file that it needs is reported as lost."""
         with surveyed(self._root, in_place=True) as survey:
-            folder = survey.scratch / "new"
-            with replayed(self._root, local_settings(self._root), survey.history, folder) as (_, unapplied):
-                if unapplied and not fault:
-                    return
-            has_log = carry_over(survey.scratch / DATABASE, folder / DATABASE)
+            new = survey.scratch / "new"
+            with replayed(self._root, local_settings(self._root), survey.history, new):
+                has_log = carry_over(survey.scratch / DATABASE, new / DATABASE)
             self.aside.move_database(DATABASE)
-            write_atomically(self._root / DATABASE, (folder / DATABASE).read_bytes())
-        if fault:
+            write_atomically(self._root / DATABASE, (new / DATABASE).read_bytes())
+        if not quietly:
             loss = "" if has_log else ". The call log and the editor's notes are lost"
             self.mends.append(Mend(DATABASE, f"built again from the journal{loss}", has_log))
 
@@ -99,7 +102,7 @@ class Repair:
             self.mends.append(
                 Mend(JOURNAL, f"written again without {named(lacking)}, of which there is no copy", False)
             )
-            self.rebuild_database("out of step")
+            self.rebuild_database()
         elif end_unknown:
             self.mends.append(Mend(JOURNAL, f"restored from {sources}. Any change made since then is lost", False))
         else:
@@ -108,12 +111,16 @@ class Repair:
 
     def _mend_content(self, survey: Survey) -> None:
         finds = Recovery(survey, self._spares.content).finds()
-        listing: dict[str, str | None] = dict(survey.mislisted())
+        listing = survey.mislisted()
         for path in survey.sought():
             self.aside.move_content(path)
             if path in finds:
                 write_atomically(self._root / path, finds[path][0])
                 self.mends.append(Mend(path, f"restored from {finds[path][1]}"))
+            elif path not in survey.needed and type_of(path) in PLAIN_TYPES:
+                if self._accept_losses:
+                    listing[path] = None
+                    self.mends.append(Mend(path, "written off", False))
             elif path not in survey.needed:
                 listing[path] = None
                 self.mends.append(Mend(path, "was working material, which the book does not need", False))
@@ -139,22 +146,20 @@ class Repair:
     def _write_off(self, *, trust_canon: bool) -> None:
         with surveyed(self._root, in_place=True) as survey:
             lost = [path for path in survey.damaged if path in survey.needed and CONTENT_PATH.fullmatch(path)]
-            versions = [entry for entry in survey.entries if entry["kind"] == "version"]
-        if not lost:
-            return
+            entries = survey.entries
         with closing(Project(self._root, local_settings(self._root))) as project:
-            made = stand_ins(project, versions, lost, trust_canon=trust_canon)
+            made = stand_ins(project, entries, lost, trust_canon=trust_canon)
             refs: dict[str, ContentRef | None] = dict.fromkeys(lost if self._accept_losses else ())
             refs |= {path: each.ref for path, each in made.items()}
             if refs:
                 # The versions go first. If this is killed between the two, the files are still lost to the next repair.
-                take_up(project, versions, made)
+                take_up(project, entries, made)
                 project.journal.record(WRITTEN_OFF, files=refs)
         for path in refs:
             action = f"has a stand-in. {made[path].consequence}" if path in made else "written off"
             self.mends.append(Mend(path, action, False))
-        if made:
-            self.rebuild_database()
+        if made and self._inspect().fault(DATABASE):
+            self.rebuild_database(quietly=True)
 
     def _mend_the_rest(self, found: Inspection) -> None:
         if found.fault(SEARCH_INDEX):

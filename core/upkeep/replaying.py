@@ -15,6 +15,10 @@ from core.upkeep.history import History
 
 _CHANGED_OUTSIDE_THE_JOURNAL = {"working_files": ("published", "replaces")}
 _GRAPH = (kg_nodes.name, kg_edges.name)
+_NOTES = """INSERT OR IGNORE INTO meta SELECT key, value FROM old.meta
+    WHERE json_valid(value) AND key NOT GLOB 'journal_*' AND key NOT GLOB 'projected_*'"""
+_PUBLISHED = """UPDATE main.working_files SET published = 1, replaces = '[]' WHERE (path, coalesce(checksum, '')) IN
+    (SELECT path, coalesce(checksum, '') FROM old.working_files WHERE published = 1)"""
 
 
 @contextmanager
@@ -48,9 +52,9 @@ def compare(fresh: Project, fresh_folder: Path, copy_folder: Path) -> None:
 
 def carry_over(old: Path, new: Path) -> bool:
     """Copy what the journal does not hold. Returns whether the call log could be."""
-    notes = "SELECT key, value FROM old.meta WHERE json_valid(value) AND key NOT GLOB 'journal_*'"
-    with suppress(DamageError):
-        _copy(old, new, f"INSERT OR IGNORE INTO meta {notes} AND key NOT GLOB 'projected_*'")
+    for statement in (_NOTES, _PUBLISHED):
+        with suppress(DamageError):
+            _copy(old, new, statement)
     try:
         _copy(old, new, f"INSERT INTO calls SELECT {', '.join(calls.c.keys())} FROM old.calls")
     except DamageError:

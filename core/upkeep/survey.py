@@ -1,13 +1,16 @@
 """What a book holds, what it needs and what is damaged. It reads copies of the databases, and changes nothing."""
 
 import os
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import orjson
+from sqlalchemy import JSON, String
 
 from core.errors import InputError, SagaError, StoppedError
 from core.project import CHECKPOINTS
@@ -17,12 +20,14 @@ from core.storage.files import checksum
 from core.storage.formats import require_known_format
 from core.storage.journal import written_off
 from core.storage.journal_lines import JOURNAL, Entry, whole_lines
-from core.storage.memo import sound_text
 from core.storage.refs import CONTENT_FOLDER, CONTENT_PATH, ContentRef, refs_in, with_refs
 from core.storage.tables import metadata
 from core.upkeep.databases import DamageError, checked_copy, readable_rows
 from core.upkeep.history import History, named
 from core.upkeep.threads import Thread, read_threads
+
+_MISPRINT = 16
+"""A changed file changes about 60 of its checksum's 64 digits. If no more than this differ, the checksum changed."""
 
 
 class Survey:
@@ -62,7 +67,7 @@ class Survey:
     @cached_property
     def entries(self) -> list[Entry]:
         """Every change, with those that were made together apart, and stand-ins in place of what was lost."""
-        entries = with_refs(self.history.entries(), self.written_off) if self.written_off else self.history.entries()
+        entries = self._standing_in(self.history.entries())
         return [part for entry in entries for part in (entry["entries"] if entry["kind"] == "together" else [entry])]
 
     @cached_property
@@ -77,11 +82,11 @@ class Survey:
     def needed(self) -> dict[str, str]:
         """The checksum of all that the journal or the database points to, directly or through stored JSON."""
         needed: dict[str, str] = {}
-        due = [*self._database_refs(), *refs_in(self.entries)]
+        due = deque([*refs_in(self.entries), *self._database_refs()])
         while due:
-            if (ref := due.pop())["path"] not in needed:
+            if (ref := due.popleft())["path"] not in needed:
                 needed[ref["path"]] = ref["checksum"]
-                due[:0] = self._refs_inside(ref)
+                due += self._refs_inside(ref)
         return needed
 
     @cached_property
@@ -93,16 +98,15 @@ class Survey:
     @cached_property
     def expected(self) -> dict[str, str]:
         """The checksum of every file that should be there."""
-        expected = self.listed | self.in_flight | self.needed
-        gone = {
-            path for path in self.written_off if path in expected and self._fault(path, expected[path]) == "missing"
-        }
-        return {path: digest for path, digest in sorted(expected.items()) if path not in gone}
+        gone = {path for path in self.written_off if self._failing.get(path) == "missing"}
+        expected = {**self._claimed, **self._misprints}
+        return {path: digest for path, digest in sorted(expected.items()) if digest and path not in gone}
 
     @cached_property
     def damaged(self) -> dict[str, str]:
         """What is wrong with content, by path."""
-        return {path: fault for path, digest in self.expected.items() if (fault := self._fault(path, digest))}
+        faults = ((path, self._failing.get(path)) for path in self.expected if path not in self._misprints)
+        return {path: fault for path, fault in faults if fault}
 
     def sought(self) -> dict[str, str]:
         """The checksum of what a repair looks for: all that is damaged, and what was written off with no stand-in."""
@@ -111,9 +115,10 @@ class Survey:
         sought |= {path: self.expected[path] for path in self.damaged}
         return {path: digest for path, digest in sought.items() if CONTENT_PATH.fullmatch(path)}
 
-    def mislisted(self) -> dict[str, str]:
-        """The right checksum of each needed file for which the catalog has another, or none."""
-        return {path: digest for path, digest in self.needed.items() if self.listed.get(path) != digest}
+    def mislisted(self) -> dict[str, str | None]:
+        """What the catalog should say, by path, where it says otherwise."""
+        wrong = {path: digest for path, digest in self.needed.items() if self.listed.get(path) != digest}
+        return self._misprints | wrong
 
     def require_sound(self, consequence: str) -> None:
         """Damage to working material that nothing points to does not count."""
@@ -124,6 +129,34 @@ class Survey:
                 f"The book is damaged ({faults[0]}{more}), so {consequence}. Run `saga verify --repair`."
             )
 
+    @cached_property
+    def _claimed(self) -> dict[str, str]:
+        return self.listed | self.in_flight | self.needed
+
+    @cached_property
+    def _failing(self) -> dict[str, str]:
+        return {path: fault for path, digest in self._claimed.items() if (fault := self._fault(path, digest))}
+
+    @cached_property
+    def _misprints(self) -> dict[str, str | None]:
+        """Corrections where only the catalog speaks for a file, and it is the catalog's line that changed."""
+        doubtful = self._failing.keys() - self.needed.keys() - self.in_flight.keys()
+        unlisted = set(self.content.stored()) - self._claimed.keys() if doubtful else set()
+        by_checksum = {self._checksum_of(path): path for path in unlisted}
+        corrections: dict[str, str | None] = {}
+        for path in doubtful:
+            listed, actual = self.listed[path], self._checksum_of(path)
+            if actual and sum(map(str.__ne__, actual, listed)) <= _MISPRINT:
+                corrections[path] = actual
+            elif self._failing[path] == "missing" and listed in by_checksum:
+                corrections |= {path: None, by_checksum[listed]: listed}
+        return corrections
+
+    def _checksum_of(self, path: str) -> str | None:
+        with suppress(SagaError, OSError):
+            return None if (data := self.content.peek(path)) is None else checksum(data)
+        return None
+
     def _fault(self, path: str, digest: str) -> str | None:
         try:
             self.content.read(path, digest)
@@ -132,9 +165,6 @@ class Survey:
         except InputError:
             return "leads out of the store"
         except SagaError:
-            only_listed = path not in self.needed and path not in self.in_flight
-            if only_listed and sound_text(self.content.peek(path)) is not None:
-                return None  # A reply vouches for itself, so it is the catalog's line that changed.
             return "changed since it was saved: its checksum differs"
         except OSError as error:
             return f"unreadable: {error.strerror}"
@@ -151,19 +181,25 @@ class Survey:
 
     def _database_refs(self) -> Iterator[ContentRef]:
         """Only those that the catalog bears out, since the database may be damaged."""
-        for table in metadata.tables.values():
-            for column in table.c:
-                query = f"SELECT [{column.name}] FROM {table.name} WHERE instr([{column.name}], '\"{CONTENT_FOLDER}/')"
-                for (value,) in readable_rows(self.scratch / DATABASE, query):
-                    with suppress(orjson.JSONDecodeError):
-                        refs = refs_in(with_refs(orjson.loads(value), self.written_off))
-                        yield from (ref for ref in refs if self.listed.get(ref["path"]) == ref["checksum"])
+        columns = (column for table in metadata.tables.values() for column in table.c)
+        query = " UNION ALL ".join(
+            f"SELECT [{column.name}] FROM {column.table.name} WHERE instr([{column.name}], '\"{CONTENT_FOLDER}/')"
+            for column in columns
+            if isinstance(column.type, JSON | String)
+        )
+        for (value,) in readable_rows(self.scratch / DATABASE, query):
+            with suppress(orjson.JSONDecodeError):
+                refs = refs_in(self._standing_in(orjson.loads(value)))
+                yield from (ref for ref in refs if self.listed.get(ref["path"]) == ref["checksum"])
+
+    def _standing_in(self, value: Any) -> Any:
+        return with_refs(value, self.written_off) if self.written_off else value
 
     def _refs_inside(self, ref: ContentRef) -> list[ContentRef]:
         with suppress(SagaError, OSError, orjson.JSONDecodeError):
             data = self.content.peek(ref["path"]) if ref["path"].endswith(".json") else None
             if data and CONTENT_FOLDER.encode() in data and checksum(data) == ref["checksum"]:
-                return list(refs_in(with_refs(orjson.loads(data), self.written_off)))
+                return list(refs_in(self._standing_in(orjson.loads(data))))
         return []
 
 

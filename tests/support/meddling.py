@@ -7,8 +7,6 @@ import sys
 import traceback
 from itertools import count
 
-_CHANGES = ("os.rename", "os.remove", "os.link", "sqlite3.connect")
-
 
 def run_with(hook, book, *arguments):
     """The exit code, which is negative after a kill."""
@@ -22,13 +20,13 @@ def run_with(hook, book, *arguments):
         os._exit(1)
 
 
-def killing_at(change, folder):
-    """Kills the process just before that change, counted from 0, to something in `folder`."""
-    changes = count()
+def killing_at(folder, event, nth, ending=""):
+    """Kills the process just before the `nth` such event on a file in `folder` with that ending."""
+    seen = count(1)
 
-    def hook(event, arguments):
-        touched = event in _CHANGES and str(arguments[0]).startswith(str(folder))
-        if touched and (event != "os.remove" or os.path.lexists(arguments[0])) and next(changes) == change:
+    def hook(happening, arguments):
+        path = str(arguments[happening == "os.rename"]) if happening == event else ""
+        if path.startswith(str(folder)) and path.endswith(ending) and next(seen) == nth:
             os.kill(os.getpid(), signal.SIGKILL)
 
     return hook

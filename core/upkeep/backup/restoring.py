@@ -9,7 +9,7 @@ from core.errors import ContentIntegrityError, InputError, StoppedError
 from core.project import CHECKPOINTS
 from core.storage.content import ContentManager
 from core.storage.database import DATABASE
-from core.storage.files import make_folder, sync_folder, write_atomically
+from core.storage.files import make_folder, sync_folder, write_new
 from core.storage.formats import require_known_format
 from core.storage.refs import CONTENT_PATH
 from core.upkeep.backup.sending import side_by_side
@@ -55,13 +55,16 @@ def restore_snapshot(vault: Vault, snapshot: Snapshot, folder: Path) -> None:
 def _download(vault: Vault, snapshot: Snapshot, staging: Path) -> None:
     def download(path: str) -> bool:
         if (data := fetch(vault, snapshot.files[path])) is not None:
-            write_atomically(staging / path, data)
+            make_folder((staging / path).parent)
+            write_new(staging / path, data)
         return data is not None
 
     paths = list(snapshot.files)
     if bad := [path for path, sound in zip(paths, side_by_side(download, paths), strict=True) if not sound]:
         more = f" and {len(bad) - 5:,} more" * (len(bad) > 5)
         raise ContentIntegrityError(f"The backup's copy of {', '.join(bad[:5])}{more} is missing or damaged.")
+    for folder in {(staging / path).parent for path in paths}:
+        sync_folder(folder)
     content = ContentManager(staging)
     checksums = {path: file.checksum for path, file in snapshot.files.items() if CONTENT_PATH.fullmatch(path)}
     content.relist(checksums)
@@ -76,8 +79,8 @@ def _check(staging: Path) -> None:
         if problem.path not in (DATABASE, CHECKPOINTS, SETTINGS_FILE) and problem.problem != NOT_TEXT:
             raise ContentIntegrityError(f"The book in the backup is not sound ({problem.path}: {problem.problem}).")
     repair = Repair(staging, Spares(lambda: None))
-    if fault := found.fault(DATABASE):
-        repair.rebuild_database(fault)
+    if found.fault(DATABASE):
+        repair.rebuild_database()
     if found.fault(CHECKPOINTS):
         repair.aside.move_database(CHECKPOINTS)
 

@@ -45,8 +45,8 @@ class Sent:
 def send(project: Project, vault: Vault, progress: Progress, *, check: bool) -> Sent:
     """With `check`, the parts that are there already are read back, and any that is damaged is sent again."""
     with ExitStack() as stack:
-        # While this holds the write lock, nothing is recorded and no model is asked, so the copies are of one moment.
-        with project.database.transaction():
+        # Meanwhile nothing is recorded or published and no model is asked, so the copies are of one moment.
+        with project.working.turn, project.database.transaction():
             survey = stack.enter_context(surveyed(project.root))
             working, left_out = _working_files(project.root)
         survey.require_sound("a backup of it would not be whole. Earlier snapshots are as they were")
