@@ -74,6 +74,7 @@ def test_only_what_is_new_is_sent_and_earlier_snapshots_stay(sample, filled, tmp
     assert Book(tmp_path / "latest").chapter(1) == sample.chapter(1)
 
 
+@pytest.mark.slow
 def test_a_backup_during_a_run_resumes_elsewhere_from_that_step(sample, server, target, tmp_path):
     taken = []
     server.on("Summary", lambda _: taken.append(sample.run("backup", target)))
@@ -89,6 +90,7 @@ def test_a_backup_during_a_run_resumes_elsewhere_from_that_step(sample, server, 
     assert essence(elsewhere) == essence(sample)
 
 
+@pytest.mark.slow
 def test_an_encrypted_backup_shows_no_prose_or_name_and_is_plain_age(sample, target, tmp_path, monkeypatch):
     assert "SAGA_BACKUP_PASSPHRASE" in sample.run("backup", target, "--encrypt").err
     monkeypatch.setenv("SAGA_BACKUP_PASSPHRASE", "正确 horse")
@@ -126,6 +128,7 @@ def test_a_terminal_asks_for_the_passphrase_and_a_changed_byte_is_noticed(sample
     assert "missing or damaged" in sample.run("restore", target, tmp_path / "new").err
 
 
+@pytest.mark.slow
 def test_a_killed_backup_spoils_nothing_and_a_killed_restore_can_be_run_again(sample, filled, tmp_path):
     sample.ok("lore", "add", "Lighthouse", "--content", "Unlit.")
     assert run_with(killing_at(filled, "os.rename", 2), sample, "backup", filled) == -signal.SIGKILL

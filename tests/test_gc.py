@@ -117,6 +117,7 @@ def test_a_damaged_twin_is_not_linked_to(book):
     assert store.load_text(store.save_text(TEXT, "notes", "third")) == TEXT
 
 
+@pytest.mark.slow
 def test_on_a_disk_without_links_a_duplicate_becomes_a_pointer(sample, tmp_path):
     _, refs = twins(sample)
     copy = Book(shutil.copytree(sample.root, tmp_path / "copy"))

@@ -73,6 +73,7 @@ def test_each_kind_of_file_is_harmed_in_turn(sample, tmp_path):
             assert essence(book) == before, path
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("lost", ["databases", "summaries extracted_relationships embedding chapter_plan"])
 def test_a_missing_derived_file_or_checkpoint_database_is_rebuilt_and_the_book_goes_on(sample, server, lost):
     before = essence(sample)
@@ -103,6 +104,7 @@ def test_prose_comes_back_from_the_working_copy_and_the_damage_is_set_aside(samp
     assert (essence(sample), list(files(sample.root / ".saga/damaged").values())) == (before, [b"Forged."] * 2)
 
 
+@pytest.mark.slow
 def test_a_duplicate_brings_back_a_deleted_file_but_a_link_shares_a_bad_byte(sample):
     with sample.open() as project:
         lore = ".saga/content/lore/import_v1.json"
@@ -115,6 +117,7 @@ def test_a_duplicate_brings_back_a_deleted_file_but_a_link_shares_a_bad_byte(sam
     assert repaired(sample) == {lore: f"restored from its duplicate {twin}"}
 
 
+@pytest.mark.slow
 def test_what_has_no_copy_is_named_until_a_backup_is_found_or_the_loss_accepted(sample, tmp_path):
     before = essence(sample)
     sample.ok("backup", tmp_path / "backup")
@@ -158,6 +161,7 @@ def test_a_changed_checkpoint_is_not_resumed(sample, server):
     assert (result.code, "verify --repair" in result.err, server.requests) == (3, True, [])
 
 
+@pytest.mark.slow
 def test_a_journal_line_with_no_copy_is_dropped_only_when_the_author_says_so(sample, tmp_path):
     before = essence(sample)
     sample.ok("backup", tmp_path / "backup")

@@ -159,10 +159,8 @@ def restore(
 
 def _show_verification(result: "Verification", *, repair: bool) -> None:
     for mend in result.repaired:
-        say(
-            text("Mended " if mend.whole else "Lost   ", "green" if mend.whole else "yellow"),
-            f"{mend.path}: {mend.action}.",
-        )
+        label = text("Mended", "green") if mend.whole else text("With a loss", "yellow")
+        say(label, f": {mend.path}: {mend.action}.")
     for problem in result.problems:
         say(text(f"{'Not recovered: ' * repair}{problem.path}", "bold red"), f" ({problem.holds}): {problem.problem}")
     for line in result.unapplied if repair else ():

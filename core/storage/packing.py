@@ -11,7 +11,7 @@ FORMS = ("", GZIP, POINTER)
 
 PLAIN_TYPES = ("draft", "story_files", "set_aside")
 """What an author may want to open, diff or keep in git."""
-LARGE = 64 * 1024
+LARGE = 8 * 1024
 SMALLEST_SHARED = 256
 """Linking hundreds of empty lists would save little, and let one bad block spoil them all."""
 MAX_UNPACKED = 512 * 1024 * 1024

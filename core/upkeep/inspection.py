@@ -108,7 +108,7 @@ def inspect(survey: Survey) -> Inspection:
         if strays := [path for path in paths if not is_working_path(path)]:
             problems.append(Problem(JOURNAL, f"names {strays[0]!r}, which is outside the book", _RECORDS[JOURNAL]))
             return Inspection(len(survey.expected), problems, [], [], passed)
-        edited = fresh.working.edited()
+        edited = fresh.working.edited() if paths else []
     unreadable = [path for path in edited if not _is_text(root / path)]
     problems += [Problem(path, NOT_TEXT, "your working copy") for path in unreadable]
     absent = [path for path in paths if not (root / path).exists()]

@@ -123,7 +123,7 @@ class Repair:
                     self.mends.append(Mend(path, "written off", False))
             elif path not in survey.needed:
                 listing[path] = None
-                self.mends.append(Mend(path, "was working material, which the book does not need", False))
+                self.mends.append(Mend(path, "dropped. It was working material, which the book does not need", False))
         if CHECKPOINTS in survey.faults:
             self.aside.move_database(CHECKPOINTS)
             self.mends.append(Mend(CHECKPOINTS, f"started afresh. {_REDONE}"))
@@ -156,7 +156,7 @@ class Repair:
                 take_up(project, entries, made)
                 project.journal.record(WRITTEN_OFF, files=refs)
         for path in refs:
-            action = f"has a stand-in. {made[path].consequence}" if path in made else "written off"
+            action = f"gone, and has a stand-in. {made[path].consequence}" if path in made else "written off"
             self.mends.append(Mend(path, action, False))
         if made and self._inspect().fault(DATABASE):
             self.rebuild_database(quietly=True)
