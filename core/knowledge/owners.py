@@ -83,7 +83,7 @@ _LOOKS_WITH = (
 )
 _IS_OF_THE_SUBJECT = rf"(?:{_SELF} (?:was|is)|Ⓢ(?!'s){_PLAIN}{{0,50}},) {_LISTED}(?:an? )?{_MODIFIERS}$"
 _ANCHORED = rf"(?:, [^,]{{1,30}},)?(?:(?!'s)[^;,ⓈⓍⓄ]){{0,40}} Ⓢ's (?:[a-z]+ )?{_WORN_BY}\b"
-_CLOSE_BY = r" (?:in|under|beneath|behind|below|above) Ⓢ's"
+_CLOSE_BY = r" (?:in|at|under|beneath|behind|below|above) Ⓢ's"
 _FRONTED = rf"(?:with |for all )?{_LISTED}(?:his |her )?{_PHRASE}"
 _SUBJECT_FOLLOWS = rf"{_PLAIN}{{0,50}}, Ⓢ (?!'s)"
 _SUBJECT = r"(?<!\bof )(?<!\bat )(?<!like )(?<!side )(?<!near )(?<!hind )Ⓢ"

@@ -44,7 +44,8 @@ _FUNCTION_WORD = r"(?:and|or|but|of|to|for|with|from|at|in|into|on|by|as|that|ab
 _TIMES = (
     "later|ago|afterwards?|last|meanwhile|today|tonight|yesterday|tomorrow|night|morning|evening|afternoon|dawn|dusk|"
     "noon|midnight|[a-z]*day|week|fortnight|month|year|hour|moment|time|spring|summer|autumn|winter|sunrise|sunset|"
-    "daybreak|nightfall|minutes|hours|days|weeks|christmas|easter|o'clock|end"
+    "daybreak|nightfall|minutes|hours|days|weeks|christmas|easter|midsummer|michaelmas|harvest|"
+    "january|february|march|april|may|june|july|august|september|october|november|december|o'clock|end"
 )
 _BASIC_COLOUR = "(?:gr[ae]y|blue|green|brown|black|blonde?|gold(?:en)?|red|white|silver|hazel|amber|violet|dark)"
 _NEW_SUBJECT = r"(?:(?:the|an?|his|her|its|their|s?he|it|they|there|some\w+)\b|[ⓈⓄⓍ])"

@@ -39,7 +39,8 @@ _DEAD = (
     r"(?:stone[- ]|quite |already |cold and |stiff and )?(?:dead|lifeless)(?! (?:on|in|to|against|upon) "
     r"(?:Ⓢ's (?:feet|tracks)|the (?:water|eyes|world|idea|plan)|earnest|time|target))"
     r"(?! with (?:fatigue|cold|sleep|fright|weariness|hunger|tiredness)| and (?:dull|gr[ae]y|listless))"
-    r"(?:<end>| (?:for|of|from|upon|across|beside|among|under|where|outside|inside|beneath|behind|ere|long|too|until"
+    r"(?:<end>| (?:for|of|from|upon|across|beside|among|under|where|outside|inside|beneath|behind|ere|without|near"
+    r"|while|long|too|until"
     r"|till)\b"
     r"| [a-z]+ (?:years|months|weeks|days|hours|minutes)\b| (?:the )?next\b)"
 )
@@ -138,7 +139,8 @@ _DONE_TO_THEM = any_of(
     {_RITES} (?:for|over) Ⓢ(?!'s| to\b)"""
 )
 _WHAT_THE_DEAD_HAVE = any_of(
-    r"""death, decease, demise, murder, suicide, (?<!'s )execution, assassination, drowning, funeral, burial, interment,
+    r"""death, decease, demise, murder, (?<!'s )killing,
+    suicide, (?<!'s )execution, assassination, drowning, funeral, burial, interment,
     obsequies, obituary, corpse, (?:dead|lifeless|drowned) body, (?<=on the )body(?= of), (?<=over the )body(?= of),
     (?:mortal|earthly) remains,
     coffin,

@@ -39,6 +39,9 @@ _FEATURE = re.compile(r" (?:[\w-]+,? ){0,3}(?:eyes|gaze|hair|curls|face|body|cor
 _LOOKS = re.compile(r" (?:[\w-]+,? ){0,3}(?:eyes|hair|curls|locks|braids?)\b")
 _OF_THE_SUBJECT = re.compile(r"(?:,| with| out of| through|(?:look|glance) from| turned| fixed| raised| lifted) $")
 _SECOND_CLAUSE = re.compile(r"\b(?:who|whose|which|that|as|when|while|[a-z]+ing)\b|(?:;|\band|\bbut) (?:the|an?|\x00)")
+_ONES_OWN = re.compile(
+    r" (?:last\b(?= breath| ?[,.;]| (?:at|in|on|before|that)\b)|final breath|own life|days\b|maker\b)"
+)
 _TENDS = re.compile(
     r"\b(?:(?:knelt|bent|stooped|crouched|leaned|sat up|watched) (?:down )?(?:beside|over|by|with)|examined|nursed|"
     r"stabbed|shot|poisoned|wounded|lifted|carried|shook|(?:wake|rouse|revive)d?) $"
@@ -212,6 +215,11 @@ class Tracker:
         sure = sure and self._is_near(people[0])
         if owning and not acted_on and _LOOKS.match(text, token.end()) and self._is_alone(fitting, token):
             sure = True
+        # In "The priest came, but Tom had breathed his last", it is nobody else's last.
+        own = here[-1] if owning and here and here[-1].entity and not here[-1].is_object else None
+        reflexive = own and _ONES_OWN.match(text, token.end()) and _ONE_CLAUSE.fullmatch(text, own.end, start)
+        if reflexive and own and own.entity and own in fitting:
+            people, sure = [own.entity], True
         likely = not acted_on and bool(fitting) and fitting[0].leads and fitting[0].entity is not None
         likely = likely and not (owning and len({self._who(seen) for seen in fitting if seen in here}) > 1)
         if sure and not acted_on:

@@ -31,7 +31,8 @@ _OLD_NEWS = Pattern(
 _STILL_NEW = Pattern(r"\b(?:first time|the first|only (?:now|then)|until (?:then|now|that|this))\b")
 
 _IGNORANT = Pattern(
-    r"\b(?:nothing|never|not|nor|no (?:idea|notion|inkling|knowledge|word|suspicion|thought|more)|unaware|ignoran\w+|"
+    r"\b(?:nothing|never|not|nor|no (?:\w+ (?:of|about)|idea|notion|inkling|knowledge|word|suspicion|thought|more)"
+    r"|unaware|ignoran\w+|"
     r"oblivious|dozed|slept|asleep|innocent\w*|unwitting\w*|little|unknow\w+|unsuspect\w+|unconscious|without|would"
     r"|was to|yet to|if"
     r"|whether|in the dark|"
@@ -42,7 +43,7 @@ _AFFIRMS = Pattern(
     r"(?:could|did|would|had|was)(?: not|n't) (?:stop|help|forget|forgotten|resist|hesitate|scruple|fail|surprised|"
     r"get(?= (?:the )?Ⓞ))|never (?:tired|ceased|stopped|forgot)|nothing (?:but|else)|a little|not "
     r"(?:only|for the first)|"
-    r"little else|no secret|without (?:\w+ing|hesitation|a \w+)(?=,)"
+    r"little else|no secret(?: of)?|without (?:\w+ing|hesitation|a \w+)(?=,)"
 )
 _OF_THE_MIND = (
     SPEAKING
