@@ -130,8 +130,14 @@ def test_what_has_no_copy_is_named_until_a_backup_is_found_or_the_loss_accepted(
     assert (result.code, f"{OLD_PROSE[0]} (chapter 2, version 1: the prose): missing" in result.out) == (1, True)
     assert repaired(moved, "--accept-losses") == dict.fromkeys(OLD_PROSE, "written off")
     assert (moved.run("diff", 2).code, moved.run("gc").code) == (3, 0)
+    moved.ok("backup", tmp_path / "without")
+    moved.ok("restore", tmp_path / "without", tmp_path / "again")
+    assert problems(Book(tmp_path / "again")) == {}
+
     assert set(repaired(moved, "--from", tmp_path / "backup")) == set(OLD_PROSE)
     assert essence(moved) == before
+    (moved.root / OLD_PROSE[0]).unlink()
+    assert list(problems(moved)) == [OLD_PROSE[0]]
 
 
 @pytest.mark.parametrize(

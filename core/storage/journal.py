@@ -27,7 +27,10 @@ Handler = Callable[[Connection, Entry], None]
 
 COPY_PREFIX = "journal_line_"
 WRITTEN_OFF = "written_off"
-"""An entry whose `files` give, for the path of each lost file, the ref that stands in for it, or None."""
+"""An entry whose `files` give, for the path of each lost file, the ref that stands in for it, or None.
+
+A file that is found again is given as its own stand-in.
+"""
 
 _OFFSET = "journal_offset"
 _LINES = "journal_lines"

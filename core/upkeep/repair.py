@@ -16,7 +16,7 @@ from core.storage.files import checksum, write_atomically
 from core.storage.journal import WRITTEN_OFF
 from core.storage.journal_lines import JOURNAL
 from core.storage.packing import PLAIN_TYPES
-from core.storage.refs import CONTENT_PATH, ContentRef, type_of
+from core.storage.refs import CONTENT_PATH, ContentRef, refs_in, type_of
 from core.upkeep.aside import Aside
 from core.upkeep.backup.spares import Spares
 from core.upkeep.history import History, named
@@ -48,6 +48,7 @@ class Repair:
         self._root = root
         self._spares = spares
         self._accept_losses = accept_losses
+        self._found_again: dict[str, ContentRef] = {}
 
     def run(self) -> Inspection:
         """Returns the state that the book is left in."""
@@ -60,13 +61,11 @@ class Repair:
             else:
                 return inspect(survey)
         found = self._inspect()
-        if not found.problems and not found.absent:
-            return found
-        if found.fault(JOURNAL):
+        if found.fault(JOURNAL) or not (found.problems or found.absent or self._found_again):
             return found
         if found.fault(DATABASE):
             self.rebuild_database()
-        if any(CONTENT_PATH.fullmatch(problem.path) for problem in found.problems):
+        if self._found_again or any(CONTENT_PATH.fullmatch(problem.path) for problem in found.problems):
             self._write_off(trust_canon=not found.fault(DATABASE))
         self._mend_the_rest(found)
         return self._inspect()
@@ -90,7 +89,8 @@ class Repair:
     def _mend_journal(self, survey: Survey) -> bool:
         """False if lines are lost, since going on without them is the author's decision."""
         history, sources = survey.history, "the database's copy" if survey.history != survey.journal else "itself"
-        end_unknown = not survey.mirror.lines and history.length not in history.lines
+        mirror_whole = bool(survey.mirror.lines) and DATABASE not in survey.faults
+        end_unknown = not mirror_whole and survey.journal.length not in survey.journal.lines
         if history.lacking() or end_unknown:
             spare = History.of_file(self._spares.file(JOURNAL) or b"")
             fuller = history.completed_by(spare if end_unknown else spare.up_to(min(spare.length, history.length)))
@@ -111,7 +111,8 @@ class Repair:
 
     def _mend_content(self, survey: Survey) -> None:
         finds = Recovery(survey, self._spares.content).finds()
-        listing = survey.mislisted()
+        listing, back = survey.mislisted(), finds.keys() & survey.given_up
+        self._found_again = {ref["path"]: ref for ref in refs_in(survey.entries if back else []) if ref["path"] in back}
         for path in survey.sought():
             self.aside.move_content(path)
             if path in finds:
@@ -127,12 +128,10 @@ class Repair:
         if CHECKPOINTS in survey.faults:
             self.aside.move_database(CHECKPOINTS)
             self.mends.append(Mend(CHECKPOINTS, f"started afresh. {_REDONE}"))
-        lost = (survey.damaged.keys() - finds.keys()) & survey.in_flight.keys()
+        lost = survey.damaged.keys() - finds.keys()
         if broken := [thread.name for thread in survey.threads if lost & {ref["path"] for ref in thread.needs}]:
             drop_threads(self._root / CHECKPOINTS, broken)
-            self.mends.append(
-                Mend(CHECKPOINTS, f"dropped {', '.join(broken)}, which pointed to a lost file. {_REDONE}")
-            )
+            self.mends.append(Mend(CHECKPOINTS, f"rid of {', '.join(broken)}, which pointed to a lost file. {_REDONE}"))
         if survey.mislisted():
             for path in set(survey.content.stored()) - survey.expected.keys():
                 with suppress(SagaError):
@@ -151,10 +150,10 @@ class Repair:
             made = stand_ins(project, entries, lost, trust_canon=trust_canon)
             refs: dict[str, ContentRef | None] = dict.fromkeys(lost if self._accept_losses else ())
             refs |= {path: each.ref for path, each in made.items()}
-            if refs:
+            if refs or self._found_again:
                 # The versions go first. If this is killed between the two, the files are still lost to the next repair.
                 take_up(project, entries, made)
-                project.journal.record(WRITTEN_OFF, files=refs)
+                project.journal.record(WRITTEN_OFF, files=refs | self._found_again)
         for path in refs:
             action = f"gone, and has a stand-in. {made[path].consequence}" if path in made else "written off"
             self.mends.append(Mend(path, action, False))

@@ -75,6 +75,11 @@ class Survey:
         return written_off(self.history.entries())
 
     @cached_property
+    def given_up(self) -> set[str]:
+        """What was written off and has not come back."""
+        return {path for path, ref in self.written_off.items() if not ref or ref["path"] != path}
+
+    @cached_property
     def listed(self) -> dict[str, str]:
         return self.content.listed()
 
@@ -98,7 +103,7 @@ class Survey:
     @cached_property
     def expected(self) -> dict[str, str]:
         """The checksum of every file that should be there."""
-        gone = {path for path in self.written_off if self._failing.get(path) == "missing"}
+        gone = {path for path in self.given_up if self._failing.get(path) == "missing"}
         expected = {**self._claimed, **self._misprints}
         return {path: digest for path, digest in sorted(expected.items()) if digest and path not in gone}
 
@@ -110,8 +115,7 @@ class Survey:
 
     def sought(self) -> dict[str, str]:
         """The checksum of what a repair looks for: all that is damaged, and what was written off with no stand-in."""
-        given_up = (path for path, ref in self.written_off.items() if not ref and path not in self.expected)
-        sought = {path: self.needed[path] for path in given_up if path in self.needed}
+        sought = {path: self.needed[path] for path in self.given_up - self.expected.keys() if path in self.needed}
         sought |= {path: self.expected[path] for path in self.damaged}
         return {path: digest for path, digest in sought.items() if CONTENT_PATH.fullmatch(path)}
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from core.config import SETTINGS_FILE
 from core.errors import ContentIntegrityError, InputError, StoppedError
 from core.project import CHECKPOINTS
+from core.storage.catalog import CATALOG
 from core.storage.content import ContentManager
 from core.storage.database import DATABASE
 from core.storage.files import make_folder, sync_folder, write_new
@@ -75,8 +76,9 @@ def _check(staging: Path) -> None:
     """The author's own files come back as they were, even if broken. A database counts only if the journal agrees."""
     with surveyed(staging, in_place=True) as survey:
         found = inspect(survey)
+        survey.content.relist(survey.mislisted())  # What was written off is in no snapshot, and keeps its number.
     for problem in found.problems:
-        if problem.path not in (DATABASE, CHECKPOINTS, SETTINGS_FILE) and problem.problem != NOT_TEXT:
+        if problem.path not in (DATABASE, CHECKPOINTS, CATALOG, SETTINGS_FILE) and problem.problem != NOT_TEXT:
             raise ContentIntegrityError(f"The book in the backup is not sound ({problem.path}: {problem.problem}).")
     repair = Repair(staging, Spares(lambda: None))
     if found.fault(DATABASE):
