@@ -7,6 +7,7 @@ import {
   keymap,
   showTooltip,
   type Tooltip,
+  tooltips,
 } from "@codemirror/view";
 import { render } from "preact";
 import type { Finding } from "../api/types";
@@ -92,6 +93,7 @@ const goToNext: Command = (view) => {
 export const underlines = [
   underlined,
   card,
+  tooltips({ tooltipSpace: (view) => view.scrollDOM.getBoundingClientRect() }),
   keymap.of([
     { key: "F8", run: goToNext },
     { key: "Escape", run: closeCard },
