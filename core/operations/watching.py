@@ -1,18 +1,39 @@
-"""What a front end that stays open asks again and again. Each answer is cheap."""
+"""What a front end that stays open asks again and again. The work does not grow with the book."""
 
+from dataclasses import dataclass
 from pathlib import Path
 
 from core.operations.running import get_goal
-from core.project import Project
+from core.project import open_project
 from core.storage.journal_lines import JOURNAL
+from core.story.requests import PauseAt
 
 
-def revision(root: Path) -> int | None:
-    """Every lasting change lengthens the journal. None if the folder holds no book."""
-    journal = root / JOURNAL
-    return (journal.stat().st_size or None) if journal.is_file() else None
+@dataclass(frozen=True)
+class Pause:
+    """The run waits before `chapter`."""
+
+    at: PauseAt
+    chapter: int
 
 
-def is_resumable(project: Project) -> bool:
-    """Whether a run has set out to do something, and has not done it yet."""
-    return bool(get_goal(project))
+@dataclass(frozen=True)
+class Pulse:
+    """`revision` changes whenever the book does, whoever changed it. It is None until the folder holds a book.
+
+    The book is `resumable` while a run has work left, be it stopped, `paused` or still going.
+    """
+
+    folder: str
+    revision: int | None
+    resumable: bool
+    paused: Pause | None
+
+
+def pulse(root: Path) -> Pulse:
+    if not (root / JOURNAL).is_file():
+        return Pulse(str(root), None, False, None)
+    with open_project(root, create=True) as project:
+        goal, revision = get_goal(project), project.journal.position() if project.story.exists() else None
+    paused = goal.get("paused")
+    return Pulse(str(root), revision, bool(goal), Pause(paused["at"], paused["chapter"]) if paused else None)

@@ -16,7 +16,7 @@ from core.web.tasks import Task
 
 _LINES_KEPT = 200
 _LONGEST_WAIT = 1.0
-_OPENS_CHAPTER = "outline_chapter"
+_PLACE = re.compile(r"Chapter (\d+)(?:: writing scene (\d+))?")
 _REPLACES_SCENE = ("Expanding", "Shortening")
 
 State = Literal["running", "done", "paused", "asking", "stopped", "failed"]
@@ -88,7 +88,9 @@ class Runs:
             assert process.stdin and process.stdout
             os.write(process.stdin.fileno(), task.model_dump_json().encode() + b"\n")
             self._tick += 1
-            self._run, self._stopping = Run(id=self._tick, task=task), False
+            last = self._run if task.command == "resume" else None
+            begun = last.model_dump(include={"chapter", "passages"}) if last else {}
+            self._run, self._stopping = Run(id=self._tick, task=task, **begun), False
             threading.Thread(target=self._follow, args=(process, process.stdout, self._run), daemon=True).start()
             return self.watch()
 
@@ -119,12 +121,11 @@ class Runs:
     def _apply(self, run: Run, kind: str, text: Any) -> None:
         if kind == "entered":
             run.node, self._new_passage = text, True
-            run.passages = [] if text == _OPENS_CHAPTER else run.passages
         elif kind in ("step", "notice"):
             run.log = [*run.log[1 - _LINES_KEPT :], Line(text=text, notice=kind == "notice")]
-            if about := re.match(r"Chapter (\d+)", text):
-                run.chapter = int(about[1])
-            self._new_passage |= kind == "step"
+            if kind == "step":
+                _begin_step(run, text)
+                self._new_passage = True
         elif kind == "prose" and self._new_passage and text.strip():
             replaces = run.log and run.log[-1].text.startswith(_REPLACES_SCENE)
             run.passages, self._new_passage = [*run.passages[: -1 if replaces else None], text], False
@@ -140,3 +141,12 @@ class Runs:
     def _announce(self) -> None:
         self._tick += 1
         self._changed.notify_all()
+
+
+def _begin_step(run: Run, step: str) -> None:
+    """The preview holds one chapter, and only the latest try at each of its scenes."""
+    if place := _PLACE.match(step):
+        if int(place[1]) != run.chapter:
+            run.chapter, run.passages = int(place[1]), []
+        elif place[2]:
+            del run.passages[int(place[2]) - 1 :]

@@ -5,6 +5,7 @@ import os
 import re
 import secrets
 import socket
+import sys
 from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
@@ -18,6 +19,8 @@ from core.web.guard import is_loopback
 
 TOKEN_VARIABLE = "SAGA_WEB_TOKEN"
 _USUAL_PORTS = range(8420, 8440)
+_TURN_SECONDS = 0.0005
+"""A small request waits a turn at each of its many system calls, while another thread checks the whole book."""
 
 
 def serve(root: Path, host: str, port: int | None, ready: Callable[[str], None]) -> None:
@@ -27,6 +30,7 @@ def serve(root: Path, host: str, port: int | None, ready: Callable[[str], None])
     token = token_for(host)
     with closing(_listen(host, port)) as listener, suppress(KeyboardInterrupt):
         _require_pages()
+        sys.setswitchinterval(_TURN_SECONDS)
         config = uvicorn.Config(create_app(root, token), log_level="warning", ws="none", timeout_graceful_shutdown=3)
         name = socket.gethostname() if host in ("0.0.0.0", "::", "") else f"[{host}]" if ":" in host else host
         ready(f"http://{name}:{listener.getsockname()[1]}/{f'?token={token}' if token else ''}")

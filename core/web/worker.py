@@ -17,8 +17,8 @@ from core.operations import rewrite, write
 from core.operations.estimate import Estimate
 from core.operations.failures import explained
 from core.operations.running import Outcome
-from core.operations.status import status
 from core.operations.sync import sync
+from core.operations.watching import pulse
 from core.progress import Progress
 from core.project import Project, open_project
 from core.text.printable import printable
@@ -63,7 +63,7 @@ def main() -> None:
     try:
         with explained(), open_project(Path(sys.argv[1])) as project:
             ending = {"state": "done", **_perform(task, project, reporter)}
-            if isinstance(task, tasks.Write | tasks.Resume) and status(project)["paused"]:
+            if isinstance(task, tasks.Write | tasks.Resume) and pulse(project.root).paused:
                 ending = {"state": "paused", "message": "Paused, for your approval."}
     except _UnagreedError as error:
         ending = {"state": "asking", "estimate": asdict(error.estimate)}

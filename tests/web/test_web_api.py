@@ -112,9 +112,9 @@ def test_story_fields_change_one_at_a_time_and_comments_stay(api, novel):
 
     novel.edit("story/bible.yaml", "genre: ''", "genre: noir  # for now")
     assert change(["bible", "genre"], "", "comedy").status_code == 409
-    assert ok(change(["bible", "style"], "", "Spare: dry."))["story"]["bible"]["genre"] == "noir"
+    assert ok(change(["bible", "style"], "", "Spare: dry."))["bible"]["genre"] == "noir"
     assert "# for now" in novel.read("story/bible.yaml")
-    assert ok(change(["chapters", 2, "notes"], [], ["Keep it short."]))["story"]["chapters"][2]["notes"]
+    assert ok(change(["chapters", 2, "notes"], [], ["Keep it short."]))["chapters"][2]["notes"]
     assert novel.json("status")["edited"] == []
     assert [change(path, "", "x").status_code for path in (["cast", 9, "name"], ["bible", "nothing"])] == [400, 400]
 

@@ -28,8 +28,11 @@ def test_from_a_premise_to_an_export(tabs, book, server):
     found = {"names": [], "facts": [*facts, claim("Mara Voss", "OWNS", "brass key", 3)]}
     server.on("Extraction", lambda request: found if OWNING in request.prompt else None, always=True)
 
+    thread = {"thread": "Who has the key?", "move": "set_up", "quote": OWNING}
+    server.on("Summary", {"summary": "Mara has a key.", "threads": [thread]}, always=True)
+
     page = tabs.open()
-    press(page, "Save and test")
+    press(page, "Test it")
     expect(page.get_by_text("writes prose")).to_be_visible()
     for label, text in {"Premise": PREMISE, "Chapters": "2", "Scenes in each": "2", "Words a scene": "60"}.items():
         page.get_by_label(label, exact=True).fill(text)
@@ -115,6 +118,7 @@ def explore_the_graph(page):
     middle = "canvas => canvas._cyreg.cy.edges('[relation = \"OWNS\"]').renderedMidpoint()"
     page.locator(".cytoscape").click(position=page.locator(".cytoscape").evaluate(middle))
     expect(page.get_by_role("region", name="Chosen")).to_contain_text(OWNING)
+    expect(page.get_by_role("region", name="Plot threads")).to_contain_text("Open since chapter 2")
 
     shown = "() => document.querySelector('.cytoscape')._cyreg.cy.nodes(':visible[type = \"Item\"]').length"
     page.get_by_role("slider").press("ArrowLeft")
@@ -178,8 +182,7 @@ def test_steering_a_run_and_rewriting_at_the_cursor(tabs, book, server):
     press(page, "Write…")
     page.get_by_label("Wait for my approval").select_option("plan")
     press(page, "Start")
-    plan = page.get_by_label("The scenes")
-    plan.fill(re.sub(r"(?m)^( +location:).*", r"\1 The salt loft", plan.input_value(), count=1))
+    page.get_by_role("article", name="Scene 1").get_by_label("Location").fill("The salt loft")
     press(page, "Approve and continue")
     expect(page.get_by_text("Chapter 1 is written.")).to_be_visible()
     assert all(words in server.seen("draft")[0].prompt for words in ("Harbour noir", "The salt loft"))

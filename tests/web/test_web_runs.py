@@ -50,11 +50,11 @@ def test_the_workspace_and_the_command_line_share_a_book_and_each_others_runs(ap
     assert api.put("/manuscript/chapters/1", json=edit).status_code == 200
 
     assert api.post("/runs/current/stop").json()["run"]["state"] == "stopped"
-    assert api.get("/book").json()["resumable"]
+    assert api.get("/pulse").json()["resumable"]
     book.ok("resume")
     assert (book.states(), "The end came." in book.chapter(1)) == (["accepted"] * 2, True)
     assert book.json("verify")["ok"]
-    assert not api.get("/book").json()["resumable"]
+    assert not api.get("/pulse").json()["resumable"]
 
 
 def test_a_run_says_why_it_cannot_go_on(api, book, server):

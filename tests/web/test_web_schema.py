@@ -9,6 +9,7 @@ import sys
 
 import pytest
 
+from core.web.app import create_app
 from tests.web.driving import serving
 from tests.web.sample import DEATH, imported
 
@@ -20,7 +21,7 @@ CHECKS = "not_a_server_error,response_schema_conformance,content_type_conformanc
 def fuzz(root, scratch, *options):
     with serving(root) as (url, _):
         command = [sys.executable, "-m", "schemathesis.cli", "run", f"{url}/openapi.json", "--checks", CHECKS]
-        command += ["--phases", "examples,coverage,fuzzing", "--max-examples", "12", "--seed", "1", *options]
+        command += ["--phases", "examples,fuzzing", "--max-examples", "15", "--seed", "1", *options]
         result = subprocess.run(command, capture_output=True, text=True, cwd=scratch)
     assert result.returncode == 0, result.stdout + result.stderr
     return result.stdout
@@ -29,11 +30,11 @@ def fuzz(root, scratch, *options):
 def test_a_book(book, server, tmp_path):
     imported(book).edit("chapters/chapter_001.md", "had green eyes.", f"had green eyes. {DEATH}")
     book.ok("sync", "--no-model")
-    report = fuzz(book.root, tmp_path, "--exclude-operation-id", "set_model")
-    assert "Tested:" in report
+    others = sum(map(len, create_app(book.root).openapi()["paths"].values())) - 1
+    assert f"Tested: {others}\n" in fuzz(book.root, tmp_path, "--exclude-operation-id", "set_model")
     assert book.json("verify")["ok"]
 
 
 def test_choosing_a_model(book, server, tmp_path):
-    assert "Tested: 1" in fuzz(book.root, tmp_path, "--include-operation-id", "set_model")
+    assert "Tested: 1\n" in fuzz(book.root, tmp_path, "--include-operation-id", "set_model")
     assert server.requests == []

@@ -10,19 +10,11 @@ from core.operations.status import status
 from core.operations.sync import sync
 from core.operations.usage import usage
 from core.progress import Progress
-from core.story.requests import PauseAt
 from core.story.shape import Shape
 from core.web.routes.given import Book, Folder, Upload
 from core.web.shapes import Asked, Finding, Shown
 
 router = APIRouter(tags=["book"])
-
-
-class Pulse(Shown):
-    """`revision` changes whenever the book does, whoever changed it. It is null until the folder holds a book."""
-
-    folder: str
-    revision: int | None
 
 
 class ChapterStatus(Shown):
@@ -36,24 +28,14 @@ class ChapterStatus(Shown):
     stale: bool
 
 
-class Pause(Shown):
-    """The run waits before `chapter`. At a plan, `file` has its scenes."""
-
-    at: PauseAt
-    chapter: int
-    file: str | None
-
-
 class Status(Shown):
-    """`edited` has the files that are not synced. If it is `resumable`, a run has work left."""
+    """`edited` has the files that are not synced."""
 
     title: str
     unit: str
     length: int
     chapters: list[ChapterStatus]
     edited: list[str]
-    paused: Pause | None
-    resumable: bool
 
 
 class Premise(Asked):
@@ -107,13 +89,13 @@ class Usage(Spent):
 
 
 @router.get("/pulse")
-def get_pulse(root: Folder) -> Pulse:
-    return Pulse(folder=str(root), revision=watching.revision(root))
+def get_pulse(root: Folder) -> watching.Pulse:
+    return watching.pulse(root)
 
 
 @router.get("/book")
 def get_status(project: Book) -> Status:
-    return Status(**status(project), resumable=watching.is_resumable(project))
+    return Status(**status(project))
 
 
 @router.post("/book", status_code=204)

@@ -15,7 +15,7 @@ from core.project import Project, open_project
 from core.story.position import LAST_CHAPTER
 from core.web.running import Runs
 
-ChapterNumber = Annotated[int, InPath(ge=1, le=LAST_CHAPTER)]
+ChapterNumber = Annotated[int, InPath(ge=1, le=LAST_CHAPTER, examples=[1])]
 
 
 def _folder(request: Request) -> Iterator[Path]:

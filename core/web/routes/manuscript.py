@@ -132,7 +132,9 @@ def revert_chapter(project: Book, number: ChapterNumber, wanted: Reverting) -> S
 
 
 @router.get("/chapters/{number}/scenes/{scene}/context")
-def get_context(project: Book, number: ChapterNumber, scene: Annotated[int, Path(ge=1, le=LAST_SCENE)]) -> Context:
+def get_context(
+    project: Book, number: ChapterNumber, scene: Annotated[int, Path(ge=1, le=LAST_SCENE, examples=[1])]
+) -> Context:
     """The pack that the scene would be written from. No chat model is called."""
     from core.operations.context import scene_context  # The model clients are slow to import.
 

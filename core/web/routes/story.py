@@ -1,4 +1,4 @@
-"""The bible, the cast and the outline."""
+"""The bible, the cast, the outline, and the scenes that a paused run waits on."""
 
 from typing import Annotated, Any
 
@@ -6,22 +6,16 @@ from fastapi import APIRouter, Path
 from pydantic import Field
 
 from core.operations.files import WorkingText, read_file, save_file
-from core.operations.story_editing import edit_story, read_story
+from core.operations.story_editing import OpenStory, edit_story, read_story
 from core.progress import Progress
-from core.story.plan import Story
 from core.web.routes.given import Book
-from core.web.shapes import Asked, Edit, Shown
+from core.web.shapes import Asked, Edit
 
 router = APIRouter(prefix="/story", tags=["story"])
 
 FileName = Annotated[
     str, Path(pattern=r"^[a-z0-9_]{1,40}\.yaml$", examples=["bible.yaml"], description="A file in story/.")
 ]
-
-
-class OpenStory(Shown):
-    story: Story
-    next_chapter_id: int
 
 
 class StoryChange(Asked):
@@ -34,8 +28,7 @@ class StoryChange(Asked):
 
 @router.get("")
 def get_story(project: Book) -> OpenStory:
-    story, next_chapter_id = read_story(project)
-    return OpenStory(story=story, next_chapter_id=next_chapter_id)
+    return read_story(project)
 
 
 @router.patch("")
@@ -46,7 +39,7 @@ def change_story(project: Book, change: StoryChange) -> OpenStory:
 
 @router.get("/files/{name}")
 def get_story_file(project: Book, name: FileName) -> WorkingText:
-    """As text, even if it is broken. The scene plan that a paused run waits on is one of these."""
+    """As text, even if it is broken."""
     return read_file(project, f"story/{name}")
 
 

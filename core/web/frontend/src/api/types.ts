@@ -12,7 +12,7 @@ export type OpenChapter = Schemas["OpenChapter"];
 export type Proposal = Schemas["Proposal"];
 export type Run = Schemas["Run"];
 export type Status = Schemas["Status"];
-export type Story = Schemas["Story"];
+export type Story = Schemas["OpenStory"];
 export type Task = operations["start_run"]["requestBody"]["content"]["application/json"];
 
 export const ENTITY_TYPES: EntityType[] = ["Character", "Location", "Item", "Organization", "Event", "Concept", "Rule"];

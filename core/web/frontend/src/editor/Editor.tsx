@@ -1,6 +1,7 @@
-import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
+import { defaultKeymap, history, historyKeymap, insertNewline, isolateHistory } from "@codemirror/commands";
 import { search, searchKeymap } from "@codemirror/search";
-import { EditorView, keymap } from "@codemirror/view";
+import { EditorState } from "@codemirror/state";
+import { type Command, EditorView, type EditorViewConfig, keymap } from "@codemirror/view";
 import { effect } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { findingsByChapter, sought } from "../findings/places";
@@ -12,6 +13,22 @@ import { setFindings, underlines } from "./underlines";
 
 const nonce = document.querySelector<HTMLMetaElement>("meta[name=style-nonce]")?.content ?? "";
 
+/** The cursor, scroll and undo history of a chapter, for when the author comes back to it from another page. */
+const left = new WeakMap<Draft, EditorViewConfig>();
+
+/** A blank line parts paragraphs, so Enter makes one. Shift-Enter only breaks the line. */
+const newParagraph: Command = (view) => {
+  const { from, to } = view.state.selection.main;
+  const insert = view.state.doc.lineAt(from).text.trim() ? "\n\n" : "\n";
+  view.dispatch({
+    changes: { from, to, insert },
+    selection: { anchor: from + insert.length },
+    scrollIntoView: true,
+    userEvent: "input",
+  });
+  return true;
+};
+
 const ask = (what: typeof rewriting.value) => () => {
   rewriting.value = what;
   return true;
@@ -20,20 +37,24 @@ const ask = (what: typeof rewriting.value) => () => {
 export function Editor({ draft, hidden }: { draft: Draft; hidden: boolean }) {
   const element = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
-    const view = createView(draft, element.current as HTMLElement);
+    const view = new EditorView({
+      parent: element.current as HTMLElement,
+      ...(left.get(draft) ?? { state: stateOf(draft) }),
+    });
     const stops = [followText, followFindings, followSought].map((follow) => effect(() => follow(view, draft)));
+    if (!draft.scenes.peek().length) view.focus();
     return () => {
       for (const stop of stops) stop();
+      left.set(draft, { state: view.state, scrollTo: view.scrollSnapshot() });
       view.destroy();
     };
   }, [draft]);
   return <div ref={element} class="editor" hidden={hidden} />;
 }
 
-function createView(draft: Draft, parent: HTMLElement) {
+function stateOf(draft: Draft) {
   const text = draft.text.peek();
-  return new EditorView({
-    parent,
+  return EditorState.create({
     doc: text,
     selection: { anchor: draft.scenes.peek()[0]?.from ?? text.length },
     extensions: [
@@ -49,6 +70,7 @@ function createView(draft: Draft, parent: HTMLElement) {
       typesetting,
       underlines,
       keymap.of([
+        { key: "Enter", run: newParagraph, shift: insertNewline },
         { key: "Mod-e", run: ask("rewrite") },
         { key: "Mod-Enter", run: ask("continue") },
         ...defaultKeymap,

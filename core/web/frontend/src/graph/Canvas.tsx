@@ -29,7 +29,7 @@ export function Canvas({ whole, shown, chosen, framing, sought }: Props) {
     });
     return () => drawing.peek()?.destroy();
   }, []);
-  useEffect(() => void made?.show(shown), [made, shown]);
+  useEffect(() => void (isDrawn.value && made?.show(shown)), [isDrawn.value, shown]);
   useEffect(() => {
     made?.show(shown).then(() => {
       made.fit();

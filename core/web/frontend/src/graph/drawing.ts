@@ -2,8 +2,10 @@ import cytoscape from "cytoscape";
 import type { Graph } from "../api/types";
 import { spelled } from "../ui/format";
 import { look } from "./look";
+import { nameLandmarks } from "./naming";
 import { diameter, type Places, place } from "./placing";
 
+const SETTLE_MS = 120;
 const CROWD = 400;
 const CLOSEST_FIT = 1.15;
 
@@ -14,6 +16,7 @@ export class Drawing {
   private readonly crowded: boolean;
   private work: Promise<void>;
   private latest?: Graph;
+  private settling?: number;
 
   /** `whole` is the graph at the end of the book, which decides where each node stands. */
   constructor(
@@ -32,15 +35,22 @@ export class Drawing {
       textureOnViewport: this.crowded,
     });
     this.cy.on("tap", ({ target }) => onChoose(target === this.cy ? null : target.id()));
+    this.cy.on("viewport", () => {
+      clearTimeout(this.settling);
+      this.settling = setTimeout(() => nameLandmarks(this.cy), SETTLE_MS);
+    });
     this.work = place(whole, this.places);
   }
 
   /** Of several graphs that are asked for at once, only the last is drawn. */
   show(graph: Graph): Promise<void> {
+    if (graph === this.latest) return this.work;
     this.latest = graph;
     this.work = this.work.then(async () => {
       if (graph === this.latest) await place(graph, this.places);
-      if (graph === this.latest && !this.cy.destroyed()) this.cy.batch(() => this.draw(graph));
+      if (graph !== this.latest || this.cy.destroyed()) return;
+      this.cy.batch(() => this.draw(graph));
+      nameLandmarks(this.cy);
     });
     return this.work;
   }
@@ -70,6 +80,7 @@ export class Drawing {
   }
 
   destroy() {
+    clearTimeout(this.settling);
     this.cy.destroy();
   }
 

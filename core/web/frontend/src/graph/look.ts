@@ -1,4 +1,4 @@
-import type { StylesheetJson } from "cytoscape";
+import type { Css, StylesheetJson } from "cytoscape";
 import { ENTITY_TYPES } from "../api/types";
 import { SHARES_SCENES } from "./view";
 
@@ -15,7 +15,7 @@ export function look(container: HTMLElement, crowded: boolean): StylesheetJson {
   const colour = colours(container);
   const text = {
     "font-family": "Inter Variable, system-ui, sans-serif",
-    "min-zoomed-font-size": crowded ? 12 : 6,
+    "min-zoomed-font-size": 9,
     "text-outline-color": colour("paper"),
     "text-outline-width": 2,
   };
@@ -77,6 +77,15 @@ export function look(container: HTMLElement, crowded: boolean): StylesheetJson {
       style: { "line-color": colour("accent"), "target-arrow-color": colour("accent") },
     },
     { selector: "edge.chosen", style: { width: 4 } },
+    {
+      selector: "node.landmark",
+      style: {
+        "font-size": "data(font)",
+        "text-outline-width": "data(halo)",
+        "text-max-width": "data(wrap)",
+        "z-index": 1,
+      } as Css.Node,
+    },
     { selector: ".gone", style: { display: "none" } },
   ];
 }

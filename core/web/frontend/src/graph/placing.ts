@@ -3,7 +3,9 @@ import type { Graph } from "../api/types";
 
 export type Places = Map<string, { x: number; y: number }>;
 
-const SLICE_MS = 12;
+const SLICE_MS = 30;
+/** Nodes times rounds: a large graph gets fewer rounds, and so a rougher picture in about the same time. */
+const WORK = 80_000;
 /** Names are wider than they are tall, so the picture is stretched sideways. */
 const WIDTH = 1.45;
 
@@ -27,7 +29,7 @@ export async function place(graph: Graph, places: Places) {
     }));
   type Placed = (typeof nodes)[number];
   const links = graph.edges.map(({ source, target }) => ({ source, target }));
-  const ticks = nodes.length > 500 ? 70 : 300;
+  const ticks = Math.round(Math.max(40, Math.min(300, WORK / nodes.length)));
   const simulation = forceSimulation(nodes)
     .force(
       "link",

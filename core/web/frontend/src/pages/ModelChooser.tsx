@@ -1,5 +1,6 @@
 import { useSignal } from "@preact/signals";
-import { answer, api } from "../api/client";
+import { useRef } from "preact/hooks";
+import { answer, api, messageOf } from "../api/client";
 import type { Schemas } from "../api/types";
 import { useRemote } from "../state/remote";
 import { Button } from "../ui/Button";
@@ -39,14 +40,22 @@ function ModelForm({ setup, onSaved }: { setup: Setup; onSaved: () => Promise<vo
   const address = useSignal(setup.choice.base_url ?? "");
   const window = useSignal(String(setup.choice.context_window ?? ""));
   const verdicts = useSignal<Schemas["Diagnosis"][]>([]);
+  const saving = useRef(Promise.resolve());
   const work = useWork();
   const preset = setup.providers.find(({ name }) => name === provider.value);
 
-  async function save() {
+  /** Each change is saved at once, so that a choice on the start page holds when the book is begun. */
+  function save() {
     verdicts.value = [];
+    saving.current = saving.current.then(store, store);
+    return saving.current;
+  }
+
+  async function store() {
     const name = preset ? `${preset.name}:${model.value.trim()}` : textIn(model);
     const base_url = provider.value === OWN_SERVER ? textIn(address) : null;
     await answer(api.PUT("/api/v1/model", { body: { name, base_url, context_window: numberIn(window) } }));
+    work.error.value = null;
     await onSaved();
   }
 
@@ -57,19 +66,23 @@ function ModelForm({ setup, onSaved }: { setup: Setup; onSaved: () => Promise<vo
   }
 
   const providers: [string, string][] = [
-    ["", "As the environment says"],
+    ["", "The default"],
     ...setup.providers.map(({ name }): [string, string] => [name, NAMES[name] ?? spelled(name)]),
     [OWN_SERVER, "Another OpenAI-compatible server"],
   ];
   const actions = (
     <>
       <span class="muted">{work.busy.value && "Asking the model…"}</span>
-      <Button onClick={() => work.run(save)}>Save</Button>
-      <Button>Save and test</Button>
+      <Button>Test it</Button>
     </>
   );
   return (
-    <Form work={work} onSubmit={saveAndTest} actions={actions}>
+    <Form
+      work={work}
+      onChange={() => save().catch((error) => (work.error.value = messageOf(error)))}
+      onSubmit={saveAndTest}
+      actions={actions}
+    >
       <Field
         label="Provider"
         value={provider}

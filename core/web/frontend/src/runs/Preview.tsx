@@ -18,9 +18,14 @@ export function Preview({ passages }: { passages: string[] }) {
       {passages.map((passage, scene) => (
         <Fragment key={scene}>
           {scene > 0 && <p class="scene-break">* * *</p>}
-          {passage.split(/\n\s*\n/).map((paragraph, index) => (
-            <p key={index}>{paragraph}</p>
-          ))}
+          {passage
+            .trim()
+            .split(/\n\s*\n/)
+            .map((paragraph, index) => (
+              <p key={index}>
+                {paragraph.split(/\*([^*]+)\*/).map((part, at) => (at % 2 ? <em key={at}>{part}</em> : part))}
+              </p>
+            ))}
         </Fragment>
       ))}
     </div>

@@ -1,8 +1,10 @@
 import { computed, effect, signal, untracked } from "@preact/signals";
 import { answer, api } from "../api/client";
+import type { Schemas } from "../api/types";
 import { Remote, revision } from "./remote";
 
-export const folder = signal("");
+export const pulse = signal<Schemas["Pulse"] | null>(null);
+export const folder = computed(() => pulse.value?.folder ?? "");
 export const status = new Remote(() => answer(api.GET("/api/v1/book")));
 export const findings = new Remote(() => answer(api.GET("/api/v1/quality/findings")));
 export const pending = new Remote(() => answer(api.GET("/api/v1/review")));
@@ -13,9 +15,9 @@ export const nextUnwritten = computed(() => chapters.value.find((chapter) => cha
 
 /** Ask whether the book has changed. If it has, all that is on show is read again. */
 export async function refresh() {
-  const pulse = await answer(api.GET("/api/v1/pulse"));
-  folder.value = pulse.folder;
-  revision.value = pulse.revision;
+  const latest = await answer(api.GET("/api/v1/pulse"));
+  if (JSON.stringify(latest) !== JSON.stringify(pulse.value)) pulse.value = latest;
+  revision.value = latest.revision;
 }
 
 async function readBook() {

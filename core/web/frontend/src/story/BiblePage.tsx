@@ -14,7 +14,7 @@ export function BiblePage() {
       title="Bible"
       about="Planning fills only what is blank. A locked field is never changed for you, and every scene is told it."
     >
-      {({ story }) => <Fields bible={story.bible} />}
+      {(story) => <Fields bible={story.bible} />}
     </StorySheet>
   );
 }

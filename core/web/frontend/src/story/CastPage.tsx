@@ -17,7 +17,7 @@ function add() {
 export function CastPage() {
   return (
     <StorySheet title="Cast" about="Scenes are told all of a sheet but its arc, so keep a character’s secrets there.">
-      {({ story: { cast } }) => (
+      {({ cast }) => (
         <>
           {!cast.length && (
             <Empty title="Nobody yet">

@@ -8,7 +8,7 @@ import { Failure, Loaded } from "../ui/States";
 import { inTurn } from "./story";
 
 /** A file in `story/` as plain text. It is saved when the focus leaves it. */
-export function FileEditor({ name, label, onSaved }: { name: string; label: string; onSaved?: () => unknown }) {
+export function FileEditor({ name, onSaved }: { name: string; onSaved: () => unknown }) {
   const params = { path: { name } };
   const file = useRemote(() => answer(api.GET("/api/v1/story/files/{name}", { params })), [name]);
   const edit = useSignal<Schemas["Edit"] | null>(null);
@@ -21,7 +21,7 @@ export function FileEditor({ name, label, onSaved }: { name: string; label: stri
     file.data.value = saved;
     edit.value = edit.value === body ? null : edit.value && { ...edit.value, checksum: saved.checksum };
     await refresh();
-    onSaved?.();
+    onSaved();
   }
 
   return (
@@ -29,7 +29,7 @@ export function FileEditor({ name, label, onSaved }: { name: string; label: stri
       {({ text, checksum }) => (
         <div class="file-editor">
           <textarea
-            aria-label={label}
+            aria-label={name}
             spellcheck={false}
             value={edit.value?.text ?? text}
             onInput={(event) => (edit.value = { checksum, ...edit.value, text: event.currentTarget.value })}

@@ -31,7 +31,7 @@ export function OutlinePage() {
       title="Outline"
       about="Each chapter is written from its synopsis. Edit anything: planning fills only what is blank."
     >
-      {({ story, next_chapter_id }) => (
+      {(story) => (
         <>
           <Paged items={story.chapters} size={100}>
             {(shown) =>
@@ -44,7 +44,7 @@ export function OutlinePage() {
             }
           </Paged>
           <p class="more">
-            <Button icon="plus" onClick={() => add(next_chapter_id)}>
+            <Button icon="plus" onClick={() => add(story.next_chapter_id)}>
               Add a chapter
             </Button>
           </p>

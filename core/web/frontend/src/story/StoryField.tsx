@@ -7,7 +7,10 @@ import { classes } from "../ui/format";
 import { Failure } from "../ui/States";
 import { type Path, setField } from "./story";
 
-type Value = string | string[] | number[];
+type Value = string | number | string[] | number[];
+
+/** Characters in a line, for browsers that cannot fit a box to its text. */
+const LINE = 60;
 
 interface Props {
   path: Path;
@@ -32,7 +35,7 @@ export function StoryField({
   children,
 }: Props) {
   const id = useId();
-  const stored = Array.isArray(value) ? value.join(separator) : value;
+  const stored = Array.isArray(value) ? value.join(separator) : String(value);
   const edit = useSignal<{ text: string; was: Value } | null>(null);
   const problem = useSignal<string | null>(null);
 
@@ -66,7 +69,7 @@ export function StoryField({
       </label>
       <textarea
         id={id}
-        rows={1}
+        rows={Math.ceil(stored.length / LINE) || 1}
         value={edit.value?.text ?? stored}
         placeholder={placeholder ?? "Left to planning"}
         onInput={({ currentTarget }) => (edit.value = { text: currentTarget.value, was: edit.value?.was ?? value })}

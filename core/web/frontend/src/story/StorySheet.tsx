@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import type { Schemas } from "../api/types";
+import type { Story } from "../api/types";
 import { Sheet } from "../pages/Sheet";
 import { Failure, Loaded } from "../ui/States";
 import { FileEditor } from "./FileEditor";
@@ -8,7 +8,7 @@ import { useStory } from "./story";
 interface Props {
   title: string;
   about: string;
-  children: (opened: Schemas["OpenStory"]) => ComponentChildren;
+  children: (story: Story) => ComponentChildren;
 }
 
 /** A page of the story's fields. If a hand edit has broken a file, it offers that file's text to be mended. */
@@ -20,7 +20,7 @@ export function StorySheet({ children, ...heading }: Props) {
       {broken ? (
         <>
           <Failure message={story.error.value ?? ""} retry={story.reload} />
-          <FileEditor key={broken} name={broken} label={broken} onSaved={story.reload} />
+          <FileEditor key={broken} name={broken} onSaved={story.reload} />
         </>
       ) : (
         <Loaded remote={story}>{children}</Loaded>

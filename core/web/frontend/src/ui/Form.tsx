@@ -25,16 +25,19 @@ export function useWork() {
 interface FormProps {
   work: ReturnType<typeof useWork>;
   onSubmit: () => Promise<unknown>;
+  /** When a field has been changed and left. */
+  onChange?: () => unknown;
   children: ComponentChildren;
   actions: ComponentChildren;
 }
 
 /** Ctrl-Enter submits it from any field. */
-export function Form({ work, onSubmit, children, actions }: FormProps) {
+export function Form({ work, onSubmit, onChange, children, actions }: FormProps) {
   return (
     <form
       class="form"
       aria-busy={work.busy.value}
+      onChange={onChange}
       onSubmit={(event) => {
         event.preventDefault();
         work.run(onSubmit);

@@ -107,7 +107,15 @@ function StatusLine({ draft }: { draft: Draft }) {
               Read with the model
             </Button>
           )}
-          <span>{version === null ? "Not synced" : `Saved · version ${version}`}</span>
+          <span>
+            {version === null ? (
+              "Not synced"
+            ) : (
+              <>
+                Saved<span class="roomy"> · version {version}</span>
+              </>
+            )}
+          </span>
         </>
       )}
     </footer>

@@ -1,8 +1,8 @@
 import { useComputed } from "@preact/signals";
 import { Preview } from "../runs/Preview";
 import { begin, isRunning, run } from "../runs/run";
-import { nextUnwritten, status, unit } from "../state/book";
-import { FileEditor } from "../story/FileEditor";
+import { chapters, nextUnwritten, pulse, unit } from "../state/book";
+import { ScenePlan } from "../story/ScenePlan";
 import { useStory } from "../story/story";
 import { Button } from "../ui/Button";
 import { counted, figure } from "../ui/format";
@@ -13,17 +13,19 @@ import type { Draft } from "./draft";
 export function Unwritten({ draft }: { draft: Draft }) {
   const { number, target_length } = draft.saved.value;
   const story = useStory();
-  const paused = status.data.value?.paused;
-  const plan = !isRunning.value && paused?.chapter === number && paused.file?.split("/").at(-1);
+  const isPausedHere = !isRunning.value && pulse.value?.paused?.chapter === number;
   const passages = useComputed(() => (run.value?.chapter === draft.saved.value.number ? run.value.passages : [])).value;
   return (
     <div class="scrolling">
       <Loaded remote={story}>
-        {({ story: { chapters } }) => {
-          const { title, synopsis, scene_lengths = [] } = chapters[number - 1] ?? {};
+        {({ chapters: outline, scenes }) => {
+          const { title, synopsis, scene_lengths = [] } = outline[number - 1] ?? {};
           return (
             <div class="leaf">
-              <p class="eyebrow">Chapter {number}</p>
+              <p class="eyebrow">
+                Chapter {number}
+                {passages.length > 0 && " · first draft"}
+              </p>
               <h2 class="chapter-title">{title || "Untitled"}</h2>
               {passages.length > 0 ? (
                 <Preview passages={passages} />
@@ -36,8 +38,8 @@ export function Unwritten({ draft }: { draft: Draft }) {
                   </p>
                 </>
               )}
-              {plan && <FileEditor name={plan} label="The scenes" />}
-              {!isRunning.value && !plan && <Offers draft={draft} title={title ?? ""} isPlanned={!!synopsis} />}
+              {isPausedHere && scenes.length > 0 && <ScenePlan scenes={scenes} />}
+              {!isRunning.value && !isPausedHere && <Offers draft={draft} title={title ?? ""} isPlanned={!!synopsis} />}
             </div>
           );
         }}
@@ -48,11 +50,16 @@ export function Unwritten({ draft }: { draft: Draft }) {
 
 function Offers({ draft, title, isPlanned }: { draft: Draft; title: string; isPlanned: boolean }) {
   const first = nextUnwritten.value ?? draft.number;
+  const isBegun = chapters.value[draft.number - 1]?.status === "in_progress";
   const count = draft.number - first + 1;
   return (
     <div class="offers">
       <Button kind="primary" onClick={() => begin({ command: "write", count })}>
-        {count > 1 ? `Write chapters ${first} to ${draft.number}` : "Write this chapter"}
+        {count > 1
+          ? `Write chapters ${first} to ${draft.number}`
+          : isBegun
+            ? "Finish this chapter"
+            : "Write this chapter"}
       </Button>
       {!isPlanned && <Button onClick={() => begin({ command: "plan" })}>Plan the book first</Button>}
       <Button icon="pen" onClick={() => draft.type(`# ${title || `Chapter ${draft.number}`}\n\n`)}>

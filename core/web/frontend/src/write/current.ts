@@ -1,8 +1,9 @@
 import { computed, effect, signal, untracked } from "@preact/signals";
 import { chapters, folder } from "../state/book";
 import { Remote, revision } from "../state/remote";
-import { route } from "../state/route";
+import { chapterLink, go, route } from "../state/route";
 import { keep, recall } from "../state/storage";
+import { tell } from "../state/toasts";
 import { Draft, readChapter } from "./draft";
 
 /** The chapter on the desk: the one in the address, or else the one that was last open. */
@@ -19,13 +20,19 @@ export const opened = new Remote(async () => {
   const before = open?.saved.value;
   const chapter = await readChapter(chapterNumber.value);
   if (open?.saved.value.id !== chapter.id) {
-    open?.save();
+    if (open) putAway(open);
     draft.value = new Draft(chapter);
   } else if (!open.saving.value && open.saved.value === before) {
     open.takeUp(chapter); // Otherwise a save overtook this reading, which is then the older text.
   }
   return chapter;
 });
+
+async function putAway(open: Draft) {
+  if ((await open.save()) || !open.rival.value) return;
+  const action = { label: "Open it", run: () => go(chapterLink(open.number)) };
+  tell(`Chapter ${open.number} was changed elsewhere. Your text is kept until you choose.`, { failed: true, action });
+}
 
 /** For work that goes by the saved text. */
 export async function saveDraft() {

@@ -33,11 +33,13 @@ export class Draft {
   private readonly key: string;
   private queue = Promise.resolve(true);
   private timer?: number;
+  private isKept: boolean;
 
   constructor(chapter: OpenChapter) {
     this.key = `draft:${folder.peek()}:${chapter.id}`;
     const kept = recall<{ text: string; saved: OpenChapter }>(this.key);
     this.saved = signal(kept ? { ...kept.saved, number: chapter.number } : chapter);
+    this.isKept = kept !== null;
     this.text.value = kept?.text ?? chapter.text;
     this.takeUp(chapter);
   }
@@ -120,6 +122,9 @@ export class Draft {
   }
 
   private remember() {
-    keep(this.key, this.isDirty.value ? { text: this.text.value, saved: this.saved.value } : null);
+    // Another tab may have unsaved text under this key, which only that tab may forget.
+    if (this.isDirty.value) keep(this.key, { text: this.text.value, saved: this.saved.value });
+    else if (this.isKept) keep(this.key, null);
+    this.isKept = this.isDirty.value;
   }
 }
