@@ -1,24 +1,13 @@
 """Opens a book and wires its parts together."""
 
-from collections.abc import Iterator, Mapping
+import threading
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Generic, TypeVar, cast
 
-from core.checks.gathering import Gatherer
-from core.checks.notes import EditorNotes
 from core.config import Settings, load_settings
-from core.context.memory import Memory
-from core.context.sources import Sources
-from core.editing.edits import Edits
-from core.editing.following import Follower
-from core.editing.renaming import Renames
 from core.errors import InputError
-from core.knowledge.adapter import GraphAdapter
-from core.knowledge.canon import Canon
-from core.knowledge.decisions import Decisions
-from core.knowledge.sqlite_graph import SQLiteGraphAdapter
-from core.lorebook.book import Lorebook
 from core.manuscript.chapters import Chapters
 from core.manuscript.scene_plan import ScenePlan
 from core.manuscript.story_files import StoryFiles
@@ -32,65 +21,142 @@ from core.storage.memo import Memo
 from core.storage.working_files import WorkingFiles
 
 if TYPE_CHECKING:
+    from core.checks.gathering import Gatherer
+    from core.checks.notes import EditorNotes
+    from core.context.memory import Memory
     from core.context.recall import Recall
+    from core.context.sources import Sources
+    from core.editing.edits import Edits
+    from core.editing.renaming import Renames
+    from core.knowledge.adapter import GraphAdapter
+    from core.knowledge.canon import Canon
+    from core.knowledge.decisions import Decisions
     from core.llm.models import Models
+    from core.lorebook.book import Lorebook
 
 SEARCH_INDEX = ".saga/search.db"
 CHECKPOINTS = ".saga/checkpoints.db"
 
+T = TypeVar("T")
+
+
+class _Part(Generic[T]):
+    """An attribute that is made once, when any thread first needs it."""
+
+    def __init__(self, make: Callable[["Project"], T]) -> None:
+        self._make = make
+
+    def __get__(self, project: "Project", _owner: object) -> T:
+        with project._wiring:
+            if (name := self._make.__name__) not in vars(project):
+                vars(project)[name] = self._make(project)
+        return cast(T, vars(project)[name])
+
 
 class Project:
+    """Most parts are imported and made on first use, so that `status` does not wait for the checks' grammar."""
+
     def __init__(self, root: Path, settings: Settings, records: Path | None = None) -> None:
         """`records` stands in for `root` as the place of the journal and the database, so that copies can be tried."""
         self.root = root
         self.settings = settings
+        self._wiring = threading.RLock()
         self.content = ContentManager(root, compress=settings.store.compress)
         self.database = Database((records or root) / DATABASE)
-        self.journal = Journal((records or root) / JOURNAL, self.database)
+        self.journal = Journal((records or root) / JOURNAL, self.database, self._listeners)
         self.working = WorkingFiles(root, self.database, self.content)
         self.story = StoryFiles(root, self.database, self.content, self.journal, self.working)
         self.chapters = Chapters(self.database, self.content, self.journal, self.working)
-        self.canon = Canon(self.database, self.content, self.journal, settings.canon, self._graph_adapter)
-        self.decisions = Decisions(self.database, self.journal)
-        self.lore = Lorebook(self.database, self.content, self.journal)
-        self.memory = Memory(self.database, self.content)
-        self.sources = Sources(self.chapters, self.canon, self.memory, self.lore, self.recall)
-        self.gatherer = Gatherer(self.chapters, self.canon, self.lore)
-        self.editor_notes = EditorNotes(self.database)
+
+    @_Part
+    def canon(self) -> "Canon":
+        from core.knowledge.canon import Canon
+
+        return Canon(self.database, self.content, self.journal, self.settings.canon, self._graph_adapter)
+
+    @_Part
+    def decisions(self) -> "Decisions":
+        from core.knowledge.decisions import Decisions
+
+        return Decisions(self.database, self.journal)
+
+    @_Part
+    def lore(self) -> "Lorebook":
+        from core.lorebook.book import Lorebook
+
+        return Lorebook(self.database, self.content, self.journal)
+
+    @_Part
+    def edits(self) -> "Edits":
+        from core.editing.edits import Edits
+        from core.editing.following import Follower
+
         follower = Follower(self.content, self.chapters, self.canon, self.decisions)
-        self.edits = Edits(
-            root, self.content, self.journal, self.working, self.story, self.chapters, self.lore, follower
+        return Edits(
+            self.root, self.content, self.journal, self.working, self.story, self.chapters, self.lore, follower
         )
-        self.renames = Renames(self.database, self.edits)
-        self._recall: Recall | None = None
 
+    @_Part
+    def renames(self) -> "Renames":
+        from core.editing.renaming import Renames
+
+        return Renames(self.database, self.edits)
+
+    @_Part
+    def memory(self) -> "Memory":
+        from core.context.memory import Memory
+
+        return Memory(self.chapters, self.content)
+
+    @_Part
     def recall(self) -> "Recall":
-        """The search index, opened on first use."""
-        from core.context.recall import Recall  # NumPy is slow to import.
+        from core.context.recall import Recall
 
-        self._recall = self._recall or Recall(self.root / SEARCH_INDEX, self.chapters, self.content)
-        return self._recall
+        return Recall(self.root / SEARCH_INDEX, self.chapters, self.content)
+
+    @_Part
+    def sources(self) -> "Sources":
+        from core.context.sources import Sources
+
+        return Sources(self.chapters, self.canon, self.memory, self.lore, self.recall)
+
+    @_Part
+    def gatherer(self) -> "Gatherer":
+        from core.checks.gathering import Gatherer
+
+        return Gatherer(self.chapters, self.canon, self.lore)
+
+    @_Part
+    def editor_notes(self) -> "EditorNotes":
+        from core.checks.notes import EditorNotes
+
+        return EditorNotes(self.database)
 
     def scene_plan(self, chapter_id: int) -> ScenePlan:
         return ScenePlan(self.content, chapter_id)
 
     def models(self, progress: Progress) -> "closing[Models]":
         """The models for one run, which caps apply to."""
-        from core.llm.models import Models  # The clients are slow to import.
+        from core.llm.models import Models
 
         return closing(Models(self.settings, self.database, Memo(self.content, "replies"), progress))
 
     def close(self) -> None:
-        if self._recall:
-            self._recall.close()
-        self.canon.close()
-        self.database.close()
+        for name in ("recall", "canon", "database"):
+            if name in vars(self):
+                getattr(self, name).close()
 
-    def _graph_adapter(self) -> GraphAdapter:
+    def _listeners(self) -> tuple[object, ...]:
+        """The parts that apply journal entries, which each sign up for when they are made."""
+        return self.canon, self.decisions, self.lore
+
+    def _graph_adapter(self) -> "GraphAdapter":
         if self.settings.canon.backend == "neo4j":
-            from core.knowledge.neo4j_graph import open_neo4j  # The driver is slow to import.
+            from core.knowledge.neo4j_graph import open_neo4j
 
             return open_neo4j(self.settings.variables, self.root)
+        from core.knowledge.sqlite_graph import SQLiteGraphAdapter
+
         return SQLiteGraphAdapter(self.database)
 
 

@@ -41,7 +41,7 @@ def test_a_chapter_is_inserted_and_all_that_follows_moves_along(tale, server, ho
     assert (texts(tale), outline_ids(tale)) == ([before[0], NEW, *before[1:]], [1, 6, 2, 3, 4, 5])
     chapters = tale.json("status")["chapters"]
     assert [(c["version"], c["locked"]) for c in chapters[1:3]] == [(1, False), (2, True)]
-    assert (where(tale, "Tom Hale is dead"), where(tale, "Tom Hale has red hair")) == ([(5, 1)], [(2, 1)])
+    assert (where(tale, "Tom Hale has brass key"), where(tale, "Tom Hale has red hair")) == ([(3, 2)], [(2, 1)])
     assert tale.json("lore", "list")[0]["from_chapter"] == 4
     assert tale.json("search", "dawn")[0]["chapter"] == 5
     assert (len(server.requests), tale.run("verify").code) == (2, 0)

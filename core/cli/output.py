@@ -11,8 +11,10 @@ from core.text.printable import printable
 
 if TYPE_CHECKING:  # Rich is slow to import, and JSON needs none of it.
     from rich.console import Console
+    from rich.table import Table
     from rich.text import Text
 
+_GAP = "  "
 _PIPED_WIDTH = 160
 _READING_WIDTH = 120
 
@@ -51,15 +53,40 @@ def show_json(data: object) -> None:
 
 def show_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """A column whose name starts with `>` holds figures."""
-    from rich.table import Table
+    from rich.cells import cell_len
+    from rich.segment import Segment, Segments
     from rich.text import Text
+
+    heads, out = [text(column.lstrip(">"), "dim") for column in columns], console()
+    cells: list[Sequence[str | Text]] = [
+        heads,
+        *([cell if isinstance(cell, Text) else printable(_shown(cell)) for cell in row] for row in rows),
+    ]
+    plain = [[str(cell) for cell in row] for row in cells]
+    widths = [max(map(cell_len, column)) for column in zip(*plain, strict=True)]
+    if sum(widths) + len(_GAP) * (len(widths) - 1) > out.width or any("\n" in cell for row in plain for cell in row):
+        out.print(_wrapping_table(columns, cells[1:]))
+        return
+    # Rich's table takes half a second for a thousand rows, so one that needs no wrapping is set here.
+    segments = []
+    for row, texts in zip(cells, plain, strict=True):
+        for column, width, cell, shown in zip(columns, widths, row, texts, strict=True):
+            padding, style = " " * (width - cell_len(shown)), cell.style if isinstance(cell, Text) else ""
+            padded = padding + shown + _GAP if column.startswith(">") else shown + padding + _GAP
+            segments.append(Segment(padded, out.get_style(style) if style and out.is_terminal else None))
+        segments[-1] = segments[-1]._replace(text=f"{segments[-1].text.rstrip()}\n")
+    out.print(Segments(segments), crop=False)
+
+
+def _wrapping_table(columns: Sequence[str], rows: Iterable[Sequence["str | Text"]]) -> "Table":
+    from rich.table import Table
 
     table = Table(box=None, pad_edge=False, header_style="dim")
     for column in columns:
         table.add_column(column.lstrip(">"), justify="right" if column.startswith(">") else "left", overflow="fold")
     for row in rows:
-        table.add_row(*(cell if isinstance(cell, Text) else text(_shown(cell)) for cell in row))
-    console().print(table)
+        table.add_row(*row)
+    return table
 
 
 def counted(number: int, noun: str, plural: str | None = None) -> str:

@@ -1,6 +1,7 @@
 """How each kind of material reads in a prompt."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from core.context.pack import Item
 from core.context.passages import Passage
@@ -74,7 +75,8 @@ def passage_item(passage: Passage) -> Item:
     )
 
 
-def paragraph_items(chapter: Chapter) -> list[Item]:
+@lru_cache(maxsize=16)
+def paragraph_items(chapter: Chapter) -> Sequence[Item]:
     items = []
     for place, text in chapter.paragraphs():
         opening = "" if place.paragraph > 1 else SCENE_BREAK if place.scene > 1 else f"[Chapter {chapter.number}]"

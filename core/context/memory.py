@@ -7,9 +7,8 @@ only those above it are made again, when they are next needed.
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from core.manuscript.chapters import refs_before
+from core.manuscript.chapters import Chapters
 from core.storage.content import ContentManager, ContentRef
-from core.storage.database import Database
 from core.storage.memo import Memo
 from core.story.base import fingerprint
 
@@ -35,22 +34,27 @@ Condense = Callable[[list[str]], str]
 
 
 class Memory:
-    def __init__(self, database: Database, content: ContentManager) -> None:
-        self._database = database
+    def __init__(self, chapters: Chapters, content: ContentManager) -> None:
+        self._chapters = chapters
         self._content = content
         self._rollups = Memo(content, "rollups")
+        self._last: tuple[object, int, list[Summary]] | None = None
 
-    def before(self, chapter_id: int, condense: Condense | None = None) -> list[Summary]:
-        """Summaries that cover every earlier chapter, most needed first.
+    def before(self, number: int, condense: Condense | None = None) -> list[Summary]:
+        """Summaries that cover every chapter before this one, most needed first.
 
         `condense` makes a roll-up that is missing. Without it, the roll-up's parts stand in.
         """
-        refs = refs_before(self._database, "summaries_ref", chapter_id)
+        digests, known = self._chapters.digests.current(), self._last
+        if condense is None and known and known[0] is digests and known[1] == number:
+            return known[2]
+        refs = {earlier: digest.summary for earlier, digest in digests.items() if earlier < number and digest.summary}
         last = max(refs, default=0)
         rolled = max(0, last - LATEST) // _BRANCH * _BRANCH
         singles = [self._single(refs, number) for number in range(last, rolled, -1) if number in refs]
         earlier = self._cover(refs, range(1, rolled + 1), condense)[::-1] if rolled else []
-        return [*singles[:1], *earlier[:1], *singles[1:], *earlier[1:]]
+        self._last = known = digests, number, [*singles[:1], *earlier[:1], *singles[1:], *earlier[1:]]
+        return known[2]
 
     def _single(self, refs: Mapping[int, ContentRef], number: int) -> Summary:
         return Summary(range(number, number + 1), " ".join(self._content.load_list_of_texts(refs[number])))

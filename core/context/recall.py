@@ -26,7 +26,7 @@ class Recall:
         self._chapters = chapters
         self._content = content
         self._lock = threading.Lock()
-        self._synced: object = None
+        self._synced: tuple[object, str | None] = (None, None)
 
     def find(
         self, query: str, before: int, embedder: Embedder | None, limit: int, *, rare_only: bool = False
@@ -49,19 +49,20 @@ class Recall:
 
     def _sync(self, embedder: Embedder | None) -> None:
         model = embedder.name if embedder else None
-        if self._synced == (state := (self._chapters.revision(), model)):
+        digests = self._chapters.digests.current()
+        if self._synced[0] is digests and self._synced[1] == model:
             return
-        held, current = self._index.held(), self._chapters.scene_checksums()
-        for number in held.keys() - current.keys():
+        held = self._index.held()
+        for number in held.keys() - digests.keys():
             self._index.remove(number)
-        for number, checksum in current.items():
+        for number, digest in digests.items():
             held_checksum, held_model = held.get(number, (None, None))
-            if held_checksum != checksum or model not in (None, held_model):
+            if held_checksum != digest.scenes_checksum or model not in (None, held_model):
                 version = self._chapters.version(self._chapters.by_number(number))
                 found = passages(self._chapters.read(version, number))
                 vectors = self._vectors(version, found, embedder) if embedder else None
-                self._index.put(number, checksum, found, model, vectors)
-        self._synced = state
+                self._index.put(number, version.refs["scene_drafts_ref"]["checksum"], found, model, vectors)
+        self._synced = digests, model
 
     def _vectors(self, version: Version, found: list[Passage], embedder: Embedder) -> Vectors:
         if version.embedding_model == embedder.name:

@@ -1,8 +1,7 @@
 """Gather what a scene's prompt may hold. Everything is read as it stood when that scene opens."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
-from typing import TYPE_CHECKING
 
 from core.context.items import (
     bible_items,
@@ -17,9 +16,11 @@ from core.context.items import (
 )
 from core.context.memory import Memory
 from core.context.pack import Dropped, Item, Material
+from core.context.recall import Recall
 from core.knowledge.canon import Canon
 from core.knowledge.graph import GraphService
 from core.knowledge.validity import holding
+from core.llm.embeddings import Embedder
 from core.lorebook.book import Lorebook
 from core.manuscript.chapters import Chapters
 from core.story.chapter import Chapter, Scene
@@ -30,19 +31,13 @@ from core.story.relations import STATUS
 from core.story.threads import most_pressing
 from core.text.words import TOKENS_A_WORD
 
-if TYPE_CHECKING:
-    from core.context.recall import Recall
-    from core.llm.embeddings import Embedder
-
 _PEOPLE_IN_A_PLAN = 12
 _MAIN_CAST = 24
 _RECALL_CANDIDATES = 24
 
 
 class Sources:
-    def __init__(
-        self, chapters: Chapters, canon: Canon, memory: Memory, lore: Lorebook, recall: Callable[[], "Recall"]
-    ) -> None:
+    def __init__(self, chapters: Chapters, canon: Canon, memory: Memory, lore: Lorebook, recall: Recall) -> None:
         self._chapters = chapters
         self._canon = canon
         self._memory = memory
@@ -55,7 +50,7 @@ class Sources:
         chapter: Chapter,
         cards: Sequence[SceneCard],
         number: int,
-        embedder: "Embedder | None",
+        embedder: Embedder | None,
         *,
         anew: bool = False,
     ) -> Material:
@@ -69,12 +64,12 @@ class Sources:
         nearby = [*previous.scenes[-1:], *chapter.scenes[number - 1 : number]]
         scanned = "\n\n".join([card.text, *(scene.text for scene in nearby)])
         lore, left_out = self._triggered(scanned, chapter.number)
-        recalled = self._recall().find(card.text, chapter.number, embedder, _RECALL_CANDIDATES, rare_only=True)
+        recalled = self._recall.find(card.text, chapter.number, embedder, _RECALL_CANDIDATES, rare_only=True)
         return Material(
             bible=bible_items(story.bible),
             voice=voice_items(story.bible),
             direction=direction_items(story, chapter.number),
-            summaries=self._summaries(chapter.id),
+            summaries=self._summaries(chapter.number),
             facts=self._people_and_facts(story, scanned, card.characters, at, chapter if anew else None),
             lore=lore,
             recalled=[passage_item(passage) for passage in recalled],
@@ -84,14 +79,14 @@ class Sources:
             left_out=left_out,
         )
 
-    def for_planning(self, story: Story, chapter_id: int, number: int, topic: str) -> Material:
+    def for_planning(self, story: Story, number: int, topic: str) -> Material:
         """For outlining a chapter about `topic`. Of the prose, that needs only the end of the chapter before."""
         people = self._people_and_facts(story, topic, self.cast_for(story, number, topic), Position(number, 0))
         threads = [thread_item(thread) for thread in most_pressing(self._chapters.threads(before=number))]
         return Material(
             bible=bible_items(story.bible),
             direction=direction_items(story, number),
-            summaries=self._summaries(chapter_id),
+            summaries=self._summaries(number),
             facts=[*people[:_PEOPLE_IN_A_PLAN], *threads, *people[_PEOPLE_IN_A_PLAN:]],
             lore=self._triggered(topic, number)[0],
             earlier=lambda: islice(self._earlier(number), 3),
@@ -102,7 +97,7 @@ class Sources:
         present, at = scene.card.characters if scene.card else (), Position(chapter.number, scene.number).before
         return Material(
             bible=bible_items(story.bible),
-            summaries=self._summaries(chapter.id),
+            summaries=self._summaries(chapter.number),
             facts=self._people_and_facts(story, scene.text, present, at, chapter if anew else None),
             lore=self._triggered(scene.text, chapter.number)[0],
             this_chapter=paragraph_items(Chapter(chapter.id, chapter.number, chapter.scenes[: scene.number - 1])),
@@ -121,8 +116,8 @@ class Sources:
             story.cast[0].name if story.cast else "the narrator"
         ]
 
-    def _summaries(self, chapter_id: int) -> list[Item]:
-        summaries = self._memory.before(chapter_id)
+    def _summaries(self, number: int) -> list[Item]:
+        summaries = self._memory.before(number)
         return [Item(summary.label, str(summary), order=(summary.chapters[0],)) for summary in summaries]
 
     def _triggered(self, text: str, chapter: int) -> tuple[list[Item], list[Dropped]]:

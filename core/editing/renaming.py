@@ -4,17 +4,15 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from sqlalchemy import Connection
-
 from core.editing.edits import Edits
 from core.editing.following import Loaded
 from core.editing.respelling import Occurrence, Respelling, respelt
 from core.errors import InputError
 from core.knowledge.carrying import paragraph_ids
 from core.knowledge.ledger import BEFORE_THE_STORY
+from core.manuscript.chapter_index import RENAMES
 from core.manuscript.versions import Version
-from core.storage.database import Database, get_meta, set_meta
-from core.storage.journal import Entry
+from core.storage.database import Database, get_meta
 from core.story.base import fingerprint
 from core.story.chapter import Chapter, chapter_identifier
 from core.story.facts import Entity, Proposal, Statement
@@ -24,7 +22,6 @@ from core.story.position import Location
 from core.story.relations import ALSO_CALLED
 from core.text.words import length
 
-_RENAMES = "renames"
 _TELLING = ("summaries_ref", "former_summary_ref", "former_scenes_ref", "chapter_outlines_ref", "chapter_plan_ref")
 _NOT_STORY = ("language", "locked", "voice_sample")
 
@@ -73,7 +70,6 @@ class Renames:
     def __init__(self, database: Database, edits: Edits) -> None:
         self._database = database
         self._edits = edits
-        edits.journal.on("renamed", self._note)
 
     def apply(self, renaming: Renaming) -> None:
         edits, decisions = self._edits, self._edits.follower.decisions
@@ -115,7 +111,7 @@ class Renames:
         """Take back the latest rename, and return its old and new name."""
         edits = self._edits
         with self._database.reading() as connection:
-            refs = get_meta(connection, _RENAMES)
+            refs = get_meta(connection, RENAMES)
         if not refs:
             raise InputError("There is no rename to undo.")
         undoing = edits.content.load_json(refs[-1])
@@ -215,10 +211,6 @@ class Renames:
             "refs": refs,
         }
         return version.model_copy(update=renamed), proposals
-
-    def _note(self, connection: Connection, entry: Entry) -> None:
-        refs = get_meta(connection, _RENAMES) or []
-        set_meta(connection, _RENAMES, [*refs, entry["ref"]] if entry["ref"] else refs[:-1])
 
 
 def _in_turn(text: str, changes: Sequence[tuple[str, str]]) -> str:

@@ -15,6 +15,8 @@ Status = Literal["auto_approved", "auto_pending", "approved", "rejected"]
 BEFORE_THE_STORY = 0
 """The chapter id of facts that hold from the start."""
 
+_REVISION = select(func.max(kg_scopes.c.revision))
+
 
 @dataclass(frozen=True)
 class Graded:
@@ -103,7 +105,7 @@ def touch(connection: Connection, chapter_ids: Iterable[int]) -> None:
 
 
 def current_revision(connection: Connection) -> int:
-    return connection.scalar(select(func.max(kg_scopes.c.revision))) or 0
+    return connection.scalar(_REVISION) or 0
 
 
 def changed_since(connection: Connection, revision: int) -> list[int]:

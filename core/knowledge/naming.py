@@ -1,13 +1,14 @@
 """What the form of a name says: its titles, its short forms, and whether two names could be one person's."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
 from typing import Literal
 
 from core.knowledge.given_names import FEMALE_NAMES, MALE_NAMES
-from core.text.words import UNSPACED, fold, folded_words
+from core.text.words import UNSPACED, fold, folded_words, unspaced_count
 
 Gender = Literal["male", "female"]
 
@@ -77,16 +78,18 @@ def gender_of(name: str) -> Gender | None:
 
 def chinese_titled(text: str) -> dict[str, str]:
     """The names such as 小李 and 李公子 in a text, each with its surname."""
-    return {match[0]: match[2] or match[3] for match in _NICKNAMED.finditer(text)}
+    return {match[0]: match[2] or match[3] for match in _NICKNAMED.finditer(text)} if unspaced_count(text) else {}
 
 
+@lru_cache(maxsize=4_096)
 def bare(name: str) -> str:
     """Without a leading article: "The Captain" is also met as "the Captain" and "Captain"."""
     first, _, rest = name.strip().partition(" ")
     return rest.strip() if rest and first.lower() in _ARTICLES else name.strip()
 
 
-def short_forms(name: str) -> list[str]:
+@lru_cache(maxsize=4_096)
+def short_forms(name: str) -> Sequence[str]:
     """What a person of this name is also called, by custom. "Mrs. Bennet" is never plain "Bennet"."""
     parts = parse_name(name)
     if parts.unspaced:
@@ -137,5 +140,7 @@ def index_keys(name: str) -> tuple[str, str]:
 def lookup_keys(text: str) -> set[str]:
     """The keys under which any name in this text would be filed."""
     words = folded_words(text)
+    if not unspaced_count(text):
+        return set(words)
     families = (surname + _FAMILY for surname in chinese_titled(text).values())
     return {*words, *families, *(a + b for a, b in pairwise(words) if _CHINESE.match(a))}

@@ -3,15 +3,16 @@
 from collections.abc import Collection, Mapping, Sequence
 
 import orjson
-from sqlalchemy import delete, insert, text
+from sqlalchemy import delete, insert
 
 from core.knowledge.adapter import edge_properties, fact_from, node_properties
-from core.storage.database import Database, get_meta, set_meta
+from core.storage.database import Database, set_meta
 from core.storage.tables import kg_edges, kg_nodes
 from core.story.facts import Entity, Fact
 from core.story.position import Position
 
 _STAMP = "graph_stamp"
+_COLUMNS = [column.name for column in kg_edges.c]
 _KNOWN = """
     SELECT type, name FROM kg_nodes AS node
     WHERE (EXISTS (SELECT 1 FROM kg_edges WHERE source = node.id AND position <= :at)
@@ -51,8 +52,7 @@ class SQLiteGraphAdapter:
         self._database = database
 
     def stamp(self) -> str | None:
-        with self._database.reading() as connection:
-            stamp: str | None = get_meta(connection, _STAMP)
+        stamp: str | None = self._database.meta(_STAMP)
         return stamp
 
     def write(self, facts: Mapping[int, Sequence[Fact]], *, drop: Collection[int] | None, stamp: str | None) -> None:
@@ -69,8 +69,9 @@ class SQLiteGraphAdapter:
                 set_meta(connection, _STAMP, stamp)
 
     def entities(self, at: Position, keys: Collection[str] | None = None) -> list[Entity]:
-        query = text(_KNOWN if keys is None else _KNOWN + _KEYED).params(at=at.ordinal, keys=_json(keys or ()))
-        return [Entity(*row) for row in self._database.rows(query)]
+        query, given = _KNOWN if keys is None else _KNOWN + _KEYED, {"at": at.ordinal, "keys": _json(keys or ())}
+        with self._database.reading() as connection:
+            return [Entity(*row) for row in connection.exec_driver_sql(query, given).all()]
 
     def edges(
         self, at: Position, relations: Collection[str], touching: Collection[Entity] | None, newest: int | None = None
@@ -92,8 +93,8 @@ class SQLiteGraphAdapter:
 
     def _facts(self, query: str, at: Position, relations: Collection[str], **given: object) -> list[Fact]:
         with self._database.reading() as connection:
-            rows = connection.execute(text(query), {"at": at.ordinal, "relations": _json(relations), **given})
-            return [fact_from(row) for row in rows.mappings()]
+            rows = connection.exec_driver_sql(query, {"at": at.ordinal, "relations": _json(relations), **given}).all()
+        return [fact_from(dict(zip(_COLUMNS, row, strict=True))) for row in rows]
 
 
 def _from_both_ends(query: str) -> str:

@@ -138,7 +138,8 @@ class Channel:
             return reply
 
     def _judge(self, reply: Reply, prompt: str, sent: int) -> None:
-        place, read, least = self.endpoint.place, reply.prompt_tokens or 0, fewest_tokens(prompt)
+        place, read = self.endpoint.place, reply.prompt_tokens or 0
+        least = fewest_tokens(prompt) if read < 0.75 * sent else 0
         # No real window is under 128 tokens: a figure that low is a placeholder.
         if 128 <= read < min(0.85 * least, least - 200):
             raise cut_prompt(self.endpoint, read, sent)

@@ -1,11 +1,13 @@
 """Prose shown as it streams in, a sentence at a time, without what cleaning will take off."""
 
 import re
+import time
 from collections.abc import Callable
 
 from core.llm.cleaning import clean_prose
 
 _PAUSE = re.compile(r"[.!?。！？\n]")
+_SECONDS_APART = 0.1
 _OPENING = 80
 """Characters to wait for, so that a greeting can be told from a first sentence."""
 
@@ -16,11 +18,14 @@ class Preview:
         self._shown = ""
         self._received = ""
         self._cleaned_at = 0
+        self._next_time = 0.0
 
     def add(self, text: str) -> None:
         self._received += text
-        # Each showing cleans the whole reply, so a very long one is shown in ever larger steps.
-        if _PAUSE.search(text) and len(self._received) > max(_OPENING, self._cleaned_at * 1.02):
+        # Each showing cleans the whole reply, so a very long or very fast one is shown in larger steps.
+        is_due = len(self._received) > max(_OPENING, self._cleaned_at * 1.02) and time.monotonic() >= self._next_time
+        if is_due and _PAUSE.search(text):
+            self._next_time = time.monotonic() + _SECONDS_APART
             self._catch_up()
 
     def close(self) -> None:

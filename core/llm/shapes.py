@@ -6,7 +6,10 @@ that does not, reading is lenient: long text is trimmed, and a bad item is dropp
 
 from collections.abc import Sequence
 from typing import Annotated, Any
+from weakref import WeakKeyDictionary
 
+import orjson
+from instructor import ResponseSchema
 from pydantic import (
     AfterValidator,
     BaseModel,
@@ -23,9 +26,30 @@ from core.llm.cleaning import plain
 from core.text.layout import whole_sentences
 
 
+class _Shape(ResponseSchema):
+    """Made anew for most questions, so nothing is built before it is needed, or twice.
+
+    instructor would make a subclass of any other base, and it asks for the schema again.
+    """
+
+    model_config = ConfigDict(coerce_numbers_to_str=True, defer_build=True)
+
+    @classmethod
+    def model_json_schema(cls, *args: Any, **options: Any) -> dict[str, Any]:
+        if args or options:
+            return super().model_json_schema(*args, **options)
+        if cls not in _schemas:
+            _schemas[cls] = orjson.dumps(super().model_json_schema())
+        schema: dict[str, Any] = orjson.loads(_schemas[cls])
+        return schema
+
+
+_schemas: WeakKeyDictionary[type[_Shape], bytes] = WeakKeyDictionary()
+
+
 def shape(name: str, /, **fields: Any) -> type[BaseModel]:
     strict: dict[str, Any] = {"additionalProperties": False, "required": list(fields)}
-    return create_model(name, __config__=ConfigDict(coerce_numbers_to_str=True, json_schema_extra=strict), **fields)
+    return create_model(name, __base__=_Shape, __config__=ConfigDict(json_schema_extra=strict), **fields)
 
 
 def optional(listed: Any) -> Any:

@@ -26,7 +26,7 @@ def estimate_tokens(text: str, per_wide_byte: float = 0.5) -> int:
 
 def fewest_tokens(text: str) -> int:
     """A count that no tokenizer goes far below."""
-    return length(text) - unspaced_count(text) // 2
+    return length(text) - unspaced // 2 if (unspaced := unspaced_count(text)) else len(text.split())
 
 
 def token_counter(endpoint: Endpoint) -> Count:

@@ -12,12 +12,18 @@ from core.storage.tables import chapter_versions, chapters
 from core.storage.working_files import WorkingFiles
 
 REVISION = "chapters_revision"
+REARRANGED = "chapters_rearranged"
+"""The revision at which written chapters last moved, came or went."""
+
 ACCEPTED = (chapter_versions.c.chapter_id == chapters.c.id) & (chapter_versions.c.version == chapters.c.version)
+RENAMES = "renames"
+"""For each rename that stands, a ref to what undoing it needs."""
+
 _REMOVED = "removed_chapters"
 """The rows of written chapters that left the outline. One comes back, whole, if its id does."""
 
 _COLUMNS = [str(column.name) for column in chapters.c]
-_UNWRITTEN = {"version": None, "attempt": 1, "locked": False, "stale": False, "former": None}
+_UNWRITTEN = {"version": None, "attempt": 1, "locked": False, "stale": False, "revision": 0, "former": None}
 
 
 def chapter_path(number: int) -> str:
@@ -33,6 +39,7 @@ class ChapterIndex:
         journal.on("accepted", self._accept)
         journal.on("synced", self._settle)
         journal.on("locked", self._lock)
+        journal.on("renamed", _note_rename)
 
     def _follow_outline(self, connection: Connection, entry: Entry) -> None:
         if not (ref := entry["refs"].get("act_outlines")):
@@ -45,18 +52,18 @@ class ChapterIndex:
             | {"target_length": sum(listed["scene_lengths"])}
             for number, listed in enumerate(self._content.load_json(ref), 1)
         }
+        left, entered = _written(before) - _written(after), _written(after) - _written(before)
+        if left or entered:
+            set_meta(connection, REARRANGED, _count_change(connection))
         connection.execute(delete(chapters))
         connection.execute(insert(chapters), list(after.values()))
         set_meta(connection, _REMOVED, [row for row in known.values() if row["version"] and row["id"] not in after])
-        left, entered = _written(before) - _written(after), _written(after) - _written(before)
         for _, number, _ in left:
             self._working.expect(connection, chapter_path(number), None)
         for chapter_id, number, version in entered:
             self._working.expect(
                 connection, chapter_path(number), _version(connection, chapter_id, version).refs["draft_ref"]
             )
-        if left or entered:
-            _count_change(connection)
 
     def _add_version(self, connection: Connection, entry: Entry) -> None:
         record = {name: entry[name] for name in Version.model_fields if name in entry}
@@ -77,8 +84,9 @@ class ChapterIndex:
             if row.version or connection.scalar(later.limit(1)):
                 changes["former"] = {"version": row.version}
             self._working.expect(connection, chapter_path(row.number), entry["draft"])
-        connection.execute(update(chapters).where(chapters.c.id == row.id).values(changes))
-        _count_change(connection)
+        connection.execute(
+            update(chapters).where(chapters.c.id == row.id).values({**changes, "revision": _count_change(connection)})
+        )
 
     def _settle(self, connection: Connection, entry: Entry) -> None:
         self._working.adopt(connection, entry["found"])
@@ -92,6 +100,11 @@ class ChapterIndex:
         )
 
 
+def _note_rename(connection: Connection, entry: Entry) -> None:
+    refs = get_meta(connection, RENAMES) or []
+    set_meta(connection, RENAMES, [*refs, entry["ref"]] if entry["ref"] else refs[:-1])
+
+
 def _written(rows: dict[int, dict[str, Any]]) -> set[tuple[int, int, int]]:
     return {(row["id"], row["number"], row["version"]) for row in rows.values() if row["version"]}
 
@@ -101,5 +114,6 @@ def _version(connection: Connection, chapter_id: int, version: int) -> Version:
     return Version(**connection.execute(query).scalar_one())
 
 
-def _count_change(connection: Connection) -> None:
-    set_meta(connection, REVISION, (get_meta(connection, REVISION) or 0) + 1)
+def _count_change(connection: Connection) -> int:
+    set_meta(connection, REVISION, revision := (get_meta(connection, REVISION) or 0) + 1)
+    return revision

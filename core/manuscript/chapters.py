@@ -2,14 +2,16 @@
 
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, fields
+from functools import lru_cache
 
-from sqlalchemy import ColumnElement, select
+from sqlalchemy import ColumnElement, Text, bindparam, select, type_coerce
 
 from core.errors import InputError, StoppedError
-from core.manuscript.chapter_index import ACCEPTED, REVISION, ChapterIndex, chapter_path
+from core.manuscript.chapter_index import ACCEPTED, ChapterIndex, chapter_path
+from core.manuscript.digest import Digests
 from core.manuscript.versions import Version
 from core.storage.content import ContentManager, ContentRef
-from core.storage.database import Database, get_meta
+from core.storage.database import Database
 from core.storage.journal import Journal
 from core.storage.tables import chapter_versions, chapters
 from core.storage.working_files import WorkingFiles
@@ -17,7 +19,7 @@ from core.story.chapter import Chapter, chapter_identifier
 from core.story.facts import Proposal
 from core.story.plan import SceneCard
 from core.story.position import LAST_CHAPTER
-from core.story.threads import Thread, ThreadMove, ledger
+from core.story.threads import Thread, ledger
 
 __all__ = ["Chapters", "Slot", "Version", "refs_before"]
 
@@ -47,20 +49,34 @@ class Slot:
             raise InputError(f"Chapter {self.number} is locked. To change it, run `saga unlock {self.number}` first.")
 
 
+_CHAPTERS_IN_MEMORY = 16
+_SLOTS = select(*(chapters.c[field.name] for field in fields(Slot))).order_by(chapters.c.number)
+_SLOT = _SLOTS.where(chapters.c.id == bindparam("id"))
+_LAST_BEFORE = (
+    select(chapters.c.number, type_coerce(chapter_versions.c.record, Text))
+    .join(chapter_versions, ACCEPTED)
+    .where(chapters.c.number < bindparam("number"))
+    .order_by(chapters.c.number.desc())
+    .limit(1)
+)
+
+
 class Chapters:
     def __init__(self, database: Database, content: ContentManager, journal: Journal, working: WorkingFiles) -> None:
         self._database = database
         self._content = content
         self._journal = journal
+        self.digests = Digests(database)
+        self._read = lru_cache(_CHAPTERS_IN_MEMORY)(self._read_record)
         ChapterIndex(content, journal, working)
 
     def slots(self) -> list[Slot]:
         return self._slots()
 
     def by_id(self, chapter_id: int) -> Slot:
-        if not (found := self._slots(chapters.c.id == chapter_id)):
+        if not (found := self._database.rows(_SLOT, id=chapter_id)):
             raise StoppedError("The chapter that was being worked on has been taken out of story/outline.yaml.")
-        return found[0]
+        return Slot(*found[0])
 
     def by_number(self, number: int) -> Slot:
         found = self._slots(chapters.c.number == number) if 0 < number < 2**31 else []
@@ -115,22 +131,10 @@ class Chapters:
         )
         return {row.record["chapter_id"]: Version(**row.record) for row in rows}
 
-    def revision(self) -> int:
-        """A number that grows whenever a version is accepted or a chapter is moved."""
-        with self._database.reading() as connection:
-            return int(get_meta(connection, REVISION) or 0)
-
-    def scene_checksums(self) -> dict[int, str]:
-        """Of each accepted chapter's prose, by number."""
-        checksum = chapter_versions.c.record[("refs", "scene_drafts_ref", "checksum")].as_string()
-        rows = self._database.rows(select(chapters.c.number, checksum).join(chapter_versions, ACCEPTED))
-        return {row[0]: row[1] for row in rows}
-
     def threads(self, before: int = LAST_CHAPTER) -> list[Thread]:
         """The ledger of set-ups and pay-offs as it stood when that chapter opened."""
-        query = select(chapters.c.number, chapter_versions.c.record["threads"]).join(chapter_versions, ACCEPTED)
-        rows = self._database.rows(query.where(chapters.c.number < before).order_by(chapters.c.number))
-        return ledger((row[0], ThreadMove(**move)) for row in rows for move in row[1])
+        earlier = ((number, digest) for number, digest in self.digests.current().items() if number < before)
+        return ledger((number, move) for number, digest in earlier for move in digest.moves)
 
     def stale(self) -> list[Slot]:
         return self._slots(chapters.c.stale.is_(True))
@@ -153,11 +157,9 @@ class Chapters:
 
     def backwards_from(self, number: int) -> Iterator[Chapter]:
         """The accepted chapters before `number`, latest first, each read only when it is reached."""
-        query = select(chapters.c.number, chapter_versions.c.record).join(chapter_versions, ACCEPTED)
-        query = query.order_by(chapters.c.number.desc()).limit(1)
-        while rows := self._database.rows(query.where(chapters.c.number < number)):
-            number = rows[0].number
-            yield self.read(Version(**rows[0].record), number)
+        while rows := self._database.rows(_LAST_BEFORE, number=number):
+            number, record = rows[0]
+            yield self._read(number, record)
 
     def record(self, version: Version) -> None:
         if version not in (known for known, _ in self.versions(version.chapter_id)):
@@ -181,9 +183,11 @@ class Chapters:
     def lock(self, chapter_ids: Collection[int], *, locked: bool) -> None:
         self._journal.record("locked", chapter_ids=sorted(chapter_ids), locked=locked)
 
+    def _read_record(self, number: int, record: str) -> Chapter:
+        return self.read(Version.model_validate_json(record), number)
+
     def _slots(self, *conditions: ColumnElement[bool], limit: int | None = None) -> list[Slot]:
-        query = select(*(chapters.c[field.name] for field in fields(Slot))).where(*conditions)
-        return [Slot(*row) for row in self._database.rows(query.order_by(chapters.c.number).limit(limit))]
+        return [Slot(*row) for row in self._database.rows(_SLOTS.where(*conditions).limit(limit))]
 
 
 def refs_before(database: Database, name: str, chapter_id: int) -> dict[int, ContentRef]:

@@ -51,7 +51,7 @@ def search(project: Project, query: str, limit: int, progress: Progress) -> list
         raise InputError("Give a word or phrase to search for.")
     story = project.story.load()
     with project.models(progress) as models:
-        found = project.recall().find(query, len(story.chapters) + 1, models.embedder(story.bible.language), limit)
+        found = project.recall.find(query, len(story.chapters) + 1, models.embedder(story.bible.language), limit)
     return [{"location": str(each.location), **each.location._asdict(), "text": each.text} for each in found]
 
 

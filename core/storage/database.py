@@ -7,8 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import orjson
-from sqlalchemy import URL, Connection, Executable, Row, create_engine, event, select
-from sqlalchemy.dialects.sqlite import insert
+from sqlalchemy import URL, Connection, Executable, Row, bindparam, create_engine, event, insert, select
 
 from core.errors import ContentIntegrityError, NewerFormatError
 from core.storage.files import staged, sync_folder
@@ -18,6 +17,9 @@ from core.storage.tables import meta, metadata
 __all__ = ["DATABASE", "SCHEMA_REVISION", "Database", "Schema", "copy_database", "get_meta", "migrate", "set_meta"]
 
 _BUSY_SECONDS = 60
+_KEPT_CONNECTIONS = 8
+_GET_META = select(meta.c.value).where(meta.c.key == bindparam("key"))
+_SET_META = insert(meta).prefix_with("OR REPLACE")
 
 
 class Schema(NamedTuple):
@@ -38,6 +40,8 @@ class Database:
             json_serializer=lambda value: orjson.dumps(value).decode(),
             json_deserializer=orjson.loads,
             max_overflow=-1,
+            pool_size=_KEPT_CONNECTIONS,
+            pool_use_lifo=True,
         )
         event.listen(self._engine, "connect", _configure)
         with ExitStack() as on_failure:
@@ -61,9 +65,13 @@ class Database:
         with self._engine.connect() as connection:
             yield connection
 
-    def rows(self, query: Executable) -> list[Row[*tuple[Any, ...]]]:
+    def rows(self, query: Executable, **values: object) -> list[Row[*tuple[Any, ...]]]:
         with self.reading() as connection:
-            return list(connection.execute(query))
+            return list(connection.execute(query, values).all())
+
+    def meta(self, key: str) -> Any:
+        with self.reading() as connection:
+            return get_meta(connection, key)
 
     def scalar(self, query: Executable) -> Any:
         with self.reading() as connection:
@@ -120,11 +128,11 @@ def _bring_up_to_date(connection: Connection, path: Path, schema: Schema) -> Non
 
 
 def get_meta(connection: Connection, key: str) -> Any:
-    return orjson.loads(connection.scalar(select(meta.c.value).where(meta.c.key == key)) or "null")
+    return orjson.loads(connection.scalar(_GET_META, {"key": key}) or "null")
 
 
 def set_meta(connection: Connection, key: str, value: Any) -> None:
-    connection.execute(insert(meta).prefix_with("OR REPLACE"), {"key": key, "value": orjson.dumps(value).decode()})
+    connection.execute(_SET_META, {"key": key, "value": orjson.dumps(value).decode()})
 
 
 def _configure(connection: sqlite3.Connection, _record: object) -> None:

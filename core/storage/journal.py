@@ -38,7 +38,9 @@ _REPAIR = "`saga verify --repair` mends it."
 
 
 class Journal:
-    def __init__(self, path: Path, database: Database) -> None:
+    def __init__(self, path: Path, database: Database, wire: Callable[[], object] = tuple) -> None:
+        """`wire` is called before an entry is applied, for any handlers that have not signed up yet to do so."""
+        self._wire = wire
         self._path = path
         self._database = database
         self._handlers: dict[str, list[Handler]] = {"together": [self._apply_all], WRITTEN_OFF: []}
@@ -142,6 +144,7 @@ class Journal:
             ) from error
 
     def _apply(self, connection: Connection, entry: Entry) -> None:
+        self._wire()
         if entry["kind"] not in self._handlers:
             raise NewerFormatError
         for handler in self._handlers[entry["kind"]]:

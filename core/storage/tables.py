@@ -32,6 +32,7 @@ chapters = Table(
     Column("attempt", Integer, nullable=False, comment="the attempt that is under way, or comes next"),
     Column("locked", Boolean, nullable=False),
     Column("stale", Boolean, nullable=False, comment="as the accepted version is"),
+    Column("revision", Integer, nullable=False, index=True, comment="when it last took a version"),
     Column("former", JSON(none_as_null=True), comment="its version, and the outline, before its latest change"),
 )
 

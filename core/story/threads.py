@@ -1,8 +1,7 @@
 """Plot threads: what the story has set up, and what it has paid off."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from core.story.base import Frozen
 from core.story.position import Location
@@ -20,8 +19,7 @@ class ThreadMove(Frozen):
     quote: str
 
 
-@dataclass(frozen=True)
-class Thread:
+class Thread(NamedTuple):
     name: str
     set_up: Location
     quote: str
@@ -31,14 +29,18 @@ class Thread:
 
 def ledger(moves: Iterable[tuple[int, ThreadMove]]) -> list[Thread]:
     """Every thread, from moves in telling order with their chapters' numbers. A move without a set-up is ignored."""
-    threads: dict[str, Thread] = {}
+    firsts: dict[str, tuple[int, ThreadMove]] = {}
+    lasts: dict[str, tuple[int, ThreadMove]] = {}
     for chapter, move in moves:
-        key, is_open = move.thread.casefold(), move.move != "paid_off"
-        if known := threads.get(key):
-            threads[key] = Thread(known.name, known.set_up, known.quote, chapter, is_open)
-        elif move.move == "set_up":
-            threads[key] = Thread(move.thread, Location(chapter, move.scene, move.paragraph), move.quote, chapter, True)
-    return list(threads.values())
+        if (key := move.thread.casefold()) in firsts or move.move == "set_up":
+            firsts.setdefault(key, (chapter, move))
+            lasts[key] = chapter, move
+    return [
+        Thread(
+            first.thread, Location(began, first.scene, first.paragraph), first.quote, chapter, last.move != "paid_off"
+        )
+        for (began, first), (chapter, last) in zip(firsts.values(), lasts.values(), strict=True)
+    ]
 
 
 def most_pressing(threads: Iterable[Thread]) -> list[Thread]:

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import compress, count
 from typing import Generic, TypeVar
 
-from core.text.words import WORD, fold, folded_words
+from core.text.words import folded_words, word_spans
 
 T = TypeVar("T")
 
@@ -29,20 +31,31 @@ class Matcher(Generic[T]):
             if words := tuple(folded_words(phrase)):
                 self._values.setdefault(words, []).append((value, bool(_BREAK.search(phrase))))
                 self._prefixes.update(words[:size] for size in range(1, len(words) + 1))
+        self._firsts = {words[0] for words in self._values}
 
     def find_all(self, text: str) -> Iterator[Mention[T]]:
         """Every mention in order of its start, overlapping ones included."""
-        tokens = list(WORD.finditer(text))
-        words = [fold(token[0]) for token in tokens]
-        for first, token in enumerate(tokens):
-            for last in range(first, len(tokens)):
-                phrase = tuple(words[first : last + 1])
-                if phrase not in self._prefixes:
+        words = _words(text) if self._firsts else ()
+        if self._firsts.isdisjoint(words):
+            return
+        spans = _spans(text)
+        for first in compress(count(), map(self._firsts.__contains__, words)):
+            for last in range(first, len(words)):
+                if (phrase := words[first : last + 1]) not in self._prefixes:
                     break
-                start, end = token.start(), tokens[last].end()
+                start, end = spans[first][0], spans[last][1]
                 for value, punctuated in self._values.get(phrase, ()):
                     if punctuated or not _BREAK.search(text, start, end):
                         yield Mention(start, end, value)
+
+
+# One scene is searched many times over, by one matcher after another.
+@lru_cache(maxsize=4)
+def _words(text: str) -> tuple[str, ...]:
+    return tuple(folded_words(text))
+
+
+_spans = lru_cache(maxsize=4)(word_spans)
 
 
 def longest(mentions: Iterable[Mention[T]]) -> list[Mention[T]]:

@@ -23,6 +23,9 @@ _COUNTED_LATIN = re.compile(r"[^\W_]+(?:['’\-.,][^\W_]+)*")
 WORD = re.compile(rf"[{UNSPACED}]|{_LETTER}+")
 """The unit of matching. It stops at an apostrophe, so that "Ann" is found in "Ann's"."""
 
+_PLAIN_WORD = re.compile("[a-zA-Z0-9]+")
+_NOT_PLAIN = re.compile("[^\x00-\x7f\u00a0\u2010-\u2027]")
+
 
 def length(text: str) -> int:
     """Words, as a word processor counts them; characters for Chinese and Japanese."""
@@ -47,7 +50,19 @@ def fold(word: str) -> str:
 
 
 def folded_words(text: str) -> list[str]:
+    if _is_plain(text):
+        return _PLAIN_WORD.findall(text.lower())
     return [fold(word) for word in WORD.findall(text)]
+
+
+def word_spans(text: str) -> list[tuple[int, int]]:
+    """Where each of its `folded_words` is."""
+    return [word.span() for word in (_PLAIN_WORD if _is_plain(text) else WORD).finditer(text)]
+
+
+def _is_plain(text: str) -> bool:
+    """Whether all its letters are ASCII, which is four times as fast to split."""
+    return text.isascii() or not _NOT_PLAIN.search(text)
 
 
 def any_of(listing: str) -> str:

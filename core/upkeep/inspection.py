@@ -140,7 +140,7 @@ def _check_search_index(survey: Survey, fresh: Project) -> None:
         connection.execute("INSERT INTO passages (passages) VALUES ('integrity-check')")
         held = set(connection.execute("SELECT number, checksum FROM chapters"))
         texts = set(connection.execute("SELECT scene, paragraph, text FROM passages"))
-    for number, _ in held & set(fresh.chapters.scene_checksums().items()):
+    for number, _ in held & {(n, digest.scenes_checksum) for n, digest in fresh.chapters.digests.current().items()}:
         with suppress(SagaError, OSError):  # Damaged content is reported by itself.
             chapter = fresh.chapters.read(fresh.chapters.version(fresh.chapters.by_number(number)), number)
             if any((*passage.location[1:], passage.text) not in texts for passage in passages(chapter)):

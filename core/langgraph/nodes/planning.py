@@ -15,7 +15,7 @@ def outline_chapter(state: NarrativeState, run: Run) -> NarrativeState:
     title = story.chapters[number - 1].title
     run.progress.step(f"Chapter {number} of {len(story.chapters)}{f', {title}' if title else ''}: outlining")
     roll_up = partial(condense, language=story.bible.language, model=run.model(state, "extract"))
-    run.project.memory.before(state["chapter_id"], roll_up)
+    run.project.memory.before(number, roll_up)
     outline = _planner(state, run, story.chapters[number - 1].synopsis).outline()
     return {
         "chapter_outlines_ref": run.project.content.save_json({name: outline.model_dump()}, "chapter_outlines", name)
@@ -40,5 +40,5 @@ def plan_scenes(state: NarrativeState, run: Run) -> NarrativeState:
 
 def _planner(state: NarrativeState, run: Run, topic: str) -> ChapterPlanner:
     story, number, model = run.story(state), run.number(state), run.model(state, "plan")
-    material = run.project.sources.for_planning(story, state["chapter_id"], number, topic)
+    material = run.project.sources.for_planning(story, number, topic)
     return ChapterPlanner(model, story, number, lambda room: run.pack(material, room, model).text)

@@ -43,6 +43,7 @@ def upgrade() -> None:
         sa.Column("attempt", sa.Integer(), nullable=False),
         sa.Column("locked", sa.Boolean(), nullable=False),
         sa.Column("stale", sa.Boolean(), nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=False),
         sa.Column("former", sa.JSON(), nullable=True),
         sa.PrimaryKeyConstraint("id"),
     )
@@ -162,3 +163,4 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("path"),
     )
     op.create_index("ix_working_files_published", "working_files", ["published"], unique=False)
+    op.create_index("ix_chapters_revision", "chapters", ["revision"], unique=False)
