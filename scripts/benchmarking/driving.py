@@ -1,0 +1,95 @@
+"""The real `saga` command as a child process, and the scripted server that it talks to."""
+
+import os
+import subprocess
+import sys
+import time
+from bisect import bisect_left
+from dataclasses import dataclass
+from pathlib import Path
+
+import orjson
+
+from scripts.benchmarking import replies
+from tests.support.book import PREMISE
+from tests.support.server import Request, Say, Server
+
+
+@dataclass(frozen=True)
+class Heard:
+    """`repeated` is the share of a drafting prompt that begins as the one before it did."""
+
+    time: float
+    task: str
+    scene: int
+    repeated: float
+
+
+class Endpoint(Server):
+    """Keeps only what is measured of each request. `latency` is in seconds, for drafting and for other calls."""
+
+    def __init__(self, latency: tuple[float, float] = (0, 0)) -> None:
+        super().__init__()
+        self.latency = latency
+        self.heard: list[Heard] = []
+        self._last_draft = ""
+
+    def answer(self, request: Request) -> object:
+        task, scene, repeated = request.task, 0, 0.0
+        if task == "draft":
+            scene, prompt = request.place[1], request.prompt
+            shared = bisect_left(
+                range(len(prompt)), True, key=lambda size: not self._last_draft.startswith(prompt[: size + 1])
+            )
+            repeated = shared / len(prompt)
+            self._last_draft = prompt
+        self.heard.append(Heard(request.time, task, scene, repeated))
+        reply = replies.answer(request)
+        time.sleep(self.latency[task != "draft"])
+        return Say(reply if isinstance(reply, str) else orjson.dumps(reply).decode())
+
+
+@dataclass(frozen=True)
+class Finished:
+    seconds: float
+    peak_bytes: int
+    out: bytes
+
+
+@dataclass(frozen=True)
+class Saga:
+    root: Path
+    endpoint: Server
+
+    def start(self, *arguments: object, **options: object) -> subprocess.Popen[bytes]:
+        variables = {name: value for name, value in os.environ.items() if not name.startswith(("SAGA_", "OPENAI_"))}
+        variables |= {"OPENAI_BASE_URL": self.endpoint.url, "SAGA_MODEL": "scripted", "SAGA_EMBEDDING_MODEL": "none"}
+        variables |= {"SAGA_CONTEXT_WINDOW": "128000", "XDG_CONFIG_HOME": str(self.root.parent / "no-settings")}
+        command = [sys.executable, "-m", "core", "-C", str(self.root), *map(str, arguments)]
+        quiet = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+        return subprocess.Popen(command, env=variables, **quiet | options)
+
+    def run(self, *arguments: object) -> Finished:
+        began, log = time.monotonic(), self.root.with_suffix(".log")
+        with log.open("wb") as errors, self.start(*arguments, stdout=subprocess.PIPE, stderr=errors) as process:
+            out = process.stdout.read()
+            _, status, usage = os.wait4(process.pid, 0)
+        if status:
+            sys.exit(f"saga {arguments[0]} failed:\n{log.read_text()[-2000:]}")
+        return Finished(time.monotonic() - began, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024), out)
+
+    def new(self, chapters: int) -> "Saga":
+        self.root.mkdir(parents=True)
+        self.run(
+            "new",
+            ".",
+            "--premise",
+            PREMISE,
+            "--chapters",
+            chapters,
+            "--scenes",
+            replies.SCENES,
+            "--words",
+            replies.WORDS,
+        )
+        return self
