@@ -7,6 +7,7 @@ import shutil
 import socket
 import subprocess
 import time
+from functools import cached_property
 from pathlib import Path
 
 import pytest
@@ -29,6 +30,7 @@ class SeaweedFS:
         identity = {"name": "author", "credentials": [keys], "actions": ["Admin", "Read", "Write", "List"]}
         (home / "s3.json").write_text(json.dumps({"identities": [identity]}))
 
+    @cached_property
     def client(self):
         import boto3
         from botocore.config import Config
@@ -46,7 +48,7 @@ class SeaweedFS:
         command += ["-volume.minFreeSpace=0", "-master.electionTimeout=1s"]
         with (self._home / "log").open("a") as log:
             self._process = subprocess.Popen(command, cwd=self._home, stdout=log, stderr=log)
-        client, deadline = self.client(), time.monotonic() + _START_SECONDS
+        client, deadline = self.client, time.monotonic() + _START_SECONDS
         while self._process.poll() is None and time.monotonic() < deadline:
             with contextlib.suppress(BotoCoreError, ClientError):
                 if not client.list_buckets()["Buckets"]:
@@ -62,7 +64,7 @@ class SeaweedFS:
             self._process.wait()
 
     def keys(self, prefix):
-        pages = self.client().get_paginator("list_objects_v2").paginate(Bucket=BUCKET, Prefix=prefix)
+        pages = self.client.get_paginator("list_objects_v2").paginate(Bucket=BUCKET, Prefix=prefix)
         return [each["Key"] for page in pages for each in page.get("Contents", ())]
 
 
