@@ -62,7 +62,7 @@ def fill(root: Path, chapters: int) -> None:
             accept_chapter(project, number, scenes, filler(100, number), chapter_facts(number, dice))
         project.memory.before(chapters + 1, lambda parts: filler(250, parts))
         entities = len(project.canon.graph().get_entities(END))
-        project.recall().find("salt", 1, None, 1)
+        project.recall.find("salt", 1, None, 1)
         print(
             f"{chapters:,} chapters, {entities:,} entities, {chapters * FACTS:,} facts, {len(entries):,} lore entries"
         )

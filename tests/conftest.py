@@ -67,6 +67,15 @@ def tale(written_tale, server, tmp_path):
     return Book(shutil.copytree(written_tale, tmp_path / "tale"))
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """The tests of one real server go to one worker, so that it is started once."""
+    for item in items:
+        needs = " ".join([item.name, *item.fixturenames])
+        if server := next((name for name in ("neo4j", "seaweed", "browser") if name in needs), None):
+            item.add_marker(pytest.mark.xdist_group(server))
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
     report = yield

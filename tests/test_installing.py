@@ -75,6 +75,7 @@ def test_installed_outside_the_checkout(repository, book, server, tmp_path, sour
 
 
 @pytest.mark.slow
+@pytest.mark.alone
 def test_a_tiny_book_on_a_real_model(book):
     process = book.spawn("write", *TINY, "--model", "local:SmolLM2-135M")
     _, errors = process.communicate(timeout=600)
@@ -107,6 +108,7 @@ def test_commands_that_call_no_model_import_no_heavy_library(book, server):
 
 
 @pytest.mark.slow
+@pytest.mark.alone
 def test_a_gguf_from_a_file_or_a_hub(book, tmp_path, monkeypatch):
     """The hub is a folder behind a server of the test's own, and the file a real model."""
     weights = find_weights("SmolLM2-135M", os.environ, Progress())

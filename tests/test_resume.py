@@ -56,9 +56,9 @@ def test_killed_at_every_node_boundary_and_inside_every_write(book, clean, serve
     copies = [Book(folder) for folder in tmp_path.glob("copy_*")]
     clean.ok("write")
 
-    boundaries = {
-        f"{side} {node}" for side in ("before", "after") for node in planning_graph().nodes | chapter_graph().nodes
-    }
+    on_request = {"await_author", "approve_plan", "rewrite_passage"}  # tests/test_any_order.py kills rewrites.
+    nodes = (planning_graph().nodes | chapter_graph().nodes).keys() - on_request
+    boundaries = {f"{side} {node}" for side in ("before", "after") for node in nodes}
     assert boundaries <= {" ".join(point.split()[:2]) for point in points}
     assert {"publishing chapters/chapter_002.md", "published .saga/content/draft/chapter_2_v2.txt"} <= set(points)
     assert clean.facts() == ["Tom Hale is dead", "Mara Voss has green eyes"]

@@ -3,6 +3,8 @@
 import io
 import os
 import sys
+from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import Annotated
 
@@ -61,13 +63,18 @@ def _choose_folder(
     context.obj = folder
 
 
+@cache
+def _command() -> Callable[..., object]:
+    return typer.main.get_command(app)
+
+
 def main(arguments: list[str] | None = None) -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
     try:
         with explained():
-            app(arguments, prog_name="saga")
+            _command()(arguments, prog_name="saga")
     except SagaError as error:
         complain(error)
         sys.exit(error.exit_code)
