@@ -115,3 +115,14 @@ def test_nothing_automatic_changes_what_is_locked(tale, server):
     assert tale.json("sync")["changes"][0]["version"] == 3
     assert tale.json("unlock", "3,4", "style") == {"chapters": [1, 2], "fields": []}
     tale.ok("revise", 3)
+
+
+def test_a_pause_outlasts_a_rewrite(tale, server):
+    assert tale.run("write", "--pause-at", "plan").code == 3
+    (tale.root / "story/plan_chapter_5.yaml").write_text("scenes:\n- beats: A whale comes.\n  target_length: 40\n")
+
+    tale.ok("rewrite", "2:1", "--paragraphs", 4)
+
+    assert tale.json("status")["paused"]["chapter"] == 5
+    assert tale.json("resume")["written"] == [5]
+    assert "A whale comes." in server.seen("draft", at=(5, 1))[0].prompt

@@ -44,7 +44,7 @@ def resume_rewriting(project: Project, progress: Progress, goal: Goal) -> Outcom
     """Nothing is left to do if the attempt has ended: it was accepted, or the author has changed the chapter since."""
     slot = next((slot for slot in project.chapters.slots() if slot.attempt_name == goal["attempt"]), None)
     if slot is None:
-        set_goal(project, None)
+        set_goal(project, goal.get("then"))
         return Outcome()
     slot.require_unlocked()
     if "rewrite" in goal:

@@ -75,13 +75,19 @@ def held(project: Project, progress: Progress) -> Iterator[None]:
 
 @contextmanager
 def running(project: Project, progress: Progress, goal: Goal) -> Iterator["Runner"]:
-    """The goal is noted before the seconds that LangGraph takes to import, so a run stopped then resumes too."""
-    set_goal(project, goal)
+    """The goal is noted before the seconds that LangGraph takes to import, so a run stopped then resumes too.
+
+    Writing that was paused or stopped stays the goal after a run that only plans, rewrites or revises.
+    """
+    earlier = get_goal(project)
+    writing = earlier if earlier.get("write") else earlier.get("then")
+    then = None if goal.get("write") else writing
+    set_goal(project, goal | {"then": then})
     from core.langgraph.runner import open_runner
 
     with open_runner(project, progress) as runner:
         yield runner
-    set_goal(project, None)
+    set_goal(project, then)
 
 
 def get_goal(project: Project) -> Goal:
@@ -91,7 +97,7 @@ def get_goal(project: Project) -> Goal:
 
 def set_goal(project: Project, goal: Goal | None) -> None:
     with project.database.transaction() as connection:
-        set_meta(connection, _GOAL, goal and {**goal, "flags": _flags(project)})
+        set_meta(connection, _GOAL, goal and {"flags": _flags(project), **goal})
 
 
 def take_up_flags(project: Project, progress: Progress, goal: Goal) -> None:
