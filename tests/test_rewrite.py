@@ -124,3 +124,15 @@ def test_an_imported_scene_is_rewritten_without_reading_the_whole_book(book, ser
 def test_a_request_that_cannot_be_met_costs_nothing(tale, server, arguments, complaint):
     result = tale.run("rewrite", *arguments)
     assert (result.code, complaint in result.err, server.requests) == (2, True, [])
+
+
+@pytest.mark.parametrize("command", [("rewrite", "3:2", "--paragraphs", 2), ("revise", 3)])
+def test_all_but_the_changed_paragraph_stays_as_it_was_typed(tale, server, command):
+    typed = f"## Three ##\n\n\tIt rained.\n\n\n\tAll day.\n\n---\n\n\tNight came.\n\n\t{SPEAKS}\n\n\tThe end."
+    (tale.root / "chapters/chapter_003.md").write_text(typed)
+    edit(tale, 1, EYES, "Ilse Brandt died that night.")
+    server.on(command[0], "Nobody spoke of the tide at all.")
+
+    tale.ok(*command)
+
+    assert tale.chapter(3) == typed.replace(SPEAKS, "Nobody spoke of the tide at all.")

@@ -20,6 +20,7 @@ from core.story.lore import LoreEntry
 from core.story.plan import SceneCard, Story
 from core.story.position import Location
 from core.story.relations import ALSO_CALLED
+from core.text.splicing import replaced_in_turn
 from core.text.words import length
 
 _TELLING = ("summaries_ref", "former_summary_ref", "former_scenes_ref", "chapter_outlines_ref", "chapter_plan_ref")
@@ -164,7 +165,7 @@ class Renames:
 
         changed = {place: respelt(text, renaming.chosen.get(place, ())) for place, text in blocks.items()}
         texts = [
-            _in_turn(scene.text, [(blocks[at], changed[at]) for at in blocks if at.scene == scene.number])
+            replaced_in_turn(scene.text, [(blocks[at], changed[at]) for at in blocks if at.scene == scene.number])
             for scene in old.chapter.scenes
         ]
         proposals = [
@@ -192,7 +193,7 @@ class Renames:
         version = old.version.model_copy(update={"refs": refs, "threads": moves})
         draft, title = content.load_text(refs["draft_ref"]), spelling.text(old.version.title)
         heading = [(old.version.title, title)] * draft.lstrip().startswith("#")
-        if (text := _in_turn(draft, [*heading, *((blocks[at], changed[at]) for at in blocks)])) == draft:
+        if (text := replaced_in_turn(draft, [*heading, *((blocks[at], changed[at]) for at in blocks)])) == draft:
             return version, proposals
         ids = (
             (a, b)
@@ -211,16 +212,6 @@ class Renames:
             "refs": refs,
         }
         return version.model_copy(update=renamed), proposals
-
-
-def _in_turn(text: str, changes: Sequence[tuple[str, str]]) -> str:
-    """With each of these parts, which come in this order, replaced. All between them stays as it was typed."""
-    parts, done = [], 0
-    for old, new in changes:
-        if (start := text.find(old, done)) >= 0:
-            parts += [text[done:start], new]
-            done = start + len(old)
-    return "".join([*parts, text[done:]])
 
 
 def _link(old: Entity, new: str) -> Statement:

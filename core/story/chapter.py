@@ -8,6 +8,7 @@ from functools import cached_property
 from core.story.plan import SceneCard
 from core.story.position import Location
 from core.text.layout import one_line, paragraphs
+from core.text.splicing import replaced_in_turn
 from core.text.words import WORD, folded_words, length
 
 SCENE_BREAK = "* * *"
@@ -79,3 +80,9 @@ def split_chapter(text: str) -> tuple[str, list[str]]:
     first, _, rest = text.lstrip().partition("\n")
     title, body = (first.lstrip("#").strip(), rest) if first.startswith("#") else ("", text)
     return title, [scene.strip() for scene in _BREAK_LINE.split(body) if scene.strip()]
+
+
+def with_scenes(text: str, scenes: Sequence[str]) -> str | None:
+    """A chapter file with other scenes under its own heading and breaks, or None if it has no place for each."""
+    changed = replaced_in_turn(text, zip(split_chapter(text)[1], scenes, strict=False))
+    return changed if split_chapter(changed) == (split_chapter(text)[0], list(scenes)) else None

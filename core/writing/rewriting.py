@@ -7,7 +7,8 @@ from core.errors import InputError
 from core.story.chapter import Scene
 from core.story.plan import SceneCard
 from core.story.requests import Rewrite
-from core.text.layout import is_finished, join_paragraphs
+from core.text.layout import is_finished, join_paragraphs, paragraphs
+from core.text.splicing import with_paragraphs
 from core.text.words import length, unspaced_count
 from core.writing.scenes import SceneWriter
 
@@ -28,11 +29,19 @@ def rewrite_scene(
     new = writer.rewrite(before, old, "".join(after[:1]), request.words or usual)
     if new is None:
         raise _too_long(scene)
-    if new and request.continues and not is_finished(before[-1]):
-        new = before.pop() + (" " if new[0].isalnum() and not unspaced_count(new[0]) else "") + new
-    changed = [*before, new, *after]
-    text = scene.text if list(filter(None, changed)) == blocks else join_paragraphs(changed)
-    return text, card if text == scene.text else card.model_copy(update={"edited": True})
+    if not new or paragraphs(new) == paragraphs(old):
+        return scene.text, card
+    if request.continues:
+        first, new = last, _joined(blocks[last - 1], new)
+    text = with_paragraphs(scene.text, first, last, new)
+    return text, card.model_copy(update={"edited": True})
+
+
+def _joined(paragraph: str, more: str) -> str:
+    """A sentence that breaks off goes on in its own paragraph."""
+    if is_finished(paragraph):
+        return join_paragraphs([paragraph, more])
+    return paragraph + (" " if more[0].isalnum() and not unspaced_count(more[0]) else "") + more
 
 
 def _whole(writer: SceneWriter, scene: Scene, request: Rewrite, settings: WritingSettings) -> tuple[str, SceneCard]:

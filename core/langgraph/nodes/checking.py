@@ -13,7 +13,7 @@ from core.manuscript.versions import LengthMiss, Origin, Version
 from core.story.chapter import chapter_identifier, split_chapter
 from core.story.findings import Finding
 from core.story.position import Location
-from core.text.layout import join_paragraphs
+from core.text.splicing import replaced_in_turn
 from core.text.words import length
 from core.writing.scenes import misses
 
@@ -56,7 +56,9 @@ def revise(state: NarrativeState, run: Run) -> NarrativeState:
     if scenes == [scene.paragraphs for scene in chapter.scenes]:
         run.progress.notice(f"The reviser left chapter {chapter.number} unchanged, so there is no new version.")
         return {"revision_round": revision, "revised": False}
-    ref = save_scenes(state, run, [join_paragraphs(blocks) for blocks in scenes])
+    pairs = zip(chapter.scenes, scenes, strict=True)
+    texts = [replaced_in_turn(scene.text, zip(scene.paragraphs, new, strict=True)) for scene, new in pairs]
+    ref = save_scenes(state, run, texts)
     return {"scene_drafts_ref": ref, "revision_round": revision, "revised": True}
 
 

@@ -6,7 +6,7 @@ from core.langgraph.run import Run
 from core.langgraph.state import NarrativeState
 from core.storage.content import ContentRef
 from core.storage.files import checksum
-from core.story.chapter import chapter_identifier, render_chapter
+from core.story.chapter import chapter_identifier, render_chapter, with_scenes
 from core.story.language import length_unit
 from core.text.words import length
 from core.writing.rewriting import rewrite_scene
@@ -64,7 +64,8 @@ def assemble(state: NarrativeState, run: Run) -> NarrativeState:
     number, content = run.number(state), run.project.content
     base = run.version(state, state["base_version"]) if "base_version" in state else None
     title = base.title if base else run.story(state).chapters[number - 1].title or f"Chapter {number}"
-    text = render_chapter(title, get_scene_drafts(state, content))
+    scenes = get_scene_drafts(state, content)
+    text = (base and with_scenes(content.load_text(base.refs["draft_ref"]), scenes)) or render_chapter(title, scenes)
     if base and base.refs["scene_drafts_ref"]["checksum"] == state["scene_drafts_ref"]["checksum"]:
         return {"draft_ref": base.refs["draft_ref"]}
     if base and (known := run.project.chapters.with_text(base.chapter_id, checksum(text.encode()))):

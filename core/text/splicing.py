@@ -1,0 +1,29 @@
+"""Change parts of a text, and leave the rest as its author typed it."""
+
+import re
+from collections.abc import Iterable
+
+from core.text.layout import paragraphs
+
+_INDENT = re.compile(r"\n\s*\n([^\S\n]*)(?=\S)")
+
+
+def replaced_in_turn(text: str, changes: Iterable[tuple[str, str]]) -> str:
+    """With each of these parts, which come in this order, replaced."""
+    parts, done = [], 0
+    for old, new in changes:
+        if (start := text.find(old, done)) >= 0:
+            parts += [text[done:start], new]
+            done = start + len(old)
+    return "".join([*parts, text[done:]])
+
+
+def with_paragraphs(text: str, first: int, last: int, new: str) -> str:
+    """With `new` in place of the paragraphs `first` to `last`, counted from 1. It is indented as the text is."""
+    spans, done = [], 0
+    for block in paragraphs(text):
+        start = text.index(block, done)
+        spans.append((start, done := start + len(block)))
+    indents = _INDENT.findall(text)
+    gap = "\n\n" + max(indents, key=indents.count, default="")
+    return text[: spans[first - 1][0]] + gap.join(paragraphs(new)) + text[spans[last - 1][1] :]
