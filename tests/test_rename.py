@@ -98,6 +98,9 @@ def test_one_of_two_freds_is_renamed_and_the_unclear_are_listed(book):
             "He saw Ash, Mrs. Hale and the Hales.",
             2,
         ),
+        (["Mr. Hale", "Mrs. Hale"], ("Mr. Hale", "Mr. Ash"), "Mr. Hale's, Mrs. Hale's.", "Mr. Ash's, Mrs. Hale's.", 2),
+        (["曹操"], ("曹操", "曹明"), "曹操看体操。操曰：好。", "曹明看体操。操曰：好。", 1),
+        (["李小明"], ("李小明", "司徒海"), "李小明走了。小明的手很冷。", "司徒海走了。司徒海的手很冷。", 0),
         (["Ann Lee"], ("Ann", "Eve"), "Anna told Aunt Ann of Ann’s plan.", "Anna told Aunt Eve of Eve’s plan.", 0),
         (["Ann Lee"], ("Port Sel", "Vane"), "They left Port\nSel for a port.", "They left Vane for a port.", 0),
         (
@@ -127,3 +130,23 @@ def test_what_cannot_be_done_is_refused(tale):
     tale.ok("rename", "Tom", "Ben", "--yes")
     edit(tale, 2, "lit the lamp", "lit a lamp")
     assert "Rename back" in tale.run("rename", "--undo").err
+
+
+def test_the_same_rename_finishes_what_was_unclear_or_came_back(book):
+    made_of(book, "Tom Hale met Mrs. Hale.", "Then Tom Hale left.", cast=["Tom Hale"])
+    rename = ("rename", "Tom Hale", "Ben Ash", "--yes")
+    book.ok(*rename)
+
+    assert len(book.json(*rename)["unclear"]) == 1
+    assert book.json(*rename, "--include", "all")["other_names"] == []
+    assert "who became Ben Ash" in book.ok("revert", 2, 1).err
+    book.ok(*rename)
+
+    assert [book.chapter(1), book.chapter(2)] == ["Ben Ash met Mrs. Ash.", "Then Ben Ash left."]
+    assert "Tom Hale" not in [each["name"] for each in book.json("canon", "entities")]
+
+
+def test_a_waiting_scene_plan_is_listed(tale):
+    tale.run("write", "--pause-at", "plan")
+    unclear = tale.json("rename", "Mara Voss", "Vera Stone")["unclear"]
+    assert {each["location"] for each in unclear} == {"story/plan_chapter_5.yaml"}

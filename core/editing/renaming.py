@@ -12,6 +12,7 @@ from core.knowledge.carrying import paragraph_ids
 from core.knowledge.ledger import BEFORE_THE_STORY
 from core.manuscript.chapter_index import RENAMES
 from core.manuscript.versions import Version
+from core.storage.content import ContentRef
 from core.storage.database import Database, get_meta
 from core.story.base import fingerprint
 from core.story.chapter import Chapter, chapter_identifier
@@ -108,12 +109,14 @@ class Renames:
             edits.journal.record("renamed", ref=edits.content.save_json(undoing, "renames", "main"))
         edits.working.publish()
 
+    def made(self) -> list[tuple[str, str]]:
+        """The old and new name of each rename that stands, in order."""
+        return [tuple(self._edits.content.load_json(ref)["names"]) for ref in self._records()]
+
     def undo(self) -> tuple[str, str]:
         """Take back the latest rename, and return its old and new name."""
         edits = self._edits
-        with self._database.reading() as connection:
-            refs = get_meta(connection, RENAMES)
-        if not refs:
+        if not (refs := self._records()):
             raise InputError("There is no rename to undo.")
         undoing = edits.content.load_json(refs[-1])
         (old, new), lore = undoing["names"], [LoreEntry(**entry) for entry in undoing["lore"]]
@@ -135,6 +138,10 @@ class Renames:
             edits.journal.record("renamed", ref=None)
         edits.working.publish()
         return old, new
+
+    def _records(self) -> list[ContentRef]:
+        with self._database.reading() as connection:
+            return get_meta(connection, RENAMES) or []
 
     def _replace(
         self, versions: Sequence[Version], lore: Sequence[LoreEntry], heirs: Mapping[str, str], own: Sequence[Statement]

@@ -1,7 +1,7 @@
 """Where a text has a name that is to change, and whether it surely means the one who is renamed."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from core.errors import InputError
@@ -14,6 +14,10 @@ from core.text.words import UNSPACED, fold, unspaced_count
 _LETTER = rf"[^\W_{UNSPACED}]"
 _OPENS_SENTENCE = re.compile(r"(?:^|[.!?…:]\W*\s|[\"“‘'(_*])$")
 _AS_A_NAME = re.compile(r"['’]s\b|[,.!?]| (?:\w+ed|said|says|was|is|had|has|and|who)\b")
+_OPENS_CLAUSE = re.compile(r"(?:^|\W)$")
+_DOUBLE_SURNAME = re.compile(
+    "诸葛|司马|司徒|欧阳|上官|夏侯|东方|公孙|慕容|皇甫|令狐|长孙|宇文|尉迟|南宫|独孤|太史|西门"
+)
 _OWNING = re.compile(r"['’]s |的")
 
 
@@ -25,27 +29,28 @@ class Occurrence(NamedTuple):
 
 
 class Respelling:
-    """`names` are all that the book knows. `prose` shows whether a name, such as Will, is an ordinary word too."""
+    """`names` are all that the book knows. `prose` shows whether a name, such as Will, is an ordinary word too.
 
-    def __init__(self, old: str, new: str, names: Names, prose: str) -> None:
+    With `again`, this rename was made before, so whoever has the new name is the one that is meant.
+    """
+
+    def __init__(self, old: str, new: str, names: Names, prose: str, *, again: bool = False) -> None:
         self.old, self.new = bare(old), bare(new)
-        entity = _meant(old, names)
+        renamed = names.resolve(new) if again else None
+        entity = names.resolve(old) or renamed or _meant(old, names)
         self._names, self.entity = names.including([entity]), names.canonical(entity)
         self._known = {each.name for each in self._names.identities}
         self.own_names = [each.name for each, root in sorted(self._names.identities.items()) if root == self.entity]
         forms = _forms(self.old, self.new, is_person=entity.type == "Character")
-        others = [each for each, root in names.identities.items() if root != self.entity and each.type == entity.type]
+        same = {self.entity, names.canonical(renamed or entity)}
+        others = [each for each, root in names.identities.items() if root not in same and each.type == entity.type]
         self._shared = {form for form in forms if any(_goes_by(form, other.name) for other in others)}
-        self._surnames = {name.split()[-1] for name in self.own_names if " " in name}
+        self._surnames = {name.split()[-1] for name in (*self.own_names, self.old) if " " in name}
         self._ordinary = {
             form for form in forms if form.istitle() and re.search(rf"\b{re.escape(form.lower())}\b", prose)
         }
-        self._spellings = {form.upper(): (form, to.upper()) for form, to in forms.items() if len(form) > 1}
-        self._spellings |= {_capital(form): (form, _capital(to)) for form, to in forms.items()}
-        self._spellings |= {form: (form, to) for form, to in forms.items()}
-        longest_first = (r"\s+".join(map(re.escape, each.split())) for each in sorted(self._spellings, key=len)[::-1])
-        edges = ("", "()") if unspaced_count(self.old) else (f"(?<!{_LETTER})", f"(e?s)?(?!{_LETTER})")
-        self._pattern = re.compile(f"{edges[0]}({'|'.join(longest_first)}){edges[1]}")
+        self._spellings = _spellings(forms)
+        self._pattern = _pattern(self._spellings, is_unspaced=bool(unspaced_count(self.old)))
         taken = {fold(self.name(name)) for name in self.own_names} & {fold(other.name) for other in others}
         if taken:
             raise InputError(f"The book already has another {new}. If they are one, use `saga canon merge`.")
@@ -80,10 +85,12 @@ class Respelling:
 
     def _is_sure(self, form: str, match: re.Match[str], around: Mention[Entity] | None) -> bool | None:
         text, (start, end) = match.string, match.span(1)
+        if len(form) == 1 and form != self.old and unspaced_count(form):
+            return False if not around and _OPENS_CLAUSE.search(text, max(0, start - 1), start) else None
         if around and (around.start, around.end) != (start, end):
             if self._names.canonical(around.value) == self.entity:
                 return True
-            if not _OWNING.match(text, end):
+            if not _OWNING.match(text, end, around.end):  # The Tom of "Tom's key" is Tom all the same.
                 is_full_name = around.value.type == "Character" and len(parse_name(around.value.name).words) > 1
                 return None if is_full_name else False
         if form in self._shared or match[2]:
@@ -104,9 +111,7 @@ def respelt(text: str, occurrences: Sequence[Occurrence], start: int = 0, end: i
 
 
 def _meant(old: str, names: Names) -> Entity:
-    """A name that the canon lacks is changed all the same."""
-    if known := names.resolve(old):
-        return known
+    """Whoever goes by a part of their name. A name that the canon lacks is changed all the same."""
     people = {
         names.canonical(each) for each in names.identities if each.type == "Character" and _goes_by(old, each.name)
     }
@@ -120,13 +125,34 @@ def _meant(old: str, names: Names) -> Entity:
 def _forms(old: str, new: str, *, is_person: bool) -> dict[str, str]:
     """What becomes of the name, and of each part that a person goes by."""
     if unspaced_count(old):
-        parts = [(old[-2:], new[-2:] if len(new) > 2 else new)] if len(old) in (3, 4) else []
+        given, to = _given(old), _given(new)
+        to = new if len(to) == 1 < len(given) else to  # Nobody is called by one character where two stood.
+        parts = [(given, to)] if 2 <= len(old) <= 4 and not parse_name(old).title else []
     else:
         was, now = ([word for word in name.split() if fold(word.rstrip(".")) not in TITLES] for name in (old, new))
         ends = [(was[0], now[0]), (was[-1], now[-1])][len(was) == 1 :] if was and now else []
         parts = list(zip(was, now, strict=True)) if len(was) == len(now) else ends
         parts = [(part, to) for part, to in parts if part[0].isupper() and len(part.rstrip(".")) > 1]
     return {part: to for part, to in parts if is_person and part != to} | {old: new}
+
+
+def _given(name: str) -> str:
+    """A Chinese name without its surname."""
+    return name[2 if len(name) > 3 or _DOUBLE_SURNAME.match(name) else 1 :] or name
+
+
+def _spellings(forms: Mapping[str, str]) -> dict[str, tuple[str, str]]:
+    """Each way that a form may be written, with that form and what the spelling becomes."""
+    spellings = {form.upper(): (form, to.upper()) for form, to in forms.items() if len(form) > 1}
+    spellings |= {_capital(form): (form, _capital(to)) for form, to in forms.items()}
+    return spellings | {form: (form, to) for form, to in forms.items()}
+
+
+def _pattern(spellings: Iterable[str], *, is_unspaced: bool) -> re.Pattern[str]:
+    """Its first group is the name, and its second a plural's ending."""
+    longest_first = sorted(spellings, key=len, reverse=True)
+    name = "|".join(r"\s+".join(map(re.escape, each.split())) for each in longest_first)
+    return re.compile(f"({name})()" if is_unspaced else f"(?<!{_LETTER})({name})(e?s)?(?!{_LETTER})")
 
 
 def _goes_by(form: str, name: str) -> bool:

@@ -10,10 +10,12 @@ from core.editing.respelling import Occurrence, Respelling
 from core.errors import InputError
 from core.knowledge.ledger import BEFORE_THE_STORY
 from core.knowledge.names import Names
+from core.knowledge.naming import bare
 from core.operations.check import every_finding
-from core.operations.running import held
+from core.operations.running import get_goal, held
 from core.progress import Progress
 from core.project import Project
+from core.storage.files import read_user_text
 from core.story.facts import Entity
 from core.story.findings import Finding
 from core.story.position import Location
@@ -67,7 +69,8 @@ def _plan(
     blocks = {place: text for each in loaded.values() for place, text in each.chapter.paragraphs()}
     names = Names({}).extended(project.canon.facts_of([BEFORE_THE_STORY, *accepted]))
     names = names.including(Entity(e.type, e.title) for e in project.lore.entries() if not names.resolve(e.title))
-    spelling = Respelling(old, new, names, "\n".join(blocks.values()))
+    again = (bare(old), bare(new)) in project.renames.made()
+    spelling = Respelling(old, new, names, "\n".join(blocks.values()), again=again)
     found = {place: each for place, text in blocks.items() if (each := list(spelling.find(text)))}
     unclear = {str(place) for place, each in found.items() if not all(one.sure for one in each)}
     if unknown := set(include) - unclear - {"all"}:
@@ -93,6 +96,9 @@ def _describe(project: Project, renaming: Renaming, found: dict[Location, list[O
     lore = {f"lore: {entry.title}": f"{entry.content_md}\n\n{entry.secrets_md}" for entry in project.lore.entries()}
     for home, text in (files | lore).items():
         unclear += [_mention(home, text, one) for one in spelling.find(text) if not one.sure]
+    if plan := get_goal(project).get("paused", {}).get("file"):
+        text = read_user_text(project.root / plan) if (project.root / plan).exists() else ""
+        unclear += [_mention(plan, text, one) for one in spelling.find(text)]
     changed = renaming.story(story)
     parts = {"bible": ("bible",), "characters": ("cast",), "outline": ("acts", "chapters")}
     return {
@@ -108,7 +114,9 @@ def _describe(project: Project, renaming: Renaming, found: dict[Location, list[O
         "lore": [entry.title for entry, _ in renaming.lore(project.lore.entries())],
         "locked": sorted({place.chapter for place in found if place not in renaming.chosen}),
         "locked_fields": [name for name in story.bible.locked if any(spelling.find(str(getattr(story.bible, name))))],
-        "other_names": [name for name in spelling.own_names if spelling.name(name) == name],
+        "other_names": [
+            name for name in spelling.own_names if spelling.name(name) == name and name not in spelling.new
+        ],
     }
 
 

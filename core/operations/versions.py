@@ -3,6 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
+from core.manuscript.versions import Version
 from core.operations.impact import impact_since
 from core.operations.running import take_edits
 from core.progress import Progress
@@ -53,12 +54,21 @@ def revert(project: Project, number: int, wanted: int, progress: Progress | None
 
     Edits are stored first. The result has the impact on later chapters.
     """
+    progress = progress or Progress()
     with project.working.turn:
-        take_edits(project, progress or Progress())
+        take_edits(project, progress)
         slot, before = project.chapters.by_number(number), list(project.chapters.accepted().values())
         current, version = project.chapters.version(slot), project.chapters.version(slot, wanted)
         if version != current:
             slot.require_unlocked()
             project.edits.accept(slot, version)
+            _tell_of_old_names(project, progress, current, version)
     result = {"chapter": number, "from": current.version, "to": wanted, "changed": version != current}
     return result | impact_since(project, before).report()
+
+
+def _tell_of_old_names(project: Project, progress: Progress, was: Version, now: Version) -> None:
+    before, after = (project.content.load_text(version.refs["draft_ref"]) for version in (was, now))
+    for old, new in dict.fromkeys(project.renames.made()):
+        if after.count(old) > before.count(old) and after.count(new) < before.count(new):
+            progress.notice(f'This version has {old}, who became {new}. `saga rename "{old}" "{new}"` mends that.')
