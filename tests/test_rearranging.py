@@ -158,3 +158,20 @@ def test_a_rearranged_book_is_the_same_when_its_database_is_rebuilt(tale):
         file.unlink()
     assert tale.json("sync")["changes"] == []
     assert (texts(tale), tale.json("canon", "facts"), tale.json("status")["chapters"]) == state
+
+
+def test_a_chapter_that_is_edited_and_removed_at_once_is_kept_with_the_edit(tale):
+    edit(tale, 3, UNLOCKS, "A last thought.")
+    reorder_outline(tale, 1, 2, 4, 5)
+    (removed,) = [change for change in tale.json("sync", "--no-model")["changes"] if change["kind"] == "removed"]
+    assert "A last thought." in tale.read(removed["path"])
+
+
+def test_text_that_is_moved_ahead_of_what_it_rests_on_is_listed(tale):
+    reorder_outline(tale, 1, 3, 2, 4, 5)
+    (found,) = tale.json("sync", "--no-model")["impact"]
+    assert (found["location"], found["evidence"]) == ("chapter_2:scene_1:paragraph_4", [UNLOCKS, GIVES])
+    assert "comes later" in found["message"]
+
+    reorder_outline(tale, 1, 2, 3, 4, 5)
+    assert tale.json("sync", "--no-model")["impact"] == []

@@ -248,3 +248,20 @@ def test_export_has_the_latest_edits(tale, tmp_path):
     edit(tale, 2, GIVES, KEEPS)
     tale.ok("export", tmp_path / "book.md")
     assert KEEPS in (tmp_path / "book.md").read_text()
+
+
+@pytest.mark.parametrize(("text", "advice"), [("", "is empty"), ("characters:\n\t- name: Zed\n", "not tabs")])
+def test_a_spoilt_cast_file_is_refused_with_advice_that_fits(tale, text, advice):
+    cast = tale.read("story/characters.yaml")
+    (file := tale.root / "story/characters.yaml").write_text(text)
+    assert advice in tale.run("sync", "--no-model").err
+    file.unlink()
+    tale.ok("sync", "--no-model")
+    assert file.read_text() == cast
+
+
+def test_paragraphs_with_no_blank_line_between_them_are_pointed_out(tale):
+    path(tale, 1).write_text("It rained all\nday long and\nall night.\n")
+    path(tale, 2).write_text("下雨了。\n她坐下。\n“你好。”\n")
+    notices = [line for line in tale.ok("sync", "--no-model").err.splitlines() if "no blank line" in line]
+    assert ["chapter_002.md" in line for line in notices] == [True]

@@ -1,4 +1,4 @@
-"""Later text that rests on something which a change took out of the book."""
+"""Later text that rests on something which a change took out of the book, or moved behind it."""
 
 import re
 from collections.abc import Iterator
@@ -29,7 +29,33 @@ _SUPPOSED = re.compile(
 
 def check(before: Reading, now: Reading) -> Iterator[Finding]:
     for fact in _withdrawn(before, now):
-        yield from _still_mourned(fact, now) if is_death(fact) else _still_used(fact, now)
+        yield from _resting_on(fact, now, "is gone")
+    for fact, chapters in _overtaken(before, now):
+        yield from (found for found in _resting_on(fact, now, "comes later") if found.location.chapter in chapters)
+
+
+def _resting_on(fact: Fact, now: Reading, fate: str) -> Iterator[Finding]:
+    return _still_mourned(fact, now, fate) if is_death(fact) else _still_used(fact, now, fate)
+
+
+def _overtaken(before: Reading, now: Reading) -> Iterator[tuple[Fact, set[int]]]:
+    """Each death and possession with the chapters that were moved ahead of it, placed before the first of those."""
+    numbers = {chapter.id: chapter.number for chapter in now.chapters}
+    moves = {chapter.number: numbers[chapter.id] for chapter in before.chapters if chapter.id in numbers}
+    if list(moves.values()) == sorted(moves.values()):
+        return
+    told = {(fact.position.chapter, fact.sentence) for fact in now.facts}
+    for fact in filter(_is_groundwork, before.facts):
+        was = fact.position.chapter
+        if (moves.get(was), fact.sentence) not in told:
+            continue
+        ahead = {number for old, number in moves.items() if old > was and number < moves[was]}
+        if ahead and fact.sentence not in {each.sentence for each in _holding(now, min(ahead) - 1)}:
+            yield replace(fact, position=Position(min(ahead) - 1)), ahead
+
+
+def _is_groundwork(fact: Fact) -> bool:
+    return fact.confirmed and (is_death(fact) or fact.relation == "OWNS")
 
 
 def _withdrawn(before: Reading, now: Reading) -> Iterator[Fact]:
@@ -39,11 +65,7 @@ def _withdrawn(before: Reading, now: Reading) -> Iterator[Fact]:
     number = 0
     for old, chapter_id in was.items():
         number = numbers.get(chapter_id, number)
-        own = (
-            f
-            for f in before.facts
-            if f.position.chapter == old and f.confirmed and (is_death(f) or f.relation == "OWNS")
-        )
+        own = (fact for fact in before.facts if fact.position.chapter == old and _is_groundwork(fact))
         if gone := {fact.id for fact in own if (number, fact.sentence, True) not in told}:
             held = {fact.sentence for fact in _holding(now, number) if fact.confirmed}
             for fact in _holding(before, old):
@@ -56,21 +78,19 @@ def _holding(reading: Reading, chapter: int) -> list[Fact]:
     return holding(facts, reading.names.identities)
 
 
-def _still_used(owning: Fact, now: Reading) -> Iterator[Finding]:
+def _still_used(owning: Fact, now: Reading, fate: str) -> Iterator[Finding]:
     assert owning.target
     facts = sorted([*now.facts, replace(owning, relation=LOST)], key=telling_order)
-    message = f"{owning.subject.name} uses the {owning.target.name} here, but the passage in which they got it is gone."
+    message = f"{owning.subject.name} uses the {owning.target.name} here, but the passage in which they got it {fate}."
     for found in possession.check(replace(now, facts=facts)):
         if found.evidence[1:] == (owning.quote,):
             yield found.model_copy(update={"message": message})
 
 
-def _still_mourned(death: Fact, now: Reading) -> Iterator[Finding]:
+def _still_mourned(death: Fact, now: Reading, fate: str) -> Iterator[Finding]:
     """Up to a later death, if the book now has one."""
-    person, message = (
-        now.names.canonical(death.subject),
-        f"{death.subject.name} is taken for dead here, but that death is gone.",
-    )
+    person = now.names.canonical(death.subject)
+    message = f"{death.subject.name} is taken for dead here, but that death {fate}."
     deaths = {
         Location(*f.position, f.paragraph)
         for f in now.facts

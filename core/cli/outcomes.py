@@ -72,8 +72,9 @@ def _rewritten(done: "Rewritten") -> str:
             f"Chapter {chapter} is now at version {done.version}. `saga diff {chapter} {done.was} {done.version}` "
             f"shows what changed, and `saga revert {chapter} {done.was}` goes back."
         )
+    alike = " The other takes repeated a text." * (len(new) < len(done.takes))
     return (
         f"Chapter {chapter} stays at version {done.version}, beside {counted(len(new), 'take')}: "
         f"version{'s' * (len(new) > 1)} {', '.join(map(str, new))}. `saga diff {chapter} {done.version} {new[0]}` "
-        f"compares one, and `saga revert {chapter} {new[0]}` chooses it."
+        f"compares one, and `saga revert {chapter} {new[0]}` chooses it.{alike}"
     )

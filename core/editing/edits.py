@@ -26,6 +26,9 @@ from core.text.words import length
 
 _MOVES_TOLD = 3
 
+_Versions = dict[int, Version]
+"""By chapter id."""
+
 
 @dataclass(frozen=True)
 class Change:
@@ -151,7 +154,8 @@ class Edits:
             self._commit(story, edits, before, after, found)
         self.working.publish()
         changes = [Change("edited", path) for path in found if path.startswith("story/")]
-        changes += _changes(slots, numbers, accepted, self.chapters.accepted())
+        latest = accepted | {each.chapter.id: each.version for each in after if each.chapter.id in accepted}
+        changes += _changes(slots, numbers, accepted, self.chapters.accepted(), latest)
         lost = {slot.id for slot in loose if slot.id in gone and slot.id in numbers}
         present = set(self.working.listed("chapters"))
         changes += [Change("restored", path) for key in lost if (path := chapter_path(numbers[key])) in present]
@@ -216,12 +220,13 @@ def _renumbered(slots: Sequence[Slot], numbers: dict[int, int]) -> dict[int, int
 
 
 def _changes(
-    slots: Sequence[Slot], numbers: dict[int, int], was: dict[int, Version], now: dict[int, Version]
+    slots: Sequence[Slot], numbers: dict[int, int], was: _Versions, now: _Versions, latest: _Versions
 ) -> list[Change]:
+    """`latest` has the last text of a removed chapter too, which may have been edited as it went."""
     former = {slot.id: slot.number for slot in slots}
     changes = [
         Change("removed", version.refs["draft_ref"]["path"], None, former[key], version.version, key)
-        for key, version in was.items()
+        for key, version in latest.items()
         if key not in now
     ]
     for key, version in now.items():

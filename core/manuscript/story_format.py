@@ -47,6 +47,8 @@ T = TypeVar("T", bound=Frozen)
 def parse_story_file(part: str, text: str, previous: Sequence[ChapterEntry], next_id: int) -> dict[str, Any]:
     """The fields of Story that this file holds. `previous` lends ids to chapters that have none."""
     document = read_yaml(f"story/{part}.yaml", text)
+    if not text.strip():
+        raise document.error((), "the file is empty. Delete it to have its last synced text back")
     if part == "bible":
         bible = _build(Bible, document.data, (), document)
         return {"bible": bible.model_copy(update={"language": language_name(bible.language)})}

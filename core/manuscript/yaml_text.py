@@ -47,7 +47,8 @@ def read_yaml(name: str, text: str) -> Document:
         mark = getattr(error, "problem_mark", None)
         document.lines[()] = mark.line + 1 if mark else text.count("\n", 0, getattr(error, "position", 0)) + 1
         problem = getattr(error, "problem", None) or "it holds a control character"
-        raise document.error((), f"this is not valid YAML ({problem}). Text with a colon needs quotes") from error
+        advice = "Indent with spaces, not tabs" if "'\\t'" in problem else "Text with a colon needs quotes"
+        raise document.error((), f"this is not valid YAML ({problem}). {advice}") from error
     document.data = _value(root, (), document) if root else None
     return document
 

@@ -1,5 +1,6 @@
 """Take up the author's edits, have a model read what changed, and say what that put in conflict."""
 
+from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import asdict, dataclass
 from typing import Any
@@ -11,6 +12,8 @@ from core.progress import Progress
 from core.project import Project
 from core.storage.lock import hold_book
 from core.storage.working_files import CHAPTER_FILE
+from core.story.chapter import split_chapter
+from core.text.layout import is_finished, paragraphs
 
 
 @dataclass(frozen=True)
@@ -31,9 +34,7 @@ def sync(project: Project, progress: Progress, *, model: bool = True) -> Synced:
     """It works beside a run too, and then leaves the reading to that run."""
     taken = project.edits.take()
     taken.report(progress)
-    for path in project.working.listed("chapters"):
-        if path.lower().endswith((".md", ".txt")) and "/." not in path and not CHAPTER_FILE.fullmatch(path):
-            progress.notice(f"{path} is no part of the book. A new chapter after the third is named chapter_003a.md.")
+    _tell_of_slips(project, progress, taken.changes)
     due = waiting(project)
     if model and due:
         _read(project, progress)
@@ -51,6 +52,27 @@ def waiting(project: Project) -> list[int]:
     stale = {slot.id: slot.number for slot in project.chapters.stale()}
     accepted = project.chapters.accepted() if stale else {}
     return [number for chapter_id, number in stale.items() if accepted[chapter_id].awaits_reading]
+
+
+def _tell_of_slips(project: Project, progress: Progress, changes: Sequence[Change]) -> None:
+    """Of files that the author may take for chapters, and of lines that they may take for paragraphs."""
+    for path in project.working.listed("chapters"):
+        if path.lower().endswith((".md", ".txt")) and "/." not in path and not CHAPTER_FILE.fullmatch(path):
+            progress.notice(f"{path} is no part of the book. A new chapter after the third is named chapter_003a.md.")
+    for change in changes:
+        if change.chapter and change.kind in ("edited", "added"):
+            version = project.chapters.version(project.chapters.by_number(change.chapter))
+            if any(map(_lacks_blank_lines, split_chapter(project.content.load_text(version.refs["draft_ref"]))[1])):
+                progress.notice(
+                    f"{change.path} has a scene with no blank line in it, which is checked and rewritten as one "
+                    "paragraph. Put a blank line between paragraphs."
+                )
+
+
+def _lacks_blank_lines(scene: str) -> bool:
+    """Lines that were only wrapped seldom all end with a sentence."""
+    lines = scene.splitlines()
+    return len(lines) > 2 and len(paragraphs(scene)) == 1 and sum(map(is_finished, lines)) > 0.7 * len(lines)
 
 
 def _read(project: Project, progress: Progress) -> None:
