@@ -10,6 +10,7 @@ from core.errors import InputError
 from core.manuscript.chapters import Slot
 from core.storage.files import checksum
 from core.storage.working_files import CHAPTER_FILE
+from core.story.chapter import split_chapter
 
 
 @dataclass(frozen=True)
@@ -22,12 +23,20 @@ class ChapterFile:
         return checksum(self.text.encode())
 
     @cached_property
+    def has_prose(self) -> bool:
+        return bool(split_chapter(self.text)[1])
+
+    @cached_property
     def place(self) -> tuple[int, int]:
         """The number in its name, and how far after that number a suffix puts it."""
         found = CHAPTER_FILE.fullmatch(self.path)
         assert found
         number, letter, fraction = found.groups()
         return int(number), ord(letter.lower()) if letter else int(fraction.ljust(3, "0")) + 1 if fraction else 0
+
+
+Placed = int | tuple[int | None, ChapterFile]
+"""A chapter's id, or a new file with the id of the unwritten chapter that it fills, if any."""
 
 
 def identify(
@@ -50,11 +59,8 @@ def identify(
     if len(files) == len(loose) == 1:
         claim(files[0], at_path.get(files[0].path))
     for file in files:
-        if (
-            (own := at_path.get(file.path)) in stored
-            and own
-            and 2 * wordings[file].shared(stored[own]) > len(wordings[file].runs)
-        ):
+        own, wording = at_path.get(file.path), wordings[file]
+        if own and own in stored and wording.shared(stored[own]) > len(wording.runs) / 2:
             claim(file, own)
     for file in files:
         claim(file, by_text.get(file.text))
@@ -74,8 +80,8 @@ def arrange(
     owners: Mapping[ChapterFile, Slot],
     new: Sequence[ChapterFile],
     gone: set[int],
-) -> list[int | tuple[int | None, ChapterFile]]:
-    """The book's order, as chapter ids. A new file comes with the id of the unwritten chapter that it fills, if any.
+) -> list[Placed]:
+    """The book's order.
 
     `outline` has the ids as the outline now lists them, `slots` are as stored, and `gone` are the ids of written
     chapters that have no file. Those, and unwritten chapters, take the numbers that no file asks for.
@@ -96,13 +102,11 @@ def arrange(
             file: (shifted.get(number, number) if after else number, after) for file, (number, after) in places.items()
         }
     written = {slot.id for slot in slots if slot.version}
-    wanted: list[tuple[tuple[int, int], int | tuple[int | None, ChapterFile]]] = [
-        (at, each) for each, at in asked.items()
-    ]
+    wanted: list[tuple[tuple[int, int], Placed]] = [(at, each) for each, at in asked.items()]
     empty = {number: chapter_id for chapter_id, number in listed.items() if chapter_id not in written}
     wanted += [(at, (None if at[1] else empty.pop(at[0], None), file)) for file, at in places.items()]
     waiting = deque(each for each in outline if each in gone or listed[each] in empty)
-    order: list[int | tuple[int | None, ChapterFile]] = []
+    order: list[Placed] = []
     inserted = 0
     for (number, after), item in sorted(wanted, key=lambda each: each[0]):
         inserted += bool(after)

@@ -1,12 +1,12 @@
 """Take up what the author did to `story/` and `chapters/`, as one change. No model is called."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 from typing import Literal
 
-from core.editing.arranging import ChapterFile, arrange, identify
+from core.editing.arranging import ChapterFile, Placed, arrange, identify
 from core.editing.following import Follower, Loaded
 from core.errors import InputError
 from core.lorebook.book import Lorebook
@@ -43,9 +43,8 @@ class Change:
 
     def __str__(self) -> str:
         if self.kind == "restored":
-            advice = " To remove a chapter, take its entry out of story/outline.yaml." * self.path.startswith(
-                "chapters/"
-            )
+            is_chapter = self.path.startswith("chapters/")
+            advice = " To remove a chapter, take its entry out of story/outline.yaml." if is_chapter else ""
             return f"{self.path} was missing or empty, so it is restored.{advice}"
         if self.kind == "removed":
             return (
@@ -75,6 +74,23 @@ class Taken:
                 progress.step(str(change))
         if len(moved) > _MOVES_TOLD:
             progress.step(f"{len(moved)} chapters have new numbers, from chapter {moved[0].chapter} on.")
+
+
+@dataclass(frozen=True)
+class _Layout:
+    """The book as the files and the outline ask for it."""
+
+    story: Story
+    numbers: dict[int, int]
+    """By chapter id."""
+    changed: dict[Slot, ChapterFile]
+    added: dict[int, ChapterFile]
+    removed: list[Slot]
+    gone: set[int]
+    """The ids of written chapters that no file holds."""
+
+    def paths(self, chapter_ids: Iterable[int]) -> list[str]:
+        return [chapter_path(self.numbers[each]) for each in chapter_ids if each in self.numbers]
 
 
 @dataclass(frozen=True)
@@ -114,56 +130,69 @@ class Edits:
     def _take(self, edited: Sequence[str]) -> Taken:
         edits = self.story.read_edits(edited)
         texts = {path: read_user_text(self.root / path) for path in edited if not path.endswith(".yaml")}
-        found = {path: checksum(text.encode()) for path, text in texts.items()}
-        found |= {story_path(part): checksum(text.encode()) for part, text in edits.texts.items()}
         files = [ChapterFile(path, text) for path, text in texts.items() if CHAPTER_FILE.fullmatch(path)]
-        empty = [file for file in files if not split_chapter(file.text)[1]]
-        files = [file for file in files if file not in empty]
         slots, accepted = self.chapters.slots(), self.chapters.accepted()
-        vacated = {*texts, *self.working.missing()}
+        layout = self._layout(edits.story, files, slots, accepted)
+        before, after = self._versions(layout, accepted)
+        begun = self._set_aside([file for file in files if not file.has_prose], layout, accepted)
+        found = {path: checksum(text.encode()) for path, text in texts.items() if path not in begun}
+        found |= {story_path(part): checksum(text.encode()) for part, text in edits.texts.items()}
+        if not found:
+            return Taken()
+        with self.journal.together():
+            self.story.keep_matter({Path(path).stem: text for path, text in texts.items() if path.startswith("story/")})
+            self._commit(layout.story, edits, before, after, found)
+        self.working.publish()
+        latest = accepted | {each.chapter.id: each.version for each in after if each.chapter.id in accepted}
+        present = set(self.working.listed("chapters"))
+        changes = [
+            *(Change("edited", path) for path in found if path.startswith("story/")),
+            *_changes(slots, layout.numbers, accepted, self.chapters.accepted(), latest),
+            *(Change("restored", path) for path in layout.paths(layout.gone) if path in present),
+        ]
+        return Taken(changes, list(accepted.values()) if any(change.chapter_id for change in changes) else [])
+
+    def _layout(
+        self, story: Story, files: Sequence[ChapterFile], slots: Sequence[Slot], accepted: _Versions
+    ) -> _Layout:
+        vacated = {*(file.path for file in files), *self.working.missing()}
         loose = [slot for slot in slots if slot.version and slot.path in vacated]
+        files = [file for file in files if file.has_prose]
         owners = identify(files, loose, lambda slot: self.content.load_text(accepted[slot.id].refs["draft_ref"]))
         gone = {slot.id for slot in loose} - {slot.id for slot in owners.values()}
         new = [file for file in files if file not in owners]
-        story, added = self._arranged(
-            edits.story, arrange([e.id for e in edits.story.chapters], slots, owners, new, gone)
-        )
+        story, added = self._arranged(story, arrange([entry.id for entry in story.chapters], slots, owners, new, gone))
         numbers = {entry.id: number for number, entry in enumerate(story.chapters, 1)}
         removed = [slot for slot in slots if slot.version and slot.id not in numbers]
         for slot in removed:
             slot.require_unlocked()
         changed = {
-            slot: f for f, slot in owners.items() if f.checksum != accepted[slot.id].refs["draft_ref"]["checksum"]
+            slot: file
+            for file, slot in owners.items()
+            if file.checksum != accepted[slot.id].refs["draft_ref"]["checksum"]
         }
-        before = [self.follower.load(accepted[slot.id], slot.number) for slot in {*changed, *removed}]
-        before.sort(key=lambda old: old.chapter.number)
-        fresh = {slot.id: (numbers.get(slot.id, slot.number), file.text) for slot, file in changed.items()}
-        fresh |= {chapter_id: (numbers[chapter_id], file.text) for chapter_id, file in added.items()}
-        after = self.follower.versions(before, dict(sorted(fresh.items(), key=lambda each: each[1][0])), story.cast)
-        occupied = {chapter_path(numbers[key]) for key in (*accepted, *added) if key in numbers}
-        for file in empty:
-            if file.path not in occupied:
-                del found[file.path]  # A chapter that the author has only begun.
-            elif file.text.strip():
-                self.content.save_text(file.text, "set_aside", Path(file.path).stem)
-        matter = {Path(path).stem: text for path, text in texts.items() if path.startswith("story/")}
-        if not found:
-            return Taken()
-        with self.journal.together():
-            self.story.keep_matter(matter)
-            self._commit(story, edits, before, after, found)
-        self.working.publish()
-        changes = [Change("edited", path) for path in found if path.startswith("story/")]
-        latest = accepted | {each.chapter.id: each.version for each in after if each.chapter.id in accepted}
-        changes += _changes(slots, numbers, accepted, self.chapters.accepted(), latest)
-        lost = {slot.id for slot in loose if slot.id in gone and slot.id in numbers}
-        present = set(self.working.listed("chapters"))
-        changes += [Change("restored", path) for key in lost if (path := chapter_path(numbers[key])) in present]
-        return Taken(changes, list(accepted.values()) if any(change.chapter_id for change in changes) else [])
+        return _Layout(story, numbers, changed, added, removed, gone)
 
-    def _arranged(
-        self, story: Story, order: Sequence[int | tuple[int | None, ChapterFile]]
-    ) -> tuple[Story, dict[int, ChapterFile]]:
+    def _versions(self, layout: _Layout, accepted: _Versions) -> tuple[list[Loaded], list[Loaded]]:
+        """The versions that give way, and those that the changed and added files make."""
+        giving_way = sorted({*layout.changed, *layout.removed}, key=lambda slot: slot.number)
+        before = [self.follower.load(accepted[slot.id], slot.number) for slot in giving_way]
+        texts = {
+            slot.id: (layout.numbers.get(slot.id, slot.number), file.text) for slot, file in layout.changed.items()
+        }
+        texts |= {chapter_id: (layout.numbers[chapter_id], file.text) for chapter_id, file in layout.added.items()}
+        in_order = dict(sorted(texts.items(), key=lambda each: each[1][0]))
+        return before, self.follower.versions(before, in_order, layout.story.cast)
+
+    def _set_aside(self, empty: Sequence[ChapterFile], layout: _Layout, accepted: _Versions) -> set[str]:
+        """Store the files without prose that a chapter will replace. Returns the rest, which are only begun."""
+        occupied = set(layout.paths([*accepted, *layout.added]))
+        for file in empty:
+            if file.path in occupied and file.text.strip():
+                self.content.save_text(file.text, "set_aside", Path(file.path).stem)
+        return {file.path for file in empty} - occupied
+
+    def _arranged(self, story: Story, order: Sequence[Placed]) -> tuple[Story, dict[int, ChapterFile]]:
         """The story with its chapters in this order, and the new files by the id of their chapter."""
         if len(order) > MAX_CHAPTERS:
             raise InputError(f"The files in chapters/ would make more than {MAX_CHAPTERS:,} chapters. Merge some.")
@@ -199,12 +228,13 @@ class Edits:
         with self.journal.together():
             for each in after:
                 self.chapters.record(each.version)
-            for each in (each for each in after if each.chapter.id not in numbers):
-                self.chapters.accept(each.version)
+                if each.chapter.id not in numbers:  # Before it leaves the book, so that it comes back with the edit.
+                    self.chapters.accept(each.version)
             self.story.commit(story, edits)
-            for each in (each for each in after if each.chapter.id in numbers):
+            in_book = [each for each in after if each.chapter.id in numbers]
+            for each in in_book:
                 self.chapters.accept(each.version)
-            self.follower.hand_on(before, [each for each in after if each.chapter.id in numbers])
+            self.follower.hand_on(before, in_book)
             if any(numbers.get(slot.id) != slot.number for slot in slots):
                 self.lore.follow(_renumbered(slots, numbers))
             if found or moved:

@@ -12,17 +12,17 @@ from core.knowledge.carrying import paragraph_ids
 from core.knowledge.ledger import BEFORE_THE_STORY
 from core.manuscript.chapter_index import RENAMES
 from core.manuscript.versions import Version
-from core.storage.content import ContentRef
+from core.storage.content import ContentManager, ContentRef
 from core.storage.database import Database, get_meta
 from core.story.base import fingerprint
-from core.story.chapter import Chapter, chapter_identifier
+from core.story.chapter import Chapter, Scene, chapter_identifier
 from core.story.facts import Entity, Proposal, Statement
 from core.story.lore import LoreEntry
 from core.story.plan import SceneCard, Story
 from core.story.position import Location
 from core.story.relations import ALSO_CALLED
+from core.story.threads import ThreadMove
 from core.text.splicing import replaced_in_turn
-from core.text.words import length
 
 _TELLING = ("summaries_ref", "former_summary_ref", "former_scenes_ref", "chapter_outlines_ref", "chapter_plan_ref")
 _NOT_STORY = ("language", "locked", "voice_sample")
@@ -77,18 +77,15 @@ class Renames:
         edits, decisions = self._edits, self._edits.follower.decisions
         was, now, heirs = [], [], dict[str, str]()
         for old in renaming.chapters:
-            version, proposals = self._chapter(renaming, old)
+            version, proposals = _ChapterRenaming(edits.content, renaming, old).version()
             if version != old.version:
                 was.append(old.version)
                 now.append(version)
                 heirs |= {
                     new.id: found.id for found, new in zip(old.proposals, proposals, strict=True) if new.id != found.id
                 }
-        story, lore, links = (
-            renaming.story(edits.story.load()),
-            list(renaming.lore(edits.lore.entries())),
-            renaming.links(),
-        )
+        story, links = renaming.story(edits.story.load()), renaming.links()
+        lore = list(renaming.lore(edits.lore.entries()))
         own = [fact for fact in decisions.statements() if renaming.fact(fact) != fact]
         accepted = edits.chapters.accepted() | {version.chapter_id: version for version in now}
         undoing = {
@@ -152,73 +149,75 @@ class Renames:
         self._edits.lore.save_many(lambda _: lore)
         self._edits.follower.decisions.follow(heirs, own)
 
-    def _chapter(self, renaming: Renaming, old: Loaded) -> tuple[Version, list[Proposal]]:
+
+class _ChapterRenaming:
+    def __init__(self, content: ContentManager, renaming: Renaming, old: Loaded) -> None:
+        self._content, self._renaming, self._old = content, renaming, old
+        self._name, self._refs = chapter_identifier(old.chapter.id), dict(old.version.refs)
+        self._blocks = dict(old.chapter.paragraphs())
+        self._changes = {
+            place: (text, respelt(text, renaming.chosen.get(place, ()))) for place, text in self._blocks.items()
+        }
+
+    def version(self) -> tuple[Version, list[Proposal]]:
         """A new version if its text changes. Otherwise the same one, with its facts and summary under the new name."""
-        content, spelling, name = self._edits.content, renaming.spelling, chapter_identifier(old.chapter.id)
-        blocks, refs = dict(old.chapter.paragraphs()), dict(old.version.refs)
-
-        def quote(scene: int, paragraph: int, text: str) -> str:
-            place = Location(old.chapter.number, scene, paragraph)
-            start = blocks.get(place, "").find(text)
-            return (
-                text if start < 0 else respelt(blocks[place], renaming.chosen.get(place, ()), start, start + len(text))
-            )
-
-        def save(key: str, change: Callable[[Any], Any]) -> Any:
-            data = content.load_json(refs[key])
-            if (changed := change(data)) != data:
-                refs[key] = content.save_json(changed, refs[key]["content_type"], name)
-            return changed
-
-        changed = {place: respelt(text, renaming.chosen.get(place, ())) for place, text in blocks.items()}
-        texts = [
-            replaced_in_turn(scene.text, [(blocks[at], changed[at]) for at in blocks if at.scene == scene.number])
-            for scene in old.chapter.scenes
-        ]
-        proposals = [
-            renaming.fact(found).placed(
-                found.chapter_id,
-                old.chapter.scenes[found.scene - 1].id,
-                evidence_quote=quote(found.scene, found.paragraph, found.evidence_quote),
-            )
-            for found in old.proposals
-        ]
-        save("scene_drafts_ref", lambda _: texts)
-        save(
-            "extracted_relationships_ref", lambda _: list({p.id: p.model_dump(mode="json") for p in proposals}.values())
-        )
-        told = {key: save(key, spelling.data) for key in _TELLING if key in refs}
-        new = Chapter.from_cards(old.chapter.id, 0, texts, [SceneCard(**card) for card in told["chapter_plan_ref"]])
-        moves = tuple(
-            move.model_copy(
-                update={"thread": spelling.text(move.thread), "quote": quote(move.scene, move.paragraph, move.quote)}
-            )
-            for move in old.version.threads
-        )
+        old, spelling = self._old, self._renaming.spelling
+        texts = [self._scene(scene) for scene in old.chapter.scenes]
+        proposals = [self._proposal(found) for found in old.proposals]
+        distinct = {found.id: found.model_dump(mode="json") for found in proposals}
+        self._save("scene_drafts_ref", lambda _: texts)
+        self._save("extracted_relationships_ref", lambda _: list(distinct.values()))
+        told = {key: self._save(key, spelling.data) for key in _TELLING if key in self._refs}
+        moves = tuple(map(self._move, old.version.threads))
         if moves != old.version.threads:
-            refs.pop("threads_ref", None)
-        version = old.version.model_copy(update={"refs": refs, "threads": moves})
-        draft, title = content.load_text(refs["draft_ref"]), spelling.text(old.version.title)
-        heading = [(old.version.title, title)] * draft.lstrip().startswith("#")
-        if (text := replaced_in_turn(draft, [*heading, *((blocks[at], changed[at]) for at in blocks)])) == draft:
-            return version, proposals
-        ids = (
-            (a, b)
-            for was, now in zip(old.chapter.scenes, new.scenes, strict=True)
-            for a, b in zip(paragraph_ids(was), paragraph_ids(now), strict=True)
-        )
-        refs = {key: ref for key, ref in refs.items() if key != "embedding_ref"}
-        refs["draft_ref"] = content.save_text(text, "draft", name)
+            self._refs.pop("threads_ref", None)
+        cards = [SceneCard(**card) for card in told["chapter_plan_ref"]]
+        version = old.version.model_copy(update={"refs": self._refs, "threads": moves})
+        return self._with_text(version, Chapter.from_cards(old.chapter.id, 0, texts, cards)), proposals
+
+    def _with_text(self, version: Version, new: Chapter) -> Version:
+        draft, title = self._content.load_text(self._refs["draft_ref"]), self._renaming.spelling.text(version.title)
+        heading = [(version.title, title)] if draft.lstrip().startswith("#") else []
+        if (text := replaced_in_turn(draft, [*heading, *self._changes.values()])) == draft:
+            return version
+        was, now = ([each for s in chapter.scenes for each in paragraph_ids(s)] for chapter in (self._old.chapter, new))
+        refs = {key: ref for key, ref in self._refs.items() if key != "embedding_ref"}
+        refs["draft_ref"] = self._content.save_text(text, "draft", self._name)
         renamed = {
             "version": refs["draft_ref"]["version"],
             "origin": "rename",
             "title": title,
-            "length": sum(map(length, texts)),
+            "length": new.length,
             "embedding_model": None,
-            "unread": tuple(now for was, now in ids if was in old.version.unread),
+            "unread": tuple(heir for former, heir in zip(was, now, strict=True) if former in version.unread),
             "refs": refs,
         }
-        return version.model_copy(update=renamed), proposals
+        return version.model_copy(update=renamed)
+
+    def _scene(self, scene: Scene) -> str:
+        return replaced_in_turn(scene.text, (pair for at, pair in self._changes.items() if at.scene == scene.number))
+
+    def _proposal(self, found: Proposal) -> Proposal:
+        quote = self._quote(found.scene, found.paragraph, found.evidence_quote)
+        scene_id = self._old.chapter.scenes[found.scene - 1].id
+        return self._renaming.fact(found).placed(found.chapter_id, scene_id, evidence_quote=quote)
+
+    def _move(self, move: ThreadMove) -> ThreadMove:
+        quote = self._quote(move.scene, move.paragraph, move.quote)
+        return move.model_copy(update={"thread": self._renaming.spelling.text(move.thread), "quote": quote})
+
+    def _quote(self, scene: int, paragraph: int, text: str) -> str:
+        """It changes just as its paragraph does."""
+        place = Location(self._old.chapter.number, scene, paragraph)
+        if (start := self._blocks.get(place, "").find(text)) < 0:
+            return text
+        return respelt(self._blocks[place], self._renaming.chosen.get(place, ()), start, start + len(text))
+
+    def _save(self, key: str, change: Callable[[Any], Any]) -> Any:
+        data = self._content.load_json(self._refs[key])
+        if (changed := change(data)) != data:
+            self._refs[key] = self._content.save_json(changed, self._refs[key]["content_type"], self._name)
+        return changed
 
 
 def _link(old: Entity, new: str) -> Statement:
