@@ -34,6 +34,7 @@ def test_from_a_premise_to_an_export(tabs, book, server):
     page = tabs.open()
     press(page, "Test it")
     expect(page.get_by_text("writes prose")).to_be_visible()
+    page.get_by_label("Context window").fill("16000")
     for label, text in {"Premise": PREMISE, "Chapters": "2", "Scenes in each": "2", "Words a scene": "60"}.items():
         page.get_by_label(label, exact=True).fill(text)
     press(page, "Begin the book")
@@ -42,6 +43,8 @@ def test_from_a_premise_to_an_export(tabs, book, server):
     press(page, "Start")
     expect(page.locator(".preview")).to_contain_text("The first scene streams.")
     expect(page.locator("[aria-current=step]")).to_have_text("Draft")
+
+    assert "context_window = 16000" in book.read("saga.toml")
 
     page.close()
     may_go_on.set()

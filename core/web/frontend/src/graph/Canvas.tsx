@@ -8,16 +8,15 @@ import { Loading } from "../ui/States";
 import type { Drawing } from "./drawing";
 
 interface Props {
+  /** All that could be shown, which decides where each node stands. */
   whole: Graph;
   shown: Graph;
   chosen: Signal<string | null>;
-  /** The picture is fitted to the canvas whenever this changes. */
-  framing: unknown;
   /** A node to bring to the middle. */
   sought: { id: string } | null;
 }
 
-export function Canvas({ whole, shown, chosen, framing, sought }: Props) {
+export function Canvas({ whole, shown, chosen, sought }: Props) {
   const element = useRef<HTMLDivElement>(null);
   const drawing = useSignal<Drawing | null>(null);
   const isDrawn = useSignal(false);
@@ -35,8 +34,8 @@ export function Canvas({ whole, shown, chosen, framing, sought }: Props) {
       made.fit();
       isDrawn.value = true;
     });
-  }, [made, framing]);
-  useEffect(() => made?.choose(chosen.value), [made, chosen.value]);
+  }, [made]);
+  useEffect(() => made?.choose(chosen.value), [isDrawn.value, chosen.value]);
   useEffect(() => void (sought && made?.centre(sought.id)), [sought]);
   useEffect(() => void (isDrawn.value && made?.restyle()), [isDark.value]);
 

@@ -10,7 +10,7 @@ import { Empty, Failure, Loaded } from "../ui/States";
 import { Canvas } from "./Canvas";
 import { Charts } from "./Charts";
 import { Finder, Inspector } from "./Inspector";
-import { type Filter, filtered } from "./view";
+import { type Filter, filtered, isCrowded } from "./view";
 
 export function GraphPage() {
   const whole = useRemote(() => answer(api.GET("/api/v1/graph")));
@@ -46,10 +46,15 @@ function Explorer({ whole }: { whole: Graph }) {
   const sought = useSignal<{ id: string } | null>(null);
   const filter = { hidden: hidden.value, sharedScenes: sharedScenes.value, focus: focus.value };
   const shown = useMemo(() => filtered(graph, filter), [graph, ...Object.values(filter)]);
+  // A neighbourhood is laid out afresh, to fill the canvas.
+  const frame = useMemo(
+    () => (focus.value ? filtered(whole, { hidden: new Set(), sharedScenes: true, focus: focus.value }) : whole),
+    [whole, focus.value],
+  );
 
   function seek(id: string) {
     chosen.value = id;
-    if (shown.nodes.some((node) => node.id === id)) sought.value = { id };
+    if (!isCrowded(shown) && shown.nodes.some((node) => node.id === id)) sought.value = { id };
     else focus.value = { id, depth: 1 };
   }
 
@@ -67,7 +72,7 @@ function Explorer({ whole }: { whole: Graph }) {
           )}
         </header>
         {earlier.error.value && <Failure message={earlier.error.value} retry={earlier.reload} />}
-        <Canvas whole={whole} shown={shown} chosen={chosen} framing={focus.value} sought={sought.value} />
+        <Canvas key={JSON.stringify(focus.value)} whole={frame} shown={shown} chosen={chosen} sought={sought.value} />
         <footer>
           <label for="as-of">{chapter ? `After chapter ${chapter}` : "Before the story"}</label>
           <input

@@ -64,7 +64,8 @@ export function Inspector({ graph, chosen, focus }: Props) {
       {node && (
         <>
           <p class="muted">
-            {node.type} · {counted(node.scenes, "scene")}
+            {node.type}
+            {node.scenes > 0 && ` · ${counted(node.scenes, "scene")}`}
             {node.aliases.length > 0 && ` · also ${node.aliases.join(", ")}`}
           </p>
           <div class="bar">

@@ -4,27 +4,31 @@ import { spelled } from "../ui/format";
 import { look } from "./look";
 import { nameLandmarks } from "./naming";
 import { diameter, type Places, place } from "./placing";
+import { isCrowded } from "./view";
 
 const SETTLE_MS = 120;
-const CROWD = 400;
 const CLOSEST_FIT = 1.15;
+
+/** So that coming back from a neighbourhood to the whole is quick. */
+const placed = new WeakMap<Graph, Places>();
 
 /** The graph on a canvas. It is a module of its own, so that Cytoscape is loaded only for this page. */
 export class Drawing {
   private readonly cy: cytoscape.Core;
-  private readonly places: Places = new Map();
+  private readonly places: Places;
   private readonly crowded: boolean;
   private work: Promise<void>;
   private latest?: Graph;
   private settling?: number;
 
-  /** `whole` is the graph at the end of the book, which decides where each node stands. */
   constructor(
     private readonly container: HTMLElement,
     whole: Graph,
     onChoose: (id: string | null) => void,
   ) {
-    this.crowded = whole.nodes.length > CROWD;
+    this.places = placed.get(whole) ?? new Map();
+    placed.set(whole, this.places);
+    this.crowded = isCrowded(whole);
     this.cy = cytoscape({
       container,
       style: look(container, this.crowded),

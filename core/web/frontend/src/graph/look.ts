@@ -55,7 +55,7 @@ export function look(container: HTMLElement, crowded: boolean): StylesheetJson {
         "font-size": 11,
         "text-rotation": "autorotate",
         "text-events": "yes",
-        "line-color": colour("muted"),
+        "line-color": colour(crowded ? "rule-strong" : "muted"),
         "target-arrow-color": colour("muted"),
         "overlay-opacity": 0,
       },

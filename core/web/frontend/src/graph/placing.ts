@@ -29,18 +29,18 @@ export async function place(graph: Graph, places: Places) {
     }));
   type Placed = (typeof nodes)[number];
   const links = graph.edges.map(({ source, target }) => ({ source, target }));
-  const ticks = Math.round(Math.max(40, Math.min(300, WORK / nodes.length)));
+  const ticks = Math.round(Math.max(40, Math.min(240, WORK / nodes.length)));
   const simulation = forceSimulation(nodes)
     .force(
       "link",
       forceLink<Placed, (typeof links)[number]>(links)
         .id(({ id }) => id)
-        .distance(70),
+        .distance(nodes.length < 30 ? 140 : 75),
     )
     .force("apart", forceManyBody().strength(-220).theta(1.2))
     .force(
       "labels",
-      forceCollide<Placed>(({ scenes }) => 22 + diameter(scenes) / 2),
+      forceCollide<Placed>(({ scenes }) => 25 + diameter(scenes) / 2),
     )
     .force("x", forceX().strength(0.1))
     .force("y", forceY().strength(0.1))

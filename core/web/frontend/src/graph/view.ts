@@ -2,6 +2,8 @@ import type { EntityType, Graph } from "../api/types";
 
 export const SHARES_SCENES = "SHARES_SCENES";
 
+export const isCrowded = (graph: Graph) => graph.nodes.length > 400;
+
 export interface Filter {
   hidden: ReadonlySet<EntityType>;
   sharedScenes: boolean;

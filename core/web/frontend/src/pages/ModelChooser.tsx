@@ -52,7 +52,7 @@ function ModelForm({ setup, onSaved }: { setup: Setup; onSaved: () => Promise<vo
   }
 
   async function store() {
-    const name = preset ? `${preset.name}:${model.value.trim()}` : textIn(model);
+    const name = ["", OWN_SERVER].includes(provider.value) ? textIn(model) : `${provider.value}:${model.value.trim()}`;
     const base_url = provider.value === OWN_SERVER ? textIn(address) : null;
     await answer(api.PUT("/api/v1/model", { body: { name, base_url, context_window: numberIn(window) } }));
     work.error.value = null;

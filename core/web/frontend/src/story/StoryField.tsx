@@ -12,6 +12,9 @@ type Value = string | number | string[] | number[];
 /** Characters in a line, for browsers that cannot fit a box to its text. */
 const LINE = 60;
 
+const withoutLine = (message: string) =>
+  message.replace(/^story\/\S+, line \d+: (.)/, (_, first) => first.toUpperCase());
+
 interface Props {
   path: Path;
   label: string;
@@ -39,16 +42,20 @@ export function StoryField({
   const edit = useSignal<{ text: string; was: Value } | null>(null);
   const problem = useSignal<string | null>(null);
 
+  const sent = useRef<object | null>(null);
+
   async function save() {
     const saving = edit.value;
-    if (!saving) return;
+    if (!saving || sent.current === saving) return;
+    sent.current = saving;
     const items = saving.text.split(separator === "\n" ? "\n" : /[,，]/).map((item) => item.trim());
     try {
       await setField(path, saving.was, separator ? items.filter(Boolean) : saving.text);
       problem.value = null;
       edit.value = edit.value === saving ? null : edit.value && { ...edit.value, was: latest.current.value };
     } catch (error) {
-      problem.value = isConflict(error) ? "conflict" : messageOf(error);
+      sent.current = null;
+      problem.value = isConflict(error) ? "conflict" : withoutLine(messageOf(error));
       if (!document.getElementById(id)) tell(`${label} was not saved. ${messageOf(error)}`, { failed: true });
     }
   }

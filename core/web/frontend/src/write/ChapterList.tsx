@@ -88,7 +88,7 @@ function Scenes({ chapter }: { chapter: number }) {
   if (open?.saved.value.number !== chapter) return null;
   return (
     <ol class="scenes" aria-label="Scenes">
-      {open.scenes.value.map(({ number: scene, from }) => {
+      {open.scenes.value.map(({ number: scene, from, to }) => {
         const target = open.saved.value.cards[scene - 1]?.target_length;
         return (
           <li key={scene}>
@@ -97,7 +97,7 @@ function Scenes({ chapter }: { chapter: number }) {
               aria-current={open.scene.value === scene}
               onClick={() => reveal({ chapter, scene, paragraph: 1, quote: "" })}
             >
-              <span class="title">{open.text.value.slice(from, from + 60).replace(/[*_]/g, "")}</span>
+              <span class="title">{open.text.value.slice(from, Math.min(to, from + 60)).replace(/[*_]/g, "")}</span>
               <small>
                 {figure(open.lengths.value[scene - 1] ?? 0)}
                 {target && ` / ${figure(target)}`}
