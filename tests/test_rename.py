@@ -150,3 +150,5 @@ def test_a_waiting_scene_plan_is_listed(tale):
     tale.run("write", "--pause-at", "plan")
     unclear = tale.json("rename", "Mara Voss", "Vera Stone")["unclear"]
     assert {each["location"] for each in unclear} == {"story/plan_chapter_5.yaml"}
+    shown = tale.ok("rename", "Mara Voss", "Vera Stone").out
+    assert ("by hand" in shown, "--include" in shown) == (True, False)

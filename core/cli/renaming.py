@@ -14,6 +14,7 @@ from core.errors import InputError
 commands = typer.Typer()
 
 _EXAMPLES = 3
+_MOST_UNCLEAR = 200
 
 
 @commands.command()
@@ -64,11 +65,7 @@ def _show(report: dict[str, Any]) -> None:
     if others := [*report["story"], *(f"the lore entry {title}" for title in report["lore"])]:
         say(f"Also in {', '.join(others)}.")
     if report["unclear"]:
-        say(f"\n{counted(len(report['unclear']), 'unclear mention')}, left as written:", style="bold yellow")
-        show_table(
-            ("Location", "Text"), ((each["location"], text(each["quote"], "italic")) for each in report["unclear"])
-        )
-        say("--include LOCATION changes those in a paragraph too, and --include all every one in the chapters.")
+        _show_unclear(report["unclear"])
     locked = [
         *(f"chapter {number}" for number in report["locked"]),
         *(f"the bible's {name}" for name in report["locked_fields"]),
@@ -77,3 +74,16 @@ def _show(report: dict[str, Any]) -> None:
         say(f"Locked, and left as written: {', '.join(locked)}.", style="yellow")
     if report["other_names"]:
         say(f"Other names that stay: {', '.join(report['other_names'])}.")
+
+
+def _show_unclear(unclear: list[dict[str, str]]) -> None:
+    say(f"\n{counted(len(unclear), 'unclear mention')}, left as written:", style="bold yellow")
+    rows = ((each["location"], text(each["quote"], "italic")) for each in unclear[:_MOST_UNCLEAR])
+    show_table(("Location", "Text"), rows)
+    if len(unclear) > _MOST_UNCLEAR:
+        say(f"Those are the first {_MOST_UNCLEAR}. --json lists them all.")
+    in_chapters = [each["location"].startswith("chapter_") for each in unclear]
+    if any(in_chapters):
+        say("--include LOCATION changes those in a paragraph too, and --include all every one in the chapters.")
+    if not all(in_chapters):
+        say("Those in story/ and in the lore are yours to change by hand.")

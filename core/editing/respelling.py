@@ -40,18 +40,18 @@ class Respelling:
         entity = names.resolve(old) or renamed or _meant(old, names)
         self._names, self.entity = names.including([entity]), names.canonical(entity)
         self._known = {each.name for each in self._names.identities}
-        self.own_names = [each.name for each, root in sorted(self._names.identities.items()) if root == self.entity]
+        self._own_names = [each.name for each, root in sorted(self._names.identities.items()) if root == self.entity]
         forms = _forms(self.old, self.new, is_person=entity.type == "Character")
         same = {self.entity, names.canonical(renamed or entity)}
         others = [each for each, root in names.identities.items() if root not in same and each.type == entity.type]
         self._shared = {form for form in forms if any(_goes_by(form, other.name) for other in others)}
-        self._surnames = {name.split()[-1] for name in (*self.own_names, self.old) if " " in name}
+        self._surnames = {name.split()[-1] for name in (*self._own_names, self.old) if " " in name}
         self._ordinary = {
             form for form in forms if form.istitle() and re.search(rf"\b{re.escape(form.lower())}\b", prose)
         }
         self._spellings = _spellings(forms)
         self._pattern = _pattern(self._spellings, is_unspaced=bool(unspaced_count(self.old)))
-        taken = {fold(self.name(name)) for name in self.own_names} & {fold(other.name) for other in others}
+        taken = {fold(self.name(name)) for name in self._own_names} & {fold(other.name) for other in others}
         if taken:
             raise InputError(f"The book already has another {new}. If they are one, use `saga canon merge`.")
 
@@ -64,6 +64,11 @@ class Respelling:
             around = next((each for each in mentions if each.start <= match.start() and match.end(1) <= each.end), None)
             if (sure := self._is_sure(form, match, around)) is not None:
                 yield Occurrence(*match.span(1), new, sure)
+
+    def other_names(self) -> list[str]:
+        """The nicknames and the like, which neither change nor belong with the new name."""
+        staying = (name for name in self._own_names if self.name(name) == name)
+        return [name for name in staying if name not in self.new and self.new not in name]
 
     def name(self, name: str) -> str:
         return name.replace(self.old, self.new) if bare(name) == self.old else respelt(name, self._sure(f"{name}."))

@@ -114,9 +114,7 @@ def _describe(project: Project, renaming: Renaming, found: dict[Location, list[O
         "lore": [entry.title for entry, _ in renaming.lore(project.lore.entries())],
         "locked": sorted({place.chapter for place in found if place not in renaming.chosen}),
         "locked_fields": [name for name in story.bible.locked if any(spelling.find(str(getattr(story.bible, name))))],
-        "other_names": [
-            name for name in spelling.own_names if spelling.name(name) == name and name not in spelling.new
-        ],
+        "other_names": spelling.other_names(),
     }
 
 
