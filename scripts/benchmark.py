@@ -17,7 +17,6 @@ import time
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass
-from itertools import pairwise
 from pathlib import Path
 
 import orjson
@@ -28,8 +27,8 @@ from scripts.benchmarking.replies import SCENES
 from tests.support.server import Request
 
 _TRIALS = 7
-_TIMED = 20
-"""How many of a book's last chapters its time for a chapter is the median of."""
+_TIMED = 40
+"""How many of a book's last chapters its time for a chapter is the mean of."""
 
 
 @dataclass(frozen=True)
@@ -45,7 +44,7 @@ class Written:
     @property
     def seconds_a_chapter(self) -> float:
         starts = [heard.time for heard in self.heard if heard.task == "ChapterOutline"][-_TIMED - 1 :]
-        return statistics.median(after - before for before, after in pairwise(starts))
+        return (starts[-1] - starts[0]) / (len(starts) - 1)
 
 
 def write_book(folder: Path, chapters: int) -> Written:

@@ -72,7 +72,7 @@ def pytest_collection_modifyitems(items):
     """The tests of one real server go to one worker, so that it is started once."""
     for item in items:
         needs = " ".join([item.name, *item.fixturenames])
-        if server := next((name for name in ("neo4j", "seaweed", "browser") if name in needs), None):
+        if server := next((name for name in ("neo4j", "s3_server", "browser") if name in needs), None):
             item.add_marker(pytest.mark.xdist_group(server))
 
 

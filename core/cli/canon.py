@@ -8,7 +8,7 @@ import typer
 
 from core.cli import options as o
 from core.cli.output import counted, say, show_json, show_table, text
-from core.story.position import END, Position
+from core.story.position import Position
 
 commands = typer.Typer(help="Look at what is true in the story, and correct it.", no_args_is_help=True)
 
@@ -25,7 +25,7 @@ def entities(context: typer.Context, at: o.At = None, json: o.Json = False) -> N
     from core.operations import canon
 
     with o.book(context) as project:
-        listed = canon.entities(project, Position.parse(at) if at else END)
+        listed = canon.entities(project, canon.position(project, at))
     if json:
         show_json(listed)
     else:
@@ -40,7 +40,7 @@ def facts(context: typer.Context, at: o.At = None, json: o.Json = False) -> None
     from core.operations import canon
 
     with o.book(context) as project:
-        listed = canon.facts(project, Position.parse(at) if at else END)
+        listed = canon.facts(project, canon.position(project, at))
     if json:
         show_json(listed)
     else:
@@ -156,8 +156,8 @@ def export(
     """Write the graph as GraphML or JSON."""
     from core.operations import canon
 
-    position = Position.parse(at) if at else END
     with o.book(context) as project:
+        position = canon.position(project, at)
         if file is None:
             sys.stdout.buffer.write(canon.export(project, form or "json", position))
             return

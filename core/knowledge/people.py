@@ -43,7 +43,6 @@ _THING = re.compile(
     r"\b(?:pocketed|bought|stole|stolen|inherited|owned|pawned|sold) (?:the|an?|his|her) ((?:[a-z-]+ ){0,2}?[a-z]{3,})"
     r"(?=[,.;]| (?:and|from|for|to|in|at|on|with|that|before|when)\b)"
 )
-_PROPER = re.compile(rf"\b{_NAME}")
 
 
 def find_people(text: str) -> list[str]:
@@ -65,13 +64,6 @@ def find_places(text: str) -> list[str]:
 def find_things(text: str) -> list[str]:
     """What someone comes to own or loses, as "brass key" in "she pocketed the brass key"."""
     return list(dict.fromkeys(match[1] for match in _THING.finditer(text)))
-
-
-def find_proper_names(text: str) -> list[str]:
-    """Runs of capitalised words, of any type of entity, that do not owe their capital to a full stop."""
-    names = (_trimmed(match[0]) for match in _PROPER.finditer(text))
-    inner = (name for name in dict.fromkeys(names) if re.search(rf"[a-z,] {re.escape(name)}\b", text))
-    return [name for name in inner if is_proper(name, text)]
 
 
 def _trimmed(name: str) -> str:

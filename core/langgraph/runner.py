@@ -1,5 +1,6 @@
 """Run a graph on its checkpoint thread: from where it stopped if it can, and from the start if it must."""
 
+import gc
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -25,6 +26,9 @@ from core.story.requests import PauseAt, Rewrite
 
 _MOST_STEPS = 500
 _PLANNING_PASSES = 3
+_CHAPTERS_TO_A_COLLECTION = 20
+"""Each reply's shape is a class, which only a full collection frees, and Python would put that off for hours."""
+
 _TAKE = "_take_"
 """Takes share an attempt. Each has a thread of its own, and one that has ended is not run again."""
 
@@ -65,6 +69,8 @@ class Runner:
         if interrupts := ended.get("__interrupt__"):
             return cast(PauseAt, interrupts[0].value)
         plan.put_away()
+        if slot.number % _CHAPTERS_TO_A_COLLECTION == 0:
+            gc.collect()
         return None
 
     def revise(self, slot: Slot, findings: Sequence[Finding]) -> int:

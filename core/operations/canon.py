@@ -19,6 +19,14 @@ from core.text.printable import printable
 _LONGEST = 200
 
 
+def position(project: Project, given: str | None) -> Position:
+    """`CH` or `CH:SCENE` in this book. Chapter 0 is before the story, and nothing is its end."""
+    at = Position.parse(given) if given else END
+    if given and at.chapter:
+        project.chapters.by_number(at.chapter)
+    return at
+
+
 def entities(project: Project, at: Position = END) -> list[dict[str, Any]]:
     listed = project.canon.graph().get_entities(at)
     return [{"name": entity.name, "type": entity.type, "aliases": aliases} for entity, aliases in listed.items()]

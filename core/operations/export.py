@@ -12,7 +12,7 @@ from core.manuscript.exporting import novel
 from core.manuscript.exporting.cover import read_cover
 from core.manuscript.exporting.edition import Edition, line
 from core.project import Project
-from core.storage.database import get_meta, set_meta
+from core.storage.database import set_meta
 from core.storage.files import checksum, read_user_text, write_atomically
 from core.text.printable import printable
 
@@ -172,8 +172,7 @@ def _target(project: Project, path: Path, force: bool) -> Path:
 def _is_replaceable(project: Project, target: Path) -> bool:
     if not 0 < (size := target.stat().st_size) <= _LARGEST_EXPORT:
         return not size
-    with project.database.reading() as connection:
-        return bool(get_meta(connection, _key(target.read_bytes())))
+    return bool(project.database.meta(_key(target.read_bytes())))
 
 
 def _key(data: bytes) -> str:

@@ -13,7 +13,7 @@ from core.lorebook.formats.tavern import write_world_info
 from core.lorebook.formats.unpacking import MAX_BYTES
 from core.lorebook.merging import Imported, Merge, Note, grouped
 from core.project import Project
-from core.storage.database import get_meta, set_meta
+from core.storage.database import set_meta
 from core.storage.files import checksum, read_user_bytes, write_atomically
 from core.story.lore import LoreEntry
 from core.story.position import END
@@ -97,8 +97,7 @@ def _replaceable(project: Project, target: Path, data: bytes) -> bool:
     if target.stat().st_size > MAX_BYTES:
         return False
     present = target.read_bytes()
-    with project.database.reading() as connection:
-        return present in (b"", data) or bool(get_meta(connection, _export_key(present)))
+    return present in (b"", data) or bool(project.database.meta(_export_key(present)))
 
 
 def _export_key(data: bytes) -> str:

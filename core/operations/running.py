@@ -9,7 +9,7 @@ from core.config import load_settings
 from core.operations.impact import Impact
 from core.progress import Progress
 from core.project import Project
-from core.storage.database import get_meta, set_meta
+from core.storage.database import set_meta
 from core.storage.lock import hold_book
 
 if TYPE_CHECKING:
@@ -91,8 +91,7 @@ def running(project: Project, progress: Progress, goal: Goal) -> Iterator["Runne
 
 
 def get_goal(project: Project) -> Goal:
-    with project.database.reading() as connection:
-        return get_meta(connection, _GOAL) or {}
+    return project.database.meta(_GOAL) or {}
 
 
 def set_goal(project: Project, goal: Goal | None) -> None:

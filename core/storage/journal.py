@@ -85,8 +85,7 @@ class Journal:
 
     def position(self) -> int:
         """A number that grows with every change."""
-        with self._database.reading() as connection:
-            return int(get_meta(connection, _OFFSET) or 0)
+        return int(self._database.meta(_OFFSET) or 0)
 
     def catch_up(self) -> None:
         if self.position() < self._size():

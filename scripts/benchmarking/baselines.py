@@ -76,7 +76,7 @@ def run_baseline(folder: Path, content: list[list[Piece]], steps: int, *, inline
             seconds.append(time.monotonic() - began)
             written += checkpoint_bytes(folder / "checkpoints.db")[0]
             saver.delete_thread(str(index))  # Or the benchmark would need gigabytes of disk.
-    return Measured(statistics.median(seconds), written)
+    return Measured(statistics.mean(seconds), written)
 
 
 def _node(folder: Path, content: list[list[Piece]], step: int, steps: int, inline: bool) -> Any:
