@@ -170,6 +170,17 @@ def test_a_journal_that_would_write_outside_the_book_is_refused(book, filled):
     assert (result.code, "outside the book" in result.err, list(book.root.iterdir())) == (3, True, [])
 
 
+def test_a_restore_writes_nothing_outside_its_folder(book, filled, tmp_path):
+    before = files(tmp_path)
+    assert "not encrypted" in book.ok("restore", filled, book.root).err
+    assert {path: data for path, data in files(tmp_path).items() if not path.startswith("book/")} == before
+
+
+def test_a_file_whose_name_is_not_text_is_said_to_be_left_out(sample, filled):
+    (sample.root / os.fsdecode(b"story/caf\xe9.txt")).write_text("Notes.")
+    assert sample.json("backup", filled)["left_out"] == ["story/caf?.txt"]
+
+
 def test_a_link_out_of_the_book_is_not_followed(sample, filled, tmp_path):
     (tmp_path / "private.txt").write_text("Not for the backup.")
     (sample.root / "story/notes.md").symlink_to(tmp_path / "private.txt")

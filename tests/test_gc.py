@@ -153,3 +153,21 @@ def test_killed_at_each_stage(sample, tmp_path):
         copy.ok("gc")
         left = {path: data for path, data in files(copy.root / ".saga/content").items() if "/." not in path}
         assert (left.keys(), threads(copy)) == (files(clean.root / ".saga/content").keys(), threads(clean)), stage
+
+
+@pytest.mark.slow
+def test_a_removed_chapter_and_a_rename_outlast_gc_a_backup_and_the_database(tale, tmp_path):
+    before, outline = files(tale.root / "chapters"), tale.read("story/outline.yaml")
+    tale.edit("story/outline.yaml", outline[outline.index("  - id: 2\n") : outline.index("  - id: 3\n")], "")
+    tale.ok("sync", "--no-model")
+    tale.ok("rename", "Tom Hale", "Ben Hale", "--yes")
+    assert "chapter_2_attempt_1" in tale.json("gc", "--grace-minutes", 0, "--compress")["threads"]
+
+    tale.ok("backup", tmp_path / "backup")
+    tale.ok("restore", tmp_path / "backup", tmp_path / "again")
+    again = Book(tmp_path / "again")
+    (again.root / ".saga/book.db").unlink()
+    again.ok("rename", "--undo")
+    (again.root / "story/outline.yaml").write_text(outline)
+    again.ok("sync", "--no-model")
+    assert (files(again.root / "chapters"), again.json("verify")["ok"]) == (before, True)

@@ -188,3 +188,72 @@ def test_verify_changes_nothing_and_an_edit_is_no_damage(sample):
     before = files(sample.root)
     assert (sample.json("verify")["edited"], files(sample.root)) == (["chapters/chapter_001.md"], before)
     assert (repaired(sample), "slept" in sample.chapter(1)) == ({}, True)
+
+
+@pytest.mark.parametrize("lost", ["search.db", pytest.param("book.db", marks=pytest.mark.slow)])
+def test_a_chapter_that_was_renamed_and_edited_is_not_doubled(sample, lost):
+    sample.edit("chapters/chapter_001.md", "died", "slept")
+    moved, second = sample.chapter(1), sample.chapter(2)
+    (sample.root / "chapters/chapter_001.md").rename(sample.root / "chapters/chapter_002a.md")
+    for path in (f".saga/{lost}", "story/bible.yaml"):
+        (sample.root / path).unlink()
+
+    assert sample.json("verify")["absent"] == ["story/bible.yaml"]
+    assert "story/bible.yaml" in repaired(sample)
+    sample.ok("sync", "--no-model")
+    assert sorted(files(sample.root / "chapters").values()) == sorted([moved.encode(), second.encode()])
+
+
+def test_a_new_file_that_is_not_text_is_named_when_it_is_set_aside(sample):
+    (sample.root / "chapters/chapter_002a.md").write_bytes(data := b"PK\3\4\0\0\0\xff\xfe\0\1\2" * 40)
+    assert "set aside" in repaired(sample)["chapters/chapter_002a.md"]
+    assert list(files(sample.root / ".saga/damaged").values()) == [data]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("has_file", [True, False])
+def test_the_book_goes_on_once_the_loss_of_a_current_chapter_is_accepted(sample, server, has_file):
+    sample.edit("chapters/chapter_001.md", "died", "slept")
+    edited = sample.chapter(1)
+    for path in (DRAFT, SCENES, *["chapters/chapter_001.md"] * (not has_file)):
+        (sample.root / path).unlink()
+
+    assert sample.run("verify", "--repair").code == 1
+    assert "version 1 is lost" in repaired(sample, "--accept-losses")["chapters/chapter_001.md"]
+    assert sample.chapter(1) == edited if has_file else "chapter was lost.]" in sample.chapter(1)
+    sample.ok("write")
+    sample.ok("rewrite", 1)
+    assert (sample.states(), problems(sample)) == (["accepted"] * 3, {})
+
+
+@pytest.mark.slow
+def test_a_book_without_its_plan_is_never_called_sound(sample):
+    for pattern in ("story/bible.yaml", ".saga/content/story_bible/*", ".saga/content/story_files/bible_*"):
+        for path in sample.root.glob(pattern):
+            path.unlink()
+    result = sample.run("verify", "--repair", "--accept-losses")
+    assert (result.code, "import chapters" in result.out) == (1, True)
+    assert [path.split("/")[2] for path in problems(sample)] == ["story_bible"]
+
+
+@pytest.mark.slow
+def test_a_lost_journal_comes_only_from_this_books_backup(sample, tale, tmp_path):
+    before = essence(sample)
+    tale.ok("backup", tmp_path / "other")
+    sample.ok("backup", tmp_path / "own")
+    for path in (JOURNAL, ".saga/book.db"):
+        (sample.root / path).unlink()
+    stored = files(sample.root / ".saga/content")
+
+    result = sample.run("verify", "--repair", "--from", tmp_path / "other")
+    assert (result.code, "another book" in result.err, files(sample.root / ".saga/content")) == (1, True, stored)
+    assert (JOURNAL in repaired(sample), essence(sample)) == (True, before)
+
+
+@pytest.mark.slow
+def test_settings_that_are_gone_are_named_and_come_back_from_the_backup(sample, tmp_path):
+    settings = sample.read("saga.toml")
+    sample.ok("backup", tmp_path / "backup")
+    (sample.root / "saga.toml").unlink()
+    assert "saga.toml is not there" in sample.ok("verify").out
+    assert (repaired(sample), sample.read("saga.toml")) == ({"saga.toml": "restored from the backup"}, settings)

@@ -49,7 +49,7 @@ def verify(
     if json:
         show_json(result)
     else:
-        _show_verification(result, repair=repair)
+        _show_verification(result, repair=repair, accept_losses=accept_losses)
     raise typer.Exit(int(not result.ok))
 
 
@@ -120,7 +120,7 @@ def backup(
         show_json(sent)
         return
     for path in sent.left_out:
-        say(text("Left out ", "yellow"), f"{path}, which is damaged or leads out of the book.")
+        say(text("Left out ", "yellow"), f"{path}, which is damaged, leads out of the book or has an odd name.")
     say(f"Snapshot {sent.snapshot} is in {sent.target}, {'encrypted' if sent.encrypted else 'not encrypted'}.")
     new = f"{_size(sent.uploaded_bytes)} had to be sent" if sent.uploaded else "Nothing in it was new"
     say(f"It holds {counted(sent.files, 'file')}, {_size(sent.size)} in all. {new}.")
@@ -157,7 +157,7 @@ def restore(
         )
 
 
-def _show_verification(result: "Verification", *, repair: bool) -> None:
+def _show_verification(result: "Verification", *, repair: bool, accept_losses: bool) -> None:
     for mend in result.repaired:
         label = text("Mended", "green") if mend.whole else text("With a loss", "yellow")
         say(label, f": {mend.path}: {mend.action}.")
@@ -168,7 +168,10 @@ def _show_verification(result: "Verification", *, repair: bool) -> None:
     for path in result.edited:
         say(f"You changed {path}, which is no damage.")
     for path in result.absent:
-        say(f"{path} is not there." + " Unless you renamed it, `saga verify --repair` writes it again." * (not repair))
+        if path == "saga.toml":
+            say(f"{path} is not there, so the book has no settings of its own. A repair takes it from a backup.")
+        else:
+            say(f"{path} is not there." + " `saga verify --repair` writes it again." * (not repair))
     if result.set_aside:
         say(f"What was damaged or replaced is kept in {result.set_aside}/.")
     checked = f"Checked {counted(result.checked, 'stored file')}, the journal and the databases"
@@ -179,7 +182,7 @@ def _show_verification(result: "Verification", *, repair: bool) -> None:
     else:
         say(f"{checked}: {counted(len(result.problems), 'problem')} left.")
         say(f"If you have a backup, add --from {result.backup or 'SOURCE'}, or put the files back from git or a copy.")
-        gone = any(
+        gone = accept_losses or any(
             each.path.endswith("journal.jsonl") and each.problem in ("missing", "empty") for each in result.problems
         )
         last_resort = (

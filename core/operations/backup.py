@@ -73,14 +73,14 @@ def restore(
         raise InputError(f"{vault.place.name} has no snapshot {number}. `saga restore --list` shows those it has.")
     try:
         snapshot = read_snapshot(vault, names[-1])
-        progress.step(f"Restoring and checking {len(snapshot.files):,} files")
+        secrecy = "encrypted" if vault.encrypted else "not encrypted"
+        progress.step(f"Restoring and checking {len(snapshot.files):,} files from a backup that is {secrecy}")
         restore_snapshot(vault, snapshot, folder)
     except ContentIntegrityError as error:
         raise ContentIntegrityError(
             f"{error} Nothing was restored. Try an earlier snapshot with --snapshot N; --list shows them. If you "
             "still have the book, `saga backup --check` mends the backup."
         ) from error
-    remember_backup(folder, vault.place.name)
     size = sum(file.size for file in snapshot.files.values())
     return Restored(str(folder), *number_and_time(snapshot.name), len(snapshot.files), size)
 

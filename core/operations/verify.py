@@ -65,7 +65,9 @@ def repair(
             return None
 
     with hold_book(root), hold_upkeep(root):
-        mending = Repair(root, Spares(backup), accept_losses=accept_losses)
+        mending = Repair(root, spares := Spares(backup), accept_losses=accept_losses)
         found = mending.run()
+    if spares.passed_over:
+        progress.notice("A snapshot was not used: it is of another book, or of a copy that was written on differently.")
     done = Verification(not found.problems, **vars(found))
     return replace(done, repaired=mending.mends, set_aside=mending.aside.folder, backup=last)

@@ -11,6 +11,7 @@ from pathlib import Path
 from core.config import StoreSettings
 from core.project import CHECKPOINTS, Project
 from core.storage.refs import CONTENT_FOLDER, CONTENT_PATH
+from core.story.chapter import chapter_identifier
 from core.upkeep.survey import Survey
 from core.upkeep.threads import drop_threads
 
@@ -32,7 +33,8 @@ class Garbage:
     def __init__(self, project: Project, survey: Survey, policy: StoreSettings, now: float) -> None:
         self._content = survey.content
         attempts = (project.story.attempt(), *(slot.attempt_name for slot in project.chapters.slots()))
-        self._open = {found[1]: int(found[2]) for attempt in attempts if (found := _ATTEMPT.match(attempt))}
+        matches = (found for attempt in (*_after_accepting(survey), *attempts) if (found := _ATTEMPT.match(attempt)))
+        self._open = {found[1]: int(found[2]) for found in matches}
         expiry = now - policy.keep_days * 86_400
         self.threads = [each for each in survey.threads if self.is_over(each.name) and each.saved_at <= expiry]
         self._share = sum(each.size for each in self.threads) / (sum(each.size for each in survey.threads) or 1)
@@ -107,6 +109,14 @@ def disk_usage(files: Iterable[Path]) -> int:
                 found = file.lstat()
                 sizes[found.st_ino] = found.st_size
     return sum(sizes.values())
+
+
+def _after_accepting(survey: Survey) -> list[str]:
+    """Each written chapter's next attempt, by the journal, which also knows those that are out of the outline."""
+    ended = Counter(
+        each["chapter_id"] for each in survey.entries if each["kind"] == "accepted" and each["ends_attempt"]
+    )
+    return [f"{chapter_identifier(chapter_id)}_attempt_{count + 1}" for chapter_id, count in ended.items()]
 
 
 def _leftovers(root: Path) -> Iterator[Path]:

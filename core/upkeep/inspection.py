@@ -20,6 +20,7 @@ from core.storage.packing import PLAIN_TYPES
 from core.storage.refs import type_of
 from core.storage.tables import working_files
 from core.upkeep.databases import DamageError, checked_copy, examining
+from core.upkeep.renamed import renamed_away
 from core.upkeep.replaying import compare, replayed
 from core.upkeep.survey import Survey
 
@@ -108,10 +109,10 @@ def inspect(survey: Survey) -> Inspection:
         if strays := [path for path in paths if not is_working_path(path)]:
             problems.append(Problem(JOURNAL, f"names {strays[0]!r}, which is outside the book", _RECORDS[JOURNAL]))
             return Inspection(len(survey.expected), problems, [], [], passed)
-        edited = fresh.working.edited() if paths else []
+        edited, renamed = (fresh.working.edited(), renamed_away(fresh)) if paths else ([], [])
     unreadable = [path for path in edited if not _is_text(root / path)]
     problems += [Problem(path, NOT_TEXT, "your working copy") for path in unreadable]
-    absent = [path for path in paths if not (root / path).exists()]
+    absent = [path for path in (*paths, SETTINGS_FILE) if not (root / path).exists() and path not in renamed]
     edited = [path for path in edited if path not in unreadable and path not in absent]
     return Inspection(len(survey.expected), problems, edited, absent, passed)
 

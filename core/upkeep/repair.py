@@ -19,9 +19,11 @@ from core.storage.packing import PLAIN_TYPES
 from core.storage.refs import CONTENT_PATH, ContentRef, refs_in, type_of
 from core.upkeep.aside import Aside
 from core.upkeep.backup.spares import Spares
+from core.upkeep.going_on import indispensable, replace_lost_chapters
 from core.upkeep.history import History, named
 from core.upkeep.inspection import NOT_TEXT, Inspection, inspect, local_settings
 from core.upkeep.recovery import Recovery
+from core.upkeep.renamed import leave_renamed
 from core.upkeep.replaying import carry_over, replayed
 from core.upkeep.stand_ins import stand_ins, take_up
 from core.upkeep.survey import Survey, surveyed
@@ -53,6 +55,7 @@ class Repair:
     def run(self) -> Inspection:
         """Returns the state that the book is left in."""
         with surveyed(self._root, in_place=True) as survey:
+            self._spares.expect(survey)
             if JOURNAL not in survey.faults:
                 self._mend_content(survey)
             elif self._mend_journal(survey):
@@ -74,7 +77,8 @@ class Repair:
         """A line that cannot be applied is passed over. The file that it needs is reported as lost."""
         with surveyed(self._root, in_place=True) as survey:
             new = survey.scratch / "new"
-            with replayed(self._root, local_settings(self._root), survey.history, new):
+            with replayed(self._root, local_settings(self._root), survey.history, new) as (fresh, _):
+                leave_renamed(fresh)
                 has_log = carry_over(survey.scratch / DATABASE, new / DATABASE)
             self.aside.move_database(DATABASE)
             write_atomically(self._root / DATABASE, (new / DATABASE).read_bytes())
@@ -148,11 +152,15 @@ class Repair:
             entries = survey.entries
         with closing(Project(self._root, local_settings(self._root))) as project:
             made = stand_ins(project, entries, lost, trust_canon=trust_canon)
-            refs: dict[str, ContentRef | None] = dict.fromkeys(lost if self._accept_losses else ())
+            # The versions go first. If this is killed before the write-off, the files are lost to the next repair too.
+            take_up(project, entries, made)
+            refs: dict[str, ContentRef | None] = {}
+            if self._accept_losses:
+                self.mends += [Mend(*done, False) for done in replace_lost_chapters(project, lost).items()]
+                kept = indispensable(project)
+                refs = {path: None for path in lost if path not in kept}
             refs |= {path: each.ref for path, each in made.items()}
             if refs or self._found_again:
-                # The versions go first. If this is killed between the two, the files are still lost to the next repair.
-                take_up(project, entries, made)
                 project.journal.record(WRITTEN_OFF, files=refs | self._found_again)
         for path in refs:
             action = f"gone, and has a stand-in. {made[path].consequence}" if path in made else "written off"
@@ -164,16 +172,26 @@ class Repair:
         if found.fault(SEARCH_INDEX):
             self.aside.move_database(SEARCH_INDEX)
             self.mends.append(Mend(SEARCH_INDEX, "started afresh. It fills itself at the next search or run"))
-        settings = self._spares.file(SETTINGS_FILE) if found.fault(SETTINGS_FILE) else None
-        if settings and settings != (self._root / SETTINGS_FILE).read_bytes():
-            self.aside.replace(SETTINGS_FILE, settings)
+        if found.fault(SETTINGS_FILE) or SETTINGS_FILE in found.absent:
+            self._mend_settings()
+        self._mend_working_files(found)
+
+    def _mend_settings(self) -> None:
+        file, spare = self._root / SETTINGS_FILE, self._spares.file(SETTINGS_FILE)
+        if spare and not (file.is_file() and file.read_bytes() == spare):
+            self.aside.replace(SETTINGS_FILE, spare)
             self.mends.append(Mend(SETTINGS_FILE, "restored from the backup"))
+
+    def _mend_working_files(self, found: Inspection) -> None:
         unreadable = [problem.path for problem in found.problems if problem.problem == NOT_TEXT]
         self.aside.move(*unreadable)
-        if unreadable or found.absent:
+        if due := [*unreadable, *found.absent]:
             with closing(Project(self._root, local_settings(self._root))) as project, suppress(SagaError):
                 project.journal.catch_up()
-                project.working.restore()
-        for path in (*unreadable, *found.absent):
+                project.working.restore(due)
+        told = {mend.path for mend in self.mends}
+        for path in (path for path in due if path not in told):
             if (self._root / path).exists():
                 self.mends.append(Mend(path, "written again from the stored version"))
+            elif path in unreadable:
+                self.mends.append(Mend(path, f"set aside, as it is {NOT_TEXT}. No stored text took its place", False))

@@ -107,14 +107,15 @@ def _working_files(root: Path) -> tuple[dict[str, bytes], list[str]]:
     """With those that are left out. A link is not followed out of the book: in a stranger's, it could lead anywhere."""
     files, left_out = {}, []
     for path in (*SMALL_FILES, *_paths_below(root)):
-        file = root / path
-        if file.is_file() and file.resolve().is_relative_to(root) and (path in SMALL_FILES or is_working_path(path)):
+        file, name = root / path, path.encode(errors="replace").decode()
+        can_be_named = name == path and (path in SMALL_FILES or is_working_path(path))
+        if can_be_named and file.is_file() and file.resolve().is_relative_to(root):
             try:
                 files[path] = file.read_bytes()
             except FileNotFoundError:
                 continue  # An editor is saving it by renaming.
         elif os.path.lexists(file):
-            left_out.append(path)
+            left_out.append(name)
     return files, left_out
 
 
@@ -122,7 +123,7 @@ def _paths_below(root: Path) -> Iterator[str]:
     for file in sorted(file for folder in WORKING_FOLDERS for file in (root / folder).rglob("*")):
         path = file.relative_to(root).as_posix()
         if "/." not in path and (file.is_symlink() or not file.is_dir()):
-            yield path.encode(errors="replace").decode()
+            yield path
 
 
 def _require_same_book(vault: Vault, names: list[str], book: str) -> None:

@@ -10,7 +10,10 @@ from typing import TYPE_CHECKING
 from core.config import user_config_file
 from core.errors import ContentIntegrityError
 from core.storage.files import checksum, write_atomically
+from core.storage.packing import PLAIN_TYPES
+from core.storage.refs import type_of
 from core.upkeep.backup.snapshots import Snapshot, fetch, read_snapshot, snapshot_names
+from core.upkeep.survey import Survey
 
 if TYPE_CHECKING:
     from core.upkeep.backup.vault import Vault
@@ -22,6 +25,16 @@ class Spares:
     def __init__(self, open_backup: Callable[[], "Vault | None"]) -> None:
         self._open = open_backup
         self._read: list[Snapshot] = []
+        self._book: str | None = None
+        self._texts: dict[str, str] = {}
+        self.passed_over = False
+        """Whether a snapshot was not used, because it is of another book or of another course that this one took."""
+
+    def expect(self, survey: Survey) -> None:
+        """Note how to know this book's snapshots: by its journal's first line, and by its texts that are sound."""
+        self._book = checksum(first) if (first := survey.history.lines.get(1)) else None
+        sound = survey.listed.keys() & survey.expected.keys() - survey.damaged.keys()
+        self._texts = {path: survey.expected[path] for path in sound if type_of(path) in PLAIN_TYPES}
 
     def content(self, digest: str) -> bytes | None:
         files = (file for each in self._snapshots() for file in each.files.values() if file.checksum == digest)
@@ -29,11 +42,17 @@ class Spares:
         return fetch(self._vault, file) if file and self._vault else None
 
     def file(self, path: str) -> bytes | None:
-        """The newest sound copy."""
+        """The newest sound copy. No checksum says that it is the right file, so the snapshot must be this book's."""
         for snapshot in self._snapshots():
-            if self._vault and path in snapshot.files and (data := fetch(self._vault, snapshot.files[path])):
+            if not self._is_ours(snapshot):
+                self.passed_over = True
+            elif self._vault and path in snapshot.files and (data := fetch(self._vault, snapshot.files[path])):
                 return data
         return None
+
+    def _is_ours(self, snapshot: Snapshot) -> bool:
+        alike = (self._texts.get(path, file.checksum) == file.checksum for path, file in snapshot.files.items())
+        return self._book in (None, snapshot.book) and all(alike)
 
     @cached_property
     def _vault(self) -> "Vault | None":
