@@ -29,8 +29,7 @@ def catch_up(run: Run, whole: Collection[int]) -> None:
     chapters = run.project.chapters
     due = [slot for slot in chapters.stale() if slot.id in whole or chapters.version(slot).awaits_reading]
     for wave in (due[start : start + _WAVE] for start in range(0, len(due), _WAVE)):
-        numbers = f"s {wave[0].number} to {wave[-1].number}" if len(wave) > 1 else f" {wave[0].number}"
-        run.progress.step(f"Reading chapter{numbers}")
+        run.progress.step(f"Reading chapter{'s' * (len(wave) > 1)} {', '.join(str(slot.number) for slot in wave)}")
         pool = ThreadPoolExecutor(run.project.settings.run.parallel)
         try:
             versions = [finish() for finish in [_start_reading(run, slot, pool, slot.id in whole) for slot in wave]]

@@ -1,0 +1,65 @@
+"""Store a small book in the current format, for tests/test_formats.py to open in every later release.
+
+    .venv/bin/python -m scripts.make_fixture_book
+
+Run it once for each new format. It has every kind of journal entry that an author's work makes, and a paused run.
+"""
+
+import json
+import os
+import sys
+import tarfile
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+from core.storage.formats import SCHEMA_REVISION
+from tests.support.book import Book
+from tests.support.server import Server
+from tests.support.tale import EYES, edit, path, proposal, write_tale
+from tests.test_formats import FIXTURES, REPORTS
+
+
+def live_in(book: Book, server: Server) -> None:
+    write_tale(book, server)
+    (book.root / "saga.toml").write_text("[store]\ncompress = true\n")
+    book.ok("lore", "add", "The Harbour", "--content", "It freezes.", "--from-chapter", 2)
+    book.ok("lore", "add", "A mistake")
+    book.ok("lore", "remove", "A mistake")
+    book.ok("canon", "add", "Mara Voss", "age", "40", "--at", "1:2")
+    book.ok("review", "approve", proposal(book, "Ilse Brandt has grey eyes")["id"])
+    book.ok("review", "reject", proposal(book, "Mara Voss has brass key")["id"])
+    book.ok("review", "undo")
+    book.ok("rewrite", "2:1", "--note", "Darker.")
+    edit(book, 1, EYES, f"雨停了。\n\n* * *\n\n{EYES}")
+    path(book, 2).with_stem("chapter_002a").write_text("# Interlude\n\nTom Hale had red hair.\n")
+    book.ok("sync")
+    book.ok("lock", 1, "style")
+    book.ok("rename", "Ilse Brandt", "Vera Stone", "--yes")
+    book.ok("note", "End on the water.")
+    book.ok("gc")
+    assert book.run("write", "--pause-at", "plan").code == 3
+
+
+def main() -> None:
+    target = FIXTURES / f"format_{SCHEMA_REVISION}.tar.xz"
+    if target.exists():
+        sys.exit(f"{target} is there already. A released format's book is never made again.")
+    with tempfile.TemporaryDirectory() as folder, closing(Server()) as server:
+        os.environ.update(OPENAI_BASE_URL=server.url, SAGA_MODEL="scripted", SAGA_EMBEDDING_MODEL="none")
+        os.environ.update(XDG_CONFIG_HOME=folder)
+        (book := Book(Path(folder, "book"))).root.mkdir()
+        live_in(book, server)
+        Path(folder, "reports.json").write_text(json.dumps({report: book.json(*report.split()) for report in REPORTS}))
+        FIXTURES.mkdir(exist_ok=True)
+        with tarfile.open(target, "w:xz") as archive:
+            for name in ("book", "reports.json"):
+                archive.add(
+                    Path(folder, name),
+                    name,
+                    filter=lambda entry: entry.replace(uid=0, gid=0, uname="", gname="", deep=False),
+                )
+
+
+if __name__ == "__main__":
+    main()
