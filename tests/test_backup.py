@@ -181,6 +181,12 @@ def test_a_file_whose_name_is_not_text_is_said_to_be_left_out(sample, filled):
     assert sample.json("backup", filled)["left_out"] == ["story/caf?.txt"]
 
 
+def test_an_unknown_home_or_a_loop_of_links_is_a_plain_error(book, filled):
+    (book.root / "loop").symlink_to("loop")
+    assert [book.run("restore", source, "new").code for source in ("~no-such-user/x", book.root / "loop")] == [2, 2]
+    assert book.run("restore", filled, "loop").code == 2
+
+
 def test_a_link_out_of_the_book_is_not_followed(sample, filled, tmp_path):
     (tmp_path / "private.txt").write_text("Not for the backup.")
     (sample.root / "story/notes.md").symlink_to(tmp_path / "private.txt")

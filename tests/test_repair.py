@@ -257,3 +257,14 @@ def test_settings_that_are_gone_are_named_and_come_back_from_the_backup(sample, 
     (sample.root / "saga.toml").unlink()
     assert "saga.toml is not there" in sample.ok("verify").out
     assert (repaired(sample), sample.read("saga.toml")) == ({"saga.toml": "restored from the backup"}, settings)
+
+
+@pytest.mark.slow
+def test_a_database_that_cannot_catch_up_for_a_lost_file_is_built_again(sample):
+    before = essence(sample)
+    for path in (".saga/book.db", ".saga/content/lore/import_v1.json"):
+        (sample.root / path).unlink()
+    assert sample.run("status").code == 3
+
+    assert ".saga/book.db" in repaired(sample, "--accept-losses")
+    assert essence(sample)[:4] == before[:4]

@@ -7,7 +7,7 @@ from core.errors import ContentIntegrityError, InputError
 from core.progress import Progress
 from core.project import Project
 from core.storage.lock import hold_upkeep
-from core.upkeep.backup.places import Folder, open_place
+from core.upkeep.backup.places import Folder, full_path, open_place
 from core.upkeep.backup.restoring import require_empty, restore_snapshot
 from core.upkeep.backup.sending import Sent, send
 from core.upkeep.backup.snapshots import number_and_time, read_snapshot, snapshot_names
@@ -65,7 +65,7 @@ def restore(
     number: int | None = None,
 ) -> Restored:
     """That snapshot, or the latest. An earlier one is never taken in its place unasked."""
-    folder = folder.expanduser().resolve()
+    folder = full_path(folder)
     require_empty(folder)
     vault = open_vault(open_place(source, endpoint), passphrase)
     names = [name for name in _names(vault) if number in (None, number_and_time(name)[0])]

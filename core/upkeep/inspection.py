@@ -97,6 +97,8 @@ def inspect(survey: Survey) -> Inspection:
     with replayed(root, settings, survey.history, folder) as (fresh, unapplied):
         if DATABASE not in faults and not behind:
             _check_database(survey, fresh, unapplied, folder)
+        elif behind and max(unapplied, default=0) > survey.mirror.length:
+            faults[DATABASE] = "behind the journal, and cannot catch up by itself"
         with survey.noting(SEARCH_INDEX):
             _check_search_index(survey, fresh)
         if mislisted := survey.mislisted():

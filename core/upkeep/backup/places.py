@@ -27,7 +27,7 @@ class Place(Protocol):
 
 class Folder:
     def __init__(self, path: Path) -> None:
-        self.path = path.expanduser().resolve()
+        self.path = full_path(path)
         self.name = str(self.path)
         if self.path.exists() and not self.path.is_dir():
             raise InputError(f"{self.path} is a file. A backup is a folder, or s3://bucket/prefix.")
@@ -45,6 +45,11 @@ class Folder:
 
     def put(self, key: str, data: bytes) -> None:
         write_atomically(self.path / key, data)
+
+
+def full_path(path: Path) -> Path:
+    """Path's own methods raise RuntimeError for an unknown `~user` or a loop of links."""
+    return Path(os.path.realpath(os.path.expanduser(path)))  # noqa: PTH111
 
 
 def open_place(name: str, endpoint: str | None = None) -> Place:
