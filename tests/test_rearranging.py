@@ -175,3 +175,13 @@ def test_text_that_is_moved_ahead_of_what_it_rests_on_is_listed(tale):
 
     reorder_outline(tale, 1, 2, 3, 4, 5)
     assert tale.json("sync", "--no-model")["impact"] == []
+
+
+def test_a_renamed_file_is_not_doubled_when_the_database_is_lost_too(tale):
+    before = texts(tale)
+    path(tale, 2).rename(path(tale, 4).with_stem("chapter_004a"))
+    for file in (tale.root / ".saga").glob("book.db*"):
+        file.unlink()
+
+    tale.ok("sync", "--no-model")
+    assert texts(tale) == [before[0], *before[2:], before[1]]

@@ -62,6 +62,9 @@ class WorkingFiles:
                 return []
             # Last chapter first, and removals after that: whenever this stops, every chapter is in some file.
             due.sort(key=lambda row: (row.checksum is not None, row.path), reverse=True)
+            # After a rebuild every file is due, and one that the author has renamed must not be written again.
+            renamed = self._held_elsewhere() if len(due) > 1 else []
+            due = [row for row in due if row.checksum not in renamed or (self._root / row.path).exists()]
             left = [row.path for row in due if not self._write(row)]
             for folder in {(self._root / row.path).parent for row in due}:
                 if folder.is_dir():
@@ -75,8 +78,7 @@ class WorkingFiles:
         with self.turn:
             if not (missing := [path for path in self.missing() if only is None or path in only]):
                 return []
-            elsewhere = [self._hashed[path][1] for path in self.edited() if path in self._hashed]
-            lost = (working_files.c.path.in_(missing), working_files.c.checksum.not_in(elsewhere))
+            lost = (working_files.c.path.in_(missing), working_files.c.checksum.not_in(self._held_elsewhere()))
             with self._database.transaction() as connection:
                 again = update(working_files).where(*lost).values(published=False).returning(working_files.c.path)
                 restored = sorted(connection.scalars(again))
@@ -104,6 +106,10 @@ class WorkingFiles:
     def listed(self, folder: str) -> list[str]:
         names = os.listdir(self._root / folder) if (self._root / folder).is_dir() else []  # noqa: PTH208 - for speed
         return [f"{folder}/{name}" for name in names]
+
+    def _held_elsewhere(self) -> list[str]:
+        """The checksums of the files that are not what is expected at their paths."""
+        return [self._hashed[path][1] for path in self.edited() if path in self._hashed]
 
     def _write(self, row: Row[*tuple[Any, ...]]) -> bool:
         if not (CHAPTER_FILE.fullmatch(row.path) or _STORY_FILE.fullmatch(row.path)):
