@@ -31,6 +31,7 @@ def create_app(root: Path, token: str | None = None) -> FastAPI:
         description="One book, through the same operations as the `saga` command.",
         docs_url=None,  # FastAPI's pages load their code from a CDN.
         redoc_url=None,
+        telemetry={"auto_configure": False},
         lifespan=_lifespan,
         generate_unique_id_function=lambda route: route.name,
     )

@@ -1,16 +1,26 @@
+from pathlib import Path
+
 import pytest
 from fastapi.testclient import TestClient
 
 from core.web.app import create_app
+from core.web.running import Runs
 from tests.web.driving import Tabs, chromium, serving
 
 LOOPBACK = "http://127.0.0.1:8420"
 
 
+@pytest.fixture(scope="session")
+def app():
+    """One for all tests, since FastAPI takes longer to prepare its routes than most tests take."""
+    return create_app(Path())
+
+
 @pytest.fixture
-def api(book):
+def api(app, book):
     """The API for the `book` fixture's folder, in this process."""
-    with TestClient(create_app(book.root), base_url=f"{LOOPBACK}/api/v1") as client:
+    app.state.root, app.state.runs = book.root, Runs(book.root)
+    with TestClient(app, base_url=f"{LOOPBACK}/api/v1") as client:
         yield client
 
 

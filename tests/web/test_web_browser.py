@@ -135,7 +135,7 @@ def explore_the_graph(page):
 def test_an_import_shows_markup_as_text_and_fits_a_phone(tabs, book):
     markup = "<img src=x onerror=console.error(1)>"
     page = tabs.open()
-    page.set_viewport_size({"width": 380, "height": 740})
+    page.set_viewport_size({"width": 360, "height": 740})
     page.get_by_role("tab", name="Import a manuscript").click()
     text = MANUSCRIPT.replace("Chapter 1", f"Chapter 1: {markup}").replace("It is late", markup)
     page.get_by_label("Choose a manuscript").set_input_files({"name": "a.md", "mimeType": "", "buffer": text.encode()})
@@ -147,10 +147,10 @@ def test_an_import_shows_markup_as_text_and_fits_a_phone(tabs, book):
     press(page, "Sidebar")
     page.get_by_role("tab", name="Lorebook").click()
     expect(page.locator(".entry").first).to_contain_text(markup)
-    for place in ("write/2/context", "outline", "bible", "cast", "graph", "usage", "model"):
+    for place in ("write/1", "write/2/context", "outline", "bible", "cast", "graph", "usage", "model"):
         page.goto(f"{tabs.url}/#/{place}")
         expect(page.locator(".loading")).to_have_count(0)
-        assert page.evaluate("[document.documentElement.scrollWidth, document.images.length]") == [380, 0], place
+        assert page.evaluate("[document.documentElement.scrollWidth, document.images.length]") == [360, 0], place
 
 
 def test_nothing_typed_is_lost_to_a_closed_tab_or_a_newer_text(tabs, book):

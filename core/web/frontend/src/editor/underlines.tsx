@@ -18,8 +18,10 @@ import { locate, scenesOf } from "./layout";
 /** The card opens under the end of a quote, so as not to cover it, unless that is more characters away than this. */
 const NEARBY = 300;
 
+type Card = Tooltip & { ids: string[] };
+
 export const setFindings = StateEffect.define<Finding[]>();
-const openCard = StateEffect.define<Tooltip | null>();
+const openCard = StateEffect.define<Card | null>();
 
 const underlined = StateField.define<DecorationSet>({
   create: () => Decoration.none,
@@ -30,12 +32,14 @@ const underlined = StateField.define<DecorationSet>({
   provide: (field) => EditorView.decorations.from(field),
 });
 
-const card = StateField.define<Tooltip | null>({
+const card = StateField.define<Card | null>({
   create: () => null,
   update(open, { effects, docChanged, selection }) {
     const opened = effects.find((effect) => effect.is(openCard));
     if (opened) return opened.value;
-    return docChanged || selection || effects.some((effect) => effect.is(setFindings)) ? null : open;
+    const given = effects.find((effect) => effect.is(setFindings))?.value;
+    const isSettled = given && open?.ids.some((shown) => !given.some(({ id }) => id === shown));
+    return docChanged || selection || isSettled ? null : open;
   },
   provide: (field) => showTooltip.from(field),
 });
@@ -49,7 +53,7 @@ function marksFor(findings: Finding[], text: string) {
   return Decoration.set(ranges, true);
 }
 
-function cardAt(state: EditorState, pos: number): Tooltip | null {
+function cardAt(state: EditorState, pos: number): Card | null {
   const here: Finding[] = [];
   let end = pos;
   state.field(underlined).between(pos, pos, (_from, to, mark) => {
@@ -59,6 +63,7 @@ function cardAt(state: EditorState, pos: number): Tooltip | null {
   if (!here.length) return null;
   return {
     pos: end,
+    ids: here.map(({ id }) => id),
     create(view) {
       const dom = Object.assign(document.createElement("div"), { className: "finding-popup" });
       dom.addEventListener("keydown", ({ key }) => key === "Escape" && closeCard(view));
@@ -69,6 +74,11 @@ function cardAt(state: EditorState, pos: number): Tooltip | null {
       return { dom, offset: { x: -24, y: 8 }, destroy: () => render(null, dom) };
     },
   };
+}
+
+function roomForCards(view: EditorView) {
+  const { top, bottom, left, right } = view.scrollDOM.getBoundingClientRect();
+  return { top, bottom, left: left + 10, right: right - 10 };
 }
 
 const closeCard: Command = (view) => {
@@ -93,7 +103,7 @@ const goToNext: Command = (view) => {
 export const underlines = [
   underlined,
   card,
-  tooltips({ tooltipSpace: (view) => view.scrollDOM.getBoundingClientRect() }),
+  tooltips({ tooltipSpace: roomForCards }),
   keymap.of([
     { key: "F8", run: goToNext },
     { key: "Escape", run: closeCard },

@@ -1,4 +1,5 @@
 import { answer, api } from "../api/client";
+import type { OpenChapter } from "../api/types";
 import { Editor } from "../editor/Editor";
 import { begin, isRunning } from "../runs/run";
 import { unit } from "../state/book";
@@ -58,9 +59,7 @@ function Chapter({ draft, tab }: { draft: Draft; tab: string }) {
 
 function Tools({ draft }: { draft: Draft }) {
   const { from, to } = draft.selection.value;
-  const { number, locked, version } = draft.saved.value;
-  const lock = { params: { path: { number } }, body: { locked: !locked } };
-  const isBarred = isRunning.value || locked;
+  const isBarred = isRunning.value || draft.saved.value.locked;
   if (!draft.scenes.value.length) return null;
   return (
     <div class="tools">
@@ -70,13 +69,6 @@ function Tools({ draft }: { draft: Draft }) {
       <Button kind="quiet" label={`${MOD} Enter`} disabled={isBarred} onClick={() => (rewriting.value = "continue")}>
         Continue
       </Button>
-      <Button
-        icon={locked ? "locked" : "unlocked"}
-        label="Lock it, so that no model changes it"
-        pressed={locked}
-        disabled={version === null}
-        onClick={() => attempt(() => answer(api.PUT("/api/v1/manuscript/chapters/{number}/lock", lock)))}
-      />
     </div>
   );
 }
@@ -118,6 +110,20 @@ function StatusLine({ draft }: { draft: Draft }) {
           </span>
         </>
       )}
+      <Lock chapter={draft.saved.value} />
     </footer>
+  );
+}
+
+function Lock({ chapter: { number, locked, version } }: { chapter: OpenChapter }) {
+  const lock = { params: { path: { number } }, body: { locked: !locked } };
+  return (
+    <Button
+      icon={locked ? "locked" : "unlocked"}
+      label="Lock it, so that no model changes it"
+      pressed={locked}
+      disabled={version === null}
+      onClick={() => attempt(() => answer(api.PUT("/api/v1/manuscript/chapters/{number}/lock", lock)))}
+    />
   );
 }
