@@ -67,8 +67,11 @@ class Gatherer:
         present = [name for scene in draft.scenes if scene.card for name in scene.card.characters]
         text = "\n\n".join(scene.text for chapter in run for scene in chapter.scenes)
         known = graph.get_names(text, Position(draft.number, 0), present)
+        own = "\n\n".join([*present, *(scene.text for scene in draft.scenes)])
+        named = {found.value for found in known.mentions(own)}
+        named.update(entity for found in known.unsure_mentions(own) for entity in found.value)
         facts = [
-            *graph.get_history(known.identities.keys(), DESCRIBING, Position(run[0].number, 0)),
+            *graph.get_history(named, DESCRIBING, Position(run[0].number, 0)),
             *self.canon.facts_of([chapter.id for chapter in earlier]),
             *self.canon.facts_of([draft.id], staged=True),
         ]

@@ -47,7 +47,10 @@ class GraphAdapter(Protocol):
 def node_properties(facts: Mapping[int, Sequence[Fact]]) -> list[dict[str, Any]]:
     """The flat form of every entity that the facts name."""
     ends = {end for group in facts.values() for fact in group for end in (fact.subject, fact.target) if end}
-    keyed = ((entity, index_keys(entity.name)) for entity in sorted(ends))
+    keyed = (
+        (entity, index_keys(entity.name, has_short_forms=entity.type in ("Character", "Item")))
+        for entity in sorted(ends)
+    )
     return [{"id": entity.id, **entity._asdict(), "head": head, "tail": tail} for entity, (head, tail) in keyed]
 
 

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from core.knowledge.naming import TITLES, bare, compare_names, parse_name, short_forms
 from core.knowledge.validity import identities
@@ -52,8 +52,14 @@ class Names:
                 and key not in self._forms
             ):
                 self._unsure[key] = (*self._unsure.get(key, ()), entity)
-        self._unsure_matcher = Matcher((" ".join(key), meant) for key, meant in self._unsure.items())
-        self._matcher = Matcher((form, (form, entity)) for form, entity in self._forms.values())
+
+    @cached_property
+    def _matcher(self) -> Matcher[tuple[str, Entity]]:
+        return Matcher((form, (form, entity)) for form, entity in self._forms.values())
+
+    @cached_property
+    def _unsure_matcher(self) -> Matcher[tuple[Entity, ...]]:
+        return Matcher((" ".join(key), meant) for key, meant in self._unsure.items())
 
     def canonical(self, entity: Entity) -> Entity:
         return self.identities.get(entity, entity)

@@ -128,13 +128,16 @@ def compare_names(first: str, second: str) -> Literal["same", "maybe", "unrelate
     return "maybe" if by_surname and telling and a.title != b.title else "same"
 
 
-def index_keys(name: str) -> tuple[str, str]:
-    """The head and the tail of a name, under which the graph files it. A Chinese name's head is its surname."""
+def index_keys(name: str, *, has_short_forms: bool = True) -> tuple[str, str]:
+    """The head and the tail of a name, under which the graph files it. A Chinese name's head is its surname.
+
+    A name that is only ever given whole has its head twice, or "Street" would call up every street in the book.
+    """
     words = parse_name(name).words or (name,)
     if _CHINESE.match(words[0]):
         whole = "".join(folded_words(name))
         return words[0] + _FAMILY, whole[-2:]
-    return words[0], words[-1]
+    return words[0], words[-1 if has_short_forms else 0]
 
 
 def lookup_keys(text: str) -> set[str]:
