@@ -1,8 +1,9 @@
 """Read and save the files in `chapters/` and `story/` for an editor that is not the author's own."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
-from core.errors import ConflictError, InputError
+from core.errors import ConflictError, InputError, StoppedError
 from core.manuscript.story_files import PARTS, story_path
 from core.operations.impact import impact_since
 from core.operations.running import get_goal
@@ -22,6 +23,21 @@ class WorkingText:
     path: str
     text: str
     checksum: str
+
+
+def present_number(project: Project, chapter_id: int) -> int | None:
+    """Where the chapter stands, however the book has been reordered. None if it has been taken out."""
+    with suppress(StoppedError):
+        return project.chapters.by_id(chapter_id).number
+    return None
+
+
+def number_to_save(project: Project, chapter_id: int, text: str) -> int:
+    """If the chapter has been taken out, `text` is set aside, and the error says where."""
+    if number := present_number(project, chapter_id):
+        return number
+    kept = project.content.save_text(text, "set_aside", "removed_chapter")
+    raise InputError(f"That chapter has been taken out of the outline. Your text is kept in {kept['path']}.")
 
 
 def read_file(project: Project, path: str) -> WorkingText:

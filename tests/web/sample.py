@@ -26,3 +26,7 @@ def imported(book, text=MANUSCRIPT):
 
 def claim(subject, relation, other, sentence):
     return {"sentence": sentence, "subject": subject, "relation": relation, "object": other}
+
+
+def insert_a_chapter(book):
+    (book.root / "chapters/chapter_001a.md").write_text("# Interlude\n\nThe tide went out.\n")

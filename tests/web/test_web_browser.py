@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from tests.support.book import PREMISE
 from tests.support.novelist import scene
 from tests.web.driving import add_paragraph, manuscript, press
-from tests.web.sample import DEATH, GHOST, MANUSCRIPT, claim, imported
+from tests.web.sample import DEATH, GHOST, MANUSCRIPT, claim, imported, insert_a_chapter
 
 pytestmark = pytest.mark.slow
 
@@ -109,6 +109,7 @@ def add_lore(page, book):
     page.get_by_label("Title").fill("The kettle")
     page.get_by_label("Keywords").fill("kettle, /pots{1,2}/")
     page.get_by_label("Secrets").fill("It is never filled.")
+    page.keyboard.press("Escape")  # It asks before discarding, and Playwright says no.
     press(page, "Save entry")
     expect(page.get_by_role("region", name="In this scene")).to_contain_text(re.compile("The kettle.*Secret"))
     assert book.json("lore", "list")[0]["triggers"]["keywords"] == ["kettle", "/pots{1,2}/"]
@@ -199,3 +200,41 @@ def test_steering_a_run_and_rewriting_at_the_cursor(tabs, book, server):
     page.keyboard.press("Control+Enter")
     expect(manuscript(page)).to_contain_text("She went on.")
     assert book.chapter(1).split("\n\n") == [*was[:2], *scene("She went on.", size=20).split("\n\n"), *was[2:]]
+
+
+def test_the_editor_follows_its_chapter_and_leaves_another_book_alone(tabs, book):
+    imported(book)
+    mine = "Mine, and not saved."
+    page = tabs.open("write/2")
+    add_paragraph(page, mine)
+    insert_a_chapter(book)
+    book.ok("sync", "--no-model")
+    expect(page).to_have_url(f"{tabs.url}/#/write/3")
+    press(page, "Save")
+    expect(page.get_by_text("Chapter 3 is saved.")).to_be_visible()
+    assert mine in book.chapter(3)
+
+    add_paragraph(page, "For this book only.")
+    pulse = page.request.get(f"{tabs.url}/api/v1/pulse").json()
+    with page.expect_event("load"):
+        page.route("**/pulse", lambda route: route.fulfill(json=pulse | {"folder": "/another/book"}))
+    expect(manuscript(page)).to_contain_text(mine)
+    expect(manuscript(page)).not_to_contain_text("For this book only.")
+    assert page.evaluate("Object.values(localStorage).some((kept) => kept.includes('For this book only.'))")
+
+    page.get_by_role("link", name="Bible").click()
+    page.get_by_label("Genre", exact=True).fill("Harbour noir")
+    assert not page.evaluate("dispatchEvent(new Event('beforeunload', {cancelable: true}))")
+
+
+def test_a_story_file_that_was_changed_elsewhere_can_be_replaced(tabs, book):
+    good, file = imported(book).read("story/bible.yaml"), book.root / "story/bible.yaml"
+    file.write_text("title: [")
+    page = tabs.open("bible")
+    page.get_by_label("bible.yaml").fill(good)
+    file.write_text("title: [[")
+    page.get_by_label("bible.yaml").blur()
+    press(page.locator(".file-editor"), "Try again")
+    expect(page.get_by_label("Genre", exact=True)).to_be_visible()
+    assert file.read_text() == good
+    tabs.errors[:] = [error for error in tabs.errors if not re.search("status of (400|409)", error)]

@@ -6,6 +6,7 @@ from fastapi import APIRouter, Path, Query
 from pydantic import Field
 
 from core.operations import opening, versions
+from core.operations.files import number_to_save, present_number
 from core.operations.impact import impact
 from core.operations.locks import set_locks
 from core.operations.opening import OpenChapter, open_chapter
@@ -19,6 +20,13 @@ router = APIRouter(prefix="/manuscript", tags=["manuscript"])
 
 VersionNumber = Annotated[int | None, Query(ge=1, le=LAST_CHAPTER)]
 Compared = Annotated[str, Field(max_length=1_000_000)]
+ChapterId = Annotated[int, Field(ge=1, lt=2**31)]
+
+
+class ChapterEdit(Edit):
+    """With an `id`, the text goes to that chapter, whatever its number has become."""
+
+    id: ChapterId | None = None
 
 
 class Saved(Shown):
@@ -90,14 +98,18 @@ class Context(Shown):
 
 
 @router.get("/chapters/{number}")
-def get_chapter(project: Book, number: ChapterNumber) -> OpenChapter:
-    return open_chapter(project, number)
+def get_chapter(project: Book, number: ChapterNumber, id: ChapterId | None = None) -> OpenChapter:
+    """With an `id`, that chapter wherever it stands. `number` then counts only if it has been taken out."""
+    return open_chapter(project, (id and present_number(project, id)) or number)
 
 
 @router.put("/chapters/{number}")
-def save_chapter(project: Book, number: ChapterNumber, edit: Edit) -> Saved:
+def save_chapter(project: Book, number: ChapterNumber, edit: ChapterEdit) -> Saved:
     """Through `sync`, by rules alone, so it works during a run. A save over a newer text is a 409."""
+    chapter_id = edit.id or project.chapters.by_number(number).id
+    number = number_to_save(project, chapter_id, edit.text)
     synced = opening.save_chapter(project, Progress(), number, edit.text, edit.checksum)
+    number = number_to_save(project, chapter_id, edit.text)  # The sync may have taken up a new order.
     return Saved(chapter=open_chapter(project, number), impact=synced.report()["impact"])
 
 

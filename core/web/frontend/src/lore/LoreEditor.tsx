@@ -66,8 +66,10 @@ export function LoreEditor({ entry, onClose }: { entry: LoreEntry | null; onClos
   const work = useWork();
   const params = { path: { id: entry?.id ?? "" } };
 
+  const edits = () => differences(entryIn(fieldsOf(entry)), entryIn(fields));
+
   async function save() {
-    const body = differences(entryIn(fieldsOf(entry)), entryIn(fields));
+    const body = edits();
     if (!entry) await answer(api.POST("/api/v1/lorebook/entries", { body: entryIn(fields) }));
     else if (Object.keys(body).length) await answer(api.PATCH("/api/v1/lorebook/entries/{id}", { params, body }));
     await refresh();
@@ -95,7 +97,11 @@ export function LoreEditor({ entry, onClose }: { entry: LoreEntry | null; onClos
     </>
   );
   return (
-    <Dialog title={entry ? "Lore entry" : "New lore entry"} onClose={onClose}>
+    <Dialog
+      title={entry ? "Lore entry" : "New lore entry"}
+      onClose={onClose}
+      isUnsaved={() => Object.keys(edits()).length > 0}
+    >
       <Form work={work} onSubmit={save} actions={actions}>
         <div class="row">
           <Field label="Title" value={fields.title} required />

@@ -1,6 +1,7 @@
 import { computed, effect, signal, untracked } from "@preact/signals";
 import { answer, api } from "../api/client";
 import type { Schemas } from "../api/types";
+import { leaveForAnotherBook } from "./leaving";
 import { Remote, revision } from "./remote";
 
 export const pulse = signal<Schemas["Pulse"] | null>(null);
@@ -16,6 +17,7 @@ export const nextUnwritten = computed(() => chapters.value.find((chapter) => cha
 /** Ask whether the book has changed. If it has, all that is on show is read again. */
 export async function refresh() {
   const latest = await answer(api.GET("/api/v1/pulse"));
+  if (pulse.value && latest.folder !== pulse.value.folder) leaveForAnotherBook();
   if (JSON.stringify(latest) !== JSON.stringify(pulse.value)) pulse.value = latest;
   revision.value = latest.revision;
 }

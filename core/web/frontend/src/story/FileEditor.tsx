@@ -1,7 +1,8 @@
 import { useSignal } from "@preact/signals";
-import { answer, api } from "../api/client";
+import { answer, api, isConflict } from "../api/client";
 import type { Schemas } from "../api/types";
 import { refresh } from "../state/book";
+import { useWarningOnLeaving } from "../state/leaving";
 import { useRemote } from "../state/remote";
 import { useWork } from "../ui/Form";
 import { Failure, Loaded } from "../ui/States";
@@ -12,16 +13,29 @@ export function FileEditor({ name, onSaved }: { name: string; onSaved: () => unk
   const params = { path: { name } };
   const file = useRemote(() => answer(api.GET("/api/v1/story/files/{name}", { params })), [name]);
   const edit = useSignal<Schemas["Edit"] | null>(null);
+  const isOvertaken = useSignal(false);
   const work = useWork();
+  useWarningOnLeaving(edit);
 
   async function save() {
     const body = edit.value;
     if (!body) return;
-    const saved = await answer(api.PUT("/api/v1/story/files/{name}", { params, body }));
+    const saved = await answer(api.PUT("/api/v1/story/files/{name}", { params, body })).catch((error) => {
+      isOvertaken.value = isConflict(error);
+      throw isOvertaken.value
+        ? new Error(`${name} was changed elsewhere. Try again to replace it with this text.`)
+        : error;
+    });
     file.data.value = saved;
     edit.value = edit.value === body ? null : edit.value && { ...edit.value, checksum: saved.checksum };
     await refresh();
     onSaved();
+  }
+
+  async function overwrite() {
+    const { checksum } = await answer(api.GET("/api/v1/story/files/{name}", { params }));
+    if (edit.value) edit.value = { ...edit.value, checksum };
+    await save();
   }
 
   return (
@@ -33,9 +47,14 @@ export function FileEditor({ name, onSaved }: { name: string; onSaved: () => unk
             spellcheck={false}
             value={edit.value?.text ?? text}
             onInput={(event) => (edit.value = { checksum, ...edit.value, text: event.currentTarget.value })}
-            onBlur={() => work.run(() => inTurn(save))}
+            onBlur={() => (isOvertaken.value && work.error.value) || work.run(() => inTurn(save))}
           />
-          {work.error.value && <Failure message={work.error.value} />}
+          {work.error.value && (
+            <Failure
+              message={work.error.value}
+              retry={isOvertaken.value ? () => work.run(() => inTurn(overwrite)) : undefined}
+            />
+          )}
         </div>
       )}
     </Loaded>

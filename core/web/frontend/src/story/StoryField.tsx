@@ -2,6 +2,7 @@ import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useEffect, useId, useRef } from "preact/hooks";
 import { isConflict, messageOf } from "../api/client";
+import { useWarningOnLeaving } from "../state/leaving";
 import { tell } from "../state/toasts";
 import { classes } from "../ui/format";
 import { Failure } from "../ui/States";
@@ -41,6 +42,7 @@ export function StoryField({
   const stored = Array.isArray(value) ? value.join(separator) : String(value);
   const edit = useSignal<{ text: string; was: Value } | null>(null);
   const problem = useSignal<string | null>(null);
+  useWarningOnLeaving(edit);
 
   const sent = useRef<object | null>(null);
 

@@ -8,10 +8,12 @@ interface Props {
   children: ComponentChildren;
   onClose: () => void;
   wide?: boolean;
+  /** While this is true, closing asks first. */
+  isUnsaved?: () => boolean;
 }
 
 /** A modal that is open for as long as it is rendered. The browser traps the focus, and gives it back. */
-export function Dialog({ title, children, onClose, wide }: Props) {
+export function Dialog({ title, children, onClose, wide, isUnsaved }: Props) {
   const element = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => {
     const dialog = element.current;
@@ -19,11 +21,18 @@ export function Dialog({ title, children, onClose, wide }: Props) {
     dialog?.querySelector<HTMLElement>("[data-first], textarea, input[type=text], input:checked, .primary")?.focus();
     return () => dialog?.close();
   }, []);
+  const mayClose = () => !isUnsaved?.() || confirm("Discard what you typed?");
   return (
-    <dialog ref={element} class={classes("dialog", wide && "wide")} aria-label={title} onClose={onClose}>
+    <dialog
+      ref={element}
+      class={classes("dialog", wide && "wide")}
+      aria-label={title}
+      onClose={onClose}
+      onCancel={(event) => mayClose() || event.preventDefault()}
+    >
       <header>
         <h2>{title}</h2>
-        <Button icon="close" label="Close" onClick={onClose} />
+        <Button icon="close" label="Close" onClick={() => mayClose() && onClose()} />
       </header>
       {children}
     </dialog>

@@ -1,5 +1,6 @@
 import { computed, effect, signal, untracked } from "@preact/signals";
-import { chapters, folder } from "../state/book";
+import { chapters, folder, status } from "../state/book";
+import { warnOnLeaving } from "../state/leaving";
 import { Remote, revision } from "../state/remote";
 import { chapterLink, go, route } from "../state/route";
 import { keep, recall } from "../state/storage";
@@ -15,10 +16,21 @@ export const chapterNumber = computed(() => {
 export const draft = signal<Draft | null>(null);
 export const rewriting = signal<"rewrite" | "continue" | null>(null);
 
+/** The number that the desk was last opened at. */
+let openedAt: number | undefined;
+
 export const opened = new Remote(async () => {
   const open = draft.value;
   const before = open?.saved.value;
-  const chapter = await readChapter(chapterNumber.value);
+  const number = chapterNumber.value;
+  const staysPut = number === openedAt && route.value.page === "write";
+  const chapter = await readChapter(number, staysPut ? before?.id : undefined);
+  openedAt = number;
+  if (chapter.number !== number && chapterNumber.value === number && route.value.page === "write") {
+    await status.reload(); // The chapter has been renumbered, and the address can only name one that is listed.
+    openedAt = chapter.number;
+    if (chapterNumber.value === number) go(chapterLink(chapter.number, route.value.tab.replace(/^text$/, "")));
+  }
   if (open?.saved.value.id !== chapter.id) {
     if (open) putAway(open);
     draft.value = new Draft(chapter);
@@ -55,4 +67,4 @@ page.subscribe(() => {
 });
 
 addEventListener("focus", () => isReady.value && opened.reload());
-addEventListener("beforeunload", (event) => draft.value?.isDirty.value && event.preventDefault());
+warnOnLeaving(() => draft.value?.isDirty.value);

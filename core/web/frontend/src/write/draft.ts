@@ -10,8 +10,9 @@ import { counted } from "../ui/format";
 
 const IDLE_BEFORE_SAVING_MS = 60_000;
 
-export const readChapter = (number: number) =>
-  answer(api.GET("/api/v1/manuscript/chapters/{number}", { params: { path: { number } } }));
+/** With an `id`, that chapter wherever it stands, unless it has been taken out. */
+export const readChapter = (number: number, id?: number) =>
+  answer(api.GET("/api/v1/manuscript/chapters/{number}", { params: { path: { number }, query: { id } } }));
 
 /** A chapter in the editor. What is typed is kept in the browser at once, and becomes a version when it is saved. */
 export class Draft {
@@ -94,10 +95,11 @@ export class Draft {
   }
 
   private async store(text: string, checksum = this.saved.value.checksum) {
+    const { id } = this.saved.value;
     this.saving.value = true;
     try {
       const params = { path: { number: this.number } };
-      const request = api.PUT("/api/v1/manuscript/chapters/{number}", { params, body: { text, checksum } });
+      const request = api.PUT("/api/v1/manuscript/chapters/{number}", { params, body: { id, text, checksum } });
       const { chapter, impact } = await answer(request);
       batch(() => {
         if (this.text.value === text && chapter.text.trim() !== text.trim()) this.text.value = chapter.text;
@@ -112,10 +114,9 @@ export class Draft {
       tell(`Chapter ${chapter.number} is saved. ${broken}`);
     } catch (error) {
       if (!isConflict(error)) throw error;
-      const present = await readChapter(this.number);
-      if (present.id !== this.saved.value.id)
-        throw new Error("The chapters were reordered. Open this one again to save.");
-      this.takeUp(present);
+      const present = await readChapter(this.number, id);
+      if (present.id === id) this.takeUp(present);
+      if (this.isDirty.value && !this.rival.value) throw new Error("The chapters were reordered. Save again.");
     } finally {
       this.saving.value = false;
     }
