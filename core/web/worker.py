@@ -6,6 +6,7 @@ import signal
 import sys
 import threading
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -18,6 +19,7 @@ from core.operations.estimate import Estimate
 from core.operations.failures import explained
 from core.operations.running import Outcome
 from core.operations.sync import sync
+from core.operations.versions import list_versions
 from core.operations.watching import pulse
 from core.progress import Progress
 from core.project import Project, open_project
@@ -85,31 +87,32 @@ def _perform(task: tasks.Task, project: Project, progress: Progress) -> dict[str
             raise _UnagreedError(estimate)
         return True
 
+    told = partial(_told, project)
     match task:
         case tasks.Plan():
-            return _told(write.plan(project, progress, confirm), "Nothing was left to plan.")
+            return told(write.plan(project, progress, confirm), "Nothing was left to plan.")
         case tasks.Write():
             outcome = write.write(project, progress, task.count, confirm, task.pause_at)
-            return _told(outcome, "Every chapter is written. To go on, add some to the outline.")
+            return told(outcome, "Every chapter is written. To go on, add some to the outline.")
         case tasks.Resume():
-            return _told(write.resume(project, progress, confirm), "There was nothing to resume.")
+            return told(write.resume(project, progress, confirm), "There was nothing to resume.")
         case tasks.Revise():
-            return _told(rewrite.revise(project, progress, task.chapter, task.findings), "")
+            return told(rewrite.revise(project, progress, task.chapter, task.findings), "")
         case tasks.Rewrite():
-            return _told(
-                rewrite.rewrite(project, progress, rewrite.Rewrite(**task.model_dump(exclude={"command"}))), ""
-            )
+            return told(rewrite.rewrite(project, progress, rewrite.Rewrite(**task.model_dump(exclude={"command"}))), "")
         case tasks.Sync():
             synced = sync(project, progress)
             message = "The model has read your changes." if synced.read else "No change was waiting to be read."
             return {"message": message, "impact": synced.report()["impact"]}
 
 
-def _told(outcome: Outcome, if_nothing: str) -> dict[str, Any]:
+def _told(project: Project, outcome: Outcome, if_nothing: str) -> dict[str, Any]:
     if change := outcome.revision or outcome.rewritten:
         made = outcome.rewritten.takes if outcome.rewritten else [change.version]
         versions = [version for version in dict.fromkeys(made) if version != change.was]
-        if not versions:
+        if change.version != change.was and _is_the_authors(project, change.chapter, change.version):
+            message = f"You changed chapter {change.chapter} meanwhile, so your text stays. See its versions."
+        elif not versions:
             message = f"Chapter {change.chapter} is unchanged: the model had nothing better."
         elif change.version == change.was:
             message = f"Chapter {change.chapter} is unchanged until you choose a take among its versions."
@@ -126,6 +129,10 @@ def _told(outcome: Outcome, if_nothing: str) -> dict[str, Any]:
     if written:
         return {"message": f"Chapter {written[0]} is written."}
     return {"message": "The plan is ready." if outcome.planned else if_nothing}
+
+
+def _is_the_authors(project: Project, chapter: int, version: int | None) -> bool:
+    return any(each["version"] == version and each["origin"] == "edit" for each in list_versions(project, chapter))
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ import httpx2
 import pytest
 from filelock import FileLock
 
+from tests.support.novelist import scene
 from tests.support.server import Fail
 from tests.web.driving import serving
 from tests.web.sample import imported
@@ -88,3 +89,16 @@ def test_a_run_ends_with_a_server_that_is_killed(book, server):
         process.kill()
         with FileLock(book.root / ".saga/run.lock", timeout=30):
             assert book.states() != ["accepted"]
+
+
+def test_a_rewrite_that_a_save_overtook_is_not_called_done(api, book, server):
+    def overtake(_request):
+        book.edit("chapters/chapter_002.md", "Come in", "Sit down")
+        return scene("She went on.", size=20)
+
+    imported(book)
+    server.on("go_on", overtake)
+    run = perform(api, "rewrite", chapter=2, scene=1, continues=True, words=20)
+    assert "your text stays" in run["message"]
+    assert ("Sit down" in book.chapter(2), "She went on." in book.chapter(2)) == (True, False)
+    assert any("She went on." in book.read(version["path"]) for version in book.json("versions", 2))
