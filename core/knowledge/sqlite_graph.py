@@ -1,6 +1,7 @@
 """The graph in `book.db`."""
 
 from collections.abc import Collection, Mapping, Sequence
+from functools import lru_cache
 
 import orjson
 from sqlalchemy import delete, insert
@@ -94,11 +95,17 @@ class SQLiteGraphAdapter:
     def _facts(self, query: str, at: Position, relations: Collection[str], **given: object) -> list[Fact]:
         with self._database.reading() as connection:
             rows = connection.exec_driver_sql(query, {"at": at.ordinal, "relations": _json(relations), **given}).all()
-        return [fact_from(dict(zip(_COLUMNS, row, strict=True))) for row in rows]
+        return [_fact(*row) for row in {row[0]: row for row in rows}.values()]
+
+
+@lru_cache(maxsize=4_096)
+def _fact(*row: object) -> Fact:
+    """One scene after another reads much the same edges."""
+    return fact_from(dict(zip(_COLUMNS, row, strict=True)))
 
 
 def _from_both_ends(query: str) -> str:
-    return f"{query.format(end='source', other='target')} UNION {query.format(end='target', other='source')}"
+    return f"{query.format(end='source', other='target')} UNION ALL {query.format(end='target', other='source')}"
 
 
 def _ids(entities: Collection[Entity]) -> str:

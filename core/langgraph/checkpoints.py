@@ -49,6 +49,8 @@ def open_checkpoints(path: Path) -> Iterator[SqliteSaver]:
         saver = _Saver(connection, serde=JsonPlusSerializer(allowed_msgpack_modules=None))
         try:
             saver.setup()
+            # A power cut may then cost the last checkpoints, whose steps run again from their kept replies.
+            connection.execute("PRAGMA synchronous=NORMAL")
         except sqlite3.OperationalError:
             raise
         except sqlite3.DatabaseError as error:

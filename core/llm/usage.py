@@ -8,13 +8,16 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import insert, update
+from sqlalchemy import bindparam, insert, update
 
 from core.config import RunSettings
 from core.errors import InputError, StoppedError
 from core.llm.endpoints import Endpoint
 from core.storage.database import Database
 from core.storage.tables import calls
+
+_BEGIN = insert(calls)
+_END = update(calls).where(calls.c.id == bindparam("call_id"))
 
 
 @dataclass(frozen=True)
@@ -67,7 +70,7 @@ class Meter:
             **_columns(endpoint, "interrupted", Spending(most.prompt_tokens), 0),
         }
         with self._database.transaction() as connection:
-            this_call = calls.c.id == connection.execute(insert(calls), row).lastrowid
+            call_id = connection.execute(_BEGIN, row).lastrowid
         call, started, outcome = Call(), time.monotonic(), "failed"
         try:
             yield call
@@ -78,7 +81,7 @@ class Meter:
                 self._count(endpoint, call.spent, 1)
             with self._database.transaction() as connection:
                 ended = _columns(endpoint, outcome, call.spent, time.monotonic() - started)
-                connection.execute(update(calls).where(this_call), ended)
+                connection.execute(_END, {"call_id": call_id, **ended})
 
     def _count(self, endpoint: Endpoint, spending: Spending, sign: int) -> None:
         self._tokens += sign * (spending.prompt_tokens + spending.reply_tokens)

@@ -1,6 +1,7 @@
 """`.saga/book.db`: short transactions on SQLite, migrated by Alembic."""
 
 import sqlite3
+import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
@@ -34,6 +35,8 @@ _CURRENT = Schema()
 
 class Database:
     def __init__(self, path: Path, schema: Schema = _CURRENT) -> None:
+        self._turn = threading.RLock()
+        """Threads that queued for SQLite's own lock would sleep for milliseconds at a time."""
         self._engine = create_engine(
             URL.create("sqlite", database=str(path)),
             connect_args={"timeout": _BUSY_SECONDS, "isolation_level": None},
@@ -56,7 +59,7 @@ class Database:
     @contextmanager
     def transaction(self) -> Iterator[Connection]:
         """Takes the write lock at once, so that what is read inside still holds at the commit."""
-        with self._engine.begin() as connection:
+        with self._turn, self._engine.begin() as connection:
             connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
 

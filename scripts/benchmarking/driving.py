@@ -28,6 +28,8 @@ class Heard:
 class Endpoint(Server):
     """Keeps only what is measured of each request. `latency` is in seconds, for drafting and for other calls."""
 
+    protocol = "HTTP/1.1"
+
     def __init__(self, latency: tuple[float, float] = (0, 0)) -> None:
         super().__init__()
         self.latency = latency

@@ -6,6 +6,7 @@ place and a thing, and calls on those of earlier chapters.
 
 import random
 import re
+import zlib
 from itertools import product
 
 from tests.support import novelist
@@ -44,7 +45,7 @@ _STATING = {
 def answer(request: Request) -> object:
     """A question that is put again, with a correction after it, gets the same answer."""
     question = request.body["messages"][-1]["content"].partition("\n\nYour last reply could not be used")[0]
-    dice, schema = random.Random(question), request.schema
+    dice, schema = random.Random(zlib.crc32(question.encode())), request.schema
     if schema is None:
         told = question.partition("## The scene so far")[2]
         return "\n\n".join(block for block in scene(*request.place) if block not in told)

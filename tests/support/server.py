@@ -5,6 +5,7 @@ import re
 import threading
 import time
 from dataclasses import dataclass, field
+from functools import cached_property
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from tests.support import novelist
@@ -24,7 +25,7 @@ class Request:
     headers: dict
     time: float = field(default_factory=time.monotonic)
 
-    @property
+    @cached_property
     def prompt(self):
         return "\n\n".join(message["content"] for message in self.body["messages"])
 
@@ -74,6 +75,9 @@ class Drop:
 
 
 class Server:
+    protocol = "HTTP/1.0"
+    """With HTTP/1.1, connections are kept open, and outlive `close`."""
+
     def __init__(self):
         self.requests = []
         self.models = [{"id": "scripted"}]
@@ -128,6 +132,10 @@ class Server:
 class _Handler(BaseHTTPRequestHandler):
     disable_nagle_algorithm = True
 
+    def setup(self):
+        self.protocol_version = self.server.script.protocol
+        super().setup()
+
     def log_message(self, *_):
         pass
 
@@ -149,6 +157,8 @@ class _Handler(BaseHTTPRequestHandler):
             self._send(reply.status, reply.body, reply.headers)
         elif isinstance(reply, Say):
             self._say(request, reply)
+        else:
+            self.close_connection = True
 
     def _say(self, request, reply):
         usage = {
