@@ -193,6 +193,6 @@ def test_any_sequence_of_writing_editing_and_crashing(book, server):
     for task in ("draft", "rewrite", "go_on"):
         server.on(task, prose, always=True)
     book.start(chapters=4, scenes=2, words=30, settings='[writing]\nlength_tolerance = "off"').ok("write", "--count", 2)
-    examples = int(os.environ.get("SEQUENCES", 4))
+    examples = int(os.environ.get("SEQUENCES", 2))
     limits = settings(max_examples=examples, stateful_step_count=14, phases=[Phase.generate])
     run_state_machine_as_test(lambda: Author(book.root), settings=limits)

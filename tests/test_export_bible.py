@@ -30,7 +30,7 @@ def bible(book):
     book.start(chapters=3)
     (book.root / "story/characters.yaml").write_text(CAST)
     with book.open() as project:
-        project.story.sync()
+        project.edits.take()
         first = [(MARA, "APPEARS_IN", "scene"), (STRANGER, "APPEARS_IN", "scene"), (MARA, "OWNS", KEY)]
         second = [(TOM, "ALSO_CALLED", STRANGER), (TOM, "status", "dead"), (TOM, "OWNS", KEY)]
         facts = [proposal(1, 1, *fact) for fact in first] + [proposal(1, 1, MARA, "eye_colour", "green", 0.75)]

@@ -90,7 +90,7 @@ def test_the_same_text_back_is_no_new_version(tale, server):
 
 def test_an_edit_during_a_rewrite_stands(tale, server):
     server.on("rewrite", lambda _: edit(tale, 2, "lit the lamp", "lit my lamp"))
-    assert "your text stays" in tale.ok("rewrite", "2:2", "--note", "Darker.").err
+    assert "your text stays" in tale.ok("rewrite", "2:2", "--note", "Darker.").out
     assert ("lit my lamp" in tale.chapter(2), GIVES in tale.chapter(2), len(tale.json("versions", 2))) == (
         True,
         True,

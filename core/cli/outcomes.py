@@ -23,6 +23,8 @@ def report(
     paused = may_pause and book["paused"]
     if json:
         show_json(result | book)
+    elif change and outcome.overtaken:
+        say(f"You changed chapter {change.chapter} meanwhile, so your text stays. `saga versions` lists the model's.")
     elif outcome.revision:
         say(_revised(outcome.revision))
     elif outcome.rewritten:

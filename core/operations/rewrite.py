@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from core.errors import InputError
 from core.manuscript.chapters import Slot
+from core.manuscript.versions import Version
 from core.operations.check import check, findings_named
 from core.operations.impact import impact_since
 from core.operations.running import Goal, Outcome, Revision, Rewritten, held, running, set_goal
@@ -61,9 +62,7 @@ def _rewrite(project: Project, progress: Progress, slot: Slot, request: Rewrite)
         before = list(project.chapters.accepted().values())
         takes = runner.rewrite(slot, request)
     now = project.chapters.by_id(slot.id)
-    return Outcome(
-        rewritten=Rewritten(now.number, slot.version, now.version, takes), impact=impact_since(project, before)
-    )
+    return replace(_changed(project, slot, before), rewritten=Rewritten(now.number, slot.version, now.version, takes))
 
 
 def _revise(project: Project, progress: Progress, slot: Slot, named: Sequence[Finding]) -> Outcome:
@@ -78,9 +77,12 @@ def _revise(project: Project, progress: Progress, slot: Slot, named: Sequence[Fi
         before = list(project.chapters.accepted().values())
         left = runner.revise(slot, named)
     revision = Revision(slot.number, slot.version, project.chapters.by_id(slot.id).version, found, left)
-    return Outcome(
-        revision=revision if named else replace(revision, errors=errors()), impact=impact_since(project, before)
-    )
+    return replace(_changed(project, slot, before), revision=revision if named else replace(revision, errors=errors()))
+
+
+def _changed(project: Project, was: Slot, before: Sequence[Version]) -> Outcome:
+    now = project.chapters.version(project.chapters.by_id(was.id))
+    return Outcome(overtaken=now.version != was.version and now.origin == "edit", impact=impact_since(project, before))
 
 
 def _checked(project: Project, slot: Slot, request: Rewrite) -> Rewrite:

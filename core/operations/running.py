@@ -50,6 +50,8 @@ class Outcome:
     written: list[int] = field(default_factory=list)
     revision: Revision | None = None
     rewritten: Rewritten | None = None
+    overtaken: bool = False
+    """Whether the author edited the chapter during its revision or rewrite, which is then not the current version."""
     impact: Impact = field(default_factory=Impact)
 
     def report(self) -> dict[str, Any]:

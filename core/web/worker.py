@@ -19,7 +19,6 @@ from core.operations.estimate import Estimate
 from core.operations.failures import explained
 from core.operations.running import Outcome
 from core.operations.sync import sync
-from core.operations.versions import list_versions
 from core.operations.watching import pulse
 from core.progress import Progress
 from core.project import Project, open_project
@@ -110,7 +109,7 @@ def _told(project: Project, outcome: Outcome, if_nothing: str) -> dict[str, Any]
     if change := outcome.revision or outcome.rewritten:
         made = outcome.rewritten.takes if outcome.rewritten else [change.version]
         versions = [version for version in dict.fromkeys(made) if version != change.was]
-        if change.version != change.was and _is_the_authors(project, change.chapter, change.version):
+        if outcome.overtaken:
             message = f"You changed chapter {change.chapter} meanwhile, so your text stays. See its versions."
         elif not versions:
             message = f"Chapter {change.chapter} is unchanged: the model had nothing better."
@@ -129,10 +128,6 @@ def _told(project: Project, outcome: Outcome, if_nothing: str) -> dict[str, Any]
     if written:
         return {"message": f"Chapter {written[0]} is written."}
     return {"message": "The plan is ready." if outcome.planned else if_nothing}
-
-
-def _is_the_authors(project: Project, chapter: int, version: int | None) -> bool:
-    return any(each["version"] == version and each["origin"] == "edit" for each in list_versions(project, chapter))
 
 
 if __name__ == "__main__":
