@@ -58,6 +58,7 @@ def blob(target, digest):
     return target / "objects" / digest[:2] / digest
 
 
+@pytest.mark.slow
 def test_only_what_is_new_is_sent_and_earlier_snapshots_stay(sample, filled, tmp_path):
     first, before = essence(sample), files(filled)
     sample.edit("chapters/chapter_001.md", "died", "slept")

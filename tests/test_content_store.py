@@ -91,6 +91,7 @@ def save_many(root, writer):
         return list(pool.map(lambda text: (text, ContentManager(root).save_text(text, "draft", "a")), texts))
 
 
+@pytest.mark.slow
 def test_threads_and_processes_each_get_a_version_of_their_own(store):
     with ProcessPoolExecutor(3, multiprocessing.get_context("spawn")) as pool:
         saved = [pair for batch in pool.map(save_many, [store.project_dir] * 3, "xyz") for pair in batch]

@@ -175,6 +175,7 @@ def test_the_previous_scene_triggers_lore_across_the_chapter_break(book, server)
     assert ["sleeps by day" in request.prompt for request in server.seen("draft")] == [False, True, False]
 
 
+@pytest.mark.slow
 def test_secrets_and_later_revelations_reach_no_model(book, server, monkeypatch):
     monkeypatch.setenv("SAGA_EMBEDDING_MODEL", "scripted-embedder")
     reveal = "Ilse Brandt was Mara Voss's mother."

@@ -124,6 +124,7 @@ def test_bad_settings_are_named(resolve, settings, complaint):
         ("openai", "max_completion_tokens", "json_schema", False),
     ],
 )
+@pytest.mark.slow
 def test_what_each_preset_sends(book, server, monkeypatch, preset, limit, json_mode, temperature):
     monkeypatch.setenv("SAGA_MODEL", f"{preset}:scripted")
     book.start().ok("write")
@@ -146,6 +147,7 @@ def test_schemas_are_strict_and_hold_the_constraints(book, server):
 
 
 @pytest.mark.parametrize("refused", [{"json_schema"}, {"json_schema", "json_object"}])
+@pytest.mark.slow
 def test_an_unknown_server_is_asked_for_a_schema_first_and_each_role_falls_back_once(book, server, refused):
     def mode(request):
         return request.body.get("response_format", {}).get("type")

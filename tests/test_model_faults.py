@@ -71,6 +71,7 @@ class TestCutReplies:
         "好的，以下是这个场景：\n{}",
     ],
 )
+@pytest.mark.slow
 def test_wrapping_reaches_neither_prose_nor_counts_nor_facts(book, server, wrapping):
     server.on("draft", wrapping.format(GOOD))
     book.ok("write")
@@ -128,6 +129,7 @@ class TestLength:
 
 
 @pytest.mark.parametrize("fault", PASSING)
+@pytest.mark.slow
 def test_a_passing_fault_is_retried_once_in_one_layer(book, server, fault):
     server.on("draft", PASSING[fault], GOOD)
     server.on("Summary", PASSING[fault], always=True)
@@ -150,6 +152,7 @@ def test_retry_after_is_obeyed(book, server):
 
 @pytest.mark.parametrize("task", ["draft", "StoryBible"])
 @pytest.mark.parametrize("fault", FINAL)
+@pytest.mark.slow
 def test_a_final_fault_stops_at_once_and_says_how_to_go_on(book, server, monkeypatch, fault, task):
     monkeypatch.setenv("OPENAI_API_KEY", "sk-secret")
     reply, advice = FINAL[fault]

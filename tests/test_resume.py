@@ -80,6 +80,7 @@ def test_a_connection_that_drops_between_extraction_and_saving(book, clean, serv
 
 
 @pytest.mark.parametrize("loss", ["checkpoints deleted", "another graph version", "database deleted"])
+@pytest.mark.slow
 def test_without_its_checkpoint_a_chapter_is_redone_from_kept_replies(book, clean, server, loss):
     clean.ok("write")
     once = asked(server.requests)
@@ -104,6 +105,7 @@ def test_resume_goes_as_far_as_the_stopped_run_meant_to(book, server):
     assert book.json("resume")["written"] == [2]
 
 
+@pytest.mark.slow
 def test_ctrl_c_stops_at_once_and_a_second_run_is_refused_meanwhile(book, server):
     reached = threading.Event()
     server.on("draft", lambda _: reached.set() or server.hang(), at=(1, 2))

@@ -49,6 +49,7 @@ def test_the_first_command_can_be_given_again_but_not_with_another_premise(book,
     assert "already holds a book" in result.err
 
 
+@pytest.mark.slow
 def test_a_four_scene_chapter_takes_at_most_twelve_calls(book, server):
     book.start(chapters=10, scenes=4).ok("plan")
     server.requests.clear()

@@ -6,7 +6,6 @@ import signal
 import sys
 import threading
 from dataclasses import asdict
-from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -86,26 +85,27 @@ def _perform(task: tasks.Task, project: Project, progress: Progress) -> dict[str
             raise _UnagreedError(estimate)
         return True
 
-    told = partial(_told, project)
     match task:
         case tasks.Plan():
-            return told(write.plan(project, progress, confirm), "Nothing was left to plan.")
+            return _told(write.plan(project, progress, confirm), "Nothing was left to plan.")
         case tasks.Write():
             outcome = write.write(project, progress, task.count, confirm, task.pause_at)
-            return told(outcome, "Every chapter is written. To go on, add some to the outline.")
+            return _told(outcome, "Every chapter is written. To go on, add some to the outline.")
         case tasks.Resume():
-            return told(write.resume(project, progress, confirm), "There was nothing to resume.")
+            return _told(write.resume(project, progress, confirm), "There was nothing to resume.")
         case tasks.Revise():
-            return told(rewrite.revise(project, progress, task.chapter, task.findings), "")
+            return _told(rewrite.revise(project, progress, task.chapter, task.findings), "")
         case tasks.Rewrite():
-            return told(rewrite.rewrite(project, progress, rewrite.Rewrite(**task.model_dump(exclude={"command"}))), "")
+            return _told(
+                rewrite.rewrite(project, progress, rewrite.Rewrite(**task.model_dump(exclude={"command"}))), ""
+            )
         case tasks.Sync():
             synced = sync(project, progress)
             message = "The model has read your changes." if synced.read else "No change was waiting to be read."
             return {"message": message, "impact": synced.report()["impact"]}
 
 
-def _told(project: Project, outcome: Outcome, if_nothing: str) -> dict[str, Any]:
+def _told(outcome: Outcome, if_nothing: str) -> dict[str, Any]:
     if change := outcome.revision or outcome.rewritten:
         made = outcome.rewritten.takes if outcome.rewritten else [change.version]
         versions = [version for version in dict.fromkeys(made) if version != change.was]
