@@ -6,7 +6,6 @@ docs/performance.md has the method and the figures.
 """
 
 import argparse
-import shutil
 import sqlite3
 import statistics
 import subprocess
@@ -14,9 +13,10 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import orjson
@@ -26,9 +26,12 @@ from scripts.benchmarking.driving import Endpoint, Heard, Saga
 from scripts.benchmarking.replies import SCENES
 from tests.support.server import Request
 
+Row = tuple[str, str, str]
+"""A measure, its target and its value."""
+
 _TRIALS = 7
-_TIMED = 40
-"""How many of a book's last chapters its time for a chapter is the mean of."""
+_ROUNDS, _ROUND, _WARMING = 5, 12, 2
+"""The time for a chapter is taken over rounds of further chapters, less the first few of each process."""
 
 
 @dataclass(frozen=True)
@@ -41,17 +44,12 @@ class Written:
     checkpoint_bytes: int
     largest_checkpoint: int
 
-    @property
-    def seconds_a_chapter(self) -> float:
-        starts = [heard.time for heard in self.heard if heard.task == "ChapterOutline"][-_TIMED - 1 :]
-        return (starts[-1] - starts[0]) / (len(starts) - 1)
 
-
-def write_book(folder: Path, chapters: int) -> Written:
-    """In one process. One chapter more is planned, for the resuming to be timed on."""
+def write_book(folder: Path, chapters: int, spare: int) -> Written:
+    """In one process. `spare` chapters more are planned, for later measures."""
     print(f"Writing {chapters:,} chapters", file=sys.stderr)
     with closing(Endpoint()) as endpoint:
-        saga = Saga(folder / f"book_{chapters}", endpoint).new(chapters + 1)
+        saga = Saga(folder / f"book_{chapters}", endpoint).new(chapters + spare)
         saga.run("plan")
         endpoint.heard.clear()
         peak = saga.run("write", "--count", chapters, "--json").peak_bytes
@@ -85,12 +83,20 @@ def until_second_scene(root: Path, command: str) -> float:
     return seconds
 
 
-def in_turns(*measures: Callable[[], float]) -> list[float]:
-    """The median of each. They take turns, so that a busy moment of the machine's falls on all alike."""
+def in_turns(*measures: Callable[[], float], trials: int = _TRIALS) -> list[float]:
+    """The median of each. They take turns, so that a slow minute of the machine's falls on all alike."""
     return [
         statistics.median(column)
-        for column in zip(*([each() for each in measures] for _ in range(_TRIALS)), strict=True)
+        for column in zip(*([each() for each in measures] for _ in range(trials)), strict=True)
     ]
+
+
+def seconds_a_chapter(book: Written) -> float:
+    """From one chapter's first request to the next one's, so the server's own work is counted too."""
+    with closing(Endpoint()) as endpoint:
+        Saga(book.saga.root, endpoint).run("write", "--count", _ROUND, "--json")
+    starts = [heard.time for heard in endpoint.heard if heard.task == "ChapterOutline"][_WARMING:]
+    return (starts[-1] - starts[0]) / (len(starts) - 1)
 
 
 def import_langgraph() -> float:
@@ -100,76 +106,71 @@ def import_langgraph() -> float:
 
 
 def with_latency(book: Written, latency: tuple[float, float], chapters: int) -> float:
-    """The whole process, from its start, for more chapters of a copy of the book."""
+    """The whole process, from its start."""
     print(f"Writing {chapters} chapters with latency", file=sys.stderr)
-    with closing(Endpoint()) as endpoint:
-        saga = Saga(shutil.copytree(book.saga.root, book.saga.root.with_name("slow")), endpoint)
-        saga.run("plan", "--chapters", book.chapters + chapters)
-        endpoint.latency = latency
-        return saga.run("write", "--json").seconds / (chapters * SCENES * latency[0])
+    with closing(Endpoint(latency)) as endpoint:
+        seconds = Saga(book.saga.root, endpoint).run("write", "--count", chapters, "--json").seconds
+    return seconds / (chapters * SCENES * latency[0])
 
 
-def measure(
-    folder: Path, sizes: list[int], latency: tuple[float, float], slow_chapters: int
-) -> list[tuple[str, str, str]]:
-    small, usual, large = (write_book(folder, size) for size in sizes)
-    with closing(sqlite3.connect(usual.saga.root / ".saga/checkpoints.db")) as connection:
-        (taken,) = connection.execute(
-            "SELECT count(*) FROM checkpoints WHERE thread_id = 'chapter_1_attempt_1'"
-        ).fetchone()
-    content, steps = (
-        content_of(usual.saga.root, usual.chapters),
-        taken - 2,
-    )  # Two checkpoints come before the first step.
-    inline, floor = (
-        run_baseline(folder / name, content, steps, inline=name == "inline") for name in ("inline", "floor")
-    )
-    reviewed = orjson.loads(usual.saga.run("review", "--status", "all", "--json").out)
-    facts = (
-        sum(row["relation_type"] != "APPEARS_IN" and row["status"] != "rejected" for row in reviewed) / usual.chapters
-    )
-    waiting = with_latency(usual, latency, slow_chapters)
+def starting_rows(small: Written, large: Written) -> Iterator[Row]:
     commands = (("status",), ("diff", large.chapters), ("--help",))
     importing, *starts = in_turns(
         import_langgraph, *(lambda each=each: large.saga.run(*each).seconds for each in commands)
     )
+    for (command, *_), seconds in zip(commands, starts, strict=True):
+        yield (
+            f"`{command}` at {large.chapters:,} chapters ÷ importing LangGraph",
+            "≤ 0.5",
+            ratio(seconds, importing, "ms"),
+        )
     for book in (small, large):
         until_second_scene(book.saga.root, "write")
-    early, late = in_turns(*(lambda book=book: until_second_scene(book.saga.root, "resume") for book in (small, large)))
-    repeated = [heard.repeated for heard in large.heard if heard.scene > 1]
-    few, some, many = (f"{size:,}" for size in sizes)
-    print(f"A chapter: {steps} steps, {facts:.0f} facts, and {inline.seconds_a_chapter * 1e3:.0f} ms inline.\n")
+    early, late = in_turns(*(partial(until_second_scene, book.saga.root, "resume") for book in (small, large)))
+    yield f"Resume at chapter {large.chapters:,} ÷ at {small.chapters}", "≤ 1.2", ratio(late, early, "ms")
+
+
+def engine_rows(usual: Written, large: Written) -> Iterator[Row]:
+    with closing(sqlite3.connect(usual.saga.root / ".saga/checkpoints.db")) as connection:
+        (taken,) = connection.execute(
+            "SELECT count(*) FROM checkpoints WHERE thread_id = 'chapter_1_attempt_1'"
+        ).fetchone()
+    content, steps = content_of(usual.saga.root, usual.chapters), taken - 2  # Two come before the first step.
+    baseline = partial(run_baseline, usual.saga.root.parent, content, steps)
+    inline = baseline(inline=True)
+    ours, late, floor = in_turns(
+        partial(seconds_a_chapter, usual),
+        partial(seconds_a_chapter, large),
+        lambda: baseline(inline=False).seconds_a_chapter,
+        trials=_ROUNDS,
+    )
+    some, many = usual.chapters, f"{large.chapters:,}"
+    print(f"A chapter has {steps} steps. Inline takes {inline.seconds_a_chapter * 1e3:.0f} ms for one.")
+    yield "Largest checkpoint, at any chapter", "≤ 8 KB", f"{large.largest_checkpoint / 1e3:.1f} KB"
+    yield (
+        f"Checkpoint bytes over {some} chapters, inline ÷ ours",
+        "≥ 200",
+        ratio(inline.checkpoint_bytes, usual.checkpoint_bytes, "MB"),
+    )
+    yield "Engine time for a chapter ÷ floor", "≤ 8", ratio(ours, floor, "ms")
+    yield f"That time at chapter {many} ÷ at {some}", "≤ 1.25", ratio(late, ours, "ms")
+    yield f"Peak memory at chapter {many} ÷ at {some}", "≤ 1.25", ratio(large.peak_bytes, usual.peak_bytes, "MB")
+    yield f"Disk at {many} chapters ÷ at {some}", "≤ 11", ratio(large.disk_bytes, usual.disk_bytes, "MB")
+
+
+def measure(folder: Path, sizes: list[int], latency: tuple[float, float], slow_chapters: int) -> list[Row]:
+    small, usual, large = (write_book(folder, size, _ROUNDS * _ROUND + slow_chapters) for size in sizes)
+    reviewed = orjson.loads(usual.saga.run("review", "--status", "all", "--json").out)
+    facts = sum(row["relation_type"] != "APPEARS_IN" and row["status"] != "rejected" for row in reviewed)
+    print(f"A chapter states {facts / usual.chapters:.0f} facts.")
+    starting, engine = list(starting_rows(small, large)), list(engine_rows(usual, large))
+    waiting, repeated = with_latency(usual, latency, slow_chapters), [h.repeated for h in large.heard if h.scene > 1]
     return [
-        (
-            "Largest checkpoint, at any chapter",
-            "≤ 8 KB",
-            f"{max(book.largest_checkpoint for book in (small, usual, large)) / 1e3:.1f} KB",
-        ),
-        (
-            f"Checkpoint bytes over {some} chapters, inline ÷ ours",
-            "≥ 200",
-            ratio(inline.checkpoint_bytes, usual.checkpoint_bytes, "MB"),
-        ),
-        ("Engine time for a chapter ÷ floor", "≤ 8", ratio(usual.seconds_a_chapter, floor.seconds_a_chapter, "ms")),
-        (
-            f"That time at chapter {many} ÷ at {some}",
-            "≤ 1.25",
-            ratio(large.seconds_a_chapter, usual.seconds_a_chapter, "ms"),
-        ),
-        (f"Peak memory at chapter {many} ÷ at {some}", "≤ 1.25", ratio(large.peak_bytes, usual.peak_bytes, "MB")),
-        (f"Disk at {many} chapters ÷ at {some}", "≤ 11", ratio(large.disk_bytes, usual.disk_bytes, "MB")),
+        *engine,
         (f"Wall time ÷ drafting calls alone, at {latency[0]:g} s and {latency[1]:g} s", "≤ 1.3", f"{waiting:.2f}"),
         ("Model calls for a chapter", "≤ 12", f"{len(large.heard) / large.chapters:.2f}"),
-        (
-            "Share of a drafting prompt that repeats the last",
-            "≥ 70%",
-            f"{statistics.mean(repeated):.0%}, at least {min(repeated):.0%}",
-        ),
-        *(
-            (f"`{each[0]}` at {many} chapters ÷ importing LangGraph", "≤ 0.5", ratio(seconds, importing, "ms"))
-            for each, seconds in zip(commands, starts, strict=True)
-        ),
-        (f"Resume at chapter {many} ÷ at {few}", "≤ 1.2", ratio(late, early, "ms")),
+        ("Share of a drafting prompt that repeats the last", "≥ 70%", f"{statistics.mean(repeated):.0%} on average"),
+        *starting,
     ]
 
 
@@ -188,7 +189,7 @@ def main() -> None:
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         rows = measure(options.keep or Path(scratch), options.chapters, tuple(options.latency), options.slow_chapters)
-    print("| Measure | Target | Measured |\n|---|---|---|", *(f"| {' | '.join(row)} |" for row in rows), sep="\n")
+    print("\n| Measure | Target | Measured |\n|---|---|---|", *(f"| {' | '.join(row)} |" for row in rows), sep="\n")
 
 
 if __name__ == "__main__":

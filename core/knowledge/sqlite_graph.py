@@ -21,7 +21,7 @@ _KNOWN = """
 """
 _KEYED = "AND (head IN (SELECT value FROM json_each(:keys)) OR tail IN (SELECT value FROM json_each(:keys)))"
 _ALL_EDGES = "SELECT * FROM kg_edges WHERE position <= :at AND relation IN (SELECT value FROM json_each(:relations))"
-# CROSS JOIN fixes the order of the loops, and unary plus keeps a column's index out of the plan.
+# CROSS JOIN fixes the order of the loops.
 _WANTED = """
     SELECT edge.* FROM json_each(:entities) AS entity CROSS JOIN json_each(:relations) AS wanted
     CROSS JOIN kg_edges AS edge
@@ -42,9 +42,9 @@ _FIRST = """
     ), :at))
 """
 _TIED = """
-    AND (+edge.{end}, +edge.{other}) IN (
-        SELECT json_extract(value, '$[0]'), json_extract(value, '$[1]') FROM json_each(:pairs)
-    )
+    SELECT edge.* FROM json_each(:pairs) AS pair CROSS JOIN kg_edges AS edge INDEXED BY ix_kg_edges_pair
+    WHERE edge.{end} = json_extract(pair.value, '$[0]') AND edge.{other} = json_extract(pair.value, '$[1]')
+        AND edge.position <= :at AND edge.relation IN (SELECT value FROM json_each(:relations))
 """
 
 
@@ -87,7 +87,7 @@ class SQLiteGraphAdapter:
 
     def ties(self, at: Position, relations: Collection[str], others: Mapping[Entity, Collection[Entity]]) -> list[Fact]:
         pairs = orjson.dumps([(entity.id, other.id) for entity in others for other in others[entity]]).decode()
-        return self._facts(_from_both_ends(_WANTED + _TIED), at, relations, entities=_ids(others), pairs=pairs)
+        return self._facts(_from_both_ends(_TIED), at, relations, pairs=pairs)
 
     def close(self) -> None:
         """The database belongs to the project, which closes it."""

@@ -67,6 +67,7 @@ class Chapters:
         self._content = content
         self._journal = journal
         self.digests = Digests(database)
+        self._threads: tuple[object, int, list[Thread]] | None = None
         self._read = lru_cache(_CHAPTERS_IN_MEMORY)(self._read_record)
         ChapterIndex(content, journal, working)
 
@@ -133,8 +134,11 @@ class Chapters:
 
     def threads(self, before: int = LAST_CHAPTER) -> list[Thread]:
         """The ledger of set-ups and pay-offs as it stood when that chapter opened."""
-        earlier = ((number, digest) for number, digest in self.digests.current().items() if number < before)
-        return ledger((number, move) for number, digest in earlier for move in digest.moves)
+        digests, known = self.digests.current(), self._threads
+        if not (known and known[0] is digests and known[1] == before):
+            moves = ((number, move) for number, digest in digests.items() if number < before for move in digest.moves)
+            self._threads = known = digests, before, ledger(moves)
+        return list(known[2])
 
     def stale(self) -> list[Slot]:
         return self._slots(chapters.c.stale.is_(True))

@@ -24,6 +24,7 @@ class Catalog:
 
     def _forget(self) -> None:
         self._offset, self._ending = 0, b""
+        self._stamp: object = None
         self.checksums: dict[str, str] = {}
         """By path."""
         self.holders: dict[str, str] = {}
@@ -33,6 +34,9 @@ class Catalog:
 
     def refresh(self) -> None:
         try:
+            status = self._path.stat()
+            if (stamp := (status.st_ino, status.st_size, status.st_mtime_ns)) == self._stamp:
+                return
             with self._path.open("rb") as file:
                 file.seek(self._offset - len(self._ending))
                 if file.read(len(self._ending)) != self._ending:
@@ -42,6 +46,7 @@ class Catalog:
         except FileNotFoundError:
             self._forget()
             return
+        self._stamp = stamp
         added = added[: added.rfind(b"\n") + 1]
         self._offset, self._ending = self._offset + len(added), (self._ending + added)[-_OVERLAP:]
         for digest, path, series, version in _LINE.findall(added.decode("latin-1")):

@@ -19,7 +19,7 @@ from core.storage.refs import CONTENT_FOLDER, CONTENT_PATH, ContentRef
 
 __all__ = ["CONTENT_FOLDER", "ContentManager", "ContentRef", "json_bytes"]
 
-_EXTENSIONS = ("txt", "json", "bin")
+_EXTENSIONS = ("json", "txt", "bin")
 _UNSAFE = re.compile(r"[^a-z0-9_-]")
 _MAX_NAME = 200
 _RESTORE = "`saga verify --repair` restores what it can, and lists the rest."

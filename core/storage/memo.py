@@ -25,12 +25,12 @@ class Memo:
     def put(self, key: str, text: str) -> None:
         """A durable save takes milliseconds, so the text is first jotted down where a killed process can find it."""
         record = {"text": text, "checksum": checksum(text.encode())}
-        make_folder(self._scrap(key).parent)
-        self._scrap(key).write_bytes(orjson.dumps(record))
+        make_folder((scrap := self._scrap(key)).parent)
+        scrap.write_bytes(orjson.dumps(record))
         known, version = self._stored(key)
         if known is None:
             self._content.save_json(record, self._type, key, version)
-        self._scrap(key).unlink(missing_ok=True)
+        scrap.unlink(missing_ok=True)
 
     def _stored(self, key: str) -> tuple[str | None, int]:
         """The first sound version, or else the first free one."""

@@ -158,5 +158,6 @@ kg_edges = Table(
     Column("flashback", Boolean, nullable=False),
     Column("story_time", Text, nullable=False),
     Index("ix_kg_edges_source", "source", "relation", "position"),
+    Index("ix_kg_edges_pair", "source", "target"),
     Index("ix_kg_edges_target", "target", "relation", "position"),
 )

@@ -9,6 +9,7 @@ import os
 import re
 import sqlite3
 import statistics
+import tempfile
 import time
 from collections import defaultdict
 from contextlib import closing
@@ -57,8 +58,8 @@ def checkpoint_bytes(database: Path) -> tuple[int, int]:
         return total + connection.execute("SELECT sum(length(value)) FROM writes").fetchone()[0], largest
 
 
-def run_baseline(folder: Path, content: list[list[Piece]], steps: int, *, inline: bool) -> Measured:
-    folder.mkdir()
+def run_baseline(scratch: Path, content: list[list[Piece]], steps: int, *, inline: bool) -> Measured:
+    folder = Path(tempfile.mkdtemp(dir=scratch))
     graph = StateGraph(_State)
     for step in range(steps):
         graph.add_node(f"step_{step}", _node(folder, content, step, steps, inline))

@@ -164,3 +164,4 @@ def upgrade() -> None:
     )
     op.create_index("ix_working_files_published", "working_files", ["published"], unique=False)
     op.create_index("ix_chapters_revision", "chapters", ["revision"], unique=False)
+    op.create_index("ix_kg_edges_pair", "kg_edges", ["source", "target"], unique=False)
