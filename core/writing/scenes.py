@@ -72,7 +72,10 @@ class SceneWriter:
                 fixed = self._resized(f"fit_{fix}", text, target, whole=True)
             except UnfinishedError:
                 continue
-            text = min(text, fixed, key=lambda version: abs(length(version) - target))
+            if abs(length(fixed) - target) < abs(size - target):
+                text = fixed
+            elif self.model.small:
+                break  # The same question again gets no more from it.
         return text
 
     def mend(self, blocks: Sequence[str], index: int, findings: Sequence[Finding], revision: int) -> str:
