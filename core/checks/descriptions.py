@@ -9,7 +9,7 @@ from core.checks.people.traits import PARTS, agree, explained
 from core.checks.people.verbs import words
 from core.checks.reading import Description, Reading
 from core.knowledge.names import Names
-from core.knowledge.phrasings_looks import colours_of
+from core.knowledge.phrasings.looks import colours_of
 from core.knowledge.values import COLOUR, normalise
 from core.story.facts import Entity, Fact
 from core.story.findings import Finding

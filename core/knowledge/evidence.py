@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from core.knowledge import verdicts
 from core.knowledge.mood import mood
 from core.knowledge.names import Names
-from core.knowledge.phrasings import SUBJECT, SUPPOSING, TARGET, Phrasing
-from core.knowledge.phrasings_chinese import CHINESE
-from core.knowledge.phrasings_ties import TIES
-from core.knowledge.phrasings_traits import TRAITS
+from core.knowledge.phrasings.chinese import CHINESE
+from core.knowledge.phrasings.language import SUBJECT, SUPPOSING, TARGET, Phrasing
+from core.knowledge.phrasings.ties import TIES
+from core.knowledge.phrasings.traits import TRAITS
 from core.knowledge.reading import Sentence
 from core.knowledge.topics import topics
 from core.knowledge.values import COLOUR, is_no_trade, is_trade, looks_like_trade, normalise, trade_word

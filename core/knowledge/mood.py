@@ -3,7 +3,7 @@
 import re
 from typing import Literal
 
-from core.knowledge.phrasings import DENYING, MODAL, SUPPOSING, UNREAL
+from core.knowledge.phrasings.language import DENYING, MODAL, SUPPOSING, UNREAL
 
 Mood = Literal["plain", "hedged", "reported", "unreal"]
 

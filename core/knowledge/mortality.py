@@ -4,7 +4,7 @@ import re
 from functools import partial
 
 from core.knowledge.beings import mentions_a_being
-from core.knowledge.phrasings import MODAL, SUPPOSING, UNREAL, any_of
+from core.knowledge.phrasings.language import MODAL, SUPPOSING, UNREAL, any_of
 from core.knowledge.topics import DEATHBED, HARMS
 
 _A_DEATH = re.compile(

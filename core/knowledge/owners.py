@@ -4,7 +4,7 @@ import re
 from functools import cache
 
 from core.knowledge.beings import mentions_a_being
-from core.knowledge.phrasings import UNREAL, any_of
+from core.knowledge.phrasings.language import UNREAL, any_of
 from core.knowledge.values import COLOUR
 
 _NO_MODIFIER = any_of(

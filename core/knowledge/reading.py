@@ -7,7 +7,7 @@ from functools import cached_property
 
 from core.knowledge.names import Names
 from core.knowledge.naming import TITLES
-from core.knowledge.phrasings import OTHER, SUBJECT, TARGET, without_idioms
+from core.knowledge.phrasings.language import OTHER, SUBJECT, TARGET, without_idioms
 from core.knowledge.pronouns import Reference, Tracker
 from core.knowledge.topics import topics
 from core.story.chapter import Scene

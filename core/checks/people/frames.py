@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from core.checks.patterns import Pattern
 from core.checks.people.passages import Passage, plain
-from core.knowledge.phrasings import any_of
+from core.knowledge.phrasings.language import any_of
 from core.story.chapter import Scene
 from core.text.speech import narration
 

@@ -7,7 +7,7 @@ from core.checks.people.deeds import SPEAKING, find_deed
 from core.checks.people.frames import sentence_is_framed
 from core.checks.people.passages import sides
 from core.checks.people.verbs import inflected, is_past, is_present
-from core.knowledge.phrasings import any_of
+from core.knowledge.phrasings.language import any_of
 
 _HANDS_OFF = SPEAKING | inflected(
     """remember recall miss mourn regret want need wish think dream imagine picture forget see watch eye notice spot

@@ -9,7 +9,7 @@ from core.checks.patterns import Pattern
 from core.checks.reading import Reading
 from core.knowledge.names import Names
 from core.knowledge.naming import parse_name, short_forms
-from core.knowledge.phrasings import OTHER, SUBJECT
+from core.knowledge.phrasings.language import OTHER, SUBJECT
 from core.knowledge.reading import Sentence, read_scene
 from core.story.chapter import Scene
 from core.story.facts import Entity

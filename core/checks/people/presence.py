@@ -2,7 +2,7 @@
 
 from core.checks.patterns import Pattern
 from core.checks.people.verbs import inflected, is_past, is_present
-from core.knowledge.phrasings import any_of
+from core.knowledge.phrasings.language import any_of
 
 _TAKE_NO_OBJECT = inflected(
     """come go stand sit walk stride step rush run speak say cry burst ride march bustle hurry trudge limp stumble

@@ -9,7 +9,7 @@ from core.knowledge.cast.cues import cues
 from core.knowledge.cast.pages import Pages
 from core.knowledge.cast.records import Cast, Use
 from core.knowledge.names import Names
-from core.knowledge.phrasings_chinese_deaths import CUES as CHINESE_DEATH_CUES
+from core.knowledge.phrasings.chinese_deaths import CUES as CHINESE_DEATH_CUES
 from core.knowledge.proposals import propose
 from core.knowledge.reading import read_scene
 from core.knowledge.rules import plainly_stated

@@ -4,7 +4,7 @@ A sentence names its subject once, and then runs on through clauses that have no
 clause, nothing after it brings in anyone else, and the clause with the death has no subject of its own.
 """
 
-from core.knowledge.phrasings import Phrasing, stated
+from core.knowledge.phrasings.language import Phrasing, stated
 from core.text.words import any_of
 
 CUES = any_of(

@@ -14,7 +14,7 @@ from core.knowledge.mortality import (
     tells_of_a_death,
     tells_of_last_rites,
 )
-from core.knowledge.phrasings import Phrasing, any_of, claimed, cued, stated
+from core.knowledge.phrasings.language import Phrasing, any_of, claimed, cued, stated
 from core.knowledge.topics import ILLNESSES
 
 _ILLNESS = any_of(

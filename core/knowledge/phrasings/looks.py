@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 
 from core.knowledge.owners import MODIFIER, is_described, is_owned
-from core.knowledge.phrasings import Phrasing, any_of, claimed, cued, stated
+from core.knowledge.phrasings.language import Phrasing, any_of, claimed, cued, stated
 
 _EYES = r"eyes|irises|orbs|(?<!black )(?<!dark )(?:eye|gaze|stare|glance)"
 _HAIR = "hairs?|curls?|braids?|plaits?|locks?|tresses|ponytail|mane|mop|thatch|ringlets|fringe|bun|bob|head"

@@ -1,6 +1,6 @@
 """How English prose states the relations that join two entities."""
 
-from core.knowledge.phrasings import Phrasing, claimed, given, stated
+from core.knowledge.phrasings.language import Phrasing, claimed, given, stated
 from core.story.relations import ALSO_CALLED
 
 

@@ -1,7 +1,7 @@
 """How Chinese prose states each relation."""
 
-from core.knowledge.phrasings import Phrasing, claimed, given, stated
-from core.knowledge.phrasings_chinese_deaths import CHINESE_DEATHS
+from core.knowledge.phrasings.chinese_deaths import CHINESE_DEATHS
+from core.knowledge.phrasings.language import Phrasing, claimed, given, stated
 from core.story.relations import ALSO_CALLED, STATUS
 
 

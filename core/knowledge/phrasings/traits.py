@@ -1,8 +1,8 @@
 """How English prose states the relations that take a value: life and death, looks, age and trade."""
 
-from core.knowledge.phrasings import Phrasing, claimed, given, stated
-from core.knowledge.phrasings_deaths import LIFE_AND_DEATH
-from core.knowledge.phrasings_looks import LOOKS
+from core.knowledge.phrasings.deaths import LIFE_AND_DEATH
+from core.knowledge.phrasings.language import Phrasing, claimed, given, stated
+from core.knowledge.phrasings.looks import LOOKS
 from core.story.relations import STATUS
 
 _TRADE_WORD = r"(?P<value>[a-z-]{3,})\b(?!'s)"
