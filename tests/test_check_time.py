@@ -115,14 +115,14 @@ def test_headings_that_keep_going_back_are_the_books_design():
 @pytest.mark.parametrize(
     ("times", "expected"),
     [
-        (("day 3, dusk", "Day 2"), [("warning", 2)]),
-        (("day 3, dusk", "day 3, dawn"), [("warning", 2)]),
-        (("第五天", "第三天"), [("warning", 2)]),
+        (("day 3, dusk", "Day 2"), [("error", 2)]),
+        (("day 3, dusk", "day 3, dawn"), [("error", 2)]),
+        (("第五天", "第三天"), [("error", 2)]),
         (("day 3, dusk", "day 3, afternoon"), []),
         (("day 3", "some time before"), []),
     ],
 )
-def test_cards_give_at_most_a_warning(times, expected):
+def test_times_on_cards_run_forwards(times, expected):
     assert blamed(QUIET, QUIET, cards={n: {"time": time} for n, time in enumerate(times, 1)}) == expected
 
 

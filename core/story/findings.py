@@ -2,6 +2,8 @@
 
 from typing import Any, Literal
 
+from pydantic import Field
+
 from core.story.base import Frozen
 from core.story.position import Location
 
@@ -17,7 +19,9 @@ class Finding(Frozen):
     location: Location
     message: str
     evidence: tuple[str, ...]
+    in_prose: bool = Field(True, exclude_if=bool)
+    """False if the fault lies in the plan, where the reviser cannot mend it."""
 
     def report(self) -> dict[str, Any]:
         """The form that front ends show."""
-        return self.model_dump(mode="json") | {"location": str(self.location)}
+        return self.model_dump(mode="json", exclude={"in_prose"}) | {"location": str(self.location)}

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from core.llm.messages import Question
 from core.llm.model import Model
 from core.llm.shapes import choice, items, shape, text
+from core.story.card_time import card_time
 from core.story.plan import ChapterEntry, ChapterOutline, SceneCard, Story
 from core.text.words import folded_words
 from core.writing.asking import Asker
@@ -45,7 +46,14 @@ class ChapterPlanner:
         scenes = (tuple(beat for owner, beat in owners.values() if owner == index) for index in range(len(lengths)))
         return ChapterOutline(scenes=tuple(scenes))
 
-    def cards(self, outline: ChapterOutline, people: Sequence[str]) -> list[SceneCard]:
+    def cards(
+        self,
+        outline: ChapterOutline,
+        people: Sequence[str],
+        before: Sequence[SceneCard] = (),
+        after: Sequence[SceneCard] = (),
+    ) -> list[SceneCard]:
+        """`before` and `after` are the cards of the chapters around. A time that is out of order is left blank."""
         count, size = len(outline.scenes), self._asker.size
         fields = {
             "viewpoint": choice(people, otherwise=""),
@@ -57,9 +65,12 @@ class ChapterPlanner:
         }
         # A flashback is exempt from checks, and a small model marks them at random.
         card = shape("SceneCard", **fields, **({} if self.model.small else {"flashback": bool}))
-        question = self._question("cards", "scene_cards", 260 * count, scenes=outline.scenes, people=people)
+        latest = next((each.time for each in reversed(before) if card_time(each)), "")
+        question = self._question(
+            "cards", "scene_cards", 260 * count, scenes=outline.scenes, people=people, latest=latest
+        )
         answers = self.model.data(question, shape("ScenePlan", scenes=items(card, count, count)))["scenes"]
-        cards = []
+        cards: list[SceneCard] = []
         for index, answer in enumerate(answers):
             present = list(dict.fromkeys(filter(None, [answer["viewpoint"], *answer["characters"]]))) or [people[0]]
             settled = {
@@ -69,10 +80,17 @@ class ChapterPlanner:
                 "beats": outline.scenes[index],
                 "target_length": self._entry.scene_lengths[index],
             }
-            cards.append(SceneCard(**answer | settled))
+            cards.append(_in_order(SceneCard(**answer | settled), [*before, *cards], after))
         return cards
 
     def _question(self, step: str, task: str, reply_tokens: int, **values: object) -> Question:
         values |= {"entry": self._entry, "number": self.number, "ends_book": self.story.ends_with(self.number)}
         values["total"] = None if self.story.bible.ongoing else len(self.story.chapters)
         return self._asker.in_context(self.context, step, f"planning/{task}", reply_tokens, **values)
+
+
+def _in_order(card: SceneCard, before: Sequence[SceneCard], after: Sequence[SceneCard]) -> SceneCard:
+    earlier, later = (filter(None, map(card_time, cards)) for cards in (before, after))
+    if (time := card_time(card)) and (any(map(time.precedes, earlier)) or any(each.precedes(time) for each in later)):
+        return card.model_copy(update={"time": ""})
+    return card

@@ -13,6 +13,7 @@ class Clash(NamedTuple):
     message: str
     quotes: tuple[str, ...]
     sure: bool = True
+    in_prose: bool = True
 
 
 def place_of(fact: Fact) -> Location:

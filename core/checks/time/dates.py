@@ -71,7 +71,6 @@ class Date(NamedTuple):
     weekday: int | None = None
     season: tuple[int, int] | None = None
     era: str = ""
-    part_of_day: int | None = None
 
     @property
     def days(self) -> tuple[int, int]:

@@ -1,19 +1,16 @@
-"""Counted days that run backwards: "day 9", "the ninth day of the voyage", and the times on scene cards."""
+"""Counted days that run backwards: "day 9", "the ninth day of the voyage"."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from core.checks.patterns import Pattern
-from core.checks.reading import Reading
 from core.checks.time.clash import Clash
 from core.checks.time.dates import ORDINAL, Date, read_count
 from core.checks.time.lines import Line, Lines
 from core.checks.time.marks import Mark
 from core.checks.time.order import backwards, misplaced
 from core.checks.time.standing import is_not_now
-from core.story.position import Location
-from core.text.layout import sentences
+from core.story.card_time import CHAPTERS_APART
 from core.text.numerals import NUMBER
 
 _CUES = [
@@ -36,22 +33,16 @@ _NOT_COUNTS = frozenset(("week", "month", "year", "january", "february", "march"
 _UNNAMED = "?"
 """The count of "on the third day", which starts wherever the narrator last looked."""
 
-_CHAPTERS_APART = 5
-_PARTS = (
-    "dawn|daybreak|sunrise|黎明|拂晓",
-    "morning|早|晨|上午",
-    "noon|midday|中午|正午",
-    "afternoon|下午",
-    "dusk|sunset|twilight|evening|傍晚|黄昏",
-)
-_CARD_DAY = Pattern(rf"\bday (?P<day>{NUMBER})|第(?P<han>{NUMBER})[天日]")
+
+def counted_days(lines: Lines) -> list[Mark]:
+    """The era of each date is the count that it belongs to."""
+    return [mark for line in lines.having(_CUES) if (mark := _counted(line)) and not lines.is_recalled(line)]
 
 
-def days_backwards(lines: Lines, last_chapter: int) -> Iterator[Clash]:
+def days_backwards(counted: Sequence[Mark], last_chapter: int) -> Iterator[Clash]:
     counts = defaultdict(list)
-    for line in lines.having(_CUES):
-        if (mark := _counted(line)) and not lines.is_recalled(line):
-            counts[mark.date.era].append(mark)
+    for mark in counted:
+        counts[mark.date.era].append(mark)
     for marks in counts.values():
         start = 0
         for end in range(1, len(marks) + 1):
@@ -59,20 +50,6 @@ def days_backwards(lines: Lines, last_chapter: int) -> Iterator[Clash]:
                 for mark, other, early in misplaced(marks[start:end], _precedes):
                     yield backwards(mark, other, early, last_chapter)
                 start = end
-
-
-def cards_backwards(reading: Reading) -> Iterator[Clash]:
-    """A card is a planner's note, so this is never sure."""
-    marks = []
-    for chapter, scene in reading.scenes():
-        time = scene.card.time.lower() if scene.card and not scene.flashback else ""
-        if scene.paragraphs and (found := _CARD_DAY.search(time)):
-            part = next((n for n, words in enumerate(_PARTS) if re.search(rf"(?<![a-z])(?:{words})", time)), None)
-            line = Line(0, 0, Location(chapter.number, scene.number, 1), sentences(scene.paragraphs[0])[0], "")
-            date = Date(day=read_count(found["day"] or found["han"]), part_of_day=part)
-            marks.append(Mark(line, date, f"“{time}” by the scene's card", "implied"))
-    for mark, other, early in misplaced(marks, _precedes):
-        yield backwards(mark, other, early, reading.chapters[-1].number)._replace(sure=False)
 
 
 def _counted(line: Line) -> Mark | None:
@@ -93,11 +70,8 @@ def _starts_again(mark: Mark, last: Mark) -> bool:
     here, there = mark.line.place, last.line.place
     if mark.date.era == _UNNAMED:
         return here.chapter != there.chapter or mark.date.day in (1, 2)
-    return mark.date.day == 1 or here.chapter - there.chapter > _CHAPTERS_APART
+    return mark.date.day == 1 or here.chapter - there.chapter > CHAPTERS_APART
 
 
 def _precedes(later: Mark, earlier: Mark) -> bool:
-    one, other = later.date, earlier.date
-    if one.day == other.day and one.part_of_day is not None and other.part_of_day is not None:
-        return one.part_of_day < other.part_of_day - 1
-    return (one.day or 0) < (other.day or 0)
+    return (later.date.day or 0) < (earlier.date.day or 0)

@@ -94,7 +94,7 @@ def _to_mend(state: NarrativeState, run: Run, version: Version) -> list[Finding]
     """All errors, unless the author chose a passage or findings: then those that stand, and errors in new text."""
     content = run.project.content
     found = [Finding(**each) for each in content.load_json(version.refs["quality_feedback_ref"])]
-    errors = [finding for finding in found if finding.severity == "error"]
+    errors = [finding for finding in found if finding.severity == "error" and finding.in_prose]
     named = [Finding(**each) for each in content.load_json(state["revise_ref"])] if "revise_ref" in state else []
     if not (named or ("rewrite_ref" in state and not run.is_anew(state))):
         return errors
@@ -102,7 +102,7 @@ def _to_mend(state: NarrativeState, run: Run, version: Version) -> list[Finding]
     now, was = dict(read(version, number).paragraphs()), read(run.version(state, state["base_version"]), number)
     untouched = {text for _, text in was.paragraphs()}
     mend = [finding for finding in errors if now[finding.location] not in untouched]
-    for finding in named:
+    for finding in (each for each in named if each.in_prose):
         scene = (place for place in now if place.scene == finding.location.scene and finding.evidence[0] in now[place])
         again = (
             each.location for each in found if each.message == finding.message and now[each.location] not in untouched
@@ -118,6 +118,9 @@ def _checked(state: NarrativeState, run: Run) -> Version:
     project, chapter = run.project, run.chapter(state)
     found = run_checks(project.gatherer.draft(run.story(state), chapter))
     findings = project.decisions.undismissed([each for each in found if each.location.chapter == chapter.number])
+    for finding in findings if "best_version" not in state else ():
+        if not finding.in_prose:
+            run.progress.notice(f"Chapter {chapter.number}, scene {finding.location.scene}: {finding.message}")
     feedback = [finding.model_dump(mode="json") for finding in findings]
     refs = {name: cast(dict[str, Any], state)[name] for name in _OF_A_VERSION if name in state}
     refs |= {"embedding_ref": state["embedding_ref"]} if state["embedding_model"] else {}
