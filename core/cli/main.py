@@ -55,10 +55,21 @@ app.add_typer(canon.commands, name="canon")
 app.add_typer(lore.commands, name="lore")
 
 
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        typer.echo(f"saga {version('saga-novel')}")
+        raise typer.Exit
+
+
 @app.callback()
 def _choose_folder(
     context: typer.Context,
     folder: Annotated[Path, typer.Option("-C", metavar="DIR", help="The book's folder.", show_default=False)] = Path(),
+    _version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the release and exit.")
+    ] = False,
 ) -> None:
     context.obj = folder
 
