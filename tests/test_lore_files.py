@@ -228,6 +228,7 @@ def test_an_export_replaces_only_an_untouched_export(book, load, tmp_path):
     target.write_text("Mine.")
     assert "--force" in book.run("lore", "export", target).err
     assert target.read_text() == "Mine."
-    assert book.run("lore", "export", book.root / ".saga/journal.jsonl", "--force").code == 2
+    for own in (".saga/journal.jsonl", "chapters/chapter_001.md", "story/bible.yaml", "saga.toml"):
+        assert "the book's own files" in book.run("lore", "export", book.root / own, "--force").err
     book.ok("lore", "export", target, "--force")
     assert len(json.loads(target.read_text())) == 2

@@ -77,6 +77,9 @@ def test_filters_batches_and_reversing_a_rejection(written):
     assert written.facts() == ["Tom Hale is dead"]
     for arguments in (["approve"], ["approve", "nothing"], ["--status", "odd"], ["--chapter", 1, "approve", "--all"]):
         assert written.run("review", *arguments).code == 2
+    for option, value in (("--entity", ""), ("--status", " "), ("--min-confidence", 70), ("--min-confidence", "nan")):
+        assert written.run("review", "approve", option, value).code == 2
+    assert "no decision on nothing" in written.ok("review", "undo", "nothing").out
 
 
 def test_thresholds_are_settings(written):
@@ -144,6 +147,10 @@ def test_the_authors_facts_and_retraction_reopening(written):
         ["add", "Mara", "LIKES", "tea"],
         ["add", "Mara", "status", "sleepy"],
         ["add", "Mara", "OWNS", "Tom"],
+        ["add", "Mara", "age", "40", "--at", "3:2"],
+        ["facts", "--at", 4],
+        ["facts", "--at", "2:2"],
+        ["entities", "--at", ""],
     ):
         assert written.run("canon", *arguments).code == 2
 
@@ -181,3 +188,9 @@ def test_rebuild_and_export(written, tmp_path):
     assert "Mara Voss" in [element.text for element in ElementTree.parse(tmp_path / "canon.graphml").iter()]
     assert json.loads((tmp_path / "canon.json").read_text()) == written.json("canon", "export")
     assert written.run("canon", "export", tmp_path / "canon.txt").code == 2
+    assert written.run("canon", "export", "--format", "graphml", "--json").code == 2
+
+    written.ok("canon", "export", tmp_path / "canon.json", "--at", 0)
+    (tmp_path / "canon.json").write_text("My own notes.")
+    assert "--force" in written.run("canon", "export", tmp_path / "canon.json").err
+    written.ok("canon", "export", tmp_path / "canon.json", "--force")

@@ -8,7 +8,9 @@ import typer
 
 from core.cli import options as o
 from core.cli.output import counted, say, show_json, show_table, text
-from core.story.position import Position
+from core.errors import InputError
+from core.story.position import END
+from core.text.printable import printable
 
 commands = typer.Typer(help="Look at what is true in the story, and correct it.", no_args_is_help=True)
 
@@ -25,7 +27,7 @@ def entities(context: typer.Context, at: o.At = None, json: o.Json = False) -> N
     from core.operations import canon
 
     with o.book(context) as project:
-        listed = canon.entities(project, canon.position(project, at))
+        listed = canon.entities(project, canon.position(project, at) or END)
     if json:
         show_json(listed)
     else:
@@ -40,7 +42,7 @@ def facts(context: typer.Context, at: o.At = None, json: o.Json = False) -> None
     from core.operations import canon
 
     with o.book(context) as project:
-        listed = canon.facts(project, canon.position(project, at))
+        listed = canon.facts(project, canon.position(project, at) or END)
     if json:
         show_json(listed)
     else:
@@ -73,7 +75,7 @@ def add(
     from core.operations import canon
 
     with o.book(context) as project:
-        fact = canon.add(project, subject, relation, other, _opening(since), kind)
+        fact = canon.add(project, subject, relation, other, canon.position(project, since, scene=1), kind)
     show_json(fact) if json else _say_added(fact)
 
 
@@ -108,7 +110,7 @@ def merge(
     from core.operations import canon
 
     with o.book(context) as project:
-        fact = canon.merge(project, alias, name, _opening(since))
+        fact = canon.merge(project, alias, name, canon.position(project, since, scene=1))
     show_json(fact) if json else _say_added(fact)
 
 
@@ -151,31 +153,25 @@ def export(
     file: Annotated[Path | None, typer.Argument(help="A .graphml or .json file (standard output).")] = None,
     form: Annotated[str | None, typer.Option("--format", metavar="F", help="graphml or json.")] = None,
     at: o.At = None,
+    force: o.Force = False,
     json: o.Json = False,
 ) -> None:
     """Write the graph as GraphML or JSON."""
     from core.operations import canon
 
+    if json and file is None and (form or "json").lower() != "json":
+        raise InputError(f"--json keeps standard output for JSON. Name a file for --format {form}, or drop --json.")
     with o.book(context) as project:
-        position = canon.position(project, at)
+        position = canon.position(project, at) or END
         if file is None:
             sys.stdout.buffer.write(canon.export(project, form or "json", position))
             return
-        canon.export_to(project, file, form, position)
-    show_json({"path": str(file)}) if json else say(f"Wrote {file}.")
-
-
-def _opening(since: str | None) -> Position | None:
-    return Position.parse(since, scene=1) if since else None
+        canon.export_to(project, file, form, position, force=force)
+    show_json({"path": printable(str(file))}) if json else say(f"Wrote {file}.")
 
 
 def _say_added(fact: dict[str, Any]) -> None:
     chapter, scene = fact["chapter"], fact["scene"]
-    when = (
-        f"after chapter {chapter}, scene {scene}"
-        if scene
-        else f"from chapter {chapter}"
-        if chapter
-        else "from the start"
-    )
+    opening = f"from chapter {chapter}" if chapter else "from the start"
+    when = f"after chapter {chapter}, scene {scene}" if scene else opening
     say(f"{fact['text']}, {when} ({fact['id']}). {_UNDO}")

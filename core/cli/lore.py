@@ -20,7 +20,6 @@ commands = typer.Typer(help="Keep notes on the world, for scenes that touch on t
 _TITLES_SHOWN = 6
 
 Name = Annotated[str, Argument(metavar="ENTRY", help="The entry's id or title.")]
-File = Annotated[Path, Argument(metavar="FILE")]
 Title = Annotated[str | None, Option("--title", metavar="T", help="The entry's title.")]
 Kind = Annotated[
     str | None,
@@ -44,7 +43,7 @@ FromChapter = Annotated[int | None, Option(metavar="CH", help="The first chapter
 def add(
     context: typer.Context,
     name: Annotated[str | None, Argument(metavar="TITLE", help="The entry's title.")] = None,
-    title: Annotated[str | None, Option("--title", hidden=True)] = None,
+    title: Annotated[str | None, Option("--title", metavar="T", help="The same, as an option.")] = None,
     kind: Kind = None,
     content: Content = None,
     content_file: ContentFile = None,
@@ -129,7 +128,7 @@ def remove(context: typer.Context, name: Name, json: o.Json = False) -> None:
 @commands.command("import")
 def import_(
     context: typer.Context,
-    file: File,
+    file: Annotated[Path, Argument(metavar="FILE", help="JSON, or a PNG image that holds it.")],
     character: Annotated[bool, Option("--character", help="Also make an entry of a card's character.")] = False,
     json: o.Json = False,
 ) -> None:
@@ -151,9 +150,9 @@ def import_(
 @commands.command()
 def export(
     context: typer.Context,
-    file: File,
+    file: Annotated[Path, Argument(metavar="FILE", help="Where to write it.")],
     form: Annotated[str, Option("--format", metavar="NAME", help="saga, or sillytavern for World Info.")] = "saga",
-    force: Annotated[bool, Option("--force", help="Replace the file, whatever it holds.")] = False,
+    force: o.Force = False,
     json: o.Json = False,
 ) -> None:
     """Write the lorebook to a JSON file. SAGA's own format holds the secrets too."""
@@ -171,7 +170,7 @@ def export(
 @commands.command("test")
 def try_text(
     context: typer.Context,
-    passage: Annotated[str, Argument(metavar="TEXT")],
+    passage: Annotated[str, Argument(metavar="TEXT", help="A passage, as a scene might have it.")],
     chapter: Annotated[int | None, Option(metavar="CH", min=1, help="As in this chapter, not at the end.")] = None,
     json: o.Json = False,
 ) -> None:

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 ChapterNumber = Annotated[int, Argument(metavar="CH", help="The chapter's number.")]
 At = Annotated[str | None, Option(metavar="CH[:SCENE]", help="As it stood at the end of this chapter or scene.")]
+Force = Annotated[bool, Option("--force", help="Replace FILE, whatever it holds.")]
 
 Premise = Annotated[str | None, Option(metavar="TEXT", help="What the book is about.")]
 Title = Annotated[str | None, Option(metavar="T", help="The book's title.")]

@@ -100,8 +100,13 @@ def undo(context: typer.Context, ids: Ids = None, json: o.Json = False) -> None:
         undone = operation.undo(project, ids or ())
     if json:
         show_json({"undone": undone})
-    else:
-        say(f"Took back your decision on {counted(len(undone), 'fact')}." if undone else "There is nothing to undo.")
+        return
+    if undone:
+        say(f"Took back your decision on {counted(len(undone), 'fact')}.")
+    if undecided := [each for each in ids or () if each not in undone]:
+        say(f"You have made no decision on {', '.join(undecided)}, so there is nothing to undo there.")
+    elif not undone:
+        say("There is nothing to undo.")
 
 
 def _filter(given: dict[str, Any]) -> "Filter":

@@ -85,7 +85,10 @@ def write(
     count: Annotated[int | None, typer.Option(metavar="N", min=1, help="Stop after N chapters.")] = None,
     pause_at: Annotated[
         Literal["outline", "plan", "chapter"] | None,
-        typer.Option(help="Wait for you: at the book's outline, at each chapter's scene plan, or after each chapter."),
+        typer.Option(
+            metavar="outline|plan|chapter",
+            help="Wait for you: at the book's outline, at each chapter's scene plan, or after each chapter.",
+        ),
     ] = None,
     premise: o.Premise = None,
     title: o.Title = None,

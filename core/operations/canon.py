@@ -1,17 +1,21 @@
 """Read the canon as it stood at any point of the story, and correct it."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, cast
 
 from core.errors import InputError
 from core.knowledge.ledger import BEFORE_THE_STORY
 from core.knowledge.values import normalise
+from core.manuscript.chapters import Slot
+from core.operations.destination import write_export
 from core.operations.review import relation_named
 from core.project import Project
-from core.storage.files import write_atomically
 from core.story.base import fingerprint
+from core.story.chapter import Scene
 from core.story.facts import Entity, Fact, Statement
-from core.story.position import END, Position
+from core.story.lore import lore_type
+from core.story.position import END, LAST_SCENE, START, Position
 from core.story.relations import ALSO_CALLED, ENTITY_TYPES, RELATIONS, EntityType
 from core.text.layout import one_line
 from core.text.printable import printable
@@ -19,11 +23,15 @@ from core.text.printable import printable
 _LONGEST = 200
 
 
-def position(project: Project, given: str | None) -> Position:
-    """`CH` or `CH:SCENE` in this book. Chapter 0 is before the story, and nothing is its end."""
-    at = Position.parse(given) if given else END
-    if given and at.chapter:
-        project.chapters.by_number(at.chapter)
+def position(project: Project, given: str | None, *, scene: int = LAST_SCENE) -> Position | None:
+    """`CH:SCENE` in this book, or `CH` with that `scene`. A chapter or scene 0 is the moment before the first."""
+    if given is None:
+        return None
+    at = Position.parse(given, scene)
+    if at.chapter:
+        slot = project.chapters.by_number(at.chapter)
+        if ":" in given and at.scene > (scenes := _scene_count(project, slot)):
+            raise InputError(f"Chapter {slot.number} has no scene {at.scene}. It has scenes 1 to {scenes}.")
     return at
 
 
@@ -48,13 +56,13 @@ def add(
 ) -> dict[str, Any]:
     """State a fact that holds from the opening of the scene `since`, or else from where the story now stands.
 
-    `kind` is the subject's type, should it be new and not of the relation's usual type. With `after`, it holds from
-    the end of that scene.
+    `kind` is the subject's type, should it be new and not of the relation's usual type. With `after`, it is told in
+    that scene: it holds from the scene's end, and is of the past if that is a flashback.
     """
     rule = RELATIONS[relation_named(relation)]
     first = _entity(project, subject, (_entity_type(kind),) if kind else rule.subjects)
     if first.type not in rule.subjects:
-        raise InputError(f"The subject of {rule.name} is a {' or '.join(rule.subjects)}, and not a {first.type}.")
+        raise InputError(f"The subject of {rule.name} is {_one_of(rule.subjects)}, and not {_one_of([first.type])}.")
     if rule.targets:
         target = _entity(project, other, (first.type,) if rule.name == ALSO_CALLED else rule.targets)
         if target == first:
@@ -110,18 +118,13 @@ def export(project: Project, form: str, at: Position = END) -> bytes:
     from core.knowledge.export import as_graphml, as_json
 
     writers = {"json": as_json, "graphml": as_graphml}
-    if form not in writers:
+    if form.lower() not in writers:
         raise InputError(f"The canon cannot be exported as {form!r}. Use a file that ends in .graphml or .json.")
-    return writers[form](project.canon.graph(), at)
+    return writers[form.lower()](project.canon.graph(), at)
 
 
-def export_to(project: Project, path: Path, form: str | None = None, at: Position = END) -> None:
-    data = export(project, form or path.suffix.lower().lstrip("."), at)
-    if any(path.resolve().is_relative_to(project.root / folder) for folder in (".saga", "story", "chapters")):
-        raise InputError(f"{path} is among the book's own files. Export to another place.")
-    if path.exists() and path.suffix.lower() not in (".json", ".graphml"):
-        raise InputError(f"{path} exists, and is not named like an export. Name a new file.")
-    write_atomically(path.absolute(), data)
+def export_to(project: Project, path: Path, form: str | None, at: Position = END, *, force: bool = False) -> None:
+    write_export(project, path, export(project, form or path.suffix.lstrip("."), at), force=force)
 
 
 def describe(fact: Fact) -> dict[str, Any]:
@@ -153,7 +156,8 @@ def _state(
     after: bool = False,
 ) -> dict[str, Any]:
     chapter_id, at = _anchor(project, since)
-    at = since if after and since else at
+    told = since if after else None
+    at = told or at
     statement = Statement(
         id=fingerprint("author", chapter_id, at.scene, subject.id, relation, target.id if target else value),
         entity_type=subject.type,
@@ -164,6 +168,7 @@ def _state(
         value=value,
         chapter_id=chapter_id,
         scene=at.scene,
+        flashback=bool(told and _is_flashback(project, told)),
     )
     project.decisions.decide({}, [statement])
     return describe(statement.as_fact(at.chapter, "author"))
@@ -173,17 +178,24 @@ def _anchor(project: Project, since: Position | None) -> tuple[int, Position]:
     """The chapter's id, and the end of the scene after which a fact holds."""
     if since is None:
         last = next(project.chapters.backwards_from(len(project.chapters.slots()) + 1), None)
-        return (last.id, Position(last.number, len(last.scenes))) if last else (BEFORE_THE_STORY, Position(0, 0))
+        return (last.id, Position(last.number, len(last.scenes))) if last else (BEFORE_THE_STORY, START)
     if since.chapter == 0:
-        return BEFORE_THE_STORY, Position(0, 0)
-    slot = project.chapters.by_number(since.chapter)
+        return BEFORE_THE_STORY, START
+    return project.chapters.by_number(since.chapter).id, Position(since.chapter, max(0, since.scene - 1))
+
+
+def _scene_count(project: Project, slot: Slot) -> int:
     if slot.version:
-        scenes = len(project.chapters.read(project.chapters.version(slot), slot.number).scenes)
-    else:
-        scenes = len(project.story.load().chapters[slot.number - 1].scene_lengths)
-    if since.scene > scenes:
-        raise InputError(f"Chapter {slot.number} has no scene {since.scene}. It has scenes 1 to {scenes}.")
-    return slot.id, Position(since.chapter, max(0, since.scene - 1))
+        return len(_scenes(project, slot))
+    return len(project.story.load().chapters[slot.number - 1].scene_lengths)
+
+
+def _is_flashback(project: Project, at: Position) -> bool:
+    return _scenes(project, project.chapters.by_number(at.chapter))[at.scene - 1].flashback
+
+
+def _scenes(project: Project, slot: Slot) -> Sequence[Scene]:
+    return project.chapters.read(project.chapters.version(slot), slot.number).scenes
 
 
 def _entity(project: Project, given: str, types: tuple[EntityType, ...], *, must_exist: bool = False) -> Entity:
@@ -193,7 +205,7 @@ def _entity(project: Project, given: str, types: tuple[EntityType, ...], *, must
     exact = [entity for entity in sorted(names.identities) if entity.name == name and entity.type in types]
     known = exact[0] if exact else names.resolve(name)
     if known and known.type not in types:
-        raise InputError(f"{known.name} is a {known.type}, where a {' or '.join(types)} is needed.")
+        raise InputError(f"{known.name} is {_one_of([known.type])}, where {_one_of(types)} is needed.")
     if known:
         return known
     if rivals := [
@@ -205,6 +217,10 @@ def _entity(project: Project, given: str, types: tuple[EntityType, ...], *, must
     return Entity(types[0], name)
 
 
+def _one_of(types: Sequence[EntityType]) -> str:
+    return f"{'an' if types[0][0] in 'AEIOU' else 'a'} {' or '.join(types)}"
+
+
 def _name(given: str) -> str:
     name = one_line(printable(given))
     if not any(character.isalnum() for character in name) or len(name) > _LONGEST:
@@ -213,6 +229,6 @@ def _name(given: str) -> str:
 
 
 def _entity_type(kind: str) -> EntityType:
-    if kind.title() not in ENTITY_TYPES:
+    if not (known := lore_type(kind)):
         raise InputError(f"{kind!r} is not a type of entity. Use one of {', '.join(ENTITY_TYPES)}.")
-    return cast(EntityType, kind.title())
+    return cast(EntityType, known)

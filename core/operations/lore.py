@@ -12,9 +12,9 @@ from core.lorebook.formats.detection import read_lorebook
 from core.lorebook.formats.tavern import write_world_info
 from core.lorebook.formats.unpacking import MAX_BYTES
 from core.lorebook.merging import Imported, Merge, Note, grouped
+from core.operations.destination import write_export
 from core.project import Project
-from core.storage.database import set_meta
-from core.storage.files import checksum, read_user_bytes, write_atomically
+from core.storage.files import read_user_bytes
 from core.story.lore import LoreEntry
 from core.story.position import END
 from core.text.printable import printable
@@ -68,7 +68,6 @@ def import_file(project: Project, path: Path, *, with_character: bool = False) -
 
 
 def export_file(project: Project, path: Path, form: str = "saga", *, force: bool = False) -> Exported:
-    """Without `force`, the only file that is replaced is an export of this book that nobody has changed since."""
     form = form.lower()
     if form not in EXPORT_FORMATS:
         raise InputError(f"There is no format {form!r}. Choose {' or '.join(EXPORT_FORMATS)}.")
@@ -81,24 +80,5 @@ def export_file(project: Project, path: Path, form: str = "saga", *, force: bool
         document, losses = write_world_info(listed)
         notes = grouped(zip((entry.title for entry in listed), losses, strict=True))
     data = orjson.dumps(document, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
-
-    target = path.resolve()
-    if target.is_relative_to(project.root / ".saga") or (target.exists() and not target.is_file()):
-        raise InputError(f"{path} cannot take an export. Name a plain file outside .saga/.")
-    if target.exists() and not force and not _replaceable(project, target, data):
-        raise InputError(f"{path} exists, and is not an unchanged export. Name another file, or add --force.")
-    write_atomically(target, data)
-    with project.database.transaction() as connection:
-        set_meta(connection, _export_key(data), True)
+    write_export(project, path, data, force=force)
     return Exported(printable(str(path)), form, len(listed), notes)
-
-
-def _replaceable(project: Project, target: Path, data: bytes) -> bool:
-    if target.stat().st_size > MAX_BYTES:
-        return False
-    present = target.read_bytes()
-    return present in (b"", data) or bool(project.database.meta(_export_key(present)))
-
-
-def _export_key(data: bytes) -> str:
-    return f"lore_export_{checksum(data)}"

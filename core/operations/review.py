@@ -23,14 +23,19 @@ class Filter:
     relation: str | None = None
     min_confidence: float | None = None
 
+    def __post_init__(self) -> None:
+        if any(text is not None and not text.strip() for text in (self.status, self.entity, self.relation)):
+            raise InputError("A filter is empty, and would let everything pass. Give it a value, or leave it out.")
+        if not 0 <= (self.min_confidence or 0) <= 1:
+            raise InputError(f"A confidence is from 0 to 1, such as 0.7, and not {self.min_confidence:g}.")
+
 
 def queue(project: Project, wanted: Filter) -> list[dict[str, Any]]:
     """The proposals of accepted chapters that pass the filter, in telling order."""
-    status = {"pending": "auto_pending", None: "all" if wanted.ids else "auto_pending"}.get(
-        wanted.status, wanted.status
-    )
+    status = wanted.status or ("all" if wanted.ids else "pending")
+    status = "auto_pending" if status == "pending" else status
     if status not in ("all", *get_args(Status)):
-        raise InputError(f"{status!r} is not a status. Use all, {', '.join(get_args(Status))}.")
+        raise InputError(f"{status!r} is not a status. Use pending, auto_approved, approved, rejected or all.")
     relation = relation_named(wanted.relation) if wanted.relation else None
     chapter_id = None if wanted.chapter is None else project.chapters.by_number(wanted.chapter).id
     found = project.canon.proposals(wanted.ids or None, chapter_id)
