@@ -263,6 +263,33 @@ def test_a_dead_mother_is_not_her_daughter():
     assert [death.entity_name for death in proposed(reading, "status")] == ["Mrs. Lorne"]
 
 
+@pytest.mark.parametrize("titled", ["Mrs. Pike", "Miss Pike"])
+def test_a_titled_surname_with_no_sign_of_a_second_bearer_is_the_same_person(titled):
+    reading = read('"Sit," said Edith Pike.', "Edith Pike died.", f"{titled} opened the door.")
+    assert people(reading) == groups(f"Edith Pike/{titled}")
+
+
+@pytest.mark.parametrize(
+    ("first", "titled"),
+    [
+        ('"Sit," said Edith Pike to her mother.', "Mrs. Pike"),
+        ('"Sit," said Edith Pike. The Pikes were early risers.', "Mrs. Pike"),
+        ('"Sit," said Edith Pike.\n"No," said Mr. Pike.', "Mrs. Pike"),
+        ("Edith Pike died. Mrs. Pike wept.", "Mrs. Pike"),
+        ('"Sit," said Edith Pike to her sister.', "Miss Pike"),
+        ('"Sit," said Amos Pike to his father.', "Mr. Pike"),
+    ],
+)
+def test_a_titled_surname_may_be_a_relatives_if_the_text_gives_a_sign(first, titled):
+    assert frozenset([titled]) in people(read(first, f"{titled} opened the door."))
+
+
+@pytest.mark.parametrize(("company", "sure"), [("Ada Orrin", True), ("Hugh Vane", False)])
+def test_a_dead_mans_name_with_a_long_career_in_new_company_may_be_a_namesakes(company, sure):
+    reading = read("Tom Pike and Ada Orrin laughed.", "Tom Pike died.", *[f"Tom Pike and {company} laughed."] * 5)
+    assert [death.confidence >= SURE for death in proposed(reading, "status")] == [sure]
+
+
 def test_a_death_under_a_fathers_name_is_left_for_review():
     reading = read('"Sit," said Mr. Vane. A portrait of the late Mr. Vane hung there.\nMr. Vane had died at sea.')
     (death,) = proposed(reading, "status")

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from core.knowledge.cast.namesakes import has_a_successor
 from core.knowledge.cast.pages import Pages
 from core.knowledge.cast.records import Cast, Use
 from core.knowledge.cast.stated import stated_facts
@@ -34,12 +35,11 @@ def read_by_rules(chapters: Sequence[Chapter]) -> BookReading:
     """What a book says of its people, found without a model. The same chapters always give the same reading."""
     pages = Pages(chapters)
     cast = _read_cast(pages)
-    heads = {name: person.name for person in cast.people for name in person.names}
     prominence: Counter[str] = Counter()
     speeches: dict[str, Counter[str]] = {scene.id: Counter() for chapter in chapters for scene in chapter.scenes}
     deeds: dict[str, Counter[str]] = {scene: Counter() for scene in speeches}
     for use in cast.uses:
-        scene, person = pages.paragraphs[use.paragraph].scene.id, heads[use.name]
+        scene, person = pages.paragraphs[use.paragraph].scene.id, cast.heads[use.name]
         prominence[person] += 1
         if use.speaks:
             speeches[scene][person] += 1
@@ -98,9 +98,14 @@ class _Recorder:
                 yield self._proposal(at, person.name, ALSO_CALLED, link.verdict, alias=link.name)
         for at, fact in stated_facts(self._pages, self._cast):
             verdict = Verdict(fact.confidence, fact.reasons[-1], fact.reasons[1:-1])
-            if self._cast.shared.get(fact.entity_name, at + 1) <= at and fact.confidence >= SURE:
+            if fact.confidence >= SURE and self._is_shared(fact, at):
                 verdict = _NAMESAKE
             yield self._proposal(at, self._known_as(fact.entity_name, at), fact.relation_type, verdict, fact.value)
+
+    def _is_shared(self, fact: Proposal, at: int) -> bool:
+        if self._cast.shared.get(fact.entity_name, at + 1) <= at:
+            return True
+        return fact.value == "dead" and has_a_successor(fact.entity_name, at, self._pages, self._cast)
 
     def _appearances(self) -> Iterator[Proposal]:
         earliest: dict[str, dict[str, Use]] = defaultdict(dict)

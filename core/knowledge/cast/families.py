@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from core.knowledge.cast.forms import Form
 from core.knowledge.cast.groups import Group, Groups, same_standing
+from core.knowledge.cast.relatives import dies_first, has_second_bearer, is_survived
 from core.knowledge.verdicts import Verdict
 
 _ONLY = Verdict(0.95, "it is a short form that fits nobody else, and the text does not set the two side by side")
@@ -95,14 +96,29 @@ def _could_be_a_relative(groups: Groups, surname: Form, group: Group) -> bool:
     if not surname.titled_gender:
         unlikely = tally.he or group.standings or own.uses >= 8
         return group.gender == "female" and tally.she <= tally.he and bool(unlikely)
+    return _could_be_of_the_household(groups, surname, group)
+
+
+def _could_be_of_the_household(groups: Groups, surname: Form, group: Group) -> bool:
+    """For a "Mr.", "Mrs." or "Miss" that the fuller name is never given."""
+    own, ties, tally = groups.of(surname.text), groups.ties, surname.tally
+    wedded = surname.standing in ("married", "lady")
+    leaning = sum(form.tally.she - form.tally.he for form in group.forms)
+    if wedded and group.gender is None and (leaning <= 0 or any(form.titles for form in group.forms)):
+        return True
     together = max(ties.overlap(own.texts, group.texts), ties.overlap(group.texts, own.texts))
-    if surname.standing in ("married", "lady"):
-        hinted = sum(form.tally.she - form.tally.he for form in group.forms) > 0
-        if group.gender is None and (not hinted or group.uses >= 5 or any(form.titles for form in group.forms)):
+    if min(own.uses, group.uses) < 5 and (
+        is_survived(groups, own, group) or is_survived(groups, group, own) or dies_first(groups, own, group)
+    ):
+        return True
+    if not has_second_bearer(groups, surname, group):
+        return False
+    if wedded:
+        if group.gender is None and group.uses >= 5:
             return True
         # One who never speaks or is spoken to may be a dead mother, and her death must not become her daughter's.
         if not (tally.speaks or tally.addressed):
             return True
         near = max(ties.nearness(own.texts, group.texts), ties.nearness(group.texts, own.texts))
         return (near < 0.4 and together < 0.7) or groups.friction(own, group) > 0.3
-    return min(own.uses, group.uses) >= 5 and together < 0.15
+    return together < 0.15

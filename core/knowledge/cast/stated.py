@@ -61,7 +61,7 @@ class _Reader:
         self._known: dict[tuple[str, ...], Names] = {}
         self._uses = [use for use in cast.uses if not use.implied and use.name.lower() not in ILLNESSES]
         self._starts = [use.start for use in self._uses]
-        self._heads = {name: Entity("Character", person.name) for person in cast.people for name in person.names}
+        self._heads = {name: Entity("Character", head) for name, head in cast.heads.items()}
 
     def is_near_a_name(self, offset: int) -> bool:
         return bool(self._narrated(offset - _REACH, offset + _AROUND))

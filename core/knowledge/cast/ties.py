@@ -22,6 +22,7 @@ class Ties:
     """Counts for pairs of names. Each is weak alone, so they are summed over all the names of a person."""
 
     def __init__(self, pages: Pages, uses: Sequence[Use]) -> None:
+        self.pages = pages
         self._apart: dict[tuple[str, str], list[int]] = defaultdict(list)
         self._offsets: dict[str, list[int]] = defaultdict(list)
         self.scenes: dict[str, Counter[str]] = defaultdict(Counter)
@@ -53,6 +54,10 @@ class Ties:
         """How often they are listed together, share a clause, or talk to each other."""
         return sum(len(self._apart.get(pair, ())) for pair in product(these, those))
 
+    def offsets(self, names: Iterable[str]) -> list[int]:
+        """Where any of these names is used, in order."""
+        return sorted(at for name in names for at in self._offsets[name])
+
     def meetings(self, these: Iterable[str], those: Iterable[str], before: int) -> list[int]:
         """Where they are set side by side, up to an offset."""
         return [at for pair in product(these, those) for at in self._apart.get(pair, ()) if at < before]
@@ -82,7 +87,7 @@ class Ties:
 
     def nearness(self, these: Iterable[str], those: Iterable[str]) -> float:
         """The share of the first's uses that have the second within a page or so."""
-        others = sorted(at for name in those for at in self._offsets[name])
+        others = self.offsets(those)
         ours = [at for name in these for at in self._offsets[name]]
         sample = ours[:: len(ours) // _SAMPLE + 1]
         return sum(bisect_left(others, at - _PAGE) != bisect_left(others, at + _PAGE) for at in sample) / len(sample)
