@@ -160,3 +160,23 @@ def test_notes_and_second_drafts_in_a_folder(tmp_path):
     book = written(tmp_path / "Draft", {"Chapter 1.txt": A, "Chapter 1 old.txt": B, "Outline.md": f"Chapter 1\n\n{C}"})
     assert (sorted(scenes(book)), C in book.back_matter) == (sorted([A, B]), True)
     assert any('"Chapter 1 old.txt"' in notice for notice in book.notices)
+
+
+def test_a_title_after_the_last_numbered_chapter_starts_one_more(tmp_path):
+    text = spaced("Chapter 1", *LONG, "Chapter 2", *LONG, "One Year Later", *LONG)
+    book = read_checked(tmp_path, text)
+
+    assert titles(book) == ["Chapter 1", "Chapter 2", "One Year Later"]
+    assert book.notices == ('These have no number, and were taken as chapters: "One Year Later".',)
+    with_subheadings = text.replace("Chapter 2", spaced("That Evening", A, "Chapter 2"))
+    assert titles(read_checked(tmp_path, with_subheadings)) == ["Chapter 1", "Chapter 2"]
+
+
+@pytest.mark.parametrize("mark", ["xxx", ". . .", "……", "[scene break]", "🌸🌸🌸", "//"])
+def test_a_wordless_line_is_a_break_only_where_it_recurs(tmp_path, mark):
+    file = tmp_path / "book.txt"
+    file.write_text(spaced("Chapter 1", *LONG, mark, *LONG, mark, A, "Chapter 2", *LONG, mark, B))
+    assert [len(chapter.scenes) for chapter in read_manuscript(file).chapters] == [3, 2]
+
+    file.write_text(spaced("Chapter 1", *LONG, mark, *LONG, "Chapter 2", *LONG))
+    assert f"\n{mark}\n" in scenes(read_manuscript(file))[0]

@@ -20,6 +20,9 @@ def import_manuscript(
     ],
     no_model: Annotated[bool, typer.Option("--no-model", help="Find the cast and plain facts by rules alone.")] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show how it would be split, and write nothing.")] = False,
+    encoding: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Of text that is not Unicode, such as windows-1250 or shift_jis.")
+    ] = None,
     title: o.Title = None,
     language: o.Language = None,
     model: o.Model = None,
@@ -33,9 +36,9 @@ def import_manuscript(
 
     flags = o.flags(context.params)
     report = (
-        importing.preview(source)
+        importing.preview(source, encoding)
         if dry_run
-        else importing.import_manuscript(context.obj, source, flags, title, language)
+        else importing.import_manuscript(context.obj, source, flags, title, language, encoding)
     )
     if not json:
         _show(report, dry_run)

@@ -17,19 +17,24 @@ if TYPE_CHECKING:
     from core.knowledge.cast import BookReading
 
 
-def preview(source: Path) -> dict[str, Any]:
+def preview(source: Path, encoding: str | None = None) -> dict[str, Any]:
     """How the manuscript would be split. Nothing is written."""
-    return _describe(read_manuscript(source))
+    return _describe(read_manuscript(source, encoding))
 
 
 def import_manuscript(
-    root: Path, source: Path, flags: Mapping[str, object], title: str | None = None, language: str | None = None
+    root: Path,
+    source: Path,
+    flags: Mapping[str, object],
+    title: str | None = None,
+    language: str | None = None,
+    encoding: str | None = None,
 ) -> dict[str, Any]:
     """By rules alone, all or nothing. Its chapters are marked as stale until a model has read them.
 
     The same manuscript again changes nothing, so an import that was stopped can simply be repeated.
     """
-    manuscript = read_manuscript(source)
+    manuscript = read_manuscript(source, encoding)
     if len(manuscript.chapters) > MAX_CHAPTERS:
         raise InputError(f"{source} splits into more than {MAX_CHAPTERS:,} chapters. See how with --dry-run.")
     brief = {"import": fingerprint([(chapter.title, chapter.scenes) for chapter in manuscript.chapters])}
@@ -76,4 +81,5 @@ def _describe(manuscript: Manuscript) -> dict[str, Any]:
         for number, chapter in enumerate(manuscript.chapters, 1)
     ]
     matter = {"front_matter": length(manuscript.front_matter), "back_matter": length(manuscript.back_matter)}
-    return {"title": manuscript.title, "chapters": chapters, **matter, "notices": manuscript.notices}
+    remarks = {"encodings": manuscript.encodings, "notices": manuscript.notices}
+    return {"title": manuscript.title, "chapters": chapters, **matter, **remarks}

@@ -13,12 +13,6 @@ from core.text.layout import join_paragraphs, paragraphs
 
 _CHAPTER = {"en": "Chapter {}", "zh": "第{}章", "ja": "第{}章", "de": "Kapitel {}", "fr": "Chapitre {}"}
 _CHAPTER |= {"es": "Capítulo {}", "pt": "Capítulo {}", "it": "Capitolo {}", "nl": "Hoofdstuk {}", "ru": "Глава {}"}
-_FOR_READERS = re.compile(
-    r"preface|foreword|afterword|introduction|dedication|epigraph|acknowledg|about th|appendix|glossary|also by"
-    r"|(?:author|translator)\S* note|note (?:from|on|to)|dramatis|cast of|序|前言|[后後][记記]|跋"
-    r"|致[谢謝]|献词|附[录錄]|关于作者|感言",
-    re.I,
-)
 _CLOSING = (Kind.MATTER, Kind.CONTENTS, Kind.CHAPTER)
 _NEVER_SHOWN = re.compile(r"comments$|.{0,60}project gutenberg", re.I)
 _DEDICATION = re.compile(
@@ -54,7 +48,7 @@ def matter(text: str, *, is_front: bool) -> tuple[Section, ...]:
             found.append((marked.text, [paragraph.partition("\n")[2]]))
             is_open = True
         elif (label and label.kind in _CLOSING and not label.doubtful) or _NEVER_SHOWN.match(paragraph):
-            if is_open := bool(label and label.kind is Kind.MATTER and _FOR_READERS.search(paragraph)):
+            if is_open := bool(label and label.for_readers):
                 found.append((heading_text(paragraph), []))
         elif is_open:
             found[-1][1].append(paragraph)

@@ -62,18 +62,20 @@ class Archive:
             raise self.damaged(f"{member} cannot be unpacked") from error
 
     def tree(self, member: str, *, is_html: bool = False) -> Element:
-        return parse(self.read(member), f"{self.name} ({printable(member)})", is_html=is_html)
+        data = self.read(member)
+        try:
+            text = _decoded(data)
+        except ValueError as error:
+            raise self.damaged(f"{member} is not text") from error
+        return parse(text, f"{self.name} ({printable(member)})", is_html=is_html)
 
 
-def parse(data: bytes, name: str, *, is_html: bool) -> Element:
+def parse(text: str, name: str, *, is_html: bool) -> Element:
     """A tree whose tags have no namespace. HTML may be ill-formed, as it is in many EPUBs."""
     damaged = InputError(f"{name} is damaged: its markup cannot be read. Export or download it again.")
-    if data.count(b"<") > 2 * MAX_ELEMENTS:
+    if text.count("<") > 2 * MAX_ELEMENTS:
         raise InputError(f"{name} has more than the limit of {MAX_ELEMENTS:,} elements. Save it as plain text.")
-    try:
-        text = _DECLARATION.sub("", _decoded(data), count=1)
-    except ValueError as error:
-        raise damaged from error
+    text = _DECLARATION.sub("", text, count=1)
     if (start := text.find("<!DOCTYPE", 0, 2_000)) >= 0 and (doctype := _DOCTYPE.match(text, start)):
         text = text[:start] + text[doctype.end() :]
     source = _NAMED_ENTITY.sub(_numeric, printable(text)).encode()

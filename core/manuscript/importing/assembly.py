@@ -1,41 +1,16 @@
 """Deals every block out to a chapter, a title, or the front or back matter."""
 
-import re
-from itertools import groupby, pairwise
+from itertools import pairwise
 
-from core.manuscript.importing.blocks import Block, Document, Role, is_rule, prose_size
-from core.manuscript.importing.labels import Kind, heading_text, is_title_like, read_label
-from core.manuscript.importing.manuscript import ImportedChapter, Manuscript
-from core.manuscript.importing.starts import NOT_STORY, SUBSTANTIAL, Labels, find_labels, find_starts
+from core.manuscript.importing.blocks import Block, Document, Role, joined, prose_size, scene_texts
+from core.manuscript.importing.labels import Kind, heading_text, is_title_like
+from core.manuscript.importing.manuscript import ImportedChapter, Manuscript, listing
+from core.manuscript.importing.starts import NOT_STORY, SUBSTANTIAL, Labels
 from core.manuscript.importing.titles import BOILERPLATE, full_title, subtitles, title_page
-from core.text.layout import join_paragraphs
-
-_LICENCE_ABOVE = re.compile(r"\*{3} ?START OF (?:THE|THIS) PROJECT GUTENBERG", re.I)
-_LICENCE_BELOW = re.compile(r"(?:\*{3} ?)?END OF (?:THE |THIS )?PROJECT GUTENBERG", re.I)
-_SHOWN = 5
-
-
-def set_licence_aside(blocks: list[Block]) -> None:
-    """Project Gutenberg's text has numbered sections of its own, so it goes before headings are looked for."""
-    above = next((place for place, block in enumerate(blocks[:200]) if _LICENCE_ABOVE.search(block.text)), -1)
-    below = next((place for place, block in enumerate(blocks) if _LICENCE_BELOW.match(block.text)), len(blocks))
-    for block in blocks[: above + 1] + blocks[below:]:
-        block.role, block.level = Role.ASIDE, 0
-
-
-def split_document(document: Document, name: str) -> Manuscript:
-    """`name` is the title of a book that gives none."""
-    if document.is_exported and any(block.level for block in document.blocks):
-        return _as_marked(document, name)
-    set_licence_aside(document.blocks)
-    labels = find_labels(document.blocks)
-    starts, notice = find_starts(document.blocks, labels)
-    if notice:
-        document.notices.append(notice)
-    return assemble(document, labels, starts, name)
 
 
 def assemble(document: Document, labels: Labels, starts: list[int], name: str) -> Manuscript:
+    """`name` is the title of a book that gives none."""
     book = _Book(document.blocks, labels, starts)
     opening = book.deal_front(starts[0] if starts else len(document.blocks))
     title, author = title_page(book.front)
@@ -56,49 +31,13 @@ def assemble(document: Document, labels: Labels, starts: list[int], name: str) -
         notices.append(f"Headings with no text under them were set aside: {listing(book.empty)}.")
     if gaps := _gaps(document.blocks, labels, starts):
         notices.append(f"The numbering jumps at {listing(gaps)}. Check that no heading was missed.")
+    if unnumbered := _beyond_the_numbers(document.blocks, labels, starts):
+        notices.append(f"These have no number, and were taken as chapters: {listing(unnumbered)}.")
     for side, blocks in (("front", book.front), ("back", book.back)):
         if prose_size(blocks) > 2 * SUBSTANTIAL:
             notices.append(f"Several pages of prose were set aside as {side} matter. Check that none of it is story.")
-    front, back = (join_paragraphs(block.text for block in side) for side in (book.front, book.back))
+    front, back = joined(book.front), joined(book.back)
     return Manuscript(title, author, tuple(book.chapters), front, back, tuple(notices))
-
-
-def _as_marked(document: Document, name: str) -> Manuscript:
-    blocks, notices = document.blocks, list(document.notices)
-    starts = [place for place, block in enumerate(blocks) if block.level]
-    chapters, empty = [], []
-    for start, end in pairwise([-1, *starts, len(blocks)]):
-        story = [block for block in blocks[start + 1 : end] if block.role is not Role.ASIDE]
-        runs = groupby(story, key=lambda block: block.role is Role.BREAK)
-        if scenes := [scene for _, run in runs for scene in _without_rules(_scene_text(list(run)))]:
-            chapters.append(ImportedChapter(blocks[start].text if start >= 0 else "Opening", tuple(scenes)))
-        elif start >= 0:
-            empty.append(blocks[start].text)
-    if empty:
-        notices.append(f"Headings with no text under them were set aside: {listing(empty)}.")
-    lines = (block.text for block in blocks if block.role is Role.TEXT and not block.level)
-    if typed := [
-        line for line in lines if (label := read_label(line)) and label.kind is Kind.CHAPTER and not label.doubtful
-    ]:
-        notices.append(f"These lines lack the form of the other headings, so they start no chapter: {listing(typed)}.")
-    front, back = (
-        [block.text for block in side if block.role is Role.ASIDE]
-        for side in (blocks[: starts[0]], blocks[starts[0] :])
-    )
-    title, author = title_page([Block(text) for text in front])
-    return Manuscript(
-        document.title or title or name,
-        document.author or author,
-        tuple(chapters),
-        join_paragraphs(front),
-        join_paragraphs([*back, *empty]),
-        tuple(notices),
-    )
-
-
-def listing(names: list[str]) -> str:
-    more = f" and {len(names) - _SHOWN:,} more" if len(names) > _SHOWN else ""
-    return ", ".join(f'"{name[:60]}"' for name in names[:_SHOWN]) + more
 
 
 class _Book:
@@ -146,7 +85,7 @@ class _Book:
         body = self._blocks[start:stop]
         self.back += [block for block in body if block.role is Role.ASIDE]
         if scenes := self._scenes(start, stop):
-            epigraph = [text] if (text := _scene_text(self._epigraph)) else []
+            epigraph = [text] if (text := joined(self._epigraph)) else []
             self.chapters.append(ImportedChapter(" — ".join([*self.parts, title]), (*epigraph, *scenes)))
             self.parts, self._epigraph = [], []
         else:
@@ -254,17 +193,16 @@ class _Book:
                 groups.append([])
             if block.role in (Role.TEXT, Role.QUOTED):
                 groups[-1].append(block)
-        return [scene for group in groups for scene in _without_rules(_scene_text(group))]
+        return [scene for group in groups for scene in scene_texts(group)]
 
 
-def _scene_text(blocks: list[Block]) -> str:
-    return join_paragraphs(block.text for block in blocks)
-
-
-def _without_rules(text: str) -> list[str]:
-    """A break can hide in a quotation or between the lines of one paragraph."""
-    runs = groupby(text.split("\n"), key=lambda line: is_rule(line.strip()))
-    return [scene for ruled, lines in runs if not ruled and (scene := "\n".join(lines).strip())]
+def _beyond_the_numbers(blocks: list[Block], labels: Labels, starts: list[int]) -> list[str]:
+    """Unknown headings before and after a book's numbered chapters, which may be front or back matter."""
+    numbered = [place for place in starts if place in labels and labels[place].number is not None]
+    if 2 * len(numbered) <= len(starts):
+        return []
+    beyond = (place for place in starts if place not in labels and not numbered[0] < place < numbered[-1])
+    return [heading_text(blocks[place].text) for place in beyond]
 
 
 def _gaps(blocks: list[Block], labels: Labels, starts: list[int]) -> list[str]:

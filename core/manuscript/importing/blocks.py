@@ -3,14 +3,17 @@
 import re
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from itertools import groupby
 
-from core.text.layout import is_finished
+from core.manuscript.importing.text_files import Encoding
+from core.text.layout import is_finished, join_paragraphs
 from core.text.printable import printable
 
-_ORNAMENTS = "*＊#＃%~～=＝+•·∙⋆∗⁂⁎⁕※§¤°∞\u25a0-\u25ff\u2605\u2606\u2660-\u2667\u2720-\u2767"
-_DASHES = r"\-_–—―─━－"
+_ORNAMENTS = "*＊#＃%~～〜=＝+•·∙⋆∗⁂⁎⁕※§¤°∞\u25a0-\u25ff\u2605\u2606\u2619\u2660-\u2667\u2720-\u2767"
+_DASHES = r"\-_–—―─━═－"
+_ORNAMENTED = rf"[\s{_DASHES}]*[{_ORNAMENTS}][\s{_DASHES}{_ORNAMENTS}]*"
 _RULE = re.compile(
-    rf"[\s{_DASHES}]*[{_ORNAMENTS}][\s{_DASHES}{_ORNAMENTS}]*|(?:[{_DASHES}]\s*){{3,}}|[-~]*o[O0]o[-~]*|(?:<>\s*)+|<<+>>+"
+    rf"{_ORNAMENTED}|\[{_ORNAMENTED}\]|(?:[{_DASHES}]\s*){{3,}}|[⸺⸻]+|[-~]*o+[O0]o+[-~]*|(?:<>\s*)+|<<+>>+"
 )
 _INVISIBLE = re.compile("[\ufeff\u200b\xad]")
 # French keeps a no-break space beside its quotation marks and before some stops.
@@ -60,6 +63,7 @@ class Document:
     """The title and author in a file's properties, which are often a template's and so count last."""
     is_exported: bool = False
     """Whether SAGA wrote it, so that a block with a level is a chapter's heading and no other is."""
+    encoding: Encoding | None = None
 
 
 def cleaned(text: str) -> str:
@@ -84,3 +88,13 @@ def headed_notes(heading: str, notes: list[Block]) -> list[Block]:
 def prose_size(blocks: list[Block]) -> int:
     """Characters of prose. Verse is left out, since front matter is full of it."""
     return sum(len(block.text) for block in blocks if block.is_prose and "\n" not in block.text)
+
+
+def joined(blocks: list[Block]) -> str:
+    return join_paragraphs(block.text for block in blocks)
+
+
+def scene_texts(blocks: list[Block]) -> list[str]:
+    """Mostly one. A break can hide in a quotation or between the lines of one paragraph."""
+    runs = groupby(joined(blocks).split("\n"), key=lambda line: is_rule(line.strip()))
+    return [scene for ruled, lines in runs if not ruled and (scene := "\n".join(lines).strip())]

@@ -64,7 +64,7 @@ def _follows(label: Label, previous: Label, first: Label) -> bool:
     if _key(label) == _key(first):
         return False
     if label.number is None:
-        return label.name.startswith(("epi", "épi", "co", "尾", "终", "終", "大", "番"))
+        return label.closes
     return label.number == (previous.number or 0) + 1 and previous.kind is not Kind.EXTRA
 
 

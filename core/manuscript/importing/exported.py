@@ -6,10 +6,13 @@ so never change.
 
 import re
 import unicodedata
+from itertools import groupby, pairwise
 
-from core.manuscript.importing.blocks import Block, Document, Role, headed_notes, is_rule, scene_break
-from core.manuscript.importing.labels import read_label
-from core.text.layout import one_line, paragraphs
+from core.manuscript.importing.blocks import Block, Document, Role, headed_notes, is_rule, scene_break, scene_texts
+from core.manuscript.importing.labels import Kind, read_label
+from core.manuscript.importing.manuscript import ImportedChapter, Manuscript, listing
+from core.manuscript.importing.titles import title_page
+from core.text.layout import join_paragraphs, one_line, paragraphs
 from core.text.printable import printable
 
 GENERATOR = "SAGA"
@@ -95,3 +98,37 @@ def _read_text(text: str) -> Document | None:
             section = section.lstrip("\n")[heading.end() :]
         blocks += [paragraph(piece, role) for piece in paragraphs(section)]
     return Document(blocks, page[2], is_exported=True)
+
+
+def split_export(document: Document, name: str) -> Manuscript:
+    """`name` is the title of a book that gives none."""
+    blocks, notices = document.blocks, list(document.notices)
+    starts = [place for place, block in enumerate(blocks) if block.level]
+    chapters, empty = [], []
+    for start, end in pairwise([-1, *starts, len(blocks)]):
+        story = [block for block in blocks[start + 1 : end] if block.role is not Role.ASIDE]
+        runs = groupby(story, key=lambda block: block.role is Role.BREAK)
+        if scenes := [scene for _, run in runs for scene in scene_texts(list(run))]:
+            chapters.append(ImportedChapter(blocks[start].text if start >= 0 else "Opening", tuple(scenes)))
+        elif start >= 0:
+            empty.append(blocks[start].text)
+    if empty:
+        notices.append(f"Headings with no text under them were set aside: {listing(empty)}.")
+    lines = (block.text for block in blocks if block.role is Role.TEXT and not block.level)
+    if typed := [
+        line for line in lines if (label := read_label(line)) and label.kind is Kind.CHAPTER and not label.doubtful
+    ]:
+        notices.append(f"These lines lack the form of the other headings, so they start no chapter: {listing(typed)}.")
+    front, back = (
+        [block.text for block in side if block.role is Role.ASIDE]
+        for side in (blocks[: starts[0]], blocks[starts[0] :])
+    )
+    title, author = title_page([Block(text) for text in front])
+    return Manuscript(
+        document.title or title or name,
+        document.author or author,
+        tuple(chapters),
+        join_paragraphs(front),
+        join_paragraphs([*back, *empty]),
+        tuple(notices),
+    )

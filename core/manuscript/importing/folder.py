@@ -8,13 +8,14 @@ from itertools import groupby
 from pathlib import Path
 
 from core.errors import InputError
-from core.manuscript.importing.assembly import assemble, listing
+from core.manuscript.importing.assembly import assemble
 from core.manuscript.importing.blocks import Block, Document, Role, is_rule, prose_size
-from core.manuscript.importing.formats import HTML, MARKDOWN, NotTextError, as_text, read_bytes, read_document
+from core.manuscript.importing.formats import HTML, MARKDOWN, read_bytes, read_document
 from core.manuscript.importing.labels import Kind, heading_text, is_title_cased, is_title_like, read_label
 from core.manuscript.importing.limits import MAX_ARCHIVE_BYTES, MAX_FILES, MAX_FOLDER_DEPTH, MEGABYTE
-from core.manuscript.importing.manuscript import ImportedChapter, Manuscript
+from core.manuscript.importing.manuscript import ImportedChapter, Manuscript, listing
 from core.manuscript.importing.starts import NOT_STORY, Labels, find_labels, find_starts, worded_chapters
+from core.manuscript.importing.text_files import Encoding, NotTextError, as_text
 from core.manuscript.importing.titles import title_page
 from core.manuscript.importing.wrapping import measure
 from core.story.chapter import render_chapter, split_chapter
@@ -30,14 +31,17 @@ _WORKING_NOTES = re.compile(
     r"|(?:deleted|cut)[ _-]scenes|大纲|人物设定|设定",
     re.I,
 )
-_OPENING = ("prol", "pról", "prel", "楔", "序", "引", "прол")
-_FRONT = ("title", "cover", "copyright", "dedic", "epigraph", "preface", "foreword", "intro", "front", "序", "前")
+_FRONT = re.compile(
+    r"title|cover|copyright|d[eé]dic|epigraph|pr[eé]fa|foreword|intro|front|vorw|voorw|преди|[序前]", re.I
+)
 
 
 @dataclass
 class _Shelf:
     """What the files have given so far."""
 
+    named_encoding: str | None
+    encodings: list[Encoding | None] = field(default_factory=list)
     chapters: list[ImportedChapter] = field(default_factory=list)
     front: list[str] = field(default_factory=list)
     back: list[str] = field(default_factory=list)
@@ -55,8 +59,8 @@ class _Shelf:
         self.parts = []
 
 
-def read_folder(folder: Path) -> Manuscript:
-    shelf = _Shelf()
+def read_folder(folder: Path, encoding: str | None) -> Manuscript:
+    shelf = _Shelf(encoding)
     files = list(_walk(folder, 0, shelf))
     several_folders = len({path.parent for path, _ in _chapter_files(files, folder)}) > 1
     seen = {folder}
@@ -76,7 +80,8 @@ def read_folder(folder: Path) -> Manuscript:
     front, back = join_paragraphs(shelf.front), join_paragraphs([*shelf.back, *shelf.parts])
     title, author = title_page([Block(text) for text in front.split("\n\n", 60)[:60] if text])
     title = title or _shown(folder.resolve().name) or "Untitled"
-    return Manuscript(title, author, tuple(shelf.chapters), front, back, tuple(dict.fromkeys(shelf.notices)))
+    notices = tuple(dict.fromkeys(shelf.notices))
+    return Manuscript(title, author, tuple(shelf.chapters), front, back, notices).read_in(shelf.encodings)
 
 
 def _walk(folder: Path, depth: int, shelf: _Shelf) -> Iterator[Path]:
@@ -115,9 +120,9 @@ def _order(path: Path) -> tuple[int, list[tuple[int, str]], str]:
     label = read_label(name[:1].upper() + name[1:]) or read_label(name.upper())
     rank = 0
     if label and label.kind is Kind.EXTRA:
-        rank = -1 if label.name.startswith(_OPENING) else 1
+        rank = -1 if label.opens else 1
     elif label and label.kind in NOT_STORY:
-        rank = -2 if label.kind is Kind.CONTENTS or name.lower().startswith(_FRONT) else 2
+        rank = -2 if label.kind is Kind.CONTENTS or _FRONT.match(name) else 2
     elif label and label.number is not None and not name[0].isdecimal():
         numbers = re.findall(r"\d+", name)
         name = " ".join(numbers if numbers and int(numbers[0]) == label.number else [str(label.number), *numbers])
@@ -149,7 +154,7 @@ def _repeated(files: list[Path]) -> list[str]:
 
 def _read_scenes(folder: Path, files: list[Path], shelf: _Shelf) -> None:
     """A scene's title is only its file's name, unless the file prints it too."""
-    own = _Shelf(notices=shelf.notices, skipped=shelf.skipped)
+    own = _Shelf(shelf.named_encoding, shelf.encodings, notices=shelf.notices, skipped=shelf.skipped)
     title, scenes = _name_title(folder.name), []
     for path in files:
         _read_file(path, own)
@@ -164,15 +169,15 @@ def _read_scenes(folder: Path, files: list[Path], shelf: _Shelf) -> None:
 
 def _read_file(path: Path, shelf: _Shelf) -> None:
     try:
-        chapter = _own_chapter(path)
-        document = None if chapter else read_document(path)
+        if chapter := _own_chapter(path, shelf):
+            shelf.add(chapter)
+            return
+        document = read_document(path, shelf.named_encoding)
     except NotTextError:
         shelf.skipped.append(_shown(path.name))
         return
-    if chapter:
-        shelf.add(chapter)
-    elif document:
-        _read_document(path, document, shelf)
+    shelf.encodings.append(document.encoding)
+    _read_document(path, document, shelf)
 
 
 def _read_document(path: Path, document: Document, shelf: _Shelf) -> None:
@@ -226,12 +231,13 @@ def _starts(blocks: list[Block], labels: Labels, text: list[int]) -> list[int]:
     return text[:1] if first.level or is_label or (is_title and "\n" not in first.text) else []
 
 
-def _own_chapter(path: Path) -> ImportedChapter | None:
+def _own_chapter(path: Path, shelf: _Shelf) -> ImportedChapter | None:
     """A chapter file as SAGA writes it is taken as it stands, whatever its lines look like."""
     if not _OWN_NAME.fullmatch(path.name):
         return None
-    text = printable(as_text(read_bytes(path), path))
-    title, scenes = split_chapter(text)
+    text, encoding = as_text(read_bytes(path), path, shelf.named_encoding)
+    shelf.encodings.append(encoding)
+    title, scenes = split_chapter(text := printable(text))
     if not (title and scenes) or render_chapter(title, scenes) != text:
         return None
     lines = "\n\n".join(scenes).split("\n")

@@ -1,15 +1,15 @@
 """Tells a file's format by its bytes, and calls the reader. Only files that need lxml load it."""
 
-import re
+from dataclasses import replace
 from pathlib import Path
 
 from core.errors import InputError
 from core.manuscript.importing import exported
 from core.manuscript.importing.blocks import Document
-from core.manuscript.importing.limits import MAX_ARCHIVE_BYTES, MAX_LINES, MAX_TEXT_BYTES
+from core.manuscript.importing.limits import MAX_ARCHIVE_BYTES, MAX_TEXT_BYTES
 from core.manuscript.importing.plain import read_plain
+from core.manuscript.importing.text_files import NotTextError, as_text, declared_encoding
 from core.storage.files import read_user_bytes
-from core.text.decoding import decode
 
 MARKDOWN = (".md", ".markdown", ".mdown", ".mkd")
 HTML = (".html", ".htm", ".xhtml")
@@ -21,14 +21,9 @@ _UNREAD = {
     b"\xd0\xcf\x11\xe0": "an old Word file (.doc), or one locked with a password",
     b"{\\rtf": "an RTF file",
 }
-_CONTROL = re.compile(r"[\x01-\x08\x0e-\x19\x1c-\x1f]")
 
 
-class NotTextError(InputError):
-    """The file is in no format that is read."""
-
-
-def read_document(path: Path) -> Document:
+def read_document(path: Path, encoding: str | None) -> Document:
     suffix = path.suffix.lower()
     data = read_bytes(path)
     if data.startswith(b"PK\x03\x04"):
@@ -38,12 +33,14 @@ def read_document(path: Path) -> Document:
             raise NotTextError(f"{path} is {kind}. {_EXPORT}")
     if suffix in ARCHIVES:
         raise InputError(f"{path} is damaged, or is not {suffix[1:].upper()}. Export or download it again.")
+    text, used = as_text(data, path, encoding or (declared_encoding(data) if suffix in HTML else None))
     if suffix in HTML:
         from core.manuscript.importing.pages import read_html
 
-        return read_html(data, str(path))
-    text = as_text(data, path)
-    return exported.read_export(text) or read_plain(text, is_markdown=suffix in MARKDOWN)
+        document = read_html(text, str(path))
+    else:
+        document = exported.read_export(text) or read_plain(text, is_markdown=suffix in MARKDOWN)
+    return replace(document, encoding=used)
 
 
 def read_bytes(path: Path) -> bytes:
@@ -54,19 +51,6 @@ def read_bytes(path: Path) -> bytes:
     if is_special:
         raise NotTextError(f"{path} is not an ordinary file. Give a file or a folder.")
     return read_user_bytes(path, MAX_ARCHIVE_BYTES if path.suffix.lower() in ARCHIVES else MAX_TEXT_BYTES)
-
-
-def as_text(data: bytes, path: Path) -> str:
-    binary = NotTextError(f"{path} is not text in an encoding that SAGA reads. Save it as DOCX, or as text in UTF-8.")
-    try:
-        text = decode(data)
-    except ValueError as error:
-        raise binary from error
-    if len(_CONTROL.findall(text, 0, 4_000)) > 3 + min(len(text), 4_000) / 50:
-        raise binary
-    if text.count("\n") > MAX_LINES:
-        raise InputError(f"{path} has more than the limit of {MAX_LINES:,} lines. Import it as several books.")
-    return text
 
 
 def _read_archive(data: bytes, path: Path) -> Document:

@@ -5,7 +5,9 @@ import unicodedata
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from core.manuscript.importing import vocabulary
 from core.manuscript.importing.blocks import LONGEST_TITLE
+from core.manuscript.importing.number_words import in_figures
 from core.text.layout import is_finished, one_line
 from core.text.numerals import read_numeral
 from core.text.words import unspaced_count
@@ -34,6 +36,18 @@ class Label:
     """The title after the number."""
     doubtful: bool = False
     """It may be a sentence."""
+    for_readers: bool = False
+    """Whether MATTER is of a kind that an export keeps."""
+
+    @property
+    def opens(self) -> bool:
+        """Whether an EXTRA belongs before the first chapter."""
+        return bool(re.fullmatch(f"{vocabulary.OPENING_WORDS}|{vocabulary.HAN_OPENING_WORDS}", self.name))
+
+    @property
+    def closes(self) -> bool:
+        """Whether an EXTRA belongs after the last."""
+        return bool(re.fullmatch(f"{vocabulary.CLOSING_WORDS}|{vocabulary.HAN_CLOSING_WORDS}", self.name))
 
 
 _UNITS = "one|two|three|four|five|six|seven|eight|nine"
@@ -46,20 +60,14 @@ _SPELLED = rf"(?:(?:{_UNITS})[- ])?hundred(?:[- ](?:and[- ])?(?:{_SMALL}))?|{_SM
 _ROMAN = "(?=[ivxlc])c{0,3}(?:xc|xl|l?x{0,3})(?:ix|iv|v?i{0,3})(?<=[ivxlc])"
 _HAN = "[零〇一二两兩三四五六七八九十百千廿卅壹贰叁肆伍陆柒捌玖拾]{1,8}"
 _UNCOUNTED = r"last|tk|tbd|\?+"
-_ANY = (
-    rf"(?P<number>\d{{1,5}}(?:\.\d\b)?|{_ORDINAL}|{_SPELLED}|{_ROMAN}|premier|{_UNCOUNTED})(?:(?<=\d)[a-f])?(?![\w'’])"
-)
+_ANY = rf"(?P<number>\d{{1,5}}(?:\.\d\b)?|{_ORDINAL}|{_SPELLED}|{_ROMAN}|{_UNCOUNTED})(?:(?<=\d)[a-f])?(?![\w'’])"
 _HAN_VARIANTS = str.maketrans(
     {"廿": "二十", "卅": "三十"} | dict(zip("兩壹贰叁肆伍陆柒捌玖拾", "两一二三四五六七八九十", strict=True))
 )
 _IRREGULAR = {"first": "one", "second": "two", "third": "three", "fifth": "five", "eighth": "eight"}
-_IRREGULAR |= {"ninth": "nine", "twelfth": "twelve", "premier": "one"}
+_IRREGULAR |= {"ninth": "nine", "twelfth": "twelve"}
 
-_CHAPTER_WORDS = (
-    "chapters?|chap|ch|stave|canto|episode|ep|chapitre|cap[ií]tulo|capitolo|kapitel|hoofdstuk|rozdział|глава"
-)
-_PART_WORDS = "part|book|volume|vol|act|partie|livre|tome|parte|libro|teil|buch|часть|книга"
-_WORD = rf"(?:(?P<chapter>{_CHAPTER_WORDS})|(?P<part>{_PART_WORDS})|(?P<series>letter|section|day))"
+_WORD = rf"(?:(?P<chapter>{vocabulary.CHAPTER_WORDS})|(?P<part>{vocabulary.PART_WORDS})|(?P<series>letter|section|day))"
 _WORD_FIRST = re.compile(rf"{_WORD}(?:[.:_-]? ?#?(?=\d)|[.:]? (?:the |no\. ?)?){_ANY}", re.I)
 _WORD_LAST = re.compile(rf"(?:the )?(?P<number>{_ORDINAL}|\d+(?:st|nd|rd|th)) {_WORD}\b", re.I)
 _CHINESE = re.compile(
@@ -74,30 +82,16 @@ _BARE = re.compile(
     re.I,
 )
 _EXTRA = re.compile(
-    r"(?:the |an? )?(prologue|prolog|pr[oó]logo|prelude|[eé]pilogue|epilog|ep[ií]logo|interlude|intermezzo|coda"
-    r"|(?:final|last|bonus) chapter|extra(?=:)|conclusion|пролог|эпилог)\b(?: (?:\d+|[ivx]+|one|two|three)\b)?"
-    r"|(楔子|序章|序幕|引子|尾声|尾聲|终章|終章|大结局|番外)(?:(?<=番外)之|(?:篇|\d+|[一二三四五六七八九十]+)?(?!\w))",
+    rf"(?:the |an? |author['’]s )?({vocabulary.OPENING_WORDS}|{vocabulary.CLOSING_WORDS}"
+    r"|interlude|intermezzo|extra(?=:))\b(?: (?:\d+|[ivx]+|one|two|three)\b)?"
+    rf"|({vocabulary.HAN_OPENING_WORDS}|{vocabulary.HAN_CLOSING_WORDS})"
+    r"(?:(?<=番外)之|(?:篇|\d+|[一二三四五六七八九十]+)?(?!\w))",
     re.I,
 )
-_CONTENTS = re.compile(
-    r"(?:table of )?contents|toc|目 ?[录錄次]|table des matières|inhalt(?:sverzeichnis)?|índice", re.I
-)
-_MATTER = re.compile(
-    r"(?:(?:an? |the )?(?:author|translator|editor|transcriber|publisher)(?:['’]?s|s['’]) )?"
-    r"(?:(?:preface|foreword|afterword|introduction)(?: (?:to the .{1,30} edition|by .{1,40}))?|notes?)"
-    r"|dedication|epigraph|acknowledge?ments?|copyright(?: page| notice)?|(?:half[- ]?title|title ?page)|cover|imprint"
-    r"|colophon|uncopyright|licen[cs]e|glossary|bibliography|index|(?:end|foot)notes|(?:front|back) ?matter|readme"
-    r"|about (?:the|this) (?:authors?|translator|publisher|book|type)|(?:a )?note (?:from|on|to) the \w+"
-    r"|(?:also|other (?:books|works)|books|more) by .{1,40}|by the same author|praise for .{1,60}|synopsis"
-    r"|appendix(?: \w{1,4}\b)?(?:[.:] .{1,60})?|(?:list of )?illustrations|dramatis personae|cast of characters"
-    r"|[自代原译譯]?序言?|前言|[后後][记記]|跋|致[谢謝]|献词|附[录錄].{0,20}|版[权權](?:信息|声明|页)?|封面|扉页"
-    r"|(?:内容|作者|作品)?[简簡]介|内容提要|关于作者|(?:完本|上架)感言",
-    re.I,
-)
-_END = re.compile(
-    r"THE END|The End|END|FINIS|Finis|FIN|ENDE|[(\[【—-]*(?:全[书書文剧]完|全[书書文]终|完|完结|本章完)[)\]】—-]*"
-    r"|(?:THE END|END|End) (?:OF|of) (?i:(?:the )?(?:\w+ )?(?:vol|volume|book|part|chapter)\b\.?(?: [\w-]+)?)"
-)
+_TITLED_EXTRA = re.compile(r"(?i:(?:pro|epi)logue (?!(?:to|of|in) ))[A-Z]")
+_CONTENTS = re.compile(vocabulary.CONTENTS, re.I)
+_MATTER = re.compile(f"(?P<readers>{vocabulary.FOR_READERS})|{vocabulary.APPARATUS}", re.I)
+_END = re.compile(vocabulary.END)
 _SEPARATORS = " .:-–—―、·|)"
 _LINK = re.compile(r"\[([^\[\]]*)\]\([^()]*\)")
 _EMPHASIS = re.compile(r"(\*{1,3})(?=[^\s*])([^*]+)\1")
@@ -105,6 +99,7 @@ _FRAME = re.compile(r"^[☆★◆◇●]、? ?(?=\w)|^[*=~_-]{2,} +| +[*=~_-]{2,
 _FLANKED = re.compile(r"([-–—•·❦❧✦✧◆◇☆★]) (.+) \1|<<(.+)>>")
 _BRACKETED = re.compile(r"^(?:【(第[^】]+)】|\[((?i:chapter) [^\]]+)\]) ?")
 _DRAFT_NOTE = re.compile(r" ?(?:\?{2,}|[(\[](?:cont|rev|ver)\w*\.?[)\]])", re.I)
+_ANY_WORD = re.compile(r"[^\W\d_]\S*")
 _LONG_WORD = re.compile(r"[^\W\d_][\w'’]{4,}")
 
 
@@ -119,7 +114,7 @@ def heading_text(text: str) -> str:
 
 def is_title_cased(text: str) -> bool:
     """Whether the long words have capitals, as they seldom all do in a sentence."""
-    words = _LONG_WORD.findall(text) or text.strip("\"'“‘").split()[-1:]
+    words = _LONG_WORD.findall(text) or _ANY_WORD.findall(text)[-1:]
     return bool(words) and sum(word[0].isupper() for word in words) > 0.7 * len(words)
 
 
@@ -135,7 +130,7 @@ def is_title_like(text: str) -> bool:
 def read_label(text: str) -> Label | None:
     if len(text) > LONGEST_TITLE or text.startswith(('"', "“")):
         return None
-    text = unicodedata.normalize("NFKC", heading_text(text))
+    text = in_figures(unicodedata.normalize("NFKC", heading_text(text)))
     if match := _WORD_FIRST.match(text) or _WORD_LAST.match(text) or _CHINESE.match(text):
         return _worded(match)
     if match := _CHINESE_FIRST.match(text):
@@ -145,10 +140,7 @@ def read_label(text: str) -> Label | None:
     if match := _BARE.match(text):
         return _bare(match)
     if match := _EXTRA.match(text):
-        rest = " " * match[0].endswith("之") + text[match.end() :]
-        if match[1] and (text[0].islower() or rest[:2].strip().isalpha()):
-            return None
-        return _label(Kind.EXTRA, None, (match[1] or match[2]).lower(), rest)
+        return _extra(match)
     if len(text) > 80:
         return None
     if _END.fullmatch(text.rstrip(".。!")):
@@ -156,14 +148,15 @@ def read_label(text: str) -> Label | None:
     if _CONTENTS.fullmatch(text.rstrip(".:")):
         return Label(Kind.CONTENTS)
     name = text.rstrip(".") if text.isupper() else text
-    return Label(Kind.MATTER) if _MATTER.fullmatch(name) and is_title_like(name) else None
+    match = _MATTER.fullmatch(name)
+    return Label(Kind.MATTER, for_readers=bool(match["readers"])) if match and is_title_like(name) else None
 
 
 def _worded(match: re.Match[str]) -> Label | None:
     rest = match.string[match.end() :]
     if match["chapter"] and _DRAFT_NOTE.fullmatch(rest):
         rest = ""
-    if rest.startswith(", ") and rest[2].isupper() and is_title_like(rest):
+    if rest.startswith(", ") and is_title_like(rest) and (rest[2].isupper() or match["chapter"]):
         rest = f":{rest[1:]}"
     if match["part"] and (inner := read_label(rest.lstrip(_SEPARATORS + ","))) and inner.kind is Kind.CHAPTER:
         return inner
@@ -187,6 +180,16 @@ def _bare(match: re.Match[str]) -> Label | None:
             return None
     label = _label(Kind.NUMBER, _value(match[series]), series, rest)
     return label if label and (not label.words or len(label.words) <= 120 or label.words.isupper()) else None
+
+
+def _extra(match: re.Match[str]) -> Label | None:
+    text = match.string
+    rest = " " * match[0].endswith("之") + text[match.end() :]
+    # "Epilogue Five Years Later" is one, and "Prelude in Grey" is a title.
+    runs_on = rest[:2].strip().isalpha() and not (_TITLED_EXTRA.match(text) and is_title_like(rest))
+    if match[1] and (text[0].islower() or runs_on):
+        return None
+    return _label(Kind.EXTRA, None, (match[1] or match[2]).lower(), rest)
 
 
 def _label(kind: Kind, number: int | None, name: str, rest: str) -> Label | None:

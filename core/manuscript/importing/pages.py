@@ -48,8 +48,8 @@ class _Context:
     verse: bool = False
 
 
-def read_html(data: bytes, name: str) -> Document:
-    root = parse(data, name, is_html=True)
+def read_html(text: str, name: str) -> Document:
+    root = parse(text, name, is_html=True)
     page = read_page(root, {})
     return Document(without_spacers(page.blocks), properties=(text_of(root.find("head/title")), ""))
 

@@ -218,7 +218,7 @@ def _titled(blocks: list[Block], labels: Labels) -> list[int]:
         [place for place in titles if blocks[place].new_page],
         [place for place in unannounced if blocks[place].prominent],
         [place for place in unannounced if blocks[place].text.isupper()],
-        [place for place in unannounced if is_title_cased(blocks[place].text)] if opening else [],
+        [place for place in unannounced if is_title_cased(heading_text(blocks[place].text))] if opening else [],
         _alike(blocks, unannounced),
     ):
         starts = sorted({*opening, *chosen})

@@ -6,7 +6,8 @@ from difflib import SequenceMatcher
 from itertools import pairwise
 
 from core.manuscript.importing.blocks import Block, Role, prose_size
-from core.manuscript.importing.labels import Kind, Label, heading_text, read_label
+from core.manuscript.importing.labels import Kind, Label, heading_text, is_title_cased, is_title_like, read_label
+from core.text.layout import is_finished
 
 _LONGEST = 80
 _MISTYPED = re.compile(r"(\w{5,9}) (?=\w)|(第 ?\w{1,8}?)[张張彰] ")
@@ -19,7 +20,7 @@ def stray_headings(blocks: list[Block], labels: dict[int, Label], starts: list[i
         found += _missing_numbers(blocks, labels, start, end)
         if blocks[start].level:
             found += _set_by_hand(blocks, labels, start, end, substantial)
-    return found
+    return found + _closing(blocks, labels, starts, substantial)
 
 
 def _missing_numbers(blocks: list[Block], labels: dict[int, Label], start: int, end: int) -> list[int]:
@@ -61,3 +62,28 @@ def _set_by_hand(
         is_title = is_set_off and len(block.text) <= _LONGEST and "\n" not in block.text and blocks[place + 1].is_prose
         if is_title and min(prose_size(blocks[start:place]), prose_size(blocks[place:end])) >= substantial:
             yield place
+
+
+def _closing(blocks: list[Block], labels: dict[int, Label], starts: list[int], substantial: int) -> list[int]:
+    """After the last numbered chapter, a title such as "One Year Later", unless other chapters hold such lines too."""
+    if len(starts) < 2 or starts[-1] not in labels or blocks[starts[-1]].level:
+        return []
+    last = starts[-1]
+    end = next((place for place in range(last + 2, len(blocks)) if place in labels), len(blocks))
+    titles = [place for place in range(last + 2, end - 1) if _looks_like(blocks, place, blocks[last])]
+    if len(titles) != 1 or min(prose_size(blocks[last : titles[0]]), prose_size(blocks[titles[0] : end])) < substantial:
+        return []
+    earlier = (place for place in range(starts[0] + 2, last) if place not in labels)
+    return [] if any(_looks_like(blocks, place, blocks[last]) for place in earlier) else titles
+
+
+def _looks_like(blocks: list[Block], place: int, heading: Block) -> bool:
+    """Whether it is a title between two paragraphs, set off as the heading is."""
+    block = blocks[place]
+    if len(block.text) > _LONGEST or block.role is not Role.TEXT or block.attached or "\n" in block.text:
+        return False
+    if (heading.prominent and not block.prominent) or (heading.new_page and not block.new_page):
+        return False
+    before, text = blocks[place - 1], heading_text(block.text)
+    is_between = blocks[place + 1].is_prose and (before.role is Role.BREAK or is_finished(before.text))
+    return is_between and text[0].isalnum() and is_title_like(text) and is_title_cased(text)
