@@ -2,15 +2,19 @@
 
 import hashlib
 import json
+import re
 import shutil
 import subprocess
 import sys
+import tempfile
 from importlib.util import find_spec
 from pathlib import Path
 
 FRONTEND = Path(__file__).parent / "frontend"
 STATIC = Path(__file__).parent / "static"
 _STAMP = ".stamp"
+_SOURCES = ("package-lock.json", "tsconfig.json", "src/**/*", "public/*")
+_LICENCE = re.compile("licen[cs]e", re.IGNORECASE)
 
 
 class BundlingError(RuntimeError):
@@ -24,14 +28,15 @@ def refresh() -> None:
 
 
 def bundle(frontend: Path, target: Path) -> None:
-    """Only installing the libraries takes Node, since esbuild is a program of its own."""
+    """`target` is replaced only once the new pages are whole."""
     install(frontend)
-    esbuild = next(path for path in frontend.glob("node_modules/@esbuild/**/esbuild*") if path.is_file())
-    shutil.rmtree(target, ignore_errors=True)
     options = ["--bundle", "--minify", "--splitting", "--format=esm", "--target=es2022", "--loader:.woff2=file"]
-    _run([str(esbuild), "src/main.tsx", *options, f"--outdir={target}", "--log-level=warning"], frontend)
-    shutil.copytree(frontend / "public", target, dirs_exist_ok=True)
-    (target / "licences.txt").write_bytes(_licences(frontend))
+    with tempfile.TemporaryDirectory() as scratch:
+        made = shutil.copytree(frontend / "public", Path(scratch, "static"))
+        _run([_esbuild(frontend), "src/main.tsx", *options, f"--outdir={made}", "--log-level=warning"], frontend)
+        (made / "licences.txt").write_bytes(_licences(frontend))
+        shutil.rmtree(target, ignore_errors=True)
+        shutil.copytree(made, target, dirs_exist_ok=True)
     (target / _STAMP).write_text(_fingerprint(frontend))
 
 
@@ -40,8 +45,18 @@ def install(frontend: Path, *, tools: bool = False) -> None:
     locked = hashlib.sha256((frontend / "package-lock.json").read_bytes()).hexdigest()
     modules = frontend / "node_modules"
     if _read_stamp(modules) != locked or (tools and not (modules / "typescript").is_dir()):
-        _run([*_npm(), "ci", "--include=dev" if tools else "--omit=dev"], frontend)
+        _run([*_npm(), "ci", "--include=optional", "--include=dev" if tools else "--omit=dev"], frontend)
         (modules / _STAMP).write_text(locked)
+
+
+def _esbuild(frontend: Path) -> str:
+    """It is a program of its own, so only installing the libraries takes Node."""
+    for path in frontend.glob("node_modules/@esbuild/**/esbuild*"):
+        if path.is_file():
+            return str(path)
+    raise BundlingError(
+        f"npm installed no esbuild for this machine. Delete {frontend / 'node_modules'}, and try again."
+    )
 
 
 def _npm() -> list[str]:
@@ -60,20 +75,22 @@ def _run(command: list[str], folder: Path) -> None:
 
 def _licences(frontend: Path) -> bytes:
     """Of all that the bundle can hold, which is what the lock file does not mark as a tool."""
-    packages = json.loads((frontend / "package-lock.json").read_bytes())["packages"]
-    return b"\n\n".join(
-        f"{name.removeprefix('node_modules/')} {package['version']}\n\n".encode() + path.read_bytes()
-        for name, package in packages.items()
-        if name and not package.get("dev") and "esbuild" not in name
-        for path in (frontend / name).glob("LICENSE*")
-    )
+    texts = []
+    for name, package in json.loads((frontend / "package-lock.json").read_bytes())["packages"].items():
+        if name and not package.get("dev") and "esbuild" not in name:
+            files = sorted(path for path in (frontend / name).glob("*") if _LICENCE.match(path.name))
+            if not files:
+                raise BundlingError(f"{frontend / name} has no licence file, so it cannot be passed on.")
+            title = f"{name.removeprefix('node_modules/')} {package['version']}"
+            texts += [title.encode(), *map(Path.read_bytes, files)]
+    return b"\n\n".join(texts)
 
 
 def _fingerprint(frontend: Path) -> str:
-    digest = hashlib.sha256()
-    for path in sorted([frontend / "package-lock.json", *frontend.glob("src/**/*"), *frontend.glob("public/*")]):
-        if path.is_file():
-            digest.update(path.relative_to(frontend).as_posix().encode() + path.read_bytes())
+    """Of all that a bundle is made from, this file's options included."""
+    digest = hashlib.sha256(Path(__file__).read_bytes())
+    for path in sorted(path for pattern in _SOURCES for path in frontend.glob(pattern) if path.is_file()):
+        digest.update(path.relative_to(frontend).as_posix().encode() + path.read_bytes())
     return digest.hexdigest()
 
 
