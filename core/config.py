@@ -162,9 +162,13 @@ def load_settings(
         user=_read(user_config_file(variables)),
         book=book,
         environment=_validate(_nested(from_environment), "The environment", {v: k for k, v in ENVIRONMENT.items()}),
-        flags=_validate(_nested(flags or {}), "The command line", {}),
+        flags=_validate(_nested(flags or {}), "The command line", {key: _flag(key) for key in flags or {}}),
         variables=variables,
     )
+
+
+def _flag(key: str) -> str:
+    return "--model" if key == "model.name" else f"--{key.partition('.')[2].replace('_', '-')}"
 
 
 def _merged(tables: list[T]) -> T:
@@ -189,7 +193,10 @@ def _read(path: Path) -> Layer:
     try:
         tables = tomllib.loads(decode(path.read_bytes()))
     except (ValueError, RecursionError) as error:
-        raise InputError(f"{path} is not valid TOML: {error}. Correct it and run the command again.") from error
+        raise InputError(
+            f"{path} is not valid TOML: {error}. Correct it there. A text needs straight quotes around it, and a "
+            "space that was pasted from a web page may have to be typed again."
+        ) from error
     return _validate(tables, str(path), {})
 
 
@@ -203,6 +210,10 @@ def _validate(tables: dict[str, Any], source: str, names: Mapping[str, str]) -> 
             problem = "a secret does not belong in a settings file. Remove it, and put it in the environment"
         elif first["type"] == "extra_forbidden":
             problem = "there is no such setting. docs/settings.md lists them"
+        elif first["type"] == "model_type":
+            problem = f"it is a table. Write [{key}] on a line of its own, and its settings below that"
+        elif key.endswith("length_tolerance"):
+            problem = "give a share such as 0.1 or 10%, at most 1, or off"
         elif first["type"] == "string_pattern_mismatch":
             problem = "give a whole address, such as http://localhost:11434/v1"
         else:

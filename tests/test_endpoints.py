@@ -103,6 +103,7 @@ def test_a_books_own_server_gets_no_key_on_the_wire(book, server, monkeypatch):
         ('[model]\nbase_url = "http://localhost:port"', "not a valid address"),
         ('[model]\nname = "qwen3"', "has no server"),
         ("a = " + "[" * 5_000, "not valid TOML"),
+        ('model = "ollama:qwen3"', r"Write \[model\] on a line"),
     ],
 )
 def test_bad_settings_are_named(resolve, settings, complaint):

@@ -22,7 +22,7 @@ def set_locks(project: Project, progress: Progress, targets: Sequence[str], *, l
     """Each target is a chapter, a range such as `1-10`, or a field. Returns the chapters and fields that changed."""
     with project.working.turn:
         take_edits(project, progress)
-        numbers, fields = _named(project, [part for target in targets for part in target.split(",") if part])
+        numbers, fields = _named(project, [part for target in targets for part in target.strip(",").split(",")])
         slots, story = [slot for slot in project.chapters.slots() if slot.number in numbers], project.story.load()
         if locked and (unwritten := [slot.number for slot in slots if not slot.version]):
             if len(unwritten) == len(slots):
