@@ -79,15 +79,22 @@ class PlotThread:
     open: bool
 
 
-def graph(project: Project, at: Position = END) -> Graph:
-    """The entities known at `at`, the facts that hold then, and whose company each has kept most."""
-    canon = project.canon.graph()
+def graph(project: Project, chapter: int | None = None) -> Graph:
+    """The entities known after `chapter`, the facts that hold then, and whose company each has kept most.
+
+    Without one, it is the last that is written: what the author has stated for later chapters is not true yet.
+    """
+    if chapter is None:
+        chapter = max((slot.number for slot in project.chapters.slots() if slot.version), default=0)
+    elif chapter:
+        project.chapters.by_number(chapter)
+    canon, at = project.canon.graph(), Position(chapter)
     entities, facts = canon.get_entities(at), canon.get_facts(at)
     seen = [fact for fact in facts if fact.relation == APPEARS_IN and fact.position.chapter]
     scenes, traits = Counter(fact.subject for fact in seen), defaultdict(list)
     edges = list(_companions(seen, scenes))
     for fact in facts:
-        if fact.relation in (APPEARS_IN, ALSO_CALLED):
+        if fact.relation == APPEARS_IN or (fact.relation == ALSO_CALLED and fact.confirmed):
             continue
         if fact.target:
             edges.append(Edge(fact.id, fact.subject.id, fact.target.id, fact.relation, _told(fact)))

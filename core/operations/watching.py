@@ -11,10 +11,11 @@ from core.story.requests import PauseAt
 
 @dataclass(frozen=True)
 class Pause:
-    """The run waits before `chapter`."""
+    """The run waits before `chapter`. `file` has the scene plan, if that is what it waits on."""
 
     at: PauseAt
     chapter: int
+    file: str | None
 
 
 @dataclass(frozen=True)
@@ -36,4 +37,4 @@ def pulse(root: Path) -> Pulse:
     with open_project(root, create=True) as project:
         goal, revision = get_goal(project), project.journal.position() if project.story.exists() else None
     paused = goal.get("paused")
-    return Pulse(str(root), revision, bool(goal), Pause(paused["at"], paused["chapter"]) if paused else None)
+    return Pulse(str(root), revision, bool(goal), Pause(**paused) if paused else None)

@@ -10,6 +10,7 @@ from core.story.position import LAST_CHAPTER
 Number = Annotated[int, Field(ge=1, le=LAST_CHAPTER)]
 """Of a chapter, scene, paragraph or version."""
 Id = Annotated[str, Field(min_length=1, max_length=200)]
+Ids = Annotated[list[Id], Field(min_length=1)]
 
 
 class Asked(BaseModel):

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.support import novelist
 from tests.support.novelist import scene
 from tests.support.server import Fail
 from tests.web.sample import DEATH, GHOST, MANUSCRIPT, claim, imported
@@ -79,6 +80,8 @@ def test_a_save_shows_its_impact_and_a_revert_clears_it(api, novel):
     assert ok(api.get("/manuscript/chapters/1/impact")) == novel.json("impact", 1) == [conflict]
     assert ok(api.get("/quality/findings")) == novel.json("check")
     assert ok(api.get("/manuscript/chapters/1/diff"))["changes"][0]["pieces"] == [{"kind": "added", "text": DEATH}]
+    assert ok(api.get("/manuscript/chapters/1/diff?from=2&to=1")) == novel.json("diff", 1, 2, 1)
+    assert ok(api.get("/book")) == novel.json("status")
 
     ok(api.post("/quality/dismiss", json={"ids": [conflict["id"]]}))
     assert conflict not in novel.json("check")
@@ -142,8 +145,12 @@ def test_lore_is_shared_with_the_command_line_and_its_secrets_with_no_prompt(api
 
     world = json.dumps({"entries": {"0": {"uid": 0, "comment": "The bell", "key": ["bell"], "content": "It rings."}}})
     assert ok(api.post("/lorebook/import?filename=world.json", content=world, headers=FILE))["added"] == ["The bell"]
-    ok(api.delete("/lorebook/entries/Mara Voss"))
+    removed = ok(api.delete("/lorebook/entries/Mara Voss"))
     assert [each["title"] for each in ok(api.get("/lorebook/entries"))] == ["The bell"]
+    assert ok(api.post("/lorebook/entries", json=removed)) == edited
+
+    card = json.dumps({"spec": "chara_card_v2", "data": {"name": "Ben Ash", "description": "A cooper."}})
+    assert ok(api.post("/lorebook/import?filename=c.json&character=true", content=card, headers=FILE))["added"]
 
 
 def test_a_correction_replaces_a_proposal_and_is_undone_as_one(api, book, server):
@@ -175,8 +182,30 @@ def test_the_graph_shows_the_canon_as_it_stood(api, novel):
     assert [fact["quote"] for fact in early["Mara Voss"]["facts"]] == ["Mara Voss had green eyes."]
     assert [edge.endswith("share a scene") for edge in early_edges] == [True]
     assert "Mara Voss has the ledger" in late_edges
+    assert api.get("/graph?chapter=4").status_code == 400
     first = ok(api.get("/graph/appearances"))[0]
     assert (first["name"], first["scenes"]) == ("Mara Voss", {"1": 2, "2": 1, "3": 1})
+
+
+def test_the_graph_leaves_out_what_is_stated_for_an_unwritten_chapter(api, book):
+    book.start(chapters=2).ok("canon", "add", "Tom Hale", "status", "dead", "--at", 2)
+    assert ok(api.get("/graph"))["nodes"] == []
+    assert [node["dead"] for node in ok(api.get("/graph?chapter=2"))["nodes"]] == [True]
+
+
+def test_a_correction_in_a_flashback_ends_nothing_of_the_present(api, book, server):
+    def look_back(request):
+        cards = novelist.answer(request)
+        return cards | {"scenes": [cards["scenes"][0], cards["scenes"][1] | {"flashback": True}]}
+
+    server.on("ScenePlan", look_back)
+    server.on("draft", scene("Tom Hale had green eyes."), at=(1, 2))
+    book.start(scenes=2).ok("write")
+    book.ok("canon", "add", "Tom Hale", "occupation", "pilot", "--at", 0)
+    (told,) = [row for row in ok(api.get("/review?status=all&chapter=1")) if row["value"] == "green"]
+    wording = {"id": told["id"], "subject": "Tom Hale", "relation": "occupation", "object": "cook"}
+    ok(api.post("/review/correct", json=wording))
+    assert book.facts() == ["Tom Hale works as pilot"]
 
 
 def test_export_gives_the_file(api, novel):

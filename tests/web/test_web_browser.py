@@ -114,6 +114,17 @@ def add_lore(page, book):
     expect(page.get_by_role("region", name="In this scene")).to_contain_text(re.compile("The kettle.*Secret"))
     assert book.json("lore", "list")[0]["triggers"]["keywords"] == ["kettle", "/pots{1,2}/"]
 
+    book.ok("lore", "edit", "The kettle", "--keyword", "tea (hot), black", "--content", "It is copper.")
+    page.get_by_role("button", name="It is copper.").first.click()
+    page.get_by_label("Keywords").fill("tea (hot), black, urn")
+    press(page, "Save entry")
+    press(page, "Import a lorebook")
+    assert book.json("lore", "list")[0]["triggers"]["keywords"] == ["tea (hot), black", "urn"]
+    file = {"name": "lore.json", "mimeType": "", "buffer": b'[{"title": "The bell"}]'}
+    page.get_by_label("Choose a lorebook").set_input_files(file)
+    expect(page.get_by_text("Added 1 entry")).to_be_in_viewport()
+    page.keyboard.press("Escape")
+
 
 def explore_the_graph(page):
     page.get_by_role("link", name="Graph").click()

@@ -47,7 +47,7 @@ def read_card(card: Record, name: str, *, with_sheet: bool) -> Parsed:
         parsed.drafts.append(_sheet(card, character))
         parsed.notes.append("The card's scenario, greetings, example messages and prompts are not imported.")
     else:
-        parsed.notes.append("Only a card's lorebook is imported. --character adds its character as an entry.")
+        parsed.notes.append("Only a card's lorebook is imported, unless you ask for its character too (`--character`).")
     return parsed
 
 

@@ -17,6 +17,12 @@ from core.web.shapes import Asked, Finding, Shown
 router = APIRouter(tags=["book"])
 
 
+class LengthMiss(Shown):
+    scene: int
+    length: int
+    target: int
+
+
 class ChapterStatus(Shown):
     number: int
     title: str
@@ -26,6 +32,8 @@ class ChapterStatus(Shown):
     version: int | None
     locked: bool
     stale: bool
+    errors: int
+    length_misses: list[LengthMiss]
 
 
 class Status(Shown):
@@ -36,6 +44,8 @@ class Status(Shown):
     length: int
     chapters: list[ChapterStatus]
     edited: list[str]
+    missing: list[str]
+    paused: watching.Pause | None
 
 
 class Premise(Asked):
@@ -61,9 +71,23 @@ class ImportedManuscript(Shown):
     notices: list[str]
 
 
+class FileChange(Shown):
+    kind: str
+    path: str
+    chapter: int | None
+    was: int | None
+    version: int | None
+    chapter_id: int | None
+    message: str
+
+
 class Synced(Shown):
-    changes: list[str]
+    """`impact` has the conflicts in later text, and `findings` those in the new text."""
+
+    changes: list[FileChange]
+    stale: list[int]
     impact: list[Finding]
+    findings: list[Finding]
 
 
 class Spent(Shown):
@@ -117,8 +141,7 @@ def import_manuscript(
 @router.post("/book/sync")
 def sync_book(project: Book) -> Synced:
     """Take up edits that were made in other editors, by rules alone. A `sync` run has a model read them too."""
-    synced = sync(project, Progress(), model=False)
-    return Synced(changes=[str(change) for change in synced.changes], impact=synced.report()["impact"])
+    return Synced(**sync(project, Progress(), model=False).report())
 
 
 @router.get("/usage")

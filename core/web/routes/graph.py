@@ -5,16 +5,16 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 
 from core.operations import exploring
-from core.story.position import LAST_CHAPTER, Position
+from core.story.position import LAST_CHAPTER
 from core.web.routes.given import Book
 
 router = APIRouter(prefix="/graph", tags=["graph"])
 
 
 @router.get("")
-def get_graph(project: Book, chapter: Annotated[int, Query(ge=0, le=LAST_CHAPTER)] = LAST_CHAPTER) -> exploring.Graph:
-    """As it stood at the end of `chapter`. 0 is before the story opens."""
-    return exploring.graph(project, Position(chapter))
+def get_graph(project: Book, chapter: Annotated[int | None, Query(ge=0, le=LAST_CHAPTER)] = None) -> exploring.Graph:
+    """As it stood at the end of `chapter`, or else of the last that is written. 0 is before the story opens."""
+    return exploring.graph(project, chapter)
 
 
 @router.get("/appearances")

@@ -9,7 +9,7 @@ from core.operations import lore
 from core.story.lore import DEFAULT_PRIORITY, LoreEntry
 from core.story.relations import EntityType
 from core.web.routes.given import Book, Upload
-from core.web.shapes import Asked, Number, Shown
+from core.web.shapes import Asked, Id, Number, Shown
 
 router = APIRouter(prefix="/lorebook", tags=["lorebook"])
 
@@ -39,6 +39,9 @@ class EntryChanges(Asked):
 
 
 class NewEntry(EntryChanges):
+    """Without an `id`, SAGA makes one."""
+
+    id: Id | None = None
     title: str = Field()
 
 
@@ -79,7 +82,7 @@ def list_entries(project: Book) -> list[LoreEntry]:
 
 @router.post("/entries", status_code=201)
 def add_entry(project: Book, entry: NewEntry) -> LoreEntry:
-    return lore.add(project, entry.model_dump())
+    return lore.add(project, entry.model_dump(exclude_none=True))
 
 
 @router.get("/entries/{id:path}")
@@ -105,6 +108,6 @@ def list_triggered(project: Book, passage: Passage) -> Triggered:
 
 
 @router.post("/import")
-def import_lorebook(project: Book, file: Upload) -> ImportedLore:
-    """SAGA's own format, SillyTavern's, a character card or NovelAI's."""
-    return ImportedLore.model_validate(lore.import_file(project, file))
+def import_lorebook(project: Book, file: Upload, character: bool = False) -> ImportedLore:
+    """SAGA's own format, SillyTavern's, a character card or NovelAI's. `character` takes a card's character too."""
+    return ImportedLore.model_validate(lore.import_file(project, file, with_character=character))

@@ -11,14 +11,13 @@ from core.operations.impact import impact
 from core.operations.locks import set_locks
 from core.operations.opening import OpenChapter, open_chapter
 from core.progress import Progress
-from core.story.position import LAST_CHAPTER, LAST_SCENE, Position
+from core.story.position import LAST_SCENE, Position
 from core.text.differences import changes
 from core.web.routes.given import Book, ChapterNumber
 from core.web.shapes import Asked, Edit, Finding, Number, Shown
 
 router = APIRouter(prefix="/manuscript", tags=["manuscript"])
 
-VersionNumber = Annotated[int | None, Query(ge=1, le=LAST_CHAPTER)]
 Compared = Annotated[str, Field(max_length=1_000_000)]
 ChapterId = Annotated[int, Field(ge=1, lt=2**31)]
 
@@ -56,8 +55,9 @@ class Change(Shown):
 
 
 class Diff(Shown):
-    old: int
-    new: int
+    chapter: int
+    from_: int = Field(alias="from")
+    to: int
     changes: list[Change]
 
 
@@ -131,10 +131,14 @@ def list_versions(project: Book, number: ChapterNumber) -> list[Version]:
 
 
 @router.get("/chapters/{number}/diff")
-def get_diff(project: Book, number: ChapterNumber, old: VersionNumber = None, new: VersionNumber = None) -> Diff:
-    """`new` defaults to the accepted version, and `old` to the one before it."""
-    found = versions.diff(project, number, old, new)
-    return Diff(old=found["from"], new=found["to"], changes=found["changes"])
+def get_diff(
+    project: Book,
+    number: ChapterNumber,
+    old: Annotated[Number | None, Query(alias="from")] = None,
+    new: Annotated[Number | None, Query(alias="to")] = None,
+) -> Diff:
+    """`to` defaults to the accepted version, and `from` to the one before it."""
+    return Diff.model_validate(versions.diff(project, number, old, new))
 
 
 @router.post("/chapters/{number}/revert")

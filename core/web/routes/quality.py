@@ -1,23 +1,20 @@
 """The checks, and the author's answers to them."""
 
-from typing import Annotated
-
-from fastapi import APIRouter, Query
+from fastapi import APIRouter
 
 from core.operations.check import check, dismiss
-from core.story.position import LAST_CHAPTER
 from core.web.routes.given import Book
-from core.web.shapes import Asked, Finding, Id
+from core.web.shapes import Asked, Finding, Ids, Number
 
 router = APIRouter(prefix="/quality", tags=["quality"])
 
 
 class Dismissal(Asked):
-    ids: list[Id]
+    ids: Ids
 
 
 @router.get("/findings")
-def list_findings(project: Book, chapter: Annotated[int | None, Query(ge=1, le=LAST_CHAPTER)] = None) -> list[Finding]:
+def list_findings(project: Book, chapter: Number | None = None) -> list[Finding]:
     """As `saga check`. No model is called."""
     return [Finding(**finding.report()) for finding in check(project, chapter)]
 

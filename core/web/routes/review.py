@@ -1,24 +1,22 @@
 """The facts that wait for the author's decision."""
 
-from typing import Annotated, Literal
+from typing import Literal
 
 from fastapi import APIRouter
-from pydantic import Field
 
 from core.operations import review
 from core.operations.correcting import correct
-from core.story.relations import APPEARS_IN, RELATIONS
+from core.story.relations import APPEARS_IN, RELATIONS, EntityType
 from core.web.routes.given import Book
-from core.web.shapes import Asked, Id, Shown
+from core.web.shapes import Asked, Id, Ids, Number, Shown
 
 router = APIRouter(prefix="/review", tags=["review"])
-
-Ids = Annotated[list[Id], Field(min_length=1)]
 
 
 class Proposal(Shown):
     id: str
     text: str
+    entity_type: EntityType
     entity_name: str
     relation_type: str
     target_entity: str | None
@@ -30,6 +28,7 @@ class Proposal(Shown):
     confidence: float
     reasons: list[str]
     status: str
+    decided: bool
 
 
 class Relation(Shown):
@@ -61,9 +60,11 @@ class Undoing(Asked):
 
 @router.get("")
 def list_proposals(
-    project: Book, status: Literal["pending", "auto_approved", "approved", "rejected", "all"] = "pending"
+    project: Book,
+    status: Literal["pending", "auto_pending", "auto_approved", "approved", "rejected", "all"] = "pending",
+    chapter: Number | None = None,
 ) -> list[Proposal]:
-    return [Proposal(**row) for row in review.queue(project, review.Filter(status=status))]
+    return [Proposal(**row) for row in review.queue(project, review.Filter(status=status, chapter=chapter))]
 
 
 @router.get("/relations")

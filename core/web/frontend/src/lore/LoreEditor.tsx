@@ -1,4 +1,4 @@
-import { signal } from "@preact/signals";
+import { type Signal, signal } from "@preact/signals";
 import { useMemo } from "preact/hooks";
 import { answer, api } from "../api/client";
 import { ENTITY_TYPES, type EntityType, type LoreEntry } from "../api/types";
@@ -11,11 +11,15 @@ import { Icon } from "../ui/Icon";
 
 const joined = (keys: string[] = []) => signal(keys.join(", "));
 
-/** Commas part the keys, except inside a /pattern/. */
-const parted = (text: string) =>
-  (text.match(/\s*\/(?:\\.|[^\\/])+\/[a-z]*(?=\s*(?:[,，]|$))|[^,，]+/g) ?? [])
-    .map((key) => key.trim())
-    .filter(Boolean);
+const PATTERN = String.raw`/(?:\\.|[^\\/])+/[a-z]*`;
+const literal = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+
+/** Commas part the keys, except inside a /pattern/ or a key that was there already, such as "Holmes, Sherlock". */
+function parted(field: Signal<string>, known: string[] = []) {
+  const whole = [...known.toSorted((a, b) => b.length - a.length).map(literal), PATTERN].join("|");
+  const keys = field.value.match(new RegExp(String.raw`\s*(?:${whole})(?=\s*(?:[,，]|$))|[^,，]+`, "g")) ?? [];
+  return keys.map((key) => key.trim()).filter(Boolean);
+}
 
 function fieldsOf(entry: LoreEntry | null) {
   return {
@@ -35,18 +39,18 @@ function fieldsOf(entry: LoreEntry | null) {
   };
 }
 
-function entryIn(fields: ReturnType<typeof fieldsOf>) {
+function entryIn(fields: ReturnType<typeof fieldsOf>, was: LoreEntry | null) {
   return {
     title: fields.title.value,
     type: fields.type.value as EntityType,
-    aliases: parted(fields.aliases.value),
+    aliases: parted(fields.aliases, was?.aliases),
     content_md: fields.content.value,
     secrets_md: fields.secrets.value,
     triggers: {
-      keywords: parted(fields.keywords.value),
-      and_keywords: parted(fields.all.value),
-      any_keywords: parted(fields.any.value),
-      not_keywords: parted(fields.none.value),
+      keywords: parted(fields.keywords, was?.triggers.keywords),
+      and_keywords: parted(fields.all, was?.triggers.and_keywords),
+      any_keywords: parted(fields.any, was?.triggers.any_keywords),
+      not_keywords: parted(fields.none, was?.triggers.not_keywords),
     },
     priority: Number(fields.priority.value),
     from_chapter: numberIn(fields.from),
@@ -66,18 +70,18 @@ export function LoreEditor({ entry, onClose }: { entry: LoreEntry | null; onClos
   const work = useWork();
   const params = { path: { id: entry?.id ?? "" } };
 
-  const edits = () => differences(entryIn(fieldsOf(entry)), entryIn(fields));
+  const edits = () => differences(entryIn(fieldsOf(entry), entry), entryIn(fields, entry));
 
   async function save() {
     const body = edits();
-    if (!entry) await answer(api.POST("/api/v1/lorebook/entries", { body: entryIn(fields) }));
+    if (!entry) await answer(api.POST("/api/v1/lorebook/entries", { body: entryIn(fields, null) }));
     else if (Object.keys(body).length) await answer(api.PATCH("/api/v1/lorebook/entries/{id}", { params, body }));
     await refresh();
     onClose();
   }
 
   async function remove() {
-    const { id: _, ...body } = await answer(api.DELETE("/api/v1/lorebook/entries/{id}", { params }));
+    const body = await answer(api.DELETE("/api/v1/lorebook/entries/{id}", { params }));
     const restore = () => attempt(() => answer(api.POST("/api/v1/lorebook/entries", { body })));
     await refresh();
     onClose();

@@ -1,31 +1,25 @@
 import { signal, useComputed, useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
-import { answer, api, upload } from "../api/client";
-import type { LoreEntry, Schemas } from "../api/types";
+import { answer, api } from "../api/client";
+import type { LoreEntry } from "../api/types";
 import { useRemote } from "../state/remote";
-import { attempt } from "../state/toasts";
-import { Button, FileButton } from "../ui/Button";
+import { Button } from "../ui/Button";
 import { contains, Search } from "../ui/Form";
-import { classes, counted } from "../ui/format";
+import { classes } from "../ui/format";
 import { Icon } from "../ui/Icon";
 import { Paged } from "../ui/Paged";
 import { Empty, Loaded } from "../ui/States";
 import { draft } from "../write/current";
 import { LoreEditor } from "./LoreEditor";
+import { LoreImport } from "./LoreImport";
 
 const SETTLE_MS = 400;
 
 const editing = signal<LoreEntry | "new" | null>(null);
-const imported = signal<Schemas["ImportedLore"] | null>(null);
+const importing = signal(false);
 
 const searchable = (entry: LoreEntry) =>
   [entry.title, entry.type, entry.content_md, entry.secrets_md, entry.aliases, entry.triggers.keywords].join("\n");
-
-const importFile = (file: File) =>
-  attempt(async () => {
-    const params = { query: { filename: file.name } };
-    imported.value = await answer(api.POST("/api/v1/lorebook/import", { params, ...upload(file) }));
-  });
 
 export function LorePanel() {
   const entries = useRemote(() => answer(api.GET("/api/v1/lorebook/entries")) as Promise<LoreEntry[]>);
@@ -37,6 +31,7 @@ export function LorePanel() {
         <Button icon="plus" onClick={() => (editing.value = "new")}>
           New
         </Button>
+        <Button icon="import" label="Import a lorebook" onClick={() => (importing.value = true)} />
       </div>
       <Loaded remote={entries}>
         {(all) => {
@@ -56,13 +51,7 @@ export function LorePanel() {
           );
         }}
       </Loaded>
-      {imported.value && <ImportReport report={imported.value} />}
-      <div class="import">
-        <FileButton accept=".json,.lorebook,.png,.charx" onFile={importFile}>
-          Import a lorebook
-        </FileButton>
-        <small>SillyTavern, NovelAI or a card, up to 32 MB</small>
-      </div>
+      {importing.value && <LoreImport onClose={() => (importing.value = false)} />}
       {editing.value && (
         <LoreEditor entry={editing.value === "new" ? null : editing.value} onClose={() => (editing.value = null)} />
       )}
@@ -129,25 +118,5 @@ function Entry({ entry }: { entry: LoreEntry }) {
       </span>
       <span class="gist">{entry.content_md.slice(0, 200)}</span>
     </button>
-  );
-}
-
-function ImportReport({ report }: { report: Schemas["ImportedLore"] }) {
-  const { added, updated, unchanged, notes } = report;
-  return (
-    <div class="notice success" role="status">
-      <div>
-        <p>
-          Added {counted(added.length, "entry", "entries")}, updated {updated.length}, left {unchanged.length} as they
-          were.
-        </p>
-        {notes.map(({ note, entries }) => (
-          <p key={note} class="muted" title={entries.join(", ")}>
-            {note} {entries.length > 0 && `(${counted(entries.length, "entry", "entries")})`}
-          </p>
-        ))}
-      </div>
-      <Button icon="close" label="Close" onClick={() => (imported.value = null)} />
-    </div>
   );
 }

@@ -36,7 +36,7 @@ export function ReviewDialog() {
     function onKey(event: KeyboardEvent) {
       const mod = event.ctrlKey || event.metaKey;
       const command = keys[mod ? ({ a: "*", z: "u" }[event.key] ?? "") : event.key.toLowerCase()];
-      if (!command || event.altKey || isTyping(event) || queue.correcting.value) return;
+      if (!command || event.altKey || isTyping(event) || queue.isCorrecting.value) return;
       event.preventDefault();
       command();
     }

@@ -6,6 +6,8 @@ import { attempt } from "../state/toasts";
 import { contains } from "../ui/Form";
 import { counted } from "../ui/format";
 
+const CHAPTER = /^\s*(?:chapter\s*)?(\d+)\s*$/i;
+
 interface Decision {
   summary: string;
   proposals: Proposal[];
@@ -24,12 +26,15 @@ export class Queue {
 
   readonly rows = computed(() => {
     const decided = new Set(this.decisions.value.flatMap(({ proposals }) => proposals.map(({ id }) => id)));
-    const matches = (row: Proposal) => contains(`${row.text} chapter ${row.chapter}`, this.query.value);
+    const chapter = Number(this.query.value.match(CHAPTER)?.[1]);
+    const matches = (row: Proposal) => (chapter ? row.chapter === chapter : contains(row.text, this.query.value));
     return (pending.data.value ?? []).filter((row) => !decided.has(row.id) && matches(row));
   });
   readonly cursor = computed(() => Math.max(0, Math.min(this.wanted.value, this.rows.value.length - 1)));
   readonly current = computed(() => this.rows.value[this.cursor.value]);
   readonly chosen = computed(() => this.rows.value.filter(({ id }) => this.selected.value.has(id)));
+  /** The form goes with its row, which may have been filtered out or decided meanwhile. */
+  readonly isCorrecting = computed(() => this.rows.value.some(({ id }) => id === this.correcting.value?.id));
 
   moveTo(index: number) {
     this.wanted.value = index;

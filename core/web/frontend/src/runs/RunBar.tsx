@@ -103,7 +103,7 @@ function Unsynced({ paths }: { paths: string[] }) {
     const { changes, impact } = await answer(api.POST("/api/v1/book/sync"));
     await status.reload();
     showImpact(impact, null);
-    tell(changes[0] ?? "There was nothing to take up.");
+    tell(changes[0]?.message ?? "There was nothing to take up.");
   }
   return (
     <Bar mood="waiting" text={`You changed \`${paths[0]}\`${others} in another editor.`}>

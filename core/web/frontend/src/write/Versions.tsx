@@ -83,7 +83,7 @@ function revert(number: number, version: number) {
 }
 
 function Comparison({ chapter, other, current }: { chapter: number; other: number; current: number }) {
-  const params = { path: { number: chapter }, query: { old: Math.min(other, current), new: Math.max(other, current) } };
+  const params = { path: { number: chapter }, query: { from: Math.min(other, current), to: Math.max(other, current) } };
   const diff = useRemote(() => answer(api.GET("/api/v1/manuscript/chapters/{number}/diff", { params })), [other]);
   const label = (version: number) => `Version ${version}${version === current ? " (current)" : ""}`;
   return (
@@ -95,7 +95,7 @@ function Comparison({ chapter, other, current }: { chapter: number; other: numbe
         </Button>
       </div>
       <Loaded remote={diff}>
-        {(found) => <SideBySide changes={found.changes} labels={[label(found.old), label(found.new)]} />}
+        {(found) => <SideBySide changes={found.changes} labels={[label(found.from), label(found.to)]} />}
       </Loaded>
     </>
   );
