@@ -195,6 +195,15 @@ def test_a_link_out_of_the_book_is_not_followed(sample, filled, tmp_path):
     assert not blob(filled, hashlib.sha256(b"Not for the backup.").hexdigest()).exists()
 
 
+def test_a_header_from_a_plain_backup_does_not_turn_an_encrypted_one_plain(sample, filled):
+    (snapshot,) = (filled / "snapshots").iterdir()
+    snapshot.write_bytes(pyrage.encrypt(snapshot.read_bytes(), [pyrage.x25519.Identity.generate().to_public()]))
+    before = files(filled)
+    result = sample.run("backup", filled)
+
+    assert (result.code, "encrypted snapshots" in " ".join(result.err.split()), files(filled)) == (2, True, before)
+
+
 def test_what_cannot_be_done_is_refused_and_changes_nothing(sample, book, filled, tmp_path):
     book.start()
     before = files(filled)

@@ -129,7 +129,7 @@ def test_what_has_no_copy_is_named_until_a_backup_is_found_or_the_loss_accepted(
     result = moved.run("verify", "--repair")
     assert (result.code, f"{OLD_PROSE[0]} (chapter 2, version 1: the prose): missing" in result.out) == (1, True)
     assert repaired(moved, "--accept-losses") == dict.fromkeys(OLD_PROSE, "written off")
-    assert (moved.run("diff", 2).code, moved.run("gc").code) == (3, 0)
+    assert (moved.run("diff", 2).code, moved.run("gc").code) == (2, 0)
     moved.ok("backup", tmp_path / "without")
     moved.ok("restore", tmp_path / "without", tmp_path / "again")
     assert problems(Book(tmp_path / "again")) == {}
@@ -219,7 +219,10 @@ def test_the_book_goes_on_once_the_loss_of_a_current_chapter_is_accepted(sample,
         (sample.root / path).unlink()
 
     assert sample.run("verify", "--repair").code == 1
-    assert "version 1 is lost" in repaired(sample, "--accept-losses")["chapters/chapter_001.md"]
+    told = " ".join(sample.ok("verify", "--repair", "--accept-losses").out.split())
+    assert ("version 1 is lost" in told, "with the losses" in told, "all sound" in told) == (True, True, False)
+    assert (sample.json("impact", 1), sample.json("sync")["read"]) == ([], [1])
+    assert "written off" in sample.run("revert", 1, 1).err
     assert sample.chapter(1) == edited if has_file else "chapter was lost.]" in sample.chapter(1)
     sample.ok("write")
     sample.ok("rewrite", 1)

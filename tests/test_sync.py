@@ -265,3 +265,21 @@ def test_paragraphs_with_no_blank_line_between_them_are_pointed_out(tale):
     path(tale, 2).write_text("下雨了。\n她坐下。\n“你好。”\n")
     notices = [line for line in tale.ok("sync", "--no-model").err.splitlines() if "no blank line" in line]
     assert ["chapter_002.md" in line for line in notices] == [True]
+
+
+def test_an_edit_to_the_cast_reports_what_it_put_in_conflict_once(tale):
+    sheet = "- name: Ilse Brandt\n    description: A woman with green eyes.\n"
+    (tale.root / "story/characters.yaml").write_text(f"characters:\n  {sheet}")
+    assert [found["evidence"][0] for found in tale.json("sync")["impact"]] == [EYES]
+
+    tale.edit("story/characters.yaml", "A woman", "A tall woman")
+    assert tale.json("sync")["impact"] == []
+
+
+def test_a_second_file_for_a_chapter_is_refused_and_a_stray_document_is_named(tale, tmp_path):
+    (twin := tale.root / "chapters/chapter_2.md").write_text(tale.chapter(2).replace(GIVES, KEEPS))
+    result = tale.run("sync")
+    assert (result.code, "chapter_002a.md" in result.err, twin.exists(), len(tale.states())) == (2, True, True, 5)
+
+    twin.rename(twin.with_name("Chapter Five.docx"))
+    assert "Chapter Five.docx" in tale.json("export", tmp_path / "book.md")["notices"][0]

@@ -38,7 +38,7 @@ def sync(
     if json:
         show_json(result)
         return
-    if synced.read or any(change.version for change in synced.changes):
+    if synced.read or any(change.kind != "restored" for change in synced.changes):
         show_impact(result["impact"], result["findings"])
     elif not synced.changes:
         say("No file has changed since the last sync.")

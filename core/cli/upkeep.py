@@ -175,7 +175,9 @@ def _show_verification(result: "Verification", *, repair: bool, accept_losses: b
     if result.set_aside:
         say(f"What was damaged or replaced is kept in {result.set_aside}/.")
     checked = f"Checked {counted(result.checked, 'stored file')}, the journal and the databases"
-    if result.ok:
+    if result.ok and not all(mend.whole for mend in result.repaired):
+        say(f"{checked}: usable again, with the losses that are listed above.")
+    elif result.ok:
         say(f"{checked}: all sound.")
     elif not repair:
         say(f"{checked}: {counted(len(result.problems), 'problem')}. `saga verify --repair` mends what it can.")

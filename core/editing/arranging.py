@@ -39,6 +39,18 @@ Placed = int | tuple[int | None, ChapterFile]
 """A chapter's id, or a new file with the id of the unwritten chapter that it fills, if any."""
 
 
+def require_distinct(files: Sequence[ChapterFile], untouched: Sequence[Slot]) -> None:
+    """`chapter_2.md` beside `chapter_002.md` may be a copy, a new text for it or a new chapter."""
+    claimed = {slot.number: slot.path for slot in untouched}
+    for file in files:
+        number, after = file.place
+        if not after and (other := claimed.setdefault(number, file.path)) != file.path:
+            raise InputError(
+                f"{other} and {file.path} are both named as chapter {number}. Nothing was changed. Keep one of them, "
+                f"or name one chapter_{number:03}a.md if it is a new chapter after the other."
+            )
+
+
 def identify(
     files: Sequence[ChapterFile], loose: Sequence[Slot], text_of: Callable[[Slot], str]
 ) -> dict[ChapterFile, Slot]:

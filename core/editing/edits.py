@@ -1,12 +1,12 @@
 """Take up what the author did to `story/` and `chapters/`, as one change. No model is called."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import Path
 from typing import Literal
 
-from core.editing.arranging import ChapterFile, Placed, arrange, identify
+from core.editing.arranging import ChapterFile, Placed, arrange, identify, require_distinct
 from core.editing.following import Follower, Loaded
 from core.errors import InputError
 from core.lorebook.book import Lorebook
@@ -60,10 +60,13 @@ class Change:
 
 @dataclass(frozen=True)
 class Taken:
-    """`before` has the accepted versions as they were, in order, if any prose was changed or moved."""
+    """What changed, and what the book was like before."""
 
     changes: list[Change] = field(default_factory=list)
     before: list[Version] = field(default_factory=list)
+    """The accepted versions in order, if there is a `story` or any prose was changed or moved."""
+    story: Story | None = None
+    """Only if its bible or cast was changed."""
 
     def report(self, progress: Progress) -> None:
         moved = [change for change in self.changes if change.kind == "moved"]
@@ -110,7 +113,7 @@ class Edits:
             self.working.publish()
             taken = self._take(edited) if (edited := self.working.edited()) else Taken()
             restored = [Change("restored", path) for path in self.working.restore()]
-            return Taken([*taken.changes, *restored], taken.before)
+            return replace(taken, changes=[*taken.changes, *restored])
 
     def replan(self, story: Story) -> None:
         """Make a changed story current, with all that follows if chapters move. Edits must be taken first."""
@@ -128,7 +131,7 @@ class Edits:
             self.working.publish()
 
     def _take(self, edited: Sequence[str]) -> Taken:
-        edits = self.story.read_edits(edited)
+        former, edits = self.story.load(), self.story.read_edits(edited)
         texts = {path: read_user_text(self.root / path) for path in edited if not path.endswith(".yaml")}
         files = [ChapterFile(path, text) for path, text in texts.items() if CHAPTER_FILE.fullmatch(path)]
         slots, accepted = self.chapters.slots(), self.chapters.accepted()
@@ -150,6 +153,8 @@ class Edits:
             *_changes(slots, layout.numbers, accepted, self.chapters.accepted(), latest),
             *(Change("restored", path) for path in layout.paths(layout.gone) if path in present),
         ]
+        if (former.bible, former.cast) != (layout.story.bible, layout.story.cast):
+            return Taken(changes, list(accepted.values()), former)
         return Taken(changes, list(accepted.values()) if any(change.chapter_id for change in changes) else [])
 
     def _layout(
@@ -158,6 +163,7 @@ class Edits:
         vacated = {*(file.path for file in files), *self.working.missing()}
         loose = [slot for slot in slots if slot.version and slot.path in vacated]
         files = [file for file in files if file.has_prose]
+        require_distinct(files, [slot for slot in slots if slot.version and slot.path not in vacated])
         owners = identify(files, loose, lambda slot: self.content.load_text(accepted[slot.id].refs["draft_ref"]))
         gone = {slot.id for slot in loose} - {slot.id for slot in owners.values()}
         new = [file for file in files if file not in owners]

@@ -11,6 +11,7 @@ from core.manuscript.chapters import Slot
 from core.manuscript.exporting import novel
 from core.manuscript.exporting.cover import read_cover
 from core.manuscript.exporting.edition import Edition, line
+from core.operations.sync import strays
 from core.project import Project
 from core.storage.database import set_meta
 from core.storage.files import checksum, read_user_text, write_atomically
@@ -83,7 +84,7 @@ def export_to(
 
 def notices(project: Project, *, bible: bool = False, through: int | None = None) -> list[str]:
     """What an export would not hold, in words for the author."""
-    found = []
+    found = strays(project)
     if unwritten := [slot.number for slot in _slots(project, through) if not slot.version]:
         which = f"Chapter {unwritten[0]} is" if len(unwritten) == 1 else f"Chapters {_spans(unwritten)} are"
         found.append(f"{which} not written yet, and so left out. `saga write` goes on with the book.")

@@ -1,5 +1,6 @@
 """Take up the author's edits, have a model read what changed, and say what that put in conflict."""
 
+import re
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import asdict, dataclass
@@ -7,13 +8,16 @@ from typing import Any
 
 from core.editing.edits import Change
 from core.errors import StoppedError
-from core.operations.impact import Impact, impact_since
+from core.operations.impact import Impact, before_change, impact_since
 from core.progress import Progress
 from core.project import Project
 from core.storage.lock import hold_book
 from core.storage.working_files import CHAPTER_FILE
 from core.story.chapter import split_chapter
 from core.text.layout import is_finished, paragraphs
+from core.text.printable import printable
+
+_DOCUMENT = re.compile(r"chapters/[^.~].*\.(?:md|markdown|txt|docx?|odt|rtf)", re.I)
 
 
 @dataclass(frozen=True)
@@ -39,12 +43,11 @@ def sync(project: Project, progress: Progress, *, model: bool = True) -> Synced:
     if model and due:
         _read(project, progress)
     stale = waiting(project)
-    before = taken.before or (
-        project.chapters.before_change(*map(project.chapters.by_number, due)) if model and due else []
-    )
-    return Synced(
-        taken.changes, [number for number in due if number not in stale], stale, impact_since(project, before)
-    )
+    before = taken.before
+    if model and due and not any(change.chapter_id for change in taken.changes):
+        before = before_change(project, *map(project.chapters.by_number, due))
+    read = [number for number in due if number not in stale]
+    return Synced(taken.changes, read, stale, impact_since(project, before, taken.story))
 
 
 def waiting(project: Project) -> list[int]:
@@ -54,11 +57,19 @@ def waiting(project: Project) -> list[int]:
     return [number for chapter_id, number in stale.items() if accepted[chapter_id].awaits_reading]
 
 
+def strays(project: Project) -> list[str]:
+    """A notice for each file that the author may take for a chapter."""
+    return [
+        f"{printable(path)} is no part of the book. A new chapter after the third is named chapter_003a.md."
+        for path in sorted(project.working.listed("chapters"))
+        if _DOCUMENT.fullmatch(path) and not CHAPTER_FILE.fullmatch(path)
+    ]
+
+
 def _tell_of_slips(project: Project, progress: Progress, changes: Sequence[Change]) -> None:
-    """Of files that the author may take for chapters, and of lines that they may take for paragraphs."""
-    for path in project.working.listed("chapters"):
-        if path.lower().endswith((".md", ".txt")) and "/." not in path and not CHAPTER_FILE.fullmatch(path):
-            progress.notice(f"{path} is no part of the book. A new chapter after the third is named chapter_003a.md.")
+    """Of stray files, and of lines that the author may take for paragraphs."""
+    for notice in strays(project):
+        progress.notice(notice)
     for change in changes:
         if change.chapter and change.kind in ("edited", "added"):
             version = project.chapters.version(project.chapters.by_number(change.chapter))

@@ -11,6 +11,7 @@ from core.project import Project
 from core.story.chapter import split_chapter
 from core.text.differences import changes
 from core.text.layout import join_paragraphs, paragraphs
+from core.upkeep.losses import require_kept
 
 
 def list_versions(project: Project, number: int) -> list[dict[str, Any]]:
@@ -29,11 +30,11 @@ def list_versions(project: Project, number: int) -> list[dict[str, Any]]:
 def diff(project: Project, number: int, old: int | None = None, new: int | None = None) -> dict[str, Any]:
     """`new` defaults to the accepted version, and `old` to the one before it or, if that is the first, after it."""
     slot = project.chapters.by_number(number)
-    newer = project.chapters.version(slot, new)
+    newer = require_kept(project, number, project.chapters.version(slot, new))
     if old is None:
         others = [known.version for known, _ in project.chapters.versions(slot.id) if known.version != newer.version]
         old = max((other for other in others if other < newer.version), default=min(others, default=newer.version))
-    older = project.chapters.version(slot, old)
+    older = require_kept(project, number, project.chapters.version(slot, old))
     before, after = (project.content.load_text(version.refs["draft_ref"]) for version in (older, newer))
     blocks = paragraphs(after)
     found = [
@@ -61,7 +62,7 @@ def revert(project: Project, number: int, wanted: int, progress: Progress | None
         current, version = project.chapters.version(slot), project.chapters.version(slot, wanted)
         if version != current:
             slot.require_unlocked()
-            project.edits.accept(slot, version)
+            project.edits.accept(slot, require_kept(project, number, version))
             _tell_of_old_names(project, progress, current, version)
     result = {"chapter": number, "from": current.version, "to": wanted, "changed": version != current}
     return result | impact_since(project, before).report()

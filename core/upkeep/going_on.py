@@ -8,8 +8,8 @@ from core.manuscript.chapters import Slot, Version
 from core.project import Project
 from core.storage.files import read_user_text
 from core.story.chapter import render_chapter, split_chapter
+from core.upkeep.losses import PROSE
 
-_PROSE = ("draft_ref", "scene_drafts_ref")
 _GAP = "[The text of this chapter was lost.]"
 
 
@@ -17,7 +17,7 @@ def replace_lost_chapters(project: Project, lost: Collection[str]) -> dict[str, 
     """Give each chapter whose current prose is lost a new version. Returns what was done, by the chapter's file."""
     done, accepted = {}, project.chapters.accepted()
     for slot in project.chapters.slots():
-        if slot.version and any(accepted[slot.id].refs[name]["path"] in lost for name in _PROSE):
+        if slot.version and any(accepted[slot.id].refs[name]["path"] in lost for name in PROSE):
             with suppress(SagaError):  # The plan is lost too. The prose then stays indispensable, and is reported.
                 text, origin = _what_is_left(project, slot, accepted[slot.id])
                 (new,) = project.edits.follower.versions([], {slot.id: (slot.number, text)}, project.story.load().cast)
@@ -30,7 +30,7 @@ def replace_lost_chapters(project: Project, lost: Collection[str]) -> dict[str, 
 
 def indispensable(project: Project) -> set[str]:
     """The current plan and prose."""
-    prose = (version.refs[name] for version in project.chapters.accepted().values() for name in _PROSE)
+    prose = (version.refs[name] for version in project.chapters.accepted().values() for name in PROSE)
     return {ref["path"] for ref in (*project.story.refs().values(), *prose)}
 
 

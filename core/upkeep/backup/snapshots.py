@@ -70,6 +70,7 @@ def read_snapshot(vault: Vault, name: str) -> Snapshot:
     try:
         snapshot = Snapshot.model_validate_json(vault.get(f"snapshots/{name}", _MAX_BYTES) or b"")
     except ValidationError as error:
+        vault.require_own(f"snapshots/{name}", _MAX_BYTES)
         raise damaged from error
     if snapshot.name != name or JOURNAL not in snapshot.files:
         raise damaged

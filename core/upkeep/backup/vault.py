@@ -17,6 +17,7 @@ from core.upkeep.backup.places import Place
 HEADER = "saga-backup.json"
 FORMAT = 1
 _HEADER_BYTES = 64 * 1024
+_AGE_MARK, _GZIP_MARK = b"age-encryption.org/", b"\x1f\x8b"
 
 Passphrase = Callable[[bool], str]
 """Gets the passphrase. It is told whether that is a new one."""
@@ -53,6 +54,14 @@ class Vault:
 
     def keys_in(self, folder: str) -> Iterator[str]:
         return self.place.keys_in(f"{folder}/")
+
+    def require_own(self, key: str, limit: int) -> None:
+        """A header from another backup must not turn an encrypted one plain, or hide a plain one's snapshots."""
+        if (self.place.get(key, limit) or b"").startswith(_GZIP_MARK if self.encrypted else _AGE_MARK):
+            raise InputError(
+                f"{self.place.name} holds {'plain' if self.encrypted else 'encrypted'} snapshots, and a {HEADER} that "
+                "says otherwise. Put its own back from another copy of the backup, or name a new place."
+            )
 
     def require_unchanged(self) -> None:
         """Two first backups to one place would each bring a key of their own."""
