@@ -28,6 +28,8 @@ _QUALITIES = re.findall(
     "cold narrow wet heavy pale crooked quiet rotten bright thin rough distant broken empty steep bitter dim slow",
 )
 _VERBS = re.findall(r"\w+", "crossed touched passed watched studied pushed lifted followed reached avoided counted")
+_SIGHTS = [f"the {quality} {noun}" for quality, noun in product(_QUALITIES, _NOUNS)]
+_BEARINGS = ("under", "beside", "behind", "near", "above", "beyond")
 _METALS = ("brass", "iron", "silver", "copper", "tin", "bone", "glass", "jade", "oak", "pewter")
 _THINGS = ("key", "ring", "knife", "compass", "seal", "flask", "whistle", "locket", "coin", "needle")
 _PERSON = r"[A-Z]\w+ [A-Z]\w+"
@@ -83,7 +85,7 @@ def scene(chapter: int, place: int) -> list[str]:
         *([f"{newest} had {dice.choice(['grey', 'green', 'blue'])} eyes."] if place <= 2 else []),
     ]
     blocks: list[str] = []
-    while sum(text.count(" ") + 1 for text in (*blocks, *stated)) < WORDS - 20:
+    while " ".join([*blocks, *stated]).count(" ") + 1 < WORDS - 20:
         name = dice.choice(people)
         speech = f'"{_sentence(dice, "You")[:-1]}," said {name}.'
         told = [_sentence(dice, name if index == 0 else "") for index in range(dice.randint(2, 4))]
@@ -104,20 +106,17 @@ def _person(number: int) -> str:
 
 
 def _sentence(dice: random.Random, subject: str) -> str:
-    def thing() -> str:
-        return f"the {dice.choice(_QUALITIES)} {dice.choice(_NOUNS)}"
-
-    where = dice.choice(("under", "beside", "behind", "near", "above", "beyond"))
-    return f"{subject or thing().capitalize()} {dice.choice(_VERBS)} {thing()} {where} {thing()}."
+    first, second, third = dice.choices(_SIGHTS, k=3)
+    return f"{subject or first.capitalize()} {dice.choice(_VERBS)} {second} {dice.choice(_BEARINGS)} {third}."
 
 
 def _extraction(question: str) -> dict[str, object]:
     facts = [
-        {"sentence": int(number), "subject": found[1], "relation": relation, "object": found[2]}
-        for number, sentence in re.findall(r"^\[(\d+)\] (.*)", question, re.MULTILINE)
+        {"sentence": int(number), "subject": subject, "relation": relation, "object": said}
         for relation, pattern in _STATING.items()
-        if (found := re.fullmatch(pattern, sentence))
+        for number, subject, said in re.findall(rf"\n\[(\d+)\] {pattern}$", question, re.MULTILINE)
     ]
+    facts.sort(key=lambda fact: fact["sentence"])
     kinds = {"LOCATED_IN": "Location", "OWNS": "Item", "MEMBER_OF": "Organization"}
     names = {fact["subject"]: "Character" for fact in facts}
     names |= {fact["object"]: kinds[fact["relation"]] for fact in facts if fact["relation"] in kinds}
