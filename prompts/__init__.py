@@ -8,7 +8,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 def render(template: str, /, **values: object) -> str:
     text = _environment().get_template(f"{template}.j2").render(values)
-    return re.sub(r"\n{3,}", "\n\n", text).strip()
+    return re.sub(r"\n\n\n+", "\n\n", text).strip()
 
 
 @cache

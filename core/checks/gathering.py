@@ -77,7 +77,7 @@ class Gatherer:
         ]
         facts = sorted({fact.id: fact for fact in facts}.values(), key=telling_order)
         described = _descriptions(story, self.lore.triggered(text, draft.number).entries)
-        return Reading(run, story.bible, known.extended(facts), facts, descriptions=described)
+        return Reading(run, story.bible, known.extended(facts), facts, descriptions=described, background=len(earlier))
 
 
 def _descriptions(story: Story, lore: Iterable[LoreEntry | PublicLore]) -> list[Description]:

@@ -38,6 +38,12 @@ class Reading:
     threads: Sequence[Thread] = ()
     ends_book: bool = False
     descriptions: Sequence[Description] = ()
+    background: int = 0
+    """So many of the chapters are there only to compare the rest with. A check may pass over them."""
+
+    @property
+    def judged(self) -> Sequence[Chapter]:
+        return self.chapters[self.background :]
 
     def scenes(self) -> Iterator[tuple[Chapter, Scene]]:
         return ((chapter, scene) for chapter in self.chapters for scene in chapter.scenes)

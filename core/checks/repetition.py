@@ -1,6 +1,7 @@
 """Phrases that a chapter or the book overuses, passages copied between chapters, and stock machine prose."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from core.checks.prose.echoes import Copy, echoes
 from core.checks.prose.grams import Grams, phrase_size
@@ -16,13 +17,16 @@ _PET_CHAPTERS = 4
 _PET_TIMES = 5
 _QUOTED_WORDS = 40
 
+_grams = lru_cache(maxsize=4)(Grams)
+"""A draft is compared with the chapters before it, which were the last drafts."""
+
 
 def check(reading: Reading) -> Iterator[Finding]:
     size = phrase_size(reading.chapters)
-    chapters = [Grams(chapter, size) for chapter in reading.chapters]
+    chapters = [_grams(chapter, size) for chapter in reading.chapters]
     copies, shared = echoes(chapters)
     yield from (_copied(copy, reading) for copy in copies)
-    for chapter in chapters:
+    for chapter in chapters[reading.background :]:
         for phrase in sorted(repeated_in(chapter), key=_weight, reverse=True)[:_MOST_IN_A_CHAPTER]:
             yield _noted(phrase, f"This phrase occurs {len(phrase.uses)} times in the chapter.", reading)
     yield from _pets(merged(shared, _PET_TIMES), reading)
@@ -56,7 +60,7 @@ def _pets(phrases: list[Phrase], reading: Reading) -> Iterator[Finding]:
 
 
 def _stock(reading: Reading) -> Iterator[Finding]:
-    for chapter in reading.chapters:
+    for chapter in reading.judged:
         if found := stock_phrases(chapter):
             lead = next((each for each in found if each.unmistakable), found[0])
             quotes = dict.fromkeys(each.quote for each in (lead, *found))

@@ -23,7 +23,9 @@ _NO_THING = frozenset(
     """breath step seat look glance turn moment time way place chance hand hands arm head eyes face voice temper mind
     heart life patience balance nerve sight count track hope courage lead risk idea feeling thing word""".split()  # noqa: SIM905
 )
-_DETERMINED = r"(?i:\b(?:the|an?|his|her|their|my|its|this|that|some|\w+['’]s)) (?:[\w-]+,? ){0,3}"
+_DETERMINED = re.compile(r"\b(?:(?i:the|an?|his|her|their|my|its|this|that|some|\w+['’]s) (?:[\w-]+,? ){0,3}|about )\Z")
+_ENTERED = re.compile(r"\bin(?:to)?\W{1,3}\Z", re.IGNORECASE)
+_LEAD = 80
 _LONGEST_NAME = 6
 
 
@@ -45,10 +47,13 @@ def newcomers(text: str, names: Names, sightings: Sequence[Sighting], claims: Se
     """
     found: dict[Entity, bool] = {}
     for name, kind, vouched in dict.fromkeys(_offers(text, names, sightings, claims)):
-        spelled = _as_written(name, text)
-        if not spelled or names.resolve(spelled) or names.could_be(spelled):
+        if names.resolve(plain := plain_name(name)) or names.could_be(plain):
             continue
-        if _can_be(spelled, kind, text) and not _swallows(spelled, kind, names):
+        if (
+            (spelled := _as_written(plain, text))
+            and _can_be(spelled, kind, text)
+            and not _swallows(spelled, kind, names)
+        ):
             entity = Entity(kind, spelled)
             found[entity] = vouched and (kind == "Character" or not spelled[0].islower())
             names = names.including([entity])
@@ -142,9 +147,8 @@ def _is_surname_of(person: Entity, newcomer: Entity) -> bool:
     return len(full.words) > 1 and short.words == full.words[-1:] and not short.unspaced
 
 
-def _as_written(name: str, text: str) -> str | None:
+def _as_written(wanted: str, text: str) -> str | None:
     """The name as the text spells it: in lower case if it ever does, since a capital may only open a sentence."""
-    wanted = plain_name(name)
     if len(wanted) < 2 or length(wanted) > _LONGEST_NAME + unspaced_count(wanted) // 3 or _NOT_IN_A_NAME.search(wanted):
         return None
     spellings = {" ".join(text[found.start : found.end].split()) for found in Matcher([(wanted, 0)]).find_all(text)}
@@ -163,7 +167,7 @@ def _can_be(name: str, kind: EntityType, text: str) -> bool:
     if name.lower() in NOT_NAMES and not name.islower():
         return False
     if kind != "Character":
-        determined = re.search(rf"(?:{_DETERMINED}|\babout ){escaped}\b", text) or re.search(r"\w['’]s \w", name)
+        determined = any(map(_DETERMINED.search, _leads(name, text))) or re.search(r"\w['’]s \w", name)
         return words[-1] not in _NO_THING and bool(determined or (words[-1][0].isupper() and is_proper(name, text)))
     if name[0].islower():
         return bool(
@@ -171,8 +175,18 @@ def _can_be(name: str, kind: EntityType, text: str) -> bool:
         )
     if name.lower() in TITLES:
         return bool(re.search(rf"\b[Tt]he {escaped}\b(?!\.? [A-Z])", text))
-    before = {word.lower() for word in re.findall(rf"(\w*)\W{{0,3}}\b{escaped}\b", text)}
-    return words[-1][0].isupper() and is_proper(name, text) and not before <= {"in", "into"}
+    only_a_place = all(_ENTERED.search(lead) for lead in _leads(name, text))
+    return words[-1][0].isupper() and is_proper(name, text) and not only_a_place
+
+
+def _leads(name: str, text: str) -> Iterator[str]:
+    """What comes just before each use of the name, so that no pattern need be compiled for it."""
+    start = text.find(name)
+    while start >= 0:
+        end = start + len(name)
+        if not (text[start - 1 : start].isalnum() or text[end : end + 1].isalnum()):
+            yield text[max(0, start - _LEAD) : start]
+        start = text.find(name, end)
 
 
 def _swallows(name: str, kind: EntityType, names: Names) -> bool:

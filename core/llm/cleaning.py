@@ -11,6 +11,7 @@ _THOUGHT = re.compile(rf"<{_THINK}>.*?(?:</{_THINK}>|\Z)", re.DOTALL | re.IGNORE
 _UNOPENED_THOUGHT = re.compile(rf"\A.*</{_THINK}>", re.DOTALL | re.IGNORECASE)
 _FENCED = re.compile(r"\A(.*?)^[ \t]*(```+|~~~+)[\w-]*[ \t]*\n(.*?)\2[ \t]*$(.*)\Z", re.DOTALL | re.MULTILINE)
 _FENCE = re.compile(r"^[ \t]*(?:```+|~~~+)[\w-]*[ \t]*$|```+", re.MULTILINE)
+_WRAP = re.compile(r"\n(?<=[\w,;]\n)(?=[a-z])")
 _SPECIAL_TOKEN = re.compile(r"<\|\w+\|>")
 _PIECE = r"(?:scene|chapter|passage|paragraph|draft|version|continuation|revision|rewrite)"
 _ASSENT = r"(?:sure|certainly|of\ course|okay|ok|absolutely|alright)"
@@ -70,10 +71,8 @@ def without_thoughts(text: str) -> str:
 def clean_prose(reply: str) -> str:
     """The story's own text, in paragraphs parted by blank lines, with no heading or scene break inside."""
     text = without_thoughts(_SPECIAL_TOKEN.sub("", printable(reply)))
-    fenced = _FENCED.match(text)
-    if fenced and len(fenced[1] + fenced[4]) < min(_LONGEST_WRAPPER, 3 * len(fenced[3])):
-        text = fenced[3]
-    text = _FENCE.sub("", text).strip()
+    if "```" in text or "~~~" in text:
+        text = _unfenced(text)
     while greeting := _GREETING.match(text):
         text = text[greeting.end() :]
     blocks = [block for block in _blocks(text) if not _LABEL.fullmatch(block)]
@@ -107,7 +106,15 @@ def is_refusal(text: str) -> bool:
     return len(text) < _LONGEST_REFUSAL and bool(_REFUSAL.match(text))
 
 
+def _unfenced(text: str) -> str:
+    """A few words around a fenced story are the model's own."""
+    fenced = _FENCED.match(text)
+    if fenced and len(fenced[1] + fenced[4]) < min(_LONGEST_WRAPPER, 3 * len(fenced[3])):
+        text = fenced[3]
+    return _FENCE.sub("", text).strip()
+
+
 def _blocks(text: str) -> list[str]:
     """Each line is a paragraph, unless it carries on a sentence that was wrapped."""
-    lines = re.sub(r"(?<=[\w,;])[ \t]*\n[ \t]*(?=[a-z])", " ", text).split("\n")
-    return [line.strip() for line in lines if line.strip()]
+    lines = _WRAP.sub(" ", "\n".join(line.strip() for line in text.split("\n")))
+    return list(filter(None, lines.split("\n")))

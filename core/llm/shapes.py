@@ -2,9 +2,12 @@
 
 Each constraint goes in the JSON schema, so that a server that enforces schemas gives only usable replies. For one
 that does not, reading is lenient: long text is trimmed, and a bad item is dropped from its list.
+
+A shape is a class, and slow to build. So equal arguments give the same one again.
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Annotated, Any
 from weakref import WeakKeyDictionary
 
@@ -27,10 +30,7 @@ from core.text.layout import whole_sentences
 
 
 class _Shape(ResponseSchema):
-    """Made anew for most questions, so nothing is built before it is needed, or twice.
-
-    instructor would make a subclass of any other base, and it asks for the schema again.
-    """
+    """instructor would make a subclass of any other base, and it asks for the schema again."""
 
     model_config = ConfigDict(coerce_numbers_to_str=True, defer_build=True)
 
@@ -47,16 +47,19 @@ class _Shape(ResponseSchema):
 _schemas: WeakKeyDictionary[type[_Shape], bytes] = WeakKeyDictionary()
 
 
+@lru_cache
 def shape(name: str, /, **fields: Any) -> type[BaseModel]:
     strict: dict[str, Any] = {"additionalProperties": False, "required": list(fields)}
     return create_model(name, __base__=_Shape, __config__=ConfigDict(json_schema_extra=strict), **fields)
 
 
+@lru_cache
 def optional(listed: Any) -> Any:
     """A list that the schema asks for, but that a reply is usable without."""
     return Annotated[listed, Field(default_factory=list)]
 
 
+@lru_cache
 def text(most: int, least: int = 1) -> Any:
     """A string. One that a schema cut off at its limit ends at its last whole sentence, or word."""
 
@@ -70,6 +73,7 @@ def text(most: int, least: int = 1) -> Any:
     return Annotated[str, AfterValidator(trim), Field(json_schema_extra={"minLength": least, "maxLength": most})]
 
 
+@lru_cache
 def matching(pattern: str) -> Any:
     """A short string that a schema holds to a pattern."""
     return Annotated[str, Field(min_length=1, max_length=40, json_schema_extra={"pattern": pattern})]
@@ -77,6 +81,11 @@ def matching(pattern: str) -> Any:
 
 def choice(options: Sequence[str], otherwise: str | None = None) -> Any:
     """One of the options, in any case. Anything else becomes `otherwise`, or is a bad item if there is none."""
+    return _choice(tuple(options), otherwise)
+
+
+@lru_cache
+def _choice(options: tuple[str, ...], otherwise: str | None) -> Any:
     known = {option.casefold(): option for option in options}
 
     def pick(value: str) -> str:
@@ -87,12 +96,14 @@ def choice(options: Sequence[str], otherwise: str | None = None) -> Any:
     return Annotated[str, AfterValidator(pick), Field(json_schema_extra={"enum": list(options)})]
 
 
+@lru_cache
 def number_up_to(most: int) -> Any:
     # A long enum costs tokens and passes some servers' limits.
     listed: dict[str, Any] = {"enum": list(range(1, most + 1))} if most <= 250 else {}
     return Annotated[int, Field(ge=1, le=most, json_schema_extra=listed)]
 
 
+@lru_cache
 def items(item: Any, least: int, most: int, enough: int | None = None) -> Any:
     """A list. The schema asks for `least` items, and the reply fails if fewer than `enough` (or `least`) are good."""
     needed = least if enough is None else enough

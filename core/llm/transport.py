@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
+from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
 import httpx2
@@ -17,6 +18,7 @@ from core.llm.messages import Message, Reply
 if TYPE_CHECKING:
     from langchain_openai import ChatOpenAI
 
+_CHAT = "/chat/completions"
 _CONNECT_SECONDS = 10
 _LONGEST_REPLY = 1_000_000
 
@@ -54,7 +56,7 @@ class Transport:
     def complete(self, messages: list[Message], body: dict[str, Any]) -> Reply:
         with self._failures():
             request = {"model": self._endpoint.model, "messages": messages, **body}
-            answer = orjson.loads(self._client.post("/chat/completions", body=request, cast_to=httpx2.Response).content)
+            answer = orjson.loads(self._client.post(_CHAT, body=request, cast_to=httpx2.Response).content)
             if answer.get("error") or not answer.get("choices"):
                 raise explain(self._endpoint, None, answer)
             choice, usage = answer["choices"][0], answer.get("usage") or {}
@@ -123,6 +125,12 @@ class Transport:
         except (ValueError, LookupError, TypeError, AttributeError) as error:
             raise TransientError(f"{place} did not answer in the OpenAI protocol ({str(error)[:120]}).") from error
 
+    def _events(self, *, extra_body: dict[str, Any], **request: Any) -> openai.Stream[object]:
+        """As plain JSON. The client's own method builds objects of each, which ChatOpenAI only takes apart again."""
+        return self._client.post(
+            _CHAT, body=request | extra_body, cast_to=object, stream=True, stream_cls=openai.Stream[object]
+        )
+
     @cached_property
     def _chat(self) -> "ChatOpenAI":
         from langchain_openai import ChatOpenAI  # Seconds to import, and only prose needs it.
@@ -142,7 +150,7 @@ class Transport:
                 "base_url": self._endpoint.base_url,
                 "api_key": self._key,
                 "root_client": self._client,
-                "client": self._client.chat.completions,
+                "client": SimpleNamespace(create=self._events),
                 "stream_usage": False,
                 "use_responses_api": False,
             }

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import orjson
-from sqlalchemy import URL, Connection, Executable, Row, bindparam, create_engine, event, insert, select
+from sqlalchemy import URL, Connection, Executable, NullPool, Row, bindparam, create_engine, event, insert, select
 
 from core.errors import ContentIntegrityError, NewerFormatError
 from core.storage.files import staged, sync_folder
@@ -18,7 +18,6 @@ from core.storage.tables import meta, metadata
 __all__ = ["DATABASE", "SCHEMA_REVISION", "Database", "Schema", "copy_database", "get_meta", "migrate", "set_meta"]
 
 _BUSY_SECONDS = 60
-_KEPT_CONNECTIONS = 8
 _GET_META = select(meta.c.value).where(meta.c.key == bindparam("key"))
 _SET_META = insert(meta).prefix_with("OR REPLACE")
 
@@ -37,14 +36,14 @@ class Database:
     def __init__(self, path: Path, schema: Schema = _CURRENT) -> None:
         self._turn = threading.RLock()
         """Threads that queued for SQLite's own lock would sleep for milliseconds at a time."""
+        self._idle: list[Connection] = []
+        """Taking a connection from SQLAlchemy's pool costs more than most queries do."""
         self._engine = create_engine(
             URL.create("sqlite", database=str(path)),
-            connect_args={"timeout": _BUSY_SECONDS, "isolation_level": None},
+            connect_args={"timeout": _BUSY_SECONDS, "isolation_level": None, "check_same_thread": False},
             json_serializer=lambda value: orjson.dumps(value).decode(),
             json_deserializer=orjson.loads,
-            max_overflow=-1,
-            pool_size=_KEPT_CONNECTIONS,
-            pool_use_lifo=True,
+            poolclass=NullPool,
         )
         event.listen(self._engine, "connect", _configure)
         with ExitStack() as on_failure:
@@ -59,14 +58,24 @@ class Database:
     @contextmanager
     def transaction(self) -> Iterator[Connection]:
         """Takes the write lock at once, so that what is read inside still holds at the commit."""
-        with self._turn, self._engine.begin() as connection:
+        with self._turn, self.reading() as connection:
             connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
+            connection.commit()
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
-        with self._engine.connect() as connection:
+        """A connection that meets an error is closed, which rolls back whatever it began."""
+        try:
+            connection = self._idle.pop()
+        except IndexError:
+            connection = self._engine.connect()
+        try:
             yield connection
+        except BaseException:
+            connection.close()
+            raise
+        self._idle.append(connection)
 
     def rows(self, query: Executable, **values: object) -> list[Row[*tuple[Any, ...]]]:
         with self.reading() as connection:
@@ -81,7 +90,8 @@ class Database:
             return connection.scalar(query)
 
     def close(self) -> None:
-        self._engine.dispose()
+        while self._idle:
+            self._idle.pop().close()
 
 
 def copy_database(source: Path, copy: Path, *, durable: bool = True) -> None:

@@ -17,31 +17,37 @@ _COUNTED = rf"[{UNSPACED}]|{_LETTER}+(?:['’\-.,]{_LETTER}+)*"
 _compiled = cache(re.compile)
 """The Han ranges are slow to compile, and Western text has no need of them."""
 
-_COUNTED_LATIN = re.compile(r"[^\W_]+(?:['’\-.,][^\W_]+)*")
-"""Counts the same where it applies, three times as fast."""
+_KINDS = "".join(
+    "a" if character.isalnum() else "-" if character in "'’-.," else " "
+    for character in bytes(range(256)).decode("cp1252", "replace")
+).encode()
+"""Each Western character as a letter, a mark that can join two letters into one word, or a gap."""
 
 WORD = re.compile(rf"[{UNSPACED}]|{_LETTER}+")
 """The unit of matching. It stops at an apostrophe, so that "Ann" is found in "Ann's"."""
 
 _PLAIN_WORD = re.compile("[a-zA-Z0-9]+")
+_FOLDED = bytes(code if chr(code).isalnum() else ord(" ") for code in range(256)).lower()
 _NOT_PLAIN = re.compile("[^\x00-\x7f\u00a0\u2010-\u2027]")
 
 
 def length(text: str) -> int:
     """Words, as a word processor counts them; characters for Chinese and Japanese."""
-    return len((_COUNTED_LATIN if _is_latin(text) else _compiled(_COUNTED)).findall(text))
+    if (western := _western(text)) is None:
+        return len(_compiled(_COUNTED).findall(text))
+    kinds = b" " + western.translate(_KINDS)  # Counts the same as the pattern, ten times as fast.
+    return kinds.count(b" a") + kinds.count(b" -a") + kinds.count(b"--a")
 
 
-def _is_latin(text: str) -> bool:
+def _western(text: str) -> bytes | None:
     try:
-        text.encode("cp1252")
+        return text.encode("ascii" if text.isascii() else "cp1252")
     except UnicodeEncodeError:
-        return False
-    return True
+        return None
 
 
 def unspaced_count(text: str) -> int:
-    return 0 if _is_latin(text) else len(_compiled(_UNSPACED_CHARACTER).findall(text))
+    return len(_compiled(_UNSPACED_CHARACTER).findall(text)) if _western(text) is None else 0
 
 
 def fold(word: str) -> str:
@@ -51,7 +57,7 @@ def fold(word: str) -> str:
 
 def folded_words(text: str) -> list[str]:
     if _is_plain(text):
-        return _PLAIN_WORD.findall(text.lower())
+        return text.encode("ascii", "replace").translate(_FOLDED).decode().split()
     return [fold(word) for word in WORD.findall(text)]
 
 
@@ -61,7 +67,7 @@ def word_spans(text: str) -> list[tuple[int, int]]:
 
 
 def _is_plain(text: str) -> bool:
-    """Whether all its letters are ASCII, which is four times as fast to split."""
+    """Whether all its letters are ASCII, which is many times as fast to split."""
     return text.isascii() or not _NOT_PLAIN.search(text)
 
 
