@@ -79,9 +79,9 @@ class Sources:
             left_out=left_out,
         )
 
-    def for_planning(self, story: Story, number: int, topic: str) -> Material:
+    def for_planning(self, story: Story, number: int, topic: str, cast: Sequence[str]) -> Material:
         """For outlining a chapter about `topic`. Of the prose, that needs only the end of the chapter before."""
-        people = self._people_and_facts(story, topic, self.cast_for(story, number, topic), Position(number, 0))
+        people = self._people_and_facts(story, topic, cast, Position(number, 0))
         threads = [thread_item(thread) for thread in most_pressing(self._chapters.threads(before=number))]
         return Material(
             bible=bible_items(story.bible),

@@ -26,7 +26,7 @@ from core.story.requests import PauseAt, Rewrite
 
 _MOST_STEPS = 500
 _PLANNING_PASSES = 3
-_CHAPTERS_TO_A_COLLECTION = 20
+_CHAPTERS_TO_A_COLLECTION = 50
 """Each reply's shape is a class, which only a full collection frees, and Python would put that off for hours."""
 
 _TAKE = "_take_"

@@ -8,14 +8,15 @@ from langgraph.graph import END, START, StateGraph
 from langgraph.runtime import Runtime
 
 from core.langgraph.initialization import nodes as initialization
-from core.langgraph.nodes import checking, drafting, editing, pausing, planning, reading
+from core.langgraph.nodes import checking, drafting, editing, pausing, planning, reading, recording
 from core.langgraph.run import Run
 from core.langgraph.state import NarrativeState
+from core.langgraph.step import Step
 
 GRAPH_VERSION = 1
 """Raise this when a node, an edge or a state key changes. LangGraph would resume an old checkpoint wrongly, unseen."""
 
-Node = Callable[[NarrativeState, Run], NarrativeState]
+Node = Callable[[Step], NarrativeState]
 Graph = StateGraph[NarrativeState, Run, NarrativeState, NarrativeState]
 
 
@@ -51,7 +52,7 @@ def chapter_graph() -> Graph:
         checking.check_consistency,
         checking.revise,
         editing.consult_editor,
-        checking.finalize,
+        recording.finalize,
     )
     graph.add_conditional_edges(START, _entrance, ["await_author", "outline_chapter", "rewrite_passage", "stage_facts"])
     _chain(graph, "await_author", "outline_chapter", "plan_scenes")
@@ -105,13 +106,13 @@ def _graph(*nodes: Node) -> Graph:
 
 
 def _reported(node: Node) -> Any:
-    def step(state: NarrativeState, runtime: Runtime[Run]) -> NarrativeState:
+    def run_node(state: NarrativeState, runtime: Runtime[Run]) -> NarrativeState:
         runtime.context.progress.entered(node.__name__)
-        changed = node(state, runtime.context)
+        changed = node(Step(state, runtime.context))
         runtime.context.progress.left(node.__name__)
         return changed
 
-    return step
+    return run_node
 
 
 def _chain(graph: Graph, *names: str) -> None:

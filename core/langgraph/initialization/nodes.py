@@ -2,47 +2,47 @@
 
 from typing import cast
 
-from core.langgraph.run import Run
 from core.langgraph.state import NarrativeState
+from core.langgraph.step import Step
 from core.story.base import fingerprint
 from core.story.plan import Story
 from core.writing import book_plan
 
 
-def story_bible(state: NarrativeState, run: Run) -> NarrativeState:
-    run.progress.step("Planning the story bible")
-    story = run.story(state)
-    latest = next(run.project.chapters.backwards_from(len(story.chapters) + 1), None)
-    return _saved(run, book_plan.plan_bible(story, run.model(state, "plan"), latest), "bible")
+def story_bible(step: Step) -> NarrativeState:
+    step.progress.step("Planning the story bible")
+    story = step.story
+    latest = next(step.project.chapters.backwards_from(len(story.chapters) + 1), None)
+    return _saved(step, book_plan.plan_bible(story, step.model("plan"), latest), "bible")
 
 
-def character_sheets(state: NarrativeState, run: Run) -> NarrativeState:
-    run.progress.step("Planning the cast")
-    return _saved(run, book_plan.plan_cast(run.story(state), run.model(state, "plan")), "cast")
+def character_sheets(step: Step) -> NarrativeState:
+    step.progress.step("Planning the cast")
+    return _saved(step, book_plan.plan_cast(step.story, step.model("plan")), "cast")
 
 
-def global_outline(state: NarrativeState, run: Run) -> NarrativeState:
-    run.progress.step("Planning the acts")
-    return _saved(run, book_plan.plan_acts(run.story(state), run.model(state, "plan")), "acts")
+def global_outline(step: Step) -> NarrativeState:
+    step.progress.step("Planning the acts")
+    return _saved(step, book_plan.plan_acts(step.story, step.model("plan")), "acts")
 
 
-def act_outlines(state: NarrativeState, run: Run) -> NarrativeState:
-    return _saved(run, book_plan.plan_chapters(run.story(state), run.model(state, "plan"), run.progress), "chapters")
+def act_outlines(step: Step) -> NarrativeState:
+    return _saved(step, book_plan.plan_chapters(step.story, step.model("plan"), step.progress), "chapters")
 
 
-def commit_plan(state: NarrativeState, run: Run) -> NarrativeState:
+def commit_plan(step: Step) -> NarrativeState:
     """If the author edited a story file meanwhile, their edit stands and the runner plans again from it."""
-    with run.project.working.turn:
-        run.project.edits.take().report(run.progress)
-        if fingerprint(run.project.story.refs()) == state["basis"]:
-            run.project.story.commit(run.story(state), planned=True)
+    with step.project.working.turn:
+        step.project.edits.take().report(step.progress)
+        if fingerprint(step.project.story.refs()) == step.state["basis"]:
+            step.project.story.commit(step.story, planned=True)
     return {}
 
 
-def persist_files(state: NarrativeState, run: Run) -> NarrativeState:
-    run.project.working.publish()
+def persist_files(step: Step) -> NarrativeState:
+    step.project.working.publish()
     return {}
 
 
-def _saved(run: Run, story: Story, field: str) -> NarrativeState:
-    return cast(NarrativeState, run.project.story.save_content(story, field))
+def _saved(step: Step, story: Story, field: str) -> NarrativeState:
+    return cast(NarrativeState, step.project.story.save_content(story, field))

@@ -1,10 +1,9 @@
 """Write a chapter's scenes in turn, and put them together."""
 
 from core.context.pack import Pack
-from core.langgraph.content_manager import get_hybrid_context, get_scene_drafts
-from core.langgraph.run import Run
+from core.langgraph.content_manager import get_hybrid_context
 from core.langgraph.state import NarrativeState
-from core.storage.content import ContentRef
+from core.langgraph.step import Step
 from core.storage.files import checksum
 from core.story.chapter import chapter_identifier, render_chapter, with_scenes
 from core.story.language import length_unit
@@ -13,89 +12,88 @@ from core.writing.rewriting import rewrite_scene
 from core.writing.scenes import SceneWriter, misses
 
 
-def retrieve_context(state: NarrativeState, run: Run) -> NarrativeState:
-    position = run.project.journal.position()
-    pack = _pack(state, run, state["scene"], scene_writer(state, run, state["scene"]).room())
-    content, name = run.project.content, chapter_identifier(state["chapter_id"], state["scene"])
+def retrieve_context(step: Step) -> NarrativeState:
+    scene, position = step.state["scene"], step.project.journal.position()
+    pack = _pack(step, scene, scene_writer(step, scene).room())
+    name = chapter_identifier(step.state["chapter_id"], scene)
     return {
-        "hybrid_context_ref": content.save_text(pack.text, "hybrid_context", name),
-        "kg_facts_ref": content.save_text(pack.render("facts"), "kg_facts", name),
+        "hybrid_context_ref": step.content.save_text(pack.text, "hybrid_context", name),
+        "kg_facts_ref": step.content.save_text(pack.render("facts"), "kg_facts", name),
         "retrieved_at": position,
     }
 
 
-def draft_scene(state: NarrativeState, run: Run) -> NarrativeState:
-    run.progress.step(f"Chapter {run.number(state)}: writing scene {state['scene']} of {state['scene_count']}")
-    text = scene_writer(state, run, state["scene"], _retrieved(state, run)).draft()
-    return {"scene_drafts_ref": save_scenes(state, run, [*get_scene_drafts(state, run.project.content), text])}
+def draft_scene(step: Step) -> NarrativeState:
+    scene = step.state["scene"]
+    step.progress.step(f"Chapter {step.number}: writing scene {scene} of {step.state['scene_count']}")
+    text = scene_writer(step, scene, _retrieved(step)).draft()
+    return {"scene_drafts_ref": step.save([*step.scenes, text], "scenes")}
 
 
-def fit_length(state: NarrativeState, run: Run) -> NarrativeState:
-    *earlier, drafted = get_scene_drafts(state, run.project.content)
-    number, settings = state["scene"], run.project.settings.writing
-    writer = scene_writer(state, run, number, _retrieved(state, run))
-    text = writer.fit(drafted, settings.length_tolerance, settings.length_fixes)
-    if misses(length(text), target := writer.cards[number - 1].target_length, settings.length_tolerance):
-        run.progress.notice(
-            f"Scene {number} of chapter {writer.chapter} misses its target length: the closest version has "
-            f"{length(text):,} {length_unit(writer.story.bible.language)}, for a target of {target:,}."
+def fit_length(step: Step) -> NarrativeState:
+    *earlier, drafted = step.scenes
+    scene, settings = step.state["scene"], step.project.settings.writing
+    target, changed = step.cards[scene - 1].target_length, NarrativeState(scene=scene + 1)
+    if not misses(length(drafted), target, settings.length_tolerance):
+        return changed
+    text = scene_writer(step, scene, _retrieved(step)).fit(drafted, settings.length_tolerance, settings.length_fixes)
+    if misses(length(text), target, settings.length_tolerance):
+        step.progress.notice(
+            f"Scene {scene} of chapter {step.number} misses its target length: the closest version has "
+            f"{length(text):,} {length_unit(step.story.bible.language)}, for a target of {target:,}."
         )
-    changed: NarrativeState = {} if text == drafted else {"scene_drafts_ref": save_scenes(state, run, [*earlier, text])}
-    return {**changed, "scene": number + 1}
+    if text != drafted:
+        changed["scene_drafts_ref"] = step.save([*earlier, text], "scenes")
+    return changed
 
 
-def rewrite_passage(state: NarrativeState, run: Run) -> NarrativeState:
-    request, chapter, cards = run.rewrite(state), run.chapter(state), run.cards(state)
+def rewrite_passage(step: Step) -> NarrativeState:
+    request = step.request
     assert request and request.scene
-    run.progress.step(
-        f"Chapter {chapter.number}: {'continuing' if request.continues else 'rewriting'} scene {request.scene}"
+    doing = "continuing" if request.continues else "rewriting"
+    step.progress.step(f"Chapter {step.number}: {doing} scene {request.scene}")
+    texts, cards, index = list(step.scenes), list(step.cards), request.scene - 1
+    texts[index], cards[index] = rewrite_scene(
+        scene_writer(step, request.scene), step.chapter.scenes[index], request, step.project.settings.writing
     )
-    texts, index = [scene.text for scene in chapter.scenes], request.scene - 1
-    writer = scene_writer(state, run, request.scene)
-    texts[index], cards[index] = rewrite_scene(writer, chapter.scenes[index], request, run.project.settings.writing)
-    plan = run.project.content.save_json(
-        [card.model_dump() for card in cards], "chapter_plan", chapter_identifier(chapter.id)
-    )
-    return {"scene_drafts_ref": save_scenes(state, run, texts), "chapter_plan_ref": plan}
+    return {
+        "chapter_plan_ref": step.save([card.model_dump() for card in cards], "chapter_plan"),
+        "scene_drafts_ref": step.save(texts, "scenes"),
+    }
 
 
-def assemble(state: NarrativeState, run: Run) -> NarrativeState:
+def assemble(step: Step) -> NarrativeState:
     """Prose that the chapter has had before is that version again."""
-    number, content = run.number(state), run.project.content
-    base = run.version(state, state["base_version"]) if "base_version" in state else None
-    title = base.title if base else run.story(state).chapters[number - 1].title or f"Chapter {number}"
-    scenes = get_scene_drafts(state, content)
-    text = (base and with_scenes(content.load_text(base.refs["draft_ref"]), scenes)) or render_chapter(title, scenes)
-    if base and base.refs["scene_drafts_ref"]["checksum"] == state["scene_drafts_ref"]["checksum"]:
+    if (base := step.base) is None:
+        title = step.story.chapters[step.number - 1].title or f"Chapter {step.number}"
+        return {"draft_ref": step.content.save_text(render_chapter(title, step.scenes), "draft", step.identifier)}
+    if base.refs["scene_drafts_ref"]["checksum"] == step.state["scene_drafts_ref"]["checksum"]:
         return {"draft_ref": base.refs["draft_ref"]}
-    if base and (known := run.project.chapters.with_text(base.chapter_id, checksum(text.encode()))):
-        return {"draft_ref": known.refs["draft_ref"]}
-    return {"draft_ref": content.save_text(text, "draft", chapter_identifier(state["chapter_id"]))}
+    former = step.content.load_text(base.refs["draft_ref"])
+    text = with_scenes(former, step.scenes) or render_chapter(base.title, step.scenes)
+    known = step.project.chapters.with_text(base.chapter_id, checksum(text.encode()))
+    return {"draft_ref": known.refs["draft_ref"] if known else step.content.save_text(text, "draft", step.identifier)}
 
 
-def scene_writer(state: NarrativeState, run: Run, number: int, retrieved: str | None = None) -> SceneWriter:
+def scene_writer(step: Step, scene: int, retrieved: str | None = None) -> SceneWriter:
     """It uses the `retrieved` context wherever that fits, and builds a smaller one where it does not."""
-    model = run.model(state, "write")
+    model = step.model("write")
 
     def context(room: int) -> str:
-        fits = retrieved is not None and model.count(retrieved) <= room
-        return retrieved or "" if fits else _pack(state, run, number, room).text
+        if retrieved is not None and model.count(retrieved) <= room:
+            return retrieved
+        return _pack(step, scene, room).text
 
-    return SceneWriter(model, run.story(state), run.number(state), run.cards(state), number, context, run.progress)
-
-
-def save_scenes(state: NarrativeState, run: Run, scenes: list[str]) -> ContentRef:
-    return run.project.content.save_list_of_texts(scenes, "scenes", chapter_identifier(state["chapter_id"]))
+    return SceneWriter(model, step.story, step.number, step.cards, scene, context, step.progress)
 
 
-def _retrieved(state: NarrativeState, run: Run) -> str | None:
+def _retrieved(step: Step) -> str | None:
     """None if the author has changed the book since: what they took out must not be sent."""
-    current = state["retrieved_at"] == run.project.journal.position()
-    return get_hybrid_context(state, run.project.content) if current else None
+    current = step.state["retrieved_at"] == step.project.journal.position()
+    return get_hybrid_context(step.state, step.content) if current else None
 
 
-def _pack(state: NarrativeState, run: Run, number: int, room: int) -> Pack:
-    material = run.project.sources.for_scene(
-        run.story(state), run.chapter(state), run.cards(state), number, run.embedder(state), anew=run.is_anew(state)
-    )
-    return run.pack(material, room, run.model(state, "write"))
+def _pack(step: Step, scene: int, room: int) -> Pack:
+    sources = step.project.sources
+    material = sources.for_scene(step.story, step.chapter, step.cards, scene, step.embedder(), anew=step.is_anew)
+    return step.run.pack(material, room, step.model("write"))

@@ -4,17 +4,17 @@ from concurrent.futures import ThreadPoolExecutor
 
 from core.langgraph.run import Run
 from core.langgraph.state import NarrativeState
+from core.langgraph.step import Step
 from core.story.chapter import Chapter, Scene
 from core.story.findings import Finding
 from core.story.plan import Story
 from core.writing.editor import edit_scene
 
 
-def consult_editor(state: NarrativeState, run: Run) -> NarrativeState:
-    for note in run.project.decisions.undismissed(
-        edit_chapter(run, run.story(state), run.chapter(state), anew=run.is_anew(state))
-    ):
-        run.progress.notice(f"The editor, on scene {note.location.scene}: {note.message}")
+def consult_editor(step: Step) -> NarrativeState:
+    notes = edit_chapter(step.run, step.story, step.chapter, anew=step.is_anew)
+    for note in step.project.decisions.undismissed(notes):
+        step.progress.notice(f"The editor, on scene {note.location.scene}: {note.message}")
     return {}
 
 

@@ -1,0 +1,29 @@
+"""Which findings a revision sets out to mend."""
+
+from collections.abc import Sequence
+
+from core.story.chapter import Chapter
+from core.story.findings import Finding
+
+
+def errors_in(found: Sequence[Finding]) -> list[Finding]:
+    """Those that new prose can put right."""
+    return [finding for finding in found if finding.severity == "error" and finding.in_prose]
+
+
+def left_to_mend(found: Sequence[Finding], chosen: Sequence[Finding], was: Chapter, now: Chapter) -> list[Finding]:
+    """For a change that the author confined: the errors in new text, and the `chosen` findings that still stand.
+
+    One stands while its quote is in its scene, or if the new text has been given the same message.
+    """
+    texts, untouched = dict(now.paragraphs()), {text for _, text in was.paragraphs()}
+    in_new_text = [finding for finding in found if texts[finding.location] not in untouched]
+    mend = errors_in(in_new_text)
+    for finding in (each for each in chosen if each.in_prose):
+        _, scene, paragraph = finding.location
+        quoted = (place for place, text in texts.items() if place.scene == scene and finding.evidence[0] in text)
+        again = next((each.location for each in in_new_text if each.message == finding.message), None)
+        place = min(quoted, key=lambda at: abs(at.paragraph - paragraph), default=again)
+        if place and not any(each.location == place and each.message == finding.message for each in mend):
+            mend.append(finding.model_copy(update={"location": place}))
+    return mend

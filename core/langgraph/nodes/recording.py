@@ -1,0 +1,102 @@
+"""Record each draft as a version of its chapter, and accept the best one."""
+
+from collections.abc import Iterator, Sequence
+from typing import cast
+
+from core.checks.running import run_checks
+from core.langgraph.nodes.reading import stage_facts
+from core.langgraph.state import NarrativeState
+from core.langgraph.step import Step
+from core.manuscript.versions import LengthMiss, Origin, Version
+from core.storage.content import ContentRef
+from core.story.chapter import split_chapter
+from core.story.findings import Finding
+from core.text.words import length
+from core.writing.scenes import misses
+
+_OF_A_VERSION = (
+    "chapter_outlines_ref",
+    "chapter_plan_ref",
+    "scene_drafts_ref",
+    "draft_ref",
+    "extracted_entities_ref",
+    "extracted_relationships_ref",
+    "summaries_ref",
+    "threads_ref",
+)
+
+
+def finalize(step: Step) -> NarrativeState:
+    project, state = step.project, step.state
+    if project.canon.revision() != state["canon_revision"]:
+        stage_facts(step)
+        check_and_record(step)
+    if step.request and step.request.takes > 1:
+        return {}
+    version = step.version(state["best_version"])
+    with project.working.turn:
+        if project.working.is_edited(project.chapters.by_id(version.chapter_id).path):
+            project.edits.take().report(step.progress)
+        slot = project.chapters.by_id(version.chapter_id)
+        if slot.version != state.get("base_version") or slot.locked:
+            step.progress.notice(
+                f"You {'locked' if slot.locked else 'changed'} chapter {slot.number} meanwhile, so your text stays. "
+                f"SAGA's is version {version.version}: `saga revert {slot.number} {version.version}` takes it."
+            )
+            return {}
+        project.chapters.accept(version)
+        project.working.publish()
+    if slot.version != version.version:
+        step.progress.step(f"Chapter {slot.number} is accepted: {slot.path}")
+    if version.errors:
+        step.progress.notice(f"It keeps {version.errors} open error(s). `saga check {slot.number}` shows them.")
+    project.canon.graph()
+    return {}
+
+
+def check_and_record(step: Step) -> Version:
+    """The draft, whose facts are staged, becomes a version that holds its findings."""
+    found = run_checks(step.project.gatherer.draft(step.story, step.chapter))
+    findings = step.project.decisions.undismissed([each for each in found if each.location.chapter == step.number])
+    for finding in findings:
+        if not finding.in_prose and "best_version" not in step.state:
+            step.progress.notice(f"Chapter {step.number}, scene {finding.location.scene}: {finding.message}")
+    version = _version(step, findings)
+    step.project.chapters.record(version)
+    return version
+
+
+def _version(step: Step, findings: Sequence[Finding]) -> Version:
+    state, base = step.state, None if step.is_anew else step.base
+    names = (*_OF_A_VERSION, "embedding_ref") if state["embedding_model"] else _OF_A_VERSION
+    refs = {name: cast(ContentRef, ref) for name in names if (ref := state.get(name))}
+    refs["quality_feedback_ref"] = step.save([each.model_dump(mode="json") for each in findings], "quality_feedback")
+    kept_threads = base.threads if base else ()
+    return Version(
+        chapter_id=state["chapter_id"],
+        version=state["draft_ref"]["version"],
+        origin=_origin(step),
+        title=base.title if base else split_chapter(step.content.load_text(state["draft_ref"]))[0],
+        length=step.chapter.length,
+        errors=sum(finding.severity == "error" for finding in findings),
+        length_misses=tuple(_length_misses(step)),
+        threads=step.content.load_json(state["threads_ref"]) if "threads_ref" in state else kept_threads,
+        embedding_model=state["embedding_model"],
+        by_rules=bool(base and base.by_rules),
+        refs=refs,
+    )
+
+
+def _origin(step: Step) -> Origin:
+    """A version that is checked again keeps the one that it has."""
+    for known, _ in step.project.chapters.versions(step.state["chapter_id"]):
+        if known.version == step.state["draft_ref"]["version"]:
+            return known.origin
+    return "revision" if "best_version" in step.state else "rewrite" if step.request else "draft"
+
+
+def _length_misses(step: Step) -> Iterator[LengthMiss]:
+    tolerance = step.project.settings.writing.length_tolerance
+    for number, (text, card) in enumerate(zip(step.scenes, step.cards, strict=False), 1):
+        if not card.edited and misses(length(text), card.target_length, tolerance):
+            yield LengthMiss(scene=number, length=length(text), target=card.target_length)
