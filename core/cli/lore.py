@@ -65,7 +65,7 @@ def add(
     if (name is None) == (title is None):
         raise InputError("An entry needs one title: `saga lore add TITLE --content TEXT`.")
     with o.book(context) as project:
-        entry = lore.add(project, _fields(context.params) | {"title": name or title})
+        entry = lore.add(project, _fields(context.params) | {"title": title if name is None else name})
     _show_entry(entry, "Added {}.", json)
 
 

@@ -46,7 +46,7 @@ def new(
         show_json({"path": str(root.resolve()), "chapters": len(story.chapters), "target_length": total})
         return
     size = f"{counted(len(story.chapters), 'chapter')}, {total:,} {length_unit(story.bible.language)}"
-    say(f"Started a book in {root}: {size}.")
+    say(f"Started a book in {root.resolve()}: {size}.")
     if notes:
         outlined = sum(bool(chapter.synopsis or chapter.title) for chapter in story.chapters)
         say(f"Taken word for word: {counted(len(story.cast), 'character')} and {counted(outlined, 'chapter')}.")

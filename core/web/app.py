@@ -12,7 +12,7 @@ from fastapi.staticfiles import StaticFiles
 
 from core.errors import ConflictError, SagaError, StoppedError
 from core.web.bundling import STATIC
-from core.web.guard import Guard
+from core.web.guard import UPLOADS, Guard
 from core.web.routes import book, export, graph, lorebook, manuscript, model, quality, review, runs, story
 from core.web.running import Runs
 from core.web.shapes import Problem
@@ -64,7 +64,9 @@ def _explain(_request: Request, error: SagaError) -> JSONResponse:
     return JSONResponse({"detail": str(error)}, status)
 
 
-def _explain_request(_request: Request, error: RequestValidationError) -> JSONResponse:
+def _explain_request(request: Request, error: RequestValidationError) -> JSONResponse:
     first = error.errors()[0]
+    if request.url.path in UPLOADS and first["loc"] == ("body",):
+        return JSONResponse({"detail": "The file is empty, or was not sent as application/octet-stream."}, 422)
     place = ".".join(map(str, first["loc"][1:])) or "the request"
     return JSONResponse({"detail": f"There is a problem with {place}: {first['msg']}."}, 422)

@@ -50,6 +50,7 @@ def test_a_manuscript_is_previewed_and_then_imported(api, book):
 
     assert len(ok(send(dry_run=True))["chapters"]) == 3
     assert send(b"no archive", filename="novel.epub").json()["detail"].startswith("novel.epub")
+    assert "is empty" in send(b"").json()["detail"]
     assert list(book.root.iterdir()) == []
     ok(send(title="The Harbour"))
     assert (book.json("status")["title"], book.states()) == ("The Harbour", ["accepted"] * 3)
