@@ -180,3 +180,54 @@ def test_a_wordless_line_is_a_break_only_where_it_recurs(tmp_path, mark):
 
     file.write_text(spaced("Chapter 1", *LONG, mark, *LONG, "Chapter 2", *LONG))
     assert f"\n{mark}\n" in scenes(read_manuscript(file))[0]
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["Salt Road - Prologue", "Salt Road - Chapter One", "Salt Road - Chapter Four", "Salt Road - Epilogue"],
+        ["Salt 1 - Chapter 9", "Salt 2 - Chapter 1", "Salt 2 - Chapter 2", "Salt 2 - Chapter 10"],
+        ["ChapterOne", "ChapterTwo", "ChapterFour"],
+        ["IV - Wind", "V - Rain", "IX - Snow"],
+        ["1 Dawn", "2 The End"],
+    ],
+)
+def test_files_are_put_in_order_whatever_surrounds_their_numbers(tmp_path, names):
+    for place, name in enumerate(names):
+        (tmp_path / f"{name}.txt").write_text(spaced(f"It was day {place}.", *LONG))
+
+    assert [scene[11] for scene in scenes(read_manuscript(tmp_path))] == [str(place) for place in range(len(names))]
+
+
+def test_headings_order_the_files_that_have_no_numbers_and_old_drafts_are_left_out(tmp_path):
+    (tmp_path / "Old").mkdir()
+    for name, heading in {"sea": "Chapter 1", "night": "Chapter 2", "Old/sea": "Chapter 1"}.items():
+        (tmp_path / f"{name}.txt").write_text(spaced(heading, A))
+    book = read_manuscript(tmp_path)
+    assert (titles(book), ['"Old" was left out' in notice for notice in book.notices]) == (
+        ["Chapter 1", "Chapter 2"],
+        [True],
+    )
+
+    (tmp_path / "wind.txt").write_text(A)
+    assert "alphabetical order" in read_manuscript(tmp_path).notices[-1]
+
+
+def test_the_end_may_be_a_title_and_a_sample_of_the_next_book_is_no_chapter(tmp_path):
+    text = spaced("# Dawn", *LONG, "# Noon", *LONG, "# The End", *LONG)
+    assert titles(read_checked(tmp_path, text, "book.md")) == ["Dawn", "Noon", "The End"]
+
+    own = [f"Chapter {number}" for number in (1, 2, 3, 4)]
+    book = read_checked(tmp_path, spaced(*(spaced(title, A, B) for title in own), "Sneak Peek", "Chapter 1", C))
+    assert (titles(book), book.back_matter) == (own, spaced("Sneak Peek", "Chapter 1", C).strip())
+
+
+def test_pictures_that_stand_for_text(tmp_path):
+    initial, ornament = f'<p><img alt="{A[0]}"/>{A[1:]}</p>', '<p><img src="scene-break.png"/></p>'
+    page = (
+        f'<h1><img alt="Chapter 1"/></h1>{initial}{ornament}<p>{B}</p><p><img alt="A gull"/></p><p>{C}</p>'
+        f'<h1>Chapter 2<span style="display: block">Night</span></h1><p>{C}</p>'
+    )
+    book = read_checked(tmp_path, page, "book.html")
+
+    assert (titles(book), scenes(book)) == (["Chapter 1", "Chapter 2: Night"], [A, f"{B}\n\n{C}", C])

@@ -10,30 +10,31 @@ from pathlib import Path
 from core.errors import InputError
 from core.manuscript.importing.assembly import assemble
 from core.manuscript.importing.blocks import Block, Document, Role, is_rule, prose_size
-from core.manuscript.importing.formats import HTML, MARKDOWN, read_bytes, read_document
+from core.manuscript.importing.file_names import (
+    SUFFIXES,
+    WORKING_FOLDER,
+    WORKING_NOTES,
+    are_unnumbered,
+    chapter_number,
+    in_order,
+    name_label,
+    name_title,
+    shown,
+    sort_key,
+)
+from core.manuscript.importing.formats import read_bytes, read_document
 from core.manuscript.importing.labels import Kind, heading_text, is_title_cased, is_title_like, read_label
 from core.manuscript.importing.limits import MAX_ARCHIVE_BYTES, MAX_FILES, MAX_FOLDER_DEPTH, MEGABYTE
 from core.manuscript.importing.manuscript import ImportedChapter, Manuscript, listing
-from core.manuscript.importing.starts import NOT_STORY, Labels, find_labels, find_starts, worded_chapters
+from core.manuscript.importing.starts import NOT_STORY, SUBSTANTIAL, Labels, find_labels, find_starts, worded_chapters
 from core.manuscript.importing.text_files import Encoding, NotTextError, as_text
 from core.manuscript.importing.titles import title_page
 from core.manuscript.importing.wrapping import measure
 from core.story.chapter import render_chapter, split_chapter
-from core.text.layout import join_paragraphs, one_line
+from core.text.layout import join_paragraphs
 from core.text.printable import printable
-from core.text.words import fold
 
-_SUFFIXES = ("", ".txt", ".text", ".docx", *MARKDOWN, *HTML)
 _OWN_NAME = re.compile(r"chapter_\d{3,}\.md")
-_ORDER_PREFIX = re.compile(r"^\d+[ ._-]+(?=[^\W\d])")
-_WORKING_NOTES = re.compile(
-    r"outline|characters?(?:[ _-](?:list|notes|sheets?))?|timeline|research|to[ _-]?do|ideas|(?:story[ _-])?bible"
-    r"|(?:deleted|cut)[ _-]scenes|大纲|人物设定|设定",
-    re.I,
-)
-_FRONT = re.compile(
-    r"title|cover|copyright|d[eé]dic|epigraph|pr[eé]fa|foreword|intro|front|vorw|voorw|преди|[序前]", re.I
-)
 
 
 @dataclass
@@ -67,19 +68,21 @@ def read_folder(folder: Path, encoding: str | None) -> Manuscript:
     for path, scenes in _chapter_files(files, folder):
         for parent in reversed(path.relative_to(folder).parents):
             if folder / parent not in seen and several_folders and parent.name.lower() != "chapters":
-                shelf.parts.append(_name_title(parent.name))
+                shelf.parts.append(name_title(parent.name))
             seen.add(folder / parent)
         if scenes:
             _read_scenes(path, scenes, shelf)
         else:
             _read_file(path, shelf)
+    if len(files) > 1 and not several_folders and are_unnumbered(files):
+        _order_by_headings(shelf, files)
     if repeated := _repeated(files):
         shelf.notices.append(f"These may be drafts of one chapter, and all were taken: {listing(repeated)}.")
     if shelf.skipped:
         shelf.notices.append(f"Files that are hidden, empty or not text were skipped: {listing(shelf.skipped)}.")
     front, back = join_paragraphs(shelf.front), join_paragraphs([*shelf.back, *shelf.parts])
     title, author = title_page([Block(text) for text in front.split("\n\n", 60)[:60] if text])
-    title = title or _shown(folder.resolve().name) or "Untitled"
+    title = title or shown(folder.resolve().name) or "Untitled"
     notices = tuple(dict.fromkeys(shelf.notices))
     return Manuscript(title, author, tuple(shelf.chapters), front, back, notices).read_in(shelf.encodings)
 
@@ -97,15 +100,17 @@ def _walk(folder: Path, depth: int, shelf: _Shelf) -> Iterator[Path]:
             raise InputError(
                 f"{folder} holds more than the limit of {MAX_FILES:,} files. Give the chapters' own folder."
             )
-        for path in sorted(paths, key=_order):
+        for path in in_order(paths):
             is_hidden = path.name.startswith((".", "~$", "__MACOSX"))
-            if not is_hidden and path.is_dir() and not path.is_symlink():
+            if path.is_dir() and WORKING_FOLDER.fullmatch(path.name):
+                shelf.notices.append(f'The folder "{shown(path.name)}" was left out. Rename it if it is a part.')
+            elif not is_hidden and path.is_dir() and not path.is_symlink():
                 yield from _walk(path, depth + 1, shelf)
-            elif not is_hidden and path.suffix.lower() in _SUFFIXES and path.is_file():
+            elif not is_hidden and path.suffix.lower() in SUFFIXES and path.is_file():
                 shelf.size += path.stat().st_size
                 yield path
             else:
-                shelf.skipped.append(_shown(path.name))
+                shelf.skipped.append(shown(path.name))
     except OSError as error:
         raise InputError(f"Cannot read {folder}: {error.strerror}. Check its permissions.") from error
     if shelf.size > MAX_ARCHIVE_BYTES:
@@ -114,52 +119,38 @@ def _walk(folder: Path, depth: int, shelf: _Shelf) -> Iterator[Path]:
         )
 
 
-def _order(path: Path) -> tuple[int, list[tuple[int, str]], str]:
-    """2 before 10, however the numbers are written, with a prologue first and an epilogue last."""
-    name = _spaced(path.stem if path.suffix.lower() in _SUFFIXES else path.name)
-    label = read_label(name[:1].upper() + name[1:]) or read_label(name.upper())
-    rank = 0
-    if label and label.kind is Kind.EXTRA:
-        rank = -1 if label.opens else 1
-    elif label and label.kind in NOT_STORY:
-        rank = -2 if label.kind is Kind.CONTENTS or _FRONT.match(name) else 2
-    elif label and label.number is not None and not name[0].isdecimal():
-        numbers = re.findall(r"\d+", name)
-        name = " ".join(numbers if numbers and int(numbers[0]) == label.number else [str(label.number), *numbers])
-        name = name if len(numbers) < 2 or label.kind is Kind.PART else " ".join(numbers)
-    pieces = re.findall(r"\d+|[^\W\d]+", fold(name))
-    return rank, [(int(piece), "") if piece.isdecimal() else (10**300, piece) for piece in pieces], path.name
-
-
 def _chapter_files(files: list[Path], folder: Path) -> Iterator[tuple[Path, list[Path]]]:
     """Each file, or else a folder that is named as a chapter, with the files of its scenes."""
     for parent, group in groupby(files, key=lambda path: path.parent):
-        if parent != folder and _chapter_number(parent.name) is not None:
+        if parent != folder and chapter_number(parent.name) is not None:
             yield parent, list(group)
         else:
             yield from ((path, []) for path in group)
 
 
-def _chapter_number(name: str) -> int | None:
-    label = read_label(_ORDER_PREFIX.sub("", _spaced(name), count=1))
-    return label.number if label and label.kind is Kind.CHAPTER else None
+def _order_by_headings(shelf: _Shelf, files: list[Path]) -> None:
+    """For files whose names have no numbers."""
+    if len(shelf.chapters) <= len(files) and all(read_label(chapter.title) for chapter in shelf.chapters):
+        shelf.chapters.sort(key=lambda chapter: sort_key(chapter.title))
+    else:
+        shelf.notices.append("The files were read in alphabetical order. Start their names with numbers to change it.")
 
 
 def _repeated(files: list[Path]) -> list[str]:
     """Files side by side that have one chapter number, or one name in two formats."""
-    keys = [(path.parent, _chapter_number(path.stem) or path.stem) for path in files]
+    keys = [(path.parent, chapter_number(path.stem) or path.stem) for path in files]
     counts = Counter(keys)
-    return [_shown(path.name) for path, key in zip(files, keys, strict=True) if counts[key] > 1]
+    return [shown(path.name) for path, key in zip(files, keys, strict=True) if counts[key] > 1]
 
 
 def _read_scenes(folder: Path, files: list[Path], shelf: _Shelf) -> None:
     """A scene's title is only its file's name, unless the file prints it too."""
     own = _Shelf(shelf.named_encoding, shelf.encodings, notices=shelf.notices, skipped=shelf.skipped)
-    title, scenes = _name_title(folder.name), []
+    title, scenes = name_title(folder.name), []
     for path in files:
         _read_file(path, own)
         for piece in own.chapters:
-            printed = "" if piece.title in (title, _name_title(path.stem)) else piece.title
+            printed = "" if piece.title in (title, name_title(path.stem)) else piece.title
             scenes += [join_paragraphs([printed, piece.scenes[0]]), *piece.scenes[1:]]
         own.chapters.clear()
     if scenes:
@@ -174,27 +165,29 @@ def _read_file(path: Path, shelf: _Shelf) -> None:
             return
         document = read_document(path, shelf.named_encoding)
     except NotTextError:
-        shelf.skipped.append(_shown(path.name))
+        shelf.skipped.append(shown(path.name))
         return
     shelf.encodings.append(document.encoding)
     _read_document(path, document, shelf)
 
 
 def _read_document(path: Path, document: Document, shelf: _Shelf) -> None:
-    blocks, name = document.blocks, _name_title(path.stem)
+    blocks, name = document.blocks, name_title(path.stem)
     text = [place for place, block in enumerate(blocks) if block.text and block.role is not Role.ASIDE]
     if not any(block.text for block in blocks):
-        shelf.skipped.append(_shown(path.name))
+        shelf.skipped.append(shown(path.name))
         return
-    named = read_label(_ORDER_PREFIX.sub("", name, count=1))
+    named = name_label(name)
     headed = read_label(blocks[text[0]].text) if text else None
     is_chapter = bool(headed and headed.kind in (Kind.CHAPTER, Kind.EXTRA)) or bool(
         named and named.kind is Kind.CHAPTER
     )
-    is_notes = _WORKING_NOTES.fullmatch(path.stem) is not None
-    if not text or is_notes or (not is_chapter and any(label and label.kind in NOT_STORY for label in (named, headed))):
+    is_notes = WORKING_NOTES.fullmatch(path.stem) is not None
+    kinds = {label.kind for label in (named, headed) if label}
+    is_last_chapter = Kind.END in kinds and prose_size(blocks) >= SUBSTANTIAL
+    if not text or is_notes or not (kinds.isdisjoint(NOT_STORY) or is_chapter or is_last_chapter):
         shelf.set_aside(join_paragraphs(["Notes" * is_notes, *(block.text for block in blocks)]))
-        shelf.notices.append(f'"{_shown(path.name)}" was set aside as front or back matter.')
+        shelf.notices.append(f'"{shown(path.name)}" was set aside as front or back matter.')
         return
     if headed and headed.kind is Kind.PART and len(text) < 3 and not prose_size(blocks):
         shelf.parts.append(" ".join(heading_text(block.text) for block in blocks if block.text))
@@ -243,19 +236,3 @@ def _own_chapter(path: Path, shelf: _Shelf) -> ImportedChapter | None:
     lines = "\n\n".join(scenes).split("\n")
     is_foreign = measure(lines).width > 50 or any(is_rule(line.strip()) for line in lines)
     return None if is_foreign else ImportedChapter(title, tuple(scenes))
-
-
-def _name_title(stem: str) -> str:
-    name = _spaced(_shown(stem)) or "Untitled"
-    if match := re.fullmatch(r"(?:ch(?:ap(?:ter)?)?)? ?0*(\d+)", name, re.I):
-        return f"Chapter {match[1]}"
-    name = re.sub(r"^\d+[ .]+(?=[^\W\d])", "", name)
-    return name[0].upper() + name[1:]
-
-
-def _spaced(name: str) -> str:
-    return one_line(re.sub(r"[_-]", " ", name))
-
-
-def _shown(name: str) -> str:
-    return one_line(printable(name))

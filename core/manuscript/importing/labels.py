@@ -96,7 +96,7 @@ _SEPARATORS = " .:-–—―、·|)"
 _LINK = re.compile(r"\[([^\[\]]*)\]\([^()]*\)")
 _EMPHASIS = re.compile(r"(\*{1,3})(?=[^\s*])([^*]+)\1")
 _FRAME = re.compile(r"^[☆★◆◇●]、? ?(?=\w)|^[*=~_-]{2,} +| +[*=~_-]{2,}$|^~ | ~$|^={2,}|={2,}$")
-_FLANKED = re.compile(r"([-–—•·❦❧✦✧◆◇☆★]) (.+) \1|<<(.+)>>")
+_FLANKED = re.compile(r"([-–—*•·❦❧✦✧◆◇☆★]) (.+) \1|<<(.+)>>")
 _BRACKETED = re.compile(r"^(?:【(第[^】]+)】|\[((?i:chapter) [^\]]+)\]) ?")
 _DRAFT_NOTE = re.compile(r" ?(?:\?{2,}|[(\[](?:cont|rev|ver)\w*\.?[)\]])", re.I)
 _ANY_WORD = re.compile(r"[^\W\d_]\S*")

@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass, field, replace
 
 from core.manuscript.importing.archive import Element, attribute, parse, text_of
-from core.manuscript.importing.blocks import LONGEST_TITLE, Block, Document, Role, scene_break
+from core.manuscript.importing.blocks import LONGEST_TITLE, Block, Document, Role, is_rule, scene_break
+from core.manuscript.importing.labels import read_label
 from core.manuscript.importing.typeset import paragraph_blocks, without_spacers
 from core.manuscript.markup import Run
 
@@ -27,6 +28,8 @@ _SELECTOR = re.compile(r"\w*\.([\w-]+)")
 _SPACE = re.compile(r"[ \t\r\n]+")
 _WIDE_SPACE = re.compile(r"(?<=[\u3000-\u9fff\uff00-\uffef])\n[ \t]*(?=[\u3000-\u9fff\uff00-\uffef])")
 _ITALIC = re.compile(r"font-style\s*:\s*(italic|oblique|normal)")
+_OWN_LINE = re.compile(r"display\s*:\s*block")
+_INITIAL = re.compile(r"[\"“‘']?[^\W\d]")
 _PROMINENT = re.compile(r"text-align\s*:\s*center|font-weight\s*:\s*(?:bold|[6-9]00)")
 
 
@@ -96,9 +99,13 @@ class _Reader:
             self.page.blocks.append(scene_break())
         elif tag == "br":
             self._runs.append(Run("\n"))
+        elif tag == "img":
+            self._picture(element, outer)
         elif tag in ("td", "th") and element.getprevious() is not None:
             self._runs.append(Run(" | "))
         context = self._context(element, tag, kinds, outer)
+        if context.level and not is_block and self._runs and _OWN_LINE.search(self._style(element)):
+            self._runs.append(Run("" if self._runs[-1].text == "\n" else "\n"))
         count = len(self.page.blocks)
         self._add(element.text, context)
         for child in element:
@@ -119,6 +126,22 @@ class _Reader:
             self.page.blocks += paragraph_blocks(self._runs, Block("", context.role, level, self._prominent))
         self._runs, self._prominent = [], True
 
+    def _picture(self, element: Element, context: _Context) -> None:
+        """Some stand for text: a heading, a chapter's first letter, or the ornament between scenes."""
+        words = element.get("alt", "").strip()
+        is_alone = not text_of(next(element.iterancestors(*_BLOCKS), None))
+        if context.level:
+            self._add(words if read_label(words) and is_alone else "", context)
+        elif not is_alone:
+            self._add(words if _INITIAL.fullmatch(words) and not self._runs else "", context)
+        elif is_rule(words) or _BREAK_CLASS.search(" ".join(element.get(name, "") for name in ("alt", "class", "src"))):
+            self.flush(context)
+            self.page.blocks.append(scene_break())
+
+    def _style(self, element: Element) -> str:
+        classes = element.get("class", "").split()
+        return ";".join([element.get("style", ""), *(self._styles.get(name, "") for name in classes)])
+
     def _add(self, text: str | None, context: _Context) -> None:
         if not text:
             return
@@ -132,8 +155,7 @@ class _Reader:
     def _context(self, element: Element, tag: str, kinds: set[str], outer: _Context) -> _Context:
         if tag == "p" and not element.attrib:
             return outer
-        classes = element.get("class", "")
-        style = ";".join([element.get("style", ""), *(self._styles.get(name, "") for name in classes.split())])
+        classes, style = element.get("class", ""), self._style(element)
         role = outer.role
         if kinds & _STORY:
             role = Role.TEXT

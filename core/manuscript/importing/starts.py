@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from core.manuscript.importing.blocks import Block, Role, prose_size
 from core.manuscript.importing.contents import listed_entries
@@ -13,6 +13,7 @@ Labels = dict[int, Label]
 NOT_STORY = (Kind.CONTENTS, Kind.MATTER, Kind.END)
 SUBSTANTIAL = 2_000
 """Characters of prose that are too many for a dedication or an epigraph."""
+_EXCERPT_CHAPTERS = 3
 
 
 def find_labels(blocks: list[Block]) -> Labels:
@@ -30,6 +31,10 @@ def find_labels(blocks: list[Block]) -> Labels:
         if twin and labels[place] in (twin, Label(twin.kind, twin.number)):
             del labels[place]
             blocks[place].role, blocks[place].level = Role.ASIDE, 0
+    # "The End" is a fair title for a last chapter.
+    for place in [place for place, label in labels.items() if label.kind is Kind.END and blocks[place].level]:
+        if prose_size(list(takewhile(lambda block: not block.level, blocks[place + 1 :]))) >= SUBSTANTIAL:
+            del labels[place]
     return labels
 
 
@@ -53,6 +58,7 @@ def find_starts(blocks: list[Block], labels: Labels) -> tuple[list[int], str]:
         starts = worded or marked
     starts = sorted({*starts, *stray_headings(blocks, labels, starts, SUBSTANTIAL)})
     starts = sorted({*starts, *_extras(blocks, labels, starts)})
+    starts = _without_excerpt(labels, starts)
     return sorted({*starts, *_undivided_parts(blocks, labels, starts)}), notice
 
 
@@ -254,6 +260,16 @@ def _extras(blocks: list[Block], labels: Labels, starts: list[int]) -> list[int]
         elif label.name == "letter" and starts and place < starts[0] and not label.doubtful:
             found.append(place)
     return found
+
+
+def _without_excerpt(labels: Labels, starts: list[int]) -> list[int]:
+    """A published book may end with its back matter, and then the first chapters of the next book."""
+    for cut in range(len(starts) - min(_EXCERPT_CHAPTERS, len(starts) // 4), len(starts)):
+        first = labels.get(starts[cut])
+        between = {labels[place].kind for place in range(starts[cut - 1] + 2, starts[cut]) if place in labels}
+        if first and (first.number == 1 or first.opens) and Kind.MATTER in between and Kind.PART not in between:
+            return starts[:cut]
+    return starts
 
 
 def _undivided_parts(blocks: list[Block], labels: Labels, starts: list[int]) -> list[int]:
