@@ -9,7 +9,7 @@ from core.text.decoding import decode
 from core.text.differences import changes
 from core.text.layout import sentences
 from core.text.mentions import Matcher
-from core.text.words import length
+from core.text.words import folded_words, length
 from tests.support.novelist import filler, scene
 
 
@@ -36,6 +36,12 @@ def test_sentences(parts):
 )
 def test_length(text, expected):
     assert length(text) == expected
+
+
+@given(st.text("aZ7é_ -.,'’—\n"))
+def test_western_text_is_counted_and_split_as_it_is_among_chinese(text):
+    assert length(f"{text} 山") == length(text) + 1
+    assert folded_words(f"{text} 山") == [*folded_words(text), "山"]
 
 
 def test_mentions_are_whole_words_or_chinese_substrings():
