@@ -1,5 +1,6 @@
 """What a release has offered stays on offer. Each line of fixtures/offered.txt has a thing, and then its parts."""
 
+import os
 import re
 import shlex
 from pathlib import Path
@@ -68,6 +69,16 @@ def route(api, name):
 
 def test_the_version_needs_no_book(book):
     assert re.fullmatch(r"saga \d+\.\d+\.\d+\S*\n", book.ok("--version").out)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("command", ["check", "check --json", "write"])
+def test_a_closed_pipe_is_not_taken_for_errors_found(tale, command):
+    reader, writer = os.pipe()
+    os.close(reader)
+    process = tale.spawn(*command.split(), stdout=writer)
+    os.close(writer)
+    assert ("Traceback" in process.communicate()[1], process.returncode) == (False, 141)
 
 
 def test_settings():

@@ -1,13 +1,12 @@
 """`saga canon`: what is true in the story."""
 
-import sys
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from core.cli import options as o
-from core.cli.output import counted, say, show_json, show_table, text
+from core.cli.output import counted, say, show_bytes, show_json, show_table, text
 from core.errors import InputError
 from core.story.position import END
 from core.text.printable import printable
@@ -164,7 +163,7 @@ def export(
     with o.book(context) as project:
         position = canon.position(project, at) or END
         if file is None:
-            sys.stdout.buffer.write(canon.export(project, form or "json", position))
+            show_bytes(canon.export(project, form or "json", position))
             return
         canon.export_to(project, file, form, position, force=force)
     show_json({"path": printable(str(file))}) if json else say(f"Wrote {file}.")

@@ -1,7 +1,6 @@
 """The `saga` command. Each command imports its operation when it runs, so that starting is quick."""
 
 import io
-import os
 import sys
 from collections.abc import Callable
 from functools import cache
@@ -89,5 +88,3 @@ def main(arguments: list[str] | None = None) -> None:
     except SagaError as error:
         complain(error)
         sys.exit(error.exit_code)
-    except BrokenPipeError:
-        os._exit(1)

@@ -1,8 +1,9 @@
 """How results are shown. Text from a book or a model is only ever text: never markup, never a control code."""
 
+import os
 import sys
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NoReturn
 
 import orjson
 
@@ -17,13 +18,21 @@ if TYPE_CHECKING:  # Rich is slow to import, and JSON needs none of it.
 _GAP = "  "
 _PIPED_WIDTH = 160
 _READING_WIDTH = 120
+_AS_BY_SIGPIPE = 141
 
 
 def console(*, stderr: bool = False) -> "Console":
     from rich.console import Console
 
     piped = not (sys.stderr if stderr else sys.stdout).isatty()
-    return Console(stderr=stderr, markup=False, highlight=False, emoji=False, width=_PIPED_WIDTH if piped else None)
+    out = Console(stderr=stderr, markup=False, highlight=False, emoji=False, width=_PIPED_WIDTH if piped else None)
+    out.on_broken_pipe = end_unread  # type: ignore[method-assign]
+    return out
+
+
+def end_unread() -> NoReturn:
+    """For when the reader of a pipe has left. Rich and Typer would exit with 1, which means that errors were found."""
+    os._exit(_AS_BY_SIGPIPE)
 
 
 def text(value: object, style: str = "") -> "Text":
@@ -47,8 +56,15 @@ def say(*parts: "str | Text", style: str = "", stderr: bool = False, indent: int
 
 
 def show_json(data: object) -> None:
-    sys.stdout.buffer.write(orjson.dumps(data, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE))
-    sys.stdout.flush()
+    show_bytes(orjson.dumps(data, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE))
+
+
+def show_bytes(data: bytes) -> None:
+    try:
+        sys.stdout.buffer.write(data)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        end_unread()
 
 
 def show_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 import typer
 from rich.cells import cell_len
 
-from core.cli.output import console, counted, say, text
+from core.cli.output import console, counted, say, show_bytes, text
 from core.errors import StoppedError
 from core.operations.failures import explained
 from core.progress import Progress
@@ -41,8 +41,8 @@ class TerminalProgress(Progress):
     def prose(self, text: str) -> None:
         if self._show_prose:
             with self._lock:
-                sys.stdout.write("".join(map(self._wrapped, _PIECE.findall(printable(text)))))
-                sys.stdout.flush()
+                shown = "".join(map(self._wrapped, _PIECE.findall(printable(text))))
+                show_bytes(shown.encode(sys.stdout.encoding, "replace"))
 
     def _line(self, line: str, style: str) -> None:
         with self._lock:
