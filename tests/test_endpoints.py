@@ -239,6 +239,11 @@ class TestDoctor:
         result = book.run("doctor")
         assert (result.code, advice in result.out) == (2, True)
 
+    def test_a_graph_server_is_tested_if_one_is_chosen(self, book, server):
+        book.configure('[canon]\nbackend = "neo4j"')
+        result = book.run("doctor")
+        assert (result.code, "NEO4J_URI is not set" in result.out) == (2, True)
+
     def test_a_local_file_that_is_no_model(self, book):
         (book.root / "notes.gguf").write_text("Not a model.")
         assert "not a GGUF file" in book.run("doctor", "--model", f"local:{book.root}/notes.gguf").out

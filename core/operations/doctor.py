@@ -34,6 +34,8 @@ def doctor(root: Path, flags: Mapping[str, object], progress: Progress) -> list[
     try:
         settings = load_settings(root, {**flags, "run.retries": 0})
         found += [Diagnosis("settings", True, "They are valid."), *_models(settings, progress)]
+        if settings.canon.backend == "neo4j":
+            found.append(_neo4j(settings, root))
     except SagaError as error:
         found.append(Diagnosis("settings", False, str(error)))
     return found
@@ -45,6 +47,17 @@ def _folder(root: Path) -> Diagnosis:
     free = shutil.disk_usage(root).free
     advice = "" if free >= _LEAST_FREE_BYTES else " Free some space before writing."
     return Diagnosis("folder", not advice, f"{root.resolve()} has {free / 1024**3:,.1f} GB free.{advice}")
+
+
+def _neo4j(settings: Settings, root: Path) -> Diagnosis:
+    from core.knowledge.neo4j_graph import open_neo4j  # The driver is slow to import.
+
+    try:
+        with closing(open_neo4j(settings.variables, root)) as graph:
+            graph.stamp()
+    except SagaError as error:
+        return Diagnosis("Neo4j", False, str(error))
+    return Diagnosis("Neo4j", True, "It answers, and takes the login.")
 
 
 def _models(settings: Settings, progress: Progress) -> Iterator[Diagnosis]:

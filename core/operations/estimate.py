@@ -19,7 +19,6 @@ class Estimate:
     """`cost` is None if a price is not known."""
 
     chapters: int
-    length: int
     calls: int
     tokens: int
     cost: float | None
@@ -52,7 +51,6 @@ def estimate_run(project: Project, story: Story, due: Sequence[int]) -> Estimate
     costs = [endpoints[role].cost(int(prompt), int(reply)) for role, prompt, reply in calls]
     return Estimate(
         chapters=len(due),
-        length=sum(sum(story.chapters[number - 1].scene_lengths) for number in due),
         calls=len(calls),
         tokens=int(sum(prompt + reply for _, prompt, reply in calls)),
         cost=None if None in costs else sum(filter(None, costs)),

@@ -4,7 +4,7 @@ import type { paths } from "../../generated/api";
 /** Typed by the server's own OpenAPI description, which `scripts/lint` turns into `generated/api.ts`. */
 export const api = createClient<paths>();
 
-export class Refusal extends Error {
+class Refusal extends Error {
   /** `status` is 0 if the server could not be reached. */
   constructor(
     message: string,

@@ -11,7 +11,6 @@ export type LoreEntry = Required<Schemas["LoreEntry"]>;
 export type OpenChapter = Schemas["OpenChapter"];
 export type Proposal = Schemas["Proposal"];
 export type Run = Schemas["Run"];
-export type Status = Schemas["Status"];
 export type Story = Schemas["OpenStory"];
 export type Task = operations["start_run"]["requestBody"]["content"]["application/json"];
 

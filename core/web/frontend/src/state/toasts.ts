@@ -2,7 +2,7 @@ import { signal } from "@preact/signals";
 import { messageOf } from "../api/client";
 import { refresh } from "./book";
 
-export interface Toast {
+interface Toast {
   text: string;
   failed?: boolean;
   action?: { label: string; run: () => unknown };

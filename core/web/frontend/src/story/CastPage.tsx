@@ -16,7 +16,7 @@ function add() {
 
 export function CastPage() {
   return (
-    <StorySheet title="Cast" about="Scenes are told all of a sheet but its arc, so keep a character’s secrets there.">
+    <StorySheet title="Cast" about="Scenes are told all of a sheet but its role and arc. Secrets belong in the arc.">
       {({ cast }) => (
         <>
           {!cast.length && (

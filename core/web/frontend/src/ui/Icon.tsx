@@ -1,5 +1,4 @@
 const STROKES = {
-  back: "M12 4l-6 6 6 6",
   check: "M4 10.5l4 4 8-9",
   close: "M5 5l10 10M15 5L5 15",
   down: "M5 8l5 5 5-5",
