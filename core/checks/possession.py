@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from core.checks.patterns import Pattern
 from core.checks.people.frames import paragraph_is_framed
-from core.checks.people.handling import comes_by, uses
+from core.checks.people.handing_over import comes_by, is_handed_over
+from core.checks.people.handling import uses
 from core.checks.people.passages import Passage, passages, search_words, watch
 from core.checks.people.standing import place_of, possible_names, quote_of, source_of
 from core.checks.reading import Reading
@@ -15,14 +16,7 @@ from core.knowledge.validity import LOST
 from core.story.facts import Entity, Fact
 from core.story.findings import Finding
 
-_CHANGES_HANDS = Pattern(
-    r"\b(?:g[ai]ves?|given|giving|gift|present(?:ed)?|hand(?:ed|s|ing)|sold|sells|bought|stole|stolen|won|passed"
-    r"|pressing|"
-    r"pressed|bequeathed|confiscated|parted|surrendered|swapped|traded|bartered|exchanged|pawned|yielded|relinquished|"
-    r"bestowed|made over|inherited|keepsake|to keep|keep it|for good|yours|new owner|changed hands|property)\b"
-    r"|[给卖买偷抢夺]"
-)
-_FOR_A_MOMENT = Pattern(r"\b(?:len[dt]\w*|loan\w*|borrow\w*|show\w*|examin\w+|admir\w+|h[eo]ld|moment|minute)\b|借")
+_STILL_THEIRS = Pattern(r"['’]s (?!hands?\b|keeping|pocket)")
 
 
 class _Holders(NamedTuple):
@@ -54,11 +48,9 @@ def check(reading: Reading) -> Iterator[Finding]:
 
 def _parts(fact: Fact, held: _Holders, reading: Reading) -> bool:
     """That someone else has a thing shows that its owner has parted with it only if it is seen to pass between them."""
-    quote = fact.quote.lower()
-    if fact.authority == "author" or _CHANGES_HANDS.search(quote):
-        return True
-    named = {reading.names.canonical(found.value) for found in reading.names.mentions(fact.quote)}
-    return not named.isdisjoint(held.having) and not _FOR_A_MOMENT.search(quote)
+    mentions = reading.names.mentions(fact.quote)
+    named = {reading.names.canonical(each.value) for each in mentions if not _STILL_THEIRS.match(fact.quote, each.end)}
+    return fact.authority == "author" or is_handed_over(fact.quote.lower(), by_its_owner=bool(named & held.having))
 
 
 def _apply(fact: Fact, held: _Holders, reading: Reading) -> None:

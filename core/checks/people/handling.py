@@ -1,85 +1,115 @@
-"""Whether a sentence has a person, Ⓢ, use a thing, Ⓞ, or come by it."""
+"""Whether a sentence has a person, Ⓢ, use a thing, Ⓞ."""
 
 import re
+from itertools import pairwise
 
 from core.checks.patterns import Pattern
-from core.checks.people.deeds import SPEAKING, find_deed
+from core.checks.people.deeds import find_deed
 from core.checks.people.frames import sentence_is_framed
 from core.checks.people.passages import sides
-from core.checks.people.verbs import inflected, is_past, is_present
+from core.checks.people.verbs import inflected, is_past, is_present, words
 from core.knowledge.phrasings.language import any_of
 
-_HANDS_OFF = SPEAKING | inflected(
-    """remember recall miss mourn regret want need wish think dream imagine picture forget see watch eye notice spot
-    recognise recognize glimpse admire envy covet describe discuss seek search hunt look stare glance hear lose leave
-    give sell curse request beg claim report praise refuse offer promise replace consider know sketch buy part do
-    grieve point sigh advertise manage surrender abandon pawn lend reach grope feel love hate like prize treasure
-    value owe"""
+_HANDS_OFF = inflected(
+    """say ask tell speak talk mention explain demand inquire enquire admit declare observe associate connect compare
+    remember recall recollect miss mourn regret lament rue want need wish crave desire fancy think ponder contemplate
+    dream imagine picture visualise visualize forget forgive see watch eye notice spot spy regard behold glimpse
+    recognise recognize identify admire envy covet grudge begrudge resent describe discuss name seek search hunt trace
+    track hear lose mislay leave give sell curse damn request beg claim report praise refuse deny promise replace
+    consider know understand sketch buy part do advertise surrender abandon renounce sacrifice forfeit donate pawn lend
+    love hate like prize treasure value owe cost lack spare expect bequeath blame accuse suspect ignore avoid list
+    write"""
 )
-_CARRIED = any_of(
-    """hands?, fists?, fingers?, thumb, grip, grasp, palm, pockets?, belt, hip, side, neck, throat, wrist, arm, elbow,
-    shoulder, lap, knees?, breast, chest, lips, teeth, eye, waistcoat, coat, apron, sleeve, chain, watch-chain, bag,
-    basket, satchel, pack"""
+"""A thing may be the object of these, and far away."""
+_HANDS_ON = inflected(
+    """tug pull sip suck swig drink pick scratch rub dab cling hang fumble work clutch grab snatch tap bend blow peer
+    squint breathe wipe polish scrub hammer pry prise gnaw chew strum play write"""
 )
-_THE_THING = r"(?:(?:the|Ⓢ's|his|her|my|that) )?(?:(?!new|other|second|same)[a-z]+ )??Ⓞ"
-_PARTICLE = any_of("out, up, down, on, off, open, forth, over, at, through, into, from, away, round, in")
-_PART_OF = r"(?:the|an?) (?!picture|drawing|sketch|copy|description|loss|price|story)[a-z]+ (?:of|from|in|into|on)"
-_LISTED_WITH = r"(?:an?|the|Ⓢ's) [a-z ,]{1,30} and"
-_OBJECT = Pattern(
-    rf"(?P<way>[^;]*?)(?P<verb>[a-z]+) (?:(?:{_PARTICLE}|{_PART_OF}|{_LISTED_WITH}|hold of|(?:[a-z]+ )?use of) )?"
-    rf"(?=the |Ⓢ's |his |her |my |that |Ⓞ){_THE_THING}"
+"""After "at", "on" or "over", a thing is touched only with these."""
+_NOT_WITH_IT = inflected("part dispense do go finish compare confuse credit trust charge leave")
+CARRIED = any_of(
+    """hands?, fists?, fingers?, thumb, grip, grasp, palm, pockets?, belt, hip, side, neck, throat, wrist, arms?, elbow,
+    shoulder, lap, knees?, breast, chest, lips, mouth, teeth, eye, ear, waistcoat, coat, jacket, shirt, cloak, apron,
+    sleeve, chain, watch-chain, bag, handbag, purse, basket, satchel, pack, backpack, pillow, thigh, leg, ribs, boot"""
 )
+THE_THING = r"(?:(?:the|Ⓢ's|his|her|my|that) )?(?:(?!new|other|second|same|lost|missing)[a-z]+ )??Ⓞ"
+_MENTION = Pattern(rf"(?<= )(?=the |Ⓢ's |his |her |my |that (?!the )|Ⓞ){THE_THING}")
+_PART = any_of(
+    """lid, cap, top, stopper, cork, side, back, face, edge, rim, end, tip, point, blade, handle, hilt, butt, neck,
+    mouth, catch, clasp, case, glass, lens, dial, chain, strap, barrel, pages?, cover, contents, inside, bottom, base,
+    surface, weight, hold, use, aid, help, means, possession, care"""
+)
+_OF_IT = Pattern(rf"(?:(?:the|an?) )?(?:[a-z]+ )??{_PART} of $")
+"""To touch "the lid of" a thing is to touch it."""
+_LISTED_WITH = Pattern(r"(?<= )(?:(?:an?|the|Ⓢ's) [a-z]+(?: [a-z]+)?,? )+and $")
+_BEFORE_NOUNS = words("the a an his her my their Ⓢ's Ⓧ's some two three few of")
+_NO_OBJECTS = words("back eye eyes gaze mind heart hopes claim interest price value money")
+_SERVES = inflected("give offer")
+_PARTICLES = words("out up down off open forth away round back aside shut")
+_BY_MEANS_OF = words("with from into inside through")
+_TOWARDS = words("at on upon over to in against under")
+_ELSEWHERE = Pattern(
+    r",? (?:[a-z]+ ){0,2}(?:(?:in|on|round|from) Ⓧ's |(?:that|which) Ⓧ)|'s (?:loss|fate|absence)"
+    r"| (?:\w+ ){1,2}(?:Ⓢ's|his|her|my|the) (?:mind|head|thoughts|memory|heart|dreams?|eyes|gaze|list|will|inventory)\b"
+    r"(?<!to Ⓢ's eyes)(?<!over Ⓢ's head)(?<!above Ⓢ's head)"
+)
+"""After a thing, these put it with someone else, or in the mind."""
 _KEPT_APART = Pattern(
-    r"\b(?:not|never|no|without|had|would|could|might|if|that|which|how|where|whether|who|wish\w*|while|as|"
-    r"th(?:ought|inking)|remember\w*|recall\w*|imagin\w+|miss\w+|(?:want|long|hop|tri|mean|us)\w* to)\b|n't|Ⓧ(?!'s)"
-    r" (?!and\b|with\b|$)"
+    r"\b(?:not|never|no|without|had|would|could|might|if|that|which|how|where|whether|who|why|what|wish\w*|while|as|"
+    r"when|because|th(?:ought|inking)|remember\w*|recall\w*|imagin\w+|miss\w+|(?:want|long|hop|tri|mean|us)\w* to|"
+    r"(?:saw|watched|heard|let) \S+ \S)\b|n't|Ⓧ(?!'s) (?!and\b|with\b|an? |the |$)"
 )
+_SETS_ABOUT = Pattern(
+    r"\b(?:began|begins|proceeded|stopped|paused|managed|contrived|started|stooped|bent|sat down) to $"
+)
+_THEN_HANDLES_IT = Pattern(r"[^;Ⓧ]{0,40}?(?:,| and| then) (?:[a-z]+ly )?(?P<verb>[a-z]+) (?:it|Ⓞ)\b")
 _GIVES_IT_A = Pattern(r" an? (?:[a-z]+ )?(?:shake|rub|polish|twist|turn|tap|wipe|flick|spin|squeeze)\b")
-_GONE = Pattern(r"\b(?:gone|missing|empty|no longer|not there|nothing|in vain|had (?:lost|given|sold))\b|wasn't there")
-_AT = r"(?:in|at|on|around|round|under|against|between|(?<=ngled |swung |.hung |eeped |ulged )from)"
+_GONE = Pattern(
+    r"\b(?:gone|missing|empty|no longer|not there|(?:found|met|felt|on|but) nothing|in vain|(?:was|is) "
+    r"(?:hers|theirs|Ⓧ's)|had (?:lost|given|sold))\b|wasn't there"
+)
+_AT = r"(?:in|at|on|around|round|under|against|between|(?<=ngled |swung |.hung |eeped |ulged |nging |gling )from)"
 _WITHOUT_TOUCHING = any_of(
     "miss, lack, remember, recall, regrett, want, need, los, giv, sell, see, forgett, describ, hav, be"
 )
 _WAYS_TO_HAVE_IT = (
     # The key was cold in Ⓢ's hand.
-    rf"(?:^|[,;] |\b(?:with|and) ){_THE_THING} (?!had\b|would\b)(?:(?!(?:not|no|never|once|from)\b)[a-z]+ ){{0,3}}"
-    rf"{_AT} Ⓢ's (?:[a-z]+ )?{_CARRIED}\b",
+    rf"(?:^|[,;] |\b(?:with|and) ){THE_THING} (?!had\b|would\b)(?:(?!(?:not|no|never|once|from)\b)[a-z]+ ){{0,3}}"
+    rf"{_AT} Ⓢ's (?:[a-z]+ )?{CARRIED}\b",
+    r"Ⓞ (?:weighed (?:down|on)|left|filled|warmed|burned|(?:came|slid|fell|slipped|stuck|poked|peeped) "
+    rf"(?:out of|from)) Ⓢ's (?:[a-z]+ )?{CARRIED}\b",
+    # Ⓢ felt the key in Ⓢ's pocket; Ⓢ stood there, the key clutched to Ⓢ's chest.
+    rf"Ⓢ (?:(?:felt|found|could feel) (?:the \w+ of )?|(?!had|would)[^;Ⓧ]{{1,60}}(?:,| with) ){THE_THING} "
+    rf"(?:(?!not|no|never|once|gone|had)[a-z]+ ){{0,2}}(?:{_AT}|to) Ⓢ's (?:[a-z]+ )?{CARRIED}\b",
+    # The key was turned by Ⓢ; it was the key that Ⓢ used.
+    rf"Ⓞ (?:was|is) (?:being |[a-z]+ly )?(?!{_WITHOUT_TOUCHING}|seen|sold|lost|sought|mourn)[a-z]+ (?:[a-z]+ )?by Ⓢ"
+    r"(?!'s)",
+    rf"\bit was (?:with )?{THE_THING} (?:that|which) Ⓢ (?:now )?(?:used|took|drew|held|[a-z]+ed (?:the|out|up))\b",
+    rf"Ⓢ (?:had recourse|resorted|helped Ⓢ) to {THE_THING}",
     # From Ⓢ's belt hung the key.
-    rf"^(?:in|from|on|at|under|round) Ⓢ's {_CARRIED} (?:was|lay|hung|[a-z]+ed) {_THE_THING}",
+    rf"^(?:in|from|on|at|under|round) Ⓢ's {CARRIED} (?:was|lay|hung|[a-z]+ed) {THE_THING}",
     # Ⓢ's fingers closed round the key.
-    r"Ⓢ's (?:hands?|fingers|thumb) (?!had|would|itched|missed|felt for|went)[a-z]+ "
-    rf"(?:(?:on|round|around|over|upon|with) )?{_THE_THING}",
+    r"Ⓢ's (?:hands?|fingers|thumb|knuckles|grip) (?!had|would|itched|missed|felt for|went)(?:were |was )?[a-z]+ "
+    rf"(?:(?:on|at|round|around|over|upon|with|along) )?(?:the {_PART} of )?{THE_THING}",
     # Ⓢ had the key ready; Ⓢ rummaged, and out came the key; Ⓢ came down, the key in hand.
-    rf"Ⓢ (?:still )?ha[ds] {_THE_THING} (?:with|in|on|under|about|out|open|ready)\b",
-    rf"\bout came {_THE_THING}(?!.*Ⓧ)",
-    rf"Ⓢ(?!'s)[^;Ⓧ]{{0,60}}, {_THE_THING} (?:[a-z]+ )?in hand\b",
+    rf"Ⓢ (?:still )?ha[ds] {THE_THING} (?:with|in|on|under|about|out|open|ready)\b",
+    rf"\b(?:out|up) came {THE_THING}(?!.*Ⓧ)",
+    rf"Ⓢ(?!'s)[^;Ⓧ]{{0,60}}, (?:with )?{THE_THING} (?:[a-z]+ )?in (?:one |each |Ⓢ's )?hand\b",
+    rf"Ⓢ (?:was|could be) (?:seen|found|heard) [^;Ⓧ]{{0,40}}(?:with|(?!{_WITHOUT_TOUCHING})[a-z]+ing) {THE_THING}",
+    rf"^having (?!lost|given|sold|left|seen|missed|mislaid|pawned)[a-z]+ (?:out |up )?{THE_THING}[^,]*, Ⓢ ",
     # Clutching the key, Ⓢ ran.
     rf"^(?:(?!{_WITHOUT_TOUCHING})[a-z]+ing(?: out| up)?|armed with|with(?: the (?:aid|help) of)?|by means of) "
-    rf"{_THE_THING}(?! gone| lost| sold)[^,]*, Ⓢ ",
+    rf"{THE_THING}(?! gone| lost| sold)[^,]*, Ⓢ ",
     r"Ⓢ(?:(?![没不想记忆梦曾Ⓧ])[^。；]){0,14}?"
     r"(?:(?:用|[拿掏取抽拔摸]出|[举端]起|[握拿戴提挥带佩]着|戴上|握紧|挥动|挥舞)了?"
     r"[^，。Ⓧ另新]{0,4}Ⓞ|[把将][^，。Ⓧ]{0,3}Ⓞ[^，。]{0,3}[插举握放戴])",
 )
 _ON_THEM = Pattern("|".join(_WAYS_TO_HAVE_IT))
-_COMES_BY = Pattern(
-    r"\b(?:g[aio]ve|gives|given|hand\w+|brought|got|gets|took|takes|won|bought|stole|snatched|passed|sent|had"
-    r"|tossed|pressed)"
-    r" (?:\S+ ){0,4}back\b(?! (?:in|into|on|out)\b)"
-    r"|\b(?:return|recover|retriev|reclaim|regain|redeem|borrow|restor)\w* (?:\S+ ){0,3}(?:Ⓞ|it\b)"
-    r"|\b(?:found|finds|dug up|bought|stole|won|received|accepted) (?:\S+ ){0,2}(?:Ⓞ|it\b)"
-    r"|\bfished (?:\S+ ){1,2}(?:out of|from) the|\blen[td]s? (?:Ⓢ|(?:\S+ ){1,2}to Ⓢ)"
-    r"|\b(?:g[ai]ve|gives|handed|hands|passed|tossed|offered) (?:Ⓢ(?!'s)|(?:\S+ ){1,3}to Ⓢ)|Ⓞ (?:\S+ ){0,3}from Ⓧ"
-    r"|Ⓞ (?:\S+ ){0,3}(?:returned|restored|recovered|found|turned up|back in Ⓢ's)|Ⓞ (?:\S+ ){0,2}into Ⓢ's hand"
-    r"|还给|归还|[找拿夺取要赎捡买偷]回|找到|借|接过|[交递]给了?Ⓢ"
-)
-_PUTS_AWAY = Pattern(rf"(?:return|restor)\w* {_THE_THING} to (?:\S+'s|his|her|its) (?:{_CARRIED}|case|box|place)")
 _AT_ONCE = Pattern(
     r"(?<=Ⓢ) (?:did not|didn't|would not) [a-z ]{1,24}, but|\b(?:without (?:an? )?\w+|as (?:usual|always|ever)),? "
+    r"|\bnever (?=left Ⓢ's)"
 )
 """Words that look like a denial or a habit, and only say how a thing was done."""
-_DENIED = Pattern(
-    r"\b(?:not|never|if|wish\w*|hop\w+|would|could|might|refused|to)\b(?: \S+){0,3} $|n't (?:\S+ )?$|[没不想要]\w{0,3}$"
-)
 
 
 def uses(masked: str) -> bool:
@@ -91,26 +121,41 @@ def uses(masked: str) -> bool:
     return any(_handles(lead, tail) for lead, tail in sides(masked) if "Ⓞ" in tail)
 
 
-def comes_by(masked: str) -> bool:
-    """Whether the thing is found, lent or given back."""
-    masked = _PUTS_AWAY.sub("", masked)
-    return any(not _DENIED.search(masked[: found.start()]) for found in _COMES_BY.finditer(masked))
-
-
 def _handles(lead: str, tail: str) -> bool:
     # "Used" is no deed in "used to", but it is one here.
     deed = find_deed(lead, re.sub(r"^ use[ds] (?!to\b)", " handled ", tail))
     if not deed or sentence_is_framed(lead, deed.rest, tail):
         return False
-    found = _OBJECT.match(deed.rest if "Ⓞ" in deed.rest else tail)
-    if not found or _KEPT_APART.search(found["way"]):
+    predicate = " " + (deed.rest if "Ⓞ" in deed.rest else tail).partition(";")[0].lstrip()
+    thing = _MENTION.search(predicate)
+    if not thing or _KEPT_APART.search(way := predicate[: thing.start()]) or _ELSEWHERE.match(predicate, thing.end()):
         return False
-    verb = found["verb"]
-    if verb in ("gave", "gives"):
-        return bool(_GIVES_IT_A.match(found.string, found.end()))
-    if verb == "with" and "point" in found["way"]:
+    again = _THEN_HANDLES_IT.match(predicate, thing.end())
+    if again and is_past(again["verb"]) and again["verb"] not in _HANDS_OFF:
         return True
-    if verb in ("with", "to"):
-        verb = next((word for word in found["way"].split()[::-1] if is_past(word)), deed.verb)
-    sets_about = found["way"].endswith(("began to ", "proceeded to ", "stopped to ", "paused to "))
-    return (is_past(verb) or is_present(verb) or verb.endswith("ing") or sets_about) and verb not in _HANDS_OFF
+    return _touches(_LISTED_WITH.sub("", _OF_IT.sub("", re.sub(" out of $", " from ", way))), predicate[thing.end() :])
+
+
+def _touches(way: str, after: str) -> bool:
+    """`way` is the predicate up to the thing. Its last word says what part the thing has in it."""
+    *earlier, last = re.findall(r"[\w'ⓈⓍ]+", way) or [""]
+    verbs = [word for before, word in pairwise(["", *earlier]) if _is_verb(word) and before not in _BEFORE_NOUNS]
+    verb = verbs[-1] if verbs else ""
+    if last in _BY_MEANS_OF and earlier:
+        parted = earlier[-1] in ("away", "back", "off") if last == "from" else earlier[-1] in _NOT_WITH_IT
+        return not parted and (verb not in _HANDS_OFF or (last == "from" and verb in _SERVES))
+    if last in _TOWARDS:
+        # In "stood the candle on", the verb has an object of its own, which comes to rest there.
+        has_object = verbs and verb not in _HANDS_OFF and earlier[-1] != verb and earlier[-1] not in _NO_OBJECTS
+        return verb in _HANDS_ON or bool(has_object and last in ("in", "on", "against", "under"))
+    if last in _PARTICLES and earlier:
+        last = earlier.pop()
+    elif last in ("Ⓧ", "her", "him", "them") and earlier:
+        return earlier[-1] in ("showed", "shows", "offered", "offers", "handed", "passed")
+    if last in ("gave", "gives"):
+        return bool(_GIVES_IT_A.match(after))
+    return (_is_verb(last) or bool(_SETS_ABOUT.search(" ".join([*earlier, ""])))) and last not in _HANDS_OFF
+
+
+def _is_verb(word: str) -> bool:
+    return is_past(word) or is_present(word) or word.endswith("ing")

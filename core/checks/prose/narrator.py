@@ -26,6 +26,9 @@ class Narrators:
         for name in self._called(told.viewpoint) if told.viewpoint else self._inferred:
             if name not in passage.narrated or _NAMES_ONESELF.search(passage.narrated):
                 continue
+            # A guessed name that the narrator does use elsewhere needs a "he" or "she" to go with it.
+            if not told.viewpoint and self._used[name] and not passage.third:
+                continue
             # A name that stands beside "I" is somebody else's, at least in this scene.
             beside = any(each.first and name in each.narrated for each in told.passages)
             if not beside and self._is_subject(name, passage.narrated, told.viewpoint):
@@ -45,14 +48,17 @@ class Narrators:
         return narrator is None or self._names.canonical(narrator) in named
 
     @cached_property
+    def _used(self) -> Counter[str]:
+        own = (each.narrated for told in self._scenes for each in told.passages if each.first)
+        return Counter(name for narrated in own for name in _CAPITALISED.findall(narrated))
+
+    @cached_property
     def _inferred(self) -> list[str]:
         """Names that people are often addressed by, and that the narrator all but never uses."""
         addressed = Counter(name for told in self._scenes for name in _ADDRESSED.findall(told.scene.text))
-        own = (each.narrated for told in self._scenes for each in told.passages if each.first)
-        used = Counter(name for narrated in own for name in _CAPITALISED.findall(narrated))
         found = [
             (name, times)
             for name, times in addressed.most_common()
-            if used[name] * 2 < times and name not in _NO_NAMES and name.lower() not in TITLES
+            if self._used[name] * 2 < times and name not in _NO_NAMES and name.lower() not in TITLES
         ]
         return [name for name, times in found[:_CANDIDATES] if times * 4 >= found[0][1]]

@@ -22,9 +22,10 @@ _SIGN_OFF = Pattern(
 )
 _POSTSCRIPT = re.compile(r"\W*(?:P\. ?(?:P\. ?)?S\b|P?PS\b|Postscript|又及)")
 _DOCUMENT = Pattern(
-    r"(?i)\b(?:letters?|note(?:book)?|diary|journal|log(?:book)?|entry|telegram|message|e-?mail|postcard|"
-    r"manuscript|"
-    r"inscription|pages?|wrote|writes|written|handwriting|read|reads|as follows|sang|song|verses?|poem)\b"
+    r"(?i)\b(?:letters?|note(?:book)?|diary|journal|log(?:book)?|entry|telegram|message|e-?mail|postcard|manuscript|"
+    r"inscription|epitaph|pages?|statement|confession|deposition|essay|voicemail|recording|wrote|writes|written|"
+    r"handwriting|typed|scribbled|scrawled|dictated|read|reads|unfolded|scrolled|as follows|sang|song|verses?|poem|"
+    r"recited|rehearsed|(?:began|told|continued|resumed) (?:his|her|the) (?:tale|story))\b"
     r"|[信诗书歌]|日记|写[道着]|曰"
 )
 _LEADS_IN = re.compile(r"[:：,，][-—\s]*$")
@@ -75,7 +76,11 @@ def opens_a_document(paragraph: str) -> bool:
     unclosed = paragraph.count('"') % 2 or paragraph.count("“") > paragraph.count("”")
     if leads_in(paragraph) or _SALUTATION.match(paragraph) or (unclosed and paragraph[-1] not in '"”'):
         return True
-    return bool(_DOCUMENT.search(own_words(paragraph)[-120:]))
+    return ends_on_a_text(own_words(paragraph))
+
+
+def ends_on_a_text(narrated: str) -> bool:
+    return bool(_DOCUMENT.search(narrated[-120:]))
 
 
 def _letter_length(following: Sequence[str]) -> int:

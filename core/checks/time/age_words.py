@@ -21,9 +21,9 @@ ROUGHLY = words(
     approaching near past over under around perhaps rising"""
 )
 ADVERB = words(
-    """now then just already still but quite indeed also yet himself herself all_of by_now by_then by_this_time
-    in_truth in_fact after_all of_course at_last at_present no_(?:more|older|less)_than not_a_day_over not_long
-    [a-z]{2,}ly (?:that|this)_(?:year|spring|summer|autumn|winter|day|week|month|morning)"""
+    """now then just already still but quite indeed also yet himself herself all_of by_now by_then
+    (?:by|at)_this_(?:time|period) in_truth in_fact after_all of_course at_last at_present not?_(?:more|older|less)_than
+    not_a_day_over not_long [a-z]{2,}ly (?:that|this)_(?:year|spring|summer|autumn|winter|day|week|month|morning)"""
 )
 ADVERBS = rf"(?:{ADVERB},? )*"
 _GRAMMAR = words("a an the of to for with from at in into on by as that than was were is are had has who his her")
@@ -40,9 +40,9 @@ COUNTS_OTHERS = words(
 CHILDREN = ("boy", "girl", "child", "lad")
 
 UNREAL = words(
-    r"""if unless whether wish\w* pretend\w* claim\w* guess\w* suppos\w+ believ\w+ imagin\w+ dream\w* fanc\w+ swore
-    thought think assum\w+ rumou?r\w* as_though felt_(?:that|like|Ⓢ) (?:would|will|might)(?![^,]*,) portrait
-    photograph (?<!Ⓢ_)(?:said|says|told) by_the_time until till
+    r"""if unless whether wish\w* pretend\w* claim\w* guess\w* suppos\w+ (?<!hard_to_)(?<!hardly_)believ\w+ imagin\w+
+    dream\w* fanc\w+ swore thought think assum\w+ rumou?r\w* as_though felt_(?:that|like|Ⓢ)
+    (?:would|will|might)(?![^,]*,) portrait photograph (?<!Ⓢ_)(?:said|says|told) by_the_time until till
     (?:mean[st]|hope[ds]|plan(?:ned|s)|intend\w+|expect\w+)_to"""
 )
 """Before an age, these make it a guess, a wish or hearsay."""

@@ -34,22 +34,29 @@ _SEASONS = {
 
 ORDINAL = rf"(?:\d{{1,3}}(?:st|nd|rd|th)|(?i:(?:[a-z]{{3,5}}ty[- ])?(?:{'|'.join(_ORDINALS)})))\b"
 _DAY = rf"(?:{ORDINAL}|\d\d?\b(?![:,.]\d\d\b))"
+_SPELLED_YEAR = (
+    rf"(?:(?i:(?:six|seven|eigh|nine)teen|twenty)[- ](?:hundred(?: and)? |oh[- ]|(?=\w+(?:ty|teen)\b))|"
+    rf"(?:one|two) thousand,? (?:\w+ hundred )?(?:and )?){NUMBER}"
+)
 _YEAR = r"(?:1\d|2\d)\d\d\b(?![-,]?\d|'?s\b| (?:hours|feet|miles|men|pounds|dollars|[A-Z]))"
 _PART = r"(?: (?:morning|afternoon|evening|night))?"
 _THE_YEAR = r"(?:(?:the|that) year,? (?:of (?:our Lord |grace )?)?|A\.D\. )?"
-_AND_YEAR = rf"(?:,? (?:of |in )?{_THE_YEAR}(?P<year>{_YEAR}))?"
-_OPENING = rf"(?:(?P<weekday>{_WEEKDAY}){_PART},? )?"
+_AND_YEAR = rf"(?:,? (?:of |in )?{_THE_YEAR}(?P<year>{_YEAR}|{_SPELLED_YEAR}))?"
+_OPENING = rf"(?:(?P<weekday>{_WEEKDAY}|Mon|Tues?|Wed|Thu(?:rs?)?|Fri|Sat|Sun)\.?{_PART},? )?"
+_ANY_MONTH = rf"(?P<month>{_MONTH}|Jan|Feb|Mar|Apr|Ju[nl]|Aug|Sept?|Oct|Nov|Dec)\b"
 _HAN = r"[\d〇零一二三四五六七八九十]"
 _HAN_DAY = (
     rf"(?P<month>{_HAN}{{1,2}}|正|腊)月(?:初?(?P<day>{_HAN}{{1,3}})[日号])?"
     r"(?:[，,（]?(?:是个?)?(?:星期|礼拜|周)(?P<weekday>[一二三四五六日天]))?"
 )
 _FORMS = (
-    rf"\b{_OPENING}(?:[Tt]he )?(?P<day>{_DAY}) (?:day )?(?:of )?(?P<month>{_MONTH})\b{_AND_YEAR}",
-    rf"\b{_OPENING}(?P<month>{_MONTH}) (?:the )?(?P<day>{_DAY})(?! (?:years|days|miles)){_AND_YEAR}",
+    rf"\b{_OPENING}(?:[Tt]he )?(?P<day>{_DAY}) (?:day )?(?:of )?(?:the month of )?{_ANY_MONTH}{_AND_YEAR}",
+    rf"\b{_OPENING}(?P<year>[12]\d\d\d)-(?P<month>\d\d)-(?P<day>\d\d)\b",
+    rf"\b{_OPENING}{_ANY_MONTH} (?:the )?(?P<day>{_DAY})(?! (?:years|days|miles)){_AND_YEAR}",
     rf"\b(?P<month>{_MONTH})\b(?! [A-Z]|['’]s){_AND_YEAR}",
     rf"\b(?:(?P<season>spring|summer|autumn|fall|winter),? (?:of )?)?{_THE_YEAR}(?P<year>{_YEAR})",
-    rf"\b(?P<weekday>{_WEEKDAY})\b(?!['’]s| [A-Z])(?:,? the (?P<day>{ORDINAL})(?=[,.;:—]))?",
+    rf"\b(?P<weekday>{_WEEKDAY})\b(?!['’]s| [A-Z])(?:,? the (?P<day>{ORDINAL})"
+    r"(?=[,.;:—]| (?:[a-z]+ed|was|came|brought|saw|found|the|an?|s?he|they|we|I|it|[A-Z])))?",
 )
 _HAN_FORMS = (
     rf"(?P<year>{_HAN}{{4}})年的?(?P<season>[春夏秋冬])?(?:{_HAN_DAY})?",
@@ -59,6 +66,8 @@ _HAN_FORMS = (
     rf"(?={_HAN}+月{_HAN}+[日号]){_HAN_DAY}",
     r"(?:星期|礼拜|周)(?P<weekday>[一二三四五六日天])(?!个)",
 )
+_NAMED_NUMBERS = {"正": 1, "腊": 12, "元": 1} | {name[:3]: number for number, name in enumerate(MONTHS, 1)}
+_WEEKDAY_NUMBERS = {name[:3]: n for names in (WEEKDAYS, "一二三四五六日") for n, name in enumerate(names)} | {"天": 6}
 _LAST_JULIAN_YEAR = 1752
 
 
@@ -125,15 +134,26 @@ def read_count(text: str) -> int:
     return read_numeral(text)
 
 
+def _number(part: str) -> int:
+    """A year may be spelled out: "eighteen fifty-one", "one thousand eight hundred and fifty-one"."""
+    if not re.fullmatch(_SPELLED_YEAR, part):
+        return _NAMED_NUMBERS.get(part[:3]) or read_count(part)
+    first, rest = re.split("[- ]", part.lower(), maxsplit=1)
+    if not rest.startswith("thousand"):
+        return 100 * read_numeral(first) + read_numeral(rest)
+    hundreds, _, last = rest.rpartition(" hundred")
+    return 1_000 * read_numeral(first) + 100 * read_numeral(hundreds or "0") + read_numeral(last)
+
+
 def _read(parts: dict[str, str | None]) -> Date | None:
     year, month, day = parts.get("year"), parts.get("month"), parts.get("day")
-    weekday = parts.get("weekday")
-    named = {"正": 1, "腊": 12, "元": 1} | {name: number for number, name in enumerate(MONTHS, 1)}
-    numbers = [named.get(part) or read_count(part) if part else None for part in (year, month, day)]
+    weekday = parts.get("weekday") or ""
+    numbers = [_number(part) if part else None for part in (year, month, day)]
     if any(
         number is not None and not 0 < number <= most for number, most in zip(numbers, (9_998, 12, 31), strict=True)
     ):
         return None
-    index = None if not weekday else WEEKDAYS.index(weekday) if weekday.isascii() else "一二三四五六日天".index(weekday)
     season, era = _SEASONS.get(parts.get("season") or ""), parts.get("era") or ""
-    return Date(numbers[0], numbers[1], numbers[2], index and min(index, 6), season, "" if era == "公元" else era)
+    return Date(
+        numbers[0], numbers[1], numbers[2], _WEEKDAY_NUMBERS.get(weekday[:3]), season, "" if era == "公元" else era
+    )

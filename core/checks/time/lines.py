@@ -14,26 +14,28 @@ from core.text.layout import sentence_spans
 
 _LOOKS_BACK = Pattern(
     r"(?i)\b(?:remember\w*|recall\w*|recollect\w*|memor(?:y|ies)|reminisc\w+|dream(?:ed|t|s|ing)?|flashback|ago|"
-    r"(?:thought|thinks?|thinking|look(?:ed|ing)?|go|going|mind \w+|thoughts \w+|carried \w+|"
-    r"took \w+) back (?:to|on)\b"
+    r"reliv(?:ed|es|ing)|pictur(?:ed|ing)|imagin(?:ed|es|ing)|could still (?:see|hear|feel|smell)|mind's eye|"
+    r"(?:mind|thoughts) (?:\w+ )?(?:returned|strayed|wandered|drifted|turned) (?:to|back)|"
+    r"(?:thought|thinks?|thinking|look(?:ed|ing)?|go|going|mind \w+|thoughts \w+|carried \w+|took \w+) back (?:to|on)\b"
     r"(?! (?:bed|sleep|work)\b)|back (?:then|in (?=\d|the (?:spring|summer|autumn|fall|winter)))|used to|"
     r"(?:years?|months?|weeks?|days?|long) (?:before|earlier|previously)|in those days|at that time|"
-    r"as a (?:child|boy|girl)|when (?:I|he|she) was (?:a|young|small|little)|(?:must|us|to) (?:now )?go back)\b"
+    r"as a (?:child|boy|girl)|when (?:I|he|she) was (?:a|young|small|little)|rewind|"
+    r"(?:must|us|to) (?:now )?(?:go|look|turn|step) back|(?:must|us) (?:now )?(?:return to|retrace))\b"
     r"|想起|记得|回忆|回想|梦[见到中]|当年|那年|那时|从前|当初|[年月天]前|原来|先是|昔|曾"
 )
 _OPENS_THE_PAST = Pattern(
-    r"(?i)\b(?:(?:remember|recall|recollect)(?:ed|s)?(?: (?:it|how|the (?:\w+ )?(?:day|night|time|morning|"
-    r"evening|year|"
-    r"spring|summer|autumn|winter))\b|[.:…])|memor(?:y|ies)|dream(?:ed|t|s)|flashback|"
-    r"(?:thought|thinks|(?:mind|thoughts) \w+|(?:carried|took) (?:him|her|me)|(?:must|us) (?:\w+ )?go) back|"
-    r"(?:years?|months?|weeks?) (?:before|earlier|ago)[.,:…]|it (?:had )?(?:all )?(?:begun|began|started|happened))"
-    r"|想起|回忆|回想|梦[见到]"
+    r"(?i)\b(?:(?:remember|recall|recollect)(?:ed|s)?(?: (?:it|how|the (?:\w+ )?(?:day|night|time|morning|evening|"
+    r"year|spring|summer|autumn|winter))\b|[.:…])|memor(?:y|ies)|dream(?:ed|t|s)|flashback|"
+    r"(?:thought|thinks|(?:mind|thoughts) \w+|(?:carried|took) (?:him|her|me)|(?:must|us) (?:\w+ )?(?:go|look|turn))"
+    r" back|(?:years?|months?|weeks?) (?:before|earlier|ago)[.,:…]|"
+    r"it (?:had )?(?:all )?(?:begun|began|started|happened))"
+    r"|^\W*(?:[\w-]+ ){1,3}(?:year|month|week|day)s? (?:before|earlier|ago|previously)\W*$|想起|回忆|回想|梦[见到]"
 )
 _RETURNS = Pattern(r"(?i)\b(?:now|today|tonight|this (?:morning|evening))\b|如今|现在|今天")
 _DOCUMENT = Pattern(
-    r"(?i)\b(?:letter|diary|journal|entry|ledger|newspaper|photograph|inscription|headstone|gravestone|"
-    r"postmark\w*|dated|"
-    r"according to)\b|信[上中里]|日记|写[道着]"
+    r"(?i)\b(?:letter|diary|journal|entry(?! (?:in|into|to) )|ledger|newspaper|photograph|inscription|headstone|"
+    r"gravestone|poster|plaque|clipping|receipt|transcript|footage|dossier|(?:his|her|the) notes|"
+    r"read (?:out|aloud|from)|postmark\w*|dated|according to)\b|信[上中里]|日记|写[道着]"
 )
 _ITALIC_DATELINE = Pattern(r"[*_]{1,3}[\w ,.—–-]{0,50}\d{4}\.?[*_]{1,3}")
 _CONTEXT = 200

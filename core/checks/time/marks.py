@@ -16,13 +16,22 @@ _CUES = [
     *(re.compile(rf"{digit}\d\d\d") for digit in "12"),
     *map(re.compile, ("年", "月", "星期", "礼拜", "周[一二三四五六日]")),
 ]
-_THE_SAME_DAY = Pattern(r"(?:(?:It|That|This|Th(?:e|at) day) (?:was|is) an? |An? )(?:[a-z-]+,? ){0,3}")
+_THE_SAME_DAY = Pattern(
+    r"(?:(?:(?:It|That|This|Which|Th(?:e|at) day) (?:was|is|happened to be|fell on) an? |An? )"
+    r"(?:[a-z-]+,? ){0,3}|(?:It|The day|Today) (?:was|is) )?"
+)
 _THE_DATE = Pattern(r"(?:It|The date) (?:was|is) ")
 _NO_MORE = Pattern(r"(?: morning| afternoon| evening| night)?(?:[,.;:—]| and )")
+_OPENS_ON = Pattern(r"\W*(?:(?:Early|Late|And|Then,?) o|O)n (?:the \w+ of )?")
+_REMEMBERS = Pattern(r"\b(?:remember|recall|recollect)(?:ed|ing)\b(?! (?:now|it|well)\b|,)")
+_PAPER = r"(?:letter|newspaper|photograph|journal|diary|ledger)"
 _OF_THAT_DAY = Pattern(
-    r"\b(?:an?|the first|another) (?:\w+ )?(?:letter|newspaper|photograph|journal|diary|ledger)\b"
-    r"|\b(?:could|can|long) (?:remember|recall)\w*|\bin (?:\w+ )?memory"
+    rf"(?i)\b(?:an?|the first|another) (?:\w+ )?{_PAPER}\b(?! (?:of|from|for|dated|\w+ed on|written)\b)"
+    rf"|{_PAPER}(?: from \w+)? (?:came|arrived|reached|was (?:\w+ed|sent|brought|found))\b"
+    rf"|\b(?:wrote|posted|sent|received|opened|burn\w+|brought|got) (?:the|his|her|my) (?:\w+ )?{_PAPER}"
+    r"|\b(?:could|can|long|was|be) (?:remember|recall)\w*|\bin (?:\w+ )?memory"
 )
+"""In "On the 3rd of May a letter came", the date is not the letter's."""
 
 
 class Mark(NamedTuple):
@@ -37,13 +46,19 @@ def marks(lines: Lines) -> Iterator[Mark]:
     for line in lines.having(_CUES):
         for start, end, date in joined(dates_in(line.narrated), line.narrated):
             stands = standing(line.narrated[:start], line.narrated[end:], date)
-            # In "On the 3rd of May a letter came", the date is not the letter's.
-            part = line.narrated[:end] + _OF_THAT_DAY.sub("", line.narrated[end:]) if stands == "stated" else None
-            if stands != "mentioned" and lines.is_recalled(line, part):
+            if stands != "mentioned" and is_recalled(line, line.text[start:end], lines):
                 stands = "mentioned"
             mark = Mark(line, date, line.text[start:end], stands)
             last = _with_the_last(mark, last) if last and _follows(line, last.line) else mark
             yield last
+
+
+def is_recalled(line: Line, wording: str, lines: Lines) -> bool:
+    """A date that opens its sentence is the day of any remembering that follows."""
+    before, _, after = line.narrated.partition(wording)
+    if _OPENS_ON.fullmatch(before):
+        after = _REMEMBERS.sub("", after)
+    return lines.is_recalled(line, _OF_THAT_DAY.sub("", f"{before}{wording}{after}"))
 
 
 def _follows(line: Line, last: Line) -> bool:

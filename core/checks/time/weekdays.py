@@ -7,7 +7,7 @@ from core.checks.time.clash import Clash
 from core.checks.time.dates import WEEKDAYS, Date
 from core.checks.time.lapses import day_may_end, days_later, year_may_turn
 from core.checks.time.lines import Lines
-from core.checks.time.marks import Mark
+from core.checks.time.marks import Mark, is_recalled
 
 _FIRST_GREGORIAN_YEAR = 1583
 _PARAGRAPHS_APART = 12
@@ -26,7 +26,9 @@ def against_the_calendar(marks: Sequence[Mark]) -> Iterator[Clash]:
 
 def against_each_other(marks: Sequence[Mark], lines: Lines) -> Iterator[Clash]:
     days = [m for m in marks if m.standing != "mentioned" and (m.date.day or m.date.weekday is not None)]
-    both = [m for m in marks if m.date.day and _weekday(m.date) is not None and not lines.is_recalled(m.line)]
+    both = [
+        m for m in marks if m.date.day and _weekday(m.date) is not None and not is_recalled(m.line, m.wording, lines)
+    ]
     blamed = set()
     for run, judge in ((days, _bad_step), (both, _bad_weekday)):
         for earlier, later in pairwise(run):
@@ -52,14 +54,23 @@ def _bad_step(earlier: Mark, later: Mark, lines: Lines) -> str | None:
 
 def _bad_weekday(earlier: Mark, later: Mark, lines: Lines) -> str | None:
     """For dates without a year, which the calendar cannot judge."""
-    one, other, apart = _weekday(earlier.date), later.date.weekday, _days_apart(earlier.date, later.date)
-    if one is None or other is None or apart is None or later.date.year or abs(apart) > _DAYS_APART:
+    one, other, gaps = _weekday(earlier.date), later.date.weekday, _possible_gaps(earlier, later)
+    if one is None or other is None or not gaps or later.date.year or abs(gaps[0]) > _DAYS_APART:
         return None
-    if (one + apart) % 7 == other or later.line.place.chapter - earlier.line.place.chapter > 2:
+    if any((one + gap) % 7 == other for gap in gaps) or later.line.place.chapter - earlier.line.place.chapter > 2:
         return None
     if year_may_turn((*lines.between(earlier.line, later.line), later.line.narrated)):
         return None
-    return f"Counting from {earlier.wording}, this date is a {WEEKDAYS[(one + apart) % 7]}, not a {WEEKDAYS[other]}."
+    return f"Counting from {earlier.wording}, this date is a {WEEKDAYS[(one + gaps[0]) % 7]}, not a {WEEKDAYS[other]}."
+
+
+def _possible_gaps(earlier: Mark, later: Mark) -> list[int]:
+    """In days. "Friday the 9th", in the scene of a date with a month, is in that month or else the next."""
+    month, near = earlier.date.month, earlier.line.place[:2] == later.line.place[:2]
+    if later.date.month or not (month and near):
+        return [gap for gap in [_days_apart(earlier.date, later.date)] if gap is not None]
+    gaps = [_days_apart(earlier.date, later.date._replace(month=each)) for each in (month, month % 12 + 1)]
+    return [] if None in gaps else [gap for gap in gaps if gap is not None]
 
 
 def _weekday(date: Date) -> int | None:
