@@ -4,8 +4,13 @@ import random
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import groupby
 
+from core.knowledge.cast.book import read_by_rules
+from core.knowledge.naming import TITLES
+from core.story.chapter import Chapter, Scene
+from core.text.layout import join_paragraphs
 from planting.novels import Novel, Paragraph
 from planting.recipes import Kind, Layout, Step
 from planting.slots import Inventory, Slots
@@ -92,6 +97,9 @@ class Book:
         one_scene = len(run) == count and run[0][:2] == run[-1][:2]
         return one_scene and not any(site in self._planted for site in range(start, start + count - 1))
 
+    def names_in(self, text: str) -> list[str]:
+        return [name for name in self._names if name in text]
+
     def reserve(self, start: int, count: int) -> None:
         self._free = [site for site in self._free if not start <= site < start + count - 1]
 
@@ -109,6 +117,14 @@ class Book:
                 if passage.own_scene:
                     yield _SCENE_BREAK, None
                 yield from ((text, passage) for text in passage.texts)
+
+    @cached_property
+    def _names(self) -> set[str]:
+        """Each word of the names that an import finds in these chapters."""
+        texts = [(number, [each.text for each in own]) for number, own in groupby(self.real, lambda each: each.chapter)]
+        chapters = [Chapter(n, n, (Scene(str(n), 1, join_paragraphs(own)),)) for n, own in texts]
+        words = {word for name in read_by_rules(chapters).cast for word in name.split()}
+        return {word for word in words if not word.islower() and word.lower().strip(".") not in TITLES}
 
     def _is_open(self, site: int, claim: str) -> bool:
         return (claim, self.real[site].chapter) not in self._claimed
