@@ -26,13 +26,14 @@ def export(
     """Write the book as Markdown, text, EPUB or a Word manuscript."""
     from core.manuscript.exporting.cover import MAX_COVER_BYTES
     from core.operations.export import export_to
-    from core.operations.running import take_edits
     from core.storage.files import read_user_bytes
 
     picture = read_user_bytes(cover, MAX_COVER_BYTES) if cover else None
     with o.book(context) as project:
-        take_edits(project, TerminalProgress(show_prose=False))
-        report = export_to(project, file, bible=bible, through=through, cover=picture, author=author, force=force)
+        progress = TerminalProgress(show_prose=False)
+        report = export_to(
+            project, progress, file, bible=bible, through=through, cover=picture, author=author, force=force
+        )
     for notice in report["notices"]:
         say(notice, style="yellow", stderr=True)
     if json:

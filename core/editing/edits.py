@@ -1,12 +1,12 @@
 """Take up what the author did to `story/` and `chapters/`, as one change. No model is called."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
-from typing import Literal
 
 from core.editing.arranging import ChapterFile, Placed, arrange, identify, require_distinct
+from core.editing.changes import Change, Taken, Versions, chapter_changes
 from core.editing.following import Follower, Loaded
 from core.errors import InputError
 from core.lorebook.book import Lorebook
@@ -14,7 +14,6 @@ from core.manuscript.chapter_index import chapter_path
 from core.manuscript.chapters import Chapters, Slot
 from core.manuscript.story_files import StoryEdits, StoryFiles, story_path
 from core.manuscript.versions import Version
-from core.progress import Progress
 from core.storage.content import ContentManager
 from core.storage.files import checksum, read_user_text
 from core.storage.journal import Journal
@@ -23,60 +22,6 @@ from core.story.chapter import split_chapter
 from core.story.plan import MAX_CHAPTERS, ChapterEntry, Story
 from core.story.shape import within_limits
 from core.text.words import length
-
-_MOVES_TOLD = 3
-
-_Versions = dict[int, Version]
-"""By chapter id."""
-
-
-@dataclass(frozen=True)
-class Change:
-    """`chapter` is the chapter's number now, and `was` the one that a moved or removed chapter had."""
-
-    kind: Literal["edited", "added", "moved", "removed", "restored"]
-    path: str
-    chapter: int | None = None
-    was: int | None = None
-    version: int | None = None
-    chapter_id: int | None = None
-
-    def __str__(self) -> str:
-        if self.kind == "restored":
-            is_chapter = self.path.startswith("chapters/")
-            advice = " To remove a chapter, take its entry out of story/outline.yaml." if is_chapter else ""
-            return f"{self.path} was missing or empty, so it is restored.{advice}"
-        if self.kind == "removed":
-            return (
-                f"Chapter {self.was} is out of the book. It stays in {self.path}, and an entry with "
-                f"`id: {self.chapter_id}` in story/outline.yaml brings it back."
-            )
-        if self.kind == "moved":
-            return f"Chapter {self.was} is now chapter {self.chapter}."
-        if self.kind == "added":
-            return f"Added chapter {self.chapter}: {self.path}"
-        return f"Took up your changes to {self.path}{f', as version {self.version}' if self.version else ''}"
-
-
-@dataclass(frozen=True)
-class Taken:
-    """What changed, and what the book was like before."""
-
-    changes: list[Change] = field(default_factory=list)
-    before: list[Version] = field(default_factory=list)
-    """The accepted versions in order, if there is a `story` or any prose was changed or moved."""
-    story: Story | None = None
-    """Only if its bible or cast was changed."""
-
-    def report(self, progress: Progress) -> None:
-        moved = [change for change in self.changes if change.kind == "moved"]
-        for change in self.changes:
-            if change.kind in ("restored", "removed"):
-                progress.notice(str(change))
-            elif change.kind != "moved" or len(moved) <= _MOVES_TOLD:
-                progress.step(str(change))
-        if len(moved) > _MOVES_TOLD:
-            progress.step(f"{len(moved)} chapters have new numbers, from chapter {moved[0].chapter} on.")
 
 
 @dataclass(frozen=True)
@@ -150,16 +95,14 @@ class Edits:
         present = set(self.working.listed("chapters"))
         changes = [
             *(Change("edited", path) for path in found if path.startswith("story/")),
-            *_changes(slots, layout.numbers, accepted, self.chapters.accepted(), latest),
+            *chapter_changes(slots, layout.numbers, accepted, self.chapters.accepted(), latest),
             *(Change("restored", path) for path in layout.paths(layout.gone) if path in present),
         ]
         if (former.bible, former.cast) != (layout.story.bible, layout.story.cast):
             return Taken(changes, list(accepted.values()), former)
         return Taken(changes, list(accepted.values()) if any(change.chapter_id for change in changes) else [])
 
-    def _layout(
-        self, story: Story, files: Sequence[ChapterFile], slots: Sequence[Slot], accepted: _Versions
-    ) -> _Layout:
+    def _layout(self, story: Story, files: Sequence[ChapterFile], slots: Sequence[Slot], accepted: Versions) -> _Layout:
         vacated = {*(file.path for file in files), *self.working.missing()}
         loose = [slot for slot in slots if slot.version and slot.path in vacated]
         files = [file for file in files if file.has_prose]
@@ -179,7 +122,7 @@ class Edits:
         }
         return _Layout(story, numbers, changed, added, removed, gone)
 
-    def _versions(self, layout: _Layout, accepted: _Versions) -> tuple[list[Loaded], list[Loaded]]:
+    def _versions(self, layout: _Layout, accepted: Versions) -> tuple[list[Loaded], list[Loaded]]:
         """The versions that give way, and those that the changed and added files make."""
         giving_way = sorted({*layout.changed, *layout.removed}, key=lambda slot: slot.number)
         before = [self.follower.load(accepted[slot.id], slot.number) for slot in giving_way]
@@ -190,7 +133,7 @@ class Edits:
         in_order = dict(sorted(texts.items(), key=lambda each: each[1][0]))
         return before, self.follower.versions(before, in_order, layout.story.cast)
 
-    def _set_aside(self, empty: Sequence[ChapterFile], layout: _Layout, accepted: _Versions) -> set[str]:
+    def _set_aside(self, empty: Sequence[ChapterFile], layout: _Layout, accepted: Versions) -> set[str]:
         """Store the files without prose that a chapter will replace. Returns the rest, which are only begun."""
         occupied = set(layout.paths([*accepted, *layout.added]))
         for file in empty:
@@ -253,22 +196,3 @@ def _renumbered(slots: Sequence[Slot], numbers: dict[int, int]) -> dict[int, int
     for slot in reversed(slots):
         renumbered[slot.number] = following = numbers.get(slot.id, following)
     return renumbered
-
-
-def _changes(
-    slots: Sequence[Slot], numbers: dict[int, int], was: _Versions, now: _Versions, latest: _Versions
-) -> list[Change]:
-    """`latest` has the last text of a removed chapter too, which may have been edited as it went."""
-    former = {slot.id: slot.number for slot in slots}
-    changes = [
-        Change("removed", version.refs["draft_ref"]["path"], None, former[key], version.version, key)
-        for key, version in latest.items()
-        if key not in now
-    ]
-    for key, version in now.items():
-        number, path = numbers[key], chapter_path(numbers[key])
-        if key in was and former[key] != number:
-            changes.append(Change("moved", path, number, former[key], version.version, key))
-        if key not in was or was[key].version != version.version:
-            changes.append(Change("edited" if key in was else "added", path, number, None, version.version, key))
-    return changes

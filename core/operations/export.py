@@ -11,7 +11,9 @@ from core.manuscript.chapters import Slot
 from core.manuscript.exporting import novel
 from core.manuscript.exporting.cover import read_cover
 from core.manuscript.exporting.edition import Edition, line
+from core.operations.running import take_edits
 from core.operations.sync import strays
+from core.progress import Progress
 from core.project import Project
 from core.storage.database import set_meta
 from core.storage.files import checksum, read_user_text, write_atomically
@@ -46,11 +48,13 @@ def export(
     author: str | None = None,
 ) -> bytes:
     """The chapters as last edited, or with `bible` the story bible, in that form. `notices` says what it lacks."""
+    project.edits.take()
     return _export(project, form, bible, through, cover, author).data
 
 
 def export_to(
     project: Project,
+    progress: Progress,
     path: Path,
     *,
     bible: bool = False,
@@ -62,6 +66,7 @@ def export_to(
     """Without `force`, the only file that is replaced is an export of this book that nobody has changed since."""
     form = path.suffix.lower().lstrip(".").replace("markdown", "md")
     target = _target(project, path, force) if form in MEDIA_TYPES else path
+    take_edits(project, progress)
     made = _export(project, form, bible, through, cover, author)
     # Noted first: a note of a file that was never written does no harm.
     with project.database.transaction() as connection:
@@ -77,7 +82,7 @@ def export_to(
         "chapters": [slot.number for slot in made.slots if slot.version],
         "unwritten": [slot.number for slot in made.slots if not slot.version],
         "length": edition.length,
-        "matter": [section.title or "Dedication" for section in edition.front + edition.back],
+        "matter": [section.title or section.hidden_title for section in edition.front + edition.back],
         "notices": notices(project, bible=bible, through=through),
     }
 
@@ -100,7 +105,6 @@ def _export(
     write = _writer(form, cover)
     if author and len(author) > _LONGEST_AUTHOR:
         raise InputError(f"The author's name is longer than the limit of {_LONGEST_AUTHOR} characters. Shorten it.")
-    project.edits.take()
     slots, plan = _slots(project, through), project.story.load().bible
     front, back = (read_user_text(path) if (path := project.root / name).is_file() else "" for name in _MATTER)
     title, author = line(plan.title) or "Untitled", line(novel.author_of(front) if author is None else author)

@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from core.editing.edits import Change
+from core.editing.changes import Change
 from core.errors import StoppedError
 from core.operations.impact import Impact, before_change, impact_since
 from core.progress import Progress

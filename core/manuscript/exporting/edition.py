@@ -39,6 +39,8 @@ class Section:
     title: str
     paragraphs: tuple[Paragraph, ...]
     label: str = ""
+    hidden_title: str = ""
+    """What a dedication or an epigraph is, since neither is shown with a title."""
 
 
 @dataclass(frozen=True)

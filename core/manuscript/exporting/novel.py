@@ -14,6 +14,7 @@ from core.text.layout import join_paragraphs, paragraphs
 _CHAPTER = {"en": "Chapter {}", "zh": "第{}章", "ja": "第{}章", "de": "Kapitel {}", "fr": "Chapitre {}"}
 _CHAPTER |= {"es": "Capítulo {}", "pt": "Capítulo {}", "it": "Capitolo {}", "nl": "Hoofdstuk {}", "ru": "Глава {}"}
 _CLOSING = (Kind.MATTER, Kind.CONTENTS, Kind.CHAPTER)
+_UNTITLED = ("dedication", "epigraph")
 _NEVER_SHOWN = re.compile(r"comments$|.{0,60}project gutenberg", re.I)
 _DEDICATION = re.compile(
     r"[*_]*(?:(?:For|To) (?:[A-Z][^A-Z]|my |the memory)|In (?:loving )?memory of |谨?(?:以此书)?献给).{0,300}",
@@ -53,10 +54,10 @@ def matter(text: str, *, is_front: bool) -> tuple[Section, ...]:
         elif is_open:
             found[-1][1].append(paragraph)
         elif is_front and not found and _DEDICATION.fullmatch(paragraph):
-            found.append(("", [paragraph]))
+            found.append(("Dedication", [paragraph]))
     sections = (Section(line(title), prose([join_paragraphs(body)])) for title, body in found)
     return tuple(
-        replace(section, title="") if section.title.lower() in ("dedication", "epigraph") else section
+        replace(section, title="", hidden_title=section.title) if section.title.lower() in _UNTITLED else section
         for section in sections
         if section.paragraphs
     )

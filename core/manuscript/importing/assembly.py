@@ -2,10 +2,9 @@
 
 from itertools import pairwise
 
-from core.manuscript.importing.blocks import Block, Document, Role, joined, prose_size, scene_texts
-from core.manuscript.importing.labels import Kind, heading_text, is_title_like
+from core.manuscript.importing.blocks import SUBSTANTIAL, Block, Document, Role, joined, prose_size, scene_texts
+from core.manuscript.importing.labels import NOT_STORY, Kind, Labels, heading_text, is_title_like
 from core.manuscript.importing.manuscript import ImportedChapter, Manuscript, listing
-from core.manuscript.importing.starts import NOT_STORY, SUBSTANTIAL, Labels
 from core.manuscript.importing.titles import BOILERPLATE, full_title, subtitles, title_page
 
 

@@ -11,15 +11,15 @@ from core.text.printable import printable
 
 _ORNAMENTS = "*＊#＃%~～〜=＝+•·∙⋆∗⁂⁎⁕※§¤°∞\u25a0-\u25ff\u2605\u2606\u2619\u2660-\u2667\u2720-\u2767"
 _DASHES = r"\-_–—―─━═－"
-_ORNAMENTED = rf"[\s{_DASHES}]*[{_ORNAMENTS}][\s{_DASHES}{_ORNAMENTS}]*"
-_RULE = re.compile(
-    rf"{_ORNAMENTED}|\[{_ORNAMENTED}\]|(?:[{_DASHES}]\s*){{3,}}|[⸺⸻]+|[-~]*o+[O0]o+[-~]*|(?:<>\s*)+|<<+>>+"
-)
+_ORNAMENTED = rf"\[?[\s{_DASHES}]*[{_ORNAMENTS}][\s{_DASHES}{_ORNAMENTS}]*\]?"
+_RULE = re.compile(rf"{_ORNAMENTED}|(?:[{_DASHES}]\s*){{3,}}|[⸺⸻]+|[-~]*o+[O0]o+[-~]*|(?:<>\s*)+|<<+>>+")
 _INVISIBLE = re.compile("[\ufeff\u200b\xad]")
 # French keeps a no-break space beside its quotation marks and before some stops.
 _NO_BREAK_SPACE = re.compile("\xa0(?<!«\xa0)(?![»;:!?])")
 _LONGEST_RULE = 200
 LONGEST_TITLE = 300
+SUBSTANTIAL = 2_000
+"""Characters of prose that are too many for a dedication or an epigraph."""
 
 
 class Role(Enum):

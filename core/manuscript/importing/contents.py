@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from core.manuscript.importing.blocks import Block
-from core.manuscript.importing.labels import Kind, Label, is_title_cased
+from core.manuscript.importing.labels import Kind, Label, Labels, is_title_cased
 
 _PAGE_NUMBER = re.compile(r"(?:\. ?\. ?\.|…|\t)[ .]{0,3}\d{1,4}$")
 _LISTED = (Kind.CHAPTER, Kind.NUMBER, Kind.EXTRA, Kind.PART)
@@ -12,7 +12,7 @@ _LONGEST_SYNOPSIS = 500
 _Key = tuple[bool, int | str | None]
 
 
-def listed_entries(blocks: list[Block], labels: dict[int, Label]) -> set[int]:
+def listed_entries(blocks: list[Block], labels: Labels) -> set[int]:
     """The places of labels that only name something.
 
     An entry has no story under it. The last entry of a table does have text under it, such as a preface,
@@ -68,7 +68,7 @@ def _follows(label: Label, previous: Label, first: Label) -> bool:
     return label.number == (previous.number or 0) + 1 and previous.kind is not Kind.EXTRA
 
 
-def _with_synopses(labels: dict[int, Label], bodies: dict[int, list[Block]], last_use: dict[_Key, int]) -> set[int]:
+def _with_synopses(labels: Labels, bodies: dict[int, list[Block]], last_use: dict[_Key, int]) -> set[int]:
     """Entries under a "Contents" heading that each have a few lines about the chapter."""
     heading = next((place for place, label in labels.items() if label.kind is Kind.CONTENTS), None)
     if heading is None:

@@ -6,8 +6,7 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from core.manuscript.importing.formats import HTML, MARKDOWN
-from core.manuscript.importing.labels import Kind, Label, read_label
-from core.manuscript.importing.starts import NOT_STORY
+from core.manuscript.importing.labels import NOT_STORY, Kind, Label, read_label
 from core.text.layout import one_line
 from core.text.printable import printable
 from core.text.words import fold

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from core.errors import InputError
 from core.manuscript.importing.assembly import assemble
-from core.manuscript.importing.blocks import Block, Document, Role, is_rule, prose_size
+from core.manuscript.importing.blocks import SUBSTANTIAL, Block, Document, Role, is_rule, prose_size
 from core.manuscript.importing.file_names import (
     SUFFIXES,
     WORKING_FOLDER,
@@ -23,10 +23,18 @@ from core.manuscript.importing.file_names import (
     sort_key,
 )
 from core.manuscript.importing.formats import read_bytes, read_document
-from core.manuscript.importing.labels import Kind, heading_text, is_title_cased, is_title_like, read_label
+from core.manuscript.importing.labels import (
+    NOT_STORY,
+    Kind,
+    Labels,
+    heading_text,
+    is_title_cased,
+    is_title_like,
+    read_label,
+)
 from core.manuscript.importing.limits import MAX_ARCHIVE_BYTES, MAX_FILES, MAX_FOLDER_DEPTH, MEGABYTE
 from core.manuscript.importing.manuscript import ImportedChapter, Manuscript, listing
-from core.manuscript.importing.starts import NOT_STORY, SUBSTANTIAL, Labels, find_labels, find_starts, worded_chapters
+from core.manuscript.importing.starts import find_labels, find_starts, worded_chapters
 from core.manuscript.importing.text_files import Encoding, NotTextError, as_text
 from core.manuscript.importing.titles import title_page
 from core.manuscript.importing.wrapping import measure

@@ -50,6 +50,10 @@ class Label:
         return bool(re.fullmatch(f"{vocabulary.CLOSING_WORDS}|{vocabulary.HAN_CLOSING_WORDS}", self.name))
 
 
+Labels = dict[int, Label]
+"""By the places of their blocks."""
+NOT_STORY = (Kind.CONTENTS, Kind.MATTER, Kind.END)
+
 _UNITS = "one|two|three|four|five|six|seven|eight|nine"
 _TEENS = "ten|eleven|twelve|(?:thir|four|fif|six|seven|eigh|nine)teen"
 _TENS = "(?:twen|thir|for|fif|six|seven|eigh|nine)t"

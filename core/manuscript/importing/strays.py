@@ -5,25 +5,32 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 from itertools import pairwise
 
-from core.manuscript.importing.blocks import Block, Role, prose_size
-from core.manuscript.importing.labels import Kind, Label, heading_text, is_title_cased, is_title_like, read_label
+from core.manuscript.importing.blocks import SUBSTANTIAL, Block, Role, prose_size
+from core.manuscript.importing.labels import (
+    Kind,
+    Label,
+    Labels,
+    heading_text,
+    is_title_cased,
+    is_title_like,
+    read_label,
+)
 from core.text.layout import is_finished
 
 _LONGEST = 80
 _MISTYPED = re.compile(r"(\w{5,9}) (?=\w)|(第 ?\w{1,8}?)[张張彰] ")
 
 
-def stray_headings(blocks: list[Block], labels: dict[int, Label], starts: list[int], substantial: int) -> list[int]:
-    """`substantial` is the least prose that a chapter with no number must have."""
+def stray_headings(blocks: list[Block], labels: Labels, starts: list[int]) -> list[int]:
     found = []
     for start, end in pairwise([*starts, len(blocks)]):
         found += _missing_numbers(blocks, labels, start, end)
         if blocks[start].level:
-            found += _set_by_hand(blocks, labels, start, end, substantial)
-    return found + _closing(blocks, labels, starts, substantial)
+            found += _set_by_hand(blocks, labels, start, end)
+    return found + _closing(blocks, labels, starts)
 
 
-def _missing_numbers(blocks: list[Block], labels: dict[int, Label], start: int, end: int) -> list[int]:
+def _missing_numbers(blocks: list[Block], labels: Labels, start: int, end: int) -> list[int]:
     """Between "Chapter 3" and "Chapter 5", a line "Chaper 4" or "Four" is a heading."""
     first, last = labels.get(start), labels.get(end)
     if not (first and last and first.kind is last.kind is Kind.CHAPTER and first.number and last.number):
@@ -50,9 +57,7 @@ def _corrected(block: Block) -> Label | None:
     return read_label(("Chapter " if match[1] else f"{match[2]}章 ") + text[match.end() :])
 
 
-def _set_by_hand(
-    blocks: list[Block], labels: dict[int, Label], start: int, end: int, substantial: int
-) -> Iterator[int]:
+def _set_by_hand(blocks: list[Block], labels: Labels, start: int, end: int) -> Iterator[int]:
     """Among headings with a style, one that is only bold, centred or large at the top of a page."""
     for place in range(start + 2, end - 1):
         block = blocks[place]
@@ -60,18 +65,18 @@ def _set_by_hand(
             return
         is_set_off = block.new_page and block.prominent and not block.level and block.role is Role.TEXT
         is_title = is_set_off and len(block.text) <= _LONGEST and "\n" not in block.text and blocks[place + 1].is_prose
-        if is_title and min(prose_size(blocks[start:place]), prose_size(blocks[place:end])) >= substantial:
+        if is_title and min(prose_size(blocks[start:place]), prose_size(blocks[place:end])) >= SUBSTANTIAL:
             yield place
 
 
-def _closing(blocks: list[Block], labels: dict[int, Label], starts: list[int], substantial: int) -> list[int]:
+def _closing(blocks: list[Block], labels: Labels, starts: list[int]) -> list[int]:
     """After the last numbered chapter, a title such as "One Year Later", unless other chapters hold such lines too."""
     if len(starts) < 2 or starts[-1] not in labels or blocks[starts[-1]].level:
         return []
     last = starts[-1]
     end = next((place for place in range(last + 2, len(blocks)) if place in labels), len(blocks))
     titles = [place for place in range(last + 2, end - 1) if _looks_like(blocks, place, blocks[last])]
-    if len(titles) != 1 or min(prose_size(blocks[last : titles[0]]), prose_size(blocks[titles[0] : end])) < substantial:
+    if len(titles) != 1 or min(prose_size(blocks[last : titles[0]]), prose_size(blocks[titles[0] : end])) < SUBSTANTIAL:
         return []
     earlier = (place for place in range(starts[0] + 2, last) if place not in labels)
     return [] if any(_looks_like(blocks, place, blocks[last]) for place in earlier) else titles
@@ -86,4 +91,4 @@ def _looks_like(blocks: list[Block], place: int, heading: Block) -> bool:
         return False
     before, text = blocks[place - 1], heading_text(block.text)
     is_between = blocks[place + 1].is_prose and (before.role is Role.BREAK or is_finished(before.text))
-    return is_between and text[0].isalnum() and is_title_like(text) and is_title_cased(text)
+    return is_between and text[:1].isalnum() and is_title_like(text) and is_title_cased(text)

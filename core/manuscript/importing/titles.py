@@ -3,8 +3,14 @@
 import re
 
 from core.manuscript.importing.blocks import Block, Role
-from core.manuscript.importing.labels import Kind, heading_text, is_title_cased, is_title_like, read_label
-from core.manuscript.importing.starts import Labels
+from core.manuscript.importing.labels import (
+    Kind,
+    Labels,
+    heading_text,
+    is_title_cased,
+    is_title_like,
+    read_label,
+)
 from core.text.layout import one_line
 from core.text.words import unspaced_count
 
