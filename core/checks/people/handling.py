@@ -16,9 +16,9 @@ _HANDS_OFF = inflected(
     dream imagine picture visualise visualize forget forgive see watch eye notice spot spy regard behold glimpse
     recognise recognize identify admire envy covet grudge begrudge resent describe discuss name seek search hunt trace
     track hear lose mislay leave give sell curse damn request beg claim report praise refuse deny promise replace
-    consider know understand sketch buy part do advertise surrender abandon renounce sacrifice forfeit donate pawn lend
-    love hate like prize treasure value owe cost lack spare expect bequeath blame accuse suspect ignore avoid list
-    write"""
+    consider know learn learned understand sketch buy part do advertise surrender abandon renounce sacrifice forfeit
+    donate pawn lend love hate like prize treasure value owe cost lack spare expect bequeath blame accuse suspect ignore
+    avoid list write"""
 )
 """A thing may be the object of these, and far away."""
 _HANDS_ON = inflected(
@@ -32,8 +32,8 @@ CARRIED = any_of(
     shoulder, lap, knees?, breast, chest, lips, mouth, teeth, eye, ear, waistcoat, coat, jacket, shirt, cloak, apron,
     sleeve, chain, watch-chain, bag, handbag, purse, basket, satchel, pack, backpack, pillow, thigh, leg, ribs, boot"""
 )
-THE_THING = r"(?:(?:the|Ⓢ's|his|her|my|that) )?(?:(?!new|other|second|same|lost|missing)[a-z]+ )??Ⓞ"
-_MENTION = Pattern(rf"(?<= )(?=the |Ⓢ's |his |her |my |that (?!the )|Ⓞ){THE_THING}")
+THE_THING = r"(?:(?:the|Ⓢ's|his|her|my|that) )?(?:(?!the |new|other|second|same|lost|missing)[a-z]+ )??Ⓞ"
+_MENTION = Pattern(rf"(?<= )(?=the |Ⓢ's |his |her |my |that (?!.*Ⓞ (?:was|is|had|would))|Ⓞ){THE_THING}")
 _PART = any_of(
     """lid, cap, top, stopper, cork, side, back, face, edge, rim, end, tip, point, blade, handle, hilt, butt, neck,
     mouth, catch, clasp, case, glass, lens, dial, chain, strap, barrel, pages?, cover, contents, inside, bottom, base,

@@ -10,7 +10,8 @@ _ONLY_NOW = r"first|only (?:now|then|when|after|on|that)|until|till|not before|n
 _DAWNS = (
     r"learn(?:ed|t|s|ing)?|f(?:ound|inds?|inding) out|news to|reveal\w+|revelation|confess\w+|confided|disclos\w+|"
     r"let (?:\S+ ){0,3}(?:in on|into)|(?:bec[ao]me|made) (?:aware|acquainted)|(?:came|got) to (?:know|hear)|got wind|"
-    r"stumbled (?:up)?on|dawn(?:ed|s)|enlighten\w+|apprised|now (?:\w+ ){0,3}(?:knew|understood)|knew (?:\w+ ){0,4}now|"
+    r"stumbled (?:up)?on|dawn(?:ed|s)|enlighten\w+|put (?:\S+ ){1,2}(?:wise|in the picture)|apprised|now (?:\w+ ){0,3}"
+    r"(?:knew|understood)|knew (?:\w+ ){0,4}now|"
     r"(?:knew|understood) at last|at last (?:\w+ ){0,3}(?:knew|understood)|eyes (?:were )?opened|opened \S+ "
     r"(?:\S+ )?eyes"
 )
@@ -34,6 +35,7 @@ _IGNORANT = Pattern(
     r"\b(?:nothing|never|not|nor|no (?:\w+ (?:of|about)|idea|notion|inkling|knowledge|word|suspicion|thought|more)"
     r"|unaware|ignoran\w+|"
     r"oblivious|dozed|slept|asleep|innocent\w*|unwitting\w*|little|unknow\w+|unsuspect\w+|unconscious|without|would"
+    r"(?! (?:say|tell|do) )"
     r"|was to|yet to|if"
     r"|whether|in the dark|"
     r"nobody|no one|(?:but|except|save|from|before) Ⓢ(?! [a-z]+ed\b)|Ⓢ's (?:back|hearing)|asked what|wondered what)\b"
@@ -43,38 +45,40 @@ _AFFIRMS = Pattern(
     r"(?:could|did|would|had|was)(?: not|n't) (?:stop|help|forget|forgotten|resist|hesitate|scruple|fail|surprised|"
     r"get(?= (?:the )?Ⓞ))|never (?:tired|ceased|stopped|forgot)|nothing (?:but|else)|a little|not "
     r"(?:only|for the first)|"
-    r"little else|no secret(?: of)?|without (?:\w+ing|hesitation|a \w+)(?=,)"
+    r"(?<=careful )not|(?<=care )not|little else|no secret(?: of)?|without (?:\w+ing|hesitation|a \w+)(?=,)"
 )
-_OF_THE_MIND = (
-    SPEAKING
-    | inflected(
-        """talk think write describe reveal discuss report betray remember recall know exploit brood ponder worry boast
-        remind question inform confront accuse hint joke muse reflect complain gossip fret threaten blackmail taunt
-        allude refer expose denounce recount relate confide disclose divulge blurt broach cite dwell consider
-        contemplate meditate puzzle lecture tease twit reproach charge tax record note summarise outline conceal hide
-        understand forget use"""
-    )
-    | words(
-        """known aware mindful conscious knowledge familiar acquainted versed privy informed mind thoughts conscience
-        detail fear subject story account details particulars facts straight directly quiet"""
-    )
+_MENTAL_VERBS = inflected(
+    """talk think write describe reveal discuss report betray remember recall know exploit brood ponder worry boast
+    remind question inform confront accuse hint joke muse reflect complain gossip fret threaten blackmail taunt allude
+    refer expose denounce recount relate confide disclose divulge blurt broach cite dwell consider contemplate meditate
+    puzzle lecture tease twit reproach charge tax record note summarise outline conceal hide understand forget use fear
+    dread rehearse plan wonder guess suspect speculate"""
 )
+_MENTAL_STATES = words(
+    """known aware mindful conscious knowledge familiar acquainted versed privy informed mind thoughts conscience detail
+    full angry bitter uneasy anxious indignant theory opinion views determined resolved careful subject story account
+    details particulars facts straight directly quiet"""
+)
+_OF_THE_MIND = SPEAKING | _MENTAL_VERBS | _MENTAL_STATES
 _ANOTHER_CLAUSE = Pattern(
     r"Ⓧ (?:[a-z]+ed|was|had|spoke|told|began|thought|knew|wrote|went)\b|[;\"]|\b(?:while|whilst|when|as|where|until"
     r"|before|after|"
     r"though|and|but|meanwhile),? (?:Ⓧ|they|others|(?:any|some)(?:one|body)|the (?:[a-z]+ ){1,2}(?:[a-z]+ed|was|were"
     r"|spoke)\b|Ⓞ [a-z]+)"
 )
+_OF_SOMEONE_ELSE = Pattern(r"\b(?:the|an?) (?:\w+ ){1,3}who ")
 _BEFALLS = Pattern(
     r"\b(?:in|into|through|during|by|after|before|since|near|past|from|towards?|(?:scene|site|time|victim|day|result"
     r"|midst) of) (?:the )?$|\b(?:that|which|who)\b"
 )
 _WEIGHS_ON = Pattern(
     r"\b(?:trouble|worrie|haunte|preoccupie|obsesse|tormente|amuse|angere|frightene|vexe|disguste|intereste)d Ⓢ"
-    r"|\bkept Ⓢ awake|Ⓞ in mind, Ⓢ|Ⓞ over in \S+ mind|Ⓞ,? (?:of |about )?which (?:s?he|Ⓢ) (?:knew|understood|had "
+    r"|\b(?:thought|memory|knowledge|recollection) of (?:the )?Ⓞ \w+ Ⓢ|\bkept Ⓢ awake|Ⓞ in mind, Ⓢ|Ⓞ over in \S+ mind"
+    r"|Ⓞ,? (?:of |about )?which (?:s?he|Ⓢ) (?:knew|understood|had "
     r"(?:known|discovered))"
     r"|\b(?:weighed|preyed|gnawed) (?:\w+ )?(?:on|upon|at) Ⓢ|(?:known|familiar|no secret|no mystery|no news) to Ⓢ"
-    r"|Ⓢ's (?:\w+ )?(?:mind|thoughts|conscience|knowledge|head|lips|talk|account|remarks?|letter (?:about|on))\b"
+    r"|Ⓢ's (?:\w+ )?(?:mind|thoughts|conscience|knowledge|head|lips|talk|account|remarks?|topic|theme|subject"
+    r"|(?:letter|report|note) (?:about|on|\w+ (?:out )?(?=the Ⓞ)))\b"
 )
 _CHINESE_USE = Pattern(r"Ⓢ[^，。]{0,8}(?:[说提谈讲想]起|[提谈说想]到)了?[^，。]{0,4}Ⓞ|Ⓢ[把将]Ⓞ[^，。]{0,4}告诉")
 _KNOWING = Pattern(r"\b(?:knowing|remembering|aware|mindful|conscious|thinking)\b")
@@ -108,7 +112,11 @@ def shows_knowledge(told: str, *, abstract: bool) -> bool:
         _goes_on_to(lead, tail, abstract) if "Ⓞ" in tail else _comes_back_to(lead, tail)
         for lead, tail in sides(told)
         if not tail.startswith("'")
-        and (opens_clause(without_ornaments(lead), tail) or lead.endswith(("which ", "that ")) or find_deed(lead, tail))
+        and (
+            opens_clause(without_ornaments(lead), tail)
+            or lead.endswith(("which ", "that ", "what "))
+            or find_deed(lead, tail)
+        )
     )
 
 
@@ -117,6 +125,8 @@ def _goes_on_to(lead: str, tail: str, abstract: bool) -> bool:
     way = tail[: tail.index("Ⓞ")]
     other = _ANOTHER_CLAUSE.search(tail)
     if other and other.start() < len(way):
+        return False
+    if _OF_SOMEONE_ELSE.search(way) and not _is_mental(way.partition(" who ")[0]):
         return False
     return (
         _is_mental(way)

@@ -16,25 +16,30 @@ from core.story.position import START, Location
 _DEPICTED = (
     r"legends?|myths?|fables?|tales?|stor(?:y|ies)|books?|songs?|bestiary|carv\w+|paint(?:ed|ing)s?|embroider\w+|"
     r"statues?|drawings?|sketch\w*|pictures?|woodcuts?|engrav\w+|tapestry|shape[ds]?|toys?|sign|crest|coin|stamped"
-    r"|museum|fossil\w*"
+    r"|maps?|museum|fossil\w*"
 )
 _NOT_THERE = Pattern(
-    rf"\b(?:{_DEPICTED}|word|believ\w+|(?:heard|spoke|talked|read|told \w+|asked) (?:of|about)|long\w* for)\b[^;]*$"
-    r"|\b(?:like|than|as|resembl\w+|called \w+|played(?: at)?(?: being)?|(?:last|bones?|skull|skeleton|model|figure"
-    r"|image|name|idea)"
+    rf"\b(?:{_DEPICTED}|word|(?:was|is) said|rumou?r\w*|believ\w+|(?:heard|spoke|talked|read|told \w+|asked) "
+    r"(?:of|about)|long\w* for)\b[^;]*$"
+    r"|\b(?:like|than|as|resembl\w+|call(?:ed|ing) (?:\w+ )?\w+|(?:had|has|with) (?:all )?the \w+ of|played(?: at)?"
+    r"(?: being)?|(?:last|bones?|skull|skeleton|model|figure"
+    r"|image|name|idea|work|want|lack|absence|instead|place)"
     r" of)(?: (?:\w+ as|that of))? (?:(?:an?|the|some|any) )?(?:\w+ )?$|\b(?:wooden|stone|paper|china|clay|tin|brass"
     r"|stuffed) $"
     r"|[没不无像似如][^，。]*$|传说|故事|[画雕绣]"
 )
 _DENIED = Pattern(
-    r"(?:\b(?:no|not|never|nor|neither|none|nobody|nothing|without|would|could|might|what|any)\b|n't)"
+    r"(?:\b(?:no|not|never|nor|neither|none|nobody|nothing|without|would|could(?! (?:hear|see|smell))|might|what"
+    r"|any)\b|n't)"
     r"(?:(?!, (?:and|but|when|for) | (?:but|when|until) )[^;])*$"
 )
 _DEFINITE = Pattern(r"(?:\b(?:the|his|her|their|my|our)|'s) (?:[a-z]+ )?$")
 _NO_MORE = Pattern(
-    r"\b(?:exist\w*|extinct|myths?|legends?|died out|hearsay|invented|(?:was|were) (?:long )?gone|carved|painted"
+    r"\b(?:exist\w*|extinct|myths?|legends?|died out|hearsay|invented|had once|(?:was|were) (?:long )?gone|carved"
+    r"|painted"
     r"|embroidered)\b"
-    rf"|^ (?:in|on|of|from) (?:the|an?|his|her) (?:\w+ )?(?:{_DEPICTED}|slate)\b|^ (?:would|might)\b|不存在|传说"
+    rf"|^ (?:belong\w+ (?:only )?)?(?:in|on|of|from|to) (?:(?:the|an?|his|her) )?(?:[\w']+ )?(?:{_DEPICTED}|slate)\b"
+    r"|^ (?:would|might)\b|不存在|传说"
 )
 _FOLLOWS_A_NOUN = words(
     """and or but that which who whose with in on at to from of into onto over under by for through across against

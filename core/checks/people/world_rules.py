@@ -32,8 +32,9 @@ _THING = rf"{_NOUN}(?: {_NOUN})?"
 _THINGS = rf"(?P<things>{_THING}(?:(?:,|,? (?:or|and|nor)) (?:no |an? )?{_THING}){{0,4}})"
 _ADVERBIALS = (
     r"(?:,? (?:left|at all|here|hereabouts|anywhere|any ?more|now|yet|today|of any \w+|whatsoever|altogether|entirely|"
-    r"alive|(?:long |\w+ \w+ |\w+ )ago|(?:since|for|before) [\w' -]+?|(?:in|during|by) the (?:\w+ )?"
-    r"(?:war|plague|flood|murrain|famine)|to be (?:found|had|seen)|(?:living|dead|wild|tame) or \w+))*"
+    r"alive|(?:[\w-]+ ){1,4}ago|(?:since|for|before) [\w' -]+?|(?:in|during|by) the (?:\w+ )?"
+    r"(?:wars?|plague|flood|murrain|famine|frost|drought|winter|fire|collapse)|to be (?:found|had|seen)"
+    r"|(?:living|dead|wild|tame) or \w+))*"
 )
 _WHERE = rf"{_ADVERBIALS}(?: (?:in|on|aboard|within|to|from|throughout) (?P<where>[\w' -]+?))?{_ADVERBIALS}"
 _NOBODY = r"(?:nobody|no[ -]one|no (?:living )?(?:human|person|man|mortal|soul)(?: being)?)(?: alive| living| here)?"
@@ -43,7 +44,7 @@ _NO_LONGER_ARE = (
     r"legendary|absent|gone|(?:an? )?(?:mere )?(?:myths?|legends?|fables?)|(?:creatures?|things?) of (?:myth|legend"
     r"|fable|"
     r"the past)|wiped out|exterminated|hunted to extinction|(?:not|never|nowhere) (?:to be )?(?:found|seen|known"
-    r"|invented))"
+    r"|invented|introduced|brought|bred))"
 )
 _ARE_NOT = (
     r"(?:(?:do|does|did|can)(?: ?not|n't)|no longer|(?:have |has |had )?never) (?:exist|live|survive|(?:walk|roam)"
@@ -74,14 +75,18 @@ _ABSENT = tuple(
         rf"had)|lacks|is (?:an? \w+ |[a-z]+ly )?(?:free|devoid|empty) of)) (?:an? |any )?{_THINGS}",
         rf"{_NONE}{_THINGS}(?: (?:{_ARE}))?",
         rf"(?:(?:all )?the |all |every )?(?!last){_THINGS} (?:{_ARE_NOT})",
-        rf"the last (?:of the )?{_THINGS}{_HERE} (?:died|perished|was (?:killed|shot|slain))",
-        rf"{_NOBODY}{_HERE} (?:has (?:ever )?(?:\w+ or )?(?:seen|owned|heard of)(?: or \w+)?|has|owns|carries|keeps) "
+        rf"(?:the last (?:of the )?|all (?:the )?|every ){_THINGS}{_HERE} "
+        r"(?:died|perished|w(?:as|ere) (?:killed|shot|slain))",
+        rf"(?:(?:this|it) is )?an? (?:world|land|country) free of {_THINGS}",
+        rf"{_NOBODY}{_HERE} (?:has (?:ever )?(?:\w+ or )?(?:seen|owned|bred|ridden|met|found|heard of)(?: or \w+)?|has"
+        r"|owns|carries|keeps) "
         rf"(?:an? |any )?(?:living |live )?{_THINGS}",
     )
 )
 _PARAPHRASES = {
     r" (?:simply|just|really|actually|absolutely|currently)\b": "",
-    r"no longer any\b": "no",
+    r"no longer any\b|\bneither\b": "no",
+    r"\b(is|are)n't (?=an? |any |one )": r"\1 not ",
     r"^nowhere (?:in [\w ]+ )?(?:is|are) there (?:an?|any)\b": "there is no",
     r"\b(?:exists?|lives?|survives?|(?:are|is) found) only in (?:\w+ )?(?:fables?|myths?|legends?|stories|tales|books"
     r"|songs)"

@@ -27,12 +27,18 @@ _MY = Pattern(
     r"|(?<![自忘])我(?![们军国等方])"
 )
 _THOUGHT = Pattern(
-    r"[,?!] (?:(?:s?he|it|[A-Z]\w+) (?:thought|thinks|wondered|wonders|(?:told|asked) h\w+self|wrote|prayed|said|read)"
-    r"|thought \w+|s?he \w+ (?:inwardly|silently|to h\w+self))\b"
+    r"[,?!] (?:(?:s?he|it|[A-Z]\w+|the \w+) (?:thought|thinks|wondered|wonders|reflected|mused|muttered|whispered|"
+    r"wrote|prayed|said|read|\w+ (?:inwardly|silently|(?:to )?h\w+self))|"
+    r"(?:thought|mused|whispered|sang) \w+|(?:s?he|[A-Z][a-z]+) [a-z]+ed(?=[.;]))\b"
     r"|\b(?:thought|wondered|thinks|h\w+self)[,:]|\breaders?\b|[心暗]想|想道|想[：，]|心[道说]|[曰道][：:]"
 )
-_WORDS_FOLLOW = Pattern(r":\s*$|\b(?:words|thoughts?|(?:had|did) \w+ (?:said|say))\b[^.!?]*[.!?]\s*$")
+_WORDS_FOLLOW = Pattern(
+    r":\s*$|\b(?:ran|went|began|said),$|\b(?:words|thoughts?|(?:had|did) \w+ (?:said|say))\b[^.!?]*[.!?]\s*$"
+)
 _ADDRESSED = Pattern(r"\b[Yy]our\b|\b(?:for|to|of|with) you\b")
+_OPENS_IN_THE_THIRD = Pattern(
+    r"(?=[^.!?\"]*\b(?:[Ss]?[Hh]e|[Hh]is|[Hh]er)\b)(?:(?!\b(?:I|[Mm]y|me|[Ww]e|us)\b)[^.!?])*[.!?]"
+)
 _ONESELF = Pattern(r"\b(?:I|[Mm]y|me|[Ww]e|[Oo]ur|us)\b")
 _INNER_LIFE = Pattern(
     r"\b(?:[Hh]e|[Ss]he) (?:(?:[a-z]+ly|then|now|still) )?(?:felt|feels|wonder(?:ed|s)|thought|thinks|knew|knows|"
@@ -55,7 +61,8 @@ _TESTIFIES = Pattern("|".join(_WAYS_TO_TAKE_OVER))
 _LOOKS_BACK = Pattern(
     r"\b(?:is|am|are|has|have|say|know|must|shall|will|may|can|remember|I do|[Yy]ou|sir)\b(?<!to have)(?<!d have)"
     r"(?<!not have)"
-    r"(?<!to say)(?<!to know)(?<!not know)|\bI['’](?:m|ve|ll)\b|\b[Ii]t was I\b|\b(?:those days|that time|years)\b"
+    r"(?<!to say)(?<!to know)(?<!not know)|\bI['’](?:m|ve|ll)\b|\b[Ii]t was I\b|\b"
+    r"(?:those days|that time|years|seasons|[Ww]hat follows)\b"
     r"|\bI (?:was|had been) (?:only |then |but |just )?"
     r"(?:the|an?|their|his|her|[A-Z]\w+|\w+(?:er|or|man|maid) (?:to|at|in|there))\b"
 )
@@ -116,7 +123,7 @@ def _is_unquoted(narrated: str) -> bool:
     """Whether its "I" is a character's: thought, written or recalled without quotation marks."""
     first = _ONESELF.search(narrated)
     lead = narrated[: first.start() if first else 0].rstrip()
-    introduced = _WORDS_FOLLOW.search(lead) or (is_finished(lead) and ends_on_a_text(lead))
+    introduced = _WORDS_FOLLOW.search(lead) or ((is_finished(lead) or lead.endswith(",")) and ends_on_a_text(lead))
     return bool(introduced or _THOUGHT.search(narrated))
 
 
@@ -125,8 +132,8 @@ def _is_deed(verb: str) -> bool:
 
 
 def _is_an_aside(told: Told, run: Sequence[Passage]) -> bool:
-    """Whether its "I" speaks to somebody, or keeps to the present in a scene that is told in the past."""
-    if _ADDRESSED.search(run[0].narrated):
+    """Whether its "I" speaks to somebody, follows on from a "she", or keeps to the present in a scene of the past."""
+    if _ADDRESSED.search(run[0].narrated) or (len(run) == 1 and _OPENS_IN_THE_THIRD.match(run[0].narrated)):
         return True
     verbs = [found.partition(" ")[0] for each in run for found in _I_DO.findall(each.narrated)]
     in_the_past = sum(each.past - 2 * each.present for each in told.passages) > 0
