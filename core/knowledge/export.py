@@ -86,7 +86,7 @@ def _details(fact: Fact) -> dict[str, Any]:
         "relation": fact.relation,
         "chapter": fact.position.chapter,
         "scene": fact.position.scene,
-        "paragraph": fact.paragraph,
+        "paragraph": 0 if fact.authority == "author" else fact.paragraph,
         "standing": fact.authority,
         "quote": fact.quote,
         "flashback": fact.flashback,

@@ -52,12 +52,12 @@ def add(
     since: Position | None = None,
     kind: str | None = None,
     *,
-    after: bool = False,
+    instead_of: str | None = None,
 ) -> dict[str, Any]:
     """State a fact that holds from the opening of the scene `since`, or else from where the story now stands.
 
-    `kind` is the subject's type, should it be new and not of the relation's usual type. With `after`, it is told in
-    that scene: it holds from the scene's end, and is of the past if that is a flashback.
+    `kind` is the subject's type, should it be new and not of the relation's usual type. `instead_of` is a proposal
+    of that scene, to reject. The fact is then told there: it holds from the scene's end, or is past in a flashback.
     """
     rule = RELATIONS[relation_named(relation)]
     first = _entity(project, subject, (_entity_type(kind),) if kind else rule.subjects)
@@ -67,10 +67,10 @@ def add(
         target = _entity(project, other, (first.type,) if rule.name == ALSO_CALLED else rule.targets)
         if target == first:
             raise InputError(f"{subject} and {other} are the same entity. Name two different ones.")
-        return _state(project, first, rule.name, target, None, since, after)
+        return _state(project, first, rule.name, target, None, since, instead_of)
     if not (value := normalise(rule.name, _name(other))):
         raise InputError(f"{other!r} is not a value of {rule.name}. docs/extraction.md lists what each relation takes.")
-    return _state(project, first, rule.name, None, value, since, after)
+    return _state(project, first, rule.name, None, value, since, instead_of)
 
 
 def retract(project: Project, fact_id: str) -> dict[str, Any]:
@@ -153,10 +153,10 @@ def _state(
     target: Entity | None,
     value: str | None,
     since: Position | None,
-    after: bool = False,
+    instead_of: str | None = None,
 ) -> dict[str, Any]:
     chapter_id, at = _anchor(project, since)
-    told = since if after else None
+    told = since if instead_of else None
     at = told or at
     statement = Statement(
         id=fingerprint("author", chapter_id, at.scene, subject.id, relation, target.id if target else value),
@@ -170,7 +170,7 @@ def _state(
         scene=at.scene,
         flashback=bool(told and _is_flashback(project, told)),
     )
-    project.decisions.decide({}, [statement])
+    project.decisions.decide({instead_of: "rejected"} if instead_of else {}, [statement])
     return describe(statement.as_fact(at.chapter, "author"))
 
 

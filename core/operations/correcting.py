@@ -7,7 +7,6 @@ from core.story.position import Position
 
 def correct(project: Project, proposal_id: str, subject: str, relation: str, other: str) -> list[str]:
     """State the author's wording where the proposal was told, and reject it. Returns the ids that `undo` takes."""
-    wanted = review.Filter([proposal_id])
-    (proposal,) = review.queue(project, wanted)
-    stated = canon.add(project, subject, relation, other, Position(proposal["chapter"], proposal["scene"]), after=True)
-    return [stated["id"], *(row["id"] for row in review.decide(project, wanted, "rejected"))]
+    (proposal,) = review.queue(project, review.Filter([proposal_id]))
+    at = Position(proposal["chapter"], proposal["scene"])
+    return [canon.add(project, subject, relation, other, at, instead_of=proposal["id"])["id"], proposal["id"]]

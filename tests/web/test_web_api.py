@@ -168,6 +168,9 @@ def test_a_correction_replaces_a_proposal_and_is_undone_as_one(api, book, server
     assert (book.facts("--at", "1:0"), book.facts()) == ([], ["Tom Hale works as pilot"])
     ok(api.post("/review/undo", json=decided))
     assert (book.facts(), ok(api.get("/review"))) == (["Tom Hale is dead"], [pending])
+    ok(api.post("/review/correct", json=wording))
+    book.ok("review", "undo")
+    assert (book.facts(), ok(api.get("/review"))) == (["Tom Hale is dead"], [pending])
 
 
 def test_the_graph_shows_the_canon_as_it_stood(api, novel):
