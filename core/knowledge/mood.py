@@ -12,13 +12,18 @@ _REPORTING = (
     r"assum\w+|swore|insist\w+|suspect\w*|guess\w*|suppos\w+|presum\w+|fanc(?:y|ied)|declar\w+|assur\w+|whisper\w*|"
     r"according|wrote|announc\w+|inform\w+|convinced|sure|certain|perhaps|maybe|probably|possibly|apparently|"
     r"alleg\w+|seem\w*|word (?:came|was|had|spread)|news|gossip\w*|story|tale|legend|idea|notion|belief)\b"
-    r"|说|传|据|称|认为|觉得|相信|怀疑|猜|也许|或许|可能|大概|似乎|曰|报|闻|言"
+    r"|(?:说|闻|(?<![闻其])言|(?<!闻)报)(?![之言罢完讫毕着仇未]|[报知]，)|传(?![令来])|据[说传]|称|认为|觉得|相信|怀疑"
+    r"|猜|也许|或许|可能"
+    r"|大概|似乎|曰"
 )
 _REPORTED = re.compile(_REPORTING)
 _SUPPOSED = re.compile(SUPPOSING)
 _DENIED = re.compile(f"{DENYING}|{MODAL}")
 _MODAL = re.compile(MODAL)
-_BREAK = re.compile(r"[;；]|\b(?<!all )(?:but|yet)\b|, and (?!that [ⓈⓄⓍ])|^(?:just )?as \S+ had \w+, |但是?|可是|然而")
+_BREAK = re.compile(
+    r"[;；]|\b(?<!all )(?:but|yet)\b|, and (?!that [ⓈⓄⓍ])|^(?:just )?as \S+ had \w+, |但是?|可是|然而"
+    r"|，(?=遂|乃|于是|竟)"
+)
 _CONDITION = re.compile(r"\b(?:if|unless|suppose|dream\w*|imagin\w+)\b|如果|假如|梦")
 _ON_PAPER = re.compile(r"\b(?:officially|legally|to the world|on paper|in the (?:play|story|film|book|song|game)),? $")
 _CLAUSE = re.compile(r"[,:—，：]|\b(?:and|as(?! if| though)|when|while|because|until|before|after|since|where)\b")
@@ -56,12 +61,14 @@ _REACH = 400
 def mood(masked: str, match: re.Match[str], *, given: bool, lasting: bool) -> Mood:
     """`given` as in `Phrasing`. A fact is `lasting` if having once been true keeps it true."""
     before = _SPEECH_TAG.sub('"', masked[max(0, match.start() - _REACH) : match.start()])
+    if match[0].startswith("Ⓢ, who"):
+        before = _DENIED.sub("", before)
     clause = before if _CONDITION.search(before) and ";" not in before else _BREAK.split(before)[-1]
     lead, tail = _ASIDE.sub("", clause), masked[match.end() : match.end() + _REACH]
     if given:
         return "hedged" if re.search(r"\b(?:dream|imagin|pretend|pos(?:ed|ing) as)|梦|假", lead) else "plain"
     aside, gap = (match.groupdict().get(part) or "" for part in ("aside", "gap"))
-    denial = match.groupdict().get("denial") or match.groupdict().get("absent") or "no longer"
+    denial = match.groupdict().get("denial") or "no longer"
     phrase = match[0].replace(aside, "").replace(gap, "").replace(denial, "")
     if _BREAK.search(gap) and not _SUPPOSED.search(gap):
         # In "Tom never spoke again, and died", the denial ends with the first verb.

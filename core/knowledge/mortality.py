@@ -3,22 +3,36 @@
 import re
 from functools import partial
 
-from core.knowledge.beings import mentions_a_being
-from core.knowledge.phrasings.language import MODAL, SUPPOSING, UNREAL, any_of
+from core.knowledge.beings import ATTENDANTS, mentions_a_being
+from core.knowledge.phrasings.death_words import A_DEATH_OF_SOMEONE, ACCIDENTS, LAST_RITES
+from core.knowledge.phrasings.language import MODAL, SUPPOSING, UNREAL, Phrasing, any_of
 from core.knowledge.topics import DEATHBED, HARMS
 
-_A_DEATH = re.compile(
-    r"\b(?:death (?:was (?:\w+ )?(?:instant\w*|immediate|quick)|followed|ensued)\b(?! for)|(?:ended|resulted) in death"
-    r"|(?:proved|was) (?:fatal|mortal)\b(?! to)|life was extinct|all was over|time of death|certif\w+ (?:the )?death)"
-)
-"""A death that is told without saying whose."""
-_LAST_RITES = re.compile(
-    r"\b(?:the (?:funeral|burial|inquest) (?:was|took)|held the (?:funeral|inquest)|the (?:body|corpse) was"
-    r"|for the undertaker|passing bell)"
-)
+SICKROOM = DEATHBED | ACCIDENTS | {"pillows", "ill", "worse", "sank", "injuries", "skull"}
+_HARMS = HARMS | ACCIDENTS
 _MISHAPS = frozenset(["fell", "fallen", "ill", "blood", "shot", "struck", "kicked", "swept", "worse", "sank", "blow"])
 """Too slight to make the next funeral theirs."""
 _INFLICTS = re.compile(r"Ⓢ (?:struck|shot|stabbed|kicked|crushed|wounded|fired|dealt|saw|heard|watched|read)\b")
+TENDS = (
+    r"\b(?:(?:knelt|kneels|bent|bends|stooped|crouched|leaned|sat up|watched|worked) (?:down )?(?:beside|over|by|with"
+    r"|on)"
+    r"|examined|nursed|tended|stabbed|shot|poisoned|wounded|felled|lifted|carried|cradled|shook"
+    r"|(?:wake|rouse|revive)d?) "
+)
+"""What is done to the hurt and the dying, up to their name."""
+THEIR_BODY = r"['’]s (?:[a-z]+ )?(?:wrist|pulse|throat|chest|breathing|breath|skull|temple|wounds?|bedside|bed|hand)\b"
+_IS_TENDED = re.compile(
+    r"\b(?:(?:pulled|dragged|fished|dug|hauled|got) Ⓢ (?:out|from)|cut Ⓢ down|turned Ⓢ over|found Ⓢ (?:lying|face"
+    r"|at the "
+    r"(?:foot|bottom))|(?:knelt|bent|stooped) (?:beside|over) Ⓢ|Ⓢ (?:lay (?:quite |very )?still|went under"
+    r"|did not wake))"
+)
+_PRONOUNCED = re.compile(
+    r"Ⓢ(?:'?s| is| has) (?:quite |already )?(?:dead|gone(?=[,.])|died|passed away)\b(?! [a-z]+ [a-z]+ if)"
+)
+_BEARS_IT_OUT = re.compile(
+    rf"\b(?:{'|'.join(ATTENDANTS)}|paramedic|coroner|undertaker|it was (?:true|so|too true)|s?he was right)\b"
+)
 _CLAUSE_END = re.compile(r"[.;,]| and ")
 _WORD = re.compile("[a-z]+")
 _LOOKS_AHEAD = any_of(
@@ -33,10 +47,10 @@ _FORESEEN = re.compile(rf"{MODAL}|{SUPPOSING}|\b(?:{_LOOKS_AHEAD}|{_DOUBTS})")
 _ALIVE_TO_SEE_IT = re.compile(r"(?:^|[,;] |\b(?:and|but|when) )Ⓢ (?!was\b|lay\b|had been\b)[a-z]+ [^;]*$")
 _REVIVES = any_of(
     r"""revived, (?<!never )(?<!not )recovered(?! (?:from the|the body|next)), rallied, pulled through, came round,
-    came to(?= ?[.;]|\,| again),
-    (?:sat|got|jumped|stood) up(?! with), alive, (?:brought|bring) Ⓢ round, (?<!never )breathed? again, raced,
-    (?:began|started) (?:again|to breathe|to beat), had (?:\w+ and )?(?:walked|gone|run) home, mistaken?, false, untrue,
-    premature, exaggerated, in error, by (?:an?|some) (?:\w+ )?error, another (?:man|woman), of the same name"""
+    came to(?= ?[.;]|\,| again), (?:and|but|yet)(?:\, \w+\,)? (?:lived|survived), (?:sat|got|jumped|stood) up(?! with),
+    alive, (?:brought|bring) Ⓢ round, (?<!never )breathed? again, raced, (?:began|started) (?:again|to breathe|to beat),
+    had (?:\w+ and )?(?:walked|gone|run) home, mistaken?, false, untrue, premature, exaggerated, in error,
+    by (?:an?|some) (?:\w+ )?error, another (?:man|woman), of the same name"""
 )
 _IN_PLAY = any_of(
     """(?:first|second|third|last) act, take a bow, every night, nightly, the (?:play|charade|game), on the stage,
@@ -44,9 +58,11 @@ _IN_PLAY = any_of(
 )
 _UNDONE = re.compile(rf"\b(?:{_REVIVES}|{_IN_PLAY})\b")
 _LIVES_ON = re.compile(
-    r"(?:;|, and|, but) Ⓢ (?!was|is|had (?!to)|lay|lies|die|never|left|did not|would|fell|sank|expired|perished|passed)"
+    r"(?:;|, and|, but) Ⓢ (?!was|is|had (?!to|taken|packed)|lay|lies|die|never|left|did not|would|fell|sank|expired"
+    r"|perished|passed)"
     r"|\bkept Ⓢ in bed"
 )
+_DISPROVED = re.compile(r"\b(?:wrong\w*|lie[ds]?|lying|wink\w*|but|not|never|opened|groan\w*|stirred|sneezed|drunk)\b")
 _ACTED = re.compile(rf"\b{_IN_PLAY}\b")
 
 
@@ -69,22 +85,30 @@ def is_alone(match: re.Match[str]) -> bool:
 def _comes_to(harms: frozenset[str], match: re.Match[str]) -> bool:
     """Whether the sentence tells of an illness or an injury, and has nobody else in it to suffer that."""
     told = match.string
-    harmed = not harms.isdisjoint(_WORD.findall(told)) and not _INFLICTS.search(told)
+    harmed = (_IS_TENDED.search(told) or not harms.isdisjoint(_WORD.findall(told))) and not _INFLICTS.search(told)
     return harmed and "Ⓧ" not in told and not mentions_a_being(told, attendants=False)
 
 
 def at_a_deathbed(around: str) -> bool:
-    return not DEATHBED.isdisjoint(_WORD.findall(around)) and not _UNDONE.search(around)
+    return not SICKROOM.isdisjoint(_WORD.findall(around)) and not _UNDONE.search(around)
 
 
-def _ends_in(ending: re.Pattern[str], around: str) -> bool:
-    outcome = ending.search(around)
+def is_pronounced(spoken: str, around: str) -> bool:
+    """Whether a speech tells of a death on a doctor's authority, or the narration says that it is true."""
+    said = _PRONOUNCED.search(spoken)
+    if not said or "?" in spoken or UNREAL.search(spoken, 0, said.start()):
+        return False
+    return bool(_BEARS_IT_OUT.search(around)) and not _UNDONE.search(around) and not _DISPROVED.search(around)
+
+
+def _ends_in(ending: Phrasing, around: str) -> bool:
+    outcome = next(ending.find(around), None)
     return bool(
         outcome and not UNREAL.search(_CLAUSE_END.split(around[: outcome.start()])[-1]) and not _UNDONE.search(around)
     )
 
 
-is_hurt = partial(_comes_to, HARMS)
-is_gravely_hurt = partial(_comes_to, HARMS - _MISHAPS)
-tells_of_a_death = partial(_ends_in, _A_DEATH)
-tells_of_last_rites = partial(_ends_in, _LAST_RITES)
+is_hurt = partial(_comes_to, _HARMS)
+is_gravely_hurt = partial(_comes_to, _HARMS - _MISHAPS)
+tells_of_a_death = partial(_ends_in, Phrasing(wordings=A_DEATH_OF_SOMEONE))
+tells_of_last_rites = partial(_ends_in, Phrasing(wordings=LAST_RITES))

@@ -46,7 +46,8 @@ _POSSESSED = (
     rf"|Ⓢ's (?:[a-z]+ )?(?:eyes|hair|face)[,—] ?(?:and )?(?:those|the|that) {_MODIFIERS}$"
 )
 _POSSESSOR_FOLLOWS = (
-    r" of Ⓢ| (?:that |which |with which )?Ⓢ (?:turned|fixed|raised|lifted|bent|had inherited)\b"
+    r" of Ⓢ| (?:that |which |with which )?Ⓢ (?:turned|fixed|raised|lifted|bent|opened|had inherited|had from|got from"
+    r"|was so (?:proud|vain))\b"
     rf"|(?<=eyed|ired|aded),? (?:(?![a-z]+ed Ⓢ){MODIFIER},? ){{0,3}}(?:named |called |by the name of )?Ⓢ(?!'s)"
 )
 _DESCRIBED = (
@@ -68,7 +69,8 @@ _DESCRIBED = (
     rf"Ⓢ(?!'s){_PLAIN}{{0,60}}(?:,? and|,? but|, with) (?:the|those) {_MODIFIERS}$",
     # Ⓢ was remarkable for green eyes; Ⓢ had a thin face, lit by green eyes.
     rf"Ⓢ (?:was|is) (?:remarkable|known|noted|famous) for {_PHRASE}$",
-    rf"Ⓢ (?:had|has) an? [a-z ,]{{1,30}}face,? [a-z]+ (?:by|with) {_PHRASE}$",
+    rf"Ⓢ (?:had|has) an? [a-z ,]{{1,30}}face,? (?:[a-z]+ (?:by|with)|(?:in|from|out of) which(?: [a-z]+ed"
+    rf"| shone)?) {_PHRASE}$",
     # The first thing about Ⓢ was the eyes.
     rf"Ⓢ (?:was|were) (?:the|those) {_MODIFIERS}$",
     # Ⓢ's were green eyes; the best of Ⓢ's face was in the eyes.

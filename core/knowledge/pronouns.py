@@ -6,9 +6,11 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from core.knowledge.beings import ATTENDANTS, PERSONS, may_be_an_agent
+from core.knowledge.mortality import TENDS, THEIR_BODY
 from core.knowledge.names import Names
 from core.knowledge.naming import Gender, gender_of
 from core.knowledge.people import NOT_NAMES
+from core.knowledge.phrasings.deaths import may_tell_of_a_death
 from core.knowledge.topics import ILLNESSES
 from core.story.facts import Entity
 from core.text.mentions import Mention
@@ -18,7 +20,7 @@ _PRONOUNS: dict[str, Gender] = {
     **dict.fromkeys(("she", "her", "她"), "female"),
 }
 _FIRST_PERSON = {"i", "me", "my", "我"}
-_TOKEN = re.compile(r"[A-Za-z]+|(?<!其)[他她我](?!们)|[人子孩亲兵贼]")
+_TOKEN = re.compile(r"[A-Za-z]+|(?<!其)[他她我](?!们)|[人孩亲兵贼]|(?<=[儿男女汉妻弟公])子")
 _OWNING = re.compile(
     r"his|my|her(?= (?!(?:the|an?|to|and|but|about|of|in|into|on|at|that|with|for|from|as|by|when|dead|off|back to|"
     r"down|up|away|so|more|too|all|everything|[a-z]+ly)\b)\w)",
@@ -40,15 +42,13 @@ _LOOKS = re.compile(r" (?:[\w-]+,? ){0,3}(?:eyes|hair|curls|locks|braids?)\b")
 _OF_THE_SUBJECT = re.compile(r"(?:,| with| out of| through|(?:look|glance) from| turned| fixed| raised| lifted) $")
 _SECOND_CLAUSE = re.compile(r"\b(?:who|whose|which|that|as|when|while|[a-z]+ing)\b|(?:;|\band|\bbut) (?:the|an?|\x00)")
 _ONES_OWN = re.compile(
-    r" (?:last\b(?= breath| ?[,.;]| (?:at|in|on|before|that)\b)|final breath|own life|days\b|maker\b)"
+    r" (?:last\b(?= breath| ?[,.;]| (?:at|in|on|before|that)\b)|final breath|own life|days\b|maker\b"
+    r"|death\b|life\b|(?:spirit|soul|coffin|grave)\b|account\b|reward\b|fathers\b|(?:long )?(?:battle|fight) (?:with"
+    r"|against))"
 )
-_TENDS = re.compile(
-    r"\b(?:(?:knelt|bent|stooped|crouched|leaned|sat up|watched) (?:down )?(?:beside|over|by|with)|examined|nursed|"
-    r"stabbed|shot|poisoned|wounded|lifted|carried|shook|(?:wake|rouse|revive)d?) $"
-)
-_DIES = re.compile(
-    r" (?:(?:was|had|had been) )?(?:already |quite |stone |[a-z]+ly )?(?:dead|died|expired|passed away|breathed h)"
-)
+_TENDS = re.compile(f"{TENDS}$")
+_THEIR_BODY = re.compile(THEIR_BODY)
+_SAID_TO_BE_DEAD = re.compile(r"(?<=[\"“‘'])(?:He|She)(?=(?:['’]s| is| has) (?:quite |already )?(?:dead|gone|died)\b)")
 _AS_OBJECT = re.compile(
     r"\b(?:[a-z]{2,}ed|[a-z]{3,}(?<!morn)(?<!even)ing|struck|hit|took|caught|threw|found|bit|on|upon|over|to|of|for"
     r"|at) $"
@@ -92,6 +92,7 @@ class _Seen:
     tended: bool = False
     attends: bool = False
     is_object: bool = False
+    is_pronoun: bool = False
 
 
 class Tracker:
@@ -105,12 +106,14 @@ class Tracker:
         self._at_hand: list[Entity] = []
         self._last = (0, False)
         self._turned = False
+        self._told = 0
         self._before: tuple[str, tuple[Reference, ...]] = ("", ())
 
     def follow(self, text: str, narrated: str, paragraph: int) -> tuple[Reference, ...]:
         """The references of the next sentence."""
         carried = self._carried(narrated) if paragraph == self._last[0] else None
         self._turned = paragraph != self._last[0] and self._last[1]
+        self._told = self._told + 1 if paragraph == self._last[0] else 1
         self._last = (paragraph, text != narrated)
         self._at_hand = self._things[self._things_before :]
         self._things_before = len(self._things)
@@ -133,6 +136,7 @@ class Tracker:
                 self._meet(event, rest)
             elif reference := self._read(event):
                 named.append(reference)
+        named += self._pronounced(text) if text != narrated else []
         named += [carried] if carried and not any(found.start < carried.end for found in named) else []
         self._before = narrated, tuple(sorted(named, key=lambda reference: reference.start))
         return self._before[1]
@@ -165,8 +169,9 @@ class Tracker:
             owner = rest.startswith(("'s", "’s", "的"), found.end)
             self._see(found.entity if found.sure else None, None, not owner, found.end)
             lead = rest[max(0, found.start - 30) : found.start]
-            tended, is_object = bool(_TENDS.search(lead)), owner or bool(_AS_OBJECT.search(lead))
-            self._recent[-1][-1] = replace(self._recent[-1][-1], tended=tended and not owner, is_object=is_object)
+            tended = _THEIR_BODY.match(rest, found.end) if owner else _TENDS.search(lead)
+            is_object = owner or bool(_AS_OBJECT.search(lead))
+            self._recent[-1][-1] = replace(self._recent[-1][-1], tended=bool(tended), is_object=is_object)
 
     def _see(self, entity: Entity | None, gender: Gender | None, could_lead: bool, end: int) -> None:
         here = self._recent[-1]
@@ -197,11 +202,6 @@ class Tracker:
         acted_on = acted_on or (owning and _is_anothers(token))
         fitting = [seen for told in reversed(self._recent) for seen in told if self._gender(seen) in (None, gender)]
         fitting.sort(key=lambda seen: not seen.leads)
-        # In "The doctor bent over Tom. He was dead", it is not the doctor who is.
-        if _DIES.match(text, token.end()):
-            near = [seen for told in list(self._recent)[-2:] for seen in told if seen in fitting]
-            patients = [seen for seen in fitting if not seen.attends] if any(seen.entity for seen in near) else fitting
-            fitting = [seen for seen in near if seen.tended][-1:] or patients
         # In "Tom struck him", he is anyone but Tom. In "Tom ran until it struck him", he may be either.
         actor = here[-1] if acted_on and here else None
         if actor and not actor.is_object and _ONE_CLAUSE.fullmatch(text, actor.end, start):
@@ -220,14 +220,34 @@ class Tracker:
         reflexive = own and _ONES_OWN.match(text, token.end()) and _ONE_CLAUSE.fullmatch(text, own.end, start)
         if reflexive and own and own.entity and own in fitting:
             people, sure = [own.entity], True
+        if not (sure or own_clause) and (patient := self._patient(fitting)) and _is_dying(token, owning):
+            people, sure = [patient], True
         likely = not acted_on and bool(fitting) and fitting[0].leads and fitting[0].entity is not None
         likely = likely and not (owning and len({self._who(seen) for seen in fitting if seen in here}) > 1)
         if sure and not acted_on:
             self._genders[self._names.canonical(people[0])] = gender
         if not (sure or owning):
-            here += [_Seen(seen.entity, seen.gender) for seen in {self._who(seen): seen for seen in fitting}.values()]
+            rivals = {self._who(seen): seen for seen in fitting}.values()
+            here += [_Seen(seen.entity, seen.gender, is_pronoun=True) for seen in rivals]
         self._see(people[0] if sure or likely else None, gender, not (owning or acted_on), token.end())
+        here[-1] = replace(here[-1], is_pronoun=True)
         return Reference(*token.span(), people[0], True, sure, owning, likely, tuple(people[1:])) if people else None
+
+    def _patient(self, fitting: list[_Seen]) -> Entity | None:
+        """Who is meant if the pronoun dies. In "The doctor bent over Tom. He was dead", it is not the doctor."""
+        near = [seen for told in list(self._recent)[-self._told :] for seen in told if seen in fitting]
+        near = [seen for seen in near if not seen.attends and (seen.entity or not seen.is_pronoun)]
+        patients = [seen for seen in near if seen.tended] or near
+        return patients[0].entity if len(set(map(self._who, patients))) == 1 else None
+
+    def _pronounced(self, text: str) -> list[Reference]:
+        """The pronoun of “He is dead,” when someone is being tended."""
+        said = _SAID_TO_BE_DEAD.search(text)
+        tended = (
+            [seen for told in list(self._recent)[-2:] for seen in told if seen.tended and seen.entity] if said else []
+        )
+        patient = tended[-1].entity if tended else None
+        return [Reference(*said.span(), patient, pronoun=True)] if said and patient else []
 
     def _is_alone(self, fitting: list[_Seen], pronoun: re.Match[str]) -> bool:
         """Whether the likeliest person leads this sentence, with no rival in it and no named one in the one before.
@@ -265,6 +285,13 @@ def _may_refer(word: str) -> bool:
     lower = word.lower()
     known = lower in _PRONOUNS or lower in _FIRST_PERSON or lower in PERSONS or lower == "it"
     return known or may_be_an_agent(word) or (word.istitle() and lower not in NOT_NAMES)
+
+
+def _is_dying(pronoun: re.Match[str], owning: bool) -> bool:
+    text, (start, end) = pronoun.string, pronoun.span()
+    ending = "'s" * owning
+    masked = f"{text[max(0, start - 40) : start].lower()}Ⓢ{ending}{text[end : end + 60].lower()}"
+    return pronoun[0].isascii() and may_tell_of_a_death(masked.replace("’", "'"))
 
 
 def _is_anothers(pronoun: re.Match[str]) -> bool:

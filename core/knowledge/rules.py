@@ -5,6 +5,7 @@ from collections.abc import Container, Iterator, Sequence
 from itertools import permutations
 
 from core.knowledge.evidence import Assertion, is_stated, stated_values, types_fit
+from core.knowledge.mortality import is_pronounced
 from core.knowledge.names import Names
 from core.knowledge.reading import Sentence
 from core.story.facts import Entity
@@ -22,6 +23,15 @@ def plainly_stated(sentence: Sentence, names: Names, relations: Container[str] =
     for assertion, masked in candidates(sentence, names, entities, claimed=False, relations=relations):
         if is_stated(assertion, sentence, masked):
             yield assertion
+    if STATUS in relations and sentence.text != sentence.narrated and not sentence.framed:
+        yield from _pronounced_dead(sentence, names)
+
+
+def _pronounced_dead(sentence: Sentence, names: Names) -> Iterator[Assertion]:
+    spoken = (found for found in sentence.references if found.sure and sentence.narrated[found.start] == " ")
+    for person in dict.fromkeys(found.entity for found in spoken if found.entity.type == "Character"):
+        if is_pronounced(sentence.masked(names, person, None, speech=True, guess=False), sentence.around):
+            yield Assertion(person, STATUS, value="dead")
 
 
 def candidates(
@@ -37,9 +47,8 @@ def candidates(
     `claimed` widens the search to what a model's claim could be borne out by.
     """
     entities = list({names.canonical(entity): entity for entity in reversed(entities)}.values())[-_MOST_ENTITIES:]
-    # English has too many ways to tell of a death for any list of words to rule one out.
-    possible = sentence.topics if sentence.unspaced else sentence.topics | {STATUS}
-    topics = {relation for relation in possible if relation in relations}
+    # There are too many ways to tell of a death for any list of words to rule one out.
+    topics = {relation for relation in sentence.topics | {STATUS} if relation in relations}
 
     def read(subject: Entity, target: Entity | None) -> str:
         return sentence.masked(names, subject, target, speech=False, guess=claimed)

@@ -13,12 +13,14 @@ _PREPOSITION = (
 _ROLE = "|".join([*TITLES, "poor|dear|good|big|son|daughter|wife|husband|cousin|friend|nephew|niece|neighbou?r"])
 _ORNAMENTS = Pattern(rf"(?:\b(?:the|his|her|my|our|their) |Ⓧ's )?(?:\b(?:{_ROLE})\.? )*$")
 _CLAUSE_START = Pattern(
-    r"(?:^|[,;:—\"(]|\b(?:and|but|then|as|when|while|whilst|until|till|so|yet|whereupon|before|after|because)\b) ?"
+    r"(?:^|[,;:—\"(]|\b(?:and|but|then|as|when|while|whilst|until|till|so|yet|whereupon|nor|though|although|whereas"
+    r"|before|after|because)\b) ?"
 )
 _IN_THE_SAME_MOMENT = Pattern(
     r"(?:\b(?:so|such) (?:[\w-]+ ){0,3}[\w-]+,? that|\b(?:then|now|moment|time|here|there) that|\bwith which|"
     r"\b(?:noticed|observed|saw) that|(?:^|[;,] )for|no sooner [^;]+ than|\b(?:moment|minutes?|seconds?|twice|silence"
-    r"|pause)(?: \w+){0,2} before|\bit was (?:\w+ ){1,3}before) $"
+    r"|pause)(?: \w+){0,2} before|\bit was (?:[\w-]+ ){1,4}before"
+    r"|\b(?:had not|hadn't|had hardly|had scarcely|had barely|could) [^,;]{1,50} before) $"
 )
 _OPENING_PHRASE = Pattern(
     r"(?:(?:here|there|now|soon|just|only|even|far|high|right|somewhere) )?"
@@ -26,7 +28,9 @@ _OPENING_PHRASE = Pattern(
     r"(?: [\w'ⓍⓈ-]+){1,9}"
     r"|(?:[\w'-]+ ){0,4}(?:later|afterwards?|morning|afternoon|evening|night|day|moment|instant|time|week|[a-z]+ly)"
     r"|now|soon|here|there|next|again|still|thus|even|only|just|meanwhile|once more|once again|outside|inside|upstairs"
-    r"|downstairs|today|tonight|together|nevertheless|however|thereupon|out|up|down|twice|first|instead|both) $"
+    r"|downstairs|today|tonight|together|nevertheless|however|thereupon|out|up|down|twice|first|instead|both"
+    r"|(?:at|for) (?:last|length|once|first)|somehow|perhaps|of course|in fact|sure enough|all the same|later on"
+    r"|neither) $"
 )
 _TAKES_THE_NAME = Pattern(
     rf"\b(?:{_PREPOSITION}|that|which|whom?|what|where|how|why|if|unless|whether|the|an?|late|dead|no|[a-z]+ing) $"
@@ -34,7 +38,13 @@ _TAKES_THE_NAME = Pattern(
     r"|^the (?:last |first |same )?(?:day|night|morning|evening|time) $|\bthe (?:way|day|night|last time) $"
 )
 _IS_A_NOUN = Pattern(r"(?:\b(?:morning|evening)|\bthe [a-z]+ing|^(?:after|at|with|upon) (?:this|that)) $")
-_WHOLE_CLAUSE = Pattern(r"(?:as|when|while) (?:they|we|s?he|i|Ⓧ|the \w+) (?:\w+ ){1,3}the \w+(?<!day)(?<!way) ")
+_WHOLE_CLAUSE = Pattern(
+    r"(?:[a-z]+ |.*[,;] |.* and )?(?:as soon as|as|when|while|by the time(?: that)?) (?:they|we|s?he|i|it|Ⓧ"
+    r"|the [a-z]+) "
+    r"(?:(?!(?:that|which|whom?|what|how|where|said|thought|knew|heard|and|but)\b)[\w'-]+ ){1,7}"
+    r"(?<!day )(?<!way )"
+)
+_ENDS_IN_A_PREPOSITION = Pattern(rf"\b(?:{_PREPOSITION}) $")
 _DETERMINERS = ("the", "a", "some", "much", "little", "his", "her")
 _LISTED = Pattern(r"\b(?:of|between|for|buried|mourned) (?:[a-z]+\.? )?Ⓧ,? and $")
 _OF_SOMEONE = Pattern(r"\bof [^,;]{1,30}, $")
@@ -64,7 +74,7 @@ def opens_clause(lead: str, tail: str) -> bool:
             return not tail.startswith((", and ", ", but ")) and not _OF_SOMEONE.search(lead)
         # "Before Tom came" may be of any time at all.
         return joint not in ("before", "after") and not _LISTED.search(lead[-50:])
-    if _WHOLE_CLAUSE.fullmatch(lead):
+    if _WHOLE_CLAUSE.fullmatch(lead) and not _ENDS_IN_A_PREPOSITION.search(lead):
         return not _MAIN_CLAUSE_FOLLOWS.match(tail)
     if joint in ("before", "after"):
         opening = lead[start.start() :]

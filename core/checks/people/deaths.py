@@ -41,6 +41,12 @@ _NOT_SO = Pattern(
     r"|如果|要是|希望|梦|仿佛|好像|以为"
 )
 _ONLY_IN_MEMORY = Pattern(r"alive (?:in|to|for|then|when|only)\b|活着的?时")
+_KNOWN_DEAD = Pattern(
+    r"Ⓢ's (?:death|funeral|grave|headstone|widow|obituary|coffin)\b|\b(?:the late|missed|mourned|buried|mourning for) Ⓢ"
+    r"|\b(?:death|funeral|grave|memory|loss) of Ⓢ|Ⓢ(?:, who)? (?:had )?(?:died|been dead|was dead)\b"
+    r"|Ⓢ(?:[的之](?:死|墓|坟|葬礼|忌日)|死后|去世)|(?:怀念|悼念|祭奠)Ⓢ"
+)
+"""A paragraph that speaks of someone's death has not forgotten it, and what follows there is of their life."""
 _WONDER = Pattern(
     r"(?:thought|believed|said|heard|told (?:me|us)) (?:that )?you (?:were|was|had|'d) (?:dead|died|drowned|killed)"
     r"|you(?:'re| are) (?:alive|not dead|supposed to be dead)|we buried you|back from the dead"
@@ -79,12 +85,16 @@ def dead_who_act(reading: Reading) -> Iterator[Finding]:
             since.setdefault(person, _takes_effect(fact))
     words = search_words(reading.names, since)
     for passage, found in passages(reading, watch(words, since)):
-        reported = set()
+        reported, mourned = set(), set()
         for naming in () if passage.scene.flashback else namings(passage, reading.names, found):
             if naming.entity in since and naming.entity not in reported:
                 life = lives[naming.entity]
                 life.advance(passage.place)
-                if finding := _judge(naming, life, words[naming.entity], reading):
+                if _KNOWN_DEAD.search(naming.masked):
+                    mourned.add(naming.entity)
+                if life.death and _said_to_live(naming):
+                    life.doubted, life.death = True, life.death if naming.spoken else None
+                elif naming.entity not in mourned and (finding := _judge(naming, life, words[naming.entity], reading)):
                     reported.add(naming.entity)
                     yield finding
 
@@ -108,9 +118,6 @@ def _takes_effect(fact: Fact) -> Location:
 def _judge(naming: Naming, life: _Life, words: set[str], reading: Reading) -> Finding | None:
     death = life.death
     if death is None:
-        return None
-    if _said_to_live(naming):
-        life.doubted, life.death = True, death if naming.spoken else None
         return None
     deed = None if life.warned or naming.spoken else find_deed(naming.lead, naming.tail)
     if deed is None or not _happens_now(naming, deed, words):

@@ -18,6 +18,8 @@ _NO_DEED = inflected(
     haunt lack need hope matter exist mean owe prefer resemble weigh bequeath found predecease survive lie rest float
     rot decay bleed sprawl drift teach know become prove represent dwell linger loom figure possess do"""
 ) - {"found", "lied"}
+_OF_ANY_TIME = inflected("teach want need use do hope prefer linger weigh")
+"""These tell of a deed only when they are tied to one occasion."""
 _NO_DEED_PHRASE = Pattern(
     r"""passed\ (?:away|on\b(?!\ the)|into|from|out\ of\ (?:this|life))|breathed\ \w+\ last|(?:fell|dropped)\ dead
       | (?:drew|took)\ \w+\ (?:last|final)\ breath|(?:gave|lost|laid\ down|took|ended)\ \w+\ (?:own\ )?life
@@ -29,6 +31,9 @@ _NO_DEED_PHRASE = Pattern(
             |(?:her|him|them|me|us|Ⓧ)\ (?:the|an?|his|her|all)\b
             |(?:the|his|her|all)\ (?:\w+\ ){1,2}to\ (?:Ⓧ|an?|his|her|the)\b)
       | (?:built|planted|raised|painted|designed|carved|made|named)\ (?:this|that|these|those|it\b)
+      | (?:built|planted|founded|designed|composed|invented)\ the\ (?!fire)|\w+\ (?:\w+\ )?no\ more\b(?!\ than|,)
+      | came\ back\ to\ (?:Ⓧ|him|her|me)\ (?:in|at\ (?:odd|night)|whenever)\b
+      | left\ (?:\w+\ )?(?:the\ world|us|a\ \w+\ behind)
       | (?:came|comes|returned|went)\ (?:back\ )?(?:in)?to\ (?:\S+\ )?(?:mind|thoughts|head|memory)
       | came\ (?:of|from\ an?)\b
       | (?:filled|occupied|entered|crossed|troubled|visited)\ \S+\ (?:mind|thoughts|dreams|sleep)
@@ -50,7 +55,7 @@ _CORPSE = Pattern(
     r"\b(?:coffin|casket|bier|shroud|hearse|corpse|lifeless|sightless|unseeing|gibbet|gallows|slab|morgue|sailcloth|"
     r", cold\b|(?:wife|husband|parents) in the churchyard|from (?:his|her|the) frame|"
     r"stretcher|pyre|(?:the|his|her) body\b|in death|in state"
-    r"|in(?:to)? (?:the|his|her) (?:ground|earth|grave|tomb)|(?:stone|quite|,) dead|"
+    r"|in(?:to)? (?:the|his|her) (?:\w+ )?(?:ground|earth|grave|tomb|vault)|(?:stone|quite|,) dead|"
     r"(?:stiff|cold) and (?:cold|stiff|still)|dead eyes|glassy|glazed)"
 )
 
@@ -70,6 +75,11 @@ _BUSY = Pattern(
     r"(?!being|during|morning|evening|lying|dying|missing|(?:no|some|every|any)thing|\w*(?:charm|lov|car|dar|will)ing)"
     r"(?P<verb>[a-z]{2,}ing)\b(?! and)"
 )
+_FOR_A_WHILE = (
+    "(?:late|early|hungry|thirsty|tipsy|drunk|out of breath|breathless|in (?:an? \\w+|high|excellent|good|no|low) "
+    "(?:mood|temper|humou?r|spirits|hurry)|in a (?:hurry|rage|temper)|back(?= ?[,.]| with| from| again)|on (?:his|her) "
+    "(?:knees|way))"
+)
 _ALIVE_TO_IT = Pattern(
     rf"(?:was|is|seemed|looked){_ADVERBS}(?: (?:not|so|very|quite|much|too|most|rather|already|a little))* "
     r"(?:(?:surpris|delight|puzzl|astonish|amaz|startl|annoy|amus|alarm|disappoint|embarrass|vex|shock)ed\b|glad|"
@@ -82,15 +92,29 @@ _ALIVE_TO_IT = Pattern(
     r"|had just (?!been|died)|(?:was|is) (?:now |already )?(?:busy|in the act of)\b|lay (?:on|in) [^;]*, "
     r"(?:read|smok|listen)ing"
     r"|had (?:breakfast|lunch|supper|dinner|tea)\b|had (?:no sooner|hardly|scarcely|barely) \w+ [^;]*\b(?:than|when)\b"
-    r"|could (?:not (?:help|but)|(?:hardly |scarcely |just )?(?:hear|see|smell|feel))\b|want(?:ed|s) to know"
-    r"|(?:lay|lies) (?:down|back|awake|in wait|in hiding)|did (?:the|his|her|as|so)\b|remained \w+ing"
+    r"|could (?:not (?:help|but|resist|forbear|refrain|keep|think|get|find|make out|sleep)|(?:hardly |scarcely |just )?"
+    r"(?:hear|see|smell|feel))\b|want(?:ed|s) to know"
+    r"|(?:lay|lies) (?:down|back|awake|in wait|in hiding)|did (?:the|his|her|as|so)\b|(?:remained|lingered)[^;]*?,? "
+    r"(?!l?ying)[a-z]{2,}ing (?:the|an?|his|her|at|to|for)\b|remained \w+ing"
     r"|(?:(?:could|can) be|was|is) (?:heard|seen|found)(?: [a-z ]{3,30}?,?)? (?!lying|morning|evening|floating|hanging"
     r"|during)\w+ing\b"
+    r"|(?:was|is)(?: still| already| now| there)? (?:in|at|on|by|behind|outside|inside|up|down|out in) (?:the|his|her) "
+    rf"(?:[a-z-]+ )?{presence.HAUNTS}\b|(?:was|is) (?:still |already |very |rather |so |too )?{_FOR_A_WHILE}\b"
+    r"(?! of| to the)"
+    r"|(?:was|is) (?:the|among the) (?:first|last|next) to (?!die|fall|go\b|be\b|perish|succumb)"
+    r"|ha[ds] (?:the|his|her) \w+ (?:on|out|ready|open|off|in (?:his|her) hands?)\b"
+    r"|had (?:(?:now|meanwhile|by (?:now|then|this time)) (?!been|become|died)|come (?:in|up)\b|been listening)"
+    r"|(?:did not|didn't|does not|doesn't) (?:even )?(?:look up|turn round|trouble|bother|hesitate|wait|argue|blink"
+    r"|flinch)"
+    r"|(?:would not|wouldn't) (?:hear of|listen|budge|be (?:hurried|persuaded|put off|drawn))|lived up to"
+    r"|made no (?:reply|answer|remark)"
     r"|use[ds] (?:an?|the|his|her) [\w -]{1,24} to\b|rest(?:ed|s) (?:his|her|an?) "
 )
 _LEADS_ON = Pattern(
-    r"(?:did|does|would|could)(?: not|n't)|(?:made|said) no|never [^;]*, but|(?:wanted|needed|seemed|knew|remained|"
-    r"lingered|looked like|hoped|believed|lived up|did)\b|(?:was|is) (?:(?:very|so|rather|still) )?(?:too|not|tired"
+    r"(?:did|does|would|could)(?: not|n't)|(?:made|said|gave) no|(?:said|heard|saw|felt) nothing|never [^;]*, but"
+    r"|(?:wanted|needed|seemed|knew|remained|"
+    r"lingered|looked (?:like|as)|liked|hated|meant|preferred|hoped|believed|lived up|did)\b"
+    r"|(?:was|is) (?:(?:very|so|rather|still) )?(?:too|not|tired"
     r"|late|early|hungry|thirsty"
     r"|cross|angry|wet|"
     r"drunk|silent|ready|there|out|up|in (?:an?|no|high|good|low)|at)\b|had [^;]* and (?:now|was \w+ing)\b"
@@ -109,6 +133,13 @@ _BODY_PART = Pattern(
     r"boots(?= (?:crunch|clatter|r[ai]ng|thud|creak|scrap|sound)))\b"
 )
 _LINGERS = inflected("echo fade swim follow stay return show keep take hang fall loll")
+_RESPONDS = Pattern(
+    r"'s (?:only |sole )?(?:reply|answer|response|retort|next (?:move|words|question|remark)|arrival|entrance) "
+    r"(?:was|came|[a-z]+ed)\b"
+)
+_IN_AN_INSTANT = Pattern(
+    r"(?:^before [^,]*\bcould [^,]*|\b(?:an?|another|next) (?:moment|instant|second|flash|trice)),? $"
+)
 _CITED = Pattern(r"(?:said|says|puts? it|called|calls|told \w+|predicted|foretold|promised|warned)\b ?(?:[,.]|it|$)")
 _WRITTEN = Pattern(r"(?:wrote|writes)(?:[,.:]| \"| that| in\b|$)")
 
@@ -134,15 +165,24 @@ def find_deed(lead: str, tail: str) -> Deed | None:
         return _deed(verb, verb + tail, corpse)
     if not corpse and presence.is_shown_active(lead, tail):
         return Deed("", tail)
+    deed = _as_subject(lead, tail, corpse) if opens_clause(lead, tail) else None
+    return deed or _taken_up(lead, tail, corpse)
+
+
+def _taken_up(lead: str, tail: str, corpse: bool) -> Deed | None:
+    """A deed told of "who", "that", "he" or "she", where that can only be the person named."""
     if tail.startswith(" that ") and lead.endswith("it was "):
         return _predicate(tail.removeprefix(" that"), corpse)
     if tail.startswith((" who ", ", who ")) and presence.is_on_stage(lead, tail):
         return _predicate(tail.partition("who")[2], corpse)
-    return _as_subject(lead, tail, corpse) if opens_clause(lead, tail) else None
+    pronoun = presence.pronoun_for(lead, tail)
+    return None if pronoun is None or corpse else _predicate(tail[pronoun:], corpse)
 
 
 def _of_the_body(lead: str, tail: str, corpse: bool) -> Deed | None:
     """ "Tom's hand shot out" is a deed of Tom's. "Tom's hand fell" could be a corpse's."""
+    if _RESPONDS.match(tail):
+        return Deed("answered", tail)
     part = _BODY_PART.match(tail)
     if corpse or not part or not opens_clause(lead, tail):
         return None
@@ -152,11 +192,14 @@ def _of_the_body(lead: str, tail: str, corpse: bool) -> Deed | None:
 
 
 def _as_subject(lead: str, tail: str, corpse: bool) -> Deed | None:
+    if _IN_AN_INSTANT.search(lead) and tail.startswith(" had "):
+        return _predicate(tail.removeprefix(" had"), corpse)
     deed = _predicate(tail[1:], corpse) if tail.startswith(",") and is_apposed(lead) else None
     deed = deed or _predicate(tail, corpse)
     if not deed and (joint := _COMPANIONS.match(tail)):
         deed = _predicate(tail[joint.end() :], corpse)
-    return None if deed and f" {lead}".endswith(" as ") and _CITED.match(deed.rest) else deed
+    compared = deed and f" {lead}".endswith(" as ") and (_CITED.match(deed.rest) or f" {deed.verb} " in lead)
+    return None if compared else deed
 
 
 def _predicate(tail: str, corpse: bool) -> Deed | None:
@@ -172,9 +215,10 @@ def _predicate(tail: str, corpse: bool) -> Deed | None:
         return Deed(verb, rest)
     if busy := _BUSY.match(rest):
         return _deed(busy["verb"], rest, corpse)
-    if _LEADS_ON.match(rest) or (
-        verb in ("was", "had", "has") and _ONE_OCCASION.search(rest) and not _DYING.search(rest)
-    ):
+    occasion = _ONE_OCCASION.search(rest) and not _DYING.search(rest)
+    if occasion and verb in _OF_ANY_TIME:
+        return Deed(verb, rest)
+    if _LEADS_ON.match(rest) or (occasion and verb in ("was", "had", "has")):
         return _next_deed(rest, corpse)
     return _deed(verb, rest, corpse) if _is_finite(verb) else None
 

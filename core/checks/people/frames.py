@@ -27,12 +27,15 @@ _EARLIER = (
 )
 _HABIT = (
     r"(?:of|all) (?:his|her) life|(?<!as )always|sometimes|half asleep|never|often|(?<!at )once(?! more| again)"
-    r"|used to|formerly|usually|seldom"
+    r"|used to|formerly|usually|seldom|rarely|invariably|in (?:his|her) (?:day|time|prime)"
+    r"|every (?:spring|summer|autumn|winter|year)"
 )
+_LIFELONG = r"for (?:\w+[ -]){0,3}(?:years|decades)\b|all (?:his|her) (?:life|days)|in (?:his|her) (?:day|time|prime)\b"
 _IN_THE_MIND = (
     r"remember\w*|recall\w*|recollect\w*|remind\w*|reminisc\w*|memor(?:y|ies)|dream\w*|nightmares?|imagin\w+|pictured|"
     r"fanc(?:y|ied)|visions?|hallucinat\w+|delirium|mind's eye|in (?:\S+ )?(?:mind|head|thoughts|sleep|fever)\b|"
     r"(?:thought|thinking|thinks) (?:back|of|about)|could (?:still|almost) (?:see|hear|feel)|flashback"
+    r"|(?:closed|shut) \w+ eyes,? and (?:saw|heard|there)"
 )
 _UNEARTHLY = r"ghost\w*|spect(?:re|er|ral)|apparition|phantom|wraith|(?:'s|his|her|the) (?:spirit|shade)\b|s[eé]ance"
 _RECORDS = any_of(
@@ -41,14 +44,15 @@ _RECORDS = any_of(
     ballad, legend, play, margin, page, entry, message, voicemail"""
 )
 _RECORDED = (
-    rf"^in it (?=Ⓢ)|\b(?:in|on|from) (?:(?!behind|under|front of|with)\S+ ){{1,3}}{_RECORDS}s?\b"
+    rf"^in it (?=Ⓢ)|\b(?:in|on|from|out of) (?:(?!behind|under|front of|with)\S+ ){{1,3}}{_RECORDS}s?\b"
     r"(?! (?:box|room|frame|office))"
     r"|(?:letter|note|diary|journal|entry) (?:ran|read|said|began|went)"
     r"|(?:played|plays) (?:\S+ ){1,2}(?:recording|tape|video|message)"
 )
 _HEAVEN = r"(?:in|from) (?:heaven|paradise|hell)|afterlife|beyond the grave"
 _SUPPOSED = (
-    r"thought (?:that )?(?:s?he|they|i) (?:saw|heard)|seemed to (?:see|hear)|"
+    r"thought (?:that )?(?:s?he|they|i) (?:saw|heard)|(?:thought|sworn|seemed|believed) (?:that )?it was"
+    r"|seemed to (?:see|hear)|"
     r"if|unless|as though|whether|wish\w*|pretend\w*|suppos(?:e|ing)|expect\w*|according to|(?:story|legend|rumou?r) "
     r"(?:goes|went|ran|ha[ds] it)|(?:told|tells?|described|related|recounted|explained) (?:\S+ ){0,2}(?:how|of|that)"
 )
@@ -62,9 +66,10 @@ _BEFORE_THE_VERB = Pattern(
     rf"\b(?:{_EARLIER}|(?:{_HABIT}|{_IN_THE_MIND}|{_UNEARTHLY}|{_HEAVEN}|{_SUPPOSED})\b)|{_RECORDED}|{_CHINESE_PAST}"
 )
 _AFTER_THE_VERB = Pattern(
-    rf"\b(?:{_EARLIER}|{_HEAVEN}|once(?<!at once)[,.]|(?:in|through) (?:\S+ ){{1,2}}(?:dreams?|nightmares?|memory|mind|"
+    rf"\b(?:{_EARLIER}|{_HEAVEN}|{_LIFELONG}|once(?<!at once)[,.]|(?:in|through) (?:\S+ ){{1,2}}(?:dreams?|nightmares?"
+    r"|memory|mind|"
     rf"head|ears|thoughts|sleep|vision|imagination)\b|(?:as|like) an? (?:{_UNEARTHLY})|in spirit|only a dream)"
-    rf"|{_RECORDED}|梦[中里]|生前|照片"
+    rf"|{_RECORDED}|梦[中里]|生前|照片[上里中]"
 )
 _ASIDE_ON_TIME = Pattern(rf"\b(?:{_EARLIER}|(?:{_HABIT}|{_UNEARTHLY}|dream|memory)\b)|{_RECORDED}")
 _OWN_CLAUSE = Pattern(r"[^;\"]*?(?= (?:and|but|that|which|who|as if|as though|as (?:s?he|if)|about|of how) |[;\"]|$)")
@@ -78,7 +83,8 @@ _COLOURS_THE_PARAGRAPH = Pattern(
     rf"(?:^|[.!?] )(?:\w+,? ){{0,4}}(?:{_EARLIER})|(?:^|[.!?] )once(?:,| upon)"
     r"|\b(?:remember(?:ed|s|ing)|recall(?:ed|s|ing)|recollected)(?! to\b| (?:his|her|my) manners| (?:him|her|my)self)"
     r"|\b(?:memor(?:y|ies)|dream(?:s|t|ed)?|nightmare|imagined|pictured|vision|ghost|apparition|spect(?:re|er)|"
-    r"photograph|album|voicemail|video|recording|footage|(?:thought|mind|thoughts) (?:\w+ )?back|could "
+    r"photograph|album|play(?:ed|s) (?:\S+ ){1,2}(?:message|tape)|voicemail|video|recording|footage"
+    r"|(?:thought|mind|thoughts) (?:\w+ )?back|could "
     r"(?:still|almost) (?:see|hear))\b"
     r"|想起|记得|回忆|回想|梦|生前|当年|那年|那时|从前|年前|小时候|信[中里上]|日记|录[音像]|魂|显圣"
 )

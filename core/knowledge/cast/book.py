@@ -105,7 +105,8 @@ class _Recorder:
     def _is_shared(self, fact: Proposal, at: int) -> bool:
         if self._cast.shared.get(fact.entity_name, at + 1) <= at:
             return True
-        return fact.value == "dead" and has_a_successor(fact.entity_name, at, self._pages, self._cast)
+        told = at + len(fact.evidence_quote)
+        return fact.value == "dead" and has_a_successor(fact.entity_name, told, self._pages, self._cast)
 
     def _appearances(self) -> Iterator[Proposal]:
         earliest: dict[str, dict[str, Use]] = defaultdict(dict)

@@ -25,10 +25,7 @@ _AGED = re.compile(
     rf" (?:was|is|turned|turns|(?:man|woman|boy|girl|child|lad|youth|lady|widow) of) (?:now |only |just |barely )?"
     rf"{NUMBER}(?<!\bone)(?:[,.;—]| (?:and|but|that|this|when|now|then|last|today|yesterday)\b)"
 )
-_CHINESE = re.compile(
-    f"{CHINESE_DEATH_CUES}|"
-    "斩首|斩.{2,4}于马下|尸[体首]|遗体|葬礼|活[着了]|岁|[眼眸瞳]|[头长短卷]发|[黑白金银红棕灰褐]色?的?发"
-)
+_CHINESE = re.compile(f"{CHINESE_DEATH_CUES}|活[着了]|岁|[眼眸瞳]|[头长短卷秀]发|[黑白金银红棕灰褐]色?的?发")
 _PRONOUN = re.compile(
     r"\b(?:[Hh](?:e|is|im|er)|[Ss]he|They were|It was|Th(?:e|ose) [a-z, -]{0,30}(?:eyes|hair|curls))\b|[他她]"
 )
@@ -64,13 +61,13 @@ class _Reader:
         self._heads = {name: Entity("Character", head) for name, head in cast.heads.items()}
 
     def is_near_a_name(self, offset: int) -> bool:
-        return bool(self._narrated(offset - _REACH, offset + _AROUND))
+        return bool(self._named(offset - _REACH, offset + _AROUND))
 
     def passage(self, index: int, place: int) -> tuple[int, int]:
         """A sentence; and if a pronoun leads it, what leads up to it from the last name in the narration."""
         pages = self._pages
         start, end = (pages.paragraphs[index].start + offset for offset in pages.sentences(index)[place])
-        pronoun = _PRONOUN.search(pages.narrated, start, end)
+        pronoun = _PRONOUN.search(pages.text, start, end)
         if pronoun and not self._narrated(start, pronoun.start()):
             earlier = self._narrated(start - _REACH, start)
             if earlier and pages.scene_at(earlier[-1].start) is pages.paragraphs[index].scene:
@@ -82,10 +79,12 @@ class _Reader:
         return start, end
 
     def ends_in_a_fact(self, start: int, end: int) -> bool:
-        if not self._narrated(start, end):
+        if not self._named(start, end):
             return False
         names = self._names(start, end)
-        around = self._pages.narrated[max(0, start - _AROUND) : end + _AROUND].lower()
+        narrated = self._pages.narrated
+        before, after = narrated[max(0, start - _AROUND) : start], narrated[end : end + _AROUND]
+        around = (before.rpartition("\n")[2] + narrated[start:end] + after.partition("\n")[0]).lower()
         last = replace(read_scene(self._scene(start, end), names)[-1], around=around)
         return any(plainly_stated(last, names, _RELATIONS))
 
@@ -101,14 +100,16 @@ class _Reader:
         return replace(self._pages.scene_at(start), text=self._pages.text[start:end].replace("\n", "\n\n"))
 
     def _names(self, start: int, end: int) -> Names:
-        used = tuple(dict.fromkeys(use.name for use in self._narrated(start, end)))
+        used = tuple(dict.fromkeys(use.name for use in self._named(start, end)))
         if used not in self._known:
             self._known[used] = Names({Entity("Character", name): self._heads[name] for name in used})
         return self._known[used]
 
     def _narrated(self, start: int, end: int) -> list[Use]:
-        here = self._uses[bisect_left(self._starts, start) : bisect_left(self._starts, end)]
-        return [use for use in here if not use.spoken]
+        return [use for use in self._named(start, end) if not use.spoken]
+
+    def _named(self, start: int, end: int) -> list[Use]:
+        return self._uses[bisect_left(self._starts, start) : bisect_left(self._starts, end)]
 
 
 def _cues(pages: Pages) -> Iterator[int]:

@@ -2,15 +2,29 @@
 
 from core.knowledge.phrasings.chinese_deaths import CHINESE_DEATHS
 from core.knowledge.phrasings.language import Phrasing, claimed, given, stated
+from core.knowledge.values import COLOUR
 from core.story.relations import ALSO_CALLED, STATUS
+from core.text.words import any_of
+
+_WITH_THEIR_OWN = any_of(
+    """有着? 长着 生着 留着 披着 生得 顶着 满头 一头 用
+    [眨睁眯瞪揉理甩梳拢捋撩挽扎抓挠][了着开起大]?[眨揉理甩梳拢捋抓挠]? 抬起 垂下 闭上 露出"""
+)
 
 
 def _feature(noun: str) -> list[Phrasing]:
+    """The noun must end its phrase: 蓝眼睛的猫 has the eyes itself."""
+    coloured = (
+        rf"(?:自己的)?那?(?:一?[双对头])?[^，。ⓍⓄ的]{{0,4}}?<色>[^，。ⓍⓄ]{{0,3}}?的?大?(?:{noun})"
+        r"(?![睛珠发眸]?的[^光神])(?![镜圈眶])"
+    )
     return [
-        *given(rf"Ⓢ(?:的|那)(?:一?[双对头])?[^，。ⓍⓄ]{{0,2}}?<色>[色亮]?的?大?(?:{noun})"),
+        *given(rf"Ⓢ(?:的|(?=那|[^，。的]?{COLOUR}[色亮]?的(?:{noun})(?!的))){coloured}"),
         *stated(
-            rf"Ⓢ(?:有着?|长着|生着|留着|披着|生得|一头)(?:一[双对头])?[^，。ⓍⓄ]{{0,3}}?<色>[色亮]?的?大?(?:{noun})",
-            rf"Ⓢ的(?:{noun})是[^，。]{{0,2}}?<色>",
+            rf"Ⓢ(?:[^，。ⓍⓄ的]{{0,8}}，)?(?:[^，。ⓍⓄ的]{{1,4}}地)?{_WITH_THEIR_OWN}{coloured}",
+            rf"Ⓢ[^，。ⓍⓄ的只个条]{{1,8}}，那?(?:一?[双对头])?[^，。ⓍⓄ]?<色>[色亮]?的?大?(?:{noun})(?![睛珠发眸]?的)",
+            rf"Ⓢ(?:的|那一?[双对头]|[^，。ⓍⓄ的只条着了]{{2,8}}，)?(?:{noun})(?:[是呈很又]|依[然旧]"
+            r"|还是)*[^，。染变哭得]?<色>(?=[色的得又亮如，。]|$)",
         ),
     ]
 

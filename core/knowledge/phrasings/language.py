@@ -8,8 +8,9 @@ words is bounded, so that a long sentence stays cheap.
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache
 
+from core.knowledge.phrasings.wordings import Wordings
 from core.knowledge.values import CHINESE_TRADES, COLOUR
 from core.text.numerals import NUMBER
 
@@ -48,12 +49,8 @@ _TIMES = (
     "january|february|march|april|may|june|july|august|september|october|november|december|o'clock|end"
 )
 _BASIC_COLOUR = "(?:gr[ae]y|blue|green|brown|black|blonde?|gold(?:en)?|red|white|silver|hazel|amber|violet|dark)"
-_NEW_SUBJECT = r"(?:(?:the|an?|his|her|its|their|s?he|it|they|there|some\w+)\b|[ⓈⓄⓍ])"
-_STRETCH = (
-    r"(?:(?!\b(?:and|but|which|who|how|(?<!the )saw|watched|heard|felt|let|made(?! Ⓢ's)|"
-    rf"(?:that|as|while|when|until|till|where|before|after) {_NEW_SUBJECT}(?<!Ⓢ))\b)[^,;:.\"—]){{2,70}}"
-)
-"""Words that go on about the same subject."""
+_END = r" ?[,.;:!—)\"]|$| (?:and|but|when|that|now|then|at|in|on|by|before|after|within|as|with|who)\b"
+_BLOT = "░"
 _PARTS = {
     # The subject of a clause, with any aside and adverbs. `Phrasing.find` checks what comes before it.
     "<S>": (
@@ -66,16 +63,12 @@ _PARTS = {
         r"(?P<gap>(?<= )(?:(?!\b(?:and|as|that|while|when|which|who|until|how|where|saw|watched|heard|felt)\b)"
         rf"[^,;:.\"—]){{2,70}}?(?:, [a-z]+ed\b[^,;.\"]{{0,30}}?)?,? (?:and|but|then)(?: {_ADVERB}){{0,2}} )??"
     ),
-    # Any run of such verbs: "Ⓢ took a chill, neglected it, and by Friday".
-    "<then>": (
-        rf"(?P<gap>(?<= ){_STRETCH}(?:(?:,|,? and|,? but) (?!{_NEW_SUBJECT}){_STRETCH}){{0,3}}"
-        rf"(?:[,;]? (?:and|but|then)|,)(?: (?:[a-z]+ ){{0,3}}(?:{_TIMES}),?)?(?: {_ADVERB}){{0,2}} )??"
-    ),
     "<is>": rf"(?:was|is|am|were|are|been|'s been)(?: (?:{_ADVERB}|only|quite|indeed|by then|in fact)){{0,2}} ",
     # Not in the pluperfect: where someone had lived is not where they are.
     "<now>": r"(?<!had )",
     "<a>": rf"(?:(?:the|an?|his|her|my|their|that|this|[ⓈⓍ]'s) (?:(?!{_FUNCTION_WORD})[a-z'-]+ ){{0,3}}?)?",
     "<words>": rf"(?:(?!{_FUNCTION_WORD})[a-z-]+,? (?:and )?){{0,3}}?",
+    "<W>": f"{_BLOT}+",
     "<O>": r"Ⓞ(?!'s|的)",
     "<own>": r"(?:(?:own|eld\w+|old\w*|young\w*|little|twin|only|new|late|dead|big|baby|kid|dear|beloved|widowed|"
     r"elderly|infant|first|second|third|estranged|favou?rite|[a-z-]+-year-old) ){0,3}",
@@ -83,8 +76,38 @@ _PARTS = {
     "(?![a-z])",
     "<colours>": rf"{_BASIC_COLOUR}\b",
     "<number>": rf"(?P<value>{NUMBER})",
-    "<end>": r"(?= ?[,.;:!—)\"]|$| (?:and|but|when|that|now|then|at|in|on|by|before|after|within|as|with|who)\b)",
+    "<end>": f"(?={_END})",
     "<pause>": r"(?= ?[,.;:!—)]|$)",
+    # What follows "dead" and "buried" when they are meant literally, and a noun when no other noun does.
+    "<dead>": (
+        r"(?<!for dead)(?<! as dead)(?! (?:on|in|to|against|upon) (?:Ⓢ's (?:feet|tracks)|the (?:water|eyes|world|idea"
+        r"|plan)|earnest|time|target"
+        r"|Ⓧ|them)| with (?:fatigue|cold|sleep|fright|weariness|hunger|tiredness)| and (?:dull|gr[ae]y|listless))"
+        rf"(?={_END}| (?:for|of|from|upon|across|beside|among|under|where|outside|inside|beneath|behind|ere|without"
+        r"|near"
+        r"|while|long|too|until|till|already|these|since|(?:an?|[a-z]+) (?:year|month|week|day|hour|minute)s?"
+        r"|(?:the )?next)\b)"
+    ),
+    "<buried>": (
+        rf"(?= ?[,.;:!—)]|$| (?:[a-z]+ ){{0,4}}(?:{_TIMES})\b(?<!years)| (?:beside|next to|alongside|where|without"
+        r"|before|"
+        r"there|with (?:Ⓢ's|full|all|military)|at (?:sea|the (?:\w+ )?(?:expense|cost)))\b"
+        r"| (?:in|at|behind|on|under|beneath|by|among|near) (?:[a-zⓈⓍ'.-]+ ){0,4}(?:[a-z]*yard|cemetery|vault|crypt"
+        r"|grave"
+        r"|tomb|chapel|church|ground|earth|clay|plot|hill|hillside|yew|oak|elm|willow|tree|cairn|stone|wall|orchard"
+        r"|rain|shore|island|ridge|field|people|corner)s?\b)"
+    ),
+    "<noun>": (
+        rf"(?={_END}| [ⓈⓍ]| (?:the|an?|all|there|it|[a-z]+ed|was|were|had|is|came|took|left|lay|stood|fell|shook"
+        r"|brought"
+        r"|made|put|drew|threw|cast|went|into|to|from|out|down|up|under|for|hit|set|[a-z]+ly)\b)"
+        r"(?!(?<=grave)(?:,| and)? (?!and|but|was|which|where)[a-z]+ (?:face|eyes?|voice|manner|look|smile|way|tone))"
+    ),
+    "<place>": rf"(?={_END}| (?:above|behind|beside|beyond|under|near|outside|where|among|next|the|two|three)\b)",
+    "<which>": r"(?:[^;ⓈⓍ]{0,50} it|, [^,]{1,50},)?(?:,? (?:had|that|which|at last|soon|[a-z]+ly)){0,2}",
+    "<others>": r"(?: (?:Ⓧ|the [a-z]+) and)?",
+    "<anything>": r"[^.ⓍⓄ]{0,80}?",
+    "<passive>": r"(?: was| were| had been| had| [a-z]+ly)*",
     # Chinese: the rest of a clause, a few characters of it, and a subject with any earlier clause of its own.
     "<句>": r"[^，。；：！？Ⓧ\"]{0,12}?",
     "<字>": r"[^，。；：！？、ⓈⓄⓍ\"]{0,6}?",
@@ -129,32 +152,47 @@ class Phrasing:
     """One way to state a relation.
 
     One that is `given` takes the fact for granted, so that it holds under a denial or a wish: "she never met his
-    brother Tom". One that is `claimed` is too loose for rules alone, and only bears out a model's claim. `value` is
-    the value that it states, if it captures none. One with `cues` is compiled and tried only for a sentence that has
-    one. `holds` is a further test of a match. One such as "she was gone" says too little
-    alone, and needs what `beside` looks for in the sentences around it. A denial that is part of the wording,
-    as in "never woke", is captured as `denial` or `absent`.
+    brother Tom". One that is `claimed` is too loose for rules alone, and only bears out a model's claim. `value` is the
+    value that it states, if it captures none. One with `cues` is compiled and tried only for a sentence that has one.
+    One with `wordings` finds any of those; if it has a `source` too, that is their frame, and `<W>` their place.
+    `holds` is a further test of a match. One such as "she was gone" says too little alone, and needs what `beside`
+    looks for in the sentences around it. A denial that is part of the wording, as in "never woke", is captured as
+    `denial`.
     """
 
-    source: str
+    source: str = ""
     given: bool = False
     claimed: bool = False
     value: str | None = None
     cues: tuple[str, ...] = ()
+    wordings: Wordings | None = None
     holds: Callable[[re.Match[str]], bool] | None = None
     beside: Callable[[str], bool] | None = None
-
-    @cached_property
-    def _pattern(self) -> re.Pattern[str]:
-        return re.compile(re.sub(r"(?<!P)<\w+>", lambda part: _PARTS[part[0]], self.source))
 
     def find(self, masked: str) -> Iterator[re.Match[str]]:
         """In "the man who raised Ⓢ died", Ⓢ is not the one who does."""
         if self.cues and not any(cue in masked for cue in self.cues):
             return
-        for match in self._pattern.finditer(masked):
+        for match in self._matches(masked):
             if _has_its_subject(match) and (self.holds is None or self.holds(match)):
                 yield match
+
+    def _matches(self, masked: str) -> Iterator[re.Match[str]]:
+        if not self.wordings:
+            yield from _compiled(self.source).finditer(masked)
+            return
+        for source in self.wordings.sources(masked):
+            for found in _compiled(source).finditer(masked):
+                if not self.source:
+                    yield found
+                else:
+                    blotted = masked[: found.start()] + _BLOT * len(found[0]) + masked[found.end() :]
+                    yield from _compiled(self.source).finditer(blotted)
+
+
+@cache
+def _compiled(source: str) -> re.Pattern[str]:
+    return re.compile(re.sub(r"(?<!P)<\w+>", lambda part: _PARTS[part[0]], source))
 
 
 def _has_its_subject(match: re.Match[str]) -> bool:

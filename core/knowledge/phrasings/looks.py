@@ -10,12 +10,16 @@ from core.knowledge.owners import MODIFIER, is_described, is_owned
 from core.knowledge.phrasings.language import Phrasing, any_of, claimed, cued, stated
 
 _EYES = r"eyes|irises|orbs|(?<!black )(?<!dark )(?:eye|gaze|stare|glance)"
-_HAIR = "hairs?|curls?|braids?|plaits?|locks?|tresses|ponytail|mane|mop|thatch|ringlets|fringe|bun|bob|head"
+_HAIR = (
+    "hairs?|curls?|braids?|plaits?|locks?|tresses|ponytail|mane|mop|thatch|ringlets|fringe|bun|bob|head|forelock"
+    "|pigtails?|quiff|topknot|chignon"
+)
 
 _SHOWS = any_of(
     """were, was, are, is, been, shone, gleamed, glittered, glinted, sparkled, twinkled, flashed, blazed, burned, hung,
-    fell, lay, remained, stayed, showed, had turned, had gone"""
+    fell, lay, remained, glowed, glistened, proved, stayed, showed, had turned, had gone"""
 )
+_FALLS_IN = "(?:waves?|ropes?|curls|coils?|ringlets|strands|plaits?|braids?|tangles?|wisps|tufts|spikes|mass|cloud)"
 _ADVERBS = r"(?:(?:had|always|still|both|[a-z]+ly) ){0,2}"
 _SHADE = (
     rf"(?:(?:an?|as|of an?|of the|of that|of|so|that|the|(?<=were )round,) )?(?:{MODIFIER},? (?:and |but )?){{0,3}}?"
@@ -27,7 +31,7 @@ _SHADE = (
 )
 """What may follow a link: "a clear, cold grey", "the colour of slate". Not "the grey door", nor "grey with dust"."""
 _PLACED = (
-    r"(?: of [ⓈⓍ](?:'s)?| (?:that|which) [^,;]{1,40}?| (?:in|behind|under|beneath|above) [^,;]{1,24}?)?"
+    r"(?: of [ⓈⓍ](?:'s)?| (?:that|which|Ⓢ) [^,;]{1,40}?| (?:in|behind|under|beneath|above) [^,;]{1,24}?)?"
     r"(?P<aside>, [^,;]{1,50},| ?—[^—]{1,50}—)?"
 )
 _NOT_A_VERB = r"(?![a-z]{2,}ed\b|look|seem|appear|turn|go|grow|grew|went|saw|met|took|caught|swept|found|sought)"
@@ -40,8 +44,8 @@ def _pairings(nouns: str, adjectives: str) -> tuple[list[str], list[str]]:
         rf"(?<![a-z])<colour>(?:-?ish)?(?:(?:,| and|) (?!<colours>){MODIFIER}(?:, (?!<colours>){MODIFIER}(?= ))?)?"
         rf"(?:[ -]|(?<![a-z]s), )(?P<noun>{nouns}|(?<=-)(?:{adjectives}))\b(?![-'])",
         rf"\b{noun}(?: of Ⓢ)?(?:(?:,| ?—|:| \() ?(?:(?:which|and they|they|and it) {_ADVERBS}{_SHOWS} )?| {_NOT_A_VERB}"
-        rf"|,? (?:that|which) {_ADVERBS}{_SHOWS} |[^.ⓍⓄ]{{0,40}}[;:,] (?:and )?(?:all of )?"
-        rf"(?:they were|it was) ){_SHADE}",
+        rf"|,? (?:that|which) {_ADVERBS}{_SHOWS} |[^.ⓍⓄ]{{0,60}}(?:(?:[;:,]| that| and) (?:all of )?"
+        rf"(?:they were|they are|it was|it is)| (?:them|it|proved|proving|out) to be|:| ?—) ?){_SHADE}",
         r"\b(?:the <words>|how (?:very )?|they were <words>|it was <words>|^)<colour>(?: of| were| was|,"
         r"| as [^,]{1,30},)?"
         rf" (?:(?:Ⓢ's|the) (?:[a-z]+ )?){noun}",
@@ -49,6 +53,7 @@ def _pairings(nouns: str, adjectives: str) -> tuple[list[str], list[str]]:
     asserted = [
         rf"\b{noun}{_PLACED} {_ADVERBS}{_SHOWS} {_SHADE}",
         rf"(?<![a-z])<colour> of {noun}",
+        rf"\b{noun} [^,;ⓍⓄ]{{1,40}} in (?:an? )?(?:{MODIFIER},? ){{0,2}}<colour> {_FALLS_IN}\b",
         rf"\b{noun}[^.;ⓍⓄ]{{0,40}} how (?:very )?<colour> (?:they were|it was)",
     ]
     return granted, asserted

@@ -1,0 +1,124 @@
+"""Long lists of short wordings, indexed by their words so that only those in a text are ever compiled.
+
+Wordings are parted by semicolons, and the tokens of one by spaces:
+
+    fell/dropped    any of these, with _ for a space within one
+    quietly?        a token that may be left out
+    ~               the subject's own "his" or "her"
+    …               a few words that stay in the clause, or none
+    !out/away       not followed by any of these
+    ^it             not preceded by any of these
+    <end>           a part of the phrasing language, or a class of words that the list is given
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
+
+_OWN = "Ⓢ's/his/her/my"
+_FEW_WORDS = (
+    r"(?: (?!(?:and|but|who|which|(?<!for )that|when|while|as|like|if|not|never|almost|nearly"
+    r"|half)\b)[a-z\dⓈ'-]+){0,6}?"
+)
+_DENIAL = re.compile(r"\b(?:not|never|no|none|nothing)\b")
+_LETTERS = bytes(ord(chr(code).lower()) if chr(code).isalpha() and code < 128 else ord(" ") for code in range(256))
+_MOST_SPELLINGS = 40
+
+
+def letters(text: str) -> str:
+    """In lower case, with a space in place of all but the letters a to z."""
+    return text.encode("ascii", "replace").translate(_LETTERS).decode()
+
+
+@dataclass(frozen=True)
+class _Wording:
+    tokens: tuple[str, ...]
+
+    @cached_property
+    def source(self) -> str:
+        behind = [word for token in self.tokens if token[0] == "^" for word in token[1:].split("/")]
+        pattern = "".join(_pattern(token) for token in self.tokens if token[0] != "^").removeprefix(" ")
+        pattern = "(?<![a-z])" + "".join(rf"(?<!\b{word} )" for word in behind) + pattern
+        denies = any(_DENIAL.search(token.replace("_", " ")) for token in self.tokens if token[0] not in "!^")
+        return f"(?P<denial>{pattern})" if denies else pattern
+
+    @cached_property
+    def runs(self) -> list[list[str]]:
+        """For each run of fixed words, the ways to spell it."""
+        runs, joined = [[" "]], True
+        for token in self.tokens:
+            if words := _spellings(token):
+                if joined and token != "Ⓢ's" and len(runs[-1]) * len(words) <= _MOST_SPELLINGS:
+                    runs[-1] = [f"{run}{word} " for run, word in product(runs[-1], words)]
+                else:
+                    runs.append([f" {word} " for word in words])
+            joined = bool(words) or token[0] == "!"
+        return runs
+
+    @property
+    def keys(self) -> set[str]:
+        """Any text with the wording has one of these words. Long words are chosen, since they are rare."""
+        fixed = (words for token in self.tokens if (words := _spellings(token)))
+        longest = ({max(word.split(), key=len) for word in words} for words in fixed)
+        return max(longest, key=lambda words: min(map(len, words)))
+
+    def may_be_in(self, text: str) -> bool:
+        return all(any(spelling in text for spelling in run) for run in self.runs)
+
+
+class Wordings:
+    """`classes` names lists of words, each written as a token."""
+
+    def __init__(self, listing: str, classes: Mapping[str, str] | None = None) -> None:
+        self._listing = listing
+        self._classes = {"~": _OWN, **(classes or {})}
+
+    @cached_property
+    def _index(self) -> dict[str, list[_Wording]]:
+        listing, index = re.sub(r"\s+/", "/", self._listing), defaultdict(list)
+        for name, words in self._classes.items():
+            listing = listing.replace(name, "".join(words.split()))
+        for wording in (_Wording(tuple(each.split())) for each in listing.split(";")):
+            for key in wording.keys:
+                index[key].append(wording)
+        return index
+
+    def sources(self, masked: str) -> list[str]:
+        """The patterns of those wordings whose words are all in a sentence."""
+        text = letters(f" {masked} ".replace("Ⓢ's", "his"))
+        filed = (wording for word in text.split() for wording in self._index.get(word, ()))
+        return [wording.source for wording in dict.fromkeys(filed) if wording.may_be_in(text)]
+
+    def offsets(self, text: str, words: set[str], reach: int = 80) -> Iterator[int]:
+        """Where one of them may stand in `letters` of a text, which opens and ends with a space and has `words`."""
+        for key in self._index.keys() & words:
+            at = -1
+            while (at := text.find(f" {key} ", at + 1)) >= 0:
+                near = text[max(0, at - reach) : at + reach]
+                if any(wording.may_be_in(near) for wording in self._index[key]):
+                    yield at + 1
+
+
+def _spellings(token: str) -> list[str]:
+    """As `letters` gives them. There are none for a token that need not be spelt out."""
+    if token[0] in "!^<" or token.endswith("?") or "[" in token or "Ⓧ" in token:
+        return []
+    choices = token.replace(_OWN, "his/her/my") if token != "Ⓢ's" else "s/his/her/my"
+    words = [letters(word.replace("Ⓢ's", "his")).strip() for word in choices.split("/")]
+    return words if all(words) else []
+
+
+def _pattern(token: str) -> str:
+    if token == "…":
+        return _FEW_WORDS
+    if token in (",", ",?") or token[0] == "<":
+        return token
+    words = token.strip("!?").replace("/", "|").replace("_", " ")
+    words = re.sub("Ⓢ(?!')", "Ⓢ(?!'s)", words)
+    if token[0] == "!":
+        return rf"(?! (?:{words})(?![a-z]))"
+    choice = rf" (?:{words})(?![a-z-])"
+    return f"(?:{choice})?" if token.endswith("?") else choice
