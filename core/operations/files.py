@@ -76,4 +76,4 @@ def save_file(project: Project, progress: Progress, path: str, text: str, read_a
         write_atomically(project.root / path, text.encode())
         taken = project.edits.take()
     taken.report(progress)
-    return Synced(taken.changes, [], waiting(project), impact_since(project, taken.before, taken.story))
+    return Synced(taken.changes, [], waiting(project), impact_since(project, taken.before))

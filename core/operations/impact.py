@@ -42,13 +42,13 @@ def before_change(project: Project, *slots: Slot) -> list[Version]:
 
 def impact_since(project: Project, before: Sequence[Version], story: Story | None = None) -> Impact:
     """The conflicts that the book has, and would not have with the versions `before`, in that order, and `story`."""
-    from core.checks import withdrawn  # The checks are slow to import, and most syncs change no prose.
-    from core.checks.running import CONFLICTS, in_order, run_checks
-
     current = [(version.chapter_id, version.version) for version in project.chapters.accepted().values()]
     former = [(version.chapter_id, version.version) for version in before]
     if not before or (current == former and not story):
         return Impact()
+    from core.checks import withdrawn  # The checks are slow to import, and most syncs change no prose.
+    from core.checks.running import CONFLICTS, in_order, run_checks
+
     now = project.gatherer.book(project.story.load())
     was = project.gatherer.as_it_was(_with_story(project, story) if story else now, before)
     found = run_checks(now, CONFLICTS)
