@@ -3,6 +3,7 @@
     .venv/bin/python -m scripts.make_fixture_book
 
 Run it once for each new format. It has every kind of journal entry that an author's work makes, and a paused run.
+A plain and an encrypted backup of it go with it.
 """
 
 import json
@@ -17,7 +18,7 @@ from core.storage.formats import SCHEMA_REVISION
 from tests.support.book import Book
 from tests.support.server import Server
 from tests.support.tale import EYES, edit, path, proposal, write_tale
-from tests.test_formats import FIXTURES, REPORTS
+from tests.test_formats import BACKUPS, FIXTURES, REPORTS
 
 
 def live_in(book: Book, server: Server) -> None:
@@ -51,9 +52,12 @@ def main() -> None:
         (book := Book(Path(folder, "book"))).root.mkdir()
         live_in(book, server)
         Path(folder, "reports.json").write_text(json.dumps({report: book.json(*report.split()) for report in REPORTS}))
+        for name, passphrase in BACKUPS.items():
+            os.environ["SAGA_BACKUP_PASSPHRASE"] = passphrase
+            book.ok("backup", Path(folder, name))
         FIXTURES.mkdir(exist_ok=True)
         with tarfile.open(target, "w:xz") as archive:
-            for name in ("book", "reports.json"):
+            for name in ("book", "reports.json", *BACKUPS):
                 archive.add(
                     Path(folder, name),
                     name,
