@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.llm.cleaning import clean_prose
+from core.story.chapter import split_chapter
 from core.text.decoding import decode
 from core.text.differences import changes
 from core.text.layout import sentences
@@ -42,6 +43,11 @@ def test_length(text, expected):
 def test_western_text_is_counted_and_split_as_it_is_among_chinese(text):
     assert length(f"{text} 山") == length(text) + 1
     assert folded_words(f"{text} 山") == [*folded_words(text), "山"]
+
+
+@pytest.mark.parametrize("mark", ["* * *", r"\* \* \*", "***", "---", "*\u00a0*\u00a0*", "\u3000*\u3000*\u3000*"])
+def test_a_scene_break_may_be_spelled_as_editors_save_it(mark):
+    assert split_chapter(f"# Tide\n\nIt rose.\n\n{mark}\n\nIt fell.\n") == ("Tide", ["It rose.", "It fell."])
 
 
 def test_mentions_are_whole_words_or_chinese_substrings():

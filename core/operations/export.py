@@ -11,12 +11,12 @@ from core.manuscript.chapters import Slot
 from core.manuscript.exporting import novel
 from core.manuscript.exporting.cover import read_cover
 from core.manuscript.exporting.edition import Edition, line
+from core.operations.destination import write_export
 from core.operations.running import take_edits
 from core.operations.sync import strays
 from core.progress import Progress
 from core.project import Project
-from core.storage.database import set_meta
-from core.storage.files import checksum, read_user_text, write_atomically
+from core.storage.files import read_user_text
 from core.text.printable import printable
 
 MEDIA_TYPES = {
@@ -26,9 +26,7 @@ MEDIA_TYPES = {
     "docx": "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
 }
 _MATTER = ("story/front_matter.md", "story/back_matter.md")
-_OWN_FOLDERS = (".saga", "story", "chapters")
 _LONGEST_AUTHOR = 200
-_LARGEST_EXPORT = 256 * 1024 * 1024
 
 
 @dataclass(frozen=True)
@@ -63,15 +61,10 @@ def export_to(
     author: str | None = None,
     force: bool = False,
 ) -> dict[str, Any]:
-    """Without `force`, the only file that is replaced is an export of this book that nobody has changed since."""
     form = path.suffix.lower().lstrip(".").replace("markdown", "md")
-    target = _target(project, path, force) if form in MEDIA_TYPES else path
     take_edits(project, progress)
     made = _export(project, form, bible, through, cover, author)
-    # Noted first: a note of a file that was never written does no harm.
-    with project.database.transaction() as connection:
-        set_meta(connection, _key(made.data), True)
-    write_atomically(target, made.data)
+    write_export(project, path, made.data, force=force)
     edition = made.edition
     return {
         "path": printable(str(path)),
@@ -154,34 +147,6 @@ def _accepted(project: Project, slots: list[Slot]) -> list[tuple[int, str, list[
         for slot in slots
         if (version := accepted.get(slot.id))
     ]
-
-
-def _target(project: Project, path: Path, force: bool) -> Path:
-    try:
-        target = path.resolve()
-    except RuntimeError as error:
-        raise InputError(f"{path} is a link that leads back to itself. Name another file.") from error
-    own = [folder for name in _OWN_FOLDERS if (folder := project.root / name).exists()]
-    places = [target, path.absolute().parent.resolve() / path.name]
-    inside = any(place.is_relative_to(project.root / name) for place in places for name in _OWN_FOLDERS)
-    # Folders are also compared as files, since a disk may ignore case.
-    if inside or any(parent.samefile(folder) for parent in target.parents if parent.exists() for folder in own):
-        raise InputError(f"{path} is among the book's own files. Export to another place.")
-    if target.exists() and not target.is_file():
-        raise InputError(f"{path} is not an ordinary file. Name a file.")
-    if target.exists() and not force and not _is_replaceable(project, target):
-        raise InputError(f"{path} exists, and is not an unchanged export. Name another file, or add --force.")
-    return target
-
-
-def _is_replaceable(project: Project, target: Path) -> bool:
-    if not 0 < (size := target.stat().st_size) <= _LARGEST_EXPORT:
-        return not size
-    return bool(project.database.meta(_key(target.read_bytes())))
-
-
-def _key(data: bytes) -> str:
-    return f"export_{checksum(data)}"
 
 
 def _spans(numbers: list[int]) -> str:

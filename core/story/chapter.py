@@ -13,8 +13,9 @@ from core.text.words import WORD, folded_words, length
 
 SCENE_BREAK = "* * *"
 _SHORTEST_QUOTE = 3
-_BREAK_LINE = re.compile(r"^[ \t]*(?:\\?\*[ \t]*){3,}$|(?<=\n\n)[ \t]*(?:[-_][ \t]*){3,}$", re.MULTILINE)
-"""Markdown editors save a break in any of these spellings."""
+_GAP = r"[^\S\n]*"
+_BREAK_LINE = re.compile(rf"^{_GAP}(?:\\?\*{_GAP}){{3,}}$|(?<=\n\n){_GAP}(?:[-_]{_GAP}){{3,}}$", re.MULTILINE)
+"""Markdown editors save a break in any of these spellings, and word processors with any kind of space."""
 
 
 @dataclass(frozen=True)

@@ -58,4 +58,4 @@ def as_text(data: bytes, path: Path, named: str | None) -> tuple[str, Encoding]:
 def _guess_notice(text: str, encoding: str) -> str:
     place = match.start() if (match := _BEYOND_ASCII.search(text)) else 0
     sample = one_line(printable(text[max(0, place - 20) : place + 30]))
-    return f'The text was taken to be in {encoding}. If "{sample}" looks wrong, name its encoding with --encoding.'
+    return f'The text was taken to be in {encoding}. If "{sample}" looks wrong, save it as UTF-8 or give --encoding.'
