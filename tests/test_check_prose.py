@@ -69,6 +69,26 @@ class TestPointOfView:
         assert places(voice, FIRST, point_of_view="third person limited") == [("warning", 1, 1)]
         assert places(voice, FIRST, THIRD, point_of_view="first and third person", viewpoints=("Mara", "Tom")) == []
 
+    @pytest.mark.parametrize(
+        ("text", "slips"),
+        [
+            ("It took me an hour to find the place. My boots were full, and my temper was gone.", True),
+            ("I told him the truth. He did not believe me, and I could not blame him.", True),
+            ("The boat rocked as I stepped in. I took the oars and pulled for the point.", True),
+            ("She opened her diary and wrote: I walked to the pier, and I saw him. I did not speak.", False),
+            ("Why did I come? she asked herself. I knew how it would be. I lost my nerve.", False),
+            ("She broke the seal.|I left on Monday. I took my books, and I paid the rent.", False),
+            ("I got your message. I tried the house and I lost my way.", False),
+        ],
+    )
+    def test_an_unquoted_i_may_be_a_characters(self, text, slips):
+        assert places(voice, THIRD, f"{THIRD}|{THIRD}|{text}|{THIRD}") == [("warning", 2, 5)] * slips
+
+    def test_a_teller_who_looks_back_takes_over_unless_the_bible_says_otherwise(self):
+        witness = "People say I knew. I cleaned for them on Fridays, and I kept to my own work."
+        assert places(voice, THIRD, THIRD, witness) == []
+        assert places(voice, THIRD, THIRD, witness, point_of_view="third person") == [("warning", 3, 1)]
+
     def test_narrators_may_alternate(self):
         assert places(voice, FIRST, THIRD, FIRST, THIRD, FIRST) == []
         assert places(voice, THIRD, f"My name is Ann Roe, and this is my account.|{FIRST}", THIRD) == []

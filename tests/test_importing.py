@@ -187,6 +187,19 @@ class TestEditor:
         book.ok("dismiss", note["id"])
         assert book.json("check") == []
 
+    def test_a_note_on_the_canon_is_given_once_and_follows_its_quote(self, book, server):
+        server.heal()
+        server.on("draft", scene("The tide ran uphill."))
+        server.on(
+            "EditorNotes", {"notes": [{"kind": "canon", "quote": "tide ran uphill", "problem": "It cannot."}] * 2}
+        )
+        book.start().ok("write")
+        (note,) = book.json("check", "--deep")
+        for old, new, places in (("The tide ran", "Fog.\n\nThe tide ran", [4]), ("uphill", "out", [])):
+            book.edit("chapters/chapter_001.md", old, new)
+            book.ok("sync", "--no-model")
+            assert book.json("check") == [note | {"location": f"chapter_1:scene_1:paragraph_{n}"} for n in places]
+
     def test_a_setting_turns_it_on_in_the_workflow(self, book):
         assert "only reported" in book.start(settings="[writing]\ndeep_check = true").ok("write").err
         assert [finding["check_type"] for finding in book.json("check")] == ["editor_card"]

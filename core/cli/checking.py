@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from core.cli import options as o
-from core.cli.findings import STYLES, show_findings, show_impact, tell_if_unsynced
+from core.cli.findings import STYLES, show_findings, show_impact, show_ways_out, tell_if_unsynced
 from core.cli.output import counted, say, show_json
 from core.cli.progress import running
 
@@ -41,8 +41,7 @@ def check(
         show_findings(shown)
         errors, warnings, notes = (sum(found.severity == severity for found in findings) for severity in STYLES)
         say(f"{counted(errors, 'error')}, {counted(warnings, 'warning')}, {counted(notes, 'note')}.", style="bold")
-        if errors or warnings:
-            say("`saga revise CH` mends a chapter's errors. `saga dismiss ID` marks a finding as intended.")
+        show_ways_out([finding for finding in findings if finding.severity != "info"])
     raise typer.Exit(int(any(finding.severity == "error" for finding in findings)))
 
 

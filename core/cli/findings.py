@@ -8,6 +8,7 @@ from core.cli.output import counted, say, text
 
 if TYPE_CHECKING:
     from core.project import Project
+    from core.story.findings import Finding
 
 STYLES = {"error": "bold red", "warning": "yellow", "info": "dim"}
 _LONGEST_QUOTE = 320
@@ -36,6 +37,17 @@ def show_impact(later: Sequence[Report], own: Sequence[Report] = ()) -> None:
     say(f"Now in conflict: {paragraphs}, in {counted(len(chapters), 'chapter')}. None was changed.", style="bold")
     fix = f"saga revise {_place(first)[0]}{'' if first['severity'] == 'error' else ' --finding ' + first['id']}"
     say(f"`{fix}` offers a fix. `saga dismiss ID` marks a finding as intended.")
+
+
+def show_ways_out(findings: Sequence["Finding"]) -> None:
+    """With a command that would mend the first error, or else the first warning."""
+    mendable = sorted((each for each in findings if each.in_prose), key=lambda each: each.severity != "error")
+    if mendable:
+        first, revise = mendable[0], f"saga revise {mendable[0].location.chapter}"
+        is_error = first.severity == "error"
+        say(f"`{revise}` mends that chapter's errors." if is_error else f"`{revise} --finding {first.id}` mends one.")
+    if findings:
+        say("`saga dismiss ID` marks a finding as intended.")
 
 
 def tell_if_unsynced(project: "Project") -> None:

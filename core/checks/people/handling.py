@@ -62,7 +62,7 @@ _KEPT_APART = Pattern(
 _SETS_ABOUT = Pattern(
     r"\b(?:began|begins|proceeded|stopped|paused|managed|contrived|started|stooped|bent|sat down) to $"
 )
-_THEN_HANDLES_IT = Pattern(r"[^;Ⓧ]{0,40}?(?:,| and| then) (?:[a-z]+ly )?(?P<verb>[a-z]+) (?:it|Ⓞ)\b")
+_THEN_HANDLES_IT = Pattern(r"[^;Ⓧ]{0,40}?(?:,| and| then) (?:[a-z]+ly )?(?P<verb>[a-z]+) (?:it\b|Ⓞ)")
 _GIVES_IT_A = Pattern(r" an? (?:[a-z]+ )?(?:shake|rub|polish|twist|turn|tap|wipe|flick|spin|squeeze)\b")
 _GONE = Pattern(
     r"\b(?:gone|missing|empty|no longer|not there|(?:found|met|felt|on|but) nothing|in vain|(?:was|is) "

@@ -37,13 +37,19 @@ _DAY = rf"(?:{ORDINAL}|\d\d?\b(?![:,.]\d\d\b))"
 _SPELLED_YEAR = (
     rf"(?:(?i:(?:six|seven|eigh|nine)teen|twenty)[- ](?:hundred(?: and)? |oh[- ]|(?=\w+(?:ty|teen)\b))|"
     rf"(?:one|two) thousand,? (?:\w+ hundred )?(?:and )?){NUMBER}"
+    r"(?= ?[,.;:—)]|$| (?:was|is|the|an?|s?he|they|we|I|it|when|and|that|which)\b)"
 )
 _YEAR = r"(?:1\d|2\d)\d\d\b(?![-,]?\d|'?s\b| (?:hours|feet|miles|men|pounds|dollars|[A-Z]))"
 _PART = r"(?: (?:morning|afternoon|evening|night))?"
 _THE_YEAR = r"(?:(?:the|that) year,? (?:of (?:our Lord |grace )?)?|A\.D\. )?"
 _AND_YEAR = rf"(?:,? (?:of |in )?{_THE_YEAR}(?P<year>{_YEAR}|{_SPELLED_YEAR}))?"
-_OPENING = rf"(?:(?P<weekday>{_WEEKDAY}|Mon|Tues?|Wed|Thu(?:rs?)?|Fri|Sat|Sun)\.?{_PART},? )?"
+_OPENING = rf"(?:(?P<weekday>{_WEEKDAY}|Mon|Tues?|Wed|Thu(?:rs?)?|Fri|Sat|Sun){_PART},? )?"
 _ANY_MONTH = rf"(?P<month>{_MONTH}|Jan|Feb|Mar|Apr|Ju[nl]|Aug|Sept?|Oct|Nov|Dec)\b"
+_DAY_ALONE = (
+    rf"(?P<day>{ORDINAL})"
+    r"(?=[,.;:—]|(?<!first)(?<!second)(?<!third) (?:was|came|brought|found|the|an?|s?he|they|we|I)\b)"
+)
+"""As in "Friday the 9th", and not in "on Friday the first guests"."""
 _HAN = r"[\d〇零一二三四五六七八九十]"
 _HAN_DAY = (
     rf"(?P<month>{_HAN}{{1,2}}|正|腊)月(?:初?(?P<day>{_HAN}{{1,3}})[日号])?"
@@ -55,8 +61,7 @@ _FORMS = (
     rf"\b{_OPENING}{_ANY_MONTH} (?:the )?(?P<day>{_DAY})(?! (?:years|days|miles)){_AND_YEAR}",
     rf"\b(?P<month>{_MONTH})\b(?! [A-Z]|['’]s){_AND_YEAR}",
     rf"\b(?:(?P<season>spring|summer|autumn|fall|winter),? (?:of )?)?{_THE_YEAR}(?P<year>{_YEAR})",
-    rf"\b(?P<weekday>{_WEEKDAY})\b(?!['’]s| [A-Z])(?:,? the (?P<day>{ORDINAL})"
-    r"(?=[,.;:—]| (?:[a-z]+ed|was|came|brought|saw|found|the|an?|s?he|they|we|I|it|[A-Z])))?",
+    rf"\b(?P<weekday>{_WEEKDAY})\b(?!['’]s| [A-Z])(?:,? the {_DAY_ALONE})?",
 )
 _HAN_FORMS = (
     rf"(?P<year>{_HAN}{{4}})年的?(?P<season>[春夏秋冬])?(?:{_HAN_DAY})?",
