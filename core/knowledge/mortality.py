@@ -25,13 +25,18 @@ _IS_TENDED = re.compile(
     r"\b(?:(?:pulled|dragged|fished|dug|hauled|got) Ⓢ (?:out|from)|cut Ⓢ down|turned Ⓢ over|found Ⓢ (?:lying|face"
     r"|at the "
     r"(?:foot|bottom))|(?:knelt|bent|stooped) (?:beside|over) Ⓢ|Ⓢ (?:lay (?:quite |very )?still|went under"
-    r"|did not wake))"
+    r"|was taken in the night|did not wake))"
 )
 _PRONOUNCED = re.compile(
     r"Ⓢ(?:'?s| is| has) (?:quite |already )?(?:dead|gone(?=[,.])|died|passed away)\b(?! [a-z]+ [a-z]+ if)"
 )
+_CERTIFIED = re.compile(
+    rf"\b(?:{'|'.join(ATTENDANTS)}|paramedic|hospital)s?\b[^.;Ⓧ]*\b(?:said|say|declared|announced|confirmed"
+    r"|told [a-z]+)(?: that)? "
+    r"Ⓢ (?:was (?:quite |already )?dead|had (?:died|been dead))(?=[,.;]| for| some)"
+)
 _BEARS_IT_OUT = re.compile(
-    rf"\b(?:{'|'.join(ATTENDANTS)}|paramedic|coroner|undertaker|it was (?:true|so|too true)|s?he was right)\b"
+    rf"\b(?:{'|'.join(ATTENDANTS)}|paramedic|hospital|coroner|undertaker|it was (?:true|so|too true)|s?he was right)\b"
 )
 _CLAUSE_END = re.compile(r"[.;,]| and ")
 _WORD = re.compile("[a-z]+")
@@ -94,8 +99,8 @@ def at_a_deathbed(around: str) -> bool:
 
 
 def is_pronounced(spoken: str, around: str) -> bool:
-    """Whether a speech tells of a death on a doctor's authority, or the narration says that it is true."""
-    said = _PRONOUNCED.search(spoken)
+    """Whether someone tells of a death with a doctor's authority, or the narration says that it is true."""
+    said = _PRONOUNCED.search(spoken) or _CERTIFIED.search(spoken)
     if not said or "?" in spoken or UNREAL.search(spoken, 0, said.start()):
         return False
     return bool(_BEARS_IT_OUT.search(around)) and not _UNDONE.search(around) and not _DISPROVED.search(around)

@@ -46,7 +46,8 @@ _POSSESSED = (
     rf"|Ⓢ's (?:[a-z]+ )?(?:eyes|hair|face)[,—] ?(?:and )?(?:those|the|that) {_MODIFIERS}$"
 )
 _POSSESSOR_FOLLOWS = (
-    r" of Ⓢ| (?:that |which |with which )?Ⓢ (?:turned|fixed|raised|lifted|bent|opened|had inherited|had from|got from"
+    r" of Ⓢ|,? (?:belonging|(?:which|that) belonged) to Ⓢ| (?:that |which |with which )?Ⓢ (?:turned|fixed|raised|lifted"
+    r"|bent|opened|had inherited|had from|got from"
     r"|was so (?:proud|vain))\b"
     rf"|(?<=eyed|ired|aded),? (?:(?![a-z]+ed Ⓢ){MODIFIER},? ){{0,3}}(?:named |called |by the name of )?Ⓢ(?!'s)"
 )
@@ -58,7 +59,8 @@ _DESCRIBED = (
     rf"(?:{_SELF} (?:was|is)|Ⓢ,) (?![a-z]+ing\b){_PLAIN}{{0,60}}?{_NOT_SMITTEN}\bwith {_LISTED}{_PHRASE}$",
     rf"Ⓢ,? with {_LISTED}{_PHRASE}$",
     # Ⓢ lifted green eyes; Ⓢ came in, shaking back red curls.
-    rf"Ⓢ(?!'s){_PLAIN}{{0,60}}? {_MOVES}(?:e?d|ing|es|s|n)?(?: back| out| up| down| \S+ \w+ through)? {_PHRASE}$",
+    rf"Ⓢ(?!'s){_PLAIN}{{0,60}}? {_MOVES}(?:e?d|ing|es|s|n)?(?: back| out| up| down| \S+ \w+ through| (?:up)?on (?:them"
+    rf"|him|her|me|us))? {_PHRASE}$",
     # Ⓢ leaned closer, green eyes glittering.
     rf"Ⓢ(?!'s){_PLAIN}{{0,80}}[,—] ?(?:all |with )?(?!the |an? [a-z]+ $){_PHRASE}$",
     # Ⓢ's best feature was a pair of green eyes; Ⓢ's face was framed by red curls.
@@ -68,7 +70,7 @@ _DESCRIBED = (
     # "No," said Ⓢ, and the green eyes flashed.
     rf"Ⓢ(?!'s){_PLAIN}{{0,60}}(?:,? and|,? but|, with) (?:the|those) {_MODIFIERS}$",
     # Ⓢ was remarkable for green eyes; Ⓢ had a thin face, lit by green eyes.
-    rf"Ⓢ (?:was|is) (?:remarkable|known|noted|famous) for {_PHRASE}$",
+    rf"Ⓢ (?:was|is) (?:[a-z]+ly )?(?:remarkable|known|noted|famous) for {_PHRASE}$",
     rf"Ⓢ (?:had|has) an? [a-z ,]{{1,30}}face,? (?:[a-z]+ (?:by|with)|(?:in|from|out of) which(?: [a-z]+ed"
     rf"| shone)?) {_PHRASE}$",
     # The first thing about Ⓢ was the eyes.

@@ -23,13 +23,13 @@ def plainly_stated(sentence: Sentence, names: Names, relations: Container[str] =
     for assertion, masked in candidates(sentence, names, entities, claimed=False, relations=relations):
         if is_stated(assertion, sentence, masked):
             yield assertion
-    if STATUS in relations and sentence.text != sentence.narrated and not sentence.framed:
+    if STATUS in relations and STATUS in sentence.topics and not sentence.framed:
         yield from _pronounced_dead(sentence, names)
 
 
 def _pronounced_dead(sentence: Sentence, names: Names) -> Iterator[Assertion]:
-    spoken = (found for found in sentence.references if found.sure and sentence.narrated[found.start] == " ")
-    for person in dict.fromkeys(found.entity for found in spoken if found.entity.type == "Character"):
+    people = (found.entity for found in sentence.references if found.sure and found.entity.type == "Character")
+    for person in dict.fromkeys(people):
         if is_pronounced(sentence.masked(names, person, None, speech=True, guess=False), sentence.around):
             yield Assertion(person, STATUS, value="dead")
 

@@ -32,6 +32,9 @@ _OPENING_PHRASE = Pattern(
     r"|(?:at|for) (?:last|length|once|first)|somehow|perhaps|of course|in fact|sure enough|all the same|later on"
     r"|neither) $"
 )
+_WHEREABOUTS = Pattern(
+    r"\b(?:overhead|indoors|outdoors|nearby|away|off|ahead|next door|done|aside|enough|thereafter) $"
+)
 _TAKES_THE_NAME = Pattern(
     rf"\b(?:{_PREPOSITION}|that|which|whom?|what|where|how|why|if|unless|whether|the|an?|late|dead|no|[a-z]+ing) $"
     r"|\b(?:which|whom?|what|where|how|why|if|was|were|had)\b"
@@ -78,7 +81,8 @@ def opens_clause(lead: str, tail: str) -> bool:
         return not _MAIN_CLAUSE_FOLLOWS.match(tail)
     if joint in ("before", "after"):
         opening = lead[start.start() :]
-    if not _OPENING_PHRASE.match(opening) or (_TAKES_THE_NAME.search(opening) and not _IS_A_NOUN.search(opening)):
+    fronted = _OPENING_PHRASE.match(opening) or _WHEREABOUTS.search(opening)
+    if not fronted or (_TAKES_THE_NAME.search(opening) and not _IS_A_NOUN.search(opening)):
         return False
     has_verb = any(is_past(word) and before not in _DETERMINERS for before, word in pairwise(["", *opening.split()]))
     return not has_verb and not _MAIN_CLAUSE_FOLLOWS.match(tail)

@@ -96,7 +96,8 @@ _ALIVE_TO_IT = Pattern(
     r"(?:hear|see|smell|feel))\b|want(?:ed|s) to know"
     r"|(?:lay|lies) (?:down|back|awake|in wait|in hiding)|did (?:the|his|her|as|so)\b|(?:remained|lingered)[^;]*?,? "
     r"(?!l?ying)[a-z]{2,}ing (?:the|an?|his|her|at|to|for)\b|remained \w+ing"
-    r"|(?:(?:could|can) be|was|is) (?:heard|seen|found)(?: [a-z ]{3,30}?,?)? (?!lying|morning|evening|floating|hanging"
+    r"|(?:(?:could|can) be|was|is) (?:heard|seen|found|discovered)(?: [a-z ]{3,30}?,?)? (?!lying|morning|evening"
+    r"|floating|hanging"
     r"|during)\w+ing\b"
     r"|(?:was|is)(?: still| already| now| there)? (?:in|at|on|by|behind|outside|inside|up|down|out in) (?:the|his|her) "
     rf"(?:[a-z-]+ )?{presence.HAUNTS}\b|(?:was|is) (?:still |already |very |rather |so |too )?{_FOR_A_WHILE}\b"
@@ -129,7 +130,8 @@ _RISES_OR_TAKES = Pattern(
 )
 _BODY_PART = Pattern(
     r"'s (?:[a-z]+ )?(?:(?P<sound>voice|laugh|laughter|footsteps|steps?|tread|shout|whistle|cough|knock|head)|hands?|"
-    r"fists?|fingers?|thumb|arms?|elbow|foot|feet|eyes|eyebrows?|brows?|lips?|mouth|jaw|face|cheeks|shoulders|"
+    r"pen|needles?|fists?|fingers?|thumb|arms?|elbow|foot|feet|eyes|eyebrows?|brows?|lips?|mouth|jaw|face|cheeks"
+    r"|shoulders|"
     r"boots(?= (?:crunch|clatter|r[ai]ng|thud|creak|scrap|sound)))\b"
 )
 _LINGERS = inflected("echo fade swim follow stay return show keep take hang fall loll")
@@ -138,7 +140,8 @@ _RESPONDS = Pattern(
     r"(?:was|came|[a-z]+ed)\b"
 )
 _IN_AN_INSTANT = Pattern(
-    r"(?:^before [^,]*\bcould [^,]*|\b(?:an?|another|next) (?:moment|instant|second|flash|trice)),? $"
+    r"(?:^before [^,]*\bcould [^,]*|\b(?:an?|another|next) (?:moment|instant|second|flash|trice)|^by (?:noon|now|then"
+    r"|evening|nightfall|dusk|this time)),? $"
 )
 _CITED = Pattern(r"(?:said|says|puts? it|called|calls|told \w+|predicted|foretold|promised|warned)\b ?(?:[,.]|it|$)")
 _WRITTEN = Pattern(r"(?:wrote|writes)(?:[,.:]| \"| that| in\b|$)")
@@ -171,8 +174,8 @@ def find_deed(lead: str, tail: str) -> Deed | None:
 
 def _taken_up(lead: str, tail: str, corpse: bool) -> Deed | None:
     """A deed told of "who", "that", "he" or "she", where that can only be the person named."""
-    if tail.startswith(" that ") and lead.endswith("it was "):
-        return _predicate(tail.removeprefix(" that"), corpse)
+    if tail.startswith(" it was who ") or (tail.startswith(" that ") and lead.endswith("it was ")):
+        return _predicate(tail.removeprefix(" that").removeprefix(" it was who"), corpse)
     if tail.startswith((" who ", ", who ")) and presence.is_on_stage(lead, tail):
         return _predicate(tail.partition("who")[2], corpse)
     pronoun = presence.pronoun_for(lead, tail)

@@ -39,7 +39,7 @@ _IN_THE_MIND = (
 )
 _UNEARTHLY = r"ghost\w*|spect(?:re|er|ral)|apparition|phantom|wraith|(?:'s|his|her|the) (?:spirit|shade)\b|s[eé]ance"
 _RECORDS = any_of(
-    """letter, note, diary, journal, notebook, will, testament, recording, tape, video, film, footage, screen,
+    """letter, note, diary, journal, notebook, will, testament, recording, tape, video, film, movie, footage, screen,
     (?<!door )(?<!window )frame, poster, newspaper, photo\\w*, picture, portrait, painting, story, stories, tale, song,
     ballad, legend, play, margin, page, entry, message, voicemail"""
 )

@@ -79,7 +79,7 @@ _TAKES_TWO = any_of(
     |remonstrat|strol+|disput)(?:ed|ing), shook hands, shaking hands, play(?:ed|ing) \w+, exchang(?:ed|ing) [\w ]+,
     collided, had (?:tea|lunch|supper|dinner|breakfast|a word|a drink), in conversation"""
 )
-_COMES_UPON = any_of("met, overtook, encountered, ran into, bumped into")
+_COMES_UPON = any_of("met, (?:ran|came|rose|hurried) to (?:meet|greet), overtook, encountered, ran into, bumped into")
 _NEEDS_THEM_LIVING = any_of("asked, handed, offered, passed, poured, woke, roused, invited, nudged, phoned, hired, let")
 _SIGN_OF_LIFE = any_of(
     """shout, cry, call, laugh, nod, wink, oath, scream, whistle, snort, cough, grunt, signal, glance, look, gesture,
@@ -95,12 +95,14 @@ _DEALT_WITH = Pattern(
     rf"(?<!had )(?<!never )\b(?:{_NEEDS_THEM_LIVING} Ⓢ (?:an?|the|some|his|her|to|whether|if|what|where|in|up)\b"
     r"|(?:handed|passed|tossed|offered) (?:\w+ ){1,3}to Ⓢ"
     r"|(?:brought|sent|fetched) Ⓢ (?:[a-z]+ing\b|to (?:the (?:door|window|gate)|(?:his|her) feet)|(?:down|up)stairs)"
+    rf"|did not (?:prevent|stop|keep) Ⓢ from|(?:announced the presence|arrival|entrance|approach) of Ⓢ(?! in|'s)"
     rf"|(?:left|fell) to Ⓢ to\b|(?:found|joined) Ⓢ (?:in|at) (?:the|his|her) {HAUNTS}\b)"
 )
 _PRONOUN = Pattern(
     r"(?:(?!\b(?:that|how|if|who|whom|as|had|would)\b)[^Ⓧ\"]){0,90}?"
     r"(?:[;:—] ?|, (?:and|but|so|for|though|then|when|which) | and )s?he\b"
 )
+_AND_NOW = Pattern(r" had [^Ⓧ;\"]{1,90}(?:;|, and|, but) now s?he\b")
 _AT_ANY_TIME = Pattern(r"\b(?:before|after|since|until|when|where|that|how|who(?! should)) (?:\S+ ){1,3}$")
 _AN_EFFORT = Pattern(r" (?:[a-z]+ ){1,4}to (?!die)")
 _PASSIVE = Pattern(
@@ -143,6 +145,8 @@ def is_shown_active(lead: str, tail: str) -> bool:
         return bool(passive["ongoing"]) or _is_fleeting(passive["verb"])
     if _WATCHED.search(near) and " had " not in near[-20:] and (_IS_BUSY.match(tail) or _DOES.match(tail)):
         return True
+    if near.endswith((" was ", " is ")) and tail.startswith(",") and _IS_BUSY.match(tail):
+        return True
     if (near.endswith("it took ") and _AN_EFFORT.match(tail)) or _DEALT_WITH.search(f"{near}Ⓢ{tail[:30]}"):
         return True
     return bool((_MEETS.search(near) and not _AT_ANY_TIME.search(near)) or _DID.search(near))
@@ -154,6 +158,8 @@ def _is_fleeting(participle: str) -> bool:
 
 def pronoun_for(lead: str, tail: str) -> int | None:
     """Where in `tail` a "he" or "she" ends that has nobody else to stand for: "The noise woke Tom, and he swore"."""
+    if now := _AND_NOW.match(tail):
+        return now.end()
     found = _PRONOUN.match(tail)
     if not found or _SOMEONE_ELSE.search(lead) or mentions_a_being(lead + found[0]):
         return None

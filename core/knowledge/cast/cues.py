@@ -14,7 +14,10 @@ _PLAIN = (
     death_words.WHAT_THE_DEAD_ARE,
     death_words.WHAT_BEFALLS_THEM,
     death_words.WHAT_THE_DEAD_HAVE,
-    Wordings("dying; alive/survive/survived/resurrected; to life; blond/blonde/brunette/redhead"),
+    Wordings(
+        """dying; dead/killed/drowned/lifeless; to death; alive/survive/survived/resurrected; to life;
+    blond/blonde/brunette/redhead/greenest/bluest/brownest/blackest/reddest/greyest/grayest"""
+    ),
 )
 _AT_A_DEATHBED = (death_words.HOW_THE_SICK_GO, death_words.SIGNS_OF_DEATH)
 _OUTCOMES = (death_words.A_DEATH_OF_SOMEONE, death_words.LAST_RITES)

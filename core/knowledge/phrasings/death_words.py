@@ -6,7 +6,8 @@ from core.knowledge.topics import ILLNESSES
 _CLASSES = {
     "<illness>": "/".join(sorted(ILLNESSES))
     + """/chill/heart_attack/coronary/aneurysm/overdose/poison/wound/wounds/injuries/burns/old_age/death/flu/virus
-    /sepsis/leukemia/leukaemia/bronchitis/quinsy/lockjaw/scarlatina/malady/decline/exposure""",
+    /sepsis/leukemia/leukaemia/bronchitis/quinsy/lockjaw/scarlatina/malady/decline/exposure/haemorrhage/hemorrhage
+    /inflammation/embolism/complaint/convulsions/croup/ulcer""",
     "<element>": "sea/river/flood/war/winter/cold/frost/fire/flames/mine/pit/mountain/marsh/storm/avalanche/famine",
     "<ground>": """churchyard/graveyard/kirkyard/cemetery/vault/crypt/grave/tomb/mausoleum/burying-ground/burial-ground
     /burial_ground/burying_ground/resting-place/resting_place/coffin""",
@@ -73,12 +74,17 @@ WHAT_THE_DYING_DO = Wordings(
     never woke/awoke/waked/wakened/awakened/wakes up? again/more? <pause>; never breathed/woke/awoke again;
     never regained/recovered consciousness; never opened ~ eyes again; never opened them again;
     never reached/left/came/got/returned … alive <pause>; breathed no more <pause>; could not be revived/resuscitated;
-    left/leaves a widow/widower <end>""",
+    left/leaves a widow/widower <end>; never woke/awoke from/out_of it/the/that;
+    fell/fallen a? victim/prey to … <illness>; slept/breathed/bled/coughed/sobbed/gasped away/out ~ life;
+    slept/bled/coughed ~ life away/out; left … feet first/foremost; entered into rest/glory/eternity/eternal;
+    received ~ death-blow/death-wound/quietus; swung/swings from/on/at the/a gallows/gibbet/rope's/yard-arm/yardarm;
+    passed out of existence; lost ~ head on the block/scaffold;
+    <falls> … ,? with a bullet/ball/arrow/knife/dagger/spear in/through ~/the heart/brain""",
     _CLASSES,
 )
 WHAT_THE_DEAD_ARE = Wordings(
     """dead/lifeless/stone-dead/deceased <dead>; stone/cold_and/stiff_and/lying dead <dead>;
-    <found> … ,? dead/lifeless <dead>; <found> … and buried <buried>;
+    <found> … ,? cold_and/stiff_and? dead/lifeless <dead>; <found> … and buried <buried>;
     found/discovered … ,? drowned/murdered/strangled/hanged/slain <end>;
     found/discovered hanging from/in a/the/~ beam/rafter/rafters/barn/tree/cell; found/discovered … with ~ throat cut;
     found/discovered … with ~ neck broken; found floating … face down;
@@ -98,13 +104,20 @@ WHAT_THE_DEAD_ARE = Wordings(
     among/one_of/numbered_with/numbered_among the dead/slain/killed/drowned/fallen <end>;
     among/one_of … who/that/whom? were? <killed>/died/perished/drowned/lost <end>; among/one_of the … victims;
     released by death; gathered/called/summoned to ~ <rest>; called home to god; with god <pause>;
-    past/beyond all? human/earthly/mortal help/aid/care/cares/pain/suffering""",
+    past/beyond all? human/earthly/mortal help/aid/care/cares/pain/suffering;
+    carried/taken/brought … feet first/foremost; its first/last/next/only/second/third/latest victim/fatality <end>;
+    the first/last/next/only/second/third to die/perish; put/sent to ~ death/grave;
+    sewn … in/into … hammock/sailcloth/canvas/shroud; screwed/nailed down? in/into ~/a/the coffin;
+    found/discovered … ,? cold_and_stiff/stiff_and_cold/frozen_stiff/frozen_solid;
+    called/summoned home/away for_ever/forever; never seen alive again; swept/washed overboard and lost;
+    food for worms/fishes/the_worms/the_fishes/the_crows; dead_and_buried/dead_and_gone""",
     _CLASSES,
 )
 WHAT_BEFALLS_THEM = Wordings(
     """^it/be/suspense/joke/waiting/stairs/sobs/sob <killed>/slew/kills/murders/killing/strangles both? <others> Ⓢ !to
         /(?:with|at|in)_(?:a_look|kindness|chess|cards|effigy);
-    it <killed> Ⓢ outright/instantly/in/within/on/before/at/by; <found> Ⓢ … ,? dead/lifeless <dead>;
+    it <killed> Ⓢ outright/instantly/in/within/on/before/at/by;
+    <found> Ⓢ … ,? cold_and/stiff_and? dead/lifeless <dead>;
     found/discovered Ⓢ … ,? drowned/murdered/strangled/hanged <end>;
     found/discovered Ⓢ hanging from/in a/the/~ beam/rafter/rafters/barn/tree/cell;
     found/discovered Ⓢ … ,? with ~ throat cut; found/discovered Ⓢ … ,? with ~ neck broken;
@@ -144,7 +157,15 @@ WHAT_BEFALLS_THEM = Wordings(
     Ⓢ's last breath came/left/went/rattled; Ⓢ's sufferings were/came at_an_end/to_an_end/over <pause>;
     inquest/post-mortem/autopsy … on/upon Ⓢ; wake/grave/coffin/knell/requiem/shroud for/over Ⓢ !to;
     passing_bell/burial_service/funeral_service/memorial_service/funeral_bell … for/over Ⓢ !to; bell tolled for Ⓢ;
-    in mourning for Ⓢ; all_that/what remained/was_left/was_mortal of Ⓢ was/were""",
+    in mourning for Ⓢ; all_that/what remained/was_left/was_mortal of Ⓢ was/were;
+    see/saw/watch/watched Ⓢ buried/hanged/executed/beheaded/murdered/slain/killed/drown/laid_to_rest <end>
+        !in_(?:Ⓢ's|a_book|work);
+    made a/an widow/widower/orphan/orphans of Ⓢ's; Ⓢ's wife/husband was/became/was_left a widow/widower;
+    last_rites/obsequies/dirge/eulogy … for/over Ⓢ; grave/earth/waters/waves closed over Ⓢ for_ever/forever;
+    dispatched/despatched Ⓢ with a/one blow/thrust/stroke/bullet/shot; end/death came … for/to Ⓢ;
+    Ⓢ's end came/was <gently>/peaceful/sudden/quick/at/on/in;
+    Ⓢ's name … among/on/to the … dead/fallen/killed/slain/drowned <end>; nailed/screwed Ⓢ down/into/in … coffin;
+    Ⓢ's life was extinct; Ⓢ's last moment/hour came; Ⓢ's body/remains was/were never found/recovered""",
     _CLASSES,
 )
 WHAT_THE_DEAD_HAVE = Wordings(
@@ -171,18 +192,23 @@ HOW_THE_SICK_GO = Wordings(
     lost the fight/battle/struggle <end>; did not make it <end>;
     never/did_not … moved/move/stirred/stir/rose/rise/got_up/get_up/woke/wake/spoke/came_up/come_up/breathe again !until
         /till/before/for/that;
-    never/did_not recover/recovered/rally/rallied/pull_through <pause>; could not be saved/roused/woken/wakened""",
+    never/did_not recover/recovered/rally/rallied/pull_through <pause>; could not be saved/roused/woken/wakened;
+    went/gone under for the third/last time; sank/went … to rise no more; was/lay still for_ever/forever/for_good""",
     _CLASSES,
 )
 SIGNS_OF_DEATH = Wordings(
-    """Ⓢ's heart/breath/breathing/pulse <which> stopped/ceased/gave_out/failed/stops beating/to_beat/altogether? <end>
-        !at_the_(?:sight|sound|thought);
+    """Ⓢ's heart/breath/breathing/pulse <faltered> <which> stopped/ceased/gave_out/failed/stops beating/to_beat
+        /altogether? <end> !at_the_(?:sight|sound|thought);
     Ⓢ's neck was? broken; Ⓢ's pulse/heart/wrist/throat <anything> no_pulse/found_none/was_none/found_nothing;
     drew/pulled/laid/spread/draws/pulls up? the/a [a-z]+ up? over Ⓢ's face/head;
     ^Ⓢ/and closed/covered Ⓢ's eyes/face <end>;
     Ⓢ <anything> life_was_extinct/it_was_over/it_was_all_over/the_end_came <end>; the end came … Ⓢ;
     found Ⓢ <anything> cold_and_stiff/stiff_and_cold/quite_cold/already_cold/cold_in;
-    Ⓢ's hand/hands/body <anything> grew/went/turned/was cold <end>; light … out_of/left/from Ⓢ's eyes; lost Ⓢ <end>""",
+    Ⓢ's hand/hands/body <anything> grew/went/turned/was cold <end>; light … out_of/left/from Ⓢ's eyes; lost Ⓢ <end>;
+    sheet/shroud up? over Ⓢ; was the end of Ⓢ; it was all over with/for Ⓢ; close/closed the eyes of Ⓢ;
+    pennies/coins on/over Ⓢ's eyes/eyelids/lids; Ⓢ's chest/breast … rose_no_more/was_still/went_still/did_not_rise;
+    Ⓢ's eyes glazed/fixed/dulled over? <pause>; death-rattle/rattle … Ⓢ's throat;
+    Ⓢ's sufferings/pain/struggle was/were? ended/over/ceased for_ever/forever""",
     _CLASSES,
 )
 """These, and the ways in which the sick go, tell of a death only at a deathbed."""
@@ -191,14 +217,16 @@ A_DEATH_OF_SOMEONE = Wordings(
     """death was … instant/instantaneous/immediate/quick/certified !for; death followed/ensued/came !for/to;
     ended/resulted in death; proved/was/were fatal/mortal !to; life was extinct; all was over; time of death;
     certify/certified/certifying the? death; the monitor flatlined; line went flat; breath did not come again;
-    next breath never/did_not came/come"""
+    next breath never/did_not came/come; no survivors; none/nobody/no_one survived; no_one/nobody/none was/were saved;
+    lost/down with all hands; all hands were lost; pronounced life extinct"""
 )
 LAST_RITES = Wordings(
     """the funeral/burial/inquest/wake was/took/followed; held the funeral/inquest/wake; at the inquest;
     the body/corpse was/lay/came/washed/had; found/recovered/buried/carried/removed/took/brought the body/corpse;
     was/found no pulse; for the undertaker/coroner/hearse; passing bell; the coffin was/went;
     screwed/nailed down the lid; dug the/a grave; the coroner said/found/called/recorded/brought/ruled;
-    verdict was/of misadventure/accidental"""
+    verdict was/of misadventure/accidental; the mourners came/went/stood/filed; the bell tolled;
+    the blinds were drawn/down/lowered; the undertaker came/was/had/called; the grave was"""
 )
 """These two tell of a death without saying whose."""
 
@@ -206,6 +234,6 @@ ACCIDENTS = frozenset(
     """flung hurled dashed felled knocked mangled engulfed scalded burnt bitten mauled overboard overturned capsized
     crash crashed wreck explosion knife blade sword arrow bayonet musket pistol shell noose gallows poisoned arsenic
     laudanum overdose haemorrhage hemorrhage coronary childbed childbirth dying failing weaker unconscious senseless
-    paramedic paramedics medic hospice stretcher ventilator""".split()  # noqa: SIM905
+    stupor coma delirium paramedic paramedics medic hospice stretcher ventilator""".split()  # noqa: SIM905
 )
 """These may lead to a death, and make a deathbed of any place."""

@@ -10,10 +10,12 @@ from core.knowledge.phrasings.subjects import HELPERS, PREDICATE, is_done_by_sub
 _LEFT_DEAD = (
     r"(?:(?<=[a-z]{3} )Ⓢ(?!'s)(?= (?:out|up|down|in|on|at|from|home|[a-z]+ing)\b)"
     r"|<S>(?:was )?(?!look|star|gaz|point|glanc)[a-z]+"
-    r"(?= (?:to|in|into|on|over|across|against|at|back|down|forward|from|where|there|lifeless)\b))"
+    r"(?= (?:to|in|into|on|over|across|against|at|back|down|forward|from|where|there|lifeless)\b|(?<=dropped),"
+    r"|(?<=fell),))"
     r"(?:(?! (?:and|but|who|which|that|as)\b)[^;,ⓍⓄ]){0,80}?(?:, (?:face|half|still|[a-z]+ed|[a-z]+ing) [a-z ]{1,30})?"
     r"(?:,(?:(?: [a-z]+){1,2} and)?(?: long| quite| already| stone)? (?:(?:dead|lifeless)<dead>"
-    r"|(?:drowned|(?:frozen|starved|burnt|crushed|beaten|stabbed) to death)<end>)"
+    r"|(?:drowned|murdered|killed(?: outright| instantly)?|(?:frozen|starved|burnt|crushed|beaten"
+    r"|stabbed) to death)<end>)"
     r"| (?:lifeless|(?:quite|stone) dead)<end>)"
 )
 """As in "They took Ⓢ from the weir, drowned" and "Ⓢ crumpled to the floor, dead"."""
@@ -42,7 +44,12 @@ _DEATHS = [
     ),
     Phrasing(value="dead", wordings=death_words.WHAT_BEFALLS_THEM, holds=mortality.stands),
     Phrasing(value="dead", wordings=death_words.WHAT_THE_DEAD_HAVE, given=True, holds=mortality.has_happened),
-    Phrasing(_LEFT_DEAD, value="dead", cues=("dead", "drowned", "lifeless", "to death"), holds=mortality.is_alone),
+    Phrasing(
+        _LEFT_DEAD,
+        value="dead",
+        cues=("dead", "drowned", "lifeless", "to death", "killed", "murdered"),
+        holds=mortality.is_alone,
+    ),
     Phrasing(
         r"Ⓢ (?:(?!Ⓧ)[^;])*?, dying (?:where|instantly|at once|within|of Ⓢ's|on the spot|[a-z]+ [a-z]+ later)",
         value="dead",

@@ -91,7 +91,8 @@ _PARTS = {
     "<buried>": (
         rf"(?= ?[,.;:!—)]|$| (?:[a-z]+ ){{0,4}}(?:{_TIMES})\b(?<!years)| (?:beside|next to|alongside|where|without"
         r"|before|"
-        r"there|with (?:Ⓢ's|full|all|military)|at (?:sea|the (?:\w+ )?(?:expense|cost)))\b"
+        r"on|at (?!the bottom)|two|three|there|with (?:Ⓢ's|full|all|military)"
+        r"|at (?:sea|the (?:\w+ )?(?:expense|cost)))\b"
         r"| (?:in|at|behind|on|under|beneath|by|among|near) (?:[a-zⓈⓍ'.-]+ ){0,4}(?:[a-z]*yard|cemetery|vault|crypt"
         r"|grave"
         r"|tomb|chapel|church|ground|earth|clay|plot|hill|hillside|yew|oak|elm|willow|tree|cairn|stone|wall|orchard"
@@ -105,6 +106,7 @@ _PARTS = {
     ),
     "<place>": rf"(?={_END}| (?:above|behind|beside|beyond|under|near|outside|where|among|next|the|two|three)\b)",
     "<which>": r"(?:[^;ⓈⓍ]{0,50} it|, [^,]{1,50},)?(?:,? (?:had|that|which|at last|soon|[a-z]+ly)){0,2}",
+    "<faltered>": r"(?:(?: [a-z]+(?:ed|ght),?){1,3} and(?: then)?)?",
     "<others>": r"(?: (?:Ⓧ|the [a-z]+) and)?",
     "<anything>": r"[^.ⓍⓄ]{0,80}?",
     "<passive>": r"(?: was| were| had been| had| [a-z]+ly)*",
@@ -136,6 +138,13 @@ _CLAUSE_START = re.compile(
 _IDIOMS = {
     r"(?:did not|didn't) survive": "died",
     r"(?:never|not) stopped (?:lov|ador)ing": "loved",
+    r"not (?:found|discovered) (?:un)?till?": "found at",
+    r"greenest": "most green",
+    r"bluest": "most blue",
+    r"brownest": "most brown",
+    r"blackest": "most black",
+    r"reddest": "most red",
+    r"gr[ae]yest": "most grey",
     r"(?:never|not) stopped hating": "hated",
     r"had never (?:been|looked|seemed) (?:so|more)": "was",
     r"(?:could not|couldn't) (?:stand|abide)": "disliked",
@@ -229,7 +238,7 @@ def cued(cues: str, phrasings: list[Phrasing]) -> list[Phrasing]:
 
 
 def without_idioms(masked: str) -> str:
-    """With plain words for the negatives that affirm, such as "did not survive", and a birthday's plain number."""
+    """With plain words for the negatives that affirm, as "did not survive" does, for "bluest" and for ordinals."""
     plain = list(_IDIOMS.values())
     masked = _BIRTHDAY.sub(lambda ordinal: _ORDINALS.get(ordinal[0], ""), masked) if "birthday" in masked else masked
     return _IDIOM.sub(lambda idiom: plain[(idiom.lastindex or 1) - 1], masked)

@@ -17,16 +17,18 @@ _HAIR = (
 
 _SHOWS = any_of(
     """were, was, are, is, been, shone, gleamed, glittered, glinted, sparkled, twinkled, flashed, blazed, burned, hung,
-    fell, lay, remained, glowed, glistened, proved, stayed, showed, had turned, had gone"""
+    fell, lay, remained, glowed, glistened, proved, were seen to be, were no less, was no less, were found to be,
+    stayed, showed, had turned, had gone"""
 )
 _FALLS_IN = "(?:waves?|ropes?|curls|coils?|ringlets|strands|plaits?|braids?|tangles?|wisps|tufts|spikes|mass|cloud)"
+_LOOKS_AT = r"\b(?:on|at|to|upon|over|followed|watched|swept|scanned|sought) (?:the|an?) "
 _ADVERBS = r"(?:(?:had|always|still|both|[a-z]+ly) ){0,2}"
 _SHADE = (
     rf"(?:(?:an?|as|of an?|of the|of that|of|so|that|the|(?<=were )round,) )?(?:{MODIFIER},? (?:and |but )?){{0,3}}?"
     r"(?:(?:shade|tint|hue|sort|kind) of (?:[a-z]+ )?|(?P<likened>colou?r of )(?:an? )?(?:[a-z]+ )?)?(?:as )?<colour>"
     r"(?(likened)|(?= ?[,.;:!?—)\"]|$| (?:and|as|but|like|that|which|enough|in|under|beneath|behind|against|above|now"
     r"|still|"
-    r"too|when|of|to|since|from (?:birth|the cradle|a child)|flecked|[a-z]+ly|this|for)\b|, ))"
+    r"too|than|when|of|to|since|from (?:birth|the cradle|a child)|flecked|[a-z]+ly|this|for)\b|, ))"
     r"(?! in the \w*(?:light|sun|dark|gloom|glow|dusk))"
 )
 """What may follow a link: "a clear, cold grey", "the colour of slate". Not "the grey door", nor "grey with dust"."""
@@ -44,7 +46,7 @@ def _pairings(nouns: str, adjectives: str) -> tuple[list[str], list[str]]:
         rf"(?<![a-z])<colour>(?:-?ish)?(?:(?:,| and|) (?!<colours>){MODIFIER}(?:, (?!<colours>){MODIFIER}(?= ))?)?"
         rf"(?:[ -]|(?<![a-z]s), )(?P<noun>{nouns}|(?<=-)(?:{adjectives}))\b(?![-'])",
         rf"\b{noun}(?: of Ⓢ)?(?:(?:,| ?—|:| \() ?(?:(?:which|and they|they|and it) {_ADVERBS}{_SHOWS} )?| {_NOT_A_VERB}"
-        rf"|,? (?:that|which) {_ADVERBS}{_SHOWS} |[^.ⓍⓄ]{{0,60}}(?:(?:[;:,]| that| and) (?:all of )?"
+        rf"|,? (?:that|which) {_ADVERBS}{_SHOWS} |(?:(?!{_LOOKS_AT})[^.ⓍⓄ]){{0,60}}(?:(?:[;:,]| that| and) (?:all of )?"
         rf"(?:they were|they are|it was|it is)| (?:them|it|proved|proving|out) to be|:| ?—) ?){_SHADE}",
         r"\b(?:the <words>|how (?:very )?|they were <words>|it was <words>|^)<colour>(?: of| were| was|,"
         r"| as [^,]{1,30},)?"
@@ -53,6 +55,7 @@ def _pairings(nouns: str, adjectives: str) -> tuple[list[str], list[str]]:
     asserted = [
         rf"\b{noun}{_PLACED} {_ADVERBS}{_SHOWS} {_SHADE}",
         rf"(?<![a-z])<colour> of {noun}",
+        rf"\b{noun}(?: were| was)? like (?:two |a pair of )?(?:{MODIFIER} )?<colour> [a-z]+",
         rf"\b{noun} [^,;ⓍⓄ]{{1,40}} in (?:an? )?(?:{MODIFIER},? ){{0,2}}<colour> {_FALLS_IN}\b",
         rf"\b{noun}[^.;ⓍⓄ]{{0,40}} how (?:very )?<colour> (?:they were|it was)",
     ]

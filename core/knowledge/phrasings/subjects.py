@@ -2,6 +2,7 @@
 
 import re
 
+from core.knowledge.beings import mentions_a_being
 from core.knowledge.tenses import is_past, is_present
 
 _HELPS = (
@@ -50,7 +51,7 @@ _AN_OBJECT = re.compile(r" (?:the|an?|his|her|their|them|him|it|one|two|three|so
 def is_done_by_subject(match: re.Match[str]) -> bool:
     """For an active verb."""
     lead, between = match.string[: match.start()], (match["aside"] or "") + match["gap"]
-    if between.startswith(", who") and not between.endswith(",") and not lead.endswith("of "):
+    if between.startswith(", who") and not between.endswith(",") and not _is_someones(lead):
         return _keeps_the_subject(between.removeprefix(", who"))
     if between == " who" or between == " that":
         return lead.endswith("it was ")
@@ -62,6 +63,11 @@ def is_said_of_subject(match: re.Match[str]) -> bool:
     shared = _PASSIVE.match(match.string, match.start() + 1) and match["gap"].endswith(" and")
     passive = _BE.search(match["helpers"]) or (shared and not _AN_OBJECT.match(match.string, match.end()))
     return bool(passive) and is_done_by_subject(match)
+
+
+def _is_someones(lead: str) -> bool:
+    """In "the son of Ⓢ, who died", it may be the son who did."""
+    return lead.endswith(" of ") and mentions_a_being(" ".join(lead.split()[-3:]))
 
 
 def _can_be_a_subject(lead: str) -> bool:
