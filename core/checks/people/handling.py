@@ -56,7 +56,8 @@ _ELSEWHERE = Pattern(
 """After a thing, these put it with someone else, or in the mind."""
 _KEPT_APART = Pattern(
     r"\b(?:not|never|no|without|had|would|could|might|if|that|which|how|where|whether|who|why|what|wish\w*|while|as|"
-    r"when|because|th(?:ought|inking)|remember\w*|recall\w*|imagin\w+|miss\w+|(?:want|long|hop|tri|mean|us)\w* to|"
+    r"when|because|th(?:ought|inking)|dream\w*|remember\w*|recall\w*|imagin\w+|miss\w+"
+    r"|(?:want|long|hop|tri|mean|us)\w* to|"
     r"(?:saw|watched|heard|let) \S+ \S)\b|n't|Ⓧ(?!'s) (?!and\b|with\b|an? |the |$)"
 )
 _SETS_ABOUT = Pattern(
@@ -65,7 +66,7 @@ _SETS_ABOUT = Pattern(
 _THEN_HANDLES_IT = Pattern(r"[^;Ⓧ]{0,40}?(?:,| and| then) (?:[a-z]+ly )?(?P<verb>[a-z]+) (?:it\b|Ⓞ)")
 _GIVES_IT_A = Pattern(r" an? (?:[a-z]+ )?(?:shake|rub|polish|twist|turn|tap|wipe|flick|spin|squeeze)\b")
 _GONE = Pattern(
-    r"\b(?:gone|missing|empty|no longer|not there|(?:found|met|felt|on|but) nothing|in vain|(?:was|is) "
+    r"\b(?:gone|now lost|missing|empty|no longer|not there|(?:found|met|felt|on|but) nothing|in vain|(?:was|is) "
     r"(?:hers|theirs|Ⓧ's)|had (?:lost|given|sold))\b|wasn't there"
 )
 _AT = r"(?:in|at|on|around|round|under|against|between|(?<=ngled |swung |.hung |eeped |ulged |nging |gling )from)"
@@ -85,7 +86,7 @@ _WAYS_TO_HAVE_IT = (
     rf"Ⓞ (?:was|is) (?:being |[a-z]+ly )?(?!{_WITHOUT_TOUCHING}|seen|sold|lost|sought|mourn)[a-z]+ (?:[a-z]+ )?by Ⓢ"
     r"(?!'s)",
     rf"\bit was (?:with )?{THE_THING} (?:that|which) Ⓢ (?:now )?(?:used|took|drew|held|[a-z]+ed (?:the|out|up))\b",
-    rf"Ⓢ (?:had recourse|resorted|helped Ⓢ) to {THE_THING}",
+    rf"Ⓢ (?:(?:had recourse|resorted|helped Ⓢ) to|(?:was|went) (?:never|nowhere) without) {THE_THING}",
     # From Ⓢ's belt hung the key.
     rf"^(?:in|from|on|at|under|round) Ⓢ's {CARRIED} (?:was|lay|hung|[a-z]+ed) {THE_THING}",
     # Ⓢ's fingers closed round the key.

@@ -41,6 +41,7 @@ _IGNORANT = Pattern(
     r"nobody|no one|(?:but|except|save|from|before) Ⓢ(?! [a-z]+ed\b)|Ⓢ's (?:back|hearing)|asked what|wondered what)\b"
     r"|(?:but|except|save|from|before) Ⓢ(?! [a-z]+ed\b)|n't|^had Ⓢ|不知|没听|从未|一无所知|毫不"
 )
+_UNAWARES = Pattern(r", (?:(?:suspect|know|guess)ing nothing|unaware|all unknowing|none the wiser)\b")
 _AFFIRMS = Pattern(
     r"(?:could|did|would|had|was)(?: not|n't) (?:stop|help|forget|forgotten|resist|hesitate|scruple|fail|surprised|"
     r"get(?= (?:the )?Ⓞ))|never (?:tired|ceased|stopped|forgot)|nothing (?:but|else)|a little|not "
@@ -56,8 +57,8 @@ _MENTAL_VERBS = inflected(
 )
 _MENTAL_STATES = words(
     """known aware mindful conscious knowledge familiar acquainted versed privy informed mind thoughts conscience detail
-    full angry bitter uneasy anxious indignant theory opinion views determined resolved careful subject story account
-    details particulars facts straight directly quiet"""
+    full sure certain angry bitter uneasy anxious indignant theory opinion views determined resolved careful subject
+    story account details particulars facts straight directly quiet"""
 )
 _OF_THE_MIND = SPEAKING | _MENTAL_VERBS | _MENTAL_STATES
 _ANOTHER_CLAUSE = Pattern(
@@ -104,7 +105,7 @@ def shows_knowledge(told: str, *, abstract: bool) -> bool:
     thing = told.index("Ⓞ")
     has_subject = "Ⓢ" in told[:thing] or _KNOWING.search(told, 0, thing)
     last = thing if has_subject else len(told)
-    if "Ⓢ" not in told or _IGNORANT.search(told, 0, last):
+    if "Ⓢ" not in told or _IGNORANT.search(told, 0, last) or _UNAWARES.search(told):
         return False
     if _CHINESE_USE.search(told) or (_WEIGHS_ON.search(told) and "Ⓧ" not in told and not _IGNORANT.search(told)):
         return True

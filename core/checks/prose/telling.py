@@ -25,7 +25,7 @@ _DOCUMENT = Pattern(
     r"(?i)\b(?:letters?|note(?:book)?|diary|journal|log(?:book)?|entry|telegram|message|e-?mail|postcard|manuscript|"
     r"inscription|epitaph|pages?|statement|confession|deposition|essay|voicemail|recording|wrote|writes|written|"
     r"handwriting|typed|scribbled|scrawled|dictated|read|reads|unfolded|envelope|the seal|ballad|scrolled|as follows"
-    r"|sang|song|verses?|poem|"
+    r"|sang|singing|song|verses?|poem|"
     r"recited|rehearsed|(?:began|told|continued|resumed) (?:his|her|the) (?:tale|story))\b"
     r"|[信诗书歌]|日记|写[道着]|曰"
 )

@@ -14,7 +14,8 @@ from core.text.layout import sentence_spans
 
 _LOOKS_BACK = Pattern(
     r"(?i)\b(?:remember\w*|recall\w*|recollect\w*|memor(?:y|ies)|reminisc\w+|dream(?:ed|t|s|ing)?|flashback|ago|"
-    r"reliv(?:ed|es|ing)|pictur(?:ed|ing)|imagin(?:ed|es|ing)|could still (?:see|hear|feel|smell)|mind's eye|"
+    r"reliv(?:ed|es|ing)|pictur(?:ed|ing)|imagin(?:ed|es|ing)|could still (?:see|hear|feel|smell)|mind's eye|in "
+    r"(?:his|her|my) mind|"
     r"(?:mind|thoughts) (?:\w+ )?(?:returned|strayed|wandered|drifted|turned) (?:to|back)|"
     r"(?:thought|thinks?|thinking|look(?:ed|ing)?|go|going|mind \w+|thoughts \w+|carried \w+|took \w+) back (?:to|on)\b"
     r"(?! (?:bed|sleep|work)\b)|back (?:then|in (?=\d|the (?:spring|summer|autumn|fall|winter)))|used to|"

@@ -54,7 +54,7 @@ _ASIDE = Pattern(r", (?:which|who|whose|where|though|after|having)\b[^,]{1,80},|
 _JUST_NOW = Pattern(r"\bhad (?:only )?(?:just|barely|hardly|scarcely|not yet|no sooner|turned|come round)\b")
 _LOOKS_BACK = any_of(
     r"""(?<!came_)(?<!went_)(?<!were_)(?<!got_)back_(?:on|in|to|then) earlier previous\w* former\w* originally prior
-    last_(?:seen|time) the_last(?!_(?:of|days?|week|light|hours?)) before_(?:all_|any_of_)?th(?:is|at|ese)
+    last_(?:seen|time) before_(?:all_|any_of_)?th(?:is|at|ese)
     (?:fortnight|month|week|year|day|time|while)s?_(?:before|since) (?:it|this)_all_(?:began|started)
     as_(?:we_have|the_reader|has_been) (?:seeds?|roots?|origins?)_of
     (?:story|trouble|affair|quarrel)_(?:really|all|properly)_beg[ai]ns? (?:his|her|their|my)_last_(?!\w+_of)
@@ -71,7 +71,7 @@ _SEEN_FROM_NOW = Pattern(
 )
 _THAT_CLAUSE = Pattern(r"\b(?P<verb>[a-z]+)(?: (?:out|him|her|them|me|us))? that,? ")
 _SINCE = Pattern(r"\bha[ds] (?:still|yet|since|never)\b|\bhad \w+ [^,;]*\b(?:since|from that)\b|\bstill (?:had )?not\b")
-_THAT_WAS = Pattern(r"\W*(?:but |all )?that (?:was|happened) ")
+_THAT_WAS = Pattern(r"\W*(?:(?:but |all )?that (?:was|happened) |the last (?!of|days?|week|light|hours?))")
 _STEP_BACK = Pattern(r"\b(?:earlier|previously|before|back)(?: still)? ?[,—(:] ?(?:on |in )?$")
 _NOT_UNTIL = Pattern(r"\b(?:not|nothing|no|nobody)\b[^,;]* (?:until|till) (?:the \w+ of )?$")
 _NOT_NOW = Pattern(
