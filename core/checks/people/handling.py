@@ -22,8 +22,8 @@ _HANDS_OFF = inflected(
 )
 """A thing may be the object of these, and far away."""
 _HANDS_ON = inflected(
-    """tug pull sip suck swig drink pick scratch rub dab cling hang fumble work clutch grab snatch tap bend blow peer
-    squint breathe wipe polish scrub hammer pry prise gnaw chew strum play write"""
+    """tug pull sip sniff suck swig drink pick scratch rub dab cling hang fumble work clutch grab snatch tap bend blow
+    peer squint breathe wipe polish scrub hammer pry prise gnaw chew strum play write"""
 )
 """After "at", "on" or "over", a thing is touched only with these."""
 _NOT_WITH_IT = inflected("part dispense do go finish compare confuse credit trust charge leave")

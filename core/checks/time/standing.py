@@ -17,7 +17,7 @@ _WITHIN = (
     rf"beginning|middle|end|close|start|first|second|third|last(?= (?:days?|week))|week|days|month|year|{_PART}|"
     rf"[a-z]+ o'clock|[a-z]+(?:,? (?:and )?[a-z]+)?(?= {_PART} (?:in|of|early|late)\b))[ ,-]+)*"
 )
-_WEATHER = r"(?:(?:an?|one|that) (?:[a-z-]+,? ){1,3})?"
+_WEATHER = r"(?:(?:an?|one|that) (?:(?!had |was |is )[a-z-]+,? ){1,3})?"
 _STEP = (
     r"(?:(?:the |on the )?(?:very )?(?:next|following) \w+|[\w-]+ (?:days?|weeks?|months?|years?) (?:later|after\w*))"
 )
