@@ -1,11 +1,13 @@
 """All the ways that a model or its server can let a run down."""
 
+import json
+
 import pytest
 
 from core.text.words import length
 from tests.support.faults import FINAL, PASSING, error
 from tests.support.novelist import answer, filler, scene
-from tests.support.server import Say
+from tests.support.server import Fail, Say
 
 GOOD = scene("Mara Voss lit the lamp.")
 
@@ -33,6 +35,12 @@ class TestCutReplies:
         server.on("draft", Say(GOOD[:200] + " and the", None), GOOD)
         book.ok("write")
         assert prose(book) == GOOD
+
+    def test_a_stream_may_have_choices_with_no_delta(self, book, server):
+        choices = [{"content_filter_results": {}}, {"delta": {"content": GOOD}}, {"finish_reason": "stop"}]
+        server.on("draft", Fail(200, "\n\ndata: ".join(json.dumps({"choices": [each]}) for each in choices)))
+        book.ok("write")
+        assert (prose(book), len(server.seen("draft"))) == (GOOD, 1)
 
     def test_one_that_never_ends_is_never_accepted(self, book, server):
         for task in ("draft", "continue"):

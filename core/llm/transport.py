@@ -137,11 +137,11 @@ class Transport:
 
         class Chat(ChatOpenAI):
             def _convert_chunk_to_generation_chunk(self, chunk: dict[str, Any], *others: Any) -> Any:
-                """Keeps a streamed refusal, which the parent drops."""
-                converted = super()._convert_chunk_to_generation_chunk(chunk, *others)
-                if converted and chunk.get("choices"):
-                    refusal = (chunk["choices"][0].get("delta") or {}).get("refusal")
-                    converted.message.additional_kwargs["refusal"] = refusal or ""
+                """Keeps a streamed refusal, and the finish of a choice with no delta. The parent drops both."""
+                choices = [{**choice, "delta": choice.get("delta") or {}} for choice in chunk.get("choices") or ()]
+                converted = super()._convert_chunk_to_generation_chunk({**chunk, "choices": choices}, *others)
+                if converted and choices:
+                    converted.message.additional_kwargs["refusal"] = choices[0]["delta"].get("refusal") or ""
                 return converted
 
         return Chat.model_validate(
