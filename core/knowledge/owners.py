@@ -1,10 +1,9 @@
 """Whose eyes or hair a masked sentence speaks of. Each test takes a match that has captured the feature as `noun`."""
 
 import re
-from functools import cache
 
 from core.knowledge.beings import mentions_a_being
-from core.knowledge.phrasings.language import UNREAL, any_of
+from core.knowledge.phrasings.language import UNREAL, any_of, compiled
 from core.knowledge.values import COLOUR
 
 _NO_MODIFIER = any_of(
@@ -51,33 +50,37 @@ _POSSESSOR_FOLLOWS = (
     r"|was so (?:proud|vain))\b"
     rf"|(?<=eyed|ired|aded),? (?:(?![a-z]+ed Ⓢ){MODIFIER},? ){{0,3}}(?:named |called |by the name of )?Ⓢ(?!'s)"
 )
-_DESCRIBED = (
+_DESCRIBED = {
     # Ⓢ had a long chin and green eyes.
-    rf"{_SELF} {_HAS} (?![a-z]+ed (?:the|an?)\b|seen|taken|given|caught|found|met|always|never|once)"
+    _HAS: rf"{_SELF} {_HAS} (?![a-z]+ed (?:the|an?)\b|seen|taken|given|caught|found|met|always|never|once)"
     rf"{_LISTED}(?:(?:Ⓢ's|the) [a-z]+'s )?{_PHRASE}$",
     # Ⓢ was a tall man with green eyes; Ⓢ, with green eyes.
-    rf"(?:{_SELF} (?:was|is)|Ⓢ,) (?![a-z]+ing\b){_PLAIN}{{0,60}}?{_NOT_SMITTEN}\bwith {_LISTED}{_PHRASE}$",
-    rf"Ⓢ,? with {_LISTED}{_PHRASE}$",
+    "with ": rf"(?:{_SELF} (?:was|is)|Ⓢ,) (?![a-z]+ing\b){_PLAIN}{{0,60}}?{_NOT_SMITTEN}\bwith {_LISTED}{_PHRASE}$",
+    "Ⓢ,? with ": rf"Ⓢ,? with {_LISTED}{_PHRASE}$",
     # Ⓢ lifted green eyes; Ⓢ came in, shaking back red curls.
-    rf"Ⓢ(?!'s){_PLAIN}{{0,60}}? {_MOVES}(?:e?d|ing|es|s|n)?(?: back| out| up| down| \S+ \w+ through| (?:up)?on (?:them"
+    _MOVES: rf"Ⓢ(?!'s){_PLAIN}{{0,60}}? {_MOVES}(?:e?d|ing|es|s|n)?"
+    rf"(?: back| out| up| down| \S+ \w+ through| (?:up)?on (?:them"
     rf"|him|her|me|us))? {_PHRASE}$",
     # Ⓢ leaned closer, green eyes glittering.
-    rf"Ⓢ(?!'s){_PLAIN}{{0,80}}[,—] ?(?:all |with )?(?!the |an? [a-z]+ $){_PHRASE}$",
+    "[,—]": rf"Ⓢ(?!'s){_PLAIN}{{0,80}}[,—] ?(?:all |with )?(?!the |an? [a-z]+ $){_PHRASE}$",
     # Ⓢ's best feature was a pair of green eyes; Ⓢ's face was framed by red curls.
-    rf"Ⓢ's {_MODIFIERS}(?:feature|beauty|glory|vanity|face|head) (?:was|were)(?: [a-z]+ed (?:by|with|in))? {_PHRASE}$",
+    "feature|beauty|glory|vanity|face|head": rf"Ⓢ's {_MODIFIERS}(?:feature|beauty|glory|vanity|face|head)"
+    rf" (?:was|were)(?: [a-z]+ed (?:by|with|in))? {_PHRASE}$",
     # Ⓢ stood blinking, a thin man with green eyes.
-    rf"Ⓢ(?!'s) (?:(?! an? | the (?!door)){_PLAIN}){{0,50}}, an? {_MODIFIERS}with {_LISTED}{_PHRASE}$",
+    ", an? .*with ": rf"Ⓢ(?!'s) (?:(?! an? | the (?!door)){_PLAIN}){{0,50}}, an? {_MODIFIERS}with {_LISTED}{_PHRASE}$",
     # "No," said Ⓢ, and the green eyes flashed.
-    rf"Ⓢ(?!'s){_PLAIN}{{0,60}}(?:,? and|,? but|, with) (?:the|those) {_MODIFIERS}$",
+    "(?:and|but|with) (?:the|those) ": rf"Ⓢ(?!'s){_PLAIN}{{0,60}}(?:,? and|,? but|, with) (?:the|those) {_MODIFIERS}$",
     # Ⓢ was remarkable for green eyes; Ⓢ had a thin face, lit by green eyes.
-    rf"Ⓢ (?:was|is) (?:[a-z]+ly )?(?:remarkable|known|noted|famous) for {_PHRASE}$",
-    rf"Ⓢ (?:had|has) an? [a-z ,]{{1,30}}face,? (?:[a-z]+ (?:by|with)|(?:in|from|out of) which(?: [a-z]+ed"
+    "remarkable|known|noted|famous": rf"Ⓢ (?:was|is) (?:[a-z]+ly )?(?:remarkable|known|noted|famous) for {_PHRASE}$",
+    "face": rf"Ⓢ (?:had|has) an? [a-z ,]{{1,30}}face,? (?:[a-z]+ (?:by|with)|(?:in|from|out of) which(?: [a-z]+ed"
     rf"| shone)?) {_PHRASE}$",
     # The first thing about Ⓢ was the eyes.
-    rf"Ⓢ (?:was|were) (?:the|those) {_MODIFIERS}$",
+    "Ⓢ w.{2,3} th": rf"Ⓢ (?:was|were) (?:the|those) {_MODIFIERS}$",
     # Ⓢ's were green eyes; the best of Ⓢ's face was in the eyes.
-    rf"Ⓢ's (?:were|was) {_PHRASE}$|Ⓢ's face{_PLAIN}{{0,30}} the {_MODIFIERS}$",
-)
+    "Ⓢ's (?:were|was|face)": rf"Ⓢ's (?:were|was) {_PHRASE}$|Ⓢ's face{_PLAIN}{{0,30}} the {_MODIFIERS}$",
+}
+"""Each is filed under a quick test that it must pass first, since it is slow to compile."""
+_BY_MEANS = "with|through|out of|from"
 _ACTS_WITH = rf"Ⓢ(?!'s)(?:(?! an? | paint| drew| carv){_PLAIN}){{0,60}} (?:with|through|out of) {_PHRASE}$"
 _BESTOWED = rf"\b(?:gave|given|endowed|blessed) Ⓢ (?:with )?{_LISTED}{_PHRASE}$"
 _LOOKS_WITH = (
@@ -102,11 +105,10 @@ _NO_FEATURE = (
     rf"\b(?:an?|one) (?:{MODIFIER},? ){{1,2}}hair$|\b(?:an?|the) (?:{MODIFIER},? ){{1,2}}(?:head|bun|mop|bob|fringe"
     r"|thatch)$"
 )
+_HAS_AN_OWNER = rf"[ⓈⓍ]'s (?:{MODIFIER},? ){{0,3}}$"
 _NOT_ALWAYS_HAIR = frozenset(["head", "mop", "mane", "lock", "braid", "bun", "bob", "fringe", "thatch"])
 _TURNED_ON_THEM = r" (?:follow|watch|star|glar|fix|peer)\w* (?:(?:at|on|upon) )?(?:Ⓢ(?!'s)|him\b)| of glass"
 _REACH = 160
-
-_compiled = cache(re.compile)
 
 
 def is_owned(match: re.Match[str]) -> bool:
@@ -116,46 +118,50 @@ def is_owned(match: re.Match[str]) -> bool:
         return False
     if match["noun"] == "head" and ("bald" in lead[-30:] or tail.startswith(" was")):
         return False
-    if _compiled(_POSSESSOR_FOLLOWS).match(match.string, match.end("noun")):
+    if compiled(_POSSESSOR_FOLLOWS).match(match.string, match.end("noun")):
         return not tail.startswith(" of Ⓢ's") or "those " in lead[-40:] or "that " in lead[-40:]
-    owned = _compiled(_POSSESSED).search(lead)
+    owned = compiled(_POSSESSED).search(lead)
     return bool(owned and ("whose" in owned[0] or not mentions_a_being(owned[0])))
 
 
 def is_described(match: re.Match[str]) -> bool:
     """Whether a feature that has no owner of its own is part of a description of Ⓢ."""
     (lead, tail), noun = _sides(match), match["noun"]
-    if _compiled(_NO_FEATURE).search(lead + noun) or _compiled(_ANOTHERS).match(tail):
+    if (
+        compiled(_HAS_AN_OWNER).search(lead)
+        or compiled(_NO_FEATURE).search(lead + noun)
+        or compiled(_ANOTHERS).match(tail)
+    ):
         return False
-    if _points_ahead(lead, tail) or _compiled(_BESTOWED).search(lead):
+    if _points_ahead(lead, tail) or compiled(_BESTOWED).search(lead):
         return True
-    if noun in _NOT_ALWAYS_HAIR or _compiled(_TURNED_ON_THEM).match(tail):
+    if noun in _NOT_ALWAYS_HAIR or compiled(_TURNED_ON_THEM).match(tail):
         return False
-    subject = _compiled(_SUBJECT).search(lead)
+    subject = compiled(_SUBJECT).search(lead)
     return bool(subject and _describes(lead[subject.start() :], noun))
 
 
 def _points_ahead(lead: str, tail: str) -> bool:
     """As in "With green eyes and a ready laugh, Ⓢ" and "Red curls framed Ⓢ's face"."""
-    opens = _compiled(_FRONTED).fullmatch(lead)
-    link = _compiled(_SUBJECT_FOLLOWS).match(tail) if opens else None
-    if not link and (opens or "Ⓢ" in lead or _compiled(_CLOSE_BY).match(tail)):
-        link = _compiled(_ANCHORED).match(tail)
-    return bool(link and "Ⓧ" not in lead and not mentions_a_being(_compiled(_RESTATES).sub("", lead + link[0])))
+    opens = compiled(_FRONTED).fullmatch(lead)
+    link = compiled(_SUBJECT_FOLLOWS).match(tail) if opens else None
+    if not link and (opens or "Ⓢ" in lead or compiled(_CLOSE_BY).match(tail)):
+        link = compiled(_ANCHORED).match(tail)
+    return bool(link and "Ⓧ" not in lead and not mentions_a_being(compiled(_RESTATES).sub("", lead + link[0])))
 
 
 def _describes(lead: str, noun: str) -> bool:
     """`lead` runs from Ⓢ to the feature."""
     if UNREAL.search(lead.rpartition(",")[2]):
         return False
-    if looks := _compiled(_LOOKS_WITH).search(lead):
+    if compiled(_BY_MEANS).search(lead) and (looks := compiled(_LOOKS_WITH).search(lead)):
         return not (looks["at"] and mentions_a_being(looks[0]))
-    if mentions_a_being(_compiled(_RESTATES).sub("", lead)):
+    if mentions_a_being(compiled(_RESTATES).sub("", lead)):
         return False
-    if noun.endswith("ed") or (noun in ("eye", "hair") and _compiled(rf"{COLOUR} of $").search(lead)):
-        return bool(_compiled(_IS_OF_THE_SUBJECT).search(lead.removesuffix("of ").rstrip("- ") + " "))
-    patterns = [*_DESCRIBED, _ACTS_WITH] if noun in ("eye", "eyes", "stare", "gaze", "glance") else _DESCRIBED
-    return any(_compiled(pattern).search(lead) for pattern in patterns)
+    if noun.endswith("ed") or (noun in ("eye", "hair") and compiled(rf"{COLOUR} of $").search(lead)):
+        return bool(compiled(_IS_OF_THE_SUBJECT).search(lead.removesuffix("of ").rstrip("- ") + " "))
+    patterns = _DESCRIBED | ({_BY_MEANS: _ACTS_WITH} if noun in ("eye", "eyes", "stare", "gaze", "glance") else {})
+    return any(compiled(test).search(lead) and compiled(pattern).search(lead) for test, pattern in patterns.items())
 
 
 def _sides(match: re.Match[str]) -> tuple[str, str]:

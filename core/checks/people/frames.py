@@ -13,7 +13,7 @@ from core.text.speech import narration
 _SPAN = r"(?:years?|months?|weeks?|days?|nights?|hours?|summers?|winters?|springs?|autumns?|decades?|lifetime)"
 _EARLIER = (
     rf"{_SPAN} (?:earlier|ago|back|previously|before(?= ?[,.;ⓈⓍ]| (?:that|this|all|s?he|they|when|his|her|the)\b))"
-    r"|long (?:ago|before)|back (?:then|when|in (?:the|those) (?:old )?days)"
+    r"|(?<!not )long (?:ago|before)|back (?:then|when|in (?:the|those) (?:old )?days)"
     r"|in (?:those|the old|earlier|former|happier) "
     r"(?:days|times|years)|in the (?:days|years) (?:when|before)|(?:as|when \S+(?: \S+)? (?:was|were)(?: still)?) "
     r"(?:a (?:little |small |young )?(?:child|boy|girl|lad)|children|young|small|little|alive|living)\b"
@@ -23,7 +23,7 @@ _EARLIER = (
     r"girlhood)\b|while \S+ (?:still )?lived|(?<!at )(?:last|previous) (?:year|summer|winter|spring|autumn|time)\b"
     r"|last (?:week|month|christmas|easter|harvest)\b|wedding day|(?:day|night) (?:they|we|s?he) (?:first )?"
     r"(?:met|married)|first met"
-    r"|yesterday|(?:last|dying|final) (?:breath|words|illness|days|night)|deathbed|once upon"
+    r"|yesterday|(?<!these )(?:last|dying|final) (?:breath|words|illness|days|night)|deathbed|once upon"
 )
 _HABIT = (
     r"(?:of|all) (?:his|her) life|(?<!as )always|sometimes|half asleep|never|often|(?<!at )once(?! more| again)"
@@ -96,9 +96,10 @@ _OPENS_REVERIE = Pattern(
     r"\b(?:(?:remember(?:ed|s)|recall(?:ed|s)|thought of) (?:\w+ ){1,3}(?:day|night|morning|evening|afternoon|time|"
     r"summer|winter|spring|autumn|year)\b|(?:mind|thoughts?|memory) (?:\w+ ){0,3}back\b|(?:took|carried) \w+ back to|"
     r"memory (?:came|rose|returned|surfaced|took)|(?:was|were) (?:\w+een|six|seven|eight|nine|ten|twelve|a \w+) again|"
-    r"dream(?:ed|t|s)(?:[.,:]| that| of| s?he| i)|(?:the|a|her|his|my) (?:dream|nightmare|vision) (?:came|began)|"
+    r"dream(?:ed|t|(?<!of dream)(?<!to dream)s)(?:[.,:]| that| of| s?he| i)|(?:the|a|her|his|my) (?:dream|nightmare"
+    r"|vision) (?:came|began)|"
     r"in (?:the|her|his|my) (?:dream|nightmare|vision)|began to dream"
-    r"|(?:ghost|apparition|spect(?:re|er)) (?:of|\w+ed|came|stood|rose)\b|"
+    r"|(?:ghost|apparition|spect(?:re|er)) (?:of(?! an? )|\w+ed|came|stood|rose)\b|"
     r"pressed play|(?:letter|diary|journal|entry|manuscript) (?:ran|read|began)\b)"
     r"|梦见|梦[中里]|做了?一?个梦|回忆起|回想起|想起了?那|思绪|[阴鬼英]魂|显圣"
 )
@@ -165,7 +166,7 @@ def paragraph_is_framed(passage: Passage, start: int, words: Iterable[str]) -> b
 @lru_cache(maxsize=8)
 def told_in_present_tense(text: str) -> bool:
     """In such a scene, the past tense is what came before."""
-    narrated = " ".join(map(narration, text[:3_000].split("\n\n")))
+    narrated = " ".join(map(narration, text.split("\n\n")))
     return len(_PRESENT_TENSE.findall(narrated)) > 2 * len(_PAST_TENSE.findall(narrated)) + 2
 
 

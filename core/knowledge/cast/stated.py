@@ -25,7 +25,7 @@ _AGED = re.compile(
     rf" (?:was|is|turned|turns|(?:man|woman|boy|girl|child|lad|youth|lady|widow) of) (?:now |only |just |barely )?"
     rf"{NUMBER}(?<!\bone)(?:[,.;—]| (?:and|but|that|this|when|now|then|last|today|yesterday)\b)"
 )
-_CHINESE = re.compile(f"{CHINESE_DEATH_CUES}|活[着了]|岁|[眼眸瞳]|[头长短卷秀]发|[黑白金银红棕灰褐]色?的?发")
+_CHINESE = f"{CHINESE_DEATH_CUES}|活[着了]|岁|[眼眸瞳]|[头长短卷秀]发|[黑白金银红棕灰褐]色?的?发"
 _PRONOUN = re.compile(
     r"\b(?:[Hh](?:e|is|im|er)|[Ss]he|They were|It was|Th(?:e|ose) [a-z, -]{0,30}(?:eyes|hair|curls))\b|[他她]"
 )
@@ -116,7 +116,7 @@ def _cues(pages: Pages) -> Iterator[int]:
     """Searching for each word in turn is many times faster than one pattern for them all."""
     narrated = pages.narrated
     if pages.unspaced:
-        yield from (cue.start() for cue in _CHINESE.finditer(narrated))
+        yield from (cue.start() for cue in re.finditer(_CHINESE, narrated))
         return
     yield from cues(pages)
     for word in _OF_AGE:

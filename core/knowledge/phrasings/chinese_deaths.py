@@ -6,7 +6,7 @@ clause or is struck in one, and nothing between there and the death brings in an
 
 import re
 
-from core.knowledge.phrasings.language import Phrasing, stated
+from core.knowledge.phrasings.language import Phrasing, compiled, stated
 from core.text.words import any_of
 
 _ENDS = "(?=[，。；！…—]|$|[了于在])"
@@ -54,29 +54,24 @@ _PEOPLE = any_of(
     (?<![落下上坠带拍纵回跃于骑出勒策飞骤鞍])马(?![上下背前失]) 坐下马 [士小]卒 [部副裨敌众诸二一来]将 军士 士兵
     [伏追救守]兵 百姓 朋友 丈夫 老伴 对方 左右(?![冲]) 部下 大半 无数 树(?![上下林])"""
 )
-_GOES_WITH_THEM = re.compile(
-    rf"[与和跟同随引领率带替给为被遭][^，]{{0,6}}?{_PEOPLE}|左右冲突|寡不敌众|[迎抵拒御破杀]敌"
-)
-_SOMEONE = re.compile(_PEOPLE)
-_UNSURE = re.compile(
+_GOES_WITH_THEM = rf"[与和跟同随引领率带替给为被遭][^，]{{0,6}}?{_PEOPLE}|左右冲突|寡不敌众|[迎抵拒御破杀]敌"
+_UNSURE = (
     "[若如倘欲诈佯誓愿宁][^，]|恐|[生只]怕|(?<!睡)梦|假[装死如意]|装[作死]|必|[想就快将]要|快死|戏里|台上|想[死着起到]"
     "|[几似]乎|险些|差[点一]|疑|传[言闻说]|听说|报[说称知]|[说曰道称问]：|以为|准备|打算|宁可|不[肯愿怕惧]死"
     "|[该当会能可敢免]死|仿佛|好像|一[样般]"
 )
-_DENIES = re.compile(
-    "(?:[没未]|不(?![数到治幸久屈支慎食料止起住])|没有|不曾|不会|不能|不想|并非|岂|何)[^，就便即已而]{0,2}$"
-)
-_STRIKES = re.compile(
+_DENIES = "(?:[没未]|不(?![数到治幸久屈支慎食料止起住])|没有|不曾|不会|不能|不想|并非|岂|何)[^，就便即已而]{0,2}$"
+_STRIKES = (
     "(?<![厮冲拼被])[杀](?![出入进来到奔开])|[斩砍刺射劈搠捅]|打得|[遇逢](?![害难])|(?<![抢急医])救(?![治护])"
     "|开[了]?一?枪|下[了]?毒"
 )
-_SUFFERS = re.compile("[被为遭](?![了何首])|身中|中了?[^，]{0,2}[箭枪刀弹毒]|自[刺射斩]")
-_SENDS = re.compile("[令命使遣叫请劝教派唤]")
-_AVERTED = re.compile(
+_SUFFERS = "[被为遭](?![了何首])|身中|中了?[^，]{0,2}[箭枪刀弹毒]|自[刺射斩]"
+_SENDS = "[令命使遣叫请劝教派唤]"
+_AVERTED = (
     "夺[下过去]?[剑刀，。]|救[下回起活醒了之]|止之|拦[住下]|抱住|[复方]苏|苏醒|醒了过来|未[遂成]|幸[而亏得好]|又活"
 )
-_ORDERS = re.compile("[令命叱唤喝教叫欲要]")
-_DONE = re.compile("讫|首级|献[首头]|悬[首头]|号令|示众")
+_ORDERS = "[令命叱唤喝教叫欲要]"
+_DONE = "讫|首级|献[首头]|悬[首头]|号令|示众"
 _BY_THE_WAY = any_of(
     """已[经然]? 早已? 以[疾病] [与连同和][^，。]{1,5}[俱皆同都] 终[于究]? 最[终后] 到底 还是 当[场即下夜晚天日] 登时
     须臾 立[时刻即] 顿时 随[即后] 旋即? 不久 不幸 突然 忽然? 竟然? 便 就(?:这样|此)? [也遂乃即亦却又皆都俱才是后被] 于是
@@ -90,17 +85,17 @@ _MANNER = any_of(
     身[中受负被] 中 气 [忧郁悲惊痛] 含 力[战竭尽] 失[血足] 血 [金箭旧]?疮 [箭旧]伤 言[讫毕罢] 无疾 骂 难产 心[脏力]
     得了? 患 突发 头一歪 两[眼腿]一 慢慢 闭上"""
 )
-_LEADS_TO_IT = re.compile(
+_LEADS_TO_IT = (
     rf"{_BY_THE_WAY}{{0,4}}(?:{_MANNER}.*|(?:没|不等|未及|不[到出上数]|刚|还没|过了|[熬拖挨延]).*)?|[^，]{{2,8}}[就便]"
 )
 """What may stand before the death in its own clause. Anything else may be the name of whoever dies."""
-_IS_A_BLOW = re.compile("一[刀枪剑箭戟斧棒矛]|乱")
-_LEARNS = re.compile("[见闻知视看听报言]")
-_A_DEATH = re.compile(rf"{_DIES}|(?P<passive>[被为遭让给][^，]{{0,12}}?{_IS_SLAIN}(?=[，。；！]|$|[了于在]))")
-_FINISHED_OFF = re.compile(
+_IS_A_BLOW = "一[刀枪剑箭戟斧棒矛]|乱"
+_LEARNS = "[见闻知视看听报言]"
+_A_DEATH = rf"{_DIES}|(?P<passive>[被为遭让给][^，]{{0,12}}?{_IS_SLAIN}(?=[，。；！]|$|[了于在]))"
+_FINISHED_OFF = (
     rf"[^，。欲不未]{{0,5}}?(?:{_EXECUTES}|{_KILLS}了?|{_CUTS_DOWN}于马下|{_BEHEADS}|结果了性命)(?=[，。；！]|$|[于在])"
 )
-_IN_THEIR_HANDS = re.compile("被|就擒|不[肯屈]?[降屈从]|骂")
+_IN_THEIR_HANDS = "被|就擒|不[肯屈]?[降屈从]|骂"
 _RANK = "[部大老副名上主小猛偏家牙]"
 _OPENS_A_CLAUSE = (
     '(?:(?<![^，。；：！"时后天年夜晚日早久午晨是但而来见前里中守弟哥姐妹子儿亲爷叔人老月春夏秋冬末初际上间的])'
@@ -119,30 +114,34 @@ def _ends_in_death(match: re.Match[str]) -> bool:
     seized = learns = False
     for place, clause in enumerate(clauses):
         clause = re.sub("^([^，]{0,5}?)[他她](?![们的])", r"\1", clause) if place else clause
-        death = _A_DEATH.search(clause) or (_FINISHED_OFF.match(clause) if seized else None)
+        death = compiled(_A_DEATH).search(clause) or (compiled(_FINISHED_OFF).match(clause) if seized else None)
         if death:
-            seen = learns and death.lastgroup == "passive" and not _IS_A_BLOW.search(death[0])
-            return not seen and _befalls_them(death) and not _AVERTED.search("".join(clauses[place + 1 :]))
-        if _UNSURE.search(clause) or not (_is_theirs(clause) or (seized and _is_the_captor(clause))):
+            seen = learns and death.lastgroup == "passive" and not compiled(_IS_A_BLOW).search(death[0])
+            return not seen and _befalls_them(death) and not compiled(_AVERTED).search("".join(clauses[place + 1 :]))
+        if compiled(_UNSURE).search(clause) or not (_is_theirs(clause) or (seized and _is_the_captor(clause))):
             return False
-        seized = seized or bool(_IN_THEIR_HANDS.search(clause))
-        learns = learns or bool(_LEARNS.search(clause))
+        seized = seized or bool(compiled(_IN_THEIR_HANDS).search(clause))
+        learns = learns or bool(compiled(_LEARNS).search(clause))
     return False
 
 
 def _befalls_them(death: re.Match[str]) -> bool:
     clause, lead = death.string, death.string[: death.start()]
-    if _UNSURE.search(clause, 0, death.end()) or _DENIES.search(lead) or "者" in clause:
+    if compiled(_UNSURE).search(clause, 0, death.end()) or compiled(_DENIES).search(lead) or "者" in clause:
         return False
-    by_manner = death[0].startswith(("而", "身亡", "毙命", "丧命")) and not _LEARNS.search(lead)
-    return _is_theirs(lead) and bool(by_manner or _LEADS_TO_IT.fullmatch(lead))
+    by_manner = death[0].startswith(("而", "身亡", "毙命", "丧命")) and not compiled(_LEARNS).search(lead)
+    return _is_theirs(lead) and bool(by_manner or compiled(_LEADS_TO_IT).fullmatch(lead))
 
 
 def _is_theirs(clause: str) -> bool:
     """Whether a clause, or the start of one, leaves its subject as the one who may die."""
-    if _SUFFERS.search(clause):
-        return not _SOMEONE.search(_SUFFERS.split(clause)[0])
-    return not (_SOMEONE.search(_GOES_WITH_THEM.sub("", clause)) or _STRIKES.search(clause) or _SENDS.match(clause))
+    if compiled(_SUFFERS).search(clause):
+        return not compiled(_PEOPLE).search(compiled(_SUFFERS).split(clause)[0])
+    return not (
+        compiled(_PEOPLE).search(compiled(_GOES_WITH_THEM).sub("", clause))
+        or compiled(_STRIKES).search(clause)
+        or compiled(_SENDS).match(clause)
+    )
 
 
 def _is_the_captor(clause: str) -> bool:
@@ -151,7 +150,7 @@ def _is_the_captor(clause: str) -> bool:
 
 def _is_carried_out(around: str) -> bool:
     """An order to execute is often taken back, so it needs a sign that it was obeyed."""
-    return bool(_DONE.search(around) or not _ORDERS.search(around))
+    return bool(compiled(_DONE).search(around) or not compiled(_ORDERS).search(around))
 
 
 # What follows Ⓢ is no part of the match, so that the 不 of 抵挡不住 is not taken to deny the death.

@@ -73,8 +73,8 @@ WHAT_THE_DYING_DO = Wordings(
     did_not/didn't/never see/saw another <time>; never/not drew/draw another breath; never survived;
     never woke/awoke/waked/wakened/awakened/wakes up? again/more? <pause>; never breathed/woke/awoke again;
     never regained/recovered consciousness; never opened ~ eyes again; never opened them again;
-    never reached/left/came/got/returned … alive <pause>; breathed no more <pause>; could not be revived/resuscitated;
-    left/leaves a widow/widower <end>; never woke/awoke from/out_of it/the/that;
+    never reached/left/came/got/returned … alive <pause>; breathed/was/is no more <pause>;
+    could not be revived/resuscitated; left/leaves a widow/widower <end>; never woke/awoke from/out_of it/the/that;
     fell/fallen a? victim/prey to … <illness>; slept/breathed/bled/coughed/sobbed/gasped away/out ~ life;
     slept/bled/coughed ~ life away/out; left … feet first/foremost; entered into rest/glory/eternity/eternal;
     received ~ death-blow/death-wound/quietus; swung/swings from/on/at the/a gallows/gibbet/rope's/yard-arm/yardarm;
@@ -100,7 +100,7 @@ WHAT_THE_DEAD_ARE = Wordings(
     laid/lowered/put/committed/consigned/placed … in/into/to the/~/a … <ground> <place>;
     carried/borne to ~ … <ground> <end>; laid/lowered/put/committed/consigned in/into/under the/~ <earth> <end>;
     committed/consigned to the <earth>/sea/waves; in ~ grave/coffin/shroud; under the sod/turf/daisies; six feet under;
-    a corpse <end>; no more <pause>; no longer breathing/living/alive/of_this_world/among_the_living <end>;
+    a corpse <end>; no longer breathing/living/alive/of_this_world/among_the_living <end>;
     among/one_of/numbered_with/numbered_among the dead/slain/killed/drowned/fallen <end>;
     among/one_of … who/that/whom? were? <killed>/died/perished/drowned/lost <end>; among/one_of the … victims;
     released by death; gathered/called/summoned to ~ <rest>; called home to god; with god <pause>;

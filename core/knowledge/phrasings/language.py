@@ -188,19 +188,20 @@ class Phrasing:
 
     def _matches(self, masked: str) -> Iterator[re.Match[str]]:
         if not self.wordings:
-            yield from _compiled(self.source).finditer(masked)
+            yield from compiled(self.source).finditer(masked)
             return
         for source in self.wordings.sources(masked):
-            for found in _compiled(source).finditer(masked):
+            for found in compiled(source).finditer(masked):
                 if not self.source:
                     yield found
                 else:
                     blotted = masked[: found.start()] + _BLOT * len(found[0]) + masked[found.end() :]
-                    yield from _compiled(self.source).finditer(blotted)
+                    yield from compiled(self.source).finditer(blotted)
 
 
 @cache
-def _compiled(source: str) -> re.Pattern[str]:
+def compiled(source: str) -> re.Pattern[str]:
+    """On first use, since a book needs few of the patterns and they are slow to compile."""
     return re.compile(re.sub(r"(?<!P)<\w+>", lambda part: _PARTS[part[0]], source))
 
 

@@ -13,9 +13,9 @@ Wordings are parted by semicolons, and the tokens of one by spaces:
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import product
 
 _OWN = "Ⓢ's/his/her/my"
@@ -26,6 +26,7 @@ _FEW_WORDS = (
 _DENIAL = re.compile(r"\b(?:not|never|no|none|nothing)\b")
 _LETTERS = bytes(ord(chr(code).lower()) if chr(code).isalpha() and code < 128 else ord(" ") for code in range(256))
 _MOST_SPELLINGS = 40
+_EVERYWHERE = frozenset(["the", "a", "of", "to", "in", "and", "his", "was", "had", "with", "on", "at", "for", "that"])
 
 
 def letters(text: str) -> str:
@@ -34,7 +35,7 @@ def letters(text: str) -> str:
 
 
 @dataclass(frozen=True)
-class _Wording:
+class Wording:
     tokens: tuple[str, ...]
 
     @cached_property
@@ -58,14 +59,16 @@ class _Wording:
             joined = bool(words) or token[0] == "!"
         return runs
 
-    @property
-    def keys(self) -> set[str]:
-        """Any text with the wording has one of these words. Long words are chosen, since they are rare."""
+    @cached_property
+    def needs(self) -> list[set[str]]:
+        """Any text with the wording has a word from each of these. The longest come first, since they are rare."""
         fixed = (words for token in self.tokens if (words := _spellings(token)))
         longest = ({max(word.split(), key=len) for word in words} for words in fixed)
-        return max(longest, key=lambda words: min(map(len, words)))
+        first, *rest = sorted(longest, key=lambda words: -min(map(len, words)))
+        return [first, *(words for words in rest if words.isdisjoint(_EVERYWHERE))]
 
     def may_be_in(self, text: str) -> bool:
+        """`text` is as `letters` gives it, with a space at each end."""
         return all(any(spelling in text for spelling in run) for run in self.runs)
 
 
@@ -77,31 +80,28 @@ class Wordings:
         self._classes = {"~": _OWN, **(classes or {})}
 
     @cached_property
-    def _index(self) -> dict[str, list[_Wording]]:
-        listing, index = re.sub(r"\s+/", "/", self._listing), defaultdict(list)
+    def each(self) -> list[Wording]:
+        listing = re.sub(r"\s+/", "/", self._listing)
         for name, words in self._classes.items():
             listing = listing.replace(name, "".join(words.split()))
-        for wording in (_Wording(tuple(each.split())) for each in listing.split(";")):
-            for key in wording.keys:
-                index[key].append(wording)
+        return [Wording(tuple(wording.split())) for wording in listing.split(";")]
+
+    @cached_property
+    def _by_word(self) -> dict[str, list[Wording]]:
+        index = defaultdict(list)
+        for wording in self.each:
+            for word in wording.needs[0]:
+                index[word].append(wording)
         return index
 
     def sources(self, masked: str) -> list[str]:
         """The patterns of those wordings whose words are all in a sentence."""
         text = letters(f" {masked} ".replace("Ⓢ's", "his"))
-        filed = (wording for word in text.split() for wording in self._index.get(word, ()))
+        filed = (wording for word in text.split() for wording in self._by_word.get(word, ()))
         return [wording.source for wording in dict.fromkeys(filed) if wording.may_be_in(text)]
 
-    def offsets(self, text: str, words: set[str], reach: int = 80) -> Iterator[int]:
-        """Where one of them may stand in `letters` of a text, which opens and ends with a space and has `words`."""
-        for key in self._index.keys() & words:
-            at = -1
-            while (at := text.find(f" {key} ", at + 1)) >= 0:
-                near = text[max(0, at - reach) : at + reach]
-                if any(wording.may_be_in(near) for wording in self._index[key]):
-                    yield at + 1
 
-
+@cache
 def _spellings(token: str) -> list[str]:
     """As `letters` gives them. There are none for a token that need not be spelt out."""
     if token[0] in "!^<" or token.endswith("?") or "[" in token or "Ⓧ" in token:
