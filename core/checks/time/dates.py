@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from datetime import date
+from functools import cache
 from typing import NamedTuple
 
 from core.text.numerals import NUMBER, read_numeral
@@ -42,7 +43,6 @@ _SPELLED_YEAR = (
 _YEAR = r"(?:1\d|2\d)\d\d\b(?![-,]?\d|'?s\b| (?:hours|feet|miles|men|pounds|dollars|[A-Z]))"
 _PART = r"(?: (?:morning|afternoon|evening|night))?"
 _THE_YEAR = r"(?:(?:the|that) year,? (?:of (?:our Lord |grace )?)?|A\.D\. )?"
-_AND_YEAR = rf"(?:,? (?:of |in )?{_THE_YEAR}(?P<year>{_YEAR}|{_SPELLED_YEAR}))?"
 _OPENING = rf"(?:(?P<weekday>{_WEEKDAY}|Mon|Tues?|Wed|Thu(?:rs?)?|Fri|Sat|Sun){_PART},? )?"
 _ANY_MONTH = rf"(?P<month>{_MONTH}|Jan|Feb|Mar|Apr|Ju[nl]|Aug|Sept?|Oct|Nov|Dec)\b"
 _DAY_ALONE = (
@@ -54,14 +54,6 @@ _HAN = r"[\d〇零一二三四五六七八九十]"
 _HAN_DAY = (
     rf"(?P<month>{_HAN}{{1,2}}|正|腊)月(?:初?(?P<day>{_HAN}{{1,3}})[日号])?"
     r"(?:[，,（]?(?:是个?)?(?:星期|礼拜|周)(?P<weekday>[一二三四五六日天]))?"
-)
-_FORMS = (
-    rf"\b{_OPENING}(?:[Tt]he )?(?P<day>{_DAY}) (?:day )?(?:of )?(?:the month of )?{_ANY_MONTH}{_AND_YEAR}",
-    rf"\b{_OPENING}(?P<year>[12]\d\d\d)-(?P<month>\d\d)-(?P<day>\d\d)\b",
-    rf"\b{_OPENING}{_ANY_MONTH} (?:the )?(?P<day>{_DAY})(?! (?:years|days|miles)){_AND_YEAR}",
-    rf"\b(?P<month>{_MONTH})\b(?! [A-Z]|['’]s){_AND_YEAR}",
-    rf"\b(?:(?P<season>spring|summer|autumn|fall|winter),? (?:of )?)?{_THE_YEAR}(?P<year>{_YEAR})",
-    rf"\b(?P<weekday>{_WEEKDAY})\b(?!['’]s| [A-Z])(?:,? the {_DAY_ALONE})?",
 )
 _HAN_FORMS = (
     rf"(?P<year>{_HAN}{{4}})年的?(?P<season>[春夏秋冬])?(?:{_HAN_DAY})?",
@@ -120,7 +112,8 @@ class Date(NamedTuple):
 
 def dates_in(sentence: str) -> Iterator[tuple[int, int, Date]]:
     """Where each date starts and ends, in order."""
-    forms = map(re.compile, _HAN_FORMS if any(unit in sentence for unit in "年月期拜周") else _FORMS)
+    spelled = bool(re.search(r"(?:teen|twenty)[- ](?:hundred|oh|\w+(?:ty|teen)\b)|thousand", sentence))
+    forms = map(re.compile, _HAN_FORMS if any(unit in sentence for unit in "年月期拜周") else _forms(spelled=spelled))
     done = 0
     for found in sorted((m for form in forms for m in form.finditer(sentence)), key=lambda m: (m.start(), -m.end())):
         if found.start() >= done:
@@ -139,9 +132,24 @@ def read_count(text: str) -> int:
     return read_numeral(text)
 
 
+@cache
+def _forms(*, spelled: bool) -> tuple[str, ...]:
+    """Years in words are slow to compile, and few books have them."""
+    year = f"{_YEAR}|{_SPELLED_YEAR}" if spelled else _YEAR
+    and_year = rf"(?:,? (?:of |in )?{_THE_YEAR}(?P<year>{year}))?"
+    return (
+        rf"\b{_OPENING}(?:[Tt]he )?(?P<day>{_DAY}) (?:day )?(?:of )?(?:the month of )?{_ANY_MONTH}{and_year}",
+        rf"\b{_OPENING}(?P<year>[12]\d\d\d)-(?P<month>\d\d)-(?P<day>\d\d)\b",
+        rf"\b{_OPENING}{_ANY_MONTH} (?:the )?(?P<day>{_DAY})(?! (?:years|days|miles)){and_year}",
+        rf"\b(?P<month>{_MONTH})\b(?! [A-Z]|['’]s){and_year}",
+        rf"\b(?:(?P<season>spring|summer|autumn|fall|winter),? (?:of )?)?{_THE_YEAR}(?P<year>{_YEAR})",
+        rf"\b(?P<weekday>{_WEEKDAY})\b(?!['’]s| [A-Z])(?:,? the {_DAY_ALONE})?",
+    )
+
+
 def _number(part: str) -> int:
     """A year may be spelled out: "eighteen fifty-one", "one thousand eight hundred and fifty-one"."""
-    if not re.fullmatch(_SPELLED_YEAR, part):
+    if not part.isascii() or not re.search("[- ]", part) or re.fullmatch(ORDINAL, part):
         return _NAMED_NUMBERS.get(part[:3]) or read_count(part)
     first, rest = re.split("[- ]", part.lower(), maxsplit=1)
     if not rest.startswith("thousand"):
