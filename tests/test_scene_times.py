@@ -31,6 +31,14 @@ def test_the_planner_keeps_no_time_that_runs_backwards(book, server):
     assert (times(book), errors(book)) == (["day 3, dusk", "", "day 1", "day 4"], [])
 
 
+def test_the_planner_is_told_the_day_and_keeps_to_the_chapters_around(book, server):
+    server.on("ScenePlan", timed("day 3"), timed("day 5"), timed("day 1"), timed("day 9"))
+    book.start(chapters=3).ok("write")
+    assert (times(book), "reached: day 5" in server.seen("ScenePlan")[2].prompt) == (["day 3", "day 5", ""], True)
+    book.ok("rewrite", 1)
+    assert times(book) == ["", "day 5", ""]
+
+
 @pytest.mark.slow
 def test_an_authors_time_is_an_error_that_costs_no_call_and_has_ways_out(book, server):
     book.start(scenes=2).run("write", "--pause-at", "plan")

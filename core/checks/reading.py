@@ -51,7 +51,7 @@ class Reading:
     def finding(self, check_type: str, severity: Severity, location: Location, message: str, *quotes: str) -> Finding:
         """The first quote is the one at `location`. The id comes from the quotes, so other edits leave it alone."""
         return Finding(
-            id=fingerprint(check_type, self._ids.get(location[:2]), quotes, size=8),
+            id=fingerprint(check_type, self._ids.get(location.chapter), quotes, size=8),
             check_type=check_type,
             severity=severity,
             location=location,
@@ -60,5 +60,5 @@ class Reading:
         )
 
     @cached_property
-    def _ids(self) -> dict[tuple[int, int], str]:
-        return {(chapter.number, scene.number): scene.id for chapter, scene in self.scenes()}
+    def _ids(self) -> dict[int, int]:
+        return {chapter.number: chapter.id for chapter in self.chapters}

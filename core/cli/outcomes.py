@@ -55,6 +55,8 @@ def paused_message(paused: Mapping[str, Any]) -> str:
 
 def _revised(done: "Revision") -> str:
     chapter, left = done.chapter, counted(done.errors, "error")
+    if done.errors and not done.errors_before:
+        return f"New prose cannot mend that, so no model was called and chapter {chapter} is unchanged."
     if not done.errors_before:
         return f"Chapter {chapter} has no errors, so nothing was revised. --finding ID mends a warning."
     if done.version == done.was:

@@ -66,18 +66,22 @@ def _rewrite(project: Project, progress: Progress, slot: Slot, request: Rewrite)
 
 
 def _revise(project: Project, progress: Progress, slot: Slot, named: Sequence[Finding]) -> Outcome:
-    def errors() -> int:
-        return sum(finding.severity == "error" for finding in check(project, slot.number))
+    def errors() -> list[Finding]:
+        return [finding for finding in check(project, slot.number) if finding.severity == "error"]
 
-    if not (found := len(named) or errors()):
-        return Outcome(revision=Revision(slot.number, slot.version, slot.version, 0, 0))
+    found = len(asked := named or errors())
+    if not any(finding.in_prose for finding in asked):
+        for finding in asked:
+            progress.notice(finding.message)
+        return Outcome(revision=Revision(slot.number, slot.version, slot.version, 0, found))
     goal = {"revise": [finding.model_dump(mode="json") for finding in named], "attempt": slot.attempt_name}
     with running(project, progress, goal) as runner:
         runner.read()
         before = list(project.chapters.accepted().values())
         left = runner.revise(slot, named)
+    left = left + sum(not finding.in_prose for finding in named) if named else len(errors())
     revision = Revision(slot.number, slot.version, project.chapters.by_id(slot.id).version, found, left)
-    return replace(_changed(project, slot, before), revision=revision if named else replace(revision, errors=errors()))
+    return replace(_changed(project, slot, before), revision=revision)
 
 
 def _changed(project: Project, was: Slot, before: Sequence[Version]) -> Outcome:

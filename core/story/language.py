@@ -32,10 +32,10 @@ def language_name(given: str) -> str:
 
 
 def guess_language(text: str) -> str:
-    """Chinese or Japanese if the script says so, else English."""
+    """Chinese or Japanese if the script says so, else English. A stray kana does not make a text Japanese."""
     if unspaced_count(text) * 2 <= length(text):
         return "English"
-    return "Japanese" if re.search("[\u3040-\u30ff]", text) else "Chinese"
+    return "Japanese" if len(re.findall("[\u3040-\u30ff]", text)) * 10 > unspaced_count(text) else "Chinese"
 
 
 def length_unit(language: str) -> str:

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import takewhile
 
 from core.langgraph.state import NarrativeState
 from core.langgraph.step import Step
-from core.story.plan import ChapterOutline
+from core.story.card_time import CHAPTERS_APART
+from core.story.plan import ChapterOutline, SceneCard
 from core.writing.chapter_plan import ChapterPlanner
 from core.writing.summaries import condense
 
@@ -27,7 +29,9 @@ def plan_scenes(step: Step) -> NarrativeState:
     synopsis = step.story.chapters[step.number - 1].synopsis
     topic = "\n\n".join([synopsis, *(beat for beats in outline.scenes for beat in beats)])
     people = step.project.sources.cast_for(step.story, step.number, topic)
-    cards = _planner(step, topic, people).cards(outline, people)
+    before = _cards(step, step.number - CHAPTERS_APART, step.number - 1)
+    after = _cards(step, step.number + 1, step.number + CHAPTERS_APART)
+    cards = _planner(step, topic, people).cards(outline, people, before, after)
     active = list(dict.fromkeys(person for card in cards for person in card.characters))
     return {
         "chapter_plan_ref": step.save([card.model_dump() for card in cards], "chapter_plan"),
@@ -35,6 +39,12 @@ def plan_scenes(step: Step) -> NarrativeState:
         "scene": 1,
         "scene_count": len(cards),
     }
+
+
+def _cards(step: Step, first: int, last: int) -> list[SceneCard]:
+    """Of the accepted chapters from `first` to `last`."""
+    chapters = takewhile(lambda chapter: chapter.number >= first, step.project.chapters.backwards_from(last + 1))
+    return [scene.card for chapter in reversed(list(chapters)) for scene in chapter.scenes if scene.card]
 
 
 def _planner(step: Step, topic: str, people: Sequence[str]) -> ChapterPlanner:
