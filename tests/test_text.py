@@ -17,7 +17,7 @@ from tests.support.novelist import filler, scene
 @pytest.mark.parametrize(
     "parts",
     [
-        ["Mr. Bennet sighed.", '"Go!" she said.', "It was 3.5 miles."],
+        ["Mr. Bennet sighed.", '"Go!" she said.', "It was 3.5 miles.", "We sailed on Mar. 3, 1891."],
         ["“Why?”", "So did I.", "J. R. Hartley left…", "Then rain"],
         ["他说：“走吧。”", "她没动！", "天黑了"],
     ],

@@ -61,7 +61,7 @@ def _apply(fact: Fact, held: _Holders, reading: Reading) -> None:
         held.having.discard(person)
         held.without.setdefault(person, fact)
         return
-    if _parts(fact, held, reading):
+    if held.having - {person} and _parts(fact, held, reading):
         held.without.update(dict.fromkeys(held.having, fact))
         held.having.clear()
     held.having.add(person)

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from core.checks.prose.drift import Told
 from core.checks.prose.language import book_language, foreign
@@ -11,6 +12,7 @@ from core.checks.prose.passages import passages
 from core.checks.prose.person import person_slips
 from core.checks.prose.tense import tense_slips
 from core.checks.reading import Reading
+from core.story.chapter import Chapter
 from core.story.findings import Finding
 
 _PRONOUNS = {"first": re.compile(r"\bI\b|我"), "third": re.compile(r"\b(?:[Ss]?[Hh]e|[Hh]is|[Hh]er)\b|[他她]")}
@@ -18,18 +20,25 @@ _MISLABELLED = 20
 
 
 def check(reading: Reading) -> Iterator[Finding]:
-    scenes = [Told(scene, passages(chapter, scene)) for chapter, scene in reading.scenes()]
-    yield from _language(scenes, reading)
+    scenes = [told for chapter in reading.chapters for told in _told(chapter)]
+    judged = scenes[-sum(len(chapter.scenes) for chapter in reading.judged) :]
+    yield from _language(judged, reading)
     for _, passage, found, expected in person_slips(scenes, reading.bible.point_of_view, reading.names):
         message = f"The narration slips from the {expected} person into the {found}."
         yield reading.finding("voice", "warning", passage.place, message, passage.quote(_PRONOUNS[found]))
-    for told, passage, name in other_minds(scenes, reading.bible.point_of_view, reading.names):
+    for told, passage, name in other_minds(judged, reading.bible.point_of_view, reading.names):
         message = f"The scene is seen through {told.viewpoint}, but the narration enters the mind of {name}."
         yield reading.finding("voice", "warning", passage.place, message, passage.quote())
     if book_language(reading.bible.language) == "English":
         for _, passage, found, expected in tense_slips(scenes, reading.bible.tense):
             message = f"The narration slips from the {expected} tense into the {found}."
             yield reading.finding("voice", "warning", passage.place, message, passage.quote())
+
+
+@lru_cache(maxsize=4)
+def _told(chapter: Chapter) -> Sequence[Told]:
+    """A draft is compared with the chapters before it, which were the last drafts."""
+    return [Told(scene, passages(chapter, scene)) for scene in chapter.scenes]
 
 
 def _language(scenes: Sequence[Told], reading: Reading) -> Iterator[Finding]:

@@ -102,7 +102,7 @@ def undo(context: typer.Context, ids: Ids = None, json: o.Json = False) -> None:
         show_json({"undone": undone})
         return
     if undone:
-        say(f"Took back your decision on {counted(len(undone), 'fact')}.")
+        say(f"Took back {counted(len(undone), 'decision')}.")
     if undecided := [each for each in ids or () if each not in undone]:
         say(f"You have made no decision on {', '.join(undecided)}, so there is nothing to undo there.")
     elif not undone:

@@ -7,7 +7,7 @@ _BLANK_LINE = re.compile(r"\n\s*\n")
 _CLOSERS = "\"'”’»」』)）\\]*_"
 _STOP = re.compile(rf"[。！？]+[{_CLOSERS}]*|[.!?…]+[{_CLOSERS}]*(?=\s|$)")
 _ABBREVIATION = re.compile(r"\b(?:Mr|Mrs|Ms|Mme|Mlle|Dr|St|Prof|Capt|Col|Gen|Lt|Sgt|Rev|Messrs|vs|[A-HJ-Z])$")
-_RUNS_ON = re.compile(r"\s+[a-z]")
+_RUNS_ON = re.compile(r"\s+[a-z]|(?:(?<=\b(?:Jan|Feb|Mar|Apr|Aug|Sep|Oct|Nov|Dec)\.)|(?<=\bSept\.)) \d")
 _FINISHED = re.compile(rf"[.!?…。！？—][{_CLOSERS}]*$")
 
 

@@ -14,6 +14,9 @@ _THINKS = Pattern(
     r"fe(?:lt|els) (?!(?:in|for|along|around|under|h\w+ way|cold|warm|like)\b))"
     r"|(?:^|(?<=[。！？]))(?P<han>\w{2,3}?)(?:心想|暗想|心里想|暗自)"
 )
+_CUES = ("wonder", "thought", "thinks", "reali", "wish", "self", "feel", "felt", "想", "暗自")
+"""One of these is in every match, and they are far quicker to look for."""
+
 _SIGNS = 2
 """One such sentence may be the viewpoint's guess."""
 
@@ -28,6 +31,7 @@ def other_minds(scenes: Sequence[Told], stated: str, names: Names) -> Iterator[t
         strays = [
             (passage, person.name)
             for passage in told.passages
+            if any(cue in passage.narrated for cue in _CUES)
             for found in _THINKS.finditer(passage.narrated)
             for person in (names.canonical(each.value) for each in names.mentions(found["name"] or found["han"]))
             if person.type == "Character" and person != names.canonical(viewpoint)
