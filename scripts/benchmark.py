@@ -114,6 +114,13 @@ def with_latency(book: Written, latency: tuple[float, float], chapters: int) -> 
 
 
 def starting_rows(small: Written, large: Written) -> Iterator[Row]:
+    """Each book's last chapter is edited, so that `diff` has work to do, and the next is left half written."""
+    for book in (small, large):
+        last = max((book.saga.root / "chapters").glob("*.md"), key=lambda file: int(file.stem.rpartition("_")[2]))
+        last.write_text(last.read_text().replace(" crossed ", " skirted "))
+        until_second_scene(book.saga.root, "write")
+    if not orjson.loads(large.saga.run("diff", large.chapters, "--json").out)["changes"]:
+        sys.exit("saga diff found nothing to compare.")
     commands = (("status",), ("diff", large.chapters), ("--help",))
     importing, *starts = in_turns(
         import_langgraph, *(lambda each=each: large.saga.run(*each).seconds for each in commands)
@@ -124,8 +131,6 @@ def starting_rows(small: Written, large: Written) -> Iterator[Row]:
             "≤ 0.5",
             ratio(seconds, importing, "ms"),
         )
-    for book in (small, large):
-        until_second_scene(book.saga.root, "write")
     early, late = in_turns(*(partial(until_second_scene, book.saga.root, "resume") for book in (small, large)))
     yield f"Resume at chapter {large.chapters:,} ÷ at {small.chapters}", "≤ 1.2", ratio(late, early, "ms")
 
@@ -169,7 +174,12 @@ def measure(folder: Path, sizes: list[int], latency: tuple[float, float], slow_c
         *engine,
         (f"Wall time ÷ drafting calls alone, at {latency[0]:g} s and {latency[1]:g} s", "≤ 1.3", f"{waiting:.2f}"),
         ("Model calls for a chapter", "≤ 12", f"{len(large.heard) / large.chapters:.2f}"),
-        ("Share of a drafting prompt that repeats the last", "≥ 70%", f"{statistics.mean(repeated):.0%} on average"),
+        (
+            "Share of a drafting prompt that repeats the last",
+            "≥ 70%",
+            f"{statistics.mean(repeated):.0%} on average; {sum(share < 0.7 for share in repeated)} of "
+            f"{len(repeated):,} fall short",
+        ),
         *starting,
     ]
 

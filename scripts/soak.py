@@ -3,6 +3,7 @@
 .venv/bin/python -m scripts.soak [CHAPTERS]
 """
 
+import argparse
 import random
 import subprocess
 import sys
@@ -100,4 +101,6 @@ def main(chapters: int) -> None:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 100)
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("chapters", type=int, nargs="?", default=100, help="the size of each book")
+    main(parser.parse_args().chapters)
