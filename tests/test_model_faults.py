@@ -104,6 +104,7 @@ def test_json_that_is_never_valid_stops_after_three_requests_and_keeps_the_draft
     assert (result.code, len(server.seen("Extraction"))) == (3, 3)
     assert "no valid JSON" in result.err
     assert "3 requests" in result.err
+    assert "[type=" not in result.err
     draft = book.read(".saga/content/draft/chapter_1_v1.txt")
     server.heal()
     book.ok("write")

@@ -74,7 +74,8 @@ class Channel:
                 if wait > _LONGEST_WAIT:
                     raise StoppedError(f"{error} It asks for a wait of {wait:,.0f} s, so try again then.") from error
                 if failures == self._retries:
-                    raise StoppedError(f"{error} Gave up after {failures + 1} requests.") from error
+                    tried = f" Gave up after {failures + 1} requests." if failures else ""
+                    raise StoppedError(f"{error}{tried}") from error
                 self._progress.notice(f"{error} Trying again in {wait:.1f} s.")
                 time.sleep(wait)
                 failures += 1

@@ -2,13 +2,14 @@
 
 import logging
 from collections.abc import Callable
+from itertools import islice
 from typing import Any
 
 import instructor
 import orjson
 from instructor.core import InstructorRetryException
 from openai.types.chat import ChatCompletion
-from pydantic import BaseModel
+from pydantic import BaseModel, ValidationError
 
 from core.errors import StoppedError
 from core.llm.channel import Channel
@@ -53,11 +54,11 @@ def ask_json(channel: Channel, attempt: str, question: Question, reply_shape: ty
         if not isinstance(cause, _UnusableError):
             if isinstance(cause, StoppedError) or not isinstance(cause, ValueError):
                 raise cause
-            cause = _UnusableError(str(cause))
+            cause = _UnusableError(_problem(cause))
         if (requests := requests + 1) == JSON_REQUESTS:
             raise StoppedError(
                 f"The model {channel.endpoint.model} gave no valid JSON for the step {question.step} in "
-                f"{JSON_REQUESTS} requests ({str(cause)[:120]}). "
+                f"{JSON_REQUESTS} requests ({cause}). "
                 f"Try again, or choose a stronger model for [model.{channel.endpoint.role}]."
             ) from cause
         if cause.cut:
@@ -85,6 +86,14 @@ def _sender(channel: Channel, label: tuple[str, str], limit: int) -> Callable[..
         )
 
     return send
+
+
+def _problem(error: ValueError) -> str:
+    """The first few faults, each after its field."""
+    if not isinstance(error, ValidationError):
+        return str(error)
+    faults = ((".".join(map(str, each["loc"])), each["msg"].removeprefix("Value error, ")) for each in error.errors())
+    return "; ".join(f"{field}: {fault}" if field else fault for field, fault in islice(faults, 3))
 
 
 def _corrected(question: Question, unseen_shape: type[BaseModel] | None, problem: str) -> list[Message]:
