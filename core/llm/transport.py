@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
-from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
 import httpx2
@@ -18,7 +17,6 @@ from core.llm.messages import Message, Reply
 if TYPE_CHECKING:
     from langchain_openai import ChatOpenAI
 
-_CHAT = "/chat/completions"
 _CONNECT_SECONDS = 10
 _LONGEST_REPLY = 1_000_000
 
@@ -27,11 +25,10 @@ class Transport:
     def __init__(self, endpoint: Endpoint, http: httpx2.Client) -> None:
         self._endpoint = endpoint
         self._timeout = endpoint.options.timeout or endpoint.preset.timeout
-        # Given no key, the client would take OPENAI_API_KEY for itself, whatever the host.
-        self._key = endpoint.key or "none"
         self._client = openai.OpenAI(
             base_url=endpoint.base_url,
-            api_key=self._key,
+            # Given no key, the client would take OPENAI_API_KEY for itself, whatever the host.
+            api_key=endpoint.key or "none",
             max_retries=0,
             http_client=http,
             timeout=httpx2.Timeout(self._timeout, connect=min(self._timeout, _CONNECT_SECONDS)),
@@ -56,7 +53,7 @@ class Transport:
     def complete(self, messages: list[Message], body: dict[str, Any]) -> Reply:
         with self._failures():
             request = {"model": self._endpoint.model, "messages": messages, **body}
-            answer = orjson.loads(self._client.post(_CHAT, body=request, cast_to=httpx2.Response).content)
+            answer = orjson.loads(self._client.post("/chat/completions", body=request, cast_to=httpx2.Response).content)
             if answer.get("error") or not answer.get("choices"):
                 raise explain(self._endpoint, None, answer)
             choice, usage = answer["choices"][0], answer.get("usage") or {}
@@ -125,36 +122,11 @@ class Transport:
         except (ValueError, LookupError, TypeError, AttributeError) as error:
             raise TransientError(f"{place} did not answer in the OpenAI protocol ({str(error)[:120]}).") from error
 
-    def _events(self, *, extra_body: dict[str, Any], **request: Any) -> openai.Stream[object]:
-        """As plain JSON. The client's own method builds objects of each, which ChatOpenAI only takes apart again."""
-        return self._client.post(
-            _CHAT, body=request | extra_body, cast_to=object, stream=True, stream_cls=openai.Stream[object]
-        )
-
     @cached_property
     def _chat(self) -> "ChatOpenAI":
-        from langchain_openai import ChatOpenAI  # Seconds to import, and only prose needs it.
+        from core.llm.streaming import chat_model
 
-        class Chat(ChatOpenAI):
-            def _convert_chunk_to_generation_chunk(self, chunk: dict[str, Any], *others: Any) -> Any:
-                """Keeps a streamed refusal, and the finish of a choice with no delta. The parent drops both."""
-                choices = [{**choice, "delta": choice.get("delta") or {}} for choice in chunk.get("choices") or ()]
-                converted = super()._convert_chunk_to_generation_chunk({**chunk, "choices": choices}, *others)
-                if converted and choices:
-                    converted.message.additional_kwargs["refusal"] = choices[0]["delta"].get("refusal") or ""
-                return converted
-
-        return Chat.model_validate(
-            {
-                "model": self._endpoint.model,
-                "base_url": self._endpoint.base_url,
-                "api_key": self._key,
-                "root_client": self._client,
-                "client": SimpleNamespace(create=self._events),
-                "stream_usage": False,
-                "use_responses_api": False,
-            }
-        )
+        return chat_model(self._client, self._endpoint.model)
 
 
 def _window(entry: dict[str, Any]) -> int | None:

@@ -1,0 +1,82 @@
+"""Prose as it is written, through langchain-openai. That takes seconds to import, so nothing else needs this module."""
+
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import httpx2
+import openai
+from langchain_openai import ChatOpenAI
+
+_GATHERING_SECONDS = 0.05
+
+
+def chat_model(client: openai.OpenAI, model: str) -> ChatOpenAI:
+    return _Chat.model_validate(
+        {
+            "model": model,
+            "base_url": str(client.base_url),
+            "api_key": client.api_key,
+            "root_client": client,
+            "client": _Completions(client),
+            "stream_usage": False,
+            "use_responses_api": False,
+        }
+    )
+
+
+class _Chat(ChatOpenAI):
+    def _convert_chunk_to_generation_chunk(self, chunk: dict[str, Any], *others: Any) -> Any:
+        """Keeps a streamed refusal, and the finish of a choice with no delta. The parent drops both."""
+        choices = [{**choice, "delta": choice.get("delta") or {}} for choice in chunk.get("choices") or ()]
+        converted = super()._convert_chunk_to_generation_chunk({**chunk, "choices": choices}, *others)
+        if converted and choices:
+            converted.message.additional_kwargs["refusal"] = choices[0]["delta"].get("refusal") or ""
+        return converted
+
+
+@dataclass(frozen=True)
+class _Completions:
+    """Gives events as plain JSON. The client's own would build objects, which ChatOpenAI only takes apart again."""
+
+    client: openai.OpenAI
+
+    @contextmanager
+    def create(self, *, extra_body: dict[str, Any], **request: Any) -> Iterator[Iterator[object]]:
+        with self.client.post(
+            "/chat/completions",
+            body=request | extra_body,
+            cast_to=object,
+            stream=True,
+            stream_cls=openai.Stream[object],
+        ) as events:
+            yield _gathered(events)
+
+
+def _gathered(events: Iterable[object]) -> Iterator[object]:
+    """Text that comes in quick succession, as one event. ChatOpenAI's cost is by the event, and each may be a token."""
+    held, due = "", 0.0
+    try:
+        for event in events:
+            if time.monotonic() < due and (text := _mere_text(event)) is not None:
+                held += text
+                continue
+            yield from (*_saying(held), event)
+            held, due = "", time.monotonic() + _GATHERING_SECONDS
+    except (openai.APIError, httpx2.HTTPError):
+        yield from _saying(held)  # It may be charged for.
+        raise
+    yield from _saying(held)
+
+
+def _mere_text(event: object) -> str | None:
+    match event:
+        case {"choices": [{"delta": {"content": str(text), **delta}, **choice}], **rest}:
+            return None if delta.get("refusal") or choice.get("finish_reason") or rest.get("usage") else text
+    return None
+
+
+def _saying(text: str) -> list[object]:
+    return [{"choices": [{"delta": {"content": text}}]}] if text else []
