@@ -27,6 +27,7 @@ def export(
     from core.manuscript.exporting.cover import MAX_COVER_BYTES
     from core.operations.export import export_to
     from core.storage.files import read_user_bytes
+    from core.story.language import length_unit
 
     picture = read_user_bytes(cover, MAX_COVER_BYTES) if cover else None
     with o.book(context) as project:
@@ -34,13 +35,14 @@ def export(
         report = export_to(
             project, progress, file, bible=bible, through=through, cover=picture, author=author, force=force
         )
+        unit = length_unit(project.story.load().bible.language)
     for notice in report["notices"]:
         say(notice, style="yellow", stderr=True)
     if json:
         show_json(report)
         return
     chapters = counted(len(report["chapters"]), "chapter")
-    held = f"the story bible of {chapters}" if bible else f"{chapters}, with a length of {report['length']:,}"
+    held = f"the story bible of {chapters}" if bible else f"{chapters}, {report['length']:,} {unit}"
     say(f"Wrote {file}: {held}.")
     if report["matter"]:
         say(f"From the front and back matter in story/, it has: {', '.join(report['matter'])}.")

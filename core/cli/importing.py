@@ -54,6 +54,8 @@ def import_manuscript(
 
 
 def _show(report: dict[str, Any], dry_run: bool) -> None:
+    from core.story.language import guess_language, length_unit
+
     chapters = report["chapters"]
     if dry_run:
         rows = (
@@ -63,7 +65,8 @@ def _show(report: dict[str, Any], dry_run: bool) -> None:
         show_table((">#", "Title", ">Scenes", ">Length", "Opens with"), rows)
     for notice in report["notices"]:
         say(notice, style="yellow", stderr=True)
-    size = f"{counted(len(chapters), 'chapter')}, with a length of {sum(chapter['length'] for chapter in chapters):,}"
+    unit = length_unit(guess_language(" ".join(chapter["opening"] for chapter in chapters)))
+    size = f"{counted(len(chapters), 'chapter')} with {sum(chapter['length'] for chapter in chapters):,} {unit}"
     if dry_run:
         say(f"It would make {size}. Nothing was written.")
     elif report["imported"]:
@@ -71,4 +74,4 @@ def _show(report: dict[str, Any], dry_run: bool) -> None:
     else:
         say("This manuscript is imported already.")
     if aside := report["front_matter"] + report["back_matter"]:
-        say(f"Front and back matter, {aside:,} long, {'would be' if dry_run else 'is'} set aside in story/.")
+        say(f"Front and back matter of {aside:,} {unit} {'would be' if dry_run else 'is'} set aside in story/.")

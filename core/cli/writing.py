@@ -129,7 +129,8 @@ def resume(
         from core.operations import write as operation
 
         outcome = operation.resume(project, progress, confirmer(yes))
-        nothing = "There is nothing to resume. `saga write` goes on with the book."
+        advice = " `saga write` goes on with the book." if project.chapters.next_unwritten() else ""
+        nothing = f"There is nothing to resume.{advice}"
         report(project, outcome, json, "The plan is ready." if outcome.planned else nothing, may_pause=True)
 
 
