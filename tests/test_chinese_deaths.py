@@ -1,4 +1,4 @@
-"""Deaths and deeds in Chinese, from the text alone."""
+"""Deaths, deeds and looks in Chinese, from the text alone."""
 
 import pytest
 
@@ -39,6 +39,16 @@ def test_one_speech_makes_a_character_in_a_long_book():
         ("沈文砚拔剑自刎，被左右一把夺下。", False),
         ("沈文砚病得快死了。", False),
         ("传闻沈文砚战死。", False),
+        ("沈文砚得了一场急病，没几天就咽了气。", True),
+        ("沈文砚方欲回马，早被一箭射死。", True),
+        ("敌人的子弹击中了沈文砚，他牺牲了。", True),
+        ("全村人都来给沈文砚送葬。", True),
+        ("喝令将沈文砚推出斩之，须臾献首阶下。", True),
+        ("喝令将沈文砚推出斩之。", False),
+        ("沈文砚把蚊子拍死了。", False),
+        ("沈文砚所领七军，皆死于水中。", False),
+        ("沈文砚杀入吴军，正遇敌将，一矛刺死。", False),
+        ("沈文砚恨不得一头撞死。", False),
     ],
 )
 def test_a_death_belongs_to_the_subject_that_its_clause_carries_on(text, dead):
@@ -52,6 +62,10 @@ def test_a_death_belongs_to_the_subject_that_its_clause_carries_on(text, dead):
         ("帐外沈文砚高声叫道：“末将来迟！”", True),
         ("为首一员大将，正是沈文砚，拦住去路。", True),
         ("为首一员大将，乃是沈文砚女婿，拦住去路。", False),
+        ("开门的是沈文砚。", True),
+        ("沈文砚没说话，只是点了点头。", True),
+        ("过了一会儿沈文砚才开口。", True),
+        ("沈文砚写的字还贴在门上。", False),
         ("沈文砚走了整整一年了。", False),
         ("沈文砚若泉下有知，也该瞑目了。", False),
         ("桓字叔武，本姓俞氏，沈文砚爱之。", False),
@@ -59,3 +73,17 @@ def test_a_death_belongs_to_the_subject_that_its_clause_carries_on(text, dead):
 )
 def test_the_dead_are_remembered_but_do_not_act(text, acts):
     assert blamed(ARRIVES, DIES, text) == [3] * acts
+
+
+@pytest.mark.parametrize(
+    ("text", "changed"),
+    [
+        ("沈文砚眨了眨那双蓝色的眼睛。", True),
+        ("沈文砚抬起头，蓝眼睛里满是泪水。", True),
+        ("沈文砚的眼睛蓝得像海。", True),
+        ("沈文砚抱起那只蓝眼睛的猫。", False),
+        ("沈文砚的眼睛盯着蓝色的大海。", False),
+    ],
+)
+def test_eyes_keep_their_colour(text, changed):
+    assert blamed(ARRIVES, "沈文砚有一双棕色的眼睛。", text) == [3] * changed

@@ -35,19 +35,19 @@ _FACTIVE = re.compile(
 _KNOWN = re.compile(
     r"\b(?:kn[eo]w\w*|learn\w*|s(?:aw|ee|een)|reali[sz]\w+|found(?: out)?|discover\w*|remember\w*|forg[eo]t\w*|"
     r"noticed?|"
-    r"understood|fact|truth was|so|now|it was (?:not until|only|then|there|here|in|on|at|from)\b[^,]{0,50}) that $"
+    r"understood|fact|truth was|so|now|it was (?:not until|only|then|there|here|in|on|at|from)\b[^;]{0,50}) that $"
 )
 _SUBORDINATE = re.compile(
     r"\b(?:when|whenever|after|once|until|till|before|as soon as|the day|the moment) (?:\S+ )?$|等"
 )
 _AWAITED = re.compile(r"\b(?:whenever|as soon as|by the time|(?:wait|stay|rest)\w* (?:until|till)) $")
-_INVERTED = re.compile(r"(?:^|, )(?:had|were|should) [ⓈⓄⓍ]|(?<!and )(?<!, )(?<!of )Ⓢ were\b")
+_INVERTED = re.compile(r"(?:^|, )(?:had|were|should) [ⓈⓄⓍ]|\b(?:if|though|wish\w*|suppos\w+|that) Ⓢ were\b")
 _TAKEN_BACK = re.compile(
     r"\bor so\b|\bin (?:\S+ ){1,2}(?:dreams?|nightmares?|imagination|fantas\w+|mind|play|story|game|novel)\b|"
     r"^\W*(?:only )?(?:if|unless)\b|\bin all but\b|\bin name only\b|[?？]|吗|的话|是假|谣言"
 )
 _ATTRIBUTED = re.compile(
-    rf"[,—] ?(?:\S+ ){{0,3}}(?:{_REPORTING})(?: \S+){{0,2}}?(?:[,.]|$)|\baccording to\b|\bfor all \S+ knew|的"
+    rf"[,—](?! and ) ?(?:\S+ ){{0,3}}(?:{_REPORTING})(?: \S+){{0,2}}?(?:[,.]|$)|\baccording to\b|\bfor all \S+ knew|的"
     r"(?:消息|传言)"
 )
 _PAST = re.compile(

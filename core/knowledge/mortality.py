@@ -6,38 +6,45 @@ from functools import partial
 from core.knowledge.beings import ATTENDANTS, mentions_a_being
 from core.knowledge.phrasings.death_words import A_DEATH_OF_SOMEONE, ACCIDENTS, LAST_RITES
 from core.knowledge.phrasings.language import MODAL, SUPPOSING, UNREAL, Phrasing, any_of
+from core.knowledge.tenses import is_past
 from core.knowledge.topics import DEATHBED, HARMS
 
 SICKROOM = DEATHBED | ACCIDENTS | {"pillows", "ill", "worse", "sank", "injuries", "skull"}
 _HARMS = HARMS | ACCIDENTS
 _MISHAPS = frozenset(["fell", "fallen", "ill", "blood", "shot", "struck", "kicked", "swept", "worse", "sank", "blow"])
 """Too slight to make the next funeral theirs."""
-_INFLICTS = re.compile(r"Ⓢ (?:struck|shot|stabbed|kicked|crushed|wounded|fired|dealt|saw|heard|watched|read)\b")
-TENDS = (
-    r"\b(?:(?:knelt|kneels|bent|bends|stooped|crouched|leaned|sat up|watched|worked) (?:down )?(?:beside|over|by|with"
-    r"|on)"
-    r"|examined|nursed|tended|stabbed|shot|poisoned|wounded|felled|lifted|carried|cradled|shook"
-    r"|(?:wake|rouse|revive)d?) "
+_SUFFERS = any_of(
+    """fell, sank, lay, grew, lingered, sickened, collapsed, crumpled, dropped, slipped, stumbled, toppled, pitched,
+    bled, choked, gasped, coughed, groaned, shuddered, weakened, failed, suffered, went, caught, lost, passed, drifted,
+    faded, stopped, ceased, breathed, fought, struggled, sighed, slept, did,
+    took(?= (?:a|poison|to Ⓢ's bed|ill|sick)\\b)"""
 )
+_THEIR_VERB = re.compile(rf"Ⓢ (?:[a-z]+ly )?(?!{_SUFFERS}\b)([a-z]+)\b(?! (?:dead|lifeless))")
+_OPENS_A_CLAUSE = re.compile(r"(?:^|[,;:] |\b(?:and|but|when|as|then|night|morning|day) )$")
+_LEANS = "knelt, kneels, bent, bends, stooped, crouched, leaned, sat up, watched, worked"
+_HANDLES = """examined, nursed, tended, stabbed, shot, poisoned, wounded, felled, smothered, throttled, trampled, beat,
+    lifted, carried, cradled, shook, (?:wake|rouse|revive)d?"""
+_PARTS = """wrist, pulse, throat, chest, breathing, breath, skull, temple, wounds?, bedside, bed, hand, heart,
+    side, neck, lungs?, ribs, illness, fever, injuries, condition, strength"""
+TENDS = rf"\b(?:{any_of(_LEANS)} (?:down )?(?:beside|over|by|with|on)|{any_of(_HANDLES)}) "
 """What is done to the hurt and the dying, up to their name."""
-THEIR_BODY = r"['’]s (?:[a-z]+ )?(?:wrist|pulse|throat|chest|breathing|breath|skull|temple|wounds?|bedside|bed|hand)\b"
+THEIR_BODY = rf"['’]s (?:[a-z]+ )?{any_of(_PARTS)}\b"
+_IN_PERSON = re.compile(rf"Ⓢ(?!'s)|Ⓢ{THEIR_BODY}")
 _IS_TENDED = re.compile(
-    r"\b(?:(?:pulled|dragged|fished|dug|hauled|got) Ⓢ (?:out|from)|cut Ⓢ down|turned Ⓢ over|found Ⓢ (?:lying|face"
-    r"|at the "
-    r"(?:foot|bottom))|(?:knelt|bent|stooped) (?:beside|over) Ⓢ|Ⓢ (?:lay (?:quite |very )?still|went under"
-    r"|was taken in the night|did not wake))"
+    any_of(
+        r"""(?:over|through|into) Ⓢ's (?:chest|skull|throat|body|heart|side), cut Ⓢ down, turned Ⓢ over,
+        (?:pulled|dragged|fished|dug|hauled|got) Ⓢ (?:out|from), found Ⓢ (?:lying|face|at the (?:foot|bottom)),
+        (?:knelt|bent|stooped) (?:beside|over) Ⓢ, Ⓢ lay (?:quite |very )?still, Ⓢ went under, Ⓢ did not wake,
+        Ⓢ was taken in the night"""
+    )
 )
+_AUTHORITY = rf"\b(?:{'|'.join(sorted(ATTENDANTS))}|paramedic|hospital|coroner|undertaker)s?\b"
 _PRONOUNCED = re.compile(
     r"Ⓢ(?:'?s| is| has) (?:quite |already )?(?:dead|gone(?=[,.])|died|passed away)\b(?! [a-z]+ [a-z]+ if)"
-)
-_CERTIFIED = re.compile(
-    rf"\b(?:{'|'.join(ATTENDANTS)}|paramedic|hospital)s?\b[^.;Ⓧ]*\b(?:said|say|declared|announced|confirmed"
-    r"|told [a-z]+)(?: that)? "
+    rf"|{_AUTHORITY}[^.;Ⓧ]*\b(?:said|say|declared|announced|confirmed|told [a-z]+)(?: that)? "
     r"Ⓢ (?:was (?:quite |already )?dead|had (?:died|been dead))(?=[,.;]| for| some)"
 )
-_BEARS_IT_OUT = re.compile(
-    rf"\b(?:{'|'.join(ATTENDANTS)}|paramedic|hospital|coroner|undertaker|it was (?:true|so|too true)|s?he was right)\b"
-)
+_BEARS_IT_OUT = re.compile(rf"{_AUTHORITY}|\b(?:it was (?:true|so|too true)|s?he was right)\b")
 _CLAUSE_END = re.compile(r"[.;,]| and ")
 _WORD = re.compile("[a-z]+")
 _LOOKS_AHEAD = any_of(
@@ -54,7 +61,7 @@ _REVIVES = any_of(
     r"""revived, (?<!never )(?<!not )recovered(?! (?:from the|the body|next)), rallied, pulled through, came round,
     came to(?= ?[.;]|\,| again), (?:and|but|yet)(?:\, \w+\,)? (?:lived|survived), (?:sat|got|jumped|stood) up(?! with),
     alive, (?:brought|bring) Ⓢ round, (?<!never )breathed? again, raced, (?:began|started) (?:again|to breathe|to beat),
-    had (?:\w+ and )?(?:walked|gone|run) home, mistaken?, false, untrue, premature, exaggerated, in error,
+    had (?:\w+ and )?(?:walked|gone|run) home, mistaken?, false, untrue, premature, exaggerated, discharged, in error,
     by (?:an?|some) (?:\w+ )?error, another (?:man|woman), of the same name"""
 )
 _IN_PLAY = any_of(
@@ -87,11 +94,19 @@ def is_alone(match: re.Match[str]) -> bool:
     return stands(match) and not mentions_a_being(match[0])
 
 
+def is_helpless(match: re.Match[str]) -> bool:
+    """Whether the sentence has Ⓢ do nothing but suffer. One who examines a wound or sits by a bed is not dying."""
+    told = match.string
+    deeds = (found for found in _THEIR_VERB.finditer(told) if _OPENS_A_CLAUSE.search(told, 0, found.start()))
+    return not any(is_past(found[1]) for found in deeds)
+
+
 def _comes_to(harms: frozenset[str], match: re.Match[str]) -> bool:
     """Whether the sentence tells of an illness or an injury, and has nobody else in it to suffer that."""
     told = match.string
-    harmed = (_IS_TENDED.search(told) or not harms.isdisjoint(_WORD.findall(told))) and not _INFLICTS.search(told)
-    return harmed and "Ⓧ" not in told and not mentions_a_being(told, attendants=False)
+    harmed = _IS_TENDED.search(told) or not harms.isdisjoint(_WORD.findall(told))
+    alone = "Ⓧ" not in told and not mentions_a_being(told, attendants=False)
+    return bool(harmed and alone and _IN_PERSON.search(told)) and is_helpless(match)
 
 
 def at_a_deathbed(around: str) -> bool:
@@ -100,7 +115,7 @@ def at_a_deathbed(around: str) -> bool:
 
 def is_pronounced(spoken: str, around: str) -> bool:
     """Whether someone tells of a death with a doctor's authority, or the narration says that it is true."""
-    said = _PRONOUNCED.search(spoken) or _CERTIFIED.search(spoken)
+    said = _PRONOUNCED.search(spoken)
     if not said or "?" in spoken or UNREAL.search(spoken, 0, said.start()):
         return False
     return bool(_BEARS_IT_OUT.search(around)) and not _UNDONE.search(around) and not _DISPROVED.search(around)

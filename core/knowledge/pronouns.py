@@ -23,7 +23,7 @@ _FIRST_PERSON = {"i", "me", "my", "我"}
 _TOKEN = re.compile(r"[A-Za-z]+|(?<!其)[他她我](?!们)|[人孩亲兵贼]|(?<=[儿男女汉妻弟公])子")
 _OWNING = re.compile(
     r"his|my|her(?= (?!(?:the|an?|to|and|but|about|of|in|into|on|at|that|with|for|from|as|by|when|dead|off|back to|"
-    r"down|up|away|so|more|too|all|everything|[a-z]+ly)\b)\w)",
+    r"down|up|over|out|away|so|more|too|all|everything|[a-z]+ly)\b)\w)",
     re.IGNORECASE,
 )
 _DESCRIBES = re.compile(
@@ -46,7 +46,8 @@ _ONES_OWN = re.compile(
     r"|death\b|life\b|(?:spirit|soul|coffin|grave)\b|account\b|reward\b|fathers\b|(?:long )?(?:battle|fight) (?:with"
     r"|against))"
 )
-_TENDS = re.compile(f"{TENDS}$")
+_TENDS = re.compile(f"(?:{TENDS}|[击射刺打砍]中了?)$")
+_DIES_IN_CHINESE = re.compile("[^，。的]{0,6}(?:死了|牺牲|去世|[断咽]了?气|身亡)")
 _THEIR_BODY = re.compile(THEIR_BODY)
 _SAID_TO_BE_DEAD = re.compile(r"(?<=[\"“‘'])(?:He|She)(?=(?:['’]s| is| has) (?:quite |already )?(?:dead|gone|died)\b)")
 _AS_OBJECT = re.compile(
@@ -83,7 +84,10 @@ class Reference:
 
 @dataclass(frozen=True)
 class _Seen:
-    """Someone in the narration; with no `entity`, a stranger. They `lead` if they are their sentence's subject."""
+    """Someone in the narration; with no `entity`, a stranger. They `lead` if they are their sentence's subject.
+
+    A pronoun that stands for someone already seen only `echoes` them.
+    """
 
     entity: Entity | None
     gender: Gender | None = None
@@ -92,7 +96,7 @@ class _Seen:
     tended: bool = False
     attends: bool = False
     is_object: bool = False
-    is_pronoun: bool = False
+    echoes: bool = False
 
 
 class Tracker:
@@ -228,26 +232,23 @@ class Tracker:
             self._genders[self._names.canonical(people[0])] = gender
         if not (sure or owning):
             rivals = {self._who(seen): seen for seen in fitting}.values()
-            here += [_Seen(seen.entity, seen.gender, is_pronoun=True) for seen in rivals]
+            here += [_Seen(seen.entity, seen.gender, echoes=True) for seen in rivals]
         self._see(people[0] if sure or likely else None, gender, not (owning or acted_on), token.end())
-        here[-1] = replace(here[-1], is_pronoun=True)
+        here[-1] = replace(here[-1], echoes=bool(people))
         return Reference(*token.span(), people[0], True, sure, owning, likely, tuple(people[1:])) if people else None
 
     def _patient(self, fitting: list[_Seen]) -> Entity | None:
         """Who is meant if the pronoun dies. In "The doctor bent over Tom. He was dead", it is not the doctor."""
-        near = [seen for told in list(self._recent)[-self._told :] for seen in told if seen in fitting]
-        near = [seen for seen in near if not seen.attends and (seen.entity or not seen.is_pronoun)]
-        patients = [seen for seen in near if seen.tended] or near
+        others = [seen for seen in fitting if not seen.attends and (seen.entity or not seen.echoes)]
+        near = [seen for told in list(self._recent)[-self._told :] for seen in told if seen in others]
+        patients = [seen for seen in near if seen.tended] or (others if near else [])
         return patients[0].entity if len(set(map(self._who, patients))) == 1 else None
 
     def _pronounced(self, text: str) -> list[Reference]:
         """The pronoun of “He is dead,” when someone is being tended."""
         said = _SAID_TO_BE_DEAD.search(text)
-        tended = (
-            [seen for told in list(self._recent)[-2:] for seen in told if seen.tended and seen.entity] if said else []
-        )
-        patient = tended[-1].entity if tended else None
-        return [Reference(*said.span(), patient, pronoun=True)] if said and patient else []
+        tended = [seen.entity for told in list(self._recent)[-2:] for seen in told if seen.tended and seen.entity]
+        return [Reference(*said.span(), tended[-1], pronoun=True)] if said and tended else []
 
     def _is_alone(self, fitting: list[_Seen], pronoun: re.Match[str]) -> bool:
         """Whether the likeliest person leads this sentence, with no rival in it and no named one in the one before.
@@ -289,9 +290,11 @@ def _may_refer(word: str) -> bool:
 
 def _is_dying(pronoun: re.Match[str], owning: bool) -> bool:
     text, (start, end) = pronoun.string, pronoun.span()
+    if not pronoun[0].isascii():
+        return bool(_DIES_IN_CHINESE.match(text, end))
     ending = "'s" * owning
     masked = f"{text[max(0, start - 40) : start].lower()}Ⓢ{ending}{text[end : end + 60].lower()}"
-    return pronoun[0].isascii() and may_tell_of_a_death(masked.replace("’", "'"))
+    return may_tell_of_a_death(masked.replace("’", "'"))
 
 
 def _is_anothers(pronoun: re.Match[str]) -> bool:

@@ -24,12 +24,16 @@ _LOOK_ALIKES = """
     days hours minutes times ages
 """
 IRREGULAR = {base: past for base, _, past in (pair.partition(":") for pair in _IRREGULAR.split())}
-_PASTS = frozenset(IRREGULAR.values()) | {"quoth"}
+_PASTS = frozenset(IRREGULAR.values()) | {"quoth", "bid", "hurt", "dreamt", "knit"}
 _NOT_VERBS = frozenset(_LOOK_ALIKES.split())
 
 
 def is_past(word: str) -> bool:
     return word in _PASTS or (word.endswith("ed") and len(word) > 3 and word not in _NOT_VERBS)
+
+
+def is_participle(word: str) -> bool:
+    return is_past(word) or word.endswith(("en", "wn", "ung", "orn", "orne")) or word in ("run", "done", "sunk")
 
 
 def is_present(word: str) -> bool:

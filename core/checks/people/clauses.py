@@ -3,8 +3,8 @@
 from itertools import pairwise
 
 from core.checks.patterns import Pattern
-from core.checks.people.verbs import is_past
 from core.knowledge.naming import TITLES
+from core.knowledge.tenses import is_past
 
 _PREPOSITION = (
     "of|for|to|with|without|beside|behind|near|by|in|on|at|from|about|over|under|upon|like|than|against|toward|"

@@ -9,8 +9,8 @@ from core.checks.people.deeds import SPEAKING, Deed, find_deed
 from core.checks.people.frames import paragraph_is_framed, sentence_is_framed, told_in_present_tense
 from core.checks.people.passages import Naming, namings, passages, search_words, watch
 from core.checks.people.standing import place_of, possible_names, quote_of
-from core.checks.people.verbs import is_past
 from core.checks.reading import Reading
+from core.knowledge.tenses import is_past
 from core.knowledge.validity import is_death
 from core.story.facts import Entity, Fact
 from core.story.findings import Finding

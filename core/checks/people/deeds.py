@@ -6,7 +6,8 @@ from typing import NamedTuple
 from core.checks.patterns import Pattern
 from core.checks.people import deeds_chinese, presence
 from core.checks.people.clauses import is_apposed, opens_clause, without_ornaments
-from core.checks.people.verbs import inflected, is_past, is_present, words
+from core.checks.people.verbs import inflected, words
+from core.knowledge.tenses import is_past, is_present
 from core.text.words import unspaced_count
 
 SPEAKING = inflected(
@@ -16,7 +17,7 @@ SPEAKING = inflected(
 _NO_DEED = inflected(
     """die perish expire succumb drown cease live love like hate adore use own want believe deserve seem remain belong
     haunt lack need hope matter exist mean owe prefer resemble weigh bequeath found predecease survive lie rest float
-    rot decay bleed sprawl drift teach know become prove represent dwell linger loom figure possess do"""
+    rot decay bleed sprawl drift teach know become prove represent dwell repose slumber linger loom figure possess do"""
 ) - {"found", "lied"}
 _OF_ANY_TIME = inflected("teach want need use do hope prefer linger weigh")
 """These tell of a deed only when they are tied to one occasion."""
@@ -91,9 +92,10 @@ _ALIVE_TO_IT = Pattern(
     r"|was (?:the only one|one of those) (?:who|to) (?!die|per|was|be)|did not (?:raise|lift|take) (?:his|her) \w+ from"
     r"|had just (?!been|died)|(?:was|is) (?:now |already )?(?:busy|in the act of)\b|lay (?:on|in) [^;]*, "
     r"(?:read|smok|listen)ing"
-    r"|had (?:breakfast|lunch|supper|dinner|tea)\b|had (?:no sooner|hardly|scarcely|barely) \w+ [^;]*\b(?:than|when)\b"
+    r"|had (?:him|her|Ⓧ) by the|had (?:breakfast|lunch|supper|dinner|tea)\b|had (?:no sooner|hardly|scarcely"
+    r"|barely) \w+ [^;]*\b(?:than|when)\b"
     r"|could (?:not (?:help|but|resist|forbear|refrain|keep|think|get|find|make out|sleep)|(?:hardly |scarcely |just )?"
-    r"(?:hear|see|smell|feel))\b|want(?:ed|s) to know"
+    r"(?:speak|answer|reply|hear|see|smell|feel))\b|want(?:ed|s) to know"
     r"|(?:lay|lies) (?:down|back|awake|in wait|in hiding)|did (?:the|his|her|as|so)\b|(?:remained|lingered)[^;]*?,? "
     r"(?!l?ying)[a-z]{2,}ing (?:the|an?|his|her|at|to|for)\b|remained \w+ing"
     r"|(?:(?:could|can) be|was|is) (?:heard|seen|found|discovered)(?: [a-z ]{3,30}?,?)? (?!lying|morning|evening"
@@ -112,7 +114,7 @@ _ALIVE_TO_IT = Pattern(
     r"|use[ds] (?:an?|the|his|her) [\w -]{1,24} to\b|rest(?:ed|s) (?:his|her|an?) "
 )
 _LEADS_ON = Pattern(
-    r"(?:did|does|would|could)(?: not|n't)|(?:made|said|gave) no|(?:said|heard|saw|felt) nothing|never [^;]*, but"
+    r"(?:did|does|would|could)(?: not|n't)|(?:made|said|gave|had) no|(?:said|heard|saw|felt) nothing|never [^;]*, but"
     r"|(?:wanted|needed|seemed|knew|remained|"
     r"lingered|looked (?:like|as)|liked|hated|meant|preferred|hoped|believed|lived up|did)\b"
     r"|(?:was|is) (?:(?:very|so|rather|still) )?(?:too|not|tired"

@@ -17,7 +17,8 @@ _EARLIER = (
     r"|in (?:those|the old|earlier|former|happier) "
     r"(?:days|times|years)|in the (?:days|years) (?:when|before)|(?:as|when \S+(?: \S+)? (?:was|were)(?: still)?) "
     r"(?:a (?:little |small |young )?(?:child|boy|girl|lad)|children|young|small|little|alive|living)\b"
-    r"|before (?:\S+ ){1,2}(?:died|death|was killed|fell ill)|(?:day|night|morning|evening|week|year|summer|winter) "
+    r"|before (?:\S+ ){1,2}(?:died|death|was killed|fell ill|illness|accident|war)|(?:day|night|morning|evening|week"
+    r"|year|summer|winter) "
     r"(?:before\b(?= ?[,.;ⓈⓍ])|(?:that )?\S+ died|of \S+ death)"
     r"|(?<!time )in (?:\S+ )?(?:life|lifetime|youth|childhood|boyhood|"
     r"girlhood)\b|while \S+ (?:still )?lived|(?<!at )(?:last|previous) (?:year|summer|winter|spring|autumn|time)\b"
@@ -39,9 +40,9 @@ _IN_THE_MIND = (
 )
 _UNEARTHLY = r"ghost\w*|spect(?:re|er|ral)|apparition|phantom|wraith|(?:'s|his|her|the) (?:spirit|shade)\b|s[eé]ance"
 _RECORDS = any_of(
-    """letter, note, diary, journal, notebook, will, testament, recording, tape, video, film, movie, footage, screen,
-    (?<!door )(?<!window )frame, poster, newspaper, photo\\w*, picture, portrait, painting, story, stories, tale, song,
-    ballad, legend, play, margin, page, entry, message, voicemail"""
+    """letter, note, diary, journal, notebook, will, testament, recording, tape, video, film, movie, locket, miniature,
+    snapshot, footage, screen, (?<!door )(?<!window )frame, poster, newspaper, photo\\w*, picture, portrait, painting,
+    story, stories, tale, song, ballad, legend, play, margin, page, entry, message, voicemail"""
 )
 _RECORDED = (
     rf"^in it (?=Ⓢ)|\b(?:in|on|from|out of) (?:(?!behind|under|front of|with)\S+ ){{1,3}}{_RECORDS}s?\b"

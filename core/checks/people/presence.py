@@ -1,9 +1,10 @@
 """The ways in which English shows someone alive and present without making them the subject before a verb."""
 
 from core.checks.patterns import Pattern
-from core.checks.people.verbs import inflected, is_past, is_present
+from core.checks.people.verbs import inflected, words
 from core.knowledge.beings import mentions_a_being
 from core.knowledge.phrasings.language import any_of
+from core.knowledge.tenses import is_participle, is_past, is_present
 
 _TAKE_NO_OBJECT = inflected(
     """come go stand sit walk stride step rush run speak say cry burst ride march bustle hurry trudge limp stumble
@@ -14,21 +15,7 @@ _OUTLASTS = inflected(
     """build plant make paint design carve found compose invent leave bequeath own love like hate admire teach rear
     raise name save buy collect use haunt inspire influence survive predecease precede bury lay place start establish
     keep occupy erect donate present endow knit stitch embroider dig set sign record remember"""
-) | {
-    "given",
-    "written",
-    "known",
-    "chosen",
-    "worn",
-    "drawn",
-    "begun",
-    "sewn",
-    "taken",
-    "there",
-    "still",
-    "close",
-    "hard",
-}
+) | words("given written known chosen worn drawn begun sewn taken")
 """What was done by the dead in these ways is still there to be told of."""
 
 HAUNTS = any_of(
@@ -57,7 +44,7 @@ _NO_TASK = any_of(
     r"""being, sleeping, resting, lying, dying, floating, hanging, swinging, during, missing, wanting,
     morning, evening, \w+thing"""
 )
-_IS_BUSY = Pattern(rf"(?:{_SOMEWHERE})?,? (?:busily |still |already )?(?!{_NO_TASK}\b)[a-z]{{2,}}ing\b")
+_IS_BUSY = Pattern(rf"(?:, too)?(?:{_SOMEWHERE})?,? (?:busily |still |already )?(?!{_NO_TASK}\b)[a-z]{{2,}}ing\b")
 _NO_VERB = any_of(
     """in, on, at, by, to, of, for, from, with, as, and, or, but, near, under, over, behind, beside, among, through,
     about, was, had, is, has, all, only, last, once, again, there, here, dead, die, fall, laid, lie, cut, not, like,
@@ -107,7 +94,8 @@ _AT_ANY_TIME = Pattern(r"\b(?:before|after|since|until|when|where|that|how|who(?
 _AN_EFFORT = Pattern(r" (?:[a-z]+ ){1,4}to (?!die)")
 _PASSIVE = Pattern(
     r"\b(?:was|were|is|are) (?P<ongoing>being )?(?:\w+ly |soon |then )?(?P<verb>[a-z]+)"
-    r"(?: in| up| out| down| round| off| open)?(?: \w+ (?:the \w+|them|him|her)| (?:that|this) \w+| \w+stairs)? by $"
+    r"(?: in| up| out| down| round| off| open| awake| home| back| aside)?(?: \w+ (?:the \w+|them|him|her)"
+    r"| (?:that|this) \w+| \w+stairs)? by $"
 )
 _MOURNING = (
     r"\b(?:mourn|miss|bur[iy]|griev|lament|lov|prais|toast|forg[aeo]|blam|curs|resembl|lost|surviv|succeed|replac|"
@@ -142,7 +130,7 @@ def is_shown_active(lead: str, tail: str) -> bool:
     """Whether they are met, seen at some task, or the agent of a passive."""
     near = lead[-70:]
     if passive := _PASSIVE.search(near):
-        return bool(passive["ongoing"]) or _is_fleeting(passive["verb"])
+        return bool(passive["ongoing"]) or (is_participle(passive["verb"]) and passive["verb"] not in _OUTLASTS)
     if _WATCHED.search(near) and " had " not in near[-20:] and (_IS_BUSY.match(tail) or _DOES.match(tail)):
         return True
     if near.endswith((" was ", " is ")) and tail.startswith(",") and _IS_BUSY.match(tail):
@@ -150,10 +138,6 @@ def is_shown_active(lead: str, tail: str) -> bool:
     if (near.endswith("it took ") and _AN_EFFORT.match(tail)) or _DEALT_WITH.search(f"{near}Ⓢ{tail[:30]}"):
         return True
     return bool((_MEETS.search(near) and not _AT_ANY_TIME.search(near)) or _DID.search(near))
-
-
-def _is_fleeting(participle: str) -> bool:
-    return participle not in _OUTLASTS and (is_past(participle) or participle.endswith(("en", "wn", "ung")))
 
 
 def pronoun_for(lead: str, tail: str) -> int | None:

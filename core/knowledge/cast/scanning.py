@@ -23,6 +23,7 @@ _DESCRIBED = re.compile(
 )
 _CALLING = re.compile(r"""(?:[,"“‘'!?—] ?|\b[Oo]h |\. )(?:(?:[Mm]y )?(?:[Dd]ear(?:est)?|good|poor|old) )?$""")
 _TRAILING = lexicon.NEVER_NAMES | lexicon.SELDOM_NAMES
+_LOOKS = ("-eyed", "-haired", "-faced", "-headed")
 _ENOUGH_PRONOUNS = 40
 
 
@@ -115,7 +116,7 @@ def _trimmed(words: list[str]) -> str:
         if words[place] in ("Mr.", "Mrs.", "Mr", "Mrs", "Miss", "Dr.") and not _is_title(words[place - 1]):
             words = words[place:]
             break
-    while words and (words[0].lower() in lexicon.NEVER_NAMES or words[0].islower()):
+    while words and (words[0].lower() in lexicon.NEVER_NAMES or words[0].islower() or words[0].endswith(_LOOKS)):
         words = words[1:]
     while len(words) > 1 and words[0].lower() in lexicon.SELDOM_NAMES:
         words = words[1:]

@@ -15,7 +15,8 @@ _WITH_THEIR_OWN = any_of(
 def _feature(noun: str) -> list[Phrasing]:
     """The noun must end its phrase: 蓝眼睛的猫 has the eyes itself."""
     coloured = (
-        rf"(?:自己的)?那?(?:一?[双对头])?[^，。ⓍⓄ的]{{0,4}}?<色>[^，。ⓍⓄ]{{0,3}}?的?大?(?:{noun})"
+        r"(?:自己的)?那?(?:一?[双对头])?"
+        rf"(?:(?<=[双对头])[^，。ⓍⓄ的]{{2,3}}的)?[^，。ⓍⓄ的]{{0,4}}?<色>[^，。ⓍⓄ]{{0,3}}?的?大?(?:{noun})"
         r"(?![睛珠发眸]?的[^光神])(?![镜圈眶])"
     )
     return [

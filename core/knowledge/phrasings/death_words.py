@@ -6,12 +6,12 @@ from core.knowledge.topics import ILLNESSES
 _CLASSES = {
     "<illness>": "/".join(sorted(ILLNESSES))
     + """/chill/heart_attack/coronary/aneurysm/overdose/poison/wound/wounds/injuries/burns/old_age/death/flu/virus
-    /sepsis/leukemia/leukaemia/bronchitis/quinsy/lockjaw/scarlatina/malady/decline/exposure/haemorrhage/hemorrhage
-    /inflammation/embolism/complaint/convulsions/croup/ulcer""",
+    /sepsis/leukemia/leukaemia/bronchitis/quinsy/lockjaw/scarlatina/malady/exposure/haemorrhage/hemorrhage/inflammation
+    /embolism/complaint/convulsions/croup/ulcer""",
     "<element>": "sea/river/flood/war/winter/cold/frost/fire/flames/mine/pit/mountain/marsh/storm/avalanche/famine",
     "<ground>": """churchyard/graveyard/kirkyard/cemetery/vault/crypt/grave/tomb/mausoleum/burying-ground/burial-ground
     /burial_ground/burying_ground/resting-place/resting_place/coffin""",
-    "<earth>": "ground/earth/clay/sod/turf/deep/plot/chapel/church/chancel",
+    "<earth>": "ground/earth/clay/sod/turf/deep/plot",
     "<killed>": """killed/murdered/slain/lynched/garrotted/garroted/executed/hanged/beheaded/decapitated/assassinated
     /guillotined/slaughtered/butchered/massacred/strangled/electrocuted/martyred/cremated/interred/entombed/crucified
     /gunned_down/asphyxiated""",
@@ -46,7 +46,7 @@ WHAT_THE_DYING_DO = Wordings(
     made the supreme/ultimate sacrifice; kicked the bucket; bit/bitten the dust; shuffled off this/the mortal coil;
     turned up ~ toes; joined the majority/great_majority/dead/angels; joined ~ fathers/ancestors;
     joined/followed ~/Ⓧ … in/to/into/under the <ground>/sod/ground <end>; fell asleep in the_lord/jesus/christ;
-    committed suicide; ended/finished ~ days/life/existence/earthly; bled/bleeds out <end>;
+    committed suicide; ended ~ days/life/existence/earthly !with; bled/bleeds out <end>;
     killed/kills/hanged/hung/drowned/poisoned/destroyed/gassed/made_away_with/did_away_with himself/herself !laughing
         /with_work/with_laughter/trying/working/out/over;
     blew/blown out ~ brains; blew/blown ~ brains out; cut/slit ~ own throat; broke/broken ~ neck <end>;
@@ -61,13 +61,13 @@ WHAT_THE_DYING_DO = Wordings(
     lost/loses ~/the/a/Ⓧ's … battle/fight/struggle with/against/for … <illness>/life;
     breathed/breathes/gasped/sighed ~ last; drew/draws/drawn/took/breathed/gave/let_out ~ last/final breath !of;
     lost/loses/laid_down/forfeited/gave/given/sacrificed ~ life !savings/to/'s; paid … with ~ life;
-    took/taken/takes ~ own life; met/found/meets/came_to/came_by ~ death/end/maker/doom !of_the/of_cold;
+    took/taken/takes ~ own life; met/found/meets/came_to/came_by ~ death/end/maker !of_the/of_cold;
     met/came_to a/an violent/untimely/sudden/watery/bloody end/death/grave; found a watery grave;
     gave/gives/given/yielded/rendered/resigned up? ~ soul/spirit !to_(?!god); gave/gives/given/yielded up the ghost;
     yielded/rendered up ~ life; closed/closes/shut ~ eyes <for_good>; fell asleep <for_good>; slept ~ last;
     stopped/ceased breathing <for_good>; ceased/ceases to breathe/live/exist/be_among !for/in/with/at/there/on;
     went/gone down with the/~ ship/boat/vessel/wreck/brig/schooner/trawler; fell/fallen in battle/action;
-    did_not/didn't/never/does_not/not live/lived to_see/out/till/until/the/another/to_hear/to_reach/long;
+    did_not/didn't/never/does_not/not live/lived to_see/out/till/until/the/another/to_hear/to_reach;
     did_not/didn't live through the <time>/operation;
     did_not/didn't/never/does_not last/lasted/outlast/outlive/outlived out/through/till/until? the? <time> !at/in/as;
     did_not/didn't/never see/saw another <time>; never/not drew/draw another breath; never survived;
@@ -79,7 +79,12 @@ WHAT_THE_DYING_DO = Wordings(
     slept/bled/coughed ~ life away/out; left … feet first/foremost; entered into rest/glory/eternity/eternal;
     received ~ death-blow/death-wound/quietus; swung/swings from/on/at the/a gallows/gibbet/rope's/yard-arm/yardarm;
     passed out of existence; lost ~ head on the block/scaffold;
-    <falls> … ,? with a bullet/ball/arrow/knife/dagger/spear in/through ~/the heart/brain""",
+    <falls> … ,? with a bullet/ball/arrow/knife/dagger/spear in/through ~/the heart/brain;
+    lived/survived only/but/barely a few/couple_of minutes/moments/hours;
+    lived/survived only/but/barely an/half_an hour; lived just/only/barely long enough to;
+    went/slipped/passed <gently> , in ~ sleep;
+    shot/shoots himself/herself !in_the_(?:foot|leg|arm|hand|thigh|shoulder|knee)/a_[a-z]+/into/out
+        /through_the_(?:foot|leg|hand|door)""",
     _CLASSES,
 )
 WHAT_THE_DEAD_ARE = Wordings(
@@ -88,16 +93,18 @@ WHAT_THE_DEAD_ARE = Wordings(
     found/discovered … ,? drowned/murdered/strangled/hanged/slain <end>;
     found/discovered hanging from/in a/the/~ beam/rafter/rafters/barn/tree/cell; found/discovered … with ~ throat cut;
     found/discovered … with ~ neck broken; found floating … face down;
-    <killed> !in_effigy/with_kindness/with_laughter/by_(?:the_)?(?:kindness|suspense|critics);
+    <killed> !in_effigy/with_kindness/with_(?:precision|skill|care)/with_laughter
+        /by_(?:the_)?(?:kindness|suspense|critics);
     drowned !out/in_(?:tears|work|debt|sleep|thought)/by_(?:the_)?(?:noise|band|din|laughter|applause|sobs);
     <mauled> to death; found <mauled> to death; hung/strung … by the neck; shot at dawn/sunrise/daybreak;
     shot by a/the? firing; shot as a spy/deserter/traitor; shot for desertion/cowardice/treason;
     shot/stabbed/run/pierced through/to <vitals> !by_(?:the|this|these|[ⓈⓍ]'s); burned/burnt alive/at_the_stake;
     put to the sword; blown/torn/hacked/dashed to pieces/bits/atoms !by_(?:the_)?(?:critics|press|grief|this|these);
     lost at_sea/with_all_hands/overboard; lost with/in the ship/boat/wreck;
-    carried_off/taken/claimed/taken_off/cut_off/carried_away by … <illness>; taken from us/them <pause>;
-    buried <buried>; laid to rest; laid out for_burial/in_the_parlour/in_the_parlor/in_the_front/on_the_slab;
-    laid/lowered/put/committed/consigned/placed … in/into/to the/~/a … <ground> <place>;
+    carried_off/taken/claimed/taken_off/cut_off/carried_away by … <illness> !of_(?!apoplexy|paralysis|the)[a-z]+;
+    taken from us/them <pause>; buried <buried>; laid to rest;
+    laid out for_burial/in_the_parlour/in_the_parlor/in_the_front/on_the_slab;
+    laid/lowered/committed/consigned/placed … in/into/to the/~/a … <ground> <place>; put in/into the/~ grave/coffin;
     carried/borne to ~ … <ground> <end>; laid/lowered/put/committed/consigned in/into/under the/~ <earth> <end>;
     committed/consigned to the <earth>/sea/waves; in ~ grave/coffin/shroud; under the sod/turf/daisies; six feet under;
     a corpse <end>; no longer breathing/living/alive/of_this_world/among_the_living <end>;
@@ -110,7 +117,8 @@ WHAT_THE_DEAD_ARE = Wordings(
     sewn … in/into … hammock/sailcloth/canvas/shroud; screwed/nailed down? in/into ~/a/the coffin;
     found/discovered … ,? cold_and_stiff/stiff_and_cold/frozen_stiff/frozen_solid;
     called/summoned home/away for_ever/forever; never seen alive again; swept/washed overboard and lost;
-    food for worms/fishes/the_worms/the_fishes/the_crows; dead_and_buried/dead_and_gone""",
+    food for worms/fishes/the_worms/the_fishes/the_crows; dead_and_buried/dead_and_gone;
+    swept/washed/carried overboard/out_to_sea … and never seen again; the only … <killed>/drowned <end>""",
     _CLASSES,
 )
 WHAT_BEFALLS_THEM = Wordings(
@@ -129,7 +137,9 @@ WHAT_BEFALLS_THEM = Wordings(
     drowned Ⓢ in/at the; slit/cut Ⓢ's throat <end>; struck/cut/hacked off Ⓢ's head;
     Ⓢ's head rolled/fell in/into/from the straw/basket/sawdust/block/dust; buried/burying/bury/buries Ⓢ <buried>;
     they/women/neighbours/neighbors/we laid Ⓢ out <end>; laid Ⓢ to rest;
-    laid/lowered/put/carried/bore/followed/committed/consigned Ⓢ … in/to/into/under the/~/a … <ground> <place>;
+    laid/lowered/committed/consigned Ⓢ … in/to/into/under the/~/a … <ground> <place>;
+    put/carried/bore/followed Ⓢ in/to/into the/~ … grave/coffin/resting-place/resting_place <place>;
+    carried/bore Ⓢ to the churchyard/cemetery/graveyard <end> !in_an?;
     laid/lowered/put/committed/consigned Ⓢ in/into/under the/~ <earth> <end>;
     committed/consigned Ⓢ to the <earth>/sea/waves; burned/burnt/laid Ⓢ on/upon a/the funeral? pyre;
     <illness>/<element> <which> carried/took/finished/carries Ⓢ off !to/guard/Ⓢ's;
@@ -139,7 +149,8 @@ WHAT_BEFALLS_THEM = Wordings(
     death <which> came/comes <gently>/at_last? for/to/upon Ⓢ; death <which> found/overtook/released/relieved Ⓢ;
     god/providence/heaven/lord/almighty … call/called/take/took/summon/summoned Ⓢ to_himself/home/from_this;
     call/called/summon/summoned/sent Ⓢ to ~ <rest>/grave;
-    claimed/ended/took/cut_short/put_an_end_to/put_a_period_to/snuffed_out Ⓢ's life/existence/days <end>;
+    claimed/ended/took/cut_short/put_an_end_to/put_a_period_to/snuffed_out Ⓢ's life/existence/days <end> !in_Ⓢ's_hands
+        /in_hand;
     claimed/ended/took/cost/closed the life of Ⓢ; cost Ⓢ ~ life;
     crushed/choked/squeezed/beat/knocked/shook the life out_of/from Ⓢ; proved/was fatal to/for Ⓢ;
     was/proved the death of Ⓢ; lost Ⓢ to … <illness>/sea/river/war; watched/saw Ⓢ die <end>;
@@ -165,13 +176,18 @@ WHAT_BEFALLS_THEM = Wordings(
     dispatched/despatched Ⓢ with a/one blow/thrust/stroke/bullet/shot; end/death came … for/to Ⓢ;
     Ⓢ's end came/was <gently>/peaceful/sudden/quick/at/on/in;
     Ⓢ's name … among/on/to the … dead/fallen/killed/slain/drowned <end>; nailed/screwed Ⓢ down/into/in … coffin;
-    Ⓢ's life was extinct; Ⓢ's last moment/hour came; Ⓢ's body/remains was/were never found/recovered""",
+    Ⓢ's life was extinct; Ⓢ's last moment/hour came; Ⓢ's body/remains was/were never found/recovered;
+    body/corpse/remains <anything> proved/turned_out/was_found to be that/those of Ⓢ;
+    buried/buries what was/remained left? of Ⓢ; <illness> <which> made away with Ⓢ; and/but it <killed> Ⓢ <pause>;
+    guillotine/axe/sword/headsman/executioner took off Ⓢ's head;
+    the soul/spirit of Ⓢ had? fled/departed/took_flight/took_its_flight/took_wing""",
     _CLASSES,
 )
 WHAT_THE_DEAD_HAVE = Wordings(
     """Ⓢ's <epithet>? <relic>/passing/wake <noun>; the <epithet>? <relic> of Ⓢ; on/over the body of Ⓢ;
     Ⓢ's <epithet>? body/remains/ashes <passive> <recovered>;
-    the <epithet>? body/remains/ashes of Ⓢ <passive> <recovered>;
+    the <epithet>? body/remains/ashes of Ⓢ <passive> <recovered>; Ⓢ's <epithet>? body/remains had? <turns_up>;
+    the <epithet>? body/remains of Ⓢ had? <turns_up>;
     <recovered>/bore/gave_up up/in/out? Ⓢ's <epithet>? body/remains/ashes;
     <recovered>/bore/gave_up up/in/out? the <epithet>? body/remains/ashes of Ⓢ""",
     {
@@ -179,26 +195,30 @@ WHAT_THE_DEAD_HAVE = Wordings(
         "<relic>": """death/decease/demise/murder/suicide/assassination/drowning/funeral/burial/interment/cremation
         /obsequies/obituary/corpse/dead_body/lifeless_body/drowned_body/mortal_remains/earthly_remains/coffin/casket
         /grave/headstone/gravestone/tombstone/widow/widower/death_certificate/memorial_service""",
-        "<recovered>": """found/discovered/recovered/buried/cremated/identified/embalmed/scattered/laid/lowered/lay_out
-        /lay_in_state/lay_cold/lay_lifeless/washed_up/washed_ashore/came_ashore/drifted_ashore/cut_down/dragged/pulled
-        /taken/took/fished/dug/cast_up/cast_ashore/thrown_up/brought/carried/borne/surfaced/wrapped/sewn/committed""",
+        "<turns_up>": "lay_in_state/lay_cold/lay_lifeless/washed_up/washed_ashore/came_ashore/drifted_ashore/surfaced",
+        "<recovered>": """found/discovered/recovered/buried/interred/cremated/identified/embalmed/scattered/laid/lowered
+        /lay_out/washed_up/washed_ashore/cut_down/dragged/pulled/taken/took/fished/dug/cast_up/cast_ashore/thrown_up
+        /brought/carried/borne/wrapped/sewn/committed""",
     },
 )
 HOW_THE_SICK_GO = Wordings(
     """was/had/is/were gone <end>; slipped/drifted/faded/slips/sank <gently>? away; went <gently> <pause>;
     passed/passes on? <pause>; passed/passes on? at/in/during/that/before the? dawn/night/midnight/small/morning/noon;
     stopped/ceased/stops breathing; was/is cold_and_stiff/stiff_and_cold/quite_cold/already_cold;
-    was/is past/beyond all? help/saving/aid; was/is at_peace/at_rest/lost <end>; had no pulse;
-    lost the fight/battle/struggle <end>; did not make it <end>;
+    was/is past/beyond all? help/saving/aid; was/is at_peace/at_rest/lost <end>; had no pulse; did not make it <end>;
     never/did_not … moved/move/stirred/stir/rose/rise/got_up/get_up/woke/wake/spoke/came_up/come_up/breathe again !until
         /till/before/for/that;
     never/did_not recover/recovered/rally/rallied/pull_through <pause>; could not be saved/roused/woken/wakened;
-    went/gone under for the third/last time; sank/went … to rise no more; was/lay still for_ever/forever/for_good""",
+    went/gone under for the third/last time; sank/went … to rise no more; was/lay still for_ever/forever/for_good;
+    was never seen again; never surfaced/resurfaced""",
     _CLASSES,
 )
 SIGNS_OF_DEATH = Wordings(
-    """Ⓢ's heart/breath/breathing/pulse <faltered> <which> stopped/ceased/gave_out/failed/stops beating/to_beat
-        /altogether? <end> !at_the_(?:sight|sound|thought);
+    """Ⓢ's heart <which> stopped/ceased/stops beating/to_beat/at/in/on/before/altogether !the_(?:sight|sound|thought)
+        /Ⓢ's_chest;
+    then/last/and Ⓢ's heart stopped <pause>; Ⓢ's heart <which> gave_out/failed <end>;
+    Ⓢ's breath/breathing/pulse <faltered> <which> stopped/ceased/failed/stops altogether? <end>
+        !at_the_(?:sight|sound|thought);
     Ⓢ's neck was? broken; Ⓢ's pulse/heart/wrist/throat <anything> no_pulse/found_none/was_none/found_nothing;
     drew/pulled/laid/spread/draws/pulls up? the/a [a-z]+ up? over Ⓢ's face/head;
     ^Ⓢ/and closed/covered Ⓢ's eyes/face <end>;

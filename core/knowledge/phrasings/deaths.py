@@ -30,18 +30,8 @@ def _is_so(match: re.Match[str]) -> bool:
 
 
 _DEATHS = [
-    Phrasing(
-        PREDICATE,
-        value="dead",
-        wordings=death_words.WHAT_THE_DYING_DO,
-        holds=_does_it,
-    ),
-    Phrasing(
-        PREDICATE,
-        value="dead",
-        wordings=death_words.WHAT_THE_DEAD_ARE,
-        holds=_is_so,
-    ),
+    Phrasing(PREDICATE, value="dead", wordings=death_words.WHAT_THE_DYING_DO, holds=_does_it),
+    Phrasing(PREDICATE, value="dead", wordings=death_words.WHAT_THE_DEAD_ARE, holds=_is_so),
     Phrasing(value="dead", wordings=death_words.WHAT_BEFALLS_THEM, holds=mortality.stands),
     Phrasing(value="dead", wordings=death_words.WHAT_THE_DEAD_HAVE, given=True, holds=mortality.has_happened),
     Phrasing(
@@ -60,7 +50,7 @@ _DEATHS = [
         PREDICATE,
         value="dead",
         wordings=death_words.HOW_THE_SICK_GO,
-        holds=_does_it,
+        holds=lambda match: _does_it(match) and mortality.is_helpless(match),
         beside=mortality.at_a_deathbed,
     ),
     Phrasing(value="dead", wordings=death_words.SIGNS_OF_DEATH, beside=mortality.at_a_deathbed),
@@ -81,7 +71,6 @@ _SURVIVALS = stated(
 )
 
 LIFE_AND_DEATH = [*_DEATHS, *cued("alive|survived|to life|the dead|resurrected", _SURVIVALS)]
-
 
 _OF_THE_DYING = (
     *(

@@ -24,7 +24,7 @@ DENYING = (
 MODAL = (
     r"\b(?:would|could|might|(?<!of )(?<!in )may|should|must|shall|ought|(?<!'s )(?<!the )will)\b|'d\b"
     r"(?! been| \w+ed\b)|'ll\b"
-    r"|想(?![起到])|(?<![主重只])要|(?<![一机社])会|快|欲|愿|必|可(?![是怜惜])"
+    r"|想(?![起到])|(?<![主重只])要|(?<![一机社悼])会|快|欲|愿|必|可(?![是怜惜])"
 )
 SUPPOSING = (
     r"\b(?:if|unless|whether|lest|as though|in case|provided|suppos(?:e|ing)|wish(?:ed|es|ing)?|hop(?:e|ed|es|ing)|"
@@ -109,7 +109,7 @@ _PARTS = {
     "<faltered>": r"(?:(?: [a-z]+(?:ed|ght),?){1,3} and(?: then)?)?",
     "<others>": r"(?: (?:Ⓧ|the [a-z]+) and)?",
     "<anything>": r"[^.ⓍⓄ]{0,80}?",
-    "<passive>": r"(?: was| were| had been| had| [a-z]+ly)*",
+    "<passive>": r" (?:was|were|is|had been)(?: [a-z]+ly| later| then| at last)?",
     # Chinese: the rest of a clause, a few characters of it, and a subject with any earlier clause of its own.
     "<句>": r"[^，。；：！？Ⓧ\"]{0,12}?",
     "<字>": r"[^，。；：！？、ⓈⓄⓍ\"]{0,6}?",

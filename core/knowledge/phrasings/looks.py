@@ -24,8 +24,10 @@ _FALLS_IN = "(?:waves?|ropes?|curls|coils?|ringlets|strands|plaits?|braids?|tang
 _LOOKS_AT = r"\b(?:on|at|to|upon|over|followed|watched|swept|scanned|sought) (?:the|an?) "
 _ADVERBS = r"(?:(?:had|always|still|both|[a-z]+ly) ){0,2}"
 _SHADE = (
-    rf"(?:(?:an?|as|of an?|of the|of that|of|so|that|the|(?<=were )round,) )?(?:{MODIFIER},? (?:and |but )?){{0,3}}?"
+    r"(?:(?:an?|as|of an?|of the|of that|of|so|that|the|(?<=were )round,|(?<=eyes )round and) )?"
+    rf"(?:{MODIFIER},? (?:and |but )?){{0,3}}?"
     r"(?:(?:shade|tint|hue|sort|kind) of (?:[a-z]+ )?|(?P<likened>colou?r of )(?:an? )?(?:[a-z]+ )?)?(?:as )?<colour>"
+    r"(?: (?:colou?r|tint|hue|shade))?"
     r"(?(likened)|(?= ?[,.;:!?—)\"]|$| (?:and|as|but|like|that|which|enough|in|under|beneath|behind|against|above|now"
     r"|still|"
     r"too|than|when|of|to|since|from (?:birth|the cradle|a child)|flecked|[a-z]+ly|this|for)\b|, ))"

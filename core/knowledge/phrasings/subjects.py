@@ -3,7 +3,7 @@
 import re
 
 from core.knowledge.beings import mentions_a_being
-from core.knowledge.tenses import is_past, is_present
+from core.knowledge.tenses import is_participle, is_past, is_present
 
 _HELPS = (
     "had|has|have|was|is|am|were|are|been|not|never|then|now|soon|also|too|already|just|long|since|later|both|quite|"
@@ -19,8 +19,7 @@ PREDICATE = (
 
 _PREPOSITIONS = (
     "of|for|to|with|without|beside|behind|near|by|in|on|at|from|about|over|under|upon|like|unlike|than|against|towards?"
-    "|"
-    "into|among|round|around|except|save|within|during|inside"
+    "|into|among|round|around|except|save|within|during|inside"
 )
 _TAKES_THE_NAME = re.compile(
     rf"(?:\b(?:{_PREPOSITIONS})(?<![,;] for)(?<!^for)|[a-z]ing(?<!morning)(?<!evening)(?<!spring)"
@@ -31,8 +30,8 @@ _THINKS = re.compile(r"\b(?:knew|learned|reali[sz]ed|said|heard|thought|believed
 _RELATIVE = re.compile(r"\b(?:who|whom|which|that)\b")
 _COMPANION = re.compile(r" and (?:Ⓧ|(?:Ⓢ's|his|her|the|two|three|several) [a-z]+(?: [a-z]+s)?)")
 _WHEN = (
-    rf"(?:(?:{_PREPOSITIONS}|before|after|that|next|the (?=next|same|following)|an? (?=\w+ later)|shortly|early|late"
-    r"|\w+ (?=\w+ later)) ?(?:[a-z\d'-]+ ?){0,6})"
+    rf"(?:{_PREPOSITIONS}|before|after|that|next|the(?= next| same| following)|shortly|early|late|\w+(?= \w+ later))"
+    r"(?: [a-z\d'-]+){0,6}"
 )
 _LAST_JOINT = re.compile(
     rf"(?:[,;—]? ?\b(?:and|but|then|yet)\b(?: then| so| there)?)(?:,? {_WHEN},?|, [^,]{{1,50}},)?$"
@@ -44,13 +43,17 @@ _SOMEONE = re.compile(
 _ENCLOSED = re.compile(r", (?:which|who|whom|where|when|while|as|though|although)\b[^,]*(?=,|$)")
 _AUXILIARIES = frozenset(["was", "is", "were", "are", "had", "has", "did", "could", "would", "never"])
 _BE = re.compile(r"\b(?:was|is|am|were|are|been)\b")
-_PASSIVE = re.compile(r"(?:,.*,)? (?:was|is|had been|were)(?: [a-z]+ly)? (?![a-z]+ing\b)")
+_PASSIVE = re.compile(r"(?:,.*,)? (?:was|is|had been|were)(?: [a-z]+ly)? ([a-z]+)")
+_LOOK_BACK = 200
 _AN_OBJECT = re.compile(r" (?:the|an?|his|her|their|them|him|it|one|two|three|some|time|[ⓈⓍⓄ]|[a-z]+s\b(?<!\bas))")
 
 
 def is_done_by_subject(match: re.Match[str]) -> bool:
     """For an active verb."""
-    lead, between = match.string[: match.start()], (match["aside"] or "") + match["gap"]
+    lead, between = (
+        match.string[max(0, match.start() - _LOOK_BACK) : match.start()],
+        (match["aside"] or "") + match["gap"],
+    )
     if between.startswith(", who") and not between.endswith(",") and not _is_someones(lead):
         return _keeps_the_subject(between.removeprefix(", who"))
     if between == " who" or between == " that":
@@ -60,7 +63,8 @@ def is_done_by_subject(match: re.Match[str]) -> bool:
 
 def is_said_of_subject(match: re.Match[str]) -> bool:
     """For what follows "was", which it may share with an earlier passive: "Ⓢ was run over and killed"."""
-    shared = _PASSIVE.match(match.string, match.start() + 1) and match["gap"].endswith(" and")
+    earlier = _PASSIVE.match(match.string, match.start() + 1)
+    shared = earlier and is_participle(earlier[1]) and match["gap"].endswith(" and")
     passive = _BE.search(match["helpers"]) or (shared and not _AN_OBJECT.match(match.string, match.end()))
     return bool(passive) and is_done_by_subject(match)
 
@@ -73,7 +77,7 @@ def _is_someones(lead: str) -> bool:
 def _can_be_a_subject(lead: str) -> bool:
     """Not in "the dog belonging to Ⓢ died", nor in "the man who raised Ⓢ died"."""
     *_, before, last = ["", "", *lead.split()]
-    if _TAKES_THE_NAME.search(lead):
+    if _TAKES_THE_NAME.search(lead) and not (before == "the" and last.endswith("ing")):
         return False
     if not is_past(last) or before == "the" or _THINKS.search(lead):
         return True
