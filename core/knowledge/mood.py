@@ -13,8 +13,7 @@ _REPORTING = (
     r"according|wrote|announc\w+|inform\w+|convinced|sure|certain|perhaps|maybe|probably|possibly|apparently|"
     r"alleg\w+|seem\w*|word (?:came|was|had|spread)|news|gossip\w*|story|tale|legend|idea|notion|belief)\b"
     r"|(?:说|闻|(?<![闻其])言|(?<!闻)报)(?![之言罢完讫毕着仇未]|[报知]，)|传(?![令来])|据[说传]|称|认为|觉得|相信|怀疑"
-    r"|猜|也许|或许|可能"
-    r"|大概|似乎|曰"
+    r"|猜|也许|或许|可能|大概|似乎|曰"
 )
 _REPORTED = re.compile(_REPORTING)
 _SUPPOSED = re.compile(SUPPOSING)

@@ -22,8 +22,8 @@ _SUFFERS = any_of(
 _THEIR_VERB = re.compile(rf"Ⓢ (?:[a-z]+ly )?(?!{_SUFFERS}\b)([a-z]+)\b(?! (?:dead|lifeless))")
 _OPENS_A_CLAUSE = re.compile(r"(?:^|[,;:] |\b(?:and|but|when|as|then|night|morning|day) )$")
 _LEANS = "knelt, kneels, bent, bends, stooped, crouched, leaned, sat up, watched, worked"
-_HANDLES = """examined, nursed, tended, stabbed, shot, poisoned, wounded, felled, smothered, throttled, trampled, beat,
-    lifted, carried, cradled, shook, (?:wake|rouse|revive)d?"""
+_HANDLES = """examined, nursed, tended, stabbed, shot, poisoned, wounded, felled, smothered, throttled, trampled,
+    beat, ran, lifted, carried, cradled, shook, (?:wake|rouse|revive)d?"""
 _PARTS = """wrist, pulse, throat, chest, breathing, breath, skull, temple, wounds?, bedside, bed, hand, heart,
     side, neck, lungs?, ribs, illness, fever, injuries, condition, strength"""
 TENDS = rf"\b(?:{any_of(_LEANS)} (?:down )?(?:beside|over|by|with|on)|{any_of(_HANDLES)}) "
@@ -71,8 +71,7 @@ _IN_PLAY = any_of(
 _UNDONE = re.compile(rf"\b(?:{_REVIVES}|{_IN_PLAY})\b")
 _LIVES_ON = re.compile(
     r"(?:;|, and|, but) Ⓢ (?!was|is|had (?!to|taken|packed)|lay|lies|die|never|left|did not|would|fell|sank|expired"
-    r"|perished|passed)"
-    r"|\bkept Ⓢ in bed"
+    r"|perished|passed)|\bkept Ⓢ in bed"
 )
 _DISPROVED = re.compile(r"\b(?:wrong\w*|lie[ds]?|lying|wink\w*|but|not|never|opened|groan\w*|stirred|sneezed|drunk)\b")
 _ACTED = re.compile(rf"\b{_IN_PLAY}\b")

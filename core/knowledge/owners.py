@@ -46,8 +46,7 @@ _POSSESSED = (
 )
 _POSSESSOR_FOLLOWS = (
     r" of Ⓢ|,? (?:belonging|(?:which|that) belonged) to Ⓢ| (?:that |which |with which )?Ⓢ (?:turned|fixed|raised|lifted"
-    r"|bent|opened|had inherited|had from|got from"
-    r"|was so (?:proud|vain))\b"
+    r"|bent|opened|had inherited|had from|got from|was so (?:proud|vain))\b"
     rf"|(?<=eyed|ired|aded),? (?:(?![a-z]+ed Ⓢ){MODIFIER},? ){{0,3}}(?:named |called |by the name of )?Ⓢ(?!'s)"
 )
 _DESCRIBED = {
@@ -59,8 +58,7 @@ _DESCRIBED = {
     "Ⓢ,? with ": rf"Ⓢ,? with {_LISTED}{_PHRASE}$",
     # Ⓢ lifted green eyes; Ⓢ came in, shaking back red curls.
     _MOVES: rf"Ⓢ(?!'s){_PLAIN}{{0,60}}? {_MOVES}(?:e?d|ing|es|s|n)?"
-    rf"(?: back| out| up| down| \S+ \w+ through| (?:up)?on (?:them"
-    rf"|him|her|me|us))? {_PHRASE}$",
+    rf"(?: back| out| up| down| \S+ \w+ through| (?:up)?on (?:them|him|her|me|us))? {_PHRASE}$",
     # Ⓢ leaned closer, green eyes glittering.
     "[,—]": rf"Ⓢ(?!'s){_PLAIN}{{0,80}}[,—] ?(?:all |with )?(?!the |an? [a-z]+ $){_PHRASE}$",
     # Ⓢ's best feature was a pair of green eyes; Ⓢ's face was framed by red curls.
@@ -85,8 +83,7 @@ _ACTS_WITH = rf"Ⓢ(?!'s)(?:(?! an? | paint| drew| carv){_PLAIN}){{0,60}} (?:wit
 _BESTOWED = rf"\b(?:gave|given|endowed|blessed) Ⓢ (?:with )?{_LISTED}{_PHRASE}$"
 _LOOKS_WITH = (
     rf"Ⓢ(?!'s){_PLAIN}{{0,40}}? {_LOOKS}(?:e?d|ied|ing|es|s)?(?: [a-z]+)??(?P<at> at)?"
-    r"(?: (?:(?! an? )[^;,]){0,40}?)?,?"
-    rf"(?<! at) (?:with|through|out of|from) {_PHRASE}$"
+    rf"(?: (?:(?! an? )[^;,]){{0,40}}?)?,?(?<! at) (?:with|through|out of|from) {_PHRASE}$"
 )
 _IS_OF_THE_SUBJECT = rf"(?:{_SELF} (?:was|is)|Ⓢ(?!'s){_PLAIN}{{0,50}},) {_LISTED}(?:an? )?{_MODIFIERS}$"
 _ANCHORED = rf"(?:, [^,]{{1,30}},)?(?:(?!'s)[^;,ⓈⓍⓄ]){{0,40}} Ⓢ's (?:[a-z]+ )?{_WORN_BY}\b"
@@ -98,8 +95,7 @@ _RESTATES = r"(?:(?:\b(?:was|is)|Ⓢ,) (?:an?|the)|, an?(?=(?: [a-z-]+,?){1,4} w
 """Nouns that bring in nobody new: "Ⓢ was a tall man", "her father's eyes"."""
 _ANOTHERS = (
     r" of (?:Ⓧ|the (?!palest|[a-z]+est))|[^,;]{0,30}\b(?:floor|locket|envelope|soup|sleeve|coat|brooch|doll|wig"
-    r"|portrait"
-    r"|picture|pillow)\b"
+    r"|portrait|picture|pillow)\b"
 )
 _NO_FEATURE = (
     rf"\b(?:an?|one) (?:{MODIFIER},? ){{1,2}}hair$|\b(?:an?|the) (?:{MODIFIER},? ){{1,2}}(?:head|bun|mop|bob|fringe"

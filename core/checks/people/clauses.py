@@ -43,8 +43,7 @@ _TAKES_THE_NAME = Pattern(
 _IS_A_NOUN = Pattern(r"(?:\b(?:morning|evening)|\bthe [a-z]+ing|^(?:after|at|with|upon) (?:this|that)) $")
 _WHOLE_CLAUSE = Pattern(
     r"(?:[a-z]+ |.*[,;] |.* and )?(?:as soon as|as|when|while|by the time(?: that)?) (?:they|we|s?he|i|it|Ⓧ"
-    r"|the [a-z]+) "
-    r"(?:(?!(?:that|which|whom?|what|how|where|said|thought|knew|heard|and|but)\b)[\w'-]+ ){1,7}"
+    r"|the [a-z]+) (?:(?!(?:that|which|whom?|what|how|where|said|thought|knew|heard|and|but)\b)[\w'-]+ ){1,7}"
     r"(?<!day )(?<!way )"
 )
 _ENDS_IN_A_PREPOSITION = Pattern(rf"\b(?:{_PREPOSITION}) $")

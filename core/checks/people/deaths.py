@@ -37,8 +37,7 @@ _LIVES = Pattern(
 )
 _NOT_SO = Pattern(
     r"\b(?:if|when|while|wish\w*|hop\w+|as though|dream\w*|imagin\w+|pretend\w*|believe|would|could|nothing"
-    r"|never|not)\b"
-    r"|如果|要是|希望|梦|仿佛|好像|以为"
+    r"|never|not)\b|如果|要是|希望|梦|仿佛|好像|以为"
 )
 _ONLY_IN_MEMORY = Pattern(r"alive (?:in|to|for|then|when|only)\b|活着的?时")
 _KNOWN_DEAD = Pattern(

@@ -92,34 +92,28 @@ _ALIVE_TO_IT = Pattern(
     r"|was (?:the only one|one of those) (?:who|to) (?!die|per|was|be)|did not (?:raise|lift|take) (?:his|her) \w+ from"
     r"|had just (?!been|died)|(?:was|is) (?:now |already )?(?:busy|in the act of)\b|lay (?:on|in) [^;]*, "
     r"(?:read|smok|listen)ing"
-    r"|had (?:him|her|Ⓧ) by the|had (?:breakfast|lunch|supper|dinner|tea)\b|had (?:no sooner|hardly|scarcely"
-    r"|barely) \w+ [^;]*\b(?:than|when)\b"
+    r"|(?:was|is) half[ -]?way (?:up|down|across|through|to)\b|had (?:him|her|Ⓧ) by the|had (?:breakfast|lunch|supper"
+    r"|dinner|tea)\b|had (?:no sooner|hardly|scarcely|barely) \w+ [^;]*\b(?:than|when)\b"
     r"|could (?:not (?:help|but|resist|forbear|refrain|keep|think|get|find|make out|sleep)|(?:hardly |scarcely |just )?"
     r"(?:speak|answer|reply|hear|see|smell|feel))\b|want(?:ed|s) to know"
     r"|(?:lay|lies) (?:down|back|awake|in wait|in hiding)|did (?:the|his|her|as|so)\b|(?:remained|lingered)[^;]*?,? "
     r"(?!l?ying)[a-z]{2,}ing (?:the|an?|his|her|at|to|for)\b|remained \w+ing"
     r"|(?:(?:could|can) be|was|is) (?:heard|seen|found|discovered)(?: [a-z ]{3,30}?,?)? (?!lying|morning|evening"
-    r"|floating|hanging"
-    r"|during)\w+ing\b"
+    r"|floating|hanging|during)\w+ing\b"
     r"|(?:was|is)(?: still| already| now| there)? (?:in|at|on|by|behind|outside|inside|up|down|out in) (?:the|his|her) "
     rf"(?:[a-z-]+ )?{presence.HAUNTS}\b|(?:was|is) (?:still |already |very |rather |so |too )?{_FOR_A_WHILE}\b"
-    r"(?! of| to the)"
-    r"|(?:was|is) (?:the|among the) (?:first|last|next) to (?!die|fall|go\b|be\b|perish|succumb)"
+    r"(?! of| to the)|(?:was|is) (?:the|among the) (?:first|last|next) to (?!die|fall|go\b|be\b|perish|succumb)"
     r"|ha[ds] (?:the|his|her) \w+ (?:on|out|ready|open|off|in (?:his|her) hands?)\b"
     r"|had (?:(?:now|meanwhile|by (?:now|then|this time)) (?!been|become|died)|come (?:in|up)\b|been listening)"
     r"|(?:did not|didn't|does not|doesn't) (?:even )?(?:look up|turn round|trouble|bother|hesitate|wait|argue|blink"
-    r"|flinch)"
-    r"|(?:would not|wouldn't) (?:hear of|listen|budge|be (?:hurried|persuaded|put off|drawn))|lived up to"
-    r"|made no (?:reply|answer|remark)"
-    r"|use[ds] (?:an?|the|his|her) [\w -]{1,24} to\b|rest(?:ed|s) (?:his|her|an?) "
+    r"|flinch)|(?:would not|wouldn't) (?:hear of|listen|budge|be (?:hurried|persuaded|put off|drawn))|lived up to"
+    r"|made no (?:reply|answer|remark)|use[ds] (?:an?|the|his|her) [\w -]{1,24} to\b|rest(?:ed|s) (?:his|her|an?) "
 )
 _LEADS_ON = Pattern(
     r"(?:did|does|would|could)(?: not|n't)|(?:made|said|gave|had) no|(?:said|heard|saw|felt) nothing|never [^;]*, but"
     r"|(?:wanted|needed|seemed|knew|remained|"
     r"lingered|looked (?:like|as)|liked|hated|meant|preferred|hoped|believed|lived up|did)\b"
-    r"|(?:was|is) (?:(?:very|so|rather|still) )?(?:too|not|tired"
-    r"|late|early|hungry|thirsty"
-    r"|cross|angry|wet|"
+    r"|(?:was|is) (?:(?:very|so|rather|still) )?(?:too|not|tired|late|early|hungry|thirsty|cross|angry|wet|"
     r"drunk|silent|ready|there|out|up|in (?:an?|no|high|good|low)|at)\b|had [^;]* and (?:now|was \w+ing)\b"
 )
 _ONE_OCCASION = Pattern(
@@ -133,8 +127,7 @@ _RISES_OR_TAKES = Pattern(
 _BODY_PART = Pattern(
     r"'s (?:[a-z]+ )?(?:(?P<sound>voice|laugh|laughter|footsteps|steps?|tread|shout|whistle|cough|knock|head)|hands?|"
     r"pen|needles?|fists?|fingers?|thumb|arms?|elbow|foot|feet|eyes|eyebrows?|brows?|lips?|mouth|jaw|face|cheeks"
-    r"|shoulders|"
-    r"boots(?= (?:crunch|clatter|r[ai]ng|thud|creak|scrap|sound)))\b"
+    r"|shoulders|boots(?= (?:crunch|clatter|r[ai]ng|thud|creak|scrap|sound)))\b"
 )
 _LINGERS = inflected("echo fade swim follow stay return show keep take hang fall loll")
 _RESPONDS = Pattern(

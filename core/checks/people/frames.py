@@ -9,6 +9,7 @@ from core.checks.people.passages import Passage, plain
 from core.knowledge.phrasings.language import any_of
 from core.story.chapter import Scene
 from core.text.speech import narration
+from core.text.words import length
 
 _SPAN = r"(?:years?|months?|weeks?|days?|nights?|hours?|summers?|winters?|springs?|autumns?|decades?|lifetime)"
 _EARLIER = (
@@ -18,8 +19,7 @@ _EARLIER = (
     r"(?:days|times|years)|in the (?:days|years) (?:when|before)|(?:as|when \S+(?: \S+)? (?:was|were)(?: still)?) "
     r"(?:a (?:little |small |young )?(?:child|boy|girl|lad)|children|young|small|little|alive|living)\b"
     r"|before (?:\S+ ){1,2}(?:died|death|was killed|fell ill|illness|accident|war)|(?:day|night|morning|evening|week"
-    r"|year|summer|winter) "
-    r"(?:before\b(?= ?[,.;ⓈⓍ])|(?:that )?\S+ died|of \S+ death)"
+    r"|year|summer|winter) (?:before\b(?= ?[,.;ⓈⓍ])|(?:that )?\S+ died|of \S+ death)"
     r"|(?<!time )in (?:\S+ )?(?:life|lifetime|youth|childhood|boyhood|"
     r"girlhood)\b|while \S+ (?:still )?lived|(?<!at )(?:last|previous) (?:year|summer|winter|spring|autumn|time)\b"
     r"|last (?:week|month|christmas|easter|harvest)\b|wedding day|(?:day|night) (?:they|we|s?he) (?:first )?"
@@ -46,8 +46,7 @@ _RECORDS = any_of(
 )
 _RECORDED = (
     rf"^in it (?=Ⓢ)|\b(?:in|on|from|out of) (?:(?!behind|under|front of|with)\S+ ){{1,3}}{_RECORDS}s?\b"
-    r"(?! (?:box|room|frame|office))"
-    r"|(?:letter|note|diary|journal|entry) (?:ran|read|said|began|went)"
+    r"(?! (?:box|room|frame|office))|(?:letter|note|diary|journal|entry) (?:ran|read|said|began|went)"
     r"|(?:played|plays) (?:\S+ ){1,2}(?:recording|tape|video|message)"
 )
 _HEAVEN = r"(?:in|from) (?:heaven|paradise|hell)|afterlife|beyond the grave"
@@ -60,7 +59,8 @@ _SUPPOSED = (
 _CHINESE_PAST = (
     r"想起|记得|记起|回忆|回想|记忆|梦|生前|曾经?|当年|那年|那时|当时|从前|以前|昔日|往日|当初|年前|天前"
     r"|小时候|临终|临死|"
-    r"信[中里上]|日记|照片|画像|录[音像]|魂|鬼|显圣|显灵|仿佛|好像|似乎|如果|要是|假如|原来|先是|[昔初]，"
+    r"信[中里上]|日记|照片|画像|录[音像]|魂|鬼|显圣|显灵|仿佛|好像|似乎|如果|要是|假如|原来|先是|[具备][说言]|诉说|说起"
+    r"|[昔初]，"
 )
 
 _BEFORE_THE_VERB = Pattern(
@@ -85,8 +85,7 @@ _COLOURS_THE_PARAGRAPH = Pattern(
     r"|\b(?:remember(?:ed|s|ing)|recall(?:ed|s|ing)|recollected)(?! to\b| (?:his|her|my) manners| (?:him|her|my)self)"
     r"|\b(?:memor(?:y|ies)|dream(?:s|t|ed)?|nightmare|imagined|pictured|vision|ghost|apparition|spect(?:re|er)|"
     r"photograph|album|play(?:ed|s) (?:\S+ ){1,2}(?:message|tape)|voicemail|video|recording|footage"
-    r"|(?:thought|mind|thoughts) (?:\w+ )?back|could "
-    r"(?:still|almost) (?:see|hear))\b"
+    r"|(?:thought|mind|thoughts) (?:\w+ )?back|could (?:still|almost) (?:see|hear))\b"
     r"|想起|记得|回忆|回想|梦|生前|当年|那年|那时|从前|年前|小时候|信[中里上]|日记|录[音像]|魂|显圣"
 )
 _OPENS_EARLIER_TIME = Pattern(
@@ -98,8 +97,7 @@ _OPENS_REVERIE = Pattern(
     r"summer|winter|spring|autumn|year)\b|(?:mind|thoughts?|memory) (?:\w+ ){0,3}back\b|(?:took|carried) \w+ back to|"
     r"memory (?:came|rose|returned|surfaced|took)|(?:was|were) (?:\w+een|six|seven|eight|nine|ten|twelve|a \w+) again|"
     r"dream(?:ed|t|(?<!of dream)(?<!to dream)s)(?:[.,:]| that| of| s?he| i)|(?:the|a|her|his|my) (?:dream|nightmare"
-    r"|vision) (?:came|began)|"
-    r"in (?:the|her|his|my) (?:dream|nightmare|vision)|began to dream"
+    r"|vision) (?:came|began)|in (?:the|her|his|my) (?:dream|nightmare|vision)|began to dream"
     r"|(?:ghost|apparition|spect(?:re|er)) (?:of(?! an? )|\w+ed|came|stood|rose)\b|"
     r"pressed play|(?:letter|diary|journal|entry|manuscript) (?:ran|read|began)\b)"
     r"|梦见|梦[中里]|做了?一?个梦|回忆起|回想起|想起了?那|思绪|[阴鬼英]魂|显圣"
@@ -131,8 +129,8 @@ _COLOUR_REACH = 1_500
 """How many characters of its paragraph a word such as "remembered" governs."""
 _EDGE = 200
 """A frame opens in the first or the last characters of a paragraph."""
-_LAPSE = 4
-"""A frame that opens in mid-scene has lapsed once this many paragraphs pass without the person."""
+_LAPSE, _LAPSE_IN_WORDS = 4, 300
+"""A frame that opens in mid-scene has lapsed once this many paragraphs, or words, pass without the person."""
 
 _PRESENT_TENSE = Pattern(r" (?:is|says|has|are|does|looks|asks|goes|takes|turns) ")
 _PAST_TENSE = Pattern(r" (?:was|said|had|were|did|looked|asked|went|took|turned) ")
@@ -181,10 +179,10 @@ def _inside_frame(scene: Scene, index: int, words: tuple[str, ...]) -> bool:
     if opened is None:
         return False
     start, lasting = opened
-    silence = 0
+    silence: list[int] = []
     for paragraph in () if lasting else scene.paragraphs[start + 1 : index]:
-        silence = 0 if any(word in paragraph.lower() for word in words) else silence + 1
-        if silence >= _LAPSE:
+        silence = [] if any(word in paragraph.lower() for word in words) else [*silence, length(paragraph)]
+        if len(silence) >= _LAPSE or sum(silence) >= _LAPSE_IN_WORDS:
             return False
     return True
 

@@ -79,7 +79,7 @@ _MEETS = Pattern(
     r"|^who should [\w ]+ but) $"
 )
 _DEALT_WITH = Pattern(
-    rf"(?<!had )(?<!never )\b(?:{_NEEDS_THEM_LIVING} Ⓢ (?:an?|the|some|his|her|to|whether|if|what|where|in|up)\b"
+    rf"(?<!had )(?<!never )\b(?:{_NEEDS_THEM_LIVING} Ⓢ (?:an?|the|some|his|her|to|whether|if|in|up)\b"
     r"|(?:handed|passed|tossed|offered) (?:\w+ ){1,3}to Ⓢ"
     r"|(?:brought|sent|fetched) Ⓢ (?:[a-z]+ing\b|to (?:the (?:door|window|gate)|(?:his|her) feet)|(?:down|up)stairs)"
     rf"|did not (?:prevent|stop|keep) Ⓢ from|(?:announced the presence|arrival|entrance|approach) of Ⓢ(?! in|'s)"

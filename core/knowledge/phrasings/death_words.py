@@ -22,8 +22,8 @@ _CLASSES = {
     "<gently>": "quietly/peacefully/gently/softly/painlessly/suddenly",
     "<for_good>": "forever/for_ever/for_good/for_the_last_time/never_to/on_this_world/on_the_world/in_death",
     "<vitals>": "the_heart/the_head/the_brain/the_temple/the_forehead",
-    "<in_jest>": """laughing/inside/a_little/a_bit/a_thousand/a_hundred/many/every/each/down/away/back/on_stage
-    /on_the_stage/to_(?!the_last)[a-z]+/out(?!_(?:in|on|at|there)\\b)
+    "<in_jest>": """laughing/inside/a_little(?!_before|_after)/a_bit/a_thousand/a_hundred/many/every/each/down/away/back
+    /on_stage/on_the_stage/to_(?!the_last)[a-z]+/out(?!_(?:in|on|at|there)\\b)
     /(?:of|with|from)_(?:shame|embarrassment|boredom|laughter|curiosity|envy|mortification)""",
     "<mauled>": """put/beaten/stabbed/crushed/trampled/kicked/burned/burnt/stoned/flogged/clubbed/battered/gored/mauled
     /frozen/starved/hacked/choked/bludgeoned/bled/done/scalded/smothered/tortured/shot/dashed/stung/bitten/pressed""",

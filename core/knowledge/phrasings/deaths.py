@@ -15,8 +15,7 @@ _LEFT_DEAD = (
     r"(?:(?! (?:and|but|who|which|that|as)\b)[^;,ⓍⓄ]){0,80}?(?:, (?:face|half|still|[a-z]+ed|[a-z]+ing) [a-z ]{1,30})?"
     r"(?:,(?:(?: [a-z]+){1,2} and)?(?: long| quite| already| stone)? (?:(?:dead|lifeless)<dead>"
     r"|(?:drowned|murdered|killed(?: outright| instantly)?|(?:frozen|starved|burnt|crushed|beaten"
-    r"|stabbed) to death)<end>)"
-    r"| (?:lifeless|(?:quite|stone) dead)<end>)"
+    r"|stabbed) to death)<end>)| (?:lifeless|(?:quite|stone) dead)<end>)"
 )
 """As in "They took Ⓢ from the weir, drowned" and "Ⓢ crumpled to the floor, dead"."""
 

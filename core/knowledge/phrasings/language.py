@@ -18,13 +18,11 @@ SUBJECT, TARGET, OTHER = "Ⓢ", "Ⓞ", "Ⓧ"
 
 DENYING = (
     r"\b(?:not|never|no(?! doubt| more\b)|nor|neither|nobody|none(?! other)|cannot|almost|nearly|hardly|scarcely|"
-    r"all but)\b|n't"
-    r"|没|不(?![久幸料想禁觉过慎治得止及支愈]|小心)|未|并非|差点|险些|几乎"
+    r"all but)\b|n't|没|不(?![久幸料想禁觉过慎治得止及支愈]|小心)|未|并非|差点|险些|几乎"
 )
 MODAL = (
     r"\b(?:would|could|might|(?<!of )(?<!in )may|should|must|shall|ought|(?<!'s )(?<!the )will)\b|'d\b"
-    r"(?! been| \w+ed\b)|'ll\b"
-    r"|想(?![起到])|(?<![主重只])要|(?<![一机社悼])会|快|欲|愿|必|可(?![是怜惜])"
+    r"(?! been| \w+ed\b)|'ll\b|想(?![起到])|(?<![主重只])要|(?<![一机社悼])会|快|欲|愿|必|可(?![是怜惜])"
 )
 SUPPOSING = (
     r"\b(?:if|unless|whether|lest|as though|in case|provided|suppos(?:e|ing)|wish(?:ed|es|ing)?|hop(?:e|ed|es|ing)|"
@@ -55,8 +53,7 @@ _PARTS = {
     # The subject of a clause, with any aside and adverbs. `Phrasing.find` checks what comes before it.
     "<S>": (
         r"(?P<subject>Ⓢ)(?: and (?:Ⓧ|Ⓢ's [a-z]+)|(?P<relative>, who))??"
-        r"(?P<aside>, [^;Ⓞ\"]{1,80}?,| ?—[^—Ⓞ]{1,80}— ?| \([^)]{1,60}\)|(?<=, Ⓢ),)??"
-        rf"(?: ?{_ADVERB}){{0,3}} ?"
+        rf"(?P<aside>, [^;Ⓞ\"]{{1,80}}?,| ?—[^—Ⓞ]{{1,80}}— ?| \([^)]{{1,60}}\)|(?<=, Ⓢ),)??(?: ?{_ADVERB}){{0,3}} ?"
     ),
     # An earlier verb of the same subject: "Ⓢ stumbled on the stair and".
     "<and>": (
@@ -84,14 +81,12 @@ _PARTS = {
         r"|plan)|earnest|time|target"
         r"|Ⓧ|them)| with (?:fatigue|cold|sleep|fright|weariness|hunger|tiredness)| and (?:dull|gr[ae]y|listless))"
         rf"(?={_END}| (?:for|of|from|upon|across|beside|among|under|where|outside|inside|beneath|behind|ere|without"
-        r"|near"
-        r"|while|long|too|until|till|already|these|since|(?:an?|[a-z]+) (?:year|month|week|day|hour|minute)s?"
+        r"|near|while|long|too|until|till|already|these|since|(?:an?|[a-z]+) (?:year|month|week|day|hour|minute)s?"
         r"|(?:the )?next)\b)"
     ),
     "<buried>": (
-        rf"(?= ?[,.;:!—)]|$| (?:[a-z]+ ){{0,4}}(?:{_TIMES})\b(?<!years)| (?:beside|next to|alongside|where|without"
-        r"|before|"
-        r"on|at (?!the bottom)|two|three|there|with (?:Ⓢ's|full|all|military)"
+        rf"(?= ?[,.;:!—)]|$| (?:(?!until |till |for |all )[a-z]+ ){{0,4}}(?:{_TIMES})\b(?<!years)| (?:beside|next to"
+        r"|alongside|where|without|before|on|at (?!the bottom)|two|three|there|with (?:Ⓢ's|full|all|military)"
         r"|at (?:sea|the (?:\w+ )?(?:expense|cost)))\b"
         r"| (?:in|at|behind|on|under|beneath|by|among|near) (?:[a-zⓈⓍ'.-]+ ){0,4}(?:[a-z]*yard|cemetery|vault|crypt"
         r"|grave"
@@ -100,8 +95,7 @@ _PARTS = {
     ),
     "<noun>": (
         rf"(?={_END}| [ⓈⓍ]| (?:the|an?|all|there|it|[a-z]+ed|was|were|had|is|came|took|left|lay|stood|fell|shook"
-        r"|brought"
-        r"|made|put|drew|threw|cast|went|into|to|from|out|down|up|under|for|hit|set|[a-z]+ly)\b)"
+        r"|brought|made|put|drew|threw|cast|went|into|to|from|out|down|up|under|for|hit|set|[a-z]+ly)\b)"
         r"(?!(?<=grave)(?:,| and)? (?!and|but|was|which|where)[a-z]+ (?:face|eyes?|voice|manner|look|smile|way|tone))"
     ),
     "<place>": rf"(?={_END}| (?:above|behind|beside|beyond|under|near|outside|where|among|next|the|two|three)\b)",
@@ -131,8 +125,7 @@ _CLAUSE_START = re.compile(
     r"|^(?:when|as|before|after|by the time) [a-z' ]{1,30} (?:came|broke|fell|rose|arrived|struck|ended|out|over|done) "
     rf"|(?<!of Ⓧ )(?<!one )(?<!body )(?<!all )\b(?:{_LINKS})\b |\b(?:{_TIMES}|{_THINKS}|{_ROLES}) "
     r"|(?:^|\band |\bbut |; )(?:in|on|at|by|with|behind|under|without|after|before|during|within|towards?|about"
-    r"|somewhere|shortly|just)"
-    r" (?:[a-z\d'Ⓧ-]+ ){0,7}"
+    r"|somewhere|shortly|just) (?:[a-z\d'Ⓧ-]+ ){0,7}"
     rf"(?!{_FUNCTION_WORD}|(?:near|beside|behind|[a-z]+(?:ing|ed)) )[a-z\dⓍ-]+ )$"
 )
 _IDIOMS = {

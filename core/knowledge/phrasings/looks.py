@@ -29,8 +29,7 @@ _SHADE = (
     r"(?:(?:shade|tint|hue|sort|kind) of (?:[a-z]+ )?|(?P<likened>colou?r of )(?:an? )?(?:[a-z]+ )?)?(?:as )?<colour>"
     r"(?: (?:colou?r|tint|hue|shade))?"
     r"(?(likened)|(?= ?[,.;:!?—)\"]|$| (?:and|as|but|like|that|which|enough|in|under|beneath|behind|against|above|now"
-    r"|still|"
-    r"too|than|when|of|to|since|from (?:birth|the cradle|a child)|flecked|[a-z]+ly|this|for)\b|, ))"
+    r"|still|too|than|when|of|to|since|from (?:birth|the cradle|a child)|flecked|[a-z]+ly|this|for)\b|, ))"
     r"(?! in the \w*(?:light|sun|dark|gloom|glow|dusk))"
 )
 """What may follow a link: "a clear, cold grey", "the colour of slate". Not "the grey door", nor "grey with dust"."""
@@ -51,8 +50,7 @@ def _pairings(nouns: str, adjectives: str) -> tuple[list[str], list[str]]:
         rf"|,? (?:that|which) {_ADVERBS}{_SHOWS} |(?:(?!{_LOOKS_AT})[^.ⓍⓄ]){{0,60}}(?:(?:[;:,]| that| and) (?:all of )?"
         rf"(?:they were|they are|it was|it is)| (?:them|it|proved|proving|out) to be|:| ?—) ?){_SHADE}",
         r"\b(?:the <words>|how (?:very )?|they were <words>|it was <words>|^)<colour>(?: of| were| was|,"
-        r"| as [^,]{1,30},)?"
-        rf" (?:(?:Ⓢ's|the) (?:[a-z]+ )?){noun}",
+        rf"| as [^,]{{1,30}},)? (?:(?:Ⓢ's|the) (?:[a-z]+ )?){noun}",
     ]
     asserted = [
         rf"\b{noun}{_PLACED} {_ADVERBS}{_SHOWS} {_SHADE}",

@@ -11,8 +11,7 @@ _HELPS = (
 )
 HELPERS = f"(?: (?:{_HELPS}))*"
 PREDICATE = (
-    r"Ⓢ(?!'s)(?P<aside>, (?:[^;Ⓢ\"]|Ⓢ's){1,80}?,| ?—[^—]{1,80}—| \([^)]{1,60}\))?"
-    r"(?P<gap>(?:[^Ⓢ\"]|Ⓢ's){0,160}?)"
+    r"Ⓢ(?!'s)(?P<aside>, (?:[^;Ⓢ\"]|Ⓢ's){1,80}?,| ?—[^—]{1,80}—| \([^)]{1,60}\))?(?P<gap>(?:[^Ⓢ\"]|Ⓢ's){0,160}?)"
     rf"(?P<helpers>{HELPERS})(?: |(?<=—))<W>"
 )
 """A frame for wordings. The tests below say if what it spans keeps to one subject."""

@@ -53,8 +53,7 @@ TIES: dict[str, list[Phrasing]] = {
     "LOCATED_IN": [
         *stated(
             rf"<S><and>(?:(?:{_ARRIVES}|<now>(?:{_STAYS}))(?: [a-z]+ly| alone| back| hidden)? |<now><is>"
-            r"(?:back |safe |home )?)"
-            rf"(?:in|at|inside|aboard|within) {_TO_PLACE}",
+            rf"(?:back |safe |home )?)(?:in|at|inside|aboard|within) {_TO_PLACE}",
             rf"<S><and>(?:reached|reaches|entered|enters|boarded|(?:{_MOVES})(?: back| [a-z]+ly)? into|"
             rf"(?:returned|came|come|moved|got|made it)(?: back| home| at last)? to) {_TO_PLACE}",
             r"^(?:back |here |once |now )?(?:in|at|inside) Ⓞ, Ⓢ (?!had\b)",
@@ -65,8 +64,7 @@ TIES: dict[str, list[Phrasing]] = {
             rf"{_VERB} (?:(?!(?:of|about|who|that|which|from|to|had|as|when)\b)[a-z'ⓈⓍ-]+ ){{0,5}}?"
             rf"(?:in|at|inside|into|aboard) {_TO_PLACE}",
             rf"<S><and>(?:(?:{_MOVES}|travell?ed|flew|fled|made Ⓢ's way)(?: back| up| down)? (?:to|through|across)|"
-            r"crossed|visited|"
-            rf"(?:{_STAYS}|was) on) {_TO_PLACE}",
+            rf"crossed|visited|(?:{_STAYS}|was) on) {_TO_PLACE}",
             r"<S>lived in <O> (?:all Ⓢ's life|since|for [a-z ]{1,20} now)",
             r"\b(?:brought|took|carried|led|set|put|left|found|locked|held|hid) Ⓢ (?:down |back |up )?"
             rf"(?:in|into|at|to) {_TO_PLACE}",
@@ -114,13 +112,11 @@ TIES: dict[str, list[Phrasing]] = {
             r"<S><and>(?:joined|joins|belonged to|belongs to|<now>serve[sd] (?:in|with)|enlisted (?:in|with)|"
             r"<is>(?:sworn|initiated|admitted|inducted|recruited|accepted) (?:in)?to) <a><O>",
             r"(?:<S>(?:<is>|became )|Ⓢ, )(?:an? |the )?(?!former|ex-)<words>"
-            r"(?:member|officer|leader|head|agent|captain|"
-            r"master|knight|founder|one|part) (?:of|in) <a><O>",
+            r"(?:member|officer|leader|head|agent|captain|master|knight|founder|one|part) (?:of|in) <a><O>",
         ),
         *claimed(
             r"<S><and>(?:led|leads|commanded|headed|founded|served|(?:work|fought|swor|sign)\w* (?:[a-z]+ )?"
-            r"(?:for|with|to)|"
-            r"<is>(?:in|with)) <a><O>",
+            r"(?:for|with|to)|<is>(?:in|with)) <a><O>",
             r"(?:<S>(?:<is>|became )|Ⓢ, )(?:an?|the) (?!former|ex-|enem|foe|victim|prisoner|target|critic|friend)"
             r"<words>[a-z]+ (?:of|in|with) <a><O>|Ⓢ of <O>",
             r"Ⓢ(?:,| was| is) an? Ⓞ (?:member|officer|agent)|Ⓞ (?:admitted|accepted|recruited|initiated) Ⓢ(?!'s)",
@@ -149,8 +145,7 @@ TIES: dict[str, list[Phrasing]] = {
     "LOVES": [
         *stated(
             r"<S><and>(?:loved|loves|love|adored|adores|(?:<is>|fell |fallen |falls )"
-            r"(?:head over heels |[a-z]+ly )?in love with|"
-            r"(?:came|come|grew|grown) to love) <O>(?! (?:to|no)\b)"
+            r"(?:head over heels |[a-z]+ly )?in love with|(?:came|come|grew|grown) to love) <O>(?! (?:to|no)\b)"
         ),
         *stated(
             r"Ⓢ and Ⓞ (?:had )?(?:loved (?:each other|one another)|(?:were|fell|fallen) (?:[a-z]+ly )?in love(?! with))"
@@ -177,8 +172,7 @@ TIES: dict[str, list[Phrasing]] = {
     "KNOWS_ABOUT": [
         *stated(
             rf"<S><and>(?:(?:{_LEARNS}|<is>(?:told|informed|warned|aware)|became aware) "
-            r"(?:all |everything |the truth )?"
-            r"(?:about|of)|discovered|uncovered|witnessed|learned|learnt) <a><O>",
+            r"(?:all |everything |the truth )?(?:about|of)|discovered|uncovered|witnessed|learned|learnt) <a><O>",
             r"\b(?:told|tells|informed|warned) Ⓢ (?:all |everything |the truth )?(?:about|of) <a><O>",
             r"\b(?:revealed|confessed|explained|confided|disclosed) <a>Ⓞ to Ⓢ(?!'s)",
             r"<S><and>(?:(?:told|tells|informed|warned) Ⓧ (?:all |everything )?(?:about|of)|revealed|explained|"
@@ -186,8 +180,7 @@ TIES: dict[str, list[Phrasing]] = {
         ),
         *claimed(
             rf"<S><and>(?:{_LEARNS}|understood|remembered|recogni[sz]ed|reali[sz]ed|saw|seen|studied|overheard|"
-            r"discovered)"
-            r" (?:(?:from Ⓧ )?(?:about|of|that|where|what|how|why) |the (?:secret|truth|story) of )?<a>Ⓞ",
+            r"discovered) (?:(?:from Ⓧ )?(?:about|of|that|where|what|how|why) |the (?:secret|truth|story) of )?<a>Ⓞ",
             r"\b(?:showed|shown|taught|told) Ⓢ <a><O>",
         ),
     ],
@@ -198,11 +191,9 @@ TIES: dict[str, list[Phrasing]] = {
     ALSO_CALLED: [
         *stated(
             r"<S>(?:<is>|, (?:who was )?)(?:also |better |otherwise )?(?:known (?:[a-z' ]{1,30} )?as|called|nicknamed|"
-            r"alias) "
-            r"(?:the )?Ⓞ(?:<end>| (?:to|among|for)\b)",
+            r"alias) (?:the )?Ⓞ(?:<end>| (?:to|among|for)\b)",
             r"<S>(?:<is>(?:none other than|in fact|really|in truth)|turned out to be|went by(?: the name(?: of)?)?"
-            r"(?<! by)|"
-            r"called (?:him|her)self) (?:the )?<O>",
+            r"(?<! by)|called (?:him|her)self) (?:the )?<O>",
             r"Ⓢ(?:'s|, whose) (?:real |true |full )name (?:was|is) <O>",
             r"\b(?:every(?:one|body)|they all|people|friends|most) (?:[a-z ]{1,25} )?(?:called|knew) Ⓢ (?:as )?"
             r"(?:the )?Ⓞ<end>",
