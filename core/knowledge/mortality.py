@@ -5,7 +5,7 @@ from functools import partial
 
 from core.knowledge.beings import ATTENDANTS, mentions_a_being
 from core.knowledge.phrasings.death_words import A_DEATH_OF_SOMEONE, ACCIDENTS, LAST_RITES
-from core.knowledge.phrasings.language import MODAL, SUPPOSING, UNREAL, Phrasing, any_of
+from core.knowledge.phrasings.language import MODAL, SUPPOSING, UNREAL, Phrasing, any_of, compiled
 from core.knowledge.tenses import is_past
 from core.knowledge.topics import DEATHBED, HARMS
 
@@ -19,8 +19,8 @@ _SUFFERS = any_of(
     faded, stopped, ceased, breathed, fought, struggled, sighed, slept, did,
     took(?= (?:a|poison|to Ⓢ's bed|ill|sick)\\b)"""
 )
-_THEIR_VERB = re.compile(rf"Ⓢ (?:[a-z]+ly )?(?!{_SUFFERS}\b)([a-z]+)\b(?! (?:dead|lifeless))")
-_OPENS_A_CLAUSE = re.compile(r"(?:^|[,;:] |\b(?:and|but|when|as|then|night|morning|day) )$")
+_THEIR_VERB = rf"Ⓢ (?:[a-z]+ly )?(?!{_SUFFERS}\b)([a-z]+)\b(?! (?:dead|lifeless))"
+_OPENS_A_CLAUSE = r"(?:^|[,;:] |\b(?:and|but|when|as|then|night|morning|day) )$"
 _LEANS = "knelt, kneels, bent, bends, stooped, crouched, leaned, sat up, watched, worked"
 _HANDLES = """examined, nursed, tended, stabbed, shot, poisoned, wounded, felled, smothered, throttled, trampled,
     beat, ran, lifted, carried, cradled, shook, (?:wake|rouse|revive)d?"""
@@ -29,24 +29,22 @@ _PARTS = """wrist, pulse, throat, chest, breathing, breath, skull, temple, wound
 TENDS = rf"\b(?:{any_of(_LEANS)} (?:down )?(?:beside|over|by|with|on)|{any_of(_HANDLES)}) "
 """What is done to the hurt and the dying, up to their name."""
 THEIR_BODY = rf"['’]s (?:[a-z]+ )?{any_of(_PARTS)}\b"
-_IN_PERSON = re.compile(rf"Ⓢ(?!'s)|Ⓢ{THEIR_BODY}")
-_IS_TENDED = re.compile(
-    any_of(
-        r"""(?:over|through|into) Ⓢ's (?:chest|skull|throat|body|heart|side), cut Ⓢ down, turned Ⓢ over,
+_IN_PERSON = rf"Ⓢ(?!'s)|Ⓢ{THEIR_BODY}"
+_IS_TENDED = any_of(
+    r"""(?:over|through|into) Ⓢ's (?:chest|skull|throat|body|heart|side), cut Ⓢ down, turned Ⓢ over,
         (?:pulled|dragged|fished|dug|hauled|got) Ⓢ (?:out|from), found Ⓢ (?:lying|face|at the (?:foot|bottom)),
         (?:knelt|bent|stooped) (?:beside|over) Ⓢ, Ⓢ lay (?:quite |very )?still, Ⓢ went under, Ⓢ did not wake,
         Ⓢ was taken in the night"""
-    )
 )
 _AUTHORITY = rf"\b(?:{'|'.join(sorted(ATTENDANTS))}|paramedic|hospital|coroner|undertaker)s?\b"
-_PRONOUNCED = re.compile(
+_PRONOUNCED = (
     r"Ⓢ(?:'?s| is| has) (?:quite |already )?(?:dead|gone(?=[,.])|died|passed away)\b(?! [a-z]+ [a-z]+ if)"
     rf"|{_AUTHORITY}[^.;Ⓧ]*\b(?:said|say|declared|announced|confirmed|told [a-z]+)(?: that)? "
     r"Ⓢ (?:was (?:quite |already )?dead|had (?:died|been dead))(?=[,.;]| for| some)"
 )
-_BEARS_IT_OUT = re.compile(rf"{_AUTHORITY}|\b(?:it was (?:true|so|too true)|s?he was right)\b")
-_CLAUSE_END = re.compile(r"[.;,]| and ")
-_WORD = re.compile("[a-z]+")
+_BEARS_IT_OUT = rf"{_AUTHORITY}|\b(?:it was (?:true|so|too true)|s?he was right)\b"
+_CLAUSE_END = r"[.;,]| and "
+_WORD = "[a-z]+"
 _LOOKS_AHEAD = any_of(
     r"""plot, ordered, demand, foresaw, foreseen, foret[eo]l, predict, prophes, await, expect, sought, seek, avert,
     prevent, swor, vow, decre, sentenc, desir, long(?:ed|ing) for, contempl, event of, arrang, prepar, fixed for,
@@ -55,8 +53,8 @@ _LOOKS_AHEAD = any_of(
 )
 """The beginnings of words."""
 _DOUBTS = any_of("fak, feign, sham\\b, stag(?:ed|ing), rumou?r, report, no one, nobody (?:believed|wanted), thought")
-_FORESEEN = re.compile(rf"{MODAL}|{SUPPOSING}|\b(?:{_LOOKS_AHEAD}|{_DOUBTS})")
-_ALIVE_TO_SEE_IT = re.compile(r"(?:^|[,;] |\b(?:and|but|when) )Ⓢ (?!was\b|lay\b|had been\b)[a-z]+ [^;]*$")
+_FORESEEN = rf"{MODAL}|{SUPPOSING}|\b(?:{_LOOKS_AHEAD}|{_DOUBTS})"
+_ALIVE_TO_SEE_IT = r"(?:^|[,;] |\b(?:and|but|when) )Ⓢ (?!was\b|lay\b|had been\b)[a-z]+ [^;]*$"
 _REVIVES = any_of(
     r"""revived, (?<!never )(?<!not )recovered(?! (?:from the|the body|next)), rallied, pulled through, came round,
     came to(?= ?[.;]|\,| again), (?:and|but|yet)(?:\, \w+\,)? (?:lived|survived), (?:sat|got|jumped|stood) up(?! with),
@@ -68,25 +66,27 @@ _IN_PLAY = any_of(
     """(?:first|second|third|last) act, take a bow, every night, nightly, the (?:play|charade|game), on the stage,
     for (?:a|an|one) (?:\\w+ )?(?:moment|instant|second)(?=\\,? Ⓢ| ?[.;])"""
 )
-_UNDONE = re.compile(rf"\b(?:{_REVIVES}|{_IN_PLAY})\b")
-_LIVES_ON = re.compile(
+_UNDONE = rf"\b(?:{_REVIVES}|{_IN_PLAY})\b"
+_LIVES_ON = (
     r"(?:;|, and|, but) Ⓢ (?!was|is|had (?!to|taken|packed)|lay|lies|die|never|left|did not|would|fell|sank|expired"
     r"|perished|passed)|\bkept Ⓢ in bed"
 )
-_DISPROVED = re.compile(r"\b(?:wrong\w*|lie[ds]?|lying|wink\w*|but|not|never|opened|groan\w*|stirred|sneezed|drunk)\b")
-_ACTED = re.compile(rf"\b{_IN_PLAY}\b")
+_DISPROVED = r"\b(?:wrong\w*|lie[ds]?|lying|wink\w*|but|not|never|opened|groan\w*|stirred|sneezed|drunk)\b"
+_ACTED = rf"\b{_IN_PLAY}\b"
 
 
 def stands(match: re.Match[str]) -> bool:
     """Not if the sentence goes on to undo it or to show them living, or sets it on a stage."""
     told, end = match.string, match.end()
-    return not (_UNDONE.search(told, end) or _LIVES_ON.search(told, end) or _ACTED.search(told))
+    return not (
+        compiled(_UNDONE).search(told, end) or compiled(_LIVES_ON).search(told, end) or compiled(_ACTED).search(told)
+    )
 
 
 def has_happened(match: re.Match[str]) -> bool:
     """To speak of someone's death or coffin takes it for granted, unless it is foreseen or they are there to see it."""
     lead, own = match.string[: match.start()], re.split(";|, and ", match.string[match.start() :])[0]
-    return stands(match) and not _FORESEEN.search(lead + own) and not _ALIVE_TO_SEE_IT.search(lead)
+    return stands(match) and not compiled(_FORESEEN).search(lead + own) and not compiled(_ALIVE_TO_SEE_IT).search(lead)
 
 
 def is_alone(match: re.Match[str]) -> bool:
@@ -96,34 +96,44 @@ def is_alone(match: re.Match[str]) -> bool:
 def is_helpless(match: re.Match[str]) -> bool:
     """Whether the sentence has Ⓢ do nothing but suffer. One who examines a wound or sits by a bed is not dying."""
     told = match.string
-    deeds = (found for found in _THEIR_VERB.finditer(told) if _OPENS_A_CLAUSE.search(told, 0, found.start()))
+    deeds = (
+        found
+        for found in compiled(_THEIR_VERB).finditer(told)
+        if compiled(_OPENS_A_CLAUSE).search(told, 0, found.start())
+    )
     return not any(is_past(found[1]) for found in deeds)
 
 
 def _comes_to(harms: frozenset[str], match: re.Match[str]) -> bool:
     """Whether the sentence tells of an illness or an injury, and has nobody else in it to suffer that."""
     told = match.string
-    harmed = _IS_TENDED.search(told) or not harms.isdisjoint(_WORD.findall(told))
+    harmed = compiled(_IS_TENDED).search(told) or not harms.isdisjoint(compiled(_WORD).findall(told))
     alone = "Ⓧ" not in told and not mentions_a_being(told, attendants=False)
-    return bool(harmed and alone and _IN_PERSON.search(told)) and is_helpless(match)
+    return bool(harmed and alone and compiled(_IN_PERSON).search(told)) and is_helpless(match)
 
 
 def at_a_deathbed(around: str) -> bool:
-    return not SICKROOM.isdisjoint(_WORD.findall(around)) and not _UNDONE.search(around)
+    return not SICKROOM.isdisjoint(compiled(_WORD).findall(around)) and not compiled(_UNDONE).search(around)
 
 
 def is_pronounced(spoken: str, around: str) -> bool:
     """Whether someone tells of a death with a doctor's authority, or the narration says that it is true."""
-    said = _PRONOUNCED.search(spoken)
+    said = compiled(_PRONOUNCED).search(spoken)
     if not said or "?" in spoken or UNREAL.search(spoken, 0, said.start()):
         return False
-    return bool(_BEARS_IT_OUT.search(around)) and not _UNDONE.search(around) and not _DISPROVED.search(around)
+    return (
+        bool(compiled(_BEARS_IT_OUT).search(around))
+        and not compiled(_UNDONE).search(around)
+        and not compiled(_DISPROVED).search(around)
+    )
 
 
 def _ends_in(ending: Phrasing, around: str) -> bool:
     outcome = next(ending.find(around), None)
     return bool(
-        outcome and not UNREAL.search(_CLAUSE_END.split(around[: outcome.start()])[-1]) and not _UNDONE.search(around)
+        outcome
+        and not UNREAL.search(compiled(_CLAUSE_END).split(around[: outcome.start()])[-1])
+        and not compiled(_UNDONE).search(around)
     )
 
 
