@@ -7,8 +7,9 @@ from core.checks.patterns import Pattern
 from core.checks.people.deeds import find_deed
 from core.checks.people.frames import sentence_is_framed
 from core.checks.people.passages import sides
-from core.checks.people.verbs import inflected, is_past, is_present, words
+from core.checks.people.verbs import inflected, words
 from core.knowledge.phrasings.language import any_of
+from core.knowledge.tenses import is_past, is_present
 
 _HANDS_OFF = inflected(
     """say ask tell speak talk mention explain demand inquire enquire admit declare observe associate connect compare

@@ -2,9 +2,7 @@
 
 import re
 
-from core.knowledge.tenses import IRREGULAR, is_past, is_present
-
-__all__ = ["forms", "inflected", "is_past", "is_present", "words"]
+from core.knowledge.tenses import IRREGULAR
 
 
 def words(listing: str) -> frozenset[str]:

@@ -7,9 +7,10 @@ from core.checks.patterns import Pattern
 from core.checks.people.deeds import find_deed
 from core.checks.people.frames import paragraph_is_framed, sentence_is_framed
 from core.checks.people.passages import Passage, passages, plain, sides
-from core.checks.people.verbs import is_past, is_present, words
+from core.checks.people.verbs import words
 from core.checks.people.world_rules import Ban, bans
 from core.checks.reading import Reading
+from core.knowledge.tenses import is_past, is_present
 from core.story.findings import Finding
 from core.story.position import START, Location
 

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from core.checks.patterns import Pattern
-from core.checks.people.verbs import is_past
 from core.checks.prose.drift import Slip, Told, is_quoted, slips, stretches
 from core.checks.prose.narrator import Narrators
 from core.checks.prose.passages import Passage
@@ -13,6 +12,7 @@ from core.checks.prose.telling import ends_on_a_text
 from core.checks.prose.verbs import DEEDS, PAST
 from core.checks.prose.vocabulary import word_set
 from core.knowledge.names import Names
+from core.knowledge.tenses import is_past
 from core.text.layout import is_finished
 
 _STATED = {"first": r"first|1st|第一", "second": r"second|2nd|第二", "third": r"third|3rd|omniscient|第三|全知"}

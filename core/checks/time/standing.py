@@ -4,8 +4,8 @@ import re
 from typing import Literal
 
 from core.checks.patterns import Pattern
-from core.checks.people.verbs import is_past, is_present
 from core.checks.time.dates import Date
+from core.knowledge.tenses import is_past, is_present
 from core.text.words import any_of
 
 Standing = Literal["stated", "implied", "heading", "mentioned"]

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from core.checks.patterns import Pattern
-from core.checks.people.verbs import is_past
 from core.checks.time.age_grammar import AMOUNT, Told, ages_told
 from core.checks.time.lines import Line, Lines
 from core.knowledge.names import Names
 from core.knowledge.reading import Sentence, read_scene
+from core.knowledge.tenses import is_past
 from core.story.chapter import Scene
 from core.story.facts import Entity
 
