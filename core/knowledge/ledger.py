@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 import orjson
-from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, true
+from sqlalchemy import Boolean, ColumnElement, Connection, bindparam, delete, func, insert, select
 
 from core.config import CanonSettings
 from core.storage.tables import chapters, kg_author_facts, kg_decisions, kg_evidence, kg_proposals, kg_scopes
@@ -16,6 +16,13 @@ BEFORE_THE_STORY = 0
 """The chapter id of facts that hold from the start."""
 
 _REVISION = select(func.max(kg_scopes.c.revision))
+_TOUCH = insert(kg_scopes).prefix_with("OR REPLACE")
+_ACCEPTING = bindparam("accepting", type_=Boolean)
+_OLD = (kg_proposals.c.chapter_id == bindparam("key")) & (kg_proposals.c.staged | _ACCEPTING)
+_DROP_PROPOSALS = delete(kg_proposals).where(_OLD)
+_DROP_EVIDENCE = delete(kg_evidence).where(
+    kg_evidence.c.id.in_(select(kg_proposals.c.id).where(_OLD)), kg_evidence.c.staged | _ACCEPTING
+)
 
 
 @dataclass(frozen=True)
@@ -34,13 +41,11 @@ class Graded:
 
 def store_proposals(connection: Connection, chapter_id: int, proposals: Sequence[Proposal], *, staged: bool) -> None:
     """Replace a chapter's staged proposals or, when it is accepted, all of them."""
-    old = (kg_proposals.c.chapter_id == chapter_id) & (kg_proposals.c.staged if staged else true())
-    old_evidence = kg_evidence.c.id.in_(select(kg_proposals.c.id).where(old))
-    connection.execute(delete(kg_evidence).where(old_evidence, kg_evidence.c.staged if staged else true()))
-    connection.execute(delete(kg_proposals).where(old))
+    for drop in (_DROP_EVIDENCE, _DROP_PROPOSALS):
+        connection.execute(drop, {"key": chapter_id, "accepting": not staged})
     if rows := [proposal.model_dump() | {"staged": staged} for proposal in proposals]:
         for table in (kg_proposals, kg_evidence):
-            connection.execute(insert(table), [{name: row[name] for name in table.c.keys()} for row in rows])  # noqa: SIM118
+            connection.execute(insert(table), rows)  # Each table takes the keys that it has columns for.
     if not staged:
         touch(connection, [chapter_id])
 
@@ -101,7 +106,7 @@ def touch(connection: Connection, chapter_ids: Iterable[int]) -> None:
     """Note that these chapters' facts have changed, so that each graph takes them again."""
     revision = current_revision(connection) + 1
     if rows := [{"chapter_id": chapter_id, "revision": revision} for chapter_id in chapter_ids]:
-        connection.execute(insert(kg_scopes).prefix_with("OR REPLACE"), rows)
+        connection.execute(_TOUCH, rows)
 
 
 def current_revision(connection: Connection) -> int:

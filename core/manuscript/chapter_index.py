@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sqlalchemy import Connection, delete, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
 from core.manuscript.versions import Version
 from core.storage.content import ContentManager
@@ -24,6 +24,14 @@ _REMOVED = "removed_chapters"
 
 _COLUMNS = [str(column.name) for column in chapters.c]
 _UNWRITTEN = {"version": None, "attempt": 1, "locked": False, "stale": False, "revision": 0, "former": None}
+
+# Building a statement costs more than running it, and an import runs these for every chapter.
+_THIS_CHAPTER = chapters.c.id == bindparam("key")
+_THIS_VERSION = (chapter_versions.c.chapter_id == bindparam("key")) & (chapter_versions.c.version == bindparam("n"))
+_GET_CHAPTER, _SET_CHAPTER = select(chapters).where(_THIS_CHAPTER), update(chapters).where(_THIS_CHAPTER)
+_GET_VERSION = select(chapter_versions.c.record).where(_THIS_VERSION)
+_SET_VERSION = update(chapter_versions).where(_THIS_VERSION)
+_ANY_LATER = select(chapters.c.id).where(chapters.c.number > bindparam("n"), chapters.c.version.is_not(None)).limit(1)
 
 
 def chapter_path(number: int) -> str:
@@ -67,12 +75,13 @@ class ChapterIndex:
 
     def _add_version(self, connection: Connection, entry: Entry) -> None:
         record = {name: entry[name] for name in Version.model_fields if name in entry}
-        key = {"chapter_id": entry["chapter_id"], "version": entry["version"]}
-        if not connection.execute(update(chapter_versions).filter_by(**key).values(record=record)).rowcount:
-            connection.execute(insert(chapter_versions), {**key, "saved_at": entry["at"], "record": record})
+        key, number = entry["chapter_id"], entry["version"]
+        if not connection.execute(_SET_VERSION, {"key": key, "n": number, "record": record}).rowcount:
+            row = {"chapter_id": key, "version": number, "saved_at": entry["at"], "record": record}
+            connection.execute(insert(chapter_versions), row)
 
     def _accept(self, connection: Connection, entry: Entry) -> None:
-        row = connection.execute(select(chapters).where(chapters.c.id == entry["chapter_id"])).one()
+        row = connection.execute(_GET_CHAPTER, {"key": entry["chapter_id"]}).one()
         stale = _version(connection, row.id, entry["version"]).stale
         changes: dict[str, Any] = {
             "version": entry["version"],
@@ -80,19 +89,16 @@ class ChapterIndex:
             "stale": stale,
         }
         if row.version != entry["version"]:
-            later = select(chapters.c.id).where(chapters.c.number > row.number, chapters.c.version.is_not(None))
-            if row.version or connection.scalar(later.limit(1)):
+            if row.version or connection.scalar(_ANY_LATER, {"n": row.number}):
                 changes["former"] = {"version": row.version}
             self._working.expect(connection, chapter_path(row.number), entry["draft"])
-        connection.execute(
-            update(chapters).where(chapters.c.id == row.id).values({**changes, "revision": _count_change(connection)})
-        )
+        connection.execute(_SET_CHAPTER, {"key": row.id, **changes, "revision": _count_change(connection)})
 
     def _settle(self, connection: Connection, entry: Entry) -> None:
         self._working.adopt(connection, entry["found"])
         for chapter_id, version in entry["moved"]:
             former = {"version": version, "outline": entry["outline"]}
-            connection.execute(update(chapters).where(chapters.c.id == chapter_id).values(former=former))
+            connection.execute(_SET_CHAPTER, {"key": chapter_id, "former": former})
 
     def _lock(self, connection: Connection, entry: Entry) -> None:
         connection.execute(
@@ -110,8 +116,7 @@ def _written(rows: dict[int, dict[str, Any]]) -> set[tuple[int, int, int]]:
 
 
 def _version(connection: Connection, chapter_id: int, version: int) -> Version:
-    query = select(chapter_versions.c.record).filter_by(chapter_id=chapter_id, version=version)
-    return Version(**connection.execute(query).scalar_one())
+    return Version(**connection.execute(_GET_VERSION, {"key": chapter_id, "n": version}).scalar_one())
 
 
 def _count_change(connection: Connection) -> int:

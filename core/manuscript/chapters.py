@@ -52,6 +52,11 @@ class Slot:
 _CHAPTERS_IN_MEMORY = 16
 _SLOTS = select(*(chapters.c[field.name] for field in fields(Slot))).order_by(chapters.c.number)
 _SLOT = _SLOTS.where(chapters.c.id == bindparam("id"))
+_VERSIONS = (
+    select(chapter_versions)
+    .where(chapter_versions.c.chapter_id == bindparam("id"))
+    .order_by(chapter_versions.c.version)
+)
 _LAST_BEFORE = (
     select(chapters.c.number, type_coerce(chapter_versions.c.record, Text))
     .join(chapter_versions, ACCEPTED)
@@ -90,9 +95,7 @@ class Chapters:
 
     def versions(self, chapter_id: int) -> list[tuple[Version, str]]:
         """Each with the time that it was saved, oldest first."""
-        query = select(chapter_versions).where(chapter_versions.c.chapter_id == chapter_id)
-        rows = self._database.rows(query.order_by(chapter_versions.c.version))
-        return [(Version(**row.record), row.saved_at) for row in rows]
+        return [(Version(**row.record), row.saved_at) for row in self._database.rows(_VERSIONS, id=chapter_id)]
 
     def version(self, slot: Slot, number: int | None = None) -> Version:
         """That version of the chapter, or the accepted one."""

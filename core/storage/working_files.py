@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from filelock import FileLock
-from sqlalchemy import Connection, Row, insert, select, update
+from sqlalchemy import Connection, Row, bindparam, insert, select, update
 
 from core.errors import InputError
 from core.storage.content import ContentManager, ContentRef
@@ -23,6 +23,7 @@ _STORY_FILE = re.compile(r"story/\w+\.(?:yaml|md)")
 _SETTLED_NS = 2 * 10**9
 """Some disks keep times no finer than this, so a file that is younger can change again unseen."""
 
+_GET = select(working_files).where(working_files.c.path == bindparam("path"))
 _PUT = insert(working_files).prefix_with("OR REPLACE")
 
 
@@ -39,7 +40,7 @@ class WorkingFiles:
 
     def expect(self, connection: Connection, path: str, ref: ContentRef | None) -> None:
         """Note, as part of a change, what `path` should hold, or that it should go. `publish` then sees to it."""
-        row = connection.execute(select(working_files).where(working_files.c.path == path)).first()
+        row = connection.execute(_GET, {"path": path}).first()
         replaces = sorted({*row.replaces, row.checksum} - {None}) if row else []
         wanted = {"checksum": ref and ref["checksum"], "source": ref and ref["path"]}
         connection.execute(_PUT, {"path": path, **wanted, "replaces": replaces, "published": False})
@@ -47,7 +48,7 @@ class WorkingFiles:
     def adopt(self, connection: Connection, found: Mapping[str, str]) -> None:
         """Note that the texts with these checksums were taken from the author's files, and may be replaced."""
         for path, held in found.items():
-            row = connection.execute(select(working_files).where(working_files.c.path == path)).first()
+            row = connection.execute(_GET, {"path": path}).first()
             wanted = {"checksum": row and row.checksum, "source": row and row.source}
             in_place = wanted["checksum"] == held
             connection.execute(
@@ -87,7 +88,7 @@ class WorkingFiles:
 
     def is_edited(self, path: str) -> bool:
         """Whether `path` holds text that is not SAGA's. A change of line ends or encoding alone is no edit."""
-        rows = self._database.rows(select(working_files).where(working_files.c.path == path))
+        rows = self._database.rows(_GET, path=path)
         return self._differs(path, [held for row in rows for held in (row.checksum, *row.replaces)])
 
     def edited(self) -> list[str]:
