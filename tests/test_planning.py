@@ -1,5 +1,10 @@
 """Starting a book, planning it, and editing the plan."""
 
+import os
+import pty
+import re
+from contextlib import suppress
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -198,3 +203,24 @@ def test_a_new_chapter_does_not_inherit_from_a_removed_one(book, server):
         (book.root / "story/outline.yaml").write_text(outline)
         book.ok("plan")
         assert book.facts() == []
+
+
+@pytest.mark.slow
+def test_a_long_books_status_fits_the_terminal_and_loses_no_word(book, tmp_path, monkeypatch):
+    title = "In Which the Tide Turns and Nobody Is Told of It Until Much Too Late"
+    (source := tmp_path / "long.md").write_text("".join(f"# {title} {n}\n\nRain fell.\n\n" for n in range(1, 121)))
+    book.ok("import", source, "--no-model")
+    monkeypatch.setenv("COLUMNS", "100")
+    monkeypatch.setenv("NO_COLOR", "1")
+    author, terminal = pty.openpty()
+    with book.spawn("status", stdout=terminal):
+        os.close(terminal)
+        drawn = b""
+        with suppress(OSError):  # How Linux ends a terminal.
+            while piece := os.read(author, 65_536):
+                drawn += piece
+    os.close(author)
+    shown = re.sub(r"\x1b\[[\d;]*m", "", drawn.decode())
+
+    assert max(map(len, shown.splitlines())) <= 100
+    assert min(shown.split().count(word) for word in title.split()) == 120

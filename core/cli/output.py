@@ -2,6 +2,7 @@
 
 import os
 import sys
+import textwrap
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, NoReturn
 
@@ -12,10 +13,15 @@ from core.text.printable import printable
 
 if TYPE_CHECKING:  # Rich is slow to import, and JSON needs none of it.
     from rich.console import Console
+    from rich.segment import Segments
     from rich.table import Table
     from rich.text import Text
 
 _GAP = "  "
+_MANY_ROWS = 100
+_NARROWEST = 12
+
+Rows = Sequence[Sequence["str | Text"]]
 _PIPED_WIDTH = 160
 _READING_WIDTH = 120
 _AS_BY_SIGPIPE = 141
@@ -69,32 +75,70 @@ def show_bytes(data: bytes) -> None:
 
 def show_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """A column whose name starts with `>` holds figures."""
-    from rich.cells import cell_len
-    from rich.segment import Segment, Segments
     from rich.text import Text
 
-    heads, out = [text(column.lstrip(">"), "dim") for column in columns], console()
-    cells: list[Sequence[str | Text]] = [
-        heads,
+    out = console()
+    cells: Rows = [
+        [text(column.lstrip(">"), "dim") for column in columns],
         *([cell if isinstance(cell, Text) else printable(_shown(cell)) for cell in row] for row in rows),
     ]
-    plain = [[str(cell) for cell in row] for row in cells]
-    widths = [max(map(cell_len, column)) for column in zip(*plain, strict=True)]
-    if sum(widths) + len(_GAP) * (len(widths) - 1) > out.width or any("\n" in cell for row in plain for cell in row):
+    short, widths = cells, _widths(cells)
+    if _excess(widths, out.width) > 0 and len(cells) > _MANY_ROWS:
+        widths = _widths(short := _folded(cells, widths, out.width))
+    if _excess(widths, out.width) > 0 or any("\n" in str(cell) for row in short for cell in row):
         out.print(_wrapping_table(columns, cells[1:]))
-        return
-    # Rich's table takes half a second for a thousand rows, so one that needs no wrapping is set here.
-    segments = []
-    for row, texts in zip(cells, plain, strict=True):
-        for column, width, cell, shown in zip(columns, widths, row, texts, strict=True):
-            padding, style = " " * (width - cell_len(shown)), cell.style if isinstance(cell, Text) else ""
+    else:
+        out.print(_fitting_table(columns, short, widths, out), crop=False)
+
+
+def _fitting_table(columns: Sequence[str], rows: Rows, widths: Sequence[int], out: "Console") -> "Segments":
+    """Rich's own table takes half a second for a thousand rows."""
+    from rich.cells import cell_len
+    from rich.segment import Segment, Segments
+
+    segments, styled = [], out.is_terminal
+    for row in rows:
+        line = ""
+        for column, width, cell in zip(columns, widths, row, strict=True):
+            padding = " " * (width - cell_len(shown := str(cell)))
             padded = padding + shown + _GAP if column.startswith(">") else shown + padding + _GAP
-            segments.append(Segment(padded, out.get_style(style) if style and out.is_terminal else None))
-        segments[-1] = segments[-1]._replace(text=f"{segments[-1].text.rstrip()}\n")
-    out.print(Segments(segments), crop=False)
+            if styled and shown and not isinstance(cell, str) and cell.style:
+                segments += [Segment(line), Segment(padded, out.get_style(cell.style))]
+                line = ""
+            else:
+                line += padded
+        segments.append(Segment(f"{line.rstrip()}\n"))
+    return Segments(segments)
 
 
-def _wrapping_table(columns: Sequence[str], rows: Iterable[Sequence["str | Text"]]) -> "Table":
+def _widths(rows: Rows) -> list[int]:
+    from rich.cells import cell_len
+
+    return [max(cell_len(str(cell)) for cell in column) for column in zip(*rows, strict=True)]
+
+
+def _excess(widths: Sequence[int], room: int) -> int:
+    return sum(widths) + len(_GAP) * (len(widths) - 1) - room
+
+
+def _folded(rows: Rows, widths: Sequence[int], room: int) -> Rows:
+    """With the widest column's text run on over further rows, where that alone makes the table fit."""
+    from rich.cells import cell_len
+
+    widest = widths.index(max(widths))
+    if (width := widths[widest] - _excess(widths, room)) < _NARROWEST:
+        return rows
+    folded: list[Sequence[str | Text]] = []
+    for row in rows:
+        cell, blank = row[widest], [""] * len(row)
+        too_long = isinstance(cell, str) and cell_len(cell) > width
+        lines = textwrap.wrap(str(cell), width * len(cell) // cell_len(str(cell))) if too_long else []
+        folded.append([*row[:widest], lines[0] if lines else cell, *row[widest + 1 :]])
+        folded += ([*blank[:widest], line, *blank[widest + 1 :]] for line in lines[1:])
+    return folded
+
+
+def _wrapping_table(columns: Sequence[str], rows: Rows) -> "Table":
     from rich.table import Table
 
     table = Table(box=None, pad_edge=False, header_style="dim")

@@ -50,6 +50,7 @@ class Slot:
 
 
 _CHAPTERS_IN_MEMORY = 16
+_RECORD = type_coerce(chapter_versions.c.record, Text)
 _SLOTS = select(*(chapters.c[field.name] for field in fields(Slot))).order_by(chapters.c.number)
 _SLOT = _SLOTS.where(chapters.c.id == bindparam("id"))
 _VERSIONS = (
@@ -58,7 +59,7 @@ _VERSIONS = (
     .order_by(chapter_versions.c.version)
 )
 _LAST_BEFORE = (
-    select(chapters.c.number, type_coerce(chapter_versions.c.record, Text))
+    select(chapters.c.number, _RECORD)
     .join(chapter_versions, ACCEPTED)
     .where(chapters.c.number < bindparam("number"))
     .order_by(chapters.c.number.desc())
@@ -130,10 +131,9 @@ class Chapters:
 
     def accepted(self) -> dict[int, Version]:
         """By chapter id, in the book's order."""
-        rows = self._database.rows(
-            select(chapter_versions.c.record).join(chapters, ACCEPTED).order_by(chapters.c.number)
-        )
-        return {row.record["chapter_id"]: Version(**row.record) for row in rows}
+        rows = self._database.rows(select(_RECORD).join(chapters, ACCEPTED).order_by(chapters.c.number))
+        versions = (Version.model_validate_json(record) for (record,) in rows)
+        return {version.chapter_id: version for version in versions}
 
     def threads(self, before: int = LAST_CHAPTER) -> list[Thread]:
         """The ledger of set-ups and pay-offs as it stood when that chapter opened."""

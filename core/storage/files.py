@@ -11,6 +11,7 @@ from core.errors import InputError
 from core.text.decoding import decode
 
 MAX_TEXT_BYTES = 8 * 1024 * 1024
+_FIRST_READ = 64 * 1024
 
 
 def checksum(data: bytes) -> str:
@@ -80,7 +81,9 @@ def read_user_bytes(path: Path, limit: int) -> bytes:
     """A file that the author named, refused at once if it is larger than `limit` bytes."""
     try:
         with path.open("rb") as file:
-            data = file.read(limit + 1)
+            # A read takes as much memory as it asks for, and most files are small.
+            if len(data := file.read(min(limit, _FIRST_READ))) == min(limit, _FIRST_READ):
+                data += file.read(limit + 1 - len(data))
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
     if len(data) > limit:
