@@ -18,6 +18,8 @@ from tests.support.book import Book
 from tests.support.comparing import essence, files
 from tests.support.meddling import killing_at, run_with
 
+pytestmark = pytest.mark.slow
+
 pytest_plugins = ["tests.support.sample"]
 
 
@@ -58,7 +60,6 @@ def blob(target, digest):
     return target / "objects" / digest[:2] / digest
 
 
-@pytest.mark.slow
 def test_only_what_is_new_is_sent_and_earlier_snapshots_stay(sample, filled, tmp_path):
     first, before = essence(sample), files(filled)
     sample.edit("chapters/chapter_001.md", "died", "slept")
@@ -75,7 +76,6 @@ def test_only_what_is_new_is_sent_and_earlier_snapshots_stay(sample, filled, tmp
     assert Book(tmp_path / "latest").chapter(1) == sample.chapter(1)
 
 
-@pytest.mark.slow
 def test_a_backup_during_a_run_resumes_elsewhere_from_that_step(sample, server, target, tmp_path):
     taken = []
     server.on("Summary", lambda _: taken.append(sample.run("backup", target)))
@@ -91,7 +91,6 @@ def test_a_backup_during_a_run_resumes_elsewhere_from_that_step(sample, server, 
     assert essence(elsewhere) == essence(sample)
 
 
-@pytest.mark.slow
 def test_an_encrypted_backup_shows_no_prose_or_name_and_is_plain_age(sample, target, tmp_path, monkeypatch):
     assert "SAGA_BACKUP_PASSPHRASE" in sample.run("backup", target, "--encrypt").err
     monkeypatch.setenv("SAGA_BACKUP_PASSPHRASE", "正确 horse")
@@ -111,7 +110,6 @@ def test_an_encrypted_backup_shows_no_prose_or_name_and_is_plain_age(sample, tar
     assert (result.code, "wrong passphrase" in result.err, (tmp_path / "new").exists()) == (2, True, False)
 
 
-@pytest.mark.slow
 def test_a_terminal_asks_for_the_passphrase_and_a_changed_byte_is_noticed(sample, target, tmp_path, monkeypatch):
     author, terminal = pty.openpty()
     process = sample.spawn("backup", target, "--encrypt", stdin=terminal, stderr=terminal, start_new_session=True)
@@ -129,7 +127,6 @@ def test_a_terminal_asks_for_the_passphrase_and_a_changed_byte_is_noticed(sample
     assert "missing or damaged" in sample.run("restore", target, tmp_path / "new").err
 
 
-@pytest.mark.slow
 def test_a_killed_backup_spoils_nothing_and_a_killed_restore_can_be_run_again(sample, filled, tmp_path):
     sample.ok("lore", "add", "Lighthouse", "--content", "Unlit.")
     assert run_with(killing_at(filled, "os.rename", 2), sample, "backup", filled) == -signal.SIGKILL

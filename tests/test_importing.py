@@ -42,6 +42,7 @@ def test_a_dry_run_shows_the_split_and_writes_nothing(book, manuscript):
     assert list(book.root.iterdir()) == []
 
 
+@pytest.mark.slow
 def test_a_long_book_is_read_and_checked_as_a_short_one_is(book, manuscript):
     """At this length, a second process takes a share of the work."""
     padding = "\n\n".join(filler(400, f"long {number}") for number in range(100))

@@ -95,6 +95,7 @@ def test_the_script_works_from_any_folder_and_through_a_link(book, tmp_path):
     assert started["path"] == str(book.root.resolve() / "novel")
 
 
+@pytest.mark.slow
 def test_commands_that_call_no_model_import_no_heavy_library(book, server):
     book.start().ok("write")
     program = (

@@ -7,6 +7,8 @@ import pytest
 from tests.support.novelist import scene
 from tests.support.tale import DIES, EYES, GIVES, UNLOCKS, edit, path, proposal, where
 
+pytestmark = pytest.mark.slow
+
 NEW = f"# Interlude\n\n{scene('Tom Hale had red hair.', seed='new')}\n"
 
 

@@ -5,6 +5,8 @@ import pytest
 from tests.support.novelist import scene
 from tests.support.tale import EYES, edit, path, proposal
 
+pytestmark = pytest.mark.slow
+
 
 def everything(book):
     files = {file.name: file.read_text() for folder in ("chapters", "story") for file in (book.root / folder).iterdir()}

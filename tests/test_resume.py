@@ -123,6 +123,7 @@ def test_ctrl_c_stops_at_once_and_a_second_run_is_refused_meanwhile(book, server
     assert len(server.seen("draft", at=(1, 1))) == 1
 
 
+@pytest.mark.slow
 def test_a_disk_that_takes_no_more(book, clean, server):
     """A limit on the size of files makes writes fail as a full disk does, at a later point for each limit."""
     clean.ok("write")

@@ -8,6 +8,8 @@ from core.story.plan import Act, Bible, Story
 from core.story.shape import Shape, allot, resized
 from tests.support.tale import EYES, edit
 
+pytestmark = pytest.mark.slow
+
 
 def test_a_note_reaches_its_chapters_and_no_others(book, server):
     book.start(chapters=3).ok("note", "No dreams.")
