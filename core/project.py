@@ -22,7 +22,6 @@ from core.storage.working_files import WorkingFiles
 
 if TYPE_CHECKING:
     from core.checks.gathering import Gatherer
-    from core.checks.notes import EditorNotes
     from core.context.memory import Memory
     from core.context.recall import Recall
     from core.context.sources import Sources
@@ -125,12 +124,6 @@ class Project:
         from core.checks.gathering import Gatherer
 
         return Gatherer(self.chapters, self.canon, self.lore)
-
-    @_Part
-    def editor_notes(self) -> "EditorNotes":
-        from core.checks.notes import EditorNotes
-
-        return EditorNotes(self.database)
 
     def scene_plan(self, chapter_id: int) -> ScenePlan:
         return ScenePlan(self.content, chapter_id)

@@ -7,7 +7,6 @@ import typer
 from core.cli import options as o
 from core.cli.findings import STYLES, show_findings, show_impact, show_ways_out, tell_if_unsynced
 from core.cli.output import counted, say, show_json
-from core.cli.progress import running
 
 commands = typer.Typer()
 
@@ -27,11 +26,6 @@ def check(
     from core.operations.check import check as run_checks
 
     with o.book(context, o.flags(context.params)) as project:
-        if deep:
-            from core.operations.deep_check import consult_editor
-
-            with running(show_prose=False, carry_on="The same command") as progress:
-                consult_editor(project, progress, chapter)
         findings = run_checks(project, chapter)
         tell_if_unsynced(project)
     shown = [finding.report() for finding in findings if not brief or finding.severity != "info"]

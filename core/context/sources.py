@@ -23,7 +23,7 @@ from core.knowledge.validity import holding
 from core.llm.embeddings import Embedder
 from core.lorebook.book import Lorebook
 from core.manuscript.chapters import Chapters
-from core.story.chapter import Chapter, Scene
+from core.story.chapter import Chapter
 from core.story.facts import Entity, Fact
 from core.story.plan import Character, SceneCard, Story
 from core.story.position import Position
@@ -90,17 +90,6 @@ class Sources:
             facts=[*people[:_PEOPLE_IN_A_PLAN], *threads, *people[_PEOPLE_IN_A_PLAN:]],
             lore=self._triggered(topic, number)[0],
             earlier=lambda: islice(self._earlier(number), 3),
-        )
-
-    def for_editor(self, story: Story, chapter: Chapter, scene: Scene, *, anew: bool = False) -> Material:
-        """What a written scene must agree with."""
-        present, at = scene.card.characters if scene.card else (), Position(chapter.number, scene.number).before
-        return Material(
-            bible=bible_items(story.bible),
-            summaries=self._summaries(chapter.number),
-            facts=self._people_and_facts(story, scene.text, present, at, chapter if anew else None),
-            lore=self._triggered(scene.text, chapter.number)[0],
-            this_chapter=paragraph_items(Chapter(chapter.id, chapter.number, chapter.scenes[: scene.number - 1])),
         )
 
     def cast_for(self, story: Story, number: int, topic: str) -> list[str]:

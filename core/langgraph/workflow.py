@@ -8,7 +8,7 @@ from langgraph.graph import END, START, StateGraph
 from langgraph.runtime import Runtime
 
 from core.langgraph.initialization import nodes as initialization
-from core.langgraph.nodes import checking, drafting, editing, pausing, planning, reading, recording
+from core.langgraph.nodes import checking, drafting, pausing, planning, reading, recording
 from core.langgraph.run import Run
 from core.langgraph.state import NarrativeState
 from core.langgraph.step import Step
@@ -51,7 +51,6 @@ def chapter_graph() -> Graph:
         reading.stage_facts,
         checking.check_consistency,
         checking.revise,
-        editing.consult_editor,
         recording.finalize,
     )
     graph.add_conditional_edges(START, _entrance, ["await_author", "outline_chapter", "rewrite_passage", "stage_facts"])
@@ -63,9 +62,9 @@ def chapter_graph() -> Graph:
     for side_by_side in ("extract", "summarize", "embed"):
         _chain(graph, "assemble", side_by_side, "stage_facts")
     _chain(graph, "stage_facts", "check_consistency")
-    graph.add_conditional_edges("check_consistency", _after_check, ["revise", "consult_editor", "finalize"])
-    graph.add_conditional_edges("revise", _after_revision, ["assemble", "consult_editor", "finalize"])
-    _chain(graph, "consult_editor", "finalize", END)
+    graph.add_conditional_edges("check_consistency", _after_check, ["revise", "finalize"])
+    graph.add_conditional_edges("revise", _after_revision, ["assemble", "finalize"])
+    _chain(graph, "finalize", END)
     return graph
 
 
@@ -87,15 +86,11 @@ def _after_scene(state: NarrativeState) -> str:
 
 def _after_check(state: NarrativeState, runtime: Runtime[Run]) -> str:
     rounds = max(runtime.context.project.settings.writing.revision_rounds, "revise_ref" in state)
-    return "revise" if state["errors"] and state.get("revision_round", 0) < rounds else _way_out(runtime)
+    return "revise" if state["errors"] and state.get("revision_round", 0) < rounds else "finalize"
 
 
 def _after_revision(state: NarrativeState, runtime: Runtime[Run]) -> str:
-    return "assemble" if state["revised"] else _way_out(runtime)
-
-
-def _way_out(runtime: Runtime[Run]) -> str:
-    return "consult_editor" if runtime.context.project.settings.writing.deep_check else "finalize"
+    return "assemble" if state["revised"] else "finalize"
 
 
 def _graph(*nodes: Node) -> Graph:

@@ -46,16 +46,13 @@ def impact_since(project: Project, before: Sequence[Version], story: Story | Non
     former = [(version.chapter_id, version.version) for version in before]
     if not before or (current == former and not story):
         return Impact()
-    from core.checks import withdrawn  # The checks are slow to import, and most syncs change no prose.
     from core.checks.running import CONFLICTS, in_order, run_checks
 
     now = project.gatherer.book(project.story.load())
     was = project.gatherer.as_it_was(_with_story(project, story) if story else now, before)
     found = run_checks(now, CONFLICTS)
     known = {_gist(finding) for finding in run_checks(was, CONFLICTS)} if found else set()
-    places = {(finding.check_type, finding.location) for finding in found}
     found = [finding for finding in found if _gist(finding) not in known]
-    found += [finding for finding in withdrawn.check(was, now) if (finding.check_type, finding.location) not in places]
     changed = (c.number for c, a, b in zip(now.chapters, current, [*former, None], strict=False) if a != b)
     first = 0 if story else next(changed, 0)
     old = {text for chapter in was.chapters for _, text in chapter.paragraphs()}
@@ -65,15 +62,6 @@ def impact_since(project: Project, before: Sequence[Version], story: Story | Non
         is_later = finding.location.chapter >= first and texts[finding.location] in old
         (result.later if is_later else result.own).append(finding)
     return result
-
-
-def left_hanging(project: Project) -> list[Finding]:
-    """The text that rests on what some chapter's latest change took out. Only `impact` lists it, and not `check`."""
-    from core.checks import withdrawn
-
-    now = project.gatherer.book(project.story.load())
-    formers = (project.gatherer.as_it_was(now, before_change(project, slot)) for slot in project.chapters.changed())
-    return [finding for was in formers for finding in withdrawn.check(was, now)]
 
 
 def _with_story(project: Project, story: Story) -> "Reading":

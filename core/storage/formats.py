@@ -8,7 +8,7 @@ from core.errors import NewerFormatError
 from core.storage.journal_lines import FORMAT, JOURNAL, format_of
 
 DATABASE = ".saga/book.db"
-SCHEMA_REVISION = "0001"
+SCHEMA_REVISION = "0002"
 
 
 def require_known_format(root: Path) -> None:

@@ -96,6 +96,10 @@ kg_proposals = Table(
     Column("confidence", Float, nullable=False),
     Column("flashback", Boolean, nullable=False),
     Column("story_time", Text, nullable=False),
+    Column("statement", Text, nullable=False, server_default="", comment="the fact in the model's own words"),
+    Column("told", Text, nullable=False, server_default="narrated"),
+    Column("told_by", Text, nullable=False, server_default="", comment="who claims, believes or dreams it"),
+    Column("ends", JSON, nullable=False, server_default="[]", comment="the earlier facts that it ends"),
 )
 
 kg_evidence = Table(
@@ -157,7 +161,19 @@ kg_edges = Table(
     Column("quote", Text, nullable=False),
     Column("flashback", Boolean, nullable=False),
     Column("story_time", Text, nullable=False),
+    Column("statement", Text, nullable=False, server_default="", comment="the fact in the model's own words"),
+    Column("told", Text, nullable=False, server_default="narrated"),
+    Column("told_by", Text, nullable=False, server_default="", comment="who claims, believes or dreams it"),
+    Column("ends", JSON, nullable=False, server_default="[]", comment="the earlier facts that it ends"),
     Index("ix_kg_edges_source", "source", "relation", "position"),
     Index("ix_kg_edges_pair", "source", "target"),
     Index("ix_kg_edges_target", "target", "relation", "position"),
+)
+
+continuity = Table(
+    "continuity",
+    metadata,
+    Column("kind", Text, primary_key=True),
+    Column("key", Text, primary_key=True),
+    Column("record", JSON, nullable=False),
 )

@@ -1,0 +1,22 @@
+"""Add the continuity records, and the columns that free-form facts need."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0002"
+down_revision = "0001"
+
+
+def upgrade() -> None:
+    op.create_table(
+        "continuity",
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("record", sa.JSON(), nullable=False),
+        sa.PrimaryKeyConstraint("kind", "key"),
+    )
+    for table in ("kg_proposals", "kg_edges"):
+        op.add_column(table, sa.Column("statement", sa.Text(), nullable=False, server_default=""))
+        op.add_column(table, sa.Column("told", sa.Text(), nullable=False, server_default="narrated"))
+        op.add_column(table, sa.Column("told_by", sa.Text(), nullable=False, server_default=""))
+        op.add_column(table, sa.Column("ends", sa.JSON(), nullable=False, server_default="[]"))
