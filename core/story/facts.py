@@ -8,6 +8,7 @@ from core.story.position import Position
 from core.story.relations import APPEARS_IN, RELATIONS, EntityType
 
 Authority = Literal["author", "approved", "pending"]
+Told = Literal["narrated", "claimed", "believed", "dreamt"]
 
 
 class Entity(NamedTuple):
@@ -41,6 +42,7 @@ class Fact:
     quote: str = ""
     flashback: bool = False
     story_time: str = ""
+    told: Told = "narrated"
 
     @property
     def confirmed(self) -> bool:
