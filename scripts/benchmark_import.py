@@ -22,8 +22,6 @@ from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
-from planting.tables import table
-
 from core.manuscript.importing import read_manuscript
 from core.story.chapter import render_chapter
 
@@ -113,8 +111,9 @@ def main() -> None:
         enlarge(options.file, larger := Path(folder) / "larger.md")
         large, large_row = measure(larger, options.runs)
     heads = ["Words", "Plain count", "Import", "Check", "Both", "Ratio", "Peak memory", "Copied passages"]
-    print(table(heads, [small_row, large_row]))
-    print(f"Medians of {options.runs} runs. A word of the larger book takes {large / small:.2f} times as long.")
+    for row in (heads, ["---"] * len(heads), small_row, large_row):
+        print(f"| {' | '.join(map(str, row))} |")
+    print(f"\nMedians of {options.runs} runs. A word of the larger book takes {large / small:.2f} times as long.")
 
 
 if __name__ == "__main__":

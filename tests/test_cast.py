@@ -1,4 +1,4 @@
-"""The cast, and what is plainly stated of it, found by rules alone."""
+"""The cast and who appears where, found without a model."""
 
 import pytest
 
@@ -35,10 +35,6 @@ def people(reading: BookReading, until: int = 99) -> set[frozenset[str]]:
 
 def groups(*listed: str) -> set[frozenset[str]]:
     return {frozenset(names.split("/")) for names in listed}
-
-
-def values(reading: BookReading, relation: str) -> set[tuple[str, str | None]]:
-    return {(found.entity_name, found.value) for found in proposed(reading, relation) if found.confidence >= SURE}
 
 
 FAMILY = """
@@ -184,41 +180,9 @@ def test_a_bride_keeps_her_identity():
     assert people(reading, until=1) == groups("Miss Ames", "Mr. Rudd")
 
 
-def test_plain_facts_are_filed_under_the_canonical_name():
-    reading = read(
-        "Ivo Brandt sat by the fire.\nIvo had grey eyes and a cough. Ivo was sixty years old.\nNessa had red hair.",
-        "Ivo Brandt lay down at dusk.\nHe died before dawn.",
-    )
-    assert values(reading, "eye_colour") == {("Ivo Brandt", "grey")}
-    assert values(reading, "hair_colour") == {("Nessa", "red")}
-    assert values(reading, "age") == {("Ivo Brandt", "60")}
-    (death,) = proposed(reading, "status")
-    assert (death.entity_name, death.value, death.chapter_id, death.paragraph) == ("Ivo Brandt", "dead", 12, 2)
-    assert death.evidence_quote == "He died before dawn."
-
-
-@pytest.mark.parametrize(
-    "line",
-    [
-        '"Ivo is dead," said Nessa.',
-        "Nessa feared that Ivo was dead.",
-        "Nessa dreamed that night. The sea rose. The boat sank. The oars drifted off. Ivo was dead.",
-        "Ivo was dead. Or so they said.",
-        "Ivo was dead.\nOr so they said.",
-    ],
-)
-def test_a_death_that_is_not_the_narrators_word_is_not_approved(line):
-    assert values(read(f"Ivo smiled.\n{line}"), "status") == set()
-
-
-def test_a_death_stands_though_the_dead_speak_later():
-    assert values(read("Ivo smiled. Ivo died that night.", '"Morning," said Ivo.'), "status") == {("Ivo", "dead")}
-
-
-def test_a_death_under_a_shared_name_is_left_for_review():
-    reading = read("Tom Reed smiled. Tom sat. Tom nodded. Tom died that night.", "Tom Vance laughed.")
-    (death,) = proposed(reading, "status")
-    assert PLAUSIBLE <= death.confidence < SURE
+def test_nothing_but_names_and_appearances_is_derived():
+    reading = read("Ivo smiled. Ivo had grey eyes. Ivo was sixty years old.", "Ivo lost the key. Ivo died that night.")
+    assert {found.relation_type for chapter in reading.proposals.values() for found in chapter} == {APPEARS_IN}
 
 
 def test_modern_chinese():
@@ -228,7 +192,6 @@ def test_modern_chinese():
     )
     assert people(reading) == groups("林晓月/晓月", "周明")
     assert set(reading.speakers["s1"]) == {"林晓月", "周明"}
-    assert values(reading, "status") == {("周明", "dead")}
 
 
 def test_classical_chinese():
@@ -238,18 +201,12 @@ def test_classical_chinese():
     )
     assert people(reading) == groups("沈岳/子山", "韩通")
     assert set(reading.speakers["s1"]) == {"沈岳", "韩通"}
-    assert values(reading, "status") == {("韩通", "dead")}
 
 
 def test_a_gesture_shows_who_speaks():
     reading = read('Nessa shrugged. "Leave it."\n"Why?" he asked. Ivo frowned.')
     assert reading.speakers["s1"] == ["Nessa"]
     assert reading.present["s1"] == ["Nessa", "Ivo"]
-
-
-def test_a_death_just_after_a_long_speech():
-    reading = read('"Go home. Bar the door. Sleep." Ivo sighed. He died an hour later.')
-    assert values(reading, "status") == {("Ivo", "dead")}
 
 
 def test_surnames_with_particles():
@@ -260,7 +217,6 @@ def test_surnames_with_particles():
 def test_a_dead_mother_is_not_her_daughter():
     reading = read('Mrs. Lorne died in the spring. Clara Lorne wept.\n"I shall stay," said Clara.')
     assert people(reading) == groups("Mrs. Lorne", "Clara Lorne/Clara")
-    assert [death.entity_name for death in proposed(reading, "status")] == ["Mrs. Lorne"]
 
 
 @pytest.mark.parametrize("titled", ["Mrs. Pike", "Miss Pike"])
@@ -282,18 +238,6 @@ def test_a_titled_surname_with_no_sign_of_a_second_bearer_is_the_same_person(tit
 )
 def test_a_titled_surname_may_be_a_relatives_if_the_text_gives_a_sign(first, titled):
     assert frozenset([titled]) in people(read(first, f"{titled} opened the door."))
-
-
-@pytest.mark.parametrize(("company", "sure"), [("Ada Orrin", True), ("Hugh Vane", False)])
-def test_a_dead_mans_name_with_a_long_career_in_new_company_may_be_a_namesakes(company, sure):
-    reading = read("Tom Pike and Ada Orrin laughed.", "Tom Pike died.", *[f"Tom Pike and {company} laughed."] * 5)
-    assert [death.confidence >= SURE for death in proposed(reading, "status")] == [sure]
-
-
-def test_a_death_under_a_fathers_name_is_left_for_review():
-    reading = read('"Sit," said Mr. Vane. A portrait of the late Mr. Vane hung there.\nMr. Vane had died at sea.')
-    (death,) = proposed(reading, "status")
-    assert PLAUSIBLE <= death.confidence < SURE
 
 
 def test_one_man_may_be_tagged_with_and_without_his_title():

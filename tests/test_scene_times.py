@@ -1,6 +1,4 @@
-"""Times on scene cards that run backwards: the planner keeps none, and the author can mend their own."""
-
-import pytest
+"""Times on scene cards that run backwards: the planner keeps none, and the author's own are left alone."""
 
 from tests.support.novelist import answer
 
@@ -39,21 +37,10 @@ def test_the_planner_is_told_the_day_and_keeps_to_the_chapters_around(book, serv
     assert times(book) == ["", "day 5", ""]
 
 
-@pytest.mark.slow
-def test_an_authors_time_is_an_error_that_costs_no_call_and_has_ways_out(book, server):
+def test_a_cards_time_is_never_the_reason_for_a_finding(book, server):
     book.start(scenes=2).run("write", "--pause-at", "plan")
     (book.root / "story/plan_chapter_1.yaml").write_text(BACKWARDS)
-    assert "leaves this to you" in " ".join(book.ok("resume").err.split())
-    (found,), calls = errors(book), len(server.requests)
-    assert found["location"] == "chapter_1:scene_2:paragraph_1"
-    for named in ((), ("--finding", found["id"])):
-        assert "leaves this to you" in " ".join(book.ok("revise", 1, *named).err.split())
-    assert (server.seen("revise"), len(server.requests)) == ([], calls)
+    book.ok("resume")
 
-    text = book.chapter(1)
-    for opening, left in (("It was day 6.", 0), ("Two days earlier, it rained.", 0), ("It rained.", 1)):
-        (book.root / "chapters/chapter_001.md").write_text(text.replace("* * *\n\n", f"* * *\n\n{opening} "))
-        book.ok("sync", "--no-model")
-        assert len(errors(book)) == left
-    book.ok("rewrite", 1)
-    assert errors(book) == []
+    assert times(book) == ["day 5", "day 3"]
+    assert [found for found in book.json("check") if found["check_type"] == "timeline"] == []

@@ -1,19 +1,17 @@
 """The story and the chapter versions that an imported manuscript becomes."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any
 
-from core.checks.time.scene_dates import stated_dates
-from core.knowledge.cast import BookReading
+from core.knowledge.cast import BookReading, read_by_rules
 from core.manuscript.chapters import Version
 from core.manuscript.importing import Manuscript
 from core.storage.content import ContentManager, ContentRef
 from core.story.chapter import Chapter, chapter_identifier, render_chapter
 from core.story.language import guess_language, language_name
 from core.story.plan import Act, Bible, ChapterEntry, Character, SceneCard, Story
-from core.story.position import Position
 from core.story.shape import within_limits
 
 _SHEETS = 16
@@ -26,13 +24,13 @@ Row = Mapping[str, Any]
 
 
 def store_chapters(
-    content: ContentManager, chapters: Sequence[Chapter], rows: Sequence[Row], cast: Callable[[], BookReading]
+    content: ContentManager, chapters: Sequence[Chapter], rows: Sequence[Row]
 ) -> tuple[BookReading, list[Version]]:
-    """Saves all that a version needs, without making it current. The prose is saved while the cast is awaited."""
+    """Saves all that a version needs, without making it current. The prose is saved while the cast is found."""
     with ThreadPoolExecutor(8) as pool:  # Most of a save is waiting for the disk.
         prose = pool.map(partial(_save_prose, content), chapters, rows)
-        dates, found = stated_dates(chapters), cast()
-        return found, list(pool.map(partial(_version, content, found, dates), chapters, rows, prose))
+        found = read_by_rules(chapters)
+        return found, list(pool.map(partial(_version, content, found), chapters, rows, prose))
 
 
 def story_of(
@@ -66,22 +64,14 @@ def _save_prose(content: ContentManager, chapter: Chapter, row: Row) -> dict[str
 
 
 def _version(
-    content: ContentManager,
-    found: BookReading,
-    dates: Mapping[Position, str],
-    chapter: Chapter,
-    row: Row,
-    prose: dict[str, ContentRef],
+    content: ContentManager, found: BookReading, chapter: Chapter, row: Row, prose: dict[str, ContentRef]
 ) -> Version:
     name = chapter_identifier(chapter.id)
     cards = [
         SceneCard(id=scene.id, characters=tuple(found.present.get(scene.id, ())), target_length=size).model_dump()
         for scene, size in zip(chapter.scenes, row["scene_lengths"], strict=True)
     ]
-    proposals = [
-        proposal.model_dump() | {"story_time": dates.get(Position(chapter.number, proposal.scene), "")}
-        for proposal in found.proposals[chapter.id]
-    ]
+    proposals = [proposal.model_dump() for proposal in found.proposals[chapter.id]]
     refs = prose | {
         "chapter_plan_ref": content.save_json(cards, "chapter_plan", name),
         "extracted_relationships_ref": content.save_json(proposals, "extracted_relationships", name),

@@ -1,20 +1,15 @@
 """Make a book of a manuscript that the author already has."""
 
-from collections.abc import Mapping, Sequence
-from functools import partial
+from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from core.errors import InputError
 from core.manuscript.importing import Manuscript, read_manuscript
-from core.operations.second_core import meanwhile
 from core.story.base import fingerprint
 from core.story.chapter import Chapter, Scene
 from core.story.plan import MAX_CHAPTERS
 from core.text.words import length
-
-if TYPE_CHECKING:
-    from core.knowledge.cast import BookReading
 
 
 def preview(source: Path, encoding: str | None = None) -> dict[str, Any]:
@@ -30,7 +25,7 @@ def import_manuscript(
     language: str | None = None,
     encoding: str | None = None,
 ) -> dict[str, Any]:
-    """By rules alone, all or nothing. Its chapters are marked as stale until a model has read them.
+    """Import without a model, all or nothing. Its chapters are marked as stale until a model has read them.
 
     The same manuscript again changes nothing, so an import that was stopped can simply be repeated.
     """
@@ -42,31 +37,24 @@ def import_manuscript(
         Chapter(n, n, tuple(Scene(f"{n}.{place}", place, text) for place, text in enumerate(chapter.scenes, 1)))
         for n, chapter in enumerate(manuscript.chapters, 1)
     ]
-    with meanwhile(partial(_read_cast, chapters), chapters) as cast:
-        # The database library takes about as long to import as the cast takes to read.
-        from core.operations.imported_book import store_chapters, story_of
-        from core.operations.new import starting
+    # These are slow to import, and a preview needs none of them.
+    from core.operations.imported_book import store_chapters, story_of
+    from core.operations.new import starting
 
-        report = _describe(manuscript)
-        with starting(root, brief, flags, again_ok=True) as project:
-            if project.story.exists():
-                return report | {"imported": False}
-            found, versions = store_chapters(project.content, chapters, report["chapters"], cast)
-            story = story_of(manuscript, report["chapters"], found, source.stem, title, language)
-            matter = {"front_matter": manuscript.front_matter, "back_matter": manuscript.back_matter}
-            with project.journal.together():
-                project.story.start(story, brief)
-                project.story.keep_matter({name: f"{text}\n" for name, text in matter.items() if text})
-                for version in versions:
-                    project.chapters.record(version)
-                    project.chapters.accept(version)
+    report = _describe(manuscript)
+    with starting(root, brief, flags, again_ok=True) as project:
+        if project.story.exists():
+            return report | {"imported": False}
+        found, versions = store_chapters(project.content, chapters, report["chapters"])
+        story = story_of(manuscript, report["chapters"], found, source.stem, title, language)
+        matter = {"front_matter": manuscript.front_matter, "back_matter": manuscript.back_matter}
+        with project.journal.together():
+            project.story.start(story, brief)
+            project.story.keep_matter({name: f"{text}\n" for name, text in matter.items() if text})
+            for version in versions:
+                project.chapters.record(version)
+                project.chapters.accept(version)
     return report | {"imported": True, "cast": found.cast}
-
-
-def _read_cast(chapters: Sequence[Chapter]) -> "BookReading":
-    from core.knowledge.cast import read_by_rules
-
-    return read_by_rules(chapters)
 
 
 def _describe(manuscript: Manuscript) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""A book's cast, who is in each scene, and what is plainly stated of them, by rules alone."""
+"""A book's cast and who is in each scene, found without a model."""
 
 from core.knowledge.cast.book import BookReading, read_by_rules
 

@@ -4,18 +4,15 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from core.knowledge.cast.namesakes import has_a_successor
 from core.knowledge.cast.pages import Pages
 from core.knowledge.cast.records import Cast, Use
-from core.knowledge.cast.stated import stated_facts
-from core.knowledge.verdicts import SURE, Verdict
+from core.knowledge.verdicts import Verdict
 from core.story.base import fingerprint
 from core.story.chapter import Chapter
 from core.story.facts import Entity, Proposal
 from core.story.relations import ALSO_CALLED, APPEARS_IN
 
 _NAMED = Verdict(0.98, "the quote names this person")
-_NAMESAKE = Verdict(0.75, "the narration states it, but of a name that more than one person goes by")
 
 
 @dataclass(frozen=True)
@@ -32,7 +29,7 @@ class BookReading:
 
 
 def read_by_rules(chapters: Sequence[Chapter]) -> BookReading:
-    """What a book says of its people, found without a model. The same chapters always give the same reading."""
+    """A book's cast and who appears where, found without a model. The result is deterministic."""
     pages = Pages(chapters)
     cast = _read_cast(pages)
     prominence: Counter[str] = Counter()
@@ -96,17 +93,6 @@ class _Recorder:
             for link in (*person.aliases, *person.maybe):
                 at = max(self._first[person.name], self._first[link.name], link.since)
                 yield self._proposal(at, person.name, ALSO_CALLED, link.verdict, alias=link.name)
-        for at, fact in stated_facts(self._pages, self._cast):
-            verdict = Verdict(fact.confidence, fact.reasons[-1], fact.reasons[1:-1])
-            if fact.confidence >= SURE and self._is_shared(fact, at):
-                verdict = _NAMESAKE
-            yield self._proposal(at, self._known_as(fact.entity_name, at), fact.relation_type, verdict, fact.value)
-
-    def _is_shared(self, fact: Proposal, at: int) -> bool:
-        if self._cast.shared.get(fact.entity_name, at + 1) <= at:
-            return True
-        told = at + len(fact.evidence_quote)
-        return fact.value == "dead" and has_a_successor(fact.entity_name, told, self._pages, self._cast)
 
     def _appearances(self) -> Iterator[Proposal]:
         earliest: dict[str, dict[str, Use]] = defaultdict(dict)

@@ -1,1 +1,0 @@
-"""What the timeline check reads in prose and in facts."""

@@ -1,1 +1,0 @@
-"""Plants continuity errors and innocent look-alikes in real novels, and scores what `saga check` makes of them."""
