@@ -1,6 +1,6 @@
 """The tables of `book.db`. A change here needs a migration, and a test compares the two."""
 
-from sqlalchemy import JSON, Boolean, Column, Float, Index, Integer, MetaData, Table, Text
+from sqlalchemy import JSON, Boolean, Column, Float, Index, Integer, MetaData, Table, Text, text
 
 metadata = MetaData()
 
@@ -100,6 +100,7 @@ kg_proposals = Table(
     Column("told", Text, nullable=False, server_default="narrated"),
     Column("told_by", Text, nullable=False, server_default="", comment="who claims, believes or dreams it"),
     Column("ends", JSON, nullable=False, server_default="[]", comment="the earlier facts that it ends"),
+    Column("key", Text, nullable=False, server_default="", comment="what `ends` calls it, if it has been renamed"),
 )
 
 kg_evidence = Table(
@@ -165,6 +166,9 @@ kg_edges = Table(
     Column("told", Text, nullable=False, server_default="narrated"),
     Column("told_by", Text, nullable=False, server_default="", comment="who claims, believes or dreams it"),
     Column("ends", JSON, nullable=False, server_default="[]", comment="the earlier facts that it ends"),
+    Column("key", Text, nullable=False, server_default="", comment="what `ends` calls it, if it has been renamed"),
+    Column("spelling", Text, nullable=False, server_default="", comment="its relation, if it is filed under another"),
+    Index("ix_kg_edges_ending", "position", sqlite_where=text("ends != '[]'")),
     Index("ix_kg_edges_source", "source", "relation", "position"),
     Index("ix_kg_edges_pair", "source", "target"),
     Index("ix_kg_edges_target", "target", "relation", "position"),

@@ -20,3 +20,6 @@ def upgrade() -> None:
         op.add_column(table, sa.Column("told", sa.Text(), nullable=False, server_default="narrated"))
         op.add_column(table, sa.Column("told_by", sa.Text(), nullable=False, server_default=""))
         op.add_column(table, sa.Column("ends", sa.JSON(), nullable=False, server_default="[]"))
+        op.add_column(table, sa.Column("key", sa.Text(), nullable=False, server_default=""))
+    op.add_column("kg_edges", sa.Column("spelling", sa.Text(), nullable=False, server_default=""))
+    op.create_index("ix_kg_edges_ending", "kg_edges", ["position"], sqlite_where=sa.text("ends != '[]'"))
