@@ -50,7 +50,7 @@ def facts(context: typer.Context, at: o.At = None, json: o.Json = False) -> None
                 row["id"],
                 f"{row['chapter']}:{row['scene']}",
                 row["text"],
-                row["authority"],
+                row["authority"] if row["confirmed"] or row["authority"] == "pending" else "by rules",
                 text(row["evidence_quote"], "italic"),
             )
             for row in listed
@@ -62,7 +62,7 @@ def facts(context: typer.Context, at: o.At = None, json: o.Json = False) -> None
 def add(
     context: typer.Context,
     subject: Annotated[str, typer.Argument(help="Who or what it is about.")],
-    relation: Annotated[str, typer.Argument(help="Such as status, eye_colour or OWNS.")],
+    relation: Annotated[str, typer.Argument(help="Any, such as status, eye_colour, OWNS or OWES.")],
     other: Annotated[str, typer.Argument(metavar="OBJECT", help="A value, or another entity.")],
     since: Since = None,
     kind: Annotated[

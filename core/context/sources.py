@@ -19,7 +19,8 @@ from core.context.pack import Dropped, Item, Material
 from core.context.recall import Recall
 from core.knowledge.canon import Canon
 from core.knowledge.graph import GraphService
-from core.knowledge.validity import holding
+from core.knowledge.relevance import current_state
+from core.knowledge.validity import holding, is_death
 from core.llm.embeddings import Embedder
 from core.lorebook.book import Lorebook
 from core.manuscript.chapters import Chapters
@@ -27,12 +28,13 @@ from core.story.chapter import Chapter
 from core.story.facts import Entity, Fact
 from core.story.plan import Character, SceneCard, Story
 from core.story.position import Position
-from core.story.relations import STATUS
+from core.story.relations import ALSO_CALLED, STATUS
 from core.story.threads import most_pressing
 from core.text.words import TOKENS_A_WORD
 
 _PEOPLE_IN_A_PLAN = 12
 _MAIN_CAST = 24
+_FACTS_FOR_EACH, _MOST_FACTS = 12, 48
 _RECALL_CANDIDATES = 24
 
 
@@ -137,8 +139,11 @@ class Sources:
                 people.append(
                     sheet_item(entity.name, [alias.name for alias in aliases], sheet if entity in here else None)
                 )
-        vital = [fact_item(fact) for fact in facts if fact.relation == STATUS]
-        return [*vital, *people, *(fact_item(fact) for fact in facts if fact.relation != STATUS)]
+        vital = [fact for fact in facts if fact.filed_under == STATUS]
+        others = current_state((fact for fact in facts if fact.filed_under != STATUS), named, _FACTS_FOR_EACH)
+        own_word = [fact for fact in facts if fact.authority == "author" and fact.relation != ALSO_CALLED]
+        shown = (fact for fact in dict.fromkeys([*own_word, *others[:_MOST_FACTS]]) if fact not in vital)
+        return [*map(fact_item, vital), *people, *map(fact_item, shown)]
 
     def _earlier(self, number: int) -> Iterator[Item]:
         for chapter in self._chapters.backwards_from(number):
@@ -149,4 +154,5 @@ def _deaths(story: Story, graph: GraphService, at: Position) -> list[Fact]:
     """Among the main cast, whether or not a scene names them: a model may bring any of them in."""
     cast: Sequence[Character] = story.cast[:_MAIN_CAST]
     known = graph.get_identities([Entity("Character", character.name) for character in cast], at)
-    return [fact for fact in holding(graph.get_history(known.keys(), [STATUS], at), known) if fact.value == "dead"]
+    history = graph.get_history(known.keys(), [STATUS], at)
+    return [fact for fact in holding(history, known, graph.get_endings(history, at)) if is_death(fact)]

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from core.editing.likeness import Descent, descents
 from core.knowledge.canon import Canon, cast_facts
-from core.knowledge.carrying import ReadScene, locate, naming, paragraph_ids, read_scenes, reread, touched
+from core.knowledge.carrying import ReadScene, carry_over, naming, paragraph_ids, read_scenes, touched
 from core.knowledge.decisions import Decisions
+from core.knowledge.quotes import closest, locate
 from core.manuscript.chapters import Chapters
 from core.manuscript.versions import Version
 from core.storage.content import ContentManager, ContentRef
@@ -14,6 +15,7 @@ from core.storage.files import checksum
 from core.story.chapter import Chapter, chapter_identifier, split_chapter
 from core.story.facts import Fact, Proposal
 from core.story.plan import Character, SceneCard
+from core.story.relations import APPEARS_IN
 from core.story.threads import ThreadMove
 from core.text.layout import one_line
 from core.text.words import length
@@ -21,12 +23,22 @@ from core.text.words import length
 _Place = tuple[int, int]
 """A chapter's id and a scene's number."""
 
+DISPLACED = "former_facts_ref"
+"""Among a version's refs, the facts whose quotes an edit changed, until it is known whether the story changed too."""
+_STILL_ALIKE = 0.9
+
 
 @dataclass(frozen=True)
 class Loaded:
     version: Version
     chapter: Chapter
     proposals: list[Proposal]
+
+
+def displaced_facts(content: ContentManager, version: Version) -> list[Proposal]:
+    return (
+        [Proposal(**each) for each in content.load_json(version.refs[DISPLACED])] if DISPLACED in version.refs else []
+    )
 
 
 @dataclass(frozen=True)
@@ -59,10 +71,18 @@ class Follower:
         return after
 
     def hand_on(self, before: Sequence[Loaded], after: Sequence[Loaded]) -> None:
-        """Verdicts go to facts that say the same from the same quote. The author's facts go with their scenes."""
-        old = {_gist(proposal): proposal.id for each in before for proposal in each.proposals}
-        known = {proposal.id for each in before for proposal in each.proposals}
-        heirs = {p.id: old[_gist(p)] for each in after for p in each.proposals if p.id not in known and _gist(p) in old}
+        """Verdicts go to facts that say the same, from the same quote or else in place of one that is gone.
+
+        The author's facts go with their scenes.
+        """
+        was, now = (
+            {p.id: p for each in side for p in [*each.proposals, *displaced_facts(self.content, each.version)]}
+            for side in (before, after)
+        )
+        quoted = {_gist(p): p.id for p in was.values()}
+        gone = {_gist(p)[:-1]: p.id for p in was.values() if p.id not in now and p.relation_type != APPEARS_IN}
+        new = (p for p in now.values() if p.id not in was)
+        heirs = {p.id: old for p in new if (old := quoted.get(_gist(p)) or gone.get(_gist(p)[:-1]))}
         changed, statements = {each.chapter.id for each in before}, []
         if anchored := [fact for fact in self.decisions.statements() if fact.chapter_id in changed and fact.scene]:
             places = _new_places(before, after)
@@ -86,7 +106,13 @@ class Follower:
         lending = {home for descent in found for home, _ in descent.sources}
         lenders = {old.chapter.id: old for old in before if old.chapter.id in lending or old.chapter.id == chapter_id}
         read = {
-            key: read_scenes(old.chapter, old.proposals, by_rules=old.version.by_rules) for key, old in lenders.items()
+            key: read_scenes(
+                old.chapter,
+                old.proposals,
+                by_rules=old.version.by_rules,
+                displaced=displaced_facts(self.content, old.version),
+            )
+            for key, old in lenders.items()
         }
         sources = [[read[home][scene.number - 1] for home, scene in descent.sources] for descent in found]
         cards = [
@@ -94,7 +120,8 @@ class Follower:
             for place, (scene, descent) in enumerate(zip(scenes, found, strict=True), 1)
         ]
         chapter = Chapter.from_cards(chapter_id, number, scenes, cards)
-        proposals = reread(chapter, sources, self.canon.graph(), named)
+        carried = carry_over(chapter, sources, self.canon.graph(), named)
+        proposals = carried.standing
         own = lenders.get(chapter_id)
         refs = {
             "draft_ref": draft,
@@ -104,6 +131,8 @@ class Follower:
                 [proposal.model_dump() for proposal in proposals], "extracted_relationships", name
             ),
         }
+        if displaced := [proposal.model_dump() for proposal in carried.displaced]:
+            refs[DISPLACED] = self.content.save_json(displaced, "displaced_facts", name)
         version = Version(
             chapter_id=chapter_id,
             version=draft["version"],
@@ -141,9 +170,18 @@ def _threads(chapter: Chapter, lenders: Sequence[Version]) -> tuple[ThreadMove, 
     moves = []
     for move in (move for version in lenders for move in version.threads):
         places = ((scene.number, found) for scene in chapter.scenes if (found := locate(move.quote, scene)))
-        for scene, (paragraph, quote) in list(places)[:1]:
+        for scene, (paragraph, quote) in list(places)[:1] or _respelt(move, chapter):
             moves.append(move.model_copy(update={"scene": scene, "paragraph": paragraph, "quote": quote}))
     return tuple(sorted(moves, key=lambda move: (move.scene, move.paragraph)))
+
+
+def _respelt(move: ThreadMove, chapter: Chapter) -> list[tuple[int, tuple[int, str]]]:
+    """The move's place, if its paragraph still has all but a few letters of its quote."""
+    for scene in chapter.scenes[move.scene - 1 : move.scene]:
+        near = move.paragraph <= len(scene.paragraphs) and closest(move.quote, scene, [move.paragraph])
+        if near and near[1] >= _STILL_ALIKE:
+            return [(scene.number, (near[0].paragraph, near[0].text))]
+    return []
 
 
 def _inherited(own: Loaded, chapter: Chapter) -> dict[str, ContentRef]:
@@ -173,5 +211,5 @@ def _new_places(before: Sequence[Loaded], after: Sequence[Loaded]) -> dict[_Plac
 
 
 def _gist(proposal: Proposal) -> tuple[object, ...]:
-    fact = proposal.model_copy(update={"scene": 1}).as_fact(0, "pending")
-    return fact.subject, fact.relation, fact.target or fact.value, one_line(fact.quote)
+    fact = proposal.model_copy(update={"scene": 1}).as_fact()
+    return *fact.gist, one_line(fact.quote)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from core.editing.edits import Edits
-from core.editing.following import Loaded
+from core.editing.following import DISPLACED, Loaded
 from core.editing.respelling import Occurrence, Respelling, respelt
 from core.errors import InputError
 from core.knowledge.carrying import paragraph_ids
@@ -20,7 +20,7 @@ from core.story.facts import Entity, Proposal, Statement
 from core.story.lore import LoreEntry
 from core.story.plan import SceneCard, Story
 from core.story.position import Location
-from core.story.relations import ALSO_CALLED
+from core.story.relations import ALSO_CALLED, NAMING, RELATIONS
 from core.story.threads import ThreadMove
 from core.text.splicing import replaced_in_turn
 
@@ -54,8 +54,18 @@ class Renaming:
                 yield entry, changed
 
     def fact(self, fact: S) -> S:
-        target = fact.target_entity and self.spelling.name(fact.target_entity)
-        return fact.model_copy(update={"entity_name": self.spelling.name(fact.entity_name), "target_entity": target})
+        """It keeps its key, so that it stays ended by facts that are not renamed with it."""
+        name, text = self.spelling.name, self.spelling.text
+        changes = {
+            "entity_name": name(fact.entity_name),
+            "target_entity": fact.target_entity and name(fact.target_entity),
+            "told_by": fact.told_by and name(fact.told_by),
+            "statement": fact.statement and text(fact.statement),
+            "value": text(fact.value) if fact.value and fact.relation_type not in RELATIONS else fact.value,
+        }
+        if (renamed := fact.model_copy(update=changes)) == fact or fact.relation_type in NAMING:
+            return renamed
+        return renamed.model_copy(update={"key": fact.as_fact().keyed()})
 
     def links(self) -> list[Statement]:
         """The names that stay in locked chapters go on meaning the same."""
@@ -167,6 +177,8 @@ class _ChapterRenaming:
         distinct = {found.id: found.model_dump(mode="json") for found in proposals}
         self._save("scene_drafts_ref", lambda _: texts)
         self._save("extracted_relationships_ref", lambda _: list(distinct.values()))
+        if DISPLACED in self._refs:
+            self._save(DISPLACED, lambda old: [self._proposal(Proposal(**p)).model_dump(mode="json") for p in old])
         told = {key: self._save(key, spelling.data) for key in _TELLING if key in self._refs}
         moves = tuple(map(self._move, old.version.threads))
         if moves != old.version.threads:

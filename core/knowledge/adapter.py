@@ -7,10 +7,14 @@ from core.knowledge.naming import index_keys
 from core.story.facts import Entity, Fact
 from core.story.position import Position
 
+_BY_RULES = "by_rules"
+"""Stored in place of "approved", so that a backend can tell by authority alone whether a fact is confirmed."""
+
 
 class GraphAdapter(Protocol):
     """One book's graph. Each fact is an edge, and an entity is known from the position of its first edge.
 
+    A read by relation goes by what each fact is `filed_under`.
     Reads come in any order, and give each entity or fact once. A backend that cannot be reached raises StoppedError.
     """
 
@@ -32,7 +36,8 @@ class GraphAdapter(Protocol):
         """The facts up to `at` with these relations that have one of the entities at either end (None is any).
 
         With `newest`, each entity, relation and end is read back only as far as the scene that holds its
-        `newest`-th latest settled fact, which is one that is confirmed and no flashback. Scenes are read whole.
+        `newest`-th latest settled fact, which is one that is confirmed and no flashback. Under FREE and REPORTED
+        every fact counts as settled. Scenes are read whole.
         """
 
     def firsts(self, at: Position, relations: Collection[str], subjects: Collection[Entity]) -> list[Fact]:
@@ -40,6 +45,9 @@ class GraphAdapter(Protocol):
 
     def ties(self, at: Position, relations: Collection[str], others: Mapping[Entity, Collection[Entity]]) -> list[Fact]:
         """The facts up to `at` with these relations that join an entity to one of its `others`, either way."""
+
+    def endings(self, at: Position, keys: Collection[str]) -> list[Fact]:
+        """The facts up to `at` that end a fact with one of these keys."""
 
     def close(self) -> None: ...
 
@@ -61,15 +69,21 @@ def edge_properties(facts: Mapping[int, Sequence[Fact]]) -> list[dict[str, Any]]
             "id": fact.id,
             "chapter_id": chapter_id,
             "source": fact.subject.id,
-            "relation": fact.relation,
+            "relation": fact.filed_under,
+            "spelling": "" if fact.relation == fact.filed_under else fact.relation,
             "target": fact.target.id if fact.target else None,
             "value": fact.value,
             "position": fact.position.ordinal,
             "paragraph": fact.paragraph,
-            "authority": fact.authority,
+            "authority": _BY_RULES if fact.by_rules else fact.authority,
             "quote": fact.quote,
             "flashback": fact.flashback,
             "story_time": fact.story_time,
+            "statement": fact.statement,
+            "told": fact.told,
+            "told_by": fact.told_by,
+            "ends": list(fact.ends),
+            "key": fact.key,
         }
         for chapter_id, group in facts.items()
         for fact in group
@@ -81,13 +95,19 @@ def fact_from(edge: Mapping[Any, Any]) -> Fact:
     return Fact(
         id=edge["id"],
         subject=Entity.from_id(edge["source"]),
-        relation=edge["relation"],
+        relation=edge["spelling"] or edge["relation"],
         target=Entity.from_id(edge["target"]) if edge.get("target") else None,
         value=edge.get("value"),
         position=Position.from_ordinal(edge["position"]),
-        authority=edge["authority"],
+        authority="approved" if edge["authority"] == _BY_RULES else edge["authority"],
         paragraph=edge["paragraph"],
         quote=edge["quote"],
         flashback=bool(edge["flashback"]),
         story_time=edge["story_time"],
+        told=edge["told"],
+        told_by=edge["told_by"],
+        statement=edge["statement"],
+        ends=tuple(edge["ends"]),
+        key=edge["key"],
+        by_rules=edge["authority"] == _BY_RULES,
     )

@@ -4,7 +4,7 @@ import secrets
 import threading
 from collections.abc import Callable, Collection, Iterator, Sequence
 
-from sqlalchemy import ColumnElement, Connection
+from sqlalchemy import ColumnElement, Connection, select
 
 from core.config import CanonSettings
 from core.knowledge import ledger
@@ -13,7 +13,7 @@ from core.knowledge.graph import GraphService
 from core.storage.content import ContentManager
 from core.storage.database import Database, get_meta, set_meta
 from core.storage.journal import Entry, Journal
-from core.storage.tables import kg_author_facts, kg_proposals
+from core.storage.tables import kg_author_facts, kg_decisions, kg_proposals
 from core.story.base import fingerprint
 from core.story.facts import Entity, Fact, Proposal
 from core.story.plan import Character
@@ -22,6 +22,8 @@ from core.story.relations import ALSO_CALLED, APPEARS_IN
 
 _CAST = "canon_cast"
 _ORDER = "canon_order"
+_EDGE_FORMAT = 2
+"""A graph that was filled with edges of another form is filled afresh."""
 
 
 class Canon:
@@ -36,7 +38,7 @@ class Canon:
         self._database = database
         self._content = content
         self._settings = settings
-        self._grading = (settings.approve_from, settings.review_from)
+        self._grading = (settings.approve_from, settings.review_from, _EDGE_FORMAT)
         self._note = f"projected_to_{settings.backend}"
         self._open_adapter = open_adapter
         self._adapter: GraphAdapter | None = None
@@ -83,6 +85,24 @@ class Canon:
         wanted += [] if chapter_id is None else [kg_proposals.c.chapter_id == chapter_id]
         with self._database.reading() as connection:
             return ledger.read_proposals(connection, self._settings, *wanted)
+
+    def authors_facts(self, chapter_id: int) -> list[Fact]:
+        """What the author adds in a chapter."""
+        with self._database.reading() as connection:
+            return [
+                fact for _, fact in ledger.read_author_facts(connection, kg_author_facts.c.chapter_id == chapter_id)
+            ]
+
+    def judged(self) -> list[ledger.Graded]:
+        """The proposals of accepted chapters that the author has given a verdict on."""
+        wanted = (~kg_proposals.c.staged, kg_proposals.c.id.in_(select(kg_decisions.c.fact_id)))
+        with self._database.reading() as connection:
+            return ledger.read_proposals(connection, self._settings, *wanted)
+
+    def chapters_naming(self, names: Collection[str]) -> list[int]:
+        """The ids of the chapters that have a proposal about one of these names."""
+        named = ledger.among(kg_proposals.c.entity_name, names) | ledger.among(kg_proposals.c.target_entity, names)
+        return [row[0] for row in self._database.rows(select(kg_proposals.c.chapter_id).where(named).distinct())]
 
     def fact(self, fact_id: str) -> Fact | None:
         """A proposal or a fact of the author's that is in the canon, even if a later one has ended it."""

@@ -1,59 +1,58 @@
-"""Reading a changed chapter again, without losing what an earlier reading found and the change left standing."""
+"""Keep the facts of a changed chapter whose quotes the change left standing. No model is called."""
 
-import re
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
+from core.knowledge.appearances import cast_by_rules
 from core.knowledge.graph import GraphService
 from core.knowledge.names import Names
 from core.knowledge.naming import compare_names
-from core.knowledge.proposals import propose
-from core.knowledge.reading import scene_sentences
+from core.knowledge.quotes import closest, is_respelling, locate
 from core.knowledge.verdicts import SURE
 from core.story.base import fingerprint
 from core.story.chapter import Chapter, Scene
-from core.story.facts import Claim, Fact, Proposal, Sighting
+from core.story.facts import Fact, Proposal
 from core.story.position import Position
-from core.story.relations import ALSO_CALLED, APPEARS_IN
+from core.story.relations import ALSO_CALLED, APPEARS_IN, NAMING
 from core.text.layout import one_line, sentences
 
-_NAMING = (APPEARS_IN, ALSO_CALLED)
+_STILL_ALIKE = 0.5
 
 
 @dataclass(frozen=True)
 class ReadScene:
-    """A scene as it was, and what was found in it. `by_rules` if that was an import's reading of the whole book."""
+    """A scene as it was, and what was found in it. `by_rules` if no model has read it as a whole.
+
+    `displaced` are the facts whose quotes an earlier edit changed, which no model has read since.
+    """
 
     scene: Scene
     proposals: Sequence[Proposal]
     by_rules: bool = False
+    displaced: Sequence[Proposal] = ()
 
 
-@dataclass
-class _Standing:
-    """What is left of earlier readings: proposals that hold as they are, and what must be weighed again."""
+@dataclass(frozen=True)
+class Carried:
+    """`standing` stay in the canon. `displaced` lost their quotes, and quote the words that took their place."""
 
-    kept: list[Proposal] = field(default_factory=list)
-    claims: list[Claim] = field(default_factory=list)
-    sightings: list[Sighting] = field(default_factory=list)
+    standing: list[Proposal]
+    displaced: list[Proposal]
 
 
-def read_scenes(chapter: Chapter, proposals: Sequence[Proposal], *, by_rules: bool) -> list[ReadScene]:
-    return [ReadScene(scene, [p for p in proposals if p.scene == scene.number], by_rules) for scene in chapter.scenes]
+def read_scenes(
+    chapter: Chapter, proposals: Sequence[Proposal], *, by_rules: bool, displaced: Sequence[Proposal] = ()
+) -> list[ReadScene]:
+    def of(scene: Scene, found: Sequence[Proposal]) -> list[Proposal]:
+        return [each for each in found if each.scene == scene.number]
+
+    return [ReadScene(scene, of(scene, proposals), by_rules, of(scene, displaced)) for scene in chapter.scenes]
 
 
 def naming(proposals: Iterable[Proposal], chapter: int) -> list[Fact]:
     """The facts among these that surely bring in a name."""
-    sure = (found for found in proposals if found.relation_type in _NAMING and found.confidence >= SURE)
+    sure = (found for found in proposals if found.relation_type in NAMING and found.confidence >= SURE)
     return [found.as_fact(chapter, "approved") for found in sure]
-
-
-def named_with(chapter: Chapter, graph: GraphService, earlier: Sequence[Proposal]) -> list[Names]:
-    """For each scene, the names known before the chapter, and those that an earlier reading met up to that scene."""
-    return [
-        _names(chapter, scene, graph, naming((p for p in earlier if p.scene <= scene.number), chapter.number))
-        for scene in chapter.scenes
-    ]
 
 
 def touched(scene: Scene, sources: Iterable[ReadScene]) -> list[int]:
@@ -67,44 +66,42 @@ def paragraph_ids(scene: Scene) -> list[str]:
     return [fingerprint(context, size=8) for context in _contexts(scene)]
 
 
-def reread(
+def carry_over(
     chapter: Chapter, sources: Sequence[Sequence[ReadScene]], graph: GraphService, pending: Sequence[Fact] = ()
-) -> list[Proposal]:
-    """By rules alone. `sources` has, for each scene, those that its text came from, the closest first.
+) -> Carried:
+    """The facts that stand, and who is named in what changed.
 
-    `pending` are facts that name people and things, from earlier in the same change, and so not in the graph yet.
+    `sources` has, for each scene, those that its text came from, the closest first. `pending` are facts that name
+    people and things, from earlier in the same change, and so not in the graph yet.
     """
-    proposals: list[Proposal] = []
+    standing: list[Proposal] = []
+    displaced: list[Proposal] = []
     for scene, kin in zip(chapter.scenes, sources, strict=True):
-        standing = _standing(chapter.id, scene, kin)
-        found = {proposal.id: proposal for proposal in reversed(standing.kept)}
-        if changed := touched(scene, kin):
-            names = _names(chapter, scene, graph, [*pending, *naming([*proposals, *standing.kept], chapter.number)])
-            fresh = propose(chapter.id, scene, names, standing.sightings, standing.claims)
-            if kin and kin[0].by_rules:
-                fresh = _near(fresh, changed, kin[0].proposals, names)
-            found |= {proposal.id: proposal for proposal in fresh}
-        proposals += found.values()
-    return combined(proposals)
+        changed = touched(scene, kin)
+        carried = _carry_scene(chapter.id, scene, kin, changed)
+        standing += carried.standing
+        displaced += carried.displaced
+        if changed:
+            present = scene.card.characters if scene.card else ()
+            known = graph.get_names(scene.text, Position(chapter.number, 0), present)
+            known = known.including(found.subject for source in kin[:1] for found in _appearing(source.proposals))
+            names = known.extended([*pending, *naming(standing, chapter.number)])
+            standing += _newly_named(cast_by_rules(chapter.id, scene, names), carried.standing, changed, names, kin)
+    quoted = {(found.as_fact().gist, found.evidence_quote) for found in standing}
+    ids = {found.id for found in standing}
+    lost = (
+        each for each in displaced if each.id not in ids and (each.as_fact().gist, each.evidence_quote) not in quoted
+    )
+    return Carried(combined(standing), combined(lost))
 
 
 def combined(*readings: Iterable[Proposal]) -> list[Proposal]:
-    """Each proposal once, on its best evidence, in telling order."""
-    ranked = sorted((proposal for reading in readings for proposal in reading), key=lambda found: found.confidence)
-    best = {proposal.id: proposal for proposal in ranked}
+    """Each proposal once, in telling order: a model's before a rule's, and then the one with the best evidence."""
+    everything = (proposal for reading in readings for proposal in reading)
+    best = {
+        found.id: found for found in sorted(everything, key=lambda found: (bool(found.statement), found.confidence))
+    }
     return sorted(best.values(), key=lambda proposal: (proposal.scene, proposal.paragraph, proposal.id))
-
-
-def locate(quote: str, scene: Scene) -> tuple[int, str] | None:
-    """The paragraph that has the quote, and how it is spelt there. Lines may have been wrapped anew."""
-    spelling = re.compile(r"\s+".join(map(re.escape, quote.split())))
-    places = ((number, spelling.search(text)) for number, text in enumerate(scene.paragraphs, 1))
-    return next(((number, found[0]) for number, found in places if found), None)
-
-
-def _names(chapter: Chapter, scene: Scene, graph: GraphService, more: Sequence[Fact]) -> Names:
-    present = scene.card.characters if scene.card else ()
-    return graph.get_names(scene.text, Position(chapter.number, 0), present).extended(more)
 
 
 def _contexts(scene: Scene) -> list[tuple[str, str, str]]:
@@ -113,23 +110,30 @@ def _contexts(scene: Scene) -> list[tuple[str, str, str]]:
     return list(zip(blocks, blocks[1:], blocks[2:], strict=False))
 
 
-def _standing(chapter_id: int, scene: Scene, sources: Sequence[ReadScene]) -> _Standing:
-    standing, contexts, told = _Standing(), _contexts(scene), scene_sentences(scene)
+def _carry_scene(chapter_id: int, scene: Scene, sources: Sequence[ReadScene], changed: Sequence[int]) -> Carried:
+    carried, contexts = Carried([], []), _contexts(scene)
     numbers = {context: number for number, context in reversed(list(enumerate(contexts, 1)))}
-    for source in sources:
+
+    def moved(found: Proposal, paragraph: int, quote: str) -> Proposal:
+        place = {"scene": scene.number, "paragraph": paragraph, "evidence_quote": quote}
+        return found.placed(chapter_id, scene.id, flashback=scene.flashback, **place)
+
+    for source in reversed(sources):
         before = _contexts(source.scene)
-        for proposal in source.proposals:
-            same = proposal.paragraph if before == contexts else numbers.get(before[proposal.paragraph - 1])
-            place = _place(proposal, scene, same)
-            settled = same and (before == contexts or source.by_rules or _names_its_subject(proposal))
-            if place and (settled or proposal.relation_type in _NAMING):
-                moved = {"scene": scene.number, "paragraph": place[0], "evidence_quote": place[1]}
-                standing.kept.append(proposal.placed(chapter_id, scene.id, flashback=scene.flashback, **moved))
-            elif place:
-                standing.claims += _as_claims(proposal, place[1], told)
-            elif proposal.relation_type == APPEARS_IN and source is sources[0]:
-                standing.sightings.append(Sighting(proposal.entity_name, proposal.entity_type))
-    return standing
+        old = {block for _, block, _ in before}
+        new = [number for number in changed if contexts[number - 1][1] not in old]
+        for index, found in enumerate([*source.proposals, *source.displaced]):
+            stood = index < len(source.proposals)
+            same = found.paragraph if before == contexts else numbers.get(before[found.paragraph - 1])
+            if place := _place(found, scene, same):
+                (carried.standing if stood else carried.displaced).append(moved(found, *place))
+            elif found.relation_type != APPEARS_IN and (near := closest(found.evidence_quote, scene, new)):
+                at, likeness = near
+                if stood and is_respelling(found.evidence_quote, at.text, f"{found.as_fact().sentence} {found.value}"):
+                    carried.standing.append(moved(found, at.paragraph, at.text))
+                elif likeness >= _STILL_ALIKE or len(before) == len(contexts):
+                    carried.displaced.append(moved(found, at.paragraph, at.text))
+    return carried
 
 
 def _place(proposal: Proposal, scene: Scene, paragraph: int | None) -> tuple[int, str] | None:
@@ -146,26 +150,19 @@ def _place(proposal: Proposal, scene: Scene, paragraph: int | None) -> tuple[int
     return None
 
 
-def _names_its_subject(proposal: Proposal) -> bool:
-    return any(word in proposal.evidence_quote for word in proposal.entity_name.split())
+def _appearing(proposals: Iterable[Proposal]) -> list[Proposal]:
+    return [found for found in proposals if found.relation_type == APPEARS_IN]
 
 
-def _as_claims(proposal: Proposal, quote: str, told: Sequence[str]) -> Iterator[Claim]:
-    if number := next((number for number, text in enumerate(told, 1) if quote in text or text in quote), None):
-        yield Claim(
-            proposal.entity_name, proposal.relation_type, proposal.target_entity or proposal.value or "", number
-        )
-
-
-def _near(
-    fresh: Iterable[Proposal], changed: Sequence[int], earlier: Sequence[Proposal], names: Names
+def _newly_named(
+    fresh: Iterable[Proposal], kept: Sequence[Proposal], changed: Sequence[int], names: Names, kin: Sequence[ReadScene]
 ) -> list[Proposal]:
-    """An import reads with other rules. Away from the change, only what it found too is taken."""
-
-    def gist(fact: Fact) -> tuple[object, ...]:
-        return names.canonical(fact.subject), fact.relation, fact.relation == APPEARS_IN or fact.target or fact.value
-
-    known = {gist(found.as_fact(0, "pending")) for found in earlier}
-    dated = {"story_time": earlier[0].story_time} if earlier else {}
-    near = (found for found in fresh if found.paragraph in changed or gist(found.as_fact(0, "pending")) in known)
-    return [found.model_copy(update=dated) for found in near]
+    """Away from the change, an earlier reading has settled who is there, and these rules add nobody."""
+    earlier = [found for source in kin for found in _appearing(source.proposals)]
+    was, still = ({names.canonical(found.subject) for found in each} for each in (earlier, _appearing(kept)))
+    return [
+        found
+        for found in fresh
+        if found.relation_type != APPEARS_IN or names.canonical(found.subject) not in still
+        if found.paragraph in changed or (found.relation_type == APPEARS_IN and names.canonical(found.subject) in was)
+    ]

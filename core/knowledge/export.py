@@ -16,9 +16,9 @@ from core.story.relations import ALSO_CALLED, RELATIONS
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _VALUED = tuple(name for name, relation in RELATIONS.items() if not relation.targets)
 _KEYS = {
-    "node": dict.fromkeys(("label", "type", "aliases", *_VALUED), "string"),
+    "node": dict.fromkeys(("label", "type", "aliases", *_VALUED, "facts"), "string"),
     "edge": {
-        **dict.fromkeys(("label", "relation", "standing", "quote", "story_time"), "string"),
+        **dict.fromkeys(("label", "relation", "standing", "quote", "story_time", "text", "told", "told_by"), "string"),
         **dict.fromkeys(("chapter", "scene", "paragraph"), "int"),
         "flashback": "boolean",
     },
@@ -52,7 +52,10 @@ def as_graphml(graph: GraphService, at: Position) -> bytes:
     body = SubElement(root, "graph", id="canon", edgedefault="directed")
     ids = {entity: f"n{number}" for number, entity in enumerate(entities)}
     for entity, aliases in entities.items():
-        values = {name: "; ".join(_marked(f) for f in valued[entity] if f.relation == name) for name in _VALUED}
+        values = {
+            name: "; ".join(_marked(f, f.value) for f in valued[entity] if f.filed_under == name) for name in _VALUED
+        }
+        values["facts"] = "; ".join(_marked(f, f.sentence) for f in valued[entity] if f.filed_under not in _VALUED)
         node = SubElement(body, "node", id=ids[entity])
         _fill(node, {"label": entity.name, "type": entity.type, "aliases": "; ".join(aliases), **values})
     for number, (fact, target) in enumerate(joining):
@@ -91,11 +94,14 @@ def _details(fact: Fact) -> dict[str, Any]:
         "quote": fact.quote,
         "flashback": fact.flashback,
         "story_time": fact.story_time,
+        "text": fact.sentence,
+        "told": fact.told,
+        "told_by": fact.told_by,
     }
 
 
-def _marked(fact: Fact) -> str:
-    return f"{fact.value}{' (in the past)' if fact.flashback else ''}{'' if fact.confirmed else ' (unconfirmed)'}"
+def _marked(fact: Fact, text: str | None) -> str:
+    return f"{text}{' (in the past)' if fact.flashback else ''}{'' if fact.confirmed else ' (unconfirmed)'}"
 
 
 def _fill(element: Element, values: dict[str, Any]) -> None:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from core.errors import InputError
 from core.knowledge.adapter import GraphAdapter
@@ -12,22 +12,36 @@ from core.knowledge.validity import LOST, holding, identities, is_death, telling
 from core.story.base import fingerprint
 from core.story.facts import Entity, Fact
 from core.story.position import START, Position
-from core.story.relations import ALSO_CALLED, APPEARS_IN, DESCRIBING, ENTITY_TYPES, RELATIONS, STATUS
+from core.story.relations import (
+    ALSO_CALLED,
+    APPEARS_IN,
+    DESCRIBING,
+    ENTITY_TYPES,
+    FREE,
+    KNOWS_ABOUT,
+    RELATIONS,
+    REPORTED,
+    STATUS,
+    spell_relation,
+)
 
 _RECENT = 24
 """How many settled facts of each relation a bounded read goes back for an entity, however long the book is."""
+_RECENT_FREE = 200
+"""The same for all free relations together, and for all that is only reported."""
 
+_OPEN = (FREE, REPORTED)
 _OF_ITEMS = tuple(name for name, relation in RELATIONS.items() if relation.one_per == "target")
 _OF_VISITORS = tuple(name for name, relation in RELATIONS.items() if relation.one_per == "subject" and relation.targets)
-_JOINING = tuple(name for name in DESCRIBING if RELATIONS[name].targets)
-_OF_PAIRS = (LOST, *(name for name in _JOINING if RELATIONS[name].one_per == "pair"))
+_JOINING = tuple(name for name in DESCRIBING if name in _OPEN or RELATIONS[name].targets)
+_OF_PAIRS = (LOST, *(name for name in _JOINING if name not in _OPEN and RELATIONS[name].one_per == "pair"))
 _TRAITS = tuple(name for name, relation in RELATIONS.items() if relation.one_per == "subject" and not relation.changes)
 _ADDED_DIRECTLY = -1
 
 
 @dataclass(frozen=True)
 class CharacterState:
-    """Only confirmed facts decide `status`, `location`, `items` and `knows`. `facts` has the pending ones too.
+    """Only confirmed, narrated facts decide `status`, `location`, `items` and `knows`. `facts` has the others too.
 
     Of what flashbacks tell, only a death and what was learnt still count in the present.
     """
@@ -58,15 +72,21 @@ class GraphService:
 
     def add_edge(self, source_id: str, relation: str, target_id: str, at: Position = START) -> str:
         """Join two nodes from `at`, and return the fact's id."""
+        relation = spell_relation(relation)
         edge_id = fingerprint(source_id, relation, target_id, *at)
         return self.add_fact(Fact(edge_id, _node(source_id), relation, _node(target_id), None, at))
 
     def add_fact(self, fact: Fact) -> str:
-        if fact.relation not in RELATIONS:
-            raise InputError(f"{fact.relation!r} is not a relation. Use one of {', '.join(RELATIONS)}.")
-        joins = bool(RELATIONS[fact.relation].targets)
-        if (fact.target is not None, fact.value is not None) != (joins, not joins):
-            raise InputError(f"{fact.relation} takes {'an entity and no value' if joins else 'a value and no entity'}.")
+        """Store a fact with any relation, and return its id. A well-known relation takes an entity or a value."""
+        if not (relation := spell_relation(fact.relation)):
+            raise InputError(f"{fact.relation!r} is not a relation. Give a word or two, such as OWNS or OWES.")
+        fact = replace(fact, relation=relation)
+        if relation in RELATIONS:
+            joins = bool(RELATIONS[relation].targets)
+            if (fact.target is not None, fact.value is not None) != (joins, not joins):
+                raise InputError(f"{relation} takes {'an entity and no value' if joins else 'a value and no entity'}.")
+        elif not (fact.target or fact.value or fact.statement):
+            raise InputError(f"{relation} needs an entity, a value or a statement.")
         for end in _ends([fact]):
             _node(end.id)
         self._adapter.write({_ADDED_DIRECTLY: [fact]}, drop=(), stamp=None)
@@ -79,7 +99,7 @@ class GraphService:
         frontier = reached[:]
         while frontier and depth > 0:
             facts = self._about(self.get_identities(frontier, at), at, _JOINING, None)
-            frontier = sorted(_ends(fact for fact in facts if fact.relation != LOST) - set(reached))
+            frontier = sorted(_ends(fact for fact in facts if fact.narrated and fact.relation != LOST) - set(reached))
             reached += frontier
             depth -= 1
         return reached[1:]
@@ -95,7 +115,7 @@ class GraphService:
 
         def rank(fact: Fact) -> tuple[bool, bool, bool]:
             among = fact.subject in asked and (fact.target is None or fact.target in asked)
-            return fact.relation == STATUS, fact.confirmed, among
+            return fact.filed_under == STATUS, fact.confirmed, among
 
         return sorted(self._about(canonical, at, DESCRIBING, _RECENT), key=rank)[::-1]
 
@@ -116,15 +136,24 @@ class GraphService:
 
     def get_facts(self, at: Position) -> list[Fact]:
         """Every fact that holds at `at`."""
-        facts = self._adapter.edges(at, list(RELATIONS), None)
+        facts = self._adapter.edges(at, [*RELATIONS, *_OPEN], None)
         return holding(facts, identities((), facts))
 
     def get_history(self, entities: Collection[Entity], relations: Collection[str], at: Position) -> list[Fact]:
         """The latest facts about these entities up to `at`, ended ones included, under the names they were told in.
 
-        Pending facts and flashbacks never crowd out confirmed facts of the present.
+        Pending facts and flashbacks never crowd out confirmed facts of the present. What is claimed, believed or dreamt
+        is given only for REPORTED, which DESCRIBING includes.
         """
-        return sorted(self._edges(self.get_identities(entities, at), at, relations, _RECENT), key=telling_order)
+        names = self.get_identities(entities, at)
+        facts = self._edges(names, at, [name for name in relations if name in RELATIONS or name in _OPEN], _RECENT)
+        if FREE not in relations and (free := set(relations) - {*RELATIONS, *_OPEN}):
+            facts += [fact for fact in self._adapter.edges(at, [FREE], names) if fact.relation in free]
+        return sorted(facts, key=telling_order)
+
+    def get_endings(self, facts: Collection[Fact], at: Position) -> list[Fact]:
+        """The facts up to `at` that name one of these as ended, for `holding` to judge."""
+        return self._adapter.endings(at, {fact.keyed() for fact in facts}) if facts else []
 
     def get_names(self, text: str, at: Position, present: Collection[str] = ()) -> Names:
         """A resolver for the names in `text`, which knows only what was known at `at`."""
@@ -147,7 +176,9 @@ class GraphService:
         self, entities: Collection[Entity], at: Position, relations: Collection[str], newest: int | None
     ) -> list[Fact]:
         """A trait is read from its start too, since it is its first statement that stands."""
-        facts = self._adapter.edges(at, relations, entities, newest)
+        facts = self._adapter.edges(at, [name for name in relations if name not in _OPEN], entities, newest)
+        if free := [name for name in relations if name in _OPEN]:
+            facts += self._adapter.edges(at, free, entities, newest and _RECENT_FREE)
         if newest and (traits := [name for name in relations if name in _TRAITS]):
             facts += self._adapter.firsts(at, traits, entities)
         return list({fact.id: fact for fact in facts}.values())
@@ -166,12 +197,14 @@ class GraphService:
         known = self.get_identities(_ends(facts) - canonical.keys(), at) | canonical
         if newest:
             facts += self._adapter.ties(at, _OF_PAIRS, _pairs(facts, canonical, known))
-        items = {fact.target for fact in facts if fact.target and fact.relation in _OF_ITEMS}
-        visitors = {fact.subject for fact in facts if fact.relation in _OF_VISITORS}
+            facts += self._adapter.ties(at, _OPEN, dict.fromkeys(canonical, canonical.keys()))
+        items = {fact.target for fact in facts if fact.target and fact.filed_under in _OF_ITEMS}
+        visitors = {fact.subject for fact in facts if fact.filed_under in _OF_VISITORS}
         for ends, ending in ((items, _OF_ITEMS), (visitors, _OF_VISITORS)):
             if roots := {known[end] for end in ends if end not in canonical}:
                 facts += self._adapter.edges(at, ending, [name for name in known if known[name] in roots], 1)
-        held = holding({fact.id: fact for fact in facts}.values(), known)
+        distinct = {fact.id: fact for fact in facts}.values()
+        held = holding(distinct, known, self.get_endings(distinct, at))
         return [fact for fact in held if fact.subject in canonical or fact.target in canonical]
 
 
@@ -193,7 +226,7 @@ def _pairs(facts: Iterable[Fact], asked: Collection[Entity], known: dict[Entity,
         names[root].add(name)
     tied = {known[name]: set(asked) for name in asked}
     for fact in facts:
-        if fact.target and fact.relation not in _OF_VISITORS:
+        if fact.target and fact.filed_under not in (*_OF_VISITORS, *_OPEN):
             for near, far in ((fact.subject, fact.target), (fact.target, fact.subject)):
                 if near in asked:
                     tied[known[near]] |= names[known[far]]
@@ -201,7 +234,7 @@ def _pairs(facts: Iterable[Fact], asked: Collection[Entity], known: dict[Entity,
 
 
 def _state(character: Entity, canonical: dict[Entity, Entity], facts: list[Fact]) -> CharacterState:
-    own = [fact for fact in facts if fact.subject == character and fact.confirmed]
+    own = [fact for fact in facts if fact.subject == character and fact.confirmed and fact.filed_under in RELATIONS]
     own = [fact for fact in own if not fact.flashback or is_death(fact) or not RELATIONS[fact.relation].changes]
     targets = [(fact, fact.target.name) for fact in own if fact.target]
     return CharacterState(
@@ -210,6 +243,6 @@ def _state(character: Entity, canonical: dict[Entity, Entity], facts: list[Fact]
         status=next((fact.value for fact in own if fact.relation == STATUS), None),
         location=next((name for fact, name in targets if fact.relation == "LOCATED_IN"), None),
         items=tuple(name for fact, name in targets if fact.relation == "OWNS"),
-        knows={name: fact.position for fact, name in targets if fact.relation == "KNOWS_ABOUT"},
+        knows={name: fact.position for fact, name in targets[::-1] if fact.relation == KNOWS_ABOUT},
         facts=tuple(fact for fact in facts if character in (fact.subject, fact.target)),
     )

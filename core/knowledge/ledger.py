@@ -36,7 +36,9 @@ class Graded:
 
     @property
     def fact(self) -> Fact:
-        return self.proposal.as_fact(self.chapter, "pending" if self.status == "auto_pending" else "approved")
+        if self.status == "auto_pending":
+            return self.proposal.as_fact(self.chapter, "pending")
+        return self.proposal.as_fact(self.chapter, "approved", by_rules=self.proposal.by_rules and not self.decided)
 
 
 def store_proposals(connection: Connection, chapter_id: int, proposals: Sequence[Proposal], *, staged: bool) -> None:

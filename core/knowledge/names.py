@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
 
 from core.knowledge.naming import TITLES, bare, compare_names, parse_name, short_forms
@@ -100,6 +100,11 @@ class Names:
     def including(self, entities: Iterable[Entity]) -> "Names":
         added = {entity: entity for entity in entities if entity not in self.identities}
         return Names(added | self.identities, self._present) if added else self
+
+    def without(self, entities: Collection[Entity]) -> "Names":
+        """Whatever was merged into one of these stands alone again."""
+        left = {each: each if root in entities else root for each, root in self.identities.items()}
+        return Names({each: root for each, root in left.items() if each not in entities}, self._present)
 
     def extended(self, facts: Sequence[Fact]) -> "Names":
         """With the entities and merges of facts that the graph does not hold yet."""

@@ -38,6 +38,7 @@ _SCHEMA = {
     "saga_tail": "INDEX {} IF NOT EXISTS FOR (n:SagaEntity) ON (n.book, n.tail)",
     "saga_fact": "CONSTRAINT {} IF NOT EXISTS FOR ()-[f:FACT]-() REQUIRE (f.book, f.id) IS UNIQUE",
     "saga_chapter": "INDEX {} IF NOT EXISTS FOR ()-[f:FACT]-() ON (f.book, f.chapter_id)",
+    "saga_ending": "INDEX {} IF NOT EXISTS FOR ()-[f:FACT]-() ON (f.book, f.ending_at)",
     "saga_source": "INDEX {} IF NOT EXISTS FOR ()-[f:FACT]-() ON (f.book, f.source, f.relation, f.position)",
     "saga_target": "INDEX {} IF NOT EXISTS FOR ()-[f:FACT]-() ON (f.book, f.target, f.relation, f.position)",
 }
@@ -60,7 +61,8 @@ _ADD_FACTS = """
     UNWIND $rows AS row
     MATCH (a:SagaEntity {book: $book, id: row.source}) USING INDEX SEEK a:SagaEntity(book, id)
     MATCH (b:SagaEntity {book: $book, id: coalesce(row.target, row.source)}) USING INDEX SEEK b:SagaEntity(book, id)
-    CREATE (a)-[f:FACT {book: $book}]->(b) SET f += row
+    CREATE (a)-[f:FACT {book: $book}]->(b)
+    SET f += row, f.ending_at = CASE WHEN size(row.ends) > 0 THEN row.position END
 """
 
 _KNOWN = " AND EXISTS { (n)-[f:FACT]-() WHERE f.position <= $at } RETURN n.type, n.name"
@@ -72,14 +74,14 @@ _WANTED = """
 """
 _FLOOR = f"""
     CALL (entity, relation) {{{{
-        {_WANTED} AND f.authority <> 'pending' AND NOT f.flashback
+        {_WANTED} AND (f.authority IN ['approved', 'author'] AND NOT f.flashback OR relation IN ['*', '?'])
         WITH f ORDER BY f.book DESC, f.{{end}} DESC, f.relation DESC, f.position DESC SKIP $skipped LIMIT 1
         RETURN coalesce(max(f.position), 0) AS floor
     }}}}
 """
 _FIRST = f"""
     CALL (entity, relation) {{{{
-        {_WANTED} AND f.authority <> 'pending' RETURN coalesce(min(f.position), $at) AS first
+        {_WANTED} AND f.authority IN ['approved', 'author'] RETURN coalesce(min(f.position), $at) AS first
     }}}}
     {_WANTED} AND (f.authority = 'author' OR f.position <= first)
 """
@@ -160,6 +162,10 @@ class Neo4jAdapter:
         query = _from_both_ends(_WANTED + " AND f.{other} IN $others[entity]")
         ids = {entity.id: _ids(others[entity]) for entity in others}
         return self._facts(query, at, relations, entities=list(ids), others=ids)
+
+    def endings(self, at: Position, keys: Collection[str]) -> list[Fact]:
+        query = _FACTS.format("ending_at", "<= $at") + " AND any(key IN f.ends WHERE key IN $keys)" + _RETURN
+        return self._facts(query, at, (), keys=list(keys))
 
     def close(self) -> None:
         self._driver.close()

@@ -1,9 +1,8 @@
-"""Names that the text itself shows to be names. A person has a title, or does what only people do."""
+"""Find new people in an edited scene without a model. A person has a title, or does what only people do."""
 
 import re
 
 from core.knowledge.naming import TITLES
-from core.knowledge.phrasings.language import compiled
 
 _VERBS = (
     "said|says|asked|asks|replied|answered|whispered|muttered|murmured|shouted|cried|called|added|exclaimed|"
@@ -24,7 +23,7 @@ _COMMON = """
     when where which while who whoever whom whose why will wind with within without women would yes yesterday yet you
     your
 """
-NOT_NAMES = frozenset(_COMMON.split())
+_NOT_NAMES = frozenset(_COMMON.split())
 _WORD = r"[A-ZÀ-Þ][a-zß-ÿ]+(?:[A-Z][a-z]+|-[A-Za-z][a-z]+)?|[OD]['’][A-Z][a-z]+"
 _TITLE = "|".join(title.title() for title in TITLES if title not in ("old", "young", "little"))
 _NAME = rf"(?:(?:Mr|Mrs|Ms|Dr|Mme|Prof|Capt|Rev)\. )?(?:{_WORD})(?: (?:{_WORD})){{0,3}}"
@@ -32,55 +31,28 @@ _PERSON = (
     rf"\b(?:(?=(?:{_TITLE})\.? [A-Z])({_NAME})|({_NAME})(?= (?:had |has )?(?:{_VERBS}|was dead|was killed)\b)"
     rf"|(?:said|asked|replied|answered|whispered|cried) ({_NAME}))"
 )
-_ALIAS = (
-    r"\b(?:known (?:[a-z' ]{1,30} )?as|nicknamed|alias|by the name of|(?:real|true) name was|called (?:him|her)"
-    r"(?:self)?) "
-    rf"(?:the )?[\"“‘']?({_NAME})|(?:又叫|又名|人称|[外绰]号叫?|小名叫?|化名)(\w{{2,4}})(?=[，。])"
-)
-_PLACE = rf"\b(?:in|into|inside|reached|entered|arrived at|returned to) (?:the )?({_NAME})\b(?!['’]| [A-Z])"
 _MONTHS = ("March", "April", "May", "June", "July", "August")
-_NO_PLACE = rf"{'|'.join(_MONTHS)}|Latin|French|Greek|German|\w+(?:ish|ese|mas)"
-_THING = (
-    r"\b(?:pocketed|bought|stole|stolen|inherited|owned|pawned|sold) (?:the|an?|his|her) ((?:[a-z-]+ ){0,2}?[a-z]{3,})"
-    r"(?=[,.;]| (?:and|from|for|to|in|at|on|with|that|before|when)\b)"
-)
 
 
 def find_people(text: str) -> list[str]:
-    names = (_trimmed(match[1] or match[2] or match[3]) for match in compiled(_PERSON).finditer(text))
-    return [name for name in dict.fromkeys(names) if is_proper(name, text)]
-
-
-def find_aliases(text: str) -> list[str]:
-    """Names that the text brings in as another name for someone or something."""
-    return [name for match in compiled(_ALIAS).finditer(text) if (name := _trimmed(match[1] or match[2]))]
-
-
-def find_places(text: str) -> list[str]:
-    """Proper names that someone is in, or comes to."""
-    names = (match[1] for match in compiled(_PLACE).finditer(text))
-    return [name for name in dict.fromkeys(names) if is_proper(name, text) and not compiled(_NO_PLACE).fullmatch(name)]
-
-
-def find_things(text: str) -> list[str]:
-    """What someone comes to own or loses, as "brass key" in "she pocketed the brass key"."""
-    return list(dict.fromkeys(match[1] for match in compiled(_THING).finditer(text)))
+    names = (_trimmed(match[1] or match[2] or match[3]) for match in re.finditer(_PERSON, text))
+    return [name for name in dict.fromkeys(names) if _is_proper(name, text)]
 
 
 def _trimmed(name: str) -> str:
     words = name.split()
     if len(words) == 2 and words[0] in ("Will", "Hope"):
         return name
-    while words and (words[0].lower() in NOT_NAMES or (words[0] in _MONTHS and len(words) > 2)):
+    while words and (words[0].lower() in _NOT_NAMES or (words[0] in _MONTHS and len(words) > 2)):
         words.pop(0)
     return " ".join(words)
 
 
-def is_proper(name: str, text: str) -> bool:
+def _is_proper(name: str, text: str) -> bool:
     """A word that the text uses in lower case, and capitalises only to open a sentence, is common. So is an adverb."""
     if " " in name:
         return True
-    if name.lower() in NOT_NAMES:
+    if name.lower() in _NOT_NAMES:
         return False
     lower = re.search(rf"\b{re.escape(name.lower())}\b", text) and not re.search(rf"[a-z] {re.escape(name)}\b", text)
     common = lower or re.search(r"(?:ing|ful|ent|ous|ive|et|ow|ual|ate|ed)ly$", name)

@@ -1,132 +1,258 @@
-"""From what a model claims about a scene to proposals, each with a located quote and a computed confidence."""
+"""From what a model found in a scene to proposals, each with a located quote and a computed confidence."""
 
-from collections.abc import Collection, Container, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from core.knowledge import verdicts
-from core.knowledge.claims import Weighed, weigh_claim
-from core.knowledge.evidence import Assertion
+from core.knowledge.appearances import aliases, appearances, cast_by_rules, first_mentions, proposal
+from core.knowledge.cast_corrections import AuthorsWord, pair
 from core.knowledge.names import Names
-from core.knowledge.reading import Sentence, read_scene
-from core.knowledge.resolution import merges, newcomers
-from core.knowledge.rules import plainly_stated
-from core.knowledge.values import trade_word
-from core.knowledge.verdicts import SURE, Verdict
-from core.story.base import fingerprint
-from core.story.chapter import Chapter, Scene
-from core.story.facts import Claim, Entity, Proposal, Sighting
-from core.story.relations import ALSO_CALLED, APPEARS_IN, RELATIONS, STATUS
+from core.knowledge.naming import bare
+from core.knowledge.quotes import Located, find_quote
+from core.knowledge.resolution import Merge, are_told_apart, merges_by_form
+from core.knowledge.validity import disputes
+from core.knowledge.values import normalise
+from core.knowledge.verdicts import Verdict
+from core.story.chapter import Scene
+from core.story.facts import Claim, Entity, Fact, Proposal, Sighting
+from core.story.relations import HAPPENED, NAMING, RELATIONS, EntityType, spell_relation, wording
+from core.text.words import fold, folded_words, unspaced_count
+
+_SHORTEST_WORD = 3
 
 
-def propose_chapter(
-    chapter: Chapter, known: Sequence[Names], replies: Sequence[tuple[Sequence[Sighting], Sequence[Claim]]]
-) -> list[Proposal]:
-    """Scene by scene, each with the names known before the chapter and those that earlier scenes brought in."""
-    proposals: list[Proposal] = []
-    for scene, names, (sightings, claims) in zip(chapter.scenes, known, replies, strict=True):
-        sure = [found.as_fact(chapter.number, "approved") for found in proposals if found.confidence >= SURE]
-        proposals += propose(chapter.id, scene, names.extended(sure), sightings, claims)
-    return proposals
+@dataclass(frozen=True)
+class Reply:
+    """What a model found in a passage. `withdrawn` are the facts and guesses, shown to it, that the text denies."""
+
+    sightings: Sequence[Sighting] = ()
+    claims: Sequence[Claim] = ()
+    withdrawn: Sequence[Fact] = ()
 
 
-def propose(
-    chapter_id: int,
-    scene: Scene,
-    known: Names,
-    sightings: Sequence[Sighting] = (),
-    claims: Sequence[Claim] = (),
-    relations: Container[str] = RELATIONS,
-) -> list[Proposal]:
-    """The model's claims, and what rules find of `relations`. What is said twice is proposed once, at its best."""
-    new = newcomers(scene.text, known, sightings, claims)
-    names = known.including(new)
-    sentences = read_scene(scene, names)
-    cited = (claim for claim in dict.fromkeys(claims) if 1 <= claim.sentence <= len(sentences))
-    claimed = [weighed for claim in cited for weighed in weigh_claim(claim, sentences, names)]
-    unproven = {entity for entity, stands in new.items() if not stands}
-    unproven -= _ends(weighed for weighed in claimed if weighed[2].confidence >= verdicts.PLAUSIBLE)
-    found = [*_by_rule(sentences, names, claimed, unproven, relations), *claimed]
-    unproven -= _ends(weighed for weighed in found if weighed[2].confidence >= verdicts.PLAUSIBLE)
-    for merge in merges([entity for entity in new if entity not in unproven], known, sightings):
-        naming = (sentence for sentence in sentences if any(r.entity == merge.newcomer for r in sentence.references))
-        if sentence := next(naming, None):
-            found.append((Assertion(merge.known, ALSO_CALLED, merge.newcomer), sentence, merge.verdict))
-    unsettled = {entity for entity, stands in new.items() if not stands}
-    unsettled -= _ends(weighed for weighed in found if weighed[2].confidence >= SURE)
-    best: dict[str, Proposal] = {}
-    for assertion, sentence, verdict in [*_appearances(scene, sentences, unsettled), *found]:
-        proposal = _proposal(chapter_id, scene, _oriented(assertion, new), sentence, verdict)
-        if proposal.id not in best or _outweighs(proposal, best[proposal.id]):
-            best[proposal.id] = proposal
-    return sorted(best.values(), key=lambda proposal: (proposal.paragraph, proposal.id))
+@dataclass
+class Proposer:
+    """Checks one reply about these `paragraphs` of a scene.
+
+    `facts` are those that hold when the passage opens. `earlier` are the scenes whose prose the model was shown in
+    place of their facts, each with those facts.
+    """
+
+    chapter_id: int
+    scene: Scene
+    paragraphs: Collection[int]
+    known: Names
+    facts: Sequence[Fact]
+    word: AuthorsWord
+    reply: Reply
+    earlier: Sequence[tuple[Scene, Sequence[Proposal]]] = ()
+    _entities: dict[str, Entity] = field(default_factory=dict)
+
+    def proposals(self) -> list[Proposal]:
+        """The model's facts, and the names in the scene as it read them."""
+        sightings = sorted(self.reply.sightings, key=lambda each: -len(each.name))
+        sighted = [(self._entity(each.name, each.type, is_typed=True), each) for each in sightings if bare(each.name)]
+        merges = [merge for entity, each in sighted if (merge := self._merge(entity, each.same_as))]
+        facts = self._facts({self._entity(each.name, each.type) for _, each in sighted if self._has(each.called)})
+        # A new thing with a common name, such as "door", enters the canon only through a fact about it.
+        used = {end for found in [*facts, *merges] for end in _ends(found)}
+        new = [entity for entity in dict.fromkeys(self._entities.values()) if entity not in self.known.identities]
+        new = [each for each in new if each in used or each.type == "Character" or not each.name[0].islower()]
+        named = first_mentions(self.scene, self.known.including(new))
+        unmerged = [each for each in new if each in named and all(each not in merge[:2] for merge in merges)]
+        by_form = aliases(self.chapter_id, self.scene, merges_by_form(unmerged, self.known), named)
+        by_model = [
+            found.model_copy(update={"statement": found.as_fact().sentence})
+            for found in aliases(self.chapter_id, self.scene, merges, named)
+        ]
+        allowed = [found for found in [*by_form, *by_model] if pair(found) not in self.word.parted]
+        return [*appearances(self.chapter_id, self.scene, named), *allowed, *facts]
+
+    def small_proposals(self) -> list[Proposal]:
+        """A small model only picks values for known people. Rules find the names, and nothing is approved."""
+        found = cast_by_rules(self.chapter_id, self.scene, self.known)
+        for claim in self.reply.claims:
+            subject, value = self.known.resolve(claim.subject), normalise(claim.relation, claim.value)
+            if subject and value and (at := find_quote(claim.quote, self.scene, self.paragraphs)):
+                named = {self.known.canonical(each.value) for each in self.known.mentions(at.text)}
+                spelt = {normalise(claim.relation, each) for each in [at.text, *_phrases(at.text)]}
+                is_there = self.known.canonical(subject) in named and value in spelt
+                verdict = verdicts.SMALL_MODEL if is_there else verdicts.NO_VALUE
+                said = {"value": value, "statement": wording(claim.relation, subject.name, value)}
+                found.append(proposal(self.chapter_id, self.scene, subject, claim.relation, None, at, verdict, **said))
+        return found
+
+    def _facts(self, called: Collection[Entity]) -> list[Proposal]:
+        found: dict[str, Proposal] = {}
+        last = 0
+        for claim in self.reply.claims:
+            at = find_quote(claim.quote, self.scene, self.paragraphs, last)
+            if at and at.paragraph in self.paragraphs and bare(claim.subject):
+                last, new = at.paragraph, self._fact(claim, at, called, list(found.values()))
+                found[new.id] = _better(found[new.id], new) if new.id in found else new
+        return list(found.values())
+
+    def _fact(self, claim: Claim, at: Located, called: Collection[Entity], before: Sequence[Proposal]) -> Proposal:
+        relation = spell_relation(claim.relation) or HAPPENED
+        rule = RELATIONS.get(relation)
+        subject = self._entity(claim.subject, rule.subjects[0] if rule else "Concept")
+        is_valued = rule is not None and not rule.targets
+        other = "" if is_valued else claim.other
+        target = self._entity(other, rule.targets[0] if rule else "Concept") if bare(other) else None
+        value = claim.value or (claim.other if is_valued else "") or None
+        if rule:
+            fitted = normalise(relation, value or "") if is_valued else None
+            fits = fitted if is_valued else target and target.type in rule.targets and target != subject
+            if fits and subject.type in rule.subjects and relation not in NAMING:
+                value = fitted
+            else:
+                relation = rule.otherwise
+        teller = self.known.resolve(claim.told_by)
+        found = proposal(
+            self.chapter_id,
+            self.scene,
+            subject,
+            relation,
+            target,
+            at,
+            verdicts.STATED,
+            value=value or (None if target else claim.statement),
+            statement=claim.statement.rstrip(".。"),
+            told=claim.told,
+            told_by="" if claim.told == "narrated" else teller.name if teller else claim.told_by,
+        )
+        quoted = (key for quote in claim.ends_quoted if (key := self._ended(quote, found, before)))
+        ends = tuple(key for key in dict.fromkeys([*claim.ends, *quoted]) if key != found.as_fact().keyed())
+        verdict = self._verdict(found.as_fact(), claim, ends, at, called, before)
+        return found.model_copy(update={"ends": ends, "confidence": verdict.confidence, "reasons": verdict.reasons})
+
+    def _verdict(
+        self,
+        fact: Fact,
+        claim: Claim,
+        ends: Collection[str],
+        at: Located,
+        called: Collection[Entity],
+        before: Sequence[Proposal],
+    ) -> Verdict:
+        if fact.subject.type == "Character" and len(self.known.could_be(claim.subject)) > 1:
+            return verdicts.AMBIGUOUS
+        if not self._is_present(fact.subject, called):
+            return verdicts.ABSENT
+        if not at.exact:
+            return verdicts.MISQUOTED
+        if not fact.narrated:
+            return verdicts.REPORTED
+        fact = replace(fact, subject=self.known.canonical(fact.subject))
+        sure = (each.as_fact(0, "approved") for each in before if each.confidence >= verdicts.SURE)
+        rivals = (each for each in [*self.facts, *sure] if disputes(fact, each))
+        return verdicts.DISPUTED if any(each.keyed() not in ends for each in rivals) else verdicts.STATED
+
+    def _is_present(self, subject: Entity, called: Collection[Entity]) -> bool:
+        """By name, on the scene's card, or by the words that the model says stand for it, such as "she" or "I".
+
+        A word of its name is enough for a thing or an unnamed person. A proper name that nothing has is invented.
+        """
+        if self.known.canonical(subject) in self._present or self._has(subject.name):
+            return True
+        is_proper = subject.type == "Character" and subject.name[0].isupper()
+        if subject in called and (subject in self.known.identities or not is_proper):
+            return True
+        words = _content_words(subject.name)
+        return bool(words & self._words) and (not is_proper or subject not in self.known.identities)
+
+    @cached_property
+    def _present(self) -> set[Entity]:
+        card = self.scene.card
+        listed = map(self.known.resolve, (*card.characters, card.viewpoint, card.location) if card else ())
+        named = [found.value for found in self.known.mentions(self.scene.text)]
+        named += [each for found in self.known.unsure_mentions(self.scene.text) for each in found.value]
+        return {self.known.canonical(entity) for entity in (*listed, *named) if entity}
+
+    @cached_property
+    def _words(self) -> set[str]:
+        return _content_words(self.scene.text)
+
+    @cached_property
+    def _folded(self) -> str:
+        return f" {' '.join(folded_words(self.scene.text))} "
+
+    def _has(self, phrase: str) -> bool:
+        return bool(words := folded_words(phrase)) and f" {' '.join(words)} " in self._folded
+
+    def _entity(self, given: str, kind: EntityType, *, is_typed: bool = False) -> Entity:
+        """The known entity of that name, or else a new one. `is_typed` if `kind` is the model's word, and no default."""
+        name = bare(given)
+        if (key := fold(name)) not in self._entities:
+            names = self.known.including(self._entities.values())
+            found = names.resolve(name) or self._short_for(name)
+            is_namesake = is_typed and found and fold(bare(found.name)) != key and found.type != kind
+            self._entities[key] = found if found and not is_namesake else Entity(kind, name)
+        return self._entities[key]
+
+    def _short_for(self, name: str) -> Entity | None:
+        """One of the people who share a name, or the thing that a scene read beside this one gave a fuller name."""
+        meant = self.known.could_be(name)
+        beside = {end for _, found in self.earlier for each in found for end in _ends(each)}
+        return (
+            meant[0] if meant and (meant[0].type == "Character" or (len(meant) == 1 and meant[0] in beside)) else None
+        )
+
+    def _merge(self, alias: Entity, same_as: str) -> Merge | None:
+        """A description such as "the doctor" may be someone else's in the next scene, so it is made no alias."""
+        known = self.known.including(self._entities.values()).resolve(same_as) if same_as else None
+        if not known or known.type != alias.type or known == alias:
+            return None
+        if alias not in self.known.identities and (alias.name[0].islower() or not self._has(alias.name)):
+            self._entities[fold(alias.name)] = known
+            return None
+        if self.known.canonical(known) == self.known.canonical(alias):
+            return None
+        if (alias in self.word.described or known.name[0].islower()) and known not in self.word.described:
+            known, alias = alias, known
+        is_doubtful = are_told_apart(known, alias) or {known, alias} <= self.word.described
+        return Merge(known, alias, verdicts.DIFFERENT if is_doubtful else verdicts.BY_MODEL)
+
+    def _ended(self, quote: str, ender: Proposal, before: Sequence[Proposal]) -> str | None:
+        """The key of the fact that these earlier words told, and that has most to do with the one that ends it."""
+        for scene, found in [*reversed(self.earlier), (self.scene, before)]:
+            if at := find_quote(quote, scene):
+                told = _content_words(f"{quote} {ender.statement}")
+                scores = {
+                    each.as_fact().keyed(): (each.evidence_quote == at.text, shared)
+                    for each in found
+                    if each.paragraph == at.paragraph and each.relation_type not in (*NAMING, HAPPENED)
+                    if each.evidence_quote == at.text or _ends(each) & _ends(ender)
+                    if (
+                        shared := len(told & _content_words(each.statement) - _content_words(each.entity_name))
+                        + (each.relation_type == ender.relation_type)
+                    )
+                }
+                if scores:
+                    return max(scores, key=scores.__getitem__)
+        return None
 
 
-def _ends(found: Iterable[Weighed]) -> set[Entity]:
-    return {end for assertion, _, _ in found for end in (assertion.subject, assertion.target) if end}
+def _ends(found: Proposal | Merge) -> set[Entity]:
+    return {found.known, found.alias} if isinstance(found, Merge) else {found.subject, found.target or found.subject}
 
 
-def _by_rule(
-    sentences: Sequence[Sentence],
-    names: Names,
-    claimed: Sequence[Weighed],
-    unproven: Collection[Entity],
-    relations: Container[str],
-) -> Iterator[Weighed]:
-    """Rules build on no name that only a failed claim brought in, and leave a trade to the model's fuller words."""
-    trades = {
-        (assertion.subject, trade_word(assertion.value))
-        for assertion, _, verdict in claimed
-        if assertion.relation == "occupation" and assertion.value and verdict.confidence >= SURE
-    }
-    for sentence in sentences:
-        for assertion in plainly_stated(sentence, names, relations):
-            founded = assertion.relation == ALSO_CALLED or not {assertion.subject, assertion.target} & set(unproven)
-            if founded and (assertion.subject, assertion.value) not in trades:
-                yield assertion, sentence, verdicts.STATED
-
-
-def _appearances(scene: Scene, sentences: Sequence[Sentence], unsettled: Collection[Entity]) -> Iterator[Weighed]:
-    """A new thing with a common name, such as "door", enters the canon only through a fact about it."""
-    for sentence in sentences:
-        for reference in sentence.references:
-            if not reference.pronoun and reference.entity not in unsettled:
-                yield Assertion(reference.entity, APPEARS_IN, value=f"scene {scene.id}"), sentence, verdicts.NAMED
-
-
-def _outweighs(proposal: Proposal, other: Proposal) -> bool:
+def _better(first: Proposal, second: Proposal) -> Proposal:
     """Of equal statements the first is quoted, unless the fact can change back: then the last says how things stand."""
-    relation = RELATIONS[proposal.relation_type]
-    later = relation.changes and relation.name != STATUS and proposal.paragraph > other.paragraph
-    return proposal.confidence > other.confidence or (proposal.confidence == other.confidence and later)
+    changes = first.relation_type in RELATIONS and RELATIONS[first.relation_type].changes
+    is_later = changes and second.paragraph > first.paragraph and second.confidence == first.confidence
+    kept = second if is_later or second.confidence > first.confidence else first
+    return kept.model_copy(update={"ends": tuple(dict.fromkeys([*first.ends, *second.ends]))})
 
 
-def _oriented(assertion: Assertion, new: Collection[Entity]) -> Assertion:
-    """A mutual fact has one spelling, and a merge keeps the name that the book already knows."""
-    subject, target = assertion.subject, assertion.target
-    if target is None:
-        return assertion
-    if assertion.relation == ALSO_CALLED:
-        swap = (subject in new, -len(subject.name), subject) > (target in new, -len(target.name), target)
-    else:
-        swap = RELATIONS[assertion.relation].mutual and subject > target
-    return Assertion(target, assertion.relation, subject) if swap else assertion
+def _content_words(text: str) -> set[str]:
+    words = (word for word in folded_words(text) if len(word) >= _SHORTEST_WORD or unspaced_count(word))
+    return set(words) - {"the", "and", "has", "had", "was", "his", "her", "的", "了"}
 
 
-def _proposal(chapter_id: int, scene: Scene, assertion: Assertion, sentence: Sentence, verdict: Verdict) -> Proposal:
-    subject, target = assertion.subject, assertion.target
-    return Proposal(
-        id=fingerprint(scene.id, subject.id, assertion.relation, target.id if target else assertion.value),
-        entity_type=subject.type,
-        entity_name=subject.name,
-        relation_type=assertion.relation,
-        target_type=target.type if target else None,
-        target_entity=target.name if target else None,
-        value=assertion.value,
-        chapter_id=chapter_id,
-        scene=scene.number,
-        paragraph=sentence.paragraph,
-        evidence_quote=sentence.text,
-        flashback=scene.flashback,
-        story_time=scene.card.time if scene.card else "",
-        confidence=verdict.confidence,
-        reasons=verdict.reasons,
-    )
+def _phrases(text: str) -> Iterator[str]:
+    """Each word, and each two Chinese characters."""
+    words = folded_words(text)
+    yield from words
+    yield from (a + b for a, b in zip(words, words[1:], strict=False) if unspaced_count(a))

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
+from typing import Any
 
 import orjson
 from sqlalchemy import delete, insert
@@ -13,7 +14,6 @@ from core.story.facts import Entity, Fact
 from core.story.position import Position
 
 _STAMP = "graph_stamp"
-_COLUMNS = [column.name for column in kg_edges.c]
 _KNOWN = """
     SELECT type, name FROM kg_nodes AS node
     WHERE (EXISTS (SELECT 1 FROM kg_edges WHERE source = node.id AND position <= :at)
@@ -31,20 +31,25 @@ _RECENT = """
     AND edge.position >= coalesce((
         SELECT position FROM kg_edges
         WHERE {end} = entity.value AND relation = wanted.value AND position <= :at
-            AND authority != 'pending' AND NOT flashback
+            AND (authority IN ('approved', 'author') AND NOT flashback OR relation IN ('*', '?'))
         ORDER BY position DESC LIMIT 1 OFFSET :newest - 1
     ), 0)
 """
 _FIRST = """
     AND (edge.authority = 'author' OR edge.position <= coalesce((
         SELECT position FROM kg_edges
-        WHERE source = entity.value AND relation = wanted.value AND authority != 'pending' ORDER BY position LIMIT 1
+        WHERE source = entity.value AND relation = wanted.value AND authority IN ('approved', 'author')
+        ORDER BY position LIMIT 1
     ), :at))
 """
 _TIED = """
     SELECT edge.* FROM json_each(:pairs) AS pair CROSS JOIN kg_edges AS edge INDEXED BY ix_kg_edges_pair
     WHERE edge.{end} = json_extract(pair.value, '$[0]') AND edge.{other} = json_extract(pair.value, '$[1]')
         AND edge.position <= :at AND edge.relation IN (SELECT value FROM json_each(:relations))
+"""
+_ENDINGS = """
+    SELECT * FROM kg_edges WHERE ends != '[]' AND position <= :at
+        AND EXISTS (SELECT 1 FROM json_each(ends) WHERE value IN (SELECT value FROM json_each(:keys)))
 """
 
 
@@ -89,19 +94,24 @@ class SQLiteGraphAdapter:
         pairs = orjson.dumps([(entity.id, other.id) for entity in others for other in others[entity]]).decode()
         return self._facts(_from_both_ends(_TIED), at, relations, pairs=pairs)
 
+    def endings(self, at: Position, keys: Collection[str]) -> list[Fact]:
+        return self._facts(_ENDINGS, at, (), keys=_json(keys))
+
     def close(self) -> None:
         """The database belongs to the project, which closes it."""
 
     def _facts(self, query: str, at: Position, relations: Collection[str], **given: object) -> list[Fact]:
         with self._database.reading() as connection:
-            rows = connection.exec_driver_sql(query, {"at": at.ordinal, "relations": _json(relations), **given}).all()
-        return [_fact(*row) for row in {row[0]: row for row in rows}.values()]
+            found = connection.exec_driver_sql(query, {"at": at.ordinal, "relations": _json(relations), **given})
+            columns, rows = tuple(found.keys()), found.all()
+        return [_fact(columns, *row) for row in {row[0]: row for row in rows}.values()]
 
 
 @lru_cache(maxsize=4_096)
-def _fact(*row: object) -> Fact:
+def _fact(columns: tuple[str, ...], *row: Any) -> Fact:
     """One scene after another reads much the same edges."""
-    return fact_from(dict(zip(_COLUMNS, row, strict=True)))
+    edge = dict(zip(columns, row, strict=True))
+    return fact_from(edge | {"ends": orjson.loads(edge["ends"])})
 
 
 def _from_both_ends(query: str) -> str:

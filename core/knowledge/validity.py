@@ -1,10 +1,10 @@
-"""Which facts still hold. Nothing stores an end date: a fact holds until a later one in the list takes its slot.
+"""Which facts still hold. Nothing stores an end date: a fact holds until a later one names it, or takes its slot.
 
 So taking a fact out of the list reopens whatever it had ended.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from core.story.facts import Entity, Fact
@@ -30,39 +30,85 @@ def identities(
             entity = parents[entity]
         return entity
 
-    for fact in sorted(facts, key=telling_order):
-        if fact.relation == ALSO_CALLED and fact.confirmed and fact.target:
+    for fact in sorted((fact for fact in facts if fact.filed_under == ALSO_CALLED), key=telling_order):
+        if fact.confirmed and fact.target:
             parents[root(fact.target)] = root(fact.subject)
     return {entity: root(entity) for entity in list(parents)}
 
 
-def holding(facts: Iterable[Fact], canonical: Mapping[Entity, Entity]) -> list[Fact]:
+def holding(facts: Iterable[Fact], canonical: Mapping[Entity, Entity], endings: Iterable[Fact] = ()) -> list[Fact]:
     """The facts that hold after all of these, under canonical names, in telling order.
 
-    A pending fact ends no confirmed one: the latest stands beside the fact that it would end.
+    `endings` are further facts that may end some of them. A pending fact ends no confirmed one: the latest stands
+    beside the fact that it would end.
     """
+    ordered = sorted(facts, key=telling_order)
+    enders: dict[str, list[Fact]] = defaultdict(list)
+    for fact in (*ordered, *endings):
+        for key in fact.ends:
+            enders[key].append(fact)
     slots: dict[object, list[Fact]] = defaultdict(list)
-    for fact in sorted(facts, key=telling_order):
+    ended: dict[str, Fact] = {}
+    for fact in ordered:
+        if enders and (ender := next((e for e in enders.get(fact.keyed(), ()) if _can_end(e, fact)), None)):
+            ended[fact.id] = ender
         subject = canonical.get(fact.subject, fact.subject)
         target = canonical.get(fact.target, fact.target) if fact.target else None
         if fact.relation != ALSO_CALLED and (subject, target) != (fact.subject, fact.target):
             fact = replace(fact, subject=subject, target=target)
         slots[_slot(fact)].append(fact)
-    return sorted((fact for rivals in slots.values() for fact in _standing(rivals)), key=telling_order)
+    return sorted((fact for rivals in slots.values() for fact in _unended(rivals, ended)), key=telling_order)
+
+
+def is_death(fact: Fact) -> bool:
+    return (fact.filed_under, fact.value) == (STATUS, "dead")
+
+
+def disputes(fact: Fact, earlier: Fact) -> bool:
+    """Whether a fact gives another value for what does not change, or revives the dead, without ending that."""
+    rule = RELATIONS.get(fact.filed_under)
+    if not rule or rule.one_per != "subject" or (earlier.subject, earlier.filed_under) != (fact.subject, rule.name):
+        return False
+    is_fixed = not rule.changes or is_death(earlier)
+    return is_fixed and earlier.confirmed and earlier.value != fact.value and not fact.flashback
+
+
+def _can_end(ender: Fact, fact: Fact) -> bool:
+    """Only what is narrated ends a narrated fact, and a flashback ends none of the present."""
+    return (
+        ender.id != fact.id
+        and telling_order(ender)[:3] >= telling_order(fact)[:3]
+        and (ender.confirmed or (fact.authority == "pending"))
+        and (ender.narrated or not fact.narrated)
+        and (fact.flashback or not ender.flashback)
+    )
+
+
+def _is_compared(fact: Fact) -> bool:
+    return fact.filed_under in RELATIONS and not fact.is_worded
 
 
 def _slot(fact: Fact) -> object:
+    if not _is_compared(fact):
+        return fact.gist
     relation = RELATIONS[fact.relation]
     pair = (fact.subject, fact.target or fact.value)
     key = {"subject": fact.subject, "target": fact.target, "pair": frozenset(pair) if relation.mutual else pair}
     return relation.group or relation.name, key[relation.one_per]
 
 
-def is_death(fact: Fact) -> bool:
-    return (fact.relation, fact.value) == (STATUS, "dead")
+def _unended(rivals: Sequence[Fact], ended: Mapping[str, Fact]) -> list[Fact]:
+    """Those of one slot that stand. Ending a fact does not bring back the one that it had replaced or outlived."""
+    if _is_compared(rivals[0]) and RELATIONS[rivals[0].relation].changes:
+        return [fact for fact in _standing(rivals) if fact.id not in ended]
+    cuts = [telling_order(ended[fact.id])[:3] for fact in rivals if fact.id in ended and fact.confirmed]
+    left = [fact for fact in rivals if fact.id not in ended and not (cuts and telling_order(fact)[:3] < max(cuts))]
+    if left and not _is_compared(left[0]):
+        return [max(reversed(left), key=lambda fact: fact.confirmed)]
+    return _winners(left) if left else []
 
 
-def _standing(rivals: list[Fact]) -> list[Fact]:
+def _standing(rivals: Sequence[Fact]) -> list[Fact]:
     """A loss ends only the loser's own hold on a thing. That Tom no longer has the key does not take it from Mara."""
     losers = {fact.subject for fact in rivals if fact.relation == LOST}
     if not losers:
@@ -75,7 +121,7 @@ def _standing(rivals: list[Fact]) -> list[Fact]:
     return standing
 
 
-def _winners(rivals: list[Fact]) -> list[Fact]:
+def _winners(rivals: Sequence[Fact]) -> list[Fact]:
     if RELATIONS[rivals[0].relation].changes:
         # A flashback tells of an earlier time, so it never ends a fact of the present. Flashbacks come in any order,
         # but a death is the last of them to have happened.
@@ -86,4 +132,4 @@ def _winners(rivals: list[Fact]) -> list[Fact]:
     first, confirmed = ranked[0], next((fact for fact in ranked if fact.confirmed), None)
     if confirmed is None:
         return [first]
-    return [confirmed] if first.sentence == confirmed.sentence else [confirmed, first]
+    return [confirmed] if first.gist == confirmed.gist else [confirmed, first]

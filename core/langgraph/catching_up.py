@@ -4,24 +4,30 @@ It needs no checkpoints. Chapters go in waves, each accepted as one change, and 
 questions again, whose replies are kept.
 """
 
-from collections.abc import Callable, Collection
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
+from collections.abc import Collection, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 
-from core.knowledge.carrying import combined, named_with, paragraph_ids
-from core.knowledge.proposals import propose_chapter
+from core.editing.following import DISPLACED, displaced_facts
+from core.knowledge.carrying import combined, paragraph_ids
+from core.knowledge.cast_corrections import AuthorsWord, Corrections
 from core.langgraph.run import Run
 from core.llm.model import Model
 from core.manuscript.chapters import Slot
 from core.manuscript.versions import Version
+from core.project import Project
 from core.story.chapter import Chapter, chapter_identifier
+from core.story.facts import Proposal
 from core.story.plan import Act
+from core.story.position import END
 from core.story.threads import ThreadMove
 from core.text.layout import paragraphs
-from core.writing.extraction import extract
+from core.writing.asking import Asker
+from core.writing.extraction import ChapterToRead, Extractor
 from core.writing.summaries import amend_summary, condense, read_chapter
 
 _WAVE = 8
+
+_Summary = tuple[str, tuple[ThreadMove, ...]]
 
 
 def catch_up(run: Run, whole: Collection[int]) -> None:
@@ -30,57 +36,139 @@ def catch_up(run: Run, whole: Collection[int]) -> None:
     due = [slot for slot in chapters.stale() if slot.id in whole or chapters.version(slot).awaits_reading]
     for wave in (due[start : start + _WAVE] for start in range(0, len(due), _WAVE)):
         run.progress.step(f"Reading chapter{'s' * (len(wave) > 1)} {', '.join(str(slot.number) for slot in wave)}")
-        pool = ThreadPoolExecutor(run.project.settings.run.parallel)
-        try:
-            versions = [finish() for finish in [_start_reading(run, slot, pool, slot.id in whole) for slot in wave]]
-        finally:
-            pool.shutdown(cancel_futures=True)
-        with run.project.working.turn, run.project.journal.together():
+        _read_wave(run, wave, whole)
+
+
+def pass_over(project: Project, chapter_ids: Collection[int]) -> None:
+    """Mark the edits to these chapters as needing no reading, since they change nothing in the story.
+
+    No model is called. Their facts follow the corrected words, and the former summary is back in use. A chapter that
+    has no summary to go back to, such as a new one, still waits for one.
+    """
+    chapters = project.chapters
+    with project.working.turn:
+        due = [chapters.version(slot) for slot in chapters.stale() if slot.id in chapter_ids]
+        if not (due := [version for version in due if version.awaits_reading]):
+            return
+        with project.journal.together():
+            for version in due:
+                refs = {key: ref for key, ref in version.refs.items() if not key.startswith("former_")}
+                if "former_summary_ref" in version.refs:
+                    refs["summaries_ref"] = version.refs["former_summary_ref"]
+                facts = combined(displaced_facts(project.content, version), chapters.proposals(version))
+                passed = _with_facts(project, version.model_copy(update={"refs": refs, "unread": ()}), facts)
+                chapters.record(passed)
+                chapters.accept(passed, ends_attempt=False)
+
+
+def _read_wave(run: Run, wave: Sequence[Slot], whole: Collection[int]) -> None:
+    project, chapters, parallel = run.project, run.project.chapters, run.project.settings.run.parallel
+    versions = [chapters.version(slot) for slot in wave]
+    to_read = [_to_read(run, slot, version, slot.id in whole) for slot, version in zip(wave, versions, strict=True)]
+    extractor = Extractor(project.canon, _authors_word(project), run.progress.notice, parallel, corrects_book=True)
+    pool = ThreadPoolExecutor(parallel)
+    try:
+        summaries: dict[int, Future[_Summary]] = {
+            version.chapter_id: pool.submit(_sum_up, run, version, each.chapter, each.asker.model)
+            for version, each in zip(versions, to_read, strict=True)
+            if "summaries_ref" not in version.refs and (version.chapter_id in whole or not version.by_rules)
+        }
+        extractor.read(to_read, pool)
+        read = [
+            _as_read(project, version, each.proposals, summaries.get(version.chapter_id), version.chapter_id in whole)
+            for version, each in zip(versions, to_read, strict=True)
+        ]
+    finally:
+        pool.shutdown(cancel_futures=True)
+    with project.working.turn:
+        with project.journal.together():
             current = {slot.id: slot.version for slot in chapters.stale()}
-            for version in versions:
+            for version in read:
                 chapters.record(version)
                 if current.get(version.chapter_id) == version.version:
                     chapters.accept(version, ends_attempt=False)
+            done = {
+                version.chapter_id: version for version in read if current.get(version.chapter_id) == version.version
+            }
+            _correct_chapters(project, extractor.corrections, done)
+        _correct_sheets(run, extractor.corrections)
 
 
-def _start_reading(run: Run, slot: Slot, pool: ThreadPoolExecutor, whole: bool) -> Callable[[], Version]:
-    """Sends the chapter's questions off. The function that it returns waits for the answers."""
-    project, model = run.project, run.models.get("extract", slot.attempt_name)
-    version, language = project.chapters.version(slot), project.story.load().bible.language
-    chapter, earlier = project.chapters.read(version, slot.number), project.chapters.proposals(version)
-    whole, by_rules = whole and version.by_rules, version.by_rules and not whole
+def _to_read(run: Run, slot: Slot, version: Version, whole: bool) -> ChapterToRead:
+    project = run.project
+    chapter, whole = project.chapters.read(version, slot.number), whole and version.by_rules
     unread = {
         scene.number: [n for n, each in enumerate(paragraph_ids(scene), 1) if each in version.unread and not whole]
         for scene in chapter.scenes
     }
-    part = replace(chapter, scenes=tuple(scene for scene in chapter.scenes if whole or unread[scene.number]))
-    names = named_with(part, project.canon.graph(), earlier)
-    replies = [
-        pool.submit(extract, scene, known, language, model, unread[scene.number])
-        for scene, known in zip(part.scenes, names, strict=True)
-    ]
-    lacks_summary = not by_rules and "summaries_ref" not in version.refs
-    summing_up = pool.submit(_sum_up, run, version, chapter, model) if lacks_summary else None
-
-    def finish() -> Version:
-        found = propose_chapter(part, names, [reply.result() for reply in replies])
-        facts = combined((each for each in found if not by_rules or each.paragraph in unread[each.scene]), earlier)
-        content, name, moves = project.content, chapter_identifier(slot.id), version.threads
-        refs = version.refs | {
-            "extracted_relationships_ref": content.save_json(
-                [f.model_dump() for f in facts], "extracted_relationships", name
-            )
-        }
-        if summing_up:
-            summary, moves = summing_up.result()
-            refs = {key: ref for key, ref in refs.items() if not key.startswith("former_")}
-            refs["summaries_ref"] = content.save_list_of_texts([summary], "summaries", name)
-        return version.model_copy(update={"refs": refs, "threads": moves, "by_rules": by_rules, "unread": ()})
-
-    return finish
+    return ChapterToRead(
+        chapter,
+        Asker(run.models.get("extract", slot.attempt_name), project.story.load().bible.language, "reader"),
+        {number: changed for number, changed in unread.items() if whole or changed},
+        project.chapters.proposals(version),
+        displaced_facts(project.content, version),
+    )
 
 
-def _sum_up(run: Run, version: Version, chapter: Chapter, model: Model) -> tuple[str, tuple[ThreadMove, ...]]:
+def _as_read(
+    project: Project, version: Version, facts: Sequence[Proposal], summing_up: Future[_Summary] | None, whole: bool
+) -> Version:
+    refs, moves = {key: ref for key, ref in version.refs.items() if key != DISPLACED}, version.threads
+    if summing_up:
+        summary, moves = summing_up.result()
+        refs = {key: ref for key, ref in refs.items() if not key.startswith("former_")}
+        name = chapter_identifier(version.chapter_id)
+        refs["summaries_ref"] = project.content.save_list_of_texts([summary], "summaries", name)
+    update = {"refs": refs, "threads": moves, "by_rules": version.by_rules and not whole, "unread": ()}
+    return _with_facts(project, version.model_copy(update=update), facts)
+
+
+def _with_facts(project: Project, version: Version, facts: Sequence[Proposal]) -> Version:
+    name = chapter_identifier(version.chapter_id)
+    ref = project.content.save_json([found.model_dump() for found in facts], "extracted_relationships", name)
+    return version.model_copy(update={"refs": version.refs | {"extracted_relationships_ref": ref}})
+
+
+def _authors_word(project: Project) -> AuthorsWord:
+    return AuthorsWord.of(project.canon, project.story.load().cast, is_import="import" in project.story.brief())
+
+
+def _correct_chapters(project: Project, corrections: Corrections, just_read: dict[int, Version]) -> None:
+    """Put right the guesses that the model overruled, wherever the book has them: in its facts and its scene cards."""
+    if not (entities := corrections.entities):
+        return
+    chapters, word = project.chapters, _authors_word(project)
+    naming = project.canon.chapters_naming({entity.name for entity in entities})
+    known, no_people = project.canon.graph().get_identities(entities, END), {e.name for e in corrections.retyped}
+    for slot in (slot for slot in chapters.slots() if slot.version and slot.id in naming):
+        version = corrected = just_read.get(slot.id) or chapters.version(slot)
+        chapter, facts = chapters.read(version, slot.number), chapters.proposals(version)
+        if set(applied := corrections.applied(chapter, facts, word, known)) != set(facts):
+            corrected = _with_facts(project, version, combined(applied))
+        cards = project.content.load_json(version.refs["chapter_plan_ref"])
+        if any(no_people & set(card["characters"]) for card in cards):
+            cards = [card | {"characters": [n for n in card["characters"] if n not in no_people]} for card in cards]
+            plan = project.content.save_json(cards, "chapter_plan", chapter_identifier(slot.id))
+            corrected = corrected.model_copy(update={"refs": corrected.refs | {"chapter_plan_ref": plan}})
+        if corrected != version:
+            chapters.record(corrected)
+            chapters.accept(corrected, ends_attempt=False)
+
+
+def _correct_sheets(run: Run, corrections: Corrections) -> None:
+    """Take out the blank sheets that an import made for what is no person, or for someone's second name."""
+    project = run.project
+    if not corrections.entities or "import" not in project.story.brief():
+        return
+    merged = project.canon.graph().get_identities(corrections.entities, END)
+    if corrections.sheets(project.story.load().cast, merged) != project.story.load().cast:
+        project.edits.take().report(run.progress)
+        story = project.story.load()
+        project.story.commit(story.model_copy(update={"cast": corrections.sheets(story.cast, merged)}))
+        project.working.publish()
+
+
+def _sum_up(run: Run, version: Version, chapter: Chapter, model: Model) -> _Summary:
     project, language = run.project, run.project.story.load().bible.language
     if "former_summary_ref" in version.refs:
         former, scenes = (

@@ -56,10 +56,14 @@ def add(
 ) -> dict[str, Any]:
     """State a fact that holds from the opening of the scene `since`, or else from where the story now stands.
 
+    With a free relation, `other` is an entity if the canon knows one of that name, and otherwise a value.
     `kind` is the subject's type, should it be new and not of the relation's usual type. `instead_of` is a proposal
     of that scene, to reject. The fact is then told there: it holds from the scene's end, or is past in a flashback.
     """
-    rule = RELATIONS[relation_named(relation)]
+    if not (rule := RELATIONS.get(relation := relation_named(relation))):
+        first = _entity(project, subject, (_entity_type(kind),) if kind else ENTITY_TYPES)
+        known = project.canon.graph().get_names(_name(other), END).resolve(_name(other))
+        return _state(project, first, relation, known, None if known else _name(other), since, instead_of)
     first = _entity(project, subject, (_entity_type(kind),) if kind else rule.subjects)
     if first.type not in rule.subjects:
         raise InputError(f"The subject of {rule.name} is {_one_of(rule.subjects)}, and not {_one_of([first.type])}.")
@@ -83,7 +87,7 @@ def retract(project: Project, fact_id: str) -> dict[str, Any]:
         )
     project.decisions.decide({fact_id: "rejected"})
     others = project.canon.graph().get_history([fact.subject], [fact.relation], END)
-    return describe(fact) | {"restated": [other.id for other in others if other.sentence == fact.sentence]}
+    return describe(fact) | {"restated": [other.id for other in others if other.gist == fact.gist]}
 
 
 def merge(project: Project, alias: str, name: str, since: Position | None = None) -> dict[str, Any]:
@@ -143,6 +147,9 @@ def describe(fact: Fact) -> dict[str, Any]:
         "evidence_quote": fact.quote,
         "flashback": fact.flashback,
         "story_time": fact.story_time,
+        "told": fact.told,
+        "told_by": fact.told_by,
+        "confirmed": fact.confirmed,
     }
 
 

@@ -8,8 +8,10 @@ from core.errors import InputError
 from core.knowledge.decisions import Verdict
 from core.knowledge.ledger import Graded, Status
 from core.project import Project
-from core.story.relations import RELATIONS
+from core.story.relations import spell_relation
 from core.text.mentions import Matcher
+
+_LONGEST_RELATION = 60
 
 
 @dataclass(frozen=True)
@@ -69,10 +71,12 @@ def undo(project: Project, ids: Sequence[str] = ()) -> list[str]:
 
 
 def relation_named(name: str) -> str:
-    wanted = name.strip().lower().replace(" ", "_").replace("color", "colour")
-    if relation := next((known for known in RELATIONS if known.lower() == wanted), None):
-        return relation
-    raise InputError(f"{name!r} is not a relation. Use one of {', '.join(RELATIONS)}.")
+    if not (relation := spell_relation(name)) or len(relation) > _LONGEST_RELATION:
+        raise InputError(
+            f"{name[:60]!r} is not a relation. Give a word or two, such as OWNS, eye_colour or OWES, "
+            f"of at most {_LONGEST_RELATION} characters."
+        )
+    return relation
 
 
 def _describe(graded: Graded) -> dict[str, Any]:
@@ -82,4 +86,4 @@ def _describe(graded: Graded) -> dict[str, Any]:
         "status": graded.status,
         "decided": graded.decided,
     }
-    return graded.proposal.model_dump(mode="json", exclude={"chapter_id"}) | standing
+    return graded.proposal.model_dump(mode="json", exclude={"chapter_id", "ends", "key"}) | standing

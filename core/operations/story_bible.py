@@ -22,7 +22,7 @@ def story_bible(project: Project, title: str, author: str, through: int | None) 
     written = {slot.number: accepted[slot.id] for slot in slots if slot.id in accepted}
     last = max((number for number in written if through is None or number <= through), default=0)
     is_whole = through is None or last == len(slots)
-    known = [fact for fact in project.canon.facts_of([BEFORE_THE_STORY, *accepted]) if fact.confirmed]
+    known = [fact for fact in project.canon.facts_of([BEFORE_THE_STORY, *accepted]) if fact.authority != "pending"]
     facts, lore = [fact for fact in known if fact.position.chapter <= last], project.lore.entries()
     veil = None
     if not is_whole:
@@ -70,7 +70,7 @@ def _subjects(facts: Sequence[Fact], veil: Veil | None) -> dict[Entity, Subject]
     for fact in sorted(facts, key=telling_order):
         if fact.relation == APPEARS_IN and fact.position != START and canonical[fact.subject] in found:
             found[canonical[fact.subject]].appearances.append(fact)
-    for fact in holding((fact for fact in facts if fact.relation in DESCRIBING), canonical):
+    for fact in holding((fact for fact in facts if fact.filed_under in DESCRIBING), canonical):
         ends = [found.get(end) for end in (fact.subject, fact.target) if end]
         if all(ends):
             disclosure.file_fact(fact, *filter(None, ends))

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple, cast
 
 from core.story.base import Frozen, fingerprint
 from core.story.position import Position
-from core.story.relations import APPEARS_IN, RELATIONS, EntityType
+from core.story.relations import APPEARS_IN, FREE, KNOWS_ABOUT, NAMING, RELATIONS, REPORTED, EntityType, wording
 
 Authority = Literal["author", "approved", "pending"]
 Told = Literal["narrated", "claimed", "believed", "dreamt"]
@@ -29,7 +29,12 @@ class Entity(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Fact:
-    """`position` is where the story reveals it. `story_time` and `flashback` say when it is true."""
+    """`position` is where the story reveals it. `story_time` and `flashback` say when it is true.
+
+    `statement` is the fact in the model's words. `told_by` is who claims, believes or dreams it. `ends` has the keys
+    of the earlier facts that it ends. It is `by_rules` if an earlier release derived it from the wording of its quote,
+    and the author has not approved it.
+    """
 
     id: str
     subject: Entity
@@ -43,33 +48,79 @@ class Fact:
     flashback: bool = False
     story_time: str = ""
     told: Told = "narrated"
+    told_by: str = ""
+    statement: str = ""
+    ends: tuple[str, ...] = ()
+    key: str = ""
+    by_rules: bool = False
 
     @property
     def confirmed(self) -> bool:
-        return self.authority != "pending"
+        return self.authority != "pending" and not self.by_rules
+
+    @property
+    def narrated(self) -> bool:
+        return self.told == "narrated"
 
     @property
     def sentence(self) -> str:
-        return RELATIONS[self.relation].wording.format(
-            self.subject.name, self.target.name if self.target else self.value
-        )
+        """The fact in words, with how it is told unless that is by the narration."""
+        other = self.target.name if self.target else self.value or ""
+        said = self.statement or wording(self.relation, self.subject.name, other)
+        if self.narrated:
+            return said
+        return f"{said} ({self.told} by {self.told_by})" if self.told_by else f"{said} (only {self.told})"
+
+    @property
+    def filed_under(self) -> str:
+        """Its relation if code may compare it with others, or else FREE or REPORTED."""
+        return REPORTED if not self.narrated else self.relation if self.relation in RELATIONS else FREE
+
+    @property
+    def is_worded(self) -> bool:
+        """Whether only its statement tells it from other facts with the same relation and ends."""
+        return bool(self.statement) and (self.relation not in RELATIONS or self.relation == KNOWS_ABOUT)
+
+    @property
+    def gist(self) -> tuple[str | None, ...]:
+        """What it says, wherever it is said."""
+        plain = (self.subject.id, self.relation, self.target.id if self.target else self.value)
+        return (*plain, *([self.statement] * self.is_worded), *(() if self.narrated else (self.told, self.told_by)))
+
+    def keyed(self) -> str:
+        """What an ending calls it: its gist as it was first found, so that it is found after a move or a rename."""
+        return self.key or fingerprint(*self.gist)
 
 
 class Claim(NamedTuple):
-    """What a model or a rule says that a scene states, before the evidence is weighed. `sentence` counts from 1."""
+    """A fact as a model gave it, before code has located its quote and resolved its names.
 
+    `ends` has the keys of known facts. `ends_quoted` has the earlier words that told what it ends, where the model was
+    shown prose whose facts were not known yet.
+    """
+
+    quote: str
+    statement: str
     subject: str
     relation: str
-    object: str
-    sentence: int
+    other: str = ""
+    value: str = ""
+    told: Told = "narrated"
+    told_by: str = ""
+    ends: tuple[str, ...] = ()
+    ends_quoted: tuple[str, ...] = ()
 
 
 class Sighting(NamedTuple):
-    """A name that a model found in a scene. `same_as` is the known name that it takes it for, if any."""
+    """Someone or something that a model found in a scene.
+
+    `same_as` is the known name that it takes it for. `called` is what the scene calls it, if not by name.
+    """
 
     name: str
     type: EntityType
     same_as: str = ""
+    called: str = ""
 
 
 class Statement(Frozen):
@@ -88,13 +139,26 @@ class Statement(Frozen):
     evidence_quote: str = ""
     flashback: bool = False
     story_time: str = ""
+    statement: str = ""
+    told: Told = "narrated"
+    told_by: str = ""
+    ends: tuple[str, ...] = ()
+    key: str = ""
 
-    def as_fact(self, chapter: int, authority: Authority) -> Fact:
+    @property
+    def subject(self) -> Entity:
+        return Entity(self.entity_type, self.entity_name)
+
+    @property
+    def target(self) -> Entity | None:
+        return Entity(self.target_type, self.target_entity) if self.target_type and self.target_entity else None
+
+    def as_fact(self, chapter: int = 0, authority: Authority = "pending", *, by_rules: bool = False) -> Fact:
         return Fact(
             id=self.id,
-            subject=Entity(self.entity_type, self.entity_name),
+            subject=self.subject,
             relation=self.relation_type,
-            target=Entity(self.target_type, self.target_entity) if self.target_type and self.target_entity else None,
+            target=self.target,
             value=f"scene {chapter}.{self.scene}" if self.relation_type == APPEARS_IN and self.scene else self.value,
             position=Position(chapter, self.scene),
             authority=authority,
@@ -102,6 +166,12 @@ class Statement(Frozen):
             quote=self.evidence_quote,
             flashback=self.flashback,
             story_time=self.story_time,
+            told=self.told,
+            told_by=self.told_by,
+            statement=self.statement,
+            ends=self.ends,
+            key=self.key,
+            by_rules=by_rules,
         )
 
 
@@ -111,10 +181,17 @@ class Proposal(Statement):
     confidence: float
     reasons: tuple[str, ...]
 
+    @property
+    def by_rules(self) -> bool:
+        """Whether an earlier release derived it from the wording of its quote. A model's fact has a statement."""
+        return not self.statement and self.relation_type not in NAMING
+
     def placed(self, chapter_id: int, scene_id: str, **changes: object) -> "Proposal":
         """The same statement in that scene, with the id that reading it there would give it."""
         moved = self.model_copy(update={"chapter_id": chapter_id, **changes})
-        value = f"scene {scene_id}" if self.relation_type == APPEARS_IN else self.value
-        fact = moved.as_fact(0, "pending")
-        said = fingerprint(scene_id, fact.subject.id, fact.relation, fact.target.id if fact.target else value)
-        return moved.model_copy(update={"id": said, "value": value})
+        if self.relation_type != APPEARS_IN:
+            return moved.model_copy(update={"id": fingerprint(scene_id, *moved.as_fact().gist)})
+        value = f"scene {scene_id}"
+        return moved.model_copy(
+            update={"id": fingerprint(scene_id, moved.subject.id, APPEARS_IN, value), "value": value}
+        )

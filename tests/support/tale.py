@@ -25,7 +25,7 @@ _NAME = r"[A-Z]\w+ [A-Z]\w+"
 
 
 def read_faithfully(server):
-    """Has the model find who takes or gives a thing, and sum up with the sentences that name someone."""
+    """Has the model find who takes or gives a thing, colours and deaths, and sum up with the sentences that name someone."""
     server.on("Extraction", _extraction, always=True)
     server.on("Summary", _summary, always=True)
 
@@ -55,15 +55,44 @@ def proposal(book, text):
     return found
 
 
+def claim(quote, statement, subject, relation, other="", **details):
+    """A fact as a model gives it."""
+    blank = {"value": "", "told": "narrated", "told_by": "", "ends": [], "ends_quoted": []}
+    return (
+        {"quote": quote, "statement": statement, "subject": subject, "relation": relation, "other": other}
+        | blank
+        | details
+    )
+
+
+def name(given, kind="Character", **details):
+    return {"name": given, "type": kind, "called": "", "same_as": ""} | details
+
+
+def passage(request):
+    """The text that an extraction is asked about."""
+    return request.prompt.rpartition("<passage>")[2].partition("</passage>")[0]
+
+
 def _extraction(request):
     facts = []
-    for number, sentence in re.findall(r"^\[(\d+)\] (.*)", request.prompt, re.MULTILINE):
-        said = {"sentence": int(number), "relation": "OWNS"}
-        if taken := re.match(rf"({_NAME}) (?:pocketed|kept) (the \w+ \w+)", sentence):
-            facts.append(said | {"subject": taken[1], "object": taken[2]})
-        elif given := re.match(rf"({_NAME}) gave (the \w+ \w+) to ({_NAME})", sentence):
-            facts.append(said | {"subject": given[3], "object": given[2]})
-    return {"names": [], "facts": facts}
+    for sentence in re.findall(rf"{_NAME} [^.\n]*\.", passage(request)):
+        facts += [claim(sentence, *said, **details) for *said, details in _stated(sentence)]
+    people = dict.fromkeys(re.findall(rf"^(?:>> )?({_NAME}) [a-z]", passage(request), re.MULTILINE))
+    return {"names": [name(person) for person in people], "facts": facts, "withdrawn": []}
+
+
+def _stated(sentence):
+    if found := re.match(rf"({_NAME}) (?:pocketed|kept) the (\w+ \w+)", sentence):
+        yield f"{found[1]} has {found[2]}", found[1], "OWNS", found[2], {}
+    elif found := re.match(rf"({_NAME}) gave the (\w+ \w+) to ({_NAME})", sentence):
+        yield f"{found[1]} no longer has {found[2]}", found[1], "LOST", found[2], {}
+        yield f"{found[3]} has {found[2]}", found[3], "OWNS", found[2], {}
+    elif found := re.match(rf"({_NAME}) had (\w+) (eyes|hair)", sentence):
+        relation = "eye_colour" if found[3] == "eyes" else "hair_colour"
+        yield f"{found[1]} has {found[2]} {found[3]}", found[1], relation, {"value": found[2]}
+    elif found := re.match(rf"({_NAME}) died", sentence) or re.search(rf"({_NAME})'s grave", sentence):
+        yield f"{found[1]} is dead", found[1], "status", {"value": "dead"}
 
 
 def _summary(request):

@@ -89,14 +89,19 @@ class _Writer:
             yield Paragraph(line(self.say("field", thread.name, state)), Kind.ITEM)
 
     def _facts(self, subject: Subject) -> Iterator[Paragraph]:
-        """One line for each relation, as it reads from this end."""
+        """One line for each well-known relation, as it reads from this end, then the other facts in their own words."""
         lines: dict[str, list[str]] = {}
-        for fact in sorted(subject.facts, key=lambda fact: list(RELATIONS).index(fact.relation)):
+        plain = [fact for fact in subject.facts if fact.filed_under in RELATIONS and not fact.is_worded]
+        for fact in sorted(plain, key=lambda fact: list(RELATIONS).index(fact.relation)):
             is_own = (fact.subject.type, fact.subject.name) == (subject.type, subject.name)
             label = fact.relation if is_own or RELATIONS[fact.relation].mutual else f"{fact.relation} reversed"
             lines.setdefault(label, []).append(self._other_end(fact, is_own))
         for label, values in lines.items():
             yield from self._field(label, self._listed(values))
+        for fact in subject.facts:
+            is_own = (fact.subject.type, fact.subject.name) == (subject.type, subject.name)
+            if is_own and fact not in plain and (said := self._told(fact.sentence)):
+                yield Paragraph(line(self._dated(said, fact)), Kind.ITEM)
 
     def _other_end(self, fact: Fact, is_own: bool) -> str:
         value = fact.value or ""
@@ -107,9 +112,12 @@ class _Writer:
             if fact.target
             else self._words.get(f"={value}", value)
         )
+        return self._dated(other, fact)
+
+    def _dated(self, text: str, fact: Fact) -> str:
         if not fact.position.chapter:
-            return other
-        return self.say("recalled" if fact.flashback else "since", other, fact.position.chapter)
+            return text
+        return self.say("recalled" if fact.flashback else "since", text, fact.position.chapter)
 
     def _field(self, name: str, value: str) -> Iterator[Paragraph]:
         if value := line(value):

@@ -1,1 +1,0 @@
-"""The wordings in which prose states each relation. `language` says how they are written."""
