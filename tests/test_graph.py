@@ -123,7 +123,12 @@ class TestWriting:
         assert (graph.adapter.stamp(), list(graph.get_entities(END))) == ("a:2", [ILSE])
 
     def test_what_is_not_a_fact_is_refused(self, graph):
-        for bad in (fact(TOM, "EATS", KEY, 1), fact(TOM, "OWNS", "key", 1), fact(TOM, "status", KEY, 1)):
+        for bad in (
+            fact(TOM, "EATS", None, 1),
+            fact(TOM, "--", KEY, 1),
+            fact(TOM, "OWNS", "key", 1),
+            fact(TOM, "status", KEY, 1),
+        ):
             with pytest.raises(InputError, match=bad.relation):
                 graph.add_fact(bad)
         with pytest.raises(InputError, match="not a node id"):
@@ -284,6 +289,62 @@ class TestEnding:
         assert graph.says(MARA) == ["Mara Voss has grey eyes", "Mara Voss is dead"]
 
 
+class TestFreeFacts:
+    def test_any_relation_is_kept_whole_and_found_by_its_name(self, graph):
+        graph.add_edge(MARA.id, "owes money to", TOM.id, Position(1, 1))
+        hurt = fact(MARA, "INJURED", "left hand", 2, statement="Mara's left hand is cut", key="k", ends=("a", "b"))
+        graph.add_fact(hurt)
+
+        assert graph.says(MARA) == ["Mara Voss owes money to Tom Hale", "Mara's left hand is cut"]
+        assert graph.get_history([MARA], ["INJURED"], END) == [hurt]
+        assert graph.get_neighbors(TOM.id, at=END) == [MARA]
+
+    def test_a_fact_ends_those_that_it_names_though_it_is_about_another(self, graph):
+        debt = fact(MARA, "OWES", TOM, 1, statement="Mara owes Tom ten crowns")
+        graph.tell(debt, fact(ILSE, "PAID", "it", 2, ends=(debt.keyed(),)))
+
+        assert (graph.says(MARA, at=Position(1)), graph.says(MARA)) == ([debt.statement], [])
+        graph.drop(2)
+        assert graph.says(MARA) == [debt.statement]
+
+    @pytest.mark.parametrize(
+        "doubt", [{"told": "claimed"}, {"told": "dreamt"}, {"authority": "pending"}, {"flashback": True}], ids=str
+    )
+    def test_only_a_confirmed_narrated_fact_of_the_present_ends_one(self, graph, doubt):
+        debt = fact(MARA, "OWES", TOM, 1)
+        graph.tell(debt, fact(ILSE, "PAID", "it", 2, ends=(debt.keyed(),), **doubt))
+        assert graph.says(MARA) == [debt.sentence]
+
+    def test_an_ending_revives_nothing_that_the_ended_fact_had_replaced(self, graph):
+        held, red = fact(TOM, "OWNS", KEY, 2), fact(MARA, "hair_colour", "red", 1)
+        graph.tell(fact(MARA, "OWNS", KEY, 1), held, red, fact(MARA, "hair_colour", "brown", 2))
+        graph.tell(fact(KEY, "HAPPENED", "melted", 3, ends=(held.keyed(),)))
+        graph.tell(fact(MARA, "hair_colour", "black", 3, ends=(red.keyed(),)))
+        assert graph.says(MARA, TOM) == ["Mara Voss has black hair"]
+
+    def test_a_lie_is_marked_and_counts_for_nothing(self, graph):
+        lie = {"told": "claimed", "told_by": "Ilse"}
+        graph.tell(fact(TOM, "OWNS", KEY, 1), fact(TOM, "status", "dead", 2, **lie), fact(MARA, "OWNS", KEY, 2, **lie))
+
+        assert graph.says(TOM) == ["Tom Hale has brass key", "Tom Hale is dead (claimed by Ilse)"]
+        assert (graph.state(TOM).status, graph.state(MARA).items) == (None, ())
+        assert graph.get_history([TOM], ["status"], END) == graph.get_neighbors(MARA.id, at=END) == []
+
+    def test_a_read_is_bounded_however_many_relations_there_are(self, graph):
+        graph.tell(fact(MARA, "PROMISED", TOM, 1), *(fact(MARA, f"R{n}", "so", 2 + n) for n in range(500)))
+        found = graph.get_relevant_facts([MARA, TOM], END)
+        assert len(found) < 250
+        assert found[-1].relation == "PROMISED"
+
+    def test_what_rules_derived_ends_no_fact_of_the_authors(self, graph):
+        graph.tell(fact(TOM, "status", "alive", 1, authority="author"), fact(TOM, "status", "dead", 2, by_rules=True))
+        assert graph.state(TOM).status == "alive"
+        assert [(f.value, f.confirmed) for f in graph.get_relevant_facts([TOM], END)] == [
+            ("alive", True),
+            ("dead", False),
+        ]
+
+
 class TestBoundedReads:
     def test_only_the_latest_ties_are_read_and_state_comes_first(self, graph):
         children = people(MANY)
@@ -338,7 +399,7 @@ def random_story(seed):
     dice = random.Random(seed)
     cast = {"Character": [MARA, TOM, ILSE, STRANGER, *people(2)], "Item": [KEY, OPENER], "Location": [TOWN, MILL]}
     cast["Concept"] = [PLOT]
-    relations = [name for name in DESCRIBING if name not in ("MEMBER_OF", "CAUSES")] + [
+    relations = [name for name in DESCRIBING if name in RELATIONS.keys() - {"MEMBER_OF", "CAUSES"}] + [
         "OWNS",
         "LOST",
         "LOVES",
@@ -358,6 +419,11 @@ def random_story(seed):
         relation = RELATIONS[name]
         other = one(relation.targets) if relation.targets else dice.choice(["dead", "alive", "grey"])
         told.append(fact(one(relation.subjects), name, other, dice.randint(1, 30), dice.randint(1, 3), **details()))
+    for number in range(150):
+        said = {"statement": f"Statement {number}", "told": dice.choice(["narrated", "narrated", "claimed"])}
+        ends = tuple(each.keyed() for each in dice.sample(told[-40:], dice.randint(0, 1)))
+        other = dice.choice([one(cast), "so"])
+        told.append(fact(one(cast), "FEARS", other, dice.randint(1, 30), ends=ends, **said, **details()))
     for first, second in ((TOM, STRANGER), (OPENER, KEY), (STRANGER, people(1)[0])):
         told.append(fact(first, "ALSO_CALLED", second, dice.randint(5, 30), **details()))
     everyone = [entity for group in cast.values() for entity in group]
@@ -371,7 +437,9 @@ def test_a_bounded_read_says_only_what_the_whole_graph_says(graph, seed):
     for asked, at in questions:
         roots = set(graph.get_identities(asked, at).values())
         whole = {
-            each for each in graph.get_facts(at) if each.relation in DESCRIBING and roots & {each.subject, each.target}
+            each
+            for each in graph.get_facts(at)
+            if each.filed_under in DESCRIBING and roots & {each.subject, each.target}
         }
         own = {each for each in whole if each.subject in roots and (each.target is None or each.target in roots)}
         assert own <= set(graph.get_relevant_facts(asked, at)) <= whole

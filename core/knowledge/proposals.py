@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import pairwise
 
 from core.knowledge import verdicts
 from core.knowledge.appearances import aliases, appearances, cast_by_rules, first_mentions, proposal
@@ -56,7 +57,7 @@ class Proposer:
         merges = [merge for entity, each in sighted if (merge := self._merge(entity, each.same_as))]
         facts = self._facts({self._entity(each.name, each.type) for _, each in sighted if self._has(each.called)})
         # A new thing with a common name, such as "door", enters the canon only through a fact about it.
-        used = {end for found in [*facts, *merges] for end in _ends(found)}
+        used = {end for found in facts for end in _ends(found)} | {end for merge in merges for end in merge[:2]}
         new = [entity for entity in dict.fromkeys(self._entities.values()) if entity not in self.known.identities]
         new = [each for each in new if each in used or each.type == "Character" or not each.name[0].islower()]
         named = first_mentions(self.scene, self.known.including(new))
@@ -182,7 +183,7 @@ class Proposer:
         return bool(words := folded_words(phrase)) and f" {' '.join(words)} " in self._folded
 
     def _entity(self, given: str, kind: EntityType, *, is_typed: bool = False) -> Entity:
-        """The known entity of that name, or else a new one. `is_typed` if `kind` is the model's word, and no default."""
+        """The known entity of that name, or else a new one. `is_typed` if `kind` is the model's word."""
         name = bare(given)
         if (key := fold(name)) not in self._entities:
             names = self.known.including(self._entities.values())
@@ -234,8 +235,8 @@ class Proposer:
         return None
 
 
-def _ends(found: Proposal | Merge) -> set[Entity]:
-    return {found.known, found.alias} if isinstance(found, Merge) else {found.subject, found.target or found.subject}
+def _ends(found: Proposal) -> set[Entity]:
+    return {found.subject, found.target or found.subject}
 
 
 def _better(first: Proposal, second: Proposal) -> Proposal:
@@ -255,4 +256,4 @@ def _phrases(text: str) -> Iterator[str]:
     """Each word, and each two Chinese characters."""
     words = folded_words(text)
     yield from words
-    yield from (a + b for a, b in zip(words, words[1:], strict=False) if unspaced_count(a))
+    yield from (a + b for a, b in pairwise(words) if unspaced_count(a))

@@ -10,6 +10,9 @@ from core.story.relations import APPEARS_IN, FREE, KNOWS_ABOUT, NAMING, RELATION
 Authority = Literal["author", "approved", "pending"]
 Told = Literal["narrated", "claimed", "believed", "dreamt"]
 
+_WEIGHED_BY_RULES = "the types fit"
+"""A book of format 1 has this among the reasons of every fact, and no later one has it."""
+
 
 class Entity(NamedTuple):
     """One name for something. Two names for one thing are two entities that an ALSO_CALLED fact joins."""
@@ -183,8 +186,8 @@ class Proposal(Statement):
 
     @property
     def by_rules(self) -> bool:
-        """Whether an earlier release derived it from the wording of its quote. A model's fact has a statement."""
-        return not self.statement and self.relation_type not in NAMING
+        """Whether an earlier release derived it from the wording of its quote."""
+        return _WEIGHED_BY_RULES in self.reasons and self.relation_type not in NAMING
 
     def placed(self, chapter_id: int, scene_id: str, **changes: object) -> "Proposal":
         """The same statement in that scene, with the id that reading it there would give it."""

@@ -116,7 +116,7 @@ class Extractor:
         given = [name for found in reply.sightings for name in (found.name, found.same_as)]
         given += [name for claim in reply.claims for name in (claim.subject, claim.other, claim.told_by)]
         names = self._names(part, given)
-        subjects = [names.canonical(found) for claim in reply.claims if (found := names.resolve(claim.subject))]
+        subjects = [names.canonical(known) for claim in reply.claims if (known := names.resolve(claim.subject))]
         facts = self._holding(part, names, subjects) if subjects else []
         earlier = [(p.scene, [f for f in c.proposals if f.scene == p.scene.number]) for c, p in beside]
         proposer = Proposer(each.chapter.id, scene, passage.wanted, names, facts, self.word, reply, earlier)
@@ -137,9 +137,9 @@ class Extractor:
             if old.id in withdrawn or old.by_rules or retold.get(_source(old), old.told) != old.told
         ]
         kept = [old for old in each.proposals if old not in gone]
-        known = {(*_source(old), old.told) for old in here if old not in gone and old.as_fact().is_worded}
+        recorded = {(*_source(old), old.told) for old in here if old not in gone and old.as_fact().is_worded}
         former = [old for old in [*gone, *each.displaced] if old.scene == scene.number]
-        found = [_heir(new, found, former) for new in found if (*_source(new), new.told) not in known]
+        found = [_heir(new, found, former) for new in found if (*_source(new), new.told) not in recorded]
         each.proposals = combined(found, kept)
 
     def _retype(self, replies: Sequence[Reply], group: Sequence[_Part]) -> None:

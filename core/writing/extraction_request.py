@@ -64,7 +64,7 @@ class Background:
 
 
 def passages(scene: Scene, changed: Collection[int], asker: Asker) -> list[Passage]:
-    """The whole scene if it fits one request. Otherwise its parts, or only its `changed` paragraphs if there are any."""
+    """The whole scene if it fits one request. Otherwise its parts, or only its `changed` paragraphs, if any."""
     blocks = list(enumerate(scene.paragraphs, 1))
     wanted = frozenset(changed or range(1, len(blocks) + 1))
     if asker.model.small:

@@ -25,7 +25,7 @@ _NAME = r"[A-Z]\w+ [A-Z]\w+"
 
 
 def read_faithfully(server):
-    """Has the model find who takes or gives a thing, colours and deaths, and sum up with the sentences that name someone."""
+    """Has the model find things, colours and deaths, and sum up with the sentences that name someone."""
     server.on("Extraction", _extraction, always=True)
     server.on("Summary", _summary, always=True)
 

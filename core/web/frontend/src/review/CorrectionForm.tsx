@@ -35,6 +35,8 @@ export function CorrectionForm({ queue, proposal }: { queue: Queue; proposal: Pr
     name,
     wording.replace("{} ", "").replace("{}", "…"),
   ]);
+  const own = proposal.relation_type;
+  if (!options.some(([name]) => name === own)) options.unshift([own, `${own.replaceAll("_", " ").toLowerCase()} …`]);
   const actions = (
     <>
       <Button kind="quiet" onClick={cancel}>
