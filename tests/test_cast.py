@@ -243,3 +243,67 @@ def test_a_titled_surname_may_be_a_relatives_if_the_text_gives_a_sign(first, tit
 def test_one_man_may_be_tagged_with_and_without_his_title():
     reading = read('"Sit," said Dr. Pike.\n"Well?" said Pike.\n"Go on," said Dr. Pike.\n"Now," said Pike.')
     assert people(reading) == groups("Dr. Pike/Pike")
+
+
+@pytest.mark.parametrize("given", ["Earl", "Duke", "King", "Prince", "Major", "Bishop"])
+def test_a_title_may_be_a_given_name(given):
+    reading = read(f"""
+        {given} Tolliver stacked the crates.
+        Across the yard Owen Tolliver waited.
+        "Lend a hand," said {given}.
+        "In a minute," said Owen.
+    """)
+    assert people(reading) == groups(f"{given} Tolliver/{given}", "Owen Tolliver/Owen")
+
+
+@pytest.mark.parametrize(
+    ("text", "cast"),
+    [
+        ("Duke Tolliver smiled.\nOwen Tolliver laughed.", ["Duke Tolliver", "Owen Tolliver"]),
+        ("Dr. Tolliver smiled. His brother Owen Tolliver laughed.", ["Dr. Tolliver", "Owen Tolliver"]),
+        ('Duke Orsin smiled.\n"Rise," said the Duke.\n"Go," said the Duke.', ["Duke Orsin/the Duke"]),
+        ("King Aldous smiled. Aldous sat down.", ["King Aldous/Aldous"]),
+    ],
+)
+def test_a_title_joins_two_names_only_if_nothing_casts_doubt(text, cast):
+    assert people(read(text)) == groups(*cast)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Pier Four looked deserted. Pier Six waited in the fog. She shivered.",
+        "Ward Twenty-One slept. Ward Twenty-One Annex woke at six.",
+        'Sector Gamma felt wrong.\n"Gamma," said Nessa. "Try Gamma, then Nine."',
+        "Engine One died at noon, and Engine Two took the load.",
+        "Blackmoor looked empty.",
+    ],
+)
+def test_numbered_things_are_no_people(text):
+    assert people(read(f'"Report," said Nessa.\n{text}')) == groups("Nessa")
+
+
+def test_a_numbered_name_that_speaks_is_a_person():
+    reading = read("""
+        "Ready," said Unit One.
+        "Ready," said Unit Nine. Bay Nine looked empty, and Unit Ten waited in its crate.
+        Agent Six nodded.
+    """)
+    assert people(reading) == groups("Unit One", "Unit Nine", "Agent Six")
+
+
+@pytest.mark.parametrize("manner", ["冷然", "郑重", "安然", "温言", "高亢", "宁定", "乐呵呵", "凄楚", "严正"])
+def test_a_chinese_word_of_manner_is_nobody(manner):
+    reading = read(f"沈青禾说：“坐。”\n她放下碗，{manner}道：“吃吧。”\n沈青禾看着窗外，{manner}说：“下雨了。”")
+    assert reading.cast == ["沈青禾"]
+
+
+@pytest.mark.parametrize("name", ["郑重", "安然", "周明", "李安然"])
+def test_a_chinese_name_may_look_like_a_word_of_manner(name):
+    reading = read(f"沈青禾说：“坐。”\n{name}推开门。\n她放下碗，{name}说：“吃吧。”")
+    assert set(reading.cast) == {"沈青禾", name}
+
+
+def test_nobody_is_present_for_being_in_a_long_speech():
+    reading = read("Nessa sighed. “It was late.\nIvo walked in. Ivo smiled.\nThat is all.”")
+    assert reading.present["s1"] == ["Nessa"]

@@ -124,6 +124,48 @@ class TestPointOfView:
         found = places(voice, text, point_of_view=f"third person {stated}", viewpoints=[viewpoint])
         assert found == [("warning", 1, 3)] * strays
 
+    @pytest.mark.parametrize(
+        ("text", "slips"),
+        [
+            ("I promised to be brief, and I failed. I skipped three winters, and I kept the worst.", False),
+            ("I had this from the cook, years on. I changed the names, and I added nothing.", False),
+            ("I began this chapter too early. I lost the thread, and I wasted a page.", False),
+            ("Oh no. I left the lamp lit, and I lost the key. What did I do with it?", False),
+            ("I warned him off the ice. I promised her a ride, and I gave her the reins.", True),
+            ("I opened the book at the last chapter. I sat down, and my hands shook.", True),
+            ("I climbed the stairs and I knocked twice. Why had I come?", True),
+        ],
+    )
+    def test_a_remark_on_the_telling_is_no_slip(self, text, slips):
+        assert places(voice, THIRD, f"{THIRD}|{THIRD}|{text}|{THIRD}") == [("warning", 2, 5)] * slips
+        assert places(voice, THIRD, f"She sat down.|{text}", point_of_view="third") == [("warning", 2, 2)] * slips
+
+    @pytest.mark.parametrize("marks", ['""', "“”", "‘’", "''", "«»", "»«", "„“", "「」", "『』", "‹›"])
+    def test_a_speech_may_have_marks_only_at_its_ends(self, marks):
+        opens, closes = marks
+        told = (
+            "The dogs' chain was off.|It was dark.|I crossed the yard, and I didn't stop. I dropped my hat, and I ran."
+        )
+        start = f"{THIRD}|{THIRD}|He sat. {opens}It began on Monday.|{told}"
+        assert places(voice, THIRD, f"{start}|So it ended.{closes} He rose.|{THIRD}") == []
+        never_closed = f"{start}|{THIRD}|{opens}Go home,{closes} she said."
+        assert places(voice, THIRD, never_closed) == [("warning", 2, 8)]
+
+    @pytest.mark.parametrize(
+        ("text", "slips"),
+        [
+            ("糟了，我忘了锁门。我真是个傻子。我对不起他。", False),
+            ("我为什么要来？我该怎么跟他说？我还是回去吧。", False),
+            ("我不能走。我走了，娘怎么办？我得留下。", False),
+            ("我在前文说过，这是个慢故事。我略去了天气，我也不讲道理。", False),
+            ("我放下篮子，走到井边。我打了一桶水，我的袖子全湿了。", True),
+            ("我推开门。我看见桌上有一封信，我拿起来。是谁写的？", True),
+        ],
+    )
+    def test_an_unquoted_chinese_thought_is_no_slip(self, text, slips):
+        third = "他推开门，他的手很冷，他把钥匙掉了两次。|他坐下来，他看着他的父亲，心里一紧。"
+        assert places(voice, third, f"{third}|{text}|{third}", language="Chinese") == [("warning", 2, 3)] * slips
+
     def test_in_chinese(self):
         first = "我推开门，走到桥上。我的手很冷，我把钥匙掉了两次。"
         third = "他推开门，走到桥上。他的手很冷，他把钥匙掉了两次。|他坐下来，他想起他的父亲。"
@@ -136,6 +178,10 @@ class TestTense:
         assert places(voice, f"{THIRD}|{PRESENT}|{THIRD}", THIRD) == [("warning", 1, 3)]
         assert places(voice, f"{PRESENT}|{THIRD}|{PRESENT}", PRESENT) == [("warning", 1, 3)]
         assert places(voice, PRESENT, tense="past") == [("warning", 1, 1)]
+
+    def test_a_place_may_be_described_as_it_still_is(self):
+        street = "A lane runs down to the quay. It turns twice, crosses a brook and stops at a wall."
+        assert places(voice, f"{THIRD}|{street}|{THIRD}") == []
 
     def test_a_general_truth_and_a_memory_are_no_slips(self):
         truth = "A man who keeps an inn hears much, says little, and always sleeps with one eye open."
@@ -198,6 +244,20 @@ class TestRepetition:
         retouched = " ".join("amber" if n % 10 == 7 else word for n, word in enumerate(words))
         assert places(repetition, " ".join(words), f"{filler(40)}|{retouched}") == [("warning", 2, 2)]
         assert places(repetition, f"{ENGLISH}|{filler(40, 1)}", f"{filler(40, 2)}|{ENGLISH}") == []
+
+    def test_each_passage_repeated_within_a_chapter_is_found(self):
+        one, other = (filler(30, seed).replace("\n\n", " ") for seed in ("one", "other"))
+        found = findings(repetition, f"{one}|Rain.|{one}|{other}|{other}")
+        assert [(each.severity, each.location.paragraph) for each in found] == [("warning", 3), ("warning", 5)]
+        assert "repeats chapter 1, scene 1, paragraph 1" in found[0].message
+        passage = f"{CHINESE}他在桥头站了很久，直到对岸的灯一盏一盏地灭了。"
+        assert places(repetition, f"{passage}|天亮了。|{passage}") == [("warning", 1, 3)]
+
+    def test_a_refrain_or_a_chant_is_no_copy(self):
+        verse = "Haul away the morning tide,\nHaul away the foam,\nHaul the nets in over the side,\n"
+        verse += "And haul the old boat home to the quay once more."
+        found = findings(repetition, f"{verse}|{ENGLISH}|{verse}|{'No, never again. ' * 12}")
+        assert "warning" not in [each.severity for each in found]
 
     def test_chinese_goes_by_characters(self):
         (found,) = findings(

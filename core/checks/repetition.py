@@ -1,4 +1,4 @@
-"""Phrases that a chapter or the book overuses, passages copied between chapters, and stock machine prose."""
+"""Phrases that a chapter or the book overuses, copied passages, and stock machine prose."""
 
 from collections.abc import Iterator
 from functools import lru_cache

@@ -30,7 +30,7 @@ def check(reading: Reading) -> Iterator[Finding]:
         message = f"The scene is seen through {told.viewpoint}, but the narration enters the mind of {name}."
         yield reading.finding("voice", "warning", passage.place, message, passage.quote())
     if book_language(reading.bible.language) == "English":
-        for _, passage, found, expected in tense_slips(scenes, reading.bible.tense):
+        for _, passage, found, expected in tense_slips(scenes, reading.bible.tense, reading.names):
             message = f"The narration slips from the {expected} tense into the {found}."
             yield reading.finding("voice", "warning", passage.place, message, passage.quote())
 

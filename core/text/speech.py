@@ -1,19 +1,43 @@
 """Tell what the narrator says from what characters say."""
 
 import re
+from collections.abc import Sequence
 
 # A speech that runs on into the next paragraph has no closing mark. A single quote may be an apostrophe.
 # After a dash that opens a paragraph, nothing marks where the speech ends.
 _SPEECH = re.compile(
     r"""
       "[^"]*(?:"|$) | “[^”]*(?:”|$) | „[^“”]*(?:[“”]|$) | «[^»]*(?:»|$) | 「[^」]*(?:」|$) | 『[^』]*(?:』|$)
+    | (?<!\S)»(?=\w)[^«]*(?:«|$) | ‹[^›]*(?:›|$) | ＂[^＂]*(?:＂|$)
     | ^[—―].*
     | ‘.*?(?:(?<![\w\s])’(?![a-z])|’(?!\w)(?![^‘]{0,600}?[^\w\s]’)|$)
     | (?<![\w.,!?])'(?!(?:tis|twas|em|til)\b)(?=[^\W\d]).*?(?:(?<![\w\s])'(?![a-z])|'(?!\w)(?!.{0,600}?[^\w\s]')|$)
     """,
     re.VERBOSE | re.DOTALL,
 )
-_OPENER = re.compile("[\"“„«「『—―‘']")
+_OPENER = re.compile("[\"“„«»‹＂「『—―‘']")
+
+_STARTS = r"(?<![^\s(\[*_:：，])"
+_ENDS = r"(?<=[.,!?…—*_-])"
+_MARKS = [
+    (first, re.compile(f"(?P<opens>{opens})|{closes}"))
+    for first, opens, closes in (
+        ('"', rf'{_STARTS}"(?=\S)', '"'),
+        ("＂", rf"{_STARTS}＂(?=\S)", "＂"),
+        ("„", "„", "[“”]"),
+        ("“", "“", "”"),
+        ("«", "«", "»"),
+        ("»", rf"{_STARTS}»(?=\w)", "«"),
+        ("‹", "‹", "›"),
+        ("「", "「", "」"),
+        ("『", "『", "』"),
+        ("‘", "‘", rf"(?:{_ENDS}|(?<=[。！？]))’(?![a-z])"),
+        ("'", rf"{_STARTS}'(?!(?i:tis|twas|em|til)\b)(?=[^\W\d])", rf"{_ENDS}'(?![a-z])"),
+    )
+]
+"""For each style: its opening mark, and a pattern for the marks that open and close a speech."""
+_LONGEST_SPEECH = 60
+"""In paragraphs."""
 
 
 def narration(paragraph: str) -> str:
@@ -23,8 +47,51 @@ def narration(paragraph: str) -> str:
     while opener := _OPENER.search(paragraph, at):
         if speech := _SPEECH.match(paragraph, opener.start()):
             size = len(speech[0])
-            parts += [paragraph[done : speech.start()], '"'.ljust(size - 1) + '"'[: size - 1]]
+            parts += [paragraph[done : speech.start()], _blank(size) if size > 1 else '"']
             at = done = speech.end()
         else:
             at = opener.end()
     return "".join([*parts, paragraph[done:]])
+
+
+def without_running_speech(paragraphs: Sequence[str]) -> list[str]:
+    """Blank the later paragraphs of each speech that has a mark only at its start and its end. Offsets are kept.
+
+    What is blanked is put between plain double quotes, as `narration` does. A mark that nothing closes is taken for a
+    typing slip, and hides no later paragraph.
+    """
+    result, index = list(paragraphs), 0
+    while index < len(result):
+        marks = _left_open(result[index])
+        index += 1
+        if marks and (end := _closing(marks, result[index : index + _LONGEST_SPEECH])):
+            last, offset = index + end[0], end[1]
+            result[index:last] = [_blank(len(paragraph)) for paragraph in result[index:last]]
+            result[last] = _blank(offset) + result[last][offset:]
+            index = last
+    return result
+
+
+def _blank(size: int) -> str:
+    return f'"{" " * (size - 2)}"' if size > 1 else " " * size
+
+
+def _left_open(paragraph: str) -> re.Pattern[str] | None:
+    """The marks of the speech that is still open at the paragraph's end, if one is."""
+    for first, marks in _MARKS:
+        if first in paragraph and (found := list(marks.finditer(paragraph))) and found[-1]["opens"]:
+            return marks
+    return None
+
+
+def _closing(marks: re.Pattern[str], following: Sequence[str]) -> tuple[int, int] | None:
+    """The paragraph that has a closing mark to spare, and the offset after that mark."""
+    for index, paragraph in enumerate(following):
+        depth = 0
+        for mark in marks.finditer(paragraph):
+            depth += 1 if mark["opens"] else -1
+            if depth < 0:
+                return index, mark.end()
+        if depth:
+            break
+    return None

@@ -1,12 +1,13 @@
-"""What chapters share: passages that one copies from another, and the phrases that many of them use."""
+"""Passages that a chapter copies from itself or an earlier one, and the phrases that many chapters use."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import compress
 from typing import NamedTuple
 
 from core.checks.prose.grams import Grams
 from core.checks.prose.phrases import Use, starts_of
+from core.checks.prose.telling import is_verse
 
 # These count in shortest phrases, so that they fit both words and characters.
 _PASSAGE = 5
@@ -25,7 +26,7 @@ class Stretch(NamedTuple):
 
 
 class Copy(NamedTuple):
-    """All that a chapter takes from one earlier chapter."""
+    """All that a chapter takes from one earlier chapter, or one passage that it has twice."""
 
     chapter: Grams
     stretches: list[Stretch]
@@ -45,12 +46,26 @@ def echoes(chapters: Sequence[Grams]) -> tuple[list[Copy], list[Use]]:
             if passages := [stretch for passage in _passages(stretches) for stretch in passage]:
                 copies.append(Copy(chapter, passages))
                 copied.update(*(range(stretch.start, stretch.start + stretch.size) for stretch in passages))
+        copies += _within(chapter, copied)
         for use in ((chapter, start) for start in starts if start not in copied):
             gram = chapter.hashes[use[1]]
             if first.setdefault(gram, use)[0] is not chapter:
                 recurring.add(gram)
             uses.append(use)
     return copies, [(chapter, start) for chapter, start in uses if chapter.hashes[start] in recurring]
+
+
+def _within(chapter: Grams, copied: set[int]) -> list[Copy]:
+    """The passages that a chapter repeats, less those already `copied` from elsewhere. Verse may have a refrain."""
+    twice = {gram for gram, times in Counter(chapter.hashes).items() if times > 1}
+    first: dict[int, Use] = {}
+    starts = []
+    for start in starts_of(twice, chapter):
+        _, origin = first.setdefault(chapter.hashes[start], (chapter, start))
+        if start - origin >= _PASSAGE * chapter.size and start not in copied and not is_verse(chapter.paragraph(start)):
+            starts.append(start)
+    stretches = list(_stretches(chapter, starts, first))
+    return [Copy(chapter, passage) for passage in _passages(stretches)] if stretches else []
 
 
 def _in_several(chapters: Sequence[Grams]) -> set[int]:

@@ -44,6 +44,9 @@ class Grams:
     def place(self, word: int) -> Location:
         return self._paragraphs[self._index(word)][0]
 
+    def paragraph(self, word: int) -> str:
+        return self._paragraphs[self._index(word)][1]
+
     def quote(self, word: int, count: int) -> str:
         """So many words as they are written, or as many as the paragraph has left."""
         index = self._index(word)

@@ -8,6 +8,7 @@ from core.checks.prose.verbs import count_verbs
 from core.story.chapter import Chapter, Scene
 from core.story.position import Location
 from core.text.layout import sentence_spans
+from core.text.speech import without_running_speech
 
 _PERSONS = (
     dict.fromkeys(("i", "me", "my", "myself"), "first")
@@ -41,8 +42,8 @@ class Passage:
 def passages(chapter: Chapter, scene: Scene) -> list[Passage]:
     """The paragraphs in which the narrator says anything."""
     found, quoted = [], shown(scene.paragraphs)
-    for index, text in enumerate(scene.paragraphs):
-        narrated = "" if index in quoted else own_words(text)
+    for index, (text, told) in enumerate(zip(scene.paragraphs, without_running_speech(scene.paragraphs), strict=True)):
+        narrated = "" if index in quoted else own_words(told)
         if words := words_of(narrated):
             place = Location(chapter.number, scene.number, index + 1)
             found.append(Passage(place, text, narrated, *_pronouns(narrated, words), *count_verbs(words)))

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from core.checks.patterns import Pattern
+from core.checks.prose.asides import is_aside, is_chinese_aside
 from core.checks.prose.drift import Slip, Told, is_quoted, slips, stretches
 from core.checks.prose.narrator import Narrators
 from core.checks.prose.passages import Passage
@@ -80,7 +81,19 @@ def person_slips(scenes: Sequence[Told], stated: str, names: Names) -> Iterator[
     narrators = Narrators(scenes, names)
     persons = [_person(told) for told in scenes]
     found = slips(scenes, persons, named[0] if len(named) == 1 else None, partial(_runs, narrators))
-    return (slip for slip in found if not _takes_over(slip, loosely=not named))
+    return (slip for slip in found if not _takes_over(slip, loosely=not named) and not _only_asides(slip))
+
+
+def _only_asides(slip: Slip) -> bool:
+    """Whether a scene that seems to be in the first person has it only in remarks and thoughts."""
+    speaking = (each for each in slip.told.passages if each.first)
+    return slip.found == "first" and all(_is_remark(slip.told, each) for each in speaking)
+
+
+def _is_remark(told: Told, passage: Passage) -> bool:
+    if "我" in passage.narrated:
+        return is_chinese_aside(passage.narrated, told.before(passage))
+    return is_aside(passage.narrated)
 
 
 def _takes_over(slip: Slip, *, loosely: bool) -> bool:
@@ -143,7 +156,7 @@ def _is_an_aside(told: Told, run: Sequence[Passage]) -> bool:
 def _runs(narrators: Narrators, told: Told, norm: str) -> Iterator[Slip]:
     if norm == "third":
         for run in stretches(told, lambda each: each.first > 0, lambda each: each.third > 1):
-            signs = [each for each in run if _takes_part(each)]
+            signs = [each for each in run if _takes_part(each) and not _is_remark(told, each)]
             if sum(map(_takes_part, signs)) < _SIGNS or _is_an_aside(told, signs):
                 continue
             if not any(is_quoted(told, each) for each in (run[0], signs[0])):

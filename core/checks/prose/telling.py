@@ -8,7 +8,7 @@ from core.text.speech import narration
 
 _ITALIC = re.compile(r"\*[^*\n]+\*|_[^_]+_")
 _SET_APART = re.compile(r"[>—―–#|\[]|--? ")
-_OPENS_SPEECH = re.compile("[\"“‘„«「『]|'(?<![a-z]')")
+_OPENS_SPEECH = re.compile("[\"“‘„«»‹＂「『]|'(?<![a-z]')")
 _STRAY_CLOSER = re.compile(r"[^\"“]*[.,!?—-][\"”](?:\s|$)")
 _SALUTATION = re.compile(
     r"\W*(?:(?:(?:my )?(?:own )?(?:dear(?:est)?|darling)|to my|to whom)\b[\w .']{0,40}(?:[,:!—]|--|\W*$)"
@@ -36,7 +36,7 @@ _LINE = 76
 
 def own_words(paragraph: str) -> str:
     """The paragraph with all else blanked. Every offset stays as it was."""
-    if _SET_APART.match(paragraph) or _is_verse(paragraph):
+    if _SET_APART.match(paragraph) or is_verse(paragraph):
         return " " * len(paragraph)
     # A speech that began in an earlier paragraph may have only its closing mark here.
     unpaired = paragraph.count('"') % 2 or paragraph.count("”") > paragraph.count("“")
@@ -95,7 +95,7 @@ def _letter_length(following: Sequence[str]) -> int:
     return length or 1
 
 
-def _is_verse(paragraph: str) -> bool:
+def is_verse(paragraph: str) -> bool:
     """Short lines that start with a capital. Hard-wrapped prose has short lines too, but they start anyhow."""
     if "\n" not in paragraph:
         return False

@@ -1,10 +1,12 @@
 """Slips between the past and the present tense, in English."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from core.checks.patterns import Pattern
 from core.checks.prose.drift import Slip, Told, is_quoted, slips, stretches
 from core.checks.prose.passages import Passage
+from core.knowledge.names import Names
 
 _VERBS = 3
 _RECALLED_VERBS = 4
@@ -15,16 +17,18 @@ _LOOKS_BACK = Pattern(
     r"last (?:night|time|week|month|year|spring|summer|autumn|fall|winter)|that (?:day|night|year|summer|winter)|"
     r"when (?:I|he|she|we|they) (?:was|were)|as a (?:child|boy|girl)|the (?:first|last) time|years)\b"
 )
+_SOMEONE = Pattern(r"\b(?:[Ss]?[Hh]e|I|[Ww]e)\b")
 _GENERAL = Pattern(
     r"(?i)\b(?:reader|always|often|seldom|usually|generally|sometimes|whenever|whoever|nowadays|to this day|"
     r"(?:an?|every|any|no) (?:\w+ )?(?:man|woman|person|child) (?:who|is|has|may|can|will))\b"
 )
 
 
-def tense_slips(scenes: Sequence[Told], stated: str) -> Iterator[Slip]:
+def tense_slips(scenes: Sequence[Told], stated: str, names: Names) -> Iterator[Slip]:
     named = [tense for tense in ("past", "present") if tense in stated.lower()]
     scenes = [told for told in scenes if not told.scene.flashback]
-    found = slips(scenes, [_tense(told) for told in scenes], named[0] if len(named) == 1 else None, _runs)
+    stated_tense = named[0] if len(named) == 1 else None
+    found = slips(scenes, [_tense(told) for told in scenes], stated_tense, partial(_runs, names))
     return (slip for slip in found if slip.found == "present" or not _looks_back(slip.told, slip.passage))
 
 
@@ -35,17 +39,22 @@ def _tense(told: Told) -> str | None:
     return "past" if past > 2 * present else "present" if present > 2 * past else None
 
 
-def _runs(told: Told, norm: str) -> Iterator[Slip]:
+def _runs(names: Names, told: Told, norm: str) -> Iterator[Slip]:
     if norm == "past":
         for run in stretches(told, lambda each: each.present > 2 * each.past, lambda each: each.past > 0):
             verbs = sum(each.present for each in run if not _GENERAL.search(each.narrated))
-            if verbs >= _VERBS and not is_quoted(told, run[0]):
+            if verbs >= _VERBS and _has_people(run, names) and not is_quoted(told, run[0]):
                 yield Slip(told, run[0], "present", norm)
     else:
         for run in stretches(told, lambda each: each.past > 2 * each.present, lambda each: each.present > 0):
             verbs = sum(each.past - each.narrated.count(" had ") for each in run)
             if verbs >= _RECALLED_VERBS and not is_quoted(told, run[0]):
                 yield Slip(told, run[0], "past", norm)
+
+
+def _has_people(run: Sequence[Passage], names: Names) -> bool:
+    """A narrator may describe a street or a custom as it still is. Only the story's people are bound to the past."""
+    return any(_SOMEONE.search(each.narrated) or names.mentions(each.narrated) for each in run)
 
 
 def _looks_back(told: Told, passage: Passage) -> bool:

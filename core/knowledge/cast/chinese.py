@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator
 from itertools import groupby
 
 from core.knowledge.cast.chinese_lexicon import (
+    ADVERBS,
     DOES,
     DOUBLE_SURNAMES,
     LEADS,
@@ -32,10 +33,12 @@ _ABRIDGED = re.compile(rf"(?<!{_HAN})({_HAN})(?:(?:{MANNER}){{0,2}}(曰)|大[怒
 _COURTESY = rf"[，,]?表?字({_HAN}{{2}})(?:者|也|是也)*(?!{_HAN})(?:[，,]后改字?({_HAN}{{2}})(?!{_HAN}))?"
 _INTRODUCED = re.compile(rf"姓({_HAN}{{1,2}})[，,]?名({_HAN}{{1,2}}?)(?:{_COURTESY}|(?!{_HAN}))")
 _PRESENTED = re.compile(rf"(?:{PRESENTS})({_HAN}{{2,3}}?)(?:[，。；、]|于马下|{SAYS}|{DOES})")
+_OPENS = re.compile(rf'(?:[\n。！？…"]|{LEADS}|(?:[时后天晚早午年夜日刻]|{LEADS})[，,])\s*$')
 _STYLED = re.compile(_COURTESY)
 _STYLE = Verdict(0.95, "the text gives it as the courtesy name")
 _GIVEN = Verdict(0.92, "it is the given name, and nobody else has it")
 _TITLED = Verdict(0.65, "the surname is the same, but it could be a relative's")
+_TAKES_A_PERSON = "[对對向跟和与朝替给給叫问]|看[着见到了]了?|望着|[见遇找]到了?"
 _PREPOSITIONS = "于向"
 _REACH = 300
 _LONG_BOOK = 20_000
@@ -71,7 +74,7 @@ def read_chinese(pages: Pages) -> Cast:
             people[owner].aliases.append(link)
     _suggest_titled(people, counts)
     uses = sorted([*uses, *_abridged_speakers(pages, uses, people)], key=lambda use: use.start)
-    return Cast(list(people.values()), uses, {name: 0 for name in people if _is_titled(name)})
+    return Cast(list(people.values()), uses)
 
 
 def _surname(name: str) -> str:
@@ -106,12 +109,18 @@ def _subjects(pages: Pages) -> set[str]:
     """What opens a clause, and then speaks or does as people do. Without a surname it takes more to convince."""
     speeches: Counter[str] = Counter()
     signs: Counter[str] = Counter()
+    openers, actors = set(), set()
     for found in _SUBJECT.finditer(pages.narrated):
         speeches[found[1]] += bool(found[2])
         signs[found[1]] += 1
+        if _OPENS.search(pages.narrated, max(0, found.start(1) - 4), found.start(1)):
+            openers.add(found[1])
+        if not found[2]:
+            actors.add(found[1])
     for found in _ABRIDGED.finditer(pages.narrated):
         if name := _spelled_out(pages.text, found[1], found.start()):
             signs[name] += 1
+            openers.add(name)
     least = 2 if len(pages.text) > _LONG_BOOK else 1
     names = set()
     for name in filter(_is_shaped_as_a_name, signs):
@@ -120,8 +129,28 @@ def _subjects(pages: Pages) -> set[str]:
         recurs = speeches[name] and _is_plain_name(name) and pages.text.count(name) > 1
         if recurs or (signs[name] >= least if familiar else speeches[name] > least):
             names.add(name)
+    names = {name for name in names if not _is_manner(name, pages.text, name in openers, name in actors)}
     # A name with an adverb stuck to it is rarer than the name.
     return {name for name in names if not (name[:-1] in names and signs[name[:-1]] > signs[name])}
+
+
+def _is_manner(word: str, text: str, opens: bool, acts: bool) -> bool:
+    """Whether what stands before a verb says how it is done, as in 她转过身，冷然道, and not who does it.
+
+    A name also `opens` a sentence, `acts` other than by speaking, or is the object of a verb.
+    """
+    doubled = word[-1] == word[-2] and (len(word) == 3 or not _surname(word))
+    if _is_titled(word) or word[0] == "阿" or (len(word) > 2 and _surname(word) and not doubled):
+        return False
+    suspect = (
+        doubled
+        or word in ADVERBS
+        or word.endswith("然")
+        or re.search(rf"{word}地[说說道问問答]|[，。”][他她]{word}(?:{SAYS})", text)
+    )
+    if (opens and acts) if suspect else (opens or acts):
+        return False
+    return not re.search(rf"(?:{_TAKES_A_PERSON}){word}|[“「]{word}[，！]", text)
 
 
 def _spelled_out(text: str, given: str, before: int) -> str | None:
@@ -158,7 +187,7 @@ def _uses(pages: Pages, names: Collection[str]) -> Iterator[Use]:
     branches = (f"{first}(?:{'|'.join(name[1:] for name in same)})" for first, same in groupby(ordered, lambda n: n[0]))
     for found in re.finditer("|".join(branches), pages.text):
         start, end = found.span()
-        use = Use(found[0], start, end, pages.index(start), spoken=pages.narrated[start] == " ")
+        use = Use(found[0], start, end, pages.index(start), spoken=pages.is_spoken(start))
         if not use.spoken and pages.text[start - 1] not in "对向跟朝谓问":
             use.speaks = bool(_SPEECH.match(pages.text, end))
             use.acts = not use.speaks and bool(_DEED.match(pages.text, end))

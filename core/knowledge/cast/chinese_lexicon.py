@@ -52,7 +52,18 @@ NOT_NAMES = frozenset(
     )
 )
 
+_ADVERBS = """
+    冷然 淡然 黯然 安然 毅然 坦然 凛然 愕然 茫然 肃然 傲然 欣然 怅然 慨然 默然 凄然 断然 悠然 泰然 漠然
+    恍然 骇然 森然 昂然 郑重 从容 正色 沉吟 温言 认真 严肃 温柔 温和 平静 冷淡 冷漠 冷静 冷冷 淡淡 缓缓
+    慢慢 喃喃 悄悄 轻轻 幽幽 苦涩 坚定 坚决 诚恳 无奈 尴尬 紧张 得意 高傲 严厉 严正 凌厉 简短 谨慎 迟疑
+    犹豫 委屈 哽咽 颤声 朗声 齐声 连声 温声 拱手 施礼 张口 随口 冷哼 含糊 含笑 和气 和蔼 安慰 解释 补充
+    鄭重 從容 認真 嚴肅 溫柔
+"""
+ADVERBS = frozenset(_ADVERBS.split())
+"""Words of manner that stand before a verb of speech, where a name does. A few, such as 安然, are names as well."""
+
 MANNER = (
+    f"{'|'.join(sorted(ADVERBS))}|"
     "[大冷苦微轻]?笑着?|[大怒惊喜叹哭泣骂喝叱答问告奏谏禀]|[又便乃遂即就却也忙急才只亦]|[低高大轻小厉沉柔冷]声|连忙|忽然|突然|"
     "终于|接着|继续|[点摇]了?[点摇]?头|[\u4e00-\u9fff]{2,4}地"
 )

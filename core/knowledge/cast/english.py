@@ -1,12 +1,11 @@
 """The cast of a book in English."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from core.knowledge.cast.descriptions import settle_descriptions
 from core.knowledge.cast.epithets import match_epithets
 from core.knowledge.cast.forms import Form, personal_forms
-from core.knowledge.cast.groups import Group, Groups, same_gender, same_standing
+from core.knowledge.cast.groups import Group, Groups
 from core.knowledge.cast.marriages import match_marriages
 from core.knowledge.cast.matching import match_names
 from core.knowledge.cast.pages import Pages
@@ -14,9 +13,6 @@ from core.knowledge.cast.records import NARRATOR, Cast, Link, Person, Use
 from core.knowledge.cast.scanning import scan
 from core.knowledge.cast.speakers import credit_gestures, narrator_on_stage
 from core.knowledge.cast.ties import Ties
-
-_OF_AN_ELDER = ("the late ", "The late ", "the elder ", "The elder ")
-"""Before a name, these show that another generation has borne it."""
 
 
 def read_english(pages: Pages) -> Cast:
@@ -38,8 +34,7 @@ def read_english(pages: Pages) -> Cast:
         names[NARRATOR] = heads[groups.of(NARRATOR)].name
         uses = sorted([*uses, *narrator_on_stage(pages)], key=lambda use: use.start)
     uses = list(_named(uses, groups, names, pages))
-    elders = {use.name: use.end for use in reversed(uses) if pages.text.endswith(_OF_AN_ELDER, 0, use.start)}
-    return Cast(people, uses, elders | dict.fromkeys(_shared(kept), 0))
+    return Cast(people, uses)
 
 
 def _people(groups: Groups, heads: Mapping[Group, Form], names: Mapping[str, str]) -> Iterator[Person]:
@@ -102,18 +97,3 @@ def _aliases(group: Group, head: Form) -> Iterator[Link]:
                     verdict = min(link.verdict, path.verdict, key=lambda verdict: verdict.confidence)
                     reached[far] = Link(far, verdict, max(link.since, path.since))
     return filter(None, reached.values())
-
-
-def _shared(groups: Sequence[Group]) -> Iterator[str]:
-    """Descriptions, and names of one word that would fit someone else of any weight in the book."""
-    bearers: dict[str, list[Group]] = defaultdict(list)
-    for group in groups:
-        for word in group.words:
-            bearers[word].append(group)
-    for group in groups:
-        for form in group.forms:
-            alone = Group([form])
-            others = (other for other in bearers[form.words[0]] if other is not group and other.uses * 20 >= group.uses)
-            rivals = (other for other in others if same_gender(group, other) and same_standing(alone, other))
-            if form.described or (len(form.words) == 1 and any(rivals)):
-                yield form.name

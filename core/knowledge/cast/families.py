@@ -14,6 +14,7 @@ _CLEAR_LEAD = 1.25
 _OPENING = 6_000
 """Characters: a few pages."""
 _NOBLE = {"sir", "lord", "lady", "king", "queen"}
+_RANK_OR_NAME = {"earl", "duke", "king", "prince", "baron", "marquis", "don", "queen", "princess"}
 _OFFICERS = {"mr", "captain", "major", "colonel"}
 
 
@@ -93,6 +94,9 @@ def _could_be_a_relative(groups: Groups, surname: Form, group: Group) -> bool:
     if same_title:
         # "Mrs. John Pike" is how a son's wife is told from his mother, who is plain "Mrs. Pike".
         return any(form.wifely for form in same_title)
+    if surname.titles[-1] in _RANK_OR_NAME and group.full_names:
+        # Earl Maddox may be Wade Maddox's title, or his brother.
+        return True
     if not surname.titled_gender:
         unlikely = tally.he or group.standings or own.uses >= 8
         return group.gender == "female" and tally.she <= tally.he and bool(unlikely)

@@ -1,7 +1,7 @@
 """Decide which of the candidate names are people's, and take each apart."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -39,6 +39,12 @@ class Form:
         return self.text.startswith("the ")
 
     @cached_property
+    def number(self) -> tuple[str, ...]:
+        """The words that number it, as in "Deck Seven". Alone, "Delta" may be anyone's name."""
+        numbers = tuple(word for word in self.words if word.partition("-")[0] in lexicon.NUMBERS)
+        return () if self.described or self.words in (("delta",), ("bravo",)) else numbers
+
+    @cached_property
     def standing(self) -> str | None:
         return next((lexicon.STANDINGS[title] for title in self.titles if title in lexicon.STANDINGS), None)
 
@@ -65,29 +71,45 @@ class Form:
 
 def personal_forms(tallies: Mapping[str, Tally]) -> list[Form]:
     """Those that the text shows to be people's, and those that are made of the same words. Most used first."""
-    forms = [form for text, tally in tallies.items() if _could_be_personal(form := _parse(text, tally))]
+    titles = lexicon.TITLES.keys() - _titles_used_as_names(tallies)
+    forms = [form for text, tally in tallies.items() if _could_be_personal(form := _parse(text, tally, titles), titles)]
     forms = [form for form in forms if not _is_family(form, tallies)]
     shown = {form for form in forms if _shown_personal(form)}
     for _ in range(2):
-        known = {word for form in shown if not form.role for word in (form.words[0], form.words[-1])}
+        named = (form for form in shown if not form.role and not form.number)
+        known = {word for form in named for word in (form.words[0], form.words[-1])}
         shown.update(form for form in forms if _shares_a_name(form, known))
     heads = {form.words[-1] for form in shown if form.role and not form.described}
-    shown.update(form for form in forms if form.role and not form.described and form.words[-1] in heads)
+    shown.update(
+        form for form in forms if form.role and not (form.described or form.number) and form.words[-1] in heads
+    )
     return sorted(shown, key=lambda form: (-form.tally.uses, form.text))
 
 
-def _parse(text: str, tally: Tally) -> Form:
+def _titles_used_as_names(tallies: Mapping[str, Tally]) -> set[str]:
+    """A narrator writes "said the Earl" of a nobleman, and "said Earl" of Earl Maddox."""
+    found = set()
+    for word in lexicon.ALSO_GIVEN:
+        alone = tallies.get(word.title())
+        if alone and alone.speaks + alone.acts and alone.determined * 2 < alone.uses - alone.spoken:
+            found.add(word)
+    # "Said King" may as well be Tom King, in a book that has King George too.
+    fuller = (text.lower().split() for text in tallies if " " in text)
+    return found - {words[-1] for words in fuller if is_given_name(words[0]) or words[0] in ("mr.", "mrs.", "miss")}
+
+
+def _parse(text: str, tally: Tally, titles: Collection[str]) -> Form:
     words = _NAME_WORD.findall(text.lower().replace("-the-", " "))
     if text.startswith("the "):
         return Form(text, (), tuple(words[1:]), tally, role=True)
     count = 0
-    while count < len(words) - 1 and words[count] in lexicon.TITLES:
+    while count < len(words) - 1 and words[count] in titles:
         count += 1
     role = tally.determined * 2 > tally.uses and not count
     return Form(text, tuple(words[:count]), tuple(words[count:]), tally, role)
 
 
-def _could_be_personal(form: Form) -> bool:
+def _could_be_personal(form: Form, titles: Collection[str]) -> bool:
     tally, last = form.tally, form.words[-1]
     if len(form.words) > _LONGEST:
         return False
@@ -95,7 +117,7 @@ def _could_be_personal(form: Form) -> bool:
         return form.described or not last.endswith(("dyship", "jesty", "ighness"))
     if last in lexicon.SELDOM_NAMES:
         return bool(form.standing)
-    if last in lexicon.NOT_ALONE or (last in lexicon.TITLES and not (form.standing and last in _ALSO_SURNAMES)):
+    if last in lexicon.NOT_ALONE or (last in titles and not (form.standing and last in _ALSO_SURNAMES)):
         return False
     if last not in lexicon.THING_NOUNS or tally.speaks or (form.titles and len(form.words) == 1):
         return True
@@ -115,6 +137,8 @@ def _shown_personal(form: Form) -> bool:
     if form.described:
         vague = form.words[-1] in lexicon.NOBODY or form.words[0] in ("same", "other", "person")
         return form.text == NARRATOR or (tally.speaks >= _SPEECHES_OF_A_ROLE and not vague)
+    if form.number and not form.standing:
+        return bool(tally.speaks or tally.gestures or (form.titles and tally.human))
     if form.titles:
         # "The Admiral Pike" is an inn or a ship, unless it does what people do.
         return bool(tally.human or tally.speaks) or (tally.determined + tally.placed) * 2 <= tally.uses
@@ -135,7 +159,7 @@ def _shown_personal(form: Form) -> bool:
 
 def _shares_a_name(form: Form, known: set[str]) -> bool:
     tally = form.tally
-    if form.role or (tally.placed + tally.determined) * 3 > tally.uses:
+    if form.role or form.number or (tally.placed + tally.determined) * 3 > tally.uses:
         return False
     if tally.common and not (tally.inner and tally.human + tally.acts + tally.addressed):
         return False

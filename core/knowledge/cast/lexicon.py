@@ -16,6 +16,9 @@ TITLES: dict[str, Gender | None] = {
     **dict.fromkeys(words("cousin nurse corporal col gen lt sgt superintendent bishop parson pastor senator"), None),
 }
 
+ALSO_GIVEN = words("earl duke king prince baron marquis don queen princess major bishop judge count squire")
+"""Titles that some people have for a given name."""
+
 STANDINGS = {
     title: standing
     for standing, titles in {
@@ -58,6 +61,22 @@ HUMAN_VERBS = SPEECH_VERBS | words(
     loved liked hated wanted wants tried decided understood noticed forgot married took takes picked put pulled
     handed"""
 )
+GESTURES = words(
+    """smiled smiles laughed laughs nodded nods shrugged shrugs frowned frowns grinned grins wept knelt blushed glanced
+    wondered hesitated"""
+)
+"""What no deck, hatch or sector is said to do."""
+LOOKING = words(
+    """at up down away round around about back out over into for to toward towards through across in on from behind
+    ahead past after upon him her them"""
+)
+"""After "looked", these show that it is done with eyes. Anything can look empty."""
+NUMBERS = words(
+    """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen
+    eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand
+    alpha beta gamma delta epsilon zeta theta sigma omega bravo foxtrot"""
+)
+"""The words that things are numbered with."""
 IRREGULAR_PAST = words(
     """came went stood rose ran fell lay drew threw held gave got made left led kept found caught brought bent sprang
     swung struck set shut read rode drove flung met sank crept strode turns stands comes goes runs opens holds"""

@@ -75,7 +75,7 @@ def _match_full_names(groups: Groups, full: Sequence[Form], holders: Mapping[str
 def _same_full_name(one: Form, other: Form) -> bool:
     short, long = sorted((one, other), key=lambda form: len(form.words))
     size = len(short.words)
-    if one.wifely != other.wifely:
+    if one.wifely != other.wifely or ((one.number or other.number) and one.words != other.words):
         return False
     # "Sir" goes with the first of the given names.
     by_ending = short.words == long.words[-size:] and short.standing != "sir"
@@ -103,6 +103,8 @@ def _one_in_narration(group: Group, other: Group) -> bool:
 
 def _may_shorten(fuller: Form, form: Form, given: set[str]) -> bool:
     word = form.words[0]
+    if fuller.number:
+        return fuller.number == form.words
     if word in given:
         return fuller.wifely == form.wifely and (len(fuller.words) == 1 or word != fuller.words[-1])
     return word == fuller.words[-1] or (not form.titles and not fuller.wifely)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from core.story.chapter import Chapter, Scene
 from core.text.layout import sentence_spans
-from core.text.speech import narration
+from core.text.speech import narration, without_running_speech
 from core.text.words import unspaced_count
 
 _SAMPLES = 4_000
@@ -27,15 +27,16 @@ class Pages:
 
     def __init__(self, chapters: Sequence[Chapter]) -> None:
         self.paragraphs: list[Paragraph] = []
-        start = 1
+        start, told = 1, [""]
         for chapter in chapters:
             for scene in chapter.scenes:
+                told += without_running_speech(scene.paragraphs)
                 for number, text in enumerate(scene.paragraphs, 1):
                     self.paragraphs.append(Paragraph(chapter.id, scene, number, start, text))
                     start += len(text) + 1
         lines = ["", *(paragraph.text.replace("\n", " ") for paragraph in self.paragraphs), ""]
         self.text = "\n".join(lines)
-        self.narrated = "\n".join(map(narration, lines))
+        self.narrated = "\n".join(narration(line.replace("\n", " ")) for line in [*told, ""])
         self._starts = [paragraph.start for paragraph in self.paragraphs]
         self._sentences: dict[int, list[tuple[int, int]]] = {}
 
@@ -47,6 +48,10 @@ class Pages:
     def index(self, offset: int) -> int:
         """Which of `paragraphs` holds an offset."""
         return bisect_right(self._starts, offset) - 1
+
+    def is_spoken(self, offset: int) -> bool:
+        """Whether the letter at an offset is within a speech."""
+        return self.narrated[offset] in ' "'
 
     def has_speech(self, index: int) -> bool:
         paragraph = self.paragraphs[index]

@@ -1,6 +1,5 @@
 """What the readers of each language find: the uses of names, and the people behind them."""
 
-from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -52,25 +51,12 @@ class Person:
 
 @dataclass(frozen=True)
 class Cast:
-    """`uses` are in the order of the text.
-
-    `shared` holds the names that more than one person goes by, each with the offset from which that is so.
-    """
+    """`uses` are in the order of the text."""
 
     people: list[Person]
     uses: list[Use]
-    shared: dict[str, int]
 
     @cached_property
     def heads(self) -> dict[str, str]:
         """The canonical name for each name."""
         return {name: person.name for person in self.people for name in person.names}
-
-    @cached_property
-    def narrated(self) -> dict[str, list[int]]:
-        """For each canonical name, which of `uses` name that person outside speech."""
-        places = defaultdict(list)
-        for place, use in enumerate(self.uses):
-            if not use.spoken:
-                places[self.heads[use.name]].append(place)
-        return places

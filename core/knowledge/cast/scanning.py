@@ -22,7 +22,7 @@ _DESCRIBED = re.compile(
     r"| ha[sd] [\w ]{1,20} (?:eyes|hair)"
 )
 _CALLING = re.compile(r"""(?:[,"“‘'!?—] ?|\b[Oo]h |\. )(?:(?:[Mm]y )?(?:[Dd]ear(?:est)?|good|poor|old) )?$""")
-_TRAILING = lexicon.NEVER_NAMES | lexicon.SELDOM_NAMES
+_TRAILING = (lexicon.NEVER_NAMES | lexicon.SELDOM_NAMES) - lexicon.NUMBERS
 _LOOKS = ("-eyed", "-haired", "-faced", "-headed")
 _ENOUGH_PRONOUNS = 40
 
@@ -37,6 +37,7 @@ class Tally:
     speaks: int = 0
     acts: int = 0
     human: int = 0
+    gestures: int = 0
     addressed: int = 0
     placed: int = 0
     determined: int = 0
@@ -127,7 +128,7 @@ def _trimmed(words: list[str]) -> str:
 
 def _observe(pages: Pages, name: str, start: int, tally: Tally) -> Use:
     text, end = pages.text, start + len(name)
-    use = Use(name, start, end, pages.index(start), spoken=pages.narrated[start] == " ")
+    use = Use(name, start, end, pages.index(start), spoken=pages.is_spoken(start))
     lead = text[max(0, start - 28) : start].rpartition("\n")[2]
     earlier = lead.lower().split() if lead.endswith(" ") else []
     if earlier and earlier[-1].lstrip("\"“‘'") in lexicon.DETERMINERS:
@@ -142,7 +143,9 @@ def _observe(pages: Pages, name: str, start: int, tally: Tally) -> Use:
         placed = before in lexicon.PLACE_PREPOSITIONS and not (len(earlier) > 1 and _looks(earlier[-2]))
         tally.placed += placed
         subject = not placed and before not in ("of", "to", "from", "with", "for", "on", "by")
-        tally.human += (subject and verb in lexicon.HUMAN_VERBS) or bool(_DESCRIBED.match(text, end))
+        seems = after in ("looked", "looks") and then and then not in lexicon.LOOKING and not then.endswith("ly")
+        tally.gestures += subject and verb in lexicon.GESTURES
+        tally.human += (subject and verb in lexicon.HUMAN_VERBS and not seems) or bool(_DESCRIBED.match(text, end))
         if subject and not use.spoken:
             inverted = before in lexicon.SPEECH_VERBS and (len(earlier) < 2 or not earlier[-2][-1].isalpha())
             tagged = verb in lexicon.SPEECH_VERBS and after != "had" and _beside_speech(pages, use)

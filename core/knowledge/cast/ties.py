@@ -13,6 +13,10 @@ from core.knowledge.naming import parse_name
 _BREAK = re.compile(r"""[.!?;:"“”]""")
 _NAMING = re.compile(r"\b(?:name[ds]?|call(?:ed|s)?|known|alias|or|was|is|as|née|formerly|now)\b|^\W*(?:the )?$")
 _JOINED = re.compile(r",? (?:and|nor) (?:the )?")
+_RELATIVE = re.compile(
+    r"(?:\b(?:[Hh]is|[Hh]er)|['’]s) (?:[a-z]+ )?(?:brother|sister|son|daughter|father|mother|wife|husband|cousin|uncle"
+    r"|aunt|nephew|niece|twin),? $"
+)
 _NEAR = 120
 _PAGE = 1_200
 _SAMPLE = 100
@@ -97,7 +101,7 @@ class Ties:
             for other in here[place + 1 : place + 3]:
                 if other.name != use.name and other.start - use.end < _NEAR and other.spoken == use.spoken:
                     between = pages.text[use.end : other.start]
-                    if _JOINED.fullmatch(between):
+                    if _JOINED.fullmatch(between) or (_of_a_family(use.name, other.name) and _RELATIVE.search(between)):
                         self._part(use, other.name, weight=2)
                     elif not _BREAK.search(between) and not _NAMING.search(between):
                         self._part(use, other.name)
@@ -105,6 +109,12 @@ class Ties:
     def _part(self, use: Use, other: str, weight: int = 1) -> None:
         self._apart[use.name, other] += [use.start] * weight
         self._apart[other, use.name] += [use.start] * weight
+
+
+def _of_a_family(one: str, other: str) -> bool:
+    """Whether two names have the same surname, and different words before it."""
+    ours, theirs = one.split(), other.split()
+    return ours[-1] == theirs[-1] and not (set(ours) <= set(theirs) or set(theirs) <= set(ours))
 
 
 def _one_mans_tags(one: str, other: str) -> bool:
