@@ -307,3 +307,15 @@ def test_a_chinese_name_may_look_like_a_word_of_manner(name):
 def test_nobody_is_present_for_being_in_a_long_speech():
     reading = read("Nessa sighed. “It was late.\nIvo walked in. Ivo smiled.\nThat is all.”")
     assert reading.present["s1"] == ["Nessa"]
+
+
+def test_a_companion_is_not_taken_for_the_wife_without_a_wedding():
+    reading = read(
+        "Miss Ames and Mr. Rudd walked out. Mr. Rudd smiled at Miss Ames. Miss Ames laughed with Mr. Rudd.",
+        '"Wipe your boots," said Mrs. Rudd.\n"Yes, dear," said Mr. Rudd.',
+    )
+    assert people(reading) == groups("Miss Ames", "Mrs. Rudd", "Mr. Rudd")
+
+
+def test_a_town_is_not_the_man_whose_name_it_has():
+    assert people(read("Lord Ansel smiled. Port Ansel slept.")) == groups("Lord Ansel")

@@ -1,10 +1,10 @@
 """Put together what the checks read. This is the only part of them that touches the book."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from core.checks.reading import Description, Reading
+from core.checks.reading import Reading
 from core.knowledge.canon import Canon
 from core.knowledge.ledger import BEFORE_THE_STORY
 from core.knowledge.names import Names
@@ -13,8 +13,6 @@ from core.lorebook.book import Lorebook
 from core.manuscript.chapters import Chapters
 from core.manuscript.versions import Version
 from core.story.chapter import Chapter
-from core.story.facts import Entity
-from core.story.lore import LoreEntry, PublicLore
 from core.story.plan import Story
 from core.story.position import Position
 from core.story.relations import DESCRIBING
@@ -35,9 +33,8 @@ class Gatherer:
         written = [self.chapters.read(accepted[slot.id], slot.number) for slot in self.chapters.slots() if slot.version]
         facts = sorted(self.canon.facts_of([BEFORE_THE_STORY, *accepted]), key=telling_order)
         ends_book = len(written) == len(story.chapters) and not story.bible.ongoing
-        described = _descriptions(story, [entry for entry in self.lore.entries() if entry.enabled])
         names, threads = Names({}).extended(facts), self.chapters.threads()
-        return Reading(written, story.bible, names, facts, threads, ends_book, described)
+        return Reading(written, story.bible, names, facts, threads, ends_book)
 
     def as_it_was(self, now: Reading, versions: Sequence[Version]) -> Reading:
         """The book with these versions, in this order, in place of the accepted ones."""
@@ -76,13 +73,4 @@ class Gatherer:
             *self.canon.facts_of([draft.id], staged=True),
         ]
         facts = sorted({fact.id: fact for fact in facts}.values(), key=telling_order)
-        described = _descriptions(story, self.lore.triggered(text, draft.number).entries)
-        return Reading(run, story.bible, known.extended(facts), facts, descriptions=described, background=len(earlier))
-
-
-def _descriptions(story: Story, lore: Iterable[LoreEntry | PublicLore]) -> list[Description]:
-    sheets = (Description(Entity("Character", sheet.name), sheet.description, "their sheet") for sheet in story.cast)
-    return [
-        *sheets,
-        *(Description(Entity(entry.type, entry.title), entry.content_md, "the lorebook") for entry in lore),
-    ]
+        return Reading(run, story.bible, known.extended(facts), facts, background=len(earlier))

@@ -7,20 +7,11 @@ from functools import cached_property
 from core.knowledge.names import Names
 from core.story.base import fingerprint
 from core.story.chapter import Chapter, Scene
-from core.story.facts import Entity, Fact
+from core.story.facts import Fact
 from core.story.findings import Finding, Severity
 from core.story.plan import Bible
 from core.story.position import Location
 from core.story.threads import Thread
-
-
-@dataclass(frozen=True)
-class Description:
-    """What a character's sheet or a lore entry says of something. `source` names it in a message."""
-
-    entity: Entity
-    text: str
-    source: str
 
 
 @dataclass(frozen=True)
@@ -37,7 +28,6 @@ class Reading:
     facts: Sequence[Fact]
     threads: Sequence[Thread] = ()
     ends_book: bool = False
-    descriptions: Sequence[Description] = ()
     background: int = 0
     """So many of the chapters are there only to compare the rest with. A check may pass over them."""
 
@@ -48,10 +38,22 @@ class Reading:
     def scenes(self) -> Iterator[tuple[Chapter, Scene]]:
         return ((chapter, scene) for chapter in self.chapters for scene in chapter.scenes)
 
-    def finding(self, check_type: str, severity: Severity, location: Location, message: str, *quotes: str) -> Finding:
-        """The first quote is the one at `location`. The id comes from the quotes, so other edits leave it alone."""
+    def finding(
+        self,
+        check_type: str,
+        severity: Severity,
+        location: Location,
+        message: str,
+        *quotes: str,
+        about: Sequence[object] = (),
+    ) -> Finding:
+        """Make a finding. The first quote is the one at `location`.
+
+        Its id comes from its chapter and its quotes, so other edits leave it alone. Give what it is `about`, such as a
+        date, and the id comes from that instead, and outlasts a rewording of the quotes too.
+        """
         return Finding(
-            id=fingerprint(check_type, self._ids.get(location.chapter), quotes, size=8),
+            id=fingerprint(check_type, self._ids.get(location.chapter), about or quotes, size=8),
             check_type=check_type,
             severity=severity,
             location=location,

@@ -18,7 +18,7 @@ def import_manuscript(
     source: Annotated[
         Path, typer.Argument(metavar="FILE", help="Text, Markdown, DOCX, EPUB, or a folder of chapters.")
     ],
-    no_model: Annotated[bool, typer.Option("--no-model", help="Find the cast and plain facts by rules alone.")] = False,
+    no_model: Annotated[bool, typer.Option("--no-model", help="Find only the cast and who appears where.")] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show how it would be split, and write nothing.")] = False,
     encoding: Annotated[
         str | None, typer.Option(metavar="NAME", help="Of text that is not Unicode, such as windows-1250 or shift_jis.")
@@ -50,7 +50,7 @@ def import_manuscript(
     if json:
         show_json(report)
     elif not dry_run:
-        say("`saga check` looks for continuity errors, and `saga write` continues the book.")
+        say("`saga check --deep` has a model read it for continuity, and `saga write` continues the book.")
 
 
 def _show(report: dict[str, Any], dry_run: bool) -> None:

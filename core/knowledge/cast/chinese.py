@@ -38,7 +38,9 @@ _STYLED = re.compile(_COURTESY)
 _STYLE = Verdict(0.95, "the text gives it as the courtesy name")
 _GIVEN = Verdict(0.92, "it is the given name, and nobody else has it")
 _TITLED = Verdict(0.65, "the surname is the same, but it could be a relative's")
-_TAKES_A_PERSON = "[对對向跟和与朝替给給叫问]|看[着见到了]了?|望着|[见遇找]到了?"
+_AS_AN_ADVERB = re.compile(rf"\0地[说說道问問答]|[，。”][他她]\0(?:{SAYS})")
+_AS_A_PERSON = re.compile(r"(?:[对對向跟和与朝替给給叫问、]|看[着见到了]了?|望着|[见遇找]到了?)\0|[“「]\0[，！]")
+"""In these, \\0 stands for the word in question."""
 _PREPOSITIONS = "于向"
 _REACH = 300
 _LONG_BOOK = 20_000
@@ -142,15 +144,12 @@ def _is_manner(word: str, text: str, opens: bool, acts: bool) -> bool:
     doubled = word[-1] == word[-2] and (len(word) == 3 or not _surname(word))
     if _is_titled(word) or word[0] == "阿" or (len(word) > 2 and _surname(word) and not doubled):
         return False
-    suspect = (
-        doubled
-        or word in ADVERBS
-        or word.endswith("然")
-        or re.search(rf"{word}地[说說道问問答]|[，。”][他她]{word}(?:{SAYS})", text)
+    around = "\n".join(
+        f"{text[max(0, at.start() - 3) : at.start()]}\0{text[at.end() : at.end() + 3]}"
+        for at in re.finditer(word, text)
     )
-    if (opens and acts) if suspect else (opens or acts):
-        return False
-    return not re.search(rf"(?:{_TAKES_A_PERSON}){word}|[“「]{word}[，！]", text)
+    suspect = doubled or word in ADVERBS or word.endswith("然") or _AS_AN_ADVERB.search(around)
+    return not (((opens and acts) if suspect else (opens or acts)) or _AS_A_PERSON.search(around))
 
 
 def _spelled_out(text: str, given: str, before: int) -> str | None:

@@ -115,6 +115,8 @@ def _could_be_personal(form: Form, titles: Collection[str]) -> bool:
         return False
     if tally.speaks > 1:
         return form.described or not last.endswith(("dyship", "jesty", "ighness"))
+    if len(form.words) > 1 and form.words[0] in lexicon.PLACE_PREFIXES and not form.titles:
+        return bool(tally.speaks or tally.gestures)
     if last in lexicon.SELDOM_NAMES:
         return bool(form.standing)
     if last in lexicon.NOT_ALONE or (last in titles and not (form.standing and last in _ALSO_SURNAMES)):

@@ -87,6 +87,7 @@ PERSONAL = words(
     mother father sister brother wife husband son daughter friend uncle aunt smile words thoughts death body corpse"""
 )
 PLACE_PREPOSITIONS = words("in at into near through across within throughout outside inside aboard reached")
+PLACE_PREFIXES = words("port fort mount lake cape loch camp")
 DETERMINERS = words("the a an this these those some every any no his her their our your its")
 THING_NOUNS = words(
     """street road lane square park hall house court place lodge abbey castle hill bridge river island isle bay sea

@@ -1,11 +1,14 @@
 """Follow a woman across a change of name."""
 
+import re
+
 from core.knowledge.cast.groups import Group, Groups
 from core.knowledge.verdicts import Verdict
 
 _WED = Verdict(0.9, "she is mostly seen with the man of that name, and never beside his wife")
 _MAY_BE_WED = Verdict(0.7, "she is mostly seen with the man of that name, and could be his wife")
 _RENAMED = Verdict(0.9, "the given name is hers, and this fuller name occurs only where she is about")
+_WEDDING = re.compile(r"\b(?:wed(?:ding|ded)?|marri(?:ed|age)|marry|bride|honeymoon|matrimon\w+)\b")
 _COURTSHIP = 3
 """How often two must be set side by side before it means anything."""
 
@@ -51,7 +54,10 @@ def _match_bride(groups: Groups, wife: Group, women: list[Group], men: list[Grou
     # Her given name goes on beside the new one, and her former title all but stops.
     dropped = ties.share_after(former, wedding) <= 0.25
     continues = ties.share_after(bride.texts, wedding) <= 0.1 or ties.overlap(wife.texts, bride.texts) >= 0.5
-    if dropped and continues and not (wife.given_names and bride.given_names):
+    # With no word of a wedding, Mrs. Pike may as well be his mother, or the wife whom he always had.
+    named = (ties.pages.paragraphs[ties.pages.index(at)].text for at in ties.offsets([*bride.texts, *wife.texts]))
+    wed = any(map(_WEDDING.search, named))
+    if wed and dropped and continues and not (wife.given_names and bride.given_names):
         groups.join(bride, wife, _WED)
     else:
         groups.suggest(bride, wife, _MAY_BE_WED)
