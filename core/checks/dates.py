@@ -45,10 +45,10 @@ _ENGLISH = [
 _RELATIVE = Pattern(r"(?i)\b(?:after|before|from|since|following|until|till|of|than|not) (?:the )?$")
 """Before a date, as in "the day after 3 May 1851 was a Sunday", these give the weekday to another day."""
 
-_FIGURES = "[0-9０-９〇零○一二三四五六七八九十]"
+_ARABIC, _HAN = "[0-9０-９]", "[〇零○一二三四五六七八九十]"
 _CHINESE_DATE = (
-    rf"(?<!{_FIGURES})(?P<year>{_FIGURES}{{4}}) ?年 ?(?P<month>{_FIGURES}{{1,2}}) ?月 ?"
-    rf"(?P<day>{_FIGURES}{{1,3}}) ?[日号號]"
+    rf"(?<!{_ARABIC})(?P<year>{_ARABIC}{{4}}|{_HAN}{{4}}) ?年 ?(?P<month>{_ARABIC}{{1,2}}|{_HAN}{{1,2}}) ?月 ?"
+    rf"(?P<day>{_ARABIC}{{1,2}}|{_HAN}{{1,3}}) ?[日号號]"
 )
 _CHINESE_WEEKDAY = rf"(?:星期|礼拜|禮拜|[周週])(?P<weekday>[{_CHINESE_WEEKDAYS}天])"
 _CHINESE = [
@@ -60,7 +60,7 @@ _CHINESE = [
     Pattern(rf"{_CHINESE_WEEKDAY}[，,、 　]*{_CHINESE_DATE}(?=\W|$)"),
 ]
 _OTHER_ERA = Pattern(r"(?:(?<![公阳陽西新])[历曆歷]|纪元|紀元|(?<![公西])元|元前)的? ?$")
-_HAS_A_YEAR = Pattern(rf"[0-9]{{4}}|{_FIGURES}{{4}} ?年")
+_HAS_A_YEAR = Pattern(rf"{_ARABIC}{{4}}|{_HAN}{{4}} ?年")
 
 
 class NamedDay(NamedTuple):

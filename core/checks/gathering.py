@@ -9,13 +9,14 @@ from core.knowledge.canon import Canon
 from core.knowledge.ledger import BEFORE_THE_STORY
 from core.knowledge.names import Names
 from core.knowledge.validity import telling_order
+from core.knowledge.verdicts import DISPUTED
 from core.lorebook.book import Lorebook
 from core.manuscript.chapters import Chapters
 from core.manuscript.versions import Version
 from core.story.chapter import Chapter
 from core.story.plan import Story
 from core.story.position import Position
-from core.story.relations import DESCRIBING
+from core.story.relations import DESCRIBING, NAMING, RELATIONS
 
 _LOOK_BACK = 2
 """Chapters of prose that a draft is compared with. Facts reach back to the start."""
@@ -34,7 +35,7 @@ class Gatherer:
         facts = sorted(self.canon.facts_of([BEFORE_THE_STORY, *accepted]), key=telling_order)
         ends_book = len(written) == len(story.chapters) and not story.bible.ongoing
         names, threads = Names({}).extended(facts), self.chapters.threads()
-        return Reading(written, story.bible, names, facts, threads, ends_book)
+        return self._with_verdicts(Reading(written, story.bible, names, facts, threads, ends_book))
 
     def as_it_was(self, now: Reading, versions: Sequence[Version]) -> Reading:
         """The book with these versions, in this order, in place of the accepted ones."""
@@ -67,10 +68,24 @@ class Gatherer:
         own = "\n\n".join([*present, *(scene.text for scene in draft.scenes)])
         named = {found.value for found in known.mentions(own)}
         named.update(entity for found in known.unsure_mentions(own) for entity in found.value)
+        opening = Position(run[0].number, 0)
+        history = graph.get_history(named, DESCRIBING, opening)
         facts = [
-            *graph.get_history(named, DESCRIBING, Position(run[0].number, 0)),
+            *history,
+            *graph.get_endings(history, opening),
             *self.canon.facts_of([chapter.id for chapter in earlier]),
             *self.canon.facts_of([draft.id], staged=True),
         ]
         facts = sorted({fact.id: fact for fact in facts}.values(), key=telling_order)
-        return Reading(run, story.bible, known.extended(facts), facts, background=len(earlier))
+        return self._with_verdicts(Reading(run, story.bible, known.extended(facts), facts, background=len(earlier)))
+
+    def _with_verdicts(self, reading: Reading) -> Reading:
+        """Add why each fact that code can compare stands as it does."""
+        ids = [fact.id for fact in reading.facts if fact.relation in RELATIONS and fact.relation not in NAMING]
+        graded = self.canon.proposals(ids) if ids else []
+        waiting = (each.proposal for each in graded if each.status == "auto_pending")
+        return replace(
+            reading,
+            approved=frozenset(each.proposal.id for each in graded if each.status == "approved"),
+            disputed=frozenset(proposal.id for proposal in waiting if DISPUTED.reason in proposal.reasons),
+        )

@@ -30,6 +30,10 @@ class Reading:
     ends_book: bool = False
     background: int = 0
     """So many of the chapters are there only to compare the rest with. A check may pass over them."""
+    approved: frozenset[str] = frozenset()
+    """The ids of the facts that the author approved, as against those that their confidence did."""
+    disputed: frozenset[str] = frozenset()
+    """The ids of the facts that wait for review only because an approved fact says otherwise."""
 
     @property
     def judged(self) -> Sequence[Chapter]:
@@ -37,6 +41,14 @@ class Reading:
 
     def scenes(self) -> Iterator[tuple[Chapter, Scene]]:
         return ((chapter, scene) for chapter in self.chapters for scene in chapter.scenes)
+
+    def vouches_for(self, fact: Fact) -> bool:
+        """Whether the author stated or approved this fact."""
+        return fact.authority == "author" or fact.id in self.approved
+
+    def has(self, place: Location) -> bool:
+        """Whether the run has this paragraph."""
+        return 0 < place.paragraph <= self._sizes.get(place[:2], 0)
 
     def finding(
         self,
@@ -60,6 +72,10 @@ class Reading:
             message=message,
             evidence=tuple(filter(None, quotes)),
         )
+
+    @cached_property
+    def _sizes(self) -> dict[tuple[int, int], int]:
+        return {(chapter.number, scene.number): len(scene.paragraphs) for chapter, scene in self.scenes()}
 
     @cached_property
     def _ids(self) -> dict[int, int]:

@@ -3,14 +3,14 @@
 from collections import Counter
 from collections.abc import Callable, Iterable
 
-from core.checks import plot_thread, repetition, timeline, voice
+from core.checks import character_state, plot_thread, repetition, setting, timeline, voice
 from core.checks.reading import Reading
 from core.story.base import fingerprint
 from core.story.findings import Finding
 
 Check = Callable[[Reading], Iterable[Finding]]
 
-CONFLICTS: tuple[Check, ...] = (timeline.check,)
+CONFLICTS: tuple[Check, ...] = (timeline.check, character_state.check, setting.check)
 """The checks that find one place at odds with another, and so can show what a change broke."""
 
 CHECKS = (*CONFLICTS, repetition.check, voice.check, plot_thread.check)

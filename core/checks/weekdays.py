@@ -34,7 +34,7 @@ def wrong_weekdays(reading: Reading) -> Iterator[Finding]:
                 quote = text[sentences[0][0] : sentences[-1][1]]
                 old_style = named.year <= _JULIAN_ANYWHERE and named.weekday == named.julian()
                 # A paragraph that has the right weekday too may be pointing out the mistake.
-                doubted = old_style or _REPORTS.search(quote) or names_weekday(text, true)
+                doubted = old_style or _REPORTS.search(text, sentences[0][0], named.start) or names_weekday(text, true)
                 message = (
                     f"{named.day} {MONTHS[named.month - 1]} {named.year} was a {WEEKDAYS[true]}, "
                     f"not a {WEEKDAYS[named.weekday]}{', unless by the Julian calendar' * old_style}."
