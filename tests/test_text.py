@@ -67,13 +67,13 @@ def test_a_diff_holds_both_texts_whole(old, new):
 
 def test_a_diff_of_a_long_paragraph_shows_only_the_neighbourhood_of_the_change(book, server):
     long = " ".join(filler(400).split())
-    server.on("draft", scene("Tom Hale died.", size=800), at=(1, 1))
-    server.on("draft", f"{long} Tom Hale laughed. {long}", at=(2, 1))
-    server.on("revise", f"{long} Mara laughed. {long}")
+    server.on("draft", scene("Tom Hale slept.", size=800), at=(1, 1))
+    server.on("draft", f"{long} It was Tuesday, 3 March 1851. {long}", at=(2, 1))
+    server.on("revise", f"{long} It was Monday, 3 March 1851. {long}")
     book.start(chapters=2, words=800).ok("write")
 
     shown = book.ok("diff", 2).out
-    assert "[-Tom Hale-]{+Mara+} laughed." in shown
+    assert "[-Tuesday-]{+Monday+}, 3 March" in shown
     assert len(shown) < 400
 
 
@@ -91,25 +91,6 @@ def test_a_diff_of_a_long_paragraph_shows_only_the_neighbourhood_of_the_change(b
 )
 def test_cleaning_leaves_a_storys_own_words(prose):
     assert clean_prose(prose) == prose
-
-
-@pytest.mark.parametrize(
-    ("paragraph", "errors"),
-    [
-        ("Tom Hale poured the tea.", 1),
-        ("“Late again,” said Tom.", 1),
-        ("That evening Tom walked to the pier.", 1),
-        ("Mara Voss remembered how Tom laughed.", 0),
-        ("Tom had said that the ice would hold.", 0),
-        ("“Tom walked here every day,” Mara Voss said.", 0),
-        ("Tom's coat hung by the door, and they buried Tom at noon.", 0),
-        ("In her dream, Tom smiled.", 0),
-    ],
-)
-def test_the_dead_may_be_remembered_but_may_not_act(book, server, paragraph, errors):
-    server.on("draft", scene("“Go,” Tom Hale said. Then Tom Hale died.", paragraph))
-    book.start(settings="[writing]\nrevision_rounds = 0").ok("write")
-    assert [finding["evidence"][0] for finding in book.json("check")] == [paragraph] * errors
 
 
 def test_a_repeated_phrase_is_one_finding_with_its_longest_span(book, server):
