@@ -13,6 +13,7 @@ from core.story.facts import Entity
 from tests.support.book import Book
 from tests.support.novelist import answer, filler, scene
 from tests.support.shelf import accept_chapter, card, proposal
+from tests.support.tale import read_faithfully
 
 MARA = Entity("Character", "Mara Voss")
 
@@ -118,13 +119,7 @@ def test_a_pack_never_holds_a_later_fact_or_a_secret(tmp_path_factory, told, ent
 def test_chapter_200_in_an_8k_window_still_knows_chapter_1(book, server, monkeypatch):
     monkeypatch.setenv("SAGA_CONTEXT_WINDOW", "8192")
     server.on("draft", scene("Mara Voss pocketed the brass key.", "The cellar had flooded at Candlemas."), at=(1, 1))
-    server.on(
-        "Extraction",
-        {
-            "names": [{"name": "brass key", "type": "Item", "same_as": ""}],
-            "facts": [{"sentence": 1, "subject": "Mara", "relation": "OWNS", "object": "brass key"}],
-        },
-    )
+    read_faithfully(server)
     book.start(chapters=200).ok("write", "--count", 1)
     with book.open() as project:
         for number in range(2, 200):

@@ -7,6 +7,7 @@ import pytest
 
 from tests.support.book import Book
 from tests.support.novelist import scene
+from tests.support.tale import read_faithfully
 
 pytest_plugins = ["tests.support.neo4j"]
 
@@ -21,13 +22,9 @@ SECRET = "not-the-password"
 def story(server):
     """Tom dies in chapter 1, Mara takes a key in 2, and the draft of 3 must be revised because Tom walks in."""
 
-    def extract(request):
-        claim = {"sentence": 1, "subject": "Mara", "relation": "OWNS", "object": "the brass key"}
-        return {"names": [], "facts": [claim]} if KEY in request.prompt else None
-
     for chapter, text in enumerate((DEATH, KEY, GHOST), 1):
         server.on("draft", scene(text), at=(chapter, 1), always=True)
-    server.on("Extraction", extract, always=True)
+    read_faithfully(server)
 
 
 def another_book(tmp_path):

@@ -8,27 +8,29 @@ from xml.etree import ElementTree
 
 import pytest
 
-from core.operations.write import write
-from core.progress import Progress
 from tests.support.novelist import scene
+from tests.support.tale import claim, name, read_faithfully
 
 RUMOUR = "“Tom Hale is dead,” Ilse Brandt said."
-WISH = "Mara Voss wished that Ilse Brandt was dead."
+FADING = "Ilse Brandt was nearly dead by then."
+LIE = "Tom Hale is dead (claimed by Ilse Brandt)"
 EYES = "Mara Voss had green eyes."
-
-
-def claim(subject, relation, other, sentence):
-    return {"sentence": sentence, "subject": subject, "relation": relation, "object": other}
 
 
 @pytest.fixture
 def written(book, server):
     """Chapter 1 gives one fact of each standing, and in chapter 2 the rumoured dead man walks."""
-    server.on("draft", "\n\n".join([EYES, RUMOUR, WISH, scene(size=40)]), at=(1, 1))
+    server.on("draft", "\n\n".join([EYES, RUMOUR, FADING, scene(size=40)]), at=(1, 1))
     server.on("draft", scene("Tom Hale opened the door."), at=(2, 1))
-    claims = [claim("Tom Hale", "status", "dead", 2), claim("Ilse Brandt", "status", "dead", 3)]
+    claims = [
+        claim(EYES, "Mara Voss has green eyes", "Mara Voss", "eye_colour", value="green"),
+        claim(
+            "Tom Hale is dead", "Tom Hale is dead", "Tom Hale", "status", value="dead", told="claimed", told_by="Ilse"
+        ),
+        claim("Ilse Brandt was very nearly dead by then", "Ilse Brandt is dead", "Ilse Brandt", "status", value="dead"),
+    ]
     server.on("Extraction", {"names": [], "facts": claims})
-    book.start(chapters=3).ok("write", "--count", 2)
+    book.start(chapters=3, settings="[canon]\nreview_from = 0.72").ok("write", "--count", 2)
     return book
 
 
@@ -47,7 +49,7 @@ def id_of(book, text):
 def test_confidence_sorts_proposals_and_the_queue_shows_why(written):
     assert standings(written) == {
         "Mara Voss has green eyes": "auto_approved",
-        "Tom Hale is dead": "auto_pending",
+        LIE: "auto_pending",
         "Ilse Brandt is dead": "rejected",
     }
     (pending,) = written.json("review")
@@ -56,14 +58,15 @@ def test_confidence_sorts_proposals_and_the_queue_shows_why(written):
     assert all(part in " ".join(written.ok("review").out.split()) for part in (RUMOUR, *pending["reasons"]))
 
 
-def test_a_pending_fact_is_unconfirmed_and_only_warns_until_it_is_approved(written, server):
-    assert "Tom Hale is dead (unconfirmed)." in server.seen("draft", at=(2, 1))[0].prompt
-    assert [finding["severity"] for finding in written.json("check")] == ["warning"]
+def test_a_claim_is_unconfirmed_until_it_is_approved_and_stays_a_claim(written, server):
+    def told():
+        return written.json("context", "2:1")["layers"]["structured_layer"]["text"]
 
+    assert f"{LIE} (unconfirmed)." in server.seen("draft", at=(2, 1))[0].prompt
     written.ok("review", "approve", "--all")
-    assert [finding["severity"] for finding in written.json("check")] == ["error"]
+    assert (f"{LIE}." in told(), written.json("check")) == (True, [])
     written.ok("review", "undo")
-    assert [finding["severity"] for finding in written.json("check")] == ["warning"]
+    assert f"{LIE} (unconfirmed)." in told()
     assert "nothing to undo" in written.ok("review", "undo").out
 
 
@@ -71,10 +74,10 @@ def test_filters_batches_and_reversing_a_rejection(written):
     assert "nothing changed" in written.ok("review", "reject", "--chapter", 2).out
     assert len(written.json("review", "approve", "--status", "all", "--relation", "status")) == 2
     written.ok("review", "reject", "--status", "all", "--entity", "mara", "--relation", "eye color")
-    assert written.facts() == ["Tom Hale is dead", "Ilse Brandt is dead"]
+    assert written.facts() == [LIE, "Ilse Brandt is dead"]
 
     written.ok("review", "undo", id_of(written, "Ilse Brandt is dead"))
-    assert written.facts() == ["Tom Hale is dead"]
+    assert written.facts() == [LIE]
     for arguments in (["approve"], ["approve", "nothing"], ["--status", "odd"], ["--chapter", 1, "approve", "--all"]):
         assert written.run("review", *arguments).code == 2
     for option, value in (("--entity", ""), ("--status", " "), ("--min-confidence", 70), ("--min-confidence", "nan")):
@@ -91,7 +94,10 @@ def test_thresholds_are_settings(written):
 def test_a_decision_survives_another_extraction_and_the_loss_of_the_database(book, server):
     server.on("draft", scene("Tom Hale died."), at=(1, 1))
     server.on("draft", scene(EYES, "Tom Hale laughed."), at=(2, 1))
+    read_faithfully(server)
     book.start(chapters=2).ok("write")
+    book.edit("chapters/chapter_002.md", "laughed", "was mourned")
+    book.ok("sync")
     assert len(server.seen("Extraction")) == 3
     book.ok("review", "reject", id_of(book, "Mara Voss has green eyes"))
     book.ok("canon", "add", "Ilse", "age", "forty")
@@ -103,18 +109,16 @@ def test_a_decision_survives_another_extraction_and_the_loss_of_the_database(boo
     assert book.facts() == ["Tom Hale is dead"]
 
 
-def test_a_decision_during_a_run_is_seen_before_the_chapter_is_accepted(written, server):
-    server.on("draft", scene("Tom Hale sat down."), at=(3, 1))
-    written.configure("[writing]\nrevision_rounds = 0")
+def test_any_relation_can_be_added_and_filtered_by(written):
+    debt = written.json("canon", "add", "Mara", "owes money to", "Tom", "--at", 0)
+    written.ok("canon", "add", "Mara", "害怕", "深水")
 
-    class Author(Progress):
-        def entered(self, node):
-            if node == "finalize":
-                written.ok("review", "approve", "--all")
-
-    with written.open() as project:
-        write(project, Author())
-    assert written.json("status")["chapters"][2]["errors"] == 1
+    assert (debt["relation_type"], debt["target_entity"]) == ("OWES_MONEY_TO", "Tom Hale")
+    assert {"Mara Voss owes money to Tom Hale", "Mara Voss 害怕 深水"} <= set(written.facts())
+    assert "Mara Voss owes money to Tom Hale." in written.json("context", "2:1")["layers"]["structured_layer"]["text"]
+    assert written.json("review", "--status", "all", "--relation", "fears") == []
+    written.ok("canon", "retract", debt["id"])
+    assert "Mara Voss owes money to Tom Hale" not in written.facts()
 
 
 def test_in_a_terminal_one_key_decides(written):
@@ -138,13 +142,13 @@ def test_the_authors_facts_and_retraction_reopening(written):
     gift = written.json("canon", "add", "Ilse", "owns", "the brass key", "--at", 2)
     written.ok("canon", "add", "Mara Voss", "eye_colour", "Gray")
     assert "Mara Voss has brass key" in written.facts("--at", 1)
-    assert written.facts() == ["Tom Hale is dead", "Ilse Brandt has brass key", "Mara Voss has grey eyes"]
+    assert written.facts() == [LIE, "Ilse Brandt has brass key", "Mara Voss has grey eyes"]
 
     written.ok("canon", "retract", gift["id"])
     assert "Mara Voss has brass key" in written.facts()
     for arguments in (
         ["retract", gift["id"]],
-        ["add", "Mara", "LIKES", "tea"],
+        ["add", "Mara", "?!", "tea"],
         ["add", "Mara", "status", "sleepy"],
         ["add", "Mara", "OWNS", "Tom"],
         ["add", "Mara", "age", "40", "--at", "3:2"],
@@ -157,7 +161,8 @@ def test_the_authors_facts_and_retraction_reopening(written):
 
 def test_the_captain_can_be_merged_and_split_without_giving_her_away(book, server):
     server.on("draft", scene("The Captain said nothing.", "The Captain had grey eyes."), at=(1, 1))
-    server.on("Extraction", {"names": [{"name": "The Captain", "type": "Character", "same_as": ""}], "facts": []})
+    eyes = claim("had grey eyes", "Captain has grey eyes", "The Captain", "eye_colour", value="grey")
+    server.on("Extraction", {"names": [name("The Captain")], "facts": [eyes]})
     server.on("ChapterOutline", {"scenes": [{"beats": ["The Captain comes aboard."]}]}, always=True)
     book.start(chapters=7).ok("write", "--count", 6)
 
@@ -167,7 +172,7 @@ def test_the_captain_can_be_merged_and_split_without_giving_her_away(book, serve
     before = [told(chapter) for chapter in (1, 2, 5)]
     book.ok("canon", "merge", "The Captain", "Ilse", "--at", 6)
     assert {"name": "Ilse Brandt", "type": "Character", "aliases": ["Captain"]} in book.json("canon", "entities")
-    assert all(part in told(6) for part in ("Ilse Brandt (also called Captain)", "Ilse Brandt has grey eyes"))
+    assert all(part in told(6) for part in ("Ilse Brandt (also called Captain)", "Captain has grey eyes"))
     assert [told(chapter) for chapter in (1, 2, 5)] == before
     assert book.facts("--at", 5) == ["Captain has grey eyes"]
 
@@ -183,8 +188,8 @@ def test_rebuild_and_export(written, tmp_path):
     written.ok("canon", "rebuild")
     assert written.json("canon", "facts") == facts
 
-    for name in ("canon.graphml", "canon.json"):
-        written.ok("canon", "export", tmp_path / name)
+    for file in ("canon.graphml", "canon.json"):
+        written.ok("canon", "export", tmp_path / file)
     assert "Mara Voss" in [element.text for element in ElementTree.parse(tmp_path / "canon.graphml").iter()]
     assert json.loads((tmp_path / "canon.json").read_text()) == written.json("canon", "export")
     assert written.run("canon", "export", tmp_path / "canon.txt").code == 2

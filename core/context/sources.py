@@ -65,6 +65,7 @@ class Sources:
         previous = before if before.scenes else next(self._chapters.backwards_from(chapter.number), before)
         nearby = [*previous.scenes[-1:], *chapter.scenes[number - 1 : number]]
         scanned = "\n\n".join([card.text, *(scene.text for scene in nearby)])
+        topic = "\n\n".join([card.text, *(scene.text for scene in chapter.scenes[number - 1 : number])])
         lore, left_out = self._triggered(scanned, chapter.number)
         recalled = self._recall.find(card.text, chapter.number, embedder, _RECALL_CANDIDATES, rare_only=True)
         return Material(
@@ -72,7 +73,7 @@ class Sources:
             voice=voice_items(story.bible),
             direction=direction_items(story, chapter.number),
             summaries=self._summaries(chapter.number),
-            facts=self._people_and_facts(story, scanned, card.characters, at, chapter if anew else None),
+            facts=self._people_and_facts(story, scanned, topic, card.characters, at, chapter if anew else None),
             lore=lore,
             recalled=[passage_item(passage) for passage in recalled],
             earlier=lambda: self._earlier(chapter.number),
@@ -83,7 +84,7 @@ class Sources:
 
     def for_planning(self, story: Story, number: int, topic: str, cast: Sequence[str]) -> Material:
         """For outlining a chapter about `topic`. Of the prose, that needs only the end of the chapter before."""
-        people = self._people_and_facts(story, topic, cast, Position(number, 0))
+        people = self._people_and_facts(story, topic, topic, cast, Position(number, 0))
         threads = [thread_item(thread) for thread in most_pressing(self._chapters.threads(before=number))]
         return Material(
             bible=bible_items(story.bible),
@@ -117,9 +118,12 @@ class Sources:
         return items, [Dropped("structured_layer", title, 0, reason) for title, reason in triggered.left_out]
 
     def _people_and_facts(
-        self, story: Story, text: str, present: Sequence[str], at: Position, replaced: Chapter | None = None
+        self, story: Story, text: str, topic: str, present: Sequence[str], at: Position, replaced: Chapter | None = None
     ) -> list[Item]:
-        """Deaths come before even the sheets, since no mistake is worse than forgetting one."""
+        """Deaths come before even the sheets, since no mistake is worse than forgetting one.
+
+        Of those whom `text` names, only the people `present` and whatever `topic` names have their other facts given.
+        """
         graph, own = self._canon.graph(), []
         if replaced:
             own = [f for f in self._canon.facts_of([replaced.id]) if f.authority == "author" and f.position <= at]
@@ -140,7 +144,8 @@ class Sources:
                     sheet_item(entity.name, [alias.name for alias in aliases], sheet if entity in here else None)
                 )
         vital = [fact for fact in facts if fact.filed_under == STATUS]
-        others = current_state((fact for fact in facts if fact.filed_under != STATUS), named, _FACTS_FOR_EACH)
+        in_it = {*here, *(names.canonical(found.value) for found in names.mentions(topic))}
+        others = current_state((fact for fact in facts if fact.filed_under != STATUS), in_it, _FACTS_FOR_EACH)
         own_word = [fact for fact in facts if fact.authority == "author" and fact.relation != ALSO_CALLED]
         shown = (fact for fact in dict.fromkeys([*own_word, *others[:_MOST_FACTS]]) if fact not in vital)
         return [*map(fact_item, vital), *people, *map(fact_item, shown)]

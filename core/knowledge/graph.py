@@ -41,7 +41,7 @@ _ADDED_DIRECTLY = -1
 
 @dataclass(frozen=True)
 class CharacterState:
-    """Only confirmed, narrated facts decide `status`, `location`, `items` and `knows`. `facts` has the others too.
+    """Only approved, narrated facts decide `status`, `location`, `items` and `knows`. `facts` has the others too.
 
     Of what flashbacks tell, only a death and what was learnt still count in the present.
     """
@@ -234,7 +234,8 @@ def _pairs(facts: Iterable[Fact], asked: Collection[Entity], known: dict[Entity,
 
 
 def _state(character: Entity, canonical: dict[Entity, Entity], facts: list[Fact]) -> CharacterState:
-    own = [fact for fact in facts if fact.subject == character and fact.confirmed and fact.filed_under in RELATIONS]
+    own = [fact for fact in facts if fact.subject == character and fact.authority != "pending"]
+    own = sorted((fact for fact in own if fact.filed_under in RELATIONS), key=lambda fact: fact.by_rules)
     own = [fact for fact in own if not fact.flashback or is_death(fact) or not RELATIONS[fact.relation].changes]
     targets = [(fact, fact.target.name) for fact in own if fact.target]
     return CharacterState(

@@ -1,15 +1,15 @@
 """From what a model found in a scene to proposals, each with a located quote and a computed confidence."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import pairwise
 
 from core.knowledge import verdicts
 from core.knowledge.appearances import aliases, appearances, cast_by_rules, first_mentions, proposal
 from core.knowledge.cast_corrections import AuthorsWord, pair
 from core.knowledge.names import Names
 from core.knowledge.naming import bare
+from core.knowledge.people import find_people
 from core.knowledge.quotes import Located, find_quote
 from core.knowledge.resolution import Merge, are_told_apart, merges_by_form
 from core.knowledge.validity import disputes
@@ -73,12 +73,13 @@ class Proposer:
     def small_proposals(self) -> list[Proposal]:
         """A small model only picks values for known people. Rules find the names, and nothing is approved."""
         found = cast_by_rules(self.chapter_id, self.scene, self.known)
+        names = self.known.including(each.subject for each in found)
         for claim in self.reply.claims:
-            subject, value = self.known.resolve(claim.subject), normalise(claim.relation, claim.value)
+            subject, value = names.resolve(claim.subject), normalise(claim.relation, claim.value)
             if subject and value and (at := find_quote(claim.quote, self.scene, self.paragraphs)):
-                named = {self.known.canonical(each.value) for each in self.known.mentions(at.text)}
-                spelt = {normalise(claim.relation, each) for each in [at.text, *_phrases(at.text)]}
-                is_there = self.known.canonical(subject) in named and value in spelt
+                named = {names.canonical(each.value) for each in names.mentions(at.text)}
+                spelt = {normalise(claim.relation, each) for each in [at.text, *folded_words(at.text)]}
+                is_there = names.canonical(subject) in named and value in spelt
                 verdict = verdicts.SMALL_MODEL if is_there else verdicts.NO_VALUE
                 said = {"value": value, "statement": wording(claim.relation, subject.name, value)}
                 found.append(proposal(self.chapter_id, self.scene, subject, claim.relation, None, at, verdict, **said))
@@ -97,13 +98,16 @@ class Proposer:
     def _fact(self, claim: Claim, at: Located, called: Collection[Entity], before: Sequence[Proposal]) -> Proposal:
         relation = spell_relation(claim.relation) or HAPPENED
         rule = RELATIONS.get(relation)
-        subject = self._entity(claim.subject, rule.subjects[0] if rule else "Concept")
-        is_valued = rule is not None and not rule.targets
-        other = "" if is_valued else claim.other
-        target = self._entity(other, rule.targets[0] if rule else "Concept") if bare(other) else None
+        is_person = bare(claim.subject) in self._people
+        subject = self._entity(claim.subject, rule.subjects[0] if rule else "Character" if is_person else "Concept")
+        is_valued, target = rule is not None and not rule.targets, None
+        if rule and rule.targets and bare(claim.other):
+            target = self._entity(claim.other, rule.targets[0])
+        elif not rule and bare(claim.other):
+            target = self._found(bare(claim.other))
         value = claim.value or (claim.other if is_valued else "") or None
         if rule:
-            fitted = normalise(relation, value or "") if is_valued else None
+            fitted = normalise(relation, value or "", exact=True) if is_valued else None
             fits = fitted if is_valued else target and target.type in rule.targets and target != subject
             if fits and subject.type in rule.subjects and relation not in NAMING:
                 value = fitted
@@ -172,6 +176,11 @@ class Proposer:
         return {self.known.canonical(entity) for entity in (*listed, *named) if entity}
 
     @cached_property
+    def _people(self) -> list[str]:
+        """For a subject that the model gave no type."""
+        return find_people(self.scene.text)
+
+    @cached_property
     def _words(self) -> set[str]:
         return _content_words(self.scene.text)
 
@@ -186,11 +195,15 @@ class Proposer:
         """The known entity of that name, or else a new one. `is_typed` if `kind` is the model's word."""
         name = bare(given)
         if (key := fold(name)) not in self._entities:
-            names = self.known.including(self._entities.values())
-            found = names.resolve(name) or self._short_for(name)
+            found = self._found(name)
             is_namesake = is_typed and found and fold(bare(found.name)) != key and found.type != kind
             self._entities[key] = found if found and not is_namesake else Entity(kind, name)
         return self._entities[key]
+
+    def _found(self, name: str) -> Entity | None:
+        """Among the known entities, and those that the reply has brought in."""
+        given = self._entities.get(fold(name))
+        return given or self.known.including(self._entities.values()).resolve(name) or self._short_for(name)
 
     def _short_for(self, name: str) -> Entity | None:
         """One of the people who share a name, or the thing that a scene read beside this one gave a fuller name."""
@@ -250,10 +263,3 @@ def _better(first: Proposal, second: Proposal) -> Proposal:
 def _content_words(text: str) -> set[str]:
     words = (word for word in folded_words(text) if len(word) >= _SHORTEST_WORD or unspaced_count(word))
     return set(words) - {"the", "and", "has", "had", "was", "his", "her", "的", "了"}
-
-
-def _phrases(text: str) -> Iterator[str]:
-    """Each word, and each two Chinese characters."""
-    words = folded_words(text)
-    yield from words
-    yield from (a + b for a, b in pairwise(words) if unspaced_count(a))

@@ -12,6 +12,8 @@ from core.story.position import Position
 from core.story.relations import ALSO_CALLED, RELATIONS, STATUS
 
 LOST = "LOST"
+DISPUTABLE = (STATUS, *(name for name, rule in RELATIONS.items() if rule.one_per == "subject" and not rule.changes))
+"""The relations of which code can see that two facts disagree."""
 
 
 def telling_order(fact: Fact) -> tuple[Position, bool, int, bool, str]:
@@ -65,11 +67,10 @@ def is_death(fact: Fact) -> bool:
 
 
 def disputes(fact: Fact, earlier: Fact) -> bool:
-    """Whether a fact gives another value for what does not change, or revives the dead, without ending that."""
-    rule = RELATIONS.get(fact.filed_under)
-    if not rule or rule.one_per != "subject" or (earlier.subject, earlier.filed_under) != (fact.subject, rule.name):
+    """Whether a fact gives another value for what does not change, or revives the dead."""
+    if fact.filed_under not in DISPUTABLE or (earlier.subject, earlier.filed_under) != (fact.subject, fact.relation):
         return False
-    is_fixed = not rule.changes or is_death(earlier)
+    is_fixed = fact.relation != STATUS or is_death(earlier)
     return is_fixed and earlier.confirmed and earlier.value != fact.value and not fact.flashback
 
 
@@ -122,14 +123,17 @@ def _standing(rivals: Sequence[Fact]) -> list[Fact]:
 
 
 def _winners(rivals: Sequence[Fact]) -> list[Fact]:
+    """The confirmed fact that stands, and beside it any less sure one that would take its place."""
     if RELATIONS[rivals[0].relation].changes:
         # A flashback tells of an earlier time, so it never ends a fact of the present. Flashbacks come in any order,
         # but a death is the last of them to have happened.
         ranked = sorted(rivals, key=lambda fact: (not fact.flashback, fact.flashback and is_death(fact)))[::-1]
     else:
         ranked = [*(fact for fact in rivals[::-1] if fact.authority == "author"), *rivals]
-        ranked.sort(key=lambda fact: not fact.confirmed)
-    first, confirmed = ranked[0], next((fact for fact in ranked if fact.confirmed), None)
-    if confirmed is None:
-        return [first]
-    return [confirmed] if first.gist == confirmed.gist else [confirmed, first]
+        ranked.sort(key=lambda fact: (fact.authority == "pending", fact.by_rules))
+    confirmed = next((fact for fact in ranked if fact.confirmed), None)
+    approved = next((fact for fact in ranked if fact.authority != "pending"), None)
+    standing: dict[object, Fact] = {}
+    for fact in filter(None, (confirmed, approved, ranked[0])):
+        standing.setdefault(fact.gist, fact)
+    return list(standing.values())

@@ -23,16 +23,17 @@ _COLOURS = {
 }
 _COLOUR_NAMES = {name: re.compile(rf"(?<![a-z])(?:{words})(?![a-z])") for name, words in _COLOURS.items()}
 _DEAD = re.compile(
-    "dead|died|dies|death|killed|deceased|murdered|slain|drowned|executed|perished|已?[死亡故逝][了亡]?|去世了?"
+    r"\b(?:dead|died|dies|death|killed|deceased|murdered|slain|drowned|executed|perished)\b|已?[死亡故逝][了亡]?|去世了?"
 )
-_ALIVE = re.compile("alive|living|lives|survived|revived|resurrected|not dead|还?活着?|复活|生还|在世|[没未]死")
+_ALIVE = re.compile(r"\b(?:alive|living|lives|survived|revived|resurrected|not dead)\b|[还复]?活着?|生还|在世|[没未]死")
 
 
-def normalise(relation: str, value: str) -> str | None:
-    """None if the relation cannot have this value."""
+def normalise(relation: str, value: str, *, exact: bool = False) -> str | None:
+    """None if the relation cannot have this value. With `exact`, "presumed dead" is no status."""
     value = one_line(value).lower().strip(".")
     if relation == STATUS:
-        return "alive" if _ALIVE.fullmatch(value) else "dead" if _DEAD.fullmatch(value) else None
+        find = re.fullmatch if exact else re.search
+        return "alive" if find(_ALIVE, value) else "dead" if find(_DEAD, value) else None
     if relation in ("eye_colour", "hair_colour"):
         colour = next((name for name, words in _COLOUR_NAMES.items() if words.search(value)), None)
         return "gold" if colour == "blond" and relation == "eye_colour" else colour

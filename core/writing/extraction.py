@@ -16,12 +16,13 @@ from core.knowledge.names import Names
 from core.knowledge.naming import bare
 from core.knowledge.proposals import Proposer, Reply
 from core.knowledge.relevance import current_state
-from core.knowledge.validity import holding
+from core.knowledge.resolution import new_people
+from core.knowledge.validity import DISPUTABLE, holding
 from core.knowledge.verdicts import SURE
 from core.story.chapter import SCENE_BREAK, Chapter
 from core.story.facts import Entity, Fact, Proposal
 from core.story.position import END, Position
-from core.story.relations import ALSO_CALLED, DESCRIBING, NAMING, EntityType
+from core.story.relations import ALSO_CALLED, DESCRIBING, NAMING, EntityType, spell_relation
 from core.text.words import fold, folded_words
 from core.writing.asking import Asker
 from core.writing.extraction_request import Background, Passage, ask, ask_small, passages, spare_room
@@ -97,6 +98,7 @@ class Extractor:
 
         names = self._names(part)
         if each.asker.model.small:
+            names = names.including(new_people(passage.scene.text, names))
             return pool.submit(ask_small, passage, names, each.asker, notice)
         named = self._named(part, names)
         words = set(folded_words(passage.text))
@@ -116,7 +118,8 @@ class Extractor:
         given = [name for found in reply.sightings for name in (found.name, found.same_as)]
         given += [name for claim in reply.claims for name in (claim.subject, claim.other, claim.told_by)]
         names = self._names(part, given)
-        subjects = [names.canonical(known) for claim in reply.claims if (known := names.resolve(claim.subject))]
+        compared = (claim for claim in reply.claims if spell_relation(claim.relation) in DISPUTABLE)
+        subjects = [names.canonical(known) for claim in compared if (known := names.resolve(claim.subject))]
         facts = self._holding(part, names, subjects) if subjects else []
         earlier = [(p.scene, [f for f in c.proposals if f.scene == p.scene.number]) for c, p in beside]
         proposer = Proposer(each.chapter.id, scene, passage.wanted, names, facts, self.word, reply, earlier)
@@ -159,10 +162,8 @@ class Extractor:
 
     def _is_guessed(self, person: Entity) -> bool:
         """Whether only rules have taken it for a person, in chapters that this reading may correct."""
-        graph = self.canon.graph()
-        if not self.corrects_book and graph.get_names(
-            person.name, Position(self._chapters[0].chapter.number, 0)
-        ).identities.get(person):
+        graph, opening = self.canon.graph(), Position(self._chapters[0].chapter.number, 0)
+        if not self.corrects_book and person in graph.get_names(person.name, opening).identities:
             return False
         told = (fact for fact in graph.get_history([person], [*DESCRIBING, ALSO_CALLED], END) if not fact.by_rules)
         own = (fact for fact in told if person in (fact.subject, fact.target) and not self.word.is_guess(fact))

@@ -180,7 +180,7 @@ def _reply_shape(most: int) -> Any:
         relation=_omissible(40),
         other=_omissible(80),
         value=_omissible(80),
-        told=choice(get_args(Told), "claimed"),
+        told=_told(),
         told_by=_omissible(80),
         ends=optional(items(int, 0, 8)),
         ends_quoted=optional(items(text(300), 0, 4)),
@@ -197,6 +197,12 @@ def _reply_shape(most: int) -> Any:
 def _omissible(most: int) -> Any:
     """A string that the schema asks for, and that is empty if a reply leaves it out or gives null."""
     return Annotated[text(most, 0), BeforeValidator(lambda value: value or ""), Field(default_factory=str)]
+
+
+@lru_cache
+def _told() -> Any:
+    """A reply that leaves it out means the plain case. A word that is none of the choices is not taken for that."""
+    return Annotated[choice(get_args(Told), "claimed"), Field(default_factory=lambda: "narrated")]
 
 
 def _free(scene: Scene, asker: Asker) -> int:

@@ -9,7 +9,7 @@ import re
 import zlib
 from itertools import product
 
-from tests.support import novelist
+from tests.support import novelist, tale
 from tests.support.server import Request
 
 SCENES, WORDS = 4, 800
@@ -111,16 +111,17 @@ def _sentence(dice: random.Random, subject: str) -> str:
 
 
 def _extraction(question: str) -> dict[str, object]:
-    facts = [
-        {"sentence": int(number), "subject": subject, "relation": relation, "object": said}
+    told = question.rpartition("<passage>")[2]
+    stated = sorted(
+        (found.start(), relation, found)
         for relation, pattern in _STATING.items()
-        for number, subject, said in re.findall(rf"\n\[(\d+)\] {pattern}$", question, re.MULTILINE)
-    ]
-    facts.sort(key=lambda fact: fact["sentence"])
+        for found in re.finditer(pattern, told)
+    )
     kinds = {"LOCATED_IN": "Location", "OWNS": "Item", "MEMBER_OF": "Organization"}
-    names = {fact["subject"]: "Character" for fact in facts}
-    names |= {fact["object"]: kinds[fact["relation"]] for fact in facts if fact["relation"] in kinds}
-    return {"names": [{"name": name, "type": kind, "same_as": ""} for name, kind in names.items()], "facts": facts}
+    names = {found[1]: "Character" for _, _, found in stated}
+    names |= {found[2]: kinds[relation] for _, relation, found in stated if relation in kinds}
+    facts = [tale.claim(found[0], found[0], found[1], relation, found[2]) for _, relation, found in stated]
+    return {"names": [tale.name(*each) for each in names.items()], "facts": facts, "withdrawn": []}
 
 
 def _threads(question: str, schema: dict[str, dict[str, object]]) -> dict[str, object]:
