@@ -255,7 +255,7 @@ class TestLimits:
             {"sentence": 1, "subject": "Tom Hale", "relation": "eye_colour", "value": "blue"},
         ]
         server.on("Extraction", {"facts": found})
-        written(book, server, "Tom Hale died. Zed Marlow laughed.")
+        imported(book, "Tom Hale died. Zed Marlow laughed.")
 
         assert standings(book) == {"Tom Hale is dead": "auto_pending", "Tom Hale has blue eyes": "rejected"}
         assert estimate_tokens(server.seen("Extraction")[0].prompt) < 150

@@ -30,6 +30,7 @@ def written(book, server):
         claim("Ilse Brandt was very nearly dead by then", "Ilse Brandt is dead", "Ilse Brandt", "status", value="dead"),
     ]
     server.on("Extraction", {"names": [], "facts": claims})
+    server.on("ChapterOutline", {"scenes": [{"beats": ["Tom Hale comes home."]}]}, always=True)
     book.start(chapters=3, settings="[canon]\nreview_from = 0.72").ok("write", "--count", 2)
     return book
 
