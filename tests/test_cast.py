@@ -276,6 +276,7 @@ def test_a_title_joins_two_names_only_if_nothing_casts_doubt(text, cast):
         "Ward Twenty-One slept. Ward Twenty-One Annex woke at six.",
         'Sector Gamma felt wrong.\n"Gamma," said Nessa. "Try Gamma, then Nine."',
         "Engine One died at noon, and Engine Two took the load.",
+        "Third Deck waited. Second Lock waited.",
         "Blackmoor looked empty.",
     ],
 )
@@ -302,6 +303,10 @@ def test_a_chinese_word_of_manner_is_nobody(manner):
 def test_a_chinese_name_may_look_like_a_word_of_manner(name):
     reading = read(f"沈青禾说：“坐。”\n{name}推开门。\n她放下碗，{name}说：“吃吧。”")
     assert set(reading.cast) == {"沈青禾", name}
+
+
+def test_a_chinese_speaker_may_follow_a_clause_that_names_nobody():
+    assert read("门开了，苏晴问：“去哪？”").cast == ["苏晴"]
 
 
 def test_nobody_is_present_for_being_in_a_long_speech():

@@ -130,6 +130,8 @@ class TestPointOfView:
             ("I promised to be brief, and I failed. I skipped three winters, and I kept the worst.", False),
             ("I had this from the cook, years on. I changed the names, and I added nothing.", False),
             ("I began this chapter too early. I lost the thread, and I wasted a page.", False),
+            ("I knew the family only later. I pieced it together, and I guessed at the rest.", False),
+            ("I unloaded the crates and I swept the floor. I bolted the door.", True),
             ("Oh no. I left the lamp lit, and I lost the key. What did I do with it?", False),
             ("I warned him off the ice. I promised her a ride, and I gave her the reins.", True),
             ("I opened the book at the last chapter. I sat down, and my hands shook.", True),

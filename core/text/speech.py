@@ -18,7 +18,8 @@ _SPEECH = re.compile(
 _OPENER = re.compile("[\"“„«»‹＂「『—―‘']")
 
 _STARTS = r"(?<![^\s(\[*_:：，])"
-_ENDS = r"(?<=[.,!?…—*_-])"
+_CLOSES = r"(?:(?<=[.,!?…—*_。！？-]){0}(?![a-z])|{0}(?=[.!?]*$))"
+"""A single quote closes a speech after a stop, or at the paragraph's end. Elsewhere it may be an apostrophe."""
 _MARKS = [
     (first, re.compile(f"(?P<opens>{opens})|{closes}"))
     for first, opens, closes in (
@@ -31,8 +32,8 @@ _MARKS = [
         ("‹", "‹", "›"),
         ("「", "「", "」"),
         ("『", "『", "』"),
-        ("‘", "‘", rf"(?:{_ENDS}|(?<=[。！？]))’(?![a-z])"),
-        ("'", rf"{_STARTS}'(?!(?i:tis|twas|em|til)\b)(?=[^\W\d])", rf"{_ENDS}'(?![a-z])"),
+        ("‘", "‘", _CLOSES.format("’")),
+        ("'", rf"{_STARTS}'(?!(?i:tis|twas|em|til)\b)(?=\w)", _CLOSES.format("'")),
     )
 ]
 """For each style: its opening mark, and a pattern for the marks that open and close a speech."""

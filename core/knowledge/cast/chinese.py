@@ -33,7 +33,8 @@ _ABRIDGED = re.compile(rf"(?<!{_HAN})({_HAN})(?:(?:{MANNER}){{0,2}}(曰)|大[怒
 _COURTESY = rf"[，,]?表?字({_HAN}{{2}})(?:者|也|是也)*(?!{_HAN})(?:[，,]后改字?({_HAN}{{2}})(?!{_HAN}))?"
 _INTRODUCED = re.compile(rf"姓({_HAN}{{1,2}})[，,]?名({_HAN}{{1,2}}?)(?:{_COURTESY}|(?!{_HAN}))")
 _PRESENTED = re.compile(rf"(?:{PRESENTS})({_HAN}{{2,3}}?)(?:[，。；、]|于马下|{SAYS}|{DOES})")
-_OPENS = re.compile(rf'(?:[\n。！？…"]|{LEADS}|(?:[时后天晚早午年夜日刻]|{LEADS})[，,])\s*$')
+_SENTENCE_SO_FAR = re.compile(r'[^\n。！？…" ]*\Z')
+_SOMEONE = re.compile(rf"[他她我]|[老女男那此]人|^[{''.join(sorted(SURNAMES))}老小阿那]{_HAN}{{3}}")
 _STYLED = re.compile(_COURTESY)
 _STYLE = Verdict(0.95, "the text gives it as the courtesy name")
 _GIVEN = Verdict(0.92, "it is the given name, and nobody else has it")
@@ -43,6 +44,7 @@ _AS_A_PERSON = re.compile(r"(?:[对對向跟和与朝替给給叫问、]|看[着
 """In these, \\0 stands for the word in question."""
 _PREPOSITIONS = "于向"
 _REACH = 300
+_LONGEST_LEAD = 40
 _LONG_BOOK = 20_000
 """In more characters than this, chance alone puts a few words before a verb."""
 
@@ -90,7 +92,7 @@ def _is_titled(name: str) -> bool:
 def _is_shaped_as_a_name(name: str) -> bool:
     surname = _surname(name)
     given = name.removeprefix(surname)
-    if name in NOT_NAMES or name in DOUBLE_SURNAMES:
+    if name in NOT_NAMES or name in DOUBLE_SURNAMES or name.endswith("地"):
         return False
     if not surname and not NOT_WITHOUT_SURNAME.isdisjoint(name):
         return False
@@ -115,7 +117,7 @@ def _subjects(pages: Pages) -> set[str]:
     for found in _SUBJECT.finditer(pages.narrated):
         speeches[found[1]] += bool(found[2])
         signs[found[1]] += 1
-        if _OPENS.search(pages.narrated, max(0, found.start(1) - 4), found.start(1)):
+        if _is_first_named(pages.narrated, found.start(1)):
             openers.add(found[1])
         if not found[2]:
             actors.add(found[1])
@@ -136,10 +138,16 @@ def _subjects(pages: Pages) -> set[str]:
     return {name for name in names if not (name[:-1] in names and signs[name[:-1]] > signs[name])}
 
 
+def _is_first_named(narrated: str, at: int) -> bool:
+    """Whether its sentence has nobody before this place, who could be the subject of the clause here too."""
+    so_far = _SENTENCE_SO_FAR.search(narrated[max(0, at - _LONGEST_LEAD) : at])
+    return not (so_far and _SOMEONE.search(so_far[0]))
+
+
 def _is_manner(word: str, text: str, opens: bool, acts: bool) -> bool:
     """Whether what stands before a verb says how it is done, as in 她转过身，冷然道, and not who does it.
 
-    A name also `opens` a sentence, `acts` other than by speaking, or is the object of a verb.
+    A name also `opens` a sentence as its first person, `acts` other than by speaking, or is the object of a verb.
     """
     doubled = word[-1] == word[-2] and (len(word) == 3 or not _surname(word))
     if _is_titled(word) or word[0] == "阿" or (len(word) > 2 and _surname(word) and not doubled):

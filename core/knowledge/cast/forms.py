@@ -42,6 +42,8 @@ class Form:
     def number(self) -> tuple[str, ...]:
         """The words that number it, as in "Deck Seven". Alone, "Delta" may be anyone's name."""
         numbers = tuple(word for word in self.words if word.partition("-")[0] in lexicon.NUMBERS)
+        if len(self.words) == 2 and self.words[0] in lexicon.ORDINALS:
+            numbers = self.words[:1]
         return () if self.described or self.words in (("delta",), ("bravo",)) else numbers
 
     @cached_property

@@ -77,6 +77,7 @@ NUMBERS = words(
     alpha beta gamma delta epsilon zeta theta sigma omega bravo foxtrot"""
 )
 """The words that things are numbered with."""
+ORDINALS = words("first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth")
 IRREGULAR_PAST = words(
     """came went stood rose ran fell lay drew threw held gave got made left led kept found caught brought bent sprang
     swung struck set shut read rode drove flung met sank crept strode turns stands comes goes runs opens holds"""
@@ -116,7 +117,7 @@ SELDOM_NAMES = words(
 
 NOT_ALONE = words(
     """sir madam madame miss mister lord lady master sahib honey darling christ jesus nature ladyship lordship majesty
-    highness mama mamma papa mum mummy mom mommy dad daddy ma pa"""
+    highness mama mamma papa mum mummy mom mommy dad daddy ma pa aft"""
 )
 """Forms of address and oaths. Without a name after them they are nobody's in particular."""
 
