@@ -153,6 +153,10 @@ class TestPointOfView:
         never_closed = f"{start}|{THIRD}|{opens}Go home,{closes} she said."
         assert places(voice, THIRD, never_closed) == [("warning", 2, 8)]
 
+    def test_an_elision_opens_no_speech(self):
+        text = f"{THIRD}|“Go 'round,” he said.|{FIRST}|“He went a-fishin', you see.”"
+        assert places(voice, THIRD, f"{THIRD}|{text}|{THIRD}") == [("warning", 2, 6)]
+
     @pytest.mark.parametrize(
         ("text", "slips"),
         [
@@ -258,7 +262,7 @@ class TestRepetition:
     def test_a_refrain_or_a_chant_is_no_copy(self):
         verse = "Haul away the morning tide,\nHaul away the foam,\nHaul the nets in over the side,\n"
         verse += "And haul the old boat home to the quay once more."
-        found = findings(repetition, f"{verse}|{ENGLISH}|{verse}|{'No, never again. ' * 12}")
+        found = findings(repetition, f"{verse}|{ENGLISH}|{verse}|{'No, never again. ' * 12}", verse)
         assert "warning" not in [each.severity for each in found]
 
     def test_chinese_goes_by_characters(self):

@@ -33,7 +33,7 @@ _MARKS = [
         ("「", "「", "」"),
         ("『", "『", "』"),
         ("‘", "‘", _CLOSES.format("’")),
-        ("'", rf"{_STARTS}'(?!(?i:tis|twas|em|til)\b)(?=\w)", _CLOSES.format("'")),
+        ("'", rf"(?:{_STARTS}|(?<=[\"“]))'(?!(?i:tis|twas|em|til)\b)(?=\w)", _CLOSES.format("'")),
     )
 ]
 """For each style: its opening mark, and a pattern for the marks that open and close a speech."""
@@ -80,7 +80,9 @@ def _blank(size: int) -> str:
 def _left_open(paragraph: str) -> re.Pattern[str] | None:
     """The marks of the speech that is still open at the paragraph's end, if one is."""
     for first, marks in _MARKS:
-        if first in paragraph and (found := list(marks.finditer(paragraph))) and found[-1]["opens"]:
+        found = list(marks.finditer(paragraph)) if first in paragraph else []
+        # A mark within another speech, such as the elision in “Go 'round”, opens nothing.
+        if found and found[-1]["opens"] and narration(paragraph)[found[-1].start()] != " ":
             return marks
     return None
 

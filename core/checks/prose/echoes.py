@@ -52,17 +52,23 @@ def echoes(chapters: Sequence[Grams]) -> tuple[list[Copy], list[Use]]:
             if first.setdefault(gram, use)[0] is not chapter:
                 recurring.add(gram)
             uses.append(use)
+    # A song is sung again, and has a refrain.
+    copies = [copy for copy in copies if not all(_in_verse(copy.chapter, each) for each in copy.stretches)]
     return copies, [(chapter, start) for chapter, start in uses if chapter.hashes[start] in recurring]
 
 
+def _in_verse(chapter: Grams, stretch: Stretch) -> bool:
+    return is_verse(chapter.paragraph(stretch.start + stretch.size // 2))
+
+
 def _within(chapter: Grams, copied: set[int]) -> list[Copy]:
-    """The passages that a chapter repeats, less those already `copied` from elsewhere. Verse may have a refrain."""
+    """The passages that a chapter repeats, less those already `copied` from elsewhere."""
     twice = {gram for gram, times in Counter(chapter.hashes).items() if times > 1}
     first: dict[int, Use] = {}
     starts = []
     for start in starts_of(twice, chapter):
         _, origin = first.setdefault(chapter.hashes[start], (chapter, start))
-        if start - origin >= _PASSAGE * chapter.size and start not in copied and not is_verse(chapter.paragraph(start)):
+        if start - origin >= _PASSAGE * chapter.size and start not in copied:
             starts.append(start)
     stretches = list(_stretches(chapter, starts, first))
     return [Copy(chapter, passage) for passage in _passages(stretches)] if stretches else []

@@ -6,7 +6,9 @@ from functools import partial
 from core.checks.patterns import Pattern
 from core.checks.prose.drift import Slip, Told, is_quoted, slips, stretches
 from core.checks.prose.passages import Passage
+from core.checks.prose.verbs import DEEDS
 from core.knowledge.names import Names
+from core.knowledge.tenses import is_present
 
 _VERBS = 3
 _RECALLED_VERBS = 4
@@ -18,6 +20,8 @@ _LOOKS_BACK = Pattern(
     r"when (?:I|he|she|we|they) (?:was|were)|as a (?:child|boy|girl)|the (?:first|last) time|years)\b"
 )
 _SOMEONE = Pattern(r"\b(?:[Ss]?[Hh]e|I|[Ww]e)\b")
+_VERB = Pattern(r" (?:[a-z]+ly |then |now )?([a-z]+)")
+_WORDS_FOR_A_DEED = 50
 _GENERAL = Pattern(
     r"(?i)\b(?:reader|always|often|seldom|usually|generally|sometimes|whenever|whoever|nowadays|to this day|"
     r"(?:an?|every|any|no) (?:\w+ )?(?:man|woman|person|child) (?:who|is|has|may|can|will))\b"
@@ -43,7 +47,7 @@ def _runs(names: Names, told: Told, norm: str) -> Iterator[Slip]:
     if norm == "past":
         for run in stretches(told, lambda each: each.present > 2 * each.past, lambda each: each.past > 0):
             verbs = sum(each.present for each in run if not _GENERAL.search(each.narrated))
-            if verbs >= _VERBS and _has_people(run, names) and not is_quoted(told, run[0]):
+            if verbs >= _VERBS and any(_tells_deeds(each, names) for each in run) and not is_quoted(told, run[0]):
                 yield Slip(told, run[0], "present", norm)
     else:
         for run in stretches(told, lambda each: each.past > 2 * each.present, lambda each: each.present > 0):
@@ -52,9 +56,13 @@ def _runs(names: Names, told: Told, norm: str) -> Iterator[Slip]:
                 yield Slip(told, run[0], "past", norm)
 
 
-def _has_people(run: Sequence[Passage], names: Names) -> bool:
-    """A narrator may describe a street or a custom as it still is. Only the story's people are bound to the past."""
-    return any(_SOMEONE.search(each.narrated) or names.mentions(each.narrated) for each in run)
+def _tells_deeds(passage: Passage, names: Names) -> bool:
+    """Whether people act in the present here. A narrator may describe a street or a custom as it still is."""
+    text = passage.narrated
+    subjects = [*(found.end() for found in _SOMEONE.finditer(text)), *(found.end for found in names.mentions(text))]
+    verbs = (found[1] for end in subjects if (found := _VERB.match(text, end)))
+    deeds = sum(verb in DEEDS or is_present(verb) for verb in verbs)
+    return deeds * _WORDS_FOR_A_DEED >= len(text.split())
 
 
 def _looks_back(told: Told, passage: Passage) -> bool:
