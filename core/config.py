@@ -64,6 +64,7 @@ class WritingSettings(_Table):
     length_fixes: Annotated[int, Field(ge=0, le=5)] = 2
     revision_rounds: Annotated[int, Field(ge=0, le=5)] = 2
     deep_check: bool = False
+    """Has no effect, since every draft is read. A book that sets it still loads."""
 
     @field_validator("length_tolerance", mode="before")
     @classmethod
@@ -81,6 +82,7 @@ class CanonSettings(_Table):
 
 class ContextSettings(_Table):
     budget: Annotated[int, Field(ge=1_000)] = 32_000
+    reading_budget: Annotated[int, Field(ge=4_000)] = 150_000
     embedding_model: str | None = None
 
 

@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from core.context.memory import Memory
     from core.context.recall import Recall
     from core.context.sources import Sources
+    from core.continuity.notes import Notes
+    from core.continuity.service import Continuity
     from core.editing.edits import Edits
     from core.editing.renaming import Renames
     from core.knowledge.adapter import GraphAdapter
@@ -53,7 +55,7 @@ class _Part(Generic[T]):
 
 
 class Project:
-    """Most parts are imported and made on first use, so that `status` does not wait for the checks' grammar."""
+    """Most parts are imported and made on first use, so that `status` does not wait for them."""
 
     def __init__(self, root: Path, settings: Settings, records: Path | None = None) -> None:
         """`records` stands in for `root` as the place of the journal and the database, so that copies can be tried."""
@@ -86,13 +88,28 @@ class Project:
         return Lorebook(self.database, self.content, self.journal)
 
     @_Part
+    def continuity(self) -> "Continuity":
+        from core.continuity.records import Records
+        from core.continuity.service import Continuity
+
+        return Continuity(Records(self.database, self.journal), self.content, self.chapters, self.story, self._notes)
+
+    @_Part
     def edits(self) -> "Edits":
         from core.editing.edits import Edits
         from core.editing.following import Follower
 
         follower = Follower(self.content, self.chapters, self.canon, self.decisions)
         return Edits(
-            self.root, self.content, self.journal, self.working, self.story, self.chapters, self.lore, follower
+            self.root,
+            self.content,
+            self.journal,
+            self.working,
+            self.story,
+            self.chapters,
+            self.lore,
+            follower,
+            self.continuity,
         )
 
     @_Part
@@ -141,7 +158,12 @@ class Project:
 
     def _listeners(self) -> tuple[object, ...]:
         """The parts that apply journal entries, which each sign up for when they are made."""
-        return self.canon, self.decisions, self.lore
+        return self.canon, self.decisions, self.lore, self.continuity
+
+    def _notes(self) -> "Notes":
+        from core.continuity.notes import all_notes
+
+        return all_notes(self.story.load(), self.lore, self.canon, self.decisions)
 
     def _graph_adapter(self) -> "GraphAdapter":
         if self.settings.canon.backend == "neo4j":

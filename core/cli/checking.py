@@ -5,8 +5,17 @@ from typing import Annotated
 import typer
 
 from core.cli import options as o
-from core.cli.findings import STYLES, show_findings, show_impact, show_ways_out, tell_if_unsynced
+from core.cli.findings import (
+    STYLES,
+    show_coverage,
+    show_findings,
+    show_impact,
+    show_ways_out,
+    tell_coverage,
+    tell_if_unsynced,
+)
 from core.cli.output import counted, say, show_json
+from core.cli.progress import confirmer, running, sweep_consent
 
 commands = typer.Typer()
 
@@ -15,18 +24,30 @@ commands = typer.Typer()
 def check(
     context: typer.Context,
     chapter: Annotated[int | None, typer.Argument(metavar="[CH]", help="One chapter (all).")] = None,
-    deep: Annotated[bool, typer.Option("--deep", help="Have a model read each scene as its editor too.")] = False,
+    deep: Annotated[bool, typer.Option("--deep", help="Have a model read each chapter against all before it.")] = False,
+    thorough: Annotated[
+        bool, typer.Option("--thorough", help="As --deep, and leave nothing unread where the book outgrows the window.")
+    ] = False,
     brief: Annotated[bool, typer.Option("--brief", help="Show only errors and warnings.")] = False,
     model: o.Model = None,
     max_tokens: o.MaxTokens = None,
     max_cost: o.MaxCost = None,
+    yes: o.Yes = False,
     json: o.Json = False,
 ) -> None:
-    """Look for continuity errors. Without --deep, no model is called."""
+    """List what is wrong in the book. Without --deep, no model is called."""
     from core.operations.check import check as run_checks
+    from core.operations.coverage import coverage
 
     with o.book(context, o.flags(context.params)) as project:
-        findings = run_checks(project, chapter)
+        if deep or thorough:
+            with running(show_prose=False, carry_on="The same command") as progress:
+                from core.operations.deep_check import deep_check
+
+                deep_check(
+                    project, progress, chapter, thorough=thorough, confirm=confirmer(yes), consent=sweep_consent(yes)
+                )
+        findings, read = run_checks(project, chapter), coverage(project, chapter)
         tell_if_unsynced(project)
     shown = [finding.report() for finding in findings if not brief or finding.severity != "info"]
     if json:
@@ -35,19 +56,39 @@ def check(
         show_findings(shown)
         errors, warnings, notes = (sum(found.severity == severity for found in findings) for severity in STYLES)
         say(f"{counted(errors, 'error')}, {counted(warnings, 'warning')}, {counted(notes, 'note')}.", style="bold")
-        show_ways_out([finding for finding in findings if finding.severity != "info"])
+        show_ways_out([finding.report() for finding in findings])
+    tell_coverage(read, stderr=json)
     raise typer.Exit(int(any(finding.severity == "error" for finding in findings)))
 
 
 @commands.command()
-def impact(context: typer.Context, chapter: o.ChapterNumber, json: o.Json = False) -> None:
-    """List the later paragraphs that a chapter's latest change put in conflict."""
+def impact(
+    context: typer.Context,
+    chapter: o.ChapterNumber,
+    deep: Annotated[bool, typer.Option("--deep", help="First have a model run the sweep that is owed.")] = False,
+    model: o.Model = None,
+    max_tokens: o.MaxTokens = None,
+    max_cost: o.MaxCost = None,
+    yes: o.Yes = False,
+    json: o.Json = False,
+) -> None:
+    """List the paragraphs that a chapter's changes put in conflict."""
     from core.operations.impact import impact as find
 
-    with o.book(context) as project:
-        findings = [finding.report() for finding in find(project, chapter)]
+    with o.book(context, o.flags(context.params)) as project:
+        project.chapters.version(project.chapters.by_number(chapter))
+        if deep:
+            with running(show_prose=False, carry_on="The same command") as progress:
+                from core.operations.sync import sweep
+
+                sweep(project, progress, sweep_consent(yes))
+        result = find(project, chapter).report()
         tell_if_unsynced(project)
-    (show_json if json else show_impact)(findings)
+        if json:
+            show_json(result["impact"] + result["findings"] * deep)
+        else:
+            show_impact(result)
+        show_coverage(project, stderr=json)
 
 
 @commands.command()

@@ -1,5 +1,6 @@
 """A word-level diff in the terminal: in colour, or with `[-…-]` and `{+…+}` where there is none."""
 
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from core.cli.output import console, say, text
@@ -16,18 +17,21 @@ def show_diff(result: dict[str, Any]) -> None:
         say(f"Chapter {result['chapter']} has no other version to compare with version {result['to']}.")
         return
     say(f"Chapter {result['chapter']}, version {result['from']} to version {result['to']}", style="bold")
-    coloured = bool(console().color_system) and not console().no_color
     for change in result["changes"]:
-        pieces, line = change["pieces"], text("")
-        for index, piece in enumerate(pieces):
-            kind, words = piece["kind"], piece["text"]
-            if kind == "same":
-                words = _shortened(words, first=index == 0, last=index == len(pieces) - 1)
-            line += text(words, _STYLES[kind]) if coloured else text(_MARKS[kind].format(words))
-        say(f"\n{change['place']}", style="dim")
-        say(line)
+        show_pieces(change["place"], change["pieces"])
     if not result["changes"]:
         say("They have the same text.")
+
+
+def show_pieces(heading: str, pieces: Sequence[Mapping[str, str]]) -> None:
+    coloured, line = bool(console().color_system) and not console().no_color, text("")
+    for index, piece in enumerate(pieces):
+        kind, words = piece["kind"], piece["text"]
+        if kind == "same":
+            words = _shortened(words, first=index == 0, last=index == len(pieces) - 1)
+        line += text(words, _STYLES[kind]) if coloured else text(_MARKS[kind].format(words))
+    say(f"\n{heading}", style="dim")
+    say(line)
 
 
 def _shortened(words: str, *, first: bool, last: bool) -> str:

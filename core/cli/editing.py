@@ -6,10 +6,11 @@ from typing import Annotated
 import typer
 
 from core.cli import options as o
-from core.cli.findings import show_impact
+from core.cli.findings import show_coverage, show_impact
 from core.cli.outcomes import report
-from core.cli.output import counted, say, show_json
-from core.cli.progress import running
+from core.cli.output import say, show_json
+from core.cli.progress import running, sweep_consent
+from core.cli.revising import offer_plan_update
 from core.errors import InputError
 
 commands = typer.Typer()
@@ -18,12 +19,11 @@ commands = typer.Typer()
 @commands.command()
 def sync(
     context: typer.Context,
-    no_model: Annotated[
-        bool, typer.Option("--no-model", help="Do what rules can, and mark the rest as stale.")
-    ] = False,
+    no_model: Annotated[bool, typer.Option("--no-model", help="Store the edits, and leave their sweep owed.")] = False,
     model: o.Model = None,
     max_tokens: o.MaxTokens = None,
     max_cost: o.MaxCost = None,
+    yes: o.Yes = False,
     json: o.Json = False,
 ) -> None:
     """Take up your edits to chapters/ and story/, and show what they put in conflict."""
@@ -33,20 +33,18 @@ def sync(
     ):
         from core.operations.sync import sync as take_up
 
-        synced = take_up(project, progress, model=not no_model)
-    result = synced.report()
-    if json:
-        show_json(result)
-        return
-    if synced.read or any(change.kind != "restored" for change in synced.changes):
-        show_impact(result["impact"], result["findings"])
-    elif not synced.changes:
-        say("No file has changed since the last sync.")
-    if synced.stale:
-        say(
-            f"Stale until a model reads the edits: {counted(len(synced.stale), 'chapter')}. "
-            "`saga sync` or `saga write` does that."
-        )
+        synced = take_up(project, progress, model=not no_model, consent=sweep_consent(yes))
+        result = synced.report()
+        is_news = synced.read or synced.swept or synced.impact.story_changes
+        if json:
+            show_json(result)
+        elif is_news or any(change.kind != "restored" for change in synced.changes):
+            show_impact(result)
+        elif not synced.changes:
+            say("No file has changed since the last sync.")
+        show_coverage(project, stderr=json)
+        if result["stale_plan"] and not json:
+            offer_plan_update(project, progress)
 
 
 @commands.command()
@@ -64,6 +62,7 @@ def rewrite(
     max_tokens: o.MaxTokens = None,
     max_cost: o.MaxCost = None,
     length_tolerance: o.Tolerance = None,
+    yes: o.Yes = False,
     json: o.Json = False,
 ) -> None:
     """Write a chapter, scene or passage anew, from the canon as it stood there."""
@@ -81,26 +80,7 @@ def rewrite(
             words=words,
             takes=takes,
         )
-        report(project, operation.rewrite(project, progress, request), json)
-
-
-@commands.command()
-def revise(
-    context: typer.Context,
-    chapter: o.ChapterNumber,
-    findings: Annotated[
-        list[str] | None, typer.Option("--finding", metavar="ID", help="Mend just this finding. It may be repeated.")
-    ] = None,
-    model: o.Model = None,
-    max_tokens: o.MaxTokens = None,
-    max_cost: o.MaxCost = None,
-    json: o.Json = False,
-) -> None:
-    """Rewrite the paragraphs of a chapter that have errors."""
-    with running(show_prose=not json) as progress, o.book(context, o.flags(context.params)) as project:
-        from core.operations import rewrite as operation
-
-        report(project, operation.revise(project, progress, chapter, findings or ()), json)
+        report(project, operation.rewrite(project, progress, request, sweep_consent(yes)), json)
 
 
 def _span(given: str) -> tuple[int, int]:

@@ -1,53 +1,87 @@
 """How findings are shown, by `check` and wherever a change reports its impact."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 from core.cli.output import counted, say, text
 
 if TYPE_CHECKING:
+    from core.operations.coverage import Coverage
     from core.project import Project
-    from core.story.findings import Finding
 
 STYLES = {"error": "bold red", "warning": "yellow", "info": "dim"}
+SWEEP_OWED = (
+    "A sweep is owed: no model has looked for what your latest edits broke. `saga sync` or `saga impact CH --deep` "
+    "runs it."
+)
 _LONGEST_QUOTE = 320
 _FILES_NAMED = 3
 
 Report = Mapping[str, Any]
 
 
-def show_findings(findings: Iterable[Report]) -> None:
-    for number, found in groupby(findings, key=lambda finding: _place(finding)[0]):
-        say(f"Chapter {number}", style="bold underline")
+def show_findings(findings: Sequence[Report]) -> None:
+    """A model's come first, by cause, and the rest by chapter."""
+    for cause in dict.fromkeys(each["cause"] for each in findings if each["cause"]):
+        group = [each for each in findings if each["cause"] == cause]
+        heading = group[0]["about"]
+        say(text(heading, "bold"), text(f"  {counted(len(group), 'finding')}, cause {cause}" * (len(group) > 1), "dim"))
+        for finding in group:
+            _show(finding, named_place(finding["location"]), with_message=finding["message"] != heading)
+    rest = (each for each in findings if not each["cause"])
+    for chapter, found in groupby(rest, key=lambda finding: named_place(finding["location"]).partition(",")[0]):
+        say(chapter.capitalize(), style="bold underline")
         for finding in found:
-            _show(finding)
+            _show(finding, named_place(finding["location"]).partition(", ")[2])
 
 
-def show_impact(later: Sequence[Report], own: Sequence[Report] = ()) -> None:
+def show_impact(result: Report) -> None:
+    """`result` has the keys of an Impact's report."""
+    later, own, stale = result["impact"], result["findings"], result["stale_plan"]
+    show_findings([*own, *later])
+    for part in dict.fromkeys(each["against"] for each in stale):
+        say(f"Stale: {part}, which your edit has overtaken.", style="yellow")
     if own:
-        show_findings(own)
-        say(f"The new text has {counted(len(own), 'conflict')} of its own.", style="bold")
-    show_findings(later)
-    if not later:
-        say("No later paragraph was found to be in conflict.")
+        say(f"The new text has {counted(len(own), 'conflict')} with what came before.", style="bold")
+    if later:
+        chapters = counted(len({each["location"].partition(":")[0] for each in later}), "chapter")
+        paragraphs = counted(len({each["location"] for each in later}), "paragraph")
+        say(f"No longer holding: {paragraphs}, in {chapters}. None was changed.", style="bold")
+    elif not result["sweep_owed"]:
+        say(f"No {'other ' * bool(own)}paragraph was found to be in conflict.")
+    show_ways_out([*later, *own, *stale])
+
+
+def show_ways_out(findings: Sequence[Report]) -> None:
+    """With a command that would mend the errors, or else the first warning."""
+    serious = sorted((each for each in findings if each["severity"] != "info"), key=lambda each: each["severity"])
+    if serious:
+        first, chapter = serious[0], serious[0]["location"].partition(":")[0].partition("_")[2]
+        one = f"`saga revise {chapter} --finding {first['id']}` mends one."
+        mend = "`saga revise --all` proposes a mend for every error." if first["severity"] == "error" else one
+        say(f"{mend} `saga dismiss ID` marks a finding as intended.")
+    if any(each["check_type"] == "stale_plan" for each in findings):
+        say("`saga revise --plan` offers to bring the plan up to date.")
+
+
+def show_coverage(project: "Project", *, stderr: bool = False) -> None:
+    from core.operations.coverage import coverage
+
+    tell_coverage(coverage(project), stderr=stderr)
+
+
+def tell_coverage(read: "Coverage", *, stderr: bool) -> None:
+    """Say what was read and what was not, and how to have the rest read."""
+    if not (read.whole or read.part or read.unread):
         return
-    chapters, first = {_place(finding)[0] for finding in later}, later[0]
-    paragraphs = counted(len({finding["location"] for finding in later}), "later paragraph")
-    say(f"Now in conflict: {paragraphs}, in {counted(len(chapters), 'chapter')}. None was changed.", style="bold")
-    fix = f"saga revise {_place(first)[0]}{'' if first['severity'] == 'error' else ' --finding ' + first['id']}"
-    say(f"`{fix}` offers a fix. `saga dismiss ID` marks a finding as intended.")
-
-
-def show_ways_out(findings: Sequence["Finding"]) -> None:
-    """With a command that would mend the first error, or else the first warning."""
-    mendable = sorted((each for each in findings if each.in_prose), key=lambda each: each.severity != "error")
-    if mendable:
-        first, revise = mendable[0], f"saga revise {mendable[0].location.chapter}"
-        is_error = first.severity == "error"
-        say(f"`{revise}` mends that chapter's errors." if is_error else f"`{revise} --finding {first.id}` mends one.")
-    if findings:
-        say("`saga dismiss ID` marks a finding as intended.")
+    advice = " `saga check --deep` has a model do that." if read.unread else ""
+    advice = advice or " `saga check --deep --thorough` leaves nothing unread." * bool(
+        read.part and not read.sweep_owed
+    )
+    say(f"{read}{advice}", style="yellow" if read.unread else "", stderr=stderr)
+    if read.sweep_owed:
+        say(SWEEP_OWED, style="yellow", stderr=stderr)
 
 
 def tell_if_unsynced(project: "Project") -> None:
@@ -57,16 +91,23 @@ def tell_if_unsynced(project: "Project") -> None:
         say(f"Not synced, and so left out: your changes to {named}. Run `saga sync`.", style="yellow", stderr=True)
 
 
-def _show(finding: Report) -> None:
-    _, scene, paragraph = _place(finding)
-    place = f"  {finding['check_type']}  scene {scene}, paragraph {paragraph}  {finding['id']}"
-    say(text(finding["severity"], STYLES[finding["severity"]]), text(place, "dim"), indent=2)
-    say(finding["message"], indent=2)
-    for index, quote in enumerate(" ".join(quote.split()) for quote in finding["evidence"]):
-        shown = quote if len(quote) <= _LONGEST_QUOTE else f"{quote[:_LONGEST_QUOTE]}…"
-        say(text("elsewhere: " if index else "here: ", "dim"), text(shown, "italic"), indent=4)
+def named_place(place: str) -> str:
+    """A location or an older version in words. Any other place is shown as it is."""
+    return place.replace("_", " ").replace(":", ", ") if place.startswith("chapter_") else place
+
+
+def show_quote(label: str, quote: str, indent: int = 4) -> None:
+    quote = " ".join(quote.split())
+    shown = quote if len(quote) <= _LONGEST_QUOTE else f"{quote[:_LONGEST_QUOTE]}…"
+    say(text(f"{label}: ", "dim"), text(shown, "italic"), indent=indent)
+
+
+def _show(finding: Report, place: str, *, with_message: bool = True) -> None:
+    details = f"  {finding['check_type']}  {place}  {finding['id']}"
+    say(text(finding["severity"], STYLES[finding["severity"]]), text(details, "dim"), indent=2)
+    if with_message:
+        say(finding["message"], indent=2)
+    other = f"{'taken out of ' * finding['taken_out']}{named_place(finding['against'] or 'elsewhere')}"
+    for index, quote in enumerate(finding["evidence"]):
+        show_quote(other if index else "here", quote)
     say()
-
-
-def _place(finding: Report) -> list[str]:
-    return [part.partition("_")[2] for part in finding["location"].split(":")]

@@ -19,6 +19,7 @@ from core.cli import (
     renaming,
     reports,
     review,
+    revising,
     serving,
     steering,
     upkeep,
@@ -41,6 +42,7 @@ app = typer.Typer(
 app.add_typer(writing.commands)
 app.add_typer(importing.commands)
 app.add_typer(editing.commands)
+app.add_typer(revising.commands)
 app.add_typer(steering.commands)
 app.add_typer(renaming.commands)
 app.add_typer(reports.commands)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import typer
 
-from core.cli.findings import show_impact
+from core.cli.findings import show_coverage, show_impact
 from core.cli.output import counted, say, show_json
 from core.errors import StoppedError
 
@@ -35,10 +35,13 @@ def report(
             f"Wrote {counted(len(outcome.written), 'chapter')} to {project.root / 'chapters'}. The book has {done} of "
             f"{len(book['chapters'])}, and {book['length']:,} {book['unit']}."
         )
-    elif not paused:
+    elif not (paused or outcome.swept):
         say(if_nothing)
-    if change and change.version != change.was and not json:
-        show_impact(result["impact"], result["findings"])
+    is_changed = bool(change and change.version != change.was)
+    if not json and (is_changed or outcome.swept or result["story_changes"]):
+        show_impact(result)
+    if not json and (outcome.written or is_changed or outcome.swept):
+        show_coverage(project)
     if paused:
         say(paused_message(paused), style="bold cyan", stderr=True)
         raise typer.Exit(StoppedError.exit_code)
@@ -56,7 +59,7 @@ def paused_message(paused: Mapping[str, Any]) -> str:
 def _revised(done: "Revision") -> str:
     chapter, left = done.chapter, counted(done.errors, "error")
     if done.errors and not done.errors_before:
-        return f"New prose cannot mend that, so no model was called and chapter {chapter} is unchanged."
+        return f"That is a fault of the plan, so chapter {chapter} is unchanged. `saga revise --plan` mends it."
     if not done.errors_before:
         return f"Chapter {chapter} has no errors, so nothing was revised. --finding ID mends a warning."
     if done.version == done.was:

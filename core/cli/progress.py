@@ -76,12 +76,27 @@ def running(*, show_prose: bool, carry_on: str = "`saga resume` or the same comm
             signal.signal(number, handler)
 
 
+def can_ask() -> bool:
+    return bool(sys.stdin and sys.stdin.isatty() and sys.stderr.isatty())
+
+
 def confirmer(yes: bool) -> Callable[["Estimate"], bool] | None:
+    """For work that the author asked for. With nobody to ask, it goes ahead."""
+
     def confirm(estimate: "Estimate") -> bool:
-        price = " The price is not set." if estimate.cost is None else f" That costs about {estimate.cost:,.2f}."
         work = counted(estimate.chapters, "chapter") if estimate.chapters else "this run"
-        size = f"about {estimate.calls:,} model calls and {round(estimate.tokens, -3):,} tokens, before any fixes"
-        say(f"Estimate for {work}: {size}.{price if estimate.is_paid else ''}", stderr=True)
+        say(f"Estimate for {work}, before any fixes and cache discounts: {estimate}.", stderr=True)
         return yes or not estimate.needs_consent or typer.confirm("Go ahead?", err=True)
 
-    return confirm if sys.stdin and sys.stdin.isatty() and sys.stderr.isatty() else None
+    return confirm if can_ask() else None
+
+
+def sweep_consent(yes: bool) -> Callable[["Estimate"], bool]:
+    """For a long sweep on a paid model. With nobody to ask, it is left owed."""
+
+    def consent(estimate: "Estimate") -> bool:
+        return yes or (
+            can_ask() and typer.confirm(f"Finding what no longer holds takes {estimate}. Go ahead?", err=True)
+        )
+
+    return consent

@@ -6,7 +6,7 @@ import typer
 
 from core.cli import options as o
 from core.cli.diff import show_diff
-from core.cli.findings import show_impact
+from core.cli.findings import SWEEP_OWED, show_impact
 from core.cli.outcomes import paused_message
 from core.cli.output import counted, say, show_json, show_table, text
 from core.cli.progress import TerminalProgress
@@ -27,11 +27,17 @@ def status(context: typer.Context, json: o.Json = False) -> None:
     done = sum(chapter["status"] == "accepted" for chapter in book["chapters"])
     totals = f": {done} of {counted(len(book['chapters']), 'chapter')}, {book['length']:,} {book['unit']}\n"
     say(text(book["title"] or "Untitled", "bold"), totals)
-    show_table((">#", "Title", "Status", ">Length", ">Target", ">Version", "Notes"), map(_status_row, book["chapters"]))
+    show_table(
+        (">#", "Title", "Status", ">Length", ">Target", ">Version", "Read", "Notes"), map(_status_row, book["chapters"])
+    )
     for path in book["edited"]:
         say(f"You changed {path}, and it is not synced. Run `saga sync`.", style="yellow")
     for path in book["missing"]:
         say(f"{path} is missing. `saga sync` restores it, or follows it if you renamed it.", style="yellow")
+    if book["sweep_owed"]:
+        say(SWEEP_OWED, style="yellow")
+    elif any(chapter["version"] and chapter["read"] == "no" for chapter in book["chapters"]):
+        say("`saga check --deep` has a model read the unread chapters for continuity.")
     if book["paused"]:
         say(paused_message(book["paused"]), style="cyan")
 
@@ -41,12 +47,19 @@ def _status_row(chapter: dict[str, Any]) -> tuple[object, ...]:
     if chapter["length_misses"]:
         notes.append(f"{counted(len(chapter['length_misses']), 'scene')} off length")
     if chapter["stale"]:
-        notes.append("stale: read by rules only")
+        notes.append("facts not read yet")
     if chapter["locked"]:
         notes.append("locked")
     state = text(chapter["status"].replace("_", " "), "green" if chapter["version"] else "dim")
     figures = (chapter["length"] or None, chapter["target_length"], chapter["version"])
-    return chapter["number"], chapter["title"], state, *figures, text(", ".join(notes), "yellow")
+    return (
+        chapter["number"],
+        chapter["title"],
+        state,
+        *figures,
+        chapter["read"] if chapter["version"] else "",
+        text(", ".join(notes), "yellow"),
+    )
 
 
 @commands.command()
@@ -134,6 +147,6 @@ def revert(
         show_json(result)
     elif result["changed"]:
         say(f"Chapter {chapter} is now at version {version}. Version {result['from']} is kept.")
-        show_impact(result["impact"], result["findings"])
+        show_impact(result)
     else:
         say(f"Chapter {chapter} is already at version {version}, so nothing changed.")

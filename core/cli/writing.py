@@ -10,7 +10,7 @@ import typer
 from core.cli import options as o
 from core.cli.outcomes import report
 from core.cli.output import counted, say, show_json, text
-from core.cli.progress import TerminalProgress, confirmer, running
+from core.cli.progress import TerminalProgress, confirmer, running, sweep_consent
 
 if TYPE_CHECKING:
     from core.operations.new import Brief
@@ -109,7 +109,7 @@ def write(
     with running(show_prose=not json) as progress, _book(context, progress) as project:
         from core.operations import write as operation
 
-        outcome = operation.write(project, progress, count, confirmer(yes), pause_at)
+        outcome = operation.write(project, progress, count, confirmer(yes), pause_at, sweep_consent(yes))
         nothing = "Every chapter is written already. To go on, give a larger number with --chapters."
         report(project, outcome, json, nothing, may_pause=True)
 
@@ -128,7 +128,7 @@ def resume(
     with running(show_prose=not json) as progress, o.book(context, o.flags(context.params)) as project:
         from core.operations import write as operation
 
-        outcome = operation.resume(project, progress, confirmer(yes))
+        outcome = operation.resume(project, progress, confirmer(yes), sweep_consent(yes))
         advice = " `saga write` goes on with the book." if project.chapters.next_unwritten() else ""
         nothing = f"There is nothing to resume.{advice}"
         report(project, outcome, json, "The plan is ready." if outcome.planned else nothing, may_pause=True)
@@ -136,7 +136,7 @@ def resume(
 
 @commands.command()
 def doctor(context: typer.Context, model: o.Model = None, json: o.Json = False) -> None:
-    """Test the settings and each model, and say what to fix."""
+    """Test the settings, each model and how well it reads continuity, and say what to fix."""
     from core.operations.doctor import doctor as diagnose
 
     found = diagnose(context.obj, o.flags(context.params), TerminalProgress(show_prose=False))
@@ -146,7 +146,8 @@ def doctor(context: typer.Context, model: o.Model = None, json: o.Json = False) 
     else:
         marks = {True: text("ok", "green"), False: text("fix", "bold red")}
         for diagnosis in found:
-            say(marks[diagnosis.ok], text(f" {diagnosis.subject}: ", "bold"), diagnosis.detail)
+            mark = marks[diagnosis.ok] if diagnosis.advisable else text("weak", "yellow")
+            say(mark, text(f" {diagnosis.subject}: ", "bold"), diagnosis.detail)
     raise typer.Exit(0 if healthy else 2)
 
 

@@ -2,6 +2,7 @@
 
 import threading
 from collections import defaultdict
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -32,17 +33,23 @@ class Recall:
         self, query: str, before: int, embedder: Embedder | None, limit: int, *, rare_only: bool = False
     ) -> list[Passage]:
         """The best passages of the chapters before number `before`."""
+        return self.find_each([query], before, embedder, limit, rare_only=rare_only)[0]
+
+    def find_each(
+        self, queries: Sequence[str], before: int, embedder: Embedder | None, limit: int, *, rare_only: bool = True
+    ) -> list[list[Passage]]:
+        """The same for several queries, which are embedded together."""
         with self._lock:
             self._sync(embedder)
-            rankings = [self._index.by_keyword(query, before, 2 * limit, rare_only=rare_only)]
-            if embedder and before > 1:
-                (vector,) = embedder.embed([query])
-                rankings.append(self._index.by_vector(vector, embedder.name, before, 2 * limit, _LEAST_SIMILARITY))
-            scores: dict[int, float] = defaultdict(float)
-            for ranking in rankings:
-                for rank, row in enumerate(ranking):
-                    scores[row] += 1 / (_FUSION + rank)
-            return self._index.passages(sorted(scores, key=lambda row: -scores[row])[:limit])
+            vectors = embedder.embed(queries) if embedder and before > 1 and queries else None
+            found = []
+            for index, query in enumerate(queries):
+                rankings = [self._index.by_keyword(query, before, 2 * limit, rare_only=rare_only)]
+                if embedder and vectors is not None:
+                    near = self._index.by_vector(vectors[index], embedder.name, before, 2 * limit, _LEAST_SIMILARITY)
+                    rankings.append(near)
+                found.append(self._index.passages(_fused(rankings)[:limit]))
+            return found
 
     def close(self) -> None:
         self._index.close()
@@ -68,3 +75,11 @@ class Recall:
         if version.embedding_model == embedder.name:
             return np.frombuffer(self._content.load_binary(version.refs["embedding_ref"]), dtype="<f4")
         return embedder.embed([passage.text for passage in found])
+
+
+def _fused(rankings: Sequence[Sequence[int]]) -> list[int]:
+    scores: dict[int, float] = defaultdict(float)
+    for ranking in rankings:
+        for rank, row in enumerate(ranking):
+            scores[row] += 1 / (_FUSION + rank)
+    return sorted(scores, key=lambda row: -scores[row])

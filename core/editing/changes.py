@@ -8,7 +8,6 @@ from core.manuscript.chapter_index import chapter_path
 from core.manuscript.chapters import Slot
 from core.manuscript.versions import Version
 from core.progress import Progress
-from core.story.plan import Story
 
 _MOVES_TOLD = 3
 
@@ -50,9 +49,7 @@ class Taken:
 
     changes: list[Change] = field(default_factory=list)
     before: list[Version] = field(default_factory=list)
-    """The accepted versions in order, if there is a `story` or any prose was changed or moved."""
-    story: Story | None = None
-    """Only if its bible or cast was changed."""
+    """The accepted versions in order, if any prose was changed or moved."""
 
     def report(self, progress: Progress) -> None:
         moved = [change for change in self.changes if change.kind == "moved"]

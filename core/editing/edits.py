@@ -1,10 +1,13 @@
 """Take up what the author did to `story/` and `chapters/`, as one change. No model is called."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
 
+from core.continuity.notes import former_notes, story_notes
+from core.continuity.records import OwedOrder
+from core.continuity.service import Continuity
 from core.editing.arranging import ChapterFile, Placed, arrange, identify, require_distinct
 from core.editing.changes import Change, Taken, Versions, chapter_changes
 from core.editing.following import Follower, Loaded
@@ -51,6 +54,7 @@ class Edits:
     chapters: Chapters
     lore: Lorebook
     follower: Follower
+    continuity: Continuity
 
     def take(self) -> Taken:
         """If a file cannot be read, the error names it and nothing is changed."""
@@ -66,17 +70,39 @@ class Edits:
             self._commit(story, None, [], [], {})
             self.working.publish()
 
-    def accept(self, slot: Slot, version: Version) -> None:
-        """Make a recorded version current, with the decisions that were made on the one that it replaces."""
-        with self.working.turn:
-            current = [self.follower.load(self.chapters.version(slot), slot.number)] if slot.version else []
-            with self.journal.together():
+    def accept(self, *versions: Version) -> None:
+        """Make these versions current, with the decisions that were made on those that they replace."""
+        with self.working.turn, self.journal.together():
+            slots = [self.chapters.by_id(version.chapter_id) for version in versions]
+            current = [self.follower.load(self.chapters.version(slot), slot.number) for slot in slots if slot.version]
+            self._owe_sweep(slots)
+            for version in versions:
+                self.chapters.record(version)
                 self.chapters.accept(version)
-                self.follower.hand_on(current, [self.follower.load(version, slot.number)])
-            self.working.publish()
+            self.follower.hand_on(
+                current, [self.follower.load(v, s.number) for v, s in zip(versions, slots, strict=True)]
+            )
+        self.working.publish()
+
+    def replace(self, texts: Mapping[int, str]) -> list[Version]:
+        """Make these the texts of their chapters, by id, as a revision. Facts follow as they do an edit."""
+        slots = sorted(map(self.chapters.by_id, texts), key=lambda slot: slot.number)
+        before = [self.follower.load(self.chapters.version(slot), slot.number) for slot in slots]
+        known = {(slot.id, version.version) for slot in slots for version, _ in self.chapters.versions(slot.id)}
+        wanted = {slot.id: (slot.number, texts[slot.id]) for slot in slots}
+        made = (each.version for each in self.follower.versions(before, wanted, self.story.load().cast))
+        versions = [
+            v if (v.chapter_id, v.version) in known else v.model_copy(update={"origin": "revision"}) for v in made
+        ]
+        self.accept(*versions)
+        return versions
+
+    def _owe_sweep(self, slots: Iterable[Slot]) -> None:
+        formers = ((slot.id, self.chapters.version(slot) if slot.version else None) for slot in slots)
+        self.continuity.records.owe(self.continuity.former(*each) for each in formers)
 
     def _take(self, edited: Sequence[str]) -> Taken:
-        former, edits = self.story.load(), self.story.read_edits(edited)
+        edits = self.story.read_edits(edited)
         texts = {path: read_user_text(self.root / path) for path in edited if not path.endswith(".yaml")}
         files = [ChapterFile(path, text) for path, text in texts.items() if CHAPTER_FILE.fullmatch(path)]
         slots, accepted = self.chapters.slots(), self.chapters.accepted()
@@ -98,8 +124,6 @@ class Edits:
             *chapter_changes(slots, layout.numbers, accepted, self.chapters.accepted(), latest),
             *(Change("restored", path) for path in layout.paths(layout.gone) if path in present),
         ]
-        if (former.bible, former.cast) != (layout.story.bible, layout.story.cast):
-            return Taken(changes, list(accepted.values()), former)
         return Taken(changes, list(accepted.values()) if any(change.chapter_id for change in changes) else [])
 
     def _layout(self, story: Story, files: Sequence[ChapterFile], slots: Sequence[Slot], accepted: Versions) -> _Layout:
@@ -174,7 +198,19 @@ class Edits:
         staying = [slot for slot in slots if slot.version and slot.id in numbers]
         reordered = sorted(staying, key=lambda slot: numbers[slot.id])
         moved = {old.id: old.version or 0 for old, new in zip(staying, reordered, strict=True) if old != new}
+        known, changing = {slot.id for slot in slots}, {each.chapter.id for each in after}
+        written = [slot for slot in slots if slot.version]
+        returning = [key for key in numbers.keys() - known - changing if self.chapters.versions(key)]
         with self.journal.together():
+            self._owe_sweep(slot for slot in slots if slot.id in changing or (slot.version and slot.id not in numbers))
+            order = [OwedOrder(key="book", chapter_ids=tuple(slot.id for slot in written))]
+            self.continuity.records.owe(
+                [
+                    *(self.continuity.former(key, None) for key in (*sorted(changing - known), *returning)),
+                    *(order if written != reordered else ()),
+                    *former_notes(story_notes(self.story.load()), story_notes(story)),
+                ]
+            )
             for each in after:
                 self.chapters.record(each.version)
                 if each.chapter.id not in numbers:  # Before it leaves the book, so that it comes back with the edit.

@@ -1,8 +1,13 @@
 """What nodes depend on. It reaches them through LangGraph's runtime context, and is never checkpointed."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import partial
 
 from core.context.pack import Material, Pack, pack_for
+from core.continuity.book_text import BookText
+from core.continuity.judge import LEAST_WINDOW, Judge, reader_key
+from core.continuity.reader import Reader
+from core.continuity.recollection import Recollection
 from core.llm.model import Model
 from core.llm.models import Models
 from core.progress import Progress
@@ -16,6 +21,46 @@ class Run:
     models: Models
     progress: Progress
     pause_at: PauseAt | None = None
+    told: set[str] = field(default_factory=set)
+    """The notices that are given once in a run."""
 
     def pack(self, material: Material, room: int, model: Model) -> Pack:
         return pack_for(material, min(room, self.project.settings.context.budget), model)
+
+    def judge(self) -> Judge | None:
+        """The model that reads for continuity, or None if it is too small to be asked.
+
+        All runs share its replies, so the same question is never paid for twice.
+        """
+        if (endpoint := self.models.endpoints["extract"]).small:
+            self._tell_once(
+                f"{endpoint.model.rpartition('/')[2]} is too small to judge continuity, so the prose is not read for "
+                "it, and its facts wait for your review. A larger model for [model.extract] does both."
+            )
+            return None
+        language, endpoint = self.project.story.load().bible.language, self.models.get("extract", "").channel.endpoint
+        budget = min(endpoint.window, self.project.settings.context.reading_budget)
+        if budget < LEAST_WINDOW:
+            advice = endpoint.preset.window_advice if budget == endpoint.window else "Raise context.reading_budget"
+            self._tell_once(
+                f"Continuity is read {budget:,} tokens at a time. That is under the {LEAST_WINDOW:,} that it needs, "
+                f"so slips far apart will be missed. {advice}, or use `saga check --deep --thorough`."
+            )
+        return Judge(self.models.get("extract", f"reading_{reader_key(endpoint.model, language)}"), language, budget)
+
+    def reader(self, judge: Judge, book: BookText) -> Reader:
+        project = self.project
+        recollection = Recollection(project.canon, project.recall, partial(self.models.embedder, judge.language))
+        return Reader(project.continuity, judge, recollection, book, self.progress, project.settings.run.parallel)
+
+    def tell_of_dropped(self, count: int) -> None:
+        if count:
+            self.progress.notice(
+                f"The model named {count} conflict{'s' * (count > 1)} with a quote that is not in the text. "
+                f"{'They were' if count > 1 else 'It was'} left out."
+            )
+
+    def _tell_once(self, notice: str) -> None:
+        if notice not in self.told:
+            self.told.add(notice)
+            self.progress.notice(notice)

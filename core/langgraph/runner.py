@@ -35,20 +35,20 @@ _TAKE = "_take_"
 
 class Runner:
     def __init__(self, run: Run, saver: SqliteSaver) -> None:
-        self._run = run
+        self.run = run
         self._saver = saver
         self._planning = planning_graph().compile(checkpointer=saver)
         self._chapter = chapter_graph().compile(checkpointer=saver)
 
     def read(self, whole: Collection[int] = ()) -> None:
         """Have a model read what the author edited, and all of any chapter in `whole` that only rules have read."""
-        catch_up(self._run, whole)
+        catch_up(self.run, whole)
 
     def plan(self) -> None:
         """Fill in any blanks in the story. A pass is repeated only if the author edited the story during it."""
-        story, passes = self._run.project.story, 0
-        self.read([slot.id for slot in self._run.project.chapters.stale()])
-        outline_what_is_written(self._run)
+        story, passes = self.run.project.story, 0
+        self.read([slot.id for slot in self.run.project.chapters.stale()])
+        outline_what_is_written(self.run)
         while not story.load().is_planned:
             if (passes := passes + 1) > _PLANNING_PASSES:
                 raise StoppedError(
@@ -61,7 +61,7 @@ class Runner:
 
     def write(self, slot: Slot, pause_at: PauseAt | None = None) -> PauseAt | None:
         """Returns where it paused, if it did. An edit to the chapter's synopsis or lengths restarts it."""
-        project = self._run.project
+        project = self.run.project
         entry, plan = project.story.load().chapters[slot.number - 1], project.scene_plan(slot.id)
         state = {"attempt": slot.attempt_name, "chapter_id": slot.id, **project.story.refs()}
         basis = fingerprint(slot.number, entry.model_dump(include={"synopsis", "scene_lengths"}))
@@ -76,7 +76,7 @@ class Runner:
     def revise(self, slot: Slot, findings: Sequence[Finding]) -> int:
         """Enter the chapter's graph at its check, with the accepted version as the draft. Returns how many are left."""
         named = [finding.model_dump(mode="json") for finding in findings]
-        ref = self._run.project.content.save_json(named, "revise", chapter_identifier(slot.id))
+        ref = self.run.project.content.save_json(named, "revise", chapter_identifier(slot.id))
         state = {**self._from_accepted(slot, with_prose=True), "revise_ref": ref}
         return int(
             self._invoke(self._chapter, state, fingerprint(slot.version, named), f"Chapter {slot.number}")["errors"]
@@ -84,7 +84,7 @@ class Runner:
 
     def rewrite(self, slot: Slot, request: Rewrite) -> list[int]:
         """The version that each take came to."""
-        project, asked, versions = self._run.project, request.model_dump(mode="json"), []
+        project, asked, versions = self.run.project, request.model_dump(mode="json"), []
         state = self._from_accepted(slot, with_prose=request.scene is not None)
         state["rewrite_ref"] = project.content.save_json(asked, "rewrite", chapter_identifier(slot.id))
         for take in range(1, request.takes + 1):
@@ -99,10 +99,10 @@ class Runner:
         return versions
 
     def _from_accepted(self, slot: Slot, *, with_prose: bool) -> dict[str, Any]:
-        version = self._run.project.chapters.version(slot)
+        version = self.run.project.chapters.version(slot)
         state = {"attempt": slot.attempt_name, "chapter_id": slot.id, "base_version": version.version}
         prose = {**version.refs, "embedding_model": version.embedding_model} if with_prose else {}
-        return {**state, **self._run.project.story.refs(), **prose}
+        return {**state, **self.run.project.story.refs(), **prose}
 
     def _invoke(
         self, graph: Any, state: dict[str, Any], basis: str, subject: str, pause_at: PauseAt | None = None
@@ -112,31 +112,31 @@ class Runner:
             "configurable": {"thread_id": state["attempt"]},
             "metadata": {"graph_version": GRAPH_VERSION, "basis": basis},
             "recursion_limit": _MOST_STEPS,
-            "max_concurrency": self._run.project.settings.run.parallel,
+            "max_concurrency": self.run.project.settings.run.parallel,
         }
         saved = graph.get_state(config)
         waiting = {task.name for task in saved.tasks if task.interrupts}
         start: object = state
         if saved.metadata and saved.metadata.get("graph_version") != GRAPH_VERSION:
-            self._run.progress.notice(f"{subject} was begun by another version of SAGA, so it starts again.")
+            self.run.progress.notice(f"{subject} was begun by another version of SAGA, so it starts again.")
         elif saved.metadata and saved.metadata.get("basis") != basis:
             self._start_over(state, subject, was_begun="await_author" not in waiting)
             pause_at = None if "await_author" in waiting and pause_at != "plan" else pause_at
         elif saved.tasks and saved.values:
-            self._run.progress.step(f"{subject}: {'going on' if waiting else 'resuming where it stopped'}")
+            self.run.progress.step(f"{subject}: {'going on' if waiting else 'resuming where it stopped'}")
             start = Command(resume=True) if waiting else None
         elif saved.values and _TAKE in state["attempt"]:
             return dict(saved.values)
         if start is state:
             self._saver.delete_thread(state["attempt"])
         with tracing_context(enabled=False):
-            return dict(graph.invoke(start, config, context=replace(self._run, pause_at=pause_at), durability="sync"))
+            return dict(graph.invoke(start, config, context=replace(self.run, pause_at=pause_at), durability="sync"))
 
     def _start_over(self, state: dict[str, Any], subject: str, *, was_begun: bool) -> None:
         if was_begun:
-            self._run.progress.notice(f"{subject} starts again, because you changed what it was begun from.")
-        if "chapter_id" in state and (ref := self._run.project.scene_plan(state["chapter_id"]).put_away()):
-            self._run.progress.notice(f"Its scenes are planned again. The former plan is in {ref['path']}.")
+            self.run.progress.notice(f"{subject} starts again, because you changed what it was begun from.")
+        if "chapter_id" in state and (ref := self.run.project.scene_plan(state["chapter_id"]).put_away()):
+            self.run.progress.notice(f"Its scenes are planned again. The former plan is in {ref['path']}.")
 
 
 @contextmanager

@@ -46,6 +46,9 @@ class NarrativeState(TypedDict, total=False):
     extracted_entities_ref: ContentRef
     extracted_relationships_ref: ContentRef
     quality_feedback_ref: ContentRef
+    continuity_ref: ContentRef | None
+    """What the model's reading found in the draft, and in the best draft so far."""
+    best_continuity_ref: ContentRef | None
     summaries_ref: ContentRef
     threads_ref: ContentRef
     embedding_ref: ContentRef

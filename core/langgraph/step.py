@@ -3,6 +3,7 @@
 from functools import cached_property
 
 from core.config import Role
+from core.continuity.plan_parts import updated_cards, updated_story
 from core.langgraph.content_manager import get_chapter_plan, get_scene_drafts
 from core.langgraph.run import Run
 from core.langgraph.state import NarrativeState
@@ -30,8 +31,13 @@ class Step:
 
     @cached_property
     def story(self) -> Story:
-        """Planning follows its own refs. A chapter reads the current story, so a resumed one takes up edits."""
-        story = self.project.story.load(None if "chapter_id" in self.state else self.state)
+        """Planning follows its own refs. A chapter reads the current story, so a resumed one takes up edits.
+
+        Words of the plan that prose has overtaken are brought up to date, here and on the cards.
+        """
+        if "chapter_id" not in self.state:
+            return self.project.story.load(self.state)
+        story = updated_story(self.project.story.load(), self.project.continuity.overtaken())
         return self._as_asked(story, self.request) if self.request else story
 
     @cached_property
@@ -49,7 +55,8 @@ class Step:
 
     @cached_property
     def cards(self) -> list[SceneCard]:
-        return [SceneCard(**card) for card in get_chapter_plan(self.state, self.content)]
+        cards = [SceneCard(**card) for card in get_chapter_plan(self.state, self.content)]
+        return updated_cards(self.state["chapter_id"], cards, self.project.continuity.overtaken())
 
     @cached_property
     def scenes(self) -> list[str]:
@@ -93,9 +100,12 @@ class Step:
         entry, take = story.chapters[self.number - 1], self.state["take"]
         notes = [*entry.notes, request.note, _ANOTHER_TAKE.format(take) * (take > 1)]
         summary = self.base and self.base.refs.get("summaries_ref")
+        told = " ".join(self.content.load_list_of_texts(summary) if summary else ())
+        # Until a sweep has looked, the synopsis of an edited chapter may be stale.
+        is_unswept = any(each.first.chapter_id == entry.id for each in self.project.continuity.changes())
         return story.with_chapter(
             self.number,
             notes=tuple(filter(None, notes)),
-            synopsis=entry.synopsis or " ".join(self.content.load_list_of_texts(summary) if summary else ()),
+            synopsis=(told or entry.synopsis) if is_unswept else (entry.synopsis or told),
             scene_lengths=tuple(request.words or size for size in entry.scene_lengths),
         )

@@ -8,12 +8,12 @@ from langgraph.graph import END, START, StateGraph
 from langgraph.runtime import Runtime
 
 from core.langgraph.initialization import nodes as initialization
-from core.langgraph.nodes import checking, drafting, pausing, planning, reading, recording
+from core.langgraph.nodes import checking, continuity, drafting, pausing, planning, reading, recording
 from core.langgraph.run import Run
 from core.langgraph.state import NarrativeState
 from core.langgraph.step import Step
 
-GRAPH_VERSION = 1
+GRAPH_VERSION = 2
 """Raise this when a node, an edge or a state key changes. LangGraph would resume an old checkpoint wrongly, unseen."""
 
 Node = Callable[[Step], NarrativeState]
@@ -46,6 +46,7 @@ def chapter_graph() -> Graph:
         drafting.rewrite_passage,
         drafting.assemble,
         reading.extract,
+        continuity.read_continuity,
         reading.summarize,
         reading.embed,
         reading.stage_facts,
@@ -59,7 +60,7 @@ def chapter_graph() -> Graph:
     _chain(graph, "approve_plan", "retrieve_context", "draft_scene", "fit_length")
     _chain(graph, "rewrite_passage", "assemble")
     graph.add_conditional_edges("fit_length", _after_scene, ["retrieve_context", "assemble"])
-    for side_by_side in ("extract", "summarize", "embed"):
+    for side_by_side in ("extract", "read_continuity", "summarize", "embed"):
         _chain(graph, "assemble", side_by_side, "stage_facts")
     _chain(graph, "stage_facts", "check_consistency")
     graph.add_conditional_edges("check_consistency", _after_check, ["revise", "finalize"])

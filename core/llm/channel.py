@@ -86,7 +86,7 @@ class Channel:
         """Sends again without a field that the server names as the trouble."""
         preset = self.endpoint.preset
         while True:
-            limit = self._limit(messages, wanted)
+            limit = self.reply_limit(messages, wanted)
             limit_field = preset.limit_field
             if limit_field in self._refused_fields:
                 limit_field = _LIMIT_FIELDS[limit_field]
@@ -113,7 +113,8 @@ class Channel:
         with closing(Preview(self._progress.prose)) as preview:
             return self._transport.stream(messages, body, preview.add)
 
-    def _limit(self, messages: list[Message], wanted: int) -> int:
+    def reply_limit(self, messages: list[Message], wanted: int) -> int:
+        """The tokens that a reply is given: what is wanted and room to think, as far as the window goes."""
         room = self.room(*(message["content"] for message in messages))
         if room < min(wanted, 256):
             raise StoppedError(f"The prompt leaves no room for a reply. {window_advice(self.endpoint)}")

@@ -38,6 +38,14 @@ class RejectedError(StoppedError):
         self.detail = detail
 
 
+class UnusableReplyError(StoppedError):
+    """The model gave no reply of the shape that was asked for."""
+
+
+class CutOffError(UnusableReplyError):
+    """Its reply was longer than there is room for."""
+
+
 def explain(endpoint: Endpoint, status: int | None, body: object, retry_after: str | None = None) -> StoppedError:
     """The error for an HTTP status and body. An error inside a 200 has no status, but often names one."""
     if isinstance(body, dict):

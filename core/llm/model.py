@@ -65,5 +65,9 @@ class Model:
         answer: dict[str, Any] = orjson.loads(kept)
         return answer
 
+    def has_answered(self, question: Question, reply_shape: type[BaseModel]) -> bool:
+        """Whether `data` would cost nothing."""
+        return self.replies.get(self._key(question, reply_shape.model_json_schema())) is not None
+
     def _key(self, question: Question, schema: object = None) -> str:
         return f"{self.attempt}_{question.step}_{fingerprint(question.system, question.user, schema)}"

@@ -7,6 +7,7 @@ A shape is a class, and slow to build. So equal arguments give the same one agai
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import lru_cache
 from typing import Annotated, Any
 from weakref import WeakKeyDictionary
@@ -125,3 +126,20 @@ def items(item: Any, least: int, most: int, enough: int | None = None) -> Any:
         BeforeValidator(lambda value: value if isinstance(value, list) else [] if value is None else [value]),
         Field(json_schema_extra={"minItems": least, "maxItems": most}),
     ]
+
+
+@lru_cache
+def any_number_of(item: Any, *, strict: bool = False) -> Any:
+    """A list with no limit, for where an empty one means that all is well.
+
+    So a reply whose items are all bad is no empty list, and fails. If `strict`, any bad item fails it.
+    """
+
+    def keep_good(values: Any, validate: ValidatorFunctionWrapHandler) -> list[Any]:
+        good = []
+        for value in values if isinstance(values, list) and not strict else ():
+            with suppress(ValidationError):
+                good += validate([value])
+        return good or list(validate(values))
+
+    return Annotated[list[item], WrapValidator(keep_good), Field(json_schema_extra={"minItems": 0})]

@@ -14,7 +14,7 @@ from pydantic import BaseModel, ValidationError
 from core.errors import StoppedError
 from core.llm.channel import Channel
 from core.llm.cleaning import clean_json
-from core.llm.failures import RejectedError
+from core.llm.failures import CutOffError, RejectedError, UnusableReplyError
 from core.llm.messages import Message, Question
 from core.text.layout import one_line
 
@@ -55,10 +55,11 @@ def ask_json(channel: Channel, attempt: str, question: Question, reply_shape: ty
             if isinstance(cause, StoppedError) or not isinstance(cause, ValueError):
                 raise cause
             cause = _UnusableError(_problem(cause))
-        if (requests := requests + 1) == JSON_REQUESTS:
-            raise StoppedError(
+        is_full = cause.cut and channel.reply_limit(messages, 2 * limit) <= channel.reply_limit(messages, limit)
+        if (requests := requests + 1) == JSON_REQUESTS or is_full:
+            raise (CutOffError if cause.cut else UnusableReplyError)(
                 f"The model {channel.endpoint.model} gave no valid JSON for the step {question.step} in "
-                f"{JSON_REQUESTS} requests ({cause}). "
+                f"{requests} request{'s' * (requests > 1)} ({cause}). "
                 f"Try again, or choose a stronger model for [model.{channel.endpoint.role}]."
             ) from cause
         if cause.cut:

@@ -64,7 +64,7 @@ class Lorebook:
         with self._turn():
             if self._entries(lore_entries.c.id == entry.id):
                 raise InputError(f"A lore entry has the id {entry.id} already. Edit it, or give another id.")
-            self._journal.record("lore", entries=_records([entry]))
+            self._journal.record("lore", entries=_records([entry]), was=_formers([entry], []))
         return entry
 
     def edit(self, name: str, changes: Mapping[str, Any]) -> tuple[LoreEntry, LoreEntry]:
@@ -73,7 +73,7 @@ class Lorebook:
             before = self.find(name)
             after = before.changed({**changes, "id": before.id})
             if after != before:
-                self._journal.record("lore", entries=_records([after]))
+                self._journal.record("lore", entries=_records([after]), was=_formers([after], [before]))
         return before, after
 
     def remove(self, name: str) -> LoreEntry:
@@ -82,11 +82,15 @@ class Lorebook:
             self._journal.record("lore_removed", id=entry.id, title=entry.title)
         return entry
 
-    def save_many(self, choose: Callable[[list[LoreEntry]], Sequence[LoreEntry]]) -> None:
-        """Add or replace, all or none, the entries that `choose` returns when it is shown the present ones."""
+    def save_many(self, choose: Callable[[list[LoreEntry]], Sequence[LoreEntry]], *, is_edit: bool = False) -> None:
+        """Add or replace, all or none, the entries that `choose` returns when it is shown the present ones.
+
+        `is_edit` if they may say something new, which the prose must then be checked against.
+        """
         with self._turn():
-            if chosen := choose(self.entries()):
-                self._journal.record("lore", ref=self._content.save_json(_records(chosen), "lore", "import"))
+            if chosen := choose(present := self.entries()):
+                ref = self._content.save_json(_records(chosen), "lore", "import")
+                self._journal.record("lore", ref=ref, was=_formers(chosen, present) if is_edit else {})
 
     def follow(self, numbers: Mapping[int, int]) -> None:
         """Keep each `from_chapter` with its chapter, given the new number of each old one."""
@@ -136,6 +140,13 @@ def _records(entries: Sequence[LoreEntry]) -> list[dict[str, Any]]:
         for key in entry.triggers.keys:
             check_key(key)
     return [entry.model_dump(mode="json") for entry in entries]
+
+
+def _formers(entries: Sequence[LoreEntry], present: Sequence[LoreEntry]) -> dict[str, tuple[str, str]]:
+    """For each entry that says something else now, the title and the text that the prose had to agree with."""
+    known = {entry.id: (entry.title, entry.content_md * entry.enabled) for entry in present}
+    formers = ((entry, known.get(entry.id, ("", ""))) for entry in entries)
+    return {entry.id: was for entry, was in formers if was[1] != entry.content_md * entry.enabled}
 
 
 def _count_change(connection: Connection) -> None:

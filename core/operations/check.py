@@ -1,4 +1,4 @@
-"""Check accepted chapters against the canon as it stands now. No model is called."""
+"""The findings in accepted chapters: those of the checks, and those that a model has found. No model is called."""
 
 from collections.abc import Sequence
 
@@ -6,6 +6,8 @@ from core.checks.running import run_checks
 from core.errors import InputError
 from core.project import Project
 from core.story.findings import Finding
+
+_COMPARISONS = ("timeline", "character_state", "setting")
 
 
 def check(project: Project, number: int | None = None) -> list[Finding]:
@@ -25,7 +27,6 @@ def dismiss(project: Project, ids: Sequence[str]) -> list[Finding]:
 
 
 def findings_named(project: Project, ids: Sequence[str]) -> list[Finding]:
-    """From `check` or from `impact`."""
     known = {finding.id: finding for finding in every_finding(project)}
     if unknown := [finding_id for finding_id in ids if finding_id not in known]:
         raise InputError(f"No finding has the id {unknown[0]}. `saga check` lists them.")
@@ -33,8 +34,19 @@ def findings_named(project: Project, ids: Sequence[str]) -> list[Finding]:
 
 
 def every_finding(project: Project) -> list[Finding]:
-    """Dismissed ones too."""
+    """Dismissed ones too. Where a model has proved a conflict, what comparing facts suspects there is left out."""
+    continuity, book = project.continuity, project.continuity.book()
+    read = continuity.findings(continuity.conflicts(book))
+    places = {each.location for each in read}
+    found = [
+        each
+        for each in found_by_code(project)
+        if not (each.check_type in _COMPARISONS and each.severity != "error" and each.location in places)
+    ]
+    stale = (each.finding() for each in continuity.stale_plans(book))
+    return sorted([*found, *read, *stale], key=lambda each: each.location)
+
+
+def found_by_code(project: Project) -> list[Finding]:
     reading = project.gatherer.book(project.story.load())
-    if not reading.chapters:
-        return []
-    return run_checks(reading)
+    return run_checks(reading) if reading.chapters else []

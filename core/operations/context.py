@@ -4,6 +4,7 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from core.context.pack import LAYERS, pack_for
+from core.continuity.plan_parts import updated_cards, updated_story
 from core.errors import InputError
 from core.manuscript.chapters import Slot
 from core.progress import Progress
@@ -17,11 +18,13 @@ from core.writing.scenes import SceneWriter
 def scene_context(project: Project, at: Position, progress: Progress) -> dict[str, Any]:
     """The pack that the scene would get now. An unwritten chapter has no cards yet, so its synopsis stands in."""
     slot, story = project.chapters.by_number(at.chapter), project.story.load()
+    stale = project.continuity.overtaken()
+    story = updated_story(story, stale)
     for path in project.working.edited():
         progress.notice(f"This leaves out your changes to {path}. `saga sync` takes them up.")
     if slot.version:
         chapter = project.chapters.read(project.chapters.version(slot), slot.number)
-        cards = [scene.card for scene in chapter.scenes if scene.card]
+        cards = updated_cards(slot.id, [scene.card for scene in chapter.scenes if scene.card], stale)
     else:
         chapter, cards = Chapter(slot.id, slot.number, ()), _provisional_cards(project, story, slot)
     if not 1 <= at.scene <= len(cards):

@@ -1,21 +1,27 @@
-"""Test the set-up with two tiny requests to each model, and say what to fix."""
+"""Test the set-up with two tiny requests to each model and one to the reader of continuity, and say what to fix."""
 
 import os
 import shutil
 import tempfile
 from collections.abc import Iterator, Mapping
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from pathlib import Path
 
 from core.config import Role, Settings, load_settings
+from core.continuity.judge import LEAST_WINDOW, Judge
+from core.continuity.model_test import take_test, verdict
+from core.continuity.records import ReaderTest
 from core.errors import SagaError
 from core.llm.messages import Question
+from core.llm.model import Model
 from core.llm.models import Models
 from core.llm.shapes import choice, shape
 from core.progress import Progress
+from core.project import open_project
 from core.storage.content import ContentManager
 from core.storage.database import Database
+from core.storage.journal_lines import JOURNAL
 from core.storage.memo import Memo
 
 _LEAST_FREE_BYTES = 100 * 1024**2
@@ -26,14 +32,16 @@ class Diagnosis:
     subject: str
     ok: bool
     detail: str
+    advisable: bool = True
+    """False for what works, but not well enough to rely on."""
 
 
 def doctor(root: Path, flags: Mapping[str, object], progress: Progress) -> list[Diagnosis]:
-    """Needs no book, and changes none."""
+    """Needs no book. In one, the result of the continuity test replaces any earlier one."""
     found = [_folder(root)]
     try:
         settings = load_settings(root, {**flags, "run.retries": 0})
-        found += [Diagnosis("settings", True, "They are valid."), *_models(settings, progress)]
+        found += [Diagnosis("settings", True, "They are valid."), *_models(root, settings, progress)]
         if settings.canon.backend == "neo4j":
             found.append(_neo4j(settings, root))
     except SagaError as error:
@@ -60,7 +68,7 @@ def _neo4j(settings: Settings, root: Path) -> Diagnosis:
     return Diagnosis("Neo4j", True, "It answers, and takes the login.")
 
 
-def _models(settings: Settings, progress: Progress) -> Iterator[Diagnosis]:
+def _models(root: Path, settings: Settings, progress: Progress) -> Iterator[Diagnosis]:
     with tempfile.TemporaryDirectory() as scratch, closing(Database(Path(scratch, "calls.db"))) as database:
         replies = Memo(ContentManager(scratch), "replies")
         with closing(Models(settings, database, replies, progress)) as models:
@@ -71,6 +79,8 @@ def _models(settings: Settings, progress: Progress) -> Iterator[Diagnosis]:
                 subject = f"model for {', '.join(roles)}"
                 try:
                     yield Diagnosis(subject, True, _try(models, roles[0]))
+                    if "extract" in roles:
+                        yield _continuity(root, settings, models.get("extract", "doctor_continuity"))
                 except SagaError as error:
                     yield Diagnosis(subject, False, str(error))
 
@@ -85,3 +95,20 @@ def _try(models: Models, role: Role) -> str:
         f"{endpoint.model} ({endpoint.place}) writes prose, and gives JSON by {model.channel.json_modes[0]}. Its "
         f"context window is taken as {endpoint.window:,} tokens; if that is wrong, set SAGA_CONTEXT_WINDOW."
     )
+
+
+def _continuity(root: Path, settings: Settings, model: Model) -> Diagnosis:
+    """A model that cannot judge still writes, so that is no fault in the set-up."""
+    name = model.channel.endpoint.model
+    if model.small:
+        detail = f"{name} is too small to judge continuity, and is not asked to. Set a larger one for [model.extract]."
+        return Diagnosis("continuity", True, detail, advisable=False)
+    with ExitStack() as stack:
+        project = stack.enter_context(open_project(root)) if (root / JOURNAL).is_file() else None
+        language = project.story.load().bible.language if project else "English"
+        test = take_test(Judge(model, language, min(model.window, settings.context.reading_budget)))
+        if project and project.continuity.records.get(ReaderTest, test.key) != test:
+            project.continuity.records.save([test])
+    narrow = model.window < LEAST_WINDOW
+    advice = f" Its window is under the {LEAST_WINDOW:,} tokens that continuity needs, so distant slips will be missed."
+    return Diagnosis("continuity", True, verdict(name, test) + advice * narrow, advisable=test.passed and not narrow)

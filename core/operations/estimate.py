@@ -1,7 +1,8 @@
 """A rough size for a run, before it starts. It leaves out length fixes, revisions, reasoning and cache discounts."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, replace
+from typing import TYPE_CHECKING
 
 from core.config import ROLES, Role
 from core.llm.endpoints import resolve_endpoint
@@ -9,9 +10,15 @@ from core.project import Project
 from core.story.plan import Story
 from core.text.words import TOKENS_A_WORD
 
+if TYPE_CHECKING:
+    from core.llm.messages import Question
+    from core.llm.model import Model
+
 _INSTRUCTIONS = 1_000
 _NOTES = 3_000
+_REPLY = 500
 _LONG_RUN_TOKENS = 200_000
+_LONG_SWEEP_TOKENS = 30_000
 
 
 @dataclass(frozen=True)
@@ -28,6 +35,36 @@ class Estimate:
     def needs_consent(self) -> bool:
         return self.is_paid and self.tokens > _LONG_RUN_TOKENS
 
+    def __str__(self) -> str:
+        price = ", at a price that is not set" if self.cost is None else f", which costs about {self.cost:,.2f}"
+        calls = f"{self.calls:,} model call{'s' * (self.calls != 1)}"
+        return f"about {calls} and {max(round(self.tokens, -3), 1_000):,} tokens{price * self.is_paid}"
+
+
+class SweepEstimate(Estimate):
+    """The author did not ask for a sweep as they do for a run, so a shorter one needs their consent."""
+
+    @property
+    def needs_consent(self) -> bool:
+        return self.is_paid and self.tokens > _LONG_SWEEP_TOKENS
+
+
+def estimate_sweep(model: "Model", questions: Sequence["Question"]) -> Estimate:
+    return SweepEstimate(**asdict(estimate_questions(model, questions)))
+
+
+def estimate_questions(model: "Model", questions: Sequence["Question"]) -> Estimate:
+    return replace(estimate_reading(model, [(1, model.count(q.system + q.user)) for q in questions]), chapters=0)
+
+
+def estimate_reading(model: "Model", chapters: Sequence[tuple[int, int]]) -> Estimate:
+    """`chapters` has the requests and the prompt tokens that each takes."""
+    endpoint = model.channel.endpoint
+    calls, prompt = sum(calls for calls, _ in chapters), sum(tokens for _, tokens in chapters)
+    return Estimate(
+        len(chapters), calls, prompt + _REPLY * calls, endpoint.cost(prompt, _REPLY * calls), endpoint.is_paid
+    )
+
 
 def estimate_run(project: Project, story: Story, due: Sequence[int]) -> Estimate:
     endpoints = {role: resolve_endpoint(project.settings, role) for role in ROLES}
@@ -39,6 +76,7 @@ def estimate_run(project: Project, story: Story, due: Sequence[int]) -> Estimate
         calls += [("extract", _INSTRUCTIONS + tokens, 500)] * 2
     written = sum(version.length for version in project.chapters.accepted().values()) * TOKENS_A_WORD
     most = min(project.settings.context.budget, endpoints["write"].window)
+    reading = min(project.settings.context.reading_budget, endpoints["extract"].window)
     for number in due:
         lengths = story.chapters[number - 1].scene_lengths
         notes = min(_NOTES, 500 + 200 * number)
@@ -48,6 +86,7 @@ def estimate_run(project: Project, story: Story, due: Sequence[int]) -> Estimate
             calls += [("extract", _INSTRUCTIONS + tokens, 500)]
             written += tokens
         calls += [("extract", sum(lengths) * TOKENS_A_WORD, 200)]
+        calls += [("extract", min(reading, _INSTRUCTIONS + _NOTES + written), 200)] * (not endpoints["extract"].small)
     costs = [endpoints[role].cost(int(prompt), int(reply)) for role, prompt, reply in calls]
     return Estimate(
         chapters=len(due),

@@ -1,36 +1,45 @@
-"""What a change to a chapter put in conflict. No model is called."""
+"""What a change put in conflict, by the stored findings and by comparing facts. No model is called."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass, field
+from typing import Any
 
+from core.continuity.conflicts import OpenConflict
 from core.manuscript.chapters import Slot
 from core.manuscript.versions import Version
+from core.operations.following_edits import Swept
 from core.project import Project
 from core.story.findings import Finding
-from core.story.plan import Story
 from core.upkeep.losses import is_written_off
-
-if TYPE_CHECKING:
-    from core.checks.reading import Reading
 
 
 @dataclass(frozen=True)
 class Impact:
-    """`later` are in paragraphs that were left as they were. `own` are in the new text itself, or before it."""
+    """`later` are in paragraphs that were left as they were. `own` are in the new text itself.
+
+    `stale_plan` has the parts of the plan that the change overtook. With `sweep_owed`, a model has still to look.
+    """
 
     later: list[Finding] = field(default_factory=list)
     own: list[Finding] = field(default_factory=list)
+    stale_plan: list[Finding] = field(default_factory=list)
+    story_changes: list[str] = field(default_factory=list)
+    sweep_owed: bool = False
 
     def report(self) -> dict[str, Any]:
-        return {"impact": [found.report() for found in self.later], "findings": [found.report() for found in self.own]}
+        lists = {"impact": self.later, "findings": self.own, "stale_plan": self.stale_plan}
+        reports = {name: [found.report() for found in findings] for name, findings in lists.items()}
+        return {**reports, "story_changes": self.story_changes, "sweep_owed": self.sweep_owed}
 
 
-def impact(project: Project, number: int) -> list[Finding]:
-    """The later paragraphs that the chapter's latest change or move put in conflict, as they stand now."""
+def impact(project: Project, number: int) -> Impact:
+    """What the chapter's changes and moves put in conflict, as it stands now."""
     slot = project.chapters.by_number(number)
     project.chapters.version(slot)
-    return impact_since(project, before_change(project, slot)).later
+    edits = [each.record.edit for each in project.continuity.conflicts()]
+    edits += [each.record.edit for each in project.continuity.stale_plans()]
+    own = {edit.id for edit in edits if edit and slot.id in (edit.chapter_id, edit.was_in)}
+    return impact_since(project, before_change(project, slot), swept=Swept(edit_ids=own))
 
 
 def before_change(project: Project, *slots: Slot) -> list[Version]:
@@ -40,38 +49,58 @@ def before_change(project: Project, *slots: Slot) -> list[Version]:
     return [each for each in former if not (each.chapter_id in changed and is_written_off(project, each))]
 
 
-def impact_since(project: Project, before: Sequence[Version], story: Story | None = None) -> Impact:
-    """The conflicts that the book has, and would not have with the versions `before`, in that order, and `story`."""
+def impact_since(project: Project, before: Sequence[Version], *, swept: Swept | None = None) -> Impact:
+    """What a sweep found, and the conflicts that the book would not have with the versions `before`, in that order."""
+    continuity, swept = project.continuity, swept or Swept()
     current = [(version.chapter_id, version.version) for version in project.chapters.accepted().values()]
-    former = [(version.chapter_id, version.version) for version in before]
-    if not before or (current == former and not story):
-        return Impact()
-    from core.checks.running import CONFLICTS, in_order, run_checks
+    before = [] if current == [(version.chapter_id, version.version) for version in before] else before
+    book = continuity.book()
+    conflicts, was = continuity.conflicts(book), continuity.book_of(before)
+    known = {each.record.key for each in (continuity.conflicts(was) if before and conflicts else conflicts)}
+    conflicts = [each for each in conflicts if each.record.key not in known or _is_of(each, swept)]
+
+    def is_later(conflict: OpenConflict) -> bool:
+        record, paragraph = conflict.record, conflict.here.paragraph
+        if record.edit:
+            return record.edited == "there" or record.there_first is not None
+        return any(each.id == paragraph.id for each in was.chapter(paragraph.chapter_id))
+
+    later, own = _compared(project, before) if before else ([], [])
+    places = {each.here.paragraph.location for each in conflicts}
+    later, own = (
+        [
+            *continuity.findings(c for c in conflicts if is_later(c) == wanted),
+            *(f for f in found if f.location not in places),
+        ]
+        for wanted, found in ((True, later), (False, own))
+    )
+    stale = [each.finding() for each in continuity.stale_plans(book) if each.record.edit.id in swept.edit_ids]
+    later, own, stale = (
+        sorted(project.decisions.undismissed(each), key=lambda f: f.location) for each in (later, own, stale)
+    )
+    return Impact(later, own, stale, swept.changes, bool(continuity.changes(book)))
+
+
+def _is_of(conflict: OpenConflict, swept: Swept) -> bool:
+    return conflict.record.edit is not None and conflict.record.edit.id in swept.edit_ids
+
+
+def _compared(project: Project, before: Sequence[Version]) -> tuple[list[Finding], list[Finding]]:
+    """What comparing facts finds that it did not before: in later paragraphs, and in the new text or before it."""
+    from core.checks.running import CONFLICTS, in_order, run_checks  # Most syncs change no prose.
 
     now = project.gatherer.book(project.story.load())
-    was = project.gatherer.as_it_was(_with_story(project, story) if story else now, before)
-    found = run_checks(now, CONFLICTS)
-    known = {_gist(finding) for finding in run_checks(was, CONFLICTS)} if found else set()
-    found = [finding for finding in found if _gist(finding) not in known]
-    changed = (c.number for c, a, b in zip(now.chapters, current, [*former, None], strict=False) if a != b)
-    first = 0 if story else next(changed, 0)
+    if not (found := run_checks(now, CONFLICTS)):
+        return [], []
+    was = project.gatherer.as_it_was(now, before)
+    known = {_gist(finding) for finding in run_checks(was, CONFLICTS)}
+    pairs = zip(now.chapters, [*was.chapters, None], strict=False)
+    first = next((new.number for new, old in pairs if new != old), 0)
     old = {text for chapter in was.chapters for _, text in chapter.paragraphs()}
     texts = {place: text for chapter in now.chapters for place, text in chapter.paragraphs()}
-    result = Impact()
-    for finding in project.decisions.undismissed(in_order(found)):
-        is_later = finding.location.chapter >= first and texts[finding.location] in old
-        (result.later if is_later else result.own).append(finding)
-    return result
-
-
-def _with_story(project: Project, story: Story) -> "Reading":
-    """The book as it reads with a former bible and cast."""
-    from core.knowledge.canon import cast_facts
-
-    reading = project.gatherer.book(story)
-    present = {fact.id for sheet in project.story.load().cast for fact in cast_facts(sheet)}
-    former = [fact for sheet in story.cast for fact in cast_facts(sheet)]
-    return replace(reading, facts=[*former, *(fact for fact in reading.facts if fact.id not in present)])
+    found = in_order(finding for finding in found if _gist(finding) not in known)
+    later = [each for each in found if each.location.chapter >= first and texts[each.location] in old]
+    return later, [each for each in found if each not in later]
 
 
 def _gist(finding: Finding) -> tuple[str, ...]:

@@ -63,7 +63,7 @@ def import_file(project: Project, path: Path, *, with_character: bool = False) -
         merge = Merge(read_lorebook(data, with_character=with_character), path.name)
     except InputError as error:
         raise InputError(f"Nothing was imported from {path}. {error}") from error
-    project.lore.save_many(merge.changes)
+    project.lore.save_many(merge.changes, is_edit=True)
     return merge.report
 
 

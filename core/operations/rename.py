@@ -5,13 +5,14 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from core.continuity.following import quoting_records, through_rename
 from core.editing.renaming import Renaming
 from core.editing.respelling import Occurrence, Respelling
 from core.errors import InputError
 from core.knowledge.ledger import BEFORE_THE_STORY
 from core.knowledge.names import Names
 from core.knowledge.naming import bare
-from core.operations.check import every_finding
+from core.operations.check import found_by_code
 from core.operations.running import get_goal, held
 from core.progress import Progress
 from core.project import Project
@@ -43,14 +44,16 @@ def rename(
             raise InputError(f"The book has no {old}. Capitals count, and `saga canon entities` lists its names.")
         applied = apply and bool(report["changes"] or report["story"] or report["lore"])
         if applied:
-            with _keeping_dismissals(project):
+            with _keeping_dismissals(project), _keeping_quotes(project) as names:
+                names += [renaming.spelling.old, renaming.spelling.new]
                 project.renames.apply(renaming)
     return report | {"applied": applied}
 
 
 def undo_rename(project: Project, progress: Progress) -> dict[str, Any]:
-    with held(project, progress), project.working.turn, _keeping_dismissals(project):
+    with held(project, progress), project.working.turn, _keeping_dismissals(project), _keeping_quotes(project) as names:
         old, new = project.renames.undo()
+        names += [new, old]
     return {"old": old, "new": new, "undone": True}
 
 
@@ -127,11 +130,26 @@ def _mention(place: str, text: str, found: Occurrence) -> dict[str, str]:
 @contextmanager
 def _keeping_dismissals(project: Project) -> Iterator[None]:
     """A finding's id comes from its quotes, which have the name in them."""
-    before = every_finding(project) if project.decisions.has_dismissals() else []
+    before = found_by_code(project) if project.decisions.has_dismissals() else []
     yield
     ids = _by_place(before)
-    heirs = {new: ids[key] for key, new in _by_place(every_finding(project) if before else []).items() if key in ids}
+    heirs = {new: ids[key] for key, new in _by_place(found_by_code(project) if before else []).items() if key in ids}
     project.decisions.follow(heirs)
+
+
+@contextmanager
+def _keeping_quotes(project: Project) -> Iterator[list[str]]:
+    """A model's findings follow their words. The block adds the old and the new name to the list that it is given."""
+    continuity, names = project.continuity, list[str]()
+    records, was = quoting_records(continuity.records), continuity.book()
+    for chapter_id in (0, *was.slots) if records else ():
+        was.chapter(chapter_id)
+    plan = continuity.plan_parts(was.slots.values()) if records else []
+    yield names
+    if records:
+        now = continuity.book()
+        plans = plan, continuity.plan_parts(now.slots.values())
+        continuity.records.save(through_rename(records, (was, now), plans, (names[0], names[1])))
 
 
 def _by_place(findings: Collection[Finding]) -> dict[tuple[object, ...], str]:

@@ -7,6 +7,7 @@ from core.errors import InputError
 from core.manuscript.chapters import Slot
 from core.manuscript.versions import Version
 from core.operations.check import check, findings_named
+from core.operations.following_edits import Consent, Swept, follow_edits, follow_finished_change
 from core.operations.impact import impact_since
 from core.operations.running import Goal, Outcome, Revision, Rewritten, held, running, set_goal
 from core.progress import Progress
@@ -22,15 +23,17 @@ __all__ = ["Rewrite", "revise", "rewrite"]
 MAX_TAKES = 10
 
 
-def rewrite(project: Project, progress: Progress, request: Rewrite) -> Outcome:
+def rewrite(project: Project, progress: Progress, request: Rewrite, consent: Consent | None = None) -> Outcome:
     """Draft from the canon as it stood there. Later chapters stay, and the outcome has the impact on them."""
     with held(project, progress):
         slot = project.chapters.by_number(request.chapter)
         slot.require_unlocked()
-        return _rewrite(project, progress, slot, _checked(project, slot, request))
+        return _rewrite(project, progress, slot, _checked(project, slot, request), consent)
 
 
-def revise(project: Project, progress: Progress, number: int, finding_ids: Sequence[str] = ()) -> Outcome:
+def revise(
+    project: Project, progress: Progress, number: int, finding_ids: Sequence[str] = (), consent: Consent | None = None
+) -> Outcome:
     """Rewrite the paragraphs that have errors, or else these findings, and keep the result only if it is better."""
     with held(project, progress):
         slot = project.chapters.by_number(number)
@@ -38,34 +41,50 @@ def revise(project: Project, progress: Progress, number: int, finding_ids: Seque
         named = findings_named(project, finding_ids) if finding_ids else []
         if stray := next((finding for finding in named if finding.location.chapter != number), None):
             raise InputError(f"The finding {stray.id} is in chapter {stray.location.chapter}. Name that chapter.")
-        return _revise(project, progress, slot, named)
+        return _revise(project, progress, slot, named, consent)
 
 
-def resume_rewriting(project: Project, progress: Progress, goal: Goal) -> Outcome:
+def resume_rewriting(project: Project, progress: Progress, goal: Goal, consent: Consent | None) -> Outcome:
     """Nothing is left to do if the attempt has ended: it was accepted, or the author has changed the chapter since."""
     slot = next((slot for slot in project.chapters.slots() if slot.attempt_name == goal["attempt"]), None)
     if slot is None:
         set_goal(project, goal.get("then"))
-        return Outcome()
+        return resume_sweep(project, progress, consent)
     slot.require_unlocked()
     if "rewrite" in goal:
-        return _rewrite(project, progress, slot, Rewrite(**goal["rewrite"]))
-    return _revise(project, progress, slot, [Finding(**finding) for finding in goal["revise"]])
+        return _rewrite(project, progress, slot, Rewrite(**goal["rewrite"]), consent)
+    return _revise(project, progress, slot, [Finding(**finding) for finding in goal["revise"]], consent)
 
 
-def _rewrite(project: Project, progress: Progress, slot: Slot, request: Rewrite) -> Outcome:
+def resume_sweep(project: Project, progress: Progress, consent: Consent | None) -> Outcome:
+    if not project.continuity.changes():
+        return Outcome()
+    from core.langgraph.run import Run
+
+    with project.models(progress) as models:
+        swept = follow_edits(Run(project, models, progress), consent)
+    return Outcome(impact=impact_since(project, [], swept=swept), swept=swept.finished)
+
+
+def _rewrite(project: Project, progress: Progress, slot: Slot, request: Rewrite, consent: Consent | None) -> Outcome:
     lacks_synopsis = request.scene is None and not project.story.load().chapters[slot.number - 1].synopsis
     with running(project, progress, {"rewrite": request.model_dump(), "attempt": slot.attempt_name}) as runner:
+        follow_edits(runner.run, consent)
         runner.read([slot.id] if lacks_synopsis else [])
         if any(other.number < slot.number for other in project.chapters.stale()):
             progress.notice("Some earlier chapters have no summary yet. `saga plan` has the model read them.")
         before = list(project.chapters.accepted().values())
         takes = runner.rewrite(slot, request)
+        swept = follow_finished_change(runner.run, consent)
     now = project.chapters.by_id(slot.id)
-    return replace(_changed(project, slot, before), rewritten=Rewritten(now.number, slot.version, now.version, takes))
+    return replace(
+        _changed(project, slot, before, swept), rewritten=Rewritten(now.number, slot.version, now.version, takes)
+    )
 
 
-def _revise(project: Project, progress: Progress, slot: Slot, named: Sequence[Finding]) -> Outcome:
+def _revise(
+    project: Project, progress: Progress, slot: Slot, named: Sequence[Finding], consent: Consent | None
+) -> Outcome:
     def errors() -> list[Finding]:
         return [finding for finding in check(project, slot.number) if finding.severity == "error"]
 
@@ -76,17 +95,20 @@ def _revise(project: Project, progress: Progress, slot: Slot, named: Sequence[Fi
         return Outcome(revision=Revision(slot.number, slot.version, slot.version, 0, found))
     goal = {"revise": [finding.model_dump(mode="json") for finding in named], "attempt": slot.attempt_name}
     with running(project, progress, goal) as runner:
-        runner.read()
+        follow_edits(runner.run, consent)
         before = list(project.chapters.accepted().values())
         left = runner.revise(slot, named)
+        swept = follow_finished_change(runner.run, consent)
     left = left + sum(not finding.in_prose for finding in named) if named else len(errors())
     revision = Revision(slot.number, slot.version, project.chapters.by_id(slot.id).version, found, left)
-    return replace(_changed(project, slot, before), revision=revision)
+    return replace(_changed(project, slot, before, swept), revision=revision)
 
 
-def _changed(project: Project, was: Slot, before: Sequence[Version]) -> Outcome:
+def _changed(project: Project, was: Slot, before: Sequence[Version], swept: Swept) -> Outcome:
     now = project.chapters.version(project.chapters.by_id(was.id))
-    return Outcome(overtaken=now.version != was.version and now.origin == "edit", impact=impact_since(project, before))
+    return Outcome(
+        overtaken=now.version != was.version and now.origin == "edit", impact=impact_since(project, before, swept=swept)
+    )
 
 
 def _checked(project: Project, slot: Slot, request: Rewrite) -> Rewrite:

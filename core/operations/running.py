@@ -53,18 +53,16 @@ class Outcome:
     overtaken: bool = False
     """Whether the author edited the chapter during its revision or rewrite, which is then not the current version."""
     impact: Impact = field(default_factory=Impact)
+    swept: bool = False
+    """Whether it finished a sweep that earlier edits had left owed."""
 
     def report(self) -> dict[str, Any]:
         return asdict(self) | self.impact.report()
 
 
 def take_edits(project: Project, progress: Progress) -> None:
-    """Store what the author changed, by rules alone, and say so."""
-    taken = project.edits.take()
-    taken.report(progress)
-    edited = [change.chapter for change in taken.changes if change.chapter and change.kind in ("edited", "added")]
-    if edited and edited[0] < len(taken.before):
-        progress.step(f"`saga impact {edited[0]}` lists any later paragraphs that are now in conflict.")
+    """Store what the author changed, with no model, and say so."""
+    project.edits.take().report(progress)
 
 
 @contextmanager

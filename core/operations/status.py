@@ -1,5 +1,7 @@
 """Where a book stands."""
 
+from collections import Counter
+from collections.abc import Mapping
 from typing import Any
 
 from sqlalchemy import select
@@ -8,6 +10,7 @@ from core.manuscript.chapters import Slot, Version
 from core.operations.running import get_goal
 from core.project import Project
 from core.storage.tables import calls
+from core.story.findings import CONTINUITY, Finding
 from core.story.language import length_unit
 
 
@@ -16,15 +19,19 @@ def status(project: Project) -> dict[str, Any]:
     latest_attempt = project.database.scalar(
         select(calls.c.attempt).where(calls.c.role != "embed").order_by(calls.c.id.desc()).limit(1)
     )
-    chapters = []
+    chapters, read, errors = [], project.continuity.read_states(), _open_errors(project, accepted)
     for slot, entry in zip(project.chapters.slots(), story.chapters, strict=True):
         unwritten = "in_progress" if slot.attempt_name == latest_attempt else "planned" if entry.synopsis else "blank"
-        chapters.append(_chapter(slot, accepted.get(slot.id), unwritten))
+        chapter = _chapter(slot, accepted.get(slot.id), unwritten)
+        chapters.append(
+            chapter | {"errors": errors[slot.id], "read": read.get(slot.id, "no") if slot.version else "no"}
+        )
     return {
         "title": story.bible.title,
         "unit": length_unit(story.bible.language),
         "length": sum(version.length for version in accepted.values()),
         "chapters": chapters,
+        "sweep_owed": bool(project.continuity.changes()),
         "edited": project.working.edited(),
         "missing": project.working.missing(),
         "paused": get_goal(project).get("paused"),
@@ -41,6 +48,19 @@ def _chapter(slot: Slot, version: Version | None, unwritten: str) -> dict[str, A
         "version": slot.version,
         "locked": slot.locked,
         "stale": bool(version and version.stale),
-        "errors": version.errors if version else 0,
         "length_misses": [miss.model_dump() for miss in version.length_misses] if version else [],
     }
+
+
+def _open_errors(project: Project, accepted: Mapping[int, Version]) -> Counter[int]:
+    """By chapter id: those that code found when it was accepted, and those of a model that stand now."""
+    errors: Counter[int] = Counter()
+    for chapter_id, version in accepted.items():
+        if version.errors and (ref := version.refs.get("quality_feedback_ref")):
+            found = (Finding(**each) for each in project.content.load_json(ref))
+            errors[chapter_id] = sum(each.severity == "error" and each.check_type != CONTINUITY for each in found)
+    if conflicts := project.continuity.conflicts():
+        findings = project.decisions.undismissed(project.continuity.findings(conflicts))
+        wrong = {each.id for each in findings if each.severity == "error"}
+        errors.update(each.here.paragraph.chapter_id for each in conflicts if each.record.key in wrong)
+    return errors

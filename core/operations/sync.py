@@ -4,10 +4,11 @@ import re
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import asdict, dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from core.editing.changes import Change
 from core.errors import StoppedError
+from core.operations.following_edits import Consent, Swept, follow_edits
 from core.operations.impact import Impact, before_change, impact_since
 from core.progress import Progress
 from core.project import Project
@@ -17,37 +18,63 @@ from core.story.chapter import split_chapter
 from core.text.layout import is_finished, paragraphs
 from core.text.printable import printable
 
+if TYPE_CHECKING:
+    from core.langgraph.run import Run
+
 _DOCUMENT = re.compile(r"chapters/[^.~].*\.(?:md|markdown|txt|docx?|odt|rtf)", re.I)
 
 
 @dataclass(frozen=True)
 class Synced:
-    """`read` are the chapters whose edits a model read, and `stale` those whose edits still wait for one."""
+    """`read` are the chapters whose edits a model read, and `stale` those whose edits still wait for one.
+
+    It is `swept` if a model has just looked for all that the edits broke.
+    """
 
     changes: list[Change]
     read: list[int]
     stale: list[int]
     impact: Impact
+    swept: bool = False
 
     def report(self) -> dict[str, Any]:
         changes = [asdict(change) | {"message": str(change)} for change in self.changes]
-        return {"changes": changes, "read": self.read, "stale": self.stale, **self.impact.report()}
+        return {"changes": changes, "read": self.read, "stale": self.stale, "swept": self.swept, **self.impact.report()}
 
 
-def sync(project: Project, progress: Progress, *, model: bool = True) -> Synced:
+def sync(project: Project, progress: Progress, *, model: bool = True, consent: Consent | None = None) -> Synced:
     """It works beside a run too, and then leaves the reading to that run."""
     taken = project.edits.take()
     taken.report(progress)
     _tell_of_slips(project, progress, taken.changes)
     due = waiting(project)
-    if model and due:
-        _read(project, progress)
+    swept = sweep(project, progress, consent) if model else Swept()
     stale = waiting(project)
     before = taken.before
     if model and due and not any(change.chapter_id for change in taken.changes):
         before = before_change(project, *map(project.chapters.by_number, due))
     read = [number for number in due if number not in stale]
-    return Synced(taken.changes, read, stale, impact_since(project, before, taken.story))
+    return Synced(taken.changes, read, stale, impact_since(project, before, swept=swept), swept.finished)
+
+
+def sweep(project: Project, progress: Progress, consent: Consent | None) -> Swept:
+    """Have a model read the edits that are taken up, if there are any that none has."""
+    if not (waiting(project) or project.continuity.changes()):
+        return Swept()
+    from core.langgraph.run import Run
+
+    with project.models(progress) as models:
+        return sweep_if_free(Run(project, models, progress), consent)
+
+
+def sweep_if_free(run: "Run", consent: Consent | None) -> Swept:
+    with ExitStack() as stack:
+        try:
+            stack.enter_context(hold_book(run.project.root))
+        except StoppedError:
+            run.progress.notice("A run is working on this book. Its model reads your edits before the next chapter.")
+            return Swept()
+        return follow_edits(run, consent)
 
 
 def waiting(project: Project) -> list[int]:
@@ -84,16 +111,3 @@ def _lacks_blank_lines(scene: str) -> bool:
     """Lines that were only wrapped seldom all end with a sentence."""
     lines = scene.splitlines()
     return len(lines) > 2 and len(paragraphs(scene)) == 1 and sum(map(is_finished, lines)) > 0.7 * len(lines)
-
-
-def _read(project: Project, progress: Progress) -> None:
-    from core.langgraph.catching_up import catch_up
-    from core.langgraph.run import Run
-
-    with ExitStack() as stack:
-        try:
-            stack.enter_context(hold_book(project.root))
-        except StoppedError:
-            progress.notice("A run is working on this book. Its model reads your edits before the next chapter.")
-            return
-        catch_up(Run(project, stack.enter_context(project.models(progress)), progress), ())

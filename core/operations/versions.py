@@ -62,7 +62,7 @@ def revert(project: Project, number: int, wanted: int, progress: Progress | None
         current, version = project.chapters.version(slot), project.chapters.version(slot, wanted)
         if version != current:
             slot.require_unlocked()
-            project.edits.accept(slot, require_kept(project, number, version))
+            project.edits.accept(require_kept(project, number, version))
             _tell_of_old_names(project, progress, current, version)
     result = {"chapter": number, "from": current.version, "to": wanted, "changed": version != current}
     return result | impact_since(project, before).report()

@@ -4,7 +4,9 @@ from collections.abc import Callable
 
 from core.errors import InputError, StoppedError
 from core.operations.estimate import Estimate, estimate_run
-from core.operations.rewrite import resume_rewriting
+from core.operations.following_edits import Consent, Swept, follow_edits
+from core.operations.impact import impact_since
+from core.operations.rewrite import resume_rewriting, resume_sweep
 from core.operations.running import Outcome, get_goal, held, running, set_goal, take_edits, take_up_flags
 from core.progress import Progress
 from core.project import Project
@@ -27,6 +29,7 @@ def write(
     count: int | None = None,
     confirm: Confirm | None = None,
     pause_at: PauseAt | None = None,
+    consent: Consent | None = None,
 ) -> Outcome:
     """Write `count` more chapters, or all the rest. `confirm` sees an estimate first, and may call the run off.
 
@@ -39,18 +42,22 @@ def write(
         story = project.story.load()
         more = max(0, (count or 1) - len(_unwritten(project, story))) if story.bible.ongoing else 0
         due = _unwritten(project, _lengthened(project, more))[:count]
-        return _write(project, progress, more, due[-1] if count and due else MAX_CHAPTERS, confirm, pause_at)
+        return _write(project, progress, more, due[-1] if count and due else MAX_CHAPTERS, confirm, pause_at, consent)
 
 
-def resume(project: Project, progress: Progress, confirm: Confirm | None = None) -> Outcome:
+def resume(
+    project: Project, progress: Progress, confirm: Confirm | None = None, consent: Consent | None = None
+) -> Outcome:
     """Finish what the latest run set out to do, with its model and caps unless others are given."""
     with held(project, progress):
         goal = get_goal(project)
         take_up_flags(project, progress, goal)
         if "write" not in goal:
-            return resume_rewriting(project, progress, goal) if goal else Outcome()
+            return (
+                resume_rewriting(project, progress, goal, consent) if goal else resume_sweep(project, progress, consent)
+            )
         last = next((slot.number for slot in project.chapters.slots() if slot.id == goal["last_id"]), goal["write"])
-        return _write(project, progress, 0, last, confirm, goal["pause_at"])
+        return _write(project, progress, 0, last, confirm, goal["pause_at"], consent)
 
 
 def _unwritten(project: Project, story: Story) -> list[int]:
@@ -66,7 +73,13 @@ def _lengthened(project: Project, more: int) -> Story:
 
 
 def _write(
-    project: Project, progress: Progress, more: int, last: int, confirm: Confirm | None, pause_at: PauseAt | None = None
+    project: Project,
+    progress: Progress,
+    more: int,
+    last: int,
+    confirm: Confirm | None,
+    pause_at: PauseAt | None = None,
+    consent: Consent | None = None,
 ) -> Outcome:
     """Up to chapter `last`, once the author has agreed and the outline has `more` chapters."""
     story = _lengthened(project, more)
@@ -86,6 +99,8 @@ def _write(
     goal = {"write": last, "last_id": story.chapters[last - 1].id if 0 < last <= len(story.chapters) else None}
     paused = None
     with running(project, progress, goal | {"pause_at": pause_at}) as runner:
+        seen = {each.id for each in project.continuity.changes()}
+        sweeps = [follow_edits(runner.run, consent)]
         runner.plan()
         while (slot := project.chapters.next_unwritten()) and slot.number <= last:
             # The outline is shown before the first chapter, and a chapter once it is written.
@@ -94,8 +109,12 @@ def _write(
                 break
             written.append(slot.number)
             take_edits(project, progress)
+            if (changes := {each.id for each in project.continuity.changes()}) - seen:
+                seen |= changes
+                sweeps.append(follow_edits(runner.run, consent))
             runner.plan()
     if paused and slot:
         file = project.scene_plan(slot.id).path if paused == "plan" else None
         set_goal(project, goal | {"pause_at": pause_at, "paused": {"at": paused, "chapter": slot.number, "file": file}})
-    return Outcome(not story.is_planned, written)
+    swept = Swept([each for one in sweeps for each in one.changes], {each for one in sweeps for each in one.edit_ids})
+    return Outcome(not story.is_planned, written, impact=impact_since(project, [], swept=swept))

@@ -1,5 +1,6 @@
 """What a check reports."""
 
+from operator import not_
 from typing import Any, Literal
 
 from pydantic import Field
@@ -8,6 +9,10 @@ from core.story.base import Frozen
 from core.story.position import Location
 
 Severity = Literal["error", "warning", "info"]
+
+CONTINUITY = "continuity"
+"""The check type of a model's findings."""
+STALE_PLAN = "stale_plan"
 
 
 class Finding(Frozen):
@@ -19,9 +24,17 @@ class Finding(Frozen):
     location: Location
     message: str
     evidence: tuple[str, ...]
+    against: str | None = Field(None, exclude_if=not_)
+    """Where the second quote is: a location, an older version of a chapter, a story file, a lore entry or a fact."""
+    cause: str | None = Field(None, exclude_if=not_)
+    """An id that the findings of one cause share. `about` says what the cause is."""
+    about: str | None = Field(None, exclude_if=not_)
+    taken_out: bool = Field(False, exclude_if=not_)
+    """Whether the second quote is one that an edit took out of the book."""
     in_prose: bool = Field(True, exclude_if=bool)
     """False if the fault lies in the plan, where the reviser cannot mend it."""
 
     def report(self) -> dict[str, Any]:
         """The form that front ends show."""
-        return self.model_dump(mode="json", exclude={"in_prose"}) | {"location": str(self.location)}
+        given = {name: getattr(self, name) for name in ("against", "cause", "about", "taken_out")}
+        return self.model_dump(mode="json", exclude={"in_prose"}) | given | {"location": str(self.location)}

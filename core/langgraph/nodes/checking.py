@@ -20,12 +20,14 @@ def check_consistency(step: Step) -> NarrativeState:
     revision, best = step.project.canon.revision(), step.state.get("best_version")
     step.progress.step(f"Chapter {step.number}: checking it against the canon")
     version = check_and_record(step)
-    errors = len(_to_mend(step, version))
+    errors, read = len(_to_mend(step, version)), step.state.get("continuity_ref")
     if best and errors >= step.state["errors"]:
         step.progress.notice(f"The revision of chapter {step.number} is no better, so version {best} stays.")
         version, errors = step.version(best), step.state["errors"]
+        read = step.state.get("best_continuity_ref")
     counters = {"best_version": version.version, "errors": errors, "canon_revision": revision}
-    return cast(NarrativeState, {**version.refs, "embedding_model": version.embedding_model, **counters})
+    refs = {**version.refs, "continuity_ref": read, "best_continuity_ref": read}
+    return cast(NarrativeState, {**refs, "embedding_model": version.embedding_model, **counters})
 
 
 def revise(step: Step) -> NarrativeState:

@@ -1,19 +1,25 @@
 """Record each draft as a version of its chapter, and accept the best one."""
 
 from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
 from typing import cast
 
 from core.checks.running import run_checks
+from core.langgraph.nodes.continuity import draft_reading, records_to_keep
 from core.langgraph.nodes.reading import stage_facts
 from core.langgraph.state import NarrativeState
 from core.langgraph.step import Step
 from core.manuscript.versions import LengthMiss, Origin, Version
 from core.storage.content import ContentRef
 from core.story.chapter import split_chapter
-from core.story.findings import Finding
+from core.story.facts import Proposal
+from core.story.findings import CONTINUITY, Finding
+from core.story.relations import NAMING
+from core.text.quotes import letters
 from core.text.words import length
 from core.writing.scenes import misses
 
+_IN_CONFLICT = "its passage is in conflict with earlier text"
 _OF_A_VERSION = (
     "chapter_outlines_ref",
     "chapter_plan_ref",
@@ -32,8 +38,9 @@ def finalize(step: Step) -> NarrativeState:
         stage_facts(step)
         check_and_record(step)
     if step.request and step.request.takes > 1:
+        project.continuity.records.save(records_to_keep(step, is_accepted=False))
         return {}
-    version = step.version(state["best_version"])
+    version = _with_doubts_held(step, step.version(state["best_version"]))
     with project.working.turn:
         if project.working.is_edited(project.chapters.by_id(version.chapter_id).path):
             project.edits.take().report(step.progress)
@@ -43,8 +50,15 @@ def finalize(step: Step) -> NarrativeState:
                 f"You {'locked' if slot.locked else 'changed'} chapter {slot.number} meanwhile, so your text stays. "
                 f"SAGA's is version {version.version}: `saga revert {slot.number} {version.version}` takes it."
             )
+            project.continuity.records.save(records_to_keep(step, is_accepted=False))
             return {}
-        project.chapters.accept(version)
+        found = records_to_keep(step, is_accepted=True)
+        with project.journal.together():
+            if slot.version != version.version and (slot.version or _has_later_prose(step)):
+                project.continuity.records.owe([project.continuity.former(slot.id, step.base)])
+            project.chapters.record(version)
+            project.chapters.accept(version)
+            project.continuity.records.save(found)
         project.working.publish()
     if slot.version != version.version:
         step.progress.step(f"Chapter {slot.number} is accepted: {slot.path}")
@@ -57,13 +71,40 @@ def finalize(step: Step) -> NarrativeState:
 def check_and_record(step: Step) -> Version:
     """The draft, whose facts are staged, becomes a version that holds its findings."""
     found = run_checks(step.project.gatherer.draft(step.story, step.chapter))
+    found += step.project.continuity.findings(draft_reading(step).conflicts)
     findings = step.project.decisions.undismissed([each for each in found if each.location.chapter == step.number])
-    for finding in findings:
-        if not finding.in_prose and "best_version" not in step.state:
-            step.progress.notice(f"Chapter {step.number}, scene {finding.location.scene}: {finding.message}")
     version = _version(step, findings)
     step.project.chapters.record(version)
     return version
+
+
+def _has_later_prose(step: Step) -> bool:
+    return next(reversed(step.project.chapters.digests.current()), 0) > step.number
+
+
+def _with_doubts_held(step: Step, version: Version) -> Version:
+    """A fact that comes of an open conflict waits for the author's review, so that a slip does not become canon."""
+    findings = (Finding(**each) for each in step.content.load_json(version.refs["quality_feedback_ref"]))
+    doubted = [each for each in findings if each.check_type == CONTINUITY]
+    if not doubted or version.version == step.state.get("base_version"):
+        return version
+    gates, proposals = step.project.settings.canon, step.project.chapters.proposals(version)
+
+    def held(fact: Proposal) -> Proposal:
+        quotes = (letters(each.evidence[0]) for each in doubted if each.location[1:] == (fact.scene, fact.paragraph))
+        own = letters(fact.evidence_quote)
+        if fact.relation_type in NAMING or not any(_share_words(own, quote) for quote in quotes):
+            return fact
+        doubt = {"confidence": min(fact.confidence, gates.review_from), "reasons": (*fact.reasons, _IN_CONFLICT)}
+        return fact if _IN_CONFLICT in fact.reasons else fact.model_copy(update=doubt)
+
+    ref = step.save([held(fact).model_dump() for fact in proposals], "extracted_relationships")
+    return version.model_copy(update={"refs": version.refs | {"extracted_relationships_ref": ref}})
+
+
+def _share_words(one: str, other: str) -> bool:
+    shared = SequenceMatcher(None, one, other, autojunk=False).find_longest_match().size
+    return 2 * shared >= min(len(one), len(other))
 
 
 def _version(step: Step, findings: Sequence[Finding]) -> Version:

@@ -116,7 +116,7 @@ def save_chapter(project: Book, number: ChapterNumber, edit: ChapterEdit) -> Sav
 @router.get("/chapters/{number}/impact")
 def get_impact(project: Book, number: ChapterNumber) -> list[Finding]:
     """The later paragraphs that the chapter's latest change put in conflict, as they stand."""
-    return [Finding(**finding.report()) for finding in impact(project, number)]
+    return [Finding(**finding.report()) for finding in impact(project, number).later]
 
 
 @router.put("/chapters/{number}/lock", status_code=204)

@@ -1,0 +1,159 @@
+"""`saga revise`: mend one chapter, the whole book, or the plan."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from core.cli import options as o
+from core.cli.diff import show_pieces
+from core.cli.findings import named_place, show_coverage, show_impact, show_quote
+from core.cli.outcomes import report
+from core.cli.output import counted, say, show_json, text
+from core.cli.progress import can_ask, confirmer, running, sweep_consent
+from core.errors import InputError
+
+if TYPE_CHECKING:
+    from core.progress import Progress
+    from core.project import Project
+
+commands = typer.Typer()
+
+_SIDES_SHOWN = 3
+
+
+@commands.command()
+def revise(
+    context: typer.Context,
+    chapter: Annotated[int | None, typer.Argument(metavar="[CH]", help="The chapter's number.")] = None,
+    findings: Annotated[
+        list[str] | None, typer.Option("--finding", metavar="ID", help="Mend just this finding. It may be repeated.")
+    ] = None,
+    everywhere: Annotated[
+        bool, typer.Option("--all", help="Propose a mend for every open error, as one diff.")
+    ] = False,
+    swap: Annotated[
+        list[str] | None, typer.Option(metavar="ID", help="With --all: take the other side of this cause as true.")
+    ] = None,
+    skip: Annotated[list[str] | None, typer.Option(metavar="ID", help="With --all: leave this cause alone.")] = None,
+    plan: Annotated[
+        bool, typer.Option("--plan", help="Propose new words for stale sheets, synopses and cards.")
+    ] = False,
+    apply: Annotated[bool, typer.Option("--apply", help="Apply just what --all or --plan proposed.")] = False,
+    undo: Annotated[bool, typer.Option("--undo", help="Take back what --all applied.")] = False,
+    model: o.Model = None,
+    max_tokens: o.MaxTokens = None,
+    max_cost: o.MaxCost = None,
+    yes: o.Yes = False,
+    json: o.Json = False,
+) -> None:
+    """Rewrite the paragraphs that have errors: in one chapter, or with --all in the whole book."""
+    if (chapter is not None) + everywhere + plan != 1:
+        raise InputError("Say what to revise: a chapter's number, --all or --plan.")
+    if findings and chapter is None:
+        raise InputError("--finding goes with its chapter's number. With --all, --skip ID leaves a cause out.")
+    if (chapter is not None and apply) or (not everywhere and (undo or swap or skip)):
+        raise InputError("--swap, --skip and --undo go with --all, and --apply with --all or --plan.")
+    if apply + undo + bool(swap or skip) > 1:
+        raise InputError("Choose sides with --swap and --skip first. Then give --apply alone, and later --undo alone.")
+    with (
+        running(show_prose=not json and chapter is not None, carry_on="The same command") as progress,
+        o.book(context, o.flags(context.params)) as project,
+    ):
+        if chapter is not None:
+            from core.operations import rewrite
+
+            report(project, rewrite.revise(project, progress, chapter, findings or (), sweep_consent(yes)), json)
+        elif plan:
+            _plan(project, progress, apply, json)
+        else:
+            from core.operations import revise_all
+
+            if apply:
+                result = revise_all.apply(project, progress, sweep_consent(yes))
+            elif undo:
+                result = revise_all.undo(project, progress)
+            else:
+                chosen = (
+                    _choose(project) if can_ask() and not (swap or skip or json or yes) else (swap or (), skip or ())
+                )
+                result = revise_all.propose(project, progress, *chosen, confirmer(yes))
+            show_json(result) if json else _show(project, result)
+
+
+def offer_plan_update(project: "Project", progress: "Progress") -> None:
+    if can_ask():
+        _plan(project, progress, False, False, advise=False)
+        if typer.confirm("Bring the plan up to date?", err=True):
+            _plan(project, progress, True, False)
+
+
+def _plan(project: "Project", progress: "Progress", apply: bool, json: bool, *, advise: bool = True) -> None:
+    from core.operations.update_plan import update_plan
+    from core.text.differences import changes
+
+    result = update_plan(project, progress, apply=apply)
+    if json:
+        show_json(result)
+    elif not result["plan"]:
+        say("No sheet, synopsis or card is known to be stale.")
+    elif apply:
+        say(f"The plan is up to date, with {counted(len(result['plan']), 'change')}.")
+    else:
+        for each in result["plan"]:
+            pieces = [asdict(piece) for change in changes(each["old"], each["new"]) for piece in change.pieces]
+            show_pieces(f"{each['part']}  {each['id']}", pieces)
+        say("\nNothing has changed yet. `saga revise --plan --apply` puts these words in place." * advise)
+
+
+def _choose(project: "Project") -> tuple[list[str], list[str]]:
+    """Ask which side of each cause is true. Returns the causes to swap, and those to skip."""
+    from core.operations.revise_all import causes
+
+    chosen: dict[str, list[str]] = {"1": [], "2": [], "s": []}
+    for cause in causes(project):
+        say(f"\n{cause.about}", style="bold")
+        for label, sides in (("1", cause.true), ("2", cause.wrong)):
+            _show_sides(f"{label}. ", [side.model_dump() for side in sides])
+        while (
+            answer := typer.prompt("Which is true: 1, 2, or s to skip", "1", err=True).strip().lower()
+        ) not in chosen:
+            say("Type 1, 2 or s.", stderr=True)
+        chosen[answer].append(cause.id)
+    return chosen["2"], chosen["s"]
+
+
+def _show_sides(label: str, sides: Sequence[Mapping[str, str]]) -> None:
+    for side in sides[:_SIDES_SHOWN]:
+        show_quote(f"{label}{named_place(side['place'])}", side["quote"], indent=2)
+    if len(sides) > _SIDES_SHOWN:
+        say(text(f"{label}and {len(sides) - _SIDES_SHOWN} more", "dim"), indent=2)
+
+
+def _show(project: "Project", result: Mapping[str, Any]) -> None:
+    if result.get("undone"):
+        say(f"The mend is taken back, in {counted(len(result['chapters']), 'chapter')}.")
+        return
+    size = f"{counted(len(result['changes']), 'paragraph')} in "
+    size += counted(len({each["location"].partition(":")[0] for each in result["changes"]}), "chapter")
+    if result["applied"]:
+        say(f"Mended {size}. `saga revise --all --undo` takes that back.", style="bold")
+        show_impact(result)
+        show_coverage(project)
+        return
+    for cause in result["causes"]:
+        say(text(f"\n{cause['about']}", "bold"), text(f"  {cause['id']}", "dim"))
+        _show_sides("taken as true, ", cause["true"])
+    for change in result["changes"]:
+        show_pieces(named_place(change["location"]), change["pieces"])
+    say()
+    for left in result["left"]:
+        say(f"Left as it is: {named_place(left['place'])} ({left['finding']}). {left['why']}", style="yellow")
+    if result["changes"]:
+        say(f"This would mend {size}. Nothing has changed yet: `saga revise --all --apply` applies it.", style="bold")
+    elif not result["left"]:
+        say("There is no open error to mend. `saga revise CH --finding ID` mends a warning.")
+        show_coverage(project)
+    if result["causes"]:
+        say("If the other side of a cause is true, run this again with --swap ID. --skip ID leaves one alone.")

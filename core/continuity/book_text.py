@@ -1,0 +1,87 @@
+"""The book's prose and notes at one moment, and where stored quotes stand in them."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+
+from core.continuity.notes import Notes
+from core.continuity.paragraphs import Excerpt, Paragraph, occurrences
+from core.continuity.records import Edit, Quote
+from core.manuscript.chapters import Slot
+from core.text.quotes import mistyped_span
+
+
+class BookText:
+    """Chapters are loaded when they are first needed, so the work does not grow with the book.
+
+    `unswept` has the ids of the chapters into which text may have moved since quotes were last placed.
+    """
+
+    def __init__(
+        self,
+        slots: Iterable[Slot],
+        load: Callable[[Slot], Sequence[Paragraph]],
+        load_notes: Callable[[], Notes],
+        unswept: Iterable[int],
+        draft: Sequence[Paragraph] = (),
+    ) -> None:
+        self.slots = {slot.id: slot for slot in slots if slot.version}
+        self._load = load
+        self._load_notes = load_notes
+        self._unswept = list(unswept)
+        self._loaded: dict[int, Sequence[Paragraph]] = {draft[0].chapter_id: draft} if draft else {}
+
+    @cached_property
+    def notes(self) -> Notes:
+        return self._load_notes()
+
+    def chapter(self, chapter_id: int) -> Sequence[Paragraph]:
+        """Empty if it is not in the book. For 0, the notes."""
+        if chapter_id not in self._loaded:
+            slot = self.slots.get(chapter_id)
+            self._loaded[chapter_id] = self._load(slot) if slot else () if chapter_id else list(self.notes)
+        return self._loaded[chapter_id]
+
+    def prose(self) -> list[Paragraph]:
+        return [paragraph for chapter_id in self.slots for paragraph in self.chapter(chapter_id)]
+
+    def backwards_from(self, number: int) -> Iterator[Sequence[Paragraph]]:
+        """The chapters before that one, latest first."""
+        return (self.chapter(slot.id) for slot in reversed(self.slots.values()) if slot.number < number)
+
+    def quote(self, excerpt: Excerpt) -> Quote:
+        """The form in which it is stored, and can be found again."""
+        own = excerpt.paragraph
+        found = list(dict.fromkeys(each.paragraph for each in occurrences(excerpt.text, self._home(own))))
+        twins = [each for each in found if each.id == own.id]
+        repeat = twins.index(own) if len(found) > 1 and own in twins else None
+        return Quote(text=excerpt.text, chapter_id=own.chapter_id, note=own.note, paragraph=own.id, repeat=repeat)
+
+    def find(self, wordings: Sequence[Quote]) -> Excerpt | None:
+        """Where any of a quote's wordings stands now: in its chapter, moved to another, or mistyped."""
+        ways = (self.find_in_place, self.find_moved, self._find_mistyped)
+        return next((found for way in ways for quote in wordings if (found := way(quote))), None)
+
+    def find_in_place(self, quote: Quote) -> Excerpt | None:
+        found = occurrences(quote.text, self._home(quote))
+        same = list({each.paragraph: each for each in found[::-1] if each.paragraph.id == quote.paragraph}.values())
+        if same:
+            return same[::-1][min(quote.repeat or 0, len(same) - 1)]
+        return found[0] if found and quote.repeat is None else None
+
+    def is_undone(self, edit: Edit) -> bool:
+        """Whether all that the edit took out is back."""
+        return bool(edit.replaced) and {each.id for each in self.chapter(edit.was_in)}.issuperset(edit.replaced)
+
+    def find_moved(self, quote: Quote) -> Excerpt | None:
+        same = (each for key in self._unswept for each in self.chapter(key) if each.id == quote.paragraph)
+        return next(iter(occurrences(quote.text, same)), None) if quote.repeat is None else None
+
+    def _find_mistyped(self, quote: Quote) -> Excerpt | None:
+        """Only until a sweep, whose model then says whether it was a typo."""
+        if quote.repeat is not None or quote.chapter_id not in self._unswept:
+            return None
+        spans = ((each, mistyped_span(quote.text, each.text)) for each in self._home(quote))
+        return next((Excerpt(each, *span) for each, span in spans if span), None)
+
+    def _home(self, owner: Quote | Paragraph) -> list[Paragraph]:
+        return [each for each in self.chapter(owner.chapter_id) if each.note == owner.note]

@@ -1,0 +1,70 @@
+"""The model that judges continuity, and the size of what it can be asked."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from pydantic import BaseModel
+
+import prompts
+from core.continuity.packing import excerpt_tokens
+from core.continuity.paragraphs import Excerpt
+from core.errors import StoppedError
+from core.llm.failures import window_advice
+from core.llm.messages import Question
+from core.llm.model import Model
+from core.story.base import fingerprint
+
+LEAST_WINDOW = 16_000
+"""Below this a request holds so little of the book that much is missed."""
+
+_MOST_REPLY = 12_000
+_MARGIN = 350
+"""Tokens for a request's task, its headings and a correction."""
+_LEAST_ROOM = 200
+
+
+@dataclass(frozen=True)
+class Judge:
+    """`budget` is the most tokens that one request may take: the window, or less if a setting says so."""
+
+    model: Model
+    language: str
+    budget: int
+
+    @property
+    def name(self) -> str:
+        return self.model.channel.endpoint.model
+
+    @property
+    def key(self) -> str:
+        """Stands for this model in this language, which is what a test of it holds for."""
+        return reader_key(self.name, self.language)
+
+    @cached_property
+    def reply_tokens(self) -> int:
+        return min(self.budget // 6, _MOST_REPLY)
+
+    def size(self, excerpt: Excerpt) -> int:
+        return excerpt_tokens(excerpt, self.model.count)
+
+    def room(self, task: str) -> int:
+        """The tokens that a request of this task has for the book's text."""
+        room = self.budget - self.reply_tokens - self.model.count(self._system(task)) - _MARGIN
+        if room < _LEAST_ROOM:
+            advice = window_advice(self.model.channel.endpoint)
+            raise StoppedError(f"The model's window has no room to read for continuity. {advice}")
+        return room
+
+    def question(self, task: str, **values: object) -> Question:
+        return Question(task, self._system(task), prompts.render(f"continuity/{task}", **values), self.reply_tokens)
+
+    def ask(self, question: Question, reply_shape: type[BaseModel]) -> dict[str, Any]:
+        return self.model.data(question, reply_shape)
+
+    def _system(self, task: str) -> str:
+        return prompts.render(f"continuity/{task}_system", language=self.language)
+
+
+def reader_key(model: str, language: str) -> str:
+    return fingerprint(model, language)

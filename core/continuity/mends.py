@@ -1,0 +1,84 @@
+"""Choose which side of each cause gives way, and have a model rewrite those paragraphs as little as it can."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import prompts
+from core.continuity.book_text import BookText
+from core.continuity.conflicts import OpenConflict
+from core.continuity.packing import in_batches
+from core.continuity.paragraphs import Excerpt, Paragraph
+from core.continuity.side_by_side import side_by_side
+from core.llm.messages import Question
+from core.llm.model import Model
+from core.llm.shapes import any_number_of, shape
+from core.story.chapter import split_chapter
+from core.text.layout import one_line, paragraphs
+from core.text.printable import printable
+
+MENDS = shape("Mends", paragraphs=any_number_of(shape("Mend", number=int, text=str)))
+_MOST_IN_A_REQUEST = 6_000
+_NEIGHBOUR = 200
+
+
+class Fault(NamedTuple):
+    """What is wrong in a paragraph. `truth` is what it must agree with, or what was `taken_out` of the book."""
+
+    finding: str
+    cause: str
+    reason: str
+    wrong: str
+    truth: str = ""
+    taken_out: bool = False
+
+
+@dataclass(frozen=True)
+class ToMend:
+    paragraph: Paragraph
+    faults: Sequence[Fault]
+    before: str
+    after: str
+
+    @classmethod
+    def in_book(cls, book: BookText, paragraph: Paragraph, faults: Sequence[Fault]) -> "ToMend":
+        scene = [each for each in book.chapter(paragraph.chapter_id) if each.location[:2] == paragraph.location[:2]]
+        texts, index = ["", *(one_line(each.text) for each in scene), ""], paragraph.location.paragraph
+        return cls(paragraph, faults, texts[index - 1][-_NEIGHBOUR:], texts[index + 1][:_NEIGHBOUR])
+
+
+def sides(conflict: OpenConflict, swapped: Collection[str]) -> tuple[Excerpt | None, Excerpt | None]:
+    """The side that is true, and the one that gives way. None stands for words that an edit took out.
+
+    The author's edit is true, or else what came first, unless the cause is among the `swapped`.
+    """
+    keeps_here = (conflict.record.edited == "here" and conflict.record.there_first is None) != (
+        conflict.record.cause in swapped
+    )
+    return (conflict.here, conflict.there) if keeps_here else (conflict.there, conflict.here)
+
+
+def questions(model: Model, language: str, wanted: Sequence[ToMend]) -> list[tuple[Question, list[ToMend]]]:
+    """Paragraphs with one cause go together, so that they are mended alike."""
+    system = prompts.render("continuity/mend_system", language=language)
+
+    def asked(some: Sequence[ToMend]) -> str:
+        return prompts.render("continuity/mend", paragraphs=some)
+
+    room = min(_MOST_IN_A_REQUEST, (model.window - model.count(system)) // 3)
+    in_order = sorted(wanted, key=lambda each: (each.faults[0].cause, each.paragraph.location))
+    return [
+        (Question("mend", system, asked(some), sum(2 * model.count(each.paragraph.text) + 40 for each in some)), some)
+        for some in in_batches(in_order, room, lambda each: model.count(asked([each])))
+    ]
+
+
+def mended(model: Model, asked: Sequence[tuple[Question, list[ToMend]]], parallel: int) -> Iterator[tuple[ToMend, str]]:
+    """Each paragraph with its new text, if the model gave one that differs and is still one paragraph."""
+    for (_, some), reply in side_by_side([[each] for each in asked], lambda job: model.data(job[0], MENDS), parallel):
+        texts = {each["number"]: printable(each["text"]).strip() for each in reply["paragraphs"]}
+        for number, each in enumerate(some, 1):
+            new = texts.get(number, "")
+            is_prose = len(paragraphs(new)) == 1 and split_chapter(f"# Title\n\n{new}")[1] == [new]
+            if is_prose and one_line(new) != one_line(each.paragraph.text):
+                yield each, new

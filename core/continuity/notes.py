@@ -1,0 +1,67 @@
+"""The author's word, which prose must agree with: the bible, the sheets, the lore and their own facts.
+
+It never has what is still to come: no synopsis, no arc and no secret of the lore.
+"""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from core.continuity.paragraphs import Paragraph
+from core.continuity.records import OwedNote
+from core.story.plan import Story
+from core.story.position import START, Position
+from core.story.relations import APPEARS_IN
+
+if TYPE_CHECKING:
+    from core.knowledge.canon import Canon
+    from core.knowledge.decisions import Decisions
+    from core.lorebook.book import Lorebook
+
+Notes = dict[Paragraph, Position]
+"""Each note, with the place in the book from which it holds."""
+
+PREMISE = "bible:premise"
+
+
+def sheet_key(name: str) -> str:
+    return f"sheet:{name}"
+
+
+def is_plan(note: Paragraph) -> bool:
+    """Whether accepted prose outranks it."""
+    return note.note == PREMISE or note.note.startswith("sheet:")
+
+
+def story_notes(story: Story) -> list[Paragraph]:
+    notes = [
+        Paragraph(story.bible.premise, label="The premise", note=PREMISE),
+        Paragraph("\n".join(story.bible.world_rules), label="Rules of this world", note="bible:world_rules"),
+        *(Paragraph(sheet.description, label=sheet.name, note=sheet_key(sheet.name)) for sheet in story.cast),
+    ]
+    return [note for note in notes if note.text]
+
+
+def all_notes(story: Story, lore: "Lorebook", canon: "Canon", decisions: "Decisions") -> Notes:
+    notes = dict.fromkeys(story_notes(story), START)
+    for entry in lore.entries():
+        if entry.enabled and entry.content_md.strip():
+            note = Paragraph(entry.content_md, label=entry.title, note=f"lore:{entry.id}")
+            notes[note] = Position(entry.from_chapter or 0, 0)
+    for statement in decisions.statements():
+        if statement.relation_type != APPEARS_IN and (fact := canon.fact(statement.id)):
+            chapter, scene = fact.position
+            since = f", from chapter {chapter}" + f", scene {scene}" * (0 < scene < 100) if chapter else ""
+            notes[Paragraph(fact.sentence, label=f"Stated by the author{since}", note=f"fact:{fact.id}")] = (
+                fact.position
+            )
+    return notes
+
+
+def former_notes(before: Iterable[Paragraph], after: Iterable[Paragraph]) -> list[OwedNote]:
+    """What each note that differs was before."""
+    was, now = ({each.note: each for each in notes} for notes in (before, after))
+    return [
+        OwedNote(key=key, label=was[key].label, text=was[key].text) if key in was else OwedNote(key=key)
+        for key in {**was, **now}
+        if was.get(key) != now.get(key)
+    ]

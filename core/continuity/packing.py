@@ -1,0 +1,80 @@
+"""Fit prose into requests of a given size, and write it out for a model."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TypeVar
+
+from core.continuity.paragraphs import Excerpt, Paragraph
+from core.story.chapter import SCENE_BREAK
+from core.text.layout import sentence_spans
+
+Count = Callable[[str], int]
+T = TypeVar("T")
+
+_GAP = 2
+_HEADING = 10
+
+
+def excerpt_tokens(excerpt: Excerpt, count: Count) -> int:
+    """With the heading or break before it."""
+    paragraph = excerpt.paragraph
+    opens = paragraph.note or paragraph.location.paragraph == 1
+    return count(excerpt.text) + (count(paragraph.label) + _HEADING if opens else _GAP)
+
+
+def cut_to_fit(paragraphs: Iterable[Paragraph], room: int, count: Count) -> list[Excerpt]:
+    """The paragraphs, with any that is over `room` tokens cut between sentences, or anywhere if it has none."""
+    return [piece for each in paragraphs for piece in halved(Excerpt.whole(each), room, count)]
+
+
+def in_batches(things: Iterable[T], room: int, size: Callable[[T], int]) -> list[list[T]]:
+    """Runs of consecutive things that each fit in `room`."""
+    batches: list[list[T]] = []
+    used = 0
+    for thing in things:
+        cost = size(thing)
+        if not batches or used + cost > room:
+            batches.append([])
+            used = 0
+        batches[-1].append(thing)
+        used += cost
+    return batches
+
+
+def as_many_as_fit(things: Iterable[T], room: int, size: Callable[[T], int]) -> list[T]:
+    """The first of them, up to one that does not fit."""
+    taken = []
+    for thing in things:
+        if (room := room - size(thing)) < 0:
+            break
+        taken.append(thing)
+    return taken
+
+
+def render(excerpts: Sequence[Excerpt]) -> str:
+    """A chapter reads the same wherever it stands, so that a server's cache knows it again."""
+    blocks: list[str] = []
+    last: Paragraph | None = None
+    for excerpt in excerpts:
+        paragraph, (chapter, scene, number) = excerpt.paragraph, excerpt.paragraph.location
+        if paragraph.note:
+            blocks.append(f"[{paragraph.label}] {excerpt.text}")
+        else:
+            if last is None or last.chapter_id != paragraph.chapter_id:
+                title = f": {paragraph.label}" * bool(paragraph.label)
+                blocks.append(f"## Chapter {chapter}{title}{' (continued)' * ((scene, number) != (1, 1))}")
+            elif last.location.scene != scene:
+                blocks.append(SCENE_BREAK)
+            blocks.append(excerpt.text)
+        last = paragraph
+    return "\n\n".join(blocks)
+
+
+def halved(excerpt: Excerpt, room: int, count: Count) -> Iterator[Excerpt]:
+    size = excerpt.end - excerpt.start
+    if size < 2 or 4 * size <= room or count(excerpt.text) <= room:  # No character takes over four tokens.
+        yield excerpt
+        return
+    starts = [start for start, _ in sentence_spans(excerpt.text)[1:]] or [size // 2]
+    middle = excerpt.start + min(starts, key=lambda start: abs(start - size // 2))
+    yield from halved(Excerpt(excerpt.paragraph, excerpt.start, middle), room, count)
+    yield from halved(Excerpt(excerpt.paragraph, middle, excerpt.end), room, count)

@@ -1,0 +1,127 @@
+"""Have a model read chapters against what came before them."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import groupby
+
+from core.continuity.book_text import BookText
+from core.continuity.conflicts import OpenConflict, conflict_id, new_conflicts, rests_on_plan
+from core.continuity.judge import Judge
+from core.continuity.model_test import ensure_tested
+from core.continuity.paragraphs import Excerpt, Paragraph
+from core.continuity.reading import ReadingPlan
+from core.continuity.recollection import Recollection
+from core.continuity.records import ChapterReading, Conflict, ReaderTest
+from core.continuity.request import Answer, Proved, ask
+from core.continuity.service import Continuity
+from core.continuity.side_by_side import side_by_side
+from core.manuscript.chapters import Slot
+from core.progress import Progress
+from core.story.base import fingerprint
+from core.text.quotes import letters
+
+
+@dataclass
+class Tally:
+    """What a run of readings did. `dropped` counts conflicts whose quotes were not in the text."""
+
+    read: list[int] = field(default_factory=list)
+    dropped: int = 0
+    notes_left_out: int = 0
+
+
+@dataclass(frozen=True)
+class Reader:
+    continuity: Continuity
+    judge: Judge
+    recollection: Recollection
+    book: BookText
+    progress: Progress
+    parallel: int
+
+    def plan(self, chapter_id: int, *, thorough: bool = False, focus: Sequence[Paragraph] = ()) -> ReadingPlan:
+        text = self.book.chapter(chapter_id)
+        return ReadingPlan(self.judge, self.book, self._notes, text, self.recollection, thorough, focus)
+
+    def due(self, slots: Iterable[Slot], *, thorough: bool) -> list[ReadingPlan]:
+        """A chapter that was read is read again only if that would now cover more, or its reader failed the test."""
+        records, plans = self.continuity.records, []
+        for slot in slots:
+            plan, known = self.plan(slot.id, thorough=thorough), records.get(ChapterReading, slot.id)
+            test = known and known.reader != self.judge.key and records.get(ReaderTest, known.reader)
+            covers_more = known and not known.whole and (thorough or (known.budget < self.judge.budget and plan.fits))
+            if not known or covers_more or (test and not test.passed):
+                plans.append(plan)
+        return plans
+
+    def read_accepted(self, plans: Sequence[ReadingPlan]) -> Tally:
+        """Each chapter is recorded when it is read, so a run that is stopped loses nothing."""
+        tally = Tally()
+        chains = [list(chain) for _, chain in groupby(plans, key=lambda plan: plan.opening)]
+        inner = max(1, self.parallel // max(1, len(chains)))
+        for plan, answer in side_by_side(chains, lambda plan: self.answer(plan, inner), self.parallel):
+            found = self.conflicts(answer.proved, self.continuity.conflicts(self.book))
+            version = self.continuity.chapters.version(self.book.slots[plan.text[0].chapter_id])
+            reading = self.reading(plan, version.refs["scene_drafts_ref"]["checksum"])
+            self.continuity.records.save([*(each.record for each in found), reading])
+            tally.read.append(plan.number)
+            tally.dropped += answer.dropped
+            tally.notes_left_out = max(tally.notes_left_out, plan.notes_left_out)
+            self.progress.step(f"Read chapter {plan.number} for continuity ({len(tally.read)} of {len(plans)})")
+        return tally
+
+    def answer(self, plan: ReadingPlan, parallel: int) -> Answer:
+        requests = plan.requests()
+        chains = [[index] for index in range(len(requests))]
+        answers = dict(side_by_side(chains, lambda index: ask(self.judge, requests[index]), parallel))
+        in_order = [answers[index] for index in range(len(requests))]
+        return Answer([each for one in in_order for each in one.proved], sum(one.dropped for one in in_order))
+
+    def conflicts(self, proved: Iterable[Proved], known: Sequence[OpenConflict]) -> list[OpenConflict]:
+        """Those that are new. If the model is sure of one, it is tested first."""
+        found = (each for each in self._recorded(proved) if not rests_on_plan(each, self._stale))
+        new = list(new_conflicts(found, known))
+        if any(each.record.sure for each in new):
+            ensure_tested(self.judge, self.continuity.records, self.progress)
+        return new
+
+    def reading(self, plan: ReadingPlan, scenes_checksum: str) -> ChapterReading:
+        return ChapterReading(
+            key=str(plan.text[0].chapter_id),
+            scenes_checksum=scenes_checksum,
+            whole=plan.is_whole,
+            budget=self.judge.budget,
+            reader=self.judge.key,
+        )
+
+    def _recorded(self, proved: Iterable[Proved]) -> Iterator[OpenConflict]:
+        for here, there, reason, sure in proved:
+            quotes = self.book.quote(here), self.book.quote(there)
+            record = Conflict(
+                key=conflict_id(*quotes),
+                here=quotes[:1],
+                there=quotes[1:],
+                reason=reason,
+                sure=sure,
+                reader=self.judge.key,
+                cause=fingerprint(quotes[1].chapter_id, quotes[1].text, size=8),
+                about=reason,
+            )
+            yield OpenConflict(record, here, there)
+
+    @cached_property
+    def _stale(self) -> list[tuple[str, str]]:
+        return [(each.record.part, each.record.words) for each in self.continuity.stale_plans(self.book)]
+
+    @cached_property
+    def _notes(self) -> list[tuple[Excerpt, int]]:
+        """Without the words that prose has overtaken, which the model is then not shown."""
+        notes = []
+        for note, since in self.book.notes.items():
+            gaps = sorted((note.text.find(words), len(words)) for key, words in self._stale if key == note.note)
+            gaps = [(start, size) for start, size in gaps if start >= 0]
+            starts, ends = [0, *(start + size for start, size in gaps)], [*(start for start, _ in gaps), len(note.text)]
+            kept = (Excerpt(note, start, end) for start, end in zip(starts, ends, strict=True))
+            notes += [(each, since.chapter) for each in kept if letters(each.text)]
+        return notes

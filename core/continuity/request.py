@@ -1,0 +1,115 @@
+"""One request of a reading, and the proof of what comes back."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from core.continuity.judge import Judge
+from core.continuity.packing import render
+from core.continuity.paragraphs import Excerpt, Paragraph, locate, paragraphs_of
+from core.llm.failures import CutOffError
+from core.llm.messages import Question
+from core.llm.shapes import any_number_of, choice, shape, text
+
+QUOTE, REASON, CONFIDENCE = text(1_500), text(600), choice(("sure", "unsure"), "unsure")
+
+_CONFLICT = shape("Conflict", quote=QUOTE, earlier_quote=QUOTE, reason=REASON, confidence=CONFIDENCE)
+CONFLICTS = shape("Conflicts", conflicts=any_number_of(_CONFLICT))
+_OPENING = 60
+
+
+class Recalled(NamedTuple):
+    """Words from further back than a request holds whole. `gloss` is the fact that they were found to state."""
+
+    excerpt: Excerpt
+    gloss: str = ""
+
+
+class Proved(NamedTuple):
+    """A conflict whose two quotes were located."""
+
+    here: Excerpt
+    there: Excerpt
+    reason: str
+    sure: bool
+
+
+@dataclass(frozen=True)
+class Request:
+    """`text` is read against all the rest. With `focus`, only conflicts that touch those paragraphs count.
+
+    The fields stand in the prompt's order, which is from stable to changing.
+    """
+
+    notes: Sequence[Excerpt] = ()
+    earlier: Sequence[Excerpt] = ()
+    recalled: Sequence[Recalled] = ()
+    text: Sequence[Excerpt] = ()
+    late_notes: Sequence[Excerpt] = ()
+    focus: Sequence[Paragraph] = ()
+    is_whole_chapter: bool = True
+    has_gaps: bool = False
+
+    def question(self, judge: Judge) -> Question:
+        return judge.question(
+            "read",
+            notes=render(self.notes),
+            earlier=render(self.earlier),
+            recalled=self.recalled,
+            text=render(self.text),
+            late_notes=render(self.late_notes),
+            chapter=self.text[0].paragraph.location.chapter,
+            focus=[" ".join(each.text[:_OPENING].split()) for each in self.focus],
+            is_whole_chapter=self.is_whole_chapter,
+            has_gaps=self.has_gaps,
+        )
+
+
+@dataclass
+class Answer:
+    """`dropped` counts the conflicts that the model gave with a quote that is not in the text."""
+
+    proved: list[Proved] = field(default_factory=list)
+    dropped: int = 0
+
+
+def ask(judge: Judge, request: Request) -> Answer:
+    """If the conflicts overflow the reply, each half of the text is asked about in turn, so none is lost."""
+    try:
+        reply = judge.ask(request.question(judge), CONFLICTS)
+    except CutOffError:
+        if len(request.text) < 2:
+            raise
+        first, second = request.text[: len(request.text) // 2], request.text[len(request.text) // 2 :]
+        halves = (
+            replace(request, text=first, is_whole_chapter=False),
+            replace(request, earlier=[*request.earlier, *first], text=second, is_whole_chapter=False),
+        )
+        answers = [ask(judge, half) for half in halves]
+        return Answer([each for one in answers for each in one.proved], sum(one.dropped for one in answers))
+    own = paragraphs_of(request.text)
+    recalled = (each.excerpt for each in request.recalled)
+    shown = paragraphs_of([*recalled, *request.earlier, *request.text, *request.notes, *request.late_notes])
+    answer = Answer()
+    for said in reply["conflicts"]:
+        proved = _prove(said, "quote", "earlier_quote", own, shown) or _prove(
+            said, "earlier_quote", "quote", own, shown
+        )
+        answer.proved += [each for each in proved if _is_in_focus(each, request.focus)]
+        answer.dropped += not proved
+    return answer
+
+
+def _prove(
+    said: Mapping[str, str], later: str, earlier: str, own: Sequence[Paragraph], shown: Sequence[Paragraph]
+) -> list[Proved]:
+    """Words that stand twice conflict in each paragraph that follows the other quote."""
+    others, proved = locate(said[earlier], shown), dict[Paragraph, Proved]()
+    for here in locate(said[later], own):
+        if there := next((each for each in others if each.position < here.position and not each.overlaps(here)), None):
+            proved.setdefault(here.paragraph, Proved(here, there, said["reason"], said["confidence"] == "sure"))
+    return list(proved.values())
+
+
+def _is_in_focus(found: Proved, focus: Sequence[Paragraph]) -> bool:
+    return not focus or found.here.paragraph in focus or found.there.paragraph in focus

@@ -1,0 +1,163 @@
+"""What a book knows of its continuity without asking a model: its findings, what was read, and what is owed."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from core.continuity.book_text import BookText
+from core.continuity.changes import ChangedPassage, changed_notes, changed_prose
+from core.continuity.conflicts import OpenConflict, rests_on_plan, standing
+from core.continuity.notes import Notes
+from core.continuity.paragraphs import Excerpt, Paragraph, chapter_paragraphs
+from core.continuity.plan_parts import PlanPart, card_parts, chapter_of_card, is_outdated, story_parts
+from core.continuity.records import (
+    ChapterReading,
+    Conflict,
+    OwedChapter,
+    OwedNote,
+    OwedOrder,
+    ReaderTest,
+    Records,
+    Settlement,
+    StalePlan,
+)
+from core.manuscript.chapters import Chapters, Slot
+from core.manuscript.story_files import StoryFiles
+from core.manuscript.versions import Version
+from core.storage.content import ContentManager
+from core.story.chapter import Chapter, Scene
+from core.story.findings import STALE_PLAN, Finding
+from core.story.position import Location
+
+Read = Literal["whole", "part", "no"]
+
+_CHAPTERS_IN_MEMORY = 256
+
+
+class OpenStalePlan(NamedTuple):
+    """`because` is the prose that overtook it, or None if that was a deletion."""
+
+    record: StalePlan
+    part: PlanPart
+    because: Excerpt | None
+    location: Location
+
+    def finding(self) -> Finding:
+        record = self.record
+        return Finding(
+            id=record.key,
+            check_type=STALE_PLAN,
+            severity="info",
+            location=self.location,
+            message=f"Your edit has overtaken {self.part.label}. {record.reason}",
+            evidence=(self.because.text if self.because else record.quote[0].text, record.words),
+            against=self.part.label,
+            in_prose=False,
+        )
+
+
+class Continuity:
+    def __init__(
+        self,
+        records: Records,
+        content: ContentManager,
+        chapters: Chapters,
+        story: StoryFiles,
+        load_notes: Callable[[], Notes],
+    ) -> None:
+        self.records = records
+        self.chapters = chapters
+        self._content = content
+        self._story = story
+        self._load_notes = load_notes
+        self._overtaken: tuple[int | None, list[StalePlan]] = None, []
+        self._paragraphs = lru_cache(_CHAPTERS_IN_MEMORY)(self._load_paragraphs)
+
+    def book(self, draft: Sequence[Paragraph] = ()) -> BookText:
+        """As it is now, with any `draft` in the place of its chapter."""
+        unswept = (int(each.key) for each in self.records.all(OwedChapter))
+        return BookText(self.chapters.slots(), self._paragraphs, self._load_notes, unswept, draft)
+
+    def book_of(self, versions: Sequence[Version]) -> BookText:
+        """As it would be with these versions, in this order."""
+        slots = [Slot(each.chapter_id, n, "", 0, each.version, 0, False) for n, each in enumerate(versions, 1)]
+        return BookText(slots, self._paragraphs, self._load_notes, (each.id for each in slots))
+
+    def conflicts(self, book: BookText | None = None) -> list[OpenConflict]:
+        """Those that stand, dismissed or not. A sheet's stale words are no reason for one."""
+        if not (stored := self.records.all(Conflict)):
+            return []
+        book = book or self.book()
+        stale = [(each.record.part, each.record.words) for each in self.stale_plans(book)]
+        return [each for each in standing(stored, self.records.all(Settlement), book) if not rests_on_plan(each, stale)]
+
+    def findings(self, conflicts: Iterable[OpenConflict]) -> list[Finding]:
+        trusted = {test.key for test in self.records.all(ReaderTest) if test.passed}
+        return [each.finding(trusted) for each in conflicts]
+
+    def stale_plans(self, book: BookText | None = None) -> list[OpenStalePlan]:
+        """Each stands while the plan has its words, and the prose has the edit."""
+        if not (stored := self.records.all(StalePlan)):
+            return []
+        book = book or self.book()
+        with_cards = [book.slots[key] for key in {chapter_of_card(each.part) for each in stored} & book.slots.keys()]
+        parts, found = {part.key: part for part in self.plan_parts(with_cards)}, []
+        for each in stored:
+            part, because = parts.get(each.part), None if each.quote[0].removed_from else book.find(each.quote)
+            stands = (because or each.quote[0].removed_from) and not book.is_undone(each.edit)
+            if part and stands and any(is_outdated(text, each) for text in part.texts):
+                slot = book.slots.get(each.edit.chapter_id)
+                at = because.paragraph.location if because else Location(slot.number if slot else 1, 1, 1)
+                found.append(OpenStalePlan(each, part, because, at))
+        return found
+
+    def overtaken(self) -> list[StalePlan]:
+        """The stale words of the plan, which no writer is shown. Each step of a run asks, so it is remembered."""
+        revision = self.records.revision()
+        if self._overtaken[0] != revision:
+            self._overtaken = revision, [each.record for each in self.stale_plans()]
+        return self._overtaken[1]
+
+    def plan_parts(self, with_cards: Iterable[Slot]) -> list[PlanPart]:
+        """Those of the story, and the cards of these chapters."""
+        chapters = (self.chapters.read(self.chapters.version(slot), slot.number) for slot in with_cards)
+        cards = (card_parts(each.id, each.number, [s.card for s in each.scenes if s.card]) for each in chapters)
+        return [*story_parts(self._story.load()), *(part for parts in cards for part in parts)]
+
+    def changes(self, book: BookText | None = None) -> list[ChangedPassage]:
+        """The passages whose sweep is owed."""
+        chapters, notes, order = (
+            self.records.all(OwedChapter),
+            self.records.all(OwedNote),
+            self.records.get(OwedOrder, "book"),
+        )
+        if not (chapters or notes or order):
+            return []
+        book, was = book or self.book(), order.chapter_ids if order else None
+        formers = {int(each.key): self._former(each, book, was or ()) for each in chapters}
+        return [*changed_notes(book, notes), *changed_prose(book, formers, was)]
+
+    def read_states(self) -> dict[int, Read]:
+        """By chapter id, for those that a model has read. An owed sweep may touch any of them."""
+        readings = self.records.all(ChapterReading)
+        is_owed = bool(readings and self.changes())
+        return {int(each.key): "whole" if each.whole and not is_owed else "part" for each in readings}
+
+    def former(self, chapter_id: int, version: Version | None) -> OwedChapter:
+        """What to note when this version, or no text at all, gives way."""
+        if version is None:
+            return OwedChapter(key=str(chapter_id))
+        return OwedChapter(key=str(chapter_id), version=version.version, scenes=version.refs["scene_drafts_ref"])
+
+    def _former(self, owed: OwedChapter, book: BookText, order: Sequence[int]) -> Sequence[Paragraph]:
+        """A text that has been lost counts as none, so the chapter is swept as new."""
+        if not (owed.scenes and self._content.exists(owed.scenes)):
+            return []
+        key = int(owed.key)
+        number = book.slots[key].number if key in book.slots else order.index(key) + 1 if key in order else 0
+        scenes = (Scene("", n, text) for n, text in enumerate(self._content.load_list_of_texts(owed.scenes), 1))
+        return chapter_paragraphs(Chapter(key, number, tuple(scenes)), f"chapter_{number}:version_{owed.version}")
+
+    def _load_paragraphs(self, slot: Slot) -> Sequence[Paragraph]:
+        version = self.chapters.version(slot)
+        return chapter_paragraphs(self.chapters.read(version, slot.number), version.title)

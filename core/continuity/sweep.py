@@ -1,0 +1,218 @@
+"""After an edit: find what changed in the story, and then every paragraph that no longer holds.
+
+Each answer is recorded as it arrives and its reply is kept, so a sweep that is stopped goes on where it was.
+"""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+
+from core.continuity.change_requests import CHANGES, STALE, SWEEP, Batch
+from core.continuity.conflicts import OpenConflict, new_conflicts, placed
+from core.continuity.following import followed, quoting_records, through_changes
+from core.continuity.judge import Judge
+from core.continuity.model_test import ensure_tested
+from core.continuity.notes import is_plan
+from core.continuity.packing import cut_to_fit, in_batches
+from core.continuity.paragraphs import Excerpt
+from core.continuity.plan_parts import PlanPart
+from core.continuity.recollection import ranked_by_likeness
+from core.continuity.records import ChapterReading, Conflict, OwedChapter, OwedNote, OwedOrder, Record, StalePlan
+from core.continuity.service import Continuity
+from core.continuity.side_by_side import side_by_side
+from core.llm.messages import Question
+from core.progress import Progress
+
+_MOST_CHANGED = 20_000
+_MOST_IN_A_PART = 50_000
+"""Tokens. A model that must list every paragraph does better on less, and parts go side by side."""
+_MOST_PLAN = 8_000
+
+
+@dataclass(frozen=True)
+class _Job:
+    """`question` is None once its reply is kept, and so costs nothing."""
+
+    question: Question | None
+    run: Callable[[], Sequence[OpenConflict | StalePlan | None]]
+    paragraphs: int = 0
+
+
+class Sweep:
+    """Call `triage`, `review`, `run` and `finish`, in that order. It is of the book as it was when this was made."""
+
+    def __init__(self, continuity: Continuity, judge: Judge, progress: Progress, parallel: int) -> None:
+        self._continuity, self._records = continuity, continuity.records
+        self._judge, self._progress, self._parallel = judge, progress, parallel
+        self._owed: list[OwedChapter | OwedNote | OwedOrder] = [
+            *self._records.all(OwedChapter),
+            *self._records.all(OwedNote),
+            *self._records.all(OwedOrder),
+        ]
+        self.book = continuity.book()
+        self.passages = continuity.changes(self.book)
+        slots = (self.book.slots.get(int(each.key)) for each in self._owed if isinstance(each, OwedChapter))
+        self._versions = {slot.id: continuity.chapters.version(slot) for slot in slots if slot}
+        self._checksums = {key: each.refs["scene_drafts_ref"]["checksum"] for key, each in self._versions.items()}
+        room, count = min(judge.room("sweep") // 3, _MOST_CHANGED), judge.model.count
+        pieces = [piece for passage in self.passages for piece in passage.cut_to_fit(room, count)]
+        batches = in_batches(pieces, room, lambda each: each.size(count))
+        self._batches = [Batch(judge, self.book, each, self._checksums) for each in batches]
+        self.dropped = 0
+        """Conflicts that the model gave with a quote that is not in the text."""
+
+    @property
+    def changes(self) -> list[str]:
+        """What changed in the story."""
+        return [change for batch in self._batches for change in batch.changes]
+
+    @property
+    def edit_ids(self) -> set[str]:
+        return {passage.id for batch in self._batches for passage in batch.passages}
+
+    def unasked(self, *, triage: bool = False) -> list[Question]:
+        """What the triage, or else `run`, has still to buy."""
+        if not triage:
+            return [job.question for job in self._jobs if job.question]
+        questions = (batch.triage_question() for batch in self._batches)
+        return [each for each in questions if each and not self._judge.model.has_answered(each, CHANGES)]
+
+    def triage(self) -> set[int]:
+        """Returns the ids of the chapters whose edits were only corrections."""
+        chains = [[index] for index in range(len(self._batches))]
+        for index, batch in side_by_side(chains, lambda index: self._batches[index].triaged(), self._parallel):
+            self._batches[index] = batch
+        edited = [(p, bool(b.changes) or not p.is_slight) for b in self._batches for p in b.passages]
+        return {p.first.chapter_id for p, _ in edited} - {p.first.chapter_id for p, matters in edited if matters} - {0}
+
+    def review(self, dismissed: Callable[[Sequence[OpenConflict]], Collection[str]]) -> None:
+        """Judge again the open findings, and look over the nearest parts of the plan. Neither grows with the prose."""
+        follow = through_changes(self.book, self.passages)
+        records = quoting_records(self._records)
+        moved = {each.key: new for each in records if (new := followed(each, self.book, follow)) != each}
+        reworded = (placed(each, self.book) for each in moved.values() if isinstance(each, Conflict))
+        found = {each.record.key: each for each in (*self._continuity.conflicts(self.book), *reworded) if each}
+        own = {key for key, each in found.items() if each.record.edit and each.record.edit.id in self.edit_ids}
+        passed_over = {*own, *dismissed(list(found.values()))}
+        judged = [each for key, each in found.items() if key not in passed_over]
+        settlements = [
+            settlement
+            for batch in self._changing
+            for some in in_batches(judged, self._judge.room("settle") // 2, self._conflict_size)
+            for settlement in batch.settled(some)
+        ]
+        self._records.save([*moved.values(), *settlements])
+        self._do([jobs[0] for jobs in self._plan_jobs if jobs])
+
+    def run(self) -> None:
+        self._do(self._jobs)
+
+    def finish(self) -> None:
+        """Nothing is owed now but what was changed meanwhile. The caller holds the lock on edits."""
+        now = self._continuity.book()
+        notes, checked = {each.note: each for each in self.book.notes}, list[Record]()
+        for owed in self._owed:
+            if isinstance(owed, OwedChapter):
+                was, slot = self._versions.get(int(owed.key)), now.slots.get(int(owed.key))
+                if (was and was.version) != (slot and slot.version):
+                    checked.append(self._continuity.former(int(owed.key), was))
+                reading = self._records.get(ChapterReading, owed.key)
+                if reading and reading.scenes_checksum not in ("", self._checksums.get(int(owed.key))):
+                    checked.append(reading.model_copy(update={"scenes_checksum": ""}))
+            elif isinstance(owed, OwedOrder):
+                checked += [OwedOrder(key=owed.key, chapter_ids=tuple(self.book.slots))] * (
+                    list(now.slots) != list(self.book.slots)
+                )
+            elif (note := notes.get(owed.key)) not in now.notes:
+                checked.append(OwedNote(key=owed.key, label=note.label, text=note.text) if note else owed)
+        self._records.save(checked, drop=self._owed)
+
+    @property
+    def _changing(self) -> list[Batch]:
+        return [batch for batch in self._batches if batch.changes]
+
+    @cached_property
+    def _jobs(self) -> list[_Job]:
+        prose = [job for batch in self._changing for job in self._prose_jobs(batch)]
+        return [*prose, *(job for jobs in self._plan_jobs for job in jobs[1:])]
+
+    def _prose_jobs(self, batch: Batch) -> Iterator[_Job]:
+        """The parts that share the most rare words with the change go first."""
+        judge = self._judge
+        room = min(judge.room("sweep") - judge.model.count(batch.sweep_question([]).user), _MOST_IN_A_PART)
+        first = self._first_chapter(batch)
+        last = max(each.at.chapter for each in batch.passages)
+        notes = [note for note, since in self.book.notes.items() if not is_plan(note) and since.chapter <= last]
+        in_prose = first == 0 and any(each.new and not each.first.note for each in batch.passages)
+        prose = [each for each in self.book.prose() if each.location.chapter >= first]
+        pieces = cut_to_fit([*(notes if in_prose else ()), *prose], room // 2, judge.model.count)
+        parts = in_batches(pieces, room, judge.size)
+        asked = [text for each in batch.passages for text in (each.before, each.after)]
+        for part in ranked_by_likeness(parts, asked, _text_of):
+            is_whole = len(parts) == 1 and not first
+            question = batch.sweep_question(part, is_whole=is_whole)
+            unpaid = None if judge.model.has_answered(question, SWEEP) else question
+            yield _Job(unpaid, partial(batch.sweep, part, is_whole=is_whole), len(part))
+
+    def _first_chapter(self, batch: Batch) -> int:
+        """0 for the whole book. New text that was read against all before it, or a late note, needs only the rest."""
+        starts = []
+        for passage in batch.passages:
+            own = passage.first
+            reading = self._records.get(ChapterReading, own.chapter_id)
+            is_read = reading and reading.whole and reading.scenes_checksum == self._checksums.get(own.chapter_id)
+            since = self.book.notes[own].chapter if own.note else 0
+            starts.append(passage.at.chapter if is_read and not passage.moved else since)
+        return min(starts)
+
+    @cached_property
+    def _plan_jobs(self) -> list[list[_Job]]:
+        """For each batch, first the plan of its own chapters and the sheets, then the rest by likeness."""
+        jobs: list[list[_Job]] = []
+        batches = [each for each in self._changing if not all(passage.first.note for passage in each.passages)]
+        parts = self._continuity.plan_parts(self.book.slots.values()) if batches else []
+        for batch in batches:
+            own = {each.first.chapter_id for each in batch.passages}
+            asked = [text for each in batch.passages for text in (each.before, each.after)]
+            ranked = ranked_by_likeness(parts, asked, lambda part: f"{part.label} {part.text}")
+            ranked.sort(key=lambda part: (part.chapter_id not in own, part.chapter_id != 0))
+            room = self._judge.room("stale") - self._judge.model.count(batch.stale_question([]).user)
+            fitting = [part for part in ranked if self._part_size(part) <= room]
+            jobs.append(
+                [self._plan_job(batch, some) for some in in_batches(fitting, min(room, _MOST_PLAN), self._part_size)]
+            )
+        return jobs
+
+    def _plan_job(self, batch: Batch, parts: Sequence[PlanPart]) -> _Job:
+        question = batch.stale_question(parts)
+        return _Job(
+            None if self._judge.model.has_answered(question, STALE) else question, lambda: [*batch.stale(parts)]
+        )
+
+    def _do(self, jobs: Sequence[_Job]) -> None:
+        parts, done = sum(bool(job.paragraphs) for job in jobs), 0
+        for job, found in side_by_side([[job] for job in jobs], lambda job: job.run(), self._parallel):
+            self.dropped += sum(each is None for each in found)
+            conflicts = [each for each in found if isinstance(each, OpenConflict)]
+            new = [each.record for each in new_conflicts(conflicts, self._continuity.conflicts(self.book))]
+            if any(each.sure for each in new):
+                ensure_tested(self._judge, self._records, self._progress)
+            flagged = [each.record for each in self._continuity.stale_plans(self.book)]
+            stale = (each for each in found if isinstance(each, StalePlan))
+            self._records.save([*new, *(each for each in stale if not any(_same_words(each, one) for one in flagged))])
+            if job.paragraphs and parts > 1:
+                self._progress.step(f"Swept part {(done := done + 1)} of {parts}")
+
+    def _conflict_size(self, each: OpenConflict) -> int:
+        return self._judge.model.count(f"{each.record.reason} {each.here.text} {each.there_text}") + 15
+
+    def _part_size(self, part: PlanPart) -> int:
+        return self._judge.model.count(f"{part.label} {part.text}") + 6
+
+
+def _text_of(part: Sequence[Excerpt]) -> str:
+    return " ".join(each.text for each in part)
+
+
+def _same_words(one: StalePlan, other: StalePlan) -> bool:
+    return one.part == other.part and (one.words in other.words or other.words in one.words)

@@ -1,0 +1,50 @@
+"""What a model has read for continuity, and what it has not. "No findings" means little without it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from core.project import Project
+
+_MOST_RUNS = 8
+
+
+@dataclass(frozen=True)
+class Coverage:
+    """Written chapters by number: read against all earlier prose, against some of it, or not at all."""
+
+    whole: list[int]
+    part: list[int]
+    unread: list[int]
+    sweep_owed: bool
+
+    def __str__(self) -> str:
+        if not (self.whole or self.part):
+            return "Continuity was not read: no model has read any chapter."
+        told = (
+            (self.whole, "read against all earlier prose"),
+            (
+                self.part,
+                "read before your latest edits" if self.sweep_owed else "read against part of the earlier prose",
+            ),
+            (self.unread, "not read"),
+        )
+        return f"Continuity: {'; '.join(f'{_named(numbers)} {how}' for numbers, how in told if numbers)}."
+
+
+def coverage(project: Project, number: int | None = None) -> Coverage:
+    """Of one chapter, or of all that are written."""
+    states = project.continuity.read_states()
+    slots = [slot for slot in project.chapters.slots() if slot.version and number in (None, slot.number)]
+    whole, part, unread = (
+        [slot.number for slot in slots if states.get(slot.id, "no") == state] for state in ("whole", "part", "no")
+    )
+    return Coverage(whole, part, unread, bool(project.continuity.changes()))
+
+
+def _named(numbers: Sequence[int]) -> str:
+    runs = [[number for _, number in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])]
+    if len(runs) > _MOST_RUNS:
+        return f"{len(numbers):,} chapters"
+    spans = ", ".join(str(run[0]) if len(run) == 1 else f"{run[0]}–{run[-1]}" for run in runs)
+    return f"chapter{'s' * (len(numbers) > 1)} {spans}"

@@ -1,0 +1,46 @@
+"""Have a model read accepted chapters for continuity. `check` then lists what it found with the other findings."""
+
+from collections.abc import Callable
+
+from core.errors import StoppedError
+from core.langgraph.run import Run
+from core.operations.estimate import Estimate, estimate_reading
+from core.operations.following_edits import Consent
+from core.operations.sync import sweep_if_free
+from core.progress import Progress
+from core.project import Project
+
+
+def deep_check(
+    project: Project,
+    progress: Progress,
+    number: int | None = None,
+    *,
+    thorough: bool = False,
+    confirm: Callable[[Estimate], bool] | None = None,
+    consent: Consent | None = None,
+) -> list[int]:
+    """Run any sweep that is owed, and read one chapter or all. Returns the chapters that had to be read.
+
+    `confirm` sees an estimate of the reading, and may call it off.
+    """
+    if number is not None:
+        project.chapters.version(project.chapters.by_number(number))
+    with project.models(progress) as models:
+        run = Run(project, models, progress)
+        if not (judge := run.judge()):
+            return []
+        if project.continuity.changes():
+            sweep_if_free(run, consent)
+        reader = run.reader(judge, book := project.continuity.book())
+        plans = reader.due((slot for slot in book.slots.values() if number in (None, slot.number)), thorough=thorough)
+        if plans and confirm and not confirm(estimate_reading(judge.model, [plan.size() for plan in plans])):
+            raise StoppedError("Nothing was read. To read one chapter at a time, give its number.")
+        tally = reader.read_accepted(plans)
+        run.tell_of_dropped(tally.dropped)
+    if tally.notes_left_out:
+        progress.notice(
+            f"Up to {tally.notes_left_out:,} of your sheets, lore entries and facts did not fit, so each chapter was "
+            "read against those that bear on it most. --thorough reads it against all."
+        )
+    return sorted(tally.read)

@@ -1,0 +1,275 @@
+"""Mend every open error as one change: propose it, apply just what was proposed, and take it back."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
+
+from core.continuity.paragraphs import Paragraph
+from core.continuity.records import AppliedMend
+from core.errors import InputError, StoppedError
+from core.manuscript.chapters import Slot
+from core.operations.check import check
+from core.operations.estimate import Estimate, estimate_questions
+from core.operations.following_edits import Consent, follow_finished_change
+from core.operations.impact import impact_since
+from core.operations.running import held
+from core.progress import Progress
+from core.project import Project
+from core.storage.database import set_meta
+from core.story.base import Frozen
+from core.story.chapter import with_scenes
+from core.story.findings import Finding
+from core.story.position import Location
+from core.text.differences import changes
+from core.text.splicing import replaced_in_turn
+
+if TYPE_CHECKING:
+    from core.continuity.mends import Fault
+
+_PREVIEW = "mend_preview"
+
+
+class Side(Frozen):
+    """`place` is a location, or where a note or an older version is."""
+
+    place: str
+    quote: str
+
+
+class Cause(Frozen):
+    """Errors that come of one thing. `true` is kept, and each of `wrong` gives way to it."""
+
+    id: str
+    about: str
+    swapped: bool
+    true: tuple[Side, ...]
+    wrong: tuple[Side, ...]
+    findings: tuple[str, ...]
+
+
+class Mend(Frozen):
+    chapter_id: int
+    location: Location
+    old: str
+    new: str
+    findings: tuple[str, ...]
+
+
+class Left(Frozen):
+    """An error that the change does not mend."""
+
+    finding: str
+    place: str
+    why: str
+
+
+class Preview(Frozen):
+    """`drafts` has the checksum of each chapter that it changes, by id, as it was proposed from."""
+
+    causes: tuple[Cause, ...] = ()
+    mends: tuple[Mend, ...] = ()
+    left: tuple[Left, ...] = ()
+    drafts: dict[int, str] = {}  # noqa: RUF012 - Pydantic copies it.
+
+    def report(self) -> dict[str, Any]:
+        mends = [
+            {"location": str(each.location), "old": each.old, "new": each.new, "findings": list(each.findings)}
+            | {"pieces": [asdict(piece) for change in changes(each.old, each.new) for piece in change.pieces]}
+            for each in self.mends
+        ]
+        return self.model_dump(mode="json", include={"causes", "left"}) | {"changes": mends}
+
+
+def causes(project: Project, swap: Collection[str] = ()) -> list[Cause]:
+    """Of the open errors that a model found. `swap` names causes, or findings of them, whose other side is true."""
+    from core.continuity.mends import sides
+
+    errors = {each.id for each in _errors(project)}
+    conflicts = [each for each in project.continuity.conflicts() if each.record.key in errors]
+    swapped, found = _causes_named(swap, {each.record.key: each.record.cause for each in conflicts}), []
+    for cause in dict.fromkeys(each.record.cause for each in conflicts):
+        own = [each for each in conflicts if each.record.cause == cause]
+        true, wrong = (
+            [
+                Side(place=side.paragraph.place, quote=side.text)
+                if side
+                else Side(place=each.against, quote=each.there_text)
+                for each in own
+                for side in [sides(each, swapped)[index]]
+            ]
+            for index in (0, 1)
+        )
+        found.append(
+            Cause(
+                id=cause,
+                about=own[0].record.about,
+                swapped=cause in swapped,
+                true=tuple(dict.fromkeys(true)),
+                wrong=tuple(dict.fromkeys(wrong)),
+                findings=tuple(each.record.key for each in own),
+            )
+        )
+    return found
+
+
+def propose(
+    project: Project,
+    progress: Progress,
+    swap: Collection[str] = (),
+    skip: Collection[str] = (),
+    confirm: Callable[[Estimate], bool] | None = None,
+) -> dict[str, Any]:
+    """Nothing in the book changes. The preview is stored, for `apply`. Causes in `skip` are left as they are."""
+    from core.continuity import mends
+
+    with held(project, progress):
+        errors, chosen, book = _errors(project), causes(project, swap), project.continuity.book()
+        skipped = _causes_named(skip, {each.id: each.cause or each.id for each in errors})
+        errors = [each for each in errors if (each.cause or each.id) not in skipped]
+        faults, left = _faults(project, errors, {each.id for each in chosen if each.swapped})
+        wanted = [mends.ToMend.in_book(book, paragraph, own) for paragraph, own in faults.items()]
+        texts: dict[Paragraph, str] = {}
+        if wanted:
+            with project.models(progress) as models:
+                model = models.get("write", f"mend_{project.journal.position()}")
+                asked = mends.questions(model, project.story.load().bible.language, wanted)
+                unpaid = [question for question, _ in asked if not model.has_answered(question, mends.MENDS)]
+                if unpaid and confirm and not confirm(estimate_questions(model, unpaid)):
+                    raise StoppedError("Nothing was proposed. --skip leaves a cause out.")
+                progress.step(f"Proposing new words for {len(wanted)} paragraph{'s' * (len(wanted) > 1)}")
+                texts = {each.paragraph: new for each, new in mends.mended(model, asked, project.settings.run.parallel)}
+        for paragraph in faults.keys() - texts.keys():
+            why = "The model gave no new wording for it."
+            left += [Left(finding=each.finding, place=paragraph.place, why=why) for each in faults[paragraph]]
+        preview = Preview(
+            causes=tuple(each for each in chosen if each.id not in skipped),
+            mends=tuple(
+                Mend(
+                    chapter_id=each.chapter_id,
+                    location=each.location,
+                    old=each.text,
+                    new=texts[each],
+                    findings=tuple(fault.finding for fault in faults[each]),
+                )
+                for each in sorted(texts, key=lambda each: each.location)
+            ),
+            left=tuple(sorted(left, key=lambda each: (each.place, each.finding))),
+            drafts={each.chapter_id: _checksum(project, book.slots[each.chapter_id]) for each in texts},
+        )
+        _store(project, preview if preview.mends else None)
+    return preview.report() | {"applied": False}
+
+
+def apply(project: Project, progress: Progress, consent: Consent | None = None) -> dict[str, Any]:
+    """Make the stored preview the text, word for word, and then sweep for what that changed."""
+    from core.langgraph.run import Run
+
+    with held(project, progress):
+        if not (stored := project.database.meta(_PREVIEW)):
+            raise InputError("No mend has been proposed, so there is nothing to apply. Run `saga revise --all` first.")
+        preview = Preview(**stored)
+        with project.working.turn:
+            before = list(project.chapters.accepted().values())
+            slots = _unchanged(project, preview.drafts, "was proposed", "Run `saga revise --all` again.")
+            texts = {slot.id: _mended_text(project, slot, preview.mends) for slot in slots}
+            with project.journal.together():
+                made = project.edits.replace(texts)
+                drafts = [(v.chapter_id, preview.drafts[v.chapter_id], v.refs["draft_ref"]["checksum"]) for v in made]
+                project.continuity.records.save([AppliedMend(key="latest", chapters=tuple(drafts))])
+            project.working.publish()
+        _store(project, None)
+        with project.models(progress) as models:
+            swept = follow_finished_change(Run(project, models, progress), consent)
+    return preview.report() | {"applied": True} | impact_since(project, before, swept=swept).report()
+
+
+def undo(project: Project, progress: Progress) -> dict[str, Any]:
+    """Every chapter goes back to the version that it had. No model is called."""
+    with held(project, progress), project.working.turn:
+        if not (applied := project.continuity.records.get(AppliedMend, "latest")):
+            raise InputError("There is no mend to undo. `saga revert CH V` takes one chapter back to any version.")
+        advice = "Undoing would lose that. `saga revert CH V` takes one chapter back."
+        slots = _unchanged(project, {key: now for key, _, now in applied.chapters}, "was applied", advice)
+        formers = [project.chapters.with_text(key, was) for key, was, _ in applied.chapters]
+        with project.journal.together():
+            project.edits.accept(*filter(None, formers))
+            project.continuity.records.save([], drop=[applied])
+        project.working.publish()
+    return {"undone": True, "chapters": sorted(slot.number for slot in slots)}
+
+
+def _errors(project: Project) -> list[Finding]:
+    return [each for each in check(project) if each.severity == "error" and each.in_prose]
+
+
+def _causes_named(ids: Collection[str], causes_of: Mapping[str, str]) -> set[str]:
+    if unknown := set(ids) - causes_of.keys() - set(causes_of.values()):
+        raise InputError(f"No open error or cause has the id {min(unknown)}. `saga check` lists them.")
+    return {causes_of.get(each, each) for each in ids}
+
+
+def _faults(
+    project: Project, errors: Sequence[Finding], swapped: Collection[str]
+) -> tuple[dict[Paragraph, list["Fault"]], list[Left]]:
+    """The paragraphs to rewrite, and the errors that new prose cannot or may not mend."""
+    from core.continuity.mends import Fault, sides
+
+    book = project.continuity.book()
+    conflicts = {each.record.key: each for each in project.continuity.conflicts(book)}
+    ids = {slot.number: slot.id for slot in book.slots.values()}
+    faults: dict[Paragraph, list[Fault]] = defaultdict(list)
+    left = []
+    for error in errors:
+        fault = Fault(error.id, error.cause or error.id, error.message, error.evidence[0], "".join(error.evidence[1:2]))
+        paragraph = next(each for each in book.chapter(ids[error.location.chapter]) if each.location == error.location)
+        if conflict := conflicts.get(error.id):
+            true, wrong = sides(conflict, swapped)
+            if wrong is None or wrong.paragraph.note:
+                why = "Put the passage back with `saga revert`." if wrong is None else "It is your own note: edit it."
+                left.append(Left(finding=error.id, place=conflict.against, why=why))
+                continue
+            truth = true.text if true else conflict.there_text
+            paragraph, fault = wrong.paragraph, fault._replace(wrong=wrong.text, truth=truth, taken_out=true is None)
+        if book.slots[paragraph.chapter_id].locked:
+            why = f"Chapter {paragraph.location.chapter} is locked."
+            left.append(Left(finding=error.id, place=paragraph.place, why=why))
+        else:
+            faults[paragraph].append(fault)
+    return faults, left
+
+
+def _checksum(project: Project, slot: Slot) -> str:
+    return project.chapters.version(slot).refs["draft_ref"]["checksum"]
+
+
+def _unchanged(project: Project, drafts: Mapping[int, str], since: str, advice: str) -> list[Slot]:
+    slots = {slot.id: slot for slot in project.chapters.slots() if slot.version}
+    for chapter_id, checksum in drafts.items():
+        if (slot := slots.get(chapter_id)) is None or _checksum(project, slot) != checksum:
+            named = f"Chapter {slot.number} has changed" if slot else "A chapter has been taken out"
+            raise InputError(f"{named} since the mend {since}, so nothing was done. {advice}")
+        slot.require_unlocked()
+    return [slots[chapter_id] for chapter_id in drafts]
+
+
+def _mended_text(project: Project, slot: Slot, mends: Sequence[Mend]) -> str:
+    """The chapter's file, in which all else keeps every byte."""
+    version = project.chapters.version(slot)
+    new = {each.location[1:]: each.new for each in mends if each.chapter_id == slot.id}
+    scenes = [
+        replaced_in_turn(
+            scene.text, ((old, new.get((scene.number, n), old)) for n, old in enumerate(scene.paragraphs, 1))
+        )
+        for scene in project.chapters.read(version, slot.number).scenes
+    ]
+    if (text := with_scenes(project.content.load_text(version.refs["draft_ref"]), scenes)) is None:
+        raise InputError(
+            f"The mend would change the scenes of chapter {slot.number}. `saga revise {slot.number}` mends it."
+        )
+    return text
+
+
+def _store(project: Project, preview: Preview | None) -> None:
+    with project.database.transaction() as connection:
+        set_meta(connection, _PREVIEW, preview and preview.model_dump(mode="json"))

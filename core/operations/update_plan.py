@@ -1,0 +1,36 @@
+"""Bring the sheets, synopses and cards that prose has overtaken up to date. No model is called."""
+
+from typing import Any
+
+from core.continuity.plan_parts import chapter_of_card, updated_cards, updated_story
+from core.operations.running import take_edits
+from core.progress import Progress
+from core.project import Project
+from core.story.chapter import chapter_identifier
+
+
+def update_plan(project: Project, progress: Progress, *, apply: bool = False) -> dict[str, Any]:
+    """The wordings that the sweep proposed, which `apply` puts in place. A dismissed one is left."""
+    with project.working.turn:
+        take_edits(project, progress)
+        stale = project.continuity.stale_plans()
+        wanted = {each.id for each in project.decisions.undismissed([each.finding() for each in stale])}
+        stale = [each for each in stale if each.record.key in wanted]
+        records = [each.record for each in stale]
+        if apply and stale:
+            with project.journal.together():
+                project.story.commit(updated_story(project.story.load(), records))
+                for slot in map(project.chapters.by_id, {chapter_of_card(each.part) for each in records} - {0}):
+                    version = project.chapters.version(slot)
+                    cards = [scene.card for scene in project.chapters.read(version, slot.number).scenes if scene.card]
+                    data = [card.model_dump() for card in updated_cards(slot.id, cards, records)]
+                    ref = project.content.save_json(data, "chapter_plan", chapter_identifier(slot.id))
+                    version = version.model_copy(update={"refs": version.refs | {"chapter_plan_ref": ref}})
+                    project.chapters.record(version)
+                    project.chapters.accept(version, ends_attempt=False)
+            project.working.publish()
+    listed = [
+        {"id": each.record.key, "part": each.part.label, "old": each.record.words, "new": each.record.replacement}
+        for each in stale
+    ]
+    return {"plan": listed, "applied": apply and bool(stale)}

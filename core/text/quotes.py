@@ -1,0 +1,83 @@
+"""Find a quote in a paragraph, however its spaces, marks and capitals are typed."""
+
+import re
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+from itertools import accumulate
+
+from core.text.layout import sentences
+from core.text.words import folded_words, word_spans
+
+Span = tuple[int, int]
+
+_ELLIPSIS = re.compile(r"\[?(?:\.\s?\.\s?\.|…)+\]?")
+_STOPS = ".!?。！？"
+_MOST_MISTYPED = 2
+"""Letters. A change of more is another wording, which only a model can judge."""
+
+
+def letters(text: str) -> str:
+    """A text as quotes are compared: its words run together, without case."""
+    return "".join(folded_words(text))
+
+
+def quote_spans(wanted: str, text: str) -> Iterator[Span]:
+    """Each place where whole words of the text have the letters `wanted`."""
+    words = folded_words(text)
+    joined, edges = "".join(words), {edge: index for index, edge in enumerate([0, *accumulate(map(len, words))])}
+    start = joined.find(wanted) if wanted else -1
+    while start >= 0:
+        if start in edges and start + len(wanted) in edges:
+            yield _span(text, edges[start], edges[start + len(wanted)])
+        start = joined.find(wanted, start + 1)
+
+
+def quote_pieces(quote: str) -> list[str]:
+    """The letters of each stretch of a quote that skips words, or that runs over the end of a paragraph."""
+    return [found for part in _ELLIPSIS.split(quote) for each in sentences(part) if (found := letters(each))]
+
+
+def mistyped_span(quote: str, text: str) -> Span | None:
+    """Where the text has the quote but for a letter or two."""
+    if (span := aligned_span(quote, text)) is None:
+        return None
+    codes = SequenceMatcher(None, letters(quote), letters(text[span[0] : span[1]]), autojunk=False).get_opcodes()
+    changed = sum(max(b - a, d - c) for tag, a, b, c, d in codes if tag != "equal")
+    return span if changed <= _MOST_MISTYPED else None
+
+
+def aligned_span(quote: str, text: str) -> Span | None:
+    """The stretch of a reworded text that stands for the quote. None unless it shares half of the quote's words."""
+    wanted, words = folded_words(quote), folded_words(text)
+    if 2 * len(set(wanted) & set(words)) < len(set(wanted)):
+        return None
+    matcher = SequenceMatcher(None, wanted, words, autojunk=False)
+    anchor = matcher.find_longest_match()
+    near = (run for run in matcher.get_matching_blocks() if abs(run.b - run.a - anchor.b + anchor.a) <= len(wanted))
+    runs = [run for run in near if run.size]
+    if not runs or 2 * sum(run.size for run in runs) < len(wanted):
+        return None
+    first, last = runs[0], runs[-1]
+    return _span(text, max(0, first.b - first.a), min(len(words), last.b + len(wanted) - last.a))
+
+
+def _span(text: str, first: int, end: int) -> Span:
+    """Of the words from `first` up to `end`, with the stop that closes them."""
+    spans = word_spans(text)
+    start, stop = spans[first][0], spans[end - 1][1]
+    return start, stop + (text[stop : stop + 1] in tuple(_STOPS))
+
+
+def shifted_span(span: Span, old: str, new: str) -> Span:
+    """Where a stretch of `old` is in `new`, which is the same text with a few words replaced."""
+    before, after = word_spans(old), word_spans(new)
+    own = [index for index, (start, end) in enumerate(before) if start < span[1] and span[0] < end]
+    if not own or not after:
+        return 0, len(new)
+    first, end = 0, len(after)
+    for tag, a, b, c, d in SequenceMatcher(None, folded_words(old), folded_words(new), autojunk=False).get_opcodes():
+        if a <= own[0] < b:
+            first = c + (own[0] - a) * (tag == "equal")
+        if a <= own[-1] < b:
+            end = c + own[-1] - a + 1 if tag == "equal" else d
+    return _span(new, min(first, len(after) - 1), max(end, min(first + 1, len(after))))
