@@ -13,7 +13,7 @@ from core.knowledge.people import find_people
 from core.knowledge.quotes import Located, find_quote
 from core.knowledge.resolution import Merge, are_told_apart, merges_by_form
 from core.knowledge.validity import disputes
-from core.knowledge.values import normalise
+from core.knowledge.values import normalise, values_in
 from core.knowledge.verdicts import Verdict
 from core.story.chapter import Scene
 from core.story.facts import Claim, Entity, Fact, Proposal, Sighting
@@ -78,8 +78,7 @@ class Proposer:
             subject, value = names.resolve(claim.subject), normalise(claim.relation, claim.value)
             if subject and value and (at := find_quote(claim.quote, self.scene, self.paragraphs)):
                 named = {names.canonical(each.value) for each in names.mentions(at.text)}
-                spelt = {normalise(claim.relation, each) for each in [at.text, *folded_words(at.text)]}
-                is_there = names.canonical(subject) in named and value in spelt
+                is_there = names.canonical(subject) in named and value in values_in(claim.relation, at.text)
                 verdict = verdicts.SMALL_MODEL if is_there else verdicts.NO_VALUE
                 said = {"value": value, "statement": wording(claim.relation, subject.name, value)}
                 found.append(proposal(self.chapter_id, self.scene, subject, claim.relation, None, at, verdict, **said))

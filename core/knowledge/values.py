@@ -5,6 +5,7 @@ import re
 from core.story.relations import STATUS
 from core.text.layout import one_line
 from core.text.numerals import NUMBER, read_numeral
+from core.text.words import folded_words
 
 _COLOURS = {
     "grey": "gray|grey|slate|grizzled|greying|graying|pewter|灰|花白",
@@ -26,6 +27,11 @@ _DEAD = re.compile(
     r"\b(?:dead|died|dies|death|killed|deceased|murdered|slain|drowned|executed|perished)\b|已?[死亡故逝][了亡]?|去世了?"
 )
 _ALIVE = re.compile(r"\b(?:alive|living|lives|survived|revived|resurrected|not dead)\b|[还复]?活着?|生还|在世|[没未]死")
+
+
+def values_in(relation: str, text: str) -> set[str]:
+    """The values of a relation that a text has a word for, whatever it says with them."""
+    return {value for each in (text, *folded_words(text)) if (value := normalise(relation, each))}
 
 
 def normalise(relation: str, value: str, *, exact: bool = False) -> str | None:

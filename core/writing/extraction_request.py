@@ -11,6 +11,7 @@ from pydantic import BeforeValidator, Field
 from core.errors import StoppedError
 from core.knowledge.names import Names
 from core.knowledge.proposals import Reply
+from core.knowledge.values import values_in
 from core.llm.messages import Question
 from core.llm.shapes import choice, items, number_up_to, optional, shape, text
 from core.story.chapter import Scene
@@ -117,12 +118,15 @@ def ask(
 
 
 def ask_small(passage: Passage, names: Names, asker: Asker, notice: Callable[[str], None]) -> Reply:
-    """A small model cannot word facts. It is shown a few sentences that name people, and picks values for them."""
+    """A small model cannot word facts. It is shown a few sentences that name people, and picks values for them.
+
+    It makes values up, so one counts only if its sentence has the word. With no such sentence, it is not asked.
+    """
     told = (sentence for number, block in passage.blocks if number in passage.wanted for sentence in sentences(block))
     people = {
         sentence: named
         for sentence in told
-        if len(sentence) <= _SMALL_SENTENCE_LENGTH
+        if len(sentence) <= _SMALL_SENTENCE_LENGTH and any(values_in(each, sentence) for each in _SMALL_RELATIONS)
         if (named := [found.value.name for found in names.mentions(sentence) if found.value.type == "Character"])
     }
     if not (shown := list(people)[:_SMALL_SENTENCES]):
