@@ -12,6 +12,7 @@ from core.continuity.records import Conflict, Quote, Settlement
 from core.story.base import fingerprint
 from core.story.findings import CONTINUITY, Finding
 from core.text.quotes import letters
+from core.text.words import folded_words
 
 
 @dataclass(frozen=True)
@@ -73,6 +74,8 @@ def placed(conflict: Conflict, book: BookText) -> OpenConflict | None:
         return None if book.find_in_place(conflict.there[0]) else OpenConflict(conflict, here, None)
     if (there := book.find(conflict.there)) is None:
         return None
+    if _is_brought_into_line(conflict.here, here, there) or _is_brought_into_line(conflict.there, there, here):
+        return None
     found = OpenConflict(conflict, here, there)
     return found if conflict.there_first in (None, found.there_first) else None
 
@@ -108,6 +111,14 @@ def rests_on_plan(found: OpenConflict, stale: Collection[tuple[str, str]]) -> bo
         return False
     starts = ((there.paragraph.text.find(words), len(words)) for note, words in stale if note == there.paragraph.note)
     return any(start >= 0 and there.overlaps(Excerpt(there.paragraph, start, start + size)) for start, size in starts)
+
+
+def _is_brought_into_line(wordings: Sequence[Quote], now: Excerpt, other: Excerpt) -> bool:
+    """From "green" to "grey" is as little as a typo, but it is a mend if the other side says "grey"."""
+    if any(sorted(letters(each.text)) == sorted(letters(now.text)) for each in wordings):
+        return False
+    new = set(folded_words(now.text)).difference(*(folded_words(each.text) for each in wordings))
+    return not new.isdisjoint(folded_words(other.text))
 
 
 def _settles(settlement: Settlement, found: OpenConflict, book: BookText) -> bool:
