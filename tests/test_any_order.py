@@ -1,4 +1,4 @@
-"""Whatever an author does, in any order and killed at any point, the canon follows the prose and no text is lost."""
+"""Whatever an author does, in any order and killed at any point, the canon follows the prose and nothing is lost."""
 
 import os
 import random
@@ -15,6 +15,7 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, 
 
 from tests.support.book import Book
 from tests.support.novelist import CAST, filler
+from tests.support.plot import proofread
 from tests.support.tale import read_faithfully
 
 SENTENCES = [
@@ -29,6 +30,9 @@ SENTENCES = [
         f'"It is late," said {name}.',
     )
 ]
+CONFLICTS = [(f'"It is late," said {name}.', f"{name} died before dawn.") for name in CAST[:3]]
+CONFLICTS += [(f"{name} had red hair.", f"{name} had grey eyes.") for name in CAST[:3]]
+"""What the scripted reader takes to be at odds: enough that most sequences have findings."""
 picks = st.integers(0, 999)
 crashes = st.one_of(st.none(), st.integers(1, 12), st.integers(1, 90))
 """The number of the write to disk at which the command is killed, if it gets that far."""
@@ -44,13 +48,19 @@ def canon(book):
     return sorted(tuple(fact[name] for name in fields) for fact in book.json("canon", "facts"))
 
 
+def continuity(book):
+    """The model's findings, dismissed ones left out, and what it has read."""
+    found = [each for each in book.json("check") if each["check_type"] in ("continuity", "stale_plan")]
+    return found, [chapter["read"] for chapter in book.json("status")["chapters"]]
+
+
 def proposals(book):
     return {(row["chapter"], row["scene"], row["text"]): row for row in book.json("review", "--status", "all")}
 
 
-def killed(book, write, arguments):
+def killed(book, write, arguments, codes=(0,)):
     if child := os.fork():
-        assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) in (0, -signal.SIGKILL)
+        assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) in (*codes, -signal.SIGKILL)
         return
     writes = iter(range(write))
 
@@ -59,7 +69,7 @@ def killed(book, write, arguments):
         if (appends or event in ("os.rename", "os.link", "os.remove")) and next(writes, None) is None:
             os.kill(os.getpid(), signal.SIGKILL)
 
-    code = 1
+    code = 70
     try:
         sys.addaudithook(audit)
         code = book.run(*arguments).code
@@ -68,8 +78,9 @@ def killed(book, write, arguments):
 
 
 class Author(RuleBasedStateMachine):
-    def __init__(self, template):
+    def __init__(self, template, compared):
         super().__init__()
+        self.compared = compared
         self.folder = Path(tempfile.mkdtemp(dir=template.parent))
         self.book = Book(shutil.copytree(template, self.folder / "book"))
         self.saved, self.unsynced, self.verdicts = set(), {}, {}
@@ -152,12 +163,28 @@ class Author(RuleBasedStateMachine):
             self.book.ok("review", verdict, row["id"])
             self.verdicts[row["text"], row["evidence_quote"]] = f"{verdict.removesuffix('e')}ed"
 
+    @rule(crash=crashes)
+    def check_deep(self, crash):
+        self.run(None, "sync", "--no-model")
+        if crash is None:
+            self.book.json("check", "--deep")
+        else:
+            killed(self.book, crash, ("check", "--deep"), codes=(0, 1))
+
+    @precondition(lambda self: not self.unsynced)
+    @rule(pick=picks)
+    def dismiss(self, pick):
+        if found := continuity(self.book)[0]:
+            self.book.ok("dismiss", found[pick % len(found)]["id"])
+
     @invariant()
     def all_is_as_if_made_afresh(self):
         assert self.book.run("verify").code == 0
         with tempfile.TemporaryDirectory(dir=self.folder) as scratch:
             copy = Book(shutil.copytree(self.book.root, Path(scratch, "copy"), ignore=shutil.ignore_patterns("*.db*")))
             assert canon(copy) == canon(self.book)
+            assert continuity(copy) == (kept := continuity(self.book))
+            self.compared.update(each["id"] for each in kept[0])
             copy.ok("sync")
             stored = {file.read_text() for file in copy.root.glob(".saga/content/draft/*")}
             assert self.saved | set(self.unsynced.values()) <= stored
@@ -190,9 +217,12 @@ class Author(RuleBasedStateMachine):
 @pytest.mark.filterwarnings("ignore:This process .* is multi-threaded")
 def test_any_sequence_of_writing_editing_and_crashing(book, server):
     read_faithfully(server)
+    proofread(server).conflicts += CONFLICTS
     for task in ("draft", "rewrite", "go_on"):
         server.on(task, prose, always=True)
     book.start(chapters=4, scenes=2, words=30, settings='[writing]\nlength_tolerance = "off"').ok("write", "--count", 2)
     examples = int(os.environ.get("SEQUENCES", 2))
     limits = settings(max_examples=examples, stateful_step_count=14, phases=[Phase.generate])
-    run_state_machine_as_test(lambda: Author(book.root), settings=limits)
+    findings = set()
+    run_state_machine_as_test(lambda: Author(book.root, findings), settings=limits)
+    assert findings, "no sequence had a finding for a rebuild to lose"

@@ -8,12 +8,13 @@ import threading
 import pytest
 
 from tests.support.novelist import filler, scene
+from tests.support.plot import GHOST, proofread, tasks
+from tests.support.proofreader import TASKS, readings
 from tests.support.server import Fail
+from tests.support.tale import DIES, read_faithfully
 
 TALK = "“Is the boat ready?” asked Mara Voss.\n\n"
 TALK += "“Nearly,” said Tom Hale. Tom Hale coughed.\n\n“Then hurry,” said Mara Voss."
-DEATH = "Tom Hale died before dawn."
-GHOST = "Tom Hale opened the door and asked for tea."
 VOW = "Mara Voss swore to find the ledger."
 
 
@@ -21,12 +22,21 @@ VOW = "Mara Voss swore to find the ledger."
 def manuscript(tmp_path):
     chapters = [
         f"It was 14 March 1851.\n\n{TALK}\n\n{scene(VOW)}",
-        f"{TALK}\n\n* * *\n\n{scene(DEATH)}",
+        f"{TALK}\n\n* * *\n\n{scene(DIES)}",
         f"{filler(80, 'three')}\n\n* * *\n\n{scene(GHOST)}",
     ]
     text = "\n\n".join(f"## Chapter {number}\n\n{chapter}" for number, chapter in enumerate(chapters, 1))
     (tmp_path / "novel.md").write_text(f"# Low Water\n\nFor my sister.\n\n{text}\n")
     return tmp_path / "novel.md"
+
+
+@pytest.fixture
+def checked(book, server, manuscript):
+    """Imported with no model, and then read for continuity."""
+    book.ok("import", manuscript, "--no-model")
+    proofread(server)
+    assert book.run("check", "--deep").code == 1
+    server.requests.clear()
 
 
 def errors(book):
@@ -43,7 +53,7 @@ def test_a_dry_run_shows_the_split_and_writes_nothing(book, manuscript):
 
 
 @pytest.mark.slow
-def test_a_long_book_is_read_and_checked_as_a_short_one_is(book, manuscript):
+def test_a_long_book_is_read_and_checked_as_a_short_one_is(book, server, manuscript):
     """At this length, a second process takes a share of the work."""
     padding = "\n\n".join(filler(400, f"long {number}") for number in range(100))
     assert len(padding) > 200_000
@@ -54,8 +64,10 @@ def test_a_long_book_is_read_and_checked_as_a_short_one_is(book, manuscript):
         return json.loads(subprocess.run(command, capture_output=True, check=False).stdout)
 
     assert {"Mara Voss", "Tom Hale"} <= set(saga("import", manuscript, "--no-model")["cast"])
-    found = {(each["check_type"], each["severity"], each["location"].split(":")[0]) for each in saga("check")}
-    assert {("character_state", "error", "chapter_3"), ("repetition", "warning", "chapter_4")} <= found
+    proofread(server)
+    findings = saga("check", "--deep", "--yes")
+    found = {(each["check_type"], each["severity"], each["location"].split(":")[0]) for each in findings}
+    assert {("continuity", "error", "chapter_3"), ("repetition", "warning", "chapter_4")} <= found
 
 
 def test_without_a_model(book, manuscript):
@@ -63,11 +75,10 @@ def test_without_a_model(book, manuscript):
 
     assert book.states() == ["accepted"] * 3
     assert "For my sister." in book.read("story/front_matter.md")
-    assert book.chapter(2).endswith(f"{TALK}\n\n* * *\n\n{scene(DEATH)}\n")
+    assert book.chapter(2).endswith(f"{TALK}\n\n* * *\n\n{scene(DIES)}\n")
     assert {"Mara Voss", "Tom Hale"} <= {entity["name"] for entity in book.json("canon", "entities")}
-    assert [(found["location"], found["evidence"]) for found in errors(book)] == [
-        ("chapter_3:scene_2:paragraph_3", [GHOST, DEATH])
-    ]
+    assert (errors(book), book.facts(), "--deep" in book.ok("check").out) == ([], [], True)
+    assert [chapter["read"] for chapter in book.json("status")["chapters"]] == ["no"] * 3
     assert {fact["story_time"] for fact in book.json("canon", "facts") if fact["chapter"] == 1} == {"14 March 1851"}
     assert book.json("verify")["ok"]
     assert "imported already" in book.ok("import", manuscript, "--no-model").out
@@ -76,9 +87,9 @@ def test_without_a_model(book, manuscript):
     assert book.run("import", manuscript, "--no-model").code == 2
 
 
-def test_a_dismissed_finding_stays_dismissed(book, manuscript):
-    book.ok("import", manuscript, "--no-model")
+def test_a_dismissed_finding_stays_dismissed(book, checked):
     (finding,) = errors(book)
+    assert (finding["location"], finding["evidence"]) == ("chapter_3:scene_2:paragraph_3", [GHOST, DIES])
     assert finding["id"] in book.run("check").out
 
     book.ok("dismiss", finding["id"])
@@ -88,19 +99,18 @@ def test_a_dismissed_finding_stays_dismissed(book, manuscript):
     assert errors(book) == [finding]
 
 
-def test_revise_changes_one_paragraph_in_three_calls(book, server, manuscript):
-    book.ok("import", manuscript, "--no-model")
+def test_revise_changes_one_paragraph_and_reads_only_its_chapter_again(book, server, checked):
     before = book.chapter(3)
     assert "no errors" in book.ok("revise", 1).out
     assert "now at version 2" in book.ok("revise", 3).out
 
     assert book.chapter(3) == before.replace(GHOST, "Nobody came to the door, and the kettle stayed cold.")
-    assert (len(server.requests), errors(book)) == (3, [])
-    assert "Tom Hale is dead" in server.seen("revise")[0].prompt
+    assert [task for task in tasks(server) if task not in TASKS] == ["Extraction", "Summary", "revise"]
+    assert (len(readings(server)), errors(book)) == (1, [])
+    assert DIES in server.seen("revise")[0].prompt
 
 
-def test_revise_claims_no_success_for_no_change_and_resumes_after_a_stop(book, server, manuscript):
-    book.ok("import", manuscript, "--no-model")
+def test_revise_claims_no_success_for_no_change_and_resumes_after_a_stop(book, server, checked):
     server.on("revise", GHOST)
     assert "is unchanged" in book.ok("revise", 3).out
     assert len(book.json("versions", 3)) == 1
@@ -116,8 +126,10 @@ def test_with_a_model_it_is_read_side_by_side_and_resumably_and_then_continued(b
     together = threading.Barrier(2, timeout=30)
     server.on("Extraction", *[lambda _: (together.wait(), None)[1]] * 2)
     server.on("Summary", lambda request: Fail(401, {"error": "no"}) if GHOST in request.prompt else None, always=True)
+    read_faithfully(server)
     assert book.run("import", manuscript).code == 3
     server.heal()
+    read_faithfully(server)
     book.ok("import", manuscript)
 
     assert (len(server.seen("Extraction")), server.seen("draft"), together.broken) == (5, [], False)
@@ -165,42 +177,6 @@ class TestThreads:
         assert ["silent for 8 chapters" in finding["message"] for finding in book.json("check")] == [True]
 
 
-class TestEditor:
-    @pytest.fixture(autouse=True)
-    def opinionated(self, server):
-        server.on("draft", scene(VOW))
-        notes = [
-            ("card", "swore to find the ledger", "The turn is only reported."),
-            ("canon", "she flew away", "Made up."),
-        ]
-        server.on(
-            "EditorNotes", {"notes": [dict(zip(("kind", "quote", "problem"), note, strict=True)) for note in notes]}
-        )
-
-    def test_only_notes_with_a_located_quote_are_kept_and_they_are_bought_once(self, book, server):
-        book.start().ok("write")
-        assert (book.json("check"), server.seen("EditorNotes")) == ([], [])
-
-        (note,) = book.json("check", "--deep")
-        assert (note["severity"], note["location"]) == ("warning", "chapter_1:scene_1:paragraph_3")
-        assert book.json("check", "--deep") == book.json("check") == [note]
-        assert len(server.seen("EditorNotes")) == 1
-        book.ok("dismiss", note["id"])
-        assert book.json("check") == []
-
-    def test_a_note_on_the_canon_is_given_once_and_follows_its_quote(self, book, server):
-        server.heal()
-        server.on("draft", scene("The tide ran uphill."))
-        server.on(
-            "EditorNotes", {"notes": [{"kind": "canon", "quote": "tide ran uphill", "problem": "It cannot."}] * 2}
-        )
-        book.start().ok("write")
-        (note,) = book.json("check", "--deep")
-        for old, new, places in (("The tide ran", "Fog.\n\nThe tide ran", [4]), ("uphill", "out", [])):
-            book.edit("chapters/chapter_001.md", old, new)
-            book.ok("sync", "--no-model")
-            assert book.json("check") == [note | {"location": f"chapter_1:scene_1:paragraph_{n}"} for n in places]
-
-    def test_a_setting_turns_it_on_in_the_workflow(self, book):
-        assert "only reported" in book.start(settings="[writing]\ndeep_check = true").ok("write").err
-        assert [finding["check_type"] for finding in book.json("check")] == ["editor_card"]
+def test_a_book_that_asks_for_the_former_scene_editor_is_written_and_read(book, server):
+    book.start(settings="[writing]\ndeep_check = true").ok("write")
+    assert (book.states(), len(readings(server))) == (["accepted"], 1)

@@ -12,6 +12,7 @@ from core.cli.main import app
 from core.config import ENVIRONMENT, Layer
 from core.llm.presets import PRESETS
 from core.web.app import create_app
+from tests.support.plot import KILLS, proofread
 from tests.support.tale import edit
 
 OFFERED = dict(line.split(" = ") for line in (Path(__file__).parent / "fixtures/offered.txt").read_text().splitlines())
@@ -97,8 +98,9 @@ def test_routes():
 
 
 @pytest.mark.slow
-def test_json_keys(tale, tmp_path, monkeypatch):
+def test_json_keys(tale, server, tmp_path, monkeypatch):
     """The commands run in the order of the file, on one book."""
     monkeypatch.chdir(tmp_path)
-    edit(tale, 2, "Peter Quill lit the lamp.", "Ilse Brandt died before dawn.")
+    proofread(server)
+    edit(tale, 2, "Peter Quill lit the lamp.", KILLS)
     assert missing("json ", lambda command: keys(tale.json(*shlex.split(command)))) == {}

@@ -5,11 +5,17 @@ import re
 import pytest
 
 from tests.support.novelist import scene
+from tests.support.plot import BROWN_EYES, proofread, tasks
 from tests.support.tale import DIES, EYES, GIVES, UNLOCKS, edit, path, proposal, where
 
 pytestmark = pytest.mark.slow
 
 NEW = f"# Interlude\n\n{scene('Tom Hale had red hair.', seed='new')}\n"
+
+
+@pytest.fixture(autouse=True)
+def reader(server):
+    return proofread(server)
 
 
 def texts(book):
@@ -46,11 +52,13 @@ def test_a_chapter_is_inserted_and_all_that_follows_moves_along(tale, server, ho
     assert (where(tale, "Tom Hale has brass key"), where(tale, "Tom Hale has red hair")) == ([(3, 2)], [(2, 1)])
     assert tale.json("lore", "list")[0]["from_chapter"] == 4
     assert tale.json("search", "dawn")[0]["chapter"] == 5
-    assert (len(server.requests), tale.run("verify").code) == (2, 0)
+    assert tasks(server) == ["Extraction", "StalePlans", "StoryChanges", "Summary", "Sweep"]
+    assert tale.run("verify").code == 0
 
 
 @pytest.mark.parametrize("by", ["files", "outline", "both"])
-def test_two_chapters_change_places(tale, server, by):
+def test_two_chapters_change_places(tale, server, reader, by):
+    reader.needs[DIES] = UNLOCKS
     before = texts(tale)
     if by != "outline":
         path(tale, 3).write_text(before[3])
@@ -61,8 +69,9 @@ def test_two_chapters_change_places(tale, server, by):
     impact = tale.json("sync")["impact"]
 
     assert (texts(tale), outline_ids(tale)) == ([*before[:2], before[3], before[2]], [1, 2, 4, 3, 5])
-    assert [found["evidence"] for found in impact] == [[UNLOCKS, DIES]]
-    assert (tale.json("impact", 3), server.requests) == (impact, [])
+    assert [found["evidence"] for found in impact] == [[DIES, UNLOCKS]]
+    assert tale.json("impact", 3) == tale.json("impact", 4) == impact
+    assert server.seen("Extraction") == server.seen("Summary") == []
 
 
 def test_files_and_outline_that_disagree_change_nothing(tale):
@@ -111,7 +120,7 @@ def test_a_chapter_leaves_only_by_the_outline_and_can_come_back(tale):
     tale.ok("sync")
     assert texts(tale) == before
 
-    edit(tale, 1, EYES, "Ilse Brandt had green eyes.")
+    edit(tale, 1, EYES, BROWN_EYES)
     edited = tale.chapter(1)
     reorder_outline(tale, 2, 3, 4, 5)
     assert "`id: 1`" in tale.ok("sync").err
@@ -119,7 +128,7 @@ def test_a_chapter_leaves_only_by_the_outline_and_can_come_back(tale):
 
     reorder_outline(tale, 2, 3, 4, 1, 5)
     tale.ok("sync")
-    assert (texts(tale), where(tale, "Ilse Brandt has green eyes")) == ([*before[1:], edited], [(4, 2)])
+    assert (texts(tale), where(tale, "Ilse Brandt has brown eyes")) == ([*before[1:], edited], [(4, 2)])
     assert tale.run("verify").code == 0
 
 
@@ -171,12 +180,12 @@ def test_a_chapter_that_is_edited_and_removed_at_once_is_kept_with_the_edit(tale
 
 def test_text_that_is_moved_ahead_of_what_it_rests_on_is_listed(tale):
     reorder_outline(tale, 1, 3, 2, 4, 5)
-    (found,) = tale.json("sync", "--no-model")["impact"]
+    (found,) = tale.json("sync")["impact"]
     assert (found["location"], found["evidence"]) == ("chapter_2:scene_1:paragraph_4", [UNLOCKS, GIVES])
-    assert "comes later" in found["message"]
+    assert found["against"] == "chapter_3:scene_2:paragraph_4"
 
     reorder_outline(tale, 1, 2, 3, 4, 5)
-    assert tale.json("sync", "--no-model")["impact"] == []
+    assert tale.json("sync", "--no-model")["impact"] == tale.json("check") == []
 
 
 def test_a_renamed_file_is_not_doubled_when_the_database_is_lost_too(tale):

@@ -3,7 +3,8 @@
 import pytest
 
 from tests.support.novelist import scene
-from tests.support.tale import EYES, edit, path, proposal
+from tests.support.plot import KILLS, proofread
+from tests.support.tale import EYES, SPEAKS, edit, path, proposal, read_faithfully
 
 pytestmark = pytest.mark.slow
 
@@ -13,13 +14,13 @@ def everything(book):
     return files, book.json("canon", "facts"), book.json("lore", "list"), book.json("context", "4:1")["layers"]
 
 
-def made_of(book, *chapters, cast):
+def made_of(book, *chapters, cast, model=False):
     book.start("--language", "zh" if cast[0][0] > "z" else "en", chapters=len(chapters))
     (book.root / "story/characters.yaml").write_text("characters:\n" + "".join(f"- name: {name}\n" for name in cast))
     (book.root / "chapters").mkdir()
     for number, text in enumerate(chapters, 1):
         path(book, number).write_text(text)
-    book.ok("sync", "--no-model")
+    book.ok("sync", *[] if model else ["--no-model"])
     return book
 
 
@@ -53,10 +54,11 @@ def test_prose_story_lore_and_canon_change_together_and_back(tale, server):
     assert "no rename to undo" in tale.run("rename", "--undo").err
 
 
-def test_locked_chapters_keep_their_bytes_and_their_meaning(book):
+def test_locked_chapters_keep_their_bytes_and_their_meaning(book, server):
     """Case 18."""
+    read_faithfully(server)
     texts = [scene("Tom Hale died before dawn." if n == 1 else "They spoke of Tom Hale.", seed=n) for n in range(1, 13)]
-    made_of(book, *texts, cast=["Tom Hale"]).ok("lock", "1-10")
+    made_of(book, *texts, cast=["Tom Hale"], model=True).ok("lock", "1-10")
 
     assert book.json("rename", "Tom Hale", "Ben Ash", "--yes")["locked"] == list(range(1, 11))
     assert [book.chapter(n) for n in range(1, 13)] == [
@@ -119,11 +121,16 @@ def test_what_counts_as_the_name(book, cast, names, text, renamed, unclear):
     assert (book.chapter(1), len(report["unclear"])) == (renamed, unclear)
 
 
-def test_a_dismissed_finding_stays_dismissed(tale):
-    edit(tale, 1, EYES, "Ilse Brandt died that night.")
-    tale.ok("dismiss", tale.json("sync")["impact"][0]["id"])
+def test_a_dismissed_finding_stays_dismissed(tale, server):
+    proofread(server)
+    edit(tale, 1, EYES, KILLS)
+    tale.ok("dismiss", dismissed := tale.json("sync")["impact"][0]["id"])
     tale.ok("rename", "Ilse Brandt", "Vera Stone", "--yes")
-    assert tale.run("check").code == 0
+    assert tale.json("check") == []
+
+    tale.ok("review", "undo")
+    renamed = [quote.replace("Ilse Brandt", "Vera Stone") for quote in (SPEAKS, KILLS)]
+    assert [(found["id"], found["evidence"]) for found in tale.json("check")] == [(dismissed, renamed)]
 
 
 def test_what_cannot_be_done_is_refused(tale):

@@ -16,18 +16,28 @@ import pytest
 from core.langgraph.workflow import chapter_graph, planning_graph
 from tests.support.book import Book
 from tests.support.novelist import filler, scene
+from tests.support.plot import GHOST, proofread
+from tests.support.proofreader import is_test, readings
 from tests.support.server import Drop, Fail
+from tests.support.tale import DIES, read_faithfully
 
-QUICK = "[run]\nretries = 0\nparallel = 1\n[writing]\ndeep_check = true"
+QUICK = "[run]\nretries = 0\nparallel = 1"
 DOWN = Fail(503, {"error": "down"})
+
+
+def haunt(server):
+    """The story has a death, a ghost that must be mended, and a scene that is too short."""
+    server.on("draft", scene(DIES), at=(1, 1), always=True)
+    server.on("draft", filler(20), at=(2, 1), always=True)
+    server.on("draft", scene(GHOST, "Mara Voss had green eyes."), at=(2, 2), always=True)
+    read_faithfully(server)
+    proofread(server)
 
 
 @pytest.fixture
 def clean(book, server, tmp_path):
-    """A twin of the book, whose story has a death, a ghost that must be revised, and a scene that is too short."""
-    server.on("draft", scene("Tom Hale died before dawn."), at=(1, 1), always=True)
-    server.on("draft", filler(20), at=(2, 1), always=True)
-    server.on("draft", scene("Tom Hale opened the door.", "Mara Voss had green eyes."), at=(2, 2), always=True)
+    """A twin of the book."""
+    haunt(server)
     book.start(chapters=2, scenes=2, settings=QUICK)
     return Book(shutil.copytree(book.root, tmp_path / "clean"))
 
@@ -40,6 +50,8 @@ def outcome(book):
         book.chapter(2),
         book.json("canon", "facts"),
         book.json("status"),
+        book.json("check"),
+        [(version["origin"], version["errors"]) for version in book.json("versions", 2)],
         book.json("verify")["ok"],
     )
 
@@ -54,6 +66,7 @@ def test_killed_at_every_node_boundary_and_inside_every_write(book, clean, serve
     assert run.returncode == 0, run.stderr
     points = (tmp_path / "points.txt").read_text().splitlines()
     copies = [Book(folder) for folder in tmp_path.glob("copy_*")]
+    server.requests, by_copies = [], server.requests
     clean.ok("write")
 
     on_request = {"await_author", "approve_plan", "rewrite_passage"}  # tests/test_any_order.py kills rewrites.
@@ -61,16 +74,22 @@ def test_killed_at_every_node_boundary_and_inside_every_write(book, clean, serve
     boundaries = {f"{side} {node}" for side in ("before", "after") for node in nodes}
     assert boundaries <= {" ".join(point.split()[:2]) for point in points}
     assert {"publishing chapters/chapter_002.md", "published .saga/content/draft/chapter_2_v2.txt"} <= set(points)
+    assert len({point for point in points if point.startswith("after read_continuity")}) == 3, "the mend is read too"
+    assert (len(readings(server)), sum(map(is_test, server.requests)), len(server.seen("revise"))) == (3, 1, 1)
+    assert (GHOST in clean.chapter(2), clean.json("check")) == (False, [])
+    assert [chapter["read"] for chapter in clean.json("status")["chapters"]] == ["whole", "whole"]
     assert clean.facts() == ["Tom Hale is dead", "Mara Voss has green eyes"]
     assert all(outcome(copy) == outcome(clean) for copy in copies)
-    assert set(asked(server.requests).values()) == {len(copies) + 1}, "each book makes each request once"
+    assert asked(by_copies) == dict.fromkeys(asked(server.requests), len(copies)), "each book makes each request once"
 
 
 def test_a_connection_that_drops_between_extraction_and_saving(book, clean, server):
     clean.ok("write")
     once = asked(server.requests)
     server.requests.clear()
+    server.heal()
     server.on("Summary", Drop())
+    haunt(server)
 
     assert book.run("write").code == 3
     assert (book.facts(), len(server.seen("Extraction"))) == ([], 2)
@@ -79,14 +98,15 @@ def test_a_connection_that_drops_between_extraction_and_saving(book, clean, serv
     assert (asked(server.requests) - once).total() == 1
 
 
+@pytest.mark.parametrize("stopped_at", ["resize", "revise"])
 @pytest.mark.parametrize("loss", ["checkpoints deleted", "another graph version", "database deleted"])
 @pytest.mark.slow
-def test_without_its_checkpoint_a_chapter_is_redone_from_kept_replies(book, clean, server, loss):
+def test_without_its_checkpoint_a_chapter_is_redone_from_kept_replies(book, clean, server, loss, stopped_at):
     clean.ok("write")
     once = asked(server.requests)
     server.requests.clear()
-    server.on("resize", DOWN)
-    book.run("write")
+    server.on(stopped_at, DOWN)
+    assert book.run("write").code == 3
     if loss == "another graph version":
         change = "CAST(json_set(CAST(metadata AS TEXT), '$.graph_version', 0) AS BLOB)"
         book.query(f"UPDATE checkpoints SET metadata = {change}", "checkpoints.db")

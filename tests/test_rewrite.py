@@ -3,20 +3,25 @@
 import pytest
 
 from tests.support.novelist import scene
+from tests.support.plot import GHOST, KEEPS, KILLS, proofread, tasks
+from tests.support.proofreader import TASKS, readings
 from tests.support.server import Fail
 from tests.support.tale import DIES, EYES, FINDS, GIVES, SPEAKS, UNLOCKS, edit
 
-REFUSES = "Mara Voss kept the brass key."
+
+@pytest.fixture(autouse=True)
+def reader(server):
+    return proofread(server)
 
 
 def test_a_chapter_is_rewritten_from_the_canon_as_it_stood_there(tale, server):
     """Case 17."""
     later = [tale.chapter(number) for number in (2, 3, 4)]
-    server.on("draft", scene("Ilse Brandt died that night.", size=100), at=(1, 2))
+    server.on("draft", scene(KILLS, size=100), at=(1, 2))
 
     result = tale.json("rewrite", 1, "--note", "Let Ilse die.")
 
-    asked = [request.prompt for request in server.requests if request.task not in ("Extraction", "Summary")]
+    asked = [request.prompt for request in server.requests if request.task not in ("Extraction", "Summary", *TASKS)]
     assert len(asked) == 4
     for leak in ("Tom Hale is dead", "died before dawn", "brass key", "grey eyes", "lit the lamp"):
         assert not any(leak in prompt for prompt in asked)
@@ -33,12 +38,13 @@ def test_a_chapter_is_rewritten_from_the_canon_as_it_stood_there(tale, server):
 
 def test_a_scene_is_rewritten_with_a_note_and_only_it_is_read_again(tale, server):
     first = tale.chapter(2).split("* * *")[0]
-    server.on("rewrite", REFUSES)
+    server.on("rewrite", KEEPS)
 
     out = tale.ok("rewrite", "2:2", "--note", "make her refuse").out
 
-    assert tale.chapter(2) == f"{first}* * *\n\n{REFUSES}\n"
-    assert sorted(request.task for request in server.requests) == ["Extraction", "Summary", "rewrite"]
+    assert tale.chapter(2) == f"{first}* * *\n\n{KEEPS}\n"
+    assert [task for task in tasks(server) if task not in TASKS] == ["Extraction", "Summary", "rewrite"]
+    assert (len(readings(server)), len(server.seen("Sweep"))) == (1, 1)
     prompt = server.seen("rewrite")[0].prompt
     assert all(part in prompt for part in ("make her refuse", GIVES, "Mara Voss has brass key"))
     assert not any(leak in prompt for leak in ("Tom Hale has brass key", UNLOCKS, DIES))
@@ -46,7 +52,7 @@ def test_a_scene_is_rewritten_with_a_note_and_only_it_is_read_again(tale, server
 
 
 def test_a_range_of_paragraphs_is_all_that_changes(tale, server):
-    edit(tale, 4, "grave.", "grave.\n\nTom Hale opened the door and asked for tea.")
+    edit(tale, 4, "grave.", f"grave.\n\n{GHOST}")
     before = tale.chapter(4)
     blocks = before.split("* * *")[1].strip().split("\n\n")
     server.on("rewrite", f"{blocks[0]}\n\nIt rained.")
@@ -54,7 +60,7 @@ def test_a_range_of_paragraphs_is_all_that_changes(tale, server):
     tale.ok("rewrite", "4:2", "--paragraphs", "2-3")
 
     assert tale.chapter(4) == before.replace("\n\n".join(blocks[1:3]), "It rained.")
-    assert server.seen("revise") == []
+    assert (server.seen("revise"), [found["evidence"] for found in tale.json("check", 4)]) == ([], [[GHOST, DIES]])
 
 
 def test_an_unfinished_scene_is_continued_from_where_it_stops(tale, server):
@@ -71,7 +77,7 @@ def test_an_unfinished_scene_is_continued_from_where_it_stops(tale, server):
 
 def test_takes_wait_to_be_chosen_and_none_is_bought_twice(tale, server):
     before, facts = tale.chapter(2), tale.facts()
-    server.on("rewrite", "The first take.", Fail(401, {"error": {"message": "no"}}), REFUSES)
+    server.on("rewrite", "The first take.", Fail(401, {"error": {"message": "no"}}), KEEPS)
     assert tale.run("rewrite", "2:2", "--note", "Another way.", "--takes", 2).code != 0
 
     assert tale.json("resume")["rewritten"] == {"chapter": 2, "was": 1, "version": 1, "takes": [2, 3]}
@@ -103,7 +109,8 @@ def test_an_imported_scene_is_rewritten_without_reading_the_whole_book(book, ser
     book.ok("import", tmp_path / "novel.txt", "--no-model")
 
     assert "no summary yet" in book.ok("rewrite", "3:1").err
-    assert sorted(request.task for request in server.requests) == ["Extraction", "Summary", "rewrite"]
+    assert [task for task in tasks(server) if task not in TASKS] == ["Extraction", "Summary", "rewrite"]
+    assert (len(readings(server)), len(server.seen("Sweep"))) == (1, 1)
     assert book.json("rewrite", 2)["rewritten"]["version"] == 2
 
 
@@ -130,7 +137,7 @@ def test_a_request_that_cannot_be_met_costs_nothing(tale, server, arguments, com
 def test_all_but_the_changed_paragraph_stays_as_it_was_typed(tale, server, command):
     typed = f"## Three ##\n\n\tIt rained.\n\n\n\tAll day.\n\n---\n\n\tNight came.\n\n\t{SPEAKS}\n\n\tThe end."
     (tale.root / "chapters/chapter_003.md").write_text(typed)
-    edit(tale, 1, EYES, "Ilse Brandt died that night.")
+    edit(tale, 1, EYES, KILLS)
     server.on(command[0], "Nobody spoke of the tide at all.")
 
     tale.ok(*command)

@@ -6,7 +6,8 @@ import pytest
 
 from core.story.plan import Act, Bible, Story
 from core.story.shape import Shape, allot, resized
-from tests.support.tale import EYES, edit
+from tests.support.plot import KILLS, proofread
+from tests.support.tale import EYES, SPEAKS, edit, read_faithfully
 
 pytestmark = pytest.mark.slow
 
@@ -74,6 +75,8 @@ class TestPauses:
         assert (book.json("resume")["written"], len(server.seen("ScenePlan"))) == ([2], 2)
 
     def test_after_each_chapter_and_the_next_follows_the_edits(self, book, server):
+        read_faithfully(server)
+        proofread(server)
         assert book.start(chapters=3).run("write", "--pause-at", "chapter").code == 3
         edit(book, 1, "\n\nThe ", "\n\nTom Hale died before dawn. The ")
 
@@ -105,7 +108,8 @@ def test_any_new_length_keeps_what_is_written_and_every_synopsis(written):
 
 
 def test_nothing_automatic_changes_what_is_locked(tale, server):
-    edit(tale, 1, EYES, "Ilse Brandt died that night.")
+    proofread(server).conflicts.append((SPEAKS, "Ilse Brandt died at noon."))
+    edit(tale, 1, EYES, KILLS)
     tale.ok("sync")
     assert tale.json("lock", "1-5", "style") == {"chapters": [1, 2, 3, 4], "fields": ["style"]}
     server.requests.clear()
@@ -117,6 +121,7 @@ def test_nothing_automatic_changes_what_is_locked(tale, server):
     assert tale.json("sync")["changes"][0]["version"] == 3
     assert tale.json("unlock", "3,4", "style") == {"chapters": [1, 2], "fields": []}
     tale.ok("revise", 3)
+    assert SPEAKS not in tale.chapter(3)
 
 
 def test_a_pause_outlasts_a_rewrite(tale, server):

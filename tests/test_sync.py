@@ -6,17 +6,19 @@ from core.errors import ConflictError, InputError
 from core.operations.files import read_file, save_file
 from core.progress import Progress
 from tests.support.novelist import filler
-from tests.support.tale import DIES, EYES, GIVES, SPEAKS, UNLOCKS, edit, path, proposal, where
-
-KEEPS = "Mara Voss kept the brass key."
-
-
-def tasks(server):
-    return sorted(request.task for request in server.requests)
+from tests.support.plot import BROWN_EYES, GHOST, KEEPS, KILLS, proofread, tasks
+from tests.support.proofreader import readings
+from tests.support.tale import DIES, EYES, GIVES, SPEAKS, UNLOCKS, claim, edit, path, proposal, where
 
 
-def test_an_edit_survives_and_later_context_follows_it(tale, server):
+@pytest.fixture(autouse=True)
+def reader(server):
+    return proofread(server)
+
+
+def test_an_edit_survives_and_later_context_follows_it(tale, server, reader):
     """Case 16."""
+    reader.needs.clear()
     assert "Tom Hale has brass key" in tale.json("context", "4:1")["layers"]["structured_layer"]["text"]
     edit(tale, 2, GIVES, KEEPS)
     edited = tale.chapter(2)
@@ -34,38 +36,40 @@ def test_an_edit_survives_and_later_context_follows_it(tale, server):
         True,
         False,
     )
-    assert [found["evidence"] for found in report["impact"]] == [[UNLOCKS, GIVES]]
+    assert [found["evidence"] for found in report["impact"]] == [[UNLOCKS, KEEPS]]
     assert KEEPS in tale.json("search", "kept")[0]["text"]
-    assert tasks(server) == ["Extraction", "Summary"]
+    assert tasks(server) == ["Conflicts", "Extraction", "StalePlans", "StoryChanges", "Summary", "Sweep"]
+    assert readings(server) == []
     assert "Peter Quill" not in server.seen("Extraction")[0].prompt
 
 
-def test_without_a_model_rules_do_what_they_can_and_the_rest_waits(tale, server):
-    edit(tale, 1, EYES, "Ilse Brandt had green eyes.")
+def test_without_a_model_what_was_edited_leaves_the_canon_and_the_rest_waits(tale, server):
+    edit(tale, 1, EYES, BROWN_EYES)
 
     assert tale.json("sync", "--no-model")["stale"] == [1]
-    assert [fact for fact in tale.facts() if "eyes" in fact] == ["Ilse Brandt has green eyes"]
+    assert [fact for fact in tale.facts() if "eyes" in fact] == []
     assert "Mara Voss has brass key" in tale.facts("--at", 1)
     assert "grey eyes" not in tale.json("context", "2:1")["layers"]["longterm_layer"]["text"]
     assert ([c["stale"] for c in tale.json("status")["chapters"]], server.requests) == ([True] + [False] * 4, [])
 
     edit(tale, 1, "# ", "# Low Water: ")
     assert tale.json("sync")["read"] == [1]
-    assert tasks(server) == ["Extraction", "Summary"]
-    assert "green eyes" in tale.json("context", "2:1")["layers"]["longterm_layer"]["text"]
+    assert tasks(server) == ["Extraction", "StalePlans", "StoryChanges", "Summary", "Sweep"]
+    assert [fact for fact in tale.facts() if "eyes" in fact] == ["Ilse Brandt has brown eyes"]
+    assert "brown eyes" in tale.json("context", "2:1")["layers"]["longterm_layer"]["text"]
     assert "No file has changed" in tale.ok("sync").out
 
 
 def test_write_syncs_first_and_keeps_what_is_edited_meanwhile(tale, server):
     def author_saves(_):
-        edit(tale, 1, EYES, "Ilse Brandt had green eyes.")
+        edit(tale, 1, EYES, BROWN_EYES)
 
     edit(tale, 4, DIES, "Ilse Brandt died before dawn.")
     server.on("draft", author_saves, at=(5, 2))
     tale.ok("write")
 
     assert "Ilse Brandt is dead" in server.seen("draft", at=(5, 1))[0].prompt
-    assert "Ilse Brandt has green eyes" in tale.facts()
+    assert "Ilse Brandt has brown eyes" in tale.facts()
     assert tale.json("status")["edited"] == []
 
 
@@ -88,12 +92,16 @@ def test_decisions_outlast_edits_around_their_facts(tale):
     assert where(tale, "Ilse Brandt has grey eyes") == [(1, 3)]
 
 
-def test_a_fact_goes_when_its_neighbour_takes_it_back(tale):
+def test_a_fact_goes_when_its_neighbour_takes_it_back(tale, server):
+    rumour = claim(DIES, "Tom Hale is dead", "Tom Hale", "status", value="dead", told="claimed")
+    server.heal()
+    server.on("Extraction", {"names": [], "facts": [rumour], "withdrawn": []})
+    proofread(server)
+    assert "Tom Hale is dead" in tale.facts("--at", "4:1")
+
     edit(tale, 4, DIES, f"{DIES}\n\nOr so the rumour went.")
-    tale.ok("sync", "--no-model")
-    assert not [
-        f for f in tale.json("canon", "facts", "--at", "4:1") if f["value"] == "dead" and f["authority"] == "approved"
-    ]
+    tale.ok("sync")
+    assert [f["told"] for f in tale.json("canon", "facts", "--at", "4:1") if f["value"] == "dead"] == ["claimed"]
 
 
 @pytest.mark.parametrize(
@@ -158,7 +166,9 @@ def test_an_editors_copies_are_left_alone(tale):
 
 
 @pytest.mark.parametrize("read_by_model", [False, True])
-def test_one_paragraph_costs_at_most_three_calls_in_long_chapters(book, server, tmp_path, monkeypatch, read_by_model):
+def test_one_paragraph_of_a_long_chapter_is_read_in_at_most_three_calls(
+    book, server, tmp_path, monkeypatch, read_by_model
+):
     monkeypatch.setenv("SAGA_CONTEXT_WINDOW", "4096")
     chapters = (f"Chapter {n}\n\n{filler(1600, n)}\n\nThe end of part {n}.\n\n{filler(1600, -n)}" for n in (1, 2, 3))
     (tmp_path / "novel.txt").write_text("\n\n".join(chapters))
@@ -167,19 +177,20 @@ def test_one_paragraph_costs_at_most_three_calls_in_long_chapters(book, server, 
 
     edit(book, 2, "The end of part 2.", "The ship sank.")
     assert book.json("sync")["read"] == [2]
-    assert tasks(server) == ["Extraction", "Summary"][: 1 + read_by_model]
+    reading = [task for task in tasks(server) if task not in ("Sweep", "StalePlans")]
+    assert reading == ["Extraction", "StoryChanges", "Summary"][: 2 + read_by_model]
     assert all("The ship sank." in request.prompt for request in server.requests)
 
 
 class TestImpact:
     def test_a_death_lists_later_speech_and_no_mention_until_it_is_reverted(self, tale, server):
         later = tale.chapter(3)
-        edit(tale, 1, EYES, death := "Ilse Brandt died that night.")
+        edit(tale, 1, EYES, KILLS)
 
         assert SPEAKS in tale.ok("sync").out
         (found,) = tale.json("impact", 1)
         assert (found["location"], found["severity"]) == ("chapter_3:scene_2:paragraph_4", "error")
-        assert (death in found["evidence"], tale.chapter(3)) == (True, later)
+        assert (KILLS in found["evidence"], tale.chapter(3)) == (True, later)
         assert tale.json("impact", 2) == []
 
         server.requests.clear()
@@ -187,37 +198,42 @@ class TestImpact:
         assert ("Ilse Brandt has grey eyes" in tale.facts(), server.requests) == (True, [])
 
     def test_revise_offers_the_fix(self, tale):
-        edit(tale, 1, EYES, "Ilse Brandt died that night.")
+        edit(tale, 1, EYES, KILLS)
         tale.ok("revise", 3)
         assert (SPEAKS in tale.chapter(3), UNLOCKS in tale.chapter(3), tale.json("impact", 1)) == (False, True, [])
 
-    def test_a_conflict_that_was_there_before_is_not_listed(self, tale):
-        edit(tale, 1, EYES, "Ilse Brandt died that night.")
-        tale.ok("sync")
-        edit(tale, 1, "died that night", "died at noon")
+    def test_a_conflict_that_was_there_before_is_not_listed(self, tale, reader):
+        reader.conflicts.append((SPEAKS, at_noon := "Ilse Brandt died at noon."))
+        edit(tale, 1, EYES, KILLS)
+        (found,) = tale.json("sync")["impact"]
+        edit(tale, 1, KILLS, at_noon)
         assert tale.json("sync")["impact"] == []
+        assert [(each["id"], each["evidence"]) for each in tale.json("check")] == [(found["id"], [SPEAKS, at_noon])]
 
-    def test_mourning_outlives_a_death_that_is_taken_out(self, tale):
-        edit(tale, 2, "Peter Quill lit the lamp.", "Peter Quill died that night.")
+    def test_mourning_outlives_a_death_that_is_taken_out(self, tale, reader):
+        edit(tale, 2, "Peter Quill lit the lamp.", death := "Peter Quill died that night.")
         edit(tale, 3, UNLOCKS, mourning := "Rain fell on Peter Quill's grave.")
+        reader.needs[mourning] = death
         tale.ok("sync")
         tale.ok("revert", 2, 1)
 
-        (found,) = tale.json("impact", 2)
-        assert found["evidence"] == [mourning, "Peter Quill died that night."]
+        (found,) = tale.json("impact", 2, "--deep")
+        assert found["evidence"] == [mourning, death]
         tale.ok("dismiss", found["id"])
         assert tale.json("impact", 2) == []
 
-    def test_a_warning_is_mended_when_it_is_named(self, tale):
+    def test_a_warning_is_mended_when_it_is_named(self, tale, reader):
+        reader.confidence, reader.needs = "unsure", {}
         edit(tale, 2, GIVES, KEEPS)
         (found,) = tale.json("sync")["impact"]
+        assert (found["severity"], "no errors" in tale.ok("revise", 3).out) == ("warning", True)
         assert tale.run("revise", 4, "--finding", found["id"]).code == 2
 
         assert tale.json("revise", 3, "--finding", found["id"])["revision"]["errors"] == 0
         assert (UNLOCKS in tale.chapter(3), tale.json("impact", 2)) == (False, [])
 
     def test_a_conflict_in_the_new_text_is_told_apart(self, tale):
-        edit(tale, 4, "Mara Voss stood beside Tom Hale's grave.", "Tom Hale opened the door and asked for tea.")
+        edit(tale, 4, "Mara Voss stood beside Tom Hale's grave.", GHOST)
         report = tale.json("sync")
         assert (report["impact"], [found["severity"] for found in report["findings"]]) == ([], ["error"])
 
@@ -267,7 +283,8 @@ def test_paragraphs_with_no_blank_line_between_them_are_pointed_out(tale):
     assert ["chapter_002.md" in line for line in notices] == [True]
 
 
-def test_an_edit_to_the_cast_reports_what_it_put_in_conflict_once(tale):
+def test_an_edit_to_the_cast_reports_what_it_put_in_conflict_once(tale, reader):
+    reader.conflicts.append((EYES, "woman with green eyes"))
     sheet = "- name: Ilse Brandt\n    description: A woman with green eyes.\n"
     (tale.root / "story/characters.yaml").write_text(f"characters:\n  {sheet}")
     assert [found["evidence"][0] for found in tale.json("sync")["impact"]] == [EYES]

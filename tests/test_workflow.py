@@ -6,9 +6,9 @@ from core.langgraph import content_manager
 from core.langgraph.checkpoints import open_checkpoints
 from tests.support.book import PREMISE
 from tests.support.novelist import filler, scene
-
-DEATH = "Tom Hale died before dawn."
-GHOST = "Tom Hale opened the door and asked for tea."
+from tests.support.plot import GHOST, proofread
+from tests.support.proofreader import Proofreader, is_test
+from tests.support.tale import DIES, EYES, claim, read_faithfully
 
 
 def test_write_starts_a_book_in_place_and_goes_to_its_end(book, server):
@@ -50,27 +50,30 @@ def test_the_first_command_can_be_given_again_but_not_with_another_premise(book,
 
 
 @pytest.mark.slow
-def test_a_four_scene_chapter_takes_at_most_twelve_calls(book, server):
+def test_a_four_scene_chapter_takes_at_most_thirteen_calls(book, server):
     book.start(chapters=10, scenes=4).ok("plan")
     server.requests.clear()
     book.ok("write", "--count", 1)
-    assert len(server.requests) == 11
+    assert len(server.requests) == 12
 
     book.ok("write")
-    assert len(server.requests) <= 12 * 10
+    assert len(server.requests) <= 13 * 10
     assert len(server.seen("Extraction")) == 4 * 10
+    assert len(server.seen("Conflicts")) == 10
 
 
 def test_checkpoints_are_small_and_hold_no_prose(book, server):
-    server.on("draft", scene(DEATH, size=800), at=(1, 1))
+    server.on("draft", scene(DIES, size=800), at=(1, 1))
     server.on("draft", scene(GHOST, size=800), at=(2, 4))
+    proofread(server)
     book.start(chapters=2, scenes=4, words=800).ok("write")
+    assert len(server.seen("revise")) == 1
 
     rows = book.query("SELECT checkpoint, metadata FROM checkpoints", "checkpoints.db")
     stored = b"".join(row[0] or b"" for row in [*rows, *book.query("SELECT value FROM writes", "checkpoints.db")])
     assert len(rows) > 40
     assert max(len(checkpoint) + len(metadata) for checkpoint, metadata in rows) <= 8_000
-    for text in (book.chapter(1), book.chapter(2), PREMISE):
+    for text in (book.chapter(1), book.chapter(2), PREMISE, GHOST):
         assert not any(line[:25].encode() in stored for line in text.splitlines() if len(line) > 25)
 
 
@@ -107,35 +110,41 @@ def test_a_scene_sees_the_pages_before_it_and_repeats_the_last_prompts_start(boo
 
 def test_facts_are_staged_with_quotes_and_promoted_on_acceptance(book, server):
     key = "Mara Voss pocketed the brass key."
-    server.on("draft", scene(key, DEATH))
-    claim = {"sentence": 1, "subject": "Mara", "relation": "OWNS", "object": "the brass key"}
-    invented = {"sentence": 1, "subject": "Mara", "relation": "MARRIED_TO", "object": "Tom"}
-    server.on("Extraction", {"names": [], "facts": [claim, invented, {"sentence": 999}]})
+    server.on("draft", scene(key, DIES))
+    stated = [
+        claim(key, "Mara Voss has brass key", "Mara", "OWNS", "the brass key"),
+        claim(DIES, "Tom Hale is dead", "Tom Hale", "status", value="dead"),
+    ]
+    invented = claim("They were wed in the spring.", "Mara is married to Tom", "Mara", "MARRIED_TO", "Tom")
+    server.on("Extraction", {"names": [], "facts": [*stated, invented, {"quote": 999}], "withdrawn": []})
     book.start().ok("write")
 
     facts = {fact["text"]: fact for fact in book.json("canon", "facts")}
     assert book.facts() == ["Mara Voss has brass key", "Tom Hale is dead"]
     assert facts["Mara Voss has brass key"]["evidence_quote"] == key
-    assert book.chapter(1).split("\n\n")[facts["Tom Hale is dead"]["paragraph"]].strip() == DEATH
+    assert book.chapter(1).split("\n\n")[facts["Tom Hale is dead"]["paragraph"]].strip() == DIES
     assert book.query("SELECT count(*) FROM kg_proposals WHERE staged") == [(0,)]
 
 
 class TestRevision:
     @pytest.fixture(autouse=True)
     def haunted(self, book, server):
-        server.on("draft", scene(DEATH), at=(1, 1))
-        server.on("draft", scene(GHOST, "Ilse Brandt had grey eyes."), at=(2, 2))
+        server.on("draft", scene(DIES), at=(1, 1))
+        server.on("draft", scene(GHOST, EYES), at=(2, 2))
+        read_faithfully(server)
+        self.reader = proofread(server)
         book.start(chapters=2, scenes=2).ok("write", "--count", 1)
         server.requests.clear()
 
-    def test_only_the_passage_concerned_is_rewritten_in_three_calls(self, book, server):
+    def test_only_the_passage_concerned_is_rewritten_in_four_calls(self, book, server):
         book.ok("write")
 
         first = book.read(".saga/content/draft/chapter_2_v1.txt")
         assert book.chapter(2) == first.replace(GHOST, "Nobody came to the door, and the kettle stayed cold.")
         (request,) = server.seen("revise")
-        assert all(part in request.prompt for part in (GHOST, DEATH, "Tom Hale is dead"))
-        assert len(server.requests) == 7 + 3
+        assert all(part in request.prompt for part in (GHOST, DIES, "Tom Hale is dead"))
+        asked = [request.task for request in server.requests if not is_test(request)]
+        assert (asked.index("revise"), sorted(asked[8:])) == (8, ["Conflicts", "Extraction", "Summary", "revise"])
         assert [(v["version"], v["errors"], v["current"]) for v in book.json("versions", 2)] == [
             (1, 1, False),
             (2, 0, True),
@@ -151,12 +160,13 @@ class TestRevision:
         assert len(book.json("versions", 2)) == 1
         assert not (book.root / ".saga/content/draft/chapter_2_v2.txt").exists()
         (finding,) = book.json("check")
-        assert (finding["check_type"], finding["severity"]) == ("character_state", "error")
-        assert (finding["location"], finding["evidence"]) == ("chapter_2:scene_2:paragraph_3", [GHOST, DEATH])
+        assert (finding["check_type"], finding["severity"]) == ("continuity", "error")
+        assert (finding["location"], finding["evidence"]) == ("chapter_2:scene_2:paragraph_3", [GHOST, DIES])
         assert book.run("check").code == 1
 
     def test_when_rounds_run_out_the_draft_with_fewest_errors_is_kept(self, book, server):
-        server.on("revise", "Tom Hale laughed.\n\nTom Hale sat down. Mara Voss was forty years old.", "Tom Hale waved.")
+        self.reader.conflicts += [(f"Tom Hale {act}.", DIES) for act in ("laughed", "sat down", "waved")]
+        server.on("revise", "Tom Hale laughed.\n\nTom Hale sat down. Mara Voss had red hair.", "Tom Hale waved.")
         result = book.ok("write")
 
         assert [(v["errors"], v["current"]) for v in book.json("versions", 2)] == [(1, True), (2, False), (1, False)]
@@ -165,7 +175,7 @@ class TestRevision:
         assert book.facts() == ["Tom Hale is dead", "Ilse Brandt has grey eyes"]
 
     def test_diff_and_revert(self, book, server):
-        server.on("revise", "Ilse Brandt opened the door and asked for tea. Mara Voss was forty years old.")
+        server.on("revise", "Ilse Brandt opened the door and asked for tea. Mara Voss had red hair.")
         book.ok("write")
         revised, requests = book.chapter(2), len(server.requests)
         assert "[-Tom Hale-]{+Ilse Brandt+} opened the door" in book.ok("diff", 2).out
@@ -173,12 +183,12 @@ class TestRevision:
 
         book.ok("revert", 2, 1)
         assert GHOST in book.chapter(2)
-        assert "Mara Voss is aged 40" not in book.facts()
+        assert "Mara Voss has red hair" not in book.facts()
         assert "nothing changed" in book.ok("revert", 2, 1).out
 
         book.ok("revert", 2, 2)
         assert book.chapter(2) == revised
-        assert "Mara Voss is aged 40" in book.facts()
+        assert "Mara Voss has red hair" in book.facts()
         assert len(server.requests) == requests
         assert "It has 1, 2" in book.run("revert", 2, 9).err
 
@@ -203,6 +213,7 @@ def test_a_chinese_book_is_measured_in_characters(book, server):
     server.on("draft", "夜里，李明死了。" + "风吹过江面。" * 11, at=(1, 1))
     server.on("draft", "李明推开门。\n\n" + "雨落在石桥。" * 11, at=(2, 1))
     server.on("revise", "风推开了门。")
+    Proofreader(server, ("李明推开门。", "夜里，李明死了。"))
     book.ok("write", "--premise", "一个船夫在账本里发现了自己的名字。", "--chapters", 2, "--scenes", 1, "--words", 60)
 
     assert "about 60 characters" in server.seen("draft")[0].prompt
