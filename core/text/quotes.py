@@ -12,6 +12,7 @@ Span = tuple[int, int]
 
 _ELLIPSIS = re.compile(r"\[?(?:\.\s?\.\s?\.|…)+\]?")
 _STOPS = ".!?。！？"
+_MARKS = (('"', '"'), ("“", "”"), ("「", "」"), ("『", "』"), ("«", "»"))
 _MOST_MISTYPED = 2
 """Letters. A change of more is another wording, which only a model can judge."""
 
@@ -65,7 +66,19 @@ def _span(text: str, first: int, end: int) -> Span:
     """Of the words from `first` up to `end`, with the stop that closes them."""
     spans = word_spans(text)
     start, stop = spans[first][0], spans[end - 1][1]
-    return start, stop + (text[stop : stop + 1] in tuple(_STOPS))
+    return _with_paired_marks(text, start, stop + (text[stop : stop + 1] in tuple(_STOPS)))
+
+
+def _with_paired_marks(text: str, start: int, stop: int) -> Span:
+    """Widened by a quotation mark that stands next to it and whose partner is inside."""
+    for opening, closing in _MARKS:
+        if marks := [each for each in text[start:stop] if each in (opening, closing)]:
+            is_odd = len(marks) % 2 == 1
+            opens = text[start - 1 : start] == opening and marks[0] == closing
+            closes = text[stop : stop + 1] == closing and marks[-1] == opening
+            if is_odd or (opens and closes):
+                start, stop = start - opens, stop + closes
+    return start, stop
 
 
 def shifted_span(span: Span, old: str, new: str) -> Span:
