@@ -41,6 +41,8 @@ def revise(
         named = findings_named(project, finding_ids) if finding_ids else []
         if stray := next((finding for finding in named if finding.location.chapter != number), None):
             raise InputError(f"The finding {stray.id} is in chapter {stray.location.chapter}. Name that chapter.")
+        if not named:
+            resume_sweep(project, progress, consent)  # What an edit broke here is not known before its sweep.
         return _revise(project, progress, slot, named, consent)
 
 
