@@ -65,7 +65,7 @@ def test_locked_chapters_keep_their_bytes_and_their_meaning(book, server):
         *texts[:10],
         *(t.replace("Tom Hale", "Ben Ash") for t in texts[10:]),
     ]
-    assert "Ben Ash is dead" in book.facts()
+    assert [fact["entity_name"] for fact in book.json("canon", "facts") if fact["value"] == "dead"] == ["Ben Ash"]
     book.ok("rename", "--undo")
     assert book.facts() == ["Tom Hale is dead"]
 
