@@ -2,8 +2,8 @@
 
     .venv/bin/python -m scripts.make_fixture_book
 
-Run it once for each new format. It has every kind of journal entry that an author's work makes, and a paused run.
-A plain and an encrypted backup of it go with it.
+Run it once for each new format. It has every kind of journal entry that an author's work makes, a merge of two
+copies, and a paused run. A plain and an encrypted backup of it go with it.
 """
 
 import json
@@ -16,13 +16,26 @@ from pathlib import Path
 
 from core.storage.formats import SCHEMA_REVISION
 from tests.support.book import Book
+from tests.support.copies import fork, united
 from tests.support.server import Server
-from tests.support.tale import EYES, edit, path, proposal, write_tale
+from tests.support.tale import EYES, MENTIONS, edit, path, proposal, write_tale
 from tests.test_formats import BACKUPS, FIXTURES, REPORTS
 
 
-def live_in(book: Book, server: Server) -> None:
-    write_tale(book, server)
+def merged_tale(folder: Path, server: Server) -> Book:
+    """Each of two copies made a version 2 of chapter 3."""
+    (ours := Book(folder / "ours")).root.mkdir()
+    write_tale(ours, server)
+    theirs = fork(ours, "theirs")
+    for copy, weather in ((ours, "rain"), (theirs, "snow")):
+        edit(copy, 3, MENTIONS, f"{MENTIONS} It began to {weather}.")
+        copy.ok("sync")
+    book: Book = united(ours, theirs, "book")
+    book.ok("sync")
+    return book
+
+
+def live_in(book: Book) -> None:
     (book.root / "saga.toml").write_text("[store]\ncompress = true\n")
     book.ok("lore", "add", "The Harbour", "--content", "It freezes.", "--from-chapter", 2)
     book.ok("lore", "add", "A mistake")
@@ -49,8 +62,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder, closing(Server()) as server:
         os.environ.update(OPENAI_BASE_URL=server.url, SAGA_MODEL="scripted", SAGA_EMBEDDING_MODEL="none")
         os.environ.update(XDG_CONFIG_HOME=folder)
-        (book := Book(Path(folder, "book"))).root.mkdir()
-        live_in(book, server)
+        live_in(book := merged_tale(Path(folder), server))
         Path(folder, "reports.json").write_text(json.dumps({report: book.json(*report.split()) for report in REPORTS}))
         for name, passphrase in BACKUPS.items():
             os.environ["SAGA_BACKUP_PASSPHRASE"] = passphrase

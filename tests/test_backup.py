@@ -13,7 +13,7 @@ import termios
 import pyrage
 import pytest
 
-from core.storage.journal_lines import sealed
+from core.storage.history import History, next_line
 from tests.support.book import Book
 from tests.support.comparing import essence, files
 from tests.support.meddling import killing_at, run_with
@@ -161,7 +161,8 @@ def test_a_snapshot_that_names_a_file_outside_the_book_is_refused(book, filled, 
 def test_a_journal_that_would_write_outside_the_book_is_refused(book, filled):
     def with_a_stray_file(journal):
         ref = json.loads(journal.splitlines()[0])["files"]["bible"]
-        return journal + sealed({"kind": "matter", "files": {"../../escaped": ref}}, journal.count(b"\n") + 1)
+        stray = {"kind": "matter", "files": {"../../escaped": ref}}
+        return journal + next_line(stray, History.of_file(journal).latest()).data
 
     forge(filled, ".saga/journal.jsonl", with_a_stray_file)
     result = book.run("restore", filled, "new")

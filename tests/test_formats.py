@@ -1,16 +1,32 @@
 """A book that any release stored opens, whole. scripts/make_fixture_book.py makes one for each format."""
 
 import json
+import shutil
+import signal
 import tarfile
 from pathlib import Path
 
 import pytest
 
 from core.storage.formats import SCHEMA_REVISION
+from core.storage.journal_lines import FORMAT, JOURNAL, format_of
 from tests.support.book import Book
+from tests.support.comparing import files
+from tests.support.meddling import killing_at, run_with
 
 FIXTURES = Path(__file__).parent / "fixtures"
-REPORTS = ("canon facts", "canon entities", "review --status all", "lore list", "versions 2", "diff 1", "lock", "note")
+REPORTS = (
+    "canon facts",
+    "canon entities",
+    "review --status all",
+    "lore list",
+    "versions 2",
+    "diff 1",
+    "lock",
+    "note",
+    "versions 3",
+    "usage",
+)
 BACKUPS = {"plain": "", "encrypted": "low water"}
 
 
@@ -19,6 +35,25 @@ def stored(request, tmp_path):
     with tarfile.open(request.param) as archive:
         archive.extractall(tmp_path, filter="data")
     return tmp_path
+
+
+@pytest.fixture
+def first_format(tmp_path):
+    with tarfile.open(FIXTURES / "format_0001.tar.xz") as archive:
+        archive.extractall(tmp_path, filter="data")
+    return Book(tmp_path / "book")
+
+
+def spending(book):
+    """Straight from the table, which every format has."""
+    return book.query("SELECT * FROM calls ORDER BY id")
+
+
+def rebuilt_spending(book):
+    for database in book.root.glob(".saga/book.db*"):
+        database.unlink()
+    book.ok("usage")
+    return spending(book)
 
 
 def holds(found, stored):
@@ -60,3 +95,52 @@ def test_a_stored_backup_is_restored_whole(book, stored, backup, monkeypatch):
     book.ok("restore", stored / backup, stored / "restored")
 
     assert_whole(Book(stored / "restored"), stored)
+
+
+def test_the_migration_only_adds_to_the_record_and_adds_the_same_in_every_copy(first_format, tmp_path):
+    journal, spent = first_format.read(JOURNAL), spending(first_format)
+    twin, before = Book(shutil.copytree(first_format.root, tmp_path / "twin")), files(first_format.root)
+    assert (first_format.run("verify").code, files(first_format.root)) == (0, before)
+    for book in (first_format, twin):
+        book.ok("status")
+
+    assert (first_format.read(JOURNAL).startswith(journal), format_of(twin.root / JOURNAL)) == (True, FORMAT)
+    assert all(first_format.read(path) == twin.read(path) for path in (JOURNAL, ".saga/calls.jsonl"))
+    assert rebuilt_spending(first_format) == spent != []
+
+
+def test_a_decision_of_the_first_format_is_undone_alike_in_a_rebuilt_database(first_format):
+    before = first_format.json("review", "--status", "all"), first_format.facts()
+    first_format.ok("review", "undo")
+    undone = first_format.json("review", "--status", "all"), first_format.facts()
+    (first_format.root / ".saga/book.db").unlink()
+    assert (first_format.json("review", "--status", "all"), first_format.facts()) == undone != before
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("way", ["restore", "repair"])
+def test_the_first_formats_call_log_outlasts_a_restore_and_a_repair(first_format, tmp_path, way):
+    spent, book = spending(first_format), first_format
+    if way == "restore":
+        book.ok("restore", tmp_path / "plain", tmp_path / "restored")
+        (book := Book(tmp_path / "restored")).ok("status")
+    else:
+        book.query("DELETE FROM lore_entries")
+        assert [mend["path"] for mend in book.json("verify", "--repair")["repaired"]] == [".saga/book.db"]
+    assert rebuilt_spending(book) == spent
+
+
+@pytest.mark.slow
+def test_the_migration_can_be_killed_at_any_file_that_it_opens_or_names(first_format, tmp_path):
+    spent, kills = spending(first_format), 0
+    for event in ("sqlite3.connect", "os.rename", "open"):
+        for nth in range(1, 100):
+            book = Book(shutil.copytree(first_format.root, tmp_path / f"{event}_{nth}"))
+            if (code := run_with(killing_at(book.root / ".saga", event, nth), book, "usage")) != -signal.SIGKILL:
+                break
+            kills += 1
+            assert book.run("verify").code == 0, (event, nth)
+            assert_whole(book, tmp_path)
+            assert (rebuilt_spending(book), book.read(JOURNAL).count('"migrated"')) == (spent, 1), (event, nth)
+        assert code == 0
+    assert kills > 5

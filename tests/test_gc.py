@@ -9,6 +9,7 @@ import pytest
 
 from core.langgraph.content_manager import ContentIntegrityError, ContentManager
 from core.storage.lock import hold_book
+from core.storage.memo import Memo
 from tests.support.book import Book
 from tests.support.comparing import essence, files
 from tests.support.meddling import killing_at, run_with, without_links
@@ -62,6 +63,17 @@ def test_retention_grace_and_what_is_never_garbage(sample):
     assert (kept_a_day["removed"], kept_a_day["threads"]) == ([old["path"]], [])
     assert sample.json("gc")["waiting"] == 2
     assert sample.json("gc", "--grace-minutes", 0)["removed"] == [fresh["path"], reused["path"]]
+
+
+def test_a_readings_replies_stay_and_a_removed_files_name_is_not_used_again(sample):
+    with sample.open() as project:
+        Memo(project.content, "replies").put("reading_chapter_1_attempt_1_check_0a1b", "Paid for.")
+        old = project.content.save_json(["old"], "scenes", "spare")
+    assert old["path"] in sample.json("gc", "--grace-minutes", 0)["removed"]
+
+    store = ContentManager(sample.root)
+    assert Memo(store, "replies").get("reading_chapter_1_attempt_1_check_0a1b") == "Paid for."
+    assert store.save_json(["new"], "scenes", "spare")["version"] == 2
 
 
 def test_gc_is_refused_beside_a_run_and_in_a_damaged_book(sample):

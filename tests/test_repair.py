@@ -14,7 +14,8 @@ from tests.support.comparing import essence, files
 pytest_plugins = ["tests.support.sample"]
 
 JOURNAL, CHECKPOINTS = ".saga/journal.jsonl", ".saga/checkpoints.db"
-RECORDS = (JOURNAL, CHECKPOINTS, ".saga/book.db", ".saga/search.db", ".saga/checksums.txt")
+CALLS = ".saga/calls.jsonl"
+RECORDS = (JOURNAL, CALLS, CHECKPOINTS, ".saga/book.db", ".saga/search.db", ".saga/checksums.txt")
 HARMS = ("deleted", "bits flipped", "cut short")
 DRAFT, SCENES = ".saga/content/draft/chapter_1_v1.txt", ".saga/content/scenes/chapter_1_v2.json"
 OLD_PROSE = ".saga/content/draft/chapter_2_v1.txt", ".saga/content/scenes/chapter_2_v2.json"
@@ -87,7 +88,7 @@ def test_a_missing_derived_file_or_checkpoint_database_is_rebuilt_and_the_book_g
     sample.ok("write")
     assert (sample.states(), problems(sample)) == (["accepted"] * 3, {})
     assert [request.place for request in server.seen("draft")] == [(3, 2)]
-    assert len(server.seen("Summary")) == (1 if lost == "databases" else 3)
+    assert len(server.seen("Summary")) == (1 if lost == "databases" else 2), "the reply for chapter 2's edit is kept"
     (sample.root / ".saga/book.db").unlink()
     assert sample.facts() == before[3]
 

@@ -42,7 +42,7 @@ def test_a_book_of_a_newer_format_is_refused_untouched(book, tmp_path, where):
         book.query("UPDATE alembic_version SET version_num = '9999'")
     else:
         with (book.root / ".saga/journal.jsonl").open("a") as journal:
-            journal.write('{"kind":"novelty","seal":{"format":2,"line":2,"sum":"of another kind"}}\n')
+            journal.write('{"kind":"novelty","seal":{"format":3,"line":2,"sum":"of another kind"}}\n')
     for path in [*book.root.glob(".saga/*.lock"), *book.root.glob(".saga/book.db" if "alone" in where else "none")]:
         path.unlink()
     before = files(tmp_path)

@@ -1,5 +1,6 @@
 """The author's word on the canon: verdicts on proposals and findings, and facts of their own."""
 
+import secrets
 from collections.abc import Collection, Mapping, Sequence
 from typing import Literal
 
@@ -29,7 +30,8 @@ class Decisions:
     def decide(self, verdicts: Mapping[str, Verdict], statements: Sequence[Statement] = ()) -> None:
         """One batch, which `undo` takes back as a whole. The author's own statements are approved with it."""
         own = {statement.id: "approved" for statement in statements}
-        self._journal.record("decided", verdicts={**verdicts, **own}, facts=[fact.model_dump() for fact in statements])
+        facts = [fact.model_dump() for fact in statements]
+        self._journal.record("decided", batch_id=secrets.token_hex(8), verdicts={**verdicts, **own}, facts=facts)
 
     def undo(self, fact_ids: Collection[str] = ()) -> list[str]:
         """Take back the latest verdict on each of these facts, or else the latest batch. Returns the facts' ids."""
@@ -38,9 +40,11 @@ class Decisions:
             wanted: ColumnElement[bool] = kg_decisions.c.id.in_(latest.group_by(kg_decisions.c.fact_id))
         else:
             wanted = kg_decisions.c.batch == select(func.max(kg_decisions.c.batch)).scalar_subquery()
-        rows = self._database.rows(select(kg_decisions.c.id, kg_decisions.c.fact_id).where(wanted))
+        rows = self._database.rows(select(kg_decisions.c.batch_id, kg_decisions.c.fact_id).where(wanted))
         if rows:
-            self._journal.record("undone", decisions=[row.id for row in rows], facts=[row.fact_id for row in rows])
+            self._journal.record(
+                "undone", batch_ids=[row.batch_id for row in rows], facts=[row.fact_id for row in rows]
+            )
         return [row.fact_id for row in rows]
 
     def statements(self) -> list[Statement]:
@@ -69,7 +73,8 @@ class Decisions:
 
     def _decide(self, connection: Connection, entry: Entry) -> None:
         batch = (connection.scalar(select(func.max(kg_decisions.c.batch))) or 0) + 1
-        rows = [{"batch": batch, "fact_id": fact, "verdict": verdict} for fact, verdict in entry["verdicts"].items()]
+        made = {"batch": batch, "batch_id": entry.get("batch_id", str(batch))}  # Format 1 gave a batch no id.
+        rows = [{**made, "fact_id": fact, "verdict": verdict} for fact, verdict in entry["verdicts"].items()]
         connection.execute(insert(kg_decisions), rows)
         for fact in entry["facts"]:
             # The author's facts follow every paragraph of their scene, and the later one has the last word.
@@ -80,11 +85,10 @@ class Decisions:
 
     def _follow(self, connection: Connection, entry: Entry) -> None:
         for new, old in entry["heirs"].items():
-            verdicts = select(kg_decisions.c.batch, literal(new), kg_decisions.c.verdict).filter_by(fact_id=old)
+            kept = ("batch", "batch_id", "verdict")
+            verdicts = select(literal(new), *kg_decisions.c[kept]).where(kg_decisions.c.fact_id == old)
             connection.execute(delete(kg_decisions).filter_by(fact_id=new))
-            copy = insert(kg_decisions).from_select(
-                ["batch", "fact_id", "verdict"], verdicts.order_by(kg_decisions.c.id)
-            )
+            copy = insert(kg_decisions).from_select(["fact_id", *kept], verdicts.order_by(kg_decisions.c.id))
             connection.execute(copy)
         ids = [fact["id"] for fact in entry["facts"]]
         _touch(connection, ids)
@@ -94,7 +98,11 @@ class Decisions:
         _touch(connection, [*ids, *entry["heirs"]])
 
     def _undo(self, connection: Connection, entry: Entry) -> None:
-        connection.execute(delete(kg_decisions).where(ledger.among(kg_decisions.c.id, entry["decisions"])))
+        if "decisions" in entry:  # Format 1 named rows. Its lines are replayed first, so they make the same rows.
+            connection.execute(delete(kg_decisions).where(ledger.among(kg_decisions.c.id, entry["decisions"])))
+        else:
+            for batch_id, fact_id in zip(entry["batch_ids"], entry["facts"], strict=True):
+                connection.execute(delete(kg_decisions).filter_by(batch_id=batch_id, fact_id=fact_id))
         _touch(connection, entry["facts"])
 
 

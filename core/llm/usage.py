@@ -8,16 +8,11 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import bindparam, insert, update
-
 from core.config import RunSettings
 from core.errors import InputError, StoppedError
 from core.llm.endpoints import Endpoint
+from core.storage.call_log import INTERRUPTED, CallLog, new_call_id
 from core.storage.database import Database
-from core.storage.tables import calls
-
-_BEGIN = insert(calls)
-_END = update(calls).where(calls.c.id == bindparam("call_id"))
 
 
 @dataclass(frozen=True)
@@ -39,7 +34,7 @@ class Meter:
     """One run's spending. A request reserves the most that it can use, so requests side by side cannot pass a cap."""
 
     def __init__(self, database: Database, limits: RunSettings) -> None:
-        self._database = database
+        self._log = CallLog(database)
         self._limits = limits
         self._lock = threading.Lock()
         self._tokens = 0
@@ -56,21 +51,20 @@ class Meter:
     def call(self, endpoint: Endpoint, attempt: str, step: str, most: Spending) -> Iterator[Call]:
         """Log one request. Raises StoppedError, before anything is sent, if it could pass a cap.
 
-        The row is written first, so a request that a crash interrupts is in the log too.
+        It is logged first, so a request that a crash interrupts is in the log too.
         """
         with self._lock:
             self._require_room(endpoint, most)
             self._count(endpoint, most, 1)
         row = {
+            "id": new_call_id(),
             "started_at": datetime.now(UTC).isoformat(timespec="seconds"),
             "attempt": attempt,
             "step": step,
             "role": "embed" if step == "embedding" else endpoint.role,
             "model": endpoint.model,
-            **_columns(endpoint, "interrupted", Spending(most.prompt_tokens), 0),
         }
-        with self._database.transaction() as connection:
-            call_id = connection.execute(_BEGIN, row).lastrowid
+        self._log.put(row | _columns(endpoint, INTERRUPTED, Spending(most.prompt_tokens), 0))
         call, started, outcome = Call(), time.monotonic(), "failed"
         try:
             yield call
@@ -79,9 +73,7 @@ class Meter:
             with self._lock:
                 self._count(endpoint, most, -1)
                 self._count(endpoint, call.spent, 1)
-            with self._database.transaction() as connection:
-                ended = _columns(endpoint, outcome, call.spent, time.monotonic() - started)
-                connection.execute(_END, {"call_id": call_id, **ended})
+            self._log.put(row | _columns(endpoint, outcome, call.spent, time.monotonic() - started))
 
     def _count(self, endpoint: Endpoint, spending: Spending, sign: int) -> None:
         self._tokens += sign * (spending.prompt_tokens + spending.reply_tokens)

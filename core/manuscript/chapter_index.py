@@ -1,5 +1,10 @@
-"""How journal entries change the tables of chapters and versions, and which file each chapter belongs in."""
+"""How journal entries change the tables of chapters and versions, and which file each chapter belongs in.
 
+A version is known by its draft. If two copies of a book gave one number to two drafts, the later takes the next free
+number.
+"""
+
+from itertools import count
 from typing import Any
 
 from sqlalchemy import Connection, bindparam, delete, insert, select, update
@@ -31,6 +36,8 @@ _THIS_VERSION = (chapter_versions.c.chapter_id == bindparam("key")) & (chapter_v
 _GET_CHAPTER, _SET_CHAPTER = select(chapters).where(_THIS_CHAPTER), update(chapters).where(_THIS_CHAPTER)
 _GET_VERSION = select(chapter_versions.c.record).where(_THIS_VERSION)
 _SET_VERSION = update(chapter_versions).where(_THIS_VERSION)
+_DRAFT = chapter_versions.c.record[("refs", "draft_ref", "path")].as_string()
+_NUMBERS = select(_DRAFT, chapter_versions.c.version).where(chapter_versions.c.chapter_id == bindparam("key"))
 _ANY_LATER = select(chapters.c.id).where(chapters.c.number > bindparam("n"), chapters.c.version.is_not(None)).limit(1)
 
 
@@ -41,10 +48,12 @@ def chapter_path(number: int) -> str:
 class ChapterIndex:
     def __init__(self, content: ContentManager, journal: Journal, working: WorkingFiles) -> None:
         self._content = content
+        self._journal = journal
         self._working = working
         journal.on("story", self._follow_outline)
         journal.on("version", self._add_version)
         journal.on("accepted", self._accept)
+        journal.on("accepted_again", self._accept_again)
         journal.on("synced", self._settle)
         journal.on("locked", self._lock)
         journal.on("renamed", _note_rename)
@@ -75,40 +84,72 @@ class ChapterIndex:
 
     def _add_version(self, connection: Connection, entry: Entry) -> None:
         record = {name: entry[name] for name in Version.model_fields if name in entry}
-        key, number = entry["chapter_id"], entry["version"]
+        key, draft = entry["chapter_id"], entry["refs"]["draft_ref"]
+        numbers = _numbers(connection, key)
+        number = numbers.get(draft["path"]) or next(n for n in count(entry["version"]) if n not in numbers.values())
+        record |= {"version": number, "refs": entry["refs"] | {"draft_ref": draft | {"version": number}}}
         if not connection.execute(_SET_VERSION, {"key": key, "n": number, "record": record}).rowcount:
             row = {"chapter_id": key, "version": number, "saved_at": entry["at"], "record": record}
             connection.execute(insert(chapter_versions), row)
 
     def _accept(self, connection: Connection, entry: Entry) -> None:
-        row = connection.execute(_GET_CHAPTER, {"key": entry["chapter_id"]}).one()
-        stale = _version(connection, row.id, entry["version"]).stale
-        changes: dict[str, Any] = {
-            "version": entry["version"],
-            "attempt": row.attempt + entry["ends_attempt"],
-            "stale": stale,
-        }
-        if row.version != entry["version"]:
+        key = entry["chapter_id"]
+        number = _numbers(connection, key)[entry["draft"]["path"]]
+        changes: dict[str, Any] = {"version": number, "stale": _version(connection, key, number).stale}
+        if not (row := connection.execute(_GET_CHAPTER, {"key": key}).first()):
+            _accept_removed(connection, entry, changes)
+            return
+        changes["attempt"] = row.attempt + entry["ends_attempt"]
+        if row.version != number:
             if row.version or connection.scalar(_ANY_LATER, {"n": row.number}):
                 changes["former"] = {"version": row.version}
             self._working.expect(connection, chapter_path(row.number), entry["draft"])
-        connection.execute(_SET_CHAPTER, {"key": row.id, **changes, "revision": _count_change(connection)})
+        connection.execute(_SET_CHAPTER, {"key": key, **changes, "revision": _count_change(connection)})
+
+    def _accept_again(self, connection: Connection, entry: Entry) -> None:
+        """Its writer chose no text, so it does not displace one that another copy of the book chose meanwhile."""
+        key = entry["chapter_id"]
+        if not (row := connection.execute(_GET_CHAPTER, {"key": key}).first()):
+            _accept_removed(connection, entry, {})
+        elif row.version == _numbers(connection, key)[entry["draft"]["path"]]:
+            self._journal.apply(connection, entry | {"kind": "accepted"})
+        else:
+            connection.execute(_SET_CHAPTER, {"key": key, "attempt": row.attempt + entry["ends_attempt"]})
 
     def _settle(self, connection: Connection, entry: Entry) -> None:
         self._working.adopt(connection, entry["found"])
-        for chapter_id, version in entry["moved"]:
-            former = {"version": version, "outline": entry["outline"]}
+        for chapter_id, version, *draft in entry["moved"]:  # Format 1 did not name the draft.
+            number = _numbers(connection, chapter_id)[draft[0]] if draft else version
+            former = {"version": number, "outline": entry["outline"]}
             connection.execute(_SET_CHAPTER, {"key": chapter_id, "former": former})
 
     def _lock(self, connection: Connection, entry: Entry) -> None:
         connection.execute(
             update(chapters).where(chapters.c.id.in_(entry["chapter_ids"])).values(locked=entry["locked"])
         )
+        if removed := get_meta(connection, _REMOVED):
+            locks = ({"locked": entry["locked"]} if row["id"] in entry["chapter_ids"] else {} for row in removed)
+            set_meta(connection, _REMOVED, [row | lock for row, lock in zip(removed, locks, strict=True)])
+
+
+def _accept_removed(connection: Connection, entry: Entry, changes: dict[str, Any]) -> None:
+    """Another copy's outline lacks the chapter. It has this version when its id comes back."""
+    removed = {row["id"]: row for row in get_meta(connection, _REMOVED) or ()}
+    row = removed.get(entry["chapter_id"], _UNWRITTEN | {"id": entry["chapter_id"]})
+    removed[entry["chapter_id"]] = row | changes | {"attempt": row["attempt"] + entry["ends_attempt"]}
+    set_meta(connection, _REMOVED, list(removed.values()))
 
 
 def _note_rename(connection: Connection, entry: Entry) -> None:
+    """An entry without a ref takes back the rename whose ref it `undoes`, or else the latest."""
     refs = get_meta(connection, RENAMES) or []
-    set_meta(connection, RENAMES, [*refs, entry["ref"]] if entry["ref"] else refs[:-1])
+    standing = [ref for ref in refs if ref != entry["undoes"]] if "undoes" in entry else refs[:-1]
+    set_meta(connection, RENAMES, [*refs, entry["ref"]] if entry["ref"] else standing)
+
+
+def _numbers(connection: Connection, chapter_id: int) -> dict[str, int]:
+    """The chapter's version numbers, by the path of the draft."""
+    return {row[0]: row[1] for row in connection.execute(_NUMBERS, {"key": chapter_id})}
 
 
 def _written(rows: dict[int, dict[str, Any]]) -> set[tuple[int, int, int]]:

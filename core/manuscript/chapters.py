@@ -176,16 +176,20 @@ class Chapters:
         """One transaction makes this version current and promotes its facts."""
         refs = {"draft": version.refs["draft_ref"], "proposals": version.refs["extracted_relationships_ref"]}
         self._content.load_binary(refs["draft"])
-        self._journal.record(
-            "accepted", chapter_id=version.chapter_id, version=version.version, ends_attempt=ends_attempt, **refs
+        key, slots = version.chapter_id, self._database.rows(_SLOT, id=version.chapter_id)
+        again = any(slot.version == version.version for slot in slots) and not any(
+            entry["kind"] == "accepted" and entry["chapter_id"] == key for entry in self._journal.pending()
         )
+        kind = "accepted_again" if again else "accepted"
+        self._journal.record(kind, chapter_id=key, version=version.version, ends_attempt=ends_attempt, **refs)
 
     def settle(self, found: Mapping[str, str], moved: Mapping[int, int], outline: ContentRef) -> None:
         """Close a sync. `found` has the checksum of each file that it stored.
 
         `moved` has the former version of each chapter that changed places, and `outline` is the one that it left.
         """
-        self._journal.record("synced", found=found, moved=list(moved.items()), outline=outline)
+        former = [(key, n, self.version(self.by_id(key), n).refs["draft_ref"]["path"]) for key, n in moved.items()]
+        self._journal.record("synced", found=found, moved=former, outline=outline)
 
     def lock(self, chapter_ids: Collection[int], *, locked: bool) -> None:
         self._journal.record("locked", chapter_ids=sorted(chapter_ids), locked=locked)

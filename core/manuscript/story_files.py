@@ -1,5 +1,6 @@
 """The book's plan: stored versions, and the copies in `story/` that the author edits."""
 
+import secrets
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,10 +10,10 @@ from sqlalchemy import Connection
 
 from core.storage.content import ContentManager, ContentRef
 from core.storage.database import Database, get_meta, set_meta
-from core.storage.files import read_user_text
+from core.storage.files import checksum, read_user_text
 from core.storage.journal import Entry, Journal
 from core.storage.working_files import WorkingFiles
-from core.story.plan import Story
+from core.story.plan import MAX_CHAPTERS, Story
 
 PARTS = ("bible", "characters", "outline")
 _CONTENT = {
@@ -22,6 +23,7 @@ _CONTENT = {
     "chapters": ("act_outlines", "all"),
 }
 _STATE = "story"
+_LONGEST_LEAP = 10**9
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,7 @@ class StoryFiles:
         self._content = content
         self._journal = journal
         self._working = working
+        self._leap = secrets.token_bytes()
         self._loaded: tuple[list[ContentRef], Story] | None = None
         journal.on("story", self._apply)
         journal.on("matter", self._apply_matter)
@@ -59,8 +62,14 @@ class StoryFiles:
         return f"plan_{self._state()['plans'] + 1}"
 
     def next_chapter_id(self) -> int:
-        """An id is never used twice, or a new chapter would inherit what was said of a removed one."""
-        return int(self._state()["last_id"]) + 1
+        """An id is never used twice, or a new chapter would inherit what was said of a removed one.
+
+        Any copy of the book but the original leaps ahead at random, so that two copies do not allot the same ids.
+        """
+        last = int(self._state()["last_id"])
+        if not last or self._content.is_original():
+            return last + 1
+        return last + MAX_CHAPTERS + int(checksum(self._leap + b"%d" % last), 16) % _LONGEST_LEAP
 
     def refs(self) -> dict[str, ContentRef]:
         return {f"{content_type}_ref": ref for content_type, ref in self._state()["refs"].items()}

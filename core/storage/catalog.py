@@ -1,41 +1,49 @@
-"""`.saga/checksums.txt`: a line for each saved file, in the format of `sha256sum`."""
+"""`.saga/checksums.txt`: a line for each saved file, in the format of `sha256sum`. A removed one has a comment."""
 
+import platform
 import re
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from core.storage.files import write_atomically
+from core.storage.files import checksum, write_atomically
+from core.storage.journal_lines import JOURNAL
+from core.storage.refs import CONTENT_FOLDER, CONTENT_PATH
 
 CATALOG = ".saga/checksums.txt"
-_NAME = "[a-z0-9_%-]+"
-_LINE = re.compile(rf"([0-9a-f]{{64}})  ((\.saga/content/{_NAME}/{_NAME})_v([0-9]{{1,18}})\.(?:txt|json|bin))\n")
+_STAMP = ".saga/original.lock"
+_LINE = re.compile(rf"(?:([0-9a-f]{{64}})  |# removed )({CONTENT_PATH.pattern})\n")
 _OVERLAP = 256
 
 
 class Catalog:
     """Read once, and from then on only where it has grown, so that a look-up costs the same in a book of any size.
 
-    It is never flushed to disk: refs hold the checksums that matter. The caller holds the store's lock to write.
+    Its lines may be in any order: a removal outranks a listing. It is never flushed to disk: refs hold the checksums
+    that matter. The caller holds the store's lock to write.
     """
 
     def __init__(self, root: Path) -> None:
+        self._root = root
         self._path = root / CATALOG
         self._forget()
 
     def _forget(self) -> None:
         self._offset, self._ending = 0, b""
-        self._stamp: object = None
+        self._seen: object = None
+        self._removed: set[str] = set()
         self.checksums: dict[str, str] = {}
         """By path."""
         self.holders: dict[str, str] = {}
         """For each checksum, the last path that was saved with it."""
-        self.latest: dict[str, int] = {}
-        """The highest version, by the path up to `_v`."""
+        self.versions: dict[str, dict[str, int]] = defaultdict(dict)
+        """By the path up to `_v`, the version of each file that was ever saved there."""
 
     def refresh(self) -> None:
         try:
             status = self._path.stat()
-            if (stamp := (status.st_ino, status.st_size, status.st_mtime_ns)) == self._stamp:
+            if (seen := (status.st_ino, status.st_size, status.st_mtime_ns)) == self._seen:
                 return
             with self._path.open("rb") as file:
                 file.seek(self._offset - len(self._ending))
@@ -46,22 +54,62 @@ class Catalog:
         except FileNotFoundError:
             self._forget()
             return
-        self._stamp = stamp
+        self._seen = seen
         added = added[: added.rfind(b"\n") + 1]
         self._offset, self._ending = self._offset + len(added), (self._ending + added)[-_OVERLAP:]
-        for digest, path, series, version in _LINE.findall(added.decode("latin-1")):
-            self.checksums[path], self.holders[digest] = digest, path
-            self.latest[series] = max(self.latest.get(series, 0), int(version))
+        for digest, path, content_type, identifier, version in _LINE.findall(added.decode("latin-1")):
+            self.versions[f"{CONTENT_FOLDER}/{content_type}/{identifier}"][path] = int(version)
+            if not digest:
+                self._removed.add(path)
+                self.checksums.pop(path, None)
+            elif path not in self._removed:
+                self.checksums[path], self.holders[digest] = digest, path
 
     def add(self, path: str, digest: str) -> None:
-        if self.checksums.get(path) != digest:
-            with self._path.open("ab") as file:
-                file.write(render({path: digest}))
+        if path in self._removed:
+            self.rewrite({path: digest})
+        elif self.checksums.get(path) != digest:
+            with self._changing(), self._path.open("ab") as file:
+                file.write(_render({path: digest}))
 
-    def rewrite(self, checksums: Mapping[str, str]) -> None:
-        write_atomically(self._path, render(checksums))
+    def rewrite(self, changes: Mapping[str, str | None]) -> None:
+        """Give paths these checksums or, with None, mark them as removed."""
+        self.refresh()
+        lines = {**dict.fromkeys(sorted(self._removed)), **self.checksums, **changes}
+        with self._changing():
+            write_atomically(self._path, _render(lines))
         self._forget()
 
+    def is_original(self) -> bool:
+        """Whether this folder is where the book was begun, and nothing but SAGA has changed its catalog since.
 
-def render(checksums: Mapping[str, str]) -> bytes:
-    return "".join(f"{digest}  {path}\n" for path, digest in checksums.items()).encode()
+        That is true of one copy at most. SAGA stamps each change with the file's inode and change time, which no copy,
+        restore, checkout or merge reproduces. A store with no journal is no book yet, and counts as an original.
+        """
+        return not (self._root / JOURNAL).exists() or self._is_stamped()
+
+    def _is_stamped(self) -> bool:
+        with suppress(OSError), (self._root / _STAMP).open("rb") as file:
+            return file.read(64) == self._stamp()
+        return False
+
+    def _stamp(self) -> bytes:
+        status = self._path.stat()
+        return checksum(repr((platform.node(), status.st_ino, status.st_size, status.st_ctime_ns)).encode()).encode()
+
+    @contextmanager
+    def _changing(self) -> Iterator[None]:
+        original = self._is_stamped() or not (self._path.exists() or (self._root / JOURNAL).exists())
+        try:
+            yield
+        finally:
+            if original:
+                with suppress(OSError):  # To lose the stamp only lengthens the names of new files.
+                    (stamp := self._root / _STAMP).touch()
+                    with stamp.open("r+b") as file:  # In place, which a full disk allows.
+                        file.write(self._stamp())
+
+
+def _render(checksums: Mapping[str, str | None]) -> bytes:
+    lines = (f"{digest}  {path}\n" if digest else f"# removed {path}\n" for path, digest in checksums.items())
+    return "".join(lines).encode()

@@ -22,6 +22,7 @@ __all__ = ["CONTENT_FOLDER", "ContentManager", "ContentRef", "json_bytes"]
 _EXTENSIONS = ("json", "txt", "bin")
 _UNSAFE = re.compile(r"[^a-z0-9_-]")
 _MAX_NAME = 200
+_TAG_DIGITS = 12
 _RESTORE = "`saga verify --repair` restores what it can, and lists the rest."
 
 
@@ -32,6 +33,9 @@ class ContentManager:
     bytes to a version again does nothing, and other bytes raise VersionConflictError. A load raises
     FileNotFoundError for a missing file and ContentIntegrityError for changed bytes.
 
+    In any copy of a book but the original, a save without a version puts the start of the checksum before `.<ext>`,
+    so that two copies never give one name to different bytes.
+
     Bytes that the store has already are hard-linked where the disk allows. With `compress`, large files are gzipped.
     """
 
@@ -40,7 +44,7 @@ class ContentManager:
         self._root = (self.project_dir / CONTENT_FOLDER).resolve()
         self._compress = compress
         self._catalog = Catalog(self.project_dir)
-        self._first_seen: dict[str, dict[str, int]] = {}
+        self._first_seen: dict[str, dict[str, dict[str, int]]] = {}
         self._turn = threading.RLock()
         self._process_turn = FileLock(self.project_dir / ".saga/content.lock", thread_local=False)
 
@@ -77,14 +81,21 @@ class ContentManager:
         return bool(self.files_of(ref["path"]))
 
     def get_latest_version(self, content_type: str, identifier: str) -> int:
-        """The highest version saved, or 0. A file that has gone missing keeps its number."""
-        series = _series(content_type, identifier)
-        with self._turn:
-            self._catalog.refresh()
-            latest = max(self._catalog.latest.get(series, 0), self._seen(series))
-        while self.path_of(content_type, identifier, latest + 1):  # A crash can leave a file out of the catalog.
+        """The highest version saved, or 0. A file that has gone missing or was removed keeps its number.
+
+        Where a merge left two files with one number, each counts, as one of them is given the next free number.
+        """
+        latest = 0
+        for number in sorted(self._versions(_series(content_type, identifier)).values()):
+            latest = max(latest + 1, number)
+        while self._plain_path(_stem(content_type, identifier, latest + 1)):  # A crash can leave it unlisted.
             latest += 1
         return latest
+
+    def is_original(self) -> bool:
+        """Whether this is the one copy of the book that may number things in plain sequence."""
+        with self.exclusive():
+            return self._catalog.is_original()
 
     def read(self, path: str, expected_checksum: str) -> bytes:
         data = self.peek(path)
@@ -113,10 +124,10 @@ class ContentManager:
 
     def path_of(self, content_type: str, identifier: str, version: int) -> str | None:
         """The path that a ref to this version has, if the version is there."""
-        stem = _stem(content_type, identifier, version)
-        start = f"{self.project_dir}/{stem}"
-        found = (ext for form in FORMS for ext in _EXTENSIONS if os.access(f"{start}.{ext}{form}", os.F_OK))
-        return f"{stem}.{ext}" if (ext := next(found, None)) else None
+        if plain := self._plain_path(_stem(content_type, identifier, version)):
+            return plain
+        known = self._versions(_series(content_type, identifier))
+        return min((path for path, number in known.items() if number == version and self.files_of(path)), default=None)
 
     def locate(self, content_type: str, identifier: str, version: int) -> Path | None:
         """The file of a version, if there is one."""
@@ -132,7 +143,7 @@ class ContentManager:
     def relist(self, changes: Mapping[str, str | None]) -> None:
         """Give paths these checksums in the catalog, or with None strike them out."""
         with self.exclusive():
-            self._catalog.rewrite({path: digest for path, digest in {**self.listed(), **changes}.items() if digest})
+            self._catalog.rewrite(changes)
 
     def stored(self) -> list[str]:
         """The path of everything that is on disk. It reads every folder, so it is for upkeep only."""
@@ -153,17 +164,18 @@ class ContentManager:
         form = GZIP if self._compress and len(data) >= LARGE and content_type not in PLAIN_TYPES else ""
         with self._ready(folder, pack(data) if form else data, form, digest) as temporary, self.exclusive():
             self._catalog.refresh()
-            number = version or self.get_latest_version(content_type, identifier) or 1
-            path = f"{_stem(content_type, identifier, number)}.{ext}"
-            taken = self.path_of(content_type, identifier, number)
-            if taken and version and (taken != path or self.peek(path) != data):
-                raise VersionConflictError(
-                    f"{Path(taken).name} already holds other content. Leave the version out to take the next one."
+            if version:
+                number = version
+                path = (
+                    self.path_of(content_type, identifier, number) or f"{_stem(content_type, identifier, number)}.{ext}"
                 )
-            if not version and not self._may_hold(path, taken, data, digest):
-                number, taken = number + 1, None
-                path = f"{_stem(content_type, identifier, number)}.{ext}"
-            if not taken:
+                if self.files_of(path) and not (path.endswith(ext) and self.peek(path) == data):
+                    raise VersionConflictError(
+                        f"{Path(path).name} already holds other content. Leave the version out to take the next one."
+                    )
+            else:
+                number, path = self._next_place(content_type, identifier, ext, data, digest)
+            if not self.files_of(path):
                 temporary.replace(folder / f"{path.rpartition('/')[2]}{form}")
             with suppress(OSError):  # Gives it the grace that `saga gc` allows a new file, if we may touch it.
                 os.utime(self.files_of(path)[0])
@@ -171,11 +183,19 @@ class ContentManager:
         sync_folder(folder)
         return ContentRef(path=path, content_type=content_type, version=number, size_bytes=len(data), checksum=digest)
 
-    def _may_hold(self, path: str, taken: str | None, data: bytes, digest: str) -> bool:
-        """Whether the latest version has these bytes, or had them before its file went, or there is none yet."""
-        if taken:
-            return taken == path and self.peek(path) == data
-        return self._catalog.checksums.get(path, digest) == digest
+    def _next_place(self, content_type: str, identifier: str, ext: str, data: bytes, digest: str) -> tuple[int, str]:
+        """The latest version and its path if it has these bytes, or had them before its file went. Else the next."""
+        latest, tag = self.get_latest_version(content_type, identifier), f".{digest[:_TAG_DIGITS]}"
+        for path in (f"{_stem(content_type, identifier, latest)}{each}.{ext}" for each in ("", tag) if latest):
+            if self.peek(path) == data if self.files_of(path) else self._catalog.checksums.get(path) == digest:
+                return latest, path
+        stem = _stem(content_type, identifier, latest + 1)
+        return latest + 1, f"{stem}.{ext}" if self._catalog.is_original() else f"{stem}{tag}.{ext}"
+
+    def _plain_path(self, stem: str) -> str | None:
+        start = f"{self.project_dir}/{stem}"
+        found = (ext for form in FORMS for ext in _EXTENSIONS if os.access(f"{start}.{ext}{form}", os.F_OK))
+        return f"{stem}.{ext}" if (ext := next(found, None)) else None
 
     @contextmanager
     def _ready(self, folder: Path, stored: bytes, form: str, digest: str) -> Iterator[Path]:
@@ -194,15 +214,17 @@ class ContentManager:
             return unpack(self._inside(path + GZIP).read_bytes())
         return None
 
-    def _seen(self, series: str) -> int:
-        """The highest version that its folder had at first sight, which makes up for a catalog that was lost."""
+    def _versions(self, series: str) -> dict[str, int]:
+        """By path. What its folder had at first sight makes up for a catalog that was lost."""
         folder = series.rpartition("/")[0]
-        if folder not in self._first_seen:
-            seen, place = self._first_seen.setdefault(folder, {}), self._inside(folder)
-            for name in os.listdir(place) if place.is_dir() else ():  # noqa: PTH208 - names alone are much cheaper
-                if found := CONTENT_PATH.match(f"{folder}/{name}"):
-                    seen[f"{folder}/{found[2]}"] = max(seen.get(f"{folder}/{found[2]}", 0), int(found[3]))
-        return self._first_seen[folder].get(series, 0)
+        with self._turn:
+            self._catalog.refresh()
+            if folder not in self._first_seen:
+                seen, place = self._first_seen.setdefault(folder, {}), self._inside(folder)
+                for name in os.listdir(place) if place.is_dir() else ():  # noqa: PTH208 - names alone are much cheaper
+                    if found := CONTENT_PATH.match(f"{folder}/{name}"):
+                        seen.setdefault(f"{folder}/{found[2]}", {})[found[0]] = int(found[3])
+            return self._first_seen[folder].get(series, {}) | self._catalog.versions.get(series, {})
 
     def _inside(self, path: str) -> Path:
         resolved = os.path.realpath(f"{self.project_dir}/{path}")  # Path.resolve takes twice as long.

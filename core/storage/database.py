@@ -34,6 +34,7 @@ _CURRENT = Schema()
 
 class Database:
     def __init__(self, path: Path, schema: Schema = _CURRENT) -> None:
+        self.path = path
         self._turn = threading.RLock()
         """Threads that queued for SQLite's own lock would sleep for milliseconds at a time."""
         self._idle: list[Connection] = []

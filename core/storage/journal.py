@@ -3,25 +3,31 @@
 A change is applied to the database and appended here in one step, and counts once its line is on disk. The database
 remembers how far it has read. So one that is behind after a crash, or missing, catches up when the book is opened.
 The database also keeps a copy of each line, so that either of the two can be made again from the other.
+
+Each line names those that it came after, so the union of two copies' lines is a journal too: see `History`.
 """
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import Connection
+import orjson
+from sqlalchemy import Connection, select
 from sqlalchemy.exc import IntegrityError, NoResultFound
 
 from core.errors import ContentIntegrityError, MissingContentError, NewerFormatError
+from core.storage.call_log import CallLog
 from core.storage.database import Database, get_meta, set_meta
 from core.storage.files import sync_folder
-from core.storage.journal_lines import Entry, entry_of, number_of, sealed, whole_lines
+from core.storage.history import LINES_LOST, History, next_line
+from core.storage.journal_lines import FORMAT, Entry, Line, entry_of, read_seal
 from core.storage.refs import ContentRef, with_refs
+from core.storage.tables import meta
 
-__all__ = ["COPY_PREFIX", "WRITTEN_OFF", "Entry", "Handler", "Journal", "written_off"]
+__all__ = ["COPY_PREFIX", "PLACE_IN_FILE", "WRITTEN_OFF", "Entry", "Handler", "Journal", "written_off"]
 
 Handler = Callable[[Connection, Entry], None]
 
@@ -33,7 +39,13 @@ A file that is found again is given as its own stand-in.
 """
 
 _OFFSET = "journal_offset"
+_SEAL = "journal_seal"
+"""The seal of the line that ends at the offset, if all others came before that. Else empty, or in format 1 absent."""
+PLACE_IN_FILE = (_OFFSET, _SEAL)
+"""The keys of `meta` that depend on the order of the lines in the file, and are checked against it whenever used."""
+
 _LINES = "journal_lines"
+_MIGRATED = "migrated"
 _REPAIR = "`saga verify --repair` mends it."
 
 
@@ -43,7 +55,8 @@ class Journal:
         self._wire = wire
         self._path = path
         self._database = database
-        self._handlers: dict[str, list[Handler]] = {"together": [self._apply_all], WRITTEN_OFF: []}
+        self._handlers: dict[str, list[Handler]] = {kind: [] for kind in (WRITTEN_OFF, LINES_LOST, _MIGRATED)}
+        self.on("together", self._apply_all)
         self._held: list[Entry] | None = None
 
     def on(self, kind: str, handler: Handler) -> None:
@@ -57,17 +70,8 @@ class Journal:
             return
         entry = {"kind": kind, "at": datetime.now(UTC).isoformat(timespec="seconds"), **fields}
         with self._database.transaction() as connection:
-            offset, count = self._replay(connection)
-            line = sealed(entry, count + 1)
-            self._apply(connection, entry_of(line))
-            with self._path.open("ab") as file:
-                file.truncate(offset)  # Drops the half line that a crash may have left.
-                file.write(line)
-                file.flush()
-                os.fsync(file.fileno())
-            if offset == 0:
-                sync_folder(self._path.parent)
-            _note(connection, offset, count, [line])
+            offset, latest = self._replay(connection)
+            self._append(connection, offset, next_line(entry, latest))
 
     @contextmanager
     def together(self) -> Iterator[None]:
@@ -83,14 +87,35 @@ class Journal:
         if entries:
             self.record("together", entries=entries)
 
+    def pending(self) -> Sequence[Entry]:
+        """What `together` holds, and the database does not show yet."""
+        return self._held or ()
+
+    def apply(self, connection: Connection, entry: Entry) -> None:
+        """Give an entry to its handlers without keeping it. For a handler whose own entry implies another."""
+        self._wire()
+        if entry["kind"] not in self._handlers:
+            raise NewerFormatError
+        for handler in self._handlers[entry["kind"]]:
+            handler(connection, entry)
+
     def position(self) -> int:
         """A number that grows with every change."""
-        return int(self._database.meta(_OFFSET) or 0)
+        return int(self._database.meta(_LINES) or 0)
 
     def catch_up(self) -> None:
-        if self.position() < self._size():
+        """Bring the database up to the text record, and a record of format 1 up to this format.
+
+        The old lines stay as they are. One more says that the format has changed, and is the same in every copy.
+        """
+        CallLog(self._database).catch_up()
+        with self._database.reading() as connection:
+            offset, seal = get_meta(connection, _OFFSET) or 0, get_meta(connection, _SEAL)
+        if (size := self._size()) > offset or (size and seal is None):
             with self._database.transaction() as connection:
-                self._replay(connection)
+                offset, latest = self._replay(connection)
+                if latest and latest[-1].format < FORMAT:
+                    self._append(connection, offset, next_line({"kind": _MIGRATED}, latest, timed=False))
 
     def salvage(self) -> dict[int, str]:
         """Catch up, passing over the lines that cannot be applied. Returns why not, by their numbers."""
@@ -99,14 +124,58 @@ class Journal:
             self._replay(connection, passed)
         return passed
 
-    def _replay(self, connection: Connection, passed: dict[int, str] | None = None) -> tuple[int, int]:
-        """Returns the journal's length in bytes and in lines."""
-        offset, count = get_meta(connection, _OFFSET) or 0, get_meta(connection, _LINES) or 0
-        lines = self._lines_after(offset, (get_meta(connection, f"{COPY_PREFIX}{count}") or "").encode())
-        for number, line in enumerate(lines, count + 1):
-            if number_of(line) != number:
-                raise ContentIntegrityError(f"Line {number} of .saga/{self._path.name} is damaged or gone. {_REPAIR}")
-        entries = [entry_of(line) for line in lines]
+    def _append(self, connection: Connection, offset: int, line: Line) -> None:
+        self.apply(connection, entry_of(line.data))
+        with self._path.open("ab") as file:
+            file.truncate(offset)  # Drops the half line that a crash may have left.
+            file.write(line.data)
+            file.flush()
+            os.fsync(file.fileno())
+        if offset == 0:
+            sync_folder(self._path.parent)
+        _note(connection, [line], offset + len(line.data), line.seal.decode())
+
+    def _replay(self, connection: Connection, passed: dict[int, str] | None = None) -> tuple[int, list[Line]]:
+        """Returns where the journal's last whole line ends, and the lines that the next one comes after."""
+        offset, seal = get_meta(connection, _OFFSET) or 0, (get_meta(connection, _SEAL) or "").encode()
+        if seal and self._read(max(0, offset - len(seal))) == seal and (last := read_seal(seal)):
+            return offset, [last]
+        history = History.of_file(data := self._read(0))
+        if passed is None and (gaps := history.gaps()):
+            raise ContentIntegrityError(f"Line {gaps[0]} of .saga/{self._path.name} is damaged or gone. {_REPAIR}")
+        count = self._count_applied(connection, history)
+        self._apply_lines(connection, history.lines[count:], count, passed)
+        offset, latest = data.rfind(b"\n") + 1, history.latest()
+        ends_in_latest = len(latest) == 1 and data.endswith(latest[0].data, 0, offset)
+        if latest:
+            ending = latest[0].seal.decode() if ends_in_latest else ""
+            _note(connection, history.lines[count:], offset, ending if latest[-1].format == FORMAT else None)
+        return offset, latest
+
+    def _count_applied(self, connection: Connection, history: History) -> int:
+        """How many lines the database has applied, which must be the history's first."""
+        copies = {
+            row.key: row.value for row in connection.execute(select(meta).where(meta.c.key.startswith(COPY_PREFIX)))
+        }
+        count = get_meta(connection, _LINES) or 0
+        applied = [copies.get(f"{COPY_PREFIX}{number}") for number in range(1, count + 1)]
+        lines = [orjson.dumps(line.data.decode()).decode() for line in history.lines] if count else []
+        if not set(applied) <= set(lines):
+            raise ContentIntegrityError(
+                f".saga/{self._path.name} is missing, cut short or changed. {_REPAIR} If you went back to an earlier "
+                "state of the book on purpose, move .saga/book.db away instead, and SAGA builds it again."
+            )
+        if applied != lines[:count]:
+            raise ContentIntegrityError(
+                f".saga/{self._path.name} was merged with another copy's. `saga verify --repair` builds "
+                ".saga/book.db again, with the changes of both."
+            )
+        return count
+
+    def _apply_lines(
+        self, connection: Connection, lines: Sequence[Line], count: int, passed: dict[int, str] | None
+    ) -> None:
+        entries = [entry_of(line.data) for line in lines]
         stand_ins = written_off(entries)
         for number, entry in enumerate(entries, count + 1):
             connection.exec_driver_sql("SAVEPOINT line")
@@ -118,40 +187,25 @@ class Journal:
                 connection.exec_driver_sql("ROLLBACK TO line")
                 passed[number] = str(error).partition(". ")[0]
             connection.exec_driver_sql("RELEASE line")
-        return _note(connection, offset, count, lines) if lines else (offset, count)
 
-    def _lines_after(self, offset: int, last: bytes) -> list[bytes]:
-        """`last` is the line that the database has read up to, which must be where it was."""
-        data = b""
-        if self._path.exists():
-            with self._path.open("rb") as file:
-                file.seek(max(0, offset - len(last)))
-                data = file.read()
-        if not data.startswith(last) or (offset and not last):
-            raise ContentIntegrityError(
-                f".saga/{self._path.name} is missing, cut short or changed. {_REPAIR} If you went back to an earlier "
-                "state of the book on purpose, move .saga/book.db away instead, and SAGA builds it again."
-            )
-        return whole_lines(data[len(last) :])
+    def _read(self, start: int) -> bytes:
+        if not self._path.exists():
+            return b""
+        with self._path.open("rb") as file:
+            file.seek(start)
+            return file.read()
 
     def _apply_again(self, connection: Connection, entry: Entry, number: int) -> None:
         try:
-            self._apply(connection, entry)
+            self.apply(connection, entry)
         except (LookupError, NoResultFound, IntegrityError) as error:
             raise ContentIntegrityError(
                 f"Line {number} of .saga/{self._path.name} builds on a change that is lost. {_REPAIR}"
             ) from error
 
-    def _apply(self, connection: Connection, entry: Entry) -> None:
-        self._wire()
-        if entry["kind"] not in self._handlers:
-            raise NewerFormatError
-        for handler in self._handlers[entry["kind"]]:
-            handler(connection, entry)
-
     def _apply_all(self, connection: Connection, entry: Entry) -> None:
         for part in entry["entries"]:
-            self._apply(connection, {"at": entry["at"], **part})
+            self.apply(connection, {"at": entry["at"], **part})
 
     def _size(self) -> int:
         return self._path.stat().st_size if self._path.exists() else 0
@@ -166,10 +220,10 @@ def written_off(entries: Iterable[Entry]) -> dict[str, ContentRef | None]:
     return files
 
 
-def _note(connection: Connection, offset: int, count: int, lines: list[bytes]) -> tuple[int, int]:
+def _note(connection: Connection, lines: Sequence[Line], offset: int, seal: str | None) -> None:
+    count = get_meta(connection, _LINES) or 0
     for number, line in enumerate(lines, count + 1):
-        set_meta(connection, f"{COPY_PREFIX}{number}", line.decode())
-    offset, count = offset + sum(map(len, lines)), count + len(lines)
+        set_meta(connection, f"{COPY_PREFIX}{number}", line.data.decode())
+    set_meta(connection, _LINES, count + len(lines))
     set_meta(connection, _OFFSET, offset)
-    set_meta(connection, _LINES, count)
-    return offset, count
+    set_meta(connection, _SEAL, seal)

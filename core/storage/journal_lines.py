@@ -1,49 +1,99 @@
-"""A line of the journal: a JSON object that ends in a seal with the format, the line's number and a checksum."""
+"""A line of the text record: a JSON object that ends in a seal with the format and a checksum."""
 
 import re
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import orjson
 
+from core.errors import NewerFormatError
 from core.storage.files import checksum
 
 JOURNAL = ".saga/journal.jsonl"
-FORMAT = 1
+FORMAT = 2
 """Raise this when a release writes entries that the one before could not replay."""
 
 Entry = dict[str, Any]
 
-_SEAL = re.compile(rb',"seal":\{"format":(\d{1,9}),"line":(\d{1,7}),"sum":"([0-9a-f]{16})"\}\}\n\Z')
+_SEAL = b',"seal":'
+_END = b'"}}\n'
+_DIGITS = 16
 _FORMAT = re.compile(rb'"seal": ?\{"format": ?(\d{1,9})')
+_NO_LINE = re.compile(rb"([<=>|])\1{6}(?: .*)?\r?\n|\r?\n")
+"""A blank line, or a conflict marker: a merge keeps the lines on both sides of one."""
 _SEAL_ROOM = 200
 _TAIL = 64 * 1024
 
 
-def sealed(entry: Entry, number: int) -> bytes:
-    start = orjson.dumps(entry)[:-1] + b',"seal":{"format":%d,"line":%d,"sum":"' % (FORMAT, number)
-    return start + checksum(start)[:16].encode() + b'"}}\n'
+class Line(NamedTuple):
+    """A sound line of the journal. Lines are replayed in the order that they sort in.
+
+    Its `id` is its checksum. `after` has the ids of the latest lines that its writer knew, and `clock` is above theirs.
+    A line of format 1 has a number instead, which serves as its clock and as a second id.
+    """
+
+    clock: int
+    id: str
+    after: tuple[str, ...]
+    format: int
+    data: bytes
+
+    @property
+    def ids(self) -> tuple[str, ...]:
+        return (self.id, str(self.clock)) if self.format == 1 else (self.id,)
+
+    @property
+    def seal(self) -> bytes:
+        return self.data[self.data.rfind(_SEAL) :]
 
 
-def number_of(line: bytes) -> int | None:
-    """None if any byte of the line has changed."""
-    seal = _SEAL.search(line, max(0, len(line) - _SEAL_ROOM))
-    return int(seal[2]) if seal and checksum(line[: seal.start(3)])[:16].encode() == seal[3] else None
+def sealed(entry: Entry, **fields: object) -> bytes:
+    """The line for an entry. `fields` go into its seal."""
+    start = orjson.dumps({**entry, "seal": {"format": FORMAT, **fields, "sum": ""}}).removesuffix(_END[:-1])
+    return start + checksum(start)[:_DIGITS].encode() + _END
 
 
-def entry_of(line: bytes) -> Entry:
-    entry: Entry = orjson.loads(line)
+def is_sound(data: bytes) -> bool:
+    """False if any byte of the line has changed."""
+    start = data[: -_DIGITS - len(_END)]
+    return data[len(start) :] == checksum(start)[:_DIGITS].encode() + _END
+
+
+def line_of(data: bytes) -> Line | None:
+    """None if it is damaged."""
+    return read_seal(data) if is_sound(data) else None
+
+
+def read_seal(data: bytes) -> Line | None:
+    """What the end of a line says of it, unchecked."""
+    try:
+        seal = orjson.loads(data[data.rindex(_SEAL) + len(_SEAL) : -2])
+    except ValueError:
+        return None
+    match seal:
+        case {"format": 1, "line": int(number), "sum": str(digest)}:
+            return Line(number, digest, (str(number - 1),) * (number > 1), 1, data)
+        case {"format": 2, "clock": int(clock), "after": list(after), "sum": str(digest)}:
+            return Line(clock, digest, tuple(map(str, after)), 2, data)
+        case {"format": int(newer)} if newer > FORMAT:
+            raise NewerFormatError
+    return None
+
+
+def entry_of(data: bytes) -> Entry:
+    entry: Entry = orjson.loads(data)
     del entry["seal"]
     return entry
 
 
-def whole_lines(data: bytes) -> list[bytes]:
-    """Without the half line that a crash may have left at the end."""
-    return [line + b"\n" for line in data.split(b"\n")[:-1]]
+def whole_lines(data: bytes) -> dict[int, bytes]:
+    """By their place in the file, from 1. Without the half line that a crash may have left at the end."""
+    lines = enumerate((line + b"\n" for line in data.split(b"\n")[:-1]), 1)
+    return {place: line for place, line in lines if not _NO_LINE.fullmatch(line)}
 
 
 def format_of(journal: Path) -> int:
-    """The higher of what its first and last lines say. No SAGA writes after a newer one, so the rest need no look."""
+    """The higher of what its first and last lines say. A newer line that a merge put between them is met on reading."""
     if not journal.is_file():
         return FORMAT
     with journal.open("rb") as file:

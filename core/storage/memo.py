@@ -17,7 +17,7 @@ class Memo:
 
     def get(self, key: str) -> str | None:
         """The text, or None if there is no sound copy and it must be asked for."""
-        text, _ = self._stored(key)
+        text = self._stored(key)
         if text is None and (text := self._jotted(key)) is not None:
             self.put(key, text)
         return text
@@ -27,19 +27,20 @@ class Memo:
         record = {"text": text, "checksum": checksum(text.encode())}
         make_folder((scrap := self._scrap(key)).parent)
         scrap.write_bytes(orjson.dumps(record))
-        known, version = self._stored(key)
-        if known is None:
-            self._content.save_json(record, self._type, key, version)
+        if self._stored(key) is None:
+            self._content.save_json(record, self._type, key)
         scrap.unlink(missing_ok=True)
 
-    def _stored(self, key: str) -> tuple[str | None, int]:
-        """The first sound version, or else the first free one."""
-        version = 1
-        while path := self._content.path_of(self._type, key, version):
-            if (text := sound_text(self._content.peek(path))) is not None:
-                return text, version
-            version += 1
-        return None, version
+    def _stored(self, key: str) -> str | None:
+        """The first sound version. The first version nearly always is, and can be found without the catalog."""
+        if (text := self._version(key, 1)) is not None:
+            return text
+        later = (self._version(key, n) for n in range(2, self._content.get_latest_version(self._type, key) + 1))
+        return next((text for text in later if text is not None), None)
+
+    def _version(self, key: str, version: int) -> str | None:
+        path = self._content.path_of(self._type, key, version)
+        return sound_text(self._content.peek(path)) if path else None
 
     def _jotted(self, key: str) -> str | None:
         try:

@@ -7,8 +7,10 @@ from typing import Any, TypeGuard
 from typing_extensions import TypedDict
 
 CONTENT_FOLDER = ".saga/content"
-CONTENT_PATH = re.compile(r"\.saga/content/([a-z0-9_%-]+)/([a-z0-9_%-]+)_v([0-9]{1,18})\.(?:txt|json|bin)")
-"""Its groups are the type, the identifier and the version."""
+CONTENT_PATH = re.compile(
+    r"\.saga/content/([a-z0-9_%-]+)/([a-z0-9_%-]+)_v([0-9]{1,18})(?:\.[0-9a-f]{12})?\.(?:txt|json|bin)"
+)
+"""Its groups are the type, the identifier and the version. The start of the file's checksum may follow that."""
 
 
 class ContentRef(TypedDict):

@@ -120,6 +120,7 @@ kg_decisions = Table(
     Column("batch", Integer, nullable=False, index=True, comment="decisions made together are undone together"),
     Column("fact_id", Text, nullable=False, index=True),
     Column("verdict", Text, nullable=False),
+    Column("batch_id", Text, nullable=False, server_default="", comment="the same in every copy of the book"),
 )
 
 kg_author_facts = Table(

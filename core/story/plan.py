@@ -66,7 +66,7 @@ class Act(Frozen):
 class ChapterEntry(Frozen):
     """A chapter's place in the outline. Its number is its place in the list; its id never changes."""
 
-    id: Annotated[int, Field(ge=1, le=1_000_000)]
+    id: Annotated[int, Field(ge=1, le=10**15)]
     act: Annotated[int, Field(ge=1)] = 1
     title: Text = ""
     synopsis: Text = ""

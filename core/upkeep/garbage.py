@@ -89,7 +89,7 @@ class Garbage:
         found = CONTENT_PATH.fullmatch(path)
         if path in self._kept or not found:
             return None
-        if found[1] == "replies":
+        if found[1] == "replies":  # A reading's replies are under no attempt that ends, so they stay.
             return self._expiries[True] if self.is_over(found[2]) else None
         if found[1] not in _INTERMEDIATE:
             return None
@@ -113,9 +113,7 @@ def disk_usage(files: Iterable[Path]) -> int:
 
 def _after_accepting(survey: Survey) -> list[str]:
     """Each written chapter's next attempt, by the journal, which also knows those that are out of the outline."""
-    ended = Counter(
-        each["chapter_id"] for each in survey.entries if each["kind"] == "accepted" and each["ends_attempt"]
-    )
+    ended = Counter(each["chapter_id"] for each in survey.entries if each.get("ends_attempt"))
     return [f"{chapter_identifier(chapter_id)}_attempt_{count + 1}" for chapter_id, count in ended.items()]
 
 

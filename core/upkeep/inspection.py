@@ -12,9 +12,11 @@ from core.config import SETTINGS_FILE, Settings, load_settings
 from core.context.passages import passages
 from core.errors import InputError, SagaError
 from core.project import CHECKPOINTS, SEARCH_INDEX, Project
+from core.storage.call_log import CALLS
 from core.storage.catalog import CATALOG
 from core.storage.database import DATABASE
 from core.storage.files import read_user_text
+from core.storage.history import History
 from core.storage.journal_lines import JOURNAL
 from core.storage.packing import PLAIN_TYPES
 from core.storage.refs import type_of
@@ -29,7 +31,8 @@ NOT_TEXT = "not readable as text"
 
 _RECORDS = {
     JOURNAL: "the record of every change",
-    DATABASE: "the index, the canon and the call log",
+    CALLS: "the call log",
+    DATABASE: "the index and the canon",
     CHECKPOINTS: "work in flight",
     SEARCH_INDEX: "the search index",
     CATALOG: "the list of checksums",
@@ -90,14 +93,17 @@ def inspect(survey: Survey) -> Inspection:
         load_settings(root)
     except InputError as error:
         faults[SETTINGS_FILE] = str(error).removeprefix(f"{root / SETTINGS_FILE} ")
-    behind = DATABASE not in faults and survey.mirror.length < survey.history.length
+    applied = survey.history.up_to(survey.mirror.lines[-1]) if survey.mirror.lines else History(())
+    if applied.lines != survey.mirror.lines and not survey.mirror.gaps():
+        faults.setdefault(DATABASE, "out of date: the journal has another copy's changes")
+    behind = DATABASE not in faults and applied.lines != survey.history.lines
     if behind:
-        with replayed(root, settings, survey.history.up_to(survey.mirror.length), survey.scratch / "then") as then:
+        with replayed(root, settings, applied, survey.scratch / "then") as then:
             _check_database(survey, *then, survey.scratch / "then")
     with replayed(root, settings, survey.history, folder) as (fresh, unapplied):
         if DATABASE not in faults and not behind:
             _check_database(survey, fresh, unapplied, folder)
-        elif behind and max(unapplied, default=0) > survey.mirror.length:
+        elif behind and max(unapplied, default=0) > len(applied.lines):
             faults[DATABASE] = "behind the journal, and cannot catch up by itself"
         with survey.noting(SEARCH_INDEX):
             _check_search_index(survey, fresh)
@@ -128,7 +134,7 @@ def is_working_path(path: str) -> bool:
 def _check_database(survey: Survey, fresh: Project, unapplied: Mapping[int, str], folder: Path) -> None:
     """While lines are lost or cannot be applied, the database may know more than the journal can show."""
     with survey.noting(DATABASE):
-        if not unapplied and not survey.history.lacking():
+        if not unapplied and not survey.history.gaps():
             compare(fresh, folder, survey.scratch)
 
 
@@ -152,12 +158,11 @@ def _check_search_index(survey: Survey, fresh: Project) -> None:
 
 def _content_problems(survey: Survey, fresh: Project) -> Iterator[Problem]:
     owners: dict[str, str] = {}
-    slots = {slot.id: slot for slot in fresh.chapters.slots()} if survey.damaged else {}
-    accepted = {entry["chapter_id"]: entry["version"] for entry in survey.entries if entry["kind"] == "accepted"}
-    for entry in (entry for entry in survey.entries if entry["kind"] == "version" and entry["chapter_id"] in slots):
-        current = accepted.get(entry["chapter_id"]) == entry["version"]
-        owner = f"chapter {slots[entry['chapter_id']].number}, version {entry['version']}{' (current)' * current}: "
-        owners |= {ref["path"]: owner for ref in entry["refs"].values() if current or ref["path"] not in owners}
+    for slot in fresh.chapters.slots() if survey.damaged else ():
+        for version, _ in fresh.chapters.versions(slot.id):
+            current = version.version == slot.version
+            owner = f"chapter {slot.number}, version {version.version}{' (current)' * current}: "
+            owners |= {ref["path"]: owner for ref in version.refs.values() if current or ref["path"] not in owners}
     for path, fault in survey.damaged.items():
         what = owners.get(path, "") + _TYPES.get(type_of(path), type_of(path).replace("_", " "))
         yield Problem(

@@ -3,9 +3,9 @@
 from core.errors import InputError
 from core.manuscript.versions import Version
 from core.project import Project
+from core.storage.history import History
 from core.storage.journal import written_off
 from core.storage.journal_lines import JOURNAL
-from core.upkeep.history import History
 
 PROSE = ("draft_ref", "scene_drafts_ref")
 

@@ -1,4 +1,4 @@
-"""Mending a book, in the order that its parts rest on each other: journal, content, databases, working files.
+"""Mending a book, in the order that its parts rest on each other: journal, call log, content, databases, working files.
 
 Each step surveys the book afresh, so a repair that was killed is finished by the next.
 """
@@ -10,9 +10,11 @@ from pathlib import Path
 from core.config import SETTINGS_FILE
 from core.errors import SagaError
 from core.project import CHECKPOINTS, SEARCH_INDEX, Project
+from core.storage.call_log import CALLS, CallLog, calls_text, joined, read_calls
 from core.storage.catalog import CATALOG
-from core.storage.database import DATABASE
+from core.storage.database import DATABASE, Database
 from core.storage.files import checksum, write_atomically
+from core.storage.history import History, named
 from core.storage.journal import WRITTEN_OFF
 from core.storage.journal_lines import JOURNAL
 from core.storage.packing import PLAIN_TYPES
@@ -20,7 +22,6 @@ from core.storage.refs import CONTENT_PATH, ContentRef, refs_in, type_of
 from core.upkeep.aside import Aside
 from core.upkeep.backup.spares import Spares
 from core.upkeep.going_on import indispensable, replace_lost_chapters
-from core.upkeep.history import History, named
 from core.upkeep.inspection import NOT_TEXT, Inspection, inspect, local_settings
 from core.upkeep.recovery import Recovery
 from core.upkeep.renamed import leave_renamed
@@ -56,6 +57,8 @@ class Repair:
         """Returns the state that the book is left in."""
         with surveyed(self._root, in_place=True) as survey:
             self._spares.expect(survey)
+            if CALLS in survey.faults:
+                self._mend_calls(survey)
             if JOURNAL not in survey.faults:
                 self._mend_content(survey)
             elif self._mend_journal(survey):
@@ -79,12 +82,15 @@ class Repair:
             new = survey.scratch / "new"
             with replayed(self._root, local_settings(self._root), survey.history, new) as (fresh, _):
                 leave_renamed(fresh)
-                has_log = carry_over(survey.scratch / DATABASE, new / DATABASE)
+                carry_over(survey.scratch / DATABASE, new / DATABASE)
+            if survey.calls.rows != survey.calls.logged:  # Format 1 has them in the database alone.
+                self.aside.replace(CALLS, survey.calls.text())
             self.aside.move_database(DATABASE)
             write_atomically(self._root / DATABASE, (new / DATABASE).read_bytes())
+        with closing(Database(self._root / DATABASE)) as database:
+            CallLog(database).catch_up()
         if not quietly:
-            loss = "" if has_log else ". The call log and the editor's notes are lost"
-            self.mends.append(Mend(DATABASE, f"built again from the journal{loss}", has_log))
+            self.mends.append(Mend(DATABASE, "built again from the journal"))
 
     def _inspect(self) -> Inspection:
         with surveyed(self._root, in_place=True) as survey:
@@ -92,26 +98,35 @@ class Repair:
 
     def _mend_journal(self, survey: Survey) -> bool:
         """False if lines are lost, since going on without them is the author's decision."""
-        history, sources = survey.history, "the database's copy" if survey.history != survey.journal else "itself"
+        history = survey.history
+        sources = "the database's copy" if history.lines != survey.journal.lines else "itself"
         mirror_whole = bool(survey.mirror.lines) and DATABASE not in survey.faults
-        end_unknown = not mirror_whole and survey.journal.length not in survey.journal.lines
-        if history.lacking() or end_unknown:
+        damaged_end = any(place > len(survey.journal.lines) for place in survey.journal.damaged)
+        end_unknown = not mirror_whole and (damaged_end or not survey.journal.lines)
+        if history.gaps() or end_unknown:
             spare = History.of_file(self._spares.file(JOURNAL) or b"")
-            fuller = history.completed_by(spare if end_unknown else spare.up_to(min(spare.length, history.length)))
+            fuller = history.completed_by(spare if end_unknown else spare.up_to(history.lines[-1]))
             history, sources = fuller, "the backup" if fuller != history else sources
-        if not history.lines or (history.lacking() and not self._accept_losses):
+        if not history.lines or ((gaps := history.gaps()) and not self._accept_losses):
             return False
-        self.aside.replace(JOURNAL, history.text())
-        if lacking := history.lacking():
-            self.mends.append(
-                Mend(JOURNAL, f"written again without {named(lacking)}, of which there is no copy", False)
-            )
+        self.aside.replace(JOURNAL, (history.without_the_lost() if gaps else history).text())
+        if gaps:
+            self.mends.append(Mend(JOURNAL, f"written again without {named(gaps)}, of which there is no copy", False))
             self.rebuild_database()
         elif end_unknown:
             self.mends.append(Mend(JOURNAL, f"restored from {sources}. Any change made since then is lost", False))
         else:
             self.mends.append(Mend(JOURNAL, f"restored from {sources}"))
         return True
+
+    def _mend_calls(self, survey: Survey) -> None:
+        """A call whose lines are lost is dropped, as the book does not rest on it."""
+        rows, action = survey.calls.rows, "restored from the database's copy"
+        if not (whole := survey.calls.is_whole() and DATABASE not in survey.faults):
+            rows = joined([*rows.values(), *read_calls(self._spares.file(CALLS) or b"")[0].values()])
+            action = "written again from what could be read. `saga usage` may lack some calls"
+        self.aside.replace(CALLS, calls_text(rows))
+        self.mends.append(Mend(CALLS, action, whole))
 
     def _mend_content(self, survey: Survey) -> None:
         finds = Recovery(survey, self._spares.content).finds()

@@ -8,10 +8,11 @@ from core.config import Settings
 from core.errors import ContentIntegrityError, MissingContentError
 from core.project import Project
 from core.storage.database import DATABASE
+from core.storage.history import History
+from core.storage.journal import PLACE_IN_FILE
 from core.storage.journal_lines import JOURNAL
-from core.storage.tables import calls, kg_edges, kg_nodes, metadata
+from core.storage.tables import kg_edges, kg_nodes, metadata
 from core.upkeep.databases import DamageError, examining
-from core.upkeep.history import History
 
 _CHANGED_OUTSIDE_THE_JOURNAL = {"working_files": ("published", "replaces")}
 _GRAPH = (kg_nodes.name, kg_edges.name)
@@ -50,16 +51,11 @@ def compare(fresh: Project, fresh_folder: Path, copy_folder: Path) -> None:
             _compare_tables(fresh_folder, copy_folder, list(_GRAPH))
 
 
-def carry_over(old: Path, new: Path) -> bool:
-    """Copy what the journal does not hold. Returns whether the call log could be."""
+def carry_over(old: Path, new: Path) -> None:
+    """Copy what the text record does not hold, as far as it can be read."""
     for statement in (_NOTES, _PUBLISHED):
         with suppress(DamageError):
             _copy(old, new, statement)
-    try:
-        _copy(old, new, f"INSERT INTO calls SELECT {', '.join(calls.c.keys())} FROM old.calls")
-    except DamageError:
-        return False
-    return True
 
 
 def _copy(old: Path, new: Path, statement: str) -> None:
@@ -74,8 +70,9 @@ def _compare_tables(fresh_folder: Path, copy_folder: Path, names: list[str]) -> 
         for name in names:
             free = _CHANGED_OUTSIDE_THE_JOURNAL.get(name, ())
             columns = ", ".join(f"[{column.name}]" for column in metadata.tables[name].c if column.name not in free)
+            rows = f"WHERE key NOT IN {PLACE_IN_FILE}" if name == "meta" else ""
             if connection.execute(
-                f"SELECT {columns} FROM fresh.{name} EXCEPT SELECT {columns} FROM main.{name} LIMIT 1"
+                f"SELECT {columns} FROM fresh.{name} {rows} EXCEPT SELECT {columns} FROM main.{name} LIMIT 1"
             ).fetchone():
                 raise DamageError(f"its table {name} differs from what the journal says")
         if connection.execute("SELECT 1 FROM main.meta WHERE NOT json_valid(value)").fetchone():

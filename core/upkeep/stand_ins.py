@@ -41,9 +41,9 @@ def stand_ins(project: Project, entries: list[Entry], lost: list[str], *, trust_
 
 def take_up(project: Project, entries: list[Entry], made: dict[str, StandIn]) -> None:
     """Record anew each version that points to a lost file. Without its summary, a version is due to be read."""
-    current = {entry["chapter_id"]: entry["version"] for entry in _of_kind(entries, "accepted")}
+    current = {entry["chapter_id"]: entry["draft"]["path"] for entry in _of_kind(entries, "accepted")}
     in_outline = {slot.id for slot in project.chapters.slots()}
-    for entry in {(entry["chapter_id"], entry["version"]): entry for entry in _of_kind(entries, "version")}.values():
+    for draft, entry in {entry["refs"]["draft_ref"]["path"]: entry for entry in _of_kind(entries, "version")}.items():
         if not (own := {name: made[ref["path"]] for name, ref in entry["refs"].items() if ref["path"] in made}):
             continue
         refs = entry["refs"] | {name: each.ref for name, each in own.items()}
@@ -54,7 +54,7 @@ def take_up(project: Project, entries: list[Entry], made: dict[str, StandIn]) ->
             **{key: entry[key] for key in Version.model_fields if key in entry} | changes | {"refs": refs}
         )
         project.chapters.record(version)
-        if version.chapter_id in in_outline and current.get(version.chapter_id) == version.version:
+        if version.chapter_id in in_outline and current.get(version.chapter_id) == draft:
             with suppress(ContentIntegrityError, MissingContentError):  # Its prose is lost too, which is reported.
                 project.chapters.accept(version, ends_attempt=False)
 

@@ -14,16 +14,18 @@ from sqlalchemy import JSON, String
 
 from core.errors import InputError, SagaError, StoppedError
 from core.project import CHECKPOINTS
+from core.storage.call_log import CALLS
 from core.storage.content import ContentManager
 from core.storage.database import DATABASE
 from core.storage.files import checksum
 from core.storage.formats import require_known_format
-from core.storage.journal import written_off
-from core.storage.journal_lines import JOURNAL, Entry, whole_lines
+from core.storage.history import History, named
+from core.storage.journal import COPY_PREFIX, written_off
+from core.storage.journal_lines import JOURNAL, Entry, line_of
 from core.storage.refs import CONTENT_FOLDER, CONTENT_PATH, ContentRef, refs_in, with_refs
 from core.storage.tables import metadata
+from core.upkeep.calls import CallRecords
 from core.upkeep.databases import DamageError, checked_copy, readable_rows
-from core.upkeep.history import History, named
 from core.upkeep.threads import Thread, read_threads
 
 _MISPRINT = 16
@@ -31,14 +33,14 @@ _MISPRINT = 16
 
 
 class Survey:
-    """Checkpoints are copied first, then the database, then the journal, so that beside a run none is ahead."""
+    """Checkpoints are copied first, then the database, then the text record, so that beside a run none is ahead."""
 
     def __init__(self, root: Path, scratch: Path) -> None:
         self.root = root
         self.scratch = scratch
         self.content = ContentManager(root)
         self.faults: dict[str, str] = {}
-        """What is wrong with the journal and the databases, by path."""
+        """What is wrong with the journal, the call log and the databases, by path."""
         self.threads: list[Thread] = []
         (scratch / ".saga").mkdir()
         with self.noting(CHECKPOINTS):
@@ -50,12 +52,14 @@ class Survey:
                 checked_copy(root / DATABASE, scratch / DATABASE)
             else:
                 self.faults[DATABASE] = "missing"
-        self.mirror = History.of_database(scratch / DATABASE)
+        self.mirror = _copied_lines(scratch / DATABASE)
         data = (root / JOURNAL).read_bytes() if (root / JOURNAL).is_file() else b""
         self.journal = History.of_file(data)
         self.history = self.journal.completed_by(self.mirror)
         if fault := self._journal_fault(data):
             self.faults[JOURNAL] = fault
+        self.calls = CallRecords(root / CALLS, scratch / DATABASE)
+        self.faults = self.calls.faults() | self.faults
 
     @contextmanager
     def noting(self, path: str) -> Iterator[None]:
@@ -145,7 +149,7 @@ class Survey:
     def _misprints(self) -> dict[str, str | None]:
         """Corrections where only the catalog speaks for a file, and it is the catalog's line that changed."""
         doubtful = self._failing.keys() - self.needed.keys() - self.in_flight.keys()
-        unlisted = set(self.content.stored()) - self._claimed.keys() if doubtful else set()
+        unlisted = set(self.content.stored()) - self.listed.keys() if doubtful else set()
         by_checksum = {self._checksum_of(path): path for path in unlisted}
         corrections: dict[str, str | None] = {}
         for path in doubtful:
@@ -177,11 +181,11 @@ class Survey:
     def _journal_fault(self, data: bytes) -> str | None:
         if not data:
             return "empty" if (self.root / JOURNAL).is_file() else "missing"
-        if lacking := self.journal.up_to(self.history.length).lacking():
-            return f"damaged: {named(lacking)} changed or gone"
-        if b"".join(whole_lines(data)) != self.journal.text():
-            return "damaged: lines were added, doubled or moved"
-        return None
+        in_file = set(self.journal.lines)
+        restorable = [place for place, line in enumerate(self.history.lines, 1) if line not in in_file]
+        if gaps := sorted({*restorable, *self.history.gaps()}):
+            return f"damaged: {named(gaps)} changed or gone"
+        return "damaged: lines were added that are not SAGA's" if self.journal.damaged else None
 
     def _database_refs(self) -> Iterator[ContentRef]:
         """Only those that the catalog bears out, since the database may be damaged."""
@@ -205,6 +209,15 @@ class Survey:
             if data and CONTENT_FOLDER.encode() in data and checksum(data) == ref["checksum"]:
                 return list(refs_in(self._standing_in(orjson.loads(data))))
         return []
+
+
+def _copied_lines(database: Path) -> History:
+    rows = readable_rows(database, f"SELECT value FROM meta WHERE key GLOB '{COPY_PREFIX}*' AND json_valid(value)")
+    lines = []
+    for (value,) in rows:
+        with suppress(orjson.JSONDecodeError):
+            lines.append(line_of(str(orjson.loads(value)).encode()))
+    return History.of(filter(None, lines))
 
 
 def require_book(root: Path) -> Path:

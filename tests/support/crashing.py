@@ -7,6 +7,7 @@ always does. A kill can make a resumed run skip later points, so new copies are 
 """
 
 import os
+import re
 import shutil
 import signal
 import sys
@@ -39,7 +40,8 @@ class Killer(Progress):
 
     def audit(self, event, arguments):
         if event == "os.rename":
-            self.published = Path(arguments[1]).relative_to(self.root)
+            path = Path(arguments[1]).relative_to(self.root).as_posix()
+            self.published = re.sub(r"(?<=\d)\.[0-9a-f]{12}(?=\.)", "", path)  # As the original book would name it.
             self.point(f"publishing {self.published}")
         elif event == "open" and self.published:
             published, self.published = self.published, None

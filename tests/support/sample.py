@@ -32,6 +32,8 @@ def sample_folder(tmp_path_factory):
         book = Book(folder / "book").start(chapters=3, scenes=2, words=WORDS, settings="[run]\nretries = 0\n")
         book.ok("lore", "add", "Kraken", "--content", "It sleeps under the pier.")
         book.ok("lore", "import", folder / "lore.json")
+        book.ok("write", "--count", 2)
+        book.edit("chapters/chapter_002.md", "Tom Hale opened the door.", "The door stood open.")
         assert book.run("write").code == 3
     server.close()
     return book.root

@@ -13,6 +13,7 @@ from typing import TypeVar
 from core.errors import ContentIntegrityError, InputError, SagaError
 from core.progress import Progress
 from core.project import CHECKPOINTS, Project
+from core.storage.call_log import CALLS
 from core.storage.database import DATABASE
 from core.storage.files import checksum
 from core.storage.journal_lines import JOURNAL
@@ -50,7 +51,7 @@ def send(project: Project, vault: Vault, progress: Progress, *, check: bool) -> 
             survey = stack.enter_context(surveyed(project.root))
             working, left_out = _working_files(project.root)
         survey.require_sound("a backup of it would not be whole. Earlier snapshots are as they were")
-        book, names = checksum(survey.history.lines[1]), snapshots.snapshot_names(vault)
+        book, names = checksum(survey.history.lines[0].data), snapshots.snapshot_names(vault)
         _require_same_book(vault, names, book)
         readers = {path: partial(bytes, data) for path, data in working.items()} | _readers(survey)
         left_out += [path for path in survey.damaged if path not in readers]
@@ -92,6 +93,7 @@ class _Sender:
 
 def _readers(survey: Survey) -> dict[str, Callable[[], bytes]]:
     readers: dict[str, Callable[[], bytes]] = {JOURNAL: survey.history.text}
+    readers |= {CALLS: survey.calls.text} if survey.calls.rows else {}
     readers |= {path: copy.read_bytes for path in (DATABASE, CHECKPOINTS) if (copy := survey.scratch / path).exists()}
     for path in survey.content.stored():
         try:

@@ -10,6 +10,7 @@ from pydantic import BaseModel, Field, ValidationError
 from core.config import SETTINGS_FILE
 from core.errors import ContentIntegrityError, InputError
 from core.project import CHECKPOINTS
+from core.storage.call_log import CALLS
 from core.storage.database import DATABASE
 from core.storage.files import checksum
 from core.storage.journal_lines import JOURNAL
@@ -20,7 +21,7 @@ from core.upkeep.inspection import is_working_path
 PART_BYTES = 128 * 1024
 """Files are cut into parts, so that of a journal that grew or a database that changed only some are sent again."""
 SMALL_FILES = (SETTINGS_FILE, ".saga/.gitignore", ".saga/.gitattributes")
-_RECORDS = (JOURNAL, DATABASE, CHECKPOINTS)
+_RECORDS = (JOURNAL, CALLS, DATABASE, CHECKPOINTS)
 _MAX_BYTES = 256 * 1024 * 1024
 _NAME = re.compile(r"snapshots/((\d{6,})-\d{8}T\d{6}Z-[0-9a-f]{4})")
 

@@ -32,7 +32,7 @@ class Spares:
 
     def expect(self, survey: Survey) -> None:
         """Note how to know this book's snapshots: by its journal's first line, and by its texts that are sound."""
-        self._book = checksum(first) if (first := survey.history.lines.get(1)) else None
+        self._book = survey.history.book
         sound = survey.listed.keys() & survey.expected.keys() - survey.damaged.keys()
         self._texts = {path: survey.expected[path] for path in sound if type_of(path) in PLAIN_TYPES}
 

@@ -23,3 +23,5 @@ def upgrade() -> None:
         op.add_column(table, sa.Column("key", sa.Text(), nullable=False, server_default=""))
     op.add_column("kg_edges", sa.Column("spelling", sa.Text(), nullable=False, server_default=""))
     op.create_index("ix_kg_edges_ending", "kg_edges", ["position"], sqlite_where=sa.text("ends != '[]'"))
+    op.add_column("kg_decisions", sa.Column("batch_id", sa.Text(), nullable=False, server_default=""))
+    op.execute("UPDATE kg_decisions SET batch_id = batch")
