@@ -166,6 +166,22 @@ def test_chapters_that_both_add_have_their_own_ids_and_return_with_them(tale):
     assert merged.json("verify")["problems"] == []
 
 
+@pytest.mark.parametrize("after", [1, 4])
+def test_an_outline_that_git_merged_keeps_the_chapter_that_the_earlier_copy_added(tale, after):
+    theirs = clone(tale)
+    path(theirs, after).with_stem(f"chapter_00{after}a").write_text("# The Storm\n\nA gale took the roof.\n")
+    tale.edit("story/outline.yaml", "acts:\n", "# Slower here.\nacts:\n")
+    for book in (theirs, tale):
+        book.ok("sync", "--no-model")
+        commit(book)
+    git(tale, "pull", "--no-rebase", theirs.root, "main")
+    drop_databases(tale)
+    tale.ok("sync", "--no-model")
+
+    assert (essence(tale), files(tale.root / "chapters")) == (essence(theirs), files(theirs.root / "chapters"))
+    assert ("# Slower here." in tale.read("story/outline.yaml"), tale.json("verify")["problems"]) == (True, [])
+
+
 def test_reading_a_chapter_later_does_not_displace_the_other_copys_edit(tale):
     edit(tale, 1, EYES, f"{EYES} It rained.")
     tale.ok("sync", "--no-model")
