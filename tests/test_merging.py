@@ -2,14 +2,10 @@
 
 import re
 import subprocess
-from contextlib import closing
 
 import pytest
-from sqlalchemy import insert, select
 
-from core.config import load_settings
-from core.project import Project
-from core.storage.tables import continuity
+from core.continuity.records import OwedChapter, Records
 from tests.support.book import Book
 from tests.support.comparing import essence, files
 from tests.support.copies import JOURNAL, drop_databases, fork, united
@@ -195,20 +191,25 @@ def test_reading_a_chapter_later_does_not_displace_the_other_copys_edit(tale):
     assert (merged.chapter(1), merged.facts()) == (tale.chapter(1), tale.facts())
 
 
-def test_of_two_entries_with_one_key_the_later_wins_however_few_its_copy_made(book):
-    def noting(book, *notes):
-        with closing(Project(book.root, load_settings(book.root))) as project:
-            put = insert(continuity).prefix_with("OR REPLACE")
-            project.journal.on("noted", lambda connection, entry: connection.execute(put, entry["row"]))
-            project.journal.catch_up()
-            for key, note in notes:
-                project.journal.record("noted", row={"kind": "test", "key": key, "record": note})
-            return {row.key: row.record for row in project.database.rows(select(continuity))}
+def test_of_two_continuity_records_the_later_wins_and_keeps_what_it_points_to(book, tmp_path):
+    def save(book, key, words):
+        with book.open() as project:
+            scenes = project.content.save_list_of_texts([words], "scenes", "chapter_1")
+            Records(project.database, project.journal).save([OwedChapter(key=key, scenes=scenes)])
+
+    def saved(book):
+        with book.open() as project:
+            records = Records(project.database, project.journal).all(OwedChapter)
+            return {record.key: project.content.load_list_of_texts(record.scenes) for record in records}
 
     theirs = fork(book.start(), "theirs")
-    noting(book, ("ours", "first"), ("ours", "second"), ("both", "early"))
-    noting(theirs, ("both", "late"))
-    assert noting(united(book, theirs, "merged")) == {"ours": "second", "both": "late"}
+    for copy, key, words in ((book, "1", "Ours."), (book, "2", "Early."), (theirs, "2", "Late.")):
+        save(copy, key, words)
+    merged = united(book, theirs, "merged")
+    for command in (("verify", "--repair"), ("gc", "--grace-minutes", 0), ("backup", tmp_path / "backup")):
+        merged.ok(*command)
+    merged.ok("restore", tmp_path / "backup", tmp_path / "restored")
+    assert saved(merged) == saved(Book(tmp_path / "restored")) == {"1": ["Ours."], "2": ["Late."]}
 
 
 @pytest.mark.parametrize("harm", ["changed", "gone", "cut short"])
