@@ -12,7 +12,7 @@ from tests.support.tale import read_faithfully
 pytest_plugins = ["tests.support.neo4j"]
 
 DEATH = "Tom Hale died before dawn."
-GHOST = "Tom Hale opened the door and asked for tea."
+SLIP = "It was Tuesday, 3 March 1851."
 KEY = "Mara Voss pocketed the brass key."
 CANON = ["Tom Hale is dead", "Mara Voss has brass key"]
 SECRET = "not-the-password"
@@ -20,9 +20,9 @@ SECRET = "not-the-password"
 
 @pytest.fixture
 def story(server):
-    """Tom dies in chapter 1, Mara takes a key in 2, and the draft of 3 must be revised because Tom walks in."""
+    """Tom dies in chapter 1, Mara takes a key in 2, and the draft of 3 must be revised for its wrong weekday."""
 
-    for chapter, text in enumerate((DEATH, KEY, GHOST), 1):
+    for chapter, text in enumerate((DEATH, KEY, SLIP), 1):
         server.on("draft", scene(text), at=(chapter, 1), always=True)
     read_faithfully(server)
 
@@ -35,7 +35,7 @@ def another_book(tmp_path):
 def assert_finished(book):
     assert book.states() == ["accepted"] * 3
     assert book.facts() == CANON
-    assert GHOST not in book.chapter(3)
+    assert SLIP not in book.chapter(3)
 
 
 @pytest.mark.slow

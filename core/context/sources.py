@@ -35,6 +35,8 @@ from core.text.words import TOKENS_A_WORD
 _PEOPLE_IN_A_PLAN = 12
 _MAIN_CAST = 24
 _FACTS_FOR_EACH, _MOST_FACTS = 12, 48
+_LOOK_BACK = 48
+"""How many of an entity's latest free facts are read, to find those that are no events and are not ended."""
 _RECALL_CANDIDATES = 24
 
 
@@ -131,7 +133,10 @@ class Sources:
         names = graph.get_names(text, at, present)
         here = [names.canonical(entity) for entity in map(names.resolve, present) if entity]
         named = dict.fromkeys([*here, *(names.canonical(found.value) for found in names.mentions(text))])
-        known = {fact.id: fact for fact in [*own, *graph.get_relevant_facts(named, at), *_deaths(story, graph, at)]}
+        known = {
+            fact.id: fact
+            for fact in [*own, *graph.get_relevant_facts(named, at, free=_LOOK_BACK), *_deaths(story, graph, at)]
+        }
         standing = {fact.id for fact in holding(known.values(), names.identities)} if own else known.keys()
         facts = [fact for fact in known.values() if fact.id in standing]
         sheets = {Entity("Character", character.name): character for character in story.cast}

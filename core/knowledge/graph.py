@@ -104,11 +104,12 @@ class GraphService:
             depth -= 1
         return reached[1:]
 
-    def get_relevant_facts(self, entities: Collection[Entity], at: Position) -> list[Fact]:
+    def get_relevant_facts(self, entities: Collection[Entity], at: Position, *, free: int = _RECENT_FREE) -> list[Fact]:
         """What holds of these entities, most relevant first.
 
-        That is their own state and what joins them to each other, then their latest ties to others. An old tie is
-        always found when both of its ends are asked about.
+        That is their own state and what joins them to each other, then their latest ties to others. An old tie of a
+        well-known relation is always found when both of its ends are asked about. Of the other facts, the latest
+        `free` of each entity are read.
         """
         canonical = self.get_identities(entities, at)
         asked = set(canonical.values())
@@ -117,7 +118,7 @@ class GraphService:
             among = fact.subject in asked and (fact.target is None or fact.target in asked)
             return fact.filed_under == STATUS, fact.confirmed, among
 
-        return sorted(self._about(canonical, at, DESCRIBING, _RECENT), key=rank)[::-1]
+        return sorted(self._about(canonical, at, DESCRIBING, _RECENT, free), key=rank)[::-1]
 
     def get_character_states(self, characters: Collection[Entity], at: Position) -> dict[Entity, CharacterState]:
         """Each character's whole state, under the name asked for."""
@@ -173,31 +174,40 @@ class GraphService:
         return identities(seen, facts.values())
 
     def _edges(
-        self, entities: Collection[Entity], at: Position, relations: Collection[str], newest: int | None
+        self,
+        entities: Collection[Entity],
+        at: Position,
+        relations: Collection[str],
+        newest: int | None,
+        free: int = _RECENT_FREE,
     ) -> list[Fact]:
         """A trait is read from its start too, since it is its first statement that stands."""
         facts = self._adapter.edges(at, [name for name in relations if name not in _OPEN], entities, newest)
-        if free := [name for name in relations if name in _OPEN]:
-            facts += self._adapter.edges(at, free, entities, newest and _RECENT_FREE)
+        if opened := [name for name in relations if name in _OPEN]:
+            facts += self._adapter.edges(at, opened, entities, newest and free)
         if newest and (traits := [name for name in relations if name in _TRAITS]):
             facts += self._adapter.firsts(at, traits, entities)
         return list({fact.id: fact for fact in facts}.values())
 
     def _about(
-        self, canonical: dict[Entity, Entity], at: Position, relations: Collection[str], newest: int | None
+        self,
+        canonical: dict[Entity, Entity],
+        at: Position,
+        relations: Collection[str],
+        newest: int | None,
+        free: int = _RECENT_FREE,
     ) -> list[Fact]:
         """What holds of the entities in `canonical`, which has all their names.
 
         A bound may leave facts out, but each one found is judged against all that could end it. That can lie beyond
         the bound, or at the fact's far end: the key changes hands, or the visitor leaves the town.
         """
-        facts = self._edges(canonical, at, [name for name in relations if name in _JOINING], newest)
+        facts = self._edges(canonical, at, [name for name in relations if name in _JOINING], newest, free)
         if valued := [name for name in relations if name not in _JOINING]:
             facts += self._edges(canonical, at, valued, 1)
         known = self.get_identities(_ends(facts) - canonical.keys(), at) | canonical
         if newest:
             facts += self._adapter.ties(at, _OF_PAIRS, _pairs(facts, canonical, known))
-            facts += self._adapter.ties(at, _OPEN, dict.fromkeys(canonical, canonical.keys()))
         items = {fact.target for fact in facts if fact.target and fact.filed_under in _OF_ITEMS}
         visitors = {fact.subject for fact in facts if fact.filed_under in _OF_VISITORS}
         for ends, ending in ((items, _OF_ITEMS), (visitors, _OF_VISITORS)):

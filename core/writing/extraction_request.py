@@ -8,10 +8,10 @@ from typing import Annotated, Any, get_args
 
 from pydantic import BeforeValidator, Field
 
-from core.errors import StoppedError
 from core.knowledge.names import Names
 from core.knowledge.proposals import Reply
 from core.knowledge.values import values_in
+from core.llm.failures import CutOffError
 from core.llm.messages import Question
 from core.llm.shapes import choice, items, number_up_to, optional, shape, text
 from core.story.chapter import Scene
@@ -93,9 +93,7 @@ def ask(
     most = max(4, min(tokens, asker.model.window // 2) // _TOKENS_A_FACT)
     try:
         answer = asker.model.data(_question(passage, background, asker, tokens, most), _reply_shape(most))
-    except StoppedError as error:
-        if not _was_cut(error):
-            raise
+    except CutOffError:
         halves = _halves(passage) if halvings else []
         if not halves:
             _tell_of_cut(passage, notice)
@@ -141,9 +139,7 @@ def ask_small(passage: Passage, names: Names, asker: Asker, notice: Callable[[st
     question = asker.question(_step(passage), "reading/extract_small", 60 * (_SMALL_FACTS + 1), sentences=shown)
     try:
         found = asker.model.data(question, shape("Extraction", facts=items(fact, 0, _SMALL_FACTS)))["facts"]
-    except StoppedError as error:
-        if not _was_cut(error):
-            raise
+    except CutOffError:
         _tell_of_cut(passage, notice)
         return Reply()
     return Reply(
@@ -255,10 +251,6 @@ def _halves(passage: Passage) -> list[Passage]:
     blocks = [(number, block) for number, block in passage.blocks if number in passage.wanted]
     parts = (tuple(blocks[: len(blocks) // 2]), tuple(blocks[len(blocks) // 2 :])) if len(blocks) > 1 else ()
     return [Passage(passage.scene, part, frozenset(number for number, _ in part)) for part in parts]
-
-
-def _was_cut(error: StoppedError) -> bool:
-    return bool(getattr(error.__cause__, "cut", False))
 
 
 def _tell_of_cut(passage: Passage, notice: Callable[[str], None]) -> None:
