@@ -13,7 +13,7 @@ from core.story.facts import Entity
 from tests.support.book import Book
 from tests.support.novelist import answer, filler, scene
 from tests.support.shelf import accept_chapter, card, proposal
-from tests.support.tale import read_faithfully
+from tests.support.tale import claim, read_faithfully
 
 MARA = Entity("Character", "Mara Voss")
 
@@ -174,6 +174,8 @@ def test_the_previous_scene_triggers_lore_across_the_chapter_break(book, server)
 def test_secrets_and_later_revelations_reach_no_model(book, server, monkeypatch):
     monkeypatch.setenv("SAGA_EMBEDDING_MODEL", "scripted-embedder")
     reveal = "Ilse Brandt was Mara Voss's mother."
+    kinship = claim(reveal, "Ilse Brandt is a parent of Mara Voss", "Ilse Brandt", "PARENT_OF", "Mara Voss")
+    server.on("Extraction", {"names": [], "facts": [kinship]}, always=True)
     server.on("draft", scene(reveal), at=(4, 1))
     server.on(
         "Summary",

@@ -76,6 +76,7 @@ def test_the_backend_can_be_switched_in_mid_book_and_back(book, story, neo4j, mo
 
 @pytest.mark.slow
 def test_books_and_copies_share_a_database_without_mixing(book, server, neo4j, tmp_path):
+    read_faithfully(server)
     book.start(chapters=2).ok("write", "--count", 1)
     copy, other = Book(shutil.copytree(book.root, tmp_path / "copy")), another_book(tmp_path).start()
     deaths = {book: "Tom Hale", copy: "Mara Voss", other: "Ilse Brandt"}

@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from tests.support.facts import takes_every_edit_for_a_change
 from tests.support.novelist import scene
 from tests.support.tale import claim, name, read_faithfully
 
@@ -97,6 +98,7 @@ def test_a_decision_survives_another_extraction_and_the_loss_of_the_database(boo
     server.on("draft", scene(EYES, "Tom Hale laughed."), at=(2, 1))
     read_faithfully(server)
     book.start(chapters=2).ok("write")
+    takes_every_edit_for_a_change(server)
     book.edit("chapters/chapter_002.md", "laughed", "was mourned")
     book.ok("sync")
     assert len(server.seen("Extraction")) == 3

@@ -23,6 +23,12 @@ def finds(server, *facts, names=(), withdraws=()):
 
     server.heal()
     server.on("Extraction", reply, always=True)
+    takes_every_edit_for_a_change(server)
+
+
+def takes_every_edit_for_a_change(server):
+    """So that an edited passage is read again, and not passed over as a typo."""
+    server.on("StoryChanges", {"changes": [{"passage": 1, "change": "It says something else."}]}, always=True)
 
 
 def imported(book, *chapters, options=()):
