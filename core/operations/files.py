@@ -55,7 +55,7 @@ def read_file(project: Project, path: str) -> WorkingText:
 
 
 def save_file(project: Project, progress: Progress, path: str, text: str, read_as: str) -> Synced:
-    """Save, and sync by rules alone. Raises ConflictError unless the file still has the checksum `read_as`."""
+    """Save, and sync with no model. Raises ConflictError unless the file still has the checksum `read_as`."""
     data = text.encode(errors="replace")
     if len(data) > MAX_TEXT_BYTES or b"\0" in data:
         raise InputError(

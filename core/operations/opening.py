@@ -13,7 +13,7 @@ from core.story.plan import SceneCard
 class OpenChapter:
     """`text` is the working file's, synced or not. `cards` are the accepted version's, one for each scene.
 
-    It `awaits_reading` if it has edits that only rules have read.
+    It `awaits_reading` if it has edits that no model has read.
     """
 
     id: int

@@ -11,12 +11,12 @@ from typing import IO, Any, Literal
 import orjson
 
 from core.errors import StoppedError
-from core.web.shapes import Finding, Shown
+from core.web.shapes import Impact, ProposedMend, Shown
 from core.web.tasks import Task
 
 _LINES_KEPT = 200
 _LONGEST_WAIT = 1.0
-_PLACE = re.compile(r"Chapter (\d+)(?:: writing scene (\d+))?")
+_PLACE = re.compile(r"Chapter (\d+)(?:: writing scene (\d+)|:| of \d| is accepted)")
 _REPLACES_SCENE = ("Expanding", "Shortening")
 
 State = Literal["running", "done", "paused", "asking", "stopped", "failed"]
@@ -34,11 +34,11 @@ class Estimate(Shown):
     cost: float | None
 
 
-class Run(Shown):
+class Run(Impact):
     """All that a page shows of a run, so one that is opened midway has missed nothing.
 
     `passages` preview the prose of `chapter`. A run is `asking` if it has ended to ask for consent to its `estimate`.
-    `versions` are those that a rewrite made.
+    One that did its work has an `estimate` if it left a long sweep owed. `versions` are those that a rewrite made.
     """
 
     id: int
@@ -50,8 +50,8 @@ class Run(Shown):
     passages: list[str] = []
     message: str = ""
     estimate: Estimate | None = None
-    impact: list[Finding] = []
     versions: list[int] = []
+    mend: ProposedMend | None = None
 
 
 class Watched(Shown):

@@ -1,4 +1,4 @@
-"""What a run can be asked to do. Each task is the command of the same name."""
+"""What a run can be asked to do. Each task is the command of the same name, unless it names another."""
 
 from typing import Annotated, Literal
 
@@ -30,8 +30,33 @@ class Resume(_Paid):
     command: Literal["resume"]
 
 
-class Sync(Asked):
+class Sync(_Paid):
+    """It runs the sweep that is owed. No other task buys a long one, since only this one asks with its estimate."""
+
     command: Literal["sync"]
+
+
+class Check(_Paid):
+    """As `check --deep`. With no `chapter`, the whole book."""
+
+    command: Literal["check"]
+    chapter: Number | None = None
+    thorough: bool = False
+
+
+class Mend(_Paid):
+    """As `revise --all`, which only proposes. `swap` names the causes whose other side is true."""
+
+    command: Literal["mend"]
+    swap: list[Id] = []
+    skip: list[Id] = []
+
+
+class ApplyMend(Asked):
+    """As `revise --all --apply`, if `id` is still that of the latest proposal."""
+
+    command: Literal["apply_mend"]
+    id: Id
 
 
 class Revise(Asked):
@@ -55,4 +80,6 @@ class Rewrite(Asked):
     takes: Number = 1
 
 
-Task = Annotated[Plan | Write | Resume | Sync | Revise | Rewrite, Field(discriminator="command")]
+Task = Annotated[
+    Plan | Write | Resume | Sync | Check | Mend | ApplyMend | Revise | Rewrite, Field(discriminator="command")
+]

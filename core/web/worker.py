@@ -13,21 +13,35 @@ import orjson
 from pydantic import TypeAdapter
 
 from core.errors import SagaError, StoppedError
-from core.operations import rewrite, write
+from core.operations import revise_all, rewrite, write
+from core.operations.coverage import coverage
+from core.operations.deep_check import deep_check
 from core.operations.estimate import Estimate
 from core.operations.failures import explained
-from core.operations.running import Outcome
+from core.operations.stored_mend import proposal_id, require_proposed
 from core.operations.sync import sync
 from core.operations.watching import pulse
 from core.progress import Progress
 from core.project import Project, open_project
 from core.text.printable import printable
-from core.web import tasks
+from core.web import endings, tasks
 
 
 class _UnagreedError(Exception):
     def __init__(self, estimate: Estimate) -> None:
         self.estimate = estimate
+
+
+class _Consent:
+    """Nobody can be asked in mid-run. So a long paid sweep is left owed, and its estimate kept for the page to ask."""
+
+    def __init__(self, task: tasks.Task) -> None:
+        self._agreed = isinstance(task, tasks.Sync) and task.agreed
+        self.refused: Estimate | None = None
+
+    def __call__(self, estimate: Estimate) -> bool:
+        self.refused = None if self._agreed else estimate
+        return self._agreed
 
 
 class Reporter(Progress):
@@ -62,9 +76,7 @@ def main() -> None:
     threading.Thread(target=_end_with_the_server, daemon=True).start()
     try:
         with explained(), open_project(Path(sys.argv[1])) as project:
-            ending = {"state": "done", **_perform(task, project, reporter)}
-            if isinstance(task, tasks.Write | tasks.Resume) and pulse(project.root).paused:
-                ending = {"state": "paused", "message": "Paused, for your approval."}
+            ending = _run(task, project, reporter)
     except _UnagreedError as error:
         ending = {"state": "asking", "estimate": asdict(error.estimate)}
     except SagaError as error:
@@ -79,7 +91,18 @@ def _end_with_the_server() -> None:
     os._exit(StoppedError.exit_code)
 
 
-def _perform(task: tasks.Task, project: Project, progress: Progress) -> dict[str, Any]:
+def _run(task: tasks.Task, project: Project, progress: Progress) -> dict[str, Any]:
+    consent = _Consent(task)
+    ending = {"state": "done", **_perform(task, project, progress, consent), "sweep_owed": coverage(project).sweep_owed}
+    if ending["sweep_owed"] and consent.refused:
+        # Only a sync may be sent again: any other task has done its work, and would do it twice.
+        ending |= {"state": "asking" if isinstance(task, tasks.Sync) else "done", "estimate": asdict(consent.refused)}
+    if isinstance(task, tasks.Write | tasks.Resume) and pulse(project.root).paused:
+        ending |= {"state": "paused", "message": "Paused, for your approval."}
+    return ending
+
+
+def _perform(task: tasks.Task, project: Project, progress: Progress, consent: _Consent) -> dict[str, Any]:
     def confirm(estimate: Estimate) -> bool:
         if estimate.needs_consent and not getattr(task, "agreed", False):
             raise _UnagreedError(estimate)
@@ -87,47 +110,29 @@ def _perform(task: tasks.Task, project: Project, progress: Progress) -> dict[str
 
     match task:
         case tasks.Plan():
-            return _told(write.plan(project, progress, confirm), "Nothing was left to plan.")
+            return endings.of_outcome(write.plan(project, progress, confirm), "Nothing was left to plan.")
         case tasks.Write():
-            outcome = write.write(project, progress, task.count, confirm, task.pause_at)
-            return _told(outcome, "Every chapter is written. To go on, add some to the outline.")
+            outcome = write.write(project, progress, task.count, confirm, task.pause_at, consent)
+            return endings.of_outcome(outcome, "Every chapter is written. To go on, add some to the outline.")
         case tasks.Resume():
-            return _told(write.resume(project, progress, confirm), "There was nothing to resume.")
+            outcome = write.resume(project, progress, confirm, consent)
+            return endings.of_outcome(outcome, "There was nothing to resume.")
         case tasks.Revise():
-            return _told(rewrite.revise(project, progress, task.chapter, task.findings), "")
+            return endings.of_outcome(rewrite.revise(project, progress, task.chapter, task.findings, consent))
         case tasks.Rewrite():
-            return _told(
-                rewrite.rewrite(project, progress, rewrite.Rewrite(**task.model_dump(exclude={"command"}))), ""
-            )
+            request = rewrite.Rewrite(**task.model_dump(exclude={"command"}))
+            return endings.of_outcome(rewrite.rewrite(project, progress, request, consent))
         case tasks.Sync():
-            synced = sync(project, progress)
-            message = "The model has read your changes." if synced.read else "No change was waiting to be read."
-            return {"message": message, "impact": synced.report()["impact"]}
-
-
-def _told(outcome: Outcome, if_nothing: str) -> dict[str, Any]:
-    if change := outcome.revision or outcome.rewritten:
-        made = outcome.rewritten.takes if outcome.rewritten else [change.version]
-        versions = [version for version in dict.fromkeys(made) if version != change.was]
-        if outcome.overtaken:
-            message = f"You changed chapter {change.chapter} meanwhile, so your text stays. See its versions."
-        elif not versions:
-            message = f"Chapter {change.chapter} is unchanged: the model had nothing better."
-        elif change.version == change.was:
-            message = f"Chapter {change.chapter} is unchanged until you choose a take among its versions."
-        else:
-            message = f"Chapter {change.chapter} is {'revised' if outcome.revision else 'rewritten'}."
-        return {
-            "message": message,
-            "chapter": change.chapter,
-            "versions": versions,
-            "impact": outcome.report()["impact"],
-        }
-    if len(written := outcome.written) > 1:
-        return {"message": f"Chapters {written[0]} to {written[-1]} are written."}
-    if written:
-        return {"message": f"Chapter {written[0]} is written."}
-    return {"message": "The plan is ready." if outcome.planned else if_nothing}
+            return endings.of_sync(sync(project, progress, consent=consent))
+        case tasks.Check():
+            read = deep_check(project, progress, task.chapter, thorough=task.thorough, confirm=confirm, consent=consent)
+            return endings.of_reading(read, coverage(project, task.chapter))
+        case tasks.Mend():
+            report = revise_all.propose(project, progress, task.swap, task.skip, confirm)
+            return endings.of_proposal(report | {"id": proposal_id(report)})
+        case tasks.ApplyMend():
+            require_proposed(project, task.id)
+            return endings.of_mend(revise_all.apply(project, progress, consent))
 
 
 if __name__ == "__main__":

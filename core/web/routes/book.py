@@ -1,6 +1,6 @@
 """The book as a whole: starting it, where it stands, and what it has cost."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query
 
@@ -12,7 +12,7 @@ from core.operations.usage import usage
 from core.progress import Progress
 from core.story.shape import Shape
 from core.web.routes.given import Book, Folder, Upload
-from core.web.shapes import Asked, Finding, Shown
+from core.web.shapes import Asked, Impact, Shown
 
 router = APIRouter(tags=["book"])
 
@@ -24,6 +24,8 @@ class LengthMiss(Shown):
 
 
 class ChapterStatus(Shown):
+    """`read` says against how much of the earlier prose a model has read it for continuity."""
+
     number: int
     title: str
     status: str
@@ -33,16 +35,18 @@ class ChapterStatus(Shown):
     locked: bool
     stale: bool
     errors: int
+    read: Literal["whole", "part", "no"]
     length_misses: list[LengthMiss]
 
 
 class Status(Shown):
-    """`edited` has the files that are not synced."""
+    """`edited` has the files that are not synced. With `sweep_owed`, no model has looked for what edits broke."""
 
     title: str
     unit: str
     length: int
     chapters: list[ChapterStatus]
+    sweep_owed: bool
     edited: list[str]
     missing: list[str]
     paused: watching.Pause | None
@@ -81,13 +85,9 @@ class FileChange(Shown):
     message: str
 
 
-class Synced(Shown):
-    """`impact` has the conflicts in later text, and `findings` those in the new text."""
-
+class Synced(Impact):
     changes: list[FileChange]
     stale: list[int]
-    impact: list[Finding]
-    findings: list[Finding]
 
 
 class Spent(Shown):
@@ -133,14 +133,14 @@ def start_book(root: Folder, given: Premise) -> None:
 def import_manuscript(
     root: Folder, file: Upload, dry_run: bool = False, title: Annotated[str | None, Query(max_length=200)] = None
 ) -> ImportedManuscript:
-    """By rules alone. With `dry_run`, it only says how the file would be split."""
+    """No model is called. With `dry_run`, it only says how the file would be split."""
     report = importing.preview(file) if dry_run else importing.import_manuscript(root, file, {}, title)
     return ImportedManuscript(**report)
 
 
 @router.post("/book/sync")
 def sync_book(project: Book) -> Synced:
-    """Take up edits that were made in other editors, by rules alone. A `sync` run has a model read them too."""
+    """Take up edits that were made in other editors, with no model. A `sync` run then sweeps for what they broke."""
     return Synced(**sync(project, Progress(), model=False).report())
 
 

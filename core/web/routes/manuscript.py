@@ -1,6 +1,6 @@
 """Chapters: their text, their versions, and what a model is told of them."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from fastapi import APIRouter, Path, Query
 from pydantic import Field
@@ -14,7 +14,7 @@ from core.progress import Progress
 from core.story.position import LAST_SCENE, Position
 from core.text.differences import changes
 from core.web.routes.given import Book, ChapterNumber
-from core.web.shapes import Asked, Edit, Finding, Number, Shown
+from core.web.shapes import Asked, Edit, Finding, Impact, Number, Piece, Shown
 
 router = APIRouter(prefix="/manuscript", tags=["manuscript"])
 
@@ -28,11 +28,8 @@ class ChapterEdit(Edit):
     id: ChapterId | None = None
 
 
-class Saved(Shown):
-    """`impact` has the later paragraphs that the change put in conflict."""
-
+class Saved(Impact):
     chapter: OpenChapter
-    impact: list[Finding]
 
 
 class Version(Shown):
@@ -42,11 +39,6 @@ class Version(Shown):
     errors: int
     saved_at: str
     current: bool
-
-
-class Piece(Shown):
-    kind: Literal["same", "removed", "added"]
-    text: str
 
 
 class Change(Shown):
@@ -105,17 +97,17 @@ def get_chapter(project: Book, number: ChapterNumber, id: ChapterId | None = Non
 
 @router.put("/chapters/{number}")
 def save_chapter(project: Book, number: ChapterNumber, edit: ChapterEdit) -> Saved:
-    """Through `sync`, by rules alone, so it works during a run. A save over a newer text is a 409."""
+    """Through `sync`, with no model, so it works during a run. A save over a newer text is a 409."""
     chapter_id = edit.id or project.chapters.by_number(number).id
     number = number_to_save(project, chapter_id, edit.text)
     synced = opening.save_chapter(project, Progress(), number, edit.text, edit.checksum)
     number = number_to_save(project, chapter_id, edit.text)  # The sync may have taken up a new order.
-    return Saved(chapter=open_chapter(project, number), impact=synced.report()["impact"])
+    return Saved(chapter=open_chapter(project, number), **synced.impact.report())
 
 
 @router.get("/chapters/{number}/impact")
 def get_impact(project: Book, number: ChapterNumber) -> list[Finding]:
-    """The later paragraphs that the chapter's latest change put in conflict, as they stand."""
+    """The paragraphs that the chapter's changes put in conflict, as they stand."""
     return [Finding(**finding.report()) for finding in impact(project, number).later]
 
 
@@ -144,7 +136,7 @@ def get_diff(
 @router.post("/chapters/{number}/revert")
 def revert_chapter(project: Book, number: ChapterNumber, wanted: Reverting) -> Saved:
     reverted = versions.revert(project, number, wanted.version)
-    return Saved(chapter=open_chapter(project, number), impact=reverted["impact"])
+    return Saved(**reverted | {"chapter": open_chapter(project, number)})
 
 
 @router.get("/chapters/{number}/scenes/{scene}/context")

@@ -20,9 +20,12 @@ class ModelChoice(Asked):
 
 
 class Diagnosis(Shown):
+    """It is not `advisable` if it works, but not well enough to rely on."""
+
     subject: str
     ok: bool
     detail: str
+    advisable: bool
 
 
 @router.get("")
@@ -38,7 +41,7 @@ def set_model(root: Folder, choice: ModelChoice) -> ModelSetup:
 
 @router.post("/test")
 def test_model(root: Folder) -> list[Diagnosis]:
-    """As `saga doctor`: two tiny requests to each model that the settings name."""
+    """As `saga doctor`: two tiny requests to each model that the settings name, and the short test of continuity."""
     from core.operations.doctor import doctor  # The model clients are slow to import.
 
     return [Diagnosis.model_validate(found) for found in doctor(root, {}, Progress())]

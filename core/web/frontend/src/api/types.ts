@@ -2,6 +2,7 @@ import type { components, operations } from "../../generated/api";
 
 export type Schemas = components["schemas"];
 
+export type Cause = Schemas["Cause"];
 export type Change = Schemas["Change"];
 export type ChapterStatus = Schemas["ChapterStatus"];
 export type EntityType = Schemas["Node"]["type"];

@@ -1,24 +1,33 @@
 import { useSignal } from "@preact/signals";
-import type { Finding } from "../api/types";
-import { findings } from "../state/book";
+import { answer, api } from "../api/client";
+import type { ChapterStatus } from "../api/types";
+import { isRunning } from "../runs/run";
+import { chapters, findings } from "../state/book";
+import { openDialog } from "../state/panels";
+import { useRemote } from "../state/remote";
 import { Button } from "../ui/Button";
 import { counted } from "../ui/format";
-import { Paged } from "../ui/Paged";
 import { Empty, Loaded } from "../ui/States";
 import { chapterNumber } from "../write/current";
-import { FindingCard } from "./FindingCard";
-import { impact } from "./impact";
+import { Coverage, namedChapters, SweepOwed } from "./Coverage";
+import { isStalePlan } from "./FindingCard";
+import { FindingList } from "./FindingList";
+import { ImpactReport } from "./ImpactReport";
+import { openErrors, openMend, undoMend } from "./mending";
 import { allFindings, findingsByChapter } from "./places";
-
-const GRAVITY = { error: 0, warning: 1, info: 2 };
-const gravestFirst = (found: Finding[]) => found.toSorted((a, b) => GRAVITY[a.severity] - GRAVITY[b.severity]);
 
 export function FindingsPanel() {
   const wholeBook = useSignal(false);
   const here = findingsByChapter.value.get(chapterNumber.value) ?? [];
+  const found = wholeBook.value ? allFindings.value : here;
+  const written = chapters.value.filter(
+    ({ number, version }) => version !== null && (wholeBook.value || number === chapterNumber.value),
+  );
   return (
     <div class="panel">
-      <Impact />
+      <SweepOwed />
+      <Remedies />
+      <ImpactReport />
       <Loaded remote={findings}>
         {() => (
           <>
@@ -30,7 +39,8 @@ export function FindingsPanel() {
                 Whole book <small>{allFindings.value.length}</small>
               </Button>
             </div>
-            <Cards found={gravestFirst(wholeBook.value ? allFindings.value : here)} />
+            {written.length > 0 && <Coverage of={written} />}
+            {found.length ? <FindingList found={found} /> : <NoFindings written={written} />}
           </>
         )}
       </Loaded>
@@ -38,31 +48,47 @@ export function FindingsPanel() {
   );
 }
 
-function Impact() {
-  const standing = impact.value;
-  if (!standing.length) return null;
+/** What can be done about the whole book's findings at once. */
+function Remedies() {
+  const mended = useRemote(() => answer(api.GET("/api/v1/quality/mend"))).data.value?.chapters ?? [];
+  const errors = openErrors.value.length;
   return (
-    <section class="impact" aria-label="Impact">
-      <header>
-        <h3>{counted(standing.length, "later passage")} now in conflict</h3>
-        <Button icon="close" label="Close" onClick={() => (impact.value = [])} />
-      </header>
-      <Cards found={standing} />
-    </section>
+    <div class="remedies">
+      {errors > 0 && (
+        <Button
+          label={`${counted(errors, "error")} in the book`}
+          disabled={isRunning.value}
+          onClick={() => openMend("sides")}
+        >
+          Mend all…<span class="count error">{errors}</span>
+        </Button>
+      )}
+      {allFindings.value.some(isStalePlan) && <Button onClick={() => openDialog("plan")}>Update the plan…</Button>}
+      {mended.length > 0 && (
+        <Button kind="quiet" icon="undo" label={namedChapters(mended)} disabled={isRunning.value} onClick={undoMend}>
+          Undo the mend
+        </Button>
+      )}
+    </div>
   );
 }
 
-function Cards({ found }: { found: Finding[] }) {
-  if (!found.length) {
+function NoFindings({ written }: { written: ChapterStatus[] }) {
+  if (findings.busy.value) return <Empty title="Checking…" />;
+  if (!written.length) return <Empty title="Nothing is written here yet" />;
+  if (written.every(({ read }) => read === "whole")) {
     return (
-      <Empty title={findings.busy.value ? "Checking…" : "Nothing found"}>
-        <p>Each save is checked for the dead who speak, clocks that run backwards, changed eyes and worn phrases.</p>
+      <Empty title="No open findings">
+        <p>A model has read this against all the prose before it.</p>
       </Empty>
     );
   }
+  const isUnread = written.every(({ read }) => read === "no");
   return (
-    <Paged items={found} size={40}>
-      {(shown) => shown.map((finding) => <FindingCard key={finding.id} finding={finding} />)}
-    </Paged>
+    <Empty title={isUnread ? "Continuity has not been read" : "No open findings in what was read"}>
+      <p>
+        Without a model, only such things as voice and repetition are checked, so there may be slips in what is unread.
+      </p>
+    </Empty>
   );
 }

@@ -1,24 +1,25 @@
 import { signal } from "@preact/signals";
-import { answer, api } from "../api/client";
-import type { Finding } from "../api/types";
+import type { Schemas } from "../api/types";
 import { showSidebar } from "../state/panels";
-import { revision } from "../state/remote";
+import { counted } from "../ui/format";
 
-/** The later paragraphs that the latest save, rewrite or revert put in conflict. */
-export const impact = signal<Finding[]>([]);
-let cause: number | null = null;
+export type Impact = Pick<Schemas["Saved"], "impact" | "findings" | "stale_plan" | "story_changes" | "sweep_owed">;
 
-export function showImpact(found: Finding[], chapter: number | null) {
-  impact.value = found;
-  cause = chapter;
-  if (found.length) showSidebar("findings");
+/** What the latest save, revert or run was found to have put in conflict. */
+export const latestImpact = signal<Impact | null>(null);
+
+export const findingsOf = ({ impact, findings, stale_plan }: Impact) => [...impact, ...findings, ...stale_plan];
+
+/** A change that tells nothing leaves the last list in place, since the author may be working through it. */
+export function showImpact(found: Impact) {
+  if (!findingsOf(found).length && !found.story_changes.length) return;
+  latestImpact.value = found;
+  showSidebar("findings");
 }
 
-// The list shortens as its passages are mended, here or anywhere else.
-revision.subscribe(async () => {
-  const listed = impact.peek();
-  if (!cause || !listed.length) return;
-  const request = api.GET("/api/v1/manuscript/chapters/{number}/impact", { params: { path: { number: cause } } });
-  const standing = await answer(request).catch(() => listed);
-  if (impact.peek() === listed) impact.value = standing;
-});
+/** For a change that no model has looked at, so it never says that nothing was broken. */
+export function inBrief({ impact, findings, sweep_owed }: Impact) {
+  const conflicts = impact.length + findings.length;
+  const known = conflicts ? `It makes ${counted(conflicts, "known conflict")}. ` : "";
+  return `${known}${sweep_owed ? "A sweep for what it broke is owed." : ""}`;
+}

@@ -4,7 +4,6 @@ import type { Place } from "../editor/layout";
 import { findings } from "../state/book";
 import { uncoverPage } from "../state/panels";
 import { chapterLink, go } from "../state/route";
-import { impact } from "./impact";
 
 export interface Passage extends Place {
   chapter: number;
@@ -12,16 +11,17 @@ export interface Passage extends Place {
   quote: string;
 }
 
-export function placeOf(finding: Finding): Passage {
-  const [chapter = 1, scene = 1, paragraph = 1] = finding.location.match(/\d+/g)?.map(Number) ?? [];
-  return { chapter, scene, paragraph, quote: finding.evidence[0] ?? "" };
+/** Null for a place that is no paragraph of the book, such as an older version or a story file. */
+export function passageAt(place: string, quote = ""): Passage | null {
+  const numbers = place.match(/^chapter_(\d+):scene_(\d+):paragraph_(\d+)$/);
+  if (!numbers) return null;
+  const [chapter = 1, scene = 1, paragraph = 1] = numbers.slice(1).map(Number);
+  return { chapter, scene, paragraph, quote };
 }
 
-/** An impact can hold more than the checks do: passages that rest on what a change took out. */
-export const allFindings = computed(() => {
-  const both = [...(findings.data.value ?? []), ...impact.value];
-  return [...new Map(both.map((finding) => [finding.id, finding])).values()];
-});
+export const placeOf = ({ location, evidence }: Finding) => passageAt(location, evidence[0]) as Passage;
+
+export const allFindings = computed(() => findings.data.value ?? []);
 
 export const findingsByChapter = computed(() => {
   const grouped = new Map<number, Finding[]>();

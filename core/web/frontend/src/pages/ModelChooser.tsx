@@ -5,7 +5,7 @@ import type { Schemas } from "../api/types";
 import { useRemote } from "../state/remote";
 import { Button } from "../ui/Button";
 import { Field, Form, numberIn, textIn, useWork } from "../ui/Form";
-import { spelled } from "../ui/format";
+import { classes, spelled } from "../ui/format";
 import { Icon } from "../ui/Icon";
 import { Failure, Loaded, Message } from "../ui/States";
 
@@ -62,7 +62,7 @@ function ModelForm({ setup, onSaved }: { setup: Setup; onSaved: () => Promise<vo
   async function saveAndTest() {
     await save();
     const all = await answer(api.POST("/api/v1/model/test"));
-    verdicts.value = all.filter(({ ok, subject }) => !ok || subject.startsWith("model"));
+    verdicts.value = all.filter(({ ok, subject }) => !ok || subject.startsWith("model") || subject === "continuity");
   }
 
   const providers: [string, string][] = [
@@ -104,9 +104,9 @@ function ModelForm({ setup, onSaved }: { setup: Setup; onSaved: () => Promise<vo
           {setup.overridden_by.length > 0 && ` The environment outranks this page: ${setup.overridden_by.join(", ")}.`}
         </p>
       )}
-      {verdicts.value.map(({ subject, ok, detail }) => (
-        <div key={subject} class={`notice ${ok ? "success" : "failure"}`} role="status">
-          <Icon name={ok ? "check" : "close"} />
+      {verdicts.value.map(({ subject, ok, advisable, detail }) => (
+        <div key={subject} class={classes("notice", ok ? advisable && "success" : "failure")} role="status">
+          <Icon name={ok && advisable ? "check" : "close"} />
           <p>
             <Message text={detail} />
           </p>

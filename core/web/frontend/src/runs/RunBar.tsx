@@ -1,15 +1,18 @@
 import { signal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { answer, api } from "../api/client";
-import type { Run, Schemas, Task } from "../api/types";
-import { showImpact } from "../findings/impact";
+import type { Run, Schemas } from "../api/types";
+import { inBrief, showImpact } from "../findings/impact";
+import { openMend } from "../findings/mending";
 import { pulse, status } from "../state/book";
-import { chapterLink, route } from "../state/route";
+import { showSidebar } from "../state/panels";
+import { chapterLink, go, route } from "../state/route";
 import { attempt, tell } from "../state/toasts";
 import { Button } from "../ui/Button";
-import { counted, figure } from "../ui/format";
+import { counted } from "../ui/format";
 import { Message } from "../ui/States";
 import { chapterNumber } from "../write/current";
+import { agree, asksOfSweep, sizeOf } from "./consent";
 import { begin, isNews, run, stopRun } from "./run";
 import { Stages } from "./Stages";
 
@@ -24,7 +27,7 @@ export function RunBar() {
   const [latest, edited] = [run.value, status.data.value?.edited ?? []];
   const news = isNews.value ? latest : null;
   if (latest?.state === "running") return <Running run={latest} />;
-  if (news?.estimate) return <Asking task={news.task} estimate={news.estimate} />;
+  if (news?.estimate) return <Asking run={news} estimate={news.estimate} />;
   if (news?.state === "failed") return <Failed run={news} />;
   if (news?.state === "done") return <Done run={news} />;
   if (pulse.value?.paused) return <Paused {...pulse.value.paused} />;
@@ -49,12 +52,14 @@ function Running({ run }: { run: Run }) {
   );
 }
 
-function Asking({ task, estimate }: { task: Task; estimate: Schemas["Estimate"] }) {
-  const size = `about ${counted(estimate.calls, "call")} and ${figure(estimate.tokens)} tokens of a paid model`;
-  const cost = estimate.cost === null ? "" : `, costing about ${estimate.cost.toFixed(2)}`;
+function Asking({ run, estimate }: { run: Run; estimate: Schemas["Estimate"] }) {
+  const done = run.state === "done" ? `${run.message} ` : "";
+  const text = asksOfSweep(run)
+    ? `${done}The sweep for what no longer holds takes ${sizeOf(estimate)}. It stays owed until you agree.`
+    : `This run takes ${sizeOf(estimate)}. Nothing has started.`;
   return (
-    <Bar mood="waiting" text={`This run takes ${size}${cost}. Nothing has started.`} onClose={close}>
-      <Button kind="primary" onClick={() => begin({ ...task, agreed: true } as Task)}>
+    <Bar mood="waiting" text={text} onClose={close}>
+      <Button kind="primary" onClick={() => agree(run)}>
         Go ahead
       </Button>
     </Bar>
@@ -62,6 +67,13 @@ function Asking({ task, estimate }: { task: Task; estimate: Schemas["Estimate"] 
 }
 
 function Failed({ run }: { run: Run }) {
+  if (run.task.command === "apply_mend") {
+    return (
+      <Bar mood="failed" text={run.message} onClose={close}>
+        <Button onClick={() => openMend("sides")}>Mend all…</Button>
+      </Bar>
+    );
+  }
   // Asking again for a number of chapters would write that many more.
   const isHalfDone = run.task.command === "write" && run.node && pulse.value?.resumable;
   return (
@@ -72,9 +84,21 @@ function Failed({ run }: { run: Run }) {
   );
 }
 
+function showLog() {
+  if (route.value.page !== "write") go("#/write");
+  showSidebar("run");
+}
+
 function Done({ run }: { run: Run }) {
+  const notices = run.log.filter(({ notice }) => notice).length;
   return (
     <Bar mood="done" text={run.message} onClose={close}>
+      {notices > 0 && (
+        <Button kind="quiet" onClick={showLog}>
+          {counted(notices, "notice")}
+        </Button>
+      )}
+      {run.mend && <Button onClick={() => openMend("proposal")}>See the mend</Button>}
       {run.task.command === "plan" && <a href="#/outline">Read the outline</a>}
       {run.chapter && run.versions.length > 0 && <a href={chapterLink(run.chapter, "versions")}>See what changed</a>}
     </Bar>
@@ -100,10 +124,10 @@ function Paused({ at, chapter }: Schemas["Pause"]) {
 function Unsynced({ paths }: { paths: string[] }) {
   const others = paths.length > 1 ? ` and ${counted(paths.length - 1, "other file")}` : "";
   async function sync() {
-    const { changes, impact } = await answer(api.POST("/api/v1/book/sync"));
+    const { changes, ...impact } = await answer(api.POST("/api/v1/book/sync"));
     await status.reload();
-    showImpact(impact, null);
-    tell(changes[0]?.message ?? "There was nothing to take up.");
+    showImpact(impact);
+    tell(`${changes[0]?.message ?? "There was nothing to take up."} ${inBrief(impact)}`);
   }
   return (
     <Bar mood="waiting" text={`You changed \`${paths[0]}\`${others} in another editor.`}>

@@ -7,7 +7,7 @@ export function RunPanel() {
   if (!latest) {
     return (
       <Empty title="No run yet">
-        <p>When the model plans, writes or rewrites, each step is listed here.</p>
+        <p>When the model plans, writes, reads or mends, each step is listed here.</p>
       </Empty>
     );
   }

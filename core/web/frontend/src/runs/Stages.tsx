@@ -9,8 +9,8 @@ const CHAPTER = {
   Outline: ["await_author", "outline_chapter"],
   Scenes: ["plan_scenes", "approve_plan"],
   Draft: ["retrieve_context", "draft_scene", "fit_length", "rewrite_passage"],
-  Read: ["assemble", "extract", "summarize", "embed", "stage_facts"],
-  Check: ["check_consistency", "revise", "consult_editor"],
+  Read: ["assemble", "extract", "read_continuity", "summarize", "embed", "stage_facts"],
+  Check: ["check_consistency", "revise"],
   Accept: ["finalize"],
 };
 

@@ -22,7 +22,7 @@ export function WriteDialog() {
     { id: "some", label: next ? `Write on from chapter ${next}` : "Write more chapters", about: "As many as you say" },
     { id: "all", label: "Write to the end", about: "Every chapter that the outline has left" },
     { id: "plan", label: "Only plan", about: "Fill the blanks in the bible, cast and outline" },
-    { id: "sync", label: "Read my changes", about: "Bring facts and summaries up to date with your edits" },
+    { id: "sync", label: "Sweep my edits", about: "Find what no longer holds, and renew facts and summaries" },
   ] as const;
   const goal = useSignal<(typeof goals)[number]["id"]>("some");
   const count = useSignal("1");

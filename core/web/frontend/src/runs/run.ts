@@ -42,7 +42,7 @@ async function take(watched: Schemas["Watched"]) {
     await refresh();
     await status.reload();
     findings.reload();
-    if (watched.run?.impact.length) showImpact(watched.run.impact, watched.run.chapter);
+    if (watched.run) showImpact(watched.run);
   }
   if (watched.tick !== tick) return;
   run.value = watched.run;

@@ -1,5 +1,8 @@
 import { useSignalEffect } from "@preact/signals";
 import type { FunctionComponent } from "preact";
+import { MendDialog } from "../findings/MendDialog";
+import { PlanDialog } from "../findings/PlanDialog";
+import { ReadDialog } from "../findings/ReadDialog";
 import { GraphPage } from "../graph/GraphPage";
 import { ExportDialog } from "../pages/ExportDialog";
 import { ModelPage } from "../pages/ModelPage";
@@ -31,7 +34,15 @@ const PAGES: Record<string, FunctionComponent> = {
   usage: UsagePage,
   model: ModelPage,
 };
-const DIALOGS = { review: ReviewDialog, write: WriteDialog, export: ExportDialog, keys: KeysDialog };
+const DIALOGS = {
+  review: ReviewDialog,
+  write: WriteDialog,
+  export: ExportDialog,
+  keys: KeysDialog,
+  read: ReadDialog,
+  mend: MendDialog,
+  plan: PlanDialog,
+};
 
 export function App() {
   const hasBook = revision.value && <Loaded remote={status}>{() => <Workspace />}</Loaded>;

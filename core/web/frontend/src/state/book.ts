@@ -12,6 +12,7 @@ export const pending = new Remote(() => answer(api.GET("/api/v1/review")));
 
 export const chapters = computed(() => status.data.value?.chapters ?? []);
 export const unit = computed(() => status.data.value?.unit ?? "words");
+export const isSweepOwed = computed(() => status.data.value?.sweep_owed ?? false);
 export const nextUnwritten = computed(() => chapters.value.find((chapter) => chapter.version === null)?.number);
 
 /** Ask whether the book has changed. If it has, all that is on show is read again. */

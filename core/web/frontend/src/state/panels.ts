@@ -9,7 +9,7 @@ export type SidebarTab = "findings" | "lore" | "run";
 export const listOpen = signal(!listCovers.matches);
 export const sidebarOpen = signal(!sidebarCovers.matches);
 export const sidebarTab = signal<SidebarTab>("findings");
-export const dialog = signal<"review" | "write" | "export" | "keys" | null>(null);
+export const dialog = signal<"review" | "write" | "export" | "keys" | "read" | "mend" | "plan" | null>(null);
 
 listCovers.addEventListener("change", () => {
   listOpen.value = !listCovers.matches;

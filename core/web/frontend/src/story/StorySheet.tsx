@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
 import type { Story } from "../api/types";
+import { SweepOwed } from "../findings/Coverage";
 import { Sheet } from "../pages/Sheet";
 import { Failure, Loaded } from "../ui/States";
 import { FileEditor } from "./FileEditor";
@@ -25,6 +26,7 @@ export function StorySheet({ children, ...heading }: Props) {
       ) : (
         <Loaded remote={story}>{children}</Loaded>
       )}
+      <SweepOwed />
     </Sheet>
   );
 }

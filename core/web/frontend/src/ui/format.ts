@@ -3,11 +3,10 @@ export const figure = (value: number) => Math.round(value).toLocaleString("en");
 export const counted = (count: number, noun: string, plural = `${noun}s`) =>
   `${figure(count)} ${count === 1 ? noun : plural}`;
 
+export const capitalised = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
+
 /** `character_state` and `LOCATED_IN` as words. */
-export function spelled(name: string) {
-  const words = name.replaceAll("_", " ").toLowerCase();
-  return words.charAt(0).toUpperCase() + words.slice(1);
-}
+export const spelled = (name: string) => capitalised(name.replaceAll("_", " ").toLowerCase());
 
 export const moment = (iso: string) =>
   new Date(iso).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });

@@ -1,6 +1,7 @@
 import { useComputed } from "@preact/signals";
 import { useEffect, useRef } from "preact/hooks";
 import type { ChapterStatus } from "../api/types";
+import { ReadMark } from "../findings/Coverage";
 import { findingsByChapter, reveal } from "../findings/places";
 import { isRunning, run } from "../runs/run";
 import { chapters, status, unit } from "../state/book";
@@ -77,6 +78,7 @@ function Row({ chapter }: { chapter: ChapterStatus }) {
           </span>
         )}
         {chapter.length > 0 && <small>{figure(chapter.length)}</small>}
+        {chapter.version !== null && <ReadMark read={chapter.read} />}
       </a>
       {isOpen && <Scenes chapter={number} />}
     </li>

@@ -2,7 +2,7 @@ import { answer, api } from "../api/client";
 import type { OpenChapter } from "../api/types";
 import { Editor } from "../editor/Editor";
 import { begin, isRunning } from "../runs/run";
-import { unit } from "../state/book";
+import { isSweepOwed, unit } from "../state/book";
 import { listOpen, sidebarOpen, toggleList, toggleSidebar } from "../state/panels";
 import { chapterLink, go, route } from "../state/route";
 import { attempt } from "../state/toasts";
@@ -89,14 +89,14 @@ function StatusLine({ draft }: { draft: Draft }) {
         </Button>
       ) : (
         <>
-          {awaits_reading && (
+          {(isSweepOwed.value || awaits_reading) && (
             <Button
               kind="quiet"
-              label="Only rules have read your edit. A model finds more facts, and renews the summary."
+              label="A model finds what your edits broke, and renews their facts and summaries"
               disabled={isRunning.value}
               onClick={() => begin({ command: "sync" })}
             >
-              Read with the model
+              Sweep<span class="roomy"> my edits</span>
             </Button>
           )}
           <span>

@@ -1,9 +1,17 @@
+import type { ComponentChildren } from "preact";
 import type { Change } from "../api/types";
 import { spelled } from "../ui/format";
 import { Empty } from "../ui/States";
 
+interface Props {
+  changes: Change[];
+  labels: [string, string];
+  /** Makes the heading of a change from its place. */
+  named?: (place: string) => ComponentChildren;
+}
+
 /** The changed paragraphs, with the older wording on the left. */
-export function SideBySide({ changes, labels }: { changes: Change[]; labels: [string, string] }) {
+export function SideBySide({ changes, labels, named = spelled }: Props) {
   if (!changes.length) return <Empty title="These two read the same" />;
   return (
     <div class="diff">
@@ -11,7 +19,7 @@ export function SideBySide({ changes, labels }: { changes: Change[]; labels: [st
       <h4>{labels[1]}</h4>
       {changes.map(({ place, pieces }, index) => (
         <section key={index}>
-          <h5>{spelled(place)}</h5>
+          <h5>{named(place)}</h5>
           <p>
             {pieces.map(({ kind, text }, at) =>
               kind === "removed" ? <del key={at}>{text}</del> : kind === "same" && text,

@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import { answer, api } from "../api/client";
 import type { Schemas } from "../api/types";
-import { showImpact } from "../findings/impact";
+import { inBrief, showImpact } from "../findings/impact";
 import { unit } from "../state/book";
 import { useRemote } from "../state/remote";
 import { attempt, tell } from "../state/toasts";
@@ -77,8 +77,9 @@ function revert(number: number, version: number) {
   return attempt(async () => {
     await saveDraft();
     const request = { params: { path: { number } }, body: { version } };
-    showImpact((await answer(api.POST("/api/v1/manuscript/chapters/{number}/revert", request))).impact, number);
-    tell(`Chapter ${number} is at version ${version}, with its facts.`);
+    const reverted = await answer(api.POST("/api/v1/manuscript/chapters/{number}/revert", request));
+    showImpact(reverted);
+    tell(`Chapter ${number} is at version ${version}, with its facts. ${inBrief(reverted)}`);
   });
 }
 

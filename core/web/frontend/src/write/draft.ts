@@ -2,11 +2,10 @@ import { batch, computed, signal } from "@preact/signals";
 import { answer, api, isConflict } from "../api/client";
 import type { OpenChapter } from "../api/types";
 import { lengthOf, placeAt, type Span, scenesOf } from "../editor/layout";
-import { showImpact } from "../findings/impact";
+import { inBrief, showImpact } from "../findings/impact";
 import { folder } from "../state/book";
 import { keep, recall } from "../state/storage";
 import { attempt, tell } from "../state/toasts";
-import { counted } from "../ui/format";
 
 const IDLE_BEFORE_SAVING_MS = 60_000;
 
@@ -100,18 +99,15 @@ export class Draft {
     try {
       const params = { path: { number: this.number } };
       const request = api.PUT("/api/v1/manuscript/chapters/{number}", { params, body: { id, text, checksum } });
-      const { chapter, impact } = await answer(request);
+      const { chapter, ...impact } = await answer(request);
       batch(() => {
         if (this.text.value === text && chapter.text.trim() !== text.trim()) this.text.value = chapter.text;
         this.saved.value = chapter;
         this.rival.value = null;
       });
       this.remember();
-      showImpact(impact, chapter.number);
-      const broken = impact.length
-        ? `It conflicts with ${counted(impact.length, "later passage")}.`
-        : "No later conflict was found.";
-      tell(`Chapter ${chapter.number} is saved. ${broken}`);
+      showImpact(impact);
+      tell(`Chapter ${chapter.number} is saved. ${inBrief(impact)}`);
     } catch (error) {
       if (!isConflict(error)) throw error;
       const present = await readChapter(this.number, id);

@@ -1,0 +1,74 @@
+"""How each kind of run ends: its message, and the other fields of `Run` that it fills."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from core.operations.coverage import Coverage
+from core.operations.impact import Impact
+from core.operations.running import Outcome
+from core.operations.sync import Synced
+from core.web import shapes
+
+Ending = dict[str, Any]
+
+
+def of_outcome(outcome: Outcome, if_nothing: str = "") -> Ending:
+    """Of planning, writing, rewriting and revising."""
+    ending = outcome.impact.report()
+    if change := outcome.revision or outcome.rewritten:
+        made = outcome.rewritten.takes if outcome.rewritten else [change.version]
+        versions = [version for version in dict.fromkeys(made) if version != change.was]
+        if outcome.overtaken:
+            message = f"You changed chapter {change.chapter} meanwhile, so your text stays. See its versions."
+        elif not versions:
+            message = f"Chapter {change.chapter} is unchanged: the model had nothing better."
+        elif change.version == change.was:
+            message = f"Chapter {change.chapter} is unchanged until you choose a take among its versions."
+        else:
+            message = f"Chapter {change.chapter} is {'revised' if outcome.revision else 'rewritten'}."
+        ending |= {"chapter": change.chapter, "versions": versions}
+    elif len(written := outcome.written) > 1:
+        message = f"Chapters {written[0]} to {written[-1]} are written."
+    elif written:
+        message = f"Chapter {written[0]} is written."
+    else:
+        message = "The plan is ready." if outcome.planned else _swept(outcome.impact) if outcome.swept else if_nothing
+    return ending | {"message": message}
+
+
+def of_sync(synced: Synced) -> Ending:
+    if synced.swept:
+        message = _swept(synced.impact)
+    elif synced.impact.sweep_owed:
+        message = "The sweep was not run, and is still owed."
+    else:
+        message = "The model has read your changes." if synced.read else "No change was waiting to be read."
+    return synced.impact.report() | {"message": message}
+
+
+def of_reading(read: Sequence[int], covered: Coverage) -> Ending:
+    done = f"The model read {_counted(len(read), 'chapter')}." if read else "Nothing new was read."
+    return {"message": f"{done} {covered}"}
+
+
+def of_proposal(report: Mapping[str, Any]) -> Ending:
+    size = _counted(len(report["changes"]), "paragraph")
+    message = f"A mend of {size} is proposed." if report["changes"] else "No paragraph could be mended."
+    return {"message": f"{message} Nothing has changed.", "mend": report}
+
+
+def of_mend(report: Mapping[str, Any]) -> Ending:
+    impact = {key: report[key] for key in shapes.Impact.model_fields}
+    return impact | {"message": f"Mended {_counted(len(report['changes']), 'paragraph')}."}
+
+
+def _swept(impact: Impact) -> str:
+    if conflicts := len(impact.later) + len(impact.own):
+        return f"The sweep found {_counted(conflicts, 'conflict')}."
+    if impact.story_changes:
+        return "The sweep found no paragraph in conflict with your edits."
+    return "Your edits change nothing in the story."
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -1,0 +1,13 @@
+import { closeDialog } from "../state/panels";
+import { Dialog } from "../ui/Dialog";
+import { MendProposal } from "./MendProposal";
+import { MendSides } from "./MendSides";
+import { mendStep } from "./mending";
+
+export function MendDialog() {
+  return (
+    <Dialog title="Mend all errors" wide onClose={closeDialog}>
+      {mendStep.value === "sides" ? <MendSides /> : <MendProposal />}
+    </Dialog>
+  );
+}

@@ -1,0 +1,132 @@
+import { useSignal } from "@preact/signals";
+import { answer, api } from "../api/client";
+import type { Cause, Finding, Schemas } from "../api/types";
+import { run, startRun } from "../runs/run";
+import { useRemote } from "../state/remote";
+import { Button } from "../ui/Button";
+import { Form, useWork } from "../ui/Form";
+import { Empty, Loaded } from "../ui/States";
+import { mendStep, openErrors } from "./mending";
+import { Source } from "./Source";
+
+/** `keep` takes the side that a mend would by itself, and `swap` the other. */
+type Choice = "keep" | "swap" | "skip";
+
+const SIDES_SHOWN = 3;
+
+/** Going back from a proposal finds the choices that it was made with. */
+function latestChoices(): Record<string, Choice> {
+  const task = run.value?.task;
+  if (task?.command !== "mend") return {};
+  return Object.fromEntries(
+    (["swap", "skip"] as const).flatMap((choice) => task[choice]?.map((id) => [id, choice]) ?? []),
+  );
+}
+
+/** The author says which side of each cause is true. */
+export function MendSides() {
+  const causes = useRemote(() => answer(api.GET("/api/v1/quality/causes")));
+  const choices = useSignal(latestChoices());
+  const work = useWork();
+  const proved = openErrors.value.filter(({ cause }) => !cause);
+  const ids = [...(causes.data.value ?? []), ...proved].map(({ id }) => id);
+  const chosen = (choice: Choice) => ids.filter((id) => choices.value[id] === choice);
+  const choosing = (id: string) => ({
+    name: id,
+    chosen: choices.value[id] ?? "keep",
+    onChoose: (choice: Choice) => (choices.value = { ...choices.value, [id]: choice }),
+  });
+
+  async function propose() {
+    await startRun({ command: "mend", swap: chosen("swap"), skip: chosen("skip") });
+    mendStep.value = "proposal";
+  }
+
+  const actions = (
+    <>
+      <span class="muted">You see every change before it is made.</span>
+      <Button kind="primary" disabled={chosen("skip").length === ids.length}>
+        Propose a mend
+      </Button>
+    </>
+  );
+  return (
+    <Loaded remote={causes}>
+      {(all) =>
+        ids.length ? (
+          <Form work={work} onSubmit={propose} actions={actions}>
+            <p class="muted">Say which side of each cause is true. The model rewrites the other as little as it can.</p>
+            <div class="scrolling">
+              {all.map((cause) => (
+                <CauseChoice key={cause.id} cause={cause} {...choosing(cause.id)} />
+              ))}
+              {proved.map((error) => (
+                <ErrorChoice key={error.id} error={error} {...choosing(error.id)} />
+              ))}
+            </div>
+          </Form>
+        ) : (
+          <Empty title="There is no open error to mend" />
+        )
+      }
+    </Loaded>
+  );
+}
+
+interface Choosing {
+  name: string;
+  chosen: Choice;
+  onChoose: (choice: Choice) => unknown;
+}
+
+function CauseChoice({ cause, ...choosing }: Choosing & { cause: Cause }) {
+  const isDeletion = openErrors.value.every((error) => error.cause !== cause.id || error.taken_out);
+  return (
+    <fieldset class="choices sides">
+      <legend>{cause.about}</legend>
+      <Option
+        choice="keep"
+        label={isDeletion ? "This stays out of the book" : "This is true"}
+        sides={cause.true}
+        {...choosing}
+      />
+      <Option choice="swap" label="This is true" sides={cause.wrong} {...choosing} />
+      <Option choice="skip" label="Leave it as it is" {...choosing} />
+    </fieldset>
+  );
+}
+
+/** One that code proved has no other side to choose. */
+function ErrorChoice({ error, ...choosing }: Choosing & { error: Finding }) {
+  return (
+    <fieldset class="choices sides">
+      <legend>{error.message}</legend>
+      <Option
+        choice="keep"
+        label="Mend this"
+        sides={[{ place: error.location, quote: error.evidence[0] ?? "" }]}
+        {...choosing}
+      />
+      <Option choice="skip" label="Leave it as it is" {...choosing} />
+    </fieldset>
+  );
+}
+
+function Option(props: Choosing & { choice: Choice; label: string; sides?: Schemas["Side"][] }) {
+  const { name, chosen, onChoose, choice, label, sides = [] } = props;
+  return (
+    <label class={choice}>
+      <input type="radio" name={name} checked={chosen === choice} onChange={() => onChoose(choice)} />
+      <b>{label}</b>
+      {sides.slice(0, SIDES_SHOWN).map(({ place, quote }) => (
+        <figure key={place + quote}>
+          <figcaption>
+            <Source place={place} quote={quote} />
+          </figcaption>
+          <blockquote>{quote}</blockquote>
+        </figure>
+      ))}
+      {sides.length > SIDES_SHOWN && <small>And {sides.length - SIDES_SHOWN} more</small>}
+    </label>
+  );
+}

@@ -1,0 +1,44 @@
+import { useSignal } from "@preact/signals";
+import { startRun } from "../runs/run";
+import { chapters } from "../state/book";
+import { closeDialog } from "../state/panels";
+import { Button } from "../ui/Button";
+import { Choices } from "../ui/Choices";
+import { Dialog } from "../ui/Dialog";
+import { Check, Form, useWork } from "../ui/Form";
+import { chapterNumber } from "../write/current";
+
+export function ReadDialog() {
+  const number = chapterNumber.value;
+  const scopes = [
+    {
+      id: "chapter",
+      label: `Chapter ${number}`,
+      about: "Against the prose before it, and your bible, sheets and lore",
+    },
+    { id: "book", label: "The whole book", about: "Each chapter in the same way" },
+  ].slice(chapters.value[number - 1]?.version ? 0 : 1);
+  const scope = useSignal("book");
+  const thorough = useSignal(false);
+  const work = useWork();
+
+  async function start() {
+    await startRun({ command: "check", chapter: scope.value === "book" ? null : number, thorough: thorough.value });
+    closeDialog();
+  }
+
+  const actions = (
+    <>
+      <span class="muted">What has been read is not paid for again.</span>
+      <Button kind="primary">Read</Button>
+    </>
+  );
+  return (
+    <Dialog title="Read for continuity" onClose={closeDialog}>
+      <Form work={work} onSubmit={start} actions={actions}>
+        <Choices label="What to read" choices={scopes} value={scope} />
+        <Check label="Thorough: leave nothing unread where the book outgrows the model’s window" value={thorough} />
+      </Form>
+    </Dialog>
+  );
+}

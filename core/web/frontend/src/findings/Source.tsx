@@ -1,0 +1,38 @@
+import { useEffect } from "preact/hooks";
+import { answer, api } from "../api/client";
+import { closeDialog } from "../state/panels";
+import { Remote } from "../state/remote";
+import { chapterLink } from "../state/route";
+import { capitalised } from "../ui/format";
+import { PlaceLink } from "./PlaceLink";
+import { passageAt } from "./places";
+
+const FILES: Record<string, [string, string]> = {
+  "story/bible.yaml": ["The bible", "#/bible"],
+  "story/characters.yaml": ["A character’s sheet", "#/cast"],
+};
+const lore = new Remote(() => answer(api.GET("/api/v1/lorebook/entries")));
+
+/** Where a quote comes from, as a finding's `against` gives it: a link if a page shows it, and otherwise its name. */
+export function Source({ place, quote }: { place: string; quote?: string }) {
+  const passage = passageAt(place, quote);
+  if (passage) return <PlaceLink passage={passage} />;
+  if (place.startsWith("lore:")) return <LoreTitle id={place.slice("lore:".length)} />;
+  if (place.startsWith("fact:")) return <span>A fact that you stated</span>;
+  const [, chapter, version] = place.match(/^chapter_(\d+):version_(\d+)$/) ?? [];
+  if (chapter === "0") return <span>A chapter that is gone</span>;
+  const older = chapter && [`Chapter ${chapter}, version ${version}`, chapterLink(Number(chapter), "versions")];
+  const [name, link] = older || FILES[place] || [];
+  if (!link) return <span>{capitalised(place)}</span>;
+  return (
+    <a class="place" href={link} onClick={closeDialog}>
+      {name}
+    </a>
+  );
+}
+
+function LoreTitle({ id }: { id: string }) {
+  useEffect(() => void lore.reload(), [id]);
+  const title = lore.data.value?.find((entry) => entry.id === id)?.title;
+  return <span>{title ? `Lorebook: ${title}` : "A lorebook entry"}</span>;
+}
