@@ -10,8 +10,11 @@ import pytest
 
 from tests.support import novelist
 from tests.support.novelist import scene
+from tests.support.proofreader import Proofreader
 from tests.support.server import Fail
-from tests.web.sample import DEATH, GHOST, MANUSCRIPT, claim, imported
+from tests.support.tale import read_faithfully
+from tests.web.calling import ok, save
+from tests.web.sample import DEATH, GHOST, MANUSCRIPT, imported, rumour
 
 FILE = {"Content-Type": "application/octet-stream"}
 
@@ -19,17 +22,6 @@ FILE = {"Content-Type": "application/octet-stream"}
 @pytest.fixture
 def novel(book):
     return imported(book)
-
-
-def ok(response):
-    assert response.is_success, response.text
-    return response.json() if response.content else None
-
-
-def save(api, number, addition):
-    chapter = ok(api.get(f"/manuscript/chapters/{number}"))
-    edit = {"text": f"{chapter['text']}\n{addition}\n", "checksum": chapter["checksum"]}
-    return ok(api.put(f"/manuscript/chapters/{number}", json=edit))
 
 
 def test_an_empty_folder_takes_a_premise_once(api, book):
@@ -68,16 +60,24 @@ def test_choosing_a_model_keeps_the_rest_of_the_file_and_the_test_reports(api, b
     assert "price" not in book.read("saga.toml")
 
     monkeypatch.setenv("OPENAI_API_KEY", "sk-for-another-server")
-    assert all(found["ok"] for found in ok(api.post("/model/test")))
+    Proofreader(server, passes_test=False)
+    tested = ok(api.post("/model/test"))
+    assert all(found["ok"] for found in tested)
+    assert [found["subject"] for found in tested if not found["advisable"]] == ["continuity"]
     assert not any("sk-for" in str(request.headers) for request in server.requests)
+    server.heal()
     server.on(None, Fail(401, {"error": {"message": "Bad key"}}))
     assert not ok(api.post("/model/test"))[-1]["ok"]
 
 
-def test_a_save_shows_its_impact_and_a_revert_clears_it(api, novel):
+def test_a_save_owes_a_sweep_whose_findings_a_revert_clears(api, novel, server):
+    Proofreader(server, (GHOST, DEATH))
     saved = save(api, 1, DEATH)
-    (conflict,) = saved["impact"]
-    assert (saved["chapter"]["version"], conflict["evidence"]) == (2, [GHOST, DEATH])
+    assert (saved["chapter"]["version"], saved["impact"], saved["sweep_owed"], server.requests) == (2, [], True, [])
+    assert ok(api.get("/book"))["sweep_owed"]
+
+    (conflict,) = novel.json("sync")["impact"]
+    assert (conflict["evidence"], conflict["against"][:18]) == ([GHOST, DEATH], "chapter_1:scene_2:")
     assert ok(api.get("/manuscript/chapters/1/impact")) == novel.json("impact", 1) == [conflict]
     assert ok(api.get("/quality/findings")) == novel.json("check")
     assert ok(api.get("/manuscript/chapters/1/diff"))["changes"][0]["pieces"] == [{"kind": "added", "text": DEATH}]
@@ -92,6 +92,7 @@ def test_a_save_shows_its_impact_and_a_revert_clears_it(api, novel):
     assert ok(api.post("/manuscript/chapters/1/revert", json={"version": 1}))["chapter"]["version"] == 1
     assert DEATH not in novel.chapter(1)
     assert conflict not in novel.json("check")
+    assert ok(api.post("/manuscript/chapters/1/revert", json={"version": 2}))["impact"] == [conflict]
 
 
 def test_a_save_over_a_newer_text_is_a_conflict_and_both_become_versions(api, novel):
@@ -155,30 +156,32 @@ def test_lore_is_shared_with_the_command_line_and_its_secrets_with_no_prompt(api
 
 
 def test_a_correction_replaces_a_proposal_and_is_undone_as_one(api, book, server):
-    server.on("draft", "“Tom Hale is dead,” Ilse Brandt said.\n\n" + scene(size=53))
-    server.on("Extraction", {"names": [], "facts": [claim("Tom Hale", "status", "dead", 1)]})
+    server.on("draft", "“Tom Hale is dead,” Mara Voss said.\n\n" + scene(size=53))
+    server.on("Extraction", {"names": [], "facts": [rumour("Tom Hale")]})
     book.start().ok("write")
     (pending,) = ok(api.get("/review"))
     wording = {"id": pending["id"], "subject": "Tom Hale", "relation": "occupation", "object": "pilot"}
-    assert api.post("/review/correct", json=wording | {"relation": "likes"}).status_code == 400
+    assert api.post("/review/correct", json=wording | {"relation": " "}).status_code == 400
     assert api.post("/review/decide", json={"ids": [], "verdict": "approved"}).status_code == 422
     assert ok(api.get("/review")) == [pending]
 
     decided = ok(api.post("/review/correct", json=wording))
     assert (book.facts("--at", "1:0"), book.facts()) == ([], ["Tom Hale works as pilot"])
     ok(api.post("/review/undo", json=decided))
-    assert (book.facts(), ok(api.get("/review"))) == (["Tom Hale is dead"], [pending])
+    assert (book.facts(), ok(api.get("/review"))) == ([pending["text"]], [pending])
     ok(api.post("/review/correct", json=wording))
     book.ok("review", "undo")
-    assert (book.facts(), ok(api.get("/review"))) == (["Tom Hale is dead"], [pending])
+    assert (book.facts(), ok(api.get("/review"))) == ([pending["text"]], [pending])
 
 
-def test_the_graph_shows_the_canon_as_it_stood(api, novel):
+def test_the_graph_shows_the_canon_as_it_stood(api, novel, server):
     def at(chapter):
         graph = ok(api.get("/graph", params={"chapter": chapter}))
         return {node["name"]: node for node in graph["nodes"]}, {edge["told"]["text"] for edge in graph["edges"]}
 
+    read_faithfully(server)
     save(api, 2, DEATH)
+    novel.ok("plan")
     novel.ok("canon", "add", "Mara Voss", "OWNS", "the ledger")
     (early, early_edges), (late, late_edges) = at(1), at(3)
     assert ("the ledger" in early, early["Tom Hale"]["dead"]) == (False, False)
@@ -204,6 +207,7 @@ def test_a_correction_in_a_flashback_ends_nothing_of_the_present(api, book, serv
 
     server.on("ScenePlan", look_back)
     server.on("draft", scene("Tom Hale had green eyes."), at=(1, 2))
+    read_faithfully(server)
     book.start(scenes=2).ok("write")
     book.ok("canon", "add", "Tom Hale", "occupation", "pilot", "--at", 0)
     (told,) = [row for row in ok(api.get("/review?status=all&chapter=1")) if row["value"] == "green"]

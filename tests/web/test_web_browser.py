@@ -8,12 +8,14 @@ from playwright.sync_api import expect
 
 from tests.support.book import PREMISE
 from tests.support.novelist import scene
+from tests.support.proofreader import Proofreader
+from tests.support.tale import claim, name
 from tests.web.driving import add_paragraph, manuscript, press
-from tests.web.sample import DEATH, GHOST, MANUSCRIPT, claim, imported, insert_a_chapter
+from tests.web.sample import DEATH, GHOST, MANUSCRIPT, imported, insert_a_chapter, rumour
 
 pytestmark = pytest.mark.slow
 
-RUMOURS = [f"“{name} is dead,” Mara Voss said." for name in ("Ilse Brandt", "Peter Quill")]
+RUMOURS = [f"“{who} is dead,” Mara Voss said." for who in ("Ilse Brandt", "Peter Quill")]
 OWNING = "Mara Voss owned the brass key."
 MENDED = "Nobody came to the door, and the kettle stayed cold."
 
@@ -24,8 +26,9 @@ def test_from_a_premise_to_an_export(tabs, book, server):
     server.on("draft", lambda _: may_go_on.wait(100) and None, at=(1, 2))
     server.on("draft", scene(GHOST), at=(2, 1))
     server.on("draft", "\n\n".join([*RUMOURS, OWNING, scene(size=40)]), at=(2, 2))
-    facts = [claim("Ilse Brandt", "status", "dead", 1), claim("Peter Quill", "status", "dead", 2)]
-    found = {"names": [], "facts": [*facts, claim("Mara Voss", "OWNS", "brass key", 3)]}
+    owns = claim(OWNING, "Mara Voss has the brass key", "Mara Voss", "OWNS", "brass key")
+    found = {"names": [name("brass key", "Item")], "facts": [rumour("Ilse Brandt"), rumour("Peter Quill"), owns]}
+    Proofreader(server, (GHOST, DEATH)).mends = {GHOST: MENDED}
     server.on("Extraction", lambda request: found if OWNING in request.prompt else None, always=True)
 
     thread = {"thread": "Who has the key?", "move": "set_up", "quote": OWNING}
@@ -34,6 +37,7 @@ def test_from_a_premise_to_an_export(tabs, book, server):
     page = tabs.open()
     press(page, "Test it")
     expect(page.get_by_text("writes prose")).to_be_visible()
+    expect(page.locator(".notice.success")).to_have_count(2)
     page.get_by_label("Context window").fill("16000")
     for label, text in {"Premise": PREMISE, "Chapters": "2", "Scenes in each": "2", "Words a scene": "60"}.items():
         page.get_by_label(label, exact=True).fill(text)
@@ -74,6 +78,7 @@ def edit_and_fix(page, book):
     add_paragraph(page, DEATH)
     expect(page.locator(".desk > footer")).to_contain_text("125 of 120 words")
     page.keyboard.press("Control+s")
+    press(page, "Sweep my edits")
     press(page.get_by_role("region", name="Impact"), re.compile("^Chapter 2, scene 1"))
     page.locator(".underline.error").click()
     card = page.locator(".finding-popup")
@@ -99,7 +104,7 @@ def review(page, book):
     page.keyboard.press("Enter")
     expect(said).to_contain_text("Corrected")
     expect(page.get_by_role("button", name="Review", exact=True)).to_be_attached()
-    assert {"Ilse Brandt is dead", "Peter Quill is alive"} <= set(book.facts())
+    assert {"Ilse Brandt is dead (claimed by Mara Voss)", "Peter Quill is alive"} <= set(book.facts())
     page.keyboard.press("Escape")
 
 

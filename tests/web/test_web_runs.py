@@ -8,23 +8,11 @@ from filelock import FileLock
 
 from tests.support.novelist import scene
 from tests.support.server import Fail
+from tests.web.calling import follow, perform
 from tests.web.driving import serving
 from tests.web.sample import imported
 
 pytestmark = pytest.mark.slow
-
-
-def follow(api, until=lambda run: run["state"] != "running"):
-    watched = api.get("/runs/current").json()
-    while not until(watched["run"]):
-        assert watched["run"]["state"] == "running", watched
-        watched = api.get("/runs/current", params={"seen": watched["tick"]}).json()
-    return watched["run"]
-
-
-def perform(api, command, **details):
-    assert api.post("/runs", json={"command": command, **details}).status_code == 202
-    return follow(api)
 
 
 def held_at(server, place):

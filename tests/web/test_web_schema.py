@@ -11,7 +11,7 @@ import pytest
 
 from core.web.app import create_app
 from tests.web.driving import serving
-from tests.web.sample import DEATH, imported
+from tests.web.sample import haunted, kill_tom
 
 pytestmark = pytest.mark.slow
 
@@ -28,8 +28,9 @@ def fuzz(root, scratch, *options):
 
 
 def test_a_book(book, server, tmp_path):
-    imported(book).edit("chapters/chapter_001.md", "had green eyes.", f"had green eyes. {DEATH}")
-    book.ok("sync", "--no-model")
+    haunted(book, server)
+    kill_tom(book)
+    book.ok("sync")
     others = sum(map(len, create_app(book.root).openapi()["paths"].values())) - 1
     assert f"Tested: {others}\n" in fuzz(book.root, tmp_path, "--exclude-operation-id", "set_model")
     assert book.json("verify")["ok"]

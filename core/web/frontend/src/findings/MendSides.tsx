@@ -1,7 +1,7 @@
-import { useSignal } from "@preact/signals";
+import { signal } from "@preact/signals";
 import { answer, api } from "../api/client";
 import type { Cause, Finding, Schemas } from "../api/types";
-import { run, startRun } from "../runs/run";
+import { startRun } from "../runs/run";
 import { useRemote } from "../state/remote";
 import { Button } from "../ui/Button";
 import { Form, useWork } from "../ui/Form";
@@ -14,19 +14,12 @@ type Choice = "keep" | "swap" | "skip";
 
 const SIDES_SHOWN = 3;
 
-/** Going back from a proposal finds the choices that it was made with. */
-function latestChoices(): Record<string, Choice> {
-  const task = run.value?.task;
-  if (task?.command !== "mend") return {};
-  return Object.fromEntries(
-    (["swap", "skip"] as const).flatMap((choice) => task[choice]?.map((id) => [id, choice]) ?? []),
-  );
-}
+/** By id. They outlast the dialog, which a look at a passage or a proposal closes. */
+const choices = signal<Record<string, Choice>>({});
 
 /** The author says which side of each cause is true. */
 export function MendSides() {
   const causes = useRemote(() => answer(api.GET("/api/v1/quality/causes")));
-  const choices = useSignal(latestChoices());
   const work = useWork();
   const proved = openErrors.value.filter(({ cause }) => !cause);
   const ids = [...(causes.data.value ?? []), ...proved].map(({ id }) => id);
@@ -119,12 +112,12 @@ function Option(props: Choosing & { choice: Choice; label: string; sides?: Schem
       <input type="radio" name={name} checked={chosen === choice} onChange={() => onChoose(choice)} />
       <b>{label}</b>
       {sides.slice(0, SIDES_SHOWN).map(({ place, quote }) => (
-        <figure key={place + quote}>
-          <figcaption>
+        <div key={place + quote}>
+          <small>
             <Source place={place} quote={quote} />
-          </figcaption>
+          </small>
           <blockquote>{quote}</blockquote>
-        </figure>
+        </div>
       ))}
       {sides.length > SIDES_SHOWN && <small>And {sides.length - SIDES_SHOWN} more</small>}
     </label>

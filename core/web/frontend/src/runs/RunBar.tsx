@@ -2,10 +2,10 @@ import { signal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { answer, api } from "../api/client";
 import type { Run, Schemas } from "../api/types";
-import { inBrief, showImpact } from "../findings/impact";
+import { findingsOf, inBrief, showImpact } from "../findings/impact";
 import { openMend } from "../findings/mending";
 import { pulse, status } from "../state/book";
-import { showSidebar } from "../state/panels";
+import { type SidebarTab, showSidebar } from "../state/panels";
 import { chapterLink, go, route } from "../state/route";
 import { attempt, tell } from "../state/toasts";
 import { Button } from "../ui/Button";
@@ -84,9 +84,9 @@ function Failed({ run }: { run: Run }) {
   );
 }
 
-function showLog() {
+function showTab(tab: SidebarTab) {
   if (route.value.page !== "write") go("#/write");
-  showSidebar("run");
+  showSidebar(tab);
 }
 
 function Done({ run }: { run: Run }) {
@@ -94,9 +94,12 @@ function Done({ run }: { run: Run }) {
   return (
     <Bar mood="done" text={run.message} onClose={close}>
       {notices > 0 && (
-        <Button kind="quiet" onClick={showLog}>
+        <Button kind="quiet" onClick={() => showTab("run")}>
           {counted(notices, "notice")}
         </Button>
+      )}
+      {route.value.page !== "write" && findingsOf(run).length > 0 && (
+        <Button onClick={() => showTab("findings")}>See the findings</Button>
       )}
       {run.mend && <Button onClick={() => openMend("proposal")}>See the mend</Button>}
       {run.task.command === "plan" && <a href="#/outline">Read the outline</a>}
