@@ -103,8 +103,8 @@ def _fitting_table(columns: Sequence[str], rows: Rows, widths: Sequence[int], ou
             padding = " " * (width - cell_len(shown := str(cell)))
             padded = padding + shown + _GAP if column.startswith(">") else shown + padding + _GAP
             if styled and shown and not isinstance(cell, str) and cell.style:
-                segments += [Segment(line), Segment(padded, out.get_style(cell.style))]
-                line = ""
+                segments += [Segment(line), Segment(inked := padded.rstrip(), out.get_style(cell.style))]
+                line = padded[len(inked) :]
             else:
                 line += padded
         segments.append(Segment(f"{line.rstrip()}\n"))
