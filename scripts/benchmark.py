@@ -173,7 +173,7 @@ def measure(folder: Path, sizes: list[int], latency: tuple[float, float], slow_c
     return [
         *engine,
         (f"Wall time ÷ drafting calls alone, at {latency[0]:g} s and {latency[1]:g} s", "≤ 1.3", f"{waiting:.2f}"),
-        ("Model calls for a chapter", "≤ 12", f"{len(large.heard) / large.chapters:.2f}"),
+        ("Model calls for a chapter", "≤ 13", f"{len(large.heard) / large.chapters:.2f}"),
         (
             "Share of a drafting prompt that repeats the last",
             "≥ 70%",

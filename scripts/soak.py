@@ -21,7 +21,9 @@ from tests.support.server import Request, Say
 _FAILING = 0.1
 _TIMEOUT = "[model]\ntimeout = 3\n"
 _SECONDS_TO_A_KILL = (0.2, 12)
-_MOST_IDLE_RUNS = 30
+_PATIENCE = 1.3
+"""Each run in a row that makes no request gives the next this much longer, since a busy machine starts slowly."""
+_MOST_IDLE_RUNS = 15
 
 
 class FailingEndpoint(Endpoint):
@@ -58,7 +60,12 @@ class FailingEndpoint(Endpoint):
 
 def state(saga: Saga) -> dict[str, object]:
     files = sorted(file for folder in ("chapters", "story") for file in (saga.root / folder).glob("[!.]*"))
-    reports = {"canon": ("canon", "facts"), "proposals": ("review", "--status", "all"), "status": ("status",)}
+    reports = {
+        "canon": ("canon", "facts"),
+        "proposals": ("review", "--status", "all"),
+        "findings": ("check",),
+        "status": ("status",),
+    }
     return {file.name: file.read_bytes() for file in files} | {
         name: orjson.loads(saga.run(*command, "--json").out) for name, command in reports.items()
     }
@@ -71,7 +78,7 @@ def disturb(saga: Saga) -> Counter[str]:
         log, heard = saga.root.with_suffix(".log"), len(saga.endpoint.heard)
         with log.open("wb") as errors, saga.start("write", stderr=errors) as process:
             try:
-                code = process.wait(dice.uniform(*_SECONDS_TO_A_KILL))
+                code = process.wait(dice.uniform(*_SECONDS_TO_A_KILL) * _PATIENCE**idle)
             except subprocess.TimeoutExpired:
                 process.kill()
                 code = None

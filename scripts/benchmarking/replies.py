@@ -1,7 +1,7 @@
 """Replies with the size and make-up of a real model's, which depend on the request alone.
 
 A scene has 800 words of narration and dialogue, and states seven or eight facts. Each chapter brings in two people, a
-place and a thing, and calls on those of earlier chapters.
+place and a thing, and calls on those of earlier chapters. The reading for continuity finds no conflict.
 """
 
 import random
@@ -120,7 +120,10 @@ def _extraction(question: str) -> dict[str, object]:
     kinds = {"LOCATED_IN": "Location", "OWNS": "Item", "MEMBER_OF": "Organization"}
     names = {found[1]: "Character" for _, _, found in stated}
     names |= {found[2]: kinds[relation] for _, relation, found in stated if relation in kinds}
-    facts = [tale.claim(found[0], found[0], found[1], relation, found[2]) for _, relation, found in stated]
+    facts = [
+        tale.claim(found[0], found[0], found[1], relation, **{"value" if "_colour" in relation else "other": found[2]})
+        for _, relation, found in stated
+    ]
     return {"names": [tale.name(*each) for each in names.items()], "facts": facts, "withdrawn": []}
 
 
