@@ -183,7 +183,8 @@ class Author(RuleBasedStateMachine):
         with tempfile.TemporaryDirectory(dir=self.folder) as scratch:
             copy = Book(shutil.copytree(self.book.root, Path(scratch, "copy"), ignore=shutil.ignore_patterns("*.db*")))
             assert canon(copy) == canon(self.book)
-            assert continuity(copy) == (kept := continuity(self.book))
+            kept = continuity(self.book)
+            assert continuity(copy) == kept
             self.compared.update(each["id"] for each in kept[0])
             copy.ok("sync")
             stored = {file.read_text() for file in copy.root.glob(".saga/content/draft/*")}

@@ -1,8 +1,5 @@
 """A manuscript that the author already has: import it, check it, mend it and continue it."""
 
-import json
-import subprocess
-import sys
 import threading
 
 import pytest
@@ -11,7 +8,7 @@ from tests.support.novelist import filler, scene
 from tests.support.plot import GHOST, proofread, tasks
 from tests.support.proofreader import TASKS, readings
 from tests.support.server import Fail
-from tests.support.tale import DIES, read_faithfully
+from tests.support.tale import DIES, claim, passage
 
 TALK = "“Is the boat ready?” asked Mara Voss.\n\n"
 TALK += "“Nearly,” said Tom Hale. Tom Hale coughed.\n\n“Then hurry,” said Mara Voss."
@@ -54,18 +51,13 @@ def test_a_dry_run_shows_the_split_and_writes_nothing(book, manuscript):
 
 @pytest.mark.slow
 def test_a_long_book_is_read_and_checked_as_a_short_one_is(book, server, manuscript):
-    """At this length, a second process takes a share of the work."""
     padding = "\n\n".join(filler(400, f"long {number}") for number in range(100))
     assert len(padding) > 200_000
     manuscript.write_text(f"{manuscript.read_text()}\n## Chapter 4\n\n{padding}\n\n{filler(80, 'three')}\n")
 
-    def saga(*arguments):
-        command = [sys.executable, "-m", "core", "-C", book.root, *arguments, "--json"]
-        return json.loads(subprocess.run(command, capture_output=True, check=False).stdout)
-
-    assert {"Mara Voss", "Tom Hale"} <= set(saga("import", manuscript, "--no-model")["cast"])
+    assert {"Mara Voss", "Tom Hale"} <= set(book.json("import", manuscript, "--no-model")["cast"])
     proofread(server)
-    findings = saga("check", "--deep", "--yes")
+    findings = book.json("check", "--deep", "--yes")
     found = {(each["check_type"], each["severity"], each["location"].split(":")[0]) for each in findings}
     assert {("continuity", "error", "chapter_3"), ("repetition", "warning", "chapter_4")} <= found
 
@@ -79,7 +71,8 @@ def test_without_a_model(book, manuscript):
     assert {"Mara Voss", "Tom Hale"} <= {entity["name"] for entity in book.json("canon", "entities")}
     assert (errors(book), book.facts(), "--deep" in book.ok("check").out) == ([], [], True)
     assert [chapter["read"] for chapter in book.json("status")["chapters"]] == ["no"] * 3
-    assert {fact["story_time"] for fact in book.json("canon", "facts") if fact["chapter"] == 1} == {"14 March 1851"}
+    appearing = {fact["entity_name"] for fact in book.json("canon", "facts") if fact["chapter"] == 1}
+    assert appearing == {"Mara Voss", "Tom Hale"}
     assert book.json("verify")["ok"]
     assert "imported already" in book.ok("import", manuscript, "--no-model").out
 
@@ -124,12 +117,16 @@ def test_revise_claims_no_success_for_no_change_and_resumes_after_a_stop(book, s
 
 def test_with_a_model_it_is_read_side_by_side_and_resumably_and_then_continued(book, server, manuscript):
     together = threading.Barrier(2, timeout=30)
-    server.on("Extraction", *[lambda _: (together.wait(), None)[1]] * 2)
+    death = claim(DIES, "Tom Hale is dead", "Tom Hale", "status", value="dead")
+
+    def extraction(request):
+        return {"facts": [death] * (DIES in passage(request))}
+
+    server.on("Extraction", *[lambda request: (together.wait(), extraction(request))[1]] * 2, extraction, always=True)
     server.on("Summary", lambda request: Fail(401, {"error": "no"}) if GHOST in request.prompt else None, always=True)
-    read_faithfully(server)
     assert book.run("import", manuscript).code == 3
     server.heal()
-    read_faithfully(server)
+    server.on("Extraction", extraction, always=True)
     book.ok("import", manuscript)
 
     assert (len(server.seen("Extraction")), server.seen("draft"), together.broken) == (5, [], False)
