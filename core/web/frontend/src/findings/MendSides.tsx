@@ -5,12 +5,14 @@ import { startRun } from "../runs/run";
 import { useRemote } from "../state/remote";
 import { Button } from "../ui/Button";
 import { Form, useWork } from "../ui/Form";
+import { classes } from "../ui/format";
 import { Empty, Loaded } from "../ui/States";
 import { mendStep, openErrors } from "./mending";
 import { Source } from "./Source";
 
 /** `keep` takes the side that a mend would by itself, and `swap` the other. */
 type Choice = "keep" | "swap" | "skip";
+type Side = Schemas["Side"] & { isTakenOut?: boolean };
 
 const SIDES_SHOWN = 3;
 
@@ -73,14 +75,16 @@ interface Choosing {
 }
 
 function CauseChoice({ cause, ...choosing }: Choosing & { cause: Cause }) {
-  const isDeletion = openErrors.value.every((error) => error.cause !== cause.id || error.taken_out);
+  const removed = openErrors.value.filter((error) => error.cause === cause.id && error.taken_out);
+  const marked = (sides: Side[]) =>
+    sides.map((side) => ({ ...side, isTakenOut: removed.some(({ evidence }) => evidence[1] === side.quote) }));
   return (
     <fieldset class="choices sides">
       <legend>{cause.about}</legend>
       <Option
         choice="keep"
-        label={isDeletion ? "This stays out of the book" : "This is true"}
-        sides={cause.true}
+        label={removed.length ? "Your edit stands" : "This is true"}
+        sides={marked(cause.true)}
         {...choosing}
       />
       <Option choice="swap" label="This is true" sides={cause.wrong} {...choosing} />
@@ -105,15 +109,16 @@ function ErrorChoice({ error, ...choosing }: Choosing & { error: Finding }) {
   );
 }
 
-function Option(props: Choosing & { choice: Choice; label: string; sides?: Schemas["Side"][] }) {
+function Option(props: Choosing & { choice: Choice; label: string; sides?: Side[] }) {
   const { name, chosen, onChoose, choice, label, sides = [] } = props;
   return (
     <label class={choice}>
       <input type="radio" name={name} checked={chosen === choice} onChange={() => onChoose(choice)} />
       <b>{label}</b>
-      {sides.slice(0, SIDES_SHOWN).map(({ place, quote }) => (
-        <div key={place + quote}>
+      {sides.slice(0, SIDES_SHOWN).map(({ place, quote, isTakenOut }) => (
+        <div key={place + quote} class={classes(isTakenOut && "taken-out")}>
           <small>
+            {isTakenOut && "Taken out of "}
             <Source place={place} quote={quote} />
           </small>
           <blockquote>{quote}</blockquote>
