@@ -140,7 +140,7 @@ class Project:
     def gatherer(self) -> "Gatherer":
         from core.checks.gathering import Gatherer
 
-        return Gatherer(self.chapters, self.canon, self.lore)
+        return Gatherer(self.chapters, self.canon)
 
     def scene_plan(self, chapter_id: int) -> ScenePlan:
         return ScenePlan(self.content, chapter_id)

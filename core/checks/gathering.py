@@ -10,7 +10,6 @@ from core.knowledge.ledger import BEFORE_THE_STORY
 from core.knowledge.names import Names
 from core.knowledge.validity import telling_order
 from core.knowledge.verdicts import DISPUTED
-from core.lorebook.book import Lorebook
 from core.manuscript.chapters import Chapters
 from core.manuscript.versions import Version
 from core.story.chapter import Chapter
@@ -26,7 +25,6 @@ _LOOK_BACK = 2
 class Gatherer:
     chapters: Chapters
     canon: Canon
-    lore: Lorebook
 
     def book(self, story: Story) -> Reading:
         """Every accepted chapter. It reads the ledger and not the graph, so it works whichever backend is up."""

@@ -33,23 +33,19 @@ class Recall:
         self, query: str, before: int, embedder: Embedder | None, limit: int, *, rare_only: bool = False
     ) -> list[Passage]:
         """The best passages of the chapters before number `before`."""
-        return self.find_each([query], before, embedder, limit, rare_only=rare_only)[0]
-
-    def find_each(
-        self, queries: Sequence[str], before: int, embedder: Embedder | None, limit: int, *, rare_only: bool = True
-    ) -> list[list[Passage]]:
-        """The same for several queries, which are embedded together."""
         with self._lock:
             self._sync(embedder)
-            vectors = embedder.embed(queries) if embedder and before > 1 and queries else None
-            found = []
-            for index, query in enumerate(queries):
-                rankings = [self._index.by_keyword(query, before, 2 * limit, rare_only=rare_only)]
-                if embedder and vectors is not None:
-                    near = self._index.by_vector(vectors[index], embedder.name, before, 2 * limit, _LEAST_SIMILARITY)
-                    rankings.append(near)
-                found.append(self._index.passages(_fused(rankings)[:limit]))
-            return found
+            rankings = [self._index.by_keyword(query, before, 2 * limit, rare_only=rare_only)]
+            if embedder and before > 1:
+                (vector,) = embedder.embed([query])
+                rankings.append(self._index.by_vector(vector, embedder.name, before, 2 * limit, _LEAST_SIMILARITY))
+            return self._index.passages(_fused(rankings)[:limit])
+
+    def find_each(self, queries: Sequence[str], before: int, limit: int) -> list[list[Passage]]:
+        """For each query, the passages before that chapter that have its rare words."""
+        with self._lock:
+            self._sync(None)
+            return [self._index.passages(self._index.by_keyword(q, before, limit, rare_only=True)) for q in queries]
 
     def close(self) -> None:
         self._index.close()
@@ -57,7 +53,7 @@ class Recall:
     def _sync(self, embedder: Embedder | None) -> None:
         model = embedder.name if embedder else None
         digests = self._chapters.digests.current()
-        if self._synced[0] is digests and self._synced[1] == model:
+        if self._synced[0] is digests and model in (None, self._synced[1]):
             return
         held = self._index.held()
         for number in held.keys() - digests.keys():

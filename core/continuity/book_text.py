@@ -25,6 +25,7 @@ class BookText:
         draft: Sequence[Paragraph] = (),
     ) -> None:
         self.slots = {slot.id: slot for slot in slots if slot.version}
+        self._ids = {slot.number: slot.id for slot in self.slots.values()}
         self._load = load
         self._load_notes = load_notes
         self._unswept = list(unswept)
@@ -40,6 +41,9 @@ class BookText:
             slot = self.slots.get(chapter_id)
             self._loaded[chapter_id] = self._load(slot) if slot else () if chapter_id else list(self.notes)
         return self._loaded[chapter_id]
+
+    def numbered(self, number: int) -> Sequence[Paragraph]:
+        return self.chapter(self._ids[number]) if number in self._ids else ()
 
     def prose(self) -> list[Paragraph]:
         return [paragraph for chapter_id in self.slots for paragraph in self.chapter(chapter_id)]

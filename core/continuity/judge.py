@@ -43,7 +43,7 @@ class Judge:
 
     @cached_property
     def reply_tokens(self) -> int:
-        return min(self.budget // 6, _MOST_REPLY)
+        return min(self.budget // 8, _MOST_REPLY)
 
     def size(self, excerpt: Excerpt) -> int:
         return excerpt_tokens(excerpt, self.model.count)

@@ -50,7 +50,9 @@ class Reader:
         for slot in slots:
             plan, known = self.plan(slot.id, thorough=thorough), records.get(ChapterReading, slot.id)
             test = known and known.reader != self.judge.key and records.get(ReaderTest, known.reader)
-            covers_more = known and not known.whole and (thorough or (known.budget < self.judge.budget and plan.fits))
+            covers_more = (
+                known and not known.whole and (thorough or (known.budget < self.judge.budget and plan.is_whole))
+            )
             if not known or covers_more or (test and not test.passed):
                 plans.append(plan)
         return plans

@@ -3,76 +3,109 @@
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import pairwise
+from dataclasses import dataclass, field
+from itertools import islice, pairwise
 from typing import TypeVar
+
+import numpy as np
 
 from core.context.recall import Recall
 from core.continuity.book_text import BookText
-from core.continuity.packing import Count
 from core.continuity.paragraphs import Excerpt, Paragraph, occurrences
 from core.continuity.request import Recalled
 from core.knowledge.canon import Canon
-from core.llm.embeddings import Embedder
+from core.llm.embeddings import Embedder, Vectors
+from core.story.facts import Fact
 from core.story.position import Position
+from core.story.relations import NAMING
 from core.text.layout import paragraphs, sentence_spans, sentences
 from core.text.words import folded_words, unspaced_count
 
 T = TypeVar("T")
 
 _HITS_A_SENTENCE = 4
-_FACTS_SHARE = 0.4
-_LABEL = 6
+_NEAR_CHAPTERS = 30
+"""All facts of so many chapters are candidates. From before them, only those about what the text names."""
+_FACTS_TO_A_SENTENCE = 3
+_FUSION = 20
+_MOST_VECTORS = 20_000
 _STEM = 5
 """Letters of a word that are compared, so that "drowned" meets "drowning"."""
 
 
 @dataclass(frozen=True)
 class Recollection:
+    """A slip seldom repeats the words of what it contradicts, so facts are also sought by meaning."""
+
     canon: Canon
     recall: Recall
     embedder: Callable[[], Embedder | None]
+    vectors: dict[str, Vectors] = field(default_factory=dict)
+    """Of the statements that were embedded, which the next chapter needs again."""
 
-    def recalled(
-        self, book: BookText, text: Sequence[Excerpt], start: Paragraph, room: int, count: Count
-    ) -> list[Recalled]:
-        """From before the paragraph `start`: facts about what the text names, then sentences that are like its own."""
+    def ranked(self, book: BookText, text: Sequence[Excerpt], start: Paragraph) -> Iterator[Recalled]:
+        """From before the paragraph `start`, best first: the quotes of facts, and sentences with the text's words."""
         asked = [sentence for each in text for sentence in sentences(each.text)]
-        facts = list(self._facts(book, "\n\n".join(asked), start))
-        found = [Recalled(each) for each in self._sentences(book, asked, start)]
-        ranked = ranked_by_likeness([*facts, *found], asked, lambda each: f"{each.excerpt.text} {each.gloss}")
-        chosen: list[Recalled] = []
-        spent = 0
-        for limit, candidates in ((_FACTS_SHARE * room, [each for each in ranked if each.gloss]), (room, ranked)):
-            for each in candidates:
-                cost = count(each.excerpt.text) + count(each.gloss) + _LABEL
-                if spent + cost <= limit and not any(each.excerpt.overlaps(other.excerpt) for other in chosen):
-                    chosen.append(each)
-                    spent += cost
-        return sorted(chosen, key=lambda each: each.excerpt.position)
+        facts = self._ranked_facts(self._facts(book, "\n\n".join(asked), start), asked)
+        quoted = filter(None, (_quoted(fact, book) for fact in facts))
+        found = iter(ranked_by_likeness(list(self._sentences(book, asked, start)), asked, lambda each: each.text))
+        given: dict[Paragraph, list[Excerpt]] = defaultdict(list)
+        while some := [*islice(quoted, _FACTS_TO_A_SENTENCE), *map(Recalled, islice(found, 1))]:
+            for each in some:
+                if not any(each.excerpt.overlaps(other) for other in given[each.excerpt.paragraph]):
+                    given[each.excerpt.paragraph].append(each.excerpt)
+                    yield each
 
-    def _facts(self, book: BookText, text: str, start: Paragraph) -> Iterator[Recalled]:
+    def _facts(self, book: BookText, text: str, start: Paragraph) -> list[Fact]:
         graph, at = self.canon.graph(), Position(*start.location[:2])
         names = graph.get_names(text, at)
         named = {names.canonical(found.value) for found in names.mentions(text)}
-        ids = {slot.number: slot.id for slot in book.slots.values()}
-        for fact in graph.get_relevant_facts(named, at):
-            if fact.quote and fact.position.chapter in ids:
-                for found in occurrences(fact.quote, book.chapter(ids[fact.position.chapter]))[:1]:
-                    if found.paragraph.location < start.location:
-                        yield Recalled(found, fact.sentence)
+        near = [slot.id for slot in book.slots.values() if 0 <= at.chapter - slot.number <= _NEAR_CHAPTERS]
+        facts = {fact.id: fact for fact in (*self.canon.facts_of(near), *graph.get_relevant_facts(named, at))}
+        return [
+            fact
+            for fact in facts.values()
+            if fact.quote and fact.relation not in NAMING and (*fact.position, fact.paragraph) < start.location
+        ]
+
+    def _ranked_facts(self, facts: Sequence[Fact], asked: Sequence[str]) -> list[Fact]:
+        by_words = ranked_by_likeness(range(len(facts)), asked, lambda n: f"{facts[n].sentence} {facts[n].quote}")
+        scores = np.zeros(len(facts))
+        scores[by_words] = 1 / (_FUSION + np.arange(len(facts)))
+        if facts and (embedder := self.embedder()):
+            nearness = (self._embedded([fact.sentence for fact in facts], embedder) @ embedder.embed(asked).T).max(1)
+            scores[np.argsort(-nearness.round(3), kind="stable")] += 2 / (_FUSION + np.arange(len(facts)))
+        return [facts[index] for index in np.argsort(-scores, kind="stable")]
+
+    def _embedded(self, texts: Sequence[str], embedder: Embedder) -> Vectors:
+        known = {text: vector for text in texts if (vector := self.vectors.get(text)) is not None}
+        if new := [text for text in dict.fromkeys(texts) if text not in known]:
+            known |= dict(zip(new, embedder.embed(new), strict=True))
+        if len(self.vectors) > _MOST_VECTORS:
+            self.vectors.clear()
+        self.vectors.update(known)
+        return np.array([known[text] for text in texts])
 
     def _sentences(self, book: BookText, asked: Sequence[str], start: Paragraph) -> Iterator[Excerpt]:
         """Of the passages that search finds, and of the chapter that `start` is in, which may not be indexed."""
-        ids = {slot.number: slot.id for slot in book.slots.values()}
         near = dict.fromkeys(each for each in book.chapter(start.chapter_id) if each.location < start.location)
-        hits = self.recall.find_each(asked, start.location.chapter, self.embedder(), _HITS_A_SENTENCE)
+        hits = self.recall.find_each(asked, start.location.chapter, _HITS_A_SENTENCE)
         for passage in dict.fromkeys(passage for found in hits for passage in found):
             chapter, scene, first = passage.location
             places = {(chapter, scene, first + offset) for offset in range(len(paragraphs(passage.text)))}
-            if chapter in ids:
-                near |= dict.fromkeys(each for each in book.chapter(ids[chapter]) if each.location in places)
+            near |= dict.fromkeys(each for each in book.numbered(chapter) if each.location in places)
         return (Excerpt(each, *span) for each in near for span in sentence_spans(each.text))
+
+
+def _quoted(fact: Fact, book: BookText) -> Recalled | None:
+    """With as little as makes the quote clear: nothing, whom it is about, or the whole statement."""
+    if not (found := occurrences(fact.quote, book.numbered(fact.position.chapter))):
+        return None
+    own, stated, name = _terms(fact.quote), _terms(fact.statement or fact.sentence), _terms(fact.subject.name)
+    if 3 * len((stated - name) & own) < len(stated - name):
+        return Recalled(found[0], fact.sentence)
+    notes = [f"of {fact.subject.name}"] * name.isdisjoint(own) + [f"{fact.told} by {fact.told_by}"] * bool(fact.told_by)
+    return Recalled(found[0], "; ".join(notes))
 
 
 def ranked_by_likeness(things: Sequence[T], asked: Iterable[str], text_of: Callable[[T], str]) -> list[T]:

@@ -19,7 +19,7 @@ _OPENING = 60
 
 
 class Recalled(NamedTuple):
-    """Words from further back than a request holds whole. `gloss` is the fact that they were found to state."""
+    """Words from further back than a request holds whole. `gloss` says what they need said to be understood."""
 
     excerpt: Excerpt
     gloss: str = ""

@@ -8,6 +8,7 @@ from core.continuity.book_text import BookText
 from core.continuity.judge import LEAST_WINDOW, Judge, reader_key
 from core.continuity.reader import Reader
 from core.continuity.recollection import Recollection
+from core.llm.embeddings import Vectors
 from core.llm.model import Model
 from core.llm.models import Models
 from core.progress import Progress
@@ -23,6 +24,7 @@ class Run:
     pause_at: PauseAt | None = None
     told: set[str] = field(default_factory=set)
     """The notices that are given once in a run."""
+    vectors: dict[str, Vectors] = field(default_factory=dict)
 
     def pack(self, material: Material, room: int, model: Model) -> Pack:
         return pack_for(material, min(room, self.project.settings.context.budget), model)
@@ -50,7 +52,9 @@ class Run:
 
     def reader(self, judge: Judge, book: BookText) -> Reader:
         project = self.project
-        recollection = Recollection(project.canon, project.recall, partial(self.models.embedder, judge.language))
+        recollection = Recollection(
+            project.canon, project.recall, partial(self.models.embedder, judge.language), self.vectors
+        )
         return Reader(project.continuity, judge, recollection, book, self.progress, project.settings.run.parallel)
 
     def tell_of_dropped(self, count: int) -> None:
