@@ -142,7 +142,7 @@ class Renames:
             self._replace(versions, lore, heirs, [Statement(**fact) for fact in undoing["facts"]])
             if undoing["links"]:
                 edits.follower.decisions.undo(undoing["links"])
-            edits.journal.record("renamed", ref=None)
+            edits.journal.record("renamed", ref=None, undoes=refs[-1])
         edits.working.publish()
         return old, new
 

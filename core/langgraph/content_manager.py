@@ -96,7 +96,7 @@ def _with_earlier(state: State, manager: ContentManager, name: str) -> list[Cont
     """Nothing cumulative is stored, so earlier chapters come from the book's index, if the store is part of a book."""
     if not (ref := state.get(name)):
         return []
-    chapter = re.search(r"/chapter_(\d+)_v\d+\.json$", ref["path"])
+    chapter = re.search(r"/chapter_(\d+)_v\d+(?:\.[0-9a-f]{12})?\.json$", ref["path"])
     if not chapter or not (manager.project_dir / DATABASE).is_file():
         return [ref]
     with closing(Database(manager.project_dir / DATABASE)) as database:

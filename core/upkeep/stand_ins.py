@@ -18,6 +18,7 @@ _EMPTY: dict[str, tuple[Any, str]] = {
     "summaries": ([""], _READ_AGAIN),
     "quality_feedback": ([], "`saga check` finds the same again"),
     "extracted_entities": ([], "The chapter's facts say the same"),
+    "displaced_facts": ([], "A model reads the edit again"),
     "threads": ([], "The journal has the chapter's plot threads"),
     "chapter_outlines": ({}, "It was only needed to write the chapter"),
 }
