@@ -13,7 +13,7 @@ from core.config import ENVIRONMENT, Layer
 from core.llm.presets import PRESETS
 from core.web.app import create_app
 from tests.support.plot import KILLS, proofread
-from tests.support.tale import SPEAKS, edit
+from tests.support.tale import MENTIONS, SPEAKS, edit
 
 OFFERED = dict(line.split(" = ") for line in (Path(__file__).parent / "fixtures/offered.txt").read_text().splitlines())
 
@@ -101,6 +101,8 @@ def test_routes():
 def test_json_keys(tale, server, tmp_path, monkeypatch):
     """The commands run in the order of the file, on one book."""
     monkeypatch.chdir(tmp_path)
-    proofread(server).mends[SPEAKS] = "The tide was wrong."
+    reader = proofread(server)
+    reader.conflicts.append((MENTIONS, KILLS))  # It has no mend, so `revise --all` lists it as left.
+    reader.mends[SPEAKS] = "The tide was wrong."
     edit(tale, 2, "Peter Quill lit the lamp.", KILLS)
     assert missing("json ", lambda command: keys(tale.json(*shlex.split(command)))) == {}
