@@ -16,7 +16,7 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, 
 from tests.support.book import Book
 from tests.support.novelist import CAST, filler
 from tests.support.plot import proofread
-from tests.support.tale import read_faithfully
+from tests.support.tale import path, read_faithfully
 
 SENTENCES = [
     sentence
@@ -32,7 +32,7 @@ SENTENCES = [
 ]
 CONFLICTS = [(f'"It is late," said {name}.', f"{name} died before dawn.") for name in CAST[:3]]
 CONFLICTS += [(f"{name} had red hair.", f"{name} had grey eyes.") for name in CAST[:3]]
-"""What the scripted reader takes to be at odds: enough that most sequences have findings."""
+"""What the scripted reader takes to be at odds."""
 picks = st.integers(0, 999)
 crashes = st.one_of(st.none(), st.integers(1, 12), st.integers(1, 90))
 """The number of the write to disk at which the command is killed, if it gets that far."""
@@ -78,9 +78,8 @@ def killed(book, write, arguments, codes=(0,)):
 
 
 class Author(RuleBasedStateMachine):
-    def __init__(self, template, compared):
+    def __init__(self, template):
         super().__init__()
-        self.compared = compared
         self.folder = Path(tempfile.mkdtemp(dir=template.parent))
         self.book = Book(shutil.copytree(template, self.folder / "book"))
         self.saved, self.unsynced, self.verdicts = set(), {}, {}
@@ -183,9 +182,7 @@ class Author(RuleBasedStateMachine):
         with tempfile.TemporaryDirectory(dir=self.folder) as scratch:
             copy = Book(shutil.copytree(self.book.root, Path(scratch, "copy"), ignore=shutil.ignore_patterns("*.db*")))
             assert canon(copy) == canon(self.book)
-            kept = continuity(self.book)
-            assert continuity(copy) == kept
-            self.compared.update(each["id"] for each in kept[0])
+            assert continuity(copy) == continuity(self.book)
             copy.ok("sync")
             stored = {file.read_text() for file in copy.root.glob(".saga/content/draft/*")}
             assert self.saved | set(self.unsynced.values()) <= stored
@@ -222,8 +219,11 @@ def test_any_sequence_of_writing_editing_and_crashing(book, server):
     for task in ("draft", "rewrite", "go_on"):
         server.on(task, prose, always=True)
     book.start(chapters=4, scenes=2, words=30, settings='[writing]\nlength_tolerance = "off"').ok("write", "--count", 2)
+    for later, earlier in CONFLICTS[1::3]:
+        for number, text in ((1, earlier), (2, later)):
+            path(book, number).write_text(f"{book.chapter(number)}\n{text}\n")
+    book.ok("sync")
+    assert len(continuity(book)[0]) >= 2, "every sequence starts with findings that a rebuild could lose"
     examples = int(os.environ.get("SEQUENCES", 2))
     limits = settings(max_examples=examples, stateful_step_count=14, phases=[Phase.generate])
-    findings = set()
-    run_state_machine_as_test(lambda: Author(book.root, findings), settings=limits)
-    assert findings, "no sequence had a finding for a rebuild to lose"
+    run_state_machine_as_test(lambda: Author(book.root), settings=limits)

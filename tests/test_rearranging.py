@@ -29,7 +29,9 @@ def reorder_outline(book, *ids):
 
 
 def outline_ids(book):
-    return [int(each) for each in re.findall(r"- id: (\d+)", book.read("story/outline.yaml"))]
+    """With "new" for one that the tale did not have: a copy of a book draws its ids at random."""
+    ids = map(int, re.findall(r"- id: (\d+)", book.read("story/outline.yaml")))
+    return [each if each <= 5 else "new" for each in ids]
 
 
 @pytest.mark.parametrize("how", ["chapter_001a.md", "chapter_1.5.md", "renumbered"])
@@ -46,7 +48,7 @@ def test_a_chapter_is_inserted_and_all_that_follows_moves_along(tale, server, ho
 
     tale.ok("sync")
 
-    assert (texts(tale), outline_ids(tale)) == ([before[0], NEW, *before[1:]], [1, 6, 2, 3, 4, 5])
+    assert (texts(tale), outline_ids(tale)) == ([before[0], NEW, *before[1:]], [1, "new", 2, 3, 4, 5])
     chapters = tale.json("status")["chapters"]
     assert [(c["version"], c["locked"]) for c in chapters[1:3]] == [(1, False), (2, True)]
     assert (where(tale, "Tom Hale has brass key"), where(tale, "Tom Hale has red hair")) == ([(3, 2)], [(2, 1)])
@@ -143,7 +145,7 @@ def test_an_entry_that_loses_its_id_is_still_its_chapter(tale):
     tale.edit("story/outline.yaml", "  - id: 2\n    act", "  # Mine.\n  - title: Between\n  - act")
     tale.ok("sync")
 
-    assert (outline_ids(tale), "# Mine." in tale.read("story/outline.yaml")) == ([1, 6, 2, 3, 4, 5], True)
+    assert (outline_ids(tale), "# Mine." in tale.read("story/outline.yaml")) == ([1, "new", 2, 3, 4, 5], True)
     assert (texts(tale), tale.states()[1:3], path(tale, 2).exists()) == (before, ["blank", "accepted"], False)
     assert tale.json("write", "--count", 1)["written"] == [2]
 

@@ -16,6 +16,11 @@ def reader(server):
     return proofread(server)
 
 
+def set_aside(book):
+    (file,) = book.root.glob(".saga/content/set_aside/chapter_002_v1*.txt")
+    return file.read_text()
+
+
 def test_an_edit_survives_and_later_context_follows_it(tale, server, reader):
     """Case 16."""
     reader.needs.clear()
@@ -144,7 +149,7 @@ def test_a_missing_or_emptied_chapter_is_restored(tale, left):
 
     assert "is restored" in tale.ok("sync").err
     assert (tale.chapter(2), len(tale.json("versions", 2))) == (text, 1)
-    assert not left or tale.read(".saga/content/set_aside/chapter_002_v1.txt") == left
+    assert not left or set_aside(tale) == left
 
 
 def test_a_file_that_cannot_be_read_changes_nothing(tale):
@@ -250,7 +255,7 @@ def test_a_save_over_a_newer_text_is_a_conflict_and_loses_neither(tale):
             project, Progress(), opened.path, "# Two\n\nShort.", read_file(project, opened.path).checksum
         )
         assert (synced.stale, tale.chapter(2)) == ([2], "# Two\n\nShort.")
-        assert theirs in tale.read(".saga/content/set_aside/chapter_002_v1.txt")
+        assert theirs in set_aside(tale)
         for bad in ("../saga.toml", "saga.toml", "story/../.saga/book.db"):
             with pytest.raises(InputError):
                 read_file(project, bad)
