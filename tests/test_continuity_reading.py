@@ -220,6 +220,14 @@ class TestTheModelsTest:
         assert "found 4 of 4 slips, with no false alarms" in book.ok("doctor").out
         assert [each["severity"] for each in found(book)] == ["error"]
 
+    def test_a_better_model_reads_again_what_a_failed_one_read(self, server, tmp_path):
+        book = imported(tmp_path, with_slips(BROTHER))
+        reader = Proofreader(server, (BROTHER, ONLY_CHILD), (LONELY, NO_WINDOW), passes_test=False)
+        _, slip = found(book, "--deep")
+        reader.passes_test, reader.conflicts = True, reader.conflicts[:1]
+
+        assert found(book, "--deep", "--model", "better") == [slip | {"severity": "error"}]
+
     def test_a_false_alarm_fails_it(self, server, book):
         def eager(request):
             lie = conflict("I lived six years in Paris", "She had never once left the valley.")

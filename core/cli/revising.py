@@ -124,9 +124,10 @@ def _choose(project: "Project") -> tuple[list[str], list[str]]:
     return chosen["2"], chosen["s"]
 
 
-def _show_sides(label: str, sides: Sequence[Mapping[str, str]]) -> None:
+def _show_sides(label: str, sides: Sequence[Mapping[str, Any]]) -> None:
     for side in sides[:_SIDES_SHOWN]:
-        show_quote(f"{label}{named_place(side['place'])}", side["quote"], indent=2)
+        gone = "without what was taken out of " * side["taken_out"]
+        show_quote(f"{label}{gone}{named_place(side['place'])}", side["quote"], indent=2)
     if len(sides) > _SIDES_SHOWN:
         say(text(f"{label}and {len(sides) - _SIDES_SHOWN} more", "dim"), indent=2)
 

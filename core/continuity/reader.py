@@ -49,11 +49,10 @@ class Reader:
         records, plans = self.continuity.records, []
         for slot in slots:
             plan, known = self.plan(slot.id, thorough=thorough), records.get(ChapterReading, slot.id)
-            test = known and known.reader != self.judge.key and records.get(ReaderTest, known.reader)
             covers_more = (
                 known and not known.whole and (thorough or (known.budget < self.judge.budget and plan.is_whole))
             )
-            if not known or covers_more or (test and not test.passed):
+            if not known or covers_more or self._has_failed(known.reader):
                 plans.append(plan)
         return plans
 
@@ -63,10 +62,16 @@ class Reader:
         chains = [list(chain) for _, chain in groupby(plans, key=lambda plan: plan.opening)]
         inner = max(1, self.parallel // max(1, len(chains)))
         for plan, answer in side_by_side(chains, lambda plan: self.answer(plan, inner), self.parallel):
-            found = self.conflicts(answer.proved, self.continuity.conflicts(self.book))
+            known = self.continuity.conflicts(self.book)
+            weak = [
+                each for each in known if each.here.paragraph.location.chapter == plan.number and self._is_weak(each)
+            ]
+            found = self.conflicts(answer.proved, [each for each in known if each not in weak])
             version = self.continuity.chapters.version(self.book.slots[plan.text[0].chapter_id])
             reading = self.reading(plan, version.refs["scene_drafts_ref"]["checksum"])
-            self.continuity.records.save([*(each.record for each in found), reading])
+            self.continuity.records.save(
+                [*(_in_place_of(weak, each) for each in found), reading], [each.record for each in weak]
+            )
             tally.read.append(plan.number)
             tally.dropped += answer.dropped
             tally.notes_left_out = max(tally.notes_left_out, plan.notes_left_out)
@@ -74,15 +79,23 @@ class Reader:
         return tally
 
     def answer(self, plan: ReadingPlan, parallel: int) -> Answer:
+        """Where several requests flag the same words, the surest proof stays, and one from prose before a note."""
         requests = plan.requests()
         chains = [[index] for index in range(len(requests))]
         answers = dict(side_by_side(chains, lambda index: ask(self.judge, requests[index]), parallel))
-        in_order = [answers[index] for index in range(len(requests))]
-        return Answer([each for one in in_order for each in one.proved], sum(one.dropped for one in in_order))
+        found = [(index, each) for index in range(len(requests)) for each in answers[index].proved]
+        found.sort(key=lambda pair: (not pair[1].sure, bool(pair[1].there.paragraph.note)))
+        kept: list[tuple[int, Proved]] = []
+        for index, each in found:
+            if not any(other != index and each.here.overlaps(one.here) for other, one in kept):
+                kept.append((index, each))
+        proved = sorted((each for _, each in kept), key=lambda each: each.here.position)
+        return Answer(proved, sum(each.dropped for each in answers.values()))
 
     def conflicts(self, proved: Iterable[Proved], known: Sequence[OpenConflict]) -> list[OpenConflict]:
         """Those that are new. If the model is sure of one, it is tested first."""
-        found = (each for each in self._recorded(proved) if not rests_on_plan(each, self._stale))
+        unflagged = (each for each in proved if not any(each.here.overlaps(other.here) for other in known))
+        found = (each for each in self._recorded(unflagged) if not rests_on_plan(each, self._stale))
         new = list(new_conflicts(found, known))
         if any(each.record.sure for each in new):
             ensure_tested(self.judge, self.continuity.records, self.progress)
@@ -96,6 +109,15 @@ class Reader:
             budget=self.judge.budget,
             reader=self.judge.key,
         )
+
+    def _has_failed(self, reader: str) -> bool:
+        """Whether that is another model, and one that failed the test."""
+        test = self.continuity.records.get(ReaderTest, reader) if reader != self.judge.key else None
+        return test is not None and not test.passed
+
+    def _is_weak(self, conflict: OpenConflict) -> bool:
+        """Whether this reading takes its place."""
+        return self._has_failed(conflict.record.reader)
 
     def _recorded(self, proved: Iterable[Proved]) -> Iterator[OpenConflict]:
         for here, there, reason, sure in proved:
@@ -127,3 +149,9 @@ class Reader:
             kept = (Excerpt(note, start, end) for start, end in zip(starts, ends, strict=True))
             notes += [(each, since.chapter) for each in kept if letters(each.text)]
         return notes
+
+
+def _in_place_of(replaced: Sequence[OpenConflict], found: OpenConflict) -> Conflict:
+    """It takes the id of the conflict that flagged the same words, so that a dismissal holds."""
+    key = next((each.record.key for each in replaced if each.here.overlaps(found.here)), found.record.key)
+    return found.record.model_copy(update={"key": key})

@@ -147,7 +147,8 @@ class Proposer:
         if not at.exact:
             return verdicts.MISQUOTED
         if not fact.narrated:
-            return verdicts.REPORTED
+            # A program that knows nothing of `told` would take an approved `status` or `OWNS` for the truth.
+            return verdicts.ATTRIBUTED if fact.told_by and fact.relation not in RELATIONS else verdicts.REPORTED
         fact = replace(fact, subject=self.known.canonical(fact.subject))
         sure = (each.as_fact(0, "approved") for each in before if each.confidence >= verdicts.SURE)
         rivals = (each for each in [*self.facts, *sure] if disputes(fact, each))

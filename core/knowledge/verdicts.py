@@ -24,6 +24,7 @@ _NARRATED = (*_PRESENT, "it is narrated")
 
 NAMED = Verdict(0.98, "the name occurs in the quote")
 STATED = Verdict(0.95, "nothing approved says otherwise", _NARRATED)
+ATTRIBUTED = Verdict(0.9, "it is kept only as what someone claims, believes or dreams", _PRESENT)
 REPORTED = Verdict(0.75, "but it is claimed, believed or dreamt, and not narrated", _PRESENT)
 DISPUTED = Verdict(0.7, "but an approved fact says otherwise", _NARRATED)
 MISQUOTED = Verdict(0.7, "but the model gave it in slightly other words")

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 from core.continuity.paragraphs import Paragraph
@@ -14,71 +13,25 @@ from core.operations.estimate import Estimate, estimate_questions
 from core.operations.following_edits import Consent, follow_finished_change
 from core.operations.impact import impact_since
 from core.operations.running import held
+from core.operations.stored_mend import (
+    Cause,
+    Left,
+    Mend,
+    Preview,
+    Side,
+    draft_checksum,
+    store_preview,
+    stored_preview,
+    unchanged_chapters,
+)
 from core.progress import Progress
 from core.project import Project
-from core.storage.database import set_meta
-from core.story.base import Frozen
 from core.story.chapter import with_scenes
 from core.story.findings import Finding
-from core.story.position import Location
-from core.text.differences import changes
 from core.text.splicing import replaced_in_turn
 
 if TYPE_CHECKING:
     from core.continuity.mends import Fault
-
-_PREVIEW = "mend_preview"
-
-
-class Side(Frozen):
-    """`place` is a location, or where a note or an older version is."""
-
-    place: str
-    quote: str
-
-
-class Cause(Frozen):
-    """Errors that come of one thing. `true` is kept, and each of `wrong` gives way to it."""
-
-    id: str
-    about: str
-    swapped: bool
-    true: tuple[Side, ...]
-    wrong: tuple[Side, ...]
-    findings: tuple[str, ...]
-
-
-class Mend(Frozen):
-    chapter_id: int
-    location: Location
-    old: str
-    new: str
-    findings: tuple[str, ...]
-
-
-class Left(Frozen):
-    """An error that the change does not mend."""
-
-    finding: str
-    place: str
-    why: str
-
-
-class Preview(Frozen):
-    """`drafts` has the checksum of each chapter that it changes, by id, as it was proposed from."""
-
-    causes: tuple[Cause, ...] = ()
-    mends: tuple[Mend, ...] = ()
-    left: tuple[Left, ...] = ()
-    drafts: dict[int, str] = {}  # noqa: RUF012 - Pydantic copies it.
-
-    def report(self) -> dict[str, Any]:
-        mends = [
-            {"location": str(each.location), "old": each.old, "new": each.new, "findings": list(each.findings)}
-            | {"pieces": [asdict(piece) for change in changes(each.old, each.new) for piece in change.pieces]}
-            for each in self.mends
-        ]
-        return self.model_dump(mode="json", include={"causes", "left"}) | {"changes": mends}
 
 
 def causes(project: Project, swap: Collection[str] = ()) -> list[Cause]:
@@ -94,7 +47,7 @@ def causes(project: Project, swap: Collection[str] = ()) -> list[Cause]:
             [
                 Side(place=side.paragraph.place, quote=side.text)
                 if side
-                else Side(place=each.against, quote=each.there_text)
+                else Side(place=each.against, quote=each.there_text, taken_out=True)
                 for each in own
                 for side in [sides(each, swapped)[index]]
             ]
@@ -155,9 +108,9 @@ def propose(
                 for each in sorted(texts, key=lambda each: each.location)
             ),
             left=tuple(sorted(left, key=lambda each: (each.place, each.finding))),
-            drafts={each.chapter_id: _checksum(project, book.slots[each.chapter_id]) for each in texts},
+            drafts={each.chapter_id: draft_checksum(project, book.slots[each.chapter_id]) for each in texts},
         )
-        _store(project, preview if preview.mends else None)
+        store_preview(project, preview if preview.mends else None)
     return preview.report() | {"applied": False}
 
 
@@ -166,19 +119,18 @@ def apply(project: Project, progress: Progress, consent: Consent | None = None) 
     from core.langgraph.run import Run
 
     with held(project, progress):
-        if not (stored := project.database.meta(_PREVIEW)):
+        if not (preview := stored_preview(project)).mends:
             raise InputError("No mend has been proposed, so there is nothing to apply. Run `saga revise --all` first.")
-        preview = Preview(**stored)
         with project.working.turn:
             before = list(project.chapters.accepted().values())
-            slots = _unchanged(project, preview.drafts, "was proposed", "Run `saga revise --all` again.")
+            slots = unchanged_chapters(project, preview.drafts, "was proposed", "Run `saga revise --all` again.")
             texts = {slot.id: _mended_text(project, slot, preview.mends) for slot in slots}
             with project.journal.together():
                 made = project.edits.replace(texts)
                 drafts = [(v.chapter_id, preview.drafts[v.chapter_id], v.refs["draft_ref"]["checksum"]) for v in made]
                 project.continuity.records.save([AppliedMend(key="latest", chapters=tuple(drafts))])
             project.working.publish()
-        _store(project, None)
+        store_preview(project, None)
         with project.models(progress) as models:
             swept = follow_finished_change(Run(project, models, progress), consent)
     return preview.report() | {"applied": True} | impact_since(project, before, swept=swept).report()
@@ -190,7 +142,7 @@ def undo(project: Project, progress: Progress) -> dict[str, Any]:
         if not (applied := project.continuity.records.get(AppliedMend, "latest")):
             raise InputError("There is no mend to undo. `saga revert CH V` takes one chapter back to any version.")
         advice = "Undoing would lose that. `saga revert CH V` takes one chapter back."
-        slots = _unchanged(project, {key: now for key, _, now in applied.chapters}, "was applied", advice)
+        slots = unchanged_chapters(project, {key: now for key, _, now in applied.chapters}, "was applied", advice)
         formers = [project.chapters.with_text(key, was) for key, was, _ in applied.chapters]
         with project.journal.together():
             project.edits.accept(*filter(None, formers))
@@ -226,7 +178,7 @@ def _faults(
         if conflict := conflicts.get(error.id):
             true, wrong = sides(conflict, swapped)
             if wrong is None or wrong.paragraph.note:
-                why = "Put the passage back with `saga revert`." if wrong is None else "It is your own note: edit it."
+                why = "That passage was taken out: put it back." if wrong is None else "It is your own note: edit it."
                 left.append(Left(finding=error.id, place=conflict.against, why=why))
                 continue
             truth = true.text if true else conflict.there_text
@@ -237,20 +189,6 @@ def _faults(
         else:
             faults[paragraph].append(fault)
     return faults, left
-
-
-def _checksum(project: Project, slot: Slot) -> str:
-    return project.chapters.version(slot).refs["draft_ref"]["checksum"]
-
-
-def _unchanged(project: Project, drafts: Mapping[int, str], since: str, advice: str) -> list[Slot]:
-    slots = {slot.id: slot for slot in project.chapters.slots() if slot.version}
-    for chapter_id, checksum in drafts.items():
-        if (slot := slots.get(chapter_id)) is None or _checksum(project, slot) != checksum:
-            named = f"Chapter {slot.number} has changed" if slot else "A chapter has been taken out"
-            raise InputError(f"{named} since the mend {since}, so nothing was done. {advice}")
-        slot.require_unlocked()
-    return [slots[chapter_id] for chapter_id in drafts]
 
 
 def _mended_text(project: Project, slot: Slot, mends: Sequence[Mend]) -> str:
@@ -268,8 +206,3 @@ def _mended_text(project: Project, slot: Slot, mends: Sequence[Mend]) -> str:
             f"The mend would change the scenes of chapter {slot.number}. `saga revise {slot.number}` mends it."
         )
     return text
-
-
-def _store(project: Project, preview: Preview | None) -> None:
-    with project.database.transaction() as connection:
-        set_meta(connection, _PREVIEW, preview and preview.model_dump(mode="json"))

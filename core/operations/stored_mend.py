@@ -1,13 +1,81 @@
-"""What a front end that stays open must know of `revise --all`, which a terminal may run meanwhile."""
+"""A mend that `revise --all` proposed, as it is stored until it is applied, and whether it still fits the book."""
 
 from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import asdict
 from typing import Any
 
 from core.continuity.records import AppliedMend
-from core.errors import ConflictError
-from core.operations.revise_all import _PREVIEW, Preview
+from core.errors import ConflictError, InputError
+from core.manuscript.chapters import Slot
 from core.project import Project
-from core.story.base import fingerprint
+from core.storage.database import set_meta
+from core.story.base import Frozen, fingerprint
+from core.story.position import Location
+from core.text.differences import changes
+
+_PREVIEW = "mend_preview"
+
+
+class Side(Frozen):
+    """`place` is a location, or where a note or an older version is. If `taken_out`, it is the absence that counts."""
+
+    place: str
+    quote: str
+    taken_out: bool = False
+
+
+class Cause(Frozen):
+    """Errors that come of one thing. `true` is kept, and each of `wrong` gives way to it."""
+
+    id: str
+    about: str
+    swapped: bool
+    true: tuple[Side, ...]
+    wrong: tuple[Side, ...]
+    findings: tuple[str, ...]
+
+
+class Mend(Frozen):
+    chapter_id: int
+    location: Location
+    old: str
+    new: str
+    findings: tuple[str, ...]
+
+
+class Left(Frozen):
+    """An error that the change does not mend."""
+
+    finding: str
+    place: str
+    why: str
+
+
+class Preview(Frozen):
+    """`drafts` has the checksum of each chapter that it changes, by id, as it was proposed from."""
+
+    causes: tuple[Cause, ...] = ()
+    mends: tuple[Mend, ...] = ()
+    left: tuple[Left, ...] = ()
+    drafts: dict[int, str] = {}  # noqa: RUF012 - Pydantic copies it.
+
+    def report(self) -> dict[str, Any]:
+        mends = [
+            {"location": str(each.location), "old": each.old, "new": each.new, "findings": list(each.findings)}
+            | {"pieces": [asdict(piece) for change in changes(each.old, each.new) for piece in change.pieces]}
+            for each in self.mends
+        ]
+        return self.model_dump(mode="json", include={"causes", "left"}) | {"changes": mends}
+
+
+def store_preview(project: Project, preview: Preview | None) -> None:
+    with project.database.transaction() as connection:
+        set_meta(connection, _PREVIEW, preview and preview.model_dump(mode="json"))
+
+
+def stored_preview(project: Project) -> Preview:
+    return Preview(**project.database.meta(_PREVIEW) or {})
 
 
 def proposal_id(report: Mapping[str, Any]) -> str:
@@ -16,8 +84,8 @@ def proposal_id(report: Mapping[str, Any]) -> str:
 
 
 def require_proposed(project: Project, shown_id: str) -> None:
-    """Raise ConflictError unless the stored preview is the one that the author was shown, and still fits the book."""
-    preview = Preview(**project.database.meta(_PREVIEW) or {})
+    """Raise ConflictError unless the stored preview is the one that a page showed, and still fits the book."""
+    preview = stored_preview(project)
     if proposal_id(preview.report()) != shown_id or not _chapters_having(project, preview.drafts):
         raise ConflictError("The book or the proposed mend has changed, so nothing was done. Propose a mend again.")
 
@@ -28,8 +96,22 @@ def undoable_chapters(project: Project) -> list[int]:
     return _chapters_having(project, {key: now for key, _, now in applied.chapters}) if applied else []
 
 
+def draft_checksum(project: Project, slot: Slot) -> str:
+    return project.chapters.version(slot).refs["draft_ref"]["checksum"]
+
+
+def unchanged_chapters(project: Project, drafts: Mapping[int, str], since: str, advice: str) -> list[Slot]:
+    """The chapters with these ids and checksums, or InputError if one has another text, is gone or is locked."""
+    slots = {slot.id: slot for slot in project.chapters.slots() if slot.version}
+    for chapter_id, checksum in drafts.items():
+        if (slot := slots.get(chapter_id)) is None or draft_checksum(project, slot) != checksum:
+            named = f"Chapter {slot.number} has changed" if slot else "A chapter has been taken out"
+            raise InputError(f"{named} since the mend {since}, so nothing was done. {advice}")
+        slot.require_unlocked()
+    return [slots[chapter_id] for chapter_id in drafts]
+
+
 def _chapters_having(project: Project, drafts: Mapping[int, str]) -> list[int]:
-    """The numbers of these chapters, given by id with a checksum. None at all if one has another text, or is gone."""
-    slots = [slot for slot in project.chapters.slots() if slot.version and slot.id in drafts]
-    checksums = {slot.id: project.chapters.version(slot).refs["draft_ref"]["checksum"] for slot in slots}
-    return [slot.number for slot in slots] if checksums == drafts else []
+    with suppress(InputError):
+        return sorted(slot.number for slot in unchanged_chapters(project, drafts, "", ""))
+    return []
