@@ -244,6 +244,23 @@ def test_a_mend_of_two_letters_is_not_taken_for_a_typo(server, tmp_path):
     assert found(book) == []
 
 
+def test_a_dismissed_repetition_stays_dismissed_through_a_typo(tmp_path):
+    refrain = (
+        "Every evening the keeper climbed the hundred steps, trimmed the wick, wound the clockwork and wrote the "
+        "weather in his book, and every evening he looked to the north for a sail that had been lost for forty years."
+    )
+    book = imported(tmp_path, [[[refrain]], [[refrain]]])
+    (repeat,) = book.json("check", "--brief")
+    book.ok("dismiss", repeat["id"])
+    for chapter in (1, 2):
+        edit(book, chapter, "keeper", "keepper")
+    book.ok("sync", "--no-model")
+
+    assert book.json("check", "--brief") == []
+    book.ok("review", "undo")
+    assert len(book.json("check", "--brief")) == 1
+
+
 class TestLongSweep:
     @pytest.fixture
     def book(self, reader, tmp_path, monkeypatch):

@@ -1,11 +1,12 @@
 """The findings in accepted chapters: those of the checks, and those that a model has found. No model is called."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
-from core.checks.running import run_checks
 from core.errors import InputError
 from core.project import Project
 from core.story.findings import Finding
+from core.text.quotes import mistyped_span
 
 _COMPARISONS = ("timeline", "character_state", "setting")
 
@@ -48,5 +49,23 @@ def every_finding(project: Project) -> list[Finding]:
 
 
 def found_by_code(project: Project) -> list[Finding]:
+    from core.checks.running import run_checks  # Slow to import, and most syncs have no use for it.
+
     reading = project.gatherer.book(project.story.load())
     return run_checks(reading) if reading.chapters else []
+
+
+@contextmanager
+def dismissals_following_typos(project: Project) -> Iterator[None]:
+    """Around the taking up of edits. The id of a finding of repetition or voice comes from its quotes."""
+    before = found_by_code(project) if project.decisions.has_dismissals() and project.working.edited() else []
+    dismissed = set(before) - set(project.decisions.undismissed(before))
+    yield
+    known = {each.id for each in before}
+    new = [each for each in found_by_code(project) if each.id not in known] if dismissed else []
+    project.decisions.follow({each.id: old.id for each in new for old in dismissed if _is_retyped(old, each)})
+
+
+def _is_retyped(old: Finding, new: Finding) -> bool:
+    pairs = zip(old.evidence, new.evidence, strict=False)
+    return old.check_type == new.check_type and all(mistyped_span(was, now) for was, now in pairs)

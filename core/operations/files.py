@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from core.errors import ConflictError, InputError, StoppedError
 from core.manuscript.story_files import PARTS, story_path
+from core.operations.check import dismissals_following_typos
 from core.operations.impact import impact_since
 from core.operations.running import get_goal
 from core.operations.sync import Synced, waiting
@@ -74,6 +75,7 @@ def save_file(project: Project, progress: Progress, path: str, text: str, read_a
         if project.working.is_edited(path) and current.text != text:
             project.content.save_text(current.text, "set_aside", path.rpartition("/")[2].rpartition(".")[0].lower())
         write_atomically(project.root / path, text.encode())
-        taken = project.edits.take()
+        with dismissals_following_typos(project):
+            taken = project.edits.take()
     taken.report(progress)
     return Synced(taken.changes, [], waiting(project), impact_since(project, taken.before))

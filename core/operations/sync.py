@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from core.editing.changes import Change
 from core.errors import StoppedError
+from core.operations.check import dismissals_following_typos
 from core.operations.following_edits import Consent, Swept, follow_edits
 from core.operations.impact import Impact, before_change, impact_since
 from core.progress import Progress
@@ -44,7 +45,8 @@ class Synced:
 
 def sync(project: Project, progress: Progress, *, model: bool = True, consent: Consent | None = None) -> Synced:
     """It works beside a run too, and then leaves the reading to that run."""
-    taken = project.edits.take()
+    with dismissals_following_typos(project):
+        taken = project.edits.take()
     taken.report(progress)
     _tell_of_slips(project, progress, taken.changes)
     due = waiting(project)
