@@ -1,13 +1,15 @@
 """A short test of whether a model can judge continuity. Only one that passes has prose mended on its word."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from core.continuity.judge import Judge
 from core.continuity.paragraphs import Excerpt, Paragraph
 from core.continuity.records import ReaderTest, Records
-from core.continuity.request import Request, ask
+from core.continuity.request import CONFIDENCE, Request, proved_in
 from core.llm.failures import UnusableReplyError
+from core.llm.shapes import items, shape, text
 from core.progress import Progress
 from core.story.position import Location
 
@@ -23,6 +25,11 @@ class _Passage(NamedTuple):
     slips: dict[int, int]
 
 
+_LINE = text(200)
+_CONFLICT = shape("Conflict", quote=_LINE, earlier_quote=_LINE, reason=_LINE, confidence=CONFIDENCE)
+_SHORT_REPLY = shape("Conflicts", conflicts=items(_CONFLICT, 0, 8))
+"""A weak model that is given a list with no end may never end it."""
+_REPLY_TOKENS = 1_500
 _SLIPS = {2: 1, 4: 3, 5: 2, 8: 5}
 _ENGLISH = _Passage(
     (
@@ -68,14 +75,16 @@ _CHINESE = _Passage(
 
 
 def take_test(judge: Judge) -> ReaderTest:
-    """One request, just like those of a reading."""
+    """One request, like those of a reading."""
     passage = _CHINESE if judge.language.endswith("Chinese") else _ENGLISH
     first, second = (
-        [Excerpt.whole(Paragraph(text, number, Location(number, 1, place))) for place, text in enumerate(texts, 1)]
+        [Excerpt.whole(Paragraph(line, number, Location(number, 1, place))) for place, line in enumerate(texts, 1)]
         for number, texts in enumerate((passage.first, passage.second), 1)
     )
+    request = Request(earlier=first, text=second)
     try:
-        proved = ask(judge, Request(earlier=first, text=second)).proved
+        reply = judge.ask(replace(request.question(judge), reply_tokens=_REPLY_TOKENS), _SHORT_REPLY)
+        proved = proved_in(request, reply).proved
     except UnusableReplyError:
         proved = []
     places = [(each.here.paragraph.location.paragraph, each.there.paragraph.location, each.sure) for each in proved]

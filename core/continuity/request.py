@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from core.continuity.judge import Judge
 from core.continuity.packing import render
@@ -87,6 +87,11 @@ def ask(judge: Judge, request: Request) -> Answer:
         )
         answers = [ask(judge, half) for half in halves]
         return Answer([each for one in answers for each in one.proved], sum(one.dropped for one in answers))
+    return proved_in(request, reply)
+
+
+def proved_in(request: Request, reply: Mapping[str, Any]) -> Answer:
+    """The two quotes may come in either order."""
     own = paragraphs_of(request.text)
     recalled = (each.excerpt for each in request.recalled)
     shown = paragraphs_of([*recalled, *request.earlier, *request.text, *request.notes, *request.late_notes])

@@ -98,10 +98,13 @@ def carry_over(
 def combined(*readings: Iterable[Proposal]) -> list[Proposal]:
     """Each proposal once, in telling order: a model's before a rule's, and then the one with the best evidence."""
     everything = (proposal for reading in readings for proposal in reading)
-    best = {
-        found.id: found for found in sorted(everything, key=lambda found: (bool(found.statement), found.confidence))
-    }
+    best = {found.id: found for found in sorted(everything, key=_merit)}
     return sorted(best.values(), key=lambda proposal: (proposal.scene, proposal.paragraph, proposal.id))
+
+
+def _merit(found: Proposal) -> tuple[bool, float, int]:
+    """An appearance quotes the first mention in its scene."""
+    return bool(found.statement), found.confidence, -found.paragraph * (found.relation_type == APPEARS_IN)
 
 
 def _contexts(scene: Scene) -> list[tuple[str, str, str]]:
