@@ -6,9 +6,10 @@ from functools import cached_property
 
 from core.continuity.book_text import BookText
 from core.continuity.judge import Judge
+from core.continuity.likeness import ranked_by_likeness
 from core.continuity.packing import as_many_as_fit, cut_to_fit, halved, in_batches
 from core.continuity.paragraphs import Excerpt, Paragraph
-from core.continuity.recollection import Recollection, ranked_by_likeness
+from core.continuity.recollection import Recollection
 from core.continuity.request import Recalled, Request
 from core.story.position import START
 from core.text.layout import sentences

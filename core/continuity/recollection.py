@@ -1,16 +1,15 @@
 """Choose what a reading sees of the earlier book, when that is too long to be shown whole."""
 
-import math
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import islice, pairwise
-from typing import TypeVar
+from itertools import islice
 
 import numpy as np
 
 from core.context.recall import Recall
 from core.continuity.book_text import BookText
+from core.continuity.likeness import ranked_by_likeness, terms
 from core.continuity.paragraphs import Excerpt, Paragraph, occurrences
 from core.continuity.request import Recalled
 from core.knowledge.canon import Canon
@@ -19,9 +18,6 @@ from core.story.facts import Fact
 from core.story.position import Position
 from core.story.relations import NAMING
 from core.text.layout import paragraphs, sentence_spans, sentences
-from core.text.words import folded_words, unspaced_count
-
-T = TypeVar("T")
 
 _HITS_A_SENTENCE = 4
 _NEAR_CHAPTERS = 30
@@ -29,8 +25,6 @@ _NEAR_CHAPTERS = 30
 _FACTS_TO_A_SENTENCE = 3
 _FUSION = 20
 _MOST_VECTORS = 20_000
-_STEM = 5
-"""Letters of a word that are compared, so that "drowned" meets "drowning"."""
 
 
 @dataclass(frozen=True)
@@ -101,33 +95,8 @@ def _quoted(fact: Fact, book: BookText) -> Recalled | None:
     """With as little as makes the quote clear: nothing, whom it is about, or the whole statement."""
     if not (found := occurrences(fact.quote, book.numbered(fact.position.chapter))):
         return None
-    own, stated, name = _terms(fact.quote), _terms(fact.statement or fact.sentence), _terms(fact.subject.name)
+    own, stated, name = terms(fact.quote), terms(fact.statement or fact.sentence), terms(fact.subject.name)
     if 3 * len((stated - name) & own) < len(stated - name):
         return Recalled(found[0], fact.sentence)
     notes = [f"of {fact.subject.name}"] * name.isdisjoint(own) + [f"{fact.told} by {fact.told_by}"] * bool(fact.told_by)
     return Recalled(found[0], "; ".join(notes))
-
-
-def ranked_by_likeness(things: Sequence[T], asked: Iterable[str], text_of: Callable[[T], str]) -> list[T]:
-    """By the rare words that each shares with some one of the texts `asked`. Each of those has its turn."""
-    terms = [_terms(text_of(thing)) for thing in things]
-    having: dict[str, list[int]] = defaultdict(list)
-    for index, own in enumerate(terms):
-        for term in own:
-            having[term].append(index)
-    scores = [0.0] * len(things)
-    for sentence in asked:
-        shared: dict[int, float] = defaultdict(float)
-        for term in _terms(sentence) & having.keys():
-            weight = math.log(1 + len(things) / len(having[term])) ** 2
-            for index in having[term]:
-                shared[index] += weight / math.sqrt(10 + len(terms[index]))
-        for rank, index in enumerate(sorted(shared, key=lambda index: (-round(shared[index], 6), index))[:50]):
-            scores[index] = max(scores[index], round(shared[index], 6) / math.sqrt(1 + rank))
-    return [things[index] for index in sorted(range(len(things)), key=lambda index: -scores[index])]
-
-
-def _terms(text: str) -> set[str]:
-    """Chinese is compared by pairs of characters."""
-    words = folded_words(text)
-    return set(map("".join, pairwise(words))) if unspaced_count(text) else {word[:_STEM] for word in words}

@@ -11,12 +11,12 @@ from core.continuity.change_requests import CHANGES, STALE, SWEEP, Batch
 from core.continuity.conflicts import OpenConflict, new_conflicts, placed
 from core.continuity.following import followed, quoting_records, through_changes
 from core.continuity.judge import Judge
+from core.continuity.likeness import ranked_by_likeness
 from core.continuity.model_test import ensure_tested
 from core.continuity.notes import is_plan
 from core.continuity.packing import cut_to_fit, in_batches
 from core.continuity.paragraphs import Excerpt
 from core.continuity.plan_parts import PlanPart
-from core.continuity.recollection import ranked_by_likeness
 from core.continuity.records import ChapterReading, Conflict, OwedChapter, OwedNote, OwedOrder, Record, StalePlan
 from core.continuity.service import Continuity
 from core.continuity.side_by_side import side_by_side
