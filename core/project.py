@@ -92,7 +92,14 @@ class Project:
         from core.continuity.records import Records
         from core.continuity.service import Continuity
 
-        return Continuity(Records(self.database, self.journal), self.content, self.chapters, self.story, self._notes)
+        return Continuity(
+            Records(self.database, self.journal),
+            self.content,
+            self.chapters,
+            self.story,
+            self._notes,
+            self.decisions.undismissed,
+        )
 
     @_Part
     def edits(self) -> "Edits":

@@ -17,8 +17,9 @@ from pathlib import Path
 from core.storage.formats import SCHEMA_REVISION
 from tests.support.book import Book
 from tests.support.copies import fork, united
+from tests.support.proofreader import Proofreader
 from tests.support.server import Server
-from tests.support.tale import EYES, MENTIONS, edit, path, proposal, write_tale
+from tests.support.tale import DIES, EYES, FINDS, GIVES, MENTIONS, SPEAKS, UNLOCKS, edit, path, proposal, write_tale
 from tests.test_formats import BACKUPS, FIXTURES, REPORTS
 
 
@@ -33,6 +34,24 @@ def merged_tale(folder: Path, server: Server) -> Book:
     book: Book = united(ours, theirs, "book")
     book.ok("sync")
     return book
+
+
+def check_continuity(book: Book, server: Server) -> None:
+    """Leaves a conflict of each kind: open, dismissed, settled, mended, and about text that was taken out."""
+    lamp, torch, rain, sun = "Peter Quill lit the lamp.", "The lamp had been smashed.", "It never rains.", "Rain fell."
+    reader = Proofreader(server, (lamp, torch), (SPEAKS, "Ilse Brandt was mute."), (sun, rain), (MENTIONS, rain))
+    reader.needs[UNLOCKS], reader.mends = GIVES, {"lit the lamp": "lit a candle"}
+    reader.settles["She had since learnt to speak."] = SPEAKS
+    reader.stale["She is calm"] = torch, "She is angry"
+    book.edit("story/characters.yaml", "description: ", "description: She is calm. ")
+    book.ok("sync")
+    edit(book, 1, FINDS, f"{FINDS}\n\n{torch}\n\nIlse Brandt was mute.\n\n{rain}")
+    edit(book, 2, GIVES, "")
+    found = {each["evidence"][0]: each["id"] for each in book.json("sync")["impact"]}
+    book.ok("dismiss", found[MENTIONS])
+    edit(book, 4, DIES, f"{DIES}\n\nShe had since learnt to speak.")
+    book.ok("sync")
+    assert book.json("revise", "--all")["changes"] and book.json("revise", "--all", "--apply")["applied"]
 
 
 def live_in(book: Book) -> None:
@@ -53,6 +72,9 @@ def live_in(book: Book) -> None:
     book.ok("note", "End on the water.")
     book.ok("gc")
     assert book.run("write", "--pause-at", "plan").code == 3
+    book.ok("lore", "add", "The Moon", "--content", "It is always full.")
+    edit(book, 5, DIES, "Tom Hale died at noon.")
+    assert book.json("sync", "--no-model")["sweep_owed"]
 
 
 def main() -> None:
@@ -62,7 +84,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder, closing(Server()) as server:
         os.environ.update(OPENAI_BASE_URL=server.url, SAGA_MODEL="scripted", SAGA_EMBEDDING_MODEL="none")
         os.environ.update(XDG_CONFIG_HOME=folder)
-        live_in(book := merged_tale(Path(folder), server))
+        check_continuity(book := merged_tale(Path(folder), server), server)
+        live_in(book)
         Path(folder, "reports.json").write_text(json.dumps({report: book.json(*report.split()) for report in REPORTS}))
         for name, passphrase in BACKUPS.items():
             os.environ["SAGA_BACKUP_PASSPHRASE"] = passphrase

@@ -1,10 +1,13 @@
 """Mending on a model's word: in a draft, across the book, and in the plan."""
 
+import threading
+
 import pytest
 
 from tests.support.harbour import ALONE, BROTHER, LONELY, ONLY_CHILD, found, imported, quotes, read_states, with_slips
 from tests.support.novelist import scene
 from tests.support.proofreader import Proofreader, readings
+from tests.support.server import Fail
 from tests.support.tale import EYES, edit, proposal, read_faithfully
 
 TWIN = "Mara Voss had grown up with a twin brother."
@@ -40,6 +43,25 @@ class TestDraft:
         tale.ok("write")
 
         assert not server.seen("revise") and [each["severity"] for each in found(tale)] == ["warning"]
+
+
+def test_a_draft_is_read_again_if_the_book_changed_while_it_was_stopped(server, tale):
+    def once_it_is_read(_):
+        read.wait(10)
+        return Fail(401, "No.")
+
+    read = threading.Event()
+    server.heal()
+    server.on("Summary", once_it_is_read)
+    server.on("Conflicts", lambda _: read.set())
+    server.on("draft", scene(LONELY, size=100), at=(5, 2))
+    Proofreader(server, (LONELY, TWIN))
+    assert tale.run("write").code == 3
+    edit(tale, 1, EYES, TWIN)
+    tale.ok("sync")
+    tale.ok("resume")
+
+    assert TWIN in readings(server)[-1].prompt and (LONELY not in tale.chapter(5) or found(tale))
 
 
 def test_a_sound_four_scene_chapter_takes_twelve_calls_and_the_old_setting_loads(server, book):
@@ -110,6 +132,12 @@ class TestReviseAll:
         assert book.json("revise", "--all", "--skip", finding["id"])["changes"] == []
         assert book.run("revise", "--all", "--apply").code == book.run("revise", "--all", "--swap", "nope").code == 2
 
+    def test_a_mend_whose_cause_is_gone_is_not_applied(self, book):
+        book.ok("revise", "--all")
+        book.ok("revert", 1, 1)
+
+        assert "no longer open" in book.run("revise", "--all", "--apply").err and LONELY in book.chapter(3)
+
     def test_a_locked_chapter_is_listed_and_left(self, book):
         book.ok("lock", 3)
         third, preview = book.chapter(3), book.json("revise", "--all")
@@ -177,7 +205,17 @@ class TestStalePlan:
         book.ok("rewrite", place)
 
         writing = [each.prompt for each in server.requests[asked:] if each.task in ("draft", "rewrite")]
-        assert writing and all(self.NEW in prompt and self.OLD not in prompt for prompt in writing)
+        assert writing and not any(self.OLD in prompt for prompt in writing)
+        assert place == "1" or self.NEW in writing[0]
+
+    def test_only_a_later_chapter_is_told_the_update_and_none_once_it_is_dismissed(self, book):
+        def told(place):
+            return book.json("context", place)["layers"]["structured_layer"]["text"]
+
+        stale = book.json("sync")["stale_plan"]
+        assert self.OLD not in told("1:1") and self.NEW not in told("1:1") and self.NEW in told("2:1")
+        book.ok("dismiss", *(each["id"] for each in stale))
+        assert self.OLD in told("2:1")
 
     def test_it_is_brought_up_to_date_when_the_author_says_so(self, server, book):
         assert "`saga revise --plan`" in book.ok("sync").out

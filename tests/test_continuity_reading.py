@@ -17,6 +17,7 @@ from tests.support.harbour import (
     read_states,
     with_slips,
 )
+from tests.support.novelist import filler
 from tests.support.proofreader import Proofreader, conflict, is_test, readings
 from tests.support.server import Fail, Say
 from tests.support.tale import edit
@@ -159,6 +160,17 @@ def test_the_authors_word_is_read_against_but_never_a_secret(server, tmp_path):
     assert [each["against"] for each in found(book, "--deep")] == [f"lore:{lore['id']}", f"fact:{fact['id']}"]
     assert ["It sank" in each.prompt for each in readings(server)] == [False, False, True]
     assert not any("A body" in each.prompt for each in server.requests)
+
+
+def test_thorough_reads_the_notes_that_did_not_fit(server, tmp_path, monkeypatch):
+    monkeypatch.setenv("SAGA_CONTEXT_WINDOW", "16000")
+    book = imported(tmp_path, [[[LONELY]]])
+    for number in range(4):
+        book.ok("lore", "add", f"Entry {number}", "--content", f"Rule number {number}. {filler(400, number)}")
+    assert "did not fit" in book.ok("check", "--deep").err
+    book.ok("check", "--thorough")
+
+    assert all(any(f"Rule number {n}." in each.prompt for each in server.requests) for n in range(4))
 
 
 def test_chinese(server, tmp_path):

@@ -23,7 +23,7 @@ from tests.support.harbour import (
     with_slips,
 )
 from tests.support.proofreader import Proofreader
-from tests.support.tale import edit, path
+from tests.support.tale import EYES, SPEAKS, edit, path
 
 TWIN = "Mara Voss had grown up with a twin brother."
 
@@ -223,6 +223,26 @@ class TestFindingsLast:
         book.ok("revert", 3, 1)
         assert found(book) == before
 
+    def test_through_a_rewording_that_tells_the_same(self, server, book):
+        ids, reworded = [each["id"] for each in found(book)], "At dawn the flood carried home Aldo, her own brother."
+        server.heal()
+        edit(book, 3, BROTHER, reworded)
+        book.ok("sync")
+
+        assert quotes(found(book)) == [(reworded, ONLY_CHILD)]
+        self.is_as_before(book, ids)
+
+    @pytest.mark.parametrize(("model", "quote"), [("weak", "It rained all that week."), ("scripted", "")])
+    def test_neither_a_failed_model_nor_one_without_words_settles_it(self, server, book, model, quote):
+        before = found(book)
+        server.heal()
+        server.on("SettledConflicts", {"settled": [{"number": 1, "quote": quote}]})
+        Proofreader(server, passes_test=False)
+        edit(book, 2, DARK, "It rained all that week.")
+        book.ok("sync", "--model", model)
+
+        assert found(book) == before
+
     def test_an_explanation_elsewhere_settles_it_while_that_stands(self, book, reader):
         before, explanation = found(book), "Her father had a son in secret, as she learned that spring."
         reader.settles[explanation] = BROTHER
@@ -259,6 +279,51 @@ def test_a_dismissed_repetition_stays_dismissed_through_a_typo(tmp_path):
     assert book.json("check", "--brief") == []
     book.ok("review", "undo")
     assert len(book.json("check", "--brief")) == 1
+
+
+def test_an_unusable_reply_about_the_plan_does_not_stop_the_sweep(server, tale):
+    server.on("StalePlans", "I have nothing to add.", always=True)
+    Proofreader(server, (SPEAKS, TWIN))
+    edit(tale, 1, EYES, TWIN)
+
+    assert "plan could not be checked" in tale.ok("sync").err
+    assert quotes(found(tale)) == [(SPEAKS, TWIN)]
+
+
+def test_words_on_both_sides_of_an_edit_are_flagged_only_after_it(server, tmp_path):
+    lights, drowns = "Old Tom lit the harbour lamp.", "Old Tom drowned that night."
+    book = imported(tmp_path, [[[lights]], [[DARK]], [[lights]]])
+    Proofreader(server, (lights, drowns))
+    edit(book, 2, DARK, drowns)
+    book.ok("sync")
+
+    assert [each["location"] for each in found(book)] == ["chapter_3:scene_1:paragraph_2"]
+
+
+def test_lore_is_not_held_against_chapters_before_it(book, reader):
+    reader.conflicts.append((DARK, "The loft has lost its roof."))
+    book.ok("lore", "add", "The loft", "--content", "The loft has lost its roof.", "--from-chapter", 3)
+    edit(book, 1, ONLY_CHILD, "Mara Voss was forty.")
+
+    assert book.json("sync")["impact"] == []
+
+
+def test_a_chapter_that_takes_in_unread_text_is_unread(book):
+    book.ok("check", 2, "--deep")
+    path(book, 2).write_text(f"{book.chapter(2)}\n{LONELY}\n")
+    edit(book, 3, LONELY, "")
+    book.ok("sync")
+
+    assert read_states(book) == ["no"] * 3
+
+
+def test_an_edit_that_was_taken_back_leaves_nothing_owed(book):
+    edit(book, 1, ONLY_CHILD, TWIN)
+    book.ok("sync", "--no-model")
+    book.ok("revert", 1, 1)
+    book.ok("rename", "Mara Voss", "Ingeborg Lindqvist", "--yes")
+
+    assert not book.json("status")["sweep_owed"]
 
 
 class TestLongSweep:

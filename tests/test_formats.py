@@ -26,6 +26,10 @@ REPORTS = (
     "note",
     "versions 3",
     "usage",
+    "impact 1",
+    "impact 2",
+    "revise --plan",
+    "status",
 )
 BACKUPS = {"plain": "", "encrypted": "low water"}
 

@@ -92,20 +92,21 @@ class Batch:
                     words=old,
                     replacement=new,
                     reason=said["reason"],
+                    reader=self.judge.key,
                     edit=self._edit(changed[0]),
                     quote=(self._quote(changed[1]),),
                 )
 
     def settled(self, conflicts: Sequence[OpenConflict]) -> Iterator[Settlement]:
-        """Words that settle a conflict must be in the new text. Only a deletion or a move needs none."""
+        """It takes words of the new text, unless it is settled by a move, a deletion or a change to its own words."""
         shown = [{"reason": each.record.reason, "here": each.here.text, "there": each.there_text} for each in conflicts]
         question = self.judge.question("settle", passages=self.passages, conflicts=shown)
         for said in self.judge.ask(question, _SETTLED)["settled"]:
-            changed = self._changed(said["quote"])
-            wordless = next((each for each in self.passages if each.moved or each.old), None)
-            passage = changed[0] if changed else None if said["quote"] else wordless
-            if passage and 0 < said["number"] <= len(conflicts):
-                conflict = conflicts[said["number"] - 1]
+            if not 0 < said["number"] <= len(conflicts):
+                continue
+            conflict, changed = conflicts[said["number"] - 1], self._changed(said["quote"])
+            wordless = next((each for each in self.passages if _settles_without_words(each, conflict)), None)
+            if passage := changed[0] if changed else None if said["quote"] else wordless:
                 yield Settlement(
                     key=fingerprint(conflict.record.key, passage.id),
                     conflict=conflict.record.key,
@@ -116,7 +117,10 @@ class Batch:
 
     def _proved(self, said: Mapping[str, Any], shown: Sequence[Paragraph]) -> Iterator[OpenConflict]:
         changed = self._changed(said["changed_quote"])
-        for other in {each.paragraph: each for each in locate(said["quote"], shown)[::-1]}.values():
+        places = list({each.paragraph: each for each in locate(said["quote"], shown)[::-1]}.values())
+        if changed and not changed[0].moved:  # Of words that stand on both sides of a change, it breaks the later.
+            places = [each for each in places if each.paragraph.location >= changed[0].at] or places
+        for other in places:
             moved = next((each for each in self.passages if each.moved and _has(each.new, other)), None)
             if not changed and moved and (rest := locate(said["changed_quote"], shown)):
                 yield self._conflict(said, moved, other, rest[0], "here")
@@ -128,6 +132,10 @@ class Batch:
     ) -> OpenConflict | None:
         """The later side is the one that is flagged. A note never is, and new words do not clash with the old."""
         if other.overlaps(changed) or (other.paragraph.note and (changed.paragraph.note or not self._is_new(changed))):
+            return None
+        if passage.first.note and other.paragraph.location[:2] < self.book.notes[passage.first]:
+            return None
+        if other.paragraph.note and changed.paragraph.location[:2] < self.book.notes[other.paragraph]:
             return None
         if not self._is_new(changed):
             replaces = _has(passage.new, other) and not locate(other.text, paragraphs_of(passage.old))
@@ -189,6 +197,11 @@ class Batch:
     @cached_property
     def _id(self) -> str:
         return fingerprint([each.id for each in self.passages])
+
+
+def _settles_without_words(passage: ChangedPassage, conflict: OpenConflict) -> bool:
+    is_touched = any(side and _has(passage.new, side) for side in (conflict.here, conflict.there))
+    return bool(passage.moved) or len(passage.old) > len(passage.new) or is_touched
 
 
 def _has(side: Sequence[Excerpt], excerpt: Excerpt) -> bool:

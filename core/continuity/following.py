@@ -5,9 +5,11 @@ from typing import TypeVar
 
 from core.continuity.book_text import BookText
 from core.continuity.changes import ChangedPassage
+from core.continuity.likeness import terms
 from core.continuity.paragraphs import Excerpt, occurrences, paragraphs_of
 from core.continuity.plan_parts import PlanPart
 from core.continuity.records import Conflict, Quote, Records, Settlement, StalePlan
+from core.text.layout import sentence_spans
 from core.text.quotes import aligned_span, shifted_span
 
 Quoting = Conflict | Settlement | StalePlan
@@ -31,8 +33,13 @@ def followed(record: Q, book: BookText, follow: Follow) -> Q:
     return record.model_copy(update=changes) if changes else record  # type: ignore[return-value]
 
 
-def through_changes(book: BookText, passages: Sequence[ChangedPassage]) -> Follow:
-    """Words that a passage had are followed to the same words in any new text, or else to their rewording."""
+def through_changes(
+    book: BookText, passages: Sequence[ChangedPassage], same_story: Sequence[ChangedPassage] = ()
+) -> Follow:
+    """Words that a passage had are followed to the same words in any new text, or else to their rewording.
+
+    In the passages that tell the `same_story` as before, the sentence most like them stands for them, however unlike.
+    """
     new = paragraphs_of(each for passage in passages for each in passage.new)
 
     def follow(wordings: Sequence[Quote]) -> Excerpt | None:
@@ -40,15 +47,21 @@ def through_changes(book: BookText, passages: Sequence[ChangedPassage]) -> Follo
             for passage in passages:
                 own = (each for each in paragraphs_of(passage.old) if _is_home(quote, each.chapter_id, each.note))
                 if occurrences(quote.text, own):
-                    spans = ((each, aligned_span(quote.text, each.text)) for each in paragraphs_of(passage.new))
-                    reworded = (Excerpt(each, *span) for each, span in spans if span)
-                    same = (
-                        each for each in occurrences(quote.text, new) if bool(each.paragraph.note) == bool(quote.note)
-                    )
-                    return next(same, None) or next(reworded, None)
+                    same = occurrences(quote.text, (each for each in new if bool(each.note) == bool(quote.note)))
+                    return same[0] if same else _rewording(quote.text, passage, must_exist=passage in same_story)
         return next(filter(None, map(book.find_moved, wordings)), None)
 
     return follow
+
+
+def _rewording(quote: str, passage: ChangedPassage, *, must_exist: bool) -> Excerpt | None:
+    new = paragraphs_of(passage.new)
+    if aligned := next((Excerpt(each, *span) for each in new if (span := aligned_span(quote, each.text))), None):
+        return aligned
+    sentences = (Excerpt(each, *span) for each in new for span in sentence_spans(each.text))
+    fresh, wanted = [each for each in sentences if each.text not in passage.before], terms(quote)
+    best = max(fresh, key=lambda each: len(wanted & terms(each.text)), default=None)
+    return best if best and (must_exist or 3 * len(wanted & terms(best.text)) >= len(wanted)) else None
 
 
 def through_rename(

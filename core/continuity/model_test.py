@@ -93,13 +93,14 @@ def take_test(judge: Judge) -> ReaderTest:
     return ReaderTest(key=judge.key, found=len(found), slips=len(passage.slips), false_alarms=len(false_alarms))
 
 
-def ensure_tested(judge: Judge, records: Records, progress: Progress) -> None:
-    """A model is tested when it is first sure of a conflict, and not again for this book."""
-    if records.get(ReaderTest, judge.key) is None:
+def ensure_tested(judge: Judge, records: Records, progress: Progress) -> ReaderTest:
+    """A model is tested when its word is first about to count, and not again for this book."""
+    if (test := records.get(ReaderTest, judge.key)) is None:
         progress.step(f"Testing whether {judge.name} can judge continuity")
         records.save([test := take_test(judge)])
         if not test.passed:
             progress.notice(verdict(judge.name, test))
+    return test
 
 
 def verdict(model: str, test: ReaderTest) -> str:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from core.continuity.paragraphs import Paragraph
 from core.continuity.records import OwedNote
 from core.story.plan import Story
-from core.story.position import START, Position
+from core.story.position import LAST_SCENE, START, Position
 from core.story.relations import APPEARS_IN
 
 if TYPE_CHECKING:
@@ -50,9 +50,9 @@ def all_notes(story: Story, lore: "Lorebook", canon: "Canon", decisions: "Decisi
     for statement in decisions.statements():
         if statement.relation_type != APPEARS_IN and (fact := canon.fact(statement.id)):
             chapter, scene = fact.position
-            since = f", from chapter {chapter}" + f", scene {scene}" * (0 < scene < 100) if chapter else ""
+            since = f", from chapter {chapter}" + f", scene {scene}" * (0 < scene < LAST_SCENE) if chapter else ""
             notes[Paragraph(fact.sentence, label=f"Stated by the author{since}", note=f"fact:{fact.id}")] = (
-                fact.position
+                fact.position if scene < LAST_SCENE else Position(chapter + 1, 0)
             )
     return notes
 

@@ -98,7 +98,9 @@ def _updated(model: M, fields: Iterable[str], key: str, stale: Sequence[StalePla
         """A blank field would be planned again, so one that loses all its words keeps a dash."""
         for each in own:
             if is_outdated(text, each):
-                text = " ".join(text.replace(each.words, each.replacement, 1).split()) or "—"
+                before, _, after = text.partition(each.words)
+                after = after.lstrip(" ") if not each.replacement and before[-1:] in ("", " ", "\n") else after
+                text = f"{before}{each.replacement}{after}".strip() or "—"
         return text
 
     return model.model_copy(update={name: _mapped(getattr(model, name), update) for name in fields})

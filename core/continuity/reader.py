@@ -45,16 +45,21 @@ class Reader:
         return ReadingPlan(self.judge, self.book, self._notes, text, self.recollection, thorough, focus)
 
     def due(self, slots: Iterable[Slot], *, thorough: bool) -> list[ReadingPlan]:
-        """A chapter that was read is read again only if that would now cover more, or its reader failed the test."""
-        records, plans = self.continuity.records, []
-        for slot in slots:
-            plan, known = self.plan(slot.id, thorough=thorough), records.get(ChapterReading, slot.id)
-            covers_more = (
-                known and not known.whole and (thorough or (known.budget < self.judge.budget and plan.is_whole))
-            )
-            if not known or covers_more or self._has_failed(known.reader):
-                plans.append(plan)
-        return plans
+        """Those of these chapters that are unread, or that a reading now would do better by."""
+        plans = (
+            (self.plan(slot.id, thorough=thorough), self.continuity.records.get(ChapterReading, slot.id))
+            for slot in slots
+        )
+        return [plan for plan, known in plans if known is None or self._improves_on(known, plan)]
+
+    def _improves_on(self, known: ChapterReading, plan: ReadingPlan) -> bool:
+        """It covers more, or replaces another model: one that failed the test or, if thorough, never took it."""
+        if self._has_failed(known.reader):
+            return True
+        if plan.thorough:
+            is_untried = known.reader != self.judge.key and not self.continuity.records.get(ReaderTest, known.reader)
+            return is_untried or not known.whole or bool(known.notes_left_out)
+        return not known.whole and known.budget < self.judge.budget and plan.is_whole
 
     def read_accepted(self, plans: Sequence[ReadingPlan]) -> Tally:
         """Each chapter is recorded when it is read, so a run that is stopped loses nothing."""
@@ -106,6 +111,7 @@ class Reader:
             key=str(plan.text[0].chapter_id),
             scenes_checksum=scenes_checksum,
             whole=plan.is_whole,
+            notes_left_out=plan.notes_left_out,
             budget=self.judge.budget,
             reader=self.judge.key,
         )
@@ -136,7 +142,7 @@ class Reader:
 
     @cached_property
     def _stale(self) -> list[tuple[str, str]]:
-        return [(each.record.part, each.record.words) for each in self.continuity.stale_plans(self.book)]
+        return [(each.record.part, each.record.words) for each in self.continuity.flagged_plans(self.book)]
 
     @cached_property
     def _notes(self) -> list[tuple[Excerpt, int]]:

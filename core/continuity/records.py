@@ -82,6 +82,7 @@ class ChapterReading(Record):
     scenes_checksum: str
     """Of the text that was read. Empty once the reading stands on sweeps of later edits."""
     whole: bool
+    notes_left_out: int = 0
     budget: int
     reader: str
 
@@ -107,6 +108,7 @@ class StalePlan(Record):
     words: str
     replacement: str
     reason: str
+    reader: str
     edit: Edit
     quote: tuple[Quote, ...]
 

@@ -17,6 +17,7 @@ from core.continuity.records import (
     OwedNote,
     OwedOrder,
     ReaderTest,
+    Record,
     Records,
     Settlement,
     StalePlan,
@@ -32,6 +33,8 @@ from core.story.position import Location
 Read = Literal["whole", "part", "no"]
 
 _CHAPTERS_IN_MEMORY = 256
+_SLIGHT = 20
+"""Characters. A shorter paragraph is in two chapters by chance."""
 
 
 class OpenStalePlan(NamedTuple):
@@ -64,35 +67,37 @@ class Continuity:
         chapters: Chapters,
         story: StoryFiles,
         load_notes: Callable[[], Notes],
+        undismissed: Callable[[Sequence[Finding]], list[Finding]],
     ) -> None:
+        self.undismissed = undismissed
         self.records = records
         self.chapters = chapters
         self._content = content
         self._story = story
-        self._load_notes = load_notes
-        self._overtaken: tuple[int | None, list[StalePlan]] = None, []
+        self.load_notes = load_notes
+        self._overtaken: tuple[int | None, list[OpenStalePlan]] = None, []
         self._paragraphs = lru_cache(_CHAPTERS_IN_MEMORY)(self._load_paragraphs)
 
     def book(self, draft: Sequence[Paragraph] = ()) -> BookText:
         """As it is now, with any `draft` in the place of its chapter."""
         unswept = (int(each.key) for each in self.records.all(OwedChapter))
-        return BookText(self.chapters.slots(), self._paragraphs, self._load_notes, unswept, draft)
+        return BookText(self.chapters.slots(), self._paragraphs, self.load_notes, unswept, draft)
 
     def book_of(self, versions: Sequence[Version]) -> BookText:
         """As it would be with these versions, in this order."""
         slots = [Slot(each.chapter_id, n, "", 0, each.version, 0, False) for n, each in enumerate(versions, 1)]
-        return BookText(slots, self._paragraphs, self._load_notes, (each.id for each in slots))
+        return BookText(slots, self._paragraphs, self.load_notes, (each.id for each in slots))
 
     def conflicts(self, book: BookText | None = None) -> list[OpenConflict]:
         """Those that stand, dismissed or not. A sheet's stale words are no reason for one."""
         if not (stored := self.records.all(Conflict)):
             return []
         book = book or self.book()
-        stale = [(each.record.part, each.record.words) for each in self.stale_plans(book)]
+        stale = [(each.record.part, each.record.words) for each in self.flagged_plans(book)]
         return [each for each in standing(stored, self.records.all(Settlement), book) if not rests_on_plan(each, stale)]
 
     def findings(self, conflicts: Iterable[OpenConflict]) -> list[Finding]:
-        trusted = {test.key for test in self.records.all(ReaderTest) if test.passed}
+        trusted = self._trusted()
         return [each.finding(trusted) for each in conflicts]
 
     def stale_plans(self, book: BookText | None = None) -> list[OpenStalePlan]:
@@ -111,12 +116,26 @@ class Continuity:
                 found.append(OpenStalePlan(each, part, because, at))
         return found
 
-    def overtaken(self) -> list[StalePlan]:
-        """The stale words of the plan, which no writer is shown. Each step of a run asks, so it is remembered."""
-        revision = self.records.revision()
-        if self._overtaken[0] != revision:
-            self._overtaken = revision, [each.record for each in self.stale_plans()]
-        return self._overtaken[1]
+    def flagged_plans(self, book: BookText | None = None) -> list[OpenStalePlan]:
+        """The stale words of the plan that the author has not dismissed."""
+        stale = self.stale_plans(book)
+        kept = {each.id for each in self.undismissed([each.finding() for each in stale])} if stale else set()
+        return [each for each in stale if each.record.key in kept]
+
+    def overtaken(self, chapter: int) -> list[StalePlan]:
+        """The stale words of the plan, each with what the writer of this chapter is shown in their place.
+
+        That is nothing if the update would tell of a later edit, or comes from a model that has not passed its test.
+        """
+        if self._overtaken[0] != (revision := self.records.revision()):  # Each step of a run asks.
+            self._overtaken = revision, self.flagged_plans()
+        trusted = self._trusted() if self._overtaken[1] else set()
+        return [
+            record
+            if record.reader in trusted and at.chapter < chapter + bool(part.chapter_id)
+            else record.model_copy(update={"replacement": ""})
+            for record, part, _, at in self._overtaken[1]
+        ]
 
     def plan_parts(self, with_cards: Iterable[Slot]) -> list[PlanPart]:
         """Those of the story, and the cards of these chapters."""
@@ -137,6 +156,34 @@ class Continuity:
         formers = {int(each.key): self._former(each, book, was or ()) for each in chapters}
         return [*changed_notes(book, notes), *changed_prose(book, formers, was)]
 
+    def owed(self) -> list[OwedChapter | OwedNote | OwedOrder]:
+        return [*self.records.all(OwedChapter), *self.records.all(OwedNote), *self.records.all(OwedOrder)]
+
+    def forget_undone_edits(self) -> None:
+        """Edits that add up to no change owe no sweep. The caller holds the lock on edits."""
+        if (owed := self.owed()) and not self.changes(book := self.book()):
+            from core.continuity.following import followed, quoting_records, through_changes  # NumPy is slow to import.
+
+            follow, records = through_changes(book, []), quoting_records(self.records)
+            self.records.save([new for each in records if (new := followed(each, book, follow)) != each], drop=owed)
+
+    def readings_after(self, before: Sequence[Chapter], after: Sequence[Chapter]) -> tuple[list[Record], list[Record]]:
+        """The readings to save and to drop when text moves: a chapter is read no better than what it takes in."""
+        homes = {each.id: old.id for old in before for each in chapter_paragraphs(old, "") if len(each.text) > _SLIGHT}
+        lowered, dropped = list[Record](), list[Record]()
+        for new in after:
+            if own := self.records.get(ChapterReading, new.id):
+                kept = {each.id for old in before if old.id == new.id for each in chapter_paragraphs(old, "")}
+                lenders = {
+                    homes[each.id] for each in chapter_paragraphs(new, "") if each.id in homes and each.id not in kept
+                }
+                readings = [self.records.get(ChapterReading, key) for key in lenders]
+                if None in readings:
+                    dropped.append(own)
+                elif not all(each and each.whole for each in readings):
+                    lowered.append(own.model_copy(update={"whole": False}))
+        return lowered, dropped
+
     def read_states(self) -> dict[int, Read]:
         """By chapter id, for those that a model has read. An owed sweep may touch any of them."""
         readings = self.records.all(ChapterReading)
@@ -148,6 +195,9 @@ class Continuity:
         if version is None:
             return OwedChapter(key=str(chapter_id))
         return OwedChapter(key=str(chapter_id), version=version.version, scenes=version.refs["scene_drafts_ref"])
+
+    def _trusted(self) -> set[str]:
+        return {test.key for test in self.records.all(ReaderTest) if test.passed}
 
     def _former(self, owed: OwedChapter, book: BookText, order: Sequence[int]) -> Sequence[Paragraph]:
         """A text that has been lost counts as none, so the chapter is swept as new."""

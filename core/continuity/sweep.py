@@ -3,13 +3,12 @@
 Each answer is recorded as it arrives and its reply is kept, so a sweep that is stopped goes on where it was.
 """
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 
 from core.continuity.change_requests import CHANGES, STALE, SWEEP, Batch
-from core.continuity.conflicts import OpenConflict, new_conflicts, placed
-from core.continuity.following import followed, quoting_records, through_changes
+from core.continuity.conflicts import OpenConflict, new_conflicts
 from core.continuity.judge import Judge
 from core.continuity.likeness import ranked_by_likeness
 from core.continuity.model_test import ensure_tested
@@ -17,9 +16,11 @@ from core.continuity.notes import is_plan
 from core.continuity.packing import cut_to_fit, in_batches
 from core.continuity.paragraphs import Excerpt
 from core.continuity.plan_parts import PlanPart
-from core.continuity.records import ChapterReading, Conflict, OwedChapter, OwedNote, OwedOrder, Record, StalePlan
+from core.continuity.records import ChapterReading, OwedChapter, OwedNote, OwedOrder, Record, StalePlan
+from core.continuity.rejudging import rejudge
 from core.continuity.service import Continuity
 from core.continuity.side_by_side import side_by_side
+from core.llm.failures import CutOffError, UnusableReplyError
 from core.llm.messages import Question
 from core.progress import Progress
 
@@ -27,6 +28,7 @@ _MOST_CHANGED = 20_000
 _MOST_IN_A_PART = 50_000
 """Tokens. A model that must list every paragraph does better on less, and parts go side by side."""
 _MOST_PLAN = 8_000
+_FEW_PARTS = 16
 
 
 @dataclass(frozen=True)
@@ -44,11 +46,7 @@ class Sweep:
     def __init__(self, continuity: Continuity, judge: Judge, progress: Progress, parallel: int) -> None:
         self._continuity, self._records = continuity, continuity.records
         self._judge, self._progress, self._parallel = judge, progress, parallel
-        self._owed: list[OwedChapter | OwedNote | OwedOrder] = [
-            *self._records.all(OwedChapter),
-            *self._records.all(OwedNote),
-            *self._records.all(OwedOrder),
-        ]
+        self._owed = continuity.owed()
         self.book = continuity.book()
         self.passages = continuity.changes(self.book)
         slots = (self.book.slots.get(int(each.key)) for each in self._owed if isinstance(each, OwedChapter))
@@ -85,23 +83,9 @@ class Sweep:
         edited = [(p, bool(b.changes) or not p.is_slight) for b in self._batches for p in b.passages]
         return {p.first.chapter_id for p, _ in edited} - {p.first.chapter_id for p, matters in edited if matters} - {0}
 
-    def review(self, dismissed: Callable[[Sequence[OpenConflict]], Collection[str]]) -> None:
+    def review(self) -> None:
         """Judge again the open findings, and look over the nearest parts of the plan. Neither grows with the prose."""
-        follow = through_changes(self.book, self.passages)
-        records = quoting_records(self._records)
-        moved = {each.key: new for each in records if (new := followed(each, self.book, follow)) != each}
-        reworded = (placed(each, self.book) for each in moved.values() if isinstance(each, Conflict))
-        found = {each.record.key: each for each in (*self._continuity.conflicts(self.book), *reworded) if each}
-        own = {key for key, each in found.items() if each.record.edit and each.record.edit.id in self.edit_ids}
-        passed_over = {*own, *dismissed(list(found.values()))}
-        judged = [each for key, each in found.items() if key not in passed_over]
-        settlements = [
-            settlement
-            for batch in self._changing
-            for some in in_batches(judged, self._judge.room("settle") // 2, self._conflict_size)
-            for settlement in batch.settled(some)
-        ]
-        self._records.save([*moved.values(), *settlements])
+        rejudge(self._continuity, self._batches, self._progress)
         self._do([jobs[0] for jobs in self._plan_jobs if jobs])
 
     def run(self) -> None:
@@ -120,9 +104,8 @@ class Sweep:
                 if reading and reading.scenes_checksum not in ("", self._checksums.get(int(owed.key))):
                     checked.append(reading.model_copy(update={"scenes_checksum": ""}))
             elif isinstance(owed, OwedOrder):
-                checked += [OwedOrder(key=owed.key, chapter_ids=tuple(self.book.slots))] * (
-                    list(now.slots) != list(self.book.slots)
-                )
+                if list(now.slots) != list(self.book.slots):
+                    checked.append(OwedOrder(key=owed.key, chapter_ids=tuple(self.book.slots)))
             elif (note := notes.get(owed.key)) not in now.notes:
                 checked.append(OwedNote(key=owed.key, label=note.label, text=note.text) if note else owed)
         self._records.save(checked, drop=self._owed)
@@ -185,9 +168,18 @@ class Sweep:
 
     def _plan_job(self, batch: Batch, parts: Sequence[PlanPart]) -> _Job:
         question = batch.stale_question(parts)
-        return _Job(
-            None if self._judge.model.has_answered(question, STALE) else question, lambda: [*batch.stale(parts)]
-        )
+        unpaid = None if self._judge.model.has_answered(question, STALE) else question
+        return _Job(unpaid, partial(self._stale, batch, parts))
+
+    def _stale(self, batch: Batch, parts: Sequence[PlanPart]) -> list[StalePlan]:
+        """The prose matters more, so an unusable reply about the plan does not stop the sweep."""
+        try:
+            return list(batch.stale(parts))
+        except UnusableReplyError as error:
+            if isinstance(error, CutOffError) and len(parts) > _FEW_PARTS:
+                return [*self._stale(batch, parts[: len(parts) // 2]), *self._stale(batch, parts[len(parts) // 2 :])]
+            self._progress.notice(f"Part of the plan could not be checked against your edit: look it over. {error}")
+            return []
 
     def _do(self, jobs: Sequence[_Job]) -> None:
         parts, done = sum(bool(job.paragraphs) for job in jobs), 0
@@ -195,16 +187,13 @@ class Sweep:
             self.dropped += sum(each is None for each in found)
             conflicts = [each for each in found if isinstance(each, OpenConflict)]
             new = [each.record for each in new_conflicts(conflicts, self._continuity.conflicts(self.book))]
-            if any(each.sure for each in new):
+            if any(each.sure for each in new) or any(isinstance(each, StalePlan) for each in found):
                 ensure_tested(self._judge, self._records, self._progress)
             flagged = [each.record for each in self._continuity.stale_plans(self.book)]
             stale = (each for each in found if isinstance(each, StalePlan))
             self._records.save([*new, *(each for each in stale if not any(_same_words(each, one) for one in flagged))])
             if job.paragraphs and parts > 1:
                 self._progress.step(f"Swept part {(done := done + 1)} of {parts}")
-
-    def _conflict_size(self, each: OpenConflict) -> int:
-        return self._judge.model.count(f"{each.record.reason} {each.here.text} {each.there_text}") + 15
 
     def _part_size(self, part: PlanPart) -> int:
         return self._judge.model.count(f"{part.label} {part.text}") + 6

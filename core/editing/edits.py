@@ -61,6 +61,7 @@ class Edits:
         with self.working.turn:
             self.working.publish()
             taken = self._take(edited) if (edited := self.working.edited()) else Taken()
+            self.continuity.forget_undone_edits()
             restored = [Change("restored", path) for path in self.working.restore()]
             return replace(taken, changes=[*taken.changes, *restored])
 
@@ -211,6 +212,8 @@ class Edits:
                     *former_notes(story_notes(self.story.load()), story_notes(story)),
                 ]
             )
+            texts = ([each.chapter for each in side] for side in (before, after))
+            self.continuity.records.save(*self.continuity.readings_after(*texts))
             for each in after:
                 self.chapters.record(each.version)
                 if each.chapter.id not in numbers:  # Before it leaves the book, so that it comes back with the edit.

@@ -37,7 +37,7 @@ class Step:
         """
         if "chapter_id" not in self.state:
             return self.project.story.load(self.state)
-        story = updated_story(self.project.story.load(), self.project.continuity.overtaken())
+        story = updated_story(self.project.story.load(), self.project.continuity.overtaken(self.number))
         return self._as_asked(story, self.request) if self.request else story
 
     @cached_property
@@ -56,7 +56,7 @@ class Step:
     @cached_property
     def cards(self) -> list[SceneCard]:
         cards = [SceneCard(**card) for card in get_chapter_plan(self.state, self.content)]
-        return updated_cards(self.state["chapter_id"], cards, self.project.continuity.overtaken())
+        return updated_cards(self.state["chapter_id"], cards, self.project.continuity.overtaken(self.number))
 
     @cached_property
     def scenes(self) -> list[str]:

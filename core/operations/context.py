@@ -18,7 +18,7 @@ from core.writing.scenes import SceneWriter
 def scene_context(project: Project, at: Position, progress: Progress) -> dict[str, Any]:
     """The pack that the scene would get now. An unwritten chapter has no cards yet, so its synopsis stands in."""
     slot, story = project.chapters.by_number(at.chapter), project.story.load()
-    stale = project.continuity.overtaken()
+    stale = project.continuity.overtaken(slot.number)
     story = updated_story(story, stale)
     for path in project.working.edited():
         progress.notice(f"This leaves out your changes to {path}. `saga sync` takes them up.")

@@ -8,12 +8,14 @@ from core.errors import StoppedError
 from core.operations.estimate import Estimate, estimate_sweep
 
 if TYPE_CHECKING:
-    from core.continuity.conflicts import OpenConflict
     from core.langgraph.run import Run
     from core.llm.messages import Question
 
 Consent = Callable[[Estimate], bool]
 """Asked before a long sweep on a paid model. Without one to ask, the sweep is left owed."""
+
+_DECLINED = "The sweep is left owed."
+"""One no holds for the whole run."""
 
 
 @dataclass(frozen=True)
@@ -37,14 +39,10 @@ def follow_edits(run: "Run", consent: Consent | None) -> Swept:
 
     def is_agreed(questions: Sequence["Question"]) -> bool:
         estimate = estimate_sweep(judge.model, questions)
-        if estimate.needs_consent and not (consent and consent(estimate)):
+        if estimate.needs_consent and _DECLINED not in run.told and not (consent and consent(estimate)):
             progress.notice(f"The sweep is left owed: it takes {estimate}. `saga sync --yes` agrees to that.")
-            return False
-        return True
-
-    def dismissed(conflicts: Sequence["OpenConflict"]) -> set[str]:
-        findings = project.continuity.findings(conflicts)
-        return {each.id for each in findings} - {each.id for each in project.decisions.undismissed(findings)}
+            run.told.add(_DECLINED)
+        return not (estimate.needs_consent and _DECLINED in run.told)
 
     sweep = Sweep(project.continuity, judge, progress, project.settings.run.parallel)
     if not is_agreed(sweep.unasked(triage=True)):
@@ -55,7 +53,7 @@ def follow_edits(run: "Run", consent: Consent | None) -> Swept:
     for change in sweep.changes:
         progress.step(change)
     catch_up(run, ())
-    sweep.review(dismissed)
+    sweep.review()
     if finished := is_agreed(unasked := sweep.unasked()):
         if unasked:
             progress.step("Sweeping the book for what no longer holds")

@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from core.continuity.paragraphs import Paragraph
+from core.continuity.conflicts import OpenConflict
+from core.continuity.paragraphs import Excerpt, Paragraph
 from core.continuity.records import AppliedMend
 from core.errors import InputError, StoppedError
 from core.manuscript.chapters import Slot
@@ -43,16 +44,8 @@ def causes(project: Project, swap: Collection[str] = ()) -> list[Cause]:
     swapped, found = _causes_named(swap, {each.record.key: each.record.cause for each in conflicts}), []
     for cause in dict.fromkeys(each.record.cause for each in conflicts):
         own = [each for each in conflicts if each.record.cause == cause]
-        true, wrong = (
-            [
-                Side(place=side.paragraph.place, quote=side.text)
-                if side
-                else Side(place=each.against, quote=each.there_text, taken_out=True)
-                for each in own
-                for side in [sides(each, swapped)[index]]
-            ]
-            for index in (0, 1)
-        )
+        pairs = [(each, sides(each, swapped)) for each in own]
+        true, wrong = [_side(each, pair[0]) for each, pair in pairs], [_side(each, pair[1]) for each, pair in pairs]
         found.append(
             Cause(
                 id=cause,
@@ -124,6 +117,10 @@ def apply(project: Project, progress: Progress, consent: Consent | None = None) 
         with project.working.turn:
             before = list(project.chapters.accepted().values())
             slots = unchanged_chapters(project, preview.drafts, "was proposed", "Run `saga revise --all` again.")
+            if {key for mend in preview.mends for key in mend.findings} - {each.id for each in _errors(project)}:
+                raise InputError(
+                    "An error that the mend was for is no longer open, so nothing was done. Propose the mend again."
+                )
             texts = {slot.id: _mended_text(project, slot, preview.mends) for slot in slots}
             with project.journal.together():
                 made = project.edits.replace(texts)
@@ -149,6 +146,12 @@ def undo(project: Project, progress: Progress) -> dict[str, Any]:
             project.continuity.records.save([], drop=[applied])
         project.working.publish()
     return {"undone": True, "chapters": sorted(slot.number for slot in slots)}
+
+
+def _side(conflict: OpenConflict, side: Excerpt | None) -> Side:
+    if side is None:
+        return Side(place=conflict.against, quote=conflict.there_text, taken_out=True)
+    return Side(place=side.paragraph.place, quote=side.text)
 
 
 def _errors(project: Project) -> list[Finding]:

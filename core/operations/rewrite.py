@@ -41,8 +41,6 @@ def revise(
         named = findings_named(project, finding_ids) if finding_ids else []
         if stray := next((finding for finding in named if finding.location.chapter != number), None):
             raise InputError(f"The finding {stray.id} is in chapter {stray.location.chapter}. Name that chapter.")
-        if not named:
-            resume_sweep(project, progress, consent)  # What an edit broke here is not known before its sweep.
         return _revise(project, progress, slot, named, consent)
 
 
@@ -90,14 +88,19 @@ def _revise(
     def errors() -> list[Finding]:
         return [finding for finding in check(project, slot.number) if finding.severity == "error"]
 
-    found = len(asked := named or errors())
-    if not any(finding.in_prose for finding in asked):
+    def nothing_to_mend(asked: Sequence[Finding]) -> Outcome:
         for finding in asked:
             progress.notice(finding.message)
-        return Outcome(revision=Revision(slot.number, slot.version, slot.version, 0, found))
+        return Outcome(revision=Revision(slot.number, slot.version, slot.version, 0, len(asked)))
+
+    # What an edit broke here is not known before its sweep.
+    if (named or not project.continuity.changes()) and not any(each.in_prose for each in named or errors()):
+        return nothing_to_mend(named)
     goal = {"revise": [finding.model_dump(mode="json") for finding in named], "attempt": slot.attempt_name}
     with running(project, progress, goal) as runner:
         follow_edits(runner.run, consent)
+        if not (found := len(named or errors())):
+            return nothing_to_mend([])
         before = list(project.chapters.accepted().values())
         left = runner.revise(slot, named)
         swept = follow_finished_change(runner.run, consent)

@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from core.config import load_settings
+from core.operations.check import dismissals_following_typos
 from core.operations.impact import Impact
 from core.progress import Progress
 from core.project import Project
@@ -62,7 +63,8 @@ class Outcome:
 
 def take_edits(project: Project, progress: Progress) -> None:
     """Store what the author changed, with no model, and say so."""
-    project.edits.take().report(progress)
+    with dismissals_following_typos(project):
+        project.edits.take().report(progress)
 
 
 @contextmanager

@@ -10,7 +10,7 @@ from core.manuscript.chapters import Slot, Version
 from core.operations.running import get_goal
 from core.project import Project
 from core.storage.tables import calls
-from core.story.findings import CONTINUITY, Finding
+from core.story.findings import Finding
 from core.story.language import length_unit
 
 
@@ -58,9 +58,14 @@ def _open_errors(project: Project, accepted: Mapping[int, Version]) -> Counter[i
     for chapter_id, version in accepted.items():
         if version.errors and (ref := version.refs.get("quality_feedback_ref")):
             found = (Finding(**each) for each in project.content.load_json(ref))
-            errors[chapter_id] = sum(each.severity == "error" and each.check_type != CONTINUITY for each in found)
+            errors[chapter_id] = sum(each.severity == "error" and _is_proved_by_code(each) for each in found)
     if conflicts := project.continuity.conflicts():
         findings = project.decisions.undismissed(project.continuity.findings(conflicts))
         wrong = {each.id for each in findings if each.severity == "error"}
         errors.update(each.here.paragraph.chapter_id for each in conflicts if each.record.key in wrong)
     return errors
+
+
+def _is_proved_by_code(finding: Finding) -> bool:
+    """The wrong language or weekday. An older book's versions also hold errors of checks that are gone."""
+    return finding.check_type == "voice" or (finding.check_type == "timeline" and len(finding.evidence) == 1)

@@ -13,9 +13,7 @@ def update_plan(project: Project, progress: Progress, *, apply: bool = False) ->
     """The wordings that the sweep proposed, which `apply` puts in place. A dismissed one is left."""
     with project.working.turn:
         take_edits(project, progress)
-        stale = project.continuity.stale_plans()
-        wanted = {each.id for each in project.decisions.undismissed([each.finding() for each in stale])}
-        stale = [each for each in stale if each.record.key in wanted]
+        stale = project.continuity.flagged_plans()
         records = [each.record for each in stale]
         if apply and stale:
             with project.journal.together():

@@ -9,6 +9,7 @@ from core.continuity.paragraphs import Paragraph, chapter_paragraphs
 from core.continuity.records import ChapterReading, Conflict, OwedChapter, Record
 from core.langgraph.state import NarrativeState
 from core.langgraph.step import Step
+from core.story.base import fingerprint
 from core.story.chapter import split_chapter
 
 
@@ -20,12 +21,13 @@ class DraftReading(NamedTuple):
 
 
 def read_continuity(step: Step) -> NarrativeState:
-    """After a mend or the rewrite of a passage, the model is asked only about the paragraphs that are new."""
+    """A new draft is read whole. After a mend or the rewrite of a passage, only its new paragraphs are asked about."""
     if not (judge := step.run.judge()):
         return {}
     step.progress.step(f"Chapter {step.number}: reading it for continuity")
-    book, checksum = _book(step), step.state["scene_drafts_ref"]["checksum"]
-    reader, known, new = step.run.reader(judge, book), draft_reading(step, book), _new_paragraphs(step, book)
+    basis, book, checksum = _basis(step), _book(step), step.state["scene_drafts_ref"]["checksum"]
+    reader, known = step.run.reader(judge, book), draft_reading(step, book)
+    new = None if is_reading_outdated(step) else _new_paragraphs(step, book)
     conflicts, reading = [each for each in known.conflicts if _stays(step, each, new)], known.reading
     plan = reader.plan(step.state["chapter_id"], focus=new or ())
     if new is None or new:
@@ -39,8 +41,15 @@ def read_continuity(step: Step) -> NarrativeState:
     found = {
         "conflicts": [each.record.model_dump(mode="json") for each in conflicts],
         "reading": reading and reading.model_dump(mode="json"),
+        "basis": basis,
     }
     return {"continuity_ref": step.content.save_json(found, "quality_feedback", f"{step.identifier}_continuity")}
+
+
+def is_reading_outdated(step: Step) -> bool:
+    """Whether the earlier prose or the author's notes have changed since the draft was read. No sweep sees a draft."""
+    ref = step.state.get("continuity_ref")
+    return bool(ref and step.content.load_json(ref)["basis"] != _basis(step))
 
 
 def draft_reading(step: Step, book: BookText | None = None) -> DraftReading:
@@ -66,6 +75,12 @@ def records_to_keep(step: Step, *, is_accepted: bool) -> list[Record]:
     records = step.project.continuity.records
     found: list[Record] = [*(each.record for each in conflicts), *([reading] if reading and is_accepted else [])]
     return [each for each in found if records.get(type(each), each.key) != each]
+
+
+def _basis(step: Step) -> str:
+    digests = step.project.chapters.digests.current()
+    earlier = [digest.scenes_checksum for number, digest in digests.items() if number < step.number]
+    return fingerprint(earlier, [note.text for note in step.project.continuity.load_notes()])
 
 
 def _book(step: Step) -> BookText:

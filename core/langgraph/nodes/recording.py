@@ -5,7 +5,7 @@ from difflib import SequenceMatcher
 from typing import cast
 
 from core.checks.running import run_checks
-from core.langgraph.nodes.continuity import draft_reading, records_to_keep
+from core.langgraph.nodes.continuity import draft_reading, is_reading_outdated, read_continuity, records_to_keep
 from core.langgraph.nodes.reading import stage_facts
 from core.langgraph.state import NarrativeState
 from core.langgraph.step import Step
@@ -34,7 +34,9 @@ _OF_A_VERSION = (
 
 def finalize(step: Step) -> NarrativeState:
     project, state = step.project, step.state
-    if project.canon.revision() != state["canon_revision"]:
+    if is_outdated := is_reading_outdated(step):
+        step = Step(cast(NarrativeState, {**state, **read_continuity(step)}), step.run)
+    if is_outdated or project.canon.revision() != state["canon_revision"]:
         stage_facts(step)
         check_and_record(step)
     if step.request and step.request.takes > 1:

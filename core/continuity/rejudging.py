@@ -1,0 +1,51 @@
+"""After an edit: keep stored quotes with their text, and ask which open conflicts the edit has settled."""
+
+from collections.abc import Iterator, Sequence
+
+from core.continuity.change_requests import Batch
+from core.continuity.conflicts import OpenConflict, placed
+from core.continuity.following import followed, quoting_records, through_changes
+from core.continuity.model_test import ensure_tested
+from core.continuity.packing import in_batches
+from core.continuity.records import Conflict, Settlement
+from core.continuity.service import Continuity
+from core.llm.failures import UnusableReplyError
+from core.progress import Progress
+
+
+def rejudge(continuity: Continuity, batches: Sequence[Batch], progress: Progress) -> None:
+    """A model that failed its test has no say in the conflicts that another model found."""
+    if not batches:
+        return
+    book, judge, changing = batches[0].book, batches[0].judge, [batch for batch in batches if batch.changes]
+    passages = [passage for batch in batches for passage in batch.passages]
+    follow = through_changes(
+        book, passages, [each for batch in batches if not batch.changes for each in batch.passages]
+    )
+    records = quoting_records(continuity.records)
+    reworded = {each.key: new for each in records if (new := followed(each, book, follow)) != each}
+    found = [
+        *continuity.conflicts(book),
+        *(placed(each, book) for each in reworded.values() if isinstance(each, Conflict)),
+    ]
+    own = {passage.id for passage in passages}
+    earlier = {
+        each.record.key: each for each in found if each and not (each.record.edit and each.record.edit.id in own)
+    }
+    judged = [earlier[each.id] for each in continuity.undismissed(continuity.findings(earlier.values()))]
+    judges_others = changing and any(each.record.reader != judge.key for each in judged)
+    if judges_others and not ensure_tested(judge, continuity.records, progress).passed:
+        judged = [each for each in judged if each.record.reader == judge.key]
+    settlements = [each for batch in changing for each in _settled(batch, judged, progress)]
+    continuity.records.save([*reworded.values(), *settlements])
+
+
+def _settled(batch: Batch, conflicts: Sequence[OpenConflict], progress: Progress) -> Iterator[Settlement]:
+    def size(each: OpenConflict) -> int:
+        return batch.judge.model.count(f"{each.record.reason} {each.here.text} {each.there_text}") + 15
+
+    for some in in_batches(conflicts, batch.judge.room("settle") // 2, size):
+        try:
+            yield from batch.settled(some)
+        except UnusableReplyError as error:
+            progress.notice(f"The open findings could not be judged again, so they all stay open. {error}")
