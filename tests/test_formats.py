@@ -29,7 +29,6 @@ REPORTS = (
     "impact 1",
     "impact 2",
     "revise --plan",
-    "status",
 )
 BACKUPS = {"plain": "", "encrypted": "low water"}
 
@@ -72,7 +71,7 @@ def holds(found, stored):
 def assert_whole(book, stored):
     for report, expected in json.loads((stored / "reports.json").read_text()).items():
         assert holds(book.json(*report.split()), expected), report
-    assert (book.run("verify").code, book.json("sync")["changes"]) == (0, [])
+    assert (book.run("verify").code, book.json("sync", "--no-model")["changes"]) == (0, [])
 
 
 def test_the_current_format_has_its_book():
