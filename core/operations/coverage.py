@@ -20,7 +20,7 @@ class Coverage:
 
     def __str__(self) -> str:
         if not (self.whole or self.part):
-            return "Continuity was not read: no model has read any chapter."
+            return "Continuity was not read: no chapter has been read against those before it."
         told = (
             (self.whole, "read against all earlier prose"),
             (
