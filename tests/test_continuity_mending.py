@@ -120,7 +120,9 @@ class TestReviseAll:
         ]
         assert found(book) == [] and book.json("versions", 3)[-1]["origin"] == "revision"
         assert book.json("revise", "--all", "--undo")["chapters"] == [2, 3]
-        assert (self.texts(book), found(book)) == (before, findings)
+        assert (self.texts(book), found(book)) == (before, findings) and not book.json("status")["sweep_owed"]
+        edit(book, 3, "nursery", "nursary")
+        assert "Still open from before: 2 errors" in book.ok("sync").out
         assert [book.run("revise", "--all", flag).code for flag in ("--apply", "--undo")] == [2, 2]
 
     def test_the_author_says_which_side_is_true(self, book):
@@ -137,6 +139,22 @@ class TestReviseAll:
         book.ok("revert", 1, 1)
 
         assert "no longer open" in book.run("revise", "--all", "--apply").err and LONELY in book.chapter(3)
+
+    def test_undoing_owes_a_sweep_if_the_rest_has_changed(self, book):
+        book.ok("revise", "--all")
+        book.ok("revise", "--all", "--apply")
+        edit(book, 1, "one door", "seven tall doors")
+        book.ok("sync")
+        book.ok("revise", "--all", "--undo")
+
+        assert book.json("status")["sweep_owed"]
+
+    def test_it_sweeps_first_and_a_cause_is_dismissed_as_one(self, book):
+        book.ok("dismiss", found(book)[0]["cause"])
+        assert found(book) == []
+        edit(book, 1, "no window.", f"no window.\n\n{ALONE}")
+
+        assert book.json("revise", "--all")["causes"]
 
     def test_a_locked_chapter_is_listed_and_left(self, book):
         book.ok("lock", 3)

@@ -94,7 +94,7 @@ def impact(
 @commands.command()
 def dismiss(
     context: typer.Context,
-    ids: Annotated[list[str], typer.Argument(metavar="ID...", help="From `saga check`.")],
+    ids: Annotated[list[str], typer.Argument(metavar="ID...", help="Of a finding or a cause, from `saga check`.")],
     json: o.Json = False,
 ) -> None:
     """Mark findings as intended, for good."""

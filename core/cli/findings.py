@@ -40,8 +40,9 @@ def show_impact(result: Report) -> None:
     """`result` has the keys of an Impact's report."""
     later, own, stale = result["impact"], result["findings"], result["stale_plan"]
     show_findings([*own, *later])
-    for part in dict.fromkeys(each["against"] for each in stale):
-        say(f"Stale: {part}, which your edit has overtaken.", style="yellow")
+    if stale:
+        parts = ", ".join(dict.fromkeys(each["against"] for each in stale))
+        say(f"The prose has overtaken the plan. Now stale: {parts}.", style="yellow")
     if own:
         say(f"The new text has {counted(len(own), 'conflict')} with what came before.", style="bold")
     if later:
@@ -49,7 +50,12 @@ def show_impact(result: Report) -> None:
         paragraphs = counted(len({each["location"] for each in later}), "paragraph")
         say(f"No longer holding: {paragraphs}, in {chapters}. None was changed.", style="bold")
     elif not result["sweep_owed"]:
-        say(f"No {'other ' * bool(own)}paragraph was found to be in conflict.")
+        say(f"No {'other ' * bool(own or result['other_errors'])}paragraph was found to be in conflict.")
+    if result["other_errors"]:
+        say(
+            f"Still open from before: {counted(result['other_errors'], 'error')}. `saga check` lists them.",
+            style="yellow",
+        )
     show_ways_out([*later, *own, *stale])
 
 

@@ -70,7 +70,7 @@ def _show(report: dict[str, Any], dry_run: bool) -> None:
     if dry_run:
         say(f"It would make {size}. Nothing was written.")
     elif report["imported"]:
-        say(f"Imported {size}, and found {counted(len(report['cast']), 'character')}.")
+        say(f"Imported {size}, and found {counted(len(report['cast']), 'person', 'people')}.")
     else:
         say("This manuscript is imported already.")
     if aside := report["front_matter"] + report["back_matter"]:

@@ -49,12 +49,14 @@ def revise(
     json: o.Json = False,
 ) -> None:
     """Rewrite the paragraphs that have errors: in one chapter, or with --all in the whole book."""
+    if not everywhere and (undo or swap or skip):
+        raise InputError("--swap, --skip and --undo go with --all, as in `saga revise --all --undo`.")
+    if apply and not (everywhere or plan):
+        raise InputError("--apply goes with --all or --plan, as in `saga revise --all --apply`.")
     if (chapter is not None) + everywhere + plan != 1:
         raise InputError("Say what to revise: a chapter's number, --all or --plan.")
     if findings and chapter is None:
         raise InputError("--finding goes with its chapter's number. With --all, --skip ID leaves a cause out.")
-    if (chapter is not None and apply) or (not everywhere and (undo or swap or skip)):
-        raise InputError("--swap, --skip and --undo go with --all, and --apply with --all or --plan.")
     if apply + undo + bool(swap or skip) > 1:
         raise InputError("Choose sides with --swap and --skip first. Then give --apply alone, and later --undo alone.")
     with (
@@ -78,8 +80,10 @@ def revise(
                 chosen = (
                     _choose(project) if can_ask() and not (swap or skip or json or yes) else (swap or (), skip or ())
                 )
-                result = revise_all.propose(project, progress, *chosen, confirmer(yes))
+                result = revise_all.propose(project, progress, *chosen, confirmer(yes), sweep_consent(yes))
             show_json(result) if json else _show(project, result)
+            if result.get("stale_plan") and not json:
+                offer_plan_update(project, progress)
 
 
 def offer_plan_update(project: "Project", progress: "Progress") -> None:
@@ -115,7 +119,8 @@ def _choose(project: "Project") -> tuple[list[str], list[str]]:
     for cause in causes(project):
         say(f"\n{cause.about}", style="bold")
         for label, sides in (("1", cause.true), ("2", cause.wrong)):
-            _show_sides(f"{label}. ", [side.model_dump() for side in sides])
+            say(f"Side {label}", style="bold", indent=2)
+            _show_sides("", [side.model_dump() for side in sides])
         while (
             answer := typer.prompt("Which is true: 1, 2, or s to skip", "1", err=True).strip().lower()
         ) not in chosen:
@@ -127,9 +132,9 @@ def _choose(project: "Project") -> tuple[list[str], list[str]]:
 def _show_sides(label: str, sides: Sequence[Mapping[str, Any]]) -> None:
     for side in sides[:_SIDES_SHOWN]:
         gone = "without what was taken out of " * side["taken_out"]
-        show_quote(f"{label}{gone}{named_place(side['place'])}", side["quote"], indent=2)
+        show_quote(f"{label}{gone}{named_place(side['place'])}", side["quote"])
     if len(sides) > _SIDES_SHOWN:
-        say(text(f"{label}and {len(sides) - _SIDES_SHOWN} more", "dim"), indent=2)
+        say(text(f"{label}and {len(sides) - _SIDES_SHOWN} more", "dim"), indent=4)
 
 
 def _show(project: "Project", result: Mapping[str, Any]) -> None:
@@ -144,7 +149,7 @@ def _show(project: "Project", result: Mapping[str, Any]) -> None:
         show_coverage(project)
         return
     for cause in result["causes"]:
-        say(text(f"\n{cause['about']}", "bold"), text(f"  {cause['id']}", "dim"))
+        say(text(f"\n{cause['about']}", "bold"), text(f"  cause {cause['id']}", "dim"))
         _show_sides("taken as true, ", cause["true"])
     for change in result["changes"]:
         show_pieces(named_place(change["location"]), change["pieces"])

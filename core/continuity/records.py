@@ -141,6 +141,8 @@ class AppliedMend(Record):
 
     kind = "mend"
     chapters: tuple[tuple[int, str, str], ...]
+    rest: str = ""
+    """Stands for the rest of the book, if no sweep was owed. While that is unchanged, undoing owes none."""
 
 
 R = TypeVar("R", bound=Record)

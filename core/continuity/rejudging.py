@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
+from core.continuity.book_text import BookText
 from core.continuity.change_requests import Batch
+from core.continuity.changes import ChangedPassage
 from core.continuity.conflicts import OpenConflict, placed
-from core.continuity.following import followed, quoting_records, through_changes
+from core.continuity.following import Quoting, followed, quoting_records, through_changes
 from core.continuity.model_test import ensure_tested
 from core.continuity.packing import in_batches
 from core.continuity.records import Conflict, Settlement
@@ -23,7 +25,10 @@ def rejudge(continuity: Continuity, batches: Sequence[Batch], progress: Progress
         book, passages, [each for batch in batches if not batch.changes for each in batch.passages]
     )
     records = quoting_records(continuity.records)
+    lapsed = [each for each in records if _was_undone(each, book, passages)]
+    records = [each for each in records if each not in lapsed]
     reworded = {each.key: new for each in records if (new := followed(each, book, follow)) != each}
+    continuity.records.save([], drop=lapsed)
     found = [
         *continuity.conflicts(book),
         *(placed(each, book) for each in reworded.values() if isinstance(each, Conflict)),
@@ -38,6 +43,15 @@ def rejudge(continuity: Continuity, batches: Sequence[Batch], progress: Progress
         judged = [each for each in judged if each.record.reader == judge.key]
     settlements = [each for batch in changing for each in _settled(batch, judged, progress)]
     continuity.records.save([*reworded.values(), *settlements])
+
+
+def _was_undone(record: Quoting, book: BookText, passages: Sequence[ChangedPassage]) -> bool:
+    """Whether its edit had been taken back, and another now changes the same paragraphs. That must not revive it."""
+    if not (edit := record.edit) or any(passage.id == edit.id for passage in passages):
+        return False
+    changed = {each.paragraph.id for passage in passages for each in passage.old}
+    others = set(edit.replaced) - changed
+    return len(others) < len(set(edit.replaced)) and others <= {each.id for each in book.chapter(edit.was_in)}
 
 
 def _settled(batch: Batch, conflicts: Sequence[OpenConflict], progress: Progress) -> Iterator[Settlement]:

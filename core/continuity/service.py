@@ -52,7 +52,7 @@ class OpenStalePlan(NamedTuple):
             check_type=STALE_PLAN,
             severity="info",
             location=self.location,
-            message=f"Your edit has overtaken {self.part.label}. {record.reason}",
+            message=f"An edit has overtaken {self.part.label}. {record.reason}",
             evidence=(self.because.text if self.because else record.quote[0].text, record.words),
             against=self.part.label,
             in_prose=False,

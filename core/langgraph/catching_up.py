@@ -4,6 +4,7 @@ It needs no checkpoints. Chapters go in waves, each accepted as one change, and 
 questions again, whose replies are kept.
 """
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 
@@ -16,9 +17,10 @@ from core.manuscript.chapters import Slot
 from core.manuscript.versions import Version
 from core.project import Project
 from core.story.chapter import Chapter, chapter_identifier
-from core.story.facts import Proposal
-from core.story.plan import Act
+from core.story.facts import Entity, Proposal
+from core.story.plan import MOST_SHEETS, Act, Character, Story
 from core.story.position import END
+from core.story.relations import APPEARS_IN
 from core.story.threads import ThreadMove
 from core.text.layout import paragraphs
 from core.writing.asking import Asker
@@ -205,7 +207,24 @@ def outline_what_is_written(run: Run) -> None:
     with project.working.turn:
         project.edits.take().report(run.progress)
         if project.story.load() == story:
-            project.story.commit(
-                story.model_copy(update={"chapters": tuple(entries), "acts": tuple(acts)}), planned=True
-            )
+            planned = {"chapters": tuple(entries), "acts": tuple(acts), "cast": _with_missed_people(project, story)}
+            project.story.commit(story.model_copy(update=planned), planned=True)
             project.working.publish()
+
+
+def _with_missed_people(project: Project, story: Story) -> tuple[Character, ...]:
+    """An import's sheets, and one for each person whom it missed and the model met in several scenes.
+
+    Only at the first planning: after that, a person without a sheet is the author's choice.
+    """
+    if "import" not in project.story.brief() or any(entry.synopsis for entry in story.chapters):
+        return story.cast
+    facts = [fact for fact in project.canon.facts_of(list(project.chapters.accepted())) if fact.relation == APPEARS_IN]
+    sheets = [Entity("Character", name) for sheet in story.cast for name in (sheet.name, *sheet.aliases)]
+    same = project.canon.graph().get_identities([*sheets, *(fact.subject for fact in facts)], END)
+    scenes = Counter(person for person, _ in {(same[fact.subject], fact.position): None for fact in facts})
+    have = {same[each] for each in sheets}
+    missed = [
+        each for each, count in scenes.most_common() if each.type == "Character" and count > 1 and each not in have
+    ]
+    return (*story.cast, *(Character(name=each.name) for each in missed[: max(0, MOST_SHEETS - len(story.cast))]))

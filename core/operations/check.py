@@ -28,10 +28,11 @@ def dismiss(project: Project, ids: Sequence[str]) -> list[Finding]:
 
 
 def findings_named(project: Project, ids: Sequence[str]) -> list[Finding]:
-    known = {finding.id: finding for finding in every_finding(project)}
-    if unknown := [finding_id for finding_id in ids if finding_id not in known]:
+    """An id is a finding's, or a cause's, which stands for all its findings."""
+    findings = every_finding(project)
+    if unknown := [key for key in ids if not any(key in (each.id, each.cause) for each in findings)]:
         raise InputError(f"No finding has the id {unknown[0]}. `saga check` lists them.")
-    return [known[finding_id] for finding_id in dict.fromkeys(ids)]
+    return list(dict.fromkeys(each for key in ids for each in findings if key in (each.id, each.cause)))
 
 
 def every_finding(project: Project) -> list[Finding]:

@@ -78,8 +78,10 @@ def _models(root: Path, settings: Settings, progress: Progress) -> Iterator[Diag
             for roles in shared.values():
                 subject = f"model for {', '.join(roles)}"
                 try:
+                    progress.step(f"Trying the {subject}")
                     yield Diagnosis(subject, True, _try(models, roles[0]))
                     if "extract" in roles:
+                        progress.step("Giving it the continuity test")
                         yield _continuity(root, settings, models.get("extract", "doctor_continuity"))
                 except SagaError as error:
                     yield Diagnosis(subject, False, str(error))

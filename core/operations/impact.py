@@ -1,9 +1,10 @@
 """What a change put in conflict, by the stored findings and by comparing facts. No model is called."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from core.continuity.book_text import BookText
 from core.continuity.conflicts import OpenConflict
 from core.manuscript.chapters import Slot
 from core.manuscript.versions import Version
@@ -25,11 +26,18 @@ class Impact:
     stale_plan: list[Finding] = field(default_factory=list)
     story_changes: list[str] = field(default_factory=list)
     sweep_owed: bool = False
+    other_errors: int = 0
+    """Those that a model found before, and that are still open."""
 
     def report(self) -> dict[str, Any]:
         lists = {"impact": self.later, "findings": self.own, "stale_plan": self.stale_plan}
         reports = {name: [found.report() for found in findings] for name, findings in lists.items()}
-        return {**reports, "story_changes": self.story_changes, "sweep_owed": self.sweep_owed}
+        return {
+            **reports,
+            "story_changes": self.story_changes,
+            "sweep_owed": self.sweep_owed,
+            "other_errors": self.other_errors,
+        }
 
 
 def impact(project: Project, number: int) -> Impact:
@@ -57,28 +65,30 @@ def impact_since(project: Project, before: Sequence[Version], *, swept: Swept | 
     book = continuity.book()
     conflicts, was = continuity.conflicts(book), continuity.book_of(before)
     known = {each.record.key for each in (continuity.conflicts(was) if before and conflicts else conflicts)}
-    conflicts = [each for each in conflicts if each.record.key not in known or _is_of(each, swept)]
-
-    def is_later(conflict: OpenConflict) -> bool:
-        record, paragraph = conflict.record, conflict.here.paragraph
-        if record.edit:
-            return record.edited == "there" or record.there_first is not None
-        return any(each.id == paragraph.id for each in was.chapter(paragraph.chapter_id))
-
+    new = [each for each in conflicts if each.record.key not in known or _is_of(each, swept)]
+    others = continuity.findings(each for each in conflicts if each not in new)
     later, own = _compared(project, before) if before else ([], [])
-    places = {each.here.paragraph.location for each in conflicts}
-    later, own = (
-        [
-            *continuity.findings(c for c in conflicts if is_later(c) == wanted),
-            *(f for f in found if f.location not in places),
-        ]
-        for wanted, found in ((True, later), (False, own))
+    proved = {each.here.paragraph.location for each in new}
+
+    def listed(of_the_model: Iterable[OpenConflict], compared: Iterable[Finding]) -> list[Finding]:
+        found = [*continuity.findings(of_the_model), *(each for each in compared if each.location not in proved)]
+        return sorted(continuity.undismissed(found), key=lambda each: each.location)
+
+    return Impact(
+        later=listed((each for each in new if _is_in_old_text(each, was)), later),
+        own=listed((each for each in new if not _is_in_old_text(each, was)), own),
+        stale_plan=[each.finding() for each in continuity.flagged_plans(book) if each.record.edit.id in swept.edit_ids],
+        story_changes=swept.changes,
+        sweep_owed=bool(continuity.changes(book)),
+        other_errors=sum(each.severity == "error" for each in continuity.undismissed(others)),
     )
-    stale = [each.finding() for each in continuity.stale_plans(book) if each.record.edit.id in swept.edit_ids]
-    later, own, stale = (
-        sorted(project.decisions.undismissed(each), key=lambda f: f.location) for each in (later, own, stale)
-    )
-    return Impact(later, own, stale, swept.changes, bool(continuity.changes(book)))
+
+
+def _is_in_old_text(conflict: OpenConflict, was: BookText) -> bool:
+    record, paragraph = conflict.record, conflict.here.paragraph
+    if record.edit:
+        return record.edited == "there" or record.there_first is not None
+    return any(each.id == paragraph.id for each in was.chapter(paragraph.chapter_id))
 
 
 def _is_of(conflict: OpenConflict, swept: Swept) -> bool:

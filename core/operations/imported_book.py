@@ -11,11 +11,8 @@ from core.manuscript.importing import Manuscript
 from core.storage.content import ContentManager, ContentRef
 from core.story.chapter import Chapter, chapter_identifier, render_chapter
 from core.story.language import guess_language, language_name
-from core.story.plan import Act, Bible, ChapterEntry, Character, SceneCard, Story
+from core.story.plan import MOST_SHEETS, Act, Bible, ChapterEntry, Character, SceneCard, Story
 from core.story.shape import within_limits
-
-_SHEETS = 16
-"""How many of the cast get a sheet in story/characters.yaml. The rest are in the canon all the same."""
 
 _SAMPLE = 20_000
 
@@ -51,7 +48,7 @@ def story_of(
         ChapterEntry(id=row["number"], title=row["title"], scene_lengths=within_limits(row["scene_lengths"]))
         for row in rows
     )
-    cast = {name.casefold(): Character(name=name) for name in found.cast[:_SHEETS]}
+    cast = {name.casefold(): Character(name=name) for name in found.cast[:MOST_SHEETS]}
     return Story(bible=bible, cast=tuple(cast.values()), acts=(Act(),), chapters=tuple(entries))
 
 

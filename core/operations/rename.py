@@ -149,7 +149,9 @@ def _keeping_quotes(project: Project) -> Iterator[list[str]]:
     if records:
         now = continuity.book()
         plans = plan, continuity.plan_parts(now.slots.values())
-        continuity.records.save(through_rename(records, (was, now), plans, (names[0], names[1])))
+        revived = [each for each in records if each.edit and was.is_undone(each.edit) and not now.is_undone(each.edit)]
+        records = [each for each in records if each not in revived]
+        continuity.records.save(through_rename(records, (was, now), plans, (names[0], names[1])), drop=revived)
 
 
 def _by_place(findings: Collection[Finding]) -> dict[tuple[object, ...], str]:

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Any
 
 from core.continuity.conflicts import OpenConflict
 from core.continuity.paragraphs import Excerpt, Paragraph
-from core.continuity.records import AppliedMend
+from core.continuity.records import AppliedMend, OwedChapter
 from core.errors import InputError, StoppedError
 from core.manuscript.chapters import Slot
 from core.operations.check import check
 from core.operations.estimate import Estimate, estimate_questions
-from core.operations.following_edits import Consent, follow_finished_change
+from core.operations.following_edits import Consent, follow_edits, follow_finished_change
 from core.operations.impact import impact_since
 from core.operations.running import held
 from core.operations.stored_mend import (
@@ -27,6 +27,7 @@ from core.operations.stored_mend import (
 )
 from core.progress import Progress
 from core.project import Project
+from core.story.base import fingerprint
 from core.story.chapter import with_scenes
 from core.story.findings import Finding
 from core.text.splicing import replaced_in_turn
@@ -65,11 +66,15 @@ def propose(
     swap: Collection[str] = (),
     skip: Collection[str] = (),
     confirm: Callable[[Estimate], bool] | None = None,
+    consent: Consent | None = None,
 ) -> dict[str, Any]:
     """Nothing in the book changes. The preview is stored, for `apply`. Causes in `skip` are left as they are."""
     from core.continuity import mends
+    from core.langgraph.run import Run
 
-    with held(project, progress):
+    with held(project, progress), project.models(progress) as models:
+        if project.continuity.changes():  # What an edit broke is not known before its sweep.
+            follow_edits(Run(project, models, progress), consent)
         errors, chosen, book = _errors(project), causes(project, swap), project.continuity.book()
         skipped = _causes_named(skip, {each.id: each.cause or each.id for each in errors})
         errors = [each for each in errors if (each.cause or each.id) not in skipped]
@@ -77,14 +82,13 @@ def propose(
         wanted = [mends.ToMend.in_book(book, paragraph, own) for paragraph, own in faults.items()]
         texts: dict[Paragraph, str] = {}
         if wanted:
-            with project.models(progress) as models:
-                model = models.get("write", f"mend_{project.journal.position()}")
-                asked = mends.questions(model, project.story.load().bible.language, wanted)
-                unpaid = [question for question, _ in asked if not model.has_answered(question, mends.MENDS)]
-                if unpaid and confirm and not confirm(estimate_questions(model, unpaid)):
-                    raise StoppedError("Nothing was proposed. --skip leaves a cause out.")
-                progress.step(f"Proposing new words for {len(wanted)} paragraph{'s' * (len(wanted) > 1)}")
-                texts = {each.paragraph: new for each, new in mends.mended(model, asked, project.settings.run.parallel)}
+            model = models.get("write", f"mend_{project.journal.position()}")
+            asked = mends.questions(model, project.story.load().bible.language, wanted)
+            unpaid = [question for question, _ in asked if not model.has_answered(question, mends.MENDS)]
+            if unpaid and confirm and not confirm(estimate_questions(model, unpaid)):
+                raise StoppedError("Nothing was proposed. --skip leaves a cause out.")
+            progress.step(f"Proposing new words for {len(wanted)} paragraph{'s' * (len(wanted) > 1)}")
+            texts = {each.paragraph: new for each, new in mends.mended(model, asked, project.settings.run.parallel)}
         for paragraph in faults.keys() - texts.keys():
             why = "The model gave no new wording for it."
             left += [Left(finding=each.finding, place=paragraph.place, why=why) for each in faults[paragraph]]
@@ -122,10 +126,11 @@ def apply(project: Project, progress: Progress, consent: Consent | None = None) 
                     "An error that the mend was for is no longer open, so nothing was done. Propose the mend again."
                 )
             texts = {slot.id: _mended_text(project, slot, preview.mends) for slot in slots}
+            rest = "" if project.continuity.changes() else _rest_of_the_book(project, texts)
             with project.journal.together():
                 made = project.edits.replace(texts)
                 drafts = [(v.chapter_id, preview.drafts[v.chapter_id], v.refs["draft_ref"]["checksum"]) for v in made]
-                project.continuity.records.save([AppliedMend(key="latest", chapters=tuple(drafts))])
+                project.continuity.records.save([AppliedMend(key="latest", chapters=tuple(drafts), rest=rest)])
             project.working.publish()
         store_preview(project, None)
         with project.models(progress) as models:
@@ -141,11 +146,21 @@ def undo(project: Project, progress: Progress) -> dict[str, Any]:
         advice = "Undoing would lose that. `saga revert CH V` takes one chapter back."
         slots = unchanged_chapters(project, {key: now for key, _, now in applied.chapters}, "was applied", advice)
         formers = [project.chapters.with_text(key, was) for key, was, _ in applied.chapters]
+        is_as_checked = applied.rest == _rest_of_the_book(project, [slot.id for slot in slots])
+        not_owed = [OwedChapter(key=str(slot.id)) for slot in slots if is_as_checked]
         with project.journal.together():
             project.edits.accept(*filter(None, formers))
-            project.continuity.records.save([], drop=[applied])
+            project.continuity.records.save([], drop=[applied, *not_owed])
         project.working.publish()
     return {"undone": True, "chapters": sorted(slot.number for slot in slots)}
+
+
+def _rest_of_the_book(project: Project, mended: Collection[int]) -> str:
+    """Stands for the order of the chapters, the text of the others, the plan and the author's notes."""
+    versions = project.chapters.accepted().items()
+    texts = [(key, "" if key in mended else version.refs["draft_ref"]["checksum"]) for key, version in versions]
+    plan = [ref["checksum"] for ref in project.story.refs().values()]
+    return fingerprint(texts, plan, [note.text for note in project.continuity.load_notes()])
 
 
 def _side(conflict: OpenConflict, side: Excerpt | None) -> Side:

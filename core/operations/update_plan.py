@@ -17,6 +17,7 @@ def update_plan(project: Project, progress: Progress, *, apply: bool = False) ->
         records = [each.record for each in stale]
         if apply and stale:
             with project.journal.together():
+                project.continuity.records.save([], drop=records)
                 project.story.commit(updated_story(project.story.load(), records))
                 for slot in map(project.chapters.by_id, {chapter_of_card(each.part) for each in records} - {0}):
                     version = project.chapters.version(slot)

@@ -12,6 +12,8 @@ MAX_SCENES = 20
 MIN_SCENE_LENGTH = 20
 MAX_SCENE_LENGTH = 10_000
 MAX_NOTE = 2_000
+MOST_SHEETS = 16
+"""How many of an imported cast get a sheet in story/characters.yaml. The rest are in the canon all the same."""
 
 Text = Annotated[str, StringConstraints(strip_whitespace=True)]
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100)]

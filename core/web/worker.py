@@ -128,7 +128,7 @@ def _perform(task: tasks.Task, project: Project, progress: Progress, consent: _C
             read = deep_check(project, progress, task.chapter, thorough=task.thorough, confirm=confirm, consent=consent)
             return endings.of_reading(read, coverage(project, task.chapter))
         case tasks.Mend():
-            report = revise_all.propose(project, progress, task.swap, task.skip, confirm)
+            report = revise_all.propose(project, progress, task.swap, task.skip, confirm, consent)
             return endings.of_proposal(report | {"id": proposal_id(report)})
         case tasks.ApplyMend():
             require_proposed(project, task.id)
