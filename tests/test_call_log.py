@@ -61,6 +61,7 @@ def test_a_request_that_a_kill_interrupts_is_logged(book, server):
 
 
 @pytest.mark.parametrize("harm", ["changed", "cut short", "deleted"])
+@pytest.mark.slow
 def test_harm_to_the_log_is_found_and_mended_from_the_database(sample, harm):
     before, text = sample.json("usage"), sample.read(CALLS)
     (sample.root / CALLS).write_text(text.replace('"ok"', '"no"', 1) if harm == "changed" else text[:1_000])

@@ -69,6 +69,7 @@ def approve_all(book):
         (MOTHER, SISTER, "setting", "warning"),
     ],
 )
+@pytest.mark.slow
 def test_a_conflict_is_an_error_only_if_the_author_approved_both_sides_and_they_cannot_hold(
     book, read, first, second, check_type, once_approved
 ):
@@ -95,6 +96,7 @@ def test_a_conflict_is_an_error_only_if_the_author_approved_both_sides_and_they_
         (MOTHER, told("Mara Voss had raised Tom Hale.", "PARENT_OF", "Tom Hale")),
     ],
 )
+@pytest.mark.slow
 def test_look_alikes_pass(book, read, facts):
     read(*facts)
     assert found(book) == []
@@ -109,6 +111,7 @@ def test_look_alikes_pass(book, read, facts):
         (("SIBLING_OF", "Tom Hale"), MOTHER, "setting"),
     ],
 )
+@pytest.mark.slow
 def test_the_prose_is_held_to_the_authors_facts(book, read, stated, fact, check_type):
     read(fact)
     book.ok("canon", "add", "Mara Voss", *stated, "--at", "1")

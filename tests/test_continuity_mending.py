@@ -38,6 +38,7 @@ class TestDraft:
         slip = proposal(tale, "Ilse Brandt has blue eyes")
         assert slip["status"] == "auto_pending" and "in conflict" in slip["reasons"][-1]
 
+    @pytest.mark.slow
     def test_nothing_is_mended_on_the_word_of_a_model_that_fails_the_test(self, server, tale, reader):
         reader.passes_test = False
         tale.ok("write")
@@ -218,6 +219,7 @@ class TestStalePlan:
         assert found(book) == [] and not server.seen("revise") and book.run("check").code == 0
 
     @pytest.mark.parametrize("place", ["1", "1:1"])
+    @pytest.mark.slow
     def test_rewrite_does_not_obey_it(self, server, book, place):
         asked = len(server.requests)
         book.ok("rewrite", place)

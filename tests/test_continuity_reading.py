@@ -201,6 +201,7 @@ class TestLongBook:
         assert set(read_states(book)) == {"whole"}
         assert max(len(each.prompt) // 4 + each.body["max_tokens"] for each in server.requests) <= 16_000
 
+    @pytest.mark.slow
     def test_a_larger_window_reads_again_only_what_was_read_in_part(self, server, book, monkeypatch):
         book.ok("check", "--deep")
         in_part, asked = read_states(book).count("part"), len(server.requests)

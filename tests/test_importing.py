@@ -115,6 +115,7 @@ def test_revise_claims_no_success_for_no_change_and_resumes_after_a_stop(book, s
     assert len(server.seen("revise")) == 2
 
 
+@pytest.mark.slow
 def test_with_a_model_it_is_read_side_by_side_and_resumably_and_then_continued(book, server, manuscript):
     together = threading.Barrier(2, timeout=30)
     death = claim(DIES, "Tom Hale is dead", "Tom Hale", "status", value="dead")
@@ -167,6 +168,7 @@ class TestThreads:
         (finding,) = book.json("check")
         assert (finding["check_type"], finding["severity"], finding["evidence"]) == ("plot_thread", "info", [VOW[:-1]])
 
+    @pytest.mark.slow
     def test_a_long_silence_is_reported(self, book, server):
         server.on("draft", scene(VOW))
         self.moves(server, [("The ledger", "set_up", VOW)])

@@ -75,6 +75,7 @@ def assert_has_both(book, spent):
     assert book.json("verify")["problems"] == []
 
 
+@pytest.mark.slow
 def test_the_union_of_two_records_is_one_book_in_any_order(tale, server):
     theirs, before = fork(tale, "theirs"), calls(tale)
     work(tale, server, "Ashport", "oar")
@@ -163,6 +164,7 @@ def test_chapters_that_both_add_have_their_own_ids_and_return_with_them(tale):
 
 
 @pytest.mark.parametrize("after", [1, 4])
+@pytest.mark.slow
 def test_an_outline_that_git_merged_keeps_the_chapter_that_the_earlier_copy_added(tale, after):
     theirs = clone(tale)
     path(theirs, after).with_stem(f"chapter_00{after}a").write_text("# The Storm\n\nA gale took the roof.\n")
@@ -213,6 +215,7 @@ def test_of_two_continuity_records_the_later_wins_and_keeps_what_it_points_to(bo
 
 
 @pytest.mark.parametrize("harm", ["changed", "gone", "cut short"])
+@pytest.mark.slow
 def test_harm_to_a_merged_journal_is_found_and_mended_from_the_database(book, harm):
     theirs = fork(book.start(), "theirs")
     for each, title in ((book, "Ashport"), (theirs, "Saltmarsh"), (book, "Reef"), (theirs, "Pier")):

@@ -89,6 +89,7 @@ def test_wrapping_reaches_neither_prose_nor_counts_nor_facts(book, server, wrapp
 @pytest.mark.parametrize(
     "wrapping", ['<think>{{"a": 1}}</think>{}', "Here you go:\n```json\n{}\n```", "{} Anything else?"]
 )
+@pytest.mark.slow
 def test_wrapped_json_is_read_at_the_first_request(book, server, wrapping):
     server.on("Summary", wrapping.format('{"summary": "Mara lights the lamp."}'))
     book.ok("write")
@@ -97,6 +98,7 @@ def test_wrapped_json_is_read_at_the_first_request(book, server, wrapping):
 
 
 @pytest.mark.parametrize("junk", ["Sure, the facts are many.", '{"facts": ', "[1, 2]", '{"wrong": true}'])
+@pytest.mark.slow
 def test_json_that_is_never_valid_stops_after_three_requests_and_keeps_the_draft(book, server, junk):
     server.on("Extraction", junk, always=True)
     result = book.run("write")
@@ -131,6 +133,7 @@ class TestLength:
         assert book.json("status")["chapters"][0]["length_misses"] == [{"scene": 1, "length": 90, "target": 60}]
 
     @pytest.mark.parametrize("tolerance", ["off", "0.5", "50%"])
+    @pytest.mark.slow
     def test_the_tolerance_can_be_set(self, book, server, tolerance):
         server.on("draft", filler(80))
         book.ok("write", "--length-tolerance", tolerance)
@@ -152,6 +155,7 @@ def test_a_passing_fault_is_retried_once_in_one_layer(book, server, fault):
     assert book.json("usage")["failed"] == 3
 
 
+@pytest.mark.slow
 def test_retry_after_is_obeyed(book, server):
     server.on("draft", error(429, "slow down", {"Retry-After": "1"}))
     book.ok("write")

@@ -110,6 +110,7 @@ def test_a_length_is_shared_out_exactly_among_varied_scenes(length, scenes):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.slow
 def test_notes_are_taken_word_for_word(book, server, tmp_path, encoding):
     (tmp_path / "notes.md").write_bytes(NOTES.replace("\n", "\r\n").encode(encoding))
     book.ok("plan", "--from", tmp_path / "notes.md")
@@ -155,6 +156,7 @@ def test_chinese_notes(book, tmp_path):
         ("outline", "chapters: []\n", "from 1 to 5,000 chapters"),
     ],
 )
+@pytest.mark.slow
 def test_a_broken_story_file_is_named_with_its_line_and_changes_nothing(book, server, part, text, complaint):
     journal = book.start().read(".saga/journal.jsonl")
     (book.root / f"story/{part}.yaml").write_text(text)
@@ -164,6 +166,7 @@ def test_a_broken_story_file_is_named_with_its_line_and_changes_nothing(book, se
     assert (book.read(".saga/journal.jsonl"), book.read(f"story/{part}.yaml"), server.requests) == (journal, text, [])
 
 
+@pytest.mark.slow
 def test_chapters_can_be_moved_and_added_in_the_outline(book, server):
     book.start(chapters=3).ok("write", "--count", 1)
     outline = book.root / "story/outline.yaml"

@@ -152,6 +152,7 @@ def test_what_has_no_copy_is_named_until_a_backup_is_found_or_the_loss_accepted(
         (".saga/checksums.txt", b"kg_facts/chapter_1_scene_1", b"kg_facts/chapter_1_scene_7", "of the files"),
     ],
 )
+@pytest.mark.slow
 def test_a_changed_letter_in_a_record_is_found_and_mended(sample, path, old, new, problem):
     before, calls = essence(sample), sample.json("usage")["calls"]
     change_bytes(sample.root / path, old, new)

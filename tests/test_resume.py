@@ -83,6 +83,7 @@ def test_killed_at_every_node_boundary_and_inside_every_write(book, clean, serve
     assert asked(by_copies) == dict.fromkeys(asked(server.requests), len(copies)), "each book makes each request once"
 
 
+@pytest.mark.slow
 def test_a_connection_that_drops_between_extraction_and_saving(book, clean, server):
     clean.ok("write")
     once = asked(server.requests)
@@ -176,6 +177,7 @@ def test_in_a_terminal_a_long_paid_run_shows_an_estimate_and_asks(book, server):
 
 
 @pytest.mark.parametrize("damage", ["changed", "missing"])
+@pytest.mark.slow
 def test_verify_names_damaged_content_and_nothing_reads_it(book, server, damage):
     book.start(chapters=2).ok("write", "--count", 1)
     paths = [".saga/content/hybrid_context/chapter_1_scene_1_v1.txt", ".saga/content/scenes/chapter_1_v1.json"]

@@ -124,6 +124,7 @@ def test_any_relation_can_be_added_and_filtered_by(written):
     assert "Mara Voss owes money to Tom Hale" not in written.facts()
 
 
+@pytest.mark.slow
 def test_in_a_terminal_one_key_decides(written):
     author, terminal = pty.openpty()
     process = written.spawn(
@@ -162,6 +163,7 @@ def test_the_authors_facts_and_retraction_reopening(written):
         assert written.run("canon", *arguments).code == 2
 
 
+@pytest.mark.slow
 def test_the_captain_can_be_merged_and_split_without_giving_her_away(book, server):
     server.on("draft", scene("The Captain said nothing.", "The Captain had grey eyes."), at=(1, 1))
     eyes = claim("had grey eyes", "Captain has grey eyes", "The Captain", "eye_colour", value="grey")

@@ -134,6 +134,7 @@ def test_a_request_that_cannot_be_met_costs_nothing(tale, server, arguments, com
 
 
 @pytest.mark.parametrize("command", [("rewrite", "3:2", "--paragraphs", 2), ("revise", 3)])
+@pytest.mark.slow
 def test_all_but_the_changed_paragraph_stays_as_it_was_typed(tale, server, command):
     typed = f"## Three ##\n\n\tIt rained.\n\n\n\tAll day.\n\n---\n\n\tNight came.\n\n\t{SPEAKS}\n\n\tThe end."
     (tale.root / "chapters/chapter_003.md").write_text(typed)

@@ -1,5 +1,7 @@
 """Times on scene cards that run backwards: the planner keeps none, and the author's own are left alone."""
 
+import pytest
+
 from tests.support.novelist import answer
 
 BACKWARDS = "scenes:\n- {beats: A whale comes., time: day 5}\n- {beats: It leaves., time: day 3}\n"
@@ -29,6 +31,7 @@ def test_the_planner_keeps_no_time_that_runs_backwards(book, server):
     assert (times(book), errors(book)) == (["day 3, dusk", "", "day 1", "day 4"], [])
 
 
+@pytest.mark.slow
 def test_the_planner_is_told_the_day_and_keeps_to_the_chapters_around(book, server):
     server.on("ScenePlan", timed("day 3"), timed("day 5"), timed("day 1"), timed("day 9"))
     book.start(chapters=3).ok("write")

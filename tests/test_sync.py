@@ -171,6 +171,7 @@ def test_an_editors_copies_are_left_alone(tale):
 
 
 @pytest.mark.parametrize("read_by_model", [False, True])
+@pytest.mark.slow
 def test_one_paragraph_of_a_long_chapter_is_read_in_at_most_three_calls(
     book, server, tmp_path, monkeypatch, read_by_model
 ):

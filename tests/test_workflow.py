@@ -62,6 +62,7 @@ def test_a_four_scene_chapter_takes_at_most_thirteen_calls(book, server):
     assert len(server.seen("Conflicts")) == 10
 
 
+@pytest.mark.slow
 def test_checkpoints_are_small_and_hold_no_prose(book, server):
     server.on("draft", scene(DIES, size=800), at=(1, 1))
     server.on("draft", scene(GHOST, size=800), at=(2, 4))
@@ -77,6 +78,7 @@ def test_checkpoints_are_small_and_hold_no_prose(book, server):
         assert not any(line[:25].encode() in stored for line in text.splitlines() if len(line) > 25)
 
 
+@pytest.mark.slow
 def test_the_readers_follow_a_real_state_into_the_book(book, server):
     book.start(chapters=3, scenes=2).ok("write")
     with open_checkpoints(book.root / ".saga/checkpoints.db") as saver:
@@ -100,6 +102,7 @@ def test_each_beat_reaches_one_scene(book, server):
     assert ("finds the ledger" in second, "burns the second" in second) == (False, True)
 
 
+@pytest.mark.slow
 def test_a_scene_sees_the_pages_before_it_and_repeats_the_last_prompts_start(book, server):
     book.start(chapters=3, scenes=3, words=800).ok("write")
 
@@ -164,6 +167,7 @@ class TestRevision:
         assert (finding["location"], finding["evidence"]) == ("chapter_2:scene_2:paragraph_3", [GHOST, DIES])
         assert book.run("check").code == 1
 
+    @pytest.mark.slow
     def test_when_rounds_run_out_the_draft_with_fewest_errors_is_kept(self, book, server):
         self.reader.conflicts += [(f"Tom Hale {act}.", DIES) for act in ("laughed", "sat down", "waved")]
         server.on("revise", "Tom Hale laughed.\n\nTom Hale sat down. Mara Voss had red hair.", "Tom Hale waved.")
@@ -174,6 +178,7 @@ class TestRevision:
         assert GHOST in book.chapter(2)
         assert book.facts() == ["Tom Hale is dead", "Ilse Brandt has grey eyes"]
 
+    @pytest.mark.slow
     def test_diff_and_revert(self, book, server):
         server.on("revise", "Ilse Brandt opened the door and asked for tea. Mara Voss had red hair.")
         book.ok("write")
@@ -192,6 +197,7 @@ class TestRevision:
         assert len(server.requests) == requests
         assert "It has 1, 2" in book.run("revert", 2, 9).err
 
+    @pytest.mark.slow
     def test_revert_stores_an_edit_first(self, book):
         book.ok("write")
         book.edit("chapters/chapter_002.md", "kettle", "samovar")
@@ -222,6 +228,7 @@ def test_a_chinese_book_is_measured_in_characters(book, server):
     assert "[-李明-]{+风+}推开{+了+}门。" in book.ok("diff", 2).out
 
 
+@pytest.mark.slow
 def test_a_small_window_holds_every_prompt(book, server, monkeypatch):
     monkeypatch.setenv("SAGA_CONTEXT_WINDOW", "4096")
     server.on("draft", filler(1_300), at=(2, 2))

@@ -3,7 +3,9 @@
 import threading
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 
+import httpx2
 import openai
 
 from core.config import ROLES, Role, Settings
@@ -21,6 +23,9 @@ from core.progress import Progress
 from core.storage.database import Database
 from core.storage.memo import Memo
 
+_certificates = cache(httpx2.create_ssl_context)
+"""They are slow to load, and a workspace opens models again and again."""
+
 
 class Models:
     def __init__(self, settings: Settings, database: Database, replies: Memo, progress: Progress) -> None:
@@ -35,7 +40,7 @@ class Models:
         self._listings: dict[str, dict[str, int | None]] = {}
         self._embedders: dict[str, Embedder | None] = {}
         self._lock = threading.Lock()
-        self._http = openai.DefaultHttpxClient()
+        self._http = openai.DefaultHttpxClient(verify=_certificates())
         self._local = LocalServers(settings.variables, progress)
 
     def get(self, role: Role, attempt: str) -> Model:

@@ -70,6 +70,7 @@ def test_choosing_a_model_keeps_the_rest_of_the_file_and_the_test_reports(api, b
     assert not ok(api.post("/model/test"))[-1]["ok"]
 
 
+@pytest.mark.slow
 def test_a_save_owes_a_sweep_whose_findings_a_revert_clears(api, novel, server):
     Proofreader(server, (GHOST, DEATH))
     saved = save(api, 1, DEATH)

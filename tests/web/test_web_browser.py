@@ -85,7 +85,8 @@ def edit_and_fix(page, book):
     expect(card.locator("blockquote")).to_have_text([GHOST, DEATH])
     press(card, "Fix")
     expect(manuscript(page)).to_contain_text(MENDED)
-    expect(page.locator(".underline.error, .impact")).to_have_count(0)
+    expect(page.get_by_role("region", name="Impact")).to_contain_text("No paragraph was found to be in conflict")
+    expect(page.locator(".underline.error")).to_have_count(0)
     assert GHOST not in book.chapter(2)
 
 
