@@ -87,7 +87,7 @@ def test_a_backup_during_a_run_resumes_elsewhere_from_that_step(sample, server, 
     elsewhere = Book(tmp_path / "elsewhere")
     assert elsewhere.states() == ["accepted", "accepted", "in_progress"]
     assert "resuming where it stopped" in elsewhere.ok("resume").err
-    assert {request.task for request in server.requests} - {"Extraction"} == {"Summary"}
+    assert {request.task for request in server.requests} - {"Extraction", "Conflicts"} == {"Summary"}
     assert essence(elsewhere) == essence(sample)
 
 

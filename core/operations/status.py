@@ -16,8 +16,9 @@ from core.story.language import length_unit
 
 def status(project: Project) -> dict[str, Any]:
     story, accepted = project.story.load(), project.chapters.accepted()
+    of_a_chapter = calls.c.attempt.startswith("chapter_")  # Readings, sweeps and mends belong to no attempt.
     latest_attempt = project.database.scalar(
-        select(calls.c.attempt).where(calls.c.role != "embed").order_by(calls.c.id.desc()).limit(1)
+        select(calls.c.attempt).where(of_a_chapter).order_by(calls.c.id.desc()).limit(1)
     )
     chapters, read, errors = [], project.continuity.read_states(), _open_errors(project, accepted)
     for slot, entry in zip(project.chapters.slots(), story.chapters, strict=True):
