@@ -6,11 +6,11 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Generic, TypeVar, cast
 
+from core.book.chapters import Chapters
+from core.book.scene_plan import ScenePlan
+from core.book.story_files import StoryFiles
 from core.config import Settings, load_settings
 from core.errors import InputError
-from core.manuscript.chapters import Chapters
-from core.manuscript.scene_plan import ScenePlan
-from core.manuscript.story_files import StoryFiles
 from core.progress import Progress
 from core.storage.content import ContentManager
 from core.storage.database import DATABASE, Database
@@ -21,19 +21,19 @@ from core.storage.memo import Memo
 from core.storage.working_files import WorkingFiles
 
 if TYPE_CHECKING:
-    from core.checks.gathering import Gatherer
     from core.context.memory import Memory
     from core.context.recall import Recall
     from core.context.sources import Sources
+    from core.continuity.checks.input_loader import CheckInputLoader
     from core.continuity.notes import Notes
     from core.continuity.service import Continuity
-    from core.editing.edits import Edits
-    from core.editing.renaming import Renames
     from core.knowledge.adapter import GraphAdapter
     from core.knowledge.canon import Canon
     from core.knowledge.decisions import Decisions
     from core.llm.models import Models
     from core.lorebook.book import Lorebook
+    from core.sync.edits import Edits
+    from core.sync.rename import Renames
 
 SEARCH_INDEX = ".saga/search.db"
 CHECKPOINTS = ".saga/checkpoints.db"
@@ -65,9 +65,9 @@ class Project:
         self.content = ContentManager(root, compress=settings.store.compress)
         self.database = Database((records or root) / DATABASE)
         self.journal = Journal((records or root) / JOURNAL, self.database, self._listeners)
-        self.working = WorkingFiles(root, self.database, self.content)
-        self.story = StoryFiles(root, self.database, self.content, self.journal, self.working)
-        self.chapters = Chapters(self.database, self.content, self.journal, self.working)
+        self.working_files = WorkingFiles(root, self.database, self.content)
+        self.story = StoryFiles(root, self.database, self.content, self.journal, self.working_files)
+        self.chapters = Chapters(self.database, self.content, self.journal, self.working_files)
 
     @_Part
     def canon(self) -> "Canon":
@@ -103,15 +103,15 @@ class Project:
 
     @_Part
     def edits(self) -> "Edits":
-        from core.editing.edits import Edits
-        from core.editing.following import Follower
+        from core.sync.edited_versions import Follower
+        from core.sync.edits import Edits
 
         follower = Follower(self.content, self.chapters, self.canon, self.decisions)
         return Edits(
             self.root,
             self.content,
             self.journal,
-            self.working,
+            self.working_files,
             self.story,
             self.chapters,
             self.lore,
@@ -121,7 +121,7 @@ class Project:
 
     @_Part
     def renames(self) -> "Renames":
-        from core.editing.renaming import Renames
+        from core.sync.rename import Renames
 
         return Renames(self.database, self.edits)
 
@@ -144,10 +144,10 @@ class Project:
         return Sources(self.chapters, self.canon, self.memory, self.lore, self.recall)
 
     @_Part
-    def gatherer(self) -> "Gatherer":
-        from core.checks.gathering import Gatherer
+    def check_inputs(self) -> "CheckInputLoader":
+        from core.continuity.checks.input_loader import CheckInputLoader
 
-        return Gatherer(self.chapters, self.canon)
+        return CheckInputLoader(self.chapters, self.canon)
 
     def scene_plan(self, chapter_id: int) -> ScenePlan:
         return ScenePlan(self.content, chapter_id)

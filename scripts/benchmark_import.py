@@ -22,7 +22,7 @@ from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
-from core.manuscript.importing import read_manuscript
+from core.formats.importing import read_manuscript
 from core.story.chapter import render_chapter
 
 COPIES = 10

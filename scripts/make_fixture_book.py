@@ -1,4 +1,4 @@
-"""Store a small book in the current format, for tests/test_formats.py to open in every later release.
+"""Store a small book in the current format, for tests/storage/test_stored_formats.py to open in every later release.
 
     .venv/bin/python -m scripts.make_fixture_book
 
@@ -15,12 +15,12 @@ from contextlib import closing
 from pathlib import Path
 
 from core.storage.formats import SCHEMA_REVISION
+from tests.storage.test_stored_formats import BACKUPS, FIXTURES, REPORTS
 from tests.support.book import Book
 from tests.support.copies import fork, united
 from tests.support.proofreader import Proofreader
 from tests.support.server import Server
 from tests.support.tale import DIES, EYES, FINDS, GIVES, MENTIONS, SPEAKS, UNLOCKS, edit, path, proposal, write_tale
-from tests.test_formats import BACKUPS, FIXTURES, REPORTS
 
 
 def merged_tale(folder: Path, server: Server) -> Book:

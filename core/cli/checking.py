@@ -73,7 +73,7 @@ def impact(
     json: o.Json = False,
 ) -> None:
     """List the paragraphs that a chapter's changes put in conflict."""
-    from core.operations.impact import impact as find
+    from core.sync.impact import impact as find
 
     with o.book(context, o.flags(context.params)) as project:
         project.chapters.version(project.chapters.by_number(chapter))

@@ -24,7 +24,7 @@ def export(
     json: o.Json = False,
 ) -> None:
     """Write the book as Markdown, text, EPUB or a Word manuscript."""
-    from core.manuscript.exporting.cover import MAX_COVER_BYTES
+    from core.formats.exporting.cover import MAX_COVER_BYTES
     from core.operations.export import export_to
     from core.storage.files import read_user_bytes
     from core.story.language import length_unit

@@ -91,7 +91,7 @@ def tell_coverage(read: "Coverage", *, stderr: bool) -> None:
 
 
 def tell_if_unsynced(project: "Project") -> None:
-    if paths := project.working.edited():
+    if paths := project.working_files.edited():
         more = f" and {len(paths) - _FILES_NAMED} more" * (len(paths) > _FILES_NAMED)
         named = f"{', '.join(paths[:_FILES_NAMED])}{more}"
         say(f"Not synced, and so left out: your changes to {named}. Run `saga sync`.", style="yellow", stderr=True)

@@ -22,10 +22,10 @@ from core.cli import (
     revising,
     serving,
     steering,
-    upkeep,
     writing,
 )
 from core.cli import context as context_commands
+from core.cli import maintenance as upkeep
 from core.cli.output import complain
 from core.errors import SagaError
 from core.operations.failures import explained

@@ -10,7 +10,7 @@ from core.cli.output import counted, say, show_json
 from core.errors import StoppedError
 
 if TYPE_CHECKING:
-    from core.operations.running import Outcome, Revision, Rewritten
+    from core.operations.run_goal import Outcome, Revision, Rewritten
     from core.project import Project
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
+from core.book.search_chunks import SearchChunk
 from core.context.pack import Item
-from core.context.passages import Passage
 from core.story.chapter import SCENE_BREAK, Chapter
 from core.story.facts import Fact
 from core.story.lore import PublicLore
@@ -69,7 +69,7 @@ def lore_item(entry: PublicLore, place: int) -> Item:
     return Item(entry.title, f"{entry.title}: {entry.content_md}".rstrip(": "), entry.locked, (place,))
 
 
-def passage_item(passage: Passage) -> Item:
+def passage_item(passage: SearchChunk) -> Item:
     return Item(
         str(passage.location), f"[Chapter {passage.location.chapter}] {passage.text}", order=tuple(passage.location)
     )

@@ -7,7 +7,7 @@ only those above it are made again, when they are next needed.
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from core.manuscript.chapters import Chapters
+from core.book.chapters import Chapters
 from core.storage.content import ContentManager, ContentRef
 from core.storage.memo import Memo
 from core.story.base import fingerprint

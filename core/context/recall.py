@@ -7,10 +7,10 @@ from pathlib import Path
 
 import numpy as np
 
-from core.context.passages import Passage, passages
+from core.book.chapters import Chapters, Version
+from core.book.search_chunks import SearchChunk, passages
 from core.context.search_index import SearchIndex
 from core.llm.embeddings import Embedder, Vectors
-from core.manuscript.chapters import Chapters, Version
 from core.storage.content import ContentManager
 
 _FUSION = 20
@@ -31,7 +31,7 @@ class Recall:
 
     def find(
         self, query: str, before: int, embedder: Embedder | None, limit: int, *, rare_only: bool = False
-    ) -> list[Passage]:
+    ) -> list[SearchChunk]:
         """The best passages of the chapters before number `before`."""
         with self._lock:
             self._sync(embedder)
@@ -41,7 +41,7 @@ class Recall:
                 rankings.append(self._index.by_vector(vector, embedder.name, before, 2 * limit, _LEAST_SIMILARITY))
             return self._index.passages(_fused(rankings)[:limit])
 
-    def find_each(self, queries: Sequence[str], before: int, limit: int) -> list[list[Passage]]:
+    def find_each(self, queries: Sequence[str], before: int, limit: int) -> list[list[SearchChunk]]:
         """For each query, the passages before that chapter that have its rare words."""
         with self._lock:
             self._sync(None)
@@ -67,7 +67,7 @@ class Recall:
                 self._index.put(number, version.refs["scene_drafts_ref"]["checksum"], found, model, vectors)
         self._synced = digests, model
 
-    def _vectors(self, version: Version, found: list[Passage], embedder: Embedder) -> Vectors:
+    def _vectors(self, version: Version, found: list[SearchChunk], embedder: Embedder) -> Vectors:
         if version.embedding_model == embedder.name:
             return np.frombuffer(self._content.load_binary(version.refs["embedding_ref"]), dtype="<f4")
         return embedder.embed([passage.text for passage in found])

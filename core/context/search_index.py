@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from core.context.passages import Passage
+from core.book.search_chunks import SearchChunk
 from core.llm.embeddings import Vectors
 from core.story.position import Location
 from core.text.words import UNSPACED, folded_words
@@ -43,7 +43,7 @@ class SearchIndex:
         return {number: (checksum, model) for number, checksum, model in rows}
 
     def put(
-        self, number: int, checksum: str, found: Sequence[Passage], model: str | None, vectors: Vectors | None
+        self, number: int, checksum: str, found: Sequence[SearchChunk], model: str | None, vectors: Vectors | None
     ) -> None:
         rows = [
             (number * _PER_CHAPTER + index, " ".join(folded_words(passage.text)), passage.text, *passage.location[1:])
@@ -81,10 +81,10 @@ class SearchIndex:
         scores = vectors[: np.searchsorted(rows, before * _PER_CHAPTER)] @ query
         return [int(rows[index]) for index in np.argsort(-scores, kind="stable")[:limit] if scores[index] > least]
 
-    def passages(self, rows: Iterable[int]) -> list[Passage]:
+    def passages(self, rows: Iterable[int]) -> list[SearchChunk]:
         sql = "SELECT scene, paragraph, text FROM passages WHERE rowid = ?"
         return [
-            Passage(Location(row // _PER_CHAPTER, scene, paragraph), text)
+            SearchChunk(Location(row // _PER_CHAPTER, scene, paragraph), text)
             for row in rows
             for scene, paragraph, text in self._connection.execute(sql, (row,))
         ]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
+from core.book.chapters import Chapters
 from core.context.items import (
     bible_items,
     direction_items,
@@ -23,7 +24,6 @@ from core.knowledge.relevance import current_state
 from core.knowledge.validity import holding, is_death
 from core.llm.embeddings import Embedder
 from core.lorebook.book import Lorebook
-from core.manuscript.chapters import Chapters
 from core.story.chapter import Chapter
 from core.story.facts import Entity, Fact
 from core.story.plan import Character, SceneCard, Story

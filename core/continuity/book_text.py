@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 
+from core.book.chapters import Slot
 from core.continuity.notes import Notes
 from core.continuity.paragraphs import Excerpt, Paragraph, occurrences
 from core.continuity.records import Edit, Quote
-from core.manuscript.chapters import Slot
 from core.text.quotes import mistyped_span
 
 

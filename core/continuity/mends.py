@@ -9,7 +9,7 @@ from core.continuity.book_text import BookText
 from core.continuity.conflicts import OpenConflict
 from core.continuity.packing import in_batches
 from core.continuity.paragraphs import Excerpt, Paragraph
-from core.continuity.side_by_side import side_by_side
+from core.continuity.parallel import side_by_side
 from core.llm.messages import Question
 from core.llm.model import Model
 from core.llm.shapes import any_number_of, shape

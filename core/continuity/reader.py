@@ -5,18 +5,18 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby
 
+from core.book.chapters import Slot
 from core.continuity.book_text import BookText
 from core.continuity.conflicts import OpenConflict, conflict_id, new_conflicts, rests_on_plan
 from core.continuity.judge import Judge
 from core.continuity.model_test import ensure_tested
 from core.continuity.paragraphs import Excerpt, Paragraph
-from core.continuity.reading import ReadingPlan
+from core.continuity.parallel import side_by_side
+from core.continuity.reading_plan import ReadingPlan
 from core.continuity.recollection import Recollection
 from core.continuity.records import ChapterReading, Conflict, ReaderTest
 from core.continuity.request import Answer, Proved, ask
 from core.continuity.service import Continuity
-from core.continuity.side_by_side import side_by_side
-from core.manuscript.chapters import Slot
 from core.progress import Progress
 from core.story.base import fingerprint
 from core.text.quotes import letters

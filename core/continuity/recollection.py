@@ -4,14 +4,15 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
+from typing import Protocol
 
 import numpy as np
 
-from core.context.recall import Recall
+from core.book.search_chunks import SearchChunk
 from core.continuity.book_text import BookText
-from core.continuity.likeness import ranked_by_likeness, terms
 from core.continuity.paragraphs import Excerpt, Paragraph, occurrences
 from core.continuity.request import Recalled
+from core.continuity.similarity import ranked_by_likeness, terms
 from core.knowledge.canon import Canon
 from core.llm.embeddings import Embedder, Vectors
 from core.story.facts import Fact
@@ -27,12 +28,18 @@ _FUSION = 20
 _MOST_VECTORS = 20_000
 
 
+class KeywordSearch(Protocol):
+    """The book's search index, which `context` owns."""
+
+    def find_each(self, queries: Sequence[str], before: int, limit: int) -> list[list[SearchChunk]]: ...
+
+
 @dataclass(frozen=True)
 class Recollection:
     """A slip seldom repeats the words of what it contradicts, so facts are also sought by meaning."""
 
     canon: Canon
-    recall: Recall
+    recall: KeywordSearch
     embedder: Callable[[], Embedder | None]
     vectors: dict[str, Vectors] = field(default_factory=dict)
     """Of the statements that were embedded, which the next chapter needs again."""

@@ -6,9 +6,9 @@ from core.continuity.book_text import BookText
 from core.continuity.change_requests import Batch
 from core.continuity.changes import ChangedPassage
 from core.continuity.conflicts import OpenConflict, placed
-from core.continuity.following import Quoting, followed, quoting_records, through_changes
 from core.continuity.model_test import ensure_tested
 from core.continuity.packing import in_batches
+from core.continuity.quote_tracking import Quoting, followed, quoting_records, through_changes
 from core.continuity.records import Conflict, Settlement
 from core.continuity.service import Continuity
 from core.llm.failures import UnusableReplyError

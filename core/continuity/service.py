@@ -4,6 +4,9 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
+from core.book.chapters import Chapters, Slot
+from core.book.story_files import StoryFiles
+from core.book.versions import Version
 from core.continuity.book_text import BookText
 from core.continuity.changes import ChangedPassage, changed_notes, changed_prose
 from core.continuity.conflicts import OpenConflict, rests_on_plan, standing
@@ -22,9 +25,6 @@ from core.continuity.records import (
     Settlement,
     StalePlan,
 )
-from core.manuscript.chapters import Chapters, Slot
-from core.manuscript.story_files import StoryFiles
-from core.manuscript.versions import Version
 from core.storage.content import ContentManager
 from core.story.chapter import Chapter, Scene
 from core.story.findings import STALE_PLAN, Finding
@@ -162,7 +162,11 @@ class Continuity:
     def forget_undone_edits(self) -> None:
         """Edits that add up to no change owe no sweep. The caller holds the lock on edits."""
         if (owed := self.owed()) and not self.changes(book := self.book()):
-            from core.continuity.following import followed, quoting_records, through_changes  # NumPy is slow to import.
+            from core.continuity.quote_tracking import (  # NumPy is slow to import.
+                followed,
+                quoting_records,
+                through_changes,
+            )
 
             follow, records = through_changes(book, []), quoting_records(self.records)
             self.records.save([new for each in records if (new := followed(each, book, follow)) != each], drop=owed)

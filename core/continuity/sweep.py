@@ -10,16 +10,16 @@ from functools import cached_property, partial
 from core.continuity.change_requests import CHANGES, STALE, SWEEP, Batch
 from core.continuity.conflicts import OpenConflict, new_conflicts
 from core.continuity.judge import Judge
-from core.continuity.likeness import ranked_by_likeness
 from core.continuity.model_test import ensure_tested
 from core.continuity.notes import is_plan
 from core.continuity.packing import cut_to_fit, in_batches
 from core.continuity.paragraphs import Excerpt
+from core.continuity.parallel import side_by_side
 from core.continuity.plan_parts import PlanPart
 from core.continuity.records import ChapterReading, OwedChapter, OwedNote, OwedOrder, Record, StalePlan
 from core.continuity.rejudging import rejudge
 from core.continuity.service import Continuity
-from core.continuity.side_by_side import side_by_side
+from core.continuity.similarity import ranked_by_likeness
 from core.llm.failures import CutOffError, UnusableReplyError
 from core.llm.messages import Question
 from core.progress import Progress

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any, Protocol
 
-from core.knowledge.naming import index_keys
+from core.knowledge.name_forms import index_keys
 from core.story.facts import Entity, Fact
 from core.story.position import Position
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 
 from core.errors import InputError
 from core.knowledge.adapter import GraphAdapter
-from core.knowledge.names import Names
-from core.knowledge.naming import lookup_keys
+from core.knowledge.name_forms import lookup_keys
+from core.knowledge.name_index import Names
 from core.knowledge.validity import LOST, holding, identities, is_death, telling_order
 from core.story.base import fingerprint
 from core.story.facts import Entity, Fact

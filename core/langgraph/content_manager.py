@@ -9,8 +9,8 @@ from collections.abc import Mapping
 from contextlib import closing
 from typing import Any
 
+from core.book.chapters import refs_before
 from core.errors import ContentIntegrityError, VersionConflictError
-from core.manuscript.chapters import refs_before
 from core.storage.content import ContentManager, ContentRef
 from core.storage.database import DATABASE, Database
 

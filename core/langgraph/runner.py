@@ -11,18 +11,18 @@ from langgraph.checkpoint.sqlite import SqliteSaver
 from langgraph.types import Command
 from langsmith import tracing_context
 
+from core.book.chapters import Slot
 from core.errors import StoppedError
-from core.langgraph.catching_up import catch_up, outline_what_is_written
 from core.langgraph.checkpoints import open_checkpoints
-from core.langgraph.run import Run
 from core.langgraph.workflow import GRAPH_VERSION, chapter_graph, planning_graph
-from core.manuscript.chapters import Slot
 from core.progress import Progress
 from core.project import CHECKPOINTS, Project
+from core.run import Run
 from core.story.base import fingerprint
 from core.story.chapter import chapter_identifier
 from core.story.findings import Finding
 from core.story.requests import PauseAt, Rewrite
+from core.sync.reextract import catch_up, outline_what_is_written
 
 _MOST_STEPS = 500
 _PLANNING_PASSES = 3
@@ -94,7 +94,7 @@ class Runner:
                 self._invoke(self._chapter, state | named, fingerprint(slot.version, asked), subject)["best_version"]
             )
         if request.takes > 1:
-            with project.working.turn:
+            with project.working_files.edit_lock:
                 project.chapters.accept(project.chapters.version(project.chapters.by_id(slot.id)))
         return versions
 

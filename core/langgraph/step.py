@@ -2,15 +2,15 @@
 
 from functools import cached_property
 
+from core.book.chapters import Slot
+from core.book.versions import Version
 from core.config import Role
 from core.continuity.plan_parts import updated_cards, updated_story
 from core.langgraph.content_manager import get_chapter_plan, get_scene_drafts
-from core.langgraph.run import Run
 from core.langgraph.state import NarrativeState
 from core.llm.embeddings import Embedder
 from core.llm.model import Model
-from core.manuscript.chapters import Slot
-from core.manuscript.versions import Version
+from core.run import Run
 from core.storage.content import ContentRef
 from core.story.chapter import Chapter, chapter_identifier
 from core.story.plan import SceneCard, Story

@@ -8,10 +8,11 @@ from langgraph.graph import END, START, StateGraph
 from langgraph.runtime import Runtime
 
 from core.langgraph.initialization import nodes as initialization
-from core.langgraph.nodes import checking, continuity, drafting, pausing, planning, reading, recording
-from core.langgraph.run import Run
+from core.langgraph.nodes import checking, continuity, drafting, pausing, planning, recording
+from core.langgraph.nodes import extraction as reading
 from core.langgraph.state import NarrativeState
 from core.langgraph.step import Step
+from core.run import Run
 
 GRAPH_VERSION = 2
 """Raise this when a node, an edge or a state key changes. LangGraph would resume an old checkpoint wrongly, unseen."""

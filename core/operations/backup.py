@@ -4,16 +4,16 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from core.errors import ContentIntegrityError, InputError
+from core.maintenance.backup.places import Folder, full_path, open_place
+from core.maintenance.backup.restoring import require_empty, restore_snapshot
+from core.maintenance.backup.sending import Sent, send
+from core.maintenance.backup.snapshots import number_and_time, read_snapshot, snapshot_names
+from core.maintenance.backup.spares import remember_backup
+from core.maintenance.backup.vault import Passphrase, Vault, open_or_start_vault, open_vault
+from core.maintenance.inspection import WORKING_FOLDERS
 from core.progress import Progress
 from core.project import Project
 from core.storage.lock import hold_upkeep
-from core.upkeep.backup.places import Folder, full_path, open_place
-from core.upkeep.backup.restoring import require_empty, restore_snapshot
-from core.upkeep.backup.sending import Sent, send
-from core.upkeep.backup.snapshots import number_and_time, read_snapshot, snapshot_names
-from core.upkeep.backup.spares import remember_backup
-from core.upkeep.backup.vault import Passphrase, Vault, open_or_start_vault, open_vault
-from core.upkeep.inspection import WORKING_FOLDERS
 
 
 @dataclass(frozen=True)

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, cast
 
+from core.book.chapters import Slot
 from core.errors import InputError
 from core.knowledge.ledger import BEFORE_THE_STORY
 from core.knowledge.values import normalise
-from core.manuscript.chapters import Slot
 from core.operations.destination import write_export
 from core.operations.review import relation_named
 from core.project import Project

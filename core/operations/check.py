@@ -50,16 +50,16 @@ def every_finding(project: Project) -> list[Finding]:
 
 
 def found_by_code(project: Project) -> list[Finding]:
-    from core.checks.running import run_checks  # Slow to import, and most syncs have no use for it.
+    from core.continuity.checks.run_checks import run_checks  # Slow to import, and most syncs have no use for it.
 
-    reading = project.gatherer.book(project.story.load())
+    reading = project.check_inputs.book(project.story.load())
     return run_checks(reading) if reading.chapters else []
 
 
 @contextmanager
 def dismissals_following_typos(project: Project) -> Iterator[None]:
     """Around the taking up of edits. The id of a finding of repetition or voice comes from its quotes."""
-    before = found_by_code(project) if project.decisions.has_dismissals() and project.working.edited() else []
+    before = found_by_code(project) if project.decisions.has_dismissals() and project.working_files.edited() else []
     dismissed = set(before) - set(project.decisions.undismissed(before))
     yield
     known = {each.id for each in before}

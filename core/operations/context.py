@@ -3,10 +3,10 @@
 from dataclasses import asdict, replace
 from typing import Any
 
+from core.book.chapters import Slot
 from core.context.pack import LAYERS, pack_for
 from core.continuity.plan_parts import updated_cards, updated_story
 from core.errors import InputError
-from core.manuscript.chapters import Slot
 from core.progress import Progress
 from core.project import Project
 from core.story.chapter import Chapter
@@ -20,7 +20,7 @@ def scene_context(project: Project, at: Position, progress: Progress) -> dict[st
     slot, story = project.chapters.by_number(at.chapter), project.story.load()
     stale = project.continuity.overtaken(slot.number)
     story = updated_story(story, stale)
-    for path in project.working.edited():
+    for path in project.working_files.edited():
         progress.notice(f"This leaves out your changes to {path}. `saga sync` takes them up.")
     if slot.version:
         chapter = project.chapters.read(project.chapters.version(slot), slot.number)

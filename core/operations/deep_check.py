@@ -3,12 +3,12 @@
 from collections.abc import Callable
 
 from core.errors import StoppedError
-from core.langgraph.run import Run
 from core.operations.estimate import Estimate, estimate_reading
-from core.operations.following_edits import Consent
 from core.operations.sync import sweep_if_free
 from core.progress import Progress
 from core.project import Project
+from core.run import Run
+from core.sync.follow_edits import Consent
 
 
 def deep_check(

@@ -6,13 +6,13 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
+from core.book.chapters import Slot
 from core.errors import InputError
-from core.manuscript.chapters import Slot
-from core.manuscript.exporting import novel
-from core.manuscript.exporting.cover import read_cover
-from core.manuscript.exporting.edition import Edition, line
+from core.formats.exporting import novel
+from core.formats.exporting.cover import read_cover
+from core.formats.exporting.edition import Edition, line
 from core.operations.destination import write_export
-from core.operations.running import take_edits
+from core.operations.run_goal import take_edits
 from core.operations.sync import strays
 from core.progress import Progress
 from core.project import Project
@@ -121,17 +121,17 @@ def _writer(form: str, cover: bytes | None) -> Callable[[Edition], bytes]:
     if form not in MEDIA_TYPES:
         raise InputError(f"A book cannot be exported as {form!r}. Use a file that ends in .md, .txt, .epub or .docx.")
     if form == "epub":
-        from core.manuscript.exporting.epub import as_epub
+        from core.formats.exporting.epub import as_epub
 
         picture = None if cover is None else read_cover(cover)
         return lambda edition: as_epub(edition, picture)
     if cover is not None:
         raise InputError("Only an EPUB has a cover. Export to a file that ends in .epub, or leave the cover out.")
     if form == "docx":
-        from core.manuscript.exporting.word import as_docx
+        from core.formats.exporting.word import as_docx
 
         return as_docx
-    from core.manuscript.exporting.text import as_markdown, as_text
+    from core.formats.exporting.text import as_markdown, as_text
 
     return as_markdown if form == "md" else as_text
 

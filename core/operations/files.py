@@ -3,17 +3,17 @@
 from contextlib import suppress
 from dataclasses import dataclass
 
+from core.book.story_files import PARTS, story_path
 from core.errors import ConflictError, InputError, StoppedError
-from core.manuscript.story_files import PARTS, story_path
 from core.operations.check import dismissals_following_typos
-from core.operations.impact import impact_since
-from core.operations.running import get_goal
+from core.operations.run_goal import get_goal
 from core.operations.sync import Synced, waiting
 from core.progress import Progress
 from core.project import Project
 from core.storage.files import MAX_TEXT_BYTES, checksum, read_user_text, write_atomically
 from core.storage.working_files import CHAPTER_FILE
 from core.story.chapter import split_chapter
+from core.sync.impact import impact_since
 from core.text.decoding import decode
 
 
@@ -44,13 +44,13 @@ def number_to_save(project: Project, chapter_id: int, text: str) -> int:
 def read_file(project: Project, path: str) -> WorkingText:
     """As it is on disk, synced or not. That may also be the scene plan that a paused run waits on."""
     plan = get_goal(project).get("paused", {}).get("file")
-    is_plan = path == plan and path in project.working.listed("story")
+    is_plan = path == plan and path in project.working_files.listed("story")
     if not (CHAPTER_FILE.fullmatch(path) or path in map(story_path, PARTS) or is_plan):
         raise InputError(
             f"{path!r} is no file of a book. Name one such as chapters/chapter_001.md or story/bible.yaml."
         )
     if not (file := project.root / path).exists():
-        project.working.restore([path])
+        project.working_files.restore([path])
     text = read_user_text(file) if file.exists() else ""
     return WorkingText(path, text, checksum(text.encode()))
 
@@ -63,8 +63,8 @@ def save_file(project: Project, progress: Progress, path: str, text: str, read_a
             f"A file holds only text, and at most {MAX_TEXT_BYTES // 1024**2} MB of it. Nothing was saved."
         )
     text = decode(data)
-    with project.working.turn:
-        project.working.publish()
+    with project.working_files.edit_lock:
+        project.working_files.publish()
         if (current := read_file(project, path)).checksum != read_as and current.text != text:
             raise ConflictError(f"{path} has changed since you opened it, so nothing was saved. Compare the two texts.")
         if CHAPTER_FILE.fullmatch(path) and not split_chapter(text)[1]:
@@ -72,7 +72,7 @@ def save_file(project: Project, progress: Progress, path: str, text: str, read_a
                 "A chapter needs some prose, so nothing was saved. To remove one, take it out of the outline."
             )
         project.story.reading({part: text for part in PARTS if path == story_path(part)})
-        if project.working.is_edited(path) and current.text != text:
+        if project.working_files.is_edited(path) and current.text != text:
             project.content.save_text(current.text, "set_aside", path.rpartition("/")[2].rpartition(".")[0].lower())
         write_atomically(project.root / path, text.encode())
         with dismissals_following_typos(project):

@@ -3,13 +3,13 @@
 import time
 from dataclasses import dataclass
 
+from core.maintenance.garbage import Garbage, disk_usage
+from core.maintenance.shrinking import Shrinking
+from core.maintenance.survey import Survey, surveyed
 from core.project import Project
 from core.storage.lock import hold_book, hold_upkeep
 from core.storage.packing import LARGE, PLAIN_TYPES
 from core.storage.refs import refs_in, type_of
-from core.upkeep.garbage import Garbage, disk_usage
-from core.upkeep.shrinking import Shrinking
-from core.upkeep.survey import Survey, surveyed
 
 
 @dataclass(frozen=True)

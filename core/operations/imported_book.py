@@ -5,9 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any
 
-from core.knowledge.cast import BookReading, read_by_rules
-from core.manuscript.chapters import Version
-from core.manuscript.importing import Manuscript
+from core.book.chapters import Version
+from core.extraction.cast import BookReading, read_by_rules
+from core.formats.importing import Manuscript
 from core.storage.content import ContentManager, ContentRef
 from core.story.chapter import Chapter, chapter_identifier, render_chapter
 from core.story.language import guess_language, language_name

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from core.errors import InputError
-from core.manuscript.importing import Manuscript, read_manuscript
+from core.formats.importing import Manuscript, read_manuscript
 from core.story.base import fingerprint
 from core.story.chapter import Chapter, Scene
 from core.story.plan import MAX_CHAPTERS
@@ -48,7 +48,7 @@ def import_manuscript(
         found, versions = store_chapters(project.content, chapters, report["chapters"])
         story = story_of(manuscript, report["chapters"], found, source.stem, title, language)
         matter = {"front_matter": manuscript.front_matter, "back_matter": manuscript.back_matter}
-        with project.journal.together():
+        with project.journal.batch():
             project.story.start(story, brief)
             project.story.keep_matter({name: f"{text}\n" for name, text in matter.items() if text})
             for version in versions:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any, get_args
 
 from core.errors import InputError
-from core.operations.running import take_edits
+from core.operations.run_goal import take_edits
 from core.progress import Progress
 from core.project import Project
 from core.story.plan import BibleField
@@ -20,7 +20,7 @@ def locks(project: Project) -> dict[str, Any]:
 
 def set_locks(project: Project, progress: Progress, targets: Sequence[str], *, locked: bool) -> dict[str, Any]:
     """Each target is a chapter, a range such as `1-10`, or a field. Returns the chapters and fields that changed."""
-    with project.working.turn:
+    with project.working_files.edit_lock:
         take_edits(project, progress)
         numbers, fields = _named(project, [part for target in targets for part in target.strip(",").split(",")])
         slots, story = [slot for slot in project.chapters.slots() if slot.number in numbers], project.story.load()
@@ -31,11 +31,11 @@ def set_locks(project: Project, progress: Progress, targets: Sequence[str], *, l
         slots = [slot for slot in slots if slot.version and slot.locked != locked]
         fields = [name for name in fields if (name in story.bible.locked) != locked]
         kept = (*story.bible.locked, *fields) if locked else tuple(n for n in story.bible.locked if n not in fields)
-        with project.journal.together():
+        with project.journal.batch():
             if slots:
                 project.chapters.lock([slot.id for slot in slots], locked=locked)
             project.story.commit(story.model_copy(update={"bible": story.bible.model_copy(update={"locked": kept})}))
-        project.working.publish()
+        project.working_files.publish()
     return {"chapters": [slot.number for slot in slots], "fields": fields}
 
 

@@ -10,7 +10,7 @@ import orjson
 
 from core.config import SETTINGS_FILE, load_settings
 from core.errors import InputError
-from core.manuscript.notes import MAX_NOTES_BYTES, Notes, read_notes
+from core.formats.planning_notes import MAX_NOTES_BYTES, Notes, read_notes
 from core.project import Project, open_project
 from core.storage.database import DATABASE
 from core.storage.files import make_folder, read_user_text, write_atomically
@@ -89,7 +89,7 @@ def starting(
             if not (root / path).exists():
                 write_atomically(root / path, text.encode())
         yield project
-        project.working.publish()
+        project.working_files.publish()
 
 
 def _blank_story(brief: Brief) -> Story:

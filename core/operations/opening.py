@@ -48,6 +48,6 @@ def open_chapter(project: Project, number: int) -> OpenChapter:
 def save_chapter(project: Project, progress: Progress, number: int, text: str, read_as: str) -> Synced:
     """What another editor left in the file is stored first, so that it is among the chapter's versions."""
     path = project.chapters.by_number(number).path
-    if project.working.is_edited(path) and read_file(project, path).checksum == read_as:
+    if project.working_files.is_edited(path) and read_file(project, path).checksum == read_as:
         sync(project, progress, model=False)
     return save_file(project, progress, path, text, read_as)

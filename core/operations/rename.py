@@ -5,21 +5,21 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from core.continuity.following import quoting_records, through_rename
-from core.editing.renaming import Renaming
-from core.editing.respelling import Occurrence, Respelling
+from core.continuity.quote_tracking import quoting_records, through_rename
 from core.errors import InputError
 from core.knowledge.ledger import BEFORE_THE_STORY
-from core.knowledge.names import Names
-from core.knowledge.naming import bare
+from core.knowledge.name_forms import bare
+from core.knowledge.name_index import Names
 from core.operations.check import found_by_code
-from core.operations.running import get_goal, held
+from core.operations.run_goal import get_goal, held
 from core.progress import Progress
 from core.project import Project
 from core.storage.files import read_user_text
 from core.story.facts import Entity
 from core.story.findings import Finding
 from core.story.position import Location
+from core.sync.name_occurrences import Occurrence, Respelling
+from core.sync.rename import Renaming
 from core.text.layout import one_line
 from core.text.printable import printable
 
@@ -37,7 +37,7 @@ def rename(
     old, new = _name(old), _name(new)
     if old == new:
         raise InputError("The old name and the new are the same, so there is nothing to do.")
-    with held(project, progress), project.working.turn:
+    with held(project, progress), project.working_files.edit_lock:
         renaming, found = _plan(project, old, new, include)
         report = _describe(project, renaming, found)
         if not (report["changes"] or report["unclear"] or report["story"] or report["lore"] or report["locked"]):
@@ -51,7 +51,12 @@ def rename(
 
 
 def undo_rename(project: Project, progress: Progress) -> dict[str, Any]:
-    with held(project, progress), project.working.turn, _keeping_dismissals(project), _keeping_quotes(project) as names:
+    with (
+        held(project, progress),
+        project.working_files.edit_lock,
+        _keeping_dismissals(project),
+        _keeping_quotes(project) as names,
+    ):
         old, new = project.renames.undo()
         names += [new, old]
     return {"old": old, "new": new, "undone": True}

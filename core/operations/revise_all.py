@@ -4,16 +4,14 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
+from core.book.chapters import Slot
 from core.continuity.conflicts import OpenConflict
 from core.continuity.paragraphs import Excerpt, Paragraph
 from core.continuity.records import AppliedMend, OwedChapter
 from core.errors import InputError, StoppedError
-from core.manuscript.chapters import Slot
 from core.operations.check import check
 from core.operations.estimate import Estimate, estimate_questions
-from core.operations.following_edits import Consent, follow_edits, follow_finished_change
-from core.operations.impact import impact_since
-from core.operations.running import held
+from core.operations.run_goal import held
 from core.operations.stored_mend import (
     Cause,
     Left,
@@ -30,6 +28,8 @@ from core.project import Project
 from core.story.base import fingerprint
 from core.story.chapter import with_scenes
 from core.story.findings import Finding
+from core.sync.follow_edits import Consent, follow_edits, follow_finished_change
+from core.sync.impact import impact_since
 from core.text.splicing import replaced_in_turn
 
 if TYPE_CHECKING:
@@ -70,7 +70,7 @@ def propose(
 ) -> dict[str, Any]:
     """Nothing in the book changes. The preview is stored, for `apply`. Causes in `skip` are left as they are."""
     from core.continuity import mends
-    from core.langgraph.run import Run
+    from core.run import Run
 
     with held(project, progress), project.models(progress) as models:
         if project.continuity.changes():  # What an edit broke is not known before its sweep.
@@ -113,12 +113,12 @@ def propose(
 
 def apply(project: Project, progress: Progress, consent: Consent | None = None) -> dict[str, Any]:
     """Make the stored preview the text, word for word, and then sweep for what that changed."""
-    from core.langgraph.run import Run
+    from core.run import Run
 
     with held(project, progress):
         if not (preview := stored_preview(project)).mends:
             raise InputError("No mend has been proposed, so there is nothing to apply. Run `saga revise --all` first.")
-        with project.working.turn:
+        with project.working_files.edit_lock:
             before = list(project.chapters.accepted().values())
             slots = unchanged_chapters(project, preview.drafts, "was proposed", "Run `saga revise --all` again.")
             if {key for mend in preview.mends for key in mend.findings} - {each.id for each in _errors(project)}:
@@ -127,11 +127,11 @@ def apply(project: Project, progress: Progress, consent: Consent | None = None) 
                 )
             texts = {slot.id: _mended_text(project, slot, preview.mends) for slot in slots}
             rest = "" if project.continuity.changes() else _rest_of_the_book(project, texts)
-            with project.journal.together():
+            with project.journal.batch():
                 made = project.edits.replace(texts)
                 drafts = [(v.chapter_id, preview.drafts[v.chapter_id], v.refs["draft_ref"]["checksum"]) for v in made]
                 project.continuity.records.save([AppliedMend(key="latest", chapters=tuple(drafts), rest=rest)])
-            project.working.publish()
+            project.working_files.publish()
         store_preview(project, None)
         with project.models(progress) as models:
             swept = follow_finished_change(Run(project, models, progress), consent)
@@ -140,7 +140,7 @@ def apply(project: Project, progress: Progress, consent: Consent | None = None) 
 
 def undo(project: Project, progress: Progress) -> dict[str, Any]:
     """Every chapter goes back to the version that it had. No model is called."""
-    with held(project, progress), project.working.turn:
+    with held(project, progress), project.working_files.edit_lock:
         if not (applied := project.continuity.records.get(AppliedMend, "latest")):
             raise InputError("There is no mend to undo. `saga revert CH V` takes one chapter back to any version.")
         advice = "Undoing would lose that. `saga revert CH V` takes one chapter back."
@@ -148,10 +148,10 @@ def undo(project: Project, progress: Progress) -> dict[str, Any]:
         formers = [project.chapters.with_text(key, was) for key, was, _ in applied.chapters]
         is_as_checked = applied.rest == _rest_of_the_book(project, [slot.id for slot in slots])
         not_owed = [OwedChapter(key=str(slot.id)) for slot in slots if is_as_checked]
-        with project.journal.together():
+        with project.journal.batch():
             project.edits.accept(*filter(None, formers))
             project.continuity.records.save([], drop=[applied, *not_owed])
-        project.working.publish()
+        project.working_files.publish()
     return {"undone": True, "chapters": sorted(slot.number for slot in slots)}
 
 

@@ -3,18 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from core.book.chapters import Slot
+from core.book.versions import Version
 from core.errors import InputError
-from core.manuscript.chapters import Slot
-from core.manuscript.versions import Version
 from core.operations.check import check, findings_named
-from core.operations.following_edits import Consent, Swept, follow_edits, follow_finished_change
-from core.operations.impact import impact_since
-from core.operations.running import Goal, Outcome, Revision, Rewritten, held, running, set_goal
+from core.operations.run_goal import Goal, Outcome, Revision, Rewritten, held, running, set_goal
 from core.progress import Progress
 from core.project import Project
 from core.story.findings import Finding
 from core.story.plan import MAX_NOTE, MAX_SCENE_LENGTH, MIN_SCENE_LENGTH
 from core.story.requests import Rewrite
+from core.sync.follow_edits import Consent, Swept, follow_edits, follow_finished_change
+from core.sync.impact import impact_since
 from core.text.layout import one_line
 from core.text.printable import printable
 
@@ -59,7 +59,7 @@ def resume_rewriting(project: Project, progress: Progress, goal: Goal, consent: 
 def resume_sweep(project: Project, progress: Progress, consent: Consent | None) -> Outcome:
     if not project.continuity.changes():
         return Outcome()
-    from core.langgraph.run import Run
+    from core.run import Run
 
     with project.models(progress) as models:
         swept = follow_edits(Run(project, models, progress), consent)

@@ -6,8 +6,8 @@ from typing import Any
 
 from sqlalchemy import select
 
-from core.manuscript.chapters import Slot, Version
-from core.operations.running import get_goal
+from core.book.chapters import Slot, Version
+from core.operations.run_goal import get_goal
 from core.project import Project
 from core.storage.tables import calls
 from core.story.findings import Finding
@@ -33,8 +33,8 @@ def status(project: Project) -> dict[str, Any]:
         "length": sum(version.length for version in accepted.values()),
         "chapters": chapters,
         "sweep_owed": bool(project.continuity.changes()),
-        "edited": project.working.edited(),
-        "missing": project.working.missing(),
+        "edited": project.working_files.edited(),
+        "missing": project.working_files.missing(),
         "paused": get_goal(project).get("paused"),
     }
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from core.errors import InputError
-from core.operations.running import take_edits
+from core.operations.run_goal import take_edits
 from core.progress import Progress
 from core.project import Project
 from core.storage.files import read_user_text
@@ -89,6 +89,6 @@ def resize(project: Project, progress: Progress, chapters: int) -> None:
 
 @contextmanager
 def _current(project: Project, progress: Progress) -> Iterator[Story]:
-    with project.working.turn:
+    with project.working_files.edit_lock:
         take_edits(project, progress)
         yield project.story.load()

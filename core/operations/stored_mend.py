@@ -5,9 +5,9 @@ from contextlib import suppress
 from dataclasses import asdict
 from typing import Any
 
+from core.book.chapters import Slot
 from core.continuity.records import AppliedMend
 from core.errors import ConflictError, InputError
-from core.manuscript.chapters import Slot
 from core.project import Project
 from core.storage.database import set_meta
 from core.story.base import Frozen, fingerprint

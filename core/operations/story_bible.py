@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
+from core.book.chapters import Version
+from core.formats.exporting import disclosure
+from core.formats.exporting.bible import Contents, bible_edition
+from core.formats.exporting.disclosure import SpoilerFilter, Subject
+from core.formats.exporting.edition import Edition
 from core.knowledge.ledger import BEFORE_THE_STORY
 from core.knowledge.validity import holding, identities, telling_order
-from core.manuscript.chapters import Version
-from core.manuscript.exporting import disclosure
-from core.manuscript.exporting.bible import Contents, bible_edition
-from core.manuscript.exporting.disclosure import Subject, Veil
-from core.manuscript.exporting.edition import Edition
 from core.project import Project
 from core.story.facts import Entity, Fact
 from core.story.lore import LoreEntry
@@ -29,7 +29,7 @@ def story_bible(project: Project, title: str, author: str, through: int | None) 
         scenes = {number: _texts(project, version, "scene_drafts_ref") for number, version in written.items()}
         read = [scene for number in scenes if number <= last for scene in scenes[number]]
         unread = [scene for number in scenes if number > last for scene in scenes[number]]
-        veil = Veil(disclosure.names_in(known, lore), read, unread)
+        veil = SpoilerFilter(disclosure.names_in(known, lore), read, unread)
         facts = [fact for fact in facts if not disclosure.is_untimed_twist(fact)]
     subjects = _subjects(facts, veil)
     # A model describes an imported book after reading all of it.
@@ -63,7 +63,7 @@ def _texts(project: Project, version: Version, name: str) -> list[str]:
     return project.content.load_list_of_texts(version.refs[name]) if name in version.refs else []
 
 
-def _subjects(facts: Sequence[Fact], veil: Veil | None) -> dict[Entity, Subject]:
+def _subjects(facts: Sequence[Fact], veil: SpoilerFilter | None) -> dict[Entity, Subject]:
     """Under each of their names."""
     canonical = identities({end for fact in facts for end in (fact.subject, fact.target) if end}, facts)
     found = disclosure.subjects(canonical, facts, veil)
@@ -77,7 +77,9 @@ def _subjects(facts: Sequence[Fact], veil: Veil | None) -> dict[Entity, Subject]
     return {entity: found[root] for entity, root in canonical.items() if root in found}
 
 
-def _add_lore(subjects: list[Subject], lore: Sequence[LoreEntry], chapter: int, veil: Veil | None) -> list[Subject]:
+def _add_lore(
+    subjects: list[Subject], lore: Sequence[LoreEntry], chapter: int, veil: SpoilerFilter | None
+) -> list[Subject]:
     """Each entry joins the subject of its name. Those that have none are returned."""
     named = {(each.type, fold(name)): each for each in subjects for name in (*each.aliases, each.name)}
     added = []

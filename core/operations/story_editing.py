@@ -5,12 +5,12 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from core.book.story_files import PARTS, story_path
+from core.book.story_format import file_data, parse_scene_plan, render_story_file
+from core.book.yaml_text import fill_yaml
 from core.errors import ConflictError, InputError
-from core.manuscript.story_files import PARTS, story_path
-from core.manuscript.story_format import file_data, parse_scene_plan, render_story_file
-from core.manuscript.yaml_text import fill_yaml
 from core.operations.files import read_file, save_file
-from core.operations.running import get_goal
+from core.operations.run_goal import get_goal
 from core.progress import Progress
 from core.project import Project
 from core.story.plan import SceneCard, Story
@@ -25,7 +25,9 @@ class OpenStory(Story):
 
 def read_story(project: Project) -> OpenStory:
     """As the files in `story/` have it, synced or not."""
-    story = project.story.read_edits([path for path in map(story_path, PARTS) if project.working.is_edited(path)]).story
+    story = project.story.read_edits(
+        [path for path in map(story_path, PARTS) if project.working_files.is_edited(path)]
+    ).story
     next_id = max(project.story.next_chapter_id(), *(chapter.id + 1 for chapter in story.chapters))
     plan = _plan_file(project)
     scenes = parse_scene_plan(plan, read_file(project, plan).text, 0) if plan else ()
@@ -34,7 +36,7 @@ def read_story(project: Project) -> OpenStory:
 
 def edit_story(project: Project, progress: Progress, path: Sequence[str | int], was: Any, value: Any) -> None:
     """`path` leads to a field, as in `("cast", 0, "voice")`. If that no longer holds `was`, it is a conflict."""
-    with project.working.turn:
+    with project.working_files.edit_lock:
         before = read_story(project)
         after = _changed(before, path, was, value)
         for part in (part for part in PARTS if file_data(part, after) != file_data(part, before)):
@@ -67,7 +69,7 @@ def _changed(story: OpenStory, path: Sequence[str | int], was: Any, value: Any) 
 
 def _plan_file(project: Project) -> str | None:
     path: str | None = get_goal(project).get("paused", {}).get("file")
-    return path if path in project.working.listed("story") else None
+    return path if path in project.working_files.listed("story") else None
 
 
 def _plan_data(story: OpenStory) -> dict[str, Any]:

@@ -6,21 +6,21 @@ from contextlib import ExitStack
 from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any
 
-from core.editing.changes import Change
 from core.errors import StoppedError
 from core.operations.check import dismissals_following_typos
-from core.operations.following_edits import Consent, Swept, follow_edits
-from core.operations.impact import Impact, before_change, impact_since
 from core.progress import Progress
 from core.project import Project
 from core.storage.lock import hold_book
 from core.storage.working_files import CHAPTER_FILE
 from core.story.chapter import split_chapter
+from core.sync.changes import Change
+from core.sync.follow_edits import Consent, Swept, follow_edits
+from core.sync.impact import Impact, before_change, impact_since
 from core.text.layout import is_finished, paragraphs
 from core.text.printable import printable
 
 if TYPE_CHECKING:
-    from core.langgraph.run import Run
+    from core.run import Run
 
 _DOCUMENT = re.compile(r"chapters/[^.~].*\.(?:md|markdown|txt|docx?|odt|rtf)", re.I)
 
@@ -63,7 +63,7 @@ def sweep(project: Project, progress: Progress, consent: Consent | None) -> Swep
     """Have a model read the edits that are taken up, if there are any that none has."""
     if not (waiting(project) or project.continuity.changes()):
         return Swept()
-    from core.langgraph.run import Run
+    from core.run import Run
 
     with project.models(progress) as models:
         return sweep_if_free(Run(project, models, progress), consent)
@@ -90,7 +90,7 @@ def strays(project: Project) -> list[str]:
     """A notice for each file that the author may take for a chapter."""
     return [
         f"{printable(path)} is no part of the book. A new chapter after the third is named chapter_003a.md."
-        for path in sorted(project.working.listed("chapters"))
+        for path in sorted(project.working_files.listed("chapters"))
         if _DOCUMENT.fullmatch(path) and not CHAPTER_FILE.fullmatch(path)
     ]
 

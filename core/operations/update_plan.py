@@ -3,7 +3,7 @@
 from typing import Any
 
 from core.continuity.plan_parts import chapter_of_card, updated_cards, updated_story
-from core.operations.running import take_edits
+from core.operations.run_goal import take_edits
 from core.progress import Progress
 from core.project import Project
 from core.story.chapter import chapter_identifier
@@ -11,12 +11,12 @@ from core.story.chapter import chapter_identifier
 
 def update_plan(project: Project, progress: Progress, *, apply: bool = False) -> dict[str, Any]:
     """The wordings that the sweep proposed, which `apply` puts in place. A dismissed one is left."""
-    with project.working.turn:
+    with project.working_files.edit_lock:
         take_edits(project, progress)
         stale = project.continuity.flagged_plans()
         records = [each.record for each in stale]
         if apply and stale:
-            with project.journal.together():
+            with project.journal.batch():
                 project.continuity.records.save([], drop=records)
                 project.story.commit(updated_story(project.story.load(), records))
                 for slot in map(project.chapters.by_id, {chapter_of_card(each.part) for each in records} - {0}):
@@ -27,7 +27,7 @@ def update_plan(project: Project, progress: Progress, *, apply: bool = False) ->
                     version = version.model_copy(update={"refs": version.refs | {"chapter_plan_ref": ref}})
                     project.chapters.record(version)
                     project.chapters.accept(version, ends_attempt=False)
-            project.working.publish()
+            project.working_files.publish()
     listed = [
         {"id": each.record.key, "part": each.part.label, "old": each.record.words, "new": each.record.replacement}
         for each in stale

@@ -5,14 +5,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from core.errors import InputError
+from core.maintenance.inspection import Problem, inspect
+from core.maintenance.survey import require_book, surveyed
 from core.progress import Progress
 from core.storage.lock import hold_book, hold_upkeep
-from core.upkeep.inspection import Problem, inspect
-from core.upkeep.survey import require_book, surveyed
 
 if TYPE_CHECKING:
-    from core.upkeep.backup.vault import Passphrase, Vault
-    from core.upkeep.repair import Mend
+    from core.maintenance.backup.vault import Passphrase, Vault
+    from core.maintenance.repair import Mend
 
 
 @dataclass(frozen=True)
@@ -47,10 +47,10 @@ def repair(
     accept_losses: bool = False,
 ) -> Verification:
     """Without a `source`, the folder that the book was last backed up to is tried. No server is asked unbidden."""
-    from core.upkeep.backup.places import open_place
-    from core.upkeep.backup.spares import Spares, last_backup
-    from core.upkeep.backup.vault import open_vault
-    from core.upkeep.repair import Repair
+    from core.maintenance.backup.places import open_place
+    from core.maintenance.backup.spares import Spares, last_backup
+    from core.maintenance.backup.vault import open_vault
+    from core.maintenance.repair import Repair
 
     root = require_book(root)
     named, last = open_vault(open_place(source, endpoint), passphrase) if source else None, last_backup(root)

@@ -3,15 +3,15 @@
 from dataclasses import asdict
 from typing import Any
 
-from core.manuscript.versions import Version
-from core.operations.impact import impact_since
-from core.operations.running import take_edits
+from core.book.versions import Version
+from core.operations.run_goal import take_edits
 from core.progress import Progress
 from core.project import Project
 from core.story.chapter import split_chapter
+from core.sync.impact import impact_since
+from core.sync.written_off import require_kept
 from core.text.differences import changes
 from core.text.layout import join_paragraphs, paragraphs
-from core.upkeep.losses import require_kept
 
 
 def list_versions(project: Project, number: int) -> list[dict[str, Any]]:
@@ -56,7 +56,7 @@ def revert(project: Project, number: int, wanted: int, progress: Progress | None
     Edits are stored first. The result has the impact on later chapters.
     """
     progress = progress or Progress()
-    with project.working.turn:
+    with project.working_files.edit_lock:
         take_edits(project, progress)
         slot, before = project.chapters.by_number(number), list(project.chapters.accepted().values())
         current, version = project.chapters.version(slot), project.chapters.version(slot, wanted)

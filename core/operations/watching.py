@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from core.operations.running import get_goal
+from core.operations.run_goal import get_goal
 from core.project import open_project
 from core.storage.journal_lines import JOURNAL
 from core.story.requests import PauseAt

@@ -4,15 +4,15 @@ from collections.abc import Callable
 
 from core.errors import InputError, StoppedError
 from core.operations.estimate import Estimate, estimate_run
-from core.operations.following_edits import Consent, Swept, follow_edits
-from core.operations.impact import impact_since
 from core.operations.rewrite import resume_rewriting, resume_sweep
-from core.operations.running import Outcome, get_goal, held, running, set_goal, take_edits, take_up_flags
+from core.operations.run_goal import Outcome, get_goal, held, running, set_goal, take_edits, take_up_flags
 from core.progress import Progress
 from core.project import Project
 from core.story.plan import MAX_CHAPTERS, Story
 from core.story.requests import PauseAt
 from core.story.shape import extended
+from core.sync.follow_edits import Consent, Swept, follow_edits
+from core.sync.impact import impact_since
 
 Confirm = Callable[[Estimate], bool]
 
@@ -91,10 +91,10 @@ def _write(
     if confirm and not confirm(estimate_run(project, story, due)):
         raise StoppedError("Nothing was started. To write fewer chapters at a time, give --count.")
     if more:
-        with project.working.turn:
+        with project.working_files.edit_lock:
             take_edits(project, progress)
             project.story.commit(_lengthened(project, more), planned=True)
-            project.working.publish()
+            project.working_files.publish()
     pause_at = None if pause_at == "outline" and get_goal(project).get("paused") else pause_at
     goal = {"write": last, "last_id": story.chapters[last - 1].id if 0 < last <= len(story.chapters) else None}
     paused = None

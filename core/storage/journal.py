@@ -74,7 +74,7 @@ class Journal:
             self._append(connection, offset, next_line(entry, latest))
 
     @contextmanager
-    def together(self) -> Iterator[None]:
+    def batch(self) -> Iterator[None]:
         """What is recorded inside becomes one change, at the end. No other thread may record meanwhile."""
         if self._held is not None:
             yield

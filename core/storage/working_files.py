@@ -31,7 +31,7 @@ class WorkingFiles:
     """Writes or removes a working file only if it is missing, or holds a text that is stored."""
 
     def __init__(self, root: Path, database: Database, content: ContentManager) -> None:
-        self.turn = FileLock(root / ".saga/edit.lock")
+        self.edit_lock = FileLock(root / ".saga/edit.lock")
         """Held briefly, by a run too, from looking at the files to publishing what follows from them."""
         self._root = root
         self._database = database
@@ -58,7 +58,7 @@ class WorkingFiles:
     def publish(self) -> list[str]:
         """Write the files that are due. Returns those left alone because the author changed them."""
         is_due = ~working_files.c.published
-        with self.turn:
+        with self.edit_lock:
             if not (due := self._database.rows(select(working_files).where(is_due))):
                 return []
             # Last chapter first, and removals after that: whenever this stops, every chapter is in some file.
@@ -76,7 +76,7 @@ class WorkingFiles:
 
     def restore(self, only: Collection[str] | None = None) -> list[str]:
         """Write the missing files again, but for those that were only renamed. Returns their paths."""
-        with self.turn:
+        with self.edit_lock:
             if not (missing := [path for path in self.missing() if only is None or path in only]):
                 return []
             lost = (working_files.c.path.in_(missing), working_files.c.checksum.not_in(self._held_elsewhere()))

@@ -1,5 +1,6 @@
 """Entities, the facts about them, and the proposals that facts start as."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, cast
 
@@ -198,3 +199,15 @@ class Proposal(Statement):
         return moved.model_copy(
             update={"id": fingerprint(scene_id, moved.subject.id, APPEARS_IN, value), "value": value}
         )
+
+
+def best_proposals(*readings: Iterable[Proposal]) -> list[Proposal]:
+    """Each proposal once, in telling order: a model's before a rule's, and then the one with the best evidence."""
+    everything = (proposal for reading in readings for proposal in reading)
+    best = {found.id: found for found in sorted(everything, key=_merit)}
+    return sorted(best.values(), key=lambda proposal: (proposal.scene, proposal.paragraph, proposal.id))
+
+
+def _merit(found: Proposal) -> tuple[bool, float, int]:
+    """An appearance quotes the first mention in its scene."""
+    return bool(found.statement), found.confidence, -found.paragraph * (found.relation_type == APPEARS_IN)

@@ -14,7 +14,7 @@ from core.errors import ConflictError, SagaError, StoppedError
 from core.web.bundling import STATIC
 from core.web.guard import UPLOADS, Guard
 from core.web.routes import book, export, graph, lorebook, manuscript, model, quality, review, runs, story
-from core.web.running import Runs
+from core.web.run_processes import Runs
 from core.web.shapes import Problem
 
 _PROBLEMS: dict[int | str, dict[str, Any]] = {

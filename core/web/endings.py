@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from core.operations.coverage import Coverage
-from core.operations.impact import Impact
-from core.operations.running import Outcome
+from core.operations.run_goal import Outcome
 from core.operations.sync import Synced
+from core.sync.impact import Impact
 from core.web import shapes
 
 Ending = dict[str, Any]

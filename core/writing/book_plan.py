@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar
 
+from core.llm.asker import Asker
 from core.llm.messages import Question
 from core.llm.model import Model
 from core.llm.shapes import choice, items, matching, shape, text
@@ -11,7 +12,6 @@ from core.story.base import Frozen
 from core.story.chapter import Chapter
 from core.story.plan import Character, Story
 from core.text.layout import paragraphs, sentences
-from core.writing.asking import Asker
 
 _POINTS_OF_VIEW = ("third person limited", "first person", "third person omniscient")
 _SHEETS_A_CALL = 6

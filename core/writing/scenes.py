@@ -6,6 +6,7 @@ from itertools import count
 from typing import Any
 
 from core.errors import StoppedError
+from core.llm.asker import SEAM, Asker
 from core.llm.messages import Question
 from core.llm.model import Model
 from core.progress import Progress
@@ -13,7 +14,6 @@ from core.story.findings import Finding
 from core.story.plan import SceneCard, Story
 from core.text.layout import join_paragraphs, paragraphs, sentences, whole_sentences
 from core.text.words import folded_words, length
-from core.writing.asking import SEAM, Asker
 
 CONTINUATIONS = 3
 """How many more requests a reply that hit its token limit is given."""

@@ -25,7 +25,7 @@ def shelve(book, chapters):
     with book.open() as project:
         for number, (title, scenes) in enumerate(chapters.items(), 1):
             accept_chapter(project, number, scenes, "", title=title)
-        project.working.publish()
+        project.working_files.publish()
     return book
 
 

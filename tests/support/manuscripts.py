@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from core.manuscript.importing import read_manuscript
+from core.formats.importing import read_manuscript
 from core.story.chapter import render_chapter, split_chapter
 from core.text.words import WORD
 

@@ -1,6 +1,6 @@
 """Long books, made quickly: chapters go straight into the store, as the workflow would have left them."""
 
-from core.manuscript.chapters import Version
+from core.book.chapters import Version
 from core.story.base import fingerprint
 from core.story.chapter import chapter_identifier, render_chapter
 from core.story.facts import Proposal

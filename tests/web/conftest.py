@@ -4,7 +4,7 @@ import pytest
 from fastapi.testclient import TestClient
 
 from core.web.app import create_app
-from core.web.running import Runs
+from core.web.run_processes import Runs
 from tests.web.driving import Tabs, chromium, serving
 
 LOOPBACK = "http://127.0.0.1:8420"

@@ -32,7 +32,7 @@ def act_outlines(step: Step) -> NarrativeState:
 
 def commit_plan(step: Step) -> NarrativeState:
     """If the author edited a story file meanwhile, their edit stands and the runner plans again from it."""
-    with step.project.working.turn:
+    with step.project.working_files.edit_lock:
         step.project.edits.take().report(step.progress)
         if fingerprint(step.project.story.refs()) == step.state["basis"]:
             step.project.story.commit(step.story, planned=True)
@@ -40,7 +40,7 @@ def commit_plan(step: Step) -> NarrativeState:
 
 
 def persist_files(step: Step) -> NarrativeState:
-    step.project.working.publish()
+    step.project.working_files.publish()
     return {}
 
 

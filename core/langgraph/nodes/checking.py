@@ -3,12 +3,12 @@
 from collections import defaultdict
 from typing import cast
 
-from core.checks.mending import errors_in, left_to_mend
+from core.book.versions import Version
+from core.continuity.checks.mending import errors_in, left_to_mend
 from core.langgraph.nodes.drafting import scene_writer
 from core.langgraph.nodes.recording import check_and_record
 from core.langgraph.state import NarrativeState
 from core.langgraph.step import Step
-from core.manuscript.versions import Version
 from core.storage.content import ContentRef
 from core.story.findings import Finding
 from core.story.position import Location

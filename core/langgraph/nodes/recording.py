@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from typing import cast
 
-from core.checks.running import run_checks
+from core.book.versions import LengthMiss, Origin, Version
+from core.continuity.checks.run_checks import run_checks
 from core.langgraph.nodes.continuity import draft_reading, is_reading_outdated, read_continuity, records_to_keep
-from core.langgraph.nodes.reading import stage_facts
+from core.langgraph.nodes.extraction import stage_facts
 from core.langgraph.state import NarrativeState
 from core.langgraph.step import Step
-from core.manuscript.versions import LengthMiss, Origin, Version
 from core.storage.content import ContentRef
 from core.story.chapter import split_chapter
 from core.story.facts import Proposal
@@ -43,8 +43,8 @@ def finalize(step: Step) -> NarrativeState:
         project.continuity.records.save(records_to_keep(step, is_accepted=False))
         return {}
     version = _with_doubts_held(step, step.version(state["best_version"]))
-    with project.working.turn:
-        if project.working.is_edited(project.chapters.by_id(version.chapter_id).path):
+    with project.working_files.edit_lock:
+        if project.working_files.is_edited(project.chapters.by_id(version.chapter_id).path):
             project.edits.take().report(step.progress)
         slot = project.chapters.by_id(version.chapter_id)
         if slot.version != state.get("base_version") or slot.locked:
@@ -55,13 +55,13 @@ def finalize(step: Step) -> NarrativeState:
             project.continuity.records.save(records_to_keep(step, is_accepted=False))
             return {}
         found = records_to_keep(step, is_accepted=True)
-        with project.journal.together():
+        with project.journal.batch():
             if slot.version != version.version and (slot.version or _has_later_prose(step)):
                 project.continuity.records.owe([project.continuity.former(slot.id, step.base)])
             project.chapters.record(version)
             project.chapters.accept(version)
             project.continuity.records.save(found)
-        project.working.publish()
+        project.working_files.publish()
     if slot.version != version.version:
         step.progress.step(f"Chapter {slot.number} is accepted: {slot.path}")
     if version.errors:
@@ -72,7 +72,7 @@ def finalize(step: Step) -> NarrativeState:
 
 def check_and_record(step: Step) -> Version:
     """The draft, whose facts are staged, becomes a version that holds its findings."""
-    found = run_checks(step.project.gatherer.draft(step.story, step.chapter))
+    found = run_checks(step.project.check_inputs.draft(step.story, step.chapter))
     found += step.project.continuity.findings(draft_reading(step).conflicts)
     findings = step.project.decisions.undismissed([each for each in found if each.location.chapter == step.number])
     version = _version(step, findings)

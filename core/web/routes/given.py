@@ -13,7 +13,7 @@ from core.errors import InputError
 from core.operations.failures import explained
 from core.project import Project, open_project
 from core.story.position import LAST_CHAPTER
-from core.web.running import Runs
+from core.web.run_processes import Runs
 
 ChapterNumber = Annotated[int, InPath(ge=1, le=LAST_CHAPTER, examples=[1])]
 

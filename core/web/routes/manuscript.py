@@ -7,11 +7,11 @@ from pydantic import Field
 
 from core.operations import opening, versions
 from core.operations.files import number_to_save, present_number
-from core.operations.impact import impact
 from core.operations.locks import set_locks
 from core.operations.opening import OpenChapter, open_chapter
 from core.progress import Progress
 from core.story.position import LAST_SCENE, Position
+from core.sync.impact import impact
 from core.text.differences import changes
 from core.web.routes.given import Book, ChapterNumber
 from core.web.shapes import Asked, Edit, Finding, Impact, Number, Piece, Shown

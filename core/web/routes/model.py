@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter
 from pydantic import Field
 
-from core.operations.choosing import Choice, ModelSetup, choose_model, model_setup
+from core.operations.model_settings import Choice, ModelSetup, choose_model, model_setup
 from core.progress import Progress
 from core.web.routes.given import Folder
 from core.web.shapes import Asked, Shown

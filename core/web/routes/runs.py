@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Body, Query
 
 from core.web.routes.given import Book, RunsOfBook
-from core.web.running import Watched
+from core.web.run_processes import Watched
 from core.web.tasks import Task
 
 router = APIRouter(prefix="/runs", tags=["runs"])

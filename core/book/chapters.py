@@ -1,0 +1,209 @@
+"""The index of chapters: their order, their versions, and which version of each is accepted."""
+
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, fields
+from functools import lru_cache
+
+from sqlalchemy import ColumnElement, Text, bindparam, select, type_coerce
+
+from core.book.chapter_index import ACCEPTED, ChapterIndex, chapter_path
+from core.book.digest import Digests
+from core.book.versions import Version
+from core.errors import InputError, StoppedError
+from core.storage.content import ContentManager, ContentRef
+from core.storage.database import Database
+from core.storage.journal import Journal
+from core.storage.tables import chapter_versions, chapters
+from core.storage.working_files import WorkingFiles
+from core.story.chapter import Chapter, chapter_identifier
+from core.story.facts import Proposal
+from core.story.plan import SceneCard
+from core.story.position import LAST_CHAPTER
+from core.story.threads import Thread, ledger
+
+__all__ = ["Chapters", "Slot", "Version", "refs_before"]
+
+
+@dataclass(frozen=True)
+class Slot:
+    """A chapter of the outline, written or not."""
+
+    id: int
+    number: int
+    title: str
+    target_length: int
+    version: int | None
+    attempt: int
+    locked: bool
+
+    @property
+    def attempt_name(self) -> str:
+        return f"{chapter_identifier(self.id)}_attempt_{self.attempt}"
+
+    @property
+    def path(self) -> str:
+        return chapter_path(self.number)
+
+    def require_unlocked(self) -> None:
+        if self.locked:
+            raise InputError(f"Chapter {self.number} is locked. To change it, run `saga unlock {self.number}` first.")
+
+
+_CHAPTERS_IN_MEMORY = 16
+_RECORD = type_coerce(chapter_versions.c.record, Text)
+_SLOTS = select(*(chapters.c[field.name] for field in fields(Slot))).order_by(chapters.c.number)
+_SLOT = _SLOTS.where(chapters.c.id == bindparam("id"))
+_VERSIONS = (
+    select(chapter_versions)
+    .where(chapter_versions.c.chapter_id == bindparam("id"))
+    .order_by(chapter_versions.c.version)
+)
+_LAST_BEFORE = (
+    select(chapters.c.number, _RECORD)
+    .join(chapter_versions, ACCEPTED)
+    .where(chapters.c.number < bindparam("number"))
+    .order_by(chapters.c.number.desc())
+    .limit(1)
+)
+
+
+class Chapters:
+    def __init__(self, database: Database, content: ContentManager, journal: Journal, working: WorkingFiles) -> None:
+        self._database = database
+        self._content = content
+        self._journal = journal
+        self.digests = Digests(database)
+        self._threads: tuple[object, int, list[Thread]] | None = None
+        self._read = lru_cache(_CHAPTERS_IN_MEMORY)(self._read_record)
+        ChapterIndex(content, journal, working)
+
+    def slots(self) -> list[Slot]:
+        return self._slots()
+
+    def by_id(self, chapter_id: int) -> Slot:
+        if not (found := self._database.rows(_SLOT, id=chapter_id)):
+            raise StoppedError("The chapter that was being worked on has been taken out of story/outline.yaml.")
+        return Slot(*found[0])
+
+    def by_number(self, number: int) -> Slot:
+        found = self._slots(chapters.c.number == number) if 0 < number < 2**31 else []
+        if not found:
+            raise InputError(f"There is no chapter {number}. The book has chapters 1 to {len(self.slots())}.")
+        return found[0]
+
+    def next_unwritten(self) -> Slot | None:
+        return next(iter(self._slots(chapters.c.version.is_(None), limit=1)), None)
+
+    def versions(self, chapter_id: int) -> list[tuple[Version, str]]:
+        """Each with the time that it was saved, oldest first."""
+        return [(Version(**row.record), row.saved_at) for row in self._database.rows(_VERSIONS, id=chapter_id)]
+
+    def version(self, slot: Slot, number: int | None = None) -> Version:
+        """That version of the chapter, or the accepted one."""
+        versions = {version.version: version for version, _ in self.versions(slot.id)}
+        wanted = slot.version if number is None else number
+        if wanted is None or not versions:
+            raise InputError(f"Chapter {slot.number} is not written yet. `saga write` writes it.")
+        if wanted not in versions:
+            raise InputError(f"Chapter {slot.number} has no version {number}. It has {', '.join(map(str, versions))}.")
+        return versions[wanted]
+
+    def with_text(self, chapter_id: int, checksum: str) -> Version | None:
+        """The latest version whose draft has this checksum."""
+        known = (version for version, _ in self.versions(chapter_id)[::-1])
+        return next((version for version in known if version.refs["draft_ref"]["checksum"] == checksum), None)
+
+    def before_change(self, *slots: Slot) -> list[Version]:
+        """The accepted versions in order, with the latest change or move of these chapters taken back."""
+        accepted = self.accepted()
+        order = list(accepted)
+        for slot in slots:
+            former = self._database.scalar(select(chapters.c.former).where(chapters.c.id == slot.id)) or {}
+            if former.get("version"):
+                accepted[slot.id] = self.version(slot, former["version"])
+            elif former:
+                order.remove(slot.id)
+            if "outline" in former:
+                was = {entry["id"]: place for place, entry in enumerate(self._content.load_json(former["outline"]))}
+                refill = iter(sorted(was.keys() & set(order), key=was.__getitem__))
+                order = [next(refill) if chapter_id in was else chapter_id for chapter_id in order]
+        return [accepted[chapter_id] for chapter_id in order]
+
+    def accepted(self) -> dict[int, Version]:
+        """By chapter id, in the book's order."""
+        rows = self._database.rows(select(_RECORD).join(chapters, ACCEPTED).order_by(chapters.c.number))
+        versions = (Version.model_validate_json(record) for (record,) in rows)
+        return {version.chapter_id: version for version in versions}
+
+    def threads(self, before: int = LAST_CHAPTER) -> list[Thread]:
+        """The ledger of set-ups and pay-offs as it stood when that chapter opened."""
+        digests, known = self.digests.current(), self._threads
+        if not (known and known[0] is digests and known[1] == before):
+            moves = ((number, move) for number, digest in digests.items() if number < before for move in digest.moves)
+            self._threads = known = digests, before, ledger(moves)
+        return list(known[2])
+
+    def stale(self) -> list[Slot]:
+        return self._slots(chapters.c.stale.is_(True))
+
+    def ends_in_import(self) -> bool:
+        """Whether the outline's last chapter came from an imported manuscript."""
+        return any(version.origin == "import" for version, _ in self.versions(self.slots()[-1].id))
+
+    def changed(self) -> list[Slot]:
+        """Those that have been changed or moved since they were written."""
+        return self._slots(chapters.c.former.is_not(None))
+
+    def read(self, version: Version, number: int) -> Chapter:
+        texts = self._content.load_list_of_texts(version.refs["scene_drafts_ref"])
+        cards = [SceneCard(**card) for card in self._content.load_json(version.refs["chapter_plan_ref"])]
+        return Chapter.from_cards(version.chapter_id, number, texts, cards)
+
+    def proposals(self, version: Version) -> list[Proposal]:
+        return [Proposal(**found) for found in self._content.load_json(version.refs["extracted_relationships_ref"])]
+
+    def backwards_from(self, number: int) -> Iterator[Chapter]:
+        """The accepted chapters before `number`, latest first, each read only when it is reached."""
+        while rows := self._database.rows(_LAST_BEFORE, number=number):
+            number, record = rows[0]
+            yield self._read(number, record)
+
+    def record(self, version: Version) -> None:
+        if version not in (known for known, _ in self.versions(version.chapter_id)):
+            self._journal.record("version", **version.model_dump(mode="json"))
+
+    def accept(self, version: Version, *, ends_attempt: bool = True) -> None:
+        """One transaction makes this version current and promotes its facts."""
+        refs = {"draft": version.refs["draft_ref"], "proposals": version.refs["extracted_relationships_ref"]}
+        self._content.load_binary(refs["draft"])
+        key, slots = version.chapter_id, self._database.rows(_SLOT, id=version.chapter_id)
+        again = any(slot.version == version.version for slot in slots) and not any(
+            entry["kind"] == "accepted" and entry["chapter_id"] == key for entry in self._journal.pending()
+        )
+        kind = "accepted_again" if again else "accepted"
+        self._journal.record(kind, chapter_id=key, version=version.version, ends_attempt=ends_attempt, **refs)
+
+    def settle(self, found: Mapping[str, str], moved: Mapping[int, int], outline: ContentRef) -> None:
+        """Close a sync. `found` has the checksum of each file that it stored.
+
+        `moved` has the former version of each chapter that changed places, and `outline` is the one that it left.
+        """
+        former = [(key, n, self.version(self.by_id(key), n).refs["draft_ref"]["path"]) for key, n in moved.items()]
+        self._journal.record("synced", found=found, moved=former, outline=outline)
+
+    def lock(self, chapter_ids: Collection[int], *, locked: bool) -> None:
+        self._journal.record("locked", chapter_ids=sorted(chapter_ids), locked=locked)
+
+    def _read_record(self, number: int, record: str) -> Chapter:
+        return self.read(Version.model_validate_json(record), number)
+
+    def _slots(self, *conditions: ColumnElement[bool], limit: int | None = None) -> list[Slot]:
+        return [Slot(*row) for row in self._database.rows(_SLOTS.where(*conditions).limit(limit))]
+
+
+def refs_before(database: Database, name: str, chapter_id: int) -> dict[int, ContentRef]:
+    """One ref of each accepted chapter that comes before this one, by chapter number."""
+    place = select(chapters.c.number).where(chapters.c.id == chapter_id).correlate(None).scalar_subquery()
+    query = select(chapters.c.number, chapter_versions.c.record[("refs", name)]).join(chapter_versions, ACCEPTED)
+    rows = database.rows(query.where(chapters.c.number < place).order_by(chapters.c.number))
+    return {row[0]: row[1] for row in rows if row[1]}

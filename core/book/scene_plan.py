@@ -1,0 +1,50 @@
+"""A chapter's scene cards as a file in `story/`, for as long as a run waits for the author to approve them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from core.storage.content import ContentManager, ContentRef
+from core.storage.files import read_user_text, write_atomically
+from core.story.plan import SceneCard
+
+
+@dataclass(frozen=True)
+class ScenePlan:
+    content: ContentManager
+    chapter_id: int
+
+    @property
+    def path(self) -> str:
+        return f"story/{self._name}.yaml"
+
+    def exists(self) -> bool:
+        return self._file.exists()
+
+    def offer(self, number: int, cards: Sequence[SceneCard]) -> None:
+        """A file that is there already holds the author's edits, and stays."""
+        from core.book.story_format import render_scene_plan  # YAML is slow to import, and seldom needed.
+
+        if not self.exists():
+            write_atomically(self._file, render_scene_plan(number, cards).encode())
+
+    def read(self) -> list[SceneCard]:
+        from core.book.story_format import parse_scene_plan
+
+        return parse_scene_plan(self.path, read_user_text(self._file), self.chapter_id)
+
+    def put_away(self) -> ContentRef | None:
+        """Move the file, if there is one, into the store."""
+        if not self.exists():
+            return None
+        ref = self.content.save_text(read_user_text(self._file), "story_files", self._name)
+        self._file.unlink()
+        return ref
+
+    @property
+    def _name(self) -> str:
+        return f"plan_chapter_{self.chapter_id}"
+
+    @property
+    def _file(self) -> Path:
+        return self.content.project_dir / self.path

@@ -1,0 +1,35 @@
+"""A chapter cut into the passages that recall and search find."""
+
+from dataclasses import dataclass
+
+from core.story.chapter import Chapter
+from core.story.position import Location
+from core.text.layout import sentences
+from core.text.words import length
+
+_SIZE = 120
+"""Words to a passage: about what a small embedding model reads whole."""
+
+
+@dataclass(frozen=True)
+class SearchChunk:
+    """`location` is where it starts."""
+
+    location: Location
+    text: str
+
+
+def passages(chapter: Chapter) -> list[SearchChunk]:
+    """Short paragraphs are joined within a scene, and a long one is parted between sentences."""
+    found: list[SearchChunk] = []
+    size = 0
+    for location, paragraph in chapter.paragraphs():
+        for index, piece in enumerate(sentences(paragraph) if length(paragraph) > _SIZE else [paragraph]):
+            size += length(piece)
+            if found and size <= _SIZE and found[-1].location.scene == location.scene:
+                gap = " " if index else "\n\n"
+                found[-1] = SearchChunk(found[-1].location, f"{found[-1].text}{gap}{piece}")
+            else:
+                found.append(SearchChunk(location, piece))
+                size = length(piece)
+    return found

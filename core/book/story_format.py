@@ -1,0 +1,183 @@
+"""The files in `story/`, as text and as data."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain, count
+from typing import Any, TypeVar, get_origin
+
+from pydantic import ValidationError
+
+from core.book.yaml_text import Document, Path, fill_yaml, read_yaml
+from core.story.base import Frozen
+from core.story.language import language_name
+from core.story.plan import (
+    MAX_CHAPTERS,
+    MAX_SCENE_LENGTH,
+    MAX_SCENES,
+    MIN_SCENE_LENGTH,
+    Act,
+    Bible,
+    ChapterEntry,
+    Character,
+    SceneCard,
+    Story,
+)
+from core.story.shape import DEFAULT_SCENES, DEFAULT_WORDS
+
+HEADERS = {
+    "bible": (
+        "# The story bible. Edit anything; planning fills in only what is blank.\n"
+        "# A field named under `locked` is never filled or changed for you, and goes into every scene's prompt.\n"
+    ),
+    "characters": (
+        "# The cast. Edit, add or remove anyone; planning completes a sheet that has no description.\n"
+        "# Scenes see everything here except `arc`, so keep a character's secrets there.\n"
+    ),
+    "outline": (
+        "# The outline. Chapters are written in this order, each from its synopsis; planning fills a blank one.\n"
+        "# `scene_lengths` has a target for each scene. Leave `id` as it is, and leave it out of a new chapter.\n"
+        "# To move or remove a chapter, written or not, move or remove its entry.\n"
+    ),
+}
+_LISTS_OF_NAMES = ("locked", "aliases", "scene_lengths", "characters")
+_MOST_ACTS = 100
+
+T = TypeVar("T", bound=Frozen)
+
+
+def parse_story_file(part: str, text: str, previous: Sequence[ChapterEntry], next_id: int) -> dict[str, Any]:
+    """The fields of Story that this file holds. `previous` lends ids to chapters that have none."""
+    document = read_yaml(f"story/{part}.yaml", text)
+    if not text.strip():
+        raise document.error((), "the file is empty. Delete it to have its last synced text back")
+    if part == "bible":
+        bible = _build(Bible, document.data, (), document)
+        return {"bible": bible.model_copy(update={"language": language_name(bible.language)})}
+    if part == "characters":
+        (sheets,) = _sections(document, "characters")
+        cast = tuple(_build(Character, sheet, ("characters", index), document) for index, sheet in enumerate(sheets))
+        _require_distinct([character.name.casefold() for character in cast], "characters", "name", document)
+        return {"cast": cast}
+    return _outline(document, previous, next_id)
+
+
+def render_story_file(part: str, story: Story, text: str | None = None, was: Story | None = None) -> str:
+    """The file for `story`: a new one, or `text`, which holds `was`, with the differences filled in."""
+    return fill_yaml(text or HEADERS[part], file_data(part, was) if was else {}, file_data(part, story))
+
+
+def render_scene_plan(number: int, cards: Sequence[SceneCard]) -> str:
+    header = (
+        f"# The scenes of chapter {number}. Change, add, move or remove any, then run `saga resume`.\n"
+        "# The file is put away once the chapter is written.\n"
+    )
+    return fill_yaml(header, {}, {"scenes": [card.model_dump(mode="json", exclude={"id"}) for card in cards]})
+
+
+def parse_scene_plan(path: str, text: str, chapter_id: int) -> list[SceneCard]:
+    document = read_yaml(path, text)
+    (scenes,) = _sections(document, "scenes")
+    if not 1 <= len(scenes) <= MAX_SCENES:
+        raise document.error(("scenes",), f"a chapter has from 1 to {MAX_SCENES} scenes")
+    cards: list[SceneCard] = []
+    for index, scene in enumerate(scenes):
+        if isinstance(scene, dict):
+            usual = cards[-1].target_length if cards else DEFAULT_WORDS
+            scene = {"target_length": usual, **scene, "id": f"{chapter_id}.{index + 1}"}
+        cards.append(_build(SceneCard, scene, ("scenes", index), document))
+        if not MIN_SCENE_LENGTH <= cards[-1].target_length <= MAX_SCENE_LENGTH:
+            problem = f"a scene's length is from {MIN_SCENE_LENGTH} to {MAX_SCENE_LENGTH:,}"
+            raise document.error(("scenes", index, "target_length"), problem)
+    return cards
+
+
+def lacks_ids(outline: str) -> bool:
+    (_, entries) = _sections(read_yaml("story/outline.yaml", outline), "acts", "chapters")
+    return any("id" not in entry for entry in entries)
+
+
+def file_data(part: str, story: Story) -> dict[str, Any]:
+    if part == "bible":
+        return story.bible.model_dump(mode="json")
+    if part == "characters":
+        return {"characters": [character.model_dump(mode="json") for character in story.cast]}
+    return story.model_dump(mode="json", include={"acts", "chapters"})
+
+
+def _outline(document: Document, previous: Sequence[ChapterEntry], next_id: int) -> dict[str, Any]:
+    acts, entries = _sections(document, "acts", "chapters")
+    if not 1 <= len(entries) <= MAX_CHAPTERS:
+        raise document.error(("chapters",), f"a book has from 1 to {MAX_CHAPTERS:,} chapters")
+    lent = _lent_ids([entry for entry in entries if isinstance(entry, dict)], previous, next_id)
+    chapters: list[ChapterEntry] = []
+    for index, entry in enumerate(entries):
+        if isinstance(entry, dict):
+            last = chapters[-1] if chapters else None
+            lengths = last.scene_lengths if last else (DEFAULT_WORDS,) * DEFAULT_SCENES
+            chapter_id = entry.get("id") or next(lent)
+            entry = {"act": last.act if last else 1, "scene_lengths": lengths, **entry, "id": chapter_id}
+        chapters.append(_build(ChapterEntry, entry, ("chapters", index), document))
+        if chapters[-1].act > _MOST_ACTS:
+            raise document.error(("chapters", index, "act"), f"a book has at most {_MOST_ACTS} acts")
+    _require_distinct([chapter.id for chapter in chapters], "chapters", "id", document)
+    listed = [_build(Act, act, ("acts", index), document) for index, act in enumerate(acts)]
+    unlisted = max(chapter.act for chapter in chapters) - len(listed)
+    return {"acts": (*listed, *[Act()] * unlisted), "chapters": tuple(chapters)}
+
+
+def _lent_ids(entries: Sequence[dict[str, Any]], previous: Sequence[ChapterEntry], next_id: int) -> Iterator[int]:
+    """For each entry without one: that of a chapter with its title or synopsis, of the next in line, or a new one."""
+    taken = {int(entry["id"]) for entry in entries if str(entry.get("id")).isdecimal()}
+    free, highest = [chapter for chapter in previous if chapter.id not in taken], max(taken, default=0)
+    alike: list[int | None] = []
+    for entry in (entry for entry in entries if not entry.get("id")):
+        told = {str(entry.get(name, "")).strip() for name in ("title", "synopsis")} - {""}
+        if twin := next((chapter for chapter in free if told & {chapter.title, chapter.synopsis}), None):
+            free.remove(twin)
+        alike.append(twin.id if twin else None)
+    in_line = chain((chapter.id for chapter in free if chapter.id > highest), count(max(next_id, highest + 1)))
+    return (chapter_id or next(in_line) for chapter_id in alike)
+
+
+def _sections(document: Document, *names: str) -> list[list[Any]]:
+    data = document.data or {}
+    if not isinstance(data, dict):
+        raise document.error((), f"the file should start with `{names[0]}:`")
+    for name, section in data.items():
+        if name not in names:
+            raise document.error((name,), f"{name} is not a section. The file has {' and '.join(names)}")
+        if not isinstance(section, list):
+            raise document.error((name,), f"{name} should be a list, with a dash before each entry")
+    return [data.get(name, []) for name in names]
+
+
+def _build(kind: type[T], data: Any, path: Path, document: Document) -> T:
+    if not isinstance(data, dict):
+        raise document.error(path, f"expected fields such as `{next(iter(kind.model_fields))}: …`")
+    lists = {name: _as_list(name, data[name]) for name in _lists(kind) if isinstance(data.get(name), str)}
+    try:
+        return kind.model_validate(data | lists)
+    except ValidationError as error:
+        first = error.errors()[0]
+        problem = first["msg"].replace("Input should", "it should")
+        if first["type"] == "extra_forbidden":
+            problem = f"there is no such field. The fields are {', '.join(kind.model_fields)}"
+        elif first["type"] == "string_type":
+            problem = "it should be text. Text with a colon or a leading bracket needs quotes"
+        raise document.error((*path, *first["loc"]), f"{first['loc'][0]}: {problem}") from error
+
+
+def _lists(kind: type[Frozen]) -> list[str]:
+    return [name for name, field in kind.model_fields.items() if get_origin(field.annotation) is tuple]
+
+
+def _as_list(name: str, text: str) -> list[str]:
+    parts = text.replace("，", ",").split(",") if name in _LISTS_OF_NAMES else text.splitlines()
+    return [part.strip() for part in parts if part.strip()]
+
+
+def _require_distinct(values: Sequence[object], section: str, name: str, document: Document) -> None:
+    seen = set()
+    for index, value in enumerate(values):
+        if value in seen:
+            raise document.error((section, index, name), f"an earlier entry has this {name} too")
+        seen.add(value)

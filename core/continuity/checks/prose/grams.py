@@ -1,0 +1,67 @@
+"""A chapter as the sequence of its shortest phrases, which every search for repetition shares."""
+
+import re
+from array import array
+from bisect import bisect_right
+from collections.abc import Sequence
+
+from core.continuity.checks.patterns import Pattern
+from core.story.chapter import Chapter
+from core.story.position import Location
+from core.text.words import WORD, fold, length, unspaced_count
+
+_WORDS = 5
+_CHARACTERS = 7
+_SAMPLE = 300
+_ANY_WORD = Pattern(rf"(?:{WORD.pattern})(?:'[a-zA-Z]+)?")
+_ASCII_WORD = re.compile(r"[a-zA-Z0-9]+(?:'[a-zA-Z]+)?")
+
+
+def phrase_size(chapters: Sequence[Chapter]) -> int:
+    """Five words, or the number of characters that say about as much in Chinese and Japanese."""
+    sample = " ".join(scene.text[:_SAMPLE] for chapter in chapters[:10] for scene in chapter.scenes[:2])
+    return _CHARACTERS if unspaced_count(sample) * 2 > length(sample) else _WORDS
+
+
+class Grams:
+    """`hashes[n]` stands for the `size` words from word n on. No word is kept, so a long book stays small."""
+
+    def __init__(self, chapter: Chapter, size: int) -> None:
+        self.size = size
+        self._paragraphs = list(chapter.paragraphs())
+        self._starts: list[int] = []
+        words: list[str] = []
+        for _, text in self._paragraphs:
+            self._starts.append(len(words))
+            words += _words(_plain(text))
+        self._starts.append(len(words))
+        self.hashes = array("q", map(hash, zip(*(words[offset:] for offset in range(size)), strict=False)))
+
+    def room(self, word: int) -> int:
+        """How many words its paragraph has from this one on."""
+        return self._starts[self._index(word) + 1] - word
+
+    def place(self, word: int) -> Location:
+        return self._paragraphs[self._index(word)][0]
+
+    def paragraph(self, word: int) -> str:
+        return self._paragraphs[self._index(word)][1]
+
+    def quote(self, word: int, count: int) -> str:
+        """So many words as they are written, or as many as the paragraph has left."""
+        index = self._index(word)
+        text, first = self._paragraphs[index][1], word - self._starts[index]
+        found = list(_ANY_WORD.finditer(_plain(text)))[first : first + count]
+        return text[found[0].start() : found[-1].end()]
+
+    def _index(self, word: int) -> int:
+        return bisect_right(self._starts, word) - 1
+
+
+def _plain(text: str) -> str:
+    """Without typographic marks, so that most English takes the fast path. Every offset stays as it was."""
+    return text.replace("’", "'").replace("‘", "'").replace("“", '"').replace("”", '"').replace("—", "-")
+
+
+def _words(text: str) -> list[str]:
+    return _ASCII_WORD.findall(text.lower()) if text.isascii() else list(map(fold, _ANY_WORD.findall(text)))

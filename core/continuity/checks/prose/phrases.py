@@ -1,0 +1,57 @@
+"""Phrases that come back, each merged into the longest span that its uses share."""
+
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterable, Iterator, Sequence
+from itertools import compress, count, pairwise
+from typing import NamedTuple
+
+from core.continuity.checks.prose.grams import Grams
+
+TIMES = 3
+
+Use = tuple[Grams, int]
+"""A chapter, and the word in it at which a phrase starts."""
+
+
+class Phrase(NamedTuple):
+    uses: Sequence[Use]
+    size: int
+
+    def quote(self, use: int = 0) -> str:
+        chapter, start = self.uses[use]
+        return chapter.quote(start, self.size)
+
+
+def starts_of(wanted: Container[int], chapter: Grams) -> Iterator[int]:
+    return compress(count(), map(wanted.__contains__, chapter.hashes))
+
+
+def repeated_in(chapter: Grams) -> list[Phrase]:
+    frequent = {gram for gram, times in Counter(chapter.hashes).items() if times >= TIMES}
+    return merged(((chapter, start) for start in starts_of(frequent, chapter)), TIMES) if frequent else []
+
+
+def merged(uses: Iterable[Use], times: int) -> list[Phrase]:
+    """The phrases used so many times, given the uses in order. None overlaps itself or crosses a paragraph's end."""
+    by_gram: dict[int, list[Use]] = defaultdict(list)
+    for chapter, start in uses:
+        found = by_gram[chapter.hashes[start]]
+        overlaps = found and found[-1][0] is chapter and start < found[-1][1] + chapter.size
+        if not overlaps and chapter.room(start) >= chapter.size:
+            found.append((chapter, start))
+    phrases = []
+    covered: set[Use] = set()
+    for found in by_gram.values():
+        if len(found) >= times and sum(use not in covered for use in found) >= times:
+            phrases.append(phrase := Phrase(found, _shared(found)))
+            covered.update((chapter, start + offset) for chapter, start in found for offset in range(phrase.size))
+    return phrases
+
+
+def _shared(uses: Sequence[Use]) -> int:
+    gaps = (later[1] - earlier[1] for earlier, later in pairwise(uses) if earlier[0] is later[0])
+    size, extra = uses[0][0].size, 0
+    room = min(*gaps, *(chapter.room(start) for chapter, start in uses))
+    while size + extra < room and len({chapter.hashes[start + extra + 1] for chapter, start in uses}) == 1:
+        extra += 1
+    return size + extra

@@ -1,0 +1,195 @@
+"""Plan the requests that read one chapter against what came before it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from core.continuity.book_text import BookText
+from core.continuity.judge import Judge
+from core.continuity.packing import as_many_as_fit, cut_to_fit, halved, in_batches
+from core.continuity.paragraphs import Excerpt, Paragraph
+from core.continuity.recollection import Recollection
+from core.continuity.request import Recalled, Request
+from core.continuity.similarity import ranked_by_likeness
+from core.story.position import START
+from core.text.layout import sentences
+from core.text.quotes import letters
+
+_NOTES_SHARE = 0.12
+_PART_SHARE = 0.36
+_RECALL_SHARE = 0.56
+_MOST_RECALLED = 24_000
+_MOST_ROUNDS = 3
+"""A small window holds so little of the past that each part is asked about up to so many times, with more of it."""
+_FOCUS_TOKENS = 30
+_RECALLED_LABEL = 6
+
+
+@dataclass(frozen=True)
+class ReadingPlan:
+    """How the chapter `text` is read: in one request if all before it fits, and otherwise in parts.
+
+    `notes` are the author's, less what is stale. With `focus`, only those paragraphs are asked about.
+    """
+
+    judge: Judge
+    book: BookText
+    notes: Sequence[tuple[Excerpt, int]]
+    """Each with the chapter from which it holds."""
+    text: Sequence[Paragraph]
+    recollection: Recollection
+    thorough: bool = False
+    focus: Sequence[Paragraph] = ()
+
+    @property
+    def number(self) -> int:
+        return self.text[0].location.chapter
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether every paragraph meets all the prose before it."""
+        return self.thorough or self.fits or self._is_short
+
+    @cached_property
+    def fits(self) -> bool:
+        """Whether one request holds it with all before it."""
+        return self._earlier[1] and self._earlier_tokens + self._tokens(self._own) <= self._room
+
+    @property
+    def opening(self) -> int:
+        """The chapter that the requests begin with. Those that share it are sent in turn, for the server's cache."""
+        return 1 if self.fits else self.number if self.is_whole else self._first_verbatim
+
+    def requests(self) -> list[Request]:
+        stable, late, left_out = self._notes
+        base, left_out = Request(notes=stable, late_notes=late), left_out if self.thorough else []
+        if self.fits and not left_out:
+            earlier = [each for chapter in self._earlier[0][::-1] for each in chapter]
+            return [replace(base, earlier=earlier, text=self._own, focus=self._focus)]
+        parts = in_batches(self._own, self._part_room, self.judge.size)
+        requests, done = list[Request](), list[Excerpt]()
+        for part in parts:
+            own = {piece.paragraph for piece in part}
+            if not self.focus or not own.isdisjoint(self.focus):
+                asked = replace(base, text=part, focus=[each for each in self._focus if each in own], has_gaps=True)
+                requests += self._against_all(asked, done, left_out) if self.is_whole else self._recalling(asked, done)
+            done += part
+        return requests
+
+    def size(self) -> tuple[int, int]:
+        """About how many requests and prompt tokens it takes, without the search that making them needs."""
+        own, full = self._tokens(self._own), self.judge.budget - self.judge.reply_tokens
+        if self.fits:
+            return 1, full - self._room + own + self._earlier_tokens
+        calls = len(self.requests()) if self.is_whole else -(-own // self._part_room) * self._rounds
+        return calls, calls * full
+
+    def _against_all(self, request: Request, done: Sequence[Excerpt], notes: Sequence[Excerpt]) -> Iterator[Request]:
+        chapters = list(self.book.backwards_from(self.number))[::-1]
+        before = [*notes, *(each for chapter in chapters for each in self._pieces(chapter)), *done]
+        for block in in_batches(before, self._room - self._part_room, self.judge.size) or [[]]:
+            yield replace(request, earlier=block)
+
+    def _recalling(self, request: Request, done: Sequence[Excerpt]) -> Iterator[Request]:
+        """The latest prose whole, and from before it what facts and search bring."""
+        chapters = [each for each in self._earlier[0] if each[0].paragraph.location.chapter >= self._first_verbatim]
+        latest = chapters or [self._pieces(next(self.book.backwards_from(self.number), ()))]
+        before = [*(each for chapter in latest[::-1] for each in chapter), *done]
+        room = self._room - self._tokens(request.text)
+        earlier = as_many_as_fit(before[::-1], room - self._recall_room, self.judge.size)[::-1]
+        start, room = (earlier or request.text)[0].paragraph, min(room - self._tokens(earlier), _MOST_RECALLED)
+        ranked = (e for e in self.recollection.ranked(self.book, request.text, start) if self._size(e) < room // 4)
+        chosen = as_many_as_fit(ranked, self._rounds * room - (self._rounds - 1) * room // 20, self._size)
+        chosen.sort(key=lambda each: each.excerpt.position)
+        for recalled in in_batches(chosen, room, self._size) or [[]]:
+            yield replace(request, earlier=earlier, recalled=recalled)
+
+    @cached_property
+    def _own(self) -> list[Excerpt]:
+        return self._pieces(self.text)
+
+    @cached_property
+    def _earlier(self) -> tuple[list[list[Excerpt]], bool]:
+        """The earlier chapters that the requests for a part could hold, latest first, and whether that is all."""
+        room, chapters = max(self._room, self._rounds * self._recall_room), []
+        for chapter in self.book.backwards_from(self.number):
+            if (room := room - self._tokens(pieces := self._pieces(chapter))) < 0:
+                break
+            chapters.append(pieces)
+        return chapters, room >= 0
+
+    @cached_property
+    def _earlier_tokens(self) -> int:
+        return sum(map(self._tokens, self._earlier[0]))
+
+    @property
+    def _is_short(self) -> bool:
+        """Whether showing all the earlier prose takes no more requests than recalling from it would."""
+        before = self._earlier_tokens + max(0, self._tokens(self._own) - self._part_room // 2)
+        return self._earlier[1] and before <= self._rounds * self._recall_room
+
+    @property
+    def _rounds(self) -> int:
+        return max(1, min(_MOST_ROUNDS, _MOST_RECALLED // self._recall_room))
+
+    @cached_property
+    def _first_verbatim(self) -> int:
+        """It moves on by a power of two, a quarter to a half of what fits, so that many requests open alike."""
+        room = self._room - self._recall_room - self._tokens(self._own)
+        fitting = len(as_many_as_fit(self._earlier[0], room, self._tokens))
+        step = 1 << max(0, fitting.bit_length() - 2)
+        return -(-(self.number - fitting - 1) // step) * step + 1
+
+    @cached_property
+    def _notes(self) -> tuple[list[Excerpt], list[Excerpt], list[Excerpt]]:
+        """Those that open every request, those that follow this chapter, and those that there is no room for."""
+        room, size = int(_NOTES_SHARE * self.judge.room("read")), self.judge.size
+        always, since = (
+            [piece for note in notes for piece in halved(note, room // 2, self.judge.model.count)]
+            for notes in (
+                [note for note, chapter in self.notes if chapter == START.chapter],
+                [note for note, chapter in self.notes if START.chapter < chapter <= self.number],
+            )
+        )
+        stable = always if self._tokens(always) <= room else []
+        rest, room = [*always[len(stable) :], *since], room - self._tokens(stable) + room // 4
+        if self._tokens(rest) <= room:
+            return stable, rest, []
+        asked = [sentence for each in self.text for sentence in sentences(each.text)]
+        ranked = ranked_by_likeness(rest, asked, lambda each: f"{each.paragraph.label} {each.text}")
+        text = " ".join(each.letters for each in self.text)
+        ranked.sort(key=lambda each: letters(each.paragraph.label) not in text)
+        late = as_many_as_fit(ranked, room, size)
+        return stable, late, ranked[len(late) :]
+
+    @property
+    def notes_left_out(self) -> int:
+        return 0 if self.thorough else len(self._notes[2])
+
+    @cached_property
+    def _focus(self) -> Sequence[Paragraph]:
+        """Of a chapter that is mostly new, all is asked about."""
+        fits = _FOCUS_TOKENS * len(self.focus) < self.judge.room("read") // 10
+        return self.focus if fits and len(self.focus) < len(self.text) else ()
+
+    @cached_property
+    def _room(self) -> int:
+        notes = self._tokens(self._notes[0]) + self._tokens(self._notes[1])
+        return self.judge.room("read") - notes - _FOCUS_TOKENS * len(self._focus)
+
+    @property
+    def _part_room(self) -> int:
+        return int(self._room * _PART_SHARE)
+
+    @property
+    def _recall_room(self) -> int:
+        return min(int(_RECALL_SHARE * self._room), _MOST_RECALLED)
+
+    def _pieces(self, paragraphs: Sequence[Paragraph]) -> list[Excerpt]:
+        return cut_to_fit(paragraphs, self._part_room, self.judge.model.count)
+
+    def _size(self, recalled: Recalled) -> int:
+        return self.judge.model.count(f"{recalled.excerpt.text} {recalled.gloss}") + _RECALLED_LABEL
+
+    def _tokens(self, excerpts: Sequence[Excerpt]) -> int:
+        return sum(map(self.judge.size, excerpts))

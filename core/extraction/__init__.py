@@ -1,0 +1,1 @@
+"""Find facts and the cast in prose."""

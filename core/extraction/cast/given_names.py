@@ -1,0 +1,66 @@
+"""Common English given names, their gender, and their familiar forms."""
+
+from collections import defaultdict
+
+from core.knowledge.name_forms import Gender
+from core.languages.en.name_genders import FEMALE_NAMES, MALE_NAMES
+
+_MALE = """
+abraham abe; adam; albert al bert bertie; alexander alec alex sandy xander; alfred alf alfie fred; andrew andy drew;
+anthony tony; archibald archie; arthur art artie; augustus gus; barnabas barney; bartholomew bart; benjamin ben benny
+benjy; bernard bernie; cecil; charles charlie charley chuck; christopher chris kit; cornelius; daniel dan danny; david
+dave davy davey; dennis; donald don donnie; douglas doug; edgar; edmund ed eddie ned; edward ed eddie eddy ned ted
+teddy; edwin; ernest ernie; eugene gene; francis frank; frederick fred freddy freddie fritz; frederic fred; gabriel
+gabe; geoffrey geoff; george georgie; gerald gerry jerry; gilbert gil; gregory greg; harold harry hal; henry harry hal
+hank; herbert herb bertie; horace; hugh; humphrey; isaac ike; jacob jake; james jim jimmy jimmie jamie jem; jeffrey
+jeff; jeremiah jerry; jeremy jerry; john jack johnny johnnie; jonathan jon; joseph joe joey; joshua josh; kenneth ken
+kenny; laurence laurie larry; lawrence larry laurie; leonard len lenny leo; lewis lew; louis lou; luke; mark; martin
+marty; matthew matt; maurice; maximilian max; michael mike mick mickey; montague monty; nathan nate; nathaniel nat nate;
+nicholas nick nicky; noah; oliver ollie noll nolly; patrick pat paddy; paul; percival percy; peter pete; philip phil
+pip; ralph; raymond ray; reginald reg reggie; richard dick dickie rick ricky richie; robert bob bobby rob robbie robin;
+roger; ronald ron ronnie; samuel sam sammy; sebastian seb; simon; solomon sol; stanley stan; stephen steve; steven
+steve; theodore theo ted teddy; thomas tom tommy; timothy tim timmy; tobias toby; victor vic; vincent vince; walter walt
+wally; william will willy willie bill billy liam; zachary zach zack
+"""
+_FEMALE = """
+abigail abby; adelaide addie; agatha aggie; agnes aggie; alexandra alex sasha lexi; alice allie; amanda mandy; amelia
+amy millie; ann annie nan nancy; anna annie; anne annie nan nancy; arabella bella; barbara barb babs; beatrice bea
+trixie; bridget biddy; caroline carrie caro; catherine kate katie kitty cathy; cecilia cissy sissy; charlotte lottie;
+christina chris tina; christine chris; clara; constance connie; cynthia cindy; deborah deb debbie; diana di; dorothea
+dolly dora dot; dorothy dolly dot dottie; edith edie; eleanor nell nellie nelly nora ellie; elinor nell; elizabeth eliza
+lizzy lizzie liz beth bess bessie bessy betsy betty libby; ellen nell nellie nelly; emily em emmy; emma em emmy; esther
+hetty essie; evelyn evie; florence flo florrie flossie; frances fanny fran; georgiana georgie; gertrude gertie trudy;
+gwendolen gwen; hannah; harriet hattie hatty; helen nell nellie; henrietta hetty etta; isabel bella belle izzy; isabella
+bella belle izzy; jane janey jenny; janet; jennifer jen jenny; jessica jess jessie; josephine jo josie; judith judy;
+julia; katharine kate katie kitty; katherine kate katie kitty kathy kat; kathleen kate kathy; laura; letitia letty;
+lilian lily; louisa lou loo; louise lou; lucinda lucy; lydia liddy; madeleine maddie; margaret meg maggie peg peggy
+madge margie; maria; marianne; martha patty mattie; mary molly polly mamie; matilda tilly tilda; melissa mel; mildred
+millie; nancy nance; natalie nat; olivia liv livvy; pamela pam; patricia pat patty trish; penelope pen penny; philippa
+pippa; rachel; rebecca becky becca; rosamond rosie; rose rosie; ruth ruthie; samantha sam; sarah sally sadie; sophia
+sophy sophie; stephanie steph; susan sue susie susy; susannah sukey susie; theresa tess tessa; victoria vicky; virginia
+ginny; wilhelmina mina minnie; winifred winnie
+"""
+
+
+def _read() -> tuple[dict[str, set[str]], dict[str, Gender]]:
+    formal: dict[str, set[str]] = defaultdict(set)
+    genders: dict[str, set[Gender]] = defaultdict(set)
+    tables: dict[Gender, str] = {"male": ";".join([_MALE, *MALE_NAMES]), "female": ";".join([_FEMALE, *FEMALE_NAMES])}
+    for gender, table in tables.items():
+        for family in map(str.split, table.split(";")):
+            for name in family:
+                formal[name].add(family[0])
+                genders[name].add(gender)
+    return dict(formal), {name: found.pop() for name, found in genders.items() if len(found) == 1}
+
+
+_FORMAL, GENDERS = _read()
+
+
+def is_given_name(word: str) -> bool:
+    return word in _FORMAL
+
+
+def roots(word: str) -> set[str]:
+    """The names that a word in lower case may stand for. Two forms of one name have a root in common."""
+    return _FORMAL.get(word, {word})

@@ -1,0 +1,63 @@
+"""Follow a woman across a change of name."""
+
+import re
+
+from core.extraction.cast.groups import Group, Groups
+from core.knowledge.confidence import Verdict
+
+_WED = Verdict(0.9, "she is mostly seen with the man of that name, and never beside his wife")
+_MAY_BE_WED = Verdict(0.7, "she is mostly seen with the man of that name, and could be his wife")
+_RENAMED = Verdict(0.9, "the given name is hers, and this fuller name occurs only where she is about")
+_WEDDING = re.compile(r"\b(?:wed(?:ding|ded)?|marri(?:ed|age)|marry|bride|honeymoon|matrimon\w+)\b")
+_COURTSHIP = 3
+"""How often two must be set side by side before it means anything."""
+
+
+def match_marriages(groups: Groups) -> None:
+    women = [group for group in groups if group.gender == "female" and not group.nameless]
+    men = [group for group in groups if group.gender == "male" and group.uses >= _COURTSHIP]
+    for wife in women:
+        if groups.of(wife.texts[0]) is not wife:
+            continue
+        if not _match_given_name(groups, wife, women) and wife.standings == {"married"} and wife.seen:
+            _match_bride(groups, wife, women, men)
+
+
+def _match_given_name(groups: Groups, renamed: Group, women: list[Group]) -> bool:
+    """A rare "Anna Pike", in the scenes of an Anna who has another surname."""
+    given = {form.words[0] for form in renamed.full_names}
+    for woman in women:
+        usual = sum(form.tally.uses for form in woman.forms if form.text.lower() in given)
+        rare = usual >= 15 * renamed.uses and groups.of(woman.texts[0]) is woman
+        if rare and groups.strangers(woman, renamed) and groups.ties.overlap(renamed.texts, woman.texts) >= 0.7:
+            groups.join(woman, renamed, _RENAMED)
+            return True
+    return False
+
+
+def _match_bride(groups: Groups, wife: Group, women: list[Group], men: list[Group]) -> None:
+    """A "Mrs. Pike" who turns up late, when some woman has long kept company with Mr. Pike."""
+    ties, surname = groups.ties, wife.forms[0].words[-1]
+    husbands = [man for man in men if surname in man.words]
+    wedding = min(ties.first[text] for text in wife.texts)
+    courted: dict[Group, list[int]] = {}
+    for woman in women:
+        if groups.of(woman.texts[0]) is not woman or woman.surnames == {surname} or not groups.strangers(woman, wife):
+            continue
+        met = ties.meetings(woman.texts, [text for man in husbands for text in man.texts], wedding)
+        if len(met) >= _COURTSHIP and max(men, key=lambda man: ties.apart(woman.texts, man.texts)) in husbands:
+            courted[woman] = met
+    bride = max(courted, key=lambda woman: max(courted[woman]), default=None)
+    if bride is None or 2 * len(courted[bride]) < max(map(len, courted.values())):
+        return
+    former = [form.text for form in bride.forms if form.standing and set(form.words) <= bride.surnames]
+    # Her given name goes on beside the new one, and her former title all but stops.
+    dropped = ties.share_after(former, wedding) <= 0.25
+    continues = ties.share_after(bride.texts, wedding) <= 0.1 or ties.overlap(wife.texts, bride.texts) >= 0.5
+    # With no word of a wedding, Mrs. Pike may as well be his mother, or the wife whom he always had.
+    named = (ties.pages.paragraphs[ties.pages.index(at)].text for at in ties.offsets([*bride.texts, *wife.texts]))
+    wed = any(map(_WEDDING.search, named))
+    if wed and dropped and continues and not (wife.given_names and bride.given_names):
+        groups.join(bride, wife, _WED)
+    else:
+        groups.suggest(bride, wife, _MAY_BE_WED)

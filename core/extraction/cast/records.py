@@ -1,0 +1,62 @@
+"""What the readers of each language find: the uses of names, and the people behind them."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from core.knowledge.confidence import Verdict
+
+NARRATOR = "the narrator"
+"""Stands for the narration's "I", and is its name in the cast when nobody gives it another."""
+
+
+@dataclass(slots=True)
+class Use:
+    """One occurrence of a name. `paragraph` is an index into the pages.
+
+    An `implied` use does not spell the name: it is the narrator's "I", or a shared name settled by its scene.
+    """
+
+    name: str
+    start: int
+    end: int
+    paragraph: int
+    spoken: bool = False
+    speaks: bool = False
+    acts: bool = False
+    addressed: bool = False
+    implied: bool = False
+
+
+@dataclass(frozen=True)
+class Link:
+    """Why a name is someone's. `since` is where the text lets a reader know, if the name alone does not."""
+
+    name: str
+    verdict: Verdict
+    since: int = 0
+
+
+@dataclass
+class Person:
+    """`aliases` are confirmed. `maybe` names other members of the cast who could be this one."""
+
+    name: str
+    aliases: list[Link] = field(default_factory=list)
+    maybe: list[Link] = field(default_factory=list)
+
+    @property
+    def names(self) -> list[str]:
+        return [self.name, *(alias.name for alias in self.aliases)]
+
+
+@dataclass(frozen=True)
+class Cast:
+    """`uses` are in the order of the text."""
+
+    people: list[Person]
+    uses: list[Use]
+
+    @cached_property
+    def heads(self) -> dict[str, str]:
+        """The canonical name for each name."""
+        return {name: person.name for person in self.people for name in person.names}

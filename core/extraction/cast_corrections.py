@@ -1,0 +1,113 @@
+"""What a model's reading overrules in the cast that rules guessed, and what it must leave as the author has it."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from core.extraction.appearances import appearances, first_mentions
+from core.knowledge import confidence as verdicts
+from core.knowledge.canon import Canon
+from core.knowledge.name_index import Names
+from core.story.chapter import Chapter
+from core.story.facts import Entity, Fact, Proposal
+from core.story.plan import Character
+from core.story.relations import ALSO_CALLED, APPEARS_IN
+
+Pair = frozenset[Entity | None]
+
+
+@dataclass(frozen=True)
+class AuthorsWord:
+    """`judged` has the ids of proposals with a verdict, and `parted` the pairs of names that the author has split.
+
+    `people` are those whom the author has described or given a verdict on: none is taken for a place.
+    """
+
+    judged: frozenset[str]
+    parted: frozenset[Pair]
+    people: frozenset[Entity]
+    described: frozenset[Entity]
+
+    @classmethod
+    def of(cls, canon: Canon, cast: Sequence[Character], *, is_import: bool) -> "AuthorsWord":
+        """An import makes sheets that have only a name. Any other sheet is the author's."""
+        judged = canon.judged()
+        sheets = [sheet for sheet in cast if not (is_import and is_blank(sheet))]
+        described = frozenset(Entity("Character", sheet.name) for sheet in sheets)
+        approved = (each.proposal for each in judged if each.status == "approved")
+        merges = (each for each in judged if each.proposal.relation_type == ALSO_CALLED)
+        return cls(
+            frozenset(each.proposal.id for each in judged),
+            frozenset(pair(each.proposal) for each in merges if each.status == "rejected"),
+            frozenset(end for found in approved for end in (found.subject, found.target) if end) | described,
+            described,
+        )
+
+    def is_guess(self, merge: Fact) -> bool:
+        """Whether a merge rests on the forms of the names alone."""
+        is_found = merge.authority != "author" and merge.id not in self.judged
+        return merge.relation == ALSO_CALLED and is_found and not merge.statement
+
+
+@dataclass
+class Corrections:
+    """`parted` and `joined` are the guessed merges that the model denied and confirmed. `retyped` are no people."""
+
+    parted: set[Pair] = field(default_factory=set)
+    joined: set[Pair] = field(default_factory=set)
+    retyped: dict[Entity, Entity] = field(default_factory=dict)
+
+    @property
+    def entities(self) -> set[Entity]:
+        return {end for ends in self.parted | self.joined for end in ends if end} | self.retyped.keys()
+
+    def applied(
+        self, chapter: Chapter, proposals: Iterable[Proposal], word: AuthorsWord, known: Mapping[Entity, Entity]
+    ) -> list[Proposal]:
+        """A chapter's proposals as corrected. `known` has the canonical entity of each name, as it was guessed."""
+        corrected: dict[str, Proposal] = {}
+        for found in proposals:
+            for each in [found] if found.id in word.judged else self._corrected(chapter, found, word, known):
+                corrected.setdefault(each.id, each)
+        return list(corrected.values())
+
+    def sheets(self, cast: Sequence[Character], merged: Mapping[Entity, Entity]) -> tuple[Character, ...]:
+        """Without the blank sheets of what is no person, or of a second name for someone who has a sheet."""
+        people = {Entity("Character", sheet.name): sheet for sheet in cast}
+        joined = {end for ends in self.joined for end in ends if end}
+        doubles = {each for each in joined if merged.get(each, each) != each and merged[each] in people}
+        gone = doubles | self.retyped.keys()
+        return tuple(sheet for person, sheet in people.items() if person not in gone or not is_blank(sheet))
+
+    def _corrected(
+        self, chapter: Chapter, found: Proposal, word: AuthorsWord, known: Mapping[Entity, Entity]
+    ) -> list[Proposal]:
+        scene = chapter.scenes[found.scene - 1]
+        if word.is_guess(found.as_fact()):
+            is_settled = pair(found) in self.joined and found.confidence < verdicts.SURE
+            return [] if is_settled or pair(found) in self.parted or pair(found) & self.retyped.keys() else [found]
+        if found.relation_type == APPEARS_IN and (apart := self._parted_from(found.subject)):
+            # Rules file each use of an alias under the name that they merged it into.
+            root = known.get(found.subject, found.subject)
+            forms = {found.subject, *apart, *(each for each in known if known[each] == root)}
+            named = first_mentions(scene, Names({each: each for each in forms}))
+            others = {self.retyped.get(each, each): at for each, at in named.items() if each in apart}
+            stays = [found] if not others or named.keys() - apart else []
+            return [*(self._retyped(each, scene.id) for each in stays), *appearances(chapter.id, scene, others)]
+        return [self._retyped(found, scene.id)]
+
+    def _parted_from(self, entity: Entity) -> Collection[Entity]:
+        return {end for ends in self.parted if entity in ends for end in ends if end and end != entity}
+
+    def _retyped(self, found: Proposal, scene_id: str) -> Proposal:
+        ends = {"entity_type": found.subject, "target_type": found.target}
+        if not (types := {name: self.retyped[end].type for name, end in ends.items() if end and end in self.retyped}):
+            return found
+        return found.placed(found.chapter_id, scene_id, **types)
+
+
+def pair(merge: Fact | Proposal) -> Pair:
+    return frozenset((merge.subject, merge.target))
+
+
+def is_blank(sheet: Character) -> bool:
+    return sheet == Character(name=sheet.name)

@@ -1,0 +1,1 @@
+"""Import a manuscript from a file, and export the book to one."""

@@ -1,0 +1,153 @@
+"""A story bible, laid out: the book, an entry for each person, place and thing, the chapters, and the plot threads."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from core.formats.exporting.disclosure import Subject
+from core.formats.exporting.edition import Edition, Kind, Paragraph, Section, language_code, line, prose
+from core.formats.exporting.wording import CHINESE, ENGLISH
+from core.story.facts import Fact
+from core.story.plan import Bible
+from core.story.relations import RELATIONS
+from core.story.threads import Thread
+
+_ORDER = ("Character", "Location", "Organization", "Item", "Event", "Concept", "Rule")
+_LONGEST_QUOTE = 240
+_ITEM = re.compile(r"[-*+] +")
+_HEADING = re.compile(r"#{1,6} +")
+
+
+@dataclass(frozen=True)
+class Contents:
+    through: int
+    length: int
+    plan: Bible
+    subjects: Sequence[Subject]
+    chapters: Sequence[tuple[int, str, str]]
+    """Number, title and summary."""
+    threads: Sequence[Thread]
+
+
+def bible_edition(contents: Contents, title: str, author: str, told: Callable[[str], str]) -> Edition:
+    """`told` gives the part of a description that may be shown."""
+    language = contents.plan.language
+    writer = _Writer(language_code(language).startswith("zh"), told)
+    say = writer.say
+    parts = [(say("book"), writer.book(contents.plan, contents.length))]
+    for kind in _ORDER:
+        subjects = [subject for subject in contents.subjects if subject.type == kind]
+        subjects.sort(key=lambda subject: (-len(subject.appearances), subject.name.casefold()))
+        parts.append((say(kind), writer.entries(subjects)))
+    parts += [(say("story"), writer.chapters(contents.chapters)), (say("threads"), writer.threads(contents.threads))]
+    sections = tuple(Section(name, found) for name, paragraphs in parts if (found := tuple(paragraphs)))
+    subtitle = say("through", contents.through) if contents.through else say("bible")
+    return Edition(title, author, language, sections, subtitle=subtitle, is_novel=False)
+
+
+class _Writer:
+    def __init__(self, is_chinese: bool, told: Callable[[str], str]) -> None:
+        self._words = CHINESE if is_chinese else ENGLISH
+        self._told = told
+
+    def say(self, key: str, *values: object) -> str:
+        return self._words[key].format(*values)
+
+    def book(self, plan: Bible, length: int) -> Iterator[Paragraph]:
+        yield from self._description(plan.premise)
+        for name in ("genre", "point_of_view", "tense", "style"):
+            yield from self._field(name, self._told(getattr(plan, name)))
+        yield from self._field("language", self._words.get(plan.language, plan.language))
+        yield from self._field("length", f"{length:,}" if length else "")
+        for rule in plan.world_rules:
+            yield from self._field("world_rule", self._told(rule))
+
+    def entries(self, subjects: Sequence[Subject]) -> Iterator[Paragraph]:
+        for subject in subjects:
+            yield Paragraph(line(subject.name), Kind.SUBHEADING)
+            sheet = subject.sheet
+            for text in [sheet.description if sheet else "", *subject.lore]:
+                yield from self._description(text)
+            yield from self._field("aliases", self._listed(subject.aliases))
+            for name in ("role", "voice", "want") if sheet else ():
+                yield from self._field(name, self._told(getattr(sheet, name)))
+            yield from self._facts(subject)
+            chapters = sorted({fact.position.chapter for fact in subject.appearances})
+            yield from self._field("appears", self._listed(_spans(chapters)))
+            first = next((fact for fact in subject.appearances[:1] if fact.quote), None)
+            yield from self._field("first", _excerpt(first.quote, first.subject.name) if first else "")
+
+    def chapters(self, chapters: Sequence[tuple[int, str, str]]) -> Iterator[Paragraph]:
+        for number, title, summary in chapters:
+            yield Paragraph(line(f"({number}) {title}"), Kind.SUBHEADING if summary else Kind.ITEM)
+            yield from prose([summary])
+
+    def threads(self, threads: Sequence[Thread]) -> Iterator[Paragraph]:
+        for thread in sorted(threads, key=lambda thread: not thread.is_open):
+            state = self.say("open" if thread.is_open else "closed", thread.set_up.chapter, thread.last_chapter)
+            yield Paragraph(line(self.say("field", thread.name, state)), Kind.ITEM)
+
+    def _facts(self, subject: Subject) -> Iterator[Paragraph]:
+        """One line for each well-known relation, as it reads from this end, then the other facts in their own words."""
+        lines: dict[str, list[str]] = {}
+        plain = [fact for fact in subject.facts if fact.filed_under in RELATIONS and not fact.is_worded]
+        for fact in sorted(plain, key=lambda fact: list(RELATIONS).index(fact.relation)):
+            is_own = (fact.subject.type, fact.subject.name) == (subject.type, subject.name)
+            label = fact.relation if is_own or RELATIONS[fact.relation].mutual else f"{fact.relation} reversed"
+            lines.setdefault(label, []).append(self._other_end(fact, is_own))
+        for label, values in lines.items():
+            yield from self._field(label, self._listed(values))
+        for fact in subject.facts:
+            is_own = (fact.subject.type, fact.subject.name) == (subject.type, subject.name)
+            if is_own and fact not in plain and (said := self._told(fact.sentence)):
+                yield Paragraph(line(self._dated(said, fact)), Kind.ITEM)
+
+    def _other_end(self, fact: Fact, is_own: bool) -> str:
+        value = fact.value or ""
+        other = (
+            fact.subject.name
+            if not is_own
+            else fact.target.name
+            if fact.target
+            else self._words.get(f"={value}", value)
+        )
+        return self._dated(other, fact)
+
+    def _dated(self, text: str, fact: Fact) -> str:
+        if not fact.position.chapter:
+            return text
+        return self.say("recalled" if fact.flashback else "since", text, fact.position.chapter)
+
+    def _field(self, name: str, value: str) -> Iterator[Paragraph]:
+        if value := line(value):
+            yield Paragraph(self.say("field", self.say(name), value), Kind.ITEM)
+
+    def _listed(self, values: Sequence[str]) -> str:
+        return self.say("and").join(values)
+
+    def _description(self, text: str) -> Iterator[Paragraph]:
+        """Lore is Markdown, and often has lists and headings of its own."""
+        for paragraph in prose([self._told(text)]):
+            for row in paragraph.text.splitlines():
+                if mark := _ITEM.match(row):
+                    yield Paragraph(row[mark.end() :], Kind.ITEM)
+                else:
+                    yield Paragraph(f"**{row[mark.end() :]}**" if (mark := _HEADING.match(row)) else row)
+
+
+def _spans(numbers: Sequence[int]) -> list[str]:
+    runs = ([number for _, number in run] for _, run in groupby(enumerate(numbers), key=lambda pair: pair[1] - pair[0]))
+    return [str(run[0]) if len(run) == 1 else f"{run[0]}–{run[-1]}" for run in runs]
+
+
+def _excerpt(quote: str, name: str) -> str:
+    """A long sentence is cut to the words around the name."""
+    quote = line(quote)
+    if len(quote) <= _LONGEST_QUOTE:
+        return quote
+    start = max(0, min(quote.find(name) - _LONGEST_QUOTE // 2, len(quote) - _LONGEST_QUOTE))
+    words = quote[start : start + _LONGEST_QUOTE]
+    if start:
+        words = "…" + (words.partition(" ")[2] or words)
+    return (words.rpartition(" ")[0] or words) + "…" if start + _LONGEST_QUOTE < len(quote) else words

@@ -1,0 +1,23 @@
+"""The picture on an EPUB's cover."""
+
+from core.errors import InputError
+from core.formats.exporting.edition import Cover
+
+MAX_COVER_BYTES = 20 * 1024 * 1024
+
+_KINDS = (
+    (b"\xff\xd8\xff", b"\xff\xd9", "image/jpeg", "jpg"),
+    (b"\x89PNG\r\n\x1a\n", b"IEND", "image/png", "png"),
+)
+
+
+def read_cover(data: bytes) -> Cover:
+    """The kind is told by the bytes, since a file's name may be wrong."""
+    if len(data) > MAX_COVER_BYTES:
+        raise InputError(f"The cover is larger than the limit of {MAX_COVER_BYTES // 1024:,} KB. Make it smaller.")
+    for start, end, media_type, suffix in _KINDS:
+        if data.startswith(start):
+            if end not in data:
+                raise InputError("The cover's picture is cut short. Save or download it again.")
+            return Cover(data, media_type, suffix)
+    raise InputError("The cover is not a JPEG or PNG picture. Save it as one.")

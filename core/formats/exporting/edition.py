@@ -1,0 +1,117 @@
+"""What every writer is given."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from core.formats.importing.blocks import is_rule
+from core.formats.markup import unmarked
+from core.story.language import language_name
+from core.text.layout import one_line, paragraphs
+from core.text.printable import printable
+from core.text.words import length, unspaced_count
+
+_SPACING = str.maketrans("\r\v\f\x85\u2028\u2029\t", "\n\n\n\n\n\n ")
+_CODES = {language_name(code): code for code in "en zh zh-Hant ja ko de es fr it nl pt ru".split()}  # noqa: SIM905
+_CODES |= {"Mandarin": "zh", "Simplified Chinese": "zh", "Polish": "pl", "Swedish": "sv", "Turkish": "tr"}
+
+
+class Kind(Enum):
+    TEXT = auto()
+    BREAK = auto()
+    SUBHEADING = auto()
+    ITEM = auto()
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    """Its text is printable, marks its emphasis as prose does, and has a line feed only where a line must end."""
+
+    text: str
+    kind: Kind = Kind.TEXT
+
+
+@dataclass(frozen=True)
+class Section:
+    """A chapter, or a piece of front or back matter. `label` is a line such as "Chapter 3" above the title."""
+
+    title: str
+    paragraphs: tuple[Paragraph, ...]
+    label: str = ""
+    hidden_title: str = ""
+    """What a dedication or an epigraph is, since neither is shown with a title."""
+
+
+@dataclass(frozen=True)
+class Cover:
+    data: bytes
+    media_type: str
+    suffix: str
+
+
+@dataclass(frozen=True)
+class Edition:
+    title: str
+    author: str
+    language: str
+    chapters: tuple[Section, ...]
+    front: tuple[Section, ...] = ()
+    back: tuple[Section, ...] = ()
+    subtitle: str = ""
+    is_novel: bool = True
+    """A story bible is set as a work of reference, and is not marked for being imported again."""
+
+    @property
+    def code(self) -> str:
+        return language_code(self.language)
+
+    @property
+    def is_chinese(self) -> bool:
+        return self.code.startswith("zh")
+
+    @property
+    def is_unspaced(self) -> bool:
+        return self.is_chinese or self.code == "ja"
+
+    @property
+    def byline(self) -> str:
+        if self.author and self.is_unspaced:
+            return f"{self.author} 著"
+        return f"by {self.author}" if self.author and self.code == "en" else self.author
+
+    @property
+    def length(self) -> int:
+        return sum(length(paragraph.text) for chapter in self.chapters for paragraph in chapter.paragraphs)
+
+
+def language_code(language: str) -> str:
+    """As BCP 47 has it. A book keeps a code that SAGA has no name for, and "und" stands for any other name."""
+    name = language_name(language)
+    is_code = re.fullmatch("[A-Za-z]{2}(?:-[A-Za-z]{2})?", name)
+    return _CODES.get(name) or _CODES.get(name.rpartition(" ")[2]) or (name.lower() if is_code else "und")
+
+
+def line(text: str) -> str:
+    return one_line(_safe(text))
+
+
+def plain_title(section: Section) -> str:
+    """As a table of contents has it."""
+    title = unmarked(section.title)
+    return f"{section.label}{' ' if unspaced_count(section.label) else ': '}{title}" if section.label else title
+
+
+def prose(scenes: Iterable[str]) -> tuple[Paragraph, ...]:
+    """A line of ornaments inside a scene is a scene break too."""
+    found: list[Paragraph] = []
+    for scene in scenes:
+        lines = (row.strip() for row in _safe(scene).split("\n"))
+        for part in "\n".join("\0" if is_rule(row) else row for row in lines).split("\0"):
+            if texts := paragraphs(part):
+                found += [Paragraph("", Kind.BREAK), *map(Paragraph, texts)]
+    return tuple(found[1:])
+
+
+def _safe(text: str) -> str:
+    return printable(text.replace("\r\n", "\n").translate(_SPACING))

@@ -1,0 +1,124 @@
+"""DOCX. A novel is in standard manuscript format, and a story bible is set close, for looking things up."""
+
+from datetime import UTC, datetime
+from io import BytesIO
+
+from docx import Document as new_document
+from docx.document import Document
+from docx.enum.text import WD_ALIGN_PARAGRAPH
+from docx.oxml import OxmlElement
+from docx.oxml.ns import qn
+from docx.shared import Inches, Mm, Pt
+from docx.text.paragraph import Paragraph
+
+from core.formats.exporting.edition import Edition, Kind, Section
+from core.formats.exporting.word_styles import VERSE, set_styles
+from core.formats.importing.exported import BREAK_STYLE, MATTER_HEADING_STYLE, MATTER_STYLE, TITLE_PAGE_STYLE
+from core.formats.markup import read_runs
+
+_LONGEST_PROPERTY = 255
+_LONGEST_RUNNING_TITLE = 40
+
+
+def as_docx(edition: Edition) -> bytes:
+    document = new_document()
+    set_styles(document, edition)
+    _set_pages(document, edition)
+    writer = _Writer(document, edition)
+    writer.title_page()
+    for sections, is_matter in ((edition.front, True), (edition.chapters, False), (edition.back, True)):
+        for section in sections:
+            writer.section(section, is_matter)
+    writer.close()
+    properties = document.core_properties
+    properties.title, properties.author = edition.title[:_LONGEST_PROPERTY], edition.author[:_LONGEST_PROPERTY]
+    properties.comments = properties.last_modified_by = ""
+    properties.created = properties.modified = datetime.now(UTC)
+    output = BytesIO()
+    document.save(output)
+    return output.getvalue()
+
+
+def _set_pages(document: Document, edition: Edition) -> None:
+    """The title page has no header and is not counted."""
+    pages = document.sections[0]
+    pages.page_width, pages.page_height = (Inches(8.5), Inches(11)) if edition.code == "en" else (Mm(210), Mm(297))
+    pages.left_margin = pages.right_margin = pages.top_margin = pages.bottom_margin = Inches(1)
+    pages.different_first_page_header_footer = True
+    pages.first_page_header.is_linked_to_previous = False
+    pages._sectPr.xpath("w:pgMar")[0].addnext(OxmlElement("w:pgNumType", {qn("w:start"): "0"}))
+    header = pages.header.paragraphs[0]
+    header.alignment = WD_ALIGN_PARAGRAPH.RIGHT
+    header.add_run("".join(f"{part} / " for part in (_surname(edition.author), _running_title(edition.title)) if part))
+    number = OxmlElement("w:fldSimple", {qn("w:instr"): "PAGE"})
+    number.append(header.add_run("1")._r)
+    header._p.append(number)
+
+
+def _surname(author: str) -> str:
+    names = [name for name in author.replace(",", " ").split() if name.rstrip(".") not in ("Jr", "Sr", "II", "III")]
+    return names[-1][:_LONGEST_RUNNING_TITLE] if names else ""
+
+
+def _running_title(title: str) -> str:
+    if len(title) > _LONGEST_RUNNING_TITLE:
+        title = title[:_LONGEST_RUNNING_TITLE].partition(":")[0].rsplit(" ", 1)[0]
+    return title.upper()
+
+
+def _about(edition: Edition) -> str:
+    size = edition.length
+    size = round(size, -3 if size >= 20_000 else -2 if size >= 1_000 else 0)
+    return f"约 {size:,} 字" if edition.is_unspaced else f"about {size:,} word{'' if size == 1 else 's'}"
+
+
+class _Writer:
+    """python-docx searches the whole body to append a paragraph, and all styles to name one, so neither is used."""
+
+    def __init__(self, document: Document, edition: Edition) -> None:
+        self._edition = edition
+        self._ids = {style.name: style.style_id for style in document.styles}
+        self._body = document.element.body
+        self._end = document.add_paragraph()
+
+    def title_page(self) -> None:
+        edition = self._edition
+        if edition.is_novel:
+            corner = self._add(TITLE_PAGE_STYLE)
+            corner.alignment = WD_ALIGN_PARAGRAPH.RIGHT
+            corner.add_run(_about(edition))
+        self._add("Title").add_run(edition.title)
+        for text in filter(None, (edition.subtitle, edition.byline)):
+            self._add(TITLE_PAGE_STYLE).add_run(text)
+
+    def section(self, section: Section, is_matter: bool) -> None:
+        if section.title:
+            heading = "\n".join(filter(None, (section.label, section.title)))
+            added = self._add(MATTER_HEADING_STYLE if is_matter else "Heading 1", heading)
+            if section is self._edition.chapters[0]:
+                added.paragraph_format.page_break_before = True
+        for place, paragraph in enumerate(section.paragraphs):
+            if paragraph.kind is not Kind.TEXT:
+                style = {Kind.BREAK: BREAK_STYLE, Kind.SUBHEADING: "Heading 2", Kind.ITEM: "List Bullet"}
+                self._add(style[paragraph.kind], paragraph.text or "#")
+            elif section.title:
+                is_verse = "\n" in paragraph.text and self._edition.is_novel
+                self._add(MATTER_STYLE if is_matter else VERSE if is_verse else "Body Text", paragraph.text)
+            else:
+                layout = self._add(MATTER_STYLE, paragraph.text).paragraph_format
+                layout.alignment, layout.first_line_indent = WD_ALIGN_PARAGRAPH.CENTER, Pt(0)
+                layout.page_break_before, layout.space_before = not place, Inches(0 if place else 2)
+
+    def close(self) -> None:
+        self._body.remove(self._end._p)
+
+    def _add(self, style: str, text: str = "") -> Paragraph:
+        paragraph = self._end.insert_paragraph_before()
+        paragraph._p.style = self._ids[style]
+        for piece in read_runs(text):
+            run = paragraph.add_run(piece.text)
+            if piece.italic:
+                run.italic = True
+            if piece.bold:
+                run.bold = True
+        return paragraph

@@ -1,0 +1,141 @@
+"""The zip files and XML inside DOCX and EPUB, read within limits and with no entity expanded."""
+
+import re
+import zlib
+from html.entities import html5
+from io import BytesIO
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
+
+from lxml import etree
+
+from core.errors import InputError
+from core.formats.importing.limits import MAX_ELEMENTS, MAX_FILES, MAX_MARKUP_DEPTH, MAX_UNPACKED_BYTES, MEGABYTE
+from core.text.decoding import decode
+from core.text.printable import printable
+
+Element = etree._Element
+
+_ZIP_FAULTS = (BadZipFile, zlib.error, EOFError, NotImplementedError, OSError, OverflowError, ValueError)
+_DECLARED = re.compile(rb"""<\?xml[^>]{0,100}encoding=["']([\w-]+)""")
+_DECLARATION = re.compile(r"^\s*<\?xml[^>]*>")
+_DOCTYPE = re.compile(r"<!DOCTYPE[^>\[]{0,500}(?:\[.{0,100000}?\]\s*)?>", re.DOTALL)
+_NAMED_ENTITY = re.compile(r"&(?!(?:amp|lt|gt|quot|apos);)(\w{1,32};)")
+
+
+class Archive:
+    """Only the members that are read count towards the limit, so pictures cost nothing."""
+
+    def __init__(self, data: bytes, name: str) -> None:
+        self.name = name
+        self._allowance = MAX_UNPACKED_BYTES
+        try:
+            self._zip = ZipFile(BytesIO(data))
+        except _ZIP_FAULTS as error:
+            raise self.damaged("it cannot be unpacked") from error
+        if len(self._zip.infolist()) > MAX_FILES:
+            raise InputError(f"{name} holds more than the limit of {MAX_FILES:,} files. Save it as plain text.")
+        self._members = {info.filename.replace("\\", "/").lower(): info for info in self._zip.infolist()}
+
+    def __contains__(self, member: str) -> bool:
+        return member.lower() in self._members
+
+    def damaged(self, cause: str) -> InputError:
+        return InputError(f"{self.name} is damaged: {printable(cause)}. Export or download it again.")
+
+    def read(self, member: str) -> bytes:
+        if member not in self:
+            raise self.damaged(f"{member} is missing")
+        info = self._members[member.lower()]
+        if info.flag_bits & 1:
+            raise InputError(f"{self.name} is locked with a password. Save a copy without one.")
+        if info.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
+            raise self.damaged(f"{member} is compressed in a way that the format does not allow")
+        self._allowance -= info.file_size
+        if self._allowance < 0:
+            limit = MAX_UNPACKED_BYTES // MEGABYTE
+            raise InputError(f"{self.name} unpacks to more than the limit of {limit} MB. Save it as plain text.")
+        try:
+            with self._zip.open(info) as file:
+                # A size is given so that a member which understates its own is never unpacked whole.
+                return file.read(info.file_size + 1)
+        except _ZIP_FAULTS as error:
+            raise self.damaged(f"{member} cannot be unpacked") from error
+
+    def tree(self, member: str, *, is_html: bool = False) -> Element:
+        data = self.read(member)
+        try:
+            text = _decoded(data)
+        except ValueError as error:
+            raise self.damaged(f"{member} is not text") from error
+        return parse(text, f"{self.name} ({printable(member)})", is_html=is_html)
+
+
+def parse(text: str, name: str, *, is_html: bool) -> Element:
+    """A tree whose tags have no namespace. HTML may be ill-formed, as it is in many EPUBs."""
+    damaged = InputError(f"{name} is damaged: its markup cannot be read. Export or download it again.")
+    if text.count("<") > 2 * MAX_ELEMENTS:
+        raise InputError(f"{name} has more than the limit of {MAX_ELEMENTS:,} elements. Save it as plain text.")
+    text = _DECLARATION.sub("", text, count=1)
+    if (start := text.find("<!DOCTYPE", 0, 2_000)) >= 0 and (doctype := _DOCTYPE.match(text, start)):
+        text = text[:start] + text[doctype.end() :]
+    source = _NAMED_ENTITY.sub(_numeric, printable(text)).encode()
+    strict = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True)
+    try:
+        root = etree.fromstring(source, strict)
+    except etree.XMLSyntaxError as error:
+        _refuse_depth(str(error), name)
+        if not is_html:
+            raise damaged from error
+        root = _forgiving(source, name, damaged)
+    for element in root.iter(etree.Element):
+        element.tag = str(element.tag).rpartition("}")[2]
+    return root
+
+
+def attribute(element: Element | None, name: str, default: str = "") -> str:
+    """An attribute in any namespace."""
+    if element is not None:
+        for key, value in element.items():
+            if key == name or key.endswith((f"}}{name}", f":{name}")):
+                return value
+    return default
+
+
+def text_of(element: Element | None) -> str:
+    return "" if element is None else " ".join(printable("".join(element.itertext())).split())
+
+
+def _forgiving(source: bytes, name: str, damaged: InputError) -> Element:
+    parser = etree.HTMLParser(encoding="utf-8", no_network=True, remove_comments=True, remove_pis=True)
+    # HTML has no empty <title/> or <script/>: either would swallow the rest of the page.
+    source = re.sub(rb"<(title|script|style)\b[^<>]*/>", b"", source)
+    root = etree.fromstring(source + b"<p></p>", parser)
+    for fault in parser.error_log:
+        _refuse_depth(fault.message, name)
+        if fault.level == etree.ErrorLevels.FATAL:
+            raise damaged
+    if root is None:
+        raise damaged
+    for element in root.iter(etree.Element):
+        if not str(element.tag).isalnum():
+            element.tag = "span"
+    return root
+
+
+def _refuse_depth(message: str, name: str) -> None:
+    if "depth" in message:
+        raise InputError(f"{name} is nested deeper than the limit of {MAX_MARKUP_DEPTH} levels. Save it as plain text.")
+
+
+def _decoded(data: bytes) -> str:
+    declared = _DECLARED.match(data)
+    try:
+        return data.decode(declared[1].decode()).replace("\r\n", "\n") if declared else decode(data)
+    except (LookupError, UnicodeError):
+        return decode(data)
+
+
+def _numeric(entity: re.Match[str]) -> str:
+    """HTML's names become numbers. Any other stays in the text as it was typed."""
+    characters = html5.get(entity[1])
+    return "".join(f"&#{ord(character)};" for character in characters) if characters else f"&amp;{entity[1]}"

@@ -1,0 +1,100 @@
+"""The form that every reader gives: paragraphs, with what the source says about each."""
+
+import re
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from itertools import groupby
+
+from core.formats.importing.text_files import Encoding
+from core.text.layout import is_finished, join_paragraphs
+from core.text.printable import printable
+
+_ORNAMENTS = "*＊#＃%~～〜=＝+•·∙⋆∗⁂⁎⁕※§¤°∞\u25a0-\u25ff\u2605\u2606\u2619\u2660-\u2667\u2720-\u2767"
+_DASHES = r"\-_–—―─━═－"
+_ORNAMENTED = rf"\[?[\s{_DASHES}]*[{_ORNAMENTS}][\s{_DASHES}{_ORNAMENTS}]*\]?"
+_RULE = re.compile(rf"{_ORNAMENTED}|(?:[{_DASHES}]\s*){{3,}}|[⸺⸻]+|[-~]*o+[O0]o+[-~]*|(?:<>\s*)+|<<+>>+")
+_INVISIBLE = re.compile("[\ufeff\u200b\xad]")
+# French keeps a no-break space beside its quotation marks and before some stops.
+_NO_BREAK_SPACE = re.compile("\xa0(?<!«\xa0)(?![»;:!?])")
+_LONGEST_RULE = 200
+LONGEST_TITLE = 300
+SUBSTANTIAL = 2_000
+"""Characters of prose that are too many for a dedication or an epigraph."""
+
+
+class Role(Enum):
+    TEXT = auto()
+    QUOTED = auto()
+    """Story that cannot be a heading: a quotation, a list item or a table row."""
+    BREAK = auto()
+    ASIDE = auto()
+    """What the source itself marks as no part of the story."""
+
+
+@dataclass(slots=True)
+class Block:
+    text: str
+    role: Role = Role.TEXT
+    level: int = 0
+    """The depth of a heading that the source marks as one, from 1."""
+    prominent: bool = False
+    """Bold, centred, or below unusual space."""
+    attached: bool = False
+    """On the line after the block before, in a file that parts paragraphs with blank lines."""
+    new_page: bool = False
+
+    @property
+    def is_prose(self) -> bool:
+        """Whether it reads as story, and not as a title or a line of a title page."""
+        if self.level or self.role in (Role.BREAK, Role.ASIDE):
+            return False
+        return len(self.text) > LONGEST_TITLE or (
+            (len(self.text) > 120 or is_finished(self.text)) and not self.text.isupper()
+        )
+
+
+@dataclass
+class Document:
+    blocks: list[Block]
+    title: str = ""
+    author: str = ""
+    notices: list[str] = field(default_factory=list)
+    properties: tuple[str, str] = ("", "")
+    """The title and author in a file's properties, which are often a template's and so count last."""
+    is_exported: bool = False
+    """Whether SAGA wrote it, so that a block with a level is a chapter's heading and no other is."""
+    encoding: Encoding | None = None
+
+
+def cleaned(text: str) -> str:
+    """Without the unseen characters that would keep a name or a heading from being matched."""
+    return _NO_BREAK_SPACE.sub(" ", _INVISIBLE.sub("", printable(text)))
+
+
+def is_rule(line: str) -> bool:
+    """Whether a stripped line is only an ornament that parts scenes."""
+    return len(line) <= _LONGEST_RULE and _RULE.fullmatch(line) is not None
+
+
+def scene_break() -> Block:
+    return Block("", Role.BREAK)
+
+
+def headed_notes(heading: str, notes: list[Block]) -> list[Block]:
+    """Under a heading of their own, or they would read as the end of an afterword and be exported with it."""
+    return [Block(heading, Role.ASIDE), *notes] if notes else []
+
+
+def prose_size(blocks: list[Block]) -> int:
+    """Characters of prose. Verse is left out, since front matter is full of it."""
+    return sum(len(block.text) for block in blocks if block.is_prose and "\n" not in block.text)
+
+
+def joined(blocks: list[Block]) -> str:
+    return join_paragraphs(block.text for block in blocks)
+
+
+def scene_texts(blocks: list[Block]) -> list[str]:
+    """Mostly one. A break can hide in a quotation or between the lines of one paragraph."""
+    runs = groupby(joined(blocks).split("\n"), key=lambda line: is_rule(line.strip()))
+    return [scene for ruled, lines in runs if not ruled and (scene := "\n".join(lines).strip())]

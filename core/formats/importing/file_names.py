@@ -1,0 +1,97 @@
+"""What the names of a folder's files say: their order, their chapters' numbers and titles, and which are notes."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+from pathlib import Path
+
+from core.formats.importing.formats import HTML, MARKDOWN
+from core.formats.importing.labels import NOT_STORY, Kind, Label, read_label
+from core.text.layout import one_line
+from core.text.printable import printable
+from core.text.words import fold
+
+SUFFIXES = ("", ".txt", ".text", ".docx", *MARKDOWN, *HTML)
+_NOTES = (
+    r"outline|characters?(?:[ _-](?:list|notes|sheets?))?|timeline|research|to[ _-]?do|ideas|(?:story[ _-])?bible"
+    r"|(?:deleted|cut)[ _-]scenes|大纲|人物设定|设定"
+)
+WORKING_NOTES = re.compile(_NOTES, re.I)
+WORKING_FOLDER = re.compile(rf"_?(?:{_NOTES}|notes|trash|backups?|archive|old(?:[ _-](?:drafts|versions))?)", re.I)
+_ORDER_PREFIX = re.compile(r"^\d+[ ._-]+(?=[^\W\d])")
+_FRONT = re.compile(
+    r"title|cover|copyright|d[eé]dic|epigraph|pr[eé]fa|foreword|intro|front|vorw|voorw|преди|[序前]", re.I
+)
+_WORD_GAP = re.compile(r"[_-]|(?<=[Cc]hapter)(?=[A-Z])")
+_GAP = re.compile(r"[ _-]+")
+
+_Key = tuple[int, list[tuple[int, str]]]
+
+
+def in_order(paths: Sequence[Path]) -> list[Path]:
+    """Files side by side. A title that their names start with is passed over."""
+    names = {path: path.stem if path.suffix.lower() in SUFFIXES else path.name for path in paths}
+    title = _shared_title(names.values())
+    return sorted(paths, key=lambda path: (sort_key(names[path].removeprefix(title)), path.name))
+
+
+def sort_key(name: str) -> _Key:
+    """2 before 10, however the numbers are written, with a prologue first and an epilogue last."""
+    spaced, label = _spaced(name), _label(name)
+    rank = 0
+    if label and label.kind is Kind.EXTRA:
+        rank = -1 if label.opens else 1
+    elif label and label.kind in NOT_STORY:
+        rank = -2 if label.kind is Kind.CONTENTS or _FRONT.match(spaced) else 2
+    elif label and label.number is not None and not spaced[0].isdecimal():
+        numbers = re.findall(r"\d+", spaced)
+        is_spelled = not numbers or int(numbers[0]) != label.number
+        leads = is_spelled and (len(numbers) < 2 or label.kind is Kind.PART)
+        spaced = " ".join([str(label.number)] * leads + numbers)
+    pieces = re.findall(r"\d+|[^\W\d]+", fold(spaced))
+    return rank, [(int(piece), "") if piece.isdecimal() else (10**300, piece) for piece in pieces]
+
+
+def are_unnumbered(paths: Sequence[Path]) -> bool:
+    """Whether nothing but the alphabet puts them in order."""
+    title = _shared_title([path.stem for path in paths])
+    return all(word for path in paths for _, word in sort_key(path.stem.removeprefix(title))[1])
+
+
+def name_label(name: str) -> Label | None:
+    return read_label(_ORDER_PREFIX.sub("", _spaced(name), count=1))
+
+
+def chapter_number(name: str) -> int | None:
+    label = name_label(name)
+    return label.number if label and label.kind is Kind.CHAPTER else None
+
+
+def name_title(stem: str) -> str:
+    name = _spaced(shown(stem)) or "Untitled"
+    if match := re.fullmatch(r"(?:ch(?:ap(?:ter)?)?)? ?0*(\d+)", name, re.I):
+        return f"Chapter {match[1]}"
+    name = re.sub(r"^\d+[ .]+(?=[^\W\d])", "", name)
+    return name[0].upper() + name[1:]
+
+
+def shown(name: str) -> str:
+    return one_line(printable(name))
+
+
+def _shared_title(names: Collection[str]) -> str:
+    """The "Salt Road - " of "Salt Road - Chapter One", if most names have it and none has another."""
+    gaps = (gap for name in names if not _label(name) for gap in _GAP.finditer(name))
+    splits = [(gap.string[: gap.end()], gap.string) for gap in gaps if _label(gap.string[gap.end() :])]
+    titled = {name for _, name in splits}
+    starts = Counter(start for start, _ in splits).most_common(1)
+    return next((start for start, count in starts if count >= len(titled) and 2 * count > len(names)), "")
+
+
+def _label(name: str) -> Label | None:
+    spaced = _spaced(name)
+    return read_label(spaced[:1].upper() + spaced[1:]) or read_label(spaced.upper()) or read_label(name)
+
+
+def _spaced(name: str) -> str:
+    return one_line(_WORD_GAP.sub(" ", name))

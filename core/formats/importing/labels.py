@@ -1,0 +1,227 @@
+"""What a line would mean if it were a heading. Whether it is one depends on the rest of the book."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from core.formats.importing import vocabulary
+from core.formats.importing.blocks import LONGEST_TITLE
+from core.formats.importing.number_words import in_figures
+from core.text.layout import is_finished, one_line
+from core.text.numerals import read_numeral
+from core.text.words import unspaced_count
+
+
+class Kind(Enum):
+    CHAPTER = auto()
+    """A number with a word for "chapter"."""
+    NUMBER = auto()
+    """A number that heads chapters only where it is one of a series."""
+    PART = auto()
+    EXTRA = auto()
+    """Story outside the numbering, such as a prologue."""
+    CONTENTS = auto()
+    MATTER = auto()
+    END = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Label:
+    kind: Kind
+    number: int | None = None
+    name: str = ""
+    """The series of a NUMBER, or the word that makes an EXTRA."""
+    words: str = ""
+    """The title after the number."""
+    doubtful: bool = False
+    """It may be a sentence."""
+    for_readers: bool = False
+    """Whether MATTER is of a kind that an export keeps."""
+
+    @property
+    def opens(self) -> bool:
+        """Whether an EXTRA belongs before the first chapter."""
+        return bool(re.fullmatch(f"{vocabulary.OPENING_WORDS}|{vocabulary.HAN_OPENING_WORDS}", self.name))
+
+    @property
+    def closes(self) -> bool:
+        """Whether an EXTRA belongs after the last."""
+        return bool(re.fullmatch(f"{vocabulary.CLOSING_WORDS}|{vocabulary.HAN_CLOSING_WORDS}", self.name))
+
+
+Labels = dict[int, Label]
+"""By the places of their blocks."""
+NOT_STORY = (Kind.CONTENTS, Kind.MATTER, Kind.END)
+
+_UNITS = "one|two|three|four|five|six|seven|eight|nine"
+_TEENS = "ten|eleven|twelve|(?:thir|four|fif|six|seven|eigh|nine)teen"
+_TENS = "(?:twen|thir|for|fif|six|seven|eigh|nine)t"
+_FIRSTS = "first|second|third|fourth|fifth|sixth|seventh|eighth|ninth"
+_ORDINAL = rf"(?:{_TENS}y[- ])?(?:{_FIRSTS})|{_TENS}ieth|eleventh|twelfth|tenth|[a-z]{{3,5}}teenth"
+_SMALL = rf"{_TENS}y(?:[- ]?(?:{_UNITS}))?|{_TEENS}|{_UNITS}"
+_SPELLED = rf"(?:(?:{_UNITS})[- ])?hundred(?:[- ](?:and[- ])?(?:{_SMALL}))?|{_SMALL}|zero"
+_ROMAN = "(?=[ivxlc])c{0,3}(?:xc|xl|l?x{0,3})(?:ix|iv|v?i{0,3})(?<=[ivxlc])"
+_HAN = "[零〇一二两兩三四五六七八九十百千廿卅壹贰叁肆伍陆柒捌玖拾]{1,8}"
+_UNCOUNTED = r"last|tk|tbd|\?+"
+_ANY = rf"(?P<number>\d{{1,5}}(?:\.\d\b)?|{_ORDINAL}|{_SPELLED}|{_ROMAN}|{_UNCOUNTED})(?:(?<=\d)[a-f])?(?![\w'’])"
+_HAN_VARIANTS = str.maketrans(
+    {"廿": "二十", "卅": "三十"} | dict(zip("兩壹贰叁肆伍陆柒捌玖拾", "两一二三四五六七八九十", strict=True))
+)
+_IRREGULAR = {"first": "one", "second": "two", "third": "three", "fifth": "five", "eighth": "eight"}
+_IRREGULAR |= {"ninth": "nine", "twelfth": "twelve"}
+
+_WORD = rf"(?:(?P<chapter>{vocabulary.CHAPTER_WORDS})|(?P<part>{vocabulary.PART_WORDS})|(?P<series>letter|section|day))"
+_WORD_FIRST = re.compile(rf"{_WORD}(?:[.:_-]? ?#?(?=\d)|[.:]? (?:the |no\. ?)?){_ANY}", re.I)
+_WORD_LAST = re.compile(rf"(?:the )?(?P<number>{_ORDINAL}|\d+(?:st|nd|rd|th)) {_WORD}\b", re.I)
+_CHINESE = re.compile(
+    rf"(?:(?:正文卷?|(?i:vip)(?:章节|卷)|《[^》]{{1,30}}》|\d{{1,5}}[.、]) ?)?[第제] ?(?P<number>\d{{1,5}}|{_HAN}) ?"
+    r"(?:(?P<chapter>[章回话話장화])|(?P<part>部分|[卷部篇集幕册])|(?P<series>[节節]))"
+)
+_CHINESE_FIRST = re.compile(rf"章(?P<number>\d{{1,4}}|{_HAN})(?= |$|[:、])")
+_CHINESE_PART = re.compile(rf"(?:卷之?(?P<number>\d{{1,3}}|{_HAN})|[上中下][卷部篇册])(?= |$|[:、])")
+_BARE = re.compile(
+    rf"(?:[-–—~(\[§#] ?)?(?:(?P<arabic>\d{{1,4}})|(?P<roman>{_ROMAN})|(?P<spelled>{_SPELLED})|(?P<han>{_HAN}))"
+    r"(?![\w'’]|[.,:-]\w)(?: ?[-–—~)\]]$)?",
+    re.I,
+)
+_EXTRA = re.compile(
+    rf"(?:the |an? |author['’]s )?({vocabulary.OPENING_WORDS}|{vocabulary.CLOSING_WORDS}"
+    r"|interlude|intermezzo|extra(?=:))\b(?: (?:\d+|[ivx]+|one|two|three)\b)?"
+    rf"|({vocabulary.HAN_OPENING_WORDS}|{vocabulary.HAN_CLOSING_WORDS})"
+    r"(?:(?<=番外)之|(?:篇|\d+|[一二三四五六七八九十]+)?(?!\w))",
+    re.I,
+)
+_TITLED_EXTRA = re.compile(r"(?i:(?:pro|epi)logue (?!(?:to|of|in) ))[A-Z]")
+_CONTENTS = re.compile(vocabulary.CONTENTS, re.I)
+_MATTER = re.compile(f"(?P<readers>{vocabulary.FOR_READERS})|{vocabulary.APPARATUS}", re.I)
+_END = re.compile(vocabulary.END)
+_SEPARATORS = " .:-–—―、·|)"
+_LINK = re.compile(r"\[([^\[\]]*)\]\([^()]*\)")
+_EMPHASIS = re.compile(r"(\*{1,3})(?=[^\s*])([^*]+)\1")
+_FRAME = re.compile(r"^[☆★◆◇●]、? ?(?=\w)|^[*=~_-]{2,} +| +[*=~_-]{2,}$|^~ | ~$|^={2,}|={2,}$")
+_FLANKED = re.compile(r"([-–—*•·❦❧✦✧◆◇☆★]) (.+) \1|<<(.+)>>")
+_BRACKETED = re.compile(r"^(?:【(第[^】]+)】|\[((?i:chapter) [^\]]+)\]) ?")
+_DRAFT_NOTE = re.compile(r" ?(?:\?{2,}|[(\[](?:cont|rev|ver)\w*\.?[)\]])", re.I)
+_ANY_WORD = re.compile(r"[^\W\d_]\S*")
+_LONG_WORD = re.compile(r"[^\W\d_][\w'’]{4,}")
+
+
+def heading_text(text: str) -> str:
+    """One line, without the emphasis, links and frames that only dress a heading."""
+    text = one_line(text)
+    plain = _EMPHASIS.sub(r"\2", _LINK.sub(r"\1", text))
+    if flanked := _FLANKED.fullmatch(plain):
+        plain = flanked[2] or flanked[3]
+    return _BRACKETED.sub(r"\1\2 ", _FRAME.sub("", plain)).strip() or text
+
+
+def is_title_cased(text: str) -> bool:
+    """Whether the long words have capitals, as they seldom all do in a sentence."""
+    words = _LONG_WORD.findall(text) or _ANY_WORD.findall(text)[-1:]
+    return bool(words) and sum(word[0].isupper() for word in words) > 0.7 * len(words)
+
+
+def is_title_like(text: str) -> bool:
+    """Whether a line has the shape of a title, and not of a sentence."""
+    if unspaced_count(text[:20]):
+        return len(text) <= 40 and not is_finished(text) and not text.endswith(tuple("，,：:；;"))
+    if text.isupper():
+        return len(text) <= LONGEST_TITLE and text[0] not in "\"“‘'"
+    return 0 < len(text) <= 120 and not is_finished(text) and not text.rstrip("\"”’'").endswith(tuple(",:;-"))
+
+
+def read_label(text: str) -> Label | None:
+    if len(text) > LONGEST_TITLE or text.startswith(('"', "“")):
+        return None
+    text = in_figures(unicodedata.normalize("NFKC", heading_text(text)))
+    if match := _WORD_FIRST.match(text) or _WORD_LAST.match(text) or _CHINESE.match(text):
+        return _worded(match)
+    if match := _CHINESE_FIRST.match(text):
+        return _label(Kind.CHAPTER, _value(match["number"]), "", text[match.end() :])
+    if match := _CHINESE_PART.match(text):
+        return _label(Kind.PART, _value(match["number"] or "last"), "", text[match.end() :])
+    if match := _BARE.match(text):
+        return _bare(match)
+    if match := _EXTRA.match(text):
+        return _extra(match)
+    if len(text) > 80:
+        return None
+    if _END.fullmatch(text.rstrip(".。!")):
+        return Label(Kind.END)
+    if _CONTENTS.fullmatch(text.rstrip(".:")):
+        return Label(Kind.CONTENTS)
+    name = text.rstrip(".") if text.isupper() else text
+    match = _MATTER.fullmatch(name)
+    return Label(Kind.MATTER, for_readers=bool(match["readers"])) if match and is_title_like(name) else None
+
+
+def _worded(match: re.Match[str]) -> Label | None:
+    rest = match.string[match.end() :]
+    if match["chapter"] and _DRAFT_NOTE.fullmatch(rest):
+        rest = ""
+    if rest.startswith(", ") and is_title_like(rest) and (rest[2].isupper() or match["chapter"]):
+        rest = f":{rest[1:]}"
+    if match["part"] and (inner := read_label(rest.lstrip(_SEPARATORS + ","))) and inner.kind is Kind.CHAPTER:
+        return inner
+    if match["part"] and (later := _CHINESE.search(rest) or _WORD_FIRST.search(rest)) and later["chapter"]:
+        return None if is_finished(rest) else _worded(later)
+    kind = Kind.CHAPTER if match["chapter"] else Kind.PART if match["part"] else Kind.NUMBER
+    label = _label(kind, _value(match["number"]), (match["series"] or "").lower(), rest)
+    if label and match.re is _WORD_LAST and (match.string[-1] == "." or label.words) and not match[0].isupper():
+        return label if match[0].istitle() else None
+    return label
+
+
+def _bare(match: re.Match[str]) -> Label | None:
+    series = match.lastgroup or ""
+    rest = match.string[match.end() :]
+    if series in ("roman", "spelled"):
+        # "I Am Born" and "One Summer" are titles, and "One." is more often speech than a heading.
+        if rest[:2].strip().isalnum() or (series == "spelled" and rest == "." and not match[0].isupper()):
+            return None
+        if series == "roman" and not (match[series].isupper() or match[series].islower()):
+            return None
+    label = _label(Kind.NUMBER, _value(match[series]), series, rest)
+    return label if label and (not label.words or len(label.words) <= 120 or label.words.isupper()) else None
+
+
+def _extra(match: re.Match[str]) -> Label | None:
+    text = match.string
+    rest = " " * match[0].endswith("之") + text[match.end() :]
+    # "Epilogue Five Years Later" is one, and "Prelude in Grey" is a title.
+    runs_on = rest[:2].strip().isalpha() and not (_TITLED_EXTRA.match(text) and is_title_like(rest))
+    if match[1] and (text[0].islower() or runs_on):
+        return None
+    return _label(Kind.EXTRA, None, (match[1] or match[2]).lower(), rest)
+
+
+def _label(kind: Kind, number: int | None, name: str, rest: str) -> Label | None:
+    words = rest.lstrip(_SEPARATORS)
+    if not words:
+        return Label(kind, number, name)
+    if words[0] in ",;!?。…":
+        return None
+    parted = rest[: len(rest) - len(words)]
+    if unspaced_count(words[:4]):
+        if not parted and (words.endswith(("。", "”")) or len(words) > (20 if "," in words else 30)):
+            return None
+        return Label(kind, number, name, words, not parted or words.endswith("。") or len(words) > 50)
+    if not parted.strip() and is_finished(words) and not (words.isupper() or is_title_cased(words)):
+        return None
+    is_cased = is_title_cased(words) and not (words[0].islower() and is_finished(words))
+    firm = is_cased or (is_title_like(words) and not words[0].islower())
+    return Label(kind, number, name, words, not firm)
+
+
+def _value(numeral: str) -> int | None:
+    numeral = numeral.lower().partition(".")[0].translate(_HAN_VARIANTS)
+    if re.fullmatch(_UNCOUNTED, numeral):
+        return None
+    if counted := re.match(r"\d+", numeral):
+        return int(counted[0])
+    hundreds, found, rest = numeral.partition("hundred")
+    if found:
+        return 100 * (_value(hundreds.strip("- ") or "one") or 1) + (_value(rest.strip("- ") or "zero") or 0)
+    words = re.split(r"[- ]|(?<=ty)(?=[a-z])", numeral)
+    return sum(read_numeral(_IRREGULAR.get(word) or re.sub("ieth$", "y", word).removesuffix("th")) for word in words)

@@ -1,0 +1,72 @@
+"""Read a draft: extract its facts, summarise and embed it, and stage what was found."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+from core.book.search_chunks import passages
+from core.extraction.cast_corrections import AuthorsWord
+from core.extraction.extractor import ChapterToRead, Extractor
+from core.langgraph.content_manager import get_extracted_relationships
+from core.langgraph.state import NarrativeState
+from core.langgraph.step import Step
+from core.llm.asker import Asker
+from core.story.facts import Proposal
+from core.story.relations import APPEARS_IN
+from core.sync.fact_carryover import carry_over, read_scenes, touched
+from core.writing.summaries import read_chapter
+
+
+def extract(step: Step) -> NarrativeState:
+    """Scenes are read side by side. After a revision or the rewrite of a passage, only those that changed are."""
+    step.progress.step(f"Chapter {step.number}: reading it for facts")
+    canon, parallel, draft = step.project.canon, step.project.settings.run.parallel, _to_read(step)
+    word = AuthorsWord.of(canon, step.story.cast, is_import=False)
+    with ThreadPoolExecutor(parallel) as pool:
+        Extractor(canon, word, step.progress.notice, parallel).read([draft], pool)
+    proposals = draft.proposals
+    named = sorted({(p.entity_name, p.entity_type) for p in proposals if p.relation_type == APPEARS_IN})
+    entities = [{"name": name, "type": kind} for name, kind in named]
+    return {
+        "extracted_entities_ref": step.save(entities, "extracted_entities"),
+        "extracted_relationships_ref": step.save([p.model_dump() for p in proposals], "extracted_relationships"),
+    }
+
+
+def summarize(step: Step) -> NarrativeState:
+    threads = step.project.chapters.threads(before=step.number)
+    summary, moves = read_chapter(step.chapter, threads, step.story.bible.language, step.model("extract"))
+    return {
+        "summaries_ref": step.save([summary], "summaries"),
+        "threads_ref": step.save([move.model_dump() for move in moves], "threads"),
+    }
+
+
+def embed(step: Step) -> NarrativeState:
+    if not (embedder := step.embedder()):
+        return {"embedding_model": None}
+    vectors = embedder.embed([passage.text for passage in passages(step.chapter)])
+    ref = step.content.save_binary(vectors.tobytes(), "embedding", step.identifier)
+    return {"embedding_ref": ref, "embedding_model": embedder.name}
+
+
+def stage_facts(step: Step) -> NarrativeState:
+    step.project.canon.stage(step.state["chapter_id"], _proposals(step))
+    return {}
+
+
+def _to_read(step: Step) -> ChapterToRead:
+    """The draft, with what still stands of the last one's facts, and the paragraphs that changed."""
+    chapter, state = step.chapter, step.state
+    asker = Asker(step.model("extract"), step.story.bible.language, "reader")
+    if "extracted_relationships_ref" not in state:
+        return ChapterToRead(chapter, asker, {scene.number: () for scene in chapter.scenes}, [])
+    version = step.version(state.get("best_version") or state["base_version"])
+    was = step.project.chapters.read(version, chapter.number)
+    sources = [[old] for old in read_scenes(was, _proposals(step), by_rules=version.by_rules)]
+    pairs = zip(chapter.scenes, sources, strict=True)
+    changed = {scene.number: found for scene, kin in pairs if (found := touched(scene, kin))}
+    carried = carry_over(chapter, sources, step.project.canon.graph())
+    return ChapterToRead(chapter, asker, changed, carried.standing, carried.displaced)
+
+
+def _proposals(step: Step) -> list[Proposal]:
+    return [Proposal(**proposal) for proposal in get_extracted_relationships(step.state, step.content)]

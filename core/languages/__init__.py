@@ -1,0 +1,1 @@
+"""Word lists, one folder for each language."""

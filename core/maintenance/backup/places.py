@@ -1,0 +1,64 @@
+"""Where a backup is kept: named blobs, each of which appears whole or not at all."""
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Protocol
+
+from core.errors import InputError
+from core.storage.files import write_atomically
+
+_UNFINISHED = re.compile(r"\.[0-9a-f]{16}\.tmp")
+
+
+class Place(Protocol):
+    name: str
+
+    def keys_in(self, folder: str) -> Iterator[str]:
+        """Every key below a folder, which is empty or ends in a slash."""
+
+    def get(self, key: str, limit: int) -> bytes | None:
+        """At most `limit` bytes of it, or None if there is no such blob."""
+
+    def put(self, key: str, data: bytes) -> None:
+        """It is durable once this returns."""
+
+
+class Folder:
+    def __init__(self, path: Path) -> None:
+        self.path = full_path(path)
+        self.name = str(self.path)
+        if self.path.exists() and not self.path.is_dir():
+            raise InputError(f"{self.path} is a file. A backup is a folder, or s3://bucket/prefix.")
+
+    def keys_in(self, folder: str) -> Iterator[str]:
+        for parent, _, names in os.walk(self.path / folder):
+            start = Path(parent).relative_to(self.path)
+            yield from ((start / name).as_posix() for name in names if not _UNFINISHED.fullmatch(name))
+
+    def get(self, key: str, limit: int) -> bytes | None:
+        if not (self.path / key).is_file():
+            return None
+        with (self.path / key).open("rb") as file:
+            return file.read(min(limit, os.fstat(file.fileno()).st_size))
+
+    def put(self, key: str, data: bytes) -> None:
+        write_atomically(self.path / key, data)
+
+
+def full_path(path: Path) -> Path:
+    """Path's own methods raise RuntimeError for an unknown `~user` or a loop of links."""
+    return Path(os.path.realpath(os.path.expanduser(path)))  # noqa: PTH111
+
+
+def open_place(name: str, endpoint: str | None = None) -> Place:
+    if name.startswith("s3://"):
+        from core.maintenance.backup.s3 import Bucket  # boto3 is slow to import.
+
+        return Bucket(name, endpoint)
+    if not name or re.match(r"[A-Za-z][A-Za-z0-9+.-]+:/", name):
+        raise InputError(f"SAGA cannot keep a backup at {name!r}. Name a folder, or s3://bucket/prefix.")
+    if endpoint:
+        raise InputError(f"--endpoint is for s3://bucket/prefix, and {name} is a folder. Leave it out.")
+    return Folder(Path(name))

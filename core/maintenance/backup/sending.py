@@ -1,0 +1,139 @@
+"""Taking a snapshot of a book, even while it is being written, and sending what the backup does not have yet."""
+
+import os
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+from core.errors import ContentIntegrityError, InputError, SagaError
+from core.maintenance.backup import snapshots
+from core.maintenance.backup.snapshots import PART_BYTES, SMALL_FILES, File, Snapshot
+from core.maintenance.backup.vault import Vault
+from core.maintenance.inspection import WORKING_FOLDERS, is_working_path
+from core.maintenance.survey import Survey, surveyed
+from core.progress import Progress
+from core.project import CHECKPOINTS, Project
+from core.storage.call_log import CALLS
+from core.storage.database import DATABASE
+from core.storage.files import checksum
+from core.storage.journal_lines import JOURNAL
+
+_SIDE_BY_SIDE = 8
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+
+@dataclass(frozen=True)
+class Sent:
+    """`size` is that of the book's files. `uploaded` counts parts. `uploaded_bytes` includes their list."""
+
+    target: str
+    snapshot: int
+    encrypted: bool
+    files: int
+    size: int
+    uploaded: int
+    uploaded_bytes: int
+    left_out: list[str]
+
+
+def send(project: Project, vault: Vault, progress: Progress, *, check: bool) -> Sent:
+    """With `check`, the parts that are there already are read back, and any that is damaged is sent again."""
+    with ExitStack() as stack:
+        # Meanwhile nothing is recorded or published and no model is asked, so the copies are of one moment.
+        with project.working_files.edit_lock, project.database.transaction():
+            survey = stack.enter_context(surveyed(project.root))
+            working, left_out = _working_files(project.root)
+        survey.require_sound("a backup of it would not be whole. Earlier snapshots are as they were")
+        book, names = checksum(survey.history.lines[0].data), snapshots.snapshot_names(vault)
+        _require_same_book(vault, names, book)
+        readers = {path: partial(bytes, data) for path, data in working.items()} | _readers(survey)
+        left_out += [path for path in survey.damaged if path not in readers]
+        progress.step(f"Backing up {len(readers):,} files to {vault.place.name}")
+        sender = _Sender(vault, check=check)
+        files = dict(zip(readers, side_by_side(lambda read: sender.add(read()), readers.values()), strict=True))
+    snapshot = Snapshot(name=snapshots.next_name(names), book=book, files=files)
+    sent = sum(sender.sizes) + snapshots.write_snapshot(vault, snapshot)
+    number, size = snapshots.number_and_time(snapshot.name)[0], sum(file.size for file in files.values())
+    return Sent(vault.place.name, number, vault.encrypted, len(files), size, len(sender.sizes), sent, left_out)
+
+
+def side_by_side(work: Callable[[T], R], items: Iterable[T]) -> list[R]:
+    """A failure ends it: what has not begun by then is dropped."""
+    with ThreadPoolExecutor(_SIDE_BY_SIDE) as pool:
+        return list(pool.map(work, items))
+
+
+class _Sender:
+    def __init__(self, vault: Vault, *, check: bool) -> None:
+        self.sizes: list[int] = []
+        self._vault = vault
+        self._there = set(vault.keys_in("objects"))
+        self._check = check
+        self._claimed: set[str] = set()
+        self._lock = threading.Lock()
+
+    def add(self, data: bytes) -> File:
+        parts = [data[start : start + PART_BYTES] for start in range(0, len(data) or 1, PART_BYTES)]
+        digests = [checksum(part) for part in parts]
+        for part, key in zip(parts, map(self._vault.key_for, digests), strict=True):
+            with self._lock:
+                ours = key not in self._claimed
+                self._claimed.add(key)
+            if ours and (key not in self._there or (self._check and self._vault.get(key, PART_BYTES) != part)):
+                self.sizes.append(self._vault.put(key, part))
+        return File(size=len(data), checksum=checksum(data), parts=digests if len(parts) > 1 else [])
+
+
+def _readers(survey: Survey) -> dict[str, Callable[[], bytes]]:
+    readers: dict[str, Callable[[], bytes]] = {JOURNAL: survey.history.text}
+    readers |= {CALLS: survey.calls.text} if survey.calls.rows else {}
+    readers |= {path: copy.read_bytes for path in (DATABASE, CHECKPOINTS) if (copy := survey.scratch / path).exists()}
+    for path in survey.content.stored():
+        try:
+            data = None if path in survey.damaged else survey.content.peek(path)
+        except SagaError:
+            continue  # A link out of the store, which nothing points to.
+        if data is not None:
+            readers[path] = partial(survey.content.read, path, survey.needed.get(path) or checksum(data))
+    return readers
+
+
+def _working_files(root: Path) -> tuple[dict[str, bytes], list[str]]:
+    """With those that are left out. A link is not followed out of the book: in a stranger's, it could lead anywhere."""
+    files, left_out = {}, []
+    for path in (*SMALL_FILES, *_paths_below(root)):
+        file, name = root / path, path.encode(errors="replace").decode()
+        can_be_named = name == path and (path in SMALL_FILES or is_working_path(path))
+        if can_be_named and file.is_file() and file.resolve().is_relative_to(root):
+            try:
+                files[path] = file.read_bytes()
+            except FileNotFoundError:
+                continue  # An editor is saving it by renaming.
+        elif os.path.lexists(file):
+            left_out.append(name)
+    return files, left_out
+
+
+def _paths_below(root: Path) -> Iterator[str]:
+    for file in sorted(file for folder in WORKING_FOLDERS for file in (root / folder).rglob("*")):
+        path = file.relative_to(root).as_posix()
+        if "/." not in path and (file.is_symlink() or not file.is_dir()):
+            yield path
+
+
+def _require_same_book(vault: Vault, names: list[str], book: str) -> None:
+    for name in reversed(names):
+        try:
+            other = snapshots.read_snapshot(vault, name).book
+        except ContentIntegrityError:
+            continue
+        if other != book:
+            raise InputError(f"{vault.place.name} holds the backup of another book. Give each book a place of its own.")
+        return

@@ -1,0 +1,86 @@
+"""A backup as a source of single files for a repair, and the note of where each book was last backed up."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from core.config import user_config_file
+from core.errors import ContentIntegrityError
+from core.maintenance.backup.snapshots import Snapshot, fetch, read_snapshot, snapshot_names
+from core.maintenance.survey import Survey
+from core.storage.files import checksum, write_atomically
+from core.storage.packing import PLAIN_TYPES
+from core.storage.refs import type_of
+
+if TYPE_CHECKING:
+    from core.maintenance.backup.vault import Vault
+
+
+class Spares:
+    """The backup is opened only if something is asked of it, and its snapshots are read from the newest back."""
+
+    def __init__(self, open_backup: Callable[[], "Vault | None"]) -> None:
+        self._open = open_backup
+        self._read: list[Snapshot] = []
+        self._book: str | None = None
+        self._texts: dict[str, str] = {}
+        self.passed_over = False
+        """Whether a snapshot was not used, because it is of another book or of another course that this one took."""
+
+    def expect(self, survey: Survey) -> None:
+        """Note how to know this book's snapshots: by its journal's first line, and by its texts that are sound."""
+        self._book = survey.history.book
+        sound = survey.listed.keys() & survey.expected.keys() - survey.damaged.keys()
+        self._texts = {path: survey.expected[path] for path in sound if type_of(path) in PLAIN_TYPES}
+
+    def content(self, digest: str) -> bytes | None:
+        files = (file for each in self._snapshots() for file in each.files.values() if file.checksum == digest)
+        file = next(files, None)
+        return fetch(self._vault, file) if file and self._vault else None
+
+    def file(self, path: str) -> bytes | None:
+        """The newest sound copy. No checksum says that it is the right file, so the snapshot must be this book's."""
+        for snapshot in self._snapshots():
+            if not self._is_ours(snapshot):
+                self.passed_over = True
+            elif self._vault and path in snapshot.files and (data := fetch(self._vault, snapshot.files[path])):
+                return data
+        return None
+
+    def _is_ours(self, snapshot: Snapshot) -> bool:
+        alike = (self._texts.get(path, file.checksum) == file.checksum for path, file in snapshot.files.items())
+        return self._book in (None, snapshot.book) and all(alike)
+
+    @cached_property
+    def _vault(self) -> "Vault | None":
+        return self._open()
+
+    @cached_property
+    def _unread(self) -> list[str]:
+        return snapshot_names(self._vault) if self._vault else []
+
+    def _snapshots(self) -> Iterator[Snapshot]:
+        yield from list(self._read)
+        while self._vault and self._unread:
+            with suppress(ContentIntegrityError):
+                self._read.append(read_snapshot(self._vault, self._unread.pop()))
+                yield self._read[-1]
+
+
+def remember_backup(root: Path, target: str) -> None:
+    """In the user's own folder: a book may come from a stranger, so nothing in it may name a place to go to."""
+    with suppress(OSError):
+        write_atomically(_note(root), os.fsencode(target))
+
+
+def last_backup(root: Path) -> str | None:
+    with suppress(OSError):
+        return os.fsdecode(_note(root).read_bytes())
+    return None
+
+
+def _note(root: Path) -> Path:
+    return user_config_file(os.environ).with_name("backups") / f"{checksum(os.fsencode(root))[:16]}.txt"

@@ -1,0 +1,66 @@
+"""Checking the call log's file and its table against each other."""
+
+import re
+from contextlib import suppress
+from pathlib import Path
+
+from core.maintenance.databases import readable_rows
+from core.storage.call_log import CALLS, CALLS_OFFSET, INTERRUPTED, Row, calls_text, joined, read_calls
+from core.storage.database import DATABASE
+from core.storage.history import named
+from core.storage.journal_lines import whole_lines
+from core.storage.tables import calls
+
+_ID = re.compile(rb'"id":(\d{1,19})')
+
+
+class CallRecords:
+    """`logged` are the calls in the file. `rows` adds the table's, unless the file is as it was left."""
+
+    def __init__(self, file: Path, database: Path) -> None:
+        self._data = file.read_bytes() if file.is_file() else b""
+        self.logged, self._damaged = read_calls(self._data)
+        self._tabled = joined(_tabled(database))
+        noted = readable_rows(database, f"SELECT value FROM meta WHERE key = '{CALLS_OFFSET}'")
+        self._was_in_step = bool(noted)
+        """In format 1, the table has calls that no file ever had."""
+        self._in_step = not self._damaged and noted == [(b"%d" % len(self._data),)] and self._data[-1:] in b"\n"
+        self.rows = self.logged if self._in_step else joined([*self.logged.values(), *self._tabled.values()])
+
+    def faults(self) -> dict[str, str]:
+        """By path. A table that is behind the file is no fault: it catches up when the book is opened."""
+        if self._damaged:
+            return {CALLS: f"damaged: {named(self._damaged)} changed"}
+        if self._was_in_step and self.rows != self.logged:
+            return {CALLS: "damaged: lines are gone" if self._data else "missing or empty"}
+        if self._in_step and self._tabled != self.logged:
+            return {DATABASE: "damaged: its table calls differs from what the call log says"}
+        return {}
+
+    def is_whole(self) -> bool:
+        """Whether `rows` has all that the file had. The table lacks a line that was damaged before it was read."""
+        lines = whole_lines(self._data)
+        ended = {b"%d" % key for key, row in self.rows.items() if row["outcome"] != INTERRUPTED}
+        return self._was_in_step and all(ended.intersection(_ID.findall(lines[place])) for place in self._damaged)
+
+    def text(self) -> bytes:
+        return calls_text(self.rows)
+
+
+def _tabled(database: Path) -> list[Row]:
+    """The rows that can be read, and have values of the right types."""
+    names, rows = [str(name) for name in calls.c.keys()], []  # noqa: SIM118 - iterating gives columns
+    for values in readable_rows(database, f"SELECT {', '.join(names)} FROM calls"):
+        with suppress(ValueError, TypeError):
+            rows.append(
+                {
+                    name: None if value is None and calls.c[name].nullable else _typed(name, value)
+                    for name, value in zip(names, values, strict=True)
+                }
+            )
+    return rows
+
+
+def _typed(name: str, value: bytes | float) -> object:
+    kind = calls.c[name].type.python_type
+    return str(value, "utf-8") if kind is str and isinstance(value, bytes) else kind(value)

@@ -1,0 +1,45 @@
+"""What must be done before a loss is written off, since no command works on a book that lacks part of its present."""
+
+from collections.abc import Collection
+from contextlib import suppress
+
+from core.book.chapters import Slot, Version
+from core.errors import SagaError
+from core.project import Project
+from core.storage.files import read_user_text
+from core.story.chapter import render_chapter, split_chapter
+from core.sync.written_off import PROSE
+
+_GAP = "[The text of this chapter was lost.]"
+
+
+def replace_lost_chapters(project: Project, lost: Collection[str]) -> dict[str, str]:
+    """Give each chapter whose current prose is lost a new version. Returns what was done, by the chapter's file."""
+    done, accepted = {}, project.chapters.accepted()
+    for slot in project.chapters.slots():
+        if slot.version and any(accepted[slot.id].refs[name]["path"] in lost for name in PROSE):
+            with suppress(SagaError):  # The plan is lost too. The prose then stays indispensable, and is reported.
+                text, origin = _what_is_left(project, slot, accepted[slot.id])
+                (new,) = project.edits.follower.versions([], {slot.id: (slot.number, text)}, project.story.load().cast)
+                with project.journal.batch():
+                    project.chapters.record(new.version)
+                    project.chapters.accept(new.version)
+                done[slot.path] = f"version {slot.version} is lost, so version {new.version.version} is {origin}"
+    return done
+
+
+def indispensable(project: Project) -> set[str]:
+    """The current plan and prose."""
+    prose = (version.refs[name] for version in project.chapters.accepted().values() for name in PROSE)
+    return {ref["path"] for ref in (*project.story.refs().values(), *prose)}
+
+
+def _what_is_left(project: Project, slot: Slot, version: Version) -> tuple[str, str]:
+    with suppress(SagaError):
+        if split_chapter(text := read_user_text(project.root / slot.path))[1]:
+            return text, "this file as it stands"
+    with suppress(SagaError, OSError):
+        scenes = project.content.load_list_of_texts(version.refs["scene_drafts_ref"])
+        return render_chapter(version.title, scenes), "made of its scenes, which have the same words"
+    advice = f"Write it again there, or with `saga rewrite {slot.number}`, or `saga revert` to an earlier version"
+    return render_chapter(version.title, [_GAP]), f"a line that says so. {advice}"

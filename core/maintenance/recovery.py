@@ -1,0 +1,121 @@
+"""Finding the very bytes of damaged content elsewhere. A find counts only if its checksum is the one that was saved."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import Any
+
+import orjson
+
+from core.errors import SagaError
+from core.maintenance.inspection import WORKING_FOLDERS
+from core.maintenance.survey import Survey
+from core.storage.content import ContentRef, json_bytes
+from core.storage.files import MAX_TEXT_BYTES, checksum, read_user_bytes, read_user_text
+from core.storage.memo import sound_text
+from core.storage.packing import GZIP, unpack
+from core.storage.refs import CONTENT_PATH, type_of
+from core.story.chapter import render_chapter, split_chapter
+from core.story.plan import Story
+from core.story.relations import APPEARS_IN
+
+Find = tuple[bytes, str]
+"""Bytes, and where they came from."""
+
+
+class Recovery:
+    """`from_backup` gives the bytes that have a checksum, or None. It is asked last."""
+
+    def __init__(self, survey: Survey, from_backup: Callable[[str], bytes | None]) -> None:
+        self._survey = survey
+        self._from_backup = from_backup
+        self._sought = survey.sought()
+        self._wanted = set(self._sought.values())
+        self._found: dict[str, Find] = {}
+
+    def finds(self) -> dict[str, Find]:
+        """By path. What one source gives may let more be made, so the making is tried again after the backup."""
+        made = (self._from_chapters, self._from_story_files)
+        for source in (self._duplicates, self._working_copies, *made, self._from_replies, self._backed_up, *made):
+            for data, origin in source() if self._wanted else ():
+                if (digest := checksum(data)) in self._wanted:
+                    self._wanted.remove(digest)
+                    self._found[digest] = data, origin
+        return {path: self._found[digest] for path, digest in self._sought.items() if digest in self._found}
+
+    def _duplicates(self) -> Iterator[Find]:
+        """A twin helps if it is a copy, or if the damaged name was deleted or replaced. A link shares a bad block."""
+        for path in self._survey.content.stored():
+            if path not in self._survey.expected or self._survey.expected[path] in self._wanted:
+                with suppress(SagaError, OSError):
+                    for file in self._survey.content.files_of(path):
+                        data = file.read_bytes()
+                        yield (unpack(data) or b"") if file.suffix == GZIP else data, f"its duplicate {path}"
+
+    def _working_copies(self) -> Iterator[Find]:
+        root = self._survey.root
+        for file in (
+            file for folder in WORKING_FOLDERS for file in sorted((root / folder).glob("*")) if file.is_file()
+        ):
+            with suppress(SagaError):
+                origin = f"the working copy {file.relative_to(root).as_posix()}"
+                yield read_user_bytes(file, MAX_TEXT_BYTES), origin
+                yield read_user_text(file).encode(), origin
+
+    def _from_chapters(self) -> Iterator[Find]:
+        """A version has its prose twice, as a draft and as scenes. Its threads and entities follow from the rest."""
+        for entry in self._survey.entries:
+            refs: dict[str, ContentRef] = entry["refs"] if entry["kind"] == "version" else {}
+            if not any(ref["checksum"] in self._wanted for ref in refs.values()):
+                continue
+            if draft := self._load(refs.get("draft_ref")):
+                yield json_bytes(split_chapter(draft.decode())[1]), f"the same prose in {refs['draft_ref']['path']}"
+            if scenes := self._load(refs.get("scene_drafts_ref")):
+                text = render_chapter(entry["title"], orjson.loads(scenes))
+                yield text.encode(), f"the same prose in {refs['scene_drafts_ref']['path']}"
+            if facts := self._load(refs.get("extracted_relationships_ref")):
+                yield json_bytes(_entities(orjson.loads(facts))), "the chapter's facts"
+            yield json_bytes(entry.get("threads", [])), "the journal"
+            yield json_bytes([]), "its checksum, which is that of an empty list"
+
+    def _from_story_files(self) -> Iterator[Find]:
+        """The plan is stored as the author's YAML, and as the data that this reads as."""
+        from core.book.story_format import parse_story_file  # YAML is slow to import, and seldom needed.
+
+        for entry in self._survey.entries:
+            if entry["kind"] == "story" and any(ref["checksum"] in self._wanted for ref in entry["refs"].values()):
+                for part, ref in entry["files"].items():
+                    with suppress(SagaError):
+                        fields = parse_story_file(part, (self._load(ref) or b"").decode(), (), 1)
+                        data = Story.model_construct(**fields).model_dump(mode="json", include=set(fields))
+                        yield from ((json_bytes(value), f"the same plan in {ref['path']}") for value in data.values())
+
+    def _from_replies(self) -> Iterator[Find]:
+        """A summary is in the model's reply too, until that is cleaned up."""
+        chapters = tuple(
+            f"/{found[2]}_"
+            for path in self._sought
+            if (found := CONTENT_PATH.fullmatch(path)) and found[1] == "summaries"
+        )
+        for path in self._survey.listed if chapters else ():
+            if type_of(path) == "replies" and any(chapter in path for chapter in chapters):
+                with suppress(SagaError, OSError, orjson.JSONDecodeError):
+                    reply = orjson.loads(sound_text(self._survey.content.peek(path)) or "")
+                    if isinstance(reply, dict) and isinstance(reply.get("summary"), str):
+                        yield json_bytes([" ".join(reply["summary"].split())]), "the model's reply"
+
+    def _backed_up(self) -> Iterator[Find]:
+        for digest in sorted(self._wanted):
+            if (data := self._from_backup(digest)) is not None:
+                yield data, "the backup"
+
+    def _load(self, ref: ContentRef | None) -> bytes | None:
+        if ref and ref["checksum"] in self._found:
+            return self._found[ref["checksum"]][0]
+        with suppress(SagaError, OSError):
+            return self._survey.content.load_binary(ref) if ref else None
+        return None
+
+
+def _entities(proposals: list[dict[str, Any]]) -> list[dict[str, str]]:
+    present = {(each["entity_name"], each["entity_type"]) for each in proposals if each["relation_type"] == APPEARS_IN}
+    return [{"name": name, "type": kind} for name, kind in sorted(present)]

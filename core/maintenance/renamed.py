@@ -1,0 +1,39 @@
+"""Chapters whose file the author renamed, and has not synced. Writing such a file again would double the chapter."""
+
+from contextlib import suppress
+
+from sqlalchemy import update
+
+from core.book.chapters import Slot
+from core.errors import InputError, SagaError
+from core.project import Project
+from core.storage.files import read_user_text
+from core.storage.tables import working_files
+from core.storage.working_files import CHAPTER_FILE
+from core.sync.chapter_order import ChapterFile, identify
+
+
+def renamed_away(project: Project) -> list[str]:
+    """The missing files whose chapters a sync would find under other names, edited or not."""
+    if not (missing := project.working_files.missing()):
+        return []
+    files = []
+    for path in filter(CHAPTER_FILE.fullmatch, project.working_files.edited()):
+        with suppress(InputError):
+            files.append(ChapterFile(path, read_user_text(project.root / path)))
+
+    def text_of(slot: Slot) -> str:
+        with suppress(SagaError, OSError):
+            return project.content.load_text(project.chapters.version(slot).refs["draft_ref"])
+        return ""
+
+    vacated = {*missing, *(file.path for file in files)}
+    loose = [slot for slot in project.chapters.slots() if slot.version and slot.path in vacated]
+    return [slot.path for slot in identify(files, loose, text_of).values() if slot.path in missing]
+
+
+def leave_renamed(project: Project) -> None:
+    """For a database that was just built from the journal, which takes every working file for due."""
+    renamed = working_files.c.path.in_(renamed_away(project))
+    with project.database.transaction() as connection:
+        connection.execute(update(working_files).where(renamed).values(published=True, replaces=[]))

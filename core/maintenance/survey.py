@@ -1,0 +1,238 @@
+"""What a book holds, what it needs and what is damaged. It reads copies of the databases, and changes nothing."""
+
+import os
+from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cached_property
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import orjson
+from sqlalchemy import JSON, String
+
+from core.errors import InputError, SagaError, StoppedError
+from core.maintenance.calls import CallRecords
+from core.maintenance.checkpoints import Thread, read_threads
+from core.maintenance.databases import DamageError, checked_copy, readable_rows
+from core.project import CHECKPOINTS
+from core.storage.call_log import CALLS
+from core.storage.content import ContentManager
+from core.storage.database import DATABASE
+from core.storage.files import checksum
+from core.storage.formats import require_known_format
+from core.storage.history import History, named
+from core.storage.journal import COPY_PREFIX, written_off
+from core.storage.journal_lines import JOURNAL, Entry, line_of
+from core.storage.refs import CONTENT_FOLDER, CONTENT_PATH, ContentRef, refs_in, with_refs
+from core.storage.tables import metadata
+
+_MISPRINT = 16
+"""A changed file changes about 60 of its checksum's 64 digits. If no more than this differ, the checksum changed."""
+
+
+class Survey:
+    """Checkpoints are copied first, then the database, then the text record, so that beside a run none is ahead."""
+
+    def __init__(self, root: Path, scratch: Path) -> None:
+        self.root = root
+        self.scratch = scratch
+        self.content = ContentManager(root)
+        self.faults: dict[str, str] = {}
+        """What is wrong with the journal, the call log and the databases, by path."""
+        self.threads: list[Thread] = []
+        (scratch / ".saga").mkdir()
+        with self.noting(CHECKPOINTS):
+            if os.path.lexists(root / CHECKPOINTS):
+                checked_copy(root / CHECKPOINTS, scratch / CHECKPOINTS)
+                self.threads = read_threads(scratch / CHECKPOINTS)
+        with self.noting(DATABASE):
+            if os.path.lexists(root / DATABASE):
+                checked_copy(root / DATABASE, scratch / DATABASE)
+            else:
+                self.faults[DATABASE] = "missing"
+        self.mirror = _copied_lines(scratch / DATABASE)
+        data = (root / JOURNAL).read_bytes() if (root / JOURNAL).is_file() else b""
+        self.journal = History.of_file(data)
+        self.history = self.journal.completed_by(self.mirror)
+        if fault := self._journal_fault(data):
+            self.faults[JOURNAL] = fault
+        self.calls = CallRecords(root / CALLS, scratch / DATABASE)
+        self.faults = self.calls.faults() | self.faults
+
+    @contextmanager
+    def noting(self, path: str) -> Iterator[None]:
+        try:
+            yield
+        except DamageError as error:
+            self.faults[path] = f"damaged: {error}"
+
+    @cached_property
+    def entries(self) -> list[Entry]:
+        """Every change, with those that were made together apart, and stand-ins in place of what was lost."""
+        entries = self._standing_in(self.history.entries())
+        return [part for entry in entries for part in (entry["entries"] if entry["kind"] == "together" else [entry])]
+
+    @cached_property
+    def written_off(self) -> dict[str, ContentRef | None]:
+        return written_off(self.history.entries())
+
+    @cached_property
+    def given_up(self) -> set[str]:
+        """What was written off and has not come back."""
+        return {path for path, ref in self.written_off.items() if not ref or ref["path"] != path}
+
+    @cached_property
+    def listed(self) -> dict[str, str]:
+        return self.content.listed()
+
+    @cached_property
+    def needed(self) -> dict[str, str]:
+        """The checksum of all that the journal or the database points to, directly or through stored JSON."""
+        needed: dict[str, str] = {}
+        due = deque([*refs_in(self.entries), *self._database_refs()])
+        while due:
+            if (ref := due.popleft())["path"] not in needed:
+                needed[ref["path"]] = ref["checksum"]
+                due += self._refs_inside(ref)
+        return needed
+
+    @cached_property
+    def in_flight(self) -> dict[str, str]:
+        """The checksum of what only checkpoints point to."""
+        refs = (ref for thread in self.threads for ref in thread.needs)
+        return {ref["path"]: ref["checksum"] for ref in refs if ref["path"] not in self.needed}
+
+    @cached_property
+    def expected(self) -> dict[str, str]:
+        """The checksum of every file that should be there."""
+        gone = {path for path in self.given_up if self._failing.get(path) == "missing"}
+        expected = {**self._claimed, **self._misprints}
+        return {path: digest for path, digest in sorted(expected.items()) if digest and path not in gone}
+
+    @cached_property
+    def damaged(self) -> dict[str, str]:
+        """What is wrong with content, by path."""
+        faults = ((path, self._failing.get(path)) for path in self.expected if path not in self._misprints)
+        return {path: fault for path, fault in faults if fault}
+
+    def sought(self) -> dict[str, str]:
+        """The checksum of what a repair looks for: all that is damaged, and what was written off with no stand-in."""
+        sought = {path: self.needed[path] for path in self.given_up - self.expected.keys() if path in self.needed}
+        sought |= {path: self.expected[path] for path in self.damaged}
+        return {path: digest for path, digest in sought.items() if CONTENT_PATH.fullmatch(path)}
+
+    def mislisted(self) -> dict[str, str | None]:
+        """What the catalog should say, by path, where it says otherwise."""
+        wrong = {path: digest for path, digest in self.needed.items() if self.listed.get(path) != digest}
+        return self._misprints | wrong
+
+    def require_sound(self, consequence: str) -> None:
+        """Damage to working material that nothing points to does not count."""
+        vital = {path: fault for path, fault in self.damaged.items() if path in self.needed or path in self.in_flight}
+        if faults := [f"{path}: {fault}" for path, fault in (self.faults | vital).items()]:
+            more = f", and {len(faults) - 1:,} more" * (len(faults) > 1)
+            raise StoppedError(
+                f"The book is damaged ({faults[0]}{more}), so {consequence}. Run `saga verify --repair`."
+            )
+
+    @cached_property
+    def _claimed(self) -> dict[str, str]:
+        return self.listed | self.in_flight | self.needed
+
+    @cached_property
+    def _failing(self) -> dict[str, str]:
+        return {path: fault for path, digest in self._claimed.items() if (fault := self._fault(path, digest))}
+
+    @cached_property
+    def _misprints(self) -> dict[str, str | None]:
+        """Corrections where only the catalog speaks for a file, and it is the catalog's line that changed."""
+        doubtful = self._failing.keys() - self.needed.keys() - self.in_flight.keys()
+        unlisted = set(self.content.stored()) - self.listed.keys() if doubtful else set()
+        by_checksum = {self._checksum_of(path): path for path in unlisted}
+        corrections: dict[str, str | None] = {}
+        for path in doubtful:
+            listed, actual = self.listed[path], self._checksum_of(path)
+            if actual and sum(map(str.__ne__, actual, listed)) <= _MISPRINT:
+                corrections[path] = actual
+            elif self._failing[path] == "missing" and listed in by_checksum:
+                corrections |= {path: None, by_checksum[listed]: listed}
+        return corrections
+
+    def _checksum_of(self, path: str) -> str | None:
+        with suppress(SagaError, OSError):
+            return None if (data := self.content.peek(path)) is None else checksum(data)
+        return None
+
+    def _fault(self, path: str, digest: str) -> str | None:
+        try:
+            self.content.read(path, digest)
+        except FileNotFoundError:
+            return "missing"
+        except InputError:
+            return "leads out of the store"
+        except SagaError:
+            return "changed since it was saved: its checksum differs"
+        except OSError as error:
+            return f"unreadable: {error.strerror}"
+        return None
+
+    def _journal_fault(self, data: bytes) -> str | None:
+        if not data:
+            return "empty" if (self.root / JOURNAL).is_file() else "missing"
+        in_file = set(self.journal.lines)
+        restorable = [place for place, line in enumerate(self.history.lines, 1) if line not in in_file]
+        if gaps := sorted({*restorable, *self.history.gaps()}):
+            return f"damaged: {named(gaps)} changed or gone"
+        return "damaged: lines were added that are not SAGA's" if self.journal.damaged else None
+
+    def _database_refs(self) -> Iterator[ContentRef]:
+        """Only those that the catalog bears out, since the database may be damaged."""
+        columns = (column for table in metadata.tables.values() for column in table.c)
+        query = " UNION ALL ".join(
+            f"SELECT [{column.name}] FROM {column.table.name} WHERE instr([{column.name}], '\"{CONTENT_FOLDER}/')"
+            for column in columns
+            if isinstance(column.type, JSON | String)
+        )
+        for (value,) in readable_rows(self.scratch / DATABASE, query):
+            with suppress(orjson.JSONDecodeError):
+                refs = refs_in(self._standing_in(orjson.loads(value)))
+                yield from (ref for ref in refs if self.listed.get(ref["path"]) == ref["checksum"])
+
+    def _standing_in(self, value: Any) -> Any:
+        return with_refs(value, self.written_off) if self.written_off else value
+
+    def _refs_inside(self, ref: ContentRef) -> list[ContentRef]:
+        with suppress(SagaError, OSError, orjson.JSONDecodeError):
+            data = self.content.peek(ref["path"]) if ref["path"].endswith(".json") else None
+            if data and CONTENT_FOLDER.encode() in data and checksum(data) == ref["checksum"]:
+                return list(refs_in(self._standing_in(orjson.loads(data))))
+        return []
+
+
+def _copied_lines(database: Path) -> History:
+    rows = readable_rows(database, f"SELECT value FROM meta WHERE key GLOB '{COPY_PREFIX}*' AND json_valid(value)")
+    lines = []
+    for (value,) in rows:
+        with suppress(orjson.JSONDecodeError):
+            lines.append(line_of(str(orjson.loads(value)).encode()))
+    return History.of(filter(None, lines))
+
+
+def require_book(root: Path) -> Path:
+    """The book's full path. It need not be in a state to be opened."""
+    root = root.resolve()
+    if not any((root / path).exists() for path in (JOURNAL, DATABASE, CONTENT_FOLDER)):
+        raise InputError(
+            f"There is no book in {root}. Name its folder with -C DIR, or get it back with `saga restore`."
+        )
+    require_known_format(root)
+    return root
+
+
+@contextmanager
+def surveyed(root: Path, *, in_place: bool = False) -> Iterator[Survey]:
+    """With `in_place` the copies are made inside the book, and not in the system's temporary folder."""
+    with TemporaryDirectory(prefix=".", suffix=".tmp", dir=root / ".saga" if in_place else None) as scratch:
+        yield Survey(root, Path(scratch))

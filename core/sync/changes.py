@@ -1,0 +1,81 @@
+"""What taking up the author's edits did to the book, and how that is told."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from core.book.chapter_index import chapter_path
+from core.book.chapters import Slot
+from core.book.versions import Version
+from core.progress import Progress
+
+_MOVES_TOLD = 3
+
+Versions = dict[int, Version]
+"""By chapter id."""
+
+
+@dataclass(frozen=True)
+class Change:
+    """`chapter` is the chapter's number now, and `was` the one that a moved or removed chapter had."""
+
+    kind: Literal["edited", "added", "moved", "removed", "restored"]
+    path: str
+    chapter: int | None = None
+    was: int | None = None
+    version: int | None = None
+    chapter_id: int | None = None
+
+    def __str__(self) -> str:
+        if self.kind == "restored":
+            is_chapter = self.path.startswith("chapters/")
+            advice = " To remove a chapter, take its entry out of story/outline.yaml." if is_chapter else ""
+            return f"{self.path} was missing or empty, so it is restored.{advice}"
+        if self.kind == "removed":
+            return (
+                f"Chapter {self.was} is out of the book. It stays in {self.path}, and an entry with "
+                f"`id: {self.chapter_id}` in story/outline.yaml brings it back."
+            )
+        if self.kind == "moved":
+            return f"Chapter {self.was} is now chapter {self.chapter}."
+        if self.kind == "added":
+            return f"Added chapter {self.chapter}: {self.path}"
+        return f"Took up your changes to {self.path}{f', as version {self.version}' if self.version else ''}"
+
+
+@dataclass(frozen=True)
+class Taken:
+    """What changed, and what the book was like before."""
+
+    changes: list[Change] = field(default_factory=list)
+    before: list[Version] = field(default_factory=list)
+    """The accepted versions in order, if any prose was changed or moved."""
+
+    def report(self, progress: Progress) -> None:
+        moved = [change for change in self.changes if change.kind == "moved"]
+        for change in self.changes:
+            if change.kind in ("restored", "removed"):
+                progress.notice(str(change))
+            elif change.kind != "moved" or len(moved) <= _MOVES_TOLD:
+                progress.step(str(change))
+        if len(moved) > _MOVES_TOLD:
+            progress.step(f"{len(moved)} chapters have new numbers, from chapter {moved[0].chapter} on.")
+
+
+def chapter_changes(
+    slots: Sequence[Slot], numbers: dict[int, int], was: Versions, now: Versions, latest: Versions
+) -> list[Change]:
+    """`latest` has the last text of a removed chapter too, which may have been edited as it went."""
+    former = {slot.id: slot.number for slot in slots}
+    changes = [
+        Change("removed", version.refs["draft_ref"]["path"], None, former[key], version.version, key)
+        for key, version in latest.items()
+        if key not in now
+    ]
+    for key, version in now.items():
+        number, path = numbers[key], chapter_path(numbers[key])
+        if key in was and former[key] != number:
+            changes.append(Change("moved", path, number, former[key], version.version, key))
+        if key not in was or was[key].version != version.version:
+            changes.append(Change("edited" if key in was else "added", path, number, None, version.version, key))
+    return changes

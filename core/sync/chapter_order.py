@@ -1,0 +1,139 @@
+"""Which chapter each changed file in `chapters/` is, and the order that files and outline together ask for."""
+
+from collections import deque
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from core.book.chapters import Slot
+from core.errors import InputError
+from core.storage.files import checksum
+from core.storage.working_files import CHAPTER_FILE
+from core.story.chapter import split_chapter
+from core.sync.scene_matching import Wording
+
+
+@dataclass(frozen=True)
+class ChapterFile:
+    path: str
+    text: str
+
+    @cached_property
+    def checksum(self) -> str:
+        return checksum(self.text.encode())
+
+    @cached_property
+    def has_prose(self) -> bool:
+        return bool(split_chapter(self.text)[1])
+
+    @cached_property
+    def place(self) -> tuple[int, int]:
+        """The number in its name, and how far after that number a suffix puts it."""
+        found = CHAPTER_FILE.fullmatch(self.path)
+        assert found
+        number, letter, fraction = found.groups()
+        return int(number), ord(letter.lower()) if letter else int(fraction.ljust(3, "0")) + 1 if fraction else 0
+
+
+Placed = int | tuple[int | None, ChapterFile]
+"""A chapter's id, or a new file with the id of the unwritten chapter that it fills, if any."""
+
+
+def require_distinct(files: Sequence[ChapterFile], untouched: Sequence[Slot]) -> None:
+    """`chapter_2.md` beside `chapter_002.md` may be a copy, a new text for it or a new chapter."""
+    claimed = {slot.number: slot.path for slot in untouched}
+    for file in files:
+        number, after = file.place
+        if not after and (other := claimed.setdefault(number, file.path)) != file.path:
+            raise InputError(
+                f"{other} and {file.path} are both named as chapter {number}. Nothing was changed. Keep one of them, "
+                f"or name one chapter_{number:03}a.md if it is a new chapter after the other."
+            )
+
+
+def identify(
+    files: Sequence[ChapterFile], loose: Sequence[Slot], text_of: Callable[[Slot], str]
+) -> dict[ChapterFile, Slot]:
+    """`loose` are the written chapters whose own file is changed or gone. A file that is left over is a new chapter.
+
+    Content decides before the name does, so a chapter is followed when its file is renumbered.
+    """
+    stored = {slot: Wording(text_of(slot)) for slot in loose}
+    at_path, by_text = {slot.path: slot for slot in loose}, {wording.text: slot for slot, wording in stored.items()}
+    found: dict[ChapterFile, Slot] = {}
+
+    def claim(file: ChapterFile, slot: Slot | None) -> None:
+        if slot in stored and slot and file not in found:
+            found[file] = slot
+            del stored[slot]
+
+    wordings = {file: Wording(file.text) for file in files}
+    if len(files) == len(loose) == 1:
+        claim(files[0], at_path.get(files[0].path))
+    for file in files:
+        own, wording = at_path.get(file.path), wordings[file]
+        if own and own in stored and wording.shared(stored[own]) > len(wording.runs) / 2:
+            claim(file, own)
+    for file in files:
+        claim(file, by_text.get(file.text))
+    shares = [
+        (wordings[file].shared(stored[slot]), file, slot) for file in files if file not in found for slot in stored
+    ]
+    for share, file, slot in sorted(shares, key=lambda each: (each[1].path != each[2].path, -each[0])):
+        claim(file, slot if share else None)
+    for file in files:
+        claim(file, at_path.get(file.path))
+    return found
+
+
+def arrange(
+    outline: Sequence[int],
+    slots: Sequence[Slot],
+    owners: Mapping[ChapterFile, Slot],
+    new: Sequence[ChapterFile],
+    gone: set[int],
+) -> list[Placed]:
+    """The book's order.
+
+    `outline` has the ids as the outline now lists them, `slots` are as stored, and `gone` are the ids of written
+    chapters that have no file. Those, and unwritten chapters, take the numbers that no file asks for.
+    """
+    listed = {chapter_id: number for number, chapter_id in enumerate(outline, 1)}
+    filed = {slot.id: (slot.number, 0) for slot in slots if slot.version and slot.id in listed and slot.id not in gone}
+    renamed = {slot.id: file.place for file, slot in owners.items() if file.path != slot.path and slot.id in listed}
+    places = {file: file.place for file in new}
+    if renamed:
+        asked = filed | renamed
+        _require_agreement(
+            [each for each in outline if each in filed], list(filed), sorted(asked, key=asked.__getitem__)
+        )
+    else:
+        asked = {chapter_id: (listed[chapter_id], 0) for chapter_id in filed}
+        shifted = {slot.number: listed.get(slot.id, slot.number) for slot in slots}
+        places = {
+            file: (shifted.get(number, number) if after else number, after) for file, (number, after) in places.items()
+        }
+    written = {slot.id for slot in slots if slot.version}
+    wanted: list[tuple[tuple[int, int], Placed]] = [(at, each) for each, at in asked.items()]
+    empty = {number: chapter_id for chapter_id, number in listed.items() if chapter_id not in written}
+    wanted += [(at, (None if at[1] else empty.pop(at[0], None), file)) for file, at in places.items()]
+    waiting = deque(each for each in outline if each in gone or listed[each] in empty)
+    order: list[Placed] = []
+    inserted = 0
+    for (number, after), item in sorted(wanted, key=lambda each: each[0]):
+        inserted += bool(after)
+        was = listed[item] if isinstance(item, int) else 0
+        while waiting and (
+            len(order) + 1 < number + inserted or (waiting[0] in gone and listed[waiting[0]] <= number < was)
+        ):
+            order.append(waiting.popleft())
+        order.append(item)
+    return [*order, *waiting]
+
+
+def _require_agreement(by_outline: Sequence[int], stored: Sequence[int], by_files: Sequence[int]) -> None:
+    if by_outline not in (stored, by_files):
+        raise InputError(
+            "story/outline.yaml and the names of the files in chapters/ put the chapters in different new orders. "
+            "Nothing was changed. Move chapters in one of the two, and SAGA brings the other along."
+        )

@@ -1,0 +1,118 @@
+"""What a change put in conflict, by the stored findings and by comparing facts. No model is called."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from core.book.chapters import Slot
+from core.book.versions import Version
+from core.continuity.book_text import BookText
+from core.continuity.conflicts import OpenConflict
+from core.project import Project
+from core.story.findings import Finding
+from core.sync.follow_edits import Swept
+from core.sync.written_off import is_written_off
+
+
+@dataclass(frozen=True)
+class Impact:
+    """`later` are in paragraphs that were left as they were. `own` are in the new text itself.
+
+    `stale_plan` has the parts of the plan that the change overtook. With `sweep_owed`, a model has still to look.
+    """
+
+    later: list[Finding] = field(default_factory=list)
+    own: list[Finding] = field(default_factory=list)
+    stale_plan: list[Finding] = field(default_factory=list)
+    story_changes: list[str] = field(default_factory=list)
+    sweep_owed: bool = False
+    other_errors: int = 0
+    """Those that a model found before, and that are still open."""
+
+    def report(self) -> dict[str, Any]:
+        lists = {"impact": self.later, "findings": self.own, "stale_plan": self.stale_plan}
+        reports = {name: [found.report() for found in findings] for name, findings in lists.items()}
+        return {
+            **reports,
+            "story_changes": self.story_changes,
+            "sweep_owed": self.sweep_owed,
+            "other_errors": self.other_errors,
+        }
+
+
+def impact(project: Project, number: int) -> Impact:
+    """What the chapter's changes and moves put in conflict, as it stands now."""
+    slot = project.chapters.by_number(number)
+    project.chapters.version(slot)
+    edits = [each.record.edit for each in project.continuity.conflicts()]
+    edits += [each.record.edit for each in project.continuity.stale_plans()]
+    own = {edit.id for edit in edits if edit and slot.id in (edit.chapter_id, edit.was_in)}
+    return impact_since(project, before_change(project, slot), swept=Swept(edit_ids=own))
+
+
+def before_change(project: Project, *slots: Slot) -> list[Version]:
+    """The book before these chapters' latest changes. One whose former text is lost counts as newly added."""
+    changed = {slot.id for slot in slots}
+    former = project.chapters.before_change(*slots)
+    return [each for each in former if not (each.chapter_id in changed and is_written_off(project, each))]
+
+
+def impact_since(project: Project, before: Sequence[Version], *, swept: Swept | None = None) -> Impact:
+    """What a sweep found, and the conflicts that the book would not have with the versions `before`, in that order."""
+    continuity, swept = project.continuity, swept or Swept()
+    current = [(version.chapter_id, version.version) for version in project.chapters.accepted().values()]
+    before = [] if current == [(version.chapter_id, version.version) for version in before] else before
+    book = continuity.book()
+    conflicts, was = continuity.conflicts(book), continuity.book_of(before)
+    known = {each.record.key for each in (continuity.conflicts(was) if before and conflicts else conflicts)}
+    new = [each for each in conflicts if each.record.key not in known or _is_of(each, swept)]
+    others = continuity.findings(each for each in conflicts if each not in new)
+    later, own = _compared(project, before) if before else ([], [])
+    proved = {each.here.paragraph.location for each in new}
+
+    def listed(of_the_model: Iterable[OpenConflict], compared: Iterable[Finding]) -> list[Finding]:
+        found = [*continuity.findings(of_the_model), *(each for each in compared if each.location not in proved)]
+        return sorted(continuity.undismissed(found), key=lambda each: each.location)
+
+    return Impact(
+        later=listed((each for each in new if _is_in_old_text(each, was)), later),
+        own=listed((each for each in new if not _is_in_old_text(each, was)), own),
+        stale_plan=[each.finding() for each in continuity.flagged_plans(book) if each.record.edit.id in swept.edit_ids],
+        story_changes=swept.changes,
+        sweep_owed=bool(continuity.changes(book)),
+        other_errors=sum(each.severity == "error" for each in continuity.undismissed(others)),
+    )
+
+
+def _is_in_old_text(conflict: OpenConflict, was: BookText) -> bool:
+    record, paragraph = conflict.record, conflict.here.paragraph
+    if record.edit:
+        return record.edited == "there" or record.there_first is not None
+    return any(each.id == paragraph.id for each in was.chapter(paragraph.chapter_id))
+
+
+def _is_of(conflict: OpenConflict, swept: Swept) -> bool:
+    return conflict.record.edit is not None and conflict.record.edit.id in swept.edit_ids
+
+
+def _compared(project: Project, before: Sequence[Version]) -> tuple[list[Finding], list[Finding]]:
+    """What comparing facts finds that it did not before: in later paragraphs, and in the new text or before it."""
+    from core.continuity.checks.run_checks import CONFLICTS, in_order, run_checks  # Most syncs change no prose.
+
+    now = project.check_inputs.book(project.story.load())
+    if not (found := run_checks(now, CONFLICTS)):
+        return [], []
+    was = project.check_inputs.as_it_was(now, before)
+    known = {_gist(finding) for finding in run_checks(was, CONFLICTS)}
+    pairs = zip(now.chapters, [*was.chapters, None], strict=False)
+    first = next((new.number for new, old in pairs if new != old), 0)
+    old = {text for chapter in was.chapters for _, text in chapter.paragraphs()}
+    texts = {place: text for chapter in now.chapters for place, text in chapter.paragraphs()}
+    found = in_order(finding for finding in found if _gist(finding) not in known)
+    later = [each for each in found if each.location.chapter >= first and texts[each.location] in old]
+    return later, [each for each in found if each not in later]
+
+
+def _gist(finding: Finding) -> tuple[str, ...]:
+    """Rewording the other side of a conflict does not make it a new one."""
+    return finding.check_type, finding.severity, *finding.evidence[:1]

@@ -1,0 +1,28 @@
+"""The versions of a chapter that the author gave up for lost."""
+
+from core.book.versions import Version
+from core.errors import InputError
+from core.project import Project
+from core.storage.history import History
+from core.storage.journal import written_off
+from core.storage.journal_lines import JOURNAL
+
+PROSE = ("draft_ref", "scene_drafts_ref")
+
+
+def is_written_off(project: Project, version: Version) -> bool:
+    """Prose that is only missing does not count: a repair may yet bring it back."""
+    missing = [version.refs[name]["path"] for name in PROSE if not project.content.exists(version.refs[name])]
+    if not missing:
+        return False
+    lost = written_off(History.of_file((project.root / JOURNAL).read_bytes()).entries())
+    return any(path in lost and lost[path] is None for path in missing)
+
+
+def require_kept(project: Project, number: int, version: Version) -> Version:
+    if is_written_off(project, version):
+        raise InputError(
+            f"Version {version.version} of chapter {number} was lost and written off. "
+            "If you find a backup, `saga verify --repair --from SOURCE` brings it back."
+        )
+    return version
