@@ -6,6 +6,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Generic, TypeVar, cast
 
+from core.book.chapter_index import on_renamed
 from core.book.chapters import Chapters
 from core.book.scene_plan import ScenePlan
 from core.book.story_files import StoryFiles
@@ -15,7 +16,7 @@ from core.progress import Progress
 from core.storage.content import ContentManager
 from core.storage.database import DATABASE, Database
 from core.storage.formats import require_known_format
-from core.storage.journal import Journal
+from core.storage.journal import Handlers, Journal
 from core.storage.journal_lines import JOURNAL
 from core.storage.memo import Memo
 from core.storage.working_files import WorkingFiles
@@ -64,7 +65,7 @@ class Project:
         self._wiring = threading.RLock()
         self.content = ContentManager(root, compress=settings.store.compress)
         self.database = Database((records or root) / DATABASE)
-        self.journal = Journal((records or root) / JOURNAL, self.database, self._listeners)
+        self.journal = Journal((records or root) / JOURNAL, self.database, self._journal_handlers)
         self.working_files = WorkingFiles(root, self.database, self.content)
         self.story = StoryFiles(root, self.database, self.content, self.journal, self.working_files)
         self.chapters = Chapters(self.database, self.content, self.journal, self.working_files)
@@ -73,7 +74,7 @@ class Project:
     def canon(self) -> "Canon":
         from core.knowledge.canon import Canon
 
-        return Canon(self.database, self.content, self.journal, self.settings.canon, self._graph_adapter)
+        return Canon(self.database, self.content, self.settings.canon, self._graph_adapter)
 
     @_Part
     def decisions(self) -> "Decisions":
@@ -163,9 +164,28 @@ class Project:
             if name in vars(self):
                 getattr(self, name).close()
 
-    def _listeners(self) -> tuple[object, ...]:
-        """The parts that apply journal entries, which each sign up for when they are made."""
-        return self.canon, self.decisions, self.lore, self.continuity
+    def _journal_handlers(self) -> Handlers:
+        """List what applies each kind of journal entry. The kinds are stored, so they keep their names."""
+        from core.continuity import records
+
+        index, canon, decisions, lore = self.chapters.index, self.canon, self.decisions, self.lore
+        return {
+            "story": [self.story.on_story, index.on_story, canon.on_story],
+            "matter": [self.story.on_matter],
+            "version": [index.on_version],
+            "accepted": [index.on_accepted, canon.on_accepted],
+            "accepted_again": [index.on_accepted_again],
+            "synced": [index.on_synced],
+            "locked": [index.on_locked],
+            "renamed": [on_renamed],
+            "decided": [decisions.on_decided, records.on_decided],
+            "undone": [decisions.on_undone],
+            "followed": [decisions.on_followed],
+            "lore": [lore.on_lore, records.on_lore],
+            "lore_removed": [lore.on_lore_removed],
+            "continuity": [records.on_continuity],
+            "sweep_owed": [records.on_sweep_owed],
+        }
 
     def _notes(self) -> "Notes":
         from core.continuity.notes import all_notes

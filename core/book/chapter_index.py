@@ -50,15 +50,8 @@ class ChapterIndex:
         self._content = content
         self._journal = journal
         self._working = working
-        journal.on("story", self._follow_outline)
-        journal.on("version", self._add_version)
-        journal.on("accepted", self._accept)
-        journal.on("accepted_again", self._accept_again)
-        journal.on("synced", self._settle)
-        journal.on("locked", self._lock)
-        journal.on("renamed", _note_rename)
 
-    def _follow_outline(self, connection: Connection, entry: Entry) -> None:
+    def on_story(self, connection: Connection, entry: Entry) -> None:
         if not (ref := entry["refs"].get("act_outlines")):
             return
         before = {row.id: dict(zip(_COLUMNS, row, strict=True)) for row in connection.execute(select(chapters))}
@@ -82,7 +75,7 @@ class ChapterIndex:
                 connection, chapter_path(number), _version(connection, chapter_id, version).refs["draft_ref"]
             )
 
-    def _add_version(self, connection: Connection, entry: Entry) -> None:
+    def on_version(self, connection: Connection, entry: Entry) -> None:
         record = {name: entry[name] for name in Version.model_fields if name in entry}
         key, draft = entry["chapter_id"], entry["refs"]["draft_ref"]
         numbers = _numbers(connection, key)
@@ -92,7 +85,7 @@ class ChapterIndex:
             row = {"chapter_id": key, "version": number, "saved_at": entry["at"], "record": record}
             connection.execute(insert(chapter_versions), row)
 
-    def _accept(self, connection: Connection, entry: Entry) -> None:
+    def on_accepted(self, connection: Connection, entry: Entry) -> None:
         key = entry["chapter_id"]
         number = _numbers(connection, key)[entry["draft"]["path"]]
         changes: dict[str, Any] = {"version": number, "stale": _version(connection, key, number).stale}
@@ -106,7 +99,7 @@ class ChapterIndex:
             self._working.expect(connection, chapter_path(row.number), entry["draft"])
         connection.execute(_SET_CHAPTER, {"key": key, **changes, "revision": _count_change(connection)})
 
-    def _accept_again(self, connection: Connection, entry: Entry) -> None:
+    def on_accepted_again(self, connection: Connection, entry: Entry) -> None:
         """Its writer chose no text, so it does not displace one that another copy of the book chose meanwhile."""
         key = entry["chapter_id"]
         if not (row := connection.execute(_GET_CHAPTER, {"key": key}).first()):
@@ -116,14 +109,14 @@ class ChapterIndex:
         else:
             connection.execute(_SET_CHAPTER, {"key": key, "attempt": row.attempt + entry["ends_attempt"]})
 
-    def _settle(self, connection: Connection, entry: Entry) -> None:
+    def on_synced(self, connection: Connection, entry: Entry) -> None:
         self._working.adopt(connection, entry["found"])
         for chapter_id, version, *draft in entry["moved"]:  # Format 1 did not name the draft.
             number = _numbers(connection, chapter_id)[draft[0]] if draft else version
             former = {"version": number, "outline": entry["outline"]}
             connection.execute(_SET_CHAPTER, {"key": chapter_id, "former": former})
 
-    def _lock(self, connection: Connection, entry: Entry) -> None:
+    def on_locked(self, connection: Connection, entry: Entry) -> None:
         connection.execute(
             update(chapters).where(chapters.c.id.in_(entry["chapter_ids"])).values(locked=entry["locked"])
         )
@@ -140,7 +133,7 @@ def _accept_removed(connection: Connection, entry: Entry, changes: dict[str, Any
     set_meta(connection, _REMOVED, list(removed.values()))
 
 
-def _note_rename(connection: Connection, entry: Entry) -> None:
+def on_renamed(connection: Connection, entry: Entry) -> None:
     """An entry without a ref takes back the rename whose ref it `undoes`, or else the latest."""
     refs = get_meta(connection, RENAMES) or []
     standing = [ref for ref in refs if ref != entry["undoes"]] if "undoes" in entry else refs[:-1]

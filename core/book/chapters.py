@@ -75,7 +75,7 @@ class Chapters:
         self.digests = Digests(database)
         self._threads: tuple[object, int, list[Thread]] | None = None
         self._read = lru_cache(_CHAPTERS_IN_MEMORY)(self._read_record)
-        ChapterIndex(content, journal, working)
+        self.index = ChapterIndex(content, journal, working)
 
     def slots(self) -> list[Slot]:
         return self._slots()

@@ -47,8 +47,6 @@ class StoryFiles:
         self._working = working
         self._leap = secrets.token_bytes()
         self._loaded: tuple[list[ContentRef], Story] | None = None
-        journal.on("story", self._apply)
-        journal.on("matter", self._apply_matter)
 
     def exists(self) -> bool:
         return bool(self._state()["refs"])
@@ -147,7 +145,7 @@ class StoryFiles:
         files = {part: self._content.save_text(text, "story_files", part) for part, text in texts.items()}
         self._journal.record("story", refs=refs, files=files, last_id=max(c.id for c in story.chapters), **details)
 
-    def _apply(self, connection: Connection, entry: Entry) -> None:
+    def on_story(self, connection: Connection, entry: Entry) -> None:
         state = self._read(connection)
         state["refs"] |= entry["refs"]
         state["files"] |= entry["files"]
@@ -158,7 +156,7 @@ class StoryFiles:
         for part, ref in entry["files"].items():
             self._working.expect(connection, story_path(part), ref)
 
-    def _apply_matter(self, connection: Connection, entry: Entry) -> None:
+    def on_matter(self, connection: Connection, entry: Entry) -> None:
         for name, ref in entry["files"].items():
             self._working.expect(connection, f"story/{name}.md", ref)
 

@@ -156,10 +156,6 @@ class Records:
     def __init__(self, database: Database, journal: Journal) -> None:
         self._database = database
         self._journal = journal
-        journal.on("continuity", _apply)
-        journal.on("sweep_owed", lambda connection, entry: _owe(connection, entry["owed"]))
-        journal.on("lore", _owe_for_lore)
-        journal.on("decided", _owe_for_facts)
 
     def revision(self) -> int:
         """A number that grows whenever the book changes."""
@@ -191,11 +187,15 @@ def _rows(records: Iterable[Record]) -> list[dict[str, Any]]:
     ]
 
 
-def _apply(connection: Connection, entry: Entry) -> None:
+def on_continuity(connection: Connection, entry: Entry) -> None:
     if entry["drop"]:
         connection.execute(_DROP, [{"of": kind, "named": key} for kind, key in entry["drop"]])
     if entry["put"]:
         connection.execute(insert(continuity).prefix_with("OR REPLACE"), entry["put"])
+
+
+def on_sweep_owed(connection: Connection, entry: Entry) -> None:
+    _owe(connection, entry["owed"])
 
 
 def _owe(connection: Connection, rows: Sequence[Mapping[str, Any]]) -> None:
@@ -204,12 +204,12 @@ def _owe(connection: Connection, rows: Sequence[Mapping[str, Any]]) -> None:
         connection.execute(insert(continuity).prefix_with("OR IGNORE"), rows)
 
 
-def _owe_for_lore(connection: Connection, entry: Entry) -> None:
+def on_lore(connection: Connection, entry: Entry) -> None:
     formers = entry.get("was", {}).items()
     _owe(connection, _rows(OwedNote(key=f"lore:{key}", label=title, text=text) for key, (title, text) in formers))
 
 
-def _owe_for_facts(connection: Connection, entry: Entry) -> None:
+def on_decided(connection: Connection, entry: Entry) -> None:
     """Only once a model has read some chapter, since a first reading sees the author's facts anyway."""
     if entry["facts"] and connection.scalar(_OF_KIND.limit(1), {"kind": ChapterReading.kind}):
         _owe(connection, _rows(OwedNote(key=f"fact:{fact['id']}") for fact in entry["facts"]))

@@ -12,7 +12,7 @@ from core.knowledge.adapter import GraphAdapter
 from core.knowledge.graph import GraphService
 from core.storage.content import ContentManager
 from core.storage.database import Database, get_meta, set_meta
-from core.storage.journal import Entry, Journal
+from core.storage.journal import Entry
 from core.storage.tables import kg_author_facts, kg_decisions, kg_proposals
 from core.story.base import fingerprint
 from core.story.facts import Entity, Fact, Proposal
@@ -31,7 +31,6 @@ class Canon:
         self,
         database: Database,
         content: ContentManager,
-        journal: Journal,
         settings: CanonSettings,
         open_adapter: Callable[[], GraphAdapter],
     ) -> None:
@@ -43,8 +42,6 @@ class Canon:
         self._open_adapter = open_adapter
         self._adapter: GraphAdapter | None = None
         self._lock = threading.Lock()
-        journal.on("story", self._follow_story)
-        journal.on("accepted", self._promote)
 
     def graph(self, *, rebuild: bool = False) -> GraphService:
         """The graph, brought up to date first.
@@ -142,7 +139,7 @@ class Canon:
                 facts[ledger.BEFORE_THE_STORY] += cast_facts(Character(**sheet))
         return facts
 
-    def _follow_story(self, connection: Connection, entry: Entry) -> None:
+    def on_story(self, connection: Connection, entry: Entry) -> None:
         if cast := entry["refs"].get("character_sheets"):
             set_meta(connection, _CAST, cast)
             ledger.touch(connection, [ledger.BEFORE_THE_STORY])
@@ -152,7 +149,7 @@ class Canon:
             ledger.touch(connection, moved | (set(new) - set(old)) if old else ())
             set_meta(connection, _ORDER, new)
 
-    def _promote(self, connection: Connection, entry: Entry) -> None:
+    def on_accepted(self, connection: Connection, entry: Entry) -> None:
         proposals = [Proposal(**proposal) for proposal in self._content.load_json(entry["proposals"])]
         ledger.store_proposals(connection, entry["chapter_id"], proposals, staged=False)
 

@@ -23,9 +23,6 @@ class Decisions:
     def __init__(self, database: Database, journal: Journal) -> None:
         self._database = database
         self._journal = journal
-        journal.on("decided", self._decide)
-        journal.on("undone", self._undo)
-        journal.on("followed", self._follow)
 
     def decide(self, verdicts: Mapping[str, Verdict], statements: Sequence[Statement] = ()) -> None:
         """One batch, which `undo` takes back as a whole. The author's own statements are approved with it."""
@@ -71,7 +68,7 @@ class Decisions:
         dismissed = {row.fact_id for row in self._database.rows(marked)}
         return [finding for finding in findings if finding.id not in dismissed]
 
-    def _decide(self, connection: Connection, entry: Entry) -> None:
+    def on_decided(self, connection: Connection, entry: Entry) -> None:
         batch = (connection.scalar(select(func.max(kg_decisions.c.batch))) or 0) + 1
         made = {"batch": batch, "batch_id": entry.get("batch_id", str(batch))}  # Format 1 gave a batch no id.
         rows = [{**made, "fact_id": fact, "verdict": verdict} for fact, verdict in entry["verdicts"].items()]
@@ -83,7 +80,7 @@ class Decisions:
             connection.execute(insert(kg_author_facts).prefix_with("OR REPLACE"), row)
         _touch(connection, entry["verdicts"])
 
-    def _follow(self, connection: Connection, entry: Entry) -> None:
+    def on_followed(self, connection: Connection, entry: Entry) -> None:
         for new, old in entry["heirs"].items():
             kept = ("batch", "batch_id", "verdict")
             verdicts = select(literal(new), *kg_decisions.c[kept]).where(kg_decisions.c.fact_id == old)
@@ -97,7 +94,7 @@ class Decisions:
             connection.execute(moved.where(kg_author_facts.c.id == fact["id"]))
         _touch(connection, [*ids, *entry["heirs"]])
 
-    def _undo(self, connection: Connection, entry: Entry) -> None:
+    def on_undone(self, connection: Connection, entry: Entry) -> None:
         if "decisions" in entry:  # Format 1 named rows. Its lines are replayed first, so they make the same rows.
             connection.execute(delete(kg_decisions).where(ledger.among(kg_decisions.c.id, entry["decisions"])))
         else:

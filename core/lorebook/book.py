@@ -32,8 +32,6 @@ class Lorebook:
         self._journal = journal
         self._index: tuple[int | None, TriggerIndex] | None = None
         self._indexing = threading.Lock()
-        journal.on("lore", self._save)
-        journal.on("lore_removed", self._remove)
 
     def triggered(self, text: str, chapter: int) -> Triggered:
         """The locked entries and those that `text` calls up, as a model may see them in that chapter."""
@@ -123,14 +121,14 @@ class Lorebook:
                 self._index = revision, TriggerIndex(rules)
             return self._index[1]
 
-    def _save(self, connection: Connection, entry: Entry) -> None:
+    def on_lore(self, connection: Connection, entry: Entry) -> None:
         records = self._content.load_json(entry["ref"]) if "ref" in entry else entry["entries"]
         upsert = insert(lore_entries)
         replaced = {name: upsert.excluded[name] for name in LoreEntry.model_fields}
         connection.execute(upsert.on_conflict_do_update(["id"], set_=replaced), records)
         _count_change(connection)
 
-    def _remove(self, connection: Connection, entry: Entry) -> None:
+    def on_lore_removed(self, connection: Connection, entry: Entry) -> None:
         connection.execute(delete(lore_entries).where(lore_entries.c.id == entry["id"]))
         _count_change(connection)
 

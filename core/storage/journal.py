@@ -8,9 +8,10 @@ Each line names those that it came after, so the union of two copies' lines is a
 """
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -27,9 +28,10 @@ from core.storage.journal_lines import FORMAT, Entry, Line, entry_of, read_seal
 from core.storage.refs import ContentRef, with_refs
 from core.storage.tables import meta
 
-__all__ = ["COPY_PREFIX", "PLACE_IN_FILE", "WRITTEN_OFF", "Entry", "Handler", "Journal", "written_off"]
+__all__ = ["COPY_PREFIX", "PLACE_IN_FILE", "WRITTEN_OFF", "Entry", "Handlers", "Journal", "written_off"]
 
-Handler = Callable[[Connection, Entry], None]
+Handlers = Mapping[str, Sequence[Callable[[Connection, Entry], None]]]
+"""What applies each kind of entry, in order. A handler may depend only on the entry, the store and the database."""
 
 COPY_PREFIX = "journal_line_"
 WRITTEN_OFF = "written_off"
@@ -50,18 +52,17 @@ _REPAIR = "`saga verify --repair` mends it."
 
 
 class Journal:
-    def __init__(self, path: Path, database: Database, wire: Callable[[], object] = tuple) -> None:
-        """`wire` is called before an entry is applied, for any handlers that have not signed up yet to do so."""
-        self._wire = wire
+    def __init__(self, path: Path, database: Database, load_handlers: Callable[[], Handlers]) -> None:
+        """`load_handlers` is called when the first entry is applied, so that only reading a book imports little."""
         self._path = path
         self._database = database
-        self._handlers: dict[str, list[Handler]] = {kind: [] for kind in (WRITTEN_OFF, LINES_LOST, _MIGRATED)}
-        self.on("together", self._apply_all)
+        self._load_handlers = load_handlers
         self._held: list[Entry] | None = None
 
-    def on(self, kind: str, handler: Handler) -> None:
-        """Have `handler` apply entries of this kind. It may depend only on the entry, the store and the database."""
-        self._handlers.setdefault(kind, []).append(handler)
+    @cached_property
+    def _handlers(self) -> Handlers:
+        own: Handlers = {"together": [self._apply_all], WRITTEN_OFF: [], LINES_LOST: [], _MIGRATED: []}
+        return {**own, **self._load_handlers()}
 
     def record(self, kind: str, **fields: Any) -> None:
         """Apply a change and keep it, or do neither."""
@@ -93,7 +94,6 @@ class Journal:
 
     def apply(self, connection: Connection, entry: Entry) -> None:
         """Give an entry to its handlers without keeping it. For a handler whose own entry implies another."""
-        self._wire()
         if entry["kind"] not in self._handlers:
             raise NewerFormatError
         for handler in self._handlers[entry["kind"]]:
