@@ -31,8 +31,8 @@ if TYPE_CHECKING:
     from core.knowledge.adapter import GraphAdapter
     from core.knowledge.canon import Canon
     from core.knowledge.decisions import Decisions
-    from core.llm.models import Models
-    from core.lorebook.book import Lorebook
+    from core.llm.pool import ModelPool
+    from core.lorebook.entries import Lorebook
     from core.sync.edits import Edits
     from core.sync.rename import Renames
 
@@ -84,7 +84,7 @@ class Project:
 
     @_Part
     def lore(self) -> "Lorebook":
-        from core.lorebook.book import Lorebook
+        from core.lorebook.entries import Lorebook
 
         return Lorebook(self.database, self.content, self.journal)
 
@@ -153,11 +153,11 @@ class Project:
     def scene_plan(self, chapter_id: int) -> ScenePlan:
         return ScenePlan(self.content, chapter_id)
 
-    def models(self, progress: Progress) -> "closing[Models]":
+    def models(self, progress: Progress) -> "closing[ModelPool]":
         """The models for one run, which caps apply to."""
-        from core.llm.models import Models
+        from core.llm.pool import ModelPool
 
-        return closing(Models(self.settings, self.database, Memo(self.content, "replies"), progress))
+        return closing(ModelPool(self.settings, self.database, Memo(self.content, "replies"), progress))
 
     def close(self) -> None:
         for name in ("recall", "canon", "database"):

@@ -10,16 +10,16 @@ from core.continuity.reader import Reader
 from core.continuity.recollection import Recollection
 from core.llm.embeddings import Vectors
 from core.llm.model import Model
-from core.llm.models import Models
+from core.llm.pool import ModelPool
 from core.progress import Progress
 from core.project import Project
-from core.story.requests import PauseAt
+from core.story.run_options import PauseAt
 
 
 @dataclass(frozen=True)
 class Run:
     project: Project
-    models: Models
+    models: ModelPool
     progress: Progress
     pause_at: PauseAt | None = None
     told: set[str] = field(default_factory=set)
@@ -40,7 +40,7 @@ class Run:
                 "it, and its facts wait for your review. A larger model for [model.extract] does both."
             )
             return None
-        language, endpoint = self.project.story.load().bible.language, self.models.get("extract", "").channel.endpoint
+        language, endpoint = self.project.story.load().bible.language, self.models.get("extract", "").client.endpoint
         budget = min(endpoint.window, self.project.settings.context.reading_budget)
         if budget < LEAST_WINDOW:
             advice = endpoint.preset.window_advice if budget == endpoint.window else "Raise context.reading_budget"

@@ -16,11 +16,11 @@ from core.context.pack import build_pack
 from core.llm.tokens import estimate_tokens
 from core.operations.new import Brief, new_book
 from core.project import Project, open_project
+from core.story.book_size import BookSize
 from core.story.chapter import Chapter
 from core.story.facts import Entity, Proposal
 from core.story.lore import LoreEntry
 from core.story.position import END
-from core.story.shape import Shape
 from tests.support.novelist import filler
 from tests.support.shelf import accept_chapter, card, proposal
 
@@ -50,7 +50,7 @@ def chapter_facts(number: int, dice: random.Random) -> list[Proposal]:
 
 def fill(root: Path, chapters: int) -> None:
     dice = random.Random(1)
-    new_book(root, Brief("A benchmark.", shape=Shape(chapters + 1, 4, 800)))
+    new_book(root, Brief("A benchmark.", shape=BookSize(chapters + 1, 4, 800)))
     with open_project(root) as project:
         entries = [
             LoreEntry(id=str(n), title=entity(3 * n).name, content_md=filler(60, n)) for n in range(LORE * chapters)

@@ -22,7 +22,7 @@ from typing import Any
 import httpx2
 
 from core.story.chapter import split_chapter
-from core.text.layout import paragraphs
+from core.text.paragraphs import paragraphs
 from core.text.quotes import letters
 from tests.support import novelist
 from tests.support.book import Book

@@ -10,7 +10,7 @@ from itertools import cycle
 from pathlib import Path
 
 from core.storage.files import read_user_text
-from core.text.layout import paragraphs, sentences
+from core.text.paragraphs import paragraphs, sentences
 from core.text.words import length
 from tests.support.book import Book
 from tests.support.server import Request, Server

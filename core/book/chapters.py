@@ -19,7 +19,7 @@ from core.story.chapter import Chapter, chapter_identifier
 from core.story.facts import Proposal
 from core.story.plan import SceneCard
 from core.story.position import LAST_CHAPTER
-from core.story.threads import Thread, ledger
+from core.story.threads import Thread, collect_threads
 
 __all__ = ["Chapters", "Slot", "Version", "refs_before"]
 
@@ -140,7 +140,7 @@ class Chapters:
         digests, known = self.digests.current(), self._threads
         if not (known and known[0] is digests and known[1] == before):
             moves = ((number, move) for number, digest in digests.items() if number < before for move in digest.moves)
-            self._threads = known = digests, before, ledger(moves)
+            self._threads = known = digests, before, collect_threads(moves)
         return list(known[2])
 
     def stale(self) -> list[Slot]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from core.story.chapter import Chapter
 from core.story.position import Location
-from core.text.layout import sentences
+from core.text.paragraphs import sentences
 from core.text.words import length
 
 _SIZE = 120

@@ -8,6 +8,7 @@ from pydantic import ValidationError
 
 from core.book.yaml_text import Document, Path, fill_yaml, read_yaml
 from core.story.base import Frozen
+from core.story.book_size import DEFAULT_SCENES, DEFAULT_WORDS
 from core.story.language import language_name
 from core.story.plan import (
     MAX_CHAPTERS,
@@ -21,7 +22,6 @@ from core.story.plan import (
     SceneCard,
     Story,
 )
-from core.story.shape import DEFAULT_SCENES, DEFAULT_WORDS
 
 HEADERS = {
     "bible": (

@@ -9,7 +9,7 @@ from core.cli import options as o
 from core.cli.output import say, show_json, show_table, text
 from core.cli.progress import TerminalProgress
 from core.story.position import Position
-from core.text.layout import one_line
+from core.text.paragraphs import one_line
 
 commands = typer.Typer()
 

@@ -12,7 +12,7 @@ from core.cli.output import counted, say, show_json, show_table, text
 from core.errors import InputError
 
 if TYPE_CHECKING:
-    from core.lorebook.merging import Note
+    from core.lorebook.merge import ConversionNote
     from core.story.lore import LoreEntry
 
 commands = typer.Typer(help="Keep notes on the world, for scenes that touch on them.", no_args_is_help=True)
@@ -242,7 +242,7 @@ def _standing(entry: "LoreEntry") -> str:
     return ", ".join(mark for mark, applies in marks.items() if applies)
 
 
-def _show_notes(notes: Sequence["Note"]) -> None:
+def _show_notes(notes: Sequence["ConversionNote"]) -> None:
     for note in notes:
         say("- ", note.note, text(f" ({_some(note.entries)})" if note.entries else "", "dim"))
 

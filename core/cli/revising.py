@@ -95,7 +95,7 @@ def offer_plan_update(project: "Project", progress: "Progress") -> None:
 
 def _plan(project: "Project", progress: "Progress", apply: bool, json: bool, *, advise: bool = True) -> None:
     from core.operations.update_plan import update_plan
-    from core.text.differences import changes
+    from core.text.diff import diff_paragraphs
 
     result = update_plan(project, progress, apply=apply)
     if json:
@@ -106,7 +106,7 @@ def _plan(project: "Project", progress: "Progress", apply: bool, json: bool, *, 
         say(f"The plan is up to date, with {counted(len(result['plan']), 'change')}.")
     else:
         for each in result["plan"]:
-            pieces = [asdict(piece) for change in changes(each["old"], each["new"]) for piece in change.pieces]
+            pieces = [asdict(piece) for change in diff_paragraphs(each["old"], each["new"]) for piece in change.pieces]
             show_pieces(f"{each['part']}  {each['id']}", pieces)
         say("\nNothing has changed yet. `saga revise --plan --apply` puts these words in place." * advise)
 

@@ -153,9 +153,9 @@ def doctor(context: typer.Context, model: o.Model = None, json: o.Json = False) 
 
 def _brief(given: dict[str, Any]) -> "Brief":
     from core.operations.new import Brief
-    from core.story.shape import Shape
+    from core.story.book_size import BookSize
 
-    shape = Shape(given["chapters"], given["scenes"], given["words"], given["length"])
+    shape = BookSize(given["chapters"], given["scenes"], given["words"], given["length"])
     return Brief(given["premise"], given["title"], given["language"], given["notes"] and Path(given["notes"]), shape)
 
 

@@ -10,7 +10,7 @@ from core.story.facts import Fact
 from core.story.lore import PublicLore
 from core.story.plan import Bible, Character, Story
 from core.story.threads import Thread
-from core.text.layout import paragraphs, sentences
+from core.text.paragraphs import paragraphs, sentences
 
 _SENTENCES_A_PIECE = 6
 _ALWAYS = ("style", "point_of_view", "tense")

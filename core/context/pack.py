@@ -6,7 +6,7 @@ from itertools import chain
 from typing import Protocol
 
 from core.errors import InputError
-from core.text.layout import paragraphs, sentences
+from core.text.paragraphs import paragraphs, sentences
 
 Count = Callable[[str], int]
 

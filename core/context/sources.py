@@ -23,7 +23,7 @@ from core.knowledge.graph import GraphService
 from core.knowledge.relevance import current_state
 from core.knowledge.validity import holding, is_death
 from core.llm.embeddings import Embedder
-from core.lorebook.book import Lorebook
+from core.lorebook.entries import Lorebook
 from core.story.chapter import Chapter
 from core.story.facts import Entity, Fact
 from core.story.plan import Character, SceneCard, Story

@@ -16,7 +16,7 @@ from core.continuity.records import Conflict, Edit, Quote, Settlement, StalePlan
 from core.continuity.request import CONFIDENCE, QUOTE, REASON
 from core.llm.failures import CutOffError, UnusableReplyError
 from core.llm.messages import Question
-from core.llm.shapes import any_number_of, shape, text
+from core.llm.reply_schemas import any_number_of, shape, text
 from core.story.base import fingerprint
 
 _OR_NONE = text(1_500, 0)

@@ -11,7 +11,7 @@ from core.continuity.paragraphs import NOWHERE, Excerpt, Paragraph, paragraphs_o
 from core.continuity.records import OwedNote
 from core.story.base import fingerprint
 from core.story.position import Location
-from core.text.layout import join_paragraphs, one_line
+from core.text.paragraphs import join_paragraphs, one_line
 
 _LEAD = 160
 _LEAST_MOVED = 60

@@ -34,7 +34,7 @@ class Judge:
 
     @property
     def name(self) -> str:
-        return self.model.channel.endpoint.model
+        return self.model.client.endpoint.model
 
     @property
     def key(self) -> str:
@@ -52,7 +52,7 @@ class Judge:
         """The tokens that a request of this task has for the book's text."""
         room = self.budget - self.reply_tokens - self.model.count(self._system(task)) - _MARGIN
         if room < _LEAST_ROOM:
-            advice = window_advice(self.model.channel.endpoint)
+            advice = window_advice(self.model.client.endpoint)
             raise StoppedError(f"The model's window has no room to read for continuity. {advice}")
         return room
 

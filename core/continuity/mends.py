@@ -12,9 +12,9 @@ from core.continuity.paragraphs import Excerpt, Paragraph
 from core.continuity.parallel import side_by_side
 from core.llm.messages import Question
 from core.llm.model import Model
-from core.llm.shapes import any_number_of, shape
+from core.llm.reply_schemas import any_number_of, shape
 from core.story.chapter import split_chapter
-from core.text.layout import one_line, paragraphs
+from core.text.paragraphs import one_line, paragraphs
 from core.text.printable import printable
 
 MENDS = shape("Mends", paragraphs=any_number_of(shape("Mend", number=int, text=str)))

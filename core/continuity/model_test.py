@@ -9,7 +9,7 @@ from core.continuity.paragraphs import Excerpt, Paragraph
 from core.continuity.records import ReaderTest, Records
 from core.continuity.request import CONFIDENCE, Request, proved_in
 from core.llm.failures import UnusableReplyError
-from core.llm.shapes import items, shape, text
+from core.llm.reply_schemas import items, shape, text
 from core.progress import Progress
 from core.story.position import Location
 

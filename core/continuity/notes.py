@@ -15,7 +15,7 @@ from core.story.relations import APPEARS_IN
 if TYPE_CHECKING:
     from core.knowledge.canon import Canon
     from core.knowledge.decisions import Decisions
-    from core.lorebook.book import Lorebook
+    from core.lorebook.entries import Lorebook
 
 Notes = dict[Paragraph, Position]
 """Each note, with the place in the book from which it holds."""

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from core.continuity.paragraphs import Excerpt, Paragraph
 from core.story.chapter import SCENE_BREAK
-from core.text.layout import sentence_spans
+from core.text.paragraphs import sentence_spans
 
 Count = Callable[[str], int]
 T = TypeVar("T")

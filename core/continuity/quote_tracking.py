@@ -9,7 +9,7 @@ from core.continuity.paragraphs import Excerpt, occurrences, paragraphs_of
 from core.continuity.plan_parts import PlanPart
 from core.continuity.records import Conflict, Quote, Records, Settlement, StalePlan
 from core.continuity.similarity import terms
-from core.text.layout import sentence_spans
+from core.text.paragraphs import sentence_spans
 from core.text.quotes import aligned_span, shifted_span
 
 Quoting = Conflict | Settlement | StalePlan

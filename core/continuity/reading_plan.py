@@ -12,7 +12,7 @@ from core.continuity.recollection import Recollection
 from core.continuity.request import Recalled, Request
 from core.continuity.similarity import ranked_by_likeness
 from core.story.position import START
-from core.text.layout import sentences
+from core.text.paragraphs import sentences
 from core.text.quotes import letters
 
 _NOTES_SHARE = 0.12

@@ -18,7 +18,7 @@ from core.llm.embeddings import Embedder, Vectors
 from core.story.facts import Fact
 from core.story.position import Position
 from core.story.relations import NAMING
-from core.text.layout import paragraphs, sentence_spans, sentences
+from core.text.paragraphs import paragraphs, sentence_spans, sentences
 
 _HITS_A_SENTENCE = 4
 _NEAR_CHAPTERS = 30

@@ -9,7 +9,7 @@ from core.continuity.packing import render
 from core.continuity.paragraphs import Excerpt, Paragraph, locate, paragraphs_of
 from core.llm.failures import CutOffError
 from core.llm.messages import Question
-from core.llm.shapes import any_number_of, choice, shape, text
+from core.llm.reply_schemas import any_number_of, choice, shape, text
 
 QUOTE, REASON, CONFIDENCE = text(1_500), text(600), choice(("sure", "unsure"), "unsure")
 

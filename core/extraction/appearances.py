@@ -10,7 +10,7 @@ from core.knowledge.quotes import Located
 from core.story.chapter import Scene
 from core.story.facts import Entity, Proposal
 from core.story.relations import ALSO_CALLED, APPEARS_IN
-from core.text.layout import sentence_spans
+from core.text.paragraphs import sentence_spans
 
 
 def cast_by_rules(chapter_id: int, scene: Scene, known: Names) -> list[Proposal]:

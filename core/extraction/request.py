@@ -14,11 +14,11 @@ from core.knowledge.values import values_in
 from core.llm.asker import Asker
 from core.llm.failures import CutOffError
 from core.llm.messages import Question
-from core.llm.shapes import choice, items, number_up_to, optional, shape, text
+from core.llm.reply_schemas import choice, items, number_up_to, optional, shape, text
 from core.story.chapter import Scene
 from core.story.facts import Claim, Fact, Sighting, Told
 from core.story.relations import ENTITY_TYPES, STATUS
-from core.text.layout import sentences
+from core.text.paragraphs import sentences
 
 _TOKENS_A_FACT = 85
 _SHORTEST_REPLY, _LONGEST_REPLY = 900, 12_000

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 from core.errors import InputError
 from core.story.plan import MAX_CHAPTERS, Character
-from core.text.layout import one_line
 from core.text.numerals import NUMERAL, read_numeral
+from core.text.paragraphs import one_line
 from core.text.printable import printable
 
 MAX_NOTES_BYTES = 1024 * 1024

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from core.story.chapter import Scene
-from core.text.layout import sentence_spans, sentences
+from core.text.paragraphs import sentence_spans, sentences
 from core.text.words import folded_words, unspaced_count, word_spans
 
 _GAP = re.compile(r"\.\.\.|…|\n")

@@ -3,8 +3,8 @@
 import re
 
 from core.story.relations import STATUS
-from core.text.layout import one_line
 from core.text.numerals import NUMBER, read_numeral
+from core.text.paragraphs import one_line
 from core.text.words import folded_words
 
 _COLOURS = {

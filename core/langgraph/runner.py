@@ -21,7 +21,7 @@ from core.run import Run
 from core.story.base import fingerprint
 from core.story.chapter import chapter_identifier
 from core.story.findings import Finding
-from core.story.requests import PauseAt, Rewrite
+from core.story.run_options import PauseAt, Rewrite
 from core.sync.reextract import catch_up, outline_what_is_written
 
 _MOST_STEPS = 500

@@ -14,7 +14,7 @@ from core.run import Run
 from core.storage.content import ContentRef
 from core.story.chapter import Chapter, chapter_identifier
 from core.story.plan import SceneCard, Story
-from core.story.requests import Rewrite
+from core.story.run_options import Rewrite
 
 _ANOTHER_TAKE = "This is take {}. Pass over the first way of telling it that comes to mind."
 

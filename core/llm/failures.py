@@ -6,7 +6,7 @@ from email.utils import parsedate_to_datetime
 
 from core.errors import StoppedError
 from core.llm.endpoints import Endpoint
-from core.text.layout import one_line
+from core.text.paragraphs import one_line
 
 _NO_FUNDS = re.compile(
     r"insufficient_quota|billing_not_active|credit.balance|spend_limit|insufficient (balance|credit)"

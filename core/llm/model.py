@@ -6,8 +6,8 @@ from typing import Any
 import orjson
 from pydantic import BaseModel
 
-from core.llm.channel import Channel
-from core.llm.cleaning import clean_prose
+from core.llm.clean_reply import clean_prose
+from core.llm.client import ModelClient
 from core.llm.messages import Question
 from core.llm.structured import ask_json
 from core.storage.memo import Memo
@@ -28,39 +28,39 @@ class Prose:
 class Model:
     """One role's model within one attempt. A usable reply is kept under the attempt, the step and the question."""
 
-    channel: Channel
+    client: ModelClient
     replies: Memo
     attempt: str
 
     @property
     def small(self) -> bool:
-        return self.channel.endpoint.small
+        return self.client.endpoint.small
 
     @property
     def window(self) -> int:
-        return self.channel.endpoint.window
+        return self.client.endpoint.window
 
     def count(self, text: str) -> int:
-        return self.channel.count(text)
+        return self.client.count(text)
 
     def room(self, question: Question) -> int:
         """The tokens that could still be added to this question."""
-        return self.channel.room(question.system, question.user) - question.reply_tokens
+        return self.client.room(question.system, question.user) - question.reply_tokens
 
     def prose(self, question: Question) -> Prose:
         key = self._key(question)
         if (kept := self.replies.get(key)) is not None:
             said = orjson.loads(kept)
             return Prose(clean_prose(said["reply"]), said["is_cut"], is_new=False)
-        body = {**self.channel.endpoint.preset.prose_body, "stream_options": {"include_usage": True}}
-        reply = self.channel.send((self.attempt, question.step), question.messages, question.reply_tokens, **body)
+        body = {**self.client.endpoint.preset.prose_body, "stream_options": {"include_usage": True}}
+        reply = self.client.send((self.attempt, question.step), question.messages, question.reply_tokens, **body)
         self.replies.put(key, orjson.dumps({"reply": printable(reply.text), "is_cut": reply.is_cut}).decode())
         return Prose(clean_prose(reply.text), reply.is_cut, is_new=True)
 
     def data(self, question: Question, reply_shape: type[BaseModel]) -> dict[str, Any]:
         key = self._key(question, reply_shape.model_json_schema())
         if (kept := self.replies.get(key)) is None:
-            kept = ask_json(self.channel, self.attempt, question, reply_shape)
+            kept = ask_json(self.client, self.attempt, question, reply_shape)
             self.replies.put(key, kept)
         answer: dict[str, Any] = orjson.loads(kept)
         return answer

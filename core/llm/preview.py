@@ -4,7 +4,7 @@ import re
 import time
 from collections.abc import Callable
 
-from core.llm.cleaning import clean_prose
+from core.llm.clean_reply import clean_prose
 
 _PAUSE = re.compile(r"[.!?。！？\n]")
 _SECONDS_APART = 0.1

@@ -12,11 +12,11 @@ from openai.types.chat import ChatCompletion
 from pydantic import BaseModel, ValidationError
 
 from core.errors import StoppedError
-from core.llm.channel import Channel
-from core.llm.cleaning import clean_json
+from core.llm.clean_reply import clean_json
+from core.llm.client import ModelClient
 from core.llm.failures import CutOffError, RejectedError, UnusableReplyError
 from core.llm.messages import Message, Question
-from core.text.layout import one_line
+from core.text.paragraphs import one_line
 
 JSON_REQUESTS = 3
 """How often one question is put before the run stops."""
@@ -37,30 +37,30 @@ class _UnusableError(Exception):
         self.cut = cut
 
 
-def ask_json(channel: Channel, attempt: str, question: Question, reply_shape: type[BaseModel]) -> str:
+def ask_json(client: ModelClient, attempt: str, question: Question, reply_shape: type[BaseModel]) -> str:
     """A reply of that shape, as JSON. A server that rejects one way of asking is asked in the next."""
     messages, limit, requests = question.messages, question.reply_tokens, 0
     while True:
-        modes = channel.json_modes
+        modes = client.json_modes
         try:
-            create = instructor.patch(create=_sender(channel, (attempt, question.step), limit), mode=_MODES[modes[0]])
+            create = instructor.patch(create=_sender(client, (attempt, question.step), limit), mode=_MODES[modes[0]])
             answer: BaseModel = create(messages=messages, response_model=reply_shape, max_retries=0, strict=False)
             return answer.model_dump_json()
         except InstructorRetryException as wrapped:
             cause = wrapped.__cause__ or wrapped
         if isinstance(cause, RejectedError) and len(modes) > 1:
-            channel.json_modes = modes[1:]
+            client.json_modes = modes[1:]
             continue
         if not isinstance(cause, _UnusableError):
             if isinstance(cause, StoppedError) or not isinstance(cause, ValueError):
                 raise cause
             cause = _UnusableError(_problem(cause))
-        is_full = cause.cut and channel.reply_limit(messages, 2 * limit) <= channel.reply_limit(messages, limit)
+        is_full = cause.cut and client.reply_limit(messages, 2 * limit) <= client.reply_limit(messages, limit)
         if (requests := requests + 1) == JSON_REQUESTS or is_full:
             raise (CutOffError if cause.cut else UnusableReplyError)(
-                f"The model {channel.endpoint.model} gave no valid JSON for the step {question.step} in "
+                f"The model {client.endpoint.model} gave no valid JSON for the step {question.step} in "
                 f"{requests} request{'s' * (requests > 1)} ({cause}). "
-                f"Try again, or choose a stronger model for [model.{channel.endpoint.role}]."
+                f"Try again, or choose a stronger model for [model.{client.endpoint.role}]."
             ) from cause
         if cause.cut:
             limit *= 2
@@ -68,13 +68,13 @@ def ask_json(channel: Channel, attempt: str, question: Question, reply_shape: ty
             messages = _corrected(question, reply_shape if modes[0] == "json_schema" else None, str(cause))
 
 
-def _sender(channel: Channel, label: tuple[str, str], limit: int) -> Callable[..., ChatCompletion]:
+def _sender(client: ModelClient, label: tuple[str, str], limit: int) -> Callable[..., ChatCompletion]:
     def send(messages: list[Message], response_format: Any = None, **_: Any) -> ChatCompletion:
         body = {"response_format": response_format} if response_format else {}
         if response_format and "json_schema" in response_format:
             # instructor has one switch for both; the schema is to be strict, and the reading of it lenient.
             response_format["json_schema"]["strict"] = True
-        reply = channel.send(label, messages, limit, **body)
+        reply = client.send(label, messages, limit, **body)
         if reply.is_cut:
             raise _UnusableError("the reply was cut off", cut=True)
         choice = {

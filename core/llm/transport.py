@@ -124,7 +124,7 @@ class Transport:
 
     @cached_property
     def _chat(self) -> "ChatOpenAI":
-        from core.llm.streaming import chat_model
+        from core.llm.langchain_stream import chat_model
 
         return chat_model(self._client, self._endpoint.model)
 

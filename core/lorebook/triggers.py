@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from core.lorebook.patterns import PatternSearch, is_pattern
+from core.lorebook.regex_keys import PatternSearch, is_pattern
 from core.story.lore import PublicLore, Triggered, Triggers
 from core.text.mentions import Matcher
 from core.text.words import WORD

@@ -17,7 +17,7 @@ from core.story.facts import Entity, Fact, Statement
 from core.story.lore import lore_type
 from core.story.position import END, LAST_SCENE, START, Position
 from core.story.relations import ALSO_CALLED, ENTITY_TYPES, RELATIONS, EntityType
-from core.text.layout import one_line
+from core.text.paragraphs import one_line
 from core.text.printable import printable
 
 _LONGEST = 200

@@ -15,8 +15,8 @@ from core.continuity.records import ReaderTest
 from core.errors import SagaError
 from core.llm.messages import Question
 from core.llm.model import Model
-from core.llm.models import Models
-from core.llm.shapes import choice, shape
+from core.llm.pool import ModelPool
+from core.llm.reply_schemas import choice, shape
 from core.progress import Progress
 from core.project import open_project
 from core.storage.content import ContentManager
@@ -71,7 +71,7 @@ def _neo4j(settings: Settings, root: Path) -> Diagnosis:
 def _models(root: Path, settings: Settings, progress: Progress) -> Iterator[Diagnosis]:
     with tempfile.TemporaryDirectory() as scratch, closing(Database(Path(scratch, "calls.db"))) as database:
         replies = Memo(ContentManager(scratch), "replies")
-        with closing(Models(settings, database, replies, progress)) as models:
+        with closing(ModelPool(settings, database, replies, progress)) as models:
             shared: dict[object, list[Role]] = {}
             for role, endpoint in models.endpoints.items():
                 shared.setdefault((endpoint.base_url, endpoint.model, endpoint.options), []).append(role)
@@ -87,21 +87,21 @@ def _models(root: Path, settings: Settings, progress: Progress) -> Iterator[Diag
                     yield Diagnosis(subject, False, str(error))
 
 
-def _try(models: Models, role: Role) -> str:
+def _try(models: ModelPool, role: Role) -> str:
     model = models.get(role, f"doctor_{role}")
     model.prose(Question("prose", "You are a novelist.", "Write one short sentence about rain.", 60))
     question = Question("json", "Answer in JSON.", "What colour is grass?", 60)
     model.data(question, shape("Answer", colour=choice(("green", "red"), "green")))
-    endpoint = model.channel.endpoint
+    endpoint = model.client.endpoint
     return (
-        f"{endpoint.model} ({endpoint.place}) writes prose, and gives JSON by {model.channel.json_modes[0]}. Its "
+        f"{endpoint.model} ({endpoint.place}) writes prose, and gives JSON by {model.client.json_modes[0]}. Its "
         f"context window is taken as {endpoint.window:,} tokens; if that is wrong, set SAGA_CONTEXT_WINDOW."
     )
 
 
 def _continuity(root: Path, settings: Settings, model: Model) -> Diagnosis:
     """A model that cannot judge still writes, so that is no fault in the set-up."""
-    name = model.channel.endpoint.model
+    name = model.client.endpoint.model
     if model.small:
         detail = f"{name} is too small to judge continuity, and is not asked to. Set a larger one for [model.extract]."
         return Diagnosis("continuity", True, detail, advisable=False)

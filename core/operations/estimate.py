@@ -59,7 +59,7 @@ def estimate_questions(model: "Model", questions: Sequence["Question"]) -> Estim
 
 def estimate_reading(model: "Model", chapters: Sequence[tuple[int, int]]) -> Estimate:
     """`chapters` has the requests and the prompt tokens that each takes."""
-    endpoint = model.channel.endpoint
+    endpoint = model.client.endpoint
     calls, prompt = sum(calls for calls, _ in chapters), sum(tokens for _, tokens in chapters)
     return Estimate(
         len(chapters), calls, prompt + _REPLY * calls, endpoint.cost(prompt, _REPLY * calls), endpoint.is_paid

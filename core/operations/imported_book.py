@@ -9,10 +9,10 @@ from core.book.chapters import Version
 from core.extraction.cast import BookReading, read_by_rules
 from core.formats.importing import Manuscript
 from core.storage.content import ContentManager, ContentRef
+from core.story.book_size import clamp_scene_lengths
 from core.story.chapter import Chapter, chapter_identifier, render_chapter
 from core.story.language import guess_language, language_name
 from core.story.plan import MOST_SHEETS, Act, Bible, ChapterEntry, Character, SceneCard, Story
-from core.story.shape import within_limits
 
 _SAMPLE = 20_000
 
@@ -45,7 +45,7 @@ def story_of(
         ongoing=True,
     )
     entries = (
-        ChapterEntry(id=row["number"], title=row["title"], scene_lengths=within_limits(row["scene_lengths"]))
+        ChapterEntry(id=row["number"], title=row["title"], scene_lengths=clamp_scene_lengths(row["scene_lengths"]))
         for row in rows
     )
     cast = {name.casefold(): Character(name=name) for name in found.cast[:MOST_SHEETS]}

@@ -8,10 +8,10 @@ from typing import Any
 import orjson
 
 from core.errors import InputError
-from core.lorebook.formats.detection import read_lorebook
-from core.lorebook.formats.tavern import write_world_info
-from core.lorebook.formats.unpacking import MAX_BYTES
-from core.lorebook.merging import Imported, Merge, Note, grouped
+from core.lorebook.formats.read_json import MAX_BYTES
+from core.lorebook.formats.read_lorebook import read_lorebook
+from core.lorebook.formats.sillytavern import write_world_info
+from core.lorebook.merge import ConversionNote, ImportReport, LoreMerge, group_notes
 from core.operations.destination import write_export
 from core.project import Project
 from core.storage.files import read_user_bytes
@@ -27,7 +27,7 @@ class Exported:
     path: str
     format: str
     entries: int
-    notes: list[Note]
+    notes: list[ConversionNote]
 
 
 def add(project: Project, fields: Mapping[str, Any]) -> LoreEntry:
@@ -57,10 +57,10 @@ def called_up(project: Project, text: str, chapter: int | None = None) -> tuple[
     return [whole[entry.id] for entry in triggered.entries if entry.id in whole], triggered.left_out
 
 
-def import_file(project: Project, path: Path, *, with_character: bool = False) -> Imported:
+def import_file(project: Project, path: Path, *, with_character: bool = False) -> ImportReport:
     data = read_user_bytes(path, MAX_BYTES)
     try:
-        merge = Merge(read_lorebook(data, with_character=with_character), path.name)
+        merge = LoreMerge(read_lorebook(data, with_character=with_character), path.name)
     except InputError as error:
         raise InputError(f"Nothing was imported from {path}. {error}") from error
     project.lore.save_many(merge.changes, is_edit=True)
@@ -75,10 +75,10 @@ def export_file(project: Project, path: Path, form: str = "saga", *, force: bool
     if not listed:
         raise InputError("The lorebook is empty, so there is nothing to export. `saga lore add` makes an entry.")
     document: object = [entry.model_dump(mode="json") for entry in listed]
-    notes: list[Note] = []
+    notes: list[ConversionNote] = []
     if form == "sillytavern":
         document, losses = write_world_info(listed)
-        notes = grouped(zip((entry.title for entry in listed), losses, strict=True))
+        notes = group_notes(zip((entry.title for entry in listed), losses, strict=True))
     data = orjson.dumps(document, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
     write_export(project, path, data, force=force)
     return Exported(printable(str(path)), form, len(listed), notes)

@@ -15,9 +15,9 @@ from core.project import Project, open_project
 from core.storage.database import DATABASE
 from core.storage.files import make_folder, read_user_text, write_atomically
 from core.storage.lock import hold_book
+from core.story.book_size import BookSize, blank_outline
 from core.story.language import guess_language, language_name
 from core.story.plan import Act, Bible, BibleField, Story
-from core.story.shape import Shape, allot
 from core.text.printable import printable
 
 MAX_PREMISE = 10_000
@@ -50,7 +50,7 @@ class Brief:
     title: str | None = None
     language: str | None = None
     notes: Path | None = None
-    shape: Shape = field(default_factory=Shape)
+    shape: BookSize = field(default_factory=BookSize)
 
     @property
     def given(self) -> dict[str, Any]:
@@ -105,13 +105,13 @@ def _blank_story(brief: Brief) -> Story:
     language = language_name(given.pop("language", "")) or guess_language(f"{given.get('premise', '')} {text}")
     locked = [name for name in get_args(BibleField) if given.get(name) and name not in ("premise", "synopsis")]
     bible = Bible.model_validate({**given, "language": language, "locked": locked, "notes": notes.rest})
-    chapters = list(allot(_shape(brief.shape, notes)))
+    chapters = list(blank_outline(_shape(brief.shape, notes)))
     for number, (title, synopsis) in notes.chapters.items():
         chapters[number - 1] = chapters[number - 1].model_copy(update={"title": title, "synopsis": synopsis})
     return Story(bible=bible, cast=tuple(notes.cast), acts=(Act(),) * chapters[-1].act, chapters=tuple(chapters))
 
 
-def _shape(shape: Shape, notes: Notes) -> Shape:
+def _shape(shape: BookSize, notes: Notes) -> BookSize:
     last = max(notes.chapters, default=None)
     if last and shape.chapters is not None and shape.chapters < last:
         raise InputError(f"The notes go up to chapter {last}, and --chapters is {shape.chapters}. Raise or drop it.")

@@ -20,7 +20,7 @@ from core.story.findings import Finding
 from core.story.position import Location
 from core.sync.name_occurrences import Occurrence, Respelling
 from core.sync.rename import Renaming
-from core.text.layout import one_line
+from core.text.paragraphs import one_line
 from core.text.printable import printable
 
 MAX_NAME = 100

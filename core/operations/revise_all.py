@@ -30,7 +30,7 @@ from core.story.chapter import with_scenes
 from core.story.findings import Finding
 from core.sync.follow_edits import Consent, follow_edits, follow_finished_change
 from core.sync.impact import impact_since
-from core.text.splicing import replaced_in_turn
+from core.text.replace import replace_in_order
 
 if TYPE_CHECKING:
     from core.continuity.mends import Fault
@@ -214,7 +214,7 @@ def _mended_text(project: Project, slot: Slot, mends: Sequence[Mend]) -> str:
     version = project.chapters.version(slot)
     new = {each.location[1:]: each.new for each in mends if each.chapter_id == slot.id}
     scenes = [
-        replaced_in_turn(
+        replace_in_order(
             scene.text, ((old, new.get((scene.number, n), old)) for n, old in enumerate(scene.paragraphs, 1))
         )
         for scene in project.chapters.read(version, slot.number).scenes

@@ -12,10 +12,10 @@ from core.progress import Progress
 from core.project import Project
 from core.story.findings import Finding
 from core.story.plan import MAX_NOTE, MAX_SCENE_LENGTH, MIN_SCENE_LENGTH
-from core.story.requests import Rewrite
+from core.story.run_options import Rewrite
 from core.sync.follow_edits import Consent, Swept, follow_edits, follow_finished_change
 from core.sync.impact import impact_since
-from core.text.layout import one_line
+from core.text.paragraphs import one_line
 from core.text.printable import printable
 
 __all__ = ["Rewrite", "revise", "rewrite"]

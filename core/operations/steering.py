@@ -10,9 +10,9 @@ from core.operations.run_goal import take_edits
 from core.progress import Progress
 from core.project import Project
 from core.storage.files import read_user_text
+from core.story.book_size import extend_outline, resize_outline
 from core.story.plan import MAX_NOTE, Story
-from core.story.shape import extended, resized
-from core.text.layout import join_paragraphs, one_line, paragraphs, whole_sentences
+from core.text.paragraphs import join_paragraphs, one_line, paragraphs, whole_sentences
 from core.text.printable import printable
 
 MAX_SAMPLE = 8_000
@@ -46,7 +46,7 @@ def add_note(
         story = (
             story
             if slot
-            else extended(story, 1, project.story.next_chapter_id(), new_act=project.chapters.ends_in_import())
+            else extend_outline(story, 1, project.story.next_chapter_id(), new_act=project.chapters.ends_in_import())
         )
         onward, number = onward or number is None, slot.number if slot else len(story.chapters)
         field = "notes_onward" if onward else "notes"
@@ -83,7 +83,7 @@ def resize(project: Project, progress: Progress, chapters: int) -> None:
     with _current(project, progress) as story:
         written = max((slot.number for slot in project.chapters.slots() if slot.version), default=0)
         if chapters != len(story.chapters):
-            project.edits.replan(resized(story, chapters, written, project.story.next_chapter_id()))
+            project.edits.replan(resize_outline(story, chapters, written, project.story.next_chapter_id()))
             progress.step(f"The book had {len(story.chapters)} chapters, and now has {chapters}.")
 
 

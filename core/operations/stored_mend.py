@@ -12,7 +12,7 @@ from core.project import Project
 from core.storage.database import set_meta
 from core.story.base import Frozen, fingerprint
 from core.story.position import Location
-from core.text.differences import changes
+from core.text.diff import diff_paragraphs
 
 _PREVIEW = "mend_preview"
 
@@ -63,7 +63,7 @@ class Preview(Frozen):
     def report(self) -> dict[str, Any]:
         mends = [
             {"location": str(each.location), "old": each.old, "new": each.new, "findings": list(each.findings)}
-            | {"pieces": [asdict(piece) for change in changes(each.old, each.new) for piece in change.pieces]}
+            | {"pieces": [asdict(piece) for change in diff_paragraphs(each.old, each.new) for piece in change.pieces]}
             for each in self.mends
         ]
         return self.model_dump(mode="json", include={"causes", "left"}) | {"changes": mends}

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from core.book.chapters import Version
-from core.formats.exporting import disclosure
+from core.formats.exporting import spoilers
 from core.formats.exporting.bible import Contents, bible_edition
-from core.formats.exporting.disclosure import SpoilerFilter, Subject
 from core.formats.exporting.edition import Edition
+from core.formats.exporting.spoilers import SpoilerFilter, Subject
 from core.knowledge.ledger import BEFORE_THE_STORY
 from core.knowledge.validity import holding, identities, telling_order
 from core.project import Project
@@ -29,14 +29,14 @@ def story_bible(project: Project, title: str, author: str, through: int | None) 
         scenes = {number: _texts(project, version, "scene_drafts_ref") for number, version in written.items()}
         read = [scene for number in scenes if number <= last for scene in scenes[number]]
         unread = [scene for number in scenes if number > last for scene in scenes[number]]
-        veil = SpoilerFilter(disclosure.names_in(known, lore), read, unread)
-        facts = [fact for fact in facts if not disclosure.is_untimed_twist(fact)]
+        veil = SpoilerFilter(spoilers.names_in(known, lore), read, unread)
+        facts = [fact for fact in facts if not spoilers.is_untimed_twist(fact)]
     subjects = _subjects(facts, veil)
     # A model describes an imported book after reading all of it.
     has_hindsight = not is_whole and "import" in project.story.brief()
     for sheet in () if has_hindsight else story.cast:
         if subject := subjects.get(Entity("Character", sheet.name)):
-            subject.sheet = disclosure.told_sheet(sheet, is_whole=is_whole)
+            subject.sheet = spoilers.told_sheet(sheet, is_whole=is_whole)
     entries = list({id(subject): subject for subject in subjects.values()}.values())
     entries += _add_lore(entries, lore, last if through is None else through, veil)
     contents = Contents(
@@ -66,14 +66,14 @@ def _texts(project: Project, version: Version, name: str) -> list[str]:
 def _subjects(facts: Sequence[Fact], veil: SpoilerFilter | None) -> dict[Entity, Subject]:
     """Under each of their names."""
     canonical = identities({end for fact in facts for end in (fact.subject, fact.target) if end}, facts)
-    found = disclosure.subjects(canonical, facts, veil)
+    found = spoilers.subjects(canonical, facts, veil)
     for fact in sorted(facts, key=telling_order):
         if fact.relation == APPEARS_IN and fact.position != START and canonical[fact.subject] in found:
             found[canonical[fact.subject]].appearances.append(fact)
     for fact in holding((fact for fact in facts if fact.filed_under in DESCRIBING), canonical):
         ends = [found.get(end) for end in (fact.subject, fact.target) if end]
         if all(ends):
-            disclosure.file_fact(fact, *filter(None, ends))
+            spoilers.file_fact(fact, *filter(None, ends))
     return {entity: found[root] for entity, root in canonical.items() if root in found}
 
 
@@ -93,7 +93,7 @@ def _add_lore(
         aliases = [
             alias
             for alias in entry.aliases
-            if not veil or (alias in veil.met and disclosure.is_plain_alias(entry.title, alias))
+            if not veil or (alias in veil.met and spoilers.is_plain_alias(entry.title, alias))
         ]
         subject.aliases += [alias for alias in aliases if alias not in (subject.name, *subject.aliases)]
         subject.lore.append(entry.content_md)

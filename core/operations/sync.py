@@ -16,7 +16,7 @@ from core.story.chapter import split_chapter
 from core.sync.changes import Change
 from core.sync.follow_edits import Consent, Swept, follow_edits
 from core.sync.impact import Impact, before_change, impact_since
-from core.text.layout import is_finished, paragraphs
+from core.text.paragraphs import is_finished, paragraphs
 from core.text.printable import printable
 
 if TYPE_CHECKING:

@@ -10,8 +10,8 @@ from core.project import Project
 from core.story.chapter import split_chapter
 from core.sync.impact import impact_since
 from core.sync.written_off import require_kept
-from core.text.differences import changes
-from core.text.layout import join_paragraphs, paragraphs
+from core.text.diff import diff_paragraphs
+from core.text.paragraphs import join_paragraphs, paragraphs
 
 
 def list_versions(project: Project, number: int) -> list[dict[str, Any]]:
@@ -39,7 +39,7 @@ def diff(project: Project, number: int, old: int | None = None, new: int | None 
     blocks = paragraphs(after)
     found = [
         {"place": _place(blocks[: change.paragraph]), "pieces": [asdict(piece) for piece in change.pieces]}
-        for change in changes(before, after)
+        for change in diff_paragraphs(before, after)
     ]
     return {"chapter": number, "from": old, "to": newer.version, "changes": found}
 

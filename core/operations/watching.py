@@ -6,7 +6,7 @@ from pathlib import Path
 from core.operations.run_goal import get_goal
 from core.project import open_project
 from core.storage.journal_lines import JOURNAL
-from core.story.requests import PauseAt
+from core.story.run_options import PauseAt
 
 
 @dataclass(frozen=True)

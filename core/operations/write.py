@@ -8,9 +8,9 @@ from core.operations.rewrite import resume_rewriting, resume_sweep
 from core.operations.run_goal import Outcome, get_goal, held, running, set_goal, take_edits, take_up_flags
 from core.progress import Progress
 from core.project import Project
+from core.story.book_size import extend_outline
 from core.story.plan import MAX_CHAPTERS, Story
-from core.story.requests import PauseAt
-from core.story.shape import extended
+from core.story.run_options import PauseAt
 from core.sync.follow_edits import Consent, Swept, follow_edits
 from core.sync.impact import impact_since
 
@@ -69,7 +69,7 @@ def _lengthened(project: Project, more: int) -> Story:
     story = project.story.load()
     if not more:
         return story
-    return extended(story, more, project.story.next_chapter_id(), new_act=project.chapters.ends_in_import())
+    return extend_outline(story, more, project.story.next_chapter_id(), new_act=project.chapters.ends_in_import())
 
 
 def _write(

@@ -7,8 +7,8 @@ from functools import cached_property
 
 from core.story.plan import SceneCard
 from core.story.position import Location
-from core.text.layout import one_line, paragraphs
-from core.text.splicing import replaced_in_turn
+from core.text.paragraphs import one_line, paragraphs
+from core.text.replace import replace_in_order
 from core.text.words import WORD, folded_words, length
 
 SCENE_BREAK = "* * *"
@@ -85,5 +85,5 @@ def split_chapter(text: str) -> tuple[str, list[str]]:
 
 def with_scenes(text: str, scenes: Sequence[str]) -> str | None:
     """A chapter file with other scenes under its own heading and breaks, or None if it has no place for each."""
-    changed = replaced_in_turn(text, zip(split_chapter(text)[1], scenes, strict=False))
+    changed = replace_in_order(text, zip(split_chapter(text)[1], scenes, strict=False))
     return changed if split_chapter(changed) == (split_chapter(text)[0], list(scenes)) else None

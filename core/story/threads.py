@@ -27,7 +27,7 @@ class Thread(NamedTuple):
     is_open: bool
 
 
-def ledger(moves: Iterable[tuple[int, ThreadMove]]) -> list[Thread]:
+def collect_threads(moves: Iterable[tuple[int, ThreadMove]]) -> list[Thread]:
     """Every thread, from moves in telling order with their chapters' numbers. A move without a set-up is ignored."""
     firsts: dict[str, tuple[int, ThreadMove]] = {}
     lasts: dict[str, tuple[int, ThreadMove]] = {}

@@ -17,7 +17,7 @@ from core.story.relations import APPEARS_IN
 from core.story.threads import ThreadMove
 from core.sync.fact_carryover import ReadScene, carry_over, naming, paragraph_ids, read_scenes, touched
 from core.sync.scene_matching import Descent, descents
-from core.text.layout import one_line
+from core.text.paragraphs import one_line
 from core.text.words import length
 
 _Place = tuple[int, int]

@@ -13,14 +13,14 @@ from core.continuity.notes import former_notes, story_notes
 from core.continuity.records import OwedOrder
 from core.continuity.service import Continuity
 from core.errors import InputError
-from core.lorebook.book import Lorebook
+from core.lorebook.entries import Lorebook
 from core.storage.content import ContentManager
 from core.storage.files import checksum, read_user_text
 from core.storage.journal import Journal
 from core.storage.working_files import CHAPTER_FILE, WorkingFiles
+from core.story.book_size import clamp_scene_lengths
 from core.story.chapter import split_chapter
 from core.story.plan import MAX_CHAPTERS, ChapterEntry, Story
-from core.story.shape import within_limits
 from core.sync.changes import Change, Taken, Versions, chapter_changes
 from core.sync.chapter_order import ChapterFile, Placed, arrange, identify, require_distinct
 from core.sync.edited_versions import Follower, Loaded
@@ -179,7 +179,7 @@ class Edits:
                 entries.append(known[item])
                 continue
             title, scenes = split_chapter(item[1].text)
-            lengths, act = within_limits([length(scene) for scene in scenes]), entries[-1].act if entries else 1
+            lengths, act = clamp_scene_lengths([length(scene) for scene in scenes]), entries[-1].act if entries else 1
             entries.append(
                 known[item[0]] if item[0] else ChapterEntry(id=next(ids), act=act, title=title, scene_lengths=lengths)
             )

@@ -14,7 +14,7 @@ from core.story.chapter import Chapter, Scene
 from core.story.facts import Fact, Proposal, best_proposals
 from core.story.position import Position
 from core.story.relations import ALSO_CALLED, APPEARS_IN, NAMING
-from core.text.layout import one_line, sentences
+from core.text.paragraphs import one_line, sentences
 
 _STILL_ALIKE = 0.5
 

@@ -24,7 +24,7 @@ from core.story.relations import APPEARS_IN
 from core.story.threads import ThreadMove
 from core.sync.edited_versions import DISPLACED, displaced_facts
 from core.sync.fact_carryover import paragraph_ids
-from core.text.layout import paragraphs
+from core.text.paragraphs import paragraphs
 from core.writing.summaries import amend_summary, condense, read_chapter
 
 _WAVE = 8

@@ -22,7 +22,7 @@ from core.sync.edited_versions import DISPLACED, Loaded
 from core.sync.edits import Edits
 from core.sync.fact_carryover import paragraph_ids
 from core.sync.name_occurrences import Occurrence, Respelling, respelt
-from core.text.splicing import replaced_in_turn
+from core.text.replace import replace_in_order
 
 _TELLING = ("summaries_ref", "former_summary_ref", "former_scenes_ref", "chapter_outlines_ref", "chapter_plan_ref")
 _NOT_STORY = ("language", "locked", "voice_sample")
@@ -190,7 +190,7 @@ class _ChapterRenaming:
     def _with_text(self, version: Version, new: Chapter) -> Version:
         draft, title = self._content.load_text(self._refs["draft_ref"]), self._renaming.spelling.text(version.title)
         heading = [(version.title, title)] if draft.lstrip().startswith("#") else []
-        if (text := replaced_in_turn(draft, [*heading, *self._changes.values()])) == draft:
+        if (text := replace_in_order(draft, [*heading, *self._changes.values()])) == draft:
             return version
         was, now = ([each for s in chapter.scenes for each in paragraph_ids(s)] for chapter in (self._old.chapter, new))
         refs = {key: ref for key, ref in self._refs.items() if key != "embedding_ref"}
@@ -207,7 +207,7 @@ class _ChapterRenaming:
         return version.model_copy(update=renamed)
 
     def _scene(self, scene: Scene) -> str:
-        return replaced_in_turn(scene.text, (pair for at, pair in self._changes.items() if at.scene == scene.number))
+        return replace_in_order(scene.text, (pair for at, pair in self._changes.items() if at.scene == scene.number))
 
     def _proposal(self, found: Proposal) -> Proposal:
         quote = self._quote(found.scene, found.paragraph, found.evidence_quote)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from core.story.chapter import Chapter, Scene
-from core.text.layout import one_line, paragraphs
+from core.text.paragraphs import one_line, paragraphs
 from core.text.words import folded_words
 
 _RUN = 4

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 from itertools import accumulate
 
-from core.text.layout import sentences
+from core.text.paragraphs import sentences
 from core.text.words import folded_words, word_spans
 
 Span = tuple[int, int]

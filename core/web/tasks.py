@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from core.story.plan import MAX_NOTE
-from core.story.requests import PauseAt
+from core.story.run_options import PauseAt
 from core.web.shapes import Asked, Id, Number
 
 

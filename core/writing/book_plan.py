@@ -6,12 +6,12 @@ from typing import Any, TypeVar
 from core.llm.asker import Asker
 from core.llm.messages import Question
 from core.llm.model import Model
-from core.llm.shapes import choice, items, matching, shape, text
+from core.llm.reply_schemas import choice, items, matching, shape, text
 from core.progress import Progress
 from core.story.base import Frozen
 from core.story.chapter import Chapter
 from core.story.plan import Character, Story
-from core.text.layout import paragraphs, sentences
+from core.text.paragraphs import paragraphs, sentences
 
 _POINTS_OF_VIEW = ("third person limited", "first person", "third person omniscient")
 _SHEETS_A_CALL = 6

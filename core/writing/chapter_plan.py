@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from core.llm.asker import Asker
 from core.llm.messages import Question
 from core.llm.model import Model
-from core.llm.shapes import choice, items, shape, text
+from core.llm.reply_schemas import choice, items, shape, text
 from core.story.card_time import card_time
 from core.story.plan import ChapterEntry, ChapterOutline, SceneCard, Story
 from core.text.words import folded_words

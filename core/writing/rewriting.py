@@ -6,9 +6,9 @@ from core.config import WritingSettings
 from core.errors import InputError
 from core.story.chapter import Scene
 from core.story.plan import SceneCard
-from core.story.requests import Rewrite
-from core.text.layout import is_finished, join_paragraphs, paragraphs
-from core.text.splicing import with_paragraphs
+from core.story.run_options import Rewrite
+from core.text.paragraphs import is_finished, join_paragraphs, paragraphs
+from core.text.replace import replace_paragraphs
 from core.text.words import length, unspaced_count
 from core.writing.scenes import SceneWriter
 
@@ -33,7 +33,7 @@ def rewrite_scene(
         return scene.text, card
     if request.continues:
         first, new = last, _joined(blocks[last - 1], new)
-    text = with_paragraphs(scene.text, first, last, new)
+    text = replace_paragraphs(scene.text, first, last, new)
     return text, card.model_copy(update={"edited": True})
 
 

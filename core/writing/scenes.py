@@ -12,7 +12,7 @@ from core.llm.model import Model
 from core.progress import Progress
 from core.story.findings import Finding
 from core.story.plan import SceneCard, Story
-from core.text.layout import join_paragraphs, paragraphs, sentences, whole_sentences
+from core.text.paragraphs import join_paragraphs, paragraphs, sentences, whole_sentences
 from core.text.words import folded_words, length
 
 CONTINUATIONS = 3

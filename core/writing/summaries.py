@@ -6,10 +6,10 @@ from typing import Any
 from core.llm.asker import Asker
 from core.llm.messages import Question
 from core.llm.model import Model
-from core.llm.shapes import choice, items, optional, shape, text
+from core.llm.reply_schemas import choice, items, optional, shape, text
 from core.story.chapter import Chapter
 from core.story.threads import Thread, ThreadMove, most_pressing
-from core.text.layout import sentences
+from core.text.paragraphs import sentences
 
 _MOST_MOVES = 6
 _TOKENS_A_MOVE = 70

@@ -36,10 +36,10 @@ def test_usage_outlasts_the_database_a_repair_gc_and_a_backup(sample, tmp_path):
 def test_calls_from_many_threads_are_logged_beside_a_change_and_are_no_change(book, server, monkeypatch):
     monkeypatch.setenv("SAGA_EMBEDDING_MODEL", "vectors")
     with book.start().open() as project, project.models(Progress()) as models:
-        channel, position = models.get("write", "trial").channel, project.journal.position()
+        client, position = models.get("write", "trial").client, project.journal.position()
         with pytest.raises(KeyError), project.journal.batch(), ThreadPoolExecutor(8) as pool:
             project.chapters.lock([1], locked=True)
-            list(pool.map(lambda number: channel.embed([f"Text {number}."]), range(40)))
+            list(pool.map(lambda number: client.embed([f"Text {number}."]), range(40)))
             raise KeyError
         assert project.journal.position() == position
     (book.root / ".saga/book.db").unlink()

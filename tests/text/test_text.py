@@ -4,12 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.llm.cleaning import clean_prose
+from core.llm.clean_reply import clean_prose
 from core.story.chapter import split_chapter
 from core.text.decoding import decode
-from core.text.differences import changes
-from core.text.layout import sentences
+from core.text.diff import diff_paragraphs
 from core.text.mentions import Matcher
+from core.text.paragraphs import sentences
 from core.text.words import folded_words, length
 from tests.support.novelist import filler, scene
 
@@ -60,7 +60,7 @@ def test_mentions_are_whole_words_or_chinese_substrings():
     *[st.lists(st.sampled_from(["The", "tide", "turned.", "李", "明。", "isn't", ","]), min_size=1, max_size=20)] * 2
 )
 def test_a_diff_holds_both_texts_whole(old, new):
-    pieces = [piece for change in changes(" ".join(old), " ".join(new)) for piece in change.pieces]
+    pieces = [piece for change in diff_paragraphs(" ".join(old), " ".join(new)) for piece in change.pieces]
     for words, absent in ((old, "added"), (new, "removed")):
         assert "".join(piece.text for piece in pieces if piece.kind != absent) == " ".join(words) * (old != new)
 

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from ruamel.yaml import YAML
 
-from core.story.shape import Shape, allot
+from core.story.book_size import BookSize, blank_outline
 from tests.support.book import PREMISE
 from tests.support.novelist import answer
 
@@ -104,7 +104,9 @@ def test_every_one_of_five_hundred_chapters_is_covered_though_the_model_skips(bo
 
 @given(st.integers(3_000, 900_000), st.sampled_from([None, 1, 4]))
 def test_a_length_is_shared_out_exactly_among_varied_scenes(length, scenes):
-    lengths = [size for chapter in allot(Shape(scenes=scenes, length=length)) for size in chapter.scene_lengths]
+    lengths = [
+        size for chapter in blank_outline(BookSize(scenes=scenes, length=length)) for size in chapter.scene_lengths
+    ]
     assert sum(lengths) == length
     assert len(set(lengths)) > 1
 

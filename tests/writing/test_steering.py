@@ -4,8 +4,8 @@ import re
 
 import pytest
 
+from core.story.book_size import BookSize, blank_outline, resize_outline
 from core.story.plan import Act, Bible, Story
-from core.story.shape import Shape, allot, resized
 from tests.support.plot import KILLS, proofread
 from tests.support.tale import EYES, SPEAKS, edit, read_faithfully
 
@@ -98,10 +98,12 @@ def test_a_book_is_made_longer_and_shorter_midway(tale, server):
 
 @pytest.mark.parametrize("written", [0, 3, 5])
 def test_any_new_length_keeps_what_is_written_and_every_synopsis(written):
-    entries = tuple(entry.model_copy(update={"synopsis": f"S{entry.id}."}) for entry in allot(Shape(chapters=6)))
+    entries = tuple(
+        entry.model_copy(update={"synopsis": f"S{entry.id}."}) for entry in blank_outline(BookSize(chapters=6))
+    )
     story = Story(bible=Bible(), cast=(), acts=(Act(),) * 3, chapters=entries)
     for wanted in range(written + 1, 20):
-        chapters = resized(story, wanted, written, 7).chapters
+        chapters = resize_outline(story, wanted, written, 7).chapters
         assert (len({entry.id for entry in chapters}), chapters[:written]) == (wanted, entries[:written])
         assert " ".join(entry.synopsis for entry in chapters).split() == [f"S{n}." for n in range(1, 7)]
         assert chapters[-1].synopsis.endswith("S6.")

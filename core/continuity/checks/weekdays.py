@@ -9,8 +9,8 @@ from core.continuity.checks.prose.telling import shown
 from core.story.chapter import Scene
 from core.story.findings import Finding
 from core.story.position import Location
-from core.text.layout import sentence_spans
-from core.text.speech import narration, without_running_speech
+from core.text.dialogue import narration, without_running_speech
+from core.text.paragraphs import sentence_spans
 
 _FIRST_YEAR, _LAST_YEAR = 1583, 2999
 _JULIAN_IN_BRITAIN, _JULIAN_ANYWHERE = 1752, 1923

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from core.story.chapter import Chapter, Scene
-from core.text.layout import sentence_spans
-from core.text.speech import narration, without_running_speech
+from core.text.dialogue import narration, without_running_speech
+from core.text.paragraphs import sentence_spans
 from core.text.words import unspaced_count
 
 _SAMPLES = 4_000

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from core.formats.exporting.disclosure import Subject
 from core.formats.exporting.edition import Edition, Kind, Paragraph, Section, language_code, line, prose
+from core.formats.exporting.spoilers import Subject
 from core.formats.exporting.wording import CHINESE, ENGLISH
 from core.story.facts import Fact
 from core.story.plan import Bible

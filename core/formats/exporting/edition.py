@@ -8,7 +8,7 @@ from enum import Enum, auto
 from core.formats.importing.blocks import is_rule
 from core.formats.markup import unmarked
 from core.story.language import language_name
-from core.text.layout import one_line, paragraphs
+from core.text.paragraphs import one_line, paragraphs
 from core.text.printable import printable
 from core.text.words import length, unspaced_count
 

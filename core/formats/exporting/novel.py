@@ -9,7 +9,7 @@ from core.formats.importing.blocks import Block
 from core.formats.importing.labels import Kind, heading_text, read_label
 from core.formats.importing.markdown import atx_heading
 from core.formats.importing.titles import title_page
-from core.text.layout import join_paragraphs, paragraphs
+from core.text.paragraphs import join_paragraphs, paragraphs
 
 _CHAPTER = {"en": "Chapter {}", "zh": "第{}章", "ja": "第{}章", "de": "Kapitel {}", "fr": "Chapitre {}"}
 _CHAPTER |= {"es": "Capítulo {}", "pt": "Capítulo {}", "it": "Capitolo {}", "nl": "Hoofdstuk {}", "ru": "Глава {}"}

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from itertools import groupby
 
 from core.formats.importing.text_files import Encoding
-from core.text.layout import is_finished, join_paragraphs
+from core.text.paragraphs import is_finished, join_paragraphs
 from core.text.printable import printable
 
 _ORNAMENTS = "*＊#＃%~～〜=＝+•·∙⋆∗⁂⁎⁕※§¤°∞\u25a0-\u25ff\u2605\u2606\u2619\u2660-\u2667\u2720-\u2767"

@@ -12,7 +12,7 @@ from core.formats.importing.blocks import Block, Document, Role, headed_notes, i
 from core.formats.importing.labels import Kind, read_label
 from core.formats.importing.manuscript import ImportedChapter, Manuscript, listing
 from core.formats.importing.titles import title_page
-from core.text.layout import join_paragraphs, one_line, paragraphs
+from core.text.paragraphs import join_paragraphs, one_line, paragraphs
 from core.text.printable import printable
 
 GENERATOR = "SAGA"

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from core.formats.importing.formats import HTML, MARKDOWN
 from core.formats.importing.labels import NOT_STORY, Kind, Label, read_label
-from core.text.layout import one_line
+from core.text.paragraphs import one_line
 from core.text.printable import printable
 from core.text.words import fold
 

@@ -39,7 +39,7 @@ from core.formats.importing.text_files import Encoding, NotTextError, as_text
 from core.formats.importing.titles import title_page
 from core.formats.importing.wrapping import measure
 from core.story.chapter import render_chapter, split_chapter
-from core.text.layout import join_paragraphs
+from core.text.paragraphs import join_paragraphs
 from core.text.printable import printable
 
 _OWN_NAME = re.compile(r"chapter_\d{3,}\.md")

@@ -9,7 +9,7 @@ from core.formats.importing.blocks import Block, Document, Role, cleaned, is_rul
 from core.formats.importing.emphasis import from_underscores
 from core.formats.importing.labels import Kind, is_title_cased, is_title_like, read_label
 from core.formats.importing.wrapping import Layout, join_lines, measure, single_spaced, unwrap
-from core.text.layout import is_finished
+from core.text.paragraphs import is_finished
 
 _LINE_ENDS = {"\f": "\n\n\n", "\v": "\n", "\x85": "\n", "\u2028": "\n", "\u2029": "\n\n"}
 _UNDERLINE = re.compile(r"={3,}|-{3,}")

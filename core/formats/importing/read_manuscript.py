@@ -12,7 +12,7 @@ from core.formats.importing.formats import read_document
 from core.formats.importing.manuscript import Manuscript
 from core.formats.importing.starts import find_labels, find_starts
 from core.formats.importing.text_files import is_encoding
-from core.text.layout import one_line
+from core.text.paragraphs import one_line
 from core.text.printable import printable
 
 _LICENCE_ABOVE = re.compile(r"\*{3} ?START OF (?:THE|THIS) PROJECT GUTENBERG", re.I)

@@ -15,7 +15,7 @@ from core.formats.importing.labels import (
     is_title_like,
     read_label,
 )
-from core.text.layout import is_finished
+from core.text.paragraphs import is_finished
 
 _LONGEST = 80
 _MISTYPED = re.compile(r"(\w{5,9}) (?=\w)|(第 ?\w{1,8}?)[张張彰] ")

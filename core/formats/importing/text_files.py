@@ -7,7 +7,7 @@ from typing import NamedTuple
 from core.errors import InputError
 from core.formats.importing.limits import MAX_LINES
 from core.text.decoding import CONTROL, decoded
-from core.text.layout import one_line
+from core.text.paragraphs import one_line
 from core.text.printable import printable
 
 _CHARSET = re.compile(rb"""(?:<\?xml[^>]{0,100}encoding|<meta[^>]{0,100}charset)=["']?([\w-]+)""", re.I)

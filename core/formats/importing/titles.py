@@ -11,7 +11,7 @@ from core.formats.importing.labels import (
     is_title_like,
     read_label,
 )
-from core.text.layout import one_line
+from core.text.paragraphs import one_line
 from core.text.words import unspaced_count
 
 _FIELD = re.compile(r"^(title|author|书名|書名|作者) ?[:：] ?(.{1,200})$", re.I | re.M)

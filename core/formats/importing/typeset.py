@@ -8,7 +8,7 @@ from dataclasses import replace
 from core.formats.importing.blocks import Block, Role, cleaned, is_rule, scene_break
 from core.formats.importing.labels import Kind, read_label
 from core.formats.markup import Run, merged, write_marks
-from core.text.layout import is_finished, paragraphs
+from core.text.paragraphs import is_finished, paragraphs
 from core.text.words import UNSPACED
 
 _SPACES = re.compile(r"[ \t]{2,}|\t")

@@ -6,7 +6,7 @@ from itertools import pairwise
 from statistics import median
 
 from core.formats.importing.labels import read_label
-from core.text.layout import is_finished
+from core.text.paragraphs import is_finished
 from core.text.words import UNSPACED
 
 _SAMPLE = 3_000

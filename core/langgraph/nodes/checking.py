@@ -12,7 +12,7 @@ from core.langgraph.step import Step
 from core.storage.content import ContentRef
 from core.story.findings import Finding
 from core.story.position import Location
-from core.text.splicing import replaced_in_turn
+from core.text.replace import replace_in_order
 
 
 def check_consistency(step: Step) -> NarrativeState:
@@ -45,7 +45,7 @@ def revise(step: Step) -> NarrativeState:
         step.progress.notice(f"The reviser left chapter {chapter.number} unchanged, so there is no new version.")
         return {"revision_round": revision, "revised": False}
     pairs = zip(chapter.scenes, scenes, strict=True)
-    texts = [replaced_in_turn(scene.text, zip(scene.paragraphs, new, strict=True)) for scene, new in pairs]
+    texts = [replace_in_order(scene.text, zip(scene.paragraphs, new, strict=True)) for scene, new in pairs]
     return {"scene_drafts_ref": step.save(texts, "scenes"), "revision_round": revision, "revised": True}
 
 

@@ -1,7 +1,7 @@
 """SAGA's own format: a list of entries, as `saga lore list --json` prints it."""
 
 from core.errors import InputError
-from core.lorebook.formats.drafts import Draft, Parsed
+from core.lorebook.formats.parsed import ParsedEntry, ParsedLorebook
 from core.lorebook.formats.records import Record, records
 from core.story.lore import LoreEntry, Triggers
 
@@ -10,14 +10,14 @@ FORMAT = "SAGA lore"
 _TEXTS = ("id", "type", "title", "content_md", "secrets_md")
 
 
-def read_native(listed: object) -> Parsed:
-    return Parsed(FORMAT, [_draft(entry) for entry in records(listed)])
+def read_native(listed: object) -> ParsedLorebook:
+    return ParsedLorebook(FORMAT, [_draft(entry) for entry in records(listed)])
 
 
-def _draft(entry: Record) -> Draft:
+def _draft(entry: Record) -> ParsedEntry:
     if not entry.text("title").strip():
         raise InputError(f"{entry.where} has no `title`. Give it one.")
-    draft = Draft(entry.where, {name: entry.text(name) for name in _TEXTS if entry.get(name) is not None})
+    draft = ParsedEntry(entry.where, {name: entry.text(name) for name in _TEXTS if entry.get(name) is not None})
     fields = draft.fields
     for name in ("id", "type"):
         if not entry.text(name).strip():

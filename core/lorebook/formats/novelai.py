@@ -2,9 +2,9 @@
 
 import re
 
-from core.lorebook.formats.drafts import Draft, Parsed
+from core.lorebook.formats.parsed import ParsedEntry, ParsedLorebook
 from core.lorebook.formats.records import Record, records
-from core.lorebook.patterns import is_pattern
+from core.lorebook.regex_keys import is_pattern
 from core.story.lore import lore_type
 
 _AND = " & "
@@ -12,13 +12,13 @@ _DEFAULT_BUDGET_PRIORITY = 400
 _DEFAULT_SEARCH_RANGE = 1000
 
 
-def read_novelai(book: Record) -> Parsed:
+def read_novelai(book: Record) -> ParsedLorebook:
     categories = {category.text("id"): category for category in records(book.get("categories"), "Category")}
-    return Parsed("NovelAI lorebook", [_draft(entry, categories) for entry in records(book.get("entries"))])
+    return ParsedLorebook("NovelAI lorebook", [_draft(entry, categories) for entry in records(book.get("entries"))])
 
 
-def _draft(entry: Record, categories: dict[str, Record]) -> Draft:
-    draft = Draft(entry.where, {"content_md": entry.text("text"), "locked": entry.flag("force_activation")})
+def _draft(entry: Record, categories: dict[str, Record]) -> ParsedEntry:
+    draft = ParsedEntry(entry.where, {"content_md": entry.text("text"), "locked": entry.flag("force_activation")})
     draft.fields["enabled"] = entry.flag("enabled", True)
     draft.fields["triggers"] = _triggers(entry.keys("keys"), draft)
     draft.name(entry.text("display_name"), draft.fields["triggers"]["keywords"])
@@ -47,7 +47,7 @@ def _draft(entry: Record, categories: dict[str, Record]) -> Draft:
     return draft
 
 
-def _triggers(keys: list[str], draft: Draft) -> dict[str, list[str]]:
+def _triggers(keys: list[str], draft: ParsedEntry) -> dict[str, list[str]]:
     split = [[key] if is_pattern(key) else [part.strip() for part in key.split(_AND)] for key in keys]
     if any(len(parts) > 1 for parts in split):
         draft.notes.append("A key of the form “a & b” was read as needing both.")

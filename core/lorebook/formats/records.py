@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any, NoReturn
 
 from core.errors import InputError
-from core.lorebook.patterns import is_pattern
+from core.lorebook.regex_keys import is_pattern
 
 MAX_ENTRIES = 20_000
 

@@ -10,7 +10,7 @@ from core.operations.status import status
 from core.operations.sync import sync
 from core.operations.usage import usage
 from core.progress import Progress
-from core.story.shape import Shape
+from core.story.book_size import BookSize
 from core.web.routes.given import Book, Folder, Upload
 from core.web.shapes import Asked, Impact, Shown
 
@@ -125,7 +125,7 @@ def get_status(project: Book) -> Status:
 @router.post("/book", status_code=204)
 def start_book(root: Folder, given: Premise) -> None:
     """Start a book in the folder. No model is called."""
-    shape = Shape(given.chapters, given.scenes, given.words, given.length)
+    shape = BookSize(given.chapters, given.scenes, given.words, given.length)
     new_book(root, Brief(given.premise, given.title, given.language, shape=shape))
 
 

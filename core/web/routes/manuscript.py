@@ -12,7 +12,7 @@ from core.operations.opening import OpenChapter, open_chapter
 from core.progress import Progress
 from core.story.position import LAST_SCENE, Position
 from core.sync.impact import impact
-from core.text.differences import changes
+from core.text.diff import diff_paragraphs
 from core.web.routes.given import Book, ChapterNumber
 from core.web.shapes import Asked, Edit, Finding, Impact, Number, Piece, Shown
 
@@ -154,5 +154,5 @@ def compare_texts(texts: TwoTexts) -> list[Change]:
     """The word diff of any two texts, such as the two sides of a conflict."""
     return [
         Change(place=f"paragraph {change.paragraph}", pieces=[Piece.model_validate(piece) for piece in change.pieces])
-        for change in changes(texts.old, texts.new)
+        for change in diff_paragraphs(texts.old, texts.new)
     ]

@@ -7,7 +7,7 @@ from core.operations.check import check, dismiss
 from core.operations.stored_mend import undoable_chapters
 from core.operations.update_plan import update_plan
 from core.progress import Progress
-from core.text.differences import changes
+from core.text.diff import diff_paragraphs
 from core.web.routes.given import Book
 from core.web.shapes import Asked, Cause, Finding, Ids, Number, Piece, Shown
 
@@ -78,7 +78,9 @@ def update_stale_plan(project: Book, update: PlanUpdate) -> UpdatedPlan:
     plan = [
         PlanWording(
             **each,
-            pieces=[Piece.model_validate(piece) for one in changes(each["old"], each["new"]) for piece in one.pieces],
+            pieces=[
+                Piece.model_validate(piece) for one in diff_paragraphs(each["old"], each["new"]) for piece in one.pieces
+            ],
         )
         for each in result["plan"]
     ]

@@ -7,7 +7,7 @@ from core.continuity.checks.patterns import Pattern
 from core.continuity.checks.prose.passages import ParagraphStats, words_of
 from core.continuity.checks.prose.vocabulary import FUNCTION_WORDS
 from core.story.language import language_name
-from core.text.layout import sentence_spans
+from core.text.paragraphs import sentence_spans
 from core.text.words import unspaced_count
 
 _SCRIPTS = {

@@ -7,8 +7,8 @@ from core.continuity.checks.prose.telling import own_words, shown
 from core.continuity.checks.prose.verbs import count_verbs
 from core.story.chapter import Chapter, Scene
 from core.story.position import Location
-from core.text.layout import sentence_spans
-from core.text.speech import without_running_speech
+from core.text.dialogue import without_running_speech
+from core.text.paragraphs import sentence_spans
 
 _PERSONS = (
     dict.fromkeys(("i", "me", "my", "myself"), "first")

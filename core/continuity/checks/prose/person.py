@@ -14,7 +14,7 @@ from core.continuity.checks.prose.verbs import DEEDS, PAST
 from core.continuity.checks.prose.vocabulary import word_set
 from core.knowledge.name_index import Names
 from core.languages.en.tenses import is_past
-from core.text.layout import is_finished
+from core.text.paragraphs import is_finished
 
 _STATED = {"first": r"first|1st|第一", "second": r"second|2nd|第二", "third": r"third|3rd|omniscient|第三|全知"}
 _I_DO = re.compile(

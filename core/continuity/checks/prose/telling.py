@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from core.continuity.checks.patterns import Pattern
-from core.text.speech import narration
+from core.text.dialogue import narration
 
 _ITALIC = re.compile(r"\*[^*\n]+\*|_[^_]+_")
 _SET_APART = re.compile(r"[>—―–#|\[]|--? ")

@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 from itertools import groupby
 from typing import Literal
 
-from core.text.layout import join_paragraphs, paragraphs, sentence_spans
+from core.text.paragraphs import join_paragraphs, paragraphs, sentence_spans
 from core.text.words import WORD
 
 _TOKEN = re.compile(rf"(?:{WORD.pattern})(?:['’](?=[a-z])[a-z]+)?|\s+|.", re.DOTALL)
@@ -29,7 +29,7 @@ class Change:
     pieces: list[Piece]
 
 
-def changes(old: str, new: str) -> list[Change]:
+def diff_paragraphs(old: str, new: str) -> list[Change]:
     before, after = paragraphs(old), paragraphs(new)
     return [
         Change(c + 1, _pieces(join_paragraphs(before[a:b]), join_paragraphs(after[c:d])))

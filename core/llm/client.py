@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import httpx2
 
 from core.errors import StoppedError
-from core.llm.cleaning import clean_prose, is_refusal, without_thoughts
+from core.llm.clean_reply import clean_prose, is_refusal, without_thoughts
 from core.llm.endpoints import Endpoint
 from core.llm.failures import RejectedError, TransientError, cut_prompt, refusal, window_advice
 from core.llm.messages import Message, Reply
@@ -29,7 +29,7 @@ _LIMIT_FIELDS = {"max_tokens": "max_completion_tokens", "max_completion_tokens":
 T = TypeVar("T")
 
 
-class Channel:
+class ModelClient:
     """A connection to one role's endpoint. It remembers for the run what the server turned out not to take."""
 
     def __init__(self, endpoint: Endpoint, http: httpx2.Client, meter: Meter, retries: int, progress: Progress) -> None:

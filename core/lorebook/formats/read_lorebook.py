@@ -3,18 +3,18 @@
 from typing import Any
 
 from core.errors import InputError
-from core.lorebook.formats.drafts import Parsed
 from core.lorebook.formats.native import read_native
 from core.lorebook.formats.novelai import read_novelai
+from core.lorebook.formats.parsed import ParsedLorebook
+from core.lorebook.formats.read_json import read_json
 from core.lorebook.formats.records import Record, records
-from core.lorebook.formats.tavern import read_card, read_world_info
-from core.lorebook.formats.unpacking import unpack
+from core.lorebook.formats.sillytavern import read_card, read_world_info
 
 _CARDS = {"chara_card_v2": "character card V2", "chara_card_v3": "character card V3"}
 
 
-def read_lorebook(data: bytes, *, with_character: bool = False) -> Parsed:
-    document = unpack(data)
+def read_lorebook(data: bytes, *, with_character: bool = False) -> ParsedLorebook:
+    document = read_json(data)
     if not isinstance(document, list | dict):
         raise _unknown()
     top = Record({"entries": document} if isinstance(document, list) else document, "The file")
@@ -25,7 +25,7 @@ def read_lorebook(data: bytes, *, with_character: bool = False) -> Parsed:
     return parsed
 
 
-def _read(top: Record, document: Any, with_character: bool) -> Parsed:
+def _read(top: Record, document: Any, with_character: bool) -> ParsedLorebook:
     spec = top.text("spec").strip().lower()
     body = top.part("data") if isinstance(top.get("data"), dict) else top
     if spec in _CARDS or body.has("character_book", "first_mes"):

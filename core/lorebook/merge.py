@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 from core.errors import InputError
 from core.lorebook.formats import native
-from core.lorebook.formats.drafts import Draft, Parsed
-from core.lorebook.patterns import check_key, is_pattern
+from core.lorebook.formats.parsed import ParsedEntry, ParsedLorebook
+from core.lorebook.regex_keys import check_key, is_pattern
 from core.story.lore import MAX_KEY, LoreEntry, entry_id
 from core.text.printable import printable
 from core.text.words import fold
@@ -17,7 +17,7 @@ MAX_KEY_CHARACTERS = 2_000_000
 
 
 @dataclass(frozen=True)
-class Note:
+class ConversionNote:
     """Something that a file and SAGA do differently, and the titles that it touches: none if it is the whole file."""
 
     note: str
@@ -25,35 +25,35 @@ class Note:
 
 
 @dataclass
-class Imported:
+class ImportReport:
     """Entries are listed by title."""
 
     format: str
     added: list[str] = field(default_factory=list)
     updated: list[str] = field(default_factory=list)
     unchanged: list[str] = field(default_factory=list)
-    notes: list[Note] = field(default_factory=list)
+    notes: list[ConversionNote] = field(default_factory=list)
 
 
-def grouped(notes: Iterable[tuple[str, Iterable[str]]]) -> list[Note]:
+def group_notes(notes: Iterable[tuple[str, Iterable[str]]]) -> list[ConversionNote]:
     """From titles with their notes, to notes with their titles."""
     titles: dict[str, list[str]] = {}
     for title, listed in notes:
         for note in dict.fromkeys(listed):
             titles.setdefault(printable(note), []).append(title)
-    return [Note(note, listed) for note, listed in titles.items()]
+    return [ConversionNote(note, listed) for note, listed in titles.items()]
 
 
-class Merge:
+class LoreMerge:
     """One import. `source` is the file's name, which tells a new edition of an entry from a namesake."""
 
-    def __init__(self, parsed: Parsed, source: str) -> None:
+    def __init__(self, parsed: ParsedLorebook, source: str) -> None:
         self._drafts = parsed.drafts
         self._ours = parsed.format == native.FORMAT
         _check_size(parsed.drafts)
         self._incoming = [self._checked(draft) for draft in parsed.drafts]
         self._made_ids = list(_made_ids(printable(source), self._incoming))
-        self.report = Imported(parsed.format, notes=[Note(note, []) for note in parsed.notes])
+        self.report = ImportReport(parsed.format, notes=[ConversionNote(note, []) for note in parsed.notes])
 
     def changes(self, present: list[LoreEntry]) -> list[LoreEntry]:
         """The entries to save. A field that the file does not state keeps its value, so secrets outlive an update."""
@@ -74,7 +74,7 @@ class Merge:
             (report.unchanged if entry == before else report.updated if before else report.added).append(entry.title)
             if entry != before:
                 changed.append(entry)
-        self.report.notes += grouped((e.title, d.notes) for e, d in zip(self._incoming, self._drafts, strict=True))
+        self.report.notes += group_notes((e.title, d.notes) for e, d in zip(self._incoming, self._drafts, strict=True))
         return changed
 
     def _matches(self, present: list[LoreEntry]) -> list[LoreEntry | None]:
@@ -105,7 +105,7 @@ class Merge:
                 matches[place] = free.pop(ids[0] if by_title else self._made_ids[place], None)
         return matches
 
-    def _checked(self, draft: Draft) -> LoreEntry:
+    def _checked(self, draft: ParsedEntry) -> LoreEntry:
         triggers = draft.fields["triggers"]
         for name, keys in triggers.items():
             triggers[name] = [key for key in keys if _usable(key, draft)]
@@ -133,7 +133,7 @@ def _made_ids(source: str, entries: Sequence[LoreEntry]) -> Iterator[str]:
         yield entry_id(source, entry.title, seen[entry.title])
 
 
-def _free_id(draft: Draft, entry: LoreEntry, made_id: str, taken: set[str]) -> str:
+def _free_id(draft: ParsedEntry, entry: LoreEntry, made_id: str, taken: set[str]) -> str:
     if "id" in draft.fields:
         if entry.id not in taken:
             return entry.id
@@ -147,7 +147,7 @@ def _same_title(one: LoreEntry, other: LoreEntry) -> bool:
     return fold(one.title) == fold(other.title)
 
 
-def _usable(key: str, draft: Draft) -> bool:
+def _usable(key: str, draft: ParsedEntry) -> bool:
     if len(key) > MAX_KEY:
         draft.notes.append(f"A key of more than {MAX_KEY} characters was left out.")
         return False
@@ -159,7 +159,7 @@ def _usable(key: str, draft: Draft) -> bool:
     return True
 
 
-def _check_size(drafts: Sequence[Draft]) -> None:
+def _check_size(drafts: Sequence[ParsedEntry]) -> None:
     keys = [key for draft in drafts for listed in draft.fields["triggers"].values() for key in listed]
     keys += [name for draft in drafts for name in (draft.fields["title"], *draft.fields.get("aliases", ()))]
     if sum(map(len, keys)) > MAX_KEY_CHARACTERS:

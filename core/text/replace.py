@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterable
 
-from core.text.layout import paragraphs
+from core.text.paragraphs import paragraphs
 
 _INDENT = re.compile(r"\n\s*\n([^\S\n]*)(?=\S)")
 
 
-def replaced_in_turn(text: str, changes: Iterable[tuple[str, str]]) -> str:
+def replace_in_order(text: str, changes: Iterable[tuple[str, str]]) -> str:
     """With each of these parts, which come in this order, replaced."""
     parts, done = [], 0
     for old, new in changes:
@@ -18,7 +18,7 @@ def replaced_in_turn(text: str, changes: Iterable[tuple[str, str]]) -> str:
     return "".join([*parts, text[done:]])
 
 
-def with_paragraphs(text: str, first: int, last: int, new: str) -> str:
+def replace_paragraphs(text: str, first: int, last: int, new: str) -> str:
     """With `new` in place of the paragraphs `first` to `last`, counted from 1. It is indented as the text is."""
     spans, done = [], 0
     for block in paragraphs(text):

@@ -24,7 +24,7 @@ _TOO_DEEP = f"It is nested deeper than the limit of {MAX_DEPTH} levels, which no
 _DAMAGED = "The lorebook in this image is damaged or cut short. Download or export it again."
 
 
-def unpack(data: bytes) -> Any:
+def read_json(data: bytes) -> Any:
     if data.startswith(b"PK\x03\x04"):
         raise InputError("It is a zip archive. If it is a CHARX card, unzip it and import its card.json.")
     if data.startswith(_PNG):

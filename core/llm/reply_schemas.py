@@ -26,8 +26,8 @@ from pydantic import (
     create_model,
 )
 
-from core.llm.cleaning import plain
-from core.text.layout import whole_sentences
+from core.llm.clean_reply import plain
+from core.text.paragraphs import whole_sentences
 
 
 class _Shape(ResponseSchema):

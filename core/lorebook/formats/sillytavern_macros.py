@@ -2,7 +2,7 @@
 
 import re
 
-from core.lorebook.formats.drafts import Draft
+from core.lorebook.formats.parsed import ParsedEntry
 from core.lorebook.formats.records import split_keys
 
 _DECORATOR = re.compile(r"\s*@@@?(\w+)(.*)\n?")
@@ -17,7 +17,7 @@ def with_character(text: str, character: str) -> str:
     return _CHARACTER.sub(lambda _: character, text) if 0 < len(character) <= _MAX_NAME else text
 
 
-def set_content(draft: Draft, content: str, character: str) -> None:
+def set_content(draft: ParsedEntry, content: str, character: str) -> None:
     """Decorators may change the draft's triggers, so those must be there already."""
     start = 0
     while decorator := _DECORATOR.match(content, start):
@@ -34,7 +34,7 @@ def set_content(draft: Draft, content: str, character: str) -> None:
         draft.notes.append(f"The macro {{{{{macro}}}}} has no meaning in SAGA, and stays as text. Edit it out.")
 
 
-def _obey(draft: Draft, name: str, argument: str) -> None:
+def _obey(draft: ParsedEntry, name: str, argument: str) -> None:
     if name == "activate":
         draft.fields["locked"] = True
     elif name == "dont_activate":

@@ -17,7 +17,7 @@ _MOST_ALLOTTED_ACTS = 12
 
 
 @dataclass(frozen=True)
-class Shape:
+class BookSize:
     """The size that the author asked for. `words` is for one scene, `length` for the whole book."""
 
     chapters: int | None = None
@@ -26,7 +26,7 @@ class Shape:
     length: int | None = None
 
 
-def allot(shape: Shape) -> tuple[ChapterEntry, ...]:
+def blank_outline(shape: BookSize) -> tuple[ChapterEntry, ...]:
     """A blank outline of that shape. With `length`, scenes vary in size and add up to it exactly."""
     _require("--chapters", shape.chapters, 1, MAX_CHAPTERS)
     _require("--scenes", shape.scenes, 1, MAX_SCENES)
@@ -46,18 +46,18 @@ def allot(shape: Shape) -> tuple[ChapterEntry, ...]:
     )
 
 
-def extended(story: Story, count: int, first_id: int, *, new_act: bool) -> Story:
+def extend_outline(story: Story, count: int, first_id: int, *, new_act: bool) -> Story:
     """With `count` blank chapters more, each about as long as the book's usual chapter."""
     _require("--count", count, 1, MAX_CHAPTERS - len(story.chapters))
     usual = int(median(sum(chapter.scene_lengths) for chapter in story.chapters))
     scenes = max(1, round(usual / DEFAULT_WORDS))
     acts = (*story.acts, Act()) if new_act else story.acts
-    act, lengths = len(acts) if new_act else story.chapters[-1].act, within_limits([usual // scenes] * scenes)
+    act, lengths = len(acts) if new_act else story.chapters[-1].act, clamp_scene_lengths([usual // scenes] * scenes)
     added = (ChapterEntry(id=first_id + index, act=act, scene_lengths=lengths) for index in range(count))
     return story.model_copy(update={"acts": acts, "chapters": (*story.chapters, *added)})
 
 
-def resized(story: Story, chapters: int, written: int, first_id: int) -> Story:
+def resize_outline(story: Story, chapters: int, written: int, first_id: int) -> Story:
     """With that many chapters, of which the first `written` stay as they are, and so does the ending.
 
     Blank chapters are spread among those still to come, or their synopses are joined.
@@ -70,7 +70,7 @@ def resized(story: Story, chapters: int, written: int, first_id: int) -> Story:
         )
     coming, wanted = story.chapters[written:], chapters - written
     if not coming:
-        return extended(story, wanted, first_id, new_act=True)
+        return extend_outline(story, wanted, first_id, new_act=True)
     entries, ids = list(story.chapters[:written]), count(first_id)
     if wanted < len(coming):
         ends = [len(coming) * index // wanted for index in range(1, wanted + 1)]
@@ -94,7 +94,7 @@ def _joined(entries: Sequence[ChapterEntry]) -> ChapterEntry:
     return entries[0].model_copy(update={"synopsis": " ".join(entry.synopsis for entry in entries).strip(), **notes})
 
 
-def within_limits(lengths: Sequence[int]) -> tuple[int, ...]:
+def clamp_scene_lengths(lengths: Sequence[int]) -> tuple[int, ...]:
     """The nearest targets that an outline can hold."""
     return tuple(min(MAX_SCENE_LENGTH, max(MIN_SCENE_LENGTH, size)) for size in lengths[:MAX_SCENES])
 

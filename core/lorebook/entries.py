@@ -11,7 +11,7 @@ from sqlalchemy import ColumnElement, Connection, delete, select
 from sqlalchemy.dialects.sqlite import insert
 
 from core.errors import InputError
-from core.lorebook.patterns import check_key
+from core.lorebook.regex_keys import check_key
 from core.lorebook.triggers import Rule, TriggerIndex
 from core.storage.content import ContentManager
 from core.storage.database import Database, get_meta, set_meta

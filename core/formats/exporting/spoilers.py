@@ -9,8 +9,8 @@ from core.story.lore import LoreEntry
 from core.story.plan import Character
 from core.story.position import START
 from core.story.relations import ALSO_CALLED
-from core.text.layout import join_paragraphs, paragraphs, sentence_spans
 from core.text.mentions import Matcher, longest
+from core.text.paragraphs import join_paragraphs, paragraphs, sentence_spans
 from core.text.words import fold, folded_words
 
 

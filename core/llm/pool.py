@@ -10,7 +10,7 @@ import openai
 
 from core.config import ROLES, Role, Settings
 from core.errors import InputError, SagaError, StoppedError
-from core.llm.channel import Channel
+from core.llm.client import ModelClient
 from core.llm.embeddings import Embedder, candidates, first_working
 from core.llm.endpoints import Endpoint, resolve_endpoint
 from core.llm.failures import RejectedError
@@ -27,7 +27,7 @@ _certificates = cache(httpx2.create_ssl_context)
 """They are slow to load, and a workspace opens models again and again."""
 
 
-class Models:
+class ModelPool:
     def __init__(self, settings: Settings, database: Database, replies: Memo, progress: Progress) -> None:
         self.endpoints = {role: resolve_endpoint(settings, role) for role in ROLES}
         self._meter = Meter(database, settings.run)
@@ -36,7 +36,7 @@ class Models:
         self._settings = settings
         self._replies = replies
         self._progress = progress
-        self._channels: dict[Role, Channel] = {}
+        self._clients: dict[Role, ModelClient] = {}
         self._listings: dict[str, dict[str, int | None]] = {}
         self._embedders: dict[str, Embedder | None] = {}
         self._lock = threading.Lock()
@@ -45,9 +45,9 @@ class Models:
 
     def get(self, role: Role, attempt: str) -> Model:
         with self._lock:
-            if role not in self._channels:
-                self._channels[role] = self._channel(self._reach(self.endpoints[role]))
-        return Model(self._channels[role], self._replies, attempt)
+            if role not in self._clients:
+                self._clients[role] = self._client(self._reach(self.endpoints[role]))
+        return Model(self._clients[role], self._replies, attempt)
 
     def for_measuring(self, role: Role) -> Model:
         """A model to count tokens against, not to ask. Nothing is started, and its server need not be up."""
@@ -55,7 +55,7 @@ class Models:
         if endpoint.preset is not LOCAL:
             with suppress(SagaError):
                 endpoint = self._reach(endpoint)
-        return Model(self._channel(endpoint), self._replies, "")
+        return Model(self._client(endpoint), self._replies, "")
 
     def embedder(self, language: str) -> Embedder | None:
         """None if embeddings are off or cannot be had."""
@@ -72,19 +72,19 @@ class Models:
         self._http.close()
         self._local.close()
 
-    def _channel(self, endpoint: Endpoint) -> Channel:
-        return Channel(endpoint, self._http, self._meter, self._settings.run.retries, self._progress)
+    def _client(self, endpoint: Endpoint) -> ModelClient:
+        return ModelClient(endpoint, self._http, self._meter, self._settings.run.retries, self._progress)
 
     def _start_embedder(self, name: str) -> Embedder:
         if name.startswith("local:"):
-            from core.llm.local.embedding import OnnxEncoder  # ONNX Runtime is slow to import.
+            from core.llm.local.onnx_encoder import OnnxEncoder  # ONNX Runtime is slow to import.
 
             return Embedder(name, OnnxEncoder(name.removeprefix("local:"), self._progress))
         if self.endpoints["extract"].preset is LOCAL:
             raise InputError("There is no endpoint to ask. Set OPENAI_BASE_URL, or name one as local:OWNER/REPO.")
-        channel = self._channel(replace(self.endpoints["extract"], model=name))
-        channel.embed(["A trial."])
-        return Embedder(name, channel.embed)
+        client = self._client(replace(self.endpoints["extract"], model=name))
+        client.embed(["A trial."])
+        return Embedder(name, client.embed)
 
     def _reach(self, endpoint: Endpoint) -> Endpoint:
         """Fill in what only the server can say: its address, its one model, or its window."""

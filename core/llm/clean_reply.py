@@ -3,7 +3,7 @@
 import json
 import re
 
-from core.text.layout import join_paragraphs, one_line
+from core.text.paragraphs import join_paragraphs, one_line
 from core.text.printable import printable
 
 _THINK = r"(?:think|thinking|thought|reasoning)"

@@ -8,7 +8,7 @@ from core.story.lore import DEFAULT_PRIORITY, MAX_TITLE
 
 
 @dataclass
-class Draft:
+class ParsedEntry:
     """`fields` has only what the file states, under the names of `LoreEntry`. `rank` is another tool's priority."""
 
     where: str
@@ -31,11 +31,11 @@ class Draft:
 
 
 @dataclass
-class Parsed:
+class ParsedLorebook:
     """A file's entries. `notes` are about the file as a whole."""
 
     format: str
-    drafts: list[Draft]
+    drafts: list[ParsedEntry]
     notes: list[str] = field(default_factory=list)
 
     def settle_priorities(self) -> None:
