@@ -15,10 +15,10 @@ from core.errors import InputError
 from core.progress import Progress
 from core.storage.content import ContentManager
 from core.storage.database import DATABASE, Database
-from core.storage.formats import require_known_format
+from core.storage.format_version import require_known_format
 from core.storage.journal import Handlers, Journal
 from core.storage.journal_lines import JOURNAL
-from core.storage.memo import Memo
+from core.storage.reply_cache import ReplyCache
 from core.storage.working_files import WorkingFiles
 
 if TYPE_CHECKING:
@@ -157,7 +157,7 @@ class Project:
         """The models for one run, which caps apply to."""
         from core.llm.pool import ModelPool
 
-        return closing(ModelPool(self.settings, self.database, Memo(self.content, "replies"), progress))
+        return closing(ModelPool(self.settings, self.database, ReplyCache(self.content, "replies"), progress))
 
     def close(self) -> None:
         for name in ("recall", "canon", "database"):

@@ -18,7 +18,7 @@ import orjson
 from core.knowledge.ledger import Graded
 from core.knowledge.quotes import find_quote
 from core.project import Project, open_project
-from core.storage.memo import sound_text
+from core.storage.reply_cache import cached_text
 from core.story.chapter import Scene
 
 _REPLY = re.compile(r"/replies/chapter_(\d+)_attempt_\d+_scene_(\d+)_extract_")
@@ -27,8 +27,8 @@ _KEPT = ("auto_approved", "approved", "auto_pending", "merged")
 
 def kept_replies(project: Project) -> Iterator[tuple[int, int, list[dict[str, Any]]]]:
     """The chapter's id, the scene's number, and the facts of each extraction."""
-    for path in sorted({*project.content.stored(), *project.content.listed()}):
-        if (place := _REPLY.search(path)) and (text := sound_text(project.content.peek(path))):
+    for path in sorted({*project.content.stored_paths(), *project.content.listed_checksums()}):
+        if (place := _REPLY.search(path)) and (text := cached_text(project.content.read_unchecked(path))):
             yield int(place[1]), int(place[2]), orjson.loads(text)["facts"]
 
 

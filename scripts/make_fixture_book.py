@@ -14,7 +14,7 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
-from core.storage.formats import SCHEMA_REVISION
+from core.storage.format_version import SCHEMA_REVISION
 from tests.storage.test_stored_formats import BACKUPS, FIXTURES, REPORTS
 from tests.support.book import Book
 from tests.support.copies import fork, united

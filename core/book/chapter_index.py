@@ -46,10 +46,10 @@ def chapter_path(number: int) -> str:
 
 
 class ChapterIndex:
-    def __init__(self, content: ContentManager, journal: Journal, working: WorkingFiles) -> None:
+    def __init__(self, content: ContentManager, journal: Journal, working_files: WorkingFiles) -> None:
         self._content = content
         self._journal = journal
-        self._working = working
+        self._working_files = working_files
 
     def on_story(self, connection: Connection, entry: Entry) -> None:
         if not (ref := entry["refs"].get("act_outlines")):
@@ -69,9 +69,9 @@ class ChapterIndex:
         connection.execute(insert(chapters), list(after.values()))
         set_meta(connection, _REMOVED, [row for row in known.values() if row["version"] and row["id"] not in after])
         for _, number, _ in left:
-            self._working.expect(connection, chapter_path(number), None)
+            self._working_files.expect(connection, chapter_path(number), None)
         for chapter_id, number, version in entered:
-            self._working.expect(
+            self._working_files.expect(
                 connection, chapter_path(number), _version(connection, chapter_id, version).refs["draft_ref"]
             )
 
@@ -96,7 +96,7 @@ class ChapterIndex:
         if row.version != number:
             if row.version or connection.scalar(_ANY_LATER, {"n": row.number}):
                 changes["former"] = {"version": row.version}
-            self._working.expect(connection, chapter_path(row.number), entry["draft"])
+            self._working_files.expect(connection, chapter_path(row.number), entry["draft"])
         connection.execute(_SET_CHAPTER, {"key": key, **changes, "revision": _count_change(connection)})
 
     def on_accepted_again(self, connection: Connection, entry: Entry) -> None:
@@ -110,7 +110,7 @@ class ChapterIndex:
             connection.execute(_SET_CHAPTER, {"key": key, "attempt": row.attempt + entry["ends_attempt"]})
 
     def on_synced(self, connection: Connection, entry: Entry) -> None:
-        self._working.adopt(connection, entry["found"])
+        self._working_files.adopt(connection, entry["found"])
         for chapter_id, version, *draft in entry["moved"]:  # Format 1 did not name the draft.
             number = _numbers(connection, chapter_id)[draft[0]] if draft else version
             former = {"version": number, "outline": entry["outline"]}

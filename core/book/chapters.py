@@ -6,8 +6,8 @@ from functools import lru_cache
 
 from sqlalchemy import ColumnElement, Text, bindparam, select, type_coerce
 
+from core.book.chapter_cache import ChapterCache
 from core.book.chapter_index import ACCEPTED, ChapterIndex, chapter_path
-from core.book.digest import Digests
 from core.book.versions import Version
 from core.errors import InputError, StoppedError
 from core.storage.content import ContentManager, ContentRef
@@ -21,11 +21,11 @@ from core.story.plan import SceneCard
 from core.story.position import LAST_CHAPTER
 from core.story.threads import Thread, collect_threads
 
-__all__ = ["Chapters", "Slot", "Version", "refs_before"]
+__all__ = ["ChapterSlot", "Chapters", "Version", "refs_before"]
 
 
 @dataclass(frozen=True)
-class Slot:
+class ChapterSlot:
     """A chapter of the outline, written or not."""
 
     id: int
@@ -51,7 +51,7 @@ class Slot:
 
 _CHAPTERS_IN_MEMORY = 16
 _RECORD = type_coerce(chapter_versions.c.record, Text)
-_SLOTS = select(*(chapters.c[field.name] for field in fields(Slot))).order_by(chapters.c.number)
+_SLOTS = select(*(chapters.c[field.name] for field in fields(ChapterSlot))).order_by(chapters.c.number)
 _SLOT = _SLOTS.where(chapters.c.id == bindparam("id"))
 _VERSIONS = (
     select(chapter_versions)
@@ -68,37 +68,39 @@ _LAST_BEFORE = (
 
 
 class Chapters:
-    def __init__(self, database: Database, content: ContentManager, journal: Journal, working: WorkingFiles) -> None:
+    def __init__(
+        self, database: Database, content: ContentManager, journal: Journal, working_files: WorkingFiles
+    ) -> None:
         self._database = database
         self._content = content
         self._journal = journal
-        self.digests = Digests(database)
+        self.cache = ChapterCache(database)
         self._threads: tuple[object, int, list[Thread]] | None = None
         self._read = lru_cache(_CHAPTERS_IN_MEMORY)(self._read_record)
-        self.index = ChapterIndex(content, journal, working)
+        self.index = ChapterIndex(content, journal, working_files)
 
-    def slots(self) -> list[Slot]:
+    def slots(self) -> list[ChapterSlot]:
         return self._slots()
 
-    def by_id(self, chapter_id: int) -> Slot:
+    def by_id(self, chapter_id: int) -> ChapterSlot:
         if not (found := self._database.rows(_SLOT, id=chapter_id)):
             raise StoppedError("The chapter that was being worked on has been taken out of story/outline.yaml.")
-        return Slot(*found[0])
+        return ChapterSlot(*found[0])
 
-    def by_number(self, number: int) -> Slot:
+    def by_number(self, number: int) -> ChapterSlot:
         found = self._slots(chapters.c.number == number) if 0 < number < 2**31 else []
         if not found:
             raise InputError(f"There is no chapter {number}. The book has chapters 1 to {len(self.slots())}.")
         return found[0]
 
-    def next_unwritten(self) -> Slot | None:
+    def next_unwritten(self) -> ChapterSlot | None:
         return next(iter(self._slots(chapters.c.version.is_(None), limit=1)), None)
 
     def versions(self, chapter_id: int) -> list[tuple[Version, str]]:
         """Each with the time that it was saved, oldest first."""
         return [(Version(**row.record), row.saved_at) for row in self._database.rows(_VERSIONS, id=chapter_id)]
 
-    def version(self, slot: Slot, number: int | None = None) -> Version:
+    def version(self, slot: ChapterSlot, number: int | None = None) -> Version:
         """That version of the chapter, or the accepted one."""
         versions = {version.version: version for version, _ in self.versions(slot.id)}
         wanted = slot.version if number is None else number
@@ -108,12 +110,12 @@ class Chapters:
             raise InputError(f"Chapter {slot.number} has no version {number}. It has {', '.join(map(str, versions))}.")
         return versions[wanted]
 
-    def with_text(self, chapter_id: int, checksum: str) -> Version | None:
+    def version_with_checksum(self, chapter_id: int, checksum: str) -> Version | None:
         """The latest version whose draft has this checksum."""
         known = (version for version, _ in self.versions(chapter_id)[::-1])
         return next((version for version in known if version.refs["draft_ref"]["checksum"] == checksum), None)
 
-    def before_change(self, *slots: Slot) -> list[Version]:
+    def before_change(self, *slots: ChapterSlot) -> list[Version]:
         """The accepted versions in order, with the latest change or move of these chapters taken back."""
         accepted = self.accepted()
         order = list(accepted)
@@ -137,20 +139,20 @@ class Chapters:
 
     def threads(self, before: int = LAST_CHAPTER) -> list[Thread]:
         """The ledger of set-ups and pay-offs as it stood when that chapter opened."""
-        digests, known = self.digests.current(), self._threads
-        if not (known and known[0] is digests and known[1] == before):
-            moves = ((number, move) for number, digest in digests.items() if number < before for move in digest.moves)
-            self._threads = known = digests, before, collect_threads(moves)
+        cached, known = self.cache.current(), self._threads
+        if not (known and known[0] is cached and known[1] == before):
+            moves = ((number, move) for number, entry in cached.items() if number < before for move in entry.moves)
+            self._threads = known = cached, before, collect_threads(moves)
         return list(known[2])
 
-    def stale(self) -> list[Slot]:
+    def stale(self) -> list[ChapterSlot]:
         return self._slots(chapters.c.stale.is_(True))
 
     def ends_in_import(self) -> bool:
         """Whether the outline's last chapter came from an imported manuscript."""
         return any(version.origin == "import" for version, _ in self.versions(self.slots()[-1].id))
 
-    def changed(self) -> list[Slot]:
+    def changed(self) -> list[ChapterSlot]:
         """Those that have been changed or moved since they were written."""
         return self._slots(chapters.c.former.is_not(None))
 
@@ -183,7 +185,7 @@ class Chapters:
         kind = "accepted_again" if again else "accepted"
         self._journal.record(kind, chapter_id=key, version=version.version, ends_attempt=ends_attempt, **refs)
 
-    def settle(self, found: Mapping[str, str], moved: Mapping[int, int], outline: ContentRef) -> None:
+    def record_sync(self, found: Mapping[str, str], moved: Mapping[int, int], outline: ContentRef) -> None:
         """Close a sync. `found` has the checksum of each file that it stored.
 
         `moved` has the former version of each chapter that changed places, and `outline` is the one that it left.
@@ -197,8 +199,8 @@ class Chapters:
     def _read_record(self, number: int, record: str) -> Chapter:
         return self.read(Version.model_validate_json(record), number)
 
-    def _slots(self, *conditions: ColumnElement[bool], limit: int | None = None) -> list[Slot]:
-        return [Slot(*row) for row in self._database.rows(_SLOTS.where(*conditions).limit(limit))]
+    def _slots(self, *conditions: ColumnElement[bool], limit: int | None = None) -> list[ChapterSlot]:
+        return [ChapterSlot(*row) for row in self._database.rows(_SLOTS.where(*conditions).limit(limit))]
 
 
 def refs_before(database: Database, name: str, chapter_id: int) -> dict[int, ContentRef]:

@@ -21,7 +21,7 @@ class ScenePlan:
     def exists(self) -> bool:
         return self._file.exists()
 
-    def offer(self, number: int, cards: Sequence[SceneCard]) -> None:
+    def write_if_missing(self, number: int, cards: Sequence[SceneCard]) -> None:
         """A file that is there already holds the author's edits, and stays."""
         from core.book.story_format import render_scene_plan  # YAML is slow to import, and seldom needed.
 
@@ -33,7 +33,7 @@ class ScenePlan:
 
         return parse_scene_plan(self.path, read_user_text(self._file), self.chapter_id)
 
-    def put_away(self) -> ContentRef | None:
+    def archive(self) -> ContentRef | None:
         """Move the file, if there is one, into the store."""
         if not self.exists():
             return None

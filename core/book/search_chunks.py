@@ -19,7 +19,7 @@ class SearchChunk:
     text: str
 
 
-def passages(chapter: Chapter) -> list[SearchChunk]:
+def split_into_chunks(chapter: Chapter) -> list[SearchChunk]:
     """Short paragraphs are joined within a scene, and a long one is parted between sentences."""
     found: list[SearchChunk] = []
     size = 0

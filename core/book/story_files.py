@@ -38,13 +38,13 @@ class StoryFiles:
     """Each field of Story is one piece of content. Its ref goes by the content type: `story_bible_ref`, and so on."""
 
     def __init__(
-        self, root: Path, database: Database, content: ContentManager, journal: Journal, working: WorkingFiles
+        self, root: Path, database: Database, content: ContentManager, journal: Journal, working_files: WorkingFiles
     ) -> None:
         self._root = root
         self._database = database
         self._content = content
         self._journal = journal
-        self._working = working
+        self._working_files = working_files
         self._leap = secrets.token_bytes()
         self._loaded: tuple[list[ContentRef], Story] | None = None
 
@@ -92,7 +92,7 @@ class StoryFiles:
 
         self._record({part: render_story_file(part, story) for part in PARTS}, brief=dict(brief))
 
-    def keep_matter(self, texts: Mapping[str, str]) -> None:
+    def save_matter(self, texts: Mapping[str, str]) -> None:
         """Set text that is no part of the story aside, as `story/<name>.md`."""
         files = {name: self._content.save_text(text, "story_files", name) for name, text in texts.items()}
         if files:
@@ -104,11 +104,11 @@ class StoryFiles:
 
     def read_edits(self, paths: Collection[str]) -> StoryEdits:
         """Of these changed files, those that are the story's. Nothing is stored."""
-        return self.reading(
+        return self.parse_edits(
             {part: read_user_text(self._root / path) for part in PARTS if (path := story_path(part)) in paths}
         )
 
-    def reading(self, texts: Mapping[str, str]) -> StoryEdits:
+    def parse_edits(self, texts: Mapping[str, str]) -> StoryEdits:
         """What the story would be with these texts in its files."""
         return StoryEdits(self.load().model_copy(update=self._parse(texts)), dict(texts))
 
@@ -154,11 +154,11 @@ class StoryFiles:
         state["plans"] += entry.get("planned", False)
         set_meta(connection, _STATE, state)
         for part, ref in entry["files"].items():
-            self._working.expect(connection, story_path(part), ref)
+            self._working_files.expect(connection, story_path(part), ref)
 
     def on_matter(self, connection: Connection, entry: Entry) -> None:
         for name, ref in entry["files"].items():
-            self._working.expect(connection, f"story/{name}.md", ref)
+            self._working_files.expect(connection, f"story/{name}.md", ref)
 
     def _state(self) -> dict[str, Any]:
         with self._database.reading() as connection:

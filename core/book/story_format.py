@@ -6,7 +6,7 @@ from typing import Any, TypeVar, get_origin
 
 from pydantic import ValidationError
 
-from core.book.yaml_text import Document, Path, fill_yaml, read_yaml
+from core.book.yaml_text import KeyPath, YamlDocument, fill_yaml, read_yaml
 from core.story.base import Frozen
 from core.story.book_size import DEFAULT_SCENES, DEFAULT_WORDS
 from core.story.language import language_name
@@ -103,7 +103,7 @@ def file_data(part: str, story: Story) -> dict[str, Any]:
     return story.model_dump(mode="json", include={"acts", "chapters"})
 
 
-def _outline(document: Document, previous: Sequence[ChapterEntry], next_id: int) -> dict[str, Any]:
+def _outline(document: YamlDocument, previous: Sequence[ChapterEntry], next_id: int) -> dict[str, Any]:
     acts, entries = _sections(document, "acts", "chapters")
     if not 1 <= len(entries) <= MAX_CHAPTERS:
         raise document.error(("chapters",), f"a book has from 1 to {MAX_CHAPTERS:,} chapters")
@@ -138,7 +138,7 @@ def _lent_ids(entries: Sequence[dict[str, Any]], previous: Sequence[ChapterEntry
     return (chapter_id or next(in_line) for chapter_id in alike)
 
 
-def _sections(document: Document, *names: str) -> list[list[Any]]:
+def _sections(document: YamlDocument, *names: str) -> list[list[Any]]:
     data = document.data or {}
     if not isinstance(data, dict):
         raise document.error((), f"the file should start with `{names[0]}:`")
@@ -150,7 +150,7 @@ def _sections(document: Document, *names: str) -> list[list[Any]]:
     return [data.get(name, []) for name in names]
 
 
-def _build(kind: type[T], data: Any, path: Path, document: Document) -> T:
+def _build(kind: type[T], data: Any, path: KeyPath, document: YamlDocument) -> T:
     if not isinstance(data, dict):
         raise document.error(path, f"expected fields such as `{next(iter(kind.model_fields))}: …`")
     lists = {name: _as_list(name, data[name]) for name in _lists(kind) if isinstance(data.get(name), str)}
@@ -175,7 +175,7 @@ def _as_list(name: str, text: str) -> list[str]:
     return [part.strip() for part in parts if part.strip()]
 
 
-def _require_distinct(values: Sequence[object], section: str, name: str, document: Document) -> None:
+def _require_distinct(values: Sequence[object], section: str, name: str, document: YamlDocument) -> None:
     seen = set()
     for index, value in enumerate(values):
         if value in seen:

@@ -19,24 +19,24 @@ MAX_DEPTH = 8
 MAX_VALUES = 200_000
 _LONG = 60
 
-Path = tuple[str | int, ...]
+KeyPath = tuple[str | int, ...]
 
 
 @dataclass
-class Document:
+class YamlDocument:
     """Every value is read as text, so that a title may be `1984` or `No`. An empty value is left out."""
 
     name: str
     data: Any = None
-    lines: dict[Path, int] = field(default_factory=dict)
+    lines: dict[KeyPath, int] = field(default_factory=dict)
 
-    def error(self, path: Path, problem: str) -> InputError:
+    def error(self, path: KeyPath, problem: str) -> InputError:
         line = next((self.lines[path[:size]] for size in range(len(path), -1, -1) if path[:size] in self.lines), 1)
         return InputError(f"{self.name}, line {line}: {problem}. Nothing was changed; correct it and try again.")
 
 
-def read_yaml(name: str, text: str) -> Document:
-    document = Document(name)
+def read_yaml(name: str, text: str) -> YamlDocument:
+    document = YamlDocument(name)
     yaml = YAML(typ="safe", pure=True)
     yaml.max_depth = MAX_DEPTH + 1
     try:
@@ -53,7 +53,7 @@ def read_yaml(name: str, text: str) -> Document:
     return document
 
 
-def _value(node: Node, path: Path, document: Document) -> Any:
+def _value(node: Node, path: KeyPath, document: YamlDocument) -> Any:
     document.lines.setdefault(path, node.start_mark.line + 1)
     if len(path) > MAX_DEPTH or len(document.lines) > MAX_VALUES:
         raise document.error(path, f"it is nested more than {MAX_DEPTH} deep, or has over {MAX_VALUES:,} values")

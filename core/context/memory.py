@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from core.book.chapters import Chapters
 from core.storage.content import ContentManager, ContentRef
-from core.storage.memo import Memo
+from core.storage.reply_cache import ReplyCache
 from core.story.base import fingerprint
 
 LATEST = 3
@@ -37,7 +37,7 @@ class Memory:
     def __init__(self, chapters: Chapters, content: ContentManager) -> None:
         self._chapters = chapters
         self._content = content
-        self._rollups = Memo(content, "rollups")
+        self._rollups = ReplyCache(content, "rollups")
         self._last: tuple[object, int, list[Summary]] | None = None
 
     def before(self, number: int, condense: Condense | None = None) -> list[Summary]:
@@ -45,15 +45,15 @@ class Memory:
 
         `condense` makes a roll-up that is missing. Without it, the roll-up's parts stand in.
         """
-        digests, known = self._chapters.digests.current(), self._last
-        if condense is None and known and known[0] is digests and known[1] == number:
+        cached, known = self._chapters.cache.current(), self._last
+        if condense is None and known and known[0] is cached and known[1] == number:
             return known[2]
-        refs = {earlier: digest.summary for earlier, digest in digests.items() if earlier < number and digest.summary}
+        refs = {earlier: entry.summary for earlier, entry in cached.items() if earlier < number and entry.summary}
         last = max(refs, default=0)
         rolled = max(0, last - LATEST) // _BRANCH * _BRANCH
         singles = [self._single(refs, number) for number in range(last, rolled, -1) if number in refs]
         earlier = self._cover(refs, range(1, rolled + 1), condense)[::-1] if rolled else []
-        self._last = known = digests, number, [*singles[:1], *earlier[:1], *singles[1:], *earlier[1:]]
+        self._last = known = cached, number, [*singles[:1], *earlier[:1], *singles[1:], *earlier[1:]]
         return known[2]
 
     def _single(self, refs: Mapping[int, ContentRef], number: int) -> Summary:

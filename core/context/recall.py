@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from core.book.chapters import Chapters, Version
-from core.book.search_chunks import SearchChunk, passages
+from core.book.search_chunks import SearchChunk, split_into_chunks
 from core.context.search_index import SearchIndex
 from core.llm.embeddings import Embedder, Vectors
 from core.storage.content import ContentManager
@@ -52,20 +52,20 @@ class Recall:
 
     def _sync(self, embedder: Embedder | None) -> None:
         model = embedder.name if embedder else None
-        digests = self._chapters.digests.current()
-        if self._synced[0] is digests and model in (None, self._synced[1]):
+        cached = self._chapters.cache.current()
+        if self._synced[0] is cached and model in (None, self._synced[1]):
             return
         held = self._index.held()
-        for number in held.keys() - digests.keys():
+        for number in held.keys() - cached.keys():
             self._index.remove(number)
-        for number, digest in digests.items():
+        for number, entry in cached.items():
             held_checksum, held_model = held.get(number, (None, None))
-            if held_checksum != digest.scenes_checksum or model not in (None, held_model):
+            if held_checksum != entry.scenes_checksum or model not in (None, held_model):
                 version = self._chapters.version(self._chapters.by_number(number))
-                found = passages(self._chapters.read(version, number))
+                found = split_into_chunks(self._chapters.read(version, number))
                 vectors = self._vectors(version, found, embedder) if embedder else None
                 self._index.put(number, version.refs["scene_drafts_ref"]["checksum"], found, model, vectors)
-        self._synced = digests, model
+        self._synced = cached, model
 
     def _vectors(self, version: Version, found: list[SearchChunk], embedder: Embedder) -> Vectors:
         if version.embedding_model == embedder.name:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 
-from core.book.chapters import Slot
+from core.book.chapters import ChapterSlot
 from core.continuity.notes import Notes
 from core.continuity.paragraphs import Excerpt, Paragraph, occurrences
 from core.continuity.records import Edit, Quote
@@ -18,8 +18,8 @@ class BookText:
 
     def __init__(
         self,
-        slots: Iterable[Slot],
-        load: Callable[[Slot], Sequence[Paragraph]],
+        slots: Iterable[ChapterSlot],
+        load: Callable[[ChapterSlot], Sequence[Paragraph]],
         load_notes: Callable[[], Notes],
         unswept: Iterable[int],
         draft: Sequence[Paragraph] = (),

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby
 
-from core.book.chapters import Slot
+from core.book.chapters import ChapterSlot
 from core.continuity.book_text import BookText
 from core.continuity.conflicts import OpenConflict, conflict_id, new_conflicts, rests_on_plan
 from core.continuity.judge import Judge
@@ -44,7 +44,7 @@ class Reader:
         text = self.book.chapter(chapter_id)
         return ReadingPlan(self.judge, self.book, self._notes, text, self.recollection, thorough, focus)
 
-    def due(self, slots: Iterable[Slot], *, thorough: bool) -> list[ReadingPlan]:
+    def due(self, slots: Iterable[ChapterSlot], *, thorough: bool) -> list[ReadingPlan]:
         """Those of these chapters that are unread, or that a reading now would do better by."""
         plans = (
             (self.plan(slot.id, thorough=thorough), self.continuity.records.get(ChapterReading, slot.id))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from core.book.chapters import Chapters, Slot
+from core.book.chapters import Chapters, ChapterSlot
 from core.book.story_files import StoryFiles
 from core.book.versions import Version
 from core.continuity.book_text import BookText
@@ -85,7 +85,7 @@ class Continuity:
 
     def book_of(self, versions: Sequence[Version]) -> BookText:
         """As it would be with these versions, in this order."""
-        slots = [Slot(each.chapter_id, n, "", 0, each.version, 0, False) for n, each in enumerate(versions, 1)]
+        slots = [ChapterSlot(each.chapter_id, n, "", 0, each.version, 0, False) for n, each in enumerate(versions, 1)]
         return BookText(slots, self._paragraphs, self.load_notes, (each.id for each in slots))
 
     def conflicts(self, book: BookText | None = None) -> list[OpenConflict]:
@@ -137,7 +137,7 @@ class Continuity:
             for record, part, _, at in self._overtaken[1]
         ]
 
-    def plan_parts(self, with_cards: Iterable[Slot]) -> list[PlanPart]:
+    def plan_parts(self, with_cards: Iterable[ChapterSlot]) -> list[PlanPart]:
         """Those of the story, and the cards of these chapters."""
         chapters = (self.chapters.read(self.chapters.version(slot), slot.number) for slot in with_cards)
         cards = (card_parts(each.id, each.number, [s.card for s in each.scenes if s.card]) for each in chapters)
@@ -212,6 +212,6 @@ class Continuity:
         scenes = (Scene("", n, text) for n, text in enumerate(self._content.load_list_of_texts(owed.scenes), 1))
         return chapter_paragraphs(Chapter(key, number, tuple(scenes)), f"chapter_{number}:version_{owed.version}")
 
-    def _load_paragraphs(self, slot: Slot) -> Sequence[Paragraph]:
+    def _load_paragraphs(self, slot: ChapterSlot) -> Sequence[Paragraph]:
         version = self.chapters.version(slot)
         return chapter_paragraphs(self.chapters.read(version, slot.number), version.title)

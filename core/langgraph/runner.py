@@ -11,7 +11,7 @@ from langgraph.checkpoint.sqlite import SqliteSaver
 from langgraph.types import Command
 from langsmith import tracing_context
 
-from core.book.chapters import Slot
+from core.book.chapters import ChapterSlot
 from core.errors import StoppedError
 from core.langgraph.checkpoints import open_checkpoints
 from core.langgraph.workflow import GRAPH_VERSION, chapter_graph, planning_graph
@@ -59,7 +59,7 @@ class Runner:
                 self._planning, {"attempt": story.attempt(), "basis": basis, **story.refs()}, basis, "Planning"
             )
 
-    def write(self, slot: Slot, pause_at: PauseAt | None = None) -> PauseAt | None:
+    def write(self, slot: ChapterSlot, pause_at: PauseAt | None = None) -> PauseAt | None:
         """Returns where it paused, if it did. An edit to the chapter's synopsis or lengths restarts it."""
         project = self.run.project
         entry, plan = project.story.load().chapters[slot.number - 1], project.scene_plan(slot.id)
@@ -68,12 +68,12 @@ class Runner:
         ended = self._invoke(self._chapter, state, basis, f"Chapter {slot.number}", pause_at)
         if interrupts := ended.get("__interrupt__"):
             return cast(PauseAt, interrupts[0].value)
-        plan.put_away()
+        plan.archive()
         if slot.number % _CHAPTERS_TO_A_COLLECTION == 0:
             gc.collect()
         return None
 
-    def revise(self, slot: Slot, findings: Sequence[Finding]) -> int:
+    def revise(self, slot: ChapterSlot, findings: Sequence[Finding]) -> int:
         """Enter the chapter's graph at its check, with the accepted version as the draft. Returns how many are left."""
         named = [finding.model_dump(mode="json") for finding in findings]
         ref = self.run.project.content.save_json(named, "revise", chapter_identifier(slot.id))
@@ -82,7 +82,7 @@ class Runner:
             self._invoke(self._chapter, state, fingerprint(slot.version, named), f"Chapter {slot.number}")["errors"]
         )
 
-    def rewrite(self, slot: Slot, request: Rewrite) -> list[int]:
+    def rewrite(self, slot: ChapterSlot, request: Rewrite) -> list[int]:
         """The version that each take came to."""
         project, asked, versions = self.run.project, request.model_dump(mode="json"), []
         state = self._from_accepted(slot, with_prose=request.scene is not None)
@@ -98,7 +98,7 @@ class Runner:
                 project.chapters.accept(project.chapters.version(project.chapters.by_id(slot.id)))
         return versions
 
-    def _from_accepted(self, slot: Slot, *, with_prose: bool) -> dict[str, Any]:
+    def _from_accepted(self, slot: ChapterSlot, *, with_prose: bool) -> dict[str, Any]:
         version = self.run.project.chapters.version(slot)
         state = {"attempt": slot.attempt_name, "chapter_id": slot.id, "base_version": version.version}
         prose = {**version.refs, "embedding_model": version.embedding_model} if with_prose else {}
@@ -135,7 +135,7 @@ class Runner:
     def _start_over(self, state: dict[str, Any], subject: str, *, was_begun: bool) -> None:
         if was_begun:
             self.run.progress.notice(f"{subject} starts again, because you changed what it was begun from.")
-        if "chapter_id" in state and (ref := self.run.project.scene_plan(state["chapter_id"]).put_away()):
+        if "chapter_id" in state and (ref := self.run.project.scene_plan(state["chapter_id"]).archive()):
             self.run.progress.notice(f"Its scenes are planned again. The former plan is in {ref['path']}.")
 
 

@@ -2,7 +2,7 @@
 
 from functools import cached_property
 
-from core.book.chapters import Slot
+from core.book.chapters import ChapterSlot
 from core.book.versions import Version
 from core.config import Role
 from core.continuity.plan_parts import updated_cards, updated_story
@@ -92,7 +92,7 @@ class Step:
         return self.content.save_json(data, content_type, self.identifier)
 
     @cached_property
-    def _slot(self) -> Slot:
+    def _slot(self) -> ChapterSlot:
         return self.project.chapters.by_id(self.state["chapter_id"])
 
     def _as_asked(self, story: Story, request: Rewrite) -> Story:

@@ -10,7 +10,7 @@ from core.llm.clean_reply import clean_prose
 from core.llm.client import ModelClient
 from core.llm.messages import Question
 from core.llm.structured import ask_json
-from core.storage.memo import Memo
+from core.storage.reply_cache import ReplyCache
 from core.story.base import fingerprint
 from core.text.printable import printable
 
@@ -29,7 +29,7 @@ class Model:
     """One role's model within one attempt. A usable reply is kept under the attempt, the step and the question."""
 
     client: ModelClient
-    replies: Memo
+    replies: ReplyCache
     attempt: str
 
     @property

@@ -21,14 +21,14 @@ from core.llm.transport import Transport
 from core.llm.usage import Meter
 from core.progress import Progress
 from core.storage.database import Database
-from core.storage.memo import Memo
+from core.storage.reply_cache import ReplyCache
 
 _certificates = cache(httpx2.create_ssl_context)
 """They are slow to load, and a workspace opens models again and again."""
 
 
 class ModelPool:
-    def __init__(self, settings: Settings, database: Database, replies: Memo, progress: Progress) -> None:
+    def __init__(self, settings: Settings, database: Database, replies: ReplyCache, progress: Progress) -> None:
         self.endpoints = {role: resolve_endpoint(settings, role) for role in ROLES}
         self._meter = Meter(database, settings.run)
         for endpoint in self.endpoints.values():

@@ -9,8 +9,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from core.config import StoreSettings
-from core.maintenance.checkpoints import drop_threads
-from core.maintenance.survey import Survey
+from core.maintenance.checkpoint_threads import delete_threads
+from core.maintenance.scan import BookScan
 from core.project import CHECKPOINTS, Project
 from core.storage.refs import CONTENT_FOLDER, CONTENT_PATH
 from core.story.chapter import chapter_identifier
@@ -30,19 +30,19 @@ _ABANDONED_SECONDS = 3600
 class Garbage:
     """Found under the book's lock, so no run adds to it. An edit may, which is what the grace period is for."""
 
-    def __init__(self, project: Project, survey: Survey, policy: StoreSettings, now: float) -> None:
-        self._content = survey.content
+    def __init__(self, project: Project, scan: BookScan, policy: StoreSettings, now: float) -> None:
+        self._content = scan.content
         attempts = (project.story.attempt(), *(slot.attempt_name for slot in project.chapters.slots()))
-        matches = (found for attempt in (*_after_accepting(survey), *attempts) if (found := _ATTEMPT.match(attempt)))
+        matches = (found for attempt in (*_after_accepting(scan), *attempts) if (found := _ATTEMPT.match(attempt)))
         self._open = {found[1]: int(found[2]) for found in matches}
         expiry = now - policy.keep_days * 86_400
-        self.threads = [each for each in survey.threads if self.is_over(each.name) and each.saved_at <= expiry]
-        self._share = sum(each.size for each in self.threads) / (sum(each.size for each in survey.threads) or 1)
+        self.threads = [each for each in scan.threads if self.is_over(each.name) and each.saved_at <= expiry]
+        self._share = sum(each.size for each in self.threads) / (sum(each.size for each in scan.threads) or 1)
         gone = {thread.name for thread in self.threads}
-        self._kept = {*survey.needed, *(p for each in survey.threads if each.name not in gone for p in each.paths)}
+        self._kept = {*scan.needed, *(p for each in scan.threads if each.name not in gone for p in each.paths)}
         self._spent = {path for thread in self.threads for path in thread.paths}
         self._expiries = {True: expiry, False: min(expiry, now - policy.grace_minutes * 60)}
-        stored = self._content.stored()
+        stored = self._content.stored_paths()
         candidates = {path: moment for path in stored if (moment := self._expiry(path)) is not None}
         self._due = {path: moment for path, moment in candidates.items() if self._is_older(path, moment)}
         for path in set(stored) - self._due.keys():
@@ -70,11 +70,11 @@ class Garbage:
         """Whatever points to a file goes before it does: threads, then the catalog's line."""
         root = self._content.project_dir
         if self.threads:
-            drop_threads(root / CHECKPOINTS, [thread.name for thread in self.threads])
+            delete_threads(root / CHECKPOINTS, [thread.name for thread in self.threads])
         with self._content.exclusive():
             self._due = {path: moment for path, moment in self._due.items() if self._is_older(path, moment)}
             if self._due:
-                self._content.relist(dict.fromkeys(self._due))
+                self._content.update_catalog(dict.fromkeys(self._due))
             for path in self._due:
                 for file in self._content.files_of(path):
                     file.unlink()
@@ -111,9 +111,9 @@ def disk_usage(files: Iterable[Path]) -> int:
     return sum(sizes.values())
 
 
-def _after_accepting(survey: Survey) -> list[str]:
+def _after_accepting(scan: BookScan) -> list[str]:
     """Each written chapter's next attempt, by the journal, which also knows those that are out of the outline."""
-    ended = Counter(each["chapter_id"] for each in survey.entries if each.get("ends_attempt"))
+    ended = Counter(each["chapter_id"] for each in scan.entries if each.get("ends_attempt"))
     return [f"{chapter_identifier(chapter_id)}_attempt_{count + 1}" for chapter_id, count in ended.items()]
 
 

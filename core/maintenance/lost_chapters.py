@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from contextlib import suppress
 
-from core.book.chapters import Slot, Version
+from core.book.chapters import ChapterSlot, Version
 from core.errors import SagaError
 from core.project import Project
 from core.storage.files import read_user_text
@@ -28,13 +28,13 @@ def replace_lost_chapters(project: Project, lost: Collection[str]) -> dict[str, 
     return done
 
 
-def indispensable(project: Project) -> set[str]:
+def essential_paths(project: Project) -> set[str]:
     """The current plan and prose."""
     prose = (version.refs[name] for version in project.chapters.accepted().values() for name in PROSE)
     return {ref["path"] for ref in (*project.story.refs().values(), *prose)}
 
 
-def _what_is_left(project: Project, slot: Slot, version: Version) -> tuple[str, str]:
+def _what_is_left(project: Project, slot: ChapterSlot, version: Version) -> tuple[str, str]:
     with suppress(SagaError):
         if split_chapter(text := read_user_text(project.root / slot.path))[1]:
             return text, "this file as it stands"

@@ -25,7 +25,7 @@ _EMPTY: dict[str, tuple[Any, str]] = {
 
 
 @dataclass(frozen=True)
-class StandIn:
+class Placeholder:
     """`changes` are for each version that points to it."""
 
     ref: ContentRef
@@ -33,14 +33,16 @@ class StandIn:
     changes: dict[str, Any] = field(default_factory=dict)
 
 
-def stand_ins(project: Project, entries: list[Entry], lost: list[str], *, trust_canon: bool) -> dict[str, StandIn]:
+def make_placeholders(
+    project: Project, entries: list[Entry], lost: list[str], *, trust_canon: bool
+) -> dict[str, Placeholder]:
     """By path, for those lost files that can have one. Prose has none: it is never made up."""
     users = {ref["path"]: (entry, ref) for entry in _of_kind(entries, "version") for ref in entry["refs"].values()}
-    made = {path: _stand_in(project, *users[path], trust_canon=trust_canon) for path in lost if path in users}
+    made = {path: _make_placeholder(project, *users[path], trust_canon=trust_canon) for path in lost if path in users}
     return {path: each for path, each in made.items() if each}
 
 
-def take_up(project: Project, entries: list[Entry], made: dict[str, StandIn]) -> None:
+def apply_placeholders(project: Project, entries: list[Entry], made: dict[str, Placeholder]) -> None:
     """Record anew each version that points to a lost file. Without its summary, a version is due to be read."""
     current = {entry["chapter_id"]: entry["draft"]["path"] for entry in _of_kind(entries, "accepted")}
     in_outline = {slot.id for slot in project.chapters.slots()}
@@ -64,23 +66,27 @@ def _of_kind(entries: list[Entry], kind: str) -> list[Entry]:
     return [entry for entry in entries if entry["kind"] == kind]
 
 
-def _stand_in(project: Project, version: Entry, lost: ContentRef, *, trust_canon: bool) -> StandIn | None:
+def _make_placeholder(project: Project, version: Entry, lost: ContentRef, *, trust_canon: bool) -> Placeholder | None:
     content, chapter_id, kind = project.content, version["chapter_id"], lost["content_type"]
     place = kind, chapter_identifier(chapter_id)
     if kind in _EMPTY:
-        return StandIn(content.save_json(_EMPTY[kind][0], *place), _EMPTY[kind][1])
+        return Placeholder(content.save_json(_EMPTY[kind][0], *place), _EMPTY[kind][1])
     if kind == "embedding":
-        return StandIn(content.save_binary(b"", *place), "It is computed again when needed", {"embedding_model": None})
+        return Placeholder(
+            content.save_binary(b"", *place), "It is computed again when needed", {"embedding_model": None}
+        )
     if kind == "extracted_relationships":
         if trust_canon and _is_current(project, chapter_id, lost):
             facts = [graded.proposal.model_dump() for graded in project.canon.proposals(chapter_id=chapter_id)]
-            return StandIn(content.save_json(facts, *place), "The same facts were taken from the canon")
-        return StandIn(content.save_json([], *place), _READ_AGAIN, {"by_rules": True})
+            return Placeholder(content.save_json(facts, *place), "The same facts were taken from the canon")
+        return Placeholder(content.save_json([], *place), _READ_AGAIN, {"by_rules": True})
     if kind == "chapter_plan":
         with suppress(SagaError, OSError):
             scenes = enumerate(content.load_list_of_texts(version["refs"]["scene_drafts_ref"]), 1)
             cards = [SceneCard(id=f"{chapter_id}.{n}", target_length=length(text)).model_dump() for n, text in scenes]
-            return StandIn(content.save_json(cards, *place), "Its scenes have blank cards, with no viewpoint or time")
+            return Placeholder(
+                content.save_json(cards, *place), "Its scenes have blank cards, with no viewpoint or time"
+            )
     return None
 
 

@@ -6,14 +6,14 @@ import shutil
 from datetime import UTC, datetime
 from pathlib import Path
 
+from core.storage.compression import FORMS
 from core.storage.files import make_folder, sync_folder, write_atomically
-from core.storage.packing import FORMS
 from core.storage.refs import CONTENT_FOLDER
 
 DAMAGED_FOLDER = ".saga/damaged"
 
 
-class Aside:
+class Quarantine:
     def __init__(self, root: Path) -> None:
         self._root = root
         self._name = f"{DAMAGED_FOLDER}/{datetime.now(UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(2)}"

@@ -4,16 +4,16 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from core.errors import ContentIntegrityError, InputError
-from core.maintenance.backup.places import Folder, full_path, open_place
-from core.maintenance.backup.restoring import require_empty, restore_snapshot
-from core.maintenance.backup.sending import Sent, send
+from core.maintenance.backup.create_snapshot import BackupResult, create_snapshot
+from core.maintenance.backup.repair_source import remember_backup
+from core.maintenance.backup.repository import BackupRepository, Passphrase, open_or_create_repository, open_repository
+from core.maintenance.backup.restore_snapshot import require_empty, restore_snapshot
 from core.maintenance.backup.snapshots import number_and_time, read_snapshot, snapshot_names
-from core.maintenance.backup.spares import remember_backup
-from core.maintenance.backup.vault import Passphrase, Vault, open_or_start_vault, open_vault
-from core.maintenance.inspection import WORKING_FOLDERS
+from core.maintenance.backup.targets import FolderTarget, full_path, open_target
+from core.maintenance.problems import WORKING_FOLDERS
 from core.progress import Progress
 from core.project import Project
-from core.storage.lock import hold_upkeep
+from core.storage.locks import lock_maintenance
 
 
 @dataclass(frozen=True)
@@ -40,20 +40,24 @@ def backup(
     *,
     encrypt: bool = False,
     check: bool = False,
-) -> Sent:
+) -> BackupResult:
     """Add a snapshot to `target`. It may go on beside a run."""
-    place = open_place(target, endpoint)
+    place = open_target(target, endpoint)
     own = [project.root / folder for folder in (".saga", *WORKING_FOLDERS)]
-    if isinstance(place, Folder) and any(place.path.is_relative_to(folder) for folder in own):
+    if isinstance(place, FolderTarget) and any(place.path.is_relative_to(folder) for folder in own):
         raise InputError(f"{place.name} is part of the book. Name a folder elsewhere, best on another disk.")
-    with hold_upkeep(project.root):
-        sent = send(project, open_or_start_vault(place, passphrase, encrypt=encrypt), progress, check=check)
+    with lock_maintenance(project.root):
+        sent = create_snapshot(
+            project, open_or_create_repository(place, passphrase, encrypt=encrypt), progress, check=check
+        )
     remember_backup(project.root, place.name)
     return sent
 
 
 def list_snapshots(source: str, passphrase: Passphrase, endpoint: str | None = None) -> list[Listed]:
-    return [Listed(*number_and_time(name)) for name in _names(open_vault(open_place(source, endpoint), passphrase))]
+    return [
+        Listed(*number_and_time(name)) for name in _names(open_repository(open_target(source, endpoint), passphrase))
+    ]
 
 
 def restore(
@@ -67,15 +71,17 @@ def restore(
     """That snapshot, or the latest. An earlier one is never taken in its place unasked."""
     folder = full_path(folder)
     require_empty(folder)
-    vault = open_vault(open_place(source, endpoint), passphrase)
-    names = [name for name in _names(vault) if number in (None, number_and_time(name)[0])]
+    repository = open_repository(open_target(source, endpoint), passphrase)
+    names = [name for name in _names(repository) if number in (None, number_and_time(name)[0])]
     if not names:
-        raise InputError(f"{vault.place.name} has no snapshot {number}. `saga restore --list` shows those it has.")
+        raise InputError(
+            f"{repository.target.name} has no snapshot {number}. `saga restore --list` shows those it has."
+        )
     try:
-        snapshot = read_snapshot(vault, names[-1])
-        secrecy = "encrypted" if vault.encrypted else "not encrypted"
+        snapshot = read_snapshot(repository, names[-1])
+        secrecy = "encrypted" if repository.encrypted else "not encrypted"
         progress.step(f"Restoring and checking {len(snapshot.files):,} files from a backup that is {secrecy}")
-        restore_snapshot(vault, snapshot, folder)
+        restore_snapshot(repository, snapshot, folder)
     except ContentIntegrityError as error:
         raise ContentIntegrityError(
             f"{error} Nothing was restored. Try an earlier snapshot with --snapshot N; --list shows them. If you "
@@ -85,7 +91,7 @@ def restore(
     return Restored(str(folder), *number_and_time(snapshot.name), len(snapshot.files), size)
 
 
-def _names(vault: Vault) -> list[str]:
-    if not (names := snapshot_names(vault)):
-        raise InputError(f"No backup to {vault.place.name} was ever finished, so there is nothing to restore.")
+def _names(repository: BackupRepository) -> list[str]:
+    if not (names := snapshot_names(repository)):
+        raise InputError(f"No backup to {repository.target.name} was ever finished, so there is nothing to restore.")
     return names

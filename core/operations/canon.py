@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, cast
 
-from core.book.chapters import Slot
+from core.book.chapters import ChapterSlot
 from core.errors import InputError
 from core.knowledge.ledger import BEFORE_THE_STORY
 from core.knowledge.values import normalise
@@ -191,7 +191,7 @@ def _anchor(project: Project, since: Position | None) -> tuple[int, Position]:
     return project.chapters.by_number(since.chapter).id, Position(since.chapter, max(0, since.scene - 1))
 
 
-def _scene_count(project: Project, slot: Slot) -> int:
+def _scene_count(project: Project, slot: ChapterSlot) -> int:
     if slot.version:
         return len(_scenes(project, slot))
     return len(project.story.load().chapters[slot.number - 1].scene_lengths)
@@ -201,7 +201,7 @@ def _is_flashback(project: Project, at: Position) -> bool:
     return _scenes(project, project.chapters.by_number(at.chapter))[at.scene - 1].flashback
 
 
-def _scenes(project: Project, slot: Slot) -> Sequence[Scene]:
+def _scenes(project: Project, slot: ChapterSlot) -> Sequence[Scene]:
     return project.chapters.read(project.chapters.version(slot), slot.number).scenes
 
 

@@ -3,7 +3,7 @@
 from dataclasses import asdict, replace
 from typing import Any
 
-from core.book.chapters import Slot
+from core.book.chapters import ChapterSlot
 from core.context.pack import LAYERS, pack_for
 from core.continuity.plan_parts import updated_cards, updated_story
 from core.errors import InputError
@@ -58,7 +58,7 @@ def search(project: Project, query: str, limit: int, progress: Progress) -> list
     return [{"location": str(each.location), **each.location._asdict(), "text": each.text} for each in found]
 
 
-def _provisional_cards(project: Project, story: Story, slot: Slot) -> list[SceneCard]:
+def _provisional_cards(project: Project, story: Story, slot: ChapterSlot) -> list[SceneCard]:
     entry = story.chapters[slot.number - 1]
     people = project.sources.cast_for(story, slot.number, entry.synopsis) if story.cast else []
     card = SceneCard(

@@ -22,7 +22,7 @@ from core.project import open_project
 from core.storage.content import ContentManager
 from core.storage.database import Database
 from core.storage.journal_lines import JOURNAL
-from core.storage.memo import Memo
+from core.storage.reply_cache import ReplyCache
 
 _LEAST_FREE_BYTES = 100 * 1024**2
 
@@ -70,7 +70,7 @@ def _neo4j(settings: Settings, root: Path) -> Diagnosis:
 
 def _models(root: Path, settings: Settings, progress: Progress) -> Iterator[Diagnosis]:
     with tempfile.TemporaryDirectory() as scratch, closing(Database(Path(scratch, "calls.db"))) as database:
-        replies = Memo(ContentManager(scratch), "replies")
+        replies = ReplyCache(ContentManager(scratch), "replies")
         with closing(ModelPool(settings, database, replies, progress)) as models:
             shared: dict[object, list[Role]] = {}
             for role, endpoint in models.endpoints.items():

@@ -6,7 +6,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from core.book.chapters import Slot
+from core.book.chapters import ChapterSlot
 from core.errors import InputError
 from core.formats.exporting import novel
 from core.formats.exporting.cover import read_cover
@@ -33,7 +33,7 @@ _LONGEST_AUTHOR = 200
 class _Export:
     data: bytes
     edition: Edition
-    slots: list[Slot]
+    slots: list[ChapterSlot]
 
 
 def export(
@@ -136,11 +136,11 @@ def _writer(form: str, cover: bytes | None) -> Callable[[Edition], bytes]:
     return as_markdown if form == "md" else as_text
 
 
-def _slots(project: Project, through: int | None) -> list[Slot]:
+def _slots(project: Project, through: int | None) -> list[ChapterSlot]:
     return project.chapters.slots()[: None if through is None else project.chapters.by_number(through).number]
 
 
-def _accepted(project: Project, slots: list[Slot]) -> list[tuple[int, str, list[str]]]:
+def _accepted(project: Project, slots: list[ChapterSlot]) -> list[tuple[int, str, list[str]]]:
     accepted = project.chapters.accepted()
     return [
         (slot.number, version.title, project.content.load_list_of_texts(version.refs["scene_drafts_ref"]))

@@ -44,7 +44,7 @@ def number_to_save(project: Project, chapter_id: int, text: str) -> int:
 def read_file(project: Project, path: str) -> WorkingText:
     """As it is on disk, synced or not. That may also be the scene plan that a paused run waits on."""
     plan = get_goal(project).get("paused", {}).get("file")
-    is_plan = path == plan and path in project.working_files.listed("story")
+    is_plan = path == plan and path in project.working_files.list_folder("story")
     if not (CHAPTER_FILE.fullmatch(path) or path in map(story_path, PARTS) or is_plan):
         raise InputError(
             f"{path!r} is no file of a book. Name one such as chapters/chapter_001.md or story/bible.yaml."
@@ -71,7 +71,7 @@ def save_file(project: Project, progress: Progress, path: str, text: str, read_a
             raise InputError(
                 "A chapter needs some prose, so nothing was saved. To remove one, take it out of the outline."
             )
-        project.story.reading({part: text for part in PARTS if path == story_path(part)})
+        project.story.parse_edits({part: text for part in PARTS if path == story_path(part)})
         if project.working_files.is_edited(path) and current.text != text:
             project.content.save_text(current.text, "set_aside", path.rpartition("/")[2].rpartition(".")[0].lower())
         write_atomically(project.root / path, text.encode())

@@ -3,12 +3,12 @@
 import time
 from dataclasses import dataclass
 
+from core.maintenance.compaction import Compactor
 from core.maintenance.garbage import Garbage, disk_usage
-from core.maintenance.shrinking import Shrinking
-from core.maintenance.survey import Survey, surveyed
+from core.maintenance.scan import BookScan, scan_book
 from core.project import Project
-from core.storage.lock import hold_book, hold_upkeep
-from core.storage.packing import LARGE, PLAIN_TYPES
+from core.storage.compression import LARGE, PLAIN_TYPES
+from core.storage.locks import lock_book, lock_maintenance
 from core.storage.refs import refs_in, type_of
 
 
@@ -29,10 +29,10 @@ class Collection:
 def collect_garbage(project: Project, *, dry_run: bool = False) -> Collection:
     """By the project's `store` settings. A damaged book is refused: what looks like garbage may be the last copy."""
     started, policy = time.time(), project.settings.store
-    with hold_book(project.root), hold_upkeep(project.root), surveyed(project.root) as survey:
-        survey.require_sound("nothing was removed")
-        before, garbage = _size(project), Garbage(project, survey, policy, started)
-        freed, current = garbage.size(), _current(project, survey, garbage)
+    with lock_book(project.root), lock_maintenance(project.root), scan_book(project.root) as scan:
+        scan.require_sound("nothing was removed")
+        before, garbage = _size(project), Garbage(project, scan, policy, started)
+        freed, current = garbage.size(), _current(project, scan, garbage)
         if not dry_run:
             garbage.remove()
 
@@ -41,20 +41,20 @@ def collect_garbage(project: Project, *, dry_run: bool = False) -> Collection:
                 return policy.compress and policy.compress_drafts and path not in current
             return policy.compress and (size >= LARGE or path not in current)
 
-        gone = {*garbage.paths, *survey.damaged}
-        shrinking = Shrinking(survey.content, dry_run)
-        shrinking.shrink({path: digest for path, digest in survey.expected.items() if path not in gone}, compressible)
-        after = before - freed - shrinking.saved if dry_run else _size(project)
+        gone = {*garbage.paths, *scan.damaged}
+        compactor = Compactor(scan.content, dry_run)
+        compactor.compact({path: digest for path, digest in scan.expected.items() if path not in gone}, compressible)
+        after = before - freed - compactor.saved if dry_run else _size(project)
     threads = [thread.name for thread in garbage.threads]
-    counts = garbage.waiting, shrinking.shared, shrinking.compressed
+    counts = garbage.waiting, compactor.shared, compactor.compressed
     return Collection(dry_run, garbage.paths, threads, *counts, before, after)
 
 
-def _current(project: Project, survey: Survey, garbage: Garbage) -> set[str]:
+def _current(project: Project, scan: BookScan, garbage: Garbage) -> set[str]:
     """What the book is made of at present, as against its history."""
     refs = [*project.story.refs().values(), *(r for v in project.chapters.accepted().values() for r in v.refs.values())]
-    story_files = {name: ref for e in survey.entries if e["kind"] == "story" for name, ref in e["files"].items()}
-    unfinished = (path for thread in survey.threads if not garbage.is_over(thread.name) for path in thread.paths)
+    story_files = {name: ref for e in scan.entries if e["kind"] == "story" for name, ref in e["files"].items()}
+    unfinished = (path for thread in scan.threads if not garbage.is_over(thread.name) for path in thread.paths)
     return {*(ref["path"] for ref in refs_in([refs, story_files])), *unfinished}
 
 

@@ -50,7 +50,7 @@ def import_manuscript(
         matter = {"front_matter": manuscript.front_matter, "back_matter": manuscript.back_matter}
         with project.journal.batch():
             project.story.start(story, brief)
-            project.story.keep_matter({name: f"{text}\n" for name, text in matter.items() if text})
+            project.story.save_matter({name: f"{text}\n" for name, text in matter.items() if text})
             for version in versions:
                 project.chapters.record(version)
                 project.chapters.accept(version)

@@ -14,7 +14,7 @@ from core.formats.planning_notes import MAX_NOTES_BYTES, Notes, read_notes
 from core.project import Project, open_project
 from core.storage.database import DATABASE
 from core.storage.files import make_folder, read_user_text, write_atomically
-from core.storage.lock import hold_book
+from core.storage.locks import lock_book
 from core.story.book_size import BookSize, blank_outline
 from core.story.language import guess_language, language_name
 from core.story.plan import Act, Bible, BibleField, Story
@@ -78,7 +78,7 @@ def starting(
         raise InputError(f"{root} is a file. Name a folder for the book.")
     name = load_settings(root, flags).flags.model.name
     make_folder(root.absolute() / ".saga")
-    with hold_book(root), open_project(root, flags, create=True) as project:
+    with lock_book(root), open_project(root, flags, create=True) as project:
         if project.story.exists() and not (again_ok and options.items() <= project.story.brief().items()):
             raise InputError(
                 f"{project.root} already holds a book, which this would not change. To go on with it, run `saga write` "

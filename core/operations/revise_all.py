@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from core.book.chapters import Slot
+from core.book.chapters import ChapterSlot
 from core.continuity.conflicts import OpenConflict
 from core.continuity.paragraphs import Excerpt, Paragraph
 from core.continuity.records import AppliedMend, OwedChapter
@@ -145,7 +145,7 @@ def undo(project: Project, progress: Progress) -> dict[str, Any]:
             raise InputError("There is no mend to undo. `saga revert CH V` takes one chapter back to any version.")
         advice = "Undoing would lose that. `saga revert CH V` takes one chapter back."
         slots = unchanged_chapters(project, {key: now for key, _, now in applied.chapters}, "was applied", advice)
-        formers = [project.chapters.with_text(key, was) for key, was, _ in applied.chapters]
+        formers = [project.chapters.version_with_checksum(key, was) for key, was, _ in applied.chapters]
         is_as_checked = applied.rest == _rest_of_the_book(project, [slot.id for slot in slots])
         not_owed = [OwedChapter(key=str(slot.id)) for slot in slots if is_as_checked]
         with project.journal.batch():
@@ -209,7 +209,7 @@ def _faults(
     return faults, left
 
 
-def _mended_text(project: Project, slot: Slot, mends: Sequence[Mend]) -> str:
+def _mended_text(project: Project, slot: ChapterSlot, mends: Sequence[Mend]) -> str:
     """The chapter's file, in which all else keeps every byte."""
     version = project.chapters.version(slot)
     new = {each.location[1:]: each.new for each in mends if each.chapter_id == slot.id}

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from core.book.chapters import Slot
+from core.book.chapters import ChapterSlot
 from core.book.versions import Version
 from core.errors import InputError
 from core.operations.check import check, findings_named
@@ -66,7 +66,9 @@ def resume_sweep(project: Project, progress: Progress, consent: Consent | None) 
     return Outcome(impact=impact_since(project, [], swept=swept), swept=swept.finished)
 
 
-def _rewrite(project: Project, progress: Progress, slot: Slot, request: Rewrite, consent: Consent | None) -> Outcome:
+def _rewrite(
+    project: Project, progress: Progress, slot: ChapterSlot, request: Rewrite, consent: Consent | None
+) -> Outcome:
     lacks_synopsis = request.scene is None and not project.story.load().chapters[slot.number - 1].synopsis
     with running(project, progress, {"rewrite": request.model_dump(), "attempt": slot.attempt_name}) as runner:
         follow_edits(runner.run, consent)
@@ -83,7 +85,7 @@ def _rewrite(project: Project, progress: Progress, slot: Slot, request: Rewrite,
 
 
 def _revise(
-    project: Project, progress: Progress, slot: Slot, named: Sequence[Finding], consent: Consent | None
+    project: Project, progress: Progress, slot: ChapterSlot, named: Sequence[Finding], consent: Consent | None
 ) -> Outcome:
     def errors() -> list[Finding]:
         return [finding for finding in check(project, slot.number) if finding.severity == "error"]
@@ -109,14 +111,14 @@ def _revise(
     return replace(_changed(project, slot, before, swept), revision=revision)
 
 
-def _changed(project: Project, was: Slot, before: Sequence[Version], swept: Swept) -> Outcome:
+def _changed(project: Project, was: ChapterSlot, before: Sequence[Version], swept: Swept) -> Outcome:
     now = project.chapters.version(project.chapters.by_id(was.id))
     return Outcome(
         overtaken=now.version != was.version and now.origin == "edit", impact=impact_since(project, before, swept=swept)
     )
 
 
-def _checked(project: Project, slot: Slot, request: Rewrite) -> Rewrite:
+def _checked(project: Project, slot: ChapterSlot, request: Rewrite) -> Rewrite:
     """With its scene filled in, where that can be only one."""
     scenes = project.chapters.read(project.chapters.version(slot), slot.number).scenes
     scene, (first, last) = request.scene, request.paragraphs or (1, 1)

@@ -10,7 +10,7 @@ from core.operations.check import dismissals_following_typos
 from core.progress import Progress
 from core.project import Project
 from core.storage.database import set_meta
-from core.storage.lock import hold_book
+from core.storage.locks import lock_book
 from core.sync.impact import Impact
 
 if TYPE_CHECKING:
@@ -69,7 +69,7 @@ def take_edits(project: Project, progress: Progress) -> None:
 
 @contextmanager
 def held(project: Project, progress: Progress) -> Iterator[None]:
-    with hold_book(project.root):
+    with lock_book(project.root):
         project.journal.catch_up()
         take_edits(project, progress)
         yield

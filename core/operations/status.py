@@ -6,7 +6,7 @@ from typing import Any
 
 from sqlalchemy import select
 
-from core.book.chapters import Slot, Version
+from core.book.chapters import ChapterSlot, Version
 from core.operations.run_goal import get_goal
 from core.project import Project
 from core.storage.tables import calls
@@ -39,7 +39,7 @@ def status(project: Project) -> dict[str, Any]:
     }
 
 
-def _chapter(slot: Slot, version: Version | None, unwritten: str) -> dict[str, Any]:
+def _chapter(slot: ChapterSlot, version: Version | None, unwritten: str) -> dict[str, Any]:
     return {
         "number": slot.number,
         "title": version.title if version else slot.title,

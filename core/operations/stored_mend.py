@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import asdict
 from typing import Any
 
-from core.book.chapters import Slot
+from core.book.chapters import ChapterSlot
 from core.continuity.records import AppliedMend
 from core.errors import ConflictError, InputError
 from core.project import Project
@@ -96,11 +96,11 @@ def undoable_chapters(project: Project) -> list[int]:
     return _chapters_having(project, {key: now for key, _, now in applied.chapters}) if applied else []
 
 
-def draft_checksum(project: Project, slot: Slot) -> str:
+def draft_checksum(project: Project, slot: ChapterSlot) -> str:
     return project.chapters.version(slot).refs["draft_ref"]["checksum"]
 
 
-def unchanged_chapters(project: Project, drafts: Mapping[int, str], since: str, advice: str) -> list[Slot]:
+def unchanged_chapters(project: Project, drafts: Mapping[int, str], since: str, advice: str) -> list[ChapterSlot]:
     """The chapters with these ids and checksums, or InputError if one has another text, is gone or is locked."""
     slots = {slot.id: slot for slot in project.chapters.slots() if slot.version}
     for chapter_id, checksum in drafts.items():

@@ -69,7 +69,7 @@ def _changed(story: OpenStory, path: Sequence[str | int], was: Any, value: Any) 
 
 def _plan_file(project: Project) -> str | None:
     path: str | None = get_goal(project).get("paused", {}).get("file")
-    return path if path in project.working_files.listed("story") else None
+    return path if path in project.working_files.list_folder("story") else None
 
 
 def _plan_data(story: OpenStory) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from core.errors import StoppedError
 from core.operations.check import dismissals_following_typos
 from core.progress import Progress
 from core.project import Project
-from core.storage.lock import hold_book
+from core.storage.locks import lock_book
 from core.storage.working_files import CHAPTER_FILE
 from core.story.chapter import split_chapter
 from core.sync.changes import Change
@@ -72,7 +72,7 @@ def sweep(project: Project, progress: Progress, consent: Consent | None) -> Swep
 def sweep_if_free(run: "Run", consent: Consent | None) -> Swept:
     with ExitStack() as stack:
         try:
-            stack.enter_context(hold_book(run.project.root))
+            stack.enter_context(lock_book(run.project.root))
         except StoppedError:
             run.progress.notice("A run is working on this book. Its model reads your edits before the next chapter.")
             return Swept()
@@ -90,7 +90,7 @@ def strays(project: Project) -> list[str]:
     """A notice for each file that the author may take for a chapter."""
     return [
         f"{printable(path)} is no part of the book. A new chapter after the third is named chapter_003a.md."
-        for path in sorted(project.working_files.listed("chapters"))
+        for path in sorted(project.working_files.list_folder("chapters"))
         if _DOCUMENT.fullmatch(path) and not CHAPTER_FILE.fullmatch(path)
     ]
 

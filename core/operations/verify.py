@@ -5,14 +5,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from core.errors import InputError
-from core.maintenance.inspection import Problem, inspect
-from core.maintenance.survey import require_book, surveyed
+from core.maintenance.problems import Problem, find_problems
+from core.maintenance.scan import require_book, scan_book
 from core.progress import Progress
-from core.storage.lock import hold_book, hold_upkeep
+from core.storage.locks import lock_book, lock_maintenance
 
 if TYPE_CHECKING:
-    from core.maintenance.backup.vault import Passphrase, Vault
-    from core.maintenance.repair import Mend
+    from core.maintenance.backup.repository import BackupRepository, Passphrase
+    from core.maintenance.repair import RepairAction
 
 
 @dataclass(frozen=True)
@@ -25,15 +25,15 @@ class Verification:
     edited: list[str]
     absent: list[str]
     unapplied: list[str]
-    repaired: "list[Mend]" = field(default_factory=list)
+    repaired: "list[RepairAction]" = field(default_factory=list)
     set_aside: str | None = None
     backup: str | None = None
 
 
 def verify(root: Path) -> Verification:
     """It changes nothing, and may go on beside a run."""
-    with surveyed(require_book(root)) as survey:
-        found = inspect(survey)
+    with scan_book(require_book(root)) as scan:
+        found = find_problems(scan)
     return Verification(not found.problems, **vars(found))
 
 
@@ -47,27 +47,27 @@ def repair(
     accept_losses: bool = False,
 ) -> Verification:
     """Without a `source`, the folder that the book was last backed up to is tried. No server is asked unbidden."""
-    from core.maintenance.backup.places import open_place
-    from core.maintenance.backup.spares import Spares, last_backup
-    from core.maintenance.backup.vault import open_vault
+    from core.maintenance.backup.repair_source import RepairSource, last_backup
+    from core.maintenance.backup.repository import open_repository
+    from core.maintenance.backup.targets import open_target
     from core.maintenance.repair import Repair
 
     root = require_book(root)
-    named, last = open_vault(open_place(source, endpoint), passphrase) if source else None, last_backup(root)
+    named, last = open_repository(open_target(source, endpoint), passphrase) if source else None, last_backup(root)
 
-    def backup() -> "Vault | None":
+    def backup() -> "BackupRepository | None":
         if named or not last or last.startswith("s3://"):
             return named
         try:
-            return open_vault(open_place(last), passphrase)
+            return open_repository(open_target(last), passphrase)
         except InputError as error:
             progress.notice(f"The book's last backup was not used. {error}")
             return None
 
-    with hold_book(root), hold_upkeep(root):
-        mending = Repair(root, spares := Spares(backup), accept_losses=accept_losses)
-        found = mending.run()
-    if spares.passed_over:
+    with lock_book(root), lock_maintenance(root):
+        repairer = Repair(root, backup_source := RepairSource(backup), accept_losses=accept_losses)
+        found = repairer.run()
+    if backup_source.passed_over:
         progress.notice("A snapshot was not used: it is of another book, or of a copy that was written on differently.")
     done = Verification(not found.problems, **vars(found))
-    return replace(done, repaired=mending.mends, set_aside=mending.aside.folder, backup=last)
+    return replace(done, repaired=repairer.actions, set_aside=repairer.quarantine.folder, backup=last)

@@ -15,7 +15,7 @@ from sqlalchemy import Connection, insert, select
 
 from core.storage.database import Database, get_meta, set_meta
 from core.storage.files import sync_folder
-from core.storage.journal_lines import entry_of, is_sound, sealed, whole_lines
+from core.storage.journal_lines import has_valid_checksum, parse_entry, seal_line, whole_lines
 from core.storage.tables import calls
 
 CALLS = ".saga/calls.jsonl"
@@ -42,7 +42,7 @@ class CallLog:
         with self._database.transaction() as connection:
             size = self._reconcile(connection)
             with self._path.open("ab") as file:
-                size += file.write(sealed(row))
+                size += file.write(seal_line(row))
             connection.execute(_PUT, row)
             set_meta(connection, CALLS_OFFSET, size)
 
@@ -102,11 +102,11 @@ def joined(rows: Iterable[Row]) -> Rows:
 
 
 def calls_text(rows: Mapping[int, Row]) -> bytes:
-    return b"".join(map(sealed, rows.values()))
+    return b"".join(map(seal_line, rows.values()))
 
 
 def _row_of(line: bytes) -> Row | None:
     with suppress(ValueError, KeyError):
-        if is_sound(line) and (row := entry_of(line)).keys() == _COLUMNS and type(row["id"]) is int:
+        if has_valid_checksum(line) and (row := parse_entry(line)).keys() == _COLUMNS and type(row["id"]) is int:
             return row
     return None

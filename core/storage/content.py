@@ -13,8 +13,8 @@ from filelock import FileLock
 
 from core.errors import ContentIntegrityError, InputError, MissingContentError, VersionConflictError
 from core.storage.catalog import Catalog
+from core.storage.compression import FORMS, GZIP, LARGE, PLAIN_TYPES, POINTER, SMALLEST_SHARED, gunzip_bytes, gzip_bytes
 from core.storage.files import checksum, linked, staged, sync_folder
-from core.storage.packing import FORMS, GZIP, LARGE, PLAIN_TYPES, POINTER, SMALLEST_SHARED, pack, unpack
 from core.storage.refs import CONTENT_FOLDER, CONTENT_PATH, ContentRef
 
 __all__ = ["CONTENT_FOLDER", "ContentManager", "ContentRef", "json_bytes"]
@@ -98,14 +98,14 @@ class ContentManager:
             return self._catalog.is_original()
 
     def read(self, path: str, expected_checksum: str) -> bytes:
-        data = self.peek(path)
+        data = self.read_unchecked(path)
         if data is None and not self.files_of(path):
             raise MissingContentError(f"{path} is missing. {_RESTORE}")
         if data is None or checksum(data) != expected_checksum:
             raise ContentIntegrityError(f"{path} has changed since it was saved: its checksum differs. {_RESTORE}")
         return data
 
-    def peek(self, path: str) -> bytes | None:
+    def read_unchecked(self, path: str) -> bytes | None:
         """What is there, in whatever form, unchecked. None if nothing is, or it cannot be unpacked."""
         data = self._held(path)
         return self._held(twin) if data is None and (twin := self.points_to(path)) else data
@@ -134,18 +134,18 @@ class ContentManager:
         path = self.path_of(content_type, identifier, version)
         return next(iter(self.files_of(path)), None) if path else None
 
-    def listed(self) -> dict[str, str]:
+    def listed_checksums(self) -> dict[str, str]:
         """The checksum of every file that was saved, by path."""
         with self._turn:
             self._catalog.refresh()
             return dict(self._catalog.checksums)
 
-    def relist(self, changes: Mapping[str, str | None]) -> None:
+    def update_catalog(self, changes: Mapping[str, str | None]) -> None:
         """Give paths these checksums in the catalog, or with None strike them out."""
         with self.exclusive():
             self._catalog.rewrite(changes)
 
-    def stored(self) -> list[str]:
+    def stored_paths(self) -> list[str]:
         """The path of everything that is on disk. It reads every folder, so it is for upkeep only."""
         files = (f"{CONTENT_FOLDER}/{file.parent.name}/{file.name}" for file in self._root.glob("*/*"))
         found = (match for name in files if (match := CONTENT_PATH.match(name)) and name[match.end() :] in FORMS)
@@ -162,14 +162,14 @@ class ContentManager:
         folder = self._inside(_stem(content_type, identifier, 1 if version is None else version)).parent
         digest = checksum(data)
         form = GZIP if self._compress and len(data) >= LARGE and content_type not in PLAIN_TYPES else ""
-        with self._ready(folder, pack(data) if form else data, form, digest) as temporary, self.exclusive():
+        with self._ready(folder, gzip_bytes(data) if form else data, form, digest) as temporary, self.exclusive():
             self._catalog.refresh()
             if version:
                 number = version
                 path = (
                     self.path_of(content_type, identifier, number) or f"{_stem(content_type, identifier, number)}.{ext}"
                 )
-                if self.files_of(path) and not (path.endswith(ext) and self.peek(path) == data):
+                if self.files_of(path) and not (path.endswith(ext) and self.read_unchecked(path) == data):
                     raise VersionConflictError(
                         f"{Path(path).name} already holds other content. Leave the version out to take the next one."
                     )
@@ -187,7 +187,11 @@ class ContentManager:
         """The latest version and its path if it has these bytes, or had them before its file went. Else the next."""
         latest, tag = self.get_latest_version(content_type, identifier), f".{digest[:_TAG_DIGITS]}"
         for path in (f"{_stem(content_type, identifier, latest)}{each}.{ext}" for each in ("", tag) if latest):
-            if self.peek(path) == data if self.files_of(path) else self._catalog.checksums.get(path) == digest:
+            if (
+                self.read_unchecked(path) == data
+                if self.files_of(path)
+                else self._catalog.checksums.get(path) == digest
+            ):
                 return latest, path
         stem = _stem(content_type, identifier, latest + 1)
         return latest + 1, f"{stem}.{ext}" if self._catalog.is_original() else f"{stem}{tag}.{ext}"
@@ -211,7 +215,7 @@ class ContentManager:
         with suppress(FileNotFoundError, NotADirectoryError):
             return self._inside(path).read_bytes()
         with suppress(FileNotFoundError, NotADirectoryError):
-            return unpack(self._inside(path + GZIP).read_bytes())
+            return gunzip_bytes(self._inside(path + GZIP).read_bytes())
         return None
 
     def _versions(self, series: str) -> dict[str, int]:

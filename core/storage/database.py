@@ -12,7 +12,7 @@ from sqlalchemy import URL, Connection, Executable, NullPool, Row, bindparam, cr
 
 from core.errors import ContentIntegrityError, NewerFormatError
 from core.storage.files import staged, sync_folder
-from core.storage.formats import DATABASE, SCHEMA_REVISION
+from core.storage.format_version import DATABASE, SCHEMA_REVISION
 from core.storage.tables import meta, metadata
 
 __all__ = ["DATABASE", "SCHEMA_REVISION", "Database", "Schema", "copy_database", "get_meta", "migrate", "set_meta"]

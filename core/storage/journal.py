@@ -4,7 +4,7 @@ A change is applied to the database and appended here in one step, and counts on
 remembers how far it has read. So one that is behind after a crash, or missing, catches up when the book is opened.
 The database also keeps a copy of each line, so that either of the two can be made again from the other.
 
-Each line names those that it came after, so the union of two copies' lines is a journal too: see `History`.
+Each line names those that it came after, so the union of two copies' lines is a journal too: see `JournalHistory`.
 """
 
 import os
@@ -23,8 +23,8 @@ from core.errors import ContentIntegrityError, MissingContentError, NewerFormatE
 from core.storage.call_log import CallLog
 from core.storage.database import Database, get_meta, set_meta
 from core.storage.files import sync_folder
-from core.storage.history import LINES_LOST, History, next_line
-from core.storage.journal_lines import FORMAT, Entry, Line, entry_of, read_seal
+from core.storage.journal_history import LINES_LOST, JournalHistory, next_line
+from core.storage.journal_lines import FORMAT, Entry, Line, parse_entry, read_seal
 from core.storage.refs import ContentRef, with_refs
 from core.storage.tables import meta
 
@@ -117,7 +117,7 @@ class Journal:
                 if latest and latest[-1].format < FORMAT:
                     self._append(connection, offset, next_line({"kind": _MIGRATED}, latest, timed=False))
 
-    def salvage(self) -> dict[int, str]:
+    def replay_what_applies(self) -> dict[int, str]:
         """Catch up, passing over the lines that cannot be applied. Returns why not, by their numbers."""
         passed: dict[int, str] = {}
         with self._database.transaction() as connection:
@@ -125,7 +125,7 @@ class Journal:
         return passed
 
     def _append(self, connection: Connection, offset: int, line: Line) -> None:
-        self.apply(connection, entry_of(line.data))
+        self.apply(connection, parse_entry(line.data))
         with self._path.open("ab") as file:
             file.truncate(offset)  # Drops the half line that a crash may have left.
             file.write(line.data)
@@ -140,7 +140,7 @@ class Journal:
         offset, seal = get_meta(connection, _OFFSET) or 0, (get_meta(connection, _SEAL) or "").encode()
         if seal and self._read(max(0, offset - len(seal))) == seal and (last := read_seal(seal)):
             return offset, [last]
-        history = History.of_file(data := self._read(0))
+        history = JournalHistory.of_file(data := self._read(0))
         if passed is None and (gaps := history.gaps()):
             raise ContentIntegrityError(f"Line {gaps[0]} of .saga/{self._path.name} is damaged or gone. {_REPAIR}")
         count = self._count_applied(connection, history)
@@ -152,7 +152,7 @@ class Journal:
             _note(connection, history.lines[count:], offset, ending if latest[-1].format == FORMAT else None)
         return offset, latest
 
-    def _count_applied(self, connection: Connection, history: History) -> int:
+    def _count_applied(self, connection: Connection, history: JournalHistory) -> int:
         """How many lines the database has applied, which must be the history's first."""
         copies = {
             row.key: row.value for row in connection.execute(select(meta).where(meta.c.key.startswith(COPY_PREFIX)))
@@ -175,12 +175,12 @@ class Journal:
     def _apply_lines(
         self, connection: Connection, lines: Sequence[Line], count: int, passed: dict[int, str] | None
     ) -> None:
-        entries = [entry_of(line.data) for line in lines]
-        stand_ins = written_off(entries)
+        entries = [parse_entry(line.data) for line in lines]
+        placeholders = written_off(entries)
         for number, entry in enumerate(entries, count + 1):
             connection.exec_driver_sql("SAVEPOINT line")
             try:
-                self._apply_again(connection, with_refs(entry, stand_ins) if stand_ins else entry, number)
+                self._apply_again(connection, with_refs(entry, placeholders) if placeholders else entry, number)
             except (ContentIntegrityError, MissingContentError) as error:
                 if passed is None:
                     raise

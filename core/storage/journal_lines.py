@@ -47,21 +47,21 @@ class Line(NamedTuple):
         return self.data[self.data.rfind(_SEAL) :]
 
 
-def sealed(entry: Entry, **fields: object) -> bytes:
+def seal_line(entry: Entry, **fields: object) -> bytes:
     """The line for an entry. `fields` go into its seal."""
     start = orjson.dumps({**entry, "seal": {"format": FORMAT, **fields, "sum": ""}}).removesuffix(_END[:-1])
     return start + checksum(start)[:_DIGITS].encode() + _END
 
 
-def is_sound(data: bytes) -> bool:
+def has_valid_checksum(data: bytes) -> bool:
     """False if any byte of the line has changed."""
     start = data[: -_DIGITS - len(_END)]
     return data[len(start) :] == checksum(start)[:_DIGITS].encode() + _END
 
 
-def line_of(data: bytes) -> Line | None:
+def parse_line(data: bytes) -> Line | None:
     """None if it is damaged."""
-    return read_seal(data) if is_sound(data) else None
+    return read_seal(data) if has_valid_checksum(data) else None
 
 
 def read_seal(data: bytes) -> Line | None:
@@ -80,7 +80,7 @@ def read_seal(data: bytes) -> Line | None:
     return None
 
 
-def entry_of(data: bytes) -> Entry:
+def parse_entry(data: bytes) -> Entry:
     entry: Entry = orjson.loads(data)
     del entry["seal"]
     return entry
@@ -92,7 +92,7 @@ def whole_lines(data: bytes) -> dict[int, bytes]:
     return {place: line for place, line in lines if not _NO_LINE.fullmatch(line)}
 
 
-def format_of(journal: Path) -> int:
+def read_format(journal: Path) -> int:
     """The higher of what its first and last lines say. A newer line that a merge put between them is met on reading."""
     if not journal.is_file():
         return FORMAT

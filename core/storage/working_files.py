@@ -93,18 +93,20 @@ class WorkingFiles:
 
     def edited(self) -> list[str]:
         """The files that the author changed, and chapter files that they added."""
-        stored: dict[str, list[str]] = {path: [] for path in self.listed("chapters") if CHAPTER_FILE.fullmatch(path)}
+        stored: dict[str, list[str]] = {
+            path: [] for path in self.list_folder("chapters") if CHAPTER_FILE.fullmatch(path)
+        }
         stored |= {path: [held] for path, held in self._database.rows(select(*working_files.c["path", "checksum"]))}
         for row in self._database.rows(select(working_files).where(~working_files.c.published)):
             stored[row.path] = [row.checksum, *row.replaces]
         return [path for path in sorted(stored) if self._differs(path, stored[path])]
 
     def missing(self) -> list[str]:
-        present = {*self.listed("story"), *self.listed("chapters")}
+        present = {*self.list_folder("story"), *self.list_folder("chapters")}
         query = select(working_files.c.path).where(working_files.c.checksum.is_not(None))
         return sorted(path for (path,) in self._database.rows(query) if path not in present)
 
-    def listed(self, folder: str) -> list[str]:
+    def list_folder(self, folder: str) -> list[str]:
         names = os.listdir(self._root / folder) if (self._root / folder).is_dir() else []  # noqa: PTH208 - for speed
         return [f"{folder}/{name}" for name in names]
 

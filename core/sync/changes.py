@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from core.book.chapter_index import chapter_path
-from core.book.chapters import Slot
+from core.book.chapters import ChapterSlot
 from core.book.versions import Version
 from core.progress import Progress
 
@@ -63,7 +63,7 @@ class Taken:
 
 
 def chapter_changes(
-    slots: Sequence[Slot], numbers: dict[int, int], was: Versions, now: Versions, latest: Versions
+    slots: Sequence[ChapterSlot], numbers: dict[int, int], was: Versions, now: Versions, latest: Versions
 ) -> list[Change]:
     """`latest` has the last text of a removed chapter too, which may have been edited as it went."""
     former = {slot.id: slot.number for slot in slots}

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from core.book.chapters import Slot
+from core.book.chapters import ChapterSlot
 from core.errors import InputError
 from core.storage.files import checksum
 from core.storage.working_files import CHAPTER_FILE
@@ -39,7 +39,7 @@ Placed = int | tuple[int | None, ChapterFile]
 """A chapter's id, or a new file with the id of the unwritten chapter that it fills, if any."""
 
 
-def require_distinct(files: Sequence[ChapterFile], untouched: Sequence[Slot]) -> None:
+def require_distinct(files: Sequence[ChapterFile], untouched: Sequence[ChapterSlot]) -> None:
     """`chapter_2.md` beside `chapter_002.md` may be a copy, a new text for it or a new chapter."""
     claimed = {slot.number: slot.path for slot in untouched}
     for file in files:
@@ -52,17 +52,17 @@ def require_distinct(files: Sequence[ChapterFile], untouched: Sequence[Slot]) ->
 
 
 def identify(
-    files: Sequence[ChapterFile], loose: Sequence[Slot], text_of: Callable[[Slot], str]
-) -> dict[ChapterFile, Slot]:
+    files: Sequence[ChapterFile], loose: Sequence[ChapterSlot], text_of: Callable[[ChapterSlot], str]
+) -> dict[ChapterFile, ChapterSlot]:
     """`loose` are the written chapters whose own file is changed or gone. A file that is left over is a new chapter.
 
     Content decides before the name does, so a chapter is followed when its file is renumbered.
     """
     stored = {slot: Wording(text_of(slot)) for slot in loose}
     at_path, by_text = {slot.path: slot for slot in loose}, {wording.text: slot for slot, wording in stored.items()}
-    found: dict[ChapterFile, Slot] = {}
+    found: dict[ChapterFile, ChapterSlot] = {}
 
-    def claim(file: ChapterFile, slot: Slot | None) -> None:
+    def claim(file: ChapterFile, slot: ChapterSlot | None) -> None:
         if slot in stored and slot and file not in found:
             found[file] = slot
             del stored[slot]
@@ -88,8 +88,8 @@ def identify(
 
 def arrange(
     outline: Sequence[int],
-    slots: Sequence[Slot],
-    owners: Mapping[ChapterFile, Slot],
+    slots: Sequence[ChapterSlot],
+    owners: Mapping[ChapterFile, ChapterSlot],
     new: Sequence[ChapterFile],
     gone: set[int],
 ) -> list[Placed]:

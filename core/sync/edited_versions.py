@@ -63,7 +63,7 @@ class Follower:
         )
         after, named = list[Loaded](), [fact for character in cast for fact in cast_facts(character)]
         for chapter_id, (number, text) in texts.items():
-            if known := self.chapters.with_text(chapter_id, checksum(text.encode())):
+            if known := self.chapters.version_with_checksum(chapter_id, checksum(text.encode())):
                 after.append(self.load(known, number))
             else:
                 after.append(self._edited(chapter_id, number, text, found[chapter_id], before, named))

@@ -6,7 +6,7 @@ from itertools import count
 from pathlib import Path
 
 from core.book.chapter_index import chapter_path
-from core.book.chapters import Chapters, Slot
+from core.book.chapters import Chapters, ChapterSlot
 from core.book.story_files import StoryEdits, StoryFiles, story_path
 from core.book.versions import Version
 from core.continuity.notes import former_notes, story_notes
@@ -34,9 +34,9 @@ class _Layout:
     story: Story
     numbers: dict[int, int]
     """By chapter id."""
-    changed: dict[Slot, ChapterFile]
+    changed: dict[ChapterSlot, ChapterFile]
     added: dict[int, ChapterFile]
-    removed: list[Slot]
+    removed: list[ChapterSlot]
     gone: set[int]
     """The ids of written chapters that no file holds."""
 
@@ -98,7 +98,7 @@ class Edits:
         self.accept(*versions)
         return versions
 
-    def _owe_sweep(self, slots: Iterable[Slot]) -> None:
+    def _owe_sweep(self, slots: Iterable[ChapterSlot]) -> None:
         formers = ((slot.id, self.chapters.version(slot) if slot.version else None) for slot in slots)
         self.continuity.records.owe(self.continuity.former(*each) for each in formers)
 
@@ -115,11 +115,11 @@ class Edits:
         if not found:
             return Taken()
         with self.journal.batch():
-            self.story.keep_matter({Path(path).stem: text for path, text in texts.items() if path.startswith("story/")})
+            self.story.save_matter({Path(path).stem: text for path, text in texts.items() if path.startswith("story/")})
             self._commit(layout.story, edits, before, after, found)
         self.working_files.publish()
         latest = accepted | {each.chapter.id: each.version for each in after if each.chapter.id in accepted}
-        present = set(self.working_files.listed("chapters"))
+        present = set(self.working_files.list_folder("chapters"))
         changes = [
             *(Change("edited", path) for path in found if path.startswith("story/")),
             *chapter_changes(slots, layout.numbers, accepted, self.chapters.accepted(), latest),
@@ -127,7 +127,9 @@ class Edits:
         ]
         return Taken(changes, list(accepted.values()) if any(change.chapter_id for change in changes) else [])
 
-    def _layout(self, story: Story, files: Sequence[ChapterFile], slots: Sequence[Slot], accepted: Versions) -> _Layout:
+    def _layout(
+        self, story: Story, files: Sequence[ChapterFile], slots: Sequence[ChapterSlot], accepted: Versions
+    ) -> _Layout:
         vacated = {*(file.path for file in files), *self.working_files.missing()}
         loose = [slot for slot in slots if slot.version and slot.path in vacated]
         files = [file for file in files if file.has_prose]
@@ -226,10 +228,10 @@ class Edits:
             if any(numbers.get(slot.id) != slot.number for slot in slots):
                 self.lore.follow(_renumbered(slots, numbers))
             if found or moved:
-                self.chapters.settle(found, moved, outline)
+                self.chapters.record_sync(found, moved, outline)
 
 
-def _renumbered(slots: Sequence[Slot], numbers: dict[int, int]) -> dict[int, int]:
+def _renumbered(slots: Sequence[ChapterSlot], numbers: dict[int, int]) -> dict[int, int]:
     """The new number for each old one. That of a removed chapter goes to the next."""
     renumbered, following = {}, len(numbers) + 1
     for slot in reversed(slots):

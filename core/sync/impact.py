@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from core.book.chapters import Slot
+from core.book.chapters import ChapterSlot
 from core.book.versions import Version
 from core.continuity.book_text import BookText
 from core.continuity.conflicts import OpenConflict
@@ -50,7 +50,7 @@ def impact(project: Project, number: int) -> Impact:
     return impact_since(project, before_change(project, slot), swept=Swept(edit_ids=own))
 
 
-def before_change(project: Project, *slots: Slot) -> list[Version]:
+def before_change(project: Project, *slots: ChapterSlot) -> list[Version]:
     """The book before these chapters' latest changes. One whose former text is lost counts as newly added."""
     changed = {slot.id for slot in slots}
     former = project.chapters.before_change(*slots)

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 
-from core.book.chapters import Slot
+from core.book.chapters import ChapterSlot
 from core.book.versions import Version
 from core.extraction.cast_corrections import AuthorsWord, Corrections
 from core.extraction.extractor import ChapterToRead, Extractor
@@ -63,7 +63,7 @@ def pass_over(project: Project, chapter_ids: Collection[int]) -> None:
                 chapters.accept(passed, ends_attempt=False)
 
 
-def _read_wave(run: Run, wave: Sequence[Slot], whole: Collection[int]) -> None:
+def _read_wave(run: Run, wave: Sequence[ChapterSlot], whole: Collection[int]) -> None:
     project, chapters, parallel = run.project, run.project.chapters, run.project.settings.run.parallel
     versions = [chapters.version(slot) for slot in wave]
     to_read = [_to_read(run, slot, version, slot.id in whole) for slot, version in zip(wave, versions, strict=True)]
@@ -96,7 +96,7 @@ def _read_wave(run: Run, wave: Sequence[Slot], whole: Collection[int]) -> None:
         _correct_sheets(run, extractor.corrections)
 
 
-def _to_read(run: Run, slot: Slot, version: Version, whole: bool) -> ChapterToRead:
+def _to_read(run: Run, slot: ChapterSlot, version: Version, whole: bool) -> ChapterToRead:
     project = run.project
     chapter, whole = project.chapters.read(version, slot.number), whole and version.by_rules
     unread = {

@@ -133,7 +133,10 @@ class Renames:
                 f"The book has changed since {old} became {new}, and undoing would lose that. "
                 f'Rename back instead: saga rename "{new}" "{old}"'
             )
-        versions, files = [Version(**version) for version in undoing["versions"]], edits.story.reading(undoing["story"])
+        versions, files = (
+            [Version(**version) for version in undoing["versions"]],
+            edits.story.parse_edits(undoing["story"]),
+        )
         for slot in (edits.chapters.by_id(version.chapter_id) for version in versions):
             slot.require_unlocked()
         with edits.journal.batch():

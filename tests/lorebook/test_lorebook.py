@@ -7,7 +7,7 @@ import pytest
 from sqlalchemy import Engine, event
 
 from core.errors import InputError
-from core.storage.lock import hold_book
+from core.storage.locks import lock_book
 from core.story.lore import LoreEntry
 
 SLOW = "/(a|aa)+$/"
@@ -73,7 +73,7 @@ def test_the_path_to_a_prompt_never_reads_the_secrets(lore):
 
 def test_an_edit_beside_a_run_is_seen_by_its_next_scan(book, lore):
     assert titles(lore, "the tide") == []
-    with hold_book(book.root):
+    with lock_book(book.root):
         book.ok("lore", "add", "Tide")
         assert titles(lore, "the tide") == ["Tide"]
         book.ok("lore", "remove", "tide")

@@ -13,7 +13,7 @@ import termios
 import pyrage
 import pytest
 
-from core.storage.history import History, next_line
+from core.storage.journal_history import JournalHistory, next_line
 from tests.support.book import Book
 from tests.support.comparing import essence, files
 from tests.support.meddling import killing_at, run_with
@@ -162,7 +162,7 @@ def test_a_journal_that_would_write_outside_the_book_is_refused(book, filled):
     def with_a_stray_file(journal):
         ref = json.loads(journal.splitlines()[0])["files"]["bible"]
         stray = {"kind": "matter", "files": {"../../escaped": ref}}
-        return journal + next_line(stray, History.of_file(journal).latest()).data
+        return journal + next_line(stray, JournalHistory.of_file(journal).latest()).data
 
     forge(filled, ".saga/journal.jsonl", with_a_stray_file)
     result = book.run("restore", filled, "new")

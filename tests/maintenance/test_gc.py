@@ -8,8 +8,8 @@ import time
 import pytest
 
 from core.langgraph.content_manager import ContentIntegrityError, ContentManager
-from core.storage.lock import hold_book
-from core.storage.memo import Memo
+from core.storage.locks import lock_book
+from core.storage.reply_cache import ReplyCache
 from tests.support.book import Book
 from tests.support.comparing import essence, files
 from tests.support.meddling import killing_at, run_with, without_links
@@ -70,17 +70,17 @@ def test_retention_grace_and_what_is_never_garbage(sample):
 
 def test_a_readings_replies_stay_and_a_removed_files_name_is_not_used_again(sample):
     with sample.open() as project:
-        Memo(project.content, "replies").put("reading_chapter_1_attempt_1_check_0a1b", "Paid for.")
+        ReplyCache(project.content, "replies").put("reading_chapter_1_attempt_1_check_0a1b", "Paid for.")
         old = project.content.save_json(["old"], "scenes", "spare")
     assert old["path"] in sample.json("gc", "--grace-minutes", 0)["removed"]
 
     store = ContentManager(sample.root)
-    assert Memo(store, "replies").get("reading_chapter_1_attempt_1_check_0a1b") == "Paid for."
+    assert ReplyCache(store, "replies").get("reading_chapter_1_attempt_1_check_0a1b") == "Paid for."
     assert store.save_json(["new"], "scenes", "spare")["version"] == 2
 
 
 def test_gc_is_refused_beside_a_run_and_in_a_damaged_book(sample):
-    with hold_book(sample.root):
+    with lock_book(sample.root):
         assert "Another SAGA run" in sample.run("gc").err
     (sample.root / ".saga/content/scenes/chapter_1_v2.json").unlink()
     before, result = files(sample.root / ".saga/content"), sample.run("gc")

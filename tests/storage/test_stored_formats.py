@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from core.storage.formats import SCHEMA_REVISION
-from core.storage.journal_lines import FORMAT, JOURNAL, format_of
+from core.storage.format_version import SCHEMA_REVISION
+from core.storage.journal_lines import FORMAT, JOURNAL, read_format
 from tests.support.book import Book
 from tests.support.comparing import files
 from tests.support.meddling import killing_at, run_with
@@ -107,7 +107,7 @@ def test_the_migration_only_adds_to_the_record_and_adds_the_same_in_every_copy(f
     for book in (first_format, twin):
         book.ok("status")
 
-    assert (first_format.read(JOURNAL).startswith(journal), format_of(twin.root / JOURNAL)) == (True, FORMAT)
+    assert (first_format.read(JOURNAL).startswith(journal), read_format(twin.root / JOURNAL)) == (True, FORMAT)
     assert all(first_format.read(path) == twin.read(path) for path in (JOURNAL, ".saga/calls.jsonl"))
     assert rebuilt_spending(first_format) == spent != []
 

@@ -78,7 +78,7 @@ def records_to_keep(step: Step, *, is_accepted: bool) -> list[Record]:
 
 
 def _basis(step: Step) -> str:
-    digests = step.project.chapters.digests.current()
+    digests = step.project.chapters.cache.current()
     earlier = [digest.scenes_checksum for number, digest in digests.items() if number < step.number]
     return fingerprint(earlier, [note.text for note in step.project.continuity.load_notes()])
 

@@ -71,7 +71,7 @@ def assemble(step: Step) -> NarrativeState:
         return {"draft_ref": base.refs["draft_ref"]}
     former = step.content.load_text(base.refs["draft_ref"])
     text = with_scenes(former, step.scenes) or render_chapter(base.title, step.scenes)
-    known = step.project.chapters.with_text(base.chapter_id, checksum(text.encode()))
+    known = step.project.chapters.version_with_checksum(base.chapter_id, checksum(text.encode()))
     return {"draft_ref": known.refs["draft_ref"] if known else step.content.save_text(text, "draft", step.identifier)}
 
 

@@ -2,7 +2,7 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
-from core.book.search_chunks import passages
+from core.book.search_chunks import split_into_chunks
 from core.extraction.cast_corrections import AuthorsWord
 from core.extraction.extractor import ChapterToRead, Extractor
 from core.langgraph.content_manager import get_extracted_relationships
@@ -43,7 +43,7 @@ def summarize(step: Step) -> NarrativeState:
 def embed(step: Step) -> NarrativeState:
     if not (embedder := step.embedder()):
         return {"embedding_model": None}
-    vectors = embedder.embed([passage.text for passage in passages(step.chapter)])
+    vectors = embedder.embed([passage.text for passage in split_into_chunks(step.chapter)])
     ref = step.content.save_binary(vectors.tobytes(), "embedding", step.identifier)
     return {"embedding_ref": ref, "embedding_model": embedder.name}
 

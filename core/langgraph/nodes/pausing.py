@@ -14,7 +14,7 @@ def await_author(step: Step) -> NarrativeState:
 
 def approve_plan(step: Step) -> NarrativeState:
     plan = step.project.scene_plan(step.state["chapter_id"])
-    plan.offer(step.number, step.cards)
+    plan.write_if_missing(step.number, step.cards)
     interrupt("plan")
     cards = [card.model_dump() for card in plan.read()]
     return {"chapter_plan_ref": step.save(cards, "chapter_plan"), "scene_count": len(cards)}

@@ -81,7 +81,7 @@ def check_and_record(step: Step) -> Version:
 
 
 def _has_later_prose(step: Step) -> bool:
-    return next(reversed(step.project.chapters.digests.current()), 0) > step.number
+    return next(reversed(step.project.chapters.cache.current()), 0) > step.number
 
 
 def _with_doubts_held(step: Step, version: Version) -> Version:

@@ -23,7 +23,7 @@ _CONFIG = Config(
 _KEYS = "Set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or AWS_PROFILE."
 
 
-class Bucket:
+class S3Target:
     def __init__(self, address: str, endpoint: str | None) -> None:
         found = _ADDRESS.fullmatch(address)
         parts = [part for part in (found[2] or "").split("/") if part] if found else []

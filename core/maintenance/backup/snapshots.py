@@ -9,8 +9,8 @@ from pydantic import BaseModel, Field, ValidationError
 
 from core.config import SETTINGS_FILE
 from core.errors import ContentIntegrityError, InputError
-from core.maintenance.backup.vault import Vault
-from core.maintenance.inspection import is_working_path
+from core.maintenance.backup.repository import BackupRepository
+from core.maintenance.problems import is_working_path
 from core.project import CHECKPOINTS
 from core.storage.call_log import CALLS
 from core.storage.database import DATABASE
@@ -28,7 +28,7 @@ _NAME = re.compile(r"snapshots/((\d{6,})-\d{8}T\d{6}Z-[0-9a-f]{4})")
 Checksum = Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
 
 
-class File(BaseModel):
+class SnapshotFile(BaseModel):
     """A file that fits in one part lists none."""
 
     size: Annotated[int, Field(ge=0)]
@@ -41,12 +41,12 @@ class Snapshot(BaseModel):
 
     name: str
     book: str
-    files: dict[str, File]
+    files: dict[str, SnapshotFile]
 
 
-def snapshot_names(vault: Vault) -> list[str]:
+def snapshot_names(repository: BackupRepository) -> list[str]:
     """Oldest first. They are numbered, since two machines' clocks may disagree."""
-    found = (match for key in vault.keys_in("snapshots") if (match := _NAME.fullmatch(key)))
+    found = (match for key in repository.keys_in("snapshots") if (match := _NAME.fullmatch(key)))
     return [match[1] for match in sorted(found, key=lambda match: (int(match[2]), match[1]))]
 
 
@@ -60,18 +60,18 @@ def number_and_time(name: str) -> tuple[int, str]:
     return int(number), f"{time[:4]}-{time[4:6]}-{time[6:8]}T{time[9:11]}:{time[11:13]}:{time[13:15]}+00:00"
 
 
-def write_snapshot(vault: Vault, snapshot: Snapshot) -> int:
-    vault.require_unchanged()
-    return vault.put(f"snapshots/{snapshot.name}", snapshot.model_dump_json(exclude_defaults=True).encode())
+def write_snapshot(repository: BackupRepository, snapshot: Snapshot) -> int:
+    repository.require_unchanged()
+    return repository.put(f"snapshots/{snapshot.name}", snapshot.model_dump_json(exclude_defaults=True).encode())
 
 
-def read_snapshot(vault: Vault, name: str) -> Snapshot:
+def read_snapshot(repository: BackupRepository, name: str) -> Snapshot:
     """A backup may come from a stranger, so one that names any file but a book's own is refused."""
-    damaged = ContentIntegrityError(f"Snapshot {number_and_time(name)[0]} in {vault.place.name} is damaged.")
+    damaged = ContentIntegrityError(f"Snapshot {number_and_time(name)[0]} in {repository.target.name} is damaged.")
     try:
-        snapshot = Snapshot.model_validate_json(vault.get(f"snapshots/{name}", _MAX_BYTES) or b"")
+        snapshot = Snapshot.model_validate_json(repository.get(f"snapshots/{name}", _MAX_BYTES) or b"")
     except ValidationError as error:
-        vault.require_own(f"snapshots/{name}", _MAX_BYTES)
+        repository.require_own(f"snapshots/{name}", _MAX_BYTES)
         raise damaged from error
     if snapshot.name != name or JOURNAL not in snapshot.files:
         raise damaged
@@ -81,11 +81,11 @@ def read_snapshot(vault: Vault, name: str) -> Snapshot:
     return snapshot
 
 
-def fetch(vault: Vault, file: File) -> bytes | None:
+def fetch_file(repository: BackupRepository, file: SnapshotFile) -> bytes | None:
     """None unless every byte is right."""
     data = bytearray()
     for digest in file.parts or [file.checksum]:
-        part = vault.get(vault.key_for(digest), PART_BYTES)
+        part = repository.get(repository.key_for(digest), PART_BYTES)
         if part is None or len(data) + len(part) > file.size:
             return None
         data += part

@@ -13,18 +13,18 @@ import orjson
 from sqlalchemy import JSON, String
 
 from core.errors import InputError, SagaError, StoppedError
-from core.maintenance.calls import CallRecords
-from core.maintenance.checkpoints import Thread, read_threads
-from core.maintenance.databases import DamageError, checked_copy, readable_rows
+from core.maintenance.call_log_check import CallLogCheck
+from core.maintenance.checkpoint_threads import CheckpointThread, read_threads
+from core.maintenance.sqlite_checks import DatabaseDamageError, checked_copy, readable_rows
 from core.project import CHECKPOINTS
 from core.storage.call_log import CALLS
 from core.storage.content import ContentManager
 from core.storage.database import DATABASE
 from core.storage.files import checksum
-from core.storage.formats import require_known_format
-from core.storage.history import History, named
+from core.storage.format_version import require_known_format
 from core.storage.journal import COPY_PREFIX, written_off
-from core.storage.journal_lines import JOURNAL, Entry, line_of
+from core.storage.journal_history import JournalHistory, describe_lines
+from core.storage.journal_lines import JOURNAL, Entry, parse_line
 from core.storage.refs import CONTENT_FOLDER, CONTENT_PATH, ContentRef, refs_in, with_refs
 from core.storage.tables import metadata
 
@@ -32,7 +32,7 @@ _MISPRINT = 16
 """A changed file changes about 60 of its checksum's 64 digits. If no more than this differ, the checksum changed."""
 
 
-class Survey:
+class BookScan:
     """Checkpoints are copied first, then the database, then the text record, so that beside a run none is ahead."""
 
     def __init__(self, root: Path, scratch: Path) -> None:
@@ -41,37 +41,37 @@ class Survey:
         self.content = ContentManager(root)
         self.faults: dict[str, str] = {}
         """What is wrong with the journal, the call log and the databases, by path."""
-        self.threads: list[Thread] = []
+        self.threads: list[CheckpointThread] = []
         (scratch / ".saga").mkdir()
-        with self.noting(CHECKPOINTS):
+        with self.recording_damage(CHECKPOINTS):
             if os.path.lexists(root / CHECKPOINTS):
                 checked_copy(root / CHECKPOINTS, scratch / CHECKPOINTS)
                 self.threads = read_threads(scratch / CHECKPOINTS)
-        with self.noting(DATABASE):
+        with self.recording_damage(DATABASE):
             if os.path.lexists(root / DATABASE):
                 checked_copy(root / DATABASE, scratch / DATABASE)
             else:
                 self.faults[DATABASE] = "missing"
-        self.mirror = _copied_lines(scratch / DATABASE)
+        self.database_copy = _copied_lines(scratch / DATABASE)
         data = (root / JOURNAL).read_bytes() if (root / JOURNAL).is_file() else b""
-        self.journal = History.of_file(data)
-        self.history = self.journal.completed_by(self.mirror)
+        self.journal = JournalHistory.of_file(data)
+        self.history = self.journal.completed_by(self.database_copy)
         if fault := self._journal_fault(data):
             self.faults[JOURNAL] = fault
-        self.calls = CallRecords(root / CALLS, scratch / DATABASE)
+        self.calls = CallLogCheck(root / CALLS, scratch / DATABASE)
         self.faults = self.calls.faults() | self.faults
 
     @contextmanager
-    def noting(self, path: str) -> Iterator[None]:
+    def recording_damage(self, path: str) -> Iterator[None]:
         try:
             yield
-        except DamageError as error:
+        except DatabaseDamageError as error:
             self.faults[path] = f"damaged: {error}"
 
     @cached_property
     def entries(self) -> list[Entry]:
         """Every change, with those that were made together apart, and stand-ins in place of what was lost."""
-        entries = self._standing_in(self.history.entries())
+        entries = self._with_placeholders(self.history.entries())
         return [part for entry in entries for part in (entry["entries"] if entry["kind"] == "together" else [entry])]
 
     @cached_property
@@ -85,7 +85,7 @@ class Survey:
 
     @cached_property
     def listed(self) -> dict[str, str]:
-        return self.content.listed()
+        return self.content.listed_checksums()
 
     @cached_property
     def needed(self) -> dict[str, str]:
@@ -123,7 +123,7 @@ class Survey:
         sought |= {path: self.expected[path] for path in self.damaged}
         return {path: digest for path, digest in sought.items() if CONTENT_PATH.fullmatch(path)}
 
-    def mislisted(self) -> dict[str, str | None]:
+    def catalog_corrections(self) -> dict[str, str | None]:
         """What the catalog should say, by path, where it says otherwise."""
         wrong = {path: digest for path, digest in self.needed.items() if self.listed.get(path) != digest}
         return self._misprints | wrong
@@ -149,7 +149,7 @@ class Survey:
     def _misprints(self) -> dict[str, str | None]:
         """Corrections where only the catalog speaks for a file, and it is the catalog's line that changed."""
         doubtful = self._failing.keys() - self.needed.keys() - self.in_flight.keys()
-        unlisted = set(self.content.stored()) - self.listed.keys() if doubtful else set()
+        unlisted = set(self.content.stored_paths()) - self.listed.keys() if doubtful else set()
         by_checksum = {self._checksum_of(path): path for path in unlisted}
         corrections: dict[str, str | None] = {}
         for path in doubtful:
@@ -162,7 +162,7 @@ class Survey:
 
     def _checksum_of(self, path: str) -> str | None:
         with suppress(SagaError, OSError):
-            return None if (data := self.content.peek(path)) is None else checksum(data)
+            return None if (data := self.content.read_unchecked(path)) is None else checksum(data)
         return None
 
     def _fault(self, path: str, digest: str) -> str | None:
@@ -184,7 +184,7 @@ class Survey:
         in_file = set(self.journal.lines)
         restorable = [place for place, line in enumerate(self.history.lines, 1) if line not in in_file]
         if gaps := sorted({*restorable, *self.history.gaps()}):
-            return f"damaged: {named(gaps)} changed or gone"
+            return f"damaged: {describe_lines(gaps)} changed or gone"
         return "damaged: lines were added that are not SAGA's" if self.journal.damaged else None
 
     def _database_refs(self) -> Iterator[ContentRef]:
@@ -197,27 +197,27 @@ class Survey:
         )
         for (value,) in readable_rows(self.scratch / DATABASE, query):
             with suppress(orjson.JSONDecodeError):
-                refs = refs_in(self._standing_in(orjson.loads(value)))
+                refs = refs_in(self._with_placeholders(orjson.loads(value)))
                 yield from (ref for ref in refs if self.listed.get(ref["path"]) == ref["checksum"])
 
-    def _standing_in(self, value: Any) -> Any:
+    def _with_placeholders(self, value: Any) -> Any:
         return with_refs(value, self.written_off) if self.written_off else value
 
     def _refs_inside(self, ref: ContentRef) -> list[ContentRef]:
         with suppress(SagaError, OSError, orjson.JSONDecodeError):
-            data = self.content.peek(ref["path"]) if ref["path"].endswith(".json") else None
+            data = self.content.read_unchecked(ref["path"]) if ref["path"].endswith(".json") else None
             if data and CONTENT_FOLDER.encode() in data and checksum(data) == ref["checksum"]:
-                return list(refs_in(self._standing_in(orjson.loads(data))))
+                return list(refs_in(self._with_placeholders(orjson.loads(data))))
         return []
 
 
-def _copied_lines(database: Path) -> History:
+def _copied_lines(database: Path) -> JournalHistory:
     rows = readable_rows(database, f"SELECT value FROM meta WHERE key GLOB '{COPY_PREFIX}*' AND json_valid(value)")
     lines = []
     for (value,) in rows:
         with suppress(orjson.JSONDecodeError):
-            lines.append(line_of(str(orjson.loads(value)).encode()))
-    return History.of(filter(None, lines))
+            lines.append(parse_line(str(orjson.loads(value)).encode()))
+    return JournalHistory.of(filter(None, lines))
 
 
 def require_book(root: Path) -> Path:
@@ -232,7 +232,7 @@ def require_book(root: Path) -> Path:
 
 
 @contextmanager
-def surveyed(root: Path, *, in_place: bool = False) -> Iterator[Survey]:
+def scan_book(root: Path, *, in_place: bool = False) -> Iterator[BookScan]:
     """With `in_place` the copies are made inside the book, and not in the system's temporary folder."""
     with TemporaryDirectory(prefix=".", suffix=".tmp", dir=root / ".saga" if in_place else None) as scratch:
-        yield Survey(root, Path(scratch))
+        yield BookScan(root, Path(scratch))

@@ -6,20 +6,20 @@ from pathlib import Path
 
 from core.config import SETTINGS_FILE
 from core.errors import ContentIntegrityError, InputError, StoppedError
-from core.maintenance.backup.sending import side_by_side
-from core.maintenance.backup.snapshots import Snapshot, fetch
-from core.maintenance.backup.spares import Spares
-from core.maintenance.backup.vault import Vault
-from core.maintenance.inspection import NOT_TEXT, inspect
+from core.maintenance.backup.create_snapshot import map_in_threads
+from core.maintenance.backup.repair_source import RepairSource
+from core.maintenance.backup.repository import BackupRepository
+from core.maintenance.backup.snapshots import Snapshot, fetch_file
+from core.maintenance.compaction import Compactor
+from core.maintenance.problems import NOT_TEXT, find_problems
 from core.maintenance.repair import Repair
-from core.maintenance.shrinking import Shrinking
-from core.maintenance.survey import surveyed
+from core.maintenance.scan import scan_book
 from core.project import CHECKPOINTS
 from core.storage.catalog import CATALOG
 from core.storage.content import ContentManager
 from core.storage.database import DATABASE
 from core.storage.files import make_folder, sync_folder, write_new
-from core.storage.formats import require_known_format
+from core.storage.format_version import require_known_format
 from core.storage.refs import CONTENT_PATH
 
 _UNFINISHED = ".saga-restoring"
@@ -31,7 +31,7 @@ def require_empty(folder: Path) -> None:
         raise InputError(f"{folder} is not an empty folder, and a restore overwrites nothing. Name a new one.")
 
 
-def restore_snapshot(vault: Vault, snapshot: Snapshot, folder: Path) -> None:
+def restore_snapshot(repository: BackupRepository, snapshot: Snapshot, folder: Path) -> None:
     """If it fails, the folder is as it was."""
     require_empty(folder)
     staging = folder / _UNFINISHED
@@ -43,7 +43,7 @@ def restore_snapshot(vault: Vault, snapshot: Snapshot, folder: Path) -> None:
         on_failure.callback(_clear, staging)
         if (size := sum(file.size for file in snapshot.files.values())) > shutil.disk_usage(folder).free:
             raise StoppedError(f"The book takes {size // 2**20:,} MB, and {folder} has less free. Free some space.")
-        _download(vault, snapshot, staging)
+        _download(repository, snapshot, staging)
         require_known_format(staging)
         _check(staging)
         on_failure.pop_all()
@@ -53,38 +53,40 @@ def restore_snapshot(vault: Vault, snapshot: Snapshot, folder: Path) -> None:
     sync_folder(folder)
 
 
-def _download(vault: Vault, snapshot: Snapshot, staging: Path) -> None:
+def _download(repository: BackupRepository, snapshot: Snapshot, staging: Path) -> None:
     def download(path: str) -> bool:
-        if (data := fetch(vault, snapshot.files[path])) is not None:
+        if (data := fetch_file(repository, snapshot.files[path])) is not None:
             make_folder((staging / path).parent)
             write_new(staging / path, data)
         return data is not None
 
     paths = list(snapshot.files)
-    if bad := [path for path, sound in zip(paths, side_by_side(download, paths), strict=True) if not sound]:
+    if bad := [path for path, sound in zip(paths, map_in_threads(download, paths), strict=True) if not sound]:
         more = f" and {len(bad) - 5:,} more" * (len(bad) > 5)
         raise ContentIntegrityError(f"The backup's copy of {', '.join(bad[:5])}{more} is missing or damaged.")
     for folder in {(staging / path).parent for path in paths}:
         sync_folder(folder)
     content = ContentManager(staging)
     checksums = {path: file.checksum for path, file in snapshot.files.items() if CONTENT_PATH.fullmatch(path)}
-    content.relist(checksums)
-    Shrinking(content).shrink(checksums, lambda _path, _size: False)
+    content.update_catalog(checksums)
+    Compactor(content).compact(checksums, lambda _path, _size: False)
 
 
 def _check(staging: Path) -> None:
     """The author's own files come back as they were, even if broken. A database counts only if the journal agrees."""
-    with surveyed(staging, in_place=True) as survey:
-        found = inspect(survey)
-        survey.content.relist(survey.mislisted())  # What was written off is in no snapshot, and keeps its number.
+    with scan_book(staging, in_place=True) as scan:
+        found = find_problems(scan)
+        scan.content.update_catalog(
+            scan.catalog_corrections()
+        )  # What was written off is in no snapshot, and keeps its number.
     for problem in found.problems:
         if problem.path not in (DATABASE, CHECKPOINTS, CATALOG, SETTINGS_FILE) and problem.problem != NOT_TEXT:
             raise ContentIntegrityError(f"The book in the backup is not sound ({problem.path}: {problem.problem}).")
-    repair = Repair(staging, Spares(lambda: None))
+    repair = Repair(staging, RepairSource(lambda: None))
     if found.fault(DATABASE):
         repair.rebuild_database()
     if found.fault(CHECKPOINTS):
-        repair.aside.move_database(CHECKPOINTS)
+        repair.quarantine.move_database(CHECKPOINTS)
 
 
 def _clear(staging: Path) -> None:

@@ -9,13 +9,13 @@ from typing import Any
 
 import ormsgpack
 
-from core.maintenance.databases import DamageError, examining
+from core.maintenance.sqlite_checks import DatabaseDamageError, open_for_check
 from core.storage.checkpoint_seal import is_sealed
 from core.storage.refs import ContentRef, paths_in, refs_in
 
 
 @dataclass(frozen=True)
-class Thread:
+class CheckpointThread:
     """One attempt. `needs` is what its latest checkpoint points to, and `paths` what any of them did."""
 
     name: str
@@ -25,18 +25,18 @@ class Thread:
     paths: set[str]
 
 
-def read_threads(path: Path) -> list[Thread]:
+def read_threads(path: Path) -> list[CheckpointThread]:
     """Raises DamageError."""
     latest: dict[str, tuple[str, bytes, list[tuple[str, bytes]]]] = {}
     paths: dict[str, set[str]] = defaultdict(set)
     sizes: dict[str, int] = defaultdict(int)
-    with examining(path) as connection:
+    with open_for_check(path) as connection:
         if not connection.execute("SELECT count(*) FROM sqlite_master").fetchone()[0]:
             return []
         checkpoints = "SELECT thread_id, checkpoint_id, type, checkpoint, metadata FROM checkpoints ORDER BY 1, 2"
         for name, step, kind, state, metadata in connection.execute(checkpoints):
             if not is_sealed(kind, state, metadata):
-                raise DamageError(f"a checkpoint of {name} has changed since it was saved")
+                raise DatabaseDamageError(f"a checkpoint of {name} has changed since it was saved")
             latest[name] = step, state, []
             paths[name] |= paths_in(state)
             sizes[name] += len(state) + len(metadata)
@@ -49,13 +49,13 @@ def read_threads(path: Path) -> list[Thread]:
     for name, (_, state, writes) in latest.items():
         values = [_unpacked(name, data) for kind, data in [("msgpack", state), *writes] if kind == "msgpack"]
         saved_at = datetime.fromisoformat(values[0]["ts"]).timestamp()
-        threads.append(Thread(name, saved_at, sizes[name], list(refs_in(values)), paths[name]))
+        threads.append(CheckpointThread(name, saved_at, sizes[name], list(refs_in(values)), paths[name]))
     return threads
 
 
-def drop_threads(path: Path, names: Collection[str]) -> None:
+def delete_threads(path: Path, names: Collection[str]) -> None:
     """All or none of them. Their space goes back to the disk."""
-    with examining(path) as connection:
+    with open_for_check(path) as connection:
         with connection:
             for table in ("checkpoints", "writes"):
                 connection.executemany(f"DELETE FROM {table} WHERE thread_id = ?", [(name,) for name in names])
@@ -66,4 +66,4 @@ def _unpacked(name: str, data: bytes) -> Any:
     try:
         return ormsgpack.unpackb(data, ext_hook=lambda *_: None, option=ormsgpack.OPT_NON_STR_KEYS)
     except ValueError as error:
-        raise DamageError(f"a checkpoint of {name} cannot be read") from error
+        raise DatabaseDamageError(f"a checkpoint of {name} cannot be read") from error

@@ -11,8 +11,8 @@ import orjson
 import pyrage
 
 from core.errors import ContentIntegrityError, InputError, NewerFormatError
-from core.maintenance.backup.places import Place
-from core.storage.packing import pack, unpack
+from core.maintenance.backup.targets import BackupTarget
+from core.storage.compression import gunzip_bytes, gzip_bytes
 
 HEADER = "saga-backup.json"
 FORMAT = 1
@@ -23,9 +23,9 @@ Passphrase = Callable[[bool], str]
 """Gets the passphrase. It is told whether that is a new one."""
 
 
-class Vault:
-    def __init__(self, place: Place, header: bytes, identity: Any = None) -> None:
-        self.place = place
+class BackupRepository:
+    def __init__(self, target: BackupTarget, header: bytes, identity: Any = None) -> None:
+        self.target = target
         self.encrypted = identity is not None
         self._header = header
         self._identity = identity
@@ -38,56 +38,56 @@ class Vault:
 
     def put(self, key: str, data: bytes) -> int:
         """Returns the bytes sent."""
-        blob = pyrage.encrypt(pack(data), [self._identity.to_public()]) if self.encrypted else pack(data)
-        self.place.put(key, blob)
+        blob = pyrage.encrypt(gzip_bytes(data), [self._identity.to_public()]) if self.encrypted else gzip_bytes(data)
+        self.target.put(key, blob)
         return len(blob)
 
     def get(self, key: str, limit: int) -> bytes | None:
         """None if it is missing, damaged, or holds more than `limit` bytes."""
-        blob = self.place.get(key, 2 * limit + _HEADER_BYTES)
+        blob = self.target.get(key, 2 * limit + _HEADER_BYTES)
         if blob is not None and self.encrypted:
             try:
                 blob = pyrage.decrypt(blob, [self._identity])
             except (pyrage.DecryptError, OSError):
                 return None
-        return None if blob is None else unpack(blob, limit)
+        return None if blob is None else gunzip_bytes(blob, limit)
 
     def keys_in(self, folder: str) -> Iterator[str]:
-        return self.place.keys_in(f"{folder}/")
+        return self.target.keys_in(f"{folder}/")
 
     def require_own(self, key: str, limit: int) -> None:
         """A header from another backup must not turn an encrypted one plain, or hide a plain one's snapshots."""
-        if (self.place.get(key, limit) or b"").startswith(_GZIP_MARK if self.encrypted else _AGE_MARK):
+        if (self.target.get(key, limit) or b"").startswith(_GZIP_MARK if self.encrypted else _AGE_MARK):
             raise InputError(
-                f"{self.place.name} holds {'plain' if self.encrypted else 'encrypted'} snapshots, and a {HEADER} that "
+                f"{self.target.name} holds {'plain' if self.encrypted else 'encrypted'} snapshots, and a {HEADER} that "
                 "says otherwise. Put its own back from another copy of the backup, or name a new place."
             )
 
     def require_unchanged(self) -> None:
         """Two first backups to one place would each bring a key of their own."""
-        if self.place.get(HEADER, _HEADER_BYTES) != self._header:
-            raise InputError(f"Another backup was started in {self.place.name} meanwhile. Run this one again.")
+        if self.target.get(HEADER, _HEADER_BYTES) != self._header:
+            raise InputError(f"Another backup was started in {self.target.name} meanwhile. Run this one again.")
 
 
-def open_vault(place: Place, passphrase: Passphrase) -> Vault:
-    if (header := place.get(HEADER, _HEADER_BYTES)) is None:
-        raise InputError(f"There is no SAGA backup in {place.name}. Name the place that `saga backup` was given.")
-    return _unlocked(place, header, passphrase)
+def open_repository(target: BackupTarget, passphrase: Passphrase) -> BackupRepository:
+    if (header := target.get(HEADER, _HEADER_BYTES)) is None:
+        raise InputError(f"There is no SAGA backup in {target.name}. Name the place that `saga backup` was given.")
+    return _unlocked(target, header, passphrase)
 
 
-def open_or_start_vault(place: Place, passphrase: Passphrase, *, encrypt: bool) -> Vault:
+def open_or_create_repository(target: BackupTarget, passphrase: Passphrase, *, encrypt: bool) -> BackupRepository:
     """A backup stays as it was started. One that is encrypted needs no `encrypt`, and a plain one refuses it."""
-    if (header := place.get(HEADER, _HEADER_BYTES)) is not None:
-        vault = _unlocked(place, header, passphrase)
-        if encrypt and not vault.encrypted:
+    if (header := target.get(HEADER, _HEADER_BYTES)) is not None:
+        repository = _unlocked(target, header, passphrase)
+        if encrypt and not repository.encrypted:
             raise InputError(
-                f"The backup in {place.name} is not encrypted, and cannot become so. Name a new place for an encrypted "
-                "one. To add to this one, leave out --encrypt and SAGA_BACKUP_PASSPHRASE."
+                f"The backup in {target.name} is not encrypted, and cannot become so. Name a new place for an "
+                "encrypted one. To add to this one, leave out --encrypt and SAGA_BACKUP_PASSPHRASE."
             )
-        return vault
-    if other := next((key for key in place.keys_in("") if not key.startswith(".")), None):
+        return repository
+    if other := next((key for key in target.keys_in("") if not key.startswith(".")), None):
         raise InputError(
-            f"{place.name} holds {other}, and no {HEADER}. A backup needs a new or empty place of its own."
+            f"{target.name} holds {other}, and no {HEADER}. A backup needs a new or empty place of its own."
         )
     identity = pyrage.x25519.Identity.generate() if encrypt else None
     key = (
@@ -96,11 +96,11 @@ def open_or_start_vault(place: Place, passphrase: Passphrase, *, encrypt: bool) 
         else None
     )
     header = orjson.dumps({"format": FORMAT, "key": key}, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
-    place.put(HEADER, header)
-    return Vault(place, header, identity)
+    target.put(HEADER, header)
+    return BackupRepository(target, header, identity)
 
 
-def _unlocked(place: Place, header: bytes, passphrase: Passphrase) -> Vault:
+def _unlocked(target: BackupTarget, header: bytes, passphrase: Passphrase) -> BackupRepository:
     try:
         fields = orjson.loads(header)
     except orjson.JSONDecodeError:
@@ -109,7 +109,7 @@ def _unlocked(place: Place, header: bytes, passphrase: Passphrase) -> Vault:
         case {"format": int(number)} if number > FORMAT:
             raise NewerFormatError("backup")
         case {"format": int(), "key": None}:
-            return Vault(place, header)
+            return BackupRepository(target, header)
         case {"format": int(), "key": str(key)}:
             given = passphrase(False)
             try:
@@ -118,8 +118,8 @@ def _unlocked(place: Place, header: bytes, passphrase: Passphrase) -> Vault:
                 )
             except (pyrage.DecryptError, pyrage.IdentityError, UnicodeError, OSError) as error:
                 raise InputError(
-                    f"That passphrase does not open the backup in {place.name}. It is the wrong passphrase, or else "
+                    f"That passphrase does not open the backup in {target.name}. It is the wrong passphrase, or else "
                     f"{HEADER} is damaged. Nothing was changed."
                 ) from error
-            return Vault(place, header, identity)
-    raise ContentIntegrityError(f"{HEADER} in {place.name} is damaged. Put it back from another copy of the backup.")
+            return BackupRepository(target, header, identity)
+    raise ContentIntegrityError(f"{HEADER} in {target.name} is damaged. Put it back from another copy of the backup.")

@@ -5,14 +5,14 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from core.errors import NewerFormatError
-from core.storage.journal_lines import FORMAT, JOURNAL, format_of
+from core.storage.journal_lines import FORMAT, JOURNAL, read_format
 
 DATABASE = ".saga/book.db"
 SCHEMA_REVISION = "0002"
 
 
 def require_known_format(root: Path) -> None:
-    if format_of(root / JOURNAL) > FORMAT:
+    if read_format(root / JOURNAL) > FORMAT:
         raise NewerFormatError
     database, log = (root / DATABASE).absolute(), root / f"{DATABASE}-wal"
     # Only `immutable` makes no file beside the database, but it does not see what is still in the write-ahead log.

@@ -8,7 +8,7 @@ from core.storage.content import ContentManager
 from core.storage.files import checksum, make_folder
 
 
-class Memo:
+class ReplyCache:
     """Texts of one content type, by key. No ref points to them, so each file carries its own checksum."""
 
     def __init__(self, content: ContentManager, content_type: str) -> None:
@@ -40,11 +40,11 @@ class Memo:
 
     def _version(self, key: str, version: int) -> str | None:
         path = self._content.path_of(self._type, key, version)
-        return sound_text(self._content.peek(path)) if path else None
+        return cached_text(self._content.read_unchecked(path)) if path else None
 
     def _jotted(self, key: str) -> str | None:
         try:
-            return sound_text(self._scrap(key).read_bytes())
+            return cached_text(self._scrap(key).read_bytes())
         except FileNotFoundError:
             return None
 
@@ -52,7 +52,7 @@ class Memo:
         return self._content.project_dir / ".saga" / f"{checksum(f'{self._type}/{key}'.encode())[:16]}.tmp"
 
 
-def sound_text(data: bytes | None) -> str | None:
+def cached_text(data: bytes | None) -> str | None:
     """The text in a memo's file, unless it is damaged."""
     try:
         saved = orjson.loads(data or b"")

@@ -12,10 +12,10 @@ from typing import TypeVar
 
 from core.errors import ContentIntegrityError, InputError, SagaError
 from core.maintenance.backup import snapshots
-from core.maintenance.backup.snapshots import PART_BYTES, SMALL_FILES, File, Snapshot
-from core.maintenance.backup.vault import Vault
-from core.maintenance.inspection import WORKING_FOLDERS, is_working_path
-from core.maintenance.survey import Survey, surveyed
+from core.maintenance.backup.repository import BackupRepository
+from core.maintenance.backup.snapshots import PART_BYTES, SMALL_FILES, Snapshot, SnapshotFile
+from core.maintenance.problems import WORKING_FOLDERS, is_working_path
+from core.maintenance.scan import BookScan, scan_book
 from core.progress import Progress
 from core.project import CHECKPOINTS, Project
 from core.storage.call_log import CALLS
@@ -23,14 +23,14 @@ from core.storage.database import DATABASE
 from core.storage.files import checksum
 from core.storage.journal_lines import JOURNAL
 
-_SIDE_BY_SIDE = 8
+_THREADS = 8
 
 T = TypeVar("T")
 R = TypeVar("R")
 
 
 @dataclass(frozen=True)
-class Sent:
+class BackupResult:
     """`size` is that of the book's files. `uploaded` counts parts. `uploaded_bytes` includes their list."""
 
     target: str
@@ -43,65 +43,67 @@ class Sent:
     left_out: list[str]
 
 
-def send(project: Project, vault: Vault, progress: Progress, *, check: bool) -> Sent:
+def create_snapshot(project: Project, repository: BackupRepository, progress: Progress, *, check: bool) -> BackupResult:
     """With `check`, the parts that are there already are read back, and any that is damaged is sent again."""
     with ExitStack() as stack:
         # Meanwhile nothing is recorded or published and no model is asked, so the copies are of one moment.
         with project.working_files.edit_lock, project.database.transaction():
-            survey = stack.enter_context(surveyed(project.root))
-            working, left_out = _working_files(project.root)
-        survey.require_sound("a backup of it would not be whole. Earlier snapshots are as they were")
-        book, names = checksum(survey.history.lines[0].data), snapshots.snapshot_names(vault)
-        _require_same_book(vault, names, book)
-        readers = {path: partial(bytes, data) for path, data in working.items()} | _readers(survey)
-        left_out += [path for path in survey.damaged if path not in readers]
-        progress.step(f"Backing up {len(readers):,} files to {vault.place.name}")
-        sender = _Sender(vault, check=check)
-        files = dict(zip(readers, side_by_side(lambda read: sender.add(read()), readers.values()), strict=True))
+            scan = stack.enter_context(scan_book(project.root))
+            working_files, left_out = _working_files(project.root)
+        scan.require_sound("a backup of it would not be whole. Earlier snapshots are as they were")
+        book, names = checksum(scan.history.lines[0].data), snapshots.snapshot_names(repository)
+        _require_same_book(repository, names, book)
+        readers = {path: partial(bytes, data) for path, data in working_files.items()} | _readers(scan)
+        left_out += [path for path in scan.damaged if path not in readers]
+        progress.step(f"Backing up {len(readers):,} files to {repository.target.name}")
+        uploader = _Uploader(repository, check=check)
+        files = dict(zip(readers, map_in_threads(lambda read: uploader.add(read()), readers.values()), strict=True))
     snapshot = Snapshot(name=snapshots.next_name(names), book=book, files=files)
-    sent = sum(sender.sizes) + snapshots.write_snapshot(vault, snapshot)
+    sent = sum(uploader.sizes) + snapshots.write_snapshot(repository, snapshot)
     number, size = snapshots.number_and_time(snapshot.name)[0], sum(file.size for file in files.values())
-    return Sent(vault.place.name, number, vault.encrypted, len(files), size, len(sender.sizes), sent, left_out)
+    return BackupResult(
+        repository.target.name, number, repository.encrypted, len(files), size, len(uploader.sizes), sent, left_out
+    )
 
 
-def side_by_side(work: Callable[[T], R], items: Iterable[T]) -> list[R]:
+def map_in_threads(work: Callable[[T], R], items: Iterable[T]) -> list[R]:
     """A failure ends it: what has not begun by then is dropped."""
-    with ThreadPoolExecutor(_SIDE_BY_SIDE) as pool:
+    with ThreadPoolExecutor(_THREADS) as pool:
         return list(pool.map(work, items))
 
 
-class _Sender:
-    def __init__(self, vault: Vault, *, check: bool) -> None:
+class _Uploader:
+    def __init__(self, repository: BackupRepository, *, check: bool) -> None:
         self.sizes: list[int] = []
-        self._vault = vault
-        self._there = set(vault.keys_in("objects"))
+        self._repository = repository
+        self._there = set(repository.keys_in("objects"))
         self._check = check
         self._claimed: set[str] = set()
         self._lock = threading.Lock()
 
-    def add(self, data: bytes) -> File:
+    def add(self, data: bytes) -> SnapshotFile:
         parts = [data[start : start + PART_BYTES] for start in range(0, len(data) or 1, PART_BYTES)]
         digests = [checksum(part) for part in parts]
-        for part, key in zip(parts, map(self._vault.key_for, digests), strict=True):
+        for part, key in zip(parts, map(self._repository.key_for, digests), strict=True):
             with self._lock:
                 ours = key not in self._claimed
                 self._claimed.add(key)
-            if ours and (key not in self._there or (self._check and self._vault.get(key, PART_BYTES) != part)):
-                self.sizes.append(self._vault.put(key, part))
-        return File(size=len(data), checksum=checksum(data), parts=digests if len(parts) > 1 else [])
+            if ours and (key not in self._there or (self._check and self._repository.get(key, PART_BYTES) != part)):
+                self.sizes.append(self._repository.put(key, part))
+        return SnapshotFile(size=len(data), checksum=checksum(data), parts=digests if len(parts) > 1 else [])
 
 
-def _readers(survey: Survey) -> dict[str, Callable[[], bytes]]:
-    readers: dict[str, Callable[[], bytes]] = {JOURNAL: survey.history.text}
-    readers |= {CALLS: survey.calls.text} if survey.calls.rows else {}
-    readers |= {path: copy.read_bytes for path in (DATABASE, CHECKPOINTS) if (copy := survey.scratch / path).exists()}
-    for path in survey.content.stored():
+def _readers(scan: BookScan) -> dict[str, Callable[[], bytes]]:
+    readers: dict[str, Callable[[], bytes]] = {JOURNAL: scan.history.text}
+    readers |= {CALLS: scan.calls.text} if scan.calls.rows else {}
+    readers |= {path: copy.read_bytes for path in (DATABASE, CHECKPOINTS) if (copy := scan.scratch / path).exists()}
+    for path in scan.content.stored_paths():
         try:
-            data = None if path in survey.damaged else survey.content.peek(path)
+            data = None if path in scan.damaged else scan.content.read_unchecked(path)
         except SagaError:
             continue  # A link out of the store, which nothing points to.
         if data is not None:
-            readers[path] = partial(survey.content.read, path, survey.needed.get(path) or checksum(data))
+            readers[path] = partial(scan.content.read, path, scan.needed.get(path) or checksum(data))
     return readers
 
 
@@ -128,12 +130,14 @@ def _paths_below(root: Path) -> Iterator[str]:
             yield path
 
 
-def _require_same_book(vault: Vault, names: list[str], book: str) -> None:
+def _require_same_book(repository: BackupRepository, names: list[str], book: str) -> None:
     for name in reversed(names):
         try:
-            other = snapshots.read_snapshot(vault, name).book
+            other = snapshots.read_snapshot(repository, name).book
         except ContentIntegrityError:
             continue
         if other != book:
-            raise InputError(f"{vault.place.name} holds the backup of another book. Give each book a place of its own.")
+            raise InputError(
+                f"{repository.target.name} holds the backup of another book. Give each book a place of its own."
+            )
         return

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from core.config import Settings
 from core.errors import ContentIntegrityError, MissingContentError
-from core.maintenance.databases import DamageError, examining
+from core.maintenance.sqlite_checks import DatabaseDamageError, open_for_check
 from core.project import Project
 from core.storage.database import DATABASE
-from core.storage.history import History
 from core.storage.journal import PLACE_IN_FILE
+from core.storage.journal_history import JournalHistory
 from core.storage.journal_lines import JOURNAL
 from core.storage.tables import kg_edges, kg_nodes, metadata
 
@@ -23,26 +23,26 @@ _PUBLISHED = """UPDATE main.working_files SET published = 1, replaces = '[]' WHE
 
 
 @contextmanager
-def replayed(
-    root: Path, settings: Settings, history: History, folder: Path
+def replay_journal(
+    root: Path, settings: Settings, history: JournalHistory, folder: Path
 ) -> Iterator[tuple[Project, dict[int, str]]]:
     """The book as its history alone makes it, in `folder`, and the lines that could not be applied."""
     (folder / JOURNAL).parent.mkdir(parents=True)
     (folder / JOURNAL).write_bytes(history.text())
     with closing(Project(root, settings, records=folder)) as project:
-        yield project, project.journal.salvage()
+        yield project, project.journal.replay_what_applies()
 
 
-def compare(fresh: Project, fresh_folder: Path, copy_folder: Path) -> None:
+def compare_databases(fresh: Project, fresh_folder: Path, copy_folder: Path) -> None:
     """Raise DamageError unless the copy has every row that the journal makes. SQLite cannot see a changed letter."""
-    with examining(copy_folder / DATABASE) as connection:
+    with open_for_check(copy_folder / DATABASE) as connection:
         outdated = connection.execute("SELECT version_num FROM alembic_version").fetchall()
     if not outdated:
-        raise DamageError("it does not say what format it has")
+        raise DatabaseDamageError("it does not say what format it has")
     try:
         copy = Project(fresh.root, fresh.settings, records=copy_folder)
     except ContentIntegrityError as error:
-        raise DamageError("it is in no format that SAGA knows") from error
+        raise DatabaseDamageError("it is in no format that SAGA knows") from error
     with closing(copy):
         _compare_tables(fresh_folder, copy_folder, [name for name in metadata.tables if name not in _GRAPH])
         with suppress(ContentIntegrityError, MissingContentError):  # The cast's file, which is reported by itself.
@@ -51,21 +51,21 @@ def compare(fresh: Project, fresh_folder: Path, copy_folder: Path) -> None:
             _compare_tables(fresh_folder, copy_folder, list(_GRAPH))
 
 
-def carry_over(old: Path, new: Path) -> None:
+def copy_unjournaled_state(old: Path, new: Path) -> None:
     """Copy what the text record does not hold, as far as it can be read."""
     for statement in (_NOTES, _PUBLISHED):
-        with suppress(DamageError):
+        with suppress(DatabaseDamageError):
             _copy(old, new, statement)
 
 
 def _copy(old: Path, new: Path, statement: str) -> None:
-    with examining(new) as connection, connection:
+    with open_for_check(new) as connection, connection:
         connection.execute("ATTACH ? AS old", (str(old),))
         connection.execute(statement)
 
 
 def _compare_tables(fresh_folder: Path, copy_folder: Path, names: list[str]) -> None:
-    with examining(copy_folder / DATABASE) as connection:
+    with open_for_check(copy_folder / DATABASE) as connection:
         connection.execute("ATTACH ? AS fresh", (str(fresh_folder / DATABASE),))
         for name in names:
             free = _CHANGED_OUTSIDE_THE_JOURNAL.get(name, ())
@@ -74,6 +74,6 @@ def _compare_tables(fresh_folder: Path, copy_folder: Path, names: list[str]) -> 
             if connection.execute(
                 f"SELECT {columns} FROM fresh.{name} {rows} EXCEPT SELECT {columns} FROM main.{name} LIMIT 1"
             ).fetchone():
-                raise DamageError(f"its table {name} differs from what the journal says")
+                raise DatabaseDamageError(f"its table {name} differs from what the journal says")
         if connection.execute("SELECT 1 FROM main.meta WHERE NOT json_valid(value)").fetchone():
-            raise DamageError("its table meta cannot be read")
+            raise DatabaseDamageError("its table meta cannot be read")

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from sqlalchemy import update
 
-from core.book.chapters import Slot
+from core.book.chapters import ChapterSlot
 from core.errors import InputError, SagaError
 from core.project import Project
 from core.storage.files import read_user_text
@@ -13,7 +13,7 @@ from core.storage.working_files import CHAPTER_FILE
 from core.sync.chapter_order import ChapterFile, identify
 
 
-def renamed_away(project: Project) -> list[str]:
+def find_renamed_files(project: Project) -> list[str]:
     """The missing files whose chapters a sync would find under other names, edited or not."""
     if not (missing := project.working_files.missing()):
         return []
@@ -22,7 +22,7 @@ def renamed_away(project: Project) -> list[str]:
         with suppress(InputError):
             files.append(ChapterFile(path, read_user_text(project.root / path)))
 
-    def text_of(slot: Slot) -> str:
+    def text_of(slot: ChapterSlot) -> str:
         with suppress(SagaError, OSError):
             return project.content.load_text(project.chapters.version(slot).refs["draft_ref"])
         return ""
@@ -32,8 +32,8 @@ def renamed_away(project: Project) -> list[str]:
     return [slot.path for slot in identify(files, loose, text_of).values() if slot.path in missing]
 
 
-def leave_renamed(project: Project) -> None:
+def skip_renamed_files(project: Project) -> None:
     """For a database that was just built from the journal, which takes every working file for due."""
-    renamed = working_files.c.path.in_(renamed_away(project))
+    renamed = working_files.c.path.in_(find_renamed_files(project))
     with project.database.transaction() as connection:
         connection.execute(update(working_files).where(renamed).values(published=True, replaces=[]))

@@ -20,27 +20,27 @@ _CHANGED = (
 )
 
 
-class Digest(NamedTuple):
+class CachedChapter(NamedTuple):
     scenes_checksum: str
     summary: ContentRef | None
     moves: tuple[ThreadMove, ...]
 
 
-class Digests:
+class ChapterCache:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._lock = threading.Lock()
         self._revision = 0
-        self._by_number: dict[int, Digest] = {}
+        self._by_number: dict[int, CachedChapter] = {}
 
-    def current(self) -> dict[int, Digest]:
+    def current(self) -> dict[int, CachedChapter]:
         """Of the accepted chapters, by number and in order. It is the same dict for as long as nothing changes."""
         with self._lock, self._database.reading() as connection:
             # Read first: a change between the reads then costs another look, and is never missed.
             if (revision := get_meta(connection, REVISION) or 0) != self._revision:
                 since = self._revision if (get_meta(connection, REARRANGED) or 0) <= self._revision else 0
                 changed = {
-                    number: Digest(checksum, summary, tuple(ThreadMove(**move) for move in moves))
+                    number: CachedChapter(checksum, summary, tuple(ThreadMove(**move) for move in moves))
                     for number, checksum, summary, moves in connection.execute(_CHANGED, {"since": since})
                 }
                 self._by_number = dict(sorted(((self._by_number if since else {}) | changed).items()))

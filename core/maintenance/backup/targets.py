@@ -12,7 +12,7 @@ from core.storage.files import write_atomically
 _UNFINISHED = re.compile(r"\.[0-9a-f]{16}\.tmp")
 
 
-class Place(Protocol):
+class BackupTarget(Protocol):
     name: str
 
     def keys_in(self, folder: str) -> Iterator[str]:
@@ -25,7 +25,7 @@ class Place(Protocol):
         """It is durable once this returns."""
 
 
-class Folder:
+class FolderTarget:
     def __init__(self, path: Path) -> None:
         self.path = full_path(path)
         self.name = str(self.path)
@@ -52,13 +52,13 @@ def full_path(path: Path) -> Path:
     return Path(os.path.realpath(os.path.expanduser(path)))  # noqa: PTH111
 
 
-def open_place(name: str, endpoint: str | None = None) -> Place:
+def open_target(name: str, endpoint: str | None = None) -> BackupTarget:
     if name.startswith("s3://"):
-        from core.maintenance.backup.s3 import Bucket  # boto3 is slow to import.
+        from core.maintenance.backup.s3 import S3Target  # boto3 is slow to import.
 
-        return Bucket(name, endpoint)
+        return S3Target(name, endpoint)
     if not name or re.match(r"[A-Za-z][A-Za-z0-9+.-]+:/", name):
         raise InputError(f"SAGA cannot keep a backup at {name!r}. Name a folder, or s3://bucket/prefix.")
     if endpoint:
         raise InputError(f"--endpoint is for s3://bucket/prefix, and {name} is a folder. Leave it out.")
-    return Folder(Path(name))
+    return FolderTarget(Path(name))

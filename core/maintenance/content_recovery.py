@@ -7,32 +7,32 @@ from typing import Any
 import orjson
 
 from core.errors import SagaError
-from core.maintenance.inspection import WORKING_FOLDERS
-from core.maintenance.survey import Survey
+from core.maintenance.problems import WORKING_FOLDERS
+from core.maintenance.scan import BookScan
+from core.storage.compression import GZIP, gunzip_bytes
 from core.storage.content import ContentRef, json_bytes
 from core.storage.files import MAX_TEXT_BYTES, checksum, read_user_bytes, read_user_text
-from core.storage.memo import sound_text
-from core.storage.packing import GZIP, unpack
 from core.storage.refs import CONTENT_PATH, type_of
+from core.storage.reply_cache import cached_text
 from core.story.chapter import render_chapter, split_chapter
 from core.story.plan import Story
 from core.story.relations import APPEARS_IN
 
-Find = tuple[bytes, str]
+Recovered = tuple[bytes, str]
 """Bytes, and where they came from."""
 
 
-class Recovery:
+class ContentRecovery:
     """`from_backup` gives the bytes that have a checksum, or None. It is asked last."""
 
-    def __init__(self, survey: Survey, from_backup: Callable[[str], bytes | None]) -> None:
-        self._survey = survey
+    def __init__(self, scan: BookScan, from_backup: Callable[[str], bytes | None]) -> None:
+        self._scan = scan
         self._from_backup = from_backup
-        self._sought = survey.sought()
+        self._sought = scan.sought()
         self._wanted = set(self._sought.values())
-        self._found: dict[str, Find] = {}
+        self._found: dict[str, Recovered] = {}
 
-    def finds(self) -> dict[str, Find]:
+    def recover(self) -> dict[str, Recovered]:
         """By path. What one source gives may let more be made, so the making is tried again after the backup."""
         made = (self._from_chapters, self._from_story_files)
         for source in (self._duplicates, self._working_copies, *made, self._from_replies, self._backed_up, *made):
@@ -42,17 +42,17 @@ class Recovery:
                     self._found[digest] = data, origin
         return {path: self._found[digest] for path, digest in self._sought.items() if digest in self._found}
 
-    def _duplicates(self) -> Iterator[Find]:
+    def _duplicates(self) -> Iterator[Recovered]:
         """A twin helps if it is a copy, or if the damaged name was deleted or replaced. A link shares a bad block."""
-        for path in self._survey.content.stored():
-            if path not in self._survey.expected or self._survey.expected[path] in self._wanted:
+        for path in self._scan.content.stored_paths():
+            if path not in self._scan.expected or self._scan.expected[path] in self._wanted:
                 with suppress(SagaError, OSError):
-                    for file in self._survey.content.files_of(path):
+                    for file in self._scan.content.files_of(path):
                         data = file.read_bytes()
-                        yield (unpack(data) or b"") if file.suffix == GZIP else data, f"its duplicate {path}"
+                        yield (gunzip_bytes(data) or b"") if file.suffix == GZIP else data, f"its duplicate {path}"
 
-    def _working_copies(self) -> Iterator[Find]:
-        root = self._survey.root
+    def _working_copies(self) -> Iterator[Recovered]:
+        root = self._scan.root
         for file in (
             file for folder in WORKING_FOLDERS for file in sorted((root / folder).glob("*")) if file.is_file()
         ):
@@ -61,9 +61,9 @@ class Recovery:
                 yield read_user_bytes(file, MAX_TEXT_BYTES), origin
                 yield read_user_text(file).encode(), origin
 
-    def _from_chapters(self) -> Iterator[Find]:
+    def _from_chapters(self) -> Iterator[Recovered]:
         """A version has its prose twice, as a draft and as scenes. Its threads and entities follow from the rest."""
-        for entry in self._survey.entries:
+        for entry in self._scan.entries:
             refs: dict[str, ContentRef] = entry["refs"] if entry["kind"] == "version" else {}
             if not any(ref["checksum"] in self._wanted for ref in refs.values()):
                 continue
@@ -77,11 +77,11 @@ class Recovery:
             yield json_bytes(entry.get("threads", [])), "the journal"
             yield json_bytes([]), "its checksum, which is that of an empty list"
 
-    def _from_story_files(self) -> Iterator[Find]:
+    def _from_story_files(self) -> Iterator[Recovered]:
         """The plan is stored as the author's YAML, and as the data that this reads as."""
         from core.book.story_format import parse_story_file  # YAML is slow to import, and seldom needed.
 
-        for entry in self._survey.entries:
+        for entry in self._scan.entries:
             if entry["kind"] == "story" and any(ref["checksum"] in self._wanted for ref in entry["refs"].values()):
                 for part, ref in entry["files"].items():
                     with suppress(SagaError):
@@ -89,21 +89,21 @@ class Recovery:
                         data = Story.model_construct(**fields).model_dump(mode="json", include=set(fields))
                         yield from ((json_bytes(value), f"the same plan in {ref['path']}") for value in data.values())
 
-    def _from_replies(self) -> Iterator[Find]:
+    def _from_replies(self) -> Iterator[Recovered]:
         """A summary is in the model's reply too, until that is cleaned up."""
         chapters = tuple(
             f"/{found[2]}_"
             for path in self._sought
             if (found := CONTENT_PATH.fullmatch(path)) and found[1] == "summaries"
         )
-        for path in self._survey.listed if chapters else ():
+        for path in self._scan.listed if chapters else ():
             if type_of(path) == "replies" and any(chapter in path for chapter in chapters):
                 with suppress(SagaError, OSError, orjson.JSONDecodeError):
-                    reply = orjson.loads(sound_text(self._survey.content.peek(path)) or "")
+                    reply = orjson.loads(cached_text(self._scan.content.read_unchecked(path)) or "")
                     if isinstance(reply, dict) and isinstance(reply.get("summary"), str):
                         yield json_bytes([" ".join(reply["summary"].split())]), "the model's reply"
 
-    def _backed_up(self) -> Iterator[Find]:
+    def _backed_up(self) -> Iterator[Recovered]:
         for digest in sorted(self._wanted):
             if (data := self._from_backup(digest)) is not None:
                 yield data, "the backup"
@@ -112,7 +112,7 @@ class Recovery:
         if ref and ref["checksum"] in self._found:
             return self._found[ref["checksum"]][0]
         with suppress(SagaError, OSError):
-            return self._survey.content.load_binary(ref) if ref else None
+            return self._scan.content.load_binary(ref) if ref else None
         return None
 
 

@@ -7,15 +7,15 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from core.errors import StoppedError
-from core.storage.formats import require_known_format
+from core.storage.format_version import require_known_format
 
 
-def hold_book(root: Path) -> AbstractContextManager[None]:
+def lock_book(root: Path) -> AbstractContextManager[None]:
     """The operating system frees the lock when its process ends, so a crash leaves none behind."""
     return _hold(root, "run", "Another SAGA run is already working on this book.")
 
 
-def hold_upkeep(root: Path) -> AbstractContextManager[None]:
+def lock_maintenance(root: Path) -> AbstractContextManager[None]:
     """Keeps clean-up and repair, which move files, apart from a backup, which may go on beside a run."""
     return _hold(root, "upkeep", "A backup, clean-up or repair of this book is under way.")
 

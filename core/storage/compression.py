@@ -17,12 +17,12 @@ SMALLEST_SHARED = 256
 MAX_UNPACKED = 512 * 1024 * 1024
 
 
-def pack(data: bytes) -> bytes:
+def gzip_bytes(data: bytes) -> bytes:
     """The same bytes always pack alike."""
     return gzip.compress(data, compresslevel=6, mtime=0)
 
 
-def unpack(packed: bytes, limit: int = MAX_UNPACKED) -> bytes | None:
+def gunzip_bytes(packed: bytes, limit: int = MAX_UNPACKED) -> bytes | None:
     """None if it is damaged, or holds more than `limit` bytes."""
     stream = zlib.decompressobj(wbits=31)
     try:

@@ -8,21 +8,21 @@ from pathlib import Path, PurePosixPath
 
 from sqlalchemy import select
 
-from core.book.search_chunks import passages
+from core.book.search_chunks import split_into_chunks
 from core.config import SETTINGS_FILE, Settings, load_settings
 from core.errors import InputError, SagaError
-from core.maintenance.databases import DamageError, checked_copy, examining
-from core.maintenance.renamed import renamed_away
-from core.maintenance.replaying import compare, replayed
-from core.maintenance.survey import Survey
+from core.maintenance.renamed_files import find_renamed_files
+from core.maintenance.replay import compare_databases, replay_journal
+from core.maintenance.scan import BookScan
+from core.maintenance.sqlite_checks import DatabaseDamageError, checked_copy, open_for_check
 from core.project import CHECKPOINTS, SEARCH_INDEX, Project
 from core.storage.call_log import CALLS
 from core.storage.catalog import CATALOG
+from core.storage.compression import PLAIN_TYPES
 from core.storage.database import DATABASE
 from core.storage.files import read_user_text
-from core.storage.history import History
+from core.storage.journal_history import JournalHistory
 from core.storage.journal_lines import JOURNAL
-from core.storage.packing import PLAIN_TYPES
 from core.storage.refs import type_of
 from core.storage.tables import working_files
 
@@ -63,7 +63,7 @@ class Problem:
 
 
 @dataclass(frozen=True)
-class Inspection:
+class ProblemReport:
     """A working file that was edited or removed is the author's affair, so it is listed and is no problem."""
 
     checked: int
@@ -86,43 +86,43 @@ def local_settings(root: Path) -> Settings:
         return load_settings(root / ".saga", flags)
 
 
-def inspect(survey: Survey) -> Inspection:
-    root, folder, faults = survey.root, survey.scratch / "fresh", survey.faults
+def find_problems(scan: BookScan) -> ProblemReport:
+    root, folder, faults = scan.root, scan.scratch / "fresh", scan.faults
     settings = local_settings(root)
     try:
         load_settings(root)
     except InputError as error:
         faults[SETTINGS_FILE] = str(error).removeprefix(f"{root / SETTINGS_FILE} ")
-    applied = survey.history.up_to(survey.mirror.lines[-1]) if survey.mirror.lines else History(())
-    if applied.lines != survey.mirror.lines and not survey.mirror.gaps():
+    applied = scan.history.up_to(scan.database_copy.lines[-1]) if scan.database_copy.lines else JournalHistory(())
+    if applied.lines != scan.database_copy.lines and not scan.database_copy.gaps():
         faults.setdefault(DATABASE, "out of date: the journal has another copy's changes")
-    behind = DATABASE not in faults and applied.lines != survey.history.lines
+    behind = DATABASE not in faults and applied.lines != scan.history.lines
     if behind:
-        with replayed(root, settings, applied, survey.scratch / "then") as then:
-            _check_database(survey, *then, survey.scratch / "then")
-    with replayed(root, settings, survey.history, folder) as (fresh, unapplied):
+        with replay_journal(root, settings, applied, scan.scratch / "then") as then:
+            _check_database(scan, *then, scan.scratch / "then")
+    with replay_journal(root, settings, scan.history, folder) as (fresh, unapplied):
         if DATABASE not in faults and not behind:
-            _check_database(survey, fresh, unapplied, folder)
+            _check_database(scan, fresh, unapplied, folder)
         elif behind and max(unapplied, default=0) > len(applied.lines):
             faults[DATABASE] = "behind the journal, and cannot catch up by itself"
-        with survey.noting(SEARCH_INDEX):
-            _check_search_index(survey, fresh)
-        if mislisted := survey.mislisted():
-            lacks = f"damaged: it is wrong or silent about {len(mislisted):,} of the files"
+        with scan.recording_damage(SEARCH_INDEX):
+            _check_search_index(scan, fresh)
+        if catalog_corrections := scan.catalog_corrections():
+            lacks = f"damaged: it is wrong or silent about {len(catalog_corrections):,} of the files"
             faults[CATALOG] = lacks if (root / CATALOG).exists() else "missing"
-        problems = [*_content_problems(survey, fresh)]
+        problems = [*_content_problems(scan, fresh)]
         problems += [Problem(path, fault, _RECORDS[path]) for path, fault in faults.items()]
         passed = [f"Line {number} of the journal cannot be replayed: {why}" for number, why in unapplied.items()]
         paths = sorted(row.path for row in fresh.database.rows(select(working_files)) if row.checksum)
         if strays := [path for path in paths if not is_working_path(path)]:
             problems.append(Problem(JOURNAL, f"names {strays[0]!r}, which is outside the book", _RECORDS[JOURNAL]))
-            return Inspection(len(survey.expected), problems, [], [], passed)
-        edited, renamed = (fresh.working_files.edited(), renamed_away(fresh)) if paths else ([], [])
+            return ProblemReport(len(scan.expected), problems, [], [], passed)
+        edited, renamed = (fresh.working_files.edited(), find_renamed_files(fresh)) if paths else ([], [])
     unreadable = [path for path in edited if not _is_text(root / path)]
     problems += [Problem(path, NOT_TEXT, "your working copy") for path in unreadable]
     absent = [path for path in (*paths, SETTINGS_FILE) if not (root / path).exists() and path not in renamed]
     edited = [path for path in edited if path not in unreadable and path not in absent]
-    return Inspection(len(survey.expected), problems, edited, absent, passed)
+    return ProblemReport(len(scan.expected), problems, edited, absent, passed)
 
 
 def is_working_path(path: str) -> bool:
@@ -131,43 +131,41 @@ def is_working_path(path: str) -> bool:
     return len(parts) > 1 and parts[0] in WORKING_FOLDERS and plain and "/".join(parts) == path
 
 
-def _check_database(survey: Survey, fresh: Project, unapplied: Mapping[int, str], folder: Path) -> None:
+def _check_database(scan: BookScan, fresh: Project, unapplied: Mapping[int, str], folder: Path) -> None:
     """While lines are lost or cannot be applied, the database may know more than the journal can show."""
-    with survey.noting(DATABASE):
-        if not unapplied and not survey.history.gaps():
-            compare(fresh, folder, survey.scratch)
+    with scan.recording_damage(DATABASE):
+        if not unapplied and not scan.history.gaps():
+            compare_databases(fresh, folder, scan.scratch)
 
 
-def _check_search_index(survey: Survey, fresh: Project) -> None:
+def _check_search_index(scan: BookScan, fresh: Project) -> None:
     """It may be behind, but what it has of a chapter's current text must be that text."""
-    if not os.path.lexists(survey.root / SEARCH_INDEX):
+    if not os.path.lexists(scan.root / SEARCH_INDEX):
         return
-    checked_copy(survey.root / SEARCH_INDEX, survey.scratch / SEARCH_INDEX)
-    with examining(survey.scratch / SEARCH_INDEX) as connection:
+    checked_copy(scan.root / SEARCH_INDEX, scan.scratch / SEARCH_INDEX)
+    with open_for_check(scan.scratch / SEARCH_INDEX) as connection:
         if {"chapters", "passages"} - {name for (name,) in connection.execute("SELECT name FROM sqlite_master")}:
             return
         connection.execute("INSERT INTO passages (passages) VALUES ('integrity-check')")
         held = set(connection.execute("SELECT number, checksum FROM chapters"))
         texts = set(connection.execute("SELECT scene, paragraph, text FROM passages"))
-    for number, _ in held & {(n, digest.scenes_checksum) for n, digest in fresh.chapters.digests.current().items()}:
+    for number, _ in held & {(n, digest.scenes_checksum) for n, digest in fresh.chapters.cache.current().items()}:
         with suppress(SagaError, OSError):  # Damaged content is reported by itself.
             chapter = fresh.chapters.read(fresh.chapters.version(fresh.chapters.by_number(number)), number)
-            if any((*passage.location[1:], passage.text) not in texts for passage in passages(chapter)):
-                raise DamageError(f"its text of chapter {number} is not the chapter's")
+            if any((*passage.location[1:], passage.text) not in texts for passage in split_into_chunks(chapter)):
+                raise DatabaseDamageError(f"its text of chapter {number} is not the chapter's")
 
 
-def _content_problems(survey: Survey, fresh: Project) -> Iterator[Problem]:
+def _content_problems(scan: BookScan, fresh: Project) -> Iterator[Problem]:
     owners: dict[str, str] = {}
-    for slot in fresh.chapters.slots() if survey.damaged else ():
+    for slot in fresh.chapters.slots() if scan.damaged else ():
         for version, _ in fresh.chapters.versions(slot.id):
             current = version.version == slot.version
             owner = f"chapter {slot.number}, version {version.version}{' (current)' * current}: "
             owners |= {ref["path"]: owner for ref in version.refs.values() if current or ref["path"] not in owners}
-    for path, fault in survey.damaged.items():
+    for path, fault in scan.damaged.items():
         what = owners.get(path, "") + _TYPES.get(type_of(path), type_of(path).replace("_", " "))
-        yield Problem(
-            path, fault, what if path in survey.needed or type_of(path) in PLAIN_TYPES else "working material"
-        )
+        yield Problem(path, fault, what if path in scan.needed or type_of(path) in PLAIN_TYPES else "working material")
 
 
 def _is_text(path: Path) -> bool:

@@ -9,20 +9,20 @@ from typing import TYPE_CHECKING
 
 from core.config import user_config_file
 from core.errors import ContentIntegrityError
-from core.maintenance.backup.snapshots import Snapshot, fetch, read_snapshot, snapshot_names
-from core.maintenance.survey import Survey
+from core.maintenance.backup.snapshots import Snapshot, fetch_file, read_snapshot, snapshot_names
+from core.maintenance.scan import BookScan
+from core.storage.compression import PLAIN_TYPES
 from core.storage.files import checksum, write_atomically
-from core.storage.packing import PLAIN_TYPES
 from core.storage.refs import type_of
 
 if TYPE_CHECKING:
-    from core.maintenance.backup.vault import Vault
+    from core.maintenance.backup.repository import BackupRepository
 
 
-class Spares:
+class RepairSource:
     """The backup is opened only if something is asked of it, and its snapshots are read from the newest back."""
 
-    def __init__(self, open_backup: Callable[[], "Vault | None"]) -> None:
+    def __init__(self, open_backup: Callable[[], "BackupRepository | None"]) -> None:
         self._open = open_backup
         self._read: list[Snapshot] = []
         self._book: str | None = None
@@ -30,23 +30,27 @@ class Spares:
         self.passed_over = False
         """Whether a snapshot was not used, because it is of another book or of another course that this one took."""
 
-    def expect(self, survey: Survey) -> None:
+    def expect(self, scan: BookScan) -> None:
         """Note how to know this book's snapshots: by its journal's first line, and by its texts that are sound."""
-        self._book = survey.history.book
-        sound = survey.listed.keys() & survey.expected.keys() - survey.damaged.keys()
-        self._texts = {path: survey.expected[path] for path in sound if type_of(path) in PLAIN_TYPES}
+        self._book = scan.history.book
+        sound = scan.listed.keys() & scan.expected.keys() - scan.damaged.keys()
+        self._texts = {path: scan.expected[path] for path in sound if type_of(path) in PLAIN_TYPES}
 
     def content(self, digest: str) -> bytes | None:
         files = (file for each in self._snapshots() for file in each.files.values() if file.checksum == digest)
         file = next(files, None)
-        return fetch(self._vault, file) if file and self._vault else None
+        return fetch_file(self._repository, file) if file and self._repository else None
 
     def file(self, path: str) -> bytes | None:
         """The newest sound copy. No checksum says that it is the right file, so the snapshot must be this book's."""
         for snapshot in self._snapshots():
             if not self._is_ours(snapshot):
                 self.passed_over = True
-            elif self._vault and path in snapshot.files and (data := fetch(self._vault, snapshot.files[path])):
+            elif (
+                self._repository
+                and path in snapshot.files
+                and (data := fetch_file(self._repository, snapshot.files[path]))
+            ):
                 return data
         return None
 
@@ -55,18 +59,18 @@ class Spares:
         return self._book in (None, snapshot.book) and all(alike)
 
     @cached_property
-    def _vault(self) -> "Vault | None":
+    def _repository(self) -> "BackupRepository | None":
         return self._open()
 
     @cached_property
     def _unread(self) -> list[str]:
-        return snapshot_names(self._vault) if self._vault else []
+        return snapshot_names(self._repository) if self._repository else []
 
     def _snapshots(self) -> Iterator[Snapshot]:
         yield from list(self._read)
-        while self._vault and self._unread:
+        while self._repository and self._unread:
             with suppress(ContentIntegrityError):
-                self._read.append(read_snapshot(self._vault, self._unread.pop()))
+                self._read.append(read_snapshot(self._repository, self._unread.pop()))
                 yield self._read[-1]
 
 

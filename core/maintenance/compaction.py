@@ -6,23 +6,23 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from core.storage.compression import GZIP, PLAIN_TYPES, POINTER, SMALLEST_SHARED, gzip_bytes
 from core.storage.content import ContentManager
 from core.storage.files import linked, staged, sync_folder, write_atomically
-from core.storage.packing import GZIP, PLAIN_TYPES, POINTER, SMALLEST_SHARED, pack
 from core.storage.refs import type_of
 
 _WORTH_PACKING = 1024
 
 
 @dataclass
-class Shrinking:
+class Compactor:
     content: ContentManager
     dry_run: bool = False
     compressed: int = 0
     shared: int = 0
     saved: int = 0
 
-    def shrink(self, checksums: Mapping[str, str], compressible: Callable[[str, int], bool]) -> None:
+    def compact(self, checksums: Mapping[str, str], compressible: Callable[[str, int], bool]) -> None:
         """`checksums` are those of files that were just found sound. `compressible` takes a path and its size."""
         targets = {twin for path in checksums if (twin := self.content.points_to(path))}
         twins: dict[tuple[str, bool], list[tuple[str, Path]]] = defaultdict(list)
@@ -47,7 +47,7 @@ class Shrinking:
     def _compress(self, path: str, file: Path, digest: str, seen: set[int]) -> Path:
         if file.suffix == GZIP:
             return file
-        was, packed, target = file.stat(), pack(self.content.read(path, digest)), Path(f"{file}{GZIP}")
+        was, packed, target = file.stat(), gzip_bytes(self.content.read(path, digest)), Path(f"{file}{GZIP}")
         if len(packed) > 0.9 * was.st_size:
             return file
         self.compressed += 1

@@ -4,17 +4,17 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
-from core.maintenance.databases import readable_rows
+from core.maintenance.sqlite_checks import readable_rows
 from core.storage.call_log import CALLS, CALLS_OFFSET, INTERRUPTED, Row, calls_text, joined, read_calls
 from core.storage.database import DATABASE
-from core.storage.history import named
+from core.storage.journal_history import describe_lines
 from core.storage.journal_lines import whole_lines
 from core.storage.tables import calls
 
 _ID = re.compile(rb'"id":(\d{1,19})')
 
 
-class CallRecords:
+class CallLogCheck:
     """`logged` are the calls in the file. `rows` adds the table's, unless the file is as it was left."""
 
     def __init__(self, file: Path, database: Path) -> None:
@@ -30,7 +30,7 @@ class CallRecords:
     def faults(self) -> dict[str, str]:
         """By path. A table that is behind the file is no fault: it catches up when the book is opened."""
         if self._damaged:
-            return {CALLS: f"damaged: {named(self._damaged)} changed"}
+            return {CALLS: f"damaged: {describe_lines(self._damaged)} changed"}
         if self._was_in_step and self.rows != self.logged:
             return {CALLS: "damaged: lines are gone" if self._data else "missing or empty"}
         if self._in_step and self._tabled != self.logged:
