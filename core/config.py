@@ -93,7 +93,7 @@ class StoreSettings(_Table):
     grace_minutes: Annotated[float, Field(ge=0)] = 60
 
 
-class Layer(_Table):
+class SettingsLayer(_Table):
     """What one source of settings says."""
 
     model: ModelTable = Field(default_factory=ModelTable)
@@ -111,14 +111,14 @@ T = TypeVar("T", bound=_Table)
 class Settings:
     """Model settings stay in their layers, since who chose an endpoint decides whether it may see a key."""
 
-    user: Layer
-    book: Layer
-    environment: Layer
-    flags: Layer
+    user: SettingsLayer
+    book: SettingsLayer
+    environment: SettingsLayer
+    flags: SettingsLayer
     variables: Mapping[str, str]
 
     @property
-    def layers(self) -> tuple[Layer, ...]:
+    def layers(self) -> tuple[SettingsLayer, ...]:
         """Weakest first."""
         return self.user, self.book, self.environment, self.flags
 
@@ -187,9 +187,9 @@ def _nested(dotted: Mapping[str, object]) -> dict[str, Any]:
     return tables
 
 
-def _read(path: Path) -> Layer:
+def _read(path: Path) -> SettingsLayer:
     if not path.is_file():
-        return Layer()
+        return SettingsLayer()
     if path.stat().st_size > _MAX_BYTES:
         raise InputError(f"{path} is larger than the limit of {_MAX_BYTES // 1024} KB for settings. Make it smaller.")
     try:
@@ -202,9 +202,9 @@ def _read(path: Path) -> Layer:
     return _validate(tables, str(path), {})
 
 
-def _validate(tables: dict[str, Any], source: str, names: Mapping[str, str]) -> Layer:
+def _validate(tables: dict[str, Any], source: str, names: Mapping[str, str]) -> SettingsLayer:
     try:
-        return Layer.model_validate(tables)
+        return SettingsLayer.model_validate(tables)
     except ValidationError as error:
         first = error.errors()[0]
         key = ".".join(map(str, first["loc"]))

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from core.config import Layer, ModelSettings, load_settings
+from core.config import ModelSettings, SettingsLayer, load_settings
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -25,9 +25,9 @@ def test_python_examples_run(example, tmp_path, monkeypatch):
 def test_settings_examples_load_and_every_setting_is_listed(tmp_path):
     for example in blocks("toml"):
         (tmp_path / "saga.toml").write_text(example)
-        assert load_settings(tmp_path).book != Layer()
+        assert load_settings(tmp_path).book != SettingsLayer()
 
-    tables = {name: field.annotation for name, field in Layer.model_fields.items() if name != "model"}
+    tables = {name: field.annotation for name, field in SettingsLayer.model_fields.items() if name != "model"}
     names = [*ModelSettings.model_fields, *(f"{table}.{key}" for table in tables for key in tables[table].model_fields)]
     page = (ROOT / "docs/settings.md").read_text()
     assert [name for name in names if f"`{name}`" not in page] == []

@@ -9,7 +9,7 @@ import pytest
 import typer
 
 from core.cli.main import app
-from core.config import ENVIRONMENT, Layer
+from core.config import ENVIRONMENT, SettingsLayer
 from core.llm.presets import PRESETS
 from core.web.app import create_app
 from tests.support.plot import KILLS, proofread
@@ -33,7 +33,7 @@ def flags(command, name):
 
 def settings(table):
     named = {"variables": ENVIRONMENT, "presets": PRESETS}
-    return named[table] if table in named else Layer.model_fields[table].annotation.model_fields
+    return named[table] if table in named else SettingsLayer.model_fields[table].annotation.model_fields
 
 
 def keys(value, path=""):

@@ -17,7 +17,7 @@ from core.knowledge.validity import disputes
 from core.knowledge.values import normalise, values_in
 from core.story.chapter import Scene
 from core.story.facts import Claim, Entity, Fact, Proposal, Sighting
-from core.story.relations import HAPPENED, NAMING, RELATIONS, EntityType, spell_relation, wording
+from core.story.relations import HAPPENED, NAMING, RELATIONS, EntityType, describe_fact, spell_relation
 from core.text.words import fold, folded_words, unspaced_count
 
 _SHORTEST_WORD = 3
@@ -80,7 +80,7 @@ class Proposer:
                 named = {names.canonical(each.value) for each in names.mentions(at.text)}
                 is_there = names.canonical(subject) in named and value in values_in(claim.relation, at.text)
                 verdict = verdicts.SMALL_MODEL if is_there else verdicts.NO_VALUE
-                said = {"value": value, "statement": wording(claim.relation, subject.name, value)}
+                said = {"value": value, "statement": describe_fact(claim.relation, subject.name, value)}
                 found.append(proposal(self.chapter_id, self.scene, subject, claim.relation, None, at, verdict, **said))
         return found
 

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass, field
 
 from core.errors import InputError
+from core.languages.numerals import NUMERAL, read_numeral
 from core.story.plan import MAX_CHAPTERS, Character
-from core.text.numerals import NUMERAL, read_numeral
 from core.text.paragraphs import one_line
 from core.text.printable import printable
 

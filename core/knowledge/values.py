@@ -2,8 +2,8 @@
 
 import re
 
+from core.languages.numerals import NUMBER, read_numeral
 from core.story.relations import STATUS
-from core.text.numerals import NUMBER, read_numeral
 from core.text.paragraphs import one_line
 from core.text.words import folded_words
 

@@ -3,7 +3,7 @@
 import json
 import re
 
-from core.text.paragraphs import join_paragraphs, one_line
+from core.text.paragraphs import join_paragraphs
 from core.text.printable import printable
 
 _THINK = r"(?:think|thinking|thought|reasoning)"
@@ -95,11 +95,6 @@ def clean_json(reply: str) -> str:
             end = start + 1
         start = text.find("{", end)
     return printable(best or text)
-
-
-def plain(text: str) -> str:
-    """A field of a structured reply, on one line and without control characters."""
-    return one_line(printable(text))
 
 
 def is_refusal(text: str) -> bool:

@@ -11,12 +11,12 @@ import httpx2
 from core.errors import StoppedError
 from core.llm.clean_reply import clean_prose, is_refusal, without_thoughts
 from core.llm.endpoints import Endpoint
-from core.llm.failures import RejectedError, TransientError, cut_prompt, refusal, window_advice
+from core.llm.failures import RejectedError, TransientError, cut_prompt_error, refusal_error, window_advice
 from core.llm.messages import Message, Reply
-from core.llm.preview import Preview
+from core.llm.preview import StreamPreview
 from core.llm.tokens import fewest_tokens, token_counter
 from core.llm.transport import Transport
-from core.llm.usage import Meter, Spending
+from core.llm.usage import Spending, UsageMeter
 from core.progress import Progress
 
 _FIRST_WAIT = 0.5
@@ -32,7 +32,9 @@ T = TypeVar("T")
 class ModelClient:
     """A connection to one role's endpoint. It remembers for the run what the server turned out not to take."""
 
-    def __init__(self, endpoint: Endpoint, http: httpx2.Client, meter: Meter, retries: int, progress: Progress) -> None:
+    def __init__(
+        self, endpoint: Endpoint, http: httpx2.Client, meter: UsageMeter, retries: int, progress: Progress
+    ) -> None:
         self.endpoint = endpoint
         self.count = token_counter(endpoint)
         self.json_modes = endpoint.preset.json_modes
@@ -52,7 +54,7 @@ class ModelClient:
 
         A request with `stream_options` in its body is streamed.
         """
-        return self._retrying(lambda: self._send_adapting(label, messages, reply_tokens, body))
+        return self._retrying(lambda: self._send_dropping_refused_fields(label, messages, reply_tokens, body))
 
     def embed(self, texts: Sequence[str]) -> list[list[float]]:
         def request() -> list[list[float]]:
@@ -80,7 +82,7 @@ class ModelClient:
                 time.sleep(wait)
                 failures += 1
 
-    def _send_adapting(
+    def _send_dropping_refused_fields(
         self, label: tuple[str, str], messages: list[Message], wanted: int, body: dict[str, Any]
     ) -> Reply:
         """Sends again without a field that the server names as the trouble."""
@@ -110,7 +112,7 @@ class ModelClient:
         return lambda: replace(reply := self._transport.complete(messages, body), finish=reply.finish or "stop")
 
     def _stream(self, messages: list[Message], body: dict[str, Any]) -> Reply:
-        with closing(Preview(self._progress.prose)) as preview:
+        with closing(StreamPreview(self._progress.prose)) as preview:
             return self._transport.stream(messages, body, preview.add)
 
     def reply_limit(self, messages: list[Message], wanted: int) -> int:
@@ -136,23 +138,23 @@ class ModelClient:
                 reply.cached_tokens,
                 estimated=not reply.prompt_tokens,
             )
-            self._judge(reply, prompt, sent)
+            self._require_usable(reply, prompt, sent)
             return reply
 
-    def _judge(self, reply: Reply, prompt: str, sent: int) -> None:
+    def _require_usable(self, reply: Reply, prompt: str, sent: int) -> None:
         place, read = self.endpoint.place, reply.prompt_tokens or 0
         least = fewest_tokens(prompt) if read < 0.75 * sent else 0
         # No real window is under 128 tokens: a figure that low is a placeholder.
         if 128 <= read < min(0.85 * least, least - 200):
-            raise cut_prompt(self.endpoint, read, sent)
+            raise cut_prompt_error(self.endpoint, read, sent)
         if reply.refusal or (reply.finish or "").startswith(("content_filter", "refusal")):
-            raise refusal(self.endpoint, reply.refusal or "its content filter stopped the reply")
+            raise refusal_error(self.endpoint, reply.refusal or "its content filter stopped the reply")
         if reply.finish is None:
             raise TransientError(f"{place} closed the stream before the reply was finished.")
         if reply.finish not in _FINISHED:
             raise TransientError(f"{place} broke off the reply ({reply.finish}).")
         if is_refusal(answer := without_thoughts(reply.text)):
-            raise refusal(self.endpoint, answer)
+            raise refusal_error(self.endpoint, answer)
         if not clean_prose(reply.text):
             if not reply.is_cut:
                 raise TransientError(f"{place} sent an empty reply.")

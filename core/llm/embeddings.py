@@ -29,7 +29,7 @@ class Embedder:
         return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9), dtype="<f4")
 
 
-def candidates(setting: str | None, is_openai: bool, language: str) -> Iterator[str]:
+def embedding_models(setting: str | None, is_openai: bool, language: str) -> Iterator[str]:
     """The models to try, best first. The small local one reads only English."""
     if setting or is_openai:
         yield setting or OPENAI_MODEL
@@ -37,7 +37,9 @@ def candidates(setting: str | None, is_openai: bool, language: str) -> Iterator[
         yield LOCAL_MODEL
 
 
-def first_working(names: Iterable[str], start: Callable[[str], Embedder], progress: Progress) -> Embedder | None:
+def first_working_embedder(
+    names: Iterable[str], start: Callable[[str], Embedder], progress: Progress
+) -> Embedder | None:
     """None, with a notice, if recall must do with keywords."""
     for name in names:
         try:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import urlsplit
 
-from core.config import ROLES, Layer, ModelSettings, Role, Settings, user_config_file
+from core.config import ROLES, ModelSettings, Role, Settings, SettingsLayer, user_config_file
 from core.errors import InputError
 from core.llm.presets import LOCAL, OPENAI, Preset, origin, preset_at, split_model
 
@@ -101,7 +101,7 @@ def _checked(url: str) -> str:
     return url
 
 
-def _tables(layer: Layer, *roles: Role) -> list[ModelSettings]:
+def _tables(layer: SettingsLayer, *roles: Role) -> list[ModelSettings]:
     return [layer.model, *filter(None, (getattr(layer.model, role) for role in roles))]
 
 

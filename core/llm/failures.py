@@ -46,7 +46,9 @@ class CutOffError(UnusableReplyError):
     """Its reply was longer than there is room for."""
 
 
-def explain(endpoint: Endpoint, status: int | None, body: object, retry_after: str | None = None) -> StoppedError:
+def explain_response(
+    endpoint: Endpoint, status: int | None, body: object, retry_after: str | None = None
+) -> StoppedError:
     """The error for an HTTP status and body. An error inside a 200 has no status, but often names one."""
     if isinstance(body, dict):
         body = body.get("error", body)
@@ -67,21 +69,21 @@ def explain(endpoint: Endpoint, status: int | None, body: object, retry_after: s
     if status is None or status in (408, 409, 429) or (status >= 500 and status != 501):
         return TransientError(answer, _seconds(retry_after))
     if "content_filter" in detail or "content_policy" in detail:
-        return refusal(endpoint, said)
+        return refusal_error(endpoint, said)
     advice = (
         f"Check the model's name ({endpoint.model}) and the base URL, which usually ends in /v1, with `saga doctor`."
     )
     return RejectedError(f"{answer} {advice}", detail)
 
 
-def refusal(endpoint: Endpoint, said: str) -> StoppedError:
+def refusal_error(endpoint: Endpoint, said: str) -> StoppedError:
     return StoppedError(
         f"The model {endpoint.model} refused: {one_line(said)[:200].rstrip('.')}. To go on, reword the chapter's "
         "synopsis in story/outline.yaml or the premise in story/bible.yaml, or choose another model with --model."
     )
 
 
-def cut_prompt(endpoint: Endpoint, reported: int, sent: int) -> StoppedError:
+def cut_prompt_error(endpoint: Endpoint, reported: int, sent: int) -> StoppedError:
     return StoppedError(
         f"The server cut the prompt: {endpoint.place} read {reported:,} of about {sent:,} tokens, so the reply was "
         f"not used. {window_advice(endpoint)}"

@@ -10,7 +10,7 @@ import httpx2
 import openai
 from langchain_openai import ChatOpenAI
 
-_GATHERING_SECONDS = 0.05
+_COALESCE_SECONDS = 0.05
 
 
 def chat_model(client: openai.OpenAI, model: str) -> ChatOpenAI:
@@ -52,31 +52,31 @@ class _Completions:
             stream=True,
             stream_cls=openai.Stream[object],
         ) as events:
-            yield _gathered(events)
+            yield _coalesced(events)
 
 
-def _gathered(events: Iterable[object]) -> Iterator[object]:
+def _coalesced(events: Iterable[object]) -> Iterator[object]:
     """Text that comes in quick succession, as one event. ChatOpenAI's cost is by the event, and each may be a token."""
     held, due = "", 0.0
     try:
         for event in events:
-            if time.monotonic() < due and (text := _mere_text(event)) is not None:
+            if time.monotonic() < due and (text := _text_only(event)) is not None:
                 held += text
                 continue
-            yield from (*_saying(held), event)
-            held, due = "", time.monotonic() + _GATHERING_SECONDS
+            yield from (*_text_events(held), event)
+            held, due = "", time.monotonic() + _COALESCE_SECONDS
     except (openai.APIError, httpx2.HTTPError):
-        yield from _saying(held)  # It may be charged for.
+        yield from _text_events(held)  # It may be charged for.
         raise
-    yield from _saying(held)
+    yield from _text_events(held)
 
 
-def _mere_text(event: object) -> str | None:
+def _text_only(event: object) -> str | None:
     match event:
         case {"choices": [{"delta": {"content": str(text), **delta}, **choice}], **rest}:
             return None if delta.get("refusal") or choice.get("finish_reason") or rest.get("usage") else text
     return None
 
 
-def _saying(text: str) -> list[object]:
+def _text_events(text: str) -> list[object]:
     return [{"choices": [{"delta": {"content": text}}]}] if text else []

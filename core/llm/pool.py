@@ -11,14 +11,14 @@ import openai
 from core.config import ROLES, Role, Settings
 from core.errors import InputError, SagaError, StoppedError
 from core.llm.client import ModelClient
-from core.llm.embeddings import Embedder, candidates, first_working
+from core.llm.embeddings import Embedder, embedding_models, first_working_embedder
 from core.llm.endpoints import Endpoint, resolve_endpoint
 from core.llm.failures import RejectedError
 from core.llm.local.server import LocalServers
 from core.llm.model import Model
 from core.llm.presets import LOCAL, OPENAI
 from core.llm.transport import Transport
-from core.llm.usage import Meter
+from core.llm.usage import UsageMeter
 from core.progress import Progress
 from core.storage.database import Database
 from core.storage.reply_cache import ReplyCache
@@ -30,7 +30,7 @@ _certificates = cache(httpx2.create_ssl_context)
 class ModelPool:
     def __init__(self, settings: Settings, database: Database, replies: ReplyCache, progress: Progress) -> None:
         self.endpoints = {role: resolve_endpoint(settings, role) for role in ROLES}
-        self._meter = Meter(database, settings.run)
+        self._meter = UsageMeter(database, settings.run)
         for endpoint in self.endpoints.values():
             self._meter.require_price(endpoint)
         self._settings = settings
@@ -64,8 +64,8 @@ class ModelPool:
             return None
         with self._lock:
             if language not in self._embedders:
-                names = candidates(setting, self.endpoints["extract"].base_url == OPENAI.base_url, language)
-                self._embedders[language] = first_working(names, self._start_embedder, self._progress)
+                names = embedding_models(setting, self.endpoints["extract"].base_url == OPENAI.base_url, language)
+                self._embedders[language] = first_working_embedder(names, self._start_embedder, self._progress)
         return self._embedders[language]
 
     def close(self) -> None:

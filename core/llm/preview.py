@@ -12,7 +12,7 @@ _OPENING = 80
 """Characters to wait for, so that a greeting can be told from a first sentence."""
 
 
-class Preview:
+class StreamPreview:
     def __init__(self, show: Callable[[str], None]) -> None:
         self._show = show
         self._shown = ""

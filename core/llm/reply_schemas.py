@@ -26,8 +26,8 @@ from pydantic import (
     create_model,
 )
 
-from core.llm.clean_reply import plain
-from core.text.paragraphs import whole_sentences
+from core.text.paragraphs import one_line, whole_sentences
+from core.text.printable import printable
 
 
 class _Shape(ResponseSchema):
@@ -67,9 +67,10 @@ def text(most: int, least: int = 1) -> Any:
     def trim(value: str) -> str:
         if len(value) >= most:
             value = whole_sentences(value[:most]) or value[:most].rsplit(" ", 1)[0]
-        if least and not plain(value):
+        value = one_line(printable(value))
+        if least and not value:
             raise ValueError("it is empty")
-        return plain(value)
+        return value
 
     return Annotated[str, AfterValidator(trim), Field(json_schema_extra={"minLength": least, "maxLength": most})]
 

@@ -11,7 +11,7 @@ import orjson
 
 from core.errors import StoppedError
 from core.llm.endpoints import Endpoint
-from core.llm.failures import TransientError, explain
+from core.llm.failures import TransientError, explain_response
 from core.llm.messages import Message, Reply
 
 if TYPE_CHECKING:
@@ -55,10 +55,10 @@ class Transport:
             request = {"model": self._endpoint.model, "messages": messages, **body}
             answer = orjson.loads(self._client.post("/chat/completions", body=request, cast_to=httpx2.Response).content)
             if answer.get("error") or not answer.get("choices"):
-                raise explain(self._endpoint, None, answer)
+                raise explain_response(self._endpoint, None, answer)
             choice, usage = answer["choices"][0], answer.get("usage") or {}
             if choice.get("error"):
-                raise explain(self._endpoint, None, choice)
+                raise explain_response(self._endpoint, None, choice)
             message = choice.get("message") or {}
             cached = (usage.get("prompt_tokens_details") or {}).get("cached_tokens")
             return Reply(
@@ -82,11 +82,10 @@ class Transport:
             request = {"model": self._endpoint.model, "input": list(texts), "encoding_format": "float"}
             answer = orjson.loads(self._client.post("/embeddings", body=request, cast_to=httpx2.Response).content)
             if answer.get("error") or len(answer["data"]) != len(texts):
-                raise explain(self._endpoint, None, answer)
+                raise explain_response(self._endpoint, None, answer)
             rows = sorted(answer["data"], key=lambda row: row.get("index", 0))
-            return [list(map(float, row["embedding"])) for row in rows], (answer.get("usage") or {}).get(
-                "prompt_tokens"
-            )
+            usage = answer.get("usage") or {}
+            return [list(map(float, row["embedding"])) for row in rows], usage.get("prompt_tokens")
 
     @contextmanager
     def _failures(self, received: Sequence[str] = ()) -> Iterator[None]:
@@ -106,7 +105,7 @@ class Transport:
             raise
         except openai.APIStatusError as error:
             wait = error.response.headers.get("retry-after")
-            raise explain(endpoint, error.status_code, error.body or error.message, wait) from error
+            raise explain_response(endpoint, error.status_code, error.body or error.message, wait) from error
         except (openai.APITimeoutError, httpx2.TimeoutException) as error:
             raise TransientError(
                 f"{place} timed out. If it needs more than {self._timeout:g} s to answer, raise model.timeout.",
@@ -118,7 +117,7 @@ class Transport:
                 "Check that the server is running."
             ) from error
         except openai.APIError as error:
-            raise explain(endpoint, None, error.body or error.message) from error
+            raise explain_response(endpoint, None, error.body or error.message) from error
         except (ValueError, LookupError, TypeError, AttributeError) as error:
             raise TransientError(f"{place} did not answer in the OpenAI protocol ({str(error)[:120]}).") from error
 

@@ -30,7 +30,7 @@ class Call:
     spent: Spending = field(default_factory=lambda: Spending(estimated=False))
 
 
-class Meter:
+class UsageMeter:
     """One run's spending. A request reserves the most that it can use, so requests side by side cannot pass a cap."""
 
     def __init__(self, database: Database, limits: RunSettings) -> None:

@@ -12,7 +12,7 @@ from sqlalchemy.dialects.sqlite import insert
 
 from core.errors import InputError
 from core.lorebook.regex_keys import check_key
-from core.lorebook.triggers import Rule, TriggerIndex
+from core.lorebook.triggers import TriggerIndex, TriggerRule
 from core.storage.content import ContentManager
 from core.storage.database import Database, get_meta, set_meta
 from core.storage.journal import Entry, Journal
@@ -59,23 +59,23 @@ class Lorebook:
     def add(self, given: Mapping[str, Any]) -> LoreEntry:
         """`given` has the fields of a `LoreEntry`, and needs no id."""
         entry = LoreEntry.checked({"id": entry_id(secrets.token_hex()), **given})
-        with self._turn():
+        with self._edit_lock():
             if self._entries(lore_entries.c.id == entry.id):
                 raise InputError(f"A lore entry has the id {entry.id} already. Edit it, or give another id.")
-            self._journal.record("lore", entries=_records([entry]), was=_formers([entry], []))
+            self._journal.record("lore", entries=_records([entry]), was=_previous_texts([entry], []))
         return entry
 
     def edit(self, name: str, changes: Mapping[str, Any]) -> tuple[LoreEntry, LoreEntry]:
         """The entry as it was, and as it is."""
-        with self._turn():
+        with self._edit_lock():
             before = self.find(name)
             after = before.changed({**changes, "id": before.id})
             if after != before:
-                self._journal.record("lore", entries=_records([after]), was=_formers([after], [before]))
+                self._journal.record("lore", entries=_records([after]), was=_previous_texts([after], [before]))
         return before, after
 
     def remove(self, name: str) -> LoreEntry:
-        with self._turn():
+        with self._edit_lock():
             entry = self.find(name)
             self._journal.record("lore_removed", id=entry.id, title=entry.title)
         return entry
@@ -85,12 +85,12 @@ class Lorebook:
 
         `is_edit` if they may say something new, which the prose must then be checked against.
         """
-        with self._turn():
+        with self._edit_lock():
             if chosen := choose(present := self.entries()):
                 ref = self._content.save_json(_records(chosen), "lore", "import")
-                self._journal.record("lore", ref=ref, was=_formers(chosen, present) if is_edit else {})
+                self._journal.record("lore", ref=ref, was=_previous_texts(chosen, present) if is_edit else {})
 
-    def follow(self, numbers: Mapping[int, int]) -> None:
+    def renumber_chapters(self, numbers: Mapping[int, int]) -> None:
         """Keep each `from_chapter` with its chapter, given the new number of each old one."""
         self.save_many(
             lambda entries: [
@@ -100,7 +100,7 @@ class Lorebook:
             ]
         )
 
-    def _turn(self) -> FileLock:
+    def _edit_lock(self) -> FileLock:
         """Keeps two editors from undoing each other's change. A run never takes it."""
         return FileLock(self._content.project_dir / ".saga/lore.lock")
 
@@ -115,7 +115,7 @@ class Lorebook:
             if self._index is None or self._index[0] != revision:
                 rows = connection.execute(select(*_PUBLIC, *_CONDITIONS))
                 rules = (
-                    Rule(PublicLore(*public), tuple(aliases), Triggers(**triggers), from_chapter, enabled)
+                    TriggerRule(PublicLore(*public), tuple(aliases), Triggers(**triggers), from_chapter, enabled)
                     for *public, aliases, triggers, from_chapter, enabled in rows
                 )
                 self._index = revision, TriggerIndex(rules)
@@ -140,7 +140,7 @@ def _records(entries: Sequence[LoreEntry]) -> list[dict[str, Any]]:
     return [entry.model_dump(mode="json") for entry in entries]
 
 
-def _formers(entries: Sequence[LoreEntry], present: Sequence[LoreEntry]) -> dict[str, tuple[str, str]]:
+def _previous_texts(entries: Sequence[LoreEntry], present: Sequence[LoreEntry]) -> dict[str, tuple[str, str]]:
     """For each entry that says something else now, the title and the text that the prose had to agree with."""
     known = {entry.id: (entry.title, entry.content_md * entry.enabled) for entry in present}
     formers = ((entry, known.get(entry.id, ("", ""))) for entry in entries)

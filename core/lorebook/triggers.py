@@ -10,7 +10,7 @@ from core.text.words import WORD
 
 
 @dataclass(frozen=True, slots=True)
-class Rule:
+class TriggerRule:
     """An entry as a model may see it, and when it may."""
 
     lore: PublicLore
@@ -27,7 +27,7 @@ class Rule:
 class TriggerIndex:
     """Plain keys are all found in one pass, so a scan's cost follows the text and what it calls up."""
 
-    def __init__(self, rules: Iterable[Rule]) -> None:
+    def __init__(self, rules: Iterable[TriggerRule]) -> None:
         self._rules = sorted(rules, key=lambda r: (not r.lore.locked, -r.lore.priority, r.lore.title, r.lore.id))
         self._locked = [place for place, rule in enumerate(self._rules) if rule.lore.locked and rule.enabled]
         self._called_by: dict[str, list[int]] = {}
@@ -46,20 +46,20 @@ class TriggerIndex:
     def scan(self, text: str, chapter: int) -> Triggered:
         found = {mention.value for mention in self._matcher.find_all(text)}
         found.update(symbol for symbol in self._symbols if symbol in text)
-        reading = _Reading(found, self._patterns, PatternSearch(text))
+        scan = _Scan(found, self._patterns, PatternSearch(text))
         places = {*self._locked, *self._with_patterns}
         places.update(place for key in found for place in self._called_by.get(key, ()))
         # Keys that were slow before go last, so that they cannot use up the others' time again.
         turns = sorted(places, key=lambda place: (not self._slow.isdisjoint(self._rules[place].triggers.keys), place))
-        verdicts = {place: reading.calls(self._rules[place]) for place in turns}
-        self._slow |= reading.search.slow
+        verdicts = {place: scan.calls(self._rules[place]) for place in turns}
+        self._slow |= scan.search.slow
 
         result = Triggered([], [])
         for place in sorted(places):
             rule = self._rules[place]
             if verdicts[place] is False:
                 continue
-            if reason := _barred(rule, chapter) if verdicts[place] else reading.problem(rule):
+            if reason := _why_barred(rule, chapter) if verdicts[place] else scan.problem(rule):
                 result.left_out.append((rule.lore.title, reason))
             else:
                 result.entries.append(rule.lore)
@@ -67,14 +67,14 @@ class TriggerIndex:
 
 
 @dataclass(frozen=True)
-class _Reading:
+class _Scan:
     """One text. An answer is None if it rests on a pattern that could not be searched for."""
 
     found: set[str]
     patterns: set[str]
     search: PatternSearch
 
-    def calls(self, rule: Rule) -> bool | None:
+    def calls(self, rule: TriggerRule) -> bool | None:
         if rule.lore.locked and rule.enabled:
             return True
         if (called := self._any(rule.callers)) is False:
@@ -86,7 +86,7 @@ class _Reading:
         answers.append(None if vetoed is None else not vetoed)
         return False if False in answers else None if None in answers else True
 
-    def problem(self, rule: Rule) -> str:
+    def problem(self, rule: TriggerRule) -> str:
         return next(filter(None, map(self.search.problems.get, rule.callers + rule.triggers.keys)))
 
     def _any(self, keys: tuple[str, ...]) -> bool | None:
@@ -100,7 +100,7 @@ class _Reading:
         return answer
 
 
-def _barred(rule: Rule, chapter: int) -> str | None:
+def _why_barred(rule: TriggerRule, chapter: int) -> str | None:
     if not rule.enabled:
         return "it is disabled"
     if rule.from_chapter and chapter < rule.from_chapter:

@@ -10,7 +10,7 @@ from core.book.chapters import ChapterSlot
 from core.errors import InputError
 from core.formats.exporting import novel
 from core.formats.exporting.cover import read_cover
-from core.formats.exporting.edition import Edition, line
+from core.formats.exporting.edition import Edition, clean_line
 from core.operations.destination import write_export
 from core.operations.run_goal import take_edits
 from core.operations.sync import strays
@@ -100,18 +100,24 @@ def _export(
         raise InputError(f"The author's name is longer than the limit of {_LONGEST_AUTHOR} characters. Shorten it.")
     slots, plan = _slots(project, through), project.story.load().bible
     front, back = (read_user_text(path) if (path := project.root / name).is_file() else "" for name in _MATTER)
-    title, author = line(plan.title) or "Untitled", line(novel.author_of(front) if author is None else author)
+    title, author = (
+        clean_line(plan.title) or "Untitled",
+        clean_line(novel.author_of(front) if author is None else author),
+    )
     if bible:
         from core.operations.story_bible import story_bible
 
         edition = story_bible(project, title, author, through)
     else:
-        chapters = novel.numbered(_accepted(project, slots), plan.language)
+        chapters = novel.chapter_sections(_accepted(project, slots), plan.language)
         if not chapters:
             where = "" if through is None else f" up to chapter {through}"
             raise InputError(f"No chapter{where} is written yet, so there is nothing to export. Run `saga write`.")
         is_whole = through is None or through == len(project.chapters.slots())
-        matter = novel.matter(front, is_front=True), novel.matter(back if is_whole else "", is_front=False)
+        matter = (
+            novel.matter_sections(front, is_front=True),
+            novel.matter_sections(back if is_whole else "", is_front=False),
+        )
         edition = Edition(title, author, plan.language, chapters, *matter)
     return _Export(write(edition), edition, slots)
 
@@ -128,10 +134,10 @@ def _writer(form: str, cover: bytes | None) -> Callable[[Edition], bytes]:
     if cover is not None:
         raise InputError("Only an EPUB has a cover. Export to a file that ends in .epub, or leave the cover out.")
     if form == "docx":
-        from core.formats.exporting.word import as_docx
+        from core.formats.exporting.docx import as_docx
 
         return as_docx
-    from core.formats.exporting.text import as_markdown, as_text
+    from core.formats.exporting.markdown_and_text import as_markdown, as_text
 
     return as_markdown if form == "md" else as_text
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from core.book.chapters import Version
 from core.formats.exporting import spoilers
-from core.formats.exporting.bible import Contents, bible_edition
+from core.formats.exporting.bible import BibleContents, bible_edition
 from core.formats.exporting.edition import Edition
 from core.formats.exporting.spoilers import SpoilerFilter, Subject
 from core.knowledge.ledger import BEFORE_THE_STORY
@@ -39,7 +39,7 @@ def story_bible(project: Project, title: str, author: str, through: int | None) 
             subject.sheet = spoilers.told_sheet(sheet, is_whole=is_whole)
     entries = list({id(subject): subject for subject in subjects.values()}.values())
     entries += _add_lore(entries, lore, last if through is None else through, veil)
-    contents = Contents(
+    contents = BibleContents(
         through=last,
         length=sum(version.length for number, version in written.items() if number <= last),
         plan=story.bible.model_copy(
@@ -56,7 +56,7 @@ def story_bible(project: Project, title: str, author: str, through: int | None) 
         ],
         threads=project.chapters.threads(before=last + 1),
     )
-    return bible_edition(contents, title, author, veil.over if veil else str)
+    return bible_edition(contents, title, author, veil.redact if veil else str)
 
 
 def _texts(project: Project, version: Version, name: str) -> list[str]:

@@ -3,21 +3,16 @@
 import re
 from typing import NamedTuple
 
+from core.languages.en import day_times as english
+from core.languages.numerals import NUMBER, read_numeral
+from core.languages.zh import day_times as chinese
 from core.story.plan import SceneCard
-from core.text.numerals import NUMBER, read_numeral
 
 CHAPTERS_APART = 5
 """Counted days that are further apart than this may belong to different counts."""
 
-_DAY = rf"\bday (?P<day>{NUMBER})|第(?P<han>{NUMBER})[天日]"
-_PARTS = (
-    "dawn|daybreak|sunrise|黎明|拂晓",
-    "morning|早|晨|上午",
-    "noon|midday|中午|正午",
-    "afternoon|下午",
-    "dusk|sunset|twilight|evening|傍晚|黄昏",
-)
-"""Night is at either end of a day, and so is not here."""
+_DAY = f"{english.DAY}|{chinese.DAY}".format(number=NUMBER)
+_PARTS = ["|".join(words) for words in zip(english.PARTS_OF_DAY, chinese.PARTS_OF_DAY, strict=True)]
 
 
 class CardTime(NamedTuple):

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple, cast
 
 from core.story.base import Frozen, fingerprint
 from core.story.position import Position
-from core.story.relations import APPEARS_IN, FREE, KNOWS_ABOUT, NAMING, RELATIONS, REPORTED, EntityType, wording
+from core.story.relations import APPEARS_IN, FREE, KNOWS_ABOUT, NAMING, RELATIONS, REPORTED, EntityType, describe_fact
 
 Authority = Literal["author", "approved", "pending"]
 Told = Literal["narrated", "claimed", "believed", "dreamt"]
@@ -70,7 +70,7 @@ class Fact:
     def sentence(self) -> str:
         """The fact in words, with how it is told unless that is by the narration."""
         other = self.target.name if self.target else self.value or ""
-        said = self.statement or wording(self.relation, self.subject.name, other)
+        said = self.statement or describe_fact(self.relation, self.subject.name, other)
         if self.narrated:
             return said
         return f"{said} ({self.told} by {self.told_by})" if self.told_by else f"{said} (only {self.told})"

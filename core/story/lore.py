@@ -9,6 +9,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, 
 from core.errors import InputError
 from core.story.base import Frozen, fingerprint
 from core.story.relations import ENTITY_TYPES, EntityType
+from core.text.paragraphs import one_line
 from core.text.printable import printable
 
 MAX_TITLE = 200
@@ -33,7 +34,7 @@ def _typed(value: object) -> object:
 
 
 def _line(value: object) -> object:
-    return " ".join(printable(value).split()) if isinstance(value, str) else value
+    return one_line(printable(value)) if isinstance(value, str) else value
 
 
 def _prose(value: object) -> object:

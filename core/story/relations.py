@@ -82,7 +82,7 @@ def spell_relation(given: str) -> str:
     return _WELL_KNOWN.get(name.lower().replace("color", "colour"), name.upper())
 
 
-def wording(relation: str, subject: str, other: str) -> str:
+def describe_fact(relation: str, subject: str, other: str) -> str:
     """A fact as a sentence, for one that has no statement of its own."""
     if relation in RELATIONS:
         return RELATIONS[relation].wording.format(subject, other)

@@ -226,7 +226,7 @@ class Edits:
                 self.chapters.accept(each.version)
             self.follower.hand_on(before, in_book)
             if any(numbers.get(slot.id) != slot.number for slot in slots):
-                self.lore.follow(_renumbered(slots, numbers))
+                self.lore.renumber_chapters(_renumbered(slots, numbers))
             if found or moved:
                 self.chapters.record_sync(found, moved, outline)
 

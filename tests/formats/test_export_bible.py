@@ -5,7 +5,7 @@ import re
 import docx
 import pytest
 
-from core.formats.exporting.wording import ENGLISH as LABELS
+from core.languages.en.bible_labels import LABELS
 from core.operations.export import export
 from core.story.facts import Entity
 from core.story.relations import DESCRIBING, ENTITY_TYPES, RELATIONS

@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.formats.exporting.edition import Edition, Kind
+from core.formats.exporting.docx import as_docx
+from core.formats.exporting.edition import Edition, ParagraphKind
 from core.formats.exporting.epub import as_epub
-from core.formats.exporting.novel import numbered
-from core.formats.exporting.text import as_markdown, as_text
-from core.formats.exporting.word import as_docx
+from core.formats.exporting.markdown_and_text import as_markdown, as_text
+from core.formats.exporting.novel import chapter_sections
 from core.formats.importing import read_manuscript
 from core.formats.markup import Run, read_runs, write_runs
 
@@ -35,7 +35,7 @@ def as_read(title, scenes):
 @settings(max_examples=12)
 @given(chapters=books, language=st.sampled_from(["English", "Chinese", "Welsh"]))
 def test_any_book_comes_back(tmp_path, form, chapters, language):
-    sections = numbered([(number, *chapter) for number, chapter in enumerate(chapters, 1)], language)
+    sections = chapter_sections([(number, *chapter) for number, chapter in enumerate(chapters, 1)], language)
     path = tmp_path / f"book.{form}"
     path.write_bytes(WRITERS[form](Edition("Low Water", "A. Writer", language, sections)))
     back = read_manuscript(path).chapters
@@ -61,5 +61,9 @@ def test_only_emphasis_is_markup(text, runs):
 
 
 def test_a_typed_ornament_is_a_scene_break():
-    (chapter,) = numbered([(1, "Dawn", ["One.\n\n---\n\nTwo.\n\n#"])], "English")
-    assert [paragraph.kind for paragraph in chapter.paragraphs] == [Kind.TEXT, Kind.BREAK, Kind.TEXT]
+    (chapter,) = chapter_sections([(1, "Dawn", ["One.\n\n---\n\nTwo.\n\n#"])], "English")
+    assert [paragraph.kind for paragraph in chapter.paragraphs] == [
+        ParagraphKind.TEXT,
+        ParagraphKind.BREAK,
+        ParagraphKind.TEXT,
+    ]

@@ -7,8 +7,8 @@ from docx.oxml.ns import nsdecls
 from docx.shared import Pt
 
 from core.formats.exporting.edition import Edition
-from core.formats.exporting.novel import numbered
-from core.formats.exporting.text import as_markdown, as_text
+from core.formats.exporting.markdown_and_text import as_markdown, as_text
+from core.formats.exporting.novel import chapter_sections
 from core.formats.importing import read_manuscript
 from tests.support.manuscripts import ZH, A, B, C, read_checked, scenes, spaced, titles
 
@@ -91,7 +91,7 @@ def test_comments_in_text_from_google_docs(tmp_path):
 
 @pytest.mark.parametrize(("name", "write"), [("book.md", as_markdown), ("book.txt", as_text)])
 def test_an_export_that_an_editor_saved_again(tmp_path, name, write):
-    chapters = numbered([(1, "Notes", [A]), (2, "Contents", [B])], "English")
+    chapters = chapter_sections([(1, "Notes", [A]), (2, "Contents", [B])], "English")
     text = write(Edition("Low Water", "", "English", chapters)).decode().replace("\n", " \r\n")
     (tmp_path / name).write_bytes(text.encode("utf-16"))
     book = read_manuscript(tmp_path / name)

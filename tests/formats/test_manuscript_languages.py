@@ -3,7 +3,7 @@
 import pytest
 
 from core.errors import InputError
-from core.formats.exporting.novel import matter
+from core.formats.exporting.novel import matter_sections
 from core.formats.importing import read_manuscript
 from tests.support.manuscripts import A, B, C, read_checked, scenes, spaced, titles
 
@@ -53,8 +53,8 @@ def test_matter_is_set_aside_and_exported_again(tmp_path):
     book = read_checked(tmp_path, spaced("Vorwort", A, "Kapitel 1", B, "Kapitel 2", B, "Ende", "Danksagung", C))
 
     assert scenes(book) == [B, B]
-    assert [section.title for section in matter(book.front_matter, is_front=True)] == ["Vorwort"]
-    assert [section.title for section in matter(book.back_matter, is_front=False)] == ["Danksagung"]
+    assert [section.title for section in matter_sections(book.front_matter, is_front=True)] == ["Vorwort"]
+    assert [section.title for section in matter_sections(book.back_matter, is_front=False)] == ["Danksagung"]
 
 
 @pytest.mark.parametrize(("text", "encoding"), [(RUSSIAN, "koi8-r"), (JAPANESE, "shift_jis"), (KOREAN, "euc-kr")])

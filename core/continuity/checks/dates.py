@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from typing import NamedTuple
 
 from core.continuity.checks.patterns import Pattern
-from core.text.numerals import read_numeral
+from core.languages.numerals import read_numeral
 
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 MONTHS = (

@@ -5,9 +5,18 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from core.formats.exporting.edition import Edition, Kind, Paragraph, Section, language_code, line, prose
+from core.formats.exporting.edition import (
+    Edition,
+    EditionParagraph,
+    ParagraphKind,
+    Section,
+    clean_line,
+    language_code,
+    prose_paragraphs,
+)
 from core.formats.exporting.spoilers import Subject
-from core.formats.exporting.wording import CHINESE, ENGLISH
+from core.languages.en import bible_labels as english
+from core.languages.zh import bible_labels as chinese
 from core.story.facts import Fact
 from core.story.plan import Bible
 from core.story.relations import RELATIONS
@@ -20,7 +29,7 @@ _HEADING = re.compile(r"#{1,6} +")
 
 
 @dataclass(frozen=True)
-class Contents:
+class BibleContents:
     through: int
     length: int
     plan: Bible
@@ -30,7 +39,7 @@ class Contents:
     threads: Sequence[Thread]
 
 
-def bible_edition(contents: Contents, title: str, author: str, told: Callable[[str], str]) -> Edition:
+def bible_edition(contents: BibleContents, title: str, author: str, told: Callable[[str], str]) -> Edition:
     """`told` gives the part of a description that may be shown."""
     language = contents.plan.language
     writer = _Writer(language_code(language).startswith("zh"), told)
@@ -48,13 +57,14 @@ def bible_edition(contents: Contents, title: str, author: str, told: Callable[[s
 
 class _Writer:
     def __init__(self, is_chinese: bool, told: Callable[[str], str]) -> None:
-        self._words = CHINESE if is_chinese else ENGLISH
+        self._words = chinese.LABELS if is_chinese else english.LABELS
+        self._values = chinese.VALUES if is_chinese else {}
         self._told = told
 
     def say(self, key: str, *values: object) -> str:
         return self._words[key].format(*values)
 
-    def book(self, plan: Bible, length: int) -> Iterator[Paragraph]:
+    def book(self, plan: Bible, length: int) -> Iterator[EditionParagraph]:
         yield from self._description(plan.premise)
         for name in ("genre", "point_of_view", "tense", "style"):
             yield from self._field(name, self._told(getattr(plan, name)))
@@ -63,9 +73,9 @@ class _Writer:
         for rule in plan.world_rules:
             yield from self._field("world_rule", self._told(rule))
 
-    def entries(self, subjects: Sequence[Subject]) -> Iterator[Paragraph]:
+    def entries(self, subjects: Sequence[Subject]) -> Iterator[EditionParagraph]:
         for subject in subjects:
-            yield Paragraph(line(subject.name), Kind.SUBHEADING)
+            yield EditionParagraph(clean_line(subject.name), ParagraphKind.SUBHEADING)
             sheet = subject.sheet
             for text in [sheet.description if sheet else "", *subject.lore]:
                 yield from self._description(text)
@@ -74,21 +84,23 @@ class _Writer:
                 yield from self._field(name, self._told(getattr(sheet, name)))
             yield from self._facts(subject)
             chapters = sorted({fact.position.chapter for fact in subject.appearances})
-            yield from self._field("appears", self._listed(_spans(chapters)))
+            yield from self._field("appears", self._listed(_number_ranges(chapters)))
             first = next((fact for fact in subject.appearances[:1] if fact.quote), None)
             yield from self._field("first", _excerpt(first.quote, first.subject.name) if first else "")
 
-    def chapters(self, chapters: Sequence[tuple[int, str, str]]) -> Iterator[Paragraph]:
+    def chapters(self, chapters: Sequence[tuple[int, str, str]]) -> Iterator[EditionParagraph]:
         for number, title, summary in chapters:
-            yield Paragraph(line(f"({number}) {title}"), Kind.SUBHEADING if summary else Kind.ITEM)
-            yield from prose([summary])
+            yield EditionParagraph(
+                clean_line(f"({number}) {title}"), ParagraphKind.SUBHEADING if summary else ParagraphKind.ITEM
+            )
+            yield from prose_paragraphs([summary])
 
-    def threads(self, threads: Sequence[Thread]) -> Iterator[Paragraph]:
+    def threads(self, threads: Sequence[Thread]) -> Iterator[EditionParagraph]:
         for thread in sorted(threads, key=lambda thread: not thread.is_open):
             state = self.say("open" if thread.is_open else "closed", thread.set_up.chapter, thread.last_chapter)
-            yield Paragraph(line(self.say("field", thread.name, state)), Kind.ITEM)
+            yield EditionParagraph(clean_line(self.say("field", thread.name, state)), ParagraphKind.ITEM)
 
-    def _facts(self, subject: Subject) -> Iterator[Paragraph]:
+    def _facts(self, subject: Subject) -> Iterator[EditionParagraph]:
         """One line for each well-known relation, as it reads from this end, then the other facts in their own words."""
         lines: dict[str, list[str]] = {}
         plain = [fact for fact in subject.facts if fact.filed_under in RELATIONS and not fact.is_worded]
@@ -101,49 +113,44 @@ class _Writer:
         for fact in subject.facts:
             is_own = (fact.subject.type, fact.subject.name) == (subject.type, subject.name)
             if is_own and fact not in plain and (said := self._told(fact.sentence)):
-                yield Paragraph(line(self._dated(said, fact)), Kind.ITEM)
+                yield EditionParagraph(clean_line(self._dated(said, fact)), ParagraphKind.ITEM)
 
     def _other_end(self, fact: Fact, is_own: bool) -> str:
+        if not is_own:
+            return self._dated(fact.subject.name, fact)
         value = fact.value or ""
-        other = (
-            fact.subject.name
-            if not is_own
-            else fact.target.name
-            if fact.target
-            else self._words.get(f"={value}", value)
-        )
-        return self._dated(other, fact)
+        return self._dated(fact.target.name if fact.target else self._values.get(value, value), fact)
 
     def _dated(self, text: str, fact: Fact) -> str:
         if not fact.position.chapter:
             return text
         return self.say("recalled" if fact.flashback else "since", text, fact.position.chapter)
 
-    def _field(self, name: str, value: str) -> Iterator[Paragraph]:
-        if value := line(value):
-            yield Paragraph(self.say("field", self.say(name), value), Kind.ITEM)
+    def _field(self, name: str, value: str) -> Iterator[EditionParagraph]:
+        if value := clean_line(value):
+            yield EditionParagraph(self.say("field", self.say(name), value), ParagraphKind.ITEM)
 
     def _listed(self, values: Sequence[str]) -> str:
         return self.say("and").join(values)
 
-    def _description(self, text: str) -> Iterator[Paragraph]:
+    def _description(self, text: str) -> Iterator[EditionParagraph]:
         """Lore is Markdown, and often has lists and headings of its own."""
-        for paragraph in prose([self._told(text)]):
+        for paragraph in prose_paragraphs([self._told(text)]):
             for row in paragraph.text.splitlines():
                 if mark := _ITEM.match(row):
-                    yield Paragraph(row[mark.end() :], Kind.ITEM)
+                    yield EditionParagraph(row[mark.end() :], ParagraphKind.ITEM)
                 else:
-                    yield Paragraph(f"**{row[mark.end() :]}**" if (mark := _HEADING.match(row)) else row)
+                    yield EditionParagraph(f"**{row[mark.end() :]}**" if (mark := _HEADING.match(row)) else row)
 
 
-def _spans(numbers: Sequence[int]) -> list[str]:
+def _number_ranges(numbers: Sequence[int]) -> list[str]:
     runs = ([number for _, number in run] for _, run in groupby(enumerate(numbers), key=lambda pair: pair[1] - pair[0]))
     return [str(run[0]) if len(run) == 1 else f"{run[0]}–{run[-1]}" for run in runs]
 
 
 def _excerpt(quote: str, name: str) -> str:
     """A long sentence is cut to the words around the name."""
-    quote = line(quote)
+    quote = clean_line(quote)
     if len(quote) <= _LONGEST_QUOTE:
         return quote
     start = max(0, min(quote.find(name) - _LONGEST_QUOTE // 2, len(quote) - _LONGEST_QUOTE))

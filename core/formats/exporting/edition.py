@@ -17,7 +17,7 @@ _CODES = {language_name(code): code for code in "en zh zh-Hant ja ko de es fr it
 _CODES |= {"Mandarin": "zh", "Simplified Chinese": "zh", "Polish": "pl", "Swedish": "sv", "Turkish": "tr"}
 
 
-class Kind(Enum):
+class ParagraphKind(Enum):
     TEXT = auto()
     BREAK = auto()
     SUBHEADING = auto()
@@ -25,11 +25,11 @@ class Kind(Enum):
 
 
 @dataclass(frozen=True)
-class Paragraph:
+class EditionParagraph:
     """Its text is printable, marks its emphasis as prose does, and has a line feed only where a line must end."""
 
     text: str
-    kind: Kind = Kind.TEXT
+    kind: ParagraphKind = ParagraphKind.TEXT
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class Section:
     """A chapter, or a piece of front or back matter. `label` is a line such as "Chapter 3" above the title."""
 
     title: str
-    paragraphs: tuple[Paragraph, ...]
+    paragraphs: tuple[EditionParagraph, ...]
     label: str = ""
     hidden_title: str = ""
     """What a dedication or an epigraph is, since neither is shown with a title."""
@@ -92,7 +92,7 @@ def language_code(language: str) -> str:
     return _CODES.get(name) or _CODES.get(name.rpartition(" ")[2]) or (name.lower() if is_code else "und")
 
 
-def line(text: str) -> str:
+def clean_line(text: str) -> str:
     return one_line(_safe(text))
 
 
@@ -102,14 +102,14 @@ def plain_title(section: Section) -> str:
     return f"{section.label}{' ' if unspaced_count(section.label) else ': '}{title}" if section.label else title
 
 
-def prose(scenes: Iterable[str]) -> tuple[Paragraph, ...]:
+def prose_paragraphs(scenes: Iterable[str]) -> tuple[EditionParagraph, ...]:
     """A line of ornaments inside a scene is a scene break too."""
-    found: list[Paragraph] = []
+    found: list[EditionParagraph] = []
     for scene in scenes:
         lines = (row.strip() for row in _safe(scene).split("\n"))
         for part in "\n".join("\0" if is_rule(row) else row for row in lines).split("\0"):
             if texts := paragraphs(part):
-                found += [Paragraph("", Kind.BREAK), *map(Paragraph, texts)]
+                found += [EditionParagraph("", ParagraphKind.BREAK), *map(EditionParagraph, texts)]
     return tuple(found[1:])
 
 

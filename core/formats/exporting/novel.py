@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from core.formats.exporting.edition import Section, language_code, line, prose
+from core.formats.exporting.edition import Section, clean_line, language_code, prose_paragraphs
 from core.formats.importing.blocks import Block
 from core.formats.importing.labels import Kind, heading_text, read_label
 from core.formats.importing.markdown import atx_heading
@@ -22,21 +22,23 @@ _DEDICATION = re.compile(
 )
 
 
-def numbered(chapters: Iterable[tuple[int, str, Sequence[str]]], language: str) -> tuple[Section, ...]:
+def chapter_sections(chapters: Iterable[tuple[int, str, Sequence[str]]], language: str) -> tuple[Section, ...]:
     """From numbers, titles and scenes. A title with no number gets a label, which counts on from the one before."""
     wording = _CHAPTER.get(language_code(language)[:2], "{}")
     sections, offset = [], 0
     for number, title, scenes in chapters:
-        title = line(title)
+        title = clean_line(title)
         found = read_label(title.rpartition(" — ")[2]) or read_label(title) if title else None
         label = wording.format(number + offset)
         if found and (found.kind is Kind.EXTRA or (found.number is not None and not found.doubtful)):
             offset, label = offset - 1 if found.number is None else found.number - number, ""
-        sections.append(Section(title, prose(scenes), label) if title else Section(label, prose(scenes)))
+        sections.append(
+            Section(title, prose_paragraphs(scenes), label) if title else Section(label, prose_paragraphs(scenes))
+        )
     return tuple(section for section in sections if section.paragraphs)
 
 
-def matter(text: str, *, is_front: bool) -> tuple[Section, ...]:
+def matter_sections(text: str, *, is_front: bool) -> tuple[Section, ...]:
     """A dedication, and each section under a `#` heading or a name such as "Preface".
 
     An old title page, contents, a licence and the comments of a draft are left out.
@@ -55,7 +57,7 @@ def matter(text: str, *, is_front: bool) -> tuple[Section, ...]:
             found[-1][1].append(paragraph)
         elif is_front and not found and _DEDICATION.fullmatch(paragraph):
             found.append(("Dedication", [paragraph]))
-    sections = (Section(line(title), prose([join_paragraphs(body)])) for title, body in found)
+    sections = (Section(clean_line(title), prose_paragraphs([join_paragraphs(body)])) for title, body in found)
     return tuple(
         replace(section, title="", hidden_title=section.title) if section.title.lower() in _UNTITLED else section
         for section in sections

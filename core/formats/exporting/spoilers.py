@@ -49,7 +49,7 @@ class SpoilerFilter:
         )
         return any(fold(name) not in self._shown and not name.islower() for name in named)
 
-    def over(self, text: str) -> str:
+    def redact(self, text: str) -> str:
         kept = ("\n".join(filter(None, map(self._line, block.split("\n")))) for block in paragraphs(text))
         return join_paragraphs(kept)
 
@@ -77,21 +77,21 @@ def is_untimed_twist(fact: Fact) -> bool:
 
 
 def subjects(
-    canonical: dict[Entity, Entity], facts: Sequence[Fact], veil: SpoilerFilter | None
+    canonical: dict[Entity, Entity], facts: Sequence[Fact], spoiler_filter: SpoilerFilter | None
 ) -> dict[Entity, Subject]:
-    """By canonical entity. Behind a veil, each goes by a name that the reader has met."""
+    """By canonical entity. Behind a spoiler_filter, each goes by a name that the reader has met."""
     names: dict[Entity, list[str]] = defaultdict(list)
     for entity, root in sorted(canonical.items(), key=lambda pair: (pair[0] != pair[1], pair[0])):
         names[root].append(entity.name)
     told = {canonical[end] for fact in facts if fact.position != START for end in (fact.subject, fact.target) if end}
     found = {}
     for root, known in names.items():
-        if veil:
-            known = [name for name in known if name in veil.met]
+        if spoiler_filter:
+            known = [name for name in known if name in spoiler_filter.met]
             if not known and root in told:
-                is_ahead = root.name in veil.later
-                known = [part for part in _parts(root) if part in veil.met][:1] if is_ahead else [root.name]
-            veil.show(known)
+                is_ahead = root.name in spoiler_filter.later
+                known = [part for part in _parts(root) if part in spoiler_filter.met][:1] if is_ahead else [root.name]
+            spoiler_filter.show(known)
         if known:
             found[root] = Subject(root.type, known[0], known[1:])
     return found

@@ -8,7 +8,7 @@ from enum import Enum, auto
 from core.formats.importing import vocabulary
 from core.formats.importing.blocks import LONGEST_TITLE
 from core.formats.importing.number_words import in_figures
-from core.text.numerals import read_numeral
+from core.languages.numerals import read_numeral
 from core.text.paragraphs import is_finished, one_line
 from core.text.words import unspaced_count
 

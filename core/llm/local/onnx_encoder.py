@@ -41,7 +41,6 @@ class OnnxEncoder:
     def _encode(self, text: str) -> Vectors:
         ids = np.array([self._tokenizer.encode(text).ids], dtype=np.int64)
         given = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        states: Vectors = self._session.run(None, {each.name: given[each.name] for each in self._session.get_inputs()})[
-            0
-        ]
+        inputs = {each.name: given[each.name] for each in self._session.get_inputs()}
+        states: Vectors = self._session.run(None, inputs)[0]
         return np.asarray(states[0].mean(axis=0))

@@ -21,17 +21,17 @@ class LocalServers:
         self._servers: dict[tuple[str, int], Any] = {}
 
     def serve(self, endpoint: Endpoint) -> Endpoint:
-        window = endpoint.window
-        if (endpoint.model, window) not in self._servers:
-            self._servers[endpoint.model, window] = self._start(endpoint, window)
-        address = self._servers[endpoint.model, window].listening_address
+        key = endpoint.model, endpoint.window
+        if key not in self._servers:
+            self._servers[key] = self._start(endpoint)
+        address = self._servers[key].listening_address
         return replace(endpoint, base_url=f"{address}/v1", key=self._key)
 
     def close(self) -> None:
         """A server stops when its last reference goes."""
         self._servers.clear()
 
-    def _start(self, endpoint: Endpoint, window: int) -> Any:
+    def _start(self, endpoint: Endpoint) -> Any:
         # Both are slow to import, and a run on another endpoint needs neither.
         import xllamacpp
 
@@ -44,7 +44,7 @@ class LocalServers:
             )
         parameters = xllamacpp.CommonParams()
         parameters.model.path = str(find_weights(endpoint.model, self._variables, self._progress))
-        parameters.n_ctx = window
+        parameters.n_ctx = endpoint.window
         parameters.cpuparams.n_threads = parameters.cpuparams_batch.n_threads = _threads()
         parameters.cache_ram_mib = 1_024
         parameters.api_keys = [self._key]

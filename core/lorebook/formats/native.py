@@ -2,7 +2,7 @@
 
 from core.errors import InputError
 from core.lorebook.formats.parsed import ParsedEntry, ParsedLorebook
-from core.lorebook.formats.records import Record, records
+from core.lorebook.formats.records import JsonRecord, read_records
 from core.story.lore import LoreEntry, Triggers
 
 FORMAT = "SAGA lore"
@@ -11,10 +11,10 @@ _TEXTS = ("id", "type", "title", "content_md", "secrets_md")
 
 
 def read_native(listed: object) -> ParsedLorebook:
-    return ParsedLorebook(FORMAT, [_draft(entry) for entry in records(listed)])
+    return ParsedLorebook(FORMAT, [_draft(entry) for entry in read_records(listed)])
 
 
-def _draft(entry: Record) -> ParsedEntry:
+def _draft(entry: JsonRecord) -> ParsedEntry:
     if not entry.text("title").strip():
         raise InputError(f"{entry.where} has no `title`. Give it one.")
     draft = ParsedEntry(entry.where, {name: entry.text(name) for name in _TEXTS if entry.get(name) is not None})
@@ -30,7 +30,7 @@ def _draft(entry: Record) -> ParsedEntry:
     if entry.has("aliases"):
         fields["aliases"] = entry.keys("aliases")
     stated = entry.part("triggers")
-    triggers = stated.over(entry)
+    triggers = stated.with_fallback(entry)
     # Two of the lists are only written when they hold something, so `triggers` is taken as a whole.
     names = [name for name in Triggers.model_fields if entry.get("triggers") or triggers.has(name)]
     fields["triggers"] = {name: triggers.keys(name) for name in names}

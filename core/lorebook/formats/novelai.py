@@ -3,7 +3,7 @@
 import re
 
 from core.lorebook.formats.parsed import ParsedEntry, ParsedLorebook
-from core.lorebook.formats.records import Record, records
+from core.lorebook.formats.records import JsonRecord, read_records
 from core.lorebook.regex_keys import is_pattern
 from core.story.lore import lore_type
 
@@ -12,16 +12,18 @@ _DEFAULT_BUDGET_PRIORITY = 400
 _DEFAULT_SEARCH_RANGE = 1000
 
 
-def read_novelai(book: Record) -> ParsedLorebook:
-    categories = {category.text("id"): category for category in records(book.get("categories"), "Category")}
-    return ParsedLorebook("NovelAI lorebook", [_draft(entry, categories) for entry in records(book.get("entries"))])
+def read_novelai(book: JsonRecord) -> ParsedLorebook:
+    categories = {category.text("id"): category for category in read_records(book.get("categories"), "Category")}
+    return ParsedLorebook(
+        "NovelAI lorebook", [_draft(entry, categories) for entry in read_records(book.get("entries"))]
+    )
 
 
-def _draft(entry: Record, categories: dict[str, Record]) -> ParsedEntry:
+def _draft(entry: JsonRecord, categories: dict[str, JsonRecord]) -> ParsedEntry:
     draft = ParsedEntry(entry.where, {"content_md": entry.text("text"), "locked": entry.flag("force_activation")})
     draft.fields["enabled"] = entry.flag("enabled", True)
     draft.fields["triggers"] = _triggers(entry.keys("keys"), draft)
-    draft.name(entry.text("display_name"), draft.fields["triggers"]["keywords"])
+    draft.set_title(entry.text("display_name"), draft.fields["triggers"]["keywords"])
     if category := categories.get(entry.text("category")):
         draft.fields["enabled"] &= category.flag("enabled", True)
         name = category.text("name")
@@ -32,7 +34,7 @@ def _draft(entry: Record, categories: dict[str, Record]) -> ParsedEntry:
     config = entry.part("context_config")
     rank = config.number("budget_priority")
     draft.rank = _DEFAULT_BUDGET_PRIORITY if rank is None else rank
-    biased = any(group.get("phrases") for group in records(entry.get("lore_bias_groups"), "Bias group"))
+    biased = any(group.get("phrases") for group in read_records(entry.get("lore_bias_groups"), "Bias group"))
     losses = {
         "Recursion is not carried over: one entry never calls up another.": entry.flag("non_story_activatable"),
         "The position in the prompt is not carried over: lore has one place there.": entry.flag("key_relative"),

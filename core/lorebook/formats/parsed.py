@@ -16,17 +16,17 @@ class ParsedEntry:
     notes: list[str] = field(default_factory=list)
     rank: float | None = None
 
-    def name(self, memo: str, keys: Sequence[str]) -> None:
+    def set_title(self, memo: str, keys: Sequence[str]) -> None:
         """Take a title from another tool's memo, which no model sees there, or else from the first key."""
         memo = memo.strip()
         line = memo.partition("\n")[0][:MAX_TITLE]
         plain = (key[:MAX_TITLE] for key in keys if not key.startswith("/"))
         self.fields["title"] = line or next(plain, f"Untitled {self.where.lower()}")
         if line != memo:
-            self.hide(memo)
+            self.add_secret(memo)
             self.notes.append("The memo is longer than a title. All of it is kept in the secrets.")
 
-    def hide(self, text: str) -> None:
+    def add_secret(self, text: str) -> None:
         self.fields["secrets_md"] = f"{self.fields.get('secrets_md', '')}\n\n{text}".strip()
 
 
@@ -38,7 +38,7 @@ class ParsedLorebook:
     drafts: list[ParsedEntry]
     notes: list[str] = field(default_factory=list)
 
-    def settle_priorities(self) -> None:
+    def assign_priorities(self) -> None:
         """Ranks have no fixed scale, so only their order is kept, in steps around the default priority."""
         ranks = sorted({draft.rank for draft in self.drafts if draft.rank is not None})
         if len(ranks) > 10:

@@ -7,7 +7,7 @@ from core.lorebook.formats.native import read_native
 from core.lorebook.formats.novelai import read_novelai
 from core.lorebook.formats.parsed import ParsedLorebook
 from core.lorebook.formats.read_json import read_json
-from core.lorebook.formats.records import Record, records
+from core.lorebook.formats.records import JsonRecord, read_records
 from core.lorebook.formats.sillytavern import read_card, read_world_info
 
 _CARDS = {"chara_card_v2": "character card V2", "chara_card_v3": "character card V3"}
@@ -17,15 +17,15 @@ def read_lorebook(data: bytes, *, with_character: bool = False) -> ParsedLoreboo
     document = read_json(data)
     if not isinstance(document, list | dict):
         raise _unknown()
-    top = Record({"entries": document} if isinstance(document, list) else document, "The file")
+    top = JsonRecord({"entries": document} if isinstance(document, list) else document, "The file")
     parsed = _read(top, document, with_character)
     if not parsed.drafts:
         raise InputError(" ".join(["It holds no lore entries.", *parsed.notes[-1:]]))
-    parsed.settle_priorities()
+    parsed.assign_priorities()
     return parsed
 
 
-def _read(top: Record, document: Any, with_character: bool) -> ParsedLorebook:
+def _read(top: JsonRecord, document: Any, with_character: bool) -> ParsedLorebook:
     spec = top.text("spec").strip().lower()
     body = top.part("data") if isinstance(top.get("data"), dict) else top
     if spec in _CARDS or body.has("character_book", "first_mes"):
@@ -36,7 +36,7 @@ def _read(top: Record, document: Any, with_character: bool) -> ParsedLorebook:
         if top.has("title") and top.has("content_md", "triggers"):
             return read_native([document])
         raise _unknown()
-    entries = list(records(body.get("entries")))
+    entries = list(read_records(body.get("entries")))
     if any(entry.has("content_md", "secrets_md") for entry in entries):
         return read_native(body.get("entries"))
     if body.has("lorebook_version") or any(entry.has("display_name", "context_config", "text") for entry in entries):

@@ -20,7 +20,7 @@ def split_keys(text: str) -> list[str]:
     return [text] if is_pattern(text) and text.count("/") == 2 else [k.strip() for k in _KEY.findall(text) if k.strip()]
 
 
-class Record:
+class JsonRecord:
     """Field names are compared without case and separators, so `scanDepth` is `scan_depth`. Null is absent."""
 
     def __init__(self, values: object, where: str) -> None:
@@ -41,12 +41,12 @@ class Record:
         plain = set(map(_plain, known))
         return [self._names[name] for name, value in self._values.items() if name not in plain and value]
 
-    def part(self, name: str) -> "Record":
-        return Record(self.get(name) or {}, f"{self.where}: `{name}`")
+    def part(self, name: str) -> "JsonRecord":
+        return JsonRecord(self.get(name) or {}, f"{self.where}: `{name}`")
 
-    def over(self, fallback: "Record") -> "Record":
+    def with_fallback(self, fallback: "JsonRecord") -> "JsonRecord":
         """This record, with the fields that it lacks taken from another."""
-        return Record(fallback._values | self._values, self.where)
+        return JsonRecord(fallback._values | self._values, self.where)
 
     def text(self, name: str) -> str:
         value = self.get(name)
@@ -84,7 +84,7 @@ class Record:
         raise InputError(f"{self.where}: `{spelled}` is {self.get(name)!r:.60}, and should be {wanted}. Correct it.")
 
 
-def records(listed: object, noun: str = "Entry") -> Iterator[Record]:
+def read_records(listed: object, noun: str = "Entry") -> Iterator[JsonRecord]:
     """From a list, or from an object that has them as its values."""
     if isinstance(listed, dict):
         # JavaScript reads numbered keys in their own order, whatever the file's.
@@ -95,7 +95,7 @@ def records(listed: object, noun: str = "Entry") -> Iterator[Record]:
         raise InputError(f"It has {listed!r:.60} where a list should be. Export the lorebook again.")
     if len(items) > MAX_ENTRIES:
         raise InputError(f"It has more than the limit of {MAX_ENTRIES:,} entries. Split it.")
-    return (Record(item, f"{noun} {number}") for number, item in enumerate(items, 1) if item is not None)
+    return (JsonRecord(item, f"{noun} {number}") for number, item in enumerate(items, 1) if item is not None)
 
 
 @lru_cache(maxsize=512)

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from core.lorebook.formats.parsed import ParsedEntry, ParsedLorebook
-from core.lorebook.formats.records import Record, records
-from core.lorebook.formats.sillytavern_macros import set_content, with_character
+from core.lorebook.formats.records import JsonRecord, read_records
+from core.lorebook.formats.sillytavern_macros import fill_character_name, set_content
 from core.lorebook.regex_keys import is_pattern
 from core.story.lore import LoreEntry
 
@@ -32,15 +32,15 @@ _UNSUPPORTED = {
 }
 
 
-def read_world_info(book: Record, character: str = "", name: str = "SillyTavern World Info") -> ParsedLorebook:
-    parsed = ParsedLorebook(name, [_draft(record, character) for record in records(book.get("entries"))])
+def read_world_info(book: JsonRecord, character: str = "", name: str = "SillyTavern World Info") -> ParsedLorebook:
+    parsed = ParsedLorebook(name, [_draft(record, character) for record in read_records(book.get("entries"))])
     settings = {"recursive_scanning": _RECURSION, "scan_depth": _SCAN_DEPTH}
     settings["token_budget"] = "The lorebook's token budget is not carried over: SAGA has its own."
     parsed.notes += [note for setting, note in settings.items() if book.get(setting)]
     return parsed
 
 
-def read_card(card: Record, name: str, *, with_sheet: bool) -> ParsedLorebook:
+def read_card(card: JsonRecord, name: str, *, with_sheet: bool) -> ParsedLorebook:
     character = card.text("nickname").strip() or card.text("name").strip()
     parsed = read_world_info(card.part("character_book"), character, name)
     if with_sheet:
@@ -57,18 +57,20 @@ def write_world_info(entries: Sequence[LoreEntry]) -> tuple[dict[str, Any], list
     return {"entries": {str(record["uid"]): record for record, _ in written}}, [notes for _, notes in written]
 
 
-def _draft(record: Record, character: str) -> ParsedEntry:
-    entry = record.over(record.part("extensions"))
+def _draft(record: JsonRecord, character: str) -> ParsedEntry:
+    entry = record.with_fallback(record.part("extensions"))
     in_card = not entry.has("key", "keysecondary", "uid")
-    keys = [with_character(key, character) for key in entry.keys("key") or entry.keys("keys")]
-    secondary = [with_character(key, character) for key in entry.keys("keysecondary") or entry.keys("secondary_keys")]
+    keys = [fill_character_name(key, character) for key in entry.keys("key") or entry.keys("keys")]
+    secondary = [
+        fill_character_name(key, character) for key in entry.keys("keysecondary") or entry.keys("secondary_keys")
+    ]
     draft = ParsedEntry(entry.where, {"locked": entry.flag("constant")})
     draft.fields["enabled"] = entry.flag("enabled", True) and not entry.flag("disable")
     # SillyTavern sets use_regex on plain keys too, and is known by the extras that it writes.
     if entry.flag("use_regex") and not entry.has("selective_logic"):
         keys, secondary = ([_as_pattern(key, entry, draft) for key in listed] for listed in (keys, secondary))
     memo = entry.text("name").strip() or entry.text("comment").strip() or entry.text("title")
-    draft.name(with_character(memo, character), keys)
+    draft.set_title(fill_character_name(memo, character), keys)
     draft.fields["triggers"] = {"keywords": keys, "and_keywords": [], "any_keywords": [], "not_keywords": []}
     if secondary and entry.flag("selective", not in_card):
         _add_secondary(draft, secondary, entry.number("selective_logic") or _ANY)
@@ -83,7 +85,7 @@ def _draft(record: Record, character: str) -> ParsedEntry:
     return draft
 
 
-def _as_pattern(key: str, entry: Record, draft: ParsedEntry) -> str:
+def _as_pattern(key: str, entry: JsonRecord, draft: ParsedEntry) -> str:
     if is_pattern(key) or not _REGEX_SYNTAX.search(key):
         return key
     draft.notes.append("Keys with regex syntax were read as regular expressions, as use_regex asks.")
@@ -104,7 +106,7 @@ def _add_secondary(draft: ParsedEntry, keys: list[str], logic: float) -> None:
         draft.notes.append(f"The selective logic “not all of {', '.join(keys):.200}” is not carried over.")
 
 
-def _note_settings(draft: ParsedEntry, entry: Record) -> None:
+def _note_settings(draft: ParsedEntry, entry: JsonRecord) -> None:
     draft.notes += [
         note for name, note in _UNSUPPORTED.items() if entry.get(name) not in (None, 0, "", "0", "false", [])
     ]
@@ -120,15 +122,15 @@ def _note_settings(draft: ParsedEntry, entry: Record) -> None:
         draft.notes.append("Character filters are not carried over.")
 
 
-def _sheet(card: Record, character: str) -> ParsedEntry:
+def _sheet(card: JsonRecord, character: str) -> ParsedEntry:
     draft = ParsedEntry("The character", {"type": "Character", "aliases": card.keys("nickname"), "triggers": {}})
-    draft.name(card.text("name"), ())
+    draft.set_title(card.text("name"), ())
     parts = (card.text("description").strip(), card.text("personality").strip())
     set_content(draft, "\n\n".join(filter(None, parts)), character)
     return draft
 
 
-def _restore(draft: ParsedEntry, ours: Record) -> None:
+def _restore(draft: ParsedEntry, ours: JsonRecord) -> None:
     """What `_written` put aside, for a file that comes back."""
     draft.fields |= {name: ours.text(name) for name in ("id", "type") if ours.text(name)}
     draft.fields |= {"aliases": ours.keys("aliases"), "from_chapter": ours.number("from_chapter")}

@@ -13,7 +13,7 @@ _MAX_NAME = 100
 _KEY_LISTS = {"additional_keys": "any_keywords", "exclude_keys": "not_keywords"}
 
 
-def with_character(text: str, character: str) -> str:
+def fill_character_name(text: str, character: str) -> str:
     return _CHARACTER.sub(lambda _: character, text) if 0 < len(character) <= _MAX_NAME else text
 
 
@@ -23,9 +23,9 @@ def set_content(draft: ParsedEntry, content: str, character: str) -> None:
     while decorator := _DECORATOR.match(content, start):
         _obey(draft, decorator[1], decorator[2])
         start = decorator.end()
-    content = with_character(content[start:], character)
+    content = fill_character_name(content[start:], character)
     if comments := _COMMENT.findall(content):
-        draft.hide("\n\n".join(comment.strip() for comment in comments))
+        draft.add_secret("\n\n".join(comment.strip() for comment in comments))
         draft.notes.append("{{// comments}} are not for a model, and were moved to the secrets.")
         content = _COMMENT.sub("", content)
     draft.fields["content_md"] = content

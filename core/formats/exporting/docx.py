@@ -11,8 +11,8 @@ from docx.oxml.ns import qn
 from docx.shared import Inches, Mm, Pt
 from docx.text.paragraph import Paragraph
 
-from core.formats.exporting.edition import Edition, Kind, Section
-from core.formats.exporting.word_styles import VERSE, set_styles
+from core.formats.exporting.docx_styles import VERSE, set_styles
+from core.formats.exporting.edition import Edition, ParagraphKind, Section
 from core.formats.importing.exported import BREAK_STYLE, MATTER_HEADING_STYLE, MATTER_STYLE, TITLE_PAGE_STYLE
 from core.formats.markup import read_runs
 
@@ -98,8 +98,12 @@ class _Writer:
             if section is self._edition.chapters[0]:
                 added.paragraph_format.page_break_before = True
         for place, paragraph in enumerate(section.paragraphs):
-            if paragraph.kind is not Kind.TEXT:
-                style = {Kind.BREAK: BREAK_STYLE, Kind.SUBHEADING: "Heading 2", Kind.ITEM: "List Bullet"}
+            if paragraph.kind is not ParagraphKind.TEXT:
+                style = {
+                    ParagraphKind.BREAK: BREAK_STYLE,
+                    ParagraphKind.SUBHEADING: "Heading 2",
+                    ParagraphKind.ITEM: "List Bullet",
+                }
                 self._add(style[paragraph.kind], paragraph.text or "#")
             elif section.title:
                 is_verse = "\n" in paragraph.text and self._edition.is_novel

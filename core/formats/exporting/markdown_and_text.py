@@ -2,7 +2,7 @@
 
 import re
 
-from core.formats.exporting.edition import Edition, Kind, Paragraph, Section
+from core.formats.exporting.edition import Edition, EditionParagraph, ParagraphKind, Section
 from core.formats.importing.exported import BACK_MARK, CHAPTERS_MARK, FRONT_MARK, SECTION_GAP, underline
 from core.formats.markup import read_runs, unmarked, write_escaped
 from core.story.chapter import SCENE_BREAK
@@ -40,7 +40,9 @@ def as_text(edition: Edition) -> bytes:
 def _markdown_section(section: Section) -> list[str]:
     blocks = [f"## {_heading(section.title)}" if section.title else ""]
     for paragraph in section.paragraphs:
-        lead = {Kind.BREAK: SCENE_BREAK, Kind.SUBHEADING: "### ", Kind.ITEM: "- "}.get(paragraph.kind, "")
+        lead = {ParagraphKind.BREAK: SCENE_BREAK, ParagraphKind.SUBHEADING: "### ", ParagraphKind.ITEM: "- "}.get(
+            paragraph.kind, ""
+        )
         blocks.append(lead + _escaped(paragraph.text))
     return blocks
 
@@ -57,13 +59,13 @@ def _inline(text: str) -> str:
     return _MARKUP.sub(r"\\\g<0>", write_escaped(read_runs(text)))
 
 
-def _text_paragraph(paragraph: Paragraph, is_novel: bool) -> str:
+def _text_paragraph(paragraph: EditionParagraph, is_novel: bool) -> str:
     text = paragraph.text if is_novel else unmarked(paragraph.text)
     match paragraph.kind:
-        case Kind.BREAK:
+        case ParagraphKind.BREAK:
             return f"\n\n{SCENE_BREAK}"
-        case Kind.SUBHEADING:
+        case ParagraphKind.SUBHEADING:
             return f"\n\n{text}\n{underline(text, '-')}"
-        case Kind.ITEM:
+        case ParagraphKind.ITEM:
             return f"\n  - {text}"
     return f"\n\n{text}"
