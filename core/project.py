@@ -28,9 +28,9 @@ if TYPE_CHECKING:
     from core.continuity.checks.input_loader import CheckInputLoader
     from core.continuity.notes import Notes
     from core.continuity.service import Continuity
-    from core.knowledge.adapter import GraphAdapter
     from core.knowledge.canon import Canon
     from core.knowledge.decisions import Decisions
+    from core.knowledge.graph_adapter import GraphAdapter
     from core.llm.pool import ModelPool
     from core.lorebook.entries import Lorebook
     from core.sync.edits import Edits

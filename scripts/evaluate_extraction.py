@@ -15,8 +15,8 @@ from typing import Any
 
 import orjson
 
-from core.knowledge.ledger import Graded
-from core.knowledge.quotes import find_quote
+from core.knowledge.evidence import find_evidence
+from core.knowledge.fact_store import GradedProposal
 from core.project import Project, open_project
 from core.storage.reply_cache import cached_text
 from core.story.chapter import Scene
@@ -32,13 +32,13 @@ def kept_replies(project: Project) -> Iterator[tuple[int, int, list[dict[str, An
             yield int(place[1]), int(place[2]), orjson.loads(text)["facts"]
 
 
-def outcome(fact: dict[str, Any], scenes: Sequence[Scene], proposals: Sequence[Graded]) -> tuple[str, str, str]:
+def outcome(fact: dict[str, Any], scenes: Sequence[Scene], proposals: Sequence[GradedProposal]) -> tuple[str, str, str]:
     """What became of a fact, why, and its quote. `scenes` are the versions of its scene, the accepted one first."""
     statement = fact["statement"].rstrip(".。")
     if same := next((each for each in proposals if each.proposal.statement == statement), None):
         return same.status, same.proposal.reasons[-1], same.proposal.evidence_quote
-    if not (found := find_quote(fact["quote"], scenes[0])):
-        if any(find_quote(fact["quote"], scene) for scene in scenes[1:]):
+    if not (found := find_evidence(fact["quote"], scenes[0])):
+        if any(find_evidence(fact["quote"], scene) for scene in scenes[1:]):
             return "superseded", "its quote is in another version of the scene", fact["quote"]
         return "dropped", "its quote is not in the scene", fact["quote"]
     said = fact["relation"].casefold(), fact["told"]

@@ -19,9 +19,9 @@ from core.context.memory import Memory
 from core.context.pack import Dropped, Item, Material
 from core.context.recall import Recall
 from core.knowledge.canon import Canon
+from core.knowledge.fact_validity import facts_that_hold, is_death
 from core.knowledge.graph import GraphService
 from core.knowledge.relevance import current_state
-from core.knowledge.validity import holding, is_death
 from core.llm.embeddings import Embedder
 from core.lorebook.entries import Lorebook
 from core.story.chapter import Chapter
@@ -137,7 +137,7 @@ class Sources:
             fact.id: fact
             for fact in [*own, *graph.get_relevant_facts(named, at, free=_LOOK_BACK), *_deaths(story, graph, at)]
         }
-        standing = {fact.id for fact in holding(known.values(), names.identities)} if own else known.keys()
+        standing = {fact.id for fact in facts_that_hold(known.values(), names.identities)} if own else known.keys()
         facts = [fact for fact in known.values() if fact.id in standing]
         sheets = {Entity("Character", character.name): character for character in story.cast}
         people = []
@@ -165,4 +165,4 @@ def _deaths(story: Story, graph: GraphService, at: Position) -> list[Fact]:
     cast: Sequence[Character] = story.cast[:_MAIN_CAST]
     known = graph.get_identities([Entity("Character", character.name) for character in cast], at)
     history = graph.get_history(known.keys(), [STATUS], at)
-    return [fact for fact in holding(history, known, graph.get_endings(history, at)) if is_death(fact)]
+    return [fact for fact in facts_that_hold(history, known, graph.get_endings(history, at)) if is_death(fact)]

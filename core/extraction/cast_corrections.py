@@ -3,41 +3,41 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from core.extraction.appearances import appearances, first_mentions
-from core.knowledge import confidence as verdicts
+from core.extraction.scene_cast import appearance_proposals, first_mentions
+from core.knowledge import confidence
 from core.knowledge.canon import Canon
-from core.knowledge.name_index import Names
+from core.knowledge.name_index import NameIndex
 from core.story.chapter import Chapter
 from core.story.facts import Entity, Fact, Proposal
 from core.story.plan import Character
 from core.story.relations import ALSO_CALLED, APPEARS_IN
 
-Pair = frozenset[Entity | None]
+NamePair = frozenset[Entity | None]
 
 
 @dataclass(frozen=True)
-class AuthorsWord:
+class AuthorOverrides:
     """`judged` has the ids of proposals with a verdict, and `parted` the pairs of names that the author has split.
 
     `people` are those whom the author has described or given a verdict on: none is taken for a place.
     """
 
     judged: frozenset[str]
-    parted: frozenset[Pair]
+    parted: frozenset[NamePair]
     people: frozenset[Entity]
     described: frozenset[Entity]
 
     @classmethod
-    def of(cls, canon: Canon, cast: Sequence[Character], *, is_import: bool) -> "AuthorsWord":
+    def of(cls, canon: Canon, cast: Sequence[Character], *, is_import: bool) -> "AuthorOverrides":
         """An import makes sheets that have only a name. Any other sheet is the author's."""
         judged = canon.judged()
-        sheets = [sheet for sheet in cast if not (is_import and is_blank(sheet))]
+        sheets = [sheet for sheet in cast if not (is_import and is_blank_sheet(sheet))]
         described = frozenset(Entity("Character", sheet.name) for sheet in sheets)
         approved = (each.proposal for each in judged if each.status == "approved")
         merges = (each for each in judged if each.proposal.relation_type == ALSO_CALLED)
         return cls(
             frozenset(each.proposal.id for each in judged),
-            frozenset(pair(each.proposal) for each in merges if each.status == "rejected"),
+            frozenset(name_pair(each.proposal) for each in merges if each.status == "rejected"),
             frozenset(end for found in approved for end in (found.subject, found.target) if end) | described,
             described,
         )
@@ -49,11 +49,11 @@ class AuthorsWord:
 
 
 @dataclass
-class Corrections:
+class CastCorrections:
     """`parted` and `joined` are the guessed merges that the model denied and confirmed. `retyped` are no people."""
 
-    parted: set[Pair] = field(default_factory=set)
-    joined: set[Pair] = field(default_factory=set)
+    parted: set[NamePair] = field(default_factory=set)
+    joined: set[NamePair] = field(default_factory=set)
     retyped: dict[Entity, Entity] = field(default_factory=dict)
 
     @property
@@ -61,12 +61,16 @@ class Corrections:
         return {end for ends in self.parted | self.joined for end in ends if end} | self.retyped.keys()
 
     def applied(
-        self, chapter: Chapter, proposals: Iterable[Proposal], word: AuthorsWord, known: Mapping[Entity, Entity]
+        self,
+        chapter: Chapter,
+        proposals: Iterable[Proposal],
+        overrides: AuthorOverrides,
+        known: Mapping[Entity, Entity],
     ) -> list[Proposal]:
         """A chapter's proposals as corrected. `known` has the canonical entity of each name, as it was guessed."""
         corrected: dict[str, Proposal] = {}
         for found in proposals:
-            for each in [found] if found.id in word.judged else self._corrected(chapter, found, word, known):
+            for each in [found] if found.id in overrides.judged else self._corrected(chapter, found, overrides, known):
                 corrected.setdefault(each.id, each)
         return list(corrected.values())
 
@@ -76,23 +80,30 @@ class Corrections:
         joined = {end for ends in self.joined for end in ends if end}
         doubles = {each for each in joined if merged.get(each, each) != each and merged[each] in people}
         gone = doubles | self.retyped.keys()
-        return tuple(sheet for person, sheet in people.items() if person not in gone or not is_blank(sheet))
+        return tuple(sheet for person, sheet in people.items() if person not in gone or not is_blank_sheet(sheet))
 
     def _corrected(
-        self, chapter: Chapter, found: Proposal, word: AuthorsWord, known: Mapping[Entity, Entity]
+        self, chapter: Chapter, found: Proposal, overrides: AuthorOverrides, known: Mapping[Entity, Entity]
     ) -> list[Proposal]:
         scene = chapter.scenes[found.scene - 1]
-        if word.is_guess(found.as_fact()):
-            is_settled = pair(found) in self.joined and found.confidence < verdicts.SURE
-            return [] if is_settled or pair(found) in self.parted or pair(found) & self.retyped.keys() else [found]
+        if overrides.is_guess(found.as_fact()):
+            is_settled = name_pair(found) in self.joined and found.confidence < confidence.SURE
+            return (
+                []
+                if is_settled or name_pair(found) in self.parted or name_pair(found) & self.retyped.keys()
+                else [found]
+            )
         if found.relation_type == APPEARS_IN and (apart := self._parted_from(found.subject)):
             # Rules file each use of an alias under the name that they merged it into.
             root = known.get(found.subject, found.subject)
             forms = {found.subject, *apart, *(each for each in known if known[each] == root)}
-            named = first_mentions(scene, Names({each: each for each in forms}))
+            named = first_mentions(scene, NameIndex({each: each for each in forms}))
             others = {self.retyped.get(each, each): at for each, at in named.items() if each in apart}
             stays = [found] if not others or named.keys() - apart else []
-            return [*(self._retyped(each, scene.id) for each in stays), *appearances(chapter.id, scene, others)]
+            return [
+                *(self._retyped(each, scene.id) for each in stays),
+                *appearance_proposals(chapter.id, scene, others),
+            ]
         return [self._retyped(found, scene.id)]
 
     def _parted_from(self, entity: Entity) -> Collection[Entity]:
@@ -105,9 +116,9 @@ class Corrections:
         return found.placed(found.chapter_id, scene_id, **types)
 
 
-def pair(merge: Fact | Proposal) -> Pair:
+def name_pair(merge: Fact | Proposal) -> NamePair:
     return frozenset((merge.subject, merge.target))
 
 
-def is_blank(sheet: Character) -> bool:
+def is_blank_sheet(sheet: Character) -> bool:
     return sheet == Character(name=sheet.name)

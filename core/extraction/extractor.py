@@ -9,16 +9,23 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 
-from core.extraction.cast_corrections import AuthorsWord, Corrections, pair
-from core.extraction.name_resolution import new_people
-from core.extraction.proposals import Proposer, Reply
-from core.extraction.request import Background, Passage, ask, ask_small, passages, spare_room
+from core.extraction.cast_corrections import AuthorOverrides, CastCorrections, name_pair
+from core.extraction.fact_request import (
+    RequestContext,
+    ScenePassage,
+    request_facts,
+    request_values,
+    spare_room,
+    split_into_passages,
+)
+from core.extraction.proposals import ExtractionReply, ProposalBuilder
+from core.extraction.scene_cast import find_new_people
 from core.knowledge.canon import Canon
 from core.knowledge.confidence import SURE
-from core.knowledge.name_forms import bare
-from core.knowledge.name_index import Names
+from core.knowledge.fact_validity import DISPUTABLE, facts_that_hold
+from core.knowledge.name_forms import without_article
+from core.knowledge.name_index import NameIndex
 from core.knowledge.relevance import current_state
-from core.knowledge.validity import DISPUTABLE, holding
 from core.llm.asker import Asker
 from core.story.chapter import SCENE_BREAK, Chapter
 from core.story.facts import Entity, Fact, Proposal, best_proposals
@@ -45,7 +52,7 @@ class ChapterToRead:
     displaced: Sequence[Proposal] = ()
 
 
-_Part = tuple[ChapterToRead, Passage]
+_Part = tuple[ChapterToRead, ScenePassage]
 
 
 @dataclass
@@ -53,11 +60,11 @@ class Extractor:
     """One reading. With `corrects_book`, the model is also asked about the guessed merges of other chapters."""
 
     canon: Canon
-    word: AuthorsWord
+    overrides: AuthorOverrides
     notice: Callable[[str], None]
     parallel: int
     corrects_book: bool = False
-    corrections: Corrections = field(default_factory=Corrections)
+    corrections: CastCorrections = field(default_factory=CastCorrections)
     """What it overruled. The chapters that were read are corrected, and the rest of the book is the caller's."""
     _chapters: Sequence[ChapterToRead] = ()
     _people: set[Entity] = field(default_factory=set)
@@ -79,7 +86,7 @@ class Extractor:
         for each in self._chapters:
             model = each.asker.model
             for number, changed in sorted(each.changed.items()):
-                for passage in passages(each.chapter.scenes[number - 1], changed, each.asker):
+                for passage in split_into_passages(each.chapter.scenes[number - 1], changed, each.asker):
                     is_full = not model.small and size > min(_MOST_EARLIER, spare_room(passage, each.asker))
                     if group and (is_full or len(group) == self.parallel):
                         yield group
@@ -89,7 +96,7 @@ class Extractor:
         if group:
             yield group
 
-    def _send(self, pool: ThreadPoolExecutor, part: _Part, beside: Sequence[_Part]) -> Future[Reply]:
+    def _send(self, pool: ThreadPoolExecutor, part: _Part, beside: Sequence[_Part]) -> Future[ExtractionReply]:
         each, passage = part
 
         def notice(text: str) -> None:
@@ -97,21 +104,21 @@ class Extractor:
 
         names = self._names(part)
         if each.asker.model.small:
-            names = names.including(new_people(passage.scene.text, names))
-            return pool.submit(ask_small, passage, names, each.asker, notice)
+            names = names.including(find_new_people(passage.scene.text, names))
+            return pool.submit(request_values, passage, names, each.asker, notice)
         named = self._named(part, names)
         words = set(folded_words(passage.text))
         facts = current_state(self._holding(part, names, named), named, _FACTS_FOR_EACH)
         facts.sort(key=lambda fact: -round(3 * _share(fact.sentence, words)))
-        background = Background(
+        context = RequestContext(
             [_introduction(entity, names) for entity in named],
             facts,
             [*self._recorded(part), *self._guesses(part, names)],
             f"\n\n{SCENE_BREAK}\n\n".join(earlier.text for _, earlier in beside),
         )
-        return pool.submit(ask, passage, background, each.asker, notice)
+        return pool.submit(request_facts, passage, context, each.asker, notice)
 
-    def _take(self, part: _Part, reply: Reply, beside: Sequence[_Part]) -> None:
+    def _take(self, part: _Part, reply: ExtractionReply, beside: Sequence[_Part]) -> None:
         each, passage = part
         scene = passage.scene
         given = [name for found in reply.sightings for name in (found.name, found.same_as)]
@@ -121,21 +128,21 @@ class Extractor:
         subjects = [names.canonical(known) for claim in compared if (known := names.resolve(claim.subject))]
         facts = self._holding(part, names, subjects) if subjects else []
         earlier = [(p.scene, [f for f in c.proposals if f.scene == p.scene.number]) for c, p in beside]
-        proposer = Proposer(each.chapter.id, scene, passage.wanted, names, facts, self.word, reply, earlier)
+        builder = ProposalBuilder(each.chapter.id, scene, passage.wanted, names, facts, self.overrides, reply, earlier)
         if each.asker.model.small:
-            each.proposals = best_proposals(proposer.small_proposals(), each.proposals)
+            each.proposals = best_proposals(builder.small_proposals(), each.proposals)
             return
-        self.corrections.parted |= {pair(fact) for fact in reply.withdrawn if fact.relation == ALSO_CALLED}
-        found = [new for new in proposer.proposals() if new.statement or pair(new) not in self.corrections.parted]
+        self.corrections.parted |= {name_pair(fact) for fact in reply.withdrawn if fact.relation == ALSO_CALLED}
+        found = [new for new in builder.proposals() if new.statement or name_pair(new) not in self.corrections.parted]
         merges = (new for new in found if new.relation_type == ALSO_CALLED and new.statement)
-        self.corrections.joined |= {pair(new) for new in merges if new.confidence >= SURE}
+        self.corrections.joined |= {name_pair(new) for new in merges if new.confidence >= SURE}
         withdrawn = {fact.id for fact in reply.withdrawn if fact.relation != ALSO_CALLED}
         here = [old for old in each.proposals if old.scene == scene.number and old.paragraph in passage.wanted]
         retold = {_source(new): new.told for new in found}
         gone = [
             old
             for old in here
-            if old.id not in self.word.judged and old.relation_type not in NAMING
+            if old.id not in self.overrides.judged and old.relation_type not in NAMING
             if old.id in withdrawn or old.by_rules or retold.get(_source(old), old.told) != old.told
         ]
         kept = [old for old in each.proposals if old not in gone]
@@ -144,14 +151,14 @@ class Extractor:
         found = [_heir(new, found, former) for new in found if (*_source(new), new.told) not in recorded]
         each.proposals = best_proposals(found, kept)
 
-    def _retype(self, replies: Sequence[Reply], group: Sequence[_Part]) -> None:
+    def _retype(self, replies: Sequence[ExtractionReply], group: Sequence[_Part]) -> None:
         """Note the guessed people whom the model took for something else more often than for people."""
         votes: dict[Entity, Counter[EntityType]] = {}
         for part, reply in zip(group, replies, strict=True):
-            names = self._names(part, [found.name for found in reply.sightings]) if reply.sightings else Names({})
-            people = {fold(bare(each.name)): each for each in names.identities if each.type == "Character"}
+            names = self._names(part, [found.name for found in reply.sightings]) if reply.sightings else NameIndex({})
+            people = {fold(without_article(each.name)): each for each in names.identities if each.type == "Character"}
             for found in reply.sightings:
-                if person := people.get(fold(bare(found.name))):
+                if person := people.get(fold(without_article(found.name))):
                     votes.setdefault(person, Counter({"Character": 0}))[found.type] += 1
         for person, counts in votes.items():
             if (kind := counts.most_common(1)[0][0]) == "Character":
@@ -165,15 +172,15 @@ class Extractor:
         if not self.corrects_book and person in graph.get_names(person.name, opening).identities:
             return False
         told = (fact for fact in graph.get_history([person], [*DESCRIBING, ALSO_CALLED], END) if not fact.by_rules)
-        own = (fact for fact in told if person in (fact.subject, fact.target) and not self.word.is_guess(fact))
-        return person not in self.word.people and not any(own)
+        own = (fact for fact in told if person in (fact.subject, fact.target) and not self.overrides.is_guess(fact))
+        return person not in self.overrides.people and not any(own)
 
     def _correct(self) -> None:
         if entities := self.corrections.entities:
             known = self.canon.graph().get_identities(entities, END)
             for each in self._chapters:
                 each.proposals = best_proposals(
-                    self.corrections.applied(each.chapter, each.proposals, self.word, known)
+                    self.corrections.applied(each.chapter, each.proposals, self.overrides, known)
                 )
 
     def _in_hand(self, part: _Part, relations: Callable[[str], bool]) -> list[Fact]:
@@ -192,7 +199,7 @@ class Extractor:
             facts += self.canon.facts_from(before, number) if before else []
         return facts
 
-    def _names(self, part: _Part, more: Sequence[str] = ()) -> Names:
+    def _names(self, part: _Part, more: Sequence[str] = ()) -> NameIndex:
         each, passage = part
         text = "\n".join([passage.scene.text, *self._expected(part), *more])
         present = passage.scene.card.characters if passage.scene.card else ()
@@ -209,20 +216,20 @@ class Extractor:
         card = next((card for card in cards if card and (card.characters or card.viewpoint)), None)
         return [name for name in (card.viewpoint, *card.characters) if name] if card else []
 
-    def _named(self, part: _Part, names: Names) -> list[Entity]:
+    def _named(self, part: _Part, names: NameIndex) -> list[Entity]:
         """The known entities that the passage may be about, the people who are expected there first."""
         text = part[1].scene.text
         named = [*map(names.resolve, self._expected(part)), *(found.value for found in names.mentions(text))]
         named += [entity for found in names.unsure_mentions(text) for entity in found.value]
         return list(dict.fromkeys(names.canonical(entity) for entity in named if entity))
 
-    def _holding(self, part: _Part, names: Names, named: Collection[Entity]) -> list[Fact]:
+    def _holding(self, part: _Part, names: NameIndex, named: Collection[Entity]) -> list[Fact]:
         each, passage = part
         at = Position(each.chapter.number, passage.scene.number).before
         own = (fact for fact in self.canon.authors_facts(each.chapter.id) if fact.position <= at)
         facts = [*self.canon.graph().get_relevant_facts(named, Position(at.chapter, 0)), *own]
         facts += self._in_hand(part, lambda relation: relation not in NAMING)
-        return holding({fact.id: fact for fact in facts}.values(), names.identities)
+        return facts_that_hold({fact.id: fact for fact in facts}.values(), names.identities)
 
     def _recorded(self, part: _Part) -> list[Fact]:
         """What a model found in these paragraphs before they changed."""
@@ -230,7 +237,7 @@ class Extractor:
         found = (old for old in each.proposals if old.scene == passage.scene.number and old.paragraph in passage.wanted)
         return [old.as_fact() for old in found if old.statement and old.relation_type not in NAMING]
 
-    def _guesses(self, part: _Part, names: Names) -> list[Fact]:
+    def _guesses(self, part: _Part, names: NameIndex) -> list[Fact]:
         """The merges that rules guessed, of names that the passage uses."""
         each, passage = part
         merges = self._in_hand(part, ALSO_CALLED.__eq__)
@@ -238,11 +245,11 @@ class Extractor:
         if self.corrects_book:
             merges += self.canon.graph().get_history(used, [ALSO_CALLED], Position(each.chapter.number, 0))
         settled = self.corrections.parted | self.corrections.joined
-        guesses = {pair(fact): fact for fact in merges if fact.target in used and self.word.is_guess(fact)}
+        guesses = {name_pair(fact): fact for fact in merges if fact.target in used and self.overrides.is_guess(fact)}
         return [fact for ends, fact in guesses.items() if ends not in settled]
 
 
-def _introduction(entity: Entity, names: Names) -> str:
+def _introduction(entity: Entity, names: NameIndex) -> str:
     others = sorted(alias.name for alias, root in names.identities.items() if root == entity != alias)
     return f"{entity.name} ({entity.type}{'; also ' * bool(others)}{', '.join(others)})"
 

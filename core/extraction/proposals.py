@@ -4,17 +4,25 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from core.extraction.appearances import aliases, appearances, cast_by_rules, first_mentions, proposal
-from core.extraction.cast_corrections import AuthorsWord, pair
-from core.extraction.name_resolution import Merge, are_told_apart, merges_by_form
-from core.extraction.new_people import find_people
-from core.knowledge import confidence as verdicts
-from core.knowledge.confidence import Verdict
-from core.knowledge.name_forms import bare
-from core.knowledge.name_index import Names
-from core.knowledge.quotes import Located, find_quote
-from core.knowledge.validity import disputes
-from core.knowledge.values import normalise, values_in
+from core.extraction.cast_corrections import AuthorOverrides, name_pair
+from core.extraction.scene_cast import (
+    NameMerge,
+    alias_proposals,
+    appearance_proposals,
+    are_told_apart,
+    find_person_names,
+    find_scene_cast,
+    first_mentions,
+    make_proposal,
+    merges_by_form,
+)
+from core.knowledge import confidence
+from core.knowledge.confidence import Rating
+from core.knowledge.evidence import Evidence, find_evidence
+from core.knowledge.fact_validity import disputes
+from core.knowledge.name_forms import without_article
+from core.knowledge.name_index import NameIndex
+from core.knowledge.values import normalise_value, values_in
 from core.story.chapter import Scene
 from core.story.facts import Claim, Entity, Fact, Proposal, Sighting
 from core.story.relations import HAPPENED, NAMING, RELATIONS, EntityType, describe_fact, spell_relation
@@ -24,7 +32,7 @@ _SHORTEST_WORD = 3
 
 
 @dataclass(frozen=True)
-class Reply:
+class ExtractionReply:
     """What a model found in a passage. `withdrawn` are the facts and guesses, shown to it, that the text denies."""
 
     sightings: Sequence[Sighting] = ()
@@ -33,7 +41,7 @@ class Reply:
 
 
 @dataclass
-class Proposer:
+class ProposalBuilder:
     """Checks one reply about these `paragraphs` of a scene.
 
     `facts` are those that hold when the passage opens. `earlier` are the scenes whose prose the model was shown in
@@ -43,17 +51,21 @@ class Proposer:
     chapter_id: int
     scene: Scene
     paragraphs: Collection[int]
-    known: Names
+    known: NameIndex
     facts: Sequence[Fact]
-    word: AuthorsWord
-    reply: Reply
+    overrides: AuthorOverrides
+    reply: ExtractionReply
     earlier: Sequence[tuple[Scene, Sequence[Proposal]]] = ()
     _entities: dict[str, Entity] = field(default_factory=dict)
 
     def proposals(self) -> list[Proposal]:
         """The model's facts, and the names in the scene as it read them."""
         sightings = sorted(self.reply.sightings, key=lambda each: -len(each.name))
-        sighted = [(self._entity(each.name, each.type, is_typed=True), each) for each in sightings if bare(each.name)]
+        sighted = [
+            (self._entity(each.name, each.type, is_typed=True), each)
+            for each in sightings
+            if without_article(each.name)
+        ]
         merges = [merge for entity, each in sighted if (merge := self._merge(entity, each.same_as))]
         facts = self._facts({self._entity(each.name, each.type) for _, each in sighted if self._has(each.called)})
         # A new thing with a common name, such as "door", enters the canon only through a fact about it.
@@ -62,65 +74,67 @@ class Proposer:
         new = [each for each in new if each in used or each.type == "Character" or not each.name[0].islower()]
         named = first_mentions(self.scene, self.known.including(new))
         unmerged = [each for each in new if each in named and all(each not in merge[:2] for merge in merges)]
-        by_form = aliases(self.chapter_id, self.scene, merges_by_form(unmerged, self.known), named)
+        by_form = alias_proposals(self.chapter_id, self.scene, merges_by_form(unmerged, self.known), named)
         by_model = [
             found.model_copy(update={"statement": found.as_fact().sentence})
-            for found in aliases(self.chapter_id, self.scene, merges, named)
+            for found in alias_proposals(self.chapter_id, self.scene, merges, named)
         ]
-        allowed = [found for found in [*by_form, *by_model] if pair(found) not in self.word.parted]
-        return [*appearances(self.chapter_id, self.scene, named), *allowed, *facts]
+        allowed = [found for found in [*by_form, *by_model] if name_pair(found) not in self.overrides.parted]
+        return [*appearance_proposals(self.chapter_id, self.scene, named), *allowed, *facts]
 
     def small_proposals(self) -> list[Proposal]:
         """A small model only picks values for known people. Rules find the names, and nothing is approved."""
-        found = cast_by_rules(self.chapter_id, self.scene, self.known)
+        found = find_scene_cast(self.chapter_id, self.scene, self.known)
         names = self.known.including(each.subject for each in found)
         for claim in self.reply.claims:
-            subject, value = names.resolve(claim.subject), normalise(claim.relation, claim.value)
-            if subject and value and (at := find_quote(claim.quote, self.scene, self.paragraphs)):
+            subject, value = names.resolve(claim.subject), normalise_value(claim.relation, claim.value)
+            if subject and value and (at := find_evidence(claim.quote, self.scene, self.paragraphs)):
                 named = {names.canonical(each.value) for each in names.mentions(at.text)}
                 is_there = names.canonical(subject) in named and value in values_in(claim.relation, at.text)
-                verdict = verdicts.SMALL_MODEL if is_there else verdicts.NO_VALUE
+                rating = confidence.SMALL_MODEL if is_there else confidence.NO_VALUE
                 said = {"value": value, "statement": describe_fact(claim.relation, subject.name, value)}
-                found.append(proposal(self.chapter_id, self.scene, subject, claim.relation, None, at, verdict, **said))
+                found.append(
+                    make_proposal(self.chapter_id, self.scene, subject, claim.relation, None, at, rating, **said)
+                )
         return found
 
     def _facts(self, called: Collection[Entity]) -> list[Proposal]:
         found: dict[str, Proposal] = {}
         last = 0
         for claim in self.reply.claims:
-            at = find_quote(claim.quote, self.scene, self.paragraphs, last)
-            if at and at.paragraph in self.paragraphs and bare(claim.subject):
+            at = find_evidence(claim.quote, self.scene, self.paragraphs, last)
+            if at and at.paragraph in self.paragraphs and without_article(claim.subject):
                 last, new = at.paragraph, self._fact(claim, at, called, list(found.values()))
                 found[new.id] = _better(found[new.id], new) if new.id in found else new
         return list(found.values())
 
-    def _fact(self, claim: Claim, at: Located, called: Collection[Entity], before: Sequence[Proposal]) -> Proposal:
+    def _fact(self, claim: Claim, at: Evidence, called: Collection[Entity], before: Sequence[Proposal]) -> Proposal:
         relation = spell_relation(claim.relation) or HAPPENED
         rule = RELATIONS.get(relation)
-        is_person = bare(claim.subject) in self._people
+        is_person = without_article(claim.subject) in self._people
         subject = self._entity(claim.subject, rule.subjects[0] if rule else "Character" if is_person else "Concept")
         is_valued, target = rule is not None and not rule.targets, None
-        if rule and rule.targets and bare(claim.other):
+        if rule and rule.targets and without_article(claim.other):
             target = self._entity(claim.other, rule.targets[0])
-        elif not rule and bare(claim.other):
-            target = self._found(bare(claim.other))
+        elif not rule and without_article(claim.other):
+            target = self._found(without_article(claim.other))
         value = claim.value or (claim.other if is_valued else "") or None
         if rule:
-            fitted = normalise(relation, value or "", exact=True) if is_valued else None
+            fitted = normalise_value(relation, value or "", exact=True) if is_valued else None
             fits = fitted if is_valued else target and target.type in rule.targets and target != subject
             if fits and subject.type in rule.subjects and relation not in NAMING:
                 value = fitted
             else:
                 relation = rule.otherwise
         teller = self.known.resolve(claim.told_by)
-        found = proposal(
+        found = make_proposal(
             self.chapter_id,
             self.scene,
             subject,
             relation,
             target,
             at,
-            verdicts.STATED,
+            confidence.STATED,
             value=value or (None if target else claim.statement),
             statement=claim.statement.rstrip(".。"),
             told=claim.told,
@@ -128,31 +142,31 @@ class Proposer:
         )
         quoted = (key for quote in claim.ends_quoted if (key := self._ended(quote, found, before)))
         ends = tuple(key for key in dict.fromkeys([*claim.ends, *quoted]) if key != found.as_fact().keyed())
-        verdict = self._verdict(found.as_fact(), claim, ends, at, called, before)
-        return found.model_copy(update={"ends": ends, "confidence": verdict.confidence, "reasons": verdict.reasons})
+        rating = self._rating(found.as_fact(), claim, ends, at, called, before)
+        return found.model_copy(update={"ends": ends, "confidence": rating.confidence, "reasons": rating.reasons})
 
-    def _verdict(
+    def _rating(
         self,
         fact: Fact,
         claim: Claim,
         ends: Collection[str],
-        at: Located,
+        at: Evidence,
         called: Collection[Entity],
         before: Sequence[Proposal],
-    ) -> Verdict:
+    ) -> Rating:
         if fact.subject.type == "Character" and len(self.known.could_be(claim.subject)) > 1:
-            return verdicts.AMBIGUOUS
+            return confidence.AMBIGUOUS
         if not self._is_present(fact.subject, called):
-            return verdicts.ABSENT
+            return confidence.ABSENT
         if not at.exact:
-            return verdicts.MISQUOTED
+            return confidence.MISQUOTED
         if not fact.narrated:
             # A program that knows nothing of `told` would take an approved `status` or `OWNS` for the truth.
-            return verdicts.ATTRIBUTED if fact.told_by and fact.relation not in RELATIONS else verdicts.REPORTED
+            return confidence.ATTRIBUTED if fact.told_by and fact.relation not in RELATIONS else confidence.REPORTED
         fact = replace(fact, subject=self.known.canonical(fact.subject))
-        sure = (each.as_fact(0, "approved") for each in before if each.confidence >= verdicts.SURE)
+        sure = (each.as_fact(0, "approved") for each in before if each.confidence >= confidence.SURE)
         rivals = (each for each in [*self.facts, *sure] if disputes(fact, each))
-        return verdicts.DISPUTED if any(each.keyed() not in ends for each in rivals) else verdicts.STATED
+        return confidence.DISPUTED if any(each.keyed() not in ends for each in rivals) else confidence.STATED
 
     def _is_present(self, subject: Entity, called: Collection[Entity]) -> bool:
         """By name, on the scene's card, or by the words that the model says stand for it, such as "she" or "I".
@@ -178,7 +192,7 @@ class Proposer:
     @cached_property
     def _people(self) -> list[str]:
         """For a subject that the model gave no type."""
-        return find_people(self.scene.text)
+        return find_person_names(self.scene.text)
 
     @cached_property
     def _words(self) -> set[str]:
@@ -193,10 +207,10 @@ class Proposer:
 
     def _entity(self, given: str, kind: EntityType, *, is_typed: bool = False) -> Entity:
         """The known entity of that name, or else a new one. `is_typed` if `kind` is the model's word."""
-        name = bare(given)
+        name = without_article(given)
         if (key := fold(name)) not in self._entities:
             found = self._found(name)
-            is_namesake = is_typed and found and fold(bare(found.name)) != key and found.type != kind
+            is_namesake = is_typed and found and fold(without_article(found.name)) != key and found.type != kind
             self._entities[key] = found if found and not is_namesake else Entity(kind, name)
         return self._entities[key]
 
@@ -213,7 +227,7 @@ class Proposer:
             meant[0] if meant and (meant[0].type == "Character" or (len(meant) == 1 and meant[0] in beside)) else None
         )
 
-    def _merge(self, alias: Entity, same_as: str) -> Merge | None:
+    def _merge(self, alias: Entity, same_as: str) -> NameMerge | None:
         """A description such as "the doctor" may be someone else's in the next scene, so it is made no alias."""
         known = self.known.including(self._entities.values()).resolve(same_as) if same_as else None
         if not known or known.type != alias.type or known == alias:
@@ -223,15 +237,15 @@ class Proposer:
             return None
         if self.known.canonical(known) == self.known.canonical(alias):
             return None
-        if (alias in self.word.described or known.name[0].islower()) and known not in self.word.described:
+        if (alias in self.overrides.described or known.name[0].islower()) and known not in self.overrides.described:
             known, alias = alias, known
-        is_doubtful = are_told_apart(known, alias) or {known, alias} <= self.word.described
-        return Merge(known, alias, verdicts.DIFFERENT if is_doubtful else verdicts.BY_MODEL)
+        is_doubtful = are_told_apart(known, alias) or {known, alias} <= self.overrides.described
+        return NameMerge(known, alias, confidence.DIFFERENT if is_doubtful else confidence.BY_MODEL)
 
     def _ended(self, quote: str, ender: Proposal, before: Sequence[Proposal]) -> str | None:
         """The key of the fact that these earlier words told, and that has most to do with the one that ends it."""
         for scene, found in [*reversed(self.earlier), (self.scene, before)]:
-            if at := find_quote(quote, scene):
+            if at := find_evidence(quote, scene):
                 told = _content_words(f"{quote} {ender.statement}")
                 scores = {
                     each.as_fact().keyed(): (each.evidence_quote == at.text, shared)

@@ -7,9 +7,9 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from sqlalchemy import ColumnElement, Connection, select
 
 from core.config import CanonSettings
-from core.knowledge import ledger
-from core.knowledge.adapter import GraphAdapter
+from core.knowledge import fact_store
 from core.knowledge.graph import GraphService
+from core.knowledge.graph_adapter import GraphAdapter
 from core.storage.content import ContentManager
 from core.storage.database import Database, get_meta, set_meta
 from core.storage.journal import Entry
@@ -53,7 +53,7 @@ class Canon:
         with self._lock:
             self._adapter = self._adapter or self._open_adapter()
             with self._database.reading() as connection:
-                noted, revision = get_meta(connection, self._note) or {}, ledger.current_revision(connection)
+                noted, revision = get_meta(connection, self._note) or {}, fact_store.current_revision(connection)
             ours = not rebuild and noted.get("graph") == [self._adapter.stamp(), *self._grading]
             if not ours or noted["revision"] != revision:
                 self._project(self._adapter, noted["revision"] if ours else None, revision)
@@ -62,7 +62,7 @@ class Canon:
     def stage(self, chapter_id: int, proposals: Sequence[Proposal]) -> None:
         """Hold a draft's proposals apart. They reach the graph only if the draft is accepted."""
         with self._database.transaction() as connection:
-            ledger.store_proposals(connection, chapter_id, proposals, staged=True)
+            fact_store.store_proposals(connection, chapter_id, proposals, staged=True)
 
     def facts_of(self, chapter_ids: Sequence[int], *, staged: bool = False) -> list[Fact]:
         """What these chapters or their drafts say, and what the author adds there, less what is rejected."""
@@ -72,45 +72,49 @@ class Canon:
     def facts_from(self, proposals: Sequence[Proposal], chapter: int) -> list[Fact]:
         """What the proposals of a version that is not current would add to the canon, in that chapter."""
         with self._database.reading() as connection:
-            graded = ledger.grade(connection, self._settings, proposals, chapter)
+            graded = fact_store.grade_proposals(connection, self._settings, proposals, chapter)
         return [each.fact for each in graded if each.status != "rejected"]
 
-    def proposals(self, ids: Collection[str] | None = None, chapter_id: int | None = None) -> list[ledger.Graded]:
+    def proposals(
+        self, ids: Collection[str] | None = None, chapter_id: int | None = None
+    ) -> list[fact_store.GradedProposal]:
         """Those of accepted chapters, whatever their standing."""
         wanted: list[ColumnElement[bool]] = [~kg_proposals.c.staged]
-        wanted += [] if ids is None else [ledger.among(kg_proposals.c.id, ids)]
+        wanted += [] if ids is None else [fact_store.is_in(kg_proposals.c.id, ids)]
         wanted += [] if chapter_id is None else [kg_proposals.c.chapter_id == chapter_id]
         with self._database.reading() as connection:
-            return ledger.read_proposals(connection, self._settings, *wanted)
+            return fact_store.read_proposals(connection, self._settings, *wanted)
 
     def authors_facts(self, chapter_id: int) -> list[Fact]:
         """What the author adds in a chapter."""
         with self._database.reading() as connection:
             return [
-                fact for _, fact in ledger.read_author_facts(connection, kg_author_facts.c.chapter_id == chapter_id)
+                fact for _, fact in fact_store.read_author_facts(connection, kg_author_facts.c.chapter_id == chapter_id)
             ]
 
-    def judged(self) -> list[ledger.Graded]:
+    def judged(self) -> list[fact_store.GradedProposal]:
         """The proposals of accepted chapters that the author has given a verdict on."""
         wanted = (~kg_proposals.c.staged, kg_proposals.c.id.in_(select(kg_decisions.c.fact_id)))
         with self._database.reading() as connection:
-            return ledger.read_proposals(connection, self._settings, *wanted)
+            return fact_store.read_proposals(connection, self._settings, *wanted)
 
     def chapters_naming(self, names: Collection[str]) -> list[int]:
         """The ids of the chapters that have a proposal about one of these names."""
-        named = ledger.among(kg_proposals.c.entity_name, names) | ledger.among(kg_proposals.c.target_entity, names)
+        named = fact_store.is_in(kg_proposals.c.entity_name, names) | fact_store.is_in(
+            kg_proposals.c.target_entity, names
+        )
         return [row[0] for row in self._database.rows(select(kg_proposals.c.chapter_id).where(named).distinct())]
 
     def fact(self, fact_id: str) -> Fact | None:
         """A proposal or a fact of the author's that is in the canon, even if a later one has ended it."""
         with self._database.reading() as connection:
-            own = [fact for _, fact in ledger.read_author_facts(connection, kg_author_facts.c.id == fact_id)]
+            own = [fact for _, fact in fact_store.read_author_facts(connection, kg_author_facts.c.id == fact_id)]
         return next(iter(own + [found.fact for found in self.proposals([fact_id]) if found.status != "rejected"]), None)
 
     def revision(self) -> int:
         """A number that grows whenever the canon changes."""
         with self._database.reading() as connection:
-            return ledger.current_revision(connection)
+            return fact_store.current_revision(connection)
 
     def close(self) -> None:
         if self._adapter:
@@ -119,7 +123,7 @@ class Canon:
     def _project(self, adapter: GraphAdapter, since: int | None, revision: int) -> None:
         """`revision` was read before the facts are. If they change meanwhile, the note is behind, and never ahead."""
         with self._database.reading() as connection:
-            changed = ledger.changed_since(connection, since or 0)
+            changed = fact_store.changed_since(connection, since or 0)
             facts = self._facts(connection, changed, staged=False)
         stamp = secrets.token_hex(8)
         adapter.write(facts, drop=None if since is None else changed, stamp=stamp)
@@ -129,29 +133,29 @@ class Canon:
     def _facts(self, connection: Connection, chapter_ids: Sequence[int], *, staged: bool) -> dict[int, list[Fact]]:
         facts: dict[int, list[Fact]] = {chapter_id: [] for chapter_id in chapter_ids}
         wanted = (kg_proposals.c.chapter_id.in_(chapter_ids), kg_proposals.c.staged == staged)
-        for graded in ledger.read_proposals(connection, self._settings, *wanted):
+        for graded in fact_store.read_proposals(connection, self._settings, *wanted):
             if graded.status != "rejected":
                 facts[graded.proposal.chapter_id].append(graded.fact)
-        for chapter_id, fact in ledger.read_author_facts(connection, kg_author_facts.c.chapter_id.in_(chapter_ids)):
+        for chapter_id, fact in fact_store.read_author_facts(connection, kg_author_facts.c.chapter_id.in_(chapter_ids)):
             facts[chapter_id].append(fact)
-        if ledger.BEFORE_THE_STORY in facts:
+        if fact_store.BEFORE_THE_STORY in facts:
             for sheet in self._content.load_json(get_meta(connection, _CAST)):
-                facts[ledger.BEFORE_THE_STORY] += cast_facts(Character(**sheet))
+                facts[fact_store.BEFORE_THE_STORY] += cast_facts(Character(**sheet))
         return facts
 
     def on_story(self, connection: Connection, entry: Entry) -> None:
         if cast := entry["refs"].get("character_sheets"):
             set_meta(connection, _CAST, cast)
-            ledger.touch(connection, [ledger.BEFORE_THE_STORY])
+            fact_store.mark_changed(connection, [fact_store.BEFORE_THE_STORY])
         if outline := entry["refs"].get("act_outlines"):
             old, new = get_meta(connection, _ORDER) or [], [entry["id"] for entry in self._content.load_json(outline)]
             moved = {chapter_id for index, chapter_id in enumerate(old) if new[index : index + 1] != [chapter_id]}
-            ledger.touch(connection, moved | (set(new) - set(old)) if old else ())
+            fact_store.mark_changed(connection, moved | (set(new) - set(old)) if old else ())
             set_meta(connection, _ORDER, new)
 
     def on_accepted(self, connection: Connection, entry: Entry) -> None:
         proposals = [Proposal(**proposal) for proposal in self._content.load_json(entry["proposals"])]
-        ledger.store_proposals(connection, entry["chapter_id"], proposals, staged=False)
+        fact_store.store_proposals(connection, entry["chapter_id"], proposals, staged=False)
 
 
 def cast_facts(character: Character) -> Iterator[Fact]:

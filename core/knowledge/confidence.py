@@ -7,7 +7,7 @@ SURE, PLAUSIBLE = 0.9, 0.6
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Rating:
     """`reason` is what decided the confidence, after the checks that `passed`."""
 
     confidence: float
@@ -22,18 +22,18 @@ class Verdict:
 _PRESENT = ("its subject is in the scene",)
 _NARRATED = (*_PRESENT, "it is narrated")
 
-NAMED = Verdict(0.98, "the name occurs in the quote")
-STATED = Verdict(0.95, "nothing approved says otherwise", _NARRATED)
-ATTRIBUTED = Verdict(0.9, "it is kept only as what someone claims, believes or dreams", _PRESENT)
-REPORTED = Verdict(0.75, "but it is claimed, believed or dreamt, and not narrated", _PRESENT)
-DISPUTED = Verdict(0.7, "but an approved fact says otherwise", _NARRATED)
-MISQUOTED = Verdict(0.7, "but the model gave it in slightly other words")
-ABSENT = Verdict(0.65, "but its subject was not found in the scene")
-AMBIGUOUS = Verdict(0.6, "but the name fits more than one person")
-SMALL_MODEL = Verdict(0.6, "but a small model found it, and cannot be relied on")
-NO_VALUE = Verdict(0.3, "but a small model found it, and the quote lacks its subject or its value")
+NAMED = Rating(0.98, "the name occurs in the quote")
+STATED = Rating(0.95, "nothing approved says otherwise", _NARRATED)
+ATTRIBUTED = Rating(0.9, "it is kept only as what someone claims, believes or dreams", _PRESENT)
+REPORTED = Rating(0.75, "but it is claimed, believed or dreamt, and not narrated", _PRESENT)
+DISPUTED = Rating(0.7, "but an approved fact says otherwise", _NARRATED)
+MISQUOTED = Rating(0.7, "but the model gave it in slightly other words")
+ABSENT = Rating(0.65, "but its subject was not found in the scene")
+AMBIGUOUS = Rating(0.6, "but the name fits more than one person")
+SMALL_MODEL = Rating(0.6, "but a small model found it, and cannot be relied on")
+NO_VALUE = Rating(0.3, "but a small model found it, and the quote lacks its subject or its value")
 
-BY_RULE = Verdict(0.95, "one name is a fuller form of the other, and fits nobody else")
-BY_MODEL = Verdict(0.92, "the model read the two names as one")
-ALIKE = Verdict(0.65, "but the names could be a relative's or a namesake's as well as one person's")
-DIFFERENT = Verdict(0.6, "but the model's merge joins names that titles, given names or sheets tell apart")
+BY_RULE = Rating(0.95, "one name is a fuller form of the other, and fits nobody else")
+BY_MODEL = Rating(0.92, "the model read the two names as one")
+ALIKE = Rating(0.65, "but the names could be a relative's or a namesake's as well as one person's")
+DIFFERENT = Rating(0.6, "but the model's merge joins names that titles, given names or sheets tell apart")

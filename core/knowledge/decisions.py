@@ -6,7 +6,7 @@ from typing import Literal
 
 from sqlalchemy import ColumnElement, Connection, delete, func, insert, literal, select, union, update
 
-from core.knowledge import ledger
+from core.knowledge import fact_store
 from core.storage.database import Database
 from core.storage.journal import Entry, Journal
 from core.storage.tables import kg_author_facts, kg_decisions, kg_proposals
@@ -33,7 +33,7 @@ class Decisions:
     def undo(self, fact_ids: Collection[str] = ()) -> list[str]:
         """Take back the latest verdict on each of these facts, or else the latest batch. Returns the facts' ids."""
         if fact_ids:
-            latest = select(func.max(kg_decisions.c.id)).where(ledger.among(kg_decisions.c.fact_id, fact_ids))
+            latest = select(func.max(kg_decisions.c.id)).where(fact_store.is_in(kg_decisions.c.fact_id, fact_ids))
             wanted: ColumnElement[bool] = kg_decisions.c.id.in_(latest.group_by(kg_decisions.c.fact_id))
         else:
             wanted = kg_decisions.c.batch == select(func.max(kg_decisions.c.batch)).scalar_subquery()
@@ -53,7 +53,9 @@ class Decisions:
 
         Each id in `heirs` takes the verdicts on the id that it maps to. `statements` replace those with their ids.
         """
-        judged = select(kg_decisions.c.fact_id).where(ledger.among(kg_decisions.c.fact_id, [*heirs, *heirs.values()]))
+        judged = select(kg_decisions.c.fact_id).where(
+            fact_store.is_in(kg_decisions.c.fact_id, [*heirs, *heirs.values()])
+        )
         decided = {row.fact_id for row in self._database.rows(judged)}
         heirs = {new: old for new, old in heirs.items() if decided & {new, old} and new != old}
         if heirs or statements:
@@ -64,7 +66,9 @@ class Decisions:
 
     def undismissed(self, findings: Sequence[Finding]) -> list[Finding]:
         """Without the findings that the author has marked as intended."""
-        marked = select(kg_decisions.c.fact_id).where(ledger.among(kg_decisions.c.fact_id, [f.id for f in findings]))
+        marked = select(kg_decisions.c.fact_id).where(
+            fact_store.is_in(kg_decisions.c.fact_id, [f.id for f in findings])
+        )
         dismissed = {row.fact_id for row in self._database.rows(marked)}
         return [finding for finding in findings if finding.id not in dismissed]
 
@@ -96,7 +100,7 @@ class Decisions:
 
     def on_undone(self, connection: Connection, entry: Entry) -> None:
         if "decisions" in entry:  # Format 1 named rows. Its lines are replayed first, so they make the same rows.
-            connection.execute(delete(kg_decisions).where(ledger.among(kg_decisions.c.id, entry["decisions"])))
+            connection.execute(delete(kg_decisions).where(fact_store.is_in(kg_decisions.c.id, entry["decisions"])))
         else:
             for batch_id, fact_id in zip(entry["batch_ids"], entry["facts"], strict=True):
                 connection.execute(delete(kg_decisions).filter_by(batch_id=batch_id, fact_id=fact_id))
@@ -105,7 +109,7 @@ class Decisions:
 
 def _touch(connection: Connection, fact_ids: Collection[str]) -> None:
     homes = (
-        select(table.c.chapter_id).where(ledger.among(table.c.id, fact_ids))
+        select(table.c.chapter_id).where(fact_store.is_in(table.c.id, fact_ids))
         for table in (kg_proposals, kg_author_facts)
     )
-    ledger.touch(connection, list(connection.scalars(union(*homes))))
+    fact_store.mark_changed(connection, list(connection.scalars(union(*homes))))

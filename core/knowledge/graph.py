@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 
 from core.errors import InputError
-from core.knowledge.adapter import GraphAdapter
+from core.knowledge.fact_validity import LOST, canonical_entities, facts_that_hold, is_death, telling_order
+from core.knowledge.graph_adapter import GraphAdapter
 from core.knowledge.name_forms import lookup_keys
-from core.knowledge.name_index import Names
-from core.knowledge.validity import LOST, holding, identities, is_death, telling_order
+from core.knowledge.name_index import NameIndex
 from core.story.base import fingerprint
 from core.story.facts import Entity, Fact
 from core.story.position import START, Position
@@ -128,7 +128,7 @@ class GraphService:
 
     def get_entities(self, at: Position) -> dict[Entity, list[str]]:
         """Every entity known at `at`, with the aliases known by then."""
-        canonical = identities(self._adapter.entities(at), self._adapter.edges(at, [ALSO_CALLED], None))
+        canonical = canonical_entities(self._adapter.entities(at), self._adapter.edges(at, [ALSO_CALLED], None))
         listed: dict[Entity, list[str]] = {root: [] for root in sorted(set(canonical.values()))}
         for entity, root in sorted(canonical.items()):
             if entity != root:
@@ -138,7 +138,7 @@ class GraphService:
     def get_facts(self, at: Position) -> list[Fact]:
         """Every fact that holds at `at`."""
         facts = self._adapter.edges(at, [*RELATIONS, *_OPEN], None)
-        return holding(facts, identities((), facts))
+        return facts_that_hold(facts, canonical_entities((), facts))
 
     def get_history(self, entities: Collection[Entity], relations: Collection[str], at: Position) -> list[Fact]:
         """The latest facts about these entities up to `at`, ended ones included, under the names they were told in.
@@ -156,10 +156,10 @@ class GraphService:
         """The facts up to `at` that name one of these as ended, for `holding` to judge."""
         return self._adapter.endings(at, {fact.keyed() for fact in facts}) if facts else []
 
-    def get_names(self, text: str, at: Position, present: Collection[str] = ()) -> Names:
+    def get_names(self, text: str, at: Position, present: Collection[str] = ()) -> NameIndex:
         """A resolver for the names in `text`, which knows only what was known at `at`."""
         candidates = self._adapter.entities(at, lookup_keys("\n".join([text, *present])))
-        return Names(self.get_identities(candidates, at), present)
+        return NameIndex(self.get_identities(candidates, at), present)
 
     def get_identities(self, entities: Iterable[Entity], at: Position) -> dict[Entity, Entity]:
         """The canonical entity of each of these, and of each other name that they have by `at`."""
@@ -171,7 +171,7 @@ class GraphService:
             found = [fact for fact in self._adapter.edges(at, [ALSO_CALLED], frontier) if fact.confirmed]
             facts |= {fact.id: fact for fact in found}
             frontier = _ends(found) - seen
-        return identities(seen, facts.values())
+        return canonical_entities(seen, facts.values())
 
     def _edges(
         self,
@@ -214,7 +214,7 @@ class GraphService:
             if roots := {known[end] for end in ends if end not in canonical}:
                 facts += self._adapter.edges(at, ending, [name for name in known if known[name] in roots], 1)
         distinct = {fact.id: fact for fact in facts}.values()
-        held = holding(distinct, known, self.get_endings(distinct, at))
+        held = facts_that_hold(distinct, known, self.get_endings(distinct, at))
         return [fact for fact in held if fact.subject in canonical or fact.target in canonical]
 
 

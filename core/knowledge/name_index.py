@@ -5,8 +5,9 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
 
-from core.knowledge.name_forms import TITLES, bare, compare_names, parse_name, short_forms
-from core.knowledge.validity import identities
+from core.knowledge.fact_validity import canonical_entities
+from core.knowledge.name_forms import compare_names, parse_name, short_forms, without_article
+from core.languages.en.titles import SURNAME_TITLES, TITLES
 from core.story.facts import Entity, Fact
 from core.text.mentions import Matcher, Mention, longest
 from core.text.words import fold, folded_words
@@ -17,7 +18,7 @@ _DEFINITE = re.compile(r"\b(?:[Tt]he|[Hh]is|[Hh]er|[Mm]y) $")
 _OPENS_SENTENCE = re.compile(r"(?:^|[.!?…:]\W*\s|[\"“‘'(_*])$")
 
 
-class Names:
+class NameIndex:
     """Resolves exactly first, then by customary short form. A form that two entities share resolves to neither,
     unless just one of them is `present` in the scene.
 
@@ -30,7 +31,7 @@ class Names:
         exact: dict[tuple[str, ...], list[tuple[str, Entity]]] = defaultdict(list)
         short: dict[tuple[str, ...], list[tuple[str, Entity]]] = defaultdict(list)
         for entity in sorted(known):
-            exact[_key(entity.name)].append((bare(entity.name), entity))
+            exact[_key(entity.name)].append((without_article(entity.name), entity))
             for form in short_forms(entity.name) if entity.type == "Character" else ():
                 short[_key(form)].append((form, entity))
         here = {self.canonical(entity) for name in self._present for _, entity in exact.get(_key(name), ())}
@@ -47,7 +48,7 @@ class Names:
             key = _key(entity.name)[-1:]
             if (
                 entity.type == "Item"
-                and " " in bare(entity.name)
+                and " " in without_article(entity.name)
                 and " of " not in entity.name
                 and key not in self._forms
             ):
@@ -97,28 +98,28 @@ class Names:
             if _stands_for(text, found.start, found.end, *found.value, ends=found.end + 1 in opening)
         )
 
-    def including(self, entities: Iterable[Entity]) -> "Names":
+    def including(self, entities: Iterable[Entity]) -> "NameIndex":
         added = {entity: entity for entity in entities if entity not in self.identities}
-        return Names(added | self.identities, self._present) if added else self
+        return NameIndex(added | self.identities, self._present) if added else self
 
-    def without(self, entities: Collection[Entity]) -> "Names":
+    def without(self, entities: Collection[Entity]) -> "NameIndex":
         """Whatever was merged into one of these stands alone again."""
         left = {each: each if root in entities else root for each, root in self.identities.items()}
-        return Names({each: root for each, root in left.items() if each not in entities}, self._present)
+        return NameIndex({each: root for each, root in left.items() if each not in entities}, self._present)
 
-    def extended(self, facts: Sequence[Fact]) -> "Names":
+    def extended(self, facts: Sequence[Fact]) -> "NameIndex":
         """With the entities and merges of facts that the graph does not hold yet."""
         named = (end for fact in facts for end in (fact.subject, fact.target) if end)
-        return Names(identities(named, facts, self.identities), self._present)
+        return NameIndex(canonical_entities(named, facts, self.identities), self._present)
 
 
 @lru_cache(maxsize=16_384)
 def _key(name: str) -> tuple[str, ...]:
-    return tuple(folded_words(bare(name)))
+    return tuple(folded_words(without_article(name)))
 
 
 def _opens(form: str, entity: Entity) -> bool:
-    return " " in bare(entity.name) and bare(entity.name).startswith(form)
+    return " " in without_article(entity.name) and without_article(entity.name).startswith(form)
 
 
 def _could_stand_for(text: str, found: Mention[tuple[Entity, ...]]) -> bool:
@@ -134,13 +135,13 @@ def _stands_for(text: str, start: int, end: int, form: str, entity: Entity, *, e
         return True
     if text[start].islower():
         return False
-    if not ends and _NAME_AFTER.match(text, end) and (form != bare(entity.name) or " " not in form):
+    if not ends and _NAME_AFTER.match(text, end) and (form != without_article(entity.name) or " " not in form):
         return False
     before = _WORD_BEFORE.search(text, max(0, start - 24), start)
     if not before:
         return True
     if before[1].lower() in TITLES:
-        given_name = len(_key(entity.name)) == 1 and before[1].lower() not in ("mr", "mrs", "miss", "ms", "madame")
+        given_name = len(_key(entity.name)) == 1 and before[1].lower() not in SURNAME_TITLES
         return given_name or compare_names(f"{before[1]} {form}", entity.name) == "same"
     opens = _OPENS_SENTENCE.search(text, max(0, before.start() - 6), before.start())
-    return bool(before[2] or opens or before[1] == "I" or " " in form or form == bare(entity.name))
+    return bool(before[2] or opens or before[1] == "I" or " " in form or form == without_article(entity.name))

@@ -15,7 +15,7 @@ from neo4j import Driver, GraphDatabase, ManagedTransaction, NotificationMinimum
 from neo4j.exceptions import ConfigurationError, DriverError, Neo4jError
 
 from core.errors import InputError, StoppedError
-from core.knowledge.adapter import edge_properties, fact_from, node_properties
+from core.knowledge.graph_adapter import edge_properties, fact_from_edge, node_properties
 from core.story.base import fingerprint
 from core.story.facts import Entity, Fact
 from core.story.position import Position
@@ -171,7 +171,7 @@ class Neo4jAdapter:
         self._driver.close()
 
     def _facts(self, query: str, at: Position, relations: Collection[str], **given: object) -> list[Fact]:
-        return [fact_from(row[0]) for row in self._read(query, at=at.ordinal, relations=list(relations), **given)]
+        return [fact_from_edge(row[0]) for row in self._read(query, at=at.ordinal, relations=list(relations), **given)]
 
     def _read(self, query: str, **given: object) -> list[list[Any]]:
         return self._run(lambda tx: tx.run(query, given, book=self._book).values(), writes=False)

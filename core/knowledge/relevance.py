@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterable
 
-from core.knowledge.validity import telling_order
+from core.knowledge.fact_validity import telling_order
 from core.story.facts import Entity, Fact
 from core.story.relations import HAPPENED, KNOWS_ABOUT, NAMING, RELATIONS, STATUS
 

@@ -7,7 +7,7 @@ from typing import Any
 import orjson
 from sqlalchemy import delete, insert
 
-from core.knowledge.adapter import edge_properties, fact_from, node_properties
+from core.knowledge.graph_adapter import edge_properties, fact_from_edge, node_properties
 from core.storage.database import Database, set_meta
 from core.storage.tables import kg_edges, kg_nodes
 from core.story.facts import Entity, Fact
@@ -111,7 +111,7 @@ class SQLiteGraphAdapter:
 def _fact(columns: tuple[str, ...], *row: Any) -> Fact:
     """One scene after another reads much the same edges."""
     edge = dict(zip(columns, row, strict=True))
-    return fact_from(edge | {"ends": orjson.loads(edge["ends"])})
+    return fact_from_edge(edge | {"ends": orjson.loads(edge["ends"])})
 
 
 def _from_both_ends(query: str) -> str:

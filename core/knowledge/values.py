@@ -31,10 +31,10 @@ _ALIVE = re.compile(r"\b(?:alive|living|lives|survived|revived|resurrected|not d
 
 def values_in(relation: str, text: str) -> set[str]:
     """The values of a relation that a text has a word for, whatever it says with them."""
-    return {value for each in (text, *folded_words(text)) if (value := normalise(relation, each))}
+    return {value for each in (text, *folded_words(text)) if (value := normalise_value(relation, each))}
 
 
-def normalise(relation: str, value: str, *, exact: bool = False) -> str | None:
+def normalise_value(relation: str, value: str, *, exact: bool = False) -> str | None:
     """None if the relation cannot have this value. With `exact`, "presumed dead" is no status."""
     value = one_line(value).lower().strip(".")
     if relation == STATUS:

@@ -6,8 +6,8 @@ from typing import Any, cast
 
 from core.book.chapters import ChapterSlot
 from core.errors import InputError
-from core.knowledge.ledger import BEFORE_THE_STORY
-from core.knowledge.values import normalise
+from core.knowledge.fact_store import BEFORE_THE_STORY
+from core.knowledge.values import normalise_value
 from core.operations.destination import write_export
 from core.operations.review import relation_named
 from core.project import Project
@@ -72,7 +72,7 @@ def add(
         if target == first:
             raise InputError(f"{subject} and {other} are the same entity. Name two different ones.")
         return _state(project, first, rule.name, target, None, since, instead_of)
-    if not (value := normalise(rule.name, _name(other))):
+    if not (value := normalise_value(rule.name, _name(other))):
         raise InputError(f"{other!r} is not a value of {rule.name}. docs/extraction.md lists what each relation takes.")
     return _state(project, first, rule.name, None, value, since, instead_of)
 
@@ -119,7 +119,7 @@ def rebuild(project: Project) -> dict[str, Any]:
 
 
 def export(project: Project, form: str, at: Position = END) -> bytes:
-    from core.knowledge.export import as_graphml, as_json
+    from core.knowledge.graph_export import as_graphml, as_json
 
     writers = {"json": as_json, "graphml": as_graphml}
     if form.lower() not in writers:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from heapq import nlargest
 from itertools import permutations
 
-from core.knowledge.validity import is_death
+from core.knowledge.fact_validity import is_death
 from core.project import Project
 from core.story.facts import Authority, Entity, Fact
 from core.story.position import END, Position

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from core.book.chapters import Version
-from core.extraction.cast import BookReading, read_by_rules
+from core.extraction.cast import BookCast, find_cast
 from core.formats.importing import Manuscript
 from core.storage.content import ContentManager, ContentRef
 from core.story.book_size import clamp_scene_lengths
@@ -22,18 +22,18 @@ Row = Mapping[str, Any]
 
 def store_chapters(
     content: ContentManager, chapters: Sequence[Chapter], rows: Sequence[Row]
-) -> tuple[BookReading, list[Version]]:
+) -> tuple[BookCast, list[Version]]:
     """Saves all that a version needs, without making it current. The prose is saved while the cast is found."""
     with ThreadPoolExecutor(8) as pool:  # Most of a save is waiting for the disk.
         prose = pool.map(partial(_save_prose, content), chapters, rows)
-        found = read_by_rules(chapters)
+        found = find_cast(chapters)
         return found, list(pool.map(partial(_version, content, found), chapters, rows, prose))
 
 
 def story_of(
     manuscript: Manuscript,
     rows: Sequence[Row],
-    found: BookReading,
+    found: BookCast,
     file_name: str,
     title: str | None,
     language: str | None,
@@ -61,7 +61,7 @@ def _save_prose(content: ContentManager, chapter: Chapter, row: Row) -> dict[str
 
 
 def _version(
-    content: ContentManager, found: BookReading, chapter: Chapter, row: Row, prose: dict[str, ContentRef]
+    content: ContentManager, found: BookCast, chapter: Chapter, row: Row, prose: dict[str, ContentRef]
 ) -> Version:
     name = chapter_identifier(chapter.id)
     cards = [

@@ -7,9 +7,9 @@ from typing import Any
 
 from core.continuity.quote_tracking import quoting_records, through_rename
 from core.errors import InputError
-from core.knowledge.ledger import BEFORE_THE_STORY
-from core.knowledge.name_forms import bare
-from core.knowledge.name_index import Names
+from core.knowledge.fact_store import BEFORE_THE_STORY
+from core.knowledge.name_forms import without_article
+from core.knowledge.name_index import NameIndex
 from core.operations.check import found_by_code
 from core.operations.run_goal import get_goal, held
 from core.progress import Progress
@@ -75,9 +75,9 @@ def _plan(
     accepted, slots = project.chapters.accepted(), [slot for slot in project.chapters.slots() if slot.version]
     loaded = {slot: project.edits.follower.load(accepted[slot.id], slot.number) for slot in slots}
     blocks = {place: text for each in loaded.values() for place, text in each.chapter.paragraphs()}
-    names = Names({}).extended(project.canon.facts_of([BEFORE_THE_STORY, *accepted]))
+    names = NameIndex({}).extended(project.canon.facts_of([BEFORE_THE_STORY, *accepted]))
     names = names.including(Entity(e.type, e.title) for e in project.lore.entries() if not names.resolve(e.title))
-    again = (bare(old), bare(new)) in project.renames.made()
+    again = (without_article(old), without_article(new)) in project.renames.made()
     spelling = Respelling(old, new, names, "\n".join(blocks.values()), again=again)
     found = {place: each for place, text in blocks.items() if (each := list(spelling.find(text)))}
     unclear = {str(place) for place, each in found.items() if not all(one.sure for one in each)}

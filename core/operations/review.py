@@ -6,7 +6,7 @@ from typing import Any, get_args
 
 from core.errors import InputError
 from core.knowledge.decisions import Verdict
-from core.knowledge.ledger import Graded, Status
+from core.knowledge.fact_store import GradedProposal, ProposalStatus
 from core.project import Project
 from core.story.relations import spell_relation
 from core.text.mentions import Matcher
@@ -36,7 +36,7 @@ def queue(project: Project, wanted: Filter) -> list[dict[str, Any]]:
     """The proposals of accepted chapters that pass the filter, in telling order."""
     status = wanted.status or ("all" if wanted.ids else "pending")
     status = "auto_pending" if status == "pending" else status
-    if status not in ("all", *get_args(Status)):
+    if status not in ("all", *get_args(ProposalStatus)):
         raise InputError(f"{status!r} is not a status. Use pending, auto_approved, approved, rejected or all.")
     relation = relation_named(wanted.relation) if wanted.relation else None
     chapter_id = None if wanted.chapter is None else project.chapters.by_number(wanted.chapter).id
@@ -79,7 +79,7 @@ def relation_named(name: str) -> str:
     return relation
 
 
-def _describe(graded: Graded) -> dict[str, Any]:
+def _describe(graded: GradedProposal) -> dict[str, Any]:
     standing = {
         "text": graded.fact.sentence,
         "chapter": graded.chapter,

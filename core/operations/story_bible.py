@@ -7,8 +7,8 @@ from core.formats.exporting import spoilers
 from core.formats.exporting.bible import BibleContents, bible_edition
 from core.formats.exporting.edition import Edition
 from core.formats.exporting.spoilers import SpoilerFilter, Subject
-from core.knowledge.ledger import BEFORE_THE_STORY
-from core.knowledge.validity import holding, identities, telling_order
+from core.knowledge.fact_store import BEFORE_THE_STORY
+from core.knowledge.fact_validity import canonical_entities, facts_that_hold, telling_order
 from core.project import Project
 from core.story.facts import Entity, Fact
 from core.story.lore import LoreEntry
@@ -65,12 +65,12 @@ def _texts(project: Project, version: Version, name: str) -> list[str]:
 
 def _subjects(facts: Sequence[Fact], veil: SpoilerFilter | None) -> dict[Entity, Subject]:
     """Under each of their names."""
-    canonical = identities({end for fact in facts for end in (fact.subject, fact.target) if end}, facts)
+    canonical = canonical_entities({end for fact in facts for end in (fact.subject, fact.target) if end}, facts)
     found = spoilers.subjects(canonical, facts, veil)
     for fact in sorted(facts, key=telling_order):
         if fact.relation == APPEARS_IN and fact.position != START and canonical[fact.subject] in found:
             found[canonical[fact.subject]].appearances.append(fact)
-    for fact in holding((fact for fact in facts if fact.filed_under in DESCRIBING), canonical):
+    for fact in facts_that_hold((fact for fact in facts if fact.filed_under in DESCRIBING), canonical):
         ends = [found.get(end) for end in (fact.subject, fact.target) if end]
         if all(ends):
             spoilers.file_fact(fact, *filter(None, ends))

@@ -7,7 +7,7 @@ from core.book.chapters import Chapters
 from core.book.versions import Version
 from core.knowledge.canon import Canon, cast_facts
 from core.knowledge.decisions import Decisions
-from core.knowledge.quotes import closest, locate
+from core.knowledge.evidence import closest_evidence, find_verbatim
 from core.storage.content import ContentManager, ContentRef
 from core.storage.files import checksum
 from core.story.chapter import Chapter, chapter_identifier, split_chapter
@@ -169,7 +169,7 @@ def _unread(chapter: Chapter, sources: Sequence[Sequence[ReadScene]], lenders: S
 def _threads(chapter: Chapter, lenders: Sequence[Version]) -> tuple[ThreadMove, ...]:
     moves = []
     for move in (move for version in lenders for move in version.threads):
-        places = ((scene.number, found) for scene in chapter.scenes if (found := locate(move.quote, scene)))
+        places = ((scene.number, found) for scene in chapter.scenes if (found := find_verbatim(move.quote, scene)))
         for scene, (paragraph, quote) in list(places)[:1] or _respelt(move, chapter):
             moves.append(move.model_copy(update={"scene": scene, "paragraph": paragraph, "quote": quote}))
     return tuple(sorted(moves, key=lambda move: (move.scene, move.paragraph)))
@@ -178,7 +178,7 @@ def _threads(chapter: Chapter, lenders: Sequence[Version]) -> tuple[ThreadMove, 
 def _respelt(move: ThreadMove, chapter: Chapter) -> list[tuple[int, tuple[int, str]]]:
     """The move's place, if its paragraph still has all but a few letters of its quote."""
     for scene in chapter.scenes[move.scene - 1 : move.scene]:
-        near = move.paragraph <= len(scene.paragraphs) and closest(move.quote, scene, [move.paragraph])
+        near = move.paragraph <= len(scene.paragraphs) and closest_evidence(move.quote, scene, [move.paragraph])
         if near and near[1] >= _STILL_ALIKE:
             return [(scene.number, (near[0].paragraph, near[0].text))]
     return []

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from core.extraction.appearances import cast_by_rules
+from core.extraction.scene_cast import find_scene_cast
 from core.knowledge.confidence import SURE
+from core.knowledge.evidence import closest_evidence, find_verbatim, is_respelling
 from core.knowledge.graph import GraphService
 from core.knowledge.name_forms import compare_names
-from core.knowledge.name_index import Names
-from core.knowledge.quotes import closest, is_respelling, locate
+from core.knowledge.name_index import NameIndex
 from core.story.base import fingerprint
 from core.story.chapter import Chapter, Scene
 from core.story.facts import Fact, Proposal, best_proposals
@@ -86,7 +86,7 @@ def carry_over(
             known = graph.get_names(scene.text, Position(chapter.number, 0), present)
             known = known.including(found.subject for source in kin[:1] for found in _appearing(source.proposals))
             names = known.extended([*pending, *naming(standing, chapter.number)])
-            standing += _newly_named(cast_by_rules(chapter.id, scene, names), carried.standing, changed, names, kin)
+            standing += _newly_named(find_scene_cast(chapter.id, scene, names), carried.standing, changed, names, kin)
     quoted = {(found.as_fact().gist, found.evidence_quote) for found in standing}
     ids = {found.id for found in standing}
     lost = (
@@ -118,7 +118,7 @@ def _carry_scene(chapter_id: int, scene: Scene, sources: Sequence[ReadScene], ch
             same = found.paragraph if before == contexts else numbers.get(before[found.paragraph - 1])
             if place := _place(found, scene, same):
                 (carried.standing if stood else carried.displaced).append(moved(found, *place))
-            elif found.relation_type != APPEARS_IN and (near := closest(found.evidence_quote, scene, new)):
+            elif found.relation_type != APPEARS_IN and (near := closest_evidence(found.evidence_quote, scene, new)):
                 at, likeness = near
                 if stood and is_respelling(found.evidence_quote, at.text, f"{found.as_fact().sentence} {found.value}"):
                     carried.standing.append(moved(found, at.paragraph, at.text))
@@ -131,10 +131,10 @@ def _place(proposal: Proposal, scene: Scene, paragraph: int | None) -> tuple[int
     """Where its evidence is now. Two forms of one name are evidence enough for a merge, in any sentence."""
     if paragraph and proposal.evidence_quote in scene.paragraphs[paragraph - 1]:
         return paragraph, proposal.evidence_quote
-    if (found := locate(proposal.evidence_quote, scene)) or proposal.relation_type != ALSO_CALLED:
+    if (found := find_verbatim(proposal.evidence_quote, scene)) or proposal.relation_type != ALSO_CALLED:
         return found
     alias = proposal.target_entity or ""
-    if compare_names(proposal.entity_name, alias) in ("same", "maybe") and (found := locate(alias, scene)):
+    if compare_names(proposal.entity_name, alias) in ("same", "maybe") and (found := find_verbatim(alias, scene)):
         return found[0], next(
             (each for each in sentences(scene.paragraphs[found[0] - 1]) if found[1] in each), found[1]
         )
@@ -146,7 +146,11 @@ def _appearing(proposals: Iterable[Proposal]) -> list[Proposal]:
 
 
 def _newly_named(
-    fresh: Iterable[Proposal], kept: Sequence[Proposal], changed: Sequence[int], names: Names, kin: Sequence[ReadScene]
+    fresh: Iterable[Proposal],
+    kept: Sequence[Proposal],
+    changed: Sequence[int],
+    names: NameIndex,
+    kin: Sequence[ReadScene],
 ) -> list[Proposal]:
     """Away from the change, an earlier reading has settled who is there, and these rules add nobody."""
     earlier = [found for source in kin for found in _appearing(source.proposals)]

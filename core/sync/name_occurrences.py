@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from core.errors import InputError
-from core.knowledge.name_forms import TITLES, bare, parse_name, short_forms
-from core.knowledge.name_index import Names
+from core.knowledge.name_forms import parse_name, short_forms, without_article
+from core.knowledge.name_index import NameIndex
+from core.languages.en.titles import TITLES
 from core.story.facts import Entity
 from core.text.mentions import Mention
 from core.text.words import UNSPACED, fold, unspaced_count
@@ -34,8 +35,8 @@ class Respelling:
     With `again`, this rename was made before, so whoever has the new name is the one that is meant.
     """
 
-    def __init__(self, old: str, new: str, names: Names, prose: str, *, again: bool = False) -> None:
-        self.old, self.new = bare(old), bare(new)
+    def __init__(self, old: str, new: str, names: NameIndex, prose: str, *, again: bool = False) -> None:
+        self.old, self.new = without_article(old), without_article(new)
         renamed = names.resolve(new) if again else None
         entity = names.resolve(old) or renamed or _meant(old, names)
         self._names, self.entity = names.including([entity]), names.canonical(entity)
@@ -71,7 +72,11 @@ class Respelling:
         return [name for name in staying if name not in self.new and self.new not in name]
 
     def name(self, name: str) -> str:
-        return name.replace(self.old, self.new) if bare(name) == self.old else respelt(name, self._sure(f"{name}."))
+        return (
+            name.replace(self.old, self.new)
+            if without_article(name) == self.old
+            else respelt(name, self._sure(f"{name}."))
+        )
 
     def text(self, text: str) -> str:
         """With the sure occurrences changed."""
@@ -115,7 +120,7 @@ def respelt(text: str, occurrences: Sequence[Occurrence], start: int = 0, end: i
     return "".join([*parts, text[start:end]])
 
 
-def _meant(old: str, names: Names) -> Entity:
+def _meant(old: str, names: NameIndex) -> Entity:
     """Whoever goes by a part of their name. A name that the canon lacks is changed all the same."""
     people = {
         names.canonical(each) for each in names.identities if each.type == "Character" and _goes_by(old, each.name)
@@ -124,7 +129,7 @@ def _meant(old: str, names: Names) -> Entity:
         raise InputError(
             f"{old} could be {' or '.join(sorted(each.name for each in people)[:5])}. Give the whole name."
         )
-    return next(iter(people), Entity("Concept", bare(old)))
+    return next(iter(people), Entity("Concept", without_article(old)))
 
 
 def _forms(old: str, new: str, *, is_person: bool) -> dict[str, str]:
@@ -162,7 +167,7 @@ def _pattern(spellings: Iterable[str], *, is_unspaced: bool) -> re.Pattern[str]:
 
 def _goes_by(form: str, name: str) -> bool:
     """Fred Jones goes by Fred and by Jones. Fred's mother and Mrs. Jones do not."""
-    return not _OWNING.search(name) and fold(form) in map(fold, (bare(name), *short_forms(name)))
+    return not _OWNING.search(name) and fold(form) in map(fold, (without_article(name), *short_forms(name)))
 
 
 def _capital(text: str) -> str:

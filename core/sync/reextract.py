@@ -10,7 +10,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 
 from core.book.chapters import ChapterSlot
 from core.book.versions import Version
-from core.extraction.cast_corrections import AuthorsWord, Corrections
+from core.extraction.cast_corrections import AuthorOverrides, CastCorrections
 from core.extraction.extractor import ChapterToRead, Extractor
 from core.llm.asker import Asker
 from core.llm.model import Model
@@ -131,11 +131,11 @@ def _with_facts(project: Project, version: Version, facts: Sequence[Proposal]) -
     return version.model_copy(update={"refs": version.refs | {"extracted_relationships_ref": ref}})
 
 
-def _authors_word(project: Project) -> AuthorsWord:
-    return AuthorsWord.of(project.canon, project.story.load().cast, is_import="import" in project.story.brief())
+def _authors_word(project: Project) -> AuthorOverrides:
+    return AuthorOverrides.of(project.canon, project.story.load().cast, is_import="import" in project.story.brief())
 
 
-def _correct_chapters(project: Project, corrections: Corrections, just_read: dict[int, Version]) -> None:
+def _correct_chapters(project: Project, corrections: CastCorrections, just_read: dict[int, Version]) -> None:
     """Put right the guesses that the model overruled, wherever the book has them: in its facts and its scene cards."""
     if not (entities := corrections.entities):
         return
@@ -157,7 +157,7 @@ def _correct_chapters(project: Project, corrections: Corrections, just_read: dic
             chapters.accept(corrected, ends_attempt=False)
 
 
-def _correct_sheets(run: Run, corrections: Corrections) -> None:
+def _correct_sheets(run: Run, corrections: CastCorrections) -> None:
     """Take out the blank sheets that an import made for what is no person, or for someone's second name."""
     project = run.project
     if not corrections.entities or "import" not in project.story.brief():

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from core.book.chapter_index import RENAMES
 from core.book.versions import Version
 from core.errors import InputError
-from core.knowledge.ledger import BEFORE_THE_STORY
+from core.knowledge.fact_store import BEFORE_THE_STORY
 from core.storage.content import ContentManager, ContentRef
 from core.storage.database import Database, get_meta
 from core.story.base import fingerprint

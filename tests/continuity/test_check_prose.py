@@ -4,7 +4,7 @@ import pytest
 
 from core.continuity.checks import repetition, voice
 from core.continuity.checks.check_input import CheckInput
-from core.knowledge.name_index import Names
+from core.knowledge.name_index import NameIndex
 from core.story.chapter import Chapter, Scene
 from core.story.facts import Entity
 from core.story.plan import Bible, SceneCard
@@ -32,7 +32,7 @@ def findings(check, *chapters, viewpoints=(), **bible):
     cards = dict(enumerate((SceneCard(id="", viewpoint=name, target_length=50) for name in viewpoints), 1))
     scenes = {n: Scene(str(n), 1, text.replace("|", "\n\n"), cards.get(n)) for n, text in enumerate(chapters, 1)}
     run = [Chapter(number, number, (scene,)) for number, scene in scenes.items()]
-    found = list(check.check(CheckInput(run, Bible(**bible), Names({person: person for person in CAST}), [])))
+    found = list(check.check(CheckInput(run, Bible(**bible), NameIndex({person: person for person in CAST}), [])))
     for each in found:
         assert each.evidence[0] in scenes[each.location.chapter].paragraphs[each.location.paragraph - 1]
     return found

@@ -4,14 +4,14 @@ import pytest
 
 from core.continuity.checks import timeline
 from core.continuity.checks.check_input import CheckInput
-from core.knowledge.name_index import Names
+from core.knowledge.name_index import NameIndex
 from core.story.chapter import Chapter, Scene
 from core.story.plan import Bible
 
 
 def findings(text, **bible):
     chapter = Chapter(1, 1, (Scene("1", 1, text.replace("|", "\n\n")),))
-    return list(timeline.check(CheckInput([chapter], Bible(**bible), Names({}), [])))
+    return list(timeline.check(CheckInput([chapter], Bible(**bible), NameIndex({}), [])))
 
 
 def severities(text, **bible):

@@ -2,9 +2,9 @@
 
 import pytest
 
-from core.extraction.cast import BookReading, read_by_rules
+from core.extraction.cast import BookCast, find_cast
 from core.knowledge.confidence import PLAUSIBLE, SURE
-from core.knowledge.validity import identities
+from core.knowledge.fact_validity import canonical_entities
 from core.story.chapter import Chapter, Scene
 from core.story.facts import Proposal
 from core.story.relations import ALSO_CALLED, APPEARS_IN
@@ -16,20 +16,20 @@ def book(*texts: str) -> list[Chapter]:
     return [Chapter(10 + n, n, (Scene(f"s{n}", 1, text),)) for n, text in enumerate(scenes, 1)]
 
 
-def read(*texts: str) -> BookReading:
-    return read_by_rules(book(*texts))
+def read(*texts: str) -> BookCast:
+    return find_cast(book(*texts))
 
 
-def proposed(reading: BookReading, relation: str) -> list[Proposal]:
+def proposed(reading: BookCast, relation: str) -> list[Proposal]:
     return [found for chapter in reading.proposals.values() for found in chapter if found.relation_type == relation]
 
 
-def people(reading: BookReading, until: int = 99) -> set[frozenset[str]]:
+def people(reading: BookCast, until: int = 99) -> set[frozenset[str]]:
     """The groups of names that confirmed proposals join, by the end of a chapter."""
     found = (proposal for chapter in reading.proposals.values() for proposal in chapter)
     facts = [p.as_fact(p.chapter_id - 10, "approved") for p in found if p.confidence >= SURE]
     facts = [fact for fact in facts if fact.position.chapter <= until]
-    roots = identities((fact.subject for fact in facts), facts)
+    roots = canonical_entities((fact.subject for fact in facts), facts)
     return {frozenset(name.name for name in roots if roots[name] == root) for root in roots.values()}
 
 
@@ -77,7 +77,7 @@ def test_those_only_spoken_of_are_not_present():
 
 def test_every_proposal_is_located_and_has_its_own_id():
     chapters = book(FAMILY, "Rain fell.", FAMILY)
-    reading = read_by_rules(chapters)
+    reading = find_cast(chapters)
     assert list(reading.proposals) == [11, 12, 13]
     for chapter in chapters:
         for found in reading.proposals[chapter.id]:
@@ -86,7 +86,7 @@ def test_every_proposal_is_located_and_has_its_own_id():
     assert len(ids) == len(set(ids))
     appearances = [(found.entity_name, found.value) for found in proposed(reading, APPEARS_IN)]
     assert sorted(appearances) == sorted((name, f"scene s{n}") for name in reading.cast for n in (1, 3))
-    assert read_by_rules(chapters) == reading
+    assert find_cast(chapters) == reading
 
 
 @pytest.mark.parametrize("texts", [(), ("",), ("...",), ("Rain fell on the roof.",), ("下雨了。",), ("A",)])

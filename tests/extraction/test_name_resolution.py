@@ -2,8 +2,8 @@
 
 import pytest
 
-from core.extraction.appearances import cast_by_rules
-from core.knowledge.name_index import Names
+from core.extraction.scene_cast import find_scene_cast
+from core.knowledge.name_index import NameIndex
 from core.story.chapter import Scene
 from core.story.facts import Entity
 from tests.support.facts import entities, finds, imported, standings
@@ -12,8 +12,8 @@ from tests.support.tale import claim, edit, name
 
 def by_rules(text, *known):
     """Who appears, and each merge with whether it is sure."""
-    names = Names({Entity("Character", each): Entity("Character", each) for each in known})
-    found = cast_by_rules(1, Scene("1.1", 1, text), names)
+    names = NameIndex({Entity("Character", each): Entity("Character", each) for each in known})
+    found = find_scene_cast(1, Scene("1.1", 1, text), names)
     merges = {each.as_fact().sentence: each.confidence >= 0.9 for each in found if each.target}
     return {each.entity_name for each in found if not each.target}, merges
 

@@ -6,8 +6,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from core.knowledge.export import as_graphml, as_json
 from core.knowledge.graph import GraphService
+from core.knowledge.graph_export import as_graphml, as_json
 from core.knowledge.sqlite_graph import SQLiteGraphAdapter
 from core.storage.database import Database
 from core.story.facts import Entity, Fact

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from core.continuity.checks.check_input import CheckInput
 from core.continuity.checks.comparing import conflict, departures
-from core.knowledge.values import normalise
+from core.knowledge.values import normalise_value
 from core.story.facts import Fact
 from core.story.findings import Finding
 from core.story.relations import STATUS
@@ -31,7 +31,7 @@ def check(reading: CheckInput) -> Iterator[Finding]:
 
 def _differ(known: Fact, fact: Fact) -> bool:
     relation = fact.relation
-    was, now = (normalise(relation, each.value or "") for each in (known, fact))
+    was, now = (normalise_value(relation, each.value or "") for each in (known, fact))
     if not was or not now or {was, now} & _COMES_AND_GOES[relation] or (relation == _HAIR and now in _OF_AGE):
         return False
     if was in _colours(fact) or now in _colours(known):
@@ -43,7 +43,9 @@ def _colours(fact: Fact) -> set[str | None]:
     """Every colour in a fact's words, since eyes that were "blue-grey" or "greenish blue" may be called either."""
     words = folded_words(f"{fact.value} {fact.statement} {fact.quote}")
     stems = {stem for word in words for stem in (word, word.removesuffix("ish"), word.removesuffix("dish"))}
-    return {normalise(fact.relation, word) for word in (fact.value or "", *stems, *(f"{stem}e" for stem in stems))}
+    return {
+        normalise_value(fact.relation, word) for word in (fact.value or "", *stems, *(f"{stem}e" for stem in stems))
+    }
 
 
 def _revives(known: Fact, fact: Fact, reading: CheckInput) -> bool:

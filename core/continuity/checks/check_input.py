@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from core.knowledge.name_index import Names
+from core.knowledge.name_index import NameIndex
 from core.story.base import fingerprint
 from core.story.chapter import Chapter, Scene
 from core.story.facts import Fact
@@ -24,7 +24,7 @@ class CheckInput:
 
     chapters: Sequence[Chapter]
     bible: Bible
-    names: Names
+    names: NameIndex
     facts: Sequence[Fact]
     threads: Sequence[Thread] = ()
     ends_book: bool = False

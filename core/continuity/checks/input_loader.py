@@ -9,9 +9,9 @@ from core.book.versions import Version
 from core.continuity.checks.check_input import CheckInput
 from core.knowledge.canon import Canon
 from core.knowledge.confidence import DISPUTED
-from core.knowledge.ledger import BEFORE_THE_STORY
-from core.knowledge.name_index import Names
-from core.knowledge.validity import telling_order
+from core.knowledge.fact_store import BEFORE_THE_STORY
+from core.knowledge.fact_validity import telling_order
+from core.knowledge.name_index import NameIndex
 from core.story.chapter import Chapter
 from core.story.plan import Story
 from core.story.position import Position
@@ -32,7 +32,7 @@ class CheckInputLoader:
         written = [self.chapters.read(accepted[slot.id], slot.number) for slot in self.chapters.slots() if slot.version]
         facts = sorted(self.canon.facts_of([BEFORE_THE_STORY, *accepted]), key=telling_order)
         ends_book = len(written) == len(story.chapters) and not story.bible.ongoing
-        names, threads = Names({}).extended(facts), self.chapters.threads()
+        names, threads = NameIndex({}).extended(facts), self.chapters.threads()
         return self._with_verdicts(CheckInput(written, story.bible, names, facts, threads, ends_book))
 
     def as_it_was(self, now: CheckInput, versions: Sequence[Version]) -> CheckInput:
@@ -54,7 +54,7 @@ class CheckInputLoader:
                 facts.append(replace(fact, position=fact.position._replace(chapter=numbers[key])))
         facts.sort(key=telling_order)
         written = [self.chapters.read(version, numbers[version.chapter_id]) for version in versions]
-        return replace(now, chapters=written, facts=facts, names=Names({}).extended(facts))
+        return replace(now, chapters=written, facts=facts, names=NameIndex({}).extended(facts))
 
     def draft(self, story: Story, draft: Chapter) -> CheckInput:
         """A staged draft, with the canon from before it and nothing from after."""

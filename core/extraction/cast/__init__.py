@@ -1,5 +1,5 @@
 """A book's cast and who is in each scene, found without a model."""
 
-from core.extraction.cast.book import BookReading, read_by_rules
+from core.extraction.cast.finder import BookCast, find_cast
 
-__all__ = ["BookReading", "read_by_rules"]
+__all__ = ["BookCast", "find_cast"]

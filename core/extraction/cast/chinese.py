@@ -5,9 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from itertools import groupby
 
-from core.extraction.cast.pages import Pages
-from core.extraction.cast.records import Cast, Link, Person, Use
-from core.knowledge.confidence import Verdict
+from core.extraction.cast.flat_text import FlatText
+from core.extraction.cast.records import Cast, CastMember, NameLink, NameUse
+from core.knowledge.confidence import Rating
 from core.knowledge.name_forms import parse_name
 from core.languages.zh.cast_words import (
     ADVERBS,
@@ -36,9 +36,9 @@ _PRESENTED = re.compile(rf"(?:{PRESENTS})({_HAN}{{2,3}}?)(?:[，。；、]|于�
 _SENTENCE_SO_FAR = re.compile(r'[^\n。！？…" ]*\Z')
 _SOMEONE = re.compile(rf"[他她我]|[老女男那此]人|^[{''.join(sorted(SURNAMES))}老小阿那]{_HAN}{{3}}")
 _STYLED = re.compile(_COURTESY)
-_STYLE = Verdict(0.95, "the text gives it as the courtesy name")
-_GIVEN = Verdict(0.92, "it is the given name, and nobody else has it")
-_TITLED = Verdict(0.65, "the surname is the same, but it could be a relative's")
+_STYLE = Rating(0.95, "the text gives it as the courtesy name")
+_GIVEN = Rating(0.92, "it is the given name, and nobody else has it")
+_TITLED = Rating(0.65, "the surname is the same, but it could be a relative's")
 _AS_AN_ADVERB = re.compile(rf"\0地[说說道问問答]|[，。”][他她]\0(?:{SAYS})")
 _AS_A_PERSON = re.compile(r"(?:[对對向跟和与朝替给給叫问、]|看[着见到了]了?|望着|[见遇找]到了?)\0|[“「]\0[，！]")
 """In these, \\0 stands for the word in question."""
@@ -49,35 +49,35 @@ _LONG_BOOK = 20_000
 """In more characters than this, chance alone puts a few words before a verb."""
 
 
-def read_chinese(pages: Pages) -> Cast:
-    introduced = {found[1] + found[2] for found in _INTRODUCED.finditer(pages.text) if _surname(found[1] + found[2])}
-    presented = (found[1] for found in _PRESENTED.finditer(pages.narrated))
+def find_chinese_cast(book: FlatText) -> Cast:
+    introduced = {found[1] + found[2] for found in _INTRODUCED.finditer(book.text) if _surname(found[1] + found[2])}
+    presented = (found[1] for found in _PRESENTED.finditer(book.narrated))
     names = (
-        _subjects(pages)
+        _subjects(book)
         | introduced
         | {name for name in presented if _surname(name) and _is_shaped_as_a_name(name) and name[0] not in _PREPOSITIONS}
     )
-    styles = list(_courtesy_names(pages.text, names))
+    styles = list(_courtesy_names(book.text, names))
     names |= {name for name, _, _ in styles}
-    claims: dict[str, dict[str, Link]] = defaultdict(dict)
+    claims: dict[str, dict[str, NameLink]] = defaultdict(dict)
     for name, style, at in styles:
         for alias in (style, _surname(name) + style):
-            claims[alias].setdefault(name, Link(alias, _STYLE, at))
+            claims[alias].setdefault(name, NameLink(alias, _STYLE, at))
     for name in sorted(names - claims.keys()):
         if len(given := name.removeprefix(_surname(name))) == 2 and given != name and not _is_titled(name):
-            claims[given].setdefault(name, Link(given, _GIVEN))
+            claims[given].setdefault(name, NameLink(given, _GIVEN))
     links = {alias: owners.popitem() for alias, owners in claims.items() if len(owners) == 1 and alias not in NOT_NAMES}
     links = {alias: (owner, link) for alias, (owner, link) in links.items() if owner not in links}
     # A courtesy name that two men bear is neither's alone, and is no third man.
-    uses = list(_uses(pages, (names - claims.keys()) | links.keys() | {owner for owner, _ in links.values()}))
+    uses = list(_uses(book, (names - claims.keys()) | links.keys() | {owner for owner, _ in links.values()}))
     counts = Counter(use.name for use in uses)
     # "姓刘，名备" introduces a name that the text has yet to spell whole.
-    people = {name: Person(name) for name in counts if name not in links or links[name][0] not in counts}
+    people = {name: CastMember(name) for name in counts if name not in links or links[name][0] not in counts}
     for alias, (owner, link) in links.items():
         if alias in counts and owner in people:
             people[owner].aliases.append(link)
     _suggest_titled(people, counts)
-    uses = sorted([*uses, *_abridged_speakers(pages, uses, people)], key=lambda use: use.start)
+    uses = sorted([*uses, *_abridged_speakers(book, uses, people)], key=lambda use: use.start)
     return Cast(list(people.values()), uses)
 
 
@@ -109,31 +109,31 @@ def _is_plain_name(name: str) -> bool:
     )
 
 
-def _subjects(pages: Pages) -> set[str]:
+def _subjects(book: FlatText) -> set[str]:
     """What opens a clause, and then speaks or does as people do. Without a surname it takes more to convince."""
     speeches: Counter[str] = Counter()
     signs: Counter[str] = Counter()
     openers, actors = set(), set()
-    for found in _SUBJECT.finditer(pages.narrated):
+    for found in _SUBJECT.finditer(book.narrated):
         speeches[found[1]] += bool(found[2])
         signs[found[1]] += 1
-        if _is_first_named(pages.narrated, found.start(1)):
+        if _is_first_named(book.narrated, found.start(1)):
             openers.add(found[1])
         if not found[2]:
             actors.add(found[1])
-    for found in _ABRIDGED.finditer(pages.narrated):
-        if name := _spelled_out(pages.text, found[1], found.start()):
+    for found in _ABRIDGED.finditer(book.narrated):
+        if name := _spelled_out(book.text, found[1], found.start()):
             signs[name] += 1
             openers.add(name)
-    least = 2 if len(pages.text) > _LONG_BOOK else 1
+    least = 2 if len(book.text) > _LONG_BOOK else 1
     names = set()
     for name in filter(_is_shaped_as_a_name, signs):
         familiar = _surname(name) or parse_name(name).title or name[0] == "阿"
         # One speech is enough for a name that has a surname and comes again.
-        recurs = speeches[name] and _is_plain_name(name) and pages.text.count(name) > 1
+        recurs = speeches[name] and _is_plain_name(name) and book.text.count(name) > 1
         if recurs or (signs[name] >= least if familiar else speeches[name] > least):
             names.add(name)
-    names = {name for name in names if not _is_manner(name, pages.text, name in openers, name in actors)}
+    names = {name for name in names if not _is_manner(name, book.text, name in openers, name in actors)}
     # A name with an adverb stuck to it is rarer than the name.
     return {name for name in names if not (name[:-1] in names and signs[name[:-1]] > signs[name])}
 
@@ -186,25 +186,25 @@ def _courtesy_names(text: str, names: Collection[str]) -> Iterator[tuple[str, st
             yield from ((name, found[group], found.start(group)) for group in (1, 2) if found[group])
 
 
-def _uses(pages: Pages, names: Collection[str]) -> Iterator[Use]:
+def _uses(book: FlatText, names: Collection[str]) -> Iterator[NameUse]:
     if not names:
         return
     # Grouped by first character, the pattern tries only a few names at each place.
     ordered = sorted(names, key=lambda name: (name[0], -len(name), name))
     branches = (f"{first}(?:{'|'.join(name[1:] for name in same)})" for first, same in groupby(ordered, lambda n: n[0]))
-    for found in re.finditer("|".join(branches), pages.text):
+    for found in re.finditer("|".join(branches), book.text):
         start, end = found.span()
-        use = Use(found[0], start, end, pages.index(start), spoken=pages.is_spoken(start))
-        if not use.spoken and pages.text[start - 1] not in "对向跟朝谓问":
-            use.speaks = bool(_SPEECH.match(pages.text, end))
-            use.acts = not use.speaks and bool(_DEED.match(pages.text, end))
+        use = NameUse(found[0], start, end, book.index(start), spoken=book.is_spoken(start))
+        if not use.spoken and book.text[start - 1] not in "对向跟朝谓问":
+            use.speaks = bool(_SPEECH.match(book.text, end))
+            use.acts = not use.speaks and bool(_DEED.match(book.text, end))
         yield use
 
 
-def _suggest_titled(people: dict[str, Person], counts: Counter[str]) -> None:
+def _suggest_titled(people: dict[str, CastMember], counts: Counter[str]) -> None:
     """王先生 may be the best known of the Wangs."""
     bearers: dict[str, str] = {}
-    for name in sorted(people, key=lambda name: -sum(counts[form] for form in people[name].names)):
+    for name in sorted(people, key=lambda name: -sum(counts[variant] for variant in people[name].names)):
         if not _is_titled(name):
             bearers.setdefault(_surname(name), name)
     # 王太太 is married to him.
@@ -212,20 +212,20 @@ def _suggest_titled(people: dict[str, Person], counts: Counter[str]) -> None:
         parts = parse_name(name)
         core = "".join(parts.words) if parts.title else name[0]
         if bearer := core if core in people else bearers.get(core):
-            people[bearer].maybe.append(Link(name, _TITLED))
+            people[bearer].maybe.append(NameLink(name, _TITLED))
 
 
-def _abridged_speakers(pages: Pages, uses: list[Use], people: dict[str, Person]) -> Iterator[Use]:
+def _abridged_speakers(book: FlatText, uses: list[NameUse], people: dict[str, CastMember]) -> Iterator[NameUse]:
     """Classical prose cuts a name to its last character once the scene has given it whole."""
     heads = {name: person.name for person in people.values() for name in person.names}
-    latest: dict[str, Use] = {}
+    latest: dict[str, NameUse] = {}
     waiting = uses[::-1]
-    for found in _ABRIDGED.finditer(pages.narrated):
+    for found in _ABRIDGED.finditer(book.narrated):
         while waiting and waiting[-1].start < found.start():
             use = waiting.pop()
             latest[heads[use.name][-1]] = use
         named = latest.get(found[1])
-        if named and pages.scene_at(named.start) is pages.scene_at(found.start()):
-            yield Use(
-                named.name, *found.span(1), pages.index(found.start()), speaks=bool(found[2]), acts=True, implied=True
+        if named and book.scene_at(named.start) is book.scene_at(found.start()):
+            yield NameUse(
+                named.name, *found.span(1), book.index(found.start()), speaks=bool(found[2]), acts=True, implied=True
             )

@@ -3,14 +3,14 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from core.knowledge.confidence import Verdict
+from core.knowledge.confidence import Rating
 
 NARRATOR = "the narrator"
 """Stands for the narration's "I", and is its name in the cast when nobody gives it another."""
 
 
 @dataclass(slots=True)
-class Use:
+class NameUse:
     """One occurrence of a name. `paragraph` is an index into the pages.
 
     An `implied` use does not spell the name: it is the narrator's "I", or a shared name settled by its scene.
@@ -28,21 +28,21 @@ class Use:
 
 
 @dataclass(frozen=True)
-class Link:
+class NameLink:
     """Why a name is someone's. `since` is where the text lets a reader know, if the name alone does not."""
 
     name: str
-    verdict: Verdict
+    rating: Rating
     since: int = 0
 
 
 @dataclass
-class Person:
+class CastMember:
     """`aliases` are confirmed. `maybe` names other members of the cast who could be this one."""
 
     name: str
-    aliases: list[Link] = field(default_factory=list)
-    maybe: list[Link] = field(default_factory=list)
+    aliases: list[NameLink] = field(default_factory=list)
+    maybe: list[NameLink] = field(default_factory=list)
 
     @property
     def names(self) -> list[str]:
@@ -53,8 +53,8 @@ class Person:
 class Cast:
     """`uses` are in the order of the text."""
 
-    people: list[Person]
-    uses: list[Use]
+    people: list[CastMember]
+    uses: list[NameUse]
 
     @cached_property
     def heads(self) -> dict[str, str]:

@@ -3,7 +3,7 @@
 from concurrent.futures import ThreadPoolExecutor
 
 from core.book.search_chunks import split_into_chunks
-from core.extraction.cast_corrections import AuthorsWord
+from core.extraction.cast_corrections import AuthorOverrides
 from core.extraction.extractor import ChapterToRead, Extractor
 from core.langgraph.content_manager import get_extracted_relationships
 from core.langgraph.state import NarrativeState
@@ -19,7 +19,7 @@ def extract(step: Step) -> NarrativeState:
     """Scenes are read side by side. After a revision or the rewrite of a passage, only those that changed are."""
     step.progress.step(f"Chapter {step.number}: reading it for facts")
     canon, parallel, draft = step.project.canon, step.project.settings.run.parallel, _to_read(step)
-    word = AuthorsWord.of(canon, step.story.cast, is_import=False)
+    word = AuthorOverrides.of(canon, step.story.cast, is_import=False)
     with ThreadPoolExecutor(parallel) as pool:
         Extractor(canon, word, step.progress.notice, parallel).read([draft], pool)
     proposals = draft.proposals

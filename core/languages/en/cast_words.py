@@ -1,7 +1,7 @@
 """The English words that tell a person's name from other capitalised words."""
 
-from core.knowledge.name_forms import TITLES as COMMON_TITLES
-from core.knowledge.name_forms import Gender
+from core.languages.en.titles import COMMON_TITLES
+from core.languages.gender import Gender
 
 
 def words(listed: str) -> frozenset[str]:
@@ -9,7 +9,7 @@ def words(listed: str) -> frozenset[str]:
 
 
 TITLES: dict[str, Gender | None] = {
-    **{title: gender for title, gender in COMMON_TITLES.items() if title not in ("old", "young", "little")},
+    **COMMON_TITLES,
     **dict.fromkeys(words("m signor señor senor earl marquis viscount friar grandpa grandfather cap'n"), "male"),
     **dict.fromkeys(words("signora signorina señora senora doña fräulein baroness marquise missus"), "female"),
     **dict.fromkeys(words("aunty auntie granny grandma grandmother widow"), "female"),

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from core.continuity.checks.patterns import Pattern
 from core.continuity.checks.prose.drift import Told
 from core.continuity.checks.prose.passages import ParagraphStats
-from core.knowledge.name_index import Names
+from core.knowledge.name_index import NameIndex
 
 _THINKS = Pattern(
     r"(?:^|(?<=[.!?] ))(?P<name>(?:[A-Z][\w.]+ ){1,3})(?:\w+ly )?(?:wonder(?:ed|s)|th(?:ought|inks) (?:of|"
@@ -21,7 +21,7 @@ _SIGNS = 2
 """One such sentence may be the viewpoint's guess."""
 
 
-def other_minds(scenes: Sequence[Told], stated: str, names: Names) -> Iterator[tuple[Told, ParagraphStats, str]]:
+def other_minds(scenes: Sequence[Told], stated: str, names: NameIndex) -> Iterator[tuple[Told, ParagraphStats, str]]:
     """For each scene that strays, the first passage that does and whose thoughts it gives."""
     if not any(word in stated.lower() for word in ("limited", "close", "限")):
         return

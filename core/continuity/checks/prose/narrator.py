@@ -7,8 +7,8 @@ from functools import cached_property
 
 from core.continuity.checks.prose.drift import Told
 from core.continuity.checks.prose.passages import ParagraphStats
-from core.knowledge.name_forms import TITLES
-from core.knowledge.name_index import Names
+from core.knowledge.name_index import NameIndex
+from core.languages.en.titles import TITLES
 
 _ADDRESSED = re.compile(r", (?:my dear |(?:Mr|Mrs|Ms|Dr)\.? |Miss |Master )?([A-Z][a-z]+)(?=[,.!?;])")
 _CAPITALISED = re.compile(r"[A-Z][a-z]+")
@@ -18,7 +18,7 @@ _CANDIDATES = 3
 
 
 class Narrators:
-    def __init__(self, scenes: Sequence[Told], names: Names) -> None:
+    def __init__(self, scenes: Sequence[Told], names: NameIndex) -> None:
         self._scenes = scenes
         self._names = names
 

@@ -12,7 +12,7 @@ from core.continuity.checks.prose.passages import ParagraphStats
 from core.continuity.checks.prose.telling import ends_on_a_text
 from core.continuity.checks.prose.verbs import DEEDS, PAST
 from core.continuity.checks.prose.vocabulary import word_set
-from core.knowledge.name_index import Names
+from core.knowledge.name_index import NameIndex
 from core.languages.en.tenses import is_past
 from core.text.paragraphs import is_finished
 
@@ -74,7 +74,7 @@ _SCENE_PRONOUNS = 6
 _INNER_SIGNS = 2
 
 
-def person_slips(scenes: Sequence[Told], stated: str, names: Names) -> Iterator[Slip]:
+def person_slips(scenes: Sequence[Told], stated: str, names: NameIndex) -> Iterator[Slip]:
     named = [person for person, pattern in _STATED.items() if re.search(pattern, stated.lower())]
     if named == ["second"]:
         return iter(())

@@ -7,7 +7,7 @@ from core.continuity.checks.patterns import Pattern
 from core.continuity.checks.prose.drift import Slip, Told, is_quoted, slips, stretches
 from core.continuity.checks.prose.passages import ParagraphStats
 from core.continuity.checks.prose.verbs import DEEDS
-from core.knowledge.name_index import Names
+from core.knowledge.name_index import NameIndex
 from core.languages.en.tenses import is_present
 
 _VERBS = 3
@@ -28,7 +28,7 @@ _GENERAL = Pattern(
 )
 
 
-def tense_slips(scenes: Sequence[Told], stated: str, names: Names) -> Iterator[Slip]:
+def tense_slips(scenes: Sequence[Told], stated: str, names: NameIndex) -> Iterator[Slip]:
     named = [tense for tense in ("past", "present") if tense in stated.lower()]
     scenes = [told for told in scenes if not told.scene.flashback]
     stated_tense = named[0] if len(named) == 1 else None
@@ -43,7 +43,7 @@ def _tense(told: Told) -> str | None:
     return "past" if past > 2 * present else "present" if present > 2 * past else None
 
 
-def _runs(names: Names, told: Told, norm: str) -> Iterator[Slip]:
+def _runs(names: NameIndex, told: Told, norm: str) -> Iterator[Slip]:
     if norm == "past":
         for run in stretches(told, lambda each: each.present > 2 * each.past, lambda each: each.past > 0):
             verbs = sum(each.present for each in run if not _GENERAL.search(each.narrated))
@@ -56,7 +56,7 @@ def _runs(names: Names, told: Told, norm: str) -> Iterator[Slip]:
                 yield Slip(told, run[0], "past", norm)
 
 
-def _tells_deeds(passage: ParagraphStats, names: Names) -> bool:
+def _tells_deeds(passage: ParagraphStats, names: NameIndex) -> bool:
     """Whether people act in the present here. A narrator may describe a street or a custom as it still is."""
     text = passage.narrated
     subjects = [*(found.end() for found in _SOMEONE.finditer(text)), *(found.end for found in names.mentions(text))]

@@ -11,7 +11,7 @@ from core.config import CanonSettings
 from core.storage.tables import chapters, kg_author_facts, kg_decisions, kg_evidence, kg_proposals, kg_scopes
 from core.story.facts import Fact, Proposal, Statement
 
-Status = Literal["auto_approved", "auto_pending", "approved", "rejected"]
+ProposalStatus = Literal["auto_approved", "auto_pending", "approved", "rejected"]
 BEFORE_THE_STORY = 0
 """The chapter id of facts that hold from the start."""
 
@@ -26,12 +26,12 @@ _DROP_EVIDENCE = delete(kg_evidence).where(
 
 
 @dataclass(frozen=True)
-class Graded:
+class GradedProposal:
     """A proposal with its standing. `decided` if that is the author's doing, and not its confidence's."""
 
     proposal: Proposal
     chapter: int
-    status: Status
+    status: ProposalStatus
     decided: bool
 
     @property
@@ -49,10 +49,12 @@ def store_proposals(connection: Connection, chapter_id: int, proposals: Sequence
         for table in (kg_proposals, kg_evidence):
             connection.execute(insert(table), rows)  # Each table takes the keys that it has columns for.
     if not staged:
-        touch(connection, [chapter_id])
+        mark_changed(connection, [chapter_id])
 
 
-def read_proposals(connection: Connection, thresholds: CanonSettings, *conditions: ColumnElement[bool]) -> list[Graded]:
+def read_proposals(
+    connection: Connection, thresholds: CanonSettings, *conditions: ColumnElement[bool]
+) -> list[GradedProposal]:
     """In telling order."""
     query = (
         select(kg_proposals, *kg_evidence.c["paragraph", "evidence_quote", "reasons"], chapters.c.number)
@@ -63,7 +65,7 @@ def read_proposals(connection: Connection, thresholds: CanonSettings, *condition
         .order_by(chapters.c.number, kg_proposals.c.scene, kg_evidence.c.paragraph, kg_proposals.c.id)
     )
     return [
-        Graded(
+        GradedProposal(
             Proposal(**{name: row[name] for name in Proposal.model_fields}),
             row["number"],
             row["verdict"] or _grade(row["confidence"], thresholds),
@@ -73,16 +75,18 @@ def read_proposals(connection: Connection, thresholds: CanonSettings, *condition
     ]
 
 
-def grade(
+def grade_proposals(
     connection: Connection, thresholds: CanonSettings, proposals: Sequence[Proposal], chapter: int
-) -> list[Graded]:
+) -> list[GradedProposal]:
     """As `read_proposals` would give them, were they those of that chapter."""
     query = select(*kg_decisions.c["fact_id", "verdict"]).where(
-        among(kg_decisions.c.fact_id, [p.id for p in proposals])
+        is_in(kg_decisions.c.fact_id, [p.id for p in proposals])
     )
     verdicts = {row.fact_id: row.verdict for row in connection.execute(query.order_by(kg_decisions.c.id))}
     return [
-        Graded(found, chapter, verdicts.get(found.id) or _grade(found.confidence, thresholds), found.id in verdicts)
+        GradedProposal(
+            found, chapter, verdicts.get(found.id) or _grade(found.confidence, thresholds), found.id in verdicts
+        )
         for found in proposals
     ]
 
@@ -99,12 +103,12 @@ def read_author_facts(connection: Connection, condition: ColumnElement[bool]) ->
             yield row.chapter_id, Statement(**row.statement).as_fact(row.number or 0, "author")
 
 
-def among(column: ColumnElement[Any], values: Collection[object]) -> ColumnElement[bool]:
+def is_in(column: ColumnElement[Any], values: Collection[object]) -> ColumnElement[bool]:
     """`IN`, for more values than SQLite takes as parameters."""
     return column.in_(select(func.json_each(orjson.dumps(list(values)).decode()).table_valued("value").c.value))
 
 
-def touch(connection: Connection, chapter_ids: Iterable[int]) -> None:
+def mark_changed(connection: Connection, chapter_ids: Iterable[int]) -> None:
     """Note that these chapters' facts have changed, so that each graph takes them again."""
     revision = current_revision(connection) + 1
     if rows := [{"chapter_id": chapter_id, "revision": revision} for chapter_id in chapter_ids]:
@@ -124,7 +128,7 @@ def _latest_verdict(fact_id: ColumnElement[str]) -> ColumnElement[str]:
     return latest.order_by(kg_decisions.c.id.desc()).limit(1).scalar_subquery().label("verdict")
 
 
-def _grade(confidence: float, thresholds: CanonSettings) -> Status:
+def _grade(confidence: float, thresholds: CanonSettings) -> ProposalStatus:
     if confidence >= thresholds.approve_from:
         return "auto_approved"
     return "auto_pending" if confidence >= thresholds.review_from else "rejected"

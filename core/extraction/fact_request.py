@@ -8,8 +8,8 @@ from typing import Annotated, Any, get_args
 
 from pydantic import BeforeValidator, Field
 
-from core.extraction.proposals import Reply
-from core.knowledge.name_index import Names
+from core.extraction.proposals import ExtractionReply
+from core.knowledge.name_index import NameIndex
 from core.knowledge.values import values_in
 from core.llm.asker import Asker
 from core.llm.failures import CutOffError
@@ -35,7 +35,7 @@ _SMALL_SENTENCES, _SMALL_FACTS, _SMALL_SENTENCE_LENGTH = 8, 2, 240
 
 
 @dataclass(frozen=True)
-class Passage:
+class ScenePassage:
     """What one request reads of a scene. `blocks` are its paragraphs or their pieces, each with its number.
 
     Facts are wanted from the `wanted` paragraphs, and the others are context.
@@ -51,7 +51,7 @@ class Passage:
 
 
 @dataclass(frozen=True)
-class Background:
+class RequestContext:
     """What the model is told beside the passage, each list with the most needed first.
 
     `facts` are those that it may end, and `recorded` the facts and guesses that it may withdraw. `earlier` is the prose
@@ -64,41 +64,45 @@ class Background:
     earlier: str = ""
 
 
-def passages(scene: Scene, changed: Collection[int], asker: Asker) -> list[Passage]:
+def split_into_passages(scene: Scene, changed: Collection[int], asker: Asker) -> list[ScenePassage]:
     """The whole scene if it fits one request. Otherwise its parts, or only its `changed` paragraphs, if any."""
     blocks = list(enumerate(scene.paragraphs, 1))
     wanted = frozenset(changed or range(1, len(blocks) + 1))
     if asker.model.small:
-        return [Passage(scene, tuple(blocks), wanted)]
+        return [ScenePassage(scene, tuple(blocks), wanted)]
     room = max(100, int(_free(scene, asker) / (1 + _LEAST_FOR_EACH_TOKEN)))
     if len(list(asker.batches(scene.paragraphs, room))) == 1:
-        return [Passage(scene, tuple(blocks), wanted)]
+        return [ScenePassage(scene, tuple(blocks), wanted)]
     pieces = [(number, piece) for number, block in blocks if number in wanted for piece in _pieces(block, room, asker)]
     parts = (tuple(pieces[run.start : run.stop]) for run in asker.batches([piece for _, piece in pieces], room))
-    return [Passage(scene, part, frozenset(number for number, _ in part)) for part in parts]
+    return [ScenePassage(scene, part, frozenset(number for number, _ in part)) for part in parts]
 
 
-def spare_room(passage: Passage, asker: Asker) -> int:
+def spare_room(passage: ScenePassage, asker: Asker) -> int:
     """The tokens that a request for this passage has left for earlier prose."""
     return _free(passage.scene, asker) - asker.model.count(passage.text) - _reply_tokens(passage, asker)
 
 
-def ask(
-    passage: Passage, background: Background, asker: Asker, notice: Callable[[str], None], halvings: int = _HALVINGS
-) -> Reply:
+def request_facts(
+    passage: ScenePassage,
+    context: RequestContext,
+    asker: Asker,
+    notice: Callable[[str], None],
+    halvings: int = _HALVINGS,
+) -> ExtractionReply:
     """One request. If the model cannot finish its reply, each half of the passage is asked about by itself."""
-    background = _fitted(background, asker)
-    numbered = [*background.facts, *background.recorded]
-    tokens = min(_reply_tokens(passage, asker), asker.model.room(_question(passage, background, asker, 0, 0)))
+    context = _fitted(context, asker)
+    numbered = [*context.facts, *context.recorded]
+    tokens = min(_reply_tokens(passage, asker), asker.model.room(_question(passage, context, asker, 0, 0)))
     most = max(4, min(tokens, asker.model.window // 2) // _TOKENS_A_FACT)
     try:
-        answer = asker.model.data(_question(passage, background, asker, tokens, most), _reply_shape(most))
+        answer = asker.model.data(_question(passage, context, asker, tokens, most), _reply_shape(most))
     except CutOffError:
         halves = _halves(passage) if halvings else []
         if not halves:
             _tell_of_cut(passage, notice)
-        parts = [ask(half, replace(background, earlier=""), asker, notice, halvings - 1) for half in halves]
-        return Reply(
+        parts = [request_facts(half, replace(context, earlier=""), asker, notice, halvings - 1) for half in halves]
+        return ExtractionReply(
             [each for part in parts for each in part.sightings],
             [each for part in parts for each in part.claims],
             [each for part in parts for each in part.withdrawn],
@@ -109,13 +113,15 @@ def ask(
 
     claims = []
     for fact in answer["facts"]:
-        ends = tuple(each.keyed() for each in listed(fact["ends"], 1, len(background.facts)))
+        ends = tuple(each.keyed() for each in listed(fact["ends"], 1, len(context.facts)))
         claims.append(Claim(**fact | {"ends": ends, "ends_quoted": tuple(fact["ends_quoted"])}))
-    withdrawn = listed(answer["withdrawn"], len(background.facts) + 1, len(numbered))
-    return Reply([Sighting(**name) for name in answer["names"]], claims, withdrawn)
+    withdrawn = listed(answer["withdrawn"], len(context.facts) + 1, len(numbered))
+    return ExtractionReply([Sighting(**name) for name in answer["names"]], claims, withdrawn)
 
 
-def ask_small(passage: Passage, names: Names, asker: Asker, notice: Callable[[str], None]) -> Reply:
+def request_values(
+    passage: ScenePassage, names: NameIndex, asker: Asker, notice: Callable[[str], None]
+) -> ExtractionReply:
     """A small model cannot word facts. It is shown a few sentences that name people, and picks values for them.
 
     It makes values up, so one counts only if its sentence has the word. With no such sentence, it is not asked.
@@ -128,7 +134,7 @@ def ask_small(passage: Passage, names: Names, asker: Asker, notice: Callable[[st
         if (named := [found.value.name for found in names.mentions(sentence) if found.value.type == "Character"])
     }
     if not (shown := list(people)[:_SMALL_SENTENCES]):
-        return Reply()
+        return ExtractionReply()
     fact = shape(
         "Fact",
         sentence=number_up_to(len(shown)),
@@ -141,13 +147,13 @@ def ask_small(passage: Passage, names: Names, asker: Asker, notice: Callable[[st
         found = asker.model.data(question, shape("Extraction", facts=items(fact, 0, _SMALL_FACTS)))["facts"]
     except CutOffError:
         _tell_of_cut(passage, notice)
-        return Reply()
-    return Reply(
+        return ExtractionReply()
+    return ExtractionReply(
         claims=[Claim(shown[f["sentence"] - 1], "", f["subject"], f["relation"], value=f["value"]) for f in found]
     )
 
 
-def _question(passage: Passage, background: Background, asker: Asker, reply_tokens: int, most: int) -> Question:
+def _question(passage: ScenePassage, context: RequestContext, asker: Asker, reply_tokens: int, most: int) -> Question:
     is_partial = any(number not in passage.wanted for number, _ in passage.blocks)
     return asker.question(
         _step(passage),
@@ -155,16 +161,16 @@ def _question(passage: Passage, background: Background, asker: Asker, reply_toke
         reply_tokens,
         blocks=[f">> {block}" if is_partial and n in passage.wanted else block for n, block in passage.blocks],
         is_partial=is_partial,
-        names=background.names,
-        facts=[fact.sentence for fact in background.facts],
-        recorded=[fact.sentence for fact in background.recorded],
-        earlier=background.earlier,
+        names=context.names,
+        facts=[fact.sentence for fact in context.facts],
+        recorded=[fact.sentence for fact in context.recorded],
+        earlier=context.earlier,
         card=passage.scene.card,
         most=most,
     )
 
 
-def _step(passage: Passage) -> str:
+def _step(passage: ScenePassage) -> str:
     return f"scene_{passage.scene.number}_extract"
 
 
@@ -207,7 +213,7 @@ def _told() -> Any:
 
 def _free(scene: Scene, asker: Asker) -> int:
     """The tokens for prose and reply, beside the instructions and what is known."""
-    empty = _question(Passage(scene, (), frozenset()), Background(), asker, 0, 0)
+    empty = _question(ScenePassage(scene, (), frozenset()), RequestContext(), asker, 0, 0)
     return asker.model.room(empty) - _known_room(asker) - min(_SCHEMA_TOKENS, asker.model.window // 16)
 
 
@@ -215,12 +221,12 @@ def _known_room(asker: Asker) -> int:
     return min(_MOST_KNOWN, asker.model.window // 10)
 
 
-def _reply_tokens(passage: Passage, asker: Asker) -> int:
+def _reply_tokens(passage: ScenePassage, asker: Asker) -> int:
     size = sum(asker.model.count(block) for number, block in passage.blocks if number in passage.wanted)
     return min(_LONGEST_REPLY, asker.model.window // 2, _SHORTEST_REPLY + int(_REPLY_FOR_EACH_TOKEN * size))
 
 
-def _fitted(background: Background, asker: Asker) -> Background:
+def _fitted(context: RequestContext, asker: Asker) -> RequestContext:
     """As much of each list as there is room for. What the names and the records leave goes to the facts."""
     room = _known_room(asker)
 
@@ -230,10 +236,10 @@ def _fitted(background: Background, asker: Asker) -> Background:
         room -= sum(asker.model.count(line) + 6 for line in lines[:stop])
         return stop
 
-    names = background.names[: fitting(background.names, room // 3)]
-    recorded = background.recorded[: fitting([fact.sentence for fact in background.recorded], room // 2)]
-    facts = background.facts[: fitting([fact.sentence for fact in background.facts], room)]
-    return Background(names, sorted(facts, key=lambda fact: fact.subject), recorded, background.earlier)
+    names = context.names[: fitting(context.names, room // 3)]
+    recorded = context.recorded[: fitting([fact.sentence for fact in context.recorded], room // 2)]
+    facts = context.facts[: fitting([fact.sentence for fact in context.facts], room)]
+    return RequestContext(names, sorted(facts, key=lambda fact: fact.subject), recorded, context.earlier)
 
 
 def _pieces(paragraph: str, room: int, asker: Asker) -> list[str]:
@@ -247,13 +253,13 @@ def _pieces(paragraph: str, room: int, asker: Asker) -> list[str]:
     return [" ".join(told[run.start : run.stop]) for run in asker.batches(told, room)]
 
 
-def _halves(passage: Passage) -> list[Passage]:
+def _halves(passage: ScenePassage) -> list[ScenePassage]:
     blocks = [(number, block) for number, block in passage.blocks if number in passage.wanted]
     parts = (tuple(blocks[: len(blocks) // 2]), tuple(blocks[len(blocks) // 2 :])) if len(blocks) > 1 else ()
-    return [Passage(passage.scene, part, frozenset(number for number, _ in part)) for part in parts]
+    return [ScenePassage(passage.scene, part, frozenset(number for number, _ in part)) for part in parts]
 
 
-def _tell_of_cut(passage: Passage, notice: Callable[[str], None]) -> None:
+def _tell_of_cut(passage: ScenePassage, notice: Callable[[str], None]) -> None:
     first, last = min(passage.wanted), max(passage.wanted)
     notice(
         f"The model's list of facts was cut off each time, so none is recorded from scene {passage.scene.number}, "

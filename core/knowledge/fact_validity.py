@@ -21,7 +21,7 @@ def telling_order(fact: Fact) -> tuple[Position, bool, int, bool, str]:
     return fact.position, fact.authority == "author", fact.paragraph, fact.relation != LOST, fact.id
 
 
-def identities(
+def canonical_entities(
     entities: Iterable[Entity], facts: Iterable[Fact], merged: Mapping[Entity, Entity] | None = None
 ) -> dict[Entity, Entity]:
     """Each entity's canonical one, by the confirmed ALSO_CALLED facts and what is `merged` already."""
@@ -38,7 +38,9 @@ def identities(
     return {entity: root(entity) for entity in list(parents)}
 
 
-def holding(facts: Iterable[Fact], canonical: Mapping[Entity, Entity], endings: Iterable[Fact] = ()) -> list[Fact]:
+def facts_that_hold(
+    facts: Iterable[Fact], canonical: Mapping[Entity, Entity], endings: Iterable[Fact] = ()
+) -> list[Fact]:
     """The facts that hold after all of these, under canonical names, in telling order.
 
     `endings` are further facts that may end some of them. A pending fact ends no confirmed one: the latest stands

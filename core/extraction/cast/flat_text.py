@@ -12,7 +12,7 @@ from core.text.words import unspaced_count
 _SAMPLES = 4_000
 
 
-class Paragraph(NamedTuple):
+class FlatParagraph(NamedTuple):
     """`number` counts within the scene, from 1. `start` is an offset into the book."""
 
     chapter_id: int
@@ -22,17 +22,17 @@ class Paragraph(NamedTuple):
     text: str
 
 
-class Pages:
+class FlatText:
     """`text` has a paragraph to a line. `narrated` is the same with speech blanked, offset for offset."""
 
     def __init__(self, chapters: Sequence[Chapter]) -> None:
-        self.paragraphs: list[Paragraph] = []
+        self.paragraphs: list[FlatParagraph] = []
         start, told = 1, [""]
         for chapter in chapters:
             for scene in chapter.scenes:
                 told += without_running_speech(scene.paragraphs)
                 for number, text in enumerate(scene.paragraphs, 1):
-                    self.paragraphs.append(Paragraph(chapter.id, scene, number, start, text))
+                    self.paragraphs.append(FlatParagraph(chapter.id, scene, number, start, text))
                     start += len(text) + 1
         lines = ["", *(paragraph.text.replace("\n", " ") for paragraph in self.paragraphs), ""]
         self.text = "\n".join(lines)

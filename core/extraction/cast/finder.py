@@ -4,19 +4,19 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from core.extraction.cast.pages import Pages
-from core.extraction.cast.records import Cast, Use
-from core.knowledge.confidence import Verdict
+from core.extraction.cast.flat_text import FlatText
+from core.extraction.cast.records import Cast, NameUse
+from core.knowledge.confidence import Rating
 from core.story.base import fingerprint
 from core.story.chapter import Chapter
 from core.story.facts import Entity, Proposal
 from core.story.relations import ALSO_CALLED, APPEARS_IN
 
-_NAMED = Verdict(0.98, "the quote names this person")
+_NAMED = Rating(0.98, "the quote names this person")
 
 
 @dataclass(frozen=True)
-class BookReading:
+class BookCast:
     """All names are canonical, and each list has the most prominent first.
 
     `proposals` is by chapter id. `speakers` and `present` are by scene id, and have every scene.
@@ -28,26 +28,26 @@ class BookReading:
     present: dict[str, list[str]]
 
 
-def read_by_rules(chapters: Sequence[Chapter]) -> BookReading:
+def find_cast(chapters: Sequence[Chapter]) -> BookCast:
     """A book's cast and who appears where, found without a model. The result is deterministic."""
-    pages = Pages(chapters)
-    cast = _read_cast(pages)
+    book = FlatText(chapters)
+    cast = _read_cast(book)
     prominence: Counter[str] = Counter()
     speeches: dict[str, Counter[str]] = {scene.id: Counter() for chapter in chapters for scene in chapter.scenes}
     deeds: dict[str, Counter[str]] = {scene: Counter() for scene in speeches}
     for use in cast.uses:
-        scene, person = pages.paragraphs[use.paragraph].scene.id, cast.heads[use.name]
+        scene, person = book.paragraphs[use.paragraph].scene.id, cast.heads[use.name]
         prominence[person] += 1
         if use.speaks:
             speeches[scene][person] += 1
         if use.speaks or use.acts:
             deeds[scene][person] += 1
     found: dict[int, dict[str, Proposal]] = {chapter.id: {} for chapter in chapters}
-    for proposal in _Recorder(pages, cast).proposals():
+    for proposal in _Recorder(book, cast).proposals():
         rival = found[proposal.chapter_id].setdefault(proposal.id, proposal)
         if proposal.confidence > rival.confidence:
             found[proposal.chapter_id][proposal.id] = proposal
-    return BookReading(
+    return BookCast(
         cast=_ranked(prominence),
         proposals={
             chapter: sorted(proposals.values(), key=lambda proposal: (proposal.scene, proposal.paragraph, proposal.id))
@@ -58,15 +58,15 @@ def read_by_rules(chapters: Sequence[Chapter]) -> BookReading:
     )
 
 
-def _read_cast(pages: Pages) -> Cast:
+def _read_cast(book: FlatText) -> Cast:
     """Each language's patterns are slow to compile, so only the book's own are imported."""
-    if pages.unspaced:
-        from core.extraction.cast.chinese import read_chinese
+    if book.unspaced:
+        from core.extraction.cast.chinese import find_chinese_cast
 
-        return read_chinese(pages)
-    from core.extraction.cast.english import read_english
+        return find_chinese_cast(book)
+    from core.extraction.cast.english.pipeline import find_english_cast
 
-    return read_english(pages)
+    return find_english_cast(book)
 
 
 def _ranked(counts: Counter[str]) -> list[str]:
@@ -76,8 +76,8 @@ def _ranked(counts: Counter[str]) -> list[str]:
 class _Recorder:
     """Files each thing under the canonical name once the reader can know that, and until then under the name used."""
 
-    def __init__(self, pages: Pages, cast: Cast) -> None:
-        self._pages = pages
+    def __init__(self, book: FlatText, cast: Cast) -> None:
+        self._book = book
         self._cast = cast
         self._first = {use.name: use.start for use in reversed(cast.uses)}
         self._first |= {use.name: use.start for use in reversed(cast.uses) if not use.implied}
@@ -92,12 +92,12 @@ class _Recorder:
         for person in self._cast.people:
             for link in (*person.aliases, *person.maybe):
                 at = max(self._first[person.name], self._first[link.name], link.since)
-                yield self._proposal(at, person.name, ALSO_CALLED, link.verdict, alias=link.name)
+                yield self._proposal(at, person.name, ALSO_CALLED, link.rating, alias=link.name)
 
     def _appearances(self) -> Iterator[Proposal]:
-        earliest: dict[str, dict[str, Use]] = defaultdict(dict)
+        earliest: dict[str, dict[str, NameUse]] = defaultdict(dict)
         for use in self._cast.uses:
-            earliest[self._pages.paragraphs[use.paragraph].scene.id].setdefault(use.name, use)
+            earliest[self._book.paragraphs[use.paragraph].scene.id].setdefault(use.name, use)
         for scene, uses in earliest.items():
             people = {self._known_as(use.name, use.start): use for use in reversed(uses.values())}
             for name, use in people.items():
@@ -105,12 +105,12 @@ class _Recorder:
 
     def _known_as(self, name: str, at: int) -> str:
         head, since = self._linked.get(name, (name, 0))
-        return head if since <= at or self._pages.scene_at(since) is self._pages.scene_at(at) else name
+        return head if since <= at or self._book.scene_at(since) is self._book.scene_at(at) else name
 
     def _proposal(
-        self, at: int, name: str, relation: str, verdict: Verdict, value: str | None = None, alias: str | None = None
+        self, at: int, name: str, relation: str, rating: Rating, value: str | None = None, alias: str | None = None
     ) -> Proposal:
-        paragraph = self._pages.paragraphs[self._pages.index(at)]
+        paragraph = self._book.paragraphs[self._book.index(at)]
         about = Entity("Character", alias).id if alias else value
         return Proposal(
             id=fingerprint(paragraph.scene.id, Entity("Character", name).id, relation, about),
@@ -123,7 +123,7 @@ class _Recorder:
             chapter_id=paragraph.chapter_id,
             scene=paragraph.scene.number,
             paragraph=paragraph.number,
-            evidence_quote=self._pages.quote(at),
-            confidence=verdict.confidence,
-            reasons=verdict.reasons,
+            evidence_quote=self._book.quote(at),
+            confidence=rating.confidence,
+            reasons=rating.reasons,
         )

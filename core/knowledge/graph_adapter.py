@@ -91,7 +91,7 @@ def edge_properties(facts: Mapping[int, Sequence[Fact]]) -> list[dict[str, Any]]
     return list(rows.values())
 
 
-def fact_from(edge: Mapping[Any, Any]) -> Fact:
+def fact_from_edge(edge: Mapping[Any, Any]) -> Fact:
     return Fact(
         id=edge["id"],
         subject=Entity.from_id(edge["source"]),

@@ -6,8 +6,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import groupby, product
 
-from core.extraction.cast.pages import Pages
-from core.extraction.cast.records import Use
+from core.extraction.cast.flat_text import FlatText
+from core.extraction.cast.records import NameUse
 from core.knowledge.name_forms import parse_name
 
 _BREAK = re.compile(r"""[.!?;:"“”]""")
@@ -22,11 +22,11 @@ _PAGE = 1_200
 _SAMPLE = 100
 
 
-class Ties:
+class Cooccurrence:
     """Counts for pairs of names. Each is weak alone, so they are summed over all the names of a person."""
 
-    def __init__(self, pages: Pages, uses: Sequence[Use]) -> None:
-        self.pages = pages
+    def __init__(self, book: FlatText, uses: Sequence[NameUse]) -> None:
+        self.book = book
         self._apart: dict[tuple[str, str], list[int]] = defaultdict(list)
         self._offsets: dict[str, list[int]] = defaultdict(list)
         self.scenes: dict[str, Counter[str]] = defaultdict(Counter)
@@ -36,12 +36,12 @@ class Ties:
         called: set[str] = set()
         last_speaker, last_index = "", -2
         for index, group in groupby(uses, key=lambda use: use.paragraph):
-            here, scene = list(group), pages.paragraphs[index].scene.id
+            here, scene = list(group), book.paragraphs[index].scene.id
             for use in here:
                 self.scenes[use.name][scene] += 1
                 self.first.setdefault(use.name, use.start)
                 self._offsets[use.name].append(use.start)
-            self._note_neighbours(pages, here)
+            self._note_neighbours(book, here)
             speaker = next((use for use in here if use.speaks), None)
             calls = {use.name for use in here if use.addressed}
             if speaker:
@@ -96,17 +96,17 @@ class Ties:
         sample = ours[:: len(ours) // _SAMPLE + 1]
         return sum(bisect_left(others, at - _PAGE) != bisect_left(others, at + _PAGE) for at in sample) / len(sample)
 
-    def _note_neighbours(self, pages: Pages, here: Sequence[Use]) -> None:
+    def _note_neighbours(self, book: FlatText, here: Sequence[NameUse]) -> None:
         for place, use in enumerate(here):
             for other in here[place + 1 : place + 3]:
                 if other.name != use.name and other.start - use.end < _NEAR and other.spoken == use.spoken:
-                    between = pages.text[use.end : other.start]
+                    between = book.text[use.end : other.start]
                     if _JOINED.fullmatch(between) or (_of_a_family(use.name, other.name) and _RELATIVE.search(between)):
                         self._part(use, other.name, weight=2)
                     elif not _BREAK.search(between) and not _NAMING.search(between):
                         self._part(use, other.name)
 
-    def _part(self, use: Use, other: str, weight: int = 1) -> None:
+    def _part(self, use: NameUse, other: str, weight: int = 1) -> None:
         self._apart[use.name, other] += [use.start] * weight
         self._apart[other, use.name] += [use.start] * weight
 

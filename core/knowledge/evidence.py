@@ -16,7 +16,7 @@ _NEARLY = 0.8
 """The share of a misquotation's words that one sentence must have, in their order."""
 
 
-class Located(NamedTuple):
+class Evidence(NamedTuple):
     """The whole sentences that have a quote, as the text spells them."""
 
     paragraph: int
@@ -24,7 +24,7 @@ class Located(NamedTuple):
     exact: bool = True
 
 
-def find_quote(quote: str, scene: Scene, among: Collection[int] = (), after: int = 0) -> Located | None:
+def find_evidence(quote: str, scene: Scene, among: Collection[int] = (), after: int = 0) -> Evidence | None:
     """Where a model's quote is, however its case, spaces and marks are typed.
 
     Of two places, the one `among` these paragraphs is taken, then the first from the paragraph `after` on.
@@ -36,21 +36,21 @@ def find_quote(quote: str, scene: Scene, among: Collection[int] = (), after: int
     for words in [wanted, *longest] if wanted else ():
         for number in order:
             if text := _sentences_with(words, scene.paragraphs[number - 1]):
-                return Located(number, text)
+                return Evidence(number, text)
     if len(wanted) < _SHORTEST_PIECE:
         return None
     nearest = max(_sentences_of(scene, order), key=lambda each: _shared(wanted, each.text), default=None)
     return nearest if nearest and _shared(wanted, nearest.text) >= _NEARLY * len(wanted) else None
 
 
-def locate(quote: str, scene: Scene) -> tuple[int, str] | None:
+def find_verbatim(quote: str, scene: Scene) -> tuple[int, str] | None:
     """The paragraph that has a stored quote, and how it is spelt there. Lines may have been wrapped anew."""
     spelling = re.compile(r"\s+".join(map(re.escape, quote.split())))
     places = ((number, spelling.search(text)) for number, text in enumerate(scene.paragraphs, 1))
     return next(((number, found[0]) for number, found in places if found), None)
 
 
-def closest(quote: str, scene: Scene, among: Sequence[int]) -> tuple[Located, float] | None:
+def closest_evidence(quote: str, scene: Scene, among: Sequence[int]) -> tuple[Evidence, float] | None:
     """The words in these paragraphs that are most like a quote which has been edited, and how alike, from 0 to 1."""
     size, best = len(sentence_spans(quote)), None
     matcher = SequenceMatcher(b=" ".join(_words(quote)), autojunk=False)
@@ -93,11 +93,11 @@ def _sentences_with(wanted: Sequence[str], paragraph: str) -> str | None:
     return text if len(phrase) > 1 or len(_words(text)) == 1 else None
 
 
-def _sentences_of(scene: Scene, numbers: Sequence[int], run: int = 1) -> Iterator[Located]:
+def _sentences_of(scene: Scene, numbers: Sequence[int], run: int = 1) -> Iterator[Evidence]:
     for number in numbers:
         spans = sentence_spans(paragraph := scene.paragraphs[number - 1])
         for first, last in zip(spans, spans[run - 1 :], strict=False):
-            yield Located(number, paragraph[first[0] : last[1]], exact=False)
+            yield Evidence(number, paragraph[first[0] : last[1]], exact=False)
 
 
 def _shared(wanted: Sequence[str], text: str) -> int:
