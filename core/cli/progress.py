@@ -15,7 +15,7 @@ from rich.cells import cell_len
 from core.cli.output import console, counted, say, show_bytes, text
 from core.errors import StoppedError
 from core.operations.failures import explained
-from core.progress import Progress
+from core.progress import LogMessage, Progress, ProgressEvent, ProseArrived
 from core.text.printable import printable
 
 if TYPE_CHECKING:
@@ -32,21 +32,14 @@ class TerminalProgress(Progress):
         self._column = 0
         self._lock = threading.Lock()
 
-    def step(self, text: str) -> None:
-        self._line(f"• {text}", "cyan")
-
-    def notice(self, text: str) -> None:
-        self._line(f"! {text}", "yellow")
-
-    def prose(self, text: str) -> None:
-        if self._show_prose:
-            with self._lock:
-                shown = "".join(map(self._wrapped, _PIECE.findall(printable(text))))
-                show_bytes(shown.encode(sys.stdout.encoding, "replace"))
-
-    def _line(self, line: str, style: str) -> None:
+    def emit(self, event: ProgressEvent) -> None:
         with self._lock:
-            say(text(line, style), stderr=True)
+            if isinstance(event, LogMessage):
+                mark, style = ("!", "yellow") if event.is_notice else ("•", "cyan")
+                say(text(f"{mark} {event.text}", style), stderr=True)
+            elif isinstance(event, ProseArrived) and self._show_prose:
+                shown = "".join(map(self._wrapped, _PIECE.findall(printable(event.text))))
+                show_bytes(shown.encode(sys.stdout.encoding, "replace"))
 
     def _wrapped(self, piece: str) -> str:
         self._column = 0 if piece == "\n" else self._column + cell_len(piece)

@@ -15,7 +15,7 @@ from core.book.chapters import ChapterSlot
 from core.errors import StoppedError
 from core.langgraph.checkpoints import open_checkpoints
 from core.langgraph.workflow import GRAPH_VERSION, chapter_graph, planning_graph
-from core.progress import Progress
+from core.progress import ChapterStarted, Progress
 from core.project import CHECKPOINTS, Project
 from core.run import Run
 from core.story.base import fingerprint
@@ -114,6 +114,8 @@ class Runner:
             "recursion_limit": _MOST_STEPS,
             "max_concurrency": self.run.project.settings.run.parallel,
         }
+        if "chapter_id" in state:
+            self.run.progress.emit(ChapterStarted(self.run.project.chapters.by_id(state["chapter_id"]).number))
         saved = graph.get_state(config)
         waiting = {task.name for task in saved.tasks if task.interrupts}
         start: object = state

@@ -12,6 +12,7 @@ from core.langgraph.nodes import checking, continuity, drafting, pausing, planni
 from core.langgraph.nodes import extraction as reading
 from core.langgraph.state import NarrativeState
 from core.langgraph.step import Step
+from core.progress import NodeFinished, NodeStarted, Stage
 from core.run import Run
 
 GRAPH_VERSION = 2
@@ -22,38 +23,35 @@ Graph = StateGraph[NarrativeState, Run, NarrativeState, NarrativeState]
 
 
 def planning_graph() -> Graph:
-    nodes = (
-        initialization.story_bible,
-        initialization.character_sheets,
-        initialization.global_outline,
-        initialization.act_outlines,
-        initialization.commit_plan,
-        initialization.persist_files,
+    graph = _graph(
+        {
+            "bible": [initialization.story_bible],
+            "cast": [initialization.character_sheets],
+            "acts": [initialization.global_outline],
+            "chapters": [initialization.act_outlines, initialization.commit_plan, initialization.persist_files],
+        }
     )
-    graph = _graph(*nodes)
-    _chain(graph, START, *(node.__name__ for node in nodes), END)
+    _chain(graph, START, *graph.nodes, END)
     return graph
 
 
 def chapter_graph() -> Graph:
     graph = _graph(
-        pausing.await_author,
-        planning.outline_chapter,
-        planning.plan_scenes,
-        pausing.approve_plan,
-        drafting.retrieve_context,
-        drafting.draft_scene,
-        drafting.fit_length,
-        drafting.rewrite_passage,
-        drafting.assemble,
-        reading.extract,
-        continuity.read_continuity,
-        reading.summarize,
-        reading.embed,
-        reading.stage_facts,
-        checking.check_consistency,
-        checking.revise,
-        recording.finalize,
+        {
+            "outline": [pausing.await_author, planning.outline_chapter],
+            "scenes": [planning.plan_scenes, pausing.approve_plan],
+            "draft": [drafting.retrieve_context, drafting.draft_scene, drafting.fit_length, drafting.rewrite_passage],
+            "read": [
+                drafting.assemble,
+                reading.extract,
+                continuity.read_continuity,
+                reading.summarize,
+                reading.embed,
+                reading.stage_facts,
+            ],
+            "check": [checking.check_consistency, checking.revise],
+            "accept": [recording.finalize],
+        }
     )
     graph.add_conditional_edges(START, _entrance, ["await_author", "outline_chapter", "rewrite_passage", "stage_facts"])
     _chain(graph, "await_author", "outline_chapter", "plan_scenes")
@@ -95,18 +93,19 @@ def _after_revision(state: NarrativeState, runtime: Runtime[Run]) -> str:
     return "assemble" if state["revised"] else "finalize"
 
 
-def _graph(*nodes: Node) -> Graph:
+def _graph(stages: dict[Stage, list[Node]]) -> Graph:
     graph = StateGraph(NarrativeState, context_schema=Run)
-    for node in nodes:
-        graph.add_node(node.__name__, _reported(node))
+    for stage, nodes in stages.items():
+        for node in nodes:
+            graph.add_node(node.__name__, _reported(node, stage))
     return graph
 
 
-def _reported(node: Node) -> Any:
+def _reported(node: Node, stage: Stage) -> Any:
     def run_node(state: NarrativeState, runtime: Runtime[Run]) -> NarrativeState:
-        runtime.context.progress.entered(node.__name__)
+        runtime.context.progress.emit(NodeStarted(node.__name__, stage))
         changed = node(Step(state, runtime.context))
-        runtime.context.progress.left(node.__name__)
+        runtime.context.progress.emit(NodeFinished(node.__name__))
         return changed
 
     return run_node

@@ -14,7 +14,7 @@ from core.errors import ConflictError, SagaError, StoppedError
 from core.web.bundling import STATIC
 from core.web.guard import UPLOADS, Guard
 from core.web.routes import book, export, graph, lorebook, manuscript, model, quality, review, runs, story
-from core.web.run_processes import Runs
+from core.web.run_processes import RunManager
 from core.web.shapes import Problem
 
 _PROBLEMS: dict[int | str, dict[str, Any]] = {
@@ -36,7 +36,7 @@ def create_app(root: Path, token: str | None = None) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.root = root.resolve()
-    app.state.runs = Runs(app.state.root)
+    app.state.runs = RunManager(app.state.root)
     api = APIRouter(prefix="/api/v1", responses=_PROBLEMS)
     for routes in (book, model, story, manuscript, runs, quality, review, lorebook, graph, export):
         api.include_router(routes.router)

@@ -8,16 +8,15 @@ from core.operations.run_goal import Outcome
 from core.operations.sync import Synced
 from core.sync.impact import Impact
 from core.web import shapes
+from core.web.run_state import RunResult
 
-Ending = dict[str, Any]
 
-
-def of_outcome(outcome: Outcome, if_nothing: str = "") -> Ending:
+def of_outcome(outcome: Outcome, if_nothing: str = "") -> RunResult:
     """Of planning, writing, rewriting and revising."""
-    ending = outcome.impact.report()
+    result = RunResult(**outcome.impact.report())
     if change := outcome.revision or outcome.rewritten:
         made = outcome.rewritten.takes if outcome.rewritten else [change.version]
-        versions = [version for version in dict.fromkeys(made) if version != change.was]
+        versions = [version for version in dict.fromkeys(made) if version and version != change.was]
         if outcome.overtaken:
             message = f"You changed chapter {change.chapter} meanwhile, so your text stays. See its versions."
         elif not versions:
@@ -26,40 +25,41 @@ def of_outcome(outcome: Outcome, if_nothing: str = "") -> Ending:
             message = f"Chapter {change.chapter} is unchanged until you choose a take among its versions."
         else:
             message = f"Chapter {change.chapter} is {'revised' if outcome.revision else 'rewritten'}."
-        ending |= {"chapter": change.chapter, "versions": versions}
+        result.chapter, result.versions = change.chapter, versions
     elif len(written := outcome.written) > 1:
         message = f"Chapters {written[0]} to {written[-1]} are written."
     elif written:
         message = f"Chapter {written[0]} is written."
     else:
         message = "The plan is ready." if outcome.planned else _swept(outcome.impact) if outcome.swept else if_nothing
-    return ending | {"message": message}
+    result.message = message
+    return result
 
 
-def of_sync(synced: Synced) -> Ending:
+def of_sync(synced: Synced) -> RunResult:
     if synced.swept:
         message = _swept(synced.impact)
     elif synced.impact.sweep_owed:
         message = "The sweep was not run, and is still owed."
     else:
         message = "The model has read your changes." if synced.read else "No change was waiting to be read."
-    return synced.impact.report() | {"message": message}
+    return RunResult(**synced.impact.report(), message=message)
 
 
-def of_reading(read: Sequence[int], covered: Coverage) -> Ending:
+def of_reading(read: Sequence[int], covered: Coverage) -> RunResult:
     done = f"The model read {_counted(len(read), 'chapter')}." if read else "Nothing new was read."
-    return {"message": f"{done} {covered}"}
+    return RunResult(message=f"{done} {covered}")
 
 
-def of_proposal(report: Mapping[str, Any]) -> Ending:
+def of_proposal(report: Mapping[str, Any]) -> RunResult:
     size = _counted(len(report["changes"]), "paragraph")
     message = f"A mend of {size} is proposed." if report["changes"] else "No paragraph could be mended."
-    return {"message": f"{message} Nothing has changed.", "mend": report}
+    return RunResult(message=f"{message} Nothing has changed.", mend=shapes.ProposedMend.model_validate(report))
 
 
-def of_mend(report: Mapping[str, Any]) -> Ending:
+def of_mend(report: Mapping[str, Any]) -> RunResult:
     impact = {key: report[key] for key in shapes.Impact.model_fields}
-    return impact | {"message": f"Mended {_counted(len(report['changes']), 'paragraph')}."}
+    return RunResult(**impact, message=f"Mended {_counted(len(report['changes']), 'paragraph')}.")
 
 
 def _swept(impact: Impact) -> str:

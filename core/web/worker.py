@@ -5,11 +5,10 @@ import os
 import signal
 import sys
 import threading
-from dataclasses import asdict
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
-import orjson
 from pydantic import TypeAdapter
 
 from core.errors import SagaError, StoppedError
@@ -21,10 +20,11 @@ from core.operations.failures import explained
 from core.operations.stored_mend import proposal_id, require_proposed
 from core.operations.sync import sync
 from core.operations.watching import pulse
-from core.progress import Progress
+from core.progress import LogMessage, Progress, ProseArrived
 from core.project import Project, open_project
 from core.text.printable import printable
 from core.web import endings, tasks
+from core.web.run_state import WORKER_EVENTS, RunEnded, RunEstimate, RunResult, WorkerEvent
 
 
 class _UnagreedError(Exception):
@@ -44,44 +44,36 @@ class _Consent:
         return self._agreed
 
 
-class Reporter(Progress):
+class PipeProgress(Progress):
+    """Sends each event to the server, as a line of JSON."""
+
     def __init__(self, pipe: BinaryIO) -> None:
         self._pipe = pipe
         self._lock = threading.Lock()
 
-    def entered(self, node: str) -> None:
-        self.send("entered", node)
-
-    def step(self, text: str) -> None:
-        self.send("step", printable(text))
-
-    def prose(self, text: str) -> None:
-        self.send("prose", printable(text))
-
-    def notice(self, text: str) -> None:
-        self.send("notice", printable(text))
-
-    def send(self, kind: str, value: object) -> None:
+    def emit(self, event: WorkerEvent) -> None:
+        if isinstance(event, LogMessage | ProseArrived):
+            event = replace(event, text=printable(event.text))
         with self._lock:
-            self._pipe.write(orjson.dumps([kind, value], option=orjson.OPT_APPEND_NEWLINE))
+            self._pipe.write(WORKER_EVENTS.dump_json(event) + b"\n")
             self._pipe.flush()
 
 
 def main() -> None:
     gc.set_threshold(50_000)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server, which then ends this process.
-    reporter = Reporter(os.fdopen(os.dup(1), "wb"))
+    progress = PipeProgress(os.fdopen(os.dup(1), "wb"))
     os.dup2(2, 1)  # What a library prints must not be taken for an event.
     task: tasks.Task = TypeAdapter(tasks.Task).validate_json(sys.stdin.buffer.readline())
     threading.Thread(target=_end_with_the_server, daemon=True).start()
     try:
         with explained(), open_project(Path(sys.argv[1])) as project:
-            ending = _run(task, project, reporter)
+            result = _run(task, project, progress)
     except _UnagreedError as error:
-        ending = {"state": "asking", "estimate": asdict(error.estimate)}
+        result = RunResult(state="asking", estimate=RunEstimate.model_validate(error.estimate))
     except SagaError as error:
-        ending = {"state": "failed", "message": printable(str(error))}
-    reporter.send("ended", ending)
+        result = RunResult(state="failed", message=printable(str(error)))
+    progress.emit(RunEnded(result))
     os._exit(0)  # The book is closed, and unloading the libraries would only keep the author waiting.
 
 
@@ -91,18 +83,20 @@ def _end_with_the_server() -> None:
     os._exit(StoppedError.exit_code)
 
 
-def _run(task: tasks.Task, project: Project, progress: Progress) -> dict[str, Any]:
+def _run(task: tasks.Task, project: Project, progress: Progress) -> RunResult:
     consent = _Consent(task)
-    ending = {"state": "done", **_perform(task, project, progress, consent), "sweep_owed": coverage(project).sweep_owed}
-    if ending["sweep_owed"] and consent.refused:
+    result = _perform(task, project, progress, consent)
+    result.sweep_owed = coverage(project).sweep_owed
+    if result.sweep_owed and consent.refused:
         # Only a sync may be sent again: any other task has done its work, and would do it twice.
-        ending |= {"state": "asking" if isinstance(task, tasks.Sync) else "done", "estimate": asdict(consent.refused)}
+        result.state = "asking" if isinstance(task, tasks.Sync) else "done"
+        result.estimate = RunEstimate.model_validate(consent.refused)
     if isinstance(task, tasks.Write | tasks.Resume) and pulse(project.root).paused:
-        ending |= {"state": "paused", "message": "Paused, for your approval."}
-    return ending
+        result.state, result.message = "paused", "Paused, for your approval."
+    return result
 
 
-def _perform(task: tasks.Task, project: Project, progress: Progress, consent: _Consent) -> dict[str, Any]:
+def _perform(task: tasks.Task, project: Project, progress: Progress, consent: _Consent) -> RunResult:
     def confirm(estimate: Estimate) -> bool:
         if estimate.needs_consent and not getattr(task, "agreed", False):
             raise _UnagreedError(estimate)

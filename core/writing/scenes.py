@@ -9,7 +9,7 @@ from core.errors import StoppedError
 from core.llm.asker import SEAM, Asker
 from core.llm.messages import Question
 from core.llm.model import Model
-from core.progress import Progress
+from core.progress import PassageStarted, Progress
 from core.story.findings import Finding
 from core.story.plan import SceneCard, Story
 from core.text.paragraphs import join_paragraphs, paragraphs, sentences, whole_sentences
@@ -68,6 +68,7 @@ class SceneWriter:
             if not misses(size, target, tolerance):
                 break
             self.progress.step(f"{'Expanding' if size < target else 'Shortening'} it from {size:,} to {target:,}")
+            self.progress.emit(PassageStarted(replaces_last=True))
             try:
                 fixed = self._resized(f"fit_{fix}", text, target, whole=True)
             except UnfinishedError:

@@ -17,7 +17,7 @@ from itertools import count
 from pathlib import Path
 
 from core.operations.write import write
-from core.progress import Progress
+from core.progress import NodeFinished, NodeStarted, Progress
 from core.project import open_project
 
 
@@ -27,11 +27,11 @@ class Killer(Progress):
         self.passed = set(log.read_text().splitlines())
         self.published = None
 
-    def entered(self, node):
-        self.point(f"before {node} {self.progress_so_far()}")
-
-    def left(self, node):
-        self.point(f"after {node} {self.progress_so_far()}")
+    def emit(self, event):
+        if isinstance(event, NodeStarted):
+            self.point(f"before {event.node} {self.progress_so_far()}")
+        elif isinstance(event, NodeFinished):
+            self.point(f"after {event.node} {self.progress_so_far()}")
 
     def progress_so_far(self):
         """Tells the passes of a loop apart."""

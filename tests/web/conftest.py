@@ -4,7 +4,7 @@ import pytest
 from fastapi.testclient import TestClient
 
 from core.web.app import create_app
-from core.web.run_processes import Runs
+from core.web.run_processes import RunManager
 from tests.web.driving import Tabs, chromium, serving
 
 LOOPBACK = "http://127.0.0.1:8420"
@@ -19,7 +19,7 @@ def app():
 @pytest.fixture
 def api(app, book):
     """The API for the `book` fixture's folder, in this process."""
-    app.state.root, app.state.runs = book.root, Runs(book.root)
+    app.state.root, app.state.runs = book.root, RunManager(book.root)
     with TestClient(app, base_url=f"{LOOPBACK}/api/v1") as client:
         yield client
 

@@ -27,8 +27,8 @@ def test_the_workspace_and_the_command_line_share_a_book_and_each_others_runs(ap
     book.start(chapters=2, scenes=2)
     api.post("/runs", json={"command": "write"})
     assert asked.wait(100)
-    run = follow(api, lambda run: run["log"][-1]["text"] == "Chapter 2: writing scene 2 of 2")
-    assert (run["chapter"], run["node"], len(run["passages"])) == (2, "draft_scene", 1)
+    run = follow(api, lambda run: (run["chapter"], run["scene"]) == (2, 2))
+    assert (run["stage"], run["node"], len(run["passages"])) == ("draft", "draft_scene", 1)
 
     assert api.post("/runs", json={"command": "plan"}).status_code == 423
     assert "Another SAGA run" in book.run("write").err

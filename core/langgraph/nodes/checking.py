@@ -9,6 +9,7 @@ from core.langgraph.nodes.drafting import scene_writer
 from core.langgraph.nodes.recording import check_and_record
 from core.langgraph.state import NarrativeState
 from core.langgraph.step import Step
+from core.progress import PassageStarted
 from core.storage.content import ContentRef
 from core.story.findings import Finding
 from core.story.position import Location
@@ -39,6 +40,7 @@ def revise(step: Step) -> NarrativeState:
     scenes = [list(scene.paragraphs) for scene in chapter.scenes]
     for (_, scene, paragraph), findings in errors.items():
         step.progress.step(f"Chapter {chapter.number}: revising scene {scene}. {findings[0].message}")
+        step.progress.emit(PassageStarted())
         blocks = scenes[scene - 1]
         blocks[paragraph - 1] = scene_writer(step, scene).mend(blocks, paragraph - 1, findings, revision)
     if scenes == [scene.paragraphs for scene in chapter.scenes]:

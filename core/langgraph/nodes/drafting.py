@@ -4,6 +4,7 @@ from core.context.pack import Pack
 from core.langgraph.content_manager import get_hybrid_context
 from core.langgraph.state import NarrativeState
 from core.langgraph.step import Step
+from core.progress import PassageStarted, SceneStarted
 from core.storage.files import checksum
 from core.story.chapter import chapter_identifier, render_chapter, with_scenes
 from core.story.language import length_unit
@@ -26,6 +27,7 @@ def retrieve_context(step: Step) -> NarrativeState:
 def draft_scene(step: Step) -> NarrativeState:
     scene = step.state["scene"]
     step.progress.step(f"Chapter {step.number}: writing scene {scene} of {step.state['scene_count']}")
+    step.progress.emit(SceneStarted(step.number, scene))
     text = scene_writer(step, scene, _retrieved(step)).draft()
     return {"scene_drafts_ref": step.save([*step.scenes, text], "scenes")}
 
@@ -52,6 +54,7 @@ def rewrite_passage(step: Step) -> NarrativeState:
     assert request and request.scene
     doing = "continuing" if request.continues else "rewriting"
     step.progress.step(f"Chapter {step.number}: {doing} scene {request.scene}")
+    step.progress.emit(PassageStarted())
     texts, cards, index = list(step.scenes), list(step.cards), request.scene - 1
     texts[index], cards[index] = rewrite_scene(
         scene_writer(step, request.scene), step.chapter.scenes[index], request, step.project.settings.writing

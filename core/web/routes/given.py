@@ -13,7 +13,7 @@ from core.errors import InputError
 from core.operations.failures import explained
 from core.project import Project, open_project
 from core.story.position import LAST_CHAPTER
-from core.web.run_processes import Runs
+from core.web.run_processes import RunManager
 
 ChapterNumber = Annotated[int, InPath(ge=1, le=LAST_CHAPTER, examples=[1])]
 
@@ -32,8 +32,8 @@ def _book(root: Folder) -> Iterator[Project]:
         yield project
 
 
-def _runs(request: Request) -> Runs:
-    runs: Runs = request.app.state.runs
+def _runs(request: Request) -> RunManager:
+    runs: RunManager = request.app.state.runs
     return runs
 
 
@@ -52,5 +52,5 @@ def _upload(
 
 
 Book = Annotated[Project, Depends(_book, scope="function")]
-RunsOfBook = Annotated[Runs, Depends(_runs)]
+RunsOfBook = Annotated[RunManager, Depends(_runs)]
 Upload = Annotated[Path, Depends(_upload, scope="function")]

@@ -46,13 +46,13 @@ function Running({ run }: { run: Run }) {
   return (
     <Bar mood="running" text={run.log.findLast((line) => !line.notice)?.text ?? "Starting…"}>
       {run.chapter && !isWatching && <a href={chapterLink(run.chapter)}>Watch</a>}
-      {run.node && <Stages node={run.node} />}
+      {run.stage && <Stages current={run.stage} />}
       <Button onClick={stopRun}>Stop</Button>
     </Bar>
   );
 }
 
-function Asking({ run, estimate }: { run: Run; estimate: Schemas["Estimate"] }) {
+function Asking({ run, estimate }: { run: Run; estimate: Schemas["RunEstimate"] }) {
   const done = run.state === "done" ? `${run.message} ` : "";
   const text = asksOfSweep(run)
     ? `${done}The sweep for what no longer holds takes ${sizeOf(estimate)}. It stays owed until you agree.`
@@ -75,7 +75,7 @@ function Failed({ run }: { run: Run }) {
     );
   }
   // Asking again for a number of chapters would write that many more.
-  const isHalfDone = run.task.command === "write" && run.node && pulse.value?.resumable;
+  const isHalfDone = run.task.command === "write" && run.stage && pulse.value?.resumable;
   return (
     <Bar mood="failed" text={run.message} onClose={close}>
       <a href="#/model">Model settings</a>

@@ -1,28 +1,31 @@
-/** The workflow's nodes, under the names that an author would give them. */
-const PLANNING = {
-  Bible: ["story_bible"],
-  Cast: ["character_sheets"],
-  Acts: ["global_outline"],
-  Chapters: ["act_outlines", "commit_plan", "persist_files"],
-};
-const CHAPTER = {
-  Outline: ["await_author", "outline_chapter"],
-  Scenes: ["plan_scenes", "approve_plan"],
-  Draft: ["retrieve_context", "draft_scene", "fit_length", "rewrite_passage"],
-  Read: ["assemble", "extract", "read_continuity", "summarize", "embed", "stage_facts"],
-  Check: ["check_consistency", "revise"],
-  Accept: ["finalize"],
+import type { Run } from "../api/types";
+import { capitalised } from "../ui/format";
+
+type Stage = NonNullable<Run["stage"]>;
+
+/** The workflow that each stage belongs to, in the order that they run. */
+const WORKFLOWS: Record<Stage, "planning" | "chapter"> = {
+  bible: "planning",
+  cast: "planning",
+  acts: "planning",
+  chapters: "planning",
+  outline: "chapter",
+  scenes: "chapter",
+  draft: "chapter",
+  read: "chapter",
+  check: "chapter",
+  accept: "chapter",
 };
 
-export function Stages({ node }: { node: string }) {
-  const stages = [PLANNING, CHAPTER].find((workflow) => Object.values(workflow).flat().includes(node));
-  if (!stages) return null;
-  const reached = Object.values(stages).findIndex((nodes) => nodes.includes(node));
+/** Shows the stages of the running workflow, and marks the one that it has reached. */
+export function Stages({ current }: { current: Stage }) {
+  const stages = (Object.keys(WORKFLOWS) as Stage[]).filter((stage) => WORKFLOWS[stage] === WORKFLOWS[current]);
+  const reached = stages.indexOf(current);
   return (
     <ol class="stages" aria-label="Workflow">
-      {Object.keys(stages).map((name, index) => (
-        <li key={name} class={index < reached ? "passed" : ""} aria-current={index === reached ? "step" : undefined}>
-          {name}
+      {stages.map((stage, index) => (
+        <li key={stage} class={index < reached ? "passed" : ""} aria-current={index === reached ? "step" : undefined}>
+          {capitalised(stage)}
         </li>
       ))}
     </ol>

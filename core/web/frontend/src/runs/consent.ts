@@ -2,7 +2,7 @@ import type { Run, Schemas, Task } from "../api/types";
 import { counted, figure } from "../ui/format";
 import { begin } from "./run";
 
-export function sizeOf({ calls, tokens, cost }: Schemas["Estimate"]) {
+export function sizeOf({ calls, tokens, cost }: Schemas["RunEstimate"]) {
   const price = cost === null ? "" : `, costing about ${cost.toFixed(2)}`;
   return `about ${counted(calls, "call")} and ${figure(tokens)} tokens of a paid model${price}`;
 }

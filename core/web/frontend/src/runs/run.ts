@@ -33,7 +33,7 @@ export async function startRun(task: Task) {
 export const begin = (task: Task) => attempt(() => startRun(task));
 export const stopRun = () => attempt(async () => take(await answer(api.POST("/api/v1/runs/current/stop"))));
 
-async function take(watched: Schemas["Watched"]) {
+async function take(watched: Schemas["RunSnapshot"]) {
   if (watched.tick === tick) return;
   tick = watched.tick;
   const ended = isRunning.value && watched.run?.state !== "running";
