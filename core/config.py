@@ -1,4 +1,7 @@
-"""Settings: a flag, then the environment, then the book's `saga.toml`, then the user's config, then the default."""
+"""Load and validate settings. Start at `load_settings`.
+
+A flag overrides the environment, which overrides the book's `saga.toml`, which overrides the user's config file.
+"""
 
 import os
 import tomllib
@@ -34,6 +37,8 @@ class _Table(BaseModel):
 
 
 class ModelSettings(_Table):
+    """Which model to call, where, and with what limits. None means that this table does not say."""
+
     name: str | None = None
     base_url: Annotated[str, Field(pattern=r"^https?://[^\s/]+\S*$")] | None = None
     api_key_env: str | None = None
@@ -47,12 +52,16 @@ class ModelSettings(_Table):
 
 
 class ModelTable(ModelSettings):
+    """The `[model]` table: settings for every role, and a subtable for each role that differs."""
+
     plan: ModelSettings | None = None
     write: ModelSettings | None = None
     extract: ModelSettings | None = None
 
 
 class RunSettings(_Table):
+    """The `[run]` table: spending caps, retries and the number of requests at a time."""
+
     max_tokens: Annotated[int, Field(ge=1)] | None = None
     max_cost: Price | None = None
     retries: Annotated[int, Field(ge=0, le=20)] = 4
@@ -60,6 +69,8 @@ class RunSettings(_Table):
 
 
 class WritingSettings(_Table):
+    """The `[writing]` table: how hard a draft is held to its length, and how often it is revised."""
+
     length_tolerance: Annotated[float, Field(gt=0, le=1)] | None = 0.1
     length_fixes: Annotated[int, Field(ge=0, le=5)] = 2
     revision_rounds: Annotated[int, Field(ge=0, le=5)] = 2
@@ -75,18 +86,24 @@ class WritingSettings(_Table):
 
 
 class CanonSettings(_Table):
+    """The `[canon]` table: the graph backend, and the confidence that gets a fact approved or reviewed."""
+
     backend: Literal["sqlite", "neo4j"] = "sqlite"
     approve_from: Annotated[float, Field(ge=0, le=2)] = 0.9
     review_from: Annotated[float, Field(ge=0, le=1)] = 0.6
 
 
 class ContextSettings(_Table):
+    """The `[context]` table: the token budgets of prompts, and the embedding model."""
+
     budget: Annotated[int, Field(ge=1_000)] = 32_000
     reading_budget: Annotated[int, Field(ge=4_000)] = 150_000
     embedding_model: str | None = None
 
 
 class StoreSettings(_Table):
+    """The `[store]` table: compression, and how long unused content is kept."""
+
     compress: bool = False
     compress_drafts: bool = False
     keep_days: Annotated[float, Field(ge=0)] = 0
@@ -94,7 +111,7 @@ class StoreSettings(_Table):
 
 
 class SettingsLayer(_Table):
-    """What one source of settings says."""
+    """The settings from one source: a file, the environment or the command line."""
 
     model: ModelTable = Field(default_factory=ModelTable)
     run: RunSettings = Field(default_factory=RunSettings)
@@ -109,7 +126,10 @@ T = TypeVar("T", bound=_Table)
 
 @dataclass(frozen=True)
 class Settings:
-    """Model settings stay in their layers, since who chose an endpoint decides whether it may see a key."""
+    """The settings from all sources. Each property merges one table across them.
+
+    Model settings are merged by `llm.endpoints`, since who chose an endpoint decides whether it may see a key.
+    """
 
     user: SettingsLayer
     book: SettingsLayer
@@ -119,7 +139,7 @@ class Settings:
 
     @property
     def layers(self) -> tuple[SettingsLayer, ...]:
-        """Weakest first."""
+        """The sources of settings, weakest first."""
         return self.user, self.book, self.environment, self.flags
 
     @property
@@ -144,6 +164,7 @@ class Settings:
 
 
 def user_config_file(variables: Mapping[str, str]) -> Path:
+    """Return the path of the user's own config file, which may not exist."""
     folder = variables.get("XDG_CONFIG_HOME")
     return (Path(folder) / "saga" if folder else platformdirs.user_config_path("saga")) / "config.toml"
 
@@ -151,7 +172,10 @@ def user_config_file(variables: Mapping[str, str]) -> Path:
 def load_settings(
     root: Path, flags: Mapping[str, object] | None = None, variables: Mapping[str, str] | None = None
 ) -> Settings:
-    """`flags` holds settings by dotted name, such as `run.max_cost`. `variables` stands in for the environment."""
+    """Read the settings for the book at `root`, or raise InputError that names the bad one.
+
+    `flags` holds settings by dotted name, such as `run.max_cost`. `variables` stands in for the environment.
+    """
     variables = dict(os.environ if variables is None else variables)
     book = _read(root / SETTINGS_FILE)
     if any(table and table.api_key_env for table in (book.model, *(getattr(book.model, role) for role in ROLES))):

@@ -12,7 +12,7 @@ class InputError(SagaError, ValueError):
 
 
 class NewerFormatError(InputError):
-    """What is stored is in a format that this SAGA does not know."""
+    """A book or other stored file was written by a newer SAGA, and cannot be opened."""
 
     def __init__(self, what: str = "book") -> None:
         super().__init__(f"This {what} was stored by a newer SAGA, and was left untouched. Upgrade SAGA to open it.")

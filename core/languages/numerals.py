@@ -1,4 +1,4 @@
-"""Whole numbers as prose writes them: 21, XXI, twenty-one, 二十一."""
+"""Read whole numbers as prose writes them: 21, XXI, twenty-one, 二十一."""
 
 import re
 
@@ -19,7 +19,7 @@ NUMERAL = rf"(?:{NUMBER}|[ivxlcdm]{{1,9}}\b)"
 
 
 def read_numeral(text: str) -> int:
-    """The value of a match for NUMERAL."""
+    """Return the value of a text that matches NUMERAL."""
     text = text.lower()
     if text.isdecimal():
         return int(text)

@@ -1,1 +1,14 @@
-"""Talking to language models: endpoints, requests, replies and what they cost."""
+"""Calls to language models. Start at `model.Model`, which is what the other packages use.
+
+A request passes through these modules, in order:
+
+- `asker` renders a template into a `messages.Question`.
+- `model` returns the stored reply, if this question has one.
+- `structured` asks for JSON that fits one of the `reply_schemas`. Prose skips this step.
+- `client` retries, and has `usage` enforce the caps and log the call.
+- `transport` sends one HTTP request, and `failures` says what its error means.
+- `clean_reply` strips what the model put around its answer.
+
+`pool` makes the models of a run, from the `endpoints` that the settings name and the `presets` of known servers.
+`local` runs a model on this machine.
+"""

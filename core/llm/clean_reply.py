@@ -64,12 +64,15 @@ _LONGEST_WRAPPER = 300
 
 
 def without_thoughts(text: str) -> str:
-    """Reasoning that is never closed runs to the end; reasoning that was never opened starts at the top."""
+    """Remove a model's reasoning, such as `<think>…</think>`.
+
+    Reasoning that is never closed runs to the end. Reasoning that was never opened starts at the top.
+    """
     return _UNOPENED_THOUGHT.sub("", _THOUGHT.sub("", text)).strip()
 
 
 def clean_prose(reply: str) -> str:
-    """The story's own text, in paragraphs parted by blank lines, with no heading or scene break inside."""
+    """Return only the story's text, in paragraphs parted by blank lines, with no heading or scene break."""
     text = without_thoughts(_SPECIAL_TOKEN.sub("", printable(reply)))
     if "```" in text or "~~~" in text:
         text = _unfenced(text)
@@ -82,7 +85,7 @@ def clean_prose(reply: str) -> str:
 
 
 def clean_json(reply: str) -> str:
-    """The largest JSON object in the reply, or the bare reply if it holds none."""
+    """Return the largest JSON object in the reply, or the bare reply if it holds none."""
     text = reply.strip() if reply.lstrip().startswith('{"') else without_thoughts(reply)
     decoder, best, start = json.JSONDecoder(strict=False), "", text.find("{")
     for _ in range(50):
@@ -98,11 +101,12 @@ def clean_json(reply: str) -> str:
 
 
 def is_refusal(text: str) -> bool:
+    """Whether a reply is a short refusal to do the task."""
     return len(text) < _LONGEST_REFUSAL and bool(_REFUSAL.match(text))
 
 
 def _unfenced(text: str) -> str:
-    """A few words around a fenced story are the model's own."""
+    """Remove code fences, and the few words of the model's own around a fenced story."""
     fenced = _FENCED.match(text)
     if fenced and len(fenced[1] + fenced[4]) < min(_LONGEST_WRAPPER, 3 * len(fenced[3])):
         text = fenced[3]
@@ -110,6 +114,6 @@ def _unfenced(text: str) -> str:
 
 
 def _blocks(text: str) -> list[str]:
-    """Each line is a paragraph, unless it carries on a sentence that was wrapped."""
+    """Split a reply into paragraphs: one for each line, unless the line carries on a wrapped sentence."""
     lines = _WRAP.sub(" ", "\n".join(line.strip() for line in text.split("\n")))
     return list(filter(None, lines.split("\n")))

@@ -1,4 +1,7 @@
-"""The one retry layer. Each request is checked against the caps, sent, judged and logged here."""
+"""Send requests to one endpoint, with retries.
+
+Each request is checked against the caps, sent, validated and logged here. No other layer retries a failed request.
+"""
 
 import time
 from collections.abc import Callable, Sequence
@@ -30,7 +33,7 @@ T = TypeVar("T")
 
 
 class ModelClient:
-    """A connection to one role's endpoint. It remembers for the run what the server turned out not to take."""
+    """A connection to one role's endpoint. It remembers for the run which fields the server refused."""
 
     def __init__(
         self, endpoint: Endpoint, http: httpx2.Client, meter: UsageMeter, retries: int, progress: Progress
@@ -46,17 +49,19 @@ class ModelClient:
         self._thinking = 0 if endpoint.small else endpoint.preset.thinking
 
     def room(self, *texts: str) -> int:
-        """The tokens that the window has left after these texts."""
+        """Return the tokens that the context window has left after these texts."""
         return self.endpoint.window - _TEMPLATE_TOKENS - sum(map(self.count, texts))
 
     def send(self, label: tuple[str, str], messages: list[Message], reply_tokens: int, **body: Any) -> Reply:
-        """A reply that has text and a proper end, or a StoppedError. `label` is the attempt and the step.
+        """Send a chat request, and return a reply that has text and a proper end, or raise StoppedError.
 
-        A request with `stream_options` in its body is streamed.
+        `label` is the attempt and the step, for the call log. A request with `stream_options` in its body is streamed.
         """
         return self._retrying(lambda: self._send_dropping_refused_fields(label, messages, reply_tokens, body))
 
     def embed(self, texts: Sequence[str]) -> list[list[float]]:
+        """Return the endpoint's embedding of each text."""
+
         def request() -> list[list[float]]:
             sent = sum(map(self.count, texts))
             with self._meter.call(self.endpoint, "", "embedding", Spending(sent)) as call:
@@ -85,7 +90,7 @@ class ModelClient:
     def _send_dropping_refused_fields(
         self, label: tuple[str, str], messages: list[Message], wanted: int, body: dict[str, Any]
     ) -> Reply:
-        """Sends again without a field that the server names as the trouble."""
+        """Send a request, and send it again without any optional field that the server complains of."""
         preset = self.endpoint.preset
         while True:
             limit = self.reply_limit(messages, wanted)
@@ -116,7 +121,7 @@ class ModelClient:
             return self._transport.stream(messages, body, preview.add)
 
     def reply_limit(self, messages: list[Message], wanted: int) -> int:
-        """The tokens that a reply is given: what is wanted and room to think, as far as the window goes."""
+        """Return a reply's token limit: what is wanted plus room to think, as far as the window goes."""
         room = self.room(*(message["content"] for message in messages))
         if room < min(wanted, 256):
             raise StoppedError(f"The prompt leaves no room for a reply. {window_advice(self.endpoint)}")
@@ -142,6 +147,7 @@ class ModelClient:
             return reply
 
     def _require_usable(self, reply: Reply, prompt: str, sent: int) -> None:
+        """Raise if the server cut the prompt, or the reply is a refusal, broken off or empty."""
         place, read = self.endpoint.place, reply.prompt_tokens or 0
         least = fewest_tokens(prompt) if read < 0.75 * sent else 0
         # No real window is under 128 tokens: a figure that low is a placeholder.

@@ -1,4 +1,4 @@
-"""Texts as vectors, from the endpoint's embedding model or a small one on this machine."""
+"""Turn texts into vectors, with the endpoint's embedding model or a small one on this machine."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -19,18 +19,20 @@ _BATCH = 32
 
 @dataclass(frozen=True)
 class Embedder:
+    """An embedding model: its name, and the function that encodes one batch of texts."""
+
     name: str
     encode: Callable[[Sequence[str]], ArrayLike]
 
     def embed(self, texts: Sequence[str]) -> Vectors:
-        """One row of unit length for each text."""
+        """Return one row of unit length for each text."""
         batches = (self.encode(texts[start : start + _BATCH]) for start in range(0, len(texts), _BATCH))
         vectors = np.concatenate([np.asarray(batch, dtype="<f4") for batch in batches])
         return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9), dtype="<f4")
 
 
 def embedding_models(setting: str | None, is_openai: bool, language: str) -> Iterator[str]:
-    """The models to try, best first. The small local one reads only English."""
+    """Yield the names of the embedding models to try, best first. The small local one reads only English."""
     if setting or is_openai:
         yield setting or OPENAI_MODEL
     if language == "English" and setting != LOCAL_MODEL:
@@ -40,7 +42,7 @@ def embedding_models(setting: str | None, is_openai: bool, language: str) -> Ite
 def first_working_embedder(
     names: Iterable[str], start: Callable[[str], Embedder], progress: Progress
 ) -> Embedder | None:
-    """None, with a notice, if recall must do with keywords."""
+    """Start the first model that works. If none does, give notice and return None."""
     for name in names:
         try:
             return start(name)

@@ -1,4 +1,4 @@
-"""From settings to the endpoint that serves a role, and the key that it may be shown."""
+"""Work out from the settings which endpoint serves a role, and which API key it may be sent."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -16,7 +16,9 @@ _SMALL_WINDOW = 4_096
 
 @dataclass(frozen=True)
 class Endpoint:
-    """`model` is empty until the server is asked, and a local model's `base_url` until it is started.
+    """The server, model and key for one role.
+
+    `model` is empty until the server is asked, and a local model's `base_url` until it is started.
 
     `small` marks a model that follows short prompts better than careful ones.
     """
@@ -38,26 +40,28 @@ class Endpoint:
 
     @property
     def is_paid(self) -> bool:
+        """Whether requests cost money: by the prices if they are set, or else if the server is remote."""
         if self.options.input_price is not None and self.options.output_price is not None:
             return self.options.input_price + self.options.output_price > 0
         return self.preset is not LOCAL and urlsplit(self.base_url).hostname not in {"localhost", "127.0.0.1", "::1"}
 
     @property
     def sampling(self) -> dict[str, float]:
+        """The temperature and `top_p` to send, where they are set."""
         default = _TEMPERATURES[self.role] if self.preset.takes_temperature else None
         temperature = default if self.options.temperature is None else self.options.temperature
         given = {"temperature": temperature, "top_p": self.options.top_p}
         return {name: value for name, value in given.items() if value is not None}
 
     def cost(self, prompt_tokens: int, reply_tokens: int) -> float | None:
-        """None if the price is not known. Prices are for a million tokens."""
+        """Return what these tokens cost, or None if the price is not known. Prices are for a million tokens."""
         if self.options.input_price is None or self.options.output_price is None:
             return 0.0 if self.preset is LOCAL else None
         return (prompt_tokens * self.options.input_price + reply_tokens * self.options.output_price) / 1e6
 
 
 def resolve_endpoint(settings: Settings, role: Role) -> Endpoint:
-    """Reads only settings: nothing is contacted."""
+    """Return the endpoint that the settings give a role. No server is contacted."""
     options, chosen_by_book = _merge(settings, role)
     named, model = split_model(options.name)
     if named is LOCAL and options.base_url:
@@ -132,7 +136,10 @@ def _own_servers(settings: Settings) -> dict[tuple[str, str], str | None]:
 def _key_variable(
     settings: Settings, options: ModelSettings, preset: Preset, base_url: str, chosen_by_book: bool
 ) -> str | None:
-    """A vendor's key goes to that vendor. Any other key goes only where the user, not the book, pointed."""
+    """Return the name of the environment variable whose key this server may be sent, if any.
+
+    A vendor's key goes to that vendor. Any other key goes only where the user, not the book, pointed.
+    """
     vendor = preset.key_variable if origin(base_url) == origin(preset.base_url) else None
     if chosen_by_book:
         meant_for_another = vendor == _GENERAL_KEY and None in _own_servers(settings).values()

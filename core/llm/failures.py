@@ -39,17 +39,20 @@ class RejectedError(StoppedError):
 
 
 class UnusableReplyError(StoppedError):
-    """The model gave no reply of the shape that was asked for."""
+    """The model gave no reply that fits the schema."""
 
 
 class CutOffError(UnusableReplyError):
-    """Its reply was longer than there is room for."""
+    """The model's reply was longer than there is room for."""
 
 
 def explain_response(
     endpoint: Endpoint, status: int | None, body: object, retry_after: str | None = None
 ) -> StoppedError:
-    """The error for an HTTP status and body. An error inside a 200 has no status, but often names one."""
+    """Turn an HTTP status and body into the error to raise.
+
+    An error inside a 200 has no status, but its body often names one.
+    """
     if isinstance(body, dict):
         body = body.get("error", body)
     code = body.get("code") if isinstance(body, dict) else None
@@ -77,6 +80,7 @@ def explain_response(
 
 
 def refusal_error(endpoint: Endpoint, said: str) -> StoppedError:
+    """Build the error for a model that refused to write."""
     return StoppedError(
         f"The model {endpoint.model} refused: {one_line(said)[:200].rstrip('.')}. To go on, reword the chapter's "
         "synopsis in story/outline.yaml or the premise in story/bible.yaml, or choose another model with --model."
@@ -84,6 +88,7 @@ def refusal_error(endpoint: Endpoint, said: str) -> StoppedError:
 
 
 def cut_prompt_error(endpoint: Endpoint, reported: int, sent: int) -> StoppedError:
+    """Build the error for a server that silently read only part of the prompt."""
     return StoppedError(
         f"The server cut the prompt: {endpoint.place} read {reported:,} of about {sent:,} tokens, so the reply was "
         f"not used. {window_advice(endpoint)}"
@@ -91,6 +96,7 @@ def cut_prompt_error(endpoint: Endpoint, reported: int, sent: int) -> StoppedErr
 
 
 def window_advice(endpoint: Endpoint) -> str:
+    """Tell the author how to give this endpoint a larger context window."""
     return (
         f"SAGA assumed a context window of {endpoint.window:,} tokens. {endpoint.preset.window_advice}, "
         "or set SAGA_CONTEXT_WINDOW to the real size."

@@ -1,4 +1,4 @@
-"""Prose as it is written, through langchain-openai. That takes seconds to import, so nothing else needs this module."""
+"""Stream prose through langchain-openai. That takes seconds to import, so only streaming imports this module."""
 
 import time
 from collections.abc import Iterable, Iterator
@@ -14,6 +14,7 @@ _COALESCE_SECONDS = 0.05
 
 
 def chat_model(client: openai.OpenAI, model: str) -> ChatOpenAI:
+    """Wrap an OpenAI client as a LangChain chat model."""
     return _Chat.model_validate(
         {
             "model": model,
@@ -56,7 +57,7 @@ class _Completions:
 
 
 def _coalesced(events: Iterable[object]) -> Iterator[object]:
-    """Text that comes in quick succession, as one event. ChatOpenAI's cost is by the event, and each may be a token."""
+    """Join text that comes in quick succession into one event, since ChatOpenAI's CPU cost is by the event."""
     held, due = "", 0.0
     try:
         for event in events:

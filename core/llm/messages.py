@@ -7,7 +7,10 @@ Message = dict[str, str]
 
 @dataclass(frozen=True)
 class Question:
-    """`step` names the question within its attempt. `reply_tokens` is the room that the answer needs."""
+    """A system prompt and a user prompt, ready to send.
+
+    `step` names the question within its attempt. `reply_tokens` is the room that the answer needs.
+    """
 
     step: str
     system: str
@@ -21,7 +24,7 @@ class Question:
 
 @dataclass(frozen=True)
 class Reply:
-    """Token counts are the server's, and None if it gave none."""
+    """A server's answer to one request. Token counts are the server's, and None if it gave none."""
 
     text: str
     finish: str | None

@@ -1,4 +1,4 @@
-"""A model as the rest of SAGA sees it: ask a question, and never pay for the same answer twice."""
+"""Ask a model for prose or JSON. Replies are stored, so that the same answer is never paid for twice."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -17,7 +17,7 @@ from core.text.printable import printable
 
 @dataclass(frozen=True)
 class Prose:
-    """`is_cut` if it stopped at the token limit. `is_new` if it was paid for just now."""
+    """A cleaned prose reply. It `is_cut` if it stopped at the token limit, and `is_new` if it was not stored."""
 
     text: str
     is_cut: bool
@@ -41,13 +41,15 @@ class Model:
         return self.client.endpoint.window
 
     def count(self, text: str) -> int:
+        """Count the tokens in a text."""
         return self.client.count(text)
 
     def room(self, question: Question) -> int:
-        """The tokens that could still be added to this question."""
+        """Return the tokens that could still be added to this question."""
         return self.client.room(question.system, question.user) - question.reply_tokens
 
     def prose(self, question: Question) -> Prose:
+        """Ask for prose, and stream it to the author. A stored reply is used if there is one."""
         key = self._key(question)
         if (kept := self.replies.get(key)) is not None:
             said = orjson.loads(kept)
@@ -58,6 +60,7 @@ class Model:
         return Prose(clean_prose(reply.text), reply.is_cut, is_new=True)
 
     def data(self, question: Question, reply_shape: type[BaseModel]) -> dict[str, Any]:
+        """Ask for JSON that fits `reply_shape`. A stored reply is used if there is one."""
         key = self._key(question, reply_shape.model_json_schema())
         if (kept := self.replies.get(key)) is None:
             kept = ask_json(self.client, self.attempt, question, reply_shape)
@@ -66,7 +69,7 @@ class Model:
         return answer
 
     def has_answered(self, question: Question, reply_shape: type[BaseModel]) -> bool:
-        """Whether `data` would cost nothing."""
+        """Whether a reply is stored, so that `data` would cost nothing."""
         return self.replies.get(self._key(question, reply_shape.model_json_schema())) is not None
 
     def _key(self, question: Question, schema: object = None) -> str:

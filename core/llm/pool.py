@@ -28,6 +28,8 @@ _certificates = cache(httpx2.create_ssl_context)
 
 
 class ModelPool:
+    """Hands out the model for each role. They share one HTTP client and one set of spending caps."""
+
     def __init__(self, settings: Settings, database: Database, replies: ReplyCache, progress: Progress) -> None:
         self.endpoints = {role: resolve_endpoint(settings, role) for role in ROLES}
         self._meter = UsageMeter(database, settings.run)
@@ -44,13 +46,14 @@ class ModelPool:
         self._local = LocalServers(settings.variables, progress)
 
     def get(self, role: Role, attempt: str) -> Model:
+        """Return a role's model for one attempt. The first call contacts or starts its server."""
         with self._lock:
             if role not in self._clients:
                 self._clients[role] = self._client(self._reach(self.endpoints[role]))
         return Model(self._clients[role], self._replies, attempt)
 
     def for_measuring(self, role: Role) -> Model:
-        """A model to count tokens against, not to ask. Nothing is started, and its server need not be up."""
+        """Return a model that is only for counting tokens. Nothing is started, and its server may be down."""
         endpoint = self.endpoints[role]
         if endpoint.preset is not LOCAL:
             with suppress(SagaError):
@@ -58,7 +61,7 @@ class ModelPool:
         return Model(self._client(endpoint), self._replies, "")
 
     def embedder(self, language: str) -> Embedder | None:
-        """None if embeddings are off or cannot be had."""
+        """Return the embedding model for a language, or None if embeddings are off or none works."""
         setting = self._settings.context.embedding_model
         if setting and setting.lower() == "none":
             return None
@@ -69,6 +72,7 @@ class ModelPool:
         return self._embedders[language]
 
     def close(self) -> None:
+        """Close the connections, and stop the local servers."""
         self._http.close()
         self._local.close()
 
@@ -104,7 +108,10 @@ class ModelPool:
         return replace(endpoint, model=model, window=window)
 
     def _listing(self, endpoint: Endpoint) -> dict[str, int | None]:
-        """Not every server lists its models. When one is named, the first real request reports any trouble."""
+        """Return the models that a server lists, with their context windows.
+
+        Not every server lists its models. When one is named, the first real request reports any trouble.
+        """
         if endpoint.base_url not in self._listings:
             try:
                 self._listings[endpoint.base_url] = Transport(endpoint, self._http).models()

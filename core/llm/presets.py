@@ -1,4 +1,4 @@
-"""What is known of each kind of server."""
+"""The defaults for each known kind of server, such as OpenAI or Ollama. To support another, add it to PRESETS."""
 
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -9,7 +9,10 @@ JsonMode = Literal["json_schema", "json_object", "prompt"]
 
 @dataclass(frozen=True)
 class Preset:
-    """`json_modes` are tried in order. `thinking` is the room added to each reply's limit for unseen reasoning."""
+    """One kind of server: its address, its limits and the request fields that it takes.
+
+    `json_modes` are tried in order. `thinking` is the room added to each reply's limit for unseen reasoning.
+    """
 
     name: str
     base_url: str = ""
@@ -118,7 +121,7 @@ PRESETS["llama.cpp"] = PRESETS["llamacpp"]
 
 
 def split_model(name: str | None) -> tuple[Preset | None, str | None]:
-    """`ollama:qwen3:8b` is a preset and a model. `qwen3:8b` is only a model."""
+    """Split a name such as `ollama:qwen3:8b` into its preset and its model. `qwen3:8b` has no preset."""
     prefix, _, rest = (name or "").partition(":")
     if prefix in PRESETS:
         return PRESETS[prefix], rest or None
@@ -126,12 +129,16 @@ def split_model(name: str | None) -> tuple[Preset | None, str | None]:
 
 
 def origin(url: str) -> tuple[str, str]:
+    """Return a URL's scheme, and its host with its port."""
     parts = urlsplit(url)
     return parts.scheme, parts.netloc.lower()
 
 
 def preset_at(url: str) -> Preset:
-    """Known by a vendor's host or a port that only one server uses. Many things listen on 8000 and 8080."""
+    """Recognise a server by its vendor's host or by a port that only it uses, or return UNKNOWN.
+
+    Many things listen on 8000 and 8080, so those tell nothing.
+    """
     for preset in PRESETS.values():
         if preset.key_variable and origin(preset.base_url) == origin(url):
             return preset

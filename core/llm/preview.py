@@ -1,4 +1,4 @@
-"""Prose shown as it streams in, a sentence at a time, without what cleaning will take off."""
+"""Show prose as it streams in, a sentence at a time, without what `clean_prose` will remove."""
 
 import re
 import time
@@ -13,6 +13,8 @@ _OPENING = 80
 
 
 class StreamPreview:
+    """Collects one streamed reply, and passes its new, cleaned text to `show`."""
+
     def __init__(self, show: Callable[[str], None]) -> None:
         self._show = show
         self._shown = ""
@@ -21,6 +23,7 @@ class StreamPreview:
         self._next_time = 0.0
 
     def add(self, text: str) -> None:
+        """Take the next piece of the reply, and show what is new if a sentence has ended."""
         self._received += text
         # Each showing cleans the whole reply, so a very long or very fast one is shown in larger steps.
         is_due = len(self._received) > max(_OPENING, self._cleaned_at * 1.02) and time.monotonic() >= self._next_time
@@ -29,6 +32,7 @@ class StreamPreview:
             self._catch_up()
 
     def close(self) -> None:
+        """Show the rest of the reply."""
         self._catch_up()
         if self._shown:
             self._show("\n\n")

@@ -1,9 +1,9 @@
-"""The shapes of structured replies.
+"""Build the pydantic models that JSON replies must fit. Start at `shape`; the other functions make its fields.
 
-Each constraint goes in the JSON schema, so that a server that enforces schemas gives only usable replies. For one
-that does not, reading is lenient: long text is trimmed, and a bad item is dropped from its list.
+Each constraint goes in the JSON schema, so that a server that enforces schemas gives only usable replies. For one that
+does not, reading is lenient: long text is trimmed, and a bad item is dropped from its list.
 
-A shape is a class, and slow to build. So equal arguments give the same one again.
+A model class is slow to build, so equal arguments give the same one again.
 """
 
 from collections.abc import Sequence
@@ -50,19 +50,20 @@ _schemas: WeakKeyDictionary[type[_Shape], bytes] = WeakKeyDictionary()
 
 @lru_cache
 def shape(name: str, /, **fields: Any) -> type[BaseModel]:
+    """Build the model of a JSON object with these fields, all required."""
     strict: dict[str, Any] = {"additionalProperties": False, "required": list(fields)}
     return create_model(name, __base__=_Shape, __config__=ConfigDict(json_schema_extra=strict), **fields)
 
 
 @lru_cache
 def optional(listed: Any) -> Any:
-    """A list that the schema asks for, but that a reply is usable without."""
+    """Make a list field that the schema asks for, but that a reply is usable without."""
     return Annotated[listed, Field(default_factory=list)]
 
 
 @lru_cache
 def text(most: int, least: int = 1) -> Any:
-    """A string. One that a schema cut off at its limit ends at its last whole sentence, or word."""
+    """Make a string field. A value that reaches `most` characters is cut to its last whole sentence, or word."""
 
     def trim(value: str) -> str:
         if len(value) >= most:
@@ -77,12 +78,12 @@ def text(most: int, least: int = 1) -> Any:
 
 @lru_cache
 def matching(pattern: str) -> Any:
-    """A short string that a schema holds to a pattern."""
+    """Make a short string field that the schema holds to a pattern."""
     return Annotated[str, Field(min_length=1, max_length=40, json_schema_extra={"pattern": pattern})]
 
 
 def choice(options: Sequence[str], otherwise: str | None = None) -> Any:
-    """One of the options, in any case. Anything else becomes `otherwise`, or is a bad item if there is none."""
+    """Make a field that takes one of the options, in any case. Anything else becomes `otherwise`, or is invalid."""
     return _choice(tuple(options), otherwise)
 
 
@@ -100,6 +101,7 @@ def _choice(options: tuple[str, ...], otherwise: str | None) -> Any:
 
 @lru_cache
 def number_up_to(most: int) -> Any:
+    """Make a field for a whole number from 1 to `most`."""
     # A long enum costs tokens and passes some servers' limits.
     listed: dict[str, Any] = {"enum": list(range(1, most + 1))} if most <= 250 else {}
     return Annotated[int, Field(ge=1, le=most, json_schema_extra=listed)]
@@ -107,7 +109,10 @@ def number_up_to(most: int) -> Any:
 
 @lru_cache
 def items(item: Any, least: int, most: int, enough: int | None = None) -> Any:
-    """A list. The schema asks for `least` items, and the reply fails if fewer than `enough` (or `least`) are good."""
+    """Make a list field that drops invalid items.
+
+    The schema asks for `least` items, and the reply fails if fewer than `enough` (or `least`) are valid.
+    """
     needed = least if enough is None else enough
 
     def keep_good(values: list[Any], validate: ValidatorFunctionWrapHandler) -> list[Any]:
@@ -131,9 +136,9 @@ def items(item: Any, least: int, most: int, enough: int | None = None) -> Any:
 
 @lru_cache
 def any_number_of(item: Any, *, strict: bool = False) -> Any:
-    """A list with no limit, for where an empty one means that all is well.
+    """Make a list field with no limit, for where an empty list means that all is well.
 
-    So a reply whose items are all bad is no empty list, and fails. If `strict`, any bad item fails it.
+    So a reply whose items are all invalid fails, and is not read as empty. If `strict`, any invalid item fails it.
     """
 
     def keep_good(values: Any, validate: ValidatorFunctionWrapHandler) -> list[Any]:

@@ -1,4 +1,4 @@
-"""Replies in JSON, through instructor."""
+"""Ask a model for JSON through instructor, and ask again if the reply does not fit its schema."""
 
 import logging
 from collections.abc import Callable
@@ -38,7 +38,10 @@ class _UnusableError(Exception):
 
 
 def ask_json(client: ModelClient, attempt: str, question: Question, reply_shape: type[BaseModel]) -> str:
-    """A reply of that shape, as JSON. A server that rejects one way of asking is asked in the next."""
+    """Return a reply that fits `reply_shape`, as JSON, or raise UnusableReplyError.
+
+    A server that rejects one JSON mode is asked in the next. A reply that was cut off gets twice the room.
+    """
     messages, limit, requests = question.messages, question.reply_tokens, 0
     while True:
         modes = client.json_modes
@@ -98,7 +101,7 @@ def _problem(error: ValueError) -> str:
 
 
 def _corrected(question: Question, unseen_shape: type[BaseModel] | None, problem: str) -> list[Message]:
-    """The question again. A server that ignored the schema is now shown it in the prompt."""
+    """Repeat the question with what was wrong. A server that ignored the schema is shown it in the prompt."""
     correction = f"Your last reply could not be used ({problem}). Reply with one JSON object and nothing else."
     if unseen_shape:
         correction += f" It must match this schema:\n{orjson.dumps(unseen_shape.model_json_schema()).decode()}"

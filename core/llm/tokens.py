@@ -1,4 +1,4 @@
-"""Token counts, which work offline."""
+"""Count tokens, by an estimate where the model's tokenizer is not at hand."""
 
 import math
 import threading
@@ -17,7 +17,7 @@ _NOT_LETTERS = bytes(range(128)).translate(None, b"abcdefghijklmnopqrstuvwxyzABC
 
 
 def estimate_tokens(text: str, per_wide_byte: float = 0.5) -> int:
-    """A cautious count: 3.8 letters to a token, one for each digit or mark, and 1.5 for a Chinese character."""
+    """Estimate tokens cautiously: 3.8 letters to a token, one for a digit or mark, 1.5 for a Han character."""
     narrow = text.encode("ascii", "ignore")
     letters = len(narrow.translate(None, _NOT_LETTERS))
     wide = len(text.encode(errors="replace")) - len(narrow)
@@ -25,12 +25,12 @@ def estimate_tokens(text: str, per_wide_byte: float = 0.5) -> int:
 
 
 def fewest_tokens(text: str) -> int:
-    """A count that no tokenizer goes far below."""
+    """Return a token count that no tokenizer goes far below."""
     return length(text) - unspaced // 2 if (unspaced := unspaced_count(text)) else len(text.split())
 
 
 def token_counter(endpoint: Endpoint) -> Count:
-    """tiktoken for OpenAI's models, whose vocabulary it has. The estimate for others, or if it cannot be had."""
+    """Return the function that counts an endpoint's tokens: tiktoken for OpenAI, or else the estimate."""
     if origin(endpoint.base_url) == origin(OPENAI.base_url) and (encoding := _vocabulary()):
         return lambda text: len(encoding.encode_ordinary(text))
     # A small English vocabulary spells other scripts byte by byte.
@@ -38,7 +38,10 @@ def token_counter(endpoint: Endpoint) -> Count:
 
 
 def _vocabulary() -> tiktoken.Encoding | None:
-    """tiktoken downloads on first use with no timeout, so it gets a thread that can be left behind."""
+    """Load tiktoken's vocabulary, or return None if it cannot be had in time.
+
+    tiktoken downloads on first use with no timeout, so it gets a thread that can be left behind.
+    """
     found: list[tiktoken.Encoding | None] = []
 
     def load() -> None:

@@ -1,4 +1,4 @@
-"""One HTTP request to a chat endpoint, with no retry. Every failure leaves as a StoppedError."""
+"""Send one HTTP request to an OpenAI-compatible endpoint, with no retry. Every failure is a StoppedError."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -22,6 +22,8 @@ _LONGEST_REPLY = 1_000_000
 
 
 class Transport:
+    """The requests that SAGA makes of one endpoint: chat, embeddings and the list of models."""
+
     def __init__(self, endpoint: Endpoint, http: httpx2.Client) -> None:
         self._endpoint = endpoint
         self._timeout = endpoint.options.timeout or endpoint.preset.timeout
@@ -35,6 +37,7 @@ class Transport:
         )
 
     def stream(self, messages: list[Message], body: dict[str, Any], on_text: Callable[[str], None]) -> Reply:
+        """Send a chat request, pass each piece of text to `on_text` as it comes, and return the whole reply."""
         parts: list[str] = []
         size, finish, refusal = 0, None, ""
         usage: dict[str, Any] = {}
@@ -51,6 +54,7 @@ class Transport:
         return Reply("".join(parts), finish, refusal, usage.get("input_tokens"), usage.get("output_tokens"), cached)
 
     def complete(self, messages: list[Message], body: dict[str, Any]) -> Reply:
+        """Send a chat request, and wait for the whole reply."""
         with self._failures():
             request = {"model": self._endpoint.model, "messages": messages, **body}
             answer = orjson.loads(self._client.post("/chat/completions", body=request, cast_to=httpx2.Response).content)
@@ -71,13 +75,13 @@ class Transport:
             )
 
     def models(self) -> dict[str, int | None]:
-        """The models that the server lists, each with its context window if it says."""
+        """Return the models that the server lists, each with its context window if it says."""
         with self._failures():
             listed = self._client.with_options(timeout=_CONNECT_SECONDS).get("/models", cast_to=httpx2.Response)
             return {str(entry["id"]): _window(entry) for entry in orjson.loads(listed.content)["data"]}
 
     def embed(self, texts: Sequence[str]) -> tuple[list[list[float]], int | None]:
-        """The vectors, and the tokens that the server counted."""
+        """Return each text's vector, and the tokens that the server counted."""
         with self._failures():
             request = {"model": self._endpoint.model, "input": list(texts), "encoding_format": "float"}
             answer = orjson.loads(self._client.post("/embeddings", body=request, cast_to=httpx2.Response).content)

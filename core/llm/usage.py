@@ -1,4 +1,4 @@
-"""The call log, and the caps that are checked against it before each request."""
+"""Log each model call, and enforce a run's token and cost caps before each request."""
 
 import threading
 import time
@@ -17,6 +17,8 @@ from core.storage.database import Database
 
 @dataclass(frozen=True)
 class Spending:
+    """The tokens of one request. They are `estimated` unless the server counted them."""
+
     prompt_tokens: int = 0
     reply_tokens: int = 0
     cached_tokens: int = 0
@@ -25,13 +27,16 @@ class Spending:
 
 @dataclass
 class Call:
-    """`spent` is for the sender to fill in when a reply arrives."""
+    """A request in progress. The sender fills in `spent` when a reply arrives."""
 
     spent: Spending = field(default_factory=lambda: Spending(estimated=False))
 
 
 class UsageMeter:
-    """One run's spending. A request reserves the most that it can use, so requests side by side cannot pass a cap."""
+    """Totals one run's spending.
+
+    A request reserves the most that it can use, so requests side by side cannot pass a cap.
+    """
 
     def __init__(self, database: Database, limits: RunSettings) -> None:
         self._log = CallLog(database)
@@ -41,6 +46,7 @@ class UsageMeter:
         self._cost = 0.0
 
     def require_price(self, endpoint: Endpoint) -> None:
+        """Raise InputError if there is a cost cap and this model's price is not known."""
         if self._limits.max_cost is not None and endpoint.cost(0, 0) is None:
             raise InputError(
                 f"A cost cap needs the price of {endpoint.model or 'the model'}, which SAGA does not know. Set "

@@ -1,1 +1,6 @@
-"""The lorebook: what the author knows of the world, and when a scene is told it."""
+"""The lorebook: the author's entries about the world, each put into a prompt when its keywords appear.
+
+Start at `entries.Lorebook`, which stores them. `triggers` decides which entries a text calls up, with `regex_keys` for
+keys that are patterns. To import a file, `formats` reads it and `merge` matches it with the present entries. The data
+types are in `core.story.lore`.
+"""

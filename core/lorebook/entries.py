@@ -1,4 +1,4 @@
-"""A book's lore entries. Each change is a journal entry that holds, or points to, the whole of what it saved."""
+"""Store a book's lore entries. Each change is a journal entry that holds, or points to, all that it saved."""
 
 import secrets
 import threading
@@ -26,6 +26,8 @@ _CONDITIONS = [lore_entries.c[name] for name in ("aliases", "triggers", "from_ch
 
 
 class Lorebook:
+    """Adds, edits, removes and looks up one book's lore entries."""
+
     def __init__(self, database: Database, content: ContentManager, journal: Journal) -> None:
         self._database = database
         self._content = content
@@ -34,15 +36,15 @@ class Lorebook:
         self._indexing = threading.Lock()
 
     def triggered(self, text: str, chapter: int) -> Triggered:
-        """The locked entries and those that `text` calls up, as a model may see them in that chapter."""
+        """Return the locked entries and those that `text` calls up, as a model may see them in that chapter."""
         return self._current_index().scan(text, chapter)
 
     def entries(self) -> list[LoreEntry]:
-        """In the order that they were added, with their secrets: never for a prompt."""
+        """Return every entry in the order added. They have their secrets, so are never for a prompt."""
         return self._entries()
 
     def find(self, name: str) -> LoreEntry:
-        """By id, or by a title that only one entry has."""
+        """Return the entry with that id or title. Raise InputError if there is none, or more than one."""
         listed = self._database.rows(select(lore_entries.c.id, lore_entries.c.title).order_by(lore_entries.c.place))
         ids = (
             [row.id for row in listed if row.id == name]
@@ -57,7 +59,7 @@ class Lorebook:
         return found[0]
 
     def add(self, given: Mapping[str, Any]) -> LoreEntry:
-        """`given` has the fields of a `LoreEntry`, and needs no id."""
+        """Add an entry, and return it. `given` has the fields of a `LoreEntry`, and needs no id."""
         entry = LoreEntry.checked({"id": entry_id(secrets.token_hex()), **given})
         with self._edit_lock():
             if self._entries(lore_entries.c.id == entry.id):
@@ -66,7 +68,7 @@ class Lorebook:
         return entry
 
     def edit(self, name: str, changes: Mapping[str, Any]) -> tuple[LoreEntry, LoreEntry]:
-        """The entry as it was, and as it is."""
+        """Change an entry's fields. Return the entry as it was, and as it is."""
         with self._edit_lock():
             before = self.find(name)
             after = before.changed({**changes, "id": before.id})
@@ -75,6 +77,7 @@ class Lorebook:
         return before, after
 
     def remove(self, name: str) -> LoreEntry:
+        """Remove the entry with that id or title, and return it."""
         with self._edit_lock():
             entry = self.find(name)
             self._journal.record("lore_removed", id=entry.id, title=entry.title)
@@ -101,7 +104,7 @@ class Lorebook:
         )
 
     def _edit_lock(self) -> FileLock:
-        """Keeps two editors from undoing each other's change. A run never takes it."""
+        """Return the lock that keeps two editors from undoing each other's change. A run never takes it."""
         return FileLock(self._content.project_dir / ".saga/lore.lock")
 
     def _entries(self, *conditions: ColumnElement[bool]) -> list[LoreEntry]:

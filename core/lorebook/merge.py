@@ -1,4 +1,4 @@
-"""Brings a file's entries into a lorebook without doubling those that it has."""
+"""Merge a file's entries into a lorebook without doubling those that it has."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -26,7 +26,7 @@ class ConversionNote:
 
 @dataclass
 class ImportReport:
-    """Entries are listed by title."""
+    """What an import did to each of a file's entries, by title."""
 
     format: str
     added: list[str] = field(default_factory=list)
@@ -36,7 +36,7 @@ class ImportReport:
 
 
 def group_notes(notes: Iterable[tuple[str, Iterable[str]]]) -> list[ConversionNote]:
-    """From titles with their notes, to notes with their titles."""
+    """Turn titles with their notes into notes with their titles."""
     titles: dict[str, list[str]] = {}
     for title, listed in notes:
         for note in dict.fromkeys(listed):
@@ -45,7 +45,10 @@ def group_notes(notes: Iterable[tuple[str, Iterable[str]]]) -> list[ConversionNo
 
 
 class LoreMerge:
-    """One import. `source` is the file's name, which tells a new edition of an entry from a namesake."""
+    """Matches one file's entries with a lorebook's, and fills in `report`.
+
+    `source` is the file's name, which tells a new edition of an entry from a namesake.
+    """
 
     def __init__(self, parsed: ParsedLorebook, source: str) -> None:
         self._drafts = parsed.drafts
@@ -56,7 +59,10 @@ class LoreMerge:
         self.report = ImportReport(parsed.format, notes=[ConversionNote(note, []) for note in parsed.notes])
 
     def changes(self, present: list[LoreEntry]) -> list[LoreEntry]:
-        """The entries to save. A field that the file does not state keeps its value, so secrets outlive an update."""
+        """Return the entries to save, given the present ones.
+
+        A field that the file does not state keeps its value, so secrets outlive an update.
+        """
         taken = {entry.id for entry in present}
         titles = {fold(entry.title) for entry in present}
         changed = []
@@ -78,7 +84,10 @@ class LoreMerge:
         return changed
 
     def _matches(self, present: list[LoreEntry]) -> list[LoreEntry | None]:
-        """Surer signs are tried first for all entries, and each present entry is claimed once."""
+        """Return the present entry that each incoming one updates, or None.
+
+        Surer signs are tried first for all entries, and each present entry is claimed once.
+        """
         free = {entry.id: entry for entry in present}
         matches: list[LoreEntry | None] = [None] * len(self._incoming)
         stated = {place for place, draft in enumerate(self._drafts) if "id" in draft.fields}
@@ -126,7 +135,7 @@ class LoreMerge:
 
 
 def _made_ids(source: str, entries: Sequence[LoreEntry]) -> Iterator[str]:
-    """The same for each edition of a file, so that an entry without an id can be known again."""
+    """Make ids that are the same for each edition of a file, so that an entry without one is known again."""
     seen: Counter[str] = Counter()
     for entry in entries:
         seen[entry.title] += 1

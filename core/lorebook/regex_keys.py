@@ -1,4 +1,4 @@
-"""Keys in the form `/pattern/flags`, and the limits that keep one from holding up a run."""
+"""Compile and search for keys in the form `/pattern/flags`, within limits that keep one from holding up a run."""
 
 import math
 import re
@@ -23,6 +23,7 @@ _ESCAPE = re.compile(r"\\(?:u\{([0-9a-fA-F]{1,6})\}|k<(\w+)>|.)|\[\^\]", re.DOTA
 
 
 def is_pattern(key: str) -> bool:
+    """Whether a key has the form `/pattern/flags`."""
     return _SHAPE.fullmatch(key) is not None
 
 
@@ -43,7 +44,7 @@ class PatternSearch:
         self.slow: set[str] = set()
 
     def finds(self, key: str) -> bool | None:
-        """None if there is no telling. `problems` then says why."""
+        """Whether the text matches the key. None if it could not be searched, and `problems` then says why."""
         if key not in self._found:
             self._found[key] = self._search(key)
         return self._found[key]
@@ -88,7 +89,10 @@ def _from_javascript(found: re.Match[str]) -> str:
 
 
 def _unrolled_size(source: str) -> int:
-    """An upper bound. Compiling has no timeout, and copies what is repeated once for each required repeat."""
+    """Return an upper bound on the size of the compiled pattern.
+
+    Compiling has no timeout, and copies what is repeated once for each required repeat.
+    """
     repeats = [(bool(group), int(least or 1) + 1) for group, least in _REPEAT.findall(source)]
     single = max((copies for grouped, copies in repeats if not grouped), default=1)
     return len(source) * single * math.prod(copies for grouped, copies in repeats if grouped)

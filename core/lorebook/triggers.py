@@ -1,4 +1,4 @@
-"""Which entries a text calls up."""
+"""Decide which lore entries a text calls up."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from core.text.words import WORD
 
 @dataclass(frozen=True, slots=True)
 class TriggerRule:
-    """An entry as a model may see it, and when it may."""
+    """An entry as a model may see it, and the conditions on which it may."""
 
     lore: PublicLore
     aliases: tuple[str, ...]
@@ -21,11 +21,15 @@ class TriggerRule:
 
     @property
     def callers(self) -> tuple[str, ...]:
+        """The keys that call the entry up: its title, aliases and keywords."""
         return (self.lore.title, *self.aliases, *self.triggers.keywords)
 
 
 class TriggerIndex:
-    """Plain keys are all found in one pass, so a scan's cost follows the text and what it calls up."""
+    """An index of every entry's keys.
+
+    Plain keys are all found in one pass, so a scan's cost follows the text and what it calls up.
+    """
 
     def __init__(self, rules: Iterable[TriggerRule]) -> None:
         self._rules = sorted(rules, key=lambda r: (not r.lore.locked, -r.lore.priority, r.lore.title, r.lore.id))
@@ -44,6 +48,7 @@ class TriggerIndex:
         self._slow: frozenset[str] = frozenset()
 
     def scan(self, text: str, chapter: int) -> Triggered:
+        """Return the entries that a text calls up in that chapter, and why any were left out."""
         found = {mention.value for mention in self._matcher.find_all(text)}
         found.update(symbol for symbol in self._symbols if symbol in text)
         scan = _Scan(found, self._patterns, PatternSearch(text))
@@ -68,7 +73,7 @@ class TriggerIndex:
 
 @dataclass(frozen=True)
 class _Scan:
-    """One text. An answer is None if it rests on a pattern that could not be searched for."""
+    """Tests rules against one text. An answer is None if it rests on a pattern that could not be searched for."""
 
     found: set[str]
     patterns: set[str]

@@ -1,4 +1,7 @@
-"""Allot acts, chapters and scene lengths. Code does this, so that no chapter can be skipped."""
+"""Work out how many acts, chapters and scenes an outline has, and each scene's length.
+
+Code does this, and not the model, so that no chapter can be skipped.
+"""
 
 import random
 from collections.abc import Sequence
@@ -27,7 +30,7 @@ class BookSize:
 
 
 def blank_outline(shape: BookSize) -> tuple[ChapterEntry, ...]:
-    """A blank outline of that shape. With `length`, scenes vary in size and add up to it exactly."""
+    """Make an outline of that size with no synopses. With `length`, scenes vary and add up to it exactly."""
     _require("--chapters", shape.chapters, 1, MAX_CHAPTERS)
     _require("--scenes", shape.scenes, 1, MAX_SCENES)
     _require("--words", shape.words, MIN_SCENE_LENGTH, MAX_SCENE_LENGTH)
@@ -47,7 +50,7 @@ def blank_outline(shape: BookSize) -> tuple[ChapterEntry, ...]:
 
 
 def extend_outline(story: Story, count: int, first_id: int, *, new_act: bool) -> Story:
-    """With `count` blank chapters more, each about as long as the book's usual chapter."""
+    """Add `count` blank chapters at the end, each about as long as the book's usual chapter."""
     _require("--count", count, 1, MAX_CHAPTERS - len(story.chapters))
     usual = int(median(sum(chapter.scene_lengths) for chapter in story.chapters))
     scenes = max(1, round(usual / DEFAULT_WORDS))
@@ -58,9 +61,9 @@ def extend_outline(story: Story, count: int, first_id: int, *, new_act: bool) ->
 
 
 def resize_outline(story: Story, chapters: int, written: int, first_id: int) -> Story:
-    """With that many chapters, of which the first `written` stay as they are, and so does the ending.
+    """Change the number of chapters, keeping the first `written` and the ending as they are.
 
-    Blank chapters are spread among those still to come, or their synopses are joined.
+    To grow, blank chapters are spread among those still to come. To shrink, their synopses are joined.
     """
     _require("--chapters", chapters, 1, MAX_CHAPTERS)
     if chapters < written:
@@ -95,7 +98,7 @@ def _joined(entries: Sequence[ChapterEntry]) -> ChapterEntry:
 
 
 def clamp_scene_lengths(lengths: Sequence[int]) -> tuple[int, ...]:
-    """The nearest targets that an outline can hold."""
+    """Return the nearest scene lengths, and number of scenes, that an outline allows."""
     return tuple(min(MAX_SCENE_LENGTH, max(MIN_SCENE_LENGTH, size)) for size in lengths[:MAX_SCENES])
 
 

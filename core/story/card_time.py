@@ -1,4 +1,4 @@
-"""The time on a scene's card, where it counts days: "day 3, dusk"."""
+"""Read the time on a scene card that counts days, such as "day 3, dusk"."""
 
 import re
 from typing import NamedTuple
@@ -16,18 +16,20 @@ _PARTS = ["|".join(words) for words in zip(english.PARTS_OF_DAY, chinese.PARTS_O
 
 
 class CardTime(NamedTuple):
+    """A day's number, and the index of the part of that day if the card gives one."""
+
     day: int
     part_of_day: int | None = None
 
     def precedes(self, other: "CardTime") -> bool:
-        """Neighbouring parts of a day overlap."""
+        """Whether this time is clearly before the other. Neighbouring parts of a day overlap, so are not."""
         if self.day == other.day and self.part_of_day is not None and other.part_of_day is not None:
             return self.part_of_day < other.part_of_day - 1
         return self.day < other.day
 
 
 def card_time(card: SceneCard | None) -> CardTime | None:
-    """A flashback has no place in the count."""
+    """Return a card's time, or None if it counts no day or is a flashback."""
     time = card.time.lower() if card and not card.flashback else ""
     if not (time and (found := re.search(_DAY, time))):
         return None

@@ -20,6 +20,8 @@ _BREAK_LINE = re.compile(rf"^{_GAP}(?:\\?\*{_GAP}){{3,}}$|(?<=\n\n){_GAP}(?:[-_]
 
 @dataclass(frozen=True)
 class Scene:
+    """One scene's text, with its stable id, its number in the chapter and the card that it was written to."""
+
     id: str
     number: int
     text: str
@@ -36,13 +38,15 @@ class Scene:
 
 @dataclass(frozen=True)
 class Chapter:
+    """A chapter's scenes. Its `id` never changes, and its `number` is its present place in the book."""
+
     id: int
     number: int
     scenes: tuple[Scene, ...]
 
     @classmethod
     def from_cards(cls, chapter_id: int, number: int, texts: Sequence[str], cards: Sequence[SceneCard]) -> "Chapter":
-        """The scenes written so far, each with its card."""
+        """Build a chapter from the scenes written so far, pairing each with its card."""
         pairs = enumerate(zip(texts, cards, strict=False), 1)
         return cls(chapter_id, number, tuple(Scene(card.id, place, text, card) for place, (text, card) in pairs))
 
@@ -51,12 +55,13 @@ class Chapter:
         return sum(length(scene.text) for scene in self.scenes)
 
     def paragraphs(self) -> Iterator[tuple[Location, str]]:
+        """Yield each paragraph with its location."""
         for scene in self.scenes:
             for number, text in enumerate(scene.paragraphs, 1):
                 yield Location(self.number, scene.number, number), text
 
     def locate(self, quote: str) -> tuple[Location, str] | None:
-        """Where a model's quote is, and the text's own spelling of it. Case and punctuation may differ."""
+        """Find a model's quote, ignoring case and punctuation. Return its location and the text's own spelling."""
         wanted = folded_words(quote)
         for location, text in self.paragraphs() if len(wanted) >= _SHORTEST_QUOTE else ():
             words = folded_words(text)
@@ -68,22 +73,23 @@ class Chapter:
 
 
 def chapter_identifier(chapter_id: int, scene: int | None = None) -> str:
-    """What the content store files a chapter's or a scene's content under."""
+    """Return the name under which the content store files a chapter's or a scene's content."""
     return f"chapter_{chapter_id}" if scene is None else f"chapter_{chapter_id}_scene_{scene}"
 
 
 def render_chapter(title: str, scenes: Sequence[str]) -> str:
+    """Return the text of a chapter file with this title and these scenes."""
     return f"# {one_line(title)}\n\n" + f"\n\n{SCENE_BREAK}\n\n".join(scenes) + "\n"
 
 
 def split_chapter(text: str) -> tuple[str, list[str]]:
-    """The title and the scenes of a chapter file."""
+    """Split a chapter file into its title and its scenes."""
     first, _, rest = text.lstrip().partition("\n")
     title, body = (first.lstrip("#").strip(), rest) if first.startswith("#") else ("", text)
     return title, [scene.strip() for scene in _BREAK_LINE.split(body) if scene.strip()]
 
 
 def with_scenes(text: str, scenes: Sequence[str]) -> str | None:
-    """A chapter file with other scenes under its own heading and breaks, or None if it has no place for each."""
+    """Replace a chapter file's scenes, keeping its heading and breaks. Return None if they do not fit."""
     changed = replace_in_order(text, zip(split_chapter(text)[1], scenes, strict=False))
     return changed if split_chapter(changed) == (split_chapter(text)[0], list(scenes)) else None

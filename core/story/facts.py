@@ -16,7 +16,7 @@ _WEIGHED_BY_RULES = "the types fit"
 
 
 class Entity(NamedTuple):
-    """One name for something. Two names for one thing are two entities that an ALSO_CALLED fact joins."""
+    """One name for a person, place or thing. Two names for one thing are two entities, joined by ALSO_CALLED."""
 
     type: EntityType
     name: str
@@ -33,11 +33,13 @@ class Entity(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Fact:
-    """`position` is where the story reveals it. `story_time` and `flashback` say when it is true.
+    """Something that the canon holds about an entity, with the quote that it comes from.
 
-    `statement` is the fact in the model's words. `told_by` is who claims, believes or dreams it. `ends` has the keys
-    of the earlier facts that it ends. It is `by_rules` if an earlier release derived it from the wording of its quote,
-    and the author has not approved it.
+    `position` is where the story reveals it. `story_time` and `flashback` say when it is true.
+
+    `statement` is the fact in the model's words. `told_by` is who claims, believes or dreams it. `ends` has the keys of
+    the earlier facts that it ends. It is `by_rules` if an earlier release derived it from the wording of its quote, and
+    the author has not approved it.
     """
 
     id: str
@@ -60,6 +62,7 @@ class Fact:
 
     @property
     def confirmed(self) -> bool:
+        """Whether the author stated it, or it was approved and is not `by_rules`."""
         return self.authority != "pending" and not self.by_rules
 
     @property
@@ -77,7 +80,7 @@ class Fact:
 
     @property
     def filed_under(self) -> str:
-        """Its relation if code may compare it with others, or else FREE or REPORTED."""
+        """The relation that the graph indexes it by: its own if that is well known, or else FREE or REPORTED."""
         return REPORTED if not self.narrated else self.relation if self.relation in RELATIONS else FREE
 
     @property
@@ -87,12 +90,15 @@ class Fact:
 
     @property
     def gist(self) -> tuple[str | None, ...]:
-        """What it says, wherever it is said."""
+        """The parts that identify what it says, regardless of where it is said."""
         plain = (self.subject.id, self.relation, self.target.id if self.target else self.value)
         return (*plain, *([self.statement] * self.is_worded), *(() if self.narrated else (self.told, self.told_by)))
 
     def keyed(self) -> str:
-        """What an ending calls it: its gist as it was first found, so that it is found after a move or a rename."""
+        """Return the key by which a later fact's `ends` names it.
+
+        The key is a hash of its gist as first found, so it survives a move or a rename.
+        """
         return self.key or fingerprint(*self.gist)
 
 
@@ -158,6 +164,7 @@ class Statement(Frozen):
         return Entity(self.target_type, self.target_entity) if self.target_type and self.target_entity else None
 
     def as_fact(self, chapter: int = 0, authority: Authority = "pending", *, by_rules: bool = False) -> Fact:
+        """Convert it to a `Fact`, given its chapter's present number."""
         return Fact(
             id=self.id,
             subject=self.subject,
@@ -191,7 +198,7 @@ class Proposal(Statement):
         return _WEIGHED_BY_RULES in self.reasons and self.relation_type not in NAMING
 
     def placed(self, chapter_id: int, scene_id: str, **changes: object) -> "Proposal":
-        """The same statement in that scene, with the id that reading it there would give it."""
+        """Return a copy in that scene, with the id that extracting it there would give it."""
         moved = self.model_copy(update={"chapter_id": chapter_id, **changes})
         if self.relation_type != APPEARS_IN:
             return moved.model_copy(update={"id": fingerprint(scene_id, *moved.as_fact().gist)})
@@ -202,12 +209,15 @@ class Proposal(Statement):
 
 
 def best_proposals(*readings: Iterable[Proposal]) -> list[Proposal]:
-    """Each proposal once, in telling order: a model's before a rule's, and then the one with the best evidence."""
+    """Merge lists of proposals into one in telling order, without duplicates.
+
+    Of duplicates, a model's is kept before a rule's, and then the one with the best evidence.
+    """
     everything = (proposal for reading in readings for proposal in reading)
     best = {found.id: found for found in sorted(everything, key=_merit)}
     return sorted(best.values(), key=lambda proposal: (proposal.scene, proposal.paragraph, proposal.id))
 
 
 def _merit(found: Proposal) -> tuple[bool, float, int]:
-    """An appearance quotes the first mention in its scene."""
+    """Rank duplicates of a proposal. Of appearances, the first mention in the scene is best."""
     return bool(found.statement), found.confidence, -found.paragraph * (found.relation_type == APPEARS_IN)

@@ -16,7 +16,10 @@ STALE_PLAN = "stale_plan"
 
 
 class Finding(Frozen):
-    """`evidence` starts with the quote at `location`; any others are what it disagrees with."""
+    """A problem that a check found at one paragraph.
+
+    `evidence` starts with the quote at `location`; any others are what it disagrees with.
+    """
 
     id: str
     check_type: str
@@ -35,6 +38,6 @@ class Finding(Frozen):
     """False if the fault lies in the plan, where the reviser cannot mend it."""
 
     def report(self) -> dict[str, Any]:
-        """The form that front ends show."""
+        """Return the finding as the JSON that the command line and the workspace show."""
         given = {name: getattr(self, name) for name in ("against", "cause", "about", "taken_out")}
         return self.model_dump(mode="json", exclude={"in_prose"}) | given | {"location": str(self.location)}

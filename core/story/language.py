@@ -26,17 +26,18 @@ _NAMES = {
 
 
 def language_name(given: str) -> str:
-    """The English name for a code such as `zh-CN`. Any other name is kept."""
+    """Return the English name for a language code such as `zh-CN`. Any other name is kept."""
     code = given.strip().lower().replace("_", "-")
     return _NAMES.get(code) or _NAMES.get(code.split("-")[0]) or given.strip().title()
 
 
 def guess_language(text: str) -> str:
-    """Chinese or Japanese if the script says so, else English. A stray kana does not make a text Japanese."""
+    """Guess Chinese or Japanese from a text's script, or else English. A stray kana does not count."""
     if unspaced_count(text) * 2 <= length(text):
         return "English"
     return "Japanese" if len(re.findall("[\u3040-\u30ff]", text)) * 10 > unspaced_count(text) else "Chinese"
 
 
 def length_unit(language: str) -> str:
+    """Return what lengths in that language are counted in: "words" or "characters"."""
     return "characters" if language_name(language).endswith(("Chinese", "Japanese", "Mandarin")) else "words"

@@ -20,12 +20,15 @@ _SPELLINGS = {name.casefold(): name for name in ENTITY_TYPES} | {"organisation":
 
 
 def lore_type(name: str) -> str | None:
-    """The entity type of that name, in any case."""
+    """Return the entity type with that name, ignoring case, or None."""
     return _SPELLINGS.get(name.strip().casefold())
 
 
 def entry_id(*parts: object) -> str:
-    """It starts with a letter, and so is never taken for one of the numbers that hand-written files use."""
+    """Make a lore entry's id from the parts.
+
+    It starts with a letter, and so is never taken for one of the numbers that hand-written files use.
+    """
     return f"e{fingerprint(*parts, size=9)}"
 
 
@@ -52,8 +55,11 @@ _Keys = Annotated[tuple[_Key, ...], AfterValidator(_distinct)]
 
 
 class Triggers(Frozen):
-    """Any of `keywords` calls an entry up, if the text has all `and_keywords`, one of `any_keywords` and none of
-    `not_keywords`. A key in the form `/pattern/flags` is a regular expression."""
+    """The keywords that bring a lore entry into a prompt.
+
+    Any of `keywords` calls an entry up, if the text has all `and_keywords`, one of `any_keywords` and none of
+    `not_keywords`. A key in the form `/pattern/flags` is a regular expression.
+    """
 
     keywords: _Keys = ()
     and_keywords: _Keys = ()
@@ -66,7 +72,7 @@ class Triggers(Frozen):
 
 
 class LoreEntry(Frozen):
-    """All of an entry, for the author's eyes. What builds a prompt takes `PublicLore`."""
+    """A whole lore entry, with its secrets. It is for the author only: prompts are built from `PublicLore`."""
 
     id: _Name
     type: Annotated[EntityType, BeforeValidator(_typed)] = "Concept"
@@ -82,7 +88,7 @@ class LoreEntry(Frozen):
 
     @classmethod
     def checked(cls, fields: Mapping[str, Any]) -> "LoreEntry":
-        """An entry from what an author gave, or InputError."""
+        """Validate an author's fields into an entry, or raise InputError that names the bad field."""
         try:
             return cls.model_validate(fields)
         except ValidationError as error:
@@ -92,14 +98,14 @@ class LoreEntry(Frozen):
             raise InputError(f"The entry's {name} is {given}. {first['msg'].replace('Input', 'It')}.") from error
 
     def changed(self, changes: Mapping[str, Any]) -> "LoreEntry":
-        """With those fields replaced. Trigger lists that `changes` does not name stay."""
+        """Return a validated copy with those fields replaced. Trigger lists that `changes` does not name stay."""
         triggers = self.triggers.model_dump() | changes.get("triggers", {})
         return self.checked({**self.model_dump(), **changes, "triggers": triggers})
 
 
 @dataclass(frozen=True, slots=True)
 class PublicLore:
-    """What a model may be told of an entry. No field can hold its secrets."""
+    """The part of a lore entry that a model may see. No field can hold its secrets."""
 
     id: str
     type: EntityType
@@ -111,7 +117,10 @@ class PublicLore:
 
 @dataclass(frozen=True)
 class Triggered:
-    """`entries` has the locked ones first, then the others by falling priority. `left_out` has titles and reasons."""
+    """The lore entries that a text calls up, and those that it would but cannot.
+
+    `entries` has the locked ones first, then the others by falling priority. `left_out` has titles and reasons.
+    """
 
     entries: list[PublicLore]
     left_out: list[tuple[str, str]]

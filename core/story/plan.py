@@ -22,6 +22,8 @@ BibleField = Literal["title", "premise", "genre", "style", "point_of_view", "ten
 
 
 class Bible(Frozen):
+    """What holds for the whole book, as in story/bible.yaml. Planning leaves the fields in `locked` alone."""
+
     title: Text = ""
     premise: Text = ""
     language: Name = "English"
@@ -61,6 +63,8 @@ class Character(Frozen):
 
 
 class Act(Frozen):
+    """A run of chapters with one summary. Each `ChapterEntry` names its act by number."""
+
     title: Text = ""
     summary: Text = ""
 
@@ -79,25 +83,30 @@ class ChapterEntry(Frozen):
 
 
 class Story(Frozen):
+    """The whole plan of a book, as the files in story/ hold it."""
+
     bible: Bible
     cast: tuple[Character, ...]
     acts: tuple[Act, ...]
     chapters: tuple[ChapterEntry, ...]
 
     def ends_with(self, chapter: int) -> bool:
+        """Whether that chapter is the book's last."""
         return chapter == len(self.chapters) and not self.bible.ongoing
 
     def with_chapter(self, number: int, **changes: object) -> "Story":
+        """Return a copy in which one chapter's entry has these changes."""
         entry = self.chapters[number - 1].model_copy(update=changes)
         return self.model_copy(update={"chapters": (*self.chapters[: number - 1], entry, *self.chapters[number:])})
 
     def direction(self, chapter: int) -> list[str]:
-        """The author's notes that apply to a chapter."""
+        """Return the author's notes that apply to a chapter."""
         standing = [note for entry in self.chapters[:chapter] for note in entry.notes_onward]
         return [*standing, *self.chapters[chapter - 1].notes]
 
     @property
     def is_planned(self) -> bool:
+        """Whether nothing is left for the planning of the whole book to fill in."""
         return (
             not self.bible.blanks
             and bool(self.cast)
@@ -114,7 +123,7 @@ class ChapterOutline(Frozen):
 
 
 class SceneCard(Frozen):
-    """Of an imported scene, only the id, the people and the length are known."""
+    """The plan of one scene. Of an imported scene, only the id, the people and the length are known."""
 
     id: str
     viewpoint: str = ""

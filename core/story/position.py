@@ -28,6 +28,7 @@ class Position(NamedTuple):
 
     @classmethod
     def from_ordinal(cls, ordinal: int) -> "Position":
+        """Return the position that has this `ordinal`."""
         return cls(*divmod(ordinal, LAST_SCENE + 1))
 
     @property
@@ -46,7 +47,7 @@ END = Position(LAST_CHAPTER)
 
 
 class Location(NamedTuple):
-    """A paragraph. All three numbers count from 1."""
+    """A paragraph's place in the book. All three numbers count from 1."""
 
     chapter: int
     scene: int

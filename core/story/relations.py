@@ -77,13 +77,16 @@ _WELL_KNOWN = {name.lower(): name for name in RELATIONS}
 
 
 def spell_relation(given: str) -> str:
-    """One spelling for each relation: `eye_colour` for "Eye color", `OWES_TO` for "owes to". Empty without a word."""
+    """Normalise a relation's name: "Eye color" to `eye_colour`, "owes to" to `OWES_TO`.
+
+    The result is empty if the name has no word in it.
+    """
     name = "_".join(re.findall(r"[^\W_]+", given))
     return _WELL_KNOWN.get(name.lower().replace("color", "colour"), name.upper())
 
 
 def describe_fact(relation: str, subject: str, other: str) -> str:
-    """A fact as a sentence, for one that has no statement of its own."""
+    """Word a fact as a sentence, for one that has no statement of its own."""
     if relation in RELATIONS:
         return RELATIONS[relation].wording.format(subject, other)
     return f"{subject} {relation.lower().replace('_', ' ')} {other}"

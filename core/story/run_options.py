@@ -1,4 +1,4 @@
-"""What an author can ask of a run."""
+"""What an author can ask of a run: where to pause, and what to rewrite."""
 
 from typing import Literal
 

@@ -20,6 +20,8 @@ class ThreadMove(Frozen):
 
 
 class Thread(NamedTuple):
+    """A plot thread as it stands: where it was set up, when it last moved, and whether it is still open."""
+
     name: str
     set_up: Location
     quote: str
@@ -28,7 +30,10 @@ class Thread(NamedTuple):
 
 
 def collect_threads(moves: Iterable[tuple[int, ThreadMove]]) -> list[Thread]:
-    """Every thread, from moves in telling order with their chapters' numbers. A move without a set-up is ignored."""
+    """Build every thread from moves in telling order, each with its chapter's number.
+
+    A move is ignored if its thread was never set up.
+    """
     firsts: dict[str, tuple[int, ThreadMove]] = {}
     lasts: dict[str, tuple[int, ThreadMove]] = {}
     for chapter, move in moves:
@@ -44,6 +49,6 @@ def collect_threads(moves: Iterable[tuple[int, ThreadMove]]) -> list[Thread]:
 
 
 def most_pressing(threads: Iterable[Thread]) -> list[Thread]:
-    """The open threads that a prompt has room for: of many, those silent longest and those touched last."""
+    """Choose the open threads for a prompt: of many, those silent longest and those touched last."""
     waiting = sorted((thread for thread in threads if thread.is_open), key=lambda thread: thread.last_chapter)
     return waiting if len(waiting) <= 2 * _IN_VIEW else [*waiting[:_IN_VIEW], *waiting[-_IN_VIEW:]]

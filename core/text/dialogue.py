@@ -42,7 +42,7 @@ _LONGEST_SPEECH = 60
 
 
 def narration(paragraph: str) -> str:
-    """The paragraph with each speech blanked between plain double quotes. Every offset stays as it was."""
+    """Return the paragraph with each speech blanked between plain double quotes. Every offset stays as it was."""
     parts, done, at = [], 0, 0
     # Looking for the opening marks alone is several times faster than trying the whole pattern everywhere.
     while opener := _OPENER.search(paragraph, at):

@@ -17,6 +17,8 @@ _MOST_TOKENS = 6_000
 
 @dataclass(frozen=True)
 class Piece:
+    """A stretch of text that is the same in both versions, removed or added."""
+
     kind: Literal["same", "removed", "added"]
     text: str
 
@@ -30,6 +32,7 @@ class Change:
 
 
 def diff_paragraphs(old: str, new: str) -> list[Change]:
+    """Return each run of paragraphs that differs between two texts, with its word-level differences."""
     before, after = paragraphs(old), paragraphs(new)
     return [
         Change(c + 1, _pieces(join_paragraphs(before[a:b]), join_paragraphs(after[c:d])))
@@ -50,7 +53,10 @@ def _pieces(old: str, new: str) -> list[Piece]:
 
 
 def _stretches(before: Sequence[str], after: Sequence[str]) -> Iterator[tuple[bool, str, str]]:
-    """A space or a tiny word that two rewritten phrases share by chance counts as changed, so they read whole."""
+    """Yield whether each stretch is unchanged, with its old and its new text.
+
+    A space or a tiny word that two rewritten phrases share by chance counts as changed, so they read whole.
+    """
     codes = SequenceMatcher(str.isspace, before, after, autojunk=False).get_opcodes()
     for index, (tag, a, b, c, d) in enumerate(codes):
         old, new = "".join(before[a:b]), "".join(after[c:d])

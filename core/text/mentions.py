@@ -16,13 +16,18 @@ _BREAK = re.compile(r"[,;:!?，。；：！？、“”\"]|\n\s*\n")
 
 @dataclass(frozen=True, slots=True)
 class Mention(Generic[T]):
+    """The offsets at which a phrase was found, and the value given for that phrase."""
+
     start: int
     end: int
     value: T
 
 
 class Matcher(Generic[T]):
-    """Phrases with a value each. A search costs the same however many there are. Case is ignored."""
+    """Finds any of a set of phrases in a text, ignoring case.
+
+    Each phrase has a value, which its mentions carry. A search costs the same however many phrases there are.
+    """
 
     def __init__(self, phrases: Iterable[tuple[str, T]]) -> None:
         self._values: dict[tuple[str, ...], list[tuple[T, bool]]] = {}
@@ -34,7 +39,7 @@ class Matcher(Generic[T]):
         self._firsts = {words[0] for words in self._values}
 
     def find_all(self, text: str) -> Iterator[Mention[T]]:
-        """Every mention in order of its start, overlapping ones included."""
+        """Yield every mention in order of its start, overlapping ones included."""
         words = _words(text) if self._firsts else ()
         if self._firsts.isdisjoint(words):
             return
@@ -59,7 +64,7 @@ _spans = lru_cache(maxsize=4)(word_spans)
 
 
 def longest(mentions: Iterable[Mention[T]]) -> list[Mention[T]]:
-    """Without the mentions that overlap an earlier or longer one: "Mara Voss", and not "Mara" too."""
+    """Drop the mentions that overlap an earlier or longer one: keep "Mara Voss", and not "Mara" too."""
     kept: list[Mention[T]] = []
     for mention in sorted(mentions, key=lambda mention: (mention.start, -mention.end)):
         if not kept or mention.start >= kept[-1].end:

@@ -1,4 +1,4 @@
-"""Paragraphs and sentences, in spaced scripts and in Chinese and Japanese."""
+"""Split text into paragraphs and sentences, in spaced scripts and in Chinese and Japanese."""
 
 import re
 from collections.abc import Iterable
@@ -12,16 +12,17 @@ _FINISHED = re.compile(rf"[.!?…。！？—][{_CLOSERS}]*$")
 
 
 def paragraphs(text: str) -> list[str]:
-    """The blocks that blank lines part."""
+    """Split a text at its blank lines, and strip each paragraph."""
     return [block.strip() for block in _BLANK_LINE.split(text) if block.strip()]
 
 
 def join_paragraphs(blocks: Iterable[str]) -> str:
+    """Join paragraphs with blank lines, and skip empty ones."""
     return "\n\n".join(block for block in blocks if block)
 
 
 def sentence_spans(paragraph: str) -> list[tuple[int, int]]:
-    """Where each sentence starts and ends. `"Go!" she said.` is one, and "Mr." ends none."""
+    """Return where each sentence starts and ends. `"Go!" she said.` is one sentence, and "Mr." ends none."""
     ends = [
         stop.end()
         for stop in _STOP.finditer(paragraph)
@@ -36,6 +37,7 @@ def sentence_spans(paragraph: str) -> list[tuple[int, int]]:
 
 
 def sentences(paragraph: str) -> list[str]:
+    """Split a paragraph into sentences."""
     return [paragraph[start:end] for start, end in sentence_spans(paragraph)]
 
 
@@ -45,7 +47,7 @@ def is_finished(text: str) -> bool:
 
 
 def whole_sentences(text: str) -> str:
-    """The text without a last sentence that breaks off."""
+    """Drop the last sentence of a text if it breaks off."""
     text = text.strip()
     if not text or is_finished(text):
         return text
@@ -53,4 +55,5 @@ def whole_sentences(text: str) -> str:
 
 
 def one_line(text: str) -> str:
+    """Collapse all white space, line breaks included, into single spaces."""
     return " ".join(text.split())

@@ -1,4 +1,4 @@
-"""Text that is safe to store and to show."""
+"""Make text safe to store and to show in a terminal."""
 
 import re
 
@@ -6,5 +6,5 @@ _CONTROL = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|[\x00-\x08\x0b-\x1f\x7f-\x9f\ud8
 
 
 def printable(text: str) -> str:
-    """Without the control characters that could drive a terminal. Tabs and line feeds stay."""
+    """Remove the control characters that could drive a terminal. Tabs and line feeds stay."""
     return _CONTROL.sub("", text)

@@ -9,7 +9,7 @@ _INDENT = re.compile(r"\n\s*\n([^\S\n]*)(?=\S)")
 
 
 def replace_in_order(text: str, changes: Iterable[tuple[str, str]]) -> str:
-    """With each of these parts, which come in this order, replaced."""
+    """Replace each old part with its new text, searching on from the part before. A missing part is skipped."""
     parts, done = [], 0
     for old, new in changes:
         if (start := text.find(old, done)) >= 0:
@@ -19,7 +19,7 @@ def replace_in_order(text: str, changes: Iterable[tuple[str, str]]) -> str:
 
 
 def replace_paragraphs(text: str, first: int, last: int, new: str) -> str:
-    """With `new` in place of the paragraphs `first` to `last`, counted from 1. It is indented as the text is."""
+    """Put `new` in place of the paragraphs `first` to `last`, counted from 1, indented as the text is."""
     spans, done = [], 0
     for block in paragraphs(text):
         start = text.index(block, done)

@@ -1,4 +1,4 @@
-"""Words and length. Each Chinese or Japanese character counts as a word."""
+"""Count words, and split text into words for comparing. Each Chinese or Japanese character counts as a word."""
 
 import re
 import unicodedata
@@ -32,7 +32,7 @@ _NOT_PLAIN = re.compile("[^\x00-\x7f\u00a0\u2010-\u2027]")
 
 
 def length(text: str) -> int:
-    """Words, as a word processor counts them; characters for Chinese and Japanese."""
+    """Count words as a word processor does, and characters for Chinese and Japanese."""
     if (western := _western(text)) is None:
         return len(_compiled(_COUNTED).findall(text))
     kinds = b" " + western.translate(_KINDS)  # Counts the same as the pattern, ten times as fast.
@@ -47,22 +47,24 @@ def _western(text: str) -> bytes | None:
 
 
 def unspaced_count(text: str) -> int:
+    """Count the Han and kana characters in a text."""
     return len(_compiled(_UNSPACED_CHARACTER).findall(text)) if _western(text) is None else 0
 
 
 def fold(word: str) -> str:
-    """A word as it is compared: without case, width or the way its accents were typed."""
+    """Normalise a word for comparing, so that case, width and the way its accents were typed do not matter."""
     return word.lower() if word.isascii() else unicodedata.normalize("NFKC", word).casefold()
 
 
 def folded_words(text: str) -> list[str]:
+    """Split a text into words, and `fold` each."""
     if _is_plain(text):
         return text.encode("ascii", "replace").translate(_FOLDED).decode().split()
     return [fold(word) for word in WORD.findall(text)]
 
 
 def word_spans(text: str) -> list[tuple[int, int]]:
-    """Where each of its `folded_words` is."""
+    """Return the offsets of each of the text's `folded_words`."""
     return [word.span() for word in (_PLAIN_WORD if _is_plain(text) else WORD).finditer(text)]
 
 
@@ -72,5 +74,5 @@ def _is_plain(text: str) -> bool:
 
 
 def any_of(listing: str) -> str:
-    """A pattern for any one of a list of words or patterns. A space within one of them is written as an underscore."""
+    """Build a pattern that matches any item of a space-separated list. Within an item, `_` stands for a space."""
     return f"(?:{'|'.join(listing.split()).replace('_', ' ')})"

@@ -1,4 +1,4 @@
-"""A story bible, laid out: the book, an entry for each person, place and thing, the chapters, and the plot threads."""
+"""Lay out a story bible: the book, an entry for each person, place and thing, the chapters and the plot threads."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -30,6 +30,8 @@ _HEADING = re.compile(r"#{1,6} +")
 
 @dataclass(frozen=True)
 class BibleContents:
+    """What a story bible tells, up to the end of the chapter `through`."""
+
     through: int
     length: int
     plan: Bible
@@ -40,7 +42,7 @@ class BibleContents:
 
 
 def bible_edition(contents: BibleContents, title: str, author: str, told: Callable[[str], str]) -> Edition:
-    """`told` gives the part of a description that may be shown."""
+    """Lay out a story bible as an edition. `told` returns the part of a description that may be shown."""
     language = contents.plan.language
     writer = _Writer(language_code(language).startswith("zh"), told)
     say = writer.say
@@ -134,7 +136,7 @@ class _Writer:
         return self.say("and").join(values)
 
     def _description(self, text: str) -> Iterator[EditionParagraph]:
-        """Lore is Markdown, and often has lists and headings of its own."""
+        """Convert a description to paragraphs. Lore is Markdown, and often has lists and headings."""
         for paragraph in prose_paragraphs([self._told(text)]):
             for row in paragraph.text.splitlines():
                 if mark := _ITEM.match(row):
@@ -149,7 +151,7 @@ def _number_ranges(numbers: Sequence[int]) -> list[str]:
 
 
 def _excerpt(quote: str, name: str) -> str:
-    """A long sentence is cut to the words around the name."""
+    """Cut a long quote to the words around the name."""
     quote = clean_line(quote)
     if len(quote) <= _LONGEST_QUOTE:
         return quote

@@ -1,4 +1,4 @@
-"""The picture on an EPUB's cover."""
+"""Validate the picture for an EPUB's cover."""
 
 from core.errors import InputError
 from core.formats.exporting.edition import Cover
@@ -12,7 +12,7 @@ _KINDS = (
 
 
 def read_cover(data: bytes) -> Cover:
-    """The kind is told by the bytes, since a file's name may be wrong."""
+    """Check that the bytes are a whole JPEG or PNG, and return them as a cover. A file's name may be wrong."""
     if len(data) > MAX_COVER_BYTES:
         raise InputError(f"The cover is larger than the limit of {MAX_COVER_BYTES // 1024:,} KB. Make it smaller.")
     for start, end, media_type, suffix in _KINDS:

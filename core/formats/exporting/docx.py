@@ -1,4 +1,4 @@
-"""DOCX. A novel is in standard manuscript format, and a story bible is set close, for looking things up."""
+"""Write DOCX. A novel is in standard manuscript format, and a story bible is set close, for looking things up."""
 
 from datetime import UTC, datetime
 from io import BytesIO
@@ -21,6 +21,7 @@ _LONGEST_RUNNING_TITLE = 40
 
 
 def as_docx(edition: Edition) -> bytes:
+    """Return the edition as a DOCX file."""
     document = new_document()
     set_styles(document, edition)
     _set_pages(document, edition)
@@ -40,7 +41,7 @@ def as_docx(edition: Edition) -> bytes:
 
 
 def _set_pages(document: Document, edition: Edition) -> None:
-    """The title page has no header and is not counted."""
+    """Set the page size, margins and running header. The title page has no header and is not counted."""
     pages = document.sections[0]
     pages.page_width, pages.page_height = (Inches(8.5), Inches(11)) if edition.code == "en" else (Mm(210), Mm(297))
     pages.left_margin = pages.right_margin = pages.top_margin = pages.bottom_margin = Inches(1)
@@ -73,7 +74,10 @@ def _about(edition: Edition) -> str:
 
 
 class _Writer:
-    """python-docx searches the whole body to append a paragraph, and all styles to name one, so neither is used."""
+    """Appends an edition's paragraphs to a document.
+
+    python-docx searches the whole body to append a paragraph, and all styles to name one, so neither is used.
+    """
 
     def __init__(self, document: Document, edition: Edition) -> None:
         self._edition = edition

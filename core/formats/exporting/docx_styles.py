@@ -1,4 +1,4 @@
-"""The look of a DOCX, all in styles, so that an author can change it in one place."""
+"""Define the look of a DOCX, all in styles, so that an author can change it in one place."""
 
 from docx.document import Document
 from docx.enum.style import WD_STYLE_TYPE
@@ -19,6 +19,7 @@ _CENTRE = WD_ALIGN_PARAGRAPH.CENTER
 
 
 def set_styles(document: Document, edition: Edition) -> None:
+    """Set a document's fonts, language and paragraph styles for this edition."""
     _set_defaults(document, edition)
     novel = edition.is_novel
     normal = _style(document, "Normal", None)
@@ -51,7 +52,10 @@ def set_styles(document: Document, edition: Edition) -> None:
 
 
 def _set_defaults(document: Document, edition: Edition) -> None:
-    """The template names its fonts through a theme, and python-docx has no setting for an East Asian one."""
+    """Set the default fonts and language in the XML.
+
+    The template names its fonts through a theme, and python-docx has no setting for an East Asian one.
+    """
     font, language = _EAST_ASIAN.get(edition.code, ("SimSun", "zh-CN"))
     fonts = {"ascii": _FONT, "hAnsi": _FONT, "cs": _FONT, "eastAsia": font}
     if edition.is_unspaced:
@@ -76,7 +80,7 @@ def _heading(document: Document, name: str, level: int, following: ParagraphStyl
 
 
 def _style(document: Document, name: str, base: str | None = "Normal") -> ParagraphStyle:
-    """A style with nothing of its own: the template's are blue, ruled and in other fonts."""
+    """Return a style cleared of its own formatting: the template's are blue, ruled and in other fonts."""
     styles = document.styles
     style: ParagraphStyle = styles[name] if name in styles else styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
     for part in style.element.xpath("w:pPr | w:rPr | w:link"):

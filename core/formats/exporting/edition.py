@@ -1,4 +1,4 @@
-"""What every writer is given."""
+"""The format-neutral form of an exported book, which every writer takes, and the functions that build its parts."""
 
 import re
 from collections.abc import Iterable
@@ -18,6 +18,8 @@ _CODES |= {"Mandarin": "zh", "Simplified Chinese": "zh", "Polish": "pl", "Swedis
 
 
 class ParagraphKind(Enum):
+    """How a paragraph is set: as text, a scene break, a subheading or a list item."""
+
     TEXT = auto()
     BREAK = auto()
     SUBHEADING = auto()
@@ -26,7 +28,10 @@ class ParagraphKind(Enum):
 
 @dataclass(frozen=True)
 class EditionParagraph:
-    """Its text is printable, marks its emphasis as prose does, and has a line feed only where a line must end."""
+    """One paragraph of an edition.
+
+    Its text is printable, marks its emphasis as prose does, and has a line feed only where a line must end.
+    """
 
     text: str
     kind: ParagraphKind = ParagraphKind.TEXT
@@ -45,6 +50,8 @@ class Section:
 
 @dataclass(frozen=True)
 class Cover:
+    """A cover picture, with its media type and file suffix."""
+
     data: bytes
     media_type: str
     suffix: str
@@ -52,6 +59,8 @@ class Cover:
 
 @dataclass(frozen=True)
 class Edition:
+    """A novel or a story bible, ready to be written in any format."""
+
     title: str
     author: str
     language: str
@@ -86,24 +95,25 @@ class Edition:
 
 
 def language_code(language: str) -> str:
-    """As BCP 47 has it. A book keeps a code that SAGA has no name for, and "und" stands for any other name."""
+    """Return a language's BCP 47 code. A code that SAGA has no name for is kept, and any other name is "und"."""
     name = language_name(language)
     is_code = re.fullmatch("[A-Za-z]{2}(?:-[A-Za-z]{2})?", name)
     return _CODES.get(name) or _CODES.get(name.rpartition(" ")[2]) or (name.lower() if is_code else "und")
 
 
 def clean_line(text: str) -> str:
+    """Put a text on one line, without control characters."""
     return one_line(_safe(text))
 
 
 def plain_title(section: Section) -> str:
-    """As a table of contents has it."""
+    """Return a section's label and title without emphasis, as a table of contents has them."""
     title = unmarked(section.title)
     return f"{section.label}{' ' if unspaced_count(section.label) else ': '}{title}" if section.label else title
 
 
 def prose_paragraphs(scenes: Iterable[str]) -> tuple[EditionParagraph, ...]:
-    """A line of ornaments inside a scene is a scene break too."""
+    """Split scenes into paragraphs, with a break between scenes and for each line of ornaments."""
     found: list[EditionParagraph] = []
     for scene in scenes:
         lines = (row.strip() for row in _safe(scene).split("\n"))

@@ -1,4 +1,4 @@
-"""EPUB 3: a page for each section, and a table of contents for new readers and for old ones."""
+"""Write EPUB 3: a page for each section, and a table of contents for new reading apps and for old ones."""
 
 import uuid
 from datetime import UTC, datetime
@@ -17,6 +17,7 @@ _IDENTIFIERS = uuid.UUID("5f0c8a52-6d1e-4b0b-9a57-3c1f6f1d2e74")
 
 
 def as_epub(edition: Edition, cover: Cover | None = None) -> bytes:
+    """Return the edition as an EPUB file."""
     sides = (("frontmatter", edition.front), ("bodymatter", edition.chapters), ("backmatter", edition.back))
     pages = [
         {"id": f"{side}-{number}", "side": side, "section": section, "title": plain_title(section)}

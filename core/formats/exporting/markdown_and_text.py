@@ -1,4 +1,4 @@
-"""Markdown and plain text."""
+"""Write Markdown and plain text."""
 
 import re
 
@@ -12,7 +12,7 @@ _BLOCK_START = re.compile(r"^(?:(?=[#>|]|[-+](?:\s|$)|[-=]+$)|\d+(?=[.)](?:\s|$)
 
 
 def as_markdown(edition: Edition) -> bytes:
-    """The marks between the sections are comments, which a reader does not see."""
+    """Return the edition as Markdown. Comments mark its sections, so that it can be imported again."""
     blocks = [f"# {_heading(edition.title)}", _escaped(edition.subtitle), _escaped(edition.byline)]
     for section in edition.front:
         blocks += [FRONT_MARK, *_markdown_section(section)]
@@ -26,7 +26,7 @@ def as_markdown(edition: Edition) -> bytes:
 
 
 def as_text(edition: Edition) -> bytes:
-    """A novel keeps the asterisks of its italics, which would otherwise be lost."""
+    """Return the edition as plain text. A novel keeps the asterisks of its italics, which would be lost."""
     rule = underline(edition.title, "=" if edition.is_novel else "#")
     pages = ["\n".join(filter(None, [rule, edition.title, rule, edition.subtitle, edition.byline]))]
     for sections, mark in ((edition.front, "-"), (edition.chapters, "="), (edition.back, "-")):

@@ -1,4 +1,4 @@
-"""A novel's chapters, and the parts of its front and back matter that a reader should see."""
+"""Make an edition's sections from a novel's chapters and its front and back matter."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -23,7 +23,10 @@ _DEDICATION = re.compile(
 
 
 def chapter_sections(chapters: Iterable[tuple[int, str, Sequence[str]]], language: str) -> tuple[Section, ...]:
-    """From numbers, titles and scenes. A title with no number gets a label, which counts on from the one before."""
+    """Make a section from each chapter's number, title and scenes.
+
+    A title with no number gets a label such as "Chapter 3", which counts on from the one before.
+    """
     wording = _CHAPTER.get(language_code(language)[:2], "{}")
     sections, offset = [], 0
     for number, title, scenes in chapters:
@@ -39,9 +42,10 @@ def chapter_sections(chapters: Iterable[tuple[int, str, Sequence[str]]], languag
 
 
 def matter_sections(text: str, *, is_front: bool) -> tuple[Section, ...]:
-    """A dedication, and each section under a `#` heading or a name such as "Preface".
+    """Make sections from the front or back matter that a reader should see.
 
-    An old title page, contents, a licence and the comments of a draft are left out.
+    That is a dedication, and each part under a `#` heading or a name such as "Preface". An old title page, contents, a
+    licence and the comments of a draft are left out.
     """
     found: list[tuple[str, list[str]]] = []
     is_open = False
@@ -66,4 +70,5 @@ def matter_sections(text: str, *, is_front: bool) -> tuple[Section, ...]:
 
 
 def author_of(front_matter: str) -> str:
+    """Return the author that an imported title page names, or an empty string."""
     return title_page([Block(text) for text in paragraphs(front_matter)[:60]])[1]

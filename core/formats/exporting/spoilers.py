@@ -1,4 +1,4 @@
-"""What a story bible may tell, for someone who has read to the end of a chapter."""
+"""Decide what a story bible may tell someone who has read only to the end of a chapter."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -16,7 +16,7 @@ from core.text.words import fold, folded_words
 
 @dataclass
 class Subject:
-    """Someone or something that has an entry."""
+    """A person, place or thing that has an entry in the story bible, and what the entry says."""
 
     type: str
     name: str
@@ -38,10 +38,11 @@ class SpoilerFilter:
         self._matcher = matcher
 
     def show(self, names: Iterable[str]) -> None:
-        """Names that the bible gives although the prose has not."""
+        """Allow names that the bible gives although the prose has not."""
         self._shown.update(fold(part) for name in names for part in (name, *name.split()))
 
     def hides(self, text: str) -> bool:
+        """Whether a text has a name that the reader has not met."""
         named = (
             text[found.start : found.end]
             for found in longest(self._matcher.find_all(text))
@@ -50,6 +51,7 @@ class SpoilerFilter:
         return any(fold(name) not in self._shown and not name.islower() for name in named)
 
     def redact(self, text: str) -> str:
+        """Remove each sentence that has a name that the reader has not met."""
         kept = ("\n".join(filter(None, map(self._line, block.split("\n")))) for block in paragraphs(text))
         return join_paragraphs(kept)
 
@@ -60,6 +62,7 @@ class SpoilerFilter:
 
 
 def names_in(facts: Iterable[Fact], lore: Iterable[LoreEntry]) -> list[str]:
+    """List every name in the facts and the lore, with people's first names and surnames."""
     entities = {end for fact in facts for end in (fact.subject, fact.target) if end}
     names = [name for entity in entities for name in (entity.name, *_parts(entity))]
     return names + [name for entry in lore for name in (entry.title, *entry.aliases)]
@@ -71,7 +74,10 @@ def is_plain_alias(name: str, alias: str) -> bool:
 
 
 def is_untimed_twist(fact: Fact) -> bool:
-    """An alias on a character's sheet holds from the start, and nothing says when a reader learns of it."""
+    """Whether a fact is an alias that could be a twist, and that no chapter is known to reveal.
+
+    An alias on a character's sheet holds from the start, and nothing says when a reader learns of it.
+    """
     is_untimed = fact.relation == ALSO_CALLED and fact.position == START
     return is_untimed and fact.target is not None and not is_plain_alias(fact.subject.name, fact.target.name)
 
@@ -79,7 +85,7 @@ def is_untimed_twist(fact: Fact) -> bool:
 def subjects(
     canonical: dict[Entity, Entity], facts: Sequence[Fact], spoiler_filter: SpoilerFilter | None
 ) -> dict[Entity, Subject]:
-    """By canonical entity. Behind a spoiler_filter, each goes by a name that the reader has met."""
+    """Make a subject for each canonical entity. With a filter, each goes by a name that the reader has met."""
     names: dict[Entity, list[str]] = defaultdict(list)
     for entity, root in sorted(canonical.items(), key=lambda pair: (pair[0] != pair[1], pair[0])):
         names[root].append(entity.name)
@@ -98,12 +104,16 @@ def subjects(
 
 
 def told_sheet(sheet: Character, *, is_whole: bool) -> Character:
-    """`arc` is where secrets are kept. A role such as "traitor", or a want, can give the rest of a book away."""
+    """Blank the parts of a character sheet that give the story away.
+
+    `arc` is where secrets are kept. A role such as "traitor", or a want, can spoil the rest of a book, so they are
+    shown only if the bible `is_whole`.
+    """
     return sheet.model_copy(update=dict.fromkeys(["arc"] if is_whole else ["arc", "role", "want"], ""))
 
 
 def file_fact(fact: Fact, subject: Subject, target: Subject | None = None) -> None:
-    """In the entries of both its ends, under the names that those have."""
+    """Add a fact to the entries of both its ends, under the names that those entries have."""
     other = Entity(fact.target.type, target.name) if fact.target and target else None
     fact = replace(fact, subject=Entity(fact.subject.type, subject.name), target=other)
     subject.facts.append(fact)
@@ -118,7 +128,7 @@ def _parts(entity: Entity) -> list[str]:
 
 
 def _used(matcher: Matcher[str], texts: Iterable[str]) -> set[str]:
-    """The common noun "hunter" is no use of the name Hunter."""
+    """Return the names that the texts use. The common noun "hunter" is no use of the name Hunter."""
     return {
         found.value
         for text in texts

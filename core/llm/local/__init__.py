@@ -1,1 +1,5 @@
-"""A model that runs on this machine, behind the same protocol as any other."""
+"""Models that run on this machine.
+
+`server` runs llama.cpp behind the OpenAI protocol, so it is called like any other endpoint. `weights` finds or
+downloads its model file, which `convert` makes for SmolLM2. `onnx_encoder` is the local embedding model.
+"""

@@ -1,4 +1,4 @@
-"""A sentence-embedding model on ONNX Runtime, from the model hub or a folder."""
+"""Run a sentence-embedding model on ONNX Runtime, from the model hub or a folder."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -18,6 +18,8 @@ _MOST_TOKENS = 256
 
 
 class OnnxEncoder:
+    """Loads an embedding model, and turns texts into vectors when it is called."""
+
     def __init__(self, name: str, progress: Progress) -> None:
         folder = Path(name).expanduser()
         try:
@@ -35,7 +37,7 @@ class OnnxEncoder:
         self._tokenizer = recipe.compile()
 
     def __call__(self, texts: Sequence[str]) -> Vectors:
-        """One text at a time: in a quantised model, a text's vector would depend on the rest of its batch."""
+        """Encode the texts one by one: in a quantised model, a vector would depend on the rest of its batch."""
         return np.stack([self._encode(text) for text in texts])
 
     def _encode(self, text: str) -> Vectors:

@@ -1,4 +1,4 @@
-"""llama.cpp in this process, serving the OpenAI protocol on loopback."""
+"""Run llama.cpp in this process, serving the OpenAI protocol on loopback."""
 
 import os
 import secrets
@@ -12,7 +12,7 @@ from core.progress import Progress
 
 
 class LocalServers:
-    """One server for each model that a run uses, however many roles share it."""
+    """Keeps one llama.cpp server for each model that a run uses, however many roles share it."""
 
     def __init__(self, variables: Mapping[str, str], progress: Progress) -> None:
         self._variables = variables
@@ -21,6 +21,7 @@ class LocalServers:
         self._servers: dict[tuple[str, int], Any] = {}
 
     def serve(self, endpoint: Endpoint) -> Endpoint:
+        """Start the endpoint's model if it is not running, and return the endpoint with its address and key."""
         key = endpoint.model, endpoint.window
         if key not in self._servers:
             self._servers[key] = self._start(endpoint)
@@ -28,7 +29,7 @@ class LocalServers:
         return replace(endpoint, base_url=f"{address}/v1", key=self._key)
 
     def close(self) -> None:
-        """A server stops when its last reference goes."""
+        """Stop the servers, by dropping the last reference to each."""
         self._servers.clear()
 
     def _start(self, endpoint: Endpoint) -> Any:
@@ -65,6 +66,6 @@ class LocalServers:
 
 
 def _threads() -> int:
-    """Beyond the physical cores, more threads only slow it down."""
+    """Choose a number of threads. Beyond the physical cores, more only slow llama.cpp down."""
     usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     return usable if usable <= 4 else max(4, usable // 2)

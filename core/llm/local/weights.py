@@ -22,6 +22,7 @@ _FORMS = "local:FILE.gguf, local:OWNER/REPO, local:OWNER/REPO/FILE.gguf or local
 
 
 def find_weights(name: str, variables: Mapping[str, str], progress: Progress) -> Path:
+    """Return the GGUF file for a path or a hub name, downloading or converting it on first use."""
     path = Path(name).expanduser()
     if convertible := _CONVERTIBLE.fullmatch(name):
         return _converted(f"HuggingFaceTB/SmolLM2-{convertible[1].upper()}-Instruct", variables, progress)
@@ -53,7 +54,10 @@ def _converted(repository: str, variables: Mapping[str, str], progress: Progress
 
 
 def _downloaded(repository: str, wanted: str, progress: Progress) -> Path:
-    """`wanted` is a file's name, a part of one such as Q8_0, or empty for the usual four-bit file."""
+    """Download a GGUF file with all its shards, and return the first.
+
+    `wanted` is a file's name, a part of one such as Q8_0, or empty for the usual four-bit file.
+    """
     name = wanted if wanted.endswith(".gguf") else _pick(repository, wanted)
     shard = _SHARD.search(name)
     shards = range(1, int(shard[2]) + 1) if shard else ()
@@ -62,7 +66,7 @@ def _downloaded(repository: str, wanted: str, progress: Progress) -> Path:
 
 
 def hub_files(repository: str, names: Sequence[str], progress: Progress) -> list[Path]:
-    """The hub is contacted only for files that are not in its cache."""
+    """Return the local paths of a repository's files. The hub is contacted only if one is not cached."""
     with _hub(repository):
         cached = [try_to_load_from_cache(repository, name) for name in names]
         if all(isinstance(path, str) for path in cached):

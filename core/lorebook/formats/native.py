@@ -1,4 +1,4 @@
-"""SAGA's own format: a list of entries, as `saga lore list --json` prints it."""
+"""Read SAGA's own format: a list of entries, as `saga lore list --json` prints it."""
 
 from core.errors import InputError
 from core.lorebook.formats.parsed import ParsedEntry, ParsedLorebook
@@ -11,6 +11,7 @@ _TEXTS = ("id", "type", "title", "content_md", "secrets_md")
 
 
 def read_native(listed: object) -> ParsedLorebook:
+    """Read a list of entries in SAGA's format."""
     return ParsedLorebook(FORMAT, [_draft(entry) for entry in read_records(listed)])
 
 

@@ -1,4 +1,4 @@
-"""NovelAI lorebooks."""
+"""Read NovelAI lorebooks."""
 
 import re
 
@@ -13,6 +13,7 @@ _DEFAULT_SEARCH_RANGE = 1000
 
 
 def read_novelai(book: JsonRecord) -> ParsedLorebook:
+    """Read a NovelAI lorebook's entries, with a note on each setting that SAGA lacks."""
     categories = {category.text("id"): category for category in read_records(book.get("categories"), "Category")}
     return ParsedLorebook(
         "NovelAI lorebook", [_draft(entry, categories) for entry in read_records(book.get("entries"))]

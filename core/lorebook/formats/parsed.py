@@ -1,4 +1,4 @@
-"""Entries on their way in, with notes on what could not be carried over."""
+"""What every lorebook reader returns: unvalidated entries, with notes on what could not be carried over."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -9,7 +9,10 @@ from core.story.lore import DEFAULT_PRIORITY, MAX_TITLE
 
 @dataclass
 class ParsedEntry:
-    """`fields` has only what the file states, under the names of `LoreEntry`. `rank` is another tool's priority."""
+    """One entry of a file, before it is validated.
+
+    `fields` has only what the file states, under the names of `LoreEntry`. `rank` is another tool's priority.
+    """
 
     where: str
     fields: dict[str, Any]
@@ -27,6 +30,7 @@ class ParsedEntry:
             self.notes.append("The memo is longer than a title. All of it is kept in the secrets.")
 
     def add_secret(self, text: str) -> None:
+        """Append text to the entry's secrets, which no model sees."""
         self.fields["secrets_md"] = f"{self.fields.get('secrets_md', '')}\n\n{text}".strip()
 
 
@@ -39,7 +43,10 @@ class ParsedLorebook:
     notes: list[str] = field(default_factory=list)
 
     def assign_priorities(self) -> None:
-        """Ranks have no fixed scale, so only their order is kept, in steps around the default priority."""
+        """Turn the entries' ranks into priorities.
+
+        Ranks have no fixed scale, so only their order is kept, in steps around the default priority.
+        """
         ranks = sorted({draft.rank for draft in self.drafts if draft.rank is not None})
         if len(ranks) > 10:
             priorities = {rank: 1 + place * 10 // len(ranks) for place, rank in enumerate(ranks)}

@@ -1,4 +1,4 @@
-"""The JSON in a lorebook file, whether the file is text or a PNG image."""
+"""Read the JSON in a lorebook file, whether the file is text or a PNG image."""
 
 import base64
 import json
@@ -25,6 +25,7 @@ _DAMAGED = "The lorebook in this image is damaged or cut short. Download or expo
 
 
 def read_json(data: bytes) -> Any:
+    """Parse the JSON in a file's bytes, or raise InputError if it is damaged or passes a limit."""
     if data.startswith(b"PK\x03\x04"):
         raise InputError("It is a zip archive. If it is a CHARX card, unzip it and import its card.json.")
     if data.startswith(_PNG):
@@ -74,7 +75,10 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def _embedded(data: bytes) -> bytes:
-    """Only the chunk headers are walked. The picture, however large it claims to be, is never decoded."""
+    """Return the JSON that a PNG holds in a text chunk.
+
+    Only the chunk headers are walked. The picture, however large it claims to be, is never decoded.
+    """
     chunks = {keyword: (kind, body) for keyword, kind, body in _text_chunks(data) if keyword in _KEYWORDS}
     if not chunks:
         raise InputError(

@@ -1,4 +1,4 @@
-"""Tells the formats apart by what a file holds."""
+"""Recognise a lorebook file's format by what it holds, and read it."""
 
 from typing import Any
 
@@ -14,6 +14,7 @@ _CARDS = {"chara_card_v2": "character card V2", "chara_card_v3": "character card
 
 
 def read_lorebook(data: bytes, *, with_character: bool = False) -> ParsedLorebook:
+    """Read a file's entries, or raise InputError. `with_character` adds a card's character as an entry."""
     document = read_json(data)
     if not isinstance(document, list | dict):
         raise _unknown()

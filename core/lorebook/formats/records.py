@@ -1,4 +1,4 @@
-"""Objects from a lorebook file, read leniently: real files omit, null and retype their fields."""
+"""Read the fields of a lorebook file's JSON objects leniently, since real files omit, null and retype them."""
 
 import math
 import re
@@ -16,12 +16,15 @@ _KEY = re.compile(r"\s*(/(?:\\.|[^/\\]){1,500}/[gimsuy]*(?=\s*(?:[,，、]|$))|[
 
 
 def split_keys(text: str) -> list[str]:
-    """Keys typed on one line. A comma inside a `/pattern/` does not part them."""
+    """Split keys typed on one line at their commas. A comma inside a `/pattern/` does not part them."""
     return [text] if is_pattern(text) and text.count("/") == 2 else [k.strip() for k in _KEY.findall(text) if k.strip()]
 
 
 class JsonRecord:
-    """Field names are compared without case and separators, so `scanDepth` is `scan_depth`. Null is absent."""
+    """A JSON object whose typed getters raise InputError that says `where` the bad value is.
+
+    Field names are compared without case and separators, so `scanDepth` is `scan_depth`. Null counts as absent.
+    """
 
     def __init__(self, values: object, where: str) -> None:
         if not isinstance(values, dict):
@@ -34,18 +37,20 @@ class JsonRecord:
         return self._values.get(_plain(name))
 
     def has(self, *names: str) -> bool:
+        """Whether any of these fields is there, even as null."""
         return any(_plain(name) in self._names for name in names)
 
     def others(self, *known: str) -> list[str]:
-        """The names of the fields that hold something, besides these."""
+        """Return the names of the fields that hold something, besides these."""
         plain = set(map(_plain, known))
         return [self._names[name] for name, value in self._values.items() if name not in plain and value]
 
     def part(self, name: str) -> "JsonRecord":
+        """Return a nested object, which is empty if the field is absent."""
         return JsonRecord(self.get(name) or {}, f"{self.where}: `{name}`")
 
     def with_fallback(self, fallback: "JsonRecord") -> "JsonRecord":
-        """This record, with the fields that it lacks taken from another."""
+        """Return this record, with the fields that it lacks taken from another."""
         return JsonRecord(fallback._values | self._values, self.where)
 
     def text(self, name: str) -> str:
@@ -72,6 +77,7 @@ class JsonRecord:
         return number if math.isfinite(number) else self._refuse(name, "a number")
 
     def keys(self, name: str) -> list[str]:
+        """Return a field's trigger keys, given as a list or on one line."""
         value = self.get(name)
         if not isinstance(value, list | dict | bool):
             return split_keys(self.text(name))
@@ -85,7 +91,7 @@ class JsonRecord:
 
 
 def read_records(listed: object, noun: str = "Entry") -> Iterator[JsonRecord]:
-    """From a list, or from an object that has them as its values."""
+    """Yield the objects in a list, or in the values of an object."""
     if isinstance(listed, dict):
         # JavaScript reads numbered keys in their own order, whatever the file's.
         numbered = all(name.isdecimal() for name in listed)

@@ -1,4 +1,4 @@
-"""SillyTavern World Info, and the lorebooks of character cards, which hold the same settings under other names."""
+"""Read and write SillyTavern World Info, and read character cards, whose lorebooks have the same settings."""
 
 import re
 from collections.abc import Sequence
@@ -33,6 +33,7 @@ _UNSUPPORTED = {
 
 
 def read_world_info(book: JsonRecord, character: str = "", name: str = "SillyTavern World Info") -> ParsedLorebook:
+    """Read World Info entries. `character` replaces `{{char}}`, and `name` is the format's, for the report."""
     parsed = ParsedLorebook(name, [_draft(record, character) for record in read_records(book.get("entries"))])
     settings = {"recursive_scanning": _RECURSION, "scan_depth": _SCAN_DEPTH}
     settings["token_budget"] = "The lorebook's token budget is not carried over: SAGA has its own."
@@ -41,6 +42,7 @@ def read_world_info(book: JsonRecord, character: str = "", name: str = "SillyTav
 
 
 def read_card(card: JsonRecord, name: str, *, with_sheet: bool) -> ParsedLorebook:
+    """Read a character card's lorebook, and its character too if `with_sheet`."""
     character = card.text("nickname").strip() or card.text("name").strip()
     parsed = read_world_info(card.part("character_book"), character, name)
     if with_sheet:
@@ -52,7 +54,10 @@ def read_card(card: JsonRecord, name: str, *, with_sheet: bool) -> ParsedLoreboo
 
 
 def write_world_info(entries: Sequence[LoreEntry]) -> tuple[dict[str, Any], list[list[str]]]:
-    """The file, and for each entry the notes on what it lacks. SillyTavern shows a model `content`."""
+    """Convert entries to World Info. Return the file's JSON, and for each entry notes on what was lost.
+
+    Secrets are left out, since SillyTavern shows an entry's `content` to a model.
+    """
     written = [_written(uid, entry) for uid, entry in enumerate(entries)]
     return {"entries": {str(record["uid"]): record for record, _ in written}}, [notes for _, notes in written]
 
@@ -131,7 +136,7 @@ def _sheet(card: JsonRecord, character: str) -> ParsedEntry:
 
 
 def _restore(draft: ParsedEntry, ours: JsonRecord) -> None:
-    """What `_written` put aside, for a file that comes back."""
+    """Restore the fields that SAGA's own export put in the entry's extensions."""
     draft.fields |= {name: ours.text(name) for name in ("id", "type") if ours.text(name)}
     draft.fields |= {"aliases": ours.keys("aliases"), "from_chapter": ours.number("from_chapter")}
     added = set(ours.keys("added_keys"))

@@ -1,4 +1,4 @@
-"""The macros and decorators in SillyTavern's and character cards' text."""
+"""Convert the macros and decorators in the text of SillyTavern entries and character cards."""
 
 import re
 
@@ -14,11 +14,15 @@ _KEY_LISTS = {"additional_keys": "any_keywords", "exclude_keys": "not_keywords"}
 
 
 def fill_character_name(text: str, character: str) -> str:
+    """Replace `{{char}}` and its older spellings with the character's name."""
     return _CHARACTER.sub(lambda _: character, text) if 0 < len(character) <= _MAX_NAME else text
 
 
 def set_content(draft: ParsedEntry, content: str, character: str) -> None:
-    """Decorators may change the draft's triggers, so those must be there already."""
+    """Set an entry's text, applying its decorators and moving its comments to the secrets.
+
+    Decorators may change the entry's triggers, so those must be there already.
+    """
     start = 0
     while decorator := _DECORATOR.match(content, start):
         _obey(draft, decorator[1], decorator[2])
