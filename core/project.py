@@ -33,8 +33,6 @@ if TYPE_CHECKING:
     from core.knowledge.graph_adapter import GraphAdapter
     from core.llm.pool import ModelPool
     from core.lorebook.entries import Lorebook
-    from core.sync.edits import Edits
-    from core.sync.rename import Renames
 
 SEARCH_INDEX = ".saga/search.db"
 CHECKPOINTS = ".saga/checkpoints.db"
@@ -101,30 +99,6 @@ class Project:
             self._notes,
             self.decisions.undismissed,
         )
-
-    @_Part
-    def edits(self) -> "Edits":
-        from core.sync.edited_versions import Follower
-        from core.sync.edits import Edits
-
-        follower = Follower(self.content, self.chapters, self.canon, self.decisions)
-        return Edits(
-            self.root,
-            self.content,
-            self.journal,
-            self.working_files,
-            self.story,
-            self.chapters,
-            self.lore,
-            follower,
-            self.continuity,
-        )
-
-    @_Part
-    def renames(self) -> "Renames":
-        from core.sync.rename import Renames
-
-        return Renames(self.database, self.edits)
 
     @_Part
     def memory(self) -> "Memory":

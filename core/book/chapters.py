@@ -82,10 +82,14 @@ class Chapters:
     def slots(self) -> list[ChapterSlot]:
         return self._slots()
 
+    def find(self, chapter_id: int) -> ChapterSlot | None:
+        """Return the chapter with this id, or None if it is not in the outline."""
+        return next((ChapterSlot(*row) for row in self._database.rows(_SLOT, id=chapter_id)), None)
+
     def by_id(self, chapter_id: int) -> ChapterSlot:
-        if not (found := self._database.rows(_SLOT, id=chapter_id)):
+        if not (found := self.find(chapter_id)):
             raise StoppedError("The chapter that was being worked on has been taken out of story/outline.yaml.")
-        return ChapterSlot(*found[0])
+        return found
 
     def by_number(self, number: int) -> ChapterSlot:
         found = self._slots(chapters.c.number == number) if 0 < number < 2**31 else []

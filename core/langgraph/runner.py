@@ -22,7 +22,9 @@ from core.story.base import fingerprint
 from core.story.chapter import chapter_identifier
 from core.story.findings import Finding
 from core.story.run_options import PauseAt, Rewrite
-from core.sync.reextract import catch_up, outline_what_is_written
+from core.sync.commit import commit_chapter
+from core.sync.plan_from_prose import fill_plan_from_prose
+from core.sync.reextract import reextract_chapters
 
 _MOST_STEPS = 500
 _PLANNING_PASSES = 3
@@ -42,13 +44,13 @@ class Runner:
 
     def read(self, whole: Collection[int] = ()) -> None:
         """Have a model read what the author edited, and all of any chapter in `whole` that only rules have read."""
-        catch_up(self.run, whole)
+        reextract_chapters(self.run, whole)
 
     def plan(self) -> None:
         """Fill in any blanks in the story. A pass is repeated only if the author edited the story during it."""
         story, passes = self.run.project.story, 0
         self.read([slot.id for slot in self.run.project.chapters.stale()])
-        outline_what_is_written(self.run)
+        fill_plan_from_prose(self.run)
         while not story.load().is_planned:
             if (passes := passes + 1) > _PLANNING_PASSES:
                 raise StoppedError(
@@ -93,9 +95,9 @@ class Runner:
             versions.append(
                 self._invoke(self._chapter, state | named, fingerprint(slot.version, asked), subject)["best_version"]
             )
-        if request.takes > 1:
+        if request.takes > 1:  # No take is accepted, so committing the present version again ends the attempt.
             with project.working_files.edit_lock:
-                project.chapters.accept(project.chapters.version(project.chapters.by_id(slot.id)))
+                commit_chapter(project, project.chapters.version(project.chapters.by_id(slot.id)))
         return versions
 
     def _from_accepted(self, slot: ChapterSlot, *, with_prose: bool) -> dict[str, Any]:

@@ -8,6 +8,8 @@ from core.errors import SagaError
 from core.project import Project
 from core.storage.files import read_user_text
 from core.story.chapter import render_chapter, split_chapter
+from core.sync.commit import book_change, commit_chapter
+from core.sync.edited_versions import versions_from_texts
 from core.sync.written_off import PROSE
 
 _GAP = "[The text of this chapter was lost.]"
@@ -20,10 +22,9 @@ def replace_lost_chapters(project: Project, lost: Collection[str]) -> dict[str, 
         if slot.version and any(accepted[slot.id].refs[name]["path"] in lost for name in PROSE):
             with suppress(SagaError):  # The plan is lost too. The prose then stays indispensable, and is reported.
                 text, origin = _what_is_left(project, slot, accepted[slot.id])
-                (new,) = project.edits.follower.versions([], {slot.id: (slot.number, text)}, project.story.load().cast)
-                with project.journal.batch():
-                    project.chapters.record(new.version)
-                    project.chapters.accept(new.version)
+                (new,) = versions_from_texts(project, [], {slot.id: (slot.number, text)}, project.story.load().cast)
+                with book_change(project, publish=False):
+                    commit_chapter(project, new.version, owes_sweep=False, fact_successors={})
                 done[slot.path] = f"version {slot.version} is lost, so version {new.version.version} is {origin}"
     return done
 

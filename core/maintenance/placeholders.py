@@ -11,6 +11,7 @@ from core.storage.content import ContentRef
 from core.storage.journal_lines import Entry
 from core.story.chapter import chapter_identifier
 from core.story.plan import SceneCard
+from core.sync.commit import book_change, commit_chapter
 from core.text.words import length
 
 _READ_AGAIN = "A model reads the chapter again at the next `saga write` or `saga plan`"
@@ -58,8 +59,9 @@ def apply_placeholders(project: Project, entries: list[Entry], made: dict[str, P
         )
         project.chapters.record(version)
         if version.chapter_id in in_outline and current.get(version.chapter_id) == draft:
-            with suppress(ContentIntegrityError, MissingContentError):  # Its prose is lost too, which is reported.
-                project.chapters.accept(version, ends_attempt=False)
+            # It fails if its prose is lost too, which is reported.
+            with suppress(ContentIntegrityError, MissingContentError), book_change(project, publish=False):
+                commit_chapter(project, version, owes_sweep=False, fact_successors={}, ends_attempt=False)
 
 
 def _of_kind(entries: list[Entry], kind: str) -> list[Entry]:

@@ -10,7 +10,7 @@ from core.project import Project
 from core.storage.files import read_user_text
 from core.storage.tables import working_files
 from core.storage.working_files import CHAPTER_FILE
-from core.sync.chapter_order import ChapterFile, identify
+from core.sync.chapter_order import ChapterFile, match_files_to_chapters
 
 
 def find_renamed_files(project: Project) -> list[str]:
@@ -29,7 +29,7 @@ def find_renamed_files(project: Project) -> list[str]:
 
     vacated = {*missing, *(file.path for file in files)}
     loose = [slot for slot in project.chapters.slots() if slot.version and slot.path in vacated]
-    return [slot.path for slot in identify(files, loose, text_of).values() if slot.path in missing]
+    return [slot.path for slot in match_files_to_chapters(files, loose, text_of).values() if slot.path in missing]
 
 
 def skip_renamed_files(project: Project) -> None:

@@ -12,11 +12,11 @@ from core.formats.exporting import novel
 from core.formats.exporting.cover import read_cover
 from core.formats.exporting.edition import Edition, clean_line
 from core.operations.destination import write_export
-from core.operations.run_goal import take_edits
 from core.operations.sync import strays
 from core.progress import Progress
 from core.project import Project
 from core.storage.files import read_user_text
+from core.sync.edits import apply_edits
 from core.text.printable import printable
 
 MEDIA_TYPES = {
@@ -46,7 +46,7 @@ def export(
     author: str | None = None,
 ) -> bytes:
     """The chapters as last edited, or with `bible` the story bible, in that form. `notices` says what it lacks."""
-    project.edits.take()
+    apply_edits(project, Progress())
     return _export(project, form, bible, through, cover, author).data
 
 
@@ -62,7 +62,7 @@ def export_to(
     force: bool = False,
 ) -> dict[str, Any]:
     form = path.suffix.lower().lstrip(".").replace("markdown", "md")
-    take_edits(project, progress)
+    apply_edits(project, progress)
     made = _export(project, form, bible, through, cover, author)
     write_export(project, path, made.data, force=force)
     edition = made.edition

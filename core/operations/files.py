@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from core.book.story_files import PARTS, story_path
 from core.errors import ConflictError, InputError, StoppedError
-from core.operations.check import dismissals_following_typos
 from core.operations.run_goal import get_goal
 from core.operations.sync import Synced, waiting
 from core.progress import Progress
@@ -13,6 +12,7 @@ from core.project import Project
 from core.storage.files import MAX_TEXT_BYTES, checksum, read_user_text, write_atomically
 from core.storage.working_files import CHAPTER_FILE
 from core.story.chapter import split_chapter
+from core.sync.edits import apply_edits
 from core.sync.impact import impact_since
 from core.text.decoding import decode
 
@@ -75,7 +75,5 @@ def save_file(project: Project, progress: Progress, path: str, text: str, read_a
         if project.working_files.is_edited(path) and current.text != text:
             project.content.save_text(current.text, "set_aside", path.rpartition("/")[2].rpartition(".")[0].lower())
         write_atomically(project.root / path, text.encode())
-        with dismissals_following_typos(project):
-            taken = project.edits.take()
-    taken.report(progress)
+        taken = apply_edits(project, progress)
     return Synced(taken.changes, [], waiting(project), impact_since(project, taken.before))

@@ -40,6 +40,7 @@ def import_manuscript(
     # These are slow to import, and a preview needs none of them.
     from core.operations.imported_book import store_chapters, story_of
     from core.operations.new import starting
+    from core.sync.commit import book_change, commit_chapter
 
     report = _describe(manuscript)
     with starting(root, brief, flags, again_ok=True) as project:
@@ -48,12 +49,11 @@ def import_manuscript(
         found, versions = store_chapters(project.content, chapters, report["chapters"])
         story = story_of(manuscript, report["chapters"], found, source.stem, title, language)
         matter = {"front_matter": manuscript.front_matter, "back_matter": manuscript.back_matter}
-        with project.journal.batch():
+        with book_change(project):
             project.story.start(story, brief)
             project.story.save_matter({name: f"{text}\n" for name, text in matter.items() if text})
             for version in versions:
-                project.chapters.record(version)
-                project.chapters.accept(version)
+                commit_chapter(project, version, owes_sweep=False)
     return report | {"imported": True, "cast": found.cast}
 
 

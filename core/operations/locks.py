@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from typing import Any, get_args
 
 from core.errors import InputError
-from core.operations.run_goal import take_edits
 from core.progress import Progress
 from core.project import Project
 from core.story.plan import BibleField
+from core.sync.commit import book_change
+from core.sync.edits import apply_edits
 
 _RANGE = re.compile(r"([0-9]{1,5})(?:(?:-|–|\.\.)([0-9]{1,5}))?")
 
@@ -21,7 +22,7 @@ def locks(project: Project) -> dict[str, Any]:
 def set_locks(project: Project, progress: Progress, targets: Sequence[str], *, locked: bool) -> dict[str, Any]:
     """Each target is a chapter, a range such as `1-10`, or a field. Returns the chapters and fields that changed."""
     with project.working_files.edit_lock:
-        take_edits(project, progress)
+        apply_edits(project, progress)
         numbers, fields = _named(project, [part for target in targets for part in target.strip(",").split(",")])
         slots, story = [slot for slot in project.chapters.slots() if slot.number in numbers], project.story.load()
         if locked and (unwritten := [slot.number for slot in slots if not slot.version]):
@@ -31,11 +32,10 @@ def set_locks(project: Project, progress: Progress, targets: Sequence[str], *, l
         slots = [slot for slot in slots if slot.version and slot.locked != locked]
         fields = [name for name in fields if (name in story.bible.locked) != locked]
         kept = (*story.bible.locked, *fields) if locked else tuple(n for n in story.bible.locked if n not in fields)
-        with project.journal.batch():
+        with book_change(project):
             if slots:
                 project.chapters.lock([slot.id for slot in slots], locked=locked)
             project.story.commit(story.model_copy(update={"bible": story.bible.model_copy(update={"locked": kept})}))
-        project.working_files.publish()
     return {"chapters": [slot.number for slot in slots], "fields": fields}
 
 

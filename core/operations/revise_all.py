@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from core.book.chapters import ChapterSlot
+from core.book.versions import Version
 from core.continuity.conflicts import OpenConflict
 from core.continuity.paragraphs import Excerpt, Paragraph
 from core.continuity.records import AppliedMend, OwedChapter
@@ -28,6 +29,8 @@ from core.project import Project
 from core.story.base import fingerprint
 from core.story.chapter import with_scenes
 from core.story.findings import Finding
+from core.sync.commit import book_change, commit_chapter
+from core.sync.edited_versions import load_version, versions_from_texts
 from core.sync.follow_edits import Consent, follow_edits, follow_finished_change
 from core.sync.impact import impact_since
 from core.text.replace import replace_in_order
@@ -127,11 +130,10 @@ def apply(project: Project, progress: Progress, consent: Consent | None = None) 
                 )
             texts = {slot.id: _mended_text(project, slot, preview.mends) for slot in slots}
             rest = "" if project.continuity.changes() else _rest_of_the_book(project, texts)
-            with project.journal.batch():
-                made = project.edits.replace(texts)
+            with book_change(project):
+                made = _commit_as_revisions(project, texts)
                 drafts = [(v.chapter_id, preview.drafts[v.chapter_id], v.refs["draft_ref"]["checksum"]) for v in made]
                 project.continuity.records.save([AppliedMend(key="latest", chapters=tuple(drafts), rest=rest)])
-            project.working_files.publish()
         store_preview(project, None)
         with project.models(progress) as models:
             swept = follow_finished_change(Run(project, models, progress), consent)
@@ -148,11 +150,24 @@ def undo(project: Project, progress: Progress) -> dict[str, Any]:
         formers = [project.chapters.version_with_checksum(key, was) for key, was, _ in applied.chapters]
         is_as_checked = applied.rest == _rest_of_the_book(project, [slot.id for slot in slots])
         not_owed = [OwedChapter(key=str(slot.id)) for slot in slots if is_as_checked]
-        with project.journal.batch():
-            project.edits.accept(*filter(None, formers))
+        with book_change(project):
+            for former in filter(None, formers):
+                commit_chapter(project, former)
             project.continuity.records.save([], drop=[applied, *not_owed])
-        project.working_files.publish()
     return {"undone": True, "chapters": sorted(slot.number for slot in slots)}
+
+
+def _commit_as_revisions(project: Project, texts: Mapping[int, str]) -> list[Version]:
+    """Make these the texts of their chapters, by id. Facts carry over as they do in an edit."""
+    slots = sorted(map(project.chapters.by_id, texts), key=lambda slot: slot.number)
+    before = [load_version(project, project.chapters.version(slot), slot.number) for slot in slots]
+    known = {(slot.id, version.version) for slot in slots for version, _ in project.chapters.versions(slot.id)}
+    wanted = {slot.id: (slot.number, texts[slot.id]) for slot in slots}
+    made = (each.version for each in versions_from_texts(project, before, wanted, project.story.load().cast))
+    versions = [v if (v.chapter_id, v.version) in known else v.model_copy(update={"origin": "revision"}) for v in made]
+    for version in versions:
+        commit_chapter(project, version)
+    return versions
 
 
 def _rest_of_the_book(project: Project, mended: Collection[int]) -> str:

@@ -6,11 +6,11 @@ from dataclasses import asdict, dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from core.config import load_settings
-from core.operations.check import dismissals_following_typos
 from core.progress import Progress
 from core.project import Project
 from core.storage.database import set_meta
 from core.storage.locks import lock_book
+from core.sync.edits import apply_edits
 from core.sync.impact import Impact
 
 if TYPE_CHECKING:
@@ -61,17 +61,11 @@ class Outcome:
         return asdict(self) | self.impact.report()
 
 
-def take_edits(project: Project, progress: Progress) -> None:
-    """Store what the author changed, with no model, and say so."""
-    with dismissals_following_typos(project):
-        project.edits.take().report(progress)
-
-
 @contextmanager
 def held(project: Project, progress: Progress) -> Iterator[None]:
     with lock_book(project.root):
         project.journal.catch_up()
-        take_edits(project, progress)
+        apply_edits(project, progress)
         yield
 
 

@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from core.errors import InputError
-from core.operations.run_goal import take_edits
 from core.progress import Progress
 from core.project import Project
 from core.storage.files import read_user_text
 from core.story.book_size import extend_outline, resize_outline
 from core.story.plan import MAX_NOTE, Story
+from core.sync.edits import apply_edits, commit_story
 from core.text.paragraphs import join_paragraphs, one_line, paragraphs, whole_sentences
 from core.text.printable import printable
 
@@ -51,7 +51,7 @@ def add_note(
         onward, number = onward or number is None, slot.number if slot else len(story.chapters)
         field = "notes_onward" if onward else "notes"
         notes = tuple(dict.fromkeys([*getattr(story.chapters[number - 1], field), text]))
-        project.edits.replan(story.with_chapter(number, **{field: notes}))
+        commit_story(project, story.with_chapter(number, **{field: notes}))
     return {"chapter": number, "onward": onward, "text": text}
 
 
@@ -62,7 +62,7 @@ def clear_notes(project: Project, progress: Progress, number: int | None = None)
         for note in cleared:
             story = story.with_chapter(note["chapter"], notes=(), notes_onward=())
         if cleared:
-            project.edits.replan(story)
+            commit_story(project, story)
     return cleared
 
 
@@ -74,7 +74,7 @@ def set_voice(project: Project, progress: Progress, sample: Path | None) -> str:
     if sample and not text:
         raise InputError(f"{sample} has no text. Name a file with a page or two of your prose.")
     with _current(project, progress) as story:
-        project.edits.replan(story.model_copy(update={"bible": story.bible.model_copy(update={"voice_sample": text})}))
+        commit_story(project, story.model_copy(update={"bible": story.bible.model_copy(update={"voice_sample": text})}))
     return text
 
 
@@ -83,12 +83,12 @@ def resize(project: Project, progress: Progress, chapters: int) -> None:
     with _current(project, progress) as story:
         written = max((slot.number for slot in project.chapters.slots() if slot.version), default=0)
         if chapters != len(story.chapters):
-            project.edits.replan(resize_outline(story, chapters, written, project.story.next_chapter_id()))
+            commit_story(project, resize_outline(story, chapters, written, project.story.next_chapter_id()))
             progress.step(f"The book had {len(story.chapters)} chapters, and now has {chapters}.")
 
 
 @contextmanager
 def _current(project: Project, progress: Progress) -> Iterator[Story]:
     with project.working_files.edit_lock:
-        take_edits(project, progress)
+        apply_edits(project, progress)
         yield project.story.load()

@@ -7,13 +7,13 @@ from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any
 
 from core.errors import StoppedError
-from core.operations.check import dismissals_following_typos
 from core.progress import Progress
 from core.project import Project
 from core.storage.locks import lock_book
 from core.storage.working_files import CHAPTER_FILE
 from core.story.chapter import split_chapter
-from core.sync.changes import Change
+from core.sync.changes import FileChange
+from core.sync.edits import apply_edits
 from core.sync.follow_edits import Consent, Swept, follow_edits
 from core.sync.impact import Impact, before_change, impact_since
 from core.text.paragraphs import is_finished, paragraphs
@@ -32,7 +32,7 @@ class Synced:
     It is `swept` if a model has just looked for all that the edits broke.
     """
 
-    changes: list[Change]
+    changes: list[FileChange]
     read: list[int]
     stale: list[int]
     impact: Impact
@@ -45,9 +45,7 @@ class Synced:
 
 def sync(project: Project, progress: Progress, *, model: bool = True, consent: Consent | None = None) -> Synced:
     """It works beside a run too, and then leaves the reading to that run."""
-    with dismissals_following_typos(project):
-        taken = project.edits.take()
-    taken.report(progress)
+    taken = apply_edits(project, progress)
     _tell_of_slips(project, progress, taken.changes)
     due = waiting(project)
     swept = sweep(project, progress, consent) if model else Swept()
@@ -95,7 +93,7 @@ def strays(project: Project) -> list[str]:
     ]
 
 
-def _tell_of_slips(project: Project, progress: Progress, changes: Sequence[Change]) -> None:
+def _tell_of_slips(project: Project, progress: Progress, changes: Sequence[FileChange]) -> None:
     """Of stray files, and of lines that the author may take for paragraphs."""
     for notice in strays(project):
         progress.notice(notice)

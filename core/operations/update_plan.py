@@ -3,20 +3,21 @@
 from typing import Any
 
 from core.continuity.plan_parts import chapter_of_card, updated_cards, updated_story
-from core.operations.run_goal import take_edits
 from core.progress import Progress
 from core.project import Project
 from core.story.chapter import chapter_identifier
+from core.sync.commit import book_change, commit_chapter
+from core.sync.edits import apply_edits
 
 
 def update_plan(project: Project, progress: Progress, *, apply: bool = False) -> dict[str, Any]:
     """The wordings that the sweep proposed, which `apply` puts in place. A dismissed one is left."""
     with project.working_files.edit_lock:
-        take_edits(project, progress)
+        apply_edits(project, progress)
         stale = project.continuity.flagged_plans()
         records = [each.record for each in stale]
         if apply and stale:
-            with project.journal.batch():
+            with book_change(project):
                 project.continuity.records.save([], drop=records)
                 project.story.commit(updated_story(project.story.load(), records))
                 for slot in map(project.chapters.by_id, {chapter_of_card(each.part) for each in records} - {0}):
@@ -25,9 +26,7 @@ def update_plan(project: Project, progress: Progress, *, apply: bool = False) ->
                     data = [card.model_dump() for card in updated_cards(slot.id, cards, records)]
                     ref = project.content.save_json(data, "chapter_plan", chapter_identifier(slot.id))
                     version = version.model_copy(update={"refs": version.refs | {"chapter_plan_ref": ref}})
-                    project.chapters.record(version)
-                    project.chapters.accept(version, ends_attempt=False)
-            project.working_files.publish()
+                    commit_chapter(project, version, ends_attempt=False)
     listed = [
         {"id": each.record.key, "part": each.part.label, "old": each.record.words, "new": each.record.replacement}
         for each in stale

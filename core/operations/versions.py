@@ -4,11 +4,13 @@ from dataclasses import asdict
 from typing import Any
 
 from core.book.versions import Version
-from core.operations.run_goal import take_edits
 from core.progress import Progress
 from core.project import Project
 from core.story.chapter import split_chapter
+from core.sync.commit import commit_chapter
+from core.sync.edits import apply_edits
 from core.sync.impact import impact_since
+from core.sync.rename import past_renames
 from core.sync.written_off import require_kept
 from core.text.diff import diff_paragraphs
 from core.text.paragraphs import join_paragraphs, paragraphs
@@ -57,12 +59,12 @@ def revert(project: Project, number: int, wanted: int, progress: Progress | None
     """
     progress = progress or Progress()
     with project.working_files.edit_lock:
-        take_edits(project, progress)
+        apply_edits(project, progress)
         slot, before = project.chapters.by_number(number), list(project.chapters.accepted().values())
         current, version = project.chapters.version(slot), project.chapters.version(slot, wanted)
         if version != current:
             slot.require_unlocked()
-            project.edits.accept(require_kept(project, number, version))
+            commit_chapter(project, require_kept(project, number, version))
             _tell_of_old_names(project, progress, current, version)
     result = {"chapter": number, "from": current.version, "to": wanted, "changed": version != current}
     return result | impact_since(project, before).report()
@@ -70,6 +72,6 @@ def revert(project: Project, number: int, wanted: int, progress: Progress | None
 
 def _tell_of_old_names(project: Project, progress: Progress, was: Version, now: Version) -> None:
     before, after = (project.content.load_text(version.refs["draft_ref"]) for version in (was, now))
-    for old, new in dict.fromkeys(project.renames.made()):
+    for old, new in dict.fromkeys(past_renames(project)):
         if after.count(old) > before.count(old) and after.count(new) < before.count(new):
             progress.notice(f'This version has {old}, who became {new}. `saga rename "{old}" "{new}"` mends that.')

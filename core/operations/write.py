@@ -5,12 +5,14 @@ from collections.abc import Callable
 from core.errors import InputError, StoppedError
 from core.operations.estimate import Estimate, estimate_run
 from core.operations.rewrite import resume_rewriting, resume_sweep
-from core.operations.run_goal import Outcome, get_goal, held, running, set_goal, take_edits, take_up_flags
+from core.operations.run_goal import Outcome, get_goal, held, running, set_goal, take_up_flags
 from core.progress import Progress
 from core.project import Project
 from core.story.book_size import extend_outline
 from core.story.plan import MAX_CHAPTERS, Story
 from core.story.run_options import PauseAt
+from core.sync.commit import book_change
+from core.sync.edits import apply_edits
 from core.sync.follow_edits import Consent, Swept, follow_edits
 from core.sync.impact import impact_since
 
@@ -92,9 +94,9 @@ def _write(
         raise StoppedError("Nothing was started. To write fewer chapters at a time, give --count.")
     if more:
         with project.working_files.edit_lock:
-            take_edits(project, progress)
-            project.story.commit(_lengthened(project, more), planned=True)
-            project.working_files.publish()
+            apply_edits(project, progress)
+            with book_change(project):
+                project.story.commit(_lengthened(project, more), planned=True)
     pause_at = None if pause_at == "outline" and get_goal(project).get("paused") else pause_at
     goal = {"write": last, "last_id": story.chapters[last - 1].id if 0 < last <= len(story.chapters) else None}
     paused = None
@@ -108,7 +110,7 @@ def _write(
             if paused := runner.write(slot, pause_at if due_now else None):
                 break
             written.append(slot.number)
-            take_edits(project, progress)
+            apply_edits(project, progress)
             if (changes := {each.id for each in project.continuity.changes()}) - seen:
                 seen |= changes
                 sweeps.append(follow_edits(runner.run, consent))

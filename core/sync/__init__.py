@@ -1,1 +1,11 @@
-"""The author's changes to a book: taking up edited files, and keeping history, facts and decisions with the text."""
+"""Changes to a book's text, and all that follows from them.
+
+- `commit.py`: `commit_chapter`, the one way that a version becomes a chapter's current text.
+- `edits.py`: `apply_edits` stores the files that the author changed. `chapter_order`, `scene_matching`,
+  `edited_versions`, `fact_carryover` and `decision_carryover` are its steps.
+- `check_edits.py`: a model reads the edits, for facts (`reextract`) and for what they broke (`continuity/sweep.py`).
+- `impact.py`: which paragraphs a change put in conflict.
+- `rename.py`, `mend_all.py` and `import_chapters.py`: changes to many chapters at once.
+
+`sync` in `core/operations/sync.py` lists these steps in order.
+"""

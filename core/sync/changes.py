@@ -1,4 +1,4 @@
-"""What taking up the author's edits did to the book, and how that is told."""
+"""Describe what storing the author's edits did to the book."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -9,15 +9,18 @@ from core.book.chapters import ChapterSlot
 from core.book.versions import Version
 from core.progress import Progress
 
-_MOVES_TOLD = 3
+_MOST_MOVES_LISTED = 3
 
 Versions = dict[int, Version]
 """By chapter id."""
 
 
 @dataclass(frozen=True)
-class Change:
-    """`chapter` is the chapter's number now, and `was` the one that a moved or removed chapter had."""
+class FileChange:
+    """One thing that was done to a file or chapter.
+
+    `chapter` is the chapter's number now, and `was` the one that a moved or removed chapter had.
+    """
 
     kind: Literal["edited", "added", "moved", "removed", "restored"]
     path: str
@@ -44,38 +47,42 @@ class Change:
 
 
 @dataclass(frozen=True)
-class Taken:
+class AppliedEdits:
     """What changed, and what the book was like before."""
 
-    changes: list[Change] = field(default_factory=list)
+    changes: list[FileChange] = field(default_factory=list)
     before: list[Version] = field(default_factory=list)
     """The accepted versions in order, if any prose was changed or moved."""
 
     def report(self, progress: Progress) -> None:
+        """Tell the author of each change. Many moves are summed up in one line."""
         moved = [change for change in self.changes if change.kind == "moved"]
         for change in self.changes:
             if change.kind in ("restored", "removed"):
                 progress.notice(str(change))
-            elif change.kind != "moved" or len(moved) <= _MOVES_TOLD:
+            elif change.kind != "moved" or len(moved) <= _MOST_MOVES_LISTED:
                 progress.step(str(change))
-        if len(moved) > _MOVES_TOLD:
+        if len(moved) > _MOST_MOVES_LISTED:
             progress.step(f"{len(moved)} chapters have new numbers, from chapter {moved[0].chapter} on.")
 
 
 def chapter_changes(
     slots: Sequence[ChapterSlot], numbers: dict[int, int], was: Versions, now: Versions, latest: Versions
-) -> list[Change]:
-    """`latest` has the last text of a removed chapter too, which may have been edited as it went."""
+) -> list[FileChange]:
+    """Compare the book before and after.
+
+    `latest` has the last text of a removed chapter too, which may have been edited as it went.
+    """
     former = {slot.id: slot.number for slot in slots}
     changes = [
-        Change("removed", version.refs["draft_ref"]["path"], None, former[key], version.version, key)
+        FileChange("removed", version.refs["draft_ref"]["path"], None, former[key], version.version, key)
         for key, version in latest.items()
         if key not in now
     ]
     for key, version in now.items():
         number, path = numbers[key], chapter_path(numbers[key])
         if key in was and former[key] != number:
-            changes.append(Change("moved", path, number, former[key], version.version, key))
+            changes.append(FileChange("moved", path, number, former[key], version.version, key))
         if key not in was or was[key].version != version.version:
-            changes.append(Change("edited" if key in was else "added", path, number, None, version.version, key))
+            changes.append(FileChange("edited" if key in was else "added", path, number, None, version.version, key))
     return changes

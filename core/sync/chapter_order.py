@@ -1,20 +1,29 @@
-"""Which chapter each changed file in `chapters/` is, and the order that files and outline together ask for."""
+"""Match changed files in `chapters/` to chapters, and put the book in the order that the author asked for."""
 
 from collections import deque
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import count
 
+from core.book.chapter_index import chapter_path
 from core.book.chapters import ChapterSlot
+from core.book.versions import Version
 from core.errors import InputError
+from core.project import Project
 from core.storage.files import checksum
 from core.storage.working_files import CHAPTER_FILE
+from core.story.book_size import clamp_scene_lengths
 from core.story.chapter import split_chapter
-from core.sync.scene_matching import Wording
+from core.story.plan import MAX_CHAPTERS, ChapterEntry, Story
+from core.sync.scene_matching import Shingles
+from core.text.words import length
 
 
 @dataclass(frozen=True)
 class ChapterFile:
+    """A file in `chapters/` that the author changed or added."""
+
     path: str
     text: str
 
@@ -35,12 +44,83 @@ class ChapterFile:
         return int(number), ord(letter.lower()) if letter else int(fraction.ljust(3, "0")) + 1 if fraction else 0
 
 
-Placed = int | tuple[int | None, ChapterFile]
+_Placed = int | tuple[int | None, ChapterFile]
 """A chapter's id, or a new file with the id of the unwritten chapter that it fills, if any."""
 
 
-def require_distinct(files: Sequence[ChapterFile], untouched: Sequence[ChapterSlot]) -> None:
-    """`chapter_2.md` beside `chapter_002.md` may be a copy, a new text for it or a new chapter."""
+@dataclass(frozen=True)
+class BookLayout:
+    """The book as the files and the outline ask for it."""
+
+    story: Story
+    numbers: dict[int, int]
+    """By chapter id."""
+    changed: dict[ChapterSlot, ChapterFile]
+    added: dict[int, ChapterFile]
+    removed: list[ChapterSlot]
+    without_file: set[int]
+    """The ids of written chapters that no file holds."""
+
+    def paths(self, chapter_ids: Iterable[int]) -> list[str]:
+        return [chapter_path(self.numbers[each]) for each in chapter_ids if each in self.numbers]
+
+
+def lay_out_book(
+    project: Project,
+    story: Story,
+    files: Sequence[ChapterFile],
+    slots: Sequence[ChapterSlot],
+    accepted: Mapping[int, Version],
+) -> BookLayout:
+    """Work out which chapter each changed file is, and the order that the files and the outline ask for."""
+    vacated = {*(file.path for file in files), *project.working_files.missing()}
+    loose = [slot for slot in slots if slot.version and slot.path in vacated]
+    files = [file for file in files if file.has_prose]
+    _require_distinct(files, [slot for slot in slots if slot.version and slot.path not in vacated])
+    owners = match_files_to_chapters(
+        files, loose, lambda slot: project.content.load_text(accepted[slot.id].refs["draft_ref"])
+    )
+    gone = {slot.id for slot in loose} - {slot.id for slot in owners.values()}
+    new = [file for file in files if file not in owners]
+    story, added = _story_in_order(
+        project, story, _chapter_order([entry.id for entry in story.chapters], slots, owners, new, gone)
+    )
+    numbers = {entry.id: number for number, entry in enumerate(story.chapters, 1)}
+    removed = [slot for slot in slots if slot.version and slot.id not in numbers]
+    for slot in removed:
+        slot.require_unlocked()
+    changed = {
+        slot: file for file, slot in owners.items() if file.checksum != accepted[slot.id].refs["draft_ref"]["checksum"]
+    }
+    return BookLayout(story, numbers, changed, added, removed, gone)
+
+
+def _story_in_order(project: Project, story: Story, order: Sequence[_Placed]) -> tuple[Story, dict[int, ChapterFile]]:
+    """Return the story with its chapters in this order, and the new files by the id of their chapter."""
+    if len(order) > MAX_CHAPTERS:
+        raise InputError(f"The files in chapters/ would make more than {MAX_CHAPTERS:,} chapters. Merge some.")
+    known = {entry.id: entry for entry in story.chapters}
+    ids = count(max(project.story.next_chapter_id(), max(known) + 1))
+    entries: list[ChapterEntry] = []
+    added: dict[int, ChapterFile] = {}
+    for item in order:
+        if isinstance(item, int):
+            entries.append(known[item])
+            continue
+        title, scenes = split_chapter(item[1].text)
+        lengths, act = clamp_scene_lengths([length(scene) for scene in scenes]), entries[-1].act if entries else 1
+        entries.append(
+            known[item[0]] if item[0] else ChapterEntry(id=next(ids), act=act, title=title, scene_lengths=lengths)
+        )
+        added[entries[-1].id] = item[1]
+    return story.model_copy(update={"chapters": tuple(entries)}), added
+
+
+def _require_distinct(files: Sequence[ChapterFile], untouched: Sequence[ChapterSlot]) -> None:
+    """Refuse two files with one number.
+
+    `chapter_2.md` beside `chapter_002.md` may be a copy, a new text for it or a new chapter.
+    """
     claimed = {slot.number: slot.path for slot in untouched}
     for file in files:
         number, after = file.place
@@ -51,15 +131,17 @@ def require_distinct(files: Sequence[ChapterFile], untouched: Sequence[ChapterSl
             )
 
 
-def identify(
+def match_files_to_chapters(
     files: Sequence[ChapterFile], loose: Sequence[ChapterSlot], text_of: Callable[[ChapterSlot], str]
 ) -> dict[ChapterFile, ChapterSlot]:
-    """`loose` are the written chapters whose own file is changed or gone. A file that is left over is a new chapter.
+    """Find the chapter that each file holds.
+
+    `loose` are the written chapters whose own file is changed or gone. A file that is left over is a new chapter.
 
     Content decides before the name does, so a chapter is followed when its file is renumbered.
     """
-    stored = {slot: Wording(text_of(slot)) for slot in loose}
-    at_path, by_text = {slot.path: slot for slot in loose}, {wording.text: slot for slot, wording in stored.items()}
+    stored = {slot: Shingles(text_of(slot)) for slot in loose}
+    at_path, by_text = {slot.path: slot for slot in loose}, {shingles.text: slot for slot, shingles in stored.items()}
     found: dict[ChapterFile, ChapterSlot] = {}
 
     def claim(file: ChapterFile, slot: ChapterSlot | None) -> None:
@@ -67,17 +149,17 @@ def identify(
             found[file] = slot
             del stored[slot]
 
-    wordings = {file: Wording(file.text) for file in files}
+    file_shingles = {file: Shingles(file.text) for file in files}
     if len(files) == len(loose) == 1:
         claim(files[0], at_path.get(files[0].path))
     for file in files:
-        own, wording = at_path.get(file.path), wordings[file]
-        if own and own in stored and wording.shared(stored[own]) > len(wording.runs) / 2:
+        own, shingles = at_path.get(file.path), file_shingles[file]
+        if own and own in stored and shingles.shared(stored[own]) > len(shingles.runs) / 2:
             claim(file, own)
     for file in files:
         claim(file, by_text.get(file.text))
     shares = [
-        (wordings[file].shared(stored[slot]), file, slot) for file in files if file not in found for slot in stored
+        (file_shingles[file].shared(stored[slot]), file, slot) for file in files if file not in found for slot in stored
     ]
     for share, file, slot in sorted(shares, key=lambda each: (each[1].path != each[2].path, -each[0])):
         claim(file, slot if share else None)
@@ -86,14 +168,14 @@ def identify(
     return found
 
 
-def arrange(
+def _chapter_order(
     outline: Sequence[int],
     slots: Sequence[ChapterSlot],
     owners: Mapping[ChapterFile, ChapterSlot],
     new: Sequence[ChapterFile],
     gone: set[int],
-) -> list[Placed]:
-    """The book's order.
+) -> list[_Placed]:
+    """Put the chapters and the new files in order.
 
     `outline` has the ids as the outline now lists them, `slots` are as stored, and `gone` are the ids of written
     chapters that have no file. Those, and unwritten chapters, take the numbers that no file asks for.
@@ -114,11 +196,11 @@ def arrange(
             file: (shifted.get(number, number) if after else number, after) for file, (number, after) in places.items()
         }
     written = {slot.id for slot in slots if slot.version}
-    wanted: list[tuple[tuple[int, int], Placed]] = [(at, each) for each, at in asked.items()]
+    wanted: list[tuple[tuple[int, int], _Placed]] = [(at, each) for each, at in asked.items()]
     empty = {number: chapter_id for chapter_id, number in listed.items() if chapter_id not in written}
     wanted += [(at, (None if at[1] else empty.pop(at[0], None), file)) for file, at in places.items()]
     waiting = deque(each for each in outline if each in gone or listed[each] in empty)
-    order: list[Placed] = []
+    order: list[_Placed] = []
     inserted = 0
     for (number, after), item in sorted(wanted, key=lambda each: each[0]):
         inserted += bool(after)

@@ -20,7 +20,7 @@ _STILL_ALIKE = 0.5
 
 
 @dataclass(frozen=True)
-class ReadScene:
+class SceneFacts:
     """A scene as it was, and what was found in it. `by_rules` if no model has read it as a whole.
 
     `displaced` are the facts whose quotes an earlier edit changed, which no model has read since.
@@ -33,76 +33,88 @@ class ReadScene:
 
 
 @dataclass(frozen=True)
-class Carried:
-    """`standing` stay in the canon. `displaced` lost their quotes, and quote the words that took their place."""
+class CarriedFacts:
+    """The facts of a chapter after an edit.
+
+    `standing` stay in the canon. `displaced` lost their quotes, and quote the words that took their place.
+    """
 
     standing: list[Proposal]
     displaced: list[Proposal]
 
 
-def read_scenes(
+def scenes_with_facts(
     chapter: Chapter, proposals: Sequence[Proposal], *, by_rules: bool, displaced: Sequence[Proposal] = ()
-) -> list[ReadScene]:
+) -> list[SceneFacts]:
+    """Sort a chapter's facts by scene."""
+
     def of(scene: Scene, found: Sequence[Proposal]) -> list[Proposal]:
         return [each for each in found if each.scene == scene.number]
 
-    return [ReadScene(scene, of(scene, proposals), by_rules, of(scene, displaced)) for scene in chapter.scenes]
+    return [SceneFacts(scene, of(scene, proposals), by_rules, of(scene, displaced)) for scene in chapter.scenes]
 
 
-def naming(proposals: Iterable[Proposal], chapter: int) -> list[Fact]:
-    """The facts among these that surely bring in a name."""
+def naming_facts(proposals: Iterable[Proposal], chapter: int) -> list[Fact]:
+    """Pick the facts among these that surely bring in a name."""
     sure = (found for found in proposals if found.relation_type in NAMING and found.confidence >= SURE)
     return [found.as_fact(chapter, "approved") for found in sure]
 
 
-def touched(scene: Scene, sources: Iterable[ReadScene]) -> list[int]:
-    """The paragraphs that are new, or have a new neighbour: a "he" may mean another, and a death may be a dream."""
+def changed_paragraphs(scene: Scene, sources: Iterable[SceneFacts]) -> list[int]:
+    """List the paragraphs that are new, or have a new neighbour.
+
+    After that, a "he" may mean another, and a death may be a dream.
+    """
     known = {context for source in sources for context in _contexts(source.scene)}
     return [number for number, context in enumerate(_contexts(scene), 1) if context not in known]
 
 
 def paragraph_ids(scene: Scene) -> list[str]:
-    """An id stays the same for as long as its paragraph is not touched."""
+    """Give each paragraph an id that lasts until it or a neighbour changes."""
     return [fingerprint(context, size=8) for context in _contexts(scene)]
 
 
-def carry_over(
-    chapter: Chapter, sources: Sequence[Sequence[ReadScene]], graph: GraphService, pending: Sequence[Fact] = ()
-) -> Carried:
-    """The facts that stand, and who is named in what changed.
+def carry_over_facts(
+    chapter: Chapter, sources: Sequence[Sequence[SceneFacts]], graph: GraphService, pending: Sequence[Fact] = ()
+) -> CarriedFacts:
+    """Keep the facts whose quotes still stand, and add who is named in what changed.
 
     `sources` has, for each scene, those that its text came from, the closest first. `pending` are facts that name
     people and things, from earlier in the same change, and so not in the graph yet.
     """
     standing: list[Proposal] = []
     displaced: list[Proposal] = []
-    for scene, kin in zip(chapter.scenes, sources, strict=True):
-        changed = touched(scene, kin)
-        carried = _carry_scene(chapter.id, scene, kin, changed)
+    for scene, scene_sources in zip(chapter.scenes, sources, strict=True):
+        changed = changed_paragraphs(scene, scene_sources)
+        carried = _carry_scene(chapter.id, scene, scene_sources, changed)
         standing += carried.standing
         displaced += carried.displaced
         if changed:
             present = scene.card.characters if scene.card else ()
             known = graph.get_names(scene.text, Position(chapter.number, 0), present)
-            known = known.including(found.subject for source in kin[:1] for found in _appearing(source.proposals))
-            names = known.extended([*pending, *naming(standing, chapter.number)])
-            standing += _newly_named(find_scene_cast(chapter.id, scene, names), carried.standing, changed, names, kin)
+            known = known.including(
+                found.subject for source in scene_sources[:1] for found in _appearing(source.proposals)
+            )
+            names = known.extended([*pending, *naming_facts(standing, chapter.number)])
+            standing += _newly_named(
+                find_scene_cast(chapter.id, scene, names), carried.standing, changed, names, scene_sources
+            )
     quoted = {(found.as_fact().gist, found.evidence_quote) for found in standing}
     ids = {found.id for found in standing}
     lost = (
         each for each in displaced if each.id not in ids and (each.as_fact().gist, each.evidence_quote) not in quoted
     )
-    return Carried(best_proposals(standing), best_proposals(lost))
+    return CarriedFacts(best_proposals(standing), best_proposals(lost))
 
 
 def _contexts(scene: Scene) -> list[tuple[str, str, str]]:
-    """Each paragraph between its neighbours."""
+    """List each paragraph between its neighbours."""
     blocks = ["", *map(one_line, scene.paragraphs), ""]
     return list(zip(blocks, blocks[1:], blocks[2:], strict=False))
 
 
-def _carry_scene(chapter_id: int, scene: Scene, sources: Sequence[ReadScene], changed: Sequence[int]) -> Carried:
-    carried, contexts = Carried([], []), _contexts(scene)
+def _carry_scene(chapter_id: int, scene: Scene, sources: Sequence[SceneFacts], changed: Sequence[int]) -> CarriedFacts:
+    carried, contexts = CarriedFacts([], []), _contexts(scene)
     numbers = {context: number for number, context in reversed(list(enumerate(contexts, 1)))}
 
     def moved(found: Proposal, paragraph: int, quote: str) -> Proposal:
@@ -128,7 +140,7 @@ def _carry_scene(chapter_id: int, scene: Scene, sources: Sequence[ReadScene], ch
 
 
 def _place(proposal: Proposal, scene: Scene, paragraph: int | None) -> tuple[int, str] | None:
-    """Where its evidence is now. Two forms of one name are evidence enough for a merge, in any sentence."""
+    """Find where its evidence is now. Two forms of one name are evidence enough for a merge, in any sentence."""
     if paragraph and proposal.evidence_quote in scene.paragraphs[paragraph - 1]:
         return paragraph, proposal.evidence_quote
     if (found := find_verbatim(proposal.evidence_quote, scene)) or proposal.relation_type != ALSO_CALLED:
@@ -150,10 +162,13 @@ def _newly_named(
     kept: Sequence[Proposal],
     changed: Sequence[int],
     names: NameIndex,
-    kin: Sequence[ReadScene],
+    scene_sources: Sequence[SceneFacts],
 ) -> list[Proposal]:
-    """Away from the change, an earlier reading has settled who is there, and these rules add nobody."""
-    earlier = [found for source in kin for found in _appearing(source.proposals)]
+    """Pick the names that the change brings in.
+
+    Away from the change, an earlier reading has settled who is there, and these rules add nobody.
+    """
+    earlier = [found for source in scene_sources for found in _appearing(source.proposals)]
     was, still = ({names.canonical(found.subject) for found in each} for each in (earlier, _appearing(kept)))
     return [
         found

@@ -30,11 +30,11 @@ class Swept:
 def follow_edits(run: "Run", consent: Consent | None) -> Swept:
     """A typo ends at the first question. The caller holds the book."""
     from core.continuity.sweep import Sweep  # The model clients are slow to import.
-    from core.sync.reextract import catch_up, pass_over
+    from core.sync.reextract import reextract_chapters, skip_reextraction
 
     project, progress = run.project, run.progress
     if not (project.continuity.changes() and (judge := run.judge())):
-        catch_up(run, ())
+        reextract_chapters(run, ())
         return Swept()
 
     def is_agreed(questions: Sequence["Question"]) -> bool:
@@ -46,13 +46,13 @@ def follow_edits(run: "Run", consent: Consent | None) -> Swept:
 
     sweep = Sweep(project.continuity, judge, progress, project.settings.run.parallel)
     if not is_agreed(sweep.unasked(triage=True)):
-        catch_up(run, ())
+        reextract_chapters(run, ())
         return Swept()
     progress.step("Asking what your edits change in the story")
-    pass_over(project, sweep.triage())
+    skip_reextraction(project, sweep.triage())
     for change in sweep.changes:
         progress.step(change)
-    catch_up(run, ())
+    reextract_chapters(run, ())
     sweep.review()
     if finished := is_agreed(unasked := sweep.unasked()):
         if unasked:

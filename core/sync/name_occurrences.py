@@ -1,4 +1,4 @@
-"""Where a text has a name that is to change, and whether it surely means the one who is renamed."""
+"""Find a name that is to change, and judge whether each occurrence surely means the one who is renamed."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -23,14 +23,18 @@ _OWNING = re.compile(r"['’]s |的")
 
 
 class Occurrence(NamedTuple):
+    """A span of text with the old name, what it would become, and whether it surely means the one renamed."""
+
     start: int
     end: int
     new: str
     sure: bool
 
 
-class Respelling:
-    """`names` are all that the book knows. `prose` shows whether a name, such as Will, is an ordinary word too.
+class NameFinder:
+    """Finds and replaces one name, and each part of it that its bearer goes by.
+
+    `names` are all that the book knows. `prose` shows whether a name, such as Will, is an ordinary word too.
 
     With `again`, this rename was made before, so whoever has the new name is the one that is meant.
     """
@@ -57,7 +61,7 @@ class Respelling:
             raise InputError(f"The book already has another {new}. If they are one, use `saga canon merge`.")
 
     def find(self, text: str) -> Iterator[Occurrence]:
-        """Leaves out what is plainly another's name, such as the Fred of Fred Jones."""
+        """Find the name's occurrences, leaving out what is plainly another's name, such as the Fred of Fred Jones."""
         matches = list(self._pattern.finditer(text))
         mentions = self._names.mentions(text) if matches else []
         for match in matches:
@@ -67,23 +71,24 @@ class Respelling:
                 yield Occurrence(*match.span(1), new, sure)
 
     def other_names(self) -> list[str]:
-        """The nicknames and the like, which neither change nor belong with the new name."""
+        """List the nicknames and the like, which neither change nor belong with the new name."""
         staying = (name for name in self._own_names if self.name(name) == name)
         return [name for name in staying if name not in self.new and self.new not in name]
 
     def name(self, name: str) -> str:
+        """Change the name of an entity."""
         return (
             name.replace(self.old, self.new)
             if without_article(name) == self.old
-            else respelt(name, self._sure(f"{name}."))
+            else replace_occurrences(name, self._sure(f"{name}."))
         )
 
     def text(self, text: str) -> str:
-        """With the sure occurrences changed."""
-        return self.name(text) if text in self._known else respelt(text, self._sure(text))
+        """Change the sure occurrences in a text."""
+        return self.name(text) if text in self._known else replace_occurrences(text, self._sure(text))
 
     def data(self, data: Any) -> Any:
-        """The same, for every text in JSON data."""
+        """Change the sure occurrences in every text of JSON data."""
         if isinstance(data, dict):
             return {key: self.data(value) for key, value in data.items()}
         if isinstance(data, list | tuple):
@@ -110,8 +115,8 @@ class Respelling:
         return bool(around) or form not in self._surnames  # An unknown "Mrs. Hale" is not Tom Hale.
 
 
-def respelt(text: str, occurrences: Sequence[Occurrence], start: int = 0, end: int | None = None) -> str:
-    """The text, or that part of it, with these occurrences changed."""
+def replace_occurrences(text: str, occurrences: Sequence[Occurrence], start: int = 0, end: int | None = None) -> str:
+    """Return the text, or that part of it, with these occurrences changed."""
     parts, end = [], len(text) if end is None else end
     for found in occurrences:
         if start <= found.start and found.end <= end:
@@ -121,7 +126,7 @@ def respelt(text: str, occurrences: Sequence[Occurrence], start: int = 0, end: i
 
 
 def _meant(old: str, names: NameIndex) -> Entity:
-    """Whoever goes by a part of their name. A name that the canon lacks is changed all the same."""
+    """Find whoever goes by a part of their name. A name that the canon lacks is changed all the same."""
     people = {
         names.canonical(each) for each in names.identities if each.type == "Character" and _goes_by(old, each.name)
     }
@@ -133,7 +138,7 @@ def _meant(old: str, names: NameIndex) -> Entity:
 
 
 def _forms(old: str, new: str, *, is_person: bool) -> dict[str, str]:
-    """What becomes of the name, and of each part that a person goes by."""
+    """Map the name, and each part of it that a person goes by, to what it becomes."""
     if unspaced_count(old):
         given, to = _given(old), _given(new)
         to = new if len(to) == 1 < len(given) else to  # Nobody is called by one character where two stood.
@@ -147,26 +152,29 @@ def _forms(old: str, new: str, *, is_person: bool) -> dict[str, str]:
 
 
 def _given(name: str) -> str:
-    """A Chinese name without its surname."""
+    """Take the surname off a Chinese name."""
     return name[2 if len(name) > 3 or _DOUBLE_SURNAME.match(name) else 1 :] or name
 
 
 def _spellings(forms: Mapping[str, str]) -> dict[str, tuple[str, str]]:
-    """Each way that a form may be written, with that form and what the spelling becomes."""
+    """Map each way that a form may be written to that form and what the spelling becomes."""
     spellings = {form.upper(): (form, to.upper()) for form, to in forms.items() if len(form) > 1}
     spellings |= {_capital(form): (form, _capital(to)) for form, to in forms.items()}
     return spellings | {form: (form, to) for form, to in forms.items()}
 
 
 def _pattern(spellings: Iterable[str], *, is_unspaced: bool) -> re.Pattern[str]:
-    """Its first group is the name, and its second a plural's ending."""
+    """Compile a pattern whose first group is the name, and whose second is a plural's ending."""
     longest_first = sorted(spellings, key=len, reverse=True)
     name = "|".join(r"\s+".join(map(re.escape, each.split())) for each in longest_first)
     return re.compile(f"({name})()" if is_unspaced else f"(?<!{_LETTER})({name})(e?s)?(?!{_LETTER})")
 
 
 def _goes_by(form: str, name: str) -> bool:
-    """Fred Jones goes by Fred and by Jones. Fred's mother and Mrs. Jones do not."""
+    """Tell whether `form` is short for `name`.
+
+    Fred Jones goes by Fred and by Jones. Fred's mother and Mrs. Jones do not.
+    """
     return not _OWNING.search(name) and fold(form) in map(fold, (without_article(name), *short_forms(name)))
 
 

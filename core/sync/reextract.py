@@ -1,10 +1,9 @@
-"""Have a model read what only rules have read: imported chapters, and the passages that the author edited.
+"""Have a model extract facts and summaries from imported chapters, and from passages that the author edited.
 
-It needs no checkpoints. Chapters go in waves, each accepted as one change, and a wave that is cut short asks the same
-questions again, whose replies are kept.
+It needs no checkpoints. Chapters go in batches, each committed as one change. A batch that is cut short asks the same
+questions again, and their replies are kept.
 """
 
-from collections import Counter
 from collections.abc import Collection, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 
@@ -17,31 +16,34 @@ from core.llm.model import Model
 from core.project import Project
 from core.run import Run
 from core.story.chapter import Chapter, chapter_identifier
-from core.story.facts import Entity, Proposal, best_proposals
-from core.story.plan import MOST_SHEETS, Act, Character, Story
+from core.story.facts import Proposal, best_proposals
 from core.story.position import END
-from core.story.relations import APPEARS_IN
 from core.story.threads import ThreadMove
+from core.sync.commit import book_change, commit_chapter
 from core.sync.edited_versions import DISPLACED, displaced_facts
+from core.sync.edits import apply_edits
 from core.sync.fact_carryover import paragraph_ids
 from core.text.paragraphs import paragraphs
-from core.writing.summaries import amend_summary, condense, read_chapter
+from core.writing.summaries import amend_summary, read_chapter
 
-_WAVE = 8
+_BATCH = 8
 
 _Summary = tuple[str, tuple[ThreadMove, ...]]
 
 
-def catch_up(run: Run, whole: Collection[int]) -> None:
-    """Of a chapter that no model has read, only the edits are read, unless its id is in `whole`."""
+def reextract_chapters(run: Run, whole: Collection[int]) -> None:
+    """Have a model find the facts in edited paragraphs, and bring summaries up to date.
+
+    Of a chapter that no model has read, only the edits are read, unless its id is in `whole`.
+    """
     chapters = run.project.chapters
     due = [slot for slot in chapters.stale() if slot.id in whole or chapters.version(slot).awaits_reading]
-    for wave in (due[start : start + _WAVE] for start in range(0, len(due), _WAVE)):
-        run.progress.step(f"Reading chapter{'s' * (len(wave) > 1)} {', '.join(str(slot.number) for slot in wave)}")
-        _read_wave(run, wave, whole)
+    for batch in (due[start : start + _BATCH] for start in range(0, len(due), _BATCH)):
+        run.progress.step(f"Reading chapter{'s' * (len(batch) > 1)} {', '.join(str(slot.number) for slot in batch)}")
+        _read_batch(run, batch, whole)
 
 
-def pass_over(project: Project, chapter_ids: Collection[int]) -> None:
+def skip_reextraction(project: Project, chapter_ids: Collection[int]) -> None:
     """Mark the edits to these chapters as needing no reading, since they change nothing in the story.
 
     No model is called. Their facts follow the corrected words, and the former summary is back in use. A chapter that
@@ -52,46 +54,46 @@ def pass_over(project: Project, chapter_ids: Collection[int]) -> None:
         due = [chapters.version(slot) for slot in chapters.stale() if slot.id in chapter_ids]
         if not (due := [version for version in due if version.awaits_reading]):
             return
-        with project.journal.batch():
+        with book_change(project):
             for version in due:
                 refs = {key: ref for key, ref in version.refs.items() if not key.startswith("former_")}
                 if "former_summary_ref" in version.refs:
                     refs["summaries_ref"] = version.refs["former_summary_ref"]
                 facts = best_proposals(displaced_facts(project.content, version), chapters.proposals(version))
                 passed = _with_facts(project, version.model_copy(update={"refs": refs, "unread": ()}), facts)
-                chapters.record(passed)
-                chapters.accept(passed, ends_attempt=False)
+                commit_chapter(project, passed, ends_attempt=False)
 
 
-def _read_wave(run: Run, wave: Sequence[ChapterSlot], whole: Collection[int]) -> None:
+def _read_batch(run: Run, batch: Sequence[ChapterSlot], whole: Collection[int]) -> None:
     project, chapters, parallel = run.project, run.project.chapters, run.project.settings.run.parallel
-    versions = [chapters.version(slot) for slot in wave]
-    to_read = [_to_read(run, slot, version, slot.id in whole) for slot, version in zip(wave, versions, strict=True)]
+    versions = [chapters.version(slot) for slot in batch]
+    to_read = [_to_read(run, slot, version, slot.id in whole) for slot, version in zip(batch, versions, strict=True)]
     extractor = Extractor(project.canon, _authors_word(project), run.progress.notice, parallel, corrects_book=True)
     pool = ThreadPoolExecutor(parallel)
     try:
         summaries: dict[int, Future[_Summary]] = {
-            version.chapter_id: pool.submit(_sum_up, run, version, each.chapter, each.asker.model)
+            version.chapter_id: pool.submit(_summarise, run, version, each.chapter, each.asker.model)
             for version, each in zip(versions, to_read, strict=True)
             if "summaries_ref" not in version.refs and (version.chapter_id in whole or not version.by_rules)
         }
         extractor.read(to_read, pool)
         read = [
-            _as_read(project, version, each.proposals, summaries.get(version.chapter_id), version.chapter_id in whole)
+            _updated_version(
+                project, version, each.proposals, summaries.get(version.chapter_id), version.chapter_id in whole
+            )
             for version, each in zip(versions, to_read, strict=True)
         ]
     finally:
         pool.shutdown(cancel_futures=True)
     with project.working_files.edit_lock:
-        with project.journal.batch():
+        with book_change(project):
             current = {slot.id: slot.version for slot in chapters.stale()}
+            done = {each.chapter_id: each for each in read if current.get(each.chapter_id) == each.version}
             for version in read:
-                chapters.record(version)
-                if current.get(version.chapter_id) == version.version:
-                    chapters.accept(version, ends_attempt=False)
-            done = {
-                version.chapter_id: version for version in read if current.get(version.chapter_id) == version.version
-            }
+                if version.chapter_id in done:
+                    commit_chapter(project, version, ends_attempt=False)
+                else:  # The author has changed the chapter meanwhile.
+                    chapters.record(version)
             _correct_chapters(project, extractor.corrections, done)
         _correct_sheets(run, extractor.corrections)
 
@@ -112,12 +114,12 @@ def _to_read(run: Run, slot: ChapterSlot, version: Version, whole: bool) -> Chap
     )
 
 
-def _as_read(
-    project: Project, version: Version, facts: Sequence[Proposal], summing_up: Future[_Summary] | None, whole: bool
+def _updated_version(
+    project: Project, version: Version, facts: Sequence[Proposal], summary_task: Future[_Summary] | None, whole: bool
 ) -> Version:
     refs, moves = {key: ref for key, ref in version.refs.items() if key != DISPLACED}, version.threads
-    if summing_up:
-        summary, moves = summing_up.result()
+    if summary_task:
+        summary, moves = summary_task.result()
         refs = {key: ref for key, ref in refs.items() if not key.startswith("former_")}
         name = chapter_identifier(version.chapter_id)
         refs["summaries_ref"] = project.content.save_list_of_texts([summary], "summaries", name)
@@ -153,8 +155,7 @@ def _correct_chapters(project: Project, corrections: CastCorrections, just_read:
             plan = project.content.save_json(cards, "chapter_plan", chapter_identifier(slot.id))
             corrected = corrected.model_copy(update={"refs": corrected.refs | {"chapter_plan_ref": plan}})
         if corrected != version:
-            chapters.record(corrected)
-            chapters.accept(corrected, ends_attempt=False)
+            commit_chapter(project, corrected, ends_attempt=False)
 
 
 def _correct_sheets(run: Run, corrections: CastCorrections) -> None:
@@ -164,13 +165,13 @@ def _correct_sheets(run: Run, corrections: CastCorrections) -> None:
         return
     merged = project.canon.graph().get_identities(corrections.entities, END)
     if corrections.sheets(project.story.load().cast, merged) != project.story.load().cast:
-        project.edits.take().report(run.progress)
+        apply_edits(project, run.progress)
         story = project.story.load()
-        project.story.commit(story.model_copy(update={"cast": corrections.sheets(story.cast, merged)}))
-        project.working_files.publish()
+        with book_change(project):
+            project.story.commit(story.model_copy(update={"cast": corrections.sheets(story.cast, merged)}))
 
 
-def _sum_up(run: Run, version: Version, chapter: Chapter, model: Model) -> _Summary:
+def _summarise(run: Run, version: Version, chapter: Chapter, model: Model) -> _Summary:
     project, language = run.project, run.project.story.load().bible.language
     if "former_summary_ref" in version.refs:
         former, scenes = (
@@ -181,50 +182,3 @@ def _sum_up(run: Run, version: Version, chapter: Chapter, model: Model) -> _Summ
             return amended, version.threads
     summary, moves = read_chapter(chapter, project.chapters.threads(before=chapter.number), language, model)
     return summary, tuple(moves)
-
-
-def outline_what_is_written(run: Run) -> None:
-    """A written chapter's blank synopsis is its summary, and a written act's is theirs rolled up: none is invented."""
-    project = run.project
-    if project.story.load().is_planned:
-        return
-    story, accepted = project.story.load(), project.chapters.accepted()
-    summaries = {
-        key: version.refs["summaries_ref"] for key, version in accepted.items() if "summaries_ref" in version.refs
-    }
-    entries = [
-        entry
-        if entry.synopsis or entry.id not in summaries
-        else entry.model_copy(update={"synopsis": project.content.load_json(summaries[entry.id])[0]})
-        for entry in story.chapters
-    ]
-    acts = list(story.acts)
-    for index, act in enumerate(acts):
-        own = [entry for entry in entries if entry.act == index + 1]
-        if not act.summary and own and all(entry.id in accepted for entry in own):
-            model = run.models.get("extract", project.story.attempt())
-            acts[index] = Act(title=act.title, summary=condense([e.synopsis for e in own], story.bible.language, model))
-    with project.working_files.edit_lock:
-        project.edits.take().report(run.progress)
-        if project.story.load() == story:
-            planned = {"chapters": tuple(entries), "acts": tuple(acts), "cast": _with_missed_people(project, story)}
-            project.story.commit(story.model_copy(update=planned), planned=True)
-            project.working_files.publish()
-
-
-def _with_missed_people(project: Project, story: Story) -> tuple[Character, ...]:
-    """An import's sheets, and one for each person whom it missed and the model met in several scenes.
-
-    Only at the first planning: after that, a person without a sheet is the author's choice.
-    """
-    if "import" not in project.story.brief() or any(entry.synopsis for entry in story.chapters):
-        return story.cast
-    facts = [fact for fact in project.canon.facts_of(list(project.chapters.accepted())) if fact.relation == APPEARS_IN]
-    sheets = [Entity("Character", name) for sheet in story.cast for name in (sheet.name, *sheet.aliases)]
-    same = project.canon.graph().get_identities([*sheets, *(fact.subject for fact in facts)], END)
-    scenes = Counter(person for person, _ in {(same[fact.subject], fact.position): None for fact in facts})
-    have = {same[each] for each in sheets}
-    missed = [
-        each for each, count in scenes.most_common() if each.type == "Character" and count > 1 and each not in have
-    ]
-    return (*story.cast, *(Character(name=each.name) for each in missed[: max(0, MOST_SHEETS - len(story.cast))]))

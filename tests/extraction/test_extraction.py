@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from core.llm.tokens import estimate_tokens
-from core.sync.reextract import pass_over
+from core.sync.reextract import skip_reextraction
 from tests.support.book import Book
 from tests.support.facts import entities, finds, imported, standings
 from tests.support.novelist import filler, scene
@@ -200,7 +200,7 @@ class TestEditing:
             edit(tale, 1, old, new)
             assert tale.json("sync", "--no-model")["stale"] == [1]
         with tale.open() as project:
-            pass_over(project, [project.chapters.by_number(1).id])
+            skip_reextraction(project, [project.chapters.by_number(1).id])
 
         found = proposal(tale, self.GREY)
         assert (found["status"], found["evidence_quote"]) == ("approved", "Ilse Brandt did have gray eyes.")

@@ -7,8 +7,10 @@ import pytest
 
 from core.languages.en.bible_labels import LABELS
 from core.operations.export import export
+from core.progress import Progress
 from core.story.facts import Entity
 from core.story.relations import DESCRIBING, ENTITY_TYPES, RELATIONS
+from core.sync.edits import apply_edits
 from tests.support.editions import CHINESE, shelve
 from tests.support.shelf import accept_chapter, proposal
 
@@ -30,7 +32,7 @@ def bible(book):
     book.start(chapters=3)
     (book.root / "story/characters.yaml").write_text(CAST)
     with book.open() as project:
-        project.edits.take()
+        apply_edits(project, Progress())
         first = [(MARA, "APPEARS_IN", "scene"), (STRANGER, "APPEARS_IN", "scene"), (MARA, "OWNS", KEY)]
         second = [(TOM, "ALSO_CALLED", STRANGER), (TOM, "status", "dead"), (TOM, "OWNS", KEY)]
         facts = [proposal(1, 1, *fact) for fact in first] + [proposal(1, 1, MARA, "eye_colour", "green", 0.75)]

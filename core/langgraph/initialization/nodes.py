@@ -6,6 +6,7 @@ from core.langgraph.state import NarrativeState
 from core.langgraph.step import Step
 from core.story.base import fingerprint
 from core.story.plan import Story
+from core.sync.edits import apply_edits
 from core.writing import book_plan
 
 
@@ -33,7 +34,7 @@ def act_outlines(step: Step) -> NarrativeState:
 def commit_plan(step: Step) -> NarrativeState:
     """If the author edited a story file meanwhile, their edit stands and the runner plans again from it."""
     with step.project.working_files.edit_lock:
-        step.project.edits.take().report(step.progress)
+        apply_edits(step.project, step.progress)
         if fingerprint(step.project.story.refs()) == step.state["basis"]:
             step.project.story.commit(step.story, planned=True)
     return {}

@@ -11,7 +11,7 @@ from core.langgraph.step import Step
 from core.llm.asker import Asker
 from core.story.facts import Proposal
 from core.story.relations import APPEARS_IN
-from core.sync.fact_carryover import carry_over, read_scenes, touched
+from core.sync.fact_carryover import carry_over_facts, changed_paragraphs, scenes_with_facts
 from core.writing.summaries import read_chapter
 
 
@@ -61,10 +61,12 @@ def _to_read(step: Step) -> ChapterToRead:
         return ChapterToRead(chapter, asker, {scene.number: () for scene in chapter.scenes}, [])
     version = step.version(state.get("best_version") or state["base_version"])
     was = step.project.chapters.read(version, chapter.number)
-    sources = [[old] for old in read_scenes(was, _proposals(step), by_rules=version.by_rules)]
+    sources = [[old] for old in scenes_with_facts(was, _proposals(step), by_rules=version.by_rules)]
     pairs = zip(chapter.scenes, sources, strict=True)
-    changed = {scene.number: found for scene, kin in pairs if (found := touched(scene, kin))}
-    carried = carry_over(chapter, sources, step.project.canon.graph())
+    changed = {
+        scene.number: found for scene, scene_sources in pairs if (found := changed_paragraphs(scene, scene_sources))
+    }
+    carried = carry_over_facts(chapter, sources, step.project.canon.graph())
     return ChapterToRead(chapter, asker, changed, carried.standing, carried.displaced)
 
 

@@ -15,6 +15,8 @@ from core.story.chapter import split_chapter
 from core.story.facts import Proposal
 from core.story.findings import CONTINUITY, Finding
 from core.story.relations import NAMING
+from core.sync.commit import book_change, commit_chapter
+from core.sync.edits import apply_edits
 from core.text.quotes import letters
 from core.text.words import length
 from core.writing.scenes import misses
@@ -45,7 +47,7 @@ def finalize(step: Step) -> NarrativeState:
     version = _with_doubts_held(step, step.version(state["best_version"]))
     with project.working_files.edit_lock:
         if project.working_files.is_edited(project.chapters.by_id(version.chapter_id).path):
-            project.edits.take().report(step.progress)
+            apply_edits(project, step.progress)
         slot = project.chapters.by_id(version.chapter_id)
         if slot.version != state.get("base_version") or slot.locked:
             step.progress.notice(
@@ -55,13 +57,10 @@ def finalize(step: Step) -> NarrativeState:
             project.continuity.records.save(records_to_keep(step, is_accepted=False))
             return {}
         found = records_to_keep(step, is_accepted=True)
-        with project.journal.batch():
-            if slot.version != version.version and (slot.version or _has_later_prose(step)):
-                project.continuity.records.owe([project.continuity.former(slot.id, step.base)])
-            project.chapters.record(version)
-            project.chapters.accept(version)
+        with book_change(project):
+            # A new last chapter has been read against all the rest.
+            commit_chapter(project, version, owes_sweep=bool(slot.version) or _has_later_prose(step))
             project.continuity.records.save(found)
-        project.working_files.publish()
     if slot.version != version.version:
         step.progress.step(f"Chapter {slot.number} is accepted: {slot.path}")
     if version.errors:
