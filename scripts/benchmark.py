@@ -36,6 +36,8 @@ _ROUNDS, _ROUND, _WARMING = 5, 12, 2
 
 @dataclass(frozen=True)
 class Written:
+    """A book that the benchmark wrote, and what writing it cost."""
+
     saga: Saga
     chapters: int
     heard: list[Heard]
@@ -46,7 +48,7 @@ class Written:
 
 
 def write_book(folder: Path, chapters: int, spare: int) -> Written:
-    """In one process. `spare` chapters more are planned, for later measures."""
+    """Write a book in one process. `spare` chapters more are planned, for later measures."""
     print(f"Writing {chapters:,} chapters", file=sys.stderr)
     with closing(Endpoint()) as endpoint:
         saga = Saga(folder / f"book_{chapters}", endpoint).new(chapters + spare)
@@ -73,6 +75,7 @@ class _Stalling(Endpoint):
 
 
 def until_second_scene(root: Path, command: str) -> float:
+    """Return the seconds from a command's start to its request for a second scene."""
     with closing(_Stalling()) as endpoint:
         began = time.monotonic()
         with Saga(root, endpoint).start(command) as process:
@@ -84,7 +87,7 @@ def until_second_scene(root: Path, command: str) -> float:
 
 
 def in_turns(*measures: Callable[[], float], trials: int = _TRIALS) -> list[float]:
-    """The median of each. They take turns, so that a slow minute of the machine's falls on all alike."""
+    """Run the measures in turns, so that a slow minute falls on all alike, and return the median of each."""
     return [
         statistics.median(column)
         for column in zip(*([each() for each in measures] for _ in range(trials)), strict=True)
@@ -92,7 +95,7 @@ def in_turns(*measures: Callable[[], float], trials: int = _TRIALS) -> list[floa
 
 
 def seconds_a_chapter(book: Written) -> float:
-    """From one chapter's first request to the next one's, so the server's own work is counted too."""
+    """Time a chapter from its first request to the next one's, so the server's own work is counted too."""
     with closing(Endpoint()) as endpoint:
         Saga(book.saga.root, endpoint).run("write", "--count", _ROUND, "--json")
     starts = [heard.time for heard in endpoint.heard if heard.task == "ChapterOutline"][_WARMING:]
@@ -100,13 +103,14 @@ def seconds_a_chapter(book: Written) -> float:
 
 
 def import_langgraph() -> float:
+    """Time a process that only imports LangGraph."""
     began = time.monotonic()
     subprocess.run([sys.executable, "-c", "import langgraph.graph"], check=True)
     return time.monotonic() - began
 
 
 def with_latency(book: Written, latency: tuple[float, float], chapters: int) -> float:
-    """The whole process, from its start."""
+    """Time the whole process, from its start, against a server that is slow to answer."""
     print(f"Writing {chapters} chapters with latency", file=sys.stderr)
     with closing(Endpoint(latency)) as endpoint:
         seconds = Saga(book.saga.root, endpoint).run("write", "--count", chapters, "--json").seconds
@@ -114,7 +118,10 @@ def with_latency(book: Written, latency: tuple[float, float], chapters: int) -> 
 
 
 def starting_rows(small: Written, large: Written) -> Iterator[Row]:
-    """Each book's last chapter is edited, so that `diff` has work to do, and the next is left half written."""
+    """Yield the table's rows for how long commands take to start.
+
+    Each book's last chapter is edited, so that `diff` has work to do, and the next is left half written.
+    """
     for book in (small, large):
         last = max((book.saga.root / "chapters").glob("*.md"), key=lambda file: int(file.stem.rpartition("_")[2]))
         last.write_text(last.read_text().replace(" crossed ", " skirted "))
@@ -136,6 +143,7 @@ def starting_rows(small: Written, large: Written) -> Iterator[Row]:
 
 
 def engine_rows(usual: Written, large: Written) -> Iterator[Row]:
+    """Yield the table's rows that compare the engine with the baselines."""
     with closing(sqlite3.connect(usual.saga.root / ".saga/checkpoints.db")) as connection:
         (taken,) = connection.execute(
             "SELECT count(*) FROM checkpoints WHERE thread_id = 'chapter_1_attempt_1'"
@@ -164,6 +172,7 @@ def engine_rows(usual: Written, large: Written) -> Iterator[Row]:
 
 
 def measure(folder: Path, sizes: list[int], latency: tuple[float, float], slow_chapters: int) -> list[Row]:
+    """Write the books, and return every row of the table."""
     small, usual, large = (write_book(folder, size, _ROUNDS * _ROUND + slow_chapters) for size in sizes)
     reviewed = orjson.loads(usual.saga.run("review", "--status", "all", "--json").out)
     facts = sum(row["relation_type"] != "APPEARS_IN" and row["status"] != "rejected" for row in reviewed)
@@ -185,6 +194,7 @@ def measure(folder: Path, sizes: list[int], latency: tuple[float, float], slow_c
 
 
 def ratio(first: float, second: float, unit: str) -> str:
+    """Format the ratio of two figures, with the figures."""
     scale = {"ms": 1e3, "MB": 1e-6}[unit]
     sizes = " ÷ ".join(f"{size * scale:,.{int(size * scale < 20)}f} {unit}" for size in (first, second))
     return f"{first / second:.{0 if first / second > 100 else 2}f} ({sizes})"

@@ -6,6 +6,7 @@ The large book has 1,000 chapters of four 800-word scenes, 20,000 entities, 100,
 fifth of the facts are about the five people whom the timed scenes are about, so their history grows with the book.
 """
 
+import argparse
 import random
 import statistics
 import tempfile
@@ -32,12 +33,13 @@ _RELATIONS = {"Item": "OWNS", "Location": "LOCATED_IN", "Character": "LOVES", "E
 
 
 def entity(index: int) -> Entity:
+    """Make up the entity with that index."""
     name = "".join(_SYLLABLES[index // len(_SYLLABLES) ** place % len(_SYLLABLES)] for place in range(3)).title()
     return Entity(("Character", "Item", "Location", "Event")[index % 4], name)
 
 
 def chapter_facts(number: int, dice: random.Random) -> list[Proposal]:
-    """Each new entity gets a fact, and the rest join entities that are already known."""
+    """Make a chapter's facts. Each new entity gets one, and the rest join entities already known."""
     known, facts = number * ENTITIES, {}
     while len(facts) < FACTS:
         target = entity(known - 1 - len(facts) if len(facts) < ENTITIES else dice.randrange(known))
@@ -49,6 +51,7 @@ def chapter_facts(number: int, dice: random.Random) -> list[Proposal]:
 
 
 def fill(root: Path, chapters: int) -> None:
+    """Make a book with that many chapters, and their facts and lore."""
     dice = random.Random(1)
     new_book(root, Brief("A benchmark.", shape=BookSize(chapters + 1, 4, 800)))
     with open_project(root) as project:
@@ -69,7 +72,7 @@ def fill(root: Path, chapters: int) -> None:
 
 
 def time_pack(project: Project, chapters: int, seed: int) -> float:
-    """Seconds for the first scene of the next chapter, which names three main people and six other things."""
+    """Time the pack for the next chapter's first scene, which names three main people and six other things."""
     dice = random.Random(seed)
     people = tuple(entity(4 * index).name for index in dice.sample(range(5), 3))
     beats = [f"They argue over {entity(dice.randrange(chapters * ENTITIES)).name} by the pier." for _ in range(6)]
@@ -83,6 +86,7 @@ def time_pack(project: Project, chapters: int, seed: int) -> float:
 
 
 def main() -> None:
+    argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter).parse_args()
     with tempfile.TemporaryDirectory() as folder:
         sizes = {Path(folder, "small"): CHAPTERS // 10, Path(folder, "large"): CHAPTERS}
         first, later = {size: [] for size in sizes.values()}, {size: [] for size in sizes.values()}

@@ -48,6 +48,7 @@ class Run(NamedTuple):
 
 
 def timed(*arguments: str | Path, exit_codes: tuple[int, ...] = (0,)) -> Run:
+    """Run Python with these arguments, and return its time, peak memory and output."""
     started = time.perf_counter()
     with subprocess.Popen([sys.executable, *arguments], stdout=subprocess.PIPE) as process:
         output = process.stdout.read() if process.stdout else b""
@@ -60,6 +61,7 @@ def timed(*arguments: str | Path, exit_codes: tuple[int, ...] = (0,)) -> Run:
 
 
 def enlarge(source: Path, target: Path) -> None:
+    """Make a longer novel from the source, by copying it with its words swapped."""
     chapters = [chapter.scenes for chapter in read_manuscript(source).chapters]
     counts = Counter(word for scenes in chapters for scene in scenes for word in re.findall(r"\w+", scene.lower()))
     classes = [members.split() for members in _CLASSES]
@@ -81,7 +83,7 @@ def _swapped(text: str, swaps: dict[str, str]) -> str:
 
 
 def measure(path: Path, runs: int) -> tuple[float, list[object]]:
-    """Seconds for each word, and the table's row. The three commands take turns, so that they share any noise."""
+    """Return the seconds for each word, and the table's row. The commands take turns, to share any noise."""
     counts, imports, checks = [], [], []
     for _ in range(runs):
         with tempfile.TemporaryDirectory() as folder:

@@ -3,6 +3,7 @@
 It fails if the long book's chapter takes more than 1.5 times the short one's. No model is called.
 """
 
+import argparse
 import random
 import sys
 import tempfile
@@ -43,7 +44,7 @@ PAINTED = "() => new Promise(resolve => requestAnimationFrame(() => requestAnima
 
 
 def make_book(root: Path, chapters: int) -> Path:
-    """Each chapter has three scenes of about 700 words, in which three people speak."""
+    """Make a book whose chapters have three scenes of about 700 words, in which three people speak."""
 
     def scene(seed: tuple[int, int]) -> str:
         people = random.Random(str(seed)).sample(CAST, 3)
@@ -57,7 +58,7 @@ def make_book(root: Path, chapters: int) -> Path:
 
 
 def opening(browser: Browser, folder: Path) -> float:
-    """The books take turns, so that a busy moment falls on both."""
+    """Time the opening of a chapter in each book. They take turns, so that a busy moment falls on both."""
     with ExitStack() as stack:
         pages = {}
         for size in SIZES:
@@ -80,7 +81,7 @@ def opening(browser: Browser, folder: Path) -> float:
 
 
 def add_crowd(root: Path) -> None:
-    """Each newcomer knows one or two who came before, and they come evenly over ten chapters."""
+    """Add people evenly over ten chapters, each of whom knows one or two who came before."""
     dice = random.Random(0)
     ties = [(number, dice.randrange(number)) for number in range(1, NODES) for _ in range(1 + number % 2)]
     statements = [
@@ -102,6 +103,7 @@ def add_crowd(root: Path) -> None:
 
 
 def graph(browser: Browser, root: Path) -> None:
+    """Time the graph page of a book with a crowd in it."""
     add_crowd(root)
     with serving(root) as (url, _), browser.new_context() as context:
         page = context.new_page()
@@ -117,6 +119,7 @@ def graph(browser: Browser, root: Path) -> None:
 
 
 def slide(page: Page, key: str) -> float:
+    """Press a key on the graph's slider, and return the seconds until it is painted again."""
     before, start = page.locator(".size").inner_text(), time.perf_counter()
     page.get_by_role("slider").press(key)
     page.locator(".size").filter(has_not_text=before).wait_for()
@@ -125,6 +128,7 @@ def slide(page: Page, key: str) -> float:
 
 
 def main() -> int:
+    argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter).parse_args()
     with tempfile.TemporaryDirectory() as folder, chromium() as browser:
         ratio = opening(browser, Path(folder))
         graph(browser, Path(folder, f"book-{SIZES[0]}"))

@@ -22,6 +22,7 @@ Scores = Mapping[str, float]
 
 
 def run(*arguments: str | Path, given: str = "") -> str:
+    """Run Python with these arguments, and return its output. Exit if it fails."""
     done = subprocess.run([sys.executable, *arguments], input=given, capture_output=True, encoding="utf-8", check=False)
     if done.returncode:
         sys.exit(f"{' '.join(map(str, arguments))} failed:\n{done.stderr}")
@@ -29,6 +30,7 @@ def run(*arguments: str | Path, given: str = "") -> str:
 
 
 def score(book: Path, scorer: Path) -> Scores:
+    """Import one labelled novel, and score the cast that was found."""
     with tempfile.TemporaryDirectory() as folder:
         run("-m", "core", "-C", folder, "import", book / TEXT, "--no-model")
         entities = run("-m", "core", "-C", folder, "canon", "entities", "--json")
@@ -37,6 +39,7 @@ def score(book: Path, scorer: Path) -> Scores:
 
 
 def show(label: str, *scores: Scores) -> None:
+    """Print a row with the mean of each figure."""
     means = (fmean(one[figure] for one in scores) for figure in FIGURES)
     print(f"{label:<32}", *(f"{mean:8.3f}" for mean in means), flush=True)
 

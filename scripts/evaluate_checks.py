@@ -18,6 +18,7 @@ SEVERITIES = ("error", "warning", "info")
 
 
 def saga(book: str, *arguments: str | Path) -> Any:
+    """Run a command on a book, and return its JSON. Exit if it fails."""
     command = [sys.executable, "-m", "core", "-C", book, *arguments, "--json"]
     done = subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
     if done.returncode not in (0, 1) or not done.stdout:

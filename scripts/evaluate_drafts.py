@@ -11,10 +11,10 @@ A slip counts as changed if its words are not in the accepted book. Every change
 reading it tells whether it was mended well.
 """
 
+import argparse
 import json
 import os
 import re
-import sys
 from contextlib import closing
 from pathlib import Path
 from typing import Any
@@ -32,6 +32,7 @@ _OF_THE_MODEL = ("Conflicts", "revise")
 
 
 def planted(novel: str, cases: list[dict[str, str]]) -> str:
+    """Return the novel with each case's words replaced."""
     for case in cases:
         words = r"\s*".join(map(re.escape, case["find"].split()))
         novel = re.sub(words, case["replace"].replace("\\", r"\\"), novel, count=1)
@@ -39,7 +40,7 @@ def planted(novel: str, cases: list[dict[str, str]]) -> str:
 
 
 def blank(value: Any) -> Any:
-    """A scripted reply without its filler, which would mislead the model."""
+    """Return a scripted reply without its filler, which would mislead the model."""
     if isinstance(value, dict):
         return {key: blank(part) for key, part in value.items()}
     if isinstance(value, list):
@@ -48,7 +49,13 @@ def blank(value: Any) -> Any:
 
 
 def main() -> None:
-    novel, cases, url, folder = Path(sys.argv[1]), json.loads(Path(sys.argv[2]).read_text()), *sys.argv[3:5]
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("novel", type=Path)
+    parser.add_argument("cases", type=Path)
+    parser.add_argument("url")
+    parser.add_argument("folder")
+    given = parser.parse_args()
+    novel, cases, url, folder = given.novel, json.loads(given.cases.read_text()), given.url, given.folder
     Path(folder).mkdir(parents=True)
     (source := Path(folder, "novel.txt")).write_text(planted(novel.read_text(), cases["slips"] + cases["harmless"]))
     (imported := Book(Path(folder, "imported"))).ok("import", source, "--no-model")

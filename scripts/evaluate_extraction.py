@@ -26,14 +26,14 @@ _KEPT = ("auto_approved", "approved", "auto_pending", "merged")
 
 
 def kept_replies(project: Project) -> Iterator[tuple[int, int, list[dict[str, Any]]]]:
-    """The chapter's id, the scene's number, and the facts of each extraction."""
+    """Yield the chapter's id, the scene's number and the facts of each stored extraction."""
     for path in sorted({*project.content.stored_paths(), *project.content.listed_checksums()}):
         if (place := _REPLY.search(path)) and (text := cached_text(project.content.read_unchecked(path))):
             yield int(place[1]), int(place[2]), orjson.loads(text)["facts"]
 
 
 def outcome(fact: dict[str, Any], scenes: Sequence[Scene], proposals: Sequence[GradedProposal]) -> tuple[str, str, str]:
-    """What became of a fact, why, and its quote. `scenes` are the versions of its scene, the accepted one first."""
+    """Return what became of a fact, why, and its quote. `scenes` are its scene's versions, the accepted first."""
     statement = fact["statement"].rstrip(".。")
     if same := next((each for each in proposals if each.proposal.statement == statement), None):
         return same.status, same.proposal.reasons[-1], same.proposal.evidence_quote
@@ -53,6 +53,7 @@ def outcome(fact: dict[str, Any], scenes: Sequence[Scene], proposals: Sequence[G
 
 
 def evaluate(project: Project) -> list[dict[str, Any]]:
+    """Return a row for each fact in the book's stored replies."""
     slots, rows = {slot.id: slot for slot in project.chapters.slots() if slot.version}, []
     for chapter_id, number, facts in kept_replies(project):
         if not (slot := slots.get(chapter_id)):
@@ -70,7 +71,7 @@ def evaluate(project: Project) -> list[dict[str, Any]]:
 
 
 def totals(rows: Sequence[dict[str, Any]]) -> dict[str, int]:
-    """Facts from superseded drafts are not `found`, and repeats that were merged are kept but need no decision."""
+    """Total the rows. Facts from superseded drafts are not `found`, and merged repeats need no decision."""
     counts = Counter(row["outcome"] for row in rows)
     found, kept = len(rows) - counts["superseded"], sum(counts[each] for each in _KEPT)
     return {"found": found, "kept": kept, "no_review": counts["auto_approved"], **counts}

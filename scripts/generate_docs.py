@@ -1,5 +1,6 @@
 """Write the parts of the docs that come from the code. With --check, only say whether they are current."""
 
+import argparse
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -14,14 +15,14 @@ DOCS = Path(__file__).parent.parent / "docs"
 
 
 def diagram(graph: Graph) -> str:
-    """A dotted arrow is a choice."""
+    """Draw a graph in Mermaid. A dotted arrow is a choice."""
     edges = graph.compile().get_graph().edges
     lines = (f"    {edge.source} {'-.->' if edge.conditional else '-->'} {edge.target}" for edge in edges)
     return "\n".join(["```mermaid", "flowchart TD", *sorted(lines), "```"])
 
 
 def reference(command: Any, path: str) -> Iterator[str]:
-    """Every command, with its arguments and options. `--json` is left out, since all have it."""
+    """Yield the Markdown for every command, with its arguments and options, but for `--json`, which all have."""
     parameters = [each for each in command.params if each.name not in ("json", "help")]
     arguments = [each for each in parameters if each.param_type_name == "argument"]
     children = getattr(command, "commands", {})
@@ -43,6 +44,9 @@ def _name(parameter: Any) -> str:
 
 
 def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--check", action="store_true", help="change nothing, and fail if a page is out of date")
+    check = parser.parse_args().check
     parts = {
         ("architecture.md", "planning graph"): diagram(planning_graph()),
         ("architecture.md", "chapter graph"): diagram(chapter_graph()),
@@ -54,9 +58,9 @@ def main() -> int:
         before, marker, rest = old.partition(f"<!-- generated: {name} -->\n")
         if (new := f"{before}{marker}{text}\n{rest[rest.index('<!-- end -->') :]}") != old:
             stale.append(page)
-            if "--check" not in sys.argv:
+            if not check:
                 (DOCS / page).write_text(new)
-    if stale and "--check" in sys.argv:
+    if stale and check:
         print(f"Out of date: {', '.join(stale)}. Run scripts/generate_docs.py.")
         return 1
     return 0

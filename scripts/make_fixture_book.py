@@ -6,6 +6,7 @@ Run it once for each new format. It has every kind of journal entry that an auth
 copies, and a paused run. A plain and an encrypted backup of it go with it.
 """
 
+import argparse
 import json
 import os
 import sys
@@ -24,7 +25,7 @@ from tests.support.tale import DIES, EYES, FINDS, GIVES, MENTIONS, SPEAKS, UNLOC
 
 
 def merged_tale(folder: Path, server: Server) -> Book:
-    """Each of two copies made a version 2 of chapter 3."""
+    """Make a book by merging two copies, each of which made a version 2 of chapter 3."""
     (ours := Book(folder / "ours")).root.mkdir()
     write_tale(ours, server)
     theirs = fork(ours, "theirs")
@@ -55,6 +56,7 @@ def check_continuity(book: Book, server: Server) -> None:
 
 
 def live_in(book: Book) -> None:
+    """Work on the book as an author would, to leave each kind of journal entry."""
     (book.root / "saga.toml").write_text("[store]\ncompress = true\n")
     book.ok("lore", "add", "The Harbour", "--content", "It freezes.", "--from-chapter", 2)
     book.ok("lore", "add", "A mistake")
@@ -78,6 +80,7 @@ def live_in(book: Book) -> None:
 
 
 def main() -> None:
+    argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter).parse_args()
     target = FIXTURES / f"format_{SCHEMA_REVISION}.tar.xz"
     if target.exists():
         sys.exit(f"{target} is there already. A released format's book is never made again.")

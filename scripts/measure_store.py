@@ -17,7 +17,7 @@ from tests.support.server import Request, Server
 
 
 def quoting(novel: Path) -> Callable[[Request], str]:
-    """Scenes cut in turn from a real novel, so that they compress as prose does."""
+    """Make a drafter that cuts its scenes in turn from a real novel, so that they compress as prose does."""
     blocks = cycle(" ".join(block.split()) for block in paragraphs(read_user_text(novel)))
 
     def scene(request: Request) -> str:
@@ -33,7 +33,7 @@ def quoting(novel: Path) -> Callable[[Request], str]:
 
 
 def show(label: str, folder: Path) -> None:
-    """A file with several names counts once."""
+    """Print a folder's size. A file with several names counts once."""
     files = [path.stat() for path in folder.rglob("*") if path.is_file()]
     once = {file.st_ino: file for file in files}.values()
     size, on_disk = sum(file.st_size for file in once), sum(file.st_blocks * 512 for file in once)
@@ -41,6 +41,7 @@ def show(label: str, folder: Path) -> None:
 
 
 def measure(folder: Path, chapters: int, novel: Path) -> None:
+    """Write a book, and print its sizes."""
     server, book = Server(), Book(folder / "book")
     server.on("draft", quoting(novel), always=True)
     models = {"OPENAI_BASE_URL": server.url, "SAGA_MODEL": "scripted", "SAGA_EMBEDDING_MODEL": "scripted"}

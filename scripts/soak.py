@@ -27,6 +27,8 @@ _MOST_IDLE_RUNS = 15
 
 
 class FailingEndpoint(Endpoint):
+    """A scripted server that fails some requests at random."""
+
     def __init__(self) -> None:
         super().__init__()
         self.faults: Counter[str] = Counter()
@@ -59,6 +61,7 @@ class FailingEndpoint(Endpoint):
 
 
 def state(saga: Saga) -> dict[str, object]:
+    """Return the files and reports that must be the same in both books."""
     files = sorted(file for folder in ("chapters", "story") for file in (saga.root / folder).glob("[!.]*"))
     reports = {
         "canon": ("canon", "facts"),

@@ -37,7 +37,7 @@ def repository(tmp_path_factory):
     made = shutil.ignore_patterns("__pycache__", "node_modules", "generated", "static")
     for name in ("core", "prompts", "scripts"):
         shutil.copytree(ROOT / name, folder / name, ignore=made)
-    for name in ("pyproject.toml", "README.md", ".gitignore"):
+    for name in ("pyproject.toml", "README.md", "LICENSE", ".gitignore"):
         shutil.copy(ROOT / name, folder)
     identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false"]
     for arguments in (["init"], ["add", "."], [*identity, "commit", "-m", "Copy"]):

@@ -85,7 +85,7 @@ class ModelPool:
 
             return Embedder(name, OnnxEncoder(name.removeprefix("local:"), self._progress))
         if self.endpoints["extract"].preset is LOCAL:
-            raise InputError("There is no endpoint to ask. Set OPENAI_BASE_URL, or name one as local:OWNER/REPO.")
+            raise InputError("No server is set to run it. Set OPENAI_BASE_URL, or name a model as local:OWNER/REPO.")
         client = self._client(replace(self.endpoints["extract"], model=name))
         client.embed(["A trial."])
         return Embedder(name, client.embed)

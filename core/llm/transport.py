@@ -123,7 +123,10 @@ class Transport:
         except openai.APIError as error:
             raise explain_response(endpoint, None, error.body or error.message) from error
         except (ValueError, LookupError, TypeError, AttributeError) as error:
-            raise TransientError(f"{place} did not answer in the OpenAI protocol ({str(error)[:120]}).") from error
+            raise TransientError(
+                f"{place} did not answer in the OpenAI protocol ({str(error)[:120]}). "
+                "Check the base URL, which usually ends in /v1."
+            ) from error
 
     @cached_property
     def _chat(self) -> "ChatOpenAI":

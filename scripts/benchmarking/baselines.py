@@ -41,7 +41,7 @@ class Measured:
 
 
 def content_of(book: Path, chapters: int) -> list[list[Piece]]:
-    """For each chapter, what the engine's state pointed to, in the order that it was saved."""
+    """Return, for each chapter, what the engine's state pointed to, in the order that it was saved."""
     pieces: dict[int, list[Piece]] = defaultdict(list)
     for line in (book / ".saga/checksums.txt").read_text().splitlines():
         found = re.search(r"\.saga/content/(\w+)/chapter_(\d+)_.*", line)
@@ -51,7 +51,7 @@ def content_of(book: Path, chapters: int) -> list[list[Piece]]:
 
 
 def checkpoint_bytes(database: Path) -> tuple[int, int]:
-    """All that was written, pending writes included, and the largest checkpoint."""
+    """Return the bytes of all checkpoints, pending writes included, and those of the largest."""
     with closing(sqlite3.connect(database)) as connection:
         size = "length(checkpoint) + length(metadata)"
         total, largest = connection.execute(f"SELECT sum({size}), max({size}) FROM checkpoints").fetchone()
@@ -59,6 +59,7 @@ def checkpoint_bytes(database: Path) -> tuple[int, int]:
 
 
 def run_baseline(scratch: Path, content: list[list[Piece]], steps: int, *, inline: bool) -> Measured:
+    """Run one baseline over the content, and measure its time and checkpoints."""
     folder = Path(tempfile.mkdtemp(dir=scratch))
     graph = StateGraph(_State)
     for step in range(steps):

@@ -17,7 +17,10 @@ from tests.support.server import Request, Say, Server
 
 @dataclass(frozen=True)
 class Heard:
-    """`repeated` is the share of a drafting prompt that begins as the one before it did."""
+    """What is measured of one request.
+
+    `repeated` is the share of a drafting prompt that begins as the one before it did.
+    """
 
     time: float
     task: str
@@ -60,6 +63,8 @@ class Finished:
 
 @dataclass(frozen=True)
 class Saga:
+    """Runs the `saga` command on one book, against the scripted server."""
+
     root: Path
     endpoint: Server
 

@@ -45,7 +45,7 @@ _STATING = {
 
 
 def answer(request: Request) -> object:
-    """A question that is put again, with a correction after it, gets the same answer."""
+    """Reply to a request. A question that is put again, with a correction after it, gets the same answer."""
     question = request.body["messages"][-1]["content"].partition("\n\nYour last reply could not be used")[0]
     dice, schema = random.Random(zlib.crc32(question.encode())), request.schema
     if schema is None:
@@ -71,6 +71,7 @@ def answer(request: Request) -> object:
 
 
 def scene(chapter: int, place: int) -> list[str]:
+    """Make up the text of a scene, the same each time."""
     dice, people = random.Random(f"{chapter}:{place}"), _present(chapter, place)
     lead, known, newest = people
     town = _NAMES[-dice.randint(1, chapter)]

@@ -1,7 +1,8 @@
 """Validate the picture for an EPUB's cover."""
 
+from dataclasses import dataclass
+
 from core.errors import InputError
-from core.formats.exporting.edition import Cover
 
 MAX_COVER_BYTES = 20 * 1024 * 1024
 
@@ -9,6 +10,15 @@ _KINDS = (
     (b"\xff\xd8\xff", b"\xff\xd9", "image/jpeg", "jpg"),
     (b"\x89PNG\r\n\x1a\n", b"IEND", "image/png", "png"),
 )
+
+
+@dataclass(frozen=True)
+class Cover:
+    """A cover picture, with its media type and file suffix."""
+
+    data: bytes
+    media_type: str
+    suffix: str
 
 
 def read_cover(data: bytes) -> Cover:

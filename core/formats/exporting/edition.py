@@ -49,15 +49,6 @@ class Section:
 
 
 @dataclass(frozen=True)
-class Cover:
-    """A cover picture, with its media type and file suffix."""
-
-    data: bytes
-    media_type: str
-    suffix: str
-
-
-@dataclass(frozen=True)
 class Edition:
     """A novel or a story bible, ready to be written in any format."""
 

@@ -9,7 +9,8 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from core.formats.exporting.edition import Cover, Edition, Section, plain_title
+from core.formats.exporting.cover import Cover
+from core.formats.exporting.edition import Edition, Section, plain_title
 from core.formats.importing.exported import GENERATOR
 from core.formats.markup import read_runs
 

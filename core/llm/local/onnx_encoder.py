@@ -27,7 +27,7 @@ class OnnxEncoder:
                 [folder / file for file in _FILES] if folder.is_dir() else hub_files(name, _FILES, progress)
             )
             if not tokenizer.is_file():
-                raise InputError(f"{folder} should hold {' and '.join(_FILES)}.")
+                raise InputError(f"{folder} is not an embedding model. Name a folder with {' and '.join(_FILES)}.")
             onnxruntime.disable_telemetry_events()
             self._session = onnxruntime.InferenceSession(model, providers=["CPUExecutionProvider"])
         except (StoppedError, onnx_errors.NoSuchFile, onnx_errors.InvalidProtobuf, onnx_errors.Fail) as error:

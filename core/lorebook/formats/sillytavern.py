@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from core.lorebook.formats.parsed import ParsedEntry, ParsedLorebook
-from core.lorebook.formats.records import JsonRecord, read_records
-from core.lorebook.formats.sillytavern_macros import fill_character_name, set_content
+from core.lorebook.formats.records import JsonRecord, read_records, split_keys
 from core.lorebook.regex_keys import is_pattern
 from core.story.lore import LoreEntry
 
@@ -30,6 +29,12 @@ _UNSUPPORTED = {
     "automation_id": "Automations are not carried over.",
     "triggers": "Filters by kind of generation are not carried over.",
 }
+_DECORATOR = re.compile(r"\s*@@@?(\w+)(.*)\n?")
+_CHARACTER = re.compile(r"\{\{char\}\}|<char>|<bot>", re.IGNORECASE)
+_COMMENT = re.compile(r"\{\{(?://|comment:)((?:[^{}]|\{\{[^{}]*+\}\})*+)\}\}", re.IGNORECASE)
+_MACRO = re.compile(r"\{\{(\w{1,40})[^{}]*+\}\}")
+_MAX_NAME = 100
+_KEY_LISTS = {"additional_keys": "any_keywords", "exclude_keys": "not_keywords"}
 
 
 def read_world_info(book: JsonRecord, character: str = "", name: str = "SillyTavern World Info") -> ParsedLorebook:
@@ -58,16 +63,16 @@ def write_world_info(entries: Sequence[LoreEntry]) -> tuple[dict[str, Any], list
 
     Secrets are left out, since SillyTavern shows an entry's `content` to a model.
     """
-    written = [_written(uid, entry) for uid, entry in enumerate(entries)]
+    written = [_export_entry(uid, entry) for uid, entry in enumerate(entries)]
     return {"entries": {str(record["uid"]): record for record, _ in written}}, [notes for _, notes in written]
 
 
 def _draft(record: JsonRecord, character: str) -> ParsedEntry:
     entry = record.with_fallback(record.part("extensions"))
     in_card = not entry.has("key", "keysecondary", "uid")
-    keys = [fill_character_name(key, character) for key in entry.keys("key") or entry.keys("keys")]
+    keys = [_fill_character_name(key, character) for key in entry.keys("key") or entry.keys("keys")]
     secondary = [
-        fill_character_name(key, character) for key in entry.keys("keysecondary") or entry.keys("secondary_keys")
+        _fill_character_name(key, character) for key in entry.keys("keysecondary") or entry.keys("secondary_keys")
     ]
     draft = ParsedEntry(entry.where, {"locked": entry.flag("constant")})
     draft.fields["enabled"] = entry.flag("enabled", True) and not entry.flag("disable")
@@ -75,7 +80,7 @@ def _draft(record: JsonRecord, character: str) -> ParsedEntry:
     if entry.flag("use_regex") and not entry.has("selective_logic"):
         keys, secondary = ([_as_pattern(key, entry, draft) for key in listed] for listed in (keys, secondary))
     memo = entry.text("name").strip() or entry.text("comment").strip() or entry.text("title")
-    draft.set_title(fill_character_name(memo, character), keys)
+    draft.set_title(_fill_character_name(memo, character), keys)
     draft.fields["triggers"] = {"keywords": keys, "and_keywords": [], "any_keywords": [], "not_keywords": []}
     if secondary and entry.flag("selective", not in_card):
         _add_secondary(draft, secondary, entry.number("selective_logic") or _ANY)
@@ -83,7 +88,7 @@ def _draft(record: JsonRecord, character: str) -> ParsedEntry:
         draft.notes.append("Secondary keys that were switched off are not carried over.")
     ranks = (entry.number(name) for name in ("priority", "insertion_order", "order"))
     draft.rank = next((rank for rank in ranks if rank is not None), _DEFAULT_ORDER)
-    set_content(draft, entry.text("content"), character)
+    _set_content(draft, entry.text("content"), character)
     _note_settings(draft, entry)
     if entry.get("saga"):
         _restore(draft, entry.part("saga"))
@@ -131,7 +136,7 @@ def _sheet(card: JsonRecord, character: str) -> ParsedEntry:
     draft = ParsedEntry("The character", {"type": "Character", "aliases": card.keys("nickname"), "triggers": {}})
     draft.set_title(card.text("name"), ())
     parts = (card.text("description").strip(), card.text("personality").strip())
-    set_content(draft, "\n\n".join(filter(None, parts)), character)
+    _set_content(draft, "\n\n".join(filter(None, parts)), character)
     return draft
 
 
@@ -144,7 +149,7 @@ def _restore(draft: ParsedEntry, ours: JsonRecord) -> None:
     draft.fields["priority"], draft.rank = min(10, max(1, round((draft.rank or 0) / _ORDER_STEP))), None
 
 
-def _written(uid: int, entry: LoreEntry) -> tuple[dict[str, Any], list[str]]:
+def _export_entry(uid: int, entry: LoreEntry) -> tuple[dict[str, Any], list[str]]:
     triggers = entry.triggers
     lists = ((_ALL, triggers.and_keywords), (_ANY, triggers.any_keywords), (_NONE, triggers.not_keywords))
     conditions = [(logic, keys) for logic, keys in lists if keys]
@@ -173,3 +178,39 @@ def _written(uid: int, entry: LoreEntry) -> tuple[dict[str, Any], list[str]]:
         "SillyTavern has one list of secondary keys, so only the first was written.": conditions[1:],
     }
     return record, [note for note, lost in losses.items() if lost]
+
+
+def _fill_character_name(text: str, character: str) -> str:
+    """Replace `{{char}}` and its older spellings with the character's name."""
+    return _CHARACTER.sub(lambda _: character, text) if 0 < len(character) <= _MAX_NAME else text
+
+
+def _set_content(draft: ParsedEntry, content: str, character: str) -> None:
+    """Set an entry's text, applying its decorators and moving its comments to the secrets.
+
+    Decorators may change the entry's triggers, so those must be there already.
+    """
+    start = 0
+    while decorator := _DECORATOR.match(content, start):
+        _apply_decorator(draft, decorator[1], decorator[2])
+        start = decorator.end()
+    content = _fill_character_name(content[start:], character)
+    if comments := _COMMENT.findall(content):
+        draft.add_secret("\n\n".join(comment.strip() for comment in comments))
+        draft.notes.append("{{// comments}} are not for a model, and were moved to the secrets.")
+        content = _COMMENT.sub("", content)
+    draft.fields["content_md"] = content
+    keys = (key for listed in draft.fields["triggers"].values() for key in listed)
+    for macro in dict.fromkeys(_MACRO.findall(" ".join([content, *keys]))):
+        draft.notes.append(f"The macro {{{{{macro}}}}} has no meaning in SAGA, and stays as text. Edit it out.")
+
+
+def _apply_decorator(draft: ParsedEntry, name: str, argument: str) -> None:
+    if name == "activate":
+        draft.fields["locked"] = True
+    elif name == "dont_activate":
+        draft.fields["enabled"] = False
+    elif name in _KEY_LISTS:
+        draft.fields["triggers"].setdefault(_KEY_LISTS[name], []).extend(split_keys(argument))
+    else:
+        draft.notes.append(f"The decorator @@{name:.40} was taken out of the text, and is not applied.")
