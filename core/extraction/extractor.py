@@ -76,8 +76,8 @@ class Extractor:
             replies = [self._send(pool, part, group[:index]) for index, part in enumerate(group)]
             self._retype([reply.result() for reply in replies], group)
             for index, (part, reply) in enumerate(zip(group, replies, strict=True)):
-                self._take(part, reply.result(), group[:index])
-            self._correct()
+                self._apply_reply(part, reply.result(), group[:index])
+            self._apply_corrections()
 
     def _groups(self) -> Iterator[list[_Part]]:
         """Runs of passages, each of which has room for the prose of those before it."""
@@ -108,17 +108,17 @@ class Extractor:
             return pool.submit(request_values, passage, names, each.asker, notice)
         named = self._named(part, names)
         words = set(folded_words(passage.text))
-        facts = current_state(self._holding(part, names, named), named, _FACTS_FOR_EACH)
-        facts.sort(key=lambda fact: -round(3 * _share(fact.sentence, words)))
+        facts = current_state(self._facts_before(part, names, named), named, _FACTS_FOR_EACH)
+        facts.sort(key=lambda fact: -round(3 * _word_overlap(fact.sentence, words)))
         context = RequestContext(
-            [_introduction(entity, names) for entity in named],
+            [_describe_entity(entity, names) for entity in named],
             facts,
-            [*self._recorded(part), *self._guesses(part, names)],
+            [*self._recorded(part), *self._guessed_merges(part, names)],
             f"\n\n{SCENE_BREAK}\n\n".join(earlier.text for _, earlier in beside),
         )
         return pool.submit(request_facts, passage, context, each.asker, notice)
 
-    def _take(self, part: _Part, reply: ExtractionReply, beside: Sequence[_Part]) -> None:
+    def _apply_reply(self, part: _Part, reply: ExtractionReply, beside: Sequence[_Part]) -> None:
         each, passage = part
         scene = passage.scene
         given = [name for found in reply.sightings for name in (found.name, found.same_as)]
@@ -126,7 +126,7 @@ class Extractor:
         names = self._names(part, given)
         compared = (claim for claim in reply.claims if spell_relation(claim.relation) in DISPUTABLE)
         subjects = [names.canonical(known) for claim in compared if (known := names.resolve(claim.subject))]
-        facts = self._holding(part, names, subjects) if subjects else []
+        facts = self._facts_before(part, names, subjects) if subjects else []
         earlier = [(p.scene, [f for f in c.proposals if f.scene == p.scene.number]) for c, p in beside]
         builder = ProposalBuilder(each.chapter.id, scene, passage.wanted, names, facts, self.overrides, reply, earlier)
         if each.asker.model.small:
@@ -138,17 +138,17 @@ class Extractor:
         self.corrections.joined |= {name_pair(new) for new in merges if new.confidence >= SURE}
         withdrawn = {fact.id for fact in reply.withdrawn if fact.relation != ALSO_CALLED}
         here = [old for old in each.proposals if old.scene == scene.number and old.paragraph in passage.wanted]
-        retold = {_source(new): new.told for new in found}
+        retold = {_fact_source(new): new.told for new in found}
         gone = [
             old
             for old in here
             if old.id not in self.overrides.judged and old.relation_type not in NAMING
-            if old.id in withdrawn or old.by_rules or retold.get(_source(old), old.told) != old.told
+            if old.id in withdrawn or old.by_rules or retold.get(_fact_source(old), old.told) != old.told
         ]
         kept = [old for old in each.proposals if old not in gone]
-        recorded = {(*_source(old), old.told) for old in here if old not in gone and old.as_fact().is_worded}
+        recorded = {(*_fact_source(old), old.told) for old in here if old not in gone and old.as_fact().is_worded}
         former = [old for old in [*gone, *each.displaced] if old.scene == scene.number]
-        found = [_heir(new, found, former) for new in found if (*_source(new), new.told) not in recorded]
+        found = [_inherit_key(new, found, former) for new in found if (*_fact_source(new), new.told) not in recorded]
         each.proposals = best_proposals(found, kept)
 
     def _retype(self, replies: Sequence[ExtractionReply], group: Sequence[_Part]) -> None:
@@ -175,7 +175,7 @@ class Extractor:
         own = (fact for fact in told if person in (fact.subject, fact.target) and not self.overrides.is_guess(fact))
         return person not in self.overrides.people and not any(own)
 
-    def _correct(self) -> None:
+    def _apply_corrections(self) -> None:
         if entities := self.corrections.entities:
             known = self.canon.graph().get_identities(entities, END)
             for each in self._chapters:
@@ -183,7 +183,7 @@ class Extractor:
                     self.corrections.applied(each.chapter, each.proposals, self.overrides, known)
                 )
 
-    def _in_hand(self, part: _Part, relations: Callable[[str], bool]) -> list[Fact]:
+    def _facts_read_so_far(self, part: _Part, relations: Callable[[str], bool]) -> list[Fact]:
         """The facts of this reading's chapters, up to the passage. The names in its own scene all count."""
         each, passage = part
         here = (each.chapter.number, passage.scene.number, min(passage.wanted))
@@ -201,15 +201,15 @@ class Extractor:
 
     def _names(self, part: _Part, more: Sequence[str] = ()) -> NameIndex:
         each, passage = part
-        text = "\n".join([passage.scene.text, *self._expected(part), *more])
+        text = "\n".join([passage.scene.text, *self._expected_names(part), *more])
         present = passage.scene.card.characters if passage.scene.card else ()
         names = self.canon.graph().get_names(text, Position(each.chapter.number, 0), present)
-        names = names.extended(self._in_hand(part, NAMING.__contains__))
+        names = names.extended(self._facts_read_so_far(part, NAMING.__contains__))
         if retyped := self.corrections.retyped:
             return names.without(retyped).including(retyped.values())
         return names
 
-    def _expected(self, part: _Part) -> list[str]:
+    def _expected_names(self, part: _Part) -> list[str]:
         """Whom a pronoun may stand for: the people on the scene's card, or else those of the scene before."""
         each, passage = part
         cards = (scene.card for scene in reversed(each.chapter.scenes[: passage.scene.number]))
@@ -219,16 +219,16 @@ class Extractor:
     def _named(self, part: _Part, names: NameIndex) -> list[Entity]:
         """The known entities that the passage may be about, the people who are expected there first."""
         text = part[1].scene.text
-        named = [*map(names.resolve, self._expected(part)), *(found.value for found in names.mentions(text))]
+        named = [*map(names.resolve, self._expected_names(part)), *(found.value for found in names.mentions(text))]
         named += [entity for found in names.unsure_mentions(text) for entity in found.value]
         return list(dict.fromkeys(names.canonical(entity) for entity in named if entity))
 
-    def _holding(self, part: _Part, names: NameIndex, named: Collection[Entity]) -> list[Fact]:
+    def _facts_before(self, part: _Part, names: NameIndex, named: Collection[Entity]) -> list[Fact]:
         each, passage = part
         at = Position(each.chapter.number, passage.scene.number).before
         own = (fact for fact in self.canon.authors_facts(each.chapter.id) if fact.position <= at)
         facts = [*self.canon.graph().get_relevant_facts(named, Position(at.chapter, 0)), *own]
-        facts += self._in_hand(part, lambda relation: relation not in NAMING)
+        facts += self._facts_read_so_far(part, lambda relation: relation not in NAMING)
         return facts_that_hold({fact.id: fact for fact in facts}.values(), names.identities)
 
     def _recorded(self, part: _Part) -> list[Fact]:
@@ -237,10 +237,10 @@ class Extractor:
         found = (old for old in each.proposals if old.scene == passage.scene.number and old.paragraph in passage.wanted)
         return [old.as_fact() for old in found if old.statement and old.relation_type not in NAMING]
 
-    def _guesses(self, part: _Part, names: NameIndex) -> list[Fact]:
+    def _guessed_merges(self, part: _Part, names: NameIndex) -> list[Fact]:
         """The merges that rules guessed, of names that the passage uses."""
         each, passage = part
-        merges = self._in_hand(part, ALSO_CALLED.__eq__)
+        merges = self._facts_read_so_far(part, ALSO_CALLED.__eq__)
         used = {found.value for found in names.mentions(passage.text)}
         if self.corrects_book:
             merges += self.canon.graph().get_history(used, [ALSO_CALLED], Position(each.chapter.number, 0))
@@ -249,24 +249,24 @@ class Extractor:
         return [fact for ends, fact in guesses.items() if ends not in settled]
 
 
-def _introduction(entity: Entity, names: NameIndex) -> str:
+def _describe_entity(entity: Entity, names: NameIndex) -> str:
     others = sorted(alias.name for alias, root in names.identities.items() if root == entity != alias)
     return f"{entity.name} ({entity.type}{'; also ' * bool(others)}{', '.join(others)})"
 
 
-def _share(sentence: str, words: Collection[str]) -> float:
+def _word_overlap(sentence: str, words: Collection[str]) -> float:
     """How much of a fact a passage has the words for. It is likelier to end one that it speaks of."""
     own = folded_words(sentence)
     return sum(word in words for word in own) / max(1, len(own))
 
 
-def _source(found: Proposal) -> tuple[object, ...]:
+def _fact_source(found: Proposal) -> tuple[object, ...]:
     return found.subject, found.relation_type, found.target, found.evidence_quote
 
 
-def _heir(new: Proposal, found: Sequence[Proposal], former: Sequence[Proposal]) -> Proposal:
+def _inherit_key(new: Proposal, found: Sequence[Proposal], former: Sequence[Proposal]) -> Proposal:
     """A fact that rewords exactly one former fact takes its key, so that whatever ended that ends this."""
-    was, rivals = ([each for each in group if _source(each) == _source(new)] for group in (former, found))
+    was, rivals = ([each for each in group if _fact_source(each) == _fact_source(new)] for group in (former, found))
     if len(was) == len(rivals) == 1 and new.relation_type not in NAMING:
         return new.model_copy(update={"key": was[0].as_fact().keyed()})
     return new

@@ -70,7 +70,7 @@ def split_into_passages(scene: Scene, changed: Collection[int], asker: Asker) ->
     wanted = frozenset(changed or range(1, len(blocks) + 1))
     if asker.model.small:
         return [ScenePassage(scene, tuple(blocks), wanted)]
-    room = max(100, int(_free(scene, asker) / (1 + _LEAST_FOR_EACH_TOKEN)))
+    room = max(100, int(_free_tokens(scene, asker) / (1 + _LEAST_FOR_EACH_TOKEN)))
     if len(list(asker.batches(scene.paragraphs, room))) == 1:
         return [ScenePassage(scene, tuple(blocks), wanted)]
     pieces = [(number, piece) for number, block in blocks if number in wanted for piece in _pieces(block, room, asker)]
@@ -80,7 +80,7 @@ def split_into_passages(scene: Scene, changed: Collection[int], asker: Asker) ->
 
 def spare_room(passage: ScenePassage, asker: Asker) -> int:
     """The tokens that a request for this passage has left for earlier prose."""
-    return _free(passage.scene, asker) - asker.model.count(passage.text) - _reply_tokens(passage, asker)
+    return _free_tokens(passage.scene, asker) - asker.model.count(passage.text) - _reply_tokens(passage, asker)
 
 
 def request_facts(
@@ -100,7 +100,7 @@ def request_facts(
     except CutOffError:
         halves = _halves(passage) if halvings else []
         if not halves:
-            _tell_of_cut(passage, notice)
+            _report_cut_off(passage, notice)
         parts = [request_facts(half, replace(context, earlier=""), asker, notice, halvings - 1) for half in halves]
         return ExtractionReply(
             [each for part in parts for each in part.sightings],
@@ -146,7 +146,7 @@ def request_values(
     try:
         found = asker.model.data(question, shape("Extraction", facts=items(fact, 0, _SMALL_FACTS)))["facts"]
     except CutOffError:
-        _tell_of_cut(passage, notice)
+        _report_cut_off(passage, notice)
         return ExtractionReply()
     return ExtractionReply(
         claims=[Claim(shown[f["sentence"] - 1], "", f["subject"], f["relation"], value=f["value"]) for f in found]
@@ -211,7 +211,7 @@ def _told() -> Any:
     return Annotated[choice(get_args(Told), "claimed"), Field(default_factory=lambda: "narrated")]
 
 
-def _free(scene: Scene, asker: Asker) -> int:
+def _free_tokens(scene: Scene, asker: Asker) -> int:
     """The tokens for prose and reply, beside the instructions and what is known."""
     empty = _question(ScenePassage(scene, (), frozenset()), RequestContext(), asker, 0, 0)
     return asker.model.room(empty) - _known_room(asker) - min(_SCHEMA_TOKENS, asker.model.window // 16)
@@ -259,9 +259,9 @@ def _halves(passage: ScenePassage) -> list[ScenePassage]:
     return [ScenePassage(passage.scene, part, frozenset(number for number, _ in part)) for part in parts]
 
 
-def _tell_of_cut(passage: ScenePassage, notice: Callable[[str], None]) -> None:
+def _report_cut_off(passage: ScenePassage, notice: Callable[[str], None]) -> None:
     first, last = min(passage.wanted), max(passage.wanted)
     notice(
         f"The model's list of facts was cut off each time, so none is recorded from scene {passage.scene.number}, "
-        f"paragraphs {first} to {last}. If max_reply_tokens is set, raise it. `saga canon add` states a fact."
+        f"paragraphs {first} to {last}. If max_reply_tokens is set, raise it. You can add facts with `saga canon add`."
     )

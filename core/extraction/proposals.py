@@ -23,6 +23,8 @@ from core.knowledge.fact_validity import disputes
 from core.knowledge.name_forms import without_article
 from core.knowledge.name_index import NameIndex
 from core.knowledge.values import normalise_value, values_in
+from core.languages.en import fact_words as english
+from core.languages.zh import fact_words as chinese
 from core.story.chapter import Scene
 from core.story.facts import Claim, Entity, Fact, Proposal, Sighting
 from core.story.relations import HAPPENED, NAMING, RELATIONS, EntityType, describe_fact, spell_relation
@@ -67,9 +69,9 @@ class ProposalBuilder:
             if without_article(each.name)
         ]
         merges = [merge for entity, each in sighted if (merge := self._merge(entity, each.same_as))]
-        facts = self._facts({self._entity(each.name, each.type) for _, each in sighted if self._has(each.called)})
+        facts = self._facts({self._entity(each.name, each.type) for _, each in sighted if self._scene_has(each.called)})
         # A new thing with a common name, such as "door", enters the canon only through a fact about it.
-        used = {end for found in facts for end in _ends(found)} | {end for merge in merges for end in merge[:2]}
+        used = {end for found in facts for end in _entities_of(found)} | {end for merge in merges for end in merge[:2]}
         new = [entity for entity in dict.fromkeys(self._entities.values()) if entity not in self.known.identities]
         new = [each for each in new if each in used or each.type == "Character" or not each.name[0].islower()]
         named = first_mentions(self.scene, self.known.including(new))
@@ -140,7 +142,7 @@ class ProposalBuilder:
             told=claim.told,
             told_by="" if claim.told == "narrated" else teller.name if teller else claim.told_by,
         )
-        quoted = (key for quote in claim.ends_quoted if (key := self._ended(quote, found, before)))
+        quoted = (key for quote in claim.ends_quoted if (key := self._ended_key(quote, found, before)))
         ends = tuple(key for key in dict.fromkeys([*claim.ends, *quoted]) if key != found.as_fact().keyed())
         rating = self._rating(found.as_fact(), claim, ends, at, called, before)
         return found.model_copy(update={"ends": ends, "confidence": rating.confidence, "reasons": rating.reasons})
@@ -173,7 +175,7 @@ class ProposalBuilder:
 
         A word of its name is enough for a thing or an unnamed person. A proper name that nothing has is invented.
         """
-        if self.known.canonical(subject) in self._present or self._has(subject.name):
+        if self.known.canonical(subject) in self._present or self._scene_has(subject.name):
             return True
         is_proper = subject.type == "Character" and subject.name[0].isupper()
         if subject in called and (subject in self.known.identities or not is_proper):
@@ -202,7 +204,7 @@ class ProposalBuilder:
     def _folded(self) -> str:
         return f" {' '.join(folded_words(self.scene.text))} "
 
-    def _has(self, phrase: str) -> bool:
+    def _scene_has(self, phrase: str) -> bool:
         return bool(words := folded_words(phrase)) and f" {' '.join(words)} " in self._folded
 
     def _entity(self, given: str, kind: EntityType, *, is_typed: bool = False) -> Entity:
@@ -222,7 +224,7 @@ class ProposalBuilder:
     def _short_for(self, name: str) -> Entity | None:
         """One of the people who share a name, or the thing that a scene read beside this one gave a fuller name."""
         meant = self.known.could_be(name)
-        beside = {end for _, found in self.earlier for each in found for end in _ends(each)}
+        beside = {end for _, found in self.earlier for each in found for end in _entities_of(each)}
         return (
             meant[0] if meant and (meant[0].type == "Character" or (len(meant) == 1 and meant[0] in beside)) else None
         )
@@ -232,7 +234,7 @@ class ProposalBuilder:
         known = self.known.including(self._entities.values()).resolve(same_as) if same_as else None
         if not known or known.type != alias.type or known == alias:
             return None
-        if alias not in self.known.identities and (alias.name[0].islower() or not self._has(alias.name)):
+        if alias not in self.known.identities and (alias.name[0].islower() or not self._scene_has(alias.name)):
             self._entities[fold(alias.name)] = known
             return None
         if self.known.canonical(known) == self.known.canonical(alias):
@@ -242,7 +244,7 @@ class ProposalBuilder:
         is_doubtful = are_told_apart(known, alias) or {known, alias} <= self.overrides.described
         return NameMerge(known, alias, confidence.DIFFERENT if is_doubtful else confidence.BY_MODEL)
 
-    def _ended(self, quote: str, ender: Proposal, before: Sequence[Proposal]) -> str | None:
+    def _ended_key(self, quote: str, ender: Proposal, before: Sequence[Proposal]) -> str | None:
         """The key of the fact that these earlier words told, and that has most to do with the one that ends it."""
         for scene, found in [*reversed(self.earlier), (self.scene, before)]:
             if at := find_evidence(quote, scene):
@@ -251,7 +253,7 @@ class ProposalBuilder:
                     each.as_fact().keyed(): (each.evidence_quote == at.text, shared)
                     for each in found
                     if each.paragraph == at.paragraph and each.relation_type not in (*NAMING, HAPPENED)
-                    if each.evidence_quote == at.text or _ends(each) & _ends(ender)
+                    if each.evidence_quote == at.text or _entities_of(each) & _entities_of(ender)
                     if (
                         shared := len(told & _content_words(each.statement) - _content_words(each.entity_name))
                         + (each.relation_type == ender.relation_type)
@@ -262,7 +264,7 @@ class ProposalBuilder:
         return None
 
 
-def _ends(found: Proposal) -> set[Entity]:
+def _entities_of(found: Proposal) -> set[Entity]:
     return {found.subject, found.target or found.subject}
 
 
@@ -276,4 +278,4 @@ def _better(first: Proposal, second: Proposal) -> Proposal:
 
 def _content_words(text: str) -> set[str]:
     words = (word for word in folded_words(text) if len(word) >= _SHORTEST_WORD or unspaced_count(word))
-    return set(words) - {"the", "and", "has", "had", "was", "his", "her", "的", "了"}
+    return set(words) - english.STOP_WORDS - chinese.STOP_WORDS

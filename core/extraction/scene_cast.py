@@ -9,40 +9,20 @@ from core.knowledge.confidence import Rating
 from core.knowledge.evidence import Evidence
 from core.knowledge.name_forms import compare_names, find_chinese_titled_names, parse_name
 from core.knowledge.name_index import NameIndex
-from core.languages.en.titles import TITLES
+from core.languages.en.scene_cast_words import ALSO_GIVEN_NAMES, HUMAN_VERBS, MONTHS_AND_NAMES, NOT_NAMES, SPEECH_VERBS
+from core.languages.en.titles import COMMON_TITLES, TITLES
 from core.story.chapter import Scene
 from core.story.facts import Entity, Proposal
 from core.story.relations import ALSO_CALLED, APPEARS_IN
-from core.text.paragraphs import sentence_spans
+from core.text.quotes import sentences_around
 
-_VERBS = (
-    "said|says|asked|asks|replied|answered|whispered|muttered|murmured|shouted|cried|called|added|exclaimed|"
-    "smiled|laughed|nodded|shrugged|sighed|frowned|grinned|wept|knelt|walked|sat|thought|died|dies|"
-    "pocketed|bought|stole|married|loved|hated|knew|glanced|stared|kissed|wondered|remembered|picked up"
-)
-_COMMON = """
-    a above across after afterwards again against all almost already although always among an and another anybody
-    anyone anything are around as at because before behind below beside between beyond both but by could dear death
-    december despite did do down downstairs during each either even ever every everybody everyone everything
-    everywhere fear february finally fire first for friday from god had has he her here his hope how however i if in
-    inside instead into is it its january just last later laughter life light like love many maybe meanwhile men
-    monday most much music my narrator neither never next night no nobody none not nothing november now nowhere
-    october of off oh on once one only or others our out outside over people perhaps poor rain saturday september
-    several she silence since so some somebody someone something sometimes somewhere soon still such suddenly sunday
-    that the their then there therefore these they this those though three through thursday thus time to today
-    together tomorrow tonight tuesday two under unknown until up upstairs was we wednesday well were what whatever
-    when where which while who whoever whom whose why will wind with within without women would yes yesterday yet you
-    your
-"""
-_NOT_NAMES = frozenset(_COMMON.split())
 _WORD = r"[A-ZÀ-Þ][a-zß-ÿ]+(?:[A-Z][a-z]+|-[A-Za-z][a-z]+)?|[OD]['’][A-Z][a-z]+"
-_TITLE = "|".join(title.title() for title in TITLES if title not in ("old", "young", "little"))
+_TITLE = "|".join(title.title() for title in COMMON_TITLES)
 _NAME = rf"(?:(?:Mr|Mrs|Ms|Dr|Mme|Prof|Capt|Rev)\. )?(?:{_WORD})(?: (?:{_WORD})){{0,3}}"
 _PERSON = (
-    rf"\b(?:(?=(?:{_TITLE})\.? [A-Z])({_NAME})|({_NAME})(?= (?:had |has )?(?:{_VERBS}|was dead|was killed)\b)"
-    rf"|(?:said|asked|replied|answered|whispered|cried) ({_NAME}))"
+    rf"\b(?:(?=(?:{_TITLE})\.? [A-Z])({_NAME})|({_NAME})(?= (?:had |has )?(?:{HUMAN_VERBS}|was dead|was killed)\b)"
+    rf"|(?:{SPEECH_VERBS}) ({_NAME}))"
 )
-_MONTHS = ("March", "April", "May", "June", "July", "August")
 
 
 class NameMerge(NamedTuple):
@@ -67,10 +47,7 @@ def first_mentions(scene: Scene, names: NameIndex) -> dict[Entity, Evidence]:
     for number, paragraph in enumerate(scene.paragraphs, 1):
         for mention in names.mentions(paragraph):
             if mention.value not in found:
-                spans = [
-                    span for span in sentence_spans(paragraph) if span[0] < mention.end and mention.start < span[1]
-                ]
-                found[mention.value] = Evidence(number, paragraph[spans[0][0] : spans[-1][1]])
+                found[mention.value] = Evidence(number, sentences_around((mention.start, mention.end), paragraph))
     return found
 
 
@@ -200,9 +177,9 @@ def find_person_names(text: str) -> list[str]:
 
 def _trimmed(name: str) -> str:
     words = name.split()
-    if len(words) == 2 and words[0] in ("Will", "Hope"):
+    if len(words) == 2 and words[0] in ALSO_GIVEN_NAMES:
         return name
-    while words and (words[0].lower() in _NOT_NAMES or (words[0] in _MONTHS and len(words) > 2)):
+    while words and (words[0].lower() in NOT_NAMES or (words[0] in MONTHS_AND_NAMES and len(words) > 2)):
         words.pop(0)
     return " ".join(words)
 
@@ -211,7 +188,7 @@ def _is_proper(name: str, text: str) -> bool:
     """A word that the text uses in lower case, and capitalises only to open a sentence, is common. So is an adverb."""
     if " " in name:
         return True
-    if name.lower() in _NOT_NAMES:
+    if name.lower() in NOT_NAMES:
         return False
     lower = re.search(rf"\b{re.escape(name.lower())}\b", text) and not re.search(rf"[a-z] {re.escape(name)}\b", text)
     common = lower or re.search(r"(?:ing|ful|ent|ous|ive|et|ow|ual|ate|ed)ly$", name)

@@ -56,7 +56,7 @@ class Canon:
                 noted, revision = get_meta(connection, self._note) or {}, fact_store.current_revision(connection)
             ours = not rebuild and noted.get("graph") == [self._adapter.stamp(), *self._grading]
             if not ours or noted["revision"] != revision:
-                self._project(self._adapter, noted["revision"] if ours else None, revision)
+                self._update_graph(self._adapter, noted["revision"] if ours else None, revision)
             return GraphService(self._adapter)
 
     def stage(self, chapter_id: int, proposals: Sequence[Proposal]) -> None:
@@ -120,7 +120,7 @@ class Canon:
         if self._adapter:
             self._adapter.close()
 
-    def _project(self, adapter: GraphAdapter, since: int | None, revision: int) -> None:
+    def _update_graph(self, adapter: GraphAdapter, since: int | None, revision: int) -> None:
         """`revision` was read before the facts are. If they change meanwhile, the note is behind, and never ahead."""
         with self._database.reading() as connection:
             changed = fact_store.changed_since(connection, since or 0)

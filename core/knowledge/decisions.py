@@ -82,7 +82,7 @@ class Decisions:
             statement = fact | {"paragraph": AFTER_THE_TEXT + batch}
             row = {"id": fact["id"], "chapter_id": fact["chapter_id"], "statement": statement}
             connection.execute(insert(kg_author_facts).prefix_with("OR REPLACE"), row)
-        _touch(connection, entry["verdicts"])
+        _mark_changed(connection, entry["verdicts"])
 
     def on_followed(self, connection: Connection, entry: Entry) -> None:
         for new, old in entry["heirs"].items():
@@ -92,11 +92,11 @@ class Decisions:
             copy = insert(kg_decisions).from_select(["fact_id", *kept], verdicts.order_by(kg_decisions.c.id))
             connection.execute(copy)
         ids = [fact["id"] for fact in entry["facts"]]
-        _touch(connection, ids)
+        _mark_changed(connection, ids)
         for fact in entry["facts"]:
             moved = update(kg_author_facts).values(chapter_id=fact["chapter_id"], statement=fact)
             connection.execute(moved.where(kg_author_facts.c.id == fact["id"]))
-        _touch(connection, [*ids, *entry["heirs"]])
+        _mark_changed(connection, [*ids, *entry["heirs"]])
 
     def on_undone(self, connection: Connection, entry: Entry) -> None:
         if "decisions" in entry:  # Format 1 named rows. Its lines are replayed first, so they make the same rows.
@@ -104,10 +104,10 @@ class Decisions:
         else:
             for batch_id, fact_id in zip(entry["batch_ids"], entry["facts"], strict=True):
                 connection.execute(delete(kg_decisions).filter_by(batch_id=batch_id, fact_id=fact_id))
-        _touch(connection, entry["facts"])
+        _mark_changed(connection, entry["facts"])
 
 
-def _touch(connection: Connection, fact_ids: Collection[str]) -> None:
+def _mark_changed(connection: Connection, fact_ids: Collection[str]) -> None:
     homes = (
         select(table.c.chapter_id).where(fact_store.is_in(table.c.id, fact_ids))
         for table in (kg_proposals, kg_author_facts)

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 from difflib import SequenceMatcher
-from functools import lru_cache
 from typing import NamedTuple
 
 from core.story.chapter import Scene
 from core.text.paragraphs import sentence_spans, sentences
-from core.text.words import folded_words, unspaced_count, word_spans
+from core.text.quotes import cached_words, phrase_span, sentences_around
+from core.text.words import folded_words, unspaced_count
 
 _GAP = re.compile(r"\.\.\.|…|\n")
 _SHORTEST_PIECE = 4
@@ -53,9 +53,9 @@ def find_verbatim(quote: str, scene: Scene) -> tuple[int, str] | None:
 def closest_evidence(quote: str, scene: Scene, among: Sequence[int]) -> tuple[Evidence, float] | None:
     """The words in these paragraphs that are most like a quote which has been edited, and how alike, from 0 to 1."""
     size, best = len(sentence_spans(quote)), None
-    matcher = SequenceMatcher(b=" ".join(_words(quote)), autojunk=False)
+    matcher = SequenceMatcher(b=" ".join(cached_words(quote)), autojunk=False)
     for found in (each for run in {1, size, size + 1} for each in _sentences_of(scene, among, run)):
-        matcher.set_seq1(" ".join(_words(found.text)))
+        matcher.set_seq1(" ".join(cached_words(found.text)))
         if best is None or (matcher.real_quick_ratio() > best[1] and matcher.quick_ratio() > best[1]):
             best = max(best or (found, -1.0), (found, matcher.ratio()), key=lambda each: each[1])
     return best
@@ -63,7 +63,7 @@ def closest_evidence(quote: str, scene: Scene, among: Sequence[int]) -> tuple[Ev
 
 def is_respelling(old: str, new: str, statement: str) -> bool:
     """Whether a quote changed by no more than a slip of the keys, in no word that its fact's statement uses."""
-    was, now, needed = _undoubled(old), _undoubled(new), set(_words(statement))
+    was, now, needed = _undoubled(old), _undoubled(new), set(cached_words(statement))
     changed = [(a, b) for a, b in zip(was, now, strict=False) if a != b]
     if len(was) != len(now) or len(changed) > (1 if unspaced_count(old) else 2):
         return False
@@ -77,20 +77,15 @@ def _one_key_apart(first: str, second: str) -> bool:
 
 
 def _undoubled(text: str) -> list[str]:
-    words = _words(text)
+    words = cached_words(text)
     return [word for at, word in enumerate(words) if not at or word != words[at - 1]]
 
 
 def _sentences_with(wanted: Sequence[str], paragraph: str) -> str | None:
-    words, phrase = _words(paragraph), tuple(wanted)
-    starts = (at for at, word in enumerate(words) if word == phrase[0] and words[at : at + len(phrase)] == phrase)
-    if (first := next(starts, None)) is None:
+    if (span := phrase_span(wanted, paragraph)) is None:
         return None
-    spans = word_spans(paragraph)
-    start, end = spans[first][0], spans[first + len(phrase) - 1][1]
-    around = [span for span in sentence_spans(paragraph) if span[0] < end and start < span[1]]
-    text = paragraph[around[0][0] : around[-1][1]]
-    return text if len(phrase) > 1 or len(_words(text)) == 1 else None
+    text = sentences_around(span, paragraph)
+    return text if len(wanted) > 1 or len(cached_words(text)) == 1 else None
 
 
 def _sentences_of(scene: Scene, numbers: Sequence[int], run: int = 1) -> Iterator[Evidence]:
@@ -101,11 +96,6 @@ def _sentences_of(scene: Scene, numbers: Sequence[int], run: int = 1) -> Iterato
 
 
 def _shared(wanted: Sequence[str], text: str) -> int:
-    if len(set(wanted) & set(_words(text))) < len(set(wanted)) / 2:
+    if len(set(wanted) & set(cached_words(text))) < len(set(wanted)) / 2:
         return 0
-    return sum(block.size for block in SequenceMatcher(None, wanted, _words(text), False).get_matching_blocks())
-
-
-@lru_cache(maxsize=2_048)
-def _words(text: str) -> tuple[str, ...]:
-    return tuple(folded_words(text))
+    return sum(block.size for block in SequenceMatcher(None, wanted, cached_words(text), False).get_matching_blocks())

@@ -21,6 +21,11 @@ def telling_order(fact: Fact) -> tuple[Position, bool, int, bool, str]:
     return fact.position, fact.authority == "author", fact.paragraph, fact.relation != LOST, fact.id
 
 
+def entities_in(facts: Iterable[Fact]) -> set[Entity]:
+    """Return every entity that is the subject or the target of one of these facts."""
+    return {end for fact in facts for end in (fact.subject, fact.target) if end}
+
+
 def canonical_entities(
     entities: Iterable[Entity], facts: Iterable[Fact], merged: Mapping[Entity, Entity] | None = None
 ) -> dict[Entity, Entity]:

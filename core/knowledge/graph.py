@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 
 from core.errors import InputError
-from core.knowledge.fact_validity import LOST, canonical_entities, facts_that_hold, is_death, telling_order
+from core.knowledge.fact_validity import LOST, canonical_entities, entities_in, facts_that_hold, is_death, telling_order
 from core.knowledge.graph_adapter import GraphAdapter
 from core.knowledge.name_forms import lookup_keys
 from core.knowledge.name_index import NameIndex
@@ -87,7 +87,7 @@ class GraphService:
                 raise InputError(f"{relation} takes {'an entity and no value' if joins else 'a value and no entity'}.")
         elif not (fact.target or fact.value or fact.statement):
             raise InputError(f"{relation} needs an entity, a value or a statement.")
-        for end in _ends([fact]):
+        for end in entities_in([fact]):
             _node(end.id)
         self._adapter.write({_ADDED_DIRECTLY: [fact]}, drop=(), stamp=None)
         return fact.id
@@ -99,7 +99,9 @@ class GraphService:
         frontier = reached[:]
         while frontier and depth > 0:
             facts = self._about(self.get_identities(frontier, at), at, _JOINING, None)
-            frontier = sorted(_ends(fact for fact in facts if fact.narrated and fact.relation != LOST) - set(reached))
+            frontier = sorted(
+                entities_in(fact for fact in facts if fact.narrated and fact.relation != LOST) - set(reached)
+            )
             reached += frontier
             depth -= 1
         return reached[1:]
@@ -170,7 +172,7 @@ class GraphService:
             seen |= frontier
             found = [fact for fact in self._adapter.edges(at, [ALSO_CALLED], frontier) if fact.confirmed]
             facts |= {fact.id: fact for fact in found}
-            frontier = _ends(found) - seen
+            frontier = entities_in(found) - seen
         return canonical_entities(seen, facts.values())
 
     def _edges(
@@ -205,7 +207,7 @@ class GraphService:
         facts = self._edges(canonical, at, [name for name in relations if name in _JOINING], newest, free)
         if valued := [name for name in relations if name not in _JOINING]:
             facts += self._edges(canonical, at, valued, 1)
-        known = self.get_identities(_ends(facts) - canonical.keys(), at) | canonical
+        known = self.get_identities(entities_in(facts) - canonical.keys(), at) | canonical
         if newest:
             facts += self._adapter.ties(at, _OF_PAIRS, _pairs(facts, canonical, known))
         items = {fact.target for fact in facts if fact.target and fact.filed_under in _OF_ITEMS}
@@ -223,10 +225,6 @@ def _node(node_id: str) -> Entity:
     if entity.type not in ENTITY_TYPES or not entity.name:
         raise InputError(f"{node_id!r} is not a node id. Give TYPE:NAME, with one of {', '.join(ENTITY_TYPES)}.")
     return entity
-
-
-def _ends(facts: Iterable[Fact]) -> set[Entity]:
-    return {end for fact in facts for end in (fact.subject, fact.target) if end}
 
 
 def _pairs(facts: Iterable[Fact], asked: Collection[Entity], known: dict[Entity, Entity]) -> dict[Entity, set[Entity]]:

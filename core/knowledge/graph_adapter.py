@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any, Protocol
 
+from core.knowledge.fact_validity import entities_in
 from core.knowledge.name_forms import index_keys
 from core.story.facts import Entity, Fact
 from core.story.position import Position
@@ -54,7 +55,7 @@ class GraphAdapter(Protocol):
 
 def node_properties(facts: Mapping[int, Sequence[Fact]]) -> list[dict[str, Any]]:
     """The flat form of every entity that the facts name."""
-    ends = {end for group in facts.values() for fact in group for end in (fact.subject, fact.target) if end}
+    ends = entities_in(fact for group in facts.values() for fact in group)
     keyed = (
         (entity, index_keys(entity.name, has_short_forms=entity.type in ("Character", "Item")))
         for entity in sorted(ends)

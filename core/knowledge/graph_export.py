@@ -8,6 +8,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 import orjson
 
+from core.knowledge.fact_validity import entities_in
 from core.knowledge.graph import GraphService
 from core.story.facts import Entity, Fact
 from core.story.position import Position
@@ -71,7 +72,7 @@ def _contents(
 ) -> tuple[dict[Entity, list[str]], dict[Entity, list[Fact]], list[tuple[Fact, Entity]]]:
     """A confirmed alias is part of its entity. A pending one is an edge between the two that it would merge."""
     entities, facts = graph.get_entities(at), graph.get_facts(at)
-    canonical = graph.get_identities({end for fact in facts for end in (fact.subject, fact.target) if end}, at)
+    canonical = graph.get_identities(entities_in(facts), at)
     valued: dict[Entity, list[Fact]] = defaultdict(list)
     joining = []
     for fact in facts:

@@ -8,8 +8,9 @@ from functools import cached_property
 from core.story.plan import SceneCard
 from core.story.position import Location
 from core.text.paragraphs import one_line, paragraphs
+from core.text.quotes import phrase_span
 from core.text.replace import replace_in_order
-from core.text.words import WORD, folded_words, length
+from core.text.words import folded_words, length
 
 SCENE_BREAK = "* * *"
 _SHORTEST_QUOTE = 3
@@ -64,11 +65,8 @@ class Chapter:
         """Find a model's quote, ignoring case and punctuation. Return its location and the text's own spelling."""
         wanted = folded_words(quote)
         for location, text in self.paragraphs() if len(wanted) >= _SHORTEST_QUOTE else ():
-            words = folded_words(text)
-            starts = (start for start, word in enumerate(words) if word == wanted[0])
-            if (start := next((at for at in starts if words[at : at + len(wanted)] == wanted), None)) is not None:
-                spans = [word.span() for word in WORD.finditer(text)]
-                return location, text[spans[start][0] : spans[start + len(wanted) - 1][1]]
+            if span := phrase_span(wanted, text):
+                return location, text[span[0] : span[1]]
         return None
 
 

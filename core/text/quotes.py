@@ -1,11 +1,12 @@
 """Find a quote in a paragraph, however its spaces, marks and capitals are typed."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
+from functools import lru_cache
 from itertools import accumulate
 
-from core.text.paragraphs import sentences
+from core.text.paragraphs import sentence_spans, sentences
 from core.text.words import folded_words, word_spans
 
 Span = tuple[int, int]
@@ -23,14 +24,23 @@ def letters(text: str) -> str:
 
 
 def quote_spans(wanted: str, text: str) -> Iterator[Span]:
-    """Each place where whole words of the text have the letters `wanted`."""
-    words = folded_words(text)
-    joined, edges = "".join(words), {edge: index for index, edge in enumerate([0, *accumulate(map(len, words))])}
-    start = joined.find(wanted) if wanted else -1
-    while start >= 0:
-        if start in edges and start + len(wanted) in edges:
-            yield _span(text, edges[start], edges[start + len(wanted)])
-        start = joined.find(wanted, start + 1)
+    """Find each place where whole words of the text have the `letters` of a quote, with the stop that closes them."""
+    return (_span(text, first, end) for first, end in _word_runs(wanted, text))
+
+
+def phrase_span(phrase: Sequence[str], text: str) -> Span | None:
+    """Find the first place where the text has these folded words. Unlike `quote_spans`, they must be parted alike."""
+    for first, end in _word_runs("".join(phrase), text):
+        if cached_words(text)[first:end] == tuple(phrase):
+            spans = word_spans(text)
+            return spans[first][0], spans[end - 1][1]
+    return None
+
+
+def sentences_around(span: Span, text: str) -> str:
+    """Return the whole sentences that a stretch of the text lies in."""
+    around = [(start, end) for start, end in sentence_spans(text) if start < span[1] and span[0] < end]
+    return text[around[0][0] : around[-1][1]]
 
 
 def quote_pieces(quote: str) -> list[str]:
@@ -60,6 +70,25 @@ def aligned_span(quote: str, text: str) -> Span | None:
         return None
     first, last = runs[0], runs[-1]
     return _span(text, max(0, first.b - first.a), min(len(words), last.b + len(wanted) - last.a))
+
+
+@lru_cache(maxsize=2_048)
+def cached_words(text: str) -> tuple[str, ...]:
+    """Return a text's `folded_words`, which are kept because one paragraph is searched for many quotes."""
+    return tuple(folded_words(text))
+
+
+def _word_runs(wanted: str, text: str) -> Iterator[tuple[int, int]]:
+    """Each run of whole words that has these letters, as the index of its first word and the one after its last."""
+    words = cached_words(text)
+    joined = "".join(words)
+    if not wanted or (start := joined.find(wanted)) < 0:
+        return
+    edges = {edge: index for index, edge in enumerate([0, *accumulate(map(len, words))])}
+    while start >= 0:
+        if start in edges and start + len(wanted) in edges:
+            yield edges[start], edges[start + len(wanted)]
+        start = joined.find(wanted, start + 1)
 
 
 def _span(text: str, first: int, end: int) -> Span:

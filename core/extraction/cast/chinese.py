@@ -10,6 +10,7 @@ from core.extraction.cast.records import Cast, CastMember, NameLink, NameUse
 from core.knowledge.confidence import Rating
 from core.knowledge.name_forms import parse_name
 from core.languages.zh.cast_words import (
+    ADDRESSING,
     ADVERBS,
     DOES,
     DOUBLE_SURNAMES,
@@ -18,14 +19,16 @@ from core.languages.zh.cast_words import (
     NOT_IN_NAMES,
     NOT_NAMES,
     NOT_WITHOUT_SURNAME,
+    PREPOSITION_SURNAMES,
     PRESENTS,
     SAYS,
     SELDOM_IN_NAMES,
     SURNAMES,
 )
+from core.languages.zh.titles import WIFE_TITLES
 
 _HAN = "[\u4e00-\u9fff]"
-_SPEAKS = rf"(?:[对向跟朝谓问]{_HAN}{{1,5}}?)?(?:{MANNER}){{0,3}}(?:{SAYS})(?=[：:，,。]|[“「\"])"
+_SPEAKS = rf"(?:[{ADDRESSING}]{_HAN}{{1,5}}?)?(?:{MANNER}){{0,3}}(?:{SAYS})(?=[：:，,。]|[“「\"])"
 _SUBJECT = re.compile(rf"(?<!{_HAN})(?:{LEADS})?({_HAN}{{2,4}}?)(?:({_SPEAKS})|(?:{MANNER})?(?:{DOES}))")
 _SPEECH = re.compile(_SPEAKS)
 _DEED = re.compile(rf"(?:{MANNER})?(?!的|死|今年)(?:{DOES})")
@@ -42,7 +45,6 @@ _TITLED = Rating(0.65, "the surname is the same, but it could be a relative's")
 _AS_AN_ADVERB = re.compile(rf"\0地[说說道问問答]|[，。”][他她]\0(?:{SAYS})")
 _AS_A_PERSON = re.compile(r"(?:[对對向跟和与朝替给給叫问、]|看[着见到了]了?|望着|[见遇找]到了?)\0|[“「]\0[，！]")
 """In these, \\0 stands for the word in question."""
-_PREPOSITIONS = "于向"
 _REACH = 300
 _LONGEST_LEAD = 40
 _LONG_BOOK = 20_000
@@ -55,7 +57,11 @@ def find_chinese_cast(book: FlatText) -> Cast:
     names = (
         _subjects(book)
         | introduced
-        | {name for name in presented if _surname(name) and _is_shaped_as_a_name(name) and name[0] not in _PREPOSITIONS}
+        | {
+            name
+            for name in presented
+            if _surname(name) and _is_shaped_as_a_name(name) and name[0] not in PREPOSITION_SURNAMES
+        }
     )
     styles = list(_courtesy_names(book.text, names))
     names |= {name for name, _, _ in styles}
@@ -166,7 +172,7 @@ def _spelled_out(text: str, given: str, before: int) -> str | None:
     while (at := text.rfind(given, max(2, before - _REACH), at)) > 0:
         if text[at - 2 : at] in DOUBLE_SURNAMES:
             found.append(text[at - 2 : at + 1])
-        elif text[at - 1] in SURNAMES and text[at - 1] not in _PREPOSITIONS:
+        elif text[at - 1] in SURNAMES and text[at - 1] not in PREPOSITION_SURNAMES:
             found.append(text[at - 1 : at + 1])
     return max(found, key=found.count, default=None)
 
@@ -195,7 +201,7 @@ def _uses(book: FlatText, names: Collection[str]) -> Iterator[NameUse]:
     for found in re.finditer("|".join(branches), book.text):
         start, end = found.span()
         use = NameUse(found[0], start, end, book.index(start), spoken=book.is_spoken(start))
-        if not use.spoken and book.text[start - 1] not in "对向跟朝谓问":
+        if not use.spoken and book.text[start - 1] not in ADDRESSING:
             use.speaks = bool(_SPEECH.match(book.text, end))
             use.acts = not use.speaks and bool(_DEED.match(book.text, end))
         yield use
@@ -208,7 +214,7 @@ def _suggest_titled(people: dict[str, CastMember], counts: Counter[str]) -> None
         if not _is_titled(name):
             bearers.setdefault(_surname(name), name)
     # 王太太 is married to him.
-    for name in (name for name in people if _is_titled(name) and not name.endswith(("夫人", "太太"))):
+    for name in (name for name in people if _is_titled(name) and not name.endswith(WIFE_TITLES)):
         parts = parse_name(name)
         core = "".join(parts.words) if parts.title else name[0]
         if bearer := core if core in people else bearers.get(core):

@@ -43,7 +43,7 @@ def find_cast(chapters: Sequence[Chapter]) -> BookCast:
         if use.speaks or use.acts:
             deeds[scene][person] += 1
     found: dict[int, dict[str, Proposal]] = {chapter.id: {} for chapter in chapters}
-    for proposal in _Recorder(book, cast).proposals():
+    for proposal in _CastProposals(book, cast).proposals():
         rival = found[proposal.chapter_id].setdefault(proposal.id, proposal)
         if proposal.confidence > rival.confidence:
             found[proposal.chapter_id][proposal.id] = proposal
@@ -73,7 +73,7 @@ def _ranked(counts: Counter[str]) -> list[str]:
     return [name for name, _ in counts.most_common()]
 
 
-class _Recorder:
+class _CastProposals:
     """Files each thing under the canonical name once the reader can know that, and until then under the name used."""
 
     def __init__(self, book: FlatText, cast: Cast) -> None:

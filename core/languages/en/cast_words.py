@@ -5,6 +5,7 @@ from core.languages.gender import Gender
 
 
 def words(listed: str) -> frozenset[str]:
+    """Make a set from a list of words that spaces part."""
     return frozenset(listed.split())
 
 
@@ -42,6 +43,28 @@ STANDINGS = {
 }
 """Titles that tell the members of a family apart. One person seldom has two standings."""
 
+NOBLE_STANDINGS = words("sir lord lady king queen")
+OFFICER_STANDINGS = words("mr captain major colonel")
+"""The standings that one officer may be given in turn."""
+
+RANK_OR_NAME = words("earl duke king prince baron marquis don queen princess")
+"""Before a surname, these may be a person's rank or a relative's given name."""
+ALSO_SURNAMES = words("king bishop prince duke earl")
+"""Titles that some people have for a surname."""
+STARTS_A_NAME = words("Mr. Mrs. Mr Mrs Miss Dr.")
+"""Titles at which a new name starts, even within a run of capitalised words."""
+ABBREVIATIONS = "Mrs?|Ms|Dr|Mme|Mlle|Prof|Capt|Col|Gen|Lt|Sgt|Rev|St"
+"""A pattern for the titles whose full stop ends no sentence."""
+
+KIN = {
+    "female": "mother|mamma|mama|mum|daughters?|aunt|niece|sisters?",
+    "male": "father|papa|sons?|uncle|nephew|brothers?|senior|junior",
+}
+"""Patterns for the relatives who may share a person's title and surname."""
+RELATIVES = "brother|sister|son|daughter|father|mother|wife|husband|cousin|uncle|aunt|nephew|niece|twin"
+"""A pattern for what follows "his" or "her" when a relative is introduced."""
+WEDDING = r"wed(?:ding|ded)?|marri(?:ed|age)|marry|bride|honeymoon|matrimon\w+"
+
 PARTICLE = "de la|van der|van den|de|du|des|van|von|da|di|del|le|la|al|bin"
 """A pattern for what may lead a surname."""
 
@@ -71,6 +94,9 @@ LOOKING = words(
     ahead past after upon him her them"""
 )
 """After "looked", these show that it is done with eyes. Anything can look empty."""
+LOOKING_STEMS = ("look", "glanc", "star", "gaz", "smil", "laugh", "nod", "grin", "glar", "wink", "frown")
+"""After a verb that starts so, "at" leads to a person and not a place."""
+LOOKS_ENDINGS = ("-eyed", "-haired", "-faced", "-headed")
 NUMBERS = words(
     """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen
     eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand
@@ -88,6 +114,7 @@ PERSONAL = words(
     mother father sister brother wife husband son daughter friend uncle aunt smile words thoughts death body corpse"""
 )
 PLACE_PREPOSITIONS = words("in at into near through across within throughout outside inside aboard reached")
+OBJECT_PREPOSITIONS = words("of to from with for on by")
 PLACE_PREFIXES = words("port fort mount lake cape loch camp")
 DETERMINERS = words("the a an this these those some every any no his her their our your its")
 THING_NOUNS = words(

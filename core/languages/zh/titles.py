@@ -5,6 +5,9 @@ FEMALE_TITLES = "姑娘|小姐|夫人|太太|女士|大娘|阿姨|婆婆|嫂|姐
 NEUTRAL_TITLES = "将军|大人|老师|师傅|师父|医生|大夫|教授|队长|船长|掌柜|老板|丞相|某"
 """Patterns for the titles that follow a name."""
 
+WIFE_TITLES = ("夫人", "太太")
+"""Titles with which a woman bears her husband's surname."""
+
 PREFIXES = "小老阿"
 
 COMMON_SURNAMES = (

@@ -9,14 +9,12 @@ from itertools import groupby, product
 from core.extraction.cast.flat_text import FlatText
 from core.extraction.cast.records import NameUse
 from core.knowledge.name_forms import parse_name
+from core.languages.en import cast_words
 
 _BREAK = re.compile(r"""[.!?;:"“”]""")
 _NAMING = re.compile(r"\b(?:name[ds]?|call(?:ed|s)?|known|alias|or|was|is|as|née|formerly|now)\b|^\W*(?:the )?$")
 _JOINED = re.compile(r",? (?:and|nor) (?:the )?")
-_RELATIVE = re.compile(
-    r"(?:\b(?:[Hh]is|[Hh]er)|['’]s) (?:[a-z]+ )?(?:brother|sister|son|daughter|father|mother|wife|husband|cousin|uncle"
-    r"|aunt|nephew|niece|twin),? $"
-)
+_RELATIVE = re.compile(rf"(?:\b(?:[Hh]is|[Hh]er)|['’]s) (?:[a-z]+ )?(?:{cast_words.RELATIVES}),? $")
 _NEAR = 120
 _PAGE = 1_200
 _SAMPLE = 100

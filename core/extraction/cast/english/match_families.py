@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from core.extraction.cast.english.name_groups import NameGroup, NameGroups, same_standing
 from core.extraction.cast.english.name_variants import NameVariant
 from core.knowledge.confidence import Rating
+from core.languages.en import cast_words
 
 _ONLY = Rating(0.95, "it is a short form that fits nobody else, and the text does not set the two side by side")
 _LIKELIEST = Rating(0.9, "of those who share the name, this one is about whenever it is used")
@@ -13,16 +14,9 @@ _RELATIVE = Rating(0.65, "the names could be one person's, but could be a relati
 _CLEAR_LEAD = 1.25
 _OPENING = 6_000
 """Characters: a few pages."""
-_NOBLE = {"sir", "lord", "lady", "king", "queen"}
-_RANK_OR_NAME = {"earl", "duke", "king", "prince", "baron", "marquis", "don", "queen", "princess"}
-_OFFICERS = {"mr", "captain", "major", "colonel"}
-_KIN = {
-    "female": "mother|mamma|mama|mum|daughters?|aunt|niece|sisters?",
-    "male": "father|papa|sons?|uncle|nephew|brothers?|senior|junior",
-}
 _A_RELATIVE = {
     gender: re.compile(rf"\b(?:grand|step)?(?:{words}|parents|cousins?|in-law|elder)\b", re.IGNORECASE)
-    for gender, words in _KIN.items()
+    for gender, words in cast_words.KIN.items()
 }
 _A_CHILD = re.compile(r"\b(?:(?:a|the) (?:\w+ )?(?:girl|child|schoolgirl)|[Ll]ittle [A-Z])")
 _A_DEATH = re.compile(
@@ -71,14 +65,18 @@ def affinity(groups: NameGroups, own: NameGroup, group: NameGroup) -> float:
 def _titles_agree(groups: NameGroups, own: NameGroup, group: NameGroup, by_surname: bool) -> bool:
     """An officer is now and then plain "Mr.". A stray "Sir John" is not the John whom the book is about."""
     ours, theirs = own.standings, group.standings
-    if not by_surname and (ours ^ theirs) & _NOBLE:
+    if not by_surname and (ours ^ theirs) & cast_words.NOBLE_STANDINGS:
         if ours:
             return own.uses >= max(2, group.uses / 10)
         return own.uses <= 5 * group.uses or groups.cooccurrence.nearness(group.texts, own.texts) >= 0.6
     if same_standing(own, group):
         return True
     rare = own.uses * 4 <= group.uses and groups.strangers(own, group)
-    return rare and ours | theirs <= _OFFICERS and groups.cooccurrence.overlap(own.texts, group.texts) >= 0.8
+    return (
+        rare
+        and ours | theirs <= cast_words.OFFICER_STANDINGS
+        and groups.cooccurrence.overlap(own.texts, group.texts) >= 0.8
+    )
 
 
 def _same_title(variant: NameVariant, group: NameGroup) -> list[NameVariant]:
@@ -118,7 +116,7 @@ def _could_be_a_relative(groups: NameGroups, surname: NameVariant, group: NameGr
     if same_title:
         # "Mrs. John Pike" is how a son's wife is told from his mother, who is plain "Mrs. Pike".
         return any(variant.wifely for variant in same_title)
-    if surname.titles[-1] in _RANK_OR_NAME and group.full_names:
+    if surname.titles[-1] in cast_words.RANK_OR_NAME and group.full_names:
         # Earl Maddox may be Wade Maddox's title, or his brother.
         return True
     if not surname.titled_gender:

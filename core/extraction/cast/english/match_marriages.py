@@ -4,11 +4,12 @@ import re
 
 from core.extraction.cast.english.name_groups import NameGroup, NameGroups
 from core.knowledge.confidence import Rating
+from core.languages.en import cast_words
 
 _WED = Rating(0.9, "she is mostly seen with the man of that name, and never beside his wife")
 _MAY_BE_WED = Rating(0.7, "she is mostly seen with the man of that name, and could be his wife")
 _RENAMED = Rating(0.9, "the given name is hers, and this fuller name occurs only where she is about")
-_WEDDING = re.compile(r"\b(?:wed(?:ding|ded)?|marri(?:ed|age)|marry|bride|honeymoon|matrimon\w+)\b")
+_WEDDING = re.compile(rf"\b(?:{cast_words.WEDDING})\b")
 _COURTSHIP = 3
 """How often two must be set side by side before it means anything."""
 

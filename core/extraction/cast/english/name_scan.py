@@ -11,7 +11,7 @@ from core.extraction.cast.records import NARRATOR, NameUse
 from core.languages.en import cast_words
 
 _UPPER, _LOWER = "A-ZÀ-ÖØ-ÞČĐŁŚŠŻŽ", "a-zß-öø-ž"
-_SHORTENED = "Mrs?|Ms|Dr|Mme|Mlle|Prof|Capt|Col|Gen|Lt|Sgt|Rev|St|[A-HJ-Z]"
+_SHORTENED = f"{cast_words.ABBREVIATIONS}|[A-HJ-Z]"
 _WORD = rf"(?:{_SHORTENED})\.(?= [{_UPPER}])|(?:[ODd]['’])?[{_UPPER}][{_LOWER}]+(?:-?[{_UPPER}][{_LOWER}]+|-[a-z]+)*"
 _RUN = re.compile(rf"(?=[{_UPPER}d])(?<![^\W_])(?:{_WORD})(?: (?:(?:{cast_words.PARTICLE}) )?(?:{_WORD}))*")
 _AFTER = re.compile(r"(['’]s?)?(?:, (?:the|an?|who|his|her) [^,.;\"\n]{1,50},)?(?: ([a-z]+)(?: ([a-z]+))?)?")
@@ -23,7 +23,6 @@ _DESCRIBED = re.compile(
 )
 _CALLING = re.compile(r"""(?:[,"“‘'!?—] ?|\b[Oo]h |\. )(?:(?:[Mm]y )?(?:[Dd]ear(?:est)?|good|poor|old) )?$""")
 _TRAILING = (cast_words.NEVER_NAMES | cast_words.SELDOM_NAMES) - cast_words.NUMBERS
-_LOOKS = ("-eyed", "-haired", "-faced", "-headed")
 _ENOUGH_PRONOUNS = 40
 _SAID = "|".join(sorted(cast_words.SPEECH_VERBS))
 _ROLE = r"[a-z-]+(?: [a-z-]+){0,2}?"
@@ -121,10 +120,12 @@ def _is_title(word: str) -> bool:
 def _trimmed(words: list[str]) -> str:
     """The name within a run: "Then Mr. Pike" and "In London Mr. Pike" both give "Mr. Pike"."""
     for place in range(len(words) - 2, 0, -1):
-        if words[place] in ("Mr.", "Mrs.", "Mr", "Mrs", "Miss", "Dr.") and not _is_title(words[place - 1]):
+        if words[place] in cast_words.STARTS_A_NAME and not _is_title(words[place - 1]):
             words = words[place:]
             break
-    while words and (words[0].lower() in cast_words.NEVER_NAMES or words[0].islower() or words[0].endswith(_LOOKS)):
+    while words and (
+        words[0].lower() in cast_words.NEVER_NAMES or words[0].islower() or words[0].endswith(cast_words.LOOKS_ENDINGS)
+    ):
         words = words[1:]
     while len(words) > 1 and words[0].lower() in cast_words.SELDOM_NAMES:
         words = words[1:]
@@ -149,7 +150,7 @@ def _observe(book: FlatText, name: str, start: int, counts: NameCounts) -> NameU
         verb = then if after in cast_words.MANNERS or after.endswith("ly") else after
         placed = before in cast_words.PLACE_PREPOSITIONS and not (len(earlier) > 1 and _looks(earlier[-2]))
         counts.placed += placed
-        subject = not placed and before not in ("of", "to", "from", "with", "for", "on", "by")
+        subject = not placed and before not in cast_words.OBJECT_PREPOSITIONS
         seems = after in ("looked", "looks") and then and then not in cast_words.LOOKING and not then.endswith("ly")
         counts.gestures += subject and verb in cast_words.GESTURES
         counts.human += (subject and verb in cast_words.HUMAN_VERBS and not seems) or bool(_DESCRIBED.match(text, end))
@@ -174,7 +175,7 @@ def _observe(book: FlatText, name: str, start: int, counts: NameCounts) -> NameU
 
 def _looks(word: str) -> bool:
     """Whether "at" after this word leads to a person."""
-    return word.startswith(("look", "glanc", "star", "gaz", "smil", "laugh", "nod", "grin", "glar", "wink", "frown"))
+    return word.startswith(cast_words.LOOKING_STEMS)
 
 
 def _beside_speech(book: FlatText, use: NameUse) -> bool:

@@ -13,7 +13,6 @@ from core.languages.gender import Gender
 
 _NAME_WORD = re.compile(rf"(?:(?:{cast_words.PARTICLE}) )?[^ .]+")
 _LONGEST = 4
-_ALSO_SURNAMES = ("king", "bishop", "prince", "duke", "earl")
 _SPEECHES_OF_A_ROLE = 2
 
 
@@ -127,7 +126,7 @@ def _could_be_personal(variant: NameVariant, titles: Collection[str]) -> bool:
         return bool(counts.speaks or counts.gestures)
     if last in cast_words.SELDOM_NAMES:
         return bool(variant.standing)
-    if last in cast_words.NOT_ALONE or (last in titles and not (variant.standing and last in _ALSO_SURNAMES)):
+    if last in cast_words.NOT_ALONE or (last in titles and not (variant.standing and last in cast_words.ALSO_SURNAMES)):
         return False
     if last not in cast_words.THING_NOUNS or counts.speaks or (variant.titles and len(variant.words) == 1):
         return True
