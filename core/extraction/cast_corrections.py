@@ -1,4 +1,4 @@
-"""What a model's reading overrules in the cast that rules guessed, and what it must leave as the author has it."""
+"""Correct the cast that rules guessed by what a model read, leaving alone whatever the author has settled."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -17,9 +17,11 @@ NamePair = frozenset[Entity | None]
 
 @dataclass(frozen=True)
 class AuthorOverrides:
-    """`judged` has the ids of proposals with a verdict, and `parted` the pairs of names that the author has split.
+    """What the author has settled about facts and names, which extraction may not change.
 
-    `people` are those whom the author has described or given a verdict on: none is taken for a place.
+    `judged` has the ids of proposals with a verdict, and `parted` the pairs of names that the author has split.
+    `described` have a character sheet of the author's. `people` are those and whoever is in an approved fact: none is
+    taken for a place.
     """
 
     judged: frozenset[str]
@@ -29,7 +31,10 @@ class AuthorOverrides:
 
     @classmethod
     def of(cls, canon: Canon, cast: Sequence[Character], *, is_import: bool) -> "AuthorOverrides":
-        """An import makes sheets that have only a name. Any other sheet is the author's."""
+        """Gather them from the author's verdicts and the character sheets.
+
+        An import makes sheets that have only a name. Any other sheet is the author's.
+        """
         judged = canon.judged()
         sheets = [sheet for sheet in cast if not (is_import and is_blank_sheet(sheet))]
         described = frozenset(Entity("Character", sheet.name) for sheet in sheets)
@@ -50,7 +55,11 @@ class AuthorOverrides:
 
 @dataclass
 class CastCorrections:
-    """`parted` and `joined` are the guessed merges that the model denied and confirmed. `retyped` are no people."""
+    """What a model overruled or confirmed in the cast that rules guessed.
+
+    `parted` and `joined` are the guessed merges that it denied and confirmed. `retyped` maps each supposed person to
+    the place or thing that it really is.
+    """
 
     parted: set[NamePair] = field(default_factory=set)
     joined: set[NamePair] = field(default_factory=set)
@@ -58,6 +67,7 @@ class CastCorrections:
 
     @property
     def entities(self) -> set[Entity]:
+        """Every entity that a correction concerns."""
         return {end for ends in self.parted | self.joined for end in ends if end} | self.retyped.keys()
 
     def applied(
@@ -67,7 +77,7 @@ class CastCorrections:
         overrides: AuthorOverrides,
         known: Mapping[Entity, Entity],
     ) -> list[Proposal]:
-        """A chapter's proposals as corrected. `known` has the canonical entity of each name, as it was guessed."""
+        """Return a chapter's proposals as corrected. `known` has the canonical entity of each name, as guessed."""
         corrected: dict[str, Proposal] = {}
         for found in proposals:
             for each in [found] if found.id in overrides.judged else self._corrected(chapter, found, overrides, known):
@@ -75,7 +85,7 @@ class CastCorrections:
         return list(corrected.values())
 
     def sheets(self, cast: Sequence[Character], merged: Mapping[Entity, Entity]) -> tuple[Character, ...]:
-        """Without the blank sheets of what is no person, or of a second name for someone who has a sheet."""
+        """Return the cast without the blank sheets of what is no person, or is another name for one with a sheet."""
         people = {Entity("Character", sheet.name): sheet for sheet in cast}
         joined = {end for ends in self.joined for end in ends if end}
         doubles = {each for each in joined if merged.get(each, each) != each and merged[each] in people}
@@ -117,8 +127,10 @@ class CastCorrections:
 
 
 def name_pair(merge: Fact | Proposal) -> NamePair:
+    """Return the two entities that a merge joins, in no order."""
     return frozenset((merge.subject, merge.target))
 
 
 def is_blank_sheet(sheet: Character) -> bool:
+    """Whether a character sheet has nothing but a name."""
     return sheet == Character(name=sheet.name)

@@ -39,7 +39,9 @@ _FACTS_FOR_EACH = 60
 
 @dataclass(eq=False)
 class ChapterToRead:
-    """`changed` has the scenes to read by number, each with its changed paragraphs, or with none to read it all.
+    """A chapter to extract from, with its proposals, which the extractor updates.
+
+    `changed` has the scenes to read by number, each with its changed paragraphs, or with none to read it all.
 
     `proposals` are those that stand already, and the reading brings them up to date. `displaced` lost their quotes to
     an edit: a fact that takes the place of one is ended by whatever ended that.
@@ -57,7 +59,10 @@ _Part = tuple[ChapterToRead, ScenePassage]
 
 @dataclass
 class Extractor:
-    """One reading. With `corrects_book`, the model is also asked about the guessed merges of other chapters."""
+    """Extracts the facts and names of some chapters. Use each extractor for one call of `read`.
+
+    With `corrects_book`, the model is also asked about the guessed merges of other chapters.
+    """
 
     canon: Canon
     overrides: AuthorOverrides
@@ -65,12 +70,12 @@ class Extractor:
     parallel: int
     corrects_book: bool = False
     corrections: CastCorrections = field(default_factory=CastCorrections)
-    """What it overruled. The chapters that were read are corrected, and the rest of the book is the caller's."""
+    """What the model overruled. The chapters that were read are corrected, and the rest of the book is the caller's."""
     _chapters: Sequence[ChapterToRead] = ()
     _people: set[Entity] = field(default_factory=set)
 
     def read(self, chapters: Sequence[ChapterToRead], pool: ThreadPoolExecutor) -> None:
-        """Updates the proposals of these chapters, which are in the book's order."""
+        """Extract from these chapters, which are in the book's order, and update their `proposals`."""
         self._chapters = chapters
         for group in self._groups():
             replies = [self._send(pool, part, group[:index]) for index, part in enumerate(group)]
@@ -80,7 +85,7 @@ class Extractor:
             self._apply_corrections()
 
     def _groups(self) -> Iterator[list[_Part]]:
-        """Runs of passages, each of which has room for the prose of those before it."""
+        """Group the passages to send together. Each has room for the prose of those before it in its group."""
         group: list[_Part] = []
         size = 0
         for each in self._chapters:
@@ -97,6 +102,7 @@ class Extractor:
             yield group
 
     def _send(self, pool: ThreadPoolExecutor, part: _Part, beside: Sequence[_Part]) -> Future[ExtractionReply]:
+        """Start the request for one passage. `beside` are the earlier passages of its group."""
         each, passage = part
 
         def notice(text: str) -> None:
@@ -119,6 +125,7 @@ class Extractor:
         return pool.submit(request_facts, passage, context, each.asker, notice)
 
     def _apply_reply(self, part: _Part, reply: ExtractionReply, beside: Sequence[_Part]) -> None:
+        """Turn a reply into proposals, which replace those of the passage that it withdraws or retells."""
         each, passage = part
         scene = passage.scene
         given = [name for found in reply.sightings for name in (found.name, found.same_as)]
@@ -265,7 +272,7 @@ def _fact_source(found: Proposal) -> tuple[object, ...]:
 
 
 def _inherit_key(new: Proposal, found: Sequence[Proposal], former: Sequence[Proposal]) -> Proposal:
-    """A fact that rewords exactly one former fact takes its key, so that whatever ended that ends this."""
+    """Give a fact that rewords exactly one former fact its key, so that whatever ended that ends this."""
     was, rivals = ([each for each in group if _fact_source(each) == _fact_source(new)] for group in (former, found))
     if len(was) == len(rivals) == 1 and new.relation_type not in NAMING:
         return new.model_copy(update={"key": was[0].as_fact().keyed()})

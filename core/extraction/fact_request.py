@@ -36,9 +36,10 @@ _SMALL_SENTENCES, _SMALL_FACTS, _SMALL_SENTENCE_LENGTH = 8, 2, 240
 
 @dataclass(frozen=True)
 class ScenePassage:
-    """What one request reads of a scene. `blocks` are its paragraphs or their pieces, each with its number.
+    """The part of a scene that one request reads.
 
-    Facts are wanted from the `wanted` paragraphs, and the others are context.
+    `blocks` are its paragraphs or their pieces, each with its number. Facts are wanted from the `wanted` paragraphs,
+    and the others are context.
     """
 
     scene: Scene
@@ -65,7 +66,10 @@ class RequestContext:
 
 
 def split_into_passages(scene: Scene, changed: Collection[int], asker: Asker) -> list[ScenePassage]:
-    """The whole scene if it fits one request. Otherwise its parts, or only its `changed` paragraphs, if any."""
+    """Split a scene into passages that each fit one request.
+
+    A scene that fits is sent whole. Of a longer one, only the `changed` paragraphs are sent, if any are given.
+    """
     blocks = list(enumerate(scene.paragraphs, 1))
     wanted = frozenset(changed or range(1, len(blocks) + 1))
     if asker.model.small:
@@ -79,7 +83,7 @@ def split_into_passages(scene: Scene, changed: Collection[int], asker: Asker) ->
 
 
 def spare_room(passage: ScenePassage, asker: Asker) -> int:
-    """The tokens that a request for this passage has left for earlier prose."""
+    """Count the tokens that a request for this passage has left for earlier prose."""
     return _free_tokens(passage.scene, asker) - asker.model.count(passage.text) - _reply_tokens(passage, asker)
 
 
@@ -90,7 +94,7 @@ def request_facts(
     notice: Callable[[str], None],
     halvings: int = _HALVINGS,
 ) -> ExtractionReply:
-    """One request. If the model cannot finish its reply, each half of the passage is asked about by itself."""
+    """Ask the model for a passage's names and facts. If its reply is cut off, ask about each half by itself."""
     context = _fitted(context, asker)
     numbered = [*context.facts, *context.recorded]
     tokens = min(_reply_tokens(passage, asker), asker.model.room(_question(passage, context, asker, 0, 0)))
@@ -122,9 +126,10 @@ def request_facts(
 def request_values(
     passage: ScenePassage, names: NameIndex, asker: Asker, notice: Callable[[str], None]
 ) -> ExtractionReply:
-    """A small model cannot word facts. It is shown a few sentences that name people, and picks values for them.
+    """Ask a small model for the status, age and colours of the people in a passage.
 
-    It makes values up, so one counts only if its sentence has the word. With no such sentence, it is not asked.
+    It cannot word facts, so it is shown a few sentences that name people, and picks values for them. It makes values
+    up, so one counts only if its sentence has the word. With no such sentence, it is not asked.
     """
     told = (sentence for number, block in passage.blocks if number in passage.wanted for sentence in sentences(block))
     people = {
@@ -207,7 +212,10 @@ def _omissible(most: int) -> Any:
 
 @lru_cache
 def _told() -> Any:
-    """A reply that leaves it out means the plain case. A word that is none of the choices is not taken for that."""
+    """The type of the `told` field.
+
+    A reply that leaves it out means the plain case. A word that is none of the choices is not taken for that.
+    """
     return Annotated[choice(get_args(Told), "claimed"), Field(default_factory=lambda: "narrated")]
 
 

@@ -1,4 +1,4 @@
-"""From what a model found in a scene to proposals, each with a located quote and a computed confidence."""
+"""Turn what a model found in a scene into proposals, each with a located quote and a computed confidence."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
@@ -44,7 +44,7 @@ class ExtractionReply:
 
 @dataclass
 class ProposalBuilder:
-    """Checks one reply about these `paragraphs` of a scene.
+    """Checks one reply about these `paragraphs` of a scene against the text, and builds its proposals.
 
     `facts` are those that hold when the passage opens. `earlier` are the scenes whose prose the model was shown in
     place of their facts, each with those facts.
@@ -61,7 +61,7 @@ class ProposalBuilder:
     _entities: dict[str, Entity] = field(default_factory=dict)
 
     def proposals(self) -> list[Proposal]:
-        """The model's facts, and the names in the scene as it read them."""
+        """Build the proposals for the model's facts, and for the names in the scene as it read them."""
         sightings = sorted(self.reply.sightings, key=lambda each: -len(each.name))
         sighted = [
             (self._entity(each.name, each.type, is_typed=True), each)
@@ -85,7 +85,7 @@ class ProposalBuilder:
         return [*appearance_proposals(self.chapter_id, self.scene, named), *allowed, *facts]
 
     def small_proposals(self) -> list[Proposal]:
-        """A small model only picks values for known people. Rules find the names, and nothing is approved."""
+        """Build the proposals for a small model's values, none sure enough to be approved. Rules find the names."""
         found = find_scene_cast(self.chapter_id, self.scene, self.known)
         names = self.known.including(each.subject for each in found)
         for claim in self.reply.claims:
@@ -156,6 +156,7 @@ class ProposalBuilder:
         called: Collection[Entity],
         before: Sequence[Proposal],
     ) -> Rating:
+        """Rate a fact by the first check that it fails."""
         if fact.subject.type == "Character" and len(self.known.could_be(claim.subject)) > 1:
             return confidence.AMBIGUOUS
         if not self._is_present(fact.subject, called):
@@ -171,7 +172,9 @@ class ProposalBuilder:
         return confidence.DISPUTED if any(each.keyed() not in ends for each in rivals) else confidence.STATED
 
     def _is_present(self, subject: Entity, called: Collection[Entity]) -> bool:
-        """By name, on the scene's card, or by the words that the model says stand for it, such as "she" or "I".
+        """Whether a fact's subject is in the scene.
+
+        By name, on the scene's card, or by the words that the model says stand for it, such as "she" or "I".
 
         A word of its name is enough for a thing or an unnamed person. A proper name that nothing has is invented.
         """
@@ -193,7 +196,7 @@ class ProposalBuilder:
 
     @cached_property
     def _people(self) -> list[str]:
-        """For a subject that the model gave no type."""
+        """The names in the scene that look like people's, for a subject that the model gave no type."""
         return find_person_names(self.scene.text)
 
     @cached_property
@@ -217,7 +220,7 @@ class ProposalBuilder:
         return self._entities[key]
 
     def _found(self, name: str) -> Entity | None:
-        """Among the known entities, and those that the reply has brought in."""
+        """Look a name up among the known entities, and those that the reply has brought in."""
         given = self._entities.get(fold(name))
         return given or self.known.including(self._entities.values()).resolve(name) or self._short_for(name)
 
@@ -230,7 +233,10 @@ class ProposalBuilder:
         )
 
     def _merge(self, alias: Entity, same_as: str) -> NameMerge | None:
-        """A description such as "the doctor" may be someone else's in the next scene, so it is made no alias."""
+        """Make the merge for a name that the model says is another's, if it is fit to be an alias.
+
+        A description such as "the doctor" may be someone else's in the next scene, so it is made no alias.
+        """
         known = self.known.including(self._entities.values()).resolve(same_as) if same_as else None
         if not known or known.type != alias.type or known == alias:
             return None
@@ -269,7 +275,10 @@ def _entities_of(found: Proposal) -> set[Entity]:
 
 
 def _better(first: Proposal, second: Proposal) -> Proposal:
-    """Of equal statements the first is quoted, unless the fact can change back: then the last says how things stand."""
+    """Choose between two proposals of one fact.
+
+    Of equal statements the first is quoted, unless the fact can change back: then the last says how things stand.
+    """
     changes = first.relation_type in RELATIONS and RELATIONS[first.relation_type].changes
     is_later = changes and second.paragraph > first.paragraph and second.confidence == first.confidence
     kept = second if is_later or second.confidence > first.confidence else first

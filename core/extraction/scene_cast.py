@@ -1,4 +1,7 @@
-"""The proposals that say who is named in a scene, and which names are one. They need no model."""
+"""Find who is named in one scene, who of them is new, and which names are one person's. It needs no model.
+
+This serves an edited scene, and completes a model's reply. A whole imported book goes through `cast`.
+"""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -26,13 +29,15 @@ _PERSON = (
 
 
 class NameMerge(NamedTuple):
+    """A proposal that `alias` is another name for a `known` entity."""
+
     known: Entity
     alias: Entity
     rating: Rating
 
 
 def find_scene_cast(chapter_id: int, scene: Scene, known: NameIndex) -> list[Proposal]:
-    """Who is named in a scene, new people included, and the merges that the forms of their names suggest."""
+    """Propose who is named in a scene, new people included, and the merges that their names suggest."""
     new = find_new_people(scene.text, known)
     named = first_mentions(scene, known.including(new))
     return [
@@ -42,7 +47,7 @@ def find_scene_cast(chapter_id: int, scene: Scene, known: NameIndex) -> list[Pro
 
 
 def first_mentions(scene: Scene, names: NameIndex) -> dict[Entity, Evidence]:
-    """The sentence that first names each entity."""
+    """Find the sentence that first names each entity in a scene."""
     found: dict[Entity, Evidence] = {}
     for number, paragraph in enumerate(scene.paragraphs, 1):
         for mention in names.mentions(paragraph):
@@ -52,6 +57,7 @@ def first_mentions(scene: Scene, names: NameIndex) -> dict[Entity, Evidence]:
 
 
 def appearance_proposals(chapter_id: int, scene: Scene, named: dict[Entity, Evidence]) -> list[Proposal]:
+    """Propose that each of the `named` appears in the scene."""
     return [
         make_proposal(chapter_id, scene, each, APPEARS_IN, None, at, confidence.NAMED) for each, at in named.items()
     ]
@@ -60,7 +66,7 @@ def appearance_proposals(chapter_id: int, scene: Scene, named: dict[Entity, Evid
 def alias_proposals(
     chapter_id: int, scene: Scene, merges: Iterable[NameMerge], named: dict[Entity, Evidence]
 ) -> list[Proposal]:
-    """Each merge, quoting the sentence that first has the alias, or else the other name."""
+    """Propose each merge, quoting the sentence that first has the alias, or else the other name."""
     return [
         make_proposal(chapter_id, scene, known, ALSO_CALLED, alias, at, rating)
         for known, alias, rating in merges
@@ -78,7 +84,7 @@ def make_proposal(
     rating: Rating,
     **details: object,
 ) -> Proposal:
-    """A proposal from this scene, with its id. `details` are its other fields."""
+    """Make a proposal from this scene, with its id. `details` are its other fields."""
     return Proposal(
         id="",
         entity_type=subject.type,
@@ -98,7 +104,7 @@ def make_proposal(
 
 
 def find_new_people(text: str, names: NameIndex) -> list[Entity]:
-    """The people whom a text names and the canon does not know, found without a model. Full names come first."""
+    """Find the people whom a text names and the canon does not know. Full names come first."""
     families = {parse_name(entity.name).words[:1] for entity in names.identities if entity.type == "Character"}
     titled = [name for name, surname in find_chinese_titled_names(text).items() if (surname,) in families]
     offered = sorted(find_person_names(text), key=lambda name: (-len(name), name))
@@ -111,7 +117,7 @@ def find_new_people(text: str, names: NameIndex) -> list[Entity]:
 
 
 def merges_by_form(new: Sequence[Entity], known: NameIndex) -> Iterator[NameMerge]:
-    """For each new person, the known one whose name is a form of theirs. When unsure, the merge is only proposed."""
+    """Match each new person to the known one whose name is a form of theirs. An unsure match is rated for review."""
     for index, newcomer in enumerate(new):
         likeness = _likeness(newcomer, known.including(new[:index]))
         alike = [person for person, like in likeness.items() if like in ("same", "maybe")]
@@ -152,7 +158,7 @@ def _likeness(newcomer: Entity, known: NameIndex) -> dict[Entity, str]:
 
 
 def _namesakes(first: Entity, second: Entity) -> bool:
-    """Two full names with neither inside the other, as Fred Smith and Fred Jones."""
+    """Whether these are two full names with neither inside the other, as Fred Smith and Fred Jones."""
     a, b = parse_name(first.name), parse_name(second.name)
     whole = min(len(a.words), len(b.words)) > 1 and not a.unspaced
     return whole and a.words[0] == b.words[0] and compare_names(first.name, second.name) == "unrelated"
@@ -165,12 +171,16 @@ def _contests(other: Entity, newcomer: Entity, person: Entity) -> bool:
 
 
 def _is_surname_of(person: Entity, newcomer: Entity) -> bool:
-    """Someone known as "Hale" or "Miss Hale" need not be the first Hale who turns up with a given name."""
+    """Whether a person is known only by the newcomer's surname.
+
+    Someone known as "Hale" or "Miss Hale" need not be the first Hale who turns up with a given name.
+    """
     short, full = parse_name(person.name), parse_name(newcomer.name)
     return len(full.words) > 1 and short.words == full.words[-1:] and not short.unspaced
 
 
 def find_person_names(text: str) -> list[str]:
+    """Find the English names in a text that have a title, or do what only people do."""
     names = (_trimmed(match[1] or match[2] or match[3]) for match in re.finditer(_PERSON, text))
     return [name for name in dict.fromkeys(names) if _is_proper(name, text)]
 
@@ -185,7 +195,10 @@ def _trimmed(name: str) -> str:
 
 
 def _is_proper(name: str, text: str) -> bool:
-    """A word that the text uses in lower case, and capitalises only to open a sentence, is common. So is an adverb."""
+    """Whether a capitalised word is a name.
+
+    A word that the text uses in lower case, and capitalises only to open a sentence, is common. So is an adverb.
+    """
     if " " in name:
         return True
     if name.lower() in NOT_NAMES:

@@ -1,4 +1,4 @@
-"""A book's canon: the ledger in `book.db`, and the graph that is kept in step with it."""
+"""A book's canon: the facts stored in `book.db`, and the graph that is kept in step with them."""
 
 import secrets
 import threading
@@ -27,6 +27,11 @@ _EDGE_FORMAT = 2
 
 
 class Canon:
+    """Reads and stages a book's facts, and gives the graph that is built from them.
+
+    The `on_` methods apply journal entries. The author's verdicts are recorded through `Decisions`.
+    """
+
     def __init__(
         self,
         database: Database,
@@ -44,7 +49,7 @@ class Canon:
         self._lock = threading.Lock()
 
     def graph(self, *, rebuild: bool = False) -> GraphService:
-        """The graph, brought up to date first.
+        """Return the graph, brought up to date first.
 
         Each write leaves a random stamp in the graph, which the book notes along with the revision that it reflects. A
         graph with that stamp takes only what changed since. Any other, be it new, wiped or from another history of this
@@ -65,12 +70,12 @@ class Canon:
             fact_store.store_proposals(connection, chapter_id, proposals, staged=True)
 
     def facts_of(self, chapter_ids: Sequence[int], *, staged: bool = False) -> list[Fact]:
-        """What these chapters or their drafts say, and what the author adds there, less what is rejected."""
+        """Return the facts of these chapters, or with `staged` of their drafts, and the author's. None is rejected."""
         with self._database.reading() as connection:
             return [fact for facts in self._facts(connection, chapter_ids, staged=staged).values() for fact in facts]
 
     def facts_from(self, proposals: Sequence[Proposal], chapter: int) -> list[Fact]:
-        """What the proposals of a version that is not current would add to the canon, in that chapter."""
+        """Return the facts that proposals which are not stored would add to the canon, in that chapter."""
         with self._database.reading() as connection:
             graded = fact_store.grade_proposals(connection, self._settings, proposals, chapter)
         return [each.fact for each in graded if each.status != "rejected"]
@@ -78,7 +83,7 @@ class Canon:
     def proposals(
         self, ids: Collection[str] | None = None, chapter_id: int | None = None
     ) -> list[fact_store.GradedProposal]:
-        """Those of accepted chapters, whatever their standing."""
+        """Return the proposals of accepted chapters, whatever their status. `ids` and `chapter_id` narrow them."""
         wanted: list[ColumnElement[bool]] = [~kg_proposals.c.staged]
         wanted += [] if ids is None else [fact_store.is_in(kg_proposals.c.id, ids)]
         wanted += [] if chapter_id is None else [kg_proposals.c.chapter_id == chapter_id]
@@ -86,42 +91,46 @@ class Canon:
             return fact_store.read_proposals(connection, self._settings, *wanted)
 
     def authors_facts(self, chapter_id: int) -> list[Fact]:
-        """What the author adds in a chapter."""
+        """Return the facts that the author has added to a chapter."""
         with self._database.reading() as connection:
             return [
                 fact for _, fact in fact_store.read_author_facts(connection, kg_author_facts.c.chapter_id == chapter_id)
             ]
 
     def judged(self) -> list[fact_store.GradedProposal]:
-        """The proposals of accepted chapters that the author has given a verdict on."""
+        """Return the proposals of accepted chapters that the author has given a verdict on."""
         wanted = (~kg_proposals.c.staged, kg_proposals.c.id.in_(select(kg_decisions.c.fact_id)))
         with self._database.reading() as connection:
             return fact_store.read_proposals(connection, self._settings, *wanted)
 
     def chapters_naming(self, names: Collection[str]) -> list[int]:
-        """The ids of the chapters that have a proposal about one of these names."""
+        """Return the ids of the chapters that have a proposal about one of these names."""
         named = fact_store.is_in(kg_proposals.c.entity_name, names) | fact_store.is_in(
             kg_proposals.c.target_entity, names
         )
         return [row[0] for row in self._database.rows(select(kg_proposals.c.chapter_id).where(named).distinct())]
 
     def fact(self, fact_id: str) -> Fact | None:
-        """A proposal or a fact of the author's that is in the canon, even if a later one has ended it."""
+        """Look up a fact by its id, even if a later one has ended it. None if it is unknown or rejected."""
         with self._database.reading() as connection:
             own = [fact for _, fact in fact_store.read_author_facts(connection, kg_author_facts.c.id == fact_id)]
         return next(iter(own + [found.fact for found in self.proposals([fact_id]) if found.status != "rejected"]), None)
 
     def revision(self) -> int:
-        """A number that grows whenever the canon changes."""
+        """Return a number that grows whenever the canon changes."""
         with self._database.reading() as connection:
             return fact_store.current_revision(connection)
 
     def close(self) -> None:
+        """Close the graph's backend, if it was opened."""
         if self._adapter:
             self._adapter.close()
 
     def _update_graph(self, adapter: GraphAdapter, since: int | None, revision: int) -> None:
-        """`revision` was read before the facts are. If they change meanwhile, the note is behind, and never ahead."""
+        """Write to the graph the chapters that changed after revision `since`, or all of them if that is None.
+
+        `revision` was read before the facts are. If they change meanwhile, the note is behind, and never ahead.
+        """
         with self._database.reading() as connection:
             changed = fact_store.changed_since(connection, since or 0)
             facts = self._facts(connection, changed, staged=False)
@@ -144,6 +153,7 @@ class Canon:
         return facts
 
     def on_story(self, connection: Connection, entry: Entry) -> None:
+        """Apply a journal entry that changes the story files: take the new cast, and mark the chapters that moved."""
         if cast := entry["refs"].get("character_sheets"):
             set_meta(connection, _CAST, cast)
             fact_store.mark_changed(connection, [fact_store.BEFORE_THE_STORY])
@@ -154,11 +164,13 @@ class Canon:
             set_meta(connection, _ORDER, new)
 
     def on_accepted(self, connection: Connection, entry: Entry) -> None:
+        """Apply a journal entry that accepts a chapter: its proposals replace those stored for it."""
         proposals = [Proposal(**proposal) for proposal in self._content.load_json(entry["proposals"])]
         fact_store.store_proposals(connection, entry["chapter_id"], proposals, staged=False)
 
 
 def cast_facts(character: Character) -> Iterator[Fact]:
+    """Yield the facts that a character sheet states: that the person exists, and their aliases."""
     person = Entity("Character", character.name)
     yield Fact(fingerprint(person.id), person, APPEARS_IN, None, "the cast", START)
     for alias in character.aliases:

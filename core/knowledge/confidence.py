@@ -1,4 +1,4 @@
-"""Every outcome of checking a fact: its confidence, and the checks that it passed and failed."""
+"""The confidence that each outcome of checking a fact earns, with the reasons that the author is shown."""
 
 from dataclasses import dataclass
 
@@ -8,7 +8,7 @@ SURE, PLAUSIBLE = 0.9, 0.6
 
 @dataclass(frozen=True)
 class Rating:
-    """`reason` is what decided the confidence, after the checks that `passed`."""
+    """A confidence from 0 to 1, with the `reason` that decided it and the checks that `passed` before."""
 
     confidence: float
     reason: str
@@ -16,6 +16,7 @@ class Rating:
 
     @property
     def reasons(self) -> tuple[str, ...]:
+        """Every check in order, as a proposal stores them."""
         return ("the quote is in the text", *self.passed, self.reason)
 
 

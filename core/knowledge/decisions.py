@@ -1,4 +1,4 @@
-"""The author's word on the canon: verdicts on proposals and findings, and facts of their own."""
+"""Record the author's decisions: verdicts on proposals and findings, and facts of their own."""
 
 import secrets
 from collections.abc import Collection, Mapping, Sequence
@@ -18,14 +18,17 @@ AFTER_THE_TEXT = 1_000_000
 
 
 class Decisions:
-    """A verdict is kept under the fact's id, which extracting the scene again repeats. The latest counts."""
+    """Writes the author's decisions to the journal, and applies those entries to the database in the `on_` methods.
+
+    A verdict is kept under the fact's id, which extracting the scene again repeats. The latest counts.
+    """
 
     def __init__(self, database: Database, journal: Journal) -> None:
         self._database = database
         self._journal = journal
 
     def decide(self, verdicts: Mapping[str, Verdict], statements: Sequence[Statement] = ()) -> None:
-        """One batch, which `undo` takes back as a whole. The author's own statements are approved with it."""
+        """Record verdicts by id, and the author's own `statements`, as one batch that `undo` takes back whole."""
         own = {statement.id: "approved" for statement in statements}
         facts = [fact.model_dump() for fact in statements]
         self._journal.record("decided", batch_id=secrets.token_hex(8), verdicts={**verdicts, **own}, facts=facts)
@@ -45,13 +48,14 @@ class Decisions:
         return [row.fact_id for row in rows]
 
     def statements(self) -> list[Statement]:
-        """The author's own facts, retracted ones included."""
+        """Return the author's own facts, retracted ones included."""
         return [Statement(**row.statement) for row in self._database.rows(select(kg_author_facts.c.statement))]
 
     def follow(self, heirs: Mapping[str, str], statements: Sequence[Statement] = ()) -> None:
-        """Keep the author's word with text that was moved or renamed. This is no decision, so `undo` passes it by.
+        """Carry the author's decisions over to text that was moved or renamed.
 
-        Each id in `heirs` takes the verdicts on the id that it maps to. `statements` replace those with their ids.
+        Each id in `heirs` takes the verdicts on the id that it maps to. `statements` replace those with their ids. This
+        is no decision, so `undo` passes it by.
         """
         judged = select(kg_decisions.c.fact_id).where(
             fact_store.is_in(kg_decisions.c.fact_id, [*heirs, *heirs.values()])
@@ -62,10 +66,11 @@ class Decisions:
             self._journal.record("followed", heirs=heirs, facts=[fact.model_dump() for fact in statements])
 
     def has_dismissals(self) -> bool:
+        """Whether the author has marked any finding as intended."""
         return bool(self._database.rows(select(kg_decisions.c.id).filter_by(verdict="dismissed").limit(1)))
 
     def undismissed(self, findings: Sequence[Finding]) -> list[Finding]:
-        """Without the findings that the author has marked as intended."""
+        """Return these findings without those that the author has marked as intended."""
         marked = select(kg_decisions.c.fact_id).where(
             fact_store.is_in(kg_decisions.c.fact_id, [f.id for f in findings])
         )
@@ -73,6 +78,7 @@ class Decisions:
         return [finding for finding in findings if finding.id not in dismissed]
 
     def on_decided(self, connection: Connection, entry: Entry) -> None:
+        """Apply a journal entry written by `decide`."""
         batch = (connection.scalar(select(func.max(kg_decisions.c.batch))) or 0) + 1
         made = {"batch": batch, "batch_id": entry.get("batch_id", str(batch))}  # Format 1 gave a batch no id.
         rows = [{**made, "fact_id": fact, "verdict": verdict} for fact, verdict in entry["verdicts"].items()]
@@ -85,6 +91,7 @@ class Decisions:
         _mark_changed(connection, entry["verdicts"])
 
     def on_followed(self, connection: Connection, entry: Entry) -> None:
+        """Apply a journal entry written by `follow`."""
         for new, old in entry["heirs"].items():
             kept = ("batch", "batch_id", "verdict")
             verdicts = select(literal(new), *kg_decisions.c[kept]).where(kg_decisions.c.fact_id == old)
@@ -99,6 +106,7 @@ class Decisions:
         _mark_changed(connection, [*ids, *entry["heirs"]])
 
     def on_undone(self, connection: Connection, entry: Entry) -> None:
+        """Apply a journal entry written by `undo`."""
         if "decisions" in entry:  # Format 1 named rows. Its lines are replayed first, so they make the same rows.
             connection.execute(delete(kg_decisions).where(fact_store.is_in(kg_decisions.c.id, entry["decisions"])))
         else:

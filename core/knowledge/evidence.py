@@ -1,4 +1,4 @@
-"""Find a fact's quote in a scene, and follow it through an edit."""
+"""Find the sentences of a scene that a fact quotes, and find them again after an edit."""
 
 import re
 from collections.abc import Collection, Iterator, Sequence
@@ -17,7 +17,7 @@ _NEARLY = 0.8
 
 
 class Evidence(NamedTuple):
-    """The whole sentences that have a quote, as the text spells them."""
+    """The whole sentences that have a quote, as the text spells them. Not `exact` if they only resemble it."""
 
     paragraph: int
     text: str
@@ -25,9 +25,10 @@ class Evidence(NamedTuple):
 
 
 def find_evidence(quote: str, scene: Scene, among: Collection[int] = (), after: int = 0) -> Evidence | None:
-    """Where a model's quote is, however its case, spaces and marks are typed.
+    """Find a model's quote in a scene, however its case, spaces and marks are typed.
 
-    Of two places, the one `among` these paragraphs is taken, then the first from the paragraph `after` on.
+    It tries the whole quote, then its longest pieces, then the sentence that has most of its words. Of two places, the
+    one `among` these paragraphs is taken, then the first from the paragraph `after` on.
     """
     order = sorted(range(1, len(scene.paragraphs) + 1), key=lambda number: (number not in among, number < after))
     wanted = folded_words(quote)
@@ -44,14 +45,14 @@ def find_evidence(quote: str, scene: Scene, among: Collection[int] = (), after: 
 
 
 def find_verbatim(quote: str, scene: Scene) -> tuple[int, str] | None:
-    """The paragraph that has a stored quote, and how it is spelt there. Lines may have been wrapped anew."""
+    """Find a stored quote unchanged but for its line breaks. Returns its paragraph and its spelling there."""
     spelling = re.compile(r"\s+".join(map(re.escape, quote.split())))
     places = ((number, spelling.search(text)) for number, text in enumerate(scene.paragraphs, 1))
     return next(((number, found[0]) for number, found in places if found), None)
 
 
 def closest_evidence(quote: str, scene: Scene, among: Sequence[int]) -> tuple[Evidence, float] | None:
-    """The words in these paragraphs that are most like a quote which has been edited, and how alike, from 0 to 1."""
+    """Find the sentences in these paragraphs that are most like an edited quote, and how alike, from 0 to 1."""
     size, best = len(sentence_spans(quote)), None
     matcher = SequenceMatcher(b=" ".join(cached_words(quote)), autojunk=False)
     for found in (each for run in {1, size, size + 1} for each in _sentences_of(scene, among, run)):
@@ -71,7 +72,7 @@ def is_respelling(old: str, new: str, statement: str) -> bool:
 
 
 def _one_key_apart(first: str, second: str) -> bool:
-    """By one letter that is added, left out, changed, or typed out of turn."""
+    """Whether two words differ by one letter that is added, left out, changed, or typed out of turn."""
     shortened = [{word, *(word[:at] + word[at + 1 :] for at in range(len(word)))} for word in (first, second)]
     return bool(shortened[0] & shortened[1])
 

@@ -1,4 +1,4 @@
-"""The record that the graph is made from: proposals, their evidence, the author's facts and the author's decisions."""
+"""Read and write the tables that the graph is built from: proposals, their evidence, and the author's facts."""
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
@@ -27,7 +27,7 @@ _DROP_EVIDENCE = delete(kg_evidence).where(
 
 @dataclass(frozen=True)
 class GradedProposal:
-    """A proposal with its standing. `decided` if that is the author's doing, and not its confidence's."""
+    """A proposal with its chapter's number and its status. `decided` if the author set that, not its confidence."""
 
     proposal: Proposal
     chapter: int
@@ -36,6 +36,7 @@ class GradedProposal:
 
     @property
     def fact(self) -> Fact:
+        """The proposal as a fact, pending or approved."""
         if self.status == "auto_pending":
             return self.proposal.as_fact(self.chapter, "pending")
         return self.proposal.as_fact(self.chapter, "approved", by_rules=self.proposal.by_rules and not self.decided)
@@ -55,7 +56,7 @@ def store_proposals(connection: Connection, chapter_id: int, proposals: Sequence
 def read_proposals(
     connection: Connection, thresholds: CanonSettings, *conditions: ColumnElement[bool]
 ) -> list[GradedProposal]:
-    """In telling order."""
+    """Read the proposals that meet the conditions, in telling order, each with its status."""
     query = (
         select(kg_proposals, *kg_evidence.c["paragraph", "evidence_quote", "reasons"], chapters.c.number)
         .add_columns(_latest_verdict(kg_proposals.c.id))
@@ -78,7 +79,7 @@ def read_proposals(
 def grade_proposals(
     connection: Connection, thresholds: CanonSettings, proposals: Sequence[Proposal], chapter: int
 ) -> list[GradedProposal]:
-    """As `read_proposals` would give them, were they those of that chapter."""
+    """Give proposals that are not stored the status that they would have in that chapter."""
     query = select(*kg_decisions.c["fact_id", "verdict"]).where(
         is_in(kg_decisions.c.fact_id, [p.id for p in proposals])
     )
@@ -92,7 +93,7 @@ def grade_proposals(
 
 
 def read_author_facts(connection: Connection, condition: ColumnElement[bool]) -> Iterable[tuple[int, Fact]]:
-    """Those that are not retracted, each with its chapter's id."""
+    """Read the author's facts that meet the condition and are not retracted, each with its chapter's id."""
     query = (
         select(kg_author_facts, chapters.c.number, _latest_verdict(kg_author_facts.c.id))
         .outerjoin(chapters, chapters.c.id == kg_author_facts.c.chapter_id)
@@ -104,7 +105,7 @@ def read_author_facts(connection: Connection, condition: ColumnElement[bool]) ->
 
 
 def is_in(column: ColumnElement[Any], values: Collection[object]) -> ColumnElement[bool]:
-    """`IN`, for more values than SQLite takes as parameters."""
+    """Build an `IN` condition that takes more values than SQLite allows parameters."""
     return column.in_(select(func.json_each(orjson.dumps(list(values)).decode()).table_valued("value").c.value))
 
 
@@ -116,10 +117,12 @@ def mark_changed(connection: Connection, chapter_ids: Iterable[int]) -> None:
 
 
 def current_revision(connection: Connection) -> int:
+    """Return the number of the latest change to any chapter's facts."""
     return connection.scalar(_REVISION) or 0
 
 
 def changed_since(connection: Connection, revision: int) -> list[int]:
+    """Return the ids of the chapters whose facts changed after a revision."""
     return list(connection.scalars(select(kg_scopes.c.chapter_id).where(kg_scopes.c.revision > revision)))
 
 

@@ -1,6 +1,7 @@
-"""Which facts still hold. Nothing stores an end date: a fact holds until a later one names it, or takes its slot.
+"""Work out which facts still hold, and which names are one entity's.
 
-So taking a fact out of the list reopens whatever it had ended.
+Nothing stores an end date: a fact holds until a later one names it as ended, or takes its slot, as a new owner takes
+the old one's. So taking a fact out of the list reopens whatever it had ended.
 """
 
 from collections import defaultdict
@@ -17,7 +18,10 @@ DISPUTABLE = (STATUS, *(name for name, rule in RELATIONS.items() if rule.one_per
 
 
 def telling_order(fact: Fact) -> tuple[Position, bool, int, bool, str]:
-    """In one scene the author has the last word. In one paragraph, a gift comes after the giver's loss."""
+    """The sort key that puts facts in the order in which the book tells them.
+
+    In one scene the author has the last word. In one paragraph, a gift comes after the giver's loss.
+    """
     return fact.position, fact.authority == "author", fact.paragraph, fact.relation != LOST, fact.id
 
 
@@ -29,7 +33,7 @@ def entities_in(facts: Iterable[Fact]) -> set[Entity]:
 def canonical_entities(
     entities: Iterable[Entity], facts: Iterable[Fact], merged: Mapping[Entity, Entity] | None = None
 ) -> dict[Entity, Entity]:
-    """Each entity's canonical one, by the confirmed ALSO_CALLED facts and what is `merged` already."""
+    """Map each entity to its canonical one, by the confirmed ALSO_CALLED facts and what is `merged` already."""
     parents = {entity: entity for entity in entities} | dict(merged or {})
 
     def root(entity: Entity) -> Entity:
@@ -46,7 +50,7 @@ def canonical_entities(
 def facts_that_hold(
     facts: Iterable[Fact], canonical: Mapping[Entity, Entity], endings: Iterable[Fact] = ()
 ) -> list[Fact]:
-    """The facts that hold after all of these, under canonical names, in telling order.
+    """Return the facts that hold after all of these, under canonical names, in telling order.
 
     `endings` are further facts that may end some of them. A pending fact ends no confirmed one: the latest stands
     beside the fact that it would end.
@@ -70,6 +74,7 @@ def facts_that_hold(
 
 
 def is_death(fact: Fact) -> bool:
+    """Whether a fact says that its subject is dead."""
     return (fact.filed_under, fact.value) == (STATUS, "dead")
 
 
@@ -97,6 +102,7 @@ def _is_compared(fact: Fact) -> bool:
 
 
 def _slot(fact: Fact) -> object:
+    """The key that a fact shares with those that can replace it."""
     if not _is_compared(fact):
         return fact.gist
     relation = RELATIONS[fact.relation]

@@ -41,7 +41,9 @@ _ADDED_DIRECTLY = -1
 
 @dataclass(frozen=True)
 class CharacterState:
-    """Only approved, narrated facts decide `status`, `location`, `items` and `knows`. `facts` has the others too.
+    """How things stand for a character at a position.
+
+    Only approved, narrated facts decide `status`, `location`, `items` and `knows`. `facts` has the others too.
 
     Of what flashbacks tell, only a death and what was learnt still count in the present.
     """
@@ -56,10 +58,10 @@ class CharacterState:
 
 
 class GraphService:
-    """Every read takes a position, and sees nothing that the story reveals after it.
+    """Answers questions about entities and facts, as of a position in the story.
 
-    The `add_` methods write to this graph alone. A book's graph is a projection, so facts that should outlast a
-    rebuild go through `Canon`.
+    A read sees nothing that the story reveals after its position. The `add_` methods write to this graph alone. A
+    book's graph is a projection, so facts that should outlast a rebuild go through `Decisions`.
     """
 
     def __init__(self, adapter: GraphAdapter) -> None:
@@ -93,7 +95,7 @@ class GraphService:
         return fact.id
 
     def get_neighbors(self, node_id: str, depth: int = 1, *, at: Position) -> list[Entity]:
-        """The entities within `depth` facts of a node, by the facts that hold at `at`, nearest first."""
+        """Return the entities within `depth` facts of a node, by the facts that hold at `at`, nearest first."""
         start = _node(node_id)
         reached = [self.get_identities([start], at)[start]]
         frontier = reached[:]
@@ -107,7 +109,7 @@ class GraphService:
         return reached[1:]
 
     def get_relevant_facts(self, entities: Collection[Entity], at: Position, *, free: int = _RECENT_FREE) -> list[Fact]:
-        """What holds of these entities, most relevant first.
+        """Return the facts that hold of these entities, most relevant first.
 
         That is their own state and what joins them to each other, then their latest ties to others. An old tie of a
         well-known relation is always found when both of its ends are asked about. Of the other facts, the latest
@@ -123,13 +125,13 @@ class GraphService:
         return sorted(self._about(canonical, at, DESCRIBING, _RECENT, free), key=rank)[::-1]
 
     def get_character_states(self, characters: Collection[Entity], at: Position) -> dict[Entity, CharacterState]:
-        """Each character's whole state, under the name asked for."""
+        """Return each character's whole state, under the name asked for."""
         canonical = self.get_identities(characters, at)
         facts = self._about(canonical, at, DESCRIBING, None)
         return {character: _state(canonical[character], canonical, facts) for character in characters}
 
     def get_entities(self, at: Position) -> dict[Entity, list[str]]:
-        """Every entity known at `at`, with the aliases known by then."""
+        """Return every entity known at `at`, with the aliases known by then."""
         canonical = canonical_entities(self._adapter.entities(at), self._adapter.edges(at, [ALSO_CALLED], None))
         listed: dict[Entity, list[str]] = {root: [] for root in sorted(set(canonical.values()))}
         for entity, root in sorted(canonical.items()):
@@ -138,12 +140,12 @@ class GraphService:
         return listed
 
     def get_facts(self, at: Position) -> list[Fact]:
-        """Every fact that holds at `at`."""
+        """Return every fact that holds at `at`."""
         facts = self._adapter.edges(at, [*RELATIONS, *_OPEN], None)
         return facts_that_hold(facts, canonical_entities((), facts))
 
     def get_history(self, entities: Collection[Entity], relations: Collection[str], at: Position) -> list[Fact]:
-        """The latest facts about these entities up to `at`, ended ones included, under the names they were told in.
+        """Return the latest facts about these entities up to `at`, ended ones too, under the names they were told in.
 
         Pending facts and flashbacks never crowd out confirmed facts of the present. What is claimed, believed or dreamt
         is given only for REPORTED, which DESCRIBING includes.
@@ -155,16 +157,16 @@ class GraphService:
         return sorted(facts, key=telling_order)
 
     def get_endings(self, facts: Collection[Fact], at: Position) -> list[Fact]:
-        """The facts up to `at` that name one of these as ended, for `holding` to judge."""
+        """Return the facts up to `at` that name one of these as ended, for `facts_that_hold` to judge."""
         return self._adapter.endings(at, {fact.keyed() for fact in facts}) if facts else []
 
     def get_names(self, text: str, at: Position, present: Collection[str] = ()) -> NameIndex:
-        """A resolver for the names in `text`, which knows only what was known at `at`."""
+        """Build an index of the names in `text`, which knows only what was known at `at`."""
         candidates = self._adapter.entities(at, lookup_keys("\n".join([text, *present])))
         return NameIndex(self.get_identities(candidates, at), present)
 
     def get_identities(self, entities: Iterable[Entity], at: Position) -> dict[Entity, Entity]:
-        """The canonical entity of each of these, and of each other name that they have by `at`."""
+        """Map these entities, and each other name that they have by `at`, to their canonical entities."""
         seen: set[Entity] = set()
         facts: dict[str, Fact] = {}
         frontier = set(entities)
@@ -183,7 +185,7 @@ class GraphService:
         newest: int | None,
         free: int = _RECENT_FREE,
     ) -> list[Fact]:
-        """A trait is read from its start too, since it is its first statement that stands."""
+        """Fetch these entities' facts. A trait is read from its start too, since its first statement stands."""
         facts = self._adapter.edges(at, [name for name in relations if name not in _OPEN], entities, newest)
         if opened := [name for name in relations if name in _OPEN]:
             facts += self._adapter.edges(at, opened, entities, newest and free)

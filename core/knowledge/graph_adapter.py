@@ -1,4 +1,4 @@
-"""What a graph backend must do. Backends only store and fetch; all reasoning is in GraphService."""
+"""The interface of a graph backend. Backends only store and fetch; all reasoning is in GraphService."""
 
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any, Protocol
@@ -13,14 +13,14 @@ _BY_RULES = "by_rules"
 
 
 class GraphAdapter(Protocol):
-    """One book's graph. Each fact is an edge, and an entity is known from the position of its first edge.
+    """Stores one book's graph. Each fact is an edge, and an entity is known from the position of its first edge.
 
     A read by relation goes by what each fact is `filed_under`.
     Reads come in any order, and give each entity or fact once. A backend that cannot be reached raises StoppedError.
     """
 
     def stamp(self) -> str | None:
-        """The stamp of the latest write that gave one."""
+        """Return the stamp of the latest write that gave one."""
 
     def write(self, facts: Mapping[int, Sequence[Fact]], *, drop: Collection[int] | None, stamp: str | None) -> None:
         """In one transaction, drop the edges of the chapters in `drop` (None drops all), then add `facts`.
@@ -29,12 +29,12 @@ class GraphAdapter(Protocol):
         """
 
     def entities(self, at: Position, keys: Collection[str] | None = None) -> list[Entity]:
-        """The entities known at `at`; with `keys`, only those whose name's head or tail is among them."""
+        """Fetch the entities known at `at`; with `keys`, only those whose name's head or tail is among them."""
 
     def edges(
         self, at: Position, relations: Collection[str], touching: Collection[Entity] | None, newest: int | None = None
     ) -> list[Fact]:
-        """The facts up to `at` with these relations that have one of the entities at either end (None is any).
+        """Fetch the facts up to `at` with these relations that have one of the entities at either end (None is any).
 
         With `newest`, each entity, relation and end is read back only as far as the scene that holds its
         `newest`-th latest settled fact, which is one that is confirmed and no flashback. Under FREE and REPORTED
@@ -42,19 +42,20 @@ class GraphAdapter(Protocol):
         """
 
     def firsts(self, at: Position, relations: Collection[str], subjects: Collection[Entity]) -> list[Fact]:
-        """For each subject and relation, the facts as far as the scene of the first confirmed one, and the author's."""
+        """Fetch each subject's facts of each relation up to the scene of the first confirmed one, and the author's."""
 
     def ties(self, at: Position, relations: Collection[str], others: Mapping[Entity, Collection[Entity]]) -> list[Fact]:
-        """The facts up to `at` with these relations that join an entity to one of its `others`, either way."""
+        """Fetch the facts up to `at` with these relations that join an entity to one of its `others`, either way."""
 
     def endings(self, at: Position, keys: Collection[str]) -> list[Fact]:
-        """The facts up to `at` that end a fact with one of these keys."""
+        """Fetch the facts up to `at` that end a fact with one of these keys."""
 
-    def close(self) -> None: ...
+    def close(self) -> None:
+        """Release the backend's connections."""
 
 
 def node_properties(facts: Mapping[int, Sequence[Fact]]) -> list[dict[str, Any]]:
-    """The flat form of every entity that the facts name."""
+    """Flatten every entity that the facts name into a row to store."""
     ends = entities_in(fact for group in facts.values() for fact in group)
     keyed = (
         (entity, index_keys(entity.name, has_short_forms=entity.type in ("Character", "Item")))
@@ -64,7 +65,7 @@ def node_properties(facts: Mapping[int, Sequence[Fact]]) -> list[dict[str, Any]]
 
 
 def edge_properties(facts: Mapping[int, Sequence[Fact]]) -> list[dict[str, Any]]:
-    """The flat form of the facts. Of two with one id, the later is kept."""
+    """Flatten the facts into rows to store. Of two with one id, the later is kept."""
     rows = {
         fact.id: {
             "id": fact.id,
@@ -93,6 +94,7 @@ def edge_properties(facts: Mapping[int, Sequence[Fact]]) -> list[dict[str, Any]]
 
 
 def fact_from_edge(edge: Mapping[Any, Any]) -> Fact:
+    """Rebuild a fact from a row that `edge_properties` made."""
     return Fact(
         id=edge["id"],
         subject=Entity.from_id(edge["source"]),

@@ -1,4 +1,4 @@
-"""The graph as it stood at a position, in formats that other programs read."""
+"""Export the graph as it stood at a position, as JSON or GraphML."""
 
 import re
 from collections import defaultdict
@@ -27,7 +27,7 @@ _KEYS = {
 
 
 def as_json(graph: GraphService, at: Position) -> bytes:
-    """Each entity with its aliases and valued facts, and an edge for each fact that joins two of them."""
+    """Write JSON: each entity with its aliases and valued facts, and an edge for each fact that joins two."""
     entities, valued, joining = _contents(graph, at)
     nodes = [
         {
@@ -44,7 +44,7 @@ def as_json(graph: GraphService, at: Position) -> bytes:
 
 
 def as_graphml(graph: GraphService, at: Position) -> bytes:
-    """Nodes are numbered, since a name may hold characters that an XML id cannot."""
+    """Write GraphML. Nodes are numbered, since a name may hold characters that an XML id cannot."""
     entities, valued, joining = _contents(graph, at)
     root = Element("graphml", xmlns="http://graphml.graphdrawing.org/xmlns")
     for kind, keys in _KEYS.items():
@@ -70,7 +70,10 @@ def as_graphml(graph: GraphService, at: Position) -> bytes:
 def _contents(
     graph: GraphService, at: Position
 ) -> tuple[dict[Entity, list[str]], dict[Entity, list[Fact]], list[tuple[Fact, Entity]]]:
-    """A confirmed alias is part of its entity. A pending one is an edge between the two that it would merge."""
+    """Gather the entities with their aliases, their valued facts, and the facts that join two of them.
+
+    A confirmed alias is part of its entity. A pending one is an edge between the two that it would merge.
+    """
     entities, facts = graph.get_entities(at), graph.get_facts(at)
     canonical = graph.get_identities(entities_in(facts), at)
     valued: dict[Entity, list[Fact]] = defaultdict(list)

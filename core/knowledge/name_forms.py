@@ -1,4 +1,4 @@
-"""What the form of a name says: its titles, its short forms, and whether two names could be one person's."""
+"""Take a name apart into titles and words, list its short forms, and judge whether two names are one person's."""
 
 import re
 from collections.abc import Sequence
@@ -32,7 +32,10 @@ _FAMILY = "姓"
 
 @dataclass(frozen=True)
 class NameParts:
-    """`words` are folded, and leave out the article and titles. A Chinese name's words are its characters."""
+    """A name's title, the gender that it implies, and its other words.
+
+    `words` are folded, and leave out the article and titles. A Chinese name's words are its characters.
+    """
 
     title: str
     gender: Gender | None
@@ -42,6 +45,7 @@ class NameParts:
 
 @lru_cache(maxsize=4_096)
 def parse_name(name: str) -> NameParts:
+    """Split an English or Chinese name into its title and its other words."""
     if _CHINESE.fullmatch(name):
         titled = _CHINESE_TITLED.fullmatch(name)
         title, rest = (titled[1] or titled[4], titled[2] or titled[3]) if titled else ("", name)
@@ -56,27 +60,27 @@ def parse_name(name: str) -> NameParts:
 
 @lru_cache(maxsize=4_096)
 def _gender_of(name: str) -> Gender | None:
-    """By title, or by a given name that leaves little doubt."""
+    """Tell a name's gender by its title, or by a given name that leaves little doubt."""
     parts = parse_name(name)
     first = parts.words[0] if parts.words and not (parts.title and len(parts.words) == 1) else ""
     return parts.gender or ("male" if first in MALE_NAMES else "female" if first in FEMALE_NAMES else None)
 
 
 def find_chinese_titled_names(text: str) -> dict[str, str]:
-    """The names such as 小李 and 李公子 in a text, each with its surname."""
+    """Find the names such as 小李 and 李公子 in a text, and map each to its surname."""
     return {match[0]: match[2] or match[3] for match in _NICKNAMED.finditer(text)} if unspaced_count(text) else {}
 
 
 @lru_cache(maxsize=4_096)
 def without_article(name: str) -> str:
-    """Without a leading article: "The Captain" is also met as "the Captain" and "Captain"."""
+    """Strip a leading article from a name: "The Captain" is also met as "the Captain" and "Captain"."""
     first, _, rest = name.strip().partition(" ")
     return rest.strip() if rest and first.lower() in ARTICLES else name.strip()
 
 
 @lru_cache(maxsize=4_096)
 def short_forms(name: str) -> Sequence[str]:
-    """What a person of this name is also called, by custom. "Mrs. Bennet" is never plain "Bennet"."""
+    """List what a person of this name is also called, by custom. "Mrs. Bennet" is never plain "Bennet"."""
     parts = parse_name(name)
     if parts.unspaced:
         return [name[-2:]] if not parts.title and len(name) in (3, 4) else []
@@ -94,7 +98,10 @@ def short_forms(name: str) -> Sequence[str]:
 
 
 def compare_names(first: str, second: str) -> Literal["same", "maybe", "unrelated", "different"]:
-    """Whether two people's names are one person's, by their form alone."""
+    """Judge whether two names are one person's, by their form alone.
+
+    "different" means that a title, a gender or a given name tells them apart, and "unrelated" that nothing links them.
+    """
     a, b = sorted((parse_name(first), parse_name(second)), key=lambda parts: len(parts.words))
     if a.gender and b.gender and (a.gender != b.gender or (a.title != b.title and not a.unspaced)):
         return "different"
@@ -119,7 +126,7 @@ def compare_names(first: str, second: str) -> Literal["same", "maybe", "unrelate
 
 
 def index_keys(name: str, *, has_short_forms: bool = True) -> tuple[str, str]:
-    """The head and the tail of a name, under which the graph files it. A Chinese name's head is its surname.
+    """Return the head and tail of a name, under which the graph files it. A Chinese name's head is its surname.
 
     A name that is only ever given whole has its head twice, or "Street" would call up every street in the book.
     """
@@ -131,7 +138,7 @@ def index_keys(name: str, *, has_short_forms: bool = True) -> tuple[str, str]:
 
 
 def lookup_keys(text: str) -> set[str]:
-    """The keys under which any name in this text would be filed."""
+    """Return the `index_keys` under which any name in this text would be filed."""
     words = folded_words(text)
     if not unspaced_count(text):
         return set(words)

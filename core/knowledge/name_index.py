@@ -1,4 +1,4 @@
-"""Who a name in the text stands for, given the entities known at that point."""
+"""Find who or what a name in the text stands for, among the entities known at that point."""
 
 import re
 from collections import defaultdict
@@ -19,10 +19,11 @@ _OPENS_SENTENCE = re.compile(r"(?:^|[.!?…:]\W*\s|[\"“‘'(_*])$")
 
 
 class NameIndex:
-    """Resolves exactly first, then by customary short form. A form that two entities share resolves to neither,
-    unless just one of them is `present` in the scene.
+    """Looks up entities by name, and finds where a text mentions them.
 
-    `identities` maps each known entity to the one that it is merged into, or to itself.
+    A name resolves exactly first, then by customary short form. A form that two entities share resolves to neither,
+    unless just one of them is `present` in the scene. `identities` maps each known entity to the one that it is merged
+    into, or to itself.
     """
 
     def __init__(self, known: Mapping[Entity, Entity], present: Iterable[str] = ()) -> None:
@@ -63,10 +64,11 @@ class NameIndex:
         return Matcher((" ".join(key), meant) for key, meant in self._unsure.items())
 
     def canonical(self, entity: Entity) -> Entity:
+        """Return the entity that this one is merged into, or else itself."""
         return self.identities.get(entity, entity)
 
     def resolve(self, name: str) -> Entity | None:
-        """The entity, as named, that a whole name stands for."""
+        """Return the entity that a whole name stands for, as named: it may be an alias of another."""
         if known := self._forms.get(_key(name)):
             return known[1]
         people = [entity for entity in sorted(self.identities) if entity.type == "Character"]
@@ -78,17 +80,17 @@ class NameIndex:
         return next((entity for entity in shorter if likeness[entity] == "same"), None)
 
     def could_be(self, name: str) -> tuple[Entity, ...]:
-        """For a name that does not resolve: the people who share it, or the items that it could be short for."""
+        """Return the people who share a name that does not resolve, or the items that it could be short for."""
         return self._unsure.get(_key(name), ())
 
     def unsure_mentions(self, text: str) -> list[Mention[tuple[Entity, ...]]]:
-        """Where the text has such a name: "Fred" among two Freds, or "the key" for the brass key."""
+        """Find the names that do not resolve but `could_be` known: "Fred" among two, "the key" for the brass key."""
         folded = fold(text)
         found = self._unsure_matcher.find_all(text) if any(key[0] in folded for key in self._unsure if key) else ()
         return longest(mention for mention in found if _could_stand_for(text, mention))
 
     def mentions(self, text: str) -> list[Mention[Entity]]:
-        """In order, without overlaps. Each holds the entity as named."""
+        """Find the known names in a text, in order and without overlaps. Each holds the entity as named."""
         matches = list(self._matcher.find_all(text))
         # In "she told Mara Tom was late", a name that opens someone else's is no surname.
         opening = {found.start for found in matches if _opens(*found.value)}
@@ -99,16 +101,17 @@ class NameIndex:
         )
 
     def including(self, entities: Iterable[Entity]) -> "NameIndex":
+        """Return an index that also has these entities."""
         added = {entity: entity for entity in entities if entity not in self.identities}
         return NameIndex(added | self.identities, self._present) if added else self
 
     def without(self, entities: Collection[Entity]) -> "NameIndex":
-        """Whatever was merged into one of these stands alone again."""
+        """Return an index without these entities. Whatever was merged into one of them stands alone again."""
         left = {each: each if root in entities else root for each, root in self.identities.items()}
         return NameIndex({each: root for each, root in left.items() if each not in entities}, self._present)
 
     def extended(self, facts: Sequence[Fact]) -> "NameIndex":
-        """With the entities and merges of facts that the graph does not hold yet."""
+        """Return an index that also has the entities and merges of these facts."""
         named = (end for fact in facts for end in (fact.subject, fact.target) if end)
         return NameIndex(canonical_entities(named, facts, self.identities), self._present)
 
@@ -130,7 +133,10 @@ def _could_stand_for(text: str, found: Mention[tuple[Entity, ...]]) -> bool:
 
 
 def _stands_for(text: str, start: int, end: int, form: str, entity: Entity, *, ends: bool = False) -> bool:
-    """False for "will" against Will, and for the "Voss" of "Mrs. Voss" or "Anna Voss" against Tom Voss."""
+    """Whether the words at this place mean the entity.
+
+    False for "will" against Will, and for the "Voss" of "Mrs. Voss" or "Anna Voss" against Tom Voss.
+    """
     if entity.type != "Character" or not form[0].isupper():
         return True
     if text[start].islower():

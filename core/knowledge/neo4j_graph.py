@@ -1,4 +1,4 @@
-"""The graph in a Neo4j server, 5.26 or later.
+"""The graph backend for a Neo4j server, 5.26 or later.
 
 An entity is a node, and a fact is a FACT relationship; one with a value leads back to its subject. There is one
 relationship type, with the relation as a property, because an index covers a single type.
@@ -89,7 +89,10 @@ _RETURN = " RETURN properties(f) AS fact"
 
 
 def open_neo4j(variables: Mapping[str, str], root: Path) -> "Neo4jAdapter":
-    """The server is named by `variables` alone, so that a stranger's book cannot choose where a password goes."""
+    """Open the graph of the book in `root`, on the server that the `NEO4J_` variables name.
+
+    Only `variables` name the server, so that a stranger's book cannot choose where a password goes.
+    """
     uri, password = _address(variables.get("NEO4J_URI", "").strip()), variables.get("NEO4J_PASSWORD")
     user = variables.get("NEO4J_USERNAME") or variables.get("NEO4J_USER") or "neo4j"
     # The driver logs each failure that it also raises.
@@ -112,7 +115,10 @@ def open_neo4j(variables: Mapping[str, str], root: Path) -> "Neo4jAdapter":
 
 
 class Neo4jAdapter:
-    """The graph of the book in `root` on this machine. A copy of the book has another, which it fills for itself."""
+    """A `GraphAdapter` over a Neo4j server. That interface describes its methods.
+
+    The graph belongs to the book in `root` on this machine. A copy of the book has another, which it fills for itself.
+    """
 
     def __init__(self, driver: Driver, uri: str, database: str | None, root: Path) -> None:
         self._driver = driver
@@ -177,7 +183,10 @@ class Neo4jAdapter:
         return self._run(lambda tx: tx.run(query, given, book=self._book).values(), writes=False)
 
     def _run(self, work: Callable[[ManagedTransaction], T], *, writes: bool) -> T:
-        """Sessions share the driver's bookmarks, so that a read in a cluster sees the writes before it."""
+        """Run `work` in a transaction, and turn a failure into a StoppedError.
+
+        Sessions share the driver's bookmarks, so that a read in a cluster sees the writes before it.
+        """
         bookmarks = self._driver.execute_query_bookmark_manager
         try:
             self._make_schema()
@@ -215,7 +224,7 @@ class Neo4jAdapter:
 
 
 def _address(uri: str) -> str:
-    """A faulty address is never quoted, since it may hold a password."""
+    """Check the server's address. A faulty one is never quoted, since it may hold a password."""
     example = "such as bolt://localhost:7687"
     if not uri:
         raise InputError(

@@ -1,4 +1,4 @@
-"""Choose, of the facts that hold, those that say how things stand for the people in a scene."""
+"""Choose the facts that say how things stand for the people in a scene, for a prompt with limited room."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable
@@ -9,7 +9,7 @@ from core.story.relations import HAPPENED, KNOWS_ABOUT, NAMING, RELATIONS, STATU
 
 
 def current_state(facts: Iterable[Fact], named: Collection[Entity], each: int) -> list[Fact]:
-    """At most `each` facts for each of the `named`, taken in turns so that a cut falls on all alike.
+    """Choose at most `each` facts for each of the `named`, taken in turns so that a cut falls on all alike.
 
     Events are left out, and so is who else was once in a place. What code can compare comes first, then the latest.
     """

@@ -1,4 +1,4 @@
-"""The graph in `book.db`."""
+"""The default graph backend, which keeps the graph in `book.db`."""
 
 from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
@@ -54,6 +54,8 @@ _ENDINGS = """
 
 
 class SQLiteGraphAdapter:
+    """A `GraphAdapter` over the `kg_nodes` and `kg_edges` tables. That interface describes its methods."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 
@@ -98,7 +100,7 @@ class SQLiteGraphAdapter:
         return self._facts(_ENDINGS, at, (), keys=_json(keys))
 
     def close(self) -> None:
-        """The database belongs to the project, which closes it."""
+        """Do nothing: the database belongs to the project, which closes it."""
 
     def _facts(self, query: str, at: Position, relations: Collection[str], **given: object) -> list[Fact]:
         with self._database.reading() as connection:
@@ -109,7 +111,7 @@ class SQLiteGraphAdapter:
 
 @lru_cache(maxsize=4_096)
 def _fact(columns: tuple[str, ...], *row: Any) -> Fact:
-    """One scene after another reads much the same edges."""
+    """Build a fact from a row. It is cached, since one scene after another reads much the same edges."""
     edge = dict(zip(columns, row, strict=True))
     return fact_from_edge(edge | {"ends": orjson.loads(edge["ends"])})
 

@@ -1,4 +1,4 @@
-"""Values in one spelling, so that "gray" agrees with "grey" and "twenty-one" with 21."""
+"""Put the values of facts in one spelling, so that "gray" agrees with "grey" and "twenty-one" with 21."""
 
 import re
 
@@ -21,12 +21,15 @@ _ALIVE = re.compile("|".join(each.ALIVE for each in _LANGUAGES))
 
 
 def values_in(relation: str, text: str) -> set[str]:
-    """The values of a relation that a text has a word for, whatever it says with them."""
+    """Return the values of a relation that a text has a word for, whatever it says with them."""
     return {value for each in (text, *folded_words(text)) if (value := normalise_value(relation, each))}
 
 
 def normalise_value(relation: str, value: str, *, exact: bool = False) -> str | None:
-    """None if the relation cannot have this value. With `exact`, "presumed dead" is no status."""
+    """Return a value in its standard spelling, or None if the relation cannot have it.
+
+    With `exact`, a status must be the whole value, so "presumed dead" is none.
+    """
     value = one_line(value).lower().strip(".")
     if relation == STATUS:
         find = re.fullmatch if exact else re.search

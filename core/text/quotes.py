@@ -1,4 +1,9 @@
-"""Find a quote in a paragraph, however its spaces, marks and capitals are typed."""
+"""Find a quote in a paragraph, however its spaces, marks and capitals are typed.
+
+`quote_spans` and `phrase_span` find the words themselves, by one search. `mistyped_span`, `aligned_span` and
+`shifted_span` follow a quote into text that has been edited. How long or distinctive a quote must be is the caller's
+rule: see `knowledge.evidence` for facts, `continuity` for findings and `Chapter.locate` for plot threads.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -19,7 +24,7 @@ _MOST_MISTYPED = 2
 
 
 def letters(text: str) -> str:
-    """A text as quotes are compared: its words run together, without case."""
+    """Reduce a text to the form in which quotes are compared: its words run together, without case."""
     return "".join(folded_words(text))
 
 
@@ -44,12 +49,12 @@ def sentences_around(span: Span, text: str) -> str:
 
 
 def quote_pieces(quote: str) -> list[str]:
-    """The letters of each stretch of a quote that skips words, or that runs over the end of a paragraph."""
+    """Split a quote at its ellipses and sentence ends, and return the `letters` of each piece."""
     return [found for part in _ELLIPSIS.split(quote) for each in sentences(part) if (found := letters(each))]
 
 
 def mistyped_span(quote: str, text: str) -> Span | None:
-    """Where the text has the quote but for a letter or two."""
+    """Find where the text has the quote but for a letter or two."""
     if (span := aligned_span(quote, text)) is None:
         return None
     codes = SequenceMatcher(None, letters(quote), letters(text[span[0] : span[1]]), autojunk=False).get_opcodes()
@@ -58,7 +63,7 @@ def mistyped_span(quote: str, text: str) -> Span | None:
 
 
 def aligned_span(quote: str, text: str) -> Span | None:
-    """The stretch of a reworded text that stands for the quote. None unless it shares half of the quote's words."""
+    """Find the stretch of a reworded text that stands for the quote, if it shares half of the quote's words."""
     wanted, words = folded_words(quote), folded_words(text)
     if 2 * len(set(wanted) & set(words)) < len(set(wanted)):
         return None
@@ -92,14 +97,14 @@ def _word_runs(wanted: str, text: str) -> Iterator[tuple[int, int]]:
 
 
 def _span(text: str, first: int, end: int) -> Span:
-    """Of the words from `first` up to `end`, with the stop that closes them."""
+    """The span of the words from `first` up to `end`, with the stop that closes them."""
     spans = word_spans(text)
     start, stop = spans[first][0], spans[end - 1][1]
     return _with_paired_marks(text, start, stop + (text[stop : stop + 1] in tuple(_STOPS)))
 
 
 def _with_paired_marks(text: str, start: int, stop: int) -> Span:
-    """Widened by a quotation mark that stands next to it and whose partner is inside."""
+    """Widen a span by a quotation mark that stands next to it and whose partner is inside."""
     for opening, closing in _MARKS:
         if marks := [each for each in text[start:stop] if each in (opening, closing)]:
             is_odd = len(marks) % 2 == 1
@@ -111,7 +116,7 @@ def _with_paired_marks(text: str, start: int, stop: int) -> Span:
 
 
 def shifted_span(span: Span, old: str, new: str) -> Span:
-    """Where a stretch of `old` is in `new`, which is the same text with a few words replaced."""
+    """Find where a stretch of `old` is in `new`, which is the same text with a few words replaced."""
     before, after = word_spans(old), word_spans(new)
     own = [index for index, (start, end) in enumerate(before) if start < span[1] and span[0] < end]
     if not own or not after:

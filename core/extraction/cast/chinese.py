@@ -1,4 +1,4 @@
-"""The cast of a book in Chinese, where no capital or space marks a name."""
+"""Find the cast of a book in Chinese, where no capital or space marks a name."""
 
 import re
 from collections import Counter, defaultdict
@@ -52,6 +52,7 @@ _LONG_BOOK = 20_000
 
 
 def find_chinese_cast(book: FlatText) -> Cast:
+    """Find the names that speak, act or are introduced, and join each person's given and courtesy names."""
     introduced = {found[1] + found[2] for found in _INTRODUCED.finditer(book.text) if _surname(found[1] + found[2])}
     presented = (found[1] for found in _PRESENTED.finditer(book.narrated))
     names = (
@@ -108,7 +109,7 @@ def _is_shaped_as_a_name(name: str) -> bool:
 
 
 def _is_plain_name(name: str) -> bool:
-    """A surname and a given name, with no rank before it or common word in it."""
+    """Whether it is a surname and a given name, with no rank before it or common word in it."""
     worded = name[:2] in NOT_NAMES or name[1:] in NOT_NAMES or not SELDOM_IN_NAMES.isdisjoint(name)
     return (
         bool(_surname(name)) and not worded and not (len(name) == 4 and name[2] in SURNAMES and name.startswith("司"))
@@ -116,7 +117,7 @@ def _is_plain_name(name: str) -> bool:
 
 
 def _subjects(book: FlatText) -> set[str]:
-    """What opens a clause, and then speaks or does as people do. Without a surname it takes more to convince."""
+    """Find the names that open a clause, and then speak or act. Without a surname it takes more to convince."""
     speeches: Counter[str] = Counter()
     signs: Counter[str] = Counter()
     openers, actors = set(), set()
@@ -208,7 +209,7 @@ def _uses(book: FlatText, names: Collection[str]) -> Iterator[NameUse]:
 
 
 def _suggest_titled(people: dict[str, CastMember], counts: Counter[str]) -> None:
-    """王先生 may be the best known of the Wangs."""
+    """Suggest an owner for each titled surname: 王先生 may be the best known of the Wangs."""
     bearers: dict[str, str] = {}
     for name in sorted(people, key=lambda name: -sum(counts[variant] for variant in people[name].names)):
         if not _is_titled(name):
@@ -222,7 +223,7 @@ def _suggest_titled(people: dict[str, CastMember], counts: Counter[str]) -> None
 
 
 def _abridged_speakers(book: FlatText, uses: list[NameUse], people: dict[str, CastMember]) -> Iterator[NameUse]:
-    """Classical prose cuts a name to its last character once the scene has given it whole."""
+    """Find the names that classical prose cuts to their last character, once the scene has given them whole."""
     heads = {name: person.name for person in people.values() for name in person.names}
     latest: dict[str, NameUse] = {}
     waiting = uses[::-1]

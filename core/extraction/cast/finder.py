@@ -1,4 +1,4 @@
-"""From a book's chapters to its cast, who is in each scene, and the proposals that record them."""
+"""Find a book's cast and who is in each scene, and make the proposals that record them."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -17,9 +17,10 @@ _NAMED = Rating(0.98, "the quote names this person")
 
 @dataclass(frozen=True)
 class BookCast:
-    """All names are canonical, and each list has the most prominent first.
+    """A book's people, their proposals, and who speaks and is present in each scene.
 
-    `proposals` is by chapter id. `speakers` and `present` are by scene id, and have every scene.
+    All names are canonical, and each list has the most prominent first. `proposals` is by chapter id. `speakers` and
+    `present` are by scene id, and have every scene.
     """
 
     cast: list[str]
@@ -29,7 +30,7 @@ class BookCast:
 
 
 def find_cast(chapters: Sequence[Chapter]) -> BookCast:
-    """A book's cast and who appears where, found without a model. The result is deterministic."""
+    """Find a book's cast and who appears where, without a model. The result is deterministic."""
     book = FlatText(chapters)
     cast = _read_cast(book)
     prominence: Counter[str] = Counter()
@@ -59,7 +60,7 @@ def find_cast(chapters: Sequence[Chapter]) -> BookCast:
 
 
 def _read_cast(book: FlatText) -> Cast:
-    """Each language's patterns are slow to compile, so only the book's own are imported."""
+    """Run the finder for the book's language. Only that one is imported, since patterns are slow to compile."""
     if book.unspaced:
         from core.extraction.cast.chinese import find_chinese_cast
 
@@ -74,7 +75,10 @@ def _ranked(counts: Counter[str]) -> list[str]:
 
 
 class _CastProposals:
-    """Files each thing under the canonical name once the reader can know that, and until then under the name used."""
+    """Makes the proposals for a cast's appearances and aliases.
+
+    Each goes under the canonical name once the reader can know that, and until then under the name used.
+    """
 
     def __init__(self, book: FlatText, cast: Cast) -> None:
         self._book = book

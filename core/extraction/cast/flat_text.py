@@ -13,7 +13,7 @@ _SAMPLES = 4_000
 
 
 class FlatParagraph(NamedTuple):
-    """`number` counts within the scene, from 1. `start` is an offset into the book."""
+    """A paragraph and its place. `number` counts within the scene, from 1. `start` is an offset into the book."""
 
     chapter_id: int
     scene: Scene
@@ -23,7 +23,10 @@ class FlatParagraph(NamedTuple):
 
 
 class FlatText:
-    """`text` has a paragraph to a line. `narrated` is the same with speech blanked, offset for offset."""
+    """A book's prose as one string, with the way back from an offset to its paragraph, sentence and scene.
+
+    `text` has a paragraph to a line. `narrated` is the same with speech blanked, offset for offset.
+    """
 
     def __init__(self, chapters: Sequence[Chapter]) -> None:
         self.paragraphs: list[FlatParagraph] = []
@@ -42,11 +45,12 @@ class FlatText:
 
     @property
     def unspaced(self) -> bool:
+        """Whether the book is in a script without spaces, such as Chinese."""
         sample = self.text[:: len(self.text) // _SAMPLES + 1]
         return unspaced_count(sample) * 3 > len(sample)
 
     def index(self, offset: int) -> int:
-        """Which of `paragraphs` holds an offset."""
+        """Return the index in `paragraphs` of the one that holds an offset."""
         return bisect_right(self._starts, offset) - 1
 
     def is_spoken(self, offset: int) -> bool:
@@ -54,26 +58,28 @@ class FlatText:
         return self.narrated[offset] in ' "'
 
     def has_speech(self, index: int) -> bool:
+        """Whether anyone speaks in the paragraph with this index."""
         paragraph = self.paragraphs[index]
         return self.narrated.find('"', paragraph.start, paragraph.start + len(paragraph.text)) >= 0
 
     def sentences(self, index: int) -> list[tuple[int, int]]:
-        """Where each sentence of a paragraph starts and ends within it."""
+        """Return where each sentence of a paragraph starts and ends within it."""
         if index not in self._sentences:
             self._sentences[index] = sentence_spans(self.paragraphs[index].text)
         return self._sentences[index]
 
     def sentence_at(self, offset: int) -> tuple[int, int]:
-        """The index of a paragraph, and of the sentence within it."""
+        """Return the index of the paragraph that holds an offset, and of the sentence within it."""
         index = self.index(offset)
         spans, within = self.sentences(index), offset - self._starts[index]
         return index, max(0, bisect_right(spans, within, key=lambda span: span[0]) - 1)
 
     def scene_at(self, offset: int) -> Scene:
+        """Return the scene that holds an offset."""
         return self.paragraphs[self.index(offset)].scene
 
     def quote(self, offset: int) -> str:
-        """The sentence around an offset, exactly as the chapter has it."""
+        """Return the sentence around an offset, exactly as the chapter has it."""
         index, place = self.sentence_at(offset)
         start, end = self.sentences(index)[place]
         return self.paragraphs[index].text[start:end]

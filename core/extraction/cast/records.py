@@ -1,4 +1,4 @@
-"""What the readers of each language find: the uses of names, and the people behind them."""
+"""The types that each language's cast finder returns: the uses of names, and the people behind them."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -11,7 +11,7 @@ NARRATOR = "the narrator"
 
 @dataclass(slots=True)
 class NameUse:
-    """One occurrence of a name. `paragraph` is an index into the pages.
+    """One occurrence of a name. `paragraph` is an index into `FlatText.paragraphs`.
 
     An `implied` use does not spell the name: it is the narrator's "I", or a shared name settled by its scene.
     """
@@ -29,7 +29,10 @@ class NameUse:
 
 @dataclass(frozen=True)
 class NameLink:
-    """Why a name is someone's. `since` is where the text lets a reader know, if the name alone does not."""
+    """Another name for a person, and how sure that is.
+
+    `since` is the offset at which the text lets a reader know, if the name alone does not.
+    """
 
     name: str
     rating: Rating
@@ -38,7 +41,7 @@ class NameLink:
 
 @dataclass
 class CastMember:
-    """`aliases` are confirmed. `maybe` names other members of the cast who could be this one."""
+    """A person and their names. `aliases` are confirmed. `maybe` names other members who could be this one."""
 
     name: str
     aliases: list[NameLink] = field(default_factory=list)
@@ -51,7 +54,7 @@ class CastMember:
 
 @dataclass(frozen=True)
 class Cast:
-    """`uses` are in the order of the text."""
+    """A book's people, and every use of their names in the order of the text."""
 
     people: list[CastMember]
     uses: list[NameUse]

@@ -80,9 +80,10 @@ _FORMAL, GENDERS = _read()
 
 
 def is_given_name(word: str) -> bool:
+    """Whether a word in lower case is a known given name."""
     return word in _FORMAL
 
 
 def formal_names(word: str) -> set[str]:
-    """The names that a word in lower case may stand for. Two forms of one name have a root in common."""
+    """Return the formal names that a word in lower case may stand for. Two forms of one name share one."""
     return _FORMAL.get(word, {word})

@@ -1,4 +1,4 @@
-"""What the text shows of two names: that they are one person's, or that they are two people's."""
+"""Count how pairs of names are used together, as evidence that they are one person's or two people's."""
 
 import re
 from bisect import bisect_left
@@ -21,7 +21,10 @@ _SAMPLE = 100
 
 
 class Cooccurrence:
-    """Counts for pairs of names. Each is weak alone, so they are summed over all the names of a person."""
+    """Where each name is used, and how often each pair meets or answers to each other.
+
+    Each count is weak alone, so the methods sum them over all the names of a person.
+    """
 
     def __init__(self, book: FlatText, uses: Sequence[NameUse]) -> None:
         self.book = book
@@ -53,32 +56,33 @@ class Cooccurrence:
             called, last_speaker, last_index = calls, speaker.name if speaker else "", index
 
     def apart(self, these: Iterable[str], those: Iterable[str]) -> int:
-        """How often they are listed together, share a clause, or talk to each other."""
+        """Count the signs that these are two people: they are listed together, share a clause, or converse."""
         return sum(len(self._apart.get(pair, ())) for pair in product(these, those))
 
     def offsets(self, names: Iterable[str]) -> list[int]:
-        """Where any of these names is used, in order."""
+        """Return where any of these names is used, in order."""
         return sorted(at for name in names for at in self._offsets[name])
 
     def meetings(self, these: Iterable[str], those: Iterable[str], before: int) -> list[int]:
-        """Where they are set side by side, up to an offset."""
+        """Return where the two are set side by side, up to an offset."""
         return [at for pair in product(these, those) for at in self._apart.get(pair, ()) if at < before]
 
     def share_after(self, names: Sequence[str], offset: int) -> float:
-        """How much of the use of these names comes after an offset."""
+        """Return the share of these names' uses that come after an offset."""
         total = sum(len(self._offsets[name]) for name in names)
         return (total - sum(bisect_left(self._offsets[name], offset) for name in names)) / max(total, 1)
 
     def scenes_of(self, names: Iterable[str]) -> Counter[str]:
+        """Count the uses of these names by scene id."""
         return sum((self.scenes[name] for name in names), Counter())
 
     def answered(self, these: Iterable[str], those: Iterable[str]) -> int:
-        """How often one is called and the other answers."""
+        """Count how often one is called and the other answers."""
         pairs = [pair for a, b in product(these, those) for pair in ((a, b), (b, a))]
         return sum(len(self.answers[called].get(speaker, ())) for called, speaker in pairs if called in self.answers)
 
     def overlap(self, these: Iterable[str], those: Sequence[str]) -> float:
-        """How much the second is about, in the scenes that use the first: 0 if never, 1 if always and often."""
+        """Measure how much the second is in the scenes that use the first: 0 if never, 1 if always and often."""
         weighed = total = 0.0
         for name in these:
             for scene, count in self.scenes[name].items():
@@ -88,7 +92,7 @@ class Cooccurrence:
         return weighed / total if total else 0.0
 
     def nearness(self, these: Iterable[str], those: Iterable[str]) -> float:
-        """The share of the first's uses that have the second within a page or so."""
+        """Return the share of the first's uses that have the second within a page or so."""
         others = self.offsets(those)
         ours = [at for name in these for at in self._offsets[name]]
         sample = ours[:: len(ours) // _SAMPLE + 1]
@@ -116,6 +120,9 @@ def _of_a_family(one: str, other: str) -> bool:
 
 
 def _one_mans_tags(one: str, other: str) -> bool:
-    """A narrator does not tell two speakers apart as "Dr. Pike" and plain "Pike", though "Mrs. Pike" may be a wife."""
+    """Whether two speech tags name one man.
+
+    A narrator does not tell two speakers apart as "Dr. Pike" and plain "Pike", though "Mrs. Pike" may be a wife.
+    """
     short, long = sorted((one, other), key=len)
     return long.endswith(f" {short}") and parse_name(long).gender != "female"

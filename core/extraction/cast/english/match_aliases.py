@@ -1,4 +1,4 @@
-"""Gather the names that share no word: by who answers to them, and by what the text says outright."""
+"""Join the names that share no word, and decide which descriptions stand for someone who has a name."""
 
 import re
 from collections import defaultdict
@@ -28,6 +28,7 @@ _APPOSITION = re.compile(r"(?:,| was) the (?:[a-z-]+ )?([a-z-]+)(?:[,.;]| of\b)"
 
 
 def match_aliases(groups: NameGroups, book: FlatText, uses: Sequence[NameUse]) -> None:
+    """Join the names that the text says are one person's, or that one person answers to, and name the narrator."""
     _match_renamings(groups, book, uses)
     _match_introductions(groups, book, uses)
     _name_narrator(groups)
@@ -62,7 +63,7 @@ def _match_introductions(groups: NameGroups, book: FlatText, uses: Sequence[Name
 
 
 def _match_answers(groups: NameGroups, called: NameGroup) -> None:
-    """Someone who is spoken to and seldom speaks may be the one who keeps answering."""
+    """Join someone who is spoken to and seldom speaks to the one who keeps answering."""
     answers: dict[NameGroup, list[int]] = defaultdict(list)
     for text in called.texts:
         for name, offsets in groups.cooccurrence.answers.get(text, {}).items():
@@ -84,12 +85,12 @@ def _match_answers(groups: NameGroups, called: NameGroup) -> None:
 
 
 def _is_somebody(groups: NameGroups, group: NameGroup) -> bool:
-    """A description in lower case can be an alias only if it has a large part, and is no title that others may hold."""
+    """Whether a group can be an alias. A description must have a large part, and be no title that others may hold."""
     return not group.described or (groups.leads(group) and not group.words & cast_words.TITLES.keys())
 
 
 def _name_narrator(groups: NameGroups) -> None:
-    """The narrator is spoken to, answers as "I", and is all but missing from the narration."""
+    """Find the narrator's name: it is spoken to, answers as "I", and is all but missing from the narration."""
     narrator = next((group for group in groups if NARRATOR in group.texts), None)
     if narrator is None:
         return
@@ -108,7 +109,10 @@ def _name_narrator(groups: NameGroups) -> None:
 
 
 def settle_descriptions(groups: NameGroups, book: FlatText, uses: Sequence[NameUse]) -> None:
-    """After "Mr. Pike, the beadle", "the beadle" stands for him. As an alias it would claim every other beadle."""
+    """Drop from the cast each description that stands for a named person, or could be anybody.
+
+    After "Mr. Pike, the beadle", "the beadle" stands for him. As an alias it would claim every other beadle.
+    """
     holders: dict[str, list[NameGroup]] = defaultdict(list)
     for use in uses:
         if (found := _APPOSITION.match(book.text, use.end)) and not groups.of(use.name).described:

@@ -1,4 +1,4 @@
-"""Choose which member of a family a short name means."""
+"""Choose which member of a family a short name means, as "Mrs. Pike" may be Edith Pike or her mother."""
 
 import re
 from collections.abc import Sequence
@@ -55,7 +55,7 @@ def attach_short_name(
 
 
 def affinity(groups: NameGroups, own: NameGroup, group: NameGroup) -> float:
-    """How well the use of one group's names follows where the other is."""
+    """Measure how well the use of one group's names follows where the other is."""
     cooccurrence = groups.cooccurrence
     answered = cooccurrence.answered(own.texts, group.texts)
     nearness = cooccurrence.overlap(own.texts, group.texts) + answered / (answered + 3) / 2 + 0.02
@@ -63,7 +63,10 @@ def affinity(groups: NameGroups, own: NameGroup, group: NameGroup) -> float:
 
 
 def _titles_agree(groups: NameGroups, own: NameGroup, group: NameGroup, by_surname: bool) -> bool:
-    """An officer is now and then plain "Mr.". A stray "Sir John" is not the John whom the book is about."""
+    """Whether the titles of two groups fit one person.
+
+    An officer is now and then plain "Mr.". A stray "Sir John" is not the John whom the book is about.
+    """
     ours, theirs = own.standings, group.standings
     if not by_surname and (ours ^ theirs) & cast_words.NOBLE_STANDINGS:
         if ours:
@@ -86,7 +89,7 @@ def _same_title(variant: NameVariant, group: NameGroup) -> list[NameVariant]:
 
 
 def _is_younger_sister(surname: NameVariant, group: NameGroup) -> bool:
-    """The eldest is "Miss Pike", and it is the others who are "Miss Anna"."""
+    """Whether she is a younger sister: the eldest is "Miss Pike", and it is the others who are "Miss Anna"."""
     given = (variant for variant in _same_title(surname, group) if len(variant.words) == 1)
     return surname.standing == "unmarried" and sum(variant.counts.uses for variant in given) > 1
 
@@ -126,7 +129,7 @@ def _could_be_a_relative(groups: NameGroups, surname: NameVariant, group: NameGr
 
 
 def _could_be_of_the_household(groups: NameGroups, surname: NameVariant, group: NameGroup) -> bool:
-    """For a "Mr.", "Mrs." or "Miss" that the fuller name is never given."""
+    """Whether a "Mr.", "Mrs." or "Miss" that the fuller name is never given could be a relative's."""
     own, cooccurrence, counts = groups.of(surname.text), groups.cooccurrence, surname.counts
     wedded = surname.standing in ("married", "lady")
     leaning = sum(variant.counts.she - variant.counts.he for variant in group.variants)

@@ -15,6 +15,7 @@ _COURTSHIP = 3
 
 
 def match_marriages(groups: NameGroups) -> None:
+    """Join each woman's married name to the name that she had before, or suggest it when unsure."""
     women = [group for group in groups if group.gender == "female" and not group.nameless]
     men = [group for group in groups if group.gender == "male" and group.uses >= _COURTSHIP]
     for wife in women:
@@ -25,7 +26,7 @@ def match_marriages(groups: NameGroups) -> None:
 
 
 def _match_given_name(groups: NameGroups, renamed: NameGroup, women: list[NameGroup]) -> bool:
-    """A rare "Anna Pike", in the scenes of an Anna who has another surname."""
+    """Join a rare "Anna Pike" to an Anna who has another surname and is in the same scenes."""
     given = {variant.words[0] for variant in renamed.full_names}
     for woman in women:
         usual = sum(variant.counts.uses for variant in woman.variants if variant.text.lower() in given)
@@ -37,7 +38,7 @@ def _match_given_name(groups: NameGroups, renamed: NameGroup, women: list[NameGr
 
 
 def _match_bride(groups: NameGroups, wife: NameGroup, women: list[NameGroup], men: list[NameGroup]) -> None:
-    """A "Mrs. Pike" who turns up late, when some woman has long kept company with Mr. Pike."""
+    """Join a "Mrs. Pike" who turns up late to the woman who has long kept company with Mr. Pike."""
     cooccurrence, surname = groups.cooccurrence, wife.variants[0].words[-1]
     husbands = [man for man in men if surname in man.words]
     wedding = min(cooccurrence.first[text] for text in wife.texts)

@@ -1,4 +1,4 @@
-"""Gather the names that their own words tie together: full names, given names, surnames and familiar forms."""
+"""Join the names that their own words tie together: full names, given names, surnames and familiar forms."""
 
 import re
 from collections import defaultdict
@@ -17,7 +17,10 @@ _ENDEARMENT = re.compile(r"(?:(?<=(\w))\1|(?<=g)u)?(?:ie|ey|y)$")
 
 
 def match_names(groups: NameGroups) -> None:
-    """The surest links come first, since each adds to what is known of a person when the next is weighed."""
+    """Join the groups whose names share a word, or are familiar forms of each other.
+
+    The surest links come first, since each adds to what is known of a person when the next is weighed.
+    """
     named = [variant for variant in groups.variants if not variant.role]
     holders: dict[str, list[NameVariant]] = defaultdict(list)
     for variant in named:
@@ -90,7 +93,7 @@ def _same_full_name(one: NameVariant, other: NameVariant) -> bool:
 
 
 def _match_familiar_full_names(groups: NameGroups, named: Sequence[NameVariant]) -> None:
-    """Tom Pike is Thomas Pike, unless by now the text has shown them for father and son."""
+    """Join Tom Pike to Thomas Pike, unless by now the text has shown them for father and son."""
     bearers: dict[tuple[str, str], list[NameVariant]] = defaultdict(list)
     for variant in named:
         if len(variant.words) > 1 and not variant.wifely:
@@ -104,7 +107,7 @@ def _match_familiar_full_names(groups: NameGroups, named: Sequence[NameVariant])
 
 
 def _one_in_narration(group: NameGroup, other: NameGroup) -> bool:
-    """Friends may vary a given name, but a narrator keeps to one form of it."""
+    """Whether the narration keeps to one of two names. Friends may vary a given name, but a narrator does not."""
     return min(group.uses - group.spoken, other.uses - other.spoken) < 15
 
 
@@ -146,7 +149,7 @@ def _match_familiar_forms(groups: NameGroups, named: Sequence[NameVariant], give
 
 
 def _match_pet_names(groups: NameGroups, named: Sequence[NameVariant]) -> None:
-    """A name that only speech uses, and that starts as another's does: "Prim" for Primula, "Hobby" for Hobart."""
+    """Join a name that only speech uses to one that starts alike: "Prim" to Primula, "Hobby" to Hobart."""
     by_start: dict[str, list[NameVariant]] = defaultdict(list)
     for variant in named:
         by_start[variant.words[0][:3]].append(variant)
@@ -163,7 +166,7 @@ def _match_pet_names(groups: NameGroups, named: Sequence[NameVariant]) -> None:
 
 
 def _match_roles(groups: NameGroups) -> None:
-    """ "The Rabbit" is "the White Rabbit", and "the Colonel" is Colonel Pike, when there is just one."""
+    """Join "the Rabbit" to "the White Rabbit", and "the Colonel" to Colonel Pike, when there is just one."""
     holders: dict[str, list[NameVariant]] = defaultdict(list)
     for variant in groups.variants:
         for word in variant.titles if not variant.role else variant.words if not variant.described else ():

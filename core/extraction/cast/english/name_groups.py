@@ -1,4 +1,4 @@
-"""The names gathered so far for each person, and what forbids two such groups to be one."""
+"""Keep the names gathered so far for each person, and test whether two such groups can be joined."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -17,7 +17,9 @@ _CHANCE = 0.015
 
 @dataclass(eq=False)
 class NameGroup:
-    """`joins` records each merge: a name from either side, and the link that says why.
+    """The name variants that are taken for one person's.
+
+    `joins` records each merge: a name from either side, and the link that says why.
 
     A `dropped` group is no member of the cast. If it has others `among`, it stands for whichever of them is about.
     """
@@ -74,7 +76,7 @@ class NameGroup:
 
     @property
     def standings(self) -> set[str]:
-        """A title that someone is given once in a hundred times may be a jest."""
+        """The standings of its titles. One that someone is given once in a hundred times may be a jest."""
         least = min(3, self.uses / 100)
         return {variant.standing for variant in self.variants if variant.standing and variant.counts.uses >= least}
 
@@ -92,7 +94,7 @@ class NameGroup:
 
 
 class NameGroups:
-    """Every form starts in a group of its own."""
+    """All the groups of a book, which the matching steps join. Every variant starts in a group of its own."""
 
     def __init__(self, variants: Sequence[NameVariant], cooccurrence: Cooccurrence) -> None:
         self.variants = variants
@@ -104,12 +106,15 @@ class NameGroups:
         return iter(dict.fromkeys(self._of.values()))
 
     def of(self, text: str) -> NameGroup:
+        """Return the group that has the variant with this text."""
         return self._of[text]
 
     def holding(self, variants: Iterable[NameVariant]) -> list[NameGroup]:
+        """Return the groups that have these variants, each once."""
         return list(dict.fromkeys(self._of[variant.text] for variant in variants))
 
     def join(self, group: NameGroup, other: NameGroup, rating: Rating, since: int = 0) -> None:
+        """Merge `other` into `group`. `since` is the offset at which the text lets a reader know."""
         if group is not other:
             group.joins += [*other.joins, (group.variants[0].text, NameLink(other.variants[0].text, rating, since))]
             group.variants += other.variants
@@ -118,6 +123,7 @@ class NameGroups:
             self._of.update(dict.fromkeys(other.texts, group))
 
     def suggest(self, group: NameGroup, other: NameGroup, rating: Rating, since: int = 0) -> None:
+        """Note that two groups may be one person, for the author to review."""
         group.maybe.append(NameLink(other.variants[0].text, rating, since))
 
     def leads(self, group: NameGroup) -> bool:
@@ -125,7 +131,7 @@ class NameGroups:
         return group.speaks >= max(6, 0.06 * self.speeches)
 
     def friction(self, group: NameGroup, other: NameGroup) -> float:
-        """The signs that these are two people. From 1 up, they are more than chance would give."""
+        """Weigh the signs that these are two people. From 1 up, they are more than chance would give."""
         apart = (
             self.cooccurrence.apart(group.texts, other.texts) - self.cooccurrence.answered(group.texts, other.texts) / 2
         )
@@ -136,14 +142,16 @@ class NameGroups:
         return group is not other and not self.cooccurrence.apart(group.texts, other.texts)
 
     def compatible(self, group: NameGroup, other: NameGroup) -> bool:
+        """Whether two groups could be one person, by gender and by how they are used together."""
         return group is not other and same_gender(group, other) and self.friction(group, other) < 1
 
 
 def same_gender(group: NameGroup, other: NameGroup) -> bool:
-    """True unless both are known and they differ."""
+    """Whether the genders agree, or either is unknown."""
     return len({group.gender, other.gender} - {None}) < 2
 
 
 def same_standing(group: NameGroup, other: NameGroup) -> bool:
+    """Whether the titles agree, or either has none that tells relatives apart."""
     ours, theirs = group.standings, other.standings
     return not ours or not theirs or bool(ours & theirs)

@@ -1,4 +1,8 @@
-"""Find what may be names in English prose, and note what the words around each say of it."""
+"""Find what may be names in English prose, and count what the words around each say of it.
+
+It also finds the speakers whom no tag names: the narrator, people who have only a description, and those shown by a
+gesture.
+"""
 
 import re
 from collections import Counter, defaultdict
@@ -35,7 +39,12 @@ _LONGEST_GESTURE = 40
 
 @dataclass(slots=True)
 class NameCounts:
-    """How often a name is met, and in what company."""
+    """How often a name is met, and in what company.
+
+    `inner` counts the uses that open no sentence, `spoken` those within speech, `human` those beside a word that fits
+    only people, `placed` those after "in" or the like, and `determined` those after "the" or the like. `he` and `she`
+    count the pronouns that follow it. It is `common` if it is more often an ordinary word.
+    """
 
     uses: int = 0
     inner: int = 0
@@ -53,7 +62,7 @@ class NameCounts:
 
 
 def scan_names(book: FlatText) -> tuple[list[NameUse], dict[str, NameCounts]]:
-    """Every run of capitalised words that does not owe its capital to a full stop, and every nameless speech tag."""
+    """Find and count the capitalised runs that may be names, and the speech tags that have no name."""
     name_counts: dict[str, NameCounts] = defaultdict(NameCounts)
     uses = []
     for name, start, opens, common in _candidates(book):
@@ -197,7 +206,7 @@ def _nameless_speakers(book: FlatText) -> Iterator[NameUse]:
 
 
 def narrator_on_stage(book: FlatText) -> Iterator[NameUse]:
-    """The first thing that "I" did in each scene."""
+    """Find the first thing that "I" did in each scene."""
     scene = None
     for deed in _I_DID.finditer(book.narrated):
         if (here := book.scene_at(deed.start())) is not scene and cast_words.is_deed(deed[1]):
@@ -206,7 +215,7 @@ def narrator_on_stage(book: FlatText) -> Iterator[NameUse]:
 
 
 def credit_gestures(book: FlatText, uses: Sequence[NameUse]) -> None:
-    """A speech with no tag belongs to the one person who acts in its short paragraph."""
+    """Credit each speech that has no tag to the one person who acts in its short paragraph."""
     for index, here in groupby(uses, key=lambda use: use.paragraph):
         actors = [use for use in here if use.acts or use.speaks]
         if len(actors) == 1 and not actors[0].speaks and book.has_speech(index):

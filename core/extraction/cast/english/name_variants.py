@@ -31,10 +31,12 @@ class NameVariant:
 
     @property
     def name(self) -> str:
+        """The variant as the cast lists it: "the Hatter" for "Hatter"."""
         return f"the {self.text}" if self.role and not self.described else self.text
 
     @property
     def described(self) -> bool:
+        """Whether it is a description in lower case, such as "the old gentleman"."""
         return self.text.startswith("the ")
 
     @cached_property
@@ -47,11 +49,12 @@ class NameVariant:
 
     @cached_property
     def standing(self) -> str | None:
+        """The kind of its title, such as "married", which tells the members of a family apart."""
         return next((cast_words.STANDINGS[title] for title in self.titles if title in cast_words.STANDINGS), None)
 
     @property
     def wifely(self) -> bool:
-        """As "Mrs. John Pike" is: she bears her husband's given name, and does not answer to it."""
+        """Whether it is a wife's name like "Mrs. John Pike", whose given name she does not answer to."""
         return self.titled_gender == "female" and GENDERS.get(self.words[0]) == "male"
 
     @property
@@ -60,6 +63,7 @@ class NameVariant:
 
     @cached_property
     def gender(self) -> Gender | None:
+        """The gender that its title, its noun, its given name or else the pronouns after it imply."""
         if gender := self.titled_gender or (self.role and cast_words.TITLES.get(self.words[-1])):
             return gender
         if self.role and self.words[-1] in cast_words.NOUN_GENDERS:
@@ -71,7 +75,7 @@ class NameVariant:
 
 
 def person_variants(name_counts: Mapping[str, NameCounts]) -> list[NameVariant]:
-    """Those that the text shows to be people's, and those that are made of the same words. Most used first."""
+    """Keep the names that the text shows to be people's, and those made of the same words. Most used first."""
     titles = cast_words.TITLES.keys() - _titles_used_as_names(name_counts)
     variants = [
         variant
@@ -94,7 +98,10 @@ def person_variants(name_counts: Mapping[str, NameCounts]) -> list[NameVariant]:
 
 
 def _titles_used_as_names(name_counts: Mapping[str, NameCounts]) -> set[str]:
-    """A narrator writes "said the Earl" of a nobleman, and "said Earl" of Earl Maddox."""
+    """Find the titles that this book uses as given names.
+
+    A narrator writes "said the Earl" of a nobleman, and "said Earl" of Earl Maddox.
+    """
     found = set()
     for word in cast_words.ALSO_GIVEN:
         alone = name_counts.get(word.title())
@@ -134,7 +141,7 @@ def _could_be_personal(variant: NameVariant, titles: Collection[str]) -> bool:
 
 
 def _is_family(variant: NameVariant, name_counts: Mapping[str, NameCounts]) -> bool:
-    """As in "the Miss Pikes"."""
+    """Whether it names a whole family, as in "the Miss Pikes"."""
     if not variant.text.endswith("s") or variant.counts.speaks:
         return False
     singulars = (

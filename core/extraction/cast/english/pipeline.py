@@ -1,4 +1,4 @@
-"""The cast of a book in English."""
+"""Run the steps that find an English book's cast, and choose each person's canonical name."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -14,6 +14,7 @@ from core.extraction.cast.records import NARRATOR, Cast, CastMember, NameLink, N
 
 
 def find_english_cast(book: FlatText) -> Cast:
+    """Find the people of an English book, their aliases, and every use of their names."""
     uses, name_counts = scan_names(book)
     variants = person_variants(name_counts)
     texts = {variant.text for variant in variants}
@@ -52,7 +53,7 @@ def _people(
 
 
 def _matters(group: NameGroup) -> bool:
-    """A name that is dropped once in passing is left out."""
+    """Whether a group belongs in the cast. A name that is dropped once in passing is left out."""
     variant = group.variants[0]
     return group.uses > 1 or group.seen or bool(variant.counts.human or (variant.titles and not variant.counts.spoken))
 
