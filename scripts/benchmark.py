@@ -110,7 +110,7 @@ def import_langgraph() -> float:
 
 
 def with_latency(book: Written, latency: tuple[float, float], chapters: int) -> float:
-    """Time the whole process, from its start, against a server that is slow to answer."""
+    """Time a whole process against a slow server, as a multiple of the time spent waiting for drafts."""
     print(f"Writing {chapters} chapters with latency", file=sys.stderr)
     with closing(Endpoint(latency)) as endpoint:
         seconds = Saga(book.saga.root, endpoint).run("write", "--count", chapters, "--json").seconds

@@ -37,6 +37,13 @@ class Finding(Frozen):
     in_prose: bool = Field(True, exclude_if=bool)
     """False if the fault lies in the plan, where the reviser cannot mend it."""
 
+    @property
+    def is_against_later(self) -> bool:
+        """Whether the second quote stands after the first, as it can once text has been moved. Prompts read this."""
+        parts = [part.partition("_") for part in (self.against or "").split(":")]
+        is_location = [name for name, _, _ in parts] == ["chapter", "scene", "paragraph"]
+        return is_location and tuple(int(number) for _, _, number in parts) > self.location
+
     def report(self) -> dict[str, Any]:
         """Return the finding as the JSON that the command line and the workspace show."""
         given = {name: getattr(self, name) for name in ("against", "cause", "about", "taken_out")}
