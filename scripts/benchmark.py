@@ -21,6 +21,7 @@ from pathlib import Path
 
 import orjson
 
+from core.langgraph.checkpoints import list_checkpoints
 from scripts.benchmarking.baselines import checkpoint_bytes, content_of, run_baseline
 from scripts.benchmarking.driving import Endpoint, Heard, Saga
 from scripts.benchmarking.replies import SCENES
@@ -145,9 +146,7 @@ def starting_rows(small: Written, large: Written) -> Iterator[Row]:
 def engine_rows(usual: Written, large: Written) -> Iterator[Row]:
     """Yield the table's rows that compare the engine with the baselines."""
     with closing(sqlite3.connect(usual.saga.root / ".saga/checkpoints.db")) as connection:
-        (taken,) = connection.execute(
-            "SELECT count(*) FROM checkpoints WHERE thread_id = 'chapter_1_attempt_1'"
-        ).fetchone()
+        taken = sum(each.thread == "chapter_1_attempt_1" for each in list_checkpoints(connection))
     content, steps = content_of(usual.saga.root, usual.chapters), taken - 2  # Two come before the first step.
     baseline = partial(run_baseline, usual.saga.root.parent, content, steps)
     inline = baseline(inline=True)

@@ -22,6 +22,8 @@ from langchain_core.runnables import RunnableConfig
 from langgraph.checkpoint.sqlite import SqliteSaver
 from langgraph.graph import END, START, StateGraph
 
+from core.langgraph.checkpoints import list_checkpoints
+
 _KEPT = ("draft", "extracted_relationships", "summaries")
 _NOT_STATE = ("replies", "rollups")
 
@@ -53,9 +55,9 @@ def content_of(book: Path, chapters: int) -> list[list[Piece]]:
 def checkpoint_bytes(database: Path) -> tuple[int, int]:
     """Return the bytes of all checkpoints, pending writes included, and those of the largest."""
     with closing(sqlite3.connect(database)) as connection:
-        size = "length(checkpoint) + length(metadata)"
-        total, largest = connection.execute(f"SELECT sum({size}), max({size}) FROM checkpoints").fetchone()
-        return total + connection.execute("SELECT sum(length(value)) FROM writes").fetchone()[0], largest
+        checkpoints = list_checkpoints(connection)
+    sizes = [checkpoint.size for checkpoint in checkpoints]
+    return sum(sizes) + sum(len(data) for checkpoint in checkpoints for _, data in checkpoint.writes), max(sizes)
 
 
 def run_baseline(scratch: Path, content: list[list[Piece]], steps: int, *, inline: bool) -> Measured:

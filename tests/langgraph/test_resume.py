@@ -13,6 +13,7 @@ from collections import Counter
 
 import pytest
 
+from core.langgraph.checkpoints import open_checkpoints
 from core.langgraph.workflow import chapter_graph, planning_graph
 from tests.support.book import Book
 from tests.support.novelist import filler, scene
@@ -109,8 +110,9 @@ def test_without_its_checkpoint_a_chapter_is_redone_from_kept_replies(book, clea
     server.on(stopped_at, DOWN)
     assert book.run("write").code == 3
     if loss == "another graph version":
-        change = "CAST(json_set(CAST(metadata AS TEXT), '$.graph_version', 0) AS BLOB)"
-        book.query(f"UPDATE checkpoints SET metadata = {change}", "checkpoints.db")
+        with open_checkpoints(book.root / ".saga/checkpoints.db") as saver:
+            for each in list(saver.list(None)):
+                saver.put(each.parent_config or each.config, each.checkpoint, each.metadata | {"graph_version": 0}, {})
     else:
         (book.root / ".saga" / ("book.db" if loss == "database deleted" else "checkpoints.db")).unlink()
 

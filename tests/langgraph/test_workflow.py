@@ -1,9 +1,12 @@
 """From a premise to accepted chapters."""
 
+import sqlite3
+from contextlib import closing
+
 import pytest
 
 from core.langgraph import content_manager
-from core.langgraph.checkpoints import open_checkpoints
+from core.langgraph.checkpoints import list_checkpoints, open_checkpoints
 from tests.support.book import PREMISE
 from tests.support.novelist import filler, scene
 from tests.support.plot import GHOST, proofread
@@ -70,10 +73,11 @@ def test_checkpoints_are_small_and_hold_no_prose(book, server):
     book.start(chapters=2, scenes=4, words=800).ok("write")
     assert len(server.seen("revise")) == 1
 
-    rows = book.query("SELECT checkpoint, metadata FROM checkpoints", "checkpoints.db")
-    stored = b"".join(row[0] or b"" for row in [*rows, *book.query("SELECT value FROM writes", "checkpoints.db")])
-    assert len(rows) > 40
-    assert max(len(checkpoint) + len(metadata) for checkpoint, metadata in rows) <= 8_000
+    with closing(sqlite3.connect(book.root / ".saga/checkpoints.db")) as connection:
+        checkpoints = list_checkpoints(connection)
+    stored = b"".join(data for each in checkpoints for _, data in (each.state, *each.writes))
+    assert len(checkpoints) > 40
+    assert max(each.size for each in checkpoints) <= 8_000
     for text in (book.chapter(1), book.chapter(2), PREMISE, GHOST):
         assert not any(line[:25].encode() in stored for line in text.splitlines() if len(line) > 25)
 

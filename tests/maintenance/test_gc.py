@@ -7,6 +7,7 @@ import time
 
 import pytest
 
+from core.langgraph.checkpoints import open_checkpoints
 from core.langgraph.content_manager import ContentIntegrityError, ContentManager
 from core.storage.locks import lock_book
 from core.storage.reply_cache import ReplyCache
@@ -21,7 +22,8 @@ TEXT = filler(400)
 
 
 def threads(book):
-    return [name for (name,) in book.query("SELECT DISTINCT thread_id FROM checkpoints", "checkpoints.db")]
+    with open_checkpoints(book.root / ".saga/checkpoints.db") as saver:
+        return sorted({each.config["configurable"]["thread_id"] for each in saver.list(None)})
 
 
 def twins(book, content_type="notes"):

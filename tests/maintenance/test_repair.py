@@ -148,6 +148,7 @@ def test_what_has_no_copy_is_named_until_a_backup_is_found_or_the_loss_accepted(
         (".saga/book.db", b"Nine wrecks", b"Five wrecks", "lore_entries differs"),
         (".saga/search.db", b"Tom Hale died", b"Tom Hale dyed", "chapter 1 is not the chapter's"),
         (".saga/checkpoints.db", b"\xa5scene\x02", b"\xa5scene\x03", "has changed"),
+        (".saga/checkpoints.db", b'"checksum": ', b'"checksum"? ', "cannot be read"),
         (".saga/checksums.txt", b"draft/", b"DRAFT/", "3 of the files"),
         (".saga/checksums.txt", b"kg_facts/chapter_1_scene_1", b"kg_facts/chapter_1_scene_7", "of the files"),
     ],
@@ -163,8 +164,9 @@ def test_a_changed_letter_in_a_record_is_found_and_mended(sample, path, old, new
     assert (essence(sample), sample.json("usage")["calls"]) == (before, calls)
 
 
-def test_a_changed_checkpoint_is_not_resumed(sample, server):
-    change_bytes(sample.root / ".saga/checkpoints.db", b"\xa5scene\x02", b"\xa5scene\x03")
+@pytest.mark.parametrize(("old", "new"), [(b"\xa5scene\x02", b"\xa5scene\x03"), (b'"checksum": ', b'"checksum"? ')])
+def test_a_changed_checkpoint_is_not_resumed(sample, server, old, new):
+    change_bytes(sample.root / CHECKPOINTS, old, new)
     result = sample.run("resume")
     assert (result.code, "verify --repair" in result.err, server.requests) == (3, True, [])
 
