@@ -1,4 +1,4 @@
-"""Opens a book and wires its parts together."""
+"""Open a book and wire its parts together."""
 
 import threading
 from collections.abc import Callable, Iterator, Mapping
@@ -44,6 +44,7 @@ class _Part(Generic[T]):
     """An attribute that is made once, when any thread first needs it."""
 
     def __init__(self, make: Callable[["Project"], T]) -> None:
+        """Wire the parts that every command needs."""
         self._make = make
 
     def __get__(self, project: "Project", _owner: object) -> T:
@@ -54,7 +55,7 @@ class _Part(Generic[T]):
 
 
 class Project:
-    """Most parts are imported and made on first use, so that `status` does not wait for them."""
+    """An open book. Most parts are imported and made on first use, so that `status` does not wait for them."""
 
     def __init__(self, root: Path, settings: Settings, records: Path | None = None) -> None:
         """`records` stands in for `root` as the place of the journal and the database, so that copies can be tried."""
@@ -128,7 +129,7 @@ class Project:
         return ScenePlan(self.content, chapter_id)
 
     def models(self, progress: Progress) -> "closing[ModelPool]":
-        """The models for one run, which caps apply to."""
+        """Make the models for one run, which caps apply to."""
         from core.llm.pool import ModelPool
 
         return closing(ModelPool(self.settings, self.database, ReplyCache(self.content, "replies"), progress))
@@ -184,7 +185,10 @@ def open_project(
     *,
     create: bool = False,
 ) -> Iterator[Project]:
-    """`flags` and `variables` are as for `load_settings`. With `create`, the folder need not hold a book yet."""
+    """Open the book in `root`, and bring its database up to date.
+
+    `flags` and `variables` are as for `load_settings`. With `create`, the folder need not hold a book yet.
+    """
     root = root.resolve()
     missing = InputError(
         f"There is no book in {root}. Start one with `saga new DIR --premise …`, or name its folder with -C DIR."

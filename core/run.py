@@ -1,4 +1,7 @@
-"""What nodes depend on. It reaches them through LangGraph's runtime context, and is never checkpointed."""
+"""The project, models and progress that one run works with.
+
+Graph nodes get it through LangGraph's runtime context, so it is never checkpointed.
+"""
 
 from dataclasses import dataclass, field
 from functools import partial
@@ -18,6 +21,8 @@ from core.story.run_options import PauseAt
 
 @dataclass(frozen=True)
 class Run:
+    """What one run depends on."""
+
     project: Project
     models: ModelPool
     progress: Progress
@@ -27,10 +32,11 @@ class Run:
     vectors: dict[str, Vectors] = field(default_factory=dict)
 
     def pack(self, material: Material, room: int, model: Model) -> Pack:
+        """Fit the material into `room` tokens, within the book's context budget."""
         return pack_for(material, min(room, self.project.settings.context.budget), model)
 
     def judge(self) -> Judge | None:
-        """The model that reads for continuity, or None if it is too small to be asked.
+        """Return the model that reads for continuity, or None if it is too small to be asked.
 
         All runs share its replies, so the same question is never paid for twice.
         """
@@ -51,6 +57,7 @@ class Run:
         return Judge(self.models.get("extract", f"reading_{reader_key(endpoint.model, language)}"), language, budget)
 
     def reader(self, judge: Judge, book: BookText) -> Reader:
+        """Make a continuity reader for the book as `book` has it."""
         project = self.project
         recollection = Recollection(
             project.canon, project.recall, partial(self.models.embedder, judge.language), self.vectors
@@ -58,6 +65,7 @@ class Run:
         return Reader(project.continuity, judge, recollection, book, self.progress, project.settings.run.parallel)
 
     def tell_of_dropped(self, count: int) -> None:
+        """Tell the author how many conflicts were left out because their quotes were not found."""
         if count:
             self.progress.notice(
                 f"The model named {count} conflict{'s' * (count > 1)} with a quote that is not in the text. "

@@ -16,7 +16,7 @@ from playwright.sync_api import Browser, Page
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
-from core.operations.importing import import_manuscript
+from core.operations.import_manuscript import import_manuscript
 from core.project import open_project
 from core.story.facts import Statement
 from tests.support.novelist import CAST, filler

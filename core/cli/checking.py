@@ -73,15 +73,15 @@ def impact(
     json: o.Json = False,
 ) -> None:
     """List the paragraphs that a chapter's changes put in conflict."""
-    from core.sync.impact import impact as find
+    from core.operations.check import impact as find
 
     with o.book(context, o.flags(context.params)) as project:
         project.chapters.version(project.chapters.by_number(chapter))
         if deep:
             with running(show_prose=False, carry_on="The same command") as progress:
-                from core.operations.sync import sweep
+                from core.sync.check_edits import check_pending_edits
 
-                sweep(project, progress, sweep_consent(yes))
+                check_pending_edits(project, progress, sweep_consent(yes))
         result = find(project, chapter).report()
         tell_if_unsynced(project)
         if json:

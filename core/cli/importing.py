@@ -32,7 +32,7 @@ def import_manuscript(
     json: o.Json = False,
 ) -> None:
     """Make a book here of a manuscript that you already have."""
-    from core.operations import importing
+    from core.operations import import_manuscript as importing
 
     flags = o.flags(context.params)
     report = (

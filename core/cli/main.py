@@ -28,7 +28,7 @@ from core.cli import context as context_commands
 from core.cli import maintenance as upkeep
 from core.cli.output import complain
 from core.errors import SagaError
-from core.operations.failures import explained
+from core.operations.system_errors import explained
 
 app = typer.Typer(
     name="saga",

@@ -14,12 +14,12 @@ from rich.cells import cell_len
 
 from core.cli.output import console, counted, say, show_bytes, text
 from core.errors import StoppedError
-from core.operations.failures import explained
+from core.operations.system_errors import explained
 from core.progress import LogMessage, Progress, ProgressEvent, ProseArrived
 from core.text.printable import printable
 
 if TYPE_CHECKING:
-    from core.operations.estimate import Estimate
+    from core.estimate import Estimate
 
 _PIECE = re.compile(r"\n|[^\S\n]*(?:[!-~\u00a1-\u2e7f]+|\S)|[^\S\n]+")
 _PROSE_WIDTH = 100

@@ -113,10 +113,10 @@ def _plan(project: "Project", progress: "Progress", apply: bool, json: bool, *, 
 
 def _choose(project: "Project") -> tuple[list[str], list[str]]:
     """Ask which side of each cause is true. Returns the causes to swap, and those to skip."""
-    from core.operations.revise_all import causes
+    from core.operations.revise_all import list_causes
 
     chosen: dict[str, list[str]] = {"1": [], "2": [], "s": []}
-    for cause in causes(project):
+    for cause in list_causes(project):
         say(f"\n{cause.about}", style="bold")
         for label, sides in (("1", cause.true), ("2", cause.wrong)):
             say(f"Side {label}", style="bold", indent=2)

@@ -29,7 +29,7 @@ def note(
     json: o.Json = False,
 ) -> None:
     """Leave direction for a chapter, or for all that follow. Without a text, list the notes."""
-    from core.operations import steering
+    from core.operations import directions
 
     words, progress = given or [], TerminalProgress(show_prose=False)
     number = int(words.pop(0)) if words and words[0].isdecimal() and len(words[0]) < 10 else None
@@ -37,11 +37,11 @@ def note(
         raise InputError("--clear takes no text. To remove one note of several, edit story/outline.yaml.")
     with o.book(context) as project:
         if words:
-            notes = [steering.add_note(project, progress, " ".join(words), number, onward=onward)]
+            notes = [directions.add_note(project, progress, " ".join(words), number, onward=onward)]
         elif clear:
-            notes = steering.clear_notes(project, progress, number)
+            notes = directions.clear_notes(project, progress, number)
         else:
-            notes = steering.list_notes(project, number)
+            notes = directions.list_notes(project, number)
         is_written = bool(words and project.chapters.by_number(notes[0]["chapter"]).version)
     if json:
         show_json(notes)
@@ -66,7 +66,7 @@ def voice(
     json: o.Json = False,
 ) -> None:
     """Set the voice with a sample of your own prose, or show the sample."""
-    from core.operations.steering import set_voice
+    from core.operations.directions import set_voice
 
     if sample and clear:
         raise InputError("Give a file or --clear, and not both.")

@@ -162,8 +162,8 @@ def _brief(given: dict[str, Any]) -> "Brief":
 @contextmanager
 def _book(context: typer.Context, progress: "Progress") -> Iterator["Project"]:
     """Started in place if the options say how. `--chapters` alone makes a book that is there longer or shorter."""
+    from core.operations.directions import resize
     from core.operations.new import new_book
-    from core.operations.steering import resize
 
     brief, flags = _brief(context.params), o.flags(context.params)
     resizes = list(brief.given) == ["chapters"]

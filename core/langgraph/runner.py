@@ -36,6 +36,8 @@ _TAKE = "_take_"
 
 
 class Runner:
+    """Plans, writes, revises and rewrites, each by running a graph."""
+
     def __init__(self, run: Run, saver: SqliteSaver) -> None:
         self.run = run
         self._saver = saver
@@ -62,7 +64,10 @@ class Runner:
             )
 
     def write(self, slot: ChapterSlot, pause_at: PauseAt | None = None) -> PauseAt | None:
-        """Returns where it paused, if it did. An edit to the chapter's synopsis or lengths restarts it."""
+        """Write a chapter.
+
+        Returns where it paused, if it did. An edit to the chapter's synopsis or lengths restarts it.
+        """
         project = self.run.project
         entry, plan = project.story.load().chapters[slot.number - 1], project.scene_plan(slot.id)
         state = {"attempt": slot.attempt_name, "chapter_id": slot.id, **project.story.refs()}
@@ -85,7 +90,7 @@ class Runner:
         )
 
     def rewrite(self, slot: ChapterSlot, request: Rewrite) -> list[int]:
-        """The version that each take came to."""
+        """Rewrite as the author asked, and return the version that each take came to."""
         project, asked, versions = self.run.project, request.model_dump(mode="json"), []
         state = self._from_accepted(slot, with_prose=request.scene is not None)
         state["rewrite_ref"] = project.content.save_json(asked, "rewrite", chapter_identifier(slot.id))
@@ -109,7 +114,7 @@ class Runner:
     def _invoke(
         self, graph: Any, state: dict[str, Any], basis: str, subject: str, pause_at: PauseAt | None = None
     ) -> dict[str, Any]:
-        """`basis` stands for what the work was begun from. Returns the last state."""
+        """Run or resume a graph, and return its last state. `basis` stands for what the work was begun from."""
         config: RunnableConfig = {
             "configurable": {"thread_id": state["attempt"]},
             "metadata": {"graph_version": GRAPH_VERSION, "basis": basis},
@@ -145,5 +150,6 @@ class Runner:
 
 @contextmanager
 def open_runner(project: Project, progress: Progress) -> Iterator[Runner]:
+    """Open the models and the checkpoints for a run."""
     with project.models(progress) as models, open_checkpoints(project.root / CHECKPOINTS) as saver:
         yield Runner(Run(project, models, progress), saver)

@@ -31,7 +31,9 @@ class Step:
 
     @cached_property
     def story(self) -> Story:
-        """Planning follows its own refs. A chapter reads the current story, so a resumed one takes up edits.
+        """Load the plan as this node should see it.
+
+        Planning follows its own refs. A chapter reads the current story, so a resumed one takes up edits.
 
         Words of the plan that prose has overtaken are brought up to date, here and on the cards.
         """
@@ -83,12 +85,12 @@ class Step:
         return self.run.models.get(role, self.state["attempt"])
 
     def embedder(self) -> Embedder | None:
-        """None for a small writer too, which is shown no recalled passages."""
+        """Return the embedder, or None if there is none or the writer is too small to be shown recalled passages."""
         models = self.run.models
         return None if models.endpoints["write"].small else models.embedder(self.story.bible.language)
 
     def save(self, data: object, content_type: str) -> ContentRef:
-        """As JSON, under this chapter."""
+        """Store data as JSON, under this chapter."""
         return self.content.save_json(data, content_type, self.identifier)
 
     @cached_property
@@ -96,7 +98,10 @@ class Step:
         return self.project.chapters.by_id(self.state["chapter_id"])
 
     def _as_asked(self, story: Story, request: Rewrite) -> Story:
-        """For this rewrite alone, its note is one of the chapter's, and its length the length of each scene."""
+        """Apply a rewrite's request to the plan.
+
+        For this rewrite alone, its note is one of the chapter's, and its length the length of each scene.
+        """
         entry, take = story.chapters[self.number - 1], self.state["take"]
         notes = [*entry.notes, request.note, _ANOTHER_TAKE.format(take) * (take > 1)]
         summary = self.base and self.base.refs.get("summaries_ref")

@@ -7,9 +7,16 @@ from typing import Any
 from langgraph.graph import END, START, StateGraph
 from langgraph.runtime import Runtime
 
-from core.langgraph.initialization import nodes as initialization
-from core.langgraph.nodes import checking, continuity, drafting, pausing, planning, recording
-from core.langgraph.nodes import extraction as reading
+from core.langgraph.nodes import (
+    check_and_revise,
+    continuity,
+    draft,
+    extraction,
+    finalize,
+    pause,
+    plan_book,
+    plan_chapter,
+)
 from core.langgraph.state import NarrativeState
 from core.langgraph.step import Step
 from core.progress import NodeFinished, NodeStarted, Stage
@@ -23,12 +30,13 @@ Graph = StateGraph[NarrativeState, Run, NarrativeState, NarrativeState]
 
 
 def planning_graph() -> Graph:
+    """Build the graph that fills in the bible, the cast and the outline."""
     graph = _graph(
         {
-            "bible": [initialization.story_bible],
-            "cast": [initialization.character_sheets],
-            "acts": [initialization.global_outline],
-            "chapters": [initialization.act_outlines, initialization.commit_plan, initialization.persist_files],
+            "bible": [plan_book.story_bible],
+            "cast": [plan_book.character_sheets],
+            "acts": [plan_book.global_outline],
+            "chapters": [plan_book.act_outlines, plan_book.commit_plan, plan_book.persist_files],
         }
     )
     _chain(graph, START, *graph.nodes, END)
@@ -36,21 +44,22 @@ def planning_graph() -> Graph:
 
 
 def chapter_graph() -> Graph:
+    """Build the graph that plans, drafts, reads, checks, revises and commits one chapter."""
     graph = _graph(
         {
-            "outline": [pausing.await_author, planning.outline_chapter],
-            "scenes": [planning.plan_scenes, pausing.approve_plan],
-            "draft": [drafting.retrieve_context, drafting.draft_scene, drafting.fit_length, drafting.rewrite_passage],
+            "outline": [pause.await_author, plan_chapter.outline_chapter],
+            "scenes": [plan_chapter.plan_scenes, pause.approve_plan],
+            "draft": [draft.retrieve_context, draft.draft_scene, draft.fit_length, draft.rewrite_passage],
             "read": [
-                drafting.assemble,
-                reading.extract,
+                draft.assemble,
+                extraction.extract,
                 continuity.read_continuity,
-                reading.summarize,
-                reading.embed,
-                reading.stage_facts,
+                extraction.summarize,
+                extraction.embed,
+                extraction.stage_facts,
             ],
-            "check": [checking.check_consistency, checking.revise],
-            "accept": [recording.finalize],
+            "check": [check_and_revise.check_consistency, check_and_revise.revise],
+            "accept": [finalize.finalize],
         }
     )
     graph.add_conditional_edges(START, _entrance, ["await_author", "outline_chapter", "rewrite_passage", "stage_facts"])
@@ -75,7 +84,7 @@ def _entrance(state: NarrativeState, runtime: Runtime[Run]) -> str:
 
 
 def _after_plan(state: NarrativeState, runtime: Runtime[Run]) -> str:
-    """A plan that is still in its file was offered by a run whose checkpoint is lost."""
+    """Pause for the scene plan if asked to, or if a run whose checkpoint is lost left the plan in its file."""
     offered = "base_version" not in state and runtime.context.project.scene_plan(state["chapter_id"]).exists()
     return "approve_plan" if offered or runtime.context.pause_at == "plan" else "retrieve_context"
 

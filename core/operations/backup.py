@@ -18,12 +18,16 @@ from core.storage.locks import lock_maintenance
 
 @dataclass(frozen=True)
 class Listed:
+    """A snapshot, as `restore --list` shows it."""
+
     snapshot: int
     taken_at: str
 
 
 @dataclass(frozen=True)
 class Restored:
+    """What a restore made."""
+
     path: str
     snapshot: int
     taken_at: str
@@ -68,7 +72,7 @@ def restore(
     endpoint: str | None = None,
     number: int | None = None,
 ) -> Restored:
-    """That snapshot, or the latest. An earlier one is never taken in its place unasked."""
+    """Make a book from that snapshot, or the latest. An earlier one is never taken in its place unasked."""
     folder = full_path(folder)
     require_empty(folder)
     repository = open_repository(open_target(source, endpoint), passphrase)

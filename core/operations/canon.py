@@ -8,8 +8,8 @@ from core.book.chapters import ChapterSlot
 from core.errors import InputError
 from core.knowledge.fact_store import BEFORE_THE_STORY
 from core.knowledge.values import normalise_value
-from core.operations.destination import write_export
-from core.operations.review import relation_named
+from core.operations.export_path import write_export
+from core.operations.review import Filter, queue, relation_named
 from core.project import Project
 from core.story.base import fingerprint
 from core.story.chapter import Scene
@@ -24,7 +24,10 @@ _LONGEST = 200
 
 
 def position(project: Project, given: str | None, *, scene: int = LAST_SCENE) -> Position | None:
-    """`CH:SCENE` in this book, or `CH` with that `scene`. A chapter or scene 0 is the moment before the first."""
+    """Parse `CH:SCENE`, or `CH` with that `scene`, and check that the book has it.
+
+    A chapter or scene 0 is the moment before the first.
+    """
     if given is None:
         return None
     at = Position.parse(given, scene)
@@ -36,11 +39,13 @@ def position(project: Project, given: str | None, *, scene: int = LAST_SCENE) ->
 
 
 def entities(project: Project, at: Position = END) -> list[dict[str, Any]]:
+    """List the entities known at a position, with their aliases."""
     listed = project.canon.graph().get_entities(at)
     return [{"name": entity.name, "type": entity.type, "aliases": aliases} for entity, aliases in listed.items()]
 
 
 def facts(project: Project, at: Position = END) -> list[dict[str, Any]]:
+    """List the facts that hold at a position."""
     return [describe(fact) for fact in project.canon.graph().get_facts(at)]
 
 
@@ -77,8 +82,18 @@ def add(
     return _state(project, first, rule.name, None, value, since, instead_of)
 
 
+def correct(project: Project, proposal_id: str, subject: str, relation: str, other: str) -> list[str]:
+    """State the author's wording where the proposal was told, and reject it. Returns the ids that `undo` takes."""
+    (proposal,) = queue(project, Filter([proposal_id]))
+    at = Position(proposal["chapter"], proposal["scene"])
+    return [add(project, subject, relation, other, at, instead_of=proposal["id"])["id"], proposal["id"]]
+
+
 def retract(project: Project, fact_id: str) -> dict[str, Any]:
-    """Whatever the fact had ended holds again. `restated` has the ids of facts that say the same elsewhere."""
+    """Withdraw a fact.
+
+    Whatever the fact had ended holds again. `restated` has the ids of facts that say the same elsewhere.
+    """
     fact = project.canon.fact(fact_id)
     if fact is None:
         raise InputError(
@@ -113,12 +128,14 @@ def split(project: Project, name: str, other: str | None = None) -> list[dict[st
 
 
 def rebuild(project: Project) -> dict[str, Any]:
+    """Build the graph again from the stored facts and decisions."""
     graph = project.canon.graph(rebuild=True)
     counts = {"entities": len(graph.get_entities(END)), "facts": len(graph.get_facts(END))}
     return {"backend": project.settings.canon.backend, **counts}
 
 
 def export(project: Project, form: str, at: Position = END) -> bytes:
+    """Serialise the graph as JSON or GraphML."""
     from core.knowledge.graph_export import as_graphml, as_json
 
     writers = {"json": as_json, "graphml": as_graphml}
@@ -128,10 +145,12 @@ def export(project: Project, form: str, at: Position = END) -> bytes:
 
 
 def export_to(project: Project, path: Path, form: str | None, at: Position = END, *, force: bool = False) -> None:
+    """Write the graph to a file, in the form that is given or else that its name says."""
     write_export(project, path, export(project, form or path.suffix.lstrip("."), at), force=force)
 
 
 def describe(fact: Fact) -> dict[str, Any]:
+    """Give a fact in the form of `--json`."""
     return {
         "id": fact.id,
         "entity_type": fact.subject.type,
@@ -182,7 +201,7 @@ def _state(
 
 
 def _anchor(project: Project, since: Position | None) -> tuple[int, Position]:
-    """The chapter's id, and the end of the scene after which a fact holds."""
+    """Return the chapter's id, and the end of the scene after which a fact holds."""
     if since is None:
         last = next(project.chapters.backwards_from(len(project.chapters.slots()) + 1), None)
         return (last.id, Position(last.number, len(last.scenes))) if last else (BEFORE_THE_STORY, START)
@@ -206,7 +225,7 @@ def _scenes(project: Project, slot: ChapterSlot) -> Sequence[Scene]:
 
 
 def _entity(project: Project, given: str, types: tuple[EntityType, ...], *, must_exist: bool = False) -> Entity:
-    """A known entity of one of these types, or else a new one of the first."""
+    """Find a known entity of one of these types, or else make a new one of the first."""
     name = _name(given)
     names = project.canon.graph().get_names(name, END)
     exact = [entity for entity in sorted(names.identities) if entity.name == name and entity.type in types]

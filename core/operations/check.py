@@ -5,7 +5,11 @@ from collections.abc import Sequence
 from core.errors import InputError
 from core.project import Project
 from core.story.findings import Finding
+from core.sync.check_edits import SweepResult
 from core.sync.findings import all_findings
+from core.sync.impact import Impact, impact_since, versions_before_change
+
+__all__ = ["Impact", "check", "dismiss", "findings_named", "impact"]
 
 
 def check(project: Project, number: int | None = None) -> list[Finding]:
@@ -15,6 +19,16 @@ def check(project: Project, number: int | None = None) -> list[Finding]:
     return project.decisions.undismissed(
         [found for found in all_findings(project) if number in (None, found.location.chapter)]
     )
+
+
+def impact(project: Project, number: int) -> Impact:
+    """Find what a chapter's latest change or move put in conflict, as the book stands now."""
+    slot = project.chapters.by_number(number)
+    project.chapters.version(slot)
+    edits = [each.record.edit for each in project.continuity.conflicts()]
+    edits += [each.record.edit for each in project.continuity.stale_plans()]
+    own = {edit.id for edit in edits if edit and slot.id in (edit.chapter_id, edit.was_in)}
+    return impact_since(project, versions_before_change(project, slot), swept=SweepResult(edit_ids=own))
 
 
 def dismiss(project: Project, ids: Sequence[str]) -> list[Finding]:

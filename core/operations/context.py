@@ -16,7 +16,10 @@ from core.writing.scenes import SceneWriter
 
 
 def scene_context(project: Project, at: Position, progress: Progress) -> dict[str, Any]:
-    """The pack that the scene would get now. An unwritten chapter has no cards yet, so its synopsis stands in."""
+    """Build the context pack that a scene would get now.
+
+    An unwritten chapter has no cards yet, so its synopsis stands in.
+    """
     slot, story = project.chapters.by_number(at.chapter), project.story.load()
     stale = project.continuity.overtaken(slot.number)
     story = updated_story(story, stale)
@@ -50,6 +53,7 @@ def scene_context(project: Project, at: Position, progress: Progress) -> dict[st
 
 
 def search(project: Project, query: str, limit: int, progress: Progress) -> list[dict[str, Any]]:
+    """Find passages of the book by keyword and by meaning."""
     if not any(character.isalnum() for character in query):
         raise InputError("Give a word or phrase to search for.")
     story = project.story.load()

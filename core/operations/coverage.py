@@ -1,4 +1,4 @@
-"""What a model has read for continuity, and what it has not. "No findings" means little without it."""
+"""Report what a model has read for continuity. "No findings" means little without that."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -33,7 +33,7 @@ class Coverage:
 
 
 def coverage(project: Project, number: int | None = None) -> Coverage:
-    """Of one chapter, or of all that are written."""
+    """Report on one chapter, or on all that are written."""
     states = project.continuity.read_states()
     slots = [slot for slot in project.chapters.slots() if slot.version and number in (None, slot.number)]
     whole, part, unread = (

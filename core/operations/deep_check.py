@@ -3,12 +3,11 @@
 from collections.abc import Callable
 
 from core.errors import StoppedError
-from core.operations.estimate import Estimate, estimate_reading
-from core.operations.sync import sweep_if_free
+from core.estimate import Estimate, estimate_reading
 from core.progress import Progress
 from core.project import Project
 from core.run import Run
-from core.sync.follow_edits import Consent
+from core.sync.check_edits import Consent, check_edits_unless_locked
 
 
 def deep_check(
@@ -31,7 +30,7 @@ def deep_check(
         if not (judge := run.judge()):
             return []
         if project.continuity.changes():
-            sweep_if_free(run, consent)
+            check_edits_unless_locked(run, consent)
         reader = run.reader(judge, book := project.continuity.book())
         plans = reader.due((slot for slot in book.slots.values() if number in (None, slot.number)), thorough=thorough)
         if plans and confirm and not confirm(estimate_reading(judge.model, [plan.size() for plan in plans])):

@@ -29,6 +29,8 @@ _LEAST_FREE_BYTES = 100 * 1024**2
 
 @dataclass(frozen=True)
 class Diagnosis:
+    """The result of testing one part of the set-up."""
+
     subject: str
     ok: bool
     detail: str
@@ -37,7 +39,10 @@ class Diagnosis:
 
 
 def doctor(root: Path, flags: Mapping[str, object], progress: Progress) -> list[Diagnosis]:
-    """Needs no book. In one, the result of the continuity test replaces any earlier one."""
+    """Test the folder, the graph server and each model.
+
+    It needs no book. In one, the result of the continuity test replaces any earlier one.
+    """
     found = [_folder(root)]
     try:
         settings = load_settings(root, {**flags, "run.retries": 0})
@@ -100,7 +105,7 @@ def _try(models: ModelPool, role: Role) -> str:
 
 
 def _continuity(root: Path, settings: Settings, model: Model) -> Diagnosis:
-    """A model that cannot judge still writes, so that is no fault in the set-up."""
+    """Give the continuity test. A model that cannot judge still writes, so that is no fault in the set-up."""
     name = model.client.endpoint.model
     if model.small:
         detail = f"{name} is too small to judge continuity, and is not asked to. Set a larger one for [model.extract]."

@@ -11,12 +11,12 @@ from core.errors import InputError
 from core.formats.exporting import novel
 from core.formats.exporting.cover import read_cover
 from core.formats.exporting.edition import Edition, clean_line
-from core.operations.destination import write_export
-from core.operations.sync import strays
+from core.operations.export_path import write_export
 from core.progress import Progress
 from core.project import Project
 from core.storage.files import read_user_text
 from core.sync.edits import apply_edits
+from core.sync.file_warnings import stray_file_notices
 from core.text.printable import printable
 
 MEDIA_TYPES = {
@@ -45,7 +45,7 @@ def export(
     cover: bytes | None = None,
     author: str | None = None,
 ) -> bytes:
-    """The chapters as last edited, or with `bible` the story bible, in that form. `notices` says what it lacks."""
+    """Render the chapters as last edited, or with `bible` the story bible, in that form."""
     apply_edits(project, Progress())
     return _export(project, form, bible, through, cover, author).data
 
@@ -61,6 +61,7 @@ def export_to(
     author: str | None = None,
     force: bool = False,
 ) -> dict[str, Any]:
+    """Export to a file, in the form that its name says, and report what it holds."""
     form = path.suffix.lower().lstrip(".").replace("markdown", "md")
     apply_edits(project, progress)
     made = _export(project, form, bible, through, cover, author)
@@ -81,8 +82,8 @@ def export_to(
 
 
 def notices(project: Project, *, bible: bool = False, through: int | None = None) -> list[str]:
-    """What an export would not hold, in words for the author."""
-    found = strays(project)
+    """Say what an export would not hold, in words for the author."""
+    found = stray_file_notices(project)
     if unwritten := [slot.number for slot in _slots(project, through) if not slot.version]:
         which = f"Chapter {unwritten[0]} is" if len(unwritten) == 1 else f"Chapters {_spans(unwritten)} are"
         found.append(f"{which} not written yet, and so left out. `saga write` goes on with the book.")
@@ -105,7 +106,7 @@ def _export(
         clean_line(novel.author_of(front) if author is None else author),
     )
     if bible:
-        from core.operations.story_bible import story_bible
+        from core.operations.export_bible import story_bible
 
         edition = story_bible(project, title, author, through)
     else:
@@ -123,7 +124,7 @@ def _export(
 
 
 def _writer(form: str, cover: bytes | None) -> Callable[[Edition], bytes]:
-    """Only the library that the form needs is loaded."""
+    """Pick the writer for a form. Only the library that the form needs is loaded."""
     if form not in MEDIA_TYPES:
         raise InputError(f"A book cannot be exported as {form!r}. Use a file that ends in .md, .txt, .epub or .docx.")
     if form == "epub":

@@ -14,7 +14,10 @@ from core.storage.refs import refs_in, type_of
 
 @dataclass(frozen=True)
 class Collection:
-    """Sizes are those of `.saga/`, in bytes. In a dry run all is as it would be, and `size_after` is an estimate."""
+    """What a clean-up did.
+
+    Sizes are those of `.saga/`, in bytes. In a dry run all is as it would be, and `size_after` is an estimate.
+    """
 
     dry_run: bool
     removed: list[str]
@@ -27,7 +30,10 @@ class Collection:
 
 
 def collect_garbage(project: Project, *, dry_run: bool = False) -> Collection:
-    """By the project's `store` settings. A damaged book is refused: what looks like garbage may be the last copy."""
+    """Remove and compress what the book's `store` settings allow.
+
+    A damaged book is refused: what looks like garbage may be the last copy.
+    """
     started, policy = time.time(), project.settings.store
     with lock_book(project.root), lock_maintenance(project.root), scan_book(project.root) as scan:
         scan.require_sound("nothing was removed")
@@ -51,7 +57,7 @@ def collect_garbage(project: Project, *, dry_run: bool = False) -> Collection:
 
 
 def _current(project: Project, scan: BookScan, garbage: Garbage) -> set[str]:
-    """What the book is made of at present, as against its history."""
+    """List the paths that the book is made of at present, as against its history."""
     refs = [*project.story.refs().values(), *(r for v in project.chapters.accepted().values() for r in v.refs.values())]
     story_files = {name: ref for e in scan.entries if e["kind"] == "story" for name, ref in e["files"].items()}
     unfinished = (path for thread in scan.threads if not garbage.is_over(thread.name) for path in thread.paths)
@@ -59,5 +65,5 @@ def _current(project: Project, scan: BookScan, garbage: Garbage) -> set[str]:
 
 
 def _size(project: Project) -> int:
-    """Without the files that SQLite keeps only while a database is open."""
+    """Measure `.saga/`, without the files that SQLite keeps only while a database is open."""
     return disk_usage(file for file in (project.root / ".saga").rglob("*") if not file.name.endswith(("-wal", "-shm")))

@@ -15,12 +15,16 @@ _RANGE = re.compile(r"([0-9]{1,5})(?:(?:-|–|\.\.)([0-9]{1,5}))?")
 
 
 def locks(project: Project) -> dict[str, Any]:
+    """List the locked chapters and fields."""
     chapters = [slot.number for slot in project.chapters.slots() if slot.locked]
     return {"chapters": chapters, "fields": list(project.story.load().bible.locked)}
 
 
 def set_locks(project: Project, progress: Progress, targets: Sequence[str], *, locked: bool) -> dict[str, Any]:
-    """Each target is a chapter, a range such as `1-10`, or a field. Returns the chapters and fields that changed."""
+    """Lock or unlock chapters and fields.
+
+    Each target is a chapter, a range such as `1-10`, or a field. Returns the chapters and fields that changed.
+    """
     with project.working_files.edit_lock:
         apply_edits(project, progress)
         numbers, fields = _named(project, [part for target in targets for part in target.strip(",").split(",")])

@@ -12,7 +12,7 @@ from core.lorebook.formats.read_json import MAX_BYTES
 from core.lorebook.formats.read_lorebook import read_lorebook
 from core.lorebook.formats.sillytavern import write_world_info
 from core.lorebook.merge import ConversionNote, ImportReport, LoreMerge, group_notes
-from core.operations.destination import write_export
+from core.operations.export_path import write_export
 from core.project import Project
 from core.storage.files import read_user_bytes
 from core.story.lore import LoreEntry
@@ -39,7 +39,7 @@ def entries(project: Project, name: str | None = None) -> list[LoreEntry]:
 
 
 def edit(project: Project, name: str, changes: Mapping[str, Any]) -> tuple[LoreEntry, bool]:
-    """The entry, and whether it changed."""
+    """Change an entry. Returns it, and whether it changed."""
     if not changes:
         raise InputError("Nothing to change was given. `saga lore edit --help` lists the fields.")
     before, after = project.lore.edit(printable(name), changes)
@@ -51,13 +51,17 @@ def remove(project: Project, name: str) -> LoreEntry:
 
 
 def called_up(project: Project, text: str, chapter: int | None = None) -> tuple[list[LoreEntry], list[tuple[str, str]]]:
-    """What a scene with this text would be told, and what not and why. Without a chapter, every one is reached."""
+    """List the entries that a scene with this text would be told, and those left out with the reason.
+
+    Without a chapter, every one counts as reached.
+    """
     triggered = project.lore.triggered(text, END.chapter if chapter is None else chapter)
     whole = {entry.id: entry for entry in project.lore.entries()}
     return [whole[entry.id] for entry in triggered.entries if entry.id in whole], triggered.left_out
 
 
 def import_file(project: Project, path: Path, *, with_character: bool = False) -> ImportReport:
+    """Merge a lorebook file into the book's own."""
     data = read_user_bytes(path, MAX_BYTES)
     try:
         merge = LoreMerge(read_lorebook(data, with_character=with_character), path.name)
@@ -68,6 +72,7 @@ def import_file(project: Project, path: Path, *, with_character: bool = False) -
 
 
 def export_file(project: Project, path: Path, form: str = "saga", *, force: bool = False) -> Exported:
+    """Write the lorebook to a file, in SAGA's or SillyTavern's format."""
     form = form.lower()
     if form not in EXPORT_FORMATS:
         raise InputError(f"There is no format {form!r}. Choose {' or '.join(EXPORT_FORMATS)}.")

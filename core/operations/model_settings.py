@@ -32,7 +32,10 @@ class Provider:
 
 @dataclass(frozen=True)
 class ModelSetup:
-    """`in_use` is the model that would write, and `overridden_by` the variables that outrank the book's choice."""
+    """The state of the model settings.
+
+    `in_use` is the model that would write, and `overridden_by` the variables that outrank the book's choice.
+    """
 
     choice: Choice
     in_use: str | None
@@ -42,7 +45,7 @@ class ModelSetup:
 
 
 def model_setup(root: Path) -> ModelSetup:
-    """Reads only settings: nothing is contacted."""
+    """Report which model would be used, and which providers have a key. Nothing is contacted."""
     settings = load_settings(root)
     in_use = problem = None
     try:
@@ -69,7 +72,10 @@ def model_setup(root: Path) -> ModelSetup:
 
 
 def choose_model(root: Path, choice: Choice) -> ModelSetup:
-    """The rest of the file stays as it is, with its comments. The folder need not hold a book yet."""
+    """Write the choice to `saga.toml`.
+
+    The rest of the file stays as it is, with its comments. The folder need not hold a book yet.
+    """
     was = load_settings(root).book.model
     try:
         ModelSettings(**vars(choice))

@@ -61,19 +61,25 @@ class Brief:
 
 
 def new_book(root: Path, brief: Brief, flags: Mapping[str, object] | None = None, *, again_ok: bool = False) -> Story:
-    """With `again_ok`, a book that was started with these same options is left as it is, and returned."""
+    """Start a book from a premise or notes.
+
+    With `again_ok`, a book that was started with these same options is left as it is, and returned.
+    """
     story = None if (root / DATABASE).exists() else _blank_story(brief)
-    with starting(root, brief.given, flags, again_ok=again_ok) as project:
+    with create_project(root, brief.given, flags, again_ok=again_ok) as project:
         if not project.story.exists():
             project.story.start(story or _blank_story(brief), brief.given)
         return project.story.load()
 
 
 @contextmanager
-def starting(
+def create_project(
     root: Path, options: Mapping[str, Any], flags: Mapping[str, object] | None, *, again_ok: bool
 ) -> Iterator[Project]:
-    """Hold a folder for a new book. It has a story already only if `again_ok` and that was started with `options`."""
+    """Lock a folder for a new book, and give its project.
+
+    It has a story already only if `again_ok` and that was started with `options`.
+    """
     if root.exists() and not root.is_dir():
         raise InputError(f"{root} is a file. Name a folder for the book.")
     name = load_settings(root, flags).flags.model.name

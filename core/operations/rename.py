@@ -4,7 +4,10 @@ from collections.abc import Collection
 from typing import Any
 
 from core.errors import InputError
-from core.operations.run_goal import get_goal, held
+from core.operations.goals import (
+    paused_plan_file,
+)
+from core.operations.run_goal import book_locked
 from core.progress import Progress
 from core.project import Project
 from core.storage.files import read_user_text
@@ -29,7 +32,7 @@ def rename(
     old, new = _name(old), _name(new)
     if old == new:
         raise InputError("The old name and the new are the same, so there is nothing to do.")
-    with held(project, progress), project.working_files.edit_lock:
+    with book_locked(project, progress), project.working_files.edit_lock:
         renaming, found = plan_rename(project, old, new, include)
         report = _describe(project, renaming, found)
         if not (report["changes"] or report["unclear"] or report["story"] or report["lore"] or report["locked"]):
@@ -42,7 +45,7 @@ def rename(
 
 def undo_rename(project: Project, progress: Progress) -> dict[str, Any]:
     """Take back the latest rename."""
-    with held(project, progress), project.working_files.edit_lock:
+    with book_locked(project, progress), project.working_files.edit_lock:
         old, new = undo_latest_rename(project)
     return {"old": old, "new": new, "undone": True}
 
@@ -65,8 +68,8 @@ def _describe(project: Project, renaming: RenamePlan, found: dict[Location, list
     lore = {f"lore: {entry.title}": f"{entry.content_md}\n\n{entry.secrets_md}" for entry in project.lore.entries()}
     for home, text in (files | lore).items():
         unclear += [_mention(home, text, one) for one in finder.find(text) if not one.sure]
-    if plan := get_goal(project).get("paused", {}).get("file"):
-        text = read_user_text(project.root / plan) if (project.root / plan).exists() else ""
+    if plan := paused_plan_file(project):
+        text = read_user_text(project.root / plan)
         unclear += [_mention(plan, text, one) for one in finder.find(text)]
     changed = renaming.story(story)
     parts = {"bible": ("bible",), "characters": ("cast",), "outline": ("acts", "chapters")}

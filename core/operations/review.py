@@ -16,7 +16,10 @@ _LONGEST_RELATION = 60
 
 @dataclass(frozen=True)
 class Filter:
-    """`status` is a Status, `pending` or `all`. It defaults to pending, or to all when `ids` are given."""
+    """Which proposals to take.
+
+    `status` is a Status, `pending` or `all`. It defaults to pending, or to all when `ids` are given.
+    """
 
     ids: Sequence[str] = ()
     status: str | None = None
@@ -33,7 +36,7 @@ class Filter:
 
 
 def queue(project: Project, wanted: Filter) -> list[dict[str, Any]]:
-    """The proposals of accepted chapters that pass the filter, in telling order."""
+    """List the proposals of accepted chapters that pass the filter, in telling order."""
     status = wanted.status or ("all" if wanted.ids else "pending")
     status = "auto_pending" if status == "pending" else status
     if status not in ("all", *get_args(ProposalStatus)):
@@ -71,6 +74,7 @@ def undo(project: Project, ids: Sequence[str] = ()) -> list[str]:
 
 
 def relation_named(name: str) -> str:
+    """Spell a relation as the canon does, or refuse what cannot be one."""
     if not (relation := spell_relation(name)) or len(relation) > _LONGEST_RELATION:
         raise InputError(
             f"{name[:60]!r} is not a relation. Give a word or two, such as OWNS, eye_colour or OWES, "

@@ -1,66 +1,25 @@
 """Mend every open error as one change: propose it, apply just what was proposed, and take it back."""
 
-from collections import defaultdict
-from collections.abc import Callable, Collection, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Collection
+from typing import Any
 
-from core.book.chapters import ChapterSlot
-from core.book.versions import Version
-from core.continuity.conflicts import OpenConflict
-from core.continuity.paragraphs import Excerpt, Paragraph
-from core.continuity.records import AppliedMend, OwedChapter
-from core.errors import InputError, StoppedError
-from core.operations.check import check
-from core.operations.estimate import Estimate, estimate_questions
-from core.operations.run_goal import held
-from core.operations.stored_mend import (
-    Cause,
-    Left,
-    Mend,
-    Preview,
-    Side,
-    draft_checksum,
-    store_preview,
-    stored_preview,
-    unchanged_chapters,
-)
+from core.errors import InputError
+from core.estimate import Estimate
+from core.operations.run_goal import book_locked
 from core.progress import Progress
 from core.project import Project
-from core.story.base import fingerprint
-from core.story.chapter import with_scenes
-from core.story.findings import Finding
-from core.sync.commit import book_change, commit_chapter
-from core.sync.edited_versions import load_version, versions_from_texts
-from core.sync.follow_edits import Consent, follow_edits, follow_finished_change
+from core.sync.check_edits import Consent, check_committed_change, check_edits
 from core.sync.impact import impact_since
-from core.text.replace import replace_in_order
+from core.sync.mend_all import apply_mends, list_causes, propose_mends, undo_mends
+from core.sync.mend_preview import (
+    proposal_id,
+    require_proposed,
+    store_preview,
+    stored_preview,
+    undoable_chapters,
+)
 
-if TYPE_CHECKING:
-    from core.continuity.mends import Fault
-
-
-def causes(project: Project, swap: Collection[str] = ()) -> list[Cause]:
-    """Of the open errors that a model found. `swap` names causes, or findings of them, whose other side is true."""
-    from core.continuity.mends import sides
-
-    errors = {each.id for each in _errors(project)}
-    conflicts = [each for each in project.continuity.conflicts() if each.record.key in errors]
-    swapped, found = _causes_named(swap, {each.record.key: each.record.cause for each in conflicts}), []
-    for cause in dict.fromkeys(each.record.cause for each in conflicts):
-        own = [each for each in conflicts if each.record.cause == cause]
-        pairs = [(each, sides(each, swapped)) for each in own]
-        true, wrong = [_side(each, pair[0]) for each, pair in pairs], [_side(each, pair[1]) for each, pair in pairs]
-        found.append(
-            Cause(
-                id=cause,
-                about=own[0].record.about,
-                swapped=cause in swapped,
-                true=tuple(dict.fromkeys(true)),
-                wrong=tuple(dict.fromkeys(wrong)),
-                findings=tuple(each.record.key for each in own),
-            )
-        )
-    return found
+__all__ = ["apply", "list_causes", "proposal_id", "propose", "require_proposed", "undo", "undoable_chapters"]
 
 
 def propose(
@@ -71,45 +30,14 @@ def propose(
     confirm: Callable[[Estimate], bool] | None = None,
     consent: Consent | None = None,
 ) -> dict[str, Any]:
-    """Nothing in the book changes. The preview is stored, for `apply`. Causes in `skip` are left as they are."""
-    from core.continuity import mends
+    """Propose a mend for every open error, and store that preview for `apply`. Nothing in the book changes."""
     from core.run import Run
 
-    with held(project, progress), project.models(progress) as models:
+    with book_locked(project, progress), project.models(progress) as models:
+        run = Run(project, models, progress)
         if project.continuity.changes():  # What an edit broke is not known before its sweep.
-            follow_edits(Run(project, models, progress), consent)
-        errors, chosen, book = _errors(project), causes(project, swap), project.continuity.book()
-        skipped = _causes_named(skip, {each.id: each.cause or each.id for each in errors})
-        errors = [each for each in errors if (each.cause or each.id) not in skipped]
-        faults, left = _faults(project, errors, {each.id for each in chosen if each.swapped})
-        wanted = [mends.ToMend.in_book(book, paragraph, own) for paragraph, own in faults.items()]
-        texts: dict[Paragraph, str] = {}
-        if wanted:
-            model = models.get("write", f"mend_{project.journal.position()}")
-            asked = mends.questions(model, project.story.load().bible.language, wanted)
-            unpaid = [question for question, _ in asked if not model.has_answered(question, mends.MENDS)]
-            if unpaid and confirm and not confirm(estimate_questions(model, unpaid)):
-                raise StoppedError("Nothing was proposed. --skip leaves a cause out.")
-            progress.step(f"Proposing new words for {len(wanted)} paragraph{'s' * (len(wanted) > 1)}")
-            texts = {each.paragraph: new for each, new in mends.mended(model, asked, project.settings.run.parallel)}
-        for paragraph in faults.keys() - texts.keys():
-            why = "The model gave no new wording for it."
-            left += [Left(finding=each.finding, place=paragraph.place, why=why) for each in faults[paragraph]]
-        preview = Preview(
-            causes=tuple(each for each in chosen if each.id not in skipped),
-            mends=tuple(
-                Mend(
-                    chapter_id=each.chapter_id,
-                    location=each.location,
-                    old=each.text,
-                    new=texts[each],
-                    findings=tuple(fault.finding for fault in faults[each]),
-                )
-                for each in sorted(texts, key=lambda each: each.location)
-            ),
-            left=tuple(sorted(left, key=lambda each: (each.place, each.finding))),
-            drafts={each.chapter_id: draft_checksum(project, book.slots[each.chapter_id]) for each in texts},
-        )
+            check_edits(run, consent)
+        preview = propose_mends(run, swap, skip, confirm)
         store_preview(project, preview if preview.mends else None)
     return preview.report() | {"applied": False}
 
@@ -118,124 +46,19 @@ def apply(project: Project, progress: Progress, consent: Consent | None = None) 
     """Make the stored preview the text, word for word, and then sweep for what that changed."""
     from core.run import Run
 
-    with held(project, progress):
+    with book_locked(project, progress):
         if not (preview := stored_preview(project)).mends:
             raise InputError("No mend has been proposed, so there is nothing to apply. Run `saga revise --all` first.")
         with project.working_files.edit_lock:
             before = list(project.chapters.accepted().values())
-            slots = unchanged_chapters(project, preview.drafts, "was proposed", "Run `saga revise --all` again.")
-            if {key for mend in preview.mends for key in mend.findings} - {each.id for each in _errors(project)}:
-                raise InputError(
-                    "An error that the mend was for is no longer open, so nothing was done. Propose the mend again."
-                )
-            texts = {slot.id: _mended_text(project, slot, preview.mends) for slot in slots}
-            rest = "" if project.continuity.changes() else _rest_of_the_book(project, texts)
-            with book_change(project):
-                made = _commit_as_revisions(project, texts)
-                drafts = [(v.chapter_id, preview.drafts[v.chapter_id], v.refs["draft_ref"]["checksum"]) for v in made]
-                project.continuity.records.save([AppliedMend(key="latest", chapters=tuple(drafts), rest=rest)])
+            apply_mends(project, preview)
         store_preview(project, None)
         with project.models(progress) as models:
-            swept = follow_finished_change(Run(project, models, progress), consent)
+            swept = check_committed_change(Run(project, models, progress), consent)
     return preview.report() | {"applied": True} | impact_since(project, before, swept=swept).report()
 
 
 def undo(project: Project, progress: Progress) -> dict[str, Any]:
-    """Every chapter goes back to the version that it had. No model is called."""
-    with held(project, progress), project.working_files.edit_lock:
-        if not (applied := project.continuity.records.get(AppliedMend, "latest")):
-            raise InputError("There is no mend to undo. `saga revert CH V` takes one chapter back to any version.")
-        advice = "Undoing would lose that. `saga revert CH V` takes one chapter back."
-        slots = unchanged_chapters(project, {key: now for key, _, now in applied.chapters}, "was applied", advice)
-        formers = [project.chapters.version_with_checksum(key, was) for key, was, _ in applied.chapters]
-        is_as_checked = applied.rest == _rest_of_the_book(project, [slot.id for slot in slots])
-        not_owed = [OwedChapter(key=str(slot.id)) for slot in slots if is_as_checked]
-        with book_change(project):
-            for former in filter(None, formers):
-                commit_chapter(project, former)
-            project.continuity.records.save([], drop=[applied, *not_owed])
-    return {"undone": True, "chapters": sorted(slot.number for slot in slots)}
-
-
-def _commit_as_revisions(project: Project, texts: Mapping[int, str]) -> list[Version]:
-    """Make these the texts of their chapters, by id. Facts carry over as they do in an edit."""
-    slots = sorted(map(project.chapters.by_id, texts), key=lambda slot: slot.number)
-    before = [load_version(project, project.chapters.version(slot), slot.number) for slot in slots]
-    known = {(slot.id, version.version) for slot in slots for version, _ in project.chapters.versions(slot.id)}
-    wanted = {slot.id: (slot.number, texts[slot.id]) for slot in slots}
-    made = (each.version for each in versions_from_texts(project, before, wanted, project.story.load().cast))
-    versions = [v if (v.chapter_id, v.version) in known else v.model_copy(update={"origin": "revision"}) for v in made]
-    for version in versions:
-        commit_chapter(project, version)
-    return versions
-
-
-def _rest_of_the_book(project: Project, mended: Collection[int]) -> str:
-    """Stands for the order of the chapters, the text of the others, the plan and the author's notes."""
-    versions = project.chapters.accepted().items()
-    texts = [(key, "" if key in mended else version.refs["draft_ref"]["checksum"]) for key, version in versions]
-    plan = [ref["checksum"] for ref in project.story.refs().values()]
-    return fingerprint(texts, plan, [note.text for note in project.continuity.load_notes()])
-
-
-def _side(conflict: OpenConflict, side: Excerpt | None) -> Side:
-    if side is None:
-        return Side(place=conflict.against, quote=conflict.there_text, taken_out=True)
-    return Side(place=side.paragraph.place, quote=side.text)
-
-
-def _errors(project: Project) -> list[Finding]:
-    return [each for each in check(project) if each.severity == "error" and each.in_prose]
-
-
-def _causes_named(ids: Collection[str], causes_of: Mapping[str, str]) -> set[str]:
-    if unknown := set(ids) - causes_of.keys() - set(causes_of.values()):
-        raise InputError(f"No open error or cause has the id {min(unknown)}. `saga check` lists them.")
-    return {causes_of.get(each, each) for each in ids}
-
-
-def _faults(
-    project: Project, errors: Sequence[Finding], swapped: Collection[str]
-) -> tuple[dict[Paragraph, list["Fault"]], list[Left]]:
-    """The paragraphs to rewrite, and the errors that new prose cannot or may not mend."""
-    from core.continuity.mends import Fault, sides
-
-    book = project.continuity.book()
-    conflicts = {each.record.key: each for each in project.continuity.conflicts(book)}
-    ids = {slot.number: slot.id for slot in book.slots.values()}
-    faults: dict[Paragraph, list[Fault]] = defaultdict(list)
-    left = []
-    for error in errors:
-        fault = Fault(error.id, error.cause or error.id, error.message, error.evidence[0], "".join(error.evidence[1:2]))
-        paragraph = next(each for each in book.chapter(ids[error.location.chapter]) if each.location == error.location)
-        if conflict := conflicts.get(error.id):
-            true, wrong = sides(conflict, swapped)
-            if wrong is None or wrong.paragraph.note:
-                why = "That passage was taken out: put it back." if wrong is None else "It is your own note: edit it."
-                left.append(Left(finding=error.id, place=conflict.against, why=why))
-                continue
-            truth = true.text if true else conflict.there_text
-            paragraph, fault = wrong.paragraph, fault._replace(wrong=wrong.text, truth=truth, taken_out=true is None)
-        if book.slots[paragraph.chapter_id].locked:
-            why = f"Chapter {paragraph.location.chapter} is locked."
-            left.append(Left(finding=error.id, place=paragraph.place, why=why))
-        else:
-            faults[paragraph].append(fault)
-    return faults, left
-
-
-def _mended_text(project: Project, slot: ChapterSlot, mends: Sequence[Mend]) -> str:
-    """The chapter's file, in which all else keeps every byte."""
-    version = project.chapters.version(slot)
-    new = {each.location[1:]: each.new for each in mends if each.chapter_id == slot.id}
-    scenes = [
-        replace_in_order(
-            scene.text, ((old, new.get((scene.number, n), old)) for n, old in enumerate(scene.paragraphs, 1))
-        )
-        for scene in project.chapters.read(version, slot.number).scenes
-    ]
-    if (text := with_scenes(project.content.load_text(version.refs["draft_ref"]), scenes)) is None:
-        raise InputError(
-            f"The mend would change the scenes of chapter {slot.number}. `saga revise {slot.number}` mends it."
-        )
-    return text
+    """Take back the latest applied mend. No model is called."""
+    with book_locked(project, progress), project.working_files.edit_lock:
+        return {"undone": True, "chapters": undo_mends(project)}

@@ -7,13 +7,18 @@ from core.book.chapters import ChapterSlot
 from core.book.versions import Version
 from core.errors import InputError
 from core.operations.check import check, findings_named
-from core.operations.run_goal import Goal, Outcome, Revision, Rewritten, held, running, set_goal
+from core.operations.goals import (
+    ReviseGoal,
+    RewriteGoal,
+    save_goal,
+)
+from core.operations.run_goal import Outcome, Revision, Rewritten, book_locked, run_towards
 from core.progress import Progress
 from core.project import Project
 from core.story.findings import Finding
 from core.story.plan import MAX_NOTE, MAX_SCENE_LENGTH, MIN_SCENE_LENGTH
 from core.story.run_options import Rewrite
-from core.sync.follow_edits import Consent, Swept, follow_edits, follow_finished_change
+from core.sync.check_edits import Consent, SweepResult, check_committed_change, check_edits
 from core.sync.impact import impact_since
 from core.text.paragraphs import one_line
 from core.text.printable import printable
@@ -24,8 +29,11 @@ MAX_TAKES = 10
 
 
 def rewrite(project: Project, progress: Progress, request: Rewrite, consent: Consent | None = None) -> Outcome:
-    """Draft from the canon as it stood there. Later chapters stay, and the outcome has the impact on them."""
-    with held(project, progress):
+    """Rewrite a chapter, scene or passage from the canon as it stood there.
+
+    Later chapters stay, and the outcome has the impact on them.
+    """
+    with book_locked(project, progress):
         slot = project.chapters.by_number(request.chapter)
         slot.require_unlocked()
         return _rewrite(project, progress, slot, _checked(project, slot, request), consent)
@@ -35,7 +43,7 @@ def revise(
     project: Project, progress: Progress, number: int, finding_ids: Sequence[str] = (), consent: Consent | None = None
 ) -> Outcome:
     """Rewrite the paragraphs that have errors, or else these findings, and keep the result only if it is better."""
-    with held(project, progress):
+    with book_locked(project, progress):
         slot = project.chapters.by_number(number)
         slot.require_unlocked()
         named = findings_named(project, finding_ids) if finding_ids else []
@@ -44,25 +52,31 @@ def revise(
         return _revise(project, progress, slot, named, consent)
 
 
-def resume_rewriting(project: Project, progress: Progress, goal: Goal, consent: Consent | None) -> Outcome:
-    """Nothing is left to do if the attempt has ended: it was accepted, or the author has changed the chapter since."""
-    slot = next((slot for slot in project.chapters.slots() if slot.attempt_name == goal["attempt"]), None)
+def resume_rewriting(
+    project: Project, progress: Progress, goal: ReviseGoal | RewriteGoal, consent: Consent | None
+) -> Outcome:
+    """Finish a rewrite or revision that was stopped.
+
+    Nothing is left to do if the attempt has ended: it was accepted, or the author has changed the chapter since.
+    """
+    slot = next((slot for slot in project.chapters.slots() if slot.attempt_name == goal.attempt), None)
     if slot is None:
-        set_goal(project, goal.get("then"))
+        save_goal(project, goal.then)
         return resume_sweep(project, progress, consent)
     slot.require_unlocked()
-    if "rewrite" in goal:
-        return _rewrite(project, progress, slot, Rewrite(**goal["rewrite"]), consent)
-    return _revise(project, progress, slot, [Finding(**finding) for finding in goal["revise"]], consent)
+    if isinstance(goal, RewriteGoal):
+        return _rewrite(project, progress, slot, goal.request, consent)
+    return _revise(project, progress, slot, goal.findings, consent)
 
 
 def resume_sweep(project: Project, progress: Progress, consent: Consent | None) -> Outcome:
+    """Run the sweep that earlier edits left owed, if there is one."""
     if not project.continuity.changes():
         return Outcome()
     from core.run import Run
 
     with project.models(progress) as models:
-        swept = follow_edits(Run(project, models, progress), consent)
+        swept = check_edits(Run(project, models, progress), consent)
     return Outcome(impact=impact_since(project, [], swept=swept), swept=swept.finished)
 
 
@@ -70,14 +84,14 @@ def _rewrite(
     project: Project, progress: Progress, slot: ChapterSlot, request: Rewrite, consent: Consent | None
 ) -> Outcome:
     lacks_synopsis = request.scene is None and not project.story.load().chapters[slot.number - 1].synopsis
-    with running(project, progress, {"rewrite": request.model_dump(), "attempt": slot.attempt_name}) as runner:
-        follow_edits(runner.run, consent)
+    with run_towards(project, progress, RewriteGoal(request=request, attempt=slot.attempt_name)) as runner:
+        check_edits(runner.run, consent)
         runner.read([slot.id] if lacks_synopsis else [])
         if any(other.number < slot.number for other in project.chapters.stale()):
             progress.notice("Some earlier chapters have no summary yet. `saga plan` has the model read them.")
         before = list(project.chapters.accepted().values())
         takes = runner.rewrite(slot, request)
-        swept = follow_finished_change(runner.run, consent)
+        swept = check_committed_change(runner.run, consent)
     now = project.chapters.by_id(slot.id)
     return replace(
         _changed(project, slot, before, swept), rewritten=Rewritten(now.number, slot.version, now.version, takes)
@@ -98,20 +112,20 @@ def _revise(
     # What an edit broke here is not known before its sweep.
     if (named or not project.continuity.changes()) and not any(each.in_prose for each in named or errors()):
         return nothing_to_mend(named)
-    goal = {"revise": [finding.model_dump(mode="json") for finding in named], "attempt": slot.attempt_name}
-    with running(project, progress, goal) as runner:
-        follow_edits(runner.run, consent)
+    goal = ReviseGoal(findings=tuple(named), attempt=slot.attempt_name)
+    with run_towards(project, progress, goal) as runner:
+        check_edits(runner.run, consent)
         if not (found := len(named or errors())):
             return nothing_to_mend([])
         before = list(project.chapters.accepted().values())
         left = runner.revise(slot, named)
-        swept = follow_finished_change(runner.run, consent)
+        swept = check_committed_change(runner.run, consent)
     left = left + sum(not finding.in_prose for finding in named) if named else len(errors())
     revision = Revision(slot.number, slot.version, project.chapters.by_id(slot.id).version, found, left)
     return replace(_changed(project, slot, before, swept), revision=revision)
 
 
-def _changed(project: Project, was: ChapterSlot, before: Sequence[Version], swept: Swept) -> Outcome:
+def _changed(project: Project, was: ChapterSlot, before: Sequence[Version], swept: SweepResult) -> Outcome:
     now = project.chapters.version(project.chapters.by_id(was.id))
     return Outcome(
         overtaken=now.version != was.version and now.origin == "edit", impact=impact_since(project, before, swept=swept)
@@ -119,7 +133,7 @@ def _changed(project: Project, was: ChapterSlot, before: Sequence[Version], swep
 
 
 def _checked(project: Project, slot: ChapterSlot, request: Rewrite) -> Rewrite:
-    """With its scene filled in, where that can be only one."""
+    """Refuse a request that does not fit the chapter, and fill in its scene where that can be only one."""
     scenes = project.chapters.read(project.chapters.version(slot), slot.number).scenes
     scene, (first, last) = request.scene, request.paragraphs or (1, 1)
     if scene is None and request.paragraphs and len(scenes) > 1:

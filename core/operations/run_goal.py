@@ -1,14 +1,18 @@
-"""What the operations that call a model share: holding the book, and remembering what a run set out to do."""
+"""What the operations that call a model share: locking the book, running towards a goal, and the outcome."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from core.config import load_settings
+from core.operations.goals import (
+    Goal,
+    WriteGoal,
+    load_goal,
+    save_goal,
+)
 from core.progress import Progress
 from core.project import Project
-from core.storage.database import set_meta
 from core.storage.locks import lock_book
 from core.sync.edits import apply_edits
 from core.sync.impact import Impact
@@ -16,17 +20,10 @@ from core.sync.impact import Impact
 if TYPE_CHECKING:
     from core.langgraph.runner import Runner
 
-Goal = dict[str, Any]
-"""One of `write` (the chapter to reach, or 0 to plan), `revise` and `rewrite`, with what that needs."""
-
-_GOAL = "run_goal"
-_KEPT_FLAGS = ("model.name", "run.max_tokens", "run.max_cost", "writing.length_tolerance")
-"""A book may come from a stranger, so nothing that it stores may name a server."""
-
 
 @dataclass(frozen=True)
 class Revision:
-    """`version` equals `was` if nothing better was found."""
+    """What a revision came to. `version` equals `was` if nothing better was found."""
 
     chapter: int
     was: int | None
@@ -37,7 +34,7 @@ class Revision:
 
 @dataclass(frozen=True)
 class Rewritten:
-    """`version` is the current one, and `takes` has the version that each take came to."""
+    """What a rewrite came to. `version` is the current one, and `takes` has the version that each take came to."""
 
     chapter: int
     was: int | None
@@ -47,6 +44,8 @@ class Rewritten:
 
 @dataclass(frozen=True)
 class Outcome:
+    """What a run did."""
+
     planned: bool = False
     written: list[int] = field(default_factory=list)
     revision: Revision | None = None
@@ -62,7 +61,8 @@ class Outcome:
 
 
 @contextmanager
-def held(project: Project, progress: Progress) -> Iterator[None]:
+def book_locked(project: Project, progress: Progress) -> Iterator[None]:
+    """Lock the book against other runs, and store the author's edits first."""
     with lock_book(project.root):
         project.journal.catch_up()
         apply_edits(project, progress)
@@ -70,40 +70,23 @@ def held(project: Project, progress: Progress) -> Iterator[None]:
 
 
 @contextmanager
-def running(project: Project, progress: Progress, goal: Goal) -> Iterator["Runner"]:
-    """The goal is noted before the seconds that LangGraph takes to import, so a run stopped then resumes too.
+def run_towards(project: Project, progress: Progress, goal: Goal) -> Iterator["Runner"]:
+    """Store the goal, give a runner for it, and clear the goal if the block ends well.
+
+    The goal is noted before the seconds that LangGraph takes to import, so a run stopped then resumes too.
 
     Writing that was paused or stopped stays the goal after a run that only plans, rewrites or revises.
     """
-    earlier = get_goal(project)
-    writing = earlier if earlier.get("write") else earlier.get("then")
-    then = None if goal.get("write") else writing
-    set_goal(project, goal | {"then": then})
+    earlier = load_goal(project)
+    writing = earlier if _writes(earlier) else earlier and earlier.then
+    then = None if _writes(goal) else writing
+    save_goal(project, goal.model_copy(update={"then": then}))
     from core.langgraph.runner import open_runner
 
     with open_runner(project, progress) as runner:
         yield runner
-    set_goal(project, then)
+    save_goal(project, then)
 
 
-def get_goal(project: Project) -> Goal:
-    return project.database.meta(_GOAL) or {}
-
-
-def set_goal(project: Project, goal: Goal | None) -> None:
-    with project.database.transaction() as connection:
-        set_meta(connection, _GOAL, goal and {"flags": _flags(project), **goal})
-
-
-def take_up_flags(project: Project, progress: Progress, goal: Goal) -> None:
-    """Use the model and caps that the goal was set with, unless others are given."""
-    if kept := {name: value for name, value in goal.get("flags", {}).items() if name in _KEPT_FLAGS}:
-        flags = kept | _flags(project)
-        project.settings = load_settings(project.root, flags, project.settings.variables)
-        progress.step(f"Going on with {', '.join(f'{name} = {value}' for name, value in flags.items())}")
-
-
-def _flags(project: Project) -> dict[str, Any]:
-    tables = project.settings.flags.model_dump(exclude_unset=True)
-    given = {f"{table}.{key}": value for table, values in tables.items() for key, value in values.items()}
-    return {name: "off" if value is None else value for name, value in given.items()}
+def _writes(goal: Goal | None) -> bool:
+    return isinstance(goal, WriteGoal) and goal.last_chapter > 0

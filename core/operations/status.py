@@ -1,4 +1,4 @@
-"""Where a book stands."""
+"""Report where a book stands."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -7,7 +7,9 @@ from typing import Any
 from sqlalchemy import select
 
 from core.book.chapters import ChapterSlot, Version
-from core.operations.run_goal import get_goal
+from core.operations.goals import (
+    current_pause,
+)
 from core.project import Project
 from core.storage.tables import calls
 from core.story.findings import Finding
@@ -15,6 +17,7 @@ from core.story.language import length_unit
 
 
 def status(project: Project) -> dict[str, Any]:
+    """Report each chapter's state, length and open errors, and what waits to be synced."""
     story, accepted = project.story.load(), project.chapters.accepted()
     of_a_chapter = calls.c.attempt.startswith("chapter_")  # Readings, sweeps and mends belong to no attempt.
     latest_attempt = project.database.scalar(
@@ -35,7 +38,7 @@ def status(project: Project) -> dict[str, Any]:
         "sweep_owed": bool(project.continuity.changes()),
         "edited": project.working_files.edited(),
         "missing": project.working_files.missing(),
-        "paused": get_goal(project).get("paused"),
+        "paused": pause.model_dump() if (pause := current_pause(project)) else None,
     }
 
 
@@ -54,7 +57,7 @@ def _chapter(slot: ChapterSlot, version: Version | None, unwritten: str) -> dict
 
 
 def _open_errors(project: Project, accepted: Mapping[int, Version]) -> Counter[int]:
-    """By chapter id: those that code found when it was accepted, and those of a model that stand now."""
+    """Count errors by chapter id: those that code found when it was accepted, and those of a model that stand now."""
     errors: Counter[int] = Counter()
     for chapter_id, version in accepted.items():
         if version.errors and (ref := version.refs.get("quality_feedback_ref")):
@@ -68,5 +71,8 @@ def _open_errors(project: Project, accepted: Mapping[int, Version]) -> Counter[i
 
 
 def _is_proved_by_code(finding: Finding) -> bool:
-    """The wrong language or weekday. An older book's versions also hold errors of checks that are gone."""
+    """Tell whether a finding is of the wrong language or weekday.
+
+    An older book's versions also hold errors of checks that are gone.
+    """
     return finding.check_type == "voice" or (finding.check_type == "timeline" and len(finding.evidence) == 1)

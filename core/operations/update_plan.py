@@ -11,7 +11,7 @@ from core.sync.edits import apply_edits
 
 
 def update_plan(project: Project, progress: Progress, *, apply: bool = False) -> dict[str, Any]:
-    """The wordings that the sweep proposed, which `apply` puts in place. A dismissed one is left."""
+    """List the wordings that the sweep proposed, and with `apply` put them in place. A dismissed one is left."""
     with project.working_files.edit_lock:
         apply_edits(project, progress)
         stale = project.continuity.flagged_plans()

@@ -1,4 +1,4 @@
-"""What a book has cost so far, from the call log."""
+"""Report what a book has cost so far, from the call log."""
 
 from typing import Any
 
@@ -11,7 +11,7 @@ _SUMMED = ("prompt_tokens", "cached_tokens", "reply_tokens", "seconds")
 
 
 def usage(project: Project) -> dict[str, Any]:
-    """Totals, and the same for each role and model. A cost is None if any call's price was not known."""
+    """Sum the calls, in all and for each role and model. A cost is None if any call's price was not known."""
     figures = (
         func.count().label("calls"),
         func.count().filter(calls.c.outcome != "ok").label("failed"),

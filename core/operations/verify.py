@@ -17,7 +17,10 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Verification:
-    """After a repair, `problems` are those that remain. `backup` is where the book was last backed up."""
+    """What a check of the stored book found.
+
+    After a repair, `problems` are those that remain. `backup` is where the book was last backed up.
+    """
 
     ok: bool
     checked: int
@@ -31,7 +34,7 @@ class Verification:
 
 
 def verify(root: Path) -> Verification:
-    """It changes nothing, and may go on beside a run."""
+    """Check every stored file against its checksum. It changes nothing, and may go on beside a run."""
     with scan_book(require_book(root)) as scan:
         found = find_problems(scan)
     return Verification(not found.problems, **vars(found))
@@ -46,7 +49,10 @@ def repair(
     *,
     accept_losses: bool = False,
 ) -> Verification:
-    """Without a `source`, the folder that the book was last backed up to is tried. No server is asked unbidden."""
+    """Mend what is damaged, from the book itself or a backup.
+
+    Without a `source`, the folder that the book was last backed up to is tried. No server is asked unbidden.
+    """
     from core.maintenance.backup.repair_source import RepairSource, last_backup
     from core.maintenance.backup.repository import open_repository
     from core.maintenance.backup.targets import open_target

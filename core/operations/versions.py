@@ -17,6 +17,7 @@ from core.text.paragraphs import join_paragraphs, paragraphs
 
 
 def list_versions(project: Project, number: int) -> list[dict[str, Any]]:
+    """List a chapter's versions, oldest first."""
     slot = project.chapters.by_number(number)
     return [
         {
@@ -30,7 +31,10 @@ def list_versions(project: Project, number: int) -> list[dict[str, Any]]:
 
 
 def diff(project: Project, number: int, old: int | None = None, new: int | None = None) -> dict[str, Any]:
-    """`new` defaults to the accepted version, and `old` to the one before it or, if that is the first, after it."""
+    """Compare two versions word by word.
+
+    `new` defaults to the accepted version, and `old` to the one before it or, if that is the first, after it.
+    """
     slot = project.chapters.by_number(number)
     newer = require_kept(project, number, project.chapters.version(slot, new))
     if old is None:
@@ -47,7 +51,7 @@ def diff(project: Project, number: int, old: int | None = None, new: int | None 
 
 
 def _place(blocks: list[str]) -> str:
-    """Where the last of these blocks of a chapter file is."""
+    """Say where the last of these blocks of a chapter file is."""
     scenes = split_chapter(join_paragraphs(blocks))[1]
     return f"scene {len(scenes)}, paragraph {len(paragraphs(scenes[-1]))}" if scenes else "title"
 

@@ -3,17 +3,25 @@
 from collections.abc import Callable
 
 from core.errors import InputError, StoppedError
-from core.operations.estimate import Estimate, estimate_run
+from core.estimate import Estimate, estimate_run
+from core.operations.goals import (
+    Pause,
+    WriteGoal,
+    current_pause,
+    load_goal,
+    restore_flags,
+    save_goal,
+)
 from core.operations.rewrite import resume_rewriting, resume_sweep
-from core.operations.run_goal import Outcome, get_goal, held, running, set_goal, take_up_flags
+from core.operations.run_goal import Outcome, book_locked, run_towards
 from core.progress import Progress
 from core.project import Project
 from core.story.book_size import extend_outline
 from core.story.plan import MAX_CHAPTERS, Story
 from core.story.run_options import PauseAt
+from core.sync.check_edits import Consent, SweepResult, check_edits
 from core.sync.commit import book_change
 from core.sync.edits import apply_edits
-from core.sync.follow_edits import Consent, Swept, follow_edits
 from core.sync.impact import impact_since
 
 Confirm = Callable[[Estimate], bool]
@@ -21,7 +29,7 @@ Confirm = Callable[[Estimate], bool]
 
 def plan(project: Project, progress: Progress, confirm: Confirm | None = None) -> Outcome:
     """Read any imported chapters and fill in the story files, and stop before any prose."""
-    with held(project, progress):
+    with book_locked(project, progress):
         return _write(project, progress, 0, 0, confirm)
 
 
@@ -40,7 +48,7 @@ def write(
     """
     if count is not None and count < 1:
         raise InputError("--count must be 1 or more.")
-    with held(project, progress):
+    with book_locked(project, progress):
         story = project.story.load()
         more = max(0, (count or 1) - len(_unwritten(project, story))) if story.bible.ongoing else 0
         due = _unwritten(project, _lengthened(project, more))[:count]
@@ -51,15 +59,14 @@ def resume(
     project: Project, progress: Progress, confirm: Confirm | None = None, consent: Consent | None = None
 ) -> Outcome:
     """Finish what the latest run set out to do, with its model and caps unless others are given."""
-    with held(project, progress):
-        goal = get_goal(project)
-        take_up_flags(project, progress, goal)
-        if "write" not in goal:
-            return (
-                resume_rewriting(project, progress, goal, consent) if goal else resume_sweep(project, progress, consent)
-            )
-        last = next((slot.number for slot in project.chapters.slots() if slot.id == goal["last_id"]), goal["write"])
-        return _write(project, progress, 0, last, confirm, goal["pause_at"], consent)
+    with book_locked(project, progress):
+        if not (goal := load_goal(project)):
+            return resume_sweep(project, progress, consent)
+        restore_flags(project, progress, goal)
+        if not isinstance(goal, WriteGoal):
+            return resume_rewriting(project, progress, goal, consent)
+        last = next((slot.number for slot in project.chapters.slots() if slot.id == goal.last_id), goal.last_chapter)
+        return _write(project, progress, 0, last, confirm, goal.pause_at, consent)
 
 
 def _unwritten(project: Project, story: Story) -> list[int]:
@@ -83,12 +90,12 @@ def _write(
     pause_at: PauseAt | None = None,
     consent: Consent | None = None,
 ) -> Outcome:
-    """Up to chapter `last`, once the author has agreed and the outline has `more` chapters."""
+    """Write up to chapter `last`, once the author has agreed and the outline has `more` chapters."""
     story = _lengthened(project, more)
     due, written = [number for number in _unwritten(project, story) if number <= last], list[int]()
     if not due and story.is_planned and not project.chapters.stale():
-        if "write" in get_goal(project) and last:
-            set_goal(project, None)
+        if isinstance(load_goal(project), WriteGoal) and last:
+            save_goal(project, None)
         return Outcome()
     if confirm and not confirm(estimate_run(project, story, due)):
         raise StoppedError("Nothing was started. To write fewer chapters at a time, give --count.")
@@ -97,12 +104,13 @@ def _write(
             apply_edits(project, progress)
             with book_change(project):
                 project.story.commit(_lengthened(project, more), planned=True)
-    pause_at = None if pause_at == "outline" and get_goal(project).get("paused") else pause_at
-    goal = {"write": last, "last_id": story.chapters[last - 1].id if 0 < last <= len(story.chapters) else None}
+    pause_at = None if pause_at == "outline" and current_pause(project) else pause_at
+    last_id = story.chapters[last - 1].id if 0 < last <= len(story.chapters) else None
+    goal = WriteGoal(last_chapter=last, last_id=last_id, pause_at=pause_at)
     paused = None
-    with running(project, progress, goal | {"pause_at": pause_at}) as runner:
+    with run_towards(project, progress, goal) as runner:
         seen = {each.id for each in project.continuity.changes()}
-        sweeps = [follow_edits(runner.run, consent)]
+        sweeps = [check_edits(runner.run, consent)]
         runner.plan()
         while (slot := project.chapters.next_unwritten()) and slot.number <= last:
             # The outline is shown before the first chapter, and a chapter once it is written.
@@ -113,10 +121,12 @@ def _write(
             apply_edits(project, progress)
             if (changes := {each.id for each in project.continuity.changes()}) - seen:
                 seen |= changes
-                sweeps.append(follow_edits(runner.run, consent))
+                sweeps.append(check_edits(runner.run, consent))
             runner.plan()
     if paused and slot:
         file = project.scene_plan(slot.id).path if paused == "plan" else None
-        set_goal(project, goal | {"pause_at": pause_at, "paused": {"at": paused, "chapter": slot.number, "file": file}})
-    swept = Swept([each for one in sweeps for each in one.changes], {each for one in sweeps for each in one.edit_ids})
+        save_goal(project, goal.model_copy(update={"paused": Pause(at=paused, chapter=slot.number, file=file)}))
+    swept = SweepResult(
+        [each for one in sweeps for each in one.changes], {each for one in sweeps for each in one.edit_ids}
+    )
     return Outcome(not story.is_planned, written, impact=impact_since(project, [], swept=swept))

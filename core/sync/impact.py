@@ -1,4 +1,8 @@
-"""What a change put in conflict, by the stored findings and by comparing facts. No model is called."""
+"""Work out which paragraphs a change put in conflict. No model is called.
+
+It compares the conflicts of the book as it is with those of the book as it was. A model's conflicts were stored by the
+sweep in `core/continuity/sweep.py`; the rest come of comparing facts.
+"""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -10,13 +14,15 @@ from core.continuity.book_text import BookText
 from core.continuity.conflicts import OpenConflict
 from core.project import Project
 from core.story.findings import Finding
-from core.sync.follow_edits import Swept
+from core.sync.check_edits import SweepResult
 from core.sync.written_off import is_written_off
 
 
 @dataclass(frozen=True)
 class Impact:
-    """`later` are in paragraphs that were left as they were. `own` are in the new text itself.
+    """The findings that a change caused.
+
+    `later` are in paragraphs that were left as they were. `own` are in the new text itself.
 
     `stale_plan` has the parts of the plan that the change overtook. With `sweep_owed`, a model has still to look.
     """
@@ -40,34 +46,27 @@ class Impact:
         }
 
 
-def impact(project: Project, number: int) -> Impact:
-    """What the chapter's changes and moves put in conflict, as it stands now."""
-    slot = project.chapters.by_number(number)
-    project.chapters.version(slot)
-    edits = [each.record.edit for each in project.continuity.conflicts()]
-    edits += [each.record.edit for each in project.continuity.stale_plans()]
-    own = {edit.id for edit in edits if edit and slot.id in (edit.chapter_id, edit.was_in)}
-    return impact_since(project, before_change(project, slot), swept=Swept(edit_ids=own))
+def versions_before_change(project: Project, *slots: ChapterSlot) -> list[Version]:
+    """List the accepted versions as they were before these chapters' latest changes.
 
-
-def before_change(project: Project, *slots: ChapterSlot) -> list[Version]:
-    """The book before these chapters' latest changes. One whose former text is lost counts as newly added."""
+    One whose former text is lost counts as newly added.
+    """
     changed = {slot.id for slot in slots}
     former = project.chapters.before_change(*slots)
     return [each for each in former if not (each.chapter_id in changed and is_written_off(project, each))]
 
 
-def impact_since(project: Project, before: Sequence[Version], *, swept: Swept | None = None) -> Impact:
-    """What a sweep found, and the conflicts that the book would not have with the versions `before`, in that order."""
-    continuity, swept = project.continuity, swept or Swept()
+def impact_since(project: Project, before: Sequence[Version], *, swept: SweepResult | None = None) -> Impact:
+    """Find the conflicts that the book would not have with the versions `before`, and those that `swept` found."""
+    continuity, swept = project.continuity, swept or SweepResult()
     current = [(version.chapter_id, version.version) for version in project.chapters.accepted().values()]
     before = [] if current == [(version.chapter_id, version.version) for version in before] else before
     book = continuity.book()
     conflicts, was = continuity.conflicts(book), continuity.book_of(before)
     known = {each.record.key for each in (continuity.conflicts(was) if before and conflicts else conflicts)}
-    new = [each for each in conflicts if each.record.key not in known or _is_of(each, swept)]
+    new = [each for each in conflicts if each.record.key not in known or _comes_of_sweep(each, swept)]
     others = continuity.findings(each for each in conflicts if each not in new)
-    later, own = _compared(project, before) if before else ([], [])
+    later, own = _new_fact_conflicts(project, before) if before else ([], [])
     proved = {each.here.paragraph.location for each in new}
 
     def listed(of_the_model: Iterable[OpenConflict], compared: Iterable[Finding]) -> list[Finding]:
@@ -91,28 +90,28 @@ def _is_in_old_text(conflict: OpenConflict, was: BookText) -> bool:
     return any(each.id == paragraph.id for each in was.chapter(paragraph.chapter_id))
 
 
-def _is_of(conflict: OpenConflict, swept: Swept) -> bool:
+def _comes_of_sweep(conflict: OpenConflict, swept: SweepResult) -> bool:
     return conflict.record.edit is not None and conflict.record.edit.id in swept.edit_ids
 
 
-def _compared(project: Project, before: Sequence[Version]) -> tuple[list[Finding], list[Finding]]:
-    """What comparing facts finds that it did not before: in later paragraphs, and in the new text or before it."""
+def _new_fact_conflicts(project: Project, before: Sequence[Version]) -> tuple[list[Finding], list[Finding]]:
+    """Compare facts, and return what is new: in later paragraphs, and in the new text or before it."""
     from core.continuity.checks.run_checks import CONFLICTS, in_order, run_checks  # Most syncs change no prose.
 
     now = project.check_inputs.book(project.story.load())
     if not (found := run_checks(now, CONFLICTS)):
         return [], []
     was = project.check_inputs.as_it_was(now, before)
-    known = {_gist(finding) for finding in run_checks(was, CONFLICTS)}
+    known = {_identity(finding) for finding in run_checks(was, CONFLICTS)}
     pairs = zip(now.chapters, [*was.chapters, None], strict=False)
     first = next((new.number for new, old in pairs if new != old), 0)
     old = {text for chapter in was.chapters for _, text in chapter.paragraphs()}
     texts = {place: text for chapter in now.chapters for place, text in chapter.paragraphs()}
-    found = in_order(finding for finding in found if _gist(finding) not in known)
+    found = in_order(finding for finding in found if _identity(finding) not in known)
     later = [each for each in found if each.location.chapter >= first and texts[each.location] in old]
     return later, [each for each in found if each not in later]
 
 
-def _gist(finding: Finding) -> tuple[str, ...]:
-    """Rewording the other side of a conflict does not make it a new one."""
+def _identity(finding: Finding) -> tuple[str, ...]:
+    """Identify a finding by its own side, so that rewording the other side does not make it a new one."""
     return finding.check_type, finding.severity, *finding.evidence[:1]

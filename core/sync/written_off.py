@@ -1,4 +1,4 @@
-"""The versions of a chapter that the author gave up for lost."""
+"""Tell which versions of a chapter the author gave up for lost."""
 
 from core.book.versions import Version
 from core.errors import InputError
@@ -11,7 +11,10 @@ PROSE = ("draft_ref", "scene_drafts_ref")
 
 
 def is_written_off(project: Project, version: Version) -> bool:
-    """Prose that is only missing does not count: a repair may yet bring it back."""
+    """Tell whether this version's prose was written off.
+
+    Prose that is only missing does not count: a repair may yet bring it back.
+    """
     missing = [version.refs[name]["path"] for name in PROSE if not project.content.exists(version.refs[name])]
     if not missing:
         return False
@@ -20,6 +23,7 @@ def is_written_off(project: Project, version: Version) -> bool:
 
 
 def require_kept(project: Project, number: int, version: Version) -> Version:
+    """Return the version, or refuse one that was written off."""
     if is_written_off(project, version):
         raise InputError(
             f"Version {version.version} of chapter {number} was lost and written off. "

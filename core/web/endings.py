@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from core.operations.check import Impact
 from core.operations.coverage import Coverage
 from core.operations.run_goal import Outcome
-from core.operations.sync import Synced
-from core.sync.impact import Impact
+from core.operations.sync import SyncResult
 from core.web import shapes
 from core.web.run_state import RunResult
 
@@ -36,7 +36,7 @@ def of_outcome(outcome: Outcome, if_nothing: str = "") -> RunResult:
     return result
 
 
-def of_sync(synced: Synced) -> RunResult:
+def of_sync(synced: SyncResult) -> RunResult:
     if synced.swept:
         message = _swept(synced.impact)
     elif synced.impact.sweep_owed:

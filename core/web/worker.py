@@ -12,14 +12,14 @@ from typing import BinaryIO
 from pydantic import TypeAdapter
 
 from core.errors import SagaError, StoppedError
+from core.estimate import Estimate
 from core.operations import revise_all, rewrite, write
 from core.operations.coverage import coverage
 from core.operations.deep_check import deep_check
-from core.operations.estimate import Estimate
-from core.operations.failures import explained
-from core.operations.stored_mend import proposal_id, require_proposed
+from core.operations.pulse import pulse
+from core.operations.revise_all import proposal_id, require_proposed
 from core.operations.sync import sync
-from core.operations.watching import pulse
+from core.operations.system_errors import explained
 from core.progress import LogMessage, Progress, ProseArrived
 from core.project import Project, open_project
 from core.text.printable import printable

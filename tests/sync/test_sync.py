@@ -3,7 +3,7 @@
 import pytest
 
 from core.errors import ConflictError, InputError
-from core.operations.files import read_file, save_file
+from core.operations.edit_files import read_file, save_file
 from core.progress import Progress
 from tests.support.novelist import filler
 from tests.support.plot import BROWN_EYES, GHOST, KEEPS, KILLS, proofread, tasks

@@ -21,7 +21,10 @@ class DraftReading(NamedTuple):
 
 
 def read_continuity(step: Step) -> NarrativeState:
-    """A new draft is read whole. After a mend or the rewrite of a passage, only its new paragraphs are asked about."""
+    """Have a model read the draft against what came before.
+
+    A new draft is read whole. After a mend or the rewrite of a passage, only its new paragraphs are asked about.
+    """
     if not (judge := step.run.judge()):
         return {}
     step.progress.step(f"Chapter {step.number}: reading it for continuity")
@@ -47,13 +50,16 @@ def read_continuity(step: Step) -> NarrativeState:
 
 
 def is_reading_outdated(step: Step) -> bool:
-    """Whether the earlier prose or the author's notes have changed since the draft was read. No sweep sees a draft."""
+    """Tell whether earlier prose or the author's notes have changed since the draft was read.
+
+    No sweep sees a draft.
+    """
     ref = step.state.get("continuity_ref")
     return bool(ref and step.content.load_json(ref)["basis"] != _basis(step))
 
 
 def draft_reading(step: Step, book: BookText | None = None) -> DraftReading:
-    """The latest reading of the draft. Before there is one, what is known of the accepted version."""
+    """Load the latest reading of the draft, or before there is one, what is known of the accepted version."""
     continuity, chapter_id = step.project.continuity, step.state["chapter_id"]
     if ref := step.state.get("continuity_ref"):
         found = step.content.load_json(ref)
@@ -70,7 +76,10 @@ def draft_reading(step: Step, book: BookText | None = None) -> DraftReading:
 
 
 def records_to_keep(step: Step, *, is_accepted: bool) -> list[Record]:
-    """The conflicts of a version that is not accepted are kept too. They show if the author goes to it."""
+    """List what to store of the draft's reading.
+
+    The conflicts of a version that is not accepted are kept too. They show if the author goes to it.
+    """
     conflicts, reading = draft_reading(step)
     records = step.project.continuity.records
     found: list[Record] = [*(each.record for each in conflicts), *([reading] if reading and is_accepted else [])]
@@ -89,7 +98,7 @@ def _book(step: Step) -> BookText:
 
 
 def _new_paragraphs(step: Step, book: BookText) -> list[Paragraph] | None:
-    """None if the whole draft is to be read."""
+    """List the paragraphs that are new since the last reading, or give None if the whole draft is to be read."""
     best = step.state.get("best_version") if step.state.get("continuity_ref") or step.base else None
     if not (former := step.version(best) if best else None if step.is_anew else step.base):
         return None
@@ -98,7 +107,10 @@ def _new_paragraphs(step: Step, book: BookText) -> list[Paragraph] | None:
 
 
 def _stays(step: Step, conflict: OpenConflict, new: Sequence[Paragraph] | None) -> bool:
-    """One in new text is for this reading to find again, unless it cannot, or the author has dismissed it."""
+    """Tell whether a known conflict is kept without asking again.
+
+    One in new text is for this reading to find again, unless it cannot, or the author has dismissed it.
+    """
     sides = [conflict.here.paragraph, conflict.there and conflict.there.paragraph]
     if conflict.there is None or (new is not None and not any(each in sides for each in new)):
         return True

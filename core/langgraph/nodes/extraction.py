@@ -16,7 +16,10 @@ from core.writing.summaries import read_chapter
 
 
 def extract(step: Step) -> NarrativeState:
-    """Scenes are read side by side. After a revision or the rewrite of a passage, only those that changed are."""
+    """Extract the draft's facts.
+
+    Scenes are read side by side. After a revision or the rewrite of a passage, only those that changed are.
+    """
     step.progress.step(f"Chapter {step.number}: reading it for facts")
     canon, parallel, draft = step.project.canon, step.project.settings.run.parallel, _to_read(step)
     word = AuthorOverrides.of(canon, step.story.cast, is_import=False)
@@ -32,6 +35,7 @@ def extract(step: Step) -> NarrativeState:
 
 
 def summarize(step: Step) -> NarrativeState:
+    """Summarise the draft, and note what it does to the plot threads."""
     threads = step.project.chapters.threads(before=step.number)
     summary, moves = read_chapter(step.chapter, threads, step.story.bible.language, step.model("extract"))
     return {
@@ -41,6 +45,7 @@ def summarize(step: Step) -> NarrativeState:
 
 
 def embed(step: Step) -> NarrativeState:
+    """Embed the draft's passages for search."""
     if not (embedder := step.embedder()):
         return {"embedding_model": None}
     vectors = embedder.embed([passage.text for passage in split_into_chunks(step.chapter)])
@@ -49,12 +54,13 @@ def embed(step: Step) -> NarrativeState:
 
 
 def stage_facts(step: Step) -> NarrativeState:
+    """Put the facts where the checks see them. They are not canon until the chapter is committed."""
     step.project.canon.stage(step.state["chapter_id"], _proposals(step))
     return {}
 
 
 def _to_read(step: Step) -> ChapterToRead:
-    """The draft, with what still stands of the last one's facts, and the paragraphs that changed."""
+    """Prepare the draft for extraction, with what still stands of the last one's facts."""
     chapter, state = step.chapter, step.state
     asker = Asker(step.model("extract"), step.story.bible.language, "reader")
     if "extracted_relationships_ref" not in state:

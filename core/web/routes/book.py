@@ -4,7 +4,9 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query
 
-from core.operations import importing, watching
+from core.operations import import_manuscript as importing
+from core.operations import pulse
+from core.operations.goals import Pause
 from core.operations.new import Brief, new_book
 from core.operations.status import status
 from core.operations.sync import sync
@@ -49,7 +51,7 @@ class Status(Shown):
     sweep_owed: bool
     edited: list[str]
     missing: list[str]
-    paused: watching.Pause | None
+    paused: Pause | None
 
 
 class Premise(Asked):
@@ -85,7 +87,7 @@ class FileChange(Shown):
     message: str
 
 
-class Synced(Impact):
+class SyncResult(Impact):
     changes: list[FileChange]
     stale: list[int]
 
@@ -113,8 +115,8 @@ class Usage(Spent):
 
 
 @router.get("/pulse")
-def get_pulse(root: Folder) -> watching.Pulse:
-    return watching.pulse(root)
+def get_pulse(root: Folder) -> pulse.Pulse:
+    return pulse.pulse(root)
 
 
 @router.get("/book")
@@ -139,9 +141,9 @@ def import_manuscript(
 
 
 @router.post("/book/sync")
-def sync_book(project: Book) -> Synced:
+def sync_book(project: Book) -> SyncResult:
     """Take up edits that were made in other editors, with no model. A `sync` run then sweeps for what they broke."""
-    return Synced(**sync(project, Progress(), model=False).report())
+    return SyncResult(**sync(project, Progress(), model=False).report())
 
 
 @router.get("/usage")

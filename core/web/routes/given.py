@@ -10,7 +10,7 @@ from fastapi import Body, Depends, Query, Request
 from fastapi import Path as InPath
 
 from core.errors import InputError
-from core.operations.failures import explained
+from core.operations.system_errors import explained
 from core.project import Project, open_project
 from core.story.position import LAST_CHAPTER
 from core.web.run_processes import RunManager

@@ -5,13 +5,12 @@ from typing import Annotated
 from fastapi import APIRouter, Path, Query
 from pydantic import Field
 
-from core.operations import opening, versions
-from core.operations.files import number_to_save, present_number
+from core.operations import edit_files, versions
+from core.operations.check import impact
+from core.operations.edit_files import OpenChapter, number_to_save, open_chapter, present_number
 from core.operations.locks import set_locks
-from core.operations.opening import OpenChapter, open_chapter
 from core.progress import Progress
 from core.story.position import LAST_SCENE, Position
-from core.sync.impact import impact
 from core.text.diff import diff_paragraphs
 from core.web.routes.given import Book, ChapterNumber
 from core.web.shapes import Asked, Edit, Finding, Impact, Number, Piece, Shown
@@ -100,7 +99,7 @@ def save_chapter(project: Book, number: ChapterNumber, edit: ChapterEdit) -> Sav
     """Through `sync`, with no model, so it works during a run. A save over a newer text is a 409."""
     chapter_id = edit.id or project.chapters.by_number(number).id
     number = number_to_save(project, chapter_id, edit.text)
-    synced = opening.save_chapter(project, Progress(), number, edit.text, edit.checksum)
+    synced = edit_files.save_chapter(project, Progress(), number, edit.text, edit.checksum)
     number = number_to_save(project, chapter_id, edit.text)  # The sync may have taken up a new order.
     return Saved(chapter=open_chapter(project, number), **synced.impact.report())
 

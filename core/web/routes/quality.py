@@ -4,7 +4,7 @@ from fastapi import APIRouter
 
 from core.operations import revise_all
 from core.operations.check import check, dismiss
-from core.operations.stored_mend import undoable_chapters
+from core.operations.revise_all import undoable_chapters
 from core.operations.update_plan import update_plan
 from core.progress import Progress
 from core.text.diff import diff_paragraphs
@@ -56,7 +56,7 @@ def dismiss_findings(project: Book, dismissal: Dismissal) -> list[Finding]:
 @router.get("/causes")
 def list_causes(project: Book) -> list[Cause]:
     """Of the open errors that a model found, each with the side that a `mend` run takes as true unless it is told."""
-    return [Cause.model_validate(cause) for cause in revise_all.causes(project)]
+    return [Cause.model_validate(cause) for cause in revise_all.list_causes(project)]
 
 
 @router.get("/mend")

@@ -5,7 +5,7 @@ from typing import Literal
 from fastapi import APIRouter
 
 from core.operations import review
-from core.operations.correcting import correct
+from core.operations.canon import correct
 from core.story.relations import APPEARS_IN, RELATIONS, EntityType
 from core.web.routes.given import Book
 from core.web.shapes import Asked, Id, Ids, Number, Shown

@@ -5,8 +5,8 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Path
 from pydantic import Field
 
-from core.operations.files import WorkingText, read_file, save_file
-from core.operations.story_editing import OpenStory, edit_story, read_story
+from core.operations.edit_files import WorkingText, read_file, save_file
+from core.operations.edit_story import OpenStory, edit_story, read_story
 from core.progress import Progress
 from core.web.routes.given import Book
 from core.web.shapes import Asked, Edit

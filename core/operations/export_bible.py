@@ -18,6 +18,7 @@ from core.text.words import fold
 
 
 def story_bible(project: Project, title: str, author: str, through: int | None) -> Edition:
+    """Gather the story bible for a reader who has reached the end of chapter `through`."""
     story, slots, accepted = project.story.load(), project.chapters.slots(), project.chapters.accepted()
     written = {slot.number: accepted[slot.id] for slot in slots if slot.id in accepted}
     last = max((number for number in written if through is None or number <= through), default=0)
@@ -64,7 +65,7 @@ def _texts(project: Project, version: Version, name: str) -> list[str]:
 
 
 def _subjects(facts: Sequence[Fact], veil: SpoilerFilter | None) -> dict[Entity, Subject]:
-    """Under each of their names."""
+    """Gather the people, places and things, under each of their names."""
     canonical = canonical_entities({end for fact in facts for end in (fact.subject, fact.target) if end}, facts)
     found = spoilers.subjects(canonical, facts, veil)
     for fact in sorted(facts, key=telling_order):
@@ -80,7 +81,7 @@ def _subjects(facts: Sequence[Fact], veil: SpoilerFilter | None) -> dict[Entity,
 def _add_lore(
     subjects: list[Subject], lore: Sequence[LoreEntry], chapter: int, veil: SpoilerFilter | None
 ) -> list[Subject]:
-    """Each entry joins the subject of its name. Those that have none are returned."""
+    """Add each lore entry to the subject of its name. Returns new subjects for those that have none."""
     named = {(each.type, fold(name)): each for each in subjects for name in (*each.aliases, each.name)}
     added = []
     for entry in lore:

@@ -1,4 +1,7 @@
-"""A rough size for a run, before it starts. It leaves out length fixes, revisions, reasoning and cache discounts."""
+"""Estimate the calls, tokens and cost of a job before it starts.
+
+It leaves out length fixes, revisions, reasoning and cache discounts.
+"""
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
@@ -23,7 +26,7 @@ _LONG_SWEEP_TOKENS = 30_000
 
 @dataclass(frozen=True)
 class Estimate:
-    """`cost` is None if a price is not known."""
+    """The size of a job. `cost` is None if a price is not known."""
 
     chapters: int
     calls: int
@@ -42,7 +45,10 @@ class Estimate:
 
 
 class SweepEstimate(Estimate):
-    """The author did not ask for a sweep as they do for a run, so a shorter one needs their consent."""
+    """The size of a sweep.
+
+    The author did not ask for a sweep as they do for a run, so a shorter one needs their consent.
+    """
 
     @property
     def needs_consent(self) -> bool:
@@ -50,15 +56,17 @@ class SweepEstimate(Estimate):
 
 
 def estimate_sweep(model: "Model", questions: Sequence["Question"]) -> Estimate:
+    """Estimate the questions of a sweep."""
     return SweepEstimate(**asdict(estimate_questions(model, questions)))
 
 
 def estimate_questions(model: "Model", questions: Sequence["Question"]) -> Estimate:
+    """Estimate asking a model these questions."""
     return replace(estimate_reading(model, [(1, model.count(q.system + q.user)) for q in questions]), chapters=0)
 
 
 def estimate_reading(model: "Model", chapters: Sequence[tuple[int, int]]) -> Estimate:
-    """`chapters` has the requests and the prompt tokens that each takes."""
+    """Estimate a reading. `chapters` has the requests and the prompt tokens that each takes."""
     endpoint = model.client.endpoint
     calls, prompt = sum(calls for calls, _ in chapters), sum(tokens for _, tokens in chapters)
     return Estimate(
@@ -67,6 +75,7 @@ def estimate_reading(model: "Model", chapters: Sequence[tuple[int, int]]) -> Est
 
 
 def estimate_run(project: Project, story: Story, due: Sequence[int]) -> Estimate:
+    """Estimate planning the story and writing the chapters in `due`."""
     endpoints = {role: resolve_endpoint(project.settings, role) for role in ROLES}
     calls: list[tuple[Role, float, float]] = []
     if not story.is_planned:

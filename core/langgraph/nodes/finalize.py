@@ -1,4 +1,4 @@
-"""Record each draft as a version of its chapter, and accept the best one."""
+"""Record each draft as a version of its chapter, and commit the best one."""
 
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
@@ -35,6 +35,10 @@ _OF_A_VERSION = (
 
 
 def finalize(step: Step) -> NarrativeState:
+    """Commit the best draft, unless the author has changed or locked the chapter meanwhile.
+
+    If the book has changed since the draft was checked, it is checked again first.
+    """
     project, state = step.project, step.state
     if is_outdated := is_reading_outdated(step):
         step = Step(cast(NarrativeState, {**state, **read_continuity(step)}), step.run)
@@ -70,7 +74,7 @@ def finalize(step: Step) -> NarrativeState:
 
 
 def check_and_record(step: Step) -> Version:
-    """The draft, whose facts are staged, becomes a version that holds its findings."""
+    """Check the draft, whose facts are staged, and record it as a version that holds its findings."""
     found = run_checks(step.project.check_inputs.draft(step.story, step.chapter))
     found += step.project.continuity.findings(draft_reading(step).conflicts)
     findings = step.project.decisions.undismissed([each for each in found if each.location.chapter == step.number])
@@ -84,7 +88,7 @@ def _has_later_prose(step: Step) -> bool:
 
 
 def _with_doubts_held(step: Step, version: Version) -> Version:
-    """A fact that comes of an open conflict waits for the author's review, so that a slip does not become canon."""
+    """Hold for review each fact that comes of an open conflict, so that a slip does not become canon."""
     findings = (Finding(**each) for each in step.content.load_json(version.refs["quality_feedback_ref"]))
     doubted = [each for each in findings if each.check_type == CONTINUITY]
     if not doubted or version.version == step.state.get("base_version"):
@@ -130,7 +134,7 @@ def _version(step: Step, findings: Sequence[Finding]) -> Version:
 
 
 def _origin(step: Step) -> Origin:
-    """A version that is checked again keeps the one that it has."""
+    """Say what made the draft. A version that is checked again keeps the one that it has."""
     for known, _ in step.project.chapters.versions(step.state["chapter_id"]):
         if known.version == step.state["draft_ref"]["version"]:
             return known.origin

@@ -1,4 +1,4 @@
-"""The canon as pictures need it: a graph, who appears where, and the plot threads. No model is called."""
+"""Gather the data for the workspace's pictures: the graph, who appears where, and the plot threads."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -34,7 +34,10 @@ class Told:
 
 @dataclass(frozen=True)
 class Node:
-    """`facts` are those with a value, such as an age. Those that join two entities are edges."""
+    """An entity in the graph.
+
+    `facts` are those with a value, such as an age. Those that join two entities are edges.
+    """
 
     id: str
     name: str
@@ -47,6 +50,8 @@ class Node:
 
 @dataclass(frozen=True)
 class Edge:
+    """A fact that joins two entities."""
+
     id: str
     source: str
     target: str
@@ -62,7 +67,7 @@ class Graph:
 
 @dataclass(frozen=True)
 class Presence:
-    """`scenes` maps a chapter's number to how many of its scenes the entity is in."""
+    """Where an entity appears. `scenes` maps a chapter's number to how many of its scenes the entity is in."""
 
     id: str
     name: str
@@ -80,9 +85,9 @@ class PlotThread:
 
 
 def graph(project: Project, chapter: int | None = None) -> Graph:
-    """The entities known after `chapter`, the facts that hold then, and whose company each has kept most.
+    """Gather the entities known after `chapter`, the facts that hold then, and whose company each has kept most.
 
-    Without one, it is the last that is written: what the author has stated for later chapters is not true yet.
+    Without a chapter, it is the last that is written: what the author has stated for later chapters is not true yet.
     """
     if chapter is None:
         chapter = max((slot.number for slot in project.chapters.slots() if slot.version), default=0)
@@ -110,7 +115,7 @@ def graph(project: Project, chapter: int | None = None) -> Graph:
 
 
 def appearances(project: Project) -> list[Presence]:
-    """The most often seen first."""
+    """Count the scenes that each entity is in, by chapter, the most often seen first."""
     chapters: dict[Entity, Counter[int]] = defaultdict(Counter)
     for fact in project.canon.graph().get_facts(END):
         if fact.relation == APPEARS_IN and fact.position.chapter:
@@ -120,6 +125,7 @@ def appearances(project: Project) -> list[Presence]:
 
 
 def threads(project: Project) -> list[PlotThread]:
+    """List the plot threads, with the chapters that each spans."""
     return [
         PlotThread(thread.name, thread.quote, thread.set_up.chapter, thread.last_chapter, thread.is_open)
         for thread in project.chapters.threads()

@@ -20,7 +20,7 @@ MAX_SAMPLE = 8_000
 
 
 def list_notes(project: Project, chapter: int | None = None) -> list[dict[str, Any]]:
-    """All, or those that apply to one chapter."""
+    """List all notes to the writer, or those that apply to one chapter."""
     if chapter is not None:
         project.chapters.by_number(chapter)
     return [
@@ -35,7 +35,10 @@ def list_notes(project: Project, chapter: int | None = None) -> list[dict[str, A
 def add_note(
     project: Project, progress: Progress, text: str, number: int | None = None, *, onward: bool = False
 ) -> dict[str, Any]:
-    """For one chapter or, `onward`, for all from there. Without a number, for all that are still to be written."""
+    """Leave a note for the writer.
+
+    For one chapter or, `onward`, for all from there. Without a number, for all that are still to be written.
+    """
     text = one_line(printable(text))
     if not 0 < len(text) <= MAX_NOTE:
         raise InputError(f"A note needs some text, and has at most {MAX_NOTE:,} characters.")
@@ -56,7 +59,7 @@ def add_note(
 
 
 def clear_notes(project: Project, progress: Progress, number: int | None = None) -> list[dict[str, Any]]:
-    """Those left at one chapter, or all. Returns them."""
+    """Remove the notes left at one chapter, or all, and return them."""
     with _current(project, progress) as story:
         cleared = [note for note in list_notes(project, number) if number in (None, note["chapter"])]
         for note in cleared:

@@ -1,4 +1,4 @@
-"""Each planning node fills one part of the story and points to it. Nothing is current until `commit_plan`."""
+"""The nodes that plan a book. Each fills one part of the story, and nothing is current until `commit_plan`."""
 
 from typing import cast
 
@@ -11,6 +11,7 @@ from core.writing import book_plan
 
 
 def story_bible(step: Step) -> NarrativeState:
+    """Fill the blanks in the bible."""
     step.progress.step("Planning the story bible")
     story = step.story
     latest = next(step.project.chapters.backwards_from(len(story.chapters) + 1), None)
@@ -18,21 +19,27 @@ def story_bible(step: Step) -> NarrativeState:
 
 
 def character_sheets(step: Step) -> NarrativeState:
+    """Fill the blanks in the cast."""
     step.progress.step("Planning the cast")
     return _saved(step, book_plan.plan_cast(step.story, step.model("plan")), "cast")
 
 
 def global_outline(step: Step) -> NarrativeState:
+    """Fill the blanks in the acts."""
     step.progress.step("Planning the acts")
     return _saved(step, book_plan.plan_acts(step.story, step.model("plan")), "acts")
 
 
 def act_outlines(step: Step) -> NarrativeState:
+    """Give each chapter a title and a synopsis."""
     return _saved(step, book_plan.plan_chapters(step.story, step.model("plan"), step.progress), "chapters")
 
 
 def commit_plan(step: Step) -> NarrativeState:
-    """If the author edited a story file meanwhile, their edit stands and the runner plans again from it."""
+    """Make the planned story current.
+
+    If the author edited a story file meanwhile, their edit stands and the runner plans again from it.
+    """
     with step.project.working_files.edit_lock:
         apply_edits(step.project, step.progress)
         if fingerprint(step.project.story.refs()) == step.state["basis"]:
@@ -41,6 +48,7 @@ def commit_plan(step: Step) -> NarrativeState:
 
 
 def persist_files(step: Step) -> NarrativeState:
+    """Write the plan to `story/`."""
     step.project.working_files.publish()
     return {}
 

@@ -13,7 +13,10 @@ _LARGEST_EXPORT = 256 * 1024**2
 
 
 def write_export(project: Project, path: Path, data: bytes, *, force: bool = False) -> None:
-    """Without `force`, the only file that is replaced is an export of this book that nobody has changed since."""
+    """Write an export, refusing to replace the book's own files.
+
+    Without `force`, the only file that is replaced is an export of this book that nobody has changed since.
+    """
     try:
         target = path.resolve()
     except RuntimeError as error:
@@ -31,7 +34,7 @@ def write_export(project: Project, path: Path, data: bytes, *, force: bool = Fal
 
 
 def _is_own(project: Project, place: Path) -> bool:
-    """Places are also compared as files, since a disk may ignore case."""
+    """Tell whether a path is among the book's files, also on a disk that ignores case."""
     return any(
         part == own or (part.exists() and own.exists() and part.samefile(own))
         for own in (project.root / name for name in _OWN)

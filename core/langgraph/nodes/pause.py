@@ -7,12 +7,13 @@ from core.langgraph.step import Step
 
 
 def await_author(step: Step) -> NarrativeState:
-    """Before a chapter is begun, for the outline or the chapter before it to be read. Resuming takes up any edits."""
+    """Pause before a chapter, so that the author can read the outline or the last chapter."""
     interrupt(step.run.pause_at)
     return {}
 
 
 def approve_plan(step: Step) -> NarrativeState:
+    """Write the scene cards to a file, pause, and go on with whatever the author left there."""
     plan = step.project.scene_plan(step.state["chapter_id"])
     plan.write_if_missing(step.number, step.cards)
     interrupt("plan")

@@ -1,4 +1,4 @@
-"""A mend that `revise --all` proposed, as it is stored until it is applied, and whether it still fits the book."""
+"""Store the mend that `revise --all` proposed, and tell whether it still fits the book."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -18,7 +18,10 @@ _PREVIEW = "mend_preview"
 
 
 class Side(Frozen):
-    """`place` is a location, or where a note or an older version is. If `taken_out`, it is the absence that counts."""
+    """One passage of a conflict.
+
+    `place` is a location, or where a note or an older version is. If `taken_out`, it is the absence that counts.
+    """
 
     place: str
     quote: str
@@ -37,6 +40,8 @@ class Cause(Frozen):
 
 
 class Mend(Frozen):
+    """A paragraph, and the words that would replace it."""
+
     chapter_id: int
     location: Location
     old: str
@@ -53,7 +58,10 @@ class Left(Frozen):
 
 
 class Preview(Frozen):
-    """`drafts` has the checksum of each chapter that it changes, by id, as it was proposed from."""
+    """A proposed change to the whole book.
+
+    `drafts` has the checksum of each chapter that it changes, by id, as it was proposed from.
+    """
 
     causes: tuple[Cause, ...] = ()
     mends: tuple[Mend, ...] = ()
@@ -70,16 +78,18 @@ class Preview(Frozen):
 
 
 def store_preview(project: Project, preview: Preview | None) -> None:
+    """Keep the preview until it is applied, or with None drop it."""
     with project.database.transaction() as connection:
         set_meta(connection, _PREVIEW, preview and preview.model_dump(mode="json"))
 
 
 def stored_preview(project: Project) -> Preview:
+    """Load the stored preview, which is empty if there is none."""
     return Preview(**project.database.meta(_PREVIEW) or {})
 
 
 def proposal_id(report: Mapping[str, Any]) -> str:
-    """Stands for the changes in a preview's report."""
+    """Fingerprint the changes in a preview's report."""
     return fingerprint([(each["location"], each["old"], each["new"]) for each in report["changes"]])
 
 
@@ -91,7 +101,7 @@ def require_proposed(project: Project, shown_id: str) -> None:
 
 
 def undoable_chapters(project: Project) -> list[int]:
-    """The chapters of the latest mend, if each still has the text that it gave them."""
+    """List the chapters of the latest mend, if each still has the text that it gave them."""
     applied = project.continuity.records.get(AppliedMend, "latest")
     return _chapters_having(project, {key: now for key, _, now in applied.chapters}) if applied else []
 
@@ -101,7 +111,7 @@ def draft_checksum(project: Project, slot: ChapterSlot) -> str:
 
 
 def unchanged_chapters(project: Project, drafts: Mapping[int, str], since: str, advice: str) -> list[ChapterSlot]:
-    """The chapters with these ids and checksums, or InputError if one has another text, is gone or is locked."""
+    """Return the chapters with these ids and checksums, or refuse if one has another text, is gone or is locked."""
     slots = {slot.id: slot for slot in project.chapters.slots() if slot.version}
     for chapter_id, checksum in drafts.items():
         if (slot := slots.get(chapter_id)) is None or draft_checksum(project, slot) != checksum:

@@ -5,8 +5,8 @@ from typing import cast
 
 from core.book.versions import Version
 from core.continuity.checks.mending import errors_in, left_to_mend
-from core.langgraph.nodes.drafting import scene_writer
-from core.langgraph.nodes.recording import check_and_record
+from core.langgraph.nodes.draft import scene_writer
+from core.langgraph.nodes.finalize import check_and_record
 from core.langgraph.state import NarrativeState
 from core.langgraph.step import Step
 from core.progress import PassageStarted
@@ -17,7 +17,10 @@ from core.text.replace import replace_in_order
 
 
 def check_consistency(step: Step) -> NarrativeState:
-    """A revision is kept only if it has fewer errors. Otherwise the refs go back to the best draft."""
+    """Check the draft, and record it as a version.
+
+    A revision is kept only if it has fewer errors. Otherwise the refs go back to the best draft.
+    """
     revision, best = step.project.canon.revision(), step.state.get("best_version")
     step.progress.step(f"Chapter {step.number}: checking it against the canon")
     version = check_and_record(step)
@@ -32,7 +35,7 @@ def check_consistency(step: Step) -> NarrativeState:
 
 
 def revise(step: Step) -> NarrativeState:
-    """Only the paragraphs with errors are rewritten."""
+    """Rewrite the paragraphs that have errors, and no others."""
     chapter, revision = step.chapter, step.state.get("revision_round", 0) + 1
     errors: dict[Location, list[Finding]] = defaultdict(list)
     for finding in _to_mend(step, step.version(step.state["best_version"])):
@@ -52,7 +55,7 @@ def revise(step: Step) -> NarrativeState:
 
 
 def _to_mend(step: Step, version: Version) -> list[Finding]:
-    """All errors, unless the author chose findings or a passage."""
+    """List the findings to mend: all errors, unless the author chose findings or a passage."""
     found, chosen = _findings(step, version.refs["quality_feedback_ref"]), _findings(step, step.state.get("revise_ref"))
     if step.base and (chosen or (step.request and not step.is_anew)):
         was, now = (step.project.chapters.read(each, step.number) for each in (step.base, version))

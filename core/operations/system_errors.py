@@ -1,4 +1,4 @@
-"""Failures of the disk and the databases, in an author's words."""
+"""Explain failures of the disk and the databases in an author's words."""
 
 import errno
 import sqlite3
@@ -12,7 +12,7 @@ _FULL = "The disk is full, or would not take the write ({}). Free some space."
 
 @contextmanager
 def explained() -> Iterator[None]:
-    """Turns them into SagaErrors. Any other exception is a fault in SAGA, and passes through."""
+    """Turn those failures into SagaErrors. Any other exception is a fault in SAGA, and passes through."""
     try:
         yield
     except (SagaError, BrokenPipeError):

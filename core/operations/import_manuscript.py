@@ -13,7 +13,7 @@ from core.text.words import length
 
 
 def preview(source: Path, encoding: str | None = None) -> dict[str, Any]:
-    """How the manuscript would be split. Nothing is written."""
+    """Show how the manuscript would be split. Nothing is written."""
     return _describe(read_manuscript(source, encoding))
 
 
@@ -38,12 +38,12 @@ def import_manuscript(
         for n, chapter in enumerate(manuscript.chapters, 1)
     ]
     # These are slow to import, and a preview needs none of them.
-    from core.operations.imported_book import store_chapters, story_of
-    from core.operations.new import starting
+    from core.operations.new import create_project
     from core.sync.commit import book_change, commit_chapter
+    from core.sync.import_chapters import store_chapters, story_of
 
     report = _describe(manuscript)
-    with starting(root, brief, flags, again_ok=True) as project:
+    with create_project(root, brief, flags, again_ok=True) as project:
         if project.story.exists():
             return report | {"imported": False}
         found, versions = store_chapters(project.content, chapters, report["chapters"])

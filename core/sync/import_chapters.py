@@ -1,4 +1,4 @@
-"""The story and the chapter versions that an imported manuscript becomes."""
+"""Make the story and the chapter versions that an imported manuscript becomes."""
 
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -23,7 +23,7 @@ Row = Mapping[str, Any]
 def store_chapters(
     content: ContentManager, chapters: Sequence[Chapter], rows: Sequence[Row]
 ) -> tuple[BookCast, list[Version]]:
-    """Saves all that a version needs, without making it current. The prose is saved while the cast is found."""
+    """Store all that each version needs, without committing it. The prose is saved while the cast is found."""
     with ThreadPoolExecutor(8) as pool:  # Most of a save is waiting for the disk.
         prose = pool.map(partial(_save_prose, content), chapters, rows)
         found = find_cast(chapters)
@@ -38,6 +38,7 @@ def story_of(
     title: str | None,
     language: str | None,
 ) -> Story:
+    """Make the plan of an imported book: its title, language, cast and one outline entry for each chapter."""
     middle = manuscript.chapters[len(manuscript.chapters) // 2]
     bible = Bible(
         title=title or manuscript.title or file_name,

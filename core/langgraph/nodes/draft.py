@@ -14,6 +14,7 @@ from core.writing.scenes import SceneWriter, misses
 
 
 def retrieve_context(step: Step) -> NarrativeState:
+    """Build and store the next scene's context pack."""
     scene, position = step.state["scene"], step.project.journal.position()
     pack = _pack(step, scene, scene_writer(step, scene).room())
     name = chapter_identifier(step.state["chapter_id"], scene)
@@ -25,6 +26,7 @@ def retrieve_context(step: Step) -> NarrativeState:
 
 
 def draft_scene(step: Step) -> NarrativeState:
+    """Write the next scene."""
     scene = step.state["scene"]
     step.progress.step(f"Chapter {step.number}: writing scene {scene} of {step.state['scene_count']}")
     step.progress.emit(SceneStarted(step.number, scene))
@@ -33,6 +35,7 @@ def draft_scene(step: Step) -> NarrativeState:
 
 
 def fit_length(step: Step) -> NarrativeState:
+    """Lengthen or shorten the scene if it misses its target, and move on to the next."""
     *earlier, drafted = step.scenes
     scene, settings = step.state["scene"], step.project.settings.writing
     target, changed = step.cards[scene - 1].target_length, NarrativeState(scene=scene + 1)
@@ -50,6 +53,7 @@ def fit_length(step: Step) -> NarrativeState:
 
 
 def rewrite_passage(step: Step) -> NarrativeState:
+    """Rewrite or continue one scene, as the author asked."""
     request = step.request
     assert request and request.scene
     doing = "continuing" if request.continues else "rewriting"
@@ -66,7 +70,7 @@ def rewrite_passage(step: Step) -> NarrativeState:
 
 
 def assemble(step: Step) -> NarrativeState:
-    """Prose that the chapter has had before is that version again."""
+    """Join the scenes into a draft. Prose that the chapter has had before is that version again."""
     if (base := step.base) is None:
         title = step.story.chapters[step.number - 1].title or f"Chapter {step.number}"
         return {"draft_ref": step.content.save_text(render_chapter(title, step.scenes), "draft", step.identifier)}
@@ -79,7 +83,10 @@ def assemble(step: Step) -> NarrativeState:
 
 
 def scene_writer(step: Step, scene: int, retrieved: str | None = None) -> SceneWriter:
-    """It uses the `retrieved` context wherever that fits, and builds a smaller one where it does not."""
+    """Make the writer of one scene.
+
+    It uses the `retrieved` context wherever that fits, and builds a smaller one where it does not.
+    """
     model = step.model("write")
 
     def context(room: int) -> str:
@@ -91,7 +98,7 @@ def scene_writer(step: Step, scene: int, retrieved: str | None = None) -> SceneW
 
 
 def _retrieved(step: Step) -> str | None:
-    """None if the author has changed the book since: what they took out must not be sent."""
+    """Load the stored context, unless the author has changed the book since: what they cut must not be sent."""
     current = step.state["retrieved_at"] == step.project.journal.position()
     return get_hybrid_context(step.state, step.content) if current else None
 

@@ -13,6 +13,7 @@ from core.writing.summaries import condense
 
 
 def outline_chapter(step: Step) -> NarrativeState:
+    """Turn the chapter's synopsis into beats for each scene."""
     story, entry = step.story, step.story.chapters[step.number - 1]
     title = f", {entry.title}" if entry.title else ""
     step.progress.step(f"Chapter {step.number} of {len(story.chapters)}{title}: outlining")
@@ -24,6 +25,7 @@ def outline_chapter(step: Step) -> NarrativeState:
 
 
 def plan_scenes(step: Step) -> NarrativeState:
+    """Turn the beats into a card for each scene."""
     step.progress.step(f"Chapter {step.number}: planning its scenes")
     outline = ChapterOutline(**step.content.load_json(step.state["chapter_outlines_ref"])[step.identifier])
     synopsis = step.story.chapters[step.number - 1].synopsis
@@ -42,7 +44,7 @@ def plan_scenes(step: Step) -> NarrativeState:
 
 
 def _cards(step: Step, first: int, last: int) -> list[SceneCard]:
-    """Of the accepted chapters from `first` to `last`."""
+    """List the scene cards of the accepted chapters from `first` to `last`."""
     chapters = takewhile(lambda chapter: chapter.number >= first, step.project.chapters.backwards_from(last + 1))
     return [scene.card for chapter in reversed(list(chapters)) for scene in chapter.scenes if scene.card]
 

@@ -1,1 +1,0 @@
-"""The steps that plan a book by filling in whatever its story files leave blank."""

@@ -1,0 +1,100 @@
+"""What a run is to do, as a typed value that is stored so that `resume` can finish it."""
+
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
+
+from core.config import load_settings
+from core.progress import Progress
+from core.project import Project
+from core.storage.database import set_meta
+from core.story.findings import Finding
+from core.story.run_options import PauseAt, Rewrite
+
+_KEY = "run_goal"
+_KEPT_FLAGS = ("model.name", "run.max_tokens", "run.max_cost", "writing.length_tolerance")
+"""A book may come from a stranger, so nothing that it stores may name a server."""
+
+
+class Pause(BaseModel):
+    """Where a run waits: before `chapter`. `file` has the scene plan, if that is what it waits on."""
+
+    at: PauseAt
+    chapter: int
+    file: str | None
+
+
+class _Goal(BaseModel):
+    """What every goal has. Aliases are the names under which goals are stored."""
+
+    model_config = ConfigDict(frozen=True, validate_by_name=True, serialize_by_alias=True)
+
+    flags: dict[str, Any] | None = None
+    """The settings that the command was given."""
+    then: "WriteGoal | None" = None
+    """Writing that was paused or stopped, and is the goal again once this one is reached."""
+
+
+class WriteGoal(_Goal):
+    """Plan the book and write up to `last_chapter`, which is 0 to only plan. `last_id` finds it again if it moves."""
+
+    last_chapter: int = Field(alias="write")
+    last_id: int | None = None
+    pause_at: PauseAt | None = None
+    paused: Pause | None = None
+
+
+class ReviseGoal(_Goal):
+    """Mend these findings, or with none every error, in the chapter whose current attempt is `attempt`."""
+
+    findings: tuple[Finding, ...] = Field(alias="revise")
+    attempt: str
+
+
+class RewriteGoal(_Goal):
+    """Rewrite as the author asked, in the chapter whose current attempt is `attempt`."""
+
+    request: Rewrite = Field(alias="rewrite")
+    attempt: str
+
+
+Goal = WriteGoal | ReviseGoal | RewriteGoal
+
+
+def load_goal(project: Project) -> Goal | None:
+    """Load the goal that a run has not reached yet, if there is one."""
+    stored = project.database.meta(_KEY)
+    return TypeAdapter[Goal](Goal).validate_python(stored) if stored else None
+
+
+def save_goal(project: Project, goal: Goal | None) -> None:
+    """Store the goal, or with None clear it. One that has no flags yet gets this command's."""
+    if goal and goal.flags is None:
+        goal = goal.model_copy(update={"flags": _flags(project)})
+    with project.database.transaction() as connection:
+        set_meta(connection, _KEY, goal and goal.model_dump(mode="json"))
+
+
+def current_pause(project: Project) -> Pause | None:
+    """Return where writing waits for the author, if it does."""
+    return goal.paused if isinstance(goal := load_goal(project), WriteGoal) else None
+
+
+def paused_plan_file(project: Project) -> str | None:
+    """Return the path of the scene plan that writing waits on, if that file is there."""
+    pause = current_pause(project)
+    return pause.file if pause and pause.file in project.working_files.list_folder("story") else None
+
+
+def restore_flags(project: Project, progress: Progress, goal: Goal) -> None:
+    """Use the model and caps that the goal was set with, unless others are given."""
+    if kept := {name: value for name, value in (goal.flags or {}).items() if name in _KEPT_FLAGS}:
+        flags = kept | _flags(project)
+        project.settings = load_settings(project.root, flags, project.settings.variables)
+        progress.step(f"Going on with {', '.join(f'{name} = {value}' for name, value in flags.items())}")
+
+
+def _flags(project: Project) -> dict[str, Any]:
+    tables = project.settings.flags.model_dump(exclude_unset=True)
+    given = {f"{table}.{key}": value for table, values in tables.items() for key, value in values.items()}
+    return {name: "off" if value is None else value for name, value in given.items()}

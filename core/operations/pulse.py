@@ -1,0 +1,36 @@
+"""Tell a front end that stays open whether the book has changed. The work does not grow with the book."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from core.operations.goals import (
+    Pause,
+    WriteGoal,
+    load_goal,
+)
+from core.project import open_project
+from core.storage.journal_lines import JOURNAL
+
+
+@dataclass(frozen=True)
+class Pulse:
+    """The state of a folder, in brief.
+
+    `revision` changes whenever the book does, whoever changed it. It is None until the folder holds a book.
+
+    The book is `resumable` while a run has work left, be it stopped, `paused` or still going.
+    """
+
+    folder: str
+    revision: int | None
+    resumable: bool
+    paused: Pause | None
+
+
+def pulse(root: Path) -> Pulse:
+    """Read the revision and the unfinished goal of the book in this folder, if there is one."""
+    if not (root / JOURNAL).is_file():
+        return Pulse(str(root), None, False, None)
+    with open_project(root, create=True) as project:
+        goal, revision = load_goal(project), project.journal.position() if project.story.exists() else None
+    return Pulse(str(root), revision, bool(goal), goal.paused if isinstance(goal, WriteGoal) else None)

@@ -1,0 +1,46 @@
+"""Warn of files in `chapters/` that SAGA reads otherwise than the author may expect."""
+
+import re
+from collections.abc import Sequence
+
+from core.progress import Progress
+from core.project import Project
+from core.storage.working_files import CHAPTER_FILE
+from core.story.chapter import split_chapter
+from core.sync.changes import FileChange
+from core.text.paragraphs import is_finished, paragraphs
+from core.text.printable import printable
+
+_DOCUMENT = re.compile(r"chapters/[^.~].*\.(?:md|markdown|txt|docx?|odt|rtf)", re.I)
+
+
+def stray_file_notices(project: Project) -> list[str]:
+    """Give a notice for each file that the author may take for a chapter, and that is none."""
+    return [
+        f"{printable(path)} is no part of the book. A new chapter after the third is named chapter_003a.md."
+        for path in sorted(project.working_files.list_folder("chapters"))
+        if _DOCUMENT.fullmatch(path) and not CHAPTER_FILE.fullmatch(path)
+    ]
+
+
+def warn_about_files(project: Project, progress: Progress, changes: Sequence[FileChange]) -> None:
+    """Warn of stray files, and of lines that the author may take for paragraphs."""
+    for notice in stray_file_notices(project):
+        progress.notice(notice)
+    for change in changes:
+        if change.chapter and change.kind in ("edited", "added"):
+            version = project.chapters.version(project.chapters.by_number(change.chapter))
+            if any(map(_lacks_blank_lines, split_chapter(project.content.load_text(version.refs["draft_ref"]))[1])):
+                progress.notice(
+                    f"{change.path} has a scene with no blank line in it, which is checked and rewritten as one "
+                    "paragraph. Put a blank line between paragraphs."
+                )
+
+
+def _lacks_blank_lines(scene: str) -> bool:
+    """Tell whether each line of a scene seems to be a paragraph.
+
+    Lines that were only wrapped seldom all end with a sentence.
+    """
+    lines = scene.splitlines()
+    return len(lines) > 2 and len(paragraphs(scene)) == 1 and sum(map(is_finished, lines)) > 0.7 * len(lines)

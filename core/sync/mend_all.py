@@ -1,0 +1,213 @@
+"""Mend every open error as one change: propose new paragraphs, commit just those, and take them back."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from core.book.chapters import ChapterSlot
+from core.book.versions import Version
+from core.continuity.conflicts import OpenConflict
+from core.continuity.paragraphs import Excerpt, Paragraph
+from core.continuity.records import AppliedMend, OwedChapter
+from core.errors import InputError, StoppedError
+from core.estimate import Estimate, estimate_questions
+from core.project import Project
+from core.story.base import fingerprint
+from core.story.chapter import with_scenes
+from core.story.findings import Finding
+from core.sync.commit import book_change, commit_chapter
+from core.sync.edited_versions import load_version, versions_from_texts
+from core.sync.findings import open_errors
+from core.sync.mend_preview import (
+    Cause,
+    Left,
+    Mend,
+    Preview,
+    Side,
+    draft_checksum,
+    unchanged_chapters,
+)
+from core.text.replace import replace_in_order
+
+if TYPE_CHECKING:
+    from core.continuity.mends import Fault
+    from core.run import Run
+
+
+def list_causes(project: Project, swap: Collection[str] = ()) -> list[Cause]:
+    """Group the open errors that a model found by cause.
+
+    `swap` names causes, or findings of them, whose other side is true.
+    """
+    from core.continuity.mends import sides
+
+    errors = {each.id for each in open_errors(project)}
+    conflicts = [each for each in project.continuity.conflicts() if each.record.key in errors]
+    swapped, found = _causes_named(swap, {each.record.key: each.record.cause for each in conflicts}), []
+    for cause in dict.fromkeys(each.record.cause for each in conflicts):
+        own = [each for each in conflicts if each.record.cause == cause]
+        pairs = [(each, sides(each, swapped)) for each in own]
+        true, wrong = [_side(each, pair[0]) for each, pair in pairs], [_side(each, pair[1]) for each, pair in pairs]
+        found.append(
+            Cause(
+                id=cause,
+                about=own[0].record.about,
+                swapped=cause in swapped,
+                true=tuple(dict.fromkeys(true)),
+                wrong=tuple(dict.fromkeys(wrong)),
+                findings=tuple(each.record.key for each in own),
+            )
+        )
+    return found
+
+
+def propose_mends(
+    run: "Run", swap: Collection[str], skip: Collection[str], confirm: Callable[[Estimate], bool] | None
+) -> Preview:
+    """Have a model rewrite each paragraph that gives way. Nothing is stored, and causes in `skip` are left."""
+    from core.continuity import mends
+
+    project, models, progress = run.project, run.models, run.progress
+    errors, chosen, book = open_errors(project), list_causes(project, swap), project.continuity.book()
+    skipped = _causes_named(skip, {each.id: each.cause or each.id for each in errors})
+    errors = [each for each in errors if (each.cause or each.id) not in skipped]
+    faults, left = _faults(project, errors, {each.id for each in chosen if each.swapped})
+    wanted = [mends.ToMend.in_book(book, paragraph, own) for paragraph, own in faults.items()]
+    texts: dict[Paragraph, str] = {}
+    if wanted:
+        model = models.get("write", f"mend_{project.journal.position()}")
+        asked = mends.questions(model, project.story.load().bible.language, wanted)
+        unpaid = [question for question, _ in asked if not model.has_answered(question, mends.MENDS)]
+        if unpaid and confirm and not confirm(estimate_questions(model, unpaid)):
+            raise StoppedError("Nothing was proposed. --skip leaves a cause out.")
+        progress.step(f"Proposing new words for {len(wanted)} paragraph{'s' * (len(wanted) > 1)}")
+        texts = {each.paragraph: new for each, new in mends.mended(model, asked, project.settings.run.parallel)}
+    for paragraph in faults.keys() - texts.keys():
+        why = "The model gave no new wording for it."
+        left += [Left(finding=each.finding, place=paragraph.place, why=why) for each in faults[paragraph]]
+    return Preview(
+        causes=tuple(each for each in chosen if each.id not in skipped),
+        mends=tuple(
+            Mend(
+                chapter_id=each.chapter_id,
+                location=each.location,
+                old=each.text,
+                new=texts[each],
+                findings=tuple(fault.finding for fault in faults[each]),
+            )
+            for each in sorted(texts, key=lambda each: each.location)
+        ),
+        left=tuple(sorted(left, key=lambda each: (each.place, each.finding))),
+        drafts={each.chapter_id: draft_checksum(project, book.slots[each.chapter_id]) for each in texts},
+    )
+
+
+def apply_mends(project: Project, preview: Preview) -> None:
+    """Commit the previewed paragraphs word for word, if the book is still as it was. The caller has the edit lock."""
+    slots = unchanged_chapters(project, preview.drafts, "was proposed", "Run `saga revise --all` again.")
+    if {key for mend in preview.mends for key in mend.findings} - {each.id for each in open_errors(project)}:
+        raise InputError(
+            "An error that the mend was for is no longer open, so nothing was done. Propose the mend again."
+        )
+    texts = {slot.id: _mended_text(project, slot, preview.mends) for slot in slots}
+    rest = "" if project.continuity.changes() else _rest_of_the_book(project, texts)
+    with book_change(project):
+        made = _commit_as_revisions(project, texts)
+        drafts = [(v.chapter_id, preview.drafts[v.chapter_id], v.refs["draft_ref"]["checksum"]) for v in made]
+        project.continuity.records.save([AppliedMend(key="latest", chapters=tuple(drafts), rest=rest)])
+
+
+def undo_mends(project: Project) -> list[int]:
+    """Give each mended chapter its former version, and return their numbers. The caller has the edit lock."""
+    if not (applied := project.continuity.records.get(AppliedMend, "latest")):
+        raise InputError("There is no mend to undo. `saga revert CH V` takes one chapter back to any version.")
+    advice = "Undoing would lose that. `saga revert CH V` takes one chapter back."
+    slots = unchanged_chapters(project, {key: now for key, _, now in applied.chapters}, "was applied", advice)
+    formers = [project.chapters.version_with_checksum(key, was) for key, was, _ in applied.chapters]
+    is_as_checked = applied.rest == _rest_of_the_book(project, [slot.id for slot in slots])
+    not_owed = [OwedChapter(key=str(slot.id)) for slot in slots if is_as_checked]
+    with book_change(project):
+        for former in filter(None, formers):
+            commit_chapter(project, former)
+        project.continuity.records.save([], drop=[applied, *not_owed])
+    return sorted(slot.number for slot in slots)
+
+
+def _commit_as_revisions(project: Project, texts: Mapping[int, str]) -> list[Version]:
+    """Make these the texts of their chapters, by id. Facts carry over as they do in an edit."""
+    slots = sorted(map(project.chapters.by_id, texts), key=lambda slot: slot.number)
+    before = [load_version(project, project.chapters.version(slot), slot.number) for slot in slots]
+    known = {(slot.id, version.version) for slot in slots for version, _ in project.chapters.versions(slot.id)}
+    wanted = {slot.id: (slot.number, texts[slot.id]) for slot in slots}
+    made = (each.version for each in versions_from_texts(project, before, wanted, project.story.load().cast))
+    versions = [v if (v.chapter_id, v.version) in known else v.model_copy(update={"origin": "revision"}) for v in made]
+    for version in versions:
+        commit_chapter(project, version)
+    return versions
+
+
+def _rest_of_the_book(project: Project, mended: Collection[int]) -> str:
+    """Fingerprint the order of the chapters, the text of the others, the plan and the author's notes."""
+    versions = project.chapters.accepted().items()
+    texts = [(key, "" if key in mended else version.refs["draft_ref"]["checksum"]) for key, version in versions]
+    plan = [ref["checksum"] for ref in project.story.refs().values()]
+    return fingerprint(texts, plan, [note.text for note in project.continuity.load_notes()])
+
+
+def _side(conflict: OpenConflict, side: Excerpt | None) -> Side:
+    if side is None:
+        return Side(place=conflict.against, quote=conflict.there_text, taken_out=True)
+    return Side(place=side.paragraph.place, quote=side.text)
+
+
+def _causes_named(ids: Collection[str], causes_of: Mapping[str, str]) -> set[str]:
+    if unknown := set(ids) - causes_of.keys() - set(causes_of.values()):
+        raise InputError(f"No open error or cause has the id {min(unknown)}. `saga check` lists them.")
+    return {causes_of.get(each, each) for each in ids}
+
+
+def _faults(
+    project: Project, errors: Sequence[Finding], swapped: Collection[str]
+) -> tuple[dict[Paragraph, list["Fault"]], list[Left]]:
+    """Return the paragraphs to rewrite, and the errors that new prose cannot or may not mend."""
+    from core.continuity.mends import Fault, sides
+
+    book = project.continuity.book()
+    conflicts = {each.record.key: each for each in project.continuity.conflicts(book)}
+    ids = {slot.number: slot.id for slot in book.slots.values()}
+    faults: dict[Paragraph, list[Fault]] = defaultdict(list)
+    left = []
+    for error in errors:
+        fault = Fault(error.id, error.cause or error.id, error.message, error.evidence[0], "".join(error.evidence[1:2]))
+        paragraph = next(each for each in book.chapter(ids[error.location.chapter]) if each.location == error.location)
+        if conflict := conflicts.get(error.id):
+            true, wrong = sides(conflict, swapped)
+            if wrong is None or wrong.paragraph.note:
+                why = "That passage was taken out: put it back." if wrong is None else "It is your own note: edit it."
+                left.append(Left(finding=error.id, place=conflict.against, why=why))
+                continue
+            truth = true.text if true else conflict.there_text
+            paragraph, fault = wrong.paragraph, fault._replace(wrong=wrong.text, truth=truth, taken_out=true is None)
+        if book.slots[paragraph.chapter_id].locked:
+            why = f"Chapter {paragraph.location.chapter} is locked."
+            left.append(Left(finding=error.id, place=paragraph.place, why=why))
+        else:
+            faults[paragraph].append(fault)
+    return faults, left
+
+
+def _mended_text(project: Project, slot: ChapterSlot, mends: Sequence[Mend]) -> str:
+    """Put the mends into the chapter's text, in which all else keeps every byte."""
+    version = project.chapters.version(slot)
+    new = {each.location[1:]: each.new for each in mends if each.chapter_id == slot.id}
+    scenes = [
+        replace_in_order(
+            scene.text, ((old, new.get((scene.number, n), old)) for n, old in enumerate(scene.paragraphs, 1))
+        )
+        for scene in project.chapters.read(version, slot.number).scenes
+    ]
+    if (text := with_scenes(project.content.load_text(version.refs["draft_ref"]), scenes)) is None:
+        raise InputError(
+            f"The mend would change the scenes of chapter {slot.number}. `saga revise {slot.number}` mends it."
+        )
+    return text
