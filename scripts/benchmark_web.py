@@ -20,7 +20,7 @@ from core.operations.import_manuscript import import_manuscript
 from core.project import open_project
 from core.story.facts import Statement
 from tests.support.novelist import CAST, filler
-from tests.web.driving import chromium, serving
+from tests.web.browser_helpers import chromium, serving
 
 SIZES = (10, 500)
 ROUNDS = 60

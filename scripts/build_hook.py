@@ -15,7 +15,7 @@ class BundleWorkspace(BuildHookInterface):
         self._scratch = tempfile.TemporaryDirectory()
         if os.environ.get("SAGA_NO_WORKSPACE"):
             return
-        bundling = runpy.run_path(str(Path(self.root, "core/web/bundling.py")))
+        bundling = runpy.run_path(str(Path(self.root, "core/web/bundle.py")))
         try:
             if version == "editable":
                 bundling["refresh"]()
@@ -25,7 +25,7 @@ class BundleWorkspace(BuildHookInterface):
                 shutil.copytree(bundling["FRONTEND"], frontend, ignore=shutil.ignore_patterns("node_modules"))
                 bundling["bundle"](frontend, static)
                 build_data["force_include"][str(static)] = "core/web/static"
-        except bundling["BundlingError"] as error:
+        except bundling["BundleError"] as error:
             message = f"The web workspace could not be built: {error}"
             if version != "editable":
                 self.app.abort(f"{message}\nTo install SAGA without it, set SAGA_NO_WORKSPACE=1.")

@@ -16,7 +16,7 @@ from playwright.sync_api import expect
 from core.llm.local.weights import find_weights
 from core.progress import Progress
 from tests.support.book import PREMISE
-from tests.web.driving import Tabs, chromium, manuscript, serving
+from tests.web.browser_helpers import Tabs, chromium, manuscript, serving
 
 ROOT = Path(__file__).parent.parent
 TINY = ["--premise", PREMISE, "--chapters", "1", "--scenes", "1", "--words", "70"]

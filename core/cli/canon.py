@@ -1,11 +1,11 @@
-"""`saga canon`: what is true in the story."""
+"""`saga canon`: list and correct what is true in the story."""
 
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from core.cli import options as o
+from core.cli import options
 from core.cli.output import counted, say, show_bytes, show_json, show_table, text
 from core.errors import InputError
 from core.story.position import END
@@ -21,11 +21,11 @@ _UNDO = "`saga review undo` takes that back."
 
 
 @commands.command()
-def entities(context: typer.Context, at: o.At = None, json: o.Json = False) -> None:
+def entities(context: typer.Context, at: options.At = None, json: options.Json = False) -> None:
     """List the people, places and things, with their aliases."""
     from core.operations import canon
 
-    with o.book(context) as project:
+    with options.open_book(context) as project:
         listed = canon.entities(project, canon.position(project, at) or END)
     if json:
         show_json(listed)
@@ -36,11 +36,11 @@ def entities(context: typer.Context, at: o.At = None, json: o.Json = False) -> N
 
 
 @commands.command()
-def facts(context: typer.Context, at: o.At = None, json: o.Json = False) -> None:
-    """List the facts that hold, each with its quote."""
+def facts(context: typer.Context, at: options.At = None, json: options.Json = False) -> None:
+    """List the facts that are true, each with its quote."""
     from core.operations import canon
 
-    with o.book(context) as project:
+    with options.open_book(context) as project:
         listed = canon.facts(project, canon.position(project, at) or END)
     if json:
         show_json(listed)
@@ -68,12 +68,12 @@ def add(
     kind: Annotated[
         str | None, typer.Option("--type", metavar="TYPE", help="The subject's type, if it is new.")
     ] = None,
-    json: o.Json = False,
+    json: options.Json = False,
 ) -> None:
-    """State a fact on your own authority."""
+    """Add a fact of your own."""
     from core.operations import canon
 
-    with o.book(context) as project:
+    with options.open_book(context) as project:
         fact = canon.add(project, subject, relation, other, canon.position(project, since, scene=1), kind)
     show_json(fact) if json else _say_added(fact)
 
@@ -82,12 +82,12 @@ def add(
 def retract(
     context: typer.Context,
     fact_id: Annotated[str, typer.Argument(metavar="ID", help="From `canon facts`.")],
-    json: o.Json = False,
+    json: options.Json = False,
 ) -> None:
-    """Take a fact out of the canon. What it had ended holds again."""
+    """Remove a fact from the canon. Any fact that it had replaced is true again."""
     from core.operations import canon
 
-    with o.book(context) as project:
+    with options.open_book(context) as project:
         fact = canon.retract(project, fact_id)
     if json:
         show_json(fact)
@@ -103,12 +103,12 @@ def merge(
     alias: Annotated[str, typer.Argument(help="The name that becomes an alias.")],
     name: Annotated[str, typer.Argument(help="The name that is kept.")],
     since: Since = None,
-    json: o.Json = False,
+    json: options.Json = False,
 ) -> None:
     """Make two names one entity."""
     from core.operations import canon
 
-    with o.book(context) as project:
+    with options.open_book(context) as project:
         fact = canon.merge(project, alias, name, canon.position(project, since, scene=1))
     show_json(fact) if json else _say_added(fact)
 
@@ -118,12 +118,12 @@ def split(
     context: typer.Context,
     name: Annotated[str, typer.Argument(help="The name to set apart.")],
     other: Annotated[str | None, typer.Argument(help="Part it from this name only.")] = None,
-    json: o.Json = False,
+    json: options.Json = False,
 ) -> None:
     """Undo the merges of a name."""
     from core.operations import canon
 
-    with o.book(context) as project:
+    with options.open_book(context) as project:
         links = canon.split(project, name, other)
     if json:
         show_json(links)
@@ -133,11 +133,11 @@ def split(
 
 
 @commands.command()
-def rebuild(context: typer.Context, json: o.Json = False) -> None:
-    """Fill the graph again from the book's own records."""
+def rebuild(context: typer.Context, json: options.Json = False) -> None:
+    """Rebuild the graph from the book's own records."""
     from core.operations import canon
 
-    with o.book(context) as project:
+    with options.open_book(context) as project:
         result = canon.rebuild(project)
     if json:
         show_json(result)
@@ -151,16 +151,16 @@ def export(
     context: typer.Context,
     file: Annotated[Path | None, typer.Argument(help="A .graphml or .json file (standard output).")] = None,
     form: Annotated[str | None, typer.Option("--format", metavar="F", help="graphml or json.")] = None,
-    at: o.At = None,
-    force: o.Force = False,
-    json: o.Json = False,
+    at: options.At = None,
+    force: options.Force = False,
+    json: options.Json = False,
 ) -> None:
     """Write the graph as GraphML or JSON."""
     from core.operations import canon
 
     if json and file is None and (form or "json").lower() != "json":
         raise InputError(f"--json keeps standard output for JSON. Name a file for --format {form}, or drop --json.")
-    with o.book(context) as project:
+    with options.open_book(context) as project:
         position = canon.position(project, at) or END
         if file is None:
             show_bytes(canon.export(project, form or "json", position))

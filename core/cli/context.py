@@ -1,11 +1,11 @@
-"""`saga context` and `saga search`."""
+"""`saga context` and `saga search`: show what a model is given, and find passages."""
 
 import re
 from typing import Annotated, Any
 
 import typer
 
-from core.cli import options as o
+from core.cli import options
 from core.cli.output import say, show_json, show_table, text
 from core.cli.progress import TerminalProgress
 from core.story.position import Position
@@ -21,13 +21,13 @@ def show_context(
     context: typer.Context,
     place: Annotated[str, typer.Argument(metavar="CH[:SCENE]", help="A scene, or a chapter for its first.")],
     brief: Annotated[bool, typer.Option("--brief", help="Leave out the prompt itself.")] = False,
-    json: o.Json = False,
+    json: options.Json = False,
 ) -> None:
     """Show what the model is given for a scene, and what was left out."""
     from core.operations.context import scene_context
 
-    with o.book(context) as project:
-        shown = scene_context(project, Position.parse(place, scene=1), TerminalProgress(show_prose=False))
+    with options.open_book(context) as project:
+        shown = scene_context(project, Position.parse(place, scene=1), TerminalProgress())
     if json:
         show_json(shown)
         return
@@ -53,18 +53,18 @@ def _show_budget(shown: dict[str, Any]) -> None:
         show_table(("What", "Layer", ">Tokens", "Why"), rows_dropped)
 
 
-@commands.command()
-def search(
+@commands.command("search")
+def search_command(
     context: typer.Context,
     query: Annotated[str, typer.Argument(metavar="TEXT", help="Words, or a description of the passage.")],
     limit: Annotated[int, typer.Option(metavar="N", min=1, max=1_000, help="How many passages.")] = 8,
-    json: o.Json = False,
+    json: options.Json = False,
 ) -> None:
     """Find passages by keyword and by meaning."""
-    from core.operations.context import search as find
+    from core.operations.context import search
 
-    with o.book(context) as project:
-        found = find(project, query, limit, TerminalProgress(show_prose=False))
+    with options.open_book(context) as project:
+        found = search(project, query, limit, TerminalProgress())
     if json:
         show_json(found)
         return

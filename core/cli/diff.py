@@ -1,4 +1,4 @@
-"""A word-level diff in the terminal: in colour, or with `[-…-]` and `{+…+}` where there is none."""
+"""Print word-level diffs: in colour, or with `[-…-]` and `{+…+}` where there is none."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -12,18 +12,20 @@ _STYLES = {"same": "", "removed": "red strike", "added": "bold green"}
 _MARKS = {"same": "{}", "removed": "[-{}-]", "added": "{{+{}+}}"}
 
 
-def show_diff(result: dict[str, Any]) -> None:
+def show_version_diff(result: dict[str, Any]) -> None:
+    """Print the paragraphs that differ between two versions of a chapter."""
     if result["from"] == result["to"]:
         say(f"Chapter {result['chapter']} has no other version to compare with version {result['to']}.")
         return
     say(f"Chapter {result['chapter']}, version {result['from']} to version {result['to']}", style="bold")
     for change in result["changes"]:
-        show_pieces(change["place"], change["pieces"])
+        show_word_diff(change["place"], change["pieces"])
     if not result["changes"]:
         say("They have the same text.")
 
 
-def show_pieces(heading: str, pieces: Sequence[Mapping[str, str]]) -> None:
+def show_word_diff(heading: str, pieces: Sequence[Mapping[str, str]]) -> None:
+    """Print one changed paragraph under a heading, shortening long stretches that are unchanged."""
     coloured, line = bool(console().color_system) and not console().no_color, text("")
     for index, piece in enumerate(pieces):
         kind, words = piece["kind"], piece["text"]

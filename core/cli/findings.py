@@ -1,4 +1,4 @@
-"""How findings are shown, by `check` and wherever a change reports its impact."""
+"""Print findings, for `check` and wherever a change reports its impact."""
 
 from collections.abc import Mapping, Sequence
 from itertools import groupby
@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from core.operations.coverage import Coverage
     from core.project import Project
 
-STYLES = {"error": "bold red", "warning": "yellow", "info": "dim"}
+SEVERITY_STYLES = {"error": "bold red", "warning": "yellow", "info": "dim"}
 SWEEP_OWED = (
     "A sweep is owed: no model has looked for what your latest edits broke. `saga sync` or `saga impact CH --deep` "
     "runs it."
@@ -22,22 +22,22 @@ Report = Mapping[str, Any]
 
 
 def show_findings(findings: Sequence[Report]) -> None:
-    """A model's come first, by cause, and the rest by chapter."""
+    """Print findings with their quotes: a model's first, grouped by cause, and the rest by chapter."""
     for cause in dict.fromkeys(each["cause"] for each in findings if each["cause"]):
         group = [each for each in findings if each["cause"] == cause]
         heading = group[0]["about"]
         say(text(heading, "bold"), text(f"  {counted(len(group), 'finding')}, cause {cause}" * (len(group) > 1), "dim"))
         for finding in group:
-            _show(finding, named_place(finding["location"]), with_message=finding["message"] != heading)
+            _show(finding, describe_location(finding["location"]), with_message=finding["message"] != heading)
     rest = (each for each in findings if not each["cause"])
-    for chapter, found in groupby(rest, key=lambda finding: named_place(finding["location"]).partition(",")[0]):
+    for chapter, found in groupby(rest, key=lambda finding: describe_location(finding["location"]).partition(",")[0]):
         say(chapter.capitalize(), style="bold underline")
         for finding in found:
-            _show(finding, named_place(finding["location"]).partition(", ")[2])
+            _show(finding, describe_location(finding["location"]).partition(", ")[2])
 
 
 def show_impact(result: Report) -> None:
-    """`result` has the keys of an Impact's report."""
+    """Print what a change contradicts, and what to do next. `result` has the keys of an Impact's report."""
     later, own, stale = result["impact"], result["findings"], result["stale_plan"]
     show_findings([*own, *later])
     if stale:
@@ -56,11 +56,11 @@ def show_impact(result: Report) -> None:
             f"Still open from before: {counted(result['other_errors'], 'error')}. `saga check` lists them.",
             style="yellow",
         )
-    show_ways_out([*later, *own, *stale])
+    show_next_steps([*later, *own, *stale])
 
 
-def show_ways_out(findings: Sequence[Report]) -> None:
-    """With a command that would mend the errors, or else the first warning."""
+def show_next_steps(findings: Sequence[Report]) -> None:
+    """Suggest a command that would fix the errors, or else the first warning."""
     serious = sorted((each for each in findings if each["severity"] != "info"), key=lambda each: each["severity"])
     if serious:
         first, chapter = serious[0], serious[0]["location"].partition(":")[0].partition("_")[2]
@@ -71,13 +71,14 @@ def show_ways_out(findings: Sequence[Report]) -> None:
         say("`saga revise --plan` offers to bring the plan up to date.")
 
 
-def show_coverage(project: "Project", *, stderr: bool = False) -> None:
+def show_book_coverage(project: "Project", *, stderr: bool = False) -> None:
+    """Say how much of the whole book a model has read for continuity."""
     from core.operations.coverage import coverage
 
-    tell_coverage(coverage(project), stderr=stderr)
+    show_coverage(coverage(project), stderr=stderr)
 
 
-def tell_coverage(read: "Coverage", *, stderr: bool) -> None:
+def show_coverage(read: "Coverage", *, stderr: bool) -> None:
     """Say what was read and what was not, and how to have the rest read."""
     if not (read.whole or read.part or read.unread):
         return
@@ -90,19 +91,21 @@ def tell_coverage(read: "Coverage", *, stderr: bool) -> None:
         say(SWEEP_OWED, style="yellow", stderr=stderr)
 
 
-def tell_if_unsynced(project: "Project") -> None:
+def warn_if_unsynced(project: "Project") -> None:
+    """Warn that edited files are left out of the result until they are synced."""
     if paths := project.working_files.edited():
         more = f" and {len(paths) - _FILES_NAMED} more" * (len(paths) > _FILES_NAMED)
         named = f"{', '.join(paths[:_FILES_NAMED])}{more}"
         say(f"Not synced, and so left out: your changes to {named}. Run `saga sync`.", style="yellow", stderr=True)
 
 
-def named_place(place: str) -> str:
-    """A location or an older version in words. Any other place is shown as it is."""
+def describe_location(place: str) -> str:
+    """Put a location or an older version into words. Any other place is returned as it is."""
     return place.replace("_", " ").replace(":", ", ") if place.startswith("chapter_") else place
 
 
 def show_quote(label: str, quote: str, indent: int = 4) -> None:
+    """Print a labelled quote on one line, cut short if it is long."""
     quote = " ".join(quote.split())
     shown = quote if len(quote) <= _LONGEST_QUOTE else f"{quote[:_LONGEST_QUOTE]}…"
     say(text(f"{label}: ", "dim"), text(shown, "italic"), indent=indent)
@@ -110,10 +113,10 @@ def show_quote(label: str, quote: str, indent: int = 4) -> None:
 
 def _show(finding: Report, place: str, *, with_message: bool = True) -> None:
     details = f"  {finding['check_type']}  {place}  {finding['id']}"
-    say(text(finding["severity"], STYLES[finding["severity"]]), text(details, "dim"), indent=2)
+    say(text(finding["severity"], SEVERITY_STYLES[finding["severity"]]), text(details, "dim"), indent=2)
     if with_message:
         say(finding["message"], indent=2)
-    other = f"{'taken out of ' * finding['taken_out']}{named_place(finding['against'] or 'elsewhere')}"
+    other = f"{'taken out of ' * finding['taken_out']}{describe_location(finding['against'] or 'elsewhere')}"
     for index, quote in enumerate(finding["evidence"]):
         show_quote(other if index else "here", quote)
     say()

@@ -1,4 +1,4 @@
-"""`saga lore`: the author's notes on the world."""
+"""`saga lore`: manage the author's notes on the world."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer import Argument, Option
 
-from core.cli import options as o
+from core.cli import options
 from core.cli.output import counted, say, show_json, show_table, text
 from core.errors import InputError
 
@@ -57,28 +57,28 @@ def add(
     locked: Locked = None,
     enabled: Enabled = None,
     from_chapter: FromChapter = None,
-    json: o.Json = False,
+    json: options.Json = False,
 ) -> None:
-    """Add an entry. Its title, an alias or a keyword calls it up."""
+    """Add an entry. It is used in scenes that mention its title, an alias or a keyword."""
     from core.operations import lore
 
     if (name is None) == (title is None):
         raise InputError("An entry needs one title: `saga lore add TITLE --content TEXT`.")
-    with o.book(context) as project:
+    with options.open_book(context) as project:
         entry = lore.add(project, _fields(context.params) | {"title": title if name is None else name})
     _show_entry(entry, "Added {}.", json)
 
 
 @commands.command("list")
-def list_(
+def list_entries(
     context: typer.Context,
     name: Annotated[str | None, Argument(metavar="[ENTRY]", help="Show all of this one entry.")] = None,
-    json: o.Json = False,
+    json: options.Json = False,
 ) -> None:
     """List the entries, or show one."""
     from core.operations import lore
 
-    with o.book(context) as project:
+    with options.open_book(context) as project:
         listed = lore.entries(project, name)
     _show_entries(listed, "The lorebook is empty. `saga lore add` and `saga lore import` fill it.", json)
     if name is not None and not json:
@@ -105,37 +105,37 @@ def edit(
     locked: Locked = None,
     enabled: Enabled = None,
     from_chapter: FromChapter = None,
-    json: o.Json = False,
+    json: options.Json = False,
 ) -> None:
     """Change the fields that you name. A list is replaced as a whole, and --alias '' empties one."""
     from core.operations import lore
 
-    with o.book(context) as project:
+    with options.open_book(context) as project:
         entry, changed = lore.edit(project, name, _fields(context.params))
     _show_entry(entry, "Changed {}." if changed else "{} is like that already, so nothing changed.", json)
 
 
 @commands.command()
-def remove(context: typer.Context, name: Name, json: o.Json = False) -> None:
+def remove(context: typer.Context, name: Name, json: options.Json = False) -> None:
     """Remove an entry. Its text stays in the book's history."""
     from core.operations import lore
 
-    with o.book(context) as project:
+    with options.open_book(context) as project:
         entry = lore.remove(project, name)
     _show_entry(entry, "Removed {}.", json)
 
 
 @commands.command("import")
-def import_(
+def import_lorebook(
     context: typer.Context,
     file: Annotated[Path, Argument(metavar="FILE", help="JSON, or a PNG image that holds it.")],
     character: Annotated[bool, Option("--character", help="Also make an entry of a card's character.")] = False,
-    json: o.Json = False,
+    json: options.Json = False,
 ) -> None:
     """Read SillyTavern World Info, a character card, a NovelAI lorebook or SAGA's own JSON."""
     from core.operations import lore
 
-    with o.book(context) as project:
+    with options.open_book(context) as project:
         report = lore.import_file(project, file, with_character=character)
     if json:
         show_json(report)
@@ -143,7 +143,7 @@ def import_(
     counts = f"{len(report.added):,} added, {len(report.updated):,} updated, {len(report.unchanged):,} already there"
     say(f"Read {file} as {report.format}: {counts}.")
     if report.updated:
-        say(f"Updated: {_some(report.updated)}")
+        say(f"Updated: {_first_titles(report.updated)}")
     _show_notes(report.notes)
 
 
@@ -152,13 +152,13 @@ def export(
     context: typer.Context,
     file: Annotated[Path, Argument(metavar="FILE", help="Where to write it.")],
     form: Annotated[str, Option("--format", metavar="NAME", help="saga, or sillytavern for World Info.")] = "saga",
-    force: o.Force = False,
-    json: o.Json = False,
+    force: options.Force = False,
+    json: options.Json = False,
 ) -> None:
     """Write the lorebook to a JSON file. SAGA's own format holds the secrets too."""
     from core.operations import lore
 
-    with o.book(context) as project:
+    with options.open_book(context) as project:
         report = lore.export_file(project, file, form, force=force)
     if json:
         show_json(report)
@@ -168,16 +168,16 @@ def export(
 
 
 @commands.command("test")
-def try_text(
+def test_triggers(
     context: typer.Context,
     passage: Annotated[str, Argument(metavar="TEXT", help="A passage, as a scene might have it.")],
     chapter: Annotated[int | None, Option(metavar="CH", min=1, help="As in this chapter, not at the end.")] = None,
-    json: o.Json = False,
+    json: options.Json = False,
 ) -> None:
-    """Show which entries a text calls up, in the order that they get room."""
+    """Show which entries a text triggers, in the order that they are added to the prompt."""
     from core.operations import lore
 
-    with o.book(context) as project:
+    with options.open_book(context) as project:
         listed, left_out = lore.called_up(project, passage, chapter)
     _show_entries(listed, "This text calls up no entry.", json)
     for title, reason in left_out:
@@ -215,13 +215,13 @@ def _show_entries(entries: Sequence["LoreEntry"], if_none: str, json: bool) -> N
     if json:
         show_json([entry.model_dump(mode="json") for entry in entries])
     elif entries:
-        rows = ((e.id, e.title, e.type, e.priority, _keys(e), _standing(e)) for e in entries)
+        rows = ((e.id, e.title, e.type, e.priority, _describe_triggers(e), _describe_state(e)) for e in entries)
         show_table(("Id", "Title", "Type", ">Priority", "Also called up by", ""), rows)
     else:
         say(if_none)
 
 
-def _keys(entry: "LoreEntry") -> str:
+def _describe_triggers(entry: "LoreEntry") -> str:
     triggers = entry.triggers
     lists = {
         "": entry.aliases + triggers.keywords,
@@ -232,7 +232,7 @@ def _keys(entry: "LoreEntry") -> str:
     return "; ".join(label + ", ".join(keys) for label, keys in lists.items() if keys)
 
 
-def _standing(entry: "LoreEntry") -> str:
+def _describe_state(entry: "LoreEntry") -> str:
     marks = {
         "locked": entry.locked,
         "disabled": not entry.enabled,
@@ -244,9 +244,9 @@ def _standing(entry: "LoreEntry") -> str:
 
 def _show_notes(notes: Sequence["ConversionNote"]) -> None:
     for note in notes:
-        say("- ", note.note, text(f" ({_some(note.entries)})" if note.entries else "", "dim"))
+        say("- ", note.note, text(f" ({_first_titles(note.entries)})" if note.entries else "", "dim"))
 
 
-def _some(titles: Sequence[str]) -> str:
+def _first_titles(titles: Sequence[str]) -> str:
     more = len(titles) - _TITLES_SHOWN
     return ", ".join(titles[:_TITLES_SHOWN]) + (f" and {more:,} more" if more > 0 else "")

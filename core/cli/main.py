@@ -1,4 +1,4 @@
-"""The `saga` command. Each command imports its operation when it runs, so that starting is quick."""
+"""Assemble the `saga` command. Each command imports its operation when it runs, so that starting is quick."""
 
 import io
 import sys
@@ -11,22 +11,26 @@ import typer
 
 from core.cli import (
     canon,
-    checking,
-    editing,
-    exporting,
-    importing,
+    check,
+    context,
+    doctor,
+    export,
+    import_manuscript,
+    locks,
     lore,
-    renaming,
-    reports,
+    maintenance,
+    notes,
+    rename,
     review,
-    revising,
-    serving,
-    steering,
-    writing,
+    revise,
+    rewrite,
+    serve,
+    status,
+    sync,
+    versions,
+    write,
 )
-from core.cli import context as context_commands
-from core.cli import maintenance as upkeep
-from core.cli.output import complain
+from core.cli.output import show_error
 from core.errors import SagaError
 from core.operations.system_errors import explained
 
@@ -39,18 +43,25 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-app.add_typer(writing.commands)
-app.add_typer(importing.commands)
-app.add_typer(editing.commands)
-app.add_typer(revising.commands)
-app.add_typer(steering.commands)
-app.add_typer(renaming.commands)
-app.add_typer(reports.commands)
-app.add_typer(checking.commands)
-app.add_typer(context_commands.commands)
-app.add_typer(exporting.commands)
-app.add_typer(serving.commands)
-app.add_typer(upkeep.commands)
+for module in (
+    write,
+    doctor,
+    import_manuscript,
+    sync,
+    rewrite,
+    revise,
+    notes,
+    locks,
+    rename,
+    status,
+    versions,
+    check,
+    context,
+    export,
+    serve,
+    maintenance,
+):
+    app.add_typer(module.commands)
 app.add_typer(review.commands, name="review")
 app.add_typer(canon.commands, name="canon")
 app.add_typer(lore.commands, name="lore")
@@ -66,13 +77,13 @@ def _show_version(wanted: bool) -> None:
 
 @app.callback()
 def _choose_folder(
-    context: typer.Context,
+    invocation: typer.Context,
     folder: Annotated[Path, typer.Option("-C", metavar="DIR", help="The book's folder.", show_default=False)] = Path(),
     _version: Annotated[
         bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the release and exit.")
     ] = False,
 ) -> None:
-    context.obj = folder
+    invocation.obj = folder
 
 
 @cache
@@ -81,6 +92,7 @@ def _command() -> Callable[..., object]:
 
 
 def main(arguments: list[str] | None = None) -> None:
+    """Run the command line. A SagaError is shown as a message, and sets the exit code."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
@@ -88,5 +100,5 @@ def main(arguments: list[str] | None = None) -> None:
         with explained():
             _command()(arguments, prog_name="saga")
     except SagaError as error:
-        complain(error)
+        show_error(error)
         sys.exit(error.exit_code)

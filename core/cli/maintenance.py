@@ -1,4 +1,4 @@
-"""Commands that look after the stored book."""
+"""`saga verify`, `gc`, `backup` and `restore`: look after the stored book."""
 
 import os
 import sys
@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Argument, Option
 
-from core.cli import options as o
+from core.cli import options
 from core.cli.output import counted, say, show_json, show_table, text
 from core.cli.progress import TerminalProgress
 from core.errors import InputError, StoppedError
@@ -22,30 +22,30 @@ if TYPE_CHECKING:
 
 commands = typer.Typer()
 
-PASSPHRASE = "SAGA_BACKUP_PASSPHRASE"
+PASSPHRASE_VARIABLE = "SAGA_BACKUP_PASSPHRASE"
 
 Endpoint = Annotated[str | None, Option(metavar="URL", help="The S3 server, if it is not Amazon's.")]
 
 
-@commands.command()
-def verify(
+@commands.command("verify")
+def verify_command(
     context: typer.Context,
     repair: Annotated[bool, Option("--repair", help="Mend what can be mended, and say what cannot.")] = False,
     source: Annotated[str | None, Option("--from", metavar="SOURCE", help="A backup to repair from.")] = None,
     endpoint: Endpoint = None,
     accept_losses: Annotated[bool, Option("--accept-losses", help="Go on without what no repair can find.")] = False,
-    json: o.Json = False,
+    json: options.Json = False,
 ) -> None:
-    """Check every stored file, ref and database."""
-    from core.operations import verify as operation
+    """Check every stored file and database for damage."""
+    from core.operations import verify
 
     if not repair and (source or endpoint or accept_losses):
         raise InputError("--from, --endpoint and --accept-losses are for a repair. Add --repair.")
     if repair:
-        with _working() as progress:
-            result = operation.repair(context.obj, progress, _passphrase, source, endpoint, accept_losses=accept_losses)
+        with _interruptible() as progress:
+            result = verify.repair(context.obj, progress, _passphrase, source, endpoint, accept_losses=accept_losses)
     else:
-        result = operation.verify(context.obj)
+        result = verify.verify(context.obj)
     if json:
         show_json(result)
     else:
@@ -60,13 +60,13 @@ def gc(
     keep_days: Annotated[float | None, Option(metavar="N", help="Keep the last N days' working material.")] = None,
     grace_minutes: Annotated[float | None, Option(metavar="N", help="Leave files newer than this (60).")] = None,
     compress: Annotated[bool, Option("--compress", help="Also gzip large and superseded files.")] = False,
-    json: o.Json = False,
+    json: options.Json = False,
 ) -> None:
     """Free space. Every version of your prose, plan and facts stays."""
     from core.operations.gc import collect_garbage
 
     flags = {"store.keep_days": keep_days, "store.grace_minutes": grace_minutes, "store.compress": compress or None}
-    with _working(), o.book(context, flags) as project:
+    with _interruptible(), options.open_book(context, flags) as project:
         done = collect_garbage(project, dry_run=dry_run)
     if json:
         show_json(done)
@@ -95,35 +95,39 @@ def gc(
     if done.waiting:
         say(f"Kept {counted(done.waiting, 'unused file')} as too new. A later `saga gc` removes them.")
     if any(line[0] for line in lines):
-        after = f"would take about {_size(done.size_after)}" if dry_run else f"takes {_size(done.size_after)}"
-        say(f".saga/ {after}, down from {_size(done.size_before)}.")
+        after = (
+            f"would take about {_format_size(done.size_after)}" if dry_run else f"takes {_format_size(done.size_after)}"
+        )
+        say(f".saga/ {after}, down from {_format_size(done.size_before)}.")
     else:
-        say(f"There is nothing to clean up. .saga/ takes {_size(done.size_before)}.")
+        say(f"There is nothing to clean up. .saga/ takes {_format_size(done.size_before)}.")
 
 
-@commands.command()
-def backup(
+@commands.command("backup")
+def backup_command(
     context: typer.Context,
     target: Annotated[str, Argument(metavar="TARGET", help="A folder, or s3://bucket/prefix.")],
-    encrypt: Annotated[bool, Option("--encrypt", help=f"With a passphrase from a prompt or {PASSPHRASE}.")] = False,
+    encrypt: Annotated[
+        bool, Option("--encrypt", help=f"With a passphrase from a prompt or {PASSPHRASE_VARIABLE}.")
+    ] = False,
     check: Annotated[bool, Option("--check", help="Read back what is there, and replace what is damaged.")] = False,
     endpoint: Endpoint = None,
-    json: o.Json = False,
+    json: options.Json = False,
 ) -> None:
     """Add a snapshot of the book to a backup. Only what is new is sent."""
-    from core.operations.backup import backup as run_backup
+    from core.operations.backup import backup
 
-    encrypt = encrypt or bool(os.environ.get(PASSPHRASE))
-    with _working() as progress, o.book(context) as project:
-        sent = run_backup(project, target, progress, _passphrase, endpoint, encrypt=encrypt, check=check)
+    encrypt = encrypt or bool(os.environ.get(PASSPHRASE_VARIABLE))
+    with _interruptible() as progress, options.open_book(context) as project:
+        sent = backup(project, target, progress, _passphrase, endpoint, encrypt=encrypt, check=check)
     if json:
         show_json(sent)
         return
     for path in sent.left_out:
         say(text("Left out ", "yellow"), f"{path}, which is damaged, leads out of the book or has an odd name.")
     say(f"Snapshot {sent.snapshot} is in {sent.target}, {'encrypted' if sent.encrypted else 'not encrypted'}.")
-    new = f"{_size(sent.uploaded_bytes)} had to be sent" if sent.uploaded else "Nothing in it was new"
-    say(f"It holds {counted(sent.files, 'file')}, {_size(sent.size)} in all. {new}.")
+    new = f"{_format_size(sent.uploaded_bytes)} had to be sent" if sent.uploaded else "Nothing in it was new"
+    say(f"It holds {counted(sent.files, 'file')}, {_format_size(sent.size)} in all. {new}.")
 
 
 @commands.command()
@@ -134,20 +138,20 @@ def restore(
     snapshot: Annotated[int | None, Option(metavar="N", help="An earlier snapshot than the latest.")] = None,
     listing: Annotated[bool, Option("--list", help="Only list the snapshots. It needs no DIR.")] = False,
     endpoint: Endpoint = None,
-    json: o.Json = False,
+    json: options.Json = False,
 ) -> None:
     """Get a book back from a backup, and check all of it."""
-    from core.operations import backup as operation
+    from core.operations import backup
 
     if listing:
-        listed = operation.list_snapshots(source, _passphrase, endpoint)
+        listed = backup.list_snapshots(source, _passphrase, endpoint)
         rows = [(each.snapshot, each.taken_at[:19].replace("T", " ")) for each in listed]
         show_json(listed) if json else show_table((">Snapshot", "Taken (UTC)"), rows)
         return
     if folder is None:
         raise InputError("Name a new or empty folder for the book: `saga restore SOURCE DIR`.")
-    with _working() as progress:
-        done = operation.restore(source, context.obj / folder, progress, _passphrase, endpoint, snapshot)
+    with _interruptible() as progress:
+        done = backup.restore(source, context.obj / folder, progress, _passphrase, endpoint, snapshot)
     if json:
         show_json(done)
     else:
@@ -194,23 +198,28 @@ def _show_verification(result: "Verification", *, repair: bool, accept_losses: b
 
 
 @contextmanager
-def _working() -> Iterator[Progress]:
-    """Ctrl-C unwinds, so that temporary copies of the book are removed and a prompt gives the terminal back."""
+def _interruptible() -> Iterator[Progress]:
+    """Give a Progress, and turn Ctrl-C into a StoppedError.
+
+    Ctrl-C unwinds, so that temporary copies of the book are removed and a prompt gives the terminal back.
+    """
     try:
-        yield TerminalProgress(show_prose=False)
+        yield TerminalProgress()
     except KeyboardInterrupt:
         raise StoppedError("Nothing is spoilt. Run the same command again to finish.") from None
 
 
 def _passphrase(is_new: bool) -> str:
-    if given := os.environ.get(PASSPHRASE):
+    if given := os.environ.get(PASSPHRASE_VARIABLE):
         return given
     if not (sys.stdin and sys.stdin.isatty()):
-        raise InputError(f"An encrypted backup needs a passphrase. Set {PASSPHRASE}, or run this in a terminal.")
+        raise InputError(
+            f"An encrypted backup needs a passphrase. Set {PASSPHRASE_VARIABLE}, or run this in a terminal."
+        )
     if is_new:
         say("Without this passphrase, nobody can ever open the backup. Keep it somewhere safe.", stderr=True)
     return str(typer.prompt("Passphrase", hide_input=True, confirmation_prompt=is_new, err=True))
 
 
-def _size(size: int) -> str:
+def _format_size(size: int) -> str:
     return f"{size / 1e6:,.1f} MB" if size >= 1e6 else f"{size / 1e3:,.0f} KB"

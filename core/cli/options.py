@@ -31,14 +31,15 @@ Tolerance = Annotated[str | None, Option(metavar="SHARE", help="How far a scene 
 Yes = Annotated[bool, Option("--yes", "-y", help="Do not ask before a long paid run.")]
 
 
-def book(context: Context, settings: Mapping[str, object] | None = None) -> AbstractContextManager["Project"]:
+def open_book(context: Context, settings: Mapping[str, object] | None = None) -> AbstractContextManager["Project"]:
+    """Open the book in the folder that -C names, with these settings over its own."""
     from core.project import open_project
 
     return open_project(context.obj, settings)
 
 
-def flags(given: Mapping[str, Any]) -> dict[str, object]:
-    """The settings among a command's options, by dotted name."""
+def setting_overrides(given: Mapping[str, Any]) -> dict[str, object]:
+    """Return the settings among a command's options, by dotted name."""
     model = given.get("model")
     if model and model.startswith("local:") and Path(model[6:]).expanduser().is_file():
         model = f"local:{Path(model[6:]).expanduser().absolute()}"

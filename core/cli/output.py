@@ -1,4 +1,4 @@
-"""How results are shown. Text from a book or a model is only ever text: never markup, never a control code."""
+"""Print text, tables and JSON. Text from a book or a model is only ever text: never markup, never a control code."""
 
 import os
 import sys
@@ -28,27 +28,29 @@ _AS_BY_SIGPIPE = 141
 
 
 def console(*, stderr: bool = False) -> "Console":
+    """Make a Rich console that reads no markup, and has a fixed width in a pipe."""
     from rich.console import Console
 
     piped = not (sys.stderr if stderr else sys.stdout).isatty()
     out = Console(stderr=stderr, markup=False, highlight=False, emoji=False, width=_PIPED_WIDTH if piped else None)
-    out.on_broken_pipe = end_unread  # type: ignore[method-assign]
+    out.on_broken_pipe = exit_on_broken_pipe  # type: ignore[method-assign]
     return out
 
 
-def end_unread() -> NoReturn:
-    """For when the reader of a pipe has left. Rich and Typer would exit with 1, which means that errors were found."""
+def exit_on_broken_pipe() -> NoReturn:
+    """Exit as SIGPIPE would. Rich and Typer would exit with 1, which means that errors were found."""
     os._exit(_AS_BY_SIGPIPE)
 
 
 def text(value: object, style: str = "") -> "Text":
+    """Make styled text of any value, with control codes made harmless."""
     from rich.text import Text
 
     return Text(printable(str(value)), style)
 
 
 def say(*parts: "str | Text", style: str = "", stderr: bool = False, indent: int = 0) -> None:
-    """A line, wrapped in a terminal and left whole in a pipe."""
+    """Print a line, wrapped in a terminal and left whole in a pipe."""
     from rich.text import Text
 
     out = console(stderr=stderr)
@@ -62,19 +64,21 @@ def say(*parts: "str | Text", style: str = "", stderr: bool = False, indent: int
 
 
 def show_json(data: object) -> None:
+    """Print indented JSON on stdout."""
     show_bytes(orjson.dumps(data, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE))
 
 
 def show_bytes(data: bytes) -> None:
+    """Write bytes to stdout at once."""
     try:
         sys.stdout.buffer.write(data)
         sys.stdout.flush()
     except BrokenPipeError:
-        end_unread()
+        exit_on_broken_pipe()
 
 
 def show_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """A column whose name starts with `>` holds figures."""
+    """Print a table that fits the terminal. A column whose name starts with `>` is aligned right."""
     from rich.text import Text
 
     out = console()
@@ -92,7 +96,7 @@ def show_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None
 
 
 def _fitting_table(columns: Sequence[str], rows: Rows, widths: Sequence[int], out: "Console") -> "Segments":
-    """Rich's own table takes half a second for a thousand rows."""
+    """Lay out a table whose cells need no wrapping. Rich's own table takes half a second for a thousand rows."""
     from rich.cells import cell_len
     from rich.segment import Segment, Segments
 
@@ -122,7 +126,7 @@ def _excess(widths: Sequence[int], room: int) -> int:
 
 
 def _folded(rows: Rows, widths: Sequence[int], room: int) -> Rows:
-    """With the widest column's text run on over further rows, where that alone makes the table fit."""
+    """Wrap the widest column's text onto further rows, if that alone makes the table fit."""
     from rich.cells import cell_len
 
     widest = widths.index(max(widths))
@@ -150,10 +154,12 @@ def _wrapping_table(columns: Sequence[str], rows: Rows) -> "Table":
 
 
 def counted(number: int, noun: str, plural: str | None = None) -> str:
+    """Give a number with its noun, as in "3 chapters"."""
     return f"{number:,} {noun if number == 1 else plural or f'{noun}s'}"
 
 
-def complain(error: SagaError) -> None:
+def show_error(error: SagaError) -> None:
+    """Print an error's message on stderr."""
     say(text("Stopped: " if isinstance(error, StoppedError) else "Error: ", "bold red"), str(error), stderr=True)
 
 

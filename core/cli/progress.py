@@ -1,4 +1,4 @@
-"""A run in the terminal: steps on stderr, and prose on stdout as it arrives."""
+"""Show a run's progress in the terminal, and ask before long paid work."""
 
 import os
 import re
@@ -26,7 +26,9 @@ _PROSE_WIDTH = 100
 
 
 class TerminalProgress(Progress):
-    def __init__(self, *, show_prose: bool) -> None:
+    """Prints steps and notices on stderr and, with `show_prose`, prose on stdout as it arrives."""
+
+    def __init__(self, *, show_prose: bool = False) -> None:
         self._show_prose = show_prose
         self._width = min(_PROSE_WIDTH, console().width - 1) if sys.stdout.isatty() else None
         self._column = 0
@@ -50,9 +52,14 @@ class TerminalProgress(Progress):
 
 
 @contextmanager
-def running(*, show_prose: bool, carry_on: str = "`saga resume` or the same command") -> Iterator[Progress]:
-    """Ctrl-C ends the process at once. Every step is safe against that, and so no request in flight is waited for."""
-    advice = f"Finished steps are kept. {carry_on} carries on."
+def interruptible_run(
+    *, show_prose: bool, resume_command: str = "`saga resume` or the same command"
+) -> Iterator[Progress]:
+    """Give a TerminalProgress for a run, and say how to resume if it stops.
+
+    Ctrl-C ends the process at once. Every step is safe against that, so no request in flight is waited for.
+    """
+    advice = f"Finished steps are kept. {resume_command} carries on."
 
     def stop(*_: object) -> None:
         os.write(2, f"\nStopped. {advice}\n".encode())
@@ -70,11 +77,15 @@ def running(*, show_prose: bool, carry_on: str = "`saga resume` or the same comm
 
 
 def can_ask() -> bool:
+    """Tell whether someone is at the terminal to answer a question."""
     return bool(sys.stdin and sys.stdin.isatty() and sys.stderr.isatty())
 
 
-def confirmer(yes: bool) -> Callable[["Estimate"], bool] | None:
-    """For work that the author asked for. With nobody to ask, it goes ahead."""
+def confirm_estimate(yes: bool) -> Callable[["Estimate"], bool] | None:
+    """Make the callback that shows a run's estimate, and asks before a long paid one.
+
+    Returns None if there is nobody to ask: the author asked for this work, so it goes ahead.
+    """
 
     def confirm(estimate: "Estimate") -> bool:
         work = counted(estimate.chapters, "chapter") if estimate.chapters else "this run"
@@ -85,7 +96,10 @@ def confirmer(yes: bool) -> Callable[["Estimate"], bool] | None:
 
 
 def sweep_consent(yes: bool) -> Callable[["Estimate"], bool]:
-    """For a long sweep on a paid model. With nobody to ask, it is left owed."""
+    """Make the callback that asks before a paid model checks a long book against the author's edits.
+
+    With nobody to ask it refuses, and the check waits for a later `saga sync`.
+    """
 
     def consent(estimate: "Estimate") -> bool:
         return yes or (

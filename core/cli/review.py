@@ -1,11 +1,11 @@
-"""`saga review`: the queue of proposed facts."""
+"""`saga review`: approve or reject proposed facts."""
 
 import sys
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from core.cli import options as o
+from core.cli import options
 from core.cli.output import counted, say, show_json, text
 from core.errors import InputError
 
@@ -28,7 +28,7 @@ _KEYS = "a approve, r reject, s skip, u undo, A or R for all the rest, q quit"
 
 
 @commands.callback()
-def review(
+def review_command(
     context: typer.Context,
     status: Status = None,
     chapter: Chapter = None,
@@ -36,7 +36,7 @@ def review(
     relation: Relation = None,
     min_confidence: Confidence = None,
     listed: Annotated[bool, typer.Option("--list", help="Only list them, even in a terminal.")] = False,
-    json: o.Json = False,
+    json: options.Json = False,
 ) -> None:
     """Go through the facts that wait for your decision."""
     if context.invoked_subcommand:
@@ -45,17 +45,17 @@ def review(
         return
     from core.operations.review import queue
 
-    with o.book(context) as project:
+    with options.open_book(context) as project:
         rows = queue(project, _filter(context.params))
         if json:
             show_json(rows)
         elif not rows:
             say("No proposal passes that filter." if any(context.params.values()) else "No fact waits for review.")
         elif not listed and sys.stdin and sys.stdin.isatty() and sys.stdout.isatty():
-            _walk(project, rows)
+            _review_interactively(project, rows)
         else:
             for row in rows:
-                _show(row)
+                _show_proposal(row)
             say(f"{counted(len(rows), 'proposal')}. Decide with `saga review approve ID` or `saga review reject ID`.")
 
 
@@ -70,15 +70,15 @@ def _add_verdict_command(name: str, verdict: "Verdict") -> None:
         entity: Entity = None,
         relation: Relation = None,
         min_confidence: Confidence = None,
-        json: o.Json = False,
+        json: options.Json = False,
     ) -> None:
-        from core.operations import review as operation
+        from core.operations import review
 
         wanted = _filter(context.params)
-        if wanted == operation.Filter() and not everything:
+        if wanted == review.Filter() and not everything:
             raise InputError(f"Say what to {name}: give ids, a filter such as --chapter 3, or --all.")
-        with o.book(context) as project:
-            changed = operation.decide(project, wanted, verdict)
+        with options.open_book(context) as project:
+            changed = review.decide(project, wanted, verdict)
         if json:
             show_json(changed)
         elif changed:
@@ -92,12 +92,12 @@ _add_verdict_command("reject", "rejected")
 
 
 @commands.command()
-def undo(context: typer.Context, ids: Ids = None, json: o.Json = False) -> None:
-    """Take back your latest decision on the canon, or the latest on these ids."""
-    from core.operations import review as operation
+def undo(context: typer.Context, ids: Ids = None, json: options.Json = False) -> None:
+    """Undo your latest decision on the canon, or the latest on these ids."""
+    from core.operations import review
 
-    with o.book(context) as project:
-        undone = operation.undo(project, ids or ())
+    with options.open_book(context) as project:
+        undone = review.undo(project, ids or ())
     if json:
         show_json({"undone": undone})
         return
@@ -116,22 +116,22 @@ def _filter(given: dict[str, Any]) -> "Filter":
     return Filter(tuple(given.get("ids") or ()), **{name: given[name] for name in names})
 
 
-def _show(row: dict[str, Any], place: str = "") -> None:
+def _show_proposal(row: dict[str, Any], place: str = "") -> None:
     where = f"chapter {row['chapter']}, scene {row['scene']}, paragraph {row['paragraph']}"
     say(text(place, "dim"), text(row["text"], "bold"), text(f"  {row['id']}  {row['status']}", "dim"))
     say(text(f"“{row['evidence_quote']}”", "italic"), text(f" ({where})", "dim"), indent=2)
     say(f"Confidence {row['confidence']:.2f}: {'; '.join(row['reasons'])}.\n", indent=2)
 
 
-def _walk(project: "Project", rows: list[dict[str, Any]]) -> None:
-    """One key for each proposal. Every decision is saved as it is made."""
-    from core.operations import review as operation
+def _review_interactively(project: "Project", rows: list[dict[str, Any]]) -> None:
+    """Ask for one key for each proposal. Every decision is saved as it is made."""
+    from core.operations import review
 
     index = 0
     decided: list[tuple[int, list[str]]] = []
     say(f"{_KEYS}\n", style="cyan")
     while index < len(rows):
-        _show(rows[index], f"{index + 1}/{len(rows)}  ")
+        _show_proposal(rows[index], f"{index + 1}/{len(rows)}  ")
         while (key := typer.getchar()) not in tuple("arsuARq"):
             say(_KEYS, style="cyan")
         if key == "q":
@@ -141,12 +141,12 @@ def _walk(project: "Project", rows: list[dict[str, Any]]) -> None:
         elif key == "u" and decided:
             index, ids = decided.pop()
             if ids:
-                operation.undo(project, ids)
+                review.undo(project, ids)
             say("Undone.\n", style="yellow")
         elif key != "u":
             batch = rows[index:] if key.isupper() else [rows[index]]
             verdict: Verdict = "approved" if key in "aA" else "rejected"
-            changed = operation.decide(project, operation.Filter([row["id"] for row in batch]), verdict)
+            changed = review.decide(project, review.Filter([row["id"] for row in batch]), verdict)
             decided.append((index, [row["id"] for row in changed]))
             say(f"{verdict.title()}.\n", style="green" if key in "aA" else "red")
             index += len(batch)

@@ -1,4 +1,4 @@
-"""The FastAPI application for one folder, which need not hold a book yet."""
+"""Build the FastAPI application for one folder, which need not hold a book yet."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -11,20 +11,23 @@ from fastapi.responses import HTMLResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
 
 from core.errors import ConflictError, SagaError, StoppedError
-from core.web.bundling import STATIC
-from core.web.guard import UPLOADS, Guard
-from core.web.routes import book, export, graph, lorebook, manuscript, model, quality, review, runs, story
+from core.web.bundle import STATIC
+from core.web.guard import UPLOADS, RequestGuard
+from core.web.routes import book, export, findings, graph, lorebook, manuscript, model, review, runs, story
 from core.web.run_processes import RunManager
-from core.web.shapes import Problem
+from core.web.schemas import ErrorResponse
 
-_PROBLEMS: dict[int | str, dict[str, Any]] = {
-    "4XX": {"model": Problem, "description": "The cause, and what to do about it."},
-    422: {"model": Problem, "description": "The request does not fit its schema."},
+_ERROR_RESPONSES: dict[int | str, dict[str, Any]] = {
+    "4XX": {"model": ErrorResponse, "description": "The cause, and what to do about it."},
+    422: {"model": ErrorResponse, "description": "The request does not fit its schema."},
 }
 
 
 def create_app(root: Path, token: str | None = None) -> FastAPI:
-    """With a `token`, every request must show it. Without one, only requests for a loopback name are served."""
+    """Make the application that serves the API and the pages for the book in `root`.
+
+    With a `token`, every request must show it. Without one, only requests for a loopback name are served.
+    """
     app = FastAPI(
         title="SAGA",
         version="1",
@@ -37,15 +40,15 @@ def create_app(root: Path, token: str | None = None) -> FastAPI:
     )
     app.state.root = root.resolve()
     app.state.runs = RunManager(app.state.root)
-    api = APIRouter(prefix="/api/v1", responses=_PROBLEMS)
-    for routes in (book, model, story, manuscript, runs, quality, review, lorebook, graph, export):
+    api = APIRouter(prefix="/api/v1", responses=_ERROR_RESPONSES)
+    for routes in (book, model, story, manuscript, runs, findings, review, lorebook, graph, export):
         api.include_router(routes.router)
     app.include_router(api)
     app.add_api_route("/", _page, include_in_schema=False)
     app.mount("/static", StaticFiles(directory=STATIC, check_dir=False))
-    app.exception_handler(SagaError)(_explain)
-    app.exception_handler(RequestValidationError)(_explain_request)
-    app.add_middleware(Guard, token=token)
+    app.exception_handler(SagaError)(_saga_error_response)
+    app.exception_handler(RequestValidationError)(_invalid_request_response)
+    app.add_middleware(RequestGuard, token=token)
     return app
 
 
@@ -59,12 +62,12 @@ def _page(request: Request) -> HTMLResponse:
     return HTMLResponse((STATIC / "index.html").read_text("utf-8").replace("{nonce}", request.state.nonce))
 
 
-def _explain(_request: Request, error: SagaError) -> JSONResponse:
+def _saga_error_response(_request: Request, error: SagaError) -> JSONResponse:
     status = 409 if isinstance(error, ConflictError) else 423 if isinstance(error, StoppedError) else 400
     return JSONResponse({"detail": str(error)}, status)
 
 
-def _explain_request(request: Request, error: RequestValidationError) -> JSONResponse:
+def _invalid_request_response(request: Request, error: RequestValidationError) -> JSONResponse:
     first = error.errors()[0]
     if request.url.path in UPLOADS and first["loc"] == ("body",):
         return JSONResponse({"detail": "The file is empty, or was not sent as application/octet-stream."}, 422)

@@ -1,4 +1,4 @@
-"""What every request passes first: who may ask, how much they may send, and what the answer may do in a browser."""
+"""Check every request's origin, token and size, and add security headers to every response."""
 
 import secrets
 from dataclasses import dataclass
@@ -28,6 +28,7 @@ _HEADERS = {
 
 
 def is_loopback(host: str) -> bool:
+    """Tell whether a host name or address can only mean this machine."""
     try:
         return ip_address(host.strip("[]")).is_loopback
     except ValueError:
@@ -35,8 +36,11 @@ def is_loopback(host: str) -> bool:
 
 
 @dataclass
-class Guard:
-    """Without a token, only a loopback name may be asked for, so a page cannot come in by rebinding its own."""
+class RequestGuard:
+    """Middleware that refuses requests from other sites, without the token, or over the size limit.
+
+    With no token set, only a loopback name may be asked for, so a page cannot come in by rebinding its own.
+    """
 
     app: ASGIApp
     token: str | None
@@ -55,7 +59,7 @@ class Guard:
                 headers["Cache-Control"] = "no-cache" if scope["path"].startswith("/static/") else "no-store"
             await send(message)
 
-        body = _foreign(request) or self._stranger(request) or await _body(request)
+        body = _refuse_other_origins(request) or self._authenticate(request) or await _read_body(request)
         if isinstance(body, Response):
             await body(scope, receive, send_with_headers)
             return
@@ -66,7 +70,7 @@ class Guard:
 
         await self.app(scope, receive_again, send_with_headers)
 
-    def _stranger(self, request: Request) -> Response | None:
+    def _authenticate(self, request: Request) -> Response | None:
         host = request.headers.get("host", "")
         name, _, port = host.rpartition(":") if host.rpartition(":")[2].isdecimal() else (host, "", "")
         if not self.token:
@@ -85,8 +89,8 @@ class Guard:
         return secrets.compare_digest((given or "").encode(errors="replace"), (self.token or "").encode())
 
 
-def _foreign(request: Request) -> Response | None:
-    """Another page may link to the workspace, and may do nothing else with it."""
+def _refuse_other_origins(request: Request) -> Response | None:
+    """Refuse a request that another site makes, unless it only follows a link to the workspace."""
     origin, host = request.headers.get("origin"), request.headers.get("host")
     is_link = request.method == "GET" and request.scope["path"] == "/"
     from_elsewhere = request.headers.get("sec-fetch-site") in ("cross-site", "same-site") and not is_link
@@ -95,7 +99,7 @@ def _foreign(request: Request) -> Response | None:
     return None
 
 
-async def _body(request: Request) -> bytes | Response:
+async def _read_body(request: Request) -> bytes | Response:
     is_upload = request.scope["path"] in UPLOADS
     limit = MAX_UPLOAD_BYTES if is_upload else MAX_JSON_BYTES
     too_large = _refusal(413, f"That is larger than the limit of {limit // MEGABYTE} MB.")

@@ -12,13 +12,13 @@ from typing import IO
 
 from core.errors import StoppedError
 from core.web.run_state import WORKER_EVENTS, Run, RunEnded, RunResult, RunTracker
-from core.web.shapes import Shown
+from core.web.schemas import ResponseBody
 from core.web.tasks import Task
 
 _LONGEST_WAIT = 1.0
 
 
-class RunSnapshot(Shown):
+class RunSnapshot(ResponseBody):
     """The latest run at one moment. `tick` changes whenever `run` does."""
 
     tick: int

@@ -15,25 +15,25 @@ from core.progress import (
     SceneStarted,
     Stage,
 )
-from core.web.shapes import Impact, ProposedMend, Shown
+from core.web.schemas import ImpactResponse, ProposedMend, ResponseBody
 from core.web.tasks import Task
 
 _LINES_KEPT = 200
 
 
-class LogLine(Shown):
+class LogLine(ResponseBody):
     text: str
     notice: bool
 
 
-class RunEstimate(Shown):
+class RunEstimate(ResponseBody):
     chapters: int
     calls: int
     tokens: int
     cost: float | None
 
 
-class RunResult(Impact):
+class RunResult(ImpactResponse):
     """How a run ended.
 
     It is `asking` if it ended to ask for consent to its `estimate`. One that did its work has an `estimate` if it left

@@ -1,4 +1,4 @@
-"""Listen for the browser."""
+"""Run the workspace's HTTP server."""
 
 import errno
 import os
@@ -13,24 +13,24 @@ from pathlib import Path
 import uvicorn
 
 from core.errors import InputError
-from core.web import bundling
+from core.web import bundle
 from core.web.app import create_app
 from core.web.guard import is_loopback
 
 TOKEN_VARIABLE = "SAGA_WEB_TOKEN"
 _USUAL_PORTS = range(8420, 8440)
-_TURN_SECONDS = 0.0005
+_SWITCH_INTERVAL = 0.0005
 """A small request waits a turn at each of its many system calls, while another thread checks the whole book."""
 
 
 def serve(root: Path, host: str, port: int | None, ready: Callable[[str], None]) -> None:
-    """Until Ctrl-C. `ready` is given the address to open, once connections to it are taken."""
+    """Serve the workspace until Ctrl-C. `ready` is given the address to open, once connections are accepted."""
     if not root.is_dir():
         raise InputError(f"{root} is not a folder. Make it first, or name another with -C DIR.")
     token = token_for(host)
     with closing(_listen(host, port)) as listener, suppress(KeyboardInterrupt):
         _require_pages()
-        sys.setswitchinterval(_TURN_SECONDS)
+        sys.setswitchinterval(_SWITCH_INTERVAL)
         config = uvicorn.Config(create_app(root, token), log_level="warning", ws="none", timeout_graceful_shutdown=3)
         name = socket.gethostname() if host in ("0.0.0.0", "::", "") else f"[{host}]" if ":" in host else host
         ready(f"http://{name}:{listener.getsockname()[1]}/{f'?token={token}' if token else ''}")
@@ -38,7 +38,7 @@ def serve(root: Path, host: str, port: int | None, ready: Callable[[str], None])
 
 
 def token_for(host: str) -> str | None:
-    """The user's own, or else a new one if other machines can reach `host`."""
+    """Choose the access token: the user's own, or else a new one if other machines can reach `host`."""
     if given := os.environ.get(TOKEN_VARIABLE):
         if not re.fullmatch(r"[A-Za-z0-9_-]{16,200}", given):
             raise InputError(f"{TOKEN_VARIABLE} needs 16 to 200 letters, digits, - or _. Unset it to have one made.")
@@ -48,10 +48,10 @@ def token_for(host: str) -> str | None:
 
 def _require_pages() -> None:
     try:
-        bundling.refresh()
-    except bundling.BundlingError as error:
+        bundle.refresh()
+    except bundle.BundleError as error:
         raise InputError(f"The web workspace could not be built. {error}") from error
-    if not (bundling.STATIC / "index.html").is_file():
+    if not (bundle.STATIC / "index.html").is_file():
         raise InputError("This SAGA was installed without the workspace. Install it again without SAGA_NO_WORKSPACE.")
 
 

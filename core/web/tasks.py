@@ -6,69 +6,79 @@ from pydantic import Field
 
 from core.story.plan import MAX_NOTE
 from core.story.run_options import PauseAt
-from core.web.shapes import Asked, Id, Number
+from core.web.schemas import Id, Number, RequestBody
 
 
-class _Paid(Asked):
+class _PaidTask(RequestBody):
     agreed: bool = False
     """Without this, a long run on a paid model ends at once, to ask."""
 
 
-class Plan(_Paid):
+class PlanTask(_PaidTask):
+    """Fill in the bible, cast and outline."""
+
     command: Literal["plan"]
 
 
-class Write(_Paid):
+class WriteTask(_PaidTask):
+    """Write `count` more chapters, or all that are left."""
+
     command: Literal["write"]
     count: Number | None = None
     pause_at: PauseAt | None = None
 
 
-class Resume(_Paid):
-    """It also approves what a paused run waits on."""
+class ResumeTask(_PaidTask):
+    """Finish a stopped run, or approve what a paused one waits on."""
 
     command: Literal["resume"]
 
 
-class Sync(_Paid):
-    """It runs the sweep that is owed. No other task buys a long one, since only this one asks with its estimate."""
+class SyncTask(_PaidTask):
+    """Have a model read the author's edits, and check the book against them.
+
+    No other task pays for a long check of that kind, since only this one asks with its estimate.
+    """
 
     command: Literal["sync"]
 
 
-class Check(_Paid):
-    """As `check --deep`. With no `chapter`, the whole book."""
+class CheckTask(_PaidTask):
+    """Read for continuity, as `check --deep` does. With no `chapter`, the whole book."""
 
     command: Literal["check"]
     chapter: Number | None = None
     thorough: bool = False
 
 
-class Mend(_Paid):
-    """As `revise --all`, which only proposes. `swap` names the causes whose other side is true."""
+class MendTask(_PaidTask):
+    """Propose a fix for every error, as `revise --all` does. `swap` names the causes whose other side is true."""
 
     command: Literal["mend"]
     swap: list[Id] = []
     skip: list[Id] = []
 
 
-class ApplyMend(Asked):
-    """As `revise --all --apply`, if `id` is still that of the latest proposal."""
+class ApplyMendTask(RequestBody):
+    """Apply the proposed fix, as `revise --all --apply` does, if `id` is still that of the latest proposal."""
 
     command: Literal["apply_mend"]
     id: Id
 
 
-class Revise(Asked):
-    """With no `findings`, all the chapter's errors."""
+class ReviseTask(RequestBody):
+    """Fix these `findings` in a chapter, or with none, all its errors."""
 
     command: Literal["revise"]
     chapter: Number
     findings: Annotated[list[Id], Field(max_length=100)] = []
 
 
-class Rewrite(Asked):
-    """`paragraphs` has the first and the last, counted in the scene."""
+class RewriteTask(RequestBody):
+    """Rewrite or continue a chapter, scene or passage.
+
+    `paragraphs` has the first and the last, counted in the scene.
+    """
 
     command: Literal["rewrite"]
     chapter: Number
@@ -81,5 +91,6 @@ class Rewrite(Asked):
 
 
 Task = Annotated[
-    Plan | Write | Resume | Sync | Check | Mend | ApplyMend | Revise | Rewrite, Field(discriminator="command")
+    PlanTask | WriteTask | ResumeTask | SyncTask | CheckTask | MendTask | ApplyMendTask | ReviseTask | RewriteTask,
+    Field(discriminator="command"),
 ]

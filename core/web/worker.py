@@ -1,4 +1,7 @@
-"""One run, as a process: `python -m core.web.worker DIR` reads a task from stdin, and prints events as JSON lines."""
+"""Perform one run, as a process.
+
+`python -m core.web.worker DIR` reads a task from stdin, and prints its events as JSON lines.
+"""
 
 import gc
 import os
@@ -23,20 +26,23 @@ from core.operations.system_errors import explained
 from core.progress import LogMessage, Progress, ProseArrived
 from core.project import Project, open_project
 from core.text.printable import printable
-from core.web import endings, tasks
+from core.web import run_results, tasks
 from core.web.run_state import WORKER_EVENTS, RunEnded, RunEstimate, RunResult, WorkerEvent
 
 
-class _UnagreedError(Exception):
+class _NeedsConsentError(Exception):
     def __init__(self, estimate: Estimate) -> None:
         self.estimate = estimate
 
 
-class _Consent:
-    """Nobody can be asked in mid-run. So a long paid sweep is left owed, and its estimate kept for the page to ask."""
+class _SweepConsent:
+    """Refuses a long paid sweep unless the task agreed to it, and keeps its estimate for the page to ask.
+
+    Nobody can be asked in mid-run.
+    """
 
     def __init__(self, task: tasks.Task) -> None:
-        self._agreed = isinstance(task, tasks.Sync) and task.agreed
+        self._agreed = isinstance(task, tasks.SyncTask) and task.agreed
         self.refused: Estimate | None = None
 
     def __call__(self, estimate: Estimate) -> bool:
@@ -60,6 +66,7 @@ class PipeProgress(Progress):
 
 
 def main() -> None:
+    """Read the task, perform it, and send its result as the last event."""
     gc.set_threshold(50_000)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server, which then ends this process.
     progress = PipeProgress(os.fdopen(os.dup(1), "wb"))
@@ -69,7 +76,7 @@ def main() -> None:
     try:
         with explained(), open_project(Path(sys.argv[1])) as project:
             result = _run(task, project, progress)
-    except _UnagreedError as error:
+    except _NeedsConsentError as error:
         result = RunResult(state="asking", estimate=RunEstimate.model_validate(error.estimate))
     except SagaError as error:
         result = RunResult(state="failed", message=printable(str(error)))
@@ -78,55 +85,55 @@ def main() -> None:
 
 
 def _end_with_the_server() -> None:
-    """The server holds stdin open. A run that nobody could stop must not go on spending."""
+    """Exit when the server closes stdin. A run that nobody could stop must not go on spending."""
     os.read(0, 1)
     os._exit(StoppedError.exit_code)
 
 
 def _run(task: tasks.Task, project: Project, progress: Progress) -> RunResult:
-    consent = _Consent(task)
+    consent = _SweepConsent(task)
     result = _perform(task, project, progress, consent)
     result.sweep_owed = coverage(project).sweep_owed
     if result.sweep_owed and consent.refused:
         # Only a sync may be sent again: any other task has done its work, and would do it twice.
-        result.state = "asking" if isinstance(task, tasks.Sync) else "done"
+        result.state = "asking" if isinstance(task, tasks.SyncTask) else "done"
         result.estimate = RunEstimate.model_validate(consent.refused)
-    if isinstance(task, tasks.Write | tasks.Resume) and pulse(project.root).paused:
+    if isinstance(task, tasks.WriteTask | tasks.ResumeTask) and pulse(project.root).paused:
         result.state, result.message = "paused", "Paused, for your approval."
     return result
 
 
-def _perform(task: tasks.Task, project: Project, progress: Progress, consent: _Consent) -> RunResult:
+def _perform(task: tasks.Task, project: Project, progress: Progress, consent: _SweepConsent) -> RunResult:
     def confirm(estimate: Estimate) -> bool:
         if estimate.needs_consent and not getattr(task, "agreed", False):
-            raise _UnagreedError(estimate)
+            raise _NeedsConsentError(estimate)
         return True
 
     match task:
-        case tasks.Plan():
-            return endings.of_outcome(write.plan(project, progress, confirm), "Nothing was left to plan.")
-        case tasks.Write():
+        case tasks.PlanTask():
+            return run_results.from_outcome(write.plan(project, progress, confirm), "Nothing was left to plan.")
+        case tasks.WriteTask():
             outcome = write.write(project, progress, task.count, confirm, task.pause_at, consent)
-            return endings.of_outcome(outcome, "Every chapter is written. To go on, add some to the outline.")
-        case tasks.Resume():
+            return run_results.from_outcome(outcome, "Every chapter is written. To go on, add some to the outline.")
+        case tasks.ResumeTask():
             outcome = write.resume(project, progress, confirm, consent)
-            return endings.of_outcome(outcome, "There was nothing to resume.")
-        case tasks.Revise():
-            return endings.of_outcome(rewrite.revise(project, progress, task.chapter, task.findings, consent))
-        case tasks.Rewrite():
+            return run_results.from_outcome(outcome, "There was nothing to resume.")
+        case tasks.ReviseTask():
+            return run_results.from_outcome(rewrite.revise(project, progress, task.chapter, task.findings, consent))
+        case tasks.RewriteTask():
             request = rewrite.Rewrite(**task.model_dump(exclude={"command"}))
-            return endings.of_outcome(rewrite.rewrite(project, progress, request, consent))
-        case tasks.Sync():
-            return endings.of_sync(sync(project, progress, consent=consent))
-        case tasks.Check():
+            return run_results.from_outcome(rewrite.rewrite(project, progress, request, consent))
+        case tasks.SyncTask():
+            return run_results.from_sync(sync(project, progress, consent=consent))
+        case tasks.CheckTask():
             read = deep_check(project, progress, task.chapter, thorough=task.thorough, confirm=confirm, consent=consent)
-            return endings.of_reading(read, coverage(project, task.chapter))
-        case tasks.Mend():
+            return run_results.from_deep_check(read, coverage(project, task.chapter))
+        case tasks.MendTask():
             report = revise_all.propose(project, progress, task.swap, task.skip, confirm, consent)
-            return endings.of_proposal(report | {"id": proposal_id(report)})
-        case tasks.ApplyMend():
+            return run_results.from_proposed_mend(report | {"id": proposal_id(report)})
+        case tasks.ApplyMendTask():
             require_proposed(project, task.id)
-            return endings.of_mend(revise_all.apply(project, progress, consent))
+            return run_results.from_applied_mend(revise_all.apply(project, progress, consent))
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ from fastapi.testclient import TestClient
 
 from core.web.app import create_app
 from core.web.run_processes import RunManager
-from tests.web.driving import Tabs, chromium, serving
+from tests.web.browser_helpers import Tabs, chromium, serving
 
 LOOPBACK = "http://127.0.0.1:8420"
 

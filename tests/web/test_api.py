@@ -13,8 +13,8 @@ from tests.support.novelist import scene
 from tests.support.proofreader import Proofreader
 from tests.support.server import Fail
 from tests.support.tale import read_faithfully
-from tests.web.calling import ok, save
-from tests.web.sample import DEATH, GHOST, MANUSCRIPT, imported, rumour
+from tests.web.api_helpers import ok, save
+from tests.web.sample_book import DEATH, GHOST, MANUSCRIPT, imported, rumour
 
 FILE = {"Content-Type": "application/octet-stream"}
 

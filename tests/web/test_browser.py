@@ -10,8 +10,8 @@ from tests.support.book import PREMISE
 from tests.support.novelist import scene
 from tests.support.proofreader import Proofreader
 from tests.support.tale import claim, name
-from tests.web.driving import add_paragraph, manuscript, press
-from tests.web.sample import DEATH, GHOST, MANUSCRIPT, imported, insert_a_chapter, rumour
+from tests.web.browser_helpers import add_paragraph, manuscript, press
+from tests.web.sample_book import DEATH, GHOST, MANUSCRIPT, imported, insert_a_chapter, rumour
 
 pytestmark = pytest.mark.slow
 

@@ -6,8 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.proofreader import Proofreader
-from tests.web.driving import add_paragraph, manuscript, press
-from tests.web.sample import DEATH, GHOST, NO_GHOST, TEA, haunted, imported
+from tests.web.browser_helpers import add_paragraph, manuscript, press
+from tests.web.sample_book import DEATH, GHOST, NO_GHOST, TEA, haunted, imported
 
 pytestmark = pytest.mark.slow
 

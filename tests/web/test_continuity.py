@@ -4,8 +4,8 @@ import pytest
 
 from tests.support.novelist import filler
 from tests.support.proofreader import Proofreader, readings
-from tests.web.calling import ok, perform, save
-from tests.web.sample import DEATH, GHOST, MANUSCRIPT, NO_GHOST, NO_TEA, TEA, haunted, imported, kill_tom
+from tests.web.api_helpers import ok, perform, save
+from tests.web.sample_book import DEATH, GHOST, MANUSCRIPT, NO_GHOST, NO_TEA, TEA, haunted, imported, kill_tom
 
 PAID = "[model]\ninput_price = 1\noutput_price = 2\n"
 

@@ -6,14 +6,14 @@ from core.operations.write import write
 from core.progress import ChapterStarted, LogMessage, PassageStarted, ProseArrived, SceneStarted
 from core.project import open_project
 from core.web.run_state import WORKER_EVENTS, Run, RunTracker
-from core.web.tasks import Write
+from core.web.tasks import WriteTask
 from core.web.worker import PipeProgress
 from tests.support.novelist import scene
 
 
 def track(pipe):
     """Yields the run after each event that was sent down the pipe."""
-    tracker = RunTracker(Run(id=1, task=Write(command="write"), state="running"))
+    tracker = RunTracker(Run(id=1, task=WriteTask(command="write"), state="running"))
     for line in pipe.getvalue().splitlines():
         tracker.apply(WORKER_EVENTS.validate_json(line))
         yield tracker.run.model_copy(deep=True)

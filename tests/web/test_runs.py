@@ -8,9 +8,9 @@ from filelock import FileLock
 
 from tests.support.novelist import scene
 from tests.support.server import Fail
-from tests.web.calling import follow, perform
-from tests.web.driving import serving
-from tests.web.sample import imported
+from tests.web.api_helpers import follow, perform
+from tests.web.browser_helpers import serving
+from tests.web.sample_book import imported
 
 pytestmark = pytest.mark.slow
 

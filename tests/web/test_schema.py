@@ -10,8 +10,8 @@ import sys
 import pytest
 
 from core.web.app import create_app
-from tests.web.driving import serving
-from tests.web.sample import haunted, kill_tom
+from tests.web.browser_helpers import serving
+from tests.web.sample_book import haunted, kill_tom
 
 pytestmark = pytest.mark.slow
 

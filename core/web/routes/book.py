@@ -1,11 +1,10 @@
-"""The book as a whole: starting it, where it stands, and what it has cost."""
+"""Routes for the book as a whole: starting it, where it stands, and what it has cost."""
 
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query
 
-from core.operations import import_manuscript as importing
-from core.operations import pulse
+from core.operations import import_manuscript, pulse
 from core.operations.goals import Pause
 from core.operations.new import Brief, new_book
 from core.operations.status import status
@@ -13,20 +12,20 @@ from core.operations.sync import sync
 from core.operations.usage import usage
 from core.progress import Progress
 from core.story.book_size import BookSize
-from core.web.routes.given import Book, Folder, Upload
-from core.web.shapes import Asked, Impact, Shown
+from core.web.routes.dependencies import BookFolder, OpenBook, UploadedFile
+from core.web.schemas import ImpactResponse, RequestBody, ResponseBody
 
 router = APIRouter(tags=["book"])
 
 
-class LengthMiss(Shown):
+class SceneLengthMiss(ResponseBody):
     scene: int
     length: int
     target: int
 
 
-class ChapterStatus(Shown):
-    """`read` says against how much of the earlier prose a model has read it for continuity."""
+class ChapterStatus(ResponseBody):
+    """One chapter's state. `read` says against how much of the earlier prose a model has read it for continuity."""
 
     number: int
     title: str
@@ -38,11 +37,14 @@ class ChapterStatus(Shown):
     stale: bool
     errors: int
     read: Literal["whole", "part", "no"]
-    length_misses: list[LengthMiss]
+    length_misses: list[SceneLengthMiss]
 
 
-class Status(Shown):
-    """`edited` has the files that are not synced. With `sweep_owed`, no model has looked for what edits broke."""
+class BookStatus(ResponseBody):
+    """The state of the book and its chapters.
+
+    `edited` has the files that are not synced. With `sweep_owed`, no model has looked for what edits broke.
+    """
 
     title: str
     unit: str
@@ -54,7 +56,7 @@ class Status(Shown):
     paused: Pause | None
 
 
-class Premise(Asked):
+class NewBookRequest(RequestBody):
     premise: str
     title: str | None = None
     language: str | None = None
@@ -64,20 +66,20 @@ class Premise(Asked):
     length: int | None = None
 
 
-class ImportedChapter(Shown):
+class ImportedChapter(ResponseBody):
     number: int
     title: str
     length: int
     opening: str
 
 
-class ImportedManuscript(Shown):
+class ImportedManuscript(ResponseBody):
     title: str | None
     chapters: list[ImportedChapter]
     notices: list[str]
 
 
-class FileChange(Shown):
+class FileChange(ResponseBody):
     kind: str
     path: str
     chapter: int | None
@@ -87,13 +89,16 @@ class FileChange(Shown):
     message: str
 
 
-class SyncResult(Impact):
+class SyncResponse(ImpactResponse):
     changes: list[FileChange]
     stale: list[int]
 
 
-class Spent(Shown):
-    """`cost` is null if a price is not known. `estimated` counts the calls whose tokens the server did not report."""
+class UsageTotals(ResponseBody):
+    """The tokens, time and cost of some model calls.
+
+    `cost` is null if a price is not known. `estimated` counts the calls whose tokens the server did not report.
+    """
 
     calls: int
     failed: int
@@ -105,47 +110,56 @@ class Spent(Shown):
     cost: float | None
 
 
-class SpentOnModel(Spent):
+class ModelUsage(UsageTotals):
     role: str
     model: str
 
 
-class Usage(Spent):
-    models: list[SpentOnModel]
+class UsageResponse(UsageTotals):
+    models: list[ModelUsage]
 
 
 @router.get("/pulse")
-def get_pulse(root: Folder) -> pulse.Pulse:
+def get_pulse(root: BookFolder) -> pulse.Pulse:
+    """Tell cheaply whether the book has changed, is paused or can be resumed. The page polls this."""
     return pulse.pulse(root)
 
 
 @router.get("/book")
-def get_status(project: Book) -> Status:
-    return Status(**status(project))
+def get_status(project: OpenBook) -> BookStatus:
+    """Show each chapter's state and length."""
+    return BookStatus(**status(project))
 
 
 @router.post("/book", status_code=204)
-def start_book(root: Folder, given: Premise) -> None:
+def start_book(root: BookFolder, request: NewBookRequest) -> None:
     """Start a book in the folder. No model is called."""
-    shape = BookSize(given.chapters, given.scenes, given.words, given.length)
-    new_book(root, Brief(given.premise, given.title, given.language, shape=shape))
+    shape = BookSize(request.chapters, request.scenes, request.words, request.length)
+    new_book(root, Brief(request.premise, request.title, request.language, shape=shape))
 
 
-@router.post("/book/import")
-def import_manuscript(
-    root: Folder, file: Upload, dry_run: bool = False, title: Annotated[str | None, Query(max_length=200)] = None
+@router.post("/book/import", operation_id="import_manuscript")
+def import_book(
+    root: BookFolder,
+    file: UploadedFile,
+    dry_run: bool = False,
+    title: Annotated[str | None, Query(max_length=200)] = None,
 ) -> ImportedManuscript:
-    """No model is called. With `dry_run`, it only says how the file would be split."""
-    report = importing.preview(file) if dry_run else importing.import_manuscript(root, file, {}, title)
+    """Start a book from an uploaded manuscript.
+
+    No model is called. With `dry_run`, it only says how the file would be split.
+    """
+    report = import_manuscript.preview(file) if dry_run else import_manuscript.import_manuscript(root, file, {}, title)
     return ImportedManuscript(**report)
 
 
 @router.post("/book/sync")
-def sync_book(project: Book) -> SyncResult:
-    """Take up edits that were made in other editors, with no model. A `sync` run then sweeps for what they broke."""
-    return SyncResult(**sync(project, Progress(), model=False).report())
+def sync_book(project: OpenBook) -> SyncResponse:
+    """Save edits that were made in other editors, with no model. A `sync` run then finds what they contradict."""
+    return SyncResponse(**sync(project, Progress(), model=False).report())
 
 
 @router.get("/usage")
-def get_usage(project: Book) -> Usage:
-    return Usage(**usage(project))
+def get_usage(project: OpenBook) -> UsageResponse:
+    """Show the model calls, tokens and cost so far."""
+    return UsageResponse(**usage(project))

@@ -1,4 +1,4 @@
-"""The book, or its story bible, as a file."""
+"""Routes that export the book, or its story bible, as a file."""
 
 from typing import Annotated, Any, Literal
 
@@ -6,7 +6,7 @@ from fastapi import APIRouter, Query, Response
 
 from core.operations.export import MEDIA_TYPES, export, notices
 from core.story.position import LAST_CHAPTER
-from core.web.routes.given import Book, Upload
+from core.web.routes.dependencies import OpenBook, UploadedFile
 
 router = APIRouter(prefix="/export", tags=["export"])
 
@@ -17,27 +17,28 @@ _FILE: dict[int | str, dict[str, Any]] = {200: {"content": {kind: {} for kind in
 
 @router.get("", response_class=Response, responses=_FILE)
 def export_book(
-    project: Book,
+    project: OpenBook,
     format: Literal["md", "txt", "epub", "docx"],
     bible: bool = False,
     through: Through = None,
     author: str | None = None,
 ) -> Response:
+    """Download the book, or with `bible` its story bible."""
     return _download(export(project, format, bible=bible, through=through, author=author), format)
 
 
 @router.post("/epub", response_class=Response, responses=_FILE)
 def export_with_cover(
-    project: Book, cover: Upload, bible: bool = False, through: Through = None, author: str | None = None
+    project: OpenBook, cover: UploadedFile, bible: bool = False, through: Through = None, author: str | None = None
 ) -> Response:
-    """The body is the cover."""
+    """Download an EPUB whose cover is the image in the request's body."""
     data = export(project, "epub", bible=bible, through=through, cover=cover.read_bytes(), author=author)
     return _download(data, "epub")
 
 
 @router.get("/notices")
-def list_notices(project: Book) -> list[str]:
-    """What an export would not hold."""
+def list_notices(project: OpenBook) -> list[str]:
+    """List what an export would leave out."""
     return notices(project)
 
 

@@ -1,4 +1,4 @@
-"""The canon, for drawing."""
+"""Routes that give the canon as a graph and as charts."""
 
 from typing import Annotated
 
@@ -6,22 +6,24 @@ from fastapi import APIRouter, Query
 
 from core.operations import charts
 from core.story.position import LAST_CHAPTER
-from core.web.routes.given import Book
+from core.web.routes.dependencies import OpenBook
 
 router = APIRouter(prefix="/graph", tags=["graph"])
 
 
 @router.get("")
-def get_graph(project: Book, chapter: Annotated[int | None, Query(ge=0, le=LAST_CHAPTER)] = None) -> charts.Graph:
-    """As it stood at the end of `chapter`, or else of the last that is written. 0 is before the story opens."""
+def get_graph(project: OpenBook, chapter: Annotated[int | None, Query(ge=0, le=LAST_CHAPTER)] = None) -> charts.Graph:
+    """Get the canon at the end of `chapter`, or else of the last that is written. 0 is before the story opens."""
     return charts.graph(project, chapter)
 
 
 @router.get("/appearances")
-def list_appearances(project: Book) -> list[charts.Presence]:
+def list_appearances(project: OpenBook) -> list[charts.Presence]:
+    """List the chapters that each entity appears in."""
     return charts.appearances(project)
 
 
 @router.get("/threads")
-def list_threads(project: Book) -> list[charts.PlotThread]:
+def list_threads(project: OpenBook) -> list[charts.PlotThread]:
+    """List the plot threads, with the chapters that they span."""
     return charts.threads(project)

@@ -1,4 +1,4 @@
-"""The lorebook. These routes are the author's, so they show secrets."""
+"""Routes for the lorebook. They are the author's, so they show secrets."""
 
 from typing import Annotated
 
@@ -8,65 +8,67 @@ from pydantic import Field
 from core.operations import lore
 from core.story.lore import DEFAULT_PRIORITY, LoreEntry
 from core.story.relations import EntityType
-from core.web.routes.given import Book, Upload
-from core.web.shapes import Asked, Id, Number, Shown
+from core.web.routes.dependencies import OpenBook, UploadedFile
+from core.web.schemas import Id, Number, RequestBody, ResponseBody
 
 router = APIRouter(prefix="/lorebook", tags=["lorebook"])
 
 EntryId = Annotated[str, Path(description="An entry's id, or a title that only one has.")]
 
 
-class Keywords(Asked):
+class LoreKeywords(RequestBody):
     keywords: list[str] = []
     and_keywords: list[str] = []
     any_keywords: list[str] = []
     not_keywords: list[str] = []
 
 
-class EntryChanges(Asked):
-    """What is left out stays as it is."""
+class LoreEditRequest(RequestBody):
+    """Changes to an entry. What is left out stays as it is."""
 
     title: str = ""
     type: EntityType = "Concept"
     aliases: list[str] = []
     content_md: str = ""
     secrets_md: str = ""
-    triggers: Keywords = Keywords()
+    triggers: LoreKeywords = LoreKeywords()
     priority: Annotated[int, Field(ge=1, le=10)] = DEFAULT_PRIORITY
     locked: bool = False
     from_chapter: Number | None = None
     enabled: bool = True
 
 
-class NewEntry(EntryChanges):
-    """Without an `id`, SAGA makes one."""
+class NewLoreRequest(LoreEditRequest):
+    """A new entry. Without an `id`, SAGA makes one."""
 
     id: Id | None = None
     title: str = Field()
 
 
-class Passage(Asked):
+class LoreTestRequest(RequestBody):
+    """A text to test the entries' triggers on, as if it were in `chapter`."""
+
     text: str
     chapter: Number | None = None
 
 
-class LeftOut(Shown):
+class LeftOutEntry(ResponseBody):
     title: str
     reason: str
 
 
-class Triggered(Shown):
+class LoreTestResponse(ResponseBody):
     entries: list[LoreEntry]
-    left_out: list[LeftOut]
+    left_out: list[LeftOutEntry]
 
 
-class ImportNote(Shown):
+class ImportNote(ResponseBody):
     note: str
     entries: list[str]
 
 
-class ImportedLore(Shown):
-    """Entries are listed by title."""
+class ImportedLore(ResponseBody):
+    """What an import did. Entries are listed by title."""
 
     format: str
     added: list[str]
@@ -76,38 +78,48 @@ class ImportedLore(Shown):
 
 
 @router.get("/entries")
-def list_entries(project: Book) -> list[LoreEntry]:
+def list_entries(project: OpenBook) -> list[LoreEntry]:
+    """List all entries."""
     return lore.entries(project)
 
 
 @router.post("/entries", status_code=201)
-def add_entry(project: Book, entry: NewEntry) -> LoreEntry:
+def add_entry(project: OpenBook, entry: NewLoreRequest) -> LoreEntry:
+    """Add an entry."""
     return lore.add(project, entry.model_dump(exclude_none=True))
 
 
 @router.get("/entries/{id:path}")
-def get_entry(project: Book, id: EntryId) -> LoreEntry:
+def get_entry(project: OpenBook, id: EntryId) -> LoreEntry:
+    """Get one entry."""
     return lore.entries(project, id)[0]
 
 
 @router.patch("/entries/{id:path}")
-def edit_entry(project: Book, id: EntryId, changes: EntryChanges) -> LoreEntry:
+def edit_entry(project: OpenBook, id: EntryId, changes: LoreEditRequest) -> LoreEntry:
+    """Change the fields that are given."""
     return lore.edit(project, id, changes.model_dump(exclude_unset=True))[0]
 
 
 @router.delete("/entries/{id:path}")
-def remove_entry(project: Book, id: EntryId) -> LoreEntry:
+def remove_entry(project: OpenBook, id: EntryId) -> LoreEntry:
+    """Remove an entry, and return it."""
     return lore.remove(project, id)
 
 
 @router.post("/triggered")
-def list_triggered(project: Book, passage: Passage) -> Triggered:
-    """What a scene with this text would be told, and what not and why."""
-    entries, left_out = lore.called_up(project, passage.text, passage.chapter)
-    return Triggered(entries=entries, left_out=[LeftOut(title=title, reason=reason) for title, reason in left_out])
+def list_triggered(project: OpenBook, request: LoreTestRequest) -> LoreTestResponse:
+    """List the entries that a scene with this text would be given, and why others are left out."""
+    entries, left_out = lore.called_up(project, request.text, request.chapter)
+    return LoreTestResponse(
+        entries=entries, left_out=[LeftOutEntry(title=title, reason=reason) for title, reason in left_out]
+    )
 
 
 @router.post("/import")
-def import_lorebook(project: Book, file: Upload, character: bool = False) -> ImportedLore:
-    """SAGA's own format, SillyTavern's, a character card or NovelAI's. `character` takes a card's character too."""
+def import_lorebook(project: OpenBook, file: UploadedFile, character: bool = False) -> ImportedLore:
+    """Import a lorebook: SAGA's, SillyTavern's, NovelAI's or a character card.
+
+    With `character`, a card's character becomes an entry too.
+    """
     return ImportedLore.model_validate(lore.import_file(project, file, with_character=character))

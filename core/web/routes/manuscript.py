@@ -1,4 +1,4 @@
-"""Chapters: their text, their versions, and what a model is told of them."""
+"""Routes for chapters: their text, their versions, and what a model is told of them."""
 
 from typing import Annotated
 
@@ -12,26 +12,26 @@ from core.operations.locks import set_locks
 from core.progress import Progress
 from core.story.position import LAST_SCENE, Position
 from core.text.diff import diff_paragraphs
-from core.web.routes.given import Book, ChapterNumber
-from core.web.shapes import Asked, Edit, Finding, Impact, Number, Piece, Shown
+from core.web.routes.dependencies import ChapterNumber, OpenBook
+from core.web.schemas import DiffPiece, FindingResponse, ImpactResponse, Number, RequestBody, ResponseBody, TextEdit
 
 router = APIRouter(prefix="/manuscript", tags=["manuscript"])
 
-Compared = Annotated[str, Field(max_length=1_000_000)]
+ComparedText = Annotated[str, Field(max_length=1_000_000)]
 ChapterId = Annotated[int, Field(ge=1, lt=2**31)]
 
 
-class ChapterEdit(Edit):
-    """With an `id`, the text goes to that chapter, whatever its number has become."""
+class ChapterEdit(TextEdit):
+    """New text for a chapter. With an `id`, it goes to that chapter, whatever its number has become."""
 
     id: ChapterId | None = None
 
 
-class Saved(Impact):
+class SavedChapter(ImpactResponse):
     chapter: OpenChapter
 
 
-class Version(Shown):
+class VersionResponse(ResponseBody):
     version: int
     origin: str
     length: int
@@ -40,118 +40,125 @@ class Version(Shown):
     current: bool
 
 
-class Change(Shown):
+class ParagraphDiff(ResponseBody):
     place: str
-    pieces: list[Piece]
+    pieces: list[DiffPiece]
 
 
-class Diff(Shown):
+class VersionDiff(ResponseBody):
     chapter: int
     from_: int = Field(alias="from")
     to: int
-    changes: list[Change]
+    changes: list[ParagraphDiff]
 
 
-class TwoTexts(Asked):
-    old: Compared
-    new: Compared
+class CompareRequest(RequestBody):
+    old: ComparedText
+    new: ComparedText
 
 
-class Reverting(Asked):
+class RevertRequest(RequestBody):
     version: Number
 
 
-class Lock(Asked):
+class LockRequest(RequestBody):
     locked: bool
 
 
-class Layer(Shown):
+class ContextLayer(ResponseBody):
     text: str
     tokens: int
 
 
-class Dropped(Shown):
+class DroppedContext(ResponseBody):
     layer: str
     label: str
     tokens: int
     reason: str
 
 
-class Context(Shown):
-    """It is `provisional` if the chapter is not planned in scenes yet, so that its synopsis stands in."""
+class SceneContext(ResponseBody):
+    """What a model is given to write a scene.
+
+    It is `provisional` if the chapter is not planned in scenes yet, so that its synopsis stands in.
+    """
 
     provisional: bool
     window: int
     budget: int
     tokens: int
-    layers: dict[str, Layer]
-    dropped: list[Dropped]
+    layers: dict[str, ContextLayer]
+    dropped: list[DroppedContext]
 
 
 @router.get("/chapters/{number}")
-def get_chapter(project: Book, number: ChapterNumber, id: ChapterId | None = None) -> OpenChapter:
-    """With an `id`, that chapter wherever it stands. `number` then counts only if it has been taken out."""
+def get_chapter(project: OpenBook, number: ChapterNumber, id: ChapterId | None = None) -> OpenChapter:
+    """Get a chapter's text. An `id` finds it wherever it has moved, and `number` then counts only if it is gone."""
     return open_chapter(project, (id and present_number(project, id)) or number)
 
 
 @router.put("/chapters/{number}")
-def save_chapter(project: Book, number: ChapterNumber, edit: ChapterEdit) -> Saved:
-    """Through `sync`, with no model, so it works during a run. A save over a newer text is a 409."""
+def save_chapter(project: OpenBook, number: ChapterNumber, edit: ChapterEdit) -> SavedChapter:
+    """Save a chapter through `sync`, with no model, so it works during a run. A save over a newer text is a 409."""
     chapter_id = edit.id or project.chapters.by_number(number).id
     number = number_to_save(project, chapter_id, edit.text)
     synced = edit_files.save_chapter(project, Progress(), number, edit.text, edit.checksum)
     number = number_to_save(project, chapter_id, edit.text)  # The sync may have taken up a new order.
-    return Saved(chapter=open_chapter(project, number), **synced.impact.report())
+    return SavedChapter(chapter=open_chapter(project, number), **synced.impact.report())
 
 
 @router.get("/chapters/{number}/impact")
-def get_impact(project: Book, number: ChapterNumber) -> list[Finding]:
-    """The paragraphs that the chapter's changes put in conflict, as they stand."""
-    return [Finding(**finding.report()) for finding in impact(project, number).later]
+def get_impact(project: OpenBook, number: ChapterNumber) -> list[FindingResponse]:
+    """List the paragraphs that the chapter's changes still contradict."""
+    return [FindingResponse(**finding.report()) for finding in impact(project, number).later]
 
 
 @router.put("/chapters/{number}/lock", status_code=204)
-def lock_chapter(project: Book, number: ChapterNumber, lock: Lock) -> None:
-    """Nothing automatic changes a locked chapter."""
+def lock_chapter(project: OpenBook, number: ChapterNumber, lock: LockRequest) -> None:
+    """Lock or unlock a chapter. Nothing automatic changes a locked chapter."""
     set_locks(project, Progress(), [str(number)], locked=lock.locked)
 
 
 @router.get("/chapters/{number}/versions")
-def list_versions(project: Book, number: ChapterNumber) -> list[Version]:
-    return [Version(**version) for version in versions.list_versions(project, number)]
+def list_versions(project: OpenBook, number: ChapterNumber) -> list[VersionResponse]:
+    """List a chapter's versions."""
+    return [VersionResponse(**version) for version in versions.list_versions(project, number)]
 
 
 @router.get("/chapters/{number}/diff")
 def get_diff(
-    project: Book,
+    project: OpenBook,
     number: ChapterNumber,
     old: Annotated[Number | None, Query(alias="from")] = None,
     new: Annotated[Number | None, Query(alias="to")] = None,
-) -> Diff:
-    """`to` defaults to the accepted version, and `from` to the one before it."""
-    return Diff.model_validate(versions.diff(project, number, old, new))
+) -> VersionDiff:
+    """Compare two versions. `to` defaults to the accepted version, and `from` to the one before it."""
+    return VersionDiff.model_validate(versions.diff(project, number, old, new))
 
 
 @router.post("/chapters/{number}/revert")
-def revert_chapter(project: Book, number: ChapterNumber, wanted: Reverting) -> Saved:
+def revert_chapter(project: OpenBook, number: ChapterNumber, wanted: RevertRequest) -> SavedChapter:
+    """Make another version current, with its facts."""
     reverted = versions.revert(project, number, wanted.version)
-    return Saved(**reverted | {"chapter": open_chapter(project, number)})
+    return SavedChapter(**reverted | {"chapter": open_chapter(project, number)})
 
 
 @router.get("/chapters/{number}/scenes/{scene}/context")
 def get_context(
-    project: Book, number: ChapterNumber, scene: Annotated[int, Path(ge=1, le=LAST_SCENE, examples=[1])]
-) -> Context:
-    """The pack that the scene would be written from. No chat model is called."""
+    project: OpenBook, number: ChapterNumber, scene: Annotated[int, Path(ge=1, le=LAST_SCENE, examples=[1])]
+) -> SceneContext:
+    """Show the context that the scene would be written from. No chat model is called."""
     from core.operations.context import scene_context  # The model clients are slow to import.
 
-    return Context(**scene_context(project, Position(number, scene), Progress()))
+    return SceneContext(**scene_context(project, Position(number, scene), Progress()))
 
 
 @router.post("/compare")
-def compare_texts(texts: TwoTexts) -> list[Change]:
-    """The word diff of any two texts, such as the two sides of a conflict."""
+def compare_texts(texts: CompareRequest) -> list[ParagraphDiff]:
+    """Compare any two texts word by word, such as the two sides of a conflict."""
     return [
-        Change(place=f"paragraph {change.paragraph}", pieces=[Piece.model_validate(piece) for piece in change.pieces])
+        ParagraphDiff(
+            place=f"paragraph {change.paragraph}", pieces=[DiffPiece.model_validate(piece) for piece in change.pieces]
+        )
         for change in diff_paragraphs(texts.old, texts.new)
     ]

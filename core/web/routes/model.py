@@ -1,4 +1,4 @@
-"""Choosing a model, and testing it."""
+"""Routes that choose a model, and test it."""
 
 from typing import Annotated
 
@@ -7,20 +7,20 @@ from pydantic import Field
 
 from core.operations.model_settings import Choice, ModelSetup, choose_model, model_setup
 from core.progress import Progress
-from core.web.routes.given import Folder
-from core.web.shapes import Asked, Shown
+from core.web.routes.dependencies import BookFolder
+from core.web.schemas import RequestBody, ResponseBody
 
 router = APIRouter(prefix="/model", tags=["model"])
 
 
-class ModelChoice(Asked):
+class ModelChoiceRequest(RequestBody):
     name: Annotated[str, Field(max_length=500)] | None = None
     base_url: Annotated[str, Field(max_length=500)] | None = None
     context_window: Annotated[int, Field(le=100_000_000)] | None = None
 
 
-class Diagnosis(Shown):
-    """It is not `advisable` if it works, but not well enough to rely on."""
+class DiagnosisResponse(ResponseBody):
+    """The result of one test. It is not `advisable` if it works, but not well enough to rely on."""
 
     subject: str
     ok: bool
@@ -29,19 +29,20 @@ class Diagnosis(Shown):
 
 
 @router.get("")
-def get_model(root: Folder) -> ModelSetup:
+def get_model(root: BookFolder) -> ModelSetup:
+    """Show the model in use, and the providers to choose from."""
     return model_setup(root)
 
 
 @router.put("")
-def set_model(root: Folder, choice: ModelChoice) -> ModelSetup:
+def set_model(root: BookFolder, choice: ModelChoiceRequest) -> ModelSetup:
     """Write the choice to `saga.toml`. A server that only that file names is sent no key."""
     return choose_model(root, Choice(**choice.model_dump()))
 
 
 @router.post("/test")
-def test_model(root: Folder) -> list[Diagnosis]:
-    """As `saga doctor`: two tiny requests to each model that the settings name, and the short test of continuity."""
+def test_model(root: BookFolder) -> list[DiagnosisResponse]:
+    """Test each model that the settings name, as `saga doctor` does: two tiny requests and a continuity test."""
     from core.operations.doctor import doctor  # The model clients are slow to import.
 
-    return [Diagnosis.model_validate(found) for found in doctor(root, {}, Progress())]
+    return [DiagnosisResponse.model_validate(found) for found in doctor(root, {}, Progress())]

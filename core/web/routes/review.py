@@ -1,4 +1,4 @@
-"""The facts that wait for the author's decision."""
+"""Routes that approve, reject and correct proposed facts."""
 
 from typing import Literal
 
@@ -7,13 +7,13 @@ from fastapi import APIRouter
 from core.operations import review
 from core.operations.canon import correct
 from core.story.relations import APPEARS_IN, RELATIONS, EntityType
-from core.web.routes.given import Book
-from core.web.shapes import Asked, Id, Ids, Number, Shown
+from core.web.routes.dependencies import OpenBook
+from core.web.schemas import Id, Ids, Number, RequestBody, ResponseBody
 
 router = APIRouter(prefix="/review", tags=["review"])
 
 
-class Proposal(Shown):
+class ProposalResponse(ResponseBody):
     id: str
     text: str
     entity_type: EntityType
@@ -31,59 +31,64 @@ class Proposal(Shown):
     decided: bool
 
 
-class Relation(Shown):
+class RelationResponse(ResponseBody):
     name: str
     wording: str
 
 
-class Verdict(Asked):
+class DecisionRequest(RequestBody):
     ids: Ids
     verdict: Literal["approved", "rejected"]
 
 
-class Correction(Asked):
+class CorrectionRequest(RequestBody):
     id: Id
     subject: str
     relation: str
     object: str
 
 
-class Decided(Shown):
+class DecisionResponse(ResponseBody):
     """The facts or findings that were changed. Give these to `/review/undo` to take the decision back."""
 
     ids: list[str]
 
 
-class Undoing(Asked):
+class UndoRequest(RequestBody):
     ids: Ids
 
 
 @router.get("")
 def list_proposals(
-    project: Book,
+    project: OpenBook,
     status: Literal["pending", "auto_pending", "auto_approved", "approved", "rejected", "all"] = "pending",
     chapter: Number | None = None,
-) -> list[Proposal]:
-    return [Proposal(**row) for row in review.queue(project, review.Filter(status=status, chapter=chapter))]
+) -> list[ProposalResponse]:
+    """List the proposed facts that have this status."""
+    return [ProposalResponse(**row) for row in review.queue(project, review.Filter(status=status, chapter=chapter))]
 
 
 @router.get("/relations")
-def list_relations() -> list[Relation]:
-    """What a correction may say."""
-    return [Relation.model_validate(relation) for name, relation in RELATIONS.items() if name != APPEARS_IN]
+def list_relations() -> list[RelationResponse]:
+    """List the relations that a correction may use."""
+    return [RelationResponse.model_validate(relation) for name, relation in RELATIONS.items() if name != APPEARS_IN]
 
 
 @router.post("/decide")
-def decide(project: Book, given: Verdict) -> Decided:
-    return Decided(ids=[row["id"] for row in review.decide(project, review.Filter(given.ids), given.verdict)])
+def decide(project: OpenBook, request: DecisionRequest) -> DecisionResponse:
+    """Approve or reject proposals."""
+    return DecisionResponse(
+        ids=[row["id"] for row in review.decide(project, review.Filter(request.ids), request.verdict)]
+    )
 
 
 @router.post("/correct")
-def correct_proposal(project: Book, given: Correction) -> Decided:
+def correct_proposal(project: OpenBook, request: CorrectionRequest) -> DecisionResponse:
     """Reject the proposal, and state this in its place."""
-    return Decided(ids=correct(project, given.id, given.subject, given.relation, given.object))
+    return DecisionResponse(ids=correct(project, request.id, request.subject, request.relation, request.object))
 
 
 @router.post("/undo")
-def undo(project: Book, given: Undoing) -> Decided:
-    return Decided(ids=review.undo(project, given.ids))
+def undo(project: OpenBook, request: UndoRequest) -> DecisionResponse:
+    """Undo the latest decision on each of these facts or findings."""
+    return DecisionResponse(ids=review.undo(project, request.ids))

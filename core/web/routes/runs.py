@@ -1,10 +1,10 @@
-"""Work that calls a model: start it, watch it, stop it."""
+"""Routes that start, watch and stop work that calls a model."""
 
 from typing import Annotated
 
 from fastapi import APIRouter, Body, Query
 
-from core.web.routes.given import Book, RunsOfBook
+from core.web.routes.dependencies import BookRuns, OpenBook
 from core.web.run_processes import RunSnapshot
 from core.web.tasks import Task
 
@@ -12,20 +12,21 @@ router = APIRouter(prefix="/runs", tags=["runs"])
 
 
 @router.post("", status_code=202)
-def start_run(_project: Book, runs: RunsOfBook, task: Annotated[Task, Body()]) -> RunSnapshot:
-    """It goes on whether or not anyone watches. One run at a time holds a book."""
+def start_run(_project: OpenBook, runs: BookRuns, task: Annotated[Task, Body()]) -> RunSnapshot:
+    """Start a run. It goes on whether or not anyone watches. One run at a time holds a book."""
     return runs.start(task)
 
 
 @router.get("/current")
 def watch_run(
-    runs: RunsOfBook,
+    runs: BookRuns,
     seen: Annotated[int | None, Query(description="Wait up to a second for a tick other than this.")] = None,
 ) -> RunSnapshot:
-    """The latest run that this server started."""
+    """Get the state of the latest run that this server started."""
     return runs.watch(seen)
 
 
 @router.post("/current/stop")
-def stop_run(runs: RunsOfBook) -> RunSnapshot:
+def stop_run(runs: BookRuns) -> RunSnapshot:
+    """Stop the run. Finished steps are kept."""
     return runs.stop()

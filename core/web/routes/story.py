@@ -1,4 +1,4 @@
-"""The bible, the cast, the outline, and the scenes that a paused run waits on."""
+"""Routes for the bible, the cast, the outline, and the scenes that a paused run waits on."""
 
 from typing import Annotated, Any
 
@@ -8,8 +8,8 @@ from pydantic import Field
 from core.operations.edit_files import WorkingText, read_file, save_file
 from core.operations.edit_story import OpenStory, edit_story, read_story
 from core.progress import Progress
-from core.web.routes.given import Book
-from core.web.shapes import Asked, Edit
+from core.web.routes.dependencies import OpenBook
+from core.web.schemas import RequestBody, TextEdit
 
 router = APIRouter(prefix="/story", tags=["story"])
 
@@ -18,8 +18,11 @@ FileName = Annotated[
 ]
 
 
-class StoryChange(Asked):
-    """`path` leads to a field, as in `["cast", 0, "voice"]`. If that no longer holds `was`, the answer is 409."""
+class StoryChangeRequest(RequestBody):
+    """A new value for one field.
+
+    `path` leads to a field, as in `["cast", 0, "voice"]`. If that no longer holds `was`, the answer is 409.
+    """
 
     path: Annotated[list[int | str], Field(min_length=1, max_length=3)]
     was: Any
@@ -27,23 +30,26 @@ class StoryChange(Asked):
 
 
 @router.get("")
-def get_story(project: Book) -> OpenStory:
+def get_story(project: OpenBook) -> OpenStory:
+    """Get the bible, the cast and the outline, and any scenes that wait for approval."""
     return read_story(project)
 
 
 @router.patch("")
-def change_story(project: Book, change: StoryChange) -> OpenStory:
+def change_story(project: OpenBook, change: StoryChangeRequest) -> OpenStory:
+    """Change one field, and return the story as it then is."""
     edit_story(project, Progress(), change.path, change.was, change.value)
     return get_story(project)
 
 
 @router.get("/files/{name}")
-def get_story_file(project: Book, name: FileName) -> WorkingText:
-    """As text, even if it is broken."""
+def get_story_file(project: OpenBook, name: FileName) -> WorkingText:
+    """Get a story file as text, even if it is broken."""
     return read_file(project, f"story/{name}")
 
 
 @router.put("/files/{name}")
-def save_story_file(project: Book, name: FileName, edit: Edit) -> WorkingText:
+def save_story_file(project: OpenBook, name: FileName, edit: TextEdit) -> WorkingText:
+    """Replace a story file's text. A save over a newer text is a 409."""
     save_file(project, Progress(), f"story/{name}", edit.text, edit.checksum)
     return get_story_file(project, name)

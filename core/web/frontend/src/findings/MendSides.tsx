@@ -12,7 +12,7 @@ import { Source } from "./Source";
 
 /** `keep` takes the side that a mend would by itself, and `swap` the other. */
 type Choice = "keep" | "swap" | "skip";
-type Side = Schemas["Side"] & { isTakenOut?: boolean };
+type Side = Schemas["CauseSide"] & { isTakenOut?: boolean };
 
 const SIDES_SHOWN = 3;
 

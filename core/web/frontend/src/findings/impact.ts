@@ -3,7 +3,10 @@ import type { Schemas } from "../api/types";
 import { showSidebar } from "../state/panels";
 import { counted } from "../ui/format";
 
-export type Impact = Pick<Schemas["Saved"], "impact" | "findings" | "stale_plan" | "story_changes" | "sweep_owed">;
+export type Impact = Pick<
+  Schemas["SavedChapter"],
+  "impact" | "findings" | "stale_plan" | "story_changes" | "sweep_owed"
+>;
 
 /** What the latest save, revert or run was found to have put in conflict. */
 export const latestImpact = signal<Impact | null>(null);

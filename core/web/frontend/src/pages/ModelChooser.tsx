@@ -39,7 +39,7 @@ function ModelForm({ setup, onSaved }: { setup: Setup; onSaved: () => Promise<vo
   const model = useSignal(parted(setup)[1]);
   const address = useSignal(setup.choice.base_url ?? "");
   const window = useSignal(String(setup.choice.context_window ?? ""));
-  const verdicts = useSignal<Schemas["Diagnosis"][]>([]);
+  const verdicts = useSignal<Schemas["DiagnosisResponse"][]>([]);
   const saving = useRef(Promise.resolve());
   const work = useWork();
   const preset = setup.providers.find(({ name }) => name === provider.value);

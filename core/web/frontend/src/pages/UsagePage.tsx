@@ -20,7 +20,7 @@ export function UsagePage() {
   );
 }
 
-function Figures({ usage }: { usage: Schemas["Usage"] }) {
+function Figures({ usage }: { usage: Schemas["UsageResponse"] }) {
   const totals = {
     Calls: figure(usage.calls),
     "Tokens read": figure(usage.prompt_tokens),

@@ -52,7 +52,7 @@ export class Queue {
   }
 
   /** Without `proposals`: the selected ones, or else the one at the cursor. */
-  decide(verdict: Schemas["Verdict"]["verdict"], proposals = this.chosen.value) {
+  decide(verdict: Schemas["DecisionRequest"]["verdict"], proposals = this.chosen.value) {
     if (!proposals.length) proposals = this.rows.value.slice(this.cursor.value, this.cursor.value + 1);
     if (!proposals.length) return;
     const body = { ids: proposals.map(({ id }) => id), verdict };
@@ -70,7 +70,7 @@ export class Queue {
     });
   }
 
-  async correct(proposal: Proposal, wording: Omit<Schemas["Correction"], "id">) {
+  async correct(proposal: Proposal, wording: Omit<Schemas["CorrectionRequest"], "id">) {
     const { ids } = await answer(api.POST("/api/v1/review/correct", { body: { id: proposal.id, ...wording } }));
     this.note({ summary: `Corrected “${proposal.text}”`, proposals: [proposal], ids });
     this.correcting.value = null;

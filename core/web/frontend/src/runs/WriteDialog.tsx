@@ -33,7 +33,7 @@ export function WriteDialog() {
     if (goal.value === "plan" || goal.value === "sync") {
       await startRun({ command: goal.value });
     } else {
-      const pause_at = (pause.value || null) as Schemas["Write"]["pause_at"];
+      const pause_at = (pause.value || null) as Schemas["WriteTask"]["pause_at"];
       await startRun({ command: "write", count: goal.value === "some" ? numberIn(count) : null, pause_at });
       if (next) go(chapterLink(next));
     }

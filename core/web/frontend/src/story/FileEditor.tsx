@@ -12,7 +12,7 @@ import { inTurn } from "./story";
 export function FileEditor({ name, onSaved }: { name: string; onSaved: () => unknown }) {
   const params = { path: { name } };
   const file = useRemote(() => answer(api.GET("/api/v1/story/files/{name}", { params })), [name]);
-  const edit = useSignal<Schemas["Edit"] | null>(null);
+  const edit = useSignal<Schemas["TextEdit"] | null>(null);
   const isOvertaken = useSignal(false);
   const work = useWork();
   useWarningOnLeaving(edit);

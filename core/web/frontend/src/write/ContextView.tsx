@@ -50,7 +50,7 @@ export function ContextView({ draft }: { draft: Draft }) {
   );
 }
 
-function Pack({ pack }: { pack: Schemas["Context"] }) {
+function Pack({ pack }: { pack: Schemas["SceneContext"] }) {
   const layers = Object.entries(pack.layers);
   const used = `${figure(pack.tokens)} of ${figure(pack.budget)} tokens`;
   return (
@@ -83,7 +83,7 @@ function Pack({ pack }: { pack: Schemas["Context"] }) {
   );
 }
 
-function Dropped({ dropped }: { dropped: Schemas["Dropped"][] }) {
+function Dropped({ dropped }: { dropped: Schemas["DroppedContext"][] }) {
   return (
     <Paged items={dropped} size={30}>
       {(shown) => (

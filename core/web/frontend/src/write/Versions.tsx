@@ -12,7 +12,7 @@ import { saveDraft } from "./current";
 import type { Draft } from "./draft";
 import { SideBySide } from "./SideBySide";
 
-type Version = Schemas["Version"];
+type Version = Schemas["VersionResponse"];
 
 const ORIGINS: Record<string, string> = { draft: "Model’s draft", edit: "Your edit", import: "Imported" };
 

@@ -1,4 +1,4 @@
-"""`saga revise`: mend one chapter, the whole book, or the plan."""
+"""`saga revise`: fix the errors of one chapter or the whole book, or update the plan."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from core.cli import options as o
-from core.cli.diff import show_pieces
-from core.cli.findings import named_place, show_coverage, show_impact, show_quote
-from core.cli.outcomes import report
+from core.cli import options
+from core.cli.diff import show_word_diff
+from core.cli.findings import describe_location, show_book_coverage, show_impact, show_quote
 from core.cli.output import counted, say, show_json, text
-from core.cli.progress import can_ask, confirmer, running, sweep_consent
+from core.cli.progress import can_ask, confirm_estimate, interruptible_run, sweep_consent
+from core.cli.run_results import show_run_result
 from core.errors import InputError
 
 if TYPE_CHECKING:
@@ -42,11 +42,11 @@ def revise(
     ] = False,
     apply: Annotated[bool, typer.Option("--apply", help="Apply just what --all or --plan proposed.")] = False,
     undo: Annotated[bool, typer.Option("--undo", help="Take back what --all applied.")] = False,
-    model: o.Model = None,
-    max_tokens: o.MaxTokens = None,
-    max_cost: o.MaxCost = None,
-    yes: o.Yes = False,
-    json: o.Json = False,
+    model: options.Model = None,
+    max_tokens: options.MaxTokens = None,
+    max_cost: options.MaxCost = None,
+    yes: options.Yes = False,
+    json: options.Json = False,
 ) -> None:
     """Rewrite the paragraphs that have errors: in one chapter, or with --all in the whole book."""
     if not everywhere and (undo or swap or skip):
@@ -60,15 +60,17 @@ def revise(
     if apply + undo + bool(swap or skip) > 1:
         raise InputError("Choose sides with --swap and --skip first. Then give --apply alone, and later --undo alone.")
     with (
-        running(show_prose=not json and chapter is not None, carry_on="The same command") as progress,
-        o.book(context, o.flags(context.params)) as project,
+        interruptible_run(show_prose=not json and chapter is not None, resume_command="The same command") as progress,
+        options.open_book(context, options.setting_overrides(context.params)) as project,
     ):
         if chapter is not None:
             from core.operations import rewrite
 
-            report(project, rewrite.revise(project, progress, chapter, findings or (), sweep_consent(yes)), json)
+            show_run_result(
+                project, rewrite.revise(project, progress, chapter, findings or (), sweep_consent(yes)), json
+            )
         elif plan:
-            _plan(project, progress, apply, json)
+            _update_plan(project, progress, apply, json)
         else:
             from core.operations import revise_all
 
@@ -78,22 +80,25 @@ def revise(
                 result = revise_all.undo(project, progress)
             else:
                 chosen = (
-                    _choose(project) if can_ask() and not (swap or skip or json or yes) else (swap or (), skip or ())
+                    _ask_which_side_is_true(project)
+                    if can_ask() and not (swap or skip or json or yes)
+                    else (swap or (), skip or ())
                 )
-                result = revise_all.propose(project, progress, *chosen, confirmer(yes), sweep_consent(yes))
-            show_json(result) if json else _show(project, result)
+                result = revise_all.propose(project, progress, *chosen, confirm_estimate(yes), sweep_consent(yes))
+            show_json(result) if json else _show_revise_all(project, result)
             if result.get("stale_plan") and not json:
                 offer_plan_update(project, progress)
 
 
 def offer_plan_update(project: "Project", progress: "Progress") -> None:
+    """Show new words for the outdated parts of the plan and ask whether to apply them, if anyone can answer."""
     if can_ask():
-        _plan(project, progress, False, False, advise=False)
+        _update_plan(project, progress, False, False, advise=False)
         if typer.confirm("Bring the plan up to date?", err=True):
-            _plan(project, progress, True, False)
+            _update_plan(project, progress, True, False)
 
 
-def _plan(project: "Project", progress: "Progress", apply: bool, json: bool, *, advise: bool = True) -> None:
+def _update_plan(project: "Project", progress: "Progress", apply: bool, json: bool, *, advise: bool = True) -> None:
     from core.operations.update_plan import update_plan
     from core.text.diff import diff_paragraphs
 
@@ -107,11 +112,11 @@ def _plan(project: "Project", progress: "Progress", apply: bool, json: bool, *, 
     else:
         for each in result["plan"]:
             pieces = [asdict(piece) for change in diff_paragraphs(each["old"], each["new"]) for piece in change.pieces]
-            show_pieces(f"{each['part']}  {each['id']}", pieces)
+            show_word_diff(f"{each['part']}  {each['id']}", pieces)
         say("\nNothing has changed yet. `saga revise --plan --apply` puts these words in place." * advise)
 
 
-def _choose(project: "Project") -> tuple[list[str], list[str]]:
+def _ask_which_side_is_true(project: "Project") -> tuple[list[str], list[str]]:
     """Ask which side of each cause is true. Returns the causes to swap, and those to skip."""
     from core.operations.revise_all import list_causes
 
@@ -132,12 +137,12 @@ def _choose(project: "Project") -> tuple[list[str], list[str]]:
 def _show_sides(label: str, sides: Sequence[Mapping[str, Any]]) -> None:
     for side in sides[:_SIDES_SHOWN]:
         gone = "without what was taken out of " * side["taken_out"]
-        show_quote(f"{label}{gone}{named_place(side['place'])}", side["quote"])
+        show_quote(f"{label}{gone}{describe_location(side['place'])}", side["quote"])
     if len(sides) > _SIDES_SHOWN:
         say(text(f"{label}and {len(sides) - _SIDES_SHOWN} more", "dim"), indent=4)
 
 
-def _show(project: "Project", result: Mapping[str, Any]) -> None:
+def _show_revise_all(project: "Project", result: Mapping[str, Any]) -> None:
     if result.get("undone"):
         say(f"The mend is taken back, in {counted(len(result['chapters']), 'chapter')}.")
         return
@@ -146,20 +151,20 @@ def _show(project: "Project", result: Mapping[str, Any]) -> None:
     if result["applied"]:
         say(f"Mended {size}. `saga revise --all --undo` takes that back.", style="bold")
         show_impact(result)
-        show_coverage(project)
+        show_book_coverage(project)
         return
     for cause in result["causes"]:
         say(text(f"\n{cause['about']}", "bold"), text(f"  cause {cause['id']}", "dim"))
         _show_sides("taken as true, ", cause["true"])
     for change in result["changes"]:
-        show_pieces(named_place(change["location"]), change["pieces"])
+        show_word_diff(describe_location(change["location"]), change["pieces"])
     say()
     for left in result["left"]:
-        say(f"Left as it is: {named_place(left['place'])} ({left['finding']}). {left['why']}", style="yellow")
+        say(f"Left as it is: {describe_location(left['place'])} ({left['finding']}). {left['why']}", style="yellow")
     if result["changes"]:
         say(f"This would mend {size}. Nothing has changed yet: `saga revise --all --apply` applies it.", style="bold")
     elif not result["left"]:
         say("There is no open error to mend. `saga revise CH --finding ID` mends a warning.")
-        show_coverage(project)
+        show_book_coverage(project)
     if result["causes"]:
         say("If the other side of a cause is true, run this again with --swap ID. --skip ID leaves one alone.")

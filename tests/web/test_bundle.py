@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from core.web.bundling import FRONTEND, BundlingError, bundle, install
+from core.web.bundle import FRONTEND, BundleError, bundle, install
 
 pytestmark = pytest.mark.slow
 
@@ -18,6 +18,6 @@ def test_a_failed_bundle_says_why_and_leaves_the_last_good_one(tmp_path):
     assert b"cytoscape" in made["licences.txt"]
 
     (frontend / "src/main.tsx").write_text("import './nowhere';")
-    with pytest.raises(BundlingError, match="nowhere"):
+    with pytest.raises(BundleError, match="nowhere"):
         bundle(frontend, static)
     assert {file.name: file.read_bytes() for file in static.iterdir()} == made

@@ -1,4 +1,4 @@
-"""What routes are given: the folder, the open book, the runs, and an uploaded file."""
+"""FastAPI dependencies that give a route the folder, the open book, the runs or an uploaded file."""
 
 import re
 import tempfile
@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
+import fastapi
 from fastapi import Body, Depends, Query, Request
-from fastapi import Path as InPath
 
 from core.errors import InputError
 from core.operations.system_errors import explained
@@ -15,7 +15,7 @@ from core.project import Project, open_project
 from core.story.position import LAST_CHAPTER
 from core.web.run_processes import RunManager
 
-ChapterNumber = Annotated[int, InPath(ge=1, le=LAST_CHAPTER, examples=[1])]
+ChapterNumber = Annotated[int, fastapi.Path(ge=1, le=LAST_CHAPTER, examples=[1])]
 
 
 def _folder(request: Request) -> Iterator[Path]:
@@ -23,11 +23,11 @@ def _folder(request: Request) -> Iterator[Path]:
         yield request.app.state.root
 
 
-Folder = Annotated[Path, Depends(_folder, scope="function")]
+BookFolder = Annotated[Path, Depends(_folder, scope="function")]
 
 
-def _book(root: Folder) -> Iterator[Project]:
-    """Opened afresh for each request, as for each command, so that neither can hold a stale view of the other."""
+def _book(root: BookFolder) -> Iterator[Project]:
+    """Open the book afresh for each request, as for each command, so that neither holds a stale view of the other."""
     with open_project(root) as project:
         yield project
 
@@ -51,6 +51,6 @@ def _upload(
             raise InputError(str(error).replace(str(path), name)) from error
 
 
-Book = Annotated[Project, Depends(_book, scope="function")]
-RunsOfBook = Annotated[RunManager, Depends(_runs)]
-Upload = Annotated[Path, Depends(_upload, scope="function")]
+OpenBook = Annotated[Project, Depends(_book, scope="function")]
+BookRuns = Annotated[RunManager, Depends(_runs)]
+UploadedFile = Annotated[Path, Depends(_upload, scope="function")]

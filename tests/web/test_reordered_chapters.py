@@ -1,6 +1,6 @@
 """What is typed stays with its chapter when the book is reordered under the editor."""
 
-from tests.web.sample import imported, insert_a_chapter
+from tests.web.sample_book import imported, insert_a_chapter
 
 MINE = "Mine, and not saved."
 

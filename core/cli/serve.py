@@ -1,4 +1,4 @@
-"""The command that opens the web workspace."""
+"""`saga serve`: open the web workspace."""
 
 import os
 import sys
@@ -6,14 +6,14 @@ from typing import Annotated
 
 import typer
 
-from core.cli import options as o
+from core.cli import options
 from core.cli.output import say, show_json
 
 commands = typer.Typer()
 
 
-@commands.command()
-def serve(
+@commands.command("serve")
+def serve_command(
     context: typer.Context,
     port: Annotated[
         int | None, typer.Option(metavar="N", min=0, max=65_535, help="The port (the first free one from 8420).")
@@ -22,11 +22,11 @@ def serve(
         str, typer.Option(metavar="ADDRESS", help="Where to listen (127.0.0.1). Any but loopback needs a token.")
     ] = "127.0.0.1",
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the address.")] = False,
-    json: o.Json = False,
+    json: options.Json = False,
 ) -> None:
     """Open the web workspace for this folder, which may be empty."""
     from core.web.guard import is_loopback
-    from core.web.server import serve as listen
+    from core.web.server import serve
 
     def ready(url: str) -> None:
         if json:
@@ -39,10 +39,10 @@ def serve(
         elif _has_desktop() and not (no_browser or json):
             typer.launch(url)
 
-    listen(context.obj, host, port, ready)
+    serve(context.obj, host, port, ready)
 
 
 def _has_desktop() -> bool:
-    """Over SSH, a launcher would start a text browser in this terminal."""
+    """Tell whether a browser can be opened. Over SSH, a launcher would start a text browser in this terminal."""
     screen = sys.platform != "linux" or "DISPLAY" in os.environ or "WAYLAND_DISPLAY" in os.environ
     return screen and sys.stdout.isatty()

@@ -1,27 +1,27 @@
-"""Commands that find faults in the book, and deal with them."""
+"""`saga check`, `impact` and `dismiss`: list the book's findings, and mark those that are intended."""
 
 from typing import Annotated
 
 import typer
 
-from core.cli import options as o
+from core.cli import options
 from core.cli.findings import (
-    STYLES,
+    SEVERITY_STYLES,
+    show_book_coverage,
     show_coverage,
     show_findings,
     show_impact,
-    show_ways_out,
-    tell_coverage,
-    tell_if_unsynced,
+    show_next_steps,
+    warn_if_unsynced,
 )
 from core.cli.output import counted, say, show_json
-from core.cli.progress import confirmer, running, sweep_consent
+from core.cli.progress import confirm_estimate, interruptible_run, sweep_consent
 
 commands = typer.Typer()
 
 
-@commands.command()
-def check(
+@commands.command("check")
+def check_command(
     context: typer.Context,
     chapter: Annotated[int | None, typer.Argument(metavar="[CH]", help="One chapter (all).")] = None,
     deep: Annotated[bool, typer.Option("--deep", help="Have a model read each chapter against all before it.")] = False,
@@ -29,79 +29,86 @@ def check(
         bool, typer.Option("--thorough", help="As --deep, and leave nothing unread where the book outgrows the window.")
     ] = False,
     brief: Annotated[bool, typer.Option("--brief", help="Show only errors and warnings.")] = False,
-    model: o.Model = None,
-    max_tokens: o.MaxTokens = None,
-    max_cost: o.MaxCost = None,
-    yes: o.Yes = False,
-    json: o.Json = False,
+    model: options.Model = None,
+    max_tokens: options.MaxTokens = None,
+    max_cost: options.MaxCost = None,
+    yes: options.Yes = False,
+    json: options.Json = False,
 ) -> None:
     """List what is wrong in the book. Without --deep, no model is called."""
-    from core.operations.check import check as run_checks
+    from core.operations.check import check
     from core.operations.coverage import coverage
 
-    with o.book(context, o.flags(context.params)) as project:
+    with options.open_book(context, options.setting_overrides(context.params)) as project:
         if deep or thorough:
-            with running(show_prose=False, carry_on="The same command") as progress:
+            with interruptible_run(show_prose=False, resume_command="The same command") as progress:
                 from core.operations.deep_check import deep_check
 
                 deep_check(
-                    project, progress, chapter, thorough=thorough, confirm=confirmer(yes), consent=sweep_consent(yes)
+                    project,
+                    progress,
+                    chapter,
+                    thorough=thorough,
+                    confirm=confirm_estimate(yes),
+                    consent=sweep_consent(yes),
                 )
-        findings, read = run_checks(project, chapter), coverage(project, chapter)
-        tell_if_unsynced(project)
+        findings, read = check(project, chapter), coverage(project, chapter)
+        warn_if_unsynced(project)
     shown = [finding.report() for finding in findings if not brief or finding.severity != "info"]
     if json:
         show_json(shown)
     else:
         show_findings(shown)
-        errors, warnings, notes = (sum(found.severity == severity for found in findings) for severity in STYLES)
+        errors, warnings, notes = (
+            sum(found.severity == severity for found in findings) for severity in SEVERITY_STYLES
+        )
         say(f"{counted(errors, 'error')}, {counted(warnings, 'warning')}, {counted(notes, 'note')}.", style="bold")
-        show_ways_out([finding.report() for finding in findings])
-    tell_coverage(read, stderr=json)
+        show_next_steps([finding.report() for finding in findings])
+    show_coverage(read, stderr=json)
     raise typer.Exit(int(any(finding.severity == "error" for finding in findings)))
 
 
-@commands.command()
-def impact(
+@commands.command("impact")
+def impact_command(
     context: typer.Context,
-    chapter: o.ChapterNumber,
+    chapter: options.ChapterNumber,
     deep: Annotated[bool, typer.Option("--deep", help="First have a model run the sweep that is owed.")] = False,
-    model: o.Model = None,
-    max_tokens: o.MaxTokens = None,
-    max_cost: o.MaxCost = None,
-    yes: o.Yes = False,
-    json: o.Json = False,
+    model: options.Model = None,
+    max_tokens: options.MaxTokens = None,
+    max_cost: options.MaxCost = None,
+    yes: options.Yes = False,
+    json: options.Json = False,
 ) -> None:
     """List the paragraphs that a chapter's changes put in conflict."""
-    from core.operations.check import impact as find
+    from core.operations.check import impact
 
-    with o.book(context, o.flags(context.params)) as project:
+    with options.open_book(context, options.setting_overrides(context.params)) as project:
         project.chapters.version(project.chapters.by_number(chapter))
         if deep:
-            with running(show_prose=False, carry_on="The same command") as progress:
+            with interruptible_run(show_prose=False, resume_command="The same command") as progress:
                 from core.sync.check_edits import check_pending_edits
 
                 check_pending_edits(project, progress, sweep_consent(yes))
-        result = find(project, chapter).report()
-        tell_if_unsynced(project)
+        result = impact(project, chapter).report()
+        warn_if_unsynced(project)
         if json:
             show_json(result["impact"] + result["findings"] * deep)
         else:
             show_impact(result)
-        show_coverage(project, stderr=json)
+        show_book_coverage(project, stderr=json)
 
 
-@commands.command()
-def dismiss(
+@commands.command("dismiss")
+def dismiss_command(
     context: typer.Context,
     ids: Annotated[list[str], typer.Argument(metavar="ID...", help="Of a finding or a cause, from `saga check`.")],
-    json: o.Json = False,
+    json: options.Json = False,
 ) -> None:
-    """Mark findings as intended, for good."""
-    from core.operations.check import dismiss as mark
+    """Mark findings as intended, so that they are not shown again."""
+    from core.operations.check import dismiss
 
-    with o.book(context) as project:
-        marked = mark(project, ids)
+    with options.open_book(context) as project:
+        marked = dismiss(project, ids)
     if json:
         show_json([finding.report() for finding in marked])
     elif marked:

@@ -1,14 +1,13 @@
-"""`saga rename`."""
+"""`saga rename`: preview, make or undo a change of name."""
 
-import sys
 from collections import Counter
 from typing import Annotated, Any
 
 import typer
 
-from core.cli import options as o
+from core.cli import options
 from core.cli.output import counted, say, show_json, show_table, text
-from core.cli.progress import TerminalProgress
+from core.cli.progress import TerminalProgress, can_ask
 from core.errors import InputError
 
 commands = typer.Typer()
@@ -17,8 +16,8 @@ _EXAMPLES = 3
 _MOST_UNCLEAR = 200
 
 
-@commands.command()
-def rename(
+@commands.command("rename")
+def rename_command(
     context: typer.Context,
     old: Annotated[str | None, typer.Argument(metavar="[OLD]", help="A person, place or thing.")] = None,
     new: Annotated[str | None, typer.Argument(metavar="[NEW]", help="Its new name.")] = None,
@@ -27,27 +26,27 @@ def rename(
     ] = None,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Make the change. Without it, there is a preview.")] = False,
     undo: Annotated[bool, typer.Option("--undo", help="Take back the latest rename.")] = False,
-    json: o.Json = False,
+    json: options.Json = False,
 ) -> None:
     """Change a name in the prose, story files, lore and canon together."""
-    from core.operations import rename as operation
+    from core.operations import rename
 
     if bool(old and new) == undo or (undo and old):
         raise InputError('Give both names, as in `saga rename "Tom Hale" "Ben Hale"`, or --undo alone.')
-    progress = TerminalProgress(show_prose=False)
-    with o.book(context) as project:
+    progress = TerminalProgress()
+    with options.open_book(context) as project:
         if not (old and new):
-            report = operation.undo_rename(project, progress)
+            report = rename.undo_rename(project, progress)
             show_json(report) if json else say(f"{report['new']} is {report['old']} again.")
             return
-        report = operation.rename(project, progress, old, new, include=include or (), apply=yes)
+        report = rename.rename(project, progress, old, new, include=include or (), apply=yes)
         if json:
             show_json(report)
             return
         _show(report)
-        asks = not yes and sys.stdin and sys.stdin.isatty() and sys.stderr.isatty()
+        asks = not yes and can_ask()
         if asks and typer.confirm("Rename?", err=True):
-            report = operation.rename(project, progress, old, new, include=include or (), apply=True)
+            report = rename.rename(project, progress, old, new, include=include or (), apply=True)
     if report["applied"]:
         say(f"{old} is now {new}. `saga rename --undo` takes that back.", style="bold")
     else:

@@ -1,11 +1,11 @@
-"""The command that takes the book out of SAGA."""
+"""`saga export`: write the book or its story bible to a file."""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from core.cli import options as o
+from core.cli import options
 from core.cli.output import counted, say, show_json
 from core.cli.progress import TerminalProgress
 
@@ -20,8 +20,8 @@ def export(
     through: Annotated[int | None, typer.Option(metavar="CH", help="Stop at the end of this chapter.")] = None,
     cover: Annotated[Path | None, typer.Option(metavar="IMAGE", help="A JPEG or PNG for an EPUB's cover.")] = None,
     author: Annotated[str | None, typer.Option(metavar="NAME", help="The name on the title page.")] = None,
-    force: Annotated[bool, typer.Option("--force", help="Replace FILE, whatever it holds.")] = False,
-    json: o.Json = False,
+    force: options.Force = False,
+    json: options.Json = False,
 ) -> None:
     """Write the book as Markdown, text, EPUB or a Word manuscript."""
     from core.formats.exporting.cover import MAX_COVER_BYTES
@@ -30,8 +30,8 @@ def export(
     from core.story.language import length_unit
 
     picture = read_user_bytes(cover, MAX_COVER_BYTES) if cover else None
-    with o.book(context) as project:
-        progress = TerminalProgress(show_prose=False)
+    with options.open_book(context) as project:
+        progress = TerminalProgress()
         report = export_to(
             project, progress, file, bible=bible, through=through, cover=picture, author=author, force=force
         )

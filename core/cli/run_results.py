@@ -1,11 +1,11 @@
-"""How a run ends in the terminal."""
+"""Print the result of a run that planned, wrote, revised or rewrote."""
 
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 import typer
 
-from core.cli.findings import show_coverage, show_impact
+from core.cli.findings import show_book_coverage, show_impact
 from core.cli.output import counted, say, show_json
 from core.errors import StoppedError
 
@@ -14,9 +14,10 @@ if TYPE_CHECKING:
     from core.project import Project
 
 
-def report(
+def show_run_result(
     project: "Project", outcome: "Outcome", json: bool, if_nothing: str = "", *, may_pause: bool = False
 ) -> None:
+    """Print what the run did, or `if_nothing`. With `may_pause`, a paused book exits with code 3."""
     from core.operations.status import status
 
     book, result, change = status(project), outcome.report(), outcome.revision or outcome.rewritten
@@ -26,9 +27,9 @@ def report(
     elif change and outcome.overtaken:
         say(f"You changed chapter {change.chapter} meanwhile, so your text stays. `saga versions` lists the model's.")
     elif outcome.revision:
-        say(_revised(outcome.revision))
+        say(_revision_message(outcome.revision))
     elif outcome.rewritten:
-        say(_rewritten(outcome.rewritten))
+        say(_rewrite_message(outcome.rewritten))
     elif outcome.written:
         done = sum(chapter["status"] == "accepted" for chapter in book["chapters"])
         say(
@@ -41,13 +42,14 @@ def report(
     if not json and (is_changed or outcome.swept or result["story_changes"]):
         show_impact(result)
     if not json and (outcome.written or is_changed or outcome.swept):
-        show_coverage(project)
+        show_book_coverage(project)
     if paused:
         say(paused_message(paused), style="bold cyan", stderr=True)
         raise typer.Exit(StoppedError.exit_code)
 
 
 def paused_message(paused: Mapping[str, Any]) -> str:
+    """Say where the run is paused, and what to read before resuming."""
     to_read = {
         "outline": "story/outline.yaml",
         "plan": f"its scenes in {paused['file']}",
@@ -56,7 +58,7 @@ def paused_message(paused: Mapping[str, Any]) -> str:
     return f"Paused before chapter {paused['chapter']}. Read and edit {to_read}, then run `saga resume`."
 
 
-def _revised(done: "Revision") -> str:
+def _revision_message(done: "Revision") -> str:
     chapter, left = done.chapter, counted(done.errors, "error")
     if done.errors and not done.errors_before:
         return f"That is a fault of the plan, so chapter {chapter} is unchanged. `saga revise --plan` mends it."
@@ -70,7 +72,7 @@ def _revised(done: "Revision") -> str:
     )
 
 
-def _rewritten(done: "Rewritten") -> str:
+def _rewrite_message(done: "Rewritten") -> str:
     chapter, new = done.chapter, [version for version in dict.fromkeys(done.takes) if version != done.was]
     if not new:
         return f"The model gave the same text back, so chapter {chapter} is unchanged. Try it with a --note."

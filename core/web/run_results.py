@@ -1,4 +1,4 @@
-"""How each kind of run ends: its message, and the other fields of `Run` that it fills."""
+"""Turn what an operation returns into a `RunResult`, with its message for the author."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -7,12 +7,12 @@ from core.operations.check import Impact
 from core.operations.coverage import Coverage
 from core.operations.run_goal import Outcome
 from core.operations.sync import SyncResult
-from core.web import shapes
+from core.web import schemas
 from core.web.run_state import RunResult
 
 
-def of_outcome(outcome: Outcome, if_nothing: str = "") -> RunResult:
-    """Of planning, writing, rewriting and revising."""
+def from_outcome(outcome: Outcome, if_nothing: str = "") -> RunResult:
+    """Describe a run that planned, wrote, rewrote or revised. `if_nothing` is the message if it did nothing."""
     result = RunResult(**outcome.impact.report())
     if change := outcome.revision or outcome.rewritten:
         made = outcome.rewritten.takes if outcome.rewritten else [change.version]
@@ -31,14 +31,21 @@ def of_outcome(outcome: Outcome, if_nothing: str = "") -> RunResult:
     elif written:
         message = f"Chapter {written[0]} is written."
     else:
-        message = "The plan is ready." if outcome.planned else _swept(outcome.impact) if outcome.swept else if_nothing
+        message = (
+            "The plan is ready."
+            if outcome.planned
+            else _impact_message(outcome.impact)
+            if outcome.swept
+            else if_nothing
+        )
     result.message = message
     return result
 
 
-def of_sync(synced: SyncResult) -> RunResult:
+def from_sync(synced: SyncResult) -> RunResult:
+    """Describe a sync, with what the edits contradict."""
     if synced.swept:
-        message = _swept(synced.impact)
+        message = _impact_message(synced.impact)
     elif synced.impact.sweep_owed:
         message = "The sweep was not run, and is still owed."
     else:
@@ -46,23 +53,26 @@ def of_sync(synced: SyncResult) -> RunResult:
     return RunResult(**synced.impact.report(), message=message)
 
 
-def of_reading(read: Sequence[int], covered: Coverage) -> RunResult:
+def from_deep_check(read: Sequence[int], covered: Coverage) -> RunResult:
+    """Describe a continuity check that read these chapters."""
     done = f"The model read {_counted(len(read), 'chapter')}." if read else "Nothing new was read."
     return RunResult(message=f"{done} {covered}")
 
 
-def of_proposal(report: Mapping[str, Any]) -> RunResult:
+def from_proposed_mend(report: Mapping[str, Any]) -> RunResult:
+    """Describe a proposed fix for the whole book, which is not applied yet."""
     size = _counted(len(report["changes"]), "paragraph")
     message = f"A mend of {size} is proposed." if report["changes"] else "No paragraph could be mended."
-    return RunResult(message=f"{message} Nothing has changed.", mend=shapes.ProposedMend.model_validate(report))
+    return RunResult(message=f"{message} Nothing has changed.", mend=schemas.ProposedMend.model_validate(report))
 
 
-def of_mend(report: Mapping[str, Any]) -> RunResult:
-    impact = {key: report[key] for key in shapes.Impact.model_fields}
+def from_applied_mend(report: Mapping[str, Any]) -> RunResult:
+    """Describe an applied fix, with what it contradicts in turn."""
+    impact = {key: report[key] for key in schemas.ImpactResponse.model_fields}
     return RunResult(**impact, message=f"Mended {_counted(len(report['changes']), 'paragraph')}.")
 
 
-def _swept(impact: Impact) -> str:
+def _impact_message(impact: Impact) -> str:
     if conflicts := len(impact.later) + len(impact.own):
         return f"The sweep found {_counted(conflicts, 'conflict')}."
     if impact.story_changes:

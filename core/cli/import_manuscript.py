@@ -1,19 +1,19 @@
-"""`saga import`."""
+"""`saga import`: make a book from an existing manuscript."""
 
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from core.cli import options as o
+from core.cli import options
 from core.cli.output import counted, say, show_json, show_table, text
-from core.cli.progress import confirmer, running
+from core.cli.progress import confirm_estimate, interruptible_run
 
 commands = typer.Typer()
 
 
 @commands.command("import")
-def import_manuscript(
+def import_command(
     context: typer.Context,
     source: Annotated[
         Path, typer.Argument(metavar="FILE", help="Text, Markdown, DOCX, EPUB, or a folder of chapters.")
@@ -23,30 +23,30 @@ def import_manuscript(
     encoding: Annotated[
         str | None, typer.Option(metavar="NAME", help="Of text that is not Unicode, such as windows-1250 or shift_jis.")
     ] = None,
-    title: o.Title = None,
-    language: o.Language = None,
-    model: o.Model = None,
-    max_tokens: o.MaxTokens = None,
-    max_cost: o.MaxCost = None,
-    yes: o.Yes = False,
-    json: o.Json = False,
+    title: options.Title = None,
+    language: options.Language = None,
+    model: options.Model = None,
+    max_tokens: options.MaxTokens = None,
+    max_cost: options.MaxCost = None,
+    yes: options.Yes = False,
+    json: options.Json = False,
 ) -> None:
-    """Make a book here of a manuscript that you already have."""
-    from core.operations import import_manuscript as importing
+    """Start a book in this folder from a manuscript that you already have."""
+    from core.operations import import_manuscript
 
-    flags = o.flags(context.params)
+    flags = options.setting_overrides(context.params)
     report = (
-        importing.preview(source, encoding)
+        import_manuscript.preview(source, encoding)
         if dry_run
-        else importing.import_manuscript(context.obj, source, flags, title, language, encoding)
+        else import_manuscript.import_manuscript(context.obj, source, flags, title, language, encoding)
     )
     if not json:
         _show(report, dry_run)
     if not (dry_run or no_model):
-        with running(show_prose=False) as progress, o.book(context, flags) as project:
+        with interruptible_run(show_prose=False) as progress, options.open_book(context, flags) as project:
             from core.operations.write import plan
 
-            plan(project, progress, confirmer(yes))
+            plan(project, progress, confirm_estimate(yes))
     if json:
         show_json(report)
     elif not dry_run:

@@ -1,4 +1,4 @@
-"""The shapes that several routes, or a route and a run, have in common."""
+"""The request and response bodies that several routes, or a route and a run, have in common."""
 
 from typing import Annotated, Literal
 
@@ -8,29 +8,33 @@ from core.story.findings import Severity
 from core.story.position import LAST_CHAPTER
 
 Number = Annotated[int, Field(ge=1, le=LAST_CHAPTER)]
-"""Of a chapter, scene, paragraph or version."""
+"""The number of a chapter, scene, paragraph or version."""
 Id = Annotated[str, Field(min_length=1, max_length=200)]
 Ids = Annotated[list[Id], Field(min_length=1)]
 
 
-class Asked(BaseModel):
+class RequestBody(BaseModel):
     """The body of a request. A misspelt key is refused, and not ignored."""
 
     model_config = ConfigDict(extra="forbid")
 
 
-class Shown(BaseModel):
+class ResponseBody(BaseModel):
     """The body of a response, which always has every key."""
 
     model_config = ConfigDict(json_schema_serialization_defaults_required=True, from_attributes=True)
 
 
-class Problem(Shown):
+class ErrorResponse(ResponseBody):
+    """The body of any refusal. `detail` gives the cause and the fix."""
+
     detail: str
 
 
-class Finding(Shown):
-    """`evidence` starts with the quote at `location`. Any others are what it disagrees with.
+class FindingResponse(ResponseBody):
+    """A problem that a check found in the book.
+
+    `evidence` starts with the quote at `location`. Any others are what it disagrees with.
 
     `against` says where the second quote is, or was if an edit has `taken_out` its words. A model's findings that come
     of one thing share a `cause`, and `about` says what it is.
@@ -48,67 +52,76 @@ class Finding(Shown):
     taken_out: bool
 
 
-class Impact(Shown):
+class ImpactResponse(ResponseBody):
     """What a change put in conflict: `impact` in paragraphs that it left alone, and `findings` in the new text.
 
     `stale_plan` has the parts of the plan that it overtook. With `sweep_owed`, a model has still to look.
     """
 
-    impact: list[Finding] = []
-    findings: list[Finding] = []
-    stale_plan: list[Finding] = []
+    impact: list[FindingResponse] = []
+    findings: list[FindingResponse] = []
+    stale_plan: list[FindingResponse] = []
     story_changes: list[str] = []
     sweep_owed: bool = False
 
 
-class Piece(Shown):
+class DiffPiece(ResponseBody):
+    """A stretch of words in a diff: kept, removed or added."""
+
     kind: Literal["same", "removed", "added"]
     text: str
 
 
-class Side(Shown):
-    """`place` has the form of a finding's `against`."""
+class CauseSide(ResponseBody):
+    """A quote on one side of a contradiction. `place` has the form of a finding's `against`."""
 
     place: str
     quote: str
 
 
-class Cause(Shown):
+class CauseResponse(ResponseBody):
     """Errors that come of one thing. A mend keeps what is `true`, and rewrites what is `wrong`."""
 
     id: str
     about: str
     swapped: bool
-    true: list[Side]
-    wrong: list[Side]
+    true: list[CauseSide]
+    wrong: list[CauseSide]
     findings: list[str]
 
 
-class MendedParagraph(Shown):
+class MendedParagraph(ResponseBody):
+    """A paragraph before and after a proposed fix, with the ids of the findings that it answers."""
+
     location: str
     old: str
     new: str
-    pieces: list[Piece]
+    pieces: list[DiffPiece]
     findings: list[str]
 
 
-class Unmended(Shown):
+class UnmendedFinding(ResponseBody):
+    """An error that a proposed fix would leave, and why."""
+
     finding: str
     place: str
     why: str
 
 
-class ProposedMend(Shown):
-    """An `apply_mend` run with this `id` makes just these `changes`. `left` has the errors that would remain."""
+class ProposedMend(ResponseBody):
+    """A fix for the whole book that awaits approval.
+
+    An `apply_mend` run with this `id` makes just these `changes`. `left` has the errors that would remain.
+    """
 
     id: str
-    causes: list[Cause]
+    causes: list[CauseResponse]
     changes: list[MendedParagraph]
-    left: list[Unmended]
+    left: list[UnmendedFinding]
 
 
-class Edit(Asked):
-    """`checksum` is that of the text which this one was made from."""
+class TextEdit(RequestBody):
+    """New text for a file. `checksum` is that of the text which this one was made from."""
 
     text: str
     checksum: str

@@ -1,0 +1,161 @@
+"""`saga new`, `plan`, `write` and `resume`: start a book, and have the model write it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import typer
+
+from core.cli import options
+from core.cli.output import counted, say, show_json
+from core.cli.progress import confirm_estimate, interruptible_run, sweep_consent
+from core.cli.run_results import show_run_result
+
+if TYPE_CHECKING:
+    from core.operations.new import Brief
+    from core.progress import Progress
+    from core.project import Project
+
+commands = typer.Typer()
+
+
+@commands.command()
+def new(
+    context: typer.Context,
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A folder for the book.")],
+    premise: options.Premise = None,
+    title: options.Title = None,
+    chapters: options.Chapters = None,
+    scenes: options.Scenes = None,
+    words: options.Words = None,
+    length: options.Length = None,
+    language: options.Language = None,
+    notes: options.Notes = None,
+    model: options.Model = None,
+    json: options.Json = False,
+) -> None:
+    """Start a book, without calling a model."""
+    from core.operations.new import new_book
+    from core.story.language import length_unit
+
+    root = context.obj / folder
+    story = new_book(root, _brief(context.params), options.setting_overrides(context.params))
+    total = sum(sum(chapter.scene_lengths) for chapter in story.chapters)
+    if json:
+        show_json({"path": str(root.resolve()), "chapters": len(story.chapters), "target_length": total})
+        return
+    size = f"{counted(len(story.chapters), 'chapter')}, {total:,} {length_unit(story.bible.language)}"
+    say(f"Started a book in {root.resolve()}: {size}.")
+    if notes:
+        outlined = sum(bool(chapter.synopsis or chapter.title) for chapter in story.chapters)
+        say(f"Taken word for word: {counted(len(story.cast), 'character')} and {counted(outlined, 'chapter')}.")
+    say("In that folder, `saga plan` fills in story/ for you to edit, and `saga write` writes the chapters.")
+
+
+@commands.command()
+def plan(
+    context: typer.Context,
+    premise: options.Premise = None,
+    title: options.Title = None,
+    chapters: options.Chapters = None,
+    scenes: options.Scenes = None,
+    words: options.Words = None,
+    length: options.Length = None,
+    language: options.Language = None,
+    notes: options.Notes = None,
+    model: options.Model = None,
+    max_tokens: options.MaxTokens = None,
+    max_cost: options.MaxCost = None,
+    yes: options.Yes = False,
+    json: options.Json = False,
+) -> None:
+    """Fill in the bible, cast and outline, and stop before any prose."""
+    with interruptible_run(show_prose=False) as progress, _open_or_start_book(context, progress) as project:
+        from core.operations import write
+
+        outcome = write.plan(project, progress, confirm_estimate(yes))
+        done = "The plan is ready." if outcome.planned else "Nothing in story/ is blank, so nothing was planned."
+        show_run_result(project, outcome, json, f"{done} Edit the files in story/ as you like, then run `saga write`.")
+
+
+@commands.command("write")
+def write_command(
+    context: typer.Context,
+    count: Annotated[int | None, typer.Option(metavar="N", min=1, help="Stop after N chapters.")] = None,
+    pause_at: Annotated[
+        Literal["outline", "plan", "chapter"] | None,
+        typer.Option(
+            metavar="outline|plan|chapter",
+            help="Wait for you: at the book's outline, at each chapter's scene plan, or after each chapter.",
+        ),
+    ] = None,
+    premise: options.Premise = None,
+    title: options.Title = None,
+    chapters: options.Chapters = None,
+    scenes: options.Scenes = None,
+    words: options.Words = None,
+    length: options.Length = None,
+    language: options.Language = None,
+    notes: options.Notes = None,
+    model: options.Model = None,
+    max_tokens: options.MaxTokens = None,
+    max_cost: options.MaxCost = None,
+    length_tolerance: options.Tolerance = None,
+    yes: options.Yes = False,
+    json: options.Json = False,
+) -> None:
+    """Write to the end of the book. With --premise, start one here first."""
+    with interruptible_run(show_prose=not json) as progress, _open_or_start_book(context, progress) as project:
+        from core.operations import write
+
+        outcome = write.write(project, progress, count, confirm_estimate(yes), pause_at, sweep_consent(yes))
+        nothing = "Every chapter is written already. To go on, give a larger number with --chapters."
+        show_run_result(project, outcome, json, nothing, may_pause=True)
+
+
+@commands.command()
+def resume(
+    context: typer.Context,
+    model: options.Model = None,
+    max_tokens: options.MaxTokens = None,
+    max_cost: options.MaxCost = None,
+    length_tolerance: options.Tolerance = None,
+    yes: options.Yes = False,
+    json: options.Json = False,
+) -> None:
+    """Finish the run that was stopped, or go on from a pause."""
+    with (
+        interruptible_run(show_prose=not json) as progress,
+        options.open_book(context, options.setting_overrides(context.params)) as project,
+    ):
+        from core.operations import write
+
+        outcome = write.resume(project, progress, confirm_estimate(yes), sweep_consent(yes))
+        advice = " `saga write` goes on with the book." if project.chapters.next_unwritten() else ""
+        nothing = f"There is nothing to resume.{advice}"
+        show_run_result(project, outcome, json, "The plan is ready." if outcome.planned else nothing, may_pause=True)
+
+
+def _brief(given: dict[str, Any]) -> "Brief":
+    from core.operations.new import Brief
+    from core.story.book_size import BookSize
+
+    shape = BookSize(given["chapters"], given["scenes"], given["words"], given["length"])
+    return Brief(given["premise"], given["title"], given["language"], given["notes"] and Path(given["notes"]), shape)
+
+
+@contextmanager
+def _open_or_start_book(context: typer.Context, progress: "Progress") -> Iterator["Project"]:
+    """Open the book, first starting it if the options describe one. `--chapters` alone resizes it."""
+    from core.operations.directions import resize
+    from core.operations.new import new_book
+
+    brief, flags = _brief(context.params), options.setting_overrides(context.params)
+    resizes = list(brief.given) == ["chapters"]
+    if brief.given and not resizes:
+        new_book(context.obj, brief, flags, again_ok=True)
+    with options.open_book(context, flags) as project:
+        if resizes:
+            resize(project, progress, brief.given["chapters"])
+        yield project
