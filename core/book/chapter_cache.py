@@ -1,4 +1,4 @@
-"""What each prompt needs of every earlier chapter, kept in memory so that a long book is read from the index once."""
+"""Caches in memory what every prompt needs of each earlier chapter, so that a long book's index is read once."""
 
 import threading
 from typing import NamedTuple
@@ -21,12 +21,16 @@ _CHANGED = (
 
 
 class CachedChapter(NamedTuple):
+    """An accepted chapter's checksum, summary and moves of plot threads."""
+
     scenes_checksum: str
     summary: ContentRef | None
     moves: tuple[ThreadMove, ...]
 
 
 class ChapterCache:
+    """Holds a `CachedChapter` for each accepted chapter, and reloads only those that changed."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
         self._lock = threading.Lock()
@@ -34,7 +38,7 @@ class ChapterCache:
         self._by_number: dict[int, CachedChapter] = {}
 
     def current(self) -> dict[int, CachedChapter]:
-        """Of the accepted chapters, by number and in order. It is the same dict for as long as nothing changes."""
+        """Return the accepted chapters by number, in order. It is the same dict for as long as nothing changes."""
         with self._lock, self._database.reading() as connection:
             # Read first: a change between the reads then costs another look, and is never missed.
             if (revision := get_meta(connection, REVISION) or 0) != self._revision:

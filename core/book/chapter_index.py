@@ -1,4 +1,4 @@
-"""How journal entries change the tables of chapters and versions, and which file each chapter belongs in.
+"""Applies journal entries to the tables of chapters and versions, and says which file each chapter belongs in.
 
 A version is known by its draft. If two copies of a book gave one number to two drafts, the later takes the next free
 number.
@@ -42,16 +42,20 @@ _ANY_LATER = select(chapters.c.id).where(chapters.c.number > bindparam("n"), cha
 
 
 def chapter_path(number: int) -> str:
+    """Return the path of a chapter's working file, relative to the book."""
     return f"chapters/chapter_{number:03}.md"
 
 
 class ChapterIndex:
+    """The journal handlers for chapters. Each `on_KIND` applies one kind of entry."""
+
     def __init__(self, content: ContentManager, journal: Journal, working_files: WorkingFiles) -> None:
         self._content = content
         self._journal = journal
         self._working_files = working_files
 
     def on_story(self, connection: Connection, entry: Entry) -> None:
+        """Make the table of chapters match a new outline, and move the files of chapters that were renumbered."""
         if not (ref := entry["refs"].get("act_outlines")):
             return
         before = {row.id: dict(zip(_COLUMNS, row, strict=True)) for row in connection.execute(select(chapters))}
@@ -69,13 +73,14 @@ class ChapterIndex:
         connection.execute(insert(chapters), list(after.values()))
         set_meta(connection, _REMOVED, [row for row in known.values() if row["version"] and row["id"] not in after])
         for _, number, _ in left:
-            self._working_files.expect(connection, chapter_path(number), None)
+            self._working_files.set_expected(connection, chapter_path(number), None)
         for chapter_id, number, version in entered:
-            self._working_files.expect(
+            self._working_files.set_expected(
                 connection, chapter_path(number), _version(connection, chapter_id, version).refs["draft_ref"]
             )
 
     def on_version(self, connection: Connection, entry: Entry) -> None:
+        """Add a version, or update the one that has the same draft."""
         record = {name: entry[name] for name in Version.model_fields if name in entry}
         key, draft = entry["chapter_id"], entry["refs"]["draft_ref"]
         numbers = _numbers(connection, key)
@@ -86,6 +91,7 @@ class ChapterIndex:
             connection.execute(insert(chapter_versions), row)
 
     def on_accepted(self, connection: Connection, entry: Entry) -> None:
+        """Make a version the chapter's current one, and note that its file is to be written."""
         key = entry["chapter_id"]
         number = _numbers(connection, key)[entry["draft"]["path"]]
         changes: dict[str, Any] = {"version": number, "stale": _version(connection, key, number).stale}
@@ -96,11 +102,11 @@ class ChapterIndex:
         if row.version != number:
             if row.version or connection.scalar(_ANY_LATER, {"n": row.number}):
                 changes["former"] = {"version": row.version}
-            self._working_files.expect(connection, chapter_path(row.number), entry["draft"])
+            self._working_files.set_expected(connection, chapter_path(row.number), entry["draft"])
         connection.execute(_SET_CHAPTER, {"key": key, **changes, "revision": _count_change(connection)})
 
     def on_accepted_again(self, connection: Connection, entry: Entry) -> None:
-        """Its writer chose no text, so it does not displace one that another copy of the book chose meanwhile."""
+        """Accept a version that was current already, unless another copy of the book has chosen another meanwhile."""
         key = entry["chapter_id"]
         if not (row := connection.execute(_GET_CHAPTER, {"key": key}).first()):
             _accept_removed(connection, entry, {})
@@ -110,13 +116,15 @@ class ChapterIndex:
             connection.execute(_SET_CHAPTER, {"key": key, "attempt": row.attempt + entry["ends_attempt"]})
 
     def on_synced(self, connection: Connection, entry: Entry) -> None:
-        self._working_files.adopt(connection, entry["found"])
+        """Note which of the author's files a sync stored, and where moved chapters were before."""
+        self._working_files.mark_as_stored(connection, entry["found"])
         for chapter_id, version, *draft in entry["moved"]:  # Format 1 did not name the draft.
             number = _numbers(connection, chapter_id)[draft[0]] if draft else version
             former = {"version": number, "outline": entry["outline"]}
             connection.execute(_SET_CHAPTER, {"key": chapter_id, "former": former})
 
     def on_locked(self, connection: Connection, entry: Entry) -> None:
+        """Lock or unlock chapters, including those that are out of the outline."""
         connection.execute(
             update(chapters).where(chapters.c.id.in_(entry["chapter_ids"])).values(locked=entry["locked"])
         )
@@ -126,7 +134,7 @@ class ChapterIndex:
 
 
 def _accept_removed(connection: Connection, entry: Entry, changes: dict[str, Any]) -> None:
-    """Another copy's outline lacks the chapter. It has this version when its id comes back."""
+    """Accept a version of a chapter that another copy took out of the outline. It applies if the id comes back."""
     removed = {row["id"]: row for row in get_meta(connection, _REMOVED) or ()}
     row = removed.get(entry["chapter_id"], _UNWRITTEN | {"id": entry["chapter_id"]})
     removed[entry["chapter_id"]] = row | changes | {"attempt": row["attempt"] + entry["ends_attempt"]}
@@ -134,7 +142,7 @@ def _accept_removed(connection: Connection, entry: Entry, changes: dict[str, Any
 
 
 def on_renamed(connection: Connection, entry: Entry) -> None:
-    """An entry without a ref takes back the rename whose ref it `undoes`, or else the latest."""
+    """Add a rename to those that can be undone. An entry without a ref removes the one it `undoes`, or the latest."""
     refs = get_meta(connection, RENAMES) or []
     standing = [ref for ref in refs if ref != entry["undoes"]] if "undoes" in entry else refs[:-1]
     set_meta(connection, RENAMES, [*refs, entry["ref"]] if entry["ref"] else standing)

@@ -1,4 +1,4 @@
-"""The index of chapters: their order, their versions, and which version of each is accepted."""
+"""Looks up a book's chapters and their versions, and records new ones."""
 
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, fields
@@ -26,7 +26,10 @@ __all__ = ["ChapterSlot", "Chapters", "Version", "refs_before"]
 
 @dataclass(frozen=True)
 class ChapterSlot:
-    """A chapter of the outline, written or not."""
+    """A chapter's place in the outline, written or not.
+
+    `id` never changes, while `number` follows the order. `version` is the accepted one, or None if it is unwritten.
+    """
 
     id: int
     number: int
@@ -38,6 +41,7 @@ class ChapterSlot:
 
     @property
     def attempt_name(self) -> str:
+        """The name of the current or next attempt, which its checkpoints and replies are filed under."""
         return f"{chapter_identifier(self.id)}_attempt_{self.attempt}"
 
     @property
@@ -68,6 +72,8 @@ _LAST_BEFORE = (
 
 
 class Chapters:
+    """Reads the index of chapters, and changes it through the journal."""
+
     def __init__(
         self, database: Database, content: ContentManager, journal: Journal, working_files: WorkingFiles
     ) -> None:
@@ -80,6 +86,7 @@ class Chapters:
         self.index = ChapterIndex(content, journal, working_files)
 
     def slots(self) -> list[ChapterSlot]:
+        """List every chapter of the outline, in order."""
         return self._slots()
 
     def find(self, chapter_id: int) -> ChapterSlot | None:
@@ -87,11 +94,13 @@ class Chapters:
         return next((ChapterSlot(*row) for row in self._database.rows(_SLOT, id=chapter_id)), None)
 
     def by_id(self, chapter_id: int) -> ChapterSlot:
+        """Find a chapter by its id. Raises StoppedError if it has left the outline."""
         if not (found := self.find(chapter_id)):
             raise StoppedError("The chapter that was being worked on has been taken out of story/outline.yaml.")
         return found
 
     def by_number(self, number: int) -> ChapterSlot:
+        """Find a chapter by its number. Raises InputError if there is none."""
         found = self._slots(chapters.c.number == number) if 0 < number < 2**31 else []
         if not found:
             raise InputError(f"There is no chapter {number}. The book has chapters 1 to {len(self.slots())}.")
@@ -101,26 +110,26 @@ class Chapters:
         return next(iter(self._slots(chapters.c.version.is_(None), limit=1)), None)
 
     def versions(self, chapter_id: int) -> list[tuple[Version, str]]:
-        """Each with the time that it was saved, oldest first."""
+        """List a chapter's versions, oldest first, each with the time that it was saved."""
         return [(Version(**row.record), row.saved_at) for row in self._database.rows(_VERSIONS, id=chapter_id)]
 
     def version(self, slot: ChapterSlot, number: int | None = None) -> Version:
-        """That version of the chapter, or the accepted one."""
+        """Return that version of the chapter, or the accepted one. Raises InputError if there is none."""
         versions = {version.version: version for version, _ in self.versions(slot.id)}
         wanted = slot.version if number is None else number
         if wanted is None or not versions:
-            raise InputError(f"Chapter {slot.number} is not written yet. `saga write` writes it.")
+            raise InputError(f"Chapter {slot.number} is not written yet. Run `saga write` first.")
         if wanted not in versions:
             raise InputError(f"Chapter {slot.number} has no version {number}. It has {', '.join(map(str, versions))}.")
         return versions[wanted]
 
     def version_with_checksum(self, chapter_id: int, checksum: str) -> Version | None:
-        """The latest version whose draft has this checksum."""
+        """Find the latest version whose draft has this checksum."""
         known = (version for version, _ in self.versions(chapter_id)[::-1])
         return next((version for version in known if version.refs["draft_ref"]["checksum"] == checksum), None)
 
     def before_change(self, *slots: ChapterSlot) -> list[Version]:
-        """The accepted versions in order, with the latest change or move of these chapters taken back."""
+        """List the accepted versions in order, as they were before the latest change or move of these chapters."""
         accepted = self.accepted()
         order = list(accepted)
         for slot in slots:
@@ -136,13 +145,13 @@ class Chapters:
         return [accepted[chapter_id] for chapter_id in order]
 
     def accepted(self) -> dict[int, Version]:
-        """By chapter id, in the book's order."""
+        """Return each written chapter's current version, by chapter id and in the book's order."""
         rows = self._database.rows(select(_RECORD).join(chapters, ACCEPTED).order_by(chapters.c.number))
         versions = (Version.model_validate_json(record) for (record,) in rows)
         return {version.chapter_id: version for version in versions}
 
     def threads(self, before: int = LAST_CHAPTER) -> list[Thread]:
-        """The ledger of set-ups and pay-offs as it stood when that chapter opened."""
+        """List the plot threads as they stood when chapter number `before` opened."""
         cached, known = self.cache.current(), self._threads
         if not (known and known[0] is cached and known[1] == before):
             moves = ((number, move) for number, entry in cached.items() if number < before for move in entry.moves)
@@ -150,26 +159,25 @@ class Chapters:
         return list(known[2])
 
     def stale(self) -> list[ChapterSlot]:
+        """List the chapters that lack their summary, or facts that a model would find."""
         return self._slots(chapters.c.stale.is_(True))
 
     def ends_in_import(self) -> bool:
         """Whether the outline's last chapter came from an imported manuscript."""
         return any(version.origin == "import" for version, _ in self.versions(self.slots()[-1].id))
 
-    def changed(self) -> list[ChapterSlot]:
-        """Those that have been changed or moved since they were written."""
-        return self._slots(chapters.c.former.is_not(None))
-
     def read(self, version: Version, number: int) -> Chapter:
+        """Load a version's scenes and their cards, as chapter `number`."""
         texts = self._content.load_list_of_texts(version.refs["scene_drafts_ref"])
         cards = [SceneCard(**card) for card in self._content.load_json(version.refs["chapter_plan_ref"])]
         return Chapter.from_cards(version.chapter_id, number, texts, cards)
 
     def proposals(self, version: Version) -> list[Proposal]:
+        """Load the facts that were extracted from a version."""
         return [Proposal(**found) for found in self._content.load_json(version.refs["extracted_relationships_ref"])]
 
     def backwards_from(self, number: int) -> Iterator[Chapter]:
-        """The accepted chapters before `number`, latest first, each read only when it is reached."""
+        """Yield the accepted chapters before `number`, latest first. Each is loaded only when it is reached."""
         while rows := self._database.rows(_LAST_BEFORE, number=number):
             number, record = rows[0]
             yield self._read(number, record)
@@ -190,14 +198,16 @@ class Chapters:
         self._journal.record(kind, chapter_id=key, version=version.version, ends_attempt=ends_attempt, **refs)
 
     def record_sync(self, found: Mapping[str, str], moved: Mapping[int, int], outline: ContentRef) -> None:
-        """Close a sync. `found` has the checksum of each file that it stored.
+        """Record the end of a sync.
 
-        `moved` has the former version of each chapter that changed places, and `outline` is the one that it left.
+        `found` has the checksum of each file that it stored. `moved` has the former version of each chapter that
+        changed places, and `outline` is the one that it left.
         """
         former = [(key, n, self.version(self.by_id(key), n).refs["draft_ref"]["path"]) for key, n in moved.items()]
         self._journal.record("synced", found=found, moved=former, outline=outline)
 
     def lock(self, chapter_ids: Collection[int], *, locked: bool) -> None:
+        """Lock or unlock chapters."""
         self._journal.record("locked", chapter_ids=sorted(chapter_ids), locked=locked)
 
     def _read_record(self, number: int, record: str) -> Chapter:
@@ -208,7 +218,7 @@ class Chapters:
 
 
 def refs_before(database: Database, name: str, chapter_id: int) -> dict[int, ContentRef]:
-    """One ref of each accepted chapter that comes before this one, by chapter number."""
+    """Return the ref called `name` of each accepted chapter that comes before this one, by chapter number."""
     place = select(chapters.c.number).where(chapters.c.id == chapter_id).correlate(None).scalar_subquery()
     query = select(chapters.c.number, chapter_versions.c.record[("refs", name)]).join(chapter_versions, ACCEPTED)
     rows = database.rows(query.where(chapters.c.number < place).order_by(chapters.c.number))

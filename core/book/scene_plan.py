@@ -1,4 +1,4 @@
-"""A chapter's scene cards as a file in `story/`, for as long as a run waits for the author to approve them."""
+"""Puts a chapter's scene cards in a file in `story/`, while a run waits for the author to approve them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,6 +11,8 @@ from core.story.plan import SceneCard
 
 @dataclass(frozen=True)
 class ScenePlan:
+    """The file `story/plan_chapter_<id>.yaml`, which need not exist."""
+
     content: ContentManager
     chapter_id: int
 
@@ -22,19 +24,20 @@ class ScenePlan:
         return self._file.exists()
 
     def write_if_missing(self, number: int, cards: Sequence[SceneCard]) -> None:
-        """A file that is there already holds the author's edits, and stays."""
+        """Write the cards to the file. One that is there already holds the author's edits, and stays."""
         from core.book.story_format import render_scene_plan  # YAML is slow to import, and seldom needed.
 
         if not self.exists():
             write_atomically(self._file, render_scene_plan(number, cards).encode())
 
     def read(self) -> list[SceneCard]:
+        """Parse the file, as the author left it."""
         from core.book.story_format import parse_scene_plan
 
         return parse_scene_plan(self.path, read_user_text(self._file), self.chapter_id)
 
     def archive(self) -> ContentRef | None:
-        """Move the file, if there is one, into the store."""
+        """Move the file, if there is one, into the content store."""
         if not self.exists():
             return None
         ref = self.content.save_text(read_user_text(self._file), "story_files", self._name)

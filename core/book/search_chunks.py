@@ -1,4 +1,4 @@
-"""A chapter cut into the passages that recall and search find."""
+"""Splits a chapter into the chunks of text that are indexed for search."""
 
 from dataclasses import dataclass
 
@@ -13,14 +13,14 @@ _SIZE = 120
 
 @dataclass(frozen=True)
 class SearchChunk:
-    """`location` is where it starts."""
+    """A short stretch of one scene, and the location where it starts."""
 
     location: Location
     text: str
 
 
 def split_into_chunks(chapter: Chapter) -> list[SearchChunk]:
-    """Short paragraphs are joined within a scene, and a long one is parted between sentences."""
+    """Split a chapter into chunks, joining short paragraphs within a scene and cutting long ones between sentences."""
     found: list[SearchChunk] = []
     size = 0
     for location, paragraph in chapter.paragraphs():

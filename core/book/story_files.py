@@ -1,4 +1,4 @@
-"""The book's plan: stored versions, and the copies in `story/` that the author edits."""
+"""Loads and saves the book's plan (bible, cast and outline), and takes in the author's edits to it in `story/`."""
 
 import secrets
 from collections.abc import Collection, Mapping
@@ -35,7 +35,10 @@ class StoryEdits:
 
 
 class StoryFiles:
-    """Each field of Story is one piece of content. Its ref goes by the content type: `story_bible_ref`, and so on."""
+    """Stores the plan both as data and as the text of its files.
+
+    Each field of Story is one piece of content. Its ref goes by the content type: `story_bible_ref`, and so on.
+    """
 
     def __init__(
         self, root: Path, database: Database, content: ContentManager, journal: Journal, working_files: WorkingFiles
@@ -49,18 +52,19 @@ class StoryFiles:
         self._loaded: tuple[list[ContentRef], Story] | None = None
 
     def exists(self) -> bool:
+        """Whether the book has been started."""
         return bool(self._state()["refs"])
 
     def brief(self) -> dict[str, Any]:
-        """The options that the book was started with."""
+        """Return the options that the book was started with."""
         return dict(self._state()["brief"])
 
     def attempt(self) -> str:
-        """Planning starts a new attempt after each plan that it completes."""
+        """Return the name of the current planning attempt. A new one starts after each plan that is completed."""
         return f"plan_{self._state()['plans'] + 1}"
 
     def next_chapter_id(self) -> int:
-        """An id is never used twice, or a new chapter would inherit what was said of a removed one.
+        """Return an id that no chapter has had, so that a new one inherits nothing that was said of a removed one.
 
         Any copy of the book but the original leaps ahead at random, so that two copies do not allot the same ids.
         """
@@ -70,10 +74,11 @@ class StoryFiles:
         return last + MAX_CHAPTERS + int(checksum(self._leap + b"%d" % last), 16) % _LONGEST_LEAP
 
     def refs(self) -> dict[str, ContentRef]:
+        """Return the refs of the current plan, under their names in the workflow's state."""
         return {f"{content_type}_ref": ref for content_type, ref in self._state()["refs"].items()}
 
     def load(self, refs: Mapping[str, Any] | None = None) -> Story:
-        """The story that `refs` point to, or the current one."""
+        """Load the story that `refs` point to, or the current one."""
         refs = refs or self.refs()
         wanted = [refs[f"{content_type}_ref"] for content_type, _ in _CONTENT.values()]
         loaded = self._loaded
@@ -88,28 +93,29 @@ class StoryFiles:
         return {f"{_CONTENT[name][0]}_ref": self._content.save_json(data[name], *_CONTENT[name]) for name in fields}
 
     def start(self, story: Story, brief: Mapping[str, Any]) -> None:
+        """Store the first plan of a new book, and the options that it was started with."""
         from core.book.story_format import render_story_file  # YAML is slow to import, and seldom needed.
 
         self._record({part: render_story_file(part, story) for part in PARTS}, brief=dict(brief))
 
     def save_matter(self, texts: Mapping[str, str]) -> None:
-        """Set text that is no part of the story aside, as `story/<name>.md`."""
+        """Store text that is no part of the story, such as front matter, as `story/<name>.md`."""
         files = {name: self._content.save_text(text, "story_files", name) for name, text in texts.items()}
         if files:
             self._journal.record("matter", files=files)
 
     def texts(self) -> dict[str, str]:
-        """Each part's file, as it is stored."""
+        """Load the stored text of each part's file."""
         return {part: self._content.load_text(ref) for part, ref in self._state()["files"].items()}
 
     def read_edits(self, paths: Collection[str]) -> StoryEdits:
-        """Of these changed files, those that are the story's. Nothing is stored."""
+        """Read and parse those of these changed files that are the story's. Nothing is stored."""
         return self.parse_edits(
             {part: read_user_text(self._root / path) for part in PARTS if (path := story_path(part)) in paths}
         )
 
     def parse_edits(self, texts: Mapping[str, str]) -> StoryEdits:
-        """What the story would be with these texts in its files."""
+        """Work out what the story would be with these texts, by part, in its files. Nothing is stored."""
         return StoryEdits(self.load().model_copy(update=self._parse(texts)), dict(texts))
 
     def commit(self, story: Story, edits: StoryEdits | None = None, *, planned: bool = False) -> None:
@@ -138,7 +144,7 @@ class StoryFiles:
         return {name: value for fields in parsed for name, value in fields.items()}
 
     def _record(self, texts: Mapping[str, str], **details: Any) -> None:
-        """What is stored is always what the text reads as, whether SAGA or the author wrote it."""
+        """Record these texts, and the data that they parse as, so that the two never disagree."""
         fields = self._parse(texts)
         story = self.load().model_copy(update=fields) if self.exists() else Story(**fields)
         refs = {ref["content_type"]: ref for ref in self.save_content(story, *fields).values()}
@@ -146,6 +152,7 @@ class StoryFiles:
         self._journal.record("story", refs=refs, files=files, last_id=max(c.id for c in story.chapters), **details)
 
     def on_story(self, connection: Connection, entry: Entry) -> None:
+        """Apply a journal entry that changes the plan."""
         state = self._read(connection)
         state["refs"] |= entry["refs"]
         state["files"] |= entry["files"]
@@ -154,11 +161,12 @@ class StoryFiles:
         state["plans"] += entry.get("planned", False)
         set_meta(connection, _STATE, state)
         for part, ref in entry["files"].items():
-            self._working_files.expect(connection, story_path(part), ref)
+            self._working_files.set_expected(connection, story_path(part), ref)
 
     def on_matter(self, connection: Connection, entry: Entry) -> None:
+        """Apply a journal entry from `save_matter`."""
         for name, ref in entry["files"].items():
-            self._working_files.expect(connection, f"story/{name}.md", ref)
+            self._working_files.set_expected(connection, f"story/{name}.md", ref)
 
     def _state(self) -> dict[str, Any]:
         with self._database.reading() as connection:
@@ -169,4 +177,5 @@ class StoryFiles:
 
 
 def story_path(part: str) -> str:
+    """Return the path of a part's file, relative to the book."""
     return f"story/{part}.yaml"

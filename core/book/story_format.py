@@ -1,4 +1,4 @@
-"""The files in `story/`, as text and as data."""
+"""Parses, validates and renders the YAML files in `story/`: bible, characters, outline and scene plans."""
 
 from collections.abc import Iterator, Sequence
 from itertools import chain, count
@@ -45,10 +45,13 @@ T = TypeVar("T", bound=Frozen)
 
 
 def parse_story_file(part: str, text: str, previous: Sequence[ChapterEntry], next_id: int) -> dict[str, Any]:
-    """The fields of Story that this file holds. `previous` lends ids to chapters that have none."""
+    """Parse a story file into the fields of Story that it holds. Raises InputError, with the line at fault.
+
+    A chapter without an id takes that of its match in `previous`, or else a new one from `next_id` up.
+    """
     document = read_yaml(f"story/{part}.yaml", text)
     if not text.strip():
-        raise document.error((), "the file is empty. Delete it to have its last synced text back")
+        raise document.error((), "the file is empty. Delete it, and its last synced text is restored")
     if part == "bible":
         bible = _build(Bible, document.data, (), document)
         return {"bible": bible.model_copy(update={"language": language_name(bible.language)})}
@@ -61,11 +64,12 @@ def parse_story_file(part: str, text: str, previous: Sequence[ChapterEntry], nex
 
 
 def render_story_file(part: str, story: Story, text: str | None = None, was: Story | None = None) -> str:
-    """The file for `story`: a new one, or `text`, which holds `was`, with the differences filled in."""
+    """Render one part of `story` as a new file, or by filling its differences from `was` into the old `text`."""
     return fill_yaml(text or HEADERS[part], file_data(part, was) if was else {}, file_data(part, story))
 
 
 def render_scene_plan(number: int, cards: Sequence[SceneCard]) -> str:
+    """Render a chapter's scene cards as a file for the author to edit."""
     header = (
         f"# The scenes of chapter {number}. Change, add, move or remove any, then run `saga resume`.\n"
         "# The file is put away once the chapter is written.\n"
@@ -74,6 +78,7 @@ def render_scene_plan(number: int, cards: Sequence[SceneCard]) -> str:
 
 
 def parse_scene_plan(path: str, text: str, chapter_id: int) -> list[SceneCard]:
+    """Parse a file of scene cards. Raises InputError, with the line at fault."""
     document = read_yaml(path, text)
     (scenes,) = _sections(document, "scenes")
     if not 1 <= len(scenes) <= MAX_SCENES:
@@ -91,11 +96,13 @@ def parse_scene_plan(path: str, text: str, chapter_id: int) -> list[SceneCard]:
 
 
 def lacks_ids(outline: str) -> bool:
+    """Whether any chapter in the text of an outline has no id."""
     (_, entries) = _sections(read_yaml("story/outline.yaml", outline), "acts", "chapters")
     return any("id" not in entry for entry in entries)
 
 
 def file_data(part: str, story: Story) -> dict[str, Any]:
+    """Return the plain data that one part's file holds."""
     if part == "bible":
         return story.bible.model_dump(mode="json")
     if part == "characters":
@@ -125,7 +132,10 @@ def _outline(document: YamlDocument, previous: Sequence[ChapterEntry], next_id: 
 
 
 def _lent_ids(entries: Sequence[dict[str, Any]], previous: Sequence[ChapterEntry], next_id: int) -> Iterator[int]:
-    """For each entry without one: that of a chapter with its title or synopsis, of the next in line, or a new one."""
+    """Yield an id for each entry without one.
+
+    It is that of a chapter with the same title or synopsis, else that of the next chapter in line, else a new one.
+    """
     taken = {int(entry["id"]) for entry in entries if str(entry.get("id")).isdecimal()}
     free, highest = [chapter for chapter in previous if chapter.id not in taken], max(taken, default=0)
     alike: list[int | None] = []

@@ -10,13 +10,17 @@ Origin = Literal["draft", "revision", "rewrite", "import", "edit", "rename"]
 
 
 class LengthMiss(Frozen):
+    """A scene whose length is too far from its target."""
+
     scene: int
     length: int
     target: int
 
 
 class Version(Frozen):
-    """`refs` point to its prose and all that was made from it, under their names in the workflow's state.
+    """One saved state of a chapter.
+
+    `refs` point to its prose and all that was made from it, under their names in the workflow's state.
 
     An edit puts the summary out of use. Until there is a new one, `former_summary_ref` and `former_scenes_ref` point to
     it and to the prose that it was made from.
@@ -44,5 +48,5 @@ class Version(Frozen):
 
     @property
     def awaits_reading(self) -> bool:
-        """Whether an edit is the cause of that."""
+        """Whether it is stale because of an edit, and not because it was imported."""
         return bool(self.unread) or (self.stale and not self.by_rules)

@@ -1,4 +1,4 @@
-"""YAML as authors write it: read with line numbers, and filled in without disturbing what they wrote."""
+"""Reads YAML with line numbers for errors, and updates it without disturbing the author's comments and layout."""
 
 import io
 import re
@@ -24,18 +24,23 @@ KeyPath = tuple[str | int, ...]
 
 @dataclass
 class YamlDocument:
-    """Every value is read as text, so that a title may be `1984` or `No`. An empty value is left out."""
+    """A parsed file, with the line of each value.
+
+    Every value is read as text, so that a title may be `1984` or `No`. An empty value is left out.
+    """
 
     name: str
     data: Any = None
     lines: dict[KeyPath, int] = field(default_factory=dict)
 
     def error(self, path: KeyPath, problem: str) -> InputError:
+        """Make an error that names the file and the line of the value at `path`."""
         line = next((self.lines[path[:size]] for size in range(len(path), -1, -1) if path[:size] in self.lines), 1)
         return InputError(f"{self.name}, line {line}: {problem}. Nothing was changed; correct it and try again.")
 
 
 def read_yaml(name: str, text: str) -> YamlDocument:
+    """Parse YAML. Raises InputError if it is invalid, too deep or too large."""
     document = YamlDocument(name)
     yaml = YAML(typ="safe", pure=True)
     yaml.max_depth = MAX_DEPTH + 1
@@ -73,7 +78,7 @@ def _value(node: Node, path: KeyPath, document: YamlDocument) -> Any:
 
 
 class _Verbatim(VersionedResolver):
-    """What only looks like a date or a number, such as 2024-02-30 or 1.10, stays text."""
+    """Keeps as text what only looks like a date or a number, such as 2024-02-30 or 1.10."""
 
     def resolve(self, kind: Any, value: Any, implicit: Any) -> Any:
         tag = super().resolve(kind, value, implicit)
@@ -82,7 +87,7 @@ class _Verbatim(VersionedResolver):
 
 
 def fill_yaml(text: str, old: dict[str, Any], new: dict[str, Any]) -> str:
-    """`text`, which reads as `old`, changed to read as `new`. Comments and unchanged values stay as they are."""
+    """Change `text`, which reads as `old`, to read as `new`. Comments and unchanged values stay as they are."""
     yaml = YAML()
     yaml.Resolver = _Verbatim
     yaml.width, yaml.preserve_quotes = 100, True
@@ -124,12 +129,12 @@ def _filled(tree: Any, old: Any, new: Any) -> Any:
 
 
 def _has_ids(value: Any) -> bool:
-    """Entries with ids are followed by them, wherever they move, and each has its id written out."""
+    """Whether this is a list of entries with ids. Those are matched by id wherever they move."""
     return isinstance(value, list) and bool(value) and all(isinstance(item, dict) and "id" in item for item in value)
 
 
 def _styled(value: Any) -> Any:
-    """Long text goes in a block, where the author can type colons and quotes freely."""
+    """Choose YAML styles for a new value. Long text goes in a block, where the author can type colons and quotes."""
     if isinstance(value, dict):
         return {key: _styled(item) for key, item in value.items()}
     if isinstance(value, list):

@@ -1,11 +1,11 @@
-"""Checking the call log's file and its table against each other."""
+"""Checks the call log's file and its table against each other."""
 
 import re
 from contextlib import suppress
 from pathlib import Path
 
 from core.maintenance.sqlite_checks import readable_rows
-from core.storage.call_log import CALLS, CALLS_OFFSET, INTERRUPTED, Row, calls_text, joined, read_calls
+from core.storage.call_log import CALLS, CALLS_OFFSET, INTERRUPTED, CallRow, merge_calls, read_calls, render_calls
 from core.storage.database import DATABASE
 from core.storage.journal_history import describe_lines
 from core.storage.journal_lines import whole_lines
@@ -15,25 +15,28 @@ _ID = re.compile(rb'"id":(\d{1,19})')
 
 
 class CallLogCheck:
-    """`logged` are the calls in the file. `rows` adds the table's, unless the file is as it was left."""
+    """Reads the calls from the file and the table, either of which may be damaged.
+
+    `logged` are the calls in the file. `rows` adds the table's, unless the file is as it was left.
+    """
 
     def __init__(self, file: Path, database: Path) -> None:
         self._data = file.read_bytes() if file.is_file() else b""
         self.logged, self._damaged = read_calls(self._data)
-        self._tabled = joined(_tabled(database))
+        self._table_rows = merge_calls(_read_table(database))
         noted = readable_rows(database, f"SELECT value FROM meta WHERE key = '{CALLS_OFFSET}'")
         self._was_in_step = bool(noted)
         """In format 1, the table has calls that no file ever had."""
         self._in_step = not self._damaged and noted == [(b"%d" % len(self._data),)] and self._data[-1:] in b"\n"
-        self.rows = self.logged if self._in_step else joined([*self.logged.values(), *self._tabled.values()])
+        self.rows = self.logged if self._in_step else merge_calls([*self.logged.values(), *self._table_rows.values()])
 
     def faults(self) -> dict[str, str]:
-        """By path. A table that is behind the file is no fault: it catches up when the book is opened."""
+        """Return what is wrong, by path. A table that is behind the file is no fault: it catches up on opening."""
         if self._damaged:
             return {CALLS: f"damaged: {describe_lines(self._damaged)} changed"}
         if self._was_in_step and self.rows != self.logged:
             return {CALLS: "damaged: lines are gone" if self._data else "missing or empty"}
-        if self._in_step and self._tabled != self.logged:
+        if self._in_step and self._table_rows != self.logged:
             return {DATABASE: "damaged: its table calls differs from what the call log says"}
         return {}
 
@@ -44,11 +47,12 @@ class CallLogCheck:
         return self._was_in_step and all(ended.intersection(_ID.findall(lines[place])) for place in self._damaged)
 
     def text(self) -> bytes:
-        return calls_text(self.rows)
+        """Return the bytes of a call log with all of `rows`."""
+        return render_calls(self.rows)
 
 
-def _tabled(database: Path) -> list[Row]:
-    """The rows that can be read, and have values of the right types."""
+def _read_table(database: Path) -> list[CallRow]:
+    """Return the rows that can be read, and have values of the right types."""
     names, rows = [str(name) for name in calls.c.keys()], []  # noqa: SIM118 - iterating gives columns
     for values in readable_rows(database, f"SELECT {', '.join(names)} FROM calls"):
         with suppress(ValueError, TypeError):

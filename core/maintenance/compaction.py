@@ -1,4 +1,7 @@
-"""Making stored content take less room, with every ref as good as before. A kill at any point leaves a sound form."""
+"""Saves space in the content store by gzipping files and hard-linking duplicates.
+
+Every ref stays valid, and a kill at any point leaves each file readable.
+"""
 
 import os
 from collections import defaultdict
@@ -8,7 +11,7 @@ from pathlib import Path
 
 from core.storage.compression import GZIP, PLAIN_TYPES, POINTER, SMALLEST_SHARED, gzip_bytes
 from core.storage.content import ContentManager
-from core.storage.files import linked, staged, sync_folder, write_atomically
+from core.storage.files import staged_file, staged_link, sync_folder, write_atomically
 from core.storage.refs import type_of
 
 _WORTH_PACKING = 1024
@@ -16,6 +19,8 @@ _WORTH_PACKING = 1024
 
 @dataclass
 class Compactor:
+    """Compacts files, and counts those `compressed`, those `shared` and the bytes `saved`."""
+
     content: ContentManager
     dry_run: bool = False
     compressed: int = 0
@@ -23,7 +28,10 @@ class Compactor:
     saved: int = 0
 
     def compact(self, checksums: Mapping[str, str], compressible: Callable[[str, int], bool]) -> None:
-        """`checksums` are those of files that were just found sound. `compressible` takes a path and its size."""
+        """Compress and share these files, which the caller has just verified.
+
+        `checksums` is by path. `compressible` takes a path and its size.
+        """
         targets = {twin for path in checksums if (twin := self.content.points_to(path))}
         twins: dict[tuple[str, bool], list[tuple[str, Path]]] = defaultdict(list)
         for path, digest in checksums.items():
@@ -55,7 +63,7 @@ class Compactor:
         seen.add(was.st_ino)
         if self.dry_run:
             return file
-        with staged(file.parent, packed) as temporary:
+        with staged_file(file.parent, packed) as temporary:
             os.utime(temporary, (was.st_atime, was.st_mtime))
             temporary.replace(target)
         sync_folder(file.parent)
@@ -64,12 +72,12 @@ class Compactor:
         return target
 
     def _share(self, first: Path, file: Path, pointer: str | None) -> None:
-        """`pointer` is what to leave in the file's place if the disk has no links."""
+        """Replace `file` with a link to `first`, or with a pointer to the path `pointer` if the disk has no links."""
         size = file.stat().st_size
         if size < SMALLEST_SHARED or file.samefile(first) or file.read_bytes() != first.read_bytes():
             return
         if not self.dry_run:
-            with linked(first, file.parent) as link:
+            with staged_link(first, file.parent) as link:
                 if link:
                     link.replace(file)
                 elif pointer:

@@ -1,4 +1,4 @@
-"""Finding the very bytes of damaged content elsewhere. A find counts only if its checksum is the one that was saved."""
+"""Recovers the exact bytes of damaged content from elsewhere. They count only if their checksum is the saved one."""
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -23,27 +23,33 @@ Recovered = tuple[bytes, str]
 
 
 class ContentRecovery:
-    """`from_backup` gives the bytes that have a checksum, or None. It is asked last."""
+    """Searches duplicates, working files, related content, model replies and last of all the backup.
+
+    `from_backup` gives the bytes that have a checksum, or None.
+    """
 
     def __init__(self, scan: BookScan, from_backup: Callable[[str], bytes | None]) -> None:
         self._scan = scan
         self._from_backup = from_backup
-        self._sought = scan.sought()
-        self._wanted = set(self._sought.values())
+        self._wanted_by_path = scan.wanted_checksums()
+        self._wanted = set(self._wanted_by_path.values())
         self._found: dict[str, Recovered] = {}
 
     def recover(self) -> dict[str, Recovered]:
-        """By path. What one source gives may let more be made, so the making is tried again after the backup."""
+        """Return what could be recovered, by path.
+
+        What the backup gives may let more be derived, so deriving is tried again after it.
+        """
         made = (self._from_chapters, self._from_story_files)
         for source in (self._duplicates, self._working_copies, *made, self._from_replies, self._backed_up, *made):
             for data, origin in source() if self._wanted else ():
                 if (digest := checksum(data)) in self._wanted:
                     self._wanted.remove(digest)
                     self._found[digest] = data, origin
-        return {path: self._found[digest] for path, digest in self._sought.items() if digest in self._found}
+        return {path: self._found[digest] for path, digest in self._wanted_by_path.items() if digest in self._found}
 
     def _duplicates(self) -> Iterator[Recovered]:
-        """A twin helps if it is a copy, or if the damaged name was deleted or replaced. A link shares a bad block."""
+        """Yield stored files that may have the same bytes. A hard link helps only if the damaged name was replaced."""
         for path in self._scan.content.stored_paths():
             if path not in self._scan.expected or self._scan.expected[path] in self._wanted:
                 with suppress(SagaError, OSError):
@@ -62,7 +68,7 @@ class ContentRecovery:
                 yield read_user_text(file).encode(), origin
 
     def _from_chapters(self) -> Iterator[Recovered]:
-        """A version has its prose twice, as a draft and as scenes. Its threads and entities follow from the rest."""
+        """Derive a version's files from each other: draft from scenes and back, and entities from facts."""
         for entry in self._scan.entries:
             refs: dict[str, ContentRef] = entry["refs"] if entry["kind"] == "version" else {}
             if not any(ref["checksum"] in self._wanted for ref in refs.values()):
@@ -78,7 +84,7 @@ class ContentRecovery:
             yield json_bytes([]), "its checksum, which is that of an empty list"
 
     def _from_story_files(self) -> Iterator[Recovered]:
-        """The plan is stored as the author's YAML, and as the data that this reads as."""
+        """Derive the plan's data from its stored YAML."""
         from core.book.story_format import parse_story_file  # YAML is slow to import, and seldom needed.
 
         for entry in self._scan.entries:
@@ -90,10 +96,10 @@ class ContentRecovery:
                         yield from ((json_bytes(value), f"the same plan in {ref['path']}") for value in data.values())
 
     def _from_replies(self) -> Iterator[Recovered]:
-        """A summary is in the model's reply too, until that is cleaned up."""
+        """Derive summaries from the cached model replies, if those have not been cleaned up."""
         chapters = tuple(
             f"/{found[2]}_"
-            for path in self._sought
+            for path in self._wanted_by_path
             if (found := CONTENT_PATH.fullmatch(path)) and found[1] == "summaries"
         )
         for path in self._scan.listed if chapters else ():

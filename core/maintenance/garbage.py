@@ -1,4 +1,7 @@
-"""What a book can do without. Every version that was recorded stays whole, so only working material is ever garbage."""
+"""Finds and removes the files and checkpoints that a book can do without.
+
+Every version that was recorded stays whole, so only working material is ever garbage.
+"""
 
 import re
 import shutil
@@ -28,12 +31,16 @@ _ABANDONED_SECONDS = 3600
 
 
 class Garbage:
-    """Found under the book's lock, so no run adds to it. An edit may, which is what the grace period is for."""
+    """The content `paths` and checkpoint `threads` that can go.
+
+    The caller holds the book's lock, so no run saves anything meanwhile. An edit may, which the grace period allows
+    for.
+    """
 
     def __init__(self, project: Project, scan: BookScan, policy: StoreSettings, now: float) -> None:
         self._content = scan.content
         attempts = (project.story.attempt(), *(slot.attempt_name for slot in project.chapters.slots()))
-        matches = (found for attempt in (*_after_accepting(scan), *attempts) if (found := _ATTEMPT.match(attempt)))
+        matches = (found for attempt in (*_next_attempts(scan), *attempts) if (found := _ATTEMPT.match(attempt)))
         self._open = {found[1]: int(found[2]) for found in matches}
         expiry = now - policy.keep_days * 86_400
         self.threads = [each for each in scan.threads if self.is_over(each.name) and each.saved_at <= expiry]
@@ -60,14 +67,14 @@ class Garbage:
         return bool(found and int(found[2]) < self._open.get(found[1], 0))
 
     def size(self) -> int:
-        """The bytes that removing it frees. A file with a name that stays frees none."""
+        """Return the bytes that removing it frees. A file with a hard link that stays frees none."""
         files = [file.stat() for path in self._due for file in self._content.files_of(path)]
         names = Counter(file.st_ino for file in files)
         freed = {file.st_ino: file.st_size for file in files if names[file.st_ino] >= file.st_nlink}
         return sum(freed.values()) + int(self._share * disk_usage([self._content.project_dir / CHECKPOINTS]))
 
     def remove(self) -> None:
-        """Whatever points to a file goes before it does: threads, then the catalog's line."""
+        """Delete it all. Whatever points to a file goes before the file does: threads, then the catalog's line."""
         root = self._content.project_dir
         if self.threads:
             delete_threads(root / CHECKPOINTS, [thread.name for thread in self.threads])
@@ -101,7 +108,7 @@ class Garbage:
 
 
 def disk_usage(files: Iterable[Path]) -> int:
-    """In bytes, with a file that has several names counted once."""
+    """Add up the files' sizes in bytes, counting a file that has several hard links once."""
     sizes = {}
     for file in files:
         with suppress(FileNotFoundError):
@@ -111,7 +118,7 @@ def disk_usage(files: Iterable[Path]) -> int:
     return sum(sizes.values())
 
 
-def _after_accepting(scan: BookScan) -> list[str]:
+def _next_attempts(scan: BookScan) -> list[str]:
     """Each written chapter's next attempt, by the journal, which also knows those that are out of the outline."""
     ended = Counter(each["chapter_id"] for each in scan.entries if each.get("ends_attempt"))
     return [f"{chapter_identifier(chapter_id)}_attempt_{count + 1}" for chapter_id, count in ended.items()]

@@ -1,4 +1,7 @@
-"""What must be done before a loss is written off, since no command works on a book that lacks part of its present."""
+"""Replaces chapters whose stored text is lost, since no command works on a book that lacks a current chapter.
+
+Uses the author's file, else the stored scenes, else a placeholder.
+"""
 
 from collections.abc import Collection
 from contextlib import suppress
@@ -20,8 +23,8 @@ def replace_lost_chapters(project: Project, lost: Collection[str]) -> dict[str, 
     done, accepted = {}, project.chapters.accepted()
     for slot in project.chapters.slots():
         if slot.version and any(accepted[slot.id].refs[name]["path"] in lost for name in PROSE):
-            with suppress(SagaError):  # The plan is lost too. The prose then stays indispensable, and is reported.
-                text, origin = _what_is_left(project, slot, accepted[slot.id])
+            with suppress(SagaError):  # The plan is lost too. The prose then stays essential, and is reported.
+                text, origin = _remaining_text(project, slot, accepted[slot.id])
                 (new,) = versions_from_texts(project, [], {slot.id: (slot.number, text)}, project.story.load().cast)
                 with book_change(project, publish=False):
                     commit_chapter(project, new.version, owes_sweep=False, fact_successors={})
@@ -30,12 +33,12 @@ def replace_lost_chapters(project: Project, lost: Collection[str]) -> dict[str, 
 
 
 def essential_paths(project: Project) -> set[str]:
-    """The current plan and prose."""
+    """Return the paths of the current plan and prose, which cannot be written off."""
     prose = (version.refs[name] for version in project.chapters.accepted().values() for name in PROSE)
     return {ref["path"] for ref in (*project.story.refs().values(), *prose)}
 
 
-def _what_is_left(project: Project, slot: ChapterSlot, version: Version) -> tuple[str, str]:
+def _remaining_text(project: Project, slot: ChapterSlot, version: Version) -> tuple[str, str]:
     with suppress(SagaError):
         if split_chapter(text := read_user_text(project.root / slot.path))[1]:
             return text, "this file as it stands"
@@ -43,4 +46,4 @@ def _what_is_left(project: Project, slot: ChapterSlot, version: Version) -> tupl
         scenes = project.content.load_list_of_texts(version.refs["scene_drafts_ref"])
         return render_chapter(version.title, scenes), "made of its scenes, which have the same words"
     advice = f"Write it again there, or with `saga rewrite {slot.number}`, or `saga revert` to an earlier version"
-    return render_chapter(version.title, [_GAP]), f"a line that says so. {advice}"
+    return render_chapter(version.title, [_GAP]), f"a one-line placeholder. {advice}"

@@ -1,4 +1,4 @@
-"""What takes the place of a lost file that was only made from the prose, so that the book can go on."""
+"""Replaces lost files that were derived from the prose, such as summaries and facts, so that the book can go on."""
 
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -17,8 +17,8 @@ from core.text.words import length
 _READ_AGAIN = "A model reads the chapter again at the next `saga write` or `saga plan`"
 _EMPTY: dict[str, tuple[Any, str]] = {
     "summaries": ([""], _READ_AGAIN),
-    "quality_feedback": ([], "`saga check` finds the same again"),
-    "extracted_entities": ([], "The chapter's facts say the same"),
+    "quality_feedback": ([], "`saga check` finds the same problems again"),
+    "extracted_entities": ([], "The chapter's facts name the same entities"),
     "displaced_facts": ([], "A model reads the edit again"),
     "threads": ([], "The journal has the chapter's plot threads"),
     "chapter_outlines": ({}, "It was only needed to write the chapter"),
@@ -27,7 +27,10 @@ _EMPTY: dict[str, tuple[Any, str]] = {
 
 @dataclass(frozen=True)
 class Placeholder:
-    """`changes` are for each version that points to it."""
+    """A file that replaces a lost one.
+
+    `consequence` tells the author what follows. `changes` are for the fields of each version that points to it.
+    """
 
     ref: ContentRef
     consequence: str
@@ -37,14 +40,17 @@ class Placeholder:
 def make_placeholders(
     project: Project, entries: list[Entry], lost: list[str], *, trust_canon: bool
 ) -> dict[str, Placeholder]:
-    """By path, for those lost files that can have one. Prose has none: it is never made up."""
+    """Save a placeholder for each lost file that can have one, and return them by path. Prose is never made up."""
     users = {ref["path"]: (entry, ref) for entry in _of_kind(entries, "version") for ref in entry["refs"].values()}
     made = {path: _make_placeholder(project, *users[path], trust_canon=trust_canon) for path in lost if path in users}
     return {path: each for path, each in made.items() if each}
 
 
 def apply_placeholders(project: Project, entries: list[Entry], made: dict[str, Placeholder]) -> None:
-    """Record anew each version that points to a lost file. Without its summary, a version is due to be read."""
+    """Record again, with its placeholders, each version that points to a lost file.
+
+    A version whose summary is lost is left without one, so that a model reads it again.
+    """
     current = {entry["chapter_id"]: entry["draft"]["path"] for entry in _of_kind(entries, "accepted")}
     in_outline = {slot.id for slot in project.chapters.slots()}
     for draft, entry in {entry["refs"]["draft_ref"]["path"]: entry for entry in _of_kind(entries, "version")}.items():

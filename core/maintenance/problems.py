@@ -1,4 +1,4 @@
-"""Every check of a stored book, and how each problem is told to an author."""
+"""Runs every check of `saga verify` on a scanned book, and words each problem for the author."""
 
 import os
 from collections.abc import Iterator, Mapping
@@ -33,7 +33,7 @@ _RECORDS = {
     JOURNAL: "the record of every change",
     CALLS: "the call log",
     DATABASE: "the index and the canon",
-    CHECKPOINTS: "work in flight",
+    CHECKPOINTS: "the checkpoints of unfinished work",
     SEARCH_INDEX: "the search index",
     CATALOG: "the list of checksums",
     SETTINGS_FILE: "the book's settings",
@@ -56,7 +56,9 @@ _TYPES = {
 
 
 @dataclass(frozen=True)
-class Problem:
+class StorageProblem:
+    """A damaged file: its path, what is wrong with it, and what it holds."""
+
     path: str
     problem: str
     holds: str
@@ -64,21 +66,28 @@ class Problem:
 
 @dataclass(frozen=True)
 class ProblemReport:
-    """A working file that was edited or removed is the author's affair, so it is listed and is no problem."""
+    """The result of verifying a book.
+
+    Working files that were `edited` or are `absent` are the author's affair, so they are listed and are not problems.
+    """
 
     checked: int
-    problems: list[Problem]
+    problems: list[StorageProblem]
     edited: list[str]
     absent: list[str]
     unapplied: list[str]
     """Lines of the journal that cannot be replayed, for want of something that is lost."""
 
     def fault(self, path: str) -> str | None:
+        """Return what is wrong with this path, or None."""
         return next((problem.problem for problem in self.problems if problem.path == path), None)
 
 
 def local_settings(root: Path) -> Settings:
-    """The book's, or the defaults if those are broken. Never with a graph server: copies must not write to it."""
+    """Load the book's settings, or the defaults if those are broken.
+
+    No graph server is used, since scratch copies of the book must not write to it.
+    """
     flags = {"canon.backend": "sqlite"}
     try:
         return load_settings(root, flags)
@@ -87,6 +96,7 @@ def local_settings(root: Path) -> Settings:
 
 
 def find_problems(scan: BookScan) -> ProblemReport:
+    """Replay the journal into a scratch database, and check the book's records, content and files against it."""
     root, folder, faults = scan.root, scan.scratch / "fresh", scan.faults
     settings = local_settings(root)
     try:
@@ -108,38 +118,41 @@ def find_problems(scan: BookScan) -> ProblemReport:
         with scan.recording_damage(SEARCH_INDEX):
             _check_search_index(scan, fresh)
         if catalog_corrections := scan.catalog_corrections():
-            lacks = f"damaged: it is wrong or silent about {len(catalog_corrections):,} of the files"
+            lacks = f"damaged: it is wrong about, or does not list, {len(catalog_corrections):,} of the files"
             faults[CATALOG] = lacks if (root / CATALOG).exists() else "missing"
         problems = [*_content_problems(scan, fresh)]
-        problems += [Problem(path, fault, _RECORDS[path]) for path, fault in faults.items()]
+        problems += [StorageProblem(path, fault, _RECORDS[path]) for path, fault in faults.items()]
         passed = [f"Line {number} of the journal cannot be replayed: {why}" for number, why in unapplied.items()]
         paths = sorted(row.path for row in fresh.database.rows(select(working_files)) if row.checksum)
         if strays := [path for path in paths if not is_working_path(path)]:
-            problems.append(Problem(JOURNAL, f"names {strays[0]!r}, which is outside the book", _RECORDS[JOURNAL]))
+            problems.append(
+                StorageProblem(JOURNAL, f"names {strays[0]!r}, which is outside the book", _RECORDS[JOURNAL])
+            )
             return ProblemReport(len(scan.expected), problems, [], [], passed)
         edited, renamed = (fresh.working_files.edited(), find_renamed_files(fresh)) if paths else ([], [])
     unreadable = [path for path in edited if not _is_text(root / path)]
-    problems += [Problem(path, NOT_TEXT, "your working copy") for path in unreadable]
+    problems += [StorageProblem(path, NOT_TEXT, "your working copy") for path in unreadable]
     absent = [path for path in (*paths, SETTINGS_FILE) if not (root / path).exists() and path not in renamed]
     edited = [path for path in edited if path not in unreadable and path not in absent]
     return ProblemReport(len(scan.expected), problems, edited, absent, passed)
 
 
 def is_working_path(path: str) -> bool:
+    """Whether this is a plain relative path, with nothing hidden in it, inside `story/` or `chapters/`."""
     parts = PurePosixPath(path).parts
     plain = not any(part.startswith(".") or {"\\", "\0"} & set(part) for part in parts)
     return len(parts) > 1 and parts[0] in WORKING_FOLDERS and plain and "/".join(parts) == path
 
 
 def _check_database(scan: BookScan, fresh: Project, unapplied: Mapping[int, str], folder: Path) -> None:
-    """While lines are lost or cannot be applied, the database may know more than the journal can show."""
+    """Compare the database with the replayed one, unless lines are lost or unapplied and it may rightly know more."""
     with scan.recording_damage(DATABASE):
         if not unapplied and not scan.history.gaps():
             compare_databases(fresh, folder, scan.scratch)
 
 
 def _check_search_index(scan: BookScan, fresh: Project) -> None:
-    """It may be behind, but what it has of a chapter's current text must be that text."""
+    """Check that what the index has of a chapter's current text is that text. It may be behind."""
     if not os.path.lexists(scan.root / SEARCH_INDEX):
         return
     checked_copy(scan.root / SEARCH_INDEX, scan.scratch / SEARCH_INDEX)
@@ -156,7 +169,7 @@ def _check_search_index(scan: BookScan, fresh: Project) -> None:
                 raise DatabaseDamageError(f"its text of chapter {number} is not the chapter's")
 
 
-def _content_problems(scan: BookScan, fresh: Project) -> Iterator[Problem]:
+def _content_problems(scan: BookScan, fresh: Project) -> Iterator[StorageProblem]:
     owners: dict[str, str] = {}
     for slot in fresh.chapters.slots() if scan.damaged else ():
         for version, _ in fresh.chapters.versions(slot.id):
@@ -165,7 +178,9 @@ def _content_problems(scan: BookScan, fresh: Project) -> Iterator[Problem]:
             owners |= {ref["path"]: owner for ref in version.refs.values() if current or ref["path"] not in owners}
     for path, fault in scan.damaged.items():
         what = owners.get(path, "") + _TYPES.get(type_of(path), type_of(path).replace("_", " "))
-        yield Problem(path, fault, what if path in scan.needed or type_of(path) in PLAIN_TYPES else "working material")
+        yield StorageProblem(
+            path, fault, what if path in scan.needed or type_of(path) in PLAIN_TYPES else "working material"
+        )
 
 
 def _is_text(path: Path) -> bool:

@@ -1,4 +1,4 @@
-"""`.saga/damaged/`: where a repair puts what it replaces. SAGA never deletes anything there."""
+"""Keeps whatever a repair replaces, in `.saga/damaged/`. SAGA never deletes anything there."""
 
 import os
 import secrets
@@ -14,26 +14,30 @@ DAMAGED_FOLDER = ".saga/damaged"
 
 
 class Quarantine:
+    """One repair's folder in `.saga/damaged/`, made when it is first needed. Paths are relative to the book."""
+
     def __init__(self, root: Path) -> None:
         self._root = root
         self._name = f"{DAMAGED_FOLDER}/{datetime.now(UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(2)}"
 
     @property
     def folder(self) -> str | None:
-        """None until something is in it."""
+        """The folder's path, or None until something is in it."""
         return self._name if (self._root / self._name).exists() else None
 
     def move(self, *paths: str) -> None:
+        """Move those of these paths that exist into the folder."""
         for path in paths:
             if os.path.lexists(self._root / path):
                 shutil.move(self._root / path, place := self._place(path))
                 sync_folder(place.parent)
 
     def move_database(self, path: str) -> None:
-        """Its log goes first: left behind, that would be taken for the next database's."""
+        """Move a database and its log. The log goes first: left behind, it would be taken for the next database's."""
         self.move(f"{path}-wal", f"{path}-shm", f"{path}-journal", path)
 
     def move_content(self, path: str) -> None:
+        """Move every form of a stored file, or its type's folder if that is not a folder inside the store."""
         folder = path.rpartition("/")[0]
         if (self._root / folder).resolve().parent != (self._root / CONTENT_FOLDER).resolve():
             self.move(folder)  # A link that leads out of the store. What it leads to is not ours to move.
@@ -42,7 +46,7 @@ class Quarantine:
         self.move(*(path + form for form in FORMS))
 
     def replace(self, path: str, data: bytes) -> None:
-        """At no moment is there no file at `path`."""
+        """Keep a copy of the file at `path`, then replace it atomically with `data`."""
         if (self._root / path).is_file():
             write_atomically(self._place(path), (self._root / path).read_bytes())
         else:

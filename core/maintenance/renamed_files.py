@@ -1,4 +1,4 @@
-"""Chapters whose file the author renamed, and has not synced. Writing such a file again would double the chapter."""
+"""Finds chapter files that the author renamed and has not synced. Writing one again would double its chapter."""
 
 from contextlib import suppress
 
@@ -14,7 +14,7 @@ from core.sync.chapter_order import ChapterFile, match_files_to_chapters
 
 
 def find_renamed_files(project: Project) -> list[str]:
-    """The missing files whose chapters a sync would find under other names, edited or not."""
+    """List the missing files whose chapters a sync would find under other names, edited or not."""
     if not (missing := project.working_files.missing()):
         return []
     files = []
@@ -33,7 +33,7 @@ def find_renamed_files(project: Project) -> list[str]:
 
 
 def skip_renamed_files(project: Project) -> None:
-    """For a database that was just built from the journal, which takes every working file for due."""
+    """Mark renamed files as written, in a rebuilt database, which would otherwise write every missing file again."""
     renamed = working_files.c.path.in_(find_renamed_files(project))
     with project.database.transaction() as connection:
         connection.execute(update(working_files).where(renamed).values(published=True, replaces=[]))

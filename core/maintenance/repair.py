@@ -1,6 +1,6 @@
-"""Mending a book, in the order that its parts rest on each other: journal, call log, content, databases, working files.
+"""Repairs a book in the order that its parts rest on each other: journal, call log, content, databases, working files.
 
-Each step surveys the book afresh, so a repair that was killed is finished by the next.
+Each step scans the book afresh, so a repair that was killed is finished by the next.
 """
 
 from contextlib import closing, suppress
@@ -20,7 +20,7 @@ from core.maintenance.renamed_files import skip_renamed_files
 from core.maintenance.replay import copy_unjournaled_state, replay_journal
 from core.maintenance.scan import BookScan, scan_book
 from core.project import CHECKPOINTS, SEARCH_INDEX, Project
-from core.storage.call_log import CALLS, CallLog, calls_text, joined, read_calls
+from core.storage.call_log import CALLS, CallLog, merge_calls, read_calls, render_calls
 from core.storage.catalog import CATALOG
 from core.storage.compression import PLAIN_TYPES
 from core.storage.database import DATABASE, Database
@@ -30,12 +30,12 @@ from core.storage.journal_history import JournalHistory, describe_lines
 from core.storage.journal_lines import JOURNAL
 from core.storage.refs import CONTENT_PATH, ContentRef, refs_in, type_of
 
-_REDONE = "An unfinished chapter is redone from the replies that are kept"
+_REDONE = "An unfinished chapter is written again from the saved model replies"
 
 
 @dataclass(frozen=True)
 class RepairAction:
-    """`whole` unless something was lost by it."""
+    """What a repair did to one file. `whole` is False if something was lost by it."""
 
     path: str
     action: str
@@ -43,7 +43,10 @@ class RepairAction:
 
 
 class Repair:
-    """The caller holds the book. With `accept_losses`, what cannot be found is written off, and not reported again."""
+    """One repair of a book, which lists what it did in `actions`. The caller holds the book's locks.
+
+    With `accept_losses`, what cannot be found is written off: recorded as lost, and not reported again.
+    """
 
     def __init__(self, root: Path, backup_source: RepairSource, *, accept_losses: bool = False) -> None:
         self.actions: list[RepairAction] = []
@@ -54,9 +57,9 @@ class Repair:
         self._found_again: dict[str, ContentRef] = {}
 
     def run(self) -> ProblemReport:
-        """Returns the state that the book is left in."""
+        """Repair all that can be repaired, and return the problems that remain."""
         with scan_book(self._root, in_place=True) as scan:
-            self._backup.expect(scan)
+            self._backup.identify_book(scan)
             if CALLS in scan.faults:
                 self._repair_call_log(scan)
             if JOURNAL not in scan.faults:
@@ -77,7 +80,10 @@ class Repair:
         return self._find_problems()
 
     def rebuild_database(self, *, quietly: bool = False) -> None:
-        """A line that cannot be applied is passed over. The file that it needs is reported as lost."""
+        """Build `book.db` again from the journal.
+
+        A line that cannot be applied is skipped. The file that it needs is reported as lost.
+        """
         with scan_book(self._root, in_place=True) as scan:
             new = scan.scratch / "new"
             with replay_journal(self._root, local_settings(self._root), scan.history, new) as (fresh, _):
@@ -90,14 +96,14 @@ class Repair:
         with closing(Database(self._root / DATABASE)) as database:
             CallLog(database).catch_up()
         if not quietly:
-            self.actions.append(RepairAction(DATABASE, "built again from the journal"))
+            self.actions.append(RepairAction(DATABASE, "rebuilt from the journal"))
 
     def _find_problems(self) -> ProblemReport:
         with scan_book(self._root, in_place=True) as scan:
             return find_problems(scan)
 
     def _repair_journal(self, scan: BookScan) -> bool:
-        """False if lines are lost, since going on without them is the author's decision."""
+        """Restore the journal. Returns False if lines are lost: to go on without them is the author's decision."""
         history = scan.history
         sources = "the database's copy" if history.lines != scan.journal.lines else "itself"
         copy_whole = bool(scan.database_copy.lines) and DATABASE not in scan.faults
@@ -105,11 +111,11 @@ class Repair:
         end_unknown = not copy_whole and (damaged_end or not scan.journal.lines)
         if history.gaps() or end_unknown:
             backed_up = JournalHistory.of_file(self._backup.file(JOURNAL) or b"")
-            fuller = history.completed_by(backed_up if end_unknown else backed_up.up_to(history.lines[-1]))
+            fuller = history.merged_with(backed_up if end_unknown else backed_up.up_to(history.lines[-1]))
             history, sources = fuller, "the backup" if fuller != history else sources
         if not history.lines or ((gaps := history.gaps()) and not self._accept_losses):
             return False
-        self.quarantine.replace(JOURNAL, (history.without_the_lost() if gaps else history).text())
+        self.quarantine.replace(JOURNAL, (history.with_losses_recorded() if gaps else history).text())
         if gaps:
             self.actions.append(
                 RepairAction(JOURNAL, f"written again without {describe_lines(gaps)}, of which there is no copy", False)
@@ -124,19 +130,19 @@ class Repair:
         return True
 
     def _repair_call_log(self, scan: BookScan) -> None:
-        """A call whose lines are lost is dropped, as the book does not rest on it."""
+        """Rewrite the call log. A call whose lines are lost is dropped, as the book does not rest on it."""
         rows, action = scan.calls.rows, "restored from the database's copy"
         if not (whole := scan.calls.is_whole() and DATABASE not in scan.faults):
-            rows = joined([*rows.values(), *read_calls(self._backup.file(CALLS) or b"")[0].values()])
+            rows = merge_calls([*rows.values(), *read_calls(self._backup.file(CALLS) or b"")[0].values()])
             action = "written again from what could be read. `saga usage` may lack some calls"
-        self.quarantine.replace(CALLS, calls_text(rows))
+        self.quarantine.replace(CALLS, render_calls(rows))
         self.actions.append(RepairAction(CALLS, action, whole))
 
     def _repair_content(self, scan: BookScan) -> None:
         recovered = ContentRecovery(scan, self._backup.content).recover()
         listing, back = scan.catalog_corrections(), recovered.keys() & scan.given_up
         self._found_again = {ref["path"]: ref for ref in refs_in(scan.entries if back else []) if ref["path"] in back}
-        for path in scan.sought():
+        for path in scan.wanted_checksums():
             self.quarantine.move_content(path)
             if path in recovered:
                 write_atomically(self._root / path, recovered[path][0])
@@ -152,12 +158,12 @@ class Repair:
                 )
         if CHECKPOINTS in scan.faults:
             self.quarantine.move_database(CHECKPOINTS)
-            self.actions.append(RepairAction(CHECKPOINTS, f"started afresh. {_REDONE}"))
+            self.actions.append(RepairAction(CHECKPOINTS, f"emptied. {_REDONE}"))
         lost = scan.damaged.keys() - recovered.keys()
         if broken := [thread.name for thread in scan.threads if lost & {ref["path"] for ref in thread.needs}]:
             delete_threads(self._root / CHECKPOINTS, broken)
             self.actions.append(
-                RepairAction(CHECKPOINTS, f"rid of {', '.join(broken)}, which pointed to a lost file. {_REDONE}")
+                RepairAction(CHECKPOINTS, f"removed {', '.join(broken)}, which pointed to a lost file. {_REDONE}")
             )
         if scan.catalog_corrections():
             for path in set(scan.content.stored_paths()) - scan.expected.keys():
@@ -186,7 +192,7 @@ class Repair:
             if refs or self._found_again:
                 project.journal.record(WRITTEN_OFF, files=refs | self._found_again)
         for path in refs:
-            action = f"gone, and has a stand-in. {made[path].consequence}" if path in made else "written off"
+            action = f"lost, and replaced by a placeholder. {made[path].consequence}" if path in made else "written off"
             self.actions.append(RepairAction(path, action, False))
         if made and self._find_problems().fault(DATABASE):
             self.rebuild_database(quietly=True)
@@ -194,7 +200,7 @@ class Repair:
     def _repair_the_rest(self, found: ProblemReport) -> None:
         if found.fault(SEARCH_INDEX):
             self.quarantine.move_database(SEARCH_INDEX)
-            self.actions.append(RepairAction(SEARCH_INDEX, "started afresh. It fills itself at the next search or run"))
+            self.actions.append(RepairAction(SEARCH_INDEX, "emptied. It is rebuilt at the next search or run"))
         if found.fault(SETTINGS_FILE) or SETTINGS_FILE in found.absent:
             self._repair_settings()
         self._repair_working_files(found)

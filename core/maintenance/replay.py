@@ -1,4 +1,4 @@
-"""Building `book.db` afresh from the journal, to check the book's own against it or to take its place."""
+"""Builds `book.db` afresh from the journal, to check the book's own against it or to replace it."""
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
@@ -26,7 +26,7 @@ _PUBLISHED = """UPDATE main.working_files SET published = 1, replaces = '[]' WHE
 def replay_journal(
     root: Path, settings: Settings, history: JournalHistory, folder: Path
 ) -> Iterator[tuple[Project, dict[int, str]]]:
-    """The book as its history alone makes it, in `folder`, and the lines that could not be applied."""
+    """Replay `history` into a new database in `folder`. Yields the project on it, and the lines that were skipped."""
     (folder / JOURNAL).parent.mkdir(parents=True)
     (folder / JOURNAL).write_bytes(history.text())
     with closing(Project(root, settings, records=folder)) as project:
@@ -34,7 +34,10 @@ def replay_journal(
 
 
 def compare_databases(fresh: Project, fresh_folder: Path, copy_folder: Path) -> None:
-    """Raise DamageError unless the copy has every row that the journal makes. SQLite cannot see a changed letter."""
+    """Raise DatabaseDamageError unless the copy has every row that the journal makes.
+
+    SQLite's own check cannot see a changed letter.
+    """
     with open_for_check(copy_folder / DATABASE) as connection:
         outdated = connection.execute("SELECT version_num FROM alembic_version").fetchall()
     if not outdated:
@@ -52,7 +55,7 @@ def compare_databases(fresh: Project, fresh_folder: Path, copy_folder: Path) -> 
 
 
 def copy_unjournaled_state(old: Path, new: Path) -> None:
-    """Copy what the text record does not hold, as far as it can be read."""
+    """Copy what the journal does not hold from the old database to the new, as far as it can be read."""
     for statement in (_NOTES, _PUBLISHED):
         with suppress(DatabaseDamageError):
             _copy(old, new, statement)

@@ -1,4 +1,7 @@
-"""What a book holds, what it needs and what is damaged. It reads copies of the databases, and changes nothing."""
+"""Scans a book for what it holds, what it needs and what is damaged.
+
+It reads copies of the databases, and changes nothing.
+"""
 
 import os
 from collections import deque
@@ -28,12 +31,16 @@ from core.storage.journal_lines import JOURNAL, Entry, parse_line
 from core.storage.refs import CONTENT_FOLDER, CONTENT_PATH, ContentRef, refs_in, with_refs
 from core.storage.tables import metadata
 
-_MISPRINT = 16
+_MAX_CHANGED_DIGITS = 16
 """A changed file changes about 60 of its checksum's 64 digits. If no more than this differ, the checksum changed."""
 
 
 class BookScan:
-    """Checkpoints are copied first, then the database, then the text record, so that beside a run none is ahead."""
+    """The state of a book's files, each aspect worked out when it is first asked for.
+
+    Checkpoints are copied to `scratch` first, then the database, and then the journal is read. So beside a run, none is
+    ahead of what it rests on.
+    """
 
     def __init__(self, root: Path, scratch: Path) -> None:
         self.root = root
@@ -55,7 +62,7 @@ class BookScan:
         self.database_copy = _copied_lines(scratch / DATABASE)
         data = (root / JOURNAL).read_bytes() if (root / JOURNAL).is_file() else b""
         self.journal = JournalHistory.of_file(data)
-        self.history = self.journal.completed_by(self.database_copy)
+        self.history = self.journal.merged_with(self.database_copy)
         if fault := self._journal_fault(data):
             self.faults[JOURNAL] = fault
         self.calls = CallLogCheck(root / CALLS, scratch / DATABASE)
@@ -63,6 +70,7 @@ class BookScan:
 
     @contextmanager
     def recording_damage(self, path: str) -> Iterator[None]:
+        """Note a DatabaseDamageError that is raised inside as a fault of `path`, and go on."""
         try:
             yield
         except DatabaseDamageError as error:
@@ -70,21 +78,23 @@ class BookScan:
 
     @cached_property
     def entries(self) -> list[Entry]:
-        """Every change, with those that were made together apart, and stand-ins in place of what was lost."""
+        """Every journal entry, with batches taken apart, and placeholders in place of what was lost."""
         entries = self._with_placeholders(self.history.entries())
         return [part for entry in entries for part in (entry["entries"] if entry["kind"] == "together" else [entry])]
 
     @cached_property
     def written_off(self) -> dict[str, ContentRef | None]:
+        """The placeholder of each lost file, or None where it has none, by the lost file's path."""
         return written_off(self.history.entries())
 
     @cached_property
     def given_up(self) -> set[str]:
-        """What was written off and has not come back."""
+        """The paths that were written off and have not come back."""
         return {path for path, ref in self.written_off.items() if not ref or ref["path"] != path}
 
     @cached_property
     def listed(self) -> dict[str, str]:
+        """The checksums in the catalog, by path."""
         return self.content.listed_checksums()
 
     @cached_property
@@ -108,28 +118,30 @@ class BookScan:
     def expected(self) -> dict[str, str]:
         """The checksum of every file that should be there."""
         gone = {path for path in self.given_up if self._failing.get(path) == "missing"}
-        expected = {**self._claimed, **self._misprints}
+        expected = {**self._claimed, **self._catalog_errors}
         return {path: digest for path, digest in sorted(expected.items()) if digest and path not in gone}
 
     @cached_property
     def damaged(self) -> dict[str, str]:
         """What is wrong with content, by path."""
-        faults = ((path, self._failing.get(path)) for path in self.expected if path not in self._misprints)
+        faults = ((path, self._failing.get(path)) for path in self.expected if path not in self._catalog_errors)
         return {path: fault for path, fault in faults if fault}
 
-    def sought(self) -> dict[str, str]:
-        """The checksum of what a repair looks for: all that is damaged, and what was written off with no stand-in."""
-        sought = {path: self.needed[path] for path in self.given_up - self.expected.keys() if path in self.needed}
-        sought |= {path: self.expected[path] for path in self.damaged}
-        return {path: digest for path, digest in sought.items() if CONTENT_PATH.fullmatch(path)}
+    def wanted_checksums(self) -> dict[str, str]:
+        """Return what a repair looks for, by path: all that is damaged, or was written off with no placeholder."""
+        wanted_checksums = {
+            path: self.needed[path] for path in self.given_up - self.expected.keys() if path in self.needed
+        }
+        wanted_checksums |= {path: self.expected[path] for path in self.damaged}
+        return {path: digest for path, digest in wanted_checksums.items() if CONTENT_PATH.fullmatch(path)}
 
     def catalog_corrections(self) -> dict[str, str | None]:
-        """What the catalog should say, by path, where it says otherwise."""
+        """Return what the catalog should say, by path, where it says otherwise."""
         wrong = {path: digest for path, digest in self.needed.items() if self.listed.get(path) != digest}
-        return self._misprints | wrong
+        return self._catalog_errors | wrong
 
     def require_sound(self, consequence: str) -> None:
-        """Damage to working material that nothing points to does not count."""
+        """Raise StoppedError if the book is damaged. Working material that nothing points to does not count."""
         vital = {path: fault for path, fault in self.damaged.items() if path in self.needed or path in self.in_flight}
         if faults := [f"{path}: {fault}" for path, fault in (self.faults | vital).items()]:
             more = f", and {len(faults) - 1:,} more" * (len(faults) > 1)
@@ -146,7 +158,7 @@ class BookScan:
         return {path: fault for path, digest in self._claimed.items() if (fault := self._fault(path, digest))}
 
     @cached_property
-    def _misprints(self) -> dict[str, str | None]:
+    def _catalog_errors(self) -> dict[str, str | None]:
         """Corrections where only the catalog speaks for a file, and it is the catalog's line that changed."""
         doubtful = self._failing.keys() - self.needed.keys() - self.in_flight.keys()
         unlisted = set(self.content.stored_paths()) - self.listed.keys() if doubtful else set()
@@ -154,7 +166,7 @@ class BookScan:
         corrections: dict[str, str | None] = {}
         for path in doubtful:
             listed, actual = self.listed[path], self._checksum_of(path)
-            if actual and sum(map(str.__ne__, actual, listed)) <= _MISPRINT:
+            if actual and sum(map(str.__ne__, actual, listed)) <= _MAX_CHANGED_DIGITS:
                 corrections[path] = actual
             elif self._failing[path] == "missing" and listed in by_checksum:
                 corrections |= {path: None, by_checksum[listed]: listed}
@@ -221,7 +233,7 @@ def _copied_lines(database: Path) -> JournalHistory:
 
 
 def require_book(root: Path) -> Path:
-    """The book's full path. It need not be in a state to be opened."""
+    """Return the book's full path, or raise InputError if there is none. It need not be fit to open."""
     root = root.resolve()
     if not any((root / path).exists() for path in (JOURNAL, DATABASE, CONTENT_FOLDER)):
         raise InputError(
@@ -233,6 +245,6 @@ def require_book(root: Path) -> Path:
 
 @contextmanager
 def scan_book(root: Path, *, in_place: bool = False) -> Iterator[BookScan]:
-    """With `in_place` the copies are made inside the book, and not in the system's temporary folder."""
+    """Yield a scan of the book. With `in_place` its copies are made in `.saga/`, not in the system's temp folder."""
     with TemporaryDirectory(prefix=".", suffix=".tmp", dir=root / ".saga" if in_place else None) as scratch:
         yield BookScan(root, Path(scratch))

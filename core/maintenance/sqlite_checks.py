@@ -1,32 +1,35 @@
-"""Looking into SQLite files that may be damaged."""
+"""Opens, copies and reads SQLite files that may be damaged."""
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from core.storage.database import copy_database
 
-_NO_FAULT_OF_THE_FILE = ("BUSY", "LOCKED", "FULL", "IOERR", "CANTOPEN", "READONLY", "NOMEM", "PERM")
+_ENVIRONMENT_ERRORS = ("BUSY", "LOCKED", "FULL", "IOERR", "CANTOPEN", "READONLY", "NOMEM", "PERM")
 
 
 class DatabaseDamageError(Exception):
-    """What is wrong with a database."""
+    """A database is damaged. The message says how."""
 
 
 @contextmanager
 def open_for_check(path: Path) -> Iterator[sqlite3.Connection]:
-    """A connection whose failures are DamageErrors, unless they come from a full disk, a lock or the like."""
-    with _blaming_the_file(), closing(sqlite3.connect(path, timeout=60)) as connection:
+    """Yield a connection whose failures are DatabaseDamageErrors, except a full disk, a lock or the like."""
+    with _errors_as_damage(), closing(sqlite3.connect(path, timeout=60)) as connection:
         yield connection
 
 
 def checked_copy(source: Path, copy: Path) -> None:
-    """Raises DamageError. The copy stays even so, if one could be made, for what can still be read in it."""
+    """Copy a database and run SQLite's integrity check on the copy. Raises DatabaseDamageError.
+
+    The copy stays even so, if one could be made, for what can still be read in it.
+    """
     if not source.is_file():
         raise DatabaseDamageError("it is not a file")
-    with _blaming_the_file():
+    with _errors_as_damage():
         copy_database(source, copy, durable=False)
     with open_for_check(copy) as connection:
         if (verdict := connection.execute("PRAGMA integrity_check(1)").fetchone()[0]) != "ok":
@@ -34,23 +37,20 @@ def checked_copy(source: Path, copy: Path) -> None:
 
 
 def readable_rows(path: Path, query: str) -> list[Any]:
-    """The rows that come before any damage. Text is given as bytes."""
+    """Run a query, and return the rows that come before any damage. Text is given as bytes."""
     rows: list[Any] = []
-    try:
-        if path.is_file():
-            with open_for_check(path) as connection:
-                connection.text_factory = bytes
-                rows.extend(connection.execute(query))
-    except DatabaseDamageError:
-        return rows
+    if path.is_file():
+        with suppress(DatabaseDamageError), open_for_check(path) as connection:
+            connection.text_factory = bytes
+            rows.extend(connection.execute(query))
     return rows
 
 
 @contextmanager
-def _blaming_the_file() -> Iterator[None]:
+def _errors_as_damage() -> Iterator[None]:
     try:
         yield
     except (sqlite3.DatabaseError, UnicodeError) as error:
-        if getattr(error, "sqlite_errorname", "").removeprefix("SQLITE_").startswith(_NO_FAULT_OF_THE_FILE):
+        if getattr(error, "sqlite_errorname", "").removeprefix("SQLITE_").startswith(_ENVIRONMENT_ERRORS):
             raise
         raise DatabaseDamageError(str(error)[:200]) from error

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from core.errors import InputError
-from core.maintenance.problems import Problem, find_problems
+from core.maintenance.problems import StorageProblem, find_problems
 from core.maintenance.scan import require_book, scan_book
 from core.progress import Progress
 from core.storage.locks import lock_book, lock_maintenance
@@ -24,7 +24,7 @@ class Verification:
 
     ok: bool
     checked: int
-    problems: list[Problem]
+    problems: list[StorageProblem]
     edited: list[str]
     absent: list[str]
     unapplied: list[str]

@@ -1,4 +1,7 @@
-"""`.saga/checksums.txt`: a line for each saved file, in the format of `sha256sum`. A removed one has a comment."""
+"""Lists every saved file with its checksum in `.saga/checksums.txt`, in the format of `sha256sum`.
+
+A file that was removed is listed in a comment.
+"""
 
 import platform
 import re
@@ -18,10 +21,11 @@ _OVERLAP = 256
 
 
 class Catalog:
-    """Read once, and from then on only where it has grown, so that a look-up costs the same in a book of any size.
+    """Reads and appends to the list of checksums. The caller holds the store's lock to write.
 
+    The file is read once, and from then on only where it has grown, so a look-up costs the same in a book of any size.
     Its lines may be in any order: a removal outranks a listing. It is never flushed to disk: refs hold the checksums
-    that matter. The caller holds the store's lock to write.
+    that matter.
     """
 
     def __init__(self, root: Path) -> None:
@@ -35,12 +39,13 @@ class Catalog:
         self._removed: set[str] = set()
         self.checksums: dict[str, str] = {}
         """By path."""
-        self.holders: dict[str, str] = {}
+        self.path_by_checksum: dict[str, str] = {}
         """For each checksum, the last path that was saved with it."""
         self.versions: dict[str, dict[str, int]] = defaultdict(dict)
         """By the path up to `_v`, the version of each file that was ever saved there."""
 
     def refresh(self) -> None:
+        """Read what was added to the file since the last look, or all of it if it was rewritten."""
         try:
             status = self._path.stat()
             if (seen := (status.st_ino, status.st_size, status.st_mtime_ns)) == self._seen:
@@ -63,9 +68,10 @@ class Catalog:
                 self._removed.add(path)
                 self.checksums.pop(path, None)
             elif path not in self._removed:
-                self.checksums[path], self.holders[digest] = digest, path
+                self.checksums[path], self.path_by_checksum[digest] = digest, path
 
     def add(self, path: str, digest: str) -> None:
+        """List a saved file."""
         if path in self._removed:
             self.rewrite({path: digest})
         elif self.checksums.get(path) != digest:

@@ -1,4 +1,7 @@
-"""The forms that stored content takes on disk. A ref's path and checksum are always those of the plain form."""
+"""Gzip for stored content and backups, and the rules for which files are compressed or shared.
+
+A ref's path and checksum are always those of the uncompressed file.
+"""
 
 import gzip
 import zlib
@@ -18,12 +21,12 @@ MAX_UNPACKED = 512 * 1024 * 1024
 
 
 def gzip_bytes(data: bytes) -> bytes:
-    """The same bytes always pack alike."""
+    """Compress with no timestamp, so that the same bytes always give the same result."""
     return gzip.compress(data, compresslevel=6, mtime=0)
 
 
 def gunzip_bytes(packed: bytes, limit: int = MAX_UNPACKED) -> bytes | None:
-    """None if it is damaged, or holds more than `limit` bytes."""
+    """Decompress. Returns None if the data is damaged, or holds more than `limit` bytes."""
     stream = zlib.decompressobj(wbits=31)
     try:
         data = stream.decompress(packed, limit + 1)

@@ -1,4 +1,4 @@
-"""The content store: versioned files that are never rewritten, and checksummed pointers to them."""
+"""The content store: saves versioned files that are never rewritten, and loads them by checksummed pointers."""
 
 import os
 import re
@@ -14,7 +14,7 @@ from filelock import FileLock
 from core.errors import ContentIntegrityError, InputError, MissingContentError, VersionConflictError
 from core.storage.catalog import Catalog
 from core.storage.compression import FORMS, GZIP, LARGE, PLAIN_TYPES, POINTER, SMALLEST_SHARED, gunzip_bytes, gzip_bytes
-from core.storage.files import checksum, linked, staged, sync_folder
+from core.storage.files import checksum, staged_file, staged_link, sync_folder
 from core.storage.refs import CONTENT_FOLDER, CONTENT_PATH, ContentRef
 
 __all__ = ["CONTENT_FOLDER", "ContentManager", "ContentRef", "json_bytes"]
@@ -23,7 +23,7 @@ _EXTENSIONS = ("json", "txt", "bin")
 _UNSAFE = re.compile(r"[^a-z0-9_-]")
 _MAX_NAME = 200
 _TAG_DIGITS = 12
-_RESTORE = "`saga verify --repair` restores what it can, and lists the rest."
+_RESTORE = "Run `saga verify --repair`, which restores what it can and lists the rest."
 
 
 class ContentManager:
@@ -45,8 +45,8 @@ class ContentManager:
         self._compress = compress
         self._catalog = Catalog(self.project_dir)
         self._first_seen: dict[str, dict[str, dict[str, int]]] = {}
-        self._turn = threading.RLock()
-        self._process_turn = FileLock(self.project_dir / ".saga/content.lock", thread_local=False)
+        self._lock = threading.RLock()
+        self._file_lock = FileLock(self.project_dir / ".saga/content.lock", thread_local=False)
 
     def save_text(self, text: str, content_type: str, identifier: str, version: int | None = None) -> ContentRef:
         return self._save(text.encode(), content_type, identifier, version, "txt")
@@ -81,7 +81,7 @@ class ContentManager:
         return bool(self.files_of(ref["path"]))
 
     def get_latest_version(self, content_type: str, identifier: str) -> int:
-        """The highest version saved, or 0. A file that has gone missing or was removed keeps its number.
+        """Return the highest version saved, or 0. A file that has gone missing or was removed keeps its number.
 
         Where a merge left two files with one number, each counts, as one of them is given the next free number.
         """
@@ -93,11 +93,12 @@ class ContentManager:
         return latest
 
     def is_original(self) -> bool:
-        """Whether this is the one copy of the book that may number things in plain sequence."""
+        """Whether this is the copy in which the book was begun, which alone may number things in plain sequence."""
         with self.exclusive():
             return self._catalog.is_original()
 
     def read(self, path: str, expected_checksum: str) -> bytes:
+        """Load the bytes at `path`. Raises MissingContentError, or ContentIntegrityError if the checksum differs."""
         data = self.read_unchecked(path)
         if data is None and not self.files_of(path):
             raise MissingContentError(f"{path} is missing. {_RESTORE}")
@@ -106,63 +107,58 @@ class ContentManager:
         return data
 
     def read_unchecked(self, path: str) -> bytes | None:
-        """What is there, in whatever form, unchecked. None if nothing is, or it cannot be unpacked."""
-        data = self._held(path)
-        return self._held(twin) if data is None and (twin := self.points_to(path)) else data
+        """Load the bytes at `path` without checking them. Returns None if they are missing or cannot be unzipped."""
+        data = self._read_file(path)
+        return self._read_file(twin) if data is None and (twin := self.points_to(path)) else data
 
     def points_to(self, path: str) -> str | None:
-        """Where the bytes are, if a pointer stands in their place."""
+        """Return the path that has the bytes, if a `.same` pointer stands in their place."""
         with suppress(FileNotFoundError, NotADirectoryError):
-            twin = self._inside(path + POINTER).read_text(encoding="latin-1").strip()
+            twin = self._resolve(path + POINTER).read_text(encoding="latin-1").strip()
             return twin if CONTENT_PATH.fullmatch(twin) else None
         return None
 
     def files_of(self, path: str) -> list[Path]:
-        """Its forms on disk. There are two only while one is replacing the other."""
-        plain = self._inside(path)
+        """List the forms of `path` on disk: plain, gzipped or a pointer. There are two only during a change of form."""
+        plain = self._resolve(path)
         return [file for form in FORMS if (file := Path(f"{plain}{form}")).is_file()]
 
     def path_of(self, content_type: str, identifier: str, version: int) -> str | None:
-        """The path that a ref to this version has, if the version is there."""
+        """Return the path that a ref to this version has, if the version is there."""
         if plain := self._plain_path(_stem(content_type, identifier, version)):
             return plain
         known = self._versions(_series(content_type, identifier))
         return min((path for path, number in known.items() if number == version and self.files_of(path)), default=None)
 
-    def locate(self, content_type: str, identifier: str, version: int) -> Path | None:
-        """The file of a version, if there is one."""
-        path = self.path_of(content_type, identifier, version)
-        return next(iter(self.files_of(path)), None) if path else None
-
     def listed_checksums(self) -> dict[str, str]:
-        """The checksum of every file that was saved, by path."""
-        with self._turn:
+        """Return the catalog: the checksum of every file that was saved, by path."""
+        with self._lock:
             self._catalog.refresh()
             return dict(self._catalog.checksums)
 
     def update_catalog(self, changes: Mapping[str, str | None]) -> None:
-        """Give paths these checksums in the catalog, or with None strike them out."""
+        """Give paths these checksums in the catalog, or with None mark them as removed."""
         with self.exclusive():
             self._catalog.rewrite(changes)
 
     def stored_paths(self) -> list[str]:
-        """The path of everything that is on disk. It reads every folder, so it is for upkeep only."""
+        """List everything that is on disk. This reads every folder, so it is for maintenance only."""
         files = (f"{CONTENT_FOLDER}/{file.parent.name}/{file.name}" for file in self._root.glob("*/*"))
         found = (match for name in files if (match := CONTENT_PATH.match(name)) and name[match.end() :] in FORMS)
         return sorted({match[0] for match in found})
 
     @contextmanager
     def exclusive(self) -> Iterator[None]:
-        """No save, in any process, names a file meanwhile."""
-        with self._turn, self._process_turn:
+        """Lock the store, so that no save in any process adds a file meanwhile."""
+        with self._lock, self._file_lock:
             yield
 
     def _save(self, data: bytes, content_type: str, identifier: str, version: int | None, ext: str) -> ContentRef:
-        """Only the naming of the file takes turns. Waiting for the disk, before and after, does not."""
-        folder = self._inside(_stem(content_type, identifier, 1 if version is None else version)).parent
+        """Store the bytes. Only the naming of the file is done under the lock, and not the waiting for the disk."""
+        folder = self._resolve(_stem(content_type, identifier, 1 if version is None else version)).parent
         digest = checksum(data)
         form = GZIP if self._compress and len(data) >= LARGE and content_type not in PLAIN_TYPES else ""
-        with self._ready(folder, gzip_bytes(data) if form else data, form, digest) as temporary, self.exclusive():
+        with self._stage(folder, gzip_bytes(data) if form else data, form, digest) as temporary, self.exclusive():
             self._catalog.refresh()
             if version:
                 number = version
@@ -184,7 +180,7 @@ class ContentManager:
         return ContentRef(path=path, content_type=content_type, version=number, size_bytes=len(data), checksum=digest)
 
     def _next_place(self, content_type: str, identifier: str, ext: str, data: bytes, digest: str) -> tuple[int, str]:
-        """The latest version and its path if it has these bytes, or had them before its file went. Else the next."""
+        """Choose the version and path: the latest if it has or had these bytes, and otherwise the next."""
         latest, tag = self.get_latest_version(content_type, identifier), f".{digest[:_TAG_DIGITS]}"
         for path in (f"{_stem(content_type, identifier, latest)}{each}.{ext}" for each in ("", tag) if latest):
             if (
@@ -202,35 +198,35 @@ class ContentManager:
         return f"{stem}.{ext}" if (ext := next(found, None)) else None
 
     @contextmanager
-    def _ready(self, folder: Path, stored: bytes, form: str, digest: str) -> Iterator[Path]:
-        """A hidden file with these bytes: a link to a sound twin if there is one, which costs no write."""
-        with self._turn:
+    def _stage(self, folder: Path, stored: bytes, form: str, digest: str) -> Iterator[Path]:
+        """Yield a hidden file with these bytes: a link to an identical file if there is one, which costs no write."""
+        with self._lock:
             self._catalog.refresh()
-            twin = self._catalog.holders.get(digest) if len(stored) >= SMALLEST_SHARED else None
+            twin = self._catalog.path_by_checksum.get(digest) if len(stored) >= SMALLEST_SHARED else None
         with ExitStack() as stack:
-            link = stack.enter_context(linked(self._inside(twin + form), folder)) if twin else None
-            yield link if link and link.read_bytes() == stored else stack.enter_context(staged(folder, stored))
+            link = stack.enter_context(staged_link(self._resolve(twin + form), folder)) if twin else None
+            yield link if link and link.read_bytes() == stored else stack.enter_context(staged_file(folder, stored))
 
-    def _held(self, path: str) -> bytes | None:
+    def _read_file(self, path: str) -> bytes | None:
         with suppress(FileNotFoundError, NotADirectoryError):
-            return self._inside(path).read_bytes()
+            return self._resolve(path).read_bytes()
         with suppress(FileNotFoundError, NotADirectoryError):
-            return gunzip_bytes(self._inside(path + GZIP).read_bytes())
+            return gunzip_bytes(self._resolve(path + GZIP).read_bytes())
         return None
 
     def _versions(self, series: str) -> dict[str, int]:
-        """By path. What its folder had at first sight makes up for a catalog that was lost."""
+        """Return the version of each file in a series, by path. The folder's listing makes up for a lost catalog."""
         folder = series.rpartition("/")[0]
-        with self._turn:
+        with self._lock:
             self._catalog.refresh()
             if folder not in self._first_seen:
-                seen, place = self._first_seen.setdefault(folder, {}), self._inside(folder)
+                seen, place = self._first_seen.setdefault(folder, {}), self._resolve(folder)
                 for name in os.listdir(place) if place.is_dir() else ():  # noqa: PTH208 - names alone are much cheaper
                     if found := CONTENT_PATH.match(f"{folder}/{name}"):
                         seen.setdefault(f"{folder}/{found[2]}", {})[found[0]] = int(found[3])
             return self._first_seen[folder].get(series, {}) | self._catalog.versions.get(series, {})
 
-    def _inside(self, path: str) -> Path:
+    def _resolve(self, path: str) -> Path:
         resolved = os.path.realpath(f"{self.project_dir}/{path}")  # Path.resolve takes twice as long.
         if path.startswith("/") or not resolved.startswith(f"{self._root}{os.sep}"):
             raise InputError(f"{path!r} leads out of the content store, so it was not opened.")
@@ -238,7 +234,7 @@ class ContentManager:
 
 
 def json_bytes(data: Any) -> bytes:
-    """Data as `save_json` stores it."""
+    """Serialize data as `save_json` stores it."""
     return orjson.dumps(data, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE | orjson.OPT_NON_STR_KEYS)
 
 

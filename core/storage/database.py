@@ -1,4 +1,4 @@
-"""`.saga/book.db`: short transactions on SQLite, migrated by Alembic."""
+"""Opens `.saga/book.db`, the SQLite index of a book, and migrates it with Alembic."""
 
 import sqlite3
 import threading
@@ -11,7 +11,7 @@ import orjson
 from sqlalchemy import URL, Connection, Executable, NullPool, Row, bindparam, create_engine, event, insert, select
 
 from core.errors import ContentIntegrityError, NewerFormatError
-from core.storage.files import staged, sync_folder
+from core.storage.files import staged_file, sync_folder
 from core.storage.format_version import DATABASE, SCHEMA_REVISION
 from core.storage.tables import meta, metadata
 
@@ -33,9 +33,11 @@ _CURRENT = Schema()
 
 
 class Database:
+    """Gives out connections and short transactions, to any thread. Opening it creates or migrates the tables."""
+
     def __init__(self, path: Path, schema: Schema = _CURRENT) -> None:
         self.path = path
-        self._turn = threading.RLock()
+        self._lock = threading.RLock()
         """Threads that queued for SQLite's own lock would sleep for milliseconds at a time."""
         self._idle: list[Connection] = []
         """Taking a connection from SQLAlchemy's pool costs more than most queries do."""
@@ -58,15 +60,18 @@ class Database:
 
     @contextmanager
     def transaction(self) -> Iterator[Connection]:
-        """Takes the write lock at once, so that what is read inside still holds at the commit."""
-        with self._turn, self.reading() as connection:
+        """Yield a connection in a write transaction.
+
+        The write lock is taken at once, so that what is read inside still holds at the commit.
+        """
+        with self._lock, self.reading() as connection:
             connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
             connection.commit()
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
-        """A connection that meets an error is closed, which rolls back whatever it began."""
+        """Yield a connection for queries. On an error it is closed, which rolls back whatever it began."""
         try:
             connection = self._idle.pop()
         except IndexError:
@@ -83,6 +88,7 @@ class Database:
             return list(connection.execute(query, values).all())
 
     def meta(self, key: str) -> Any:
+        """Return the value of a key in the table `meta`, or None."""
         with self.reading() as connection:
             return get_meta(connection, key)
 
@@ -96,7 +102,7 @@ class Database:
 
 
 def copy_database(source: Path, copy: Path, *, durable: bool = True) -> None:
-    """Any SQLite database as it stands at one moment, even while it is being written."""
+    """Copy any SQLite database as it stands at one moment, even while it is being written."""
     uri = f"{source.absolute().as_uri()}?mode=rw"
     with closing(sqlite3.connect(uri, uri=True, timeout=_BUSY_SECONDS)) as old, closing(sqlite3.connect(copy)) as new:
         new.execute(f"PRAGMA synchronous={'FULL' if durable else 'OFF'}")
@@ -104,6 +110,7 @@ def copy_database(source: Path, copy: Path, *, durable: bool = True) -> None:
 
 
 def migrate(connection: Connection, schema: Schema = _CURRENT) -> None:
+    """Run Alembic's migrations up to the schema's revision."""
     from alembic import command  # Slow to import, and most openings need no migration.
     from alembic.config import Config
     from alembic.util import CommandError
@@ -114,7 +121,7 @@ def migrate(connection: Connection, schema: Schema = _CURRENT) -> None:
         command.upgrade(config, schema.revision)
     except CommandError as error:
         raise ContentIntegrityError(
-            f"{DATABASE} is in no format that SAGA knows ({error}). `saga verify --repair` builds it again."
+            f"{DATABASE} is in no format that SAGA knows ({error}). Run `saga verify --repair` to rebuild it."
         ) from error
 
 
@@ -125,7 +132,10 @@ def _revision(connection: Connection) -> str | None:
 
 
 def _bring_up_to_date(connection: Connection, path: Path, schema: Schema) -> None:
-    """A new database is made straight from the tables, which a test holds equal to what the migrations make."""
+    """Migrate an old database, after saving a copy of it. Make a new one straight from the tables.
+
+    A test holds those equal to what the migrations make.
+    """
     revision = _revision(connection)
     if revision is None:
         metadata.create_all(connection, checkfirst=False)
@@ -134,7 +144,7 @@ def _bring_up_to_date(connection: Connection, path: Path, schema: Schema) -> Non
     elif revision > schema.revision:
         raise NewerFormatError
     elif revision != schema.revision:
-        with staged(path.parent, b"") as copy:
+        with staged_file(path.parent, b"") as copy:
             copy_database(path, copy)
             copy.replace(path.with_name(f"{path.stem}.before-{schema.revision}{path.suffix}"))
         sync_folder(path.parent)
@@ -142,10 +152,12 @@ def _bring_up_to_date(connection: Connection, path: Path, schema: Schema) -> Non
 
 
 def get_meta(connection: Connection, key: str) -> Any:
+    """Return the value of a key in the table `meta`, or None."""
     return orjson.loads(connection.scalar(_GET_META, {"key": key}) or "null")
 
 
 def set_meta(connection: Connection, key: str, value: Any) -> None:
+    """Store any JSON value under a key in the table `meta`."""
     connection.execute(_SET_META, {"key": key, "value": orjson.dumps(value).decode()})
 
 

@@ -1,4 +1,4 @@
-"""Files that are either whole or absent, whenever the power fails."""
+"""Atomic and durable file writes, and size-limited reads of the author's files."""
 
 import hashlib
 import os
@@ -15,26 +15,45 @@ _FIRST_READ = 64 * 1024
 
 
 def checksum(data: bytes) -> str:
+    """Return the SHA-256 in hex."""
     return hashlib.sha256(data).hexdigest()
 
 
 def write_atomically(path: Path, data: bytes) -> None:
-    with staged(path.parent, data) as temporary:
+    """Write or replace a file so that a power cut leaves either the old bytes or the new."""
+    with staged_file(path.parent, data) as temporary:
         temporary.replace(path)
     sync_folder(path.parent)
 
 
 def write_new(path: Path, data: bytes) -> None:
-    """Its bytes are durable on return. Its name is once its folder is flushed."""
+    """Create a file and flush its bytes. Its name is durable only once its folder is flushed too."""
     with path.open("xb") as file:
         file.write(data)
         file.flush()
         os.fsync(file.fileno())
 
 
+def append_durably(path: Path, offset: int, data: bytes) -> None:
+    """Write `data` at `offset` and flush it. What lay past `offset` is dropped, such as a half line left by a crash."""
+    with path.open("ab") as file:
+        file.truncate(offset)
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def file_size(path: Path) -> int:
+    """Return the size in bytes, or 0 if there is no file."""
+    try:
+        return path.stat().st_size
+    except FileNotFoundError:
+        return 0
+
+
 @contextmanager
-def staged(folder: Path, data: bytes) -> Iterator[Path]:
-    """A hidden file in `folder` that holds `data` durably. It is removed unless it is renamed."""
+def staged_file(folder: Path, data: bytes) -> Iterator[Path]:
+    """Write `data` durably to a hidden file in `folder`, and yield its path. It is removed unless it is renamed."""
     make_folder(folder)
     temporary = folder / f".{secrets.token_hex(8)}.tmp"
     try:
@@ -45,8 +64,8 @@ def staged(folder: Path, data: bytes) -> Iterator[Path]:
 
 
 @contextmanager
-def linked(source: Path, folder: Path) -> Iterator[Path | None]:
-    """Like `staged`, but a hard link to `source`. None if that is gone, or the disk has no links."""
+def staged_link(source: Path, folder: Path) -> Iterator[Path | None]:
+    """Like `staged_file`, but make a hard link to `source`. Yields None if that is gone, or the disk has no links."""
     make_folder(folder)
     temporary = folder / f".{secrets.token_hex(8)}.tmp"
     try:
@@ -61,6 +80,7 @@ def linked(source: Path, folder: Path) -> Iterator[Path | None]:
 
 
 def make_folder(folder: Path) -> None:
+    """Create a folder and its missing parents, durably."""
     if not folder.is_dir():
         make_folder(folder.parent)
         folder.mkdir(exist_ok=True)
@@ -68,6 +88,7 @@ def make_folder(folder: Path) -> None:
 
 
 def sync_folder(folder: Path) -> None:
+    """Flush a folder, so that the names in it survive a power cut."""
     if os.name == "nt":  # Windows cannot open a folder to flush it.
         return
     descriptor = os.open(folder, os.O_RDONLY)
@@ -78,7 +99,7 @@ def sync_folder(folder: Path) -> None:
 
 
 def read_user_bytes(path: Path, limit: int) -> bytes:
-    """A file that the author named, refused at once if it is larger than `limit` bytes."""
+    """Read a file that the author named. Raises InputError if it is unreadable or larger than `limit` bytes."""
     try:
         with path.open("rb") as file:
             # A read takes as much memory as it asks for, and most files are small.
@@ -92,7 +113,7 @@ def read_user_bytes(path: Path, limit: int) -> bytes:
 
 
 def read_user_text(path: Path, limit: int = MAX_TEXT_BYTES) -> str:
-    """A text file as an author saved it, in any usual encoding, with plain line ends."""
+    """Read a text file that an author saved, in any usual encoding, and give it plain line ends."""
     data = read_user_bytes(path, limit)
     try:
         return decode(data)

@@ -1,4 +1,4 @@
-"""Telling, without changing a byte, whether a book was stored by a newer SAGA."""
+"""Checks, without changing a byte, that a book was not stored by a newer SAGA."""
 
 import sqlite3
 from contextlib import closing, suppress
@@ -12,6 +12,7 @@ SCHEMA_REVISION = "0002"
 
 
 def require_known_format(root: Path) -> None:
+    """Raise NewerFormatError if the journal or the database is in a format newer than this release's."""
     if read_format(root / JOURNAL) > FORMAT:
         raise NewerFormatError
     database, log = (root / DATABASE).absolute(), root / f"{DATABASE}-wal"
@@ -22,7 +23,7 @@ def require_known_format(root: Path) -> None:
 
 
 def _revision(uri: str) -> str:
-    """Empty if it cannot be read. Opening the database in earnest then says why."""
+    """Return the database's schema revision, or "" if it cannot be read. Opening it properly then says why."""
     with suppress(sqlite3.Error, UnicodeError), closing(sqlite3.connect(uri, uri=True)) as connection:
         return str(connection.execute("SELECT coalesce(max(version_num), '') FROM alembic_version").fetchone()[0])
     return ""

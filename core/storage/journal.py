@@ -1,13 +1,12 @@
-"""`.saga/journal.jsonl`: every lasting change to a book, as a line of text.
+"""Records every lasting change to a book as a line of `.saga/journal.jsonl`, and applies it to the database.
 
-A change is applied to the database and appended here in one step, and counts once its line is on disk. The database
-remembers how far it has read. So one that is behind after a crash, or missing, catches up when the book is opened.
-The database also keeps a copy of each line, so that either of the two can be made again from the other.
+A change is applied and appended in one step, and counts once its line is on disk. The database remembers how far it has
+read. So one that is behind after a crash, or missing, catches up when the book is opened. The database also keeps a
+copy of each line, so that either of the two can be made again from the other.
 
 Each line names those that it came after, so the union of two copies' lines is a journal too: see `JournalHistory`.
 """
 
-import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
@@ -22,9 +21,9 @@ from sqlalchemy.exc import IntegrityError, NoResultFound
 from core.errors import ContentIntegrityError, MissingContentError, NewerFormatError
 from core.storage.call_log import CallLog
 from core.storage.database import Database, get_meta, set_meta
-from core.storage.files import sync_folder
+from core.storage.files import append_durably, file_size, sync_folder
 from core.storage.journal_history import LINES_LOST, JournalHistory, next_line
-from core.storage.journal_lines import FORMAT, Entry, Line, parse_entry, read_seal
+from core.storage.journal_lines import FORMAT, Entry, JournalLine, parse_entry, read_seal
 from core.storage.refs import ContentRef, with_refs
 from core.storage.tables import meta
 
@@ -35,9 +34,9 @@ Handlers = Mapping[str, Sequence[Callable[[Connection, Entry], None]]]
 
 COPY_PREFIX = "journal_line_"
 WRITTEN_OFF = "written_off"
-"""An entry whose `files` give, for the path of each lost file, the ref that stands in for it, or None.
+"""An entry whose `files` give, for the path of each lost file, the ref of its placeholder, or None.
 
-A file that is found again is given as its own stand-in.
+A file that is found again is given as its own placeholder.
 """
 
 _OFFSET = "journal_offset"
@@ -48,16 +47,18 @@ PLACE_IN_FILE = (_OFFSET, _SEAL)
 
 _LINES = "journal_lines"
 _MIGRATED = "migrated"
-_REPAIR = "`saga verify --repair` mends it."
+_REPAIR = "Run `saga verify --repair`."
 
 
 class Journal:
+    """Appends entries to the journal file, and replays those that the database has not applied yet."""
+
     def __init__(self, path: Path, database: Database, load_handlers: Callable[[], Handlers]) -> None:
         """`load_handlers` is called when the first entry is applied, so that only reading a book imports little."""
         self._path = path
         self._database = database
         self._load_handlers = load_handlers
-        self._held: list[Entry] | None = None
+        self._batch: list[Entry] | None = None
 
     @cached_property
     def _handlers(self) -> Handlers:
@@ -65,9 +66,9 @@ class Journal:
         return {**own, **self._load_handlers()}
 
     def record(self, kind: str, **fields: Any) -> None:
-        """Apply a change and keep it, or do neither."""
-        if self._held is not None:
-            self._held.append({"kind": kind, **fields})
+        """Apply a change to the database and append it to the journal, or do neither."""
+        if self._batch is not None:
+            self._batch.append({"kind": kind, **fields})
             return
         entry = {"kind": kind, "at": datetime.now(UTC).isoformat(timespec="seconds"), **fields}
         with self._database.transaction() as connection:
@@ -76,21 +77,21 @@ class Journal:
 
     @contextmanager
     def batch(self) -> Iterator[None]:
-        """What is recorded inside becomes one change, at the end. No other thread may record meanwhile."""
-        if self._held is not None:
+        """Record all changes inside as one atomic entry, at the end. No other thread may record meanwhile."""
+        if self._batch is not None:
             yield
             return
-        entries = self._held = []
+        entries = self._batch = []
         try:
             yield
         finally:
-            self._held = None
+            self._batch = None
         if entries:
             self.record("together", entries=entries)
 
     def pending(self) -> Sequence[Entry]:
-        """What `together` holds, and the database does not show yet."""
-        return self._held or ()
+        """Return the entries of the open batch, which the database does not show yet."""
+        return self._batch or ()
 
     def apply(self, connection: Connection, entry: Entry) -> None:
         """Give an entry to its handlers without keeping it. For a handler whose own entry implies another."""
@@ -100,43 +101,39 @@ class Journal:
             handler(connection, entry)
 
     def position(self) -> int:
-        """A number that grows with every change."""
+        """Return a number that grows with every change."""
         return int(self._database.meta(_LINES) or 0)
 
     def catch_up(self) -> None:
-        """Bring the database up to the text record, and a record of format 1 up to this format.
+        """Apply the lines that the database lacks, and bring a journal of format 1 up to this format.
 
         The old lines stay as they are. One more says that the format has changed, and is the same in every copy.
         """
         CallLog(self._database).catch_up()
         with self._database.reading() as connection:
             offset, seal = get_meta(connection, _OFFSET) or 0, get_meta(connection, _SEAL)
-        if (size := self._size()) > offset or (size and seal is None):
+        if (size := file_size(self._path)) > offset or (size and seal is None):
             with self._database.transaction() as connection:
                 offset, latest = self._replay(connection)
                 if latest and latest[-1].format < FORMAT:
                     self._append(connection, offset, next_line({"kind": _MIGRATED}, latest, timed=False))
 
     def replay_what_applies(self) -> dict[int, str]:
-        """Catch up, passing over the lines that cannot be applied. Returns why not, by their numbers."""
+        """Catch up, skipping the lines that cannot be applied. Returns the reason for each, by line number."""
         passed: dict[int, str] = {}
         with self._database.transaction() as connection:
             self._replay(connection, passed)
         return passed
 
-    def _append(self, connection: Connection, offset: int, line: Line) -> None:
+    def _append(self, connection: Connection, offset: int, line: JournalLine) -> None:
         self.apply(connection, parse_entry(line.data))
-        with self._path.open("ab") as file:
-            file.truncate(offset)  # Drops the half line that a crash may have left.
-            file.write(line.data)
-            file.flush()
-            os.fsync(file.fileno())
+        append_durably(self._path, offset, line.data)
         if offset == 0:
             sync_folder(self._path.parent)
-        _note(connection, [line], offset + len(line.data), line.seal.decode())
+        _store_position(connection, [line], offset + len(line.data), line.seal.decode())
 
-    def _replay(self, connection: Connection, passed: dict[int, str] | None = None) -> tuple[int, list[Line]]:
-        """Returns where the journal's last whole line ends, and the lines that the next one comes after."""
+    def _replay(self, connection: Connection, passed: dict[int, str] | None = None) -> tuple[int, list[JournalLine]]:
+        """Apply the new lines. Returns where the last whole line ends, and the lines that the next one comes after."""
         offset, seal = get_meta(connection, _OFFSET) or 0, (get_meta(connection, _SEAL) or "").encode()
         if seal and self._read(max(0, offset - len(seal))) == seal and (last := read_seal(seal)):
             return offset, [last]
@@ -149,7 +146,7 @@ class Journal:
         ends_in_latest = len(latest) == 1 and data.endswith(latest[0].data, 0, offset)
         if latest:
             ending = latest[0].seal.decode() if ends_in_latest else ""
-            _note(connection, history.lines[count:], offset, ending if latest[-1].format == FORMAT else None)
+            _store_position(connection, history.lines[count:], offset, ending if latest[-1].format == FORMAT else None)
         return offset, latest
 
     def _count_applied(self, connection: Connection, history: JournalHistory) -> int:
@@ -167,13 +164,13 @@ class Journal:
             )
         if applied != lines[:count]:
             raise ContentIntegrityError(
-                f".saga/{self._path.name} was merged with another copy's. `saga verify --repair` builds "
+                f".saga/{self._path.name} was merged with another copy's. Run `saga verify --repair` to build "
                 ".saga/book.db again, with the changes of both."
             )
         return count
 
     def _apply_lines(
-        self, connection: Connection, lines: Sequence[Line], count: int, passed: dict[int, str] | None
+        self, connection: Connection, lines: Sequence[JournalLine], count: int, passed: dict[int, str] | None
     ) -> None:
         entries = [parse_entry(line.data) for line in lines]
         placeholders = written_off(entries)
@@ -207,12 +204,9 @@ class Journal:
         for part in entry["entries"]:
             self.apply(connection, {"at": entry["at"], **part})
 
-    def _size(self) -> int:
-        return self._path.stat().st_size if self._path.exists() else 0
-
 
 def written_off(entries: Iterable[Entry]) -> dict[str, ContentRef | None]:
-    """What stands in for each file that was lost, by its path."""
+    """Return the placeholder of each file that was lost, or None where it has none, by the lost file's path."""
     files: dict[str, ContentRef | None] = {}
     for entry in entries:
         if entry["kind"] == WRITTEN_OFF:
@@ -220,7 +214,7 @@ def written_off(entries: Iterable[Entry]) -> dict[str, ContentRef | None]:
     return files
 
 
-def _note(connection: Connection, lines: Sequence[Line], offset: int, seal: str | None) -> None:
+def _store_position(connection: Connection, lines: Sequence[JournalLine], offset: int, seal: str | None) -> None:
     count = get_meta(connection, _LINES) or 0
     for number, line in enumerate(lines, count + 1):
         set_meta(connection, f"{COPY_PREFIX}{number}", line.data.decode())

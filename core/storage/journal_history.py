@@ -1,4 +1,7 @@
-"""The journal as a set of lines, which has one order whatever order they were found in."""
+"""Orders and merges the journal's lines, and finds those that are missing.
+
+A set of lines has one order, whatever order they were found in. That is what lets two copies of a book merge.
+"""
 
 import time
 from collections.abc import Iterable, Sequence
@@ -6,7 +9,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from core.storage.files import checksum
-from core.storage.journal_lines import Entry, Line, parse_entry, parse_line, seal_line, whole_lines
+from core.storage.journal_lines import Entry, JournalLine, parse_entry, parse_line, seal_line, whole_lines
 
 LINES_LOST = "lines_lost"
 """An entry whose `lines` are the ids of those that the author gave up, which are then no longer missed."""
@@ -16,18 +19,23 @@ _LINES_LOST = b'{"kind":"%b"' % LINES_LOST.encode()
 
 @dataclass(frozen=True)
 class JournalHistory:
-    """`lines` are the sound ones, each once, in the order of replay. `damaged` has the others' places in the file."""
+    """The lines of a journal, in the order of replay.
 
-    lines: tuple[Line, ...]
+    `lines` has each undamaged line once. `damaged` has the line numbers of the others.
+    """
+
+    lines: tuple[JournalLine, ...]
     damaged: tuple[int, ...] = ()
 
     @classmethod
     def of_file(cls, data: bytes) -> "JournalHistory":
+        """Parse the bytes of a journal file."""
         found = {place: parse_line(line) for place, line in whole_lines(data).items()}
         return cls.of(filter(None, found.values()), [place for place, line in found.items() if not line])
 
     @classmethod
-    def of(cls, lines: Iterable[Line], damaged: Iterable[int] = ()) -> "JournalHistory":
+    def of(cls, lines: Iterable[JournalLine], damaged: Iterable[int] = ()) -> "JournalHistory":
+        """Sort these lines, and drop duplicates."""
         return cls(tuple(sorted(set(lines))), tuple(damaged))
 
     @property
@@ -35,11 +43,11 @@ class JournalHistory:
         """The checksum of the first line, which tells one book from another. None if that is lost."""
         return checksum(self.lines[0].data) if self.lines and not self.lines[0].after else None
 
-    def completed_by(self, other: "JournalHistory") -> "JournalHistory":
-        """With the lines of `other`, unless that is of another book.
+    def merged_with(self, other: "JournalHistory") -> "JournalHistory":
+        """Return this history with the lines of `other` added, unless that is of another book.
 
-        A damaged line does not say which it was. The damage is made good if `other` gives as many lines, or if it is
-        whole and has all the sound ones.
+        A damaged line does not say which it was. The damage counts as repaired if `other` adds as many lines, or if it
+        is complete and has all the undamaged ones.
         """
         if self.book and other.book and self.book != other.book:
             return self
@@ -48,40 +56,42 @@ class JournalHistory:
         mended = covered or len(both.lines) - len(self.lines) >= len(self.damaged)
         return both if mended else JournalHistory(both.lines, self.damaged)
 
-    def up_to(self, last: Line) -> "JournalHistory":
+    def up_to(self, last: JournalLine) -> "JournalHistory":
+        """Return the history as far as `last`, inclusive."""
         return JournalHistory(tuple(line for line in self.lines if line <= last))
 
-    def lacking(self) -> set[str]:
-        """The ids of the lines that others came after, and that are not here."""
+    def missing_ids(self) -> set[str]:
+        """Return the ids of the lines that others came after, and that are not here."""
         given_up = (parse_entry(line.data)["lines"] for line in self.lines if line.data.startswith(_LINES_LOST))
         known = {name for line in self.lines for name in line.ids}.union(*given_up)
         return {name for line in self.lines for name in line.after} - known
 
     def gaps(self) -> list[int]:
-        """The places of the damaged lines or, if there are none, of those that a missing line should come before."""
-        lacking = self.lacking()
-        return list(self.damaged) or [n for n, line in enumerate(self.lines, 1) if lacking.intersection(line.after)]
+        """Return the numbers of the damaged lines or, if there are none, of those that follow a missing line."""
+        missing_ids = self.missing_ids()
+        return list(self.damaged) or [n for n, line in enumerate(self.lines, 1) if missing_ids.intersection(line.after)]
 
-    def latest(self) -> list[Line]:
-        """The lines that no other came after: one, or after a merge one for each copy."""
+    def latest(self) -> list[JournalLine]:
+        """Return the lines that no other came after: one, or after a merge one for each copy."""
         followed = {name for line in self.lines for name in line.after}
         return [line for line in self.lines if followed.isdisjoint(line.ids)]
 
-    def without_the_lost(self) -> "JournalHistory":
-        """A whole history, whose last line says which are lost. No other line changes, so copies still merge."""
+    def with_losses_recorded(self) -> "JournalHistory":
+        """Add a line that gives up the missing ones. No other line changes, so copies still merge."""
         return JournalHistory(
-            (*self.lines, next_line({"kind": LINES_LOST, "lines": sorted(self.lacking())}, self.latest()))
+            (*self.lines, next_line({"kind": LINES_LOST, "lines": sorted(self.missing_ids())}, self.latest()))
         )
 
     def entries(self) -> list[Entry]:
         return [parse_entry(line.data) for line in self.lines]
 
     def text(self) -> bytes:
+        """Return the bytes of a journal file with these lines."""
         return b"".join(line.data for line in self.lines)
 
 
-def next_line(entry: Entry, latest: Sequence[Line], *, timed: bool = True) -> Line:
-    """The line that follows `latest`. Its clock is the time in milliseconds, or just past theirs if they are ahead."""
+def next_line(entry: Entry, latest: Sequence[JournalLine], *, timed: bool = True) -> JournalLine:
+    """Make the line that follows `latest`. Its clock is the time in milliseconds, or just past theirs if later."""
     clock = max([time.time_ns() // 10**6 if timed else 0, *(line.clock + 1 for line in latest)])
     line = parse_line(seal_line(entry, clock=clock, after=[line.id for line in latest]))
     assert line
@@ -89,7 +99,7 @@ def next_line(entry: Entry, latest: Sequence[Line], *, timed: bool = True) -> Li
 
 
 def describe_lines(numbers: list[int]) -> str:
-    """Such as "line 4" or "lines 2, 7 to 9"."""
+    """Word line numbers for a message, such as "line 4" or "lines 2, 7 to 9"."""
     runs = [[number for _, number in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])]
     spans = ", ".join(str(run[0]) if len(run) == 1 else f"{run[0]} to {run[-1]}" for run in runs)
     return f"line {spans}" if len(numbers) == 1 else f"lines {spans}"

@@ -1,4 +1,7 @@
-"""A line of the text record: a JSON object that ends in a seal with the format and a checksum."""
+"""Writes and parses one line of the journal or the call log.
+
+A line is a JSON object whose last field, the seal, has the format number and a checksum of the line.
+"""
 
 import re
 from pathlib import Path
@@ -25,8 +28,8 @@ _SEAL_ROOM = 200
 _TAIL = 64 * 1024
 
 
-class Line(NamedTuple):
-    """A sound line of the journal. Lines are replayed in the order that they sort in.
+class JournalLine(NamedTuple):
+    """An undamaged line of the journal. Lines are replayed in the order that they sort in.
 
     Its `id` is its checksum. `after` has the ids of the latest lines that its writer knew, and `clock` is above theirs.
     A line of format 1 has a number instead, which serves as its clock and as a second id.
@@ -48,52 +51,56 @@ class Line(NamedTuple):
 
 
 def seal_line(entry: Entry, **fields: object) -> bytes:
-    """The line for an entry. `fields` go into its seal."""
+    """Serialize an entry as a line that ends in its seal. `fields` go into the seal."""
     start = orjson.dumps({**entry, "seal": {"format": FORMAT, **fields, "sum": ""}}).removesuffix(_END[:-1])
     return start + checksum(start)[:_DIGITS].encode() + _END
 
 
 def has_valid_checksum(data: bytes) -> bool:
-    """False if any byte of the line has changed."""
+    """Whether the line is, byte for byte, as it was written."""
     start = data[: -_DIGITS - len(_END)]
     return data[len(start) :] == checksum(start)[:_DIGITS].encode() + _END
 
 
-def parse_line(data: bytes) -> Line | None:
-    """None if it is damaged."""
+def parse_line(data: bytes) -> JournalLine | None:
+    """Parse a line of the journal. Returns None if it is damaged."""
     return read_seal(data) if has_valid_checksum(data) else None
 
 
-def read_seal(data: bytes) -> Line | None:
-    """What the end of a line says of it, unchecked."""
+def read_seal(data: bytes) -> JournalLine | None:
+    """Parse a line's seal without checking its checksum. Returns None if there is no valid seal."""
     try:
         seal = orjson.loads(data[data.rindex(_SEAL) + len(_SEAL) : -2])
     except ValueError:
         return None
     match seal:
         case {"format": 1, "line": int(number), "sum": str(digest)}:
-            return Line(number, digest, (str(number - 1),) * (number > 1), 1, data)
+            return JournalLine(number, digest, (str(number - 1),) * (number > 1), 1, data)
         case {"format": 2, "clock": int(clock), "after": list(after), "sum": str(digest)}:
-            return Line(clock, digest, tuple(map(str, after)), 2, data)
+            return JournalLine(clock, digest, tuple(map(str, after)), 2, data)
         case {"format": int(newer)} if newer > FORMAT:
             raise NewerFormatError
     return None
 
 
 def parse_entry(data: bytes) -> Entry:
+    """Return the entry that a line holds, without its seal."""
     entry: Entry = orjson.loads(data)
     del entry["seal"]
     return entry
 
 
 def whole_lines(data: bytes) -> dict[int, bytes]:
-    """By their place in the file, from 1. Without the half line that a crash may have left at the end."""
+    """Split a file into lines, by number. Blank lines, conflict markers and a final half line are left out."""
     lines = enumerate((line + b"\n" for line in data.split(b"\n")[:-1]), 1)
     return {place: line for place, line in lines if not _NO_LINE.fullmatch(line)}
 
 
 def read_format(journal: Path) -> int:
-    """The higher of what its first and last lines say. A newer line that a merge put between them is met on reading."""
+    """Return a journal's format number: the higher of what its first and last lines say.
+
+    A newer line that a merge put between them is met when the journal is read.
+    """
     if not journal.is_file():
         return FORMAT
     with journal.open("rb") as file:

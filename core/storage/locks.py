@@ -1,4 +1,7 @@
-"""One run at a time holds a book."""
+"""File locks that keep two processes from changing a book at once.
+
+The operating system frees a lock when its process ends, so a crash leaves none behind.
+"""
 
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
@@ -11,17 +14,20 @@ from core.storage.format_version import require_known_format
 
 
 def lock_book(root: Path) -> AbstractContextManager[None]:
-    """The operating system frees the lock when its process ends, so a crash leaves none behind."""
-    return _hold(root, "run", "Another SAGA run is already working on this book.")
+    """Lock the book for one run. Raises StoppedError at once if another run has it."""
+    return _acquire(root, "run", "Another SAGA run is already working on this book.")
 
 
 def lock_maintenance(root: Path) -> AbstractContextManager[None]:
-    """Keeps clean-up and repair, which move files, apart from a backup, which may go on beside a run."""
-    return _hold(root, "upkeep", "A backup, clean-up or repair of this book is under way.")
+    """Lock the book for a backup, clean-up or repair. Raises StoppedError at once if one is running.
+
+    A backup may go on beside a run, but not beside the other two, which move files.
+    """
+    return _acquire(root, "upkeep", "A backup, clean-up or repair of this book is running.")
 
 
 @contextmanager
-def _hold(root: Path, name: str, busy: str) -> Iterator[None]:
+def _acquire(root: Path, name: str, busy: str) -> Iterator[None]:
     require_known_format(root)
     lock = FileLock(root / f".saga/{name}.lock")
     try:

@@ -1,4 +1,4 @@
-"""Pointers to stored content, and finding them wherever they are kept."""
+"""Defines `ContentRef`, the pointer to stored content, and finds or replaces refs inside other data."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -24,7 +24,7 @@ class ContentRef(TypedDict):
 
 
 def refs_in(value: Any) -> Iterator[ContentRef]:
-    """Whatever is shaped like a ref in parsed JSON, at any depth."""
+    """Yield whatever is shaped like a ref in parsed JSON, at any depth."""
     if _is_ref(value):
         yield value
     elif isinstance(value, dict | list):
@@ -33,7 +33,7 @@ def refs_in(value: Any) -> Iterator[ContentRef]:
 
 
 def with_refs(value: Any, replacements: Mapping[str, ContentRef | None]) -> Any:
-    """Parsed JSON in which each ref that has a replacement, by its path, is that replacement."""
+    """Copy parsed JSON, replacing each ref whose path has a replacement."""
     if _is_ref(value):
         return replacements.get(value["path"]) or value
     if isinstance(value, dict):
@@ -42,11 +42,12 @@ def with_refs(value: Any, replacements: Mapping[str, ContentRef | None]) -> Any:
 
 
 def paths_in(data: bytes) -> set[str]:
-    """The content that these bytes name, whether they are JSON, MessagePack or anything else."""
+    """Find the content paths that these bytes name, whether they are JSON, MessagePack or anything else."""
     return {found[0] for found in CONTENT_PATH.finditer(data.decode("latin-1"))}
 
 
 def type_of(path: str) -> str:
+    """Return the content type of a stored path."""
     return path.split("/")[-2]
 
 

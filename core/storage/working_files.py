@@ -1,4 +1,4 @@
-"""The files in `story/` and `chapters/`: copies of stored content that belong to the author."""
+"""Keeps the author's files in `story/` and `chapters/` in step with the stored book, and notices edits to them."""
 
 import os
 import re
@@ -13,7 +13,7 @@ from sqlalchemy import Connection, Row, bindparam, insert, select, update
 from core.errors import InputError
 from core.storage.content import ContentManager, ContentRef
 from core.storage.database import Database
-from core.storage.files import MAX_TEXT_BYTES, checksum, read_user_bytes, read_user_text, staged, sync_folder
+from core.storage.files import MAX_TEXT_BYTES, checksum, read_user_bytes, read_user_text, staged_file, sync_folder
 from core.storage.tables import working_files
 
 CHAPTER_FILE = re.compile(r"chapters/chapter_([0-9]{1,5})(?:([a-z])|[._]([0-9]{1,3}))?\.md", re.IGNORECASE)
@@ -28,7 +28,10 @@ _PUT = insert(working_files).prefix_with("OR REPLACE")
 
 
 class WorkingFiles:
-    """Writes or removes a working file only if it is missing, or holds a text that is stored."""
+    """Tracks what each working file should hold, and writes it.
+
+    A file is replaced or removed only if its text is stored, so an author's edit is never lost.
+    """
 
     def __init__(self, root: Path, database: Database, content: ContentManager) -> None:
         self.edit_lock = FileLock(root / ".saga/edit.lock")
@@ -38,15 +41,15 @@ class WorkingFiles:
         self._content = content
         self._hashed: dict[str, tuple[object, str]] = {}
 
-    def expect(self, connection: Connection, path: str, ref: ContentRef | None) -> None:
-        """Note, as part of a change, what `path` should hold, or that it should go. `publish` then sees to it."""
+    def set_expected(self, connection: Connection, path: str, ref: ContentRef | None) -> None:
+        """Note what `path` should hold, or with None that it should go. `publish` then makes it so."""
         row = connection.execute(_GET, {"path": path}).first()
         replaces = sorted({*row.replaces, row.checksum} - {None}) if row else []
         wanted = {"checksum": ref and ref["checksum"], "source": ref and ref["path"]}
         connection.execute(_PUT, {"path": path, **wanted, "replaces": replaces, "published": False})
 
-    def adopt(self, connection: Connection, found: Mapping[str, str]) -> None:
-        """Note that the texts with these checksums were taken from the author's files, and may be replaced."""
+    def mark_as_stored(self, connection: Connection, found: Mapping[str, str]) -> None:
+        """Note that the author's texts with these checksums, by path, are stored and so may be replaced."""
         for path, held in found.items():
             row = connection.execute(_GET, {"path": path}).first()
             wanted = {"checksum": row and row.checksum, "source": row and row.source}
@@ -64,7 +67,7 @@ class WorkingFiles:
             # Last chapter first, and removals after that: whenever this stops, every chapter is in some file.
             due.sort(key=lambda row: (row.checksum is not None, row.path), reverse=True)
             # After a rebuild every file is due, and one that the author has renamed must not be written again.
-            renamed = self._held_elsewhere() if len(due) > 1 else []
+            renamed = self._edited_checksums() if len(due) > 1 else []
             due = [row for row in due if row.checksum not in renamed or (self._root / row.path).exists()]
             left = [row.path for row in due if not self._write(row)]
             for folder in {(self._root / row.path).parent for row in due}:
@@ -75,11 +78,11 @@ class WorkingFiles:
         return left
 
     def restore(self, only: Collection[str] | None = None) -> list[str]:
-        """Write the missing files again, but for those that were only renamed. Returns their paths."""
+        """Write the missing files again, except those that were only renamed. Returns their paths."""
         with self.edit_lock:
             if not (missing := [path for path in self.missing() if only is None or path in only]):
                 return []
-            lost = (working_files.c.path.in_(missing), working_files.c.checksum.not_in(self._held_elsewhere()))
+            lost = (working_files.c.path.in_(missing), working_files.c.checksum.not_in(self._edited_checksums()))
             with self._database.transaction() as connection:
                 again = update(working_files).where(*lost).values(published=False).returning(working_files.c.path)
                 restored = sorted(connection.scalars(again))
@@ -92,7 +95,7 @@ class WorkingFiles:
         return self._differs(path, [held for row in rows for held in (row.checksum, *row.replaces)])
 
     def edited(self) -> list[str]:
-        """The files that the author changed, and chapter files that they added."""
+        """List the files that the author changed, and the chapter files that they added."""
         stored: dict[str, list[str]] = {
             path: [] for path in self.list_folder("chapters") if CHAPTER_FILE.fullmatch(path)
         }
@@ -102,21 +105,26 @@ class WorkingFiles:
         return [path for path in sorted(stored) if self._differs(path, stored[path])]
 
     def missing(self) -> list[str]:
+        """List the files that should be there and are not."""
         present = {*self.list_folder("story"), *self.list_folder("chapters")}
         query = select(working_files.c.path).where(working_files.c.checksum.is_not(None))
         return sorted(path for (path,) in self._database.rows(query) if path not in present)
 
     def list_folder(self, folder: str) -> list[str]:
+        """List what is in `story` or `chapters`, as paths relative to the book."""
         names = os.listdir(self._root / folder) if (self._root / folder).is_dir() else []  # noqa: PTH208 - for speed
         return [f"{folder}/{name}" for name in names]
 
-    def _held_elsewhere(self) -> list[str]:
+    def _edited_checksums(self) -> list[str]:
         """The checksums of the files that are not what is expected at their paths."""
         return [self._hashed[path][1] for path in self.edited() if path in self._hashed]
 
     def _write(self, row: Row[*tuple[Any, ...]]) -> bool:
         if not (CHAPTER_FILE.fullmatch(row.path) or _STORY_FILE.fullmatch(row.path)):
-            raise InputError(f"The book's records name {row.path!r}, which is no file of a book. It was not touched.")
+            raise InputError(
+                f"The book's records name {row.path!r}, which is no file of a book. It was not touched. "
+                "Run `saga verify` to see what is damaged."
+            )
         target = self._root / row.path
         if row.checksum is None:
             if ours := not self._differs(row.path, row.replaces):
@@ -124,7 +132,7 @@ class WorkingFiles:
             return ours
         if target.exists() and not self._differs(row.path, [row.checksum]):
             return True
-        with staged(target.parent, self._content.read(row.source, row.checksum)) as temporary:
+        with staged_file(target.parent, self._content.read(row.source, row.checksum)) as temporary:
             # Asked last, to leave an editor's save the least time to slip in.
             if ours := not self._differs(row.path, row.replaces):
                 temporary.replace(target)

@@ -1,1 +1,5 @@
-"""Snapshots of a book in a folder or on S3, plain or encrypted."""
+"""Takes and restores snapshots of a book, in a folder or on S3, plain or encrypted.
+
+Start with `create_snapshot` and `restore_snapshot`. Below them, `snapshots` lists a book's files, `repository`
+compresses and encrypts their parts, and `targets` and `s3` store those. `repair_source` lends files to a repair.
+"""

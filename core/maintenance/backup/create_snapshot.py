@@ -1,4 +1,4 @@
-"""Taking a snapshot of a book, even while it is being written, and sending what the backup does not have yet."""
+"""Takes a snapshot of a book, even while it is being written, and uploads what the backup does not have yet."""
 
 import os
 import threading
@@ -31,7 +31,10 @@ R = TypeVar("R")
 
 @dataclass(frozen=True)
 class BackupResult:
-    """`size` is that of the book's files. `uploaded` counts parts. `uploaded_bytes` includes their list."""
+    """What a backup stored.
+
+    `size` is that of the book's files. `uploaded` counts parts, and `uploaded_bytes` includes the list of them.
+    """
 
     target: str
     snapshot: int
@@ -44,7 +47,10 @@ class BackupResult:
 
 
 def create_snapshot(project: Project, repository: BackupRepository, progress: Progress, *, check: bool) -> BackupResult:
-    """With `check`, the parts that are there already are read back, and any that is damaged is sent again."""
+    """Add a snapshot of the book to the repository. A damaged book is refused.
+
+    With `check`, the parts that are there already are read back, and any that is damaged is uploaded again.
+    """
     with ExitStack() as stack:
         # Meanwhile nothing is recorded or published and no model is asked, so the copies are of one moment.
         with project.working_files.edit_lock, project.database.transaction():
@@ -67,7 +73,7 @@ def create_snapshot(project: Project, repository: BackupRepository, progress: Pr
 
 
 def map_in_threads(work: Callable[[T], R], items: Iterable[T]) -> list[R]:
-    """A failure ends it: what has not begun by then is dropped."""
+    """Apply `work` to the items in parallel. After a failure, what has not begun is dropped."""
     with ThreadPoolExecutor(_THREADS) as pool:
         return list(pool.map(work, items))
 
@@ -108,7 +114,10 @@ def _readers(scan: BookScan) -> dict[str, Callable[[], bytes]]:
 
 
 def _working_files(root: Path) -> tuple[dict[str, bytes], list[str]]:
-    """With those that are left out. A link is not followed out of the book: in a stranger's, it could lead anywhere."""
+    """Read the author's files, and list those that are left out.
+
+    A link is not followed out of the book: in a stranger's, it could lead anywhere.
+    """
     files, left_out = {}, []
     for path in (*SMALL_FILES, *_paths_below(root)):
         file, name = root / path, path.encode(errors="replace").decode()

@@ -1,4 +1,4 @@
-"""A backup as a source of single files for a repair, and the note of where each book was last backed up."""
+"""Gives a repair single files out of a backup, and remembers where each book was last backed up."""
 
 import os
 from collections.abc import Callable, Iterator
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 class RepairSource:
-    """The backup is opened only if something is asked of it, and its snapshots are read from the newest back."""
+    """Finds files in a backup's snapshots, newest first. The backup is opened only if something is asked of it."""
 
     def __init__(self, open_backup: Callable[[], "BackupRepository | None"]) -> None:
         self._open = open_backup
@@ -30,19 +30,23 @@ class RepairSource:
         self.passed_over = False
         """Whether a snapshot was not used, because it is of another book or of another course that this one took."""
 
-    def expect(self, scan: BookScan) -> None:
-        """Note how to know this book's snapshots: by its journal's first line, and by its texts that are sound."""
+    def identify_book(self, scan: BookScan) -> None:
+        """Note how to know this book's snapshots: by its journal's first line, and by its undamaged texts."""
         self._book = scan.history.book
         sound = scan.listed.keys() & scan.expected.keys() - scan.damaged.keys()
         self._texts = {path: scan.expected[path] for path in sound if type_of(path) in PLAIN_TYPES}
 
     def content(self, digest: str) -> bytes | None:
+        """Fetch the bytes that have this checksum, from any snapshot. Returns None if there are none."""
         files = (file for each in self._snapshots() for file in each.files.values() if file.checksum == digest)
         file = next(files, None)
         return fetch_file(self._repository, file) if file and self._repository else None
 
     def file(self, path: str) -> bytes | None:
-        """The newest sound copy. No checksum says that it is the right file, so the snapshot must be this book's."""
+        """Fetch the newest undamaged copy of a file.
+
+        No checksum says that it is the right file, so the snapshot must be this book's.
+        """
         for snapshot in self._snapshots():
             if not self._is_ours(snapshot):
                 self.passed_over = True
@@ -75,16 +79,20 @@ class RepairSource:
 
 
 def remember_backup(root: Path, target: str) -> None:
-    """In the user's own folder: a book may come from a stranger, so nothing in it may name a place to go to."""
+    """Note where the book was backed up.
+
+    The note is in the user's own folder: a book may come from a stranger, so nothing in it may name a place to go to.
+    """
     with suppress(OSError):
-        write_atomically(_note(root), os.fsencode(target))
+        write_atomically(_note_file(root), os.fsencode(target))
 
 
 def last_backup(root: Path) -> str | None:
+    """Return where the book was last backed up, if that is known."""
     with suppress(OSError):
-        return os.fsdecode(_note(root).read_bytes())
+        return os.fsdecode(_note_file(root).read_bytes())
     return None
 
 
-def _note(root: Path) -> Path:
+def _note_file(root: Path) -> Path:
     return user_config_file(os.environ).with_name("backups") / f"{checksum(os.fsencode(root))[:16]}.txt"

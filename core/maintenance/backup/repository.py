@@ -1,4 +1,4 @@
-"""A backup's blobs: gzipped, named by their content, and with a passphrase encrypted in the age format.
+"""Stores a backup's blobs gzipped, named by their content and, given a passphrase, encrypted in the age format.
 
 The passphrase locks one age key, which is kept in the header. So scrypt runs once, and not for every blob.
 """
@@ -24,6 +24,8 @@ Passphrase = Callable[[bool], str]
 
 
 class BackupRepository:
+    """An opened backup, which compresses and encrypts what goes to its target."""
+
     def __init__(self, target: BackupTarget, header: bytes, identity: Any = None) -> None:
         self.target = target
         self.encrypted = identity is not None
@@ -32,18 +34,21 @@ class BackupRepository:
         self._naming_key = hmac.digest(str(identity).encode(), b"saga backup names", "sha256")
 
     def key_for(self, digest: str) -> str:
-        """A plain checksum would tell anyone who has a text whether it is in the backup."""
+        """Return the key of the blob with this checksum.
+
+        In an encrypted backup it is an HMAC: a plain checksum would tell anyone who has a text whether it is there.
+        """
         name = hmac.new(self._naming_key, digest.encode(), "sha256").hexdigest() if self.encrypted else digest
         return f"objects/{name[:2]}/{name}"
 
     def put(self, key: str, data: bytes) -> int:
-        """Returns the bytes sent."""
+        """Store a blob. Returns the bytes uploaded."""
         blob = pyrage.encrypt(gzip_bytes(data), [self._identity.to_public()]) if self.encrypted else gzip_bytes(data)
         self.target.put(key, blob)
         return len(blob)
 
     def get(self, key: str, limit: int) -> bytes | None:
-        """None if it is missing, damaged, or holds more than `limit` bytes."""
+        """Load a blob. Returns None if it is missing, damaged, or holds more than `limit` bytes."""
         blob = self.target.get(key, 2 * limit + _HEADER_BYTES)
         if blob is not None and self.encrypted:
             try:
@@ -56,7 +61,10 @@ class BackupRepository:
         return self.target.keys_in(f"{folder}/")
 
     def require_own(self, key: str, limit: int) -> None:
-        """A header from another backup must not turn an encrypted one plain, or hide a plain one's snapshots."""
+        """Raise InputError if the blob is encrypted and the header says plain, or the other way round.
+
+        A header from another backup must not turn an encrypted one plain, or hide a plain one's snapshots.
+        """
         if (self.target.get(key, limit) or b"").startswith(_GZIP_MARK if self.encrypted else _AGE_MARK):
             raise InputError(
                 f"{self.target.name} holds {'plain' if self.encrypted else 'encrypted'} snapshots, and a {HEADER} that "
@@ -64,21 +72,25 @@ class BackupRepository:
             )
 
     def require_unchanged(self) -> None:
-        """Two first backups to one place would each bring a key of their own."""
+        """Raise InputError if the header was replaced, as when two first backups to one target each bring a key."""
         if self.target.get(HEADER, _HEADER_BYTES) != self._header:
             raise InputError(f"Another backup was started in {self.target.name} meanwhile. Run this one again.")
 
 
 def open_repository(target: BackupTarget, passphrase: Passphrase) -> BackupRepository:
+    """Open an existing backup, asking for the passphrase if it is encrypted."""
     if (header := target.get(HEADER, _HEADER_BYTES)) is None:
         raise InputError(f"There is no SAGA backup in {target.name}. Name the place that `saga backup` was given.")
-    return _unlocked(target, header, passphrase)
+    return _unlock(target, header, passphrase)
 
 
 def open_or_create_repository(target: BackupTarget, passphrase: Passphrase, *, encrypt: bool) -> BackupRepository:
-    """A backup stays as it was started. One that is encrypted needs no `encrypt`, and a plain one refuses it."""
+    """Open a backup, or start one in an empty target.
+
+    A backup stays as it was started. One that is encrypted needs no `encrypt`, and a plain one refuses it.
+    """
     if (header := target.get(HEADER, _HEADER_BYTES)) is not None:
-        repository = _unlocked(target, header, passphrase)
+        repository = _unlock(target, header, passphrase)
         if encrypt and not repository.encrypted:
             raise InputError(
                 f"The backup in {target.name} is not encrypted, and cannot become so. Name a new place for an "
@@ -100,7 +112,7 @@ def open_or_create_repository(target: BackupTarget, passphrase: Passphrase, *, e
     return BackupRepository(target, header, identity)
 
 
-def _unlocked(target: BackupTarget, header: bytes, passphrase: Passphrase) -> BackupRepository:
+def _unlock(target: BackupTarget, header: bytes, passphrase: Passphrase) -> BackupRepository:
     try:
         fields = orjson.loads(header)
     except orjson.JSONDecodeError:

@@ -1,4 +1,4 @@
-"""Making a book from a snapshot. It is put together and checked in a hidden folder, and only then moved into place."""
+"""Makes a book from a snapshot. It is put together and checked in a hidden folder, and only then moved into place."""
 
 import shutil
 from contextlib import ExitStack, suppress
@@ -26,13 +26,13 @@ _UNFINISHED = ".saga-restoring"
 
 
 def require_empty(folder: Path) -> None:
-    """What a restore that was killed has left does not count."""
+    """Raise InputError unless the folder is new or empty. What a killed restore has left does not count."""
     if folder.exists() and (not folder.is_dir() or any(each.name != _UNFINISHED for each in folder.iterdir())):
         raise InputError(f"{folder} is not an empty folder, and a restore overwrites nothing. Name a new one.")
 
 
 def restore_snapshot(repository: BackupRepository, snapshot: Snapshot, folder: Path) -> None:
-    """If it fails, the folder is as it was."""
+    """Restore a snapshot into an empty folder. If that fails, the folder is as it was."""
     require_empty(folder)
     staging = folder / _UNFINISHED
     with ExitStack() as on_failure:
@@ -73,7 +73,10 @@ def _download(repository: BackupRepository, snapshot: Snapshot, staging: Path) -
 
 
 def _check(staging: Path) -> None:
-    """The author's own files come back as they were, even if broken. A database counts only if the journal agrees."""
+    """Verify the restored book, and rebuild its database if the journal disagrees with it.
+
+    The author's own files come back as they were, even if broken.
+    """
     with scan_book(staging, in_place=True) as scan:
         found = find_problems(scan)
         scan.content.update_catalog(

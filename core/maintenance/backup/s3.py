@@ -1,4 +1,4 @@
-"""A backup in an S3 bucket. Keys, region and endpoint are found in the usual ways of AWS's tools."""
+"""Stores a backup's blobs in an S3 bucket. Credentials, region and endpoint are found as AWS's own tools find them."""
 
 import re
 from collections.abc import Iterator
@@ -24,6 +24,8 @@ _KEYS = "Set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or AWS_PROFILE."
 
 
 class S3Target:
+    """A backup target at `s3://bucket/prefix`."""
+
     def __init__(self, address: str, endpoint: str | None) -> None:
         found = _ADDRESS.fullmatch(address)
         parts = [part for part in (found[2] or "").split("/") if part] if found else []
@@ -34,17 +36,19 @@ class S3Target:
         try:
             self._client = boto3.Session().client("s3", endpoint_url=endpoint, config=_CONFIG)
         except (ValueError, exceptions.BotoCoreError) as error:
-            raise InputError(f"S3 is not set up rightly: {error}. Check --endpoint and your AWS settings.") from error
+            raise InputError(
+                f"The S3 settings are not valid: {error}. Check --endpoint and your AWS settings."
+            ) from error
 
     def keys_in(self, folder: str) -> Iterator[str]:
         pages = self._client.get_paginator("list_objects_v2")
-        with self._explained():
+        with self._translating_errors():
             for page in pages.paginate(Bucket=self._bucket, Prefix=self._prefix + folder):
                 keys = (each["Key"].removeprefix(self._prefix) for each in page.get("Contents", ()))
                 yield from (key for key in keys if key and not key.endswith("/"))
 
     def get(self, key: str, limit: int) -> bytes | None:
-        with self._explained():
+        with self._translating_errors():
             try:
                 found = self._client.get_object(Bucket=self._bucket, Key=self._prefix + key)
             except self._client.exceptions.NoSuchKey:
@@ -53,15 +57,15 @@ class S3Target:
                 return found["Body"].read(None if found.get("ContentLength", limit) < limit else limit)
 
     def put(self, key: str, data: bytes) -> None:
-        with self._explained():
+        with self._translating_errors():
             self._client.put_object(Bucket=self._bucket, Key=self._prefix + key, Body=data)
 
     @contextmanager
-    def _explained(self) -> Iterator[None]:
+    def _translating_errors(self) -> Iterator[None]:
         try:
             yield
         except (exceptions.NoCredentialsError, exceptions.PartialCredentialsError) as error:
-            raise InputError(f"There are no keys for {self.name}. {_KEYS}") from error
+            raise InputError(f"No AWS credentials were found for {self.name}. {_KEYS}") from error
         except exceptions.ParamValidationError as error:
             raise InputError(f"{self.name} is not an address in S3. Give it as s3://bucket/prefix.") from error
         except exceptions.ClientError as error:

@@ -1,4 +1,4 @@
-"""A snapshot: the list of a book's files, with the parts that each is made of. It is written last."""
+"""Names, writes and reads snapshots. Each lists a book's files and their parts, and is written after all of those."""
 
 import re
 import secrets
@@ -29,7 +29,7 @@ Checksum = Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
 
 
 class SnapshotFile(BaseModel):
-    """A file that fits in one part lists none."""
+    """One file in a snapshot. `parts` is empty if it fits in one."""
 
     size: Annotated[int, Field(ge=0)]
     checksum: Checksum
@@ -37,7 +37,10 @@ class SnapshotFile(BaseModel):
 
 
 class Snapshot(BaseModel):
-    """`book` is the checksum of the journal's first line, which tells one book from another."""
+    """A book's files at one moment, by path.
+
+    `book` is the checksum of the journal's first line, which tells one book from another.
+    """
 
     name: str
     book: str
@@ -45,28 +48,31 @@ class Snapshot(BaseModel):
 
 
 def snapshot_names(repository: BackupRepository) -> list[str]:
-    """Oldest first. They are numbered, since two machines' clocks may disagree."""
+    """List the snapshots, oldest first. They are ordered by number, since two machines' clocks may disagree."""
     found = (match for key in repository.keys_in("snapshots") if (match := _NAME.fullmatch(key)))
     return [match[1] for match in sorted(found, key=lambda match: (int(match[2]), match[1]))]
 
 
 def next_name(names: list[str]) -> str:
+    """Make a name for the snapshot that follows these."""
     number = int(names[-1].partition("-")[0]) + 1 if names else 1
     return f"{number:06}-{datetime.now(UTC):%Y%m%dT%H%M%SZ}-{secrets.token_hex(2)}"
 
 
 def number_and_time(name: str) -> tuple[int, str]:
+    """Return the number and the ISO time in a snapshot's name."""
     number, time, _ = name.split("-")
     return int(number), f"{time[:4]}-{time[4:6]}-{time[6:8]}T{time[9:11]}:{time[11:13]}:{time[13:15]}+00:00"
 
 
 def write_snapshot(repository: BackupRepository, snapshot: Snapshot) -> int:
+    """Store a snapshot's list of files. Returns the bytes uploaded."""
     repository.require_unchanged()
     return repository.put(f"snapshots/{snapshot.name}", snapshot.model_dump_json(exclude_defaults=True).encode())
 
 
 def read_snapshot(repository: BackupRepository, name: str) -> Snapshot:
-    """A backup may come from a stranger, so one that names any file but a book's own is refused."""
+    """Load a snapshot. A backup may come from a stranger, so one that names any file but a book's own is refused."""
     damaged = ContentIntegrityError(f"Snapshot {number_and_time(name)[0]} in {repository.target.name} is damaged.")
     try:
         snapshot = Snapshot.model_validate_json(repository.get(f"snapshots/{name}", _MAX_BYTES) or b"")
@@ -82,7 +88,7 @@ def read_snapshot(repository: BackupRepository, name: str) -> Snapshot:
 
 
 def fetch_file(repository: BackupRepository, file: SnapshotFile) -> bytes | None:
-    """None unless every byte is right."""
+    """Download a file's parts and join them. Returns None unless every byte is right."""
     data = bytearray()
     for digest in file.parts or [file.checksum]:
         part = repository.get(repository.key_for(digest), PART_BYTES)

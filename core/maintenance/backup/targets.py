@@ -1,4 +1,4 @@
-"""Where a backup is kept: named blobs, each of which appears whole or not at all."""
+"""Stores a backup's blobs in a folder, and opens the folder or S3 address that the user named."""
 
 import os
 import re
@@ -13,19 +13,23 @@ _UNFINISHED = re.compile(r"\.[0-9a-f]{16}\.tmp")
 
 
 class BackupTarget(Protocol):
+    """Where a backup is kept: a store of named blobs, each of which appears whole or not at all."""
+
     name: str
 
     def keys_in(self, folder: str) -> Iterator[str]:
-        """Every key below a folder, which is empty or ends in a slash."""
+        """Yield every key below a folder, which is empty or ends in a slash."""
 
     def get(self, key: str, limit: int) -> bytes | None:
-        """At most `limit` bytes of it, or None if there is no such blob."""
+        """Read at most `limit` bytes of a blob. Returns None if there is no such blob."""
 
     def put(self, key: str, data: bytes) -> None:
-        """It is durable once this returns."""
+        """Store a blob. It is durable once this returns."""
 
 
 class FolderTarget:
+    """A backup target on a local or mounted disk."""
+
     def __init__(self, path: Path) -> None:
         self.path = full_path(path)
         self.name = str(self.path)
@@ -48,11 +52,12 @@ class FolderTarget:
 
 
 def full_path(path: Path) -> Path:
-    """Path's own methods raise RuntimeError for an unknown `~user` or a loop of links."""
+    """Expand `~` and resolve links. Path's own methods raise RuntimeError for an unknown `~user` or a loop of links."""
     return Path(os.path.realpath(os.path.expanduser(path)))  # noqa: PTH111
 
 
 def open_target(name: str, endpoint: str | None = None) -> BackupTarget:
+    """Open a folder, or `s3://bucket/prefix`. Raises InputError for any other address."""
     if name.startswith("s3://"):
         from core.maintenance.backup.s3 import S3Target  # boto3 is slow to import.
 
