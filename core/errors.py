@@ -11,6 +11,15 @@ class InputError(SagaError, ValueError):
     """A flag, setting or file cannot be used. Nothing was changed."""
 
 
+class FileContentError(InputError):
+    """A file that the author edits has a mistake in it. Front ends use `file` and `problem` to offer a correction."""
+
+    def __init__(self, file: str, line: int, problem: str) -> None:
+        super().__init__(f"{file}, line {line}: {problem}. Nothing was changed; correct it and try again.")
+        self.file = file
+        self.problem = problem
+
+
 class NewerFormatError(InputError):
     """A book or other stored file was written by a newer SAGA, and cannot be opened."""
 

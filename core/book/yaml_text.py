@@ -13,7 +13,7 @@ from ruamel.yaml.nodes import MappingNode, Node, ScalarNode
 from ruamel.yaml.resolver import VersionedResolver
 from ruamel.yaml.scalarstring import FoldedScalarString, LiteralScalarString
 
-from core.errors import InputError
+from core.errors import FileContentError, InputError
 
 MAX_DEPTH = 8
 MAX_VALUES = 200_000
@@ -36,7 +36,7 @@ class YamlDocument:
     def error(self, path: KeyPath, problem: str) -> InputError:
         """Make an error that names the file and the line of the value at `path`."""
         line = next((self.lines[path[:size]] for size in range(len(path), -1, -1) if path[:size] in self.lines), 1)
-        return InputError(f"{self.name}, line {line}: {problem}. Nothing was changed; correct it and try again.")
+        return FileContentError(self.name, line, problem)
 
 
 def read_yaml(name: str, text: str) -> YamlDocument:

@@ -10,7 +10,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
 
-from core.errors import ConflictError, SagaError, StoppedError
+from core.errors import ConflictError, FileContentError, SagaError, StoppedError
 from core.web.bundle import STATIC
 from core.web.guard import UPLOADS, RequestGuard
 from core.web.routes import book, export, findings, graph, lorebook, manuscript, model, review, runs, story
@@ -64,7 +64,8 @@ def _page(request: Request) -> HTMLResponse:
 
 def _saga_error_response(_request: Request, error: SagaError) -> JSONResponse:
     status = 409 if isinstance(error, ConflictError) else 423 if isinstance(error, StoppedError) else 400
-    return JSONResponse({"detail": str(error)}, status)
+    mistake = {"file": error.file, "problem": error.problem} if isinstance(error, FileContentError) else {}
+    return JSONResponse({"detail": str(error), **mistake}, status)
 
 
 def _invalid_request_response(request: Request, error: RequestValidationError) -> JSONResponse:

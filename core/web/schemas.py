@@ -25,10 +25,15 @@ class ResponseBody(BaseModel):
     model_config = ConfigDict(json_schema_serialization_defaults_required=True, from_attributes=True)
 
 
-class ErrorResponse(ResponseBody):
-    """The body of any refusal. `detail` gives the cause and the fix."""
+class ErrorResponse(BaseModel):
+    """The body of any refusal. `detail` gives the cause and the fix.
+
+    A mistake in a story file also has the `file`, and the `problem` alone.
+    """
 
     detail: str
+    file: str | None = None
+    problem: str | None = None
 
 
 class FindingResponse(ResponseBody):

@@ -128,7 +128,9 @@ def test_story_fields_change_one_at_a_time_and_comments_stay(api, novel):
 def test_a_broken_story_file_can_be_mended_as_text(api, novel):
     good = novel.read("story/bible.yaml")
     (novel.root / "story/bible.yaml").write_text("title: [")
-    assert "story/bible.yaml" in api.get("/story").json()["detail"]
+    refusal = api.get("/story").json()
+    assert refusal["file"] == "story/bible.yaml"
+    assert refusal["problem"].startswith("this is not valid YAML") and refusal["problem"] in refusal["detail"]
     broken = ok(api.get("/story/files/bible.yaml"))
     ok(api.put("/story/files/bible.yaml", json={"text": good, "checksum": broken["checksum"]}))
     ok(api.get("/story"))

@@ -76,7 +76,7 @@ def test_from_a_premise_to_an_export(tabs, book, server):
 
 def edit_and_fix(page, book):
     add_paragraph(page, DEATH)
-    expect(page.locator(".desk > footer")).to_contain_text("125 of 120 words")
+    expect(page.locator(".chapter-pane > footer")).to_contain_text("125 of 120 words")
     page.keyboard.press("Control+s")
     press(page, "Sweep my edits")
     press(page.get_by_role("region", name="Impact"), re.compile("^Chapter 2, scene 1"))

@@ -4,7 +4,7 @@ import "@fontsource-variable/literata/wght-italic.css";
 import "./styles/index.css";
 import { render } from "preact";
 import { App } from "./shell/App";
-import { watchServer } from "./state/watching";
+import { pollServer } from "./state/polling";
 
-watchServer();
+pollServer();
 render(<App />, document.getElementById("app") as HTMLElement);

@@ -1,39 +1,48 @@
 import createClient from "openapi-fetch";
 import type { paths } from "../../generated/api";
+import type { Schemas } from "./types";
 
-/** Typed by the server's own OpenAPI description, which `scripts/lint` turns into `generated/api.ts`. */
+/** The API client. Its types come from the server's OpenAPI description, by `scripts/check_browser_code.py`. */
 export const api = createClient<paths>();
 
-class Refusal extends Error {
+/** A request that failed or was refused. */
+class ApiError extends Error {
   /** `status` is 0 if the server could not be reached. */
   constructor(
     message: string,
     readonly status: number,
+    readonly body?: Schemas["ErrorResponse"],
   ) {
     super(message);
   }
 }
 
-export const isConflict = (error: unknown) => error instanceof Refusal && error.status === 409;
-export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));
+export const isConflict = (error: unknown) => error instanceof ApiError && error.status === 409;
+/** Gives the story file that an error is about and what is wrong in it, if it is about one. */
+export const fileMistake = (error: unknown) => (error instanceof ApiError && error.body?.file ? error.body : undefined);
+export const errorMessage = (error: unknown) => (error instanceof Error ? error.message : String(error));
 
-/** The body of a good answer. Any other is thrown, with the server's explanation. */
-export async function answer<T>(request: Promise<{ data?: T; error?: { detail: string }; response: Response }>) {
+/** Returns the body of a successful response. Any other is thrown, with the server's explanation. */
+export async function unwrap<T>(request: Promise<{ data?: T; error?: Schemas["ErrorResponse"]; response: Response }>) {
   const { data, error, response } = await request.catch(() => {
-    throw new Refusal("SAGA is not answering. Is `saga serve` still running?", 0);
+    throw new ApiError("SAGA is not answering. Is `saga serve` still running?", 0);
   });
   if (!response.ok) {
-    throw new Refusal(error?.detail ?? "SAGA met a fault. The terminal of `saga serve` says more.", response.status);
+    throw new ApiError(
+      error?.detail ?? "Something went wrong in SAGA. The terminal of `saga serve` says more.",
+      response.status,
+      error,
+    );
   }
   return data as T;
 }
 
 const UPLOAD_MEGABYTES = 50;
 
-/** The options that send a file as the whole body of a request. */
-export function upload(file: File) {
+/** Makes the options that send a file as the whole body of a request. */
+export function uploadOptions(file: File) {
   if (file.size > UPLOAD_MEGABYTES * 1024 ** 2) {
-    throw new Refusal(`${file.name} is larger than the limit of ${UPLOAD_MEGABYTES} MB.`, 413);
+    throw new ApiError(`${file.name} is larger than the limit of ${UPLOAD_MEGABYTES} MB.`, 413);
   }
   return { body: file.name, bodySerializer: () => file, headers: { "Content-Type": "application/octet-stream" } };
 }

@@ -4,19 +4,19 @@ import { EditorState } from "@codemirror/state";
 import { type Command, EditorView, type EditorViewConfig, keymap } from "@codemirror/view";
 import { effect } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { findingsByChapter, sought } from "../findings/places";
-import { rewriting } from "../write/current";
+import { findingsByChapter, passageToReveal } from "../findings/locations";
+import { rewriteMode } from "../write/currentChapter";
 import type { Draft } from "../write/draft";
-import { locate } from "./layout";
-import { typesetting } from "./typesetting";
+import { formatting } from "./formatting";
+import { locateQuote } from "./scenes";
 import { setFindings, underlines } from "./underlines";
 
 const nonce = document.querySelector<HTMLMetaElement>("meta[name=style-nonce]")?.content ?? "";
 
 /** The cursor, scroll and undo history of a chapter, for when the author comes back to it from another page. */
-const left = new WeakMap<Draft, EditorViewConfig>();
+const savedViews = new WeakMap<Draft, EditorViewConfig>();
 
-/** A blank line parts paragraphs, so Enter makes one. Shift-Enter only breaks the line. */
+/** Makes Enter insert the blank line that separates paragraphs. Shift-Enter only breaks the line. */
 const newParagraph: Command = (view) => {
   const { from, to } = view.state.selection.main;
   const insert = view.state.doc.lineAt(from).text.trim() ? "\n\n" : "\n";
@@ -29,30 +29,31 @@ const newParagraph: Command = (view) => {
   return true;
 };
 
-const ask = (what: typeof rewriting.value) => () => {
-  rewriting.value = what;
+const openRewrite = (what: typeof rewriteMode.value) => () => {
+  rewriteMode.value = what;
   return true;
 };
 
+/** Edits a chapter's draft in CodeMirror, with its findings underlined. */
 export function Editor({ draft, hidden }: { draft: Draft; hidden: boolean }) {
   const element = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
     const view = new EditorView({
       parent: element.current as HTMLElement,
-      ...(left.get(draft) ?? { state: stateOf(draft) }),
+      ...(savedViews.get(draft) ?? { state: createState(draft) }),
     });
-    const stops = [followText, followFindings, followSought].map((follow) => effect(() => follow(view, draft)));
+    const stops = [followText, followFindings, followRevealRequest].map((follow) => effect(() => follow(view, draft)));
     if (!draft.scenes.peek().length) view.focus();
     return () => {
       for (const stop of stops) stop();
-      left.set(draft, { state: view.state, scrollTo: view.scrollSnapshot() });
+      savedViews.set(draft, { state: view.state, scrollTo: view.scrollSnapshot() });
       view.destroy();
     };
   }, [draft]);
   return <div ref={element} class="editor" hidden={hidden} />;
 }
 
-function stateOf(draft: Draft) {
+function createState(draft: Draft) {
   const text = draft.text.peek();
   return EditorState.create({
     doc: text,
@@ -62,17 +63,17 @@ function stateOf(draft: Draft) {
       EditorView.lineWrapping,
       EditorView.contentAttributes.of({ "aria-label": "Manuscript", spellcheck: "true", class: "prose" }),
       EditorView.updateListener.of(({ docChanged, selectionSet, state }) => {
-        if (docChanged) draft.type(state.doc.toString());
+        if (docChanged) draft.setText(state.doc.toString());
         if (docChanged || selectionSet) draft.selection.value = state.selection.main;
       }),
       history(),
       search({ top: true }),
-      typesetting,
+      formatting,
       underlines,
       keymap.of([
         { key: "Enter", run: newParagraph, shift: insertNewline },
-        { key: "Mod-e", run: ask("rewrite") },
-        { key: "Mod-Enter", run: ask("continue") },
+        { key: "Mod-e", run: openRewrite("rewrite") },
+        { key: "Mod-Enter", run: openRewrite("continue") },
         ...defaultKeymap,
         ...historyKeymap,
         ...searchKeymap,
@@ -81,7 +82,7 @@ function stateOf(draft: Draft) {
   });
 }
 
-/** Text that changed elsewhere comes in as one small edit, so the cursor and the scroll stay where they are. */
+/** Applies text that changed elsewhere as one small edit, so the cursor and the scroll stay where they are. */
 function followText(view: EditorView, draft: Draft) {
   const [old, text] = [view.state.doc.toString(), draft.text.value];
   if (old === text) return;
@@ -97,14 +98,14 @@ function followFindings(view: EditorView, draft: Draft) {
   view.dispatch({ effects: setFindings.of(findingsByChapter.value.get(draft.saved.value.number) ?? []) });
 }
 
-function followSought(view: EditorView, draft: Draft) {
-  const wanted = sought.value;
+function followRevealRequest(view: EditorView, draft: Draft) {
+  const wanted = passageToReveal.value;
   if (wanted?.chapter !== draft.number) return;
   // By the next frame the editor is on show, even if another tab was.
   requestAnimationFrame(() => {
     const [text, scenes] = [draft.text.value, draft.scenes.value];
-    const span = locate(text, scenes, wanted, wanted.quote) ?? locate(text, scenes, wanted, "");
-    sought.value = null;
+    const span = locateQuote(text, scenes, wanted, wanted.quote) ?? locateQuote(text, scenes, wanted, "");
+    passageToReveal.value = null;
     if (!span) return;
     const selection = { anchor: wanted.quote ? span.to : span.from, head: span.from };
     view.dispatch({ selection, effects: EditorView.scrollIntoView(span.from, { y: "start", yMargin: 140 }) });

@@ -12,8 +12,8 @@ import {
 import { render } from "preact";
 import type { Finding } from "../api/types";
 import { FindingCard } from "../findings/FindingCard";
-import { placeOf } from "../findings/places";
-import { locate, scenesOf } from "./layout";
+import { passageOf } from "../findings/locations";
+import { locateQuote, splitScenes } from "./scenes";
 
 /** The card opens under the end of a quote, so as not to cover it, unless that is more characters away than this. */
 const NEARBY = 300;
@@ -45,9 +45,9 @@ const card = StateField.define<Card | null>({
 });
 
 function marksFor(findings: Finding[], text: string) {
-  const scenes = scenesOf(text);
+  const scenes = splitScenes(text);
   const ranges = findings.flatMap((finding) => {
-    const span = locate(text, scenes, placeOf(finding), finding.evidence[0] ?? "");
+    const span = locateQuote(text, scenes, passageOf(finding), finding.evidence[0] ?? "");
     return span ? [Decoration.mark({ class: `underline ${finding.severity}`, finding }).range(span.from, span.to)] : [];
   });
   return Decoration.set(ranges, true);
@@ -88,7 +88,7 @@ const closeCard: Command = (view) => {
   return true;
 };
 
-/** After the last comes the first. Tab then reaches the card's buttons. */
+/** Opens the next finding's card, or after the last, the first. Tab then reaches the card's buttons. */
 const goToNext: Command = (view) => {
   const starts: number[] = [];
   view.state.field(underlined).between(0, view.state.doc.length, (from) => void starts.push(from));
@@ -99,7 +99,7 @@ const goToNext: Command = (view) => {
   return true;
 };
 
-/** Findings, underlined where they stand. A click opens a card with both quotes. */
+/** Underlines findings in the text. A click opens a card with both quotes. */
 export const underlines = [
   underlined,
   card,

@@ -1,13 +1,13 @@
-import { answer, api } from "../api/client";
+import { api, unwrap } from "../api/client";
 import type { Finding } from "../api/types";
-import { begin, isRunning } from "../runs/run";
+import { isRunning, tryStartRun } from "../runs/run";
 import { openDialog } from "../state/panels";
-import { attempt, tell } from "../state/toasts";
+import { showToast, tryChange } from "../state/toasts";
 import { Button } from "../ui/Button";
-import { classes, spelled } from "../ui/format";
-import { PlaceLink } from "./PlaceLink";
-import { placeOf } from "./places";
-import { Source } from "./Source";
+import { classNames, humanise } from "../ui/format";
+import { passageOf } from "./locations";
+import { PassageLink } from "./PassageLink";
+import { SourceLink } from "./SourceLink";
 
 const SEVERITIES = { error: "Error", warning: "Warning", info: "Note" };
 
@@ -15,24 +15,24 @@ export const isStalePlan = (finding: Finding) => finding.check_type === "stale_p
 
 function dismiss(finding: Finding) {
   const body = { ids: [finding.id] };
-  const undo = () => attempt(() => answer(api.POST("/api/v1/review/undo", { body })));
-  return attempt(async () => {
-    await answer(api.POST("/api/v1/quality/dismiss", { body }));
-    tell("Marked as intended.", { action: { label: "Undo", run: undo } });
+  const undo = () => tryChange(() => unwrap(api.POST("/api/v1/review/undo", { body })));
+  return tryChange(async () => {
+    await unwrap(api.POST("/api/v1/quality/dismiss", { body }));
+    showToast("Marked as intended.", { action: { label: "Undo", run: undo } });
   });
 }
 
-/** Under the heading of its cause, a message that only repeats it is left out. */
+/** Shows a finding with its quotes and buttons. A message that only repeats `heading` is left out. */
 export function FindingCard({ finding, heading }: { finding: Finding; heading?: string | null }) {
-  const passage = placeOf(finding);
+  const passage = passageOf(finding);
   const [here, ...elsewhere] = finding.evidence;
   const isOfPlan = isStalePlan(finding);
-  const fix = () => begin({ command: "revise", chapter: passage.chapter, findings: [finding.id] });
+  const fix = () => tryStartRun({ command: "revise", chapter: passage.chapter, findings: [finding.id] });
   return (
     <article class={`finding ${finding.severity}`}>
       <header>
         <span class="severity">{SEVERITIES[finding.severity]}</span>
-        <span class="muted">{spelled(finding.check_type)}</span>
+        <span class="muted">{humanise(finding.check_type)}</span>
       </header>
       {finding.message !== heading && <p>{finding.message}</p>}
       {here && (
@@ -44,7 +44,7 @@ export function FindingCard({ finding, heading }: { finding: Finding; heading?: 
       {[...new Set(elsewhere)].map((quote) => (
         <OtherSide key={quote} finding={finding} quote={quote} />
       ))}
-      <PlaceLink passage={passage} />
+      <PassageLink passage={passage} />
       <footer>
         {isOfPlan ? (
           <Button label="See new words for the plan" onClick={() => openDialog("plan")}>
@@ -65,10 +65,10 @@ export function FindingCard({ finding, heading }: { finding: Finding; heading?: 
 
 function OtherSide({ finding: { against, taken_out }, quote }: { finding: Finding; quote: string }) {
   return (
-    <figure class={classes(taken_out && "taken-out")}>
+    <figure class={classNames(taken_out && "taken-out")}>
       <figcaption>
         {taken_out ? "Taken out" : against ? "Against" : "Elsewhere"}
-        {against && <Source place={against} quote={quote} />}
+        {against && <SourceLink place={against} quote={quote} />}
       </figcaption>
       <blockquote>{quote}</blockquote>
     </figure>

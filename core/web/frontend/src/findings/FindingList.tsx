@@ -3,23 +3,23 @@ import { counted } from "../ui/format";
 import { Paged } from "../ui/Paged";
 import { FindingCard } from "./FindingCard";
 
-const GRAVITY = { error: 0, warning: 1, info: 2 };
+const SEVERITY_ORDER = { error: 0, warning: 1, info: 2 };
 
-/** The gravest first, and those of one cause together. */
+/** Lists findings, the most severe first, and those of one cause together. */
 export function FindingList({ found }: { found: Finding[] }) {
   const groups = new Map<string, Finding[]>();
-  for (const finding of found.toSorted((a, b) => GRAVITY[a.severity] - GRAVITY[b.severity])) {
+  for (const finding of found.toSorted((a, b) => SEVERITY_ORDER[a.severity] - SEVERITY_ORDER[b.severity])) {
     const key = finding.cause ?? finding.id;
     groups.set(key, [...(groups.get(key) ?? []), finding]);
   }
   return (
     <Paged items={[...groups]} size={40}>
-      {(shown) => shown.map(([key, group]) => <Group key={key} group={group} />)}
+      {(shown) => shown.map(([key, group]) => <CauseGroup key={key} group={group} />)}
     </Paged>
   );
 }
 
-function Group({ group }: { group: Finding[] }) {
+function CauseGroup({ group }: { group: Finding[] }) {
   const { about, message } = group[0] as Finding;
   if (group.length === 1 && (about ?? message) === message) return <FindingCard finding={group[0] as Finding} />;
   return (

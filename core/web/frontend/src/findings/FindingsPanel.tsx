@@ -1,21 +1,22 @@
 import { useSignal } from "@preact/signals";
-import { answer, api } from "../api/client";
+import { api, unwrap } from "../api/client";
 import type { ChapterStatus } from "../api/types";
 import { isRunning } from "../runs/run";
 import { chapters, findings } from "../state/book";
 import { openDialog } from "../state/panels";
 import { useRemote } from "../state/remote";
 import { Button } from "../ui/Button";
+import { EmptyState, Loaded } from "../ui/Feedback";
 import { counted } from "../ui/format";
-import { Empty, Loaded } from "../ui/States";
-import { chapterNumber } from "../write/current";
-import { Coverage, namedChapters, SweepOwed } from "./Coverage";
+import { chapterNumber } from "../write/currentChapter";
+import { Coverage, formatChapterRanges, UncheckedEditsNotice } from "./Coverage";
 import { isStalePlan } from "./FindingCard";
 import { FindingList } from "./FindingList";
 import { ImpactReport } from "./ImpactReport";
-import { openErrors, openMend, undoMend } from "./mending";
-import { allFindings, findingsByChapter } from "./places";
+import { allFindings, findingsByChapter } from "./locations";
+import { openErrors, openMend, undoMend } from "./mendState";
 
+/** Shows the findings of the open chapter or the whole book, in the sidebar. */
 export function FindingsPanel() {
   const wholeBook = useSignal(false);
   const here = findingsByChapter.value.get(chapterNumber.value) ?? [];
@@ -25,8 +26,8 @@ export function FindingsPanel() {
   );
   return (
     <div class="panel">
-      <SweepOwed />
-      <Remedies />
+      <UncheckedEditsNotice />
+      <BookActions />
       <ImpactReport />
       <Loaded remote={findings}>
         {() => (
@@ -48,12 +49,12 @@ export function FindingsPanel() {
   );
 }
 
-/** What can be done about the whole book's findings at once. */
-function Remedies() {
-  const mended = useRemote(() => answer(api.GET("/api/v1/quality/mend"))).data.value?.chapters ?? [];
+/** Offers the actions on all the book's findings at once. */
+function BookActions() {
+  const mended = useRemote(() => unwrap(api.GET("/api/v1/quality/mend"))).data.value?.chapters ?? [];
   const errors = openErrors.value.length;
   return (
-    <div class="remedies">
+    <div class="book-actions">
       {errors > 0 && (
         <Button
           label={`${counted(errors, "error")} in the book`}
@@ -65,7 +66,13 @@ function Remedies() {
       )}
       {allFindings.value.some(isStalePlan) && <Button onClick={() => openDialog("plan")}>Update the plan…</Button>}
       {mended.length > 0 && (
-        <Button kind="quiet" icon="undo" label={namedChapters(mended)} disabled={isRunning.value} onClick={undoMend}>
+        <Button
+          kind="quiet"
+          icon="undo"
+          label={formatChapterRanges(mended)}
+          disabled={isRunning.value}
+          onClick={undoMend}
+        >
           Undo the mend
         </Button>
       )}
@@ -74,21 +81,21 @@ function Remedies() {
 }
 
 function NoFindings({ written }: { written: ChapterStatus[] }) {
-  if (findings.busy.value) return <Empty title="Checking…" />;
-  if (!written.length) return <Empty title="Nothing is written here yet" />;
+  if (findings.busy.value) return <EmptyState title="Checking…" />;
+  if (!written.length) return <EmptyState title="Nothing is written here yet" />;
   if (written.every(({ read }) => read === "whole")) {
     return (
-      <Empty title="No open findings">
+      <EmptyState title="No open findings">
         <p>A model has read this against all the prose before it.</p>
-      </Empty>
+      </EmptyState>
     );
   }
   const isUnread = written.every(({ read }) => read === "no");
   return (
-    <Empty title={isUnread ? "Continuity has not been read" : "No open findings in what was read"}>
+    <EmptyState title={isUnread ? "Continuity has not been read" : "No open findings in what was read"}>
       <p>
         Without a model, only such things as voice and repetition are checked, so there may be slips in what is unread.
       </p>
-    </Empty>
+    </EmptyState>
   );
 }

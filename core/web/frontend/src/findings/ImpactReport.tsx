@@ -3,9 +3,9 @@ import { Button } from "../ui/Button";
 import { counted } from "../ui/format";
 import { FindingList } from "./FindingList";
 import { findingsOf, latestImpact } from "./impact";
-import { allFindings } from "./places";
+import { allFindings } from "./locations";
 
-/** What the latest change did. Its lists shorten as their findings are mended, here or anywhere else. */
+/** Shows what the latest change contradicts. Its lists shorten as their findings are fixed, here or elsewhere. */
 export function ImpactReport() {
   const report = latestImpact.value;
   if (!report) return null;

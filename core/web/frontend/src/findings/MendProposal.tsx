@@ -1,17 +1,16 @@
 import type { Schemas } from "../api/types";
-import { agree, sizeOf } from "../runs/consent";
-import { run, startRun, stopRun } from "../runs/run";
+import { acceptEstimate, describeEstimate, run, startRun, stopRun } from "../runs/run";
 import { closeDialog } from "../state/panels";
 import { Button } from "../ui/Button";
-import { Form, useWork } from "../ui/Form";
+import { ErrorMessage, Loading, Message } from "../ui/Feedback";
+import { Form, useAction } from "../ui/Form";
 import { counted } from "../ui/format";
-import { Failure, Loading, Message } from "../ui/States";
 import { SideBySide } from "../write/SideBySide";
-import { mendStep } from "./mending";
-import { passageAt } from "./places";
-import { Source } from "./Source";
+import { parseLocation } from "./locations";
+import { mendStep } from "./mendState";
+import { SourceLink } from "./SourceLink";
 
-function Back() {
+function BackButton() {
   return (
     <Button kind="quiet" onClick={() => (mendStep.value = "sides")}>
       Back
@@ -19,10 +18,10 @@ function Back() {
   );
 }
 
-/** The run that proposes a mend, until it has one to show. The dialog covers the bar that tells of other runs. */
+/** Shows the run that proposes a fix, and then its changes. The dialog covers the run bar, so it has its own. */
 export function MendProposal() {
   const latest = run.value;
-  if (latest?.mend) return <Proposed mend={latest.mend} />;
+  if (latest?.mend) return <ProposedChanges mend={latest.mend} />;
   const isRunning = latest?.state === "running";
   const estimate = latest?.state === "asking" && latest.estimate;
   return (
@@ -30,15 +29,15 @@ export function MendProposal() {
       {isRunning ? (
         <Loading />
       ) : estimate ? (
-        <p class="notice">Proposing this mend takes {sizeOf(estimate)}. Nothing has started.</p>
+        <p class="notice">Proposing this mend takes {describeEstimate(estimate)}. Nothing has started.</p>
       ) : (
-        <Failure message={latest?.message || "No mend is proposed."} />
+        <ErrorMessage message={latest?.message || "No mend is proposed."} />
       )}
       <div class="actions">
         <span class="muted">{isRunning && "The model is choosing new words…"}</span>
-        {isRunning ? <Button onClick={stopRun}>Stop</Button> : <Back />}
+        {isRunning ? <Button onClick={stopRun}>Stop</Button> : <BackButton />}
         {estimate && (
-          <Button kind="primary" onClick={() => agree(latest)}>
+          <Button kind="primary" onClick={() => acceptEstimate(latest)}>
             Go ahead
           </Button>
         )}
@@ -47,9 +46,9 @@ export function MendProposal() {
   );
 }
 
-function Proposed({ mend: { id, changes, left } }: { mend: Schemas["ProposedMend"] }) {
-  const work = useWork();
-  const chapters = new Set(changes.map(({ location }) => passageAt(location)?.chapter)).size;
+function ProposedChanges({ mend: { id, changes, left } }: { mend: Schemas["ProposedMend"] }) {
+  const work = useAction();
+  const chapters = new Set(changes.map(({ location }) => parseLocation(location)?.chapter)).size;
 
   async function apply() {
     await startRun({ command: "apply_mend", id });
@@ -60,7 +59,7 @@ function Proposed({ mend: { id, changes, left } }: { mend: Schemas["ProposedMend
   const actions = (
     <>
       <span class="muted">{changes.length ? `${size}. You can undo it as one.` : "No paragraph would change."}</span>
-      <Back />
+      <BackButton />
       <Button kind="primary" disabled={!changes.length}>
         Apply
       </Button>
@@ -75,7 +74,7 @@ function Proposed({ mend: { id, changes, left } }: { mend: Schemas["ProposedMend
               <b>Left as it is</b>
               {left.map(({ finding, place, why }) => (
                 <p key={finding}>
-                  <Source place={place} /> <Message text={why} />
+                  <SourceLink place={place} /> <Message text={why} />
                 </p>
               ))}
             </div>
@@ -85,7 +84,7 @@ function Proposed({ mend: { id, changes, left } }: { mend: Schemas["ProposedMend
           <SideBySide
             changes={changes.map(({ location, pieces }) => ({ place: location, pieces }))}
             labels={["Now", "Mended"]}
-            named={(place) => <Source place={place} />}
+            named={(place) => <SourceLink place={place} />}
           />
         )}
       </div>

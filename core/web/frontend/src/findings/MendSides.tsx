@@ -1,14 +1,14 @@
 import { signal } from "@preact/signals";
-import { answer, api } from "../api/client";
+import { api, unwrap } from "../api/client";
 import type { Cause, Finding, Schemas } from "../api/types";
 import { startRun } from "../runs/run";
 import { useRemote } from "../state/remote";
 import { Button } from "../ui/Button";
-import { Form, useWork } from "../ui/Form";
-import { classes } from "../ui/format";
-import { Empty, Loaded } from "../ui/States";
-import { mendStep, openErrors } from "./mending";
-import { Source } from "./Source";
+import { EmptyState, Loaded } from "../ui/Feedback";
+import { Form, useAction } from "../ui/Form";
+import { classNames } from "../ui/format";
+import { mendStep, openErrors } from "./mendState";
+import { SourceLink } from "./SourceLink";
 
 /** `keep` takes the side that a mend would by itself, and `swap` the other. */
 type Choice = "keep" | "swap" | "skip";
@@ -16,13 +16,13 @@ type Side = Schemas["CauseSide"] & { isTakenOut?: boolean };
 
 const SIDES_SHOWN = 3;
 
-/** By id. They outlast the dialog, which a look at a passage or a proposal closes. */
+/** The author's choices, by cause id. They outlast the dialog, which closes when a passage is opened. */
 const choices = signal<Record<string, Choice>>({});
 
-/** The author says which side of each cause is true. */
+/** Asks the author which side of each cause is true. */
 export function MendSides() {
-  const causes = useRemote(() => answer(api.GET("/api/v1/quality/causes")));
-  const work = useWork();
+  const causes = useRemote(() => unwrap(api.GET("/api/v1/quality/causes")));
+  const work = useAction();
   const proved = openErrors.value.filter(({ cause }) => !cause);
   const ids = [...(causes.data.value ?? []), ...proved].map(({ id }) => id);
   const chosen = (choice: Choice) => ids.filter((id) => choices.value[id] === choice);
@@ -61,20 +61,20 @@ export function MendSides() {
             </div>
           </Form>
         ) : (
-          <Empty title="There is no open error to mend" />
+          <EmptyState title="There is no open error to mend" />
         )
       }
     </Loaded>
   );
 }
 
-interface Choosing {
+interface ChoiceProps {
   name: string;
   chosen: Choice;
   onChoose: (choice: Choice) => unknown;
 }
 
-function CauseChoice({ cause, ...choosing }: Choosing & { cause: Cause }) {
+function CauseChoice({ cause, ...choosing }: ChoiceProps & { cause: Cause }) {
   const removed = openErrors.value.filter((error) => error.cause === cause.id && error.taken_out);
   const marked = (sides: Side[]) =>
     sides.map((side) => ({ ...side, isTakenOut: removed.some(({ evidence }) => evidence[1] === side.quote) }));
@@ -93,8 +93,8 @@ function CauseChoice({ cause, ...choosing }: Choosing & { cause: Cause }) {
   );
 }
 
-/** One that code proved has no other side to choose. */
-function ErrorChoice({ error, ...choosing }: Choosing & { error: Finding }) {
+/** Offers to fix or leave an error that code found, which has no other side to choose. */
+function ErrorChoice({ error, ...choosing }: ChoiceProps & { error: Finding }) {
   return (
     <fieldset class="choices sides">
       <legend>{error.message}</legend>
@@ -109,17 +109,17 @@ function ErrorChoice({ error, ...choosing }: Choosing & { error: Finding }) {
   );
 }
 
-function Option(props: Choosing & { choice: Choice; label: string; sides?: Side[] }) {
+function Option(props: ChoiceProps & { choice: Choice; label: string; sides?: Side[] }) {
   const { name, chosen, onChoose, choice, label, sides = [] } = props;
   return (
     <label class={choice}>
       <input type="radio" name={name} checked={chosen === choice} onChange={() => onChoose(choice)} />
       <b>{label}</b>
       {sides.slice(0, SIDES_SHOWN).map(({ place, quote, isTakenOut }) => (
-        <div key={place + quote} class={classes(isTakenOut && "taken-out")}>
+        <div key={place + quote} class={classNames(isTakenOut && "taken-out")}>
           <small>
             {isTakenOut && "Taken out of "}
-            <Source place={place} quote={quote} />
+            <SourceLink place={place} quote={quote} />
           </small>
           <blockquote>{quote}</blockquote>
         </div>

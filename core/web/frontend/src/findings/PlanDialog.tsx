@@ -1,27 +1,27 @@
-import { answer, api } from "../api/client";
-import { refresh } from "../state/book";
+import { api, unwrap } from "../api/client";
+import { refreshBook } from "../state/book";
 import { closeDialog } from "../state/panels";
 import { useRemote } from "../state/remote";
-import { tell } from "../state/toasts";
+import { showToast } from "../state/toasts";
 import { Button } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
-import { Form, useWork } from "../ui/Form";
+import { EmptyState, Loaded } from "../ui/Feedback";
+import { Form, useAction } from "../ui/Form";
 import { capitalised, counted } from "../ui/format";
-import { Empty, Loaded } from "../ui/States";
 import { SideBySide } from "../write/SideBySide";
 
-const updatePlan = (apply: boolean) => answer(api.POST("/api/v1/quality/plan", { body: { apply } }));
+const updatePlan = (apply: boolean) => unwrap(api.POST("/api/v1/quality/plan", { body: { apply } }));
 
-/** The sheets, synopses and cards that prose has overtaken, with the words that would bring them up to date. */
+/** Shows the sheets, synopses and cards that the prose contradicts, with new words for them. */
 export function PlanDialog() {
   const offered = useRemote(() => updatePlan(false));
-  const work = useWork();
+  const work = useAction();
 
   async function apply() {
     const { plan } = await updatePlan(true);
     closeDialog();
-    tell(`The plan is up to date, with ${counted(plan.length, "change")}.`);
-    await refresh();
+    showToast(`The plan is up to date, with ${counted(plan.length, "change")}.`);
+    await refreshBook();
   }
 
   const actions = (
@@ -45,7 +45,7 @@ export function PlanDialog() {
               </div>
             </Form>
           ) : (
-            <Empty title="No sheet, synopsis or card is known to be stale" />
+            <EmptyState title="No sheet, synopsis or card is known to be stale" />
           )
         }
       </Loaded>

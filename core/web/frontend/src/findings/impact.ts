@@ -13,15 +13,17 @@ export const latestImpact = signal<Impact | null>(null);
 
 export const findingsOf = ({ impact, findings, stale_plan }: Impact) => [...impact, ...findings, ...stale_plan];
 
-/** A change that tells nothing leaves the last list in place, since the author may be working through it. */
+/**
+ * Shows a change's impact in the sidebar. An empty one leaves the last list, which the author may be working through.
+ */
 export function showImpact(found: Impact) {
   if (!findingsOf(found).length && !found.story_changes.length) return;
   latestImpact.value = found;
   showSidebar("findings");
 }
 
-/** For a change that no model has looked at, so it never says that nothing was broken. */
-export function inBrief({ impact, findings, sweep_owed }: Impact) {
+/** Sums up a change that no model has looked at, so it never says that nothing was broken. */
+export function summariseImpact({ impact, findings, sweep_owed }: Impact) {
   const conflicts = impact.length + findings.length;
   const known = conflicts ? `It makes ${counted(conflicts, "known conflict")}. ` : "";
   return `${known}${sweep_owed ? "A sweep for what it broke is owed." : ""}`;

@@ -3,9 +3,9 @@ import { useEffect, useRef } from "preact/hooks";
 import type { Graph } from "../api/types";
 import { isDark } from "../state/theme";
 import { Button } from "../ui/Button";
+import { Loading } from "../ui/Feedback";
 import { counted } from "../ui/format";
-import { Loading } from "../ui/States";
-import type { Drawing } from "./drawing";
+import type { GraphRenderer } from "./renderer";
 
 interface Props {
   /** All that could be shown, which decides where each node stands. */
@@ -13,31 +13,32 @@ interface Props {
   shown: Graph;
   chosen: Signal<string | null>;
   /** A node to bring to the middle. */
-  sought: { id: string } | null;
+  centreOn: { id: string } | null;
 }
 
-export function Canvas({ whole, shown, chosen, sought }: Props) {
+/** Draws the graph, loading the renderer when it is first needed. */
+export function Canvas({ whole, shown, chosen, centreOn }: Props) {
   const element = useRef<HTMLDivElement>(null);
-  const drawing = useSignal<Drawing | null>(null);
+  const renderer = useSignal<GraphRenderer | null>(null);
   const isDrawn = useSignal(false);
-  const made = drawing.value;
+  const current = renderer.value;
 
   useEffect(() => {
-    import("./drawing").then(({ Drawing }) => {
-      if (element.current) drawing.value = new Drawing(element.current, whole, (id) => (chosen.value = id));
+    import("./renderer").then(({ GraphRenderer }) => {
+      if (element.current) renderer.value = new GraphRenderer(element.current, whole, (id) => (chosen.value = id));
     });
-    return () => drawing.peek()?.destroy();
+    return () => renderer.peek()?.destroy();
   }, []);
-  useEffect(() => void (isDrawn.value && made?.show(shown)), [isDrawn.value, shown]);
+  useEffect(() => void (isDrawn.value && current?.show(shown)), [isDrawn.value, shown]);
   useEffect(() => {
-    made?.show(shown).then(() => {
-      made.fit();
+    current?.show(shown).then(() => {
+      current.fit();
       isDrawn.value = true;
     });
-  }, [made]);
-  useEffect(() => made?.choose(chosen.value), [isDrawn.value, chosen.value]);
-  useEffect(() => void (sought && made?.centre(sought.id)), [sought]);
-  useEffect(() => void (isDrawn.value && made?.restyle()), [isDark.value]);
+  }, [current]);
+  useEffect(() => current?.choose(chosen.value), [isDrawn.value, chosen.value]);
+  useEffect(() => void (centreOn && current?.centre(centreOn.id)), [centreOn]);
+  useEffect(() => void (isDrawn.value && current?.restyle()), [isDark.value]);
 
   const size = `${counted(shown.nodes.length, "entity", "entities")}, ${counted(shown.edges.length, "link")}`;
   return (
@@ -47,7 +48,7 @@ export function Canvas({ whole, shown, chosen, sought }: Props) {
       <span class="size" role="status">
         {size}
       </span>
-      <Button icon="fit" label="Fit to the page" onClick={() => made?.fit()} />
+      <Button icon="fit" label="Fit to the page" onClick={() => current?.fit()} />
     </div>
   );
 }

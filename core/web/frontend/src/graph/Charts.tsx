@@ -1,10 +1,10 @@
 import type { ComponentChildren } from "preact";
-import { answer, api } from "../api/client";
+import { api, unwrap } from "../api/client";
 import type { Schemas } from "../api/types";
 import { useRemote } from "../state/remote";
+import { Loaded } from "../ui/Feedback";
 import { counted } from "../ui/format";
 import { Paged } from "../ui/Paged";
-import { Loaded } from "../ui/States";
 
 interface Axis {
   /** The last chapter that is written, and the one that the slider is at. */
@@ -12,9 +12,10 @@ interface Axis {
   chapter: number;
 }
 
+/** Shows who appears in which chapters, and how long each plot thread runs. */
 export function Charts({ onChoose, ...axis }: Axis & { onChoose: (id: string) => void }) {
-  const appearances = useRemote(() => answer(api.GET("/api/v1/graph/appearances")));
-  const threads = useRemote(() => answer(api.GET("/api/v1/graph/threads")));
+  const appearances = useRemote(() => unwrap(api.GET("/api/v1/graph/appearances")));
+  const threads = useRemote(() => unwrap(api.GET("/api/v1/graph/threads")));
   return (
     <>
       <Chart title="Who appears where" last={axis.last}>
@@ -25,7 +26,7 @@ export function Charts({ onChoose, ...axis }: Axis & { onChoose: (id: string) =>
             return (
               <Paged items={people} size={16}>
                 {(shown) =>
-                  shown.map((person) => <Presence key={person.id} person={person} onChoose={onChoose} {...axis} />)
+                  shown.map((person) => <AppearanceRow key={person.id} person={person} onChoose={onChoose} {...axis} />)
                 }
               </Paged>
             );
@@ -39,7 +40,7 @@ export function Charts({ onChoose, ...axis }: Axis & { onChoose: (id: string) =>
             if (!begun.length) return <p class="muted">None so far. A model notes them as it reads each chapter.</p>;
             return (
               <Paged items={begun.toSorted((a, b) => Number(b.open) - Number(a.open))} size={16}>
-                {(shown) => shown.map((thread) => <Thread key={thread.name} thread={thread} {...axis} />)}
+                {(shown) => shown.map((thread) => <ThreadRow key={thread.name} thread={thread} {...axis} />)}
               </Paged>
             );
           }}
@@ -62,7 +63,7 @@ function Chart({ title, last, children }: { title: string; last: number; childre
   );
 }
 
-/** One row, a unit wide for each chapter. What lies after the slider is veiled. */
+/** Draws one row, a unit wide for each chapter. What lies after the slider is dimmed. */
 function Track({ last, chapter, label, children }: Axis & { label: string; children: ComponentChildren }) {
   return (
     <svg viewBox={`0 0 ${last || 1} 1`} preserveAspectRatio="none" role="img">
@@ -73,7 +74,7 @@ function Track({ last, chapter, label, children }: Axis & { label: string; child
   );
 }
 
-function Presence({
+function AppearanceRow({
   person,
   onChoose,
   ...axis
@@ -93,7 +94,7 @@ function Presence({
   );
 }
 
-function Thread({ thread, ...axis }: Axis & { thread: Schemas["PlotThread"] }) {
+function ThreadRow({ thread, ...axis }: Axis & { thread: Schemas["PlotThread"] }) {
   const { name, quote, first_chapter: first, last_chapter: touched } = thread;
   const isOpen = thread.open || touched > axis.chapter;
   const state = isOpen ? `Open since chapter ${first}` : `Paid off in chapter ${touched}`;

@@ -1,28 +1,29 @@
 import { type Signal, useSignal } from "@preact/signals";
 import { useMemo } from "preact/hooks";
-import { answer, api } from "../api/client";
+import { api, unwrap } from "../api/client";
 import { ENTITY_TYPES, type EntityType, type Graph } from "../api/types";
 import { chapters } from "../state/book";
 import { useRemote } from "../state/remote";
 import { Button } from "../ui/Button";
-import { Check } from "../ui/Form";
-import { Empty, Failure, Loaded } from "../ui/States";
+import { EmptyState, ErrorMessage, Loaded } from "../ui/Feedback";
+import { Checkbox } from "../ui/Form";
 import { Canvas } from "./Canvas";
 import { Charts } from "./Charts";
-import { Finder, Inspector } from "./Inspector";
-import { type Filter, filtered, isCrowded } from "./view";
+import { type Filter, filterGraph, isCrowded } from "./filter";
+import { Inspector, NodeSearch } from "./Inspector";
 
+/** Shows the canon as a graph, as it stood after any chapter. */
 export function GraphPage() {
-  const whole = useRemote(() => answer(api.GET("/api/v1/graph")));
+  const whole = useRemote(() => unwrap(api.GET("/api/v1/graph")));
   return (
     <Loaded remote={whole}>
       {(graph) =>
         graph.nodes.length ? (
           <Explorer whole={graph} />
         ) : (
-          <Empty title="The canon is empty">
+          <EmptyState title="The canon is empty">
             <p>People, places and what joins them appear here as the book is planned and written.</p>
-          </Empty>
+          </EmptyState>
         )
       }
     </Loaded>
@@ -34,7 +35,7 @@ function Explorer({ whole }: { whole: Graph }) {
   const dragged = useSignal<number | null>(null);
   const chapter = Math.min(dragged.value ?? last, last);
   const earlier = useRemote(
-    async () => (chapter === last ? null : answer(api.GET("/api/v1/graph", { params: { query: { chapter } } }))),
+    async () => (chapter === last ? null : unwrap(api.GET("/api/v1/graph", { params: { query: { chapter } } }))),
     [chapter],
   );
   const graph = earlier.data.value ?? whole;
@@ -43,18 +44,18 @@ function Explorer({ whole }: { whole: Graph }) {
   const sharedScenes = useSignal(true);
   const focus = useSignal<Filter["focus"]>(null);
   const chosen = useSignal<string | null>(null);
-  const sought = useSignal<{ id: string } | null>(null);
+  const centreOn = useSignal<{ id: string } | null>(null);
   const filter = { hidden: hidden.value, sharedScenes: sharedScenes.value, focus: focus.value };
-  const shown = useMemo(() => filtered(graph, filter), [graph, ...Object.values(filter)]);
+  const shown = useMemo(() => filterGraph(graph, filter), [graph, ...Object.values(filter)]);
   // A neighbourhood is laid out afresh, to fill the canvas.
   const frame = useMemo(
-    () => (focus.value ? filtered(whole, { hidden: new Set(), sharedScenes: true, focus: focus.value }) : whole),
+    () => (focus.value ? filterGraph(whole, { hidden: new Set(), sharedScenes: true, focus: focus.value }) : whole),
     [whole, focus.value],
   );
 
   function seek(id: string) {
     chosen.value = id;
-    if (!isCrowded(shown) && shown.nodes.some((node) => node.id === id)) sought.value = { id };
+    if (!isCrowded(shown) && shown.nodes.some((node) => node.id === id)) centreOn.value = { id };
     else focus.value = { id, depth: 1 };
   }
 
@@ -62,17 +63,23 @@ function Explorer({ whole }: { whole: Graph }) {
     <main class="graph">
       <section class="stage" aria-label="Graph">
         <header>
-          <Finder nodes={graph.nodes} onFind={seek} />
-          <Types graph={whole} hidden={hidden} />
-          <Check label="Shared scenes" value={sharedScenes} />
+          <NodeSearch nodes={graph.nodes} onFind={seek} />
+          <TypeFilter graph={whole} hidden={hidden} />
+          <Checkbox label="Shared scenes" value={sharedScenes} />
           {focus.value && (
             <Button icon="close" onClick={() => (focus.value = null)}>
               Around {whole.nodes.find(({ id }) => id === focus.value?.id)?.name}
             </Button>
           )}
         </header>
-        {earlier.error.value && <Failure message={earlier.error.value} retry={earlier.reload} />}
-        <Canvas key={JSON.stringify(focus.value)} whole={frame} shown={shown} chosen={chosen} sought={sought.value} />
+        {earlier.error.value && <ErrorMessage message={earlier.error.value} retry={earlier.reload} />}
+        <Canvas
+          key={JSON.stringify(focus.value)}
+          whole={frame}
+          shown={shown}
+          chosen={chosen}
+          centreOn={centreOn.value}
+        />
         <footer>
           <label for="as-of">{chapter ? `After chapter ${chapter}` : "Before the story"}</label>
           <input
@@ -94,7 +101,7 @@ function Explorer({ whole }: { whole: Graph }) {
   );
 }
 
-function Types({ graph, hidden }: { graph: Graph; hidden: Signal<ReadonlySet<EntityType>> }) {
+function TypeFilter({ graph, hidden }: { graph: Graph; hidden: Signal<ReadonlySet<EntityType>> }) {
   function toggle(type: EntityType) {
     const types = new Set(hidden.value);
     if (!types.delete(type)) types.add(type);

@@ -1,14 +1,14 @@
 import { type Signal, useSignal } from "@preact/signals";
 import type { Graph, Schemas } from "../api/types";
-import { PlaceLink } from "../findings/PlaceLink";
+import { PassageLink } from "../findings/PassageLink";
 import { Button } from "../ui/Button";
-import { contains, Search } from "../ui/Form";
+import { contains, SearchBox } from "../ui/Form";
 import { counted } from "../ui/format";
 import { Paged } from "../ui/Paged";
-import { type Filter, SHARES_SCENES } from "./view";
+import { type Filter, SHARES_SCENES } from "./filter";
 
-/** Reaches any node by keyboard. */
-export function Finder({ nodes, onFind }: { nodes: Graph["nodes"]; onFind: (id: string) => void }) {
+/** Finds a node by name, so that any can be reached by keyboard. */
+export function NodeSearch({ nodes, onFind }: { nodes: Graph["nodes"]; onFind: (id: string) => void }) {
   const query = useSignal("");
   const matches = query.value.trim()
     ? nodes.filter(({ name, aliases }) => contains([name, ...aliases].join("\n"), query.value))
@@ -27,7 +27,7 @@ export function Finder({ nodes, onFind }: { nodes: Graph["nodes"]; onFind: (id: 
         choose(found[0]?.id);
       }}
     >
-      <Search label="Find a name" value={query} />
+      <SearchBox label="Find a name" value={query} />
       <div class="found" hidden={!query.value.trim()}>
         {found.map(({ id, name, type }) => (
           <Button key={id} kind="quiet" onClick={() => choose(id)}>
@@ -46,7 +46,7 @@ interface Props {
   focus: Signal<Filter["focus"]>;
 }
 
-/** The chosen node with all that holds of it, or the chosen edge with its quote. */
+/** Shows the chosen node with its facts, or the chosen edge with its quote. */
 export function Inspector({ graph, chosen, focus }: Props) {
   const node = graph.nodes.find(({ id }) => id === chosen.value);
   const edge = graph.edges.find(({ id }) => id === chosen.value);
@@ -92,7 +92,7 @@ function Evidence({ told }: { told: Schemas["Told"] }) {
   return (
     <div class="evidence">
       {told.quote ? <blockquote>{told.quote}</blockquote> : <p class="muted">You stated this yourself.</p>}
-      <PlaceLink passage={told} /> {told.authority === "pending" && <span class="tag">Not reviewed</span>}
+      <PassageLink passage={told} /> {told.authority === "pending" && <span class="tag">Not reviewed</span>}
     </div>
   );
 }

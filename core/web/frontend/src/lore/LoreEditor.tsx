@@ -1,22 +1,22 @@
 import { type Signal, signal } from "@preact/signals";
 import { useMemo } from "preact/hooks";
-import { answer, api } from "../api/client";
+import { api, unwrap } from "../api/client";
 import { ENTITY_TYPES, type EntityType, type LoreEntry } from "../api/types";
-import { refresh } from "../state/book";
-import { attempt, tell } from "../state/toasts";
+import { refreshBook } from "../state/book";
+import { showToast, tryChange } from "../state/toasts";
 import { Button } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
-import { Check, Field, Form, numberIn, useWork } from "../ui/Form";
+import { Checkbox, Field, Form, numberOrNull, useAction } from "../ui/Form";
 import { Icon } from "../ui/Icon";
 
-const joined = (keys: string[] = []) => signal(keys.join(", "));
+const listField = (keys: string[] = []) => signal(keys.join(", "));
 
 const PATTERN = String.raw`/(?:\\.|[^\\/])+/[a-z]*`;
-const literal = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+const escapeRegExp = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 
-/** Commas part the keys, except inside a /pattern/ or a key that was there already, such as "Holmes, Sherlock". */
-function parted(field: Signal<string>, known: string[] = []) {
-  const whole = [...known.toSorted((a, b) => b.length - a.length).map(literal), PATTERN].join("|");
+/** Splits keys at commas, except inside a /pattern/ or a key that was there already, such as "Holmes, Sherlock". */
+function splitKeys(field: Signal<string>, known: string[] = []) {
+  const whole = [...known.toSorted((a, b) => b.length - a.length).map(escapeRegExp), PATTERN].join("|");
   const keys = field.value.match(new RegExp(String.raw`\s*(?:${whole})(?=\s*(?:[,，]|$))|[^,，]+`, "g")) ?? [];
   return keys.map((key) => key.trim()).filter(Boolean);
 }
@@ -25,13 +25,13 @@ function fieldsOf(entry: LoreEntry | null) {
   return {
     title: signal(entry?.title ?? ""),
     type: signal<string>(entry?.type ?? "Concept"),
-    aliases: joined(entry?.aliases),
+    aliases: listField(entry?.aliases),
     content: signal(entry?.content_md ?? ""),
     secrets: signal(entry?.secrets_md ?? ""),
-    keywords: joined(entry?.triggers.keywords),
-    all: joined(entry?.triggers.and_keywords),
-    any: joined(entry?.triggers.any_keywords),
-    none: joined(entry?.triggers.not_keywords),
+    keywords: listField(entry?.triggers.keywords),
+    all: listField(entry?.triggers.and_keywords),
+    any: listField(entry?.triggers.any_keywords),
+    none: listField(entry?.triggers.not_keywords),
     priority: signal(String(entry?.priority ?? 5)),
     from: signal(String(entry?.from_chapter ?? "")),
     locked: signal(entry?.locked ?? false),
@@ -39,53 +39,54 @@ function fieldsOf(entry: LoreEntry | null) {
   };
 }
 
-function entryIn(fields: ReturnType<typeof fieldsOf>, was: LoreEntry | null) {
+function entryFromFields(fields: ReturnType<typeof fieldsOf>, was: LoreEntry | null) {
   return {
     title: fields.title.value,
     type: fields.type.value as EntityType,
-    aliases: parted(fields.aliases, was?.aliases),
+    aliases: splitKeys(fields.aliases, was?.aliases),
     content_md: fields.content.value,
     secrets_md: fields.secrets.value,
     triggers: {
-      keywords: parted(fields.keywords, was?.triggers.keywords),
-      and_keywords: parted(fields.all, was?.triggers.and_keywords),
-      any_keywords: parted(fields.any, was?.triggers.any_keywords),
-      not_keywords: parted(fields.none, was?.triggers.not_keywords),
+      keywords: splitKeys(fields.keywords, was?.triggers.keywords),
+      and_keywords: splitKeys(fields.all, was?.triggers.and_keywords),
+      any_keywords: splitKeys(fields.any, was?.triggers.any_keywords),
+      not_keywords: splitKeys(fields.none, was?.triggers.not_keywords),
     },
     priority: Number(fields.priority.value),
-    from_chapter: numberIn(fields.from),
+    from_chapter: numberOrNull(fields.from),
     locked: fields.locked.value,
     enabled: fields.enabled.value,
   };
 }
 
-/** Only what the author touched is sent, so a change that was made elsewhere meanwhile stays. */
-const differences = <T extends object>(before: T, after: T) =>
+/** Picks the fields that the author changed, so that saving keeps a change made elsewhere meanwhile. */
+const changedFields = <T extends object>(before: T, after: T) =>
   Object.fromEntries(
     Object.entries(after).filter(([key, value]) => JSON.stringify(value) !== JSON.stringify(before[key as keyof T])),
   ) as Partial<T>;
 
+/** Adds, edits or removes a lore entry, in a dialog. */
 export function LoreEditor({ entry, onClose }: { entry: LoreEntry | null; onClose: () => void }) {
   const fields = useMemo(() => fieldsOf(entry), [entry]);
-  const work = useWork();
+  const work = useAction();
   const params = { path: { id: entry?.id ?? "" } };
 
-  const edits = () => differences(entryIn(fieldsOf(entry), entry), entryIn(fields, entry));
+  const edits = () => changedFields(entryFromFields(fieldsOf(entry), entry), entryFromFields(fields, entry));
 
   async function save() {
     const body = edits();
-    if (!entry) await answer(api.POST("/api/v1/lorebook/entries", { body: entryIn(fields, null) }));
-    else if (Object.keys(body).length) await answer(api.PATCH("/api/v1/lorebook/entries/{id}", { params, body }));
-    await refresh();
+    if (!entry) await unwrap(api.POST("/api/v1/lorebook/entries", { body: entryFromFields(fields, null) }));
+    else if (Object.keys(body).length) await unwrap(api.PATCH("/api/v1/lorebook/entries/{id}", { params, body }));
+    await refreshBook();
     onClose();
   }
 
   async function remove() {
-    const body = await answer(api.DELETE("/api/v1/lorebook/entries/{id}", { params }));
-    const restore = () => attempt(() => answer(api.POST("/api/v1/lorebook/entries", { body })));
-    await refresh();
+    const body = await unwrap(api.DELETE("/api/v1/lorebook/entries/{id}", { params }));
+    const restore = () => tryChange(() => unwrap(api.POST("/api/v1/lorebook/entries", { body })));
+    await refreshBook();
     onClose();
-    tell(`Removed ${body.title}.`, { action: { label: "Undo", run: restore } });
+    showToast(`Removed ${body.title}.`, { action: { label: "Undo", run: restore } });
   }
 
   const actions = (
@@ -137,8 +138,8 @@ export function LoreEditor({ entry, onClose }: { entry: LoreEntry | null; onClos
               <Field label="Priority, 1 to 10" value={fields.priority} range={[1, 10]} required />
               <Field label="From chapter" value={fields.from} range={[1, 5000]} placeholder="The first" />
             </div>
-            <Check label="Always: in every scene, mentioned or not" value={fields.locked} />
-            <Check label="In use" value={fields.enabled} />
+            <Checkbox label="Always: in every scene, mentioned or not" value={fields.locked} />
+            <Checkbox label="In use" value={fields.enabled} />
           </div>
         </details>
       </Form>

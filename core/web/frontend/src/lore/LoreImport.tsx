@@ -1,37 +1,38 @@
 import { useSignal } from "@preact/signals";
-import { answer, api, upload } from "../api/client";
+import { api, unwrap, uploadOptions } from "../api/client";
 import type { Schemas } from "../api/types";
-import { refresh } from "../state/book";
+import { refreshBook } from "../state/book";
 import { FileButton } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
-import { Check, useWork } from "../ui/Form";
+import { ErrorMessage, Loading, Message } from "../ui/Feedback";
+import { Checkbox, useAction } from "../ui/Form";
 import { counted } from "../ui/format";
-import { Failure, Loading, Message } from "../ui/States";
 
+/** Imports a lorebook file, and reports what was added. */
 export function LoreImport({ onClose }: { onClose: () => void }) {
   const character = useSignal(false);
   const report = useSignal<Schemas["ImportedLore"] | null>(null);
-  const work = useWork();
+  const work = useAction();
 
   async function send(file: File) {
     report.value = null;
     const params = { query: { filename: file.name, character: character.value } };
-    report.value = await answer(api.POST("/api/v1/lorebook/import", { params, ...upload(file) }));
-    await refresh();
+    report.value = await unwrap(api.POST("/api/v1/lorebook/import", { params, ...uploadOptions(file) }));
+    await refreshBook();
   }
 
   return (
     <Dialog title="Import a lorebook" onClose={onClose}>
       <div class="form">
         <p class="muted">SillyTavern World Info, a character card, a NovelAI lorebook or SAGA’s own, up to 32 MB.</p>
-        <Check label="From a card, also make an entry of its character" value={character} />
+        <Checkbox label="From a card, also make an entry of its character" value={character} />
         <div>
           <FileButton accept=".json,.lorebook,.png" onFile={(file) => work.run(() => send(file))}>
             Choose a lorebook
           </FileButton>
         </div>
         {work.busy.value && <Loading />}
-        {work.error.value && <Failure message={work.error.value} />}
+        {work.error.value && <ErrorMessage message={work.error.value} />}
         {report.value && <Report {...report.value} />}
       </div>
     </Dialog>

@@ -1,15 +1,15 @@
 import { signal, useComputed, useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
-import { answer, api } from "../api/client";
+import { api, unwrap } from "../api/client";
 import type { LoreEntry } from "../api/types";
 import { useRemote } from "../state/remote";
 import { Button } from "../ui/Button";
-import { contains, Search } from "../ui/Form";
-import { classes } from "../ui/format";
+import { EmptyState, Loaded } from "../ui/Feedback";
+import { contains, SearchBox } from "../ui/Form";
+import { classNames } from "../ui/format";
 import { Icon } from "../ui/Icon";
 import { Paged } from "../ui/Paged";
-import { Empty, Loaded } from "../ui/States";
-import { draft } from "../write/current";
+import { draft } from "../write/currentChapter";
 import { LoreEditor } from "./LoreEditor";
 import { LoreImport } from "./LoreImport";
 
@@ -21,13 +21,14 @@ const importing = signal(false);
 const searchable = (entry: LoreEntry) =>
   [entry.title, entry.type, entry.content_md, entry.secrets_md, entry.aliases, entry.triggers.keywords].join("\n");
 
+/** Lists and searches the lorebook, in the sidebar. */
 export function LorePanel() {
-  const entries = useRemote(() => answer(api.GET("/api/v1/lorebook/entries")) as Promise<LoreEntry[]>);
+  const entries = useRemote(() => unwrap(api.GET("/api/v1/lorebook/entries")) as Promise<LoreEntry[]>);
   const query = useSignal("");
   return (
     <div class="panel">
       <div class="bar">
-        <Search label="Search the lorebook" value={query} />
+        <SearchBox label="Search the lorebook" value={query} />
         <Button icon="plus" onClick={() => (editing.value = "new")}>
           New
         </Button>
@@ -38,9 +39,9 @@ export function LorePanel() {
           const found = all.filter((entry) => contains(searchable(entry), query.value));
           if (!found.length) {
             return (
-              <Empty title={all.length ? "No entry matches" : "The lorebook is empty"}>
+              <EmptyState title={all.length ? "No entry matches" : "The lorebook is empty"}>
                 <p>An entry is told to the model in each scene that mentions it. Its secrets never are.</p>
-              </Empty>
+              </EmptyState>
             );
           }
           return (
@@ -59,7 +60,7 @@ export function LorePanel() {
   );
 }
 
-/** The entries that the scene at the cursor calls up. It follows the typing, once that pauses. */
+/** Lists the entries that the scene at the cursor triggers. It updates when the typing pauses. */
 function InThisScene() {
   const live = useComputed(() => {
     const scene = draft.value?.scenes.value[draft.value.scene.value - 1];
@@ -71,7 +72,7 @@ function InThisScene() {
     return () => clearTimeout(timer);
   }, [live]);
   const body = { text: text.value, chapter: draft.value?.number };
-  const triggered = useRemote(() => answer(api.POST("/api/v1/lorebook/triggered", { body })), [text.value]);
+  const triggered = useRemote(() => unwrap(api.POST("/api/v1/lorebook/triggered", { body })), [text.value]);
   return (
     <Loaded remote={triggered}>
       {({ entries, left_out }) => (
@@ -104,7 +105,7 @@ function Entries({ title, entries }: { title: string; entries: LoreEntry[] }) {
 
 function Entry({ entry }: { entry: LoreEntry }) {
   return (
-    <button type="button" class={classes("entry", !entry.enabled && "off")} onClick={() => (editing.value = entry)}>
+    <button type="button" class={classNames("entry", !entry.enabled && "off")} onClick={() => (editing.value = entry)}>
       <span class="name">
         <i class={`dot ${entry.type}`} title={entry.type} />
         <b>{entry.title}</b>

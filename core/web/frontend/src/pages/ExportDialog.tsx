@@ -1,15 +1,15 @@
 import { useSignal } from "@preact/signals";
-import { answer, api, upload } from "../api/client";
+import { api, unwrap, uploadOptions } from "../api/client";
 import { chapters, status } from "../state/book";
 import { closeDialog } from "../state/panels";
 import { useRemote } from "../state/remote";
-import { tell } from "../state/toasts";
+import { showToast } from "../state/toasts";
 import { Button, FileButton } from "../ui/Button";
-import { Choices } from "../ui/Choices";
 import { Dialog } from "../ui/Dialog";
-import { Check, Field, Form, numberIn, textIn, useWork } from "../ui/Form";
-import { Message } from "../ui/States";
-import { saveDraft } from "../write/current";
+import { Notices } from "../ui/Feedback";
+import { Checkbox, Field, Form, numberOrNull, textOrNull, useAction } from "../ui/Form";
+import { RadioGroup } from "../ui/RadioGroup";
+import { saveDraft } from "../write/currentChapter";
 
 const FORMS = [
   { id: "epub", label: "EPUB", about: "For e-readers, with a table of contents" },
@@ -18,25 +18,26 @@ const FORMS = [
   { id: "txt", label: "Plain text", about: "The words alone" },
 ] as const;
 
+/** Downloads the book or its story bible in a chosen format. */
 export function ExportDialog() {
   const form = useSignal<(typeof FORMS)[number]["id"]>("epub");
   const author = useSignal("");
   const through = useSignal("");
   const bible = useSignal(false);
   const cover = useSignal<File | null>(null);
-  const notices = useRemote(() => answer(api.GET("/api/v1/export/notices")));
-  const work = useWork();
+  const notices = useRemote(() => unwrap(api.GET("/api/v1/export/notices")));
+  const work = useAction();
 
   async function download() {
     await saveDraft();
-    const query = { bible: bible.value, through: numberIn(through), author: textIn(author) };
+    const query = { bible: bible.value, through: numberOrNull(through), author: textOrNull(author) };
     const image = form.value === "epub" && cover.value;
-    const file = await answer(
+    const file = await unwrap(
       image
         ? api.POST("/api/v1/export/epub", {
             params: { query: { ...query, filename: image.name } },
             parseAs: "blob",
-            ...upload(image),
+            ...uploadOptions(image),
           })
         : api.GET("/api/v1/export", { params: { query: { ...query, format: form.value } }, parseAs: "blob" }),
     );
@@ -45,13 +46,13 @@ export function ExportDialog() {
     link.click();
     setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
     closeDialog();
-    tell(`Exported ${name}`);
+    showToast(`Exported ${name}`);
   }
 
   return (
     <Dialog title="Export" onClose={closeDialog}>
       <Form work={work} onSubmit={download} actions={<Button kind="primary">Download</Button>}>
-        <Choices label="Format" choices={FORMS} value={form} />
+        <RadioGroup label="Format" choices={FORMS} value={form} />
         <div class="row">
           <Field label="Author" value={author} placeholder="Your name" />
           <Field label="Up to chapter" value={through} range={[1, chapters.value.length]} placeholder="The last" />
@@ -64,14 +65,8 @@ export function ExportDialog() {
             <span class="muted">{cover.value?.name ?? "Optional: a JPEG or PNG"}</span>
           </div>
         )}
-        <Check label="The story bible instead: the canon up to that chapter, without secrets" value={bible} />
-        {notices.data.value?.map((notice) => (
-          <p key={notice} class="notice">
-            <span>
-              <Message text={notice} />
-            </span>
-          </p>
-        ))}
+        <Checkbox label="The story bible instead: the canon up to that chapter, without secrets" value={bible} />
+        <Notices notices={notices.data.value ?? []} />
       </Form>
     </Dialog>
   );

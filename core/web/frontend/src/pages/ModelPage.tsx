@@ -1,12 +1,141 @@
-import { ModelChooser } from "./ModelChooser";
-import { Sheet } from "./Sheet";
+import { useSignal } from "@preact/signals";
+import { useRef } from "preact/hooks";
+import { api, errorMessage, unwrap } from "../api/client";
+import type { Schemas } from "../api/types";
+import { useRemote } from "../state/remote";
+import { Button } from "../ui/Button";
+import { ErrorMessage, Loaded, Message } from "../ui/Feedback";
+import { Field, Form, numberOrNull, textOrNull, useAction } from "../ui/Form";
+import { classNames, humanise } from "../ui/format";
+import { Icon } from "../ui/Icon";
+import { PageLayout } from "../ui/PageLayout";
 
+/** Shows the book's model settings. */
 export function ModelPage() {
   return (
-    <Sheet title="Model" about="The choice is kept in this book’s saga.toml. Keys stay in the environment.">
+    <PageLayout title="Model" about="The choice is kept in this book’s saga.toml. Keys stay in the environment.">
       <div class="card">
         <ModelChooser />
       </div>
-    </Sheet>
+    </PageLayout>
   );
+}
+
+type Setup = Schemas["ModelSetup"];
+
+const OWN_SERVER = "server";
+const NAMES: Record<string, string> = {
+  openai: "OpenAI",
+  local: "Built in (small, for trying out)",
+  openrouter: "OpenRouter",
+  deepseek: "DeepSeek",
+  llamacpp: "llama.cpp",
+  lmstudio: "LM Studio",
+  vllm: "vLLM",
+};
+
+/** Chooses and tests a model, here and on the start page. */
+export function ModelChooser() {
+  const setup = useRemote(() => unwrap(api.GET("/api/v1/model")));
+  return <Loaded remote={setup}>{(data) => <ModelForm setup={data} onSaved={setup.reload} />}</Loaded>;
+}
+
+/** Splits a name such as `ollama:qwen3:8b` into its provider and its model. */
+function splitModelName({ choice, providers }: Setup): [string, string] {
+  const [prefix = "", ...rest] = (choice.name ?? "").split(":");
+  if (!choice.base_url && providers.some(({ name }) => name === prefix)) return [prefix, rest.join(":")];
+  return [choice.base_url ? OWN_SERVER : "", choice.name ?? ""];
+}
+
+function ModelForm({ setup, onSaved }: { setup: Setup; onSaved: () => Promise<void> }) {
+  const provider = useSignal(splitModelName(setup)[0]);
+  const model = useSignal(splitModelName(setup)[1]);
+  const address = useSignal(setup.choice.base_url ?? "");
+  const window = useSignal(String(setup.choice.context_window ?? ""));
+  const verdicts = useSignal<Schemas["DiagnosisResponse"][]>([]);
+  const saving = useRef(Promise.resolve());
+  const work = useAction();
+  const preset = setup.providers.find(({ name }) => name === provider.value);
+
+  /** Each change is saved at once, so that a choice on the start page holds when the book is begun. */
+  function save() {
+    verdicts.value = [];
+    saving.current = saving.current.then(store, store);
+    return saving.current;
+  }
+
+  async function store() {
+    const name = ["", OWN_SERVER].includes(provider.value)
+      ? textOrNull(model)
+      : `${provider.value}:${model.value.trim()}`;
+    const base_url = provider.value === OWN_SERVER ? textOrNull(address) : null;
+    await unwrap(api.PUT("/api/v1/model", { body: { name, base_url, context_window: numberOrNull(window) } }));
+    work.error.value = null;
+    await onSaved();
+  }
+
+  async function saveAndTest() {
+    await save();
+    const all = await unwrap(api.POST("/api/v1/model/test"));
+    verdicts.value = all.filter(({ ok, subject }) => !ok || subject.startsWith("model") || subject === "continuity");
+  }
+
+  const providers: [string, string][] = [
+    ["", "The default"],
+    ...setup.providers.map(({ name }): [string, string] => [name, NAMES[name] ?? humanise(name)]),
+    [OWN_SERVER, "Another OpenAI-compatible server"],
+  ];
+  const actions = (
+    <>
+      <span class="muted">{work.busy.value && "Asking the model…"}</span>
+      <Button>Test it</Button>
+    </>
+  );
+  return (
+    <Form
+      work={work}
+      onChange={() => save().catch((error) => (work.error.value = errorMessage(error)))}
+      onSubmit={saveAndTest}
+      actions={actions}
+    >
+      <Field
+        label="Provider"
+        value={provider}
+        options={providers}
+        hint={<KeyAdvice preset={preset} of={provider.value} />}
+      />
+      {provider.value === OWN_SERVER && (
+        <Field label="Address" value={address} required placeholder="http://localhost:8080/v1" />
+      )}
+      <div class="row">
+        <Field label="Model" value={model} placeholder={preset?.default_model ?? "Its name"} />
+        <Field label="Context window" value={window} range={[2048, 100_000_000]} placeholder="Automatic" />
+      </div>
+      {setup.problem ? (
+        <ErrorMessage message={setup.problem} />
+      ) : (
+        <p class="muted">
+          In use: <b>{setup.in_use}</b>.
+          {setup.overridden_by.length > 0 && ` The environment outranks this page: ${setup.overridden_by.join(", ")}.`}
+        </p>
+      )}
+      {verdicts.value.map(({ subject, ok, advisable, detail }) => (
+        <div key={subject} class={classNames("notice", ok ? advisable && "success" : "failure")} role="status">
+          <Icon name={ok && advisable ? "check" : "close"} />
+          <p>
+            <Message text={detail} />
+          </p>
+        </div>
+      ))}
+    </Form>
+  );
+}
+
+function KeyAdvice({ preset, of }: { preset?: Schemas["Provider"]; of: string }) {
+  if (of === "local") return <>It runs on this computer, and downloads about 720 MB when first used.</>;
+  if (of === OWN_SERVER) return <Message text="It is sent no key. If it needs one, name it in `OPENAI_BASE_URL`." />;
+  if (!preset?.key_variable) return null;
+  if (preset.has_key)
+    return <Message text={`The key in \`${preset.key_variable}\` is used. It never reaches this page.`} />;
+  return <Message text={`Set \`${preset.key_variable}\` to your key, then start \`saga serve\` again.`} />;
 }

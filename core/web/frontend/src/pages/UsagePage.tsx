@@ -1,30 +1,32 @@
-import { answer, api } from "../api/client";
+import { api, unwrap } from "../api/client";
 import type { Schemas } from "../api/types";
 import { run } from "../runs/run";
 import { useRemote } from "../state/remote";
-import { counted, figure, spelled } from "../ui/format";
-import { Empty, Loaded } from "../ui/States";
-import { Sheet } from "./Sheet";
+import { EmptyState, Loaded } from "../ui/Feedback";
+import { counted, formatNumber, humanise } from "../ui/format";
+import { PageLayout } from "../ui/PageLayout";
 
 const price = (cost: number | null) => cost?.toFixed(2) ?? "—";
-const duration = (seconds: number) => (seconds < 120 ? `${figure(seconds)} s` : `${figure(seconds / 60)} min`);
+const duration = (seconds: number) =>
+  seconds < 120 ? `${formatNumber(seconds)} s` : `${formatNumber(seconds / 60)} min`;
 
+/** Shows the model calls, tokens and cost so far. */
 export function UsagePage() {
-  const usage = useRemote(() => answer(api.GET("/api/v1/usage")), [run.value?.node, run.value?.state]);
+  const usage = useRemote(() => unwrap(api.GET("/api/v1/usage")), [run.value?.node, run.value?.state]);
   return (
-    <Sheet title="Usage" about="Every model call that this book has made, here or on the command line.">
+    <PageLayout title="Usage" about="Every model call that this book has made, here or on the command line.">
       <Loaded remote={usage}>
-        {(data) => (data.calls ? <Figures usage={data} /> : <Empty title="No model has been called yet" />)}
+        {(data) => (data.calls ? <UsageTables usage={data} /> : <EmptyState title="No model has been called yet" />)}
       </Loaded>
-    </Sheet>
+    </PageLayout>
   );
 }
 
-function Figures({ usage }: { usage: Schemas["UsageResponse"] }) {
+function UsageTables({ usage }: { usage: Schemas["UsageResponse"] }) {
   const totals = {
-    Calls: figure(usage.calls),
-    "Tokens read": figure(usage.prompt_tokens),
-    "Tokens written": figure(usage.reply_tokens),
+    Calls: formatNumber(usage.calls),
+    "Tokens read": formatNumber(usage.prompt_tokens),
+    "Tokens written": formatNumber(usage.reply_tokens),
     Cost: price(usage.cost),
   };
   return (
@@ -53,13 +55,13 @@ function Figures({ usage }: { usage: Schemas["UsageResponse"] }) {
           <tbody>
             {usage.models.map((row) => (
               <tr key={row.role + row.model}>
-                <td>{spelled(row.role)}</td>
+                <td>{humanise(row.role)}</td>
                 <td>{row.model}</td>
-                <td class="number">{figure(row.calls)}</td>
-                <td class="number">{figure(row.failed)}</td>
-                <td class="number">{figure(row.prompt_tokens)}</td>
-                <td class="number">{figure(row.cached_tokens)}</td>
-                <td class="number">{figure(row.reply_tokens)}</td>
+                <td class="number">{formatNumber(row.calls)}</td>
+                <td class="number">{formatNumber(row.failed)}</td>
+                <td class="number">{formatNumber(row.prompt_tokens)}</td>
+                <td class="number">{formatNumber(row.cached_tokens)}</td>
+                <td class="number">{formatNumber(row.reply_tokens)}</td>
                 <td class="number">{duration(row.seconds)}</td>
                 <td class="number">{price(row.cost)}</td>
               </tr>

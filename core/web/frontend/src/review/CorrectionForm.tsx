@@ -1,19 +1,20 @@
 import { useSignal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { answer, api } from "../api/client";
+import { api, unwrap } from "../api/client";
 import type { Proposal } from "../api/types";
-import { refresh } from "../state/book";
+import { refreshBook } from "../state/book";
 import { useRemote } from "../state/remote";
 import { Button } from "../ui/Button";
-import { Field, Form, useWork } from "../ui/Form";
-import type { Queue } from "./queue";
+import { Field, Form, useAction } from "../ui/Form";
+import type { ReviewQueue } from "./queue";
 
-export function CorrectionForm({ queue, proposal }: { queue: Queue; proposal: Proposal }) {
+/** Replaces a proposed fact with the author's own wording. */
+export function CorrectionForm({ queue, proposal }: { queue: ReviewQueue; proposal: Proposal }) {
   const subject = useSignal(proposal.entity_name);
   const relation = useSignal(proposal.relation_type);
   const object = useSignal(proposal.target_entity ?? proposal.value ?? "");
-  const relations = useRemote(() => answer(api.GET("/api/v1/review/relations")));
-  const work = useWork();
+  const relations = useRemote(() => unwrap(api.GET("/api/v1/review/relations")));
+  const work = useAction();
   const cancel = () => (queue.correcting.value = null);
 
   const element = useRef<HTMLDivElement>(null);
@@ -28,7 +29,7 @@ export function CorrectionForm({ queue, proposal }: { queue: Queue; proposal: Pr
 
   async function save() {
     await queue.correct(proposal, { subject: subject.value, relation: relation.value, object: object.value });
-    await refresh();
+    await refreshBook();
   }
 
   const options = (relations.data.value ?? []).map(({ name, wording }): [string, string] => [

@@ -1,18 +1,19 @@
 import { useEffect, useRef } from "preact/hooks";
 import type { Proposal } from "../api/types";
-import { PlaceLink } from "../findings/PlaceLink";
+import { PassageLink } from "../findings/PassageLink";
 import { Button } from "../ui/Button";
 import { percent } from "../ui/format";
 import { CorrectionForm } from "./CorrectionForm";
-import type { Queue } from "./queue";
+import type { ReviewQueue } from "./queue";
 
 interface Props {
-  queue: Queue;
+  queue: ReviewQueue;
   proposal: Proposal;
   isCurrent: boolean;
   isSelected: boolean;
 }
 
+/** Shows one proposed fact with its quote, its confidence and the buttons that decide it. */
 export function ProposalRow({ queue, proposal, isCurrent, isSelected }: Props) {
   const { text, evidence_quote: quote, confidence, reasons } = proposal;
   const element = useRef<HTMLElement>(null);
@@ -49,7 +50,7 @@ export function ProposalRow({ queue, proposal, isCurrent, isSelected }: Props) {
           </span>
           <b>{Math.round(confidence * 100)}%</b> {reasons.join("; ")}
         </p>
-        <PlaceLink passage={{ ...proposal, quote }} />
+        <PassageLink passage={{ ...proposal, quote }} />
         {isCorrecting && <CorrectionForm queue={queue} proposal={proposal} />}
       </div>
       <div class="verdicts">

@@ -1,19 +1,19 @@
 import { useEffect, useMemo } from "preact/hooks";
 import { isTyping } from "../shell/shortcuts";
-import { pending } from "../state/book";
+import { pendingProposals } from "../state/book";
 import { closeDialog } from "../state/panels";
 import { Button } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
-import { Search } from "../ui/Form";
-import { counted, figure } from "../ui/format";
-import { Empty, Loaded } from "../ui/States";
+import { EmptyState, Loaded } from "../ui/Feedback";
+import { SearchBox } from "../ui/Form";
+import { counted, formatNumber } from "../ui/format";
 import { ProposalRow } from "./ProposalRow";
-import { Queue } from "./queue";
+import { ReviewQueue } from "./queue";
 
 const PAGE = 50;
 const HINTS = { "↑↓": "move", X: "select", A: "approve", R: "reject", C: "correct", U: "undo" };
 
-function keysFor(queue: Queue): Record<string, () => unknown> {
+function keysFor(queue: ReviewQueue): Record<string, () => unknown> {
   const move = (by: number) => () => queue.moveTo(queue.cursor.value + by);
   return {
     arrowdown: move(1),
@@ -29,8 +29,9 @@ function keysFor(queue: Queue): Record<string, () => unknown> {
   };
 }
 
+/** Lets the author approve, reject or correct the pending facts, by mouse or keyboard. */
 export function ReviewDialog() {
-  const queue = useMemo(() => new Queue(), []);
+  const queue = useMemo(() => new ReviewQueue(), []);
   useEffect(() => {
     const keys = keysFor(queue);
     function onKey(event: KeyboardEvent) {
@@ -49,7 +50,7 @@ export function ReviewDialog() {
     <Dialog wide title="Review facts" onClose={closeDialog}>
       <Toolbar queue={queue} />
       <div class="scrolling proposals" tabIndex={-1} data-first>
-        <Loaded remote={pending}>{() => <Rows queue={queue} />}</Loaded>
+        <Loaded remote={pendingProposals}>{() => <Rows queue={queue} />}</Loaded>
       </div>
       <footer class="review-footer">
         <span class="hints with-keyboard">
@@ -70,7 +71,7 @@ export function ReviewDialog() {
   );
 }
 
-function Toolbar({ queue }: { queue: Queue }) {
+function Toolbar({ queue }: { queue: ReviewQueue }) {
   const [total, chosen] = [queue.rows.value.length, queue.chosen.value.length];
   return (
     <div class="review-bar">
@@ -82,9 +83,9 @@ function Toolbar({ queue }: { queue: Queue }) {
           indeterminate={chosen > 0 && chosen < total}
           onChange={() => queue.toggleAll()}
         />
-        {chosen ? `${figure(chosen)} of ${figure(total)} selected` : `${counted(total, "fact")} pending`}
+        {chosen ? `${formatNumber(chosen)} of ${formatNumber(total)} selected` : `${counted(total, "fact")} pending`}
       </label>
-      <Search label="Filter by name or chapter" value={queue.query} />
+      <SearchBox label="Filter by name or chapter" value={queue.query} />
       <Button disabled={!chosen} onClick={() => queue.decide("approved")}>
         Approve selected
       </Button>
@@ -95,13 +96,13 @@ function Toolbar({ queue }: { queue: Queue }) {
   );
 }
 
-function Rows({ queue }: { queue: Queue }) {
+function Rows({ queue }: { queue: ReviewQueue }) {
   const [rows, cursor] = [queue.rows.value, queue.cursor.value];
   if (!rows.length) {
     return (
-      <Empty title={queue.query.value ? "No pending fact matches" : "Nothing waits for review"}>
+      <EmptyState title={queue.query.value ? "No pending fact matches" : "Nothing waits for review"}>
         <p>Facts that SAGA is unsure of wait here. Until you approve one, it cannot cause an error.</p>
-      </Empty>
+      </EmptyState>
     );
   }
   const shown = (Math.floor(cursor / PAGE) + 1) * PAGE;
@@ -119,7 +120,7 @@ function Rows({ queue }: { queue: Queue }) {
       {rows.length > shown && (
         <p class="more">
           <Button kind="quiet" onClick={() => queue.moveTo(shown)}>
-            Show more ({figure(rows.length - shown)} left)
+            Show more ({formatNumber(rows.length - shown)} left)
           </Button>
         </p>
       )}

@@ -1,8 +1,8 @@
 import { batch, computed, signal } from "@preact/signals";
-import { answer, api } from "../api/client";
+import { api, unwrap } from "../api/client";
 import type { Proposal, Schemas } from "../api/types";
-import { pending } from "../state/book";
-import { attempt } from "../state/toasts";
+import { pendingProposals } from "../state/book";
+import { tryChange } from "../state/toasts";
 import { contains } from "../ui/Form";
 import { counted } from "../ui/format";
 
@@ -15,8 +15,8 @@ interface Decision {
   ids: string[];
 }
 
-/** One sitting at the pending facts. Keys act at once, and their requests follow in order. */
-export class Queue {
+/** Holds the cursor, selection and decisions of one review. Keys act at once, and their requests follow in order. */
+export class ReviewQueue {
   readonly query = signal("");
   readonly selected = signal(new Set<string>());
   readonly correcting = signal<Proposal | null>(null);
@@ -28,7 +28,7 @@ export class Queue {
     const decided = new Set(this.decisions.value.flatMap(({ proposals }) => proposals.map(({ id }) => id)));
     const chapter = Number(this.query.value.match(CHAPTER)?.[1]);
     const matches = (row: Proposal) => (chapter ? row.chapter === chapter : contains(row.text, this.query.value));
-    return (pending.data.value ?? []).filter((row) => !decided.has(row.id) && matches(row));
+    return (pendingProposals.data.value ?? []).filter((row) => !decided.has(row.id) && matches(row));
   });
   readonly cursor = computed(() => Math.max(0, Math.min(this.wanted.value, this.rows.value.length - 1)));
   readonly current = computed(() => this.rows.value[this.cursor.value]);
@@ -51,44 +51,44 @@ export class Queue {
     this.selected.value = new Set(all ? this.rows.value.map(({ id }) => id) : []);
   }
 
-  /** Without `proposals`: the selected ones, or else the one at the cursor. */
+  /** Approves or rejects `proposals`: by default the selected ones, or else the one at the cursor. */
   decide(verdict: Schemas["DecisionRequest"]["verdict"], proposals = this.chosen.value) {
     if (!proposals.length) proposals = this.rows.value.slice(this.cursor.value, this.cursor.value + 1);
     if (!proposals.length) return;
     const body = { ids: proposals.map(({ id }) => id), verdict };
     const what = proposals.length > 1 ? counted(proposals.length, "fact") : `“${proposals[0]?.text}”`;
-    const decision = this.note({
+    const decision = this.recordDecision({
       summary: `${verdict === "approved" ? "Approved" : "Rejected"} ${what}`,
       proposals,
       ids: [],
     });
-    this.inTurn(async () => {
-      const sent = await attempt(async () => {
-        decision.ids = (await answer(api.POST("/api/v1/review/decide", { body }))).ids;
+    this.enqueue(async () => {
+      const sent = await tryChange(async () => {
+        decision.ids = (await unwrap(api.POST("/api/v1/review/decide", { body }))).ids;
       });
       if (!sent) this.forget(decision);
     });
   }
 
   async correct(proposal: Proposal, wording: Omit<Schemas["CorrectionRequest"], "id">) {
-    const { ids } = await answer(api.POST("/api/v1/review/correct", { body: { id: proposal.id, ...wording } }));
-    this.note({ summary: `Corrected “${proposal.text}”`, proposals: [proposal], ids });
+    const { ids } = await unwrap(api.POST("/api/v1/review/correct", { body: { id: proposal.id, ...wording } }));
+    this.recordDecision({ summary: `Corrected “${proposal.text}”`, proposals: [proposal], ids });
     this.correcting.value = null;
   }
 
   undo() {
-    this.inTurn(async () => {
+    this.enqueue(async () => {
       const decision = this.decisions.value.at(-1);
       if (!decision) return;
       const body = { ids: decision.ids };
-      if (body.ids.length && !(await attempt(() => answer(api.POST("/api/v1/review/undo", { body }))))) return;
-      await pending.reload();
+      if (body.ids.length && !(await tryChange(() => unwrap(api.POST("/api/v1/review/undo", { body }))))) return;
+      await pendingProposals.reload();
       this.forget(decision);
       this.moveTo(this.rows.value.findIndex(({ id }) => id === decision.proposals[0]?.id));
     });
   }
 
-  private note(decision: Decision) {
+  private recordDecision(decision: Decision) {
     const ids = new Set(decision.proposals.map(({ id }) => id));
     batch(() => {
       this.decisions.value = [...this.decisions.value, decision];
@@ -101,7 +101,7 @@ export class Queue {
     this.decisions.value = this.decisions.value.filter((other) => other !== decision);
   }
 
-  private inTurn(request: () => Promise<void>) {
+  private enqueue(request: () => Promise<void>) {
     this.requests = this.requests.then(request);
   }
 }

@@ -1,41 +1,40 @@
 import { signal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
-import { answer, api } from "../api/client";
+import { api, unwrap } from "../api/client";
 import type { Run, Schemas } from "../api/types";
-import { findingsOf, inBrief, showImpact } from "../findings/impact";
-import { openMend } from "../findings/mending";
+import { findingsOf, showImpact, summariseImpact } from "../findings/impact";
+import { openMend } from "../findings/mendState";
 import { pulse, status } from "../state/book";
 import { type SidebarTab, showSidebar } from "../state/panels";
-import { chapterLink, go, route } from "../state/route";
-import { attempt, tell } from "../state/toasts";
+import { chapterLink, navigate, route } from "../state/route";
+import { showToast, tryChange } from "../state/toasts";
 import { Button } from "../ui/Button";
+import { Message } from "../ui/Feedback";
 import { counted } from "../ui/format";
-import { Message } from "../ui/States";
-import { chapterNumber } from "../write/current";
-import { agree, asksOfSweep, sizeOf } from "./consent";
-import { begin, isNews, run, stopRun } from "./run";
+import { chapterNumber } from "../write/currentChapter";
+import { acceptEstimate, asksAboutSweep, describeEstimate, isResultShown, run, stopRun, tryStartRun } from "./run";
 import { Stages } from "./Stages";
 
 /** The run after which the author put off resuming: 0 for one that this server did not start. */
-const putOff = signal<number | null>(null);
+const resumeDismissedAfter = signal<number | null>(null);
 
-const resume = () => begin({ command: "resume" });
-const close = () => (isNews.value = false);
+const resume = () => tryStartRun({ command: "resume" });
+const close = () => (isResultShown.value = false);
 
-/** What the model is doing, how its last run ended, or what the book is waiting for. */
+/** Shows what the model is doing, how its last run ended, or what the book is waiting for. */
 export function RunBar() {
   const [latest, edited] = [run.value, status.data.value?.edited ?? []];
-  const news = isNews.value ? latest : null;
+  const news = isResultShown.value ? latest : null;
   if (latest?.state === "running") return <Running run={latest} />;
-  if (news?.estimate) return <Asking run={news} estimate={news.estimate} />;
+  if (news?.estimate) return <ConsentRequest run={news} estimate={news.estimate} />;
   if (news?.state === "failed") return <Failed run={news} />;
   if (news?.state === "done") return <Done run={news} />;
   if (pulse.value?.paused) return <Paused {...pulse.value.paused} />;
   if (edited.length) return <Unsynced paths={edited} />;
-  if (!pulse.value?.resumable || putOff.value === (latest?.id ?? 0)) return null;
+  if (!pulse.value?.resumable || resumeDismissedAfter.value === (latest?.id ?? 0)) return null;
   const text = latest?.state === "stopped" ? latest.message : "A run is unfinished, or is at work in a terminal.";
   return (
-    <Bar mood="waiting" text={text} onClose={() => (putOff.value = latest?.id ?? 0)}>
+    <Bar mood="waiting" text={text} onClose={() => (resumeDismissedAfter.value = latest?.id ?? 0)}>
       <Button onClick={resume}>Resume</Button>
     </Bar>
   );
@@ -52,14 +51,14 @@ function Running({ run }: { run: Run }) {
   );
 }
 
-function Asking({ run, estimate }: { run: Run; estimate: Schemas["RunEstimate"] }) {
+function ConsentRequest({ run, estimate }: { run: Run; estimate: Schemas["RunEstimate"] }) {
   const done = run.state === "done" ? `${run.message} ` : "";
-  const text = asksOfSweep(run)
-    ? `${done}The sweep for what no longer holds takes ${sizeOf(estimate)}. It stays owed until you agree.`
-    : `This run takes ${sizeOf(estimate)}. Nothing has started.`;
+  const text = asksAboutSweep(run)
+    ? `${done}The sweep for what no longer holds takes ${describeEstimate(estimate)}. It stays owed until you agree.`
+    : `This run takes ${describeEstimate(estimate)}. Nothing has started.`;
   return (
     <Bar mood="waiting" text={text} onClose={close}>
-      <Button kind="primary" onClick={() => agree(run)}>
+      <Button kind="primary" onClick={() => acceptEstimate(run)}>
         Go ahead
       </Button>
     </Bar>
@@ -79,13 +78,13 @@ function Failed({ run }: { run: Run }) {
   return (
     <Bar mood="failed" text={run.message} onClose={close}>
       <a href="#/model">Model settings</a>
-      <Button onClick={isHalfDone ? resume : () => begin(run.task)}>Try again</Button>
+      <Button onClick={isHalfDone ? resume : () => tryStartRun(run.task)}>Try again</Button>
     </Bar>
   );
 }
 
 function showTab(tab: SidebarTab) {
-  if (route.value.page !== "write") go("#/write");
+  if (route.value.page !== "write") navigate("#/write");
   showSidebar(tab);
 }
 
@@ -127,14 +126,14 @@ function Paused({ at, chapter }: Schemas["Pause"]) {
 function Unsynced({ paths }: { paths: string[] }) {
   const others = paths.length > 1 ? ` and ${counted(paths.length - 1, "other file")}` : "";
   async function sync() {
-    const { changes, ...impact } = await answer(api.POST("/api/v1/book/sync"));
+    const { changes, ...impact } = await unwrap(api.POST("/api/v1/book/sync"));
     await status.reload();
     showImpact(impact);
-    tell(`${changes[0]?.message ?? "There was nothing to take up."} ${inBrief(impact)}`);
+    showToast(`${changes[0]?.message ?? "There was nothing to take up."} ${summariseImpact(impact)}`);
   }
   return (
     <Bar mood="waiting" text={`You changed \`${paths[0]}\`${others} in another editor.`}>
-      <Button onClick={() => attempt(sync)}>Sync</Button>
+      <Button onClick={() => tryChange(sync)}>Sync</Button>
     </Bar>
   );
 }

@@ -1,14 +1,15 @@
-import { Empty, Message } from "../ui/States";
-import { Preview } from "./Preview";
+import { EmptyState, Message } from "../ui/Feedback";
+import { ProsePreview } from "./ProsePreview";
 import { run } from "./run";
 
+/** Lists the steps and notices of the latest run, in the sidebar. */
 export function RunPanel() {
   const latest = run.value;
   if (!latest) {
     return (
-      <Empty title="No run yet">
+      <EmptyState title="No run yet">
         <p>When the model plans, writes, reads or mends, each step is listed here.</p>
-      </Empty>
+      </EmptyState>
     );
   }
   const inPlace = latest.task.command === "rewrite" || latest.task.command === "revise";
@@ -24,7 +25,7 @@ export function RunPanel() {
           <Message text={latest.message || (latest.state === "running" ? "Working…" : "Waiting for you.")} />
         </li>
       </ol>
-      {inPlace && latest.state === "running" && <Preview passages={latest.passages} />}
+      {inPlace && latest.state === "running" && <ProsePreview passages={latest.passages} />}
     </div>
   );
 }

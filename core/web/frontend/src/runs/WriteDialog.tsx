@@ -2,11 +2,11 @@ import { useSignal } from "@preact/signals";
 import type { Schemas } from "../api/types";
 import { nextUnwritten } from "../state/book";
 import { closeDialog } from "../state/panels";
-import { chapterLink, go } from "../state/route";
+import { chapterLink, navigate } from "../state/route";
 import { Button } from "../ui/Button";
-import { Choices } from "../ui/Choices";
 import { Dialog } from "../ui/Dialog";
-import { Field, Form, numberIn, useWork } from "../ui/Form";
+import { Field, Form, numberOrNull, useAction } from "../ui/Form";
+import { RadioGroup } from "../ui/RadioGroup";
 import { startRun } from "./run";
 
 const PAUSES: [string, string][] = [
@@ -16,6 +16,7 @@ const PAUSES: [string, string][] = [
   ["chapter", "After each chapter"],
 ];
 
+/** Asks what the model should write, plan or check, and starts that run. */
 export function WriteDialog() {
   const next = nextUnwritten.value;
   const goals = [
@@ -27,15 +28,15 @@ export function WriteDialog() {
   const goal = useSignal<(typeof goals)[number]["id"]>("some");
   const count = useSignal("1");
   const pause = useSignal("");
-  const work = useWork();
+  const work = useAction();
 
   async function start() {
     if (goal.value === "plan" || goal.value === "sync") {
       await startRun({ command: goal.value });
     } else {
       const pause_at = (pause.value || null) as Schemas["WriteTask"]["pause_at"];
-      await startRun({ command: "write", count: goal.value === "some" ? numberIn(count) : null, pause_at });
-      if (next) go(chapterLink(next));
+      await startRun({ command: "write", count: goal.value === "some" ? numberOrNull(count) : null, pause_at });
+      if (next) navigate(chapterLink(next));
     }
     closeDialog();
   }
@@ -49,7 +50,7 @@ export function WriteDialog() {
   return (
     <Dialog title="Write with the model" onClose={closeDialog}>
       <Form work={work} onSubmit={start} actions={actions}>
-        <Choices label="What to do" choices={goals} value={goal} />
+        <RadioGroup label="What to do" choices={goals} value={goal} />
         {(goal.value === "some" || goal.value === "all") && (
           <div class="row">
             {goal.value === "some" && <Field label="Chapters" value={count} range={[1, 5000]} required />}

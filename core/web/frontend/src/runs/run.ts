@@ -1,50 +1,66 @@
 import { computed, signal } from "@preact/signals";
-import { answer, api } from "../api/client";
+import { api, unwrap } from "../api/client";
 import type { Run, Schemas, Task } from "../api/types";
 import { showImpact } from "../findings/impact";
-import { findings, refresh, status } from "../state/book";
-import { attempt } from "../state/toasts";
+import { findings, refreshBook, status } from "../state/book";
+import { tryChange } from "../state/toasts";
 import { storySaved } from "../story/story";
-import { saveDraft } from "../write/current";
+import { counted, formatNumber } from "../ui/format";
+import { saveDraft } from "../write/currentChapter";
 
 /** The latest run that this server started. */
 export const run = signal<Run | null>(null);
 export const isRunning = computed(() => run.value?.state === "running");
 /** Whether the author has yet to close the report of how it ended. */
-export const isNews = signal(false);
+export const isResultShown = signal(false);
 
 let tick: number | undefined;
 
+/** Fetches the run's state. While one is running, the server answers at its next change. */
 export async function watchRun() {
   const query = { seen: isRunning.value ? tick : undefined };
   const asked = tick;
-  const watched = await answer(api.GET("/api/v1/runs/current", { params: { query } }));
+  const watched = await unwrap(api.GET("/api/v1/runs/current", { params: { query } }));
   // An answer that was overtaken by a start or a stop is old. A lower tick otherwise means a new server.
-  if (tick === asked || watched.tick > (tick ?? 0)) await take(watched);
+  if (tick === asked || watched.tick > (tick ?? 0)) await applySnapshot(watched);
 }
 
-/** The model works from the saved text, so what is being edited is saved first. */
+/** Starts a run. The model works from the saved text, so what is being edited is saved first. */
 export async function startRun(task: Task) {
   await saveDraft();
   await storySaved();
-  await take(await answer(api.POST("/api/v1/runs", { body: task })));
+  await applySnapshot(await unwrap(api.POST("/api/v1/runs", { body: task })));
 }
 
-export const begin = (task: Task) => attempt(() => startRun(task));
-export const stopRun = () => attempt(async () => take(await answer(api.POST("/api/v1/runs/current/stop"))));
+/** Starts a run, and shows any failure as a toast. */
+export const tryStartRun = (task: Task) => tryChange(() => startRun(task));
+export const stopRun = () => tryChange(async () => applySnapshot(await unwrap(api.POST("/api/v1/runs/current/stop"))));
 
-async function take(watched: Schemas["RunSnapshot"]) {
+async function applySnapshot(watched: Schemas["RunSnapshot"]) {
   if (watched.tick === tick) return;
   tick = watched.tick;
   const ended = isRunning.value && watched.run?.state !== "running";
   if (ended) {
     // The book is read first, so that the page goes straight from the preview to the chapter.
-    await refresh();
+    await refreshBook();
     await status.reload();
     findings.reload();
     if (watched.run) showImpact(watched.run);
   }
   if (watched.tick !== tick) return;
   run.value = watched.run;
-  if (watched.run?.state === "running" || watched.run?.state === "failed") isNews.value = true;
+  if (watched.run?.state === "running" || watched.run?.state === "failed") isResultShown.value = true;
 }
+
+/** Puts a run's estimated calls, tokens and cost into words. */
+export function describeEstimate({ calls, tokens, cost }: Schemas["RunEstimate"]) {
+  const price = cost === null ? "" : `, costing about ${cost.toFixed(2)}`;
+  return `about ${counted(calls, "call")} and ${formatNumber(tokens)} tokens of a paid model${price}`;
+}
+
+/** Tells whether a run's estimate is for checking the author's edits, and not for its own work. */
+export const asksAboutSweep = ({ state, task }: Run) => state !== "asking" || task.command === "sync";
+
+/** Starts the work that a run asked consent for. */
+export const acceptEstimate = (run: Run) =>
+  tryStartRun({ ...(asksAboutSweep(run) ? { command: "sync" } : run.task), agreed: true } as Task);

@@ -1,8 +1,8 @@
 import { useSignalEffect } from "@preact/signals";
 import type { FunctionComponent } from "preact";
+import { ContinuityDialog } from "../findings/ContinuityDialog";
 import { MendDialog } from "../findings/MendDialog";
 import { PlanDialog } from "../findings/PlanDialog";
-import { ReadDialog } from "../findings/ReadDialog";
 import { GraphPage } from "../graph/GraphPage";
 import { ExportDialog } from "../pages/ExportDialog";
 import { ModelPage } from "../pages/ModelPage";
@@ -13,17 +13,17 @@ import { WriteDialog } from "../runs/WriteDialog";
 import { StartPage } from "../start/StartPage";
 import { status } from "../state/book";
 import { dialog } from "../state/panels";
+import { connectionError } from "../state/polling";
 import { revision } from "../state/remote";
 import { route } from "../state/route";
-import { outage } from "../state/watching";
 import { BiblePage } from "../story/BiblePage";
 import { CastPage } from "../story/CastPage";
 import { OutlinePage } from "../story/OutlinePage";
-import { Failure, Loaded, Loading } from "../ui/States";
+import { ErrorMessage, Loaded, Loading } from "../ui/Feedback";
 import { Toasts } from "../ui/Toasts";
 import { ConflictDialog } from "../write/ConflictDialog";
 import { WritePage } from "../write/WritePage";
-import { KeysDialog, useShortcuts } from "./shortcuts";
+import { ShortcutsDialog, useShortcuts } from "./shortcuts";
 import { TopBar } from "./TopBar";
 
 const PAGES: Record<string, FunctionComponent> = {
@@ -38,18 +38,19 @@ const DIALOGS = {
   review: ReviewDialog,
   write: WriteDialog,
   export: ExportDialog,
-  keys: KeysDialog,
-  read: ReadDialog,
+  keys: ShortcutsDialog,
+  read: ContinuityDialog,
   mend: MendDialog,
   plan: PlanDialog,
 };
 
+/** Shows the workspace, or the start page if the folder has no book. */
 export function App() {
   const hasBook = revision.value && <Loaded remote={status}>{() => <Workspace />}</Loaded>;
   return (
     <>
-      {outage.value && <Failure message={outage.value} />}
-      {hasBook || (revision.value === null ? <StartPage /> : !outage.value && <Loading />)}
+      {connectionError.value && <ErrorMessage message={connectionError.value} />}
+      {hasBook || (revision.value === null ? <StartPage /> : !connectionError.value && <Loading />)}
       <Toasts />
     </>
   );

@@ -1,12 +1,12 @@
 import { isRunning } from "../runs/run";
-import { pending, status } from "../state/book";
+import { pendingProposals, status } from "../state/book";
 import { openDialog } from "../state/panels";
 import { route } from "../state/route";
 import { isDark, switchTheme } from "../state/theme";
 import { Button } from "../ui/Button";
-import { figure } from "../ui/format";
+import { formatNumber } from "../ui/format";
 
-export const PLACES = [
+export const PAGE_LINKS = [
   ["write", "Manuscript"],
   ["outline", "Outline"],
   ["bible", "Bible"],
@@ -16,13 +16,14 @@ export const PLACES = [
   ["model", "Model"],
 ] as const;
 
+/** Shows the book's title, the links to its pages and the main buttons. */
 export function TopBar() {
-  const waiting = pending.data.value?.length;
+  const waiting = pendingProposals.data.value?.length;
   return (
     <header class="top-bar">
       <h1>{status.data.value?.title || "Untitled"}</h1>
       <nav aria-label="Pages">
-        {PLACES.map(([page, label]) => (
+        {PAGE_LINKS.map(([page, label]) => (
           <a key={page} href={`#/${page}`} aria-current={route.value.page === page ? "page" : undefined}>
             {label}
           </a>
@@ -35,7 +36,7 @@ export function TopBar() {
         <ThemeButton />
         <Button icon="export" label="Export" onClick={() => openDialog("export")} />
         <Button kind="quiet" onClick={() => openDialog("review")}>
-          Review{!!waiting && <span class="count">{figure(waiting)}</span>}
+          Review{!!waiting && <span class="count">{formatNumber(waiting)}</span>}
         </Button>
         <Button kind="primary" disabled={isRunning.value} onClick={() => openDialog("write")}>
           Write…

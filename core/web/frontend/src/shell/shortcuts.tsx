@@ -1,25 +1,25 @@
 import { useEffect } from "preact/hooks";
 import { chapters } from "../state/book";
 import { closeDialog, openDialog, showSidebar, toggleList, toggleSidebar } from "../state/panels";
-import { chapterLink, go } from "../state/route";
+import { chapterLink, navigate } from "../state/route";
 import { Dialog } from "../ui/Dialog";
 import { MOD } from "../ui/format";
-import { chapterNumber, draft } from "../write/current";
-import { PLACES } from "./TopBar";
+import { chapterNumber, draft } from "../write/currentChapter";
+import { PAGE_LINKS } from "./TopBar";
 
-/** With Ctrl or ⌘ and Alt, by the key's place: these work while typing, and leave the browser its own. */
+/** Shortcuts with Ctrl or ⌘ and Alt, by key position. They work while typing, and clash with none of the browser's. */
 const CHORDS: Record<string, () => unknown> = {
-  Comma: () => turnTo(chapterNumber.value - 1),
-  Period: () => turnTo(chapterNumber.value + 1),
+  Comma: () => openChapter(chapterNumber.value - 1),
+  Period: () => openChapter(chapterNumber.value + 1),
   BracketLeft: toggleList,
   BracketRight: toggleSidebar,
   KeyR: () => openDialog("review"),
   KeyW: () => openDialog("write"),
   KeyK: () => showSidebar("lore"),
-  ...Object.fromEntries(PLACES.map(([page], index) => [`Digit${index + 1}`, () => go(`#/${page}`)])),
+  ...Object.fromEntries(PAGE_LINKS.map(([page], index) => [`Digit${index + 1}`, () => navigate(`#/${page}`)])),
 };
 
-const LISTED = [
+const SHORTCUT_HELP = [
   [`${MOD} S`, "Save the chapter"],
   [`${MOD} E`, "Rewrite the selection or the scene"],
   [`${MOD} Enter`, "Continue from the cursor"],
@@ -27,7 +27,7 @@ const LISTED = [
   ["F8", "Go to the next finding"],
   [`${MOD} Alt ,`, "Previous chapter"],
   [`${MOD} Alt .`, "Next chapter"],
-  [`${MOD} Alt 1–${PLACES.length}`, "Go to a page"],
+  [`${MOD} Alt 1–${PAGE_LINKS.length}`, "Go to a page"],
   [`${MOD} Alt W`, "Write with the model"],
   [`${MOD} Alt R`, "Review facts"],
   [`${MOD} Alt K`, "Open the lorebook"],
@@ -36,8 +36,8 @@ const LISTED = [
   ["?", "Show these keys"],
 ] as const;
 
-function turnTo(number: number) {
-  if (chapters.value[number - 1]) go(chapterLink(number));
+function openChapter(number: number) {
+  if (chapters.value[number - 1]) navigate(chapterLink(number));
 }
 
 export const isTyping = (event: Event) =>
@@ -51,6 +51,7 @@ function commandFor(event: KeyboardEvent) {
   if (event.key === "?" && !isTyping(event)) return () => openDialog("keys");
 }
 
+/** Listens for the workspace's keyboard shortcuts while no dialog is open. */
 export function useShortcuts() {
   useEffect(() => {
     function onKey(event: KeyboardEvent) {
@@ -64,11 +65,12 @@ export function useShortcuts() {
   }, []);
 }
 
-export function KeysDialog() {
+/** Lists the keyboard shortcuts. */
+export function ShortcutsDialog() {
   return (
     <Dialog title="Keyboard shortcuts" onClose={closeDialog}>
       <dl class="keys">
-        {LISTED.map(([keys, does]) => (
+        {SHORTCUT_HELP.map(([keys, does]) => (
           <div key={keys}>
             <dt>{does}</dt>
             <dd>

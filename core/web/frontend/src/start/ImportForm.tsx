@@ -1,21 +1,24 @@
 import { useSignal } from "@preact/signals";
-import { answer, api, upload } from "../api/client";
+import { api, unwrap, uploadOptions } from "../api/client";
 import type { Schemas } from "../api/types";
-import { refresh } from "../state/book";
+import { refreshBook } from "../state/book";
 import { Button, FileButton } from "../ui/Button";
-import { Field, Form, textIn, useWork } from "../ui/Form";
-import { counted, figure } from "../ui/format";
-import { Message } from "../ui/States";
+import { Notices } from "../ui/Feedback";
+import { Field, Form, textOrNull, useAction } from "../ui/Form";
+import { counted, formatNumber } from "../ui/format";
 
 type Split = Schemas["ImportedManuscript"];
 
 const send = (file: File, query: { dry_run?: boolean; title?: string | null }) =>
-  answer(api.POST("/api/v1/book/import", { params: { query: { filename: file.name, ...query } }, ...upload(file) }));
+  unwrap(
+    api.POST("/api/v1/book/import", { params: { query: { filename: file.name, ...query } }, ...uploadOptions(file) }),
+  );
 
+/** Previews how a manuscript splits into chapters, and imports it. */
 export function ImportForm() {
   const chosen = useSignal<{ file: File; split: Split } | null>(null);
   const title = useSignal("");
-  const work = useWork();
+  const work = useAction();
 
   const preview = (file: File) =>
     work.run(async () => {
@@ -26,8 +29,8 @@ export function ImportForm() {
 
   async function begin() {
     if (!chosen.value) return;
-    await send(chosen.value.file, { title: textIn(title) });
-    await refresh();
+    await send(chosen.value.file, { title: textOrNull(title) });
+    await refreshBook();
   }
 
   const actions = (
@@ -47,31 +50,25 @@ export function ImportForm() {
         <span class="muted">{chosen.value?.file.name ?? "Text, Markdown, DOCX or EPUB, up to 50 MB"}</span>
       </div>
       {chosen.value && <Field label="Title of the book" value={title} />}
-      {chosen.value && <Preview split={chosen.value.split} />}
+      {chosen.value && <ImportPreview split={chosen.value.split} />}
     </Form>
   );
 }
 
-function Preview({ split }: { split: Split }) {
+function ImportPreview({ split }: { split: Split }) {
   const length = split.chapters.reduce((sum, chapter) => sum + chapter.length, 0);
   return (
     <>
       <p>
-        It splits into {counted(split.chapters.length, "chapter")}, with a length of {figure(length)}.
+        It splits into {counted(split.chapters.length, "chapter")}, with a length of {formatNumber(length)}.
       </p>
-      {split.notices.map((notice) => (
-        <p key={notice} class="notice">
-          <span>
-            <Message text={notice} />
-          </span>
-        </p>
-      ))}
+      <Notices notices={split.notices} />
       <ol class="split">
         {split.chapters.map((chapter) => (
           <li key={chapter.number}>
             <b>{chapter.title || `Chapter ${chapter.number}`}</b>
             <i>{chapter.opening}…</i>
-            <span>{figure(chapter.length)}</span>
+            <span>{formatNumber(chapter.length)}</span>
           </li>
         ))}
       </ol>

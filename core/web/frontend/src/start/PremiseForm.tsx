@@ -1,10 +1,11 @@
 import { useSignal } from "@preact/signals";
-import { answer, api } from "../api/client";
-import { refresh } from "../state/book";
+import { api, unwrap } from "../api/client";
+import { refreshBook } from "../state/book";
 import { Button } from "../ui/Button";
-import { Field, Form, numberIn, textIn, useWork } from "../ui/Form";
-import { figure } from "../ui/format";
+import { Field, Form, numberOrNull, textOrNull, useAction } from "../ui/Form";
+import { formatNumber } from "../ui/format";
 
+/** Starts a book from a premise. */
 export function PremiseForm() {
   const premise = useSignal("");
   const title = useSignal("");
@@ -12,19 +13,19 @@ export function PremiseForm() {
   const chapters = useSignal("12");
   const scenes = useSignal("3");
   const words = useSignal("1000");
-  const work = useWork();
+  const work = useAction();
 
   async function begin() {
-    const texts = { premise: premise.value, title: textIn(title), language: textIn(language) };
-    const shape = { chapters: numberIn(chapters), scenes: numberIn(scenes), words: numberIn(words) };
-    await answer(api.POST("/api/v1/book", { body: { ...texts, ...shape } }));
-    await refresh();
+    const texts = { premise: premise.value, title: textOrNull(title), language: textOrNull(language) };
+    const shape = { chapters: numberOrNull(chapters), scenes: numberOrNull(scenes), words: numberOrNull(words) };
+    await unwrap(api.POST("/api/v1/book", { body: { ...texts, ...shape } }));
+    await refreshBook();
   }
 
   const total = Number(chapters.value) * Number(scenes.value) * Number(words.value);
   const actions = (
     <>
-      <span class="muted">{total > 0 && `About ${figure(total)} words. You can change the shape later.`}</span>
+      <span class="muted">{total > 0 && `About ${formatNumber(total)} words. You can change the shape later.`}</span>
       <Button kind="primary">Begin the book</Button>
     </>
   );

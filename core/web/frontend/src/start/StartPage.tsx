@@ -1,5 +1,5 @@
 import { useSignal } from "@preact/signals";
-import { ModelChooser } from "../pages/ModelChooser";
+import { ModelChooser } from "../pages/ModelPage";
 import { ThemeButton } from "../shell/TopBar";
 import { folder } from "../state/book";
 import { Tabs } from "../ui/Tabs";
@@ -11,6 +11,7 @@ const WAYS = [
   { id: "import", label: "Import a manuscript" },
 ];
 
+/** Offers the ways to start a book in an empty folder. */
 export function StartPage() {
   const way = useSignal("premise");
   return (

@@ -1,14 +1,15 @@
 import { computed, effect, signal, untracked } from "@preact/signals";
-import { answer, api } from "../api/client";
+import { api, unwrap } from "../api/client";
 import type { Schemas } from "../api/types";
-import { leaveForAnotherBook } from "./leaving";
 import { Remote, revision } from "./remote";
+import { reloadForAnotherBook } from "./unsavedWarning";
 
+/** The book's folder, revision and pause, as last polled. */
 export const pulse = signal<Schemas["Pulse"] | null>(null);
 export const folder = computed(() => pulse.value?.folder ?? "");
-export const status = new Remote(() => answer(api.GET("/api/v1/book")));
-export const findings = new Remote(() => answer(api.GET("/api/v1/quality/findings")));
-export const pending = new Remote(() => answer(api.GET("/api/v1/review")));
+export const status = new Remote(() => unwrap(api.GET("/api/v1/book")));
+export const findings = new Remote(() => unwrap(api.GET("/api/v1/quality/findings")));
+export const pendingProposals = new Remote(() => unwrap(api.GET("/api/v1/review")));
 
 export const chapters = computed(() => status.data.value?.chapters ?? []);
 export const unit = computed(() => status.data.value?.unit ?? "words");
@@ -16,9 +17,9 @@ export const isSweepOwed = computed(() => status.data.value?.sweep_owed ?? false
 export const nextUnwritten = computed(() => chapters.value.find((chapter) => chapter.version === null)?.number);
 
 /** Ask whether the book has changed. If it has, all that is on show is read again. */
-export async function refresh() {
-  const latest = await answer(api.GET("/api/v1/pulse"));
-  if (pulse.value && latest.folder !== pulse.value.folder) leaveForAnotherBook();
+export async function refreshBook() {
+  const latest = await unwrap(api.GET("/api/v1/pulse"));
+  if (pulse.value && latest.folder !== pulse.value.folder) reloadForAnotherBook();
   if (JSON.stringify(latest) !== JSON.stringify(pulse.value)) pulse.value = latest;
   revision.value = latest.revision;
 }
@@ -26,7 +27,7 @@ export async function refresh() {
 async function readBook() {
   findings.busy.value = true;
   await status.reload();
-  await pending.reload();
+  await pendingProposals.reload();
   await findings.reload(); // Last, since the checks read the whole book.
 }
 

@@ -1,21 +1,21 @@
 import { signal } from "@preact/signals";
 
 /** Below these widths, the panel slides over the page. They match those in `styles/write.css`. */
-const listCovers = matchMedia("(max-width: 760px)");
-const sidebarCovers = matchMedia("(max-width: 1120px)");
+const listOverlays = matchMedia("(max-width: 760px)");
+const sidebarOverlays = matchMedia("(max-width: 1120px)");
 
 export type SidebarTab = "findings" | "lore" | "run";
 
-export const listOpen = signal(!listCovers.matches);
-export const sidebarOpen = signal(!sidebarCovers.matches);
+export const listOpen = signal(!listOverlays.matches);
+export const sidebarOpen = signal(!sidebarOverlays.matches);
 export const sidebarTab = signal<SidebarTab>("findings");
 export const dialog = signal<"review" | "write" | "export" | "keys" | "read" | "mend" | "plan" | null>(null);
 
-listCovers.addEventListener("change", () => {
-  listOpen.value = !listCovers.matches;
+listOverlays.addEventListener("change", () => {
+  listOpen.value = !listOverlays.matches;
 });
-sidebarCovers.addEventListener("change", () => {
-  sidebarOpen.value = !sidebarCovers.matches;
+sidebarOverlays.addEventListener("change", () => {
+  sidebarOpen.value = !sidebarOverlays.matches;
 });
 
 export function showSidebar(tab: SidebarTab) {
@@ -23,9 +23,10 @@ export function showSidebar(tab: SidebarTab) {
   sidebarOpen.value = true;
 }
 
-export function uncoverPage() {
-  if (listCovers.matches) listOpen.value = false;
-  if (sidebarCovers.matches) sidebarOpen.value = false;
+/** Closes the panels that cover the page on a narrow screen. */
+export function closeOverlayPanels() {
+  if (listOverlays.matches) listOpen.value = false;
+  if (sidebarOverlays.matches) sidebarOpen.value = false;
 }
 
 export const toggleList = () => (listOpen.value = !listOpen.value);

@@ -13,7 +13,7 @@ export const route = computed(() => {
 
 export const chapterLink = (chapter: number, tab?: string) => `#/write/${chapter}${tab ? `/${tab}` : ""}`;
 
-export function go(link: string) {
+export function navigate(link: string) {
   location.hash = link;
   hash.value = location.hash;
 }

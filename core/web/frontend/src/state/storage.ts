@@ -1,6 +1,6 @@
-/** What the browser keeps between visits. Storage may be full or switched off, and the workspace works without it. */
+/** Keeps values in the browser between visits. Storage may be full or switched off, and the workspace works without it. */
 
-export function recall<T>(key: string): T | null {
+export function readStored<T>(key: string): T | null {
   try {
     return JSON.parse(localStorage.getItem(`saga:${key}`) ?? "null");
   } catch {
@@ -8,8 +8,8 @@ export function recall<T>(key: string): T | null {
   }
 }
 
-/** Null forgets. */
-export function keep(key: string, value: unknown) {
+/** Stores a value, or removes it if it is null. */
+export function writeStored(key: string, value: unknown) {
   try {
     if (value === null) localStorage.removeItem(`saga:${key}`);
     else localStorage.setItem(`saga:${key}`, JSON.stringify(value));

@@ -1,5 +1,5 @@
 import { computed, effect, signal } from "@preact/signals";
-import { keep, recall } from "./storage";
+import { readStored, writeStored } from "./storage";
 
 const prefersDark = matchMedia("(prefers-color-scheme: dark)");
 const systemIsDark = signal(prefersDark.matches);
@@ -7,14 +7,14 @@ prefersDark.addEventListener("change", () => {
   systemIsDark.value = prefersDark.matches;
 });
 
-const chosenDark = signal(recall<boolean>("dark"));
+const chosenDark = signal(readStored<boolean>("dark"));
 export const isDark = computed(() => chosenDark.value ?? systemIsDark.value);
 
-/** Switching back to the system's theme follows the system again. */
+/** Switches between light and dark. Switching back to the system's theme follows the system again. */
 export function switchTheme() {
   const dark = !isDark.value;
   chosenDark.value = dark === systemIsDark.value ? null : dark;
-  keep("dark", chosenDark.value);
+  writeStored("dark", chosenDark.value);
 }
 
 effect(() => {

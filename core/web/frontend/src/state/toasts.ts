@@ -1,6 +1,6 @@
 import { signal } from "@preact/signals";
-import { messageOf } from "../api/client";
-import { refresh } from "./book";
+import { errorMessage } from "../api/client";
+import { refreshBook } from "./book";
 
 interface Toast {
   text: string;
@@ -11,8 +11,8 @@ interface Toast {
 export const toast = signal<Toast | null>(null);
 let timer: number | undefined;
 
-/** A failure stays until it is closed. */
-export function tell(text: string, details: Omit<Toast, "text"> = {}) {
+/** Shows a short message. A failure stays until it is closed. */
+export function showToast(text: string, details: Omit<Toast, "text"> = {}) {
   toast.value = { text, ...details };
   clearTimeout(timer);
   if (!details.failed) timer = setTimeout(closeToast, details.action ? 9000 : 4000);
@@ -22,14 +22,14 @@ export function closeToast() {
   toast.value = null;
 }
 
-/** Change the book, and show either the book as it then is or why that failed. */
-export async function attempt(change: () => Promise<unknown>): Promise<boolean> {
+/** Makes a change to the book, then refreshes the page or shows why it failed. Returns whether it worked. */
+export async function tryChange(change: () => Promise<unknown>): Promise<boolean> {
   try {
     await change();
-    await refresh();
+    await refreshBook();
     return true;
   } catch (error) {
-    tell(messageOf(error), { failed: true });
+    showToast(errorMessage(error), { failed: true });
     return false;
   }
 }

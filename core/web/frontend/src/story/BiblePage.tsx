@@ -1,21 +1,22 @@
 import type { Story } from "../api/types";
-import { attempt } from "../state/toasts";
+import { tryChange } from "../state/toasts";
 import { Button } from "../ui/Button";
-import { spelled } from "../ui/format";
+import { humanise } from "../ui/format";
 import { StoryField } from "./StoryField";
-import { StorySheet } from "./StorySheet";
+import { StoryPageLayout } from "./StoryPageLayout";
 import { setField } from "./story";
 
 const LOCKABLE = ["title", "premise", "genre", "style", "point_of_view", "tense", "synopsis", "world_rules"] as const;
 
+/** Edits and locks the fields of the story bible. */
 export function BiblePage() {
   return (
-    <StorySheet
+    <StoryPageLayout
       title="Bible"
       about="Planning fills only what is blank. A locked field is never changed for you, and every scene is told it."
     >
       {(story) => <Fields bible={story.bible} />}
-    </StorySheet>
+    </StoryPageLayout>
   );
 }
 
@@ -23,7 +24,7 @@ function Fields({ bible }: { bible: Story["bible"] }) {
   const locked = bible.locked ?? [];
   function toggle(name: (typeof LOCKABLE)[number]) {
     const next = locked.includes(name) ? locked.filter((other) => other !== name) : [...locked, name];
-    return attempt(() => setField(["bible", "locked"], locked, next));
+    return tryChange(() => setField(["bible", "locked"], locked, next));
   }
   return (
     <div class="card">
@@ -31,13 +32,13 @@ function Fields({ bible }: { bible: Story["bible"] }) {
         <StoryField
           key={name}
           path={["bible", name]}
-          label={spelled(name)}
+          label={humanise(name)}
           value={bible[name]}
           {...(name === "world_rules" && { separator: "\n", placeholder: "One to a line" })}
         >
           <Button
             icon={locked.includes(name) ? "locked" : "unlocked"}
-            label={`Lock the ${spelled(name).toLowerCase()}`}
+            label={`Lock the ${humanise(name).toLowerCase()}`}
             pressed={locked.includes(name)}
             onClick={() => toggle(name)}
           />

@@ -1,9 +1,9 @@
 import type { Story } from "../api/types";
 import { Button } from "../ui/Button";
-import { spelled } from "../ui/format";
-import { Empty } from "../ui/States";
+import { EmptyState } from "../ui/Feedback";
+import { humanise } from "../ui/format";
 import { StoryField } from "./StoryField";
-import { StorySheet } from "./StorySheet";
+import { StoryPageLayout } from "./StoryPageLayout";
 import { changeList } from "./story";
 
 function add() {
@@ -14,15 +14,19 @@ function add() {
   });
 }
 
+/** Edits the character sheets. */
 export function CastPage() {
   return (
-    <StorySheet title="Cast" about="Scenes are told all of a sheet but its role and arc. Secrets belong in the arc.">
+    <StoryPageLayout
+      title="Cast"
+      about="Scenes are told all of a sheet but its role and arc. Secrets belong in the arc."
+    >
       {({ cast }) => (
         <>
           {!cast.length && (
-            <Empty title="Nobody yet">
+            <EmptyState title="Nobody yet">
               <p>Add your own people, or leave the cast to planning.</p>
-            </Empty>
+            </EmptyState>
           )}
           {cast.map((character, index) => (
             <CharacterSheet key={index} character={character} index={index} />
@@ -34,7 +38,7 @@ export function CastPage() {
           </p>
         </>
       )}
-    </StorySheet>
+    </StoryPageLayout>
   );
 }
 
@@ -53,7 +57,7 @@ function CharacterSheet({ character, index }: { character: Story["cast"][number]
         placeholder="Parted by commas"
       />
       {(["role", "description", "voice", "want", "arc"] as const).map((name) => (
-        <StoryField key={name} path={["cast", index, name]} label={spelled(name)} value={character[name]} />
+        <StoryField key={name} path={["cast", index, name]} label={humanise(name)} value={character[name]} />
       ))}
     </article>
   );

@@ -1,26 +1,26 @@
 import { useSignal } from "@preact/signals";
-import { answer, api, isConflict } from "../api/client";
+import { api, isConflict, unwrap } from "../api/client";
 import type { Schemas } from "../api/types";
-import { refresh } from "../state/book";
-import { useWarningOnLeaving } from "../state/leaving";
+import { refreshBook } from "../state/book";
 import { useRemote } from "../state/remote";
-import { useWork } from "../ui/Form";
-import { Failure, Loaded } from "../ui/States";
-import { inTurn } from "./story";
+import { useUnsavedWarning } from "../state/unsavedWarning";
+import { ErrorMessage, Loaded } from "../ui/Feedback";
+import { useAction } from "../ui/Form";
+import { enqueueChange } from "./story";
 
-/** A file in `story/` as plain text. It is saved when the focus leaves it. */
+/** Edits a file in `story/` as plain text. It is saved when the focus leaves it. */
 export function FileEditor({ name, onSaved }: { name: string; onSaved: () => unknown }) {
   const params = { path: { name } };
-  const file = useRemote(() => answer(api.GET("/api/v1/story/files/{name}", { params })), [name]);
+  const file = useRemote(() => unwrap(api.GET("/api/v1/story/files/{name}", { params })), [name]);
   const edit = useSignal<Schemas["TextEdit"] | null>(null);
   const isOvertaken = useSignal(false);
-  const work = useWork();
-  useWarningOnLeaving(edit);
+  const work = useAction();
+  useUnsavedWarning(edit);
 
   async function save() {
     const body = edit.value;
     if (!body) return;
-    const saved = await answer(api.PUT("/api/v1/story/files/{name}", { params, body })).catch((error) => {
+    const saved = await unwrap(api.PUT("/api/v1/story/files/{name}", { params, body })).catch((error) => {
       isOvertaken.value = isConflict(error);
       throw isOvertaken.value
         ? new Error(`${name} was changed elsewhere. Try again to replace it with this text.`)
@@ -28,12 +28,12 @@ export function FileEditor({ name, onSaved }: { name: string; onSaved: () => unk
     });
     file.data.value = saved;
     edit.value = edit.value === body ? null : edit.value && { ...edit.value, checksum: saved.checksum };
-    await refresh();
+    await refreshBook();
     onSaved();
   }
 
   async function overwrite() {
-    const { checksum } = await answer(api.GET("/api/v1/story/files/{name}", { params }));
+    const { checksum } = await unwrap(api.GET("/api/v1/story/files/{name}", { params }));
     if (edit.value) edit.value = { ...edit.value, checksum };
     await save();
   }
@@ -47,12 +47,12 @@ export function FileEditor({ name, onSaved }: { name: string; onSaved: () => unk
             spellcheck={false}
             value={edit.value?.text ?? text}
             onInput={(event) => (edit.value = { checksum, ...edit.value, text: event.currentTarget.value })}
-            onBlur={() => (isOvertaken.value && work.error.value) || work.run(() => inTurn(save))}
+            onBlur={() => (isOvertaken.value && work.error.value) || work.run(() => enqueueChange(save))}
           />
           {work.error.value && (
-            <Failure
+            <ErrorMessage
               message={work.error.value}
-              retry={isOvertaken.value ? () => work.run(() => inTurn(overwrite)) : undefined}
+              retry={isOvertaken.value ? () => work.run(() => enqueueChange(overwrite)) : undefined}
             />
           )}
         </div>

@@ -5,7 +5,7 @@ import { chapterLink } from "../state/route";
 import { Button } from "../ui/Button";
 import { Paged } from "../ui/Paged";
 import { StoryField } from "./StoryField";
-import { StorySheet } from "./StorySheet";
+import { StoryPageLayout } from "./StoryPageLayout";
 import { changeList } from "./story";
 
 type Entry = Story["chapters"][number];
@@ -16,7 +16,7 @@ const add = (id: number) =>
     { ...(list.at(-1) as Entry), id, title: "", synopsis: "", notes: [], notes_onward: [] },
   ]);
 
-/** Two neighbours change places, and each takes the other's act. */
+/** Swaps a chapter with the next, and each takes the other's act. */
 const swap = (index: number) =>
   changeList("chapters", (list) => {
     const [first, second] = list.slice(index, index + 2) as [Entry, Entry];
@@ -25,9 +25,10 @@ const swap = (index: number) =>
 
 const isUnwritten = (index: number) => chapters.value[index]?.version === null;
 
+/** Edits the acts and chapters of the outline. */
 export function OutlinePage() {
   return (
-    <StorySheet
+    <StoryPageLayout
       title="Outline"
       about="Each chapter is written from its synopsis. Edit anything: planning fills only what is blank."
     >
@@ -50,7 +51,7 @@ export function OutlinePage() {
           </p>
         </>
       )}
-    </StorySheet>
+    </StoryPageLayout>
   );
 }
 

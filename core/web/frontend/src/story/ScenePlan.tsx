@@ -1,6 +1,6 @@
 import type { Story } from "../api/types";
 import { Button } from "../ui/Button";
-import { spelled } from "../ui/format";
+import { humanise } from "../ui/format";
 import { StoryField } from "./StoryField";
 import { changeList } from "./story";
 
@@ -9,7 +9,7 @@ type Card = Story["scenes"][number];
 const add = () =>
   changeList("scenes", (list) => [...list, { id: "new", target_length: (list.at(-1) as Card).target_length }]);
 
-/** The scene cards that a paused run waits on. */
+/** Edits the scene cards that a paused run waits on. */
 export function ScenePlan({ scenes }: { scenes: Card[] }) {
   return (
     <div class="scene-plan">
@@ -28,7 +28,7 @@ export function ScenePlan({ scenes }: { scenes: Card[] }) {
 function Scene({ card, index, isOnly }: { card: Card; index: number; isOnly: boolean }) {
   const name = `Scene ${index + 1}`;
   const remove = () => changeList("scenes", (list) => list.toSpliced(index, 1), `${name} is removed.`);
-  const field = (key: keyof Card) => ({ path: ["scenes", index, key], label: spelled(key), placeholder: "Open" });
+  const field = (key: keyof Card) => ({ path: ["scenes", index, key], label: humanise(key), placeholder: "Open" });
   return (
     <article class="card" aria-label={name}>
       <header>

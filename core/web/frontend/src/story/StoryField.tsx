@@ -1,11 +1,11 @@
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useEffect, useId, useRef } from "preact/hooks";
-import { isConflict, messageOf } from "../api/client";
-import { useWarningOnLeaving } from "../state/leaving";
-import { tell } from "../state/toasts";
-import { classes } from "../ui/format";
-import { Failure } from "../ui/States";
+import { errorMessage, fileMistake, isConflict } from "../api/client";
+import { showToast } from "../state/toasts";
+import { useUnsavedWarning } from "../state/unsavedWarning";
+import { ErrorMessage } from "../ui/Feedback";
+import { capitalised, classNames } from "../ui/format";
 import { type Path, setField } from "./story";
 
 type Value = string | number | string[] | number[];
@@ -13,14 +13,17 @@ type Value = string | number | string[] | number[];
 /** Characters in a line, for browsers that cannot fit a box to its text. */
 const LINE = 60;
 
-const withoutLine = (message: string) =>
-  message.replace(/^story\/\S+, line \d+: (.)/, (_, first) => first.toUpperCase());
+/** Says why a value was refused, without the file and line, which the author does not see here. */
+function describeRefusal(error: unknown) {
+  const problem = fileMistake(error)?.problem;
+  return problem ? `${capitalised(problem)}.` : errorMessage(error);
+}
 
 interface Props {
   path: Path;
   label: string;
   value: Value | undefined;
-  /** For a list: what parts its items. */
+  /** For a list: what separates its items. */
   separator?: ", " | "\n";
   /** A `title` is one large line, and a `text` stands alone. Neither shows its label. */
   look?: "title" | "text";
@@ -28,7 +31,7 @@ interface Props {
   children?: ComponentChildren;
 }
 
-/** A field of the story files. It reads as text, and is saved when the focus leaves it. */
+/** Edits one field of the story files. It looks like plain text, and is saved when the focus leaves it. */
 export function StoryField({
   path,
   label,
@@ -42,7 +45,7 @@ export function StoryField({
   const stored = Array.isArray(value) ? value.join(separator) : String(value);
   const edit = useSignal<{ text: string; was: Value } | null>(null);
   const problem = useSignal<string | null>(null);
-  useWarningOnLeaving(edit);
+  useUnsavedWarning(edit);
 
   const sent = useRef<object | null>(null);
 
@@ -57,8 +60,8 @@ export function StoryField({
       edit.value = edit.value === saving ? null : edit.value && { ...edit.value, was: latest.current.value };
     } catch (error) {
       sent.current = null;
-      problem.value = isConflict(error) ? "conflict" : withoutLine(messageOf(error));
-      if (!document.getElementById(id)) tell(`${label} was not saved. ${messageOf(error)}`, { failed: true });
+      problem.value = isConflict(error) ? "conflict" : describeRefusal(error);
+      if (!document.getElementById(id)) showToast(`${label} was not saved. ${errorMessage(error)}`, { failed: true });
     }
   }
 
@@ -72,7 +75,7 @@ export function StoryField({
   }
 
   return (
-    <div class={classes("story-field", look)}>
+    <div class={classNames("story-field", look)}>
       <label for={id} class={look && "unseen"}>
         {label}
       </label>
@@ -94,12 +97,12 @@ export function StoryField({
       />
       {children}
       {problem.value === "conflict" ? (
-        <Failure
+        <ErrorMessage
           message={`This was changed elsewhere, to “${stored}”. Try again to replace that, or press Esc to keep it.`}
           retry={overwrite}
         />
       ) : (
-        problem.value && <Failure message={problem.value} />
+        problem.value && <ErrorMessage message={problem.value} />
       )}
     </div>
   );

@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import { classes } from "./format";
+import { classNames } from "./format";
 import { Icon, type IconName } from "./Icon";
 
 interface Props {
@@ -18,7 +18,7 @@ export function Button({ children, onClick, kind, icon, label, pressed, disabled
   return (
     <button
       type={onClick ? "button" : "submit"}
-      class={classes("button", kind, !children && "quiet square")}
+      class={classNames("button", kind, !children && "quiet square")}
       title={label}
       aria-label={children ? undefined : label}
       aria-pressed={pressed}
@@ -31,6 +31,7 @@ export function Button({ children, onClick, kind, icon, label, pressed, disabled
   );
 }
 
+/** A button that opens the file picker. */
 export function FileButton(props: { children: ComponentChildren; accept: string; onFile: (file: File) => unknown }) {
   return (
     <label class="button">

@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { Button } from "./Button";
-import { classes } from "./format";
+import { classNames } from "./format";
 
 interface Props {
   title: string;
@@ -25,7 +25,7 @@ export function Dialog({ title, children, onClose, wide, isUnsaved }: Props) {
   return (
     <dialog
       ref={element}
-      class={classes("dialog", wide && "wide")}
+      class={classNames("dialog", wide && "wide")}
       aria-label={title}
       onClose={onClose}
       onCancel={(event) => mayClose() || event.preventDefault()}

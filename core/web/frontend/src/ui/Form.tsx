@@ -1,11 +1,11 @@
 import { type Signal, useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useId } from "preact/hooks";
-import { messageOf } from "../api/client";
-import { Failure } from "./States";
+import { errorMessage } from "../api/client";
+import { ErrorMessage } from "./Feedback";
 
-/** Work that a form sets off: whether it is under way, and why it failed. */
-export function useWork() {
+/** Runs a form's action, and tracks whether it is under way and why it failed. */
+export function useAction() {
   const busy = useSignal(false);
   const error = useSignal<string | null>(null);
   async function run(work: () => Promise<unknown>) {
@@ -15,7 +15,7 @@ export function useWork() {
     try {
       await work();
     } catch (failure) {
-      error.value = messageOf(failure);
+      error.value = errorMessage(failure);
     }
     busy.value = false;
   }
@@ -23,7 +23,7 @@ export function useWork() {
 }
 
 interface FormProps {
-  work: ReturnType<typeof useWork>;
+  work: ReturnType<typeof useAction>;
   onSubmit: () => Promise<unknown>;
   /** When a field has been changed and left. */
   onChange?: () => unknown;
@@ -31,7 +31,7 @@ interface FormProps {
   actions: ComponentChildren;
 }
 
-/** Ctrl-Enter submits it from any field. */
+/** A form that shows its action's error above its buttons. Ctrl-Enter submits it from any field. */
 export function Form({ work, onSubmit, onChange, children, actions }: FormProps) {
   return (
     <form
@@ -47,7 +47,7 @@ export function Form({ work, onSubmit, onChange, children, actions }: FormProps)
       }}
     >
       {children}
-      {work.error.value && <Failure message={work.error.value} />}
+      {work.error.value && <ErrorMessage message={work.error.value} />}
       <div class="actions">{actions}</div>
     </form>
   );
@@ -67,6 +67,7 @@ interface FieldProps {
   options?: [string, string][];
 }
 
+/** A labelled input: a line of text, a box for prose, a number or a list. */
 export function Field({ label, value, hint, rows, range, options, ...rest }: FieldProps) {
   const id = useId();
   const shared = {
@@ -101,7 +102,7 @@ export function Field({ label, value, hint, rows, range, options, ...rest }: Fie
   );
 }
 
-export function Check({ label, value }: { label: string; value: Signal<boolean> }) {
+export function Checkbox({ label, value }: { label: string; value: Signal<boolean> }) {
   return (
     <label class="check">
       <input type="checkbox" checked={value.value} onChange={() => (value.value = !value.value)} />
@@ -110,7 +111,7 @@ export function Check({ label, value }: { label: string; value: Signal<boolean> 
   );
 }
 
-export function Search({ label, value }: { label: string; value: Signal<string> }) {
+export function SearchBox({ label, value }: { label: string; value: Signal<string> }) {
   return (
     <input
       type="search"
@@ -122,6 +123,6 @@ export function Search({ label, value }: { label: string; value: Signal<string> 
   );
 }
 
-export const numberIn = (field: Signal<string>) => (field.value ? Number(field.value) : null);
-export const textIn = (field: Signal<string>) => field.value.trim() || null;
+export const numberOrNull = (field: Signal<string>) => (field.value ? Number(field.value) : null);
+export const textOrNull = (field: Signal<string>) => field.value.trim() || null;
 export const contains = (text: string, query: string) => text.toLowerCase().includes(query.trim().toLowerCase());

@@ -1,9 +1,9 @@
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { Button } from "./Button";
-import { figure } from "./format";
+import { formatNumber } from "./format";
 
-/** The first of a list that may have thousands, and a way to ask for more. */
+/** Shows the first items of a list that may have thousands, and a button for more. */
 export function Paged<T>(props: { items: T[]; size: number; children: (shown: T[]) => ComponentChildren }) {
   const pages = useSignal(1);
   const shown = props.items.slice(0, pages.value * props.size);
@@ -13,7 +13,7 @@ export function Paged<T>(props: { items: T[]; size: number; children: (shown: T[
       {shown.length < props.items.length && (
         <p class="more">
           <Button kind="quiet" onClick={() => pages.value++}>
-            Show more ({figure(props.items.length - shown.length)} left)
+            Show more ({formatNumber(props.items.length - shown.length)} left)
           </Button>
         </p>
       )}

@@ -7,6 +7,7 @@ interface Props<T> {
 
 const STEPS: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1 };
 
+/** A row of tabs, which the arrow keys move through. */
 export function Tabs<T extends string>({ label, tabs, current, onChoose }: Props<T>) {
   function step(event: KeyboardEvent) {
     const by = STEPS[event.key];

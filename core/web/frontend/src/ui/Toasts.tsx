@@ -1,9 +1,10 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { closeToast, toast } from "../state/toasts";
 import { Button } from "./Button";
-import { classes } from "./format";
-import { Message } from "./States";
+import { Message } from "./Feedback";
+import { classNames } from "./format";
 
+/** Shows the current toast, above any dialog. */
 export function Toasts() {
   const element = useRef<HTMLDivElement>(null);
   const shown = toast.value;
@@ -13,7 +14,7 @@ export function Toasts() {
     element.current?.togglePopover(!!shown);
   }, [shown]);
   return (
-    <div ref={element} popover="manual" class={classes("toast", shown?.failed && "failed")} role="status">
+    <div ref={element} popover="manual" class={classNames("toast", shown?.failed && "failed")} role="status">
       <p>{shown && <Message text={shown.text} />}</p>
       {shown?.action && (
         <Button

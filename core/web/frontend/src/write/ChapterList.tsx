@@ -1,32 +1,33 @@
 import { useComputed } from "@preact/signals";
 import { useEffect, useRef } from "preact/hooks";
 import type { ChapterStatus } from "../api/types";
-import { ReadMark } from "../findings/Coverage";
-import { findingsByChapter, reveal } from "../findings/places";
+import { CoverageMark } from "../findings/Coverage";
+import { findingsByChapter, revealPassage } from "../findings/locations";
 import { isRunning, run } from "../runs/run";
 import { chapters, status, unit } from "../state/book";
-import { uncoverPage } from "../state/panels";
-import { chapterLink, go } from "../state/route";
-import { classes, figure, percent } from "../ui/format";
+import { closeOverlayPanels } from "../state/panels";
+import { chapterLink, navigate } from "../state/route";
+import { classNames, formatNumber, percent } from "../ui/format";
 import { Icon } from "../ui/Icon";
-import { chapterNumber, draft } from "./current";
+import { chapterNumber, draft } from "./currentChapter";
 
 const BLOCK = 16;
 const STEPS: Record<string, number> = { ArrowUp: -1, ArrowDown: 1 };
 
-/** The list is one stop for Tab, and the arrow keys move within it. */
+/** Moves through the chapters with the arrow keys. The list is one stop for Tab. */
 function step(event: KeyboardEvent) {
   const next = chapterNumber.value + (STEPS[event.key] ?? Number.NaN);
   if (!chapters.value[next - 1]) return;
   event.preventDefault();
-  go(chapterLink(next));
+  navigate(chapterLink(next));
   document.querySelector<HTMLElement>(`.chapters a[href="${chapterLink(next)}"]`)?.focus();
 }
 
-/** The browser lays out only the blocks that are in view, so a long list costs no more than a short one. */
+/** Groups the chapters in blocks. The browser lays out only those in view, so a long list stays fast. */
 const inBlocks = (all: ChapterStatus[]) =>
   Array.from({ length: Math.ceil(all.length / BLOCK) }, (_, index) => all.slice(index * BLOCK, (index + 1) * BLOCK));
 
+/** Lists the chapters, with the open one's scenes and the book's length. */
 export function ChapterList() {
   const length = status.data.value?.length ?? 0;
   const target = chapters.value.reduce((sum, chapter) => sum + chapter.target_length, 0);
@@ -43,7 +44,7 @@ export function ChapterList() {
       </div>
       <footer>
         <span>
-          {figure(length)} of {figure(target)} {unit.value}
+          {formatNumber(length)} of {formatNumber(target)} {unit.value}
         </span>
         <span class="meter">
           <i style={{ width: percent(length, target) }} />
@@ -53,7 +54,9 @@ export function ChapterList() {
   );
 }
 
-/** It listens only to what concerns it, so turning a page redraws two rows, however many there are. */
+/**
+ * Shows one chapter. It listens only to what concerns it, so turning a page redraws two rows, however many there are.
+ */
 function Row({ chapter }: { chapter: ChapterStatus }) {
   const { number } = chapter;
   const element = useRef<HTMLLIElement>(null);
@@ -66,8 +69,13 @@ function Row({ chapter }: { chapter: ChapterStatus }) {
     if (isOpen) element.current?.scrollIntoView({ block: "nearest" });
   }, [isOpen]);
   return (
-    <li ref={element} class={classes(chapter.version === null && "unwritten", isOpen && "open")}>
-      <a href={chapterLink(number)} aria-current={isOpen && "page"} tabIndex={isOpen ? 0 : -1} onClick={uncoverPage}>
+    <li ref={element} class={classNames(chapter.version === null && "unwritten", isOpen && "open")}>
+      <a
+        href={chapterLink(number)}
+        aria-current={isOpen && "page"}
+        tabIndex={isOpen ? 0 : -1}
+        onClick={closeOverlayPanels}
+      >
         <span class="number">{number}</span>
         <span class="title">{chapter.title || "Untitled"}</span>
         {chapter.locked && <Icon name="locked" />}
@@ -77,8 +85,8 @@ function Row({ chapter }: { chapter: ChapterStatus }) {
             {errors}
           </span>
         )}
-        {chapter.length > 0 && <small>{figure(chapter.length)}</small>}
-        {chapter.version !== null && <ReadMark read={chapter.read} />}
+        {chapter.length > 0 && <small>{formatNumber(chapter.length)}</small>}
+        {chapter.version !== null && <CoverageMark read={chapter.read} />}
       </a>
       {isOpen && <Scenes chapter={number} />}
     </li>
@@ -97,12 +105,12 @@ function Scenes({ chapter }: { chapter: number }) {
             <button
               type="button"
               aria-current={open.scene.value === scene}
-              onClick={() => reveal({ chapter, scene, paragraph: 1, quote: "" })}
+              onClick={() => revealPassage({ chapter, scene, paragraph: 1, quote: "" })}
             >
               <span class="title">{open.text.value.slice(from, Math.min(to, from + 60)).replace(/[*_]/g, "")}</span>
               <small>
-                {figure(open.lengths.value[scene - 1] ?? 0)}
-                {target && ` / ${figure(target)}`}
+                {formatNumber(open.lengths.value[scene - 1] ?? 0)}
+                {target && ` / ${formatNumber(target)}`}
               </small>
             </button>
           </li>

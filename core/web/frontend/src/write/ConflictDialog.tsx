@@ -1,25 +1,26 @@
-import { answer, api } from "../api/client";
-import { refresh } from "../state/book";
+import { api, unwrap } from "../api/client";
+import { refreshBook } from "../state/book";
 import { useRemote } from "../state/remote";
 import { Button } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
-import { Form, useWork } from "../ui/Form";
-import { Loaded } from "../ui/States";
-import { draft } from "./current";
+import { Loaded } from "../ui/Feedback";
+import { Form, useAction } from "../ui/Form";
+import { draft } from "./currentChapter";
 import type { Draft } from "./draft";
 import { SideBySide } from "./SideBySide";
 
+/** Asks which text to keep when a chapter was changed elsewhere while it was being edited. */
 export function ConflictDialog() {
   const open = draft.value;
-  const rival = open?.askAboutRival.value && open.rival.value;
-  return rival ? <Conflict draft={open} theirs={rival.text} /> : null;
+  const newer = open?.showConflict.value && open.conflicting.value;
+  return newer ? <Conflict draft={open} theirs={newer.text} /> : null;
 }
 
 function Conflict({ draft, theirs }: { draft: Draft; theirs: string }) {
   const body = { old: theirs, new: draft.text.value };
-  const changes = useRemote(() => answer(api.POST("/api/v1/manuscript/compare", { body })), [theirs]);
-  const work = useWork();
-  const settle = (winner: "mine" | "theirs") => draft.settle(winner).then(refresh);
+  const changes = useRemote(() => unwrap(api.POST("/api/v1/manuscript/compare", { body })), [theirs]);
+  const work = useAction();
+  const settle = (winner: "mine" | "theirs") => draft.resolveConflict(winner).then(refreshBook);
   const actions = (
     <>
       <span class="muted">Whichever you choose, the other is kept under Versions.</span>
@@ -31,7 +32,7 @@ function Conflict({ draft, theirs }: { draft: Draft; theirs: string }) {
     <Dialog
       wide
       title={`Chapter ${draft.number} was changed while you edited it`}
-      onClose={() => (draft.askAboutRival.value = false)}
+      onClose={() => (draft.showConflict.value = false)}
     >
       <Form work={work} onSubmit={() => settle("mine")} actions={actions}>
         <div class="scrolling" tabIndex={-1} data-first>

@@ -1,11 +1,11 @@
 import { useSignal } from "@preact/signals";
-import { answer, api } from "../api/client";
+import { api, unwrap } from "../api/client";
 import type { Schemas } from "../api/types";
 import { useRemote } from "../state/remote";
 import { Button } from "../ui/Button";
-import { figure, percent } from "../ui/format";
+import { Loaded } from "../ui/Feedback";
+import { formatNumber, percent } from "../ui/format";
 import { Paged } from "../ui/Paged";
-import { Loaded } from "../ui/States";
 import type { Draft } from "./draft";
 
 const LAYERS: Record<string, [name: string, holds: string]> = {
@@ -15,20 +15,21 @@ const LAYERS: Record<string, [name: string, holds: string]> = {
   recent_layer: ["Recent", "The latest pages, and earlier ones recalled"],
 };
 
-const inWords = (label: string) =>
+const formatLocation = (label: string) =>
   label.replace(/chapter_(\d+):scene_(\d+):paragraph_(\d+)/, "Chapter $1, scene $2, ¶ $3");
 
+/** Shows what the model is given for a scene, and what was left out. */
 export function ContextView({ draft }: { draft: Draft }) {
   const scenes = Math.max(1, draft.saved.value.cards.length);
   const scene = useSignal(Math.min(draft.scene.peek(), scenes));
   const params = { path: { number: draft.number, scene: Math.min(scene.value, scenes) } };
   const context = useRemote(
-    () => answer(api.GET("/api/v1/manuscript/chapters/{number}/scenes/{scene}/context", { params })),
+    () => unwrap(api.GET("/api/v1/manuscript/chapters/{number}/scenes/{scene}/context", { params })),
     [scene.value],
   );
   return (
     <div class="scrolling">
-      <div class="spread">
+      <div class="wide-view">
         <div class="heading">
           <h3>What the model is told for scene {scene.value}</h3>
           <div class="switch" hidden={scenes < 2}>
@@ -52,7 +53,7 @@ export function ContextView({ draft }: { draft: Draft }) {
 
 function Pack({ pack }: { pack: Schemas["SceneContext"] }) {
   const layers = Object.entries(pack.layers);
-  const used = `${figure(pack.tokens)} of ${figure(pack.budget)} tokens`;
+  const used = `${formatNumber(pack.tokens)} of ${formatNumber(pack.budget)} tokens`;
   return (
     <>
       <div class="budget" role="img" aria-label={used}>
@@ -61,7 +62,7 @@ function Pack({ pack }: { pack: Schemas["SceneContext"] }) {
         ))}
       </div>
       <p class="muted">
-        {used}, in a window of {figure(pack.window)}.
+        {used}, in a window of {formatNumber(pack.window)}.
         {pack.provisional && " The scenes are not planned yet, so the synopsis stands in."}
       </p>
       {layers.map(([id, { tokens, text }]) => (
@@ -70,7 +71,7 @@ function Pack({ pack }: { pack: Schemas["SceneContext"] }) {
             <i class={id} />
             <b>{LAYERS[id]?.[0]}</b>
             <span class="muted">{LAYERS[id]?.[1]}</span>
-            <span>{figure(tokens)}</span>
+            <span>{formatNumber(tokens)}</span>
           </summary>
           <pre>{text || "Nothing, for this scene."}</pre>
         </details>
@@ -100,10 +101,10 @@ function Dropped({ dropped }: { dropped: Schemas["DroppedContext"][] }) {
             <tbody>
               {shown.map(({ label, layer, reason, tokens }, index) => (
                 <tr key={index}>
-                  <td>{inWords(label)}</td>
+                  <td>{formatLocation(label)}</td>
                   <td>{LAYERS[layer]?.[0] ?? layer}</td>
                   <td>{reason}</td>
-                  <td class="number">{tokens ? figure(tokens) : "—"}</td>
+                  <td class="number">{tokens ? formatNumber(tokens) : "—"}</td>
                 </tr>
               ))}
             </tbody>

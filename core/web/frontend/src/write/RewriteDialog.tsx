@@ -1,21 +1,21 @@
 import { useSignal } from "@preact/signals";
-import { placeAt } from "../editor/layout";
+import { paragraphAt } from "../editor/scenes";
 import { startRun } from "../runs/run";
 import { unit } from "../state/book";
 import { sidebarTab } from "../state/panels";
 import { Button } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
-import { Field, Form, numberIn, useWork } from "../ui/Form";
-import { spelled } from "../ui/format";
-import { rewriting } from "./current";
+import { Field, Form, numberOrNull, useAction } from "../ui/Form";
+import { humanise } from "../ui/format";
+import { rewriteMode } from "./currentChapter";
 import type { Draft } from "./draft";
 
 const EXCERPT = 220;
 
-/** The model rewrites whole paragraphs, so a selection is widened to those that it touches in its first scene. */
-function subjectOf(draft: Draft, continues: boolean) {
+/** Works out what to rewrite: the whole paragraphs that the selection touches in its first scene. */
+function rewriteTarget(draft: Draft, continues: boolean) {
   const [scenes, { from, to }] = [draft.scenes.value, draft.selection.value];
-  const [start, end] = [placeAt(scenes, from), placeAt(scenes, Math.max(from, to - 1))];
+  const [start, end] = [paragraphAt(scenes, from), paragraphAt(scenes, Math.max(from, to - 1))];
   const { scene } = continues ? end : start;
   const spans = scenes[scene - 1]?.paragraphs ?? [];
   const between = (first: number, last: number) => draft.text.value.slice(spans[first - 1]?.from, spans[last - 1]?.to);
@@ -37,16 +37,17 @@ function subjectOf(draft: Draft, continues: boolean) {
   return { scene, paragraphs: part ? [first, last] : null, title: `Rewrite ${part}scene ${scene}`, excerpt };
 }
 
+/** Has the model rewrite the selection or the scene, or continue from the cursor. */
 export function RewriteDialog({ draft, continues }: { draft: Draft; continues: boolean }) {
   const note = useSignal("");
   const words = useSignal(continues ? "200" : "");
   const takes = useSignal("1");
-  const work = useWork();
-  const { scene, paragraphs, title, excerpt } = subjectOf(draft, continues);
-  const close = () => (rewriting.value = null);
+  const work = useAction();
+  const { scene, paragraphs, title, excerpt } = rewriteTarget(draft, continues);
+  const close = () => (rewriteMode.value = null);
 
   async function start() {
-    const wishes = { note: note.value, words: numberIn(words), takes: Number(takes.value) };
+    const wishes = { note: note.value, words: numberOrNull(words), takes: Number(takes.value) };
     await startRun({ command: "rewrite", chapter: draft.number, scene, paragraphs, continues, ...wishes });
     sidebarTab.value = "run";
     close();
@@ -64,7 +65,7 @@ export function RewriteDialog({ draft, continues }: { draft: Draft; continues: b
         <blockquote>{excerpt}</blockquote>
         <Field label="Note" value={note} rows={3} placeholder={continues ? "What happens next?" : "Make her refuse."} />
         <div class="row">
-          <Field label={spelled(unit.value)} value={words} range={[20, 10000]} placeholder="As it is" />
+          <Field label={humanise(unit.value)} value={words} range={[20, 10000]} placeholder="As it is" />
           <Field label="Takes to choose from" value={takes} range={[1, 5]} required />
         </div>
       </Form>

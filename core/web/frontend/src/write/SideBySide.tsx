@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
 import type { Change } from "../api/types";
-import { spelled } from "../ui/format";
-import { Empty } from "../ui/States";
+import { EmptyState } from "../ui/Feedback";
+import { humanise } from "../ui/format";
 
 interface Props {
   changes: Change[];
@@ -10,9 +10,9 @@ interface Props {
   named?: (place: string) => ComponentChildren;
 }
 
-/** The changed paragraphs, with the older wording on the left. */
-export function SideBySide({ changes, labels, named = spelled }: Props) {
-  if (!changes.length) return <Empty title="These two read the same" />;
+/** Shows changed paragraphs side by side, with the older wording on the left. */
+export function SideBySide({ changes, labels, named = humanise }: Props) {
+  if (!changes.length) return <EmptyState title="These two read the same" />;
   return (
     <div class="diff">
       <h4>{labels[0]}</h4>

@@ -1,14 +1,14 @@
 import { useSignal } from "@preact/signals";
-import { answer, api } from "../api/client";
+import { api, unwrap } from "../api/client";
 import type { Schemas } from "../api/types";
-import { inBrief, showImpact } from "../findings/impact";
+import { showImpact, summariseImpact } from "../findings/impact";
 import { unit } from "../state/book";
 import { useRemote } from "../state/remote";
-import { attempt, tell } from "../state/toasts";
+import { showToast, tryChange } from "../state/toasts";
 import { Button } from "../ui/Button";
-import { figure, moment, spelled } from "../ui/format";
-import { Empty, Loaded } from "../ui/States";
-import { saveDraft } from "./current";
+import { EmptyState, Loaded } from "../ui/Feedback";
+import { formatDateTime, formatNumber, humanise } from "../ui/format";
+import { saveDraft } from "./currentChapter";
 import type { Draft } from "./draft";
 import { SideBySide } from "./SideBySide";
 
@@ -16,12 +16,13 @@ type Version = Schemas["VersionResponse"];
 
 const ORIGINS: Record<string, string> = { draft: "Model’s draft", edit: "Your edit", import: "Imported" };
 
+/** Lists a chapter's versions, compares one with the current text, and reverts to it. */
 export function Versions({ draft }: { draft: Draft }) {
   const params = { path: { number: draft.number } };
-  const versions = useRemote(() => answer(api.GET("/api/v1/manuscript/chapters/{number}/versions", { params })));
+  const versions = useRemote(() => unwrap(api.GET("/api/v1/manuscript/chapters/{number}/versions", { params })));
   return (
     <div class="scrolling">
-      <div class="spread">
+      <div class="wide-view">
         <Loaded remote={versions}>
           {(all) => {
             const current = all.find((version) => version.current);
@@ -29,7 +30,7 @@ export function Versions({ draft }: { draft: Draft }) {
               return (
                 <History key={`${current.version}/${all.length}`} chapter={draft.number} all={all} current={current} />
               );
-            return <Empty title="This chapter has no versions yet" />;
+            return <EmptyState title="This chapter has no versions yet" />;
           }}
         </Loaded>
       </div>
@@ -52,10 +53,10 @@ function History({ chapter, all, current }: { chapter: number; all: Version[]; c
               onClick={() => (chosen.value = version)}
             >
               <b>Version {version}</b>
-              <span>{ORIGINS[origin] ?? spelled(origin)}</span>
-              <span class="muted roomy">{moment(saved_at)}</span>
+              <span>{ORIGINS[origin] ?? humanise(origin)}</span>
+              <span class="muted roomy">{formatDateTime(saved_at)}</span>
               <span class="muted">
-                {figure(length)} {unit.value}
+                {formatNumber(length)} {unit.value}
               </span>
               <span>{version === current.version && <span class="tag">Current</span>}</span>
             </button>
@@ -65,27 +66,27 @@ function History({ chapter, all, current }: { chapter: number; all: Version[]; c
       {chosen.value ? (
         <Comparison chapter={chapter} other={chosen.value} current={current.version} />
       ) : (
-        <Empty title="Nothing to compare yet">
+        <EmptyState title="Nothing to compare yet">
           <p>Every save, rewrite and fix makes a version, and none is ever overwritten.</p>
-        </Empty>
+        </EmptyState>
       )}
     </>
   );
 }
 
 function revert(number: number, version: number) {
-  return attempt(async () => {
+  return tryChange(async () => {
     await saveDraft();
     const request = { params: { path: { number } }, body: { version } };
-    const reverted = await answer(api.POST("/api/v1/manuscript/chapters/{number}/revert", request));
+    const reverted = await unwrap(api.POST("/api/v1/manuscript/chapters/{number}/revert", request));
     showImpact(reverted);
-    tell(`Chapter ${number} is at version ${version}, with its facts. ${inBrief(reverted)}`);
+    showToast(`Chapter ${number} is at version ${version}, with its facts. ${summariseImpact(reverted)}`);
   });
 }
 
 function Comparison({ chapter, other, current }: { chapter: number; other: number; current: number }) {
   const params = { path: { number: chapter }, query: { from: Math.min(other, current), to: Math.max(other, current) } };
-  const diff = useRemote(() => answer(api.GET("/api/v1/manuscript/chapters/{number}/diff", { params })), [other]);
+  const diff = useRemote(() => unwrap(api.GET("/api/v1/manuscript/chapters/{number}/diff", { params })), [other]);
   const label = (version: number) => `Version ${version}${version === current ? " (current)" : ""}`;
   return (
     <>

@@ -1,20 +1,21 @@
 import { FindingsPanel } from "../findings/FindingsPanel";
-import { findingsByChapter } from "../findings/places";
+import { findingsByChapter } from "../findings/locations";
 import { LorePanel } from "../lore/LorePanel";
 import { RunPanel } from "../runs/RunPanel";
-import { listOpen, type SidebarTab, sidebarOpen, sidebarTab, uncoverPage } from "../state/panels";
-import { classes } from "../ui/format";
+import { closeOverlayPanels, listOpen, type SidebarTab, sidebarOpen, sidebarTab } from "../state/panels";
+import { classNames } from "../ui/format";
 import { Tabs } from "../ui/Tabs";
 import { ChapterList } from "./ChapterList";
-import { chapterNumber } from "./current";
-import { Desk } from "./Desk";
+import { ChapterPane } from "./ChapterPane";
+import { chapterNumber } from "./currentChapter";
 
+/** Lays out the manuscript page: the chapter list, the open chapter and the sidebar. */
 export function WritePage() {
   return (
-    <div class={classes("write", listOpen.value && "with-list", sidebarOpen.value && "with-sidebar")}>
+    <div class={classNames("write", listOpen.value && "with-list", sidebarOpen.value && "with-sidebar")}>
       {listOpen.value && <ChapterList />}
-      <Desk />
-      <button type="button" class="scrim" aria-label="Back to the page" onClick={uncoverPage} />
+      <ChapterPane />
+      <button type="button" class="scrim" aria-label="Back to the page" onClick={closeOverlayPanels} />
       <Sidebar />
     </div>
   );

@@ -1,13 +1,13 @@
 import { closeDialog } from "../state/panels";
-import { type Passage, reveal } from "./places";
+import { type Passage, revealPassage } from "./locations";
 
 /** Opens the manuscript at a quote. */
-export function PlaceLink({ passage }: { passage: Passage }) {
+export function PassageLink({ passage }: { passage: Passage }) {
   const { chapter, scene, paragraph } = passage;
   if (!chapter) return <span class="place">From the start</span>;
   function open() {
     closeDialog();
-    reveal(passage);
+    revealPassage(passage);
   }
   return (
     <button type="button" class="place" onClick={open}>

@@ -1,4 +1,4 @@
-/** Where a chapter's scenes and paragraphs are. It parts the text as `split_chapter` does in core/story/chapter.py. */
+/** Finds a chapter's scenes and paragraphs. It must split text as `split_chapter` does in core/story/chapter.py. */
 
 export interface Span {
   from: number;
@@ -11,14 +11,15 @@ export interface Scene extends Span {
 }
 
 /** A paragraph of a chapter. Both numbers count from 1. */
-export interface Place {
+export interface ParagraphPosition {
   scene: number;
   paragraph: number;
 }
 
 export const SCENE_BREAK = /^[ \t]*\*[ \t]*\*[ \t]*\*[ \t]*$/;
 
-export function scenesOf(text: string): Scene[] {
+/** Splits a chapter's text into scenes and paragraphs, as offsets. */
+export function splitScenes(text: string): Scene[] {
   const groups: Span[][] = [[]];
   let open: Span | null = null;
   let offset = /^\s*#.*/.exec(text)?.[0].length ?? 0;
@@ -42,15 +43,15 @@ export function scenesOf(text: string): Scene[] {
     }));
 }
 
-/** The paragraph that holds this offset, or else the last before it. */
-export function placeAt(scenes: Scene[], offset: number): Place {
+/** Finds the paragraph that holds this offset, or else the last before it. */
+export function paragraphAt(scenes: Scene[], offset: number): ParagraphPosition {
   const scene = scenes.findLast(({ from }) => from <= offset) ?? scenes[0];
   const index = scene?.paragraphs.findLastIndex(({ from }) => from <= offset) ?? 0;
   return { scene: scene?.number ?? 1, paragraph: Math.max(0, index) + 1 };
 }
 
-/** The quote in its paragraph or, if edits have moved it, anywhere in the chapter. */
-export function locate(text: string, scenes: Scene[], place: Place, quote: string): Span | undefined {
+/** Finds a quote in its paragraph or, if edits have moved it, anywhere in the chapter. */
+export function locateQuote(text: string, scenes: Scene[], place: ParagraphPosition, quote: string): Span | undefined {
   const paragraph = scenes[place.scene - 1]?.paragraphs[place.paragraph - 1];
   const wanted = quote.trim();
   if (!wanted) return paragraph;
@@ -62,5 +63,5 @@ const UNSPACED = "\\u3005\\u3040-\\u30ff\\u3400-\\u4dbf\\u4e00-\\u9fff\\uf900-\\
 const LETTERS = `(?:(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M}])+`;
 const COUNTED = new RegExp(`[${UNSPACED}]|${LETTERS}(?:['’\\-.,]${LETTERS})*`, "gu");
 
-/** Words, or characters in Chinese and Japanese, as `length` counts them in core/text/words.py. */
-export const lengthOf = (text: string) => text.match(COUNTED)?.length ?? 0;
+/** Counts words, or characters in Chinese and Japanese, as `length` does in core/text/words.py. */
+export const countWords = (text: string) => text.match(COUNTED)?.length ?? 0;

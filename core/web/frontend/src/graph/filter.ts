@@ -11,8 +11,8 @@ export interface Filter {
   focus: { id: string; depth: number } | null;
 }
 
-/** The part of the graph that passes the filter. */
-export function filtered(graph: Graph, { hidden, sharedScenes, focus }: Filter): Graph {
+/** Returns the part of the graph that passes the filter. */
+export function filterGraph(graph: Graph, { hidden, sharedScenes, focus }: Filter): Graph {
   let ids = new Set(graph.nodes.filter(({ id, type }) => !hidden.has(type) || id === focus?.id).map(({ id }) => id));
   const within = (edges: Graph["edges"]) => edges.filter(({ source, target }) => ids.has(source) && ids.has(target));
   const edges = within(graph.edges).filter(({ relation }) => sharedScenes || relation !== SHARES_SCENES);

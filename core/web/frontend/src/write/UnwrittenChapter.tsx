@@ -1,16 +1,16 @@
 import { useComputed } from "@preact/signals";
-import { Preview } from "../runs/Preview";
-import { begin, isRunning, run } from "../runs/run";
+import { ProsePreview } from "../runs/ProsePreview";
+import { isRunning, run, tryStartRun } from "../runs/run";
 import { chapters, nextUnwritten, pulse, unit } from "../state/book";
 import { ScenePlan } from "../story/ScenePlan";
 import { useStory } from "../story/story";
 import { Button } from "../ui/Button";
-import { counted, figure } from "../ui/format";
-import { Loaded } from "../ui/States";
+import { Loaded } from "../ui/Feedback";
+import { counted, formatNumber } from "../ui/format";
 import type { Draft } from "./draft";
 
-/** A chapter that has no text yet: what is planned for it, and then its prose as it arrives. */
-export function Unwritten({ draft }: { draft: Draft }) {
+/** Shows a chapter that has no text yet: what is planned for it, and then its prose as it arrives. */
+export function UnwrittenChapter({ draft }: { draft: Draft }) {
   const { number, target_length } = draft.saved.value;
   const story = useStory();
   const isPausedHere = !isRunning.value && pulse.value?.paused?.chapter === number;
@@ -21,25 +21,27 @@ export function Unwritten({ draft }: { draft: Draft }) {
         {({ chapters: outline, scenes }) => {
           const { title, synopsis, scene_lengths = [] } = outline[number - 1] ?? {};
           return (
-            <div class="leaf">
+            <div class="unwritten-chapter">
               <p class="eyebrow">
                 Chapter {number}
                 {passages.length > 0 && " · first draft"}
               </p>
               <h2 class="chapter-title">{title || "Untitled"}</h2>
               {passages.length > 0 ? (
-                <Preview passages={passages} />
+                <ProsePreview passages={passages} />
               ) : (
                 <>
                   <p class="synopsis">{synopsis || "Nothing is planned for this chapter yet."}</p>
                   <p class="muted">
-                    {counted(scene_lengths.length, "scene")}, {figure(target_length)} {unit.value} ·{" "}
+                    {counted(scene_lengths.length, "scene")}, {formatNumber(target_length)} {unit.value} ·{" "}
                     <a href="#/outline">Edit the outline</a>
                   </p>
                 </>
               )}
               {isPausedHere && scenes.length > 0 && <ScenePlan scenes={scenes} />}
-              {!isRunning.value && !isPausedHere && <Offers draft={draft} title={title ?? ""} isPlanned={!!synopsis} />}
+              {!isRunning.value && !isPausedHere && (
+                <WriteButtons draft={draft} title={title ?? ""} isPlanned={!!synopsis} />
+              )}
             </div>
           );
         }}
@@ -48,21 +50,21 @@ export function Unwritten({ draft }: { draft: Draft }) {
   );
 }
 
-function Offers({ draft, title, isPlanned }: { draft: Draft; title: string; isPlanned: boolean }) {
+function WriteButtons({ draft, title, isPlanned }: { draft: Draft; title: string; isPlanned: boolean }) {
   const first = nextUnwritten.value ?? draft.number;
   const isBegun = chapters.value[draft.number - 1]?.status === "in_progress";
   const count = draft.number - first + 1;
   return (
     <div class="offers">
-      <Button kind="primary" onClick={() => begin({ command: "write", count })}>
+      <Button kind="primary" onClick={() => tryStartRun({ command: "write", count })}>
         {count > 1
           ? `Write chapters ${first} to ${draft.number}`
           : isBegun
             ? "Finish this chapter"
             : "Write this chapter"}
       </Button>
-      {!isPlanned && <Button onClick={() => begin({ command: "plan" })}>Plan the book first</Button>}
-      <Button icon="pen" onClick={() => draft.type(`# ${title || `Chapter ${draft.number}`}\n\n`)}>
+      {!isPlanned && <Button onClick={() => tryStartRun({ command: "plan" })}>Plan the book first</Button>}
+      <Button icon="pen" onClick={() => draft.setText(`# ${title || `Chapter ${draft.number}`}\n\n`)}>
         Write it myself
       </Button>
     </div>

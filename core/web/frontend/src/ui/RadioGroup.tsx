@@ -6,8 +6,8 @@ interface Props<T> {
   value: Signal<T>;
 }
 
-/** One of a few, each with a line that explains it. */
-export function Choices<T extends string>({ label, choices, value }: Props<T>) {
+/** Offers one of a few choices, each with a line that explains it. */
+export function RadioGroup<T extends string>({ label, choices, value }: Props<T>) {
   return (
     <fieldset class="choices">
       <legend class="unseen">{label}</legend>

@@ -1,22 +1,22 @@
 import { useEffect } from "preact/hooks";
-import { answer, api } from "../api/client";
+import { api, unwrap } from "../api/client";
 import { closeDialog } from "../state/panels";
 import { Remote } from "../state/remote";
 import { chapterLink } from "../state/route";
 import { capitalised } from "../ui/format";
-import { PlaceLink } from "./PlaceLink";
-import { passageAt } from "./places";
+import { parseLocation } from "./locations";
+import { PassageLink } from "./PassageLink";
 
 const FILES: Record<string, [string, string]> = {
   "story/bible.yaml": ["The bible", "#/bible"],
   "story/characters.yaml": ["A character’s sheet", "#/cast"],
 };
-const lore = new Remote(() => answer(api.GET("/api/v1/lorebook/entries")));
+const lore = new Remote(() => unwrap(api.GET("/api/v1/lorebook/entries")));
 
-/** Where a quote comes from, as a finding's `against` gives it: a link if a page shows it, and otherwise its name. */
-export function Source({ place, quote }: { place: string; quote?: string }) {
-  const passage = passageAt(place, quote);
-  if (passage) return <PlaceLink passage={passage} />;
+/** Names where a quote comes from, given a finding's `against`. It is a link if some page shows that place. */
+export function SourceLink({ place, quote }: { place: string; quote?: string }) {
+  const passage = parseLocation(place, quote);
+  if (passage) return <PassageLink passage={passage} />;
   if (place.startsWith("lore:")) return <LoreTitle id={place.slice("lore:".length)} />;
   if (place.startsWith("fact:")) return <span>A fact that you stated</span>;
   const [, chapter, version] = place.match(/^chapter_(\d+):version_(\d+)$/) ?? [];

@@ -1,6 +1,6 @@
 import type { Range } from "@codemirror/state";
 import { Decoration, EditorView } from "@codemirror/view";
-import { SCENE_BREAK } from "./layout";
+import { SCENE_BREAK } from "./scenes";
 
 const title = Decoration.line({ class: "chapter-title" });
 const sceneBreak = Decoration.line({ class: "scene-break" });
@@ -25,8 +25,8 @@ function* decorate(text: string, from: number, isFirst: boolean): Generator<Rang
   }
 }
 
-/** Sets the plain text of a chapter like a page. Every character stays where it is, and can be edited. */
-export const typesetting = EditorView.decorations.compute(["doc"], ({ doc }) => {
+/** Styles the title, scene breaks and emphasis. Every character stays where it is, and can be edited. */
+export const formatting = EditorView.decorations.compute(["doc"], ({ doc }) => {
   const ranges: Range<Decoration>[] = [];
   let from = 0;
   for (const text of doc.iterLines()) {

@@ -1,12 +1,12 @@
 import { computed, signal } from "@preact/signals";
-import { answer, api } from "../api/client";
-import { isNews } from "../runs/run";
+import { api, unwrap } from "../api/client";
+import { isResultShown } from "../runs/run";
 import { openDialog } from "../state/panels";
-import { attempt, tell } from "../state/toasts";
+import { showToast, tryChange } from "../state/toasts";
 import { counted } from "../ui/format";
-import { saveDraft } from "../write/current";
+import { saveDraft } from "../write/currentChapter";
 import { latestImpact } from "./impact";
-import { allFindings } from "./places";
+import { allFindings } from "./locations";
 
 export const openErrors = computed(() => allFindings.value.filter(({ severity }) => severity === "error"));
 
@@ -19,10 +19,10 @@ export function openMend(step: typeof mendStep.value) {
 }
 
 export const undoMend = () =>
-  attempt(async () => {
+  tryChange(async () => {
     await saveDraft();
-    const { chapters } = await answer(api.POST("/api/v1/quality/mend/undo"));
+    const { chapters } = await unwrap(api.POST("/api/v1/quality/mend/undo"));
     latestImpact.value = null;
-    isNews.value = false;
-    tell(`The mend is taken back, in ${counted(chapters.length, "chapter")}.`);
+    isResultShown.value = false;
+    showToast(`The mend is taken back, in ${counted(chapters.length, "chapter")}.`);
   });

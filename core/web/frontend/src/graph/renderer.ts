@@ -1,21 +1,21 @@
 import cytoscape from "cytoscape";
 import type { Graph } from "../api/types";
-import { spelled } from "../ui/format";
-import { look } from "./look";
-import { nameLandmarks } from "./naming";
-import { diameter, type Places, place } from "./placing";
-import { isCrowded } from "./view";
+import { humanise } from "../ui/format";
+import { isCrowded } from "./filter";
+import { labelMainNodes } from "./labels";
+import { diameter, layOutGraph, type Positions } from "./layout";
+import { graphStylesheet } from "./stylesheet";
 
 const SETTLE_MS = 120;
 const CLOSEST_FIT = 1.15;
 
-/** So that coming back from a neighbourhood to the whole is quick. */
-const placed = new WeakMap<Graph, Places>();
+/** The layout of each graph, kept so that coming back from a neighbourhood to the whole is quick. */
+const cachedPositions = new WeakMap<Graph, Positions>();
 
-/** The graph on a canvas. It is a module of its own, so that Cytoscape is loaded only for this page. */
-export class Drawing {
+/** Draws the graph with Cytoscape. It is a module of its own, so that Cytoscape is loaded only for this page. */
+export class GraphRenderer {
   private readonly cy: cytoscape.Core;
-  private readonly places: Places;
+  private readonly places: Positions;
   private readonly crowded: boolean;
   private work: Promise<void>;
   private latest?: Graph;
@@ -26,12 +26,12 @@ export class Drawing {
     whole: Graph,
     onChoose: (id: string | null) => void,
   ) {
-    this.places = placed.get(whole) ?? new Map();
-    placed.set(whole, this.places);
+    this.places = cachedPositions.get(whole) ?? new Map();
+    cachedPositions.set(whole, this.places);
     this.crowded = isCrowded(whole);
     this.cy = cytoscape({
       container,
-      style: look(container, this.crowded),
+      style: graphStylesheet(container, this.crowded),
       minZoom: 0.04,
       maxZoom: 3,
       autounselectify: true,
@@ -41,20 +41,20 @@ export class Drawing {
     this.cy.on("tap", ({ target }) => onChoose(target === this.cy ? null : target.id()));
     this.cy.on("viewport", () => {
       clearTimeout(this.settling);
-      this.settling = setTimeout(() => nameLandmarks(this.cy), SETTLE_MS);
+      this.settling = setTimeout(() => labelMainNodes(this.cy), SETTLE_MS);
     });
-    this.work = place(whole, this.places);
+    this.work = layOutGraph(whole, this.places);
   }
 
-  /** Of several graphs that are asked for at once, only the last is drawn. */
+  /** Draws a graph. Of several that are asked for at once, only the last is drawn. */
   show(graph: Graph): Promise<void> {
     if (graph === this.latest) return this.work;
     this.latest = graph;
     this.work = this.work.then(async () => {
-      if (graph === this.latest) await place(graph, this.places);
+      if (graph === this.latest) await layOutGraph(graph, this.places);
       if (graph !== this.latest || this.cy.destroyed()) return;
       this.cy.batch(() => this.draw(graph));
-      nameLandmarks(this.cy);
+      labelMainNodes(this.cy);
     });
     return this.work;
   }
@@ -80,7 +80,7 @@ export class Drawing {
   }
 
   restyle() {
-    this.cy.style(look(this.container, this.crowded));
+    this.cy.style(graphStylesheet(this.container, this.crowded));
   }
 
   destroy() {
@@ -88,7 +88,10 @@ export class Drawing {
     this.cy.destroy();
   }
 
-  /** What leaves is hidden and not removed, so a node that was dragged comes back where it was put. */
+  /**
+   * Updates the elements. What leaves is hidden and not removed, so a node that was dragged comes back where it was
+   * put.
+   */
   private draw({ nodes, edges }: Graph) {
     const wanted = [
       ...nodes.map(({ id, name, type, scenes, dead }) => ({
@@ -101,7 +104,7 @@ export class Drawing {
           source,
           target,
           relation,
-          label: spelled(relation).toLowerCase(),
+          label: humanise(relation).toLowerCase(),
           pending: told.authority === "pending",
         },
       })),

@@ -1,20 +1,20 @@
-import { answer, api } from "../api/client";
+import { api, unwrap } from "../api/client";
 import type { OpenChapter } from "../api/types";
 import { Editor } from "../editor/Editor";
-import { begin, isRunning } from "../runs/run";
+import { isRunning, tryStartRun } from "../runs/run";
 import { isSweepOwed, unit } from "../state/book";
 import { listOpen, sidebarOpen, toggleList, toggleSidebar } from "../state/panels";
-import { chapterLink, go, route } from "../state/route";
-import { attempt } from "../state/toasts";
+import { chapterLink, navigate, route } from "../state/route";
+import { tryChange } from "../state/toasts";
 import { Button } from "../ui/Button";
-import { figure, MOD, percent } from "../ui/format";
-import { Failure, Loading } from "../ui/States";
+import { ErrorMessage, Loading } from "../ui/Feedback";
+import { formatNumber, MOD, percent } from "../ui/format";
 import { Tabs } from "../ui/Tabs";
 import { ContextView } from "./ContextView";
-import { chapterNumber, draft, opened, rewriting } from "./current";
+import { chapterLoader, chapterNumber, draft, rewriteMode } from "./currentChapter";
 import type { Draft } from "./draft";
 import { RewriteDialog } from "./RewriteDialog";
-import { Unwritten } from "./Unwritten";
+import { UnwrittenChapter } from "./UnwrittenChapter";
 import { Versions } from "./Versions";
 
 const TABS = [
@@ -23,21 +23,21 @@ const TABS = [
   { id: "context", label: "Context" },
 ];
 
-/** The middle of the page: one chapter, as its text, its versions or its context. */
-export function Desk() {
+/** Shows the open chapter in the middle of the page, as its text, its versions or its context. */
+export function ChapterPane() {
   const [open, number] = [draft.value, chapterNumber.value];
   const tab = TABS.find(({ id }) => id === route.value.tab)?.id ?? "text";
-  const failure = opened.error.value;
+  const failure = chapterLoader.error.value;
   const isBehind = open?.saved.value.number !== number;
   return (
-    <main class="desk">
+    <main class="chapter-pane">
       <header>
         <Button icon="list" label="Chapters" pressed={listOpen.value} onClick={toggleList} />
-        <Tabs label="Chapter" tabs={TABS} current={tab} onChoose={(id) => go(chapterLink(number, id))} />
-        {open && !isBehind && tab === "text" && <Tools draft={open} />}
+        <Tabs label="Chapter" tabs={TABS} current={tab} onChoose={(id) => navigate(chapterLink(number, id))} />
+        {open && !isBehind && tab === "text" && <RewriteButtons draft={open} />}
         <Button icon="sidebar" label="Sidebar" pressed={sidebarOpen.value} onClick={toggleSidebar} />
       </header>
-      {failure && <Failure message={failure} retry={opened.reload} />}
+      {failure && <ErrorMessage message={failure} retry={chapterLoader.reload} />}
       {!open && !failure && <Loading />}
       {open && !(isBehind && failure) && <Chapter key={open.saved.value.id} draft={open} tab={tab} />}
     </main>
@@ -48,25 +48,29 @@ function Chapter({ draft, tab }: { draft: Draft; tab: string }) {
   const hasText = draft.saved.value.version !== null || draft.text.value !== "";
   return (
     <>
-      {hasText ? <Editor draft={draft} hidden={tab !== "text"} /> : tab === "text" && <Unwritten draft={draft} />}
+      {hasText ? (
+        <Editor draft={draft} hidden={tab !== "text"} />
+      ) : (
+        tab === "text" && <UnwrittenChapter draft={draft} />
+      )}
       {tab === "versions" && <Versions draft={draft} />}
       {tab === "context" && <ContextView draft={draft} />}
       {hasText && tab === "text" && <StatusLine draft={draft} />}
-      {rewriting.value && <RewriteDialog draft={draft} continues={rewriting.value === "continue"} />}
+      {rewriteMode.value && <RewriteDialog draft={draft} continues={rewriteMode.value === "continue"} />}
     </>
   );
 }
 
-function Tools({ draft }: { draft: Draft }) {
+function RewriteButtons({ draft }: { draft: Draft }) {
   const { from, to } = draft.selection.value;
   const isBarred = isRunning.value || draft.saved.value.locked;
   if (!draft.scenes.value.length) return null;
   return (
     <div class="tools">
-      <Button kind="quiet" label={`${MOD} E`} disabled={isBarred} onClick={() => (rewriting.value = "rewrite")}>
+      <Button kind="quiet" label={`${MOD} E`} disabled={isBarred} onClick={() => (rewriteMode.value = "rewrite")}>
         Rewrite<span class="roomy">{from === to ? " scene" : " selection"}</span>
       </Button>
-      <Button kind="quiet" label={`${MOD} Enter`} disabled={isBarred} onClick={() => (rewriting.value = "continue")}>
+      <Button kind="quiet" label={`${MOD} Enter`} disabled={isBarred} onClick={() => (rewriteMode.value = "continue")}>
         Continue
       </Button>
     </div>
@@ -81,11 +85,11 @@ function StatusLine({ draft }: { draft: Draft }) {
         <i style={{ width: percent(draft.length.value, target) }} />
       </span>
       <span class="length">
-        {figure(draft.length.value)} of {figure(target)} {unit.value}
+        {formatNumber(draft.length.value)} of {formatNumber(target)} {unit.value}
       </span>
       {draft.isDirty.value ? (
         <Button kind="primary" label={`${MOD} S`} disabled={draft.saving.value} onClick={() => draft.save()}>
-          {draft.rival.value ? "Resolve the conflict" : draft.saving.value ? "Saving…" : "Save"}
+          {draft.conflicting.value ? "Resolve the conflict" : draft.saving.value ? "Saving…" : "Save"}
         </Button>
       ) : (
         <>
@@ -94,7 +98,7 @@ function StatusLine({ draft }: { draft: Draft }) {
               kind="quiet"
               label="A model finds what your edits broke, and renews their facts and summaries"
               disabled={isRunning.value}
-              onClick={() => begin({ command: "sync" })}
+              onClick={() => tryStartRun({ command: "sync" })}
             >
               Sweep<span class="roomy"> my edits</span>
             </Button>
@@ -110,12 +114,12 @@ function StatusLine({ draft }: { draft: Draft }) {
           </span>
         </>
       )}
-      <Lock chapter={draft.saved.value} />
+      <LockButton chapter={draft.saved.value} />
     </footer>
   );
 }
 
-function Lock({ chapter: { number, locked, version } }: { chapter: OpenChapter }) {
+function LockButton({ chapter: { number, locked, version } }: { chapter: OpenChapter }) {
   const lock = { params: { path: { number } }, body: { locked: !locked } };
   return (
     <Button
@@ -123,7 +127,7 @@ function Lock({ chapter: { number, locked, version } }: { chapter: OpenChapter }
       label="Lock it, so that no model changes it"
       pressed={locked}
       disabled={version === null}
-      onClick={() => attempt(() => answer(api.PUT("/api/v1/manuscript/chapters/{number}/lock", lock)))}
+      onClick={() => tryChange(() => unwrap(api.PUT("/api/v1/manuscript/chapters/{number}/lock", lock)))}
     />
   );
 }

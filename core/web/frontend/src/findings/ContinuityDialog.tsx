@@ -3,12 +3,13 @@ import { startRun } from "../runs/run";
 import { chapters } from "../state/book";
 import { closeDialog } from "../state/panels";
 import { Button } from "../ui/Button";
-import { Choices } from "../ui/Choices";
 import { Dialog } from "../ui/Dialog";
-import { Check, Form, useWork } from "../ui/Form";
-import { chapterNumber } from "../write/current";
+import { Checkbox, Form, useAction } from "../ui/Form";
+import { RadioGroup } from "../ui/RadioGroup";
+import { chapterNumber } from "../write/currentChapter";
 
-export function ReadDialog() {
+/** Has a model read a chapter or the whole book for continuity. */
+export function ContinuityDialog() {
   const number = chapterNumber.value;
   const scopes = [
     {
@@ -20,7 +21,7 @@ export function ReadDialog() {
   ].slice(chapters.value[number - 1]?.version ? 0 : 1);
   const scope = useSignal("book");
   const thorough = useSignal(false);
-  const work = useWork();
+  const work = useAction();
 
   async function start() {
     await startRun({ command: "check", chapter: scope.value === "book" ? null : number, thorough: thorough.value });
@@ -36,8 +37,8 @@ export function ReadDialog() {
   return (
     <Dialog title="Read for continuity" onClose={closeDialog}>
       <Form work={work} onSubmit={start} actions={actions}>
-        <Choices label="What to read" choices={scopes} value={scope} />
-        <Check label="Thorough: leave nothing unread where the book outgrows the model’s window" value={thorough} />
+        <RadioGroup label="What to read" choices={scopes} value={scope} />
+        <Checkbox label="Thorough: leave nothing unread where the book outgrows the model’s window" value={thorough} />
       </Form>
     </Dialog>
   );

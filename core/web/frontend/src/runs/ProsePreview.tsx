@@ -1,12 +1,12 @@
 import { Fragment } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { classes } from "../ui/format";
+import { classNames } from "../ui/format";
 import { isRunning } from "./run";
 
 const NEAR_THE_END = 160;
 
-/** Prose as it arrives. The view follows it, unless the reader has scrolled away. */
-export function Preview({ passages }: { passages: string[] }) {
+/** Shows prose as it arrives, and scrolls with it unless the reader has scrolled away. */
+export function ProsePreview({ passages }: { passages: string[] }) {
   const element = useRef<HTMLDivElement>(null);
   const pane = element.current?.closest(".scrolling");
   const following = pane && pane.scrollHeight - pane.scrollTop - pane.clientHeight < NEAR_THE_END;
@@ -14,7 +14,7 @@ export function Preview({ passages }: { passages: string[] }) {
     if (following) pane.scrollTop = pane.scrollHeight;
   }, [passages.at(-1)]);
   return (
-    <div ref={element} class={classes("prose preview", isRunning.value && "arriving")}>
+    <div ref={element} class={classNames("prose preview", isRunning.value && "arriving")}>
       {passages.map((passage, scene) => (
         <Fragment key={scene}>
           {scene > 0 && <p class="scene-break">* * *</p>}

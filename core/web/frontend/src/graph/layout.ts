@@ -1,7 +1,7 @@
 import { forceCollide, forceLink, forceManyBody, forceSimulation, forceX, forceY } from "d3-force";
 import type { Graph } from "../api/types";
 
-export type Places = Map<string, { x: number; y: number }>;
+export type Positions = Map<string, { x: number; y: number }>;
 
 const SLICE_MS = 30;
 /** Nodes times rounds: a large graph gets fewer rounds, and so a rougher picture in about the same time. */
@@ -15,7 +15,7 @@ export const diameter = (scenes: number) => 12 + Math.min(34, 4 * Math.sqrt(scen
  * Give a place to each node that has none. Those that have one stay, so the picture holds still as the slider moves.
  * The work is done in slices, which keeps the page responsive with thousands of nodes.
  */
-export async function place(graph: Graph, places: Places) {
+export async function layOutGraph(graph: Graph, places: Positions) {
   if (graph.nodes.every(({ id }) => places.has(id))) return;
   const nodes = graph.nodes
     .toSorted((a, b) => b.scenes - a.scenes)

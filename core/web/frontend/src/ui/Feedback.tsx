@@ -2,10 +2,10 @@ import type { ComponentChildren } from "preact";
 import type { Remote } from "../state/remote";
 import { Button } from "./Button";
 
-/** What `remote` holds, or that it is on its way, or why it could not be had. */
+/** Shows the data of `remote`, or a loading mark, or why it could not be read. */
 export function Loaded<T>({ remote, children }: { remote: Remote<T>; children: (data: T) => ComponentChildren }) {
   const data = remote.data.value;
-  const failure = remote.error.value && <Failure message={remote.error.value} retry={remote.reload} />;
+  const failure = remote.error.value && <ErrorMessage message={remote.error.value} retry={remote.reload} />;
   if (data === undefined) return failure ? <div class="alone">{failure}</div> : <Loading />;
   return (
     <>
@@ -25,7 +25,7 @@ export function Loading() {
   );
 }
 
-export function Failure({ message, retry }: { message: string; retry?: () => unknown }) {
+export function ErrorMessage({ message, retry }: { message: string; retry?: () => unknown }) {
   return (
     <div class="notice failure" role="alert">
       <p>
@@ -36,7 +36,21 @@ export function Failure({ message, retry }: { message: string; retry?: () => unk
   );
 }
 
-export function Empty({ title, children }: { title: string; children?: ComponentChildren }) {
+export function Notices({ notices }: { notices: string[] }) {
+  return (
+    <>
+      {notices.map((notice) => (
+        <p key={notice} class="notice">
+          <span>
+            <Message text={notice} />
+          </span>
+        </p>
+      ))}
+    </>
+  );
+}
+
+export function EmptyState({ title, children }: { title: string; children?: ComponentChildren }) {
   return (
     <div class="empty">
       <h3>{title}</h3>
@@ -45,7 +59,7 @@ export function Empty({ title, children }: { title: string; children?: Component
   );
 }
 
-/** A message from SAGA, whose commands are in backticks. */
+/** Shows a message from SAGA, with the commands in backticks set as code. */
 export function Message({ text }: { text: string }) {
   return <>{text.split("`").map((part, index) => (index % 2 ? <code key={part}>{part}</code> : part))}</>;
 }

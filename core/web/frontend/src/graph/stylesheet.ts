@@ -1,8 +1,8 @@
 import type { Css, StylesheetJson } from "cytoscape";
 import { ENTITY_TYPES } from "../api/types";
-import { SHARES_SCENES } from "./view";
+import { SHARES_SCENES } from "./filter";
 
-/** A canvas cannot read the theme's variables, so each is resolved through an element. */
+/** Makes a function that resolves a theme colour through an element, since a canvas cannot read CSS variables. */
 function colours(element: HTMLElement) {
   return (name: string) => {
     element.style.color = `var(--${name})`;
@@ -10,8 +10,11 @@ function colours(element: HTMLElement) {
   };
 }
 
-/** A `crowded` graph has straight edges with no labels, which draw several times faster. */
-export function look(container: HTMLElement, crowded: boolean): StylesheetJson {
+/**
+ * Builds the Cytoscape styles for the current theme. A `crowded` graph has straight edges with no labels, which draw
+ * several times faster.
+ */
+export function graphStylesheet(container: HTMLElement, crowded: boolean): StylesheetJson {
   const colour = colours(container);
   const text = {
     "font-family": "Inter Variable, system-ui, sans-serif",

@@ -6,11 +6,11 @@ interface Props {
   children: ComponentChildren;
 }
 
-/** A page of one column. */
-export function Sheet({ title, about, children }: Props) {
+/** Lays out a page as one column under a heading. */
+export function PageLayout({ title, about, children }: Props) {
   return (
     <main class="scrolling">
-      <div class="sheet">
+      <div class="page-layout">
         <header>
           <h2>{title}</h2>
           <p class="muted">{about}</p>

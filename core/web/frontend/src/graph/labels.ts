@@ -7,8 +7,8 @@ const ROOM = { x: 92, y: 30 };
 
 const weight = (node: NodeSingular) => node.data("size") + node.degree() / 100;
 
-/** From far off, names are too small to read. As on a map, the weightiest in view are then named, where they fit. */
-export function nameLandmarks(cy: Core) {
+/** Labels the most important nodes in view, where they fit, when the zoom makes ordinary labels too small to read. */
+export function labelMainNodes(cy: Core) {
   const [zoom, view] = [cy.zoom(), cy.extent()];
   const isInView = ({ x, y }: { x: number; y: number }) => x > view.x1 && x < view.x2 && y > view.y1 && y < view.y2;
   const candidates =
