@@ -235,7 +235,7 @@ def _validate(tables: dict[str, Any], source: str, names: Mapping[str, str]) -> 
         if key.endswith(("key", "password", "passphrase")):
             problem = "a secret does not belong in a settings file. Remove it, and put it in the environment"
         elif first["type"] == "extra_forbidden":
-            problem = "there is no such setting. docs/settings.md lists them"
+            problem = "there is no such setting. docs/reference/settings.md lists them"
         elif first["type"] == "model_type":
             problem = f"it is a table. Write [{key}] on a line of its own, and its settings below that"
         elif key.endswith("length_tolerance"):

@@ -2,7 +2,7 @@
 
     .venv/bin/python -m scripts.benchmark
 
-docs/performance.md has the method and the figures.
+docs/internals/performance.md has the method and the figures.
 """
 
 import argparse

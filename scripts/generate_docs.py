@@ -48,9 +48,9 @@ def main() -> int:
     parser.add_argument("--check", action="store_true", help="change nothing, and fail if a page is out of date")
     check = parser.parse_args().check
     parts = {
-        ("architecture.md", "planning graph"): diagram(planning_graph()),
-        ("architecture.md", "chapter graph"): diagram(chapter_graph()),
-        ("commands.md", "reference"): "\n".join(reference(typer.main.get_command(app), "saga")).strip(),
+        ("internals/architecture.md", "planning graph"): diagram(planning_graph()),
+        ("internals/architecture.md", "chapter graph"): diagram(chapter_graph()),
+        ("reference/commands.md", "reference"): "\n".join(reference(typer.main.get_command(app), "saga")).strip(),
     }
     stale = []
     for (page, name), text in parts.items():

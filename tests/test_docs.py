@@ -8,7 +8,7 @@ import pytest
 from core.config import ModelSettings, SettingsLayer, load_settings
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def blocks(language):
@@ -29,11 +29,11 @@ def test_settings_examples_load_and_every_setting_is_listed(tmp_path):
 
     tables = {name: field.annotation for name, field in SettingsLayer.model_fields.items() if name != "model"}
     names = [*ModelSettings.model_fields, *(f"{table}.{key}" for table in tables for key in tables[table].model_fields)]
-    page = (ROOT / "docs/settings.md").read_text()
+    page = (ROOT / "docs/reference/settings.md").read_text()
     assert [name for name in names if f"`{name}`" not in page] == []
 
 
 def test_links_lead_somewhere_and_the_readme_lists_every_page():
     links = {(page, link) for page in PAGES for link in re.findall(r"\]\((?!http)([^)#]+)", page.read_text())}
     assert [link for page, link in links if not (page.parent / link).exists()] == []
-    assert {f"docs/{page.name}" for page in PAGES[1:]} <= {link for page, link in links if page == PAGES[0]}
+    assert {page.relative_to(ROOT).as_posix() for page in PAGES[1:]} <= {link for page, link in links if page == PAGES[0]}

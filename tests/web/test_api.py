@@ -229,5 +229,5 @@ def test_export_gives_the_file(api, novel):
 def test_the_docs_list_every_route_and_no_other(api):
     paths = api.app.openapi()["paths"]
     routes = {f"{method.upper()} {path.removeprefix('/api/v1')}" for path in paths for method in paths[path]}
-    page = (Path(__file__).parents[2] / "docs/api.md").read_text()
+    page = (Path(__file__).parents[2] / "docs/reference/api.md").read_text()
     assert set(re.findall(r"`((?:GET|POST|PUT|PATCH|DELETE) [^`]+)`", page)) == routes
