@@ -17,7 +17,7 @@ Since = Annotated[
     str | None,
     typer.Option("--at", metavar="CH[:SCENE]", help="Known from the start of this scene; 0 for always (from now on)."),
 ]
-_UNDO = "`saga review undo` takes that back."
+_UNDO = "`saga review undo` undoes that."
 
 
 @commands.command()
@@ -116,8 +116,8 @@ def merge(
 @commands.command()
 def split(
     context: typer.Context,
-    name: Annotated[str, typer.Argument(help="The name to set apart.")],
-    other: Annotated[str | None, typer.Argument(help="Part it from this name only.")] = None,
+    name: Annotated[str, typer.Argument(help="The name to separate.")],
+    other: Annotated[str | None, typer.Argument(help="Separate it from this name only.")] = None,
     json: options.Json = False,
 ) -> None:
     """Undo the merges of a name."""
@@ -129,7 +129,7 @@ def split(
         show_json(links)
     else:
         pairs = dict.fromkeys(f"{link['entity_name']} and {link['target_entity']}" for link in links)
-        say(f"Parted {'; '.join(pairs)}. {_UNDO}")
+        say(f"Separated {'; '.join(pairs)}. {_UNDO}")
 
 
 @commands.command()

@@ -72,7 +72,7 @@ def check_command(
 def impact_command(
     context: typer.Context,
     chapter: options.ChapterNumber,
-    deep: Annotated[bool, typer.Option("--deep", help="First have a model run the sweep that is owed.")] = False,
+    deep: Annotated[bool, typer.Option("--deep", help="First have a model check the book against your edits.")] = False,
     model: options.Model = None,
     max_tokens: options.MaxTokens = None,
     max_cost: options.MaxCost = None,
@@ -112,6 +112,6 @@ def dismiss_command(
     if json:
         show_json([finding.report() for finding in marked])
     elif marked:
-        say(f"Dismissed {counted(len(marked), 'finding')}. `saga review undo` takes that back.")
+        say(f"Dismissed {counted(len(marked), 'finding')}. `saga review undo` undoes that.")
     else:
         say("That was dismissed already, so nothing changed.")

@@ -41,7 +41,7 @@ def _show_budget(shown: dict[str, Any]) -> None:
     sizes = f": {shown['tokens']:,} of {shown['budget']:,} tokens, in a window of {shown['window']:,}"
     say(text(f"Chapter {shown['chapter']}, scene {shown['scene']}", "bold"), sizes)
     if shown["provisional"]:
-        say("The chapter is not written yet, so its synopsis stands in for the scene's card.", style="yellow")
+        say("The chapter is not written yet, so its synopsis is used in place of the scene's card.", style="yellow")
     rows = (
         (name, layer["tokens"], text("█" * -(-_BAR * layer["tokens"] // max(1, shown["budget"])), "cyan"))
         for name, layer in shown["layers"].items()

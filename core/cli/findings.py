@@ -12,8 +12,8 @@ if TYPE_CHECKING:
 
 SEVERITY_STYLES = {"error": "bold red", "warning": "yellow", "info": "dim"}
 SWEEP_OWED = (
-    "A sweep is owed: no model has looked for what your latest edits broke. `saga sync` or `saga impact CH --deep` "
-    "runs it."
+    "Your latest edits are not checked yet: no model has looked for what they contradict. Run `saga sync` or "
+    "`saga impact CH --deep`."
 )
 _LONGEST_QUOTE = 320
 _FILES_NAMED = 3
@@ -42,13 +42,13 @@ def show_impact(result: Report) -> None:
     show_findings([*own, *later])
     if stale:
         parts = ", ".join(dict.fromkeys(each["against"] for each in stale))
-        say(f"The prose has overtaken the plan. Now stale: {parts}.", style="yellow")
+        say(f"The plan no longer matches the prose. Out of date: {parts}.", style="yellow")
     if own:
         say(f"The new text has {counted(len(own), 'conflict')} with what came before.", style="bold")
     if later:
         chapters = counted(len({each["location"].partition(":")[0] for each in later}), "chapter")
         paragraphs = counted(len({each["location"] for each in later}), "paragraph")
-        say(f"No longer holding: {paragraphs}, in {chapters}. None was changed.", style="bold")
+        say(f"Now in conflict: {paragraphs}, in {chapters}. None was changed.", style="bold")
     elif not result["sweep_owed"]:
         say(f"No {'other ' * bool(own or result['other_errors'])}paragraph was found to be in conflict.")
     if result["other_errors"]:
@@ -64,8 +64,8 @@ def show_next_steps(findings: Sequence[Report]) -> None:
     serious = sorted((each for each in findings if each["severity"] != "info"), key=lambda each: each["severity"])
     if serious:
         first, chapter = serious[0], serious[0]["location"].partition(":")[0].partition("_")[2]
-        one = f"`saga revise {chapter} --finding {first['id']}` mends one."
-        mend = "`saga revise --all` proposes a mend for every error." if first["severity"] == "error" else one
+        one = f"`saga revise {chapter} --finding {first['id']}` fixes one."
+        mend = "`saga revise --all` proposes a fix for every error." if first["severity"] == "error" else one
         say(f"{mend} `saga dismiss ID` marks a finding as intended.")
     if any(each["check_type"] == "stale_plan" for each in findings):
         say("`saga revise --plan` offers to bring the plan up to date.")
@@ -96,7 +96,7 @@ def warn_if_unsynced(project: "Project") -> None:
     if paths := project.working_files.edited():
         more = f" and {len(paths) - _FILES_NAMED} more" * (len(paths) > _FILES_NAMED)
         named = f"{', '.join(paths[:_FILES_NAMED])}{more}"
-        say(f"Not synced, and so left out: your changes to {named}. Run `saga sync`.", style="yellow", stderr=True)
+        say(f"Not synced, so not included: your changes to {named}. Run `saga sync`.", style="yellow", stderr=True)
 
 
 def describe_location(place: str) -> str:

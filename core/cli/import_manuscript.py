@@ -21,7 +21,10 @@ def import_command(
     no_model: Annotated[bool, typer.Option("--no-model", help="Find only the cast and who appears where.")] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show how it would be split, and write nothing.")] = False,
     encoding: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Of text that is not Unicode, such as windows-1250 or shift_jis.")
+        str | None,
+        typer.Option(
+            metavar="NAME", help="The encoding of text that is not Unicode, such as windows-1250 or shift_jis."
+        ),
     ] = None,
     title: options.Title = None,
     language: options.Language = None,
@@ -74,4 +77,4 @@ def _show(report: dict[str, Any], dry_run: bool) -> None:
     else:
         say("This manuscript is imported already.")
     if aside := report["front_matter"] + report["back_matter"]:
-        say(f"Front and back matter of {aside:,} {unit} {'would be' if dry_run else 'is'} set aside in story/.")
+        say(f"Front and back matter of {aside:,} {unit} {'would be' if dry_run else 'is'} kept in story/.")

@@ -29,11 +29,11 @@ Content = Annotated[str | None, Option(metavar="TEXT", help="What the model is t
 ContentFile = Annotated[Path | None, Option(metavar="FILE", help="Read the content from a file.")]
 Secrets = Annotated[str | None, Option(metavar="TEXT", help="Notes that no model ever sees.")]
 Aliases = Annotated[list[str] | None, Option("--alias", metavar="NAME", help="Another name. May be repeated.")]
-Keywords = Annotated[list[str] | None, Option("--keyword", metavar="KEY", help="A word or /regex/ that calls it up.")]
+Keywords = Annotated[list[str] | None, Option("--keyword", metavar="KEY", help="A word or /regex/ that triggers it.")]
 AndKeys = Annotated[list[str] | None, Option("--and-keyword", metavar="KEY", help="All of these must be there too.")]
 AnyKeys = Annotated[list[str] | None, Option("--any-keyword", metavar="KEY", help="One of these must be there too.")]
 NotKeys = Annotated[list[str] | None, Option("--not-keyword", metavar="KEY", help="None of these may be there.")]
-Priority = Annotated[int | None, Option(metavar="N", help="From 1 to 10 (5). Higher ones get room first.")]
+Priority = Annotated[int | None, Option(metavar="N", help="From 1 to 10 (5). Higher ones are included first.")]
 Locked = Annotated[bool | None, Option("--locked/--unlocked", help="A locked entry goes into every scene.")]
 Enabled = Annotated[bool | None, Option("--enabled/--disabled", help="A disabled entry is kept, and never used.")]
 FromChapter = Annotated[int | None, Option(metavar="CH", help="The first chapter that may use it. 0 is no limit.")]
@@ -179,7 +179,7 @@ def test_triggers(
 
     with options.open_book(context) as project:
         listed, left_out = lore.called_up(project, passage, chapter)
-    _show_entries(listed, "This text calls up no entry.", json)
+    _show_entries(listed, "This text triggers no entry.", json)
     for title, reason in left_out:
         say(f"Left out {title}: {reason}.", style="yellow", stderr=json)
 
@@ -216,7 +216,7 @@ def _show_entries(entries: Sequence["LoreEntry"], if_none: str, json: bool) -> N
         show_json([entry.model_dump(mode="json") for entry in entries])
     elif entries:
         rows = ((e.id, e.title, e.type, e.priority, _describe_triggers(e), _describe_state(e)) for e in entries)
-        show_table(("Id", "Title", "Type", ">Priority", "Also called up by", ""), rows)
+        show_table(("Id", "Title", "Type", ">Priority", "Also triggered by", ""), rows)
     else:
         say(if_none)
 

@@ -30,7 +30,7 @@ Endpoint = Annotated[str | None, Option(metavar="URL", help="The S3 server, if i
 @commands.command("verify")
 def verify_command(
     context: typer.Context,
-    repair: Annotated[bool, Option("--repair", help="Mend what can be mended, and say what cannot.")] = False,
+    repair: Annotated[bool, Option("--repair", help="Repair what can be repaired, and say what cannot.")] = False,
     source: Annotated[str | None, Option("--from", metavar="SOURCE", help="A backup to repair from.")] = None,
     endpoint: Endpoint = None,
     accept_losses: Annotated[bool, Option("--accept-losses", help="Go on without what no repair can find.")] = False,
@@ -124,7 +124,9 @@ def backup_command(
         show_json(sent)
         return
     for path in sent.left_out:
-        say(text("Left out ", "yellow"), f"{path}, which is damaged, leads out of the book or has an odd name.")
+        say(
+            text("Left out ", "yellow"), f"{path}, which is damaged, links outside the book or has an unsupported name."
+        )
     say(f"Snapshot {sent.snapshot} is in {sent.target}, {'encrypted' if sent.encrypted else 'not encrypted'}.")
     new = f"{_format_size(sent.uploaded_bytes)} had to be sent" if sent.uploaded else "Nothing in it was new"
     say(f"It holds {counted(sent.files, 'file')}, {_format_size(sent.size)} in all. {new}.")
@@ -157,20 +159,20 @@ def restore(
     else:
         say(f"Restored snapshot {done.snapshot}, of {done.taken_at[:16].replace('T', ' ')} UTC, to {done.path}.")
         say(
-            f"Checked {counted(done.files, 'file')}: all sound. If a run was under way, `saga resume` there carries on."
+            f"Checked {counted(done.files, 'file')}: no damage found. `saga resume` there continues any unfinished run."
         )
 
 
 def _show_verification(result: "Verification", *, repair: bool, accept_losses: bool) -> None:
     for mend in result.repaired:
-        label = text("Mended", "green") if mend.whole else text("With a loss", "yellow")
+        label = text("Repaired", "green") if mend.whole else text("With a loss", "yellow")
         say(label, f": {mend.path}: {mend.action}.")
     for problem in result.problems:
         say(text(f"{'Not recovered: ' * repair}{problem.path}", "bold red"), f" ({problem.holds}): {problem.problem}")
     for line in result.unapplied if repair else ():
         say(f"{line}.")
     for path in result.edited:
-        say(f"You changed {path}, which is no damage.")
+        say(f"You changed {path}. That is an edit, and not damage.")
     for path in result.absent:
         if path == "saga.toml":
             say(f"{path} is not there, so the book has no settings of its own. A repair takes it from a backup.")
@@ -182,9 +184,9 @@ def _show_verification(result: "Verification", *, repair: bool, accept_losses: b
     if result.ok and not all(mend.whole for mend in result.repaired):
         say(f"{checked}: usable again, with the losses that are listed above.")
     elif result.ok:
-        say(f"{checked}: all sound.")
+        say(f"{checked}: no damage found.")
     elif not repair:
-        say(f"{checked}: {counted(len(result.problems), 'problem')}. `saga verify --repair` mends what it can.")
+        say(f"{checked}: {counted(len(result.problems), 'problem')}. `saga verify --repair` repairs what it can.")
     else:
         say(f"{checked}: {counted(len(result.problems), 'problem')} left.")
         say(f"If you have a backup, add --from {result.backup or 'SOURCE'}, or put the files back from git or a copy.")
@@ -206,7 +208,7 @@ def _interruptible() -> Iterator[Progress]:
     try:
         yield TerminalProgress()
     except KeyboardInterrupt:
-        raise StoppedError("Nothing is spoilt. Run the same command again to finish.") from None
+        raise StoppedError("Nothing is damaged. Run the same command again to finish.") from None
 
 
 def _passphrase(is_new: bool) -> str:

@@ -59,7 +59,7 @@ def voice(
     sample: Annotated[
         Path | None, typer.Argument(metavar="[FILE]", help="A page or two of your prose, as text.")
     ] = None,
-    clear: Annotated[bool, typer.Option("--clear", help="Do without a sample.")] = False,
+    clear: Annotated[bool, typer.Option("--clear", help="Remove the sample.")] = False,
     json: options.Json = False,
 ) -> None:
     """Set the voice with a sample of your own prose, or show the sample."""

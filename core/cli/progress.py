@@ -59,7 +59,7 @@ def interruptible_run(
 
     Ctrl-C ends the process at once. Every step is safe against that, so no request in flight is waited for.
     """
-    advice = f"Finished steps are kept. {resume_command} carries on."
+    advice = f"Finished steps are kept. {resume_command} continues from there."
 
     def stop(*_: object) -> None:
         os.write(2, f"\nStopped. {advice}\n".encode())
@@ -103,7 +103,7 @@ def sweep_consent(yes: bool) -> Callable[["Estimate"], bool]:
 
     def consent(estimate: "Estimate") -> bool:
         return yes or (
-            can_ask() and typer.confirm(f"Finding what no longer holds takes {estimate}. Go ahead?", err=True)
+            can_ask() and typer.confirm(f"Checking the book against your edits takes {estimate}. Go ahead?", err=True)
         )
 
     return consent

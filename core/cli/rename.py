@@ -25,7 +25,7 @@ def rename_command(
         list[str] | None, typer.Option(metavar="LOCATION", help="Change the unclear mentions here too, or `all`.")
     ] = None,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Make the change. Without it, there is a preview.")] = False,
-    undo: Annotated[bool, typer.Option("--undo", help="Take back the latest rename.")] = False,
+    undo: Annotated[bool, typer.Option("--undo", help="Undo the latest rename.")] = False,
     json: options.Json = False,
 ) -> None:
     """Change a name in the prose, story files, lore and canon together."""
@@ -48,7 +48,7 @@ def rename_command(
         if asks and typer.confirm("Rename?", err=True):
             report = rename.rename(project, progress, old, new, include=include or (), apply=True)
     if report["applied"]:
-        say(f"{old} is now {new}. `saga rename --undo` takes that back.", style="bold")
+        say(f"{old} is now {new}. `saga rename --undo` undoes that.", style="bold")
     else:
         say(f"Nothing was changed.{' Add --yes to rename.' * (not yes and not asks)}", style="bold")
 

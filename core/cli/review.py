@@ -82,7 +82,7 @@ def _add_verdict_command(name: str, verdict: "Verdict") -> None:
         if json:
             show_json(changed)
         elif changed:
-            say(f"{verdict.title()} {counted(len(changed), 'fact')}. `saga review undo` takes that back.")
+            say(f"{verdict.title()} {counted(len(changed), 'fact')}. `saga review undo` undoes that.")
         else:
             say(f"There was nothing to {name}, so nothing changed.")
 
@@ -102,7 +102,7 @@ def undo(context: typer.Context, ids: Ids = None, json: options.Json = False) ->
         show_json({"undone": undone})
         return
     if undone:
-        say(f"Took back {counted(len(undone), 'decision')}.")
+        say(f"Undid {counted(len(undone), 'decision')}.")
     if undecided := [each for each in ids or () if each not in undone]:
         say(f"You have made no decision on {', '.join(undecided)}, so there is nothing to undo there.")
     elif not undone:
@@ -150,6 +150,4 @@ def _review_interactively(project: "Project", rows: list[dict[str, Any]]) -> Non
             decided.append((index, [row["id"] for row in changed]))
             say(f"{verdict.title()}.\n", style="green" if key in "aA" else "red")
             index += len(batch)
-    say(
-        f"You decided {counted(sum(len(ids) for _, ids in decided), 'fact')}. `saga review undo` takes back the latest."
-    )
+    say(f"You decided {counted(sum(len(ids) for _, ids in decided), 'fact')}. `saga review undo` undoes the latest.")

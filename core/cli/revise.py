@@ -28,20 +28,18 @@ def revise(
     context: typer.Context,
     chapter: Annotated[int | None, typer.Argument(metavar="[CH]", help="The chapter's number.")] = None,
     findings: Annotated[
-        list[str] | None, typer.Option("--finding", metavar="ID", help="Mend just this finding. It may be repeated.")
+        list[str] | None, typer.Option("--finding", metavar="ID", help="Fix just this finding. It may be repeated.")
     ] = None,
-    everywhere: Annotated[
-        bool, typer.Option("--all", help="Propose a mend for every open error, as one diff.")
-    ] = False,
+    everywhere: Annotated[bool, typer.Option("--all", help="Propose a fix for every open error, as one diff.")] = False,
     swap: Annotated[
         list[str] | None, typer.Option(metavar="ID", help="With --all: take the other side of this cause as true.")
     ] = None,
     skip: Annotated[list[str] | None, typer.Option(metavar="ID", help="With --all: leave this cause alone.")] = None,
     plan: Annotated[
-        bool, typer.Option("--plan", help="Propose new words for stale sheets, synopses and cards.")
+        bool, typer.Option("--plan", help="Propose new words for outdated sheets, synopses and cards.")
     ] = False,
     apply: Annotated[bool, typer.Option("--apply", help="Apply just what --all or --plan proposed.")] = False,
-    undo: Annotated[bool, typer.Option("--undo", help="Take back what --all applied.")] = False,
+    undo: Annotated[bool, typer.Option("--undo", help="Undo what --all applied.")] = False,
     model: options.Model = None,
     max_tokens: options.MaxTokens = None,
     max_cost: options.MaxCost = None,
@@ -106,7 +104,7 @@ def _update_plan(project: "Project", progress: "Progress", apply: bool, json: bo
     if json:
         show_json(result)
     elif not result["plan"]:
-        say("No sheet, synopsis or card is known to be stale.")
+        say("No sheet, synopsis or card is known to be out of date.")
     elif apply:
         say(f"The plan is up to date, with {counted(len(result['plan']), 'change')}.")
     else:
@@ -144,12 +142,12 @@ def _show_sides(label: str, sides: Sequence[Mapping[str, Any]]) -> None:
 
 def _show_revise_all(project: "Project", result: Mapping[str, Any]) -> None:
     if result.get("undone"):
-        say(f"The mend is taken back, in {counted(len(result['chapters']), 'chapter')}.")
+        say(f"The fix is undone, in {counted(len(result['chapters']), 'chapter')}.")
         return
     size = f"{counted(len(result['changes']), 'paragraph')} in "
     size += counted(len({each["location"].partition(":")[0] for each in result["changes"]}), "chapter")
     if result["applied"]:
-        say(f"Mended {size}. `saga revise --all --undo` takes that back.", style="bold")
+        say(f"Fixed {size}. `saga revise --all --undo` undoes that.", style="bold")
         show_impact(result)
         show_book_coverage(project)
         return
@@ -162,9 +160,9 @@ def _show_revise_all(project: "Project", result: Mapping[str, Any]) -> None:
     for left in result["left"]:
         say(f"Left as it is: {describe_location(left['place'])} ({left['finding']}). {left['why']}", style="yellow")
     if result["changes"]:
-        say(f"This would mend {size}. Nothing has changed yet: `saga revise --all --apply` applies it.", style="bold")
+        say(f"This would fix {size}. Nothing has changed yet: `saga revise --all --apply` applies it.", style="bold")
     elif not result["left"]:
-        say("There is no open error to mend. `saga revise CH --finding ID` mends a warning.")
+        say("There is no open error to fix. `saga revise CH --finding ID` fixes a warning.")
         show_book_coverage(project)
     if result["causes"]:
         say("If the other side of a cause is true, run this again with --swap ID. --skip ID leaves one alone.")

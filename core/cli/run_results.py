@@ -61,9 +61,9 @@ def paused_message(paused: Mapping[str, Any]) -> str:
 def _revision_message(done: "Revision") -> str:
     chapter, left = done.chapter, counted(done.errors, "error")
     if done.errors and not done.errors_before:
-        return f"That is a fault of the plan, so chapter {chapter} is unchanged. `saga revise --plan` mends it."
+        return f"That is a problem in the plan, so chapter {chapter} is unchanged. `saga revise --plan` fixes it."
     if not done.errors_before:
-        return f"Chapter {chapter} has no errors, so nothing was revised. --finding ID mends a warning."
+        return f"Chapter {chapter} has no errors, so nothing was revised. --finding ID fixes a warning."
     if done.version == done.was:
         return f"Chapter {chapter} is unchanged: no revision was better. It still has {left}."
     return (

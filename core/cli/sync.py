@@ -16,7 +16,9 @@ commands = typer.Typer()
 @commands.command("sync")
 def sync_command(
     context: typer.Context,
-    no_model: Annotated[bool, typer.Option("--no-model", help="Store the edits, and leave their sweep owed.")] = False,
+    no_model: Annotated[
+        bool, typer.Option("--no-model", help="Only save the edits. A later sync checks them.")
+    ] = False,
     model: options.Model = None,
     max_tokens: options.MaxTokens = None,
     max_cost: options.MaxCost = None,

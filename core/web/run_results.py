@@ -47,7 +47,7 @@ def from_sync(synced: SyncResult) -> RunResult:
     if synced.swept:
         message = _impact_message(synced.impact)
     elif synced.impact.sweep_owed:
-        message = "The sweep was not run, and is still owed."
+        message = "Your edits are not checked yet."
     else:
         message = "The model has read your changes." if synced.read else "No change was waiting to be read."
     return RunResult(**synced.impact.report(), message=message)
@@ -62,21 +62,21 @@ def from_deep_check(read: Sequence[int], covered: Coverage) -> RunResult:
 def from_proposed_mend(report: Mapping[str, Any]) -> RunResult:
     """Describe a proposed fix for the whole book, which is not applied yet."""
     size = _counted(len(report["changes"]), "paragraph")
-    message = f"A mend of {size} is proposed." if report["changes"] else "No paragraph could be mended."
+    message = f"A fix of {size} is proposed." if report["changes"] else "No paragraph could be fixed."
     return RunResult(message=f"{message} Nothing has changed.", mend=schemas.ProposedMend.model_validate(report))
 
 
 def from_applied_mend(report: Mapping[str, Any]) -> RunResult:
     """Describe an applied fix, with what it contradicts in turn."""
     impact = {key: report[key] for key in schemas.ImpactResponse.model_fields}
-    return RunResult(**impact, message=f"Mended {_counted(len(report['changes']), 'paragraph')}.")
+    return RunResult(**impact, message=f"Fixed {_counted(len(report['changes']), 'paragraph')}.")
 
 
 def _impact_message(impact: Impact) -> str:
     if conflicts := len(impact.later) + len(impact.own):
-        return f"The sweep found {_counted(conflicts, 'conflict')}."
+        return f"Checking your edits found {_counted(conflicts, 'conflict')}."
     if impact.story_changes:
-        return "The sweep found no paragraph in conflict with your edits."
+        return "No paragraph was found to be in conflict with your edits."
     return "Your edits change nothing in the story."
 
 

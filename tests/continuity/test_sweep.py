@@ -93,11 +93,11 @@ def test_without_a_model_the_sweep_is_owed_and_edits_add_up(server, book):
     book.ok("check", "--deep")
     asked = len(server.requests)
     edit(book, 1, ONLY_CHILD, TWIN)
-    assert "A sweep is owed" in book.ok("sync", "--no-model").out
+    assert "edits are not checked yet" in book.ok("sync", "--no-model").out
     edit(book, 1, "one door", "one dor")
 
     assert book.json("sync", "--no-model")["sweep_owed"] and len(server.requests) == asked
-    assert read_states(book) == ["part"] * 3 and "A sweep is owed" in book.ok("impact", 1).out
+    assert read_states(book) == ["part"] * 3 and "edits are not checked yet" in book.ok("impact", 1).out
     for database in book.root.glob(".saga/*.db*"):
         database.unlink()
     assert quotes(book.json("impact", 1, "--deep")) == [(ALONE, TWIN), (LONELY, TWIN)]

@@ -224,7 +224,7 @@ def test_the_book_goes_on_once_the_loss_of_a_current_chapter_is_accepted(sample,
 
     assert sample.run("verify", "--repair").code == 1
     told = " ".join(sample.ok("verify", "--repair", "--accept-losses").out.split())
-    assert ("version 1 is lost" in told, "with the losses" in told, "all sound" in told) == (True, True, False)
+    assert ("version 1 is lost" in told, "with the losses" in told, "no damage found" in told) == (True, True, False)
     assert (sample.json("impact", 1), sample.json("sync")["read"]) == ([], [1])
     assert "written off" in sample.run("revert", 1, 1).err
     assert sample.chapter(1) == edited if has_file else "chapter was lost.]" in sample.chapter(1)

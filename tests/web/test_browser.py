@@ -78,7 +78,7 @@ def edit_and_fix(page, book):
     add_paragraph(page, DEATH)
     expect(page.locator(".chapter-pane > footer")).to_contain_text("125 of 120 words")
     page.keyboard.press("Control+s")
-    press(page, "Sweep my edits")
+    press(page, "Check my edits")
     press(page.get_by_role("region", name="Impact"), re.compile("^Chapter 2, scene 1"))
     page.locator(".underline.error").click()
     card = page.locator(".finding-popup")

@@ -103,7 +103,7 @@ def test_a_mend_is_proposed_applied_as_shown_and_undone_as_one(api, broken):
     assert [left["why"] for left in mend["left"]] == ["Chapter 3 is locked."]
     assert [broken.chapter(number) for number in (1, 2, 3)] == before
 
-    assert perform(api, "apply_mend", id=mend["id"])["message"] == "Mended 1 paragraph."
+    assert perform(api, "apply_mend", id=mend["id"])["message"] == "Fixed 1 paragraph."
     assert [broken.chapter(number) for number in (1, 2, 3)] == [text.replace(GHOST, NO_GHOST) for text in before]
     assert ok(api.get("/quality/mend")) == ok(api.post("/quality/mend/undo")) == {"chapters": [2]}
     assert [broken.chapter(number) for number in (1, 2, 3)] == before

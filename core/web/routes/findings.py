@@ -49,7 +49,7 @@ def list_findings(project: OpenBook, chapter: Number | None = None) -> list[Find
 
 @router.post("/dismiss")
 def dismiss_findings(project: OpenBook, dismissal: DismissRequest) -> list[FindingResponse]:
-    """Mark findings as intended. `/review/undo` takes that back."""
+    """Mark findings as intended. `/review/undo` undoes that."""
     return [FindingResponse(**finding.report()) for finding in dismiss(project, dismissal.ids)]
 
 

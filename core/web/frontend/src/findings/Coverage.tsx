@@ -53,12 +53,12 @@ export function Coverage({ of }: { of: ChapterStatus[] }) {
 export function UncheckedEditsNotice() {
   if (!isSweepOwed.value) return null;
   return (
-    <section class="notice unchecked-edits" aria-label="Sweep">
+    <section class="notice unchecked-edits" aria-label="Unchecked edits">
       <p>
-        <b>A sweep is owed.</b> No model has looked for what your latest edits broke.
+        <b>Your latest edits are not checked yet.</b> No model has looked for what they contradict.
       </p>
       <Button disabled={isRunning.value} onClick={() => tryStartRun({ command: "sync" })}>
-        Sweep now
+        Check now
       </Button>
     </section>
   );

@@ -61,7 +61,7 @@ function BookActions() {
           disabled={isRunning.value}
           onClick={() => openMend("sides")}
         >
-          Mend all…<span class="count error">{errors}</span>
+          Fix all…<span class="count error">{errors}</span>
         </Button>
       )}
       {allFindings.value.some(isStalePlan) && <Button onClick={() => openDialog("plan")}>Update the plan…</Button>}
@@ -73,7 +73,7 @@ function BookActions() {
           disabled={isRunning.value}
           onClick={undoMend}
         >
-          Undo the mend
+          Undo the fix
         </Button>
       )}
     </div>
@@ -94,7 +94,7 @@ function NoFindings({ written }: { written: ChapterStatus[] }) {
   return (
     <EmptyState title={isUnread ? "Continuity has not been read" : "No open findings in what was read"}>
       <p>
-        Without a model, only such things as voice and repetition are checked, so there may be slips in what is unread.
+        Without a model, only such things as voice and repetition are checked, so the unread text may have mistakes.
       </p>
     </EmptyState>
   );

@@ -18,9 +18,9 @@ export function ImpactReport() {
   const paragraphs = new Set(later.map(({ location }) => location)).size;
   const parts = new Set(stale.map(({ against }) => against)).size;
   const lists: [string, Finding[]][] = [
-    [counted(paragraphs, "paragraph no longer holds", "paragraphs no longer hold"), later],
+    [counted(paragraphs, "paragraph is now in conflict", "paragraphs are now in conflict"), later],
     [`${counted(own.length, "conflict")} in the new text`, own],
-    [counted(parts, "part of the plan is stale", "parts of the plan are stale"), stale],
+    [counted(parts, "part of the plan is out of date", "parts of the plan are out of date"), stale],
   ];
   // A change that broke something is the heading of its findings.
   const headings = new Set([...later, ...own].map(({ about }) => about));

@@ -7,7 +7,7 @@ import { mendStep } from "./mendState";
 /** Fixes all errors in two steps: the author says what is true, and then approves the changes. */
 export function MendDialog() {
   return (
-    <Dialog title="Mend all errors" wide onClose={closeDialog}>
+    <Dialog title="Fix all errors" wide onClose={closeDialog}>
       {mendStep.value === "sides" ? <MendSides /> : <MendProposal />}
     </Dialog>
   );

@@ -29,9 +29,9 @@ export function MendProposal() {
       {isRunning ? (
         <Loading />
       ) : estimate ? (
-        <p class="notice">Proposing this mend takes {describeEstimate(estimate)}. Nothing has started.</p>
+        <p class="notice">Proposing this fix takes {describeEstimate(estimate)}. Nothing has started.</p>
       ) : (
-        <ErrorMessage message={latest?.message || "No mend is proposed."} />
+        <ErrorMessage message={latest?.message || "No fix is proposed."} />
       )}
       <div class="actions">
         <span class="muted">{isRunning && "The model is choosing new words…"}</span>
@@ -83,7 +83,7 @@ function ProposedChanges({ mend: { id, changes, left } }: { mend: Schemas["Propo
         {changes.length > 0 && (
           <SideBySide
             changes={changes.map(({ location, pieces }) => ({ place: location, pieces }))}
-            labels={["Now", "Mended"]}
+            labels={["Now", "Fixed"]}
             named={(place) => <SourceLink place={place} />}
           />
         )}

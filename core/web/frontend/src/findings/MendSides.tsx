@@ -41,7 +41,7 @@ export function MendSides() {
     <>
       <span class="muted">You see every change before it is made.</span>
       <Button kind="primary" disabled={chosen("skip").length === ids.length}>
-        Propose a mend
+        Propose a fix
       </Button>
     </>
   );
@@ -61,7 +61,7 @@ export function MendSides() {
             </div>
           </Form>
         ) : (
-          <EmptyState title="There is no open error to mend" />
+          <EmptyState title="There is no open error to fix" />
         )
       }
     </Loaded>
@@ -83,7 +83,7 @@ function CauseChoice({ cause, ...choosing }: ChoiceProps & { cause: Cause }) {
       <legend>{cause.about}</legend>
       <Option
         choice="keep"
-        label={removed.length ? "Your edit stands" : "This is true"}
+        label={removed.length ? "Keep your edit" : "This is true"}
         sides={marked(cause.true)}
         {...choosing}
       />
@@ -100,7 +100,7 @@ function ErrorChoice({ error, ...choosing }: ChoiceProps & { error: Finding }) {
       <legend>{error.message}</legend>
       <Option
         choice="keep"
-        label="Mend this"
+        label="Fix this"
         sides={[{ place: error.location, quote: error.evidence[0] ?? "" }]}
         {...choosing}
       />

@@ -45,7 +45,7 @@ export function PlanDialog() {
               </div>
             </Form>
           ) : (
-            <EmptyState title="No sheet, synopsis or card is known to be stale" />
+            <EmptyState title="No sheet, synopsis or card is known to be out of date" />
           )
         }
       </Loaded>

@@ -26,5 +26,5 @@ export function showImpact(found: Impact) {
 export function summariseImpact({ impact, findings, sweep_owed }: Impact) {
   const conflicts = impact.length + findings.length;
   const known = conflicts ? `It makes ${counted(conflicts, "known conflict")}. ` : "";
-  return `${known}${sweep_owed ? "A sweep for what it broke is owed." : ""}`;
+  return `${known}${sweep_owed ? "It is not checked against the rest of the book yet." : ""}`;
 }

@@ -24,5 +24,5 @@ export const undoMend = () =>
     const { chapters } = await unwrap(api.POST("/api/v1/quality/mend/undo"));
     latestImpact.value = null;
     isResultShown.value = false;
-    showToast(`The mend is taken back, in ${counted(chapters.length, "chapter")}.`);
+    showToast(`The fix is undone, in ${counted(chapters.length, "chapter")}.`);
   });

@@ -123,11 +123,11 @@ export function LoreEditor({ entry, onClose }: { entry: LoreEntry | null; onClos
           />
         </div>
         <div class="row">
-          <Field label="Other names" value={fields.aliases} placeholder="Parted by commas" />
+          <Field label="Other names" value={fields.aliases} placeholder="Separated by commas" />
           <Field label="Keywords" value={fields.keywords} placeholder="Words or /patterns/" />
         </div>
         <details>
-          <summary>When it is told</summary>
+          <summary>When it is used</summary>
           <div class="form">
             <div class="row">
               <Field label="Only with all of" value={fields.all} />

@@ -40,7 +40,7 @@ export function LorePanel() {
           if (!found.length) {
             return (
               <EmptyState title={all.length ? "No entry matches" : "The lorebook is empty"}>
-                <p>An entry is told to the model in each scene that mentions it. Its secrets never are.</p>
+                <p>An entry is given to the model in each scene that mentions it. Its secrets never are.</p>
               </EmptyState>
             );
           }

@@ -116,7 +116,8 @@ function ModelForm({ setup, onSaved }: { setup: Setup; onSaved: () => Promise<vo
       ) : (
         <p class="muted">
           In use: <b>{setup.in_use}</b>.
-          {setup.overridden_by.length > 0 && ` The environment outranks this page: ${setup.overridden_by.join(", ")}.`}
+          {setup.overridden_by.length > 0 &&
+            ` Environment variables override this page: ${setup.overridden_by.join(", ")}.`}
         </p>
       )}
       {verdicts.value.map(({ subject, ok, advisable, detail }) => (

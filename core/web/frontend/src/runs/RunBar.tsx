@@ -32,7 +32,7 @@ export function RunBar() {
   if (pulse.value?.paused) return <Paused {...pulse.value.paused} />;
   if (edited.length) return <Unsynced paths={edited} />;
   if (!pulse.value?.resumable || resumeDismissedAfter.value === (latest?.id ?? 0)) return null;
-  const text = latest?.state === "stopped" ? latest.message : "A run is unfinished, or is at work in a terminal.";
+  const text = latest?.state === "stopped" ? latest.message : "A run is unfinished, or is running in a terminal.";
   return (
     <Bar mood="waiting" text={text} onClose={() => (resumeDismissedAfter.value = latest?.id ?? 0)}>
       <Button onClick={resume}>Resume</Button>
@@ -54,7 +54,7 @@ function Running({ run }: { run: Run }) {
 function ConsentRequest({ run, estimate }: { run: Run; estimate: Schemas["RunEstimate"] }) {
   const done = run.state === "done" ? `${run.message} ` : "";
   const text = asksAboutSweep(run)
-    ? `${done}The sweep for what no longer holds takes ${describeEstimate(estimate)}. It stays owed until you agree.`
+    ? `${done}Checking the book against your edits takes ${describeEstimate(estimate)}. That waits until you agree.`
     : `This run takes ${describeEstimate(estimate)}. Nothing has started.`;
   return (
     <Bar mood="waiting" text={text} onClose={close}>
@@ -69,7 +69,7 @@ function Failed({ run }: { run: Run }) {
   if (run.task.command === "apply_mend") {
     return (
       <Bar mood="failed" text={run.message} onClose={close}>
-        <Button onClick={() => openMend("sides")}>Mend all…</Button>
+        <Button onClick={() => openMend("sides")}>Fix all…</Button>
       </Bar>
     );
   }
@@ -100,7 +100,7 @@ function Done({ run }: { run: Run }) {
       {route.value.page !== "write" && findingsOf(run).length > 0 && (
         <Button onClick={() => showTab("findings")}>See the findings</Button>
       )}
-      {run.mend && <Button onClick={() => openMend("proposal")}>See the mend</Button>}
+      {run.mend && <Button onClick={() => openMend("proposal")}>See the fix</Button>}
       {run.task.command === "plan" && <a href="#/outline">Read the outline</a>}
       {run.chapter && run.versions.length > 0 && <a href={chapterLink(run.chapter, "versions")}>See what changed</a>}
     </Bar>
@@ -129,7 +129,7 @@ function Unsynced({ paths }: { paths: string[] }) {
     const { changes, ...impact } = await unwrap(api.POST("/api/v1/book/sync"));
     await status.reload();
     showImpact(impact);
-    showToast(`${changes[0]?.message ?? "There was nothing to take up."} ${summariseImpact(impact)}`);
+    showToast(`${changes[0]?.message ?? "There was nothing to sync."} ${summariseImpact(impact)}`);
   }
   return (
     <Bar mood="waiting" text={`You changed \`${paths[0]}\`${others} in another editor.`}>

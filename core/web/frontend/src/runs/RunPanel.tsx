@@ -8,7 +8,7 @@ export function RunPanel() {
   if (!latest) {
     return (
       <EmptyState title="No run yet">
-        <p>When the model plans, writes, reads or mends, each step is listed here.</p>
+        <p>When the model plans, writes, reads or fixes, each step is listed here.</p>
       </EmptyState>
     );
   }

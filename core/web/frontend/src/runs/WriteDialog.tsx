@@ -23,7 +23,7 @@ export function WriteDialog() {
     { id: "some", label: next ? `Write on from chapter ${next}` : "Write more chapters", about: "As many as you say" },
     { id: "all", label: "Write to the end", about: "Every chapter that the outline has left" },
     { id: "plan", label: "Only plan", about: "Fill the blanks in the bible, cast and outline" },
-    { id: "sync", label: "Sweep my edits", about: "Find what no longer holds, and renew facts and summaries" },
+    { id: "sync", label: "Check my edits", about: "Find what they contradict, and update facts and summaries" },
   ] as const;
   const goal = useSignal<(typeof goals)[number]["id"]>("some");
   const count = useSignal("1");

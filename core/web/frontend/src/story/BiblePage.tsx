@@ -13,7 +13,7 @@ export function BiblePage() {
   return (
     <StoryPageLayout
       title="Bible"
-      about="Planning fills only what is blank. A locked field is never changed for you, and every scene is told it."
+      about="Planning fills only what is blank. A locked field is never changed for you, and the model sees it for every scene."
     >
       {(story) => <Fields bible={story.bible} />}
     </StoryPageLayout>

@@ -19,7 +19,7 @@ export function CastPage() {
   return (
     <StoryPageLayout
       title="Cast"
-      about="Scenes are told all of a sheet but its role and arc. Secrets belong in the arc."
+      about="When it writes a scene, the model sees all of a sheet but its role and arc. Secrets belong in the arc."
     >
       {({ cast }) => (
         <>
@@ -54,7 +54,7 @@ function CharacterSheet({ character, index }: { character: Story["cast"][number]
         label="Also called"
         value={character.aliases}
         separator=", "
-        placeholder="Parted by commas"
+        placeholder="Separated by commas"
       />
       {(["role", "description", "voice", "want", "arc"] as const).map((name) => (
         <StoryField key={name} path={["cast", index, name]} label={humanise(name)} value={character[name]} />

@@ -96,11 +96,11 @@ function StatusLine({ draft }: { draft: Draft }) {
           {(isSweepOwed.value || awaits_reading) && (
             <Button
               kind="quiet"
-              label="A model finds what your edits broke, and renews their facts and summaries"
+              label="A model finds what your edits contradict, and updates their facts and summaries"
               disabled={isRunning.value}
               onClick={() => tryStartRun({ command: "sync" })}
             >
-              Sweep<span class="roomy"> my edits</span>
+              Check<span class="roomy"> my edits</span>
             </Button>
           )}
           <span>

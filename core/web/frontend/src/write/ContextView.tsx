@@ -63,7 +63,7 @@ function Pack({ pack }: { pack: Schemas["SceneContext"] }) {
       </div>
       <p class="muted">
         {used}, in a window of {formatNumber(pack.window)}.
-        {pack.provisional && " The scenes are not planned yet, so the synopsis stands in."}
+        {pack.provisional && " The scenes are not planned yet, so the synopsis is used instead."}
       </p>
       {layers.map(([id, { tokens, text }]) => (
         <details key={id} class="layer">
