@@ -14,7 +14,7 @@ import platformdirs
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from core.errors import InputError
-from core.text.decoding import decode
+from core.text.decoding import SAVE_AS_UTF8, decode_unicode
 
 Role = Literal["plan", "write", "extract"]
 ROLES: tuple[Role, ...] = get_args(Role)
@@ -217,7 +217,11 @@ def _read(path: Path) -> SettingsLayer:
     if path.stat().st_size > _MAX_BYTES:
         raise InputError(f"{path} is larger than the limit of {_MAX_BYTES // 1024} KB for settings. Make it smaller.")
     try:
-        tables = tomllib.loads(decode(path.read_bytes()))
+        text = decode_unicode(path.read_bytes())
+    except ValueError as error:
+        raise InputError(f"{path} is not text in UTF-8. {SAVE_AS_UTF8}") from error
+    try:
+        tables = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise InputError(
             f"{path} is not valid TOML: {error}. Correct it there. A text needs straight quotes around it, and a "

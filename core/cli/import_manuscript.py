@@ -68,6 +68,8 @@ def _show(report: dict[str, Any], dry_run: bool) -> None:
         show_table((">#", "Title", ">Scenes", ">Length", "Opens with"), rows)
     for notice in report["notices"]:
         say(notice, style="yellow", stderr=True)
+    if report["encodings"]:
+        say(f"Read as {', '.join(report['encodings'])}.")
     unit = length_unit(guess_language(" ".join(chapter["opening"] for chapter in chapters)))
     size = f"{counted(len(chapters), 'chapter')} with {sum(chapter['length'] for chapter in chapters):,} {unit}"
     if dry_run:

@@ -186,7 +186,7 @@ def test_triggers(
 
 def _fields(given: dict[str, Any]) -> dict[str, Any]:
     """The fields of an entry that the options of `add` or `edit` state."""
-    from core.storage.files import read_user_text
+    from core.storage.files import read_outside_text
 
     names = {"kind": "type", "content": "content_md", "secrets": "secrets_md"}
     plain = ("title", "priority", "locked", "enabled", *names)
@@ -194,7 +194,7 @@ def _fields(given: dict[str, Any]) -> dict[str, Any]:
     if given["content_file"] is not None:
         if "content_md" in fields:
             raise InputError("Give --content or --content-file, not both.")
-        fields["content_md"] = read_user_text(Path(given["content_file"])).strip()
+        fields["content_md"] = read_outside_text(Path(given["content_file"])).strip()
     if given["from_chapter"] is not None:
         fields["from_chapter"] = given["from_chapter"] or None
     if given["aliases"]:

@@ -1,4 +1,4 @@
-"""Italics and bold, which prose marks as Markdown does. No other markup means anything in it."""
+"""Read and write the Markdown that a book's prose uses: italics, bold and `#` headings. Other markup is plain text."""
 
 import re
 from collections.abc import Iterable
@@ -8,22 +8,54 @@ from typing import NamedTuple
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline.state_inline import Scanned, StateInline
+from markdown_it.token import Token
 
 from core.text.words import UNSPACED
 
 _WIDE = re.compile(f"[{UNSPACED}\u3001-\u303f\uff00-\uffef\uac00-\ud7af]")
 _MARK = re.compile(r"[*_]")
 _ONLY_MARKS = re.compile(r"^[*_ ]+$", re.M)
+_SPACED_LETTER = rf"[^\W{UNSPACED}]"
+_INNER = r"([^\s_](?:[^_]*[^\s_])?)"
+_UNDERSCORE_BOLD = re.compile(rf"(?<!\w)__{_INNER}__(?!\w)")
+# One end may be inside a word, as in _un_likely. Both ends inside would be a name_like_this.
+_UNDERSCORE_ITALIC = re.compile(rf"_(?<![_\\]_)(?:(?<!{_SPACED_LETTER}_){_INNER}_(?!_)|{_INNER}_(?!{_SPACED_LETTER}))")
+
+
+class Heading(NamedTuple):
+    """A heading's depth, from 1, and its words as typed."""
+
+    level: int
+    text: str
 
 
 class Run(NamedTuple):
+    """A stretch of text that is italic, bold, both or neither throughout."""
+
     text: str
     italic: bool = False
     bold: bool = False
 
 
+def read_heading(line: str) -> Heading | None:
+    """Read a line such as `## Dawn`. Return None for any other, and for a heading with no words."""
+    if not line.startswith("#"):
+        return None
+    tokens: list[Token] = []
+    _parser().block.parse(line, _parser(), {}, tokens)
+    is_heading = tokens[0].type == "heading_open" and tokens[1].content
+    return Heading(len(tokens[0].markup), tokens[1].content) if is_heading else None
+
+
+def underscores_to_asterisks(text: str) -> str:
+    """Rewrite `_italics_` and `__bold__` as plain text has them. Unlike Markdown, it allows `_un_likely`."""
+    if "_" not in text:
+        return text
+    return _UNDERSCORE_ITALIC.sub(lambda match: f"*{match[1] or match[2]}*", _UNDERSCORE_BOLD.sub(r"**\1**", text))
+
+
 def read_runs(text: str) -> list[Run]:
-    """A paragraph as pieces that each have one look."""
+    """Split a paragraph into runs by its emphasis marks."""
     if not _MARK.search(text):
         return merged([Run(text)])
     parser = _parser()
@@ -41,7 +73,7 @@ def read_runs(text: str) -> list[Run]:
 
 
 def write_runs(runs: Iterable[Run]) -> str:
-    """The reverse of `read_runs`. An asterisk that is text gets a backslash only where it needs one."""
+    """Write runs as Markdown, the reverse of `read_runs`. A literal asterisk gets a backslash only if it needs one."""
     runs = merged(runs)
     bare = write_marks(runs)
     is_safe = unmarked(bare) == "".join(run.text for run in runs) and not _ONLY_MARKS.search(bare)
@@ -49,21 +81,23 @@ def write_runs(runs: Iterable[Run]) -> str:
 
 
 def write_escaped(runs: Iterable[Run]) -> str:
-    """With a backslash before every asterisk and underscore that is text, as any Markdown reader understands."""
+    """Write runs with a backslash before every literal asterisk and underscore, as any Markdown reader understands."""
     return write_marks([run._replace(text=_MARK.sub(r"\\\g<0>", run.text)) for run in runs])
 
 
 def unmarked(text: str) -> str:
+    """Return the text without its emphasis marks."""
     return "".join(run.text for run in read_runs(text))
 
 
 def merged(runs: Iterable[Run]) -> list[Run]:
+    """Join neighbouring runs that have the same emphasis, and drop empty ones."""
     looks = groupby((run for run in runs if run.text), key=lambda run: (run.italic, run.bold))
     return [Run("".join(run.text for run in group), *look) for look, group in looks]
 
 
 def write_marks(runs: Iterable[Run]) -> str:
-    """With no backslashes. Marks hug the words, and the look that lasts longer is the outer one."""
+    """Write runs with no backslashes. Marks hug the words, and the emphasis that lasts longer is the outer one."""
     text = gap = ""
     opened: list[str] = []
     runs = [*merged(runs), Run("")]
@@ -112,6 +146,6 @@ def _escaped_mark(state: StateInline, silent: bool) -> bool:
 
 @cache
 def _parser() -> MarkdownIt:
-    parser = MarkdownIt("zero").enable("emphasis")
+    parser = MarkdownIt("zero").enable(["emphasis", "heading"])
     parser.inline.ruler.before("emphasis", "escaped_mark", _escaped_mark)
     return parser

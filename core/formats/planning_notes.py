@@ -1,10 +1,16 @@
-"""The author's own notes, in plain text or Markdown. What is plainly an outline or a cast is taken word for word."""
+"""Read the author's planning notes, in plain text or Markdown.
+
+What is plainly an outline, a cast or a field such as the title is taken word for word. A model reads the rest.
+"""
 
 import re
 from dataclasses import dataclass, field
 
 from core.errors import InputError
+from core.formats.markup import read_heading, read_runs, write_marks
+from core.languages.en import headings as en
 from core.languages.numerals import NUMERAL, read_numeral
+from core.languages.zh import headings as zh
 from core.story.plan import MAX_CHAPTERS, Character
 from core.text.paragraphs import one_line
 from core.text.printable import printable
@@ -20,31 +26,19 @@ _CHAPTER = re.compile(
 _NUMBERED = re.compile(r"(\d{1,4})[.)、:]\s*(\D.*)")
 _PAIR = re.compile(r"([^:：]{1,60}?)\s*(?:[:：]|\s[-–—]+\s|[–—]+)\s*(.*)")
 _SECTIONS = {
-    "cast": re.compile(
-        r"(?:the |main )?(?:cast(?: of characters)?|characters|people)|dramatis personae|(?:主要)?(?:人物|角色)表?"
-    ),
-    "outline": re.compile(
-        r"(?:the |chapter |plot )?(?:outline|chapters|plot)|(?:章节)?大纲|章节|(?:act|part) \w+\b.{0,60}"
-    ),
+    "cast": re.compile(f"{en.CAST_SECTION}|{zh.CAST_SECTION}"),
+    "outline": re.compile(f"{en.OUTLINE_SECTION}|{zh.OUTLINE_SECTION}"),
 }
-_FIELDS = {
-    "title": "title|书名|标题",
-    "premise": "premise|logline|前提",
-    "genre": "genre|类型",
-    "style": "style|风格",
-    "point_of_view": "point of view|pov|视角",
-    "tense": "tense",
-    "synopsis": "synopsis|简介|梗概",
-    "language": "language|语言",
-}
-_SHEET_FIELDS = re.compile(
-    r"age|role|wants?|goal|voice|arc|appearance|looks|description|personality|年龄|身份|性格|外貌", re.I
-)
+_FIELDS = {name: f"{labels}|{zh.BOOK_FIELDS.get(name, labels)}" for name, labels in en.BOOK_FIELDS.items()}
+_SHEET_FIELDS = re.compile(f"{en.CHARACTER_FIELD}|{zh.CHARACTER_FIELD}", re.I)
 
 
 @dataclass
 class Notes:
-    """`chapters` holds a title and a synopsis by chapter number. `rest` is everything else, for the model to read."""
+    """What the notes state: fields of the story bible, the cast, and a title and synopsis by chapter number.
+
+    `rest` is everything else, for the model to read.
+    """
 
     fields: dict[str, str] = field(default_factory=dict)
     cast: list[Character] = field(default_factory=list)
@@ -54,6 +48,8 @@ class Notes:
 
 @dataclass
 class _Entry:
+    """A chapter, by its number, or a character, by name, with the lines under it."""
+
     key: int | str
     heading: bool
     first: str
@@ -61,6 +57,7 @@ class _Entry:
 
 
 def read_notes(text: str) -> Notes:
+    """Sort the lines of the notes into fields, cast and chapters. Raises InputError if a name or a number repeats."""
     reader = _Reader()
     for line in printable(text).split("\n"):
         reader.take(line)
@@ -80,6 +77,17 @@ def read_notes(text: str) -> Notes:
     return notes
 
 
+def _read_line(raw: str) -> tuple[int, str]:
+    """Return a line's heading level, or 0, and its words without a bullet or bold marks."""
+    line = _BULLET.sub("", raw).strip()
+    words = line.lstrip("#")
+    # Notes often lack the space that Markdown wants after the marks.
+    level, words = read_heading(f"{line.removesuffix(words)} {words}") or (0, words)
+    if "**" in words or "__" in words:
+        words = write_marks(run._replace(bold=False) for run in read_runs(words))
+    return level, one_line(words)
+
+
 def _title_and_synopsis(entry: _Entry) -> tuple[str, str]:
     body, pair = one_line(" ".join(entry.body)), _PAIR.fullmatch(entry.first)
     is_title = len(entry.first) <= 60 and not entry.first.endswith((".", "。"))
@@ -91,6 +99,8 @@ def _title_and_synopsis(entry: _Entry) -> tuple[str, str]:
 
 
 class _Reader:
+    """Takes the notes line by line, and remembers which section and entry each line is in."""
+
     def __init__(self) -> None:
         self.fields: dict[str, str] = {}
         self.entries: list[_Entry] = []
@@ -100,8 +110,7 @@ class _Reader:
         self._open: _Entry | None = None
 
     def take(self, raw: str) -> None:
-        level = len(raw.lstrip()) - len(raw.lstrip().lstrip("#"))
-        line = one_line(re.sub(r"\*\*|__", "", _BULLET.sub("", raw).strip().strip("#")))
+        level, line = _read_line(raw)
         if not line.strip("-=*_ "):
             if self._open and not self._open.heading and (self._open.body or self._open.first.endswith((".", "。"))):
                 self._open = None

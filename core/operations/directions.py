@@ -8,7 +8,7 @@ from typing import Any
 from core.errors import InputError
 from core.progress import Progress
 from core.project import Project
-from core.storage.files import read_user_text
+from core.storage.files import read_outside_text
 from core.story.book_size import extend_outline, resize_outline
 from core.story.plan import MAX_NOTE, Story
 from core.sync.edits import apply_edits, commit_story
@@ -71,7 +71,7 @@ def clear_notes(project: Project, progress: Progress, number: int | None = None)
 
 def set_voice(project: Project, progress: Progress, sample: Path | None) -> str:
     """Take the opening of a text file as the sample, or with None do without one. Returns the sample."""
-    text = printable(read_user_text(sample)) if sample else ""
+    text = printable(read_outside_text(sample)) if sample else ""
     text = join_paragraphs(one_line(block) for block in paragraphs(text))
     text = text if len(text) <= MAX_SAMPLE else whole_sentences(text[:MAX_SAMPLE]) or text[:MAX_SAMPLE]
     if sample and not text:

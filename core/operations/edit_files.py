@@ -18,7 +18,7 @@ from core.story.plan import SceneCard
 from core.sync.check_edits import chapters_awaiting_model
 from core.sync.edits import apply_edits
 from core.sync.impact import impact_since
-from core.text.decoding import decode
+from core.text.decoding import decode_unicode
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ def save_file(project: Project, progress: Progress, path: str, text: str, read_a
         raise InputError(
             f"A file holds only text, and at most {MAX_TEXT_BYTES // 1024**2} MB of it. Nothing was saved."
         )
-    text = decode(data)
+    text = decode_unicode(data)
     with project.working_files.edit_lock:
         project.working_files.publish()
         if (current := read_file(project, path)).checksum != read_as and current.text != text:

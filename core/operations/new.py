@@ -13,7 +13,7 @@ from core.errors import InputError
 from core.formats.planning_notes import MAX_NOTES_BYTES, Notes, read_notes
 from core.project import Project, open_project
 from core.storage.database import DATABASE
-from core.storage.files import make_folder, read_user_text, write_atomically
+from core.storage.files import make_folder, read_outside_text, write_atomically
 from core.storage.locks import lock_book
 from core.story.book_size import BookSize, blank_outline
 from core.story.language import guess_language, language_name
@@ -99,7 +99,7 @@ def create_project(
 
 
 def _blank_story(brief: Brief) -> Story:
-    text = read_user_text(brief.notes, MAX_NOTES_BYTES) if brief.notes else ""
+    text = read_outside_text(brief.notes, MAX_NOTES_BYTES) if brief.notes else ""
     notes = read_notes(text)
     given = notes.fields | {name: brief.given[name] for name in ("premise", "title", "language") if name in brief.given}
     if not given.get("premise", "").strip() and not text.strip():

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from core.errors import InputError
-from core.text.decoding import decode
+from core.text.decoding import SAVE_AS_UTF8, decode_any, decode_unicode
 
 MAX_TEXT_BYTES = 8 * 1024 * 1024
 _FIRST_READ = 64 * 1024
@@ -113,11 +113,18 @@ def read_user_bytes(path: Path, limit: int) -> bytes:
 
 
 def read_user_text(path: Path, limit: int = MAX_TEXT_BYTES) -> str:
-    """Read a text file that an author saved, in any usual encoding, and give it plain line ends."""
+    """Read one of the book's own files, with plain line ends. Only UTF-8, or UTF-16 with a byte-order mark, is read."""
     data = read_user_bytes(path, limit)
     try:
-        return decode(data)
+        return decode_unicode(data)
     except ValueError as error:
-        raise InputError(
-            f"{path} is not text in an encoding that SAGA reads. Save it as plain text in UTF-8."
-        ) from error
+        raise InputError(f"{path} is not text in UTF-8. {SAVE_AS_UTF8}") from error
+
+
+def read_outside_text(path: Path, limit: int = MAX_TEXT_BYTES) -> str:
+    """Read a file from outside the book, such as notes, in whatever encoding it has, with plain line ends."""
+    data = read_user_bytes(path, limit)
+    try:
+        return decode_any(data).text
+    except ValueError as error:
+        raise InputError(f"{path} is not text in an encoding that SAGA reads. {SAVE_AS_UTF8}") from error

@@ -1,84 +1,47 @@
-"""Text from the bytes that people's editors save."""
+"""Turn the bytes of a file into text with plain line ends.
+
+A file from outside the book may be in any encoding, which chardet detects. A book's own files are never guessed at,
+since a wrong guess would be stored as the author's edit.
+"""
 
 import codecs
 import re
 from typing import NamedTuple
 
-from core.text.words import unspaced_count
-
-_MARKS = (
-    (codecs.BOM_UTF8, "UTF-8"),
-    (codecs.BOM_UTF32_LE, "UTF-32"),
-    (codecs.BOM_UTF32_BE, "UTF-32"),
-    (codecs.BOM_UTF16_LE, "UTF-16"),
-    (codecs.BOM_UTF16_BE, "UTF-16"),
-)
+SAVE_AS_UTF8 = "Open it in your editor, and save it as plain text with the encoding UTF-8."
 _LINE_END = re.compile(r"\r+\n|\r")
-_LONE_IDEOGRAPH = re.compile(r"[ -~][^\x00-\x7f][ -~]")
-CONTROL = re.compile(r"[\x01-\x08\x0e-\x19\x1c-\x1f]")
-_COMMONEST_IDEOGRAPHS = "的一是不了在人我有他她之"
-_FAMILIAR = re.compile(f"[ \na-z，。{_COMMONEST_IDEOGRAPHS}]")
-_FOREIGN_WORD = re.compile(r"[À-ÿ]{4,}")
-_SAMPLE = 20_000
 
 
 class Decoded(NamedTuple):
+    """A text, and the name of the encoding that it was read in."""
+
     text: str
     encoding: str
 
 
-def decode(data: bytes) -> str:
-    """Read UTF-8, UTF-16, UTF-32, GB18030, Big5 or Windows-1252, with plain line ends. ValueError for anything else."""
-    return decoded(data).text
+def decode_any(data: bytes, encoding: str | None = None) -> Decoded:
+    """Decode a file from outside the book. Raises ValueError if it is not text.
+
+    `encoding` overrides the detected one. It leaves Unicode alone, so that a folder may mix the two.
+    """
+    import chardet  # It is slow to load, and most commands read no such file.
+
+    # With the old DOS and Mac code pages among the candidates, English with curly apostrophes is taken for one.
+    found = chardet.detect(data, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=len(data) + 1)["encoding"]
+    name = found.upper().removesuffix("-SIG") if found and found.lower().startswith("utf") else encoding or found
+    if name is None:
+        raise ValueError("it holds binary data")
+    return Decoded(_normalized(data.decode(name)), "UTF-8" if name == "ascii" else name)
 
 
-def decoded(data: bytes, named: str | None = None) -> Decoded:
-    """The `named` encoding takes the place of a guess. A file that shows itself to be Unicode is read as that."""
-    text, encoding = _unicode(data, named) or (Decoded(data.decode(named), named) if named else _guessed(data))
-    text = text.removeprefix("\ufeff").rstrip("\0")
+def decode_unicode(data: bytes) -> str:
+    """Decode one of a book's own files: UTF-8, or UTF-16 with a byte-order mark. Raises ValueError for any other."""
+    text = data.decode("utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8")
     if "\0" in text:
         raise ValueError("it holds binary data")
-    return Decoded(_LINE_END.sub("\n", text) if "\r" in text else text, encoding)
+    return _normalized(text)
 
 
-def _unicode(data: bytes, named: str | None) -> Decoded | None:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return Decoded(data.decode(encoding), encoding)
-    if b"\0" in data or (named and data.isascii()):
-        return None
-    return _likeliest(data, "UTF-8")
-
-
-def _guessed(data: bytes) -> Decoded:
-    if b"\0" in data:
-        # A few NULs in UTF-8 are an export's padding. Many, or any among other bytes, mean UTF-16.
-        padded = _likeliest(data.replace(b"\0", b""), "UTF-8")
-        if padded and padded.text and data.rstrip(b"\0").count(0) <= len(data) / 10 and not CONTROL.search(padded.text):
-            return padded
-        return _likeliest(data, "UTF-16-LE", "UTF-16-BE") or Decoded(data.decode(), "UTF-8")
-    # Western text can pass as Chinese, but then its ideographs stand alone among Latin letters.
-    chinese = _likeliest(data, "GB18030", "Big5")
-    if chinese and unspaced_count(chinese.text) > 3 * len(_LONE_IDEOGRAPH.findall(f" {chinese.text} ")):
-        # So can Japanese and Korean, but without the ideographs that every page of Chinese has.
-        sample = chinese.text[:_SAMPLE]
-        if sum(map(sample.count, _COMMONEST_IDEOGRAPHS)) < unspaced_count(sample) // 200:
-            raise ValueError("it is in a code page for another script")
-        return chinese
-    text = data.decode("Windows-1252")
-    if len(_FOREIGN_WORD.findall(text, 0, _SAMPLE)) > len(text[:_SAMPLE].split()) / 5:
-        raise ValueError("it is in a code page for another alphabet")
-    return Decoded(text, "Windows-1252")
-
-
-def _likeliest(data: bytes, *encodings: str) -> Decoded | None:
-    """Of the encodings that can read the data, the one that gives the most familiar characters."""
-    readings = []
-    for encoding in encodings:
-        try:
-            readings.append(Decoded(data.decode(encoding), encoding))
-        except UnicodeDecodeError:
-            continue
-    if len(readings) < 2:
-        return next(iter(readings), None)
-    return max(readings, key=lambda reading: len(_FAMILIAR.findall(reading.text, 0, _SAMPLE)))
+def _normalized(text: str) -> str:
+    text = text.removeprefix("\ufeff").rstrip("\0")
+    return _LINE_END.sub("\n", text) if "\r" in text else text

@@ -2,7 +2,6 @@
 
 import pytest
 
-from core.errors import InputError
 from core.formats.exporting.novel import matter_sections
 from core.formats.importing import read_manuscript
 from tests.support.manuscripts import A, B, C, read_checked, scenes, spaced, titles
@@ -58,12 +57,13 @@ def test_matter_is_set_aside_and_exported_again(tmp_path):
 
 
 @pytest.mark.parametrize(("text", "encoding"), [(RUSSIAN, "koi8-r"), (JAPANESE, "shift_jis"), (KOREAN, "euc-kr")])
-def test_another_script_is_refused_until_its_encoding_is_named(tmp_path, text, encoding):
+def test_a_folder_may_mix_unicode_with_an_encoding_that_is_detected_or_named(tmp_path, text, encoding):
     (tmp_path / "1.txt").write_text(text, encoding)
     (tmp_path / "2.txt").write_text(text, "utf-8")
 
-    with pytest.raises(InputError, match=r"1\.txt.*--encoding"):
-        read_manuscript(tmp_path)
+    detected = read_manuscript(tmp_path)
+    assert scenes(detected) == [text.strip()] * 2
+    assert [f"taken to be in {detected.encodings[0]}" in notice for notice in detected.notices] == [True]
     book = read_manuscript(tmp_path, encoding)
     assert (scenes(book), book.encodings, book.notices) == ([text.strip()] * 2, (encoding, "UTF-8"), ())
 
@@ -71,7 +71,9 @@ def test_another_script_is_refused_until_its_encoding_is_named(tmp_path, text, e
 def test_a_guess_is_shown_and_can_be_corrected(book, tmp_path):
     (source := tmp_path / "powieść.txt").write_text(spaced("Rozdział 1", POLISH, "Rozdział 2", POLISH), "cp1250")
 
-    assert 'Windows-1252. If "Rozdzia³ 1' in book.ok("import", source, "--dry-run").err
+    shown = book.ok("import", source, "--dry-run")
+    assert ('Windows-1250. If "Rozdział 1' in shown.err, "Read as Windows-1250." in shown.out) == (True, True)
+    assert "³" in str(book.json("import", source, "--dry-run", "--encoding", "cp1252")["chapters"])
     report = book.json("import", source, "--dry-run", "--encoding", "windows-1250")
     assert (report["encodings"], report["chapters"][1]["title"]) == (["windows-1250"], "Rozdział 2")
     for wrong, cause in (("polish", "not an encoding"), ("hex", "not an encoding"), ("ascii", "not text in ascii")):

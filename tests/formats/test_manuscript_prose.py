@@ -112,6 +112,36 @@ def test_markdown_inside_a_chapter(read):
     assert book.back_matter == "Comments\n\nmend this"
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        ":::the tide is turning:::",
+        "::: tide",
+        "She saw <a ship on the horizon> and ran. The blow landed {-10 HP} and she fell {#blessed}.",
+        "[System]: Warning",
+        "See [the map](map.png), ![a gull](gull.png) and <the note>[^7].",
+        "```",
+        ">" * 30 + " deep",
+    ],
+)
+def test_what_only_looks_like_markup_stays_as_typed(read, line):
+    book = read(spaced("# Dawn", A, line, B, "# Dusk", C), "book.md")
+    assert scenes(book) == [f"{A}\n\n{line}\n\n{B}", C]
+
+
+def test_markup_from_pandoc_and_tildes_between_scenes(tmp_path):
+    marked = '[]{#start}<span class="x">She</span> ran.<br>\nHe hid.'
+    blocks = ("# Dawn {#one .unnumbered}", "::: {.letter}", marked, ":::", "~~~", "\\# 1 was \\<em>.", "~~~", "# Dusk")
+    (tmp_path / "book.md").write_text(spaced(*blocks, C))
+    book = read_manuscript(tmp_path / "book.md")
+    assert (titles(book), scenes(book)) == (["Dawn", "Dusk"], ["She ran.\nHe hid.", "# 1 was <em>.", C])
+
+
+def test_a_comment_may_hold_headings_and_blank_lines(read):
+    book = read(spaced("# Dawn", f"{A} <!-- to do", "# Plan", "ask Ann -->", "# Dusk", B), "book.md")
+    assert (titles(book), scenes(book), "ask Ann" in book.back_matter) == (["Dawn", "Dusk"], [A, B], True)
+
+
 LINES = [
     A,
     ZH,

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from core.llm.clean_reply import clean_prose
 from core.story.chapter import split_chapter
-from core.text.decoding import decode
+from core.text.decoding import decode_any, decode_unicode
 from core.text.diff import diff_paragraphs
 from core.text.mentions import Matcher
 from core.text.paragraphs import sentences
@@ -112,7 +112,9 @@ def test_a_repeated_phrase_is_one_finding_with_its_longest_span(book, server):
 @pytest.mark.parametrize(
     ("text", "encoding"),
     [
-        ("Café, naïve — “so”.\n", "cp1252"),
+        ("“Café,” said Zoë. She didn’t wait — the tide was turning.\n", "cp1252"),
+        ("Mara didn’t go down to the quay.\n", "cp1252"),
+        ("Она открыла дверь и вышла.", "cp1251"),
         ("他一个人在江上，一夜不回。\n", "utf-16-le"),
         ("他一个人在江上，一夜不回。\n", "utf-16-be"),
         ("他一个人在江上，一夜不回。", "gb18030"),
@@ -120,9 +122,12 @@ def test_a_repeated_phrase_is_one_finding_with_its_longest_span(book, server):
     ],
 )
 def test_an_encoding_is_told_without_a_mark(text, encoding):
-    assert decode(text.encode(encoding)) == text
+    assert decode_any(text.encode(encoding)).text == text
 
 
-def test_another_alphabets_code_page_is_refused_and_not_garbled():
-    with pytest.raises(ValueError, match="code page"):
-        decode("Она открыла дверь и вышла.".encode("cp1251"))
+@pytest.mark.parametrize(
+    "data", [b"\xd2Caf\x8e,\xd3 said Zo\x91.", "Zoë’s café.".encode() + b"\xa0", "Mara".encode("utf-16-le")]
+)
+def test_a_books_own_file_is_never_guessed_at(data):
+    with pytest.raises(ValueError, match=r"utf-8|binary"):
+        decode_unicode(data)

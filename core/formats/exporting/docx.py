@@ -14,7 +14,7 @@ from docx.styles.style import ParagraphStyle
 from docx.text.paragraph import Paragraph
 
 from core.formats.exporting.edition import Edition, ParagraphKind, Section
-from core.formats.importing.exported import BREAK_STYLE, MATTER_HEADING_STYLE, MATTER_STYLE, TITLE_PAGE_STYLE
+from core.formats.importing.saga_export import BREAK_STYLE, MATTER_HEADING_STYLE, MATTER_STYLE, TITLE_PAGE_STYLE
 from core.formats.markup import read_runs
 
 _LONGEST_PROPERTY = 255

@@ -11,7 +11,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from core.formats.exporting.cover import Cover
 from core.formats.exporting.edition import Edition, Section, plain_title
-from core.formats.importing.exported import GENERATOR
+from core.formats.importing.saga_export import GENERATOR
 from core.formats.markup import read_runs
 
 _IDENTIFIERS = uuid.UUID("5f0c8a52-6d1e-4b0b-9a57-3c1f6f1d2e74")

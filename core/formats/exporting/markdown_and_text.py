@@ -3,7 +3,7 @@
 import re
 
 from core.formats.exporting.edition import Edition, EditionParagraph, ParagraphKind, Section
-from core.formats.importing.exported import BACK_MARK, CHAPTERS_MARK, FRONT_MARK, SECTION_GAP, underline
+from core.formats.importing.saga_export import BACK_MARK, CHAPTERS_MARK, FRONT_MARK, SECTION_GAP, underline
 from core.formats.markup import read_runs, unmarked, write_escaped
 from core.story.chapter import SCENE_BREAK
 

@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from core.formats.exporting.edition import Section, clean_line, language_code, prose_paragraphs
 from core.formats.importing.blocks import Block
-from core.formats.importing.labels import Kind, heading_text, read_label
-from core.formats.importing.markdown import atx_heading
-from core.formats.importing.titles import title_page
+from core.formats.importing.detection.labels import Kind, heading_text, read_label
+from core.formats.importing.detection.titles import title_page
+from core.formats.markup import read_heading
 from core.text.paragraphs import join_paragraphs, paragraphs
 
 _CHAPTER = {"en": "Chapter {}", "zh": "第{}章", "ja": "第{}章", "de": "Kapitel {}", "fr": "Chapitre {}"}
@@ -50,7 +50,7 @@ def matter_sections(text: str, *, is_front: bool) -> tuple[Section, ...]:
     found: list[tuple[str, list[str]]] = []
     is_open = False
     for paragraph in paragraphs(text):
-        marked, label = atx_heading(paragraph.partition("\n")[0]), read_label(paragraph)
+        marked, label = read_heading(paragraph.partition("\n")[0]), read_label(paragraph)
         if marked:
             found.append((marked.text, [paragraph.partition("\n")[2]]))
             is_open = True

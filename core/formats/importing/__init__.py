@@ -1,4 +1,20 @@
-"""Reads a book that the author already has. Each format becomes blocks, and one set of rules splits those."""
+"""Split a manuscript that the author already has into chapters and scenes.
+
+`read_manuscript` runs the pipeline:
+
+    file -> reader -> blocks -> chapter detection -> manuscript
+
+- `readers/` has one reader for each format, and the table that chooses among them.
+- `blocks.py` is what every reader gives: a `Document` of paragraphs, with what the format says about each.
+- `detection/` finds the chapter headings among the blocks, the same way for every format, and assembles the chapters.
+- `manuscript.py` is the result.
+
+`folder.py` runs this on each file of a folder. `saga_export.py` skips detection for a novel that SAGA exported.
+
+To add a format, write a module in `readers/` with a function from `SourceFile` to `Document`, and add a row to
+`FORMATS` in `readers/table.py`. Give a `level` to the blocks that the format marks as headings, and leave the rest to
+detection. Then add the format to the manual's page on manuscripts, and a test to `tests/formats/`.
+"""
 
 from core.formats.importing.manuscript import ImportedChapter, Manuscript
 from core.formats.importing.read_manuscript import read_manuscript

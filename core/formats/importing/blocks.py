@@ -1,11 +1,11 @@
-"""The form that every reader gives: paragraphs, with what the source says about each."""
+"""Define what every reader gives: a document of blocks, which are paragraphs with what the format says about each."""
 
 import re
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from itertools import groupby
+from typing import NamedTuple
 
-from core.formats.importing.text_files import Encoding
 from core.text.paragraphs import is_finished, join_paragraphs
 from core.text.printable import printable
 
@@ -18,11 +18,13 @@ _INVISIBLE = re.compile("[\ufeff\u200b\xad]")
 _NO_BREAK_SPACE = re.compile("\xa0(?<!«\xa0)(?![»;:!?])")
 _LONGEST_RULE = 200
 LONGEST_TITLE = 300
-SUBSTANTIAL = 2_000
+CHAPTER_SIZED = 2_000
 """Characters of prose that are too many for a dedication or an epigraph."""
 
 
 class Role(Enum):
+    """What a block is for."""
+
     TEXT = auto()
     QUOTED = auto()
     """Story that cannot be a heading: a quotation, a list item or a table row."""
@@ -33,6 +35,8 @@ class Role(Enum):
 
 @dataclass(slots=True)
 class Block:
+    """A paragraph, a heading or a scene break."""
+
     text: str
     role: Role = Role.TEXT
     level: int = 0
@@ -53,8 +57,18 @@ class Block:
         )
 
 
+class Encoding(NamedTuple):
+    """The encoding that a file was read in."""
+
+    name: str
+    notice: str
+    """Empty unless the name is a guess."""
+
+
 @dataclass
 class Document:
+    """The blocks of one file, with its metadata and the notices that reading it gave."""
+
     blocks: list[Block]
     title: str = ""
     author: str = ""
@@ -66,8 +80,8 @@ class Document:
     encoding: Encoding | None = None
 
 
-def cleaned(text: str) -> str:
-    """Without the unseen characters that would keep a name or a heading from being matched."""
+def clean_text(text: str) -> str:
+    """Remove the invisible characters that would keep a name or a heading from being matched."""
     return _NO_BREAK_SPACE.sub(" ", _INVISIBLE.sub("", printable(text)))
 
 
@@ -77,24 +91,26 @@ def is_rule(line: str) -> bool:
 
 
 def scene_break() -> Block:
+    """Make a block that ends a scene."""
     return Block("", Role.BREAK)
 
 
-def headed_notes(heading: str, notes: list[Block]) -> list[Block]:
-    """Under a heading of their own, or they would read as the end of an afterword and be exported with it."""
+def notes_under_heading(heading: str, notes: list[Block]) -> list[Block]:
+    """Put a heading above notes, or they would read as the end of an afterword and be exported with it."""
     return [Block(heading, Role.ASIDE), *notes] if notes else []
 
 
 def prose_size(blocks: list[Block]) -> int:
-    """Characters of prose. Verse is left out, since front matter is full of it."""
+    """Count the characters of prose. Verse is left out, since front matter is full of it."""
     return sum(len(block.text) for block in blocks if block.is_prose and "\n" not in block.text)
 
 
-def joined(blocks: list[Block]) -> str:
+def join_blocks(blocks: list[Block]) -> str:
+    """Join the blocks' texts with blank lines."""
     return join_paragraphs(block.text for block in blocks)
 
 
 def scene_texts(blocks: list[Block]) -> list[str]:
-    """Mostly one. A break can hide in a quotation or between the lines of one paragraph."""
-    runs = groupby(joined(blocks).split("\n"), key=lambda line: is_rule(line.strip()))
+    """Join blocks into a scene, or into several if a break hides in a quotation or inside a paragraph."""
+    runs = groupby(join_blocks(blocks).split("\n"), key=lambda line: is_rule(line.strip()))
     return [scene for ruled, lines in runs if not ruled and (scene := "\n".join(lines).strip())]

@@ -1,23 +1,21 @@
-"""What the names of a folder's files say: their order, their chapters' numbers and titles, and which are notes."""
+"""Read a folder's file names for their order, their chapters' numbers and titles, and whether they are notes."""
 
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
-from core.formats.importing.formats import HTML, MARKDOWN
-from core.formats.importing.labels import NOT_STORY, Kind, Label, read_label
+from core.formats.importing.detection.labels import NOT_STORY, Kind, Label, read_label
+from core.formats.importing.readers.table import CHAPTER_SUFFIXES
+from core.languages.en import headings as en
+from core.languages.zh import headings as zh
 from core.text.paragraphs import one_line
 from core.text.printable import printable
 from core.text.words import fold
 
-SUFFIXES = ("", ".txt", ".text", ".docx", *MARKDOWN, *HTML)
-_NOTES = (
-    r"outline|characters?(?:[ _-](?:list|notes|sheets?))?|timeline|research|to[ _-]?do|ideas|(?:story[ _-])?bible"
-    r"|(?:deleted|cut)[ _-]scenes|大纲|人物设定|设定"
-)
+_NOTES = f"{en.NOTES_FILE}|{zh.NOTES_FILE}"
 WORKING_NOTES = re.compile(_NOTES, re.I)
-WORKING_FOLDER = re.compile(rf"_?(?:{_NOTES}|notes|trash|backups?|archive|old(?:[ _-](?:drafts|versions))?)", re.I)
+WORKING_FOLDER = re.compile(rf"_?(?:{_NOTES}|{en.NOTES_FOLDER})", re.I)
 _ORDER_PREFIX = re.compile(r"^\d+[ ._-]+(?=[^\W\d])")
 _FRONT = re.compile(
     r"title|cover|copyright|d[eé]dic|epigraph|pr[eé]fa|foreword|intro|front|vorw|voorw|преди|[序前]", re.I
@@ -28,15 +26,15 @@ _GAP = re.compile(r"[ _-]+")
 _Key = tuple[int, list[tuple[int, str]]]
 
 
-def in_order(paths: Sequence[Path]) -> list[Path]:
-    """Files side by side. A title that their names start with is passed over."""
-    names = {path: path.stem if path.suffix.lower() in SUFFIXES else path.name for path in paths}
+def sort_files(paths: Sequence[Path]) -> list[Path]:
+    """Sort the files of one folder by their names, passing over a book title that the names start with."""
+    names = {path: path.stem if path.suffix.lower() in CHAPTER_SUFFIXES else path.name for path in paths}
     title = _shared_title(names.values())
     return sorted(paths, key=lambda path: (sort_key(names[path].removeprefix(title)), path.name))
 
 
 def sort_key(name: str) -> _Key:
-    """2 before 10, however the numbers are written, with a prologue first and an epilogue last."""
+    """Make a key that puts 2 before 10, however they are written, with a prologue first and an epilogue last."""
     spaced, label = _spaced(name), _label(name)
     rank = 0
     if label and label.kind is Kind.EXTRA:
@@ -58,24 +56,28 @@ def are_unnumbered(paths: Sequence[Path]) -> bool:
     return all(word for path in paths for _, word in sort_key(path.stem.removeprefix(title))[1])
 
 
-def name_label(name: str) -> Label | None:
+def label_of_name(name: str) -> Label | None:
+    """Read a name as a heading, without a number that only orders the files."""
     return read_label(_ORDER_PREFIX.sub("", _spaced(name), count=1))
 
 
 def chapter_number(name: str) -> int | None:
-    label = name_label(name)
+    """Return the number in a name such as "Chapter Two", or None."""
+    label = label_of_name(name)
     return label.number if label and label.kind is Kind.CHAPTER else None
 
 
-def name_title(stem: str) -> str:
-    name = _spaced(shown(stem)) or "Untitled"
+def title_of_name(stem: str) -> str:
+    """Make a chapter title of a file name: "ch_03" becomes "Chapter 3"."""
+    name = _spaced(display_name(stem)) or "Untitled"
     if match := re.fullmatch(r"(?:ch(?:ap(?:ter)?)?)? ?0*(\d+)", name, re.I):
         return f"Chapter {match[1]}"
     name = re.sub(r"^\d+[ .]+(?=[^\W\d])", "", name)
     return name[0].upper() + name[1:]
 
 
-def shown(name: str) -> str:
+def display_name(name: str) -> str:
+    """Make a file name safe to show in a notice."""
     return one_line(printable(name))
 
 

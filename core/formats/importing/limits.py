@@ -1,4 +1,4 @@
-"""How much an import reads. Each limit is far above any novel, and is checked before the work it guards."""
+"""Limit how much an import reads. Each limit is far above any novel, and is checked before the work it guards."""
 
 MEGABYTE = 1024 * 1024
 

@@ -1,9 +1,9 @@
-"""What an import gives."""
+"""Define the result of an import: chapters, front and back matter, and notices."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from core.formats.importing.text_files import Encoding
+from core.formats.importing.blocks import Encoding
 
 _SHOWN = 5
 
@@ -18,7 +18,7 @@ class ImportedChapter:
 
 @dataclass(frozen=True)
 class Manuscript:
-    """Every word of the source is in a chapter, a chapter's title, or the front or back matter."""
+    """A book split into chapters. Every word of the source is in a chapter, a title, or the front or back matter."""
 
     title: str
     author: str
@@ -29,15 +29,15 @@ class Manuscript:
     encodings: tuple[str, ...] = ()
     """Those of its text, Markdown and HTML files."""
 
-    def read_in(self, encodings: Iterable[Encoding | None]) -> "Manuscript":
-        """With the names of these encodings, and one notice for each that was guessed."""
+    def with_encodings(self, encodings: Iterable[Encoding | None]) -> "Manuscript":
+        """Return a copy that names these encodings, with one notice for each that was guessed."""
         notices: dict[str, str] = {}
         for name, notice in filter(None, encodings):
             notices.setdefault(name, notice)
         return replace(self, notices=(*filter(None, notices.values()), *self.notices), encodings=tuple(notices))
 
 
-def listing(names: list[str]) -> str:
-    """The first few, as a notice names them."""
+def list_names(names: list[str]) -> str:
+    """Quote the first few names for a notice, and count the rest."""
     more = f" and {len(names) - _SHOWN:,} more" if len(names) > _SHOWN else ""
     return ", ".join(f'"{name[:60]}"' for name in names[:_SHOWN]) + more

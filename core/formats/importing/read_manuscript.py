@@ -1,17 +1,16 @@
-"""From a path to a manuscript."""
+"""Run the import pipeline on a path: read it into blocks, find its chapters, and assemble the manuscript."""
 
 import re
 from pathlib import Path
 
 from core.errors import InputError
-from core.formats.importing.assembly import assemble
 from core.formats.importing.blocks import Block, Document, Role
-from core.formats.importing.breaks import mark_recurring_break
-from core.formats.importing.exported import split_export
-from core.formats.importing.formats import read_document
+from core.formats.importing.detection.assemble import assemble_manuscript
+from core.formats.importing.detection.chapter_starts import find_chapter_starts, find_labels
+from core.formats.importing.detection.scene_breaks import mark_recurring_break
 from core.formats.importing.manuscript import Manuscript
-from core.formats.importing.starts import find_labels, find_starts
-from core.formats.importing.text_files import is_encoding
+from core.formats.importing.readers.table import read_document
+from core.formats.importing.saga_export import split_export
 from core.text.paragraphs import one_line
 from core.text.printable import printable
 
@@ -20,9 +19,9 @@ _LICENCE_BELOW = re.compile(r"(?:\*{3} ?)?END OF (?:THE |THIS )?PROJECT GUTENBER
 
 
 def read_manuscript(path: Path, encoding: str | None = None) -> Manuscript:
-    """Split a file or a folder into chapters and scenes. InputError if it cannot be read or holds no story."""
-    if encoding is not None and not is_encoding(encoding):
-        raise InputError(f"{encoding!r} is not an encoding. Name one such as windows-1250, shift_jis or macintosh.")
+    """Split a file or a folder into chapters and scenes. Raises InputError if it is unreadable or holds no story."""
+    if encoding is not None:
+        _check_encoding(encoding)
     try:
         is_folder = path.is_dir()
     except OSError as error:
@@ -34,7 +33,9 @@ def read_manuscript(path: Path, encoding: str | None = None) -> Manuscript:
         manuscript = read_folder(path, encoding)
     else:
         document = read_document(path, encoding)
-        manuscript = _split(document, one_line(printable(path.stem)) or "Untitled").read_in([document.encoding])
+        manuscript = _split_document(document, one_line(printable(path.stem)) or "Untitled").with_encodings(
+            [document.encoding]
+        )
     if not manuscript.chapters:
         raise InputError(
             f"{path} holds no story text. Give a text, Markdown, DOCX or EPUB file, or a folder of chapters."
@@ -42,20 +43,30 @@ def read_manuscript(path: Path, encoding: str | None = None) -> Manuscript:
     return manuscript
 
 
-def _split(document: Document, name: str) -> Manuscript:
+def _check_encoding(name: str) -> None:
+    try:
+        "\n".encode(name)
+    except (LookupError, ValueError) as error:
+        raise InputError(
+            f"{name!r} is not an encoding. Name one such as windows-1250, shift_jis or macintosh."
+        ) from error
+
+
+def _split_document(document: Document, name: str) -> Manuscript:
+    """Find the chapters of a book in one file. `name` is the title of a book that gives none."""
     if document.is_exported and any(block.level for block in document.blocks):
         return split_export(document, name)
     _set_licence_aside(document.blocks)
     document.notices += mark_recurring_break(document.blocks)
     labels = find_labels(document.blocks)
-    starts, notice = find_starts(document.blocks, labels)
+    starts, notice = find_chapter_starts(document.blocks, labels)
     if notice:
         document.notices.append(notice)
-    return assemble(document, labels, starts, name)
+    return assemble_manuscript(document, labels, starts, name)
 
 
 def _set_licence_aside(blocks: list[Block]) -> None:
-    """Project Gutenberg's text has numbered sections of its own, so it goes before headings are looked for."""
+    """Set Project Gutenberg's header and licence aside, since their numbered sections would pass for headings."""
     above = next((place for place, block in enumerate(blocks[:200]) if _LICENCE_ABOVE.search(block.text)), -1)
     below = next((place for place, block in enumerate(blocks) if _LICENCE_BELOW.match(block.text)), len(blocks))
     for block in blocks[: above + 1] + blocks[below:]:

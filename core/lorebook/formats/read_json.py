@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from core.errors import InputError
-from core.text.decoding import decode
+from core.text.decoding import decode_any
 
 MAX_BYTES = 32 * 1024 * 1024
 MAX_DEPTH = 32
@@ -31,7 +31,7 @@ def read_json(data: bytes) -> Any:
     if data.startswith(_PNG):
         data = _embedded(data)
     try:
-        text = decode(data).lstrip("\ufeff").rstrip("\x1a")
+        text = decode_any(data).text.lstrip("\ufeff").rstrip("\x1a")
     except ValueError as error:
         raise InputError("It is neither JSON text nor a PNG image. Export the lorebook as one of those.") from error
     if not text.strip():

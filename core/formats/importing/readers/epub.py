@@ -1,4 +1,4 @@
-"""EPUB as blocks, in the order of its spine. Its table of contents says which blocks are headings."""
+"""Read EPUB into blocks, in the order of its spine. Its table of contents says which blocks are headings."""
 
 import posixpath
 import re
@@ -7,12 +7,13 @@ from dataclasses import dataclass, replace
 from urllib.parse import unquote
 
 from core.errors import InputError
-from core.formats.importing import exported
-from core.formats.importing.archive import Archive, Element, attribute, text_of
+from core.formats.importing import saga_export
 from core.formats.importing.blocks import Block, Document, Role
-from core.formats.importing.labels import heading_text, is_title_like, read_label
-from core.formats.importing.pages import Page, class_styles, read_page
-from core.formats.importing.typeset import without_spacers
+from core.formats.importing.detection.labels import heading_text, is_title_like, read_label
+from core.formats.importing.readers.html import Page, class_styles, read_page
+from core.formats.importing.readers.rich_text import drop_empty_paragraphs
+from core.formats.importing.readers.source_file import SourceFile
+from core.formats.importing.readers.zip_and_xml import Archive, Element, attribute, text_of
 from core.formats.markup import Run, write_runs
 from core.text.words import folded_words
 
@@ -30,7 +31,9 @@ class _Entry:
     depth: int
 
 
-def read_epub(archive: Archive) -> Document:
+def read_epub(file: SourceFile) -> Document:
+    """Read an EPUB file. Raises InputError if its pages are protected by DRM."""
+    archive = file.archive
     source = attribute(archive.tree("META-INF/container.xml").find(".//rootfile"), "full-path")
     package = archive.tree(source or "the package file")
     items = {item.get("id"): item for item in package.iter("item")}
@@ -46,7 +49,7 @@ def read_epub(archive: Archive) -> Document:
     if document.title.lower() in ("unknown", "unknown title", "untitled"):
         document.title = ""
     spine = [members.get(reference.get("idref"), "") for reference in package.iter("itemref")]
-    is_own = package.find(f"metadata/meta[@content='{exported.GENERATOR}']") is not None and not locked
+    is_own = package.find(f"metadata/meta[@content='{saga_export.GENERATOR}']") is not None and not locked
     if is_own and all(spine) and (own := _exported_blocks(archive, spine)):
         return replace(document, blocks=own, is_exported=True)
     pages: dict[str, Page] = {}
@@ -68,12 +71,12 @@ def read_epub(archive: Archive) -> Document:
         for block in page.blocks[:1]:
             block.new_page = True
         document.blocks += page.blocks
-    document.blocks = without_spacers(document.blocks)
+    document.blocks = drop_empty_paragraphs(document.blocks)
     return document
 
 
 def _exported_blocks(archive: Archive, spine: list[str]) -> list[Block]:
-    """Nothing, if another program has changed the pages' structure since SAGA wrote them."""
+    """Read the pages that SAGA exported. Return nothing if another program has changed their structure."""
     blocks = []
     for member in spine:
         for section in archive.tree(member, is_html=True).iterfind("body/*"):
@@ -91,9 +94,11 @@ def _exported_blocks(archive: Archive, spine: list[str]) -> list[Block]:
                 if element.get("class") == "scene-break":
                     text = "* * *"
                 if element.tag == "p" or kind == "titlepage":
-                    blocks.append(exported.paragraph(text, Role.TEXT if kind == "chapter" else Role.ASIDE))
+                    blocks.append(saga_export.paragraph(text, Role.TEXT if kind == "chapter" else Role.ASIDE))
                 else:
-                    blocks.append((exported.chapter_heading if kind == "chapter" else exported.matter_heading)(text))
+                    blocks.append(
+                        (saga_export.chapter_heading if kind == "chapter" else saga_export.matter_heading)(text)
+                    )
     return blocks
 
 
@@ -116,7 +121,7 @@ def _has_number(page: Page) -> bool:
 
 
 def _encrypted(archive: Archive) -> set[str]:
-    """Books without DRM list their fonts here, so only an encrypted page is a reason to stop."""
+    """List the encrypted members. Books without DRM list their fonts, so only a page is a reason to stop."""
     if "META-INF/encryption.xml" not in archive:
         return set()
     ciphers = archive.tree("META-INF/encryption.xml").iter("CipherReference")

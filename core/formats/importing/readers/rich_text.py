@@ -1,12 +1,12 @@
-"""Blocks from formats that mark their paragraphs, where line breaks and empty paragraphs are the author's own."""
+"""Make blocks of DOCX and HTML paragraphs, whose line breaks and empty paragraphs were put there on purpose."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
-from core.formats.importing.blocks import Block, Role, cleaned, is_rule, scene_break
-from core.formats.importing.labels import Kind, read_label
+from core.formats.importing.blocks import Block, Role, clean_text, is_rule, scene_break
+from core.formats.importing.detection.labels import Kind, read_label
 from core.formats.markup import Run, merged, write_marks
 from core.text.paragraphs import is_finished, paragraphs
 from core.text.words import UNSPACED
@@ -18,10 +18,10 @@ _LETTER = re.compile(rf"[^\W{UNSPACED}]")
 
 
 def paragraph_blocks(runs: list[Run], style: Block) -> list[Block]:
-    """One paragraph as blocks like `style`. An empty one is a block with no text."""
+    """Make blocks like `style` of one paragraph. An empty paragraph gives a block with no text."""
     plain = "".join(run.text for run in runs).strip()
     text = plain if style.level or is_rule(plain) else _emphasised(runs)
-    text = _SPACES.sub(" ", cleaned(text))
+    text = _SPACES.sub(" ", clean_text(text))
     blocks: list[Block] = []
     for piece in paragraphs(text):
         for part in _parts([line.strip() for line in piece.split("\n")], style):
@@ -73,7 +73,7 @@ def _parts(lines: list[str], style: Block) -> list[str]:
     return lines if max(map(len, lines)) > _LONGEST_VERSE or all(map(is_finished, lines)) else ["\n".join(lines)]
 
 
-def without_spacers(blocks: list[Block]) -> list[Block]:
+def drop_empty_paragraphs(blocks: list[Block]) -> list[Block]:
     """Drop empty paragraphs. More of them than usual part two scenes, or set off a title."""
     filled: list[tuple[int, Block]] = []
     gap, new_page = 0, False

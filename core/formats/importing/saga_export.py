@@ -1,17 +1,18 @@
-"""A novel that SAGA exported says where its chapters start, so nothing in it is guessed at.
+"""Read back a novel that SAGA exported, by the marks that the export left, with no chapter detection.
 
-A chapter may be called "Notes" and a paragraph may read "Chapter 9". These marks are in files that authors keep, and
-so never change.
+A chapter may be called "Notes" and a paragraph may read "Chapter 9". The marks are in files that authors keep, and so
+never change.
 """
 
 import re
 import unicodedata
 from itertools import groupby, pairwise
 
-from core.formats.importing.blocks import Block, Document, Role, headed_notes, is_rule, scene_break, scene_texts
-from core.formats.importing.labels import Kind, read_label
-from core.formats.importing.manuscript import ImportedChapter, Manuscript, listing
-from core.formats.importing.titles import title_page
+from core.formats.importing.blocks import Block, Document, Role, is_rule, notes_under_heading, scene_break, scene_texts
+from core.formats.importing.detection.labels import Kind, read_label
+from core.formats.importing.detection.titles import title_page
+from core.formats.importing.manuscript import ImportedChapter, Manuscript, list_names
+from core.formats.markup import read_runs, write_runs
 from core.text.paragraphs import join_paragraphs, one_line, paragraphs
 from core.text.printable import printable
 
@@ -29,29 +30,31 @@ _HEADING = re.compile(r"((?:.+\n)?(.+))\n(=+|-+)\n\n")
 
 
 def underline(title: str, mark: str) -> str:
+    """Make the line that goes under a heading in a plain text export."""
     return mark * min(100, sum(1 + (unicodedata.east_asian_width(letter) in "WF") for letter in title))
 
 
 def chapter_heading(text: str) -> Block:
-    """Without the line of the number that the export put above the title."""
+    """Make a chapter's heading, without the line of the number that the export put above the title."""
     label, _, title = text.strip().partition("\n")
     found = read_label(label)
     return Block(one_line(title if title and found and not found.words else text), level=1)
 
 
 def matter_heading(text: str) -> Block:
-    """It is marked as `story/front_matter.md` needs it, to be exported again."""
+    """Make a heading of front or back matter, marked with # so that it is exported again."""
     return Block(f"# {one_line(text)}", Role.ASIDE)
 
 
 def paragraph(text: str, role: Role) -> Block:
+    """Make a block of a paragraph, or of a scene break."""
     if is_rule(text):
         return scene_break() if role is Role.TEXT else Block("* * *", role)
     return Block(text, role)
 
 
-def read_export(text: str) -> Document | None:
-    """The document, if the text is Markdown or plain text as SAGA exports it."""
+def read_text_export(text: str) -> Document | None:
+    """Read Markdown or plain text that SAGA exported. Return None for any other text."""
     if not text.startswith("=") and CHAPTERS_MARK not in text:
         return None
     text = "\n".join(line.rstrip() for line in printable(text).split("\n"))
@@ -59,8 +62,6 @@ def read_export(text: str) -> Document | None:
 
 
 def _read_markdown(text: str) -> Document:
-    from core.formats.markup import read_runs, write_runs  # Other text files have no use for its parser.
-
     document, role = Document([], is_exported=True), Role.ASIDE
     notes: list[Block] = []
     for source in paragraphs(text):
@@ -80,7 +81,7 @@ def _read_markdown(text: str) -> Document:
             document.blocks += [paragraph(rest, role)] if rest else []
         else:
             document.blocks.append(paragraph(piece, role))
-    document.blocks += headed_notes("Comments", notes)
+    document.blocks += notes_under_heading("Comments", notes)
     return document
 
 
@@ -101,7 +102,7 @@ def _read_text(text: str) -> Document | None:
 
 
 def split_export(document: Document, name: str) -> Manuscript:
-    """`name` is the title of a book that gives none."""
+    """Make a manuscript with a chapter for each heading. `name` is the title of a book that gives none."""
     blocks, notices = document.blocks, list(document.notices)
     starts = [place for place, block in enumerate(blocks) if block.level]
     chapters, empty = [], []
@@ -113,12 +114,15 @@ def split_export(document: Document, name: str) -> Manuscript:
         elif start >= 0:
             empty.append(blocks[start].text)
     if empty:
-        notices.append(f"Headings with no text under them were set aside: {listing(empty)}.")
+        notices.append(f"Headings with no text under them were set aside: {list_names(empty)}.")
     lines = (block.text for block in blocks if block.role is Role.TEXT and not block.level)
     if typed := [
         line for line in lines if (label := read_label(line)) and label.kind is Kind.CHAPTER and not label.doubtful
     ]:
-        notices.append(f"These lines lack the form of the other headings, so they start no chapter: {listing(typed)}.")
+        notices.append(
+            f"These lines start no chapter, as they lack the form of the other headings: {list_names(typed)}. "
+            "To split there, give them that form and import again."
+        )
     front, back = (
         [block.text for block in side if block.role is Role.ASIDE]
         for side in (blocks[: starts[0]], blocks[starts[0] :])

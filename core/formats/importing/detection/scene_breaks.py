@@ -1,4 +1,4 @@
-"""Scene breaks that only their use shows to be such. Elsewhere "..." is a silence, and "xxx" ends a letter."""
+"""Find scene breaks that only their frequent use gives away. Elsewhere "..." is a silence, and "xxx" ends a letter."""
 
 import re
 from collections import Counter
@@ -13,7 +13,7 @@ _SHORTEST_SCENES = 1_000
 
 
 def mark_recurring_break(blocks: list[Block]) -> list[str]:
-    """Take a wordless line for the break if the book has it more often than any ornament. Gives a notice if so."""
+    """Mark a wordless line as the break if the book has it more often than any ornament, and return a notice if so."""
     short = [block for block in blocks if len(block.text) <= 60 and block.role is Role.TEXT and not block.level]
     marks = Counter(block.text for block in short if _MARK.fullmatch(block.text) and not _OF_SPEECH.search(block.text))
     counts_in_roman = any(block.text.strip(".").upper() == "IX" for block in short)

@@ -1,9 +1,9 @@
-"""The titles of the chapters, and the title and author of the book."""
+"""Find the titles of the chapters, and the title and author of the book."""
 
 import re
 
 from core.formats.importing.blocks import Block, Role
-from core.formats.importing.labels import (
+from core.formats.importing.detection.labels import (
     Kind,
     Labels,
     heading_text,
@@ -28,8 +28,8 @@ _ADDRESS = re.compile(
 )
 
 
-def subtitles(blocks: list[Block], labels: Labels, starts: list[int]) -> set[int]:
-    """The headings whose title is in the next block. A dateline above one chapter of many is not a title."""
+def find_subtitles(blocks: list[Block], labels: Labels, starts: list[int]) -> set[int]:
+    """Find the headings whose title is in the next block. A dateline above one chapter of many is not a title."""
     taken = set(starts)
     bare = [place for place in starts if place in labels and not labels[place].words and "\n" not in blocks[place].text]
     sure: set[int] = set()
@@ -58,6 +58,7 @@ def subtitles(blocks: list[Block], labels: Labels, starts: list[int]) -> set[int
 
 
 def full_title(heading: str, subtitle: str = "") -> str:
+    """Join a heading and its subtitle on one line, as in "Chapter I: Dawn"."""
     first, _, second = heading.partition("\n")
     if not subtitle and second and (label := read_label(first)) and not label.words:
         heading, subtitle = first, second
@@ -70,7 +71,7 @@ def full_title(heading: str, subtitle: str = "") -> str:
 
 
 def title_page(front: list[Block]) -> tuple[str, str]:
-    """The title and the author that the front matter gives, or empty strings."""
+    """Return the title and the author that the front matter gives, or empty strings."""
     fields: dict[bool, str] = {}
     for block in front[:60]:
         for name, value in _FIELD.findall(block.text):

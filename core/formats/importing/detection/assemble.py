@@ -1,45 +1,47 @@
-"""Deals every block out to a chapter, a title, or the front or back matter."""
+"""Put every block in a chapter, a title, or the front or back matter."""
 
 from itertools import pairwise
 
-from core.formats.importing.blocks import SUBSTANTIAL, Block, Document, Role, joined, prose_size, scene_texts
-from core.formats.importing.labels import NOT_STORY, Kind, Labels, heading_text, is_title_like
-from core.formats.importing.manuscript import ImportedChapter, Manuscript, listing
-from core.formats.importing.titles import BOILERPLATE, full_title, subtitles, title_page
+from core.formats.importing.blocks import CHAPTER_SIZED, Block, Document, Role, join_blocks, prose_size, scene_texts
+from core.formats.importing.detection.labels import NOT_STORY, Kind, Labels, heading_text, is_title_like
+from core.formats.importing.detection.titles import BOILERPLATE, find_subtitles, full_title, title_page
+from core.formats.importing.manuscript import ImportedChapter, Manuscript, list_names
 
 
-def assemble(document: Document, labels: Labels, starts: list[int], name: str) -> Manuscript:
-    """`name` is the title of a book that gives none."""
-    book = _Book(document.blocks, labels, starts)
-    opening = book.deal_front(starts[0] if starts else len(document.blocks))
+def assemble_manuscript(document: Document, labels: Labels, starts: list[int], name: str) -> Manuscript:
+    """Make a manuscript whose chapters begin at `starts`. `name` is the title of a book that gives none."""
+    book = _Assembler(document.blocks, labels, starts)
+    opening = book.add_front(starts[0] if starts else len(document.blocks))
     title, author = title_page(book.front)
     title = document.title or title or document.properties[0] or name
     author = document.author or author or document.properties[1]
     notices = list(document.notices)
     if not starts:
-        notices += book.deal_unheaded(opening, title)
+        notices += book.add_unheaded(opening, title)
     elif opening < starts[0]:
-        book.deal_chapter("Opening", opening, starts[0])
+        book.add_chapter("Opening", opening, starts[0])
         notices.append('The text before the first heading reads as story, so it became a chapter, "Opening".')
-    titled = subtitles(document.blocks, labels, starts)
+    titled = find_subtitles(document.blocks, labels, starts)
     for start, end in pairwise([*starts, len(document.blocks)]):
         heading = [block.text for block in document.blocks[start : start + 1 + (start in titled)]]
-        book.deal_chapter(full_title(*heading), start + len(heading), end, document.blocks[start].level)
+        book.add_chapter(full_title(*heading), start + len(heading), end, document.blocks[start].level)
     book.back += [Block(part) for part in book.parts]
     if book.empty:
-        notices.append(f"Headings with no text under them were set aside: {listing(book.empty)}.")
+        notices.append(f"Headings with no text under them were set aside: {list_names(book.empty)}.")
     if gaps := _gaps(document.blocks, labels, starts):
-        notices.append(f"The numbering jumps at {listing(gaps)}. Check that no heading was missed.")
+        notices.append(f"The numbering jumps at {list_names(gaps)}. Check that no heading was missed.")
     if unnumbered := _beyond_the_numbers(document.blocks, labels, starts):
-        notices.append(f"These have no number, and were taken as chapters: {listing(unnumbered)}.")
+        notices.append(f"These have no number, and were taken as chapters: {list_names(unnumbered)}.")
     for side, blocks in (("front", book.front), ("back", book.back)):
-        if prose_size(blocks) > 2 * SUBSTANTIAL:
+        if prose_size(blocks) > 2 * CHAPTER_SIZED:
             notices.append(f"Several pages of prose were set aside as {side} matter. Check that none of it is story.")
-    front, back = joined(book.front), joined(book.back)
+    front, back = join_blocks(book.front), join_blocks(book.back)
     return Manuscript(title, author, tuple(book.chapters), front, back, tuple(notices))
 
 
-class _Book:
+class _Assembler:
+    """Collects the chapters and the front and back matter. A `place` is an index into the blocks."""
+
     def __init__(self, blocks: list[Block], labels: Labels, starts: list[int]) -> None:
         self._blocks, self._labels, self._starts = blocks, labels, starts
         self._level = min((blocks[place].level for place in starts if blocks[place].level), default=0)
@@ -51,8 +53,8 @@ class _Book:
         self.back: list[Block] = []
         self.empty: list[str] = []
 
-    def deal_front(self, end: int) -> int:
-        """Deal out what comes before the first heading. Gives the place where unheaded story starts, or `end`."""
+    def add_front(self, end: int) -> int:
+        """Add what comes before the first heading. Return the place where unheaded story starts, or `end`."""
         story = self._unheaded_story(end)
         part = story
         if self._starts and story == end:
@@ -65,13 +67,14 @@ class _Book:
             if part == end and end and self._is_unnumbered_part(end - 1):
                 part = end - 1
         self.front += self._blocks[:part]
-        self._deal_between(part, story)
+        self._add_between(part, story)
         return story
 
-    def deal_unheaded(self, start: int, title: str) -> list[str]:
+    def add_unheaded(self, start: int, title: str) -> list[str]:
+        """Add a book with no headings as one chapter for each page or file, and return a notice."""
         pages = [place for place in range(start + 1, len(self._blocks)) if self._blocks[place].new_page]
         for begin, end in pairwise([start, *pages, len(self._blocks)]):
-            self.deal_chapter(f"Chapter {len(self.chapters) + 1}" if pages else title, begin, end)
+            self.add_chapter(f"Chapter {len(self.chapters) + 1}" if pages else title, begin, end)
         self.empty.clear()
         if len(self.chapters) > 1:
             return ["No chapter headings were found, so each new page or file starts a chapter."]
@@ -79,19 +82,20 @@ class _Book:
             'No chapter headings were found, so the text is one chapter. Add lines such as "Chapter 2" to split it.'
         ]
 
-    def deal_chapter(self, title: str, start: int, end: int, level: int = 0) -> None:
+    def add_chapter(self, title: str, start: int, end: int, level: int = 0) -> None:
+        """Add these blocks as a chapter, up to where its story ends. One with no text is set aside."""
         stop = next((place for place in range(start, end) if self._ends_story(place, end, level)), end)
         body = self._blocks[start:stop]
         self.back += [block for block in body if block.role is Role.ASIDE]
         if scenes := self._scenes(start, stop):
-            epigraph = [text] if (text := joined(self._epigraph)) else []
+            epigraph = [text] if (text := join_blocks(self._epigraph)) else []
             self.chapters.append(ImportedChapter(" — ".join([*self.parts, title]), (*epigraph, *scenes)))
             self.parts, self._epigraph = [], []
         else:
             self.empty.append(title)
             self.back += [*self._epigraph, Block(title)]
             self._epigraph = []
-        self._deal_between(stop, end)
+        self._add_between(stop, end)
 
     def _kind(self, place: int) -> Kind | None:
         label = self._labels.get(place)
@@ -127,7 +131,7 @@ class _Book:
             first = next((place for place in text[:6] if not is_title_like(heading_text(blocks[place].text))), None)
             return first if first is not None else text[0] if text else 0
         first_label = self._labels.get(self._starts[0])
-        needed = 0 if first_label and first_label.number == 2 else SUBSTANTIAL
+        needed = 0 if first_label and first_label.number == 2 else CHAPTER_SIZED
         if under_matter or prose_size(blocks[start:end]) <= needed:
             return end
         return next(place for place in range(start, end) if blocks[place].is_prose)
@@ -148,10 +152,10 @@ class _Book:
         return not last and self._is_brief(place, end) if kind else True
 
     def _is_brief(self, start: int, end: int) -> bool:
-        return end - start < 40 and prose_size(self._blocks[start:end]) < SUBSTANTIAL
+        return end - start < 40 and prose_size(self._blocks[start:end]) < CHAPTER_SIZED
 
-    def _deal_between(self, start: int, end: int) -> None:
-        """What lies between one chapter's story and the next heading: parts, their epigraphs, and matter."""
+    def _add_between(self, start: int, end: int) -> None:
+        """Add what lies between one chapter's story and the next heading: parts, their epigraphs, and matter."""
         side = self.back if self.chapters else self.front
         last = end == len(self._blocks)
         in_part, closed = False, False
@@ -176,7 +180,7 @@ class _Book:
             place += 1
 
     def _scenes(self, start: int, end: int) -> list[str]:
-        """A heading or a bare number inside a chapter starts a scene, and stays as its first line."""
+        """Split a chapter into scenes. A heading or a bare number starts one, and stays as its first line."""
         numbers = [
             place
             for place in range(start, end)

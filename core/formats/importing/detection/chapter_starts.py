@@ -1,24 +1,31 @@
-"""Where chapters start. A book heads its chapters in one way, so the ways are tried from surest to least sure."""
+"""Find the blocks at which chapters start.
+
+A book heads its chapters in one way, so the ways are tried from surest to least sure.
+"""
 
 from collections import Counter, defaultdict
 from itertools import pairwise, takewhile
 
-from core.formats.importing.blocks import SUBSTANTIAL, Block, Role, prose_size
-from core.formats.importing.contents import listed_entries
-from core.formats.importing.labels import NOT_STORY, Kind, Label, Labels, is_title_cased, read_label
-from core.formats.importing.series import bare_numbers, bare_titles
-from core.formats.importing.strays import stray_headings
+from core.formats.importing.blocks import CHAPTER_SIZED, Block, Role, prose_size
+from core.formats.importing.detection.labels import NOT_STORY, Kind, Label, Labels, is_title_cased, read_label
+from core.formats.importing.detection.table_of_contents import find_contents_entries
+from core.formats.importing.detection.unmarked_headings import (
+    find_irregular_headings,
+    find_number_series,
+    find_title_series,
+)
 
 _EXCERPT_CHAPTERS = 3
 
 
 def find_labels(blocks: list[Block]) -> Labels:
+    """Label the blocks that could be headings. Contents entries and doubled headings lose their role as text."""
     labels = {
         place: label
         for place, block in enumerate(blocks)
         if block.role is Role.TEXT and (label := read_label(block.text))
     }
-    for place in listed_entries(blocks, labels):
+    for place in find_contents_entries(blocks, labels):
         del labels[place]
         blocks[place].role, blocks[place].level = Role.QUOTED, 0
     # Books copied from the web often print each heading twice.
@@ -29,14 +36,14 @@ def find_labels(blocks: list[Block]) -> Labels:
             blocks[place].role, blocks[place].level = Role.ASIDE, 0
     # "The End" is a fair title for a last chapter.
     for place in [place for place, label in labels.items() if label.kind is Kind.END and blocks[place].level]:
-        if prose_size(list(takewhile(lambda block: not block.level, blocks[place + 1 :]))) >= SUBSTANTIAL:
+        if prose_size(list(takewhile(lambda block: not block.level, blocks[place + 1 :]))) >= CHAPTER_SIZED:
             del labels[place]
     return labels
 
 
-def find_starts(blocks: list[Block], labels: Labels) -> tuple[list[int], str]:
-    """The places of the chapter headings, and a notice where they are a guess."""
-    worded, marked = worded_chapters(blocks, labels), _marked(blocks, labels)
+def find_chapter_starts(blocks: list[Block], labels: Labels) -> tuple[list[int], str]:
+    """Return the places of the chapters' headings, and a notice if they are a guess."""
+    worded, marked = find_worded_headings(blocks, labels), _marked(blocks, labels)
     notice = ""
     if len(worded) > 1 and (2 * len(worded) >= len(marked) or blocks[worded[0]].level):
         starts = _with_peers(blocks, labels, worded)
@@ -44,22 +51,22 @@ def find_starts(blocks: list[Block], labels: Labels) -> tuple[list[int], str]:
         starts = _with_peers(blocks, labels, marked)
     elif worded and labels[worded[0]].number in (0, 1, 2):
         starts = worded
-    elif numbered := bare_numbers(blocks, labels):
+    elif numbered := find_number_series(blocks, labels):
         starts = _with_peers(blocks, labels, numbered)
     elif len(parts := [place for place, label in labels.items() if label.kind is Kind.PART and not label.doubtful]) > 1:
         starts = parts
-    elif starts := bare_titles(blocks, labels):
+    elif starts := find_title_series(blocks, labels):
         notice = "The chapters have no numbers, so lines that look like titles were taken as their headings."
     else:
         starts = worded or marked
-    starts = sorted({*starts, *stray_headings(blocks, labels, starts)})
+    starts = sorted({*starts, *find_irregular_headings(blocks, labels, starts)})
     starts = sorted({*starts, *_extras(blocks, labels, starts)})
     starts = _without_excerpt(labels, starts)
     return sorted({*starts, *_undivided_parts(blocks, labels, starts)}), notice
 
 
-def worded_chapters(blocks: list[Block], labels: Labels) -> list[int]:
-    """Headings that say "chapter". One that may be a sentence counts only where its number is missing."""
+def find_worded_headings(blocks: list[Block], labels: Labels) -> list[int]:
+    """Find the headings that say "chapter". One that may be a sentence counts only where its number is missing."""
     places = [place for place, label in labels.items() if label.kind is Kind.CHAPTER]
     firm = {place for place in places if blocks[place].level or not labels[place].doubtful}
     next_firm: dict[int, int | None] = {}
@@ -131,7 +138,7 @@ def _with_peers(blocks: list[Block], labels: Labels, starts: list[int]) -> list[
                 continue
             if not found:
                 end = next((at for at in range(place + 1, end) if at in labels and blocks[at].level), end)
-                if prose_size(blocks[place:end]) <= min(SUBSTANTIAL, usual / (3 if is_numbered else 50)):
+                if prose_size(blocks[place:end]) <= min(CHAPTER_SIZED, usual / (3 if is_numbered else 50)):
                     continue
         found.append(place)
     return found or starts
@@ -173,4 +180,4 @@ def _undivided_parts(blocks: list[Block], labels: Labels, starts: list[int]) -> 
     parts.update(at for at in range(starts[0], len(blocks)) if 0 < blocks[at].level < level and at not in labels)
     matter = (place for place, label in labels.items() if label.kind in NOT_STORY)
     bounds = pairwise([*sorted({*starts, *parts, *matter}), len(blocks)])
-    return [place for place, end in bounds if place in parts and prose_size(blocks[place:end]) >= SUBSTANTIAL]
+    return [place for place, end in bounds if place in parts and prose_size(blocks[place:end]) >= CHAPTER_SIZED]

@@ -1,10 +1,10 @@
-"""Headings that spell their number in a European language other than English: "Chapitre deux", "Zweites Kapitel"."""
+"""Read the number that a heading spells in a European language other than English, as in "Zweites Kapitel"."""
 
 import re
 import unicodedata
 from functools import cache
 
-from core.formats.importing.vocabulary import OTHER_CHAPTER_WORDS, OTHER_PART_WORDS
+from core.languages.headings import OTHER_CHAPTER_WORDS, OTHER_PART_WORDS
 
 _COUNTED = (*range(1, 20), *range(20, 101, 10))
 # For each of those numbers, the stems of its cardinal and its ordinal, without accents.
@@ -57,8 +57,8 @@ _WORD_LAST = re.compile(
 )
 
 
-def in_figures(heading: str) -> str:
-    """Such a heading as "Chapitre 2" or "Kapitel 2", with what follows it. Any other text comes back as it is."""
+def numbers_to_digits(heading: str) -> str:
+    """Rewrite such a heading as "Chapitre 2" or "Kapitel 2", with what follows it. Return any other text as it is."""
     if match := _WORD_FIRST.match(heading):
         for word in reversed(list(re.finditer(r"\w+", match["number"]))):
             if number := _value(match["number"][: word.end()]):

@@ -1,10 +1,10 @@
-"""How a DOCX paragraph looks, through its styles, and the numbers that Word puts before it."""
+"""Work out the formatting that DOCX styles give a paragraph, and the number that Word puts before it."""
 
 import re
 from collections import Counter
 from dataclasses import dataclass, replace
 
-from core.formats.importing.archive import Element, attribute
+from core.formats.importing.readers.zip_and_xml import Element, attribute
 
 _HEADING = re.compile(r"heading ?([1-9])")
 _CHAPTER_STYLE = re.compile(r"chapter(?:[ _-]?(?:title|head(?:ing)?|name|number))?")
@@ -13,7 +13,9 @@ _ROMAN = tuple(zip((100, 90, 50, 40, 10, 9, 5, 4, 1), ("C", "XC", "L", "XL", "X"
 
 
 @dataclass(frozen=True)
-class Look:
+class Formatting:
+    """The formatting of a paragraph or a run, as far as import cares."""
+
     name: str = ""
     level: int = 0
     italic: bool = False
@@ -27,60 +29,71 @@ class Look:
     list_id: str = ""
     list_depth: str = "0"
 
-    def changed_by(self, properties: Element | None) -> "Look":
-        look = self
+    def changed_by(self, properties: Element | None) -> "Formatting":
+        """Return a copy with these paragraph or run properties applied."""
+        formatting = self
         for setting in properties if properties is not None else ():
             value = attribute(setting, "val")
             on = value not in ("0", "false", "off")
             match setting.tag:
                 case "i":
-                    look = replace(look, italic=on)
+                    formatting = replace(formatting, italic=on)
                 case "b":
-                    look = replace(look, bold=on)
+                    formatting = replace(formatting, bold=on)
                 case "u":
-                    look = replace(look, underlined=value != "none")
+                    formatting = replace(formatting, underlined=value != "none")
                 case "vanish":
-                    look = replace(look, hidden=on)
+                    formatting = replace(formatting, hidden=on)
                 case "sz":
-                    look = replace(look, size=int(value) if value.isdecimal() and len(value) < 5 else 0)
+                    formatting = replace(formatting, size=int(value) if value.isdecimal() and len(value) < 5 else 0)
                 case "jc":
-                    look = replace(look, centred=value == "center")
+                    formatting = replace(formatting, centred=value == "center")
                 case "pageBreakBefore":
-                    look = replace(look, new_page=on)
+                    formatting = replace(formatting, new_page=on)
                 case "outlineLvl":
-                    look = replace(look, level=int(value) + 1 if value in tuple("012345678") else 0)
+                    formatting = replace(formatting, level=int(value) + 1 if value in tuple("012345678") else 0)
                 case "numPr":
-                    list_id = attribute(setting.find("numId"), "val", look.list_id)
-                    look = replace(look, list_id=list_id, list_depth=attribute(setting.find("ilvl"), "val", "0"))
-        return look
+                    list_id = attribute(setting.find("numId"), "val", formatting.list_id)
+                    formatting = replace(
+                        formatting, list_id=list_id, list_depth=attribute(setting.find("ilvl"), "val", "0")
+                    )
+        return formatting
 
 
 class Styles:
+    """A document's named styles."""
+
     def __init__(self, root: Element | None) -> None:
         self._styles = {attribute(style, "styleId"): style for style in ([] if root is None else root.iter("style"))}
-        self._looks: dict[str, Look] = {}
+        self._resolved: dict[str, Formatting] = {}
 
     def has(self, name: str) -> bool:
+        """Whether the document defines a style with this name."""
         return any(attribute(style.find("name"), "val") == name for style in self._styles.values())
 
-    def look(self, style_id: str, depth: int = 0) -> Look:
-        if style_id not in self._looks:
+    def formatting(self, style_id: str, depth: int = 0) -> Formatting:
+        """Return a style's formatting, with what it inherits."""
+        if style_id not in self._resolved:
             style = self._styles.get(style_id)
-            look = Look()
+            formatting = Formatting()
             if style is not None and depth < _LONGEST_INHERITANCE:
-                look = self.look(parent, depth + 1) if (parent := attribute(style.find("basedOn"), "val")) else look
-                look = look.changed_by(style.find("pPr")).changed_by(style.find("rPr"))
+                formatting = (
+                    self.formatting(parent, depth + 1)
+                    if (parent := attribute(style.find("basedOn"), "val"))
+                    else formatting
+                )
+                formatting = formatting.changed_by(style.find("pPr")).changed_by(style.find("rPr"))
             name = attribute(None if style is None else style.find("name"), "val", style_id).lower()
             if heading := _HEADING.fullmatch(name):
-                look = replace(look, level=int(heading[1]))
+                formatting = replace(formatting, level=int(heading[1]))
             elif _CHAPTER_STYLE.fullmatch(name):
-                look = replace(look, level=look.level or 1)
-            self._looks[style_id] = replace(look, name=name)
-        return self._looks[style_id]
+                formatting = replace(formatting, level=formatting.level or 1)
+            self._resolved[style_id] = replace(formatting, name=name)
+        return self._resolved[style_id]
 
 
 class Numbering:
-    """Word stores "Chapter %1" once, and the headings themselves may hold no text at all."""
+    """Counts Word's automatic numbers. It stores "Chapter %1" once, and the headings may hold no text at all."""
 
     def __init__(self, root: Element | None) -> None:
         self._levels: dict[tuple[str, str], Element] = {}
@@ -92,9 +105,9 @@ class Numbering:
                     for level in shape.findall("lvl")[:9]:
                         self._levels[attribute(use, "numId"), attribute(level, "ilvl")] = level
 
-    def next_label(self, look: Look) -> str:
-        """The label of the next paragraph that has this look, or nothing for a bullet."""
-        key = (look.list_id, look.list_depth)
+    def next_label(self, formatting: Formatting) -> str:
+        """Return the label of the next paragraph with this formatting, or nothing for a bullet."""
+        key = (formatting.list_id, formatting.list_depth)
         level = self._levels.get(key)
         pattern = "" if level is None else attribute(level.find("lvlText"), "val")
         if level is None or pattern.count("%") != 1:

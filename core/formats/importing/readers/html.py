@@ -1,12 +1,13 @@
-"""An HTML page as blocks."""
+"""Read HTML into blocks: a file of its own, or a page of an EPUB."""
 
 import re
 from dataclasses import dataclass, field, replace
 
-from core.formats.importing.archive import Element, attribute, parse, text_of
 from core.formats.importing.blocks import LONGEST_TITLE, Block, Document, Role, is_rule, scene_break
-from core.formats.importing.labels import read_label
-from core.formats.importing.typeset import paragraph_blocks, without_spacers
+from core.formats.importing.detection.labels import read_label
+from core.formats.importing.readers.rich_text import drop_empty_paragraphs, paragraph_blocks
+from core.formats.importing.readers.source_file import SourceFile
+from core.formats.importing.readers.zip_and_xml import Element, attribute, parse_markup, text_of
 from core.formats.markup import Run
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
@@ -35,6 +36,8 @@ _PROMINENT = re.compile(r"text-align\s*:\s*center|font-weight\s*:\s*(?:bold|[6-9
 
 @dataclass
 class Page:
+    """The blocks of one HTML page, and where its links can point."""
+
     blocks: list[Block] = field(default_factory=list)
     anchors: dict[str, int] = field(default_factory=dict)
     """For each id, the place of the block that it is in or before."""
@@ -51,14 +54,15 @@ class _Context:
     verse: bool = False
 
 
-def read_html(text: str, name: str) -> Document:
-    root = parse(text, name, is_html=True)
+def read_html(source: SourceFile) -> Document:
+    """Read an HTML file."""
+    root = parse_markup(source.text, str(source.path), is_html=True)
     page = read_page(root, {})
-    return Document(without_spacers(page.blocks), properties=(text_of(root.find("head/title")), ""))
+    return Document(drop_empty_paragraphs(page.blocks), properties=(text_of(root.find("head/title")), ""))
 
 
 def class_styles(sheet: str) -> dict[str, str]:
-    """The declarations of each class that a style sheet selects plainly."""
+    """Return the declarations of each class that a style sheet selects plainly."""
     styles: dict[str, str] = {}
     for rule in sheet.split("}"):
         selectors, _, declarations = rule.rpartition("{")
@@ -69,6 +73,7 @@ def class_styles(sheet: str) -> dict[str, str]:
 
 
 def read_page(root: Element, styles: dict[str, str]) -> Page:
+    """Read a parsed page. `styles` has the classes of the book's style sheets."""
     inline = class_styles("".join(style.text or "" for style in root.iter("style")))
     reader = _Reader(styles | inline if inline else styles)
     reader.read(root, _Context())

@@ -1,19 +1,23 @@
-"""What a line would mean if it were a heading. Whether it is one depends on the rest of the book."""
+"""Say what a line would mean as a heading. Whether it is one depends on the rest of the book."""
 
 import re
 import unicodedata
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from core.formats.importing import vocabulary
 from core.formats.importing.blocks import LONGEST_TITLE
-from core.formats.importing.number_words import in_figures
+from core.languages import headings
+from core.languages.en import headings as en
+from core.languages.european_numbers import numbers_to_digits
 from core.languages.numerals import read_numeral
+from core.languages.zh import headings as zh
 from core.text.paragraphs import is_finished, one_line
 from core.text.words import unspaced_count
 
 
 class Kind(Enum):
+    """What a heading would start or end."""
+
     CHAPTER = auto()
     """A number with a word for "chapter"."""
     NUMBER = auto()
@@ -28,6 +32,8 @@ class Kind(Enum):
 
 @dataclass(frozen=True, slots=True)
 class Label:
+    """The meaning of a line as a heading: its kind, number and title."""
+
     kind: Kind
     number: int | None = None
     name: str = ""
@@ -42,60 +48,52 @@ class Label:
     @property
     def opens(self) -> bool:
         """Whether an EXTRA belongs before the first chapter."""
-        return bool(re.fullmatch(f"{vocabulary.OPENING_WORDS}|{vocabulary.HAN_OPENING_WORDS}", self.name))
+        return bool(re.fullmatch(f"{headings.OPENING_WORDS}|{zh.OPENING}", self.name))
 
     @property
     def closes(self) -> bool:
         """Whether an EXTRA belongs after the last."""
-        return bool(re.fullmatch(f"{vocabulary.CLOSING_WORDS}|{vocabulary.HAN_CLOSING_WORDS}", self.name))
+        return bool(re.fullmatch(f"{headings.CLOSING_WORDS}|{zh.CLOSING}", self.name))
 
 
 Labels = dict[int, Label]
 """By the places of their blocks."""
 NOT_STORY = (Kind.CONTENTS, Kind.MATTER, Kind.END)
 
-_UNITS = "one|two|three|four|five|six|seven|eight|nine"
-_TEENS = "ten|eleven|twelve|(?:thir|four|fif|six|seven|eigh|nine)teen"
-_TENS = "(?:twen|thir|for|fif|six|seven|eigh|nine)t"
-_FIRSTS = "first|second|third|fourth|fifth|sixth|seventh|eighth|ninth"
-_ORDINAL = rf"(?:{_TENS}y[- ])?(?:{_FIRSTS})|{_TENS}ieth|eleventh|twelfth|tenth|[a-z]{{3,5}}teenth"
-_SMALL = rf"{_TENS}y(?:[- ]?(?:{_UNITS}))?|{_TEENS}|{_UNITS}"
-_SPELLED = rf"(?:(?:{_UNITS})[- ])?hundred(?:[- ](?:and[- ])?(?:{_SMALL}))?|{_SMALL}|zero"
 _ROMAN = "(?=[ivxlc])c{0,3}(?:xc|xl|l?x{0,3})(?:ix|iv|v?i{0,3})(?<=[ivxlc])"
-_HAN = "[零〇一二两兩三四五六七八九十百千廿卅壹贰叁肆伍陆柒捌玖拾]{1,8}"
 _UNCOUNTED = r"last|tk|tbd|\?+"
-_ANY = rf"(?P<number>\d{{1,5}}(?:\.\d\b)?|{_ORDINAL}|{_SPELLED}|{_ROMAN}|{_UNCOUNTED})(?:(?<=\d)[a-f])?(?![\w'’])"
-_HAN_VARIANTS = str.maketrans(
-    {"廿": "二十", "卅": "三十"} | dict(zip("兩壹贰叁肆伍陆柒捌玖拾", "两一二三四五六七八九十", strict=True))
+_ANY = (
+    rf"(?P<number>\d{{1,5}}(?:\.\d\b)?|{en.ORDINAL}|{en.CARDINAL}|{_ROMAN}|{_UNCOUNTED})"
+    r"(?:(?<=\d)[a-f])?(?![\w'’])"
 )
-_IRREGULAR = {"first": "one", "second": "two", "third": "three", "fifth": "five", "eighth": "eight"}
-_IRREGULAR |= {"ninth": "nine", "twelfth": "twelve"}
 
-_WORD = rf"(?:(?P<chapter>{vocabulary.CHAPTER_WORDS})|(?P<part>{vocabulary.PART_WORDS})|(?P<series>letter|section|day))"
+_WORD = rf"(?:(?P<chapter>{headings.CHAPTER_WORDS})|(?P<part>{headings.PART_WORDS})|(?P<series>letter|section|day))"
 _WORD_FIRST = re.compile(rf"{_WORD}(?:[.:_-]? ?#?(?=\d)|[.:]? (?:the |no\. ?)?){_ANY}", re.I)
-_WORD_LAST = re.compile(rf"(?:the )?(?P<number>{_ORDINAL}|\d+(?:st|nd|rd|th)) {_WORD}\b", re.I)
+_WORD_LAST = re.compile(rf"(?:the )?(?P<number>{en.ORDINAL}|\d+(?:st|nd|rd|th)) {_WORD}\b", re.I)
 _CHINESE = re.compile(
-    rf"(?:(?:正文卷?|(?i:vip)(?:章节|卷)|《[^》]{{1,30}}》|\d{{1,5}}[.、]) ?)?[第제] ?(?P<number>\d{{1,5}}|{_HAN}) ?"
+    rf"(?:(?:正文卷?|(?i:vip)(?:章节|卷)|《[^》]{{1,30}}》|\d{{1,5}}[.、]) ?)?[第제] ?"
+    rf"(?P<number>\d{{1,5}}|{zh.CARDINAL}) ?"
     r"(?:(?P<chapter>[章回话話장화])|(?P<part>部分|[卷部篇集幕册])|(?P<series>[节節]))"
 )
-_CHINESE_FIRST = re.compile(rf"章(?P<number>\d{{1,4}}|{_HAN})(?= |$|[:、])")
-_CHINESE_PART = re.compile(rf"(?:卷之?(?P<number>\d{{1,3}}|{_HAN})|[上中下][卷部篇册])(?= |$|[:、])")
+_CHINESE_FIRST = re.compile(rf"章(?P<number>\d{{1,4}}|{zh.CARDINAL})(?= |$|[:、])")
+_CHINESE_PART = re.compile(rf"(?:卷之?(?P<number>\d{{1,3}}|{zh.CARDINAL})|[上中下][卷部篇册])(?= |$|[:、])")
 _BARE = re.compile(
-    rf"(?:[-–—~(\[§#] ?)?(?:(?P<arabic>\d{{1,4}})|(?P<roman>{_ROMAN})|(?P<spelled>{_SPELLED})|(?P<han>{_HAN}))"
+    rf"(?:[-–—~(\[§#] ?)?(?:(?P<arabic>\d{{1,4}})|(?P<roman>{_ROMAN})"
+    rf"|(?P<spelled>{en.CARDINAL})|(?P<han>{zh.CARDINAL}))"
     r"(?![\w'’]|[.,:-]\w)(?: ?[-–—~)\]]$)?",
     re.I,
 )
 _EXTRA = re.compile(
-    rf"(?:the |an? |author['’]s )?({vocabulary.OPENING_WORDS}|{vocabulary.CLOSING_WORDS}"
+    rf"(?:the |an? |author['’]s )?({headings.OPENING_WORDS}|{headings.CLOSING_WORDS}"
     r"|interlude|intermezzo|extra(?=:))\b(?: (?:\d+|[ivx]+|one|two|three)\b)?"
-    rf"|({vocabulary.HAN_OPENING_WORDS}|{vocabulary.HAN_CLOSING_WORDS})"
+    rf"|({zh.OPENING}|{zh.CLOSING})"
     r"(?:(?<=番外)之|(?:篇|\d+|[一二三四五六七八九十]+)?(?!\w))",
     re.I,
 )
 _TITLED_EXTRA = re.compile(r"(?i:(?:pro|epi)logue (?!(?:to|of|in) ))[A-Z]")
-_CONTENTS = re.compile(vocabulary.CONTENTS, re.I)
-_MATTER = re.compile(f"(?P<readers>{vocabulary.FOR_READERS})|{vocabulary.APPARATUS}", re.I)
-_END = re.compile(vocabulary.END)
+_CONTENTS = re.compile(headings.CONTENTS, re.I)
+_MATTER = re.compile(f"(?P<readers>{headings.FOR_READERS})|{headings.APPARATUS}", re.I)
+_END = re.compile(headings.END)
 _SEPARATORS = " .:-–—―、·|)"
 _LINK = re.compile(r"\[([^\[\]]*)\]\([^()]*\)")
 _EMPHASIS = re.compile(r"(\*{1,3})(?=[^\s*])([^*]+)\1")
@@ -108,7 +106,7 @@ _LONG_WORD = re.compile(r"[^\W\d_][\w'’]{4,}")
 
 
 def heading_text(text: str) -> str:
-    """One line, without the emphasis, links and frames that only dress a heading."""
+    """Return a heading on one line, without the emphasis, links and frames around it."""
     text = one_line(text)
     plain = _EMPHASIS.sub(r"\2", _LINK.sub(r"\1", text))
     if flanked := _FLANKED.fullmatch(plain):
@@ -132,9 +130,10 @@ def is_title_like(text: str) -> bool:
 
 
 def read_label(text: str) -> Label | None:
+    """Read a line such as "Chapter 2: Dawn", "Prologue" or "THE END". Return None for an ordinary line."""
     if len(text) > LONGEST_TITLE or text.startswith(('"', "“")):
         return None
-    text = in_figures(unicodedata.normalize("NFKC", heading_text(text)))
+    text = numbers_to_digits(unicodedata.normalize("NFKC", heading_text(text)))
     if match := _WORD_FIRST.match(text) or _WORD_LAST.match(text) or _CHINESE.match(text):
         return _worded(match)
     if match := _CHINESE_FIRST.match(text):
@@ -215,7 +214,7 @@ def _label(kind: Kind, number: int | None, name: str, rest: str) -> Label | None
 
 
 def _value(numeral: str) -> int | None:
-    numeral = numeral.lower().partition(".")[0].translate(_HAN_VARIANTS)
+    numeral = numeral.lower().partition(".")[0].translate(zh.DIGIT_VARIANTS)
     if re.fullmatch(_UNCOUNTED, numeral):
         return None
     if counted := re.match(r"\d+", numeral):
@@ -224,4 +223,6 @@ def _value(numeral: str) -> int | None:
     if found:
         return 100 * (_value(hundreds.strip("- ") or "one") or 1) + (_value(rest.strip("- ") or "zero") or 0)
     words = re.split(r"[- ]|(?<=ty)(?=[a-z])", numeral)
-    return sum(read_numeral(_IRREGULAR.get(word) or re.sub("ieth$", "y", word).removesuffix("th")) for word in words)
+    return sum(
+        read_numeral(en.IRREGULAR_ORDINALS.get(word) or re.sub("ieth$", "y", word).removesuffix("th")) for word in words
+    )

@@ -1,4 +1,4 @@
-"""The zip files and XML inside DOCX and EPUB, read within limits and with no entity expanded."""
+"""Read the zip files and XML inside DOCX and EPUB, within limits and with no entity expanded."""
 
 import re
 import zlib
@@ -10,20 +10,19 @@ from lxml import etree
 
 from core.errors import InputError
 from core.formats.importing.limits import MAX_ELEMENTS, MAX_FILES, MAX_MARKUP_DEPTH, MAX_UNPACKED_BYTES, MEGABYTE
-from core.text.decoding import decode
+from core.text.decoding import decode_any
 from core.text.printable import printable
 
 Element = etree._Element
 
 _ZIP_FAULTS = (BadZipFile, zlib.error, EOFError, NotImplementedError, OSError, OverflowError, ValueError)
-_DECLARED = re.compile(rb"""<\?xml[^>]{0,100}encoding=["']([\w-]+)""")
 _DECLARATION = re.compile(r"^\s*<\?xml[^>]*>")
 _DOCTYPE = re.compile(r"<!DOCTYPE[^>\[]{0,500}(?:\[.{0,100000}?\]\s*)?>", re.DOTALL)
 _NAMED_ENTITY = re.compile(r"&(?!(?:amp|lt|gt|quot|apos);)(\w{1,32};)")
 
 
 class Archive:
-    """Only the members that are read count towards the limit, so pictures cost nothing."""
+    """A zip file in memory. Only the members that are read count towards the limit, so pictures cost nothing."""
 
     def __init__(self, data: bytes, name: str) -> None:
         self.name = name
@@ -40,9 +39,11 @@ class Archive:
         return member.lower() in self._members
 
     def damaged(self, cause: str) -> InputError:
+        """Make the error that says why this file cannot be read."""
         return InputError(f"{self.name} is damaged: {printable(cause)}. Export or download it again.")
 
     def read(self, member: str) -> bytes:
+        """Unpack a member. Its name's case does not matter."""
         if member not in self:
             raise self.damaged(f"{member} is missing")
         info = self._members[member.lower()]
@@ -62,16 +63,17 @@ class Archive:
             raise self.damaged(f"{member} cannot be unpacked") from error
 
     def tree(self, member: str, *, is_html: bool = False) -> Element:
+        """Unpack a member and parse it as XML or HTML."""
         data = self.read(member)
         try:
-            text = _decoded(data)
+            text = decode_any(data).text
         except ValueError as error:
             raise self.damaged(f"{member} is not text") from error
-        return parse(text, f"{self.name} ({printable(member)})", is_html=is_html)
+        return parse_markup(text, f"{self.name} ({printable(member)})", is_html=is_html)
 
 
-def parse(text: str, name: str, *, is_html: bool) -> Element:
-    """A tree whose tags have no namespace. HTML may be ill-formed, as it is in many EPUBs."""
+def parse_markup(text: str, name: str, *, is_html: bool) -> Element:
+    """Parse XML or HTML into a tree whose tags have no namespace. HTML may be ill-formed, as in many EPUBs."""
     damaged = InputError(f"{name} is damaged: its markup cannot be read. Export or download it again.")
     if text.count("<") > 2 * MAX_ELEMENTS:
         raise InputError(f"{name} has more than the limit of {MAX_ELEMENTS:,} elements. Save it as plain text.")
@@ -93,7 +95,7 @@ def parse(text: str, name: str, *, is_html: bool) -> Element:
 
 
 def attribute(element: Element | None, name: str, default: str = "") -> str:
-    """An attribute in any namespace."""
+    """Return an attribute, in whatever namespace it is."""
     if element is not None:
         for key, value in element.items():
             if key == name or key.endswith((f"}}{name}", f":{name}")):
@@ -102,6 +104,7 @@ def attribute(element: Element | None, name: str, default: str = "") -> str:
 
 
 def text_of(element: Element | None) -> str:
+    """Return all the text inside an element, on one line."""
     return "" if element is None else " ".join(printable("".join(element.itertext())).split())
 
 
@@ -125,14 +128,6 @@ def _forgiving(source: bytes, name: str, damaged: InputError) -> Element:
 def _refuse_depth(message: str, name: str) -> None:
     if "depth" in message:
         raise InputError(f"{name} is nested deeper than the limit of {MAX_MARKUP_DEPTH} levels. Save it as plain text.")
-
-
-def _decoded(data: bytes) -> str:
-    declared = _DECLARED.match(data)
-    try:
-        return data.decode(declared[1].decode()).replace("\r\n", "\n") if declared else decode(data)
-    except (LookupError, UnicodeError):
-        return decode(data)
 
 
 def _numeric(entity: re.Match[str]) -> str:

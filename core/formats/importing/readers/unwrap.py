@@ -1,11 +1,11 @@
-"""Paragraphs from lines: which line ends were meant, and which only mark the margin."""
+"""Join hard-wrapped lines into paragraphs, telling line ends that were meant from those at the margin."""
 
 import re
 from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median
 
-from core.formats.importing.labels import read_label
+from core.formats.importing.detection.labels import read_label
 from core.text.paragraphs import is_finished
 from core.text.words import UNSPACED
 
@@ -19,6 +19,8 @@ _WIDEST_MARGIN = 140
 
 @dataclass(frozen=True)
 class Layout:
+    """How a text is laid out in lines."""
+
     width: float
     """The usual length of a full line, or 0 where lines are not wrapped."""
     margin: int
@@ -34,8 +36,8 @@ class Layout:
         return len(line) + word > (0.85 * self.width if self.spaced or not is_finished(line) else self.margin)
 
 
-def measure(lines: list[str]) -> Layout:
-    """Judge by the middle of the text, away from licences and contents."""
+def measure_layout(lines: list[str]) -> Layout:
+    """Measure the margin and paragraph spacing in the middle of the text, away from licences and contents."""
     start = max(0, (len(lines) - _SAMPLE) // 2)
     pairs = [pair for pair in pairwise(lines[start : start + _SAMPLE]) if pair[0]]
     lengths = sorted(len(line) for line, _ in pairs)
@@ -47,7 +49,7 @@ def measure(lines: list[str]) -> Layout:
     return Layout(width, cut[len(cut) * 9 // 10] if width else 0, sum(ends) >= 0.6 * len(ends))
 
 
-def single_spaced(lines: list[str]) -> list[str]:
+def undo_double_spacing(lines: list[str]) -> list[str]:
     """Undo a blank line after every line, where it cuts most sentences in two."""
     start = max(0, (len(lines) - _SAMPLE) // 2)
     sample = lines[start : start + _SAMPLE]
@@ -59,7 +61,7 @@ def single_spaced(lines: list[str]) -> list[str]:
 
 
 def unwrap(lines: list[str], layout: Layout) -> list[str]:
-    """The paragraphs of lines that have no blank line among them. Verse keeps its line ends."""
+    """Join lines that have no blank line among them into paragraphs. Verse keeps its line ends."""
     if len(lines) == 1:
         return [lines[0].strip()]
     full = [layout.is_full(line, following) for line, following in pairwise(lines)]
@@ -79,7 +81,7 @@ def unwrap(lines: list[str], layout: Layout) -> list[str]:
 
 
 def join_lines(lines: list[str]) -> str:
-    """With a space between lines, except in Chinese and after a hyphen or a closed dash."""
+    """Join lines with a space, except in Chinese and after a hyphen or a closed dash."""
     pieces = [lines[0].strip()]
     for line in lines[1:]:
         before, line = pieces[-1], line.strip()

@@ -1,10 +1,10 @@
-"""Lines that look like headings but are entries in a table of contents or a list."""
+"""Find lines that look like headings but are entries in a table of contents or a list."""
 
 import re
 from itertools import pairwise
 
 from core.formats.importing.blocks import Block
-from core.formats.importing.labels import Kind, Label, Labels, is_title_cased
+from core.formats.importing.detection.labels import Kind, Label, Labels, is_title_cased
 
 _PAGE_NUMBER = re.compile(r"(?:\. ?\. ?\.|…|\t)[ .]{0,3}\d{1,4}$")
 _LISTED = (Kind.CHAPTER, Kind.NUMBER, Kind.EXTRA, Kind.PART)
@@ -12,11 +12,11 @@ _LONGEST_SYNOPSIS = 500
 _Key = tuple[bool, int | str | None]
 
 
-def listed_entries(blocks: list[Block], labels: Labels) -> set[int]:
-    """The places of labels that only name something.
+def find_contents_entries(blocks: list[Block], labels: Labels) -> set[int]:
+    """Return the places of the labels that only name a chapter.
 
-    An entry has no story under it. The last entry of a table does have text under it, such as a preface,
-    so it is known by following another entry in order.
+    An entry has no story under it. The last entry of a table does have text under it, such as a preface, so it is known
+    by following another entry in order.
     """
     places = [place for place, label in labels.items() if label.kind in _LISTED]
     last_use = {_key(labels[place]): place for place in places}

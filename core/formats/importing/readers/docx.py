@@ -1,4 +1,4 @@
-"""DOCX as blocks. The XML is read directly, because python-docx skips tracked insertions and text boxes."""
+"""Read DOCX into blocks. The XML is read directly, because python-docx skips tracked insertions and text boxes."""
 
 import posixpath
 from collections import Counter
@@ -6,14 +6,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
-from core.formats.importing import exported
-from core.formats.importing.archive import Archive, Element, attribute, text_of
-from core.formats.importing.blocks import Block, Document, Role, headed_notes, scene_break
-from core.formats.importing.labels import Kind, heading_text, read_label
-from core.formats.importing.plain import read_plain
-from core.formats.importing.typeset import paragraph_blocks, without_spacers
-from core.formats.importing.word_styles import Look, Numbering, Styles
-from core.formats.importing.wrapping import measure
+from core.formats.importing import saga_export
+from core.formats.importing.blocks import Block, Document, Role, notes_under_heading, scene_break
+from core.formats.importing.detection.labels import Kind, heading_text, read_label
+from core.formats.importing.readers.docx_styles import Formatting, Numbering, Styles
+from core.formats.importing.readers.plain_text import parse_plain_text
+from core.formats.importing.readers.rich_text import drop_empty_paragraphs, paragraph_blocks
+from core.formats.importing.readers.source_file import SourceFile
+from core.formats.importing.readers.unwrap import measure_layout
+from core.formats.importing.readers.zip_and_xml import Element, attribute, text_of
 from core.formats.markup import Run, write_runs
 from core.text.printable import printable
 
@@ -23,7 +24,9 @@ _SAMPLE = 2_000
 _PAGE_BREAK = "\f"
 
 
-def read_word(archive: Archive) -> Document:
+def read_docx(source: SourceFile) -> Document:
+    """Read a DOCX file. Its notes, comments and hidden text are set aside for the back matter."""
+    archive = source.archive
     main = "word/document.xml"
     if main not in archive:
         links = archive.tree("_rels/.rels").iter("Relationship")
@@ -40,7 +43,7 @@ def read_word(archive: Archive) -> Document:
 
     styles = Styles(part("styles.xml"))
     reader: _Reader = _ExportReader(styles, Numbering(part("numbering.xml")), body)
-    blocks = list(reader.blocks(body, Role.TEXT)) if styles.has(exported.MATTER_STYLE) else []
+    blocks = list(reader.blocks(body, Role.TEXT)) if styles.has(saga_export.MATTER_STYLE) else []
     if any(block.level for block in blocks):
         document = Document(blocks, is_exported=True)
     else:
@@ -55,10 +58,10 @@ def read_word(archive: Archive) -> Document:
     for name in ("footnotes", "endnotes", "comments"):
         root = part(f"{name}.xml")
         if notes := [block for block in ([] if root is None else reader.blocks(root, Role.ASIDE)) if block.text]:
-            document.blocks += headed_notes(name.title(), notes)
+            document.blocks += notes_under_heading(name.title(), notes)
             document.notices.append(f"The {name} are in the back matter.")
     if reader.hidden:
-        document.blocks += headed_notes("Comments", reader.hidden)
+        document.blocks += notes_under_heading("Comments", reader.hidden)
         document.notices.append("Hidden text is in the back matter.")
     if next(body.iter("ins", "del", "moveTo"), None) is not None:
         document.notices.append("Tracked changes were read as accepted: insertions are in, and deletions are out.")
@@ -70,28 +73,30 @@ def read_word(archive: Archive) -> Document:
 def _unwrapped(blocks: list[Block]) -> Document:
     """Text pasted in with its hard wraps has a paragraph for each line, and is read as the text it was."""
     lines = ["* * *" if block.role is Role.BREAK else block.text for block in blocks]
-    if measure(lines).width > 40 and not any(block.level or block.role is Role.ASIDE for block in blocks):
-        return read_plain("\n".join(lines), is_markdown=False)
-    return Document(without_spacers(blocks))
+    if measure_layout(lines).width > 40 and not any(block.level or block.role is Role.ASIDE for block in blocks):
+        return parse_plain_text("\n".join(lines))
+    return Document(drop_empty_paragraphs(blocks))
 
 
 def _usual_size(body: Element, styles: Styles) -> int:
-    """In half points. Word's default is 11 or 12 points."""
+    """Return the commonest font size, in half points. Word's default is 11 or 12 points."""
     sizes: Counter[int] = Counter()
     for run in islice(body.iterfind(".//p/r"), _SAMPLE):
         style = attribute(run.find("../pPr/pStyle"), "val", "Normal")
-        sizes[styles.look(style).changed_by(run.find("rPr")).size or 22] += len(run.findtext("t") or "")
+        sizes[styles.formatting(style).changed_by(run.find("rPr")).size or 22] += len(run.findtext("t") or "")
     return max(sizes, key=lambda size: sizes[size], default=22)
 
 
 class _Reader:
+    """Turns paragraphs and tables into blocks, and collects the title, the author and hidden text."""
+
     def __init__(self, styles: Styles, numbering: Numbering, body: Element) -> None:
         self._styles, self._numbering = styles, numbering
         self._large = 1.25 * _usual_size(body, styles)
         # A manuscript in the typewriter's tradition underlines what is to be set in italics.
         self._underlines = not any(attribute(mark, "val") not in ("0", "false") for mark in body.iterfind(".//r/rPr/i"))
         self.hidden: list[Block] = []
-        self._carried: list[tuple[str, Look]] = []
+        self._carried: list[tuple[str, Formatting]] = []
         self.titles: list[Block] = []
         self.author = ""
 
@@ -108,9 +113,9 @@ class _Reader:
 
     def _paragraph(self, paragraph: Element, role: Role) -> Iterator[Block]:
         properties = paragraph.find("pPr")
-        look = self._styles.look(attribute(paragraph.find("pPr/pStyle"), "val")).changed_by(properties)
+        formatting = self._styles.formatting(attribute(paragraph.find("pPr/pStyle"), "val")).changed_by(properties)
         boxes: list[Element] = []
-        runs, self._carried = [*self._carried, *self._runs(paragraph, look, boxes)], []
+        runs, self._carried = [*self._carried, *self._runs(paragraph, formatting, boxes)], []
         if hidden := "".join(text for text, run in runs if run.hidden).strip():
             self.hidden.append(Block(printable(hidden), Role.ASIDE))
         runs = [(text, run) for text, run in runs if not run.hidden]
@@ -118,7 +123,7 @@ class _Reader:
         if (is_drop_cap or paragraph.find("pPr/rPr/del") is not None) and paragraph.getnext() is not None:
             self._carried = runs
             return
-        pages: list[list[tuple[str, Look]]] = [[]]
+        pages: list[list[tuple[str, Formatting]]] = [[]]
         for run in runs:
             if run[0] == _PAGE_BREAK:
                 pages.append([])
@@ -128,76 +133,83 @@ class _Reader:
         if not filled and (paragraph.find("pPr/pBdr") is not None or paragraph.find("r/pict/rect") is not None):
             yield scene_break()
         for place, page in enumerate(pages):
-            label = self._numbering.next_label(look) if page is (filled or pages)[0] else ""
-            yield from self._styled(page, label, look, role, look.new_page or place > 0)
+            label = self._numbering.next_label(formatting) if page is (filled or pages)[0] else ""
+            yield from self._styled(page, label, formatting, role, formatting.new_page or place > 0)
         for box in boxes:
             yield from self.blocks(box, role)
         if paragraph.find("pPr/sectPr") is not None:
             yield Block("", new_page=attribute(paragraph.find("pPr/sectPr/type"), "val") != "continuous")
 
-    def _styled(self, runs: list[tuple[str, Look]], label: str, look: Look, role: Role, new_page: bool) -> list[Block]:
+    def _styled(
+        self, runs: list[tuple[str, Formatting]], label: str, formatting: Formatting, role: Role, new_page: bool
+    ) -> list[Block]:
         pieces = [Run(text, run.italic or (run.underlined and self._underlines), run.bold) for text, run in runs]
         is_chapter = bool(label and (found := read_label(label)) and found.kind in (Kind.CHAPTER, Kind.PART))
-        if label and (is_chapter or look.level or runs):
+        if label and (is_chapter or formatting.level or runs):
             pieces.insert(0, Run(f"{label} "))
-        if look.name.startswith(("toc", "contents")):
+        if formatting.name.startswith(("toc", "contents")):
             role = Role.ASIDE
-        elif role is Role.TEXT and "quote" in look.name:
+        elif role is Role.TEXT and "quote" in formatting.name:
             role = Role.QUOTED
-        prominent = look.centred or all(run.bold or run.size >= self._large for text, run in runs if text.strip())
-        level = look.level if role is Role.TEXT and sum(len(text) for text, _ in runs) <= 300 else 0
+        prominent = formatting.centred or all(run.bold or run.size >= self._large for text, run in runs if text.strip())
+        level = formatting.level if role is Role.TEXT and sum(len(text) for text, _ in runs) <= 300 else 0
         blocks = paragraph_blocks(pieces, Block("", role, level, prominent, new_page=new_page))
-        if look.name == "title":
+        if formatting.name == "title":
             self.titles += [block for block in blocks if block.text]
-        elif look.name == "author":
+        elif formatting.name == "author":
             self.author = self.author or heading_text(blocks[0].text)
         return blocks
 
-    def _runs(self, parent: Element, look: Look, boxes: list[Element]) -> Iterator[tuple[str, Look]]:
+    def _runs(self, parent: Element, formatting: Formatting, boxes: list[Element]) -> Iterator[tuple[str, Formatting]]:
         for child in parent:
             tag = str(child.tag)
             if tag == "t":
-                yield (child.text or "").replace("\n", " "), look
+                yield (child.text or "").replace("\n", " "), formatting
             elif tag in _CHARACTERS:
-                yield _PAGE_BREAK if attribute(child, "type") == "page" else _CHARACTERS[tag], look
+                yield _PAGE_BREAK if attribute(child, "type") == "page" else _CHARACTERS[tag], formatting
             elif tag == "txbxContent":
                 boxes.append(child)
             elif tag == "r":
-                own = self._run_look(child.find("rPr"), look)
+                own = self._run_formatting(child.find("rPr"), formatting)
                 yield from self._runs(
                     child, replace(own, underlined=False) if parent.tag == "hyperlink" else own, boxes
                 )
             elif tag not in _UNSEEN:
-                yield from self._runs(child, look, boxes)
+                yield from self._runs(child, formatting, boxes)
 
-    def _run_look(self, properties: Element | None, paragraph: Look) -> Look:
+    def _run_formatting(self, properties: Element | None, paragraph: Formatting) -> Formatting:
         if properties is None:
             return paragraph
-        style = self._styles.look(attribute(properties.find("rStyle"), "val"))
-        return Look(
+        style = self._styles.formatting(attribute(properties.find("rStyle"), "val"))
+        return Formatting(
             italic=paragraph.italic != style.italic, bold=paragraph.bold or style.bold, size=paragraph.size
         ).changed_by(properties)
 
 
 class _ExportReader(_Reader):
-    """For SAGA's own export, which may have been through an editor's hands since."""
+    """Reads SAGA's own export by its styles. It may have been through an editor's hands since."""
 
     _in_matter = False
 
-    def _styled(self, runs: list[tuple[str, Look]], label: str, look: Look, role: Role, new_page: bool) -> list[Block]:
+    def _styled(
+        self, runs: list[tuple[str, Formatting]], label: str, formatting: Formatting, role: Role, new_page: bool
+    ) -> list[Block]:
         pieces = (
-            Run(printable(text), run.italic and not look.italic, run.bold and not look.bold) for text, run in runs
+            Run(printable(text), run.italic and not formatting.italic, run.bold and not formatting.bold)
+            for text, run in runs
         )
         if not (text := write_runs(pieces).strip()):
             return []
-        if look.name == "title":
+        if formatting.name == "title":
             self.titles.append(Block("".join(text for text, _ in runs), Role.ASIDE))
             return self.titles[-1:]
-        if look.name == exported.MATTER_HEADING_STYLE.lower():
+        if formatting.name == saga_export.MATTER_HEADING_STYLE.lower():
             self._in_matter = True
-            return [exported.matter_heading(text)]
-        if look.level == 1 and role is Role.TEXT:
+            return [saga_export.matter_heading(text)]
+        if formatting.level == 1 and role is Role.TEXT:
             self._in_matter = False
-            return [exported.chapter_heading(text)]
-        is_aside = look.name.startswith((exported.MATTER_STYLE.lower(), exported.TITLE_PAGE_STYLE.lower(), "toc"))
-        return [exported.paragraph(text, Role.ASIDE if is_aside or self._in_matter else role)]
+            return [saga_export.chapter_heading(text)]
+        is_aside = formatting.name.startswith(
+            (saga_export.MATTER_STYLE.lower(), saga_export.TITLE_PAGE_STYLE.lower(), "toc")
+        )
+        return [saga_export.paragraph(text, Role.ASIDE if is_aside or self._in_matter else role)]

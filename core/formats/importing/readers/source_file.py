@@ -1,0 +1,69 @@
+"""Open a file to import, and give readers its bytes, its text or its zip archive."""
+
+import re
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from core.errors import InputError
+from core.formats.importing.blocks import Encoding
+from core.formats.importing.limits import MAX_LINES, MAX_TEXT_BYTES
+from core.storage.files import read_user_bytes
+from core.text.decoding import decode_any
+from core.text.paragraphs import one_line
+from core.text.printable import printable
+
+if TYPE_CHECKING:
+    from core.formats.importing.readers.zip_and_xml import Archive
+
+_BEYOND_ASCII = re.compile(r"[^\x00-\x7f]")
+
+
+class NotTextError(InputError):
+    """The file is in no format that can be imported. In a folder, such a file is skipped."""
+
+
+class SourceFile:
+    """A file to import. `named_encoding` is the one that the author gave with --encoding."""
+
+    def __init__(self, path: Path, named_encoding: str | None, max_bytes: int = MAX_TEXT_BYTES) -> None:
+        try:
+            is_special = path.exists() and not path.is_file()
+        except OSError as error:
+            raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+        if is_special:
+            raise NotTextError(f"{path} is not an ordinary file. Give a file or a folder.")
+        self.path = path
+        self.data = read_user_bytes(path, max_bytes)
+        self.encoding: Encoding | None = None
+        """The encoding that `text` was read in, once a reader has asked for it."""
+        self._named_encoding = named_encoding
+
+    @cached_property
+    def text(self) -> str:
+        """Decode the file, with plain line ends."""
+        named = self._named_encoding
+        try:
+            text, used = decode_any(self.data, named)
+        except ValueError as error:
+            raise (InputError if isinstance(error, UnicodeError) and b"\0" not in self.data else NotTextError)(
+                f"{self.path} is not text in {named or 'an encoding that SAGA recognises'}. "
+                "Save it as DOCX or as text in UTF-8, or name its encoding, as in --encoding windows-1251."
+            ) from error
+        if text.count("\n") > MAX_LINES:
+            raise InputError(f"{self.path} has more than the limit of {MAX_LINES:,} lines. Import it as several books.")
+        self.encoding = Encoding(used, "" if named or used.startswith("UTF") else _guess_notice(text, used))
+        return text
+
+    @cached_property
+    def archive(self) -> "Archive":
+        """Open the file as a zip archive."""
+        from core.formats.importing.readers.zip_and_xml import Archive  # It loads lxml, which text does not need.
+
+        return Archive(self.data, str(self.path))
+
+
+def _guess_notice(text: str, encoding: str) -> str:
+    place = match.start() if (match := _BEYOND_ASCII.search(text)) else 0
+    sample = one_line(printable(text[max(0, place - 20) : place + 30]))
+    return f'The text was taken to be in {encoding}. If "{sample}" looks wrong, save it as UTF-8 or give --encoding.'

@@ -1,0 +1,72 @@
+"""List the formats that can be imported, and choose the reader for a file."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from pkgutil import resolve_name
+
+from core.errors import InputError
+from core.formats.importing.blocks import Document
+from core.formats.importing.limits import MAX_ARCHIVE_BYTES, MAX_TEXT_BYTES
+from core.formats.importing.readers.source_file import NotTextError, SourceFile
+
+
+@dataclass(frozen=True)
+class ImportFormat:
+    """A kind of file, how to recognise it, and the function that reads it."""
+
+    suffixes: tuple[str, ...]
+    reader: str
+    """`module:function` in this package. It is loaded on use, so that no import waits for another format's parser."""
+    zip_members: tuple[str, ...] = ()
+    """For a format that is a zip file: members of which any one identifies it, whatever the file is called."""
+    in_folders: bool = True
+    """Whether such a file in an imported folder is read as a chapter."""
+
+
+PLAIN_TEXT = ImportFormat(("", ".txt", ".text"), "plain_text:read_plain_text")
+FORMATS = (
+    PLAIN_TEXT,
+    ImportFormat((".md", ".markdown", ".mdown", ".mkd"), "markdown:read_markdown"),
+    ImportFormat((".html", ".htm", ".xhtml"), "html:read_html"),
+    ImportFormat((".epub",), "epub:read_epub", zip_members=("META-INF/container.xml",), in_folders=False),
+    ImportFormat((".docx",), "docx:read_docx", zip_members=("_rels/.rels", "word/document.xml")),
+)
+CHAPTER_SUFFIXES = tuple(suffix for known in FORMATS if known.in_folders for suffix in known.suffixes)
+
+_ZIP_SIGNATURE = b"PK\x03\x04"
+_REFUSED_SIGNATURES = {
+    b"%PDF-": "a PDF, which holds pages and not paragraphs",
+    b"\xd0\xcf\x11\xe0": "an old Word file (.doc), or one locked with a password",
+    b"{\\rtf": "an RTF file",
+}
+_SAVE_AS = "Save it as DOCX, EPUB or plain text."
+
+
+def read_document(path: Path, encoding: str | None) -> Document:
+    """Read one file into blocks. A file with an unknown suffix is read as plain text."""
+    by_suffix = next((known for known in FORMATS if path.suffix.lower() in known.suffixes), PLAIN_TEXT)
+    source = SourceFile(path, encoding, MAX_ARCHIVE_BYTES if by_suffix.zip_members else MAX_TEXT_BYTES)
+    reader: Callable[[SourceFile], Document] = resolve_name(f"{__package__}.{_format_of(source, by_suffix).reader}")
+    document = reader(source)
+    return replace(document, encoding=source.encoding)
+
+
+def _format_of(source: SourceFile, by_suffix: ImportFormat) -> ImportFormat:
+    """Check the format that the suffix suggests against the file's bytes, which count for more."""
+    path = source.path
+    for signature, description in _REFUSED_SIGNATURES.items():
+        if source.data.startswith(signature):
+            raise NotTextError(f"{path} is {description}. {_SAVE_AS}")
+    if not source.data.startswith(_ZIP_SIGNATURE):
+        if by_suffix.zip_members:
+            raise InputError(f"{path} is damaged, or is not {path.suffix[1:].upper()}. Export or download it again.")
+        return by_suffix
+    for known in FORMATS:
+        if any(member in source.archive for member in known.zip_members):
+            return known
+    if "content.xml" in source.archive and "mimetype" in source.archive:
+        raise NotTextError(f"{path} is an OpenDocument file. {_SAVE_AS}")
+    if by_suffix.zip_members:
+        raise source.archive.damaged("its index is missing")
+    raise NotTextError(f"{path} is an archive, but neither DOCX nor EPUB. Unpack it, or save it as DOCX or plain text.")
