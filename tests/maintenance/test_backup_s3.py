@@ -73,7 +73,7 @@ def test_a_repair_asks_a_server_only_when_told_to(s3, sample):
     ("change", "address", "message"),
     [
         ({"AWS_SECRET_ACCESS_KEY": "wrong"}, f"s3://{BUCKET}/x", "refused your keys"),
-        ({"AWS_ACCESS_KEY_ID": "", "AWS_SECRET_ACCESS_KEY": ""}, f"s3://{BUCKET}/x", "There are no keys"),
+        ({"AWS_ACCESS_KEY_ID": "", "AWS_SECRET_ACCESS_KEY": ""}, f"s3://{BUCKET}/x", "No AWS credentials"),
         ({}, "s3://no-such-bucket/x", "There is no bucket"),
         ({}, f"s3://{BUCKET}/nothing-here", "There is no SAGA backup"),
         ({}, "s3://", "not an address"),
