@@ -36,4 +36,6 @@ def test_settings_examples_load_and_every_setting_is_listed(tmp_path):
 def test_links_lead_somewhere_and_the_readme_lists_every_page():
     links = {(page, link) for page in PAGES for link in re.findall(r"\]\((?!http)([^)#]+)", page.read_text())}
     assert [link for page, link in links if not (page.parent / link).exists()] == []
-    assert {page.relative_to(ROOT).as_posix() for page in PAGES[1:]} <= {link for page, link in links if page == PAGES[0]}
+    assert {page.relative_to(ROOT).as_posix() for page in PAGES[1:]} <= {
+        link for page, link in links if page == PAGES[0]
+    }

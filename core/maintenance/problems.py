@@ -20,7 +20,7 @@ from core.storage.call_log import CALLS
 from core.storage.catalog import CATALOG
 from core.storage.compression import PLAIN_TYPES
 from core.storage.database import DATABASE
-from core.storage.files import read_user_text
+from core.storage.files import read_outside_text
 from core.storage.journal_history import JournalHistory
 from core.storage.journal_lines import JOURNAL
 from core.storage.refs import type_of
@@ -184,8 +184,9 @@ def _content_problems(scan: BookScan, fresh: Project) -> Iterator[StorageProblem
 
 
 def _is_text(path: Path) -> bool:
+    """Whether a file is text in any encoding. An edit saved in the wrong one is no damage, and must not be replaced."""
     try:
-        read_user_text(path)
+        read_outside_text(path)
     except InputError:
         return False
     return True

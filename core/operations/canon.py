@@ -78,7 +78,9 @@ def add(
             raise InputError(f"{subject} and {other} are the same entity. Name two different ones.")
         return _state(project, first, rule.name, target, None, since, instead_of)
     if not (value := normalise_value(rule.name, _name(other))):
-        raise InputError(f"{other!r} is not a value of {rule.name}. docs/internals/extraction.md lists what each relation takes.")
+        raise InputError(
+            f"{other!r} is not a value of {rule.name}. docs/internals/extraction.md lists what each relation takes."
+        )
     return _state(project, first, rule.name, None, value, since, instead_of)
 
 

@@ -123,6 +123,14 @@ def test_other_line_ends_and_encodings_are_no_edit(tale, save):
     assert path(tale, 2).read_bytes() == saved
 
 
+def test_an_edit_in_an_old_encoding_is_refused_and_left_in_place(tale):
+    path(tale, 2).write_bytes(saved := "# Two\n\nMara left Łódź with Paweł.\n".encode("cp1250"))
+    refused = tale.run("sync")
+    assert (refused.code, "chapter_002.md is not text in UTF-8" in " ".join(refused.err.split())) == (2, True)
+    tale.ok("verify", "--repair")
+    assert path(tale, 2).read_bytes() == saved
+
+
 def test_an_editors_own_layout_costs_no_call_and_no_fact(tale, server):
     facts = tale.facts()
     path(tale, 2).write_text(tale.chapter(2).replace("* * *", "---").replace("key to", "key\nto").rstrip())

@@ -120,7 +120,7 @@ def split_export(document: Document, name: str) -> Manuscript:
         line for line in lines if (label := read_label(line)) and label.kind is Kind.CHAPTER and not label.doubtful
     ]:
         notices.append(
-            f"These lines start no chapter, as they lack the form of the other headings: {list_names(typed)}. "
+            f"These lines lack the form of the other headings, so they start no chapter: {list_names(typed)}. "
             "To split there, give them that form and import again."
         )
     front, back = (
