@@ -6,9 +6,10 @@ from typing import Annotated, Any
 import typer
 
 from core.cli import options
-from core.cli.output import counted, say, show_bytes, show_json, show_table, text
+from core.cli.output import say, show_bytes, show_json, show_table, text
 from core.errors import InputError
 from core.story.position import END
+from core.text.plural import counted
 from core.text.printable import printable
 
 commands = typer.Typer(help="Look at what is true in the story, and correct it.", no_args_is_help=True)

@@ -14,8 +14,9 @@ from core.cli.findings import (
     show_next_steps,
     warn_if_unsynced,
 )
-from core.cli.output import counted, say, show_json
+from core.cli.output import say, show_json
 from core.cli.progress import confirm_estimate, interruptible_run, sweep_consent
+from core.text.plural import counted
 
 commands = typer.Typer()
 

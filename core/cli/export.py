@@ -6,8 +6,9 @@ from typing import Annotated
 import typer
 
 from core.cli import options
-from core.cli.output import counted, say, show_json
+from core.cli.output import say, show_json
 from core.cli.progress import TerminalProgress
+from core.text.plural import counted
 
 commands = typer.Typer()
 

@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
-from core.cli.output import counted, say, text
+from core.cli.output import say, text
+from core.text.plural import counted
 
 if TYPE_CHECKING:
     from core.operations.coverage import Coverage

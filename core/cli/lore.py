@@ -8,8 +8,9 @@ import typer
 from typer import Argument, Option
 
 from core.cli import options
-from core.cli.output import counted, say, show_json, show_table, text
+from core.cli.output import say, show_json, show_table, text
 from core.errors import InputError
+from core.text.plural import counted
 
 if TYPE_CHECKING:
     from core.lorebook.merge import ConversionNote

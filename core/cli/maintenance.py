@@ -12,10 +12,11 @@ import typer
 from typer import Argument, Option
 
 from core.cli import options
-from core.cli.output import counted, say, show_json, show_table, text
+from core.cli.output import say, show_json, show_table, text
 from core.cli.progress import TerminalProgress
 from core.errors import InputError, StoppedError
 from core.progress import Progress
+from core.text.plural import counted
 
 if TYPE_CHECKING:
     from core.operations.verify import Verification

@@ -7,9 +7,10 @@ from typing import Annotated, Any
 import typer
 
 from core.cli import options
-from core.cli.output import counted, say, show_json, show_table
+from core.cli.output import say, show_json, show_table
 from core.cli.progress import TerminalProgress
 from core.errors import InputError
+from core.text.plural import counted
 
 commands = typer.Typer()
 

@@ -153,11 +153,6 @@ def _wrapping_table(columns: Sequence[str], rows: Rows) -> "Table":
     return table
 
 
-def counted(number: int, noun: str, plural: str | None = None) -> str:
-    """Give a number with its noun, as in "3 chapters"."""
-    return f"{number:,} {noun if number == 1 else plural or f'{noun}s'}"
-
-
 def show_error(error: SagaError) -> None:
     """Print an error's message on stderr."""
     say(text("Stopped: " if isinstance(error, StoppedError) else "Error: ", "bold red"), str(error), stderr=True)

@@ -12,10 +12,11 @@ from typing import TYPE_CHECKING
 import typer
 from rich.cells import cell_len
 
-from core.cli.output import console, counted, say, show_bytes, text
+from core.cli.output import console, say, show_bytes, text
 from core.errors import StoppedError
 from core.operations.system_errors import explained
 from core.progress import LogMessage, Progress, ProgressEvent, ProseArrived
+from core.text.plural import counted
 from core.text.printable import printable
 
 if TYPE_CHECKING:

@@ -6,9 +6,10 @@ from typing import Annotated, Any
 import typer
 
 from core.cli import options
-from core.cli.output import counted, say, show_json, show_table, text
+from core.cli.output import say, show_json, show_table, text
 from core.cli.progress import TerminalProgress, can_ask
 from core.errors import InputError
+from core.text.plural import counted
 
 commands = typer.Typer()
 

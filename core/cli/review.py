@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from core.cli import options
-from core.cli.output import counted, say, show_json, text
+from core.cli.output import say, show_json, text
 from core.errors import InputError
+from core.text.plural import counted
 
 if TYPE_CHECKING:
     from core.knowledge.decisions import Verdict

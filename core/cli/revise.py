@@ -9,10 +9,11 @@ import typer
 from core.cli import options
 from core.cli.diff import show_word_diff
 from core.cli.findings import describe_location, show_book_coverage, show_impact, show_quote
-from core.cli.output import counted, say, show_json, text
+from core.cli.output import say, show_json, text
 from core.cli.progress import can_ask, confirm_estimate, interruptible_run, sweep_consent
 from core.cli.run_results import show_run_result
 from core.errors import InputError
+from core.text.plural import counted
 
 if TYPE_CHECKING:
     from core.progress import Progress

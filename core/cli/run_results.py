@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Any
 import typer
 
 from core.cli.findings import show_book_coverage, show_impact
-from core.cli.output import counted, say, show_json
+from core.cli.output import say, show_json
 from core.errors import StoppedError
+from core.text.plural import counted
 
 if TYPE_CHECKING:
     from core.operations.run_goal import Outcome, Revision, Rewritten

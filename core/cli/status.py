@@ -6,8 +6,9 @@ import typer
 
 from core.cli import options
 from core.cli.findings import SWEEP_OWED
-from core.cli.output import counted, say, show_json, show_table, text
+from core.cli.output import say, show_json, show_table, text
 from core.cli.run_results import paused_message
+from core.text.plural import counted
 
 commands = typer.Typer()
 

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from core.cli import options
-from core.cli.output import counted, say, show_json
+from core.cli.output import say, show_json
 from core.cli.progress import confirm_estimate, interruptible_run, sweep_consent
 from core.cli.run_results import show_run_result
+from core.text.plural import counted
 
 if TYPE_CHECKING:
     from core.operations.new import Brief

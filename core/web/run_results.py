@@ -7,6 +7,7 @@ from core.operations.check import Impact
 from core.operations.coverage import Coverage
 from core.operations.run_goal import Outcome
 from core.operations.sync import SyncResult
+from core.text.plural import counted
 from core.web import schemas
 from core.web.run_state import RunResult
 
@@ -55,13 +56,13 @@ def from_sync(synced: SyncResult) -> RunResult:
 
 def from_deep_check(read: Sequence[int], covered: Coverage) -> RunResult:
     """Describe a continuity check that read these chapters."""
-    done = f"The model read {_counted(len(read), 'chapter')}." if read else "Nothing new was read."
+    done = f"The model read {counted(len(read), 'chapter')}." if read else "Nothing new was read."
     return RunResult(message=f"{done} {covered}")
 
 
 def from_proposed_mend(report: Mapping[str, Any]) -> RunResult:
     """Describe a proposed fix for the whole book, which is not applied yet."""
-    size = _counted(len(report["changes"]), "paragraph")
+    size = counted(len(report["changes"]), "paragraph")
     message = f"A fix of {size} is proposed." if report["changes"] else "No paragraph could be fixed."
     return RunResult(message=f"{message} Nothing has changed.", mend=schemas.ProposedMend.model_validate(report))
 
@@ -69,16 +70,12 @@ def from_proposed_mend(report: Mapping[str, Any]) -> RunResult:
 def from_applied_mend(report: Mapping[str, Any]) -> RunResult:
     """Describe an applied fix, with what it contradicts in turn."""
     impact = {key: report[key] for key in schemas.ImpactResponse.model_fields}
-    return RunResult(**impact, message=f"Fixed {_counted(len(report['changes']), 'paragraph')}.")
+    return RunResult(**impact, message=f"Fixed {counted(len(report['changes']), 'paragraph')}.")
 
 
 def _impact_message(impact: Impact) -> str:
     if conflicts := len(impact.later) + len(impact.own):
-        return f"Checking your edits found {_counted(conflicts, 'conflict')}."
+        return f"Checking your edits found {counted(conflicts, 'conflict')}."
     if impact.story_changes:
         return "No paragraph was found to be in conflict with your edits."
     return "Your edits change nothing in the story."
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

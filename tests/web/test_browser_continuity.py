@@ -38,7 +38,7 @@ def test_an_edit_is_swept_mended_and_taken_back(tabs, book, server):
     dialog = page.get_by_role("dialog")
     expect(dialog.locator("ins")).to_have_text("Nobody")
     press(dialog, "Bring it up to date")
-    expect(impact).not_to_contain_text("stale")
+    expect(impact).not_to_contain_text("out of date")
     assert "Nobody comes home." in book.read("story/outline.yaml")
 
     press(page, re.compile("^Fix all"))
