@@ -2,6 +2,8 @@
 
 import io
 
+import pytest
+
 from core.operations.write import write
 from core.progress import ChapterStarted, LogMessage, PassageStarted, ProseArrived, SceneStarted
 from core.project import open_project
@@ -26,6 +28,7 @@ def after(*events):
     return list(track(pipe))[-1]
 
 
+@pytest.mark.slow
 def test_writing_reports_each_stage_and_scene_and_a_resized_scene_replaces_its_draft(book, server):
     book.start(scenes=2)
     server.on("draft", scene("It was too short.", size=20), at=(1, 2))
