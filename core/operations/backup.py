@@ -89,7 +89,7 @@ def restore(
     except ContentIntegrityError as error:
         raise ContentIntegrityError(
             f"{error} Nothing was restored. Try an earlier snapshot with --snapshot N; --list shows them. If you "
-            "still have the book, `saga backup --check` mends the backup."
+            "still have the book, `saga backup --check` repairs the backup."
         ) from error
     size = sum(file.size for file in snapshot.files.values())
     return Restored(str(folder), *number_and_time(snapshot.name), len(snapshot.files), size)

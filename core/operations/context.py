@@ -24,7 +24,7 @@ def scene_context(project: Project, at: Position, progress: Progress) -> dict[st
     stale = project.continuity.overtaken(slot.number)
     story = updated_story(story, stale)
     for path in project.working_files.edited():
-        progress.notice(f"This leaves out your changes to {path}. `saga sync` takes them up.")
+        progress.notice(f"This leaves out your changes to {path}. `saga sync` stores them.")
     if slot.version:
         chapter = project.chapters.read(project.chapters.version(slot), slot.number)
         cards = updated_cards(slot.id, [scene.card for scene in chapter.scenes if scene.card], stale)

@@ -48,7 +48,7 @@ def apply(project: Project, progress: Progress, consent: Consent | None = None) 
 
     with book_locked(project, progress):
         if not (preview := stored_preview(project)).mends:
-            raise InputError("No mend has been proposed, so there is nothing to apply. Run `saga revise --all` first.")
+            raise InputError("No fix has been proposed, so there is nothing to apply. Run `saga revise --all` first.")
         with project.working_files.edit_lock:
             before = list(project.chapters.accepted().values())
             apply_mends(project, preview)

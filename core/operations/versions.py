@@ -78,4 +78,4 @@ def _tell_of_old_names(project: Project, progress: Progress, was: Version, now: 
     before, after = (project.content.load_text(version.refs["draft_ref"]) for version in (was, now))
     for old, new in dict.fromkeys(past_renames(project)):
         if after.count(old) > before.count(old) and after.count(new) < before.count(new):
-            progress.notice(f'This version has {old}, who became {new}. `saga rename "{old}" "{new}"` mends that.')
+            progress.notice(f'This version has {old}, who became {new}. `saga rename "{old}" "{new}"` fixes that.')

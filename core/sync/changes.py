@@ -43,7 +43,7 @@ class FileChange:
             return f"Chapter {self.was} is now chapter {self.chapter}."
         if self.kind == "added":
             return f"Added chapter {self.chapter}: {self.path}"
-        return f"Took up your changes to {self.path}{f', as version {self.version}' if self.version else ''}"
+        return f"Stored your changes to {self.path}{f', as version {self.version}' if self.version else ''}"
 
 
 @dataclass(frozen=True)

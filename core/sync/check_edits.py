@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 Consent = Callable[[Estimate], bool]
 """Asked before a long sweep on a paid model. Without one to ask, the sweep is left owed."""
 
-_DECLINED = "The sweep is left owed."
+_DECLINED = "The author declined the cost of a sweep."
 """One no holds for the whole run."""
 
 
@@ -50,7 +50,9 @@ def check_edits(run: "Run", consent: Consent | None) -> SweepResult:
     def is_agreed(questions: Sequence["Question"]) -> bool:
         estimate = estimate_sweep(judge.model, questions)
         if estimate.needs_consent and _DECLINED not in run.told and not (consent and consent(estimate)):
-            progress.notice(f"The sweep is left owed: it takes {estimate}. `saga sync --yes` agrees to that.")
+            progress.notice(
+                f"Your latest edits are not checked yet: that takes {estimate}. `saga sync --yes` agrees to that."
+            )
             run.told.add(_DECLINED)
         return not (estimate.needs_consent and _DECLINED in run.told)
 
@@ -66,7 +68,7 @@ def check_edits(run: "Run", consent: Consent | None) -> SweepResult:
     sweep.review()
     if finished := is_agreed(unasked := sweep.unasked()):
         if unasked:
-            progress.step("Sweeping the book for what no longer holds")
+            progress.step("Checking the book for what no longer holds")
         sweep.run()
         with project.working_files.edit_lock:
             sweep.finish()
@@ -79,7 +81,9 @@ def check_committed_change(run: "Run", consent: Consent | None) -> SweepResult:
     try:
         return check_edits(run, consent)
     except StoppedError as error:
-        run.progress.notice(f"The change is made, but its sweep stopped: {error} `saga sync` goes on with it.")
+        run.progress.notice(
+            f"The change is made, but checking the book against it stopped: {error} `saga sync` goes on with it."
+        )
         return SweepResult()
 
 

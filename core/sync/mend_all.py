@@ -106,9 +106,7 @@ def apply_mends(project: Project, preview: Preview) -> None:
     """Commit the previewed paragraphs word for word, if the book is still as it was. The caller has the edit lock."""
     slots = unchanged_chapters(project, preview.drafts, "was proposed", "Run `saga revise --all` again.")
     if {key for mend in preview.mends for key in mend.findings} - {each.id for each in open_errors(project)}:
-        raise InputError(
-            "An error that the mend was for is no longer open, so nothing was done. Propose the mend again."
-        )
+        raise InputError("An error that the fix was for is no longer open, so nothing was done. Propose the fix again.")
     texts = {slot.id: _mended_text(project, slot, preview.mends) for slot in slots}
     rest = "" if project.continuity.changes() else _rest_of_the_book(project, texts)
     with book_change(project):
@@ -120,7 +118,7 @@ def apply_mends(project: Project, preview: Preview) -> None:
 def undo_mends(project: Project) -> list[int]:
     """Give each mended chapter its former version, and return their numbers. The caller has the edit lock."""
     if not (applied := project.continuity.records.get(AppliedMend, "latest")):
-        raise InputError("There is no mend to undo. `saga revert CH V` takes one chapter back to any version.")
+        raise InputError("There is no fix to undo. `saga revert CH V` takes one chapter back to any version.")
     advice = "Undoing would lose that. `saga revert CH V` takes one chapter back."
     slots = unchanged_chapters(project, {key: now for key, _, now in applied.chapters}, "was applied", advice)
     formers = [project.chapters.version_with_checksum(key, was) for key, was, _ in applied.chapters]
@@ -208,6 +206,6 @@ def _mended_text(project: Project, slot: ChapterSlot, mends: Sequence[Mend]) -> 
     ]
     if (text := with_scenes(project.content.load_text(version.refs["draft_ref"]), scenes)) is None:
         raise InputError(
-            f"The mend would change the scenes of chapter {slot.number}. `saga revise {slot.number}` mends it."
+            f"The fix would change the scenes of chapter {slot.number}. `saga revise {slot.number}` fixes it."
         )
     return text

@@ -97,7 +97,7 @@ def require_proposed(project: Project, shown_id: str) -> None:
     """Raise ConflictError unless the stored preview is the one that a page showed, and still fits the book."""
     preview = stored_preview(project)
     if proposal_id(preview.report()) != shown_id or not _chapters_having(project, preview.drafts):
-        raise ConflictError("The book or the proposed mend has changed, so nothing was done. Propose a mend again.")
+        raise ConflictError("The book or the proposed fix has changed, so nothing was done. Propose a fix again.")
 
 
 def undoable_chapters(project: Project) -> list[int]:
@@ -116,7 +116,7 @@ def unchanged_chapters(project: Project, drafts: Mapping[int, str], since: str, 
     for chapter_id, checksum in drafts.items():
         if (slot := slots.get(chapter_id)) is None or draft_checksum(project, slot) != checksum:
             named = f"Chapter {slot.number} has changed" if slot else "A chapter has been taken out"
-            raise InputError(f"{named} since the mend {since}, so nothing was done. {advice}")
+            raise InputError(f"{named} since the fix {since}, so nothing was done. {advice}")
         slot.require_unlocked()
     return [slots[chapter_id] for chapter_id in drafts]
 
