@@ -122,7 +122,7 @@ def take_pictures(tabs: Tabs, book: Book) -> None:
     press(page, re.compile("^Fix all"))
     press(page.get_by_role("dialog"), "Propose a fix")
     expect(page.get_by_role("dialog").locator("ins").first).to_be_visible()
-    save_picture(page, "fix")
+    page.get_by_role("dialog").screenshot(path=PICTURES / "fix.png", animations="disabled")
 
 
 def main() -> None:

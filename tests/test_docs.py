@@ -1,5 +1,6 @@
 """The docs say what the code does."""
 
+import ast
 import re
 from pathlib import Path
 
@@ -39,3 +40,31 @@ def test_links_lead_somewhere_and_the_readme_lists_every_page():
     assert {page.relative_to(ROOT).as_posix() for page in PAGES[1:]} <= {
         link for page, link in links if page == PAGES[0]
     }
+
+
+def test_links_to_a_section_find_its_heading():
+    def anchors(page):
+        headings = re.findall(r"(?m)^#+ (.*)", page.read_text())
+        return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+    links = [(page, *link) for page in PAGES for link in re.findall(r"\]\((?!http)([^)#]*)#(.*?)\)", page.read_text())]
+    assert links
+    assert [link for link in links if link[2] not in anchors(link[0].parent / (link[1] or link[0].name))] == []
+
+
+def test_every_source_path_that_the_docs_name_exists():
+    pattern = r"(?<![\w/.-])(?:core|prompts|scripts|tests|\.ci)/[\w/.-]*"
+    named = {(page.name, path.rstrip(".")) for page in PAGES for path in re.findall(pattern, page.read_text())}
+    assert ("contributing.md", "core/sync/commit.py") in named
+    assert sorted((page, path) for page, path in named if not (ROOT / path).exists()) == []
+
+
+def test_a_name_is_defined_in_the_file_where_the_docs_place_it():
+    def defined(path):
+        body = ast.parse((ROOT / path).read_text()).body
+        targets = [target for node in body for target in getattr(node, "targets", [getattr(node, "target", node)])]
+        return {getattr(target, "name", None) or getattr(target, "id", None) for target in targets}
+
+    named = {pair for page in PAGES for pair in re.findall(r"`(\w+)`\s+in\s+`(core/\S+\.py)`", page.read_text())}
+    assert ("commit_chapter", "core/sync/commit.py") in named
+    assert sorted((name, path) for name, path in named if name not in defined(path)) == []
