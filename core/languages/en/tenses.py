@@ -1,4 +1,4 @@
-"""The tense of an English word, by its form."""
+"""Tell the tense of an English word by its form."""
 
 _IRREGULAR = """
     arise:arose awake:awoke bear:bore beat:beat begin:began bend:bent bet:bet bid:bade bind:bound bite:bit
@@ -23,18 +23,15 @@ _LOOK_ALIKES = """
     across plus alas others themselves ourselves hers ours yours theirs nowadays indoors outdoors years months weeks
     days hours minutes times ages
 """
-IRREGULAR = {base: past for base, _, past in (pair.partition(":") for pair in _IRREGULAR.split())}
-_PASTS = frozenset(IRREGULAR.values()) | {"quoth", "bid", "hurt", "dreamt", "knit"}
+_PASTS = {pair.partition(":")[2] for pair in _IRREGULAR.split()} | {"quoth", "bid", "hurt", "dreamt", "knit"}
 _NOT_VERBS = frozenset(_LOOK_ALIKES.split())
 
 
 def is_past(word: str) -> bool:
+    """Whether a word in lower case looks like a verb in the past tense."""
     return word in _PASTS or (word.endswith("ed") and len(word) > 3 and word not in _NOT_VERBS)
 
 
-def is_participle(word: str) -> bool:
-    return is_past(word) or word.endswith(("en", "wn", "ung", "orn", "orne")) or word in ("run", "done", "sunk")
-
-
 def is_present(word: str) -> bool:
+    """Whether a word in lower case looks like a verb in the present tense, as "walks" does."""
     return word.endswith("s") and not word.endswith(("ss", "us", "'s")) and word not in _NOT_VERBS
