@@ -81,3 +81,15 @@ def _show(report: dict[str, Any], dry_run: bool) -> None:
         say("This manuscript is imported already.")
     if aside := report["front_matter"] + report["back_matter"]:
         say(f"Front and back matter of {aside:,} {unit} {'would be' if dry_run else 'is'} kept in story/.")
+    _show_left_out(report["left_out"], dry_run)
+
+
+def _show_left_out(items: list[dict[str, Any]], dry_run: bool) -> None:
+    if not items:
+        return
+    say("This would be left out:" if dry_run else "This was left out:")
+    for item in items:
+        opening = f' It opens "{item["opening"]}".' if item["opening"] else ""
+        say(f"  {item['what']}: {item['reason']}.{opening}")
+    if files := list(dict.fromkeys(item["kept_in"] for item in items if item["kept_in"])):
+        say(f"Its text {'would be' if dry_run else 'is'} kept in {', '.join(files)}.")

@@ -6,6 +6,7 @@ from typing import Any
 
 from core.errors import InputError
 from core.formats.importing import Manuscript, read_manuscript
+from core.formats.importing.left_out import left_out_files
 from core.story.base import fingerprint
 from core.story.chapter import Chapter, Scene
 from core.story.plan import MAX_CHAPTERS
@@ -52,6 +53,7 @@ def import_manuscript(
         with book_change(project):
             project.story.start(story, brief)
             project.story.save_matter({name: f"{text}\n" for name, text in matter.items() if text})
+            project.story.save_matter(left_out_files(manuscript.left_out)[0])
             for version in versions:
                 commit_chapter(project, version, owes_sweep=False)
     return report | {"imported": True, "cast": found.cast}
@@ -64,10 +66,24 @@ def _describe(manuscript: Manuscript) -> dict[str, Any]:
             "title": chapter.title,
             "scene_lengths": (lengths := [length(scene) for scene in chapter.scenes]),
             "length": sum(lengths),
-            "opening": " ".join(chapter.scenes[0][:200].split())[:60],
+            "opening": _opening(chapter.scenes[0]),
         }
         for number, chapter in enumerate(manuscript.chapters, 1)
     ]
     matter = {"front_matter": length(manuscript.front_matter), "back_matter": length(manuscript.back_matter)}
-    remarks = {"encodings": manuscript.encodings, "notices": manuscript.notices}
+    left_out = [
+        {
+            "what": item.what,
+            "reason": item.reason,
+            "length": length(item.text),
+            "opening": _opening(item.text),
+            "kept_in": f"story/{name}.md" if name else None,
+        }
+        for item, name in zip(manuscript.left_out, left_out_files(manuscript.left_out)[1], strict=True)
+    ]
+    remarks = {"encodings": manuscript.encodings, "notices": manuscript.notices, "left_out": left_out}
     return {"title": manuscript.title, "chapters": chapters, **matter, **remarks}
+
+
+def _opening(text: str) -> str:
+    return " ".join(text[:200].split())[:60]

@@ -8,6 +8,7 @@
 - `blocks.py` is what every reader gives: a `Document` of paragraphs, with what the format says about each.
 - `detection/` finds the chapter headings among the blocks, the same way for every format, and assembles the chapters.
 - `manuscript.py` is the result.
+- `left_out.py` holds what is not in the book. No step drops text: it calls `Document.leave_out`, with a reason.
 
 `folder.py` runs this on each file of a folder. `saga_export.py` skips detection for a novel that SAGA exported.
 

@@ -6,6 +6,7 @@ from enum import Enum, auto
 from itertools import groupby
 from typing import NamedTuple
 
+from core.formats.importing.left_out import LeftOut
 from core.text.paragraphs import is_finished, join_paragraphs
 from core.text.printable import printable
 
@@ -78,6 +79,11 @@ class Document:
     is_exported: bool = False
     """Whether SAGA wrote it, so that a block with a level is a chapter's heading and no other is."""
     encoding: Encoding | None = None
+    left_out: list[LeftOut] = field(default_factory=list)
+
+    def leave_out(self, what: str, reason: str, text: str = "") -> None:
+        """Keep text out of the book. It is named in the report, and saved where the author can find it."""
+        self.left_out.append(LeftOut(what, reason, text))
 
 
 def clean_text(text: str) -> str:

@@ -32,6 +32,7 @@ from core.formats.importing.file_names import (
     sort_key,
     title_of_name,
 )
+from core.formats.importing.left_out import LeftOut
 from core.formats.importing.limits import MAX_ARCHIVE_BYTES, MAX_FILES, MAX_FOLDER_DEPTH, MEGABYTE
 from core.formats.importing.manuscript import ImportedChapter, Manuscript, list_names
 from core.formats.importing.readers.source_file import NotTextError, SourceFile
@@ -55,6 +56,7 @@ class _FolderImport:
     back: list[str] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)
+    left_out: list[LeftOut] = field(default_factory=list)
     parts: list[str] = field(default_factory=list)
     files: int = 0
     size: int = 0
@@ -94,7 +96,8 @@ def read_folder(folder: Path, encoding: str | None) -> Manuscript:
     title, author = title_page([Block(text) for text in front.split("\n\n", 60)[:60] if text])
     title = title or display_name(folder.resolve().name) or "Untitled"
     notices = tuple(dict.fromkeys(state.notices))
-    return Manuscript(title, author, tuple(state.chapters), front, back, notices).with_encodings(state.encodings)
+    manuscript = Manuscript(title, author, tuple(state.chapters), front, back, notices, left_out=tuple(state.left_out))
+    return manuscript.with_encodings(state.encodings)
 
 
 def _walk(folder: Path, depth: int, state: _FolderImport) -> Iterator[Path]:
@@ -156,7 +159,9 @@ def _repeated(files: list[Path]) -> list[str]:
 
 def _read_scenes(folder: Path, files: list[Path], state: _FolderImport) -> None:
     """Add one chapter whose scenes are these files. A scene keeps a title only if its file prints one."""
-    own = _FolderImport(state.named_encoding, state.encodings, notices=state.notices, skipped=state.skipped)
+    own = _FolderImport(
+        state.named_encoding, state.encodings, notices=state.notices, skipped=state.skipped, left_out=state.left_out
+    )
     title, scenes = title_of_name(folder.name), []
     for path in files:
         _read_file(path, own)
@@ -179,7 +184,8 @@ def _read_file(path: Path, state: _FolderImport) -> None:
         state.skipped.append(display_name(path.name))
         return
     state.encodings.append(document.encoding)
-    _read_document(path, document, state)
+    state.left_out += (replace(item, what=f"{item.what} in {path.name}") for item in document.left_out)
+    _read_document(path, replace(document, left_out=[]), state)
 
 
 def _read_document(path: Path, document: Document, state: _FolderImport) -> None:
@@ -219,6 +225,7 @@ def _add(state: _FolderImport, document: Document, labels: Labels, starts: list[
         state.add(chapter)
     state.set_aside(piece.back_matter)
     state.notices += piece.notices
+    state.left_out += piece.left_out
 
 
 def _starts(blocks: list[Block], labels: Labels, text: list[int]) -> list[int]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from core.formats.importing.blocks import Encoding
+from core.formats.importing.left_out import LeftOut
 
 _SHOWN = 5
 
@@ -18,7 +19,7 @@ class ImportedChapter:
 
 @dataclass(frozen=True)
 class Manuscript:
-    """A book split into chapters. Every word of the source is in a chapter, a title, or the front or back matter."""
+    """A book split into chapters. Each word of the source is in a chapter, a title, the matter or `left_out`."""
 
     title: str
     author: str
@@ -28,6 +29,7 @@ class Manuscript:
     notices: tuple[str, ...]
     encodings: tuple[str, ...] = ()
     """Those of its text, Markdown and HTML files."""
+    left_out: tuple[LeftOut, ...] = ()
 
     def with_encodings(self, encodings: Iterable[Encoding | None]) -> "Manuscript":
         """Return a copy that names these encodings, with one notice for each that was guessed."""

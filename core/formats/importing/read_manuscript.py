@@ -1,6 +1,7 @@
 """Run the import pipeline on a path: read it into blocks, find its chapters, and assemble the manuscript."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
 from core.errors import InputError
@@ -8,6 +9,7 @@ from core.formats.importing.blocks import Block, Document, Role
 from core.formats.importing.detection.assemble import assemble_manuscript
 from core.formats.importing.detection.chapter_starts import find_chapter_starts, find_labels
 from core.formats.importing.detection.scene_breaks import mark_recurring_break
+from core.formats.importing.left_out import merge_left_out
 from core.formats.importing.manuscript import Manuscript
 from core.formats.importing.readers.table import read_document
 from core.formats.importing.saga_export import split_export
@@ -40,7 +42,7 @@ def read_manuscript(path: Path, encoding: str | None = None) -> Manuscript:
         raise InputError(
             f"{path} holds no story text. Give a text, Markdown, DOCX or EPUB file, or a folder of chapters."
         )
-    return manuscript
+    return replace(manuscript, left_out=merge_left_out(manuscript.left_out))
 
 
 def _check_encoding(name: str) -> None:

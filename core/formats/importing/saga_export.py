@@ -135,4 +135,5 @@ def split_export(document: Document, name: str) -> Manuscript:
         join_paragraphs(front),
         join_paragraphs([*back, *empty]),
         tuple(notices),
+        left_out=tuple(document.left_out),
     )

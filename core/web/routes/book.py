@@ -73,10 +73,19 @@ class ImportedChapter(ResponseBody):
     opening: str
 
 
+class LeftOutOfImport(ResponseBody):
+    what: str
+    reason: str
+    length: int
+    opening: str
+    kept_in: str | None
+
+
 class ImportedManuscript(ResponseBody):
     title: str | None
     chapters: list[ImportedChapter]
     notices: list[str]
+    left_out: list[LeftOutOfImport]
 
 
 class FileChange(ResponseBody):

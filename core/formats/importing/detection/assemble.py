@@ -36,7 +36,9 @@ def assemble_manuscript(document: Document, labels: Labels, starts: list[int], n
         if prose_size(blocks) > 2 * CHAPTER_SIZED:
             notices.append(f"Several pages of prose were set aside as {side} matter. Check that none of it is story.")
     front, back = join_blocks(book.front), join_blocks(book.back)
-    return Manuscript(title, author, tuple(book.chapters), front, back, tuple(notices))
+    return Manuscript(
+        title, author, tuple(book.chapters), front, back, tuple(notices), left_out=tuple(document.left_out)
+    )
 
 
 class _Assembler:

@@ -57,12 +57,15 @@ export function ImportForm() {
 
 function ImportPreview({ split }: { split: Split }) {
   const length = split.chapters.reduce((sum, chapter) => sum + chapter.length, 0);
+  const leftOut = split.left_out.map(
+    ({ what, reason, kept_in }) => `Left out: ${what}, because ${reason}.${kept_in ? ` It is kept in ${kept_in}.` : ""}`,
+  );
   return (
     <>
       <p>
         It splits into {counted(split.chapters.length, "chapter")}, with a length of {formatNumber(length)}.
       </p>
-      <Notices notices={split.notices} />
+      <Notices notices={[...split.notices, ...leftOut]} />
       <ol class="split">
         {split.chapters.map((chapter) => (
           <li key={chapter.number}>
