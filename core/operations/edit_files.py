@@ -17,6 +17,7 @@ from core.story.chapter import split_chapter
 from core.story.plan import SceneCard
 from core.sync.check_edits import chapters_awaiting_model
 from core.sync.edits import apply_edits
+from core.sync.file_warnings import require_closed_comments
 from core.sync.impact import impact_since
 from core.text.decoding import decode_unicode
 
@@ -75,6 +76,8 @@ def save_file(project: Project, progress: Progress, path: str, text: str, read_a
         project.working_files.publish()
         if (current := read_file(project, path)).checksum != read_as and current.text != text:
             raise ConflictError(f"{path} has changed since you opened it, so nothing was saved. Compare the two texts.")
+        if CHAPTER_FILE.fullmatch(path):
+            require_closed_comments(path, text)
         if CHAPTER_FILE.fullmatch(path) and not split_chapter(text)[1]:
             raise InputError(
                 "A chapter needs some prose, so nothing was saved. To remove one, take it out of the outline."

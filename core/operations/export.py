@@ -17,6 +17,7 @@ from core.project import Project
 from core.storage.files import read_user_text
 from core.sync.edits import apply_edits
 from core.sync.file_warnings import stray_file_notices
+from core.text.comments import without_comments
 from core.text.printable import printable
 
 MEDIA_TYPES = {
@@ -100,7 +101,9 @@ def _export(
     if author and len(author) > _LONGEST_AUTHOR:
         raise InputError(f"The author's name is longer than the limit of {_LONGEST_AUTHOR} characters. Shorten it.")
     slots, plan = _slots(project, through), project.story.load().bible
-    front, back = (read_user_text(path) if (path := project.root / name).is_file() else "" for name in _MATTER)
+    front, back = (
+        without_comments(read_user_text(path)) if (path := project.root / name).is_file() else "" for name in _MATTER
+    )
     title, author = (
         clean_line(plan.title) or "Untitled",
         clean_line(novel.author_of(front) if author is None else author),

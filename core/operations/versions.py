@@ -8,12 +8,14 @@ from core.progress import Progress
 from core.project import Project
 from core.story.chapter import split_chapter
 from core.sync.commit import commit_chapter
+from core.sync.edited_versions import load_version, versions_from_texts
 from core.sync.edits import apply_edits
 from core.sync.impact import impact_since
 from core.sync.rename import past_renames
 from core.sync.written_off import require_kept
 from core.text.diff import diff_paragraphs
 from core.text.paragraphs import join_paragraphs, paragraphs
+from core.text.restore_comments import restore_comments
 
 
 def list_versions(project: Project, number: int) -> list[dict[str, Any]]:
@@ -68,10 +70,26 @@ def revert(project: Project, number: int, wanted: int, progress: Progress | None
         current, version = project.chapters.version(slot), project.chapters.version(slot, wanted)
         if version != current:
             slot.require_unlocked()
-            commit_chapter(project, require_kept(project, number, version))
+            commit_chapter(
+                project, _with_comments_of(project, progress, number, current, require_kept(project, number, version))
+            )
             _tell_of_old_names(project, progress, current, version)
     result = {"chapter": number, "from": current.version, "to": wanted, "changed": version != current}
     return result | impact_since(project, before).report()
+
+
+def _with_comments_of(project: Project, progress: Progress, number: int, current: Version, wanted: Version) -> Version:
+    """Return the wanted version or, if it lacks comments that the chapter has now, its prose with those.
+
+    Between versions that differ only in comments, it is the comments that the author wants back.
+    """
+    now, then = (project.content.load_text(version.refs["draft_ref"]) for version in (current, wanted))
+    if split_chapter(now) == split_chapter(then) or (text := restore_comments(now, then)) == then:
+        return wanted
+    old, cast = load_version(project, wanted, number), project.story.load().cast
+    (new,) = versions_from_texts(project, [old], {wanted.chapter_id: (number, text)}, cast)
+    progress.notice(f"Your comments are kept: version {new.version.version} is version {wanted.version} with them.")
+    return new.version
 
 
 def _tell_of_old_names(project: Project, progress: Progress, was: Version, now: Version) -> None:

@@ -7,9 +7,11 @@ from functools import cached_property
 
 from core.story.plan import SceneCard
 from core.story.position import Location
+from core.text.comments import without_comments
 from core.text.paragraphs import one_line, paragraphs
 from core.text.quotes import phrase_span
 from core.text.replace import replace_in_order
+from core.text.restore_comments import restore_comments
 from core.text.words import folded_words, length
 
 SCENE_BREAK = "* * *"
@@ -81,13 +83,22 @@ def render_chapter(title: str, scenes: Sequence[str]) -> str:
 
 
 def split_chapter(text: str) -> tuple[str, list[str]]:
-    """Split a chapter file into its title and its scenes."""
-    first, _, rest = text.lstrip().partition("\n")
-    title, body = (first.lstrip("#").strip(), rest) if first.startswith("#") else ("", text)
-    return title, [scene.strip() for scene in _BREAK_LINE.split(body) if scene.strip()]
+    """Split a chapter file into its title and its scenes, leaving out its comments and front matter.
+
+    Everything else reads a chapter through its scenes, so this is what keeps them out of prompts, counts and exports.
+    """
+    return _split_prose(without_comments(text))
 
 
 def with_scenes(text: str, scenes: Sequence[str]) -> str | None:
-    """Replace a chapter file's scenes, keeping its heading and breaks. Return None if they do not fit."""
-    changed = replace_in_order(text, zip(split_chapter(text)[1], scenes, strict=False))
-    return changed if split_chapter(changed) == (split_chapter(text)[0], list(scenes)) else None
+    """Replace a chapter file's scenes, keeping its heading, breaks and comments. Return None if they do not fit."""
+    title, former = _split_prose(prose := without_comments(text))
+    heading = prose.index("#") + len(prose.lstrip().partition("\n")[0]) if prose.lstrip().startswith("#") else 0
+    changed = prose[:heading] + replace_in_order(prose[heading:], zip(former, scenes, strict=False))
+    return restore_comments(text, changed) if _split_prose(changed) == (title, list(scenes)) else None
+
+
+def _split_prose(text: str) -> tuple[str, list[str]]:
+    first, _, rest = text.lstrip().partition("\n")
+    title, body = (first.lstrip("#").strip(), rest) if first.startswith("#") else ("", text)
+    return title, [scene.strip() for scene in _BREAK_LINE.split(body) if scene.strip()]

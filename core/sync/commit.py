@@ -11,6 +11,7 @@ from core.book.chapters import ChapterSlot
 from core.book.versions import Version
 from core.project import Project
 from core.sync.decision_carryover import carry_over_decisions
+from core.sync.edited_versions import has_stored_comments, without_stored_comments
 
 
 @dataclass
@@ -42,6 +43,10 @@ def commit_chapter(
     caller knows that; otherwise facts are matched by what they say.
     """
     with book_change(project):
+        if has_stored_comments(project.content, version):
+            stored, version = version, without_stored_comments(project, version)
+            _open_changes[project].old.append(stored)
+            _open_changes[project].new.append(version)
         slot = project.chapters.find(version.chapter_id)
         previous = project.chapters.version(slot) if slot and slot.version else None
         is_new_text = previous is None or previous.version != version.version

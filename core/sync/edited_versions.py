@@ -22,6 +22,7 @@ from core.sync.fact_carryover import (
     scenes_with_facts,
 )
 from core.sync.scene_matching import SceneMatch, match_scenes
+from core.text.comments import comment_spans, without_comments
 from core.text.paragraphs import one_line
 from core.text.words import length
 
@@ -67,22 +68,47 @@ def versions_from_texts(
         if known := project.chapters.version_with_checksum(chapter_id, checksum(text.encode())):
             after.append(load_version(project, known, number))
         else:
-            after.append(_edited_version(project, chapter_id, number, text, found[chapter_id], before, named))
+            draft = project.content.save_text(text, "draft", chapter_identifier(chapter_id))
+            after.append(_edited_version(project, chapter_id, number, draft, found[chapter_id], before, named))
         named += naming_facts(after[-1].proposals, number)
     return after
+
+
+def has_stored_comments(content: ContentManager, version: Version) -> bool:
+    """Whether a version's scenes or title hold what its file has only as comments or front matter."""
+    if not all(content.exists(version.refs[name]) for name in ("draft_ref", "scene_drafts_ref")):
+        return False
+    if not comment_spans(text := content.load_text(version.refs["draft_ref"])):
+        return False
+    title, scenes = split_chapter(text)
+    titles = {one_line(title or without_comments(version.title)), one_line(version.title)}
+    return len(titles) > 1 or content.load_list_of_texts(version.refs["scene_drafts_ref"]) != scenes
+
+
+def without_stored_comments(project: Project, version: Version) -> Version:
+    """Return the same version with its scenes made anew from its file, and without what was drawn from comments."""
+    slot = project.chapters.find(version.chapter_id)
+    old, draft = load_version(project, version, slot.number if slot else 0), version.refs["draft_ref"]
+    title, scenes = split_chapter(project.content.load_text(draft))
+    found = match_scenes([old.chapter], {version.chapter_id: scenes})[version.chapter_id]
+    named = [fact for character in project.story.load().cast for fact in cast_facts(character)]
+    new = _edited_version(project, version.chapter_id, old.chapter.number, draft, found, [old], named).version
+    former = (DISPLACED, "former_summary_ref", "former_scenes_ref")
+    refs = {name: ref for name, ref in new.refs.items() if name not in former}
+    title = title or f"Chapter {old.chapter.number}"
+    return new.model_copy(update={"origin": version.origin, "title": title, "refs": refs})
 
 
 def _edited_version(
     project: Project,
     chapter_id: int,
     number: int,
-    text: str,
+    draft: ContentRef,
     found: Sequence[SceneMatch],
     before: Sequence[LoadedVersion],
     named: Sequence[Fact],
 ) -> LoadedVersion:
-    name, (title, scenes) = chapter_identifier(chapter_id), split_chapter(text)
-    draft = project.content.save_text(text, "draft", name)
+    name, (title, scenes) = chapter_identifier(chapter_id), split_chapter(project.content.load_text(draft))
     source_ids = {home for match in found for home, _ in match.sources}
     source_versions = {
         old.chapter.id: old for old in before if old.chapter.id in source_ids or old.chapter.id == chapter_id
@@ -126,7 +152,14 @@ def _edited_version(
         unread=_unread_paragraphs(chapter, sources, [old.version for old in source_versions.values()]),
         refs=refs | (_inherited_refs(own, chapter) if own else {}),
     )
+    if own and own.version.refs["scene_drafts_ref"]["checksum"] == refs["scene_drafts_ref"]["checksum"]:
+        version = _with_embeddings_of(own.version, version)
     return LoadedVersion(version, chapter, proposals)
+
+
+def _with_embeddings_of(old: Version, new: Version) -> Version:
+    kept = {name: ref for name, ref in old.refs.items() if name == "embedding_ref"}
+    return new.model_copy(update={"embedding_model": old.embedding_model, "refs": new.refs | kept})
 
 
 def _card(new_id: str, text: str, match: SceneMatch) -> SceneCard:

@@ -7,6 +7,7 @@ from core.book.story_files import StoryEdits, story_path
 from core.book.versions import Version
 from core.continuity.notes import former_notes, story_notes
 from core.continuity.records import OwedOrder
+from core.errors import InputError
 from core.progress import Progress
 from core.project import Project
 from core.storage.files import checksum, read_user_text
@@ -16,7 +17,10 @@ from core.sync.changes import AppliedEdits, FileChange, chapter_changes
 from core.sync.chapter_order import BookLayout, ChapterFile, lay_out_book
 from core.sync.commit import book_change, commit_chapter, retire_chapter
 from core.sync.edited_versions import LoadedVersion, load_version, versions_from_texts
+from core.sync.file_warnings import require_closed_comments
 from core.sync.findings import keep_dismissals_through_typos
+from core.sync.stored_comments import hide_stored_comments
+from core.text.restore_comments import lacks_comments
 
 
 def apply_edits(project: Project, progress: Progress) -> AppliedEdits:
@@ -28,6 +32,7 @@ def apply_edits(project: Project, progress: Progress) -> AppliedEdits:
     files = project.working_files
     with files.edit_lock:
         files.publish()
+        hide_stored_comments(project)
         applied = AppliedEdits()
         if edited := files.edited():
             with keep_dismissals_through_typos(project):
@@ -47,6 +52,8 @@ def _store_files(project: Project, paths: Sequence[str]) -> AppliedEdits:
     """Read the files, work out which chapter each is, make versions of them, and commit those."""
     story_edits = project.story.read_edits(paths)
     texts = {path: read_user_text(project.root / path) for path in paths if not path.endswith(".yaml")}
+    for path, text in texts.items():
+        require_closed_comments(path, text)
     chapter_files = [ChapterFile(path, text) for path, text in texts.items() if CHAPTER_FILE.fullmatch(path)]
     slots, accepted = project.chapters.slots(), project.chapters.accepted()
 
@@ -91,7 +98,13 @@ def _set_aside_empty_files(
 ) -> set[str]:
     """Store the files without prose that a chapter will replace. Returns the other ones, which are only begun."""
     occupied, empty = set(layout.paths([*accepted, *layout.added])), [file for file in files if not file.has_prose]
+    drafts = {path: version.refs["draft_ref"] for key, version in accepted.items() for path in layout.paths([key])}
     for file in empty:
+        if file.path in drafts and lacks_comments(project.content.load_text(drafts[file.path]), file.text):
+            raise InputError(
+                f"{file.path} has only comments, and a chapter needs some prose. Write some, or move the comments "
+                "elsewhere and take the chapter out of story/outline.yaml."
+            )
         if file.path in occupied and file.text.strip():
             project.content.save_text(file.text, "set_aside", Path(file.path).stem)
     return {file.path for file in empty} - occupied

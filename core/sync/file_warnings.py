@@ -2,15 +2,19 @@
 
 import re
 from collections.abc import Sequence
+from itertools import islice
 
+from core.errors import InputError
 from core.progress import Progress
 from core.project import Project
 from core.storage.working_files import CHAPTER_FILE
 from core.story.chapter import split_chapter
 from core.sync.changes import FileChange
+from core.text.comments import comment_doubts
 from core.text.paragraphs import is_finished, paragraphs
 from core.text.printable import printable
 
+_MOST_DOUBTS = 5
 _DOCUMENT = re.compile(r"chapters/[^.~].*\.(?:md|markdown|txt|docx?|odt|rtf)", re.I)
 
 
@@ -23,14 +27,29 @@ def stray_file_notices(project: Project) -> list[str]:
     ]
 
 
+def require_closed_comments(path: str, text: str) -> None:
+    """Refuse a file with a comment that is never closed. To guess its end would hide prose or give away a note."""
+    for doubt in comment_doubts(text):
+        if doubt.is_unclosed:
+            raise InputError(doubt.at(printable(path)))
+
+
+def comment_notices(path: str, text: str) -> list[str]:
+    """Say how the first few marks were read that may not be meant as a comment's."""
+    return [doubt.at(path) for doubt in islice(comment_doubts(text), _MOST_DOUBTS)]
+
+
 def warn_about_files(project: Project, progress: Progress, changes: Sequence[FileChange]) -> None:
-    """Warn of stray files, and of lines that the author may take for paragraphs."""
+    """Warn of stray files, of doubtful comments, and of lines that the author may take for paragraphs."""
     for notice in stray_file_notices(project):
         progress.notice(notice)
     for change in changes:
         if change.chapter and change.kind in ("edited", "added"):
             version = project.chapters.version(project.chapters.by_number(change.chapter))
-            if any(map(_lacks_blank_lines, split_chapter(project.content.load_text(version.refs["draft_ref"]))[1])):
+            text = project.content.load_text(version.refs["draft_ref"])
+            for notice in comment_notices(change.path, text):
+                progress.notice(notice)
+            if any(map(_lacks_blank_lines, split_chapter(text)[1])):
                 progress.notice(
                     f"{change.path} has a scene with no blank line in it, which is checked and rewritten as one "
                     "paragraph. Put a blank line between paragraphs."

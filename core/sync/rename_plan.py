@@ -18,7 +18,9 @@ from core.story.threads import ThreadMove
 from core.sync.edited_versions import DISPLACED, LoadedVersion
 from core.sync.fact_carryover import paragraph_ids
 from core.sync.name_occurrences import NameFinder, Occurrence, replace_occurrences
+from core.text.comments import without_comments
 from core.text.replace import replace_in_order
+from core.text.restore_comments import restore_comments
 
 _REFS_WITH_NAMES = (
     "summaries_ref",
@@ -116,12 +118,12 @@ class RenamedChapter:
 
     def _with_text(self, version: Version, new: Chapter) -> Version:
         draft, title = self._content.load_text(self._refs["draft_ref"]), self._renaming.finder.text(version.title)
-        heading = [(version.title, title)] if draft.lstrip().startswith("#") else []
-        if (text := replace_in_order(draft, [*heading, *self._changes.values()])) == draft:
+        heading = [(version.title, title)] if (prose := without_comments(draft)).lstrip().startswith("#") else []
+        if (changed := replace_in_order(prose, [*heading, *self._changes.values()])) == prose:
             return version
         was, now = ([each for s in chapter.scenes for each in paragraph_ids(s)] for chapter in (self._old.chapter, new))
         refs = {key: ref for key, ref in self._refs.items() if key != "embedding_ref"}
-        refs["draft_ref"] = self._content.save_text(text, "draft", self._name)
+        refs["draft_ref"] = self._content.save_text(restore_comments(draft, changed), "draft", self._name)
         renamed = {
             "version": refs["draft_ref"]["version"],
             "origin": "rename",

@@ -7,9 +7,7 @@ from core.storage.files import MAX_TEXT_BYTES
 from core.text.paragraphs import join_paragraphs, one_line
 from core.text.printable import printable
 
-_PREAMBLE = (
-    "# Left out by the import\n\nNone of this is exported, counted or shown to a model."
-)
+_PREAMBLE = "# Left out by the import\n\nNone of this is exported, counted or shown to a model."
 _LONGEST_FILE = MAX_TEXT_BYTES // 4 - 1
 """In characters, which take up to four bytes."""
 

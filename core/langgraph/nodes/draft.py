@@ -5,9 +5,10 @@ from core.langgraph.content_manager import get_hybrid_context
 from core.langgraph.state import NarrativeState
 from core.langgraph.step import Step
 from core.progress import PassageStarted, SceneStarted
-from core.storage.files import checksum
-from core.story.chapter import chapter_identifier, render_chapter, with_scenes
+from core.storage.files import checksum, read_user_text
+from core.story.chapter import chapter_identifier, render_chapter, split_chapter, with_scenes
 from core.story.language import length_unit
+from core.text.restore_comments import restore_comments
 from core.text.words import length
 from core.writing.rewriting import rewrite_scene
 from core.writing.scenes import SceneWriter, misses
@@ -73,13 +74,21 @@ def assemble(step: Step) -> NarrativeState:
     """Join the scenes into a draft. Prose that the chapter has had before is that version again."""
     if (base := step.base) is None:
         title = step.story.chapters[step.number - 1].title or f"Chapter {step.number}"
-        return {"draft_ref": step.content.save_text(render_chapter(title, step.scenes), "draft", step.identifier)}
+        text = restore_comments(_begun_file(step), render_chapter(title, step.scenes))
+        return {"draft_ref": step.content.save_text(text, "draft", step.identifier)}
     if base.refs["scene_drafts_ref"]["checksum"] == step.state["scene_drafts_ref"]["checksum"]:
         return {"draft_ref": base.refs["draft_ref"]}
     former = step.content.load_text(base.refs["draft_ref"])
-    text = with_scenes(former, step.scenes) or render_chapter(base.title, step.scenes)
+    text = with_scenes(former, step.scenes) or restore_comments(former, render_chapter(base.title, step.scenes))
     known = step.project.chapters.version_with_checksum(base.chapter_id, checksum(text.encode()))
     return {"draft_ref": known.refs["draft_ref"] if known else step.content.save_text(text, "draft", step.identifier)}
+
+
+def _begun_file(step: Step) -> str:
+    """Return the chapter's file if the author has made one that has no prose yet, since it may hold their notes."""
+    path = step.project.chapters.by_id(step.state["chapter_id"]).path
+    text = read_user_text(step.project.root / path) if step.project.working_files.is_edited(path) else ""
+    return "" if split_chapter(text)[1] else text
 
 
 def scene_writer(step: Step, scene: int, retrieved: str | None = None) -> SceneWriter:

@@ -1,0 +1,22 @@
+"""Take comments out of stored scenes that have them, as those of format 1 may. The chapters' files do not change."""
+
+from core.project import Project
+from core.storage.database import set_meta
+from core.sync.commit import book_change, commit_chapter
+from core.sync.edited_versions import has_stored_comments
+
+_DONE = "comments_hidden"
+
+
+def hide_stored_comments(project: Project) -> None:
+    """Commit again each chapter whose scenes hold comments, which takes them out. A book is searched only once."""
+    if project.database.meta(_DONE):
+        return
+    with project.working_files.edit_lock:
+        accepted = project.chapters.accepted().values()
+        if found := [version for version in accepted if has_stored_comments(project.content, version)]:
+            with book_change(project):
+                for version in found:
+                    commit_chapter(project, version, ends_attempt=False)
+        with project.database.transaction() as connection:
+            set_meta(connection, _DONE, True)

@@ -1,0 +1,130 @@
+"""Find what an author keeps out of the book: comments, and the YAML front matter at the top of a file.
+
+A comment is `<!-- so -->`, `%% so %%` or `{>> so <<}`, and may hold anything but its closing mark. A backslash before
+an opening mark makes it text. `editor/comments.ts` in the workspace must find the same.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+_CLOSING = {"<!--": "-->", "%%": "%%", "{>>": "<<}"}
+_OPENING = re.compile(r"^[ \t]*%{3,}[ \t]*$|(?<!\\)(<!--|%%|\{>>)", re.MULTILINE)
+"""A line of three or more per cent signs is an ornament, and matches without a mark."""
+_FRONT_MATTER = re.compile(
+    r"\s*+---[ \t]*\n(?:(?:#.*\n|[ \t]*\n)*+[^\s:][^:\n]*+:(?=\s).*\n(?:.*\n)*?)??(?:---|\.\.\.)[ \t]*(?:\n\s*\n|\n|\Z)"
+)
+_SPACES = re.compile(r"[ \t]*")
+_BLANK_LINES = re.compile(r"(?:[ \t]*\n)*")
+_NEEDS_NO_SPACE = frozenset(" \t\n.,;:!?…)]”’")
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class CommentDoubt:
+    """A mark that may not do what the author meant. One that `is_unclosed` could only hide or leak what follows it."""
+
+    line: int
+    problem: str
+    is_unclosed: bool = False
+
+    def at(self, path: str) -> str:
+        return f"{path}, line {self.line}: {self.problem}"
+
+
+def front_matter_end(text: str) -> int:
+    """Return where a file's YAML front matter ends, or 0 if it has none."""
+    return found.end() if (found := _FRONT_MATTER.match(text)) else 0
+
+
+def comment_spans(text: str) -> list[Span]:
+    """Find the front matter and each comment, with its marks. A mark that is never closed is text."""
+    top = front_matter_end(text)
+    return [Span(0, top)] * bool(top) + [Span(start, end) for _, start, end in _marks(text, top) if end]
+
+
+def hidden_spans(text: str) -> list[Span]:
+    """Find all that `without_comments` takes out: the comments, and the spaces and lines that only set them off."""
+    spans, top = list[Span](), front_matter_end(text)
+    for start, end in _runs(text, top):
+        floor = spans[-1].end if spans else top
+        left, right = floor + len(text[floor:start].rstrip(" \t")), _skip(_SPACES, text, end)
+        if left and text[left - 1] != "\n":
+            start = left if end == len(text) or text[end] in _NEEDS_NO_SPACE else start
+        elif text[right : right + 1] not in ("", "\n"):
+            end = right
+        else:
+            start, end = left, min(right + 1, len(text))
+            above = spans[-1].start if spans and spans[-1].end == start else start
+            if above == top or not text[text.rfind("\n", 0, above - 1) + 1 : above].strip():
+                end = _skip(_BLANK_LINES, text, end)
+        spans.append(Span(spans.pop().start if spans and spans[-1].end == start else start, end))
+    return [Span(0, top)] * bool(top) + spans
+
+
+def without_comments(text: str) -> str:
+    """Return the text as it would be if its comments and front matter had never been typed."""
+    edges = [0, *(edge for span in hidden_spans(text) for edge in span), len(text)]
+    return "".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
+
+
+def escape_comment_marks(text: str) -> str:
+    """Make text of every opening mark, for prose that only looks as if it had comments."""
+    return _OPENING.sub(lambda found: "\\" + found[0] if found[1] else found[0], text)
+
+
+def comment_doubts(text: str) -> Iterator[CommentDoubt]:
+    """Yield each mark that is not closed, or that may be meant otherwise than it is read."""
+    line, counted = 1, 0
+    for mark, start, end in _marks(text, front_matter_end(text)):
+        line, counted = line + text.count("\n", counted, start), start
+        inside = text[start + len(mark) : end - len(_CLOSING[mark])] if end else ""
+        last = line + inside.count("\n")
+        if not end and mark == "%%" and (_is_alone(text, start) or text[start - 1 : start].isdigit()):
+            yield CommentDoubt(line, "this %% has no partner, so it and what follows are read as part of the book.")
+        elif not end:
+            advice = f"Close it with {_CLOSING[mark]}, or type \\{mark} if it is part of the book."
+            yield CommentDoubt(line, f"{mark} opens a comment that is never closed. {advice}", is_unclosed=True)
+        elif "\n\n" in inside and (mark in inside or (mark == "%%" and not _is_fenced(inside))):
+            advice = "For a scene break, type * * *." if mark == "%%" else f"It has a second {mark} in it."
+            yield CommentDoubt(line, f"all from here to line {last} is read as a comment, and left out. {advice}")
+
+
+def _marks(text: str, place: int) -> Iterator[tuple[str, int, int]]:
+    """Yield each opening mark with the start and the end of its comment. The end is 0 if it is never closed."""
+    spent = set[str]()
+    while found := _OPENING.search(text, place):
+        place = found.end()
+        if (mark := found[1]) and mark not in spent:
+            if (closing := text.find(_CLOSING[mark], place)) < 0:
+                spent.add(mark)
+            else:
+                place = closing + len(_CLOSING[mark])
+            yield mark, found.start(), 0 if closing < 0 else place
+
+
+def _runs(text: str, place: int) -> list[Span]:
+    """Find the comments, joining those with only spaces between them."""
+    runs = list[Span]()
+    for _, start, end in _marks(text, place):
+        if end:
+            runs.append(Span(runs.pop().start if runs and _skip(_SPACES, text, runs[-1].end) == start else start, end))
+    return runs
+
+
+def _skip(pattern: re.Pattern[str], text: str, place: int) -> int:
+    return found.end() if (found := pattern.match(text, place)) else place
+
+
+def _is_alone(text: str, start: int) -> bool:
+    return text[text.rfind("\n", 0, start) + 1 :].partition("\n")[0].strip() == "%%"
+
+
+def _is_fenced(inside: str) -> bool:
+    """Whether `%%` stands directly above and below this text, as no ornament does."""
+    return inside[0] == inside[-1] == "\n" and "\n" not in (inside[1], inside[-2])
