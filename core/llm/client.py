@@ -15,25 +15,25 @@ from core.errors import StoppedError
 from core.llm.clean_reply import clean_prose, is_refusal, without_thoughts
 from core.llm.endpoints import Endpoint
 from core.llm.failures import RejectedError, TransientError, cut_prompt_error, refusal_error, window_advice
-from core.llm.messages import Message, Reply
+from core.llm.messages import NO_PREFIX, Message, Reply, StablePrefix
+from core.llm.parameters import RequestParameters
 from core.llm.preview import StreamPreview
+from core.llm.spending import Spending
 from core.llm.tokens import fewest_tokens, token_counter
 from core.llm.transport import Transport
-from core.llm.usage import Spending, UsageMeter
+from core.llm.usage import UsageMeter
 from core.progress import Progress
 
 _FIRST_WAIT = 0.5
 _LONGEST_WAIT = 120
 _TEMPLATE_TOKENS = 32
 _FINISHED = {"stop", "length", "eos", "end_turn", "stop_sequence"}
-_OPTIONAL_FIELDS = ("temperature", "top_p", "stream_options")
-_LIMIT_FIELDS = {"max_tokens": "max_completion_tokens", "max_completion_tokens": "max_tokens"}
 
 T = TypeVar("T")
 
 
 class ModelClient:
-    """A connection to one role's endpoint. It remembers for the run which fields the server refused."""
+    """A connection to one role's endpoint."""
 
     def __init__(
         self, endpoint: Endpoint, http: httpx2.Client, meter: UsageMeter, retries: int, progress: Progress
@@ -45,19 +45,26 @@ class ModelClient:
         self._meter = meter
         self._retries = retries
         self._progress = progress
-        self._refused_fields: set[str] = set()
+        self._parameters = RequestParameters(endpoint)
         self._thinking = 0 if endpoint.small else endpoint.preset.thinking
 
     def room(self, *texts: str) -> int:
         """Return the tokens that the context window has left after these texts."""
         return self.endpoint.window - _TEMPLATE_TOKENS - sum(map(self.count, texts))
 
-    def send(self, label: tuple[str, str], messages: list[Message], reply_tokens: int, **body: Any) -> Reply:
+    def send(
+        self,
+        label: tuple[str, str],
+        messages: list[Message],
+        reply_tokens: int,
+        stable: StablePrefix = NO_PREFIX,
+        **body: Any,
+    ) -> Reply:
         """Send a chat request, and return a reply that has text and a proper end, or raise StoppedError.
 
         `label` is the attempt and the step, for the call log. A request with `stream_options` in its body is streamed.
         """
-        return self._retrying(lambda: self._send_dropping_refused_fields(label, messages, reply_tokens, body))
+        return self._retrying(lambda: self._send_dropping_refused_fields(label, messages, reply_tokens, stable, body))
 
     def embed(self, texts: Sequence[str]) -> list[list[float]]:
         """Return the endpoint's embedding of each text."""
@@ -88,37 +95,30 @@ class ModelClient:
                 failures += 1
 
     def _send_dropping_refused_fields(
-        self, label: tuple[str, str], messages: list[Message], wanted: int, body: dict[str, Any]
+        self, label: tuple[str, str], messages: list[Message], wanted: int, stable: StablePrefix, body: dict[str, Any]
     ) -> Reply:
         """Send a request, and send it again without any optional field that the server complains of."""
-        preset = self.endpoint.preset
         while True:
             limit = self.reply_limit(messages, wanted)
-            limit_field = preset.limit_field
-            if limit_field in self._refused_fields:
-                limit_field = _LIMIT_FIELDS[limit_field]
-            fields = {**preset.body, **self.endpoint.sampling, **body}
-            fields = {name: value for name, value in fields.items() if name not in self._refused_fields}
-            send = self._sender(messages, {**fields, limit_field: limit}, streamed="stream_options" in body)
+            fields = self._parameters.build(limit, body)
+            send = self._sender(messages, stable, fields, streamed="stream_options" in body)
             try:
-                return self._logged(label, messages, limit, send)
+                return self._logged(label, messages, stable, limit, send)
             except RejectedError as error:
-                named = {name for name in _OPTIONAL_FIELDS if name in fields and name in error.detail}
-                if limit_field == preset.limit_field and limit_field in error.detail:
-                    named.add(limit_field)
-                if not named:
+                if not self._parameters.drop_refused(fields, error.detail):
                     raise
-                self._refused_fields |= named
 
-    def _sender(self, messages: list[Message], body: dict[str, Any], streamed: bool) -> Callable[[], Reply]:
+    def _sender(
+        self, messages: list[Message], stable: StablePrefix, body: dict[str, Any], streamed: bool
+    ) -> Callable[[], Reply]:
         if streamed:
-            return lambda: self._stream(messages, body)
+            return lambda: self._stream(messages, stable, body)
         # A whole JSON body cannot have been cut off unseen, so it needs no finish reason.
-        return lambda: replace(reply := self._transport.complete(messages, body), finish=reply.finish or "stop")
+        return lambda: replace(reply := self._transport.complete(messages, stable, body), finish=reply.finish or "stop")
 
-    def _stream(self, messages: list[Message], body: dict[str, Any]) -> Reply:
+    def _stream(self, messages: list[Message], stable: StablePrefix, body: dict[str, Any]) -> Reply:
         with closing(StreamPreview(self._progress.prose)) as preview:
-            return self._transport.stream(messages, body, preview.add)
+            return self._transport.stream(messages, stable, body, preview.add)
 
     def reply_limit(self, messages: list[Message], wanted: int) -> int:
         """Return a reply's token limit: what is wanted plus room to think, as far as the window goes."""
@@ -127,7 +127,14 @@ class ModelClient:
             raise StoppedError(f"The prompt leaves no room for a reply. {window_advice(self.endpoint)}")
         return min(wanted + self._thinking, room, self.endpoint.options.max_reply_tokens or room)
 
-    def _logged(self, label: tuple[str, str], messages: list[Message], limit: int, send: Callable[[], Reply]) -> Reply:
+    def _logged(
+        self,
+        label: tuple[str, str],
+        messages: list[Message],
+        stable: StablePrefix,
+        limit: int,
+        send: Callable[[], Reply],
+    ) -> Reply:
         prompt = "\n".join(message["content"] for message in messages)
         sent = self.count(prompt)
         with self._meter.call(self.endpoint, *label, Spending(sent + _TEMPLATE_TOKENS, limit)) as call:
@@ -137,18 +144,17 @@ class ModelClient:
                 if error.received is not None:
                     call.spent = Spending(sent, self.count(error.received))
                 raise
-            call.spent = Spending(
-                reply.prompt_tokens or sent,
-                reply.reply_tokens or self.count(reply.text),
-                reply.cached_tokens,
-                estimated=not reply.prompt_tokens,
+            call.spent = replace(
+                reply.usage,
+                prompt_tokens=reply.usage.prompt_tokens or sent,
+                reply_tokens=reply.usage.reply_tokens or self.count(reply.text),
             )
             self._require_usable(reply, prompt, sent)
             return reply
 
     def _require_usable(self, reply: Reply, prompt: str, sent: int) -> None:
         """Raise if the server cut the prompt, or the reply is a refusal, broken off or empty."""
-        place, read = self.endpoint.place, reply.prompt_tokens or 0
+        place, read = self.endpoint.place, reply.usage.prompt_tokens
         least = fewest_tokens(prompt) if read < 0.75 * sent else 0
         # No real window is under 128 tokens: a figure that low is a placeholder.
         if 128 <= read < min(0.85 * least, least - 200):

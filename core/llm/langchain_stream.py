@@ -8,6 +8,7 @@ from typing import Any
 
 import httpx2
 import openai
+import orjson
 from langchain_openai import ChatOpenAI
 
 _COALESCE_SECONDS = 0.05
@@ -30,11 +31,14 @@ def chat_model(client: openai.OpenAI, model: str) -> ChatOpenAI:
 
 class _Chat(ChatOpenAI):
     def _convert_chunk_to_generation_chunk(self, chunk: dict[str, Any], *others: Any) -> Any:
-        """Keeps a streamed refusal, and the finish of a choice with no delta. The parent drops both."""
+        """Keeps what the parent drops: a refusal, the finish of a choice with no delta, and the whole usage."""
         choices = [{**choice, "delta": choice.get("delta") or {}} for choice in chunk.get("choices") or ()]
-        converted = super()._convert_chunk_to_generation_chunk({**chunk, "choices": choices}, *others)
+        converted = super()._convert_chunk_to_generation_chunk({**chunk, "choices": choices, "usage": None}, *others)
         if converted and choices:
             converted.message.additional_kwargs["refusal"] = choices[0]["delta"].get("refusal") or ""
+        if converted and chunk.get("usage"):
+            # As text, since LangChain merges the chunks' values, and raises on numbers that it cannot add.
+            converted.message.additional_kwargs["usage"] = orjson.dumps(chunk["usage"]).decode()
         return converted
 
 

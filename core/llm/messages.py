@@ -1,8 +1,26 @@
 """What goes to a model, and what comes back."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+from core.llm.spending import Spending
 
 Message = dict[str, str]
+
+
+@dataclass(frozen=True)
+class StablePrefix:
+    """The blocks that a user prompt starts with, and that other requests start with too, so a server can cache them.
+
+    Later requests start with the first `reused` of them: only those are worth the price of a cache write.
+    `lasting` says that the next such request may be more than a few minutes away.
+    """
+
+    blocks: tuple[str, ...] = ()
+    reused: int = 0
+    lasting: bool = False
+
+
+NO_PREFIX = StablePrefix()
 
 
 @dataclass(frozen=True)
@@ -16,6 +34,7 @@ class Question:
     system: str
     user: str
     reply_tokens: int
+    stable: StablePrefix = NO_PREFIX
 
     @property
     def messages(self) -> list[Message]:
@@ -24,14 +43,12 @@ class Question:
 
 @dataclass(frozen=True)
 class Reply:
-    """A server's answer to one request. Token counts are the server's, and None if it gave none."""
+    """A server's answer to one request. `usage` is the server's own count."""
 
     text: str
     finish: str | None
     refusal: str | None = None
-    prompt_tokens: int | None = None
-    reply_tokens: int | None = None
-    cached_tokens: int = 0
+    usage: Spending = field(default_factory=Spending)
 
     @property
     def is_cut(self) -> bool:

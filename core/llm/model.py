@@ -55,7 +55,9 @@ class Model:
             said = orjson.loads(kept)
             return Prose(clean_prose(said["reply"]), said["is_cut"], is_new=False)
         body = {**self.client.endpoint.preset.prose_body, "stream_options": {"include_usage": True}}
-        reply = self.client.send((self.attempt, question.step), question.messages, question.reply_tokens, **body)
+        reply = self.client.send(
+            (self.attempt, question.step), question.messages, question.reply_tokens, question.stable, **body
+        )
         self.replies.put(key, orjson.dumps({"reply": printable(reply.text), "is_cut": reply.is_cut}).decode())
         return Prose(clean_prose(reply.text), reply.is_cut, is_new=True)
 

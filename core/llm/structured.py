@@ -46,7 +46,7 @@ def ask_json(client: ModelClient, attempt: str, question: Question, reply_shape:
     while True:
         modes = client.json_modes
         try:
-            create = instructor.patch(create=_sender(client, (attempt, question.step), limit), mode=_MODES[modes[0]])
+            create = instructor.patch(create=_sender(client, attempt, question, limit), mode=_MODES[modes[0]])
             answer: BaseModel = create(messages=messages, response_model=reply_shape, max_retries=0, strict=False)
             return answer.model_dump_json()
         except InstructorRetryException as wrapped:
@@ -71,13 +71,13 @@ def ask_json(client: ModelClient, attempt: str, question: Question, reply_shape:
             messages = _corrected(question, reply_shape if modes[0] == "json_schema" else None, str(cause))
 
 
-def _sender(client: ModelClient, label: tuple[str, str], limit: int) -> Callable[..., ChatCompletion]:
+def _sender(client: ModelClient, attempt: str, question: Question, limit: int) -> Callable[..., ChatCompletion]:
     def send(messages: list[Message], response_format: Any = None, **_: Any) -> ChatCompletion:
         body = {"response_format": response_format} if response_format else {}
         if response_format and "json_schema" in response_format:
             # instructor has one switch for both; the schema is to be strict, and the reading of it lenient.
             response_format["json_schema"]["strict"] = True
-        reply = client.send(label, messages, limit, **body)
+        reply = client.send((attempt, question.step), messages, limit, question.stable, **body)
         if reply.is_cut:
             raise _UnusableError("the reply was cut off", cut=True)
         choice = {

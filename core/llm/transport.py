@@ -12,7 +12,8 @@ import orjson
 from core.errors import StoppedError
 from core.llm.endpoints import Endpoint
 from core.llm.failures import TransientError, explain_response
-from core.llm.messages import Message, Reply
+from core.llm.messages import Message, Reply, StablePrefix
+from core.llm.spending import read_usage
 
 if TYPE_CHECKING:
     from langchain_openai import ChatOpenAI
@@ -36,7 +37,9 @@ class Transport:
             timeout=httpx2.Timeout(self._timeout, connect=min(self._timeout, _CONNECT_SECONDS)),
         )
 
-    def stream(self, messages: list[Message], body: dict[str, Any], on_text: Callable[[str], None]) -> Reply:
+    def stream(
+        self, messages: list[Message], stable: StablePrefix, body: dict[str, Any], on_text: Callable[[str], None]
+    ) -> Reply:
         """Send a chat request, pass each piece of text to `on_text` as it comes, and return the whole reply."""
         parts: list[str] = []
         size, finish, refusal = 0, None, ""
@@ -47,13 +50,12 @@ class Transport:
                 on_text(chunk.text)
                 finish = chunk.response_metadata.get("finish_reason") or finish
                 refusal += chunk.additional_kwargs.get("refusal") or ""
-                usage = dict(chunk.usage_metadata or usage)
+                usage = orjson.loads(chunk.additional_kwargs.get("usage", "null")) or usage
                 if (size := size + len(chunk.text)) > _LONGEST_REPLY:
                     raise TransientError(f"{self._endpoint.place} ignored the reply's limit and would not stop.")
-        cached = usage.get("input_token_details", {}).get("cache_read") or 0
-        return Reply("".join(parts), finish, refusal, usage.get("input_tokens"), usage.get("output_tokens"), cached)
+        return Reply("".join(parts), finish, refusal, read_usage(usage))
 
-    def complete(self, messages: list[Message], body: dict[str, Any]) -> Reply:
+    def complete(self, messages: list[Message], stable: StablePrefix, body: dict[str, Any]) -> Reply:
         """Send a chat request, and wait for the whole reply."""
         with self._failures():
             request = {"model": self._endpoint.model, "messages": messages, **body}
@@ -64,15 +66,8 @@ class Transport:
             if choice.get("error"):
                 raise explain_response(self._endpoint, None, choice)
             message = choice.get("message") or {}
-            cached = (usage.get("prompt_tokens_details") or {}).get("cached_tokens")
-            return Reply(
-                str(message.get("content") or ""),
-                choice.get("finish_reason"),
-                message.get("refusal"),
-                usage.get("prompt_tokens"),
-                usage.get("completion_tokens"),
-                cached or usage.get("prompt_cache_hit_tokens") or 0,
-            )
+            text = str(message.get("content") or "")
+            return Reply(text, choice.get("finish_reason"), message.get("refusal"), read_usage(usage))
 
     def models(self) -> dict[str, int | None]:
         """Return the models that the server lists, each with its context window if it says."""

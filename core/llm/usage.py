@@ -11,18 +11,9 @@ from typing import Any
 from core.config import RunSettings
 from core.errors import InputError, StoppedError
 from core.llm.endpoints import Endpoint
+from core.llm.spending import Spending
 from core.storage.call_log import INTERRUPTED, CallLog, new_call_id
 from core.storage.database import Database
-
-
-@dataclass(frozen=True)
-class Spending:
-    """The tokens of one request. They are `estimated` unless the server counted them."""
-
-    prompt_tokens: int = 0
-    reply_tokens: int = 0
-    cached_tokens: int = 0
-    estimated: bool = True
 
 
 @dataclass
@@ -102,4 +93,5 @@ class UsageMeter:
 
 def _columns(endpoint: Endpoint, outcome: str, spent: Spending, seconds: float) -> dict[str, Any]:
     cost = endpoint.cost(spent.prompt_tokens, spent.reply_tokens)
-    return {**vars(spent), "outcome": outcome, "cost": cost, "seconds": seconds}
+    tokens = {name: getattr(spent, name) for name in ("prompt_tokens", "reply_tokens", "cached_tokens", "estimated")}
+    return {**tokens, "outcome": outcome, "cost": cost, "seconds": seconds}

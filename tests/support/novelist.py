@@ -28,7 +28,7 @@ def scene(*paragraphs, size=60, seed=0):
 
 def answer(request):
     if request.schema:
-        dice = random.Random(request.body["messages"][-1]["content"])
+        dice = random.Random(request.texts[-1])
         return _value(request.schema, request.schema.get("$defs", {}), "", 0, dice)
     if request.task == "revise":
         return "Nobody came to the door, and the kettle stayed cold."

@@ -26,14 +26,31 @@ class Request:
     time: float = field(default_factory=time.monotonic)
 
     @cached_property
+    def messages(self):
+        """Each message as a list of text parts, whichever protocol and form it came in."""
+        contents = [self.body.get("system"), *(message["content"] for message in self.body["messages"])]
+        return [[{"type": "text", "text": each}] if isinstance(each, str) else each for each in contents if each]
+
+    @cached_property
+    def texts(self):
+        return ["".join(part["text"] for part in parts) for parts in self.messages]
+
+    @cached_property
     def prompt(self):
-        return "\n\n".join(message["content"] for message in self.body["messages"])
+        return "\n\n".join(self.texts)
+
+    @property
+    def enforced_schema(self):
+        held = self.body.get("response_format", {}).get("json_schema") or self.body.get("output_config", {}).get(
+            "format"
+        )
+        return held["schema"] if held else None
 
     @property
     def schema(self):
         """From the request or, for a server that takes none, from the prompt."""
-        if schema := self.body.get("response_format", {}).get("json_schema"):
-            return schema["schema"]
+        if self.enforced_schema:
+            return self.enforced_schema
         _, found, rest = self.prompt.partition("json_schema:")
         return json.JSONDecoder().raw_decode(rest.lstrip())[0] if found else None
 
@@ -78,14 +95,14 @@ class Server:
     protocol = "HTTP/1.0"
     """With HTTP/1.1, connections are kept open, and outlive `close`."""
 
-    def __init__(self):
+    def __init__(self, handler=None):
         self.requests = []
         self.models = [{"id": "scripted"}]
         self.embedded = []
         self._rules = []
         self._closed = threading.Event()
         self._lock = threading.Lock()
-        self._http = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
+        self._http = ThreadingHTTPServer(("127.0.0.1", 0), handler or Handler)
         self._http.script = self
         self._http.handle_error = lambda *_: None  # Tests kill clients on purpose.
         self.url = f"http://127.0.0.1:{self._http.server_port}/v1"
@@ -128,8 +145,16 @@ class Server:
         reply = json.dumps(reply, ensure_ascii=False) if isinstance(reply, dict) else reply
         return Say(reply) if isinstance(reply, str) else reply
 
+    def usage(self, request, reply):
+        prompt, completion = reply.prompt_tokens or count_tokens(request.prompt), count_tokens(reply.text)
+        return {"prompt_tokens": prompt, "completion_tokens": completion, "total_tokens": prompt + completion}
 
-class _Handler(BaseHTTPRequestHandler):
+
+def count_tokens(text):
+    return len(text.encode()) // 4
+
+
+class Handler(BaseHTTPRequestHandler):
     disable_nagle_algorithm = True
 
     def setup(self):
@@ -144,6 +169,9 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        self._post(body)
+
+    def _post(self, body):
         if self.path.endswith("/embeddings"):
             self.server.script.embedded += body["input"]
             vectors = [{"index": i, "embedding": novelist.embed(text)} for i, text in enumerate(body["input"])]
@@ -161,11 +189,7 @@ class _Handler(BaseHTTPRequestHandler):
             self.close_connection = True
 
     def _say(self, request, reply):
-        usage = {
-            "prompt_tokens": reply.prompt_tokens or len(request.prompt.encode()) // 4,
-            "completion_tokens": len(reply.text.encode()) // 4,
-        }
-        usage["total_tokens"] = sum(usage.values())
+        usage = self.server.script.usage(request, reply)
         if not request.body.get("stream"):
             message = {"role": "assistant", "content": reply.text, "refusal": reply.refusal}
             self._send(200, {"choices": [{"message": message, "finish_reason": reply.finish}], "usage": usage})
