@@ -88,8 +88,9 @@ def _show_left_out(items: list[dict[str, Any]], dry_run: bool) -> None:
     if not items:
         return
     say("This would be left out:" if dry_run else "This was left out:")
-    for item in items:
-        opening = f' It opens "{item["opening"]}".' if item["opening"] else ""
-        say(f"  {item['what']}: {item['reason']}.{opening}")
+    for reason in dict.fromkeys(item["reason"] for item in items):
+        say(f"  Because {reason}:")
+        for item in (item for item in items if item["reason"] == reason):
+            say(f"    {item['what']}" + (f' ("{item["opening"]}")' if item["opening"] else ""))
     if files := list(dict.fromkeys(item["kept_in"] for item in items if item["kept_in"])):
         say(f"Its text {'would be' if dry_run else 'is'} kept in {', '.join(files)}.")

@@ -244,8 +244,7 @@ def test_folder_titles_matter_and_skipped_files(tmp_path):
     book = read_manuscript(written(tmp_path, files))
     assert split(tmp_path) == [("Dawn", A, f"Later\n\n{B}"), ("The wreck", B, C), ("Chapter 3", A), ("Chapter 4", C)]
     assert book.front_matter == "For my mother."
-    assert '".hidden.txt"' in book.notices[-1]
-    assert '"cover.jpg"' in book.notices[-1]
+    assert {item.what: item.text for item in book.left_out} == {".hidden.txt": "", "cover.jpg": ""}
 
 
 def test_inner_folders_are_parts(tmp_path):

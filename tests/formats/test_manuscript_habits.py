@@ -158,8 +158,11 @@ def test_a_folder_for_each_chapter_holds_its_scenes(tmp_path):
 
 def test_notes_and_second_drafts_in_a_folder(tmp_path):
     book = written(tmp_path / "Draft", {"Chapter 1.txt": A, "Chapter 1 old.txt": B, "Outline.md": f"Chapter 1\n\n{C}"})
-    assert (sorted(scenes(book)), C in book.back_matter) == (sorted([A, B]), True)
-    assert any('"Chapter 1 old.txt"' in notice for notice in book.notices)
+    assert (scenes(book), book.back_matter) == ([A], "")
+    assert {item.what: item.text for item in book.left_out} == {
+        "Chapter 1 old.txt": B,
+        "Outline.md": f"Chapter 1\n\n{C}",
+    }
 
 
 def test_a_title_after_the_last_numbered_chapter_starts_one_more(tmp_path):
@@ -204,9 +207,9 @@ def test_headings_order_the_files_that_have_no_numbers_and_old_drafts_are_left_o
     for name, heading in {"sea": "Chapter 1", "night": "Chapter 2", "Old/sea": "Chapter 1"}.items():
         (tmp_path / f"{name}.txt").write_text(spaced(heading, A))
     book = read_manuscript(tmp_path)
-    assert (titles(book), ['"Old" was left out' in notice for notice in book.notices]) == (
+    assert (titles(book), [item.what for item in book.left_out]) == (
         ["Chapter 1", "Chapter 2"],
-        [True],
+        ["Old/sea.txt"],
     )
 
     (tmp_path / "wind.txt").write_text(A)

@@ -10,7 +10,8 @@
 - `manuscript.py` is the result.
 - `left_out.py` holds what is not in the book. No step drops text: it calls `Document.leave_out`, with a reason.
 
-`folder.py` runs this on each file of a folder. `saga_export.py` skips detection for a novel that SAGA exported.
+`folder.py` runs this on the files of a folder, which `folder_files.py` lists and `folder_selection.py` chooses among.
+`saga_export.py` skips detection for a novel that SAGA exported.
 
 To add a format, write a module in `readers/` with a function from `SourceFile` to `Document`, and add a row to
 `FORMATS` in `readers/table.py`. Give a `level` to the blocks that the format marks as headings, and leave the rest to

@@ -3,7 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
+from itertools import takewhile
 from pathlib import Path
+from typing import NamedTuple
 
 from core.formats.importing.detection.labels import NOT_STORY, Kind, Label, read_label
 from core.formats.importing.readers.table import CHAPTER_SUFFIXES
@@ -13,9 +15,15 @@ from core.text.paragraphs import one_line
 from core.text.printable import printable
 from core.text.words import fold
 
-_NOTES = f"{en.NOTES_FILE}|{zh.NOTES_FILE}"
-WORKING_NOTES = re.compile(_NOTES, re.I)
-WORKING_FOLDER = re.compile(rf"_?(?:{_NOTES}|{en.NOTES_FOLDER})", re.I)
+_NOTES = rf"\b(?:{en.NOTES_FILE})\b|{zh.NOTES_FILE}"
+_SUPERSEDED = rf"\b(?:{en.SUPERSEDED})\b|{zh.SUPERSEDED}"
+_VERSION = rf"\b(?:{en.VERSION})\b|{zh.VERSION}"
+_ABOUT = rf"\b(?:{en.NOTES_ABOUT})\b|{zh.NOTES_ABOUT}|{_VERSION}|\d+"
+_SIDE_WORD = rf"(?:{_NOTES}|{_SUPERSEDED}|\bdraft\b|草稿)"
+_SIDE_MARK = re.compile(rf"^{_SIDE_WORD} ?(?:of )?(?=.*[\d章])| ?{_SIDE_WORD}(?: ?(?:{_VERSION}|\d+)){{0,4}}$")
+_VERSION_MARK = re.compile(rf"(?<=.)(?: ?(?:{_VERSION}|{_SUPERSEDED}|{_NOTES})(?: \d+){{0,3}}){{1,4}}$")
+_HOUSEKEEPING = re.compile(rf"(?:{en.HOUSEKEEPING})(?: \w{{1,6}}){{0,5}}")
+_COPY_NUMBER = re.compile(r" ?\(\d\)$")
 _ORDER_PREFIX = re.compile(r"^\d+[ ._-]+(?=[^\W\d])")
 _FRONT = re.compile(
     r"title|cover|copyright|d[eé]dic|epigraph|pr[eé]fa|foreword|intro|front|vorw|voorw|преди|[序前]", re.I
@@ -24,6 +32,15 @@ _WORD_GAP = re.compile(r"[_-]|(?<=[Cc]hapter)(?=[A-Z])")
 _GAP = re.compile(r"[ _-]+")
 
 _Key = tuple[int, list[tuple[int, str]]]
+
+
+class NameNumbers(NamedTuple):
+    """The numbers in a file's name, and the words before the first of them."""
+
+    prefix: tuple[str, ...]
+    numbers: tuple[int, ...]
+    label: Label | None
+    """What the name means as a heading, without the book's title."""
 
 
 def sort_files(paths: Sequence[Path]) -> list[Path]:
@@ -56,6 +73,63 @@ def are_unnumbered(paths: Sequence[Path]) -> bool:
     return all(word for path in paths for _, word in sort_key(path.stem.removeprefix(title))[1])
 
 
+def name_numbers(paths: Sequence[Path]) -> dict[Path, NameNumbers]:
+    """Read the numbers in the names of one folder's files, however they are written. "Dawn v2" has none."""
+    title, found = _shared_title([path.stem for path in paths]), {}
+    for path in paths:
+        name = path.stem.removeprefix(title)
+        pieces = sort_key(name if _label(name) else without_version_words(name) or name)[1]
+        prefix = tuple(word for _, word in takewhile(lambda piece: piece[1], pieces))
+        found[path] = NameNumbers(
+            prefix, tuple(number for number, word in pieces if not word), _label(name) or label_of_name(name)
+        )
+    return found
+
+
+def starts_with_number(name: str) -> bool:
+    """Whether a name starts with its place in an order, in digits or words. A year is no such place."""
+    first = next(iter(sort_key(name)[1]), (1_000, ""))
+    return first[0] < 1_000
+
+
+def is_housekeeping(path: Path) -> bool:
+    """Whether it is a file such as README.en.md, LICENSE-CC or Makefile. "License to Kill" is a title."""
+    is_title = " " in path.stem or (path.stem.count("-") + path.stem.count("_") > 1 and not path.stem.isupper())
+    return not is_title and _HOUSEKEEPING.fullmatch(_words(path.stem)) is not None
+
+
+def is_notes_name(name: str) -> bool:
+    """Whether a name says only that it holds notes, as "Outline" and "story-notes" do."""
+    return _says_only(name, _NOTES)
+
+
+def is_working_folder(name: str) -> bool:
+    """Whether a name says only that it holds notes or old drafts. "The Old Road" says more."""
+    return _says_only(name, f"{_NOTES}|{_SUPERSEDED}")
+
+
+def is_chapters_folder(name: str) -> bool:
+    """Whether a name says only that it holds the book, as "chapters" does."""
+    return re.fullmatch(rf"(?:\d+ )?(?:{en.CHAPTERS_FOLDER}|{zh.CHAPTERS_FOLDER})", _words(name)) is not None
+
+
+def is_side_file_of(name: str, other: str) -> bool:
+    """Whether `name` is `other`, or its start, with a word such as "old" or "outline" at one end."""
+    words, others = _words(name), _words(other)
+    base = _SIDE_MARK.sub("", words)
+    return base not in ("", words) and not _SIDE_MARK.search(others) and f"{others} ".startswith(f"{base} ")
+
+
+def has_version_word(name: str) -> bool:
+    """Whether a name has a word such as "draft" or "v2"."""
+    return re.search(_VERSION, _words(name)) is not None
+
+
+def without_version_words(name: str) -> str:
+    """Return a name's words without an ending such as "v2", "final", "old" or "(1)"."""
+    return _VERSION_MARK.sub("", _words(_COPY_NUMBER.sub("", name)))
+
+
 def label_of_name(name: str) -> Label | None:
     """Read a name as a heading, without a number that only orders the files."""
     return read_label(_ORDER_PREFIX.sub("", _spaced(name), count=1))
@@ -79,6 +153,16 @@ def title_of_name(stem: str) -> str:
 def display_name(name: str) -> str:
     """Make a file name safe to show in a notice."""
     return one_line(printable(name))
+
+
+def _words(name: str) -> str:
+    """Lower-case words and numbers, parted by spaces and without leading zeros."""
+    return " ".join(re.findall(r"[1-9]\d*|0(?!\d)|[^\W\d_]+", name.casefold()))
+
+
+def _says_only(name: str, wanted: str) -> bool:
+    rest, found = re.subn(wanted, "", _words(name))
+    return found > 0 and chapter_number(name) is None and not re.sub(_ABOUT, "", rest).strip()
 
 
 def _shared_title(names: Collection[str]) -> str:

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby
 from pathlib import Path
 
-from core.errors import InputError
 from core.formats.importing.blocks import CHAPTER_SIZED, Block, Document, Encoding, Role, is_rule, prose_size
 from core.formats.importing.detection.assemble import assemble_manuscript
 from core.formats.importing.detection.chapter_starts import find_chapter_starts, find_labels, find_worded_headings
@@ -22,21 +21,19 @@ from core.formats.importing.detection.labels import (
 )
 from core.formats.importing.detection.titles import title_page
 from core.formats.importing.file_names import (
-    WORKING_FOLDER,
-    WORKING_NOTES,
     are_unnumbered,
     chapter_number,
     display_name,
+    is_chapters_folder,
     label_of_name,
-    sort_files,
     sort_key,
     title_of_name,
 )
+from core.formats.importing.folder_files import FolderFile, FolderListing
+from core.formats.importing.folder_selection import find_non_chapters
 from core.formats.importing.left_out import LeftOut
-from core.formats.importing.limits import MAX_ARCHIVE_BYTES, MAX_FILES, MAX_FOLDER_DEPTH, MEGABYTE
 from core.formats.importing.manuscript import ImportedChapter, Manuscript, list_names
 from core.formats.importing.readers.source_file import NotTextError, SourceFile
-from core.formats.importing.readers.table import CHAPTER_SUFFIXES, read_document
 from core.formats.importing.readers.unwrap import measure_layout
 from core.story.chapter import render_chapter, split_chapter
 from core.text.paragraphs import join_paragraphs
@@ -55,11 +52,8 @@ class _FolderImport:
     front: list[str] = field(default_factory=list)
     back: list[str] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
-    skipped: list[str] = field(default_factory=list)
     left_out: list[LeftOut] = field(default_factory=list)
     parts: list[str] = field(default_factory=list)
-    files: int = 0
-    size: int = 0
 
     def set_aside(self, text: str) -> None:
         """Add text to the front matter, or to the back matter once there is a chapter."""
@@ -73,64 +67,33 @@ class _FolderImport:
 
 def read_folder(folder: Path, encoding: str | None) -> Manuscript:
     """Read the files in the order of their names, and join them into one manuscript."""
-    state = _FolderImport(encoding)
-    files = list(_walk(folder, 0, state))
+    listing = FolderListing(folder, encoding)
+    state = _FolderImport(encoding, left_out=listing.passed_over)
+    reasons = find_non_chapters(listing.files, folder)
+    state.left_out += (file.left_out(reasons[file]) for file in listing.files if file in reasons)
+    chosen = {file.path: file for file in listing.files if file not in reasons}
+    files = list(chosen)
     several_folders = len({path.parent for path, _ in _chapter_files(files, folder)}) > 1
     seen = {folder}
     for path, scenes in _chapter_files(files, folder):
         for parent in reversed(path.relative_to(folder).parents):
-            if folder / parent not in seen and several_folders and parent.name.lower() != "chapters":
+            if folder / parent not in seen and several_folders and not is_chapters_folder(parent.name):
                 state.parts.append(title_of_name(parent.name))
             seen.add(folder / parent)
         if scenes:
-            _read_scenes(path, scenes, state)
+            _read_scenes(path, [chosen[scene] for scene in scenes], state)
         else:
-            _read_file(path, state)
+            _read_file(chosen[path], state)
     if len(files) > 1 and not several_folders and are_unnumbered(files):
         _order_by_headings(state, files)
     if repeated := _repeated(files):
         state.notices.append(f"These may be drafts of one chapter, and all were taken: {list_names(repeated)}.")
-    if state.skipped:
-        state.notices.append(f"Files that are hidden, empty or not text were skipped: {list_names(state.skipped)}.")
     front, back = join_paragraphs(state.front), join_paragraphs([*state.back, *state.parts])
     title, author = title_page([Block(text) for text in front.split("\n\n", 60)[:60] if text])
     title = title or display_name(folder.resolve().name) or "Untitled"
     notices = tuple(dict.fromkeys(state.notices))
     manuscript = Manuscript(title, author, tuple(state.chapters), front, back, notices, left_out=tuple(state.left_out))
     return manuscript.with_encodings(state.encodings)
-
-
-def _walk(folder: Path, depth: int, state: _FolderImport) -> Iterator[Path]:
-    """Yield the files to read, in order, and note those that are skipped."""
-    if depth > MAX_FOLDER_DEPTH:
-        raise InputError(
-            f"{folder} is nested deeper than the limit of {MAX_FOLDER_DEPTH} folders. Move the chapters up."
-        )
-    try:
-        is_book = (folder / "saga.toml").is_file() and (folder / "chapters").is_dir()
-        paths = [folder / "chapters"] if is_book else list(folder.iterdir())
-        state.files += len(paths)
-        if state.files > MAX_FILES:
-            raise InputError(
-                f"{folder} holds more than the limit of {MAX_FILES:,} files. Give the chapters' own folder."
-            )
-        for path in sort_files(paths):
-            is_hidden = path.name.startswith((".", "~$", "__MACOSX"))
-            if path.is_dir() and WORKING_FOLDER.fullmatch(path.name):
-                state.notices.append(f'The folder "{display_name(path.name)}" was left out. Rename it if it is a part.')
-            elif not is_hidden and path.is_dir() and not path.is_symlink():
-                yield from _walk(path, depth + 1, state)
-            elif not is_hidden and path.suffix.lower() in CHAPTER_SUFFIXES and path.is_file():
-                state.size += path.stat().st_size
-                yield path
-            else:
-                state.skipped.append(display_name(path.name))
-    except OSError as error:
-        raise InputError(f"Cannot read {folder}: {error.strerror}. Check its permissions.") from error
-    if state.size > MAX_ARCHIVE_BYTES:
-        raise InputError(
-            f"{folder} holds more than the limit of {MAX_ARCHIVE_BYTES // MEGABYTE} MB. Import less of it."
-        )
 
 
 def _chapter_files(files: list[Path], folder: Path) -> Iterator[tuple[Path, list[Path]]]:
@@ -157,16 +120,14 @@ def _repeated(files: list[Path]) -> list[str]:
     return [display_name(path.name) for path, key in zip(files, keys, strict=True) if counts[key] > 1]
 
 
-def _read_scenes(folder: Path, files: list[Path], state: _FolderImport) -> None:
+def _read_scenes(folder: Path, files: list[FolderFile], state: _FolderImport) -> None:
     """Add one chapter whose scenes are these files. A scene keeps a title only if its file prints one."""
-    own = _FolderImport(
-        state.named_encoding, state.encodings, notices=state.notices, skipped=state.skipped, left_out=state.left_out
-    )
+    own = _FolderImport(state.named_encoding, state.encodings, notices=state.notices, left_out=state.left_out)
     title, scenes = title_of_name(folder.name), []
-    for path in files:
-        _read_file(path, own)
+    for file in files:
+        _read_file(file, own)
         for piece in own.chapters:
-            printed = "" if piece.title in (title, title_of_name(path.stem)) else piece.title
+            printed = "" if piece.title in (title, title_of_name(file.path.stem)) else piece.title
             scenes += [join_paragraphs([printed, piece.scenes[0]]), *piece.scenes[1:]]
         own.chapters.clear()
     if scenes:
@@ -174,18 +135,20 @@ def _read_scenes(folder: Path, files: list[Path], state: _FolderImport) -> None:
     state.back += own.front + own.back
 
 
-def _read_file(path: Path, state: _FolderImport) -> None:
-    try:
-        if chapter := _own_chapter(path, state):
-            state.add(chapter)
-            return
-        document = read_document(path, state.named_encoding)
-    except NotTextError:
-        state.skipped.append(display_name(path.name))
-        return
-    state.encodings.append(document.encoding)
-    state.left_out += (replace(item, what=f"{item.what} in {path.name}") for item in document.left_out)
-    _read_document(path, replace(document, left_out=[]), state)
+def _read_file(file: FolderFile, state: _FolderImport) -> None:
+    document = file.document
+    if isinstance(file.error, NotTextError):
+        state.left_out.append(LeftOut(file.name, "it is not text. If it is story, save it as DOCX or plain text"))
+    elif file.error:
+        raise file.error
+    elif chapter := _own_chapter(file.path, state):
+        state.add(chapter)
+    else:
+        state.encodings.append(document.encoding)
+        known = len(state.left_out)
+        state.left_out += document.left_out
+        _read_document(file.path, replace(document, left_out=[]), state)
+        state.left_out[known:] = (replace(item, what=f"{item.what} in {file.name}") for item in state.left_out[known:])
 
 
 def _read_document(path: Path, document: Document, state: _FolderImport) -> None:
@@ -193,18 +156,17 @@ def _read_document(path: Path, document: Document, state: _FolderImport) -> None
     blocks, name = document.blocks, title_of_name(path.stem)
     text = [place for place, block in enumerate(blocks) if block.text and block.role is not Role.ASIDE]
     if not any(block.text for block in blocks):
-        state.skipped.append(display_name(path.name))
+        state.notices.append(f'"{display_name(path.name)}" has no text, so it makes no chapter.')
         return
     named = label_of_name(name)
     headed = read_label(blocks[text[0]].text) if text else None
     is_chapter = bool(headed and headed.kind in (Kind.CHAPTER, Kind.EXTRA)) or bool(
         named and named.kind is Kind.CHAPTER
     )
-    is_notes = WORKING_NOTES.fullmatch(path.stem) is not None
     kinds = {label.kind for label in (named, headed) if label}
     is_last_chapter = Kind.END in kinds and prose_size(blocks) >= CHAPTER_SIZED
-    if not text or is_notes or not (kinds.isdisjoint(NOT_STORY) or is_chapter or is_last_chapter):
-        state.set_aside(join_paragraphs(["Notes" * is_notes, *(block.text for block in blocks)]))
+    if not text or not (kinds.isdisjoint(NOT_STORY) or is_chapter or is_last_chapter):
+        state.set_aside(join_paragraphs(block.text for block in blocks))
         state.notices.append(f'"{display_name(path.name)}" was set aside as front or back matter.')
         return
     if headed and headed.kind is Kind.PART and len(text) < 3 and not prose_size(blocks):

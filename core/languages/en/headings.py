@@ -46,10 +46,19 @@ IRREGULAR_ORDINALS = {
 }
 
 NOTES_FILE = (
-    r"outline|characters?(?:[ _-](?:list|notes|sheets?))?|timeline|research|to[ _-]?do|ideas|(?:story[ _-])?bible"
-    r"|(?:deleted|cut)[ _-]scenes"
+    r"outlines?|notes|synopsis|beats?(?: sheets?)?|characters?(?: (?:list|sheets?))?|timelines?|research|to ?dos?|ideas"
+    r"|bible|world ?building|planning|summaries|(?:deleted|cut) scenes|outtakes|scraps"
 )
-NOTES_FOLDER = r"notes|trash|backups?|archive|old(?:[ _-](?:drafts|versions))?"
+SUPERSEDED = r"old(?:er)?|previous|back ?ups?|bak|copy|archived?s?|trash|unused|discarded|deleted"
+VERSION = r"drafts?|versions?|v|rev(?:ised|ision)?s?|edit(?:ed|s)?|final|new|orig(?:inal)?"
+NOTES_ABOUT = r"story|book|novel|plot|chapters?|scenes?|characters?|world|my|and"
+"""Words that go with those above in a name, as in "story notes"."""
+CHAPTERS_FOLDER = r"chapters?|manuscript"
+HOUSEKEEPING = (
+    r"readme|licen[cs]e|copying|changelog|contributing|code of conduct|requirements|cmakelists|robots"
+    r"|(?:gnu)?(?:make|docker|rake|gem|just|proc)file"
+)
+OUTLINE_HEADING = r"outlines?|synops[ie]s|summar(?:y|ies)|beat sheet|(?:chapter|plot|story) (?:plan|notes|beats)"
 
 CAST_SECTION = r"(?:the |main )?(?:cast(?: of characters)?|characters|people)|dramatis personae"
 OUTLINE_SECTION = r"(?:the |chapter |plot )?(?:outline|chapters|plot)|(?:act|part) \w+\b.{0,60}"
