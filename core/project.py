@@ -22,11 +22,11 @@ from core.storage.reply_cache import ReplyCache
 from core.storage.working_files import WorkingFiles
 
 if TYPE_CHECKING:
-    from core.context.memory import Memory
     from core.context.recall import Recall
     from core.context.sources import Sources
+    from core.context.summaries import Memory
+    from core.continuity.author_notes import Notes
     from core.continuity.checks.input_loader import CheckInputLoader
-    from core.continuity.notes import Notes
     from core.continuity.service import Continuity
     from core.knowledge.canon import Canon
     from core.knowledge.decisions import Decisions
@@ -103,7 +103,7 @@ class Project:
 
     @_Part
     def memory(self) -> "Memory":
-        from core.context.memory import Memory
+        from core.context.summaries import Memory
 
         return Memory(self.chapters, self.content)
 
@@ -163,7 +163,7 @@ class Project:
         }
 
     def _notes(self) -> "Notes":
-        from core.continuity.notes import all_notes
+        from core.continuity.author_notes import all_notes
 
         return all_notes(self.story.load(), self.lore, self.canon, self.decisions)
 

@@ -9,8 +9,8 @@ from functools import partial
 from core.context.pack import Material, Pack, pack_for
 from core.continuity.book_text import BookText
 from core.continuity.judge import LEAST_WINDOW, Judge, reader_key
-from core.continuity.reader import Reader
-from core.continuity.recollection import Recollection
+from core.continuity.reader import ChapterReader
+from core.continuity.recall_earlier import EarlierRecall
 from core.llm.embeddings import Vectors
 from core.llm.model import Model
 from core.llm.pool import ModelPool
@@ -56,13 +56,15 @@ class Run:
             )
         return Judge(self.models.get("extract", f"reading_{reader_key(endpoint.model, language)}"), language, budget)
 
-    def reader(self, judge: Judge, book: BookText) -> Reader:
+    def reader(self, judge: Judge, book: BookText) -> ChapterReader:
         """Make a continuity reader for the book as `book` has it."""
         project = self.project
-        recollection = Recollection(
+        recollection = EarlierRecall(
             project.canon, project.recall, partial(self.models.embedder, judge.language), self.vectors
         )
-        return Reader(project.continuity, judge, recollection, book, self.progress, project.settings.run.parallel)
+        return ChapterReader(
+            project.continuity, judge, recollection, book, self.progress, project.settings.run.parallel
+        )
 
     def tell_of_dropped(self, count: int) -> None:
         """Tell the author how many conflicts were left out because their quotes were not found."""

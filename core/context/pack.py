@@ -35,7 +35,7 @@ LAYERS = ("system_layer", "longterm_layer", "structured_layer", "recent_layer")
 
 @dataclass(frozen=True)
 class Item:
-    """`order` is its place in the prompt, among the items of its section that fit."""
+    """A piece of text that a pack may hold. `order` is its place among the items of its section that fit."""
 
     label: str
     text: str
@@ -45,6 +45,8 @@ class Item:
 
 @dataclass(frozen=True)
 class Dropped:
+    """An item that did not fit, and why."""
+
     layer: str
     label: str
     tokens: int
@@ -72,7 +74,7 @@ class Material:
     direction: Sequence[Item] = ()
 
 
-class Reader(Protocol):
+class TokenCounter(Protocol):
     """The model that a pack is for."""
 
     @property
@@ -83,6 +85,8 @@ class Reader(Protocol):
 
 @dataclass
 class Pack:
+    """The items that fit so far, by section."""
+
     budget: int
     count: Count
     sections: dict[str, list[Item]] = field(default_factory=lambda: {name: [] for name in _SECTIONS})
@@ -111,7 +115,7 @@ class Pack:
         return "\n\n".join(blocks)
 
     def cost(self, section: str, item: Item) -> int:
-        """With the gap after it and, for a section's first item, the heading."""
+        """Count an item's tokens, with the gap after it and, for a section's first item, the heading."""
         heading = 0 if self.sections[section] else self.count(_SECTIONS[section][1]) + 2
         return self.count(item.text) + 2 + heading
 
@@ -131,8 +135,11 @@ class Pack:
         self.dropped += [Dropped(_SECTIONS[section][0], item.label, self.count(item.text), reason) for item in items]
 
 
-def pack_for(material: Material, budget: int, model: Reader) -> Pack:
-    """A small model copies whatever prose it is shown, so of the pages it gets only the last sentence."""
+def pack_for(material: Material, budget: int, model: TokenCounter) -> Pack:
+    """Build the pack for a model.
+
+    A small model copies whatever prose it is shown, so of the pages it gets only the last sentence.
+    """
     if model.small and (last := next(chain(material.this_chapter[::-1], material.earlier()), None)):
         ending = replace(last, text=sentences(paragraphs(last.text)[-1])[-1])
         pages = Dropped("recent_layer", "all but the last sentence", 0, "a small model would copy it")
@@ -146,7 +153,7 @@ def pack_for(material: Material, budget: int, model: Reader) -> Pack:
 
 
 def build_pack(material: Material, budget: int, count: Count) -> Pack:
-    """Never passes `budget`. Raises InputError if what is locked cannot fit."""
+    """Fit the material into `budget` tokens. Raises InputError if what is locked cannot fit."""
     pack = Pack(budget, count, dropped=list(material.left_out))
 
     def scaled(tokens: int) -> int:
@@ -192,7 +199,9 @@ def _require(pack: Pack, section: str, items: Sequence[Item], most: int, home: s
 
 
 def _fill_pages(pack: Pack, material: Material, steady: int) -> None:
-    """`steady` is the room that every scene of the chapter has. The text starts where that leaves room for the whole
+    """Add the latest prose.
+
+    `steady` is the room that every scene of the chapter has. The text starts where that leaves room for the whole
     chapter, so that each prompt repeats the one before and the server's prefix cache holds.
     """
     for_recall = int(steady * _RECALL_SHARE)
@@ -217,7 +226,10 @@ def _fill_pages(pack: Pack, material: Material, steady: int) -> None:
 
 
 def _add_ending(pack: Pack, item: Item, most: int) -> None:
-    """A scene must know where the last one stopped, even if that paragraph is too long to give whole."""
+    """Add the end of the last scene.
+
+    A scene must know where the last one stopped, even if that paragraph is too long to give whole.
+    """
     parts = sentences(item.text)
     for start in range(1, len(parts)):
         if pack.add("recent", Item(item.label, " ".join(["…", *parts[start:]]), order=item.order), most):

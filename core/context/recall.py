@@ -20,7 +20,7 @@ _LEAST_SIMILARITY = 0.2
 
 
 class Recall:
-    """Keeps the index in step with the accepted chapters before each use."""
+    """The book's search. It brings the index in step with the accepted chapters before each use."""
 
     def __init__(self, path: Path, chapters: Chapters, content: ContentManager) -> None:
         self._index = SearchIndex(path)
@@ -32,7 +32,7 @@ class Recall:
     def find(
         self, query: str, before: int, embedder: Embedder | None, limit: int, *, rare_only: bool = False
     ) -> list[SearchChunk]:
-        """The best passages of the chapters before number `before`."""
+        """Find the best passages of the chapters before number `before`."""
         with self._lock:
             self._sync(embedder)
             rankings = [self._index.by_keyword(query, before, 2 * limit, rare_only=rare_only)]
@@ -42,7 +42,7 @@ class Recall:
             return self._index.passages(_fused(rankings)[:limit])
 
     def find_each(self, queries: Sequence[str], before: int, limit: int) -> list[list[SearchChunk]]:
-        """For each query, the passages before that chapter that have its rare words."""
+        """For each query, find the passages before that chapter that have its rare words."""
         with self._lock:
             self._sync(None)
             return [self._index.passages(self._index.by_keyword(q, before, limit, rare_only=True)) for q in queries]

@@ -32,13 +32,15 @@ _MOST_CANDIDATES = 120
 
 
 class SearchIndex:
+    """The SQLite index of search chunks."""
+
     def __init__(self, path: Path) -> None:
         self._connection = _open(path)
         self._vectors: dict[int, Vectors] = {}
         self._matrix: tuple[Vectors, np.ndarray] | None = None
 
     def held(self) -> dict[int, tuple[str, str | None]]:
-        """For each chapter's number, the checksum of its scenes and the model of its vectors."""
+        """List what is indexed: by chapter number, the checksum of its scenes and the model of its vectors."""
         rows = self._connection.execute("SELECT number, checksum, model FROM chapters")
         return {number: (checksum, model) for number, checksum, model in rows}
 
@@ -111,7 +113,7 @@ class SearchIndex:
 
 
 def _open(path: Path) -> sqlite3.Connection:
-    """An index that is not a database any more is simply started again."""
+    """Open the index. One that is not a database any more is started again."""
     connection = sqlite3.connect(path, check_same_thread=False, timeout=60)
     try:
         connection.executescript(_SCHEMA)
@@ -125,7 +127,10 @@ def _open(path: Path) -> sqlite3.Connection:
 
 
 def _terms(query: str) -> list[str]:
-    """Quoted, so that nothing in a query is FTS5 syntax. Chinese is indexed by character, and sought by pairs."""
+    """Split a query into FTS5 terms.
+
+    Quoted, so that nothing in a query is FTS5 syntax. Chinese is indexed by character, and sought by pairs.
+    """
     terms: list[str] = []
     for run in re.findall(rf"[{UNSPACED}]+|[^{UNSPACED}]+", query):
         words = folded_words(run)

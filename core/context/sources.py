@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from core.book.chapters import Chapters
-from core.context.items import (
+from core.context.pack import Dropped, Item, Material
+from core.context.prompt_items import (
     bible_items,
     direction_items,
     fact_item,
@@ -15,9 +16,8 @@ from core.context.items import (
     thread_item,
     voice_items,
 )
-from core.context.memory import Memory
-from core.context.pack import Dropped, Item, Material
 from core.context.recall import Recall
+from core.context.summaries import Memory
 from core.knowledge.canon import Canon
 from core.knowledge.fact_validity import facts_that_hold, is_death
 from core.knowledge.graph import GraphService
@@ -41,6 +41,8 @@ _RECALL_CANDIDATES = 24
 
 
 class Sources:
+    """Gathers the material for context packs."""
+
     def __init__(self, chapters: Chapters, canon: Canon, memory: Memory, lore: Lorebook, recall: Recall) -> None:
         self._chapters = chapters
         self._canon = canon
@@ -58,7 +60,9 @@ class Sources:
         *,
         anew: bool = False,
     ) -> Material:
-        """`chapter` holds the scenes written so far. Scene `number` is scanned for names and lore, but not shown.
+        """Gather the material for writing a scene.
+
+        `chapter` holds the scenes written so far. Scene `number` is scanned for names and lore, but not shown.
 
         `anew` if they are to replace the accepted chapter, whose facts are then left out.
         """
@@ -85,7 +89,10 @@ class Sources:
         )
 
     def for_planning(self, story: Story, number: int, topic: str, cast: Sequence[str]) -> Material:
-        """For outlining a chapter about `topic`. Of the prose, that needs only the end of the chapter before."""
+        """Gather the material for outlining a chapter about `topic`.
+
+        Of the prose, that needs only the end of the chapter before.
+        """
         people = self._people_and_facts(story, topic, topic, cast, Position(number, 0))
         threads = [thread_item(thread) for thread in most_pressing(self._chapters.threads(before=number))]
         return Material(
@@ -122,7 +129,9 @@ class Sources:
     def _people_and_facts(
         self, story: Story, text: str, topic: str, present: Sequence[str], at: Position, replaced: Chapter | None = None
     ) -> list[Item]:
-        """Deaths come before even the sheets, since no mistake is worse than forgetting one.
+        """List the sheets and facts, most needed first.
+
+        Deaths come before even the sheets, since no mistake is worse than forgetting one.
 
         Of those whom `text` names, only the people `present` and whatever `topic` names have their other facts given.
         """
@@ -161,7 +170,7 @@ class Sources:
 
 
 def _deaths(story: Story, graph: GraphService, at: Position) -> list[Fact]:
-    """Among the main cast, whether or not a scene names them: a model may bring any of them in."""
+    """List the deaths among the main cast, named in the scene or not: a model may bring any of them in."""
     cast: Sequence[Character] = story.cast[:_MAIN_CAST]
     known = graph.get_identities([Entity("Character", character.name) for character in cast], at)
     history = graph.get_history(known.keys(), [STATUS], at)

@@ -1,1 +1,6 @@
-"""A model reads the prose for conflicts, and code proves each with two quotes that it has located."""
+"""Find what in a book conflicts with the rest of it.
+
+A model reads the prose, and code proves each conflict with two quotes that it has located. `reader.py` reads a chapter
+against what came before, and `sweep.py` looks for what an edit broke. `service.py` tells what was found, without a
+model. `checks/` has the checks that need no model at all.
+"""

@@ -4,14 +4,16 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 
 from core.book.chapters import ChapterSlot
-from core.continuity.notes import Notes
+from core.continuity.author_notes import Notes
 from core.continuity.paragraphs import Excerpt, Paragraph, occurrences
 from core.continuity.records import Edit, Quote
 from core.text.quotes import mistyped_span
 
 
 class BookText:
-    """Chapters are loaded when they are first needed, so the work does not grow with the book.
+    """The paragraphs of the book, for locating quotes.
+
+    Chapters are loaded when they are first needed, so the work does not grow with the book.
 
     `unswept` has the ids of the chapters into which text may have moved since quotes were last placed.
     """
@@ -36,24 +38,25 @@ class BookText:
         return self._load_notes()
 
     def chapter(self, chapter_id: int) -> Sequence[Paragraph]:
-        """Empty if it is not in the book. For 0, the notes."""
+        """Return a chapter's paragraphs, or for 0 the notes. There are none if it is not in the book."""
         if chapter_id not in self._loaded:
             slot = self.slots.get(chapter_id)
             self._loaded[chapter_id] = self._load(slot) if slot else () if chapter_id else list(self.notes)
         return self._loaded[chapter_id]
 
     def numbered(self, number: int) -> Sequence[Paragraph]:
+        """Return the paragraphs of the chapter with this number."""
         return self.chapter(self._ids[number]) if number in self._ids else ()
 
     def prose(self) -> list[Paragraph]:
         return [paragraph for chapter_id in self.slots for paragraph in self.chapter(chapter_id)]
 
     def backwards_from(self, number: int) -> Iterator[Sequence[Paragraph]]:
-        """The chapters before that one, latest first."""
+        """Yield the chapters before that one, latest first."""
         return (self.chapter(slot.id) for slot in reversed(self.slots.values()) if slot.number < number)
 
     def quote(self, excerpt: Excerpt) -> Quote:
-        """The form in which it is stored, and can be found again."""
+        """Turn an excerpt into the form in which it is stored, and can be found again."""
         own = excerpt.paragraph
         found = list(dict.fromkeys(each.paragraph for each in occurrences(excerpt.text, self._home(own))))
         twins = [each for each in found if each.id == own.id]
@@ -61,7 +64,7 @@ class BookText:
         return Quote(text=excerpt.text, chapter_id=own.chapter_id, note=own.note, paragraph=own.id, repeat=repeat)
 
     def find(self, wordings: Sequence[Quote]) -> Excerpt | None:
-        """Where any of a quote's wordings stands now: in its chapter, moved to another, or mistyped."""
+        """Find where any of a quote's wordings stands now: in its chapter, moved to another, or mistyped."""
         ways = (self.find_in_place, self.find_moved, self._find_mistyped)
         return next((found for way in ways for quote in wordings if (found := way(quote))), None)
 
@@ -81,7 +84,7 @@ class BookText:
         return next(iter(occurrences(quote.text, same)), None) if quote.repeat is None else None
 
     def _find_mistyped(self, quote: Quote) -> Excerpt | None:
-        """Only until a sweep, whose model then says whether it was a typo."""
+        """Find a quote that differs by a few letters. That holds only until a sweep says whether it was a typo."""
         if quote.repeat is not None or quote.chapter_id not in self._unswept:
             return None
         spans = ((each, mistyped_span(quote.text, each.text)) for each in self._home(quote))

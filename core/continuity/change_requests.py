@@ -1,4 +1,4 @@
-"""The questions about a batch of changed passages, and the proof of their answers."""
+"""Ask a model about a batch of changed passages, and prove its answers."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -9,11 +9,11 @@ from core.continuity.book_text import BookText
 from core.continuity.changes import ChangedPassage
 from core.continuity.conflicts import OpenConflict, conflict_id
 from core.continuity.judge import Judge
-from core.continuity.packing import render
 from core.continuity.paragraphs import Excerpt, Paragraph, locate, paragraphs_of
 from core.continuity.plan_parts import PlanPart
+from core.continuity.reading_request import CONFIDENCE, QUOTE, REASON
 from core.continuity.records import Conflict, Edit, Quote, Settlement, StalePlan
-from core.continuity.request import CONFIDENCE, QUOTE, REASON
+from core.continuity.token_packing import render
 from core.llm.failures import CutOffError, UnusableReplyError
 from core.llm.messages import Question
 from core.llm.reply_schemas import any_number_of, shape, text
@@ -29,7 +29,7 @@ STALE = shape("StalePlans", stale=any_number_of(_STALE))
 
 
 @dataclass(frozen=True)
-class Batch:
+class ChangeBatch:
     """Changed passages that fit in one request. `changes` say what they changed in the story, once that is known.
 
     `checksums` has the current scenes' checksum of each changed chapter, by id.
@@ -42,12 +42,15 @@ class Batch:
     changes: Sequence[str] = ()
 
     def triage_question(self) -> Question | None:
-        """What a move does cannot be told from the passage, so none is asked about."""
+        """Build the question of what changed in the story.
+
+        Moves are left out, since what one does cannot be told from its passage.
+        """
         reworded = [each for each in self.passages if not each.moved]
         return self.judge.question("changes", passages=reworded) if reworded else None
 
-    def triaged(self) -> "Batch":
-        """With what changed in the story. If the model cannot say, every passage is taken to have changed it."""
+    def triaged(self) -> "ChangeBatch":
+        """Ask what changed in the story. If the model cannot say, every passage is taken to have changed it."""
         changes = [f"A passage was moved to chapter {each.at.chapter}." for each in self.passages if each.moved]
         if question := self.triage_question():
             try:
@@ -61,7 +64,10 @@ class Batch:
         return self.judge.question("sweep", **values)
 
     def sweep(self, part: Sequence[Excerpt], *, is_whole: bool) -> list[OpenConflict | None]:
-        """None stands for a conflict whose quotes are not in the text. A reply that overflows halves the part."""
+        """Ask which paragraphs of a part of the book no longer hold.
+
+        None stands for a conflict whose quotes are not in the text. A reply that overflows halves the part.
+        """
         try:
             reply = self.judge.ask(self.sweep_question(part, is_whole=is_whole), SWEEP)
         except CutOffError:
@@ -79,6 +85,7 @@ class Batch:
         return self.judge.question("stale", passages=self.passages, changes=self.changes, parts=parts)
 
     def stale(self, parts: Sequence[PlanPart]) -> Iterator[StalePlan]:
+        """Ask which words of the plan the changes have overtaken."""
         for said in self.judge.ask(self.stale_question(parts), STALE)["stale"]:
             part = parts[said["number"] - 1] if 0 < said["number"] <= len(parts) else None
             words = locate(said["quote"], [Paragraph(each) for each in part.texts]) if part else []
@@ -98,7 +105,10 @@ class Batch:
                 )
 
     def settled(self, conflicts: Sequence[OpenConflict]) -> Iterator[Settlement]:
-        """It takes words of the new text, unless it is settled by a move, a deletion or a change to its own words."""
+        """Ask which of these conflicts the changes have settled.
+
+        It takes words of the new text, unless it is settled by a move, a deletion or a change to its own words.
+        """
         shown = [{"reason": each.record.reason, "here": each.here.text, "there": each.there_text} for each in conflicts]
         question = self.judge.question("settle", passages=self.passages, conflicts=shown)
         for said in self.judge.ask(question, _SETTLED)["settled"]:
@@ -130,7 +140,10 @@ class Batch:
     def _against_change(
         self, said: Mapping[str, Any], other: Excerpt, passage: ChangedPassage, changed: Excerpt
     ) -> OpenConflict | None:
-        """The later side is the one that is flagged. A note never is, and new words do not clash with the old."""
+        """Make the conflict between a paragraph and a changed passage.
+
+        The later side is the one that is flagged. A note never is, and new words do not clash with the old.
+        """
         if other.overlaps(changed) or (other.paragraph.note and (changed.paragraph.note or not self._is_new(changed))):
             return None
         if passage.first.note and other.paragraph.location[:2] < self.book.notes[passage.first]:
@@ -166,7 +179,7 @@ class Batch:
         return OpenConflict(record, here, there if stands else None)
 
     def _changed(self, quote: str) -> tuple[ChangedPassage, Excerpt] | None:
-        """In the new text if it is there, and otherwise in the old."""
+        """Locate a quote in the changed passages: in the new text if it is there, and otherwise in the old."""
         for side in ("new", "old"):
             for passage in self.passages:
                 if found := locate(quote, paragraphs_of(getattr(passage, side))):

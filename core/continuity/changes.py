@@ -1,4 +1,4 @@
-"""The passages that differ between the book as it was last checked and the book as it is."""
+"""Find the passages that differ between the book as it was last checked and the book as it is."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -6,9 +6,9 @@ from difflib import SequenceMatcher
 from itertools import groupby
 
 from core.continuity.book_text import BookText
-from core.continuity.packing import Count, cut_to_fit
 from core.continuity.paragraphs import NOWHERE, Excerpt, Paragraph, paragraphs_of
 from core.continuity.records import OwedNote
+from core.continuity.token_packing import Count, cut_to_fit
 from core.story.base import fingerprint
 from core.story.position import Location
 from core.text.paragraphs import join_paragraphs, one_line
@@ -21,7 +21,9 @@ _NEARLY_THE_SAME = 0.9
 
 @dataclass(frozen=True)
 class ChangedPassage:
-    """`at` is where it stands, or where it stood. `lead` is the end of the text before it.
+    """A run of paragraphs, before and after an edit.
+
+    `at` is where it stands, or where it stood. `lead` is the end of the text before it.
 
     A passage that was `moved` has the same words on both sides, and that field says where from.
     """
@@ -75,7 +77,7 @@ class ChangedPassage:
 
 
 def changed_notes(book: BookText, owed: Sequence[OwedNote]) -> Iterator[ChangedPassage]:
-    """A note that is only taken away asks nothing of the prose."""
+    """Compare the author's notes with their former texts. A note that is only taken away asks nothing of the prose."""
     notes = {each.note: each for each in book.notes} if owed else {}
     for former in owed:
         if (note := notes.get(former.key)) and one_line(note.text) != one_line(former.text):
@@ -86,7 +88,10 @@ def changed_notes(book: BookText, owed: Sequence[OwedNote]) -> Iterator[ChangedP
 def changed_prose(
     book: BookText, formers: Mapping[int, Sequence[Paragraph]], former_order: Sequence[int] | None
 ) -> list[ChangedPassage]:
-    """`formers` has the earlier text of each chapter that may differ. Splitting or joining chapters is no change."""
+    """Compare chapters with their former texts and order.
+
+    `formers` has the earlier text of each chapter that may differ. Splitting or joining chapters is no change.
+    """
     order = list(book.slots)
     was = order if former_order is None else _with_newcomers(former_order, order)
     was = [*was, *sorted(formers.keys() - set(was))]
@@ -110,7 +115,7 @@ def changed_prose(
 
 
 def _with_newcomers(former_order: Sequence[int], order: Sequence[int]) -> list[int]:
-    """A chapter that was written since stands after the same chapter in both orders."""
+    """Add the chapters written since to the former order, each after the same chapter as now."""
     was, known = list(former_order), set(former_order)
     for index, chapter_id in enumerate(order):
         if chapter_id not in known:
@@ -132,7 +137,7 @@ def _with_moves(
     was_after: Callable[[Paragraph], Paragraph | None],
     is_after: Callable[[Paragraph], Paragraph | None],
 ) -> list[ChangedPassage]:
-    """Text that one passage lost and another gained is taken out of both, and becomes a passage of its own."""
+    """Make a passage of its own of any text that one passage lost and another gained."""
     lost = {each.paragraph.id: each.paragraph for passage in passages for each in passage.old}
     moves, moved = list[ChangedPassage](), set[str]()
     for passage in passages:

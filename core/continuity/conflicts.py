@@ -1,4 +1,4 @@
-"""Which stored conflicts stand in the book as it is now, and where.
+"""Find which stored conflicts stand in the book as it is now, and where.
 
 Nothing marks a conflict as closed. It is sought each time, so it goes with its passage, and a revert brings it back.
 """
@@ -17,7 +17,7 @@ from core.text.words import folded_words
 
 @dataclass(frozen=True)
 class OpenConflict:
-    """`there` is None for words that an edit took out."""
+    """A stored conflict, located in the book. `there` is None for words that an edit took out."""
 
     record: Conflict
     here: Excerpt
@@ -36,7 +36,7 @@ class OpenConflict:
         return self.there.paragraph.place if self.there else self.record.there[0].removed_from
 
     def finding(self, trusted: Collection[str]) -> Finding:
-        """It is an error only if a model that passed its test is sure of it."""
+        """Report the conflict. It is an error only if a model that passed its test is sure of it."""
         record = self.record
         return Finding(
             id=record.key,
@@ -61,13 +61,13 @@ class OpenConflict:
 
 
 def conflict_id(here: Quote, there: Quote) -> str:
-    """From the words alone, so that any copy of the book gives the same conflict the same id."""
+    """Make an id from the words alone, so that any copy of the book gives the same conflict the same id."""
     twin = (here.paragraph, here.repeat) if here.repeat is not None else None
     return fingerprint(here.chapter_id, letters(here.text), twin, letters(there.text), size=8)
 
 
-def placed(conflict: Conflict, book: BookText) -> OpenConflict | None:
-    """None if either side is gone, or the edit that made the conflict has been taken back."""
+def locate_conflict(conflict: Conflict, book: BookText) -> OpenConflict | None:
+    """Locate a conflict, or give None if either side is gone or the edit that made it has been taken back."""
     if (here := book.find(conflict.here)) is None or (conflict.edit and book.is_undone(conflict.edit)):
         return None
     if conflict.there[0].removed_from:
@@ -80,15 +80,17 @@ def placed(conflict: Conflict, book: BookText) -> OpenConflict | None:
     return found if conflict.there_first in (None, found.there_first) else None
 
 
-def standing(conflicts: Iterable[Conflict], settlements: Sequence[Settlement], book: BookText) -> list[OpenConflict]:
-    """Those that are in the book and not settled, in the book's order. Dismissed ones are among them."""
-    found = (each for conflict in conflicts if (each := placed(conflict, book)))
+def open_conflicts(
+    conflicts: Iterable[Conflict], settlements: Sequence[Settlement], book: BookText
+) -> list[OpenConflict]:
+    """List the conflicts that are in the book and not settled, in the book's order. Dismissed ones are among them."""
+    found = (each for conflict in conflicts if (each := locate_conflict(conflict, book)))
     unsettled = (each for each in found if not any(_settles(one, each, book) for one in settlements))
     return sorted(unsettled, key=lambda each: (each.here.position, each.record.key))
 
 
 def new_conflicts(found: Iterable[OpenConflict], known: Sequence[OpenConflict]) -> Iterator[OpenConflict]:
-    """Without those that repeat a known one, so that a dismissal holds however the model next quotes the passage.
+    """Leave out conflicts that repeat a known one, so that a dismissal holds however the model next quotes.
 
     One that rests on the same earlier words as another joins its cause.
     """
@@ -114,7 +116,10 @@ def rests_on_plan(found: OpenConflict, stale: Collection[tuple[str, str]]) -> bo
 
 
 def _is_brought_into_line(wordings: Sequence[Quote], now: Excerpt, other: Excerpt) -> bool:
-    """From "green" to "grey" is as little as a typo, but it is a mend if the other side says "grey"."""
+    """Tell whether a small change made a quote agree with the other side.
+
+    From "green" to "grey" is as little as a typo, but it is a mend if the other side says "grey".
+    """
     if any(sorted(letters(each.text)) == sorted(letters(now.text)) for each in wordings):
         return False
     new = set(folded_words(now.text)).difference(*(folded_words(each.text) for each in wordings))

@@ -7,8 +7,8 @@ from typing import Any
 from pydantic import BaseModel
 
 import prompts
-from core.continuity.packing import excerpt_tokens
 from core.continuity.paragraphs import Excerpt
+from core.continuity.token_packing import excerpt_tokens
 from core.errors import StoppedError
 from core.llm.failures import window_advice
 from core.llm.messages import Question
@@ -26,7 +26,10 @@ _LEAST_ROOM = 200
 
 @dataclass(frozen=True)
 class Judge:
-    """`budget` is the most tokens that one request may take: the window, or less if a setting says so."""
+    """The model that is asked about continuity.
+
+    `budget` is the most tokens that one request may take: the window, or less if a setting says so.
+    """
 
     model: Model
     language: str
@@ -38,7 +41,7 @@ class Judge:
 
     @property
     def key(self) -> str:
-        """Stands for this model in this language, which is what a test of it holds for."""
+        """Identify this model in this language, which is what a test of it holds for."""
         return reader_key(self.name, self.language)
 
     @cached_property
@@ -49,7 +52,7 @@ class Judge:
         return excerpt_tokens(excerpt, self.model.count)
 
     def room(self, task: str) -> int:
-        """The tokens that a request of this task has for the book's text."""
+        """Count the tokens that a request of this task has for the book's text."""
         room = self.budget - self.reply_tokens - self.model.count(self._system(task)) - _MARGIN
         if room < _LEAST_ROOM:
             advice = window_advice(self.model.client.endpoint)

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import prompts
 from core.continuity.book_text import BookText
 from core.continuity.conflicts import OpenConflict
-from core.continuity.packing import in_batches
 from core.continuity.paragraphs import Excerpt, Paragraph
-from core.continuity.parallel import side_by_side
+from core.continuity.parallel import run_in_parallel
+from core.continuity.token_packing import in_batches
 from core.llm.messages import Question
 from core.llm.model import Model
 from core.llm.reply_schemas import any_number_of, shape
@@ -35,6 +35,8 @@ class Fault(NamedTuple):
 
 @dataclass(frozen=True)
 class ToMend:
+    """A paragraph with its faults and its neighbours."""
+
     paragraph: Paragraph
     faults: Sequence[Fault]
     before: str
@@ -48,9 +50,10 @@ class ToMend:
 
 
 def sides(conflict: OpenConflict, swapped: Collection[str]) -> tuple[Excerpt | None, Excerpt | None]:
-    """The side that is true, and the one that gives way. None stands for words that an edit took out.
+    """Return the side that is true, and the one that gives way.
 
-    The author's edit is true, or else what came first, unless the cause is among the `swapped`.
+    None stands for words that an edit took out. The author's edit is true, or else what came first, unless the cause is
+    among the `swapped`.
     """
     keeps_here = (conflict.record.edited == "here" and conflict.record.there_first is None) != (
         conflict.record.cause in swapped
@@ -59,7 +62,7 @@ def sides(conflict: OpenConflict, swapped: Collection[str]) -> tuple[Excerpt | N
 
 
 def questions(model: Model, language: str, wanted: Sequence[ToMend]) -> list[tuple[Question, list[ToMend]]]:
-    """Paragraphs with one cause go together, so that they are mended alike."""
+    """Build the requests. Paragraphs with one cause go together, so that they are mended alike."""
     system = prompts.render("continuity/mend_system", language=language)
 
     def asked(some: Sequence[ToMend]) -> str:
@@ -74,8 +77,10 @@ def questions(model: Model, language: str, wanted: Sequence[ToMend]) -> list[tup
 
 
 def mended(model: Model, asked: Sequence[tuple[Question, list[ToMend]]], parallel: int) -> Iterator[tuple[ToMend, str]]:
-    """Each paragraph with its new text, if the model gave one that differs and is still one paragraph."""
-    for (_, some), reply in side_by_side([[each] for each in asked], lambda job: model.data(job[0], MENDS), parallel):
+    """Ask, and yield each paragraph with its new text, if that differs and is still one paragraph."""
+    for (_, some), reply in run_in_parallel(
+        [[each] for each in asked], lambda job: model.data(job[0], MENDS), parallel
+    ):
         texts = {each["number"]: printable(each["text"]).strip() for each in reply["paragraphs"]}
         for number, each in enumerate(some, 1):
             new = texts.get(number, "")

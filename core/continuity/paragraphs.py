@@ -38,7 +38,7 @@ class Paragraph:
 
     @property
     def place(self) -> str:
-        """As reports give it: a location, a story file, `lore:ID` or `fact:ID`."""
+        """Say where it is, as reports do: a location, a story file, `lore:ID` or `fact:ID`."""
         files = {"bible": "story/bible.yaml", "sheet": "story/characters.yaml"}
         return files.get(self.note.partition(":")[0], self.note) if self.note else str(self.location)
 
@@ -76,12 +76,12 @@ def paragraphs_of(excerpts: Iterable[Excerpt]) -> list[Paragraph]:
 
 
 def occurrences(quote: str, paragraphs: Iterable[Paragraph]) -> list[Excerpt]:
-    """Every place that has just these words."""
+    """Find every place that has just these words."""
     return _having(letters(quote), paragraphs)
 
 
 def locate(quote: str, paragraphs: Sequence[Paragraph]) -> list[Excerpt]:
-    """The places that a model's quote can mean. None if it is not there, or is too slight to tell apart."""
+    """Find the places that a model's quote can mean. There are none if it is missing, or too slight to tell apart."""
     size = len(letters(quote).encode())
     found = (occurrences(quote, paragraphs) or _in_pieces(quote, paragraphs)) if size >= _SHORTEST else []
     return [] if size < _DISTINCTIVE and len(paragraphs_of(found)) > 1 else found
@@ -93,7 +93,10 @@ def _having(wanted: str, paragraphs: Iterable[Paragraph]) -> list[Excerpt]:
 
 
 def _in_pieces(quote: str, paragraphs: Sequence[Paragraph]) -> list[Excerpt]:
-    """A quote with gaps counts if all its pieces lie close together. It is placed where its longest piece is."""
+    """Locate a quote with gaps.
+
+    A quote with gaps counts if all its pieces lie close together. It is placed where its longest piece is.
+    """
     if len(pieces := quote_pieces(quote)) < 2:
         return []
     longest = max(pieces, key=len)

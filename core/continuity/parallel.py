@@ -10,8 +10,8 @@ J = TypeVar("J")
 T = TypeVar("T")
 
 
-def side_by_side(chains: Sequence[Sequence[J]], work: Callable[[J], T], parallel: int) -> Iterator[tuple[J, T]]:
-    """Each job with its result, as it ends. The jobs of one chain are done in turn.
+def run_in_parallel(chains: Sequence[Sequence[J]], work: Callable[[J], T], parallel: int) -> Iterator[tuple[J, T]]:
+    """Yield each job with its result, as it ends. The jobs of one chain are done in turn.
 
     After a failure no job is begun. Those under way are paid for, so they are handed on before it is raised.
     """

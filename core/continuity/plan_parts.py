@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from core.continuity.notes import PREMISE, sheet_key
+from core.continuity.author_notes import PREMISE, sheet_key
 from core.continuity.records import StalePlan
 from core.story.base import Frozen
 from core.story.plan import SceneCard, Story
@@ -17,7 +17,7 @@ _OF_A_CARD = ("location", "time", "conflict", "turning_point", "beats")
 
 @dataclass(frozen=True)
 class PlanPart:
-    """`chapter_id` is 0 for a part that is about the whole book."""
+    """A sheet, synopsis or card. `chapter_id` is 0 for a part that is about the whole book."""
 
     key: str
     label: str
@@ -30,6 +30,7 @@ class PlanPart:
 
 
 def story_parts(story: Story) -> list[PlanPart]:
+    """List the sheets and synopses."""
     parts = [
         *(PlanPart(sheet_key(c.name), f"the sheet of {c.name}", _texts(c, _OF_A_SHEET)) for c in story.cast),
         PlanPart(PREMISE, "the premise", _texts(story.bible, ["premise"])),
@@ -47,18 +48,19 @@ def story_parts(story: Story) -> list[PlanPart]:
 
 
 def card_parts(chapter_id: int, number: int, cards: Sequence[SceneCard]) -> Iterator[PlanPart]:
+    """List a chapter's cards."""
     for scene, card in enumerate(cards, 1):
         if texts := _texts(card, _OF_A_CARD):
             yield PlanPart(_card_key(chapter_id, card), f"the card of scene {number}:{scene}", texts, chapter_id)
 
 
 def chapter_of_card(part: str) -> int:
-    """0 if the key is not that of a card."""
+    """Return the id of the chapter in a card's key, or 0 for any other key."""
     return int(part.split(":")[1]) if part.startswith("card:") else 0
 
 
 def updated_story(story: Story, stale: Sequence[StalePlan]) -> Story:
-    """With the stale words brought up to date."""
+    """Bring the story's stale words up to date."""
     if not stale:
         return story
     bible = _updated(_updated(story.bible, ["premise"], PREMISE, stale), ["synopsis"], "bible:synopsis", stale)
@@ -73,11 +75,15 @@ def updated_story(story: Story, stale: Sequence[StalePlan]) -> Story:
 
 
 def updated_cards(chapter_id: int, cards: Sequence[SceneCard], stale: Sequence[StalePlan]) -> list[SceneCard]:
+    """Bring the cards' stale words up to date."""
     return [_updated(card, _OF_A_CARD, _card_key(chapter_id, card), stale) for card in cards]
 
 
 def is_outdated(text: str, stale: StalePlan) -> bool:
-    """A replacement may have the stale words in it, as "her half-brother" has "brother"."""
+    """Tell whether a text still has the stale words.
+
+    A replacement may have the stale words in it, as "her half-brother" has "brother".
+    """
     return stale.words in text and not (stale.words in stale.replacement and stale.replacement in text)
 
 

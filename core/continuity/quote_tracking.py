@@ -19,11 +19,12 @@ Follow = Callable[[Sequence[Quote]], Excerpt | None]
 
 
 def quoting_records(records: Records) -> list[Quoting]:
+    """Load every record that holds a quote."""
     return [*records.all(Conflict), *records.all(Settlement), *records.all(StalePlan)]
 
 
-def followed(record: Q, book: BookText, follow: Follow) -> Q:
-    """With a new wording for each quote that needs one. The old ones stay, for a revert."""
+def with_current_quotes(record: Q, book: BookText, follow: Follow) -> Q:
+    """Add a new wording to each of a record's quotes that needs one. The old ones stay, for a revert."""
     changes = {}
     for name in ("here", "there") if isinstance(record, Conflict) else ("quote",):
         wordings: tuple[Quote, ...] = getattr(record, name)
@@ -36,7 +37,9 @@ def followed(record: Q, book: BookText, follow: Follow) -> Q:
 def through_changes(
     book: BookText, passages: Sequence[ChangedPassage], same_story: Sequence[ChangedPassage] = ()
 ) -> Follow:
-    """Words that a passage had are followed to the same words in any new text, or else to their rewording.
+    """Make the function that finds a quote again after these changes.
+
+    Words that a passage had are followed to the same words in any new text, or else to their rewording.
 
     In the passages that tell the `same_story` as before, the sentence most like them stands for them, however unlike.
     """
@@ -70,7 +73,7 @@ def through_rename(
     plans: tuple[Sequence[PlanPart], Sequence[PlanPart]],
     names: tuple[str, str],
 ) -> Iterator[Quoting]:
-    """The records that change with a name. Each pair is before and after, and every paragraph keeps its place."""
+    """Yield the records that change with a name. Each pair is before and after, and every paragraph keeps its place."""
     was, now = books
 
     def follow(wordings: Sequence[Quote]) -> Excerpt | None:
@@ -83,7 +86,7 @@ def through_rename(
         return Excerpt(new, *shifted_span((old.start, old.end), old.paragraph.text, new.text))
 
     for record in records:
-        new = followed(record, now, follow)
+        new = with_current_quotes(record, now, follow)
         told = ("reason", "about", "replacement")
         new = new.model_copy(update={name: getattr(new, name).replace(*names) for name in told if hasattr(new, name)})
         if (new := _in_renamed_plan(new, *plans) if isinstance(new, StalePlan) else new) != record:

@@ -9,13 +9,13 @@ from core.book.chapters import ChapterSlot
 from core.continuity.book_text import BookText
 from core.continuity.conflicts import OpenConflict, conflict_id, new_conflicts, rests_on_plan
 from core.continuity.judge import Judge
-from core.continuity.model_test import ensure_tested
+from core.continuity.judge_test import ensure_tested
 from core.continuity.paragraphs import Excerpt, Paragraph
-from core.continuity.parallel import side_by_side
+from core.continuity.parallel import run_in_parallel
 from core.continuity.reading_plan import ReadingPlan
-from core.continuity.recollection import Recollection
+from core.continuity.reading_request import ProvedConflict, ReadingAnswer, ask
+from core.continuity.recall_earlier import EarlierRecall
 from core.continuity.records import ChapterReading, Conflict, ReaderTest
-from core.continuity.request import Answer, Proved, ask
 from core.continuity.service import Continuity
 from core.progress import Progress
 from core.story.base import fingerprint
@@ -32,20 +32,23 @@ class Tally:
 
 
 @dataclass(frozen=True)
-class Reader:
+class ChapterReader:
+    """Plans, sends and records the readings of chapters."""
+
     continuity: Continuity
     judge: Judge
-    recollection: Recollection
+    recollection: EarlierRecall
     book: BookText
     progress: Progress
     parallel: int
 
     def plan(self, chapter_id: int, *, thorough: bool = False, focus: Sequence[Paragraph] = ()) -> ReadingPlan:
+        """Plan the reading of one chapter."""
         text = self.book.chapter(chapter_id)
         return ReadingPlan(self.judge, self.book, self._notes, text, self.recollection, thorough, focus)
 
     def due(self, slots: Iterable[ChapterSlot], *, thorough: bool) -> list[ReadingPlan]:
-        """Those of these chapters that are unread, or that a reading now would do better by."""
+        """Plan the chapters among these that are unread, or that a reading now would do better by."""
         plans = (
             (self.plan(slot.id, thorough=thorough), self.continuity.records.get(ChapterReading, slot.id))
             for slot in slots
@@ -53,7 +56,10 @@ class Reader:
         return [plan for plan, known in plans if known is None or self._improves_on(known, plan)]
 
     def _improves_on(self, known: ChapterReading, plan: ReadingPlan) -> bool:
-        """It covers more, or replaces another model: one that failed the test or, if thorough, never took it."""
+        """Tell whether a reading would cover more, or replace a model that is not trusted.
+
+        That is one that failed the test or, if thorough, never took it.
+        """
         if self._has_failed(known.reader):
             return True
         if plan.thorough:
@@ -62,11 +68,11 @@ class Reader:
         return not known.whole and known.budget < self.judge.budget and plan.is_whole
 
     def read_accepted(self, plans: Sequence[ReadingPlan]) -> Tally:
-        """Each chapter is recorded when it is read, so a run that is stopped loses nothing."""
+        """Read accepted chapters. Each chapter is recorded when it is read, so a run that is stopped loses nothing."""
         tally = Tally()
         chains = [list(chain) for _, chain in groupby(plans, key=lambda plan: plan.opening)]
         inner = max(1, self.parallel // max(1, len(chains)))
-        for plan, answer in side_by_side(chains, lambda plan: self.answer(plan, inner), self.parallel):
+        for plan, answer in run_in_parallel(chains, lambda plan: self.answer(plan, inner), self.parallel):
             known = self.continuity.conflicts(self.book)
             weak = [
                 each for each in known if each.here.paragraph.location.chapter == plan.number and self._is_weak(each)
@@ -83,22 +89,25 @@ class Reader:
             self.progress.step(f"Read chapter {plan.number} for continuity ({len(tally.read)} of {len(plans)})")
         return tally
 
-    def answer(self, plan: ReadingPlan, parallel: int) -> Answer:
-        """Where several requests flag the same words, the surest proof stays, and one from prose before a note."""
+    def answer(self, plan: ReadingPlan, parallel: int) -> ReadingAnswer:
+        """Send a plan's requests, and join their answers.
+
+        Where several requests flag the same words, the surest proof stays, and one from prose before a note.
+        """
         requests = plan.requests()
         chains = [[index] for index in range(len(requests))]
-        answers = dict(side_by_side(chains, lambda index: ask(self.judge, requests[index]), parallel))
+        answers = dict(run_in_parallel(chains, lambda index: ask(self.judge, requests[index]), parallel))
         found = [(index, each) for index in range(len(requests)) for each in answers[index].proved]
         found.sort(key=lambda pair: (not pair[1].sure, bool(pair[1].there.paragraph.note)))
-        kept: list[tuple[int, Proved]] = []
+        kept: list[tuple[int, ProvedConflict]] = []
         for index, each in found:
             if not any(other != index and each.here.overlaps(one.here) for other, one in kept):
                 kept.append((index, each))
         proved = sorted((each for _, each in kept), key=lambda each: each.here.position)
-        return Answer(proved, sum(each.dropped for each in answers.values()))
+        return ReadingAnswer(proved, sum(each.dropped for each in answers.values()))
 
-    def conflicts(self, proved: Iterable[Proved], known: Sequence[OpenConflict]) -> list[OpenConflict]:
-        """Those that are new. If the model is sure of one, it is tested first."""
+    def conflicts(self, proved: Iterable[ProvedConflict], known: Sequence[OpenConflict]) -> list[OpenConflict]:
+        """Turn proofs into the conflicts that are new. If the model is sure of one, it is tested first."""
         unflagged = (each for each in proved if not any(each.here.overlaps(other.here) for other in known))
         found = (each for each in self._recorded(unflagged) if not rests_on_plan(each, self._stale))
         new = list(new_conflicts(found, known))
@@ -107,6 +116,7 @@ class Reader:
         return new
 
     def reading(self, plan: ReadingPlan, scenes_checksum: str) -> ChapterReading:
+        """Make the record of what a reading covered."""
         return ChapterReading(
             key=str(plan.text[0].chapter_id),
             scenes_checksum=scenes_checksum,
@@ -125,7 +135,7 @@ class Reader:
         """Whether this reading takes its place."""
         return self._has_failed(conflict.record.reader)
 
-    def _recorded(self, proved: Iterable[Proved]) -> Iterator[OpenConflict]:
+    def _recorded(self, proved: Iterable[ProvedConflict]) -> Iterator[OpenConflict]:
         for here, there, reason, sure in proved:
             quotes = self.book.quote(here), self.book.quote(there)
             record = Conflict(
@@ -146,7 +156,7 @@ class Reader:
 
     @cached_property
     def _notes(self) -> list[tuple[Excerpt, int]]:
-        """Without the words that prose has overtaken, which the model is then not shown."""
+        """List the author's notes, without the words that prose has overtaken."""
         notes = []
         for note, since in self.book.notes.items():
             gaps = sorted((note.text.find(words), len(words)) for key, words in self._stale if key == note.note)
@@ -158,6 +168,6 @@ class Reader:
 
 
 def _in_place_of(replaced: Sequence[OpenConflict], found: OpenConflict) -> Conflict:
-    """It takes the id of the conflict that flagged the same words, so that a dismissal holds."""
+    """Give a conflict the id of the one that flagged the same words, so that a dismissal holds."""
     key = next((each.record.key for each in replaced if each.here.overlaps(found.here)), found.record.key)
     return found.record.model_copy(update={"key": key})

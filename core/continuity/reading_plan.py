@@ -6,11 +6,11 @@ from functools import cached_property
 
 from core.continuity.book_text import BookText
 from core.continuity.judge import Judge
-from core.continuity.packing import as_many_as_fit, cut_to_fit, halved, in_batches
 from core.continuity.paragraphs import Excerpt, Paragraph
-from core.continuity.recollection import Recollection
-from core.continuity.request import Recalled, Request
-from core.continuity.similarity import ranked_by_likeness
+from core.continuity.reading_request import ReadingRequest, Recalled
+from core.continuity.recall_earlier import EarlierRecall
+from core.continuity.similarity import rank_by_similarity
+from core.continuity.token_packing import as_many_as_fit, cut_to_fit, halved, in_batches
 from core.story.position import START
 from core.text.paragraphs import sentences
 from core.text.quotes import letters
@@ -37,7 +37,7 @@ class ReadingPlan:
     notes: Sequence[tuple[Excerpt, int]]
     """Each with the chapter from which it holds."""
     text: Sequence[Paragraph]
-    recollection: Recollection
+    recollection: EarlierRecall
     thorough: bool = False
     focus: Sequence[Paragraph] = ()
 
@@ -60,14 +60,14 @@ class ReadingPlan:
         """The chapter that the requests begin with. Those that share it are sent in turn, for the server's cache."""
         return 1 if self.fits else self.number if self.is_whole else self._first_verbatim
 
-    def requests(self) -> list[Request]:
+    def requests(self) -> list[ReadingRequest]:
         stable, late, left_out = self._notes
-        base, left_out = Request(notes=stable, late_notes=late), left_out if self.thorough else []
+        base, left_out = ReadingRequest(notes=stable, late_notes=late), left_out if self.thorough else []
         if self.fits and not left_out:
             earlier = [each for chapter in self._earlier[0][::-1] for each in chapter]
             return [replace(base, earlier=earlier, text=self._own, focus=self._focus)]
         parts = in_batches(self._own, self._part_room, self.judge.size)
-        requests, done = list[Request](), list[Excerpt]()
+        requests, done = list[ReadingRequest](), list[Excerpt]()
         for part in parts:
             own = {piece.paragraph for piece in part}
             if not self.focus or not own.isdisjoint(self.focus):
@@ -77,21 +77,23 @@ class ReadingPlan:
         return requests
 
     def size(self) -> tuple[int, int]:
-        """About how many requests and prompt tokens it takes, without the search that making them needs."""
+        """Estimate its requests and prompt tokens, without the search that making them needs."""
         own, full = self._tokens(self._own), self.judge.budget - self.judge.reply_tokens
         if self.fits:
             return 1, full - self._room + own + self._earlier_tokens
         calls = len(self.requests()) if self.is_whole else -(-own // self._part_room) * self._rounds
         return calls, calls * full
 
-    def _against_all(self, request: Request, done: Sequence[Excerpt], notes: Sequence[Excerpt]) -> Iterator[Request]:
+    def _against_all(
+        self, request: ReadingRequest, done: Sequence[Excerpt], notes: Sequence[Excerpt]
+    ) -> Iterator[ReadingRequest]:
         chapters = list(self.book.backwards_from(self.number))[::-1]
         before = [*notes, *(each for chapter in chapters for each in self._pieces(chapter)), *done]
         for block in in_batches(before, self._room - self._part_room, self.judge.size) or [[]]:
             yield replace(request, earlier=block)
 
-    def _recalling(self, request: Request, done: Sequence[Excerpt]) -> Iterator[Request]:
-        """The latest prose whole, and from before it what facts and search bring."""
+    def _recalling(self, request: ReadingRequest, done: Sequence[Excerpt]) -> Iterator[ReadingRequest]:
+        """Fill requests with the latest prose whole, and from before it what facts and search bring."""
         chapters = [each for each in self._earlier[0] if each[0].paragraph.location.chapter >= self._first_verbatim]
         latest = chapters or [self._pieces(next(self.book.backwards_from(self.number), ()))]
         before = [*(each for chapter in latest[::-1] for each in chapter), *done]
@@ -134,7 +136,10 @@ class ReadingPlan:
 
     @cached_property
     def _first_verbatim(self) -> int:
-        """It moves on by a power of two, a quarter to a half of what fits, so that many requests open alike."""
+        """Choose the first chapter that is shown whole.
+
+        It moves on by a power of two, a quarter to a half of what fits, so that many requests open alike.
+        """
         room = self._room - self._recall_room - self._tokens(self._own)
         fitting = len(as_many_as_fit(self._earlier[0], room, self._tokens))
         step = 1 << max(0, fitting.bit_length() - 2)
@@ -142,7 +147,7 @@ class ReadingPlan:
 
     @cached_property
     def _notes(self) -> tuple[list[Excerpt], list[Excerpt], list[Excerpt]]:
-        """Those that open every request, those that follow this chapter, and those that there is no room for."""
+        """Split the notes: those that open every request, those that follow this chapter, and those with no room."""
         room, size = int(_NOTES_SHARE * self.judge.room("read")), self.judge.size
         always, since = (
             [piece for note in notes for piece in halved(note, room // 2, self.judge.model.count)]
@@ -156,7 +161,7 @@ class ReadingPlan:
         if self._tokens(rest) <= room:
             return stable, rest, []
         asked = [sentence for each in self.text for sentence in sentences(each.text)]
-        ranked = ranked_by_likeness(rest, asked, lambda each: f"{each.paragraph.label} {each.text}")
+        ranked = rank_by_similarity(rest, asked, lambda each: f"{each.paragraph.label} {each.text}")
         text = " ".join(each.letters for each in self.text)
         ranked.sort(key=lambda each: letters(each.paragraph.label) not in text)
         late = as_many_as_fit(ranked, room, size)
@@ -168,7 +173,7 @@ class ReadingPlan:
 
     @cached_property
     def _focus(self) -> Sequence[Paragraph]:
-        """Of a chapter that is mostly new, all is asked about."""
+        """Choose the paragraphs to ask about. Of a chapter that is mostly new, that is all."""
         fits = _FOCUS_TOKENS * len(self.focus) < self.judge.room("read") // 10
         return self.focus if fits and len(self.focus) < len(self.text) else ()
 

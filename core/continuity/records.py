@@ -16,6 +16,8 @@ from core.story.base import Frozen
 
 
 class Record(Frozen):
+    """Something stored of continuity, under a kind and a key."""
+
     kind: ClassVar[str]
     key: str
 
@@ -153,6 +155,8 @@ _DROP = delete(continuity).where(continuity.c.kind == bindparam("of"), continuit
 
 
 class Records:
+    """Reads and writes the book's continuity records."""
+
     def __init__(self, database: Database, journal: Journal) -> None:
         self._database = database
         self._journal = journal
@@ -199,17 +203,18 @@ def on_sweep_owed(connection: Connection, entry: Entry) -> None:
 
 
 def _owe(connection: Connection, rows: Sequence[Mapping[str, Any]]) -> None:
-    """A book with no prose has nothing to sweep."""
+    """Store what is owed, unless the book has no prose to sweep."""
     if rows and connection.scalar(select(chapters.c.id).where(chapters.c.version.is_not(None)).limit(1)):
         connection.execute(insert(continuity).prefix_with("OR IGNORE"), rows)
 
 
 def on_lore(connection: Connection, entry: Entry) -> None:
+    """Owe a sweep for the lore entries that changed."""
     formers = entry.get("was", {}).items()
     _owe(connection, _rows(OwedNote(key=f"lore:{key}", label=title, text=text) for key, (title, text) in formers))
 
 
 def on_decided(connection: Connection, entry: Entry) -> None:
-    """Only once a model has read some chapter, since a first reading sees the author's facts anyway."""
+    """Owe a sweep for the author's new facts, once a model has read some chapter: a first reading sees them anyway."""
     if entry["facts"] and connection.scalar(_OF_KIND.limit(1), {"kind": ChapterReading.kind}):
         _owe(connection, _rows(OwedNote(key=f"fact:{fact['id']}") for fact in entry["facts"]))

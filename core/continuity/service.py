@@ -1,4 +1,4 @@
-"""What a book knows of its continuity without asking a model: its findings, what was read, and what is owed."""
+"""Tell what a book knows of its continuity without a model: its findings, what was read, and what is owed."""
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
@@ -7,10 +7,10 @@ from typing import Literal, NamedTuple
 from core.book.chapters import Chapters, ChapterSlot
 from core.book.story_files import StoryFiles
 from core.book.versions import Version
+from core.continuity.author_notes import Notes
 from core.continuity.book_text import BookText
 from core.continuity.changes import ChangedPassage, changed_notes, changed_prose
-from core.continuity.conflicts import OpenConflict, rests_on_plan, standing
-from core.continuity.notes import Notes
+from core.continuity.conflicts import OpenConflict, open_conflicts, rests_on_plan
 from core.continuity.paragraphs import Excerpt, Paragraph, chapter_paragraphs
 from core.continuity.plan_parts import PlanPart, card_parts, chapter_of_card, is_outdated, story_parts
 from core.continuity.records import (
@@ -38,7 +38,7 @@ _SLIGHT = 20
 
 
 class OpenStalePlan(NamedTuple):
-    """`because` is the prose that overtook it, or None if that was a deletion."""
+    """Stale words of the plan, located. `because` is the prose that overtook it, or None if that was a deletion."""
 
     record: StalePlan
     part: PlanPart
@@ -60,6 +60,8 @@ class OpenStalePlan(NamedTuple):
 
 
 class Continuity:
+    """A book's stored conflicts, readings and owed sweeps."""
+
     def __init__(
         self,
         records: Records,
@@ -79,29 +81,34 @@ class Continuity:
         self._paragraphs = lru_cache(_CHAPTERS_IN_MEMORY)(self._load_paragraphs)
 
     def book(self, draft: Sequence[Paragraph] = ()) -> BookText:
-        """As it is now, with any `draft` in the place of its chapter."""
+        """Give the book's text as it is now, with any `draft` in the place of its chapter."""
         unswept = (int(each.key) for each in self.records.all(OwedChapter))
         return BookText(self.chapters.slots(), self._paragraphs, self.load_notes, unswept, draft)
 
     def book_of(self, versions: Sequence[Version]) -> BookText:
-        """As it would be with these versions, in this order."""
+        """Give the book's text as it would be with these versions, in this order."""
         slots = [ChapterSlot(each.chapter_id, n, "", 0, each.version, 0, False) for n, each in enumerate(versions, 1)]
         return BookText(slots, self._paragraphs, self.load_notes, (each.id for each in slots))
 
     def conflicts(self, book: BookText | None = None) -> list[OpenConflict]:
-        """Those that stand, dismissed or not. A sheet's stale words are no reason for one."""
+        """List the conflicts that stand, dismissed or not. A sheet's stale words are no reason for one."""
         if not (stored := self.records.all(Conflict)):
             return []
         book = book or self.book()
         stale = [(each.record.part, each.record.words) for each in self.flagged_plans(book)]
-        return [each for each in standing(stored, self.records.all(Settlement), book) if not rests_on_plan(each, stale)]
+        return [
+            each
+            for each in open_conflicts(stored, self.records.all(Settlement), book)
+            if not rests_on_plan(each, stale)
+        ]
 
     def findings(self, conflicts: Iterable[OpenConflict]) -> list[Finding]:
+        """Report conflicts as findings."""
         trusted = self._trusted()
         return [each.finding(trusted) for each in conflicts]
 
     def stale_plans(self, book: BookText | None = None) -> list[OpenStalePlan]:
-        """Each stands while the plan has its words, and the prose has the edit."""
+        """List the stale words of the plan. Each stands while the plan has them, and the prose has the edit."""
         if not (stored := self.records.all(StalePlan)):
             return []
         book = book or self.book()
@@ -117,7 +124,7 @@ class Continuity:
         return found
 
     def flagged_plans(self, book: BookText | None = None) -> list[OpenStalePlan]:
-        """The stale words of the plan that the author has not dismissed."""
+        """List the stale words of the plan that the author has not dismissed."""
         stale = self.stale_plans(book)
         kept = {each.id for each in self.undismissed([each.finding() for each in stale])} if stale else set()
         return [each for each in stale if each.record.key in kept]
@@ -138,13 +145,13 @@ class Continuity:
         ]
 
     def plan_parts(self, with_cards: Iterable[ChapterSlot]) -> list[PlanPart]:
-        """Those of the story, and the cards of these chapters."""
+        """List the parts of the story, and the cards of these chapters."""
         chapters = (self.chapters.read(self.chapters.version(slot), slot.number) for slot in with_cards)
         cards = (card_parts(each.id, each.number, [s.card for s in each.scenes if s.card]) for each in chapters)
         return [*story_parts(self._story.load()), *(part for parts in cards for part in parts)]
 
-    def changes(self, book: BookText | None = None) -> list[ChangedPassage]:
-        """The passages whose sweep is owed."""
+    def unswept_changes(self, book: BookText | None = None) -> list[ChangedPassage]:
+        """List the passages whose sweep is owed."""
         chapters, notes, order = (
             self.records.all(OwedChapter),
             self.records.all(OwedNote),
@@ -160,16 +167,18 @@ class Continuity:
         return [*self.records.all(OwedChapter), *self.records.all(OwedNote), *self.records.all(OwedOrder)]
 
     def forget_undone_edits(self) -> None:
-        """Edits that add up to no change owe no sweep. The caller holds the lock on edits."""
-        if (owed := self.owed()) and not self.changes(book := self.book()):
+        """Drop the owed sweep if the edits add up to no change. The caller holds the lock on edits."""
+        if (owed := self.owed()) and not self.unswept_changes(book := self.book()):
             from core.continuity.quote_tracking import (  # NumPy is slow to import.
-                followed,
                 quoting_records,
                 through_changes,
+                with_current_quotes,
             )
 
             follow, records = through_changes(book, []), quoting_records(self.records)
-            self.records.save([new for each in records if (new := followed(each, book, follow)) != each], drop=owed)
+            self.records.save(
+                [new for each in records if (new := with_current_quotes(each, book, follow)) != each], drop=owed
+            )
 
     def readings_after(self, before: Sequence[Chapter], after: Sequence[Chapter]) -> tuple[list[Record], list[Record]]:
         """The readings to save and to drop when text moves: a chapter is read no better than what it takes in."""
@@ -189,13 +198,13 @@ class Continuity:
         return lowered, dropped
 
     def read_states(self) -> dict[int, Read]:
-        """By chapter id, for those that a model has read. An owed sweep may touch any of them."""
+        """Say how well each chapter was read, by id, for those that a model has read. An owed sweep may touch any."""
         readings = self.records.all(ChapterReading)
-        is_owed = bool(readings and self.changes())
+        is_owed = bool(readings and self.unswept_changes())
         return {int(each.key): "whole" if each.whole and not is_owed else "part" for each in readings}
 
-    def former(self, chapter_id: int, version: Version | None) -> OwedChapter:
-        """What to note when this version, or no text at all, gives way."""
+    def owed_for(self, chapter_id: int, version: Version | None) -> OwedChapter:
+        """Make the record that owes a sweep when this version, or no text at all, gives way."""
         if version is None:
             return OwedChapter(key=str(chapter_id))
         return OwedChapter(key=str(chapter_id), version=version.version, scenes=version.refs["scene_drafts_ref"])
@@ -204,7 +213,7 @@ class Continuity:
         return {test.key for test in self.records.all(ReaderTest) if test.passed}
 
     def _former(self, owed: OwedChapter, book: BookText, order: Sequence[int]) -> Sequence[Paragraph]:
-        """A text that has been lost counts as none, so the chapter is swept as new."""
+        """Load a chapter's former text. One that has been lost counts as none, so the chapter is swept as new."""
         if not (owed.scenes and self._content.exists(owed.scenes)):
             return []
         key = int(owed.key)

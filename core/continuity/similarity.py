@@ -20,8 +20,8 @@ _BEST_OF_EACH = 50
 _LONGEST_REMEMBERED = 600
 
 
-def ranked_by_likeness(things: Sequence[T], asked: Iterable[str], text_of: Callable[[T], str]) -> list[T]:
-    """By the rare words that each shares with some one of the texts `asked`. Each of those has its turn."""
+def rank_by_similarity(things: Sequence[T], asked: Iterable[str], text_of: Callable[[T], str]) -> list[T]:
+    """Rank things by the rare words that each shares with one of the texts `asked`. Each of those has its turn."""
     own = [terms(text_of(thing)) for thing in things]
     questions = [terms(each) for each in asked]
     wanted, holders = frozenset().union(*questions), defaultdict(list)
@@ -43,7 +43,7 @@ def ranked_by_likeness(things: Sequence[T], asked: Iterable[str], text_of: Calla
 
 
 def terms(text: str) -> frozenset[str]:
-    """Chinese is compared by pairs of characters. The next chapter needs most sentences' again."""
+    """List a text's words, or pairs of Chinese characters. It is cached, as the next chapter needs most again."""
     return _remembered_terms(text) if len(text) <= _LONGEST_REMEMBERED else _terms(text)
 
 

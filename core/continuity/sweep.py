@@ -7,19 +7,19 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 
-from core.continuity.change_requests import CHANGES, STALE, SWEEP, Batch
+from core.continuity.author_notes import is_plan
+from core.continuity.change_requests import CHANGES, STALE, SWEEP, ChangeBatch
 from core.continuity.conflicts import OpenConflict, new_conflicts
 from core.continuity.judge import Judge
-from core.continuity.model_test import ensure_tested
-from core.continuity.notes import is_plan
-from core.continuity.packing import cut_to_fit, in_batches
+from core.continuity.judge_test import ensure_tested
 from core.continuity.paragraphs import Excerpt
-from core.continuity.parallel import side_by_side
+from core.continuity.parallel import run_in_parallel
 from core.continuity.plan_parts import PlanPart
 from core.continuity.records import ChapterReading, OwedChapter, OwedNote, OwedOrder, Record, StalePlan
-from core.continuity.rejudging import rejudge
 from core.continuity.service import Continuity
-from core.continuity.similarity import ranked_by_likeness
+from core.continuity.settle_conflicts import settle_conflicts
+from core.continuity.similarity import rank_by_similarity
+from core.continuity.token_packing import cut_to_fit, in_batches
 from core.llm.failures import CutOffError, UnusableReplyError
 from core.llm.messages import Question
 from core.progress import Progress
@@ -33,7 +33,7 @@ _FEW_PARTS = 16
 
 @dataclass(frozen=True)
 class _Job:
-    """`question` is None once its reply is kept, and so costs nothing."""
+    """One request of a sweep. `question` is None once its reply is kept, and so costs nothing."""
 
     question: Question | None
     run: Callable[[], Sequence[OpenConflict | StalePlan | None]]
@@ -41,21 +41,24 @@ class _Job:
 
 
 class Sweep:
-    """Call `triage`, `review`, `run` and `finish`, in that order. It is of the book as it was when this was made."""
+    """One sweep of the book for what the owed edits broke.
+
+    Call `triage`, `review`, `run` and `finish`, in that order. It is of the book as it was when this was made.
+    """
 
     def __init__(self, continuity: Continuity, judge: Judge, progress: Progress, parallel: int) -> None:
         self._continuity, self._records = continuity, continuity.records
         self._judge, self._progress, self._parallel = judge, progress, parallel
         self._owed = continuity.owed()
         self.book = continuity.book()
-        self.passages = continuity.changes(self.book)
+        self.passages = continuity.unswept_changes(self.book)
         slots = (self.book.slots.get(int(each.key)) for each in self._owed if isinstance(each, OwedChapter))
         self._versions = {slot.id: continuity.chapters.version(slot) for slot in slots if slot}
         self._checksums = {key: each.refs["scene_drafts_ref"]["checksum"] for key, each in self._versions.items()}
         room, count = min(judge.room("sweep") // 3, _MOST_CHANGED), judge.model.count
         pieces = [piece for passage in self.passages for piece in passage.cut_to_fit(room, count)]
         batches = in_batches(pieces, room, lambda each: each.size(count))
-        self._batches = [Batch(judge, self.book, each, self._checksums) for each in batches]
+        self._batches = [ChangeBatch(judge, self.book, each, self._checksums) for each in batches]
         self.dropped = 0
         """Conflicts that the model gave with a quote that is not in the text."""
 
@@ -69,37 +72,38 @@ class Sweep:
         return {passage.id for batch in self._batches for passage in batch.passages}
 
     def unasked(self, *, triage: bool = False) -> list[Question]:
-        """What the triage, or else `run`, has still to buy."""
+        """List the questions that the triage, or else `run`, has still to buy."""
         if not triage:
             return [job.question for job in self._jobs if job.question]
         questions = (batch.triage_question() for batch in self._batches)
         return [each for each in questions if each and not self._judge.model.has_answered(each, CHANGES)]
 
     def triage(self) -> set[int]:
-        """Returns the ids of the chapters whose edits were only corrections."""
+        """Ask what each edit changed in the story. Returns the ids of the chapters that were only corrected."""
         chains = [[index] for index in range(len(self._batches))]
-        for index, batch in side_by_side(chains, lambda index: self._batches[index].triaged(), self._parallel):
+        for index, batch in run_in_parallel(chains, lambda index: self._batches[index].triaged(), self._parallel):
             self._batches[index] = batch
         edited = [(p, bool(b.changes) or not p.is_slight) for b in self._batches for p in b.passages]
         return {p.first.chapter_id for p, _ in edited} - {p.first.chapter_id for p, matters in edited if matters} - {0}
 
     def review(self) -> None:
         """Judge again the open findings, and look over the nearest parts of the plan. Neither grows with the prose."""
-        rejudge(self._continuity, self._batches, self._progress)
+        settle_conflicts(self._continuity, self._batches, self._progress)
         self._do([jobs[0] for jobs in self._plan_jobs if jobs])
 
     def run(self) -> None:
+        """Ask about every part of the book and the plan, and record what no longer holds."""
         self._do(self._jobs)
 
     def finish(self) -> None:
-        """Nothing is owed now but what was changed meanwhile. The caller holds the lock on edits."""
+        """Mark the edits as swept, but for any that were made meanwhile. The caller holds the lock on edits."""
         now = self._continuity.book()
         notes, checked = {each.note: each for each in self.book.notes}, list[Record]()
         for owed in self._owed:
             if isinstance(owed, OwedChapter):
                 was, slot = self._versions.get(int(owed.key)), now.slots.get(int(owed.key))
                 if (was and was.version) != (slot and slot.version):
-                    checked.append(self._continuity.former(int(owed.key), was))
+                    checked.append(self._continuity.owed_for(int(owed.key), was))
                 reading = self._records.get(ChapterReading, owed.key)
                 if reading and reading.scenes_checksum not in ("", self._checksums.get(int(owed.key))):
                     checked.append(reading.model_copy(update={"scenes_checksum": ""}))
@@ -111,7 +115,7 @@ class Sweep:
         self._records.save(checked, drop=self._owed)
 
     @property
-    def _changing(self) -> list[Batch]:
+    def _changing(self) -> list[ChangeBatch]:
         return [batch for batch in self._batches if batch.changes]
 
     @cached_property
@@ -119,8 +123,8 @@ class Sweep:
         prose = [job for batch in self._changing for job in self._prose_jobs(batch)]
         return [*prose, *(job for jobs in self._plan_jobs for job in jobs[1:])]
 
-    def _prose_jobs(self, batch: Batch) -> Iterator[_Job]:
-        """The parts that share the most rare words with the change go first."""
+    def _prose_jobs(self, batch: ChangeBatch) -> Iterator[_Job]:
+        """Cut the book into requests. The parts that share the most rare words with the change go first."""
         judge = self._judge
         room = min(judge.room("sweep") - judge.model.count(batch.sweep_question([]).user), _MOST_IN_A_PART)
         first = self._first_chapter(batch)
@@ -131,14 +135,17 @@ class Sweep:
         pieces = cut_to_fit([*(notes if in_prose else ()), *prose], room // 2, judge.model.count)
         parts = in_batches(pieces, room, judge.size)
         asked = [text for each in batch.passages for text in (each.before, each.after)]
-        for part in ranked_by_likeness(parts, asked, _text_of):
+        for part in rank_by_similarity(parts, asked, _text_of):
             is_whole = len(parts) == 1 and not first
             question = batch.sweep_question(part, is_whole=is_whole)
             unpaid = None if judge.model.has_answered(question, SWEEP) else question
             yield _Job(unpaid, partial(batch.sweep, part, is_whole=is_whole), len(part))
 
-    def _first_chapter(self, batch: Batch) -> int:
-        """0 for the whole book. New text that was read against all before it, or a late note, needs only the rest."""
+    def _first_chapter(self, batch: ChangeBatch) -> int:
+        """Choose the chapter to sweep from.
+
+        0 for the whole book. New text that was read against all before it, or a late note, needs only the rest.
+        """
         starts = []
         for passage in batch.passages:
             own = passage.first
@@ -150,14 +157,17 @@ class Sweep:
 
     @cached_property
     def _plan_jobs(self) -> list[list[_Job]]:
-        """For each batch, first the plan of its own chapters and the sheets, then the rest by likeness."""
+        """Cut the plan into requests.
+
+        For each batch, first the plan of its own chapters and the sheets, then the rest by likeness.
+        """
         jobs: list[list[_Job]] = []
         batches = [each for each in self._changing if not all(passage.first.note for passage in each.passages)]
         parts = self._continuity.plan_parts(self.book.slots.values()) if batches else []
         for batch in batches:
             own = {each.first.chapter_id for each in batch.passages}
             asked = [text for each in batch.passages for text in (each.before, each.after)]
-            ranked = ranked_by_likeness(parts, asked, lambda part: f"{part.label} {part.text}")
+            ranked = rank_by_similarity(parts, asked, lambda part: f"{part.label} {part.text}")
             ranked.sort(key=lambda part: (part.chapter_id not in own, part.chapter_id != 0))
             room = self._judge.room("stale") - self._judge.model.count(batch.stale_question([]).user)
             fitting = [part for part in ranked if self._part_size(part) <= room]
@@ -166,13 +176,16 @@ class Sweep:
             )
         return jobs
 
-    def _plan_job(self, batch: Batch, parts: Sequence[PlanPart]) -> _Job:
+    def _plan_job(self, batch: ChangeBatch, parts: Sequence[PlanPart]) -> _Job:
         question = batch.stale_question(parts)
         unpaid = None if self._judge.model.has_answered(question, STALE) else question
         return _Job(unpaid, partial(self._stale, batch, parts))
 
-    def _stale(self, batch: Batch, parts: Sequence[PlanPart]) -> list[StalePlan]:
-        """The prose matters more, so an unusable reply about the plan does not stop the sweep."""
+    def _stale(self, batch: ChangeBatch, parts: Sequence[PlanPart]) -> list[StalePlan]:
+        """Ask about parts of the plan.
+
+        The prose matters more, so an unusable reply about the plan does not stop the sweep.
+        """
         try:
             return list(batch.stale(parts))
         except UnusableReplyError as error:
@@ -183,7 +196,7 @@ class Sweep:
 
     def _do(self, jobs: Sequence[_Job]) -> None:
         parts, done = sum(bool(job.paragraphs) for job in jobs), 0
-        for job, found in side_by_side([[job] for job in jobs], lambda job: job.run(), self._parallel):
+        for job, found in run_in_parallel([[job] for job in jobs], lambda job: job.run(), self._parallel):
             self.dropped += sum(each is None for each in found)
             conflicts = [each for each in found if isinstance(each, OpenConflict)]
             new = [each.record for each in new_conflicts(conflicts, self._continuity.conflicts(self.book))]

@@ -107,7 +107,7 @@ class Step:
         summary = self.base and self.base.refs.get("summaries_ref")
         told = " ".join(self.content.load_list_of_texts(summary) if summary else ())
         # Until a sweep has looked, the synopsis of an edited chapter may be stale.
-        is_unswept = any(each.first.chapter_id == entry.id for each in self.project.continuity.changes())
+        is_unswept = any(each.first.chapter_id == entry.id for each in self.project.continuity.unswept_changes())
         return story.with_chapter(
             self.number,
             notes=tuple(filter(None, notes)),

@@ -7,6 +7,6 @@ book. `headings` finds chapters on import, and is joined in `languages.headings`
 `story.card_time`, `bible_labels` in `formats.exporting.bible`, `fact_words` in `knowledge.values` and
 `extraction.proposals`, and `titles` and `given_names` in `knowledge.name_forms`. Finding the cast without a model takes
 code as well as `cast_words`: write a finder like `extraction.cast.chinese`, and choose it in `extraction.cast.finder`.
-`scene_cast_words` and `tenses` exist only for English, and the prose checks keep their other words beside their code in
-`continuity.checks`.
+`dates`, `stock_phrases` and `narration` are used by the checks in `continuity.checks`, which also read
+`languages.function_words`. `scene_cast_words`, `tenses` and `common_verbs` exist only for English.
 """

@@ -12,7 +12,7 @@ from core.project import Project
 from core.story.chapter import Chapter
 from core.story.plan import SceneCard, Story
 from core.story.position import Position
-from core.writing.scenes import SceneWriter
+from core.writing.scene_writer import SceneWriter
 
 
 def scene_context(project: Project, at: Position, progress: Progress) -> dict[str, Any]:

@@ -39,7 +39,7 @@ def coverage(project: Project, number: int | None = None) -> Coverage:
     whole, part, unread = (
         [slot.number for slot in slots if states.get(slot.id, "no") == state] for state in ("whole", "part", "no")
     )
-    return Coverage(whole, part, unread, bool(project.continuity.changes()))
+    return Coverage(whole, part, unread, bool(project.continuity.unswept_changes()))
 
 
 def _named(numbers: Sequence[int]) -> str:

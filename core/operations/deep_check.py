@@ -29,7 +29,7 @@ def deep_check(
         run = Run(project, models, progress)
         if not (judge := run.judge()):
             return []
-        if project.continuity.changes():
+        if project.continuity.unswept_changes():
             check_edits_unless_locked(run, consent)
         reader = run.reader(judge, book := project.continuity.book())
         plans = reader.due((slot for slot in book.slots.values() if number in (None, slot.number)), thorough=thorough)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from core.config import Role, Settings, load_settings
 from core.continuity.judge import LEAST_WINDOW, Judge
-from core.continuity.model_test import take_test, verdict
+from core.continuity.judge_test import take_test, verdict
 from core.continuity.records import ReaderTest
 from core.errors import SagaError
 from core.llm.messages import Question

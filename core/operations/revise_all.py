@@ -35,7 +35,7 @@ def propose(
 
     with book_locked(project, progress), project.models(progress) as models:
         run = Run(project, models, progress)
-        if project.continuity.changes():  # What an edit broke is not known before its sweep.
+        if project.continuity.unswept_changes():  # What an edit broke is not known before its sweep.
             check_edits(run, consent)
         preview = propose_mends(run, swap, skip, confirm)
         store_preview(project, preview if preview.mends else None)

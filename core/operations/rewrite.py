@@ -71,7 +71,7 @@ def resume_rewriting(
 
 def resume_sweep(project: Project, progress: Progress, consent: Consent | None) -> Outcome:
     """Run the sweep that earlier edits left owed, if there is one."""
-    if not project.continuity.changes():
+    if not project.continuity.unswept_changes():
         return Outcome()
     from core.run import Run
 
@@ -110,7 +110,7 @@ def _revise(
         return Outcome(revision=Revision(slot.number, slot.version, slot.version, 0, len(asked)))
 
     # What an edit broke here is not known before its sweep.
-    if (named or not project.continuity.changes()) and not any(each.in_prose for each in named or errors()):
+    if (named or not project.continuity.unswept_changes()) and not any(each.in_prose for each in named or errors()):
         return nothing_to_mend(named)
     goal = ReviseGoal(findings=tuple(named), attempt=slot.attempt_name)
     with run_towards(project, progress, goal) as runner:

@@ -35,7 +35,7 @@ def status(project: Project) -> dict[str, Any]:
         "unit": length_unit(story.bible.language),
         "length": sum(version.length for version in accepted.values()),
         "chapters": chapters,
-        "sweep_owed": bool(project.continuity.changes()),
+        "sweep_owed": bool(project.continuity.unswept_changes()),
         "edited": project.working_files.edited(),
         "missing": project.working_files.missing(),
         "paused": pause.model_dump() if (pause := current_pause(project)) else None,

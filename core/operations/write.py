@@ -109,7 +109,7 @@ def _write(
     goal = WriteGoal(last_chapter=last, last_id=last_id, pause_at=pause_at)
     paused = None
     with run_towards(project, progress, goal) as runner:
-        seen = {each.id for each in project.continuity.changes()}
+        seen = {each.id for each in project.continuity.unswept_changes()}
         sweeps = [check_edits(runner.run, consent)]
         runner.plan()
         while (slot := project.chapters.next_unwritten()) and slot.number <= last:
@@ -119,7 +119,7 @@ def _write(
                 break
             written.append(slot.number)
             apply_edits(project, progress)
-            if (changes := {each.id for each in project.continuity.changes()}) - seen:
+            if (changes := {each.id for each in project.continuity.unswept_changes()}) - seen:
                 seen |= changes
                 sweeps.append(check_edits(runner.run, consent))
             runner.plan()

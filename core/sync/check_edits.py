@@ -43,7 +43,7 @@ def check_edits(run: "Run", consent: Consent | None) -> SweepResult:
     from core.sync.reextract import reextract_chapters, skip_reextraction
 
     project, progress = run.project, run.progress
-    if not (project.continuity.changes() and (judge := run.judge())):
+    if not (project.continuity.unswept_changes() and (judge := run.judge())):
         reextract_chapters(run, ())
         return SweepResult()
 
@@ -89,7 +89,7 @@ def check_committed_change(run: "Run", consent: Consent | None) -> SweepResult:
 
 def check_pending_edits(project: Project, progress: Progress, consent: Consent | None) -> SweepResult:
     """Have a model check the stored edits, if there are any that none has."""
-    if not (chapters_awaiting_model(project) or project.continuity.changes()):
+    if not (chapters_awaiting_model(project) or project.continuity.unswept_changes()):
         return SweepResult()
     from core.run import Run
 

@@ -92,4 +92,4 @@ def book_change(project: Project, *, publish: bool = True) -> Iterator[None]:
 
 
 def _owe_sweep(project: Project, chapter_id: int, previous: Version | None) -> None:
-    project.continuity.records.owe([project.continuity.former(chapter_id, previous)])
+    project.continuity.records.owe([project.continuity.owed_for(chapter_id, previous)])

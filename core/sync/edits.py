@@ -5,7 +5,7 @@ from pathlib import Path
 
 from core.book.story_files import StoryEdits, story_path
 from core.book.versions import Version
-from core.continuity.notes import former_notes, story_notes
+from core.continuity.author_notes import former_notes, story_notes
 from core.continuity.records import OwedOrder
 from core.errors import InputError
 from core.progress import Progress
@@ -128,7 +128,7 @@ def _commit(
         entering = numbers.keys() - {slot.id for slot in slots} - {version.chapter_id for version in versions}
         project.continuity.records.owe(
             [
-                *(project.continuity.former(key, None) for key in sorted(entering) if project.chapters.versions(key)),
+                *(project.continuity.owed_for(key, None) for key in sorted(entering) if project.chapters.versions(key)),
                 *([OwedOrder(key="book", chapter_ids=tuple(each.id for each in written))] * (written != reordered)),
                 *former_notes(story_notes(project.story.load()), story_notes(story)),
             ]

@@ -78,7 +78,7 @@ def impact_since(project: Project, before: Sequence[Version], *, swept: SweepRes
         own=listed((each for each in new if not _is_in_old_text(each, was)), own),
         stale_plan=[each.finding() for each in continuity.flagged_plans(book) if each.record.edit.id in swept.edit_ids],
         story_changes=swept.changes,
-        sweep_owed=bool(continuity.changes(book)),
+        sweep_owed=bool(continuity.unswept_changes(book)),
         other_errors=sum(each.severity == "error" for each in continuity.undismissed(others)),
     )
 

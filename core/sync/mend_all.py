@@ -108,7 +108,7 @@ def apply_mends(project: Project, preview: Preview) -> None:
     if {key for mend in preview.mends for key in mend.findings} - {each.id for each in open_errors(project)}:
         raise InputError("An error that the fix was for is no longer open, so nothing was done. Propose the fix again.")
     texts = {slot.id: _mended_text(project, slot, preview.mends) for slot in slots}
-    rest = "" if project.continuity.changes() else _rest_of_the_book(project, texts)
+    rest = "" if project.continuity.unswept_changes() else _rest_of_the_book(project, texts)
     with book_change(project):
         made = _commit_as_revisions(project, texts)
         drafts = [(v.chapter_id, preview.drafts[v.chapter_id], v.refs["draft_ref"]["checksum"]) for v in made]

@@ -24,7 +24,7 @@ from core.sync.edited_versions import DISPLACED, displaced_facts
 from core.sync.edits import apply_edits
 from core.sync.fact_carryover import paragraph_ids
 from core.text.paragraphs import paragraphs
-from core.writing.summaries import amend_summary, read_chapter
+from core.writing.summaries import amend_summary, summarise_chapter
 
 _BATCH = 8
 
@@ -180,5 +180,5 @@ def _summarise(run: Run, version: Version, chapter: Chapter, model: Model) -> _S
         was = [block for scene in scenes for block in paragraphs(scene)]
         if amended := amend_summary(" ".join(former), was, chapter, language, model):
             return amended, version.threads
-    summary, moves = read_chapter(chapter, project.chapters.threads(before=chapter.number), language, model)
+    summary, moves = summarise_chapter(chapter, project.chapters.threads(before=chapter.number), language, model)
     return summary, tuple(moves)

@@ -76,3 +76,8 @@ def _is_plain(text: str) -> bool:
 def any_of(listing: str) -> str:
     """Build a pattern that matches any item of a space-separated list. Within an item, `_` stands for a space."""
     return f"(?:{'|'.join(listing.split()).replace('_', ' ')})"
+
+
+def word_set(words: str) -> frozenset[str]:
+    """Make a set of the words in a spaced list."""
+    return frozenset(words.split())

@@ -1,1 +1,5 @@
-"""The questions that SAGA asks a model, and what it makes of the answers."""
+"""Ask a model to plan and write.
+
+`book_plan.py` plans the book, `chapter_plan.py` a chapter, and `scene_writer.py` writes a scene. The prompts are in
+`prompts/`, and `core/langgraph/workflow.py` puts these steps in order.
+"""

@@ -22,7 +22,10 @@ T = TypeVar("T", bound=Frozen)
 
 
 def plan_bible(story: Story, model: Model, latest: Chapter | None) -> Story:
-    """The bible describes the voice of the author's sample or else, if a chapter is written, of its opening."""
+    """Fill the bible's blanks.
+
+    The bible describes the voice of the author's sample or else, if a chapter is written, of its opening.
+    """
     if not (wanted := story.bible.blanks):
         return story
     asker = Asker(model, story.bible.language, "planner")
@@ -86,6 +89,7 @@ def _invent_cast(story: Story, asker: Asker, sheet: Mapping[str, Any]) -> tuple[
 
 
 def plan_acts(story: Story, model: Model) -> Story:
+    """Fill in the acts' titles and summaries."""
     if all(act.summary for act in story.acts):
         return story
     asker, count = Asker(model, story.bible.language, "planner"), len(story.acts)
@@ -98,7 +102,10 @@ def plan_acts(story: Story, model: Model) -> Story:
 
 
 def plan_chapters(story: Story, model: Model, progress: Progress) -> Story:
-    """Code names the chapters that each request is for, and asks again for any that a reply leaves out."""
+    """Fill in the chapters' titles and synopses.
+
+    Code names the chapters that each request is for, and asks again for any that a reply leaves out.
+    """
     asker, chapters = Asker(model, story.bible.language, "planner"), list(story.chapters)
     per_call = 3 if model.small else min(_CHAPTERS_A_CALL, model.window // 800)
     chapter = shape("Chapter", synopsis=text(asker.size(750), 40), title=text(60))
@@ -133,7 +140,10 @@ def plan_chapters(story: Story, model: Model, progress: Progress) -> Story:
 def _question(
     asker: Asker, story: Story, step: str, task: str, reply_tokens: int, view: Sequence[int] = (), **values: object
 ) -> Question:
-    """With as much of the cast, and then of the outline, as the window holds. `view` ranks the chapters to show."""
+    """Build a planning request.
+
+    With as much of the cast, and then of the outline, as the window holds. `view` ranks the chapters to show.
+    """
 
     def ask(cast: Sequence[Character], outline: Sequence[str]) -> Question:
         return asker.question(

@@ -17,7 +17,7 @@ _MOST_BEATS = 8
 
 @dataclass(frozen=True)
 class ChapterPlanner:
-    """`context` gives the story so far within a number of tokens."""
+    """Plans one chapter. `context` gives the story so far within a number of tokens."""
 
     model: Model
     story: Story
@@ -33,7 +33,7 @@ class ChapterPlanner:
         return self.story.chapters[self.number - 1]
 
     def outline(self) -> ChapterOutline:
-        """A beat that the model gives twice stays with the first scene that has it."""
+        """Ask for the beats of each scene. A beat that the model gives twice stays with the first scene that has it."""
         lengths = self._entry.scene_lengths
         most = 1 if self.model.small else min(_MOST_BEATS, 1 + max(1, max(lengths) // _WORDS_A_BEAT))
         scene = shape("Scene", beats=items(text(280, 40), 1, most))
@@ -53,7 +53,10 @@ class ChapterPlanner:
         before: Sequence[SceneCard] = (),
         after: Sequence[SceneCard] = (),
     ) -> list[SceneCard]:
-        """`before` and `after` are the cards of the chapters around. A time that is out of order is left blank."""
+        """Ask for a card for each scene.
+
+        `before` and `after` are the cards of the chapters around. A time that is out of order is left blank.
+        """
         count, size = len(outline.scenes), self._asker.size
         fields = {
             "viewpoint": choice(people, otherwise=""),

@@ -15,10 +15,10 @@ _MOST_MOVES = 6
 _TOKENS_A_MOVE = 70
 
 
-def read_chapter(
+def summarise_chapter(
     chapter: Chapter, threads: Sequence[Thread], language: str, model: Model
 ) -> tuple[str, list[ThreadMove]]:
-    """One request gives both. A move whose quote is not in the chapter is dropped."""
+    """Ask for a summary and the moves of plot threads together. A move whose quote is not found is dropped."""
     names = None if model.small else [thread.name for thread in most_pressing(threads)]
     answers = _ask([paragraph for _, paragraph in chapter.paragraphs()], language, model, names)
     moves = []
@@ -31,9 +31,9 @@ def read_chapter(
 
 
 def amend_summary(summary: str, was: Sequence[str], chapter: Chapter, language: str, model: Model) -> str | None:
-    """The summary of the paragraphs `was`, corrected in one request for how the chapter now differs.
+    """Correct the summary of the paragraphs `was` for how the chapter now differs, in one request.
 
-    None if it is better to read the chapter again: the window holds all of it, or does not hold even the change.
+    Gives None if it is better to read the chapter again: the window holds all of it, or not even the change.
     """
     now, asker = [text for _, text in chapter.paragraphs()], Asker(model, language, "reader")
     size, stayed = _size(model), set(was) & set(now)
@@ -47,6 +47,7 @@ def amend_summary(summary: str, was: Sequence[str], chapter: Chapter, language: 
 
 
 def condense(summaries: Sequence[str], language: str, model: Model) -> str:
+    """Roll several summaries up into one."""
     parts = [answer["summary"] for answer in _ask(summaries, language, model, None, rolled=True)]
     return " ".join(parts) if len(parts) == 1 or len(parts) >= len(summaries) else condense(parts, language, model)
 
@@ -54,7 +55,7 @@ def condense(summaries: Sequence[str], language: str, model: Model) -> str:
 def _ask(
     texts: Sequence[str], language: str, model: Model, threads: Sequence[str] | None, *, rolled: bool = False
 ) -> list[dict[str, Any]]:
-    """What the window cannot hold at once is taken in parts."""
+    """Ask for a summary, in parts if the window cannot hold the texts at once."""
     asker = Asker(model, language, "reader")
     size = min(300, model.window // 50) if rolled else _size(model)
     fields = {"summary": _summary(model, size)}

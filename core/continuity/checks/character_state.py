@@ -3,44 +3,39 @@
 from collections.abc import Iterator
 
 from core.continuity.checks.check_input import CheckInput
-from core.continuity.checks.comparing import conflict, departures
+from core.continuity.checks.fact_comparison import clashing_facts, report_conflict
 from core.knowledge.values import normalise_value
+from core.languages.en.fact_words import ALIKE_COLOURS, COLOURS_OF_AGE, PASSING_COLOURS
 from core.story.facts import Fact
 from core.story.findings import Finding
 from core.story.relations import STATUS
 from core.text.words import folded_words
 
 _EYES, _HAIR = "eye_colour", "hair_colour"
-_ALIKE = {
-    _EYES: ("dark brown black", "grey silver", "hazel brown amber gold", "hazel green", "blue violet"),
-    _HAIR: ("dark brown", "dark black", "grey white silver", "amber blond", "amber red", "amber hazel brown"),
-}
-"""Each group has words that a writer may use for one and the same colour."""
-_COMES_AND_GOES = {_EYES: {"red", "white", "dark"}, _HAIR: set[str]()}
-_OF_AGE = {"grey", "white", "silver"}
 
 
-def check(reading: CheckInput) -> Iterator[Finding]:
+def check(book: CheckInput) -> Iterator[Finding]:
+    """Report eyes or hair that change colour, and the dead who return."""
     for relation in (_EYES, _HAIR):
-        for earlier, later in departures(reading, relation, _differ):
+        for earlier, later in clashing_facts(book, relation, _differ):
             # Hair can be dyed, so two colours of it prove nothing.
-            yield from conflict(reading, "character_state", earlier, later, impossible=relation == _EYES)
-    for earlier, later in departures(reading, STATUS, lambda known, fact: _revives(known, fact, reading)):
-        yield from conflict(reading, "character_state", earlier, later)
+            yield from report_conflict(book, "character_state", earlier, later, impossible=relation == _EYES)
+    for earlier, later in clashing_facts(book, STATUS, lambda known, fact: _revives(known, fact, book)):
+        yield from report_conflict(book, "character_state", earlier, later)
 
 
 def _differ(known: Fact, fact: Fact) -> bool:
     relation = fact.relation
     was, now = (normalise_value(relation, each.value or "") for each in (known, fact))
-    if not was or not now or {was, now} & _COMES_AND_GOES[relation] or (relation == _HAIR and now in _OF_AGE):
+    if not was or not now or {was, now} & PASSING_COLOURS[relation] or (relation == _HAIR and now in COLOURS_OF_AGE):
         return False
     if was in _colours(fact) or now in _colours(known):
         return False
-    return not any({was, now} <= set(alike.split()) for alike in _ALIKE[relation])
+    return not any({was, now} <= set(alike.split()) for alike in ALIKE_COLOURS[relation])
 
 
 def _colours(fact: Fact) -> set[str | None]:
-    """Every colour in a fact's words, since eyes that were "blue-grey" or "greenish blue" may be called either."""
+    """List every colour in a fact's words, since eyes that were "blue-grey" may be called either."""
     words = folded_words(f"{fact.value} {fact.statement} {fact.quote}")
     stems = {stem for word in words for stem in (word, word.removesuffix("ish"), word.removesuffix("dish"))}
     return {
@@ -48,8 +43,6 @@ def _colours(fact: Fact) -> set[str | None]:
     }
 
 
-def _revives(known: Fact, fact: Fact, reading: CheckInput) -> bool:
-    """Stories are full of deaths that prove false. This one the author vouches for, and not the return."""
-    return (
-        (known.value, fact.value) == ("dead", "alive") and reading.vouches_for(known) and not reading.vouches_for(fact)
-    )
+def _revives(known: Fact, fact: Fact, book: CheckInput) -> bool:
+    """Tell whether a fact undoes a death that the author vouches for. Other deaths may well prove false."""
+    return (known.value, fact.value) == ("dead", "alive") and book.vouches_for(known) and not book.vouches_for(fact)

@@ -37,6 +37,7 @@ class CheckInput:
 
     @property
     def judged(self) -> Sequence[Chapter]:
+        """The chapters that are being checked."""
         return self.chapters[self.background :]
 
     def scenes(self) -> Iterator[tuple[Chapter, Scene]]:

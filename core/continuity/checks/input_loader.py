@@ -1,4 +1,4 @@
-"""Put together what the checks read. This is the only part of them that touches the book."""
+"""Load what the checks read. This is the only part of them that touches the stored book."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -23,11 +23,13 @@ _LOOK_BACK = 2
 
 @dataclass(frozen=True)
 class CheckInputLoader:
+    """Makes the `CheckInput` of the book, of an earlier state of it, or of a draft."""
+
     chapters: Chapters
     canon: Canon
 
     def book(self, story: Story) -> CheckInput:
-        """Every accepted chapter. It reads the ledger and not the graph, so it works whichever backend is up."""
+        """Load every accepted chapter. It reads stored facts and not the graph, so it works whichever backend is up."""
         accepted = self.chapters.accepted()
         written = [self.chapters.read(accepted[slot.id], slot.number) for slot in self.chapters.slots() if slot.version]
         facts = sorted(self.canon.facts_of([BEFORE_THE_STORY, *accepted]), key=telling_order)
@@ -36,7 +38,7 @@ class CheckInputLoader:
         return self._with_verdicts(CheckInput(written, story.bible, names, facts, threads, ends_book))
 
     def as_it_was(self, now: CheckInput, versions: Sequence[Version]) -> CheckInput:
-        """The book with these versions, in this order, in place of the accepted ones."""
+        """Load the book with these versions, in this order, in place of the accepted ones."""
         accepted, ids = self.chapters.accepted(), {chapter.number: chapter.id for chapter in now.chapters}
         numbers = {version.chapter_id: number for number, version in enumerate(versions, 1)}
         other = {
@@ -57,7 +59,7 @@ class CheckInputLoader:
         return replace(now, chapters=written, facts=facts, names=NameIndex({}).extended(facts))
 
     def draft(self, story: Story, draft: Chapter) -> CheckInput:
-        """A staged draft, with the canon from before it and nothing from after."""
+        """Load a staged draft, with the canon from before it and nothing from after."""
         earlier = list(islice(self.chapters.backwards_from(draft.number), _LOOK_BACK))[::-1]
         run, graph = [*earlier, draft], self.canon.graph()
         present = [name for scene in draft.scenes if scene.card for name in scene.card.characters]
@@ -77,13 +79,13 @@ class CheckInputLoader:
         facts = sorted({fact.id: fact for fact in facts}.values(), key=telling_order)
         return self._with_verdicts(CheckInput(run, story.bible, known.extended(facts), facts, background=len(earlier)))
 
-    def _with_verdicts(self, reading: CheckInput) -> CheckInput:
+    def _with_verdicts(self, book: CheckInput) -> CheckInput:
         """Add why each fact that code can compare stands as it does."""
-        ids = [fact.id for fact in reading.facts if fact.relation in RELATIONS and fact.relation not in NAMING]
+        ids = [fact.id for fact in book.facts if fact.relation in RELATIONS and fact.relation not in NAMING]
         graded = self.canon.proposals(ids) if ids else []
         waiting = (each.proposal for each in graded if each.status == "auto_pending")
         return replace(
-            reading,
+            book,
             approved=frozenset(each.proposal.id for each in graded if each.status == "approved"),
             disputed=frozenset(proposal.id for proposal in waiting if DISPUTED.reason in proposal.reasons),
         )

@@ -1,4 +1,4 @@
-"""Run every check."""
+"""List the checks, and run them."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable
@@ -16,12 +16,13 @@ CONFLICTS: tuple[Check, ...] = (timeline.check, character_state.check, setting.c
 CHECKS = (*CONFLICTS, repetition.check, voice.check, plot_thread.check)
 
 
-def run_checks(reading: CheckInput, checks: Iterable[Check] = CHECKS) -> list[Finding]:
-    return in_order(finding for check in checks for finding in check(reading))
+def run_checks(book: CheckInput, checks: Iterable[Check] = CHECKS) -> list[Finding]:
+    """Run these checks, and return their findings in order."""
+    return in_order(finding for check in checks for finding in check(book))
 
 
 def in_order(findings: Iterable[Finding]) -> list[Finding]:
-    """By place. Where one sentence is wrong twice in a chapter, each time gets an id of its own."""
+    """Sort findings by place. Where one sentence is wrong twice in a chapter, each time gets an id of its own."""
     seen: Counter[str] = Counter()
     ordered = []
     for finding in sorted(set(findings), key=lambda finding: (finding.location, finding.id, finding.message)):

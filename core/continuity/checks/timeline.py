@@ -1,9 +1,9 @@
-"""Weekdays agree with their dates, and nobody grows younger than the author has them."""
+"""Check that weekdays agree with their dates, and that nobody grows younger than the author has them."""
 
 from collections.abc import Iterator
 
 from core.continuity.checks.check_input import CheckInput
-from core.continuity.checks.comparing import conflict, departures
+from core.continuity.checks.fact_comparison import clashing_facts, report_conflict
 from core.continuity.checks.weekdays import wrong_weekdays
 from core.story.facts import Fact
 from core.story.findings import Finding
@@ -12,12 +12,13 @@ _LEEWAY = 1
 """In years: someone who is nearly forty may be called so."""
 
 
-def check(reading: CheckInput) -> Iterator[Finding]:
-    yield from wrong_weekdays(reading)
-    for earlier, later in departures(reading, "age", _is_younger):
+def check(book: CheckInput) -> Iterator[Finding]:
+    """Report wrong weekdays, and ages that go down."""
+    yield from wrong_weekdays(book)
+    for earlier, later in clashing_facts(book, "age", _is_younger):
         # The lower age may be backstory, which only the model's reading can tell. So the author must vouch for a side.
-        if reading.vouches_for(earlier) or reading.vouches_for(later):
-            yield from conflict(reading, "timeline", earlier, later)
+        if book.vouches_for(earlier) or book.vouches_for(later):
+            yield from report_conflict(book, "timeline", earlier, later)
 
 
 def _is_younger(known: Fact, fact: Fact) -> bool:

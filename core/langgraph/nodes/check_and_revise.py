@@ -4,7 +4,7 @@ from collections import defaultdict
 from typing import cast
 
 from core.book.versions import Version
-from core.continuity.checks.mending import errors_in, left_to_mend
+from core.continuity.checks.findings_to_mend import errors_in, left_to_mend
 from core.langgraph.nodes.draft import scene_writer
 from core.langgraph.nodes.finalize import check_and_record
 from core.langgraph.state import NarrativeState

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from core.continuity.book_text import BookText
-from core.continuity.conflicts import OpenConflict, placed
+from core.continuity.conflicts import OpenConflict, locate_conflict
 from core.continuity.paragraphs import Paragraph, chapter_paragraphs
 from core.continuity.records import ChapterReading, Conflict, OwedChapter, Record
 from core.langgraph.state import NarrativeState
@@ -64,7 +64,7 @@ def draft_reading(step: Step, book: BookText | None = None) -> DraftReading:
     if ref := step.state.get("continuity_ref"):
         found = step.content.load_json(ref)
         book = book or (_book(step) if found["conflicts"] else None)
-        conflicts = (placed(Conflict(**each), book) for each in found["conflicts"] if book)
+        conflicts = (locate_conflict(Conflict(**each), book) for each in found["conflicts"] if book)
         return DraftReading(
             [each for each in conflicts if each], found["reading"] and ChapterReading(**found["reading"])
         )

@@ -10,8 +10,8 @@ from core.story.chapter import chapter_identifier, render_chapter, split_chapter
 from core.story.language import length_unit
 from core.text.restore_comments import restore_comments
 from core.text.words import length
-from core.writing.rewriting import rewrite_scene
-from core.writing.scenes import SceneWriter, misses
+from core.writing.rewrite_scene import rewrite_scene
+from core.writing.scene_writer import SceneWriter, misses_length
 
 
 def retrieve_context(step: Step) -> NarrativeState:
@@ -40,10 +40,10 @@ def fit_length(step: Step) -> NarrativeState:
     *earlier, drafted = step.scenes
     scene, settings = step.state["scene"], step.project.settings.writing
     target, changed = step.cards[scene - 1].target_length, NarrativeState(scene=scene + 1)
-    if not misses(length(drafted), target, settings.length_tolerance):
+    if not misses_length(length(drafted), target, settings.length_tolerance):
         return changed
     text = scene_writer(step, scene, _retrieved(step)).fit(drafted, settings.length_tolerance, settings.length_fixes)
-    if misses(length(text), target, settings.length_tolerance):
+    if misses_length(length(text), target, settings.length_tolerance):
         step.progress.notice(
             f"Scene {scene} of chapter {step.number} misses its target length: the closest version has "
             f"{length(text):,} {length_unit(step.story.bible.language)}, for a target of {target:,}."

@@ -12,7 +12,7 @@ from core.llm.asker import Asker
 from core.story.facts import Proposal
 from core.story.relations import APPEARS_IN
 from core.sync.fact_carryover import carry_over_facts, changed_paragraphs, scenes_with_facts
-from core.writing.summaries import read_chapter
+from core.writing.summaries import summarise_chapter
 
 
 def extract(step: Step) -> NarrativeState:
@@ -37,7 +37,7 @@ def extract(step: Step) -> NarrativeState:
 def summarize(step: Step) -> NarrativeState:
     """Summarise the draft, and note what it does to the plot threads."""
     threads = step.project.chapters.threads(before=step.number)
-    summary, moves = read_chapter(step.chapter, threads, step.story.bible.language, step.model("extract"))
+    summary, moves = summarise_chapter(step.chapter, threads, step.story.bible.language, step.model("extract"))
     return {
         "summaries_ref": step.save([summary], "summaries"),
         "threads_ref": step.save([move.model_dump() for move in moves], "threads"),

@@ -19,7 +19,7 @@ from core.sync.commit import book_change, commit_chapter
 from core.sync.edits import apply_edits
 from core.text.quotes import letters
 from core.text.words import length
-from core.writing.scenes import misses
+from core.writing.scene_writer import misses_length
 
 _IN_CONFLICT = "its passage is in conflict with earlier text"
 _OF_A_VERSION = (
@@ -144,5 +144,5 @@ def _origin(step: Step) -> Origin:
 def _length_misses(step: Step) -> Iterator[LengthMiss]:
     tolerance = step.project.settings.writing.length_tolerance
     for number, (text, card) in enumerate(zip(step.scenes, step.cards, strict=False), 1):
-        if not card.edited and misses(length(text), card.target_length, tolerance):
+        if not card.edited and misses_length(length(text), card.target_length, tolerance):
             yield LengthMiss(scene=number, length=length(text), target=card.target_length)

@@ -22,3 +22,11 @@ ALIVE = r"\b(?:alive|living|lives|survived|revived|resurrected|not dead)\b"
 
 STOP_WORDS = frozenset(("the", "and", "has", "had", "was", "his", "her"))
 """Words of three letters or more that two statements can share without being about the same thing."""
+
+ALIKE_COLOURS = {
+    "eye_colour": ("dark brown black", "grey silver", "hazel brown amber gold", "hazel green", "blue violet"),
+    "hair_colour": ("dark brown", "dark black", "grey white silver", "amber blond", "amber red", "amber hazel brown"),
+}
+"""Each group has words that a writer may use for one and the same colour."""
+PASSING_COLOURS = {"eye_colour": {"red", "white", "dark"}, "hair_colour": set[str]()}
+COLOURS_OF_AGE = {"grey", "white", "silver"}

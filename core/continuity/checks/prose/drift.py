@@ -1,4 +1,4 @@
-"""Where narration leaves the book's manner, be that a point of view or a tense."""
+"""Find where narration leaves the book's manner, be that a point of view or a tense."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
 
-from core.continuity.checks.prose.passages import ParagraphStats
-from core.continuity.checks.prose.telling import opens_a_document
+from core.continuity.checks.prose.narration import opens_a_document
+from core.continuity.checks.prose.paragraph_stats import ParagraphStats
 from core.story.chapter import Scene
 
 _BY_DESIGN = 0.2
@@ -17,7 +17,9 @@ _OUTWEIGHS = 3
 
 
 @dataclass(frozen=True)
-class Told:
+class NarratedScene:
+    """A scene with the measurements of its narrated paragraphs."""
+
     scene: Scene
     passages: list[ParagraphStats]
 
@@ -33,19 +35,21 @@ class Told:
 class Slip(NamedTuple):
     """A run of narration in the manner `found`, and the scene that it starts in."""
 
-    told: Told
+    told: NarratedScene
     passage: ParagraphStats
     found: str
     expected: str
 
 
-RunFinder = Callable[[Told, str], Iterator[Slip]]
+RunFinder = Callable[[NarratedScene, str], Iterator[Slip]]
 
 
-def slips(scenes: Sequence[Told], manners: Sequence[str | None], stated: str | None, runs: RunFinder) -> Iterator[Slip]:
-    """Whole scenes that are out of manner, as one slip while they follow each other, and `runs` within the rest.
+def slips(
+    scenes: Sequence[NarratedScene], manners: Sequence[str | None], stated: str | None, runs: RunFinder
+) -> Iterator[Slip]:
+    """Find whole scenes that are out of manner, and `runs` within the rest.
 
-    A manner is named as the count in a ParagraphStats that shows it.
+    Scenes that follow each other are one slip. A manner is named as the count in a ParagraphStats that shows it.
     """
     norms = [stated] * len(scenes) if stated else _norms(scenes, manners)
     adrift = False
@@ -64,23 +68,23 @@ def slips(scenes: Sequence[Told], manners: Sequence[str | None], stated: str | N
 
 
 def stretches(
-    told: Told, belongs: Callable[[ParagraphStats], bool], breaks: Callable[[ParagraphStats], bool]
+    told: NarratedScene, belongs: Callable[[ParagraphStats], bool], breaks: Callable[[ParagraphStats], bool]
 ) -> Iterator[list[ParagraphStats]]:
-    """Runs of paragraphs that belong. One that neither belongs nor breaks the run is passed over."""
+    """Find runs of paragraphs that belong. One that neither belongs nor breaks the run is passed over."""
     telling = (passage for passage in told.passages if belongs(passage) or breaks(passage))
     return (list(run) for inside, run in groupby(telling, key=belongs) if inside)
 
 
-def is_quoted(told: Told, passage: ParagraphStats) -> bool:
+def is_quoted(told: NarratedScene, passage: ParagraphStats) -> bool:
     return bool(before := told.before(passage)) and opens_a_document(before)
 
 
-def _is_document(told: Told) -> bool:
+def _is_document(told: NarratedScene) -> bool:
     return any(is_quoted(told, passage) for passage in told.passages[:2])
 
 
-def _norms(scenes: Sequence[Told], manners: Sequence[str | None]) -> list[str | None]:
-    """Each viewpoint has the manner of its own scenes."""
+def _norms(scenes: Sequence[NarratedScene], manners: Sequence[str | None]) -> list[str | None]:
+    """Give each scene the usual manner of the scenes with its viewpoint."""
     by_viewpoint = defaultdict(list)
     for told, manner in zip(scenes, manners, strict=True):
         if manner:
@@ -91,14 +95,14 @@ def _norms(scenes: Sequence[Told], manners: Sequence[str | None]) -> list[str | 
     return [usual.get(told.viewpoint) or manner or _prevailing(told, used) for told, manner in pairs]
 
 
-def _prevailing(told: Told, manners: set[str]) -> str | None:
-    """Where a book alternates, a scene that mixes two manners is held to the one that far outweighs the other."""
+def _prevailing(told: NarratedScene, manners: set[str]) -> str | None:
+    """Return a scene's manner. One that mixes two is held to the one that far outweighs the other."""
     signs = sorted((sum(getattr(each, manner) for each in told.passages), manner) for manner in manners)
     return signs[1][1] if len(signs) == 2 and signs[1][0] > _OUTWEIGHS * signs[0][0] else None
 
 
 def _usual(manners: list[str]) -> str | None:
-    """None if the book alternates."""
+    """Return the usual manner, or None if the book alternates."""
     counts, turns = Counter(manners), Counter(manner for manner, _ in groupby(manners))
     (most, _), *others = counts.most_common()
     if any(min(turns[most], turns[other]) > 1 and count >= _BY_DESIGN * len(manners) for other, count in others):

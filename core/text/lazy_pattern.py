@@ -1,11 +1,13 @@
-"""Patterns that are compiled on first use, since most books and most drafts need few of them."""
+"""Regular expressions that are compiled on first use, since most books and most drafts need few of them."""
 
 import re
 from collections.abc import Iterator
 from functools import cached_property
 
 
-class Pattern:
+class LazyPattern:
+    """Stands in for a compiled pattern."""
+
     def __init__(self, source: str, flags: int = 0) -> None:
         self._source = source
         self._flags = flags

@@ -26,13 +26,14 @@ class UnfinishedError(StoppedError):
     """The model never brought the text to an end."""
 
 
-def misses(actual: int, target: int, tolerance: float | None) -> bool:
+def misses_length(actual: int, target: int, tolerance: float | None) -> bool:
+    """Tell whether a length is further from its target than the tolerance allows."""
     return tolerance is not None and abs(actual - target) > tolerance * target
 
 
 @dataclass(frozen=True)
 class SceneWriter:
-    """`context` gives this scene's context pack within a number of tokens."""
+    """Writes one scene. `context` gives this scene's context pack within a number of tokens."""
 
     model: Model
     story: Story
@@ -51,13 +52,14 @@ class SceneWriter:
         return Asker(self.model, self.story.bible.language, "novelist")
 
     def room(self) -> int:
-        """The tokens that the draft's prompt has for its context."""
+        """Count the tokens that the draft's prompt has for its context."""
         return self._room("draft", self._card.target_length)
 
     def draft_question(self) -> Question:
         return self._question("draft", "draft", self._card.target_length)
 
     def draft(self) -> str:
+        """Write the scene from its card."""
         return self._whole(self.draft_question(), self._card.target_length)
 
     def fit(self, text: str, tolerance: float | None, fixes: int) -> str:
@@ -65,7 +67,7 @@ class SceneWriter:
         target = self._card.target_length
         for fix in range(1, fixes + 1):
             size = length(text)
-            if not misses(size, target, tolerance):
+            if not misses_length(size, target, tolerance):
                 break
             self.progress.step(f"{'Expanding' if size < target else 'Shortening'} it from {size:,} to {target:,}")
             self.progress.emit(PassageStarted(replaces_last=True))
@@ -80,7 +82,7 @@ class SceneWriter:
         return text
 
     def mend(self, blocks: Sequence[str], index: int, findings: Sequence[Finding], revision: int) -> str:
-        """The paragraph `blocks[index]`, rewritten. It comes back unchanged if the reply is cut off or adds nothing."""
+        """Rewrite the paragraph `blocks[index]`. It comes back unchanged if the reply is cut off or adds nothing."""
         text, before, after = blocks[index], "".join(blocks[:index][-1:]), "".join(blocks[index + 1 :][:1])
         step, values = f"revision_{revision}_{index + 1}", {"before": before, "after": after, "findings": findings}
         reply = self.model.prose(self._question(step, "revise", length(text) + 40, text=text, **values))
@@ -89,7 +91,7 @@ class SceneWriter:
         return text if reply.is_cut or not mended or folded_words(mended) == folded_words(text) else mended
 
     def rewrite(self, before: Sequence[str], text: str, after: str, size: int) -> str | None:
-        """A passage to stand in the place of `text`, which may be empty. None if the window cannot hold that."""
+        """Write a passage in the place of `text`, which may be empty. Gives None if the window cannot hold that."""
         directed = bool(self.story.direction(self.chapter))
         values = {"text": text, "after": after, "directed": directed}
         while self._room("rewrite", size, before=join_paragraphs(before), **values) < _LEAST_CONTEXT:
@@ -102,7 +104,7 @@ class SceneWriter:
         return (reply or text) if text else _without_repeats(reply, join_paragraphs(before))
 
     def _resized(self, step: str, text: str, target: int, *, whole: bool) -> str:
-        """What the window cannot hold together with its new version is taken in halves."""
+        """Rewrite a text at another length, in halves if the window cannot hold both versions."""
         values = {"text": text, "length": length(text), "target": target, "whole": whole}
         if self._room("resize", target, **values) >= _LEAST_CONTEXT:
             return self._whole(self._question(step, "resize", target, **values), target)
@@ -136,7 +138,7 @@ class SceneWriter:
         return text
 
     def _continuation(self, text: str, target: int) -> Question:
-        """If the window cannot hold the whole scene so far, the model is shown its end."""
+        """Build the request to go on. If the window cannot hold the whole scene so far, the model is shown its end."""
         wanted = max(0, target - length(text))
         size, shown = max(wanted, 120), paragraphs(text)
         values = {"wanted": wanted if wanted > 40 else 0}
@@ -163,7 +165,7 @@ def _complete_part(cut: str) -> str:
 
 
 def _without_repeats(new: str, text: str) -> str:
-    """A model that is asked to continue often starts by saying again what it was shown."""
+    """Drop the opening of a continuation that only says again what the model was shown."""
     while new and text and (first := sentences(paragraphs(new)[0])[0]) in text:
         if length(first) < _REPEATED_WORDS and not text.endswith(first) and new[:80] not in text:
             break

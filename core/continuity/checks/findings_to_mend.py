@@ -1,4 +1,4 @@
-"""Which findings a revision sets out to mend."""
+"""Choose which findings a revision sets out to mend."""
 
 from collections.abc import Sequence
 
@@ -7,12 +7,12 @@ from core.story.findings import Finding
 
 
 def errors_in(found: Sequence[Finding]) -> list[Finding]:
-    """Those that new prose can put right."""
+    """Pick the errors that new prose can put right."""
     return [finding for finding in found if finding.severity == "error" and finding.in_prose]
 
 
 def left_to_mend(found: Sequence[Finding], chosen: Sequence[Finding], was: Chapter, now: Chapter) -> list[Finding]:
-    """For a change that the author confined: the errors in new text, and the `chosen` findings that still stand.
+    """Pick the errors in new text, and the `chosen` findings that still stand, for a confined change.
 
     One stands while its quote is in its scene, or if the new text has been given the same message.
     """

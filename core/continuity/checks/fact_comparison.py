@@ -1,4 +1,4 @@
-"""What the comparisons of facts share: which facts count, and how a conflict is reported."""
+"""Pair the facts that code can compare, and report two that conflict."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
@@ -10,60 +10,60 @@ from core.story.findings import Finding
 from core.story.position import Location
 
 
-def comparable(reading: CheckInput, *relations: str) -> list[Fact]:
-    """The narrated, confirmed facts of the story's present, under canonical names, in telling order.
+def comparable_facts(book: CheckInput, *relations: str) -> list[Fact]:
+    """List the narrated, confirmed facts of the story's present, under canonical names, in telling order.
 
     A fact that waits for review only because it differs from an approved one counts too. A fact that another ends is
     left out, since the story has explained the change.
     """
-    ended = {key for fact in reading.facts for key in fact.ends}
-    canonical = reading.names.canonical
+    ended = {key for fact in book.facts for key in fact.ends}
+    canonical = book.names.canonical
     return [
         replace(fact, subject=canonical(fact.subject), target=fact.target and canonical(fact.target))
-        for fact in reading.facts
+        for fact in book.facts
         if fact.relation in relations and fact.narrated and not fact.flashback
-        if (fact.confirmed or fact.id in reading.disputed) and fact.keyed() not in ended
+        if (fact.confirmed or fact.id in book.disputed) and fact.keyed() not in ended
     ]
 
 
-def departures(reading: CheckInput, relation: str, clash: Callable[[Fact, Fact], bool]) -> Iterator[tuple[Fact, Fact]]:
-    """Each fact that clashes with the one that stands for its subject, as (earlier, later).
+def clashing_facts(book: CheckInput, relation: str, clash: Callable[[Fact, Fact], bool]) -> Iterator[tuple[Fact, Fact]]:
+    """Yield each fact that clashes with the one that stands for its subject, as (earlier, later).
 
     The latest confirmed fact that did not clash stands. What the author states replaces whatever stood before.
     """
     standing: dict[Entity, Fact] = {}
-    for fact in comparable(reading, relation):
+    for fact in comparable_facts(book, relation):
         known = standing.get(fact.subject)
         if known and fact.authority != "author" and clash(known, fact):
             yield known, fact
-        elif reading.vouches_for(fact) or (fact.confirmed and not (known and reading.vouches_for(known))):
+        elif book.vouches_for(fact) or (fact.confirmed and not (known and book.vouches_for(known))):
             standing[fact.subject] = fact
 
 
-def pairs(reading: CheckInput, *relations: str) -> Iterator[tuple[Fact, Fact]]:
-    """For each fact, the first of each other kind that joins the same two entities, as (earlier, later)."""
+def fact_pairs(book: CheckInput, *relations: str) -> Iterator[tuple[Fact, Fact]]:
+    """Pair each fact with the first of each other kind that joins the same two entities, as (earlier, later)."""
     firsts: dict[frozenset[Entity | None], dict[tuple[str, Entity], Fact]] = defaultdict(dict)
-    for fact in comparable(reading, *relations):
+    for fact in comparable_facts(book, *relations):
         kinds, kind = firsts[frozenset((fact.subject, fact.target))], (fact.relation, fact.subject)
         yield from ((earlier, fact) for other, earlier in kinds.items() if other != kind)
-        if kind not in kinds or (reading.vouches_for(fact) and not reading.vouches_for(kinds[kind])):
+        if kind not in kinds or (book.vouches_for(fact) and not book.vouches_for(kinds[kind])):
             kinds[kind] = fact
 
 
-def conflict(
-    reading: CheckInput, check_type: str, earlier: Fact, later: Fact, *, impossible: bool = False
+def report_conflict(
+    book: CheckInput, check_type: str, earlier: Fact, later: Fact, *, impossible: bool = False
 ) -> Iterator[Finding]:
-    """The finding for two facts at odds, at the later that the prose tells. None if neither is in the run's prose.
+    """Report two facts at odds, at the later that the prose tells, or nothing if neither is in the checked prose.
 
     It is an error only if both together are `impossible`, and the author has stated or approved each.
     """
     here, other = (earlier, later) if later.authority == "author" else (later, earlier)
     place = Location(*here.position, here.paragraph)
-    if here.authority == "author" or not here.quote or not reading.has(place):
+    if here.authority == "author" or not here.quote or not book.has(place):
         return
-    proved = impossible and reading.vouches_for(here) and reading.vouches_for(other)
+    proved = impossible and book.vouches_for(here) and book.vouches_for(other)
     source = "You stated" if other.authority == "author" else f"Chapter {other.position.chapter} has"
     message = f"Here: {here.sentence.rstrip('.。')}. {source}: {other.sentence.rstrip('.。')}."
     quotes = here.quote, other.quote or other.sentence
     about = (*here.gist[:3], *other.gist[1:3])
-    yield reading.finding(check_type, "error" if proved else "warning", place, message, *quotes, about=about)
+    yield book.finding(check_type, "error" if proved else "warning", place, message, *quotes, about=about)

@@ -1,47 +1,43 @@
-"""Slips between the first and the third person."""
+"""Find slips between the first and the third person."""
 
 import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from core.continuity.checks.patterns import Pattern
 from core.continuity.checks.prose.asides import is_aside, is_chinese_aside
-from core.continuity.checks.prose.drift import Slip, Told, is_quoted, slips, stretches
-from core.continuity.checks.prose.narrator import Narrators
-from core.continuity.checks.prose.passages import ParagraphStats
-from core.continuity.checks.prose.telling import ends_on_a_text
-from core.continuity.checks.prose.verbs import DEEDS, PAST
-from core.continuity.checks.prose.vocabulary import word_set
+from core.continuity.checks.prose.drift import NarratedScene, Slip, is_quoted, slips, stretches
+from core.continuity.checks.prose.narration import ends_on_a_text
+from core.continuity.checks.prose.narrator_names import Narrators
+from core.continuity.checks.prose.paragraph_stats import ParagraphStats
 from core.knowledge.name_index import NameIndex
+from core.languages.en.common_verbs import DEEDS, PAST
+from core.languages.en.narration import (
+    ADDRESSED,
+    AUTHORIAL,
+    I_DO,
+    NARRATOR_LOOKS_BACK,
+    ONESELF,
+    OPENS_IN_THE_THIRD,
+    WORDS_FOLLOW,
+)
 from core.languages.en.tenses import is_past
+from core.text.lazy_pattern import LazyPattern
 from core.text.paragraphs import is_finished
 
 _STATED = {"first": r"first|1st|第一", "second": r"second|2nd|第二", "third": r"third|3rd|omniscient|第三|全知"}
-_I_DO = re.compile(
-    r"\b(?:I|[Ww]e)(?:['’]d)? (?:(?:[a-z]+ly|then|now|still|just|never|only) )?([a-z]+(?: (?:him|her|them)\b)?)"
-)
 _AND_DO = re.compile(r"\bI [a-z]+[^.;!?I]* and ([a-z]+)")
-_AUTHORIAL = word_set("said told wrote mentioned described related remarked observed stated promised were")
-_MY = Pattern(
+_MY = LazyPattern(
     r"\b(?:[Mm]y (?!(?:\w+ )?(?:readers?|story|tale|history|narrative|pen|purpose|part|opinion|hero\w*|"
     r"dear)\b)|me\b|myself\b)"
     r"|(?<![自忘])我(?![们军国等方])"
 )
-_THOUGHT = Pattern(
+_THOUGHT = LazyPattern(
     r"[,?!] (?:(?:s?he|it|[A-Z]\w+|the \w+) (?:thought|thinks|wondered|wonders|reflected|mused|muttered|whispered|"
     r"wrote|prayed|said|read|\w+ (?:inwardly|silently|(?:to )?h\w+self))|"
     r"(?:thought|mused|whispered|sang) \w+|(?:s?he|[A-Z][a-z]+) [a-z]+ed(?=[.;]))\b"
     r"|\b(?:thought|wondered|thinks|h\w+self)[,:]|\breaders?\b|[心暗]想|想道|想[：，]|心[道说]|[曰道][：:]"
 )
-_WORDS_FOLLOW = Pattern(
-    r":\s*$|\b(?:ran|went|began|said),$|\b(?:words|thoughts?|(?:had|did) \w+ (?:said|say))\b[^.!?]*[.!?]\s*$"
-)
-_ADDRESSED = Pattern(r"\b[Yy]our\b|\b(?:for|to|of|with) you\b")
-_OPENS_IN_THE_THIRD = Pattern(
-    r"(?=[^.!?\"]*\b(?:[Ss]?[Hh]e|[Hh]is|[Hh]er)\b)(?:(?!\b(?:I|[Mm]y|me|[Ww]e|us)\b)[^.!?])*[.!?]"
-)
-_ONESELF = Pattern(r"\b(?:I|[Mm]y|me|[Ww]e|[Oo]ur|us)\b")
-_INNER_LIFE = Pattern(
+_INNER_LIFE = LazyPattern(
     r"\b(?:[Hh]e|[Ss]he) (?:(?:[a-z]+ly|then|now|still) )?(?:felt|feels|wonder(?:ed|s)|thought|thinks|knew|knows|"
     r"reali[sz]e[ds]|remember(?:ed|s)|wish(?:ed|es)|hope[ds]|fear(?:ed|s)|heard|hears|saw|sees|notice[ds]|"
     r"could (?:not )?(?:hear|see|feel|smell|tell)|told h\w+self)\b"
@@ -58,23 +54,15 @@ _WAYS_TO_TAKE_OVER = (
     r"\b[Cc]all me\b|\bI, [A-Z]|\bI was born",
     "我叫|我的名字|我来[讲说]",
 )
-_TESTIFIES = Pattern("|".join(_WAYS_TO_TAKE_OVER))
-_LOOKS_BACK = Pattern(
-    r"\b(?:is|am|are|has|have|say|know|must|shall|will|may|can|remember|I do|[Yy]ou|sir)\b(?<!to have)(?<!d have)"
-    r"(?<!not have)"
-    r"(?<!to say)(?<!to know)(?<!not know)|\bI['’](?:m|ve|ll)\b|\b[Ii]t was I\b|\b"
-    r"(?:those days|that time|years|seasons|[Ww]hat follows)\b"
-    r"|\bI (?:was|had been) (?:only |then |but |just )?"
-    r"(?:the|an?|their|his|her|[A-Z]\w+|\w+(?:er|or|man|maid) (?:to|at|in|there))\b"
-)
-"""The teller's present, a listener, or a summing up of who they were."""
-_HEADING = Pattern(r"\W*(?:[A-Z][\w'’]*[ :]?){1,4}[*_]*")
+_TESTIFIES = LazyPattern("|".join(_WAYS_TO_TAKE_OVER))
+_HEADING = LazyPattern(r"\W*(?:[A-Z][\w'’]*[ :]?){1,4}[*_]*")
 _SIGNS = 3
 _SCENE_PRONOUNS = 6
 _INNER_SIGNS = 2
 
 
-def person_slips(scenes: Sequence[Told], stated: str, names: NameIndex) -> Iterator[Slip]:
+def person_slips(scenes: Sequence[NarratedScene], stated: str, names: NameIndex) -> Iterator[Slip]:
+    """Find the scenes and paragraphs that leave the stated or usual person."""
     named = [person for person, pattern in _STATED.items() if re.search(pattern, stated.lower())]
     if named == ["second"]:
         return iter(())
@@ -90,7 +78,7 @@ def _only_asides(slip: Slip) -> bool:
     return slip.found == "first" and all(_is_remark(slip.told, each) for each in speaking)
 
 
-def _is_remark(told: Told, passage: ParagraphStats) -> bool:
+def _is_remark(told: NarratedScene, passage: ParagraphStats) -> bool:
     if "我" in passage.narrated:
         return is_chinese_aside(passage.narrated, told.before(passage))
     return is_aside(passage.narrated)
@@ -106,11 +94,13 @@ def _takes_over(slip: Slip, *, loosely: bool) -> bool:
         return False
     headed = _HEADING.fullmatch(slip.told.scene.paragraphs[0])
     says_so = any(_TESTIFIES.search(each.narrated) for each in opening)
-    looks_back = loosely and any(each.past > each.present and _LOOKS_BACK.search(each.narrated) for each in opening)
+    looks_back = loosely and any(
+        each.past > each.present and NARRATOR_LOOKS_BACK.search(each.narrated) for each in opening
+    )
     return bool(headed or says_so or looks_back) and _person(slip.told) == "first"
 
 
-def _person(told: Told) -> str | None:
+def _person(told: NarratedScene) -> str | None:
     first, third = sum(each.first for each in told.passages), sum(each.third for each in told.passages)
     speaking = [each for each in told.passages if each.first]
     if first * 6 > third and len(speaking) * 5 > len(told.passages) and sum(map(_takes_part, speaking)) >= _SIGNS:
@@ -124,7 +114,7 @@ def _takes_part(passage: ParagraphStats) -> int:
     """How many signs there are of an "I" who is in the story, unlike an author who comments on it."""
     if not passage.first or _is_unquoted(passage.narrated):
         return 0
-    verbs = [told.partition(" ")[0] for told in _I_DO.findall(passage.narrated) if told not in _AUTHORIAL]
+    verbs = [told.partition(" ")[0] for told in I_DO.findall(passage.narrated) if told not in AUTHORIAL]
     deeds = sum(map(_is_deed, verbs))
     deeds += sum(map(_is_deed, _AND_DO.findall(passage.narrated))) if deeds else 0
     mine = len(_MY.findall(passage.narrated))
@@ -134,9 +124,9 @@ def _takes_part(passage: ParagraphStats) -> int:
 
 def _is_unquoted(narrated: str) -> bool:
     """Whether its "I" is a character's: thought, written or recalled without quotation marks."""
-    first = _ONESELF.search(narrated)
+    first = ONESELF.search(narrated)
     lead = narrated[: first.start() if first else 0].rstrip()
-    introduced = _WORDS_FOLLOW.search(lead) or ((is_finished(lead) or lead.endswith(",")) and ends_on_a_text(lead))
+    introduced = WORDS_FOLLOW.search(lead) or ((is_finished(lead) or lead.endswith(",")) and ends_on_a_text(lead))
     return bool(introduced or _THOUGHT.search(narrated))
 
 
@@ -144,16 +134,16 @@ def _is_deed(verb: str) -> bool:
     return verb in PAST or verb in DEEDS or is_past(verb)
 
 
-def _is_an_aside(told: Told, run: Sequence[ParagraphStats]) -> bool:
+def _is_an_aside(told: NarratedScene, run: Sequence[ParagraphStats]) -> bool:
     """Whether its "I" speaks to somebody, follows on from a "she", or keeps to the present in a scene of the past."""
-    if _ADDRESSED.search(run[0].narrated) or (len(run) == 1 and _OPENS_IN_THE_THIRD.match(run[0].narrated)):
+    if ADDRESSED.search(run[0].narrated) or (len(run) == 1 and OPENS_IN_THE_THIRD.match(run[0].narrated)):
         return True
-    verbs = [found.partition(" ")[0] for each in run for found in _I_DO.findall(each.narrated)]
+    verbs = [found.partition(" ")[0] for each in run for found in I_DO.findall(each.narrated)]
     in_the_past = sum(each.past - 2 * each.present for each in told.passages) > 0
     return in_the_past and bool(verbs) and not any(verb in PAST or is_past(verb) for verb in verbs)
 
 
-def _runs(narrators: Narrators, told: Told, norm: str) -> Iterator[Slip]:
+def _runs(narrators: Narrators, told: NarratedScene, norm: str) -> Iterator[Slip]:
     if norm == "third":
         for run in stretches(told, lambda each: each.first > 0, lambda each: each.third > 1):
             signs = [each for each in run if _takes_part(each) and not _is_remark(told, each)]

@@ -3,20 +3,23 @@
 from collections.abc import Iterator, Sequence
 
 from core.continuity.book_text import BookText
-from core.continuity.change_requests import Batch
+from core.continuity.change_requests import ChangeBatch
 from core.continuity.changes import ChangedPassage
-from core.continuity.conflicts import OpenConflict, placed
-from core.continuity.model_test import ensure_tested
-from core.continuity.packing import in_batches
-from core.continuity.quote_tracking import Quoting, followed, quoting_records, through_changes
+from core.continuity.conflicts import OpenConflict, locate_conflict
+from core.continuity.judge_test import ensure_tested
+from core.continuity.quote_tracking import Quoting, quoting_records, through_changes, with_current_quotes
 from core.continuity.records import Conflict, Settlement
 from core.continuity.service import Continuity
+from core.continuity.token_packing import in_batches
 from core.llm.failures import UnusableReplyError
 from core.progress import Progress
 
 
-def rejudge(continuity: Continuity, batches: Sequence[Batch], progress: Progress) -> None:
-    """A model that failed its test has no say in the conflicts that another model found."""
+def settle_conflicts(continuity: Continuity, batches: Sequence[ChangeBatch], progress: Progress) -> None:
+    """Move stored quotes to their new wordings, and have the model say which conflicts are settled.
+
+    A model that failed its test has no say in the conflicts that another model found.
+    """
     if not batches:
         return
     book, judge, changing = batches[0].book, batches[0].judge, [batch for batch in batches if batch.changes]
@@ -27,11 +30,11 @@ def rejudge(continuity: Continuity, batches: Sequence[Batch], progress: Progress
     records = quoting_records(continuity.records)
     lapsed = [each for each in records if _was_undone(each, book, passages)]
     records = [each for each in records if each not in lapsed]
-    reworded = {each.key: new for each in records if (new := followed(each, book, follow)) != each}
+    reworded = {each.key: new for each in records if (new := with_current_quotes(each, book, follow)) != each}
     continuity.records.save([], drop=lapsed)
     found = [
         *continuity.conflicts(book),
-        *(placed(each, book) for each in reworded.values() if isinstance(each, Conflict)),
+        *(locate_conflict(each, book) for each in reworded.values() if isinstance(each, Conflict)),
     ]
     own = {passage.id for passage in passages}
     earlier = {
@@ -54,7 +57,7 @@ def _was_undone(record: Quoting, book: BookText, passages: Sequence[ChangedPassa
     return len(others) < len(set(edit.replaced)) and others <= {each.id for each in book.chapter(edit.was_in)}
 
 
-def _settled(batch: Batch, conflicts: Sequence[OpenConflict], progress: Progress) -> Iterator[Settlement]:
+def _settled(batch: ChangeBatch, conflicts: Sequence[OpenConflict], progress: Progress) -> Iterator[Settlement]:
     def size(each: OpenConflict) -> int:
         return batch.judge.model.count(f"{each.record.reason} {each.here.text} {each.there_text}") + 15
 

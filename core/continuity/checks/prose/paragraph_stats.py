@@ -1,9 +1,9 @@
-"""Each paragraph's narration, with the signs of person and tense that it holds."""
+"""Measure each paragraph's narration for signs of person and tense."""
 
 import re
 from dataclasses import dataclass
 
-from core.continuity.checks.prose.telling import own_words, shown
+from core.continuity.checks.prose.narration import own_words, quoted_paragraphs
 from core.continuity.checks.prose.verbs import count_verbs
 from core.story.chapter import Chapter, Scene
 from core.story.position import Location
@@ -21,7 +21,10 @@ _WORD = re.compile(r"[^\W\d_]+")
 
 @dataclass(frozen=True, slots=True)
 class ParagraphStats:
-    """`first`, `plural` and `third` count pronouns. `past` and `present` count what people are said to do."""
+    """One paragraph's narration.
+
+    `first`, `plural` and `third` count pronouns. `past` and `present` count what people are said to do.
+    """
 
     place: Location
     text: str
@@ -39,9 +42,9 @@ class ParagraphStats:
         return self.text[start:end]
 
 
-def passages(chapter: Chapter, scene: Scene) -> list[ParagraphStats]:
-    """The paragraphs in which the narrator says anything."""
-    found, quoted = [], shown(scene.paragraphs)
+def measure_paragraphs(chapter: Chapter, scene: Scene) -> list[ParagraphStats]:
+    """Measure the paragraphs in which the narrator says anything."""
+    found, quoted = [], quoted_paragraphs(scene.paragraphs)
     for index, (text, told) in enumerate(zip(scene.paragraphs, without_running_speech(scene.paragraphs), strict=True)):
         narrated = "" if index in quoted else own_words(told)
         if words := words_of(narrated):

@@ -1,4 +1,4 @@
-"""How each kind of material reads in a prompt."""
+"""Word each kind of material for a prompt."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -30,7 +30,7 @@ def bible_items(bible: Bible) -> list[Item]:
 
 
 def voice_items(bible: Bible) -> list[Item]:
-    """A long paragraph is taken in pieces, so that some of it fits any window."""
+    """Word the author's sample. A long paragraph is taken in pieces, so that some of it fits any window."""
     blocks = (sentences(block) for block in paragraphs(bible.voice_sample))
     pieces = (
         told[start : start + _SENTENCES_A_PIECE] for told in blocks for start in range(0, len(told), _SENTENCES_A_PIECE)
@@ -43,7 +43,7 @@ def direction_items(story: Story, chapter: int) -> list[Item]:
 
 
 def sheet_item(name: str, aliases: Sequence[str], sheet: Character | None) -> Item:
-    """Never with the arc, which tells what is to come."""
+    """Word a character sheet, never with the arc, which tells what is to come."""
     heading = f"{name} (also called {', '.join(aliases)})" if aliases else name
     parts = (
         (sheet.description, sheet.voice and f"Speech: {sheet.voice}", sheet.want and f"Wants: {sheet.want}")

@@ -1,10 +1,10 @@
-"""The narrator's own words: without speech, italics, verse and the documents that a scene shows."""
+"""Separate the narrator's own words from speech, italics, verse and the documents that a scene shows."""
 
 import re
 from collections.abc import Sequence
 
-from core.continuity.checks.patterns import Pattern
 from core.text.dialogue import narration
+from core.text.lazy_pattern import LazyPattern
 
 _ITALIC = re.compile(r"\*[^*\n]+\*|_[^_]+_")
 _SET_APART = re.compile(r"[>—―–#|\[]|--? ")
@@ -15,13 +15,13 @@ _SALUTATION = re.compile(
     r"|(?:sir|madam|gentlemen)(?:[,:]\W*$|[,:]?(?:—|--))|亲爱的|敬启者)",
     re.IGNORECASE,
 )
-_SIGN_OFF = Pattern(
+_SIGN_OFF = LazyPattern(
     r"^(?:(?:I (?:am|remain)|Believe me|Ever|With|All my)[\w ,]* )?"
     r"(?:[Yy]ours?\b[\w ,]{0,40}|[Ss]incerely|[Ll]ove|[Tt]hine)(?:[,.]|$)|^—?(?:[A-Z][A-Za-z]*\.? ?){1,3}$"
     r"|此致|敬上|顿首"
 )
 _POSTSCRIPT = re.compile(r"\W*(?:P\. ?(?:P\. ?)?S\b|P?PS\b|Postscript|又及)")
-_DOCUMENT = Pattern(
+_DOCUMENT = LazyPattern(
     r"(?i)\b(?:letters?|note(?:book)?|diary|journal|log(?:book)?|entry|telegram|message|e-?mail|postcard|manuscript|"
     r"inscription|epitaph|pages?|statement|confession|deposition|essay|voicemail|recording|wrote|writes|written|"
     r"handwriting|typed|scribbled|scrawled|dictated|read|reads|unfolded|envelope|the seal|ballad|scrolled|as follows"
@@ -35,7 +35,7 @@ _LINE = 76
 
 
 def own_words(paragraph: str) -> str:
-    """The paragraph with all else blanked. Every offset stays as it was."""
+    """Blank all but the narrator's words in a paragraph. Every offset stays as it was."""
     if _SET_APART.match(paragraph) or is_verse(paragraph):
         return " " * len(paragraph)
     # A speech that began in an earlier paragraph may have only its closing mark here.
@@ -49,8 +49,8 @@ def own_words(paragraph: str) -> str:
     return paragraph
 
 
-def shown(paragraphs: Sequence[str]) -> set[int]:
-    """The indexes of the paragraphs that belong to a letter, or that the one before introduces as a quotation."""
+def quoted_paragraphs(paragraphs: Sequence[str]) -> set[int]:
+    """List the indexes of the paragraphs that belong to a letter, or that the one before introduces as a quotation."""
     # Lines that are broken by hand, in a scene whose prose is not wrapped, are a block set apart.
     found = {index for index, paragraph in enumerate(paragraphs) if "\n" in paragraph and _has_short_lines(paragraph)}
     if (
@@ -85,7 +85,7 @@ def ends_on_a_text(narrated: str) -> bool:
 
 
 def _letter_length(following: Sequence[str]) -> int:
-    """Up to its signature and any postscripts. An unsigned letter is taken to be short."""
+    """Count a letter's paragraphs, up to its signature and any postscripts. An unsigned one is taken to be short."""
     length = 0
     for count, paragraph in enumerate(following, 1):
         if _POSTSCRIPT.match(paragraph) or (len(paragraph) < _LINE and _SIGN_OFF.search(paragraph)):
@@ -96,7 +96,7 @@ def _letter_length(following: Sequence[str]) -> int:
 
 
 def is_verse(paragraph: str) -> bool:
-    """Short lines that start with a capital. Hard-wrapped prose has short lines too, but they start anyhow."""
+    """Tell verse by its short lines that start with a capital. Hard-wrapped lines start anyhow."""
     if "\n" not in paragraph:
         return False
     lines = [line.strip() for line in paragraph.split("\n")]

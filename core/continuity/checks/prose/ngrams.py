@@ -5,26 +5,29 @@ from array import array
 from bisect import bisect_right
 from collections.abc import Sequence
 
-from core.continuity.checks.patterns import Pattern
 from core.story.chapter import Chapter
 from core.story.position import Location
+from core.text.lazy_pattern import LazyPattern
 from core.text.words import WORD, fold, length, unspaced_count
 
 _WORDS = 5
 _CHARACTERS = 7
 _SAMPLE = 300
-_ANY_WORD = Pattern(rf"(?:{WORD.pattern})(?:'[a-zA-Z]+)?")
+_ANY_WORD = LazyPattern(rf"(?:{WORD.pattern})(?:'[a-zA-Z]+)?")
 _ASCII_WORD = re.compile(r"[a-zA-Z0-9]+(?:'[a-zA-Z]+)?")
 
 
 def phrase_size(chapters: Sequence[Chapter]) -> int:
-    """Five words, or the number of characters that say about as much in Chinese and Japanese."""
+    """Choose the n-gram size: five words, or the characters that say about as much in Chinese and Japanese."""
     sample = " ".join(scene.text[:_SAMPLE] for chapter in chapters[:10] for scene in chapter.scenes[:2])
     return _CHARACTERS if unspaced_count(sample) * 2 > length(sample) else _WORDS
 
 
-class Grams:
-    """`hashes[n]` stands for the `size` words from word n on. No word is kept, so a long book stays small."""
+class ChapterNgrams:
+    """A chapter's n-grams.
+
+    `hashes[n]` stands for the `size` words from word n on. No word is kept, so a long book stays small.
+    """
 
     def __init__(self, chapter: Chapter, size: int) -> None:
         self.size = size
@@ -59,7 +62,7 @@ class Grams:
 
 
 def _plain(text: str) -> str:
-    """Without typographic marks, so that most English takes the fast path. Every offset stays as it was."""
+    """Take out typographic marks, so that most English takes the fast path. Every offset stays as it was."""
     return text.replace("’", "'").replace("‘", "'").replace("“", '"').replace("”", '"').replace("—", "-")
 
 

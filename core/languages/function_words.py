@@ -1,11 +1,6 @@
 """The small words that tell one language from another, and a distinctive phrase from a common one."""
 
-from core.text.words import folded_words
-
-
-def word_set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
-
+from core.text.words import folded_words, word_set
 
 FUNCTION_WORDS = {
     "English": word_set(

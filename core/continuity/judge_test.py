@@ -6,16 +6,18 @@ from typing import NamedTuple
 
 from core.continuity.judge import Judge
 from core.continuity.paragraphs import Excerpt, Paragraph
+from core.continuity.reading_request import CONFIDENCE, ReadingRequest, proved_in
 from core.continuity.records import ReaderTest, Records
-from core.continuity.request import CONFIDENCE, Request, proved_in
 from core.llm.failures import UnusableReplyError
 from core.llm.reply_schemas import items, shape, text
 from core.progress import Progress
 from core.story.position import Location
 
 
-class _Passage(NamedTuple):
-    """`slips` maps a paragraph of the second chapter to the one of the first that it contradicts, from 1.
+class _TestChapters(NamedTuple):
+    """The two chapters of the test.
+
+    `slips` maps a paragraph of the second chapter to the one of the first that it contradicts, from 1.
 
     The other paragraphs only look wrong: a lie, a dream, an explained change and a figure of speech.
     """
@@ -31,7 +33,7 @@ _SHORT_REPLY = shape("Conflicts", conflicts=items(_CONFLICT, 0, 8))
 """A weak model that is given a list with no end may never end it."""
 _REPLY_TOKENS = 1_500
 _SLIPS = {2: 1, 4: 3, 5: 2, 8: 5}
-_ENGLISH = _Passage(
+_ENGLISH = _TestChapters(
     (
         "Odile Marsh had been an only child, and when her father died in May the orchard came to her alone.",
         "The press house was a single room with one door and no window, so that even at noon she worked by the lamp.",
@@ -52,7 +54,7 @@ _ENGLISH = _Passage(
     ),
     _SLIPS,
 )
-_CHINESE = _Passage(
+_CHINESE = _TestChapters(
     (
         "苏棠是家里的独生女，五月里父亲去世，果园便归了她一个人。",
         "榨坊只有一间屋，一扇门，没有窗，正午干活也得点灯。",
@@ -75,13 +77,13 @@ _CHINESE = _Passage(
 
 
 def take_test(judge: Judge) -> ReaderTest:
-    """One request, like those of a reading."""
+    """Give the model the test: one request, like those of a reading."""
     passage = _CHINESE if judge.language.endswith("Chinese") else _ENGLISH
     first, second = (
         [Excerpt.whole(Paragraph(line, number, Location(number, 1, place))) for place, line in enumerate(texts, 1)]
         for number, texts in enumerate((passage.first, passage.second), 1)
     )
-    request = Request(earlier=first, text=second)
+    request = ReadingRequest(earlier=first, text=second)
     try:
         reply = judge.ask(replace(request.question(judge), reply_tokens=_REPLY_TOKENS), _SHORT_REPLY)
         proved = proved_in(request, reply).proved
@@ -94,7 +96,7 @@ def take_test(judge: Judge) -> ReaderTest:
 
 
 def ensure_tested(judge: Judge, records: Records, progress: Progress) -> ReaderTest:
-    """A model is tested when its word is first about to count, and not again for this book."""
+    """Test the model unless this book has tested it. Call it when its word is first about to count."""
     if (test := records.get(ReaderTest, judge.key)) is None:
         progress.step(f"Testing whether {judge.name} can judge continuity")
         records.save([test := take_test(judge)])
@@ -104,6 +106,7 @@ def ensure_tested(judge: Judge, records: Records, progress: Progress) -> ReaderT
 
 
 def verdict(model: str, test: ReaderTest) -> str:
+    """Put the result of a test into words."""
     alarms = f"{test.false_alarms or 'no'} false alarm{'s' * (test.false_alarms != 1)}"
     result = f"In the continuity test, {model} found {test.found} of {test.slips} slips, with {alarms}."
     if test.passed:

@@ -28,11 +28,12 @@ def sheet_key(name: str) -> str:
 
 
 def is_plan(note: Paragraph) -> bool:
-    """Whether accepted prose outranks it."""
+    """Tell whether a note is part of the plan, which accepted prose outranks."""
     return note.note == PREMISE or note.note.startswith("sheet:")
 
 
 def story_notes(story: Story) -> list[Paragraph]:
+    """Turn the bible and the sheets into paragraphs."""
     notes = [
         Paragraph(story.bible.premise, label="The premise", note=PREMISE),
         Paragraph("\n".join(story.bible.world_rules), label="Rules of this world", note="bible:world_rules"),
@@ -42,6 +43,7 @@ def story_notes(story: Story) -> list[Paragraph]:
 
 
 def all_notes(story: Story, lore: "Lorebook", canon: "Canon", decisions: "Decisions") -> Notes:
+    """Turn the bible, the sheets, the lore and the author's facts into paragraphs."""
     notes = dict.fromkeys(story_notes(story), START)
     for entry in lore.entries():
         if entry.enabled and entry.content_md.strip():
@@ -58,7 +60,7 @@ def all_notes(story: Story, lore: "Lorebook", canon: "Canon", decisions: "Decisi
 
 
 def former_notes(before: Iterable[Paragraph], after: Iterable[Paragraph]) -> list[OwedNote]:
-    """What each note that differs was before."""
+    """Record what each note that differs was before, for the sweep."""
     was, now = ({each.note: each for each in notes} for notes in (before, after))
     return [
         OwedNote(key=key, label=was[key].label, text=was[key].text) if key in was else OwedNote(key=key)

@@ -10,7 +10,7 @@ from core.story.run_options import Rewrite
 from core.text.paragraphs import is_finished, join_paragraphs, paragraphs
 from core.text.replace import replace_paragraphs
 from core.text.words import length, unspaced_count
-from core.writing.scenes import SceneWriter
+from core.writing.scene_writer import SceneWriter
 
 _LEAST_CONTINUATION = 150
 
@@ -18,7 +18,7 @@ _LEAST_CONTINUATION = 150
 def rewrite_scene(
     writer: SceneWriter, scene: Scene, request: Rewrite, settings: WritingSettings
 ) -> tuple[str, SceneCard]:
-    """The scene's new text and card. Paragraphs outside the request keep every byte."""
+    """Return the scene's new text and card. Paragraphs outside the request keep every byte."""
     card, blocks = writer.cards[scene.number - 1], scene.paragraphs
     if not (request.continues or request.paragraphs):
         return _whole(writer, scene, request, settings)
@@ -38,14 +38,17 @@ def rewrite_scene(
 
 
 def _joined(paragraph: str, more: str) -> str:
-    """A sentence that breaks off goes on in its own paragraph."""
+    """Add a continuation. A sentence that breaks off goes on in its own paragraph."""
     if is_finished(paragraph):
         return join_paragraphs([paragraph, more])
     return paragraph + (" " if more[0].isalnum() and not unspaced_count(more[0]) else "") + more
 
 
 def _whole(writer: SceneWriter, scene: Scene, request: Rewrite, settings: WritingSettings) -> tuple[str, SceneCard]:
-    """A scene that is still what its card asked for is drafted afresh. Otherwise the model must see it."""
+    """Rewrite a whole scene.
+
+    A scene that is still what its card asked for is drafted afresh. Otherwise the model must see it.
+    """
     card = writer.cards[scene.number - 1]
     size = request.words or (length(scene.text) if card.edited else card.target_length)
     planned, card = bool(card.beats or card.turning_point), card.model_copy(update={"target_length": size})

@@ -1,13 +1,13 @@
-"""Thoughts that a scene in the limited third person takes from someone other than its viewpoint."""
+"""Find thoughts that a scene in the limited third person takes from someone other than its viewpoint."""
 
 from collections.abc import Iterator, Sequence
 
-from core.continuity.checks.patterns import Pattern
-from core.continuity.checks.prose.drift import Told
-from core.continuity.checks.prose.passages import ParagraphStats
+from core.continuity.checks.prose.drift import NarratedScene
+from core.continuity.checks.prose.paragraph_stats import ParagraphStats
 from core.knowledge.name_index import NameIndex
+from core.text.lazy_pattern import LazyPattern
 
-_THINKS = Pattern(
+_THINKS = LazyPattern(
     r"(?:^|(?<=[.!?] ))(?P<name>(?:[A-Z][\w.]+ ){1,3})(?:\w+ly )?(?:wonder(?:ed|s)|th(?:ought|inks) (?:of|"
     r"about|that)|"
     r"reali[sz]e[ds]|wish(?:ed|es) (?:that|s?he)|t(?:old|ells) h\w+self|could feel|"
@@ -21,8 +21,10 @@ _SIGNS = 2
 """One such sentence may be the viewpoint's guess."""
 
 
-def other_minds(scenes: Sequence[Told], stated: str, names: NameIndex) -> Iterator[tuple[Told, ParagraphStats, str]]:
-    """For each scene that strays, the first passage that does and whose thoughts it gives."""
+def other_minds(
+    scenes: Sequence[NarratedScene], stated: str, names: NameIndex
+) -> Iterator[tuple[NarratedScene, ParagraphStats, str]]:
+    """Yield each scene that strays, with the first paragraph that does and whose thoughts it gives."""
     if not any(word in stated.lower() for word in ("limited", "close", "限")):
         return
     for told in scenes:

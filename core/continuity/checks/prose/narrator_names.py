@@ -1,28 +1,30 @@
-"""What a first-person narrator is called. To find that name in the narration is to find the third person."""
+"""Work out what a first-person narrator is called. That name in the narration shows the third person."""
 
 import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 
-from core.continuity.checks.prose.drift import Told
-from core.continuity.checks.prose.passages import ParagraphStats
+from core.continuity.checks.prose.drift import NarratedScene
+from core.continuity.checks.prose.paragraph_stats import ParagraphStats
 from core.knowledge.name_index import NameIndex
+from core.languages.en.narration import CALLED_BY_NAME, NO_NAMES
 from core.languages.en.titles import TITLES
 
-_ADDRESSED = re.compile(r", (?:my dear |(?:Mr|Mrs|Ms|Dr)\.? |Miss |Master )?([A-Z][a-z]+)(?=[,.!?;])")
 _CAPITALISED = re.compile(r"[A-Z][a-z]+")
-_NO_NAMES = frozenset(("God", "Heaven", "Mother", "Father", "Mamma", "Papa", "Mum", "Mom", "Dad", "Mr", "Mrs"))
 _NAMES_ONESELF = re.compile(r"\b(?:name[ds]?|call(?:ed|s)?|signed)\b|名叫|叫做")
 _CANDIDATES = 3
 
 
 class Narrators:
-    def __init__(self, scenes: Sequence[Told], names: NameIndex) -> None:
+    """The names of a book's first-person narrators."""
+
+    def __init__(self, scenes: Sequence[NarratedScene], names: NameIndex) -> None:
         self._scenes = scenes
         self._names = names
 
-    def acts_in(self, passage: ParagraphStats, told: Told) -> bool:
+    def acts_in(self, passage: ParagraphStats, told: NarratedScene) -> bool:
+        """Tell whether the narration has the narrator act by name."""
         for name in self._called(told.viewpoint) if told.viewpoint else self._inferred:
             if name not in passage.narrated or _NAMES_ONESELF.search(passage.narrated):
                 continue
@@ -55,10 +57,10 @@ class Narrators:
     @cached_property
     def _inferred(self) -> list[str]:
         """Names that people are often addressed by, and that the narrator all but never uses."""
-        addressed = Counter(name for told in self._scenes for name in _ADDRESSED.findall(told.scene.text))
+        addressed = Counter(name for told in self._scenes for name in CALLED_BY_NAME.findall(told.scene.text))
         found = [
             (name, times)
             for name, times in addressed.most_common()
-            if self._used[name] * 2 < times and name not in _NO_NAMES and name.lower() not in TITLES
+            if self._used[name] * 2 < times and name not in NO_NAMES and name.lower() not in TITLES
         ]
         return [name for name, times in found[:_CANDIDATES] if times * 4 >= found[0][1]]

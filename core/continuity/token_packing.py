@@ -15,19 +15,19 @@ _HEADING = 10
 
 
 def excerpt_tokens(excerpt: Excerpt, count: Count) -> int:
-    """With the heading or break before it."""
+    """Count an excerpt's tokens, with the heading or break before it."""
     paragraph = excerpt.paragraph
     opens = paragraph.note or paragraph.location.paragraph == 1
     return count(excerpt.text) + (count(paragraph.label) + _HEADING if opens else _GAP)
 
 
 def cut_to_fit(paragraphs: Iterable[Paragraph], room: int, count: Count) -> list[Excerpt]:
-    """The paragraphs, with any that is over `room` tokens cut between sentences, or anywhere if it has none."""
+    """Cut any paragraph that is over `room` tokens: between sentences, or anywhere if it has none."""
     return [piece for each in paragraphs for piece in halved(Excerpt.whole(each), room, count)]
 
 
 def in_batches(things: Iterable[T], room: int, size: Callable[[T], int]) -> list[list[T]]:
-    """Runs of consecutive things that each fit in `room`."""
+    """Group consecutive things into batches that each fit in `room`."""
     batches: list[list[T]] = []
     used = 0
     for thing in things:
@@ -41,7 +41,7 @@ def in_batches(things: Iterable[T], room: int, size: Callable[[T], int]) -> list
 
 
 def as_many_as_fit(things: Iterable[T], room: int, size: Callable[[T], int]) -> list[T]:
-    """The first of them, up to one that does not fit."""
+    """Take the first things, up to one that does not fit."""
     taken = []
     for thing in things:
         if (room := room - size(thing)) < 0:
@@ -51,7 +51,7 @@ def as_many_as_fit(things: Iterable[T], room: int, size: Callable[[T], int]) -> 
 
 
 def render(excerpts: Sequence[Excerpt]) -> str:
-    """A chapter reads the same wherever it stands, so that a server's cache knows it again."""
+    """Write excerpts out for a prompt. A chapter reads the same wherever it stands, for the server's cache."""
     blocks: list[str] = []
     last: Paragraph | None = None
     for excerpt in excerpts:
@@ -70,6 +70,7 @@ def render(excerpts: Sequence[Excerpt]) -> str:
 
 
 def halved(excerpt: Excerpt, room: int, count: Count) -> Iterator[Excerpt]:
+    """Halve an excerpt until each part fits."""
     size = excerpt.end - excerpt.start
     if size < 2 or 4 * size <= room or count(excerpt.text) <= room:  # No character takes over four tokens.
         yield excerpt

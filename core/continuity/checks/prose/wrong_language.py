@@ -1,12 +1,12 @@
-"""The language of a paragraph's narration, as far as its script and its small words tell."""
+"""Tell the language of a paragraph's narration, as far as its script and its small words show it."""
 
 import re
 from collections.abc import Sequence
 
-from core.continuity.checks.patterns import Pattern
-from core.continuity.checks.prose.passages import ParagraphStats, words_of
-from core.continuity.checks.prose.vocabulary import FUNCTION_WORDS
+from core.continuity.checks.prose.paragraph_stats import ParagraphStats, words_of
+from core.languages.function_words import FUNCTION_WORDS
 from core.story.language import language_name
+from core.text.lazy_pattern import LazyPattern
 from core.text.paragraphs import sentence_spans
 from core.text.words import unspaced_count
 
@@ -22,7 +22,7 @@ _SCRIPTS = {
 _UNSPACED = ("Chinese", "Japanese")
 _KANA = re.compile("[\u3040-\u30ff]")
 _LATIN = re.compile("[A-Za-z]{2}")
-_BEYOND_LATIN = Pattern("[^\x00-\u036f\u1e00-\u2bff]")
+_BEYOND_LATIN = LazyPattern("[^\x00-\u036f\u1e00-\u2bff]")
 _KNOWN = (*FUNCTION_WORDS, *_UNSPACED, *(name for names, _, _ in _SCRIPTS.values() for name in names.split()))
 _WORDS = 6
 _CHARACTERS = 8
@@ -31,15 +31,15 @@ _ALL_HAN = 30
 
 
 def book_language(given: str) -> str:
-    """The plain name within one such as "British English" or "Traditional Chinese"."""
+    """Pick the plain name out of one such as "British English" or "Traditional Chinese"."""
     name = language_name(given)
     if any(word in name for word in ("Mandarin", "Cantonese", "中文", "汉语", "漢語")):
         return "Chinese"
     return next((known for known in _KNOWN if known in name), name)
 
 
-def foreign(passage: ParagraphStats, language: str) -> tuple[str, str] | None:
-    """The other language that the narration is in, and a sentence in it."""
+def foreign_language(passage: ParagraphStats, language: str) -> tuple[str, str] | None:
+    """Return the other language that the narration is in, if any, and a sentence in it."""
     text = passage.narrated
     if language in FUNCTION_WORDS and (text.isascii() or not _BEYOND_LATIN.search(text)):
         plainly_english = language == "English" and " the " in text and (" and " in text or " of " in text)

@@ -1,12 +1,12 @@
-"""One request of a reading, and the proof of what comes back."""
+"""Send one request of a reading, and prove what comes back."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from core.continuity.judge import Judge
-from core.continuity.packing import render
 from core.continuity.paragraphs import Excerpt, Paragraph, locate, paragraphs_of
+from core.continuity.token_packing import render
 from core.llm.failures import CutOffError
 from core.llm.messages import Question
 from core.llm.reply_schemas import any_number_of, choice, shape, text
@@ -25,7 +25,7 @@ class Recalled(NamedTuple):
     gloss: str = ""
 
 
-class Proved(NamedTuple):
+class ProvedConflict(NamedTuple):
     """A conflict whose two quotes were located."""
 
     here: Excerpt
@@ -35,8 +35,10 @@ class Proved(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Request:
-    """`text` is read against all the rest. With `focus`, only conflicts that touch those paragraphs count.
+class ReadingRequest:
+    """What one request holds.
+
+    `text` is read against all the rest. With `focus`, only conflicts that touch those paragraphs count.
 
     The fields stand in the prompt's order, which is from stable to changing.
     """
@@ -66,15 +68,21 @@ class Request:
 
 
 @dataclass
-class Answer:
-    """`dropped` counts the conflicts that the model gave with a quote that is not in the text."""
+class ReadingAnswer:
+    """The proved conflicts of a reply.
 
-    proved: list[Proved] = field(default_factory=list)
+    `dropped` counts the conflicts that the model gave with a quote that is not in the text.
+    """
+
+    proved: list[ProvedConflict] = field(default_factory=list)
     dropped: int = 0
 
 
-def ask(judge: Judge, request: Request) -> Answer:
-    """If the conflicts overflow the reply, each half of the text is asked about in turn, so none is lost."""
+def ask(judge: Judge, request: ReadingRequest) -> ReadingAnswer:
+    """Send the request.
+
+    If the conflicts overflow the reply, each half of the text is asked about in turn, so none is lost.
+    """
     try:
         reply = judge.ask(request.question(judge), CONFLICTS)
     except CutOffError:
@@ -86,16 +94,16 @@ def ask(judge: Judge, request: Request) -> Answer:
             replace(request, earlier=[*request.earlier, *first], text=second, is_whole_chapter=False),
         )
         answers = [ask(judge, half) for half in halves]
-        return Answer([each for one in answers for each in one.proved], sum(one.dropped for one in answers))
+        return ReadingAnswer([each for one in answers for each in one.proved], sum(one.dropped for one in answers))
     return proved_in(request, reply)
 
 
-def proved_in(request: Request, reply: Mapping[str, Any]) -> Answer:
-    """The two quotes may come in either order."""
+def proved_in(request: ReadingRequest, reply: Mapping[str, Any]) -> ReadingAnswer:
+    """Locate the two quotes of each conflict in a reply. They may come in either order."""
     own = paragraphs_of(request.text)
     recalled = (each.excerpt for each in request.recalled)
     shown = paragraphs_of([*recalled, *request.earlier, *request.text, *request.notes, *request.late_notes])
-    answer = Answer()
+    answer = ReadingAnswer()
     for said in reply["conflicts"]:
         proved = _prove(said, "quote", "earlier_quote", own, shown) or _prove(
             said, "earlier_quote", "quote", own, shown
@@ -107,14 +115,14 @@ def proved_in(request: Request, reply: Mapping[str, Any]) -> Answer:
 
 def _prove(
     said: Mapping[str, str], later: str, earlier: str, own: Sequence[Paragraph], shown: Sequence[Paragraph]
-) -> list[Proved]:
-    """Words that stand twice conflict in each paragraph that follows the other quote."""
-    others, proved = locate(said[earlier], shown), dict[Paragraph, Proved]()
+) -> list[ProvedConflict]:
+    """Prove one conflict. Words that stand twice conflict in each paragraph that follows the other quote."""
+    others, proved = locate(said[earlier], shown), dict[Paragraph, ProvedConflict]()
     for here in locate(said[later], own):
         if there := next((each for each in others if each.position < here.position and not each.overlaps(here)), None):
-            proved.setdefault(here.paragraph, Proved(here, there, said["reason"], said["confidence"] == "sure"))
+            proved.setdefault(here.paragraph, ProvedConflict(here, there, said["reason"], said["confidence"] == "sure"))
     return list(proved.values())
 
 
-def _is_in_focus(found: Proved, focus: Sequence[Paragraph]) -> bool:
+def _is_in_focus(found: ProvedConflict, focus: Sequence[Paragraph]) -> bool:
     return not focus or found.here.paragraph in focus or found.there.paragraph in focus

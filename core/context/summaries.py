@@ -18,6 +18,8 @@ _BRANCH = 5
 
 @dataclass(frozen=True)
 class Summary:
+    """The summary of one chapter, or of a span of them."""
+
     chapters: range
     text: str
 
@@ -34,6 +36,8 @@ Condense = Callable[[list[str]], str]
 
 
 class Memory:
+    """Gives the summaries of earlier chapters, and stores their roll-ups."""
+
     def __init__(self, chapters: Chapters, content: ContentManager) -> None:
         self._chapters = chapters
         self._content = content

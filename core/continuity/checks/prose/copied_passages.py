@@ -1,13 +1,13 @@
-"""Passages that a chapter copies from itself or an earlier one, and the phrases that many chapters use."""
+"""Find passages that a chapter copies from itself or an earlier one, and the phrases that many chapters use."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import compress
 from typing import NamedTuple
 
-from core.continuity.checks.prose.grams import Grams
-from core.continuity.checks.prose.phrases import Use, starts_of
-from core.continuity.checks.prose.telling import is_verse
+from core.continuity.checks.prose.narration import is_verse
+from core.continuity.checks.prose.ngrams import ChapterNgrams
+from core.continuity.checks.prose.repeated_phrases import Use, starts_of
 
 # These count in shortest phrases, so that they fit both words and characters.
 _PASSAGE = 5
@@ -17,23 +17,23 @@ _SLOTS = 24
 
 
 class Stretch(NamedTuple):
-    """`size` words from `start` that `source` has from `origin`."""
+    """A run of `size` words from `start` that `source` has from `origin`."""
 
     start: int
     size: int
-    source: Grams
+    source: ChapterNgrams
     origin: int
 
 
 class Copy(NamedTuple):
     """All that a chapter takes from one earlier chapter, or one passage that it has twice."""
 
-    chapter: Grams
+    chapter: ChapterNgrams
     stretches: list[Stretch]
 
 
-def echoes(chapters: Sequence[Grams]) -> tuple[list[Copy], list[Use]]:
-    """The copies, and the uses outside them of every phrase that is in more than one chapter."""
+def find_copies(chapters: Sequence[ChapterNgrams]) -> tuple[list[Copy], list[Use]]:
+    """Find the copies, and the uses outside them of every phrase that is in more than one chapter."""
     shared = _in_several(chapters)
     first: dict[int, Use] = {}
     copies: list[Copy] = []
@@ -57,11 +57,11 @@ def echoes(chapters: Sequence[Grams]) -> tuple[list[Copy], list[Use]]:
     return copies, [(chapter, start) for chapter, start in uses if chapter.hashes[start] in recurring]
 
 
-def _in_verse(chapter: Grams, stretch: Stretch) -> bool:
+def _in_verse(chapter: ChapterNgrams, stretch: Stretch) -> bool:
     return is_verse(chapter.paragraph(stretch.start + stretch.size // 2))
 
 
-def _within(chapter: Grams, copied: set[int]) -> list[Copy]:
+def _within(chapter: ChapterNgrams, copied: set[int]) -> list[Copy]:
     """The passages that a chapter repeats, less those already `copied` from elsewhere."""
     twice = {gram for gram, times in Counter(chapter.hashes).items() if times > 1}
     first: dict[int, Use] = {}
@@ -74,7 +74,7 @@ def _within(chapter: Grams, copied: set[int]) -> list[Copy]:
     return [Copy(chapter, passage) for passage in _passages(stretches)] if stretches else []
 
 
-def _in_several(chapters: Sequence[Grams]) -> set[int]:
+def _in_several(chapters: Sequence[ChapterNgrams]) -> set[int]:
     """Every phrase that two chapters have, and by chance a few others. A set of all would take four times the room."""
     size = _SLOTS * sum(len(chapter.hashes) for chapter in chapters) + 1
     seen = bytearray(size)
@@ -87,7 +87,7 @@ def _in_several(chapters: Sequence[Grams]) -> set[int]:
     return shared
 
 
-def _stretches(chapter: Grams, starts: list[int], first: dict[int, Use]) -> Iterator[Stretch]:
+def _stretches(chapter: ChapterNgrams, starts: list[int], first: dict[int, Use]) -> Iterator[Stretch]:
     own, done = chapter.hashes, 0
     for start in starts:
         if start < done or own[start] not in first:
@@ -110,7 +110,7 @@ def _by_source(stretches: Iterator[Stretch]) -> list[list[Stretch]]:
 
 
 def _passages(stretches: list[Stretch]) -> Iterator[list[Stretch]]:
-    """Stretches that follow one another closely in both chapters are one passage, lightly edited."""
+    """Group stretches that follow one another closely in both chapters: they are one passage, lightly edited."""
     size = stretches[0].source.size
     chains = [stretches[:1]]
     for stretch in stretches[1:]:

@@ -1,19 +1,21 @@
-"""Phrases that come back, each merged into the longest span that its uses share."""
+"""Find phrases that come back, each merged into the longest span that its uses share."""
 
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import compress, count, pairwise
 from typing import NamedTuple
 
-from core.continuity.checks.prose.grams import Grams
+from core.continuity.checks.prose.ngrams import ChapterNgrams
 
 TIMES = 3
 
-Use = tuple[Grams, int]
+Use = tuple[ChapterNgrams, int]
 """A chapter, and the word in it at which a phrase starts."""
 
 
 class Phrase(NamedTuple):
+    """A phrase of `size` words, and where it is used."""
+
     uses: Sequence[Use]
     size: int
 
@@ -22,17 +24,22 @@ class Phrase(NamedTuple):
         return chapter.quote(start, self.size)
 
 
-def starts_of(wanted: Container[int], chapter: Grams) -> Iterator[int]:
+def starts_of(wanted: Container[int], chapter: ChapterNgrams) -> Iterator[int]:
+    """Yield the words at which any of the wanted n-grams start."""
     return compress(count(), map(wanted.__contains__, chapter.hashes))
 
 
-def repeated_in(chapter: Grams) -> list[Phrase]:
+def repeated_in(chapter: ChapterNgrams) -> list[Phrase]:
+    """Find the phrases that one chapter repeats."""
     frequent = {gram for gram, times in Counter(chapter.hashes).items() if times >= TIMES}
-    return merged(((chapter, start) for start in starts_of(frequent, chapter)), TIMES) if frequent else []
+    return merge_phrases(((chapter, start) for start in starts_of(frequent, chapter)), TIMES) if frequent else []
 
 
-def merged(uses: Iterable[Use], times: int) -> list[Phrase]:
-    """The phrases used so many times, given the uses in order. None overlaps itself or crosses a paragraph's end."""
+def merge_phrases(uses: Iterable[Use], times: int) -> list[Phrase]:
+    """Merge n-grams that are used so many times into phrases.
+
+    The uses are given in order. No phrase overlaps itself or crosses a paragraph's end.
+    """
     by_gram: dict[int, list[Use]] = defaultdict(list)
     for chapter, start in uses:
         found = by_gram[chapter.hashes[start]]

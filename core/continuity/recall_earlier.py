@@ -11,8 +11,8 @@ import numpy as np
 from core.book.search_chunks import SearchChunk
 from core.continuity.book_text import BookText
 from core.continuity.paragraphs import Excerpt, Paragraph, occurrences
-from core.continuity.request import Recalled
-from core.continuity.similarity import ranked_by_likeness, terms
+from core.continuity.reading_request import Recalled
+from core.continuity.similarity import rank_by_similarity, terms
 from core.knowledge.canon import Canon
 from core.llm.embeddings import Embedder, Vectors
 from core.story.facts import Fact
@@ -35,8 +35,11 @@ class KeywordSearch(Protocol):
 
 
 @dataclass(frozen=True)
-class Recollection:
-    """A slip seldom repeats the words of what it contradicts, so facts are also sought by meaning."""
+class EarlierRecall:
+    """Ranks earlier facts and sentences by how much they bear on a text.
+
+    A slip seldom repeats the words of what it contradicts, so facts are also sought by meaning.
+    """
 
     canon: Canon
     recall: KeywordSearch
@@ -45,11 +48,11 @@ class Recollection:
     """Of the statements that were embedded, which the next chapter needs again."""
 
     def ranked(self, book: BookText, text: Sequence[Excerpt], start: Paragraph) -> Iterator[Recalled]:
-        """From before the paragraph `start`, best first: the quotes of facts, and sentences with the text's words."""
+        """Yield what precedes `start`, best first: quotes of facts, and sentences with the text's words."""
         asked = [sentence for each in text for sentence in sentences(each.text)]
         facts = self._ranked_facts(self._facts(book, "\n\n".join(asked), start), asked)
         quoted = filter(None, (_quoted(fact, book) for fact in facts))
-        found = iter(ranked_by_likeness(list(self._sentences(book, asked, start)), asked, lambda each: each.text))
+        found = iter(rank_by_similarity(list(self._sentences(book, asked, start)), asked, lambda each: each.text))
         given: dict[Paragraph, list[Excerpt]] = defaultdict(list)
         while some := [*islice(quoted, _FACTS_TO_A_SENTENCE), *map(Recalled, islice(found, 1))]:
             for each in some:
@@ -70,7 +73,7 @@ class Recollection:
         ]
 
     def _ranked_facts(self, facts: Sequence[Fact], asked: Sequence[str]) -> list[Fact]:
-        by_words = ranked_by_likeness(range(len(facts)), asked, lambda n: f"{facts[n].sentence} {facts[n].quote}")
+        by_words = rank_by_similarity(range(len(facts)), asked, lambda n: f"{facts[n].sentence} {facts[n].quote}")
         scores = np.zeros(len(facts))
         scores[by_words] = 1 / (_FUSION + np.arange(len(facts)))
         if facts and (embedder := self.embedder()):
@@ -88,7 +91,7 @@ class Recollection:
         return np.array([known[text] for text in texts])
 
     def _sentences(self, book: BookText, asked: Sequence[str], start: Paragraph) -> Iterator[Excerpt]:
-        """Of the passages that search finds, and of the chapter that `start` is in, which may not be indexed."""
+        """Yield the sentences that search finds, and those of `start`'s own chapter, which may not be indexed."""
         near = dict.fromkeys(each for each in book.chapter(start.chapter_id) if each.location < start.location)
         hits = self.recall.find_each(asked, start.location.chapter, _HITS_A_SENTENCE)
         for passage in dict.fromkeys(passage for found in hits for passage in found):
@@ -99,7 +102,7 @@ class Recollection:
 
 
 def _quoted(fact: Fact, book: BookText) -> Recalled | None:
-    """With as little as makes the quote clear: nothing, whom it is about, or the whole statement."""
+    """Locate a fact's quote, with as little as makes it clear: nothing, whom it is about, or the whole statement."""
     if not (found := occurrences(fact.quote, book.numbered(fact.position.chapter))):
         return None
     own, stated, name = terms(fact.quote), terms(fact.statement or fact.sentence), terms(fact.subject.name)
