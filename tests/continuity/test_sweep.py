@@ -337,7 +337,7 @@ class TestLongSweep:
 
     def test_on_a_paid_model_it_is_never_bought_unasked(self, server, book):
         for command in (("sync",), ("impact", 1, "--deep"), ("resume",)):
-            assert "The sweep is not checked yet" in book.ok(*command).err
+            assert "Your latest edits are not checked yet" in book.ok(*command).err
         assert not server.seen("Sweep") and len(server.seen("StoryChanges")) == 1
 
         assert len(book.json("sync", "--yes")["impact"]) == 2
