@@ -8,7 +8,7 @@ A request passes through these modules, in order:
 - `client` retries, and has `usage` enforce the caps and log the call.
 - `parameters` chooses what the request says besides its messages.
 - `transport` sends one HTTP request. `spending` reads its usage, and `failures` says what its error means.
-- `clean_reply` strips what the model put around its answer.
+- `clean_reply` strips what the model put around its answer, and `json_reply` reads and repairs JSON.
 
 `pool` makes the models of a run, from the `endpoints` that the settings name and the `presets` of known servers.
 `local` runs a model on this machine.

@@ -1,6 +1,5 @@
 """Take off what a model wraps around its answer: reasoning, code fences, greetings and remarks."""
 
-import json
 import re
 
 from core.text.paragraphs import join_paragraphs
@@ -82,22 +81,6 @@ def clean_prose(reply: str) -> str:
     while blocks and _REMARK.match(blocks[-1]):
         blocks.pop()
     return join_paragraphs(blocks)
-
-
-def clean_json(reply: str) -> str:
-    """Return the largest JSON object in the reply, or the bare reply if it holds none."""
-    text = reply.strip() if reply.lstrip().startswith('{"') else without_thoughts(reply)
-    decoder, best, start = json.JSONDecoder(strict=False), "", text.find("{")
-    for _ in range(50):
-        if start < 0:
-            break
-        try:
-            value, end = decoder.raw_decode(text, start)
-            best = max(best, json.dumps(value, ensure_ascii=False), key=len)
-        except (ValueError, RecursionError):
-            end = start + 1
-        start = text.find("{", end)
-    return printable(best or text)
 
 
 def is_refusal(text: str) -> bool:

@@ -12,9 +12,9 @@ from openai.types.chat import ChatCompletion
 from pydantic import BaseModel, ValidationError
 
 from core.errors import StoppedError
-from core.llm.clean_reply import clean_json
 from core.llm.client import ModelClient
 from core.llm.failures import CutOffError, RejectedError, UnusableReplyError
+from core.llm.json_reply import read_json_object
 from core.llm.messages import Message, Question
 from core.text.paragraphs import one_line
 
@@ -83,7 +83,7 @@ def _sender(client: ModelClient, attempt: str, question: Question, limit: int) -
         choice = {
             "index": 0,
             "finish_reason": "stop",
-            "message": {"role": "assistant", "content": clean_json(reply.text)},
+            "message": {"role": "assistant", "content": read_json_object(reply.text)},
         }
         return ChatCompletion.model_validate(
             {"id": "", "object": "chat.completion", "created": 0, "model": "", "choices": [choice]}
