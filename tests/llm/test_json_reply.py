@@ -66,12 +66,15 @@ def test_a_reply_is_refused_wherever_it_was_cut():
             read_json_object(whole[:end])
 
 
-@pytest.mark.parametrize("reply", ["The facts are many.", "[1, 2]", '{"a":' * 999, '{"a": 1 lost words, "b": 2}'])
+@pytest.mark.parametrize(
+    "reply", ["The facts are many.", "[1, 2]", '{"a":' * 999, '{"a": 1 lost words, "b": 2}', '{"a": "x,} lost",}']
+)
 def test_what_cannot_be_read_whole_is_refused(reply):
     with pytest.raises(ValueError, match="JSON"):
         read_json_object(reply)
 
 
+@pytest.mark.slow
 def test_a_repaired_reply_is_not_bought_again_and_a_cut_one_is(book, server):
     server.on("Summary", Say('{"summary": "Mara lights the', "stop"), '{"summary": ""Light it," says Mara.",}')
     book.start().ok("write")
