@@ -17,7 +17,12 @@ commands = typer.Typer()
 def import_command(
     context: typer.Context,
     source: Annotated[
-        Path, typer.Argument(metavar="FILE", help="Text, Markdown, DOCX, EPUB, or a folder of chapters.")
+        Path,
+        typer.Argument(
+            metavar="FILE",
+            help="Text, Markdown, DOCX, ODT, RTF, EPUB, a folder of chapters, "
+            "or a project of Scrivener, novelWriter or Longform.",
+        ),
     ],
     no_model: Annotated[bool, typer.Option("--no-model", help="Find only the cast and who appears where.")] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show how it would be split, and write nothing.")] = False,
@@ -81,6 +86,9 @@ def _show(report: dict[str, Any], dry_run: bool) -> None:
         say("This manuscript is imported already.")
     if aside := report["front_matter"] + report["back_matter"]:
         say(f"Front and back matter of {aside:,} {unit} {'would be' if dry_run else 'is'} kept in story/.")
+    if report["lore"] and (dry_run or report["imported"]):
+        notes = ", ".join(f"{note['title']} ({note['type']})" for note in report["lore"])
+        say(f"These notes {'would become' if dry_run else 'became'} lore: {notes}.")
     _show_left_out(report["left_out"], dry_run)
 
 

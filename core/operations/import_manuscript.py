@@ -41,9 +41,9 @@ def import_manuscript(
     # These are slow to import, and a preview needs none of them.
     from core.operations.new import create_project
     from core.sync.commit import book_change, commit_chapter
-    from core.sync.import_chapters import store_chapters, story_of
+    from core.sync.import_chapters import lore_entries, store_chapters, story_of
 
-    report = _describe(manuscript)
+    report, entries = _describe(manuscript), lore_entries(manuscript)
     with create_project(root, brief, flags, again_ok=True) as project:
         if project.story.exists():
             return report | {"imported": False}
@@ -54,6 +54,7 @@ def import_manuscript(
             project.story.start(story, brief)
             project.story.save_matter({name: f"{text}\n" for name, text in matter.items() if text})
             project.story.save_matter(left_out_files(manuscript.left_out)[0])
+            project.lore.save_many(lambda _: entries)
             for version in versions:
                 commit_chapter(project, version, owes_sweep=False)
     return report | {"imported": True, "cast": found.cast}
@@ -82,7 +83,8 @@ def _describe(manuscript: Manuscript) -> dict[str, Any]:
         for item, name in zip(manuscript.left_out, left_out_files(manuscript.left_out)[1], strict=True)
     ]
     remarks = {"encodings": manuscript.encodings, "notices": manuscript.notices, "left_out": left_out}
-    return {"title": manuscript.title, "chapters": chapters, **matter, **remarks}
+    lore = [{"title": note.title, "type": note.type, "length": length(note.text)} for note in manuscript.lore]
+    return {"title": manuscript.title, "chapters": chapters, "lore": lore, **matter, **remarks}
 
 
 def _opening(text: str) -> str:

@@ -12,7 +12,9 @@ from core.storage.content import ContentManager, ContentRef
 from core.story.book_size import clamp_scene_lengths
 from core.story.chapter import Chapter, chapter_identifier, render_chapter
 from core.story.language import guess_language, language_name
+from core.story.lore import MAX_KEY, MAX_TITLE, LoreEntry, entry_id
 from core.story.plan import MOST_SHEETS, Act, Bible, ChapterEntry, Character, SceneCard, Story
+from core.text.paragraphs import join_paragraphs
 
 _SAMPLE = 20_000
 
@@ -51,6 +53,22 @@ def story_of(
     )
     cast = {name.casefold(): Character(name=name) for name in found.cast[:MOST_SHEETS]}
     return Story(bible=bible, cast=tuple(cast.values()), acts=(Act(),), chapters=tuple(entries))
+
+
+def lore_entries(manuscript: Manuscript) -> list[LoreEntry]:
+    """Make a lore entry of each of a project's notes on characters and places."""
+    return [
+        LoreEntry.checked(
+            {
+                "id": entry_id("import", place, note.title),
+                "type": note.type,
+                "title": note.title[:MAX_TITLE],
+                "aliases": [alias[:MAX_KEY] for alias in note.aliases],
+                "content_md": join_paragraphs([note.title * (len(note.title) > MAX_TITLE), note.text]),
+            }
+        )
+        for place, note in enumerate(manuscript.lore)
+    ]
 
 
 def _save_prose(content: ContentManager, chapter: Chapter, row: Row) -> dict[str, ContentRef]:

@@ -193,7 +193,6 @@ def test_any_mix_of_lines_keeps_every_word(read, lines, gap, name):
         ("a.txt", b" \n\n", "no story"),
         ("a.pdf", b"%PDF-1.7\n", "is a PDF"),
         ("a.doc", b"\xd0\xcf\x11\xe0\xa1\xb1", "old Word file"),
-        ("a.txt", b"{\\rtf1 Hello}", "RTF"),
         ("a.txt", bytes(range(256)) * 9, "not text"),
         ("a.docx", b"Hello", "damaged"),
         ("a.epub", b"PK\x03\x04cut short", "damaged"),

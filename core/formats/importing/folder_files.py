@@ -18,6 +18,7 @@ from core.formats.importing.limits import (
     MAX_TEXT_BYTES,
     MEGABYTE,
 )
+from core.formats.importing.readers.projects import holds_project
 from core.formats.importing.readers.source_file import SourceFile
 from core.formats.importing.readers.table import CHAPTER_SUFFIXES, read_document
 from core.storage.files import read_user_bytes
@@ -128,6 +129,8 @@ class FolderListing:
             return "it is hidden, or a program's own"
         if path.is_symlink() and (path.is_dir() or not path.resolve().is_relative_to(self._root.resolve())):
             return "it is a link to something elsewhere, which is not followed"
+        if path.is_dir() and holds_project(path):
+            return "it is a project of Scrivener or novelWriter. If it is the story, import that folder"
         if not path.is_dir() and not (path.suffix.lower() in CHAPTER_SUFFIXES and path.is_file()):
             return "it is in no format that is read in a folder. If it is story, save it as DOCX or plain text"
         return ""

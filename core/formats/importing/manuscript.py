@@ -18,8 +18,18 @@ class ImportedChapter:
 
 
 @dataclass(frozen=True)
+class ImportedLore:
+    """A project's note on a character, a place or the like, which becomes a lore entry."""
+
+    type: str
+    title: str
+    aliases: tuple[str, ...]
+    text: str
+
+
+@dataclass(frozen=True)
 class Manuscript:
-    """A book split into chapters. Each word of the source is in a chapter, a title, the matter or `left_out`."""
+    """A book split into chapters. Each word of the source is in a chapter, a title, the matter, lore or `left_out`."""
 
     title: str
     author: str
@@ -30,6 +40,7 @@ class Manuscript:
     encodings: tuple[str, ...] = ()
     """Those of its text, Markdown and HTML files."""
     left_out: tuple[LeftOut, ...] = ()
+    lore: tuple[ImportedLore, ...] = ()
 
     def with_encodings(self, encodings: Iterable[Encoding | None]) -> "Manuscript":
         """Return a copy that names these encodings, with one notice for each that was guessed."""

@@ -11,6 +11,7 @@ from core.formats.importing.detection.chapter_starts import find_chapter_starts,
 from core.formats.importing.detection.scene_breaks import mark_recurring_break
 from core.formats.importing.left_out import merge_left_out
 from core.formats.importing.manuscript import Manuscript
+from core.formats.importing.readers.projects import read_project
 from core.formats.importing.readers.table import read_document
 from core.formats.importing.saga_export import split_export
 from core.text.paragraphs import one_line
@@ -28,7 +29,9 @@ def read_manuscript(path: Path, encoding: str | None = None) -> Manuscript:
         is_folder = path.is_dir()
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
-    if is_folder:
+    if project := read_project(path, encoding):
+        manuscript = project
+    elif is_folder:
         # It loads pydantic with the story's types, which takes longer than reading a novel.
         from core.formats.importing.folder import read_folder
 

@@ -81,11 +81,18 @@ class LeftOutOfImport(ResponseBody):
     kept_in: str | None
 
 
+class ImportedNote(ResponseBody):
+    title: str
+    type: str
+    length: int
+
+
 class ImportedManuscript(ResponseBody):
     title: str | None
     chapters: list[ImportedChapter]
     notices: list[str]
     left_out: list[LeftOutOfImport]
+    lore: list[ImportedNote]
 
 
 class FileChange(ResponseBody):

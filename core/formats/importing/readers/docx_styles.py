@@ -60,6 +60,13 @@ class Formatting:
         return formatting
 
 
+def heading_level(name: str, inherited: int = 0) -> int:
+    """Return the level of a style with this name, in lower case, or 0 if it is no heading."""
+    if heading := _HEADING.fullmatch(name):
+        return int(heading[1])
+    return inherited or int(bool(_CHAPTER_STYLE.fullmatch(name)))
+
+
 class Styles:
     """A document's named styles."""
 
@@ -84,11 +91,7 @@ class Styles:
                 )
                 formatting = formatting.changed_by(style.find("pPr")).changed_by(style.find("rPr"))
             name = attribute(None if style is None else style.find("name"), "val", style_id).lower()
-            if heading := _HEADING.fullmatch(name):
-                formatting = replace(formatting, level=int(heading[1]))
-            elif _CHAPTER_STYLE.fullmatch(name):
-                formatting = replace(formatting, level=formatting.level or 1)
-            self._resolved[style_id] = replace(formatting, name=name)
+            self._resolved[style_id] = replace(formatting, name=name, level=heading_level(name, formatting.level))
         return self._resolved[style_id]
 
 
@@ -116,10 +119,11 @@ class Numbering:
         number = self._counts[key] + (int(start) if start.isdecimal() and len(start) < 5 else 1)
         self._counts[key] += 1
         is_roman = attribute(level.find("numFmt"), "val").endswith("Roman") and 0 < number < 400
-        return re.sub(r"%\d", _roman(number) if is_roman else str(number), pattern[:60])
+        return re.sub(r"%\d", roman_numeral(number) if is_roman else str(number), pattern[:60])
 
 
-def _roman(number: int) -> str:
+def roman_numeral(number: int) -> str:
+    """Write a number below 400 in Roman numerals."""
     letters = ""
     for value, symbol in _ROMAN:
         count, number = divmod(number, value)

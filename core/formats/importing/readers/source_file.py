@@ -26,23 +26,26 @@ class NotTextError(InputError):
 class SourceFile:
     """A file to import. `named_encoding` is the one that the author gave with --encoding."""
 
-    def __init__(self, path: Path, named_encoding: str | None, max_bytes: int = MAX_TEXT_BYTES) -> None:
+    def __init__(
+        self, path: Path, named_encoding: str | None, max_bytes: int = MAX_TEXT_BYTES, *, data: bytes | None = None
+    ) -> None:
+        """With `data`, the path only names the file, which may be in a zip."""
         try:
-            is_special = path.exists() and not path.is_file()
+            is_special = data is None and path.exists() and not path.is_file()
         except OSError as error:
             raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
         if is_special:
             raise NotTextError(f"{path} is not an ordinary file. Give a file or a folder.")
         self.path = path
-        self.data = read_user_bytes(path, max_bytes)
+        self.data = read_user_bytes(path, max_bytes) if data is None else data
         self.encoding: Encoding | None = None
         """The encoding that `text` was read in, once a reader has asked for it."""
-        self._named_encoding = named_encoding
+        self.named_encoding = named_encoding
 
     @cached_property
     def text(self) -> str:
         """Decode the file, with plain line ends."""
-        named = self._named_encoding
+        named = self.named_encoding
         try:
             text, used = decode_any(self.data, named)
         except ValueError as error:

@@ -1,5 +1,6 @@
 """List the formats that can be imported, and choose the reader for a file."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -25,12 +26,16 @@ class ImportFormat:
 
 
 PLAIN_TEXT = ImportFormat(("", ".txt", ".text"), "plain_text:read_plain_text")
+RTF = ImportFormat((".rtf",), "rtf:read_rtf")
 FORMATS = (
     PLAIN_TEXT,
     ImportFormat((".md", ".markdown", ".mdown", ".mkd"), "markdown:read_markdown"),
     ImportFormat((".html", ".htm", ".xhtml"), "html:read_html"),
     ImportFormat((".epub",), "epub:read_epub", zip_members=("META-INF/container.xml",), in_folders=False),
     ImportFormat((".docx",), "docx:read_docx", zip_members=("_rels/.rels", "word/document.xml")),
+    ImportFormat((".odt", ".ott"), "odt:read_odt", zip_members=("content.xml",)),
+    ImportFormat((".fodt",), "odt:read_flat_odt"),
+    RTF,
 )
 CHAPTER_SUFFIXES = tuple(suffix for known in FORMATS if known.in_folders for suffix in known.suffixes)
 
@@ -38,8 +43,8 @@ _ZIP_SIGNATURE = b"PK\x03\x04"
 _REFUSED_SIGNATURES = {
     b"%PDF-": "a PDF, which holds pages and not paragraphs",
     b"\xd0\xcf\x11\xe0": "an old Word file (.doc), or one locked with a password",
-    b"{\\rtf": "an RTF file",
 }
+_RTF_SIGNATURE = re.compile(rb"(?:\xef\xbb\xbf)?\s*\{\\rtf")
 _SAVE_AS = "Save it as DOCX, EPUB or plain text."
 
 
@@ -58,6 +63,8 @@ def _format_of(source: SourceFile, by_suffix: ImportFormat) -> ImportFormat:
     for signature, description in _REFUSED_SIGNATURES.items():
         if source.data.startswith(signature):
             raise NotTextError(f"{path} is {description}. {_SAVE_AS}")
+    if _RTF_SIGNATURE.match(source.data):
+        return RTF
     if not source.data.startswith(_ZIP_SIGNATURE):
         if by_suffix.zip_members:
             raise InputError(f"{path} is damaged, or is not {path.suffix[1:].upper()}. Export or download it again.")
@@ -65,8 +72,8 @@ def _format_of(source: SourceFile, by_suffix: ImportFormat) -> ImportFormat:
     for known in FORMATS:
         if any(member in source.archive for member in known.zip_members):
             return known
-    if "content.xml" in source.archive and "mimetype" in source.archive:
-        raise NotTextError(f"{path} is an OpenDocument file. {_SAVE_AS}")
     if by_suffix.zip_members:
         raise source.archive.damaged("its index is missing")
-    raise NotTextError(f"{path} is an archive, but neither DOCX nor EPUB. Unpack it, or save it as DOCX or plain text.")
+    raise NotTextError(
+        f"{path} is an archive, but no document or project that SAGA reads. Unpack it, and give the folder."
+    )

@@ -38,6 +38,10 @@ class Archive:
     def __contains__(self, member: str) -> bool:
         return member.lower() in self._members
 
+    def names(self) -> list[str]:
+        """List the members, as they are spelled."""
+        return [info.filename.replace("\\", "/") for info in self._members.values()]
+
     def damaged(self, cause: str) -> InputError:
         """Make the error that says why this file cannot be read."""
         return InputError(f"{self.name} is damaged: {printable(cause)}. Export or download it again.")

@@ -44,10 +44,10 @@ export function ImportForm() {
   return (
     <Form work={work} onSubmit={begin} actions={actions}>
       <div class="file-choice">
-        <FileButton accept=".txt,.md,.markdown,.docx,.epub" onFile={preview}>
+        <FileButton accept=".txt,.md,.markdown,.docx,.odt,.fodt,.rtf,.epub,.zip" onFile={preview}>
           Choose a manuscript
         </FileButton>
-        <span class="muted">{chosen.value?.file.name ?? "Text, Markdown, DOCX or EPUB, up to 50 MB"}</span>
+        <span class="muted">{chosen.value?.file.name ?? "Text, Markdown, DOCX, ODT, RTF, EPUB or a zipped project, up to 50 MB"}</span>
       </div>
       {chosen.value && <Field label="Title of the book" value={title} />}
       {chosen.value && <ImportPreview split={chosen.value.split} />}
@@ -65,6 +65,7 @@ function ImportPreview({ split }: { split: Split }) {
       <p>
         It splits into {counted(split.chapters.length, "chapter")}, with a length of {formatNumber(length)}.
       </p>
+      {split.lore.length > 0 && <p>These notes become lore: {split.lore.map((note) => note.title).join(", ")}.</p>}
       <Notices notices={[...split.notices, ...leftOut]} />
       <ol class="split">
         {split.chapters.map((chapter) => (
