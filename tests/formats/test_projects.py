@@ -168,7 +168,8 @@ def test_novelwriter_is_cut_at_its_headings(tmp_path, toml, give):
 def test_novelwriter_codes_become_emphasis_or_go(tmp_path):
     text = (
         "## Dawn\n\n_She_ **did** [i]go[/i] to <town>, ~~not ~ here~~==gladly==.[footnote:f1]\n"
-        "%Footnote.f1: At six.\n\n[vspace:2]\n\n> One[br]\ntwo <\n\n* * *\n\n[new page]\n\n@home she wrote \\[i] and [sic]."
+        "%Footnote.f1: At six.\n\n[vspace:2]\n\n> One[br]\ntwo <\n\n* * *\n\n[new page]\n\n"
+        "@home she wrote \\[i] and [sic]."
     )
     book = read_manuscript(novelwriter(tmp_path, [Item("Dawn", text)]))
     assert scenes(book) == ["*She* **did** *go* to Saltby, gladly.\n\nOne\ntwo", "@home she wrote [i] and [sic]."]

@@ -96,7 +96,8 @@ def test_rtf_headings_and_scene_breaks_are_found(tmp_path):
 def test_rtf_notes_comments_and_tracked_changes_stay_out_of_the_story(tmp_path):
     body = (
         r"{\header Lee / Ferry\par}She {\revised waited}{\deleted sle}{\deleted pt}{\chftn{\footnote\chftn At six.}}"
-        r" all{\v {\*\atnid E}{\*\atnauthor Ed}\chatn{\*\annotation Too long?}} day{\v secretly}.{\deleted\par Cut.\par}"
+        r" all{\v {\*\atnid E}{\*\atnauthor Ed}\chatn{\*\annotation Too long?}}"
+        r" day{\v secretly}.{\deleted\par Cut.\par}"
         r" Then she left.\par"
     )
     book = read_rtf(tmp_path, rtf(body))
