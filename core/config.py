@@ -49,6 +49,8 @@ class ModelSettings(_Table):
     timeout: Annotated[float, Field(gt=0)] | None = None
     input_price: Price | None = None
     output_price: Price | None = None
+    cache_read_price: Price | None = None
+    cache_write_price: Price | None = None
 
 
 class ModelTable(ModelSettings):
@@ -64,6 +66,7 @@ class RunSettings(_Table):
 
     max_tokens: Annotated[int, Field(ge=1)] | None = None
     max_cost: Price | None = None
+    max_book_cost: Price | None = None
     retries: Annotated[int, Field(ge=0, le=20)] = 4
     parallel: Annotated[int, Field(ge=1, le=32)] = 4
 

@@ -8,7 +8,8 @@ from dataclasses import asdict, dataclass, replace
 from typing import TYPE_CHECKING
 
 from core.config import ROLES, Role
-from core.llm.endpoints import resolve_endpoint
+from core.llm.spending import Spending
+from core.progress import Progress
 from core.project import Project
 from core.story.plan import Story
 from core.text.words import TOKENS_A_WORD
@@ -69,14 +70,14 @@ def estimate_reading(model: "Model", chapters: Sequence[tuple[int, int]]) -> Est
     """Estimate a reading. `chapters` has the requests and the prompt tokens that each takes."""
     endpoint = model.client.endpoint
     calls, prompt = sum(calls for calls, _ in chapters), sum(tokens for _, tokens in chapters)
-    return Estimate(
-        len(chapters), calls, prompt + _REPLY * calls, endpoint.cost(prompt, _REPLY * calls), endpoint.is_paid
-    )
+    cost = endpoint.prices.cost(Spending(prompt, _REPLY * calls)) if endpoint.prices else None
+    return Estimate(len(chapters), calls, prompt + _REPLY * calls, cost, endpoint.is_paid)
 
 
 def estimate_run(project: Project, story: Story, due: Sequence[int]) -> Estimate:
     """Estimate planning the story and writing the chapters in `due`."""
-    endpoints = {role: resolve_endpoint(project.settings, role) for role in ROLES}
+    with project.models(Progress()) as models:
+        endpoints = {role: models.describe(role) for role in ROLES}
     calls: list[tuple[Role, float, float]] = []
     if not story.is_planned:
         blank = sum(not chapter.synopsis for chapter in story.chapters)
@@ -96,7 +97,10 @@ def estimate_run(project: Project, story: Story, due: Sequence[int]) -> Estimate
             written += tokens
         calls += [("extract", sum(lengths) * TOKENS_A_WORD, 200)]
         calls += [("extract", min(reading, _INSTRUCTIONS + _NOTES + written), 200)] * (not endpoints["extract"].small)
-    costs = [endpoints[role].cost(int(prompt), int(reply)) for role, prompt, reply in calls]
+    costs = [
+        p.cost(Spending(int(prompt), int(reply))) if (p := endpoints[role].prices) else None
+        for role, prompt, reply in calls
+    ]
     return Estimate(
         chapters=len(due),
         calls=len(calls),

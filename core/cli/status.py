@@ -8,6 +8,7 @@ from core.cli import options
 from core.cli.findings import SWEEP_OWED
 from core.cli.output import say, show_json, show_table, text
 from core.cli.run_results import paused_message
+from core.text.money import money
 from core.text.plural import counted
 
 commands = typer.Typer()
@@ -79,12 +80,29 @@ def usage_command(context: typer.Context, json: options.Json = False) -> None:
                 row["role"],
                 row["model"],
                 *(row[name] for name in figures),
-                "?" if row["cost"] is None else f"{row['cost']:.2f}",
+                "?" if row["unpriced"] == row["calls"] > 0 else money(row["known_cost"]) + "+" * bool(row["unpriced"]),
             )
             for row in [*used["models"], {**used, "role": text("total", "bold"), "model": ""}]
         ),
     )
+    if used["cached_tokens"] or used["cache_write_tokens"]:
+        say(_cache_summary(used))
+    if used["thinking_tokens"]:
+        say(f"Thinking took {used['thinking_tokens']:,} of the reply tokens.")
+    if used["max_book_cost"] is not None:
+        say(f"The book's cost is capped at {money(used['max_book_cost'])}.")
     if used["estimated"]:
         say(f"Tokens are estimated for {counted(used['estimated'], 'call')} that the server gave no count for.")
-    if used["cost"] is None:
-        say("To see costs, set input_price and output_price under [model] in saga.toml.")
+    if used["unpriced"]:
+        say(
+            f"The cost leaves out {counted(used['unpriced'], 'call')} of unknown price. To have that model's next "
+            "calls priced, set input_price and output_price under [model] in saga.toml."
+        )
+
+
+def _cache_summary(used: dict[str, Any]) -> str:
+    share, saving = used["cached_tokens"] / used["prompt_tokens"], used["cache_saving"]
+    served = f"The server's cache supplied {share:.0%} of the prompt tokens"
+    if saving < 0:
+        return f"{served}. Writing to it has so far cost {money(-saving)} more than it saved."
+    return f"{served}, which saved {money(saving)}." if saving else f"{served}."

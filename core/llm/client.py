@@ -20,7 +20,7 @@ from core.llm.parameters import RequestParameters
 from core.llm.preview import StreamPreview
 from core.llm.spending import Spending
 from core.llm.tokens import fewest_tokens, token_counter
-from core.llm.transport import Transport
+from core.llm.transport import open_transport
 from core.llm.usage import UsageMeter
 from core.progress import Progress
 
@@ -41,7 +41,7 @@ class ModelClient:
         self.endpoint = endpoint
         self.count = token_counter(endpoint)
         self.json_modes = endpoint.preset.json_modes
-        self._transport = Transport(endpoint, http)
+        self._transport = open_transport(endpoint, http)
         self._meter = meter
         self._retries = retries
         self._progress = progress
@@ -114,18 +114,19 @@ class ModelClient:
         if streamed:
             return lambda: self._stream(messages, stable, body)
         # A whole JSON body cannot have been cut off unseen, so it needs no finish reason.
-        return lambda: replace(reply := self._transport.complete(messages, stable, body), finish=reply.finish or "stop")
+        return lambda: replace(reply := self._transport.complete(messages, body), finish=reply.finish or "stop")
 
     def _stream(self, messages: list[Message], stable: StablePrefix, body: dict[str, Any]) -> Reply:
         with closing(StreamPreview(self._progress.prose)) as preview:
-            return self._transport.stream(messages, stable, body, preview.add)
+            return self._transport.stream(messages, body, preview.add)
 
     def reply_limit(self, messages: list[Message], wanted: int) -> int:
         """Return a reply's token limit: what is wanted plus room to think, as far as the window goes."""
         room = self.room(*(message["content"] for message in messages))
         if room < min(wanted, 256):
             raise StoppedError(f"The prompt leaves no room for a reply. {window_advice(self.endpoint)}")
-        return min(wanted + self._thinking, room, self.endpoint.options.max_reply_tokens or room)
+        longest = self.endpoint.options.max_reply_tokens or self.endpoint.listed.longest_reply or room
+        return min(wanted + self._thinking, room, longest)
 
     def _logged(
         self,
@@ -142,8 +143,9 @@ class ModelClient:
                 reply = send()
             except TransientError as error:
                 if error.received is not None:
-                    call.spent = Spending(sent, self.count(error.received))
+                    call.spent, call.broke_off = Spending(sent, self.count(error.received)), True
                 raise
+            call.broke_off = reply.usage.estimated and reply.finish is None
             call.spent = replace(
                 reply.usage,
                 prompt_tokens=reply.usage.prompt_tokens or sent,

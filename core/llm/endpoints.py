@@ -1,12 +1,15 @@
 """Work out from the settings which endpoint serves a role, and which API key it may be sent."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 from urllib.parse import urlsplit
 
 from core.config import ROLES, ModelSettings, Role, Settings, SettingsLayer, user_config_file
 from core.errors import InputError
+from core.llm.listing import ListedModel
 from core.llm.presets import LOCAL, OPENAI, Preset, origin, preset_at, split_model
+from core.llm.prices import Prices, find_prices, table_window
 
 _TEMPERATURES: dict[Role, float] = {"plan": 0.7, "write": 0.8, "extract": 0.0}
 _GENERAL_KEY = "OPENAI_API_KEY"
@@ -32,6 +35,7 @@ class Endpoint:
     key_advice: str
     key: str | None = field(default=None, repr=False)
     small: bool = False
+    listed: ListedModel = field(default_factory=ListedModel, repr=False, compare=False)
 
     @property
     def place(self) -> str:
@@ -40,10 +44,10 @@ class Endpoint:
 
     @property
     def is_paid(self) -> bool:
-        """Whether requests cost money: by the prices if they are set, or else if the server is remote."""
-        if self.options.input_price is not None and self.options.output_price is not None:
-            return self.options.input_price + self.options.output_price > 0
-        return self.preset is not LOCAL and urlsplit(self.base_url).hostname not in {"localhost", "127.0.0.1", "::1"}
+        """Whether requests cost money: by the prices if they are known, or else if the server is remote."""
+        if self.prices:
+            return not self.prices.is_free
+        return urlsplit(self.base_url).hostname not in {"localhost", "127.0.0.1", "::1"}
 
     @property
     def sampling(self) -> dict[str, float]:
@@ -53,11 +57,10 @@ class Endpoint:
         given = {"temperature": temperature, "top_p": self.options.top_p}
         return {name: value for name, value in given.items() if value is not None}
 
-    def cost(self, prompt_tokens: int, reply_tokens: int) -> float | None:
-        """Return what these tokens cost, or None if the price is not known. Prices are for a million tokens."""
-        if self.options.input_price is None or self.options.output_price is None:
-            return 0.0 if self.preset is LOCAL else None
-        return (prompt_tokens * self.options.input_price + reply_tokens * self.options.output_price) / 1e6
+    @cached_property
+    def prices(self) -> Prices | None:
+        """What this model costs here, or None if that is not known."""
+        return find_prices(self.preset.name, self.base_url, self.model, self.listed, self.options)
 
 
 def resolve_endpoint(settings: Settings, role: Role) -> Endpoint:
@@ -93,7 +96,8 @@ def resolve_endpoint(settings: Settings, role: Role) -> Endpoint:
         raise InputError(f"{variable} holds characters that no key has. Copy the key again.")
     model = model or (preset.default_model if base_url == preset.base_url else None) or ""
     small = "smollm2" in model.lower()
-    window = options.context_window or (_SMALL_WINDOW if small else preset.window)
+    usual = _SMALL_WINDOW if small else table_window(preset.name, base_url, model) or preset.window
+    window = options.context_window or usual
     return Endpoint(role, preset, base_url, model, window, options, advice, key or None, small)
 
 
@@ -118,7 +122,7 @@ def _merge(settings: Settings, role: Role) -> tuple[ModelSettings, bool]:
         for table in _tables(layer, role):
             given = table.model_dump(exclude_none=True, include=set(ModelSettings.model_fields))
             if table.name and merged.get("name", table.name) != table.name:
-                merged |= {"input_price": None, "output_price": None}
+                merged |= {name: None for name in merged if name.endswith("_price")}
             if table.base_url or split_model(table.name)[0]:
                 server = origin(_checked(table.base_url or ""))
                 merged |= {"base_url": None, "api_key_env": own_servers.get(server)}

@@ -1,10 +1,13 @@
 """What goes to a model, and what comes back."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 from core.llm.spending import Spending
 
 Message = dict[str, str]
+SentMessage = dict[str, Any]
+"""A message as it is sent: its content may be a list of blocks, some marked for the cache."""
 
 
 @dataclass(frozen=True)

@@ -1,23 +1,24 @@
 """The models of one run. Each is reached, or started, when it is first needed."""
 
 import threading
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from functools import cache
 
 import httpx2
 import openai
 
-from core.config import ROLES, Role, Settings
+from core.config import ROLES, ModelSettings, Role, Settings
 from core.errors import InputError, SagaError, StoppedError
 from core.llm.client import ModelClient
 from core.llm.embeddings import Embedder, embedding_models, first_working_embedder
 from core.llm.endpoints import Endpoint, resolve_endpoint
 from core.llm.failures import RejectedError
+from core.llm.listing import ListedModel
 from core.llm.local.server import LocalServers
 from core.llm.model import Model
 from core.llm.presets import LOCAL, OPENAI
-from core.llm.transport import Transport
+from core.llm.transport import open_transport
 from core.llm.usage import UsageMeter
 from core.progress import Progress
 from core.storage.database import Database
@@ -33,17 +34,21 @@ class ModelPool:
     def __init__(self, settings: Settings, database: Database, replies: ReplyCache, progress: Progress) -> None:
         self.endpoints = {role: resolve_endpoint(settings, role) for role in ROLES}
         self._meter = UsageMeter(database, settings.run)
-        for endpoint in self.endpoints.values():
-            self._meter.require_price(endpoint)
         self._settings = settings
         self._replies = replies
         self._progress = progress
         self._clients: dict[Role, ModelClient] = {}
-        self._listings: dict[str, dict[str, int | None]] = {}
+        self._listings: dict[str, dict[str, ListedModel]] = {}
         self._embedders: dict[str, Embedder | None] = {}
         self._lock = threading.Lock()
         self._http = openai.DefaultHttpxClient(verify=_certificates())
         self._local = LocalServers(settings.variables, progress)
+        if self._meter.has_cost_cap:
+            with ExitStack() as on_failure:
+                on_failure.callback(self.close)
+                described = (each if each.preset is LOCAL else self._reach(each) for each in self.endpoints.values())
+                self._meter.prepare_cost_caps(list(described), progress)
+                on_failure.pop_all()
 
     def get(self, role: Role, attempt: str) -> Model:
         """Return a role's model for one attempt. The first call contacts or starts its server."""
@@ -54,11 +59,15 @@ class ModelPool:
 
     def for_measuring(self, role: Role) -> Model:
         """Return a model that is only for counting tokens. Nothing is started, and its server may be down."""
+        return Model(self._client(self.describe(role)), self._replies, "")
+
+    def describe(self, role: Role) -> Endpoint:
+        """Return a role's endpoint, with the window and prices that its server lists, if that is up."""
         endpoint = self.endpoints[role]
         if endpoint.preset is not LOCAL:
             with suppress(SagaError):
                 endpoint = self._reach(endpoint)
-        return Model(self._client(endpoint), self._replies, "")
+        return endpoint
 
     def embedder(self, language: str) -> Embedder | None:
         """Return the embedding model for a language, or None if embeddings are off or none works."""
@@ -86,35 +95,41 @@ class ModelPool:
             return Embedder(name, OnnxEncoder(name.removeprefix("local:"), self._progress))
         if self.endpoints["extract"].preset is LOCAL:
             raise InputError("No server is set to run it. Set OPENAI_BASE_URL, or name a model as local:OWNER/REPO.")
-        client = self._client(replace(self.endpoints["extract"], model=name))
+        extract = self.describe("extract")
+        endpoint = replace(
+            extract, model=name, listed=self._listings.get(extract.base_url, {}).get(name, ListedModel())
+        )
+        # The author's prices are for the `extract` model, and stand in only if this one's are not known.
+        by_list = replace(endpoint, options=ModelSettings(timeout=extract.options.timeout))
+        client = self._client(by_list if by_list.prices else endpoint)
         client.embed(["A trial."])
         return Embedder(name, client.embed)
 
     def _reach(self, endpoint: Endpoint) -> Endpoint:
-        """Fill in what only the server can say: its address, its one model, or its window."""
+        """Fill in what only the server can say: its address, its one model, its window and its prices."""
         if endpoint.preset is LOCAL:
             return self._local.serve(endpoint)
         if endpoint.preset.key_variable and not endpoint.key and endpoint.base_url == endpoint.preset.base_url:
             raise InputError(f"{endpoint.place} needs an API key. {endpoint.key_advice}")
-        asks_window = endpoint.preset.reports_window and not endpoint.options.context_window
-        if endpoint.model and not asks_window:
+        if endpoint.model and not endpoint.preset.reports_window:
             return endpoint
         listed = self._listing(endpoint)
         if not endpoint.model and len(listed) != 1:
             offer = f" It offers {', '.join(sorted(listed)[:12])}." if listed else ""
             raise InputError(f"Say which model {endpoint.place} should run, with --model or SAGA_MODEL.{offer}")
         model = endpoint.model or next(iter(listed))
-        window = (listed.get(model) if asks_window else None) or endpoint.window
-        return replace(endpoint, model=model, window=window)
+        entry = listed.get(model, ListedModel())
+        window = endpoint.options.context_window or (entry.window if endpoint.preset.reports_window else None)
+        return replace(endpoint, model=model, window=window or endpoint.window, listed=entry)
 
-    def _listing(self, endpoint: Endpoint) -> dict[str, int | None]:
-        """Return the models that a server lists, with their context windows.
+    def _listing(self, endpoint: Endpoint) -> dict[str, ListedModel]:
+        """Return the models that a server lists, with what it says of each.
 
         Not every server lists its models. When one is named, the first real request reports any trouble.
         """
         if endpoint.base_url not in self._listings:
             try:
-                self._listings[endpoint.base_url] = Transport(endpoint, self._http).models()
+                self._listings[endpoint.base_url] = open_transport(endpoint, self._http).models()
             except StoppedError as error:
                 if not endpoint.model and not isinstance(error, RejectedError):
                     raise

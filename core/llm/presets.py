@@ -61,6 +61,7 @@ PRESETS = {
             "https://api.anthropic.com/v1",
             "ANTHROPIC_API_KEY",
             window=200_000,
+            reports_window=True,
             takes_temperature=False,
         ),
         Preset(

@@ -48,4 +48,6 @@ def read_usage(usage: Mapping[str, Any]) -> Spending:
     hour = min(count("cache_creation", "ephemeral_1h_input_tokens"), written)
     cost = usage.get("cost")
     billed = float(cost) if isinstance(cost, int | float) and cost >= 0 else None
+    if billed is not None and usage.get("is_byok"):  # OpenRouter's `cost` is then only its fee.
+        billed += float((usage.get("cost_details") or {}).get("upstream_inference_cost") or 0)
     return Spending(prompt, reply, read, written, hour, thinking, billed, estimated=not prompt)

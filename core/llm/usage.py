@@ -1,26 +1,40 @@
-"""Log each model call, and enforce a run's token and cost caps before each request."""
+"""Log each model call, and enforce the caps on a run and on the book before each request."""
 
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
+from functools import partial
 from typing import Any
 
 from core.config import RunSettings
 from core.errors import InputError, StoppedError
 from core.llm.endpoints import Endpoint
 from core.llm.spending import Spending
-from core.storage.call_log import INTERRUPTED, CallLog, new_call_id
+from core.progress import Progress
+from core.storage.call_log import INTERRUPTED, CallLog, CallRow, new_call_id
 from core.storage.database import Database
+from core.text.plural import counted
+
+_PROMPT_MARGIN = 1.4
+"""A prompt's tokens are estimated, and a server's own tokenizer can make this many times more of them."""
+
+
+class _CapError(StoppedError):
+    """The next request could pass a cap."""
 
 
 @dataclass
 class Call:
-    """A request in progress. The sender fills in `spent` when a reply arrives."""
+    """A request in progress. The sender fills in `spent` when a reply arrives.
+
+    One that `broke_off` may be charged for more than had arrived, so the caps go on counting all that it reserved.
+    """
 
     spent: Spending = field(default_factory=lambda: Spending(estimated=False))
+    broke_off: bool = False
 
 
 class UsageMeter:
@@ -32,27 +46,44 @@ class UsageMeter:
     def __init__(self, database: Database, limits: RunSettings) -> None:
         self._log = CallLog(database)
         self._limits = limits
-        self._lock = threading.Lock()
+        self._turn = threading.Condition()
+        self._in_flight = 0
         self._tokens = 0
         self._cost = 0.0
+        self._priced_late = 0.0
+        """What the book's calls that were logged with no price come to at today's."""
 
-    def require_price(self, endpoint: Endpoint) -> None:
-        """Raise InputError if there is a cost cap and this model's price is not known."""
-        if self._limits.max_cost is not None and endpoint.cost(0, 0) is None:
-            raise InputError(
-                f"A cost cap needs the price of {endpoint.model or 'the model'}, which SAGA does not know. Set "
-                "input_price and output_price (for a million tokens) under [model] in saga.toml, or use --max-tokens."
-            )
+    @property
+    def has_cost_cap(self) -> bool:
+        return self._limits.max_cost is not None or self._limits.max_book_cost is not None
+
+    def prepare_cost_caps(self, endpoints: Sequence[Endpoint], progress: Progress) -> None:
+        """Raise InputError if a model's price is not known, and price the book's earlier calls that had none."""
+        for endpoint in endpoints:
+            self._require_price(endpoint)
+        if self._limits.max_book_cost is None:
+            return
+        prices, left_out = {each.model: each.prices for each in endpoints}, 0
+        for row in self._log.unpriced():
+            if known := prices.get(row["model"]):
+                self._priced_late += known.cost(
+                    Spending(row["prompt_tokens"], row["reply_tokens"], row["cached_tokens"])
+                )
+            else:
+                left_out += 1
+        if left_out:
+            progress.notice(f"The book's cost cap leaves out {counted(left_out, 'earlier call')} of unknown price.")
 
     @contextmanager
-    def call(self, endpoint: Endpoint, attempt: str, step: str, most: Spending) -> Iterator[Call]:
+    def call(self, endpoint: Endpoint, attempt: str, step: str, asked: Spending) -> Iterator[Call]:
         """Log one request. Raises StoppedError, before anything is sent, if it could pass a cap.
 
-        It is logged first, so a request that a crash interrupts is in the log too.
+        `asked` has its prompt, its cache writes and its reply's limit. It is logged first, so a request that a crash
+        interrupts is in the log too.
         """
-        with self._lock:
-            self._require_room(endpoint, most)
-            self._count(endpoint, most, 1)
+        self._require_price(endpoint)
+        most, prompt = _worst_case(asked), replace(asked, reply_tokens=0)
+        reserved = _cost(endpoint, most)
         row = {
             "id": new_call_id(),
             "started_at": datetime.now(UTC).isoformat(timespec="seconds"),
@@ -61,37 +92,101 @@ class UsageMeter:
             "role": "embed" if step == "embedding" else endpoint.role,
             "model": endpoint.model,
         }
-        self._log.put(row | _columns(endpoint, INTERRUPTED, Spending(most.prompt_tokens), 0))
+        self._reserve(most, reserved or 0, row | _columns(endpoint, INTERRUPTED, prompt, 0, reserved))
         call, started, outcome = Call(), time.monotonic(), "failed"
         try:
             yield call
             outcome = "ok"
+        except BaseException as error:
+            if not isinstance(error, StoppedError | InputError) and not call.spent.prompt_tokens:
+                call.spent, call.broke_off = prompt, True  # The author stopped it, and the server goes on.
+            raise
         finally:
-            with self._lock:
-                self._count(endpoint, most, -1)
-                self._count(endpoint, call.spent, 1)
-            self._log.put(row | _columns(endpoint, outcome, call.spent, time.monotonic() - started))
+            ended = _columns(
+                endpoint, outcome, call.spent, time.monotonic() - started, reserved if call.broke_off else None
+            )
+            with self._turn:
+                self._in_flight -= 1
+                self._turn.notify_all()
+                if not call.broke_off:
+                    self._tokens += _tokens(call.spent) - _tokens(most)
+                    self._cost += (ended["cost"] or 0) - (reserved or 0)
+                self._log.put(row | ended)
 
-    def _count(self, endpoint: Endpoint, spending: Spending, sign: int) -> None:
-        self._tokens += sign * (spending.prompt_tokens + spending.reply_tokens)
-        self._cost += sign * (endpoint.cost(spending.prompt_tokens, spending.reply_tokens) or 0)
+    def _require_price(self, endpoint: Endpoint) -> None:
+        if self.has_cost_cap and not endpoint.prices:
+            raise InputError(
+                f"A cost cap needs the price of {endpoint.model or 'the model'}, which SAGA does not know. Set "
+                "input_price and output_price (for a million tokens) under [model] in saga.toml, or use --max-tokens."
+            )
 
-    def _require_room(self, endpoint: Endpoint, most: Spending) -> None:
-        tokens, cap = most.prompt_tokens + most.reply_tokens, self._limits.max_tokens
-        if cap is not None and self._tokens + tokens > cap:
-            raise StoppedError(
+    def _reserve(self, most: Spending, cost: float, row: CallRow) -> None:
+        """Requests in flight reserve more than they will use, so one with no room waits for them before it stops."""
+        approve = None if self._limits.max_book_cost is None else partial(self._require_room_in_book, cost)
+        with self._turn:
+            while True:
+                try:
+                    self._require_room_in_run(_tokens(most), cost)
+                    self._log.put(row, approve)
+                    break
+                except _CapError:
+                    if not self._in_flight:
+                        raise
+                    self._turn.wait()
+            self._in_flight += 1
+            self._tokens += _tokens(most)
+            self._cost += cost
+
+    def _require_room_in_run(self, tokens: int, cost: float) -> None:
+        if (cap := self._limits.max_tokens) is not None and self._tokens + tokens > cap:
+            raise _CapError(
                 f"The cap of {cap:,} tokens for this run is reached: {self._tokens:,} are used or reserved, and the "
                 f"next request could take {tokens:,}. Raise --max-tokens, or start another run."
             )
-        cost, most_cost = endpoint.cost(most.prompt_tokens, most.reply_tokens) or 0, self._limits.max_cost
-        if most_cost is not None and self._cost + cost > most_cost:
-            raise StoppedError(
+        if (most_cost := self._limits.max_cost) is not None and self._cost + cost > most_cost:
+            raise _CapError(
                 f"The cost cap of {most_cost:g} for this run is reached: {self._cost:.4f} is spent or reserved, and "
                 f"the next request could cost {cost:.4f}. Raise --max-cost, or start another run."
             )
 
+    def _require_room_in_book(self, cost: float, logged: float) -> None:
+        cap, spent = self._limits.max_book_cost or 0, logged + self._priced_late
+        if cost and spent + cost > cap:
+            raise _CapError(
+                f"The cost cap of {cap:g} for this book is reached: {spent:.4f} is spent or reserved, and the next "
+                f"request could cost {cost:.4f}. To go on, raise max_book_cost under [run] in saga.toml."
+            )
 
-def _columns(endpoint: Endpoint, outcome: str, spent: Spending, seconds: float) -> dict[str, Any]:
-    cost = endpoint.cost(spent.prompt_tokens, spent.reply_tokens)
-    tokens = {name: getattr(spent, name) for name in ("prompt_tokens", "reply_tokens", "cached_tokens", "estimated")}
-    return {**tokens, "outcome": outcome, "cost": cost, "seconds": seconds}
+
+def _worst_case(asked: Spending) -> Spending:
+    """Nothing is read from the cache, and a request that writes any of its prompt there writes it all."""
+    prompt = int(asked.prompt_tokens * _PROMPT_MARGIN)
+    written, for_an_hour = (prompt if tokens else 0 for tokens in (asked.cache_write_tokens, asked.hour_write_tokens))
+    return Spending(prompt, asked.reply_tokens, cache_write_tokens=written, hour_write_tokens=for_an_hour)
+
+
+def _tokens(spent: Spending) -> int:
+    return spent.prompt_tokens + spent.reply_tokens
+
+
+def _cost(endpoint: Endpoint, spent: Spending) -> float | None:
+    prices = endpoint.prices
+    if spent.billed is not None and not (prices and prices.own):
+        return spent.billed
+    if prices:
+        return prices.cost(spent)
+    return None if _tokens(spent) else 0.0
+
+
+def _columns(
+    endpoint: Endpoint, outcome: str, spent: Spending, seconds: float, reserved: float | None
+) -> dict[str, Any]:
+    counts = ("prompt_tokens", "cached_tokens", "cache_write_tokens", "reply_tokens", "thinking_tokens", "estimated")
+    return {
+        **{name: getattr(spent, name) for name in counts},
+        "outcome": outcome,
+        "cost": _cost(endpoint, spent),
+        "cache_saving": endpoint.prices.saving(spent) if endpoint.prices else 0.0,
+        "reserved": reserved,
+        "seconds": seconds,
+    }

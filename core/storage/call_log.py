@@ -6,11 +6,11 @@ and does not wait for the disk. A call has one line from before it is sent, and 
 
 import secrets
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from typing import Any
 
-from sqlalchemy import Connection, insert, select
+from sqlalchemy import Connection, func, insert, select
 
 from core.storage.database import Database, get_meta, set_meta
 from core.storage.files import append_durably, file_size, sync_folder
@@ -28,6 +28,7 @@ CallRows = dict[int, CallRow]
 """By the call's id."""
 
 _PUT = insert(calls).prefix_with("OR REPLACE")
+_MOST_SPENT = select(func.total(func.coalesce(calls.c.reserved, calls.c.cost)))
 _COLUMNS = {str(column.name) for column in calls.c}
 
 
@@ -38,14 +39,25 @@ class CallLog:
         self._database = database
         self._path = database.path.with_name(CALLS.rpartition("/")[2])
 
-    def put(self, row: CallRow) -> None:
-        """Log a call, or its end. The line is written first, so whatever a kill interrupts is in the file."""
+    def put(self, row: CallRow, approve: Callable[[float], None] | None = None) -> None:
+        """Log a call, or its end. The line is written first, so whatever a kill interrupts is in the file.
+
+        `approve` is given the most that the book can have cost so far, and raises to log nothing. No other process can
+        log a call in between.
+        """
         with self._database.transaction() as connection:
             size = self._reconcile(connection)
+            if approve:
+                approve(connection.scalar(_MOST_SPENT) or 0)
             with self._path.open("ab") as file:
                 size += file.write(seal_line(row))
             connection.execute(_PUT, row)
             set_meta(connection, CALLS_OFFSET, size)
+
+    def unpriced(self) -> list[CallRow]:
+        """Return the calls whose price was not known when they were made."""
+        rows = self._database.rows(select(calls).where(calls.c.cost.is_(None)))
+        return [{str(name): value for name, value in row._asdict().items()} for row in rows]
 
     def catch_up(self) -> None:
         """Bring the file and the table back in step, if the file changed since it was last written."""

@@ -61,6 +61,10 @@ calls = Table(
     Column("estimated", Boolean, nullable=False),
     Column("cost", Float),
     Column("seconds", Float, nullable=False),
+    Column("cache_write_tokens", Integer, nullable=False, server_default="0"),
+    Column("thinking_tokens", Integer, nullable=False, server_default="0"),
+    Column("cache_saving", Float, nullable=False, server_default="0"),
+    Column("reserved", Float, comment="the most that it can have cost, if it did not end with the server's count"),
 )
 
 lore_entries = Table(

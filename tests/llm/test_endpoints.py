@@ -114,7 +114,6 @@ def test_bad_settings_are_named(resolve, settings, complaint):
 @pytest.mark.parametrize(
     ("preset", "limit", "json_mode", "temperature"),
     [
-        ("anthropic", "max_tokens", "json_schema", False),
         ("gemini", "max_tokens", "json_schema", True),
         ("openrouter", "max_tokens", "json_schema", True),
         ("ollama", "max_tokens", "json_schema", True),

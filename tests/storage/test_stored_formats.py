@@ -48,8 +48,9 @@ def first_format(tmp_path):
 
 
 def spending(book):
-    """Straight from the table, which every format has."""
-    return book.query("SELECT * FROM calls ORDER BY id")
+    """Straight from the table, in the columns that every format has."""
+    columns = "id, started_at, attempt, step, role, model, outcome, prompt_tokens, cached_tokens, reply_tokens"
+    return book.query(f"SELECT {columns}, estimated, cost, seconds FROM calls ORDER BY id")
 
 
 def rebuilt_spending(book):

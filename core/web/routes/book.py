@@ -113,7 +113,8 @@ class SyncResponse(ImpactResponse):
 class UsageTotals(ResponseBody):
     """The tokens, time and cost of some model calls.
 
-    `cost` is null if a price is not known. `estimated` counts the calls whose tokens the server did not report.
+    `cost` is null if a price is not known, and `known_cost` is that of all but the `unpriced` calls.
+    `estimated` counts the calls whose tokens the server did not report.
     """
 
     calls: int
@@ -121,9 +122,14 @@ class UsageTotals(ResponseBody):
     estimated: int
     prompt_tokens: int
     cached_tokens: int
+    cache_write_tokens: int
     reply_tokens: int
+    thinking_tokens: int
     seconds: float
     cost: float | None
+    known_cost: float
+    unpriced: int
+    cache_saving: float
 
 
 class ModelUsage(UsageTotals):
@@ -132,6 +138,7 @@ class ModelUsage(UsageTotals):
 
 
 class UsageResponse(UsageTotals):
+    max_book_cost: float | None
     models: list[ModelUsage]
 
 

@@ -1,4 +1,4 @@
-"""Add the continuity records, and the columns that free-form facts need."""
+"""Add the continuity records, and the columns for free-form facts and for the cost of caching."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -23,5 +23,9 @@ def upgrade() -> None:
         op.add_column(table, sa.Column("key", sa.Text(), nullable=False, server_default=""))
     op.add_column("kg_edges", sa.Column("spelling", sa.Text(), nullable=False, server_default=""))
     op.create_index("ix_kg_edges_ending", "kg_edges", ["position"], sqlite_where=sa.text("ends != '[]'"))
+    op.add_column("calls", sa.Column("cache_write_tokens", sa.Integer(), nullable=False, server_default="0"))
+    op.add_column("calls", sa.Column("thinking_tokens", sa.Integer(), nullable=False, server_default="0"))
+    op.add_column("calls", sa.Column("cache_saving", sa.Float(), nullable=False, server_default="0"))
+    op.add_column("calls", sa.Column("reserved", sa.Float(), nullable=True))
     op.add_column("kg_decisions", sa.Column("batch_id", sa.Text(), nullable=False, server_default=""))
     op.execute("UPDATE kg_decisions SET batch_id = batch")

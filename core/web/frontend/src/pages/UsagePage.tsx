@@ -6,7 +6,8 @@ import { EmptyState, Loaded } from "../ui/Feedback";
 import { counted, formatNumber, humanise } from "../ui/format";
 import { PageLayout } from "../ui/PageLayout";
 
-const price = (cost: number | null) => cost?.toFixed(2) ?? "—";
+const price = ({ known_cost, unpriced, calls }: Schemas["ModelUsage" | "UsageResponse"]) =>
+  unpriced === calls ? "—" : `${known_cost.toFixed(2)}${unpriced ? "+" : ""}`;
 const duration = (seconds: number) =>
   seconds < 120 ? `${formatNumber(seconds)} s` : `${formatNumber(seconds / 60)} min`;
 
@@ -27,7 +28,8 @@ function UsageTables({ usage }: { usage: Schemas["UsageResponse"] }) {
     Calls: formatNumber(usage.calls),
     "Tokens read": formatNumber(usage.prompt_tokens),
     "Tokens written": formatNumber(usage.reply_tokens),
-    Cost: price(usage.cost),
+    Cost: price(usage),
+    ...(usage.cache_saving > 0 && { "Saved by the cache": usage.cache_saving.toFixed(2) }),
   };
   return (
     <>
@@ -63,14 +65,16 @@ function UsageTables({ usage }: { usage: Schemas["UsageResponse"] }) {
                 <td class="number">{formatNumber(row.cached_tokens)}</td>
                 <td class="number">{formatNumber(row.reply_tokens)}</td>
                 <td class="number">{duration(row.seconds)}</td>
-                <td class="number">{price(row.cost)}</td>
+                <td class="number">{price(row)}</td>
               </tr>
             ))}
           </tbody>
         </table>
       </div>
       <p class="muted">
-        {usage.cost === null && "To see costs, set input_price and output_price in saga.toml. "}
+        {usage.max_book_cost !== null && `The book's cost is capped at ${usage.max_book_cost.toFixed(2)}. `}
+        {usage.unpriced > 0 &&
+          `The cost leaves out ${counted(usage.unpriced, "call")} of unknown price. To have that model's next calls priced, set input_price and output_price in saga.toml. `}
         {usage.estimated > 0 && `The tokens of ${counted(usage.estimated, "call")} are estimated.`}
       </p>
     </>
