@@ -6,16 +6,22 @@ from typing import Any
 
 from core.errors import InputError
 from core.formats.importing import Manuscript, read_manuscript
+from core.formats.importing.comment_places import chapter_file
 from core.formats.importing.left_out import left_out_files
+from core.formats.importing.limits import MEGABYTE
+from core.storage.files import MAX_TEXT_BYTES
 from core.story.base import fingerprint
-from core.story.chapter import Chapter, Scene
+from core.story.chapter import Chapter, Scene, split_chapter
 from core.story.plan import MAX_CHAPTERS
+from core.text.comments import escape_comment_marks
 from core.text.words import length
 
 
 def preview(source: Path, encoding: str | None = None) -> dict[str, Any]:
     """Show how the manuscript would be split. Nothing is written."""
-    return _describe(read_manuscript(source, encoding))
+    manuscript = read_manuscript(source, encoding)
+    _chapter_files(manuscript, source)
+    return _describe(manuscript)
 
 
 def import_manuscript(
@@ -31,12 +37,11 @@ def import_manuscript(
     The same manuscript again changes nothing, so an import that was stopped can simply be repeated.
     """
     manuscript = read_manuscript(source, encoding)
-    if len(manuscript.chapters) > MAX_CHAPTERS:
-        raise InputError(f"{source} splits into more than {MAX_CHAPTERS:,} chapters. See how with --dry-run.")
+    files = _chapter_files(manuscript, source)
     brief = {"import": fingerprint([(chapter.title, chapter.scenes) for chapter in manuscript.chapters])}
     chapters = [
-        Chapter(n, n, tuple(Scene(f"{n}.{place}", place, text) for place, text in enumerate(chapter.scenes, 1)))
-        for n, chapter in enumerate(manuscript.chapters, 1)
+        Chapter(n, n, tuple(Scene(f"{n}.{place}", place, text) for place, text in enumerate(split_chapter(file)[1], 1)))
+        for n, file in enumerate(files, 1)
     ]
     # These are slow to import, and a preview needs none of them.
     from core.operations.new import create_project
@@ -47,17 +52,41 @@ def import_manuscript(
     with create_project(root, brief, flags, again_ok=True) as project:
         if project.story.exists():
             return report | {"imported": False}
-        found, versions = store_chapters(project.content, chapters, report["chapters"])
+        found, versions = store_chapters(project.content, chapters, files, report["chapters"])
         story = story_of(manuscript, report["chapters"], found, source.stem, title, language)
         matter = {"front_matter": manuscript.front_matter, "back_matter": manuscript.back_matter}
         with book_change(project):
             project.story.start(story, brief)
-            project.story.save_matter({name: f"{text}\n" for name, text in matter.items() if text})
+            project.story.save_matter(
+                {name: f"{escape_comment_marks(text)}\n" for name, text in matter.items() if text}
+            )
             project.story.save_matter(left_out_files(manuscript.left_out)[0])
             project.lore.save_many(lambda _: entries)
             for version in versions:
                 commit_chapter(project, version, owes_sweep=False)
     return report | {"imported": True, "cast": found.cast}
+
+
+def _chapter_files(manuscript: Manuscript, source: Path) -> list[str]:
+    """Make each chapter's file, and refuse a book that other commands would."""
+    if len(manuscript.chapters) > MAX_CHAPTERS:
+        raise InputError(
+            f"{source} splits into {len(manuscript.chapters):,} chapters, which is over the limit of {MAX_CHAPTERS:,}. "
+            "Import it as several books."
+        )
+    files = [chapter_file(each.title, each.scenes, each.comments, each.header) for each in manuscript.chapters]
+    texts = [
+        *((f'the chapter "{each.title[:60]}"', file) for each, file in zip(manuscript.chapters, files, strict=True)),
+        ("the front matter", escape_comment_marks(manuscript.front_matter) + "\n"),
+        ("the back matter", escape_comment_marks(manuscript.back_matter) + "\n"),
+    ]
+    for name, text in texts:
+        if len(text.encode()) > MAX_TEXT_BYTES:
+            raise InputError(
+                f"In {source}, {name} is over the limit of {MAX_TEXT_BYTES // MEGABYTE} MB for one file of a book. "
+                'Divide it with lines such as "Chapter 2", and import again.'
+            )
+    return files
 
 
 def _describe(manuscript: Manuscript) -> dict[str, Any]:

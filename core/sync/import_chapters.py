@@ -10,7 +10,7 @@ from core.extraction.cast import BookCast, find_cast
 from core.formats.importing import Manuscript
 from core.storage.content import ContentManager, ContentRef
 from core.story.book_size import clamp_scene_lengths
-from core.story.chapter import Chapter, chapter_identifier, render_chapter
+from core.story.chapter import Chapter, chapter_identifier
 from core.story.language import guess_language, language_name
 from core.story.lore import MAX_KEY, MAX_TITLE, LoreEntry, entry_id
 from core.story.plan import MOST_SHEETS, Act, Bible, ChapterEntry, Character, SceneCard, Story
@@ -23,11 +23,11 @@ Row = Mapping[str, Any]
 
 
 def store_chapters(
-    content: ContentManager, chapters: Sequence[Chapter], rows: Sequence[Row]
+    content: ContentManager, chapters: Sequence[Chapter], files: Sequence[str], rows: Sequence[Row]
 ) -> tuple[BookCast, list[Version]]:
     """Store all that each version needs, without committing it. The prose is saved while the cast is found."""
     with ThreadPoolExecutor(8) as pool:  # Most of a save is waiting for the disk.
-        prose = pool.map(partial(_save_prose, content), chapters, rows)
+        prose = pool.map(partial(_save_prose, content), chapters, files)
         found = find_cast(chapters)
         return found, list(pool.map(partial(_version, content, found), chapters, rows, prose))
 
@@ -71,10 +71,10 @@ def lore_entries(manuscript: Manuscript) -> list[LoreEntry]:
     ]
 
 
-def _save_prose(content: ContentManager, chapter: Chapter, row: Row) -> dict[str, ContentRef]:
+def _save_prose(content: ContentManager, chapter: Chapter, file: str) -> dict[str, ContentRef]:
     name, texts = chapter_identifier(chapter.id), [scene.text for scene in chapter.scenes]
     return {
-        "draft_ref": content.save_text(render_chapter(row["title"], texts), "draft", name),
+        "draft_ref": content.save_text(file, "draft", name),
         "scene_drafts_ref": content.save_list_of_texts(texts, "scenes", name),
     }
 

@@ -74,18 +74,19 @@ def test_the_first_page_of_a_submission(tmp_path):
 def test_notes_and_pictures_in_markdown(tmp_path):
     marked = "She left.[^1]%%too soon%%{>>agreed<<}"
     ending = ["[^1]: By boat.", "[image1]: <data:image/png;base64,iVBORw0KGgo>"]
-    (tmp_path / "book.md").write_text(spaced("# One", marked, "![][image1]", "# Two", "%%", A, "%%", *ending))
+    (tmp_path / "book.md").write_text(spaced("# One", marked, "![][image1]", "# Two", A, *ending))
     book = read_manuscript(tmp_path / "book.md")
     assert scenes(book) == ["She left.", A]
-    assert book.back_matter == "Footnotes\n\n[1] By boat.\n\nComments\n\nagreed\n\ntoo soon"
+    assert book.back_matter == "Footnotes\n\n[1] By boat."
+    assert [comment.text for comment in book.chapters[0].comments] == ["%%too soon%%{>>agreed<<}"]
 
 
 def test_comments_in_text_from_google_docs(tmp_path):
     (tmp_path / "book.txt").write_text("Chapter 1\nShe left.[a]\nChapter 2\nHe stayed [sic].[b]\n[a]Too soon?\n[b]Yes.")
     book = read_manuscript(tmp_path / "book.txt")
-    assert (scenes(book), book.back_matter) == (
+    assert (scenes(book), [item.text for item in book.left_out]) == (
         ["She left.", "He stayed [sic]."],
-        "Comments\n\n[a]Too soon?\n\n[b]Yes.",
+        ["[a]Too soon?\n[b]Yes."],
     )
 
 
@@ -140,7 +141,7 @@ def test_word_emphasis_drop_caps_and_hidden_text(tmp_path, look):
     paragraph.add_run(" (check this)").font.hidden = True
     paragraph.add_run(" sank.")
     book = saved(document, tmp_path)
-    assert (scenes(book), book.back_matter) == (["Our ship, *the Gannet,* **never** sank."], "Comments\n\n(check this)")
+    assert (scenes(book), book.left_out[0].text) == (["Our ship, *the Gannet,* **never** sank."], "(check this)")
 
 
 def written(folder, files):

@@ -109,7 +109,7 @@ def test_markdown_inside_a_chapter(read):
     )
     book = read(spaced("# Dawn", B, *blocks, C), "book.md")
     assert scenes(book) == [f"{B}\n\nIt was late. She was *cold* & tired!\n\nCome home,\nmy dear", f"{A}\n\n{C}"]
-    assert book.back_matter == "Comments\n\nmend this"
+    assert "mend this" in book.chapters[0].comments[0].text
 
 
 @pytest.mark.parametrize(
@@ -139,7 +139,8 @@ def test_markup_from_pandoc_and_tildes_between_scenes(tmp_path):
 
 def test_a_comment_may_hold_headings_and_blank_lines(read):
     book = read(spaced("# Dawn", f"{A} <!-- to do", "# Plan", "ask Ann -->", "# Dusk", B), "book.md")
-    assert (titles(book), scenes(book), "ask Ann" in book.back_matter) == (["Dawn", "Dusk"], [A, B], True)
+    assert (titles(book), scenes(book), book.back_matter) == (["Dawn", "Dusk"], [A, B], "")
+    assert "ask Ann" in book.chapters[0].comments[0].text
 
 
 LINES = [

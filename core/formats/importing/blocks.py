@@ -6,6 +6,7 @@ from enum import Enum, auto
 from itertools import groupby
 from typing import NamedTuple
 
+from core.formats.importing.comment_places import Comment, join_comments
 from core.formats.importing.left_out import LeftOut
 from core.text.paragraphs import is_finished, join_paragraphs
 from core.text.printable import printable
@@ -47,6 +48,11 @@ class Block:
     attached: bool = False
     """On the line after the block before, in a file that parts paragraphs with blank lines."""
     new_page: bool = False
+    below_gap: bool = False
+    """A style sheet puts unusual space, a rule or an ornament above it."""
+    style: str = ""
+    """The name of its paragraph style or class."""
+    comments: tuple[Comment, ...] = ()
 
     @property
     def is_prose(self) -> bool:
@@ -79,6 +85,8 @@ class Document:
     is_exported: bool = False
     """Whether SAGA wrote it, so that a block with a level is a chapter's heading and no other is."""
     encoding: Encoding | None = None
+    header: str = ""
+    """The YAML header with its rules. The first block then has its text."""
     left_out: list[LeftOut] = field(default_factory=list)
 
     def leave_out(self, what: str, reason: str, text: str = "") -> None:
@@ -114,6 +122,13 @@ def prose_size(blocks: list[Block]) -> int:
 def join_blocks(blocks: list[Block]) -> str:
     """Join the blocks' texts with blank lines."""
     return join_paragraphs(block.text for block in blocks)
+
+
+def block_comments(heading: list[Block], body: list[Block]) -> tuple[Comment, ...]:
+    """Return the comments of a chapter's blocks, with their places in its scenes. A heading's come first."""
+    first = (comment._replace(letters=0) for block in heading for comment in block.comments)
+    story = (block for block in body if block.role is not Role.ASIDE)
+    return (*first, *join_comments((block.text, block.comments) for block in story))
 
 
 def scene_texts(blocks: list[Block]) -> list[str]:

@@ -4,12 +4,23 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from itertools import groupby
+from itertools import dropwhile, groupby
 from pathlib import Path
 
-from core.formats.importing.blocks import CHAPTER_SIZED, Block, Document, Encoding, Role, is_rule, prose_size
+from core.formats.importing.blocks import (
+    CHAPTER_SIZED,
+    Block,
+    Document,
+    Encoding,
+    Role,
+    block_comments,
+    is_rule,
+    prose_size,
+)
+from core.formats.importing.comment_places import Comment, join_comments
 from core.formats.importing.detection.assemble import assemble_manuscript
 from core.formats.importing.detection.chapter_starts import find_chapter_starts, find_labels, find_worded_headings
+from core.formats.importing.detection.false_chapters import keep_as_text, leave_outlines_out, mark_inner_stories
 from core.formats.importing.detection.labels import (
     NOT_STORY,
     Kind,
@@ -33,10 +44,12 @@ from core.formats.importing.folder_files import FolderFile, FolderListing
 from core.formats.importing.folder_selection import find_non_chapters
 from core.formats.importing.left_out import LeftOut
 from core.formats.importing.manuscript import ImportedChapter, Manuscript, list_names
+from core.formats.importing.readers.comments import read_around_comments
 from core.formats.importing.readers.source_file import NotTextError, SourceFile
 from core.formats.importing.readers.unwrap import measure_layout
 from core.story.chapter import render_chapter, split_chapter
-from core.text.paragraphs import join_paragraphs
+from core.text.comments import front_matter_end, without_comments
+from core.text.paragraphs import join_paragraphs, paragraphs
 from core.text.printable import printable
 
 _OWN_NAME = re.compile(r"chapter_\d{3,}\.md")
@@ -124,14 +137,20 @@ def _read_scenes(folder: Path, files: list[FolderFile], state: _FolderImport) ->
     """Add one chapter whose scenes are these files. A scene keeps a title only if its file prints one."""
     own = _FolderImport(state.named_encoding, state.encodings, notices=state.notices, left_out=state.left_out)
     title, scenes = title_of_name(folder.name), []
+    comments: list[tuple[str, tuple[Comment, ...]]] = []
     for file in files:
         _read_file(file, own)
         for piece in own.chapters:
             printed = "" if piece.title in (title, title_of_name(file.path.stem)) else piece.title
             scenes += [join_paragraphs([printed, piece.scenes[0]]), *piece.scenes[1:]]
+            comments += [(printed, ()), ("".join(piece.scenes), piece.comments)]
+            if piece.header:
+                state.left_out.append(
+                    LeftOut(f"The YAML header in {file.name}", "it is not part of the story", piece.header)
+                )
         own.chapters.clear()
     if scenes:
-        state.add(ImportedChapter(title, tuple(scenes)))
+        state.add(ImportedChapter(title, tuple(scenes), join_comments(comments)))
     state.back += own.front + own.back
 
 
@@ -145,14 +164,20 @@ def _read_file(file: FolderFile, state: _FolderImport) -> None:
         state.add(chapter)
     else:
         state.encodings.append(document.encoding)
-        known = len(state.left_out)
+        known, first = len(state.left_out), len(state.chapters)
+        header, document.blocks = document.header, document.blocks[bool(document.header) :]
+        _read_document(file.path, document, state)
         state.left_out += document.left_out
-        _read_document(file.path, replace(document, left_out=[]), state)
+        if header and len(state.chapters) > first and front_matter_end(header):
+            state.chapters[first] = replace(state.chapters[first], header=header)
+        elif header:
+            state.left_out.append(LeftOut("The YAML header", "it is not part of the story", header))
         state.left_out[known:] = (replace(item, what=f"{item.what} in {file.name}") for item in state.left_out[known:])
 
 
 def _read_document(path: Path, document: Document, state: _FolderImport) -> None:
     """Add a file's blocks as chapters, as a part's heading, or as front or back matter."""
+    leave_outlines_out(document)
     blocks, name = document.blocks, title_of_name(path.stem)
     text = [place for place, block in enumerate(blocks) if block.text and block.role is not Role.ASIDE]
     if not any(block.text for block in blocks):
@@ -173,11 +198,29 @@ def _read_document(path: Path, document: Document, state: _FolderImport) -> None
         state.parts.append(" ".join(heading_text(block.text) for block in blocks if block.text))
         return
     labels = find_labels(blocks)
+    state.notices += mark_inner_stories(blocks, labels)
+    if (number := chapter_number(path.stem)) is not None:
+        state.notices += keep_as_text(blocks, labels, _inner_headings(blocks, labels, text, number))
     starts = _starts(blocks, labels, text)
     if not starts:
         document = replace(document, blocks=[Block(document.title or name), *blocks])
         labels, starts = {place + 1: label for place, label in labels.items()}, [0]
     _add(state, document, labels, starts)
+
+
+def _inner_headings(blocks: list[Block], labels: Labels, text: list[int], number: int) -> list[int]:
+    """A file that is named as one chapter holds another only under a heading with a later number."""
+    first = labels.get(text[0])
+    number = first.number if first and first.number is not None else number
+    body = list(dropwhile(lambda place: not blocks[place].is_prose, text))
+    if any(labels[place].kind is Kind.PART for place in body if place in labels):
+        return []
+    return [
+        place
+        for place in body
+        if (place not in labels and 0 < blocks[place].level <= blocks[text[0]].level)
+        or (place in labels and labels[place].kind is Kind.CHAPTER and (labels[place].number or number) < number)
+    ]
 
 
 def _add(state: _FolderImport, document: Document, labels: Labels, starts: list[int]) -> None:
@@ -187,7 +230,6 @@ def _add(state: _FolderImport, document: Document, labels: Labels, starts: list[
         state.add(chapter)
     state.set_aside(piece.back_matter)
     state.notices += piece.notices
-    state.left_out += piece.left_out
 
 
 def _starts(blocks: list[Block], labels: Labels, text: list[int]) -> list[int]:
@@ -211,9 +253,16 @@ def _own_chapter(path: Path, state: _FolderImport) -> ImportedChapter | None:
         return None
     source = SourceFile(path, state.named_encoding)
     title, scenes = split_chapter(text := printable(source.text))
+    prose = without_comments(text)
     state.encodings.append(source.encoding)
-    if not (title and scenes) or render_chapter(title, scenes) != text:
+    if not (title and scenes) or render_chapter(title, scenes).rstrip() != prose.rstrip():
         return None
     lines = "\n\n".join(scenes).split("\n")
-    is_foreign = measure_layout(lines).width > 50 or any(is_rule(line.strip()) for line in lines)
-    return None if is_foreign else ImportedChapter(title, tuple(scenes))
+    is_foreign = (
+        "\n\n%%\n\n" in text or measure_layout(lines).width > 50 or any(is_rule(line.strip()) for line in lines)
+    )
+    if is_foreign:
+        return None
+    top = front_matter_end(text)
+    heading, *body = read_around_comments(text[top:], lambda text: Document(list(map(Block, paragraphs(text))))).blocks
+    return ImportedChapter(title, tuple(scenes), block_comments([heading], body), text[:top])

@@ -7,6 +7,14 @@ from core.storage.files import MAX_TEXT_BYTES
 from core.text.paragraphs import join_paragraphs, one_line
 from core.text.printable import printable
 
+NOT_IN_A_CHAPTER = "they stand outside the chapters"
+"""The reason that each comment has, until it is given a place in a chapter."""
+PRIVATE = "they are not part of the story"
+STRUCK_TEXT = ("Struck text", "it is crossed out")
+HIDDEN_TEXT = ("Hidden text", "it is not printed")
+READING_AIDS = ("Ruby text", "a chapter cannot show readings above its words")
+PICTURE_TEXT = ("Descriptions of pictures", "pictures are not imported")
+
 _PREAMBLE = "# Left out by the import\n\nNone of this is exported, counted or shown to a model."
 _LONGEST_FILE = MAX_TEXT_BYTES // 4 - 1
 """In characters, which take up to four bytes."""

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from core.formats.importing.blocks import Encoding
+from core.formats.importing.comment_places import Comment
 from core.formats.importing.left_out import LeftOut
 
 _SHOWN = 5
@@ -15,6 +16,9 @@ class ImportedChapter:
 
     title: str
     scenes: tuple[str, ...]
+    comments: tuple[Comment, ...] = ()
+    header: str = ""
+    """The YAML header of the file that it came from."""
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,8 @@
 """Run the import pipeline on a path: read it into blocks, find its chapters, and assemble the manuscript."""
 
 import re
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,8 +10,9 @@ from core.errors import InputError
 from core.formats.importing.blocks import Block, Document, Role
 from core.formats.importing.detection.assemble import assemble_manuscript
 from core.formats.importing.detection.chapter_starts import find_chapter_starts, find_labels
+from core.formats.importing.detection.false_chapters import leave_outlines_out, mark_inner_stories
 from core.formats.importing.detection.scene_breaks import mark_recurring_break
-from core.formats.importing.left_out import merge_left_out
+from core.formats.importing.left_out import NOT_IN_A_CHAPTER, LeftOut, merge_left_out
 from core.formats.importing.manuscript import Manuscript
 from core.formats.importing.readers.projects import read_project
 from core.formats.importing.readers.table import read_document
@@ -45,7 +48,17 @@ def read_manuscript(path: Path, encoding: str | None = None) -> Manuscript:
         raise InputError(
             f"{path} holds no story text. Give a text, Markdown, DOCX or EPUB file, or a folder of chapters."
         )
-    return replace(manuscript, left_out=merge_left_out(manuscript.left_out))
+    return replace(manuscript, left_out=merge_left_out(_unplaced(manuscript)))
+
+
+def _unplaced(manuscript: Manuscript) -> Iterator[LeftOut]:
+    """Yield what is left out, but for the comments that have found their place in a chapter."""
+    placed = Counter(comment.text.strip() for chapter in manuscript.chapters for comment in chapter.comments)
+    for item in manuscript.left_out:
+        if item.reason == NOT_IN_A_CHAPTER and placed[item.text]:
+            placed[item.text] -= 1
+        else:
+            yield item
 
 
 def _check_encoding(name: str) -> None:
@@ -63,7 +76,9 @@ def _split_document(document: Document, name: str) -> Manuscript:
         return split_export(document, name)
     _set_licence_aside(document.blocks)
     document.notices += mark_recurring_break(document.blocks)
+    leave_outlines_out(document)
     labels = find_labels(document.blocks)
+    document.notices += mark_inner_stories(document.blocks, labels)
     starts, notice = find_chapter_starts(document.blocks, labels)
     if notice:
         document.notices.append(notice)

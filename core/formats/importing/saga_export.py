@@ -8,10 +8,11 @@ import re
 import unicodedata
 from itertools import groupby, pairwise
 
-from core.formats.importing.blocks import Block, Document, Role, is_rule, notes_under_heading, scene_break, scene_texts
+from core.formats.importing.blocks import Block, Document, Role, block_comments, is_rule, scene_break, scene_texts
 from core.formats.importing.detection.labels import Kind, read_label
 from core.formats.importing.detection.titles import title_page
 from core.formats.importing.manuscript import ImportedChapter, Manuscript, list_names
+from core.formats.importing.readers.comments import read_around_comments
 from core.formats.markup import read_runs, write_runs
 from core.text.paragraphs import join_paragraphs, one_line, paragraphs
 from core.text.printable import printable
@@ -24,6 +25,8 @@ SECTION_GAP = "\n\n\n\n"
 TITLE_PAGE_STYLE, BREAK_STYLE = "Title Page", "Scene Break"
 MATTER_HEADING_STYLE, MATTER_STYLE = "SAGA Matter Heading", "SAGA Matter Text"
 
+_KEPT = "\ufdd2\\"
+"""Put before the export's own marks, so that they are not taken for the author's comments."""
 _ESCAPE = re.compile(r"\\([\\<`\]&~#>|+=.)\n-])")
 _TITLE_PAGE = re.compile(r"(=+)\n(.+)\n\1(?:\n(.+))?\n{4}")
 _HEADING = re.compile(r"((?:.+\n)?(.+))\n(=+|-+)\n\n")
@@ -58,30 +61,30 @@ def read_text_export(text: str) -> Document | None:
     if not text.startswith("=") and CHAPTERS_MARK not in text:
         return None
     text = "\n".join(line.rstrip() for line in printable(text).split("\n"))
-    return _read_markdown(text) if f"\n{CHAPTERS_MARK}\n" in text else _read_text(text)
+    if f"\n{CHAPTERS_MARK}\n" not in text:
+        return _read_text(text)
+    for mark in (FRONT_MARK, CHAPTERS_MARK, BACK_MARK):
+        text = text.replace(f"\n{mark}\n", f"\n{_KEPT}{mark}\n")
+    return read_around_comments(text, _read_markdown)
 
 
 def _read_markdown(text: str) -> Document:
     document, role = Document([], is_exported=True), Role.ASIDE
-    notes: list[Block] = []
     for source in paragraphs(text):
         piece = _ESCAPE.sub(r"\1", source)
         if "\\" in piece:
             piece = write_runs(read_runs(piece))
-        if source in (FRONT_MARK, CHAPTERS_MARK, BACK_MARK):
-            role = Role.TEXT if source == CHAPTERS_MARK else Role.ASIDE
+        if (mark := source.removeprefix(_KEPT)) in (FRONT_MARK, CHAPTERS_MARK, BACK_MARK):
+            role = Role.TEXT if mark == CHAPTERS_MARK else Role.ASIDE
         elif source.startswith("# ") and not document.blocks:
             document.title = one_line(piece[2:])
             document.blocks.append(Block(document.title, Role.ASIDE))
-        elif source.startswith("<!--") and source.endswith("-->"):
-            notes.append(Block(source[4:-3].strip(), Role.ASIDE))
         elif re.match(r"##?\s+\S", source):
             title, _, rest = piece.split(maxsplit=1)[1].partition("\n")
             document.blocks.append(chapter_heading(title) if role is Role.TEXT else matter_heading(title))
             document.blocks += [paragraph(rest, role)] if rest else []
         else:
             document.blocks.append(paragraph(piece, role))
-    document.blocks += notes_under_heading("Comments", notes)
     return document
 
 
@@ -110,7 +113,8 @@ def split_export(document: Document, name: str) -> Manuscript:
         story = [block for block in blocks[start + 1 : end] if block.role is not Role.ASIDE]
         runs = groupby(story, key=lambda block: block.role is Role.BREAK)
         if scenes := [scene for _, run in runs for scene in scene_texts(list(run))]:
-            chapters.append(ImportedChapter(blocks[start].text if start >= 0 else "Opening", tuple(scenes)))
+            comments = block_comments(blocks[max(start, 0) : start + 1], story)
+            chapters.append(ImportedChapter(blocks[start].text if start >= 0 else "Opening", tuple(scenes), comments))
         elif start >= 0:
             empty.append(blocks[start].text)
     if empty:

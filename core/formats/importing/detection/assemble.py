@@ -2,7 +2,16 @@
 
 from itertools import pairwise
 
-from core.formats.importing.blocks import CHAPTER_SIZED, Block, Document, Role, join_blocks, prose_size, scene_texts
+from core.formats.importing.blocks import (
+    CHAPTER_SIZED,
+    Block,
+    Document,
+    Role,
+    block_comments,
+    join_blocks,
+    prose_size,
+    scene_texts,
+)
 from core.formats.importing.detection.labels import NOT_STORY, Kind, Labels, heading_text, is_title_like
 from core.formats.importing.detection.titles import BOILERPLATE, find_subtitles, full_title, title_page
 from core.formats.importing.manuscript import ImportedChapter, Manuscript, list_names
@@ -24,7 +33,7 @@ def assemble_manuscript(document: Document, labels: Labels, starts: list[int], n
     titled = find_subtitles(document.blocks, labels, starts)
     for start, end in pairwise([*starts, len(document.blocks)]):
         heading = [block.text for block in document.blocks[start : start + 1 + (start in titled)]]
-        book.add_chapter(full_title(*heading), start + len(heading), end, document.blocks[start].level)
+        book.add_chapter(full_title(*heading), start + len(heading), end, len(heading))
     book.back += [Block(part) for part in book.parts]
     if book.empty:
         notices.append(f"Headings with no text under them were set aside: {list_names(book.empty)}.")
@@ -32,6 +41,11 @@ def assemble_manuscript(document: Document, labels: Labels, starts: list[int], n
         notices.append(f"The numbering jumps at {list_names(gaps)}. Check that no heading was missed.")
     if unnumbered := _beyond_the_numbers(document.blocks, labels, starts):
         notices.append(f"These have no number, and were taken as chapters: {list_names(unnumbered)}.")
+    if between := _between_the_numbers(document.blocks, labels, starts):
+        notices.append(
+            f"These stand between numbered chapters, and were taken as chapters too: {list_names(between)}. "
+            "To keep one within the chapter before it, make it a lesser heading."
+        )
     for side, blocks in (("front", book.front), ("back", book.back)):
         if prose_size(blocks) > 2 * CHAPTER_SIZED:
             notices.append(f"Several pages of prose were set aside as {side} matter. Check that none of it is story.")
@@ -84,14 +98,17 @@ class _Assembler:
             'No chapter headings were found, so the text is one chapter. Add lines such as "Chapter 2" to split it.'
         ]
 
-    def add_chapter(self, title: str, start: int, end: int, level: int = 0) -> None:
+    def add_chapter(self, title: str, start: int, end: int, heading_blocks: int = 0) -> None:
         """Add these blocks as a chapter, up to where its story ends. One with no text is set aside."""
+        heading = self._blocks[start - heading_blocks : start]
+        level = heading[0].level if heading else 0
         stop = next((place for place in range(start, end) if self._ends_story(place, end, level)), end)
         body = self._blocks[start:stop]
         self.back += [block for block in body if block.role is Role.ASIDE]
         if scenes := self._scenes(start, stop):
             epigraph = [text] if (text := join_blocks(self._epigraph)) else []
-            self.chapters.append(ImportedChapter(" — ".join([*self.parts, title]), (*epigraph, *scenes)))
+            comments = block_comments(heading, [*self._epigraph, *body])
+            self.chapters.append(ImportedChapter(" — ".join([*self.parts, title]), (*epigraph, *scenes), comments))
             self.parts, self._epigraph = [], []
         else:
             self.empty.append(title)
@@ -208,6 +225,14 @@ def _beyond_the_numbers(blocks: list[Block], labels: Labels, starts: list[int]) 
         return []
     beyond = (place for place in starts if place not in labels and not numbered[0] < place < numbered[-1])
     return [heading_text(blocks[place].text) for place in beyond]
+
+
+def _between_the_numbers(blocks: list[Block], labels: Labels, starts: list[int]) -> list[str]:
+    """Unknown headings among numbered chapters, which may be interludes or the titles of stories within the story."""
+    numbered = [place for place in starts if place in labels and labels[place].number is not None]
+    if 2 * len(numbered) <= len(starts):
+        return []
+    return [heading_text(blocks[at].text) for at in starts if at not in labels and numbered[0] < at < numbered[-1]]
 
 
 def _gaps(blocks: list[Block], labels: Labels, starts: list[int]) -> list[str]:

@@ -12,6 +12,7 @@ from core.formats.importing.detection.table_of_contents import find_contents_ent
 from core.formats.importing.detection.unmarked_headings import (
     find_irregular_headings,
     find_number_series,
+    find_style_series,
     find_title_series,
 )
 
@@ -55,7 +56,7 @@ def find_chapter_starts(blocks: list[Block], labels: Labels) -> tuple[list[int],
         starts = _with_peers(blocks, labels, numbered)
     elif len(parts := [place for place, label in labels.items() if label.kind is Kind.PART and not label.doubtful]) > 1:
         starts = parts
-    elif starts := find_title_series(blocks, labels):
+    elif starts := find_style_series(blocks, labels) or find_title_series(blocks, labels):
         notice = "The chapters have no numbers, so lines that look like titles were taken as their headings."
     else:
         starts = worded or marked

@@ -90,6 +90,27 @@ def _spans_the_book(blocks: list[Block], starts: list[int]) -> bool:
     return inner > 0 and sizes[0] <= 0.55 * sum(sizes) and sizes[-1] <= max(CHAPTER_SIZED, 12 * inner)
 
 
+def find_style_series(blocks: list[Block], labels: Labels) -> list[int]:
+    """Find the titles in a style of the author's own: one that is kept for short lines, all through the book.
+
+    Of two such styles, the chapters' is the one that starts first.
+    """
+    styles = defaultdict(list)
+    for place, block in enumerate(blocks):
+        if block.style and block.role is Role.TEXT:
+            styles[block.style].append(place)
+    for places in styles.values():
+        texts = [heading_text(blocks[place].text) for place in places]
+        are_titles = max(map(len, texts)) <= _LONGEST and 2 * sum(map(is_title_like, texts)) > len(texts)
+        is_varied = len(set(texts)) > 1 and not any(after == place + 1 for place, after in pairwise(places))
+        starts = [place for place in places if not (place in labels and labels[place].kind in NOT_STORY)]
+        if are_titles and is_varied and len(starts) > 1 and _spans_the_book(blocks, starts):
+            opening = prose_size(blocks[: starts[0]])
+            if opening <= min(CHAPTER_SIZED, prose_size(blocks) / len(starts) / 3):
+                return starts
+    return []
+
+
 def find_title_series(blocks: list[Block], labels: Labels) -> list[int]:
     """Find unnumbered titles: short lines above prose, set off in the same way."""
     titles = [

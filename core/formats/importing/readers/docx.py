@@ -1,14 +1,15 @@
 """Read DOCX into blocks. The XML is read directly, because python-docx skips tracked insertions and text boxes."""
 
-import posixpath
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
+from itertools import groupby, islice
 
 from core.formats.importing import saga_export
 from core.formats.importing.blocks import Block, Document, Role, notes_under_heading, scene_break
 from core.formats.importing.detection.labels import Kind, heading_text, read_label
+from core.formats.importing.left_out import HIDDEN_TEXT, PICTURE_TEXT, PRIVATE, READING_AIDS, STRUCK_TEXT, LeftOut
+from core.formats.importing.readers.docx_parts import DocxParts
 from core.formats.importing.readers.docx_styles import Formatting, Numbering, Styles
 from core.formats.importing.readers.plain_text import parse_plain_text
 from core.formats.importing.readers.rich_text import drop_empty_paragraphs, paragraph_blocks
@@ -16,38 +17,32 @@ from core.formats.importing.readers.source_file import SourceFile
 from core.formats.importing.readers.unwrap import measure_layout
 from core.formats.importing.readers.zip_and_xml import Element, attribute, text_of
 from core.formats.markup import Run, write_runs
+from core.text.paragraphs import join_paragraphs
 from core.text.printable import printable
 
-_UNSEEN = {"del", "moveFrom", "Fallback", "pPr", "rPr", "rt"}
+_UNSEEN = {"moveFrom", "pPr", "rPr"}
+"""Text that was moved is in the document a second time, where it went."""
+_DELETED = ("Tracked deletions", "tracked changes are read as accepted")
+_LEFT_OUT = {"del": _DELETED, "rt": READING_AIDS}
+_MARGINS = ("Page headers and footers", PRIVATE)
+_OTHER_PARTS = {"comments": ("Comments", PRIVATE), "header": _MARGINS, "footer": _MARGINS}
+_OTHER_PARTS |= dict.fromkeys(("diagramData", "chart"), ("Text in diagrams", PICTURE_TEXT[1]))
+_INSERTED_FILE = "its format is not read inside DOCX. Open the document in Word and save it, which merges the file in"
 _CHARACTERS = {"tab": " ", "ptab": " ", "cr": "\n", "br": "\n", "noBreakHyphen": "-", "sym": "◆"}
 _SAMPLE = 2_000
 _PAGE_BREAK = "\f"
 
 
 def read_docx(source: SourceFile) -> Document:
-    """Read a DOCX file. Its notes, comments and hidden text are set aside for the back matter."""
-    archive = source.archive
-    main = "word/document.xml"
-    if main not in archive:
-        links = archive.tree("_rels/.rels").iter("Relationship")
-        main = next(
-            (link.get("Target", "") for link in links if link.get("Type", "").endswith("/officeDocument")), main
-        )
-    body = archive.tree(main.lstrip("/")).find("body")
-    if body is None:
-        raise archive.damaged("it holds no Word document")
-
-    def part(name: str) -> Element | None:
-        member = posixpath.normpath(posixpath.join(posixpath.dirname(main.lstrip("/")), name))
-        return archive.tree(member) if member in archive else None
-
-    styles = Styles(part("styles.xml"))
-    reader: _Reader = _ExportReader(styles, Numbering(part("numbering.xml")), body)
+    """Read a DOCX file. Its notes are set aside for the back matter, and what is not printed as story is left out."""
+    parts = DocxParts(source.archive)
+    body, styles, numbering = parts.body, Styles(parts.tree("styles")), parts.tree("numbering")
+    reader: _Reader = _ExportReader(styles, Numbering(numbering), parts)
     blocks = list(reader.blocks(body, Role.TEXT)) if styles.has(saga_export.MATTER_STYLE) else []
     if any(block.level for block in blocks):
         document = Document(blocks, is_exported=True)
     else:
-        reader = _Reader(styles, Numbering(part("numbering.xml")), body)
+        reader = _Reader(styles, Numbering(numbering), parts)
         document = _unwrapped(list(reader.blocks(body, Role.TEXT)))
     if reader.titles and (document.is_exported or (len(reader.titles) == 1 and not read_label(reader.titles[0].text))):
         document.title = heading_text(reader.titles[0].text)
@@ -55,17 +50,19 @@ def read_docx(source: SourceFile) -> Document:
         for block in reader.titles:
             block.level = 1
     document.author = reader.author
-    for name in ("footnotes", "endnotes", "comments"):
-        root = part(f"{name}.xml")
-        if notes := [block for block in ([] if root is None else reader.blocks(root, Role.ASIDE)) if block.text]:
+    for name in ("footnotes", "endnotes"):
+        if notes := [block for root in parts.trees(name) for block in reader.blocks(root, Role.ASIDE) if block.text]:
             document.blocks += notes_under_heading(name.title(), notes)
             document.notices.append(f"The {name} are in the back matter.")
-    if reader.hidden:
-        document.blocks += notes_under_heading("Comments", reader.hidden)
-        document.notices.append("Hidden text is in the back matter.")
+    document.left_out += reader.left_out
+    for kind, (what, reason) in _OTHER_PARTS.items():
+        lines = (_all_text(paragraph) for root in parts.trees(kind) for paragraph in root.iter("p"))
+        is_ours = document.is_exported and kind in ("header", "footer")
+        if not is_ours and any(map(str.isalpha, text := join_paragraphs(lines))):
+            document.leave_out(what, reason, text)
     if next(body.iter("ins", "del", "moveTo"), None) is not None:
         document.notices.append("Tracked changes were read as accepted: insertions are in, and deletions are out.")
-    if (properties := part("../docProps/core.xml")) is not None:
+    if (properties := parts.tree("core-properties", "../docProps/core.xml")) is not None:
         document.properties = (text_of(properties.find("title")), text_of(properties.find("creator")))
     return document
 
@@ -78,6 +75,24 @@ def _unwrapped(blocks: list[Block]) -> Document:
     return Document(drop_empty_paragraphs(blocks))
 
 
+def _all_text(element: Element) -> str:
+    """Return the words in an element, those that are deleted too."""
+    pieces = element.iter("t", "delText", "p", *_CHARACTERS)
+    return "".join(piece.text or "" if piece.tag in ("t", "delText") else " " for piece in pieces).strip()
+
+
+def _children(parent: Element) -> list[Element]:
+    """Of content that is stored in several forms for different programs, take the first form that has text."""
+    if parent.tag != "AlternateContent":
+        return list(parent)
+    return [form for form in parent if _all_text(form)][:1] or list(parent)[:1]
+
+
+def _opens_with_chapter(blocks: list[Block]) -> bool:
+    label = read_label(blocks[0].text)
+    return bool(label and label.kind in (Kind.CHAPTER, Kind.PART, Kind.EXTRA) and not label.doubtful)
+
+
 def _usual_size(body: Element, styles: Styles) -> int:
     """Return the commonest font size, in half points. Word's default is 11 or 12 points."""
     sizes: Counter[int] = Counter()
@@ -88,39 +103,72 @@ def _usual_size(body: Element, styles: Styles) -> int:
 
 
 class _Reader:
-    """Turns paragraphs and tables into blocks, and collects the title, the author and hidden text."""
+    """Turns paragraphs and tables into blocks, and collects the title, the author and what is left out."""
 
-    def __init__(self, styles: Styles, numbering: Numbering, body: Element) -> None:
-        self._styles, self._numbering = styles, numbering
+    def __init__(self, styles: Styles, numbering: Numbering, parts: DocxParts) -> None:
+        self._styles, self._numbering, self._parts, body = styles, numbering, parts, parts.body
+        self._framed = sum(len(table.findall("tr")) == 1 for table in body.iter("tbl"))
         self._large = 1.25 * _usual_size(body, styles)
         # A manuscript in the typewriter's tradition underlines what is to be set in italics.
         self._underlines = not any(attribute(mark, "val") not in ("0", "false") for mark in body.iterfind(".//r/rPr/i"))
-        self.hidden: list[Block] = []
+        self.left_out: list[LeftOut] = []
         self._carried: list[tuple[str, Formatting]] = []
         self.titles: list[Block] = []
         self.author = ""
 
     def blocks(self, parent: Element, role: Role) -> Iterator[Block]:
-        for child in parent:
+        for child in _children(parent):
             if child.tag == "p":
                 yield from self._paragraph(child, role)
             elif child.tag == "tr" and len(child.findall("tc")) > 1:
-                cells = (" ".join(block.text for block in self.blocks(cell, role)).strip() for cell in child)
-                if row := " | ".join(filter(None, cells)):
-                    yield Block(row, Role.QUOTED if role is Role.TEXT else role)
+                yield from self._row(child, role, is_alone=len(parent) < 5 and len(parent.findall("tr")) == 1)
+            elif child.tag == "altChunk":
+                yield from self._inserted_file(attribute(child, "id"))
+            elif child.tag == "del":
+                self._leave_out(_DELETED, _all_text(child))
             elif child.tag not in _UNSEEN:
                 yield from self.blocks(child, role)
+
+    def _leave_out(self, why: tuple[str, str], text: str) -> None:
+        if text.strip():
+            self.left_out.append(LeftOut(*why, text))
+
+    def _row(self, row: Element, role: Role, *, is_alone: bool) -> Iterator[Block]:
+        """Join a row's cells on one line, unless it only lays out a heading. `is_alone` if it is the only row."""
+        cells = [blocks for cell in row if (blocks := [block for block in self.blocks(cell, role) if block.text])]
+        if not cells:
+            return
+        blocks = [block for cell in cells for block in cell]
+        is_styled, is_worded = any(block.level for block in blocks), _opens_with_chapter(blocks)
+        is_set_off = len(cells) == 1 or blocks[0].prominent or self._framed > 1
+        if (is_styled and (is_alone or is_worded or len(cells) == 1)) or (is_worded and is_alone and is_set_off):
+            for block in blocks[1:2]:
+                block.attached = True
+            yield from blocks
+        else:
+            text = " | ".join(" ".join(block.text for block in cell) for cell in cells)
+            yield Block(text, Role.QUOTED if role is Role.TEXT else role)
+
+    def _inserted_file(self, link: str) -> list[Block]:
+        name, document = self._parts.inserted_file(link)
+        self.left_out += document.left_out if document else [LeftOut(f"The inserted file {name}", _INSERTED_FILE)]
+        return document.blocks if document else []
 
     def _paragraph(self, paragraph: Element, role: Role) -> Iterator[Block]:
         properties = paragraph.find("pPr")
         formatting = self._styles.formatting(attribute(paragraph.find("pPr/pStyle"), "val")).changed_by(properties)
         boxes: list[Element] = []
         runs, self._carried = [*self._carried, *self._runs(paragraph, formatting, boxes)], []
-        if hidden := "".join(text for text, run in runs if run.hidden).strip():
-            self.hidden.append(Block(printable(hidden), Role.ASIDE))
-        runs = [(text, run) for text, run in runs if not run.hidden]
+        for why, stretch in groupby(runs, lambda run: HIDDEN_TEXT if run[1].hidden else run[1].struck and STRUCK_TEXT):
+            if why:
+                self._leave_out(why, "".join(text for text, _ in stretch).replace(_PAGE_BREAK, " "))
+        had_text = any(text.strip() for text, _ in runs)
+        runs = [(text, run) for text, run in runs if not (run.hidden or run.struck)]
+        if had_text and not (boxes or any(text.strip(" ") for text, _ in runs)):
+            return  # As an empty paragraph, it would part two scenes.
         is_drop_cap = attribute(paragraph.find("pPr/framePr"), "dropCap", "none") != "none"
-        if (is_drop_cap or paragraph.find("pPr/rPr/del") is not None) and paragraph.getnext() is not None:
+        is_joined = is_drop_cap or paragraph.find("pPr/rPr/del") is not None
+        if is_joined and not boxes and next(paragraph.itersiblings("p"), None) is not None:
             self._carried = runs
             return
         pages: list[list[tuple[str, Formatting]]] = [[]]
@@ -153,7 +201,7 @@ class _Reader:
             role = Role.QUOTED
         prominent = formatting.centred or all(run.bold or run.size >= self._large for text, run in runs if text.strip())
         level = formatting.level if role is Role.TEXT and sum(len(text) for text, _ in runs) <= 300 else 0
-        blocks = paragraph_blocks(pieces, Block("", role, level, prominent, new_page=new_page))
+        blocks = paragraph_blocks(pieces, Block("", role, level, prominent, new_page=new_page, style=formatting.name))
         if formatting.name == "title":
             self.titles += [block for block in blocks if block.text]
         elif formatting.name == "author":
@@ -161,12 +209,18 @@ class _Reader:
         return blocks
 
     def _runs(self, parent: Element, formatting: Formatting, boxes: list[Element]) -> Iterator[tuple[str, Formatting]]:
-        for child in parent:
+        for child in _children(parent):
             tag = str(child.tag)
             if tag == "t":
                 yield (child.text or "").replace("\n", " "), formatting
             elif tag in _CHARACTERS:
                 yield _PAGE_BREAK if attribute(child, "type") == "page" else _CHARACTERS[tag], formatting
+            elif tag in _LEFT_OUT:
+                self._leave_out(_LEFT_OUT[tag], _all_text(child))
+            elif tag == "docPr":
+                self._leave_out(PICTURE_TEXT, child.get("descr", ""))
+            elif tag == "textpath":
+                yield child.get("string", ""), formatting
             elif tag == "txbxContent":
                 boxes.append(child)
             elif tag == "r":
@@ -182,7 +236,11 @@ class _Reader:
             return paragraph
         style = self._styles.formatting(attribute(properties.find("rStyle"), "val"))
         return Formatting(
-            italic=paragraph.italic != style.italic, bold=paragraph.bold or style.bold, size=paragraph.size
+            italic=paragraph.italic != style.italic,
+            bold=paragraph.bold or style.bold,
+            size=paragraph.size,
+            hidden=paragraph.hidden or style.hidden,
+            struck=paragraph.struck or style.struck,
         ).changed_by(properties)
 
 

@@ -22,6 +22,7 @@ class Formatting:
     bold: bool = False
     underlined: bool = False
     hidden: bool = False
+    struck: bool = False
     size: int = 0
     """In half points, or 0 for the document's default."""
     centred: bool = False
@@ -44,6 +45,8 @@ class Formatting:
                     formatting = replace(formatting, underlined=value != "none")
                 case "vanish":
                     formatting = replace(formatting, hidden=on)
+                case "strike" | "dstrike" if on or setting.tag == "strike":
+                    formatting = replace(formatting, struck=on)
                 case "sz":
                     formatting = replace(formatting, size=int(value) if value.isdecimal() and len(value) < 5 else 0)
                 case "jc":

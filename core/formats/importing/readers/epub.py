@@ -8,13 +8,16 @@ from urllib.parse import unquote
 
 from core.errors import InputError
 from core.formats.importing import saga_export
-from core.formats.importing.blocks import Block, Document, Role
+from core.formats.importing.blocks import Block, Document, Role, join_blocks
 from core.formats.importing.detection.labels import heading_text, is_title_like, read_label
-from core.formats.importing.readers.html import Page, class_styles, read_page
+from core.formats.importing.readers.css import class_styles
+from core.formats.importing.readers.html import Page, html_comments, read_page
 from core.formats.importing.readers.rich_text import drop_empty_paragraphs
 from core.formats.importing.readers.source_file import SourceFile
-from core.formats.importing.readers.zip_and_xml import Archive, Element, attribute, text_of
+from core.formats.importing.readers.zip_and_xml import Archive, Element, attribute, parse_markup, text_of
 from core.formats.markup import Run, write_runs
+from core.text.paragraphs import join_paragraphs
+from core.text.printable import printable
 from core.text.words import folded_words
 
 _MATTER = {"cover", "title-page", "toc", "copyright-page", "dedication", "acknowledgements", "colophon"}
@@ -61,11 +64,18 @@ def read_epub(file: SourceFile) -> Document:
             raise InputError(f"{archive.name} is protected by DRM. Import a copy without it, or the manuscript itself.")
         if member in pages or items[name].get("media-type", "").startswith("image/"):
             continue
-        page = pages[member] = read_page(archive.tree(member, is_html=True), styles)
+        page = pages[member] = _read_member(archive, member, styles)
+        document.left_out += page.left_out
         is_short = sum(len(block.text) for block in page.blocks) < _SHORT_PAGE
         if reference.get("linear") == "no" or (member in matter and is_short and not _has_number(page)):
             for block in page.blocks:
                 block.role, block.level = Role.ASIDE, 0
+    for name, item in items.items():
+        is_page = item.get("media-type") == "application/xhtml+xml" and "nav" not in item.get("properties", "").split()
+        if is_page and (member := members[name]) in archive and member not in pages and member not in locked:
+            page = _read_member(archive, member, styles)
+            if text := join_paragraphs([join_blocks(page.blocks), *(each.text for each in page.left_out)]):
+                document.leave_out(f"The page {member}", "it is not in the book's reading order", text)
     _apply_contents(pages, _entries(archive, package, source))
     for page in pages.values():
         for block in page.blocks[:1]:
@@ -73,6 +83,14 @@ def read_epub(file: SourceFile) -> Document:
         document.blocks += page.blocks
     document.blocks = drop_empty_paragraphs(document.blocks)
     return document
+
+
+def _read_member(archive: Archive, member: str, styles: dict[str, str]) -> Page:
+    text = archive.text(member)
+    name = f"{archive.name} ({printable(member)})"
+    page = read_page(parse_markup(text, name, is_html=True, budget=archive.budget), styles)
+    page.left_out += html_comments(text)
+    return page
 
 
 def _exported_blocks(archive: Archive, spine: list[str]) -> list[Block]:

@@ -16,8 +16,10 @@ from markdown_it.token import Token
 from markdown_it.utils import EnvType
 from mdit_py_plugins.footnote import footnote_plugin
 
-from core.formats.importing.blocks import Block, Document, Role, clean_text
-from core.formats.importing.readers.comments import NOTES_NOTICE, note_blocks, take_markdown_comments
+from core.formats.importing.blocks import Block, Document, Role, clean_text, notes_under_heading
+from core.formats.importing.left_out import PICTURE_TEXT
+from core.formats.importing.readers.comments import read_around_comments
+from core.formats.importing.readers.outer_fence import without_outer_fence
 from core.formats.importing.readers.plain_text import split_header, split_lines, text_blocks, unwrap_paragraphs
 from core.formats.importing.readers.source_file import SourceFile
 from core.formats.importing.readers.unwrap import Layout, measure_layout
@@ -37,31 +39,35 @@ _DIV_OPENING = re.compile(rf":{{3,}} *(?:{_ATTRIBUTES}|[\w-]+)")
 _DIV_CLOSING = re.compile(":{3,}")
 _MAY_HOLD_MARKUP = re.compile(r"<|!\[|\[\^")
 _MAX_NESTING = 20
+_FENCE_LABELS = ("Words on the first line of a fenced block", "Markdown takes them for the block's label")
 
 
 def read_markdown(source: SourceFile) -> Document:
-    """Read a Markdown file. Its comments and footnotes are set aside for the back matter."""
-    if exported := read_text_export(source.text):
-        return exported
-    document, text = split_header(source.text)
-    comments, text = take_markdown_comments(text)
-    lines = _without_pandoc_layout(split_lines(_mark_hard_breaks(text)))
-    reader = _Reader(lines)
+    """Read a Markdown file. Its footnotes are set aside for the back matter."""
+    return read_text_export(source.text) or read_around_comments(without_outer_fence(source.text), _parse)
+
+
+def _parse(text: str) -> Document:
+    document, text = split_header(text)
+    lines = _without_pandoc_layout(split_lines(_mark_hard_breaks(text)), document)
+    reader = _Reader(lines, document)
     for block in reader.blocks():
         block.text = clean_text(_unescape(block.text)).strip()
         if block.text or block.role is Role.BREAK:
             document.blocks.append(block)
-    if notes := note_blocks("Footnotes", reader.footnotes) + note_blocks("Comments", comments):
-        document.blocks += notes
-        document.notices.append(NOTES_NOTICE)
+    if reader.footnotes:
+        document.blocks += notes_under_heading(
+            "Footnotes", [Block(note.strip(), Role.ASIDE) for note in reader.footnotes]
+        )
+        document.notices.append("The footnotes are in the back matter.")
     return document
 
 
 class _Reader:
     """Turns the parser's tokens into blocks, and hands the lines between them to the plain-text reader."""
 
-    def __init__(self, lines: list[str]) -> None:
-        self._lines = lines
+    def __init__(self, lines: list[str], document: Document) -> None:
+        self._lines, self._document = lines, document
         self._layout: Layout = measure_layout(lines)
         self._env: EnvType = {"last_fence": max((at for at, line in enumerate(lines) if line == "```"), default=-1)}
         self.footnotes: list[str] = []
@@ -82,6 +88,8 @@ class _Reader:
             case "definition":
                 return []
             case "fence":
+                if tokens[0].info.strip():
+                    self._document.leave_out(*_FENCE_LABELS, tokens[0].info)
                 runs = groupby(tokens[0].content.split("\n"), key=bool)
                 return [Block("\n".join(map(str.strip, run)), Role.QUOTED) for filled, run in runs if filled]
             case "footnote_reference_open" if all(token.level < _MAX_NESTING - 1 for token in tokens):
@@ -115,6 +123,8 @@ class _Reader:
         pieces = [""]
         for token in _parser().inline.parse(text, _parser(), self._env, []):
             piece = _kept_text(token)
+            if token.type == "image" and not piece and token.content:
+                self._document.leave_out(*PICTURE_TEXT, token.content)
             pieces.append(piece.removeprefix("\n") if pieces[-1] == _HARD_BREAK else piece)
         return "".join(pieces)
 
@@ -161,7 +171,7 @@ def _mark_hard_breaks(text: str) -> str:
     return re.sub(r"  \n(?<=\S  \n)(?=[ >]*\S)", lambda _: _HARD_BREAK, text)
 
 
-def _without_pandoc_layout(lines: list[str]) -> list[str]:
+def _without_pandoc_layout(lines: list[str], document: Document) -> list[str]:
     """Blank out page breaks, and the fences of each div that is both opened and closed."""
     opened, blank = [], set()
     for place, line in enumerate(lines):
@@ -170,6 +180,8 @@ def _without_pandoc_layout(lines: list[str]) -> list[str]:
         elif _DIV_OPENING.fullmatch(line):
             opened.append(place)
         elif opened and _DIV_CLOSING.fullmatch(line):
+            if "{" not in lines[opened[-1]]:
+                document.leave_out(*_FENCE_LABELS, lines[opened[-1]].lstrip(": "))
             blank |= {opened.pop(), place}
     return ["" if place in blank else line for place, line in enumerate(lines)]
 

@@ -9,7 +9,9 @@ from itertools import groupby
 
 from core.formats.importing.blocks import Block, Document, Role, clean_text, is_rule, scene_break
 from core.formats.importing.detection.labels import Kind, is_title_cased, is_title_like, read_label
-from core.formats.importing.readers.comments import NOTES_NOTICE, note_blocks, take_google_docs_comments
+from core.formats.importing.left_out import PRIVATE
+from core.formats.importing.readers.comments import take_google_docs_comments
+from core.formats.importing.readers.outer_fence import without_outer_fence
 from core.formats.importing.readers.source_file import SourceFile
 from core.formats.importing.readers.unwrap import Layout, join_lines, measure_layout, undo_double_spacing, unwrap
 from core.formats.importing.saga_export import read_text_export
@@ -27,18 +29,17 @@ _HEADER_FIELD = re.compile(r"^(title|author) ?:[ \t]*(?:\n[ \t]*- )?(.+)", re.I 
 
 def read_plain_text(source: SourceFile) -> Document:
     """Read a plain text file."""
-    return read_text_export(source.text) or parse_plain_text(source.text)
+    return read_text_export(source.text) or parse_plain_text(without_outer_fence(source.text))
 
 
 def parse_plain_text(text: str) -> Document:
-    """Split plain text into blocks. Comments from Google Docs are set aside for the back matter."""
+    """Split plain text into blocks. Comments from Google Docs are left out."""
     document, text = split_header(text)
     comments, text = take_google_docs_comments(text)
     lines = split_lines(text)
     document.blocks += text_blocks(lines, measure_layout(lines), is_markdown=False)
     if comments:
-        document.blocks += note_blocks("Comments", comments)
-        document.notices.append(NOTES_NOTICE)
+        document.leave_out("Comments", PRIVATE, "\n".join(comments))
     return document
 
 
@@ -51,7 +52,8 @@ def split_header(text: str) -> tuple[Document, str]:
         return Document([]), text
     fields = {name.lower(): value.strip().strip("\"'") for name, value in _HEADER_FIELD.findall(match[1])}
     header = Block(match[1].strip(), Role.ASIDE)
-    return Document([header], fields.get("title", ""), fields.get("author", "")), text[match.end() :]
+    document = Document([header], fields.get("title", ""), fields.get("author", ""), header=f"{match[0].strip()}\n")
+    return document, without_outer_fence(text[match.end() :])
 
 
 def split_lines(text: str) -> list[str]:

@@ -26,7 +26,7 @@ def paragraph_blocks(runs: list[Run], style: Block) -> list[Block]:
     for piece in paragraphs(text):
         for part in _parts([line.strip() for line in piece.split("\n")], style):
             blocks.append(scene_break() if is_rule(part) else replace(style, text=part))
-            style = replace(style, new_page=False)
+            style = replace(style, new_page=False, below_gap=False)
     return blocks or [Block("", new_page=style.new_page)]
 
 
@@ -88,7 +88,7 @@ def drop_empty_paragraphs(blocks: list[Block]) -> list[Block]:
     usual = Counter(gap for gap, _ in filled).most_common(1)[0][0] if filled else 0
     kept: list[Block] = []
     for gap, block in filled:
-        if gap > usual and kept:
+        if (gap > usual or block.below_gap) and kept:
             if not block.is_prose:
                 block.prominent = block.prominent or gap > usual + 1
             elif kept[-1].is_prose and "\n" not in kept[-1].text + block.text:

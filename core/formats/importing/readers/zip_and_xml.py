@@ -9,7 +9,15 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 from lxml import etree
 
 from core.errors import InputError
-from core.formats.importing.limits import MAX_ELEMENTS, MAX_FILES, MAX_MARKUP_DEPTH, MAX_UNPACKED_BYTES, MEGABYTE
+from core.formats.importing.limits import (
+    MAX_ATTRIBUTES,
+    MAX_ELEMENTS,
+    MAX_FILES,
+    MAX_MARKUP_DEPTH,
+    MAX_PARAGRAPHS,
+    MAX_UNPACKED_BYTES,
+    MEGABYTE,
+)
 from core.text.decoding import decode_any
 from core.text.printable import printable
 
@@ -18,7 +26,29 @@ Element = etree._Element
 _ZIP_FAULTS = (BadZipFile, zlib.error, EOFError, NotImplementedError, OSError, OverflowError, ValueError)
 _DECLARATION = re.compile(r"^\s*<\?xml[^>]*>")
 _DOCTYPE = re.compile(r"<!DOCTYPE[^>\[]{0,500}(?:\[.{0,100000}?\]\s*)?>", re.DOTALL)
+_PARAGRAPH = re.compile(r"<(?:\w{1,20}:)?[pP][\s/>]")
 _NAMED_ENTITY = re.compile(r"&(?!(?:amp|lt|gt|quot|apos);)(\w{1,32};)")
+
+
+class MarkupBudget:
+    """Counts the markup in all the parts of one file, and refuses too much of it before it is parsed."""
+
+    def __init__(self) -> None:
+        self._elements = self._attributes = self._paragraphs = 0
+
+    def spend(self, text: str, name: str) -> None:
+        """Count one more part. Raises InputError if that passes a limit."""
+        self._elements += text.count("<") - text.count("</")
+        self._refuse_past(self._elements, MAX_ELEMENTS, "elements", name)
+        self._attributes += text.count('="') + text.count("='")
+        self._refuse_past(self._attributes, MAX_ATTRIBUTES, "attributes", name)
+        self._paragraphs += len(_PARAGRAPH.findall(text))
+        self._refuse_past(self._paragraphs, MAX_PARAGRAPHS, "paragraphs", name)
+
+    @staticmethod
+    def _refuse_past(count: int, limit: int, what: str, name: str) -> None:
+        if count > limit:
+            raise InputError(f"{name} has more than the limit of {limit:,} {what}. Save it as plain text.")
 
 
 class Archive:
@@ -26,6 +56,7 @@ class Archive:
 
     def __init__(self, data: bytes, name: str) -> None:
         self.name = name
+        self.budget = MarkupBudget()
         self._allowance = MAX_UNPACKED_BYTES
         try:
             self._zip = ZipFile(BytesIO(data))
@@ -68,19 +99,26 @@ class Archive:
 
     def tree(self, member: str, *, is_html: bool = False) -> Element:
         """Unpack a member and parse it as XML or HTML."""
-        data = self.read(member)
+        return parse_markup(
+            self.text(member), f"{self.name} ({printable(member)})", is_html=is_html, budget=self.budget
+        )
+
+    def text(self, member: str) -> str:
+        """Unpack a member and decode it."""
+        return self.decoded(self.read(member), member)
+
+    def decoded(self, data: bytes, member: str) -> str:
+        """Decode what a member holds."""
         try:
-            text = decode_any(data).text
+            return decode_any(data).text
         except ValueError as error:
             raise self.damaged(f"{member} is not text") from error
-        return parse_markup(text, f"{self.name} ({printable(member)})", is_html=is_html)
 
 
-def parse_markup(text: str, name: str, *, is_html: bool) -> Element:
+def parse_markup(text: str, name: str, *, is_html: bool, budget: MarkupBudget | None = None) -> Element:
     """Parse XML or HTML into a tree whose tags have no namespace. HTML may be ill-formed, as in many EPUBs."""
     damaged = InputError(f"{name} is damaged: its markup cannot be read. Export or download it again.")
-    if text.count("<") > 2 * MAX_ELEMENTS:
-        raise InputError(f"{name} has more than the limit of {MAX_ELEMENTS:,} elements. Save it as plain text.")
+    (budget or MarkupBudget()).spend(text, name)
     text = _DECLARATION.sub("", text, count=1)
     if (start := text.find("<!DOCTYPE", 0, 2_000)) >= 0 and (doctype := _DOCTYPE.match(text, start)):
         text = text[:start] + text[doctype.end() :]
@@ -116,6 +154,8 @@ def _forgiving(source: bytes, name: str, damaged: InputError) -> Element:
     parser = etree.HTMLParser(encoding="utf-8", no_network=True, remove_comments=True, remove_pis=True)
     # HTML has no empty <title/> or <script/>: either would swallow the rest of the page.
     source = re.sub(rb"<(title|script|style)\b[^<>]*/>", b"", source)
+    # The parser drops what follows the end of the page, which a browser shows.
+    source = re.sub(rb"(?i)</(?:body|html)\s*>", b"", source)
     root = etree.fromstring(source + b"<p></p>", parser)
     for fault in parser.error_log:
         _refuse_depth(fault.message, name)
