@@ -18,6 +18,7 @@ from core.storage.database import DATABASE, Database
 from core.storage.format_version import require_known_format
 from core.storage.journal import Handlers, Journal
 from core.storage.journal_lines import JOURNAL
+from core.storage.links import require_contained
 from core.storage.reply_cache import ReplyCache
 from core.storage.working_files import WorkingFiles
 
@@ -189,6 +190,7 @@ def open_project(
 
     `flags` and `variables` are as for `load_settings`. With `create`, the folder need not hold a book yet.
     """
+    require_contained(root)
     root = root.resolve()
     missing = InputError(
         f"There is no book in {root}. Start one with `saga new DIR --premise …`, or name its folder with -C DIR."

@@ -116,7 +116,7 @@ class StoryFiles:
 
     def parse_edits(self, texts: Mapping[str, str]) -> StoryEdits:
         """Work out what the story would be with these texts, by part, in its files. Nothing is stored."""
-        return StoryEdits(self.load().model_copy(update=self._parse(texts)), dict(texts))
+        return StoryEdits(self.load().model_copy(update=self._parse(texts, just_edited=True)), dict(texts))
 
     def commit(self, story: Story, edits: StoryEdits | None = None, *, planned: bool = False) -> None:
         """Make `story` current, keeping the author's comments and wording. `publish` then writes the files."""
@@ -134,13 +134,15 @@ class StoryFiles:
         if texts:
             self._record(texts, planned=planned)
 
-    def _parse(self, texts: Mapping[str, str]) -> dict[str, Any]:
+    def _parse(self, texts: Mapping[str, str], *, just_edited: bool = False) -> dict[str, Any]:
         if not texts:
             return {}
         from core.book.story_format import parse_story_file
 
         previous, next_id = self.load().chapters if self.exists() else (), self.next_chapter_id()
-        parsed = (parse_story_file(part, text, previous, next_id) for part, text in texts.items())
+        parsed = (
+            parse_story_file(part, text, previous, next_id, just_edited=just_edited) for part, text in texts.items()
+        )
         return {name: value for fields in parsed for name, value in fields.items()}
 
     def _record(self, texts: Mapping[str, str], **details: Any) -> None:

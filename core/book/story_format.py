@@ -44,12 +44,14 @@ _MOST_ACTS = 100
 T = TypeVar("T", bound=Frozen)
 
 
-def parse_story_file(part: str, text: str, previous: Sequence[ChapterEntry], next_id: int) -> dict[str, Any]:
+def parse_story_file(
+    part: str, text: str, previous: Sequence[ChapterEntry], next_id: int, *, just_edited: bool = False
+) -> dict[str, Any]:
     """Parse a story file into the fields of Story that it holds. Raises InputError, with the line at fault.
 
     A chapter without an id takes that of its match in `previous`, or else a new one from `next_id` up.
     """
-    document = read_yaml(f"story/{part}.yaml", text)
+    document = read_yaml(f"story/{part}.yaml", text, just_edited=just_edited)
     if not text.strip():
         raise document.error((), "the file is empty. Delete it, and its last synced text is restored")
     if part == "bible":
@@ -79,7 +81,7 @@ def render_scene_plan(number: int, cards: Sequence[SceneCard]) -> str:
 
 def parse_scene_plan(path: str, text: str, chapter_id: int) -> list[SceneCard]:
     """Parse a file of scene cards. Raises InputError, with the line at fault."""
-    document = read_yaml(path, text)
+    document = read_yaml(path, text, just_edited=True)
     (scenes,) = _sections(document, "scenes")
     if not 1 <= len(scenes) <= MAX_SCENES:
         raise document.error(("scenes",), f"a chapter has from 1 to {MAX_SCENES} scenes")

@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Any, cast
 
+import yaml as pyyaml
 from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedMap, CommentedSeq
 from ruamel.yaml.composer import MaxDepthExceededError
@@ -17,7 +18,12 @@ from core.errors import FileContentError, InputError
 
 MAX_DEPTH = 8
 MAX_VALUES = 200_000
+MAX_CHARACTERS = 8 * 1024 * 1024
+_QUICK_TO_PARSE = 50_000
 _LONG = 60
+_TOO_DEEP = f"it is nested more than {MAX_DEPTH} deep, which is the limit"
+_TOO_MANY = f"it has more than the limit of {MAX_VALUES:,} values"
+_CUT_SHORT = re.compile(r"[ \t]*(?:(\n)(?:[ \t]*\n)*([ ]*))?(#+[^\s#].{0,20})")
 
 KeyPath = tuple[str | int, ...]
 
@@ -32,6 +38,7 @@ class YamlDocument:
     name: str
     data: Any = None
     lines: dict[KeyPath, int] = field(default_factory=dict)
+    characters: int = 0
 
     def error(self, path: KeyPath, problem: str) -> InputError:
         """Make an error that names the file and the line of the value at `path`."""
@@ -39,30 +46,92 @@ class YamlDocument:
         return FileContentError(self.name, line, problem)
 
 
-def read_yaml(name: str, text: str) -> YamlDocument:
-    """Parse YAML. Raises InputError if it is invalid, too deep or too large."""
+def read_yaml(name: str, text: str, *, just_edited: bool = False) -> YamlDocument:
+    """Parse YAML. Raises InputError if it is invalid, too deep or too large.
+
+    If the author has `just_edited` it, words that YAML would drop are an error too. A stored text is read as it is.
+    """
     document = YamlDocument(name)
     yaml = YAML(typ="safe", pure=True)
     yaml.max_depth = MAX_DEPTH + 1
     try:
+        if len(text) > _QUICK_TO_PARSE:
+            _require_within_limits(name, text)
         root = yaml.compose(text)
     except MaxDepthExceededError:
-        raise document.error((), f"it is nested more than {MAX_DEPTH} deep") from None
-    except YAMLError as error:
+        raise document.error((), _TOO_DEEP) from None
+    except (YAMLError, pyyaml.YAMLError) as error:
         mark = getattr(error, "problem_mark", None)
         document.lines[()] = mark.line + 1 if mark else text.count("\n", 0, getattr(error, "position", 0)) + 1
         problem = getattr(error, "problem", None) or "it holds a control character"
-        advice = "Indent with spaces, not tabs" if "'\\t'" in problem else "Text with a colon needs quotes"
+        advice = "Indent with spaces, not tabs" if "'\\t'" in problem else "Text with a colon or a # needs quotes"
         raise document.error((), f"this is not valid YAML ({problem}). {advice}") from error
     document.data = _value(root, (), document) if root else None
+    if root and just_edited:
+        _require_whole_texts(root, name, text)
     return document
 
 
+def _require_within_limits(name: str, text: str) -> None:
+    """Count the values with libyaml. ruamel, which keeps comments, would take minutes over a huge file."""
+    values = 0
+    is_mapping: list[bool] = []
+    for event in pyyaml.parse(text, pyyaml.CSafeLoader):
+        if isinstance(event, pyyaml.NodeEvent):
+            values += 1 if is_mapping and is_mapping[-1] else 2  # In halves: a key and its value count as one.
+        if isinstance(event, pyyaml.CollectionStartEvent):
+            is_mapping.append(isinstance(event, pyyaml.MappingStartEvent))
+        elif isinstance(event, pyyaml.CollectionEndEvent):
+            is_mapping.pop()
+        if (too_deep := len(is_mapping) > MAX_DEPTH + 1) or values > 2 * MAX_VALUES:
+            raise FileContentError(name, event.start_mark.line + 1, _TOO_DEEP if too_deep else _TOO_MANY)
+
+
+def _require_whole_texts(parent: Node, name: str, text: str) -> None:
+    """Raise InputError where YAML takes part of an unquoted text for something else, as in `Room #9` or `!Kung`.
+
+    A `#` with a space after it starts a comment. One with no space may be either, so the author is asked.
+    """
+    if isinstance(parent, ScalarNode):
+        return
+    for item in parent.value:
+        key, node = item if isinstance(parent, MappingNode) else (None, item)
+        _require_whole_texts(node, name, text)
+        if not isinstance(node, ScalarNode) or node.style:
+            continue
+        start, end = node.start_mark, node.end_mark.index
+        if (word := re.match(r"(?:!(?!!)|&)(\S*)", text[start.index : end])) and not (
+            word[0].startswith("&") and f"*{word[1]}" in text
+        ):
+            raise FileContentError(name, start.line + 1, f"YAML would drop {word[0][:20]!r}. Put the text in quotes")
+        if key and not node.value:  # An empty value has no place of its own.
+            end = text.find(":", key.end_mark.index) + 1
+        if (rest := _CUT_SHORT.match(text, end)) and _may_be_text(rest, node.value, parent.start_mark.column):
+            raise FileContentError(
+                name,
+                text.count("\n", 0, rest.end()) + 1,
+                f"YAML would drop {rest[3]!r} as a comment. Put the whole text in quotes, or a space after the # if "
+                "it is a comment",
+            )
+
+
+def _may_be_text(rest: re.Match[str], value: str, indent: int) -> bool:
+    """Whether a comment that follows `value`, on its line or indented on the next, may be meant as more of it."""
+    is_number = rest[3][1].isdecimal()
+    if rest[1]:
+        return len(rest[2]) > indent and (is_number or (bool(value) and rest[3][1].isalpha()))
+    return is_number or not value.isdecimal()
+
+
 def _value(node: Node, path: KeyPath, document: YamlDocument) -> Any:
+    """Convert a node. The limits are checked as it goes, since aliases can multiply a small file."""
     document.lines.setdefault(path, node.start_mark.line + 1)
     if len(path) > MAX_DEPTH or len(document.lines) > MAX_VALUES:
-        raise document.error(path, f"it is nested more than {MAX_DEPTH} deep, or has over {MAX_VALUES:,} values")
+        raise document.error(path, _TOO_DEEP if len(path) > MAX_DEPTH else _TOO_MANY)
     if isinstance(node, ScalarNode):
+        document.characters += len(node.value)
+        if document.characters > MAX_CHARACTERS:
+            raise document.error(path, f"its values have more than the limit of {MAX_CHARACTERS:,} characters")
         return None if str(node.tag).endswith(":null") else node.value
     if not isinstance(node, MappingNode):
         values = [_value(item, (*path, index), document) for index, item in enumerate(node.value)]

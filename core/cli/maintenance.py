@@ -26,6 +26,7 @@ commands = typer.Typer()
 PASSPHRASE_VARIABLE = "SAGA_BACKUP_PASSPHRASE"
 
 Endpoint = Annotated[str | None, Option(metavar="URL", help="The S3 server, if it is not Amazon's.")]
+Plain = Annotated[bool, Option("--plain", help="Use a backup that is not encrypted, where one that is was expected.")]
 
 
 @commands.command("verify")
@@ -35,16 +36,26 @@ def verify_command(
     source: Annotated[str | None, Option("--from", metavar="SOURCE", help="A backup to repair from.")] = None,
     endpoint: Endpoint = None,
     accept_losses: Annotated[bool, Option("--accept-losses", help="Go on without what no repair can find.")] = False,
+    plain: Plain = False,
     json: options.Json = False,
 ) -> None:
     """Check every stored file and database for damage."""
     from core.operations import verify
 
-    if not repair and (source or endpoint or accept_losses):
-        raise InputError("--from, --endpoint and --accept-losses are for a repair. Add --repair.")
+    if not repair and (source or endpoint or accept_losses or plain):
+        raise InputError("--from, --endpoint, --plain and --accept-losses are for a repair. Add --repair.")
     if repair:
         with _interruptible() as progress:
-            result = verify.repair(context.obj, progress, _passphrase, source, endpoint, accept_losses=accept_losses)
+            result = verify.repair(
+                context.obj,
+                progress,
+                _passphrase,
+                source,
+                endpoint,
+                accept_losses=accept_losses,
+                encrypted=_has_passphrase(),
+                plain=plain,
+            )
     else:
         result = verify.verify(context.obj)
     if json:
@@ -111,6 +122,7 @@ def backup_command(
     encrypt: Annotated[
         bool, Option("--encrypt", help=f"With a passphrase from a prompt or {PASSPHRASE_VARIABLE}.")
     ] = False,
+    plain: Plain = False,
     check: Annotated[bool, Option("--check", help="Read back what is there, and replace what is damaged.")] = False,
     endpoint: Endpoint = None,
     json: options.Json = False,
@@ -118,9 +130,9 @@ def backup_command(
     """Add a snapshot of the book to a backup. Only what is new is sent."""
     from core.operations.backup import backup
 
-    encrypt = encrypt or bool(os.environ.get(PASSPHRASE_VARIABLE))
+    encrypt = encrypt or (_has_passphrase() and not plain)
     with _interruptible() as progress, options.open_book(context) as project:
-        sent = backup(project, target, progress, _passphrase, endpoint, encrypt=encrypt, check=check)
+        sent = backup(project, target, progress, _passphrase, endpoint, encrypt=encrypt, plain=plain, check=check)
     if json:
         show_json(sent)
         return
@@ -140,6 +152,7 @@ def restore(
     folder: Annotated[Path | None, Argument(metavar="DIR", help="A new or empty folder.", show_default=False)] = None,
     snapshot: Annotated[int | None, Option(metavar="N", help="An earlier snapshot than the latest.")] = None,
     listing: Annotated[bool, Option("--list", help="Only list the snapshots. It needs no DIR.")] = False,
+    plain: Plain = False,
     endpoint: Endpoint = None,
     json: options.Json = False,
 ) -> None:
@@ -147,14 +160,23 @@ def restore(
     from core.operations import backup
 
     if listing:
-        listed = backup.list_snapshots(source, _passphrase, endpoint)
+        listed = backup.list_snapshots(source, _passphrase, endpoint, encrypted=_has_passphrase(), plain=plain)
         rows = [(each.snapshot, each.taken_at[:19].replace("T", " ")) for each in listed]
         show_json(listed) if json else show_table((">Snapshot", "Taken (UTC)"), rows)
         return
     if folder is None:
         raise InputError("Name a new or empty folder for the book: `saga restore SOURCE DIR`.")
     with _interruptible() as progress:
-        done = backup.restore(source, context.obj / folder, progress, _passphrase, endpoint, snapshot)
+        done = backup.restore(
+            source,
+            context.obj / folder,
+            progress,
+            _passphrase,
+            endpoint,
+            snapshot,
+            encrypted=_has_passphrase(),
+            plain=plain,
+        )
     if json:
         show_json(done)
     else:
@@ -210,6 +232,10 @@ def _interruptible() -> Iterator[Progress]:
         yield TerminalProgress()
     except KeyboardInterrupt:
         raise StoppedError("Nothing is damaged. Run the same command again to finish.") from None
+
+
+def _has_passphrase() -> bool:
+    return bool(os.environ.get(PASSPHRASE_VARIABLE))
 
 
 def _passphrase(is_new: bool) -> str:

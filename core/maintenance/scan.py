@@ -28,6 +28,7 @@ from core.storage.format_version import require_known_format
 from core.storage.journal import COPY_PREFIX, written_off
 from core.storage.journal_history import JournalHistory, describe_lines
 from core.storage.journal_lines import JOURNAL, Entry, parse_line
+from core.storage.links import require_contained
 from core.storage.refs import CONTENT_FOLDER, CONTENT_PATH, ContentRef, refs_in, with_refs
 from core.storage.tables import metadata
 
@@ -234,6 +235,7 @@ def _copied_lines(database: Path) -> JournalHistory:
 
 def require_book(root: Path) -> Path:
     """Return the book's full path, or raise InputError if there is none. It need not be fit to open."""
+    require_contained(root)
     root = root.resolve()
     if not any((root / path).exists() for path in (JOURNAL, DATABASE, CONTENT_FOLDER)):
         raise InputError(

@@ -5,8 +5,9 @@ from pathlib import Path
 
 from core.errors import ContentIntegrityError, InputError
 from core.maintenance.backup.create_snapshot import BackupResult, create_snapshot
+from core.maintenance.backup.encryption import open_for_backup, open_for_reading
 from core.maintenance.backup.repair_source import remember_backup
-from core.maintenance.backup.repository import BackupRepository, Passphrase, open_or_create_repository, open_repository
+from core.maintenance.backup.repository import BackupRepository, Passphrase
 from core.maintenance.backup.restore_snapshot import require_empty, restore_snapshot
 from core.maintenance.backup.snapshots import number_and_time, read_snapshot, snapshot_names
 from core.maintenance.backup.targets import FolderTarget, full_path, open_target
@@ -43,6 +44,7 @@ def backup(
     endpoint: str | None = None,
     *,
     encrypt: bool = False,
+    plain: bool = False,
     check: bool = False,
 ) -> BackupResult:
     """Add a snapshot to `target`. It may go on beside a run."""
@@ -51,17 +53,17 @@ def backup(
     if isinstance(place, FolderTarget) and any(place.path.is_relative_to(folder) for folder in own):
         raise InputError(f"{place.name} is part of the book. Name a folder elsewhere, best on another disk.")
     with lock_maintenance(project.root):
-        sent = create_snapshot(
-            project, open_or_create_repository(place, passphrase, encrypt=encrypt), progress, check=check
-        )
+        repository = open_for_backup(place, passphrase, project.database, encrypt=encrypt, plain=plain)
+        sent = create_snapshot(project, repository, progress, check=check)
     remember_backup(project.root, place.name)
     return sent
 
 
-def list_snapshots(source: str, passphrase: Passphrase, endpoint: str | None = None) -> list[Listed]:
-    return [
-        Listed(*number_and_time(name)) for name in _names(open_repository(open_target(source, endpoint), passphrase))
-    ]
+def list_snapshots(
+    source: str, passphrase: Passphrase, endpoint: str | None = None, *, encrypted: bool = False, plain: bool = False
+) -> list[Listed]:
+    repository = open_for_reading(open_target(source, endpoint), passphrase, encrypted=encrypted, plain=plain)
+    return [Listed(*number_and_time(name)) for name in _names(repository)]
 
 
 def restore(
@@ -71,11 +73,17 @@ def restore(
     passphrase: Passphrase,
     endpoint: str | None = None,
     number: int | None = None,
+    *,
+    encrypted: bool = False,
+    plain: bool = False,
 ) -> Restored:
-    """Make a book from that snapshot, or the latest. An earlier one is never taken in its place unasked."""
+    """Make a book from that snapshot, or the latest. An earlier one is never taken in its place unasked.
+
+    `encrypted` says that a passphrase was given, and `plain` that a plain backup is taken all the same.
+    """
     folder = full_path(folder)
     require_empty(folder)
-    repository = open_repository(open_target(source, endpoint), passphrase)
+    repository = open_for_reading(open_target(source, endpoint), passphrase, encrypted=encrypted, plain=plain)
     names = [name for name in _names(repository) if number in (None, number_and_time(name)[0])]
     if not names:
         raise InputError(

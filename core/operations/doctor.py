@@ -22,6 +22,7 @@ from core.project import open_project
 from core.storage.content import ContentManager
 from core.storage.database import Database
 from core.storage.journal_lines import JOURNAL
+from core.storage.links import require_contained
 from core.storage.reply_cache import ReplyCache
 
 _LEAST_FREE_BYTES = 100 * 1024**2
@@ -43,6 +44,7 @@ def doctor(root: Path, flags: Mapping[str, object], progress: Progress) -> list[
 
     It needs no book. In one, the result of the continuity test replaces any earlier one.
     """
+    require_contained(root)
     found = [_folder(root)]
     try:
         settings = load_settings(root, {**flags, "run.retries": 0})

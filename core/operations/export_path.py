@@ -7,6 +7,7 @@ from core.errors import InputError
 from core.project import Project
 from core.storage.database import set_meta
 from core.storage.files import checksum, write_atomically
+from core.storage.links import require_no_link_out
 
 _OWN = (".saga", "story", "chapters", SETTINGS_FILE)
 _LARGEST_EXPORT = 256 * 1024**2
@@ -17,6 +18,7 @@ def write_export(project: Project, path: Path, data: bytes, *, force: bool = Fal
 
     Without `force`, the only file that is replaced is an export of this book that nobody has changed since.
     """
+    require_no_link_out(path)
     try:
         target = path.resolve()
     except RuntimeError as error:

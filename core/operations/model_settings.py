@@ -11,6 +11,7 @@ from core.errors import InputError
 from core.llm.endpoints import resolve_endpoint
 from core.llm.presets import PRESETS
 from core.storage.files import read_user_text, write_atomically
+from core.storage.links import require_contained
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,7 @@ class ModelSetup:
 
 def model_setup(root: Path) -> ModelSetup:
     """Report which model would be used, and which providers have a key. Nothing is contacted."""
+    require_contained(root)
     settings = load_settings(root)
     in_use = problem = None
     try:
@@ -76,6 +78,7 @@ def choose_model(root: Path, choice: Choice) -> ModelSetup:
 
     The rest of the file stays as it is, with its comments. The folder need not hold a book yet.
     """
+    require_contained(root)
     was = load_settings(root).book.model
     try:
         ModelSettings(**vars(choice))

@@ -14,6 +14,7 @@ from core.formats.planning_notes import MAX_NOTES_BYTES, Notes, read_notes
 from core.project import Project, open_project
 from core.storage.database import DATABASE
 from core.storage.files import make_folder, read_outside_text, write_atomically
+from core.storage.links import require_contained
 from core.storage.locks import lock_book
 from core.story.book_size import BookSize, blank_outline
 from core.story.language import guess_language, language_name
@@ -82,6 +83,7 @@ def create_project(
     """
     if root.exists() and not root.is_dir():
         raise InputError(f"{root} is a file. Name a folder for the book.")
+    require_contained(root)
     name = load_settings(root, flags).flags.model.name
     make_folder(root.absolute() / ".saga")
     with lock_book(root), open_project(root, flags, create=True) as project:

@@ -1,6 +1,7 @@
 """Check that everything stored is still what was saved, and mend what is not. The book need not be fit to open."""
 
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -48,24 +49,27 @@ def repair(
     endpoint: str | None = None,
     *,
     accept_losses: bool = False,
+    encrypted: bool = False,
+    plain: bool = False,
 ) -> Verification:
     """Mend what is damaged, from the book itself or a backup.
 
     Without a `source`, the folder that the book was last backed up to is tried. No server is asked unbidden.
     """
+    from core.maintenance.backup.encryption import open_for_reading
     from core.maintenance.backup.repair_source import RepairSource, last_backup
-    from core.maintenance.backup.repository import open_repository
     from core.maintenance.backup.targets import open_target
     from core.maintenance.repair import Repair
 
     root = require_book(root)
-    named, last = open_repository(open_target(source, endpoint), passphrase) if source else None, last_backup(root)
+    open_backup = partial(open_for_reading, passphrase=passphrase, encrypted=encrypted, plain=plain)
+    named, last = open_backup(open_target(source, endpoint)) if source else None, last_backup(root)
 
     def backup() -> "BackupRepository | None":
         if named or not last or last.startswith("s3://"):
             return named
         try:
-            return open_repository(open_target(last), passphrase)
+            return open_backup(open_target(last))
         except InputError as error:
             progress.notice(f"The book's last backup was not used. {error}")
             return None

@@ -4,10 +4,12 @@ import hashlib
 import os
 import secrets
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 from core.errors import InputError
+from core.storage.links import require_no_link_out
 from core.text.decoding import SAVE_AS_UTF8, decode_any, decode_unicode
 
 MAX_TEXT_BYTES = 8 * 1024 * 1024
@@ -20,15 +22,26 @@ def checksum(data: bytes) -> str:
 
 
 def write_atomically(path: Path, data: bytes) -> None:
-    """Write or replace a file so that a power cut leaves either the old bytes or the new."""
-    with staged_file(path.parent, data) as temporary:
+    """Write or replace a file so that a power cut leaves either the old bytes or the new. It keeps its mode."""
+    with staged_file(path.parent, data, file_mode(path)) as temporary:
         temporary.replace(path)
     sync_folder(path.parent)
 
 
-def write_new(path: Path, data: bytes) -> None:
+def file_mode(path: Path) -> int | None:
+    """Return a file's permissions, or None if there is no file."""
+    try:
+        return path.stat().st_mode & 0o777
+    except FileNotFoundError:
+        return None
+
+
+def write_new(path: Path, data: bytes, mode: int | None = None) -> None:
     """Create a file and flush its bytes. Its name is durable only once its folder is flushed too."""
-    with path.open("xb") as file:
+    with open(path, "xb", opener=partial(os.open, mode=0o666 if mode is None else mode)) as file:
+        if mode is not None:
+            with suppress(OSError):  # Some disks keep no permissions.
+                path.chmod(mode)  # The umask may have narrowed it.
         file.write(data)
         file.flush()
         os.fsync(file.fileno())
@@ -52,12 +65,12 @@ def file_size(path: Path) -> int:
 
 
 @contextmanager
-def staged_file(folder: Path, data: bytes) -> Iterator[Path]:
+def staged_file(folder: Path, data: bytes, mode: int | None = None) -> Iterator[Path]:
     """Write `data` durably to a hidden file in `folder`, and yield its path. It is removed unless it is renamed."""
     make_folder(folder)
     temporary = folder / f".{secrets.token_hex(8)}.tmp"
     try:
-        write_new(temporary, data)
+        write_new(temporary, data, mode)
         yield temporary
     finally:
         temporary.unlink(missing_ok=True)
@@ -100,6 +113,7 @@ def sync_folder(folder: Path) -> None:
 
 def read_user_bytes(path: Path, limit: int) -> bytes:
     """Read a file that the author named. Raises InputError if it is unreadable or larger than `limit` bytes."""
+    require_no_link_out(path)
     try:
         with path.open("rb") as file:
             # A read takes as much memory as it asks for, and most files are small.

@@ -13,7 +13,15 @@ from sqlalchemy import Connection, Row, bindparam, insert, select, update
 from core.errors import InputError
 from core.storage.content import ContentManager, ContentRef
 from core.storage.database import Database
-from core.storage.files import MAX_TEXT_BYTES, checksum, read_user_bytes, read_user_text, staged_file, sync_folder
+from core.storage.files import (
+    MAX_TEXT_BYTES,
+    checksum,
+    file_mode,
+    read_user_bytes,
+    read_user_text,
+    staged_file,
+    sync_folder,
+)
 from core.storage.tables import working_files
 
 CHAPTER_FILE = re.compile(r"chapters/chapter_([0-9]{1,5})(?:([a-z])|[._]([0-9]{1,3}))?\.md", re.IGNORECASE)
@@ -69,7 +77,9 @@ class WorkingFiles:
             # After a rebuild every file is due, and one that the author has renamed must not be written again.
             renamed = self._edited_checksums() if len(due) > 1 else []
             due = [row for row in due if row.checksum not in renamed or (self._root / row.path).exists()]
-            left = [row.path for row in due if not self._write(row)]
+            # A chapter takes its mode along when it moves to another file.
+            modes = {held: file_mode(self._root / row.path) for row in due for held in row.replaces}
+            left = [row.path for row in due if not self._write(row, modes.get(row.checksum))]
             for folder in {(self._root / row.path).parent for row in due}:
                 if folder.is_dir():
                     sync_folder(folder)
@@ -119,12 +129,8 @@ class WorkingFiles:
         """The checksums of the files that are not what is expected at their paths."""
         return [self._hashed[path][1] for path in self.edited() if path in self._hashed]
 
-    def _write(self, row: Row[*tuple[Any, ...]]) -> bool:
-        if not (CHAPTER_FILE.fullmatch(row.path) or _STORY_FILE.fullmatch(row.path)):
-            raise InputError(
-                f"The book's records name {row.path!r}, which is no file of a book. It was not touched. "
-                "Run `saga verify` to see what is damaged."
-            )
+    def _write(self, row: Row[*tuple[Any, ...]], mode: int | None) -> bool:
+        _require_working_path(row.path)
         target = self._root / row.path
         if row.checksum is None:
             if ours := not self._differs(row.path, row.replaces):
@@ -132,7 +138,8 @@ class WorkingFiles:
             return ours
         if target.exists() and not self._differs(row.path, [row.checksum]):
             return True
-        with staged_file(target.parent, self._content.read(row.source, row.checksum)) as temporary:
+        data = self._content.read(row.source, row.checksum)
+        with staged_file(target.parent, data, mode or file_mode(target)) as temporary:
             # Asked last, to leave an editor's save the least time to slip in.
             if ours := not self._differs(row.path, row.replaces):
                 temporary.replace(target)
@@ -140,6 +147,7 @@ class WorkingFiles:
 
     def _differs(self, path: str, stored: list[str]) -> bool:
         """Whether there is a file whose text has none of these checksums."""
+        _require_working_path(path)
         try:
             status = os.stat(f"{self._root}/{path}")  # noqa: PTH116 - a Path costs more than the call
         except FileNotFoundError:
@@ -155,3 +163,12 @@ class WorkingFiles:
                 return True
             self._hashed[path] = (stamp if settled else None, held)
         return held not in stored
+
+
+def _require_working_path(path: str) -> None:
+    """Raise InputError unless a path from the book's records, which may be a stranger's, is that of a working file."""
+    if not (CHAPTER_FILE.fullmatch(path) or _STORY_FILE.fullmatch(path)):
+        raise InputError(
+            f"The book's records name {path!r}, which is no file of a book. It was not touched. "
+            "Run `saga verify` to see what is damaged."
+        )

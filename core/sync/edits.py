@@ -11,6 +11,7 @@ from core.errors import InputError
 from core.progress import Progress
 from core.project import Project
 from core.storage.files import checksum, read_user_text
+from core.storage.links import require_contained
 from core.storage.working_files import CHAPTER_FILE
 from core.story.plan import Story
 from core.sync.changes import AppliedEdits, FileChange, chapter_changes
@@ -29,6 +30,7 @@ def apply_edits(project: Project, progress: Progress) -> AppliedEdits:
     Every command that changes the book calls this first, so that it never writes over an edit. If a file cannot be
     read, the error names it and nothing is changed.
     """
+    require_contained(project.root)  # Again, since a pull may have brought links while a run was going.
     files = project.working_files
     with files.edit_lock:
         files.publish()

@@ -77,6 +77,10 @@ class BackupRepository:
             raise InputError(f"Another backup was started in {self.target.name} meanwhile. Run this one again.")
 
 
+def repository_exists(target: BackupTarget) -> bool:
+    return target.get(HEADER, _HEADER_BYTES) is not None
+
+
 def open_repository(target: BackupTarget, passphrase: Passphrase) -> BackupRepository:
     """Open an existing backup, asking for the passphrase if it is encrypted."""
     if (header := target.get(HEADER, _HEADER_BYTES)) is None:
@@ -94,7 +98,7 @@ def open_or_create_repository(target: BackupTarget, passphrase: Passphrase, *, e
         if encrypt and not repository.encrypted:
             raise InputError(
                 f"The backup in {target.name} is not encrypted, and cannot become so. Name a new place for an "
-                "encrypted one. To add to this one, leave out --encrypt and SAGA_BACKUP_PASSPHRASE."
+                "encrypted one. To add to this one, give --plain in place of --encrypt."
             )
         return repository
     if other := next((key for key in target.keys_in("") if not key.startswith(".")), None):

@@ -1,7 +1,9 @@
 """Makes a book from a snapshot. It is put together and checked in a hidden folder, and only then moved into place."""
 
 import shutil
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, suppress
+from itertools import chain
 from pathlib import Path
 
 from core.config import SETTINGS_FILE
@@ -9,7 +11,7 @@ from core.errors import ContentIntegrityError, InputError, StoppedError
 from core.maintenance.backup.create_snapshot import map_in_threads
 from core.maintenance.backup.repair_source import RepairSource
 from core.maintenance.backup.repository import BackupRepository
-from core.maintenance.backup.snapshots import Snapshot, fetch_file
+from core.maintenance.backup.snapshots import Snapshot, SnapshotFile, fetch_file, read_snapshot, snapshot_names
 from core.maintenance.compaction import Compactor
 from core.maintenance.problems import NOT_TEXT, find_problems
 from core.maintenance.repair import Repair
@@ -18,27 +20,52 @@ from core.project import CHECKPOINTS
 from core.storage.catalog import CATALOG
 from core.storage.content import ContentManager
 from core.storage.database import DATABASE
-from core.storage.files import make_folder, sync_folder, write_new
+from core.storage.files import checksum, make_folder, sync_folder, write_new
 from core.storage.format_version import require_known_format
+from core.storage.journal_lines import JOURNAL
 from core.storage.refs import CONTENT_PATH
 
 _UNFINISHED = ".saga-restoring"
+_STORE = ".saga"
 
 
 def require_empty(folder: Path) -> None:
-    """Raise InputError unless the folder is new or empty. What a killed restore has left does not count."""
-    if folder.exists() and (not folder.is_dir() or any(each.name != _UNFINISHED for each in folder.iterdir())):
-        raise InputError(f"{folder} is not an empty folder, and a restore overwrites nothing. Name a new one.")
+    """Raise InputError unless the folder is new or empty, or a restore into it was killed."""
+    if folder.exists() and not (folder.is_dir() and (_is_folder(folder / _UNFINISHED) or not _entries(folder))):
+        raise _not_empty(folder)
 
 
 def restore_snapshot(repository: BackupRepository, snapshot: Snapshot, folder: Path) -> None:
-    """Restore a snapshot into an empty folder. If that fails, the folder is as it was."""
+    """Restore a snapshot into an empty folder, or finish a restore that was killed. If it fails, nothing is lost."""
     require_empty(folder)
-    staging = folder / _UNFINISHED
+    staging, moved = folder / _UNFINISHED, _entries(folder) if folder.exists() else []
+    if folder / _STORE in moved:  # It is moved last, so only the hidden folder is left to remove.
+        if _entries(staging) or not _holds_only([folder / JOURNAL], folder, [snapshot]):
+            raise _not_empty(folder)
+    elif not _holds_only(moved, folder, chain([snapshot], _all_snapshots(repository))):
+        raise _not_empty(folder)
+    else:
+        _stage(repository, snapshot, staging)
+        for each in moved:
+            _remove(each)
+        for each in sorted(_entries(staging), key=lambda each: each.name == _STORE):
+            each.rename(folder / each.name)
+    staging.rmdir()
+    sync_folder(folder)
+
+
+def _stage(repository: BackupRepository, snapshot: Snapshot, staging: Path) -> None:
+    """Put the book together in `staging`, and check it. That folder marks a restore as unfinished while it stands."""
+    folder = staging.parent
     with ExitStack() as on_failure:
         if not folder.exists():
             make_folder(folder)
             on_failure.callback(folder.rmdir)
+        if not _is_folder(staging):
+            staging.unlink(missing_ok=True)
+            make_folder(staging)
+        if not _entries(folder):
+            on_failure.callback(staging.rmdir)
         _clear(staging)
         on_failure.callback(_clear, staging)
         if (size := sum(file.size for file in snapshot.files.values())) > shutil.disk_usage(folder).free:
@@ -47,10 +74,29 @@ def restore_snapshot(repository: BackupRepository, snapshot: Snapshot, folder: P
         require_known_format(staging)
         _check(staging)
         on_failure.pop_all()
-    for each in sorted(staging.iterdir(), key=lambda each: each.name == ".saga"):
-        each.rename(folder / each.name)
-    staging.rmdir()
-    sync_folder(folder)
+
+
+def _holds_only(places: Sequence[Path], folder: Path, snapshots: Iterable[Snapshot]) -> bool:
+    """Whether every file at or below these places is, byte for byte, in one of the snapshots."""
+    below = [each for place in places for each in (place.rglob("*") if _is_folder(place) else [place])]
+    files = {each.relative_to(folder).as_posix(): each for each in below if not _is_folder(each)}
+    if any(file.is_symlink() or not file.is_file() for file in files.values()):
+        return False
+    return any(
+        all(path in each.files and _is_copy(file, each.files[path]) for path, file in files.items())
+        for each in snapshots
+    )
+
+
+def _is_copy(file: Path, stored: SnapshotFile) -> bool:
+    return file.stat().st_size == stored.size and checksum(file.read_bytes()) == stored.checksum
+
+
+def _all_snapshots(repository: BackupRepository) -> Iterator[Snapshot]:
+    """Yield the undamaged snapshots, newest first. The restore that was killed may have been of any."""
+    for name in reversed(snapshot_names(repository)):
+        with suppress(ContentIntegrityError):
+            yield read_snapshot(repository, name)
 
 
 def _download(repository: BackupRepository, snapshot: Snapshot, staging: Path) -> None:
@@ -92,6 +138,22 @@ def _check(staging: Path) -> None:
         repair.quarantine.move_database(CHECKPOINTS)
 
 
+def _not_empty(folder: Path) -> InputError:
+    return InputError(f"{folder} is not an empty folder, and a restore overwrites nothing. Name a new one.")
+
+
+def _entries(folder: Path) -> list[Path]:
+    return [each for each in folder.iterdir() if each.name != _UNFINISHED]
+
+
+def _is_folder(path: Path) -> bool:
+    return path.is_dir() and not path.is_symlink()
+
+
 def _clear(staging: Path) -> None:
-    with suppress(FileNotFoundError):
-        shutil.rmtree(staging) if staging.is_dir() and not staging.is_symlink() else staging.unlink()
+    for each in _entries(staging):
+        _remove(each)
+
+
+def _remove(path: Path) -> None:
+    shutil.rmtree(path) if _is_folder(path) else path.unlink()

@@ -1,5 +1,7 @@
 """Stores a backup's blobs in an S3 bucket. Credentials, region and endpoint are found as AWS's own tools find them."""
 
+import base64
+import hashlib
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -32,7 +34,7 @@ class S3Target:
         if not found or {".", ".."} & set(parts):
             raise InputError(f"{address} is not an address in S3. Give it as s3://bucket/prefix.")
         self._bucket, self._prefix = found[1], "".join(f"{part}/" for part in parts)
-        self.name = "/".join([f"s3://{self._bucket}", *parts])
+        self.name = self.address = "/".join([f"s3://{self._bucket}", *parts])
         try:
             self._client = boto3.Session().client("s3", endpoint_url=endpoint, config=_CONFIG)
         except (ValueError, exceptions.BotoCoreError) as error:
@@ -57,8 +59,10 @@ class S3Target:
                 return found["Body"].read(None if found.get("ContentLength", limit) < limit else limit)
 
     def put(self, key: str, data: bytes) -> None:
+        # A bucket with Object Lock takes no upload without a checksum, and every server knows this one.
+        digest = base64.b64encode(hashlib.md5(data, usedforsecurity=False).digest()).decode()
         with self._translating_errors():
-            self._client.put_object(Bucket=self._bucket, Key=self._prefix + key, Body=data)
+            self._client.put_object(Bucket=self._bucket, Key=self._prefix + key, Body=data, ContentMD5=digest)
 
     @contextmanager
     def _translating_errors(self) -> Iterator[None]:

@@ -8,6 +8,7 @@ from typing import Protocol
 
 from core.errors import InputError
 from core.storage.files import write_atomically
+from core.storage.links import require_no_link_out
 
 _UNFINISHED = re.compile(r"\.[0-9a-f]{16}\.tmp")
 
@@ -16,6 +17,8 @@ class BackupTarget(Protocol):
     """Where a backup is kept: a store of named blobs, each of which appears whole or not at all."""
 
     name: str
+    address: str
+    """The place as the user named it, before any link was followed."""
 
     def keys_in(self, folder: str) -> Iterator[str]:
         """Yield every key below a folder, which is empty or ends in a slash."""
@@ -33,6 +36,7 @@ class FolderTarget:
     def __init__(self, path: Path) -> None:
         self.path = full_path(path)
         self.name = str(self.path)
+        self.address = os.path.abspath(os.path.expanduser(path))  # noqa: PTH100, PTH111
         if self.path.exists() and not self.path.is_dir():
             raise InputError(f"{self.path} is a file. A backup is a folder, or s3://bucket/prefix.")
 
@@ -42,18 +46,26 @@ class FolderTarget:
             yield from ((start / name).as_posix() for name in names if not _UNFINISHED.fullmatch(name))
 
     def get(self, key: str, limit: int) -> bytes | None:
-        if not (self.path / key).is_file():
+        if not (path := self._file(key)).is_file():
             return None
-        with (self.path / key).open("rb") as file:
+        with path.open("rb") as file:
             return file.read(min(limit, os.fstat(file.fileno()).st_size))
 
     def put(self, key: str, data: bytes) -> None:
-        write_atomically(self.path / key, data)
+        write_atomically(self._file(key), data)
+
+    def _file(self, key: str) -> Path:
+        """Return a blob's path. A backup may come from a stranger too, so no link may lead out of it."""
+        if not Path(os.path.realpath(path := self.path / key)).is_relative_to(self.path):
+            raise InputError(f"{path} leads out of the backup through a link. Put the real files in its place.")
+        return path
 
 
 def full_path(path: Path) -> Path:
     """Expand `~` and resolve links. Path's own methods raise RuntimeError for an unknown `~user` or a loop of links."""
-    return Path(os.path.realpath(os.path.expanduser(path)))  # noqa: PTH111
+    expanded = Path(os.path.expanduser(path))  # noqa: PTH111
+    require_no_link_out(expanded)
+    return Path(os.path.realpath(expanded))
 
 
 def open_target(name: str, endpoint: str | None = None) -> BackupTarget:
