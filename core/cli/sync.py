@@ -19,6 +19,10 @@ def sync_command(
     no_model: Annotated[
         bool, typer.Option("--no-model", help="Only save the edits. A later sync checks them.")
     ] = False,
+    encoding: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="The encoding of files that are not Unicode, such as windows-1252."),
+    ] = None,
     model: options.Model = None,
     max_tokens: options.MaxTokens = None,
     max_cost: options.MaxCost = None,
@@ -32,7 +36,7 @@ def sync_command(
     ):
         from core.operations.sync import sync
 
-        synced = sync(project, progress, model=not no_model, consent=sweep_consent(yes))
+        synced = sync(project, progress, model=not no_model, consent=sweep_consent(yes), encoding=encoding)
         result = synced.report()
         is_news = synced.read or synced.swept or synced.impact.story_changes
         if json:

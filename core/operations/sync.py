@@ -8,6 +8,7 @@ from core.project import Project
 from core.sync.changes import FileChange
 from core.sync.check_edits import Consent, SweepResult, chapters_awaiting_model, check_pending_edits
 from core.sync.edits import apply_edits
+from core.sync.file_encodings import convert_to_unicode
 from core.sync.file_warnings import warn_about_files
 from core.sync.impact import Impact, impact_since, versions_before_change
 
@@ -32,11 +33,22 @@ class SyncResult:
         return {"changes": changes, "read": self.read, "stale": self.stale, "swept": self.swept, **self.impact.report()}
 
 
-def sync(project: Project, progress: Progress, *, model: bool = True, consent: Consent | None = None) -> SyncResult:
+def sync(
+    project: Project,
+    progress: Progress,
+    *,
+    model: bool = True,
+    consent: Consent | None = None,
+    encoding: str | None = None,
+) -> SyncResult:
     """Bring the book up to date with the author's files, and report every paragraph that no longer holds.
 
-    It works beside a run too, and then leaves the model's part to that run.
+    It works beside a run too, and then leaves the model's part to that run. `encoding` is that of any file
+    that is not Unicode.
     """
+    if encoding is not None:
+        convert_to_unicode(project, progress, encoding)
+
     # 1. Store the changed files as new versions. Facts and decisions carry over wherever their text stands.
     applied = apply_edits(project, progress)
     warn_about_files(project, progress, applied.changes)

@@ -132,7 +132,11 @@ def read_user_text(path: Path, limit: int = MAX_TEXT_BYTES) -> str:
     try:
         return decode_unicode(data)
     except ValueError as error:
-        raise InputError(f"{path} is not text in UTF-8. {SAVE_AS_UTF8}") from error
+        line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
+        raise InputError(
+            f"{path} is not text in UTF-8 (see line {line}). {SAVE_AS_UTF8} Or name the encoding that it has: "
+            "`saga sync --encoding NAME`, such as windows-1252, windows-1250 or macintosh."
+        ) from error
 
 
 def read_outside_text(path: Path, limit: int = MAX_TEXT_BYTES) -> str:

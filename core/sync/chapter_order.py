@@ -17,6 +17,7 @@ from core.story.book_size import clamp_scene_lengths
 from core.story.chapter import split_chapter
 from core.story.plan import MAX_CHAPTERS, ChapterEntry, Story
 from core.sync.scene_matching import Shingles
+from core.sync.stale_buffers import require_no_stale_buffer
 from core.text.words import length
 
 
@@ -80,6 +81,9 @@ def lay_out_book(
     owners = match_files_to_chapters(
         files, loose, lambda slot: project.content.load_text(accepted[slot.id].refs["draft_ref"])
     )
+    if files:
+        texts, ids = {file.path: file.text for file in files}, {file.path: slot.id for file, slot in owners.items()}
+        require_no_stale_buffer(project, texts, ids, slots)
     gone = {slot.id for slot in loose} - {slot.id for slot in owners.values()}
     new = [file for file in files if file not in owners]
     story, added = _story_in_order(

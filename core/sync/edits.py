@@ -145,9 +145,9 @@ def _commit(
         for version in versions:
             if version.chapter_id in numbers:
                 commit_chapter(project, version)
-        if any(numbers.get(slot.id) != slot.number for slot in slots):
+        if renumbered := any(numbers.get(slot.id) != slot.number for slot in slots):
             project.lore.renumber_chapters(_new_numbers({slot.number: slot.id for slot in slots}, numbers))
-        if checksums or moved:
+        if checksums or renumbered:
             project.chapters.record_sync(checksums, moved, outline)
 
 

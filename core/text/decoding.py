@@ -8,7 +8,12 @@ import codecs
 import re
 from typing import NamedTuple
 
+from core.errors import InputError
+from core.text.paragraphs import one_line
+from core.text.printable import printable
+
 SAVE_AS_UTF8 = "Open it in your editor, and save it as plain text with the encoding UTF-8."
+_BEYOND_ASCII = re.compile(r"[^\x00-\x7f]")
 _LINE_END = re.compile(r"\r+\n|\r")
 
 
@@ -36,10 +41,30 @@ def decode_any(data: bytes, encoding: str | None = None) -> Decoded:
 
 def decode_unicode(data: bytes) -> str:
     """Decode one of a book's own files: UTF-8, or UTF-16 with a byte-order mark. Raises ValueError for any other."""
-    text = data.decode("utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8")
-    if "\0" in text:
+    return decode_named(data, "utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8")
+
+
+def decode_named(data: bytes, encoding: str) -> str:
+    """Decode a file in this encoding and no other. Raises ValueError if it is not text in it."""
+    if "\0" in (text := data.decode(encoding)):
         raise ValueError("it holds binary data")
     return _normalized(text)
+
+
+def require_encoding(name: str) -> None:
+    """Raise InputError unless this is the name of a text encoding."""
+    try:
+        "\n".encode(name)
+    except (LookupError, ValueError) as error:
+        raise InputError(
+            f"{name!r} is not an encoding. Name one such as windows-1250, shift_jis or macintosh."
+        ) from error
+
+
+def sample_beyond_ascii(text: str) -> str:
+    """Quote the first place that would look wrong if the text had been read in the wrong encoding."""
+    place = match.start() if (match := _BEYOND_ASCII.search(text)) else 0
+    return one_line(printable(text[max(0, place - 20) : place + 30]))
 
 
 def _normalized(text: str) -> str:

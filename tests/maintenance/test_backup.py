@@ -189,7 +189,8 @@ def test_an_unknown_home_or_a_loop_of_links_is_a_plain_error(book, filled):
 def test_a_link_out_of_the_book_is_not_followed(sample, filled, tmp_path):
     (tmp_path / "private.txt").write_text("Not for the backup.")
     (sample.root / "story/notes.md").symlink_to(tmp_path / "private.txt")
-    assert sample.json("backup", filled)["left_out"] == ["story/notes.md"]
+    refused = sample.run("backup", filled)
+    assert (refused.code, "story/notes.md" in refused.err) == (2, True)
     assert not blob(filled, hashlib.sha256(b"Not for the backup.").hexdigest()).exists()
 
 
@@ -224,3 +225,44 @@ def test_what_cannot_be_done_is_refused_and_changes_nothing(sample, book, filled
 
     (filled / "saga-backup.json").write_text('{"format": 2}')
     assert "newer SAGA" in sample.run("restore", filled, "new").err
+
+
+def test_an_encrypted_backup_never_turns_plain_unasked(sample, first_backup, target, tmp_path, monkeypatch):
+    def refusal(*command):
+        result = sample.run(*command)
+        assert result.code == 2
+        return " ".join(result.err.split())
+
+    monkeypatch.setenv("SAGA_BACKUP_PASSPHRASE", "pw")
+    sample.ok("backup", target)
+    for command in (["restore", first_backup, "new"], ["verify", "--repair", "--from", first_backup]):
+        assert "add --plain" in refusal(*command)
+    sample.ok("restore", first_backup, tmp_path / "trusted", "--plain")
+    monkeypatch.delenv("SAGA_BACKUP_PASSPHRASE")
+    sample.ok("backup", tmp_path / "elsewhere")
+    shutil.rmtree(target)
+    assert ("drive plugged in" in refusal("backup", target), target.exists()) == (True, False)
+
+    shutil.copytree(first_backup, target)
+    assert "add --plain" in refusal("restore", target, "new")
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "another computer"))
+    assert ("right drive" in refusal("backup", target), files(target)) == (True, files(first_backup))
+    sample.ok("backup", target, "--plain")
+    assert sample.json("backup", target)["snapshot"] == 3
+
+
+@pytest.mark.parametrize("moved", [["story"], ["story", "chapters", "saga.toml", ".saga"]])
+def test_a_restore_that_was_killed_between_its_last_renames_is_finished(book, filled, tmp_path, moved):
+    book.ok("restore", filled, whole := tmp_path / "whole")
+    staging = shutil.copytree(whole, (folder := tmp_path / "killed") / ".saga-restoring")
+    for each in list(staging.iterdir()):
+        if each.name in moved or ".saga" in moved:
+            each.rename(folder / each.name)
+    if ".saga" not in moved:
+        (folder / "story/mine.md").write_text("My own.")
+        before = files(folder)
+        assert (book.run("restore", filled, folder).code, files(folder)) == (2, before)
+        (folder / "story/mine.md").unlink()
+    book.ok("restore", filled, folder)
+
+    assert (essence(Book(folder)), staging.exists()) == (essence(Book(whole)), False)
