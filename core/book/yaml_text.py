@@ -64,6 +64,8 @@ def read_yaml(name: str, text: str, *, just_edited: bool = False) -> YamlDocumen
         mark = getattr(error, "problem_mark", None)
         document.lines[()] = mark.line + 1 if mark else text.count("\n", 0, getattr(error, "position", 0)) + 1
         problem = getattr(error, "problem", None) or "it holds a control character"
+        if "nesting depth" in problem:  # libyaml has a limit of its own, and looks ahead.
+            raise document.error((), _TOO_DEEP) from None
         advice = "Indent with spaces, not tabs" if "'\\t'" in problem else "Text with a colon or a # needs quotes"
         raise document.error((), f"this is not valid YAML ({problem}). {advice}") from error
     document.data = _value(root, (), document) if root else None

@@ -139,6 +139,16 @@ def read_user_text(path: Path, limit: int = MAX_TEXT_BYTES) -> str:
         ) from error
 
 
+def require_encoding(name: str) -> None:
+    """Raise InputError unless this is the name of a text encoding."""
+    try:
+        "\n".encode(name)
+    except (LookupError, ValueError) as error:
+        raise InputError(
+            f"{name!r} is not an encoding. Name one such as windows-1250, shift_jis or macintosh."
+        ) from error
+
+
 def read_outside_text(path: Path, limit: int = MAX_TEXT_BYTES) -> str:
     """Read a file from outside the book, such as notes, in whatever encoding it has, with plain line ends."""
     data = read_user_bytes(path, limit)

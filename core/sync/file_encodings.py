@@ -5,8 +5,8 @@ from pathlib import Path
 from core.errors import InputError
 from core.progress import Progress
 from core.project import Project
-from core.storage.files import MAX_TEXT_BYTES, read_user_bytes, write_atomically
-from core.text.decoding import decode_named, decode_unicode, require_encoding, sample_beyond_ascii
+from core.storage.files import MAX_TEXT_BYTES, read_user_bytes, require_encoding, write_atomically
+from core.text.decoding import decode_named, decode_unicode, sample_beyond_ascii
 
 
 def convert_to_unicode(project: Project, progress: Progress, encoding: str) -> None:

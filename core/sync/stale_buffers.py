@@ -6,11 +6,15 @@ chapter's text in place of another's.
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
+
+import orjson
 
 from core.book.chapter_index import chapter_path
 from core.book.chapters import ChapterSlot
-from core.errors import InputError
+from core.errors import ContentIntegrityError, InputError, MissingContentError
 from core.project import Project
+from core.storage.content import ContentRef
 from core.storage.journal_history import JournalHistory
 from core.storage.journal_lines import JOURNAL
 from core.sync.scene_matching import Shingles
@@ -58,7 +62,7 @@ def _share(project: Project, chapter_id: int, saved: Shingles, present: Shingles
     """Count what `saved` has of a version of this chapter, or give 0 if it is rather an edit of `present`."""
     best = 0
     for version, _ in project.chapters.versions(chapter_id)[-_VERSIONS_SEARCHED:]:
-        old = Shingles(project.content.load_text(version.refs["draft_ref"]))
+        old = Shingles(_load_old(project, version.refs["draft_ref"]))
         own = present.runs - old.runs
         is_merged = len(own & saved.runs) > len(own) / 2
         if not is_merged and (shared := saved.shared(old)) > len(saved.runs & present.runs):
@@ -80,10 +84,17 @@ def _former_chapters(project: Project, paths: Collection[str]) -> dict[str, set[
             former[path].add(drafts[held])
     outlines = {entry["outline"]["path"]: entry["outline"] for entry in reversed(syncs)}
     for outline in list(outlines.values())[:_OUTLINES_SEARCHED]:
-        for number, listed in enumerate(project.content.load_json(outline), 1):
+        for number, listed in enumerate(orjson.loads(_load_old(project, outline) or "[]"), 1):
             if (path := chapter_path(number)) in paths:
                 former[path].add(listed["id"])
     return former
+
+
+def _load_old(project: Project, ref: ContentRef) -> str:
+    """Load a text from the book's past. One that was lost is empty here, so that it stops no sync."""
+    with suppress(ContentIntegrityError, MissingContentError):
+        return project.content.load_text(ref)
+    return ""
 
 
 def _describe(stale: Mapping[str, int], slots: Mapping[int, ChapterSlot]) -> str:
@@ -95,7 +106,7 @@ def _describe(stale: Mapping[str, int], slots: Mapping[int, ChapterSlot]) -> str
         for path, key in stale.items()
     ]
     return (
-        f"{' '.join(found)} Was {'it' if len(found) == 1 else 'each'} open in an editor while chapters were renumbered? "
+        f"{' '.join(found)} Was {'it' if len(found) == 1 else 'each'} open in an editor when chapters moved? "
         f"Nothing was changed. Move {', '.join(stale)} out of chapters/ and run `saga sync`, which puts back what "
         "belongs there. Then copy your changes into the right chapter's file."
     )

@@ -8,7 +8,6 @@ import codecs
 import re
 from typing import NamedTuple
 
-from core.errors import InputError
 from core.text.paragraphs import one_line
 from core.text.printable import printable
 
@@ -49,16 +48,6 @@ def decode_named(data: bytes, encoding: str) -> str:
     if "\0" in (text := data.decode(encoding)):
         raise ValueError("it holds binary data")
     return _normalized(text)
-
-
-def require_encoding(name: str) -> None:
-    """Raise InputError unless this is the name of a text encoding."""
-    try:
-        "\n".encode(name)
-    except (LookupError, ValueError) as error:
-        raise InputError(
-            f"{name!r} is not an encoding. Name one such as windows-1250, shift_jis or macintosh."
-        ) from error
 
 
 def sample_beyond_ascii(text: str) -> str:

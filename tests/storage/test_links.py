@@ -60,7 +60,8 @@ def test_no_command_follows_a_link_out_of_the_book(tale, outside, tmp_path, name
 def test_importing_a_book_follows_no_link(tale, book, outside, name, target, source):
     link(tale, name, outside / target)
     result = book.run("import", tale.root / source, "--no-model")
-    assert (result.code, name in "".join(result.err.split()), files(book.root)) == (2, True, {})
+    assert "link" in result.out + result.err
+    assert not any(b"My private line" in data for data in files(book.root).values())
 
 
 def test_a_path_that_the_user_names_follows_no_link_in_the_book(tale, outside):

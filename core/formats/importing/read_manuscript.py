@@ -17,6 +17,7 @@ from core.formats.importing.manuscript import Manuscript
 from core.formats.importing.readers.projects import read_project
 from core.formats.importing.readers.table import read_document
 from core.formats.importing.saga_export import split_export
+from core.storage.files import require_encoding
 from core.text.paragraphs import one_line
 from core.text.printable import printable
 
@@ -27,7 +28,7 @@ _LICENCE_BELOW = re.compile(r"(?:\*{3} ?)?END OF (?:THE |THIS )?PROJECT GUTENBER
 def read_manuscript(path: Path, encoding: str | None = None) -> Manuscript:
     """Split a file or a folder into chapters and scenes. Raises InputError if it is unreadable or holds no story."""
     if encoding is not None:
-        _check_encoding(encoding)
+        require_encoding(encoding)
     try:
         is_folder = path.is_dir()
     except OSError as error:
@@ -59,15 +60,6 @@ def _unplaced(manuscript: Manuscript) -> Iterator[LeftOut]:
             placed[item.text] -= 1
         else:
             yield item
-
-
-def _check_encoding(name: str) -> None:
-    try:
-        "\n".encode(name)
-    except (LookupError, ValueError) as error:
-        raise InputError(
-            f"{name!r} is not an encoding. Name one such as windows-1250, shift_jis or macintosh."
-        ) from error
 
 
 def _split_document(document: Document, name: str) -> Manuscript:

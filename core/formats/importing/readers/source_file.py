@@ -1,6 +1,5 @@
 """Open a file to import, and give readers its bytes, its text or its zip archive."""
 
-import re
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,14 +8,10 @@ from core.errors import InputError
 from core.formats.importing.blocks import Encoding
 from core.formats.importing.limits import MAX_LINES, MAX_TEXT_BYTES
 from core.storage.files import read_user_bytes
-from core.text.decoding import decode_any
-from core.text.paragraphs import one_line
-from core.text.printable import printable
+from core.text.decoding import decode_any, sample_beyond_ascii
 
 if TYPE_CHECKING:
     from core.formats.importing.readers.zip_and_xml import Archive
-
-_BEYOND_ASCII = re.compile(r"[^\x00-\x7f]")
 
 
 class NotTextError(InputError):
@@ -67,6 +62,5 @@ class SourceFile:
 
 
 def _guess_notice(text: str, encoding: str) -> str:
-    place = match.start() if (match := _BEYOND_ASCII.search(text)) else 0
-    sample = one_line(printable(text[max(0, place - 20) : place + 30]))
+    sample = sample_beyond_ascii(text)
     return f'The text was taken to be in {encoding}. If "{sample}" looks wrong, save it as UTF-8 or give --encoding.'
