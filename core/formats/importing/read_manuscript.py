@@ -18,6 +18,7 @@ from core.formats.importing.readers.projects import read_project
 from core.formats.importing.readers.table import read_document
 from core.formats.importing.saga_export import split_export
 from core.storage.files import require_encoding
+from core.storage.links import require_no_link_out
 from core.text.paragraphs import one_line
 from core.text.printable import printable
 
@@ -36,6 +37,7 @@ def read_manuscript(path: Path, encoding: str | None = None) -> Manuscript:
     if project := read_project(path, encoding):
         manuscript = project
     elif is_folder:
+        require_no_link_out(path / "chapters")
         # It loads pydantic with the story's types, which takes longer than reading a novel.
         from core.formats.importing.folder import read_folder
 
