@@ -17,6 +17,8 @@ from core.llm.messages import Reply, SentMessage
 from core.llm.spending import read_usage
 from core.llm.transport import CONNECT_SECONDS, request_timeout, require_an_end, translated_failures
 
+_API_VERSION = "2023-06-01"
+"""The events are read as plain JSON, so their form must not change with the SDK's own default."""
 _FINISHES = {
     "end_turn": "stop",
     "max_tokens": "length",
@@ -38,9 +40,8 @@ class AnthropicTransport:
             http_client=http,
             timeout=request_timeout(endpoint),
         )
-        # This replaces ANTHROPIC_CUSTOM_HEADERS, which a server that only a book names must not get. The SDK sends
-        # the key as a bearer token, and gateways look for it in the header that the API documents.
-        self._client._custom_headers = {"x-api-key": endpoint.key or "none"}
+        # These replace ANTHROPIC_CUSTOM_HEADERS, which a server that only a book names must not get.
+        self._client._custom_headers = {"anthropic-version": _API_VERSION, "x-api-key": endpoint.key or "none"}
 
     def stream(self, messages: list[SentMessage], body: dict[str, Any], on_text: Callable[[str], None]) -> Reply:
         """Send a chat request, pass each piece of text to `on_text` as it comes, and return the whole reply."""
