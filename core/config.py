@@ -20,6 +20,7 @@ Role = Literal["plan", "write", "extract"]
 ROLES: tuple[Role, ...] = get_args(Role)
 SETTINGS_FILE = "saga.toml"
 _MAX_BYTES = 64 * 1024
+_MAX_DOTS = 200
 
 ENVIRONMENT = {
     "OPENAI_BASE_URL": "model.base_url",
@@ -223,9 +224,14 @@ def _read(path: Path) -> SettingsLayer:
         text = decode_unicode(path.read_bytes())
     except ValueError as error:
         raise InputError(f"{path} is not text in UTF-8. {SAVE_AS_UTF8}") from error
+    # The time and memory that tomllib takes grow with the square of the parts of a dotted key.
+    if any(line.count(".") > _MAX_DOTS for line in text.split("\n")):
+        raise InputError(f"{path} has a line with more than the limit of {_MAX_DOTS} dots. Shorten it.")
     try:
         tables = tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
+    except RecursionError:
+        raise InputError(f"{path} is nested past the limit of what can be read. Remove the nested brackets.") from None
+    except ValueError as error:
         raise InputError(
             f"{path} is not valid TOML: {error}. Correct it there. A text needs straight quotes around it, and a "
             "space that was pasted from a web page may have to be typed again."

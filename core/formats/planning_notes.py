@@ -16,6 +16,8 @@ from core.text.paragraphs import one_line
 from core.text.printable import printable
 
 MAX_NOTES_BYTES = 1024 * 1024
+_MAX_CAST = 2_000
+_MAX_MARKS = 50_000
 
 _BULLET = re.compile(r"^\s*(?:[-*+•–·]\s+|•)")
 _CHAPTER = re.compile(
@@ -58,9 +60,13 @@ class _Entry:
 
 def read_notes(text: str) -> Notes:
     """Sort the lines of the notes into fields, cast and chapters. Raises InputError if a name or a number repeats."""
+    if text.count("*") + text.count("_") > _MAX_MARKS:
+        raise InputError(f"The notes have more than the limit of {_MAX_MARKS:,} asterisks and underscores. Cut some.")
     reader = _Reader()
     for line in printable(text).split("\n"):
         reader.take(line)
+    if sum(isinstance(entry.key, str) for entry in reader.entries) > _MAX_CAST:
+        raise InputError(f"The notes list more than the limit of {_MAX_CAST:,} characters. Keep the main ones.")
     notes = Notes(reader.fields, rest="\n".join(reader.rest).strip())
     for entry in reader.entries:
         if isinstance(entry.key, str):

@@ -9,10 +9,13 @@ import select
 import shutil
 import signal
 import termios
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from threading import Thread
 
 import pyrage
 import pytest
 
+from core.maintenance.backup.targets import open_target
 from core.storage.journal_history import JournalHistory, next_line
 from tests.support.book import Book
 from tests.support.comparing import essence, files
@@ -266,3 +269,20 @@ def test_a_restore_that_was_killed_between_its_last_renames_is_finished(book, fi
     book.ok("restore", filled, folder)
 
     assert (essence(Book(folder)), staging.exists()) == (essence(Book(whole)), False)
+
+
+def test_an_upload_to_s3_has_the_checksum_that_object_lock_requires(monkeypatch):
+    sent = []
+
+    class Bucket(BaseHTTPRequestHandler):
+        def do_PUT(self):
+            sent.append((self.rfile.read(int(self.headers["Content-Length"])), self.headers["Content-MD5"]))
+            self.send_response(200)
+            self.end_headers()
+
+    for name in ("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY"):
+        monkeypatch.setenv(name, "test")
+    with HTTPServer(("127.0.0.1", 0), Bucket) as server:
+        Thread(target=server.handle_request, daemon=True).start()
+        open_target("s3://books/mine", f"http://127.0.0.1:{server.server_port}").put("part", b"abc")
+    assert sent == [(b"abc", "kAFQmDzST7DWlj99KOF/cg==")]

@@ -15,6 +15,7 @@ from core.text.decoding import decode_any
 MAX_BYTES = 32 * 1024 * 1024
 MAX_DEPTH = 32
 MAX_CONTAINERS = 500_000
+MAX_VALUES = 1_500_000
 
 _PNG = b"\x89PNG\r\n\x1a\n"
 _KEYWORDS = (b"ccv3", b"chara", b"naidata")
@@ -43,6 +44,8 @@ def read_json(data: bytes) -> Any:
 def _parsed(text: str) -> Any:
     if text.count("[") + text.count("{") > MAX_CONTAINERS:
         raise InputError(f"It has more than the limit of {MAX_CONTAINERS:,} lists and objects. Split it.")
+    if text.count(",") > MAX_VALUES:
+        raise InputError(f"It has more than the limit of {MAX_VALUES:,} values, counted by their commas. Split it.")
     try:
         # Unlike orjson, this takes the half emoji that JavaScript writes, and line breaks typed inside a string.
         document = json.loads(text, strict=False, object_pairs_hook=_without_repeats)
