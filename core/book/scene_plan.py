@@ -6,6 +6,7 @@ from pathlib import Path
 
 from core.storage.content import ContentManager, ContentRef
 from core.storage.files import read_user_text, write_atomically
+from core.story.base import without_field_comments
 from core.story.plan import SceneCard
 
 
@@ -34,7 +35,8 @@ class ScenePlan:
         """Parse the file, as the author left it."""
         from core.book.story_format import parse_scene_plan
 
-        return parse_scene_plan(self.path, read_user_text(self._file), self.chapter_id)
+        cards = parse_scene_plan(self.path, read_user_text(self._file), self.chapter_id)
+        return [without_field_comments(card) for card in cards]
 
     def archive(self) -> ContentRef | None:
         """Move the file, if there is one, into the content store."""

@@ -13,6 +13,7 @@ from core.storage.database import Database, get_meta, set_meta
 from core.storage.files import checksum, read_user_text
 from core.storage.journal import Entry, Journal
 from core.storage.working_files import WorkingFiles
+from core.story.base import without_field_comments
 from core.story.plan import MAX_CHAPTERS, Story
 
 PARTS = ("bible", "characters", "outline")
@@ -49,7 +50,7 @@ class StoryFiles:
         self._journal = journal
         self._working_files = working_files
         self._leap = secrets.token_bytes()
-        self._loaded: tuple[list[ContentRef], Story] | None = None
+        self._loaded: tuple[list[ContentRef], tuple[Story, Story]] | None = None
 
     def exists(self) -> bool:
         """Whether the book has been started."""
@@ -78,13 +79,20 @@ class StoryFiles:
         return {f"{content_type}_ref": ref for content_type, ref in self._state()["refs"].items()}
 
     def load(self, refs: Mapping[str, Any] | None = None) -> Story:
-        """Load the story that `refs` point to, or the current one."""
+        """Load the story that `refs` point to, or the current one, without the comments in its fields."""
+        return self._load(refs)[1]
+
+    def load_with_comments(self) -> Story:
+        """Load the current story as its author typed it. It is for editing, and never for a prompt or an export."""
+        return self._load(None)[0]
+
+    def _load(self, refs: Mapping[str, Any] | None) -> tuple[Story, Story]:
         refs = refs or self.refs()
         wanted = [refs[f"{content_type}_ref"] for content_type, _ in _CONTENT.values()]
         loaded = self._loaded
         if not loaded or loaded[0] != wanted:
             fields = dict(zip(_CONTENT, map(self._content.load_json, wanted), strict=True))
-            self._loaded = loaded = wanted, Story(**fields)
+            self._loaded = loaded = wanted, (typed := Story(**fields), without_field_comments(typed))
         return loaded[1]
 
     def save_content(self, story: Story, *fields: str) -> dict[str, ContentRef]:
@@ -116,7 +124,9 @@ class StoryFiles:
 
     def parse_edits(self, texts: Mapping[str, str]) -> StoryEdits:
         """Work out what the story would be with these texts, by part, in its files. Nothing is stored."""
-        return StoryEdits(self.load().model_copy(update=self._parse(texts, just_edited=True)), dict(texts))
+        return StoryEdits(
+            self.load_with_comments().model_copy(update=self._parse(texts, just_edited=True)), dict(texts)
+        )
 
     def commit(self, story: Story, edits: StoryEdits | None = None, *, planned: bool = False) -> None:
         """Make `story` current, keeping the author's comments and wording. `publish` then writes the files."""
@@ -139,7 +149,7 @@ class StoryFiles:
             return {}
         from core.book.story_format import parse_story_file
 
-        previous, next_id = self.load().chapters if self.exists() else (), self.next_chapter_id()
+        previous, next_id = self.load_with_comments().chapters if self.exists() else (), self.next_chapter_id()
         parsed = (
             parse_story_file(part, text, previous, next_id, just_edited=just_edited) for part, text in texts.items()
         )

@@ -20,7 +20,9 @@ def export(
     bible: Annotated[bool, typer.Option("--bible", help="Write the story bible, and not the novel.")] = False,
     through: Annotated[int | None, typer.Option(metavar="CH", help="Stop at the end of this chapter.")] = None,
     cover: Annotated[Path | None, typer.Option(metavar="IMAGE", help="A JPEG or PNG for an EPUB's cover.")] = None,
-    author: Annotated[str | None, typer.Option(metavar="NAME", help="The name on the title page.")] = None,
+    author: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The name on the title page. It is remembered.")
+    ] = None,
     force: options.Force = False,
     json: options.Json = False,
 ) -> None:

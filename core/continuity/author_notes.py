@@ -46,8 +46,8 @@ def all_notes(story: Story, lore: "Lorebook", canon: "Canon", decisions: "Decisi
     """Turn the bible, the sheets, the lore and the author's facts into paragraphs."""
     notes = dict.fromkeys(story_notes(story), START)
     for entry in lore.entries():
-        if entry.enabled and entry.content_md.strip():
-            note = Paragraph(entry.content_md, label=entry.title, note=f"lore:{entry.id}")
+        if entry.enabled and entry.public_text.strip():
+            note = Paragraph(entry.public_text, label=entry.title, note=f"lore:{entry.id}")
             notes[note] = Position(entry.from_chapter or 0, 0)
     for statement in decisions.statements():
         if statement.relation_type != APPEARS_IN and (fact := canon.fact(statement.id)):

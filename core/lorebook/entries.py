@@ -18,6 +18,8 @@ from core.storage.database import Database, get_meta, set_meta
 from core.storage.journal import Entry, Journal
 from core.storage.tables import lore_entries
 from core.story.lore import LoreEntry, PublicLore, Triggered, Triggers, entry_id
+from core.story.relations import EntityType
+from core.text.comments import field_without_comments
 from core.text.words import fold
 
 _REVISION = "lore_revision"
@@ -118,7 +120,7 @@ class Lorebook:
             if self._index is None or self._index[0] != revision:
                 rows = connection.execute(select(*_PUBLIC, *_CONDITIONS))
                 rules = (
-                    TriggerRule(PublicLore(*public), tuple(aliases), Triggers(**triggers), from_chapter, enabled)
+                    TriggerRule(_public(*public), tuple(aliases), Triggers(**triggers), from_chapter, enabled)
                     for *public, aliases, triggers, from_chapter, enabled in rows
                 )
                 self._index = revision, TriggerIndex(rules)
@@ -136,6 +138,10 @@ class Lorebook:
         _count_change(connection)
 
 
+def _public(entry_id: str, kind: EntityType, title: str, content: str, priority: int, locked: bool) -> PublicLore:
+    return PublicLore(entry_id, kind, title, field_without_comments(content), priority, locked)
+
+
 def _records(entries: Sequence[LoreEntry]) -> list[dict[str, Any]]:
     for entry in entries:
         for key in entry.triggers.keys:
@@ -145,9 +151,9 @@ def _records(entries: Sequence[LoreEntry]) -> list[dict[str, Any]]:
 
 def _previous_texts(entries: Sequence[LoreEntry], present: Sequence[LoreEntry]) -> dict[str, tuple[str, str]]:
     """For each entry that says something else now, the title and the text that the prose had to agree with."""
-    known = {entry.id: (entry.title, entry.content_md * entry.enabled) for entry in present}
+    known = {entry.id: (entry.title, entry.public_text * entry.enabled) for entry in present}
     formers = ((entry, known.get(entry.id, ("", ""))) for entry in entries)
-    return {entry.id: was for entry, was in formers if was[1] != entry.content_md * entry.enabled}
+    return {entry.id: was for entry, was in formers if was[1] != entry.public_text * entry.enabled}
 
 
 def _count_change(connection: Connection) -> None:

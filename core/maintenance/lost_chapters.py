@@ -15,7 +15,7 @@ from core.sync.commit import book_change, commit_chapter
 from core.sync.edited_versions import versions_from_texts
 from core.sync.written_off import PROSE
 
-_GAP = "[The text of this chapter was lost.]"
+LOST_TEXT = "[The text of this chapter was lost.]"
 
 
 def replace_lost_chapters(project: Project, lost: Collection[str]) -> dict[str, str]:
@@ -46,4 +46,4 @@ def _remaining_text(project: Project, slot: ChapterSlot, version: Version) -> tu
         scenes = project.content.load_list_of_texts(version.refs["scene_drafts_ref"])
         return render_chapter(version.title, scenes), "made of its scenes, which have the same words"
     advice = f"Write it again there, or with `saga rewrite {slot.number}`, or `saga revert` to an earlier version"
-    return render_chapter(version.title, [_GAP]), f"a one-line placeholder. {advice}"
+    return render_chapter(version.title, [LOST_TEXT]), f"a one-line placeholder. {advice}"

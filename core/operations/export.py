@@ -1,8 +1,8 @@
 """Take the book out of SAGA: the novel, or its story bible."""
 
+import os
 from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -11,12 +11,15 @@ from core.errors import InputError
 from core.formats.exporting import novel
 from core.formats.exporting.cover import read_cover
 from core.formats.exporting.edition import Edition, clean_line
+from core.formats.exporting.typography import typeset_edition
+from core.operations.export_notices import notices, require_exportable, slots_through
 from core.operations.export_path import write_export
 from core.progress import Progress
 from core.project import Project
 from core.storage.files import read_user_text
-from core.sync.edits import apply_edits
-from core.sync.file_warnings import stray_file_notices
+from core.story.chapter import split_chapter
+from core.sync.edits import apply_edits, commit_story
+from core.sync.file_warnings import comment_notices
 from core.text.comments import without_comments
 from core.text.printable import printable
 
@@ -27,6 +30,7 @@ MEDIA_TYPES = {
     "docx": "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
 }
 _MATTER = ("story/front_matter.md", "story/back_matter.md")
+_TYPESET = ("epub", "docx")
 _LONGEST_AUTHOR = 200
 
 
@@ -35,6 +39,8 @@ class _Export:
     data: bytes
     edition: Edition
     slots: list[ChapterSlot]
+    doubts: list[str]
+    """How each mark was read that may not be meant as a comment's."""
 
 
 def export(
@@ -48,7 +54,9 @@ def export(
 ) -> bytes:
     """Render the chapters as last edited, or with `bible` the story bible, in that form."""
     apply_edits(project, Progress())
-    return _export(project, form, bible, through, cover, author).data
+    made = _export(project, form, bible, through, cover, author)
+    _remember_author(project, author)
+    return made.data
 
 
 def export_to(
@@ -67,6 +75,7 @@ def export_to(
     apply_edits(project, progress)
     made = _export(project, form, bible, through, cover, author)
     write_export(project, path, made.data, force=force)
+    _remember_author(project, author)
     edition = made.edition
     return {
         "path": printable(str(path)),
@@ -78,20 +87,8 @@ def export_to(
         "unwritten": [slot.number for slot in made.slots if not slot.version],
         "length": edition.length,
         "matter": [section.title or section.hidden_title for section in edition.front + edition.back],
-        "notices": notices(project, bible=bible, through=through),
+        "notices": notices(project, bible=bible, through=through) + made.doubts,
     }
-
-
-def notices(project: Project, *, bible: bool = False, through: int | None = None) -> list[str]:
-    """Say what an export would not hold, in words for the author."""
-    found = stray_file_notices(project)
-    if unwritten := [slot.number for slot in _slots(project, through) if not slot.version]:
-        which = f"Chapter {unwritten[0]} is" if len(unwritten) == 1 else f"Chapters {_spans(unwritten)} are"
-        found.append(f"{which} not written yet, and so left out. `saga write` goes on with the book.")
-    pending = (each.fact for each in project.canon.proposals() if each.status == "auto_pending") if bible else ()
-    if count := sum(through is None or fact.position.chapter <= through for fact in pending):
-        found.append(f"Facts that await review are left out ({count:,}). `saga review` lets you decide on them.")
-    return found
 
 
 def _export(
@@ -100,30 +97,49 @@ def _export(
     write = _writer(form, cover)
     if author and len(author) > _LONGEST_AUTHOR:
         raise InputError(f"The author's name is longer than the limit of {_LONGEST_AUTHOR} characters. Shorten it.")
-    slots, plan = _slots(project, through), project.story.load().bible
-    front, back = (
-        without_comments(read_user_text(path)) if (path := project.root / name).is_file() else "" for name in _MATTER
-    )
-    title, author = (
-        clean_line(plan.title) or "Untitled",
-        clean_line(novel.author_of(front) if author is None else author),
-    )
+    slots, plan = slots_through(project, through), project.story.load().bible
+    front, back = (read_user_text(path) if (path := project.root / name).is_file() else "" for name in _MATTER)
+    title = clean_line(plan.title) or "Untitled"
+    author = clean_line(plan.author or novel.author_of(without_comments(front)) if author is None else author)
+    files = {}
     if bible:
         from core.operations.export_bible import story_bible
 
         edition = story_bible(project, title, author, through)
     else:
-        chapters = novel.chapter_sections(_accepted(project, slots), plan.language)
-        if not chapters:
-            where = "" if through is None else f" up to chapter {through}"
-            raise InputError(f"No chapter{where} is written yet, so there is nothing to export. Run `saga write`.")
         is_whole = through is None or through == len(project.chapters.slots())
-        matter = (
-            novel.matter_sections(front, is_front=True),
-            novel.matter_sections(back if is_whole else "", is_front=False),
-        )
-        edition = Edition(title, author, plan.language, chapters, *matter)
-    return _Export(write(edition), edition, slots)
+        files = dict(zip(_MATTER, (front, back if is_whole else ""), strict=True)) | _chapter_files(project, slots)
+        edition = _novel(project, slots, files, title, author)
+    doubts = [notice for path, text in files.items() for notice in comment_notices(path, text)]
+    return _Export(write(typeset_edition(edition) if form in _TYPESET else edition), edition, slots, doubts)
+
+
+def _novel(project: Project, slots: list[ChapterSlot], files: dict[str, str], title: str, author: str) -> Edition:
+    """Make the edition from the text of the chapter and matter files, by path."""
+    for path, text in files.items():
+        require_exportable(path, text)
+    language, accepted, chapters = project.story.load().bible.language, project.chapters.accepted(), []
+    for slot in (slot for slot in slots if slot.version):
+        heading, scenes = split_chapter(files[slot.path])
+        chapters.append((slot.number, heading or without_comments(accepted[slot.id].title), scenes))
+    if not (sections := novel.chapter_sections(chapters, language)):
+        where = "" if len(slots) == len(project.chapters.slots()) else f" up to chapter {len(slots)}"
+        raise InputError(f"No chapter{where} is written yet, so there is nothing to export. Run `saga write`.")
+    front, back = (
+        novel.matter_sections(without_comments(files[path]), is_front=path == _MATTER[0]) for path in _MATTER
+    )
+    return Edition(title, author, language, sections, front, back)
+
+
+def _remember_author(project: Project, author: str | None) -> None:
+    """Note the name in story/bible.yaml for later exports, unless the book is read-only."""
+    if author is None or not os.access(project.root / "story", os.W_OK):
+        return
+    with project.working_files.edit_lock:
+        apply_edits(project, Progress())
+        story, name = project.story.load(), clean_line(author)
+        if name != story.bible.author:
+            commit_story(project, story.model_copy(update={"bible": story.bible.model_copy(update={"author": name})}))
 
 
 def _writer(form: str, cover: bytes | None) -> Callable[[Edition], bytes]:
@@ -146,19 +162,6 @@ def _writer(form: str, cover: bytes | None) -> Callable[[Edition], bytes]:
     return as_markdown if form == "md" else as_text
 
 
-def _slots(project: Project, through: int | None) -> list[ChapterSlot]:
-    return project.chapters.slots()[: None if through is None else project.chapters.by_number(through).number]
-
-
-def _accepted(project: Project, slots: list[ChapterSlot]) -> list[tuple[int, str, list[str]]]:
+def _chapter_files(project: Project, slots: list[ChapterSlot]) -> dict[str, str]:
     accepted = project.chapters.accepted()
-    return [
-        (slot.number, version.title, project.content.load_list_of_texts(version.refs["scene_drafts_ref"]))
-        for slot in slots
-        if (version := accepted.get(slot.id))
-    ]
-
-
-def _spans(numbers: list[int]) -> str:
-    runs = ([number for _, number in run] for _, run in groupby(enumerate(numbers), key=lambda pair: pair[1] - pair[0]))
-    return ", ".join(str(run[0]) if len(run) == 1 else f"{run[0]} to {run[-1]}" for run in runs)
+    return {slot.path: project.content.load_text(accepted[slot.id].refs["draft_ref"]) for slot in slots if slot.version}

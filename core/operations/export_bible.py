@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from core.book.chapters import Version
+from core.continuity.plan_parts import updated_story
 from core.formats.exporting import spoilers
 from core.formats.exporting.bible import BibleContents, bible_edition
 from core.formats.exporting.edition import Edition
@@ -19,9 +20,10 @@ from core.text.words import fold
 
 def story_bible(project: Project, title: str, author: str, through: int | None) -> Edition:
     """Gather the story bible for a reader who has reached the end of chapter `through`."""
-    story, slots, accepted = project.story.load(), project.chapters.slots(), project.chapters.accepted()
+    slots, accepted = project.chapters.slots(), project.chapters.accepted()
     written = {slot.number: accepted[slot.id] for slot in slots if slot.id in accepted}
     last = max((number for number in written if through is None or number <= through), default=0)
+    story = updated_story(project.story.load(), project.continuity.overtaken(last + 1))
     is_whole = through is None or last == len(slots)
     known = [fact for fact in project.canon.facts_of([BEFORE_THE_STORY, *accepted]) if fact.authority != "pending"]
     facts, lore = [fact for fact in known if fact.position.chapter <= last], project.lore.entries()
@@ -37,7 +39,7 @@ def story_bible(project: Project, title: str, author: str, through: int | None) 
     has_hindsight = not is_whole and "import" in project.story.brief()
     for sheet in () if has_hindsight else story.cast:
         if subject := subjects.get(Entity("Character", sheet.name)):
-            subject.sheet = spoilers.told_sheet(sheet, is_whole=is_whole)
+            subject.sheets.append(spoilers.told_sheet(sheet, is_whole=is_whole))
     entries = list({id(subject): subject for subject in subjects.values()}.values())
     entries += _add_lore(entries, lore, last if through is None else through, veil)
     contents = BibleContents(
@@ -83,12 +85,15 @@ def _add_lore(
 ) -> list[Subject]:
     """Add each lore entry to the subject of its name. Returns new subjects for those that have none."""
     named = {(each.type, fold(name)): each for each in subjects for name in (*each.aliases, each.name)}
-    added = []
+    added, of_any_type = [], {name: each for (_, name), each in named.items()}
     for entry in lore:
         is_early = veil and entry.from_chapter is None and entry.title in veil.later
         if not entry.enabled or (entry.from_chapter or 0) > max(chapter, 1) or is_early:
             continue
-        if not (subject := named.get((entry.type, fold(entry.title)))):
+        subject = named.get((entry.type, fold(entry.title)))
+        if not subject and entry.type == "Concept":  # The type of an entry for which the author chose none.
+            subject = of_any_type.get(fold(entry.title))
+        if not subject:
             subject = named[entry.type, fold(entry.title)] = Subject(entry.type, entry.title)
             added.append(subject)
         aliases = [
@@ -97,7 +102,7 @@ def _add_lore(
             if not veil or (alias in veil.met and spoilers.is_plain_alias(entry.title, alias))
         ]
         subject.aliases += [alias for alias in aliases if alias not in (subject.name, *subject.aliases)]
-        subject.lore.append(entry.content_md)
+        subject.lore.append(entry.public_text)
         if veil:
             veil.show([entry.title])
     return added

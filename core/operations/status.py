@@ -14,6 +14,7 @@ from core.project import Project
 from core.storage.tables import calls
 from core.story.findings import Finding
 from core.story.language import length_unit
+from core.text.comments import field_without_comments
 
 
 def status(project: Project) -> dict[str, Any]:
@@ -45,7 +46,7 @@ def status(project: Project) -> dict[str, Any]:
 def _chapter(slot: ChapterSlot, version: Version | None, unwritten: str) -> dict[str, Any]:
     return {
         "number": slot.number,
-        "title": version.title if version else slot.title,
+        "title": version.title if version else field_without_comments(slot.title),
         "status": "accepted" if version else unwritten,
         "length": version.length if version else 0,
         "target_length": slot.target_length,

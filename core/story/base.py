@@ -1,15 +1,33 @@
-"""The base class of stored data types, and the hash that gives them stable ids."""
+"""The base class of stored data types, the hash that gives them stable ids, and their form without comments."""
 
 import hashlib
+from typing import Any, TypeVar, cast
 
 import orjson
 from pydantic import BaseModel, ConfigDict
+
+from core.text.comments import field_without_comments
+
+T = TypeVar("T")
 
 
 class Frozen(BaseModel):
     """An immutable pydantic model that refuses unknown fields."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True, defer_build=True)
+
+
+def without_field_comments(value: T) -> T:
+    """Return a text, or a model or tuple that holds texts, without the author's comments in them."""
+    changed: Any = value
+    if isinstance(value, str):
+        changed = field_without_comments(value)
+    elif isinstance(value, tuple):
+        changed = tuple(map(without_field_comments, value))
+    elif isinstance(value, Frozen):
+        fields = {name: new for name, old in vars(value).items() if (new := without_field_comments(old)) != old}
+        changed = value.model_copy(update=fields) if fields else value
+    return cast(T, changed)
 
 
 def fingerprint(*parts: object, size: int = 12) -> str:

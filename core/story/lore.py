@@ -9,6 +9,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, 
 from core.errors import InputError
 from core.story.base import Frozen, fingerprint
 from core.story.relations import ENTITY_TYPES, EntityType
+from core.text.comments import field_without_comments
 from core.text.paragraphs import one_line
 from core.text.printable import printable
 
@@ -85,6 +86,11 @@ class LoreEntry(Frozen):
     locked: bool = False
     from_chapter: int | None = Field(None, ge=1, le=1_000_000)
     enabled: bool = True
+
+    @property
+    def public_text(self) -> str:
+        """Its content without the author's comments."""
+        return field_without_comments(self.content_md)
 
     @classmethod
     def checked(cls, fields: Mapping[str, Any]) -> "LoreEntry":

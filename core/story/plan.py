@@ -25,6 +25,8 @@ class Bible(Frozen):
     """What holds for the whole book, as in story/bible.yaml. Planning leaves the fields in `locked` alone."""
 
     title: Text = ""
+    author: Text = Field("", exclude_if=not_)
+    """The name on an export's title page."""
     premise: Text = ""
     language: Name = "English"
     genre: Text = ""

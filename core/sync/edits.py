@@ -13,6 +13,7 @@ from core.project import Project
 from core.storage.files import checksum, read_user_text
 from core.storage.links import require_contained
 from core.storage.working_files import CHAPTER_FILE
+from core.story.base import without_field_comments
 from core.story.plan import Story
 from core.sync.changes import AppliedEdits, FileChange, chapter_changes
 from core.sync.chapter_order import BookLayout, ChapterFile, lay_out_book
@@ -92,7 +93,7 @@ def _edited_versions(
     texts = {slot.id: (layout.numbers.get(slot.id, slot.number), file.text) for slot, file in layout.changed.items()}
     texts |= {chapter_id: (layout.numbers[chapter_id], file.text) for chapter_id, file in layout.added.items()}
     in_order = dict(sorted(texts.items(), key=lambda each: each[1][0]))
-    return old, versions_from_texts(project, old, in_order, layout.story.cast)
+    return old, versions_from_texts(project, old, in_order, without_field_comments(layout.story.cast))
 
 
 def _set_aside_empty_files(
@@ -132,7 +133,7 @@ def _commit(
             [
                 *(project.continuity.owed_for(key, None) for key in sorted(entering) if project.chapters.versions(key)),
                 *([OwedOrder(key="book", chapter_ids=tuple(each.id for each in written))] * (written != reordered)),
-                *former_notes(story_notes(project.story.load()), story_notes(story)),
+                *former_notes(story_notes(project.story.load()), story_notes(without_field_comments(story))),
             ]
         )
         for slot in written:

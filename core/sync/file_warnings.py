@@ -7,6 +7,7 @@ from itertools import islice
 from core.errors import InputError
 from core.progress import Progress
 from core.project import Project
+from core.storage.files import read_user_text
 from core.storage.working_files import CHAPTER_FILE
 from core.story.chapter import split_chapter
 from core.sync.changes import FileChange
@@ -44,6 +45,9 @@ def warn_about_files(project: Project, progress: Progress, changes: Sequence[Fil
     for notice in stray_file_notices(project):
         progress.notice(notice)
     for change in changes:
+        if change.kind == "edited" and change.path.startswith("story/"):
+            for notice in comment_notices(change.path, read_user_text(project.root / change.path)):
+                progress.notice(notice)
         if change.chapter and change.kind in ("edited", "added"):
             version = project.chapters.version(project.chapters.by_number(change.chapter))
             text = project.content.load_text(version.refs["draft_ref"])

@@ -29,7 +29,7 @@ _REFS_WITH_NAMES = (
     "chapter_outlines_ref",
     "chapter_plan_ref",
 )
-_NOT_STORY = ("language", "locked", "voice_sample")
+_NOT_STORY = ("author", "language", "locked", "voice_sample")
 
 S = TypeVar("S", bound=Statement)
 

@@ -1,5 +1,9 @@
 """Take comments out of stored scenes that have them, as those of format 1 may. The chapters' files do not change."""
 
+import os
+from contextlib import suppress
+
+from core.errors import StoppedError
 from core.project import Project
 from core.storage.database import set_meta
 from core.sync.commit import book_change, commit_chapter
@@ -10,9 +14,10 @@ _DONE = "comments_hidden"
 
 def hide_stored_comments(project: Project) -> None:
     """Commit again each chapter whose scenes hold comments, which takes them out. A book is searched only once."""
-    if project.database.meta(_DONE):
+    if project.database.meta(_DONE) or not os.access(project.root / ".saga", os.W_OK):
         return
-    with project.working_files.edit_lock:
+    # A damaged book is searched again after its repair, which this must not stand in the way of.
+    with suppress(StoppedError), project.working_files.edit_lock:
         accepted = project.chapters.accepted().values()
         if found := [version for version in accepted if has_stored_comments(project.content, version)]:
             with book_change(project):

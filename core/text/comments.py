@@ -15,6 +15,7 @@ _OPENING = re.compile(r"^[ \t]*%{3,}[ \t]*$|(?<!\\)(<!--|%%|\{>>)", re.MULTILINE
 _FRONT_MATTER = re.compile(
     r"\s*+---[ \t]*\n(?:(?:#.*\n|[ \t]*\n)*+[^\s:][^:\n]*+:(?=\s).*\n(?:.*\n)*?)??(?:---|\.\.\.)[ \t]*(?:\n\s*\n|\n|\Z)"
 )
+_ESCAPED = re.compile(r"\\(?=<!--|%%|\{>>)")
 _SPACES = re.compile(r"[ \t]*")
 _BLANK_LINES = re.compile(r"(?:[ \t]*\n)*")
 _NEEDS_NO_SPACE = frozenset(" \t\n.,;:!?…)]”’")
@@ -73,6 +74,20 @@ def without_comments(text: str) -> str:
     return "".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
 
 
+def field_without_comments(text: str) -> str:
+    """Return a story file's field, or a lore entry, without comments. One that is not closed ends with the field."""
+    if not _OPENING.search(text) and not front_matter_end(text):
+        return text
+    text = without_comments(text)
+    unclosed = (start for mark, start, _ in _marks(text, 0) if not _may_be_text(text, mark, start))
+    return text[: next(unclosed, None)].strip()
+
+
+def unescape_comment_marks(text: str) -> str:
+    """Take the backslash from each mark that it made text of."""
+    return _ESCAPED.sub("", text)
+
+
 def escape_comment_marks(text: str) -> str:
     """Make text of every opening mark, for prose that only looks as if it had comments."""
     return _OPENING.sub(lambda found: "\\" + found[0] if found[1] else found[0], text)
@@ -85,7 +100,7 @@ def comment_doubts(text: str) -> Iterator[CommentDoubt]:
         line, counted = line + text.count("\n", counted, start), start
         inside = text[start + len(mark) : end - len(_CLOSING[mark])] if end else ""
         last = line + inside.count("\n")
-        if not end and mark == "%%" and (_is_alone(text, start) or text[start - 1 : start].isdigit()):
+        if not end and _may_be_text(text, mark, start):
             yield CommentDoubt(line, "this %% has no partner, so it and what follows are read as part of the book.")
         elif not end:
             advice = f"Close it with {_CLOSING[mark]}, or type \\{mark} if it is part of the book."
@@ -121,8 +136,10 @@ def _skip(pattern: re.Pattern[str], text: str, place: int) -> int:
     return found.end() if (found := pattern.match(text, place)) else place
 
 
-def _is_alone(text: str, start: int) -> bool:
-    return text[text.rfind("\n", 0, start) + 1 :].partition("\n")[0].strip() == "%%"
+def _may_be_text(text: str, mark: str, start: int) -> bool:
+    """Whether a mark without a partner is an ornament on a line of its own, or a doubled per cent sign."""
+    line = text[text.rfind("\n", 0, start) + 1 :].partition("\n")[0]
+    return mark == "%%" and (line.strip() == mark or text[start - 1 : start].isdigit())
 
 
 def _is_fenced(inside: str) -> bool:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, product
 
 from core.formats.exporting.edition import (
     Edition,
@@ -78,11 +78,10 @@ class _Writer:
     def entries(self, subjects: Sequence[Subject]) -> Iterator[EditionParagraph]:
         for subject in subjects:
             yield EditionParagraph(clean_line(subject.name), ParagraphKind.SUBHEADING)
-            sheet = subject.sheet
-            for text in [sheet.description if sheet else "", *subject.lore]:
+            for text in [*(sheet.description for sheet in subject.sheets), *subject.lore]:
                 yield from self._description(text)
             yield from self._field("aliases", self._listed(subject.aliases))
-            for name in ("role", "voice", "want") if sheet else ():
+            for sheet, name in product(subject.sheets, ("role", "voice", "want")):
                 yield from self._field(name, self._told(getattr(sheet, name)))
             yield from self._facts(subject)
             chapters = sorted({fact.position.chapter for fact in subject.appearances})
@@ -113,8 +112,7 @@ class _Writer:
         for label, values in lines.items():
             yield from self._field(label, self._listed(values))
         for fact in subject.facts:
-            is_own = (fact.subject.type, fact.subject.name) == (subject.type, subject.name)
-            if is_own and fact not in plain and (said := self._told(fact.sentence)):
+            if fact not in plain and (said := self._told(fact.sentence)):
                 yield EditionParagraph(clean_line(self._dated(said, fact)), ParagraphKind.ITEM)
 
     def _other_end(self, fact: Fact, is_own: bool) -> str:

@@ -8,6 +8,7 @@ from enum import Enum, auto
 from core.formats.importing.blocks import is_rule
 from core.formats.markup import unmarked
 from core.story.language import language_name
+from core.text.comments import unescape_comment_marks
 from core.text.paragraphs import one_line, paragraphs
 from core.text.printable import printable
 from core.text.words import length, unspaced_count
@@ -115,4 +116,4 @@ def prose_paragraphs(scenes: Iterable[str]) -> tuple[EditionParagraph, ...]:
 
 
 def _safe(text: str) -> str:
-    return printable(text.replace("\r\n", "\n").translate(_SPACING))
+    return printable(unescape_comment_marks(text).replace("\r\n", "\n").translate(_SPACING))

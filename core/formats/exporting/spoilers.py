@@ -21,7 +21,7 @@ class Subject:
     type: str
     name: str
     aliases: list[str] = field(default_factory=list)
-    sheet: Character | None = None
+    sheets: list[Character] = field(default_factory=list)
     lore: list[str] = field(default_factory=list)
     facts: list[Fact] = field(default_factory=list)
     appearances: list[Fact] = field(default_factory=list)

@@ -4,7 +4,8 @@ from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Query, Response
 
-from core.operations.export import MEDIA_TYPES, export, notices
+from core.operations.export import MEDIA_TYPES, export
+from core.operations.export_notices import notices
 from core.story.position import LAST_CHAPTER
 from core.web.routes.dependencies import OpenBook, UploadedFile
 
@@ -37,9 +38,9 @@ def export_with_cover(
 
 
 @router.get("/notices")
-def list_notices(project: OpenBook) -> list[str]:
+def list_notices(project: OpenBook, bible: bool = False, through: Through = None) -> list[str]:
     """List what an export would leave out."""
-    return notices(project)
+    return notices(project, bible=bible, through=through)
 
 
 def _download(data: bytes, form: str) -> Response:

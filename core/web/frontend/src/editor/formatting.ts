@@ -1,5 +1,6 @@
 import type { Range } from "@codemirror/state";
 import { Decoration, EditorView } from "@codemirror/view";
+import { hiddenSpans } from "./comments";
 import { SCENE_BREAK } from "./scenes";
 
 const title = Decoration.line({ class: "chapter-title" });
@@ -7,6 +8,7 @@ const sceneBreak = Decoration.line({ class: "scene-break" });
 const gap = Decoration.line({ class: "gap" });
 const marker = Decoration.mark({ class: "marker" });
 const titleMarker = Decoration.mark({ class: "marker title-marker" });
+const comment = Decoration.mark({ class: "comment" });
 const italic = Decoration.mark({ tagName: "em" });
 const bold = Decoration.mark({ tagName: "strong" });
 
@@ -25,12 +27,14 @@ function* decorate(text: string, from: number, isFirst: boolean): Generator<Rang
   }
 }
 
-/** Styles the title, scene breaks and emphasis. Every character stays where it is, and can be edited. */
+/** Styles the title, scene breaks, comments and emphasis. Every character stays where it is, and can be edited. */
 export const formatting = EditorView.decorations.compute(["doc"], ({ doc }) => {
-  const ranges: Range<Decoration>[] = [];
+  const hidden = hiddenSpans(doc.toString());
+  const ranges = hidden.map(({ from, to }) => comment.range(from, to));
+  const top = hidden.reduce((at, { from, to }) => (from === at ? to : at), 0);
   let from = 0;
   for (const text of doc.iterLines()) {
-    ranges.push(...decorate(text, from, from === 0));
+    ranges.push(...decorate(text, from, from === top));
     from += text.length + 1;
   }
   return Decoration.set(ranges, true);

@@ -1,13 +1,14 @@
 /** Finds a chapter's scenes and paragraphs. It must split text as `split_chapter` does in core/story/chapter.py. */
 
-export interface Span {
-  from: number;
-  to: number;
-}
+import { type Span, withoutComments } from "./comments";
+
+export type { Span };
 
 export interface Scene extends Span {
   number: number;
   paragraphs: Span[];
+  /** Its text, without comments. */
+  prose: string;
 }
 
 /** A paragraph of a chapter. Both numbers count from 1. */
@@ -16,16 +17,21 @@ export interface ParagraphPosition {
   paragraph: number;
 }
 
-export const SCENE_BREAK = /^[ \t]*\*[ \t]*\*[ \t]*\*[ \t]*$/;
+export const SCENE_BREAK = /^\s*(?:\\?\*\s*){3,}$/;
+const BREAK_AFTER_GAP = /^\s*(?:[-_]\s*){3,}$/;
 
-/** Splits a chapter's text into scenes and paragraphs, as offsets. */
-export function splitScenes(text: string): Scene[] {
+/** Splits a chapter's text into scenes and paragraphs, as offsets. Comments are in no count. */
+export function splitScenes(whole: string): Scene[] {
+  const { text, inWhole } = withoutComments(whole);
   const groups: Span[][] = [[]];
   let open: Span | null = null;
-  let offset = /^\s*#.*/.exec(text)?.[0].length ?? 0;
-  for (const line of text.slice(offset).split("\n")) {
-    if (SCENE_BREAK.test(line)) groups.push([]);
-    if (SCENE_BREAK.test(line) || !line.trim()) open = null;
+  const start = /^\s*#.*\n?/.exec(text)?.[0].length ?? 0;
+  let offset = start;
+  for (const line of text.slice(start).split("\n")) {
+    const isAfterGap = offset >= start + 2 && text.startsWith("\n\n", offset - 2);
+    const isBreak = SCENE_BREAK.test(line) || (isAfterGap && BREAK_AFTER_GAP.test(line));
+    if (isBreak) groups.push([]);
+    if (isBreak || !line.trim()) open = null;
     else if (open) open.to = offset + line.length;
     else {
       open = { from: offset, to: offset + line.length };
@@ -35,12 +41,11 @@ export function splitScenes(text: string): Scene[] {
   }
   return groups
     .filter((paragraphs) => paragraphs.length)
-    .map((paragraphs, index) => ({
-      number: index + 1,
-      from: paragraphs[0]?.from ?? 0,
-      to: paragraphs.at(-1)?.to ?? 0,
-      paragraphs,
-    }));
+    .map((paragraphs, index) => {
+      const span = { from: paragraphs[0]?.from ?? 0, to: paragraphs.at(-1)?.to ?? 0 };
+      const prose = text.slice(span.from, span.to);
+      return { number: index + 1, ...inWhole(span), paragraphs: paragraphs.map(inWhole), prose };
+    });
 }
 
 /** Finds the paragraph that holds this offset, or else the last before it. */
@@ -55,8 +60,10 @@ export function locateQuote(text: string, scenes: Scene[], place: ParagraphPosit
   const paragraph = scenes[place.scene - 1]?.paragraphs[place.paragraph - 1];
   const wanted = quote.trim();
   if (!wanted) return paragraph;
-  const from = [paragraph?.from ?? 0, 0].map((start) => text.indexOf(wanted, start)).find((found) => found >= 0);
-  return from === undefined ? undefined : { from, to: from + wanted.length };
+  const prose = withoutComments(text);
+  const starts = [prose.inProse(paragraph?.from ?? 0), 0];
+  const from = starts.map((start) => prose.text.indexOf(wanted, start)).find((found) => found >= 0);
+  return from === undefined ? undefined : prose.inWhole({ from, to: from + wanted.length });
 }
 
 const UNSPACED = "\\u3005\\u3040-\\u30ff\\u3400-\\u4dbf\\u4e00-\\u9fff\\uf900-\\ufaff\\u{20000}-\\u{3134f}";

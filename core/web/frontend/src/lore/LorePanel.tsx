@@ -64,7 +64,7 @@ export function LorePanel() {
 function InThisScene() {
   const live = useComputed(() => {
     const scene = draft.value?.scenes.value[draft.value.scene.value - 1];
-    return scene ? (draft.value?.text.value.slice(scene.from, scene.to) ?? "") : "";
+    return scene?.prose ?? "";
   }).value;
   const text = useSignal(live);
   useEffect(() => {

@@ -25,7 +25,11 @@ export function ExportDialog() {
   const through = useSignal("");
   const bible = useSignal(false);
   const cover = useSignal<File | null>(null);
-  const notices = useRemote(() => unwrap(api.GET("/api/v1/export/notices")));
+  const notices = useRemote(
+    () => unwrap(api.GET("/api/v1/export/notices", { params: { query: { bible: bible.value } } })),
+    [bible.value],
+  );
+  const remembered = useRemote(() => unwrap(api.GET("/api/v1/story"))).data.value?.bible.author;
   const work = useAction();
 
   async function download() {
@@ -54,7 +58,7 @@ export function ExportDialog() {
       <Form work={work} onSubmit={download} actions={<Button kind="primary">Download</Button>}>
         <RadioGroup label="Format" choices={FORMS} value={form} />
         <div class="row">
-          <Field label="Author" value={author} placeholder="Your name" />
+          <Field label="Author" value={author} placeholder={remembered || "Your name"} />
           <Field label="Up to chapter" value={through} range={[1, chapters.value.length]} placeholder="The last" />
         </div>
         {form.value === "epub" && (

@@ -1,0 +1,80 @@
+"""Say what an export leaves out, and refuse one that would hold what is not the book."""
+
+import re
+from collections.abc import Sequence
+from itertools import groupby
+
+from core.book.chapters import ChapterSlot
+from core.errors import InputError
+from core.maintenance.lost_chapters import LOST_TEXT
+from core.project import Project
+from core.sync.file_warnings import require_closed_comments, stray_file_notices
+from core.text.comments import comment_spans
+
+_CONFLICT_MARKER = re.compile(r"^(?:<{7}|>{7})(?: [^<>\n]*)?$", re.MULTILINE)
+
+
+def require_exportable(path: str, text: str) -> None:
+    """Refuse a file with a merge's conflict markers, the placeholder for lost text, or an unclosed comment."""
+    if found := _CONFLICT_MARKER.search(text):
+        raise InputError(
+            f"{path}, line {_line(text, found.start())}: a merge left conflict markers here, so nothing was exported. "
+            "Keep the text that you want, and delete the lines of <<<<<<<, ======= and >>>>>>>."
+        )
+    if (place := text.find(LOST_TEXT)) >= 0 and not any(start < place < end for start, end in comment_spans(text)):
+        raise InputError(
+            f"{path}, line {_line(text, place)}: this chapter's text was lost, so nothing was exported. Write it "
+            "again, take the chapter out of story/outline.yaml, or stop before it with --through."
+        )
+    require_closed_comments(path, text)
+
+
+def notices(project: Project, *, bible: bool = False, through: int | None = None) -> list[str]:
+    """Say what an export would not hold, in words for the author."""
+    found, slots = stray_file_notices(project), slots_through(project, through)
+    if unwritten := [slot.number for slot in slots if not slot.version]:
+        verb = "is" if len(unwritten) == 1 else "are"
+        found.append(
+            f"{_chapters(unwritten)} {verb} not written yet, and so left out. `saga write` goes on with the book."
+        )
+    return found + (_bible_notices(project, slots, through) if bible else [])
+
+
+def slots_through(project: Project, through: int | None) -> list[ChapterSlot]:
+    """List the chapters up to this one, or all."""
+    return project.chapters.slots()[: None if through is None else project.chapters.by_number(through).number]
+
+
+def _bible_notices(project: Project, slots: Sequence[ChapterSlot], through: int | None) -> list[str]:
+    found, accepted = [], project.chapters.accepted()
+    written = {slot.number: accepted[slot.id] for slot in slots if slot.version}
+    if edited := [number for number, version in written.items() if version.awaits_reading]:
+        found.append(
+            f"{_chapters(edited)}: no model has read your edits, so the summary and the facts of what you changed are "
+            "left out. `saga sync` brings them up to date."
+        )
+    if unread := [number for number, version in written.items() if version.stale and not version.awaits_reading]:
+        found.append(
+            f"{_chapters(unread)}: no model has read the text, so its facts, summary and plot threads are left out. "
+            "`saga sync` reads it."
+        )
+    pending = (each.fact for each in project.canon.proposals() if each.status == "auto_pending")
+    if count := sum(through is None or fact.position.chapter <= through for fact in pending):
+        found.append(f"Facts that await review are left out ({count:,}). `saga review` lets you decide on them.")
+    last = through or max(written, default=1)
+    if count := sum(not entry.enabled or (entry.from_chapter or 0) > last for entry in project.lore.entries()):
+        found.append(f"Lore entries that are disabled, or that begin after chapter {last}, are left out ({count:,}).")
+    if through is not None and max(written, default=0) < len(project.chapters.slots()):
+        sheets = "the character sheets, the world's rules" if "import" in project.story.brief() else "roles, wants"
+        found.append(f"To spoil nothing, it leaves out the premise, {sheets} and names not yet met.")
+    return found
+
+
+def _chapters(numbers: list[int]) -> str:
+    runs = ([number for _, number in run] for _, run in groupby(enumerate(numbers), key=lambda pair: pair[1] - pair[0]))
+    spans = ", ".join(str(run[0]) if len(run) == 1 else f"{run[0]} to {run[-1]}" for run in runs)
+    return f"Chapter{'s' * (len(numbers) > 1)} {spans}"
+
+
+def _line(text: str, place: int) -> int:
+    return text.count("\n", 0, place) + 1
