@@ -15,8 +15,8 @@ from ruamel.yaml.resolver import VersionedResolver
 from ruamel.yaml.scalarstring import FoldedScalarString, LiteralScalarString
 
 from core.errors import FileContentError, InputError
-from core.text.comments import comment_spans
-from core.text.restore_comments import restore_comments
+from core.text.comments import field_without_comments
+from core.text.restore_comments import restore_field_comments
 
 MAX_DEPTH = 8
 MAX_VALUES = 200_000
@@ -198,8 +198,8 @@ def _filled(tree: Any, old: Any, new: Any) -> Any:
                 tree[index] = _filled(tree[index], old[index], value)
         tree.extend(map(_styled, new[len(old) :]))
         return tree
-    if isinstance(tree, str) and isinstance(new, str) and tree.strip() != old and comment_spans(tree):
-        return _styled(restore_comments(tree, new).strip())
+    if isinstance(tree, str) and isinstance(new, str) and tree.strip() != old and field_without_comments(tree) == old:
+        return _styled(restore_field_comments(tree, new))
     if isinstance(tree, list) and isinstance(new, list) and len(tree) == len(old or ()):
         return _styled([tree[old.index(value)] if value in (old or ()) else value for value in new])
     return _styled(new)

@@ -8,12 +8,14 @@ from core.story.findings import Finding
 from core.sync.check_edits import SweepResult
 from core.sync.findings import all_findings
 from core.sync.impact import Impact, impact_since, versions_before_change
+from core.sync.stored_comments import hide_stored_comments
 
 __all__ = ["Impact", "check", "dismiss", "findings_named", "impact"]
 
 
 def check(project: Project, number: int | None = None) -> list[Finding]:
     """List the findings in one chapter, or in all that are written, less those that the author dismissed."""
+    hide_stored_comments(project)
     if number is not None:
         project.chapters.version(project.chapters.by_number(number))
     return project.decisions.undismissed(

@@ -12,6 +12,7 @@ from core.project import Project
 from core.story.chapter import Chapter
 from core.story.plan import SceneCard, Story
 from core.story.position import Position
+from core.sync.stored_comments import hide_stored_comments
 from core.writing.scene_writer import SceneWriter
 
 
@@ -20,6 +21,7 @@ def scene_context(project: Project, at: Position, progress: Progress) -> dict[st
 
     An unwritten chapter has no cards yet, so its synopsis stands in.
     """
+    hide_stored_comments(project)
     slot, story = project.chapters.by_number(at.chapter), project.story.load()
     stale = project.continuity.overtaken(slot.number)
     story = updated_story(story, stale)
@@ -56,6 +58,7 @@ def search(project: Project, query: str, limit: int, progress: Progress) -> list
     """Find passages of the book by keyword and by meaning."""
     if not any(character.isalnum() for character in query):
         raise InputError("Give a word or phrase to search for.")
+    hide_stored_comments(project)
     story = project.story.load()
     with project.models(progress) as models:
         found = project.recall.find(query, len(story.chapters) + 1, models.embedder(story.bible.language), limit)

@@ -56,7 +56,7 @@ def _bible_notices(project: Project, slots: Sequence[ChapterSlot], through: int 
     if unread := [number for number, version in written.items() if version.stale and not version.awaits_reading]:
         found.append(
             f"{_chapters(unread)}: no model has read the text, so its facts, summary and plot threads are left out. "
-            "`saga sync` reads it."
+            "`saga plan` has it read."
         )
     pending = (each.fact for each in project.canon.proposals() if each.status == "auto_pending")
     if count := sum(through is None or fact.position.chapter <= through for fact in pending):

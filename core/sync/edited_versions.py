@@ -91,11 +91,12 @@ def without_stored_comments(project: Project, version: Version) -> Version:
     old, draft = load_version(project, version, slot.number if slot else 0), version.refs["draft_ref"]
     title, scenes = split_chapter(project.content.load_text(draft))
     found = match_scenes([old.chapter], {version.chapter_id: scenes})[version.chapter_id]
-    named = [fact for character in project.story.load().cast for fact in cast_facts(character)]
+    cast = project.story.load().cast if project.story.exists() else ()  # An import commits its plan with its chapters.
+    named = [fact for character in cast for fact in cast_facts(character)]
     new = _edited_version(project, version.chapter_id, old.chapter.number, draft, found, [old], named).version
     former = (DISPLACED, "former_summary_ref", "former_scenes_ref")
     refs = {name: ref for name, ref in new.refs.items() if name not in former}
-    title = title or f"Chapter {old.chapter.number}"
+    title = title or f"Chapter {old.chapter.number or version.chapter_id}"
     return new.model_copy(update={"origin": version.origin, "title": title, "refs": refs})
 
 

@@ -78,9 +78,13 @@ def field_without_comments(text: str) -> str:
     """Return a story file's field, or a lore entry, without comments. One that is not closed ends with the field."""
     if not _OPENING.search(text) and not front_matter_end(text):
         return text
-    text = without_comments(text)
-    unclosed = (start for mark, start, _ in _marks(text, 0) if not _may_be_text(text, mark, start))
-    return text[: next(unclosed, None)].strip()
+    return without_comments(text[: unclosed_start(text)]).strip()
+
+
+def unclosed_start(text: str) -> int:
+    """Return where a comment opens that is never closed, or the text's length if none does."""
+    marks = _marks(text, front_matter_end(text))
+    return next((start for mark, start, end in marks if not (end or _may_be_text(text, mark, start))), len(text))
 
 
 def unescape_comment_marks(text: str) -> str:

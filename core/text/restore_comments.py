@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 from itertools import accumulate
 from typing import NamedTuple
 
-from core.text.comments import comment_spans, front_matter_end, hidden_spans, without_comments
+from core.text.comments import comment_spans, front_matter_end, hidden_spans, unclosed_start, without_comments
 
 _BLOCK = re.compile(r"\S.*(?:\n[^\S\n]*\S.*)*")
 _TOKEN = re.compile(r"[A-Za-z]+|.", re.DOTALL)
@@ -48,6 +48,12 @@ def restore_comments(old: str, new: str) -> str:
     return head + "".join(f"{cut.text.strip()}\n\n" for cut in missing) + new[new_top:]
 
 
+def restore_field_comments(old: str, new: str) -> str:
+    """Return a story file's field with the comments of its old text, of which the last need not be closed."""
+    start = unclosed_start(old)
+    return " ".join(filter(None, (restore_comments(old[:start], new).strip(), old[start:].strip())))
+
+
 def lacks_comments(new: str, old: str) -> bool:
     """Whether `old` has a comment or front matter that `new` has not."""
     return any(comment.strip() not in new for comment in _comments(old))
@@ -82,8 +88,8 @@ class _Alignment:
         self._was, self._now = list(_BLOCK.finditer(old)), list(_BLOCK.finditer(new))
         self._starts = [block.start() for block in self._was]
         self._heirs, self._deleted = list[int](), set[int]()
-        texts = ([block[0] for block in side] for side in (self._was, self._now))
-        for _, first, last, start, end in SequenceMatcher(None, *texts, autojunk=False).get_opcodes():
+        was, now = ([block[0] for block in side] for side in (self._was, self._now))
+        for _, first, last, start, end in SequenceMatcher(None, was, now, autojunk=False).get_opcodes():
             self._heirs += [start + n * (end - start) // (last - first) for n in range(last - first)]
             self._deleted.update(range(first, last) if start == end else ())
 

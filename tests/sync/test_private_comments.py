@@ -104,9 +104,32 @@ def test_scenes_that_were_stored_with_comments_lose_them(tale, server):
         project.working_files.publish()
     tale.query("DELETE FROM meta WHERE key = 'comments_hidden'")
 
+    assert tale.json("search", "zebra") == []
     tale.ok("export", tale.root / "out.md")
     assert "zebra" not in str([tale.json("context", "4:1"), tale.json("status"), tale.read("out.md")]).lower()
     tale.ok("write")
 
     assert "zebra" not in prompts(server) and tale.chapter(3) == text
     assert len(tale.json("versions", 3)) == 2 and tale.run("verify").code == 0
+
+
+def test_comments_in_story_files_and_lore_reach_no_prompt_and_no_bible(tale, server):
+    sheet = "\n  - name: Ann Reed\n    description: Tom's aunt <!-- zebra --> by marriage. %%zebra\n"
+    (tale.root / "story/characters.yaml").write_text(tale.read("story/characters.yaml").rstrip() + sheet)
+    tale.ok("lore", "add", "Ashport", "--content", "A port. <!-- zebra -->", "--locked")
+    tale.ok("note", "Bring in Ann Reed. %%zebra%%")
+    tale.ok("sync")
+    tale.edit("story/characters.yaml", "<!-- zebra -->", "<!-- zebra, twice -->")
+    assert "zebra" not in prompts(server)
+    server.requests.clear()
+    assert "never closed" in tale.ok("sync").err and not server.requests
+
+    tale.ok("rename", "Tom", "Ben", "--yes")
+    tale.ok("write")
+    tale.ok("export", tale.root / "bible.md", "--bible")
+
+    assert "a port." in prompts(server) and "Ben's aunt by marriage." in tale.read("bible.md")
+    assert "zebra" not in prompts(server) + tale.read("bible.md")
+    assert "Ben's aunt <!-- zebra, twice --> by marriage. %%zebra" in " ".join(
+        tale.read("story/characters.yaml").split()
+    )

@@ -90,11 +90,11 @@ class _Writer:
             yield from self._field("first", _excerpt(first.quote, first.subject.name) if first else "")
 
     def chapters(self, chapters: Sequence[tuple[int, str, str]]) -> Iterator[EditionParagraph]:
+        has_summaries = any(summary for _, _, summary in chapters)
         for number, title, summary in chapters:
-            yield EditionParagraph(
-                clean_line(f"({number}) {title}"), ParagraphKind.SUBHEADING if summary else ParagraphKind.ITEM
-            )
-            yield from prose_paragraphs([summary])
+            kind = ParagraphKind.SUBHEADING if has_summaries else ParagraphKind.ITEM
+            yield EditionParagraph(clean_line(f"({number}) {title}"), kind)
+            yield from prose_paragraphs([summary or self.say("no_summary")] * has_summaries)
 
     def threads(self, threads: Sequence[Thread]) -> Iterator[EditionParagraph]:
         for thread in sorted(threads, key=lambda thread: not thread.is_open):

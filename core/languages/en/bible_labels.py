@@ -5,6 +5,7 @@ LABELS = {
     "through": "Story bible, to the end of chapter {}",
     "book": "The book",
     "story": "Chapters",
+    "no_summary": "There is no summary of this chapter as it now stands.",
     "threads": "Plot threads",
     "Character": "Characters",
     "Location": "Places",

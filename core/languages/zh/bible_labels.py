@@ -5,6 +5,7 @@ LABELS = {
     "through": "设定集（至第{}章）",
     "book": "本书",
     "story": "章节",
+    "no_summary": "本章现有的文字尚无摘要。",
     "threads": "伏笔",
     "Character": "人物",
     "Location": "地点",

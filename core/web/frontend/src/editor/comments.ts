@@ -18,7 +18,8 @@ const FRONT_MATTER =
   /^\s*---[ \t]*\n(?:(?:#.*\n|[ \t]*\n)*[^\s:#][^:\n]*:(?=\s).*\n(?:.*\n)*?)??(?:---|\.\.\.)[ \t]*(?:\n\s*\n|\n|$)/;
 const NEEDS_NO_SPACE = " \t\n.,;:!?…)]”’";
 
-const skip = (pattern: RegExp, text: string, place: number) => place + (pattern.exec(text.slice(place))?.[0].length ?? 0);
+const skip = (pattern: RegExp, text: string, place: number) =>
+  place + (pattern.exec(text.slice(place))?.[0].length ?? 0);
 
 /** Finds each comment after `start`, joining those with only spaces between them. A mark that is not closed is text. */
 function commentRuns(text: string, start: number): Span[] {

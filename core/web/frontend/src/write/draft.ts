@@ -26,9 +26,7 @@ export class Draft {
 
   readonly isDirty = computed(() => this.text.value.trim() !== this.saved.value.text.trim());
   readonly scenes = computed(() => splitScenes(this.text.value));
-  readonly lengths = computed(() =>
-    this.scenes.value.map(({ prose }) => countWords(prose)),
-  );
+  readonly lengths = computed(() => this.scenes.value.map(({ prose }) => countWords(prose)));
   readonly length = computed(() => this.lengths.value.reduce((sum, length) => sum + length, 0));
   readonly scene = computed(() => paragraphAt(this.scenes.value, this.selection.value.from).scene);
 
