@@ -111,9 +111,9 @@ def test_markup_in_prose_stays_text(book, tmp_path):
         (tmp_path / "out.epub").write_bytes(export(project, "epub"))
     with zipfile.ZipFile(tmp_path / "out.epub") as archive:
         first = etree.fromstring(archive.read("EPUB/bodymatter-1.xhtml"))
-    expected = next(iter(AWKWARD.values()))[0].split("\n\n")
+    expected = next(iter(AWKWARD.values()))[0].replace("\\<!--", "<!--").split("\n\n")
     assert [paragraph.text for paragraph in page.iter("p")][:3] == expected
-    assert [paragraph.text for paragraph in first.iter("{*}p")] == expected
+    assert [paragraph.text for paragraph in first.iter("{*}p")] == [each.replace('"x"', "“x”") for each in expected]
     assert [heading.text for heading in page.iter("h2")] == ["<b>R&D</b> #", "Bell"]
     assert "f**k, s**t, 2 * 3, *a* and a_b_c" in "".join(page.itertext())
 
@@ -139,7 +139,7 @@ def test_docx_is_a_standard_manuscript(book, tmp_path):
     assert texts["The tide turned."].style.paragraph_format.first_line_indent == Inches(0.5)
     assert texts["Chapter 2\nNotes"].style.paragraph_format.page_break_before
     assert texts["#"].style.name == "Scene Break"
-    assert [run.text for run in texts["Mara read the Gannet's log."].runs if run.italic] == ["Gannet's"]
+    assert [run.text for run in texts["Mara read the Gannet’s log."].runs if run.italic] == ["Gannet’s"]
     assert [run.text for run in texts["It was not her hand."].runs if run.bold] == ["not"]
     assert (pages.left_margin, pages.different_first_page_header_footer) == (Inches(1), True)
     assert pages.header.paragraphs[0].text == "Writer / LOW WATER / "

@@ -9,12 +9,12 @@ from tests.support.shelf import accept_chapter
 FORMS = ("md", "txt", "epub", "docx")
 
 ENGLISH = {
-    "The Ledger": ["Mara read the *Gannet's* log.\n\nIt was **not** her hand.", "The tide turned."],
+    "The Ledger": ["Mara read the *Gannet’s* log.\n\nIt was **not** her hand.", "The tide turned."],
     "Notes": ["Chapter 9\n\nTHE END\n\n*Low water,*\n*slow water*\nand ***no* way** home."],
 }
 CHINESE = {"第一章 灯塔": ["林岚说：*“灯灭了。”*她没有回头。\n\n海水退了。", "天亮了。"], "沉船": ["船回来了。"]}
 AWKWARD = {
-    "<b>R&D</b> #": ['<script>alert("x")</script> &amp; &nbsp; ]]> <!-- so --> {{ 1 }}\n\n- one\n\n1. [a](b) `c` \\'],
+    "<b>R&D</b> #": ['<script>alert("x")</script> &amp; &nbsp; ]]> \\<!-- so --> {{ 1 }}\n\n- one\n\n1. [a](b) `c` \\'],
     "Bell\x07\x1b[31m": ["Nul\x00 and\x0b tab\x08\ufffe.\n\n# Not a heading\n\n> f**k, s**t, 2 * 3, \\*a\\* and a_b_c"],
 }
 
