@@ -19,7 +19,7 @@ _SPACING = re.compile(r"\[(?:new ?page|vspace(?::\d*)?)\]", re.I)
 _ALIGNMENT = re.compile(r"^>{1,2} ?| ?(?<!\\)<{1,2}$")
 _REPLACED = re.compile(r"<([^<>\n]{1,80})>")
 _CODE = re.compile(r"(?<!\\)\[(?:(/?)(b|i|s|u|m|sup|sub|br)|(?:footnote|field):\w{1,40})\]\n?", re.I)
-_PAIRED = re.compile(r"(?<![\w\\])(~~|==)(?![\s~=])(.{1,2000}?)(?<![\s\\])\1(?!\w)|\[s\](.{1,2000}?)\[/s\]")
+_PAIRED = re.compile(r"(?<![\w\\])(~~|==)(?![\s~=])((?:(?!\1).)++)(?<![\s\\])\1(?!\w)|\[s\]((?:(?!\[/?s\]).)++)\[/s\]")
 _ESCAPED = re.compile(r"\\([~=\[\]#@%<>])")
 _LONGEST_REPLACEMENT = 200
 

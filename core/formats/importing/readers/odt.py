@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from core.errors import InputError
 from core.formats.importing.blocks import Document, Role
-from core.formats.importing.limits import MAX_PARAGRAPHS
+from core.formats.importing.limits import MAX_ODT_TAGS, MAX_PARAGRAPHS
 from core.formats.importing.readers.odt_styles import OdtStyles, small_number
 from core.formats.importing.readers.paragraphs import (
     Span,
@@ -19,6 +19,7 @@ from core.formats.importing.readers.paragraphs import (
 )
 from core.formats.importing.readers.source_file import NotTextError, SourceFile
 from core.formats.importing.readers.zip_and_xml import Element, attribute, parse_markup, text_of
+from core.text.decoding import decode_unicode
 
 _CHARACTERS = {"s": " ", "tab": " ", "line-break": "\n"}
 _UNSEEN = {"change-info", "note-citation", "binary-data", "forms", "number", "table-of-content-source"}
@@ -31,16 +32,23 @@ def read_odt(source: SourceFile) -> Document:
     archive, manifest = source.archive, "META-INF/manifest.xml"
     if manifest in archive and b"encryption-data" in archive.read(manifest):
         raise InputError(f"{source.path} is locked with a password. Save a copy without one.")
-    parts = [archive.tree(name) for name in ("meta.xml", "styles.xml") if name in archive]
-    return _read_parts([*parts, archive.tree("content.xml")], source)
+    members = [*(name for name in ("meta.xml", "styles.xml") if name in archive), "content.xml"]
+    try:
+        texts = [decode_unicode(archive.read(member)) for member in members]
+    except ValueError as error:
+        raise archive.damaged("its text is not Unicode") from error
+    return _read_parts(texts, source)
 
 
 def read_flat_odt(source: SourceFile) -> Document:
     """Read a FODT file, which has all the parts in one piece of XML."""
-    return _read_parts([parse_markup(source.text, str(source.path), is_html=False)], source)
+    return _read_parts([source.text], source)
 
 
-def _read_parts(parts: list[Element], source: SourceFile) -> Document:
+def _read_parts(texts: list[str], source: SourceFile) -> Document:
+    if sum(text.count("<") for text in texts) > MAX_ODT_TAGS:
+        raise InputError(f"{source.path} has more than the limit of {MAX_ODT_TAGS:,} tags. Save it as plain text.")
+    parts = [parse_markup(text, str(source.path), is_html=False) for text in texts]
     body = parts[-1].find("body/text")
     if body is None:
         raise NotTextError(f"{source.path} is an OpenDocument file, but not a text document. Give an ODT file.")

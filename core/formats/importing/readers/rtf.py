@@ -7,12 +7,11 @@ word may send its text to another destination, such as a footnote or the table o
 import re
 from contextlib import suppress
 from copy import copy
-from dataclasses import dataclass, field
-from itertools import islice
+from dataclasses import dataclass, field, fields
+from operator import attrgetter
 
 from core.errors import InputError
 from core.formats.importing.blocks import Document
-from core.formats.importing.limits import MAX_MARKUP_DEPTH, MAX_PARAGRAPHS, MAX_RTF_CODES
 from core.formats.importing.readers.docx_styles import heading_level
 from core.formats.importing.readers.paragraphs import (
     Span,
@@ -23,19 +22,21 @@ from core.formats.importing.readers.paragraphs import (
     styled_document,
     table_row,
 )
-from core.formats.importing.readers.rtf_fonts import DOCUMENT_CHARSETS, FONT_CHARSETS, SYMBOLS, code_page
+from core.formats.importing.readers.rtf_syntax import (
+    DOCUMENT_CHARSETS,
+    FONT_CHARSETS,
+    SYMBOLS,
+    TOKEN,
+    check_groups,
+    check_rtf_size,
+    code_page,
+    end_of_group,
+)
 from core.formats.importing.readers.source_file import SourceFile
 from core.text.decoding import decode_unicode
 from core.text.paragraphs import one_line
 from core.text.printable import printable
 
-_TOKEN = re.compile(
-    r"\\(?P<word>[a-zA-Z]{1,32})(?P<number>-?\d{1,10})? ?|(?P<hex>(?:\\'[0-9a-fA-F]{2}){1,999})|\\(?P<symbol>\r\n|.)"
-    r"|(?P<brace>[{}])|(?P<text>[^\\{}\r\n]+)|[\r\n]+|\\",
-    re.S,
-)
-_STRUCTURE = re.compile(r"[{}]|\\bin(\d{1,10}) ?|\\[\\{}]")
-_PARAGRAPH_END = re.compile(r"\\(?:(?:par|cell|row|line|page|sect)(?![a-zA-Z])|[\r\n])")
 _ORNAMENT = re.compile("[\x80-\xff\uf020-\uf0ff]")
 _CHARACTERS = {
     **dict.fromkeys(("tab", "emspace", "enspace", "qmspace", "nestcell"), " "),
@@ -63,15 +64,8 @@ def parse_rtf(data: bytes, name: str, encoding: str | None = None) -> StyledText
     if not source.lstrip().startswith("{\\rtf"):
         raise InputError(f"{name} is damaged, or is not RTF. Export or download it again.")
     check_rtf_size(source, name)
+    check_groups(source, name)
     return _Parser(name, encoding, is_unicode).parse(source)
-
-
-def check_rtf_size(source: str, name: str) -> None:
-    """Refuse RTF that would take too long to parse."""
-    if source.count("\\") + source.count("{") + source.count("}") + source.count("\n") > MAX_RTF_CODES:
-        raise InputError(f"{name} has more than the limit of {MAX_RTF_CODES:,} codes. Save it as DOCX or plain text.")
-    if next(islice(_PARAGRAPH_END.finditer(source), MAX_PARAGRAPHS, None), None):
-        raise InputError(f"{name} has more than the limit of {MAX_PARAGRAPHS:,} paragraphs. Import it in parts.")
 
 
 @dataclass
@@ -111,6 +105,10 @@ class _Group:
     in_link: bool = False
 
 
+_group_values = attrgetter(*(each.name for each in fields(_Group)))
+"""For copying a group, which `copy` does much more slowly."""
+
+
 class _Parser:
     """Reads the tokens in order, and sends each piece of text to its group's destination."""
 
@@ -133,7 +131,7 @@ class _Parser:
 
     def parse(self, source: str) -> StyledText:
         place = 0
-        while token := _TOKEN.match(source, place):
+        while token := TOKEN.match(source, place):
             place, kind = token.end(), token.lastgroup
             if kind == "text":
                 self._add_raw(token[0], is_bytes=not self._is_unicode or token[0].isascii())
@@ -148,36 +146,16 @@ class _Parser:
                 elif token["word"] == "bin":
                     place += max(0, int(token["number"] or 0))
                 elif not self._control(token["word"] or token["symbol"], token["number"]):
-                    place = self._end_of_group(source, place)
-        if self._outer:
-            raise InputError(f"{self._name} is damaged: it is cut short. Export or download it again.")
+                    place = end_of_group(source, place)
         self._decode()
         self._finish(self._group)
         for target, pieces in self._unprinted:
             target.append("".join(pieces).strip())
         return self._result
 
-    def _end_of_group(self, source: str, place: int) -> int:
-        """Pass over a group that holds no text, such as a picture, and return the place of its closing brace."""
-        depth = 0
-        while mark := _STRUCTURE.search(source, place):
-            place = mark.end() + int(mark[1] or 0)
-            depth += (mark[0] == "{") - (mark[0] == "}")
-            self._check_depth(depth)
-            if depth < 0:
-                return mark.start()
-        return len(source)
-
-    def _check_depth(self, more: int) -> None:
-        if len(self._outer) + more > MAX_MARKUP_DEPTH:
-            raise InputError(
-                f"{self._name} is nested deeper than the limit of {MAX_MARKUP_DEPTH} levels. Save it as plain text."
-            )
-
     def _open(self) -> None:
-        self._check_depth(1)
         self._outer.append(self._group)
-        self._group, self._fallback, self._is_optional = copy(self._group), 0, False
+        self._group, self._fallback, self._is_optional = _Group(*_group_values(self._group)), 0, False
         if self._group.destination == "stylesheet":
             self._divert("style")
             self._group.layout = StyledParagraph(style="0")

@@ -11,7 +11,8 @@ from core.formats.importing.manuscript import Manuscript
 from core.formats.importing.readers.binder import LINK_REASON, BinderItem, ProjectImport, lore_type_of
 from core.formats.importing.readers.paragraphs import Span, StyledParagraph, StyledText, styled_document
 from core.formats.importing.readers.project_files import EntryKind, ProjectFiles, join_name
-from core.formats.importing.readers.rtf import check_rtf_size, parse_rtf
+from core.formats.importing.readers.rtf import parse_rtf
+from core.formats.importing.readers.rtf_syntax import check_rtf_size
 from core.formats.importing.readers.zip_and_xml import Element, parse_markup, text_of
 
 _FILES = {
