@@ -48,7 +48,7 @@ _MARK = re.compile("[\"'“”„«»‘’]")
 _LETTER = re.compile(rf"[^\W_{UNSPACED}]")
 _YEAR = re.compile(r"\d\d(?:s\b|(?![\w']))")
 _CLOSING_SINGLE = re.compile(r"(?<=\S)['’](?![^\W_])")
-_BEFORE_OPENING = frozenset("([{“‘„‚«「『")
+_BEFORE_OPENING = frozenset("([{“‘„‚«「『：:")
 _AFTER_CLOSING = frozenset(".,;:!?)]}”’»，。；：！？、）")
 
 
