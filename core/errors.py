@@ -27,6 +27,15 @@ class NewerFormatError(InputError):
         super().__init__(f"This {what} was stored by a newer SAGA, and was left untouched. Upgrade SAGA to open it.")
 
 
+class ReadOnlyError(InputError):
+    """A command must change a book that this user may only read."""
+
+    def __init__(self, folder: object) -> None:
+        super().__init__(
+            f"The book's folder {folder} is read-only, so nothing was changed. Make it writable, or work on a copy."
+        )
+
+
 class StoppedError(SagaError):
     """Work stopped. Finished steps are kept, and the same command carries on once the cause is gone."""
 

@@ -1,9 +1,11 @@
 """Open a book and wire its parts together."""
 
+import shutil
 import threading
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Generic, TypeVar, cast
 
 from core.book.chapter_index import on_renamed
@@ -13,12 +15,17 @@ from core.book.story_files import StoryFiles
 from core.config import Settings, load_settings
 from core.errors import InputError
 from core.progress import Progress
+from core.storage.call_log import CALLS
+from core.storage.conflicted_copies import conflicted_copies, join_conflicted_copies, read_with_copies
 from core.storage.content import ContentManager
-from core.storage.database import DATABASE, Database
+from core.storage.database import DATABASE, Database, copy_database
 from core.storage.format_version import require_known_format
+from core.storage.git_files import prepare_for_git
+from core.storage.head_file import read_head, write_head
 from core.storage.journal import Handlers, Journal
 from core.storage.journal_lines import JOURNAL
 from core.storage.links import require_contained
+from core.storage.read_only import is_read_only
 from core.storage.reply_cache import ReplyCache
 from core.storage.working_files import WorkingFiles
 
@@ -62,10 +69,16 @@ class Project:
         """`records` stands in for `root` as the place of the journal and the database, so that copies can be tried."""
         self.root = root
         self.settings = settings
+        self.read_only = is_read_only(root)
+        self.notices: list[str] = []
+        """What the author should hear of opening the book."""
+        self._records = records or root
         self._wiring = threading.RLock()
         self.content = ContentManager(root, compress=settings.store.compress)
         self.database = Database((records or root) / DATABASE)
-        self.journal = Journal((records or root) / JOURNAL, self.database, self._journal_handlers)
+        self.journal = Journal(
+            (records or root) / JOURNAL, self.database, self._journal_handlers, root if self.read_only else None
+        )
         self.working_files = WorkingFiles(root, self.database, self.content)
         self.story = StoryFiles(root, self.database, self.content, self.journal, self.working_files)
         self.chapters = Chapters(self.database, self.content, self.journal, self.working_files)
@@ -112,7 +125,7 @@ class Project:
     def recall(self) -> "Recall":
         from core.context.recall import Recall
 
-        return Recall(self.root / SEARCH_INDEX, self.chapters, self.content)
+        return Recall(self._records / SEARCH_INDEX, self.chapters, self.content)
 
     @_Part
     def sources(self) -> "Sources":
@@ -134,6 +147,14 @@ class Project:
         from core.llm.pool import ModelPool
 
         return closing(ModelPool(self.settings, self.database, ReplyCache(self.content, "replies"), progress))
+
+    def catch_up(self) -> None:
+        """Take in whatever has come from git or a synced folder, and bring the database up to date."""
+        if not self.read_only and conflicted_copies(self.root, ".saga"):
+            with self.database.transaction(), self.content.exclusive():
+                self.notices += join_conflicted_copies(self.root)
+        self.journal.catch_up()
+        self.notices += self.journal.notices
 
     def close(self) -> None:
         for name in ("recall", "canon", "database"):
@@ -188,6 +209,8 @@ def open_project(
 ) -> Iterator[Project]:
     """Open the book in `root`, and bring its database up to date.
 
+    A read-only book is opened on copies of its logs and database.
+
     `flags` and `variables` are as for `load_settings`. With `create`, the folder need not hold a book yet.
     """
     require_contained(root)
@@ -198,8 +221,44 @@ def open_project(
     if not (create or (root / JOURNAL).is_file() or (root / DATABASE).is_file()):
         raise missing
     require_known_format(root)
-    with closing(Project(root, load_settings(root, flags, variables))) as project:
-        project.journal.catch_up()
+    settings = load_settings(root, flags, variables)
+    with ExitStack() as stack:
+        records = stack.enter_context(_copied_records(root)) if is_read_only(root) else None
+        project = stack.enter_context(closing(Project(root, settings, records)))
+        project.catch_up()
         if not (create or project.story.exists()):
             raise missing
+        if not project.read_only:
+            project.notices += prepare_for_git(root)
         yield project
+
+
+@contextmanager
+def writable_copy(project: Project) -> Iterator[Project]:
+    """Give the project itself or, if it is read-only, a copy that is thrown away. For reading with edits applied."""
+    if not project.read_only:
+        yield project
+        return
+    with TemporaryDirectory() as folder:
+        root = Path(folder).resolve()
+        for file in (file for part in (".saga", "story", "chapters") for file in (project.root / part).rglob("*")):
+            if file.is_file() and file.resolve().is_relative_to(project.root):
+                (copy := root / file.relative_to(project.root)).parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(file, copy)
+        canon = project.settings.canon.model_copy(update={"backend": "sqlite"})
+        with closing(Project(root, project.settings.model_copy(update={"canon": canon}))) as copied:
+            copied.catch_up()
+            yield copied
+
+
+@contextmanager
+def _copied_records(root: Path) -> Iterator[Path]:
+    """Yield a temporary folder with a read-only book's logs and database, where the database can be brought up to date."""
+    with TemporaryDirectory() as name:
+        (folder := Path(name)).joinpath(".saga").mkdir()
+        if (root / DATABASE).is_file():
+            copy_database(root / DATABASE, folder / DATABASE)
+        for log in (JOURNAL, CALLS):
+            write_head(folder / log, read_head(root / log))
+            (folder / log).write_bytes(read_with_copies(root, log))
+        yield folder

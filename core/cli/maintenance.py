@@ -106,6 +106,8 @@ def gc(
             say(f"{would if dry_run else did} {what}.")
     if done.waiting:
         say(f"Kept {counted(done.waiting, 'unused file')} as too new. A later `saga gc` removes them.")
+    if done.in_git:
+        say(f"Kept {counted(done.in_git, 'unused file')} that git tracks. Run `saga gc` before you commit, not after.")
     if any(line[0] for line in lines):
         after = (
             f"would take about {_format_size(done.size_after)}" if dry_run else f"takes {_format_size(done.size_after)}"

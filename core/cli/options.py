@@ -1,11 +1,13 @@
 """Options that several commands share, and opening the book that they name."""
 
-from collections.abc import Mapping
-from contextlib import AbstractContextManager
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Context, Option
+
+from core.cli.progress import TerminalProgress
 
 if TYPE_CHECKING:
     from core.project import Project
@@ -31,11 +33,15 @@ Tolerance = Annotated[str | None, Option(metavar="SHARE", help="How far a scene 
 Yes = Annotated[bool, Option("--yes", "-y", help="Do not ask before a long paid run.")]
 
 
-def open_book(context: Context, settings: Mapping[str, object] | None = None) -> AbstractContextManager["Project"]:
+@contextmanager
+def open_book(context: Context, settings: Mapping[str, object] | None = None) -> Iterator["Project"]:
     """Open the book in the folder that -C names, with these settings over its own."""
     from core.project import open_project
 
-    return open_project(context.obj, settings)
+    with open_project(context.obj, settings) as project:
+        for notice in project.notices:
+            TerminalProgress().notice(notice)
+        yield project
 
 
 def setting_overrides(given: Mapping[str, Any]) -> dict[str, object]:

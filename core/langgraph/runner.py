@@ -18,6 +18,7 @@ from core.langgraph.workflow import GRAPH_VERSION, chapter_graph, planning_graph
 from core.progress import ChapterStarted, Progress
 from core.project import CHECKPOINTS, Project
 from core.run import Run
+from core.storage.refs import refs_in
 from core.story.base import fingerprint
 from core.story.chapter import chapter_identifier
 from core.story.findings import Finding
@@ -125,9 +126,12 @@ class Runner:
             self.run.progress.emit(ChapterStarted(self.run.project.chapters.by_id(state["chapter_id"]).number))
         saved = graph.get_state(config)
         waiting = {task.name for task in saved.tasks if task.interrupts}
+        results = [task.result for task in saved.tasks]
         start: object = state
         if saved.metadata and saved.metadata.get("graph_version") != GRAPH_VERSION:
             self.run.progress.notice(f"{subject} was begun by another version of SAGA, so it starts again.")
+        elif any(map(self.run.project.content.is_from_another_commit, refs_in([saved.values, *results]))):
+            self.run.progress.step(f"{subject} was begun on another commit of the book, so it starts afresh")
         elif saved.metadata and saved.metadata.get("basis") != basis:
             self._start_over(state, subject, was_begun="await_author" not in waiting)
             pause_at = None if "await_author" in waiting and pause_at != "plan" else pause_at

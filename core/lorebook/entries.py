@@ -16,6 +16,7 @@ from core.lorebook.triggers import TriggerIndex, TriggerRule
 from core.storage.content import ContentManager
 from core.storage.database import Database, get_meta, set_meta
 from core.storage.journal import Entry, Journal
+from core.storage.read_only import require_writable
 from core.storage.tables import lore_entries
 from core.story.lore import LoreEntry, PublicLore, Triggered, Triggers, entry_id
 from core.story.relations import EntityType
@@ -107,6 +108,7 @@ class Lorebook:
 
     def _edit_lock(self) -> FileLock:
         """Return the lock that keeps two editors from undoing each other's change. A run never takes it."""
+        require_writable(self._content.project_dir)
         return FileLock(self._content.project_dir / ".saga/lore.lock")
 
     def _entries(self, *conditions: ColumnElement[bool]) -> list[LoreEntry]:

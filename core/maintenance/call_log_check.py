@@ -5,13 +5,27 @@ from contextlib import suppress
 from pathlib import Path
 
 from core.maintenance.sqlite_checks import readable_rows
-from core.storage.call_log import CALLS, CALLS_OFFSET, INTERRUPTED, CallRow, merge_calls, read_calls, render_calls
+from core.storage.call_log import (
+    CALLS,
+    CALLS_HEAD,
+    CALLS_OFFSET,
+    INTERRUPTED,
+    CallRow,
+    has_lines,
+    is_checkout,
+    merge_calls,
+    read_calls,
+    render_calls,
+)
+from core.storage.conflicted_copies import read_with_copies
 from core.storage.database import DATABASE
+from core.storage.head_file import read_head
 from core.storage.journal_history import describe_lines
 from core.storage.journal_lines import whole_lines
 from core.storage.tables import calls
 
 _ID = re.compile(rb'"id":(\d{1,19})')
+_NAME = re.compile(rb'"(\d+-[a-z]+)"')
 
 
 class CallLogCheck:
@@ -20,11 +34,17 @@ class CallLogCheck:
     `logged` are the calls in the file. `rows` adds the table's, unless the file is as it was left.
     """
 
-    def __init__(self, file: Path, database: Path) -> None:
-        self._data = file.read_bytes() if file.is_file() else b""
+    def __init__(self, root: Path, database: Path) -> None:
+        head = self._head = read_head(root / CALLS)
+        self._data = read_with_copies(root, CALLS)
         self.logged, self._damaged = read_calls(self._data)
         self._table_rows = merge_calls(_read_table(database))
         noted = readable_rows(database, f"SELECT value FROM meta WHERE key = '{CALLS_OFFSET}'")
+        heads = readable_rows(database, f"SELECT value FROM meta WHERE key = '{CALLS_HEAD}'")
+        noted_head = [name.decode() for (value,) in heads for name in _NAME.findall(value or b"")]
+        if is_checkout(self._data, head, noted_head):
+            self._table_rows = self.logged
+        self._is_cut_short = not has_lines(self.logged, head)
         self._was_in_step = bool(noted)
         """In format 1, the table has calls that no file ever had."""
         self._in_step = not self._damaged and noted == [(b"%d" % len(self._data),)] and self._data[-1:] in b"\n"
@@ -34,7 +54,7 @@ class CallLogCheck:
         """Return what is wrong, by path. A table that is behind the file is no fault: it catches up on opening."""
         if self._damaged:
             return {CALLS: f"damaged: {describe_lines(self._damaged)} changed"}
-        if self._was_in_step and self.rows != self.logged:
+        if self._is_cut_short or (self._was_in_step and self.rows != self.logged):
             return {CALLS: "damaged: lines are gone" if self._data else "missing or empty"}
         if self._in_step and self._table_rows != self.logged:
             return {DATABASE: "damaged: its table calls differs from what the call log says"}
@@ -44,6 +64,8 @@ class CallLogCheck:
         """Whether `rows` has all that the file had. The table lacks a line that was damaged before it was read."""
         lines = whole_lines(self._data)
         ended = {b"%d" % key for key, row in self.rows.items() if row["outcome"] != INTERRUPTED}
+        if not has_lines(self.rows, self._head):
+            return False
         return self._was_in_step and all(ended.intersection(_ID.findall(lines[place])) for place in self._damaged)
 
     def text(self) -> bytes:

@@ -15,6 +15,7 @@ from core.config import StoreSettings
 from core.maintenance.checkpoint_threads import delete_threads
 from core.maintenance.scan import BookScan
 from core.project import CHECKPOINTS, Project
+from core.storage.git_files import tracked_content
 from core.storage.refs import CONTENT_FOLDER, CONTENT_PATH
 from core.story.chapter import chapter_identifier
 
@@ -47,10 +48,15 @@ class Garbage:
         self._share = sum(each.size for each in self.threads) / (sum(each.size for each in scan.threads) or 1)
         gone = {thread.name for thread in self.threads}
         self._kept = {*scan.needed, *(p for each in scan.threads if each.name not in gone for p in each.paths)}
+        self.tracked = {found[0] for path in tracked_content(scan.root) if (found := CONTENT_PATH.match(path))}
+        """What git tracks stays as it is: git would take a file that went for a like one renamed, and not merge."""
         self._spent = {path for thread in self.threads for path in thread.paths}
         self._expiries = {True: expiry, False: min(expiry, now - policy.grace_minutes * 60)}
         stored = self._content.stored_paths()
         candidates = {path: moment for path in stored if (moment := self._expiry(path)) is not None}
+        self.in_git = len(candidates.keys() & self.tracked)
+        """Files that are garbage but for that."""
+        candidates = {path: moment for path, moment in candidates.items() if path not in self.tracked}
         self._due = {path: moment for path, moment in candidates.items() if self._is_older(path, moment)}
         for path in set(stored) - self._due.keys():
             self._due.pop(self._content.points_to(path) or "", None)

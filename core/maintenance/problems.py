@@ -104,17 +104,18 @@ def find_problems(scan: BookScan) -> ProblemReport:
     except InputError as error:
         faults[SETTINGS_FILE] = str(error).removeprefix(f"{root / SETTINGS_FILE} ")
     applied = scan.history.up_to(scan.database_copy.lines[-1]) if scan.database_copy.lines else JournalHistory(())
-    if applied.lines != scan.database_copy.lines and not scan.database_copy.gaps():
-        faults.setdefault(DATABASE, "out of date: the journal has another copy's changes")
-    behind = DATABASE not in faults and applied.lines != scan.history.lines
+    comparable = DATABASE not in faults and not scan.lacks_database
+    behind = comparable and applied.lines != scan.history.lines
     if behind:
         with replay_journal(root, settings, applied, scan.scratch / "then") as then:
             _check_database(scan, *then, scan.scratch / "then")
     with replay_journal(root, settings, scan.history, folder) as (fresh, unapplied):
-        if DATABASE not in faults and not behind:
+        if comparable and not behind:
             _check_database(scan, fresh, unapplied, folder)
         elif behind and max(unapplied, default=0) > len(applied.lines):
             faults[DATABASE] = "behind the journal, and cannot catch up by itself"
+        elif scan.lacks_database and unapplied and not scan.damaged and JOURNAL not in faults:
+            faults[DATABASE] = "cannot be built from the journal by itself"
         with scan.recording_damage(SEARCH_INDEX):
             _check_search_index(scan, fresh)
         if catalog_corrections := scan.catalog_corrections():

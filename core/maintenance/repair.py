@@ -4,7 +4,7 @@ Each step scans the book afresh, so a repair that was killed is finished by the 
 """
 
 from contextlib import closing, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from core.config import SETTINGS_FILE
@@ -15,19 +15,21 @@ from core.maintenance.content_recovery import ContentRecovery
 from core.maintenance.lost_chapters import essential_paths, replace_lost_chapters
 from core.maintenance.placeholders import apply_placeholders, make_placeholders
 from core.maintenance.problems import NOT_TEXT, ProblemReport, find_problems, local_settings
-from core.maintenance.quarantine import Quarantine
 from core.maintenance.renamed_files import skip_renamed_files
 from core.maintenance.replay import copy_unjournaled_state, replay_journal
 from core.maintenance.scan import BookScan, scan_book
 from core.project import CHECKPOINTS, SEARCH_INDEX, Project
-from core.storage.call_log import CALLS, CallLog, merge_calls, read_calls, render_calls
+from core.storage.call_log import CALLS, CallLog, merge_calls, name_latest_call, read_calls, render_calls
 from core.storage.catalog import CATALOG
 from core.storage.compression import PLAIN_TYPES
+from core.storage.conflicted_copies import join_conflicted_copies
 from core.storage.database import DATABASE, Database
 from core.storage.files import checksum, write_atomically
+from core.storage.head_file import write_head
 from core.storage.journal import WRITTEN_OFF
 from core.storage.journal_history import JournalHistory, describe_lines
 from core.storage.journal_lines import JOURNAL
+from core.storage.quarantine import Quarantine
 from core.storage.refs import CONTENT_PATH, ContentRef, refs_in, type_of
 
 _REDONE = "An unfinished chapter is written again from the saved model replies"
@@ -58,6 +60,7 @@ class Repair:
 
     def run(self) -> ProblemReport:
         """Repair all that can be repaired, and return the problems that remain."""
+        self.actions += [RepairAction(".saga", notice.rstrip(".")) for notice in join_conflicted_copies(self._root)]
         with scan_book(self._root, in_place=True) as scan:
             self._backup.identify_book(scan)
             if CALLS in scan.faults:
@@ -69,13 +72,15 @@ class Repair:
                     self._repair_content(repaired)
             else:
                 return find_problems(scan)
-        found = self._find_problems()
-        if found.fault(JOURNAL) or not (found.problems or found.absent or self._found_again):
+        with scan_book(self._root, in_place=True) as scan:
+            found = find_problems(scan)
+        rebuild = scan.lacks_database or bool(found.fault(DATABASE))
+        if found.fault(JOURNAL) or not (found.problems or found.absent or self._found_again or rebuild):
             return found
-        if found.fault(DATABASE):
+        if rebuild:
             self.rebuild_database()
         if self._found_again or any(CONTENT_PATH.fullmatch(problem.path) for problem in found.problems):
-            self._write_off(trust_canon=not found.fault(DATABASE))
+            self._write_off(trust_canon=not rebuild)
         self._repair_the_rest(found)
         return self._find_problems()
 
@@ -109,13 +114,18 @@ class Repair:
         copy_whole = bool(scan.database_copy.lines) and DATABASE not in scan.faults
         damaged_end = any(place > len(scan.journal.lines) for place in scan.journal.damaged)
         end_unknown = not copy_whole and (damaged_end or not scan.journal.lines)
+        if end_unknown:
+            history = replace(history, head=frozenset())
         if history.gaps() or end_unknown:
             backed_up = JournalHistory.of_file(self._backup.file(JOURNAL) or b"")
-            fuller = history.merged_with(backed_up if end_unknown else backed_up.up_to(history.lines[-1]))
+            lacks_end = end_unknown or history.head & history.missing_ids()
+            fuller = history.merged_with(backed_up if lacks_end else backed_up.up_to(history.lines[-1]))
             history, sources = fuller, "the backup" if fuller != history else sources
         if not history.lines or ((gaps := history.gaps()) and not self._accept_losses):
             return False
-        self.quarantine.replace(JOURNAL, (history.with_losses_recorded() if gaps else history).text())
+        history = history.with_losses_recorded() if gaps else history
+        self.quarantine.replace(JOURNAL, history.text())
+        write_head(self._root / JOURNAL, [line.id for line in history.latest() if line.format > 1])
         if gaps:
             self.actions.append(
                 RepairAction(JOURNAL, f"written again without {describe_lines(gaps)}, of which there is no copy", False)
@@ -136,6 +146,7 @@ class Repair:
             rows = merge_calls([*rows.values(), *read_calls(self._backup.file(CALLS) or b"")[0].values()])
             action = "written again from what could be read. `saga usage` may lack some calls"
         self.quarantine.replace(CALLS, render_calls(rows))
+        name_latest_call(self._root / CALLS, rows)
         self.actions.append(RepairAction(CALLS, action, whole))
 
     def _repair_content(self, scan: BookScan) -> None:

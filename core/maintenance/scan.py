@@ -7,6 +7,7 @@ import os
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -20,15 +21,17 @@ from core.maintenance.call_log_check import CallLogCheck
 from core.maintenance.checkpoint_threads import CheckpointThread, read_threads
 from core.maintenance.sqlite_checks import DatabaseDamageError, checked_copy, readable_rows
 from core.project import CHECKPOINTS
-from core.storage.call_log import CALLS
+from core.storage.catalog import CATALOG, parse_catalog
+from core.storage.conflicted_copies import conflicted_copies, read_with_copies
 from core.storage.content import ContentManager
 from core.storage.database import DATABASE
 from core.storage.files import checksum
 from core.storage.format_version import require_known_format
+from core.storage.head_file import read_head
 from core.storage.journal import COPY_PREFIX, written_off
 from core.storage.journal_history import JournalHistory, describe_lines
-from core.storage.journal_lines import JOURNAL, Entry, parse_line
 from core.storage.links import require_contained
+from core.storage.journal_lines import JOURNAL, Entry, has_conflict_markers, parse_line
 from core.storage.refs import CONTENT_FOLDER, CONTENT_PATH, ContentRef, refs_in, with_refs
 from core.storage.tables import metadata
 
@@ -49,25 +52,42 @@ class BookScan:
         self.content = ContentManager(root)
         self.faults: dict[str, str] = {}
         """What is wrong with the journal, the call log and the databases, by path."""
-        self.threads: list[CheckpointThread] = []
+        threads: list[CheckpointThread] = []
         (scratch / ".saga").mkdir()
         with self.recording_damage(CHECKPOINTS):
             if os.path.lexists(root / CHECKPOINTS):
                 checked_copy(root / CHECKPOINTS, scratch / CHECKPOINTS)
-                self.threads = read_threads(scratch / CHECKPOINTS)
+                threads = read_threads(scratch / CHECKPOINTS)
         with self.recording_damage(DATABASE):
             if os.path.lexists(root / DATABASE):
                 checked_copy(root / DATABASE, scratch / DATABASE)
-            else:
-                self.faults[DATABASE] = "missing"
         self.database_copy = _copied_lines(scratch / DATABASE)
-        data = (root / JOURNAL).read_bytes() if (root / JOURNAL).is_file() else b""
-        self.journal = JournalHistory.of_file(data)
+        head = read_head(root / JOURNAL)
+        self.journal = JournalHistory.of_file(data := read_with_copies(root, JOURNAL), head)
+        self.has_markers = has_conflict_markers(data)
+        self.calls = CallLogCheck(root, scratch / DATABASE)
+        if self._database_is_of_another_commit():
+            (scratch / DATABASE).unlink()
+            self.database_copy = JournalHistory(())
+        self.lacks_database = DATABASE not in self.faults and not (scratch / DATABASE).exists()
+        """Whether `book.db` is absent or from before a merge or checkout. That is no fault: opening the book builds it."""
+        self._threads = threads
         self.history = self.journal.merged_with(self.database_copy)
         if fault := self._journal_fault(data):
             self.faults[JOURNAL] = fault
-        self.calls = CallLogCheck(root / CALLS, scratch / DATABASE)
         self.faults = self.calls.faults() | self.faults
+
+    def _database_is_of_another_commit(self) -> bool:
+        applied, lines = self.database_copy.lines, self.journal.lines
+        if DATABASE in self.faults or self.database_copy.gaps() or applied == lines[: len(applied)]:
+            return False
+        return set(applied) <= set(lines) or self.journal.is_checkout(applied)
+
+    @cached_property
+    def threads(self) -> list[CheckpointThread]:
+        """The checkpoints' threads. Git ignores them, so one that was begun on another commit needs nothing."""
+        foreign = self.content.is_from_another_commit
+        return [replace(each, needs=[]) if any(map(foreign, each.needs)) else each for each in self._threads]
 
     @contextmanager
     def recording_damage(self, path: str) -> Iterator[None]:
@@ -96,6 +116,8 @@ class BookScan:
     @cached_property
     def listed(self) -> dict[str, str]:
         """The checksums in the catalog, by path."""
+        if CATALOG in conflicted_copies(self.root, ".saga"):
+            return parse_catalog(read_with_copies(self.root, CATALOG))
         return self.content.listed_checksums()
 
     @cached_property
@@ -139,7 +161,9 @@ class BookScan:
     def catalog_corrections(self) -> dict[str, str | None]:
         """Return what the catalog should say, by path, where it says otherwise."""
         wrong = {path: digest for path, digest in self.needed.items() if self.listed.get(path) != digest}
-        return self._catalog_errors | wrong
+        # One copy's gc may remove a file that it never needed, while the other saves and needs the same bytes.
+        kept = {path for path in wrong.keys() & self.content.removed_paths() if path not in self._failing}
+        return self._catalog_errors | {path: digest for path, digest in wrong.items() if path not in kept}
 
     def require_sound(self, consequence: str) -> None:
         """Raise StoppedError if the book is damaged. Working material that nothing points to does not count."""

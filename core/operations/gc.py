@@ -27,6 +27,8 @@ class Collection:
     compressed: int
     size_before: int
     size_after: int
+    in_git: int = 0
+    """How many unused files stay because git tracks them."""
 
 
 def collect_garbage(project: Project, *, dry_run: bool = False) -> Collection:
@@ -47,13 +49,13 @@ def collect_garbage(project: Project, *, dry_run: bool = False) -> Collection:
                 return policy.compress and policy.compress_drafts and path not in current
             return policy.compress and (size >= LARGE or path not in current)
 
-        gone = {*garbage.paths, *scan.damaged}
+        gone = {*garbage.paths, *scan.damaged, *garbage.tracked}
         compactor = Compactor(scan.content, dry_run)
         compactor.compact({path: digest for path, digest in scan.expected.items() if path not in gone}, compressible)
         after = before - freed - compactor.saved if dry_run else _size(project)
     threads = [thread.name for thread in garbage.threads]
     counts = garbage.waiting, compactor.shared, compactor.compressed
-    return Collection(dry_run, garbage.paths, threads, *counts, before, after)
+    return Collection(dry_run, garbage.paths, threads, *counts, before, after, garbage.in_git)
 
 
 def _current(project: Project, scan: BookScan, garbage: Garbage) -> set[str]:

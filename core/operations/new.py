@@ -37,10 +37,6 @@ _SETTINGS = """\
 [writing]
 # length_tolerance = 0.1
 """
-_GIT_FILES = {
-    ".saga/.gitattributes": "# Checksums cover every byte, so git must not change line ends.\n* -text\n",
-    ".saga/.gitignore": "*.lock\n*.tmp\n*.db-shm\ncheckpoints.db*\nsearch.db*\nbook.before-*.db\ndamaged/\n",
-}
 
 
 @dataclass(frozen=True)
@@ -93,9 +89,8 @@ def create_project(
                 "alone; to change it, edit story/ or give --chapters alone. For another book, use another folder."
             )
         model = f"name = {orjson.dumps(name).decode()}" if name else '# name = "ollama:qwen3"'
-        for path, text in {SETTINGS_FILE: _SETTINGS.format(model=model), **_GIT_FILES}.items():
-            if not (root / path).exists():
-                write_atomically(root / path, text.encode())
+        if not (root / SETTINGS_FILE).exists():
+            write_atomically(root / SETTINGS_FILE, _SETTINGS.format(model=model).encode())
         yield project
         project.working_files.publish()
 

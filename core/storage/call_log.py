@@ -8,13 +8,16 @@ import secrets
 import time
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
-from sqlalchemy import Connection, func, insert, select
+from sqlalchemy import Connection, delete, func, insert, select
 
 from core.storage.database import Database, get_meta, set_meta
 from core.storage.files import append_durably, file_size, sync_folder
+from core.storage.head_file import read_head, write_head
 from core.storage.journal_lines import has_valid_checksum, parse_entry, seal_line, whole_lines
+from core.storage.quarantine import Quarantine
 from core.storage.tables import calls
 
 CALLS = ".saga/calls.jsonl"
@@ -22,6 +25,8 @@ INTERRUPTED = "interrupted"
 """A call's outcome until it has ended."""
 CALLS_OFFSET = "journal_calls_offset"
 """The file's size when the table last agreed with it. A book of format 1 has only the table, and not this key."""
+CALLS_HEAD = "journal_calls_head"
+"""What the head file named then."""
 
 CallRow = dict[str, Any]
 CallRows = dict[int, CallRow]
@@ -51,6 +56,8 @@ class CallLog:
                 approve(connection.scalar(_MOST_SPENT) or 0)
             with self._path.open("ab") as file:
                 size += file.write(seal_line(row))
+            write_head(self._path, head := [_name(row)])
+            set_meta(connection, CALLS_HEAD, head)
             connection.execute(_PUT, row)
             set_meta(connection, CALLS_OFFSET, size)
 
@@ -61,31 +68,65 @@ class CallLog:
 
     def catch_up(self) -> None:
         """Bring the file and the table back in step, if the file changed since it was last written."""
-        if self._database.meta(CALLS_OFFSET) != file_size(self._path):
+        with self._database.reading() as connection:
+            is_current = self._is_current(connection)
+        if not is_current:
             with self._database.transaction() as connection:
                 self._reconcile(connection)
+
+    def _is_current(self, connection: Connection) -> bool:
+        noted = get_meta(connection, CALLS_OFFSET), get_meta(connection, CALLS_HEAD)
+        return noted == (file_size(self._path), sorted(read_head(self._path)))
 
     def _reconcile(self, connection: Connection) -> int:
         """Give the file and the table each what only the other has, if the file has changed. Returns its size.
 
-        That covers a kill, a power cut, a merge, a new database and a book of format 1.
+        That covers a kill, a power cut, a merge, a new database and a book of format 1. After a checkout the table
+        follows the file, which git must find unchanged, and the calls that only the table had are set aside.
         """
-        if get_meta(connection, CALLS_OFFSET) == (size := file_size(self._path)):
+        size = file_size(self._path)
+        if self._is_current(connection):
             return size
         data = self._path.read_bytes() if size else b""
         logged, _ = read_calls(data)
         table_rows = {
             row.id: {str(k): v for k, v in row._asdict().items()} for row in connection.execute(select(calls))
         }
-        both = merge_calls([*logged.values(), *table_rows.values()])
+        both, head = merge_calls([*logged.values(), *table_rows.values()]), read_head(self._path)
+        if both != logged and is_checkout(data, head, get_meta(connection, CALLS_HEAD) or []):
+            left = render_calls({key: row for key, row in both.items() if logged.get(key) != row})
+            Quarantine(self._path.parent.parent).keep(self._path.name, left)
+            connection.execute(delete(calls))
+            both, table_rows = logged, {}
         if new := [row for key, row in both.items() if table_rows.get(key) != row]:
             connection.execute(_PUT, new)
         unlogged = render_calls({key: row for key, row in both.items() if logged.get(key) != row})
         if unlogged or size != data.rfind(b"\n") + 1:
             append_durably(self._path, data.rfind(b"\n") + 1, unlogged)
             sync_folder(self._path.parent)
+        if both and (unlogged or not head):
+            name_latest_call(self._path, both)
+        set_meta(connection, CALLS_HEAD, sorted(read_head(self._path)))
         set_meta(connection, CALLS_OFFSET, size := file_size(self._path))
         return size
+
+
+def is_checkout(data: bytes, head: frozenset[str], noted_head: Iterable[str]) -> bool:
+    """Whether a call log is whole as it is, though the table has more: its head has changed with it, and agrees."""
+    logged, damaged = read_calls(data)
+    if damaged or head == set(noted_head) or (data and not head):
+        return False
+    return has_lines(logged, head)
+
+
+def has_lines(rows: CallRows, head: frozenset[str]) -> bool:
+    """Whether these calls have the lines that a head names."""
+    return head <= {name for row in rows.values() for name in (_name(row), _name(row | {"outcome": INTERRUPTED}))}
+
+
+def name_latest_call(log: Path, rows: CallRows) -> None:
+    """Write the head of a call log that has these calls."""
+    write_head(log, [_name(rows[max(rows)])] if rows else [])
 
 
 def new_call_id() -> int:
@@ -111,6 +152,11 @@ def merge_calls(rows: Iterable[CallRow]) -> CallRows:
 def render_calls(rows: Mapping[int, CallRow]) -> bytes:
     """Return the bytes of a call log with these calls."""
     return b"".join(map(seal_line, rows.values()))
+
+
+def _name(row: CallRow) -> str:
+    """Name one of a call's two lines."""
+    return f"{row['id']}-{'begun' if row['outcome'] == INTERRUPTED else 'ended'}"
 
 
 def _row_of(line: bytes) -> CallRow | None:

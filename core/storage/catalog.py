@@ -36,7 +36,7 @@ class Catalog:
     def _forget(self) -> None:
         self._offset, self._ending = 0, b""
         self._seen: object = None
-        self._removed: set[str] = set()
+        self.removed: set[str] = set()
         self.checksums: dict[str, str] = {}
         """By path."""
         self.path_by_checksum: dict[str, str] = {}
@@ -65,14 +65,14 @@ class Catalog:
         for digest, path, content_type, identifier, version in _LINE.findall(added.decode("latin-1")):
             self.versions[f"{CONTENT_FOLDER}/{content_type}/{identifier}"][path] = int(version)
             if not digest:
-                self._removed.add(path)
+                self.removed.add(path)
                 self.checksums.pop(path, None)
-            elif path not in self._removed:
+            elif path not in self.removed:
                 self.checksums[path], self.path_by_checksum[digest] = digest, path
 
     def add(self, path: str, digest: str) -> None:
         """List a saved file."""
-        if path in self._removed:
+        if path in self.removed:
             self.rewrite({path: digest})
         elif self.checksums.get(path) != digest:
             with self._changing(), self._path.open("ab") as file:
@@ -81,7 +81,7 @@ class Catalog:
     def rewrite(self, changes: Mapping[str, str | None]) -> None:
         """Give paths these checksums or, with None, mark them as removed."""
         self.refresh()
-        lines = {**dict.fromkeys(sorted(self._removed)), **self.checksums, **changes}
+        lines = {**dict.fromkeys(sorted(self.removed)), **self.checksums, **changes}
         with self._changing():
             write_atomically(self._path, _render(lines))
         self._forget()
@@ -114,6 +114,13 @@ class Catalog:
                     (stamp := self._root / _STAMP).touch()
                     with stamp.open("r+b") as file:  # In place, which a full disk allows.
                         file.write(self._stamp())
+
+
+def parse_catalog(data: bytes) -> dict[str, str]:
+    """Return the checksums that a catalog's bytes list, by path."""
+    lines = [(path, digest) for digest, path, *_ in _LINE.findall(data.decode("latin-1"))]
+    removed = {path for path, digest in lines if not digest}
+    return {path: digest for path, digest in lines if path not in removed}
 
 
 def _render(checksums: Mapping[str, str | None]) -> bytes:

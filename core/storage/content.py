@@ -15,6 +15,7 @@ from core.errors import ContentIntegrityError, InputError, MissingContentError, 
 from core.storage.catalog import Catalog
 from core.storage.compression import FORMS, GZIP, LARGE, PLAIN_TYPES, POINTER, SMALLEST_SHARED, gunzip_bytes, gzip_bytes
 from core.storage.files import checksum, staged_file, staged_link, sync_folder
+from core.storage.read_only import is_read_only, require_writable
 from core.storage.refs import CONTENT_FOLDER, CONTENT_PATH, ContentRef
 
 __all__ = ["CONTENT_FOLDER", "ContentManager", "ContentRef", "json_bytes"]
@@ -94,8 +95,18 @@ class ContentManager:
 
     def is_original(self) -> bool:
         """Whether this is the copy in which the book was begun, which alone may number things in plain sequence."""
+        if is_read_only(self.project_dir):
+            return False
         with self.exclusive():
             return self._catalog.is_original()
+
+    def is_from_another_commit(self, ref: ContentRef) -> bool:
+        """Whether the file is neither here nor listed, as after a checkout. One that was lost is still listed."""
+        if self.exists(ref):
+            return False
+        with self._lock:
+            self._catalog.refresh()
+            return ref["path"] not in self._catalog.checksums
 
     def read(self, path: str, expected_checksum: str) -> bytes:
         """Load the bytes at `path`. Raises MissingContentError, or ContentIntegrityError if the checksum differs."""
@@ -136,6 +147,12 @@ class ContentManager:
             self._catalog.refresh()
             return dict(self._catalog.checksums)
 
+    def removed_paths(self) -> set[str]:
+        """Return the paths that the catalog marks as removed."""
+        with self._lock:
+            self._catalog.refresh()
+            return set(self._catalog.removed)
+
     def update_catalog(self, changes: Mapping[str, str | None]) -> None:
         """Give paths these checksums in the catalog, or with None mark them as removed."""
         with self.exclusive():
@@ -155,6 +172,7 @@ class ContentManager:
 
     def _save(self, data: bytes, content_type: str, identifier: str, version: int | None, ext: str) -> ContentRef:
         """Store the bytes. Only the naming of the file is done under the lock, and not the waiting for the disk."""
+        require_writable(self.project_dir)
         folder = self._resolve(_stem(content_type, identifier, 1 if version is None else version)).parent
         digest = checksum(data)
         form = GZIP if self._compress and len(data) >= LARGE and content_type not in PLAIN_TYPES else ""

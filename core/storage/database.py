@@ -1,5 +1,7 @@
 """Opens `.saga/book.db`, the SQLite index of a book, and migrates it with Alembic."""
 
+import os
+import shutil
 import sqlite3
 import threading
 from collections.abc import Iterator
@@ -103,6 +105,13 @@ class Database:
 
 def copy_database(source: Path, copy: Path, *, durable: bool = True) -> None:
     """Copy any SQLite database as it stands at one moment, even while it is being written."""
+    if not (os.access(source, os.W_OK) and os.access(source.parent, os.W_OK)):  # SQLite could not lock it.
+        shutil.copyfile(source, copy)
+        if (log := Path(f"{source}-wal")).is_file() and not log.is_symlink():
+            shutil.copyfile(log, f"{copy}-wal")
+            with closing(sqlite3.connect(copy)) as new:
+                new.execute("PRAGMA wal_checkpoint")
+        return
     uri = f"{source.absolute().as_uri()}?mode=rw"
     with closing(sqlite3.connect(uri, uri=True, timeout=_BUSY_SECONDS)) as old, closing(sqlite3.connect(copy)) as new:
         new.execute(f"PRAGMA synchronous={'FULL' if durable else 'OFF'}")

@@ -5,8 +5,8 @@ A set of lines has one order, whatever order they were found in. That is what le
 
 import time
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from itertools import groupby
+from dataclasses import dataclass, replace
+from itertools import groupby, pairwise
 
 from core.storage.files import checksum
 from core.storage.journal_lines import Entry, JournalLine, parse_entry, parse_line, seal_line, whole_lines
@@ -21,17 +21,20 @@ _LINES_LOST = b'{"kind":"%b"' % LINES_LOST.encode()
 class JournalHistory:
     """The lines of a journal, in the order of replay.
 
-    `lines` has each undamaged line once. `damaged` has the line numbers of the others.
+    `lines` has each undamaged line once. `damaged` has the line numbers of the others. `head` has the ids
+    that the journal's head file names.
     """
 
     lines: tuple[JournalLine, ...]
     damaged: tuple[int, ...] = ()
+    head: frozenset[str] = frozenset()
 
     @classmethod
-    def of_file(cls, data: bytes) -> "JournalHistory":
+    def of_file(cls, data: bytes, head: frozenset[str] = frozenset()) -> "JournalHistory":
         """Parse the bytes of a journal file."""
         found = {place: parse_line(line) for place, line in whole_lines(data).items()}
-        return cls.of(filter(None, found.values()), [place for place, line in found.items() if not line])
+        damaged = [place for place, line in found.items() if not line]
+        return replace(cls.of(filter(None, found.values()), damaged), head=head)
 
     @classmethod
     def of(cls, lines: Iterable[JournalLine], damaged: Iterable[int] = ()) -> "JournalHistory":
@@ -54,22 +57,41 @@ class JournalHistory:
         both = JournalHistory.of((*self.lines, *other.lines))
         covered = bool(other.lines) and both.lines == other.lines and not other.gaps()
         mended = covered or len(both.lines) - len(self.lines) >= len(self.damaged)
-        return both if mended else JournalHistory(both.lines, self.damaged)
+        return JournalHistory(both.lines, () if mended else self.damaged, self.head)
 
     def up_to(self, last: JournalLine) -> "JournalHistory":
         """Return the history as far as `last`, inclusive."""
         return JournalHistory(tuple(line for line in self.lines if line <= last))
 
     def missing_ids(self) -> set[str]:
-        """Return the ids of the lines that others came after, and that are not here."""
+        """Return the ids of the lines that the head names or that others came after, and that are not here."""
         given_up = (parse_entry(line.data)["lines"] for line in self.lines if line.data.startswith(_LINES_LOST))
         known = {name for line in self.lines for name in line.ids}.union(*given_up)
-        return {name for line in self.lines for name in line.after} - known
+        return {name for line in self.lines for name in line.after}.union(self.head) - known
 
     def gaps(self) -> list[int]:
-        """Return the numbers of the damaged lines or, if there are none, of those that follow a missing line."""
+        """Return the numbers of the damaged lines or, if there are none, of those that follow a missing line.
+
+        If only the end is missing, that is the number after the last.
+        """
         missing_ids = self.missing_ids()
-        return list(self.damaged) or [n for n, line in enumerate(self.lines, 1) if missing_ids.intersection(line.after)]
+        following = [n for n, line in enumerate(self.lines, 1) if missing_ids.intersection(line.after)]
+        return list(self.damaged) or following or [len(self.lines) + 1] * bool(missing_ids)
+
+    def is_forked(self) -> bool:
+        """Whether two copies of the book ever went on apart."""
+        return any(set(line.after).isdisjoint(before.ids) for before, line in pairwise(self.lines))
+
+    def is_checkout(self, applied: Sequence[JournalLine]) -> bool:
+        """Whether this is a whole journal of another moment or branch, though it lacks some of the `applied` lines.
+
+        It is if its head agrees. A commit from before the book was migrated has no head.
+        """
+        if not self.lines or self.gaps() or set(applied) <= set(self.lines):
+            return False
+        if not self.head:
+            return self.lines[-1].format == 1 and applied[-1].format > 1 and self.lines[-1] in applied
+        return all(line.id in self.head for line in self.latest())
 
     def latest(self) -> list[JournalLine]:
         """Return the lines that no other came after: one, or after a merge one for each copy."""

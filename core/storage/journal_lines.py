@@ -96,6 +96,11 @@ def whole_lines(data: bytes) -> dict[int, bytes]:
     return {place: line for place, line in lines if not _NO_LINE.fullmatch(line)}
 
 
+def has_conflict_markers(data: bytes) -> bool:
+    """Whether a merge has left its markers between the lines."""
+    return data.startswith(b"<<<<<<<") or b"\n<<<<<<<" in data or b"\n>>>>>>>" in data
+
+
 def read_format(journal: Path) -> int:
     """Return a journal's format number: the higher of what its first and last lines say.
 

@@ -11,6 +11,7 @@ from filelock import FileLock, Timeout
 
 from core.errors import StoppedError
 from core.storage.format_version import require_known_format
+from core.storage.read_only import require_writable
 
 
 def lock_book(root: Path) -> AbstractContextManager[None]:
@@ -29,6 +30,7 @@ def lock_maintenance(root: Path) -> AbstractContextManager[None]:
 @contextmanager
 def _acquire(root: Path, name: str, busy: str) -> Iterator[None]:
     require_known_format(root)
+    require_writable(root)
     lock = FileLock(root / f".saga/{name}.lock")
     try:
         lock.acquire(blocking=False)

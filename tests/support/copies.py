@@ -8,7 +8,7 @@ from tests.support.book import Book
 from tests.support.comparing import files
 
 JOURNAL = ".saga/journal.jsonl"
-LINE_FILES = (JOURNAL, ".saga/calls.jsonl", ".saga/checksums.txt")
+LINE_FILES = (JOURNAL, ".saga/calls.jsonl", ".saga/checksums.txt", ".saga/journal.head", ".saga/calls.head")
 LOCAL = re.compile(r"\.(db|db-wal|db-shm|lock)$")
 
 

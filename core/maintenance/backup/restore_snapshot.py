@@ -132,7 +132,7 @@ def _check(staging: Path) -> None:
         if problem.path not in (DATABASE, CHECKPOINTS, CATALOG, SETTINGS_FILE) and problem.problem != NOT_TEXT:
             raise ContentIntegrityError(f"The book in the backup is not sound ({problem.path}: {problem.problem}).")
     repair = Repair(staging, RepairSource(lambda: None))
-    if found.fault(DATABASE):
+    if found.fault(DATABASE) or scan.lacks_database:
         repair.rebuild_database()
     if found.fault(CHECKPOINTS):
         repair.quarantine.move_database(CHECKPOINTS)

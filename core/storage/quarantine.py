@@ -1,4 +1,4 @@
-"""Keeps whatever a repair replaces, in `.saga/damaged/`. SAGA never deletes anything there."""
+"""Keeps whatever a repair or a merge replaces, in `.saga/damaged/`. SAGA never deletes anything there."""
 
 import os
 import secrets
@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from core.storage.compression import FORMS
-from core.storage.files import make_folder, sync_folder, write_atomically
+from core.storage.files import checksum, make_folder, sync_folder, write_atomically
 from core.storage.refs import CONTENT_FOLDER
 
 DAMAGED_FOLDER = ".saga/damaged"
@@ -52,6 +52,12 @@ class Quarantine:
         else:
             self.move(path)
         write_atomically(self._root / path, data)
+
+    def keep(self, name: str, data: bytes) -> str:
+        """Keep lines that the book has left behind, and return the file's path. The same lines are kept once."""
+        path = f"{DAMAGED_FOLDER}/left-behind/{checksum(data)[:12]}-{name}"
+        write_atomically(self._root / path, data)
+        return path
 
     def _place(self, path: str) -> Path:
         place = self._root / self._name / path.removeprefix(".saga/")

@@ -1,0 +1,35 @@
+"""List what two copies of a book changed in different ways, and keep one side."""
+
+from typing import Any
+
+from core.errors import InputError
+from core.progress import Progress
+from core.project import Project
+from core.storage.journal import SETTLED
+from core.sync.commit import book_change
+from core.sync.edits import apply_edits, commit_story
+from core.sync.merge import find_conflicts, set_aside_copies
+
+
+def list_conflicts(project: Project) -> list[dict[str, Any]]:
+    """List the open merge conflicts, each with its sides."""
+    return [conflict.report() for conflict in find_conflicts(project)]
+
+
+def keep_side(project: Project, progress: Progress, conflict_id: str, number: int) -> str:
+    """Settle a conflict for the side with this number, and say what was kept. The other side stays stored."""
+    with project.working_files.edit_lock:
+        apply_edits(project, progress)
+        if not (conflict := next((each for each in find_conflicts(project) if each.id == conflict_id), None)):
+            raise InputError(f"No open conflict has the id {conflict_id!r}. `saga conflicts` lists them.")
+        if not 1 <= number <= len(conflict.sides):
+            raise InputError(f"That conflict has no side {number}. {conflict}")
+        side = conflict.sides[number - 1]
+        with book_change(project):
+            if story := side.keep():
+                commit_story(project, story)
+            if conflict.kind != "copy":
+                project.journal.record(SETTLED, id=conflict.id)
+        apply_edits(project, progress)
+        set_aside_copies(project, conflict)
+    return side.text

@@ -1,0 +1,106 @@
+"""What follows when two copies of a book are merged: the conflicts to report, and the sweep that is owed."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from core.continuity.records import OwedChapter, OwedNote, OwedOrder
+from core.errors import InputError
+from core.progress import Progress
+from core.project import Project
+from core.storage.conflicted_copies import conflicted_copies
+from core.storage.files import checksum, read_user_text, write_atomically
+from core.storage.journal import MERGED
+from core.storage.journal_forks import JournalForks
+from core.story.base import fingerprint
+from core.sync.merge_conflicts import JournalConflicts, MergeConflict, Side
+from core.text.conflict_markers import first_conflict_marker
+
+_OWED: dict[str, type[OwedChapter | OwedOrder | OwedNote]] = {
+    kind.kind: kind for kind in (OwedChapter, OwedOrder, OwedNote)
+}
+
+
+def find_conflicts(project: Project) -> list[MergeConflict]:
+    """List the open conflicts: in the journal, as markers in the author's files, and as conflicted copies of those."""
+    found = JournalConflicts(project, JournalForks(project.journal.history())).find() if project.journal.is_forked() else []
+    return [*found, *_markers(project), *_copies(project, found)]
+
+
+def apply_merge(project: Project, progress: Progress) -> None:
+    """Prepare a newly merged book for the author's files to be stored. The caller holds the lock on edits."""
+    if not project.journal.has_new_merge():
+        return
+    forks = JournalForks(project.journal.history())
+    for conflict in JournalConflicts(project, forks).find():
+        progress.notice(str(conflict))
+        if conflict.path:  # The side that the author left in the file is an edit, not an old text to write over.
+            project.working_files.keep_as_edit(conflict.path, conflict.checksums)
+    if owed := _unswept(forks):
+        with project.journal.batch():
+            project.continuity.records.owe(owed)
+            project.journal.record(MERGED)
+    project.journal.mark_merge_seen()
+
+
+def merge_owes_sweep(project: Project) -> bool:
+    """Whether a merge has brought changes that `apply_merge` will owe a sweep for."""
+    return project.journal.has_new_merge() and bool(_unswept(JournalForks(project.journal.history())))
+
+
+def set_aside_copies(project: Project, conflict: MergeConflict) -> None:
+    """Put away the conflicted copies that hold a side of this conflict. Their text stays in the store."""
+    path = conflict.path or ""
+    for copy in conflicted_copies(project.root, path.partition("/")[0]).get(path, []) if path else ():
+        with suppress(InputError):
+            if checksum((text := read_user_text(project.root / copy)).encode()) in conflict.checksums:
+                project.content.save_text(text, "set_aside", Path(path).stem)
+                (project.root / copy).unlink()
+
+
+def _unswept(forks: JournalForks) -> list[OwedChapter | OwedOrder | OwedNote]:
+    """What each copy changed without the other's prose before it, so that no sweep can have compared the two."""
+    prose = {line for line, _ in forks.entries("accepted")}
+    merges = [line for line, _ in forks.entries(MERGED)]
+    owed: list[OwedChapter | OwedOrder | OwedNote] = []
+    for line, entry in forks.entries("sweep_owed", "lore"):
+        apart = (other for other in prose if forks.apart(line, other))
+        if any(not any(forks.knows(m, line) and forks.knows(m, other) for m in merges) for other in apart):
+            owed += [_OWED[row["kind"]](**row["record"]) for row in entry.get("owed", ())]
+            formers = entry.get("was", {}).items()
+            owed += [OwedNote(key=f"lore:{key}", label=title, text=text) for key, (title, text) in formers]
+    return owed
+
+
+def _markers(project: Project) -> Iterator[MergeConflict]:
+    for path in project.working_files.edited():
+        if line := first_conflict_marker(_text(project, path) or ""):
+            about = (
+                f"{path}, line {line}, has a merge's conflict markers. Edit it to the text that you want, or take "
+                f"one side with `git checkout --ours {path}` or `--theirs`."
+            )
+            yield MergeConflict(fingerprint(path, line)[:6], "markers", about, path=path)
+
+
+def _copies(project: Project, known: list[MergeConflict]) -> Iterator[MergeConflict]:
+    """A copy is left out if it has the file's own text, or a side of a conflict that is reported already."""
+    for folder in ("chapters", "story"):
+        for path, copies in conflicted_copies(project.root, folder).items():
+            sides = {held for conflict in known if conflict.path == path for held in conflict.checksums}
+            for copy in copies:
+                text = _text(project, copy)
+                if text is None or text == _text(project, path) or (held := checksum(text.encode())) in sides:
+                    continue
+                choices = [
+                    Side(f"{path} as it is", lambda: None),
+                    Side("the copy's text", partial(write_atomically, project.root / path, text.encode())),
+                ]
+                about = f"{copy} looks like a synced folder's conflicted copy of {path}, and is not in the book."
+                yield MergeConflict(fingerprint(checksum(copy.encode(errors="replace")), held)[:6], "copy", about, choices, path, [held])
+
+
+def _text(project: Project, path: str) -> str | None:
+    with suppress(InputError):
+        return read_user_text(project.root / path)
+    return None
