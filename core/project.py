@@ -1,5 +1,6 @@
 """Open a book and wire its parts together."""
 
+import errno
 import shutil
 import threading
 from collections.abc import Callable, Iterator, Mapping
@@ -13,7 +14,7 @@ from core.book.chapters import Chapters
 from core.book.scene_plan import ScenePlan
 from core.book.story_files import StoryFiles
 from core.config import Settings, load_settings
-from core.errors import InputError
+from core.errors import InputError, ReadOnlyError
 from core.progress import Progress
 from core.storage.call_log import CALLS
 from core.storage.conflicted_copies import conflicted_copies, join_conflicted_copies, read_with_copies
@@ -230,7 +231,13 @@ def open_project(
             raise missing
         if not project.read_only:
             project.notices += prepare_for_git(root)
-        yield project
+        try:
+            yield project
+        except OSError as error:
+            is_own = isinstance(error.filename, str) and Path(error.filename).is_relative_to(root)
+            if project.read_only and is_own and error.errno in (errno.EACCES, errno.EPERM, errno.EROFS):
+                raise ReadOnlyError(root) from error
+            raise
 
 
 @contextmanager
@@ -245,15 +252,15 @@ def writable_copy(project: Project) -> Iterator[Project]:
             if file.is_file() and file.resolve().is_relative_to(project.root):
                 (copy := root / file.relative_to(project.root)).parent.mkdir(parents=True, exist_ok=True)
                 shutil.copyfile(file, copy)
-        canon = project.settings.canon.model_copy(update={"backend": "sqlite"})
-        with closing(Project(root, project.settings.model_copy(update={"canon": canon}))) as copied:
+        settings = load_settings(project.root, {"canon.backend": "sqlite"}, project.settings.variables)
+        with closing(Project(root, settings)) as copied:
             copied.catch_up()
             yield copied
 
 
 @contextmanager
 def _copied_records(root: Path) -> Iterator[Path]:
-    """Yield a temporary folder with a read-only book's logs and database, where the database can be brought up to date."""
+    """Yield a temporary folder with a read-only book's logs, and its database to bring up to date."""
     with TemporaryDirectory() as name:
         (folder := Path(name)).joinpath(".saga").mkdir()
         if (root / DATABASE).is_file():

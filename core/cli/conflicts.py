@@ -25,7 +25,7 @@ def conflicts(
 
     if (conflict is None) != (keep is None):
         raise InputError("Give a conflict's id together with --keep 1 or --keep 2. `saga conflicts` lists them.")
-    with options.open_book(context) as project:
+    with options.open_book(context, lists_conflicts=True) as project:
         kept = keep_side(project, TerminalProgress(), conflict, keep) if conflict and keep is not None else None
         left = list_conflicts(project)
     if json:

@@ -12,6 +12,7 @@ import typer
 from core.cli import (
     canon,
     check,
+    conflicts,
     context,
     doctor,
     export,
@@ -55,6 +56,7 @@ for module in (
     rename,
     status,
     versions,
+    conflicts,
     check,
     context,
     export,

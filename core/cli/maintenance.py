@@ -12,6 +12,7 @@ import typer
 from typer import Argument, Option
 
 from core.cli import options
+from core.cli.conflicts import show_conflicts
 from core.cli.output import say, show_json, show_table, text
 from core.cli.progress import TerminalProgress
 from core.errors import InputError, StoppedError
@@ -203,13 +204,23 @@ def _show_verification(result: "Verification", *, repair: bool, accept_losses: b
             say(f"{path} is not there, so the book has no settings of its own. A repair takes it from a backup.")
         else:
             say(f"{path} is not there." + " `saga verify --repair` writes it again." * (not repair))
+    for path in result.lost:
+        say(text(path, "bold red"), ": the chapter's text was lost. Write it there again, or use `saga rewrite`.")
+    show_conflicts(result.merge_conflicts)
     if result.set_aside:
         say(f"What was damaged or replaced is kept in {result.set_aside}/.")
     checked = f"Checked {counted(result.checked, 'stored file')}, the journal and the databases"
     if result.ok and not all(mend.whole for mend in result.repaired):
         say(f"{checked}: usable again, with the losses that are listed above.")
-    elif result.ok:
-        say(f"{checked}: no damage found.")
+    elif not result.problems:
+        remarks = [
+            (result.lost, f"{counted(len(result.lost), 'chapter')} without text"),
+            (result.written_off, f"{counted(result.written_off, 'record')} written off earlier"),
+            (result.absent, f"{counted(len(result.absent), 'file')} not there"),
+            (result.merge_conflicts, counted(len(result.merge_conflicts), "merge conflict")),
+        ]
+        told = ", ".join(remark for found, remark in remarks if found)
+        say(f"{checked}: {told}. The rest is undamaged." if told else f"{checked}: no damage found.")
     elif not repair:
         say(f"{checked}: {counted(len(result.problems), 'problem')}. `saga verify --repair` repairs what it can.")
     else:

@@ -34,12 +34,22 @@ Yes = Annotated[bool, Option("--yes", "-y", help="Do not ask before a long paid 
 
 
 @contextmanager
-def open_book(context: Context, settings: Mapping[str, object] | None = None) -> Iterator["Project"]:
-    """Open the book in the folder that -C names, with these settings over its own."""
+def open_book(
+    context: Context, settings: Mapping[str, object] | None = None, *, lists_conflicts: bool = False
+) -> Iterator["Project"]:
+    """Open the book in the folder that -C names, with these settings over its own.
+
+    The conflicts of a merge that has just arrived are told, unless the command `lists_conflicts` itself.
+    """
     from core.project import open_project
 
     with open_project(context.obj, settings) as project:
-        for notice in project.notices:
+        notices = list(project.notices)
+        if project.journal.just_merged and not lists_conflicts:
+            from core.operations.conflicts import list_conflicts
+
+            notices += [conflict["message"] for conflict in list_conflicts(project)]
+        for notice in notices:
             TerminalProgress().notice(notice)
         yield project
 

@@ -5,6 +5,7 @@ from typing import Any
 import typer
 
 from core.cli import options
+from core.cli.conflicts import show_conflicts
 from core.cli.findings import SWEEP_OWED
 from core.cli.output import say, show_json, show_table, text
 from core.cli.run_results import paused_message
@@ -19,7 +20,7 @@ def status_command(context: typer.Context, json: options.Json = False) -> None:
     """Show each chapter's state and length."""
     from core.operations.status import status
 
-    with options.open_book(context) as project:
+    with options.open_book(context, lists_conflicts=True) as project:
         book = status(project)
     if json:
         show_json(book)
@@ -34,6 +35,7 @@ def status_command(context: typer.Context, json: options.Json = False) -> None:
         say(f"You changed {path}, and it is not synced. Run `saga sync`.", style="yellow")
     for path in book["missing"]:
         say(f"{path} is missing. `saga sync` restores it, or follows it if you renamed it.", style="yellow")
+    show_conflicts(book["merge_conflicts"])
     if book["sweep_owed"]:
         say(SWEEP_OWED, style="yellow")
     elif any(chapter["version"] and chapter["read"] == "no" for chapter in book["chapters"]):

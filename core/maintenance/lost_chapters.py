@@ -32,6 +32,18 @@ def replace_lost_chapters(project: Project, lost: Collection[str]) -> dict[str, 
     return done
 
 
+def chapters_without_text(project: Project) -> list[str]:
+    """List the files of the chapters that still have the placeholder, in the store and in the file alike."""
+    found, accepted = [], project.chapters.accepted()
+    for slot in (slot for slot in project.chapters.slots() if slot.id in accepted):
+        with suppress(SagaError, OSError):
+            texts = [project.content.load_text(accepted[slot.id].refs["draft_ref"])]
+            if LOST_TEXT in texts[0] and (project.root / slot.path).exists():
+                texts.append(read_user_text(project.root / slot.path))
+            found += [slot.path] * all(LOST_TEXT in text for text in texts)
+    return found
+
+
 def essential_paths(project: Project) -> set[str]:
     """Return the paths of the current plan and prose, which cannot be written off."""
     prose = (version.refs[name] for version in project.chapters.accepted().values() for name in PROSE)

@@ -3,14 +3,16 @@
 import os
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
+from typing import Any
 
 from sqlalchemy import select
 
 from core.book.search_chunks import split_into_chunks
 from core.config import SETTINGS_FILE, Settings, load_settings
 from core.errors import InputError, SagaError
+from core.maintenance.lost_chapters import chapters_without_text
 from core.maintenance.renamed_files import find_renamed_files
 from core.maintenance.replay import compare_databases, replay_journal
 from core.maintenance.scan import BookScan
@@ -25,6 +27,8 @@ from core.storage.journal_history import JournalHistory
 from core.storage.journal_lines import JOURNAL
 from core.storage.refs import type_of
 from core.storage.tables import working_files
+from core.sync.merge import find_conflicts
+from core.sync.merge_conflicts import MergeConflict
 
 WORKING_FOLDERS = ("story", "chapters")
 NOT_TEXT = "not readable as text"
@@ -77,6 +81,11 @@ class ProblemReport:
     absent: list[str]
     unapplied: list[str]
     """Lines of the journal that cannot be replayed, for want of something that is lost."""
+    lost: list[str] = field(default_factory=list)
+    """The files of the chapters that have only a placeholder for their lost text."""
+    written_off: int = 0
+    """How many files and journal lines the author has given up for lost."""
+    merge_conflicts: list[dict[str, Any]] = field(default_factory=list)
 
     def fault(self, path: str) -> str | None:
         """Return what is wrong with this path, or None."""
@@ -131,11 +140,13 @@ def find_problems(scan: BookScan) -> ProblemReport:
             )
             return ProblemReport(len(scan.expected), problems, [], [], passed)
         edited, renamed = (fresh.working_files.edited(), find_renamed_files(fresh)) if paths else ([], [])
+        lost, conflicts = chapters_without_text(fresh), _merge_conflicts(scan, fresh)
     unreadable = [path for path in edited if not _is_text(root / path)]
     problems += [StorageProblem(path, NOT_TEXT, "your working copy") for path in unreadable]
     absent = [path for path in (*paths, SETTINGS_FILE) if not (root / path).exists() and path not in renamed]
     edited = [path for path in edited if path not in unreadable and path not in absent]
-    return ProblemReport(len(scan.expected), problems, edited, absent, passed)
+    given_up = sum(not scan.written_off[path] for path in scan.given_up) + len(scan.history.given_up_ids())
+    return ProblemReport(len(scan.expected), problems, edited, absent, passed, lost, given_up, conflicts)
 
 
 def is_working_path(path: str) -> bool:
@@ -143,6 +154,16 @@ def is_working_path(path: str) -> bool:
     parts = PurePosixPath(path).parts
     plain = not any(part.startswith(".") or {"\\", "\0"} & set(part) for part in parts)
     return len(parts) > 1 and parts[0] in WORKING_FOLDERS and plain and "/".join(parts) == path
+
+
+def _merge_conflicts(scan: BookScan, fresh: Project) -> list[dict[str, Any]]:
+    found = []
+    if scan.has_markers:
+        about = f"{JOURNAL} has a merge's conflict markers. Any other command takes them out, and keeps both sides."
+        found.append(MergeConflict("", "markers", about, path=JOURNAL))
+    with suppress(SagaError, OSError, LookupError):  # What is damaged or lost is reported by itself.
+        found += find_conflicts(fresh)
+    return [conflict.report() for conflict in found]
 
 
 def _check_database(scan: BookScan, fresh: Project, unapplied: Mapping[int, str], folder: Path) -> None:

@@ -70,7 +70,7 @@ class BookScan:
             (scratch / DATABASE).unlink()
             self.database_copy = JournalHistory(())
         self.lacks_database = DATABASE not in self.faults and not (scratch / DATABASE).exists()
-        """Whether `book.db` is absent or from before a merge or checkout. That is no fault: opening the book builds it."""
+        """Whether `book.db` is absent, or from before a merge or checkout. That is no fault: opening builds it."""
         self._threads = threads
         self.history = self.journal.merged_with(self.database_copy)
         if fault := self._journal_fault(data):

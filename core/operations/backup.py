@@ -1,5 +1,6 @@
 """Back a book up to a folder or to S3, and get it back."""
 
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -52,7 +53,7 @@ def backup(
     own = [project.root / folder for folder in (".saga", *WORKING_FOLDERS)]
     if isinstance(place, FolderTarget) and any(place.path.is_relative_to(folder) for folder in own):
         raise InputError(f"{place.name} is part of the book. Name a folder elsewhere, best on another disk.")
-    with lock_maintenance(project.root):
+    with nullcontext() if project.read_only else lock_maintenance(project.root):
         repository = open_for_backup(place, passphrase, project.database, encrypt=encrypt, plain=plain)
         sent = create_snapshot(project, repository, progress, check=check)
     remember_backup(project.root, place.name)

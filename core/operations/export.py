@@ -15,7 +15,7 @@ from core.formats.exporting.typography import typeset_edition
 from core.operations.export_notices import notices, require_exportable, slots_through
 from core.operations.export_path import write_export
 from core.progress import Progress
-from core.project import Project
+from core.project import Project, writable_copy
 from core.storage.files import read_user_text
 from core.story.chapter import split_chapter
 from core.sync.edits import apply_edits, commit_story
@@ -53,9 +53,10 @@ def export(
     author: str | None = None,
 ) -> bytes:
     """Render the chapters as last edited, or with `bible` the story bible, in that form."""
-    apply_edits(project, Progress())
-    made = _export(project, form, bible, through, cover, author)
-    _remember_author(project, author)
+    with writable_copy(project) as book:
+        apply_edits(book, Progress())
+        made = _export(book, form, bible, through, cover, author)
+        _remember_author(book, author)
     return made.data
 
 
@@ -72,10 +73,11 @@ def export_to(
 ) -> dict[str, Any]:
     """Export to a file, in the form that its name says, and report what it holds."""
     form = path.suffix.lower().lstrip(".").replace("markdown", "md")
-    apply_edits(project, progress)
-    made = _export(project, form, bible, through, cover, author)
-    write_export(project, path, made.data, force=force)
-    _remember_author(project, author)
+    with writable_copy(project) as book:
+        apply_edits(book, progress)
+        made = _export(book, form, bible, through, cover, author)
+        write_export(project, path, made.data, force=force)
+        _remember_author(book, author)
     edition = made.edition
     return {
         "path": printable(str(path)),

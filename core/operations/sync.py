@@ -11,6 +11,7 @@ from core.sync.edits import apply_edits
 from core.sync.file_encodings import convert_to_unicode
 from core.sync.file_warnings import warn_about_files
 from core.sync.impact import Impact, impact_since, versions_before_change
+from core.sync.merge import find_conflicts
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,8 @@ def sync(
     # 1. Store the changed files as new versions. Facts and decisions carry over wherever their text stands.
     applied = apply_edits(project, progress)
     warn_about_files(project, progress, applied.changes)
+    for conflict in find_conflicts(project):
+        progress.notice(str(conflict))
 
     # 2. A model says what changed in the story, extracts the new facts, and sweeps the book.
     due = chapters_awaiting_model(project)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from core.errors import InputError
 from core.maintenance.problems import StorageProblem, find_problems
@@ -20,7 +20,8 @@ if TYPE_CHECKING:
 class Verification:
     """What a check of the stored book found.
 
-    After a repair, `problems` are those that remain. `backup` is where the book was last backed up.
+    After a repair, `problems` are those that remain. `backup` is where the book was last backed up. A book is not
+    `ok` while a chapter is `lost`, except in the repair that accepts the loss.
     """
 
     ok: bool
@@ -29,6 +30,9 @@ class Verification:
     edited: list[str]
     absent: list[str]
     unapplied: list[str]
+    lost: list[str]
+    written_off: int
+    merge_conflicts: list[dict[str, Any]]
     repaired: "list[RepairAction]" = field(default_factory=list)
     set_aside: str | None = None
     backup: str | None = None
@@ -38,7 +42,7 @@ def verify(root: Path) -> Verification:
     """Check every stored file against its checksum. It changes nothing, and may go on beside a run."""
     with scan_book(require_book(root)) as scan:
         found = find_problems(scan)
-    return Verification(not found.problems, **vars(found))
+    return Verification(not (found.problems or found.lost), **vars(found))
 
 
 def repair(
@@ -79,5 +83,5 @@ def repair(
         found = repairer.run()
     if backup_source.passed_over:
         progress.notice("A snapshot was not used: it is of another book, or of a copy that was written on differently.")
-    done = Verification(not found.problems, **vars(found))
+    done = Verification(not found.problems and (accept_losses or not found.lost), **vars(found))
     return replace(done, repaired=repairer.actions, set_aside=repairer.quarantine.folder, backup=last)

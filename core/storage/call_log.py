@@ -32,6 +32,7 @@ CallRow = dict[str, Any]
 CallRows = dict[int, CallRow]
 """By the call's id."""
 
+_NO_CALLS = "0-none"
 _PUT = insert(calls).prefix_with("OR REPLACE")
 _MOST_SPENT = select(func.total(func.coalesce(calls.c.reserved, calls.c.cost)))
 _COLUMNS = {str(column.name) for column in calls.c}
@@ -104,7 +105,7 @@ class CallLog:
         if unlogged or size != data.rfind(b"\n") + 1:
             append_durably(self._path, data.rfind(b"\n") + 1, unlogged)
             sync_folder(self._path.parent)
-        if both and (unlogged or not head):
+        if unlogged or not head:
             name_latest_call(self._path, both)
         set_meta(connection, CALLS_HEAD, sorted(read_head(self._path)))
         set_meta(connection, CALLS_OFFSET, size := file_size(self._path))
@@ -114,19 +115,19 @@ class CallLog:
 def is_checkout(data: bytes, head: frozenset[str], noted_head: Iterable[str]) -> bool:
     """Whether a call log is whole as it is, though the table has more: its head has changed with it, and agrees."""
     logged, damaged = read_calls(data)
-    if damaged or head == set(noted_head) or (data and not head):
-        return False
-    return has_lines(logged, head)
+    return bool(head) and not damaged and head != set(noted_head) and has_lines(logged, head)
 
 
 def has_lines(rows: CallRows, head: frozenset[str]) -> bool:
     """Whether these calls have the lines that a head names."""
-    return head <= {name for row in rows.values() for name in (_name(row), _name(row | {"outcome": INTERRUPTED}))}
+    return head - {_NO_CALLS} <= {
+        name for row in rows.values() for name in (_name(row), _name(row | {"outcome": INTERRUPTED}))
+    }
 
 
 def name_latest_call(log: Path, rows: CallRows) -> None:
     """Write the head of a call log that has these calls."""
-    write_head(log, [_name(rows[max(rows)])] if rows else [])
+    write_head(log, [_name(rows[max(rows)])] if rows else [_NO_CALLS])
 
 
 def new_call_id() -> int:

@@ -106,6 +106,8 @@ class Journal:
         """
         self.notices: list[str] = []
         """What the author should hear of catching up."""
+        self.just_merged = False
+        """Whether catching up applied lines of a forked journal."""
         self._read_only = read_only
         self._base: int | None = None
         self._path = path
@@ -262,6 +264,7 @@ class Journal:
         if count < len(history.lines) and history.is_forked():
             set_meta(connection, _FORKED, True)
             set_meta(connection, _MERGE_IS_NEW, True)
+            self.just_merged = True
         offset, latest = data.rfind(b"\n") + 1, history.latest()
         if not head >= (ids := {line.id for line in latest if line.format > 1}):
             write_head(self._path, ids)

@@ -65,9 +65,13 @@ class JournalHistory:
 
     def missing_ids(self) -> set[str]:
         """Return the ids of the lines that the head names or that others came after, and that are not here."""
-        given_up = (parse_entry(line.data)["lines"] for line in self.lines if line.data.startswith(_LINES_LOST))
-        known = {name for line in self.lines for name in line.ids}.union(*given_up)
+        known = {name for line in self.lines for name in line.ids} | self.given_up_ids()
         return {name for line in self.lines for name in line.after}.union(self.head) - known
+
+    def given_up_ids(self) -> set[str]:
+        """Return the ids of the lines that the author gave up for lost, and that have not come back."""
+        entries = (parse_entry(line.data) for line in self.lines if line.data.startswith(_LINES_LOST))
+        return {name for entry in entries for name in entry["lines"]} - {n for line in self.lines for n in line.ids}
 
     def gaps(self) -> list[int]:
         """Return the numbers of the damaged lines or, if there are none, of those that follow a missing line.

@@ -66,6 +66,13 @@ class WorkingFiles:
                 _PUT, {"path": path, **wanted, "replaces": [held] * (not in_place), "published": in_place}
             )
 
+    def keep_as_edit(self, path: str, checksums: Collection[str]) -> None:
+        """Note that `path` is not to be replaced if it holds one of these texts, though they are stored."""
+        with self._database.transaction() as connection:
+            if row := connection.execute(_GET, {"path": path}).first():
+                replaces = [held for held in row.replaces if held not in checksums]
+                connection.execute(update(working_files).filter_by(path=path).values(replaces=replaces))
+
     def publish(self) -> list[str]:
         """Write the files that are due. Returns those left alone because the author changed them."""
         is_due = ~working_files.c.published

@@ -4,6 +4,7 @@
 - `edits.py`: `apply_edits` stores the files that the author changed. `chapter_order`, `scene_matching`,
   `edited_versions`, `fact_carryover` and `decision_carryover` are its steps.
 - `check_edits.py`: a model reads the edits, for facts (`reextract`) and for what they broke (`continuity/sweep.py`).
+- `merge.py`: what follows when two copies of a book are merged. `merge_conflicts` and `story_merge` are its steps.
 - `impact.py`: which paragraphs a change put in conflict.
 - `rename.py`, `mend_all.py` and `import_chapters.py`: changes to many chapters at once.
 

@@ -21,6 +21,7 @@ from core.sync.commit import book_change, commit_chapter, retire_chapter
 from core.sync.edited_versions import LoadedVersion, load_version, versions_from_texts
 from core.sync.file_warnings import require_closed_comments
 from core.sync.findings import keep_dismissals_through_typos
+from core.sync.merge import apply_merge, require_merged
 from core.sync.stored_comments import hide_stored_comments
 from core.text.restore_comments import lacks_comments
 
@@ -34,10 +35,12 @@ def apply_edits(project: Project, progress: Progress) -> AppliedEdits:
     require_contained(project.root)  # Again, since a pull may have brought links while a run was going.
     files = project.working_files
     with files.edit_lock:
+        apply_merge(project)
         files.publish()
         hide_stored_comments(project)
         applied = AppliedEdits()
         if edited := files.edited():
+            require_merged(project, edited)
             with keep_dismissals_through_typos(project):
                 applied = _store_files(project, edited)
         project.continuity.forget_undone_edits()

@@ -1,13 +1,12 @@
 """What follows when two copies of a book are merged: the conflicts to report, and the sweep that is owed."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 from core.continuity.records import OwedChapter, OwedNote, OwedOrder
-from core.errors import InputError
-from core.progress import Progress
+from core.errors import FileContentError, InputError
 from core.project import Project
 from core.storage.conflicted_copies import conflicted_copies
 from core.storage.files import checksum, read_user_text, write_atomically
@@ -24,17 +23,24 @@ _OWED: dict[str, type[OwedChapter | OwedOrder | OwedNote]] = {
 
 def find_conflicts(project: Project) -> list[MergeConflict]:
     """List the open conflicts: in the journal, as markers in the author's files, and as conflicted copies of those."""
-    found = JournalConflicts(project, JournalForks(project.journal.history())).find() if project.journal.is_forked() else []
+    found = []
+    if project.journal.is_forked():
+        found = JournalConflicts(project, JournalForks(project.journal.history())).find()
     return [*found, *_markers(project), *_copies(project, found)]
 
 
-def apply_merge(project: Project, progress: Progress) -> None:
+def require_merged(project: Project, paths: Sequence[str]) -> None:
+    """Raise FileContentError if one of these files has conflict markers."""
+    for path, line in _marked_files(project, paths):
+        raise FileContentError(path, line, f"a merge left conflict markers here. {_take_a_side(path)}")
+
+
+def apply_merge(project: Project) -> None:
     """Prepare a newly merged book for the author's files to be stored. The caller holds the lock on edits."""
     if not project.journal.has_new_merge():
         return
     forks = JournalForks(project.journal.history())
     for conflict in JournalConflicts(project, forks).find():
-        progress.notice(str(conflict))
         if conflict.path:  # The side that the author left in the file is an edit, not an old text to write over.
             project.working_files.keep_as_edit(conflict.path, conflict.checksums)
     if owed := _unswept(forks):
@@ -74,13 +80,19 @@ def _unswept(forks: JournalForks) -> list[OwedChapter | OwedOrder | OwedNote]:
 
 
 def _markers(project: Project) -> Iterator[MergeConflict]:
-    for path in project.working_files.edited():
+    for path, line in _marked_files(project, project.working_files.edited()):
+        about = f"{path}, line {line}: a merge left conflict markers here. {_take_a_side(path)}."
+        yield MergeConflict(fingerprint(path, line)[:6], "markers", about, path=path)
+
+
+def _marked_files(project: Project, paths: Sequence[str]) -> Iterator[tuple[str, int]]:
+    for path in paths:
         if line := first_conflict_marker(_text(project, path) or ""):
-            about = (
-                f"{path}, line {line}, has a merge's conflict markers. Edit it to the text that you want, or take "
-                f"one side with `git checkout --ours {path}` or `--theirs`."
-            )
-            yield MergeConflict(fingerprint(path, line)[:6], "markers", about, path=path)
+            yield path, line
+
+
+def _take_a_side(path: str) -> str:
+    return f"Edit it to the text that you want, or take one side with `git checkout --ours {path}` or `--theirs`"
 
 
 def _copies(project: Project, known: list[MergeConflict]) -> Iterator[MergeConflict]:
@@ -97,7 +109,7 @@ def _copies(project: Project, known: list[MergeConflict]) -> Iterator[MergeConfl
                     Side("the copy's text", partial(write_atomically, project.root / path, text.encode())),
                 ]
                 about = f"{copy} looks like a synced folder's conflicted copy of {path}, and is not in the book."
-                yield MergeConflict(fingerprint(checksum(copy.encode(errors="replace")), held)[:6], "copy", about, choices, path, [held])
+                yield MergeConflict(fingerprint(path, held)[:6], "copy", about, choices, path, [held])
 
 
 def _text(project: Project, path: str) -> str | None:

@@ -6,11 +6,12 @@ Conflicts are worked out from the journal each time, so that reading a merged bo
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 from itertools import combinations
 from typing import Any
 
+from core.book.chapters import ChapterSlot, Version
 from core.book.story_files import PARTS, story_path
 from core.errors import InputError
 from core.project import Project
@@ -25,6 +26,8 @@ from core.story.plan import ChapterEntry, Story
 from core.story.relations import RELATIONS
 from core.sync.commit import commit_chapter
 from core.sync.story_merge import FieldPath, StoryMerge
+from core.sync.written_off import require_kept
+from core.text.conflict_markers import first_conflict_marker
 from core.text.printable import printable
 from core.text.words import fold
 
@@ -57,7 +60,7 @@ class MergeConflict:
     about: str
     sides: Sequence[Side] = ()
     path: str | None = None
-    checksums: Sequence[str] = field(default=())
+    checksums: Sequence[str] = ()
 
     def __str__(self) -> str:
         sides = [f"`saga conflicts {self.id} --keep {n}` keeps {side.text}." for n, side in enumerate(self.sides, 1)]
@@ -95,14 +98,19 @@ class JournalConflicts:
                 sides = [
                     Side(
                         f"version {v.version}, of {self._time(write)}{' (current)' * (v.version == slot.version)}",
-                        partial(commit_chapter, self._project, v),
+                        partial(self._keep_version, slot, v),
                     )
                     for v, write in pair
                 ]
-                compare = f"`saga diff {slot.number} --from {pair[0][0].version} --to {pair[1][0].version}`"
+                compare = f"`saga diff {slot.number} {pair[0][0].version} {pair[1][0].version}`"
                 about = f"Chapter {slot.number} was changed in both copies. {compare} compares them."
                 held = [write.value["checksum"] for write in fork[:2]]
                 yield MergeConflict(self._id(key, *fork[:2]), "chapter", about, sides, slot.path, held)
+
+    def _keep_version(self, slot: ChapterSlot, version: Version) -> None:
+        if version.version != slot.version:
+            slot.require_unlocked()
+            commit_chapter(self._project, require_kept(self._project, slot.number, version))
 
     def _removed_chapter(self, key: int, edit: Write) -> Iterator[MergeConflict]:
         """A chapter that one copy took out of the outline while the other wrote in it."""
@@ -135,7 +143,9 @@ class JournalConflicts:
         for name, writes in _by_key((name, Write(n, ref)) for n, name, ref in saved).items():
             for fork in self._text_forks(writes, path := f"story/{name}.md"):
                 sides = [
-                    Side(f"the text of {self._time(w)}, in {w.value['path']}", partial(self._keep_matter, name, w.value))
+                    Side(
+                        f"the text of {self._time(w)}, in {w.value['path']}", partial(self._keep_matter, name, w.value)
+                    )
                     for w in fork[:2]
                 ]
                 about, held = f"{path} was changed in both copies.", [w.value["checksum"] for w in fork[:2]]
@@ -166,9 +176,10 @@ class JournalConflicts:
         clashes = [path for path in paths if merge.clashes(path)]
         about = f"{story_path(part)} was changed in both copies."
         if clashes:
-            about += f" They differ on {_listed(map(merge.name, clashes))}."
+            about += f" They differ on {'; '.join(map(merge.name, clashes))}."
         if lacking := [path for path in paths if path not in clashes]:
-            about += f" It lacks one copy's change to {_listed(map(merge.name, lacking))}, which either choice adds."
+            names = "; ".join(map(merge.name, lacking))
+            about += f" It lacks one copy's change to {names}, which either choice adds."
         sides = [
             Side(
                 f"the side of {self._time(write)}"
@@ -184,7 +195,9 @@ class JournalConflicts:
         return ((line, entry) for line, entry in self._forks.entries("story") if part in entry["files"])
 
     def _data(self, part: str, write: Write) -> dict[str, Any]:
-        return {name: self._project.content.load_json(write.value["refs"][kind]) for name, kind in _FIELDS[part].items()}
+        return {
+            name: self._project.content.load_json(write.value["refs"][kind]) for name, kind in _FIELDS[part].items()
+        }
 
     def _later_states(self, part: str, fork: Fork) -> Iterator[Mapping[str, Any]]:
         """What the file holds now, which git may have merged, and then what it has held since the fork."""
@@ -296,10 +309,6 @@ def _shown(value: object) -> str:
     if value is None:
         return "nothing"
     return text if len(text := repr(value)) <= _LONGEST_SHOWN else f"{text[:_LONGEST_SHOWN]}…"
-
-
-def _listed(names: Iterable[str]) -> str:
-    return "; ".join(names)
 
 
 def _nothing() -> None:

@@ -9,35 +9,9 @@ from core.continuity.records import OwedChapter, Records
 from tests.support.book import Book
 from tests.support.comparing import essence, files
 from tests.support.copies import JOURNAL, drop_databases, fork, united
+from tests.support.git import clone, commit, git, under_git
 from tests.support.novelist import scene
 from tests.support.tale import EYES, FINDS, edit, path
-
-
-def git(book, *arguments):
-    who = ("-c", "user.name=Author", "-c", "user.email=author@example.org", "-c", "merge.directoryRenames=false")
-    return subprocess.run(
-        ["git", *who, *map(str, arguments)], cwd=book.root, capture_output=True, text=True, check=True
-    )
-
-
-def commit(book):
-    git(book, "add", "-A")
-    git(book, "commit", "-m", "Work")
-
-
-def under_git(book):
-    (book.root / ".saga/.gitattributes").write_text(
-        "* -text\n*.jsonl merge=union\nchecksums.txt merge=union\ncontent/** -merge\n"
-    )
-    (book.root / ".gitignore").write_text("*.db*\n")
-    git(book, "init", "-b", "main")
-    commit(book)
-
-
-def clone(book):
-    under_git(book)
-    git(book, "clone", ".", "../clone")
-    return Book(book.root.with_name("clone"))
 
 
 def texts(book, number):
@@ -109,12 +83,8 @@ def test_git_merges_the_record_in_each_direction_and_the_book_goes_on(tale, serv
     git(tale, "checkout", "--theirs", *conflicts)
     commit(tale)
     git(theirs, "pull", "--no-rebase", tale.root, "main")
-    drop_databases(tale)
 
     assert_has_both(tale, spent)
-    result = theirs.run("status")
-    assert (result.code, "merged" in result.err) == (3, True)
-    theirs.ok("verify", "--repair")
     assert_has_both(theirs, spent)
     tale.ok("rewrite", "1:1", "--note", "Darker.")
     assert (list(texts(tale, 1)), "The bell" in tale.chapter(1)) == ([1, 2, 3, 4], True)
@@ -138,7 +108,6 @@ def test_only_the_original_has_plain_names_even_on_two_branches_in_its_folder(bo
     assert saved(book, "On main.") == "chapter_1_v2.txt"
     assert re.fullmatch(r"chapter_1_v2\.[0-9a-f]{12}\.txt", saved(copy, "In a copy."))
     git(book, "checkout", "-b", "other", "HEAD~1")
-    drop_databases(book)
     assert re.fullmatch(r"chapter_1_v2\.[0-9a-f]{12}\.txt", saved(book, "On a branch."))
 
 
@@ -173,7 +142,6 @@ def test_an_outline_that_git_merged_keeps_the_chapter_that_the_earlier_copy_adde
         book.ok("sync", "--no-model")
         commit(book)
     git(tale, "pull", "--no-rebase", theirs.root, "main")
-    drop_databases(tale)
     tale.ok("sync", "--no-model")
 
     assert (essence(tale), files(tale.root / "chapters")) == (essence(theirs), files(theirs.root / "chapters"))

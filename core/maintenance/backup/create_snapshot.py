@@ -4,7 +4,7 @@ import os
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -53,7 +53,7 @@ def create_snapshot(project: Project, repository: BackupRepository, progress: Pr
     """
     with ExitStack() as stack:
         # Meanwhile nothing is recorded or published and no model is asked, so the copies are of one moment.
-        with project.working_files.edit_lock, project.database.transaction():
+        with nullcontext() if project.read_only else project.working_files.edit_lock, project.database.transaction():
             scan = stack.enter_context(scan_book(project.root))
             working_files, left_out = _working_files(project.root)
         scan.require_sound("a backup of it would not be whole. Earlier snapshots are as they were")

@@ -40,6 +40,17 @@ class ChapterStatus(ResponseBody):
     length_misses: list[SceneLengthMiss]
 
 
+class MergeConflictResponse(ResponseBody):
+    """Something that two merged copies of the book changed in different ways. `message` says how to keep each side."""
+
+    id: str
+    kind: str
+    about: str
+    path: str | None
+    sides: list[str]
+    message: str
+
+
 class BookStatus(ResponseBody):
     """The state of the book and its chapters.
 
@@ -51,6 +62,7 @@ class BookStatus(ResponseBody):
     length: int
     chapters: list[ChapterStatus]
     sweep_owed: bool
+    merge_conflicts: list[MergeConflictResponse]
     edited: list[str]
     missing: list[str]
     paused: Pause | None
