@@ -16,6 +16,7 @@ from core.story.findings import Finding
 from core.story.language import length_unit
 from core.sync.stored_comments import hide_stored_comments
 from core.text.comments import field_without_comments
+from core.sync.merge import find_conflicts, merge_owes_sweep
 
 
 def status(project: Project) -> dict[str, Any]:
@@ -38,7 +39,8 @@ def status(project: Project) -> dict[str, Any]:
         "unit": length_unit(story.bible.language),
         "length": sum(version.length for version in accepted.values()),
         "chapters": chapters,
-        "sweep_owed": bool(project.continuity.unswept_changes()),
+        "sweep_owed": bool(project.continuity.unswept_changes()) or merge_owes_sweep(project),
+        "merge_conflicts": [conflict.report() for conflict in find_conflicts(project)],
         "edited": project.working_files.edited(),
         "missing": project.working_files.missing(),
         "paused": pause.model_dump() if (pause := current_pause(project)) else None,

@@ -18,7 +18,7 @@ from core.storage.files import append_durably, file_size, sync_folder
 from core.storage.head_file import read_head, write_head
 from core.storage.journal_lines import has_valid_checksum, parse_entry, seal_line, whole_lines
 from core.storage.quarantine import Quarantine
-from core.storage.tables import calls
+from core.storage.tables import UNFINISHED_WORK, calls, meta
 
 CALLS = ".saga/calls.jsonl"
 INTERRUPTED = "interrupted"
@@ -98,6 +98,7 @@ class CallLog:
             left = render_calls({key: row for key, row in both.items() if logged.get(key) != row})
             Quarantine(self._path.parent.parent).keep(self._path.name, left)
             connection.execute(delete(calls))
+            connection.execute(delete(meta).where(meta.c.key.in_(UNFINISHED_WORK)))
             both, table_rows = logged, {}
         if new := [row for key, row in both.items() if table_rows.get(key) != row]:
             connection.execute(_PUT, new)

@@ -37,7 +37,7 @@ from core.storage.journal_lines import (
 )
 from core.storage.quarantine import Quarantine
 from core.storage.refs import ContentRef, with_refs
-from core.storage.tables import calls, meta, metadata, working_files
+from core.storage.tables import UNFINISHED_WORK, calls, meta, metadata, working_files
 from core.text.plural import counted
 
 __all__ = [
@@ -79,8 +79,7 @@ PLACE_IN_FILE = (_OFFSET, _SEAL, _SUM, _FORKED, _MERGE_IS_NEW, _BASE)
 """The keys of `meta` that depend on how the lines reached this copy, and not on what they say."""
 
 _LOCAL_NOTES = (CALLS_OFFSET, CALLS_HEAD, "export_*")
-_UNFINISHED_WORK = ("run_goal", "mend_preview")
-"""Keys of `meta` that no entry makes. Unfinished work outlasts a merge, but not going back."""
+"""Patterns for the keys of `meta` that no entry makes, and that outlast a merge or a checkout."""
 
 _LINES = "journal_lines"
 _MIGRATED = "migrated"
@@ -299,7 +298,7 @@ class Journal:
         base = (get_meta(connection, _BASE) or 0) + (get_meta(connection, _LINES) or 0) + 1
         for table in set(metadata.tables.values()) - {calls, meta}:
             connection.execute(delete(table))
-        staying = (*_LOCAL_NOTES, *(() if left else _UNFINISHED_WORK))
+        staying = (*_LOCAL_NOTES, *(() if left else UNFINISHED_WORK))
         connection.execute(
             delete(meta).where(~or_(*(meta.c.key.op("GLOB", is_comparison=True)(key) for key in staying)))
         )

@@ -1,5 +1,6 @@
 """One book in git, or in a synced folder: the next command follows whatever was done to it, and nothing is lost."""
 
+import re
 import shutil
 
 import pytest
@@ -37,6 +38,11 @@ def is_sound(book):
     return book.ok("verify").out.strip().endswith("no damage found.")
 
 
+def fill(book, field, text):
+    bible = book.root / "story/bible.yaml"
+    bible.write_text(re.sub(rf"(?m)^{field}:.*$", f"{field}: {text}", bible.read_text()))
+
+
 def keep(book, side):
     (conflict,) = book.json("conflicts")
     assert book.json("conflicts", conflict["id"], "--keep", side) == []
@@ -51,7 +57,7 @@ def test_a_book_is_kept_in_two_clones_through_edits_lore_a_run_and_a_merge_in_ea
     edit(tale, 1, FINDS, f"{FINDS} It was cold.")
     edit(laptop, 1, EYES, f"{EYES} It rained.")
     edit(laptop, 4, DIES, f"{DIES} Nobody wept.")
-    laptop.edit("story/bible.yaml", "world_rules:", "voice_sample: Short and dry.\nworld_rules:")
+    fill(laptop, "voice_sample", "Short and dry.")
     for book, name in ((tale, "Ashport"), (laptop, "Saltmarsh")):
         book.ok("lore", "add", name, "--content", "A place.")
         book.ok("canon", "add", name, "occupation", "pilot")
@@ -108,11 +114,11 @@ def test_any_commit_of_a_sound_book_is_sound(book, server, tmp_path):
 def test_a_run_that_was_stopped_on_another_commit_starts_afresh(book, server):
     book.start(scenes=2).ok("plan")
     under_git(book)
-    book.run("write", "--pause-at", "plan")
+    book.ok("write", "--pause-at", "plan")
     commit(book)
     git(book, "checkout", "HEAD~1")
     assert is_sound(book)
-    assert (book.json("status")["paused"], book.json("usage"), changed(book)) == (None, book.json("usage"), [])
+    assert (book.json("status")["paused"], changed(book)) == (None, [])
     book.ok("write")
     assert (book.states(), is_sound(book)) == (["accepted"], True)
 
@@ -197,10 +203,11 @@ def test_lore_facts_and_story_fields_that_both_changed_are_reported_and_either_s
         book.ok("lore", "edit", "Reef", "--content", f"To the {word}.")
         book.ok("lore", "add", "Ashport", "--content", f"In the {word}.")
         book.ok("canon", "add", "Tom", "age", age)
-        with (book.root / "story/bible.yaml").open("a") as bible:
-            bible.write(f"voice_sample: The {word} wind.\n" + "notes: Mine.\n" * (book is small))
+        fill(book, "voice_sample", f"The {word} wind.")
+        fill(book, "genre", "Mine." if book is small else "''")
         sync(book)
     merged = united(small, theirs, "merged")
+    merged.configure("")
     assert "'Reef' was changed in both" in " ".join(merged.ok("lore", "list").err.split())
 
     found = merged.json("status")["merge_conflicts"]
@@ -223,6 +230,7 @@ def test_chapters_that_one_copy_added_or_removed_do_not_go_unnoticed(small):
     (theirs.root / "story/outline.yaml").write_text(outline[: outline.index("  - id: 3")])
     sync(small, theirs)
     merged = united(small, theirs, "merged")
+    merged.configure("")
 
     removed, added = merged.json("conflicts")
     assert ("removed in the other" in removed["about"], "'The Storm'" in added["about"]) == (True, True)
