@@ -30,8 +30,8 @@ from core.storage.format_version import require_known_format
 from core.storage.head_file import read_head
 from core.storage.journal import COPY_PREFIX, written_off
 from core.storage.journal_history import JournalHistory, describe_lines
-from core.storage.links import require_contained
 from core.storage.journal_lines import JOURNAL, Entry, has_conflict_markers, parse_line
+from core.storage.links import require_contained
 from core.storage.refs import CONTENT_FOLDER, CONTENT_PATH, ContentRef, refs_in, with_refs
 from core.storage.tables import metadata
 

@@ -15,7 +15,8 @@ pytest_plugins = ["tests.support.sample"]
 
 JOURNAL, CHECKPOINTS = ".saga/journal.jsonl", ".saga/checkpoints.db"
 CALLS = ".saga/calls.jsonl"
-RECORDS = (JOURNAL, CALLS, CHECKPOINTS, ".saga/book.db", ".saga/search.db", ".saga/checksums.txt")
+HEADS = (".saga/journal.head", ".saga/calls.head")
+RECORDS = (JOURNAL, CALLS, CHECKPOINTS, *HEADS, ".saga/book.db", ".saga/search.db", ".saga/checksums.txt")
 HARMS = ("deleted", "bits flipped", "cut short")
 DRAFT, SCENES = ".saga/content/draft/chapter_1_v1.txt", ".saga/content/scenes/chapter_1_v2.json"
 OLD_PROSE = ".saga/content/draft/chapter_2_v1.txt", ".saga/content/scenes/chapter_2_v2.json"

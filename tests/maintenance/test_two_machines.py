@@ -114,7 +114,7 @@ def test_any_commit_of_a_sound_book_is_sound(book, server, tmp_path):
 def test_a_run_that_was_stopped_on_another_commit_starts_afresh(book, server):
     book.start(scenes=2).ok("plan")
     under_git(book)
-    book.ok("write", "--pause-at", "plan")
+    assert "Paused" in book.run("write", "--pause-at", "plan").err
     commit(book)
     git(book, "checkout", "HEAD~1")
     assert is_sound(book)
