@@ -1,6 +1,5 @@
 """Say what an export leaves out, and refuse one that would hold what is not the book."""
 
-import re
 from collections.abc import Sequence
 from itertools import groupby
 
@@ -10,15 +9,14 @@ from core.maintenance.lost_chapters import LOST_TEXT
 from core.project import Project
 from core.sync.file_warnings import require_closed_comments, stray_file_notices
 from core.text.comments import comment_spans
-
-_CONFLICT_MARKER = re.compile(r"^(?:<{7}|>{7})(?: [^<>\n]*)?$", re.MULTILINE)
+from core.text.conflict_markers import first_conflict_marker
 
 
 def require_exportable(path: str, text: str) -> None:
     """Refuse a file with a merge's conflict markers, the placeholder for lost text, or an unclosed comment."""
-    if found := _CONFLICT_MARKER.search(text):
+    if line := first_conflict_marker(text):
         raise InputError(
-            f"{path}, line {_line(text, found.start())}: a merge left conflict markers here, so nothing was exported. "
+            f"{path}, line {line}: a merge left conflict markers here, so nothing was exported. "
             "Keep the text that you want, and delete the lines of <<<<<<<, ======= and >>>>>>>."
         )
     if (place := text.find(LOST_TEXT)) >= 0 and not any(start < place < end for start, end in comment_spans(text)):

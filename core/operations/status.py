@@ -14,9 +14,9 @@ from core.project import Project
 from core.storage.tables import calls
 from core.story.findings import Finding
 from core.story.language import length_unit
+from core.sync.merge import find_conflicts, merge_owes_sweep
 from core.sync.stored_comments import hide_stored_comments
 from core.text.comments import field_without_comments
-from core.sync.merge import find_conflicts, merge_owes_sweep
 
 
 def status(project: Project) -> dict[str, Any]:

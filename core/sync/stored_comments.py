@@ -1,6 +1,5 @@
 """Take comments out of stored scenes that have them, as those of format 1 may. The chapters' files do not change."""
 
-import os
 from contextlib import suppress
 
 from core.errors import StoppedError
@@ -14,7 +13,7 @@ _DONE = "comments_hidden"
 
 def hide_stored_comments(project: Project) -> None:
     """Commit again each chapter whose scenes hold comments, which takes them out. A book is searched only once."""
-    if project.database.meta(_DONE) or not os.access(project.root / ".saga", os.W_OK):
+    if project.database.meta(_DONE) or project.read_only:
         return
     # A damaged book is searched again after its repair, which this must not stand in the way of.
     with suppress(StoppedError), project.working_files.edit_lock:
