@@ -173,7 +173,7 @@ def test_novelwriter_codes_become_emphasis_or_go(tmp_path):
     )
     book = read_manuscript(novelwriter(tmp_path, [Item("Dawn", text)]))
     assert scenes(book) == ["*She* **did** *go* to Saltby, gladly.\n\nOne\ntwo", "@home she wrote [i] and [sic]."]
-    assert (book.back_matter, left_out(book)) == ("Footnotes\n\nAt six.", {"Struck words": "Dawn:\nnot ~ here"})
+    assert (book.back_matter, left_out(book)) == ("Footnotes\n\nAt six.", {"Struck text": "Dawn:\nnot ~ here"})
 
 
 def test_novelwriter_story_under_a_last_part_is_a_chapter(tmp_path):
@@ -201,7 +201,7 @@ def test_the_first_layout_of_novelwriter_is_read_and_a_loop_ends(tmp_path):
 def test_longform_follows_its_index(tmp_path, given):
     notes = {
         "Ferry/scenes/No.md": "---\nstatus: draft\n---\n[[Odile Roy|She]] saw ==[[Saltby]]==."
-        "%%Why?\n\nSay.%% ^a1\n![[map.png]]",
+        "%%Why?\n\nSay.%%<!-- Cut? --> ^a1\n![[map.png]]",
         f"Ferry/scenes/{unicodedata.normalize('NFD', 'Café')}.md": B,
         "Ferry/scenes/1984.md": C,
         "Ferry/scenes/Scraps.md": "A bicycle.",
@@ -216,7 +216,7 @@ def test_longform_follows_its_index(tmp_path, given):
         ("Location", "Saltby", (), "A port."),
     ]
     left = left_out(book)
-    assert left["Comments"] == "No:\nWhy?\n\nSay."
+    assert left["Comments"] == "No:\nWhy?\n\nSay.\n\nNo:\n<!-- Cut? -->"
     assert left["scenes/Scraps.md" if given else "Ferry/scenes/Scraps.md"] == "A bicycle."
     assert '"Lost"' in left
     assert left.get("Diary") == (None if given else "")

@@ -98,7 +98,7 @@ def test_rtf_notes_comments_and_tracked_changes_stay_out_of_the_story(tmp_path):
         r"{\header Lee / Ferry\par}She {\revised waited}{\deleted sle}{\deleted pt}{\chftn{\footnote\chftn At six.}}"
         r" all{\v {\*\atnid E}{\*\atnauthor Ed}\chatn{\*\annotation Too long?}}"
         r" day{\v secretly}.{\deleted\par Cut.\par}"
-        r" Then she left.\par"
+        r" Then she {\strike ran and }left.\par"
     )
     book = read_rtf(tmp_path, rtf(body))
     assert scenes(book) == ["She waited all day. Then she left."]
@@ -108,6 +108,7 @@ def test_rtf_notes_comments_and_tracked_changes_stay_out_of_the_story(tmp_path):
         "Page headers and footers": "Lee / Ferry",
         "Tracked deletions": "slept\n\nCut.",
         "Hidden text": "secretly",
+        "Struck text": "ran and",
     }
 
 
@@ -170,12 +171,20 @@ def test_odt_notes_comments_and_tracked_changes_stay_out_of_the_story(tmp_path):
         '<text:change-end text:change-id="c2"/><text:note><text:note-citation>1</text:note-citation><text:note-body>'
         f"{paragraphs('At six.')}</text:note-body></text:note> all<office:annotation><dc:creator>Ed</dc:creator>"
         f'{paragraphs("Too long?")}</office:annotation> day<text:span text:style-name="T1">secretly</text:span>.'
-        f"<draw:frame><draw:text-box>{paragraphs('In a box.')}</draw:text-box></draw:frame>"
+        '<text:span text:style-name="T2"> Or ran.</text:span>'
+        f"<draw:frame><draw:desc>A map</draw:desc><draw:text-box>{paragraphs('In a box.')}</draw:text-box></draw:frame>"
     )
-    book = read_manuscript(odt(tmp_path / "a.odt", body, style("T1", 'text:display="none"')))
+    styles = style("T1", 'text:display="none"') + style("T2", 'style:text-line-through-style="solid"')
+    book = read_manuscript(odt(tmp_path / "a.odt", body, styles))
     assert scenes(book) == ["She waited all day.\n\nIn a box."]
     assert book.back_matter == "Footnotes\n\nAt six."
-    assert left_out(book) == {"Comments": "Too long?", "Tracked deletions": "slept", "Hidden text": "secretly"}
+    assert left_out(book) == {
+        "Comments": "Too long?",
+        "Tracked deletions": "slept",
+        "Hidden text": "secretly",
+        "Struck text": "Or ran.",
+        "Descriptions of pictures": "A map",
+    }
 
 
 def test_a_flat_odt_has_its_deletions_in_place(tmp_path):

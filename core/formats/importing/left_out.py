@@ -10,6 +10,8 @@ from core.text.printable import printable
 NOT_IN_A_CHAPTER = "they stand outside the chapters"
 """The reason that each comment has, until it is given a place in a chapter."""
 PRIVATE = "they are not part of the story"
+TRACKED_DELETIONS = ("Tracked deletions", "tracked changes are read as accepted")
+PAGE_MARGINS = ("Page headers and footers", PRIVATE)
 STRUCK_TEXT = ("Struck text", "it is crossed out")
 HIDDEN_TEXT = ("Hidden text", "it is not printed")
 READING_AIDS = ("Ruby text", "a chapter cannot show readings above its words")

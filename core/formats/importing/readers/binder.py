@@ -12,7 +12,7 @@ from core.formats.importing.detection.assemble import assemble_manuscript
 from core.formats.importing.detection.chapter_starts import find_chapter_starts, find_labels, find_worded_headings
 from core.formats.importing.detection.labels import Kind, heading_text, read_label
 from core.formats.importing.detection.titles import full_title
-from core.formats.importing.left_out import LeftOut
+from core.formats.importing.left_out import NOT_IN_A_CHAPTER, PRIVATE, LeftOut
 from core.formats.importing.manuscript import ImportedChapter, ImportedLore, Manuscript
 from core.languages.note_folders import CHARACTER_NOTES, PLACE_NOTES
 from core.text.paragraphs import join_paragraphs, one_line
@@ -87,7 +87,7 @@ class ProjectImport:
     def leave_out_remark(self, what: str, title: str, text: str) -> None:
         """Leave out a comment or the like. The report has one line for each kind, not for each document."""
         if text.strip():
-            self.leave_out(what, "they are not part of the story", f"{title}:\n{text.strip()}")
+            self.leave_out(what, PRIVATE, f"{title}:\n{text.strip()}")
 
     def add_footnotes(self, texts: list[str]) -> None:
         """Set footnotes aside for the back matter."""
@@ -95,7 +95,9 @@ class ProjectImport:
 
     def take_blocks(self, title: str, document: Document) -> list[Block]:
         """Return a document's blocks, and take over what its reader left out and had to say."""
-        self._left_out += (replace(item, text=f"{title}:\n{item.text}") for item in document.left_out)
+        for item in document.left_out:
+            reason = PRIVATE if item.reason == NOT_IN_A_CHAPTER else item.reason
+            self.leave_out(item.what, reason, f"{title}:\n{item.text}")
         self.notices += document.notices
         return document.blocks
 

@@ -8,7 +8,16 @@ from itertools import groupby, islice
 from core.formats.importing import saga_export
 from core.formats.importing.blocks import Block, Document, Role, notes_under_heading, scene_break
 from core.formats.importing.detection.labels import Kind, heading_text, read_label
-from core.formats.importing.left_out import HIDDEN_TEXT, PICTURE_TEXT, PRIVATE, READING_AIDS, STRUCK_TEXT, LeftOut
+from core.formats.importing.left_out import (
+    HIDDEN_TEXT,
+    PAGE_MARGINS,
+    PICTURE_TEXT,
+    PRIVATE,
+    READING_AIDS,
+    STRUCK_TEXT,
+    TRACKED_DELETIONS,
+    LeftOut,
+)
 from core.formats.importing.readers.docx_parts import DocxParts
 from core.formats.importing.readers.docx_styles import Formatting, Numbering, Styles
 from core.formats.importing.readers.plain_text import parse_plain_text
@@ -22,10 +31,8 @@ from core.text.printable import printable
 
 _UNSEEN = {"moveFrom", "pPr", "rPr"}
 """Text that was moved is in the document a second time, where it went."""
-_DELETED = ("Tracked deletions", "tracked changes are read as accepted")
-_LEFT_OUT = {"del": _DELETED, "rt": READING_AIDS}
-_MARGINS = ("Page headers and footers", PRIVATE)
-_OTHER_PARTS = {"comments": ("Comments", PRIVATE), "header": _MARGINS, "footer": _MARGINS}
+_LEFT_OUT = {"del": TRACKED_DELETIONS, "rt": READING_AIDS}
+_OTHER_PARTS = {"comments": ("Comments", PRIVATE), "header": PAGE_MARGINS, "footer": PAGE_MARGINS}
 _OTHER_PARTS |= dict.fromkeys(("diagramData", "chart"), ("Text in diagrams", PICTURE_TEXT[1]))
 _INSERTED_FILE = "its format is not read inside DOCX. Open the document in Word and save it, which merges the file in"
 _CHARACTERS = {"tab": " ", "ptab": " ", "cr": "\n", "br": "\n", "noBreakHyphen": "-", "sym": "◆"}
@@ -125,7 +132,7 @@ class _Reader:
             elif child.tag == "altChunk":
                 yield from self._inserted_file(attribute(child, "id"))
             elif child.tag == "del":
-                self._leave_out(_DELETED, _all_text(child))
+                self._leave_out(TRACKED_DELETIONS, _all_text(child))
             elif child.tag not in _UNSEEN:
                 yield from self.blocks(child, role)
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from core.errors import InputError
 from core.formats.importing.blocks import CHAPTER_SIZED, Block, prose_size
 from core.formats.importing.detection.labels import Kind
+from core.formats.importing.left_out import STRUCK_TEXT
 from core.formats.importing.limits import MAX_MARKUP_DEPTH
 from core.formats.importing.manuscript import Manuscript
 from core.formats.importing.readers.binder import LINK_REASON, BinderItem, ProjectImport
@@ -65,7 +66,8 @@ def read_novelwriter(files: ProjectFiles, index: str) -> Manuscript:
             book.add_footnotes(text.footnotes)
             book.leave_out_remark("Comments and synopses", document.title, "\n".join(text.comments))
             book.leave_out_remark("Tags and references", document.title, "\n".join(text.keywords))
-            book.leave_out_remark("Struck words", document.title, "\n".join(text.struck))
+            if text.struck:
+                book.leave_out(*STRUCK_TEXT, "\n".join([f"{document.title}:", *text.struck]))
             if document.root_class == "NOVEL":
                 if all(block.text != document.title for block in text.blocks if block.level):
                     book.leave_out_title(document.title)

@@ -3,9 +3,18 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import groupby
 
 from core.errors import InputError
 from core.formats.importing.blocks import Document, Role
+from core.formats.importing.left_out import (
+    HIDDEN_TEXT,
+    PICTURE_TEXT,
+    READING_AIDS,
+    STRUCK_TEXT,
+    TRACKED_DELETIONS,
+    LeftOut,
+)
 from core.formats.importing.limits import MAX_ODT_TAGS, MAX_PARAGRAPHS
 from core.formats.importing.readers.odt_styles import OdtStyles, small_number
 from core.formats.importing.readers.paragraphs import (
@@ -23,7 +32,7 @@ from core.text.decoding import decode_unicode
 
 _CHARACTERS = {"s": " ", "tab": " ", "line-break": "\n"}
 _UNSEEN = {"change-info", "note-citation", "binary-data", "forms", "number", "table-of-content-source"}
-_SHAPES = {"frame", "custom-shape", "rect", "ellipse", "g", "caption"}
+_SHAPES = {"frame", "custom-shape", "rect", "ellipse", "g", "caption", "line", "polygon", "circle", "path", "connector"}
 _WHITE_SPACE = re.compile(r"[ \t\r\n]+")
 
 
@@ -74,8 +83,8 @@ class _OpenParagraph:
 
     spans: list[Span] = field(default_factory=list)
     boxes: list[StyledParagraph] = field(default_factory=list)
-    hidden: list[str] = field(default_factory=list)
-    deleted: list[str] = field(default_factory=list)
+    unprinted: list[tuple[tuple[str, str] | None, str]] = field(default_factory=list)
+    """Each piece that is left out, with its name and reason. None stands where printed text comes between."""
     has_more: bool = False
     """It holds something that is not its text, so it is no blank line between scenes."""
 
@@ -98,10 +107,13 @@ class _Reader:
             if child.tag in ("p", "h"):
                 yield from self._paragraph(child, depth)
             elif child.tag == "tracked-changes":
-                self.result.deleted += map(self._words, child.iter("deletion"))
+                for deletion in child.iter("deletion"):
+                    self._leave_out(TRACKED_DELETIONS, self._words(deletion))
                 self._deletions = {attribute(region, "id") for region in child if region.find("deletion") is not None}
             elif child.tag == "section" and attribute(child, "display") == "none":
-                self.result.hidden.append(self._words(child))
+                self._leave_out(HIDDEN_TEXT, self._words(child))
+            elif child.tag in ("title", "desc") and parent.tag in _SHAPES:
+                self._leave_out(PICTURE_TEXT, text_of(child))
             elif child.tag == "table-row":
                 yield from table_row([list(self.paragraphs(cell)) for cell in child])
             elif child.tag == "table-of-content":
@@ -119,6 +131,9 @@ class _Reader:
         """Return the start of a paragraph that a deletion left with no end."""
         spans, self._carried, self._open_deletions = self._carried, [], set()
         return [StyledParagraph(spans)] if spans else []
+
+    def _leave_out(self, why: tuple[str, str], text: str) -> None:
+        self.result.left_out.append(LeftOut(*why, text))
 
     def _words(self, parent: Element) -> str:
         return "\n\n".join(paragraph.text.strip() for paragraph in self.paragraphs(parent))
@@ -140,11 +155,10 @@ class _Reader:
             if not list_depth and attribute(element, "is-list-header") != "true":
                 label = self._styles.next_label(None, level)
         content, self._carried = _OpenParagraph(self._carried or list_label(label)), []
-        self._gather(element, style.apply(TextStyle()), get("display") == "none", content)
-        if content.hidden:
-            self.result.hidden.append("".join(content.hidden))
-        if content.deleted:
-            self.result.deleted.append("".join(content.deleted))
+        self._gather(element, style.apply(TextStyle()), style.unprinted, content)
+        for why, pieces in groupby(content.unprinted, key=lambda piece: piece[0]):
+            if why:
+                self._leave_out(why, "".join(text for _, text in pieces))
         if self._open_deletions and element.getnext() is not None:  # The paragraph's end is deleted too.
             self._carried = content.spans
             yield from content.boxes
@@ -152,17 +166,17 @@ class _Reader:
         new_page, self._page_ended = self._page_ended or get("break-before") == "page", get("break-after") == "page"
         ruled = get("border-bottom", "none") != "none"
         paragraph = StyledParagraph(content.spans, style.name, level, get("text-align") == "center", new_page, ruled)
-        if paragraph.text.strip() or new_page or not (content.has_more or content.hidden or content.deleted):
+        if paragraph.text.strip() or new_page or not (content.has_more or content.unprinted):
             yield paragraph
         yield from content.boxes
 
-    def _gather(self, parent: Element, style: TextStyle, is_hidden: bool, content: _OpenParagraph) -> None:
+    def _gather(self, parent: Element, style: TextStyle, why: tuple[str, str] | None, content: _OpenParagraph) -> None:
         def add(text: str) -> None:
-            if self._open_deletions:
-                content.deleted.append(text)
-            elif is_hidden:
-                content.hidden.append(text)
+            if self._open_deletions or why:
+                content.unprinted.append((TRACKED_DELETIONS if self._open_deletions else why, text))
             else:
+                if content.unprinted and content.unprinted[-1][0]:
+                    content.unprinted.append((None, ""))
                 content.spans.append((text, style))
 
         if parent.text:
@@ -172,10 +186,11 @@ class _Reader:
                 add(_CHARACTERS[str(child.tag)])
             elif child.tag == "span":
                 own = self._styles.style("text", attribute(child, "style-name"))
-                self._gather(child, own.apply(style), is_hidden or own.properties.get("display") == "none", content)
+                is_restored = why is STRUCK_TEXT and own.properties.get("text-line-through-style") == "none"
+                self._gather(child, own.apply(style), own.unprinted or (None if is_restored else why), content)
             elif not self._take_aside(child, content) and child.tag not in _UNSEEN:
                 start = len(content.spans)
-                self._gather(child, style, is_hidden, content)
+                self._gather(child, style, why, content)
                 if child.tag == "a":
                     content.spans[start:] = [(t, s._replace(underlined=False)) for t, s in content.spans[start:]]
             if child.tail:
@@ -196,9 +211,9 @@ class _Reader:
         elif element.tag == "change-end":
             self._open_deletions.discard(attribute(element, "change-id"))
         elif element.tag == "ruby-text":
-            self.result.readings.append(text_of(element))
+            self._leave_out(READING_AIDS, text_of(element))
         elif element.tag == "hidden-text" and attribute(element, "is-hidden") == "true":
-            self.result.hidden.append(attribute(element, "string-value") or text_of(element))
+            self._leave_out(HIDDEN_TEXT, attribute(element, "string-value") or text_of(element))
         elif element.tag != "change":
             return False
         content.has_more = True

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field, replace
 
+from core.formats.importing.left_out import HIDDEN_TEXT, STRUCK_TEXT
 from core.formats.importing.readers.docx_styles import heading_level, roman_numeral
 from core.formats.importing.readers.paragraphs import TextStyle
 from core.formats.importing.readers.zip_and_xml import Element, attribute
@@ -38,6 +39,13 @@ class OdtStyle:
         if size := _SIZE.fullmatch(get("font-size", "")):
             text = text._replace(size=float(size[1]) * (text.size / 100 if size[2] == "%" else 1))
         return text
+
+    @property
+    def unprinted(self) -> tuple[str, str] | None:
+        """The name and reason under which text in this style is left out, if it is."""
+        if self.properties.get("display") == "none":
+            return HIDDEN_TEXT
+        return STRUCK_TEXT if self.properties.get("text-line-through-style", "none") != "none" else None
 
     def _in_any_script(self, name: str) -> set[str]:
         """Chinese and Arabic have properties of their own. The Western one counts where it is given."""

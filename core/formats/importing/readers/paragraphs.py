@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from core.formats.importing.blocks import LONGEST_TITLE, Block, Document, Role, notes_under_heading, scene_break
 from core.formats.importing.detection.labels import Kind, heading_text, read_label
+from core.formats.importing.left_out import PAGE_MARGINS, PRIVATE, LeftOut
 from core.formats.importing.readers.rich_text import drop_empty_paragraphs, paragraph_blocks
 from core.formats.markup import Run
 
@@ -54,17 +55,15 @@ class StyledText:
     comments: list[StyledParagraph] = field(default_factory=list)
     margins: list[StyledParagraph] = field(default_factory=list)
     """Page headers and footers."""
-    deleted: list[str] = field(default_factory=list)
-    hidden: list[str] = field(default_factory=list)
-    readings: list[str] = field(default_factory=list)
-    """Pronunciations that are printed above the words."""
+    left_out: list[LeftOut] = field(default_factory=list)
+    """What stands in the body and is not story, such as deleted and hidden text."""
     title: str = ""
     author: str = ""
 
     def all_text(self) -> str:
         """Return every word, for a file that is left out whole."""
         parts = (_plain(part) for part in (self.body, self.notes, self.comments, self.margins))
-        return "\n\n".join(filter(None, [*parts, *self.deleted, *self.hidden, *self.readings]))
+        return "\n\n".join(filter(None, [*parts, *(item.text for item in self.left_out)]))
 
 
 def table_row(cells: list[list[StyledParagraph]]) -> list[StyledParagraph]:
@@ -100,19 +99,9 @@ def styled_document(text: StyledText) -> Document:
         document.blocks += notes_under_heading("Footnotes", notes)
         document.notices.append("The footnotes are in the back matter.")
     margins = _plain(text.margins)  # A page number alone is not worth a report.
-    for what, reason, words in (
-        ("Comments", "they are not part of the story", _plain(text.comments)),
-        (
-            "Page headers and footers",
-            "they are not part of the story",
-            margins if any(map(str.isalpha, margins)) else "",
-        ),
-        ("Tracked deletions", "tracked changes are read as accepted", "\n\n".join(text.deleted)),
-        ("Hidden text", "it is not printed", "\n\n".join(text.hidden)),
-        ("Phonetic guides", "a chapter cannot print them above its words", " ".join(text.readings)),
-    ):
-        if words.strip():
-            document.leave_out(what, reason, words)
+    others = [LeftOut("Comments", PRIVATE, _plain(text.comments)), *text.left_out]
+    others += [LeftOut(*PAGE_MARGINS, margins)] * any(map(str.isalpha, margins))
+    document.left_out = [item for item in others if item.text.strip()]
     return document
 
 
@@ -152,4 +141,4 @@ def _paragraph_blocks(paragraph: StyledParagraph, large: float, underlines: bool
         role = Role.QUOTED
     prominent = paragraph.centred or all(style.bold or style.size >= large for text, style in spans if text.strip())
     level = paragraph.level if role is Role.TEXT and len(paragraph.text) <= LONGEST_TITLE else 0
-    return paragraph_blocks(runs, Block("", role, level, prominent, new_page=paragraph.new_page))
+    return paragraph_blocks(runs, Block("", role, level, prominent, new_page=paragraph.new_page, style=paragraph.style))

@@ -12,6 +12,7 @@ from operator import attrgetter
 
 from core.errors import InputError
 from core.formats.importing.blocks import Document
+from core.formats.importing.left_out import HIDDEN_TEXT, STRUCK_TEXT, TRACKED_DELETIONS, LeftOut
 from core.formats.importing.readers.docx_styles import heading_level
 from core.formats.importing.readers.paragraphs import (
     Span,
@@ -101,6 +102,7 @@ class _Group:
     """How many characters follow each Unicode one, for programs that cannot show it."""
     hidden: bool = False
     deleted: bool = False
+    struck: bool = False
     in_table: bool = False
     in_link: bool = False
 
@@ -126,8 +128,9 @@ class _Parser:
         self._high_surrogate = 0
         self._fallback = 0
         self._is_optional = False
-        self._last_unprinted: list[str] | None = None
-        self._unprinted: list[tuple[list[str], list[str]]] = []
+        self._last_unprinted: tuple[str, str] | None = None
+        self._unprinted: list[tuple[tuple[str, str], list[str]]] = []
+        """Stretches of text that are left out, each with its name and reason."""
 
     def parse(self, source: str) -> StyledText:
         place = 0
@@ -149,8 +152,7 @@ class _Parser:
                     place = end_of_group(source, place)
         self._decode()
         self._finish(self._group)
-        for target, pieces in self._unprinted:
-            target.append("".join(pieces).strip())
+        self._result.left_out = [LeftOut(*why, "".join(pieces)) for why, pieces in self._unprinted]
         return self._result
 
     def _open(self) -> None:
@@ -191,7 +193,7 @@ class _Parser:
         group.destination, group.flow = destination, _Flow([] if paragraphs is None else paragraphs)
         group.layout, group.in_table = StyledParagraph(), False
         if paragraphs is not self._result.notes:
-            group.hidden = group.deleted = False  # Word hides the mark of a comment.
+            group.hidden = group.deleted = group.struck = False  # Word hides the mark of a comment.
 
     def _control(self, word: str, digits: str | None) -> bool:
         """Obey a control word or symbol. Return false if the rest of its group is to be passed over."""
@@ -221,7 +223,7 @@ class _Parser:
         group = self._group
         if word == "plain":
             group.style, group.font, group.script_font = TextStyle(), None, None
-            group.hidden = group.deleted = False
+            group.hidden = group.deleted = group.struck = False
         elif word == "i":
             group.style = group.style._replace(italic=bool(number))
         elif word == "b":
@@ -238,6 +240,8 @@ class _Parser:
             group.hidden = bool(number)
         elif word in ("deleted", "mvf"):
             group.deleted = bool(number)
+        elif word in ("strike", "striked"):
+            group.struck = bool(number)
         elif word == "fldrslt":
             group.in_link, group.style = True, group.style._replace(underlined=False)
         else:
@@ -374,12 +378,12 @@ class _Parser:
 
     def _add(self, text: str) -> None:
         group = self._group
-        if not (group.deleted or group.hidden):
+        if not (group.deleted or group.hidden or group.struck):
             group.flow.spans.append((text, group.style))
             self._last_unprinted = None
             return
-        target = self._result.deleted if group.deleted else self._result.hidden
-        if self._last_unprinted is not target:
-            self._unprinted.append((target, []))
+        why = TRACKED_DELETIONS if group.deleted else HIDDEN_TEXT if group.hidden else STRUCK_TEXT
+        if self._last_unprinted != why:
+            self._unprinted.append((why, []))
         self._unprinted[-1][1].append(text)
-        self._last_unprinted, group.flow.has_unprinted = target, True
+        self._last_unprinted, group.flow.has_unprinted = why, True
