@@ -1,26 +1,33 @@
 """Estimate the calls, tokens and cost of a job before it starts.
 
-It leaves out length fixes, revisions, reasoning and cache discounts.
+It leaves out length fixes and revisions. It counts on a cache only for readings, and only where SAGA controls it.
 """
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
-from typing import TYPE_CHECKING
+from dataclasses import asdict, dataclass
+from typing import TYPE_CHECKING, NamedTuple
 
-from core.config import ROLES, Role
+from core.config import ROLES
+from core.llm.endpoints import Endpoint
+from core.llm.prompt_cache import HOUR, cache_rules
 from core.llm.spending import Spending
 from core.progress import Progress
 from core.project import Project
 from core.story.plan import Story
+from core.text.money import money
 from core.text.words import TOKENS_A_WORD
 
 if TYPE_CHECKING:
+    from core.continuity.reading_plan import ReadingPlan
     from core.llm.messages import Question
     from core.llm.model import Model
+    from core.llm.pool import ModelPool
 
 _INSTRUCTIONS = 1_000
 _NOTES = 3_000
 _REPLY = 500
+_THINKING = 1_000
+"""Tokens for each call to a vendor's model, since those think by default."""
 _LONG_RUN_TOKENS = 200_000
 _LONG_SWEEP_TOKENS = 30_000
 
@@ -36,11 +43,15 @@ class Estimate:
     is_paid: bool
 
     @property
+    def is_long(self) -> bool:
+        return self.tokens > _LONG_RUN_TOKENS
+
+    @property
     def needs_consent(self) -> bool:
-        return self.is_paid and self.tokens > _LONG_RUN_TOKENS
+        return self.is_paid and self.is_long
 
     def __str__(self) -> str:
-        price = ", at a price that is not set" if self.cost is None else f", which costs about {self.cost:,.2f}"
+        price = ", at a price that is not known" if self.cost is None else f", which costs about {money(self.cost)}"
         calls = f"{self.calls:,} model call{'s' * (self.calls != 1)}"
         return f"about {calls} and {max(round(self.tokens, -3), 1_000):,} tokens{price * self.is_paid}"
 
@@ -52,8 +63,17 @@ class SweepEstimate(Estimate):
     """
 
     @property
-    def needs_consent(self) -> bool:
-        return self.is_paid and self.tokens > _LONG_SWEEP_TOKENS
+    def is_long(self) -> bool:
+        return self.tokens > _LONG_SWEEP_TOKENS
+
+
+class _Call(NamedTuple):
+    """One expected request. The next that `grows` starts with all the prompt of the last that did."""
+
+    endpoint: Endpoint
+    prompt: float
+    reply: float
+    grows: bool = False
 
 
 def estimate_sweep(model: "Model", questions: Sequence["Question"]) -> Estimate:
@@ -63,48 +83,76 @@ def estimate_sweep(model: "Model", questions: Sequence["Question"]) -> Estimate:
 
 def estimate_questions(model: "Model", questions: Sequence["Question"]) -> Estimate:
     """Estimate asking a model these questions."""
-    return replace(estimate_reading(model, [(1, model.count(q.system + q.user)) for q in questions]), chapters=0)
+    return _total(0, [_Call(model.client.endpoint, model.count(q.system + q.user), _REPLY) for q in questions])
 
 
-def estimate_reading(model: "Model", chapters: Sequence[tuple[int, int]]) -> Estimate:
-    """Estimate a reading. `chapters` has the requests and the prompt tokens that each takes."""
-    endpoint = model.client.endpoint
-    calls, prompt = sum(calls for calls, _ in chapters), sum(tokens for _, tokens in chapters)
-    cost = endpoint.prices.cost(Spending(prompt, _REPLY * calls)) if endpoint.prices else None
-    return Estimate(len(chapters), calls, prompt + _REPLY * calls, cost, endpoint.is_paid)
+def estimate_reading(model: "Model", plans: Sequence["ReadingPlan"]) -> Estimate:
+    """Estimate reading accepted chapters for continuity."""
+    calls = []
+    for plan in plans:
+        count, tokens = plan.size()
+        calls += [_Call(model.client.endpoint, tokens / max(1, count), _REPLY, plan.fits)] * count
+    return _total(len(plans), calls)
+
+
+def estimate_extraction(endpoint: Endpoint, lengths: Sequence[int]) -> Estimate:
+    """Estimate finding the facts and summaries of chapters of these lengths."""
+    return _total(len(lengths), _extractions(endpoint, lengths))
 
 
 def estimate_run(project: Project, story: Story, due: Sequence[int]) -> Estimate:
     """Estimate planning the story and writing the chapters in `due`."""
     with project.models(Progress()) as models:
-        endpoints = {role: models.describe(role) for role in ROLES}
-    calls: list[tuple[Role, float, float]] = []
+        plan, write, extract = map(models.describe, ROLES)
+    calls = _extractions(extract, [slot.target_length for slot in project.chapters.stale()])
     if not story.is_planned:
         blank = sum(not chapter.synopsis for chapter in story.chapters)
-        calls += [("plan", 2 * _INSTRUCTIONS, 1_000)] * (3 + -(-blank // 10))
-    for tokens in (slot.target_length * TOKENS_A_WORD for slot in project.chapters.stale()):
-        calls += [("extract", _INSTRUCTIONS + tokens, 500)] * 2
+        calls += [_Call(plan, 2 * _INSTRUCTIONS, 1_000)] * (3 + -(-blank // 10))
+    calls += _writing(project, story, due, (plan, write, extract))
+    return _total(len(due), calls, lasting=True)
+
+
+def estimate_takes(project: Project, models: "ModelPool", number: int, takes: int) -> Estimate:
+    """Estimate the most that rewriting a chapter, or a part of it, so many times can take."""
+    calls = _writing(project, project.story.load(), [number], [*map(models.describe, ROLES)])
+    return _total(1, [call._replace(grows=False) for call in calls] * takes)
+
+
+def _writing(project: Project, story: Story, due: Sequence[int], endpoints: Sequence[Endpoint]) -> list[_Call]:
+    (plan, write, extract), calls = endpoints, list[_Call]()
     written = sum(version.length for version in project.chapters.accepted().values()) * TOKENS_A_WORD
-    most = min(project.settings.context.budget, endpoints["write"].window)
-    reading = min(project.settings.context.reading_budget, endpoints["extract"].window)
+    most = min(project.settings.context.budget, write.window)
+    reading = min(project.settings.context.reading_budget, extract.window)
     for number in due:
         lengths = story.chapters[number - 1].scene_lengths
         notes = min(_NOTES, 500 + 200 * number)
-        calls += [("plan", _INSTRUCTIONS + notes, 600)] * 2
+        calls += [_Call(plan, _INSTRUCTIONS + notes, 600)] * 2
         for tokens in (length * TOKENS_A_WORD for length in lengths):
-            calls += [("write", _INSTRUCTIONS + min(most, notes + written), tokens)]
-            calls += [("extract", _INSTRUCTIONS + tokens, 500)]
+            calls += [_Call(write, _INSTRUCTIONS + min(most, notes + written), tokens)]
+            calls += [_Call(extract, _INSTRUCTIONS + tokens, _REPLY)]
             written += tokens
-        calls += [("extract", sum(lengths) * TOKENS_A_WORD, 200)]
-        calls += [("extract", min(reading, _INSTRUCTIONS + _NOTES + written), 200)] * (not endpoints["extract"].small)
-    costs = [
-        p.cost(Spending(int(prompt), int(reply))) if (p := endpoints[role].prices) else None
-        for role, prompt, reply in calls
-    ]
-    return Estimate(
-        chapters=len(due),
-        calls=len(calls),
-        tokens=int(sum(prompt + reply for _, prompt, reply in calls)),
-        cost=None if None in costs else sum(filter(None, costs)),
-        is_paid=any(endpoint.is_paid for endpoint in endpoints.values()),
-    )
+        calls += [_Call(extract, sum(lengths) * TOKENS_A_WORD, 200)]
+        book = _INSTRUCTIONS + _NOTES + written
+        calls += [_Call(extract, min(reading, book), 200, grows=book < reading)] * (not extract.small)
+    return calls
+
+
+def _extractions(endpoint: Endpoint, lengths: Sequence[int]) -> list[_Call]:
+    return [_Call(endpoint, _INSTRUCTIONS + length * TOKENS_A_WORD, _REPLY) for length in lengths] * 2
+
+
+def _total(chapters: int, calls: Sequence[_Call], *, lasting: bool = False) -> Estimate:
+    """Add the calls up. `lasting` says that a chapter is written between those that grow."""
+    costs: list[float | None] = []
+    tokens, cached, reads = 0, 0, sum(call.grows for call in calls)
+    for endpoint, size, reply, grows in calls:
+        prompt, read, written, lifetime = int(size), 0, 0, None
+        if grows and (rules := cache_rules(endpoint)):
+            read, lifetime = min(cached, prompt), rules.lifetime_for(reads := reads - 1, lasting)
+            written, cached = (prompt - read, prompt) if lifetime else (0, cached)
+        output = int(reply) + _THINKING * bool(endpoint.preset.key_variable)
+        spent = Spending(prompt, output, read, written, written * (lifetime == HOUR))
+        costs.append(endpoint.prices.cost(spent) if endpoint.prices else None)
+        tokens += prompt + output
+    cost = None if None in costs else sum(filter(None, costs))
+    return Estimate(chapters, len(calls), tokens, cost, any(call.endpoint.is_paid for call in calls))

@@ -27,6 +27,8 @@ class Run:
     models: ModelPool
     progress: Progress
     pause_at: PauseAt | None = None
+    chapters_to_come: int = 0
+    """How many more chapters the run will write after this one, with no pause."""
     told: set[str] = field(default_factory=set)
     """The notices that are given once in a run."""
     vectors: dict[str, Vectors] = field(default_factory=dict)

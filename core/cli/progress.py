@@ -82,18 +82,19 @@ def can_ask() -> bool:
     return bool(sys.stdin and sys.stdin.isatty() and sys.stderr.isatty())
 
 
-def confirm_estimate(yes: bool) -> Callable[["Estimate"], bool] | None:
+def confirm_estimate(yes: bool) -> Callable[["Estimate"], bool]:
     """Make the callback that shows a run's estimate, and asks before a long paid one.
 
-    Returns None if there is nobody to ask: the author asked for this work, so it goes ahead.
+    With nobody to ask, it shows only that of a long or priced run, and goes ahead: the author asked for this work.
     """
 
     def confirm(estimate: "Estimate") -> bool:
         work = counted(estimate.chapters, "chapter") if estimate.chapters else "this run"
-        say(f"Estimate for {work}, before any fixes and cache discounts: {estimate}.", stderr=True)
-        return yes or not estimate.needs_consent or typer.confirm("Go ahead?", err=True)
+        if can_ask() or estimate.is_long or estimate.cost:
+            say(f"Estimate for {work}, before any fixes: {estimate}.", stderr=True)
+        return yes or not (estimate.needs_consent and can_ask()) or typer.confirm("Go ahead?", err=True)
 
-    return confirm if can_ask() else None
+    return confirm
 
 
 def sweep_consent(yes: bool) -> Callable[["Estimate"], bool]:

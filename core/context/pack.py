@@ -1,11 +1,13 @@
 """The context pack: four layers that fill a token budget, and a list of what did not fit."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import Protocol
 
 from core.errors import InputError
+from core.story.chapter import SCENE_BREAK
 from core.text.paragraphs import paragraphs, sentences
 
 Count = Callable[[str], int]
@@ -29,6 +31,8 @@ _SECTIONS = {
     "direction": ("system_layer", "## The author's direction, which overrules any plan"),
 }
 """In the order of the prompt: from what is the same all chapter to what changes with each scene."""
+_STABLE_SECTIONS = ("bible", "voice", "summaries", "recent")
+_BLOCK_START = re.compile(rf"\n\n(?=## |\[Chapter \d+\]\n|{re.escape(SCENE_BREAK)}\n)")
 
 LAYERS = ("system_layer", "longterm_layer", "structured_layer", "recent_layer")
 
@@ -133,6 +137,15 @@ class Pack:
 
     def drop(self, section: str, items: Iterable[Item], reason: str = "no room left in its layer") -> None:
         self.dropped += [Dropped(_SECTIONS[section][0], item.label, self.count(item.text), reason) for item in items]
+
+
+def stable_block_ends(prompt: str) -> Iterator[int]:
+    """Find where each section, chapter and scene ends in the part of a prompt that the chapter's next scene repeats."""
+    stable = tuple(_SECTIONS[name][1] for name in _STABLE_SECTIONS)
+    for gap in _BLOCK_START.finditer(prompt):
+        yield gap.start()
+        if prompt.startswith("## ", gap.end()) and not prompt.startswith(stable, gap.end()):
+            return
 
 
 def pack_for(material: Material, budget: int, model: TokenCounter) -> Pack:

@@ -1,7 +1,7 @@
 """Have a model read chapters against what came before them."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import groupby
 
@@ -17,6 +17,7 @@ from core.continuity.reading_request import ProvedConflict, ReadingAnswer, ask
 from core.continuity.recall_earlier import EarlierRecall
 from core.continuity.records import ChapterReading, Conflict, ReaderTest
 from core.continuity.service import Continuity
+from core.llm.messages import Reuse
 from core.progress import Progress
 from core.story.base import fingerprint
 from core.text.quotes import letters
@@ -72,7 +73,9 @@ class ChapterReader:
         tally = Tally()
         chains = [list(chain) for _, chain in groupby(plans, key=lambda plan: plan.opening)]
         inner = max(1, self.parallel // max(1, len(chains)))
-        for plan, answer in run_in_parallel(chains, lambda plan: self.answer(plan, inner), self.parallel):
+        to_come = {plan.number: Reuse(count, count) for count, plan in enumerate(reversed(plans))}
+        answers = run_in_parallel(chains, lambda plan: self.answer(plan, inner, to_come[plan.number]), self.parallel)
+        for plan, answer in answers:
             known = self.continuity.conflicts(self.book)
             weak = [
                 each for each in known if each.here.paragraph.location.chapter == plan.number and self._is_weak(each)
@@ -89,12 +92,13 @@ class ChapterReader:
             self.progress.step(f"Read chapter {plan.number} for continuity ({len(tally.read)} of {len(plans)})")
         return tally
 
-    def answer(self, plan: ReadingPlan, parallel: int) -> ReadingAnswer:
-        """Send a plan's requests, and join their answers.
+    def answer(self, plan: ReadingPlan, parallel: int, to_come: Reuse) -> ReadingAnswer:
+        """Send a plan's requests, and join their answers. `to_come` counts the chapters to be read after this one.
 
         Where several requests flag the same words, the surest proof stays, and one from prose before a note.
         """
-        requests = plan.requests()
+        planned = plan.requests()
+        requests = [replace(each, reuse=plan.reuse(each, planned[n + 1 :], to_come)) for n, each in enumerate(planned)]
         chains = [[index] for index in range(len(requests))]
         answers = dict(run_in_parallel(chains, lambda index: ask(self.judge, requests[index]), parallel))
         found = [(index, each) for index in range(len(requests)) for each in answers[index].proved]

@@ -11,6 +11,7 @@ from core.continuity.reading_request import ReadingRequest, Recalled
 from core.continuity.recall_earlier import EarlierRecall
 from core.continuity.similarity import rank_by_similarity
 from core.continuity.token_packing import as_many_as_fit, cut_to_fit, halved, in_batches
+from core.llm.messages import Reuse
 from core.story.position import START
 from core.text.paragraphs import sentences
 from core.text.quotes import letters
@@ -76,6 +77,21 @@ class ReadingPlan:
             done += part
         return requests
 
+    def reuse(self, request: ReadingRequest, rest: Sequence[ReadingRequest], chapters: Reuse) -> Reuse:
+        """Count the later requests that will open as this one does: among the `rest`, and for the next `chapters`."""
+        alike = sum(other.earlier[: len(request.earlier)] == request.earlier for other in rest)
+        if self.fits:
+            own = self._tokens(self._own)
+            most = (self._room - self._earlier_tokens - own) // own
+        elif self.is_whole:
+            most = max(chapters.certain, chapters.possible)
+        elif request.earlier and request.earlier[0].paragraph.location == (self._first_verbatim, 1, 1):
+            most = self._first_verbatim + self._chapters_fitting - self.number
+        else:
+            most = 0
+        certain, possible = (min(count, most) for count in (chapters.certain, chapters.possible))
+        return Reuse(alike + certain, alike + possible, chapters.lasting and possible > 0)
+
     def size(self) -> tuple[int, int]:
         """Estimate its requests and prompt tokens, without the search that making them needs."""
         own, full = self._tokens(self._own), self.judge.budget - self.judge.reply_tokens
@@ -140,10 +156,15 @@ class ReadingPlan:
 
         It moves on by a power of two, a quarter to a half of what fits, so that many requests open alike.
         """
-        room = self._room - self._recall_room - self._tokens(self._own)
-        fitting = len(as_many_as_fit(self._earlier[0], room, self._tokens))
+        fitting = self._chapters_fitting
         step = 1 << max(0, fitting.bit_length() - 2)
         return -(-(self.number - fitting - 1) // step) * step + 1
+
+    @cached_property
+    def _chapters_fitting(self) -> int:
+        """How many of the latest chapters fit whole beside this one and what is recalled."""
+        room = self._room - self._recall_room - self._tokens(self._own)
+        return len(as_many_as_fit(self._earlier[0], room, self._tokens))
 
     @cached_property
     def _notes(self) -> tuple[list[Excerpt], list[Excerpt], list[Excerpt]]:

@@ -1,14 +1,16 @@
 """Send one request of a reading, and prove what comes back."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from core.continuity.judge import Judge
 from core.continuity.paragraphs import Excerpt, Paragraph, locate, paragraphs_of
 from core.continuity.token_packing import render
 from core.llm.failures import CutOffError
-from core.llm.messages import Question
+from core.llm.messages import NO_REUSE, Question, Reuse, StablePrefix
 from core.llm.reply_schemas import any_number_of, choice, shape, text
 
 QUOTE, REASON, CONFIDENCE = text(1_500), text(600), choice(("sure", "unsure"), "unsure")
@@ -51,9 +53,10 @@ class ReadingRequest:
     focus: Sequence[Paragraph] = ()
     is_whole_chapter: bool = True
     has_gaps: bool = False
+    reuse: Reuse = NO_REUSE
 
     def question(self, judge: Judge) -> Question:
-        return judge.question(
+        question = judge.question(
             "read",
             notes=render(self.notes),
             earlier=render(self.earlier),
@@ -65,6 +68,18 @@ class ReadingRequest:
             is_whole_chapter=self.is_whole_chapter,
             has_gaps=self.has_gaps,
         )
+        return replace(question, stable=StablePrefix.cut(question.user, self._block_ends(question.user), self.reuse))
+
+    def _block_ends(self, prompt: str) -> Iterator[int]:
+        """Find where the notes and each chapter end. The next chapter's request has this one among the earlier."""
+        follows_on = self.is_whole_chapter and not (self.has_gaps or self.recalled)
+        book = [*self.earlier, *(self.text if follows_on else ())]
+        end = 0
+        for block in (self.notes, *(list(each) for _, each in groupby(book, lambda one: one.paragraph.chapter_id))):
+            shown = re.sub(r"\n\n\n+", "\n\n", render(block)).strip()  # As `prompts.render` leaves it.
+            if (start := prompt.find(shown, end)) < 0:
+                return
+            yield (end := start + len(shown))
 
 
 @dataclass
@@ -89,6 +104,7 @@ def ask(judge: Judge, request: ReadingRequest) -> ReadingAnswer:
         if len(request.text) < 2:
             raise
         first, second = request.text[: len(request.text) // 2], request.text[len(request.text) // 2 :]
+        request = replace(request, reuse=NO_REUSE)
         halves = (
             replace(request, text=first, is_whole_chapter=False),
             replace(request, earlier=[*request.earlier, *first], text=second, is_whole_chapter=False),

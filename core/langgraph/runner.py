@@ -64,8 +64,8 @@ class Runner:
                 self._planning, {"attempt": story.attempt(), "basis": basis, **story.refs()}, basis, "Planning"
             )
 
-    def write(self, slot: ChapterSlot, pause_at: PauseAt | None = None) -> PauseAt | None:
-        """Write a chapter.
+    def write(self, slot: ChapterSlot, pause_at: PauseAt | None = None, to_come: int = 0) -> PauseAt | None:
+        """Write a chapter, which `to_come` more will follow at once.
 
         Returns where it paused, if it did. An edit to the chapter's synopsis or lengths restarts it.
         """
@@ -73,7 +73,7 @@ class Runner:
         entry, plan = project.story.load().chapters[slot.number - 1], project.scene_plan(slot.id)
         state = {"attempt": slot.attempt_name, "chapter_id": slot.id, **project.story.refs()}
         basis = fingerprint(slot.number, entry.model_dump(include={"synopsis", "scene_lengths"}))
-        ended = self._invoke(self._chapter, state, basis, f"Chapter {slot.number}", pause_at)
+        ended = self._invoke(self._chapter, state, basis, f"Chapter {slot.number}", pause_at, to_come)
         if interrupts := ended.get("__interrupt__"):
             return cast(PauseAt, interrupts[0].value)
         plan.archive()
@@ -113,7 +113,13 @@ class Runner:
         return {**state, **self.run.project.story.refs(), **prose}
 
     def _invoke(
-        self, graph: Any, state: dict[str, Any], basis: str, subject: str, pause_at: PauseAt | None = None
+        self,
+        graph: Any,
+        state: dict[str, Any],
+        basis: str,
+        subject: str,
+        pause_at: PauseAt | None = None,
+        to_come: int = 0,
     ) -> dict[str, Any]:
         """Run or resume a graph, and return its last state. `basis` stands for what the work was begun from."""
         config: RunnableConfig = {
@@ -142,8 +148,9 @@ class Runner:
             return dict(saved.values)
         if start is state:
             self._saver.delete_thread(state["attempt"])
+        run = replace(self.run, pause_at=pause_at, chapters_to_come=to_come)
         with tracing_context(enabled=False):
-            return dict(graph.invoke(start, config, context=replace(self.run, pause_at=pause_at), durability="sync"))
+            return dict(graph.invoke(start, config, context=run, durability="sync"))
 
     def _start_over(self, state: dict[str, Any], subject: str, *, was_begun: bool) -> None:
         if was_begun:

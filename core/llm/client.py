@@ -10,14 +10,16 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 import httpx2
+import orjson
 
 from core.errors import StoppedError
 from core.llm.clean_reply import clean_prose, is_refusal, without_thoughts
 from core.llm.endpoints import Endpoint
 from core.llm.failures import RejectedError, TransientError, cut_prompt_error, refusal_error, window_advice
-from core.llm.messages import NO_PREFIX, Message, Reply, StablePrefix
+from core.llm.messages import NO_PREFIX, Message, Reply, SentMessage, StablePrefix
 from core.llm.parameters import RequestParameters
 from core.llm.preview import StreamPreview
+from core.llm.prompt_cache import HOUR, PromptCache
 from core.llm.spending import Spending
 from core.llm.tokens import fewest_tokens, token_counter
 from core.llm.transport import open_transport
@@ -36,13 +38,20 @@ class ModelClient:
     """A connection to one role's endpoint."""
 
     def __init__(
-        self, endpoint: Endpoint, http: httpx2.Client, meter: UsageMeter, retries: int, progress: Progress
+        self,
+        endpoint: Endpoint,
+        http: httpx2.Client,
+        meter: UsageMeter,
+        cache: PromptCache,
+        retries: int,
+        progress: Progress,
     ) -> None:
         self.endpoint = endpoint
         self.count = token_counter(endpoint)
         self.json_modes = endpoint.preset.json_modes
         self._transport = open_transport(endpoint, http)
         self._meter = meter
+        self._cache = cache
         self._retries = retries
         self._progress = progress
         self._parameters = RequestParameters(endpoint)
@@ -101,22 +110,30 @@ class ModelClient:
         while True:
             limit = self.reply_limit(messages, wanted)
             fields = self._parameters.build(limit, body)
-            send = self._sender(messages, stable, fields, streamed="stream_options" in body)
             try:
-                return self._logged(label, messages, stable, limit, send)
+                with self._cache.marking(messages, stable, fields) as marked:
+                    send = self._sender(marked.messages, fields | marked.fields, streamed="stream_options" in body)
+                    return self._logged(label, messages, self._size(messages, body, limit, marked.lifetime), send)
             except RejectedError as error:
-                if not self._parameters.drop_refused(fields, error.detail):
+                if not (
+                    self._cache.drop_if_refused(error.detail) or self._parameters.drop_refused(fields, error.detail)
+                ):
                     raise
 
-    def _sender(
-        self, messages: list[Message], stable: StablePrefix, body: dict[str, Any], streamed: bool
-    ) -> Callable[[], Reply]:
+    def _size(self, messages: list[Message], body: dict[str, Any], limit: int, cache_lifetime: int) -> Spending:
+        """Estimate the most that a request asks for. Its schema is charged for as part of the prompt."""
+        schema = orjson.dumps(body["response_format"]).decode() if "response_format" in body else ""
+        prompt = self.endpoint.window - self.room(schema, *(message["content"] for message in messages))
+        written = prompt if cache_lifetime else 0
+        return Spending(prompt, limit, cache_write_tokens=written, hour_write_tokens=written * (cache_lifetime == HOUR))
+
+    def _sender(self, messages: list[SentMessage], body: dict[str, Any], streamed: bool) -> Callable[[], Reply]:
         if streamed:
-            return lambda: self._stream(messages, stable, body)
+            return lambda: self._stream(messages, body)
         # A whole JSON body cannot have been cut off unseen, so it needs no finish reason.
         return lambda: replace(reply := self._transport.complete(messages, body), finish=reply.finish or "stop")
 
-    def _stream(self, messages: list[Message], stable: StablePrefix, body: dict[str, Any]) -> Reply:
+    def _stream(self, messages: list[SentMessage], body: dict[str, Any]) -> Reply:
         with closing(StreamPreview(self._progress.prose)) as preview:
             return self._transport.stream(messages, body, preview.add)
 
@@ -129,16 +146,11 @@ class ModelClient:
         return min(wanted + self._thinking, room, longest)
 
     def _logged(
-        self,
-        label: tuple[str, str],
-        messages: list[Message],
-        stable: StablePrefix,
-        limit: int,
-        send: Callable[[], Reply],
+        self, label: tuple[str, str], messages: list[Message], asked: Spending, send: Callable[[], Reply]
     ) -> Reply:
         prompt = "\n".join(message["content"] for message in messages)
         sent = self.count(prompt)
-        with self._meter.call(self.endpoint, *label, Spending(sent + _TEMPLATE_TOKENS, limit)) as call:
+        with self._meter.call(self.endpoint, *label, asked) as call:
             try:
                 reply = send()
             except TransientError as error:

@@ -1,6 +1,8 @@
 """What goes to a model, and what comes back."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Any
 
 from core.llm.spending import Spending
@@ -11,16 +13,31 @@ SentMessage = dict[str, Any]
 
 
 @dataclass(frozen=True)
-class StablePrefix:
-    """The blocks that a user prompt starts with, and that other requests start with too, so a server can cache them.
+class Reuse:
+    """How many later requests will start with a prefix: `certain` in this run, and `possible` if more runs follow.
 
-    Later requests start with the first `reused` of them: only those are worth the price of a cache write.
-    `lasting` says that the next such request may be more than a few minutes away.
+    `lasting` says that the next one may be more than a few minutes away.
     """
 
-    blocks: tuple[str, ...] = ()
-    reused: int = 0
+    certain: int = 0
+    possible: int = 0
     lasting: bool = False
+
+
+NO_REUSE = Reuse()
+
+
+@dataclass(frozen=True)
+class StablePrefix:
+    """The blocks that a user prompt starts with, and that other requests start with too, so a server can cache them."""
+
+    blocks: tuple[str, ...] = ()
+    reuse: Reuse = NO_REUSE
+
+    @classmethod
+    def cut(cls, prompt: str, ends: Iterable[int], reuse: Reuse) -> "StablePrefix":
+        """Cut the start of a prompt into blocks that end at these offsets, so that joined they are the same text."""
+        return cls(tuple(prompt[start:end] for start, end in pairwise(sorted({0, *ends}))), reuse)
 
 
 NO_PREFIX = StablePrefix()
@@ -31,6 +48,7 @@ class Question:
     """A system prompt and a user prompt, ready to send.
 
     `step` names the question within its attempt. `reply_tokens` is the room that the answer needs.
+    `stable` changes only what the question costs, not what the model sees.
     """
 
     step: str

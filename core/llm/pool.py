@@ -18,6 +18,7 @@ from core.llm.listing import ListedModel
 from core.llm.local.server import LocalServers
 from core.llm.model import Model
 from core.llm.presets import LOCAL, OPENAI
+from core.llm.prompt_cache import PromptCache
 from core.llm.transport import open_transport
 from core.llm.usage import UsageMeter
 from core.progress import Progress
@@ -35,6 +36,7 @@ class ModelPool:
         self.endpoints = {role: resolve_endpoint(settings, role) for role in ROLES}
         self._meter = UsageMeter(database, settings.run)
         self._settings = settings
+        self._database = database
         self._replies = replies
         self._progress = progress
         self._clients: dict[Role, ModelClient] = {}
@@ -86,7 +88,8 @@ class ModelPool:
         self._local.close()
 
     def _client(self, endpoint: Endpoint) -> ModelClient:
-        return ModelClient(endpoint, self._http, self._meter, self._settings.run.retries, self._progress)
+        prompt_cache = PromptCache(endpoint, self._database)
+        return ModelClient(endpoint, self._http, self._meter, prompt_cache, self._settings.run.retries, self._progress)
 
     def _start_embedder(self, name: str) -> Embedder:
         if name.startswith("local:"):

@@ -4,7 +4,7 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from core.book.chapters import ChapterSlot
-from core.context.pack import LAYERS, pack_for
+from core.context.pack import LAYERS, pack_for, stable_block_ends
 from core.continuity.plan_parts import updated_cards, updated_story
 from core.errors import InputError
 from core.progress import Progress
@@ -38,7 +38,7 @@ def scene_context(project: Project, at: Position, progress: Progress) -> dict[st
         model = models.for_measuring("write")
         embedder = None if model.small else models.embedder(story.bible.language)
         material = project.sources.for_scene(story, chapter, cards, at.scene, embedder)
-        writer = SceneWriter(model, story, slot.number, cards, at.scene, lambda _: "", progress)
+        writer = SceneWriter(model, story, slot.number, cards, at.scene, lambda _: "", progress, stable_block_ends)
         pack = pack_for(material, min(writer.room(), project.settings.context.budget), model)
         question = replace(writer, context=lambda _: pack.text).draft_question()
     return {

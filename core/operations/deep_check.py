@@ -33,7 +33,7 @@ def deep_check(
             check_edits_unless_locked(run, consent)
         reader = run.reader(judge, book := project.continuity.book())
         plans = reader.due((slot for slot in book.slots.values() if number in (None, slot.number)), thorough=thorough)
-        if plans and confirm and not confirm(estimate_reading(judge.model, [plan.size() for plan in plans])):
+        if plans and confirm and not confirm(estimate_reading(judge.model, plans)):
             raise StoppedError("Nothing was read. To read one chapter at a time, give its number.")
         tally = reader.read_accepted(plans)
         run.tell_of_dropped(tally.dropped)

@@ -6,6 +6,7 @@ from dataclasses import replace
 from core.book.chapters import ChapterSlot
 from core.book.versions import Version
 from core.errors import InputError
+from core.estimate import estimate_takes
 from core.operations.check import check, findings_named
 from core.operations.goals import (
     ReviseGoal,
@@ -90,6 +91,8 @@ def _rewrite(
         if any(other.number < slot.number for other in project.chapters.stale()):
             progress.notice("Some earlier chapters have no summary yet. `saga plan` has the model read them.")
         before = list(project.chapters.accepted().values())
+        if (estimate := estimate_takes(project, runner.run.models, slot.number, request.takes)).is_long:
+            progress.notice(f"This rewrite can take {estimate}.")
         takes = runner.rewrite(slot, request)
         swept = check_committed_change(runner.run, consent)
     now = project.chapters.by_id(slot.id)

@@ -115,7 +115,8 @@ def _write(
         while (slot := project.chapters.next_unwritten()) and slot.number <= last:
             # The outline is shown before the first chapter, and a chapter once it is written.
             due_now = pause_at == "plan" or (pause_at == "chapter") == bool(written)
-            if paused := runner.write(slot, pause_at if due_now else None):
+            to_come = 0 if pause_at in ("plan", "chapter") else sum(number > slot.number for number in due)
+            if paused := runner.write(slot, pause_at if due_now else None, to_come):
                 break
             written.append(slot.number)
             apply_edits(project, progress)

@@ -1,13 +1,13 @@
 """Write one scene: draft it, bring it to length, and mend or rewrite a passage."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 from typing import Any
 
 from core.errors import StoppedError
 from core.llm.asker import SEAM, Asker
-from core.llm.messages import Question
+from core.llm.messages import Question, Reuse, StablePrefix
 from core.llm.model import Model
 from core.progress import PassageStarted, Progress
 from core.story.findings import Finding
@@ -42,6 +42,8 @@ class SceneWriter:
     number: int
     context: Callable[[int], str]
     progress: Progress
+    stable_ends: Callable[[str], Iterable[int]]
+    """Finds the blocks of a prompt that the next scene's prompt starts with too."""
 
     @property
     def _card(self) -> SceneCard:
@@ -150,9 +152,11 @@ class SceneWriter:
         place = {"chapter": self.chapter, "scene": self.number, "scenes": len(self.cards), "card": self._card}
         ends_book = self.story.ends_with(self.chapter) and self.number == len(self.cards)
         step, tokens = f"scene_{self.number}_{step}", self._asker.tokens_for(size)
-        return self._asker.in_context(
+        question = self._asker.in_context(
             self.context, step, f"scene/{task}", tokens, ends_book=ends_book, size=size, **place, **values
         )
+        reuse = Reuse(len(self.cards) - self.number if task == "draft" else 0)
+        return replace(question, stable=StablePrefix.cut(question.user, self.stable_ends(question.user), reuse))
 
     def _room(self, task: str, size: int, **values: Any) -> int:
         return self.model.room(replace(self, context=lambda _: "")._question("", task, size, **values)) - SEAM

@@ -9,6 +9,7 @@ from core.continuity.paragraphs import Paragraph, chapter_paragraphs
 from core.continuity.records import ChapterReading, Conflict, OwedChapter, Record
 from core.langgraph.state import NarrativeState
 from core.langgraph.step import Step
+from core.llm.messages import Reuse
 from core.story.base import fingerprint
 from core.story.chapter import split_chapter
 
@@ -34,7 +35,7 @@ def read_continuity(step: Step) -> NarrativeState:
     conflicts, reading = [each for each in known.conflicts if _stays(step, each, new)], known.reading
     plan = reader.plan(step.state["chapter_id"], focus=new or ())
     if new is None or new:
-        answer = reader.answer(plan, step.project.settings.run.parallel)
+        answer = reader.answer(plan, step.project.settings.run.parallel, _readings_to_come(step))
         step.run.tell_of_dropped(answer.dropped)
         conflicts += reader.conflicts(answer.proved, conflicts)
     if new is None:
@@ -84,6 +85,14 @@ def records_to_keep(step: Step, *, is_accepted: bool) -> list[Record]:
     records = step.project.continuity.records
     found: list[Record] = [*(each.record for each in conflicts), *([reading] if reading and is_accepted else [])]
     return [each for each in found if records.get(type(each), each.key) != each]
+
+
+def _readings_to_come(step: Step) -> Reuse:
+    """Count the chapters still to be written. Each takes long enough to outlast a cache of a few minutes."""
+    unwritten = 0 if step.base else len(step.story.chapters) - step.number
+    return Reuse(
+        step.run.chapters_to_come, max(unwritten, 2 * (step.story.bible.ongoing and not step.base)), lasting=True
+    )
 
 
 def _basis(step: Step) -> str:

@@ -1,6 +1,6 @@
 """Write a chapter's scenes in turn, and put them together."""
 
-from core.context.pack import Pack
+from core.context.pack import Pack, stable_block_ends
 from core.langgraph.content_manager import get_hybrid_context
 from core.langgraph.state import NarrativeState
 from core.langgraph.step import Step
@@ -103,7 +103,7 @@ def scene_writer(step: Step, scene: int, retrieved: str | None = None) -> SceneW
             return retrieved
         return _pack(step, scene, room).text
 
-    return SceneWriter(model, step.story, step.number, step.cards, scene, context, step.progress)
+    return SceneWriter(model, step.story, step.number, step.cards, scene, context, step.progress, stable_block_ends)
 
 
 def _retrieved(step: Step) -> str | None:
