@@ -122,10 +122,10 @@ class StoryFiles:
             {part: read_user_text(self._root / path) for part in PARTS if (path := story_path(part)) in paths}
         )
 
-    def parse_edits(self, texts: Mapping[str, str]) -> StoryEdits:
+    def parse_edits(self, texts: Mapping[str, str], *, just_edited: bool = True) -> StoryEdits:
         """Work out what the story would be with these texts, by part, in its files. Nothing is stored."""
         return StoryEdits(
-            self.load_with_comments().model_copy(update=self._parse(texts, just_edited=True)), dict(texts)
+            self.load_with_comments().model_copy(update=self._parse(texts, just_edited=just_edited)), dict(texts)
         )
 
     def commit(self, story: Story, edits: StoryEdits | None = None, *, planned: bool = False) -> None:

@@ -96,7 +96,8 @@ def undo_latest_rename(project: Project) -> tuple[str, str]:
             f"The book has changed since {old} became {new}, and undoing would lose that. "
             f'Rename back instead: saga rename "{new}" "{old}"'
         )
-    versions, files = [Version(**each) for each in undoing["versions"]], project.story.parse_edits(undoing["story"])
+    versions = [Version(**each) for each in undoing["versions"]]
+    files = project.story.parse_edits(undoing["story"], just_edited=False)
     for version in versions:
         project.chapters.by_id(version.chapter_id).require_unlocked()
     with keep_dismissals_in_place(project), _keep_conflict_quotes(project, (new, old)), book_change(project):
