@@ -14,7 +14,7 @@ from core.storage.content import ContentRef, json_bytes
 from core.storage.files import MAX_TEXT_BYTES, checksum, read_user_bytes, read_user_text
 from core.storage.refs import CONTENT_PATH, type_of
 from core.storage.reply_cache import cached_text
-from core.story.chapter import render_chapter, split_chapter
+from core.story.chapter import render_chapter, split_chapter, split_prose
 from core.story.plan import Story
 from core.story.relations import APPEARS_IN
 
@@ -74,7 +74,8 @@ class ContentRecovery:
             if not any(ref["checksum"] in self._wanted for ref in refs.values()):
                 continue
             if draft := self._load(refs.get("draft_ref")):
-                yield json_bytes(split_chapter(draft.decode())[1]), f"the same prose in {refs['draft_ref']['path']}"
+                for split in (split_chapter, split_prose):
+                    yield json_bytes(split(draft.decode())[1]), f"the same prose in {refs['draft_ref']['path']}"
             if scenes := self._load(refs.get("scene_drafts_ref")):
                 text = render_chapter(entry["title"], orjson.loads(scenes))
                 yield text.encode(), f"the same prose in {refs['scene_drafts_ref']['path']}"

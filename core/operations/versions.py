@@ -8,7 +8,7 @@ from core.progress import Progress
 from core.project import Project
 from core.story.chapter import split_chapter
 from core.sync.commit import commit_chapter
-from core.sync.edited_versions import load_version, versions_from_texts
+from core.sync.edited_versions import has_stored_comments, load_version, versions_from_texts, without_stored_comments
 from core.sync.edits import apply_edits
 from core.sync.impact import impact_since
 from core.sync.rename import past_renames
@@ -86,6 +86,8 @@ def _with_comments_of(project: Project, progress: Progress, number: int, current
     now, then = (project.content.load_text(version.refs["draft_ref"]) for version in (current, wanted))
     if split_chapter(now) == split_chapter(then) or (text := restore_comments(now, then)) == then:
         return wanted
+    if has_stored_comments(project.content, wanted):
+        wanted = without_stored_comments(project, wanted)
     old, cast = load_version(project, wanted, number), project.story.load().cast
     (new,) = versions_from_texts(project, [old], {wanted.chapter_id: (number, text)}, cast)
     progress.notice(f"Your comments are kept: version {new.version.version} is version {wanted.version} with them.")

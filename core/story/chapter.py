@@ -87,18 +87,19 @@ def split_chapter(text: str) -> tuple[str, list[str]]:
 
     Everything else reads a chapter through its scenes, so this is what keeps them out of prompts, counts and exports.
     """
-    return _split_prose(without_comments(text))
+    return split_prose(without_comments(text))
 
 
 def with_scenes(text: str, scenes: Sequence[str]) -> str | None:
     """Replace a chapter file's scenes, keeping its heading, breaks and comments. Return None if they do not fit."""
-    title, former = _split_prose(prose := without_comments(text))
+    title, former = split_prose(prose := without_comments(text))
     heading = prose.index("#") + len(prose.lstrip().partition("\n")[0]) if prose.lstrip().startswith("#") else 0
     changed = prose[:heading] + replace_in_order(prose[heading:], zip(former, scenes, strict=False))
-    return restore_comments(text, changed) if _split_prose(changed) == (title, list(scenes)) else None
+    return restore_comments(text, changed) if split_prose(changed) == (title, list(scenes)) else None
 
 
-def _split_prose(text: str) -> tuple[str, list[str]]:
+def split_prose(text: str) -> tuple[str, list[str]]:
+    """Split a text into a title and scenes, taking all of it for prose, as format 1 did."""
     first, _, rest = text.lstrip().partition("\n")
     title, body = (first.lstrip("#").strip(), rest) if first.startswith("#") else ("", text)
     return title, [scene.strip() for scene in _BREAK_LINE.split(body) if scene.strip()]

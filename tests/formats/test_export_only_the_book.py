@@ -37,6 +37,8 @@ WORDS = [
         "#1",
         "Chapter 2",
         "Notes",
+        "\\<!-- shown -->",
+        "\\%%seen\\%%",
     ],
 ]
 COMMENTS = ["<!-- zebra -->", "%%zebra%%", "<!--\n# Zebra\n\n* * *\n\nzebra\n-->"]

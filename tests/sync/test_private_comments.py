@@ -3,6 +3,8 @@
 import pytest
 
 from core.story.chapter import split_chapter
+from tests.support.harbour import BROTHER, ONLY_CHILD, found, imported, with_slips
+from tests.support.proofreader import Proofreader
 from tests.support.tale import UNLOCKS, edit, path
 
 pytestmark = pytest.mark.slow
@@ -59,6 +61,20 @@ def test_comments_survive_every_rewriting(tale, server):
 
     assert UNLOCKS in split_chapter(tale.chapter(3))[1][0]
     assert "zebra" not in prompts(server) and tale.run("verify").code == 0
+
+
+@pytest.mark.parametrize("commands", [[[3]], [["--all"], ["--all", "--apply"]]])
+def test_a_revision_changes_only_the_slip(server, tmp_path, commands):
+    book = imported(tmp_path, with_slips(BROTHER))
+    edit(book, 3, BROTHER, f"{NOTES[2]}\n\n{BROTHER.replace(' ', f' {NOTES[1]} ', 1)}")
+    Proofreader(server, (BROTHER, ONLY_CHILD)).mends = {"brother": "neighbour"}
+    before = book.chapter(3)
+    assert len(found(book, "--deep")) == 1
+
+    for arguments in commands:
+        book.ok("revise", *arguments)
+
+    assert book.chapter(3) == before.replace("brother", "neighbour") and "zebra" not in prompts(server)
 
 
 def test_notes_for_an_unwritten_chapter_are_kept_when_it_is_written(tale, server):
