@@ -43,6 +43,7 @@ def test_scrivener_gives_the_compiled_draft_and_reports_the_rest(tmp_path, give)
         Item("Characters", None, [Item("Family", None, [Item("Odile", "Odile\nKeeps a shop.")])]),
         Item("Research", None, [Item("Tides", "Twice a day."), Item("Orte", None, [Item("Saltby", "A port.")])]),
         Item("Trash", None, [Item("Characters", None, [Item("Tom", "Gone.")])], kind="TrashFolder"),
+        Item("Damaged", "", files={"content.rtf": rb"{\rtf1 Cut sh"}),
     ]
     book = read_manuscript(give(scrivener(tmp_path, draft, *others)))
     assert outline(book) == [("Low Water", A, B), ("The Bridge", C)]
@@ -58,6 +59,7 @@ def test_scrivener_gives_the_compiled_draft_and_reports_the_rest(tmp_path, give)
         '"Cut"': ("it is not included in compiling", "A bicycle."),
         '"Worse"': ("it is not included in compiling", "A tram."),
     }
+    assert left_out(book)['"Damaged"'] == ""
     assert left_out(book)[NAMES] == "Zed\n\nAlpha"
 
 
@@ -222,9 +224,10 @@ def test_longform_follows_its_index(tmp_path, given):
     assert left.get("Diary") == (None if given else "")
 
 
-def test_a_longform_project_in_one_note_is_split_at_its_headings(tmp_path):
+@pytest.mark.parametrize(("line_end", "encoding"), [("\n", "utf-8"), ("\r", "utf-8-sig"), ("\r\n", "utf-16")])
+def test_a_longform_project_in_one_note_is_split_at_its_headings(tmp_path, line_end, encoding):
     note = f"---\nlongform:\n  format: single\n  title: The Ferry\n---\n# Dawn\n\n{A}\n\n# Dusk\n\n{B}"
-    book = read_manuscript(write_files(tmp_path, {"a.md": note}) / "a.md")
+    book = read_manuscript(write_files(tmp_path, {"a.md": note.replace("\n", line_end).encode(encoding)}) / "a.md")
     assert (book.title, outline(book)) == ("The Ferry", [("Dawn", A), ("Dusk", B)])
 
 

@@ -117,6 +117,7 @@ def test_rtf_notes_comments_and_tracked_changes_stay_out_of_the_story(tmp_path):
     [
         (lambda: rb"{\rtf1 Mara {\i walked", "cut short"),
         (lambda: b"Mara walked.", "is not RTF"),
+        (lambda: b"", "no story text"),
         (lambda: rtf("{" * 300 + "a" + "}" * 300), "limit of 256 levels"),
         (lambda: rtf(r"{\pict" + "{" * 300 + "}" * 301), "limit of 256 levels"),
         (lambda: rtf(r"\par" * (MAX_PARAGRAPHS + 1)), "limit of .* paragraphs"),

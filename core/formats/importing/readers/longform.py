@@ -24,7 +24,6 @@ _LINK = re.compile(r"(!?)\[\[([^\[\]|\n]{1,500})(?:\|([^\[\]\n]{0,500}))?\]\]")
 _HIGHLIGHT = re.compile(r"==(?![\s=])([^=\n]{1,2000})(?<!\s)==")
 _BLOCK_ID = re.compile(r" \^[a-zA-Z0-9-]{1,40}$", re.M)
 _LORE_PROPERTY = re.compile(r"^(?:type|tags?|alias(?:es)?):.*\n(?:[ \t-].*\n)*", re.M)
-_LONGEST_NOTE_HEADER = 4_000
 _LONGEST_INDEX_HEADER = 200_000
 _DEEPEST_HEADER = 20
 
@@ -163,9 +162,7 @@ class _Reader:
 
     def _add_lore(self, name: str, folders: list[str]) -> bool:
         """A note is lore by the name of a folder that it is in, or by its `type` or a tag."""
-        header = _split_header(
-            self._files.head(name, _LONGEST_NOTE_HEADER).decode("utf-8-sig", "ignore").replace("\r", "")
-        )[0]
+        header = _split_header(self._files.opening(name))[0]
         try:
             properties = _properties(lines, name) if (lines := "".join(_LORE_PROPERTY.findall(header))) else None
         except InputError:

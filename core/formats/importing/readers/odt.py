@@ -107,7 +107,7 @@ class _Reader:
             if child.tag in ("p", "h"):
                 yield from self._paragraph(child, depth)
             elif child.tag == "tracked-changes":
-                for deletion in child.iter("deletion"):
+                for deletion in child.iterfind("changed-region/deletion"):
                     self._leave_out(TRACKED_DELETIONS, self._words(deletion))
                 self._deletions = {attribute(region, "id") for region in child if region.find("deletion") is not None}
             elif child.tag == "section" and attribute(child, "display") == "none":

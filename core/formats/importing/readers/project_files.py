@@ -6,9 +6,11 @@ project says can lead outside it.
 
 import os
 import unicodedata
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections import deque
 from collections.abc import Iterable, Iterator
 from enum import Enum, auto
+from io import BytesIO, TextIOWrapper
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -22,6 +24,7 @@ from core.text.printable import printable
 if TYPE_CHECKING:
     from core.formats.importing.readers.zip_and_xml import Archive
 
+_OPENING_BYTES = 8_192
 _JUNCTION = 0xA0000003
 
 
@@ -92,15 +95,18 @@ class ProjectFiles:
                     if kind is EntryKind.FOLDER:
                         folders.append(join_name(folder, entry))
 
-    def head(self, name: str, size: int) -> bytes:
-        """Return the first bytes of a file."""
-        if self._archive:
-            return self.read(name)[:size]
+    def opening(self, name: str) -> str:
+        """Return the first pages of a note, to look at its header. What is not Unicode is dropped."""
         try:
-            with (self.root / name).open("rb") as file:
-                return file.read(size)
+            if self._archive:
+                data = self.read(name)[:_OPENING_BYTES]
+            else:
+                with (self.root / name).open("rb") as file:
+                    data = file.read(_OPENING_BYTES)
         except OSError as error:
             raise InputError(f"Cannot read {self.describe(name)}: {error.strerror}. Check its permissions.") from error
+        encoding = "utf-16" if data.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) else "utf-8-sig"
+        return TextIOWrapper(BytesIO(data), encoding, "ignore").read()
 
     def read(self, name: str) -> bytes:
         """Return the bytes of a file, or none if it is missing or is a link."""

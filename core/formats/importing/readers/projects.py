@@ -21,8 +21,7 @@ _READERS = {
     ".md": "longform:read_longform",
 }
 """By the suffix of the file that lists a project's documents."""
-_LONGFORM_HEADER = re.compile(rb"(?:\xef\xbb\xbf)?\s*---[ \t]*\r?\n(?:(?!---).*\n)*?longform:")
-_HEADER_BYTES = 8_192
+_LONGFORM_HEADER = re.compile(r"\s*---[ \t]*\n(?:(?!---).*\n)*?longform:")
 
 
 def read_project(path: Path, encoding: str | None) -> Manuscript | None:
@@ -59,7 +58,7 @@ def _is_xml_index(name: str) -> bool:
 
 def _is_index(files: ProjectFiles, name: str) -> bool:
     if name.lower().endswith(".md"):
-        return _LONGFORM_HEADER.match(files.head(name, _HEADER_BYTES)) is not None
+        return _LONGFORM_HEADER.match(files.opening(name)) is not None
     return _is_xml_index(name)
 
 

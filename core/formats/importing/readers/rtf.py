@@ -62,7 +62,7 @@ def parse_rtf(data: bytes, name: str, encoding: str | None = None) -> StyledText
     if not data.isascii() or b"\0" in data:
         with suppress(ValueError):  # A text editor that saved the file may have made it Unicode.
             source, is_unicode = decode_unicode(data), True
-    if not source.lstrip().startswith("{\\rtf"):
+    if source.strip() and not source.lstrip().startswith("{\\rtf"):
         raise InputError(f"{name} is damaged, or is not RTF. Export or download it again.")
     check_rtf_size(source, name)
     check_groups(source, name)

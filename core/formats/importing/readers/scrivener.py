@@ -140,9 +140,13 @@ class _Reader:
             self.add_other(child, lore_type_of(_title(item)) or lore_type, reason)
 
     def _leave_out(self, item: Element, reason: str) -> None:
-        comments = [text for text, _ in self._comments(item)]
-        synopsis = self._files.text(self._name(item, "synopsis"))
-        texts = [self._all_text(item, "text"), synopsis, self._all_text(item, "notes"), *comments]
+        try:
+            comments = [text for text, _ in self._comments(item)]
+            synopsis = self._files.text(self._name(item, "synopsis"))
+            texts = [self._all_text(item, "text"), synopsis, self._all_text(item, "notes"), *comments]
+        except InputError:  # A damaged file in the trash must not keep the book out.
+            self.book.leave_out(f'"{_title(item) or "Untitled"}"', f"{reason}, and its text cannot be read")
+            return
         text = "\n\n".join(filter(None, map(str.strip, texts)))
         if text or item.get("Type") not in _FOLDERS:
             self.book.leave_out(f'"{_title(item) or "Untitled"}"', reason, text)
@@ -168,8 +172,7 @@ class _Reader:
         name = self._name(item, part)
         if part == "text" and self._files.find(name)[1] is EntryKind.LINK:
             self.book.leave_out(f'The text of "{_title(item)}"', LINK_REASON)
-        if not (data := self._files.read(name)).strip():
-            return StyledText()
+        data = self._files.read(name)
         text = parse_rtf(data, f'{self._files.describe(name)}, "{_title(item)[:60]}",', self._files.named_encoding)
         _take_markup(text)
         return text
