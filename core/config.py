@@ -18,6 +18,8 @@ from core.text.decoding import SAVE_AS_UTF8, decode_unicode
 
 Role = Literal["plan", "write", "extract"]
 ROLES: tuple[Role, ...] = get_args(Role)
+Effort = Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"]
+EFFORTS: tuple[Effort, ...] = get_args(Effort)
 SETTINGS_FILE = "saga.toml"
 _MAX_BYTES = 64 * 1024
 _MAX_DOTS = 200
@@ -45,6 +47,7 @@ class ModelSettings(_Table):
     api_key_env: str | None = None
     context_window: Annotated[int, Field(ge=2_048)] | None = None
     max_reply_tokens: Annotated[int, Field(ge=256)] | None = None
+    effort: Effort | None = None
     temperature: Annotated[float, Field(ge=0, le=2)] | None = None
     top_p: Annotated[float, Field(gt=0, le=1)] | None = None
     timeout: Annotated[float, Field(gt=0)] | None = None

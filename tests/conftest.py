@@ -24,6 +24,7 @@ def _isolate(monkeypatch, home):
     monkeypatch.setenv("XDG_CONFIG_HOME", str(home / "config"))
     monkeypatch.setenv("SAGA_MODEL", "local:no-model-in-tests.gguf")
     monkeypatch.setenv("SAGA_EMBEDDING_MODEL", "none")
+    monkeypatch.setenv("SAGA_LOCAL_PORTS", "none")
 
 
 def _point_at(monkeypatch, server):

@@ -53,7 +53,8 @@ class Judge:
 
     def room(self, task: str) -> int:
         """Count the tokens that a request of this task has for the book's text."""
-        room = self.budget - self.reply_tokens - self.model.count(self._system(task)) - _MARGIN
+        budget = min(self.budget, self.model.window - self.model.thinking_reserve)
+        room = budget - self.reply_tokens - self.model.count(self._system(task)) - _MARGIN
         if room < _LEAST_ROOM:
             advice = window_advice(self.model.client.endpoint)
             raise StoppedError(f"The model's window has no room to read for continuity. {advice}")

@@ -14,10 +14,18 @@ import orjson
 
 from core.errors import StoppedError
 from core.llm.clean_reply import clean_prose, is_refusal, without_thoughts
+from core.llm.effort import MOST_THINKING
 from core.llm.endpoints import Endpoint
-from core.llm.failures import RejectedError, TransientError, cut_prompt_error, refusal_error, window_advice
+from core.llm.failures import (
+    RejectedError,
+    TransientError,
+    cut_prompt_error,
+    refusal_error,
+    thinking_advice,
+    window_advice,
+)
 from core.llm.messages import NO_PREFIX, Message, Reply, SentMessage, StablePrefix
-from core.llm.parameters import RequestParameters
+from core.llm.parameters import RequestParameters, SentParameters
 from core.llm.preview import StreamPreview
 from core.llm.prompt_cache import HOUR, PromptCache
 from core.llm.spending import Spending
@@ -26,12 +34,19 @@ from core.llm.transport import open_transport
 from core.llm.usage import UsageMeter
 from core.progress import Progress
 
-_FIRST_WAIT = 0.5
 _LONGEST_WAIT = 120
 _TEMPLATE_TOKENS = 32
 _FINISHED = {"stop", "length", "eos", "end_turn", "stop_sequence"}
 
 T = TypeVar("T")
+
+
+class _ThinkingError(StoppedError):
+    """The model's thinking left its answer too little of the limit."""
+
+    def __init__(self, reply: Reply) -> None:
+        super().__init__("The model's thinking used up the reply's limit.")
+        self.reply = reply
 
 
 class ModelClient:
@@ -48,14 +63,12 @@ class ModelClient:
     ) -> None:
         self.endpoint = endpoint
         self.count = token_counter(endpoint)
-        self.json_modes = endpoint.preset.json_modes
+        self.parameters = RequestParameters(endpoint, progress.notice)
         self._transport = open_transport(endpoint, http)
         self._meter = meter
         self._cache = cache
         self._retries = retries
         self._progress = progress
-        self._parameters = RequestParameters(endpoint)
-        self._thinking = 0 if endpoint.small else endpoint.preset.thinking
 
     def room(self, *texts: str) -> int:
         """Return the tokens that the context window has left after these texts."""
@@ -73,7 +86,7 @@ class ModelClient:
 
         `label` is the attempt and the step, for the call log. A request with `stream_options` in its body is streamed.
         """
-        return self._retrying(lambda: self._send_dropping_refused_fields(label, messages, reply_tokens, stable, body))
+        return self._retrying(lambda: self._send_adapting(label, messages, reply_tokens, stable, body))
 
     def embed(self, texts: Sequence[str]) -> list[list[float]]:
         """Return the endpoint's embedding of each text."""
@@ -93,7 +106,7 @@ class ModelClient:
             try:
                 return request()
             except TransientError as error:
-                wait = min(30, _FIRST_WAIT * 2**failures) if error.wait is None else error.wait
+                wait = min(30, error.first_wait * 2**failures) if error.wait is None else error.wait
                 if wait > _LONGEST_WAIT:
                     raise StoppedError(f"{error} It asks for a wait of {wait:,.0f} s, so try again then.") from error
                 if failures == self._retries:
@@ -103,22 +116,35 @@ class ModelClient:
                 time.sleep(wait)
                 failures += 1
 
-    def _send_dropping_refused_fields(
+    def _send_adapting(
         self, label: tuple[str, str], messages: list[Message], wanted: int, stable: StablePrefix, body: dict[str, Any]
     ) -> Reply:
-        """Send a request, and send it again without any optional field that the server complains of."""
+        """Send a request, and change its parameters if the server refuses one or the model thinks for too long."""
         while True:
-            limit = self.reply_limit(messages, wanted)
-            fields = self._parameters.build(limit, body)
+            sent = self.parameters.build(self.reply_limit(messages, wanted), body)
             try:
-                with self._cache.marking(messages, stable, fields) as marked:
-                    send = self._sender(marked.messages, fields | marked.fields, streamed="stream_options" in body)
-                    return self._logged(label, messages, self._size(messages, body, limit, marked.lifetime), send)
+                with self._cache.marking(messages, stable, sent.fields) as marked:
+                    send = self._sender(marked.messages, sent.fields | marked.fields, streamed=sent.is_prose)
+                    asked = self._size(messages, body, sent.limit, marked.lifetime)
+                    return self._logged(label, messages, asked, sent, send)
             except RejectedError as error:
-                if not (
-                    self._cache.drop_if_refused(error.detail) or self._parameters.drop_refused(fields, error.detail)
-                ):
+                if not (self._cache.drop_if_refused(error.detail) or self.parameters.drop_refused(sent, error.detail)):
                     raise
+            except _ThinkingError as error:
+                if sent.thinking < MOST_THINKING and self.reply_limit(messages, wanted + MOST_THINKING) > sent.limit:
+                    self.parameters.add_thinking_room(sent)
+                    raise TransientError(f"{error} {thinking_advice(self.endpoint, sent.effort)}", wait=0) from error
+                if self.parameters.lower_effort(sent):
+                    continue
+                if clean_prose(error.reply.text):
+                    return error.reply  # The caller may be able to ask for less.
+                advice = f"{thinking_advice(self.endpoint, sent.effort)} {self._limit_advice(sent.limit)}"
+                raise StoppedError(f"{error} It was {sent.limit:,} tokens, and cannot grow. {advice}") from error
+
+    def _limit_advice(self, limit: int) -> str:
+        if limit == self.endpoint.options.max_reply_tokens:
+            return "Or raise max_reply_tokens."
+        return "" if limit >= min(self.parameters.longest_reply, MOST_THINKING) else window_advice(self.endpoint)
 
     def _size(self, messages: list[Message], body: dict[str, Any], limit: int, cache_lifetime: int) -> Spending:
         """Estimate the most that a request asks for. Its schema is charged for as part of the prompt."""
@@ -142,11 +168,10 @@ class ModelClient:
         room = self.room(*(message["content"] for message in messages))
         if room < min(wanted, 256):
             raise StoppedError(f"The prompt leaves no room for a reply. {window_advice(self.endpoint)}")
-        longest = self.endpoint.options.max_reply_tokens or self.endpoint.listed.longest_reply or room
-        return min(wanted + self._thinking, room, longest)
+        return min(wanted + self.parameters.thinking, room, self.parameters.longest_reply)
 
     def _logged(
-        self, label: tuple[str, str], messages: list[Message], asked: Spending, send: Callable[[], Reply]
+        self, label: tuple[str, str], messages: list[Message], asked: Spending, parameters: SentParameters, send: Callable[[], Reply]
     ) -> Reply:
         prompt = "\n".join(message["content"] for message in messages)
         sent = self.count(prompt)
@@ -164,6 +189,8 @@ class ModelClient:
                 reply_tokens=reply.usage.reply_tokens or self.count(reply.text),
             )
             self._require_usable(reply, prompt, sent)
+            if reply.is_cut and self._thought_too_long(reply, parameters):
+                raise _ThinkingError(reply)
             return reply
 
     def _require_usable(self, reply: Reply, prompt: str, sent: int) -> None:
@@ -181,8 +208,12 @@ class ModelClient:
             raise TransientError(f"{place} broke off the reply ({reply.finish}).")
         if is_refusal(answer := without_thoughts(reply.text)):
             raise refusal_error(self.endpoint, answer)
-        if not clean_prose(reply.text):
-            if not reply.is_cut:
-                raise TransientError(f"{place} sent an empty reply.")
-            self._thinking = min(2 * self._thinking + 1_024, 32_768)
-            raise TransientError("The reply was empty: the model's reasoning used up its limit.", wait=0)
+        if not (reply.is_cut or clean_prose(reply.text)):
+            raise TransientError(f"{place} sent an empty reply.")
+
+    def _thought_too_long(self, reply: Reply, parameters: SentParameters) -> bool:
+        """Whether thinking is why a reply was cut off. Prose that has begun is not lost, since it can be continued."""
+        if not (answer := clean_prose(reply.text)):
+            return True
+        thought = reply.usage.thinking_tokens or reply.usage.reply_tokens - self.count(answer)
+        return not parameters.is_prose and thought > 0.75 * parameters.limit

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from core.errors import InputError
-from core.llm.failures import RejectedError
+from core.llm.failures import DeniedError, RejectedError
 from core.progress import Progress
 
 Vectors = NDArray[np.float32]
@@ -46,7 +46,7 @@ def first_working_embedder(
     for name in names:
         try:
             return start(name)
-        except (RejectedError, InputError) as error:
+        except (RejectedError, DeniedError, InputError) as error:
             progress.notice(f"The embedding model {name} cannot be used. {error}")
     progress.notice(
         "Earlier passages are recalled by keywords alone. To recall by meaning too, set SAGA_EMBEDDING_MODEL to a "

@@ -8,10 +8,9 @@ from urllib.parse import urlsplit
 from core.config import ROLES, ModelSettings, Role, Settings, SettingsLayer, user_config_file
 from core.errors import InputError
 from core.llm.listing import ListedModel
-from core.llm.presets import LOCAL, OPENAI, Preset, origin, preset_at, split_model
+from core.llm.presets import LOCAL, OPENAI, Preset, is_on_this_machine, origin, preset_at, split_model
 from core.llm.prices import Prices, find_prices, table_window
 
-_TEMPERATURES: dict[Role, float] = {"plan": 0.7, "write": 0.8, "extract": 0.0}
 _GENERAL_KEY = "OPENAI_API_KEY"
 _SMALL_WINDOW = 4_096
 """A small model gains little from more, and each token of a prompt costs time on a CPU."""
@@ -47,15 +46,7 @@ class Endpoint:
         """Whether requests cost money: by the prices if they are known, or else if the server is remote."""
         if self.prices:
             return not self.prices.is_free
-        return urlsplit(self.base_url).hostname not in {"localhost", "127.0.0.1", "::1"}
-
-    @property
-    def sampling(self) -> dict[str, float]:
-        """The temperature and `top_p` to send, where they are set."""
-        default = _TEMPERATURES[self.role] if self.preset.takes_temperature else None
-        temperature = default if self.options.temperature is None else self.options.temperature
-        given = {"temperature": temperature, "top_p": self.options.top_p}
-        return {name: value for name, value in given.items() if value is not None}
+        return not is_on_this_machine(self.base_url)
 
     @cached_property
     def prices(self) -> Prices | None:

@@ -3,19 +3,35 @@
 import re
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
+from typing import Any
 
+from core.config import Effort
 from core.errors import StoppedError
+from core.llm.connections import PROXY_VARIABLES, proxy_for
 from core.llm.endpoints import Endpoint
+from core.llm.presets import origin
 from core.text.paragraphs import one_line
 
 _NO_FUNDS = re.compile(
     r"insufficient_quota|billing_not_active|credit.balance|spend_limit|insufficient (balance|credit)"
+    r"|key limit exceeded|api usage limits"
+)
+_DAILY_QUOTA = re.compile(r"per-?day")
+_OVER_THE_RATE = re.compile(r"request too large.*per min")
+_BAD_KEY = re.compile(r"api[ _]key[ _](not valid|invalid|expired|was reported)|(invalid|valid|incorrect)[ _]api[ _]key")
+_REGION = re.compile(r"unsupported_country|location is not supported|(in|from) (your|this) (region|country|location)")
+_MODERATION = re.compile(
+    r"moderation|guardrail|flagged|content[_ ](filter|policy|management|exists risk)|prohibited_content|usage polic"
 )
 _OVERFLOW = re.compile(
     r"context_length_exceeded|exceed_context_size|maximum context length|prompt is too long|input token count"
     r"|greater than the context length|exceeds the (available )?context"
 )
-_ABOUT_JSON = re.compile(r"response_format|json_schema|json_object|grammar")
+_REWORD = (
+    "To go on, reword the chapter's synopsis in story/outline.yaml or the premise in story/bible.yaml, or choose "
+    "another model with --model."
+)
+_ABOUT_JSON = re.compile(r"response_format|json_schema|json_object|grammar|output_config.format")
 
 
 class TransientError(StoppedError):
@@ -24,10 +40,23 @@ class TransientError(StoppedError):
     `received` is the text that had come, if the model may have been at work and so be charged for.
     """
 
+    first_wait = 0.5
+    """The seconds before the first retry, if the server names none. They double with each one."""
+
     def __init__(self, message: str, wait: float | None = None, received: str | None = None) -> None:
         super().__init__(message)
         self.received = received
         self.wait = wait
+
+
+class RateLimitError(TransientError):
+    """The server wants fewer requests. Such limits are by the minute, so the retries span one."""
+
+    first_wait = 4
+
+
+class DeniedError(StoppedError):
+    """The server does not let this key, or this place, use the model."""
 
 
 class RejectedError(StoppedError):
@@ -53,38 +82,88 @@ def explain_response(
 
     An error inside a 200 has no status, but its body often names one.
     """
-    if isinstance(body, dict):
-        body = body.get("error", body)
-    code = body.get("code") if isinstance(body, dict) else None
-    status = status or (code if isinstance(code, int) else None)
-    detail = str(body).lower()
-    said = one_line(str(body.get("message", body) if isinstance(body, dict) else body))
+    error = _error_in(body)
+    status = status or (error["code"] if isinstance(error.get("code"), int) else None)
+    said = one_line(str(error.get("message", error)))
+    if isinstance(metadata := error.get("metadata"), dict):
+        # OpenRouter adds the provider's own complaint, and the flagged text, whose words are not the server's.
+        error = error | {"metadata": {name: value for name, value in metadata.items() if name != "flagged_input"}}
+        said += f" ({one_line(str(metadata['raw']))})" if metadata.get("raw") else ""
+    detail = str(error).lower()
     said = (said.replace(endpoint.key, "[key]") if endpoint.key else said)[:300].rstrip(".")
     answer = f"{endpoint.place} answered {status or 'with an error'}: {said}."
-    if status == 402 or _NO_FUNDS.search(detail):
-        return StoppedError(f"The account's quota or credit is used up. {answer} Add credit, or choose another model.")
-    if _OVERFLOW.search(detail):
-        return StoppedError(f"The prompt does not fit the model's context window. {answer} {window_advice(endpoint)}")
-    if status in (401, 403):
-        return StoppedError(f"The API key was not accepted. {answer} {endpoint.key_advice}")
+    if lasting := _lasting_cause(endpoint, status, detail, answer):
+        return lasting
     if status in (400, 404, 422, 500, 501) and _ABOUT_JSON.search(detail):
         return RejectedError(f"{answer} Choose a model that can answer in JSON.", detail)
-    if status is None or status in (408, 409, 429) or (status >= 500 and status != 501):
-        return TransientError(answer, _seconds(retry_after))
-    if "content_filter" in detail or "content_policy" in detail:
-        return refusal_error(endpoint, said)
-    advice = (
-        f"Check the model's name ({endpoint.model}) and the base URL, which usually ends in /v1, with `saga doctor`."
-    )
-    return RejectedError(f"{answer} {advice}", detail)
+    if status == 429:
+        return RateLimitError(f"The server's rate limit is reached. {answer}", _seconds(retry_after, detail))
+    if status is None or status in (408, 409) or (status >= 500 and status != 501):
+        return TransientError(answer, _seconds(retry_after, detail))
+    return RejectedError(f"{answer} {_rejection_advice(endpoint, status, detail)}", detail)
+
+
+def _error_in(body: object) -> dict[str, Any]:
+    """Find the error's own fields. Gemini sends a list of errors, and LM Studio only a text."""
+    if isinstance(body, list) and body:
+        body = body[0]
+    if isinstance(body, dict):
+        body = body.get("error") or body
+    return body if isinstance(body, dict) else {"message": body}
+
+
+def _lasting_cause(endpoint: Endpoint, status: int | None, detail: str, answer: str) -> StoppedError | None:
+    """Return the error for a cause that neither a short wait nor other parameters can remove."""
+    if status == 402 or _NO_FUNDS.search(detail):
+        return StoppedError(f"The account's quota or credit is used up. {answer} Add credit, or choose another model.")
+    if status == 429 and _DAILY_QUOTA.search(detail):
+        return StoppedError(
+            f"The quota for today is used up. {answer} Go on tomorrow, raise the quota, or choose another model."
+        )
+    if _OVER_THE_RATE.search(detail):
+        return StoppedError(
+            f"One request is larger than the account's quota for a minute, so waiting cannot help. {answer} Raise the "
+            "quota, or set SAGA_CONTEXT_WINDOW below it."
+        )
+    if _OVERFLOW.search(detail):
+        return StoppedError(f"The prompt does not fit the model's context window. {answer} {window_advice(endpoint)}")
+    if _REGION.search(detail):
+        return DeniedError(f"The model is not offered in your region. {answer} Choose another model or provider.")
+    if status in (None, 400, 403, 451) and _MODERATION.search(detail):
+        return StoppedError(f"The provider's moderation refused the text. {answer} {_REWORD}")
+    if status == 401 or (status in (400, 403) and _BAD_KEY.search(detail)):
+        return DeniedError(f"The API key was not accepted. {answer} {endpoint.key_advice}")
+    if status == 403:
+        advice = "Check what the key and its project may use, and that the provider serves your region."
+        return DeniedError(
+            f"Access to {endpoint.model or 'the server'} was denied. {answer} "
+            f"{advice if endpoint.key else endpoint.key_advice}"
+        )
+    if status == 407:
+        return StoppedError(f"The proxy wants a login. Put it in {PROXY_VARIABLES}, as http://USER:PASSWORD@HOST:PORT.")
+    return None
+
+
+def _rejection_advice(endpoint: Endpoint, status: int, detail: str) -> str:
+    if status == 404 and endpoint.preset.name == "ollama" and "model" in detail:
+        return f"Download it with `ollama pull {endpoint.model}`, or choose one from `ollama list`."
+    if "no endpoints found" in detail and ("parameters" in detail or "data policy" in detail):
+        return "No provider of this model takes the request. Check your OpenRouter settings, or choose another model."
+    return f"Check the model's name ({endpoint.model}) and the base URL, which usually ends in /v1, with `saga doctor`."
+
+
+def connection_error(endpoint: Endpoint, cause: BaseException) -> TransientError:
+    """Build the error for a server that could not be reached. If a proxy was in the way, it is named."""
+    route, advice = "", "Check that the server is running."
+    if proxy := proxy_for(endpoint.base_url):
+        route = f" through the proxy {origin(proxy)[1].rpartition('@')[2]}"
+        advice = f"Check the proxy in {PROXY_VARIABLES}, or list the server in NO_PROXY."
+    return TransientError(f"The connection to {endpoint.place}{route} failed: {str(cause).rstrip('.')}. {advice}")
 
 
 def refusal_error(endpoint: Endpoint, said: str) -> StoppedError:
     """Build the error for a model that refused to write."""
-    return StoppedError(
-        f"The model {endpoint.model} refused: {one_line(said)[:200].rstrip('.')}. To go on, reword the chapter's "
-        "synopsis in story/outline.yaml or the premise in story/bible.yaml, or choose another model with --model."
-    )
+    return StoppedError(f"The model {endpoint.model} refused: {one_line(said)[:200].rstrip('.')}. {_REWORD}")
 
 
 def cut_prompt_error(endpoint: Endpoint, reported: int, sent: int) -> StoppedError:
@@ -97,15 +176,30 @@ def cut_prompt_error(endpoint: Endpoint, reported: int, sent: int) -> StoppedErr
 
 def window_advice(endpoint: Endpoint) -> str:
     """Tell the author how to give this endpoint a larger context window."""
+    if endpoint.window == endpoint.listed.window and endpoint.preset.ports:
+        return (
+            f"The server runs it with a context window of {endpoint.window:,} tokens. {endpoint.preset.window_advice}."
+        )
     return (
         f"SAGA assumed a context window of {endpoint.window:,} tokens. {endpoint.preset.window_advice}, "
         "or set SAGA_CONTEXT_WINDOW to the real size."
     )
 
 
-def _seconds(retry_after: str | None) -> float | None:
+def thinking_advice(endpoint: Endpoint, effort: Effort | None) -> str:
+    """Tell the author how to make a model think less."""
+    lower = "none" if effort in ("none", "minimal", "low") else "low"
+    setting = f'set effort = "{lower}" under [model.{endpoint.role}] in saga.toml'
+    if effort == "none":
+        return f'It thinks even at effort = "none", so another model may suit [model.{endpoint.role}] better.'
+    return f"To make it think less, {setting}."
+
+
+def _seconds(retry_after: str | None, detail: str) -> float | None:
+    """Read the wait that a server asks for: in the header, or as Gemini does, in the error's details."""
     if not retry_after:
-        return None
+        delay = re.search(r"retrydelay\W+(\d+(?:\.\d+)?)s", detail)
+        return float(delay[1]) if delay else None
     try:
         if re.fullmatch(r"[0-9.]+", retry_after):
             return float(retry_after)

@@ -23,6 +23,8 @@ def chat_model(client: openai.OpenAI, model: str) -> ChatOpenAI:
             "api_key": client.api_key,
             "root_client": client,
             "client": _Completions(client),
+            # Never used. Without one it would build its own, which fails on some proxy settings.
+            "async_client": _Completions(client),
             "stream_usage": False,
             "use_responses_api": False,
         }

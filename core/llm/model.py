@@ -40,13 +40,18 @@ class Model:
     def window(self) -> int:
         return self.client.endpoint.window
 
+    @property
+    def thinking_reserve(self) -> int:
+        """The tokens of the window that a prompt leaves free, if the model is known to think."""
+        return self.client.parameters.reserve
+
     def count(self, text: str) -> int:
         """Count the tokens in a text."""
         return self.client.count(text)
 
     def room(self, question: Question) -> int:
         """Return the tokens that could still be added to this question."""
-        return self.client.room(question.system, question.user) - question.reply_tokens
+        return self.client.room(question.system, question.user) - question.reply_tokens - self.thinking_reserve
 
     def prose(self, question: Question) -> Prose:
         """Ask for prose, and stream it to the author. A stored reply is used if there is one."""

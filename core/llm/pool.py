@@ -3,18 +3,17 @@
 import threading
 from contextlib import ExitStack, suppress
 from dataclasses import replace
-from functools import cache
-
-import httpx2
-import openai
 
 from core.config import ROLES, ModelSettings, Role, Settings
 from core.errors import InputError, SagaError, StoppedError
 from core.llm.client import ModelClient
+from core.llm.connections import Connections
 from core.llm.embeddings import Embedder, embedding_models, first_working_embedder
 from core.llm.endpoints import Endpoint, resolve_endpoint
 from core.llm.failures import RejectedError
 from core.llm.listing import ListedModel
+from core.llm.local.loaded_model import describe_loaded_model
+from core.llm.local.running_servers import locate_server
 from core.llm.local.server import LocalServers
 from core.llm.model import Model
 from core.llm.presets import LOCAL, OPENAI
@@ -25,12 +24,9 @@ from core.progress import Progress
 from core.storage.database import Database
 from core.storage.reply_cache import ReplyCache
 
-_certificates = cache(httpx2.create_ssl_context)
-"""They are slow to load, and a workspace opens models again and again."""
-
 
 class ModelPool:
-    """Hands out the model for each role. They share one HTTP client and one set of spending caps."""
+    """Hands out the model for each role. They share their connections and one set of spending caps."""
 
     def __init__(self, settings: Settings, database: Database, replies: ReplyCache, progress: Progress) -> None:
         self.endpoints = {role: resolve_endpoint(settings, role) for role in ROLES}
@@ -43,7 +39,8 @@ class ModelPool:
         self._listings: dict[str, dict[str, ListedModel]] = {}
         self._embedders: dict[str, Embedder | None] = {}
         self._lock = threading.Lock()
-        self._http = openai.DefaultHttpxClient(verify=_certificates())
+        self._loaded: dict[tuple[str, str], ListedModel] = {}
+        self._connections = Connections()
         self._local = LocalServers(settings.variables, progress)
         if self._meter.has_cost_cap:
             with ExitStack() as on_failure:
@@ -56,7 +53,7 @@ class ModelPool:
         """Return a role's model for one attempt. The first call contacts or starts its server."""
         with self._lock:
             if role not in self._clients:
-                self._clients[role] = self._client(self._reach(self.endpoints[role]))
+                self._clients[role] = self._client(self._reach(self.endpoints[role], load=True))
         return Model(self._clients[role], self._replies, attempt)
 
     def for_measuring(self, role: Role) -> Model:
@@ -84,12 +81,13 @@ class ModelPool:
 
     def close(self) -> None:
         """Close the connections, and stop the local servers."""
-        self._http.close()
+        self._connections.close()
         self._local.close()
 
     def _client(self, endpoint: Endpoint) -> ModelClient:
+        http = self._connections.to(endpoint.base_url)
         prompt_cache = PromptCache(endpoint, self._database)
-        return ModelClient(endpoint, self._http, self._meter, prompt_cache, self._settings.run.retries, self._progress)
+        return ModelClient(endpoint, http, self._meter, prompt_cache, self._settings.run.retries, self._progress)
 
     def _start_embedder(self, name: str) -> Embedder:
         if name.startswith("local:"):
@@ -108,14 +106,34 @@ class ModelPool:
         client.embed(["A trial."])
         return Embedder(name, client.embed)
 
-    def _reach(self, endpoint: Endpoint) -> Endpoint:
+    def _reach(self, endpoint: Endpoint, *, load: bool = False) -> Endpoint:
         """Fill in what only the server can say: its address, its one model, its window and its prices."""
         if endpoint.preset is LOCAL:
             return self._local.serve(endpoint)
         if endpoint.preset.key_variable and not endpoint.key and endpoint.base_url == endpoint.preset.base_url:
             raise InputError(f"{endpoint.place} needs an API key. {endpoint.key_advice}")
-        if endpoint.model and not endpoint.preset.reports_window:
-            return endpoint
+        if not endpoint.options.base_url and endpoint.preset.ports:
+            endpoint = replace(endpoint, base_url=locate_server(endpoint.preset, self._settings.variables))
+        if not endpoint.model or endpoint.preset.reports_window:
+            endpoint = self._as_listed(endpoint)
+        return self._as_loaded(endpoint, load) if endpoint.preset.name in ("ollama", "lmstudio") else endpoint
+
+    def _as_loaded(self, endpoint: Endpoint, load: bool) -> Endpoint:
+        """Take the window that the server runs the model with. A larger one in the settings would get prompts cut."""
+        key, own = (endpoint.base_url, endpoint.model), endpoint.options.context_window
+        if (loaded := self._loaded.get(key)) is None:
+            loaded = describe_loaded_model(endpoint, self._connections.to(endpoint.base_url), load=load)
+            if load:
+                self._loaded[key] = loaded
+            if load and own and loaded.window and own > loaded.window:
+                self._progress.notice(
+                    f"{endpoint.preset.title} runs {endpoint.model} with a context window of {loaded.window:,} "
+                    f"tokens, so that is used in place of your {own:,}. {endpoint.preset.window_advice}."
+                )
+        window = min(filter(None, (own, loaded.window)), default=endpoint.window)
+        return replace(endpoint, window=window, listed=loaded)
+
+    def _as_listed(self, endpoint: Endpoint) -> Endpoint:
         listed = self._listing(endpoint)
         if not endpoint.model and len(listed) != 1:
             offer = f" It offers {', '.join(sorted(listed)[:12])}." if listed else ""
@@ -131,8 +149,9 @@ class ModelPool:
         Not every server lists its models. When one is named, the first real request reports any trouble.
         """
         if endpoint.base_url not in self._listings:
+            http = self._connections.to(endpoint.base_url)
             try:
-                self._listings[endpoint.base_url] = open_transport(endpoint, self._http).models()
+                self._listings[endpoint.base_url] = open_transport(endpoint, http).models()
             except StoppedError as error:
                 if not endpoint.model and not isinstance(error, RejectedError):
                     raise

@@ -1,8 +1,12 @@
 """The defaults for each known kind of server, such as OpenAI or Ollama. To support another, add it to PRESETS."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
+from ipaddress import ip_address
 from typing import Any, Literal
 from urllib.parse import urlsplit
+
+from core.config import EFFORTS, Effort
 
 JsonMode = Literal["json_schema", "json_object", "prompt"]
 
@@ -11,7 +15,9 @@ JsonMode = Literal["json_schema", "json_object", "prompt"]
 class Preset:
     """One kind of server: its address, its limits and the request fields that it takes.
 
-    `json_modes` are tried in order. `thinking` is the room added to each reply's limit for unseen reasoning.
+    `json_modes` are tried in order. `thinking` is the room added to each reply's limit for unseen reasoning, when
+    no effort is set. `no_thinking` has the fields that turn it off, where an effort of "none" does not. A server that
+    authors run themselves has a `title`, and the `ports` at which it is looked for.
     """
 
     name: str
@@ -24,11 +30,17 @@ class Preset:
     limit_field: str = "max_tokens"
     takes_temperature: bool = True
     thinking: int = 4_096
+    efforts: tuple[Effort, ...] = ("none", "low", "medium", "high")
+    no_thinking: dict[str, Any] | None = None
     timeout: float = 300
     body: dict[str, Any] = field(default_factory=dict)
     prose_body: dict[str, Any] = field(default_factory=dict)
     window_advice: str = "Raise the server's context size"
+    title: str = ""
+    ports: tuple[int, ...] = ()
 
+
+_NO_THINKING_IN_TEMPLATE = {"chat_template_kwargs": {"enable_thinking": False}}
 
 UNKNOWN = Preset("unknown", reports_window=True, json_modes=("json_schema", "json_object", "prompt"))
 OPENAI = Preset(
@@ -40,13 +52,16 @@ OPENAI = Preset(
     limit_field="max_completion_tokens",
     takes_temperature=False,
     thinking=8_192,
+    efforts=EFFORTS,
 )
 LOCAL = Preset(
     "local",
     default_model="HuggingFaceTB/SmolLM2-360M-Instruct",
     window=8_192,
     json_modes=("json_schema",),
+    no_thinking=_NO_THINKING_IN_TEMPLATE,
     timeout=1_800,
+    window_advice="Raise context_window under [model] in saga.toml",
     # By default DRY forgives a repeat that crosses a quote or a line end, which lets dialogue loop.
     prose_body={"dry_sequence_breakers": ["\t"], "repeat_penalty": 1.05},
 )
@@ -63,6 +78,8 @@ PRESETS = {
             window=200_000,
             reports_window=True,
             takes_temperature=False,
+            thinking=8_192,
+            efforts=EFFORTS[2:],
         ),
         Preset(
             "gemini",
@@ -77,37 +94,52 @@ PRESETS = {
             "OPENROUTER_API_KEY",
             reports_window=True,
             json_modes=UNKNOWN.json_modes,
+            thinking=8_192,
+            efforts=EFFORTS[:-1],
             # Without these it ignores a schema that a provider lacks, and cuts the middle out of long prompts.
-            body={"provider": {"require_parameters": True}, "transforms": []},
+            body={
+                "provider": {"require_parameters": True},
+                "plugins": [{"id": "context-compression", "enabled": False}],
+            },
         ),
         Preset(
             "deepseek",
             "https://api.deepseek.com/v1",
             "DEEPSEEK_API_KEY",
-            window=64_000,
+            window=128_000,
             json_modes=("json_object", "prompt"),
+            thinking=8_192,
+            efforts=("none", "low", "medium", "high", "max"),
+            no_thinking={"thinking": {"type": "disabled"}},
         ),
         Preset(
             "ollama",
             "http://localhost:11434/v1",
             window=4_096,
             timeout=900,
-            window_advice="Start Ollama with a larger OLLAMA_CONTEXT_LENGTH, or set num_ctx in the Modelfile",
+            window_advice="Raise Ollama's context length in its settings, or with OLLAMA_CONTEXT_LENGTH=32768",
+            title="Ollama",
+            ports=(11434,),
         ),
         Preset(
             "llamacpp",
-            "http://localhost:8080/v1",
+            "http://localhost:9931/v1",
             window=4_096,
             reports_window=True,
             timeout=900,
             window_advice="Start llama-server with a larger --ctx-size",
+            no_thinking=_NO_THINKING_IN_TEMPLATE,
+            title="llama.cpp",
+            ports=(9931, 8080),
         ),
         Preset(
             "lmstudio",
             "http://localhost:1234/v1",
             window=4_096,
             timeout=900,
-            window_advice="Load the model in LM Studio with a larger context length",
+            window_advice="Load the model again in LM Studio with a larger Context Length, such as 32768",
+            title="LM Studio",
+            ports=(1234,),
         ),
         Preset(
             "vllm",
@@ -115,6 +147,9 @@ PRESETS = {
             reports_window=True,
             json_modes=UNKNOWN.json_modes,
             window_advice="Start vLLM with a larger --max-model-len",
+            no_thinking=_NO_THINKING_IN_TEMPLATE,
+            title="vLLM",
+            ports=(8000,),
         ),
     )
 }
@@ -133,6 +168,14 @@ def origin(url: str) -> tuple[str, str]:
     """Return a URL's scheme, and its host with its port."""
     parts = urlsplit(url)
     return parts.scheme, parts.netloc.lower()
+
+
+def is_on_this_machine(url: str) -> bool:
+    """Whether a URL's host can only mean this machine. Servers print 0.0.0.0 as their address, and authors copy it."""
+    host = (urlsplit(url).hostname or "").rstrip(".")
+    with suppress(ValueError):
+        return ip_address(host).is_loopback or ip_address(host).is_unspecified
+    return host.rpartition(".")[2] == "localhost"
 
 
 def preset_at(url: str) -> Preset:

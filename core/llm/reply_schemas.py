@@ -29,6 +29,16 @@ from pydantic import (
 from core.text.paragraphs import one_line, whole_sentences
 from core.text.printable import printable
 
+BOUNDS = {
+    "minimum": "At least {}.",
+    "maximum": "At most {}.",
+    "minLength": "At least {} characters.",
+    "maxLength": "At most {} characters.",
+    "minItems": "At least {} items.",
+    "maxItems": "At most {} items.",
+}
+"""The keywords that some servers refuse, each with the words that take its place."""
+
 
 class _Shape(ResponseSchema):
     """instructor would make a subclass of any other base, and it asks for the schema again."""
@@ -149,3 +159,19 @@ def any_number_of(item: Any, *, strict: bool = False) -> Any:
         return good or list(validate(values))
 
     return Annotated[list[item], WrapValidator(keep_good), Field(json_schema_extra={"minItems": 0})]
+
+
+def without_bounds(schema: dict[str, Any]) -> dict[str, Any]:
+    """Return a schema with its bounds moved into descriptions. The reply's model still checks them."""
+    kept: dict[str, Any] = {}
+    said = [schema.get("description")]
+    for keyword, value in schema.items():
+        if keyword in ("properties", "$defs"):
+            kept[keyword] = {name: without_bounds(child) for name, child in value.items()}
+        elif keyword in ("items", "anyOf"):
+            kept[keyword] = without_bounds(value) if keyword == "items" else list(map(without_bounds, value))
+        elif keyword not in BOUNDS or (keyword == "minItems" and value <= 1):
+            kept[keyword] = value
+        elif not (keyword == "minLength" and value <= 1):
+            said.append(BOUNDS[keyword].format(value))
+    return kept | ({"description": " ".join(filter(None, said))} if any(said) else {})

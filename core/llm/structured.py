@@ -43,21 +43,23 @@ def ask_json(client: ModelClient, attempt: str, question: Question, reply_shape:
     A server that rejects one JSON mode is asked in the next. A reply that was cut off gets twice the room.
     """
     messages, limit, requests = question.messages, question.reply_tokens, 0
+    modes = client.parameters.json_modes
     while True:
-        modes = client.json_modes
         try:
             create = instructor.patch(create=_sender(client, attempt, question, limit), mode=_MODES[modes[0]])
             answer: BaseModel = create(messages=messages, response_model=reply_shape, max_retries=0, strict=False)
+            client.parameters.use_json_modes(modes)
             return answer.model_dump_json()
         except InstructorRetryException as wrapped:
             cause = wrapped.__cause__ or wrapped
         if isinstance(cause, RejectedError) and len(modes) > 1:
-            client.json_modes = modes[1:]
+            modes = modes[1:]
             continue
         if not isinstance(cause, _UnusableError):
             if isinstance(cause, StoppedError) or not isinstance(cause, ValueError):
                 raise cause
             cause = _UnusableError(_problem(cause))
+        client.parameters.use_json_modes(modes)
         is_full = cause.cut and client.reply_limit(messages, 2 * limit) <= client.reply_limit(messages, limit)
         if (requests := requests + 1) == JSON_REQUESTS or is_full:
             raise (CutOffError if cause.cut else UnusableReplyError)(

@@ -12,7 +12,7 @@ import orjson
 
 from core.errors import StoppedError
 from core.llm.endpoints import Endpoint
-from core.llm.failures import TransientError, explain_response
+from core.llm.failures import TransientError, connection_error, explain_response
 from core.llm.listing import ListedModel
 from core.llm.messages import Reply, SentMessage
 from core.llm.spending import read_usage
@@ -144,10 +144,7 @@ def _translated(endpoint: Endpoint, sdk: ModuleType) -> Iterator[None]:
             received="",
         ) from error
     except (sdk.APIConnectionError, httpx2.HTTPError) as error:
-        raise TransientError(
-            f"The connection to {place} failed: {str(error.__cause__ or error).rstrip('.')}. "
-            "Check that the server is running."
-        ) from error
+        raise connection_error(endpoint, error.__cause__ or error) from error
     except sdk.APIError as error:
         raise explain_response(endpoint, None, error.body or error.message) from error
     except (ValueError, LookupError, TypeError, AttributeError) as error:

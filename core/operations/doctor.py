@@ -13,10 +13,13 @@ from core.continuity.judge import LEAST_WINDOW, Judge
 from core.continuity.judge_test import take_test, verdict
 from core.continuity.records import ReaderTest
 from core.errors import SagaError
+from core.llm.failures import window_advice
+from core.llm.local.running_servers import RunningServer
 from core.llm.messages import Question
 from core.llm.model import Model
 from core.llm.pool import ModelPool
 from core.llm.reply_schemas import choice, shape
+from core.operations.model_settings import servers_to_offer
 from core.progress import Progress
 from core.project import open_project
 from core.storage.content import ContentManager
@@ -26,6 +29,7 @@ from core.storage.links import require_contained
 from core.storage.reply_cache import ReplyCache
 
 _LEAST_FREE_BYTES = 100 * 1024**2
+_ASSUMED = "as far as SAGA knows; if that is wrong, set SAGA_CONTEXT_WINDOW"
 
 
 @dataclass(frozen=True)
@@ -48,7 +52,9 @@ def doctor(root: Path, flags: Mapping[str, object], progress: Progress) -> list[
     found = [_folder(root)]
     try:
         settings = load_settings(root, {**flags, "run.retries": 0})
-        found += [Diagnosis("settings", True, "They are valid."), *_models(root, settings, progress)]
+        offers = servers_to_offer(settings)
+        tested = map(_offer, offers) if any(server.models for server in offers) else _models(root, settings, progress)
+        found += [Diagnosis("settings", True, "They are valid."), *tested]
         if settings.canon.backend == "neo4j":
             found.append(_neo4j(settings, root))
     except SagaError as error:
@@ -62,6 +68,18 @@ def _folder(root: Path) -> Diagnosis:
     free = shutil.disk_usage(root).free
     advice = "" if free >= _LEAST_FREE_BYTES else " Free some space before writing."
     return Diagnosis("folder", not advice, f"{root.resolve()} has {free / 1024**3:,.1f} GB free.{advice}")
+
+
+def _offer(server: RunningServer) -> Diagnosis:
+    """Point to a server that is running. The built-in model is then not tested, since that would download it."""
+    running = f"No model is chosen, so the tiny built-in one would be used. {server.name} is running on this machine"
+    if not server.models:
+        return Diagnosis("model", True, f"{running}, but lists no model that writes.", advisable=False)
+    detail = (
+        f"{running}, with {', '.join(server.models)}. Test one with `saga doctor --model {server.models[0]}`. To use "
+        f'it, set name = "{server.models[0]}" under [model] in saga.toml, or start a book with that --model.'
+    )
+    return Diagnosis("model", True, detail, advisable=False)
 
 
 def _neo4j(settings: Settings, root: Path) -> Diagnosis:
@@ -100,9 +118,11 @@ def _try(models: ModelPool, role: Role) -> str:
     question = Question("json", "Answer in JSON.", "What colour is grass?", 60)
     model.data(question, shape("Answer", colour=choice(("green", "red"), "green")))
     endpoint = model.client.endpoint
+    is_told = endpoint.window == endpoint.listed.window
+    source = "as the server says" if is_told else "as you set" if endpoint.options.context_window else _ASSUMED
     return (
-        f"{endpoint.model} ({endpoint.place}) writes prose, and gives JSON by {model.client.json_modes[0]}. Its "
-        f"context window is taken as {endpoint.window:,} tokens; if that is wrong, set SAGA_CONTEXT_WINDOW."
+        f"{endpoint.model} ({endpoint.place}) writes prose, and gives JSON by {model.client.parameters.json_modes[0]}. "
+        f"Its context window is {endpoint.window:,} tokens, {source}."
     )
 
 
@@ -119,5 +139,8 @@ def _continuity(root: Path, settings: Settings, model: Model) -> Diagnosis:
         if project and project.continuity.records.get(ReaderTest, test.key) != test:
             project.continuity.records.save([test])
     narrow = model.window < LEAST_WINDOW
-    advice = f" Its window is under the {LEAST_WINDOW:,} tokens that continuity needs, so distant slips will be missed."
+    advice = (
+        f" Its window is under the {LEAST_WINDOW:,} tokens that continuity needs, so distant slips will be missed. "
+        f"{window_advice(model.client.endpoint)}"
+    )
     return Diagnosis("continuity", True, verdict(name, test) + advice * narrow, advisable=test.passed and not narrow)

@@ -6,10 +6,11 @@ from pathlib import Path
 import tomlkit
 from pydantic import ValidationError
 
-from core.config import ENVIRONMENT, SETTINGS_FILE, ModelSettings, load_settings
+from core.config import ENVIRONMENT, ROLES, SETTINGS_FILE, ModelSettings, Settings, load_settings
 from core.errors import InputError
 from core.llm.endpoints import resolve_endpoint
-from core.llm.presets import PRESETS
+from core.llm.local.running_servers import RunningServer, running_servers
+from core.llm.presets import LOCAL, PRESETS
 from core.storage.files import read_user_text, write_atomically
 from core.storage.links import require_contained
 
@@ -36,6 +37,7 @@ class ModelSetup:
     """The state of the model settings.
 
     `in_use` is the model that would write, and `overridden_by` the variables that outrank the book's choice.
+    `running` has the servers on this machine that could be used, while no model is chosen.
     """
 
     choice: Choice
@@ -43,15 +45,18 @@ class ModelSetup:
     problem: str | None
     overridden_by: list[str]
     providers: list[Provider]
+    running: list[RunningServer]
 
 
 def model_setup(root: Path) -> ModelSetup:
-    """Report which model would be used, and which providers have a key. Nothing is contacted."""
+    """Report which model would be used, and which providers have a key. No model is called."""
     require_contained(root)
     settings = load_settings(root)
     in_use = problem = None
+    running = []
     try:
         endpoint = resolve_endpoint(settings, "write")
+        running = servers_to_offer(settings)
         in_use = f"{endpoint.model or 'the only model'} ({endpoint.place})"
     except InputError as error:
         problem = str(error)
@@ -70,7 +75,15 @@ def model_setup(root: Path) -> ModelSetup:
             for name, preset in PRESETS.items()
             if name == preset.name
         ],
+        running,
     )
+
+
+def servers_to_offer(settings: Settings) -> list[RunningServer]:
+    """Return the model servers that are running on this machine, if the settings choose no model for any role."""
+    endpoints = [resolve_endpoint(settings, role) for role in ROLES]
+    is_unset = all(endpoint.preset is LOCAL and not endpoint.options.name for endpoint in endpoints)
+    return running_servers(settings.variables) if is_unset else []
 
 
 def choose_model(root: Path, choice: Choice) -> ModelSetup:

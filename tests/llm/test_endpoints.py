@@ -5,6 +5,7 @@ import pytest
 from core.config import load_settings
 from core.errors import InputError
 from core.llm.endpoints import resolve_endpoint
+from core.llm.sampling import choose_sampling
 from core.llm.tokens import token_counter
 from tests.support.server import Fail, Say, Server
 
@@ -30,7 +31,8 @@ def test_with_nothing_set_the_small_local_model_is_used(resolve):
 
 def test_a_key_alone_means_openai(resolve):
     endpoint = resolve(OPENAI_API_KEY="k")
-    assert (endpoint.base_url, endpoint.key, endpoint.sampling) == ("https://api.openai.com/v1", "k", {})
+    assert (endpoint.base_url, endpoint.key) == ("https://api.openai.com/v1", "k")
+    assert choose_sampling(endpoint, None) == {}
 
 
 def test_tokens_are_estimated_when_the_vocabulary_cannot_be_had(resolve, server, monkeypatch, tmp_path):

@@ -67,7 +67,14 @@ def test_a_reply_is_refused_wherever_it_was_cut():
 
 
 @pytest.mark.parametrize(
-    "reply", ["The facts are many.", "[1, 2]", '{"a":' * 999, '{"a": 1 lost words, "b": 2}', '{"a": "x,} lost",}']
+    "reply",
+    [
+        "The facts are many.",
+        "[1, 2]",
+        '{"a":' * 999,
+        '{"a": 1 lost words, "b": 2}',
+        '{"t": ["a,}\\u201db", "a\'b"], "s": "a,}\\u201db",}',
+    ],
 )
 def test_what_cannot_be_read_whole_is_refused(reply):
     with pytest.raises(ValueError, match="JSON"):

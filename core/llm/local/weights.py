@@ -2,17 +2,18 @@
 
 import errno
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import httpx2
 import platformdirs
 from filelock import FileLock
-from huggingface_hub import hf_hub_download, list_repo_files, try_to_load_from_cache
-from huggingface_hub.errors import EntryNotFoundError, HFValidationError
+from huggingface_hub import hf_hub_download, list_repo_files, scan_cache_dir, try_to_load_from_cache
+from huggingface_hub.errors import CacheNotFound, EntryNotFoundError
 
 from core.errors import InputError, StoppedError
+from core.llm.connections import PROXY_VARIABLES
 from core.progress import Progress
 
 _CONVERTIBLE = re.compile(r"(?:HuggingFaceTB/)?SmolLM2-(135M|360M|1\.7B)(?:-Instruct)?", re.IGNORECASE)
@@ -76,22 +77,50 @@ def hub_files(repository: str, names: Sequence[str], progress: Progress) -> list
 
 
 def _pick(repository: str, wanted: str) -> str:
-    with _hub(repository):
-        files = sorted(name for name in list_repo_files(repository) if name.endswith(".gguf") and "mmproj" not in name)
-    matching = [name for name in files if (wanted or "q4_k_m").lower() in name.lower()]
-    if matching or (len(files) == 1 and not wanted):
-        return (matching or files)[0]
+    """Choose a repository's file. One that is downloaded comes first, so that a run needs no network."""
+
+    def among(files: list[str]) -> str | None:
+        return next((name for name in files if (wanted or "q4_k_m").lower() in name.lower()), None)
+
+    if name := among(cached := _model_files(_cached_files(repository))):
+        return name
+    try:
+        with _hub(repository):
+            files = _model_files(list_repo_files(repository))
+    except StoppedError:
+        if wanted or not cached:
+            raise
+        return cached[0]
+    if name := among(files) or (files[0] if len(files) == 1 and not wanted else None):
+        return name
     offer = f"Name one of its files: {', '.join(files[:12])}." if files else "Look for a GGUF build of that model."
     raise InputError(f"{repository} has no GGUF file that SAGA can choose. {offer}")
+
+
+def _model_files(names: Iterable[str]) -> list[str]:
+    return sorted(name for name in names if name.endswith(".gguf") and "mmproj" not in name)
+
+
+def _cached_files(repository: str) -> Iterator[str]:
+    with suppress(CacheNotFound):
+        for revision in (
+            each for repo in scan_cache_dir().repos if repo.repo_id == repository for each in repo.revisions
+        ):
+            yield from (file.file_path.relative_to(revision.snapshot_path).as_posix() for file in revision.files)
 
 
 @contextmanager
 def _hub(repository: str) -> Iterator[None]:
     try:
         yield
-    except (OSError, httpx2.HTTPError, EntryNotFoundError, HFValidationError) as error:
+    except (OSError, httpx2.HTTPError, EntryNotFoundError, ValueError) as error:
         if getattr(error, "errno", None) == errno.ENOSPC:
             raise
+        if "proxy" in str(error).lower():  # Its own words would show the proxy's password.
+            raise StoppedError(
+                f"{repository} could not be downloaded through the proxy. Check {PROXY_VARIABLES}, and write a SOCKS "
+                "proxy as socks5://HOST:PORT."
+            ) from error
         raise StoppedError(
             f"{repository} could not be downloaded from the model hub ({str(error).strip().splitlines()[0][:200]}). "
             "Check its name and the network, or name a copy on this machine with local:PATH."

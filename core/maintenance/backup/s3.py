@@ -11,6 +11,7 @@ from botocore import exceptions
 from botocore.config import Config
 
 from core.errors import InputError, StoppedError
+from core.llm.presets import is_on_this_machine
 
 _ADDRESS = re.compile(r"s3://([A-Za-z0-9][A-Za-z0-9._-]{1,254})(?:/(.*))?")
 _CONFIG = Config(
@@ -36,7 +37,8 @@ class S3Target:
         self._bucket, self._prefix = found[1], "".join(f"{part}/" for part in parts)
         self.name = self.address = "/".join([f"s3://{self._bucket}", *parts])
         try:
-            self._client = boto3.Session().client("s3", endpoint_url=endpoint, config=_CONFIG)
+            config = _CONFIG.merge(Config(proxies={})) if is_on_this_machine(endpoint or "") else _CONFIG
+            self._client = boto3.Session().client("s3", endpoint_url=endpoint, config=config)
         except (ValueError, exceptions.BotoCoreError) as error:
             raise InputError(
                 f"The S3 settings are not valid: {error}. Check --endpoint and your AWS settings."
