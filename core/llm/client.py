@@ -171,7 +171,12 @@ class ModelClient:
         return min(wanted + self.parameters.thinking, room, self.parameters.longest_reply)
 
     def _logged(
-        self, label: tuple[str, str], messages: list[Message], asked: Spending, parameters: SentParameters, send: Callable[[], Reply]
+        self,
+        label: tuple[str, str],
+        messages: list[Message],
+        asked: Spending,
+        parameters: SentParameters,
+        send: Callable[[], Reply],
     ) -> Reply:
         prompt = "\n".join(message["content"] for message in messages)
         sent = self.count(prompt)

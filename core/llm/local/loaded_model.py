@@ -48,6 +48,8 @@ def _ollama(ask: _Ask, model: str, load: bool) -> dict[str, Any]:
         running = (each for each in ask("/api/ps").get("models") or () if each["name"].lower() in names)
         return next((each.get("context_length") for each in running), None)
 
+    if "models" not in ask("/api/ps"):
+        return {}
     shown = ask("/api/show", {"model": model})
     said = {"thinks": "thinking" in shown["capabilities"]} if "capabilities" in shown else {}
     if shown.get("remote_host"):  # A cloud model is never loaded here, and has its whole window.
@@ -56,6 +58,8 @@ def _ollama(ask: _Ask, model: str, load: bool) -> dict[str, Any]:
     if load:
         # Even if it is loaded: another program may have asked for a window that requests to /v1 will not get.
         ask("/api/generate", {"model": model, "stream": False}, loads=True)
+        if shown and not loaded_window():
+            _load_by_chat(ask, model)
     in_modelfile = re.search(r"^num_ctx\s+(\d+)", shown.get("parameters", ""), re.MULTILINE)
     return said | {"context_length": loaded_window() or (in_modelfile and int(in_modelfile[1]))}
 
@@ -71,8 +75,11 @@ def _lm_studio(ask: _Ask, model: str, load: bool) -> dict[str, Any]:
         return next(({"context_length": each.get("loaded_context_length")} for each in older), None)
 
     if (said := listed()) and not said["context_length"] and load:
-        # A request loads it with the author's own settings for it, and the route for loading would keep it for ever.
-        greeting = [{"role": "user", "content": "Hello."}]
-        ask("/v1/chat/completions", {"model": model, "messages": greeting, "max_tokens": 1}, loads=True)
+        _load_by_chat(ask, model)  # Its route for loading would keep the model in memory for ever.
         said = listed()
     return said or {}
+
+
+def _load_by_chat(ask: _Ask, model: str) -> None:
+    greeting = [{"role": "user", "content": "Hello."}]
+    ask("/v1/chat/completions", {"model": model, "messages": greeting, "max_tokens": 1}, loads=True)
