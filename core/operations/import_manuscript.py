@@ -8,7 +8,7 @@ from core.errors import InputError
 from core.formats.importing import Manuscript, read_manuscript
 from core.formats.importing.comment_places import chapter_file
 from core.formats.importing.left_out import left_out_files
-from core.formats.importing.limits import MEGABYTE
+from core.formats.importing.readers.text_limits import too_long
 from core.storage.files import MAX_TEXT_BYTES
 from core.story.base import fingerprint
 from core.story.chapter import Chapter, Scene, split_chapter
@@ -82,10 +82,7 @@ def _chapter_files(manuscript: Manuscript, source: Path) -> list[str]:
     ]
     for name, text in texts:
         if len(text.encode()) > MAX_TEXT_BYTES:
-            raise InputError(
-                f"In {source}, {name} is over the limit of {MAX_TEXT_BYTES // MEGABYTE} MB for one file of a book. "
-                'Divide it with lines such as "Chapter 2", and import again.'
-            )
+            raise too_long(source, name)
     return files
 
 

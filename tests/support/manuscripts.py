@@ -29,7 +29,7 @@ def read_checked(folder, text, name="book.txt", encoding="utf-8"):
     path = folder / name
     path.write_bytes(text.encode(encoding))
     book = read_manuscript(path)
-    kept = [book.front_matter, book.back_matter]
+    kept = [book.front_matter, book.back_matter, *(item.text for item in book.left_out)]
     for chapter in book.chapters:
         assert chapter.title
         assert chapter.scenes

@@ -215,12 +215,10 @@ def _inner_headings(blocks: list[Block], labels: Labels, text: list[int], number
     body = list(dropwhile(lambda place: not blocks[place].is_prose, text))
     if any(labels[place].kind is Kind.PART for place in body if place in labels):
         return []
-    return [
-        place
-        for place in body
-        if (place not in labels and 0 < blocks[place].level <= blocks[text[0]].level)
-        or (place in labels and labels[place].kind is Kind.CHAPTER and (labels[place].number or number) < number)
-    ]
+    chapters = [place for place in body if place in labels and labels[place].kind is Kind.CHAPTER]
+    restarts = chapters and (labels[chapters[0]].number or number) < number
+    titles = [place for place in body if place not in labels and 0 < blocks[place].level <= blocks[text[0]].level]
+    return sorted([*titles, *(chapters if restarts else ())])
 
 
 def _add(state: _FolderImport, document: Document, labels: Labels, starts: list[int]) -> None:

@@ -47,11 +47,13 @@ def read_manuscript(path: Path, encoding: str | None = None) -> Manuscript:
         manuscript = _split_document(document, one_line(printable(path.stem)) or "Untitled").with_encodings(
             [document.encoding]
         )
+    left_out = merge_left_out(_unplaced(manuscript))
     if not manuscript.chapters:
+        omitted = "".join(f" Left out: {item.what}, because {item.reason}." for item in left_out[:3])
         raise InputError(
-            f"{path} holds no story text. Give a text, Markdown, DOCX or EPUB file, or a folder of chapters."
+            f"{path} holds no story text.{omitted} Give a text, Markdown, DOCX or EPUB file, or a folder of chapters."
         )
-    return replace(manuscript, left_out=merge_left_out(_unplaced(manuscript)))
+    return replace(manuscript, left_out=left_out)
 
 
 def _unplaced(manuscript: Manuscript) -> Iterator[LeftOut]:

@@ -15,6 +15,7 @@ from core.text.paragraphs import one_line
 from core.text.words import unspaced_count
 
 _FIELD = re.compile(r"^(title|author|书名|書名|作者) ?[:：] ?(.{1,200})$", re.I | re.M)
+_EMOJI_ENDING = re.compile("[ \u2600-\u27bf\ufe0f\U0001f000-\U0001faff]{1,20}$")
 _BYLINE = re.compile(r"(?i:(?:a novel |written )?by):? ([^\W\d].{1,60})|(.{2,12}?) ?著")
 _BRACKETED = re.compile(r"《(.{1,60})》 ?(?:作者[:：])?(.{0,12}?) ?著?")
 _TITLE_BY = re.compile(r"(.{2,100}?),? by ([A-Z].{2,40})")
@@ -49,7 +50,7 @@ def find_subtitles(blocks: list[Block], labels: Labels, starts: list[int]) -> se
                 sure.add(place)
         elif block.text.count("\n") > (2 if text.isupper() else 0):
             continue
-        elif is_title_like(text):
+        elif is_title_like(_EMOJI_ENDING.sub("", text)):
             (sure if block.attached or block.prominent else likely).add(place)
         elif len(text) <= 120 and is_title_cased(text):
             (sure if block.prominent else possible).add(place)

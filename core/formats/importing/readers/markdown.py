@@ -22,6 +22,7 @@ from core.formats.importing.readers.comments import read_around_comments
 from core.formats.importing.readers.outer_fence import without_outer_fence
 from core.formats.importing.readers.plain_text import split_header, split_lines, text_blocks, unwrap_paragraphs
 from core.formats.importing.readers.source_file import SourceFile
+from core.formats.importing.readers.text_limits import refuse_oversized
 from core.formats.importing.readers.unwrap import Layout, measure_layout
 from core.formats.importing.saga_export import read_text_export
 from core.formats.markup import underscores_to_asterisks
@@ -44,6 +45,7 @@ _FENCE_LABELS = ("Words on the first line of a fenced block", "Markdown takes th
 
 def read_markdown(source: SourceFile) -> Document:
     """Read a Markdown file. Its footnotes are set aside for the back matter."""
+    refuse_oversized(source.text, source.path)
     return read_text_export(source.text) or read_around_comments(without_outer_fence(source.text), _parse)
 
 

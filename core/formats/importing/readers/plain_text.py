@@ -7,12 +7,13 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from core.formats.importing.blocks import Block, Document, Role, clean_text, is_rule, scene_break
+from core.formats.importing.blocks import CHAPTER_SIZED, Block, Document, Role, clean_text, is_rule, scene_break
 from core.formats.importing.detection.labels import Kind, is_title_cased, is_title_like, read_label
 from core.formats.importing.left_out import PRIVATE
 from core.formats.importing.readers.comments import take_google_docs_comments
 from core.formats.importing.readers.outer_fence import without_outer_fence
 from core.formats.importing.readers.source_file import SourceFile
+from core.formats.importing.readers.text_limits import refuse_oversized
 from core.formats.importing.readers.unwrap import Layout, join_lines, measure_layout, undo_double_spacing, unwrap
 from core.formats.importing.saga_export import read_text_export
 from core.formats.markup import read_heading, underscores_to_asterisks
@@ -29,6 +30,7 @@ _HEADER_FIELD = re.compile(r"^(title|author) ?:[ \t]*(?:\n[ \t]*- )?(.+)", re.I 
 
 def read_plain_text(source: SourceFile) -> Document:
     """Read a plain text file."""
+    refuse_oversized(source.text, source.path)
     return read_text_export(source.text) or parse_plain_text(without_outer_fence(source.text))
 
 
@@ -110,7 +112,7 @@ def _standing_alone(lines: list[str], place: int, first: bool, layout: Layout) -
     if not line[0].isalnum() or line[0] == "o":
         if is_rule(line.replace("\\", "")):
             return scene_break(), 1
-        if heading := read_heading(_UNSPACED_HEADING.sub(r"\g<0> ", line)):
+        if len(line) < CHAPTER_SIZED and (heading := read_heading(_UNSPACED_HEADING.sub(r"\g<0> ", line))):
             return Block(heading.text, level=heading.level), 1
     if len(lines) == 1:
         return None, 1

@@ -48,7 +48,7 @@ class SourceFile:
                 f"{self.path} is not text in {named or 'an encoding that SAGA recognises'}. "
                 "Save it as DOCX or as text in UTF-8, or name its encoding, as in --encoding windows-1251."
             ) from error
-        if text.count("\n") > MAX_LINES:
+        if sum(map(text.count, "\n\f\v\x85\u2028\u2029")) > MAX_LINES:
             raise InputError(f"{self.path} has more than the limit of {MAX_LINES:,} lines. Import it as several books.")
         self.encoding = Encoding(used, "" if named or used.startswith("UTF") else _guess_notice(text, used))
         return text

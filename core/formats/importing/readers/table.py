@@ -10,6 +10,7 @@ from core.errors import InputError
 from core.formats.importing.blocks import Document
 from core.formats.importing.limits import MAX_ARCHIVE_BYTES, MAX_TEXT_BYTES
 from core.formats.importing.readers.source_file import NotTextError, SourceFile
+from core.formats.importing.readers.unknown_formats import foreign_signature, foreign_suffix, markup_root
 
 
 @dataclass(frozen=True)
@@ -26,11 +27,13 @@ class ImportFormat:
 
 
 PLAIN_TEXT = ImportFormat(("", ".txt", ".text"), "plain_text:read_plain_text")
+MARKDOWN = ImportFormat((".md", ".markdown", ".mdown", ".mkd"), "markdown:read_markdown")
+HTML = ImportFormat((".html", ".htm", ".xhtml"), "html:read_html")
 RTF = ImportFormat((".rtf",), "rtf:read_rtf")
 FORMATS = (
     PLAIN_TEXT,
-    ImportFormat((".md", ".markdown", ".mdown", ".mkd"), "markdown:read_markdown"),
-    ImportFormat((".html", ".htm", ".xhtml"), "html:read_html"),
+    MARKDOWN,
+    HTML,
     ImportFormat((".epub",), "epub:read_epub", zip_members=("META-INF/container.xml",), in_folders=False),
     ImportFormat((".docx",), "docx:read_docx", zip_members=("_rels/.rels", "word/document.xml")),
     ImportFormat((".odt", ".ott"), "odt:read_odt", zip_members=("content.xml",)),
@@ -40,16 +43,12 @@ FORMATS = (
 CHAPTER_SUFFIXES = tuple(suffix for known in FORMATS if known.in_folders for suffix in known.suffixes)
 
 _ZIP_SIGNATURE = b"PK\x03\x04"
-_REFUSED_SIGNATURES = {
-    b"%PDF-": "a PDF, which holds pages and not paragraphs",
-    b"\xd0\xcf\x11\xe0": "an old Word file (.doc), or one locked with a password",
-}
 _RTF_SIGNATURE = re.compile(rb"(?:\xef\xbb\xbf)?\s*\{\\rtf")
 _SAVE_AS = "Save it as DOCX, EPUB or plain text."
 
 
 def read_document(path: Path, encoding: str | None) -> Document:
-    """Read one file into blocks. A file with an unknown suffix is read as plain text."""
+    """Read one file into blocks. Text with a suffix that stands for no format is read as plain text."""
     by_suffix = next((known for known in FORMATS if path.suffix.lower() in known.suffixes), PLAIN_TEXT)
     source = SourceFile(path, encoding, MAX_ARCHIVE_BYTES if by_suffix.zip_members else MAX_TEXT_BYTES)
     reader: Callable[[SourceFile], Document] = resolve_name(f"{__package__}.{_format_of(source, by_suffix).reader}")
@@ -60,15 +59,19 @@ def read_document(path: Path, encoding: str | None) -> Document:
 def _format_of(source: SourceFile, by_suffix: ImportFormat) -> ImportFormat:
     """Check the format that the suffix suggests against the file's bytes, which count for more."""
     path = source.path
-    for signature, description in _REFUSED_SIGNATURES.items():
-        if source.data.startswith(signature):
-            raise NotTextError(f"{path} is {description}. {_SAVE_AS}")
     if _RTF_SIGNATURE.match(source.data):
         return RTF
+    is_word = source.data.startswith(_ZIP_SIGNATURE) and "word/document.xml" in source.archive
+    if not is_word and (description := foreign_signature(source.data) or foreign_suffix(path)):
+        raise NotTextError(f"{path} is {description}. {_SAVE_AS}")
     if not source.data.startswith(_ZIP_SIGNATURE):
         if by_suffix.zip_members:
             raise InputError(f"{path} is damaged, or is not {path.suffix[1:].upper()}. Export or download it again.")
-        return by_suffix
+        if by_suffix not in (PLAIN_TEXT, MARKDOWN) or not (root := markup_root(path, source.text)):
+            return by_suffix
+        if root.lower() == "html":
+            return HTML
+        raise NotTextError(f"{path} is XML of a kind that SAGA does not read (<{root}>). {_SAVE_AS}")
     for known in FORMATS:
         if any(member in source.archive for member in known.zip_members):
             return known

@@ -127,7 +127,7 @@ def parse_markup(text: str, name: str, *, is_html: bool, budget: MarkupBudget | 
     try:
         root = etree.fromstring(source, strict)
     except etree.XMLSyntaxError as error:
-        _refuse_depth(str(error), name)
+        _refuse_past_parser_limits(str(error), name)
         if not is_html:
             raise damaged from error
         root = _forgiving(source, name, damaged)
@@ -158,7 +158,7 @@ def _forgiving(source: bytes, name: str, damaged: InputError) -> Element:
     source = re.sub(rb"(?i)</(?:body|html)\s*>", b"", source)
     root = etree.fromstring(source + b"<p></p>", parser)
     for fault in parser.error_log:
-        _refuse_depth(fault.message, name)
+        _refuse_past_parser_limits(fault.message, name)
         if fault.level == etree.ErrorLevels.FATAL:
             raise damaged
     if root is None:
@@ -169,7 +169,9 @@ def _forgiving(source: bytes, name: str, damaged: InputError) -> Element:
     return root
 
 
-def _refuse_depth(message: str, name: str) -> None:
+def _refuse_past_parser_limits(message: str, name: str) -> None:
+    if "too long" in message or ("huge" in message.lower() and "depth" not in message):
+        raise InputError(f"{name} has a paragraph or a tag that is over the limit of 10 MB. Save it as plain text.")
     if "depth" in message:
         raise InputError(f"{name} is nested deeper than the limit of {MAX_MARKUP_DEPTH} levels. Save it as plain text.")
 
