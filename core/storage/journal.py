@@ -70,7 +70,7 @@ _OFFSET = "journal_offset"
 _SEAL = "journal_seal"
 """The seal of the line that ends at the offset, if all others came before that. Else empty, or in format 1 absent."""
 _SUM = "journal_sum"
-"""A checksum of the file and its head, as they were last read whole."""
+"""A checksum of the file and its head, as they were last read whole, until a line is appended."""
 _FORKED = "journal_forked"
 _MERGE_IS_NEW = "journal_merge_is_new"
 _BASE = "journal_base"
@@ -234,6 +234,7 @@ class Journal:
         if offset == 0:
             sync_folder(self._path.parent)
         write_head(self._path, [line.id])
+        set_meta(connection, _SUM, None)
         _store_position(connection, [line], offset + len(line.data), line.seal.decode())
 
     def _replay(self, connection: Connection, passed: dict[int, str] | None = None) -> tuple[int, list[JournalLine]]:

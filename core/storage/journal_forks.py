@@ -30,6 +30,7 @@ class JournalForks:
 
     def __init__(self, history: JournalHistory) -> None:
         self.lines = history.lines
+        self._history = history
         entries = history.entries()
         if placeholders := written_off(entries):
             entries = with_refs(entries, placeholders)
@@ -56,6 +57,12 @@ class JournalForks:
     def apart(self, line: int, other: int) -> bool:
         """Whether each line was written without the other."""
         return not (self.knows(line, other) or self.knows(other, line))
+
+    def joins(self) -> list[list[int]]:
+        """List, for each time that copies were merged, the last line of each."""
+        index = {line.id: number for number, line in enumerate(self.lines)}
+        named = [*(line.after for line in self.lines), [line.id for line in self._history.latest()]]
+        return [[index[name] for name in names if name in index] for names in named if len(names) > 1]
 
     def forks(self, writes: Sequence[Write]) -> Iterator[Fork]:
         """Yield the forks among the writes to one thing, which are in the journal's order."""

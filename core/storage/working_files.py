@@ -66,6 +66,15 @@ class WorkingFiles:
                 _PUT, {"path": path, **wanted, "replaces": [held] * (not in_place), "published": in_place}
             )
 
+    def mark_as_outdated(self, path: str, held: str) -> None:
+        """Note that `path` may be replaced if it holds this stored text, which it should no longer."""
+        with self._database.transaction() as connection:
+            row = connection.execute(_GET, {"path": path}).first()
+            if not row or row.checksum != held:
+                wanted = {"checksum": row and row.checksum, "source": row and row.source}
+                replaces = sorted({held, *(row.replaces if row else ())})
+                connection.execute(_PUT, {"path": path, **wanted, "replaces": replaces, "published": False})
+
     def keep_as_edit(self, path: str, checksums: Collection[str]) -> None:
         """Note that `path` is not to be replaced if it holds one of these texts, though they are stored."""
         with self._database.transaction() as connection:

@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
+from core.book.chapter_index import chapter_path
 from core.continuity.records import OwedChapter, OwedNote, OwedOrder
 from core.errors import FileContentError, InputError
 from core.project import Project
@@ -39,7 +40,10 @@ def apply_merge(project: Project) -> None:
     """Prepare a newly merged book for the author's files to be stored. The caller holds the lock on edits."""
     if not project.journal.has_new_merge():
         return
+    require_merged(project, project.working_files.edited())  # Before any write, so that git can still abort the merge.
     forks = JournalForks(project.journal.history())
+    for path, held in _files_of_each_copy(project, forks):
+        project.working_files.mark_as_outdated(path, held)
     for conflict in JournalConflicts(project, forks).find():
         if conflict.path:  # The side that the author left in the file is an edit, not an old text to write over.
             project.working_files.keep_as_edit(conflict.path, conflict.checksums)
@@ -63,6 +67,25 @@ def set_aside_copies(project: Project, conflict: MergeConflict) -> None:
             if checksum((text := read_user_text(project.root / copy)).encode()) in conflict.checksums:
                 project.content.save_text(text, "set_aside", Path(path).stem)
                 (project.root / copy).unlink()
+
+
+def _files_of_each_copy(project: Project, forks: JournalForks) -> Iterator[tuple[str, str]]:
+    """The paths and checksums of the chapter files that the copies had when they were merged.
+
+    Git merges files by name. If one copy moved a chapter that the other edited, its new file has the old text, and
+    that is no edit.
+    """
+    changes = [line for line, _ in forks.entries("accepted", "story", MERGED)]
+    for lasts in forks.joins():
+        if any(all(forks.knows(line, last) for last in lasts) for line in changes):
+            continue
+        for last in lasts:
+            drafts = {e["chapter_id"]: e["draft"] for line, e in forks.entries("accepted") if forks.knows(last, line)}
+            plans = [e["refs"] for line, e in forks.entries("story") if forks.knows(last, line)]
+            for outline in [refs["act_outlines"] for refs in plans if "act_outlines" in refs][-1:]:
+                for number, listed in enumerate(project.content.load_json(outline), 1):
+                    if listed["id"] in drafts:
+                        yield chapter_path(number), drafts[listed["id"]]["checksum"]
 
 
 def _unswept(forks: JournalForks) -> list[OwedChapter | OwedOrder | OwedNote]:

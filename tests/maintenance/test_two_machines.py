@@ -124,7 +124,7 @@ def test_a_run_that_was_stopped_on_another_commit_starts_afresh(book, server):
 
 
 def test_changes_that_a_reset_throws_away_are_kept_and_can_be_brought_back(small):
-    under_git(small)
+    small = clone(small)
     small.ok("lore", "add", "Ashport")
     git(small, "reset", "--hard")
 
@@ -192,6 +192,22 @@ def test_a_chapter_that_both_changed_is_reported_and_the_file_decides(small, tak
     commit(small)
     pull(theirs, small)
     assert (verb in theirs.chapter(1), len(theirs.json("versions", 1)), is_sound(theirs)) == (True, 3, True)
+
+
+@pytest.mark.parametrize("taken", ["--ours", "--theirs"])
+@pytest.mark.slow
+def test_an_edit_follows_a_chapter_that_the_other_copy_moved(small, taken):
+    theirs = clone(small)
+    edit(theirs, 3, "rang", "stole")
+    path(small, 1).with_stem("chapter_001a").write_text("# The Storm\n\nA gale took the roof.\n")
+    for book in (theirs, small):
+        sync(book)
+        commit(book)
+    git(small, "checkout", taken, *pull(small, theirs))
+    sync(small)
+
+    words = ("Mara counted", "A gale", "Tom mended", "Ilse stole")
+    assert ([each in small.chapter(n) for n, each in enumerate(words, 1)], is_sound(small)) == ([True] * 4, True)
 
 
 @pytest.mark.parametrize("side", [1, 2])
