@@ -1,6 +1,5 @@
 """Take the book out of SAGA: the novel, or its story bible."""
 
-import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -134,8 +133,8 @@ def _novel(project: Project, slots: list[ChapterSlot], files: dict[str, str], ti
 
 
 def _remember_author(project: Project, author: str | None) -> None:
-    """Note the name in story/bible.yaml for later exports, unless the book is read-only."""
-    if author is None or not os.access(project.root / "story", os.W_OK):
+    """Note the name in story/bible.yaml for later exports."""
+    if author is None:
         return
     with project.working_files.edit_lock:
         apply_edits(project, Progress())

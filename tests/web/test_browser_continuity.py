@@ -79,3 +79,25 @@ def test_a_chinese_book_is_read_against_its_lore_and_markup_stays_text(tabs, boo
     press(page, re.compile("^Whole book"))
     expect(page.get_by_role("region", name="What was read")).to_contain_text("Chapter 1: not read for continuity")
     expect(page.get_by_role("heading", name="No open findings in what was read")).to_be_visible()
+
+
+def test_comments_shift_no_underline_and_are_saved(tabs, book, server):
+    haunted(book, server)
+    note = f"<!--\n{GHOST}\n\n* * *\n\nToo soon?\n-->\n\n"
+    marked = GHOST.replace(" ", " %%who?%% ", 1)
+    (book.root / "chapters/chapter_001.md").write_text(f"{book.chapter(1)}\n{DEATH}\n")
+    (book.root / "chapters/chapter_002.md").write_text(
+        f"---\na: b\n---\n{note}{book.chapter(2).replace(GHOST, marked)}"
+    )
+    book.ok("sync")
+    before = book.chapter(2)
+
+    page = tabs.open("write/2")
+
+    expect(page.locator(".underline.error").first).to_be_visible()
+    assert "".join(page.locator(".underline.error").all_text_contents()) == marked
+    expect(page.locator(".chapter-title")).to_have_count(1)
+    add_paragraph(page, "%%Check this.%%")
+    page.keyboard.press("Control+s")
+    expect(page.get_by_text("Chapter 2 is saved")).to_be_visible()
+    assert book.chapter(2).split() == [*before.split(), "%%Check", "this.%%"]
