@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import novelist
+from tests.support import novelist, projects
 from tests.support.novelist import scene
 from tests.support.proofreader import Proofreader
 from tests.support.server import Fail
@@ -46,6 +46,19 @@ def test_a_manuscript_is_previewed_and_then_imported(api, book):
     assert list(book.root.iterdir()) == []
     ok(send(title="The Harbour"))
     assert (book.json("status")["title"], book.states()) == ("The Harbour", ["accepted"] * 3)
+
+
+def test_an_upload_may_be_rtf_odt_or_a_zipped_project(api, tmp_path):
+    def send(name, content, **query):
+        return ok(api.post("/book/import", params={"filename": name} | query, content=content, headers=FILE))
+
+    odt = projects.odt(tmp_path / "a.odt", "<text:p>Mara walked.</text:p>")
+    for name, content in (("a.rtf", projects.rtf("Mara walked.")), ("a.odt", odt.read_bytes())):
+        assert [chapter["opening"] for chapter in send(name, content, dry_run=True)["chapters"]] == ["Mara walked."]
+    people = projects.Item("Characters", None, [projects.Item("Mara", "A pilot.")])
+    backup = projects.zipped(projects.scrivener(tmp_path, [projects.Item("Dawn", "Mara walked.")], people))
+    assert [note["title"] for note in send(backup.name, backup.read_bytes())["lore"]] == ["Mara"]
+    assert [entry["content_md"] for entry in ok(api.get("/lorebook/entries"))] == ["A pilot."]
 
 
 def test_choosing_a_model_keeps_the_rest_of_the_file_and_the_test_reports(api, book, server, monkeypatch):

@@ -19,7 +19,6 @@ from core.formats.importing.readers.project_files import EntryKind, ProjectFiles
 from core.formats.importing.readers.source_file import SourceFile
 
 _HEADER = re.compile(r"\s*---[ \t]*\n(?=[^\s:][^:\n]{0,80}:|---)(.*?)^---[ \t]*(?:\n|\Z)", re.S | re.M)
-_COMMENT = re.compile(r"(?<!%)%%(?!%)(.*?)%%", re.S)
 _LINK = re.compile(r"(!?)\[\[([^\[\]|\n]{1,500})(?:\|([^\[\]\n]{0,500}))?\]\]")
 _HIGHLIGHT = re.compile(r"==(?![\s=])([^=\n]{1,2000})(?<!\s)==")
 _BLOCK_ID = re.compile(r" \^[a-zA-Z0-9-]{1,40}$", re.M)
@@ -127,7 +126,6 @@ class _Reader:
         """Read a note as Markdown, without what only Obsidian understands."""
         title, (header, text) = _stem(name), _split_header(self._files.text(name))
         self.book.leave_out_remark("The properties of notes", title, header)
-        self.book.leave_out_remark("Comments", title, "\n\n".join(_COMMENT.findall(text)))
 
         def shown(link: re.Match[str]) -> str:
             words = "" if link[1] else link[3] or link[2].partition("#")[0].rpartition("/")[2] or link[2].lstrip("#^")
@@ -137,7 +135,7 @@ class _Reader:
                 self.book.leave_out_remark("The targets of links", title, link[2])
             return words
 
-        text = _BLOCK_ID.sub("", _HIGHLIGHT.sub(r"\1", _LINK.sub(shown, _COMMENT.sub("", text))))
+        text = _BLOCK_ID.sub("", _HIGHLIGHT.sub(r"\1", _LINK.sub(shown, text)))
         if not text.strip():
             return []
         document = read_markdown(SourceFile(self._files.root / name, "utf-8", data=text.encode("utf-8-sig")))
