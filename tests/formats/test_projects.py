@@ -218,7 +218,7 @@ def test_longform_follows_its_index(tmp_path, given):
         ("Location", "Saltby", (), "A port."),
     ]
     left = left_out(book)
-    assert left["Comments"] == "No:\n%%Why?\n\nSay.%%\n\nNo:\n<!-- Cut? -->"
+    assert left["Comments"] == "No:\n%%Why?\n\nSay.%%<!-- Cut? -->"
     assert left["scenes/Scraps.md" if given else "Ferry/scenes/Scraps.md"] == "A bicycle."
     assert '"Lost"' in left
     assert left.get("Diary") == (None if given else "")

@@ -220,9 +220,9 @@ def test_bad_odt_is_refused_with_its_cause(tmp_path, body, message):
 def test_a_locked_odt_and_a_spreadsheet_are_refused_by_name(tmp_path):
     with ZipFile(odt(tmp_path / "a.odt", ""), "a") as archive:
         archive.writestr("META-INF/manifest.xml", "<manifest><encryption-data/></manifest>")
-    with ZipFile(tmp_path / "a.ods", "w") as archive:
+    with ZipFile(tmp_path / "sheet.odt", "w") as archive:
         archive.writestr("content.xml", "<document><body><spreadsheet/></body></document>")
     with pytest.raises(InputError, match="password"):
         read_manuscript(tmp_path / "a.odt")
     with pytest.raises(InputError, match="OpenDocument"):
-        read_manuscript(tmp_path / "a.ods")
+        read_manuscript(tmp_path / "sheet.odt")

@@ -58,11 +58,23 @@ ODT = [
     "<text:p>It was {s}<office:annotation><text:p>{p}</text:p></office:annotation> and {s}.</text:p>",
     "<text:p>So {s}<text:note><text:note-body><text:p>{k}</text:p></text:note-body></text:note>.</text:p>",
     "<text:list><text:list-item><text:p>It was <text:span>{s}</text:span>.</text:p></text:list-item></text:list>",
+    "<text:p>So {s}.<draw:frame><draw:desc>{k}</draw:desc><text:p>And {s}.</text:p></draw:frame></text:p>",
+    "<text:p>It was <text:ruby><text:ruby-base>{s}</text:ruby-base>"
+    "<text:ruby-text>{k}</text:ruby-text></text:ruby>.</text:p>",
+    "<table:table-row><table:table-cell><text:p>So {s}.</text:p></table:table-cell>"
+    "<table:table-cell><text:p>{s}.</text:p></table:table-cell></table:table-row>",
+    "<text:section text:display='none'><text:p>{p}</text:p></text:section>",
 ]
 RTF = [
     r"It was {s} {{\v {p}}} and {{\i {s}}}.\par ",
     r"So {s}{{\footnote {k}}}{{\*\annotation {p}}}.\par ",
     r"It was {{\deleted {p}}} {s} <!-- {s} -->.\par ",
+    r"{{\header {p}}}It was {{\strike {p}}} {s}.{{\shp{{\*\shpinst{{\shptxt And {s}.}} }} }}\par ",
+    r"\intbl It was {s}.\cell And {s}.\cell\row\pard ",
+]
+SCRIVENER = [
+    "<$Scr_Ps::0>It was {s}{{\\Scrv_annot \\text={p}\n{p}\\end_Scrv_annot}} and {s}.<!$Scr_Ps::0>",
+    "It was {s}.{{\\Scrv_fn={k}\\end_Scrv_fn}}",
 ]
 
 
@@ -168,7 +180,7 @@ def _rtf(folder, writer):
 
 def _scrivener(folder, writer):
     draft = [
-        Item(f"Chapter {n}", None, [Item(writer.fill("{k}"), writer.body([*PROSE, *LOOKALIKES], gap="\n"))])
+        Item(f"Chapter {n}", None, [Item(writer.fill("{k}"), writer.body([*PROSE, *LOOKALIKES, *SCRIVENER], gap="\n"))])
         for n in (1, 2)
     ]
     draft.append(Item("Cut", writer.fill("{p}"), included=False, files={"synopsis.txt": writer.fill("{p}")}))
@@ -176,13 +188,13 @@ def _scrivener(folder, writer):
 
 
 def _novelwriter(folder, writer):
-    pieces = [*PROSE, "% {p}", "%Synopsis: {p}", "@pov: {p}"]
+    pieces = [*PROSE, "% {p}", "%Synopsis: {p}", "@pov: {p}", "So [i]{s}[/i] ~~{p}~~.\n%Footnote.a: {k}", "### {s}"]
     novel = [Item(f"Chapter {n}", text) for n, text in enumerate(writer.chapters("## {}", pieces), 1)]
     return projects.novelwriter(folder, [*novel, Item("Cut", writer.fill("{p}"), included=False)])
 
 
 def _longform(folder, writer):
-    notes = {f"{name}.md": writer.body(MARKDOWN) for name in ("Dawn", "Dusk")}
+    notes = {f"{name}.md": writer.body([*MARKDOWN, "It was [[{k}|{s}]]. ![[{k}]]"]) for name in ("Dawn", "Dusk")}
     return projects.longform(folder, ["Dawn", "Dusk"], notes | {"Scraps.md": writer.fill("{p}")})
 
 

@@ -15,6 +15,7 @@ from core.formats.importing.manuscript import Manuscript
 from core.formats.importing.readers.binder import LINK_REASON, BinderItem, ProjectImport
 from core.formats.importing.readers.novelwriter_text import TITLE_LEVEL, NovelWriterText, parse_text, without_header
 from core.formats.importing.readers.project_files import EntryKind, ProjectFiles, join_name
+from core.formats.importing.readers.text_limits import refuse_oversized
 from core.formats.importing.readers.zip_and_xml import Element, parse_markup, text_of
 
 _LORE_TYPES = {"CHARACTER": "Character", "WORLD": "Location", "OBJECT": "Item", "ENTITY": "Organization"}
@@ -62,6 +63,7 @@ def read_novelwriter(files: ProjectFiles, index: str) -> Manuscript:
         elif reason := _reason_to_leave(document):
             book.leave_out(f'"{document.title}"', reason, source)
         else:
+            refuse_oversized(source, files.root)
             text = parse_text(source, replacements)
             book.add_footnotes(text.footnotes)
             book.leave_out_remark("Comments and synopses", document.title, "\n".join(text.comments))

@@ -74,7 +74,7 @@ def _read_parts(texts: list[str], source: SourceFile) -> Document:
         if (meta := part.find("meta")) is not None:
             text.title = text_of(meta.find("title"))
             text.author = text_of(meta.find("initial-creator")) or text_of(meta.find("creator"))
-    return styled_document(text)
+    return styled_document(text, source.path)
 
 
 @dataclass

@@ -3,12 +3,14 @@
 from collections import Counter
 from dataclasses import dataclass, field, replace
 from itertools import groupby
+from pathlib import Path
 from typing import NamedTuple
 
 from core.formats.importing.blocks import LONGEST_TITLE, Block, Document, Role, notes_under_heading, scene_break
 from core.formats.importing.detection.labels import Kind, heading_text, read_label
 from core.formats.importing.left_out import PAGE_MARGINS, PRIVATE, LeftOut
 from core.formats.importing.readers.rich_text import drop_empty_paragraphs, paragraph_blocks
+from core.formats.importing.readers.text_limits import refuse_oversized
 from core.formats.markup import Run
 
 _LARGE = 1.25
@@ -84,8 +86,9 @@ def list_label(label: str) -> list[Span]:
     return [(f"{label.strip()} ", TextStyle())] if any(map(str.isalnum, label)) else []
 
 
-def styled_document(text: StyledText) -> Document:
+def styled_document(text: StyledText, path: Path) -> Document:
     """Make a document of a file. Notes are set aside for the back matter, and what is not printed is left out."""
+    refuse_oversized("\n".join("# " * bool(each.level) + each.text for each in text.body), path)
     document = Document([], properties=(text.title, text.author))
     titles = [paragraph for paragraph in text.body if paragraph.style == "title" and paragraph.text.strip()]
     if len(titles) == 1 and not read_label(titles[0].text):

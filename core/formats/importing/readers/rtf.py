@@ -53,7 +53,7 @@ _SCRIPTS = {"loch", "hich", "dbch", "rtlch", "ltrch"}
 
 def read_rtf(source: SourceFile) -> Document:
     """Read an RTF file."""
-    return styled_document(parse_rtf(source.data, str(source.path), source.named_encoding))
+    return styled_document(parse_rtf(source.data, str(source.path), source.named_encoding), source.path)
 
 
 def parse_rtf(data: bytes, name: str, encoding: str | None = None) -> StyledText:

@@ -163,7 +163,7 @@ class _Reader:
         if with_synopsis:
             self.book.leave_out_remark("Synopses", title, self._files.text(self._name(item, "synopsis")))
         self.book.leave_out_remark("Document notes", title, self._all_text(item, "notes"))
-        return self.book.take_blocks(title, styled_document(text))
+        return self.book.take_blocks(title, styled_document(text, self._files.root))
 
     def _all_text(self, item: Element, part: str) -> str:
         return self._rtf(item, part).all_text()
