@@ -58,7 +58,8 @@ export function ImportForm() {
 function ImportPreview({ split }: { split: Split }) {
   const length = split.chapters.reduce((sum, chapter) => sum + chapter.length, 0);
   const leftOut = split.left_out.map(
-    ({ what, reason, kept_in }) => `Left out: ${what}, because ${reason}.${kept_in ? ` It is kept in ${kept_in}.` : ""}`,
+    ({ what, reason, kept_in }) =>
+      `Left out: ${what}, because ${reason}.${kept_in ? ` It is kept in ${kept_in}.` : ""}`,
   );
   return (
     <>
