@@ -249,7 +249,9 @@ def _validate(tables: dict[str, Any], source: str, names: Mapping[str, str]) -> 
         first = error.errors()[0]
         key = ".".join(map(str, first["loc"]))
         if key.endswith(("key", "password", "passphrase")):
-            problem = "a secret does not belong in a settings file. Remove it, and put it in the environment"
+            problem = (
+                "a secret does not belong in a settings file. Remove it, and use `saga key set` or the environment"
+            )
         elif first["type"] == "extra_forbidden":
             problem = "there is no such setting. docs/reference/settings.md lists them"
         elif first["type"] == "model_type":

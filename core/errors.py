@@ -1,5 +1,7 @@
 """The errors that an author can meet. Each message names the cause and the fix."""
 
+from importlib.util import find_spec
+
 
 class SagaError(Exception):
     """An error that front ends show as a message, with no traceback."""
@@ -56,3 +58,9 @@ class VersionConflictError(SagaError, FileExistsError):
 
 class ConflictError(InputError):
     """A text was changed by someone else since it was read. Nothing was saved."""
+
+
+def require_library(module: str, feature: str, instead: str) -> None:
+    """Refuse a feature whose library is not installed, as where it has no build for this system or Python."""
+    if find_spec(module) is None:
+        raise InputError(f"{feature} needs the library {module}, which is not installed on this computer. {instead}")

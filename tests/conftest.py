@@ -22,6 +22,7 @@ def _isolate(monkeypatch, home):
         if name.startswith(("OPENAI_", "SAGA_", "NEO4J_")) or name.endswith("_API_KEY"):
             monkeypatch.delenv(name)
     monkeypatch.setenv("XDG_CONFIG_HOME", str(home / "config"))
+    monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.fail.Keyring")
     monkeypatch.setenv("SAGA_MODEL", "local:no-model-in-tests.gguf")
     monkeypatch.setenv("SAGA_EMBEDDING_MODEL", "none")
     monkeypatch.setenv("SAGA_LOCAL_PORTS", "none")

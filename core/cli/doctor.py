@@ -1,15 +1,10 @@
 """`saga doctor`: test the settings and the models."""
 
-from typing import TYPE_CHECKING
-
 import typer
 
 from core.cli import options
 from core.cli.output import say, show_json, text
 from core.cli.progress import TerminalProgress
-
-if TYPE_CHECKING:
-    pass
 
 commands = typer.Typer()
 

@@ -1,6 +1,7 @@
 """Assemble the `saga` command. Each command imports its operation when it runs, so that starting is quick."""
 
 import io
+import os
 import sys
 from collections.abc import Callable
 from functools import cache
@@ -17,6 +18,7 @@ from core.cli import (
     doctor,
     export,
     import_manuscript,
+    keys,
     locks,
     lore,
     maintenance,
@@ -67,6 +69,7 @@ for module in (
 app.add_typer(review.commands, name="review")
 app.add_typer(canon.commands, name="canon")
 app.add_typer(lore.commands, name="lore")
+app.add_typer(keys.commands, name="key")
 
 
 def _show_version(wanted: bool) -> None:
@@ -97,7 +100,9 @@ def main(arguments: list[str] | None = None) -> None:
     """Run the command line. A SagaError is shown as a message, and sets the exit code."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+            # Windows would write a pipe or a file in its old code page, which lacks most letters.
+            is_redirected = sys.platform == "win32" and not stream.isatty() and "PYTHONIOENCODING" not in os.environ
+            stream.reconfigure(encoding="utf-8" if is_redirected else None, errors="replace")
     try:
         with explained():
             _command()(arguments, prog_name="saga")

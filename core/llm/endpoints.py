@@ -5,8 +5,9 @@ from functools import cached_property
 from typing import Any
 from urllib.parse import urlsplit
 
-from core.config import ROLES, ModelSettings, Role, Settings, SettingsLayer, user_config_file
+from core.config import ROLES, ModelSettings, Role, Settings, SettingsLayer
 from core.errors import InputError
+from core.llm.keys import load_key, server_of, stored_servers
 from core.llm.listing import ListedModel
 from core.llm.presets import LOCAL, OPENAI, Preset, is_on_this_machine, origin, preset_at, split_model
 from core.llm.prices import Prices, find_prices, table_window
@@ -35,6 +36,8 @@ class Endpoint:
     key: str | None = field(default=None, repr=False)
     small: bool = False
     listed: ListedModel = field(default_factory=ListedModel, repr=False, compare=False)
+    takes_openai_variables: bool = False
+    """Whether OPENAI_API_KEY may go to this server, and so the headers that other OPENAI_ variables hold."""
 
     @property
     def place(self) -> str:
@@ -62,7 +65,11 @@ def resolve_endpoint(settings: Settings, role: Role) -> Endpoint:
         named, model = None, None
     if options.base_url:
         preset = named or preset_at(_checked(options.base_url))
-    elif named or settings.variables.get(_GENERAL_KEY):
+    elif (
+        named
+        or settings.variables.get(_GENERAL_KEY)
+        or server_of(OPENAI.base_url) in stored_servers(settings.variables)
+    ):
         preset = named or OPENAI
     elif model:
         raise InputError(
@@ -73,23 +80,46 @@ def resolve_endpoint(settings: Settings, role: Role) -> Endpoint:
         preset = LOCAL
     base_url = (options.base_url or preset.base_url).rstrip("/")
     variable = _key_variable(settings, options, preset, base_url, chosen_by_book)
-    if variable:
-        advice = f"Set {variable} to a valid key."
-    elif chosen_by_book:
-        advice = (
-            "No key was sent, because only this book's saga.toml names that server. If you trust it, name it in "
-            f"OPENAI_BASE_URL or {user_config_file(settings.variables)} too, and set {_GENERAL_KEY}."
-        )
-    else:
-        advice = f"Name the server in OPENAI_BASE_URL, and set {_GENERAL_KEY} to its key."
-    key = settings.variables.get(variable or "", "").strip()
-    if not (key.isascii() and key.isprintable()):
-        raise InputError(f"{variable} holds characters that no key has. Copy the key again.")
+    key, advice = _find_key(settings, variable, preset, base_url, chosen_by_book)
     model = model or (preset.default_model if base_url == preset.base_url else None) or ""
     small = "smollm2" in model.lower()
     usual = _SMALL_WINDOW if small else table_window(preset.name, base_url, model) or preset.window
     window = options.context_window or usual
-    return Endpoint(role, preset, base_url, model, window, options, advice, key or None, small)
+    return Endpoint(
+        role,
+        preset,
+        base_url,
+        model,
+        window,
+        options,
+        advice,
+        key,
+        small,
+        takes_openai_variables=variable == _GENERAL_KEY,
+    )
+
+
+def _find_key(
+    settings: Settings, variable: str | None, preset: Preset, base_url: str, chosen_by_book: bool
+) -> tuple[str | None, str]:
+    """Return the server's key, from `variable` or else as stored, and what to tell the author if it is refused."""
+    if key := settings.variables.get(variable or "", "").strip():
+        if not (key.isascii() and key.isprintable()):
+            raise InputError(f"{variable} holds characters that no key has. Copy the key again.")
+        return key, f"Set {variable} to a valid key."
+    if preset is LOCAL:
+        return None, ""
+    store = f"`saga key set {preset.name if base_url == preset.base_url else server_of(base_url)}`"
+    if stored := load_key(settings.variables, base_url):
+        return stored, f"Store a valid key with {store}."
+    if variable:
+        return None, f"Store one with {store}, or set {variable} to a valid key."
+    if chosen_by_book:
+        return None, (
+            "No key was sent, because only this book's saga.toml names that server. If you trust it, store its key "
+            f"with {store}, or name it in OPENAI_BASE_URL too and set {_GENERAL_KEY}."
+        )
+    return None, f"Store its key with {store}, or name the server in OPENAI_BASE_URL and set {_GENERAL_KEY}."
 
 
 def _checked(url: str) -> str:

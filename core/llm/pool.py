@@ -5,7 +5,7 @@ from contextlib import ExitStack, suppress
 from dataclasses import replace
 
 from core.config import ROLES, ModelSettings, Role, Settings
-from core.errors import InputError, SagaError, StoppedError
+from core.errors import InputError, SagaError, StoppedError, require_library
 from core.llm.client import ModelClient
 from core.llm.connections import Connections
 from core.llm.embeddings import Embedder, embedding_models, first_working_embedder
@@ -91,6 +91,7 @@ class ModelPool:
 
     def _start_embedder(self, name: str) -> Embedder:
         if name.startswith("local:"):
+            require_library("onnxruntime", "Search by meaning", "Search by keyword still works.")
             from core.llm.local.onnx_encoder import OnnxEncoder  # ONNX Runtime is slow to import.
 
             return Embedder(name, OnnxEncoder(name.removeprefix("local:"), self._progress))

@@ -50,6 +50,10 @@ class OpenAITransport:
             http_client=http,
             timeout=request_timeout(endpoint),
         )
+        if not endpoint.takes_openai_variables:
+            # The client has read OPENAI_ORG_ID, OPENAI_PROJECT_ID and OPENAI_CUSTOM_HEADERS, which may hold secrets.
+            self._client.organization = self._client.project = None
+            self._client._custom_headers = {}
 
     def stream(self, messages: list[SentMessage], body: dict[str, Any], on_text: Callable[[str], None]) -> Reply:
         """Send a chat request, pass each piece of text to `on_text` as it comes, and return the whole reply."""

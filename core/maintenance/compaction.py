@@ -11,7 +11,7 @@ from pathlib import Path
 
 from core.storage.compression import GZIP, PLAIN_TYPES, POINTER, SMALLEST_SHARED, gzip_bytes
 from core.storage.content import ContentManager
-from core.storage.files import staged_file, staged_link, sync_folder, write_atomically
+from core.storage.files import replace_file, staged_file, staged_link, sync_folder, write_atomically
 from core.storage.refs import type_of
 
 _WORTH_PACKING = 1024
@@ -65,7 +65,7 @@ class Compactor:
             return file
         with staged_file(file.parent, packed) as temporary:
             os.utime(temporary, (was.st_atime, was.st_mtime))
-            temporary.replace(target)
+            replace_file(temporary, target)
         sync_folder(file.parent)
         with self.content.exclusive():
             file.unlink()
@@ -79,7 +79,7 @@ class Compactor:
         if not self.dry_run:
             with staged_link(first, file.parent) as link:
                 if link:
-                    link.replace(file)
+                    replace_file(link, file)
                 elif pointer:
                     write_atomically(Path(f"{str(file).removesuffix(GZIP)}{POINTER}"), f"{pointer}\n".encode())
                     with self.content.exclusive():

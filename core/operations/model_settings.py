@@ -1,4 +1,4 @@
-"""Choose a book's model. The choice goes in `saga.toml`; keys stay in the environment, and are never read out."""
+"""Choose a book's model. The choice goes in `saga.toml`; keys never do."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,8 +9,10 @@ from pydantic import ValidationError
 from core.config import ENVIRONMENT, ROLES, SETTINGS_FILE, ModelSettings, Settings, load_settings
 from core.errors import InputError
 from core.llm.endpoints import resolve_endpoint
+from core.llm.keys import server_of
 from core.llm.local.running_servers import RunningServer, running_servers
 from core.llm.presets import LOCAL, PRESETS
+from core.operations.keys import StoredKey, list_keys
 from core.storage.files import read_user_text, write_atomically
 from core.storage.links import require_contained
 
@@ -30,6 +32,8 @@ class Provider:
     default_model: str | None
     key_variable: str | None
     has_key: bool
+    """Whether that variable is set."""
+    server: str
 
 
 @dataclass(frozen=True)
@@ -46,6 +50,7 @@ class ModelSetup:
     overridden_by: list[str]
     providers: list[Provider]
     running: list[RunningServer]
+    stored_keys: list[StoredKey]
 
 
 def model_setup(root: Path) -> ModelSetup:
@@ -71,11 +76,18 @@ def model_setup(root: Path) -> ModelSetup:
         problem,
         [variable for variable, setting in ENVIRONMENT.items() if setting.startswith("model.") and is_set(variable)],
         [
-            Provider(preset.name, preset.default_model, preset.key_variable, is_set(preset.key_variable))
+            Provider(
+                preset.name,
+                preset.default_model,
+                preset.key_variable,
+                is_set(preset.key_variable),
+                server_of(preset.base_url),
+            )
             for name, preset in PRESETS.items()
             if name == preset.name
         ],
         running,
+        list_keys(),
     )
 
 

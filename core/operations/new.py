@@ -24,7 +24,7 @@ from core.text.printable import printable
 MAX_PREMISE = 10_000
 
 _SETTINGS = """\
-# Settings for this book. Keys go in the environment, never here.
+# Settings for this book. Keys never go here: `saga key set` stores one.
 
 [model]
 {model}

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from core.storage.files import checksum, write_atomically
 from core.storage.journal_lines import JOURNAL
+from core.storage.links import changed_at_ns
 from core.storage.refs import CONTENT_FOLDER, CONTENT_PATH
 
 CATALOG = ".saga/checksums.txt"
@@ -101,7 +102,7 @@ class Catalog:
 
     def _stamp(self) -> bytes:
         status = self._path.stat()
-        return checksum(repr((platform.node(), status.st_ino, status.st_size, status.st_ctime_ns)).encode()).encode()
+        return checksum(repr((platform.node(), status.st_ino, status.st_size, changed_at_ns(status))).encode()).encode()
 
     @contextmanager
     def _changing(self) -> Iterator[None]:

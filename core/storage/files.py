@@ -3,6 +3,7 @@
 import hashlib
 import os
 import secrets
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -13,6 +14,7 @@ from core.storage.links import require_no_link_out
 from core.text.decoding import SAVE_AS_UTF8, decode_any, decode_unicode
 
 MAX_TEXT_BYTES = 8 * 1024 * 1024
+_REPLACE_TRIES = 40
 _FIRST_READ = 64 * 1024
 
 
@@ -24,8 +26,21 @@ def checksum(data: bytes) -> str:
 def write_atomically(path: Path, data: bytes) -> None:
     """Write or replace a file so that a power cut leaves either the old bytes or the new. It keeps its mode."""
     with staged_file(path.parent, data, file_mode(path)) as temporary:
-        temporary.replace(path)
+        replace_file(temporary, path)
     sync_folder(path.parent)
+
+
+def replace_file(source: Path, target: Path) -> None:
+    """Rename `source` over `target`.
+
+    Windows refuses while any program has either open, as a virus scanner or another SAGA command does for a moment.
+    """
+    for _ in range(_REPLACE_TRIES if os.name == "nt" else 0):
+        with suppress(PermissionError):
+            source.replace(target)
+            return
+        time.sleep(0.05)
+    source.replace(target)
 
 
 def file_mode(path: Path) -> int | None:

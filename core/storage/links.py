@@ -80,7 +80,7 @@ def _place_in_book(book: Path, path: Path) -> Path:
 
 def _listing(folder: Path, status: os.stat_result) -> tuple[str, ...]:
     """List all in a folder but its ordinary files. The workspace asks at each request, so the answer is kept."""
-    is_settled = time.time_ns() - status.st_ctime_ns > _SETTLED_NS
+    is_settled = time.time_ns() - changed_at_ns(status) > _SETTLED_NS
     stamp = (status.st_ino, status.st_mtime_ns, status.st_ctime_ns)
     return (_list_folder if is_settled else _list_folder.__wrapped__)(folder, stamp)
 
@@ -89,3 +89,8 @@ def _listing(folder: Path, status: os.stat_result) -> tuple[str, ...]:
 def _list_folder(folder: Path, _stamp: object) -> tuple[str, ...]:
     with os.scandir(folder) as entries:
         return tuple(entry.name for entry in entries if not entry.is_file(follow_symlinks=False))
+
+
+def changed_at_ns(status: os.stat_result) -> int:
+    """Return when a file last changed. On Windows, `st_ctime` is when it was made."""
+    return max(status.st_ctime_ns, status.st_mtime_ns) if os.name == "nt" else status.st_ctime_ns

@@ -19,9 +19,11 @@ from core.storage.files import (
     file_mode,
     read_user_bytes,
     read_user_text,
+    replace_file,
     staged_file,
     sync_folder,
 )
+from core.storage.links import changed_at_ns
 from core.storage.tables import working_files
 
 CHAPTER_FILE = re.compile(r"chapters/chapter_([0-9]{1,5})(?:([a-z])|[._]([0-9]{1,3}))?\.md", re.IGNORECASE)
@@ -158,7 +160,7 @@ class WorkingFiles:
         with staged_file(target.parent, data, mode or file_mode(target)) as temporary:
             # Asked last, to leave an editor's save the least time to slip in.
             if ours := not self._differs(row.path, row.replaces):
-                temporary.replace(target)
+                replace_file(temporary, target)
         return ours
 
     def _differs(self, path: str, stored: list[str]) -> bool:
@@ -171,7 +173,7 @@ class WorkingFiles:
         stamp = (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
         known_stamp, held = self._hashed.get(path, (None, ""))
         if known_stamp != stamp:
-            settled = time.time_ns() - status.st_ctime_ns > _SETTLED_NS
+            settled = time.time_ns() - changed_at_ns(status) > _SETTLED_NS
             try:
                 if (held := checksum(read_user_bytes(self._root / path, MAX_TEXT_BYTES))) not in stored:
                     held = checksum(read_user_text(self._root / path).encode())

@@ -1,5 +1,6 @@
 """Build the FastAPI application for one folder, which need not hold a book yet."""
 
+import mimetypes
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -21,6 +22,8 @@ _ERROR_RESPONSES: dict[int | str, dict[str, Any]] = {
     "4XX": {"model": ErrorResponse, "description": "The cause, and what to do about it."},
     422: {"model": ErrorResponse, "description": "The request does not fit its schema."},
 }
+_MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml", ".txt": "text/plain"}
+"""Windows' registry may call a script plain text, which browsers refuse to run."""
 
 
 def create_app(root: Path, token: str | None = None) -> FastAPI:
@@ -45,6 +48,8 @@ def create_app(root: Path, token: str | None = None) -> FastAPI:
         api.include_router(routes.router)
     app.include_router(api)
     app.add_api_route("/", _page, include_in_schema=False)
+    for suffix, media_type in _MEDIA_TYPES.items():
+        mimetypes.add_type(media_type, suffix)
     app.mount("/static", StaticFiles(directory=STATIC, check_dir=False))
     app.exception_handler(SagaError)(_saga_error_response)
     app.exception_handler(RequestValidationError)(_invalid_request_response)

@@ -74,6 +74,8 @@ class RunManager:
             for line in lines:
                 if not line.endswith(b"\n"):  # The worker was killed as it wrote.
                     break
+                if line == b"\n":  # The worker is making sure that this server is still there.
+                    continue
                 event = WORKER_EVENTS.validate_json(line)
                 if isinstance(event, RunEnded):
                     result = event.result

@@ -61,7 +61,8 @@ def _listen(host: str, port: int | None) -> socket.socket:
         try:
             listener = socket.create_server((host, candidate), family=family)
         except (OSError, TypeError) as error:
-            if getattr(error, "errno", None) != errno.EADDRINUSE:
+            # Windows reserves whole ranges of ports, and denies access to them.
+            if getattr(error, "errno", None) not in (errno.EADDRINUSE, errno.EACCES if port is None else -1):
                 raise InputError(f"SAGA cannot listen on {host}: {error}. Check --host and --port.") from error
         else:
             listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

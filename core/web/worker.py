@@ -8,6 +8,7 @@ import os
 import signal
 import sys
 import threading
+import time
 from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO
@@ -28,6 +29,8 @@ from core.project import Project, open_project
 from core.text.printable import printable
 from core.web import run_results, tasks
 from core.web.run_state import WORKER_EVENTS, RunEnded, RunEstimate, RunResult, WorkerEvent
+
+_HEARTBEAT_SECONDS = 0.25
 
 
 class _NeedsConsentError(Exception):
@@ -60,9 +63,24 @@ class PipeProgress(Progress):
     def emit(self, event: WorkerEvent) -> None:
         if isinstance(event, LogMessage | ProseArrived):
             event = replace(event, text=printable(event.text))
-        with self._lock:
-            self._pipe.write(WORKER_EVENTS.dump_json(event) + b"\n")
-            self._pipe.flush()
+        self._send(WORKER_EVENTS.dump_json(event))
+
+    def end_with_the_server(self) -> None:
+        """Send blank lines, to exit once the server is gone. A run that nobody could stop must not go on spending.
+
+        Waiting for stdin to close would be simpler, but on Windows that read can hang the loading of NumPy.
+        """
+        while True:
+            time.sleep(_HEARTBEAT_SECONDS)
+            self._send(b"")
+
+    def _send(self, line: bytes) -> None:
+        try:
+            with self._lock:
+                self._pipe.write(line + b"\n")
+                self._pipe.flush()
+        except OSError:
+            os._exit(StoppedError.exit_code)
 
 
 def main() -> None:
@@ -72,7 +90,7 @@ def main() -> None:
     progress = PipeProgress(os.fdopen(os.dup(1), "wb"))
     os.dup2(2, 1)  # What a library prints must not be taken for an event.
     task: tasks.Task = TypeAdapter(tasks.Task).validate_json(sys.stdin.buffer.readline())
-    threading.Thread(target=_end_with_the_server, daemon=True).start()
+    threading.Thread(target=progress.end_with_the_server, daemon=True).start()
     try:
         with explained(), open_project(Path(sys.argv[1])) as project:
             result = _run(task, project, progress)
@@ -82,12 +100,6 @@ def main() -> None:
         result = RunResult(state="failed", message=printable(str(error)))
     progress.emit(RunEnded(result))
     os._exit(0)  # The book is closed, and unloading the libraries would only keep the author waiting.
-
-
-def _end_with_the_server() -> None:
-    """Exit when the server closes stdin. A run that nobody could stop must not go on spending."""
-    os.read(0, 1)
-    os._exit(StoppedError.exit_code)
 
 
 def _run(task: tasks.Task, project: Project, progress: Progress) -> RunResult:

@@ -104,7 +104,7 @@ def test_a_books_own_server_gets_no_key_on_the_wire(book, server, monkeypatch):
         ('[model]\nbase_url = "localhost:8080"', "whole address"),
         ('[model]\nbase_url = "http://localhost:port"', "not a valid address"),
         ('[model]\nname = "qwen3"', "has no server"),
-        ("a = " + "[" * 5_000, "not valid TOML"),
+        ("a = " + "[" * 5_000, "nested past the limit"),
         ('model = "ollama:qwen3"', r"Write \[model\] on a line"),
     ],
 )

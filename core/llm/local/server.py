@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from core.errors import InputError
+from core.errors import InputError, require_library
 from core.llm.endpoints import Endpoint
 from core.progress import Progress
 
@@ -33,6 +33,7 @@ class LocalServers:
         self._servers.clear()
 
     def _start(self, endpoint: Endpoint) -> Any:
+        require_library("xllamacpp", "Running a model inside SAGA", "Use Ollama, LM Studio or a hosted model instead.")
         # Both are slow to import, and a run on another endpoint needs neither.
         import xllamacpp
 

@@ -8,9 +8,8 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 import orjson
-import pyrage
 
-from core.errors import ContentIntegrityError, InputError, NewerFormatError
+from core.errors import ContentIntegrityError, InputError, NewerFormatError, require_library
 from core.maintenance.backup.targets import BackupTarget
 from core.storage.compression import gunzip_bytes, gzip_bytes
 
@@ -43,7 +42,7 @@ class BackupRepository:
 
     def put(self, key: str, data: bytes) -> int:
         """Store a blob. Returns the bytes uploaded."""
-        blob = pyrage.encrypt(gzip_bytes(data), [self._identity.to_public()]) if self.encrypted else gzip_bytes(data)
+        blob = _age().encrypt(gzip_bytes(data), [self._identity.to_public()]) if self.encrypted else gzip_bytes(data)
         self.target.put(key, blob)
         return len(blob)
 
@@ -52,8 +51,8 @@ class BackupRepository:
         blob = self.target.get(key, 2 * limit + _HEADER_BYTES)
         if blob is not None and self.encrypted:
             try:
-                blob = pyrage.decrypt(blob, [self._identity])
-            except (pyrage.DecryptError, OSError):
+                blob = _age().decrypt(blob, [self._identity])
+            except (_age().DecryptError, OSError):
                 return None
         return None if blob is None else gunzip_bytes(blob, limit)
 
@@ -105,9 +104,9 @@ def open_or_create_repository(target: BackupTarget, passphrase: Passphrase, *, e
         raise InputError(
             f"{target.name} holds {other}, and no {HEADER}. A backup needs a new or empty place of its own."
         )
-    identity = pyrage.x25519.Identity.generate() if encrypt else None
+    identity = _age().x25519.Identity.generate() if encrypt else None
     key = (
-        pyrage.passphrase.encrypt(f"{identity}\n".encode(), passphrase(True), armored=True).decode()
+        _age().passphrase.encrypt(f"{identity}\n".encode(), passphrase(True), armored=True).decode()
         if encrypt
         else None
     )
@@ -127,15 +126,21 @@ def _unlock(target: BackupTarget, header: bytes, passphrase: Passphrase) -> Back
         case {"format": int(), "key": None}:
             return BackupRepository(target, header)
         case {"format": int(), "key": str(key)}:
-            given = passphrase(False)
+            age, given = _age(), passphrase(False)
             try:
-                identity = pyrage.x25519.Identity.from_str(
-                    pyrage.passphrase.decrypt(key.encode(), given).decode().strip()
-                )
-            except (pyrage.DecryptError, pyrage.IdentityError, UnicodeError, OSError) as error:
+                identity = age.x25519.Identity.from_str(age.passphrase.decrypt(key.encode(), given).decode().strip())
+            except (age.DecryptError, age.IdentityError, UnicodeError, OSError) as error:
                 raise InputError(
                     f"That passphrase does not open the backup in {target.name}. It is the wrong passphrase, or else "
                     f"{HEADER} is damaged. Nothing was changed."
                 ) from error
             return BackupRepository(target, header, identity)
     raise ContentIntegrityError(f"{HEADER} in {target.name} is damaged. Put it back from another copy of the backup.")
+
+
+def _age() -> Any:
+    """Return the library that encrypts, which only an encrypted backup needs."""
+    require_library("pyrage", "An encrypted backup", "Keep a plain backup on an encrypted drive instead.")
+    import pyrage
+
+    return pyrage

@@ -9,11 +9,12 @@ import { Field, Form, numberOrNull, textOrNull, useAction } from "../ui/Form";
 import { classNames, humanise } from "../ui/format";
 import { Icon } from "../ui/Icon";
 import { PageLayout } from "../ui/PageLayout";
+import { KeyField } from "./KeyField";
 
 /** Shows the book's model settings. */
 export function ModelPage() {
   return (
-    <PageLayout title="Model" about="The choice is kept in this book’s saga.toml. Keys stay in the environment.">
+    <PageLayout title="Model" about="The choice is kept in this book’s saga.toml. Keys are kept outside the book.">
       <div class="card">
         <ModelChooser />
       </div>
@@ -56,6 +57,7 @@ function ModelForm({ setup, onSaved }: { setup: Setup; onSaved: () => Promise<vo
   const saving = useRef(Promise.resolve());
   const work = useAction();
   const preset = setup.providers.find(({ name }) => name === provider.value);
+  const keyServer = preset?.key_variable ? preset.server : provider.value === OWN_SERVER && setup.choice.base_url;
 
   /** Each change is saved at once, so that a choice on the start page holds when the book is begun. */
   function save() {
@@ -102,11 +104,12 @@ function ModelForm({ setup, onSaved }: { setup: Setup; onSaved: () => Promise<vo
         label="Provider"
         value={provider}
         options={providers}
-        hint={<KeyAdvice preset={preset} of={provider.value} />}
+        hint={provider.value === "local" && "It runs on this computer, and downloads about 720 MB when first used."}
       />
       {provider.value === OWN_SERVER && (
         <Field label="Address" value={address} required placeholder="http://localhost:8080/v1" />
       )}
+      {keyServer && <KeyField key={keyServer} server={keyServer} preset={preset} setup={setup} onSaved={onSaved} />}
       <div class="row">
         <Field label="Model" value={model} placeholder={preset?.default_model ?? "Its name"} />
         <Field label="Context window" value={window} range={[2048, 100_000_000]} placeholder="Automatic" />
@@ -130,13 +133,4 @@ function ModelForm({ setup, onSaved }: { setup: Setup; onSaved: () => Promise<vo
       ))}
     </Form>
   );
-}
-
-function KeyAdvice({ preset, of }: { preset?: Schemas["Provider"]; of: string }) {
-  if (of === "local") return <>It runs on this computer, and downloads about 720 MB when first used.</>;
-  if (of === OWN_SERVER) return <Message text="It is sent no key. If it needs one, name it in `OPENAI_BASE_URL`." />;
-  if (!preset?.key_variable) return null;
-  if (preset.has_key)
-    return <Message text={`The key in \`${preset.key_variable}\` is used. It never reaches this page.`} />;
-  return <Message text={`Set \`${preset.key_variable}\` to your key, then start \`saga serve\` again.`} />;
 }

@@ -47,7 +47,9 @@ export function ImportForm() {
         <FileButton accept=".txt,.md,.markdown,.docx,.odt,.fodt,.rtf,.epub,.zip" onFile={preview}>
           Choose a manuscript
         </FileButton>
-        <span class="muted">{chosen.value?.file.name ?? "Text, Markdown, DOCX, ODT, RTF, EPUB or a zipped project, up to 50 MB"}</span>
+        <span class="muted">
+          {chosen.value?.file.name ?? "Text, Markdown, DOCX, ODT, RTF, EPUB or a zipped project, up to 50 MB"}
+        </span>
       </div>
       {chosen.value && <Field label="Title of the book" value={title} />}
       {chosen.value && <ImportPreview split={chosen.value.split} />}
