@@ -163,15 +163,15 @@ def any_number_of(item: Any, *, strict: bool = False) -> Any:
 
 def without_bounds(schema: dict[str, Any]) -> dict[str, Any]:
     """Return a schema with its bounds moved into descriptions. The reply's model still checks them."""
-    kept: dict[str, Any] = {}
-    said = [schema.get("description")]
-    for keyword, value in schema.items():
-        if keyword in ("properties", "$defs"):
-            kept[keyword] = {name: without_bounds(child) for name, child in value.items()}
-        elif keyword in ("items", "anyOf"):
-            kept[keyword] = without_bounds(value) if keyword == "items" else list(map(without_bounds, value))
-        elif keyword not in BOUNDS or (keyword == "minItems" and value <= 1):
-            kept[keyword] = value
-        elif not (keyword == "minLength" and value <= 1):
-            said.append(BOUNDS[keyword].format(value))
-    return kept | ({"description": " ".join(filter(None, said))} if any(said) else {})
+    bounds = {name: schema[name] for name in BOUNDS if name in schema}
+    if bounds.get("minItems", 2) <= 1:  # Every server takes this one.
+        del bounds["minItems"]
+    kept = {keyword: value for keyword, value in schema.items() if keyword not in bounds}
+    for keyword in kept.keys() & {"properties", "$defs"}:
+        kept[keyword] = {name: without_bounds(child) for name, child in kept[keyword].items()}
+    if "items" in kept:
+        kept["items"] = without_bounds(kept["items"])
+    if "anyOf" in kept:
+        kept["anyOf"] = [without_bounds(child) for child in kept["anyOf"]]
+    said = [BOUNDS[name].format(value) for name, value in bounds.items() if name != "minLength" or value > 1]
+    return kept | ({"description": " ".join([kept.get("description", ""), *said]).strip()} if said else {})

@@ -2,6 +2,8 @@
 
 import re
 import threading
+from contextlib import closing
+from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
@@ -9,6 +11,7 @@ from playwright.sync_api import expect
 from tests.support.book import PREMISE
 from tests.support.novelist import scene
 from tests.support.proofreader import Proofreader
+from tests.support.providers.ollama import Ollama
 from tests.support.tale import claim, name
 from tests.web.browser_helpers import add_paragraph, manuscript, press
 from tests.web.sample_book import DEATH, GHOST, MANUSCRIPT, imported, insert_a_chapter, rumour
@@ -255,3 +258,16 @@ def test_a_story_file_that_was_changed_elsewhere_can_be_replaced(tabs, book):
     expect(page.get_by_label("Genre", exact=True)).to_be_visible()
     assert file.read_text() == good
     tabs.errors[:] = [error for error in tabs.errors if not re.search("status of (400|409)", error)]
+
+
+def test_a_running_local_server_is_offered(tabs, book, monkeypatch):
+    with closing(Ollama()) as ollama:
+        monkeypatch.delenv("OPENAI_BASE_URL")
+        monkeypatch.delenv("SAGA_MODEL")
+        monkeypatch.setenv("SAGA_LOCAL_PORTS", f"ollama={urlsplit(ollama.url).port}")
+        page = tabs.open()
+        press(page, "Use qwen3:8b")
+        expect(page.get_by_text("is running on this computer")).to_have_count(0)
+        press(page, "Test it")
+        expect(page.get_by_text("32,768 tokens, as the server says")).to_be_visible()
+    assert 'name = "ollama:qwen3:8b"' in book.read("saga.toml")

@@ -42,7 +42,8 @@ class LocalServers:
         if endpoint.small:
             self._progress.notice(
                 f"Using {endpoint.model.rpartition('/')[2]} on this machine. It is a way to try the pipeline, and not "
-                "a good novelist. For a real book, set OPENAI_API_KEY or OPENAI_BASE_URL, or give --model."
+                "a good novelist. For a real book, set OPENAI_API_KEY or OPENAI_BASE_URL, or give --model. "
+                "`saga doctor` looks for Ollama and the like on this machine."
             )
         parameters = xllamacpp.CommonParams()
         parameters.model.path = str(find_weights(endpoint.model, self._variables, self._progress))

@@ -28,6 +28,8 @@ class DeepSeek(Provider):
     def refusal(self, request):
         if refusal := super().refusal(request):
             return refusal
+        if request.body.get("reasoning_effort") in ("none", "minimal"):
+            return self.error(400, "reasoning_effort: unknown variant")
         if request.enforced_schema:
             return self.error(400, "This response_format type is unavailable now")
         if count_tokens(request.prompt) + request.body.get("max_tokens", 0) > self.window:

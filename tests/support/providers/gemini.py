@@ -29,8 +29,8 @@ class Gemini(Provider):
             return refusal
         if name := unknown_field(request, _FIELDS):
             return self.error(400, f'Invalid JSON payload received. Unknown name "{name}": Cannot find field.')
-        if request.body.get("reasoning_effort") == "none":
-            return self.error(400, "Thinking cannot be turned off for this model.")
+        if request.body.get("reasoning_effort") not in (None, "low", "medium", "high"):
+            return self.error(400, "This thinking level is not supported for this model.")
         if count_tokens(request.prompt) > self.window:
             return self.error(400, "The input token count exceeds the maximum number of tokens allowed.")
         return None

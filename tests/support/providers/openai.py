@@ -28,6 +28,10 @@ class OpenAI(Provider):
             return self.error(400, f"Unknown parameter: '{name}'.", "unknown_parameter")
         if name := next((name for name in ("temperature", "top_p") if body.get(name, 1) != 1), None):
             return self.error(400, f"Unsupported value: '{name}' only supports the default (1).", "unsupported_value")
+        efforts = ("none", "low", "medium", "high", "xhigh", *["max"] * (body["model"] != "gpt-5.5"))
+        if (effort := body.get("reasoning_effort", "low")) not in efforts:
+            message = f"Unsupported value: 'reasoning_effort' does not support '{effort}' with this model. "
+            return self.error(400, f"{message}Supported values are: {str(efforts)[1:-1]}.", "unsupported_value")
         if body.get("prompt_cache_options", {}).get("ttl", "30m") != "30m":
             return self.error(400, "Invalid value for 'prompt_cache_options.ttl'.", "invalid_value")
         for schema in subschemas(request.enforced_schema or {}):

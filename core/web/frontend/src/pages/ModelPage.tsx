@@ -82,6 +82,13 @@ function ModelForm({ setup, onSaved }: { setup: Setup; onSaved: () => Promise<vo
     verdicts.value = all.filter(({ ok, subject }) => !ok || subject.startsWith("model") || subject === "continuity");
   }
 
+  function use(name: string) {
+    const [prefix = "", ...rest] = name.split(":");
+    provider.value = prefix;
+    model.value = rest.join(":");
+    return save().catch((error) => (work.error.value = errorMessage(error)));
+  }
+
   const providers: [string, string][] = [
     ["", "The default"],
     ...setup.providers.map(({ name }): [string, string] => [name, NAMES[name] ?? humanise(name)]),
@@ -100,6 +107,19 @@ function ModelForm({ setup, onSaved }: { setup: Setup; onSaved: () => Promise<vo
       onSubmit={saveAndTest}
       actions={actions}
     >
+      {setup.running.map((server) => (
+        <div key={server.name} class="notice success">
+          <p>
+            <b>{server.name}</b> is running on this computer
+            {server.models.length > 0 ? "." : ", but lists no model that writes."}
+          </p>
+          {server.models.map((name) => (
+            <Button key={name} onClick={() => use(name)}>
+              Use {name.slice(name.indexOf(":") + 1)}
+            </Button>
+          ))}
+        </div>
+      ))}
       <Field
         label="Provider"
         value={provider}
