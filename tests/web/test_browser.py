@@ -260,14 +260,20 @@ def test_a_story_file_that_was_changed_elsewhere_can_be_replaced(tabs, book):
     tabs.errors[:] = [error for error in tabs.errors if not re.search("status of (400|409)", error)]
 
 
-def test_a_running_local_server_is_offered(tabs, book, monkeypatch):
+@pytest.fixture
+def only_ollama(server, monkeypatch):
+    """Nothing is set, and a mock stands where Ollama is looked for. Ask for it before `tabs`, which starts SAGA."""
     with closing(Ollama()) as ollama:
         monkeypatch.delenv("OPENAI_BASE_URL")
         monkeypatch.delenv("SAGA_MODEL")
         monkeypatch.setenv("SAGA_LOCAL_PORTS", f"ollama={urlsplit(ollama.url).port}")
-        page = tabs.open()
-        press(page, "Use qwen3:8b")
-        expect(page.get_by_text("is running on this computer")).to_have_count(0)
-        press(page, "Test it")
-        expect(page.get_by_text("32,768 tokens, as the server says")).to_be_visible()
+        yield
+
+
+def test_a_running_local_server_is_offered(only_ollama, tabs, book):
+    page = tabs.open()
+    press(page, "Use qwen3:8b")
+    expect(page.get_by_text("is running on this computer")).to_have_count(0)
+    press(page, "Test it")
+    expect(page.get_by_text("32,768 tokens, as the server says")).to_be_visible()
     assert 'name = "ollama:qwen3:8b"' in book.read("saga.toml")
