@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from itertools import dropwhile, groupby
 from pathlib import Path
 
+from core.errors import InputError
 from core.formats.importing.blocks import (
     CHAPTER_SIZED,
     Block,
@@ -48,6 +49,7 @@ from core.formats.importing.readers.comments import read_around_comments
 from core.formats.importing.readers.source_file import NotTextError, SourceFile
 from core.formats.importing.readers.unwrap import measure_layout
 from core.story.chapter import render_chapter, split_chapter
+from core.story.plan import MAX_CHAPTERS
 from core.text.comments import front_matter_end, without_comments
 from core.text.paragraphs import join_paragraphs, paragraphs
 from core.text.printable import printable
@@ -81,6 +83,8 @@ class _FolderImport:
 def read_folder(folder: Path, encoding: str | None) -> Manuscript:
     """Read the files in the order of their names, and join them into one manuscript."""
     listing = FolderListing(folder, encoding)
+    if len(listing.files) > MAX_CHAPTERS < len({chapter_number(file.path.stem) for file in listing.files} - {None}):
+        raise InputError(f"{folder} has more than the limit of {MAX_CHAPTERS:,} chapters. Import it as several books.")
     state = _FolderImport(encoding, left_out=listing.passed_over)
     reasons = find_non_chapters(listing.files, folder)
     state.left_out += (file.left_out(reasons[file]) for file in listing.files if file in reasons)

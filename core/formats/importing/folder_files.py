@@ -15,13 +15,11 @@ from core.formats.importing.limits import (
     MAX_FILES,
     MAX_FOLDER_DEPTH,
     MAX_LINES,
-    MAX_TEXT_BYTES,
     MEGABYTE,
 )
 from core.formats.importing.readers.projects import holds_project
 from core.formats.importing.readers.source_file import SourceFile
 from core.formats.importing.readers.table import CHAPTER_SUFFIXES, read_document
-from core.storage.files import read_user_bytes
 from core.text.paragraphs import join_paragraphs
 from core.text.words import folded_words
 
@@ -140,7 +138,7 @@ class FolderListing:
         self._bytes += size
         self._refuse_past(self._bytes, MAX_ARCHIVE_BYTES, f"{MAX_ARCHIVE_BYTES // MEGABYTE} MB")
         if path.suffix.lower() in _LINE_FORMATS:
-            self._lines += read_user_bytes(path, MAX_TEXT_BYTES).count(b"\n")
+            self._lines += path.read_bytes().count(b"\n")
             self._refuse_past(self._lines, MAX_LINES, f"{MAX_LINES:,} lines")
 
     def _refuse_past(self, amount: int, limit: int, named: str) -> None:
