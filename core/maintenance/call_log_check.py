@@ -74,9 +74,11 @@ class CallLogCheck:
 
 
 def _read_table(database: Path) -> list[CallRow]:
-    """Return the rows that can be read, and have values of the right types."""
+    """Return the rows that can be read, and have values of the right types. Format 1's lack the later columns."""
     names, rows = [str(name) for name in calls.c.keys()], []  # noqa: SIM118 - iterating gives columns
-    for values in readable_rows(database, f"SELECT {', '.join(names)} FROM calls"):
+    present = {name for (name,) in readable_rows(database, "SELECT name FROM pragma_table_info('calls')")}
+    wanted = (name if name.encode() in present else "NULL" if calls.c[name].nullable else "0" for name in names)
+    for values in readable_rows(database, f"SELECT {', '.join(wanted)} FROM calls"):
         with suppress(ValueError, TypeError):
             rows.append(
                 {
