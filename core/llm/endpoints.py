@@ -57,8 +57,11 @@ class Endpoint:
         return find_prices(self.preset.name, self.base_url, self.model, self.listed, self.options)
 
 
-def resolve_endpoint(settings: Settings, role: Role) -> Endpoint:
-    """Return the endpoint that the settings give a role. No server is contacted."""
+def resolve_endpoint(settings: Settings, role: Role, found_at: str | None = None) -> Endpoint:
+    """Return the endpoint that the settings give a role. No server is contacted.
+
+    `found_at` takes the place of the preset's own address, so the key is the one that is stored for it.
+    """
     options, chosen_by_book = _merge(settings, role)
     named, model = split_model(options.name)
     if named is LOCAL and options.base_url:
@@ -78,7 +81,7 @@ def resolve_endpoint(settings: Settings, role: Role) -> Endpoint:
         )
     else:
         preset = LOCAL
-    base_url = (options.base_url or preset.base_url).rstrip("/")
+    base_url = (options.base_url or found_at or preset.base_url).rstrip("/")
     variable = _key_variable(settings, options, preset, base_url, chosen_by_book)
     key, advice = _find_key(settings, variable, preset, base_url, chosen_by_book)
     model = model or (preset.default_model if base_url == preset.base_url else None) or ""

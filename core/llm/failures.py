@@ -188,11 +188,10 @@ def window_advice(endpoint: Endpoint) -> str:
 
 def thinking_advice(endpoint: Endpoint, effort: Effort | None) -> str:
     """Tell the author how to make a model think less."""
-    lower = "none" if effort in ("none", "minimal", "low") else "low"
-    setting = f'set effort = "{lower}" under [model.{endpoint.role}] in saga.toml'
     if effort == "none":
         return f'It thinks even at effort = "none", so another model may suit [model.{endpoint.role}] better.'
-    return f"To make it think less, {setting}."
+    lower = '"none"' if effort in ("minimal", "low") else '"low" or "none"'
+    return f"To make it think less, set effort = {lower} under [model.{endpoint.role}] in saga.toml."
 
 
 def _seconds(retry_after: str | None, detail: str) -> float | None:

@@ -108,8 +108,8 @@ class RequestParameters:
             return False
         self._wanted = "none"
         self._tell(
-            f'used up a reply\'s {sent.limit:,} tokens on thinking, so its effort is "{self._effort}" for the rest of '
-            "this run. To choose for yourself, set effort, or give it a larger context window"
+            f'thinks for longer than there is room, so its effort is "{self._effort}" for the rest of this run. To '
+            "choose for yourself, set effort, or give it a larger context window"
         )
         return True
 

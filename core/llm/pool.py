@@ -114,7 +114,8 @@ class ModelPool:
         if endpoint.preset.key_variable and not endpoint.key and endpoint.base_url == endpoint.preset.base_url:
             raise InputError(f"{endpoint.place} needs an API key. {endpoint.key_advice}")
         if not endpoint.options.base_url and endpoint.preset.ports:
-            endpoint = replace(endpoint, base_url=locate_server(endpoint.preset, self._settings.variables))
+            found_at = locate_server(endpoint.preset, self._settings.variables)
+            endpoint = resolve_endpoint(self._settings, endpoint.role, found_at)
         if not endpoint.model or endpoint.preset.reports_window:
             endpoint = self._as_listed(endpoint)
         return self._as_loaded(endpoint, load) if endpoint.preset.name in ("ollama", "lmstudio") else endpoint

@@ -12,6 +12,8 @@ from urllib.parse import urlsplit
 import pytest
 
 from core.errors import InputError, StoppedError
+from core.llm.keys import store_key
+from core.maintenance.backup.s3 import S3Target
 from core.operations.model_settings import Choice, choose_model, model_setup
 from tests.support.asking import ANSWER
 from tests.support.providers.lmstudio import LMStudio
@@ -95,6 +97,16 @@ class TestFinding:
         monkeypatch.setenv("SAGA_MODEL", "llamacpp:")
         assert asking.open().data() == ANSWER
 
+    def test_a_stored_key_goes_only_to_its_own_port(self, asking, monkeypatch):
+        server = asking.start(Server)
+        monkeypatch.setenv("SAGA_LOCAL_PORTS", f"llamacpp={port(server)}")
+        monkeypatch.setenv("SAGA_MODEL", "llamacpp:")
+        store_key(os.environ, "http://localhost:9931", "for-another-server")
+        asking.open().data()
+        store_key(os.environ, f"http://localhost:{port(server)}", "for-this-server")
+        asking.open().data(about="snow")
+        assert [each.headers["authorization"] for each in server.requests] == ["Bearer none", "Bearer for-this-server"]
+
     @pytest.mark.parametrize("ports", ["11434", "ollama=0", "openai=80", "ollama=host:1"])
     def test_bad_ports_are_named(self, book, monkeypatch, ports):
         monkeypatch.delenv("SAGA_MODEL")
@@ -138,6 +150,21 @@ class TestProxies:
 
         assert (asking.open().prose(), asking.data(), proxy.requests) == ("It rains.", ANSWER, [])
         assert asking.models.get("write", "").window == ollama.window
+
+    def test_so_is_a_bucket_on_this_machine(self, asking, monkeypatch):
+        asked = []
+
+        class Bucket(Handler):
+            def do_GET(self):
+                asked.append(self.server.server_port)
+                self._send(200, "<ListBucketResult></ListBucketResult>")
+
+        proxy, bucket = (asking.start(lambda: Server(Bucket)) for _ in range(2))
+        monkeypatch.setenv("HTTP_PROXY", f"http://127.0.0.1:{port(proxy)}")
+        for name in ("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "AWS_DEFAULT_REGION", "AWS_EC2_METADATA_DISABLED"):
+            monkeypatch.setenv(name, "true")
+        assert list(S3Target("s3://books", f"http://127.0.0.1:{port(bucket)}").keys_in("")) == []
+        assert asked == [port(bucket)]
 
     def test_another_goes_through_the_proxy_which_a_failure_names(self, asking, monkeypatch):
         proxy = asking.start(Server)

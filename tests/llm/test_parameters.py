@@ -113,7 +113,9 @@ class TestThinking:
 
     def test_the_authors_effort_is_kept_and_the_stop_names_it(self, asking):
         mock = asking.start(Ollama, window=4_096, thinking=5_000)
-        with pytest.raises(StoppedError, match=r'effort = "low" under \[model.write\].*OLLAMA_CONTEXT_LENGTH'):
+        with pytest.raises(
+            StoppedError, match=r'effort = "low" or "none" under \[model.write\].*OLLAMA_CONTEXT_LENGTH'
+        ):
             asking.open('[model]\neffort = "high"').prose()
         assert len(mock.requests) == 1
 
