@@ -53,7 +53,6 @@ class _Part(Generic[T]):
     """An attribute that is made once, when any thread first needs it."""
 
     def __init__(self, make: Callable[["Project"], T]) -> None:
-        """Wire the parts that every command needs."""
         self._make = make
 
     def __get__(self, project: "Project", _owner: object) -> T:
@@ -67,7 +66,10 @@ class Project:
     """An open book. Most parts are imported and made on first use, so that `status` does not wait for them."""
 
     def __init__(self, root: Path, settings: Settings, records: Path | None = None) -> None:
-        """`records` stands in for `root` as the place of the journal and the database, so that copies can be tried."""
+        """Wire the parts that every command needs.
+
+        `records` stands in for `root` as the place of the journal and the database, so that copies can be tried.
+        """
         self.root = root
         self.settings = settings
         self.read_only = is_read_only(root)

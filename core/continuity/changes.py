@@ -58,7 +58,8 @@ class ChangedPassage:
     def is_slight(self) -> bool:
         """Whether nearly all its words are as they were."""
         old, new = (text.split() if " " in text else text for text in (self.before, self.after))
-        return SequenceMatcher(None, old, new, autojunk=False).quick_ratio() >= _NEARLY_THE_SAME - 2 / (len(old) + 2)
+        leeway = 2 / (max(len(old), len(new)) + 2)  # One word is much of a short passage.
+        return SequenceMatcher(None, old, new, autojunk=False).quick_ratio() >= _NEARLY_THE_SAME - leeway
 
     def size(self, count: Count) -> int:
         return count(f"{self.lead}{self.moved}{self.after}") + count(self.before) * (not self.moved) + 30

@@ -181,7 +181,7 @@ class Records:
     def owe(self, formers: Iterable[OwedChapter | OwedOrder | OwedNote]) -> None:
         """Note what a change replaces. An older text that is still owed a sweep stays the one to compare with."""
         if owed := _rows(formers):
-            self._journal.record("sweep_owed", owed=owed)
+            self._journal.record_first("sweep_owed", owed=owed)
 
 
 def _rows(records: Iterable[Record]) -> list[dict[str, Any]]:

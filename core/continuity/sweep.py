@@ -206,7 +206,7 @@ class Sweep:
             stale = (each for each in found if isinstance(each, StalePlan))
             self._records.save([*new, *(each for each in stale if not any(_same_words(each, one) for one in flagged))])
             if job.paragraphs and parts > 1:
-                self._progress.step(f"SweepResult part {(done := done + 1)} of {parts}")
+                self._progress.step(f"Checked part {(done := done + 1)} of {parts}")
 
     def _part_size(self, part: PlanPart) -> int:
         return self._judge.model.count(f"{part.label} {part.text}") + 6

@@ -140,6 +140,13 @@ class Journal:
             offset, latest = self._replay(connection)
             self._append(connection, offset, next_line(entry, latest))
 
+    def record_first(self, kind: str, **fields: Any) -> None:
+        """Like `record`, but in a batch it is applied before the rest, to the book as it was."""
+        if self._batch is None:
+            self.record(kind, **fields)
+        else:
+            self._batch.insert(0, {"kind": kind, **fields})
+
     @contextmanager
     def batch(self) -> Iterator[None]:
         """Record all changes inside as one atomic entry, at the end. No other thread may record meanwhile."""

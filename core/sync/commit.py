@@ -38,9 +38,12 @@ def commit_chapter(
 
     If the version is current already, only its facts, summary and cards change.
 
-    `ends_attempt` is false if a run that is working on the chapter may go on. `owes_sweep` is false if the new text
-    can break nothing in the rest of the book. `fact_successors` maps each new fact's id to the old one's, where the
-    caller knows that; otherwise facts are matched by what they say.
+    - `ends_attempt`: an attempt is one run's work on a chapter, with its checkpoints and kept replies. Pass false to
+      let a run that is under way go on.
+    - `owes_sweep`: new text is marked for a model to check the rest of the book against. Pass false if it can break
+      nothing there.
+    - `fact_successors`: each new fact's id, mapped to the old one whose approval or rejection it inherits. Without it,
+      facts are matched by what they say.
     """
     with book_change(project):
         if has_stored_comments(project.content, version):

@@ -33,7 +33,7 @@ class Impact:
     story_changes: list[str] = field(default_factory=list)
     sweep_owed: bool = False
     other_errors: int = 0
-    """Those that a model found before, and that are still open."""
+    """The number of open errors that a model found before this change."""
 
     def report(self) -> dict[str, Any]:
         lists = {"impact": self.later, "findings": self.own, "stale_plan": self.stale_plan}

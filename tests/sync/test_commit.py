@@ -3,8 +3,9 @@
 import pytest
 
 from core.storage.database import set_meta
+from tests.support.novelist import filler
 from tests.support.plot import proofread
-from tests.support.tale import EYES, edit, proposal
+from tests.support.tale import EYES, edit, path, proposal, read_faithfully
 
 FACT, REWORDED = "Ilse Brandt has grey eyes", "Ilse Brandt had grey eyes, like slate."
 
@@ -40,3 +41,21 @@ def test_a_goal_that_the_first_release_stored_is_resumed(tale, server):
 
     assert tale.json("resume")["written"] == []
     assert tale.json("resume")["written"] == [5]
+
+
+def add_chapter(book, number, thing):
+    path(book, number).parent.mkdir(exist_ok=True)
+    path(book, number).write_text(f"# Day {number}\n\n{filler(80, number)}\n\nMara Voss pocketed the {thing}.\n")
+
+
+def test_chapters_that_the_author_writes_get_their_facts_and_only_later_ones_owe_a_sweep(book, server):
+    read_faithfully(server)
+    book.start(chapters=3).ok("plan")
+    add_chapter(book, 1, "brass key")
+    add_chapter(book, 2, "red book")
+    assert not book.json("sync", "--no-model")["sweep_owed"]
+
+    add_chapter(book, 3, "old map")
+    assert book.json("sync", "--no-model")["sweep_owed"]
+    book.ok("sync")
+    assert sorted(book.facts()) == [f"Mara Voss has {thing}" for thing in ("brass key", "old map", "red book")]

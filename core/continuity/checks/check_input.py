@@ -29,9 +29,9 @@ class CheckInput:
     threads: Sequence[Thread] = ()
     ends_book: bool = False
     background: int = 0
-    """So many of the chapters are there only to compare the rest with. A check may pass over them."""
+    """The number of leading chapters that are not being checked, and are only there for comparison."""
     approved: frozenset[str] = frozenset()
-    """The ids of the facts that the author approved, as against those that their confidence did."""
+    """The ids of the facts that the author approved by hand."""
     disputed: frozenset[str] = frozenset()
     """The ids of the facts that wait for review only because an approved fact says otherwise."""
 
@@ -57,14 +57,16 @@ class CheckInput:
         severity: Severity,
         location: Location,
         message: str,
-        *quotes: str,
+        quote: str,
+        *other_quotes: str,
         about: Sequence[object] = (),
     ) -> Finding:
-        """Make a finding. The first quote is the one at `location`.
+        """Make a finding. `quote` has the words at `location`, which a fix replaces.
 
         Its id comes from its chapter and its quotes, so other edits leave it alone. Give what it is `about`, such as a
         date, and the id comes from that instead, and outlasts a rewording of the quotes too.
         """
+        quotes = (quote, *other_quotes)
         return Finding(
             id=fingerprint(check_type, self._ids.get(location.chapter), about or quotes, size=8),
             check_type=check_type,

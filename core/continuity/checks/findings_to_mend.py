@@ -12,7 +12,7 @@ def errors_in(found: Sequence[Finding]) -> list[Finding]:
 
 
 def left_to_mend(found: Sequence[Finding], chosen: Sequence[Finding], was: Chapter, now: Chapter) -> list[Finding]:
-    """Pick the errors in new text, and the `chosen` findings that still stand, for a confined change.
+    """Pick what to mend when the author chose findings or a passage: errors in new text, and `chosen` that stand.
 
     One stands while its quote is in its scene, or if the new text has been given the same message.
     """

@@ -15,7 +15,7 @@
 
 To add a format, write a module in `readers/` with a function from `SourceFile` to `Document`, and add a row to
 `FORMATS` in `readers/table.py`. Give a `level` to the blocks that the format marks as headings, and leave the rest to
-detection. Then add the format to the manual's page on manuscripts, and a test to `tests/formats/`.
+detection. Then add the format to docs/reference/import.md, and a test to `tests/formats/`.
 """
 
 from core.formats.importing.manuscript import ImportedChapter, Manuscript

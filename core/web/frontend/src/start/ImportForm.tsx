@@ -44,7 +44,7 @@ export function ImportForm() {
   return (
     <Form work={work} onSubmit={begin} actions={actions}>
       <div class="file-choice">
-        <FileButton accept=".txt,.md,.markdown,.docx,.odt,.fodt,.rtf,.epub,.zip" onFile={preview}>
+        <FileButton accept=".txt,.md,.markdown,.docx,.odt,.fodt,.rtf,.epub,.html,.htm,.zip" onFile={preview}>
           Choose a manuscript
         </FileButton>
         <span class="muted">
