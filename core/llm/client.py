@@ -192,6 +192,10 @@ class ModelClient:
                 reply.usage,
                 prompt_tokens=reply.usage.prompt_tokens or sent,
                 reply_tokens=reply.usage.reply_tokens or self.count(reply.text),
+                # OpenRouter does not say how long a write lasts.
+                hour_write_tokens=reply.usage.cache_write_tokens
+                if asked.hour_write_tokens
+                else reply.usage.hour_write_tokens,
             )
             self._require_usable(reply, prompt, sent)
             if reply.is_cut and self._thought_too_long(reply, parameters):

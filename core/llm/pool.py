@@ -45,8 +45,9 @@ class ModelPool:
         if self._meter.has_cost_cap:
             with ExitStack() as on_failure:
                 on_failure.callback(self.close)
-                described = (each if each.preset is LOCAL else self._reach(each) for each in self.endpoints.values())
-                self._meter.prepare_cost_caps(list(described), progress)
+                # Where a price is missing, the reason may be that its server cannot be asked, and that is raised.
+                described = [each if each.prices else self._reach(each) for each in map(self.describe, ROLES)]
+                self._meter.prepare_cost_caps(described, progress)
                 on_failure.pop_all()
 
     def get(self, role: Role, attempt: str) -> Model:

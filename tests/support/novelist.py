@@ -51,6 +51,12 @@ def embed(text):
     return vector
 
 
+def _bound(schema, keyword, wording, otherwise):
+    """For a server that takes no bounds, they are in the description."""
+    said = re.search(wording, schema.get("description", ""))
+    return int(said[1]) if said else schema.get(keyword, otherwise)
+
+
 def _value(schema, definitions, name, index, dice):
     schema = definitions[schema["$ref"].split("/")[-1]] if "$ref" in schema else schema
     if "enum" in schema:
@@ -58,7 +64,9 @@ def _value(schema, definitions, name, index, dice):
     if schema["type"] == "object":
         return {key: _value(part, definitions, key, index, dice) for key, part in schema["properties"].items()}
     if schema["type"] == "array":
-        return [_value(schema["items"], definitions, name, place, dice) for place in range(schema["minItems"])]
+        least = _bound(schema, "minItems", r"At least (\d+) items", 0)
+        return [_value(schema["items"], definitions, name, place, dice) for place in range(least)]
     if schema["type"] == "string":
-        return CAST[index] if name == "name" else filler(10, dice.random())[: schema["maxLength"] - 1]
+        most = _bound(schema, "maxLength", r"At most (\d+) characters", 100)
+        return CAST[index] if name == "name" else filler(10, dice.random())[: most - 1]
     return {"boolean": False, "integer": 1}[schema["type"]]
