@@ -130,7 +130,7 @@ def test_a_stored_reply_is_found_however_its_question_is_marked(book, start):
 @pytest.mark.slow
 @pytest.mark.parametrize(("budget", "options"), [(150_000, ()), (16_000, ("--thorough",))])
 def test_reading_a_manuscript_pays_for_each_chapter_about_once(book, start, tmp_path, budget, options):
-    provider = start(OpenAI)
+    start(OpenAI)
     (tmp_path / "book.md").write_text("".join(CHAPTERS[:12]))
     book.ok("import", tmp_path / "book.md", "--no-model")
     book.configure(f"[context]\nreading_budget = {budget}")

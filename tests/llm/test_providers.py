@@ -17,7 +17,7 @@ from tests.support.providers.openrouter import OpenRouter
 def test_a_book_costs_what_the_provider_bills(book, monkeypatch, kind):
     with closing(kind()) as provider:
         provider.point_at(monkeypatch)
-        provider.seconds_a_scene = 100
+        provider.seconds_a_scene = 200  # So a chapter outlasts a cache of five minutes.
         book.start(chapters=3, scenes=2, words=900).ok("write")
         book.edit("chapters/chapter_002.md", "The ", "Mara Voss sold the boat. The ")
         book.json("check", "--deep", "--yes")
@@ -30,3 +30,6 @@ def test_a_book_costs_what_the_provider_bills(book, monkeypatch, kind):
     assert used["cached_tokens"] == sum(each.read for each in charges)
     assert (used["cache_saving"] > 0) == (kind is not Ollama)
     assert provider.refused == []
+    last_reading, last_scene = ([each for each in charges if each.task == task][-1] for task in ("Conflicts", "draft"))
+    assert (last_reading.read > 0) == (kind not in (Gemini, Ollama))
+    assert (last_reading.written, last_scene.written) == (0, 0)
