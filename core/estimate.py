@@ -14,6 +14,7 @@ from core.llm.spending import Spending
 from core.progress import Progress
 from core.project import Project
 from core.story.plan import Story
+from core.story.thread_plan import hidden_after
 from core.text.money import money
 from core.text.words import TOKENS_A_WORD
 
@@ -107,7 +108,7 @@ def estimate_run(project: Project, story: Story, due: Sequence[int]) -> Estimate
     calls = _extractions(extract, [slot.target_length for slot in project.chapters.stale()])
     if not story.is_planned:
         blank = sum(not chapter.synopsis for chapter in story.chapters)
-        calls += [_Call(plan, 2 * _INSTRUCTIONS, 1_000)] * (3 + -(-blank // 10))
+        calls += [_Call(plan, 2 * _INSTRUCTIONS, 1_000)] * (3 + (not plan.small) + -(-blank // 10))
     calls += _writing(project, story, due, (plan, write, extract))
     return _total(len(due), calls, lasting=True)
 
@@ -127,6 +128,7 @@ def _writing(project: Project, story: Story, due: Sequence[int], endpoints: Sequ
         lengths = story.chapters[number - 1].scene_lengths
         notes = min(_NOTES, 500 + 200 * number)
         calls += [_Call(plan, _INSTRUCTIONS + notes, 600)] * 2
+        calls += [_Call(extract, _INSTRUCTIONS + notes, 200)] * bool(hidden_after(story.threads, number - 1))
         for tokens in (length * TOKENS_A_WORD for length in lengths):
             calls += [_Call(write, _INSTRUCTIONS + min(most, notes + written), tokens)]
             calls += [_Call(extract, _INSTRUCTIONS + tokens, _REPLY)]

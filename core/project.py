@@ -37,6 +37,7 @@ if TYPE_CHECKING:
     from core.continuity.author_notes import Notes
     from core.continuity.checks.input_loader import CheckInputLoader
     from core.continuity.service import Continuity
+    from core.continuity.thread_tracking import ThreadTracker
     from core.knowledge.canon import Canon
     from core.knowledge.decisions import Decisions
     from core.knowledge.graph_adapter import GraphAdapter
@@ -119,6 +120,12 @@ class Project:
         )
 
     @_Part
+    def threads(self) -> "ThreadTracker":
+        from core.continuity.thread_tracking import ThreadTracker
+
+        return ThreadTracker(self.continuity.records, self.chapters)
+
+    @_Part
     def memory(self) -> "Memory":
         from core.context.summaries import Memory
 
@@ -140,7 +147,7 @@ class Project:
     def check_inputs(self) -> "CheckInputLoader":
         from core.continuity.checks.input_loader import CheckInputLoader
 
-        return CheckInputLoader(self.chapters, self.canon)
+        return CheckInputLoader(self.chapters, self.canon, self.threads)
 
     def scene_plan(self, chapter_id: int) -> ScenePlan:
         return ScenePlan(self.content, chapter_id)

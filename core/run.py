@@ -3,6 +3,7 @@
 Graph nodes get it through LangGraph's runtime context, so it is never checkpointed.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -11,6 +12,7 @@ from core.continuity.book_text import BookText
 from core.continuity.judge import LEAST_WINDOW, Judge, reader_key
 from core.continuity.reader import ChapterReader
 from core.continuity.recall_earlier import EarlierRecall
+from core.continuity.secret_screen import SecretScreen
 from core.llm.embeddings import Vectors
 from core.llm.model import Model
 from core.llm.pool import ModelPool
@@ -64,9 +66,23 @@ class Run:
         recollection = EarlierRecall(
             project.canon, project.recall, partial(self.models.embedder, judge.language), self.vectors
         )
-        return ChapterReader(
-            project.continuity, judge, recollection, book, self.progress, project.settings.run.parallel
-        )
+        parallel, threads = project.settings.run.parallel, project.story.load().threads
+        return ChapterReader(project.continuity, judge, recollection, book, self.progress, parallel, threads)
+
+    def screen(self, truths: Sequence[str]) -> SecretScreen:
+        """Make the screen that keeps these truths from a writer. It asks the reading model, or else the planner."""
+        judge, records = None, self.project.continuity.records
+        if truths and not self.models.endpoints["extract"].small:
+            judge = self.judge()
+        elif truths and not self.models.endpoints["plan"].small:
+            model = self.models.get("plan", "screening")
+            judge = Judge(model, self.project.story.load().bible.language, model.window)
+        elif truths:
+            self._tell_once(
+                "The model is too small to judge what gives a secret away, so only a secret's own words are kept from "
+                "the writer. Keep it out of the sheets and synopses before its reveal."
+            )
+        return SecretScreen(records, truths, judge, self._tell_once)
 
     def tell_of_dropped(self, count: int) -> None:
         """Tell the author how many conflicts were left out because their quotes were not found."""

@@ -1,4 +1,4 @@
-"""Loads and saves the book's plan (bible, cast and outline), and takes in the author's edits to it in `story/`."""
+"""Loads and saves the book's plan (bible, cast, outline, threads), and takes in the author's edits in `story/`."""
 
 import secrets
 from collections.abc import Collection, Mapping
@@ -16,12 +16,13 @@ from core.storage.working_files import WorkingFiles
 from core.story.base import without_field_comments
 from core.story.plan import MAX_CHAPTERS, Story
 
-PARTS = ("bible", "characters", "outline")
+PARTS = ("bible", "characters", "outline", "threads")
 _CONTENT = {
     "bible": ("story_bible", "main"),
     "cast": ("character_sheets", "all"),
     "acts": ("global_outline", "main"),
     "chapters": ("act_outlines", "all"),
+    "threads": ("story_threads", "all"),
 }
 _STATE = "story"
 _LONGEST_LEAP = 10**9
@@ -50,7 +51,7 @@ class StoryFiles:
         self._journal = journal
         self._working_files = working_files
         self._leap = secrets.token_bytes()
-        self._loaded: tuple[list[ContentRef], tuple[Story, Story]] | None = None
+        self._loaded: tuple[dict[str, ContentRef], tuple[Story, Story]] | None = None
 
     def exists(self) -> bool:
         """Whether the book has been started."""
@@ -88,16 +89,16 @@ class StoryFiles:
 
     def _load(self, refs: Mapping[str, Any] | None) -> tuple[Story, Story]:
         refs = refs or self.refs()
-        wanted = [refs[f"{content_type}_ref"] for content_type, _ in _CONTENT.values()]
+        wanted = {name: refs[f"{kind}_ref"] for name, (kind, _) in _CONTENT.items() if f"{kind}_ref" in refs}
         loaded = self._loaded
         if not loaded or loaded[0] != wanted:
-            fields = dict(zip(_CONTENT, map(self._content.load_json, wanted), strict=True))
+            fields = {name: self._content.load_json(ref) for name, ref in wanted.items()}
             self._loaded = loaded = wanted, (typed := Story(**fields), without_field_comments(typed))
         return loaded[1]
 
     def save_content(self, story: Story, *fields: str) -> dict[str, ContentRef]:
         """Store these fields without making them current."""
-        data = story.model_dump(mode="json", include=set(fields))
+        data: dict[str, Any] = {"threads": []} | story.model_dump(mode="json", include=set(fields))
         return {f"{_CONTENT[name][0]}_ref": self._content.save_json(data[name], *_CONTENT[name]) for name in fields}
 
     def start(self, story: Story, brief: Mapping[str, Any]) -> None:
@@ -139,7 +140,7 @@ class StoryFiles:
                 self._content.save_text(texts[part], "story_files", part)
             unnamed = part == "outline" and part in texts and lacks_ids(texts[part])
             if unnamed or file_data(part, story) != file_data(part, edits.story):
-                text = texts[part] if part in texts else self._content.load_text(stored[part])
+                text = texts[part] if part in texts else stored.get(part) and self._content.load_text(stored[part])
                 texts[part] = render_story_file(part, story, text, edits.story)
         if texts:
             self._record(texts, planned=planned)
@@ -150,10 +151,16 @@ class StoryFiles:
         from core.book.story_format import parse_story_file
 
         previous, next_id = self.load_with_comments().chapters if self.exists() else (), self.next_chapter_id()
-        parsed = (
-            parse_story_file(part, text, previous, next_id, just_edited=just_edited) for part, text in texts.items()
-        )
-        return {name: value for fields in parsed for name, value in fields.items()}
+        fields: dict[str, Any] = {}
+        for part in (part for part in PARTS if part in texts):
+            last = self._last_chapter(fields) if part == "threads" and just_edited else MAX_CHAPTERS
+            fields |= parse_story_file(part, texts[part], previous, next_id, just_edited=just_edited, last_chapter=last)
+        return fields
+
+    def _last_chapter(self, edited: Mapping[str, Any]) -> int:
+        """The highest chapter that a thread may name: by the numbers before an edit of the outline, or after."""
+        now = (was := self.load()).model_copy(update=edited)
+        return MAX_CHAPTERS if now.bible.ongoing else max(len(was.chapters), len(now.chapters))
 
     def _record(self, texts: Mapping[str, str], **details: Any) -> None:
         """Record these texts, and the data that they parse as, so that the two never disagree."""

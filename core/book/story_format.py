@@ -1,7 +1,7 @@
-"""Parses, validates and renders the YAML files in `story/`: bible, characters, outline and scene plans."""
+"""Parses, validates and renders the YAML files in `story/`: bible, characters, outline, threads and scene plans."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain, count
+from itertools import chain, count, takewhile
 from typing import Any, TypeVar, get_origin
 
 from pydantic import ValidationError
@@ -14,11 +14,15 @@ from core.story.plan import (
     MAX_CHAPTERS,
     MAX_SCENE_LENGTH,
     MAX_SCENES,
+    MAX_THREADS,
     MIN_SCENE_LENGTH,
     Act,
     Bible,
     ChapterEntry,
     Character,
+    Clue,
+    Discovery,
+    PlannedThread,
     SceneCard,
     Story,
 )
@@ -37,21 +41,41 @@ HEADERS = {
         "# `scene_lengths` has a target for each scene. Leave `id` as it is, and leave it out of a new chapter.\n"
         "# To move or remove a chapter, written or not, move or remove its entry.\n"
     ),
+    "threads": (
+        "# Secrets, clues and pay-offs. Planning completes a thread that has no `reveal`, and places a clue that has\n"
+        "# no `chapter`. A scene's writer sees its own clues, and no `truth` before its reveal. For example:\n"
+        "#\n"
+        "# - name: The will\n"
+        "#   truth: The nephew burnt it.   # leave it out for a plain set-up, and say its `payoff`\n"
+        "#   known_to: [The nephew]\n"
+        "#   clues:\n"
+        "#   - {chapter: 2, clue: There is ash in the grate in June.}\n"
+        "#   reveal: 9                     # or `later`\n"
+    ),
 }
-_LISTS_OF_NAMES = ("locked", "aliases", "scene_lengths", "characters")
+_LISTS_OF_NAMES = ("locked", "aliases", "scene_lengths", "characters", "known_to")
 _MOST_ACTS = 100
 
 T = TypeVar("T", bound=Frozen)
 
 
 def parse_story_file(
-    part: str, text: str, previous: Sequence[ChapterEntry], next_id: int, *, just_edited: bool = False
+    part: str,
+    text: str,
+    previous: Sequence[ChapterEntry],
+    next_id: int,
+    *,
+    just_edited: bool = False,
+    last_chapter: int = MAX_CHAPTERS,
 ) -> dict[str, Any]:
     """Parse a story file into the fields of Story that it holds. Raises InputError, with the line at fault.
 
-    A chapter without an id takes that of its match in `previous`, or else a new one from `next_id` up.
+    A chapter without an id takes that of its match in `previous`, or else a new one from `next_id` up. Threads that
+    were `just_edited` may name no chapter past `last_chapter`.
     """
     document = read_yaml(f"story/{part}.yaml", text, just_edited=just_edited)
+    if part == "threads":
+        return {"threads": _threads(document, last_chapter if just_edited else MAX_CHAPTERS)}
     if not text.strip():
         raise document.error((), "the file is empty. Delete it, and its last synced text is restored")
     if part == "bible":
@@ -67,6 +91,8 @@ def parse_story_file(
 
 def render_story_file(part: str, story: Story, text: str | None = None, was: Story | None = None) -> str:
     """Render one part of `story` as a new file, or by filling its differences from `was` into the old `text`."""
+    if part == "threads":
+        return _threads_text(text or HEADERS[part], file_data(part, was) if was else [], file_data(part, story))
     return fill_yaml(text or HEADERS[part], file_data(part, was) if was else {}, file_data(part, story))
 
 
@@ -76,6 +102,8 @@ def render_scene_plan(number: int, cards: Sequence[SceneCard]) -> str:
         f"# The scenes of chapter {number}. Change, add, move or remove any, then run `saga resume`.\n"
         "# The file is put away once the chapter is written.\n"
     )
+    if any(card.clues or card.reveals for card in cards):
+        header += "# Move `clues` and `reveals` to any scene. Add, reword or remove them in story/threads.yaml.\n"
     return fill_yaml(header, {}, {"scenes": [card.model_dump(mode="json", exclude={"id"}) for card in cards]})
 
 
@@ -103,13 +131,59 @@ def lacks_ids(outline: str) -> bool:
     return any("id" not in entry for entry in entries)
 
 
-def file_data(part: str, story: Story) -> dict[str, Any]:
+def file_data(part: str, story: Story) -> Any:
     """Return the plain data that one part's file holds."""
     if part == "bible":
         return story.bible.model_dump(mode="json")
     if part == "characters":
         return {"characters": [character.model_dump(mode="json") for character in story.cast]}
+    if part == "threads":
+        return [thread.model_dump(mode="json") for thread in story.threads]
     return story.model_dump(mode="json", include={"acts", "chapters"})
+
+
+def _threads(document: YamlDocument, last_chapter: int) -> tuple[PlannedThread, ...]:
+    entries = document.data or []
+    if not isinstance(entries, list):
+        raise document.error((), "the file should be a list of threads, each starting with `- name:`")
+    if len(entries) > MAX_THREADS:
+        raise document.error((MAX_THREADS,), f"a book has at most {MAX_THREADS} threads")
+    threads: list[PlannedThread] = []
+    for index, entry in enumerate(entries):
+        threads.append(thread := _thread(entry, index, document))
+        if any(other.name.casefold() == thread.name.casefold() for other in threads[:-1]):
+            raise document.error((index, "name"), "an earlier thread has this name too")
+        if not thread.truth and (thread.known_to or thread.learns) and thread.reveal:
+            raise document.error((index, "known_to" if thread.known_to else "learns"), "there is no `truth` to know")
+        numbers: dict[KeyPath, object] = {("reveal",): thread.reveal}
+        numbers |= {("clues", n, "chapter"): each.chapter for n, each in enumerate(thread.clues)}
+        numbers |= {("learns", n, "chapter"): each.chapter for n, each in enumerate(thread.learns)}
+        for path, number in numbers.items():
+            if isinstance(number, int) and number > last_chapter:
+                problem = f"there is no chapter {number}. The outline ends with chapter {last_chapter}"
+                raise document.error((index, *path), problem)
+    return tuple(threads)
+
+
+def _thread(entry: Any, index: int, document: YamlDocument) -> PlannedThread:
+    if isinstance(entry, dict):
+        entry = dict(entry)
+        if (reveal := entry.get("reveal", "later")) != "later" and not str(reveal).isdecimal():
+            problem = "reveal: it should be a chapter's number, or `later`. What happens there goes under `payoff`"
+            raise document.error((index, "reveal"), problem)
+        for name, kind in (("clues", Clue), ("learns", Discovery)):
+            listed = given if isinstance(given := entry.get(name, []), list) else [given]
+            fields = ({"clue": each} if kind is Clue and isinstance(each, str) else each for each in listed)
+            entry[name] = [_build(kind, each, (index, name, n), document) for n, each in enumerate(fields)]
+    return _build(PlannedThread, entry, (index,), document)
+
+
+def _threads_text(text: str, old: list[Any], new: list[Any]) -> str:
+    """Fill in the file of threads. It is one list, so the comments above it would go when that is replaced."""
+    lines = text.splitlines(keepends=True)
+    heading = "".join(takewhile(lambda line: line.lstrip()[:1] in ("", "#"), lines))
+    body = fill_yaml(text[len(heading) :] if old else "", old, new) if new else ""
+    return heading + "\n" * (heading[-1:] not in ("", "\n")) + body
 
 
 def _outline(document: YamlDocument, previous: Sequence[ChapterEntry], next_id: int) -> dict[str, Any]:
@@ -173,6 +247,7 @@ def _build(kind: type[T], data: Any, path: KeyPath, document: YamlDocument) -> T
         problem = first["msg"].replace("Input should", "it should")
         if first["type"] == "extra_forbidden":
             problem = f"there is no such field. The fields are {', '.join(kind.model_fields)}"
+            problem += ". Between braces, text with a comma needs quotes" * (kind is Clue)
         elif first["type"] == "string_type":
             problem = "it should be text. Text with a colon or a leading bracket needs quotes"
         raise document.error((*path, *first["loc"]), f"{first['loc'][0]}: {problem}") from error

@@ -10,7 +10,7 @@ from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedMap, CommentedSeq
 from ruamel.yaml.composer import MaxDepthExceededError
 from ruamel.yaml.error import YAMLError
-from ruamel.yaml.nodes import MappingNode, Node, ScalarNode
+from ruamel.yaml.nodes import CollectionNode, MappingNode, Node, ScalarNode
 from ruamel.yaml.resolver import VersionedResolver
 from ruamel.yaml.scalarstring import FoldedScalarString, LiteralScalarString
 
@@ -96,7 +96,7 @@ def _require_whole_texts(parent: Node, name: str, text: str) -> None:
 
     A `#` with a space after it starts a comment. One with no space may be either, so the author is asked.
     """
-    if isinstance(parent, ScalarNode):
+    if not isinstance(parent, CollectionNode):
         return
     for item in parent.value:
         key, node = item if isinstance(parent, MappingNode) else (None, item)
@@ -108,6 +108,9 @@ def _require_whole_texts(parent: Node, name: str, text: str) -> None:
             word[0].startswith("&") and f"*{word[1]}" in text
         ):
             raise FileContentError(name, start.line + 1, f"YAML would drop {word[0][:20]!r}. Put the text in quotes")
+        if key and parent.flow_style and not node.value and text[key.end_mark.index :].lstrip()[:1] != ":":
+            problem = f"YAML would drop {str(key.value)[:20]!r}. Between braces, text with a comma needs quotes"
+            raise FileContentError(name, key.start_mark.line + 1, problem)
         if key and not node.value:  # An empty value has no place of its own.
             end = text.find(":", key.end_mark.index) + 1
         if (rest := _CUT_SHORT.match(text, end)) and _may_be_text(rest, node.value, parent.start_mark.column):
@@ -159,12 +162,13 @@ class _Verbatim(VersionedResolver):
         return self.DEFAULT_SCALAR_TAG if converted else tag
 
 
-def fill_yaml(text: str, old: dict[str, Any], new: dict[str, Any]) -> str:
+def fill_yaml(text: str, old: Any, new: Any) -> str:
     """Change `text`, which reads as `old`, to read as `new`. Comments and unchanged values stay as they are."""
     yaml = YAML()
     yaml.Resolver = _Verbatim
     yaml.width, yaml.preserve_quotes = 100, True
-    yaml.indent(mapping=2, sequence=4, offset=2)
+    if isinstance(new, dict):  # A file that is one list has its dashes at the margin.
+        yaml.indent(mapping=2, sequence=4, offset=2)
     tree = yaml.load(text)
     result = io.StringIO()
     yaml.dump(_filled(tree, old, new), result)

@@ -9,6 +9,7 @@ from core.cli import options
 from core.cli.output import say, show_bytes, show_json, show_table, text
 from core.errors import InputError
 from core.story.position import END
+from core.story.thread_plan import THREADS_FILE
 from core.text.plural import counted
 from core.text.printable import printable
 
@@ -57,6 +58,64 @@ def facts(context: typer.Context, at: options.At = None, json: options.Json = Fa
             for row in listed
         )
         show_table(("Id", "From", "Fact", "Standing", "Quote"), rows)
+
+
+@commands.command()
+def threads(context: typer.Context, json: options.Json = False) -> None:
+    """List the plot threads, and whether each clue and reveal is planned, confirmed or missing."""
+    from core.operations import threads as operations
+
+    with options.open_book(context) as project:
+        listed = operations.threads(project)
+        _tell_if_unsynced(project.working_files.is_edited(THREADS_FILE))
+    if json:
+        show_json(listed)
+    elif not listed:
+        say(f"The book has no threads. Plan some in {THREADS_FILE}.")
+    for thread in () if json else listed:
+        found = "" if thread["planned"] else f" (found in the prose, {'open' if thread['open'] else 'paid off'})"
+        say(f"{thread['name']}{found}{': ' + thread['truth'] if thread['truth'] else ''}", style="bold")
+        for point in (*thread["clues"], *filter(None, [thread["reveal"]])):
+            what = "Clue" if point["kind"] == "clue" else "Reveal" if thread["truth"] else "Pay-off"
+            words = "" if what == "Reveal" else f": {point['text']}"
+            if thread["planned"]:
+                style = "red" if point["state"] == "missing" else ""
+                say(f"{what} in chapter {point['chapter']}, {point['state']}{words}", style=style, indent=2)
+            if point["quote"]:
+                say(f"{point['location']}: {point['quote']}", style="italic", indent=4)
+        for each in thread["spoiled"]:
+            harm = "Given away" if each["kind"] == "told" else "Ruled out"
+            say(f"{harm} at {each['location']}: {each['quote']}", style="red", indent=2)
+    if not json and any(p and p["state"] == "unread" for each in listed for p in (*each["clues"], each["reveal"])):
+        say("`saga check --deep` looks for those that are unread.")
+
+
+@commands.command()
+def secrets(
+    context: typer.Context,
+    name: Annotated[str | None, typer.Argument(help="A thread's name, or a part of it (all).")] = None,
+    at: options.At = None,
+    json: options.Json = False,
+) -> None:
+    """Say who knows each secret, and since when."""
+    from core.operations import canon
+    from core.operations import threads as operations
+
+    with options.open_book(context) as project:
+        listed = operations.secrets(project, name, canon.position(project, at))
+        _tell_if_unsynced(project.working_files.is_edited(THREADS_FILE))
+    if json:
+        show_json(listed)
+    elif not listed:
+        say(f"The book has no secrets. A thread in {THREADS_FILE} is one if it has a `truth`.")
+    for secret in () if json else listed:
+        say(f"{secret['name']}: {secret['truth']}", style="bold")
+        for each in secret["known_to"]:
+            since = f"from chapter {each['chapter']}" if each["chapter"] else "from the start"
+            say(f"{each['name']} knows, {since}{': ' + each['quote'] if each['quote'] else '.'}", indent=2)
+        if not secret["known_to"]:
+            say("Nobody in the story knows.", indent=2)
+        say("The reader knows." if secret["reader_knows"] else "The reader does not know yet.", indent=2)
 
 
 @commands.command()
@@ -168,6 +227,11 @@ def export(
             return
         canon.export_to(project, file, form, position, force=force)
     show_json({"path": printable(str(file))}) if json else say(f"Wrote {file}.")
+
+
+def _tell_if_unsynced(is_edited: bool) -> None:
+    if is_edited:
+        say(f"This leaves out your changes to {THREADS_FILE}. `saga sync` stores them.", stderr=True)
 
 
 def _say_added(fact: dict[str, Any]) -> None:

@@ -45,6 +45,8 @@ class Item:
     text: str
     required: bool = False
     order: tuple[int, ...] = ()
+    is_authored: bool = False
+    """Whether it is the author's own word, from outside the plan, and so may tell what the prose has not."""
 
 
 @dataclass(frozen=True)
@@ -76,6 +78,16 @@ class Material:
     left_out: Sequence[Dropped] = ()
     voice: Sequence[Item] = ()
     direction: Sequence[Item] = ()
+
+    def screened(self, screen: Callable[[Sequence[str]], Sequence[str]]) -> "Material":
+        """Return the material with the author's lore, facts and aliases as `screen` words them."""
+        texts = [item.text for item in (*self.facts, *self.lore) if item.is_authored]
+        shown = dict(zip(texts, screen(texts), strict=True))
+
+        def kept(items: Sequence[Item]) -> list[Item]:
+            return [replace(item, text=text) for item in items if (text := shown.get(item.text, item.text))]
+
+        return replace(self, facts=kept(self.facts), lore=kept(self.lore))
 
 
 class TokenCounter(Protocol):

@@ -50,13 +50,15 @@ def sheet_item(name: str, aliases: Sequence[str], sheet: Character | None) -> It
         if sheet
         else ()
     )
-    return Item(f"the sheet of {name}", " ".join(filter(None, [f"- {heading}.", *parts])), order=(0,))
+    text = " ".join(filter(None, [f"- {heading}.", *parts]))
+    return Item(f"the sheet of {name}", text, order=(0,), is_authored=bool(aliases))
 
 
 def fact_item(fact: Fact) -> Item:
     marks = ("in the past" if fact.flashback else "", "" if fact.confirmed else "unconfirmed")
     note = f" ({', '.join(filter(None, marks))})" if any(marks) else ""
-    return Item(fact.sentence, f"- {fact.sentence}{note}.", order=(1, *fact.position))
+    is_authored = fact.authority == "author"
+    return Item(fact.sentence, f"- {fact.sentence}{note}.", order=(1, *fact.position), is_authored=is_authored)
 
 
 def thread_item(thread: Thread) -> Item:
@@ -66,7 +68,7 @@ def thread_item(thread: Thread) -> Item:
 
 
 def lore_item(entry: PublicLore, place: int) -> Item:
-    return Item(entry.title, f"{entry.title}: {entry.content_md}".rstrip(": "), entry.locked, (place,))
+    return Item(entry.title, f"{entry.title}: {entry.content_md}".rstrip(": "), entry.locked, (place,), True)
 
 
 def passage_item(passage: SearchChunk) -> Item:

@@ -29,7 +29,7 @@ from core.story.facts import Entity, Fact
 from core.story.plan import Character, SceneCard, Story
 from core.story.position import Position
 from core.story.relations import ALSO_CALLED, STATUS
-from core.story.threads import most_pressing
+from core.story.threads import Thread, most_pressing
 from core.text.words import TOKENS_A_WORD
 
 _PEOPLE_IN_A_PLAN = 12
@@ -88,18 +88,21 @@ class Sources:
             left_out=left_out,
         )
 
-    def for_planning(self, story: Story, number: int, topic: str, cast: Sequence[str]) -> Material:
+    def for_planning(
+        self, story: Story, number: int, topic: str, cast: Sequence[str], threads: Sequence[Thread]
+    ) -> Material:
         """Gather the material for outlining a chapter about `topic`.
 
-        Of the prose, that needs only the end of the chapter before.
+        Of the prose, that needs only the end of the chapter before. Of the `threads`, it has those that were only
+        found in the prose: the planner is shown the planned ones in full.
         """
         people = self._people_and_facts(story, topic, topic, cast, Position(number, 0))
-        threads = [thread_item(thread) for thread in most_pressing(self._chapters.threads(before=number))]
+        found = [thread_item(thread) for thread in most_pressing(each for each in threads if not each.plan)]
         return Material(
             bible=bible_items(story.bible),
             direction=direction_items(story, number),
             summaries=self._summaries(number),
-            facts=[*people[:_PEOPLE_IN_A_PLAN], *threads, *people[_PEOPLE_IN_A_PLAN:]],
+            facts=[*people[:_PEOPLE_IN_A_PLAN], *found, *people[_PEOPLE_IN_A_PLAN:]],
             lore=self._triggered(topic, number)[0],
             earlier=lambda: islice(self._earlier(number), 3),
         )

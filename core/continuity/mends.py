@@ -20,6 +20,7 @@ from core.text.printable import printable
 MENDS = shape("Mends", paragraphs=any_number_of(shape("Mend", number=int, text=str)))
 _MOST_IN_A_REQUEST = 6_000
 _NEIGHBOUR = 200
+_ADDED = 250
 
 
 class Fault(NamedTuple):
@@ -31,6 +32,8 @@ class Fault(NamedTuple):
     wrong: str
     truth: str = ""
     taken_out: bool = False
+    remedy: str | None = None
+    """As in a `Finding`. What is to be added is the `truth`."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,10 @@ class ToMend:
     faults: Sequence[Fault]
     before: str
     after: str
+    keep: Sequence[str] = ()
+    """The words in it that show a planned clue."""
+    hidden: tuple[str, ...] = ()
+    """The truths that its reviser must not learn. It shares a request only with paragraphs that have the same."""
 
     @classmethod
     def in_book(cls, book: BookText, paragraph: Paragraph, faults: Sequence[Fault]) -> "ToMend":
@@ -68,11 +75,15 @@ def questions(model: Model, language: str, wanted: Sequence[ToMend]) -> list[tup
     def asked(some: Sequence[ToMend]) -> str:
         return prompts.render("continuity/mend", paragraphs=some)
 
+    def reply_tokens(each: ToMend) -> int:
+        return 2 * model.count(each.paragraph.text) + 40 + _ADDED * sum(one.remedy == "add" for one in each.faults)
+
     room = min(_MOST_IN_A_REQUEST, (model.window - model.count(system)) // 3)
     in_order = sorted(wanted, key=lambda each: (each.faults[0].cause, each.paragraph.location))
     return [
-        (Question("mend", system, asked(some), sum(2 * model.count(each.paragraph.text) + 40 for each in some)), some)
-        for some in in_batches(in_order, room, lambda each: model.count(asked([each])))
+        (Question("mend", system, asked(some), sum(map(reply_tokens, some))), some)
+        for hidden in dict.fromkeys(each.hidden for each in in_order)
+        for some in in_batches((e for e in in_order if e.hidden == hidden), room, lambda e: model.count(asked([e])))
     ]
 
 

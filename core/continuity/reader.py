@@ -15,11 +15,13 @@ from core.continuity.parallel import run_in_parallel
 from core.continuity.reading_plan import ReadingPlan
 from core.continuity.reading_request import ProvedConflict, ReadingAnswer, ask
 from core.continuity.recall_earlier import EarlierRecall
-from core.continuity.records import ChapterReading, Conflict, ReaderTest
+from core.continuity.records import ChapterReading, Conflict, ReaderTest, ThreadReading
 from core.continuity.service import Continuity
+from core.continuity.thread_reading import ThreadQuestions
 from core.llm.messages import Reuse
 from core.progress import Progress
 from core.story.base import fingerprint
+from core.story.plan import PlannedThread
 from core.text.quotes import letters
 
 
@@ -42,11 +44,13 @@ class ChapterReader:
     book: BookText
     progress: Progress
     parallel: int
+    threads: Sequence[PlannedThread] = ()
 
     def plan(self, chapter_id: int, *, thorough: bool = False, focus: Sequence[Paragraph] = ()) -> ReadingPlan:
         """Plan the reading of one chapter."""
         text = self.book.chapter(chapter_id)
-        return ReadingPlan(self.judge, self.book, self._notes, text, self.recollection, thorough, focus)
+        threads = ThreadQuestions.of(self.threads, text[0].location.chapter) if self.threads else None
+        return ReadingPlan(self.judge, self.book, self._notes, text, self.recollection, thorough, focus, threads)
 
     def due(self, slots: Iterable[ChapterSlot], *, thorough: bool) -> list[ReadingPlan]:
         """Plan the chapters among these that are unread, or that a reading now would do better by."""
@@ -81,6 +85,7 @@ class ChapterReader:
                 each for each in known if each.here.paragraph.location.chapter == plan.number and self._is_weak(each)
             ]
             found = self.conflicts(answer.proved, [each for each in known if each not in weak])
+            self.record_threads(plan, answer)
             version = self.continuity.chapters.version(self.book.slots[plan.text[0].chapter_id])
             reading = self.reading(plan, version.refs["scene_drafts_ref"]["checksum"])
             self.continuity.records.save(
@@ -108,7 +113,22 @@ class ChapterReader:
             if not any(other != index and each.here.overlaps(one.here) for other, one in kept):
                 kept.append((index, each))
         proved = sorted((each for _, each in kept), key=lambda each: each.here.position)
-        return ReadingAnswer(proved, sum(each.dropped for each in answers.values()))
+        marks = next((each.marks for each in answers.values() if each.marks is not None), None)
+        return ReadingAnswer(proved, sum(each.dropped for each in answers.values()), marks)
+
+    def record_threads(self, plan: ReadingPlan, answer: ReadingAnswer) -> None:
+        """Store what a reading said of the chapter's threads. If it could not be asked that, ask now."""
+        if plan.threads and answer.marks is None:
+            self.save_threads(plan.threads.ask(self.judge, plan.text))
+        elif plan.threads:
+            self.save_threads(plan.threads.reading(answer.marks or (), plan.text, self.judge.key))
+
+    def save_threads(self, reading: ThreadReading) -> None:
+        """Store a reading of threads. If the model is sure of a fault, it is tested first."""
+        if any(mark.sure for mark in reading.marks):
+            ensure_tested(self.judge, self.continuity.records, self.progress)
+        if self.continuity.records.get(ThreadReading, reading.key) != reading:
+            self.continuity.records.save([reading])
 
     def conflicts(self, proved: Iterable[ProvedConflict], known: Sequence[OpenConflict]) -> list[OpenConflict]:
         """Turn proofs into the conflicts that are new. If the model is sure of one, it is tested first."""

@@ -10,6 +10,7 @@ from core.continuity.paragraphs import Excerpt, Paragraph
 from core.continuity.reading_request import ReadingRequest, Recalled
 from core.continuity.recall_earlier import EarlierRecall
 from core.continuity.similarity import rank_by_similarity
+from core.continuity.thread_reading import ThreadQuestions
 from core.continuity.token_packing import as_many_as_fit, cut_to_fit, halved, in_batches
 from core.llm.messages import Reuse
 from core.story.position import START
@@ -41,6 +42,7 @@ class ReadingPlan:
     recollection: EarlierRecall
     thorough: bool = False
     focus: Sequence[Paragraph] = ()
+    threads: ThreadQuestions | None = None
 
     @property
     def number(self) -> int:
@@ -62,6 +64,14 @@ class ReadingPlan:
         return 1 if self.fits else self.number if self.is_whole else self._first_verbatim
 
     def requests(self) -> list[ReadingRequest]:
+        """Build the requests. The first that has the whole chapter also asks about its threads."""
+        requests = self._requests()
+        if self.threads is None:
+            return requests
+        asking = next((each for each in requests if self._thread_tokens and list(each.text) == self._own), None)
+        return [replace(each, threads=self.threads if each is asking else ThreadQuestions()) for each in requests]
+
+    def _requests(self) -> list[ReadingRequest]:
         stable, late, left_out = self._notes
         base, left_out = ReadingRequest(notes=stable, late_notes=late), left_out if self.thorough else []
         if self.fits and not left_out:
@@ -201,7 +211,13 @@ class ReadingPlan:
     @cached_property
     def _room(self) -> int:
         notes = self._tokens(self._notes[0]) + self._tokens(self._notes[1])
-        return self.judge.room("read") - notes - _FOCUS_TOKENS * len(self._focus)
+        return self.judge.room("read") - notes - _FOCUS_TOKENS * len(self._focus) - self._thread_tokens
+
+    @cached_property
+    def _thread_tokens(self) -> int:
+        """The room for the questions on threads: none if they would crowd out the book, and must go alone."""
+        tokens = self.threads.tokens(self.judge) if self.threads else 0
+        return tokens if tokens < self.judge.room("read") // 4 else 0
 
     @property
     def _part_room(self) -> int:

@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 
 from core.continuity.judge import Judge
 from core.continuity.paragraphs import Excerpt, Paragraph, locate, paragraphs_of
+from core.continuity.records import ThreadMark
+from core.continuity.thread_reading import THREAD_FIELDS, ThreadQuestions
 from core.continuity.token_packing import render
 from core.llm.failures import CutOffError
 from core.llm.messages import NO_REUSE, Question, Reuse, StablePrefix
@@ -17,6 +19,7 @@ QUOTE, REASON, CONFIDENCE = text(1_500), text(600), choice(("sure", "unsure"), "
 
 _CONFLICT = shape("Conflict", quote=QUOTE, earlier_quote=QUOTE, reason=REASON, confidence=CONFIDENCE)
 CONFLICTS = shape("Conflicts", conflicts=any_number_of(_CONFLICT))
+_WITH_THREADS = shape("Conflicts", conflicts=any_number_of(_CONFLICT), **THREAD_FIELDS)
 _OPENING = 60
 
 
@@ -51,6 +54,8 @@ class ReadingRequest:
     text: Sequence[Excerpt] = ()
     late_notes: Sequence[Excerpt] = ()
     focus: Sequence[Paragraph] = ()
+    threads: ThreadQuestions | None = None
+    """None in a book that plans no threads. In any other, every request has the same schema, for the cache."""
     is_whole_chapter: bool = True
     has_gaps: bool = False
     reuse: Reuse = NO_REUSE
@@ -65,6 +70,7 @@ class ReadingRequest:
             late_notes=render(self.late_notes),
             chapter=self.text[0].paragraph.location.chapter,
             focus=[" ".join(each.text[:_OPENING].split()) for each in self.focus],
+            threads=self.threads,
             is_whole_chapter=self.is_whole_chapter,
             has_gaps=self.has_gaps,
         )
@@ -91,6 +97,8 @@ class ReadingAnswer:
 
     proved: list[ProvedConflict] = field(default_factory=list)
     dropped: int = 0
+    marks: list[ThreadMark] | None = None
+    """What it said of the threads, if it was asked."""
 
 
 def ask(judge: Judge, request: ReadingRequest) -> ReadingAnswer:
@@ -99,12 +107,12 @@ def ask(judge: Judge, request: ReadingRequest) -> ReadingAnswer:
     If the conflicts overflow the reply, each half of the text is asked about in turn, so none is lost.
     """
     try:
-        reply = judge.ask(request.question(judge), CONFLICTS)
+        reply = judge.ask(request.question(judge), CONFLICTS if request.threads is None else _WITH_THREADS)
     except CutOffError:
         if len(request.text) < 2:
             raise
         first, second = request.text[: len(request.text) // 2], request.text[len(request.text) // 2 :]
-        request = replace(request, reuse=NO_REUSE)
+        request = replace(request, reuse=NO_REUSE, threads=request.threads and ThreadQuestions())
         halves = (
             replace(request, text=first, is_whole_chapter=False),
             replace(request, earlier=[*request.earlier, *first], text=second, is_whole_chapter=False),
@@ -119,7 +127,7 @@ def proved_in(request: ReadingRequest, reply: Mapping[str, Any]) -> ReadingAnswe
     own = paragraphs_of(request.text)
     recalled = (each.excerpt for each in request.recalled)
     shown = paragraphs_of([*recalled, *request.earlier, *request.text, *request.notes, *request.late_notes])
-    answer = ReadingAnswer()
+    answer = ReadingAnswer(marks=list(request.threads.marks(reply, own)) if request.threads else None)
     for said in reply["conflicts"]:
         proved = _prove(said, "quote", "earlier_quote", own, shown) or _prove(
             said, "earlier_quote", "quote", own, shown

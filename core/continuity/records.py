@@ -147,6 +147,39 @@ class AppliedMend(Record):
     """Stands for the rest of the book, if no sweep was owed. While that is unchanged, undoing owes none."""
 
 
+class ThreadMark(Frozen):
+    """What a model said of one clue, reveal or truth, whose words are `about`. The quote was located."""
+
+    kind: Literal["shown", "missing", "told", "contradicted", "learned"]
+    about: str
+    quote: str = ""
+    who: str = ""
+    sure: bool = False
+
+
+class ThreadReading(Record):
+    """A model has looked in one text of a chapter for what was `due`, and at the `secrets`, some still `hidden`."""
+
+    kind = "thread_reading"
+    chapter_id: int
+    text_id: str
+    due: tuple[str, ...] = ()
+    secrets: tuple[str, ...] = ()
+    hidden: tuple[str, ...] = ()
+    marks: tuple[ThreadMark, ...] = ()
+    reader: str
+
+
+class Screening(Record):
+    """A model has looked for these truths in texts that a writer was to see. Each is named by its fingerprint."""
+
+    kind = "screening"
+    truths: tuple[str, ...]
+    clear: tuple[str, ...] = ()
+    reworded: tuple[tuple[str, str], ...] = ()
+    """Each text that gave one away, with the words to show in its place."""
+
+
 R = TypeVar("R", bound=Record)
 
 _OF_KIND = select(continuity.c.record).where(continuity.c.kind == bindparam("kind")).order_by(continuity.c.key)

@@ -209,6 +209,10 @@ class Continuity:
             return OwedChapter(key=str(chapter_id))
         return OwedChapter(key=str(chapter_id), version=version.version, scenes=version.refs["scene_drafts_ref"])
 
+    def former_text(self, owed: OwedChapter) -> Sequence[Paragraph]:
+        """Load the paragraphs that a chapter had when the book was last checked against it."""
+        return self._former(owed, self.book(), ())
+
     def _trusted(self) -> set[str]:
         return {test.key for test in self.records.all(ReaderTest) if test.passed}
 

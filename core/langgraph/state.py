@@ -36,6 +36,7 @@ class NarrativeState(TypedDict, total=False):
     character_sheets_ref: ContentRef
     global_outline_ref: ContentRef
     act_outlines_ref: ContentRef
+    story_threads_ref: ContentRef
     chapter_outlines_ref: ContentRef
     chapter_plan_ref: ContentRef
     active_characters_ref: ContentRef

@@ -15,6 +15,7 @@ from core.storage.content import ContentRef
 from core.story.chapter import Chapter, chapter_identifier
 from core.story.plan import SceneCard, Story
 from core.story.run_options import Rewrite
+from core.story.thread_plan import place_on_cards
 
 _ANOTHER_TAKE = "This is take {}. Pass over the first way of telling it that comes to mind."
 
@@ -57,8 +58,13 @@ class Step:
 
     @cached_property
     def cards(self) -> list[SceneCard]:
+        """Each clue and reveal that is now planned for the chapter is on one, whatever was edited since."""
         cards = [SceneCard(**card) for card in get_chapter_plan(self.state, self.content)]
-        return updated_cards(self.state["chapter_id"], cards, self.project.continuity.overtaken(self.number))
+        cards = updated_cards(self.state["chapter_id"], cards, self.project.continuity.overtaken(self.number))
+        if self.story.threads and self.base and not self.is_anew:
+            accepted = self.project.chapters.read(self.base, self.number)
+            return self.project.threads.in_chapter(self.story, accepted).cards(cards)
+        return place_on_cards(self.story.threads, self.number, cards, {})
 
     @cached_property
     def scenes(self) -> list[str]:

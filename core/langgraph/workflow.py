@@ -30,12 +30,12 @@ Graph = StateGraph[NarrativeState, Run, NarrativeState, NarrativeState]
 
 
 def planning_graph() -> Graph:
-    """Build the graph that fills in the bible, the cast and the outline."""
+    """Build the graph that fills in the bible, the cast, the threads and the outline."""
     graph = _graph(
         {
             "bible": [plan_book.story_bible],
             "cast": [plan_book.character_sheets],
-            "acts": [plan_book.global_outline],
+            "acts": [plan_book.story_threads, plan_book.global_outline],
             "chapters": [plan_book.act_outlines, plan_book.commit_plan, plan_book.persist_files],
         }
     )

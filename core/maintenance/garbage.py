@@ -25,7 +25,7 @@ _INTERMEDIATE = (
     *_OF_A_RUN,
     *("story_bible", "character_sheets", "global_outline", "act_outlines", "chapter_outlines", "chapter_plan"),
     *("scenes", "extracted_entities", "extracted_relationships", "quality_feedback", "summaries", "threads"),
-    "embedding",
+    *("embedding", "story_threads"),
 )
 """Any other type, such as a draft or one that a program saved, stays even if nothing points to it."""
 _ABANDONED_SECONDS = 3600

@@ -53,6 +53,7 @@ _TYPES = {
     "character_sheets": "a version of the cast",
     "global_outline": "a version of the acts",
     "act_outlines": "a version of the outline",
+    "story_threads": "a version of the threads",
     "set_aside": "a text of yours that was set aside",
     "renames": "what undoes a rename",
     "lore": "imported lore",

@@ -125,10 +125,11 @@ def appearances(project: Project) -> list[Presence]:
 
 
 def threads(project: Project) -> list[PlotThread]:
-    """List the plot threads, with the chapters that each spans."""
+    """List the plot threads that have begun, planned or not, with the chapters that each spans."""
     return [
         PlotThread(thread.name, thread.quote, thread.set_up.chapter, thread.last_chapter, thread.is_open)
-        for thread in project.chapters.threads()
+        for thread in project.threads.threads(project.story.load())
+        if thread.last_chapter
     ]
 
 

@@ -6,12 +6,14 @@ from typing import Any
 from core.book.chapters import ChapterSlot
 from core.context.pack import LAYERS, pack_for, stable_block_ends
 from core.continuity.plan_parts import updated_cards, updated_story
+from core.continuity.secret_screen import SecretScreen
 from core.errors import InputError
 from core.progress import Progress
 from core.project import Project
 from core.story.chapter import Chapter
 from core.story.plan import SceneCard, Story
 from core.story.position import Position
+from core.story.thread_plan import scene_secrets
 from core.sync.stored_comments import hide_stored_comments
 from core.writing.scene_writer import SceneWriter
 
@@ -34,11 +36,18 @@ def scene_context(project: Project, at: Position, progress: Progress) -> dict[st
         chapter, cards = Chapter(slot.id, slot.number, ()), _provisional_cards(project, story, slot)
     if not 1 <= at.scene <= len(cards):
         raise InputError(f"Chapter {at.chapter} has no scene {at.scene}. It has scenes 1 to {len(cards)}.")
+    cards = project.threads.in_chapter(story, chapter).cards(cards)
+    screen = SecretScreen(project.continuity.records, scene_secrets(story, slot.number, cards, at.scene).hidden)
+    if not all(map(screen.has_seen, cards[at.scene - 1].beats)):
+        progress.notice("Before this scene is written, a model also rewords whatever here would give a secret away.")
+    story, cards[at.scene - 1] = screen.story(story, slot.number), screen.card(cards[at.scene - 1])
     with project.models(progress) as models:
         model = models.for_measuring("write")
         embedder = None if model.small else models.embedder(story.bible.language)
-        material = project.sources.for_scene(story, chapter, cards, at.scene, embedder)
-        writer = SceneWriter(model, story, slot.number, cards, at.scene, lambda _: "", progress, stable_block_ends)
+        material = project.sources.for_scene(story, chapter, cards, at.scene, embedder).screened(screen.texts)
+        writer = SceneWriter(
+            model, story, slot.number, cards, at.scene, lambda _: "", progress, stable_block_ends, screen
+        )
         pack = pack_for(material, min(writer.room(), project.settings.context.budget), model)
         question = replace(writer, context=lambda _: pack.text).draft_question()
     return {

@@ -3,11 +3,12 @@
 from collections.abc import Callable
 
 from core.errors import StoppedError
-from core.estimate import Estimate, estimate_reading
+from core.estimate import Estimate, estimate_reading, estimate_sweep
 from core.progress import Progress
 from core.project import Project
 from core.run import Run
 from core.sync.check_edits import Consent, check_edits_unless_locked
+from core.sync.check_threads import read_for_threads, thread_questions, unread_for_threads
 
 
 def deep_check(
@@ -37,9 +38,13 @@ def deep_check(
             raise StoppedError("Nothing was read. To read one chapter at a time, give its number.")
         tally = reader.read_accepted(plans)
         run.tell_of_dropped(tally.dropped)
+        unread = unread_for_threads(project, None if number is None else [number])
+        if confirm and (asked := thread_questions(judge, unread)) and not confirm(estimate_sweep(judge.model, asked)):
+            raise StoppedError("The clues and secrets were not checked. To check one chapter, give its number.")
+        read_for_threads(run, judge, unread)
     if tally.notes_left_out:
         progress.notice(
             f"Up to {tally.notes_left_out:,} of your sheets, lore entries and facts did not fit, so each chapter was "
             "read against those that bear on it most. --thorough reads it against all."
         )
-    return sorted(tally.read)
+    return sorted({*tally.read, *(each.chapter.number for each in unread)})

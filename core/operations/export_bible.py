@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 
 from core.book.chapters import Version
+from core.context.prompt_items import fact_item
 from core.continuity.plan_parts import updated_story
+from core.continuity.secret_screen import SecretScreen
 from core.formats.exporting import spoilers
 from core.formats.exporting.bible import BibleContents, bible_edition
 from core.formats.exporting.edition import Edition
@@ -13,8 +15,10 @@ from core.knowledge.fact_validity import canonical_entities, facts_that_hold, te
 from core.project import Project
 from core.story.facts import Entity, Fact
 from core.story.lore import LoreEntry
+from core.story.plan import Story
 from core.story.position import START
 from core.story.relations import APPEARS_IN, DESCRIBING
+from core.story.thread_plan import hidden_after
 from core.text.words import fold
 
 
@@ -25,8 +29,11 @@ def story_bible(project: Project, title: str, author: str, through: int | None) 
     last = max((number for number in written if through is None or number <= through), default=0)
     story = updated_story(project.story.load(), project.continuity.overtaken(last + 1))
     is_whole = through is None or last == len(slots)
+    screen = SecretScreen(project.continuity.records, () if is_whole else hidden_after(story.threads, last))
+    story = _without_secrets(story, screen)
     known = [fact for fact in project.canon.facts_of([BEFORE_THE_STORY, *accepted]) if fact.authority != "pending"]
     facts, lore = [fact for fact in known if fact.position.chapter <= last], project.lore.entries()
+    facts = [fact for fact in facts if fact.authority != "author" or not _tells(screen, fact_item(fact).text)]
     veil = None
     if not is_whole:
         scenes = {number: _texts(project, version, "scene_drafts_ref") for number, version in written.items()}
@@ -41,7 +48,8 @@ def story_bible(project: Project, title: str, author: str, through: int | None) 
         if subject := subjects.get(Entity("Character", sheet.name)):
             subject.sheets.append(spoilers.told_sheet(sheet, is_whole=is_whole))
     entries = list({id(subject): subject for subject in subjects.values()}.values())
-    entries += _add_lore(entries, lore, last if through is None else through, veil)
+    public = [entry for entry in lore if not _tells(screen, f"{entry.title}: {entry.public_text}")]
+    entries += _add_lore(entries, public, last if through is None else through, veil)
     contents = BibleContents(
         through=last,
         length=sum(version.length for number, version in written.items() if number <= last),
@@ -57,9 +65,33 @@ def story_bible(project: Project, title: str, author: str, through: int | None) 
             for number, version in written.items()
             if number <= last
         ],
-        threads=project.chapters.threads(before=last + 1),
+        threads=[
+            thread
+            for thread in project.threads.threads(story, before=last + 1)
+            # Even the name of a planned thread tells a reader what to watch.
+            if not thread.plan or (thread.last_chapter and (is_whole or not thread.is_open))
+        ],
     )
     return bible_edition(contents, title, author, veil.redact if veil else str)
+
+
+def _without_secrets(story: Story, screen: SecretScreen) -> Story:
+    """Word the sheets and rules as a writer sees them. While a secret is kept, those that no model screened are cut."""
+
+    def shown(text: str) -> str:
+        return screen.texts([text])[0] if screen.has_seen(text) else ""
+
+    fields = ("role", "description", "voice", "want")
+    cast = (sheet.model_copy(update={name: shown(getattr(sheet, name)) for name in fields}) for sheet in story.cast)
+    bible = {name: shown(getattr(story.bible, name)) for name in ("genre", "style")}
+    rules = tuple(filter(None, map(shown, story.bible.world_rules)))
+    return story.model_copy(
+        update={"cast": tuple(cast), "bible": story.bible.model_copy(update=bible | {"world_rules": rules})}
+    )
+
+
+def _tells(screen: SecretScreen, text: str) -> bool:
+    return screen.texts([text]) != [text]
 
 
 def _texts(project: Project, version: Version, name: str) -> list[str]:

@@ -72,7 +72,7 @@ def _describe(project: Project, renaming: RenamePlan, found: dict[Location, list
         text = read_user_text(project.root / plan)
         unclear += [_mention(plan, text, one) for one in finder.find(text)]
     changed = renaming.story(story)
-    parts = {"bible": ("bible",), "characters": ("cast",), "outline": ("acts", "chapters")}
+    parts = {"bible": ("bible",), "characters": ("cast",), "outline": ("acts", "chapters"), "threads": ("threads",)}
     return {
         "old": finder.old,
         "new": finder.new,

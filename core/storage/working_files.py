@@ -127,6 +127,7 @@ class WorkingFiles:
         stored: dict[str, list[str]] = {
             path: [] for path in self.list_folder("chapters") if CHAPTER_FILE.fullmatch(path)
         }
+        stored["story/threads.yaml"] = []  # A book of format 1 has none until its author makes one.
         stored |= {path: [held] for path, held in self._database.rows(select(*working_files.c["path", "checksum"]))}
         for row in self._database.rows(select(working_files).where(~working_files.c.published)):
             stored[row.path] = [row.checksum, *row.replaces]

@@ -36,6 +36,11 @@ class Finding(Frozen):
     """Whether the second quote is one that an edit took out of the book."""
     in_prose: bool = Field(True, exclude_if=bool)
     """False if the fault lies in the plan, where the reviser cannot mend it."""
+    remedy: Literal["add", "withhold"] | None = Field(None, exclude_if=not_)
+    """For a planned thread: add what the second quote says, or take out what the first says.
+
+    The reviser is then shown only that quote, since the rest may give a secret away.
+    """
 
     @property
     def is_against_later(self) -> bool:
@@ -47,4 +52,4 @@ class Finding(Frozen):
     def report(self) -> dict[str, Any]:
         """Return the finding as the JSON that the command line and the workspace show."""
         given = {name: getattr(self, name) for name in ("against", "cause", "about", "taken_out")}
-        return self.model_dump(mode="json", exclude={"in_prose"}) | given | {"location": str(self.location)}
+        return self.model_dump(mode="json", exclude={"in_prose", "remedy"}) | given | {"location": str(self.location)}

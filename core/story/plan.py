@@ -1,4 +1,4 @@
-"""The plan of a book: bible, cast, acts, chapters and scene cards. A blank field is one not yet planned."""
+"""The plan of a book: bible, cast, acts, chapters, threads and scene cards. A blank field is one not yet planned."""
 
 from operator import not_
 from typing import Annotated, Literal
@@ -12,12 +12,15 @@ MAX_SCENES = 20
 MIN_SCENE_LENGTH = 20
 MAX_SCENE_LENGTH = 10_000
 MAX_NOTE = 2_000
+MAX_THREADS = 200
 MOST_SHEETS = 16
 """How many of an imported cast get a sheet in story/characters.yaml. The rest are in the canon all the same."""
 
 Text = Annotated[str, StringConstraints(strip_whitespace=True)]
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100)]
 SceneLength = Annotated[int, Field(ge=MIN_SCENE_LENGTH, le=MAX_SCENE_LENGTH)]
+ChapterNumber = Annotated[int, Field(ge=1, le=MAX_CHAPTERS)]
+Line = Annotated[str, StringConstraints(strip_whitespace=True, max_length=MAX_NOTE)]
 BibleField = Literal["title", "premise", "genre", "style", "point_of_view", "tense", "synopsis", "world_rules"]
 
 
@@ -53,7 +56,7 @@ class Bible(Frozen):
 
 
 class Character(Frozen):
-    """A character sheet. `arc` tells what is to come, so only the planning of the whole book reads it."""
+    """A character sheet. `arc` tells what is to come, so only planning reads it."""
 
     name: Name
     aliases: tuple[Name, ...] = ()
@@ -84,6 +87,48 @@ class ChapterEntry(Frozen):
     """The author's direction for this chapter and all that follow it."""
 
 
+class Clue(Frozen):
+    """Something that one chapter shows, and that a thread's reveal rests on. Planning places one with no chapter."""
+
+    chapter: ChapterNumber | None = Field(None, exclude_if=not_)
+    clue: Annotated[Line, StringConstraints(min_length=1)]
+
+
+class Discovery(Frozen):
+    """Someone learns a secret in the course of a chapter, whether the reader does or not."""
+
+    chapter: ChapterNumber
+    who: Name
+
+
+class PlannedThread(Frozen):
+    """A thread that the author means to run, as in story/threads.yaml: a secret, or without `truth` a plain set-up."""
+
+    name: Name
+    truth: Line = Field("", exclude_if=not_)
+    known_to: tuple[Name, ...] = Field((), exclude_if=not_)
+    """Who knows the truth when the book opens."""
+    learns: tuple[Discovery, ...] = Field((), exclude_if=not_)
+    clues: tuple[Clue, ...] = Field((), exclude_if=not_)
+    reveal: ChapterNumber | Literal["later"] | None = Field(None, exclude_if=not_)
+    """The chapter that tells the truth or pays the thread off. `later` is none that is planned yet."""
+    payoff: Line = Field("", exclude_if=not_)
+
+    @property
+    def outcome(self) -> str:
+        """What the chapter of the reveal must show."""
+        return " ".join(filter(None, (self.truth, self.payoff))) or self.name
+
+    @property
+    def reveal_chapter(self) -> int:
+        """The chapter of the reveal, or a number past any chapter if it has none."""
+        return self.reveal if isinstance(self.reveal, int) else MAX_CHAPTERS + 1
+
+    @property
+    def has_blanks(self) -> bool:
+        return self.reveal is None or any(clue.chapter is None for clue in self.clues)
+
+
 class Story(Frozen):
     """The whole plan of a book, as the files in story/ hold it."""
 
@@ -91,6 +136,7 @@ class Story(Frozen):
     cast: tuple[Character, ...]
     acts: tuple[Act, ...]
     chapters: tuple[ChapterEntry, ...]
+    threads: tuple[PlannedThread, ...] = Field((), exclude_if=not_)
 
     def ends_with(self, chapter: int) -> bool:
         """Whether that chapter is the book's last."""
@@ -115,6 +161,7 @@ class Story(Frozen):
             and all(character.description for character in self.cast)
             and all(act.summary for act in self.acts)
             and all(chapter.synopsis for chapter in self.chapters)
+            and not any(thread.has_blanks for thread in self.threads)
         )
 
 
@@ -122,6 +169,8 @@ class ChapterOutline(Frozen):
     """What happens in a chapter: for each scene, the beats that belong to it and to no other."""
 
     scenes: tuple[tuple[str, ...], ...]
+    placed: tuple[tuple[str, int], ...] = Field((), exclude_if=not_)
+    """The chapter's clues and reveals, each with the number of the scene that is to have it."""
 
 
 class SceneCard(Frozen):
@@ -136,6 +185,9 @@ class SceneCard(Frozen):
     conflict: str = ""
     turning_point: str = ""
     beats: tuple[str, ...] = ()
+    clues: tuple[str, ...] = Field((), exclude_if=not_)
+    reveals: tuple[str, ...] = Field((), exclude_if=not_)
+    """With `clues`, this scene's share of what story/threads.yaml plans for the chapter."""
     target_length: int
     edited: bool = Field(False, exclude_if=not_)
     """Whether the scene has been changed since it was written to this card."""
@@ -143,4 +195,5 @@ class SceneCard(Frozen):
     @property
     def text(self) -> str:
         """All that the card says, for finding the names and keywords in it."""
-        return "\n\n".join([*self.characters, self.location, self.time, self.conflict, self.turning_point, *self.beats])
+        told = [self.location, self.time, self.conflict, self.turning_point, *self.beats, *self.clues, *self.reveals]
+        return "\n\n".join([*self.characters, *told])

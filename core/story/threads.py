@@ -1,9 +1,10 @@
-"""Plot threads: what the story has set up, and what it has paid off."""
+"""Plot threads: what the story has set up and paid off, and how far it has kept to the planned ones."""
 
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from core.story.base import Frozen
+from core.story.plan import PlannedThread
 from core.story.position import Location
 
 _IN_VIEW = 8
@@ -19,14 +20,47 @@ class ThreadMove(Frozen):
     quote: str
 
 
+class ThreadPoint(NamedTuple):
+    """A planned clue or reveal, and what has become of it.
+
+    It is `planned` until its chapter is written, and `unread` until a model has looked for it there. The quote shows
+    one that is `confirmed`. For one that is `missing`, it marks where that could go.
+    """
+
+    kind: Literal["clue", "reveal"]
+    chapter: int
+    text: str
+    state: Literal["planned", "unread", "confirmed", "missing"]
+    location: Location | None = None
+    quote: str = ""
+    is_proved: bool = False
+    """Whether a model that passed its test found it missing from this very text."""
+
+
+class SecretMention(NamedTuple):
+    """Words that tell a secret early, that rule it out, or in which `who` learns it."""
+
+    kind: Literal["told", "contradicted", "learned"]
+    location: Location
+    quote: str
+    who: str = ""
+    is_proved: bool = False
+
+
 class Thread(NamedTuple):
-    """A plot thread as it stands: where it was set up, when it last moved, and whether it is still open."""
+    """A plot thread as it stands: where it was set up, when it last moved, and whether it is still open.
+
+    One with no `plan` was only found in the prose. A planned one that has not begun has 0 for its `last_chapter`.
+    """
 
     name: str
     set_up: Location
     quote: str
     last_chapter: int
     is_open: bool
+    plan: PlannedThread | None = None
+    points: tuple[ThreadPoint, ...] = ()
+    mentions: tuple[SecretMention, ...] = ()
 
 
 def collect_threads(moves: Iterable[tuple[int, ThreadMove]]) -> list[Thread]:

@@ -40,6 +40,7 @@ def check_edits(run: "Run", consent: Consent | None) -> SweepResult:
     A typo ends at the first question. The caller has locked the book.
     """
     from core.continuity.sweep import Sweep  # The model clients are slow to import.
+    from core.sync.check_threads import check_edited_threads
     from core.sync.reextract import reextract_chapters, skip_reextraction
 
     project, progress = run.project, run.progress
@@ -66,7 +67,8 @@ def check_edits(run: "Run", consent: Consent | None) -> SweepResult:
         progress.step(change)
     reextract_chapters(run, ())
     sweep.review()
-    if finished := is_agreed(unasked := sweep.unasked()):
+    are_threads_read = check_edited_threads(run, judge, is_agreed, is_same_story=not sweep.changes)
+    if finished := are_threads_read and is_agreed(unasked := sweep.unasked()):
         if unasked:
             progress.step("Checking the book for what no longer holds")
         sweep.run()

@@ -14,7 +14,8 @@ from core.storage.files import checksum, read_user_text
 from core.storage.links import require_contained
 from core.storage.working_files import CHAPTER_FILE
 from core.story.base import without_field_comments
-from core.story.plan import Story
+from core.story.plan import MAX_CHAPTERS, Story
+from core.story.thread_plan import follow_chapters
 from core.sync.changes import AppliedEdits, FileChange, chapter_changes
 from core.sync.chapter_order import BookLayout, ChapterFile, lay_out_book
 from core.sync.commit import book_change, commit_chapter, retire_chapter
@@ -127,6 +128,8 @@ def _commit(
     numbers = {entry.id: number for number, entry in enumerate(story.chapters, 1)}
     with book_change(project):
         slots, outline = project.chapters.slots(), project.story.refs()["act_outlines_ref"]
+        new_numbers = _new_numbers({slot.number: slot.id for slot in slots}, numbers)
+        story = _with_threads_renumbered(project, story, new_numbers, is_as_typed=story_edits is not None)
         written = [slot for slot in slots if slot.version]
         staying = [slot for slot in written if slot.id in numbers]
         reordered = sorted(staying, key=lambda slot: numbers[slot.id])
@@ -150,9 +153,17 @@ def _commit(
             if version.chapter_id in numbers:
                 commit_chapter(project, version)
         if renumbered := any(numbers.get(slot.id) != slot.number for slot in slots):
-            project.lore.renumber_chapters(_new_numbers({slot.number: slot.id for slot in slots}, numbers))
+            project.lore.renumber_chapters(new_numbers)
         if checksums or renumbered:
             project.chapters.record_sync(checksums, moved, outline)
+
+
+def _with_threads_renumbered(project: Project, story: Story, numbers: Mapping[int, int], *, is_as_typed: bool) -> Story:
+    """Have clues and reveals follow their chapters. Those of a last chapter that is removed go to the new last."""
+    last = MAX_CHAPTERS if story.bible.ongoing else len(story.chapters)
+    were = (project.story.load_with_comments() if is_as_typed else project.story.load()).threads
+    threads = follow_chapters(story.threads, were, lambda old: min(numbers[old], last) if old in numbers else old)
+    return story.model_copy(update={"threads": threads})
 
 
 def _new_numbers(old_ids: Mapping[int, int], numbers: Mapping[int, int]) -> dict[int, int]:

@@ -5,13 +5,14 @@ sweep in `core/continuity/sweep.py`; the rest come of comparing facts.
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from core.book.chapters import ChapterSlot
 from core.book.versions import Version
 from core.continuity.book_text import BookText
 from core.continuity.conflicts import OpenConflict
+from core.continuity.thread_tracking import planned_threads
 from core.project import Project
 from core.story.findings import Finding
 from core.sync.check_edits import SweepResult
@@ -67,6 +68,7 @@ def impact_since(project: Project, before: Sequence[Version], *, swept: SweepRes
     new = [each for each in conflicts if each.record.key not in known or _comes_of_sweep(each, swept)]
     others = continuity.findings(each for each in conflicts if each not in new)
     later, own = _new_fact_conflicts(project, before) if before else ([], [])
+    own += _new_thread_faults(project, before) if before else []
     proved = {each.here.paragraph.location for each in new}
 
     def listed(of_the_model: Iterable[OpenConflict], compared: Iterable[Finding]) -> list[Finding]:
@@ -110,6 +112,22 @@ def _new_fact_conflicts(project: Project, before: Sequence[Version]) -> tuple[li
     found = in_order(finding for finding in found if _identity(finding) not in known)
     later = [each for each in found if each.location.chapter >= first and texts[each.location] in old]
     return later, [each for each in found if each not in later]
+
+
+def _new_thread_faults(project: Project, before: Sequence[Version]) -> list[Finding]:
+    """Find the clues that a change cut, and the secrets that it gave away."""
+    if not (story := project.story.load()).threads:
+        return []
+    from core.continuity.checks import plot_thread
+
+    now = project.check_inputs.book(story)
+    if not (found := [each for each in (plot_thread.check(now) if now.chapters else ()) if each.remedy]):
+        return []
+    numbers = {chapter.id: chapter.number for chapter in now.chapters}
+    formers = [project.chapters.read(each, numbers[each.chapter_id]) for each in before if each.chapter_id in numbers]
+    threads = planned_threads(story, {each.number: project.threads.in_chapter(story, each) for each in formers})
+    known = {each.id for each in plot_thread.check(replace(now, threads=threads))}
+    return [each for each in found if each.id not in known]
 
 
 def _identity(finding: Finding) -> tuple[str, ...]:

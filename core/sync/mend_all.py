@@ -66,14 +66,16 @@ def propose_mends(
 ) -> Preview:
     """Have a model rewrite each paragraph that gives way. Nothing is stored, and causes in `skip` are left."""
     from core.continuity import mends
+    from core.sync.mend_secrets import loses_clue, with_secrets_kept
 
     project, models, progress = run.project, run.models, run.progress
     errors, chosen, book = open_errors(project), list_causes(project, swap), project.continuity.book()
     skipped = _causes_named(skip, {each.id: each.cause or each.id for each in errors})
     errors = [each for each in errors if (each.cause or each.id) not in skipped]
     faults, left = _faults(project, errors, {each.id for each in chosen if each.swapped})
-    wanted = [mends.ToMend.in_book(book, paragraph, own) for paragraph, own in faults.items()]
+    wanted = with_secrets_kept(run, [mends.ToMend.in_book(book, paragraph, own) for paragraph, own in faults.items()])
     texts: dict[Paragraph, str] = {}
+    answers: list[tuple[mends.ToMend, str]] = []
     if wanted:
         model = models.get("write", f"mend_{project.journal.position()}")
         asked = mends.questions(model, project.story.load().bible.language, wanted)
@@ -81,9 +83,12 @@ def propose_mends(
         if unpaid and confirm and not confirm(estimate_questions(model, unpaid)):
             raise StoppedError("Nothing was proposed. --skip leaves a cause out.")
         progress.step(f"Proposing new words for {len(wanted)} paragraph{'s' * (len(wanted) > 1)}")
-        texts = {each.paragraph: new for each, new in mends.mended(model, asked, project.settings.run.parallel)}
+        answers = list(mends.mended(model, asked, project.settings.run.parallel))
+        texts = {each.paragraph: new for each, new in answers if not loses_clue(each, new)}
     for paragraph in faults.keys() - texts.keys():
         why = "The model gave no new wording for it."
+        if any(each.paragraph == paragraph for each, _ in answers):
+            why = f"The new wording changes a planned clue. Try `saga revise {paragraph.location.chapter}`."
         left += [Left(finding=each.finding, place=paragraph.place, why=why) for each in faults[paragraph]]
     return Preview(
         causes=tuple(each for each in chosen if each.id not in skipped),
@@ -177,6 +182,7 @@ def _faults(
     left = []
     for error in errors:
         fault = Fault(error.id, error.cause or error.id, error.message, error.evidence[0], "".join(error.evidence[1:2]))
+        fault = fault._replace(remedy=error.remedy)
         paragraph = next(each for each in book.chapter(ids[error.location.chapter]) if each.location == error.location)
         if conflict := conflicts.get(error.id):
             true, wrong = sides(conflict, swapped)

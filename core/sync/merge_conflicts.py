@@ -35,6 +35,7 @@ _FIELDS = {
     "bible": {"bible": "story_bible"},
     "characters": {"cast": "character_sheets"},
     "outline": {"acts": "global_outline", "chapters": "act_outlines"},
+    "threads": {"threads": "story_threads"},
 }
 """For each story file, the fields of Story that it holds, and their content types."""
 _LONGEST_SHOWN = 300
@@ -166,9 +167,10 @@ class JournalConflicts:
     def _story(self) -> Iterator[MergeConflict]:
         for part in PARTS:
             for fork in self._forks.forks([Write(n, entry) for n, entry in self._story_entries(part)]):
-                if not fork.before:
+                if not fork.before and part != "threads":  # Both copies may have begun that file.
                     continue
-                merge = StoryMerge(self._data(part, fork.before[-1]), [self._data(part, w) for w in fork[:2]])
+                base = self._data(part, fork.before[-1]) if fork.before else {}
+                merge = StoryMerge(base, [self._data(part, w) for w in fork[:2]])
                 if paths := merge.unmerged(self._later_states(part, fork)):
                     yield self._story_conflict(part, fork, merge, paths)
 

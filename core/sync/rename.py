@@ -75,6 +75,7 @@ def apply_rename(project: Project, plan: RenamePlan) -> None:
     }
     with keep_dismissals_in_place(project), _keep_conflict_quotes(project, names), book_change(project):
         project.story.commit(story)
+        project.continuity.records.save(project.threads.renamed_readings(plan.finder.data, was, now))
         for version in now:
             commit_chapter(project, version, owes_sweep=False, fact_successors=successors[version.chapter_id])
         project.lore.save_many(lambda _: [new for _, new in lore])

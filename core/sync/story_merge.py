@@ -6,7 +6,7 @@ from typing import Any
 from core.story.plan import Story
 
 Fields = dict[Any, Any]
-"""Some of a story's fields as nested dicts: a character by name, an act by number, a chapter by id."""
+"""Some of a story's fields as nested dicts: a character or thread by name, an act by number, a chapter by id."""
 FieldPath = tuple[Any, ...]
 
 _ORDER = "order"
@@ -74,6 +74,7 @@ class StoryMerge:
             cast=tuple(data["cast"].values()),
             acts=tuple(act for _, act in sorted(data["acts"].items())),
             chapters=tuple(data["chapters"][key] for key in order if key in data["chapters"]),
+            threads=tuple(data["threads"].values()),
         )
 
     def _source(self, side: int, path: FieldPath) -> int:
@@ -86,6 +87,7 @@ class StoryMerge:
         keyed: Fields = {"bible": dict(data["bible"])} if "bible" in data else {}
         if "cast" in data:
             keyed["cast"] = {sheet["name"]: dict(sheet) for sheet in data["cast"]}
+        keyed["threads"] = {thread["name"]: dict(thread) for thread in data.get("threads", ())}
         if "chapters" in data:
             keyed["acts"] = {number: dict(act) for number, act in enumerate(data["acts"], 1)}
             keyed["chapters"] = {entry["id"]: dict(entry) for entry in data["chapters"]}

@@ -10,7 +10,7 @@ from core.llm.reply_schemas import choice, items, matching, shape, text
 from core.progress import Progress
 from core.story.base import Frozen
 from core.story.chapter import Chapter
-from core.story.plan import Character, Story
+from core.story.plan import Character, PlannedThread, Story
 from core.text.paragraphs import paragraphs, sentences
 
 _POINTS_OF_VIEW = ("third person limited", "first person", "third person omniscient")
@@ -44,7 +44,7 @@ def plan_bible(story: Story, model: Model, latest: Chapter | None) -> Story:
     opening = [sentence for block in blocks for sentence in sentences(block)]
     sample = " ".join(opening[: next(asker.batches(opening, min(1_200, model.window // 8))).stop])
     length = sum(sum(chapter.scene_lengths) for chapter in story.chapters)
-    question = _question(
+    question = planning_question(
         asker, story, "bible", "bible", 1_400, wanted=wanted, chapters=len(story.chapters), length=length, sample=sample
     )
     answer = model.data(question, shape("StoryBible", **{name: fields[name] for name in wanted}))
@@ -62,7 +62,9 @@ def plan_cast(story: Story, model: Model) -> Story:
     cast = list(story.cast)
     while blank := [index for index, character in enumerate(cast) if not character.description][:_SHEETS_A_CALL]:
         names = [cast[index].name for index in blank]
-        question = _question(asker, story, f"characters_{blank[0] + 1}", "characters", 320 * len(names), names=names)
+        question = planning_question(
+            asker, story, f"characters_{blank[0] + 1}", "characters", 320 * len(names), names=names
+        )
         sheets = items(shape("Character", **sheet), len(names), len(names), enough=1)
         for index, answer in zip(
             blank, model.data(question, shape("Cast", characters=sheets))["characters"], strict=False
@@ -79,7 +81,7 @@ def _invent_cast(story: Story, asker: Asker, sheet: Mapping[str, Any]) -> tuple[
     name = (
         {"first_name": word, "surname": word} if small and story.bible.language == "English" else {"name": text(40, 2)}
     )
-    question = _question(asker, story, "characters", "characters", 320 * most, names=[], most=most)
+    question = planning_question(asker, story, "characters", "characters", 320 * most, names=[], most=most)
     reply = shape("Cast", characters=items(shape("Character", **name, **sheet), 3, most, enough=1))
     cast: dict[str, Character] = {}
     for answer in asker.model.data(question, reply)["characters"]:
@@ -94,7 +96,7 @@ def plan_acts(story: Story, model: Model) -> Story:
         return story
     asker, count = Asker(model, story.bible.language, "planner"), len(story.acts)
     acts = [(act, _span(story, number)) for number, act in enumerate(story.acts, 1)]
-    question = _question(asker, story, "acts", "acts", 450 * count, acts=acts)
+    question = planning_question(asker, story, "acts", "acts", 450 * count, acts=acts)
     size = min(1_400, model.window // count)
     act = shape("Act", summary=text(asker.size(size), 40), title=text(60))
     answers = model.data(question, shape("Acts", acts=items(act, count, count)))["acts"]
@@ -114,7 +116,7 @@ def plan_chapters(story: Story, model: Model, progress: Progress) -> Story:
         numbers = [number for number in blank[:per_call] if chapters[number - 1].act == act]
         progress.step(f"Outlining chapter{_range(numbers)} of {len(chapters)}")
         nearby = range(max(1, numbers[0] - _CHAPTERS_IN_VIEW), min(len(chapters), numbers[-1] + 2) + 1)
-        question = _question(
+        question = planning_question(
             asker,
             story.model_copy(update={"chapters": tuple(chapters)}),
             f"chapters_{numbers[0]}",
@@ -137,18 +139,19 @@ def plan_chapters(story: Story, model: Model, progress: Progress) -> Story:
     return story.model_copy(update={"chapters": tuple(chapters)})
 
 
-def _question(
+def planning_question(
     asker: Asker, story: Story, step: str, task: str, reply_tokens: int, view: Sequence[int] = (), **values: object
 ) -> Question:
     """Build a planning request.
 
-    With as much of the cast, and then of the outline, as the window holds. `view` ranks the chapters to show.
+    With as much of the threads, the cast and then the outline as the window holds. `view` ranks the chapters to show.
     """
 
+    threads = threads_in_view(asker, story, view[0] if view else 1)
+
     def ask(cast: Sequence[Character], outline: Sequence[str]) -> Question:
-        return asker.question(
-            step, f"planning/{task}", reply_tokens, bible=story.bible, cast=cast, outline=outline, **values
-        )
+        book = {"bible": story.bible, "cast": cast, "outline": outline, "threads": threads}
+        return asker.question(step, f"planning/{task}", reply_tokens, **book, **values)
 
     room = asker.model.room(ask([], [])) - 40
     sheets = [" ".join((person.name, person.description, person.want, person.arc)) for person in story.cast]
@@ -164,6 +167,22 @@ def _question(
         if (entry.title or entry.synopsis) and (room := room - asker.model.count(line) - 1) >= 0:
             lines[number] = line
     return ask(cast, [lines[number] for number in sorted(lines)])
+
+
+def threads_in_view(asker: Asker, story: Story, chapter: int) -> list[PlannedThread]:
+    """Choose the threads for a planning request, those that move nearest to `chapter` first.
+
+    A small model would copy a secret into its plan, and gets none.
+    """
+
+    def distance(thread: PlannedThread) -> int:
+        return min(abs(n - chapter) for n in (thread.reveal_chapter, *(clue.chapter or 0 for clue in thread.clues)))
+
+    room, chosen = 0 if asker.model.small else asker.model.window // 8, []
+    for thread in sorted(story.threads, key=distance):
+        if (room := room - asker.model.count(thread.model_dump_json())) >= 0:
+            chosen.append(thread)
+    return [thread for thread in story.threads if thread in chosen]
 
 
 def _filled(part: T, answer: Mapping[str, Any]) -> T:

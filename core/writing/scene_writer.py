@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
-from typing import Any
+from typing import Any, Protocol
 
 from core.errors import StoppedError
 from core.llm.asker import SEAM, Asker
@@ -12,7 +12,9 @@ from core.llm.model import Model
 from core.progress import PassageStarted, Progress
 from core.story.findings import Finding
 from core.story.plan import SceneCard, Story
+from core.story.thread_plan import scene_secrets
 from core.text.paragraphs import join_paragraphs, paragraphs, sentences, whole_sentences
+from core.text.quotes import letters
 from core.text.words import folded_words, length
 
 CONTINUATIONS = 3
@@ -20,10 +22,20 @@ CONTINUATIONS = 3
 
 _LEAST_CONTEXT = 300
 _REPEATED_WORDS = 6
+_ADDED = 160
+"""Words that a mend may add for each clue or reveal."""
 
 
 class UnfinishedError(StoppedError):
     """The model never brought the text to an end."""
+
+
+class Screen(Protocol):
+    """Rewords whatever would tell this scene's writer a secret."""
+
+    def texts(self, texts: Iterable[str]) -> list[str]: ...
+
+    def card(self, card: SceneCard) -> SceneCard: ...
 
 
 def misses_length(actual: int, target: int, tolerance: float | None) -> bool:
@@ -44,6 +56,7 @@ class SceneWriter:
     progress: Progress
     stable_ends: Callable[[str], Iterable[int]]
     """Finds the blocks of a prompt that the next scene's prompt starts with too."""
+    screen: Screen
 
     @property
     def _card(self) -> SceneCard:
@@ -83,14 +96,23 @@ class SceneWriter:
                 break  # The same question again gets no more from it.
         return text
 
-    def mend(self, blocks: Sequence[str], index: int, findings: Sequence[Finding], revision: int) -> str:
-        """Rewrite the paragraph `blocks[index]`. It comes back unchanged if the reply is cut off or adds nothing."""
+    def mend(
+        self, blocks: Sequence[str], index: int, findings: Sequence[Finding], revision: int, keep: Sequence[str] = ()
+    ) -> str:
+        """Rewrite the paragraph `blocks[index]`, in which the words in `keep` must stay.
+
+        It comes back unchanged if the reply is cut off, adds nothing or loses them.
+        """
+        if not (findings := [each for each in map(self._screened, findings) if each]):
+            return blocks[index]
+        size = length(blocks[index]) + 40 + _ADDED * sum(each.remedy == "add" for each in findings)
         text, before, after = blocks[index], "".join(blocks[:index][-1:]), "".join(blocks[index + 1 :][:1])
         step, values = f"revision_{revision}_{index + 1}", {"before": before, "after": after, "findings": findings}
-        reply = self.model.prose(self._question(step, "revise", length(text) + 40, text=text, **values))
+        reply = self.model.prose(self._question(step, "revise", size, text=text, keep=keep, **values))
         others = {tuple(folded_words(block)) for block in blocks if block != text}
         mended = join_paragraphs(block for block in paragraphs(reply.text) if tuple(folded_words(block)) not in others)
-        return text if reply.is_cut or not mended or folded_words(mended) == folded_words(text) else mended
+        is_unfit = reply.is_cut or not mended or any(letters(words) not in letters(mended) for words in keep)
+        return text if is_unfit or folded_words(mended) == folded_words(text) else mended
 
     def rewrite(self, before: Sequence[str], text: str, after: str, size: int) -> str | None:
         """Write a passage in the place of `text`, which may be empty. Gives None if the window cannot hold that."""
@@ -104,6 +126,15 @@ class SceneWriter:
         kept = {tuple(folded_words(block)) for block in (*before, after)}
         reply = join_paragraphs(block for block in paragraphs(reply) if tuple(folded_words(block)) not in kept)
         return (reply or text) if text else _without_repeats(reply, join_paragraphs(before))
+
+    def _screened(self, finding: Finding) -> Finding | None:
+        """Give a finding as the reviser may see it, or None if what it is to add would give a secret away."""
+        own, *others = finding.evidence or ("",)
+        if finding.remedy == "withhold" or finding.is_against_later:
+            return finding.model_copy(update={"message": "", "about": None, "evidence": (own,)})
+        message, *others = self.screen.texts(["" if finding.remedy else finding.message, *others])
+        shown = {"message": message, "about": None, "evidence": tuple(filter(None, (own, *others)))}
+        return finding.model_copy(update=shown) if not finding.remedy or any(others) else None
 
     def _resized(self, step: str, text: str, target: int, *, whole: bool) -> str:
         """Rewrite a text at another length, in halves if the window cannot hold both versions."""
@@ -149,7 +180,9 @@ class SceneWriter:
         return self._question("", "continue", size, text=join_paragraphs(shown), **values)
 
     def _question(self, step: str, task: str, size: int, **values: Any) -> Question:
-        place = {"chapter": self.chapter, "scene": self.number, "scenes": len(self.cards), "card": self._card}
+        place = {"chapter": self.chapter, "scene": self.number, "scenes": len(self.cards)}
+        secrets = scene_secrets(self.story, self.chapter, self.cards, self.number)
+        values |= {"card": self.screen.card(self._card), "held": secrets.held, "revealed": secrets.told}
         ends_book = self.story.ends_with(self.chapter) and self.number == len(self.cards)
         step, tokens = f"scene_{self.number}_{step}", self._asker.tokens_for(size)
         question = self._asker.in_context(

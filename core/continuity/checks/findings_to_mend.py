@@ -20,6 +20,9 @@ def left_to_mend(found: Sequence[Finding], chosen: Sequence[Finding], was: Chapt
     in_new_text = [finding for finding in found if texts[finding.location] not in untouched]
     mend = errors_in(in_new_text)
     for finding in (each for each in chosen if each.in_prose):
+        if finding.remedy == "add":  # Its quote only marks a place, and stays when it is mended.
+            mend += [each for each in found if each.id == finding.id and each not in mend]
+            continue
         _, scene, paragraph = finding.location
         quoted = (place for place, text in texts.items() if place.scene == scene and finding.evidence[0] in text)
         again = next((each.location for each in in_new_text if each.message == finding.message), None)

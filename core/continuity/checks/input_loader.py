@@ -7,6 +7,7 @@ from itertools import islice
 from core.book.chapters import Chapters
 from core.book.versions import Version
 from core.continuity.checks.check_input import CheckInput
+from core.continuity.thread_tracking import ThreadTracker, planned_threads
 from core.knowledge.canon import Canon
 from core.knowledge.confidence import DISPUTED
 from core.knowledge.fact_store import BEFORE_THE_STORY
@@ -27,6 +28,7 @@ class CheckInputLoader:
 
     chapters: Chapters
     canon: Canon
+    threads: ThreadTracker
 
     def book(self, story: Story) -> CheckInput:
         """Load every accepted chapter. It reads stored facts and not the graph, so it works whichever backend is up."""
@@ -34,7 +36,7 @@ class CheckInputLoader:
         written = [self.chapters.read(accepted[slot.id], slot.number) for slot in self.chapters.slots() if slot.version]
         facts = sorted(self.canon.facts_of([BEFORE_THE_STORY, *accepted]), key=telling_order)
         ends_book = len(written) == len(story.chapters) and not story.bible.ongoing
-        names, threads = NameIndex({}).extended(facts), self.chapters.threads()
+        names, threads = NameIndex({}).extended(facts), self.threads.threads(story)
         return self._with_verdicts(CheckInput(written, story.bible, names, facts, threads, ends_book))
 
     def as_it_was(self, now: CheckInput, versions: Sequence[Version]) -> CheckInput:
@@ -77,7 +79,9 @@ class CheckInputLoader:
             *self.canon.facts_of([draft.id], staged=True),
         ]
         facts = sorted({fact.id: fact for fact in facts}.values(), key=telling_order)
-        return self._with_verdicts(CheckInput(run, story.bible, known.extended(facts), facts, background=len(earlier)))
+        threads = planned_threads(story, {draft.number: self.threads.in_chapter(story, draft)})
+        book = CheckInput(run, story.bible, known.extended(facts), facts, threads, background=len(earlier))
+        return self._with_verdicts(book)
 
     def _with_verdicts(self, book: CheckInput) -> CheckInput:
         """Add why each fact that code can compare stands as it does."""

@@ -19,14 +19,16 @@ from core.text.replace import replace_in_order
 def check_consistency(step: Step) -> NarrativeState:
     """Check the draft, and record it as a version.
 
-    A revision is kept only if it has fewer errors. Otherwise the refs go back to the best draft.
+    A revision is kept only if it has fewer errors, and loses no clue. Otherwise the refs go back to the best draft.
     """
     revision, best = step.project.canon.revision(), step.state.get("best_version")
     step.progress.step(f"Chapter {step.number}: checking it against the canon")
     version = check_and_record(step)
     errors, read = len(_to_mend(step, version)), step.state.get("continuity_ref")
-    if best and errors >= step.state["errors"]:
-        step.progress.notice(f"The revision of chapter {step.number} is no better, so version {best} stays.")
+    loses_clue = best and best != version.version and _shown(step, step.version(best)) - _shown(step, version)
+    if best and (loses_clue or errors >= step.state["errors"]):
+        fault = "loses a planned clue" if loses_clue else "is no better"
+        step.progress.notice(f"The revision of chapter {step.number} {fault}, so version {best} stays.")
         version, errors = step.version(best), step.state["errors"]
         read = step.state.get("best_continuity_ref")
     counters = {"best_version": version.version, "errors": errors, "canon_revision": revision}
@@ -41,11 +43,17 @@ def revise(step: Step) -> NarrativeState:
     for finding in _to_mend(step, step.version(step.state["best_version"])):
         errors[finding.location].append(finding)
     scenes = [list(scene.paragraphs) for scene in chapter.scenes]
-    for (_, scene, paragraph), findings in errors.items():
+    confirmed = step.project.threads.in_chapter(step.story, chapter).confirmed
+    for place, findings in errors.items():
+        _, scene, paragraph = place
+        # Words that are themselves at fault may change. The next reading then says whether the clue is still there.
+        wrong = [each.evidence[0] for each in findings if each.evidence and each.remedy != "add"]
+        clues = (each.quote for each in confirmed if each.location == place)
+        keep = [quote for quote in clues if not any(words in quote or quote in words for words in wrong)]
         step.progress.step(f"Chapter {chapter.number}: revising scene {scene}. {findings[0].message}")
         step.progress.emit(PassageStarted())
         blocks = scenes[scene - 1]
-        blocks[paragraph - 1] = scene_writer(step, scene).mend(blocks, paragraph - 1, findings, revision)
+        blocks[paragraph - 1] = scene_writer(step, scene).mend(blocks, paragraph - 1, findings, revision, keep)
     if scenes == [scene.paragraphs for scene in chapter.scenes]:
         step.progress.notice(f"The reviser left chapter {chapter.number} unchanged, so there is no new version.")
         return {"revision_round": revision, "revised": False}
@@ -61,6 +69,14 @@ def _to_mend(step: Step, version: Version) -> list[Finding]:
         was, now = (step.project.chapters.read(each, step.number) for each in (step.base, version))
         return left_to_mend(found, chosen, was, now)
     return errors_in(found)
+
+
+def _shown(step: Step, version: Version) -> set[str]:
+    """Give the planned clues and reveals that a version is known to have."""
+    if not step.story.threads:
+        return set()
+    chapter = step.project.chapters.read(version, step.number)
+    return {each.text for each in step.project.threads.in_chapter(step.story, chapter).confirmed}
 
 
 def _findings(step: Step, ref: ContentRef | None) -> list[Finding]:

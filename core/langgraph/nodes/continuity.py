@@ -7,6 +7,7 @@ from core.continuity.book_text import BookText
 from core.continuity.conflicts import OpenConflict, locate_conflict
 from core.continuity.paragraphs import Paragraph, chapter_paragraphs
 from core.continuity.records import ChapterReading, Conflict, OwedChapter, Record
+from core.continuity.thread_reading import ThreadQuestions
 from core.langgraph.state import NarrativeState
 from core.langgraph.step import Step
 from core.llm.messages import Reuse
@@ -38,6 +39,9 @@ def read_continuity(step: Step) -> NarrativeState:
         answer = reader.answer(plan, step.project.settings.run.parallel, _readings_to_come(step))
         step.run.tell_of_dropped(answer.dropped)
         conflicts += reader.conflicts(answer.proved, conflicts)
+        reader.record_threads(plan, answer)
+    elif plan.threads and not step.project.threads.in_chapter(step.story, step.chapter).is_read:
+        reader.save_threads(plan.threads.ask(judge, plan.text))
     if new is None:
         reading = reader.reading(plan, checksum)
     elif reading and plan.is_whole:
@@ -51,7 +55,7 @@ def read_continuity(step: Step) -> NarrativeState:
 
 
 def is_reading_outdated(step: Step) -> bool:
-    """Tell whether earlier prose or the author's notes have changed since the draft was read.
+    """Tell whether earlier prose, the author's notes or the threads have changed since the draft was read.
 
     No sweep sees a draft.
     """
@@ -98,7 +102,8 @@ def _readings_to_come(step: Step) -> Reuse:
 def _basis(step: Step) -> str:
     digests = step.project.chapters.cache.current()
     earlier = [digest.scenes_checksum for number, digest in digests.items() if number < step.number]
-    return fingerprint(earlier, [note.text for note in step.project.continuity.load_notes()])
+    notes, asked = step.project.continuity.load_notes(), ThreadQuestions.of(step.story.threads, step.number)
+    return fingerprint(earlier, [*(note.text for note in notes), *(each.text for each in asked.due), *asked.hidden])
 
 
 def _book(step: Step) -> BookText:

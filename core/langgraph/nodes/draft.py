@@ -8,16 +8,19 @@ from core.progress import PassageStarted, SceneStarted
 from core.storage.files import checksum, read_user_text
 from core.story.chapter import chapter_identifier, render_chapter, split_chapter, with_scenes
 from core.story.language import length_unit
+from core.story.plan import Story
+from core.story.thread_plan import scene_secrets
 from core.text.restore_comments import restore_comments
 from core.text.words import length
 from core.writing.rewrite_scene import rewrite_scene
-from core.writing.scene_writer import SceneWriter, misses_length
+from core.writing.scene_writer import SceneWriter, Screen, misses_length
 
 
 def retrieve_context(step: Step) -> NarrativeState:
     """Build and store the next scene's context pack."""
-    scene, position = step.state["scene"], step.project.journal.position()
-    pack = _pack(step, scene, scene_writer(step, scene).room())
+    scene = step.state["scene"]
+    writer, position = scene_writer(step, scene), step.project.journal.position()
+    pack = _pack(step, writer.story, writer.screen, scene, writer.room())
     name = chapter_identifier(step.state["chapter_id"], scene)
     return {
         "hybrid_context_ref": step.content.save_text(pack.text, "hybrid_context", name),
@@ -94,16 +97,20 @@ def _begun_file(step: Step) -> str:
 def scene_writer(step: Step, scene: int, retrieved: str | None = None) -> SceneWriter:
     """Make the writer of one scene.
 
-    It uses the `retrieved` context wherever that fits, and builds a smaller one where it does not.
+    It uses the `retrieved` context wherever that fits, and builds a smaller one where it does not. All that it
+    is shown of the plan is screened for the secrets that the reader does not have by the end of the scene.
     """
-    model = step.model("write")
+    hidden = [scene_secrets(step.story, step.number, step.cards, n).hidden for n in range(1, len(step.cards) + 1)]
+    model, screen = step.model("write"), step.run.screen(hidden[scene - 1])
+    alike = [card for card, truths in zip(step.cards, hidden, strict=True) if truths == hidden[scene - 1]]
+    story = screen.story(step.story, step.number, alike)
 
     def context(room: int) -> str:
         if retrieved is not None and model.count(retrieved) <= room:
             return retrieved
-        return _pack(step, scene, room).text
+        return _pack(step, story, screen, scene, room).text
 
-    return SceneWriter(model, step.story, step.number, step.cards, scene, context, step.progress, stable_block_ends)
+    return SceneWriter(model, story, step.number, step.cards, scene, context, step.progress, stable_block_ends, screen)
 
 
 def _retrieved(step: Step) -> str | None:
@@ -112,7 +119,7 @@ def _retrieved(step: Step) -> str | None:
     return get_hybrid_context(step.state, step.content) if current else None
 
 
-def _pack(step: Step, scene: int, room: int) -> Pack:
-    sources = step.project.sources
-    material = sources.for_scene(step.story, step.chapter, step.cards, scene, step.embedder(), anew=step.is_anew)
-    return step.run.pack(material, room, step.model("write"))
+def _pack(step: Step, story: Story, screen: Screen, scene: int, room: int) -> Pack:
+    cards = [screen.card(card) if number == scene else card for number, card in enumerate(step.cards, 1)]
+    material = step.project.sources.for_scene(story, step.chapter, cards, scene, step.embedder(), anew=step.is_anew)
+    return step.run.pack(material.screened(screen.texts), room, step.model("write"))

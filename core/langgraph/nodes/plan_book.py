@@ -8,6 +8,7 @@ from core.story.base import fingerprint
 from core.story.plan import Story
 from core.sync.edits import apply_edits
 from core.writing import book_plan
+from core.writing.thread_planning import complete_threads, propose_threads
 
 
 def story_bible(step: Step) -> NarrativeState:
@@ -22,6 +23,20 @@ def character_sheets(step: Step) -> NarrativeState:
     """Fill the blanks in the cast."""
     step.progress.step("Planning the cast")
     return _saved(step, book_plan.plan_cast(step.story, step.model("plan")), "cast")
+
+
+def story_threads(step: Step) -> NarrativeState:
+    """Fill the blanks in the threads. Only a book's first planning proposes any, so removed ones stay away."""
+    project, story = step.project, step.story
+    written = max(project.chapters.cache.current(), default=0)
+    is_first = "synopsis" in project.story.load().bible.blanks or (step.state["attempt"] == "plan_1" and not written)
+    if is_first and not story.threads:
+        step.progress.step("Finding the book's threads" if written else "Planning the secrets, clues and pay-offs")
+        story = propose_threads(story, step.model("plan"), written, project.chapters.threads())
+    elif any(thread.has_blanks for thread in story.threads):
+        step.progress.step("Completing the threads")
+        story = complete_threads(story, step.model("plan"), written)
+    return _saved(step, story, "threads") if story.threads else {}
 
 
 def global_outline(step: Step) -> NarrativeState:

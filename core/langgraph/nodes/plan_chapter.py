@@ -50,5 +50,6 @@ def _cards(step: Step, first: int, last: int) -> list[SceneCard]:
 
 
 def _planner(step: Step, topic: str, people: Sequence[str]) -> ChapterPlanner:
-    model, material = step.model("plan"), step.project.sources.for_planning(step.story, step.number, topic, people)
+    model, threads = step.model("plan"), step.project.threads.threads(step.story, before=step.number)
+    material = step.project.sources.for_planning(step.story, step.number, topic, people, threads)
     return ChapterPlanner(model, step.story, step.number, lambda room: step.run.pack(material, room, model).text)
