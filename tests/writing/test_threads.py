@@ -101,7 +101,7 @@ def mystery(server, shelf, tmp_path_factory, tmp_path):
         book.ok("note", "1", "Keep Tom, the forger, calm.")
         first, last = outline((SLY, [1]), ("They part.", [1])), outline((SLY, []), ("Tom talks.", [1]))
         server.on("ChapterOutline", first, None, last)
-        server.on("ScenePlan", cards("Mara Voss", "Mara Voss"), cards("Tom Hale", "Mara Voss"), None)
+        server.on("ScenePlan", *(cards(first, "Mara Voss") for first in ("Mara Voss", "Tom Hale", "Mara Voss")))
         server.on("draft", scene(f"{INK} Mara had a red coat."), at=(1, 1))
         server.on("draft", scene(TOLD), at=(3, 2))
         book.ok("write")
@@ -246,7 +246,7 @@ class TestAfterwards:
         assert "forge" not in str(mystery.json("context", "1:1"))
 
     def test_threads_follow_a_move_and_a_rename(self, server, mystery):
-        mystery.ok("rename", "Tom", "Ned", "--apply")
+        mystery.ok("rename", "Tom", "Ned", "--yes")
         assert states(mystery) == ["confirmed"] * 2 and "truth: Ned forged" in mystery.read(FILE)
         mystery.ok("rename", "--undo")
         mystery.edit("story/outline.yaml", "chapters:\n", "chapters:\n  - {title: Prologue, synopsis: Fog.}\n")
@@ -257,7 +257,7 @@ class TestAfterwards:
         assert states(mystery) == ["confirmed"] * 2 and mystery.run("verify").code == 0
 
     def test_a_bible_through_an_earlier_chapter_has_no_secret(self, mystery, tmp_path):
-        mystery.ok("lore", "add", "The ledger", "--text", TRUTH)
+        mystery.ok("lore", "add", "The ledger", "--content", TRUTH)
         mystery.ok("export", tmp_path / "early.md", "--bible", "--through", "2")
         mystery.ok("export", tmp_path / "whole.md", "--bible")
 
@@ -301,7 +301,7 @@ class TestFile:
         Editor(server)
         book = Book(tmp_path / "imported")
         book.root.mkdir()
-        book.ok("import", source, "--into", ".")
+        book.ok("import", source)
         book.ok("plan")
         assert "Invent nothing" in server.seen("Threads")[0].prompt and states(book) == ["unread"] * 2
 
