@@ -41,6 +41,7 @@ if TYPE_CHECKING:
     from core.knowledge.canon import Canon
     from core.knowledge.decisions import Decisions
     from core.knowledge.graph_adapter import GraphAdapter
+    from core.llm.book_prompts import BookPrompts
     from core.llm.pool import ModelPool
     from core.lorebook.entries import Lorebook
 
@@ -156,7 +157,21 @@ class Project:
         """Make the models for one run, which caps apply to."""
         from core.llm.pool import ModelPool
 
-        return closing(ModelPool(self.settings, self.database, ReplyCache(self.content, "replies"), progress))
+        replies = ReplyCache(self.content, "replies")
+        return closing(ModelPool(self.settings, self.database, replies, progress, self.prompts(progress)))
+
+    def prompts(self, progress: Progress) -> "BookPrompts":
+        """Read the book's prompts, and tell the author of those that it overrides. Raises if one is broken."""
+        from core.llm.book_prompts import FOLDER, BookPrompts
+        from core.story.language import length_unit
+
+        prompts, language = BookPrompts.load(self.root), self.story.load().bible.language
+        if problems := prompts.problems():
+            raise problems[0]
+        if prompts.overrides:
+            names = ", ".join(name for name, _ in prompts.overrides)
+            progress.notice(f"This book has prompts of its own in {FOLDER}/: {names}. `saga prompts` lists them.")
+        return prompts.sharing(language=language, unit=length_unit(language))
 
     def catch_up(self) -> None:
         """Take in whatever has come from git or a synced folder, and bring the database up to date."""

@@ -1,19 +1,19 @@
-"""The prompts, as Jinja templates by task. A value is put in as text, and never read as a template."""
+"""SAGA's own prompts, as Jinja templates by task. A value is put in as text, and never read as a template.
 
-import re
+A template opens with a comment that says what it is for. One whose name starts with `_` is a part of others. Render
+them through `Model.prompts`, which knows a book's overrides.
+"""
+
+from collections.abc import Mapping
 from functools import cache
+from pathlib import Path
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
-
-def render(template: str, /, **values: object) -> str:
-    text = _environment().get_template(f"{template}.j2").render(values)
-    return re.sub(r"\n\n\n+", "\n\n", text).strip()
+SUFFIX = ".j2"
 
 
 @cache
-def _environment() -> Environment:
-    loader = PackageLoader("prompts", ".")
-    return Environment(
-        loader=loader, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True, auto_reload=False
-    )
+def sources() -> Mapping[str, str]:
+    """Return the text of every template, by its name, such as `scene/draft`."""
+    folder = Path(__file__).parent
+    files = sorted(folder.rglob(f"*{SUFFIX}"))
+    return {file.relative_to(folder).with_suffix("").as_posix(): file.read_text(encoding="utf-8") for file in files}

@@ -23,6 +23,7 @@ from core.cli import (
     lore,
     maintenance,
     notes,
+    prompts,
     rename,
     review,
     revise,
@@ -69,6 +70,7 @@ for module in (
 app.add_typer(review.commands, name="review")
 app.add_typer(canon.commands, name="canon")
 app.add_typer(lore.commands, name="lore")
+app.add_typer(prompts.commands, name="prompts")
 app.add_typer(keys.commands, name="key")
 
 

@@ -6,7 +6,6 @@ from typing import Any
 
 from pydantic import BaseModel
 
-import prompts
 from core.continuity.paragraphs import Excerpt
 from core.continuity.token_packing import excerpt_tokens
 from core.errors import StoppedError
@@ -41,8 +40,14 @@ class Judge:
 
     @property
     def key(self) -> str:
-        """Identify this model in this language, which is what a test of it holds for."""
-        return reader_key(self.name, self.language)
+        """Identify this model with this language and reading prompt, which is what a test of it holds for."""
+        key = reader_key(self.name, self.language)
+        return fingerprint(key, self.own_prompt) if self.own_prompt else key
+
+    @cached_property
+    def own_prompt(self) -> str:
+        """Identifies the author's text in the reading's prompt. It is empty if that is SAGA's own."""
+        return self.model.prompts.fingerprint("continuity/read", "continuity/read_system")
 
     @cached_property
     def reply_tokens(self) -> int:
@@ -61,13 +66,15 @@ class Judge:
         return room
 
     def question(self, task: str, **values: object) -> Question:
-        return Question(task, self._system(task), prompts.render(f"continuity/{task}", **values), self.reply_tokens)
+        return Question(
+            task, self._system(task), self.model.prompts.render(f"continuity/{task}", **values), self.reply_tokens
+        )
 
     def ask(self, question: Question, reply_shape: type[BaseModel]) -> dict[str, Any]:
         return self.model.data(question, reply_shape)
 
     def _system(self, task: str) -> str:
-        return prompts.render(f"continuity/{task}_system", language=self.language)
+        return self.model.prompts.render(f"continuity/{task}_system", language=self.language)
 
 
 def reader_key(model: str, language: str) -> str:

@@ -4,7 +4,6 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-import prompts
 from core.continuity.book_text import BookText
 from core.continuity.conflicts import OpenConflict
 from core.continuity.paragraphs import Excerpt, Paragraph
@@ -70,10 +69,10 @@ def sides(conflict: OpenConflict, swapped: Collection[str]) -> tuple[Excerpt | N
 
 def questions(model: Model, language: str, wanted: Sequence[ToMend]) -> list[tuple[Question, list[ToMend]]]:
     """Build the requests. Paragraphs with one cause go together, so that they are mended alike."""
-    system = prompts.render("continuity/mend_system", language=language)
+    system = model.prompts.render("continuity/mend_system", language=language)
 
     def asked(some: Sequence[ToMend]) -> str:
-        return prompts.render("continuity/mend", paragraphs=some)
+        return model.prompts.render("continuity/mend", paragraphs=some)
 
     def reply_tokens(each: ToMend) -> int:
         return 2 * model.count(each.paragraph.text) + 40 + _ADDED * sum(one.remedy == "add" for one in each.faults)

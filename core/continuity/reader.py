@@ -61,11 +61,11 @@ class ChapterReader:
         return [plan for plan, known in plans if known is None or self._improves_on(known, plan)]
 
     def _improves_on(self, known: ChapterReading, plan: ReadingPlan) -> bool:
-        """Tell whether a reading would cover more, or replace a model that is not trusted.
+        """Tell whether a reading would cover more, have another prompt, or replace a model that is not trusted.
 
         That is one that failed the test or, if thorough, never took it.
         """
-        if self._has_failed(known.reader):
+        if self._has_failed(known.reader) or known.own_prompt != self.judge.own_prompt:
             return True
         if plan.thorough:
             is_untried = known.reader != self.judge.key and not self.continuity.records.get(ReaderTest, known.reader)
@@ -147,6 +147,7 @@ class ChapterReader:
             whole=plan.is_whole,
             notes_left_out=plan.notes_left_out,
             budget=self.judge.budget,
+            own_prompt=self.judge.own_prompt,
             reader=self.judge.key,
         )
 

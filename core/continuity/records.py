@@ -87,6 +87,7 @@ class ChapterReading(Record):
     notes_left_out: int = 0
     budget: int
     reader: str
+    own_prompt: str = ""
 
 
 class ReaderTest(Record):

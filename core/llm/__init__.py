@@ -2,7 +2,8 @@
 
 A request passes through these modules, in order:
 
-- `asker` renders a template into a `messages.Question`.
+- `asker` renders a template into a `messages.Question`. `book_prompts` finds the template, and an author's runs
+  in `prompt_sandbox`.
 - `model` returns the stored reply, if this question has one.
 - `structured` asks for JSON that fits one of the `reply_schemas`. Prose skips this step.
 - `client` retries, and has `usage` enforce the caps and log the call.

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-import prompts
 from core.llm.messages import Question
 from core.llm.model import Model
 from core.story.language import length_unit
@@ -25,9 +24,9 @@ class Asker:
     def question(self, step: str, template: str, reply_tokens: int, **values: object) -> Question:
         """Render a template into a question. The reply gets at most half of the context window."""
         shared = {"language": self.language, "unit": length_unit(self.language), "small": self.model.small}
-        system = prompts.render(f"system/{self.persona}", **shared)
+        system = self.model.prompts.render(f"system/{self.persona}", **shared)
         reply_tokens = min(reply_tokens, self.model.window // 2)
-        return Question(step, system, prompts.render(template, **shared, **values), reply_tokens)
+        return Question(step, system, self.model.prompts.render(template, **shared, **values), reply_tokens)
 
     def in_context(
         self, context: Callable[[int], str], step: str, template: str, reply_tokens: int, **values: object

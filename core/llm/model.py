@@ -1,11 +1,12 @@
 """Ask a model for prose or JSON. Replies are stored, so that the same answer is never paid for twice."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import orjson
 from pydantic import BaseModel
 
+from core.llm.book_prompts import BookPrompts
 from core.llm.clean_reply import clean_prose
 from core.llm.client import ModelClient
 from core.llm.messages import Question
@@ -31,6 +32,7 @@ class Model:
     client: ModelClient
     replies: ReplyCache
     attempt: str
+    prompts: BookPrompts = field(default_factory=BookPrompts)
 
     @property
     def small(self) -> bool:

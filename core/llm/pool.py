@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from core.config import ROLES, ModelSettings, Role, Settings
 from core.errors import InputError, SagaError, StoppedError, require_library
+from core.llm.book_prompts import BookPrompts
 from core.llm.client import ModelClient
 from core.llm.connections import Connections
 from core.llm.embeddings import Embedder, embedding_models, first_working_embedder
@@ -28,7 +29,15 @@ from core.storage.reply_cache import ReplyCache
 class ModelPool:
     """Hands out the model for each role. They share their connections and one set of spending caps."""
 
-    def __init__(self, settings: Settings, database: Database, replies: ReplyCache, progress: Progress) -> None:
+    def __init__(
+        self,
+        settings: Settings,
+        database: Database,
+        replies: ReplyCache,
+        progress: Progress,
+        prompts: BookPrompts | None = None,
+    ) -> None:
+        self._prompts = prompts or BookPrompts()
         self.endpoints = {role: resolve_endpoint(settings, role) for role in ROLES}
         self._meter = UsageMeter(database, settings.run)
         self._settings = settings
@@ -55,11 +64,11 @@ class ModelPool:
         with self._lock:
             if role not in self._clients:
                 self._clients[role] = self._client(self._reach(self.endpoints[role], load=True))
-        return Model(self._clients[role], self._replies, attempt)
+        return self._model(self._clients[role], attempt)
 
     def for_measuring(self, role: Role) -> Model:
         """Return a model that is only for counting tokens. Nothing is started, and its server may be down."""
-        return Model(self._client(self.describe(role)), self._replies, "")
+        return self._model(self._client(self.describe(role)), "")
 
     def describe(self, role: Role) -> Endpoint:
         """Return a role's endpoint, with the window and prices that its server lists, if that is up."""
@@ -84,6 +93,9 @@ class ModelPool:
         """Close the connections, and stop the local servers."""
         self._connections.close()
         self._local.close()
+
+    def _model(self, client: ModelClient, attempt: str) -> Model:
+        return Model(client, self._replies, attempt, self._prompts.sharing(small=client.endpoint.small))
 
     def _client(self, endpoint: Endpoint) -> ModelClient:
         http = self._connections.to(endpoint.base_url)

@@ -5,7 +5,7 @@ import shutil
 import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from core.config import Role, Settings, load_settings
@@ -135,6 +135,7 @@ def _continuity(root: Path, settings: Settings, model: Model) -> Diagnosis:
     with ExitStack() as stack:
         project = stack.enter_context(open_project(root)) if (root / JOURNAL).is_file() else None
         language = project.story.load().bible.language if project else "English"
+        model = replace(model, prompts=project.prompts(Progress()).sharing(small=False)) if project else model
         test = take_test(Judge(model, language, min(model.window, settings.context.reading_budget)))
         if project and project.continuity.records.get(ReaderTest, test.key) != test:
             project.continuity.records.save([test])

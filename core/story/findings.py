@@ -49,6 +49,11 @@ class Finding(Frozen):
         is_location = [name for name, _, _ in parts] == ["chapter", "scene", "paragraph"]
         return is_location and tuple(int(number) for _, _, number in parts) > self.location
 
+    def without_later_text(self) -> "Finding":
+        """Return it as a reviser may see it: with nothing of a passage that the book tells only later."""
+        hidden = {"message": "", "about": None, "evidence": self.evidence[:1]}
+        return self.model_copy(update=hidden) if self.is_against_later else self
+
     def report(self) -> dict[str, Any]:
         """Return the finding as the JSON that the command line and the workspace show."""
         given = {name: getattr(self, name) for name in ("against", "cause", "about", "taken_out")}

@@ -107,6 +107,7 @@ class SceneWriter:
             return blocks[index]
         size = length(blocks[index]) + 40 + _ADDED * sum(each.remedy == "add" for each in findings)
         text, before, after = blocks[index], "".join(blocks[:index][-1:]), "".join(blocks[index + 1 :][:1])
+        findings = [each.without_later_text() for each in findings]
         step, values = f"revision_{revision}_{index + 1}", {"before": before, "after": after, "findings": findings}
         reply = self.model.prose(self._question(step, "revise", size, text=text, keep=keep, **values))
         others = {tuple(folded_words(block)) for block in blocks if block != text}
