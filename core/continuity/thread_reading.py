@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import prompts
 from core.continuity.judge import Judge
 from core.continuity.paragraphs import Excerpt, Paragraph, locate, paragraphs_of
 from core.continuity.records import ThreadMark, ThreadReading
@@ -54,7 +53,9 @@ class ThreadQuestions:
         return bool(self.due or self.secrets)
 
     def tokens(self, judge: Judge) -> int:
-        return judge.model.count(prompts.render("continuity/_threads", threads=self, chapter=1)) if self else 0
+        return (
+            judge.model.count(judge.model.prompts.render("continuity/_threads", threads=self, chapter=1)) if self else 0
+        )
 
     def marks(self, reply: Mapping[str, Any], paragraphs: Sequence[Paragraph]) -> Iterator[ThreadMark]:
         """Turn a reply into marks. What is said to be there counts only if its quote is."""
