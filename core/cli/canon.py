@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from core.cli import options
+from core.cli.findings import warn_if_unsynced
 from core.cli.output import say, show_bytes, show_json, show_table, text
 from core.errors import InputError
 from core.story.position import END
@@ -67,7 +68,7 @@ def threads(context: typer.Context, json: options.Json = False) -> None:
 
     with options.open_book(context) as project:
         listed = operations.threads(project)
-        _tell_if_unsynced(project.working_files.is_edited(THREADS_FILE))
+        warn_if_unsynced(project)
     if json:
         show_json(listed)
     elif not listed:
@@ -103,7 +104,7 @@ def secrets(
 
     with options.open_book(context) as project:
         listed = operations.secrets(project, name, canon.position(project, at))
-        _tell_if_unsynced(project.working_files.is_edited(THREADS_FILE))
+        warn_if_unsynced(project)
     if json:
         show_json(listed)
     elif not listed:
@@ -227,11 +228,6 @@ def export(
             return
         canon.export_to(project, file, form, position, force=force)
     show_json({"path": printable(str(file))}) if json else say(f"Wrote {file}.")
-
-
-def _tell_if_unsynced(is_edited: bool) -> None:
-    if is_edited:
-        say(f"This leaves out your changes to {THREADS_FILE}. `saga sync` stores them.", stderr=True)
 
 
 def _say_added(fact: dict[str, Any]) -> None:

@@ -5,6 +5,7 @@ from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 from core.cli.output import say, text
+from core.story.thread_plan import THREADS_FILE
 from core.text.plural import counted
 
 if TYPE_CHECKING:
@@ -44,8 +45,10 @@ def show_impact(result: Report) -> None:
     if stale:
         parts = ", ".join(dict.fromkeys(each["against"] for each in stale))
         say(f"The plan no longer matches the prose. Out of date: {parts}.", style="yellow")
-    if own:
-        say(f"The new text has {counted(len(own), 'conflict')} with what came before.", style="bold")
+    if off_plan := sum(each["against"] == THREADS_FILE for each in own):
+        say(f"The new text departs from {THREADS_FILE} in {counted(off_plan, 'place')}.", style="bold")
+    if len(own) > off_plan:
+        say(f"The new text has {counted(len(own) - off_plan, 'conflict')} with what came before.", style="bold")
     if later:
         chapters = counted(len({each["location"].partition(":")[0] for each in later}), "chapter")
         paragraphs = counted(len({each["location"] for each in later}), "paragraph")
@@ -77,6 +80,9 @@ def show_book_coverage(project: "Project", *, stderr: bool = False) -> None:
     from core.operations.coverage import coverage
 
     show_coverage(coverage(project), stderr=stderr)
+    if unread := sum(not each.is_read for each in project.threads.in_accepted(project.story.load()).values()):
+        advice = "`saga check --deep` has a model do that."
+        say(f"Not read for clues and secrets: {counted(unread, 'chapter')}. {advice}", style="yellow", stderr=stderr)
 
 
 def show_coverage(read: "Coverage", *, stderr: bool) -> None:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
-from typing import Protocol
+from typing import Any, Protocol
 
 from core.errors import InputError
 from core.story.chapter import SCENE_BREAK
@@ -45,8 +45,9 @@ class Item:
     text: str
     required: bool = False
     order: tuple[int, ...] = ()
-    is_authored: bool = False
-    """Whether it is the author's own word, from outside the plan, and so may tell what the prose has not."""
+    may_tell: bool = False
+    """Whether it is neither prose nor a part of the plan that is screened already, and so may tell a secret."""
+    evidence: str = ""
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,16 @@ class Dropped:
     label: str
     tokens: int
     reason: str
+
+
+class ItemScreen(Protocol):
+    """Keeps secrets out of a pack."""
+
+    def texts(self, texts: Iterable[str]) -> list[str]: ...
+
+    def without_leaks(self, prose: str) -> str: ...
+
+    def is_leak(self, quote: str) -> bool: ...
 
 
 @dataclass(frozen=True)
@@ -79,15 +90,20 @@ class Material:
     voice: Sequence[Item] = ()
     direction: Sequence[Item] = ()
 
-    def screened(self, screen: Callable[[Sequence[str]], Sequence[str]]) -> "Material":
-        """Return the material with the author's lore, facts and aliases as `screen` words them."""
-        texts = [item.text for item in (*self.facts, *self.lore) if item.is_authored]
-        shown = dict(zip(texts, screen(texts), strict=True))
+    def screened(self, screen: ItemScreen) -> "Material":
+        """Return the material without what would tell a secret, in notes or in prose that has let one slip."""
+        texts = [item.text for item in (*self.summaries, *self.facts, *self.lore) if item.may_tell]
+        shown = dict(zip(texts, screen.texts(texts), strict=True))
 
-        def kept(items: Sequence[Item]) -> list[Item]:
-            return [replace(item, text=text) for item in items if (text := shown.get(item.text, item.text))]
+        def kept(items: Iterable[Item]) -> Iterator[Item]:
+            for item in items:
+                text = shown[item.text] if item.may_tell else screen.without_leaks(item.text)
+                if text and not screen.is_leak(item.evidence):
+                    yield item if text == item.text else replace(item, text=text)
 
-        return replace(self, facts=kept(self.facts), lore=kept(self.lore))
+        lists = ("summaries", "facts", "lore", "recalled", "this_chapter")
+        changed: dict[str, Any] = {name: list(kept(getattr(self, name))) for name in lists}
+        return replace(self, earlier=lambda: kept(self.earlier()), **changed)
 
 
 class TokenCounter(Protocol):

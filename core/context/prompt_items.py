@@ -51,14 +51,14 @@ def sheet_item(name: str, aliases: Sequence[str], sheet: Character | None) -> It
         else ()
     )
     text = " ".join(filter(None, [f"- {heading}.", *parts]))
-    return Item(f"the sheet of {name}", text, order=(0,), is_authored=bool(aliases))
+    return Item(f"the sheet of {name}", text, order=(0,), may_tell=bool(aliases))
 
 
 def fact_item(fact: Fact) -> Item:
     marks = ("in the past" if fact.flashback else "", "" if fact.confirmed else "unconfirmed")
     note = f" ({', '.join(filter(None, marks))})" if any(marks) else ""
-    is_authored = fact.authority == "author"
-    return Item(fact.sentence, f"- {fact.sentence}{note}.", order=(1, *fact.position), is_authored=is_authored)
+    text, is_own = f"- {fact.sentence}{note}.", fact.authority == "author"
+    return Item(fact.sentence, text, order=(1, *fact.position), may_tell=is_own, evidence=fact.quote)
 
 
 def thread_item(thread: Thread) -> Item:
@@ -68,7 +68,7 @@ def thread_item(thread: Thread) -> Item:
 
 
 def lore_item(entry: PublicLore, place: int) -> Item:
-    return Item(entry.title, f"{entry.title}: {entry.content_md}".rstrip(": "), entry.locked, (place,), True)
+    return Item(entry.title, f"{entry.title}: {entry.content_md}".rstrip(": "), entry.locked, (place,), may_tell=True)
 
 
 def passage_item(passage: SearchChunk) -> Item:

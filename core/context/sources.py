@@ -122,7 +122,7 @@ class Sources:
 
     def _summaries(self, number: int) -> list[Item]:
         summaries = self._memory.before(number)
-        return [Item(summary.label, str(summary), order=(summary.chapters[0],)) for summary in summaries]
+        return [Item(summary.label, str(summary), order=(summary.chapters[0],), may_tell=True) for summary in summaries]
 
     def _triggered(self, text: str, chapter: int) -> tuple[list[Item], list[Dropped]]:
         triggered = self._lore.triggered(text, chapter)

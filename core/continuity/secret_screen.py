@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
-from core.continuity.records import Records, Screening
+from core.continuity.records import Records, Screening, ThreadReading
 from core.story.base import Frozen, fingerprint
 from core.story.plan import SceneCard, Story
 from core.text.paragraphs import one_line
@@ -46,6 +46,7 @@ class SecretScreen:
         self._ids = frozenset(map(_id, truths))
         self._judge = judge
         self._notice = notice
+        self._too_long: set[str] = set()
 
     def texts(self, texts: Iterable[str]) -> list[str]:
         """Screen texts. One that has nothing harmless in it comes back empty."""
@@ -70,14 +71,24 @@ class SecretScreen:
                 text = text.replace(sentences_around(span, text), "", 1).strip()
         return text
 
-    def story(self, story: Story, chapter: int, cards: Sequence[SceneCard] = ()) -> Story:
-        """Screen what a chapter's writer sees of the plan. `cards` are screened in the same request, for later."""
+    def without_leaks(self, prose: str) -> str:
+        """Cut the words in which a reading found that prose tells a truth early, so that the slip does not spread."""
+        for leak in self._leaks:
+            prose = prose.replace(leak, "…")
+        return prose
+
+    def is_leak(self, quote: str) -> bool:
+        """Whether a quote is part of such words, or has them."""
+        return bool(quote) and any(quote in leak or leak in quote for leak in self._leaks)
+
+    def story(self, story: Story, chapter: int, cards: Sequence[SceneCard] = (), also: Iterable[str] = ()) -> Story:
+        """Screen what a chapter's writer sees of the plan. `cards` and `also` share the request, to save later ones."""
         if not self._truths:
             return story
         of_the_bible = list(dict.fromkeys([*_OF_THE_BIBLE, *story.bible.locked]))
         parts = [(story.bible, of_the_bible), *((sheet, _OF_A_SHEET) for sheet in story.cast)]
         texts = [text for part, names in [*parts, *((card, _OF_A_CARD) for card in cards)] for text in _in(part, names)]
-        self.texts([*texts, *story.direction(chapter)])
+        self.texts([*texts, *story.direction(chapter), *also])
         entries = [
             self._fields(entry, ("notes_onward", "notes") if number == chapter else ("notes_onward",))
             for number, entry in enumerate(story.chapters[:chapter], 1)
@@ -101,6 +112,13 @@ class SecretScreen:
         )
 
     @cached_property
+    def _leaks(self) -> list[str]:
+        marks = (mark for each in (self._records.all(ThreadReading) if self._truths else ()) for mark in each.marks)
+        return list(
+            {each.quote: 0 for each in marks if each.kind == "told" and each.sure and each.about in self._truths}
+        )
+
+    @cached_property
     def _known(self) -> tuple[dict[str, set[str]], dict[str, list[tuple[frozenset[str], str]]]]:
         """By a text's id: the truths that it is clear of, and its rewordings, each with the truths that it hides."""
         known: tuple[dict[str, set[str]], dict[str, list[tuple[frozenset[str], str]]]] = {}, {}
@@ -116,6 +134,8 @@ class SecretScreen:
 
     def _reworded(self, text: str) -> str | None:
         """Once a secret is out, the text is asked about again. With nobody to ask, its earlier rewording stands."""
+        if text in self._too_long:
+            return ""
         known = [] if self._is_clear(text) else self._known[1].get(_id(text), [])
         usable = [new for ids, new in known if ids == self._ids]
         return next(iter(usable or [new for ids, new in known if ids & self._ids and not self._judge]), None)
@@ -129,6 +149,10 @@ class SecretScreen:
         reply = shape("Giveaways", giveaways=any_number_of(shape("Giveaway", number=int, reworded=str), strict=True))
         room = min(_MOST_IN_A_REQUEST, judge.reply_tokens)  # So that the reply has room to reword them all.
         for some in in_batches(texts, room, lambda text: judge.model.count(text) + 12):
+            if judge.model.count(some[0]) > judge.room("screen"):
+                self._notice(f"“{one_line(some[0])[:60]}…” is too long to check for secrets, and is left out.")
+                self._too_long.add(some[0])
+                continue
             question = judge.question("screen", truths=self._truths, texts=list(map(one_line, some)))
             found = {each["number"]: each["reworded"] for each in judge.ask(question, reply)["giveaways"]}
             new = {text: one_line(printable(found[n])) for n, text in enumerate(some, 1) if n in found}

@@ -172,7 +172,7 @@ def planned_threads(story: Story, written: Mapping[int, ChapterThreads]) -> list
     threads = []
     for plan in story.threads:
         wanted = sorted((clue.chapter, Due("clue", clue.clue)) for clue in plan.clues if clue.chapter and clue.clue)
-        wanted += [(plan.reveal, Due("reveal", plan.outcome))] if isinstance(plan.reveal, int) else []
+        wanted += [(plan.reveal, Due("reveal", plan.outcome))] if isinstance(plan.reveal, int) and plan.outcome else []
         points = tuple(
             written[number].points[due] if number in written else ThreadPoint(due.kind, number, due.text, "planned")
             for number, due in wanted

@@ -44,7 +44,7 @@ def scene_context(project: Project, at: Position, progress: Progress) -> dict[st
     with project.models(progress) as models:
         model = models.for_measuring("write")
         embedder = None if model.small else models.embedder(story.bible.language)
-        material = project.sources.for_scene(story, chapter, cards, at.scene, embedder).screened(screen.texts)
+        material = project.sources.for_scene(story, chapter, cards, at.scene, embedder).screened(screen)
         writer = SceneWriter(
             model, story, slot.number, cards, at.scene, lambda _: "", progress, stable_block_ends, screen
         )

@@ -31,11 +31,13 @@ def with_secrets_kept(run: Run, wanted: Sequence[ToMend]) -> list[ToMend]:
     for hidden in dict.fromkeys(each.hidden for each in placed):
         own = [each for each in placed if each.hidden == hidden]
         texts = [text for each in own for fault in each.faults for text in (fault.reason, fault.truth)]
-        shown = dict(zip(texts, run.screen(hidden).texts(texts), strict=True))
+        screen = run.screen(hidden)
+        shown = dict(zip(texts, screen.texts(texts), strict=True))
         for each in own:
             faults = [fault._replace(reason=shown[fault.reason], truth=shown[fault.truth]) for fault in each.faults]
             if faults := [fault for fault in faults if fault.truth or fault.remedy != "add"]:
-                kept.append(replace(each, faults=faults))
+                before, after = map(screen.without_leaks, (each.before, each.after))
+                kept.append(replace(each, faults=faults, before=before, after=after))
     return kept
 
 

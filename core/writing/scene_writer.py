@@ -37,6 +37,8 @@ class Screen(Protocol):
 
     def card(self, card: SceneCard) -> SceneCard: ...
 
+    def without_leaks(self, prose: str) -> str: ...
+
 
 def misses_length(actual: int, target: int, tolerance: float | None) -> bool:
     """Tell whether a length is further from its target than the tolerance allows."""
@@ -183,6 +185,7 @@ class SceneWriter:
     def _question(self, step: str, task: str, size: int, **values: Any) -> Question:
         place = {"chapter": self.chapter, "scene": self.number, "scenes": len(self.cards)}
         secrets = scene_secrets(self.story, self.chapter, self.cards, self.number)
+        values |= {name: self.screen.without_leaks(values[name]) for name in ("before", "after") if name in values}
         values |= {"card": self.screen.card(self._card), "held": secrets.held, "revealed": secrets.told}
         ends_book = self.story.ends_with(self.chapter) and self.number == len(self.cards)
         step, tokens = f"scene_{self.number}_{step}", self._asker.tokens_for(size)

@@ -148,3 +148,12 @@ def test_the_migration_can_be_killed_at_any_file_that_it_opens_or_names(first_fo
             assert (rebuilt_spending(book), book.read(JOURNAL).count('"migrated"')) == (spent, 1), (event, nth)
         assert code == 0
     assert kills > 5
+
+
+def test_a_book_of_the_first_format_takes_a_file_of_threads_and_is_not_planned_again(server, first_format):
+    first_format.ok("sync", "--no-model")
+    assert not (first_format.root / "story/threads.yaml").exists()
+    (first_format.root / "story/threads.yaml").write_text("- {name: Ink, truth: Tom did it., reveal: later}\n")
+    first_format.ok("sync", "--no-model")
+
+    assert [each["name"] for each in first_format.json("canon", "secrets")] == ["Ink"] and not server.requests

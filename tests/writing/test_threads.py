@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 from tests.support.book import Book
+from tests.support.copies import fork, united
 from tests.support.novelist import scene
 from tests.support.proofreader import Proofreader, conflict, is_test, readings
 from tests.support.server import Fail
@@ -256,6 +257,27 @@ class TestAfterwards:
         assert "chapter: 2" in text and "reveal: 4" in text and "# Mine." in text and "# a spoiler of a name" in text
         assert states(mystery) == ["confirmed"] * 2 and mystery.run("verify").code == 0
 
+    def test_a_secret_that_slipped_into_prose_or_a_summary_does_not_spread(self, server, mystery):
+        mystery.edit("chapters/chapter_001.md", "Mara had a red coat.", TOLD)
+        server.on("Summary", {"summary": "Tom, who forged the page, went home."})
+        mystery.run("sync")
+        mystery.ok("rewrite", "2:2")
+
+        prompt = server.seen("draft")[0].prompt
+        assert INK in prompt and "Tom went home." in prompt and TOLD not in prompt and "forge" not in prompt
+
+    def test_a_clue_added_later_is_unread_then_missing_then_planted(self, server, mystery):
+        stain = "Tom had a violet cuff."
+        mystery.edit(FILE, "  reveal:", f"    - {{chapter: 2, clue: {stain}}}\n  reveal:")
+        mystery.ok("sync")
+        assert "Not read for clues and secrets: 1 chapter" in mystery.run("check").out
+
+        mystery.editor.shows[stain], mystery.editor.mends = stain, {"The ": f"{stain} The "}
+        assert mystery.run("check", "--deep").code == 1 and states(mystery)[1] == "missing"
+        mystery.ok("revise", "--all")
+        mystery.ok("revise", "--all", "--apply")
+        assert states(mystery) == ["confirmed"] * 3 and "forge" not in server.seen("Mends")[0].prompt
+
     def test_a_bible_through_an_earlier_chapter_has_no_secret(self, mystery, tmp_path):
         mystery.ok("lore", "add", "The ledger", "--content", TRUTH)
         mystery.ok("export", tmp_path / "early.md", "--bible", "--through", "2")
@@ -307,6 +329,18 @@ class TestFile:
 
         book.ok("check", "--deep")
         assert states(book) == ["confirmed"] * 2
+
+    def test_two_copies_changes_are_merged(self, server, book):
+        other = fork(planned(book), "other")
+        book.edit(FILE, "reveal: 3", "reveal: 2")
+        other.edit(FILE, "reveal: 3", "reveal: 3\n- {name: The gun, reveal: 3}")
+        for each in (book, other):
+            each.ok("sync")
+        merged = united(book, other, "merged")
+        (clash,) = merged.json("conflicts")
+        merged.ok("conflicts", clash["id"], "--keep", "1")
+
+        assert [each["reveal"]["chapter"] for each in merged.json("canon", "threads")] == [2, 3]
 
     def test_a_bad_file_is_refused_with_its_line(self, book):
         book.start(chapters=3)

@@ -1,6 +1,7 @@
 """Write a chapter's scenes in turn, and put them together."""
 
 from core.context.pack import Pack, stable_block_ends
+from core.continuity.secret_screen import SecretScreen
 from core.langgraph.content_manager import get_hybrid_context
 from core.langgraph.state import NarrativeState
 from core.langgraph.step import Step
@@ -13,14 +14,14 @@ from core.story.thread_plan import scene_secrets
 from core.text.restore_comments import restore_comments
 from core.text.words import length
 from core.writing.rewrite_scene import rewrite_scene
-from core.writing.scene_writer import SceneWriter, Screen, misses_length
+from core.writing.scene_writer import SceneWriter, misses_length
 
 
 def retrieve_context(step: Step) -> NarrativeState:
     """Build and store the next scene's context pack."""
     scene = step.state["scene"]
     writer, position = scene_writer(step, scene), step.project.journal.position()
-    pack = _pack(step, writer.story, writer.screen, scene, writer.room())
+    pack = _pack(step, writer.story, step.run.screen(_hidden(step, scene)), scene, writer.room())
     name = chapter_identifier(step.state["chapter_id"], scene)
     return {
         "hybrid_context_ref": step.content.save_text(pack.text, "hybrid_context", name),
@@ -100,10 +101,10 @@ def scene_writer(step: Step, scene: int, retrieved: str | None = None) -> SceneW
     It uses the `retrieved` context wherever that fits, and builds a smaller one where it does not. All that it
     is shown of the plan is screened for the secrets that the reader does not have by the end of the scene.
     """
-    hidden = [scene_secrets(step.story, step.number, step.cards, n).hidden for n in range(1, len(step.cards) + 1)]
+    hidden = [_hidden(step, number) for number in range(1, len(step.cards) + 1)]
     model, screen = step.model("write"), step.run.screen(hidden[scene - 1])
     alike = [card for card, truths in zip(step.cards, hidden, strict=True) if truths == hidden[scene - 1]]
-    story = screen.story(step.story, step.number, alike)
+    story = screen.story(step.story, step.number, alike, map(str, step.project.memory.before(step.number)))
 
     def context(room: int) -> str:
         if retrieved is not None and model.count(retrieved) <= room:
@@ -113,13 +114,17 @@ def scene_writer(step: Step, scene: int, retrieved: str | None = None) -> SceneW
     return SceneWriter(model, story, step.number, step.cards, scene, context, step.progress, stable_block_ends, screen)
 
 
+def _hidden(step: Step, scene: int) -> tuple[str, ...]:
+    return scene_secrets(step.story, step.number, step.cards, scene).hidden
+
+
 def _retrieved(step: Step) -> str | None:
     """Load the stored context, unless the author has changed the book since: what they cut must not be sent."""
     current = step.state["retrieved_at"] == step.project.journal.position()
     return get_hybrid_context(step.state, step.content) if current else None
 
 
-def _pack(step: Step, story: Story, screen: Screen, scene: int, room: int) -> Pack:
+def _pack(step: Step, story: Story, screen: SecretScreen, scene: int, room: int) -> Pack:
     cards = [screen.card(card) if number == scene else card for number, card in enumerate(step.cards, 1)]
     material = step.project.sources.for_scene(story, step.chapter, cards, scene, step.embedder(), anew=step.is_anew)
-    return step.run.pack(material.screened(screen.texts), room, step.model("write"))
+    return step.run.pack(material.screened(screen), room, step.model("write"))
