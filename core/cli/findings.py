@@ -80,9 +80,6 @@ def show_book_coverage(project: "Project", *, stderr: bool = False) -> None:
     from core.operations.coverage import coverage
 
     show_coverage(coverage(project), stderr=stderr)
-    if unread := sum(not each.is_read for each in project.threads.in_accepted(project.story.load()).values()):
-        advice = "`saga check --deep` has a model do that."
-        say(f"Not read for clues and secrets: {counted(unread, 'chapter')}. {advice}", style="yellow", stderr=stderr)
 
 
 def show_coverage(read: "Coverage", *, stderr: bool) -> None:
@@ -94,6 +91,9 @@ def show_coverage(read: "Coverage", *, stderr: bool) -> None:
         read.part and not read.sweep_owed
     )
     say(f"{read}{advice}", style="yellow" if read.unread else "", stderr=stderr)
+    if read.threads_unread:
+        unread = f"Not read for clues and secrets: {counted(len(read.threads_unread), 'chapter')}."
+        say(f"{unread} `saga check --deep` has a model do that.", style="yellow", stderr=stderr)
     if read.sweep_owed:
         say(SWEEP_OWED, style="yellow", stderr=stderr)
 

@@ -17,6 +17,8 @@ class Coverage:
     part: list[int]
     unread: list[int]
     sweep_owed: bool
+    threads_unread: list[int]
+    """Those that no model has read for all that the planned threads now ask of them."""
 
     def __str__(self) -> str:
         if not (self.whole or self.part):
@@ -39,7 +41,9 @@ def coverage(project: Project, number: int | None = None) -> Coverage:
     whole, part, unread = (
         [slot.number for slot in slots if states.get(slot.id, "no") == state] for state in ("whole", "part", "no")
     )
-    return Coverage(whole, part, unread, bool(project.continuity.unswept_changes()))
+    written = project.threads.in_accepted(project.story.load())
+    threads_unread = [slot.number for slot in slots if slot.number in written and not written[slot.number].is_read]
+    return Coverage(whole, part, unread, bool(project.continuity.unswept_changes()), threads_unread)
 
 
 def _named(numbers: Sequence[int]) -> str:
