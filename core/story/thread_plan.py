@@ -21,12 +21,13 @@ class SceneSecrets(NamedTuple):
     """The truths, as they stand in one scene.
 
     The reader does not have the `hidden` ones by its end. Of those, the viewpoint character knows the `held` ones.
-    `told` are the latest that were revealed before it.
+    `told` are the latest that were revealed before it. `planted` are the clues to what the scene itself reveals.
     """
 
     hidden: tuple[str, ...]
     held: tuple[str, ...]
     told: tuple[str, ...]
+    planted: tuple[str, ...]
 
 
 def due_in(threads: Sequence[PlannedThread], chapter: int) -> list[Due]:
@@ -70,6 +71,7 @@ def scene_secrets(story: Story, chapter: int, cards: Sequence[SceneCard], scene:
     secrets = sorted((each for each in story.threads if each.truth), key=lambda each: each.reveal_chapter)
     out = [each for each in secrets if each.reveal_chapter < chapter + (each.outcome in so_far)]
     hidden = [each for each in secrets if each not in out]
+    clues = (clue for each in story.threads if each.outcome in card.reveals for clue in each.clues)
     viewpoint = full_name(card.viewpoint, story.cast)
 
     def is_held(thread: PlannedThread) -> bool:
@@ -80,6 +82,7 @@ def scene_secrets(story: Story, chapter: int, cards: Sequence[SceneCard], scene:
         tuple(dict.fromkeys(each.truth for each in hidden)),
         tuple(each.truth for each in hidden if is_held(each)),
         tuple(each.truth for each in out if each.outcome not in card.reveals)[-_MOST_TOLD:],
+        tuple(clue.clue for clue in clues if clue.chapter and clue.chapter < chapter),
     )
 
 

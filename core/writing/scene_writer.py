@@ -186,6 +186,7 @@ class SceneWriter:
         place = {"chapter": self.chapter, "scene": self.number, "scenes": len(self.cards)}
         secrets = scene_secrets(self.story, self.chapter, self.cards, self.number)
         values |= {name: self.screen.without_leaks(values[name]) for name in ("before", "after") if name in values}
+        values["planted"] = list(filter(None, self.screen.texts(secrets.planted)))
         values |= {"card": self.screen.card(self._card), "held": secrets.held, "revealed": secrets.told}
         ends_book = self.story.ends_with(self.chapter) and self.number == len(self.cards)
         step, tokens = f"scene_{self.number}_{step}", self._asker.tokens_for(size)

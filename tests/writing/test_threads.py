@@ -122,7 +122,8 @@ class TestWriting:
         assert prompts[2, 1].count("forge") == 1 and TRUTH in prompts[2, 1].partition("Not to be told. Tom Hale")[2]
         assert TRUTH in prompts[3, 2].partition("the reader learns")[2] and "Not to be told" not in prompts[3, 2]
         assert "- Tom shuts the ledger." in prompts[1, 1] and "Keep Tom calm." in prompts[1, 1]
-        assert [place for place, prompt in prompts.items() if CLUE in prompt] == [(1, 1)]
+        assert [place for place, prompt in prompts.items() if CLUE in prompt] == [(1, 1), (3, 2)]
+        assert CLUE in prompts[3, 2].partition("Earlier chapters planted")[2]
         assert not any("counterfeit" in each.prompt for each in mystery.requests if each.task in (*WRITER, "Summary"))
 
     def test_planners_see_the_threads_the_arcs_the_ending_and_the_next_synopses(self, mystery):
