@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Generic, TypeVar, cast
 from core.book.chapter_index import on_renamed
 from core.book.chapters import Chapters
 from core.book.scene_plan import ScenePlan
+from core.book.series import Series
 from core.book.story_files import StoryFiles
 from core.config import Settings, load_settings
 from core.errors import InputError, ReadOnlyError
@@ -86,6 +87,7 @@ class Project:
         )
         self.working_files = WorkingFiles(root, self.database, self.content)
         self.story = StoryFiles(root, self.database, self.content, self.journal, self.working_files)
+        self.series = Series(self.database, self.content, self.journal)
         self.chapters = Chapters(self.database, self.content, self.journal, self.working_files)
 
     @_Part
@@ -118,6 +120,7 @@ class Project:
             self.story,
             self._notes,
             self.decisions.undismissed,
+            self.series.books,
         )
 
     @_Part
@@ -194,6 +197,7 @@ class Project:
         return {
             "story": [self.story.on_story, index.on_story, canon.on_story],
             "matter": [self.story.on_matter],
+            "series": [self.series.on_series, canon.on_series],
             "version": [index.on_version],
             "accepted": [index.on_accepted, canon.on_accepted],
             "accepted_again": [index.on_accepted_again],

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from core.cli import options
-from core.cli.findings import warn_if_unsynced
+from core.cli.findings import describe_location, warn_if_unsynced
 from core.cli.output import say, show_bytes, show_json, show_table, text
 from core.errors import InputError
 from core.story.position import END
@@ -51,7 +51,7 @@ def facts(context: typer.Context, at: options.At = None, json: options.Json = Fa
         rows = (
             (
                 row["id"],
-                f"{row['chapter']}:{row['scene']}",
+                describe_location(row.get("source", "").partition(":scene")[0]) or f"{row['chapter']}:{row['scene']}",
                 row["text"],
                 row["authority"] if row["confirmed"] or row["authority"] == "pending" else "by rules",
                 text(row["evidence_quote"], "italic"),

@@ -108,7 +108,7 @@ def warn_if_unsynced(project: "Project") -> None:
 
 def describe_location(place: str) -> str:
     """Put a location or an older version into words. Any other place is returned as it is."""
-    return place.replace("_", " ").replace(":", ", ") if place.startswith("chapter_") else place
+    return place.replace("_", " ").replace(":", ", ") if place.startswith(("chapter_", "book_")) else place
 
 
 def show_quote(label: str, quote: str, indent: int = 4) -> None:

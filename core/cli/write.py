@@ -33,25 +33,48 @@ def new(
     length: options.Length = None,
     language: options.Language = None,
     notes: options.Notes = None,
+    after: Annotated[
+        Path | None, typer.Option(metavar="BOOK", help="Start a sequel to the book in this folder.")
+    ] = None,
     model: options.Model = None,
     json: options.Json = False,
 ) -> None:
     """Start a book, without calling a model."""
-    from core.operations.new import new_book
+    from core.operations.new import new_book, new_sequel
     from core.story.language import length_unit
 
     root = context.obj / folder
-    story = new_book(root, _brief(context.params), options.setting_overrides(context.params))
+    brief, flags = _brief(context.params), options.setting_overrides(context.params)
+    story, taken = new_sequel(root, context.obj / after, brief, flags) if after else (new_book(root, brief, flags), {})
     total = sum(sum(chapter.scene_lengths) for chapter in story.chapters)
     if json:
-        show_json({"path": str(root.resolve()), "chapters": len(story.chapters), "target_length": total})
+        started = {"path": str(root.resolve()), "chapters": len(story.chapters), "target_length": total}
+        show_json(started | ({"after": taken} if taken else {}))
         return
     size = f"{counted(len(story.chapters), 'chapter')}, {total:,} {length_unit(story.bible.language)}"
     say(f"Started a book in {root.resolve()}: {size}.")
-    if notes:
+    if taken:
+        _show_inheritance(taken)
+    if notes and not taken:
         outlined = sum(bool(chapter.synopsis or chapter.title) for chapter in story.chapters)
         say(f"Taken word for word: {counted(len(story.cast), 'character')} and {counted(outlined, 'chapter')}.")
     say("In that folder, `saga plan` fills in story/ for you to edit, and `saga write` writes the chapters.")
+
+
+def _show_inheritance(taken: dict[str, Any]) -> None:
+    titles = " and ".join(f"“{each['title']}”" for each in taken["books"])
+    counts = f"{counted(taken['characters'], 'character sheet')}, {counted(taken['facts'], 'fact')}"
+    say(f"It follows {titles}, and has that text, its voice, {counts} and its lore ({taken['lore']}).")
+    if count := taken["facts_unconfirmed"]:
+        say(f"Left behind: {counted(count, 'fact')} that `saga review` in the earlier book has not confirmed.")
+    if not taken["facts"]:
+        say(
+            "The earlier book has no confirmed facts, so no death is known. `saga canon add` states one."
+        )
+    if taken["lore_disabled"]:
+        say(f"Switched off, since the earlier book never reached their chapters: {', '.join(taken['lore_disabled'])}.")
+    if taken["prompts"]:
+        say(f"It also has that book's own prompts, in story/prompts/: {', '.join(taken['prompts'])}.")
 
 
 @commands.command()

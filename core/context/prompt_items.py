@@ -14,7 +14,7 @@ from core.text.paragraphs import paragraphs, sentences
 
 _SENTENCES_A_PIECE = 6
 _ALWAYS = ("style", "point_of_view", "tense")
-_IF_ROOM = ("genre", "premise", "world_rules")
+_IF_ROOM = ("genre", "premise", "world_rules", "previously")
 """The synopsis tells the ending, so a scene sees it only if the author locks it."""
 
 

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING
 
 from core.continuity.paragraphs import Paragraph
 from core.continuity.records import OwedNote
+from core.knowledge.fact_validity import is_death
 from core.story.plan import Story
 from core.story.position import LAST_SCENE, START, Position
-from core.story.relations import APPEARS_IN
+from core.story.relations import APPEARS_IN, NAMING
 
 if TYPE_CHECKING:
     from core.knowledge.canon import Canon
@@ -50,7 +51,11 @@ def all_notes(story: Story, lore: "Lorebook", canon: "Canon", decisions: "Decisi
             note = Paragraph(entry.public_text, label=entry.title, note=f"lore:{entry.id}")
             notes[note] = Position(entry.from_chapter or 0, 0)
     for statement in decisions.statements():
-        if statement.relation_type != APPEARS_IN and (fact := canon.fact(statement.id)):
+        if statement.source:  # The earlier book's prose tells the rest, but a reading may not hold all of that.
+            is_needed = is_death(statement.as_fact()) or not statement.evidence_quote
+            if is_needed and statement.relation_type not in NAMING and (fact := canon.fact(statement.id)):
+                notes[Paragraph(fact.sentence, label="At the end of the book before", note=f"fact:{fact.id}")] = START
+        elif statement.relation_type != APPEARS_IN and (fact := canon.fact(statement.id)):
             chapter, scene = fact.position
             since = f", from chapter {chapter}" + f", scene {scene}" * (0 < scene < LAST_SCENE) if chapter else ""
             notes[Paragraph(fact.sentence, label=f"Stated by the author{since}", note=f"fact:{fact.id}")] = (

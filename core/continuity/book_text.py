@@ -1,6 +1,6 @@
 """The book's prose and notes at one moment, and where stored quotes stand in them."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 
 from core.book.chapters import ChapterSlot
@@ -25,7 +25,9 @@ class BookText:
         load_notes: Callable[[], Notes],
         unswept: Iterable[int],
         draft: Sequence[Paragraph] = (),
+        load_earlier: Callable[[], Mapping[int, Sequence[Paragraph]]] = dict,
     ) -> None:
+        self._load_earlier = load_earlier
         self.slots = {slot.id: slot for slot in slots if slot.version}
         self._ids = {slot.number: slot.id for slot in self.slots.values()}
         self._load = load
@@ -39,6 +41,8 @@ class BookText:
 
     def chapter(self, chapter_id: int) -> Sequence[Paragraph]:
         """Return a chapter's paragraphs, or for 0 the notes. There are none if it is not in the book."""
+        if chapter_id < 0:
+            return self._load_earlier().get(chapter_id, ())
         if chapter_id not in self._loaded:
             slot = self.slots.get(chapter_id)
             self._loaded[chapter_id] = self._load(slot) if slot else () if chapter_id else list(self.notes)
@@ -51,9 +55,14 @@ class BookText:
     def prose(self) -> list[Paragraph]:
         return [paragraph for chapter_id in self.slots for paragraph in self.chapter(chapter_id)]
 
+    def earlier_books(self) -> list[Paragraph]:
+        """Return the paragraphs of the books that this one follows."""
+        return [paragraph for chapter in self._load_earlier().values() for paragraph in chapter]
+
     def backwards_from(self, number: int) -> Iterator[Sequence[Paragraph]]:
-        """Yield the chapters before that one, latest first."""
-        return (self.chapter(slot.id) for slot in reversed(self.slots.values()) if slot.number < number)
+        """Yield the chapters before that one, latest first, and then those of the earlier books."""
+        yield from (self.chapter(slot.id) for slot in reversed(self.slots.values()) if slot.number < number)
+        yield from reversed(list(self._load_earlier().values()))
 
     def quote(self, excerpt: Excerpt) -> Quote:
         """Turn an excerpt into the form in which it is stored, and can be found again."""

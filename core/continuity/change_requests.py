@@ -18,6 +18,7 @@ from core.llm.failures import CutOffError, UnusableReplyError
 from core.llm.messages import Question
 from core.llm.reply_schemas import any_number_of, shape, text
 from core.story.base import fingerprint
+from core.story.position import START
 
 _OR_NONE = text(1_500, 0)
 CHANGES = shape("StoryChanges", changes=any_number_of(shape("StoryChange", passage=int, change=REASON), strict=True))
@@ -148,7 +149,7 @@ class ChangeBatch:
             return None
         if passage.first.note and other.paragraph.location[:2] < self.book.notes[passage.first]:
             return None
-        if other.paragraph.note and changed.paragraph.location[:2] < self.book.notes[other.paragraph]:
+        if other.paragraph.note and changed.paragraph.location[:2] < self.book.notes.get(other.paragraph, START):
             return None
         if not self._is_new(changed):
             replaces = _has(passage.new, other) and not locate(other.text, paragraphs_of(passage.old))

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from core.story.base import fingerprint
-from core.story.chapter import Chapter
+from core.story.chapter import Chapter, Scene
 from core.story.position import Location
+from core.story.series import EarlierBook
 from core.text.quotes import letters, quote_pieces, quote_spans
 
 NOWHERE = Location(0, 0, 0)
@@ -20,7 +21,11 @@ _MOST_PARAGRAPHS = 4
 
 @dataclass(frozen=True)
 class Paragraph:
-    """A paragraph of a chapter, whose title is the `label`. Or one of the author's notes, whose key is `note`."""
+    """A paragraph of a chapter, whose title is the `label`. Or one of the author's notes, whose key is `note`.
+
+    A paragraph of an earlier book is like a note, since it may be quoted and never changed. Its `note` is its place
+    there, its `chapter_id` is negative, and the chapters of its `location` count up to 0, so that they sort first.
+    """
 
     text: str
     chapter_id: int = 0
@@ -35,6 +40,18 @@ class Paragraph:
     @cached_property
     def id(self) -> str:
         return fingerprint(self.text.split(), size=10)
+
+    @property
+    def is_of_earlier_book(self) -> bool:
+        return self.chapter_id < 0
+
+    @property
+    def chapter_name(self) -> str:
+        """Name its chapter briefly, for a prompt."""
+        if not self.is_of_earlier_book:
+            return f"ch. {self.location.chapter}"
+        book, chapter = (part.partition("_")[2] for part in self.note.split(":")[:2])
+        return f"book {book}, ch. {chapter}"
 
     @property
     def place(self) -> str:
@@ -69,6 +86,21 @@ class Excerpt:
 
 def chapter_paragraphs(chapter: Chapter, title: str) -> list[Paragraph]:
     return [Paragraph(text, chapter.id, location, title) for location, text in chapter.paragraphs()]
+
+
+def earlier_chapters(books: Sequence[EarlierBook]) -> dict[int, Sequence[Paragraph]]:
+    """Turn the earlier books of a series into paragraphs, by chapter id and in order."""
+    chapters = [(book, chapter) for book in books for chapter in book.chapters if any(chapter.scenes)]
+    found: dict[int, Sequence[Paragraph]] = {}
+    for key, (book, chapter) in enumerate(chapters, -len(chapters)):
+        title = f": {chapter.title}" * bool(chapter.title)
+        label = f"Book {book.number} of the series, “{book.title}”, chapter {chapter.number}{title}"
+        scenes = tuple(Scene("", number, text) for number, text in enumerate(chapter.scenes, 1))
+        found[key] = [
+            Paragraph(text, key, at._replace(chapter=key + 1), label, book.place(at))
+            for at, text in Chapter(key, chapter.number, scenes).paragraphs()
+        ]
+    return found
 
 
 def paragraphs_of(excerpts: Iterable[Excerpt]) -> list[Paragraph]:

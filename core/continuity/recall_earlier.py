@@ -14,9 +14,10 @@ from core.continuity.paragraphs import Excerpt, Paragraph, occurrences
 from core.continuity.reading_request import Recalled
 from core.continuity.similarity import rank_by_similarity, terms
 from core.knowledge.canon import Canon
+from core.knowledge.fact_store import BEFORE_THE_STORY
 from core.llm.embeddings import Embedder, Vectors
 from core.story.facts import Fact
-from core.story.position import Position
+from core.story.position import START, Position
 from core.story.relations import NAMING
 from core.text.paragraphs import paragraphs, sentence_spans, sentences
 
@@ -25,6 +26,7 @@ _NEAR_CHAPTERS = 30
 """All facts of so many chapters are candidates. From before them, only those about what the text names."""
 _FACTS_TO_A_SENTENCE = 3
 _FUSION = 20
+_MOST_EARLIER = 400
 _MOST_VECTORS = 20_000
 
 
@@ -51,8 +53,13 @@ class EarlierRecall:
         """Yield what precedes `start`, best first: quotes of facts, and sentences with the text's words."""
         asked = [sentence for each in text for sentence in sentences(each.text)]
         facts = self._ranked_facts(self._facts(book, "\n\n".join(asked), start), asked)
-        quoted = filter(None, (_quoted(fact, book) for fact in facts))
-        found = iter(rank_by_similarity(list(self._sentences(book, asked, start)), asked, lambda each: each.text))
+        earlier = [each for each in book.earlier_books() if each.location < start.location]
+        quoted = filter(None, (_quoted(fact, book.numbered(fact.position.chapter) or earlier) for fact in facts))
+        found = iter(
+            rank_by_similarity(
+                [*self._sentences(book, asked, start), *_like(earlier, asked)], asked, lambda each: each.text
+            )
+        )
         given: dict[Paragraph, list[Excerpt]] = defaultdict(list)
         while some := [*islice(quoted, _FACTS_TO_A_SENTENCE), *map(Recalled, islice(found, 1))]:
             for each in some:
@@ -61,15 +68,18 @@ class EarlierRecall:
                     yield each
 
     def _facts(self, book: BookText, text: str, start: Paragraph) -> list[Fact]:
-        graph, at = self.canon.graph(), Position(*start.location[:2])
+        graph, at = self.canon.graph(), START if start.is_of_earlier_book else Position(*start.location[:2])
         names = graph.get_names(text, at)
         named = {names.canonical(found.value) for found in names.mentions(text)}
         near = [slot.id for slot in book.slots.values() if 0 <= at.chapter - slot.number <= _NEAR_CHAPTERS]
+        near += [BEFORE_THE_STORY] * (at.chapter <= _NEAR_CHAPTERS)
         facts = {fact.id: fact for fact in (*self.canon.facts_of(near), *graph.get_relevant_facts(named, at))}
         return [
             fact
             for fact in facts.values()
-            if fact.quote and fact.relation not in NAMING and (*fact.position, fact.paragraph) < start.location
+            if fact.quote
+            and fact.relation not in NAMING
+            and (fact.position == START or (*fact.position, fact.paragraph) < start.location)
         ]
 
     def _ranked_facts(self, facts: Sequence[Fact], asked: Sequence[str]) -> list[Fact]:
@@ -93,7 +103,7 @@ class EarlierRecall:
     def _sentences(self, book: BookText, asked: Sequence[str], start: Paragraph) -> Iterator[Excerpt]:
         """Yield the sentences that search finds, and those of `start`'s own chapter, which may not be indexed."""
         near = dict.fromkeys(each for each in book.chapter(start.chapter_id) if each.location < start.location)
-        hits = self.recall.find_each(asked, start.location.chapter, _HITS_A_SENTENCE)
+        hits = self.recall.find_each(asked, max(1, start.location.chapter), _HITS_A_SENTENCE)
         for passage in dict.fromkeys(passage for found in hits for passage in found):
             chapter, scene, first = passage.location
             places = {(chapter, scene, first + offset) for offset in range(len(paragraphs(passage.text)))}
@@ -101,9 +111,15 @@ class EarlierRecall:
         return (Excerpt(each, *span) for each in near for span in sentence_spans(each.text))
 
 
-def _quoted(fact: Fact, book: BookText) -> Recalled | None:
+def _like(paragraphs: Sequence[Paragraph], asked: Sequence[str]) -> Iterator[Excerpt]:
+    """Yield the sentences of the paragraphs that are most like those asked. The search index has no earlier book."""
+    best = rank_by_similarity(paragraphs, asked, lambda each: each.text)[:_MOST_EARLIER] if paragraphs else []
+    return (Excerpt(each, *span) for each in best for span in sentence_spans(each.text))
+
+
+def _quoted(fact: Fact, paragraphs: Sequence[Paragraph]) -> Recalled | None:
     """Locate a fact's quote, with as little as makes it clear: nothing, whom it is about, or the whole statement."""
-    if not (found := occurrences(fact.quote, book.numbered(fact.position.chapter))):
+    if not (found := occurrences(fact.quote, paragraphs)):
         return None
     own, stated, name = terms(fact.quote), terms(fact.statement or fact.sentence), terms(fact.subject.name)
     if 3 * len((stated - name) & own) < len(stated - name):

@@ -1,7 +1,7 @@
 """Tell what a book knows of its continuity without a model: its findings, what was read, and what is owed."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
 from core.book.chapters import Chapters, ChapterSlot
@@ -11,7 +11,7 @@ from core.continuity.author_notes import Notes
 from core.continuity.book_text import BookText
 from core.continuity.changes import ChangedPassage, changed_notes, changed_prose
 from core.continuity.conflicts import OpenConflict, open_conflicts, rests_on_plan
-from core.continuity.paragraphs import Excerpt, Paragraph, chapter_paragraphs
+from core.continuity.paragraphs import Excerpt, Paragraph, chapter_paragraphs, earlier_chapters
 from core.continuity.plan_parts import PlanPart, card_parts, chapter_of_card, is_outdated, story_parts
 from core.continuity.records import (
     ChapterReading,
@@ -29,6 +29,7 @@ from core.storage.content import ContentManager
 from core.story.chapter import Chapter, Scene
 from core.story.findings import STALE_PLAN, Finding
 from core.story.position import Location
+from core.story.series import EarlierBook
 
 Read = Literal["whole", "part", "no"]
 
@@ -70,7 +71,9 @@ class Continuity:
         story: StoryFiles,
         load_notes: Callable[[], Notes],
         undismissed: Callable[[Sequence[Finding]], list[Finding]],
+        load_series: Callable[[], Sequence[EarlierBook]],
     ) -> None:
+        self._earlier = cache(lambda: earlier_chapters(load_series()))
         self.undismissed = undismissed
         self.records = records
         self.chapters = chapters
@@ -83,12 +86,12 @@ class Continuity:
     def book(self, draft: Sequence[Paragraph] = ()) -> BookText:
         """Give the book's text as it is now, with any `draft` in the place of its chapter."""
         unswept = (int(each.key) for each in self.records.all(OwedChapter))
-        return BookText(self.chapters.slots(), self._paragraphs, self.load_notes, unswept, draft)
+        return BookText(self.chapters.slots(), self._paragraphs, self.load_notes, unswept, draft, self._earlier)
 
     def book_of(self, versions: Sequence[Version]) -> BookText:
         """Give the book's text as it would be with these versions, in this order."""
         slots = [ChapterSlot(each.chapter_id, n, "", 0, each.version, 0, False) for n, each in enumerate(versions, 1)]
-        return BookText(slots, self._paragraphs, self.load_notes, (each.id for each in slots))
+        return BookText(slots, self._paragraphs, self.load_notes, (each.id for each in slots), (), self._earlier)
 
     def conflicts(self, book: BookText | None = None) -> list[OpenConflict]:
         """List the conflicts that stand, dismissed or not. A sheet's stale words are no reason for one."""

@@ -132,7 +132,9 @@ class Sweep:
         notes = [note for note, since in self.book.notes.items() if not is_plan(note) and since.chapter <= last]
         in_prose = first == 0 and any(each.new and not each.first.note for each in batch.passages)
         prose = [each for each in self.book.prose() if each.location.chapter >= first]
-        pieces = cut_to_fit([*(notes if in_prose else ()), *prose], room // 2, judge.model.count)
+        pieces = cut_to_fit(
+            [*([*notes, *self.book.earlier_books()] if in_prose else ()), *prose], room // 2, judge.model.count
+        )
         parts = in_batches(pieces, room, judge.size)
         asked = [text for each in batch.passages for text in (each.before, each.after)]
         for part in rank_by_similarity(parts, asked, _text_of):

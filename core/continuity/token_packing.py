@@ -17,7 +17,7 @@ _HEADING = 10
 def excerpt_tokens(excerpt: Excerpt, count: Count) -> int:
     """Count an excerpt's tokens, with the heading or break before it."""
     paragraph = excerpt.paragraph
-    opens = paragraph.note or paragraph.location.paragraph == 1
+    opens = (paragraph.note and not paragraph.is_of_earlier_book) or paragraph.location.paragraph == 1
     return count(excerpt.text) + (count(paragraph.label) + _HEADING if opens else _GAP)
 
 
@@ -56,12 +56,13 @@ def render(excerpts: Sequence[Excerpt]) -> str:
     last: Paragraph | None = None
     for excerpt in excerpts:
         paragraph, (chapter, scene, number) = excerpt.paragraph, excerpt.paragraph.location
-        if paragraph.note:
+        if paragraph.note and not paragraph.is_of_earlier_book:
             blocks.append(f"[{paragraph.label}] {excerpt.text}")
         else:
             if last is None or last.chapter_id != paragraph.chapter_id:
                 title = f": {paragraph.label}" * bool(paragraph.label)
-                blocks.append(f"## Chapter {chapter}{title}{' (continued)' * ((scene, number) != (1, 1))}")
+                heading = paragraph.label if paragraph.is_of_earlier_book else f"Chapter {chapter}{title}"
+                blocks.append(f"## {heading}{' (continued)' * ((scene, number) != (1, 1))}")
             elif last.location.scene != scene:
                 blocks.append(SCENE_BREAK)
             blocks.append(excerpt.text)

@@ -4,7 +4,7 @@ import secrets
 import threading
 from collections.abc import Callable, Collection, Iterator, Sequence
 
-from sqlalchemy import ColumnElement, Connection, select
+from sqlalchemy import ColumnElement, Connection, insert, select
 
 from core.config import CanonSettings
 from core.knowledge import fact_store
@@ -162,6 +162,13 @@ class Canon:
             moved = {chapter_id for index, chapter_id in enumerate(old) if new[index : index + 1] != [chapter_id]}
             fact_store.mark_changed(connection, moved | (set(new) - set(old)) if old else ())
             set_meta(connection, _ORDER, new)
+
+    def on_series(self, connection: Connection, entry: Entry) -> None:
+        """Apply a journal entry that starts a sequel: the earlier book's final facts hold before the story."""
+        facts = self._content.load_json(entry["facts"])
+        if rows := [{"id": each["id"], "chapter_id": each["chapter_id"], "statement": each} for each in facts]:
+            connection.execute(insert(kg_author_facts).prefix_with("OR REPLACE"), rows)
+        fact_store.mark_changed(connection, [fact_store.BEFORE_THE_STORY])
 
     def on_accepted(self, connection: Connection, entry: Entry) -> None:
         """Apply a journal entry that accepts a chapter: its proposals replace those stored for it."""

@@ -12,6 +12,7 @@ from core.storage.tables import chapters, kg_author_facts, kg_decisions, kg_evid
 from core.story.facts import Fact, Proposal, Statement
 
 ProposalStatus = Literal["auto_approved", "auto_pending", "approved", "rejected"]
+_PROPOSAL_COLUMNS = [name for name in Proposal.model_fields if name != "source"]
 BEFORE_THE_STORY = 0
 """The chapter id of facts that hold from the start."""
 
@@ -67,7 +68,7 @@ def read_proposals(
     )
     return [
         GradedProposal(
-            Proposal(**{name: row[name] for name in Proposal.model_fields}),
+            Proposal(**{name: row[name] for name in _PROPOSAL_COLUMNS}),
             row["number"],
             row["verdict"] or _grade(row["confidence"], thresholds),
             decided=row["verdict"] is not None,
@@ -100,7 +101,9 @@ def read_author_facts(connection: Connection, condition: ColumnElement[bool]) ->
         .where(condition)
     )
     for row in connection.execute(query):
-        if row.verdict == "approved" and (row.number or row.chapter_id == BEFORE_THE_STORY):
+        if row.statement.get("source") and row.verdict != "rejected":  # An earlier book's needs no verdict.
+            yield row.chapter_id, Statement(**row.statement).as_fact(0, "approved")
+        elif row.verdict == "approved" and (row.number or row.chapter_id == BEFORE_THE_STORY):
             yield row.chapter_id, Statement(**row.statement).as_fact(row.number or 0, "author")
 
 

@@ -45,8 +45,11 @@ def entities(project: Project, at: Position = END) -> list[dict[str, Any]]:
 
 
 def facts(project: Project, at: Position = END) -> list[dict[str, Any]]:
-    """List the facts that hold at a position."""
-    return [describe(fact) for fact in project.canon.graph().get_facts(at)]
+    """List the facts that hold at a position. One from an earlier book has its `source`."""
+    sources = {
+        each.id: {"source": each.source, "paragraph": None} for each in project.decisions.statements() if each.source
+    }
+    return [describe(fact) | sources.get(fact.id, {}) for fact in project.canon.graph().get_facts(at)]
 
 
 def add(

@@ -11,6 +11,7 @@ import orjson
 from core.config import SETTINGS_FILE, load_settings
 from core.errors import InputError
 from core.formats.planning_notes import MAX_NOTES_BYTES, Notes, read_notes
+from core.operations.sequel import Inheritance, read_inheritance
 from core.project import Project, open_project
 from core.storage.database import DATABASE
 from core.storage.files import make_folder, read_outside_text, write_atomically
@@ -69,6 +70,19 @@ def new_book(root: Path, brief: Brief, flags: Mapping[str, object] | None = None
         return project.story.load()
 
 
+def new_sequel(
+    root: Path, earlier: Path, brief: Brief, flags: Mapping[str, object] | None = None
+) -> tuple[Story, dict[str, Any]]:
+    """Start the book that follows the one in `earlier`, as one change. Returns its story, and what it took over."""
+    inheritance = read_inheritance(earlier, root)
+    story = inheritance.fill(_blank_story(brief, inheritance))
+    with create_project(root, brief.given, flags, again_ok=False) as project:
+        with project.journal.batch():
+            project.story.start(story, brief.given)
+            inheritance.store(project)
+        return project.story.load(), inheritance.report()
+
+
 @contextmanager
 def create_project(
     root: Path, options: Mapping[str, Any], flags: Mapping[str, object] | None, *, again_ok: bool
@@ -95,17 +109,18 @@ def create_project(
         project.working_files.publish()
 
 
-def _blank_story(brief: Brief) -> Story:
+def _blank_story(brief: Brief, earlier: Inheritance | None = None) -> Story:
     text = read_outside_text(brief.notes, MAX_NOTES_BYTES) if brief.notes else ""
     notes = read_notes(text)
     given = notes.fields | {name: brief.given[name] for name in ("premise", "title", "language") if name in brief.given}
-    if not given.get("premise", "").strip() and not text.strip():
+    if not given.get("premise", "").strip() and not text.strip() and not earlier:
         raise InputError('A book needs something to start from. Give --premise "…", or --from with a file of notes.')
     for name, most in (("premise", MAX_PREMISE), ("title", 200), ("language", 100)):
         if len(given.get(name, "")) > most:
             advice = "Put longer material in a file, and give it with --from." if name == "premise" else "Shorten it."
             raise InputError(f"The {name} is over the limit of {most:,} characters. {advice}")
-    language = language_name(given.pop("language", "")) or guess_language(f"{given.get('premise', '')} {text}")
+    language = language_name(given.pop("language", "")) or (earlier.language if earlier else "")
+    language = language or guess_language(f"{given.get('premise', '')} {text}")
     locked = [name for name in get_args(BibleField) if given.get(name) and name not in ("premise", "synopsis")]
     bible = Bible.model_validate({**given, "language": language, "locked": locked, "notes": notes.rest})
     chapters = list(blank_outline(_shape(brief.shape, notes)))

@@ -2,7 +2,10 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from operator import not_
 from typing import Literal, NamedTuple, cast
+
+from pydantic import Field
 
 from core.story.base import Frozen, fingerprint
 from core.story.position import Position
@@ -154,6 +157,8 @@ class Statement(Frozen):
     told_by: str = ""
     ends: tuple[str, ...] = ()
     key: str = ""
+    source: str = Field("", exclude_if=not_)
+    """For a fact that was carried over from an earlier book: where that book tells it."""
 
     @property
     def subject(self) -> Entity:

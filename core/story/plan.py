@@ -44,6 +44,8 @@ class Bible(Frozen):
     notes: Text = ""
     voice_sample: Text = ""
     """Prose of the author's, whose manner every scene takes on."""
+    previously: Text = Field("", exclude_if=not_)
+    """In a sequel, how the book before it ended."""
 
     @property
     def blanks(self) -> list[str]:

@@ -188,6 +188,8 @@ def _faults(
             true, wrong = sides(conflict, swapped)
             if wrong is None or wrong.paragraph.note:
                 why = "That passage was taken out: put it back." if wrong is None else "It is your own note: edit it."
+                if wrong and wrong.paragraph.is_of_earlier_book:
+                    why = "It is in an earlier book, which is never changed from here."
                 left.append(Left(finding=error.id, place=conflict.against, why=why))
                 continue
             truth = true.text if true else conflict.there_text

@@ -52,7 +52,10 @@ def plan_bible(story: Story, model: Model, latest: Chapter | None) -> Story:
 
 
 def plan_cast(story: Story, model: Model) -> Story:
-    """Invent a cast if there is none; otherwise complete the sheets that have no description."""
+    """Invent a cast if there is none; otherwise complete the sheets that have no description.
+
+    A sequel's first plan also gives its people new wants and arcs, and adds those whom it needs.
+    """
     asker = Asker(model, story.bible.language, "planner")
     sheet = {"description": text(asker.size(480), 20)}
     if not model.small:
@@ -60,6 +63,8 @@ def plan_cast(story: Story, model: Model) -> Story:
     if not story.cast:
         return story.model_copy(update={"cast": _invent_cast(story, asker, sheet)})
     cast = list(story.cast)
+    if story.bible.previously and not model.small and not any(act.summary for act in story.acts):
+        cast = _with_new_parts(cast, _invent_cast(story, asker, sheet))
     while blank := [index for index, character in enumerate(cast) if not character.description][:_SHEETS_A_CALL]:
         names = [cast[index].name for index in blank]
         question = planning_question(
@@ -71,6 +76,17 @@ def plan_cast(story: Story, model: Model) -> Story:
         ):
             cast[index] = _filled(cast[index], answer)
     return story.model_copy(update={"cast": tuple(cast)})
+
+
+def _with_new_parts(cast: Sequence[Character], planned: Sequence[Character]) -> list[Character]:
+    """Fill the blanks of a sequel's sheets from a newly planned cast, and put that cast first."""
+    places = {name.casefold(): n for n, each in enumerate(cast) for name in (*each.aliases, each.name)}
+    first: dict[object, Character] = {}
+    for each in planned:
+        place = places.get(each.name.casefold())
+        sheet = each if place is None else cast[place] if cast[place].arc else _filled(cast[place], each.model_dump())
+        first.setdefault(each.name if place is None else place, sheet)
+    return [*first.values(), *(each for place, each in enumerate(cast) if place not in first)]
 
 
 def _invent_cast(story: Story, asker: Asker, sheet: Mapping[str, Any]) -> tuple[Character, ...]:
