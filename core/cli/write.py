@@ -68,9 +68,7 @@ def _show_inheritance(taken: dict[str, Any]) -> None:
     if count := taken["facts_unconfirmed"]:
         say(f"Left behind: {counted(count, 'fact')} that `saga review` in the earlier book has not confirmed.")
     if not taken["facts"]:
-        say(
-            "The earlier book has no confirmed facts, so no death is known. `saga canon add` states one."
-        )
+        say("The earlier book has no confirmed facts, so no death is known. `saga canon add` states one.")
     if taken["lore_disabled"]:
         say(f"Switched off, since the earlier book never reached their chapters: {', '.join(taken['lore_disabled'])}.")
     if taken["prompts"]:

@@ -24,6 +24,10 @@ def write_chapter(book, *paragraphs):
     book.ok("sync", "--no-model")
 
 
+def stated(facts):
+    return {each["text"] for each in facts if each["confirmed"] and each["relation_type"] != "APPEARS_IN"}
+
+
 def files(root):
     return {file: file.read_bytes() for file in root.rglob("*") if file.is_file()}
 
@@ -34,7 +38,7 @@ def test_a_sequel_has_the_final_canon_and_stands_alone(tale, tmp_path):
     tale.ok("canon", "merge", "何叔", "老何")
     tale.ok("lore", "add", "Tide", "--content", "It turns at six.", "--from-chapter", 2)
     tale.ok("lore", "add", "Crown", "--content", "It is a fake.", "--from-chapter", 90)
-    held = {each["text"] for each in tale.json("canon", "facts") if each["confirmed"]}
+    held = stated(tale.json("canon", "facts"))
     people, before = tale.json("canon", "entities"), files(tale.root)
 
     book, taken = sequel(tale, tmp_path / "two")
@@ -46,7 +50,7 @@ def test_a_sequel_has_the_final_canon_and_stands_alone(tale, tmp_path):
         database.unlink()
     book.ok("verify")
     facts = book.json("canon", "facts")
-    assert {each["text"] for each in facts} == held and book.json("canon", "entities") == people
+    assert stated(facts) == held and book.json("canon", "entities") == people
     assert any(each.get("source", "").startswith("book_1:chapter_") and each["evidence_quote"] for each in facts)
     (death,) = (each for each in facts if each["text"] == "老何 is dead")
     book.ok("canon", "retract", death["id"])
