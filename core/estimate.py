@@ -31,6 +31,7 @@ _THINKING = 1_000
 """Tokens for each call to a vendor's model, since those think by default."""
 _LONG_RUN_TOKENS = 200_000
 _LONG_SWEEP_TOKENS = 30_000
+_LONG_ANSWER_TOKENS = 30_000
 
 
 @dataclass(frozen=True)
@@ -68,6 +69,14 @@ class SweepEstimate(Estimate):
         return self.tokens > _LONG_SWEEP_TOKENS
 
 
+class AnswerEstimate(Estimate):
+    """The size of an author's question. A few words can send the whole book, so it is told sooner than a run's."""
+
+    @property
+    def is_long(self) -> bool:
+        return self.tokens > _LONG_ANSWER_TOKENS
+
+
 class _Call(NamedTuple):
     """One expected request. The next that `grows` starts with all the prompt of the last that did."""
 
@@ -80,6 +89,11 @@ class _Call(NamedTuple):
 def estimate_sweep(model: "Model", questions: Sequence["Question"]) -> Estimate:
     """Estimate the questions of a sweep."""
     return SweepEstimate(**asdict(estimate_questions(model, questions)))
+
+
+def estimate_answer(model: "Model", question: "Question") -> Estimate:
+    """Estimate answering an author's question."""
+    return AnswerEstimate(**asdict(estimate_questions(model, [question])))
 
 
 def estimate_questions(model: "Model", questions: Sequence["Question"]) -> Estimate:

@@ -5,6 +5,7 @@ import shutil
 import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Generic, TypeVar, cast
@@ -14,7 +15,7 @@ from core.book.chapters import Chapters
 from core.book.scene_plan import ScenePlan
 from core.book.series import Series
 from core.book.story_files import StoryFiles
-from core.config import Settings, load_settings
+from core.config import CanonSettings, Settings, load_settings
 from core.errors import InputError, ReadOnlyError
 from core.progress import Progress
 from core.storage.call_log import CALLS
@@ -280,7 +281,8 @@ def writable_copy(project: Project) -> Iterator[Project]:
             if file.is_file() and file.resolve().is_relative_to(project.root):
                 (copy := root / file.relative_to(project.root)).parent.mkdir(parents=True, exist_ok=True)
                 shutil.copyfile(file, copy)
-        settings = load_settings(project.root, {"canon.backend": "sqlite"}, project.settings.variables)
+        flags = project.settings.flags.model_copy(update={"canon": CanonSettings(backend="sqlite")})
+        settings = replace(project.settings, flags=flags)
         with closing(Project(root, settings)) as copied:
             copied.catch_up()
             yield copied

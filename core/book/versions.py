@@ -6,7 +6,7 @@ from core.storage.content import ContentRef
 from core.story.base import Frozen
 from core.story.threads import ThreadMove
 
-Origin = Literal["draft", "revision", "rewrite", "import", "edit", "rename"]
+Origin = Literal["draft", "revision", "rewrite", "import", "edit", "rename", "assistant"]
 
 
 class LengthMiss(Frozen):

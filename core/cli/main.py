@@ -11,6 +11,7 @@ from typing import Annotated
 import typer
 
 from core.cli import (
+    ask,
     canon,
     check,
     conflicts,
@@ -22,6 +23,7 @@ from core.cli import (
     locks,
     lore,
     maintenance,
+    mcp,
     notes,
     prompts,
     rename,
@@ -61,9 +63,11 @@ for module in (
     versions,
     conflicts,
     check,
+    ask,
     context,
     export,
     serve,
+    mcp,
     maintenance,
 ):
     app.add_typer(module.commands)

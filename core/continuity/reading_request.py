@@ -1,16 +1,14 @@
 """Send one request of a reading, and prove what comes back."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import groupby
 from typing import Any, NamedTuple
 
 from core.continuity.judge import Judge
 from core.continuity.paragraphs import Excerpt, Paragraph, locate, paragraphs_of
 from core.continuity.records import ThreadMark
 from core.continuity.thread_reading import THREAD_FIELDS, ThreadQuestions
-from core.continuity.token_packing import render
+from core.continuity.token_packing import block_ends, render
 from core.llm.failures import CutOffError
 from core.llm.messages import NO_REUSE, Question, Reuse, StablePrefix
 from core.llm.reply_schemas import any_number_of, choice, shape, text
@@ -80,12 +78,7 @@ class ReadingRequest:
         """Find where the notes and each chapter end. The next chapter's request has this one among the earlier."""
         follows_on = self.is_whole_chapter and not (self.has_gaps or self.recalled)
         book = [*self.earlier, *(self.text if follows_on else ())]
-        end = 0
-        for block in (self.notes, *(list(each) for _, each in groupby(book, lambda one: one.paragraph.chapter_id))):
-            shown = re.sub(r"\n\n\n+", "\n\n", render(block)).strip()  # As `prompts.render` leaves it.
-            if (start := prompt.find(shown, end)) < 0:
-                return
-            yield (end := start + len(shown))
+        return block_ends(prompt, self.notes, book)
 
 
 @dataclass

@@ -1,6 +1,8 @@
 """Fit prose into requests of a given size, and write it out for a model."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import groupby
 from typing import TypeVar
 
 from core.continuity.paragraphs import Excerpt, Paragraph
@@ -68,6 +70,16 @@ def render(excerpts: Sequence[Excerpt]) -> str:
             blocks.append(excerpt.text)
         last = paragraph
     return "\n\n".join(blocks)
+
+
+def block_ends(prompt: str, notes: Sequence[Excerpt], prose: Sequence[Excerpt]) -> Iterator[int]:
+    """Find where the notes and each chapter end in a prompt. Those are the blocks that a server can cache."""
+    end = 0
+    for block in (notes, *(list(each) for _, each in groupby(prose, lambda one: one.paragraph.chapter_id))):
+        shown = re.sub(r"\n\n\n+", "\n\n", render(block)).strip()  # As `prompts.render` leaves it.
+        if (start := prompt.find(shown, end)) < 0:
+            return
+        yield (end := start + len(shown))
 
 
 def halved(excerpt: Excerpt, room: int, count: Count) -> Iterator[Excerpt]:

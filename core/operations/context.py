@@ -1,5 +1,6 @@
 """Show what the model is given for a scene, and search the book with the same index. No chat model is called."""
 
+from contextlib import nullcontext
 from dataclasses import asdict, replace
 from typing import Any
 
@@ -63,14 +64,17 @@ def scene_context(project: Project, at: Position, progress: Progress) -> dict[st
     }
 
 
-def search(project: Project, query: str, limit: int, progress: Progress) -> list[dict[str, Any]]:
-    """Find passages of the book by keyword and by meaning."""
+def search(
+    project: Project, query: str, limit: int, progress: Progress, *, by_meaning: bool = True, through: int | None = None
+) -> list[dict[str, Any]]:
+    """Find passages up to chapter `through`, by keyword and `by_meaning`, which needs an embedding model."""
     if not any(character.isalnum() for character in query):
         raise InputError("Give a word or phrase to search for.")
     hide_stored_comments(project)
     story = project.story.load()
-    with project.models(progress) as models:
-        found = project.recall.find(query, len(story.chapters) + 1, models.embedder(story.bible.language), limit)
+    with project.models(progress) if by_meaning else nullcontext() as models:
+        embedder = models.embedder(story.bible.language) if models else None
+        found = project.recall.find(query, (through or len(story.chapters)) + 1, embedder, limit)
     return [{"location": str(each.location), **each.location._asdict(), "text": each.text} for each in found]
 
 

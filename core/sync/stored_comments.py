@@ -11,9 +11,14 @@ from core.sync.edited_versions import has_stored_comments
 _DONE = "comments_hidden"
 
 
+def may_have_stored_comments(project: Project) -> bool:
+    """Whether the book has not been searched for them yet."""
+    return not project.database.meta(_DONE)
+
+
 def hide_stored_comments(project: Project) -> None:
     """Commit again each chapter whose scenes hold comments, which takes them out. A book is searched only once."""
-    if project.database.meta(_DONE) or project.read_only:
+    if not may_have_stored_comments(project) or project.read_only:
         return
     # A damaged book is searched again after its repair, which this must not stand in the way of.
     with suppress(StoppedError), project.working_files.edit_lock:
