@@ -14,7 +14,7 @@ from core.continuity.similarity import rank_by_similarity
 from core.continuity.token_packing import as_many_as_fit, cut_to_fit
 from core.errors import InputError
 from core.llm.failures import window_advice
-from core.story.plan import Story
+from core.story.plan import PlannedThread, Story
 from core.story.position import END, Position
 
 _CONVERSATION_SHARE = 0.15
@@ -70,7 +70,7 @@ class AnswerPlan:
         """Take the prose up to the position that fits, latest first, and say whether that is all of it."""
         at, longest, taken = self.at or END, room // _PIECES, list[Excerpt]()
         for chapter in self.book.backwards_from(at.chapter + 1):
-            told = (each for each in chapter if each.location[:2] <= at)
+            told = (each for each in chapter if each.is_of_earlier_book or each.location[:2] <= at)
             for piece in reversed(cut_to_fit(told, longest, self.judge.model.count)):
                 if (room := room - self.judge.size(piece)) < 0:
                     return taken, False
@@ -90,6 +90,8 @@ class AnswerPlan:
         for sheet in story.cast:
             yield Paragraph(sheet.want, label=f"Plan: what {sheet.name} wants", note="story/characters.yaml")
             yield Paragraph(sheet.arc, label=f"Plan: the arc of {sheet.name}", note="story/characters.yaml")
+        for thread in story.threads:
+            yield Paragraph(_thread_plan(thread), label=f"Plan of the thread {thread.name}", note="story/threads.yaml")
         for number, entry in enumerate(story.chapters, 1):
             if entry.id not in self.book.slots:
                 yield Paragraph(entry.synopsis, label=f"Plan of unwritten chapter {number}", note="story/outline.yaml")
@@ -113,3 +115,15 @@ class AnswerPlan:
     def _turn_size(self, turn: Turn) -> int:
         texts = (turn.question, turn.answer, *(each.text for each in turn.citations))
         return sum(self.judge.model.count(text) + _LABEL_TOKENS for text in texts)
+
+
+def _thread_plan(thread: PlannedThread) -> str:
+    lines = (
+        thread.truth and f"The secret: {thread.truth}",
+        thread.known_to and f"Known from the start to {', '.join(thread.known_to)}.",
+        *(f"{each.who} learns it in chapter {each.chapter}." for each in thread.learns),
+        *(f"A clue{f' in chapter {each.chapter}' * bool(each.chapter)}: {each.clue}" for each in thread.clues),
+        isinstance(thread.reveal, int) and f"It comes out in chapter {thread.reveal}.",
+        thread.payoff and f"The pay-off: {thread.payoff}",
+    )
+    return " ".join(str(line) for line in lines if line)

@@ -73,7 +73,7 @@ def canon_page(project: Project, through: int | None, about: str | None, page: s
     shown = {name for each in facts[page] for name in _ends(each)}
     return {
         "total": len(facts),
-        "facts": [_only(each, *_OF_A_FACT) for each in facts[page]],
+        "facts": [_only(each, *_OF_A_FACT) | {"source": each.get("source")} for each in facts[page]],
         "entities": [each for each in entities if shown.intersection(_names(each))],
     }
 

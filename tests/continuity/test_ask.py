@@ -9,6 +9,7 @@ from core.operations.ask import open_conversation
 from core.operations.run_goal import book_locked
 from core.progress import Progress
 from tests.storage.test_read_only import as_reader, folder  # noqa: F401
+from tests.support.book import Book
 from tests.support.comparing import files
 from tests.support.harbour import ALONE, CHAPTERS, DARK, GIVES, LONELY, UNLOCKS, imported
 from tests.support.novelist import filler
@@ -54,6 +55,7 @@ def test_nothing_later_and_nothing_private_reaches_the_prompt(server, tmp_path):
     (book.root / "story/characters.yaml").write_text(
         "characters:\n- name: Mara Voss\n  description: SHEET\n  arc: ARC\n"
     )
+    (book.root / "story/threads.yaml").write_text("- {name: The key, truth: TRUTH, known_to: [Mara Voss], reveal: 3}\n")
     book.ok("sync", "--no-model")
     book.ok("lore", "add", "Reef", "--content", "OPEN LORE", "--secrets", "SECRET")
     book.ok("lore", "add", "Wreck", "--content", "LATE LORE", "--from-chapter", 3)
@@ -63,7 +65,7 @@ def test_nothing_later_and_nothing_private_reaches_the_prompt(server, tmp_path):
     early = book.json("ask", "Who has the key?", "--at", "2:1")
     book.json("ask", "Who has the key?")
 
-    later = (DARK, LONELY, "SHEET", "ARC", "LATE LORE", "smuggler")
+    later = (DARK, LONELY, "SHEET", "ARC", "TRUTH", "LATE LORE", "smuggler")
     seen = [[w for w in (ALONE, "OPEN LORE", *later, "SECRET", "COMMENT") if w in r.prompt] for r in server.requests]
     assert seen == [[ALONE, "OPEN LORE"], [ALONE, "OPEN LORE", *later]]
     assert [each["quote"] for each in early["citations"]] == [UNLOCKS]
@@ -86,6 +88,14 @@ def test_a_book_that_does_not_fit_is_recalled_and_says_so(server, tmp_path, clue
     assert (result["read"]["whole"], result["read"]["to"]) == (False, "chapter_9:scene_1:paragraph_21")
     assert "only part of the book" in server.requests[0].prompt and later not in server.requests[0].prompt
     assert "Read in part" in book.ok("ask", question, "--at", 9).out
+
+
+def test_a_sequel_quotes_the_book_before(server, tmp_path):
+    sequel = Book(tmp_path / "sequel")
+    imported(tmp_path).ok("new", sequel.root, "--after", tmp_path / "harbour", "--premise", "Ten years on.")
+    answers(server, GIVES)
+    (cited,) = sequel.json("ask", "Who has the key?", "--at", 1)["citations"]
+    assert cited == {"location": "book_1:chapter_1:scene_2:paragraph_2", "quote": GIVES}
 
 
 def test_a_follow_up_has_the_conversation_after_the_same_book(server, tmp_path):
