@@ -13,6 +13,7 @@ from core.config import ENVIRONMENT, SettingsLayer
 from core.llm.presets import PRESETS
 from core.web.app import create_app
 from tests.support.plot import KILLS, proofread
+from tests.support.retconner import retconner
 from tests.support.tale import MENTIONS, SPEAKS, edit
 
 OFFERED = dict(line.split(" = ") for line in (Path(__file__).parent / "fixtures/offered.txt").read_text().splitlines())
@@ -104,5 +105,6 @@ def test_json_keys(tale, server, tmp_path, monkeypatch):
     reader = proofread(server)
     reader.conflicts.append((MENTIONS, KILLS))  # It has no mend, so `revise --all` lists it as left.
     reader.mends[SPEAKS] = "The tide was wrong."
+    retconner(server, {SPEAKS: ""})
     edit(tale, 2, "Peter Quill lit the lamp.", KILLS)
     assert missing("json ", lambda command: keys(tale.json(*shlex.split(command)))) == {}

@@ -1,7 +1,6 @@
 """`saga revise`: fix the errors of one chapter or the whole book, or update the plan."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -99,7 +98,7 @@ def offer_plan_update(project: "Project", progress: "Progress") -> None:
 
 def _update_plan(project: "Project", progress: "Progress", apply: bool, json: bool, *, advise: bool = True) -> None:
     from core.operations.update_plan import update_plan
-    from core.text.diff import diff_paragraphs
+    from core.text.diff import diff_pieces
 
     result = update_plan(project, progress, apply=apply)
     if json:
@@ -110,8 +109,7 @@ def _update_plan(project: "Project", progress: "Progress", apply: bool, json: bo
         say(f"The plan is up to date, with {counted(len(result['plan']), 'change')}.")
     else:
         for each in result["plan"]:
-            pieces = [asdict(piece) for change in diff_paragraphs(each["old"], each["new"]) for piece in change.pieces]
-            show_word_diff(f"{each['part']}  {each['id']}", pieces)
+            show_word_diff(f"{each['part']}  {each['id']}", diff_pieces(each["old"], each["new"]))
         say("\nNothing has changed yet. `saga revise --plan --apply` puts these words in place." * advise)
 
 

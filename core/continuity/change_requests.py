@@ -8,13 +8,13 @@ from typing import Any
 from core.continuity.book_text import BookText
 from core.continuity.changes import ChangedPassage
 from core.continuity.conflicts import OpenConflict, conflict_id
-from core.continuity.judge import Judge
+from core.continuity.judge import Judge, halve_on_overflow
 from core.continuity.paragraphs import Excerpt, Paragraph, locate, paragraphs_of
 from core.continuity.plan_parts import PlanPart
 from core.continuity.reading_request import CONFIDENCE, QUOTE, REASON
 from core.continuity.records import Conflict, Edit, Quote, Settlement, StalePlan
 from core.continuity.token_packing import render
-from core.llm.failures import CutOffError, UnusableReplyError
+from core.llm.failures import UnusableReplyError
 from core.llm.messages import Question
 from core.llm.reply_schemas import any_number_of, shape, text
 from core.story.base import fingerprint
@@ -69,13 +69,10 @@ class ChangeBatch:
 
         None stands for a conflict whose quotes are not in the text. A reply that overflows halves the part.
         """
-        try:
-            reply = self.judge.ask(self.sweep_question(part, is_whole=is_whole), SWEEP)
-        except CutOffError:
-            if len(part) < 2:
-                raise
-            halves = part[: len(part) // 2], part[len(part) // 2 :]
-            return [each for half in halves for each in self.sweep(half, is_whole=False)]
+        return halve_on_overflow(part, lambda some: self._swept(some, is_whole=is_whole and len(some) == len(part)))
+
+    def _swept(self, part: Sequence[Excerpt], *, is_whole: bool) -> list[OpenConflict | None]:
+        reply = self.judge.ask(self.sweep_question(part, is_whole=is_whole), SWEEP)
         shown, found = paragraphs_of(part), list[OpenConflict | None]()
         for said in reply["paragraphs"]:
             swapped = said | {"quote": said["changed_quote"], "changed_quote": said["quote"]}

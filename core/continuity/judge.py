@@ -1,23 +1,28 @@
 """The model that judges continuity, and the size of what it can be asked."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
-from core.continuity.paragraphs import Excerpt
-from core.continuity.token_packing import excerpt_tokens
+from core.continuity.paragraphs import Excerpt, Paragraph
+from core.continuity.token_packing import cut_to_fit, excerpt_tokens, in_batches
 from core.errors import StoppedError
-from core.llm.failures import window_advice
+from core.llm.failures import CutOffError, window_advice
 from core.llm.messages import Question
 from core.llm.model import Model
 from core.story.base import fingerprint
+
+T = TypeVar("T")
 
 LEAST_WINDOW = 16_000
 """Below this a request holds so little of the book that much is missed."""
 
 _MOST_REPLY = 12_000
+_MOST_IN_A_PART = 50_000
+"""Tokens. A model that must list every paragraph does better on less, and parts go side by side."""
 _MARGIN = 350
 """Tokens for a request's task, its headings and a correction."""
 _LEAST_ROOM = 200
@@ -56,14 +61,19 @@ class Judge:
     def size(self, excerpt: Excerpt) -> int:
         return excerpt_tokens(excerpt, self.model.count)
 
-    def room(self, task: str) -> int:
-        """Count the tokens that a request of this task has for the book's text."""
+    def room(self, task: str, beside: str = "") -> int:
+        """Count the tokens that a request of this task has for the book's text, if it also holds `beside`."""
         budget = min(self.budget, self.model.window - self.model.thinking_reserve)
-        room = budget - self.reply_tokens - self.model.count(self._system(task)) - _MARGIN
+        room = budget - self.reply_tokens - self.model.count(self._system(task) + beside) - _MARGIN
         if room < _LEAST_ROOM:
             advice = window_advice(self.model.client.endpoint)
             raise StoppedError(f"The model's window has no room to read for continuity. {advice}")
         return room
+
+    def parts(self, paragraphs: Sequence[Paragraph], room: int) -> list[list[Excerpt]]:
+        """Cut paragraphs into parts of at most `room` tokens, each for a request that must miss none of them."""
+        room = min(room, _MOST_IN_A_PART)
+        return in_batches(cut_to_fit(paragraphs, room // 2, self.model.count), room, self.size)
 
     def question(self, task: str, **values: object) -> Question:
         return Question(
@@ -75,6 +85,17 @@ class Judge:
 
     def _system(self, task: str) -> str:
         return self.model.prompts.render(f"continuity/{task}_system", language=self.language)
+
+
+def halve_on_overflow(part: Sequence[Excerpt], ask: Callable[[Sequence[Excerpt]], list[T]]) -> list[T]:
+    """Ask about a part of the book, or about each half of it if the reply is cut off."""
+    try:
+        return ask(part)
+    except CutOffError:
+        if len(part) < 2:
+            raise
+        halves = part[: len(part) // 2], part[len(part) // 2 :]
+        return [each for half in halves for each in halve_on_overflow(half, ask)]
 
 
 def reader_key(model: str, language: str) -> str:

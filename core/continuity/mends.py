@@ -13,6 +13,7 @@ from core.llm.messages import Question
 from core.llm.model import Model
 from core.llm.reply_schemas import any_number_of, shape
 from core.story.chapter import split_chapter
+from core.text.diff import keep_typing
 from core.text.paragraphs import one_line, paragraphs
 from core.text.printable import printable
 
@@ -67,9 +68,9 @@ def sides(conflict: OpenConflict, swapped: Collection[str]) -> tuple[Excerpt | N
     return (conflict.here, conflict.there) if keeps_here else (conflict.there, conflict.here)
 
 
-def questions(model: Model, language: str, wanted: Sequence[ToMend]) -> list[tuple[Question, list[ToMend]]]:
+def questions(model: Model, language: str, wanted: Sequence[ToMend], task: str) -> list[tuple[Question, list[ToMend]]]:
     """Build the requests. Paragraphs with one cause go together, so that they are mended alike."""
-    system = model.prompts.render("continuity/mend_system", language=language)
+    system = model.prompts.render(f"continuity/{task}_system", language=language)
 
     def asked(some: Sequence[ToMend]) -> str:
         return model.prompts.render("continuity/mend", paragraphs=some)
@@ -93,7 +94,7 @@ def mended(model: Model, asked: Sequence[tuple[Question, list[ToMend]]], paralle
     ):
         texts = {each["number"]: printable(each["text"]).strip() for each in reply["paragraphs"]}
         for number, each in enumerate(some, 1):
-            new = texts.get(number, "")
+            new = keep_typing(each.paragraph.text, texts.get(number, ""))
             is_prose = len(paragraphs(new)) == 1 and split_chapter(f"# Title\n\n{new}")[1] == [new]
             if is_prose and one_line(new) != one_line(each.paragraph.text):
                 yield each, new

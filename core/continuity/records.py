@@ -148,6 +148,22 @@ class AppliedMend(Record):
     """Stands for the rest of the book, if no sweep was owed. While that is unchanged, undoing owes none."""
 
 
+class AppliedRetcon(AppliedMend):
+    """A retcon that stands, with what undoing it needs. The one with the highest `order` is the latest."""
+
+    kind = "retcon"
+    text: str
+    order: int
+    taken: tuple[str, ...]
+    """The ids of the changes that were applied."""
+    fields: tuple[tuple[str, str, str], ...]
+    """The key of each text that it changed beside the prose, with its old and new words."""
+    files: dict[str, tuple[ContentRef, str]]
+    """Each story file as it was, and its checksum afterwards, by part."""
+    lore: dict[str, tuple[str, str]]
+    """Each lore entry's content before and after, with its comments, by id."""
+
+
 class ThreadMark(Frozen):
     """What a model said of one clue, reveal or truth, whose words are `about`. The quote was located."""
 

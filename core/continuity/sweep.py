@@ -19,14 +19,12 @@ from core.continuity.records import ChapterReading, OwedChapter, OwedNote, OwedO
 from core.continuity.service import Continuity
 from core.continuity.settle_conflicts import settle_conflicts
 from core.continuity.similarity import rank_by_similarity
-from core.continuity.token_packing import cut_to_fit, in_batches
+from core.continuity.token_packing import in_batches
 from core.llm.failures import CutOffError, UnusableReplyError
 from core.llm.messages import Question
 from core.progress import Progress
 
 _MOST_CHANGED = 20_000
-_MOST_IN_A_PART = 50_000
-"""Tokens. A model that must list every paragraph does better on less, and parts go side by side."""
 _MOST_PLAN = 8_000
 _FEW_PARTS = 16
 
@@ -126,16 +124,13 @@ class Sweep:
     def _prose_jobs(self, batch: ChangeBatch) -> Iterator[_Job]:
         """Cut the book into requests. The parts that share the most rare words with the change go first."""
         judge = self._judge
-        room = min(judge.room("sweep") - judge.model.count(batch.sweep_question([]).user), _MOST_IN_A_PART)
+        room = judge.room("sweep") - judge.model.count(batch.sweep_question([]).user)
         first = self._first_chapter(batch)
         last = max(each.at.chapter for each in batch.passages)
         notes = [note for note, since in self.book.notes.items() if not is_plan(note) and since.chapter <= last]
         in_prose = first == 0 and any(each.new and not each.first.note for each in batch.passages)
         prose = [each for each in self.book.prose() if each.location.chapter >= first]
-        pieces = cut_to_fit(
-            [*([*notes, *self.book.earlier_books()] if in_prose else ()), *prose], room // 2, judge.model.count
-        )
-        parts = in_batches(pieces, room, judge.size)
+        parts = judge.parts([*([*notes, *self.book.earlier_books()] if in_prose else ()), *prose], room)
         asked = [text for each in batch.passages for text in (each.before, each.after)]
         for part in rank_by_similarity(parts, asked, _text_of):
             is_whole = len(parts) == 1 and not first

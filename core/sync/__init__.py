@@ -7,6 +7,7 @@
 - `merge.py`: what follows when two copies of a book are merged. `merge_conflicts` and `story_merge` are its steps.
 - `impact.py`: which paragraphs a change put in conflict.
 - `rename.py`, `mend_all.py` and `import_chapters.py`: changes to many chapters at once.
+- `retcon_proposal.py` proposes what makes a statement true, in the prose and the `book_fields`. `retcon.py` commits it.
 
 `sync` in `core/operations/sync.py` lists these steps in order.
 """

@@ -1,14 +1,18 @@
-"""Mend every open error as one change: propose new paragraphs, commit just those, and take them back."""
+"""Mend every open error as one change: propose new paragraphs, commit just those, and take them back.
+
+A retcon rewrites, commits and undoes its paragraphs with the same functions.
+"""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from core.book.chapters import ChapterSlot
 from core.book.versions import Version
 from core.continuity.conflicts import OpenConflict
 from core.continuity.paragraphs import Excerpt, Paragraph
-from core.continuity.records import AppliedMend, OwedChapter
+from core.continuity.records import AppliedMend
 from core.errors import InputError, StoppedError
 from core.estimate import Estimate, estimate_questions
 from core.project import Project
@@ -30,7 +34,7 @@ from core.sync.mend_preview import (
 from core.text.replace import replace_in_order
 
 if TYPE_CHECKING:
-    from core.continuity.mends import Fault
+    from core.continuity.mends import Fault, ToMend
     from core.run import Run
 
 
@@ -68,23 +72,14 @@ def propose_mends(
     from core.continuity import mends
     from core.sync.mend_secrets import loses_clue, with_secrets_kept
 
-    project, models, progress = run.project, run.models, run.progress
+    project = run.project
     errors, chosen, book = open_errors(project), list_causes(project, swap), project.continuity.book()
     skipped = _causes_named(skip, {each.id: each.cause or each.id for each in errors})
     errors = [each for each in errors if (each.cause or each.id) not in skipped]
     faults, left = _faults(project, errors, {each.id for each in chosen if each.swapped})
     wanted = with_secrets_kept(run, [mends.ToMend.in_book(book, paragraph, own) for paragraph, own in faults.items()])
-    texts: dict[Paragraph, str] = {}
-    answers: list[tuple[mends.ToMend, str]] = []
-    if wanted:
-        model = models.get("write", f"mend_{project.journal.position()}")
-        asked = mends.questions(model, project.story.load().bible.language, wanted)
-        unpaid = [question for question, _ in asked if not model.has_answered(question, mends.MENDS)]
-        if unpaid and confirm and not confirm(estimate_questions(model, unpaid)):
-            raise StoppedError("Nothing was proposed. --skip leaves a cause out.")
-        progress.step(f"Proposing new words for {len(wanted)} paragraph{'s' * (len(wanted) > 1)}")
-        answers = list(mends.mended(model, asked, project.settings.run.parallel))
-        texts = {each.paragraph: new for each, new in answers if not loses_clue(each, new)}
+    answers = rewrite_paragraphs(run, wanted, f"mend_{project.journal.position()}", confirm)
+    texts = {each.paragraph: new for each, new in answers if not loses_clue(each, new)}
     for paragraph in faults.keys() - texts.keys():
         why = "The model gave no new wording for it."
         if any(each.paragraph == paragraph for each, _ in answers):
@@ -107,15 +102,32 @@ def propose_mends(
     )
 
 
+def rewrite_paragraphs(
+    run: "Run", wanted: Sequence["ToMend"], attempt: str, confirm: Callable[[Estimate], bool] | None, task: str = "mend"
+) -> list[tuple["ToMend", str]]:
+    """Have the writing model mend these paragraphs, and return those that it changed. `task` names its instructions."""
+    from core.continuity import mends
+
+    if not wanted:
+        return []
+    model = run.models.get("write", attempt)
+    asked = mends.questions(model, run.project.story.load().bible.language, wanted, task)
+    unpaid = [question for question, _ in asked if not model.has_answered(question, mends.MENDS)]
+    if unpaid and confirm and not confirm(estimate_questions(model, unpaid)):
+        raise StoppedError("Nothing was proposed." + " --skip leaves a cause out." * (task == "mend"))
+    run.progress.step(f"Proposing new words for {len(wanted)} paragraph{'s' * (len(wanted) > 1)}")
+    return list(mends.mended(model, asked, run.project.settings.run.parallel))
+
+
 def apply_mends(project: Project, preview: Preview) -> None:
     """Commit the previewed paragraphs word for word, if the book is still as it was. The caller has the edit lock."""
     slots = unchanged_chapters(project, preview.drafts, "was proposed", "Run `saga revise --all` again.")
     if {key for mend in preview.mends for key in mend.findings} - {each.id for each in open_errors(project)}:
         raise InputError("An error that the fix was for is no longer open, so nothing was done. Propose the fix again.")
-    texts = {slot.id: _mended_text(project, slot, preview.mends) for slot in slots}
-    rest = "" if project.continuity.unswept_changes() else _rest_of_the_book(project, texts)
+    rest = "" if project.continuity.unswept_changes() else book_fingerprint(project, preview.drafts)
     with book_change(project):
-        made = _commit_as_revisions(project, texts)
+        for version in (made := mended_versions(project, slots, preview.mends)):
+            commit_chapter(project, version)
         drafts = [(v.chapter_id, preview.drafts[v.chapter_id], v.refs["draft_ref"]["checksum"]) for v in made]
         project.continuity.records.save([AppliedMend(key="latest", chapters=tuple(drafts), rest=rest)])
 
@@ -124,35 +136,47 @@ def undo_mends(project: Project) -> list[int]:
     """Give each mended chapter its former version, and return their numbers. The caller has the edit lock."""
     if not (applied := project.continuity.records.get(AppliedMend, "latest")):
         raise InputError("There is no fix to undo. `saga revert CH V` takes one chapter back to any version.")
-    advice = "Undoing would lose that. `saga revert CH V` takes one chapter back."
-    slots = unchanged_chapters(project, {key: now for key, _, now in applied.chapters}, "was applied", advice)
-    formers = [project.chapters.version_with_checksum(key, was) for key, was, _ in applied.chapters]
-    is_as_checked = applied.rest == _rest_of_the_book(project, [slot.id for slot in slots])
-    not_owed = [OwedChapter(key=str(slot.id)) for slot in slots if is_as_checked]
-    with book_change(project):
-        for former in filter(None, formers):
+    formers = former_versions(project, applied)
+    with undoing(project, applied):
+        for former in formers:
             commit_chapter(project, former)
-        project.continuity.records.save([], drop=[applied, *not_owed])
-    return sorted(slot.number for slot in slots)
+    return sorted(project.chapters.by_id(each.chapter_id).number for each in formers)
 
 
-def _commit_as_revisions(project: Project, texts: Mapping[int, str]) -> list[Version]:
-    """Make these the texts of their chapters, by id. Facts carry over as they do in an edit."""
-    slots = sorted(map(project.chapters.by_id, texts), key=lambda slot: slot.number)
+def mended_versions(project: Project, slots: Sequence[ChapterSlot], mends: Sequence[Mend]) -> list[Version]:
+    """Make a version of each chapter with its mends. Facts carry over as they do in an edit. Nothing is committed."""
+    slots = sorted(slots, key=lambda slot: slot.number)
     before = [load_version(project, project.chapters.version(slot), slot.number) for slot in slots]
     known = {(slot.id, version.version) for slot in slots for version, _ in project.chapters.versions(slot.id)}
-    wanted = {slot.id: (slot.number, texts[slot.id]) for slot in slots}
+    wanted = {slot.id: (slot.number, _mended_text(project, slot, mends)) for slot in slots}
     made = (each.version for each in versions_from_texts(project, before, wanted, project.story.load().cast))
-    versions = [v if (v.chapter_id, v.version) in known else v.model_copy(update={"origin": "revision"}) for v in made]
-    for version in versions:
-        commit_chapter(project, version)
-    return versions
+    return [v if (v.chapter_id, v.version) in known else v.model_copy(update={"origin": "revision"}) for v in made]
 
 
-def _rest_of_the_book(project: Project, mended: Collection[int]) -> str:
-    """Fingerprint the order of the chapters, the text of the others, the plan and the author's notes."""
+def former_versions(project: Project, applied: AppliedMend) -> list[Version]:
+    """Find the versions that a mend replaced, or refuse if one of its chapters has changed since."""
+    advice = "Undoing would lose that. `saga revert CH V` takes one chapter back."
+    unchanged_chapters(project, {key: now for key, _, now in applied.chapters}, "was applied", advice)
+    return [
+        version for key, was, _ in applied.chapters if (version := project.chapters.version_with_checksum(key, was))
+    ]
+
+
+@contextmanager
+def undoing(project: Project, applied: AppliedMend) -> Iterator[None]:
+    """Make the block the one change that takes a mend back. If the book is then as it was checked, no sweep is owed."""
+    records = project.continuity.records
+    with book_change(project):
+        yield
+        records.save([], drop=[applied])
+    if applied.rest == book_fingerprint(project, [key for key, _, _ in applied.chapters]):
+        records.save([], drop=project.continuity.owed())
+
+
+def book_fingerprint(project: Project, but: Collection[int] = ()) -> str:
+    """Fingerprint the order of the chapters, the text of all `but` these, the plan and the author's notes."""
     versions = project.chapters.accepted().items()
-    texts = [(key, "" if key in mended else version.refs["draft_ref"]["checksum"]) for key, version in versions]
+    texts = [(key, "" if key in but else version.refs["draft_ref"]["checksum"]) for key, version in versions]
     plan = [ref["checksum"] for ref in project.story.refs().values()]
     return fingerprint(texts, plan, [note.text for note in project.continuity.load_notes()])
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import asdict
 from typing import Any
 
 from core.book.chapters import ChapterSlot
@@ -12,7 +11,7 @@ from core.project import Project
 from core.storage.database import set_meta
 from core.story.base import Frozen, fingerprint
 from core.story.position import Location
-from core.text.diff import diff_paragraphs
+from core.text.diff import diff_pieces
 
 _PREVIEW = "mend_preview"
 
@@ -71,7 +70,7 @@ class Preview(Frozen):
     def report(self) -> dict[str, Any]:
         mends = [
             {"location": str(each.location), "old": each.old, "new": each.new, "findings": list(each.findings)}
-            | {"pieces": [asdict(piece) for change in diff_paragraphs(each.old, each.new) for piece in change.pieces]}
+            | {"pieces": diff_pieces(each.old, each.new)}
             for each in self.mends
         ]
         return self.model_dump(mode="json", include={"causes", "left"}) | {"changes": mends}

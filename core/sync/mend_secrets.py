@@ -1,6 +1,6 @@
 """Keep secrets from the model that mends accepted paragraphs, and keep planned clues in them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from core.continuity.mends import Fault, ToMend
@@ -10,10 +10,11 @@ from core.story.thread_plan import scene_secrets
 from core.text.quotes import letters
 
 
-def with_secrets_kept(run: Run, wanted: Sequence[ToMend]) -> list[ToMend]:
+def with_secrets_kept(run: Run, wanted: Sequence[ToMend], new_truths: Mapping[str, str] | None = None) -> list[ToMend]:
     """Screen each paragraph's faults for what is still secret there, and note the words that show a clue.
 
-    A paragraph is left out if all that it lacks would give a secret away.
+    A paragraph is left out if all that it lacks would give a secret away. `new_truths` has the wording that a
+    retcon gives a truth, which is as secret as the old.
     """
     story = run.project.story.load()
     if not (story.threads and wanted):
@@ -26,6 +27,7 @@ def with_secrets_kept(run: Run, wanted: Sequence[ToMend]) -> list[ToMend]:
         keep = tuple(point.quote for point in chapter.confirmed if point.location == at)
         faults = [_with_only_its_remedy(fault) for fault in each.faults]
         hidden = scene_secrets(story, at.chapter, cards, at.scene).hidden
+        hidden += tuple(new for old, new in (new_truths or {}).items() if old in hidden)
         placed.append(replace(each, faults=faults, keep=keep, hidden=hidden))
     kept = []
     for hidden in dict.fromkeys(each.hidden for each in placed):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from difflib import SequenceMatcher
 from itertools import groupby
 from typing import Literal
@@ -11,6 +11,7 @@ from core.text.paragraphs import join_paragraphs, paragraphs, sentence_spans
 from core.text.words import WORD
 
 _TOKEN = re.compile(rf"(?:{WORD.pattern})(?:['’](?=[a-z])[a-z]+)?|\s+|.", re.DOTALL)
+_STRAIGHT = str.maketrans("“”‘’", "\"\"''")
 _MOST_TOKENS = 6_000
 """Matching is quadratic, so a changed stretch longer than this is compared by sentences."""
 
@@ -39,6 +40,21 @@ def diff_paragraphs(old: str, new: str) -> list[Change]:
         for tag, a, b, c, d in SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
         if tag != "equal"
     ]
+
+
+def diff_pieces(old: str, new: str) -> list[dict[str, str]]:
+    """Return the pieces of all that differs between two short texts, as reports give them."""
+    return [asdict(piece) for change in diff_paragraphs(old, new) for piece in change.pieces]
+
+
+def keep_typing(old: str, new: str) -> str:
+    """Return `new` with the quotation marks, spaces and line breaks of `old`, wherever only those differ."""
+    before, after = _TOKEN.findall(old), _TOKEN.findall(new)
+    if max(len(before), len(after)) > _MOST_TOKENS:
+        return new
+    was, now = ([" " if each.isspace() else each.translate(_STRAIGHT) for each in side] for side in (before, after))
+    codes = SequenceMatcher(str.isspace, was, now, autojunk=False).get_opcodes()
+    return "".join(token for tag, a, b, c, d in codes for token in (before[a:b] if tag == "equal" else after[c:d]))
 
 
 def _pieces(old: str, new: str) -> list[Piece]:
