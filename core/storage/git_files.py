@@ -24,6 +24,8 @@ _RULES = {
     ),
 }
 _DATABASES = [f".saga/{name}.db{end}" for name in ("book", "search", "checkpoints") for end in ("", "-wal", "-shm")]
+_SPARSE = b"sdir\0\0\0\0"
+"""Marks an index that lists whole folders. Without the repository's objects, git would write it back without them."""
 _SECONDS = 20
 
 
@@ -54,12 +56,12 @@ def _add_lines(path: Path, rules: tuple[str, ...]) -> None:
 
 def _untrack_databases(root: Path) -> list[str]:
     """An ignore file does not apply to what git tracks already, and a tracked database conflicts in every merge."""
-    if not (index := _find_index(root)) or b"book.db\0" not in index[1].read_bytes():
+    if not (index := _find_index(root)) or b"book.db\0" not in (listed := index[1].read_bytes()):
         return []
     if not (tracked := _git(root, "ls-files", "-z", "--", *_DATABASES)):
         return []
     is_own = index[1].parent == index[0] / ".git"  # A `.git` file may point at anybody's repository.
-    if is_own and _git(root, "update-index", "--force-remove", "--", *tracked) is not None:
+    if is_own and _SPARSE not in listed and _git(root, "update-index", "--force-remove", "--", *tracked) is not None:
         return [f"Git no longer tracks {', '.join(tracked)}, which SAGA builds on each machine. Commit that change."]
     return [f"Git tracks a database, which cannot be merged. Run `git rm --cached {' '.join(tracked)}`, and commit."]
 

@@ -203,7 +203,7 @@ class JournalConflicts:
 
     def _later_states(self, part: str, fork: Fork) -> Iterator[Mapping[str, Any]]:
         """What the file holds now, which git may have merged, and then what it has held since the fork."""
-        story = self._project.story.load()
+        story = self._project.story.load_with_comments()
         with suppress(InputError):
             if (text := self._edited_text(story_path(part))) is not None:
                 story = self._project.story.parse_edits({part: text}).story

@@ -171,6 +171,30 @@ def test_an_older_book_gets_the_git_files_and_its_database_is_untracked(small, t
     assert small.read(".saga/.gitignore").startswith("*.lock\nmy-notes\n")
 
 
+def test_untracking_a_database_leaves_the_rest_of_a_sparse_repository_alone(small, tmp_path):
+    top = Book(tmp_path)
+    (tmp_path / "poems").mkdir()
+    (tmp_path / "poems/one.md").write_text("A poem.")
+    (small.root / ".saga/.gitignore").unlink()
+    under_git(top)
+    git(top, "sparse-checkout", "set", "--sparse-index", "book")
+
+    assert "git rm --cached .saga/book.db" in small.ok("status").err
+    assert git(top, "ls-files", "poems").stdout == "poems/one.md\n"
+
+
+def test_a_field_with_comments_that_both_changed_is_a_conflict(small):
+    theirs = fork(small, "theirs")
+    for book, genre in ((small, "Mystery %%or not%%"), (theirs, "Horror %%ask Ann%%")):
+        fill(book, "genre", genre)
+        sync(book)
+    merged = united(small, theirs, "merged")
+    sync(merged)
+
+    keep(merged, 1)
+    assert "genre: Mystery %%or not%%" in merged.read("story/bible.yaml")
+
+
 @pytest.mark.parametrize(("taken", "kept", "verb"), [("--ours", 2, "sank"), ("--theirs", 1, "lost")])
 @pytest.mark.slow
 def test_a_chapter_that_both_changed_is_reported_and_the_file_decides(small, taken, kept, verb):
