@@ -8,5 +8,5 @@ book. `headings` finds chapters on import, and is joined in `languages.headings`
 `extraction.proposals`, and `titles` and `given_names` in `knowledge.name_forms`. Finding the cast without a model takes
 code as well as `cast_words`: write a finder like `extraction.cast.chinese`, and choose it in `extraction.cast.finder`.
 `dates`, `stock_phrases` and `narration` are used by the checks in `continuity.checks`, which also read
-`languages.function_words`. `scene_cast_words`, `tenses` and `common_verbs` exist only for English.
+`languages.function_words`. `scene_cast_words`, `tenses`, `common_verbs` and `plurals` exist only for English.
 """

@@ -3,10 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from core.lorebook.plain_keys import PlainKeys
 from core.lorebook.regex_keys import PatternSearch, is_pattern
 from core.story.lore import PublicLore, Triggered, Triggers
-from core.text.mentions import Matcher
-from core.text.words import WORD
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,8 +39,9 @@ class TriggerIndex:
                 self._called_by.setdefault(key, []).append(place)
         keys = self._called_by.keys() | {key for rule in self._rules for key in rule.triggers.keys}
         self._patterns = set(filter(is_pattern, keys))
-        self._symbols = [key for key in keys - self._patterns if not WORD.search(key)]
-        self._matcher = Matcher((key, key) for key in keys - self._patterns)
+        people = (rule for rule in self._rules if rule.lore.type == "Character")
+        names = {name for rule in people for name in (rule.lore.title, *rule.aliases)}
+        self._plain = PlainKeys(keys - self._patterns, names)
         self._with_patterns = [
             place for place, rule in enumerate(self._rules) if rule.enabled and self._patterns & set(rule.callers)
         ]
@@ -49,8 +49,7 @@ class TriggerIndex:
 
     def scan(self, text: str, chapter: int) -> Triggered:
         """Return the entries that a text calls up in that chapter, and why any were left out."""
-        found = {mention.value for mention in self._matcher.find_all(text)}
-        found.update(symbol for symbol in self._symbols if symbol in text)
+        found = self._plain.find(text)
         scan = _Scan(found, self._patterns, PatternSearch(text))
         places = {*self._locked, *self._with_patterns}
         places.update(place for key in found for place in self._called_by.get(key, ()))

@@ -29,8 +29,20 @@ def test_names_and_keys_match_whole_words_and_chinese_substrings(lore):
 
     for text in ("ANN's coat", "Ask the\npilot.", "他说李明来了", "a 🔥!", "On Ship-12"):
         assert titles(lore, text) == ["Ann"], text
-    for text in ("Announce it", "the pilots", "李先生明天来", "ship-x", ""):
+    for text in ("Announce it", "the pilothouse", "李先生明天来", "ship-x", ""):
         assert titles(lore, text) == [], text
+
+
+def test_keys_match_in_thai_and_korean_and_in_either_number(lore):
+    for title in ("มังกร", "흑룡", "용", "Wardens", "Grey Wolf", "Ferry", "Hi"):
+        lore.add({"title": title})
+    lore.add({"title": "Miles", "type": "Character"})
+
+    assert titles(lore, "เขาเห็นมังกรบินข้ามภูเขา") == ["มังกร"]
+    assert titles(lore, "흑룡이 산을 넘었다.") == ["흑룡"]
+    assert titles(lore, "용들은 Miles를 보았다.") == ["Miles", "용"]
+    assert titles(lore, "A warden fed the grey wolves on the ferries.") == ["Ferry", "Grey Wolf", "Wardens"]
+    assert titles(lore, "용기를 사용했다. His last mile.") == []
 
 
 def test_conditions_bind_the_title_too(lore):

@@ -125,7 +125,7 @@ def _note_settings(draft: ParsedEntry, entry: JsonRecord) -> None:
         draft.fields["enabled"] &= probability > 0
         draft.notes.append("Probability is not carried over: an entry goes in every time, or never if it was 0.")
     if not entry.flag("match_whole_words", True):
-        draft.notes.append("Keys match whole words in SAGA, except in Chinese and Japanese. A /regex/ key need not.")
+        draft.notes.append("Keys match whole words in SAGA, except in scripts without spaces. A /regex/ key need not.")
     if str(entry.get("position") or 0) not in ("0", "before_char"):
         draft.notes.append("The position in the prompt is not carried over: lore has one place there.")
     if entry.part("character_filter").others("is_exclude"):
