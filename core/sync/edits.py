@@ -20,7 +20,7 @@ from core.sync.changes import AppliedEdits, FileChange, chapter_changes
 from core.sync.chapter_order import BookLayout, ChapterFile, lay_out_book
 from core.sync.commit import book_change, commit_chapter, retire_chapter
 from core.sync.edited_versions import LoadedVersion, load_version, versions_from_texts
-from core.sync.file_warnings import require_closed_comments
+from core.sync.file_warnings import is_book_text, require_closed_comments
 from core.sync.findings import keep_dismissals_through_typos
 from core.sync.merge import apply_merge, require_merged
 from core.sync.stored_comments import hide_stored_comments
@@ -59,8 +59,8 @@ def _store_files(project: Project, paths: Sequence[str]) -> AppliedEdits:
     """Read the files, work out which chapter each is, make versions of them, and commit those."""
     story_edits = project.story.read_edits(paths)
     texts = {path: read_user_text(project.root / path) for path in paths if not path.endswith(".yaml")}
-    for path, text in texts.items():
-        require_closed_comments(path, text)
+    for path in filter(is_book_text, texts):
+        require_closed_comments(path, texts[path])
     chapter_files = [ChapterFile(path, text) for path, text in texts.items() if CHAPTER_FILE.fullmatch(path)]
     slots, accepted = project.chapters.slots(), project.chapters.accepted()
 

@@ -28,6 +28,11 @@ def stray_file_notices(project: Project) -> list[str]:
     ]
 
 
+def is_book_text(path: str) -> bool:
+    """Whether a file's text can reach an export or a model. What an import left out is private, whatever it holds."""
+    return not path.startswith("story/left_out")
+
+
 def require_closed_comments(path: str, text: str) -> None:
     """Refuse a file with a comment that is never closed. To guess its end would hide prose or give away a note."""
     for doubt in comment_doubts(text):
@@ -45,7 +50,7 @@ def warn_about_files(project: Project, progress: Progress, changes: Sequence[Fil
     for notice in stray_file_notices(project):
         progress.notice(notice)
     for change in changes:
-        if change.kind == "edited" and change.path.startswith("story/"):
+        if change.kind == "edited" and change.path.startswith("story/") and is_book_text(change.path):
             for notice in comment_notices(change.path, read_user_text(project.root / change.path)):
                 progress.notice(notice)
         if change.chapter and change.kind in ("edited", "added"):

@@ -149,3 +149,11 @@ def test_comments_in_story_files_and_lore_reach_no_prompt_and_no_bible(tale, ser
     assert "Ben's aunt <!-- zebra, twice --> by marriage. %%zebra" in " ".join(
         tale.read("story/characters.yaml").split()
     )
+
+
+def test_an_unclosed_mark_in_what_an_import_left_out_stops_nothing(book, tmp_path):
+    (tmp_path / "m.html").write_text("<h1>Chapter 1</h1><p>Tom ran.</p><p hidden>A zebra &lt;!-- and an okapi</p>")
+    book.ok("import", tmp_path / "m.html", "--no-model")
+    book.edit("story/left_out.md", "okapi", "eland")
+
+    assert "never closed" not in book.ok("sync", "--no-model").err
