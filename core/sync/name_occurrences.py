@@ -1,7 +1,7 @@
 """Find a name that is to change, and judge whether each occurrence surely means the one who is renamed."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from core.errors import InputError
@@ -31,15 +31,26 @@ class Occurrence(NamedTuple):
     sure: bool
 
 
+class NameTakenError(InputError):
+    """The `bearers` have the new name already. `forms` maps each form of the old name to what it would become."""
+
+    def __init__(self, new: str, bearers: Collection[Entity], forms: Mapping[str, str]) -> None:
+        super().__init__(f"The book already has another {new}. If they are one, use `saga canon merge`.")
+        self.bearers, self.forms = bearers, forms
+
+
 class NameFinder:
     """Finds and replaces one name, and each part of it that its bearer goes by.
 
     `names` are all that the book knows. `prose` shows whether a name, such as Will, is an ordinary word too.
 
-    With `again`, this rename was made before, so whoever has the new name is the one that is meant.
+    With `again`, this rename was made before, so whoever has the new name is the one that is meant. So are those in
+    `begun`, who got the new name by hand.
     """
 
-    def __init__(self, old: str, new: str, names: NameIndex, prose: str, *, again: bool = False) -> None:
+    def __init__(
+        self, old: str, new: str, names: NameIndex, prose: str, *, again: bool = False, begun: Collection[Entity] = ()
+    ) -> None:
         self.old, self.new = without_article(old), without_article(new)
         renamed = names.resolve(new) if again else None
         entity = names.resolve(old) or renamed or _meant(old, names)
@@ -47,7 +58,7 @@ class NameFinder:
         self._known = {each.name for each in self._names.identities}
         self._own_names = [each.name for each, root in sorted(self._names.identities.items()) if root == self.entity]
         forms = _forms(self.old, self.new, is_person=entity.type == "Character")
-        same = {self.entity, names.canonical(renamed or entity)}
+        same = {self.entity, *map(names.canonical, (renamed or entity, *begun))}
         others = [each for each, root in names.identities.items() if root not in same and each.type == entity.type]
         self._shared = {form for form in forms if any(_goes_by(form, other.name) for other in others)}
         self._surnames = {name.split()[-1] for name in (*self._own_names, self.old) if " " in name}
@@ -56,9 +67,9 @@ class NameFinder:
         }
         self._spellings = _spellings(forms)
         self._pattern = _pattern(self._spellings, is_unspaced=bool(unspaced_count(self.old)))
-        taken = {fold(self.name(name)) for name in self._own_names} & {fold(other.name) for other in others}
-        if taken:
-            raise InputError(f"The book already has another {new}. If they are one, use `saga canon merge`.")
+        becoming = {fold(self.name(name)) for name in self._own_names}
+        if bearers := [other for other in others if fold(other.name) in becoming]:
+            raise NameTakenError(new, bearers, forms)
 
     def find(self, text: str) -> Iterator[Occurrence]:
         """Find the name's occurrences, leaving out what is plainly another's name, such as the Fred of Fred Jones."""

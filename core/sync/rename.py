@@ -19,7 +19,8 @@ from core.story.position import Location
 from core.sync.commit import book_change, commit_chapter
 from core.sync.edited_versions import load_version
 from core.sync.findings import keep_dismissals_in_place
-from core.sync.name_occurrences import NameFinder, Occurrence
+from core.sync.hand_renames import was_begun_by_hand
+from core.sync.name_occurrences import NameFinder, NameTakenError, Occurrence
 from core.sync.rename_plan import RenamedChapter, RenamePlan
 
 
@@ -32,8 +33,7 @@ def plan_rename(
     blocks = {place: text for each in loaded.values() for place, text in each.chapter.paragraphs()}
     names = NameIndex({}).extended(project.canon.facts_of([BEFORE_THE_STORY, *accepted]))
     names = names.including(Entity(e.type, e.title) for e in project.lore.entries() if not names.resolve(e.title))
-    again = (without_article(old), without_article(new)) in past_renames(project)
-    finder = NameFinder(old, new, names, "\n".join(blocks.values()), again=again)
+    finder = _finder(project, old, new, names, "\n".join(blocks.values()))
     found = {place: each for place, text in blocks.items() if (each := list(finder.find(text)))}
     unclear = {str(place) for place, each in found.items() if not all(one.sure for one in each)}
     if unknown := set(include) - unclear - {"all"}:
@@ -46,6 +46,19 @@ def plan_rename(
     }
     free, kept = ([each for slot, each in loaded.items() if slot.locked == wanted] for wanted in (False, True))
     return RenamePlan(finder, free, kept, chosen), found
+
+
+def _finder(project: Project, old: str, new: str, names: NameIndex, prose: str) -> NameFinder:
+    """Refuse a name that is taken, unless it is taken only because the author began this change by hand."""
+    again = (without_article(old), without_article(new)) in past_renames(project)
+    try:
+        return NameFinder(old, new, names, prose, again=again)
+    except NameTakenError as taken:
+        finder = NameFinder(old, new, names, prose, again=again, begun=taken.bearers)
+        sheets = [finder.name(sheet.name) for sheet in project.story.load().cast]
+        if len(set(sheets)) < len(sheets) or not was_begun_by_hand(project, taken.forms):
+            raise
+        return finder
 
 
 def apply_rename(project: Project, plan: RenamePlan) -> None:

@@ -141,6 +141,24 @@ def test_what_cannot_be_done_is_refused(tale):
     assert "Rename back" in tale.run("rename", "--undo").err
 
 
+@pytest.mark.parametrize("begun", ["chapters/chapter_001.md", "story/characters.yaml"])
+def test_a_change_that_was_begun_by_hand_is_finished(book, begun):
+    made_of(book, "Then Tom Hale walked to the quay.", '"Go," said Tom. Tom Hale left.', cast=["Tom Hale"])
+    book.edit(begun, "Tom Hale", "Ben Hale")
+
+    book.ok("rename", "Tom", "Ben", "--yes")
+
+    assert "Tom" not in book.chapter(1) + book.chapter(2) + book.read("story/characters.yaml")
+    assert [each["name"] for each in book.json("canon", "entities")] == ["Ben Hale"]
+
+
+def test_someone_who_once_took_the_old_names_place_is_still_someone_else(book):
+    made_of(book, "Then Tom Hale walked to the quay.", '"Go," said Ben Hale. Tom Hale left.', cast=["Tom Hale"])
+    book.edit("chapters/chapter_001.md", "Tom Hale", "Ben Hale")
+
+    assert "another Ben Hale" in book.run("rename", "Tom Hale", "Ben Hale", "--yes").err
+
+
 def test_the_same_rename_finishes_what_was_unclear_or_came_back(book):
     made_of(book, "Tom Hale met Mrs. Hale.", "Then Tom Hale left.", cast=["Tom Hale"])
     rename = ("rename", "Tom Hale", "Ben Ash", "--yes")
