@@ -1,5 +1,6 @@
 """Parses, validates and renders the YAML files in `story/`: bible, characters, outline, threads and scene plans."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import chain, count, takewhile
 from typing import Any, TypeVar, get_origin
@@ -74,10 +75,11 @@ def parse_story_file(
     were `just_edited` may name no chapter past `last_chapter`.
     """
     document = read_yaml(f"story/{part}.yaml", text, just_edited=just_edited)
-    if part == "threads":
-        return {"threads": _threads(document, last_chapter if just_edited else MAX_CHAPTERS)}
+    if part == "threads" and (text.strip() or not just_edited):
+        return {"threads": _threads(document, last_chapter if just_edited else None)}
     if not text.strip():
-        raise document.error((), "the file is empty. Delete it, and its last synced text is restored")
+        none = ". For no threads, write []" * (part == "threads")
+        raise document.error((), f"the file is empty. Delete it, and its last synced text is restored{none}")
     if part == "bible":
         bible = _build(Bible, document.data, (), document)
         return {"bible": bible.model_copy(update={"language": language_name(bible.language)})}
@@ -142,7 +144,8 @@ def file_data(part: str, story: Story) -> Any:
     return story.model_dump(mode="json", include={"acts", "chapters"})
 
 
-def _threads(document: YamlDocument, last_chapter: int) -> tuple[PlannedThread, ...]:
+def _threads(document: YamlDocument, last_chapter: int | None) -> tuple[PlannedThread, ...]:
+    """Parse the threads. Given a `last_chapter`, they are the author's latest edit, and must make sense too."""
     entries = document.data or []
     if not isinstance(entries, list):
         raise document.error((), "the file should be a list of threads, each starting with `- name:`")
@@ -153,6 +156,8 @@ def _threads(document: YamlDocument, last_chapter: int) -> tuple[PlannedThread, 
         threads.append(thread := _thread(entry, index, document))
         if any(other.name.casefold() == thread.name.casefold() for other in threads[:-1]):
             raise document.error((index, "name"), "an earlier thread has this name too")
+        if last_chapter is None:
+            continue
         if not thread.truth and (thread.known_to or thread.learns) and thread.reveal:
             raise document.error((index, "known_to" if thread.known_to else "learns"), "there is no `truth` to know")
         numbers: dict[KeyPath, object] = {("reveal",): thread.reveal}
@@ -167,13 +172,15 @@ def _threads(document: YamlDocument, last_chapter: int) -> tuple[PlannedThread, 
 
 def _thread(entry: Any, index: int, document: YamlDocument) -> PlannedThread:
     if isinstance(entry, dict):
-        entry = dict(entry)
-        if (reveal := entry.get("reveal", "later")) != "later" and not str(reveal).isdecimal():
+        entry, reveal = dict(entry), str(entry.get("reveal", "")).strip().lower()
+        entry["reveal"] = int(reveal[:9]) if reveal.isdecimal() else reveal or None
+        if reveal not in ("", "later") and not reveal.isdecimal():
             problem = "reveal: it should be a chapter's number, or `later`. What happens there goes under `payoff`"
             raise document.error((index, "reveal"), problem)
         for name, kind in (("clues", Clue), ("learns", Discovery)):
             listed = given if isinstance(given := entry.get(name, []), list) else [given]
             fields = ({"clue": each} if kind is Clue and isinstance(each, str) else each for each in listed)
+            fields = ({key: v for key, v in each.items() if v} if isinstance(each, dict) else each for each in fields)
             entry[name] = [_build(kind, each, (index, name, n), document) for n, each in enumerate(fields)]
     return _build(PlannedThread, entry, (index,), document)
 
@@ -248,6 +255,8 @@ def _build(kind: type[T], data: Any, path: KeyPath, document: YamlDocument) -> T
         if first["type"] == "extra_forbidden":
             problem = f"there is no such field. The fields are {', '.join(kind.model_fields)}"
             problem += ". Between braces, text with a comma needs quotes" * (kind is Clue)
+        elif first["type"] == "int_parsing" and kind in (Clue, Discovery):
+            problem = "it should be a chapter's number"
         elif first["type"] == "string_type":
             problem = "it should be text. Text with a colon or a leading bracket needs quotes"
         raise document.error((*path, *first["loc"]), f"{first['loc'][0]}: {problem}") from error
@@ -258,7 +267,7 @@ def _lists(kind: type[Frozen]) -> list[str]:
 
 
 def _as_list(name: str, text: str) -> list[str]:
-    parts = text.replace("，", ",").split(",") if name in _LISTS_OF_NAMES else text.splitlines()
+    parts = re.split("[,，、]", text) if name in _LISTS_OF_NAMES else text.splitlines()
     return [part.strip() for part in parts if part.strip()]
 
 

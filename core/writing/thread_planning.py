@@ -84,7 +84,8 @@ def _filled(thread: PlannedThread, answer: Mapping[str, Any], story: Story, firs
     filled: dict[str, Any] = {"reveal": reveal}
     if thread.reveal is None:
         clues = clues or [Clue(**each) for each in given if first <= each["chapter"] <= last][:_MOST_CLUES]
-        truth = thread.truth or ("" if thread.clues or thread.payoff else answer.get("truth", ""))
+        is_plain = (thread.clues or thread.payoff) and not (thread.known_to or thread.learns)
+        truth = thread.truth or ("" if is_plain else answer.get("truth", ""))
         learns = (each for each in answer.get("learns", ()) if truth and first <= each["chapter"] <= total)
         knowing = (full_name(name, story.cast) for name in answer.get("known_to", ()) if truth)
         filled |= {

@@ -172,6 +172,25 @@ class TestWriting:
         assert states(book) == ["confirmed", "planned"] and len(server.seen("draft")) == 2
         assert not any("forge" in each.prompt or "counterfeit" in each.prompt for each in seen_by_writer(server))
 
+    def test_a_clue_that_the_author_moves_or_doubles_in_the_plan_is_on_one_card(self, server, book):
+        Editor(server)
+        assert "Paused" in planned(book).run("write", "--pause-at", "plan", "--count", "1").err
+        with (book.root / "story/plan_chapter_1.yaml").open("a") as plan:
+            plan.write(f"  - {{beats: [They part.], clues: [{CLUE}]}}\n")
+        book.ok("resume")
+
+        assert [CLUE in each.prompt for each in server.seen("draft")] == [True, False, False]
+
+    @pytest.mark.slow
+    def test_a_chapter_that_is_read_in_parts_has_its_threads_read_too(self, server, book):
+        Editor(server)
+        server.on("draft", scene(INK, size=1500), at=(1, 2))
+        planned(book, words=1500).configure("[context]\nreading_budget = 4000\n")
+        book.ok("write", "--count", "1")
+
+        assert len(readings(server)) > 1 and len(server.seen("ThreadCheck")) > 1
+        assert states(book) == ["confirmed", "planned"]
+
     def test_a_book_without_threads_is_read_as_before(self, server, book):
         book.start().ok("write")
 
@@ -305,7 +324,7 @@ class TestFile:
         assert [each["text"] for each in thread["clues"]] == ["A blot, still wet."] and thread["reveal"]["chapter"] == 3
         assert book.read(FILE).startswith("# Secrets") and "\n- name: The page" in book.read(FILE)
 
-        (book.root / FILE).write_text("")
+        (book.root / FILE).write_text("[]")
         book.ok("write", "--count", "1")
         assert len(server.seen("Threads")) == 1 and book.json("canon", "threads") == []
 
@@ -331,6 +350,15 @@ class TestFile:
         book.ok("check", "--deep")
         assert states(book) == ["confirmed"] * 2
 
+    def test_what_a_removed_chapter_had_goes_to_the_next_or_the_last(self, server, book):
+        planned(book, THREADS.replace("chapter: 1", "chapter: 2").replace("reveal: 3", "reveal: 4"), chapters=4)
+        head, *entries = book.read("story/outline.yaml").split("  - id:")
+        (book.root / "story/outline.yaml").write_text("  - id:".join([head, entries[2], entries[0]]))
+        book.ok("sync")
+
+        (thread,) = book.json("canon", "threads")
+        assert (thread["clues"][0]["chapter"], thread["reveal"]["chapter"]) == (1, 2)
+
     def test_two_copies_changes_are_merged(self, server, book):
         other = fork(planned(book), "other")
         book.edit(FILE, "reveal: 3", "reveal: 2")
@@ -346,6 +374,7 @@ class TestFile:
     def test_a_bad_file_is_refused_with_its_line(self, book):
         book.start(chapters=3)
         for text, line, words in [
+            ("", 1, "For no threads, write []"),
             ("name: A\n", 1, "a list of threads"),
             ("- name: A\n- name: a\n", 2, "this name too"),
             ("- name: A\n  reveal: soon\n", 2, "a chapter's number"),
