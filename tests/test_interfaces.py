@@ -105,6 +105,6 @@ def test_json_keys(tale, server, tmp_path, monkeypatch):
     reader = proofread(server)
     reader.conflicts.append((MENTIONS, KILLS))  # It has no mend, so `revise --all` lists it as left.
     reader.mends[SPEAKS] = "The tide was wrong."
-    retconner(server, {SPEAKS: ""})
+    retconner(server, reader.mends)
     edit(tale, 2, "Peter Quill lit the lamp.", KILLS)
     assert missing("json ", lambda command: keys(tale.json(*shlex.split(command)))) == {}
