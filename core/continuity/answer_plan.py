@@ -1,13 +1,15 @@
 """Choose what a model is shown of the book to answer a question: all of it, or else what bears on the question."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 
+from core.book.search_chunks import SearchChunk
 from core.continuity.answer_request import AnswerRequest, Turn
 from core.continuity.author_notes import is_plan
 from core.continuity.book_text import BookText
 from core.continuity.judge import Judge
-from core.continuity.paragraphs import Excerpt, Paragraph
+from core.continuity.paragraphs import Excerpt, Paragraph, occurrences
 from core.continuity.reading_request import Recalled
 from core.continuity.recall_earlier import EarlierRecall
 from core.continuity.similarity import rank_by_similarity
@@ -16,12 +18,13 @@ from core.errors import InputError
 from core.llm.failures import window_advice
 from core.story.plan import PlannedThread, Story
 from core.story.position import END, Position
+from core.text.paragraphs import paragraphs
 
 _CONVERSATION_SHARE = 0.15
 _MOST_CONVERSATION = 8_000
 """Tokens kept for the conversation from its start, so that the book's part of the prompt stays the same as it grows."""
 _NOTES_SHARE = 0.2
-_RECALL_SHARE = 0.65
+_RECALL_SHARE = 0.8
 _MOST_RECALLED = 24_000
 _PIECES = 16
 """A paragraph is cut if it would take more than one part in so many of the room."""
@@ -37,6 +40,8 @@ class AnswerPlan:
     book: BookText
     story: Story
     recollection: EarlierRecall
+    search: Callable[[str, int], list[SearchChunk]]
+    """Finds passages for a query, best first, in the chapters before a number."""
     at: Position | None
 
     def request(self, asked: str, turns: Sequence[Turn]) -> AnswerRequest:
@@ -97,17 +102,30 @@ class AnswerPlan:
                 yield Paragraph(entry.synopsis, label=f"Plan of unwritten chapter {number}", note="story/outline.yaml")
 
     def _recalled(self, sought: Sequence[str], start: Paragraph, room: int) -> list[Recalled]:
-        """Recall what precedes `start`, in the book's order. A sentence brings its paragraph, unless that is long."""
-        chosen: dict[Excerpt, Recalled] = {}
-        longest = room // 8
-        for each in self.recollection.ranked(self.book, [Excerpt.whole(Paragraph(text)) for text in sought], start):
-            whole = each._replace(excerpt=Excerpt.whole(each.excerpt.paragraph))
-            wide = whole if whole.excerpt in chosen or self._recalled_size(whole) <= longest else each
-            if wide.excerpt not in chosen and (size := self._recalled_size(wide)) <= 2 * longest:
+        """Recall what precedes `start`, in the book's order.
+
+        What a reading would recall takes turns with whole passages, since an answer seldom has the question's words.
+        """
+        ranked = self.recollection.ranked(self.book, [Excerpt.whole(Paragraph(text)) for text in sought], start)
+        queries = dict.fromkeys([sought[0], " ".join(sought)])
+        sources = (*(self._passages(query, start) for query in queries), ([each] for each in ranked))
+        chosen, longest = list[Recalled](), room // 4
+        for each in (each for turn in zip_longest(*sources) for found in turn for each in found or ()):
+            size = self._recalled_size(each)
+            if size <= longest and not any(each.excerpt.overlaps(other.excerpt) for other in chosen):
                 if (room := room - size) < 0:
                     break
-                chosen[wide.excerpt] = wide
-        return sorted(chosen.values(), key=lambda each: each.excerpt.position)
+                chosen.append(each)
+        return sorted(chosen, key=lambda each: each.excerpt.position)
+
+    def _passages(self, query: str, start: Paragraph) -> Iterator[list[Recalled]]:
+        """Yield each passage that search finds before `start`, as the parts of its paragraphs."""
+        for passage in self.search(query, max(1, start.location.chapter + 1)):
+            chapter, scene, first = passage.location
+            places = {(chapter, scene, first + n): text for n, text in enumerate(paragraphs(passage.text))}
+            own = (each for each in self.book.numbered(chapter) if each.location in places)
+            earlier = (each for each in own if each.location < start.location)
+            yield [Recalled(part) for each in earlier for part in occurrences(places[each.location], [each])[:1]]
 
     def _recalled_size(self, recalled: Recalled) -> int:
         return self.judge.model.count(f"{recalled.excerpt.text} {recalled.gloss}") + _LABEL_TOKENS

@@ -1,20 +1,18 @@
 """Answer an author's questions from the book, with quotes that code has located. The book is not changed."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
 from core.book.search_chunks import SearchChunk
-from core.context.recall import Recall
 from core.continuity.answer_plan import AnswerPlan
 from core.continuity.answer_request import ANSWER, AnswerRequest, Turn
 from core.continuity.judge import Judge, reader_key
 from core.continuity.recall_earlier import EarlierRecall
 from core.errors import InputError, StoppedError
 from core.estimate import Estimate, estimate_answer
-from core.llm.embeddings import Embedder
 from core.llm.messages import Reuse
 from core.progress import Progress
 from core.project import Project, writable_copy
@@ -25,19 +23,7 @@ from core.text.plural import counted
 from core.text.printable import printable
 
 MAX_QUESTION = 10_000
-_PASSAGES = 60
-
-
-@dataclass(frozen=True)
-class _QuestionSearch:
-    """Searches for a whole question at once. A chapter's many sentences need a few hits each, and a question many."""
-
-    recall: Recall
-    embedder: Callable[[], Embedder | None]
-
-    def find_each(self, queries: Sequence[str], before: int, limit: int) -> list[list[SearchChunk]]:
-        wanted = dict.fromkeys([queries[0], " ".join(queries)])
-        return [self.recall.find(query, before, self.embedder(), max(limit, _PASSAGES)) for query in wanted]
+_PASSAGES = 100
 
 
 @dataclass
@@ -58,8 +44,13 @@ class Conversation:
         asked, project = checked_question(asked), self.run.project
         judge = self._judge(language := (story := project.story.load()).bible.language)
         embedder = partial(self.run.models.embedder, language)
-        recall = EarlierRecall(project.canon, _QuestionSearch(project.recall, embedder), embedder, self.run.vectors)
-        request = AnswerPlan(judge, project.continuity.book(), story, recall, self.at).request(asked, self.turns)
+        recall = EarlierRecall(project.canon, project.recall, embedder, self.run.vectors)
+
+        def search(query: str, before: int) -> list[SearchChunk]:
+            return project.recall.find(query, before, embedder(), _PASSAGES)
+
+        plan = AnswerPlan(judge, project.continuity.book(), story, recall, search, self.at)
+        request = plan.request(asked, self.turns)
         if not (request.prose or request.notes or request.late_notes):
             raise InputError(f"Nothing is written {'by that point' if self.at else 'yet'}, so there is nothing to ask.")
         if len(request.turns) < len(self.turns):

@@ -2,6 +2,7 @@
 
 import os
 import pty
+from contextlib import closing
 
 import pytest
 
@@ -13,6 +14,7 @@ from tests.support.book import Book
 from tests.support.comparing import files
 from tests.support.harbour import ALONE, CHAPTERS, DARK, GIVES, LONELY, UNLOCKS, imported
 from tests.support.novelist import filler
+from tests.support.providers.anthropic import Anthropic
 
 SMALL_WINDOW = "[model]\ncontext_window = 4000\n"
 
@@ -96,6 +98,19 @@ def test_a_sequel_quotes_the_book_before(server, tmp_path):
     answers(server, GIVES)
     (cited,) = sequel.json("ask", "Who has the key?", "--at", 1)["citations"]
     assert cited == {"location": "book_1:chapter_1:scene_2:paragraph_2", "quote": GIVES}
+
+
+@pytest.mark.slow
+def test_a_follow_up_reads_the_book_from_the_servers_cache(tmp_path, monkeypatch):
+    book = imported(tmp_path, padding=900)
+    with closing(Anthropic()) as provider:
+        provider.point_at(monkeypatch)
+        answers(provider, GIVES)
+        with book.open() as project, open_conversation(project, Progress(), None, bool, expects_more=True) as talk:
+            talk.ask("Who has the key?")
+            talk.ask("Why him?")
+    first, second = provider.charges
+    assert (second.read, second.written) == (first.written, 0) and second.read > 4_000
 
 
 def test_a_follow_up_has_the_conversation_after_the_same_book(server, tmp_path):

@@ -9,6 +9,8 @@ import pytest
 from mcp import Client, StdioServerParameters
 
 from core.mcp.server import build_server
+from tests.storage.test_read_only import as_reader, folder  # noqa: F401
+from tests.support.comparing import files
 from tests.support.harbour import BROTHER, DARK, GIVES, ONLY_CHILD, imported, with_slips
 from tests.support.proofreader import Proofreader
 
@@ -114,3 +116,13 @@ def test_it_serves_on_stdio_as_it_says_to_configure_it(tmp_path):
     assert [each.name for each in tools if not each.annotations.read_only_hint] == ["propose_edit"]
     assert "铜钥匙" in found.structured_content["passages"][0]["text"]
     assert (process := book.spawn("mcp")).communicate(timeout=60)[0] == "" and process.returncode == 0
+
+
+@pytest.mark.slow
+def test_a_read_only_book_is_served_and_takes_no_edit(folder):  # noqa: F811
+    book = imported(folder)
+    expected, before = call(book, "search", query="brass key"), files(book.root)
+    with as_reader(book):
+        assert call(book, "search", query="brass key") == expected and expected["passages"]
+        assert "is read-only" in propose(book, (GIVES, "New."))
+    assert files(book.root) == before
