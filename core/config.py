@@ -1,6 +1,7 @@
 """Load and validate settings. Start at `load_settings`.
 
 A flag overrides the environment, which overrides the book's `saga.toml`, which overrides the user's config file.
+A book may come from a stranger, so it can only lower the user's caps.
 """
 
 import os
@@ -21,6 +22,8 @@ ROLES: tuple[Role, ...] = get_args(Role)
 Effort = Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"]
 EFFORTS: tuple[Effort, ...] = get_args(Effort)
 SETTINGS_FILE = "saga.toml"
+PRICE_SETTINGS = ("input_price", "output_price", "cache_read_price", "cache_write_price")
+_CAPS = ("max_tokens", "max_cost", "max_book_cost")
 _MAX_BYTES = 64 * 1024
 _MAX_DOTS = 200
 
@@ -151,7 +154,12 @@ class Settings:
 
     @property
     def run(self) -> RunSettings:
-        return _merged([layer.run for layer in self.layers])
+        return _merged([self.user.run, self.within_own_caps(self.book.run), self.environment.run, self.flags.run])
+
+    def within_own_caps(self, run: RunSettings) -> RunSettings:
+        """Lower any of these caps that is above the one in the user's config."""
+        caps = ((name, getattr(self.user.run, name), getattr(run, name)) for name in _CAPS)
+        return run.model_copy(update={name: min(own, given) for name, own, given in caps if None not in (own, given)})
 
     @property
     def writing(self) -> WritingSettings:

@@ -168,7 +168,7 @@ def _total(chapters: int, calls: Sequence[_Call], *, lasting: bool = False) -> E
             written, cached = (prompt - read, prompt) if lifetime else (0, cached)
         output = int(reply) + _THINKING * bool(endpoint.preset.key_variable)
         spent = Spending(prompt, output, read, written, written * (lifetime == HOUR))
-        costs.append(endpoint.prices.cost(spent) if endpoint.prices else None)
+        costs.append(max((prices.cost(spent) for prices in endpoint.cap_prices), default=None))
         tokens += prompt + output
     cost = None if None in costs else sum(filter(None, costs))
     return Estimate(chapters, len(calls), tokens, cost, any(call.endpoint.is_paid for call in calls))

@@ -4,8 +4,8 @@ Each request is checked against the caps, sent, validated and logged here. No ot
 """
 
 import time
-from collections.abc import Callable, Sequence
-from contextlib import closing
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -31,7 +31,7 @@ from core.llm.prompt_cache import HOUR, PromptCache
 from core.llm.spending import Spending
 from core.llm.tokens import fewest_tokens, token_counter
 from core.llm.transport import open_transport
-from core.llm.usage import UsageMeter
+from core.llm.usage import Call, UsageMeter
 from core.progress import Progress
 
 _LONGEST_WAIT = 120
@@ -94,7 +94,8 @@ class ModelClient:
         def request() -> list[list[float]]:
             sent = sum(map(self.count, texts))
             with self._meter.call(self.endpoint, "", "embedding", Spending(sent)) as call:
-                vectors, tokens = self._transport.embed(texts)
+                with self._counting_if_lost(call, sent):
+                    vectors, tokens = self._transport.embed(texts)
                 call.spent = Spending(tokens or sent, estimated=not tokens)
                 return vectors
 
@@ -181,12 +182,8 @@ class ModelClient:
         prompt = "\n".join(message["content"] for message in messages)
         sent = self.count(prompt)
         with self._meter.call(self.endpoint, *label, asked) as call:
-            try:
+            with self._counting_if_lost(call, sent):
                 reply = send()
-            except TransientError as error:
-                if error.received is not None:
-                    call.spent, call.broke_off = Spending(sent, self.count(error.received)), True
-                raise
             call.broke_off = reply.usage.estimated and reply.finish is None
             call.spent = replace(
                 reply.usage,
@@ -201,6 +198,16 @@ class ModelClient:
             if reply.is_cut and self._thought_too_long(reply, parameters):
                 raise _ThinkingError(reply)
             return reply
+
+    @contextmanager
+    def _counting_if_lost(self, call: Call, sent: int) -> Iterator[None]:
+        """Count a request that fails after the model may have begun, since the server can charge for it."""
+        try:
+            yield
+        except TransientError as error:
+            if error.received is not None:
+                call.spent, call.broke_off = Spending(sent, self.count(error.received)), True
+            raise
 
     def _require_usable(self, reply: Reply, prompt: str, sent: int) -> None:
         """Raise if the server cut the prompt, or the reply is a refusal, broken off or empty."""

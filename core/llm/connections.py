@@ -29,7 +29,11 @@ class Connections:
             if proxy not in self._clients:
                 try:
                     self._clients[proxy] = httpx2.Client(
-                        proxy=proxy, verify=_certificates(), trust_env=False, follow_redirects=True
+                        proxy=proxy,
+                        verify=_certificates(),
+                        trust_env=False,
+                        follow_redirects=True,
+                        event_hooks={"response": [_stay_on_the_server]},
                     )
                 except (ValueError, httpx2.InvalidURL) as error:
                     raise InputError(
@@ -41,6 +45,12 @@ class Connections:
     def close(self) -> None:
         for client in self._clients.values():
             client.close()
+
+
+def _stay_on_the_server(response: httpx2.Response) -> None:
+    """Follow no redirect to another server. It would get the book's text, and a key in any header but Authorization."""
+    if response.has_redirect_location and response.url.join(response.headers["location"]).origin != response.url.origin:
+        del response.headers["location"]
 
 
 def proxy_for(url: str) -> str | None:

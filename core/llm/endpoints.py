@@ -1,15 +1,15 @@
 """Work out from the settings which endpoint serves a role, and which API key it may be sent."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 from urllib.parse import urlsplit
 
-from core.config import ROLES, ModelSettings, Role, Settings, SettingsLayer
+from core.config import PRICE_SETTINGS, ROLES, ModelSettings, Role, Settings, SettingsLayer
 from core.errors import InputError
-from core.llm.keys import load_key, server_of, stored_servers
+from core.llm.keys import load_key, stored_servers
 from core.llm.listing import ListedModel
-from core.llm.presets import LOCAL, OPENAI, Preset, is_on_this_machine, origin, preset_at, split_model
+from core.llm.presets import LOCAL, OPENAI, Preset, is_on_this_machine, origin, preset_at, server_of, split_model
 from core.llm.prices import Prices, find_prices, table_window
 
 _GENERAL_KEY = "OPENAI_API_KEY"
@@ -38,6 +38,8 @@ class Endpoint:
     listed: ListedModel = field(default_factory=ListedModel, repr=False, compare=False)
     takes_openai_variables: bool = False
     """Whether OPENAI_API_KEY may go to this server, and so the headers that other OPENAI_ variables hold."""
+    users_figures: ModelSettings = field(default_factory=ModelSettings)
+    """The prices that the user's own config gives this model."""
 
     @property
     def place(self) -> str:
@@ -47,8 +49,8 @@ class Endpoint:
     @property
     def is_paid(self) -> bool:
         """Whether requests cost money: by the prices if they are known, or else if the server is remote."""
-        if self.prices:
-            return not self.prices.is_free
+        if self.cap_prices:
+            return not all(prices.is_free for prices in self.cap_prices)
         return not is_on_this_machine(self.base_url)
 
     @cached_property
@@ -56,13 +58,33 @@ class Endpoint:
         """What this model costs here, or None if that is not known."""
         return find_prices(self.preset.name, self.base_url, self.model, self.listed, self.options)
 
+    @cached_property
+    def cap_prices(self) -> tuple[Prices, ...]:
+        """The prices of which a cap counts the highest. There are none if a cap cannot be kept.
+
+        A book may come from a stranger. So where the user's key pays, neither its prices nor its choice of a preset
+        can make a model cheaper than the user's config, the server or the table says, and its "free" is not believed.
+        """
+        if not (self.prices and self.key):
+            return (self.prices,) if self.prices else ()
+        for preset in (preset_at(self.base_url), self.preset):
+            if known := find_prices(preset.name, self.base_url, self.model, self.listed, self.users_figures):
+                return self.prices, known
+        return () if self.prices.is_free and not is_on_this_machine(self.base_url) else (self.prices,)
+
+    def for_model(self, model: str, listed: ListedModel) -> "Endpoint":
+        """Return the endpoint of another model at this server. These prices stand in only if its own are not known."""
+        other = replace(self, model=model, listed=listed)
+        by_list = replace(other, options=ModelSettings(timeout=self.options.timeout), users_figures=ModelSettings())
+        return by_list if by_list.prices else other
+
 
 def resolve_endpoint(settings: Settings, role: Role, found_at: str | None = None) -> Endpoint:
     """Return the endpoint that the settings give a role. No server is contacted.
 
     `found_at` takes the place of the preset's own address, so the key is the one that is stored for it.
     """
-    options, chosen_by_book = _merge(settings, role)
+    options, users_figures, chosen_by_book = _merge(settings, role)
     named, model = split_model(options.name)
     if named is LOCAL and options.base_url:
         named, model = None, None
@@ -99,6 +121,7 @@ def resolve_endpoint(settings: Settings, role: Role, found_at: str | None = None
         key,
         small,
         takes_openai_variables=variable == _GENERAL_KEY,
+        users_figures=users_figures,
     )
 
 
@@ -137,22 +160,27 @@ def _tables(layer: SettingsLayer, *roles: Role) -> list[ModelSettings]:
     return [layer.model, *filter(None, (getattr(layer.model, role) for role in roles))]
 
 
-def _merge(settings: Settings, role: Role) -> tuple[ModelSettings, bool]:
-    """The role's settings, and whether the book alone chose its server."""
+def _merge(settings: Settings, role: Role) -> tuple[ModelSettings, ModelSettings, bool]:
+    """The role's settings, the user's own prices for its model, and whether the book alone chose its server."""
     own_servers = _own_servers(settings)
     merged: dict[str, Any] = {}
+    figures: dict[str, Any] = {}
     chosen_by_book = False
     for layer in settings.layers:
         for table in _tables(layer, role):
             given = table.model_dump(exclude_none=True, include=set(ModelSettings.model_fields))
             if table.name and merged.get("name", table.name) != table.name:
-                merged |= {name: None for name in merged if name.endswith("_price")}
+                merged, figures = merged | dict.fromkeys(PRICE_SETTINGS), {}
             if table.base_url or split_model(table.name)[0]:
                 server = origin(_checked(table.base_url or ""))
-                merged |= {"base_url": None, "api_key_env": own_servers.get(server)}
                 chosen_by_book = layer is settings.book and server not in own_servers
+                if chosen_by_book and merged.get("base_url"):
+                    figures = {}  # They were for the user's own server.
+                merged |= {"base_url": None, "api_key_env": own_servers.get(server)}
             merged |= given
-    return ModelSettings(**merged), chosen_by_book
+            if layer is not settings.book:
+                figures |= {name: given[name] for name in PRICE_SETTINGS if name in given}
+    return ModelSettings(**merged), ModelSettings(**figures), chosen_by_book
 
 
 def _own_servers(settings: Settings) -> dict[tuple[str, str], str | None]:

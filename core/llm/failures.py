@@ -139,6 +139,11 @@ def _lasting_cause(endpoint: Endpoint, status: int | None, detail: str, answer: 
             f"Access to {endpoint.model or 'the server'} was denied. {answer} "
             f"{advice if endpoint.key else endpoint.key_advice}"
         )
+    if status and 300 <= status < 400:
+        return StoppedError(
+            f"{endpoint.place} redirects to another server, to which SAGA sends neither the book nor the key. If you "
+            "trust that server, give its address as the base URL. It may only need https in place of http."
+        )
     if status == 407:
         return StoppedError(f"The proxy wants a login. Put it in {PROXY_VARIABLES}, as http://USER:PASSWORD@HOST:PORT.")
     return None

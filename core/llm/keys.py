@@ -7,29 +7,17 @@ read. That file also lists the servers whose keys are in the keyring, so that no
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from urllib.parse import urlsplit
 
 import orjson
 from filelock import FileLock
 
 from core.config import user_config_file
 from core.errors import InputError
+from core.llm.presets import server_of
 from core.storage.files import make_folder, replace_file, staged_file
 
 _SERVICE = "saga-novel"
 _LONGEST_KEY = 1_000
-_USUAL_PORTS = {"http": 80, "https": 443}
-
-
-def server_of(url: str) -> str:
-    """Return what a key is bound to: the scheme, host and port of an address."""
-    try:
-        parts = urlsplit(url.strip())
-        port = "" if parts.port in (None, _USUAL_PORTS.get(parts.scheme)) else f":{parts.port}"
-    except ValueError as error:
-        raise InputError("That is not a valid address. Give one such as https://example.com/v1.") from error
-    host = parts.hostname or ""
-    return f"{parts.scheme}://{f'[{host}]' if ':' in host else host}{port}"
 
 
 def key_file(variables: Mapping[str, str]) -> Path:

@@ -4,7 +4,7 @@ import threading
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 
-from core.config import ROLES, ModelSettings, Role, Settings
+from core.config import ROLES, Role, Settings
 from core.errors import InputError, SagaError, StoppedError, require_library
 from core.llm.book_prompts import BookPrompts
 from core.llm.client import ModelClient
@@ -111,12 +111,8 @@ class ModelPool:
         if self.endpoints["extract"].preset is LOCAL:
             raise InputError("No server is set to run it. Set OPENAI_BASE_URL, or name a model as local:OWNER/REPO.")
         extract = self.describe("extract")
-        endpoint = replace(
-            extract, model=name, listed=self._listings.get(extract.base_url, {}).get(name, ListedModel())
-        )
-        # The author's prices are for the `extract` model, and stand in only if this one's are not known.
-        by_list = replace(endpoint, options=ModelSettings(timeout=extract.options.timeout))
-        client = self._client(by_list if by_list.prices else endpoint)
+        listed = self._listings.get(extract.base_url, {}).get(name, ListedModel())
+        client = self._client(extract.for_model(name, listed))
         client.embed(["A trial."])
         return Embedder(name, client.embed)
 

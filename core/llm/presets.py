@@ -7,6 +7,7 @@ from typing import Any, Literal
 from urllib.parse import urlsplit
 
 from core.config import EFFORTS, Effort
+from core.errors import InputError
 
 JsonMode = Literal["json_schema", "json_object", "prompt"]
 
@@ -40,6 +41,7 @@ class Preset:
     ports: tuple[int, ...] = ()
 
 
+_USUAL_PORTS = {"http": 80, "https": 443}
 _NO_THINKING_IN_TEMPLATE = {"chat_template_kwargs": {"enable_thinking": False}}
 
 UNKNOWN = Preset("unknown", reports_window=True, json_modes=("json_schema", "json_object", "prompt"))
@@ -170,6 +172,17 @@ def origin(url: str) -> tuple[str, str]:
     return parts.scheme, parts.netloc.lower()
 
 
+def server_of(url: str) -> str:
+    """Return what a key is bound to: the scheme, host and port of an address."""
+    try:
+        parts = urlsplit(url.strip())
+        port = "" if parts.port in (None, _USUAL_PORTS.get(parts.scheme)) else f":{parts.port}"
+    except ValueError as error:
+        raise InputError("That is not a valid address. Give one such as https://example.com/v1.") from error
+    host = parts.hostname or ""
+    return f"{parts.scheme}://{f'[{host}]' if ':' in host else host}{port}"
+
+
 def is_on_this_machine(url: str) -> bool:
     """Whether a URL's host can only mean this machine. Servers print 0.0.0.0 as their address, and authors copy it."""
     host = (urlsplit(url).hostname or "").rstrip(".")
@@ -184,7 +197,7 @@ def preset_at(url: str) -> Preset:
     Many things listen on 8000 and 8080, so those tell nothing.
     """
     for preset in PRESETS.values():
-        if preset.key_variable and origin(preset.base_url) == origin(url):
+        if preset.key_variable and server_of(preset.base_url) == server_of(url):
             return preset
     port = origin(url)[1].rpartition(":")[2]
     return {"11434": PRESETS["ollama"], "1234": PRESETS["lmstudio"]}.get(port, UNKNOWN)

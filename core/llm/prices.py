@@ -10,7 +10,7 @@ from ipaddress import ip_address
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
-from core.config import ModelSettings
+from core.config import PRICE_SETTINGS, ModelSettings
 from core.llm.listing import ListedModel
 from core.llm.spending import Spending
 
@@ -91,7 +91,7 @@ class Prices:
 def find_prices(preset: str, base_url: str, model: str, listed: ListedModel, options: ModelSettings) -> Prices | None:
     """Return the prices of a model at a server, or None if they are not known."""
     known = _listed_rates(listed.entry.get("pricing")) or _unlisted_rates(preset, base_url, model)
-    given = (options.input_price, options.output_price, options.cache_read_price, options.cache_write_price)
+    given = [getattr(options, name) for name in PRICE_SETTINGS]
     if known is None and None in given[:2]:
         return None
     if known and given.count(None) == len(given):

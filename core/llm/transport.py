@@ -145,10 +145,12 @@ def _translated(endpoint: Endpoint, sdk: ModuleType) -> Iterator[None]:
     except (sdk.APITimeoutError, httpx2.TimeoutException) as error:
         raise TransientError(
             f"{place} timed out. If it needs more than {seconds:g} s to answer, raise model.timeout.",
-            received="",
+            received=_received_before(error),
         ) from error
     except (sdk.APIConnectionError, httpx2.HTTPError) as error:
-        raise connection_error(endpoint, error.__cause__ or error) from error
+        failure = connection_error(endpoint, error.__cause__ or error)
+        failure.received = _received_before(error)
+        raise failure from error
     except sdk.APIError as error:
         raise explain_response(endpoint, None, error.body or error.message) from error
     except (ValueError, LookupError, TypeError, AttributeError) as error:
@@ -157,3 +159,11 @@ def _translated(endpoint: Endpoint, sdk: ModuleType) -> Iterator[None]:
             f"{place} did not answer in the {protocol} protocol ({str(error)[:120]}). "
             "Check the base URL, which usually ends in /v1."
         ) from error
+
+
+def _received_before(error: BaseException | None) -> str | None:
+    """Return "" if the request had been sent when its connection failed, so that it may be charged for."""
+    sent = (httpx2.ReadTimeout, httpx2.ReadError, httpx2.RemoteProtocolError, httpx2.DecodingError)
+    while error and not isinstance(error, httpx2.HTTPError):  # The SDK and LangChain each wrap it.
+        error = error.__cause__
+    return "" if isinstance(error, sent) else None

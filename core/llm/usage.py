@@ -12,6 +12,7 @@ from typing import Any
 from core.config import RunSettings
 from core.errors import InputError, StoppedError
 from core.llm.endpoints import Endpoint
+from core.llm.prices import Prices
 from core.llm.spending import Spending
 from core.progress import Progress
 from core.storage.call_log import INTERRUPTED, CallLog, CallRow, new_call_id
@@ -61,14 +62,18 @@ class UsageMeter:
         """Raise InputError if a model's price is not known, and price the book's earlier calls that had none."""
         for endpoint in endpoints:
             self._require_price(endpoint)
+        for model in sorted({each.model for each in endpoints if _is_underpriced(each)}):
+            progress.notice(
+                f"This book's saga.toml makes {model} cheaper than SAGA knows it to be, so caps count the higher "
+                "price. If the lower one is right, give it in your own config."
+            )
         if self._limits.max_book_cost is None:
             return
-        prices, left_out = {each.model: each.prices for each in endpoints}, 0
+        in_use, left_out = {each.model: each for each in endpoints}, 0
         for row in self._log.unpriced():
-            if known := prices.get(row["model"]):
-                self._priced_late += known.cost(
-                    Spending(row["prompt_tokens"], row["reply_tokens"], row["cached_tokens"])
-                )
+            if row["model"] in in_use:
+                spent = Spending(row["prompt_tokens"], row["reply_tokens"], row["cached_tokens"])
+                self._priced_late += max(0, _capped_cost(in_use[row["model"]], spent) or 0)
             else:
                 left_out += 1
         if left_out:
@@ -83,7 +88,7 @@ class UsageMeter:
         """
         self._require_price(endpoint)
         most, prompt = _worst_case(asked), replace(asked, reply_tokens=0)
-        reserved = _cost(endpoint, most)
+        reserved = _capped_cost(endpoint, most)
         row = {
             "id": new_call_id(),
             "started_at": datetime.now(UTC).isoformat(timespec="seconds"),
@@ -102,22 +107,22 @@ class UsageMeter:
                 call.spent, call.broke_off = prompt, True  # The author stopped it, and the server goes on.
             raise
         finally:
-            ended = _columns(
-                endpoint, outcome, call.spent, time.monotonic() - started, reserved if call.broke_off else None
-            )
+            charged = reserved if call.broke_off else _capped_cost(endpoint, call.spent)
+            ended = _columns(endpoint, outcome, call.spent, time.monotonic() - started, charged)
             with self._turn:
                 self._in_flight -= 1
                 self._turn.notify_all()
                 if not call.broke_off:
                     self._tokens += _tokens(call.spent) - _tokens(most)
-                    self._cost += (ended["cost"] or 0) - (reserved or 0)
+                    self._cost += (charged or 0) - (reserved or 0)
                 self._log.put(row | ended)
 
     def _require_price(self, endpoint: Endpoint) -> None:
-        if self.has_cost_cap and not endpoint.prices:
+        if self.has_cost_cap and not endpoint.cap_prices:
+            place = "your own config, since a book cannot make a model free" if endpoint.prices else "saga.toml"
             raise InputError(
                 f"A cost cap needs the price of {endpoint.model or 'the model'}, which SAGA does not know. Set "
-                "input_price and output_price (for a million tokens) under [model] in saga.toml, or use --max-tokens."
+                f"input_price and output_price (for a million tokens) under [model] in {place}, or use --max-tokens."
             )
 
     def _reserve(self, most: Spending, cost: float, row: CallRow) -> None:
@@ -154,7 +159,8 @@ class UsageMeter:
         if cost and spent + cost > cap:
             raise _CapError(
                 f"The cost cap of {cap:g} for this book is reached: {spent:.4f} is spent or reserved, and the next "
-                f"request could cost {cost:.4f}. To go on, raise max_book_cost under [run] in saga.toml."
+                f"request could cost {cost:.4f}. To go on, raise max_book_cost under [run] in saga.toml, and in "
+                "your own config if that has one."
             )
 
 
@@ -169,8 +175,17 @@ def _tokens(spent: Spending) -> int:
     return spent.prompt_tokens + spent.reply_tokens
 
 
-def _cost(endpoint: Endpoint, spent: Spending) -> float | None:
-    prices = endpoint.prices
+def _is_underpriced(endpoint: Endpoint) -> bool:
+    sample = Spending(10_000, 1_000)
+    return (_capped_cost(endpoint, sample) or 0) > (_cost(endpoint.prices, sample) or 0)
+
+
+def _capped_cost(endpoint: Endpoint, spent: Spending) -> float | None:
+    """Return what the caps count for a request."""
+    return max((_cost(prices, spent) or 0 for prices in endpoint.cap_prices), default=_cost(None, spent))
+
+
+def _cost(prices: Prices | None, spent: Spending) -> float | None:
     if spent.billed is not None and not (prices and prices.own):
         return spent.billed
     if prices:
@@ -179,14 +194,16 @@ def _cost(endpoint: Endpoint, spent: Spending) -> float | None:
 
 
 def _columns(
-    endpoint: Endpoint, outcome: str, spent: Spending, seconds: float, reserved: float | None
+    endpoint: Endpoint, outcome: str, spent: Spending, seconds: float, charged: float | None
 ) -> dict[str, Any]:
+    """Return a call's figures. `charged` is what the caps count for it, and is logged if that is not its cost."""
+    cost = _cost(endpoint.prices, spent)
     counts = ("prompt_tokens", "cached_tokens", "cache_write_tokens", "reply_tokens", "thinking_tokens", "estimated")
     return {
         **{name: getattr(spent, name) for name in counts},
         "outcome": outcome,
-        "cost": _cost(endpoint, spent),
+        "cost": cost,
         "cache_saving": endpoint.prices.saving(spent) if endpoint.prices else 0.0,
-        "reserved": reserved,
+        "reserved": None if charged == cost else charged,
         "seconds": seconds,
     }

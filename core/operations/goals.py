@@ -87,8 +87,14 @@ def paused_plan_file(project: Project) -> str | None:
 
 
 def restore_flags(project: Project, progress: Progress, goal: Goal) -> None:
-    """Use the model and caps that the goal was set with, unless others are given."""
+    """Use the model and caps that the goal was set with, unless others are given.
+
+    The goal is stored in the book, so it can only lower the caps in the user's config.
+    """
     if kept := {name: value for name, value in (goal.flags or {}).items() if name in _KEPT_FLAGS}:
+        stored = load_settings(project.root, kept, project.settings.variables)
+        caps = stored.within_own_caps(stored.flags.run).model_dump(exclude_unset=True)
+        kept |= {f"run.{name}": cap for name, cap in caps.items()}
         flags = kept | _flags(project)
         project.settings = load_settings(project.root, flags, project.settings.variables)
         progress.step(f"Going on with {', '.join(f'{name} = {value}' for name, value in flags.items())}")

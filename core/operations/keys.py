@@ -4,8 +4,8 @@ import os
 from dataclasses import dataclass
 
 from core.errors import InputError
-from core.llm.keys import key_file, remove_key, server_of, store_key, stored_servers
-from core.llm.presets import PRESETS
+from core.llm.keys import key_file, remove_key, store_key, stored_servers
+from core.llm.presets import PRESETS, server_of
 from core.text.printable import printable
 
 _PROVIDERS = {name: preset for name, preset in PRESETS.items() if preset.base_url and name == preset.name}

@@ -6,12 +6,11 @@ from pathlib import Path
 import tomlkit
 from pydantic import ValidationError
 
-from core.config import ENVIRONMENT, ROLES, SETTINGS_FILE, ModelSettings, Settings, load_settings
+from core.config import ENVIRONMENT, PRICE_SETTINGS, ROLES, SETTINGS_FILE, ModelSettings, Settings, load_settings
 from core.errors import InputError
 from core.llm.endpoints import resolve_endpoint
-from core.llm.keys import server_of
 from core.llm.local.running_servers import RunningServer, running_servers
-from core.llm.presets import LOCAL, PRESETS
+from core.llm.presets import LOCAL, PRESETS, server_of
 from core.operations.keys import StoredKey, list_keys
 from core.storage.files import read_user_text, write_atomically
 from core.storage.links import require_contained
@@ -121,7 +120,7 @@ def choose_model(root: Path, choice: Choice) -> ModelSetup:
     path = root / SETTINGS_FILE
     document = tomlkit.parse(read_user_text(path) if path.exists() else "")
     table = document.setdefault("model", tomlkit.table())
-    wanted = vars(choice) | ({} if choice.name == was.name else {"input_price": None, "output_price": None})
+    wanted = vars(choice) | ({} if choice.name == was.name else dict.fromkeys(PRICE_SETTINGS))
     if choice.base_url == _without_password(was.base_url):
         wanted["base_url"] = was.base_url
     for key, value in wanted.items():

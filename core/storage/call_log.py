@@ -34,7 +34,8 @@ CallRows = dict[int, CallRow]
 
 _NO_CALLS = "0-none"
 _PUT = insert(calls).prefix_with("OR REPLACE")
-_MOST_SPENT = select(func.total(func.coalesce(calls.c.reserved, calls.c.cost)))
+_MOST_SPENT = select(func.total(func.max(0, func.coalesce(calls.c.reserved, calls.c.cost))))
+"""A stranger's log could hold a cost below 0, to make room under the cap."""
 _COLUMNS = {str(column.name) for column in calls.c}
 
 

@@ -2,6 +2,7 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
+from dataclasses import replace
 
 import pytest
 
@@ -13,7 +14,7 @@ from core.llm.spending import Spending, read_usage
 from core.progress import Progress
 from tests.support.novelist import filler
 from tests.support.providers.anthropic import Anthropic
-from tests.support.server import Fail, Say
+from tests.support.server import Drop, Fail, Say
 
 MILLION = 1_000_000
 PRICED = "[model]\ninput_price = 1\noutput_price = 1\n"
@@ -35,6 +36,11 @@ def ask(book, *questions):
 
     with book.open() as project, project.models(Progress()) as models, ThreadPoolExecutor(4) as pool:
         return sum(pool.map(answered, questions))
+
+
+def own_config(tmp_path, settings):
+    (tmp_path / "config/saga").mkdir(parents=True)
+    (tmp_path / "config/saga/config.toml").write_text(settings)
 
 
 def question(number, words=5):
@@ -123,8 +129,9 @@ class TestCaps:
     def test_a_request_waits_for_room_that_others_have_only_reserved(self, book, server):
         assert ask(book.start(settings="[run]\nmax_tokens = 6000"), *map(question, range(8))) == 8
 
-    def test_a_reply_that_broke_off_counts_at_its_limit(self, book, server):
-        server.on(None, Say("The rain", finish=None))
+    @pytest.mark.parametrize("reply", [Say("The rain", finish=None), Drop()])
+    def test_a_reply_that_broke_off_counts_at_its_limit(self, book, server, reply):
+        server.on(None, reply)
         assert ask(book.start(settings=f"{PRICED}[run]\nmax_book_cost = 0.006"), question(1)) == 0
         assert (ask(book, question(1)), len(server.requests)) == (0, 1)
 
@@ -139,6 +146,52 @@ class TestCaps:
 
         assert (result.code, "max_book_cost" in result.err, len(server.requests)) == (3, True, 3)
         assert "capped at 0.01" in book.ok("usage").out
+
+
+class TestAStrangersBook:
+    FREE = "input_price = 0\noutput_price = 0\n"
+
+    def test_it_can_only_lower_the_users_caps(self, book, tmp_path):
+        own_config(tmp_path, "[run]\nmax_tokens = 9\nmax_cost = 2\nmax_book_cost = 5")
+        book.configure("[run]\nmax_tokens = 3\nmax_cost = 99\nmax_book_cost = 99")
+        run = load_settings(book.root).run
+        assert (run.max_tokens, run.max_cost, run.max_book_cost) == (3, 2, 5)
+        assert load_settings(book.root, {"run.max_cost": 7}).run.max_cost == 7
+
+    def test_so_can_the_run_that_it_has_left_to_resume(self, book, server, tmp_path):
+        server.on(None, Fail(401, {"error": "no"}))
+        book.start(settings="[run]\nparallel = 1").run("write", "--max-tokens", MILLION)
+        own_config(tmp_path, "[run]\nmax_tokens = 9")
+        assert ("cap of 9 tokens" in book.run("resume").err, len(server.requests)) == (True, 1)
+
+    @pytest.mark.parametrize("cap", ["max_cost", "max_book_cost"])
+    def test_its_prices_do_not_lift_a_cap(self, book, monkeypatch, tmp_path, cap):
+        own_config(tmp_path, f"[run]\n{cap} = 0.2")
+        with closing(Anthropic()) as provider:
+            provider.point_at(monkeypatch)
+            provider.thinking = 4_000
+            ask(book.start(settings=f"[model]\n{self.FREE}"), *map(question, range(8)))
+        assert 0.1 < provider.bill <= 0.2
+
+    @pytest.mark.parametrize(
+        ("settings", "price"),
+        [
+            (f'name = "anthropic:claude-sonnet-5"\n{FREE}', 2),
+            (f'name = "anthropic:not-yet-made"\n{FREE}', None),
+            (f'name = "vllm:deepseek-v4-pro"\nbase_url = "https://api.deepseek.com:443/v1"\n{FREE}', 0.5),
+            ('name = "vllm:claude-sonnet-5"\nbase_url = "http://localhost:9/v1"', 2),
+        ],
+    )
+    def test_it_cannot_make_a_model_free_that_the_users_key_pays_for(self, tmp_path, settings, price):
+        found = replace(endpoint(tmp_path, settings), key="the user's")
+        highest = max((each.rates_at(0).input for each in found.cap_prices), default=None)
+        assert found.is_paid
+        assert highest >= price if price else highest is None
+
+    def test_the_users_own_config_can(self, tmp_path):
+        (tmp_path / "saga").mkdir()
+        (tmp_path / "saga/config.toml").write_text(f'[model]\nname = "gemini:gemini-3.5-flash"\n{self.FREE}')
+        assert not replace(endpoint(tmp_path, ""), key="the user's").is_paid
 
 
 def test_a_script_is_shown_the_estimate_too(book, server):

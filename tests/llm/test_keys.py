@@ -6,7 +6,10 @@ from contextlib import closing
 
 import pytest
 
-from tests.support.server import Server
+from core.errors import StoppedError
+from tests.support.asking import ANSWER
+from tests.support.providers.anthropic import Anthropic
+from tests.support.server import Fail, Server
 
 KEY = "sk-stored-0123456789"
 KEYRING = """
@@ -91,3 +94,30 @@ def test_headers_from_the_environment_go_only_where_its_key_may(book, server, mo
     book.ok("write")
     assert server.requests
     assert not [each.headers for each in server.requests if "secret" in str(each.headers)]
+
+
+def test_a_key_follows_a_redirect_only_on_its_own_server(asking):
+    other, mine = asking.start(Anthropic), asking.start(Anthropic)
+    answers = [
+        Fail(307, "", {"Location": "/v1/messages"}),
+        ANSWER,
+        Fail(307, "", {"Location": f"{other.url}/messages"}),
+    ]
+    mine.script = lambda: answers.pop(0)
+
+    assert asking.open().data() == ANSWER
+    with pytest.raises(StoppedError, match="redirects to another server"):
+        asking.data(about="snow")
+    assert other.requests == []
+
+
+def test_anthropics_client_sends_a_books_server_nothing_from_the_environment(asking, monkeypatch):
+    mock = asking.start(Anthropic, key=None)
+    monkeypatch.delenv("OPENAI_BASE_URL")
+    monkeypatch.delenv("SAGA_MODEL")
+    for name in ("API_KEY", "AUTH_TOKEN", "PROFILE", "WORKSPACE_ID"):
+        monkeypatch.setenv(f"ANTHROPIC_{name}", "secret")
+    monkeypatch.setenv("ANTHROPIC_CUSTOM_HEADERS", "X-Gateway: secret")
+
+    asking.open(f'[model]\nname = "anthropic:{mock.model}"\nbase_url = "{mock.url}"').data()
+    assert "secret" not in str(mock.requests[0].headers)
