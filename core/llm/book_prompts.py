@@ -30,6 +30,7 @@ MAX_OVERRIDES = 200
 
 _JINJA_NAMES = frozenset(("loop", "caller", "varargs", "kwargs", *GLOBALS))
 _TRIALS = 12
+_TEXT_SIZE = 1_000
 
 
 class PromptError(InputError):
@@ -160,11 +161,13 @@ class _Overrides:
             for read in self._tree(name).find_all(nodes.Getattr):
                 if read.attr not in fields | defined | METHODS and not _is_of_loop(read):
                     raise PromptError(name, read.lineno, _unknown("field", read.attr, template, fields))
+        printed = (each for part in _with_parts(template, _own) for each in _own(part).find_all(nodes.Output))
+        texts = {each.name for output in printed for each in output.nodes if isinstance(each, nodes.Name)}
         choices = random.Random(0)
         for decide in (lambda: True, lambda: False, *[lambda: choices.random() < 0.5] * _TRIALS):
-            (stand_in := StandIn("1")).decide = decide
+            values = {name: StandIn.of(decide, _TEXT_SIZE if name in texts else 2) for name in variables}
             try:
-                self.render(template, dict.fromkeys(variables, stand_in))
+                self.render(template, values)
             except PromptError as error:
                 if "values to unpack" not in error.problem:  # A stand-in cannot know how many items it should have.
                     raise
@@ -176,8 +179,8 @@ class _Overrides:
             tree = self._sandbox.parse(self._texts[name], name + SUFFIX, name + SUFFIX)
             for each in tree.find_all((nodes.Filter, nodes.Test)):
                 known = self._sandbox.filters if isinstance(each, nodes.Filter) else self._sandbox.tests
-                if each.name not in known:  # type: ignore[attr-defined]
-                    raise PromptError(name, each.lineno, f"prompts have no filter or test {each.name!r}")  # type: ignore[attr-defined]
+                if each.name not in known:
+                    raise PromptError(name, each.lineno, f"prompts have no filter or test {each.name!r}")
             for line, part in _included(tree):
                 if part not in self._texts:
                     raise PromptError(name, line, 'only a prompt can be included, by a name such as "scene/_card.j2"')

@@ -10,7 +10,7 @@ import time
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, MappingView, Sequence, Set
 from contextvars import ContextVar
 from functools import partial, wraps
-from typing import Any
+from typing import Any, cast
 
 from jinja2 import DictLoader, StrictUndefined, TemplateSyntaxError, nodes, pass_context
 from jinja2.environment import TemplateModule
@@ -65,6 +65,14 @@ class StandIn(str):
     """Takes the place of any value in a trial. All that is done to it succeeds, and `decide` answers each test."""
 
     decide: Callable[[], bool]
+    size: int
+
+    @classmethod
+    def of(cls, decide: Callable[[], bool], size: int = 2) -> "StandIn":
+        """Make one that has `size` items or characters."""
+        made = cls("1")
+        made.decide, made.size = decide, size
+        return made
 
     def _answer(self, *_: object) -> bool:
         return self.decide()
@@ -77,7 +85,10 @@ class StandIn(str):
     __hash__ = str.__hash__
 
     def __iter__(self) -> Iterator["StandIn"]:
-        return iter((self, self))
+        return iter([StandIn.of(self.decide)] * self.size)
+
+    def __len__(self) -> int:
+        return self.size
 
     def __index__(self) -> int:
         return 1
@@ -255,7 +266,7 @@ class Sandbox(ImmutableSandboxedEnvironment):
         )
         self.filters = {name: _bounded(name, self.filters[name]) for name in _FILTERS}
         self.filters |= {_CHARGE: _charged, "length": len, "count": len}
-        self.tests = {name: _bounded(name, test) for name, test in self.tests.items()}
+        self.tests = {name: _bounded(name, cast(Any, test)) for name, test in self.tests.items()}
         self.globals = {name: self.globals[name] for name in GLOBALS}
 
     def render(self, file: str, values: Mapping[str, object]) -> str:
@@ -289,6 +300,8 @@ class Sandbox(ImmutableSandboxedEnvironment):
         return self.getattr(obj, argument) if isinstance(argument, str) else super().getitem(obj, argument)
 
     def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
+        if operator in ("/", "//") and type(right) in (int, float) and not right:
+            raise ZeroDivisionError("it divides by zero")
         return _run(operator, lambda: self.binop_table[operator](left, right), (left, right))
 
     def _generate(

@@ -40,6 +40,7 @@ def test_ordinary_jinja_works():
         "{% for beat in card.beats if beat %}{% set ns.n = ns.n + 1 %}{{ '%02d' | format(loop.index) }}{% endfor %}"
         "{% call loud('a') %}b{% endcall %}{% filter upper %}c{% endfilter %}{% set d | trim %} d {% endset %}{{ d }}"
         "{{ ns.n }}{{ '-' * chapter }}{{ context[:2] }}{{ card.beats | map('length') | join('+') }}"
+        "{% for line in context.splitlines() %}{% for word in line.split() %}{% endfor %}{% endfor %}"
         "{% for n in range(scenes) %}{{ n }}{% endfor %}{{ context | replace('far', 'near') | indent(2) }}"
     )
 
@@ -56,6 +57,9 @@ def test_ordinary_jinja_works():
         "{{ context | shout }}",
         "{{ context | join(by=1) }}",
         "{% if chapter == 7 and not small %}{{ 1 / 0 }}{% endif %}",
+        "{{ chapter / 0 }}",
+        "{{ context * 100000 }}",
+        "{% for a in context %}{% for b in context %}{% endfor %}{% endfor %}",
         "{{ card.__class__ }}",
         "{{ ''['__class__'] }}",
         "{{ '{:>999999999}'['format'](1) }}",

@@ -1,6 +1,7 @@
 """`saga new --after`: a sequel starts from the earlier book, can quote it, and stands alone."""
 
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -46,6 +47,8 @@ def test_a_sequel_has_the_final_canon_and_stands_alone(tale, tmp_path):
     assert files(tale.root) == before and taken["lore_disabled"] == ["Crown"]
     shutil.rmtree(tale.root)
     book.ok("gc")
+    book.ok("backup", tmp_path / "backup")
+    book = Book(Path(book.json("restore", tmp_path / "backup", tmp_path / "restored")["path"]))
     for database in book.root.glob(".saga/*.db*"):
         database.unlink()
     book.ok("verify")
@@ -88,6 +91,8 @@ def test_a_third_book_is_read_against_the_first(server, tmp_path, is_long):
     assert [each["location"] for each in taken["books"]] == ["book_1", "book_2"]
     assert (finding["against"], finding["evidence"]) == (IN_BOOK_1, [BROTHER, ONLY_CHILD])
     assert "book 1, chapter 1, scene 1, paragraph 2" in book.run("check").out
+    server.on("Answer", lambda _: {"citations": [{"quote": ONLY_CHILD}], "basis": "stated", "answer": "No."})
+    assert book.json("ask", "Was she an only child?")["citations"] == [{"location": IN_BOOK_1, "quote": ONLY_CHILD}]
 
 
 @pytest.mark.slow
