@@ -189,3 +189,12 @@ def test_a_person_whom_only_the_model_finds_gets_a_sheet(server, book, tmp_path)
     book.ok("import", source)
 
     assert "ferryman" in book.read("story/characters.yaml")
+
+
+@pytest.mark.parametrize(
+    ("name", "chapter"), [("a.md", "# Chapter {}\n\nShe ran.\n\n"), ("a.html", "<h1>Chapter {}</h1>Ran.")]
+)
+def test_too_many_numbered_chapters_are_refused_before_they_are_split(book, tmp_path, name, chapter):
+    (tmp_path / name).write_text("".join(map(chapter.format, range(1, 5002))))
+
+    assert "more than the limit of 5,000 chapters" in book.run("import", tmp_path / name, "--dry-run").err

@@ -16,6 +16,7 @@ from core.formats.importing.left_out import NOT_IN_A_CHAPTER, LeftOut, merge_lef
 from core.formats.importing.manuscript import Manuscript
 from core.formats.importing.readers.projects import read_project
 from core.formats.importing.readers.table import read_document
+from core.formats.importing.readers.text_limits import refuse_too_many_chapters
 from core.formats.importing.saga_export import split_export
 from core.storage.files import require_encoding
 from core.storage.links import require_no_link_out
@@ -44,6 +45,7 @@ def read_manuscript(path: Path, encoding: str | None = None) -> Manuscript:
         manuscript = read_folder(path, encoding)
     else:
         document = read_document(path, encoding)
+        refuse_too_many_chapters("\n".join(block.text[:40] for block in document.blocks), path)
         manuscript = _split_document(document, one_line(printable(path.stem)) or "Untitled").with_encodings(
             [document.encoding]
         )

@@ -1,7 +1,7 @@
 """The singular and plural of English nouns, by their endings."""
 
-_ENDINGS = (("", "s"), ("y", "ies"), ("f", "ves"), ("fe", "ves"), ("man", "men"), ("child", "children"))
-_ENDINGS += tuple((ending, f"{ending}es") for ending in ("s", "x", "z", "ch", "sh", "o"))
+_ENDINGS = [("", "s"), ("y", "ies"), ("f", "ves"), ("fe", "ves"), ("man", "men"), ("child", "children")]
+_ENDINGS += [(ending, f"{ending}es") for ending in ("s", "x", "z", "ch", "sh", "o")]
 _SHORTEST = 3
 """Any shorter, and "Hi" would be the singular of "his"."""
 

@@ -11,10 +11,12 @@ from core.formats.importing.detection.labels import read_label
 from core.formats.importing.limits import MAX_HEADINGS, MEGABYTE
 from core.languages.headings import CHAPTER_WORDS
 from core.storage.files import MAX_TEXT_BYTES
+from core.story.plan import MAX_CHAPTERS
 from core.text.paragraphs import is_finished
 
 _PICTURE = re.compile(r"data:image/\S+")
 _HEADING = re.compile(rf"\n[ \t\u3000]{{0,8}}(?:#{{1,6}} \S|(?:{CHAPTER_WORDS}) \d|第\w{{1,8}}章)", re.I)
+_NUMBERED = re.compile(rf"\n[# \t\u3000]{{0,8}}(?:(?:{CHAPTER_WORDS}) |第(?=\d+章))(\d+)", re.I)
 _CHAPTER_WORD = re.compile(rf"\W*(?:(?:{CHAPTER_WORDS})\b|第|\d)", re.I)
 _SHORT_LINE = 50
 
@@ -23,6 +25,7 @@ def refuse_oversized(text: str, path: Path) -> None:
     """Raise InputError if the text has too many headings, or goes on for more than a chapter's limit without one."""
     if text.count("\n") > MAX_HEADINGS and len(_HEADING.findall(text)) > MAX_HEADINGS:
         raise InputError(f"{path} has more than the limit of {MAX_HEADINGS:,} headings. Import it as several books.")
+    refuse_too_many_chapters(text, path)
     if 4 * len(text) <= MAX_TEXT_BYTES:
         return
     data, start = _PICTURE.sub("", text).encode(), 0
@@ -37,6 +40,12 @@ def refuse_oversized(text: str, path: Path) -> None:
         else:
             raise too_long(path, "a chapter")
         start = end + 1
+
+
+def refuse_too_many_chapters(text: str, path: Path) -> None:
+    """Raise InputError if lines such as "Chapter 2" have more different numbers than a book may have chapters."""
+    if text.count("\n") > MAX_CHAPTERS and len(set(_NUMBERED.findall(f"\n{text}"))) > MAX_CHAPTERS:
+        raise InputError(f"{path} has more than the limit of {MAX_CHAPTERS:,} chapters. Import it as several books.")
 
 
 def too_long(source: Path, what: str) -> InputError:
