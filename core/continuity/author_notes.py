@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from core.continuity.paragraphs import Paragraph
 from core.continuity.records import OwedNote
 from core.knowledge.fact_validity import is_death
+from core.story.base import without_field_comments
 from core.story.plan import Story
 from core.story.position import LAST_SCENE, START, Position
 from core.story.relations import APPEARS_IN, NAMING
@@ -46,7 +47,7 @@ def story_notes(story: Story) -> list[Paragraph]:
 def all_notes(story: Story, lore: "Lorebook", canon: "Canon", decisions: "Decisions") -> Notes:
     """Turn the bible, the sheets, the lore and the author's facts into paragraphs."""
     notes = dict.fromkeys(story_notes(story), START)
-    for entry in lore.entries():
+    for entry in map(without_field_comments, lore.entries()):
         if entry.enabled and entry.public_text.strip():
             note = Paragraph(entry.public_text, label=entry.title, note=f"lore:{entry.id}")
             notes[note] = Position(entry.from_chapter or 0, 0)

@@ -20,7 +20,7 @@ from core.storage.read_only import require_writable
 from core.storage.tables import lore_entries
 from core.story.lore import LoreEntry, PublicLore, Triggered, Triggers, entry_id
 from core.story.relations import EntityType
-from core.text.comments import field_without_comments
+from core.text.comments import comment_doubts, field_without_comments
 from core.text.words import fold
 
 _REVISION = "lore_revision"
@@ -64,6 +64,7 @@ class Lorebook:
     def add(self, given: Mapping[str, Any]) -> LoreEntry:
         """Add an entry, and return it. `given` has the fields of a `LoreEntry`, and needs no id."""
         entry = LoreEntry.checked({"id": entry_id(secrets.token_hex()), **given})
+        _require_closed_comments(entry)
         with self._edit_lock():
             if self._entries(lore_entries.c.id == entry.id):
                 raise InputError(f"A lore entry has the id {entry.id} already. Edit it, or give another id.")
@@ -75,6 +76,8 @@ class Lorebook:
         with self._edit_lock():
             before = self.find(name)
             after = before.changed({**changes, "id": before.id})
+            if after.content_md != before.content_md:
+                _require_closed_comments(after)
             if after != before:
                 self._journal.record("lore", entries=_records([after]), was=_previous_texts([after], [before]))
         return before, after
@@ -140,8 +143,15 @@ class Lorebook:
         _count_change(connection)
 
 
+def _require_closed_comments(entry: LoreEntry) -> None:
+    """Refuse content in which a comment would hide all that follows."""
+    for doubt in comment_doubts(entry.content_md):
+        if doubt.is_unclosed:
+            raise InputError(doubt.at("The entry's content"))
+
+
 def _public(entry_id: str, kind: EntityType, title: str, content: str, priority: int, locked: bool) -> PublicLore:
-    return PublicLore(entry_id, kind, title, field_without_comments(content), priority, locked)
+    return PublicLore(entry_id, kind, field_without_comments(title), field_without_comments(content), priority, locked)
 
 
 def _records(entries: Sequence[LoreEntry]) -> list[dict[str, Any]]:
@@ -153,7 +163,7 @@ def _records(entries: Sequence[LoreEntry]) -> list[dict[str, Any]]:
 
 def _previous_texts(entries: Sequence[LoreEntry], present: Sequence[LoreEntry]) -> dict[str, tuple[str, str]]:
     """For each entry that says something else now, the title and the text that the prose had to agree with."""
-    known = {entry.id: (entry.title, entry.public_text * entry.enabled) for entry in present}
+    known = {entry.id: (field_without_comments(entry.title), entry.public_text * entry.enabled) for entry in present}
     formers = ((entry, known.get(entry.id, ("", ""))) for entry in entries)
     return {entry.id: was for entry, was in formers if was[1] != entry.public_text * entry.enabled}
 

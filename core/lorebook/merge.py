@@ -9,6 +9,7 @@ from core.lorebook.formats import native
 from core.lorebook.formats.parsed import ParsedEntry, ParsedLorebook
 from core.lorebook.regex_keys import check_key, is_pattern
 from core.story.lore import MAX_KEY, LoreEntry, entry_id
+from core.text.comments import unclosed_start
 from core.text.printable import printable
 from core.text.words import fold
 
@@ -75,6 +76,8 @@ class LoreMerge:
                 taken.add(entry.id)
             else:
                 kept = {} if self._ours or not before.secrets_md else {"secrets_md": before.secrets_md}
+                if not self._ours and entry.content_md == before.public_text:  # It went out without its comments.
+                    kept["content_md"] = before.content_md
                 entry = before.changed(draft.fields | kept | {"id": before.id})
             report = self.report
             (report.unchanged if entry == before else report.updated if before else report.added).append(entry.title)
@@ -122,6 +125,8 @@ class LoreMerge:
             entry = LoreEntry.checked({"id": "new", **draft.fields})
         except InputError as error:
             raise InputError(f"{draft.where}: {error}") from error
+        if unclosed_start(entry.content_md) < len(entry.content_md):
+            draft.notes.append("A comment opens and is never closed, so no model sees the rest of the entry.")
         if not self._ours:
             if not entry.content_md.strip():
                 draft.notes.append("The file gives no text for the entry.")

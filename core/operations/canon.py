@@ -17,6 +17,7 @@ from core.story.facts import Entity, Fact, Statement
 from core.story.lore import lore_type
 from core.story.position import END, LAST_SCENE, START, Position
 from core.story.relations import ALSO_CALLED, ENTITY_TYPES, RELATIONS, EntityType
+from core.sync.stored_comments import hide_stored_comments
 from core.text.paragraphs import one_line
 from core.text.printable import printable
 
@@ -40,12 +41,14 @@ def position(project: Project, given: str | None, *, scene: int = LAST_SCENE) ->
 
 def entities(project: Project, at: Position = END) -> list[dict[str, Any]]:
     """List the entities known at a position, with their aliases."""
+    hide_stored_comments(project)
     listed = project.canon.graph().get_entities(at)
     return [{"name": entity.name, "type": entity.type, "aliases": aliases} for entity, aliases in listed.items()]
 
 
 def facts(project: Project, at: Position = END) -> list[dict[str, Any]]:
     """List the facts that hold at a position. One from an earlier book has its `source`."""
+    hide_stored_comments(project)
     sources = {
         each.id: {"source": each.source, "paragraph": None} for each in project.decisions.statements() if each.source
     }
@@ -146,6 +149,7 @@ def export(project: Project, form: str, at: Position = END) -> bytes:
     writers = {"json": as_json, "graphml": as_graphml}
     if form.lower() not in writers:
         raise InputError(f"The canon cannot be exported as {form!r}. Use a file that ends in .graphml or .json.")
+    hide_stored_comments(project)
     return writers[form.lower()](project.canon.graph(), at)
 
 

@@ -13,6 +13,7 @@ from core.formats.exporting.spoilers import SpoilerFilter, Subject
 from core.knowledge.fact_store import BEFORE_THE_STORY
 from core.knowledge.fact_validity import canonical_entities, facts_that_hold, telling_order
 from core.project import Project
+from core.story.base import without_field_comments
 from core.story.facts import Entity, Fact
 from core.story.lore import LoreEntry
 from core.story.plan import Story
@@ -32,7 +33,8 @@ def story_bible(project: Project, title: str, author: str, through: int | None) 
     screen = SecretScreen(project.continuity.records, () if is_whole else hidden_after(story.threads, last))
     story = _without_secrets(story, screen)
     known = [fact for fact in project.canon.facts_of([BEFORE_THE_STORY, *accepted]) if fact.authority != "pending"]
-    facts, lore = [fact for fact in known if fact.position.chapter <= last], project.lore.entries()
+    facts = [fact for fact in known if fact.position.chapter <= last]
+    lore = [without_field_comments(entry) for entry in project.lore.entries()]
     facts = [fact for fact in facts if fact.authority != "author" or not _tells(screen, fact_item(fact).text)]
     veil = None
     if not is_whole:

@@ -9,6 +9,7 @@ from core.knowledge.decisions import Verdict
 from core.knowledge.fact_store import GradedProposal, ProposalStatus
 from core.project import Project
 from core.story.relations import spell_relation
+from core.sync.stored_comments import hide_stored_comments
 from core.text.mentions import Matcher
 
 _LONGEST_RELATION = 60
@@ -43,6 +44,7 @@ def queue(project: Project, wanted: Filter) -> list[dict[str, Any]]:
         raise InputError(f"{status!r} is not a status. Use pending, auto_approved, approved, rejected or all.")
     relation = relation_named(wanted.relation) if wanted.relation else None
     chapter_id = None if wanted.chapter is None else project.chapters.by_number(wanted.chapter).id
+    hide_stored_comments(project)
     found = project.canon.proposals(wanted.ids or None, chapter_id)
     if unknown := set(wanted.ids) - {graded.proposal.id for graded in found}:
         raise InputError(f"No proposal has the id {min(unknown)}. `saga review --status all` lists them.")

@@ -5,8 +5,6 @@ from contextlib import suppress
 from core.errors import StoppedError
 from core.project import Project
 from core.storage.database import set_meta
-from core.sync.commit import book_change, commit_chapter
-from core.sync.edited_versions import has_stored_comments
 
 _DONE = "comments_hidden"
 
@@ -20,6 +18,9 @@ def hide_stored_comments(project: Project) -> None:
     """Commit again each chapter whose scenes hold comments, which takes them out. A book is searched only once."""
     if not may_have_stored_comments(project) or project.read_only:
         return
+    from core.sync.commit import book_change, commit_chapter  # Slow to import, and needed once.
+    from core.sync.edited_versions import has_stored_comments
+
     # A damaged book is searched again after its repair, which this must not stand in the way of.
     with suppress(StoppedError), project.working_files.edit_lock:
         accepted = project.chapters.accepted().values()

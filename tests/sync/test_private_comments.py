@@ -120,6 +120,9 @@ def test_scenes_that_were_stored_with_comments_lose_them(tale, server):
         project.working_files.publish()
     tale.query("DELETE FROM meta WHERE key = 'comments_hidden'")
 
+    tale.ok("canon", "facts")
+    with tale.open() as project:
+        assert "zebra" not in project.chapters.version(project.chapters.by_number(3)).title
     assert tale.json("search", "zebra") == []
     tale.ok("export", tale.root / "out.md")
     assert "zebra" not in str([tale.json("context", "4:1"), tale.json("status"), tale.read("out.md")]).lower()
@@ -149,6 +152,19 @@ def test_comments_in_story_files_and_lore_reach_no_prompt_and_no_bible(tale, ser
     assert "Ben's aunt <!-- zebra, twice --> by marriage. %%zebra" in " ".join(
         tale.read("story/characters.yaml").split()
     )
+
+
+def test_a_lore_entrys_comments_reach_neither_sillytavern_nor_the_bible(tale):
+    assert "never closed" in tale.run("lore", "add", "Ashport", "--content", "A port. <!-- zebra It has a pier.").err
+    tale.ok("lore", "add", "Ashport", "--content", "A port. <!-- zebra -->")
+    tale.ok("lore", "export", tale.root / "info.json", "--format", "sillytavern")
+    tale.ok("lore", "import", tale.root / "info.json")
+    assert "zebra" in tale.json("lore", "list", "Ashport")[0]["content_md"]
+
+    tale.ok("lore", "add", "Saltmarsh %%zebra%%", "--content", "A marsh.", "--locked")
+    tale.ok("export", tale.root / "bible.md", "--bible")
+    shown = tale.read("bible.md") + str(tale.json("context", "4:1"))
+    assert shown.count("Saltmarsh") > 1 and "zebra" not in shown + tale.read("info.json")
 
 
 def test_an_unclosed_mark_in_what_an_import_left_out_stops_nothing(book, tmp_path):

@@ -61,7 +61,7 @@ def read_card(card: JsonRecord, name: str, *, with_sheet: bool) -> ParsedLoreboo
 def write_world_info(entries: Sequence[LoreEntry]) -> tuple[dict[str, Any], list[list[str]]]:
     """Convert entries to World Info. Return the file's JSON, and for each entry notes on what was lost.
 
-    Secrets are left out, since SillyTavern shows an entry's `content` to a model.
+    Secrets and comments are left out, since SillyTavern shows an entry's `content` to a model.
     """
     written = [_export_entry(uid, entry) for uid, entry in enumerate(entries)]
     return {"entries": {str(record["uid"]): record for record, _ in written}}, [notes for _, notes in written]
@@ -163,7 +163,7 @@ def _export_entry(uid: int, entry: LoreEntry) -> tuple[dict[str, Any], list[str]
         "selective": True,
         "selectiveLogic": logic,
         "comment": entry.title,
-        "content": entry.content_md,
+        "content": entry.public_text,
         "constant": entry.locked,
         "disable": not entry.enabled,
         "order": entry.priority * _ORDER_STEP,
@@ -174,6 +174,7 @@ def _export_entry(uid: int, entry: LoreEntry) -> tuple[dict[str, Any], list[str]
     }
     losses = {
         "Secrets were left out, since SillyTavern would show them to a model.": entry.secrets_md,
+        "Comments were left out, since SillyTavern would show them to a model.": entry.public_text != entry.content_md,
         "SillyTavern has no chapters, and will use the entry from the start.": entry.from_chapter,
         "SillyTavern has one list of secondary keys, so only the first was written.": conditions[1:],
     }
