@@ -3,7 +3,8 @@
 It leaves out length fixes and revisions. It counts on a cache only for readings, and only where SAGA controls it.
 """
 
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -14,15 +15,15 @@ from core.llm.spending import Spending
 from core.progress import Progress
 from core.project import Project
 from core.story.plan import Story
+from core.story.run_options import Rewrite
 from core.story.thread_plan import hidden_after
 from core.text.money import money
-from core.text.words import TOKENS_A_WORD
+from core.text.words import TOKENS_A_WORD, length
 
 if TYPE_CHECKING:
     from core.continuity.reading_plan import ReadingPlan
     from core.llm.messages import Question
     from core.llm.model import Model
-    from core.llm.pool import ModelPool
 
 _INSTRUCTIONS = 1_000
 _NOTES = 3_000
@@ -56,6 +57,10 @@ class Estimate:
         price = ", at a price that is not known" if self.cost is None else f", which costs about {money(self.cost)}"
         calls = f"{self.calls:,} model call{'s' * (self.calls != 1)}"
         return f"about {calls} and {max(round(self.tokens, -3), 1_000):,} tokens{price * self.is_paid}"
+
+
+Confirm = Callable[[Estimate], bool]
+"""Sees the estimate of a job that the author asked for, and may call it off."""
 
 
 class SweepEstimate(Estimate):
@@ -117,33 +122,52 @@ def estimate_extraction(endpoint: Endpoint, lengths: Sequence[int]) -> Estimate:
 
 def estimate_run(project: Project, story: Story, due: Sequence[int]) -> Estimate:
     """Estimate planning the story and writing the chapters in `due`."""
-    with project.models(Progress()) as models:
-        plan, write, extract = map(models.describe, ROLES)
+    plan, write, extract = _endpoints(project)
     calls = _extractions(extract, [slot.target_length for slot in project.chapters.stale()])
     if not story.is_planned:
         blank = sum(not chapter.synopsis for chapter in story.chapters)
         calls += [_Call(plan, 2 * _INSTRUCTIONS, 1_000)] * (3 + (not plan.small) + -(-blank // 10))
-    calls += _writing(project, story, due, (plan, write, extract))
+    calls += _writing(
+        project, {number: story.chapters[number - 1].scene_lengths for number in due}, plan, write, extract
+    )
     return _total(len(due), calls, lasting=True)
 
 
-def estimate_takes(project: Project, models: "ModelPool", number: int, takes: int) -> Estimate:
-    """Estimate the most that rewriting a chapter, or a part of it, so many times can take."""
-    calls = _writing(project, project.story.load(), [number], [*map(models.describe, ROLES)])
-    return _total(1, [call._replace(grows=False) for call in calls] * takes)
+def estimate_rewrite(project: Project, request: Rewrite, edited: Sequence[int]) -> Estimate:
+    """Estimate a rewrite's takes, after the reading of the `edited` chapters. A passage counts as its whole scene."""
+    plan, write, extract = _endpoints(project)
+    chapters = project.chapters
+    scenes = chapters.read(chapters.version(chapters.by_number(request.chapter)), request.chapter).scenes
+    lengths = [request.words or length(scene.text) for scene in scenes if request.scene in (None, scene.number)]
+    take = [call._replace(grows=False) for call in _writing(project, {request.chapter: lengths}, plan, write, extract)]
+    read = [chapters.by_number(number).target_length for number in edited]
+    return _total(1, _extractions(extract, read) + take * request.takes)
 
 
-def _writing(project: Project, story: Story, due: Sequence[int], endpoints: Sequence[Endpoint]) -> list[_Call]:
-    (plan, write, extract), calls = endpoints, list[_Call]()
+def _endpoints(project: Project) -> list[Endpoint]:
+    with project.models(Progress()) as models:
+        return [*map(models.describe, ROLES)]
+
+
+def _window(endpoint: Endpoint) -> float:
+    """A local server names its window only once it has loaded the model, so until then any prompt may fit."""
+    is_known = endpoint.options.context_window or endpoint.listed.window or not endpoint.preset.ports
+    return endpoint.window if is_known else math.inf
+
+
+def _writing(
+    project: Project, due: Mapping[int, Sequence[int]], plan: Endpoint, write: Endpoint, extract: Endpoint
+) -> list[_Call]:
+    """List the calls that write chapters. `due` has the lengths of each one's scenes."""
+    story, calls = project.story.load(), list[_Call]()
     written = sum(version.length for version in project.chapters.accepted().values()) * TOKENS_A_WORD
-    most = min(project.settings.context.budget, write.window)
-    reading = min(project.settings.context.reading_budget, extract.window)
-    for number in due:
-        lengths = story.chapters[number - 1].scene_lengths
+    most = min(project.settings.context.budget, _window(write))
+    reading = min(project.settings.context.reading_budget, _window(extract))
+    for number, lengths in due.items():
         notes = min(_NOTES, 500 + 200 * number)
         calls += [_Call(plan, _INSTRUCTIONS + notes, 600)] * 2
         calls += [_Call(extract, _INSTRUCTIONS + notes, 200)] * bool(hidden_after(story.threads, number - 1))
-        for tokens in (length * TOKENS_A_WORD for length in lengths):
+        for tokens in (words * TOKENS_A_WORD for words in lengths):
             calls += [_Call(write, _INSTRUCTIONS + min(most, notes + written), tokens)]
             calls += [_Call(extract, _INSTRUCTIONS + tokens, _REPLY)]
             written += tokens
@@ -154,7 +178,7 @@ def _writing(project: Project, story: Story, due: Sequence[int], endpoints: Sequ
 
 
 def _extractions(endpoint: Endpoint, lengths: Sequence[int]) -> list[_Call]:
-    return [_Call(endpoint, _INSTRUCTIONS + length * TOKENS_A_WORD, _REPLY) for length in lengths] * 2
+    return [_Call(endpoint, _INSTRUCTIONS + words * TOKENS_A_WORD, _REPLY) for words in lengths] * 2
 
 
 def _total(chapters: int, calls: Sequence[_Call], *, lasting: bool = False) -> Estimate:

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from core.cli import options
-from core.cli.progress import interruptible_run, sweep_consent
+from core.cli.progress import confirm_estimate, interruptible_run, sweep_consent
 from core.cli.run_results import show_run_result
 from core.errors import InputError
 
@@ -49,7 +49,8 @@ def rewrite_command(
             words=words,
             takes=takes,
         )
-        show_run_result(project, rewrite.rewrite(project, progress, request, sweep_consent(yes)), json)
+        outcome = rewrite.rewrite(project, progress, request, sweep_consent(yes), confirm_estimate(yes))
+        show_run_result(project, outcome, json)
 
 
 def _parse_paragraph_range(given: str) -> tuple[int, int]:

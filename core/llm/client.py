@@ -18,6 +18,7 @@ from core.llm.effort import MOST_THINKING
 from core.llm.endpoints import Endpoint
 from core.llm.failures import (
     RejectedError,
+    RequestError,
     TransientError,
     cut_prompt_error,
     refusal_error,
@@ -184,7 +185,7 @@ class ModelClient:
         with self._meter.call(self.endpoint, *label, asked) as call:
             with self._counting_if_lost(call, sent):
                 reply = send()
-            call.broke_off = reply.usage.estimated and reply.finish is None
+            call.is_uncounted = reply.usage.estimated and (reply.finish is None or self.endpoint.is_paid)
             call.spent = replace(
                 reply.usage,
                 prompt_tokens=reply.usage.prompt_tokens or sent,
@@ -204,9 +205,9 @@ class ModelClient:
         """Count a request that fails after the model may have begun, since the server can charge for it."""
         try:
             yield
-        except TransientError as error:
+        except RequestError as error:
             if error.received is not None:
-                call.spent, call.broke_off = Spending(sent, self.count(error.received)), True
+                call.spent, call.is_uncounted = Spending(sent, self.count(error.received)), True
             raise
 
     def _require_usable(self, reply: Reply, prompt: str, sent: int) -> None:

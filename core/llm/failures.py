@@ -34,18 +34,22 @@ _REWORD = (
 _ABOUT_JSON = re.compile(r"response_format|json_schema|json_object|grammar|output_config.format")
 
 
-class TransientError(StoppedError):
-    """A failure that may pass. `wait` is how long the server asked to be left alone.
+class RequestError(StoppedError):
+    """A request failed. `received` is the text that had come, if the model may have been at work and be charged for."""
 
-    `received` is the text that had come, if the model may have been at work and so be charged for.
-    """
+    def __init__(self, message: str, received: str | None = None) -> None:
+        super().__init__(message)
+        self.received = received
+
+
+class TransientError(RequestError):
+    """A failure that may pass. `wait` is how long the server asked to be left alone."""
 
     first_wait = 0.5
     """The seconds before the first retry, if the server names none. They double with each one."""
 
     def __init__(self, message: str, wait: float | None = None, received: str | None = None) -> None:
-        super().__init__(message)
-        self.received = received
+        super().__init__(message, received)
         self.wait = wait
 
 

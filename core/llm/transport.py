@@ -12,7 +12,7 @@ import orjson
 
 from core.errors import StoppedError
 from core.llm.endpoints import Endpoint
-from core.llm.failures import TransientError, connection_error, explain_response
+from core.llm.failures import RequestError, TransientError, connection_error, explain_response
 from core.llm.listing import ListedModel
 from core.llm.messages import Reply, SentMessage
 from core.llm.spending import read_usage
@@ -128,6 +128,10 @@ def translated_failures(endpoint: Endpoint, sdk: ModuleType, received: Sequence[
             yield
     except TransientError as error:
         error.received = "".join(received) if received else error.received
+        raise
+    except StoppedError as error:
+        if any(received):  # Such as moderation, in the middle of a reply.
+            raise RequestError(str(error), "".join(received)) from error
         raise
 
 

@@ -31,11 +31,12 @@ class _CapError(StoppedError):
 class Call:
     """A request in progress. The sender fills in `spent` when a reply arrives.
 
-    One that `broke_off` may be charged for more than had arrived, so the caps go on counting all that it reserved.
+    One that `is_uncounted` broke off, or came with no count of its unseen thinking. It may be charged for more than
+    arrived, so the caps go on counting all that it reserved.
     """
 
     spent: Spending = field(default_factory=lambda: Spending(estimated=False))
-    broke_off: bool = False
+    is_uncounted: bool = False
 
 
 class UsageMeter:
@@ -104,15 +105,15 @@ class UsageMeter:
             outcome = "ok"
         except BaseException as error:
             if not isinstance(error, StoppedError | InputError) and not call.spent.prompt_tokens:
-                call.spent, call.broke_off = prompt, True  # The author stopped it, and the server goes on.
+                call.spent, call.is_uncounted = prompt, True  # The author stopped it, and the server goes on.
             raise
         finally:
-            charged = reserved if call.broke_off else _capped_cost(endpoint, call.spent)
+            charged = reserved if call.is_uncounted else _capped_cost(endpoint, call.spent)
             ended = _columns(endpoint, outcome, call.spent, time.monotonic() - started, charged)
             with self._turn:
                 self._in_flight -= 1
                 self._turn.notify_all()
-                if not call.broke_off:
+                if not call.is_uncounted:
                     self._tokens += _tokens(call.spent) - _tokens(most)
                     self._cost += (charged or 0) - (reserved or 0)
                 self._log.put(row | ended)

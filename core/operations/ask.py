@@ -1,6 +1,6 @@
 """Answer an author's questions from the book, with quotes that code has located. The book is not changed."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
@@ -12,7 +12,7 @@ from core.continuity.answer_request import ANSWER, AnswerRequest, Turn
 from core.continuity.judge import Judge, reader_key
 from core.continuity.recall_earlier import EarlierRecall
 from core.errors import InputError, StoppedError
-from core.estimate import Estimate, estimate_answer
+from core.estimate import Confirm, estimate_answer
 from core.llm.messages import Reuse
 from core.progress import Progress
 from core.project import Project, writable_copy
@@ -35,7 +35,7 @@ class Conversation:
 
     run: Run
     at: Position | None
-    confirm: Callable[[Estimate], bool]
+    confirm: Confirm
     expects_more: bool
     turns: list[Turn] = field(default_factory=list)
 
@@ -85,7 +85,7 @@ def open_conversation(
     project: Project,
     progress: Progress,
     at: Position | None,
-    confirm: Callable[[Estimate], bool],
+    confirm: Confirm,
     *,
     expects_more: bool = False,
 ) -> Iterator[Conversation]:

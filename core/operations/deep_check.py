@@ -1,9 +1,7 @@
 """Have a model read accepted chapters for continuity. `check` then lists what it found with the other findings."""
 
-from collections.abc import Callable
-
 from core.errors import StoppedError
-from core.estimate import Estimate, estimate_reading, estimate_sweep
+from core.estimate import Confirm, estimate_reading, estimate_sweep
 from core.progress import Progress
 from core.project import Project
 from core.run import Run
@@ -17,7 +15,7 @@ def deep_check(
     number: int | None = None,
     *,
     thorough: bool = False,
-    confirm: Callable[[Estimate], bool] | None = None,
+    confirm: Confirm | None = None,
     consent: Consent | None = None,
 ) -> list[int]:
     """Run any sweep that is owed, and read one chapter or all. Returns the chapters that had to be read.

@@ -61,6 +61,8 @@ def model_setup(root: Path) -> ModelSetup:
     try:
         endpoint = resolve_endpoint(settings, "write")
         running = servers_to_offer(settings)
+        if not endpoint.model and endpoint.preset.key_variable and endpoint.base_url == endpoint.preset.base_url:
+            raise InputError(f"Name one of the models that {endpoint.place} offers.")
         in_use = f"{endpoint.model or 'the only model'} ({endpoint.place})"
     except InputError as error:
         problem = str(error)

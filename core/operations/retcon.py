@@ -1,11 +1,11 @@
 """Make a statement true throughout the book: propose the changes, apply all or some of them, and take them back."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from typing import Any
 
 from core.continuity.records import AppliedRetcon
 from core.errors import InputError
-from core.estimate import Estimate
+from core.estimate import Confirm
 from core.operations.run_goal import book_locked
 from core.progress import Progress
 from core.project import Project
@@ -19,9 +19,7 @@ from core.text.paragraphs import one_line
 from core.text.printable import printable
 
 
-def propose(
-    project: Project, progress: Progress, text: str, confirm: Callable[[Estimate], bool] | None = None
-) -> dict[str, Any]:
+def propose(project: Project, progress: Progress, text: str, confirm: Confirm | None = None) -> dict[str, Any]:
     """Propose what makes `text` true, and store that preview for `apply`. Nothing in the book changes."""
     statement = _statement(text)
     from core.run import Run  # The model clients are slow to import.

@@ -1,10 +1,10 @@
 """Mend every open error as one change: propose it, apply just what was proposed, and take it back."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from typing import Any
 
 from core.errors import InputError
-from core.estimate import Estimate
+from core.estimate import Confirm
 from core.operations.run_goal import book_locked
 from core.progress import Progress
 from core.project import Project
@@ -27,7 +27,7 @@ def propose(
     progress: Progress,
     swap: Collection[str] = (),
     skip: Collection[str] = (),
-    confirm: Callable[[Estimate], bool] | None = None,
+    confirm: Confirm | None = None,
     consent: Consent | None = None,
 ) -> dict[str, Any]:
     """Propose a mend for every open error, and store that preview for `apply`. Nothing in the book changes."""

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from core.book.chapters import ChapterSlot
 from core.book.versions import Version
-from core.errors import InputError
-from core.estimate import estimate_takes
+from core.errors import InputError, StoppedError
+from core.estimate import Confirm, estimate_rewrite
 from core.operations.check import check, findings_named
 from core.operations.goals import (
     ReviseGoal,
@@ -19,7 +19,7 @@ from core.project import Project
 from core.story.findings import Finding
 from core.story.plan import MAX_NOTE, MAX_SCENE_LENGTH, MIN_SCENE_LENGTH
 from core.story.run_options import Rewrite
-from core.sync.check_edits import Consent, SweepResult, check_committed_change, check_edits
+from core.sync.check_edits import Consent, SweepResult, chapters_awaiting_model, check_committed_change, check_edits
 from core.sync.impact import impact_since
 from core.text.paragraphs import one_line
 from core.text.printable import printable
@@ -29,15 +29,21 @@ __all__ = ["Rewrite", "revise", "rewrite"]
 MAX_TAKES = 10
 
 
-def rewrite(project: Project, progress: Progress, request: Rewrite, consent: Consent | None = None) -> Outcome:
+def rewrite(
+    project: Project,
+    progress: Progress,
+    request: Rewrite,
+    consent: Consent | None = None,
+    confirm: Confirm | None = None,
+) -> Outcome:
     """Rewrite a chapter, scene or passage from the canon as it stood there.
 
-    Later chapters stay, and the outcome has the impact on them.
+    Later chapters stay, and the outcome has the impact on them. `confirm` sees an estimate first, and may call it off.
     """
     with book_locked(project, progress):
         slot = project.chapters.by_number(request.chapter)
         slot.require_unlocked()
-        return _rewrite(project, progress, slot, _checked(project, slot, request), consent)
+        return _rewrite(project, progress, slot, _checked(project, slot, request), consent, confirm)
 
 
 def revise(
@@ -54,7 +60,11 @@ def revise(
 
 
 def resume_rewriting(
-    project: Project, progress: Progress, goal: ReviseGoal | RewriteGoal, consent: Consent | None
+    project: Project,
+    progress: Progress,
+    goal: ReviseGoal | RewriteGoal,
+    consent: Consent | None,
+    confirm: Confirm | None,
 ) -> Outcome:
     """Finish a rewrite or revision that was stopped.
 
@@ -66,7 +76,7 @@ def resume_rewriting(
         return resume_sweep(project, progress, consent)
     slot.require_unlocked()
     if isinstance(goal, RewriteGoal):
-        return _rewrite(project, progress, slot, goal.request, consent)
+        return _rewrite(project, progress, slot, goal.request, consent, confirm)
     return _revise(project, progress, slot, goal.findings, consent)
 
 
@@ -82,8 +92,15 @@ def resume_sweep(project: Project, progress: Progress, consent: Consent | None) 
 
 
 def _rewrite(
-    project: Project, progress: Progress, slot: ChapterSlot, request: Rewrite, consent: Consent | None
+    project: Project,
+    progress: Progress,
+    slot: ChapterSlot,
+    request: Rewrite,
+    consent: Consent | None,
+    confirm: Confirm | None,
 ) -> Outcome:
+    if confirm and not confirm(estimate_rewrite(project, request, chapters_awaiting_model(project))):
+        raise StoppedError("Nothing was started. To rewrite less, name a scene or ask for fewer --takes.")
     lacks_synopsis = request.scene is None and not project.story.load().chapters[slot.number - 1].synopsis
     with run_towards(project, progress, RewriteGoal(request=request, attempt=slot.attempt_name)) as runner:
         check_edits(runner.run, consent)
@@ -91,8 +108,6 @@ def _rewrite(
         if any(other.number < slot.number for other in project.chapters.stale()):
             progress.notice("Some earlier chapters have no summary yet. `saga plan` has the model read them.")
         before = list(project.chapters.accepted().values())
-        if (estimate := estimate_takes(project, runner.run.models, slot.number, request.takes)).is_long:
-            progress.notice(f"This rewrite can take {estimate}.")
         takes = runner.rewrite(slot, request)
         swept = check_committed_change(runner.run, consent)
     now = project.chapters.by_id(slot.id)

@@ -1,9 +1,7 @@
 """Plan a book, write its chapters, and carry on after any stop."""
 
-from collections.abc import Callable
-
 from core.errors import InputError, StoppedError
-from core.estimate import Estimate, estimate_run
+from core.estimate import Confirm, estimate_run
 from core.operations.goals import (
     Pause,
     WriteGoal,
@@ -23,8 +21,6 @@ from core.sync.check_edits import Consent, SweepResult, check_edits
 from core.sync.commit import book_change
 from core.sync.edits import apply_edits
 from core.sync.impact import impact_since
-
-Confirm = Callable[[Estimate], bool]
 
 
 def plan(project: Project, progress: Progress, confirm: Confirm | None = None) -> Outcome:
@@ -64,7 +60,7 @@ def resume(
             return resume_sweep(project, progress, consent)
         restore_flags(project, progress, goal)
         if not isinstance(goal, WriteGoal):
-            return resume_rewriting(project, progress, goal, consent)
+            return resume_rewriting(project, progress, goal, consent, confirm)
         last = next((slot.number for slot in project.chapters.slots() if slot.id == goal.last_id), goal.last_chapter)
         return _write(project, progress, 0, last, confirm, goal.pause_at, consent)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from core.errors import StoppedError
-from core.estimate import Estimate, estimate_sweep
+from core.estimate import Estimate, estimate_extraction, estimate_sweep
 from core.progress import Progress
 from core.project import Project
 from core.storage.locks import lock_book
@@ -44,28 +44,34 @@ def check_edits(run: "Run", consent: Consent | None) -> SweepResult:
     from core.sync.reextract import reextract_chapters, skip_reextraction
 
     project, progress = run.project, run.progress
+
+    def extract_if_agreed() -> bool:
+        if not (due := [project.chapters.by_number(number) for number in chapters_awaiting_model(project)]):
+            return True
+        estimate = estimate_extraction(run.models.describe("extract"), [slot.target_length for slot in due])
+        if agreed := _is_agreed(run, consent, estimate):
+            if estimate.is_long:
+                progress.notice(f"Reading the edited chapters for facts can take {estimate}.")
+            reextract_chapters(run, ())
+        return agreed
+
     if not (project.continuity.unswept_changes() and (judge := run.judge())):
-        reextract_chapters(run, ())
+        extract_if_agreed()
         return SweepResult()
 
     def is_agreed(questions: Sequence["Question"]) -> bool:
-        estimate = estimate_sweep(judge.model, questions)
-        if estimate.needs_consent and _DECLINED not in run.told and not (consent and consent(estimate)):
-            progress.notice(
-                f"Your latest edits are not checked yet: that takes {estimate}. `saga sync --yes` agrees to that."
-            )
-            run.told.add(_DECLINED)
-        return not (estimate.needs_consent and _DECLINED in run.told)
+        return _is_agreed(run, consent, estimate_sweep(judge.model, questions))
 
     sweep = Sweep(project.continuity, judge, progress, project.settings.run.parallel)
     if not is_agreed(sweep.unasked(triage=True)):
-        reextract_chapters(run, ())
+        extract_if_agreed()
         return SweepResult()
     progress.step("Asking what your edits change in the story")
     skip_reextraction(project, sweep.triage())
     for change in sweep.changes:
         progress.step(change)
-    reextract_chapters(run, ())
+    if not extract_if_agreed():
+        return SweepResult(sweep.changes, sweep.edit_ids)
     sweep.review()
     are_threads_read = check_edited_threads(run, judge, is_agreed, is_same_story=not sweep.changes)
     if finished := are_threads_read and is_agreed(unasked := sweep.unasked()):
@@ -76,6 +82,15 @@ def check_edits(run: "Run", consent: Consent | None) -> SweepResult:
             sweep.finish()
     run.tell_of_dropped(sweep.dropped)
     return SweepResult(sweep.changes, sweep.edit_ids, finished)
+
+
+def _is_agreed(run: "Run", consent: Consent | None, estimate: Estimate) -> bool:
+    if estimate.needs_consent and _DECLINED not in run.told and not (consent and consent(estimate)):
+        run.progress.notice(
+            f"Your latest edits are not checked yet: that takes {estimate}. `saga sync --yes` agrees to that."
+        )
+        run.told.add(_DECLINED)
+    return not (estimate.needs_consent and _DECLINED in run.told)
 
 
 def check_committed_change(run: "Run", consent: Consent | None) -> SweepResult:

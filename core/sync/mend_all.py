@@ -4,7 +4,7 @@ A retcon rewrites, commits and undoes its paragraphs with the same functions.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
@@ -14,7 +14,7 @@ from core.continuity.conflicts import OpenConflict
 from core.continuity.paragraphs import Excerpt, Paragraph
 from core.continuity.records import AppliedMend
 from core.errors import InputError, StoppedError
-from core.estimate import Estimate, estimate_questions
+from core.estimate import Confirm, estimate_questions
 from core.project import Project
 from core.story.base import fingerprint
 from core.story.chapter import with_scenes
@@ -65,9 +65,7 @@ def list_causes(project: Project, swap: Collection[str] = ()) -> list[Cause]:
     return found
 
 
-def propose_mends(
-    run: "Run", swap: Collection[str], skip: Collection[str], confirm: Callable[[Estimate], bool] | None
-) -> Preview:
+def propose_mends(run: "Run", swap: Collection[str], skip: Collection[str], confirm: Confirm | None) -> Preview:
     """Have a model rewrite each paragraph that gives way. Nothing is stored, and causes in `skip` are left."""
     from core.continuity import mends
     from core.sync.mend_secrets import loses_clue, with_secrets_kept
@@ -103,7 +101,7 @@ def propose_mends(
 
 
 def rewrite_paragraphs(
-    run: "Run", wanted: Sequence["ToMend"], attempt: str, confirm: Callable[[Estimate], bool] | None, task: str = "mend"
+    run: "Run", wanted: Sequence["ToMend"], attempt: str, confirm: Confirm | None, task: str = "mend"
 ) -> list[tuple["ToMend", str]]:
     """Have the writing model mend these paragraphs, and return those that it changed. `task` names its instructions."""
     from core.continuity import mends

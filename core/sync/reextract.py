@@ -9,7 +9,6 @@ from concurrent.futures import Future, ThreadPoolExecutor
 
 from core.book.chapters import ChapterSlot
 from core.book.versions import Version
-from core.estimate import estimate_extraction
 from core.extraction.cast_corrections import AuthorOverrides, CastCorrections
 from core.extraction.extractor import ChapterToRead, Extractor
 from core.llm.asker import Asker
@@ -39,9 +38,6 @@ def reextract_chapters(run: Run, whole: Collection[int]) -> None:
     """
     chapters = run.project.chapters
     due = [slot for slot in chapters.stale() if slot.id in whole or chapters.version(slot).awaits_reading]
-    if len(due) > _BATCH and not whole:  # A run that reads whole chapters has shown its own estimate.
-        estimate = estimate_extraction(run.models.describe("extract"), [slot.target_length for slot in due])
-        run.progress.notice(f"Reading the {len(due)} edited chapters for facts can take {estimate}.")
     for batch in (due[start : start + _BATCH] for start in range(0, len(due), _BATCH)):
         run.progress.step(f"Reading chapter{'s' * (len(batch) > 1)} {', '.join(str(slot.number) for slot in batch)}")
         _read_batch(run, batch, whole)

@@ -74,7 +74,7 @@ class ReviseTask(RequestBody):
     findings: Annotated[list[Id], Field(max_length=100)] = []
 
 
-class RewriteTask(RequestBody):
+class RewriteTask(_PaidTask):
     """Rewrite or continue a chapter, scene or passage.
 
     `paragraphs` has the first and the last, counted in the scene.

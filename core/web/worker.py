@@ -26,6 +26,7 @@ from core.operations.sync import sync
 from core.operations.system_errors import explained
 from core.progress import LogMessage, Progress, ProseArrived
 from core.project import Project, open_project
+from core.sync.check_edits import chapters_awaiting_model
 from core.text.printable import printable
 from core.web import run_results, tasks
 from core.web.run_state import WORKER_EVENTS, RunEnded, RunEstimate, RunResult, WorkerEvent
@@ -106,7 +107,7 @@ def _run(task: tasks.Task, project: Project, progress: Progress) -> RunResult:
     consent = _SweepConsent(task)
     result = _perform(task, project, progress, consent)
     result.sweep_owed = coverage(project).sweep_owed
-    if result.sweep_owed and consent.refused:
+    if consent.refused and (result.sweep_owed or chapters_awaiting_model(project)):
         # Only a sync may be sent again: any other task has done its work, and would do it twice.
         result.state = "asking" if isinstance(task, tasks.SyncTask) else "done"
         result.estimate = RunEstimate.model_validate(consent.refused)
@@ -133,8 +134,8 @@ def _perform(task: tasks.Task, project: Project, progress: Progress, consent: _S
         case tasks.ReviseTask():
             return run_results.from_outcome(rewrite.revise(project, progress, task.chapter, task.findings, consent))
         case tasks.RewriteTask():
-            request = rewrite.Rewrite(**task.model_dump(exclude={"command"}))
-            return run_results.from_outcome(rewrite.rewrite(project, progress, request, consent))
+            request = rewrite.Rewrite(**task.model_dump(exclude={"command", "agreed"}))
+            return run_results.from_outcome(rewrite.rewrite(project, progress, request, consent, confirm))
         case tasks.SyncTask():
             return run_results.from_sync(sync(project, progress, consent=consent))
         case tasks.CheckTask():

@@ -8,13 +8,16 @@ import pytest
 
 from core.config import load_settings
 from core.errors import StoppedError
+from core.estimate import estimate_run
 from core.llm.endpoints import resolve_endpoint
 from core.llm.messages import Question, Reuse, StablePrefix
 from core.llm.spending import Spending, read_usage
 from core.progress import Progress
 from tests.support.novelist import filler
+from tests.support.proofreader import Proofreader
 from tests.support.providers.anthropic import Anthropic
-from tests.support.server import Drop, Fail, Say
+from tests.support.providers.ollama import Ollama
+from tests.support.server import Drop, Fail, Handler, Say, Server
 
 MILLION = 1_000_000
 PRICED = "[model]\ninput_price = 1\noutput_price = 1\n"
@@ -135,6 +138,19 @@ class TestCaps:
         assert ask(book.start(settings=f"{PRICED}[run]\nmax_book_cost = 0.006"), question(1)) == 0
         assert (ask(book, question(1)), len(server.requests)) == (0, 1)
 
+    @pytest.mark.parametrize(
+        "end", [{"error": {"message": "Flagged by moderation."}}, {"choices": [{"delta": {}, "finish_reason": "stop"}]}]
+    )
+    def test_so_does_one_that_was_stopped_or_not_counted(self, book, monkeypatch, server, end):
+        class Uncounted(Handler):
+            def _say(self, request, reply):
+                self._stream([{"choices": [{"delta": {"content": "The rain fell."}}]}, end])
+
+        with closing(Server(Uncounted)) as gateway:
+            monkeypatch.setenv("OPENAI_BASE_URL", gateway.url)
+            ask(book.start(settings=f"{PRICED}[run]\nmax_book_cost = 0.006"), question(1))
+            assert (ask(book, question(2)), len(gateway.requests)) == (0, 1)
+
     def test_a_refused_request_costs_nothing(self, book, server):
         server.on(None, Fail(429, {"error": "slow down"}, {"Retry-After": "0"}))
         assert ask(book.start(settings=f"{PRICED}[run]\nmax_book_cost = 0.006"), question(1)) == 1
@@ -197,3 +213,29 @@ class TestAStrangersBook:
 def test_a_script_is_shown_the_estimate_too(book, server):
     result = book.start(chapters=40, words=2_000, settings=PRICED).run("write", "--max-tokens", 1)
     assert ("Estimate for 40 chapters" in result.err, "costs about" in result.err, result.code) == (True, True, 3)
+
+
+@pytest.mark.slow
+def test_many_edited_chapters_are_read_for_facts_only_with_consent(book, server, tmp_path):
+    chapters = (f"# Chapter {n}\n\n{filler(20, n)}\n\n{filler(9_000, n)}\n\n" for n in range(1, 10))
+    (tmp_path / "novel.md").write_text("".join(chapters))
+    book.ok("import", tmp_path / "novel.md", "--no-model")
+    book.configure(f"{PRICED}context_window = 100000")
+    for number in range(1, 10):
+        book.edit(f"chapters/chapter_{number:03}.md", filler(20, number), "Mara Voss sold the boat.")
+    Proofreader(server)
+
+    assert "saga sync --yes" in book.ok("sync").err
+    assert server.seen("Extraction") == []
+    agreed = book.run("sync", "--yes", "--max-tokens", 1).err
+    assert ("Reading chapters 1" in agreed, "cap of 1 tokens" in agreed) == (True, True)
+
+
+def test_an_estimate_does_not_take_an_unloaded_model_for_a_narrow_one(book, monkeypatch):
+    with closing(Ollama()) as ollama:
+        ollama.point_at(monkeypatch)
+        with book.start(chapters=9, words=2_000).open() as project:
+            before = estimate_run(project, project.story.load(), range(1, 10))
+            assert ollama.loaded == {}
+            ollama.loaded[ollama.model] = 200_000
+            assert estimate_run(project, project.story.load(), range(1, 10)) == before

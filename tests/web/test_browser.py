@@ -277,3 +277,29 @@ def test_a_running_local_server_is_offered(only_ollama, tabs, book):
     press(page, "Test it")
     expect(page.get_by_text("32,768 tokens, as the server says")).to_be_visible()
     assert 'name = "ollama:qwen3:8b"' in book.read("saga.toml")
+
+
+def test_keys_are_stored_used_and_removed(only_ollama, tabs, book, server):
+    """Only the test's own server is ever asked anything."""
+    book.start()
+    page = tabs.open("model")
+    page.get_by_label("Provider").select_option("anthropic")
+    page.get_by_label("API key").fill("sk-for-the-vendor")
+    page.get_by_label("API key").blur()
+    expect(page.get_by_text("A key is stored")).to_contain_text("only to https://api.anthropic.com")
+    expect(page.get_by_text("Name one of the models")).to_be_visible()
+    press(page, "Remove the key")
+    expect(page.get_by_text("A key is stored")).to_have_count(0)
+
+    page.get_by_label("Provider").select_option("server")
+    page.get_by_label("Address").fill(server.url)
+    page.get_by_label("Address").blur()
+    page.get_by_label("API key").fill("sk-for-my-server")
+    press(page, "Test it")
+    expect(page.get_by_text("writes prose")).to_be_visible()
+    assert {each.headers["authorization"] for each in server.requests} == {"Bearer sk-for-my-server"}
+    assert "sk-for" not in page.content() + page.get_by_label("API key").input_value() + book.read("saga.toml")
+    assert [each["server"] for each in book.json("key", "list")] == [server.url.removesuffix("/v1")]
+    press(page, "Remove the key")
+    expect(page.get_by_text("A key is stored")).to_have_count(0)
+    assert book.json("key", "list") == []

@@ -2,8 +2,10 @@
 
 import pytest
 
+from core.operations.pulse import pulse
 from tests.support.novelist import filler
 from tests.support.proofreader import Proofreader, readings
+from tests.support.server import Fail
 from tests.web.api_helpers import ok, perform, save
 from tests.web.sample_book import DEATH, GHOST, MANUSCRIPT, NO_GHOST, NO_TEA, TEA, haunted, imported, kill_tom
 
@@ -84,6 +86,16 @@ def test_a_long_paid_reading_asks_first(api, book, server):
     long_paid_book(book, server, 9)
     run = perform(api, "check")
     assert (run["state"], run["estimate"]["chapters"], readings(server)) == ("asking", 12, [])
+
+
+@pytest.mark.slow
+def test_a_long_paid_rewrite_asks_first(api, book, server):
+    long_paid_book(book, server, 2)
+    run = perform(api, "rewrite", chapter=4, takes=10)
+    assert (run["state"], server.requests, pulse(book.root).resumable) == ("asking", [], False)
+
+    server.on(None, Fail(401, {"error": "no"}), always=True)
+    assert "key" in perform(api, "rewrite", chapter=4, takes=10, agreed=True)["message"]
 
 
 @pytest.mark.slow

@@ -85,12 +85,20 @@ def claude_fault(request):
         return f"A maximum of 4 blocks with cache_control may be provided. Found {len(lifetimes)}."
     if lifetimes != sorted(lifetimes) or set(lifetimes) - {"1h", "5m"}:
         return "cache_control.ttl: it is '1h' or '5m', and a '1h' block must not come after a '5m' block"
+    if _is_recursive(request.enforced_schema or {}):
+        return "output_config.format.schema: Circular reference detected in schema definitions"
     for schema in subschemas(request.enforced_schema or {}):
         if bounds := sorted(_BOUNDS & schema.keys()) + ["minItems"] * (schema.get("minItems", 0) > 1):
             return f"output_config.format.schema: For '{schema.get('type')}' type, '{bounds[0]}' is not supported"
         if "properties" in schema and schema.get("additionalProperties") is not False:
             return "output_config.format.schema: For 'object' type, 'additionalProperties' must be set to false"
     return None
+
+
+def _is_recursive(root, within=()):
+    schema = root["$defs"][within[-1]] if within else root
+    names = {each["$ref"].rpartition("/")[2] for each in subschemas(schema) if "$ref" in each}
+    return any(name in within or _is_recursive(root, (*within, name)) for name in names)
 
 
 def cache_as_claude(provider, request):

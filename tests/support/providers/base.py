@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass, replace
 from itertools import accumulate
 
-from tests.support.server import Fail, Handler, Say, Server, count_tokens
+from tests.support.server import Fail, Handler, Request, Say, Server, count_tokens
 
 KEY = "key-for-the-mock"
 
@@ -165,6 +165,15 @@ class Provider(Server):
 
 class ProviderHandler(Handler):
     routes = ("/chat/completions", "/embeddings")
+
+    def do_GET(self):
+        provider, headers = self.server.script, {name.lower(): value for name, value in self.headers.items()}
+        if self.path.partition("?")[0] != f"{provider.path}/models":
+            self._send(404, {"error": {"message": f"There is nothing at {self.path}."}})
+        elif provider.key and provider.given_key(Request({}, headers)) != provider.key:
+            self._send(401, provider.error(401, "Incorrect API key provided.", "invalid_api_key").body)
+        else:
+            super().do_GET()
 
     def _post(self, body):
         if self.path in [self.server.script.path + route for route in self.routes]:

@@ -34,6 +34,8 @@ class OpenAI(Provider):
             return self.error(400, f"{message}Supported values are: {str(efforts)[1:-1]}.", "unsupported_value")
         if body.get("prompt_cache_options", {}).get("ttl", "30m") != "30m":
             return self.error(400, "Invalid value for 'prompt_cache_options.ttl'.", "invalid_value")
+        if (held := body.get("response_format", {}).get("json_schema")) and held["schema"].get("type") != "object":
+            return self.error(400, "Invalid schema for response_format: its root must be an object.")
         for schema in subschemas(request.enforced_schema or {}):
             is_closed = schema.get("additionalProperties") is False
             if "properties" in schema and not (

@@ -5,6 +5,7 @@ from tests.support.providers.base import Provider, Rates
 from tests.support.server import Fail, count_tokens
 
 _SUPPORTED = ["max_tokens", "reasoning", "response_format", "structured_outputs", "stop"]
+_EFFORTS = ["low", "medium", "high", "max"]
 _PARAMETERS = {*_SUPPORTED, "temperature", "top_p", "reasoning_effort", "max_completion_tokens"}
 
 
@@ -30,6 +31,8 @@ class OpenRouter(Provider):
             return refusal
         if body.get("provider", {}).get("require_parameters") and (_PARAMETERS & body.keys()) - set(_SUPPORTED):
             return self.error(404, "No endpoints found that can handle the requested parameters.")
+        if body.get("reasoning", {}).get("effort", "low") not in _EFFORTS:
+            return self.error(400, "Provider returned error: this model does not support that effort.")
         if count_tokens(request.prompt) + body.get("max_tokens", 0) > self.window:
             return self.error(400, f"This endpoint's maximum context length is {self.window} tokens.")
         fault = claude_fault(request)
@@ -51,6 +54,6 @@ class OpenRouter(Provider):
             "context_length": self.window,
             "top_provider": {"max_completion_tokens": 128_000},
             "supported_parameters": _SUPPORTED,
-            "reasoning": {"supported_efforts": ["low", "medium", "high", "max"]},
+            "reasoning": {"supported_efforts": _EFFORTS},
             "pricing": {kind: f"{price / 1e6:.10f}" for kind, price in prices.items()},
         }

@@ -10,10 +10,12 @@ interface KeyFieldProps {
   preset?: Schemas["Provider"];
   setup: Schemas["ModelSetup"];
   onSaved: () => Promise<void>;
+  /** Queues the work with the form's own saves, which a test of the model waits for. */
+  inTurn: (work: () => Promise<void>) => Promise<void>;
 }
 
 /** Stores or removes the API key of one server. A stored key never comes back to the page. */
-export function KeyField({ server, preset, setup, onSaved }: KeyFieldProps) {
+export function KeyField({ server, preset, setup, onSaved, inTurn }: KeyFieldProps) {
   const typed = useSignal("");
   const work = useAction();
   const origin = URL.parse(server)?.origin ?? server;
@@ -21,7 +23,9 @@ export function KeyField({ server, preset, setup, onSaved }: KeyFieldProps) {
 
   function save(key: string | null) {
     return work.run(async () => {
-      await unwrap(api.PUT("/api/v1/model/key", { body: { provider: server, key } }));
+      await inTurn(async () => {
+        await unwrap(api.PUT("/api/v1/model/key", { body: { provider: server, key } }));
+      });
       typed.value = "";
       await onSaved();
     });

@@ -59,12 +59,14 @@ function ModelForm({ setup, onSaved }: { setup: Setup; onSaved: () => Promise<vo
   const preset = setup.providers.find(({ name }) => name === provider.value);
   const keyServer = preset?.key_variable ? preset.server : provider.value === OWN_SERVER && setup.choice.base_url;
 
-  /** Each change is saved at once, so that a choice on the start page holds when the book is begun. */
-  function save() {
+  function inTurn(change: () => Promise<void>) {
     verdicts.value = [];
-    saving.current = saving.current.then(store, store);
+    saving.current = saving.current.then(change, change);
     return saving.current;
   }
+
+  /** Each change is saved at once, so that a choice on the start page holds when the book is begun. */
+  const save = () => inTurn(store);
 
   async function store() {
     const name = ["", OWN_SERVER].includes(provider.value)
@@ -129,7 +131,9 @@ function ModelForm({ setup, onSaved }: { setup: Setup; onSaved: () => Promise<vo
       {provider.value === OWN_SERVER && (
         <Field label="Address" value={address} required placeholder="http://localhost:8080/v1" />
       )}
-      {keyServer && <KeyField key={keyServer} server={keyServer} preset={preset} setup={setup} onSaved={onSaved} />}
+      {keyServer && (
+        <KeyField key={keyServer} server={keyServer} preset={preset} setup={setup} onSaved={onSaved} inTurn={inTurn} />
+      )}
       <div class="row">
         <Field label="Model" value={model} placeholder={preset?.default_model ?? "Its name"} />
         <Field label="Context window" value={window} range={[2048, 100_000_000]} placeholder="Automatic" />
