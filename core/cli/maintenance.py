@@ -133,9 +133,9 @@ def backup_command(
     """Add a snapshot of the book to a backup. Only what is new is sent."""
     from core.operations.backup import backup
 
-    encrypt = encrypt or (_has_passphrase() and not plain)
+    secrecy = {"encrypt": encrypt, "plain": plain, "has_passphrase": _has_passphrase()}
     with _interruptible() as progress, options.open_book(context) as project:
-        sent = backup(project, target, progress, _passphrase, endpoint, encrypt=encrypt, plain=plain, check=check)
+        sent = backup(project, target, progress, _passphrase, endpoint, check=check, **secrecy)
     if json:
         show_json(sent)
         return

@@ -46,6 +46,7 @@ def backup(
     *,
     encrypt: bool = False,
     plain: bool = False,
+    has_passphrase: bool = False,
     check: bool = False,
 ) -> BackupResult:
     """Add a snapshot to `target`. It may go on beside a run."""
@@ -54,7 +55,9 @@ def backup(
     if isinstance(place, FolderTarget) and any(place.path.is_relative_to(folder) for folder in own):
         raise InputError(f"{place.name} is part of the book. Name a folder elsewhere, best on another disk.")
     with nullcontext() if project.read_only else lock_maintenance(project.root):
-        repository = open_for_backup(place, passphrase, project.database, encrypt=encrypt, plain=plain)
+        repository = open_for_backup(
+            place, passphrase, project.database, encrypt=encrypt, plain=plain, has_passphrase=has_passphrase
+        )
         sent = create_snapshot(project, repository, progress, check=check)
     remember_backup(project.root, place.name)
     return sent

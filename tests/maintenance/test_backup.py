@@ -241,9 +241,10 @@ def test_an_encrypted_backup_never_turns_plain_unasked(sample, first_backup, tar
     for command in (["restore", first_backup, "new"], ["verify", "--repair", "--from", first_backup]):
         assert "add --plain" in refusal(*command)
     sample.ok("restore", first_backup, tmp_path / "trusted", "--plain")
+    shutil.rmtree(target)
+    assert ("drive plugged in" in refusal("backup", target), target.exists()) == (True, False)
     monkeypatch.delenv("SAGA_BACKUP_PASSPHRASE")
     sample.ok("backup", tmp_path / "elsewhere")
-    shutil.rmtree(target)
     assert ("drive plugged in" in refusal("backup", target), target.exists()) == (True, False)
 
     shutil.copytree(first_backup, target)

@@ -26,9 +26,12 @@ from core.storage.files import checksum, write_atomically
 
 
 def open_for_backup(
-    target: BackupTarget, passphrase: Passphrase, book: Database, *, encrypt: bool, plain: bool
+    target: BackupTarget, passphrase: Passphrase, book: Database, *, encrypt: bool, plain: bool, has_passphrase: bool
 ) -> BackupRepository:
-    """Open a backup to add to, or start one. Only `plain` allows a plain one where an encrypted one was."""
+    """Open a backup to add to, or start one. Only `plain` allows a plain one where an encrypted one was.
+
+    To have a passphrase set asks for encryption too, but only `encrypt` starts again where a backup has gone.
+    """
     if encrypt and plain:
         raise InputError("--encrypt and --plain ask for opposite things. Give one of them.")
     memory = _Memory(target, book)
@@ -38,6 +41,7 @@ def open_for_backup(
             f"{target.name} held an encrypted backup, and now holds none. Is the drive plugged in? Nothing was "
             "written. To start a new backup there, add --encrypt, or --plain for one that is not encrypted."
         )
+    encrypt = encrypt or (has_passphrase and not plain)
     repository = open_or_create_repository(target, _no_passphrase if plain else passphrase, encrypt=encrypt)
     if was_encrypted and not repository.encrypted:
         raise InputError(
