@@ -11,12 +11,13 @@ from core.formats.exporting import novel
 from core.formats.exporting.cover import read_cover
 from core.formats.exporting.edition import Edition, clean_line
 from core.formats.exporting.typography import typeset_edition
-from core.operations.export_notices import notices, require_exportable, slots_through
+from core.formats.revision_marks import accept_revisions
+from core.operations.export_notices import notices, require_exportable, revision_notices, slots_through
 from core.operations.export_path import write_export
 from core.progress import Progress
 from core.project import Project, writable_copy
 from core.storage.files import read_user_text
-from core.story.chapter import split_chapter
+from core.story.chapter import split_prose
 from core.sync.edits import apply_edits, commit_story
 from core.sync.file_warnings import comment_notices
 from core.text.comments import without_comments
@@ -39,7 +40,7 @@ class _Export:
     edition: Edition
     slots: list[ChapterSlot]
     doubts: list[str]
-    """How each mark was read that may not be meant as a comment's."""
+    """How each mark was read that may not be meant as a comment's, and what other marks took out."""
 
 
 def export(
@@ -111,7 +112,9 @@ def _export(
         is_whole = through is None or through == len(project.chapters.slots())
         files = dict(zip(_MATTER, (front, back if is_whole else ""), strict=True)) | _chapter_files(project, slots)
         edition = _novel(project, slots, files, title, author)
-    doubts = [notice for path, text in files.items() for notice in comment_notices(path, text)]
+    doubts = [
+        notice for path, text in files.items() for notice in comment_notices(path, text) + revision_notices(path, text)
+    ]
     return _Export(write(typeset_edition(edition) if form in _TYPESET else edition), edition, slots, doubts)
 
 
@@ -119,16 +122,15 @@ def _novel(project: Project, slots: list[ChapterSlot], files: dict[str, str], ti
     """Make the edition from the text of the chapter and matter files, by path."""
     for path, text in files.items():
         require_exportable(path, text)
+    prose = {path: accept_revisions(without_comments(text)).text for path, text in files.items()}
     language, accepted, chapters = project.story.load().bible.language, project.chapters.accepted(), []
     for slot in (slot for slot in slots if slot.version):
-        heading, scenes = split_chapter(files[slot.path])
+        heading, scenes = split_prose(prose[slot.path])
         chapters.append((slot.number, heading or without_comments(accepted[slot.id].title), scenes))
     if not (sections := novel.chapter_sections(chapters, language)):
         where = "" if len(slots) == len(project.chapters.slots()) else f" up to chapter {len(slots)}"
         raise InputError(f"No chapter{where} is written yet, so there is nothing to export. Run `saga write`.")
-    front, back = (
-        novel.matter_sections(without_comments(files[path]), is_front=path == _MATTER[0]) for path in _MATTER
-    )
+    front, back = (novel.matter_sections(prose[path], is_front=path == _MATTER[0]) for path in _MATTER)
     return Edition(title, author, language, sections, front, back)
 
 

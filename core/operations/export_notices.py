@@ -5,10 +5,11 @@ from itertools import groupby
 
 from core.book.chapters import ChapterSlot
 from core.errors import InputError
+from core.formats.revision_marks import accept_revisions
 from core.maintenance.lost_chapters import LOST_TEXT
 from core.project import Project
 from core.sync.file_warnings import require_closed_comments, stray_file_notices
-from core.text.comments import comment_spans
+from core.text.comments import comment_spans, without_comments
 from core.text.conflict_markers import first_conflict_marker
 
 
@@ -36,6 +37,14 @@ def notices(project: Project, *, bible: bool = False, through: int | None = None
             f"{_chapters(unwritten)} {verb} not written yet, and so left out. `saga write` goes on with the book."
         )
     return found + (_bible_notices(project, slots, through) if bible else [])
+
+
+def revision_notices(path: str, text: str) -> list[str]:
+    """Name the deletions, struck text and pictures that a file has and its export has not."""
+    _, deleted, struck, pictures = accept_revisions(without_comments(text))
+    kinds = {"marked deletions": deleted, "struck text": struck, "pictures": pictures}
+    named = ", ".join(f"{name} ({len(found):,})" for name, found in kinds.items() if found)
+    return [f"Left out of {path}: {named}."] if named else []
 
 
 def slots_through(project: Project, through: int | None) -> list[ChapterSlot]:

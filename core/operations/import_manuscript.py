@@ -9,11 +9,11 @@ from core.formats.importing import Manuscript, read_manuscript
 from core.formats.importing.comment_places import chapter_file
 from core.formats.importing.left_out import left_out_files
 from core.formats.importing.readers.text_limits import too_long
+from core.formats.revision_marks import escape_marks
 from core.storage.files import MAX_TEXT_BYTES
 from core.story.base import fingerprint
 from core.story.chapter import Chapter, Scene, split_chapter
 from core.story.plan import MAX_CHAPTERS
-from core.text.comments import escape_comment_marks
 from core.text.words import length
 
 
@@ -57,9 +57,7 @@ def import_manuscript(
         matter = {"front_matter": manuscript.front_matter, "back_matter": manuscript.back_matter}
         with book_change(project):
             project.story.start(story, brief)
-            project.story.save_matter(
-                {name: f"{escape_comment_marks(text)}\n" for name, text in matter.items() if text}
-            )
+            project.story.save_matter({name: f"{escape_marks(text)}\n" for name, text in matter.items() if text})
             project.story.save_matter(left_out_files(manuscript.left_out)[0])
             project.lore.save_many(lambda _: entries)
             for version in versions:
@@ -77,8 +75,8 @@ def _chapter_files(manuscript: Manuscript, source: Path) -> list[str]:
     files = [chapter_file(each.title, each.scenes, each.comments, each.header) for each in manuscript.chapters]
     texts = [
         *((f'the chapter "{each.title[:60]}"', file) for each, file in zip(manuscript.chapters, files, strict=True)),
-        ("the front matter", escape_comment_marks(manuscript.front_matter) + "\n"),
-        ("the back matter", escape_comment_marks(manuscript.back_matter) + "\n"),
+        ("the front matter", escape_marks(manuscript.front_matter) + "\n"),
+        ("the back matter", escape_marks(manuscript.back_matter) + "\n"),
     ]
     for name, text in texts:
         if len(text.encode()) > MAX_TEXT_BYTES:

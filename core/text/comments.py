@@ -1,7 +1,8 @@
 """Find what an author keeps out of the book: comments, and the YAML front matter at the top of a file.
 
-A comment is `<!-- so -->`, `%% so %%` or `{>> so <<}`, and may hold anything but its closing mark. A backslash before
-an opening mark makes it text. `editor/comments.ts` in the workspace must find the same.
+A comment is `<!-- so -->`, `%% so %%` or `{>> so <<}`, and may hold anything but its closing mark. Two more have lines
+of their own: Markdown's `[//]: # (so)`, and Obsidian's callout, `> [!todo] so`. A backslash before an opening mark
+makes it text. `editor/comments.ts` in the workspace must find the same.
 """
 
 import re
@@ -9,14 +10,30 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from core.text.paragraphs import is_finished
+from core.text.words import length
+
 _CLOSING = {"<!--": "-->", "%%": "%%", "{>>": "<<}"}
-_OPENING = re.compile(r"^[ \t]*%{3,}[ \t]*$|(?<!\\)(<!--|%%|\{>>)", re.MULTILINE)
+_HTML_OPENING = re.compile("<!(?:--|-?[—–])")
+_HTML_CLOSING = re.compile("-->|[—–]-?>")
+"""An editor may have corrected the two hyphens to a dash."""
+_TITLE = r".*(?:\n.+){0,20}?"
+_CALLOUT = r" {0,3}>[ \t]*\[![A-Za-z][A-Za-z0-9_-]*\].*"
+_LINK_COMMENT = (
+    rf""" {{0,3}}(?:\[[^\]\\\n]+\]:[ \t]*(?:#|<>)[ \t]*(?:(?:\({_TITLE}\)|"{_TITLE}"|'{_TITLE}')[ \t]*)?$"""
+    r"|\[(?://|[Cc]omment)\]:[ \t]*(?:#|<>).*)"
+)
+_MARK = re.compile(rf"^[ \t]*%{{3,}}[ \t]*$|(?<!\\)({_HTML_OPENING.pattern}|%%|\{{>>)", re.MULTILINE)
 """A line of three or more per cent signs is an ornament, and matches without a mark."""
+_OPENING = re.compile(rf"{_MARK.pattern}|^({_CALLOUT}(?:\n {{0,3}}>.*)*|{_LINK_COMMENT})", re.MULTILINE)
+"""Also matches the whole of a comment that has lines of its own."""
+_BEFORE_OWN_LINES = re.compile(rf"^(?={_CALLOUT}|{_LINK_COMMENT})", re.MULTILINE)
 _FRONT_MATTER = re.compile(
     r"\s*+---[ \t]*\n(?:(?:#.*\n|[ \t]*\n)*+[^\s:][^:\n]*+:(?=\s).*\n(?:.*\n)*?)??(?:---|\.\.\.)[ \t]*(?:\n\s*\n|\n|\Z)"
 )
-_ESCAPED = re.compile(r"\\(?=<!--|%%|\{>>)")
+_ESCAPED = re.compile(rf"\\(?={_HTML_OPENING.pattern}|%%|\{{>>)|^\\(?={_CALLOUT}|{_LINK_COMMENT})", re.MULTILINE)
 _SPACES = re.compile(r"[ \t]*")
+_REST_OF_LINE = re.compile(".*")
 _BLANK_LINES = re.compile(r"(?:[ \t]*\n)*")
 _NEEDS_NO_SPACE = frozenset(" \t\n.,;:!?…)]”’")
 
@@ -33,6 +50,7 @@ class CommentDoubt:
     line: int
     problem: str
     is_unclosed: bool = False
+    hides_text: bool = False
 
     def at(self, path: str) -> str:
         return f"{path}, line {self.line}: {self.problem}"
@@ -94,7 +112,12 @@ def unescape_comment_marks(text: str) -> str:
 
 def escape_comment_marks(text: str) -> str:
     """Make text of every opening mark, for prose that only looks as if it had comments."""
-    return _OPENING.sub(lambda found: "\\" + found[0] if found[1] else found[0], text)
+    return _BEFORE_OWN_LINES.sub(r"\\", _MARK.sub(lambda found: "\\" + found[0] if found[1] else found[0], text))
+
+
+def needs_own_lines(comment: str) -> bool:
+    """Whether a comment is one only at the start of a line."""
+    return comment.lstrip().startswith((">", "["))
 
 
 def comment_doubts(text: str) -> Iterator[CommentDoubt]:
@@ -102,29 +125,59 @@ def comment_doubts(text: str) -> Iterator[CommentDoubt]:
     line, counted = 1, 0
     for mark, start, end in _marks(text, front_matter_end(text)):
         line, counted = line + text.count("\n", counted, start), start
-        inside = text[start + len(mark) : end - len(_CLOSING[mark])] if end else ""
-        last = line + inside.count("\n")
+        inside = text[start + len(mark) : end] if end and mark else ""
         if not end and _may_be_text(text, mark, start):
             yield CommentDoubt(line, "this %% has no partner, so it and what follows are read as part of the book.")
         elif not end:
-            advice = f"Close it with {_CLOSING[mark]}, or type \\{mark} if it is part of the book."
+            advice = f"Close it with {_CLOSING.get(mark, '-->')}, or type \\{mark} if it is part of the book."
             yield CommentDoubt(line, f"{mark} opens a comment that is never closed. {advice}", is_unclosed=True)
-        elif "\n\n" in inside and (mark in inside or (mark == "%%" and not _is_fenced(inside))):
-            advice = "For a scene break, type * * *." if mark == "%%" else f"It has a second {mark} in it."
-            yield CommentDoubt(line, f"all from here to line {last} is read as a comment, and left out. {advice}")
+        elif "\n\n" in inside and mark == "%%" and not _is_fenced(inside[:-2]):
+            yield _per_cent_doubt(line, inside[:-2], text[end : _skip(_REST_OF_LINE, text, end)])
+        elif "\n\n" in inside and mark != "%%" and mark in inside:
+            yield CommentDoubt(line, f"{_extent(line, inside)} It has a second {mark} in it.", hides_text=True)
+
+
+def _per_cent_doubt(line: int, inside: str, after: str) -> CommentDoubt:
+    """Word the doubt about two `%%` that are paragraphs apart. `after` is the rest of the second one's line."""
+    extent = _extent(line, inside)
+    if inside[-1].isspace() and length(after) and (is_finished(inside.strip()) or not is_finished(after.strip())):
+        advice = "Each %% seems to open a note. Close each with %%, or write one long comment as <!-- so -->."
+        return CommentDoubt(line, f"{extent} {advice}", is_unclosed=True, hides_text=True)
+    is_alone = not inside.partition("\n")[0].strip()
+    advice = "For a scene break, type * * *." if is_alone else "If some of it is story, close the note before that."
+    return CommentDoubt(line, f"{extent} {advice}", hides_text=True)
+
+
+def _extent(line: int, inside: str) -> str:
+    last, words = line + inside.count("\n"), length(inside)
+    return f"all from here to line {last} is read as a comment, and left out ({words:,} word{'s' * (words != 1)})."
 
 
 def _marks(text: str, place: int) -> Iterator[tuple[str, int, int]]:
-    """Yield each opening mark with the start and the end of its comment. The end is 0 if it is never closed."""
+    """Yield each opening mark with the start and the end of its comment. The end is 0 if it is never closed.
+
+    A comment of its own lines has no mark.
+    """
     spent = set[str]()
     while found := _OPENING.search(text, place):
         place = found.end()
-        if (mark := found[1]) and mark not in spent:
-            if (closing := text.find(_CLOSING[mark], place)) < 0:
+        if found[2]:
+            yield "", found.start(), place
+        elif (mark := found[1]) and mark not in spent:
+            if not (end := _comment_end(text, mark, place)):
                 spent.add(mark)
-            else:
-                place = closing + len(_CLOSING[mark])
-            yield mark, found.start(), 0 if closing < 0 else place
+            place = end or place
+            yield mark, found.start(), end
+
+
+def _comment_end(text: str, mark: str, place: int) -> int:
+    """Return where the comment that this mark opened ends, or 0. A note may hold `—>` as an arrow, so `-->` leads."""
+    if not mark.startswith("<"):
+        return closing + len(_CLOSING[mark]) if (closing := text.find(_CLOSING[mark], place)) >= 0 else 0
+    following = _HTML_OPENING.search(text, place)
+    if (closing := text.find("-->", place, following.end() + 1 if following else len(text))) >= 0:
+        return closing + len("-->")
+    return found.end() if (found := _HTML_CLOSING.search(text, place)) else 0
 
 
 def _runs(text: str, place: int) -> list[Span]:

@@ -7,7 +7,14 @@ from difflib import SequenceMatcher
 from itertools import accumulate
 from typing import NamedTuple
 
-from core.text.comments import comment_spans, front_matter_end, hidden_spans, unclosed_start, without_comments
+from core.text.comments import (
+    comment_spans,
+    front_matter_end,
+    hidden_spans,
+    needs_own_lines,
+    unclosed_start,
+    without_comments,
+)
 
 _BLOCK = re.compile(r"\S.*(?:\n[^\S\n]*\S.*)*")
 _TOKEN = re.compile(r"[A-Za-z]+|.", re.DOTALL)
@@ -103,7 +110,10 @@ class _Alignment:
         if index in self._deleted:
             return self._above(self._heirs[index], cut)
         was, now = self._was[index], self._now[self._heirs[index]]
-        if (offset := _same_place(was[0], now[0], cut.place - was.start())) is not None:
+        offset = _same_place(was[0], now[0], cut.place - was.start())
+        if needs_own_lines(cut.text) and (offset is None or now[0][offset - 1 : offset] not in ("", "\n")):
+            return self._above(self._heirs[index] + 1, cut)
+        if offset is not None:
             return _Cut(now.start() + offset, cut.text)
         return _Cut(now.end(), f" {cut.text.strip()}")
 

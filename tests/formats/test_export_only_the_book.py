@@ -129,3 +129,38 @@ def test_the_bible_has_what_the_author_added_and_says_what_it_lacks(tale):
     assert "owes to" in entries["Tom Hale"] and "owes to" in entries["Mara Voss"]
     assert "grey" not in entries["Ilse Brandt"]
     assert "Chapter 1: no model has read your edits" in notices and "begin after chapter 4, are left out (1)" in notices
+
+
+MARKED = "She ~~hated~~ loved {++the ++}{~~grey~>pale~~} {==sea==}{-- zebra--}.\n\n![A map](map.png)"
+NOTES = "[//]: # (zebra)\n\nTom sat. <!— zebra —>\n[comment]: <> (zebra)\nHe rose.\n\n> [!todo] zebra\n> zebra"
+
+
+def test_markdowns_notes_changes_and_pictures_reach_no_export(book, tmp_path):
+    literal = r"He typed \~~no\~~ and \{--so--}." + "\n\n" + r"\[//]: # (shown)"
+    (tmp_path / "in.md").write_text(f"# One\n\n{MARKED}\n\n{NOTES}\n\n# Two\n\n{literal}\n")
+    left = {each["what"] for each in book.json("import", tmp_path / "in.md", "--no-model")["left_out"]}
+    assert left == {"Tracked deletions", "Struck text", "Descriptions of pictures"}
+    assert (book.chapter(1).count("zebra"), "hated" in book.read("story/left_out.md")) == (5, True)
+    path(book, 2).write_text(f"{book.chapter(2)}\n{MARKED}\n")
+
+    (notice,) = book.json("export", tmp_path / "o.txt")["notices"]
+
+    assert notice == "Left out of chapters/chapter_002.md: marked deletions (2), struck text (1), pictures (1)."
+    assert " ".join((tmp_path / "o.txt").read_text().replace("=", "").split()[1:]) == (
+        "One She loved the pale sea. Tom sat. He rose. "
+        "Two He typed ~~no~~ and {--so--}. [//]: # (shown) She loved the pale sea."
+    )
+
+
+def test_two_notes_that_are_not_closed_stop_it(small, tmp_path):
+    edit(small, 1, "Mara walked.", "He sat. %% forgot\n\nRain fell.\n\nShe ran. %% also forgot")
+
+    refused = small.run("export", tmp_path / "o.txt")
+
+    said = " ".join(refused.err.split())
+    assert (refused.code, "line 3" in said, "(5 words)" in said, (tmp_path / "o.txt").exists()) == (
+        2,
+        True,
+        True,
+        False,
+    )

@@ -235,3 +235,22 @@ def test_pictures_that_stand_for_text(tmp_path):
     book = read_checked(tmp_path, page, "book.html")
 
     assert (titles(book), scenes(book)) == (["Chapter 1", "Chapter 2: Night"], [A, f"{B}\n\n{C}", C])
+
+
+@pytest.mark.parametrize("names", [["Chapter 1", "Chapter 2"], ["Dawn", "Dusk"]])
+def test_after_the_end_only_what_belongs_to_a_book_is_taken(tmp_path, names):
+    story = [f"## {names[0]}", A, f"## {names[1]}", B, "THE END"]
+    rest = ["## Notes to self", "Kill Tom.", "## Epilogue", C, "## Acknowledgements", "To Ann.", "## TODO", "Ask."]
+    (tmp_path / "book.md").write_text(spaced(*story, *rest, "## Cut scenes", "### Prologue", "They kissed."))
+    book = read_manuscript(tmp_path / "book.md")
+    assert (titles(book), scenes(book)) == ([*names, "Epilogue"], [A, B, C])
+    assert book.back_matter == "THE END\n\nAcknowledgements\n\nTo Ann."
+    assert [each.what for each in book.left_out] == ['"Notes to self"', '"TODO"', '"Cut scenes"']
+
+
+@pytest.mark.parametrize("name", ["Chapter 2a", "Chapter 2.5 interlude"])
+def test_a_chapter_between_two_numbers_is_no_draft(tmp_path, name):
+    for stem, text in (("Chapter 2", A), (name, B), ("Chapter 3", C)):
+        (tmp_path / f"{stem}.md").write_text(text)
+    book = read_manuscript(tmp_path)
+    assert (scenes(book), book.notices) == ([A, B, C], ())

@@ -199,6 +199,11 @@ def test_the_first_layout_of_novelwriter_is_read_and_a_loop_ends(tmp_path):
     assert (outline(book), left_out(book)) == ([("Dawn", A)], {NAMES: "a", '"b"': B, '"c"': C})
 
 
+def test_a_longform_scenes_tags_are_not_prose(tmp_path):
+    book = read_manuscript(longform(tmp_path, ["No"], {"No.md": "#todo/ask #v2\n\n#1 fan, {==she==} said #so."}))
+    assert (outline(book), left_out(book)["Tags"]) == ([("No", "#1 fan, she said #so.")], "No:\n#todo/ask #v2")
+
+
 @pytest.mark.parametrize("given", ["", "Ferry", "Ferry/Index.md"])
 def test_longform_follows_its_index(tmp_path, given):
     notes = {

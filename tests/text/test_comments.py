@@ -23,6 +23,10 @@ COMMENTS = ["<!-- note {} -->", "%%note {}%%", "<!--\n# Note {}\n\n* * *\n\n%%\n
         ("---\nShe ran.\n---\n", None),
         ("One.\n\n%%%%%\n\nTwo.\n\n%%%%%\n\nThree.", None),
         ("One.\n\n%%\n\nTwo.", None),
+        ("One.\n\n[//]: # (a (b))\n[todo]: <> 'c\nd'\n[comment]: # e\n\nTwo.", "One.\n\nTwo."),
+        ("One.\n\n> [!todo]- a\n> b %%\n\n> Two.", "One.\n\n> Two."),
+        ("Mara <!— a —> ran <!– b –> far <!-- c —> off <!-- d —> e -->.", "Mara ran far off."),
+        ("[System]: #1 (new)\n\n[HP]: # (of 9) left\n\n> [!!!] Run.\n\nNo [!x] <! so —>", None),
         (r"She typed \<!-- and -->.", None),
     ],
 )
@@ -39,6 +43,9 @@ def test_what_is_left_out(text, prose):
         ("One.\n\n%%\n\nTwo.", [(3, False)]),
         ("It was 50%% off.", [(1, False)]),
         ("One.\n\n%%\n\nTwo.\n\n%%\n\nThree.", [(3, False)]),
+        ("He sat. %% oh\n\nShe ran. %% ask Ann", [(1, True)]),
+        ("He sat %% why\n\nnot %% and ran.", [(1, False)]),
+        ("One <!— oh", [(1, True)]),
         ("<!-- oh\n\nTwo. <!-- a -->", [(1, False)]),
         ("%%\nnote\n\nmore\n%%\n\n<!-- a\n\nb -->", []),
     ],
@@ -56,6 +63,11 @@ def test_a_comment_stays_in_place_or_beside_the_new_paragraph():
         changed
         == "# A %%b%%\n\nBen <!-- Tom? --> ran home to bed.\n\n%%slow%%\n\nRain fell all night. %%who%%\n\nEnd.\n"
     )
+
+
+def test_a_comment_of_its_own_lines_keeps_them_when_its_paragraph_changes():
+    text = "# A\n\nTom ran\n[//]: # (why?)\nhome.\n\nEnd. %%b%%\n"
+    assert with_scenes(text, ["Rain fell.\n\nEnd."]) == "# A\n\nRain fell.\n\n[//]: # (why?)\n\nEnd. %%b%%\n"
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -7,8 +7,8 @@ from enum import Enum, auto
 
 from core.formats.importing.blocks import is_rule
 from core.formats.markup import unmarked
+from core.formats.revision_marks import unescape_marks
 from core.story.language import language_name
-from core.text.comments import unescape_comment_marks
 from core.text.paragraphs import one_line, paragraphs
 from core.text.printable import printable
 from core.text.words import length, unspaced_count
@@ -116,4 +116,4 @@ def prose_paragraphs(scenes: Iterable[str]) -> tuple[EditionParagraph, ...]:
 
 
 def _safe(text: str) -> str:
-    return printable(unescape_comment_marks(text).replace("\r\n", "\n").translate(_SPACING))
+    return printable(unescape_marks(text).replace("\r\n", "\n").translate(_SPACING))

@@ -7,7 +7,7 @@ from core.formats.importing.saga_export import BACK_MARK, CHAPTERS_MARK, FRONT_M
 from core.formats.markup import read_runs, unmarked, write_escaped
 from core.story.chapter import SCENE_BREAK
 
-_MARKUP = re.compile(r"\\(?![*_])|[<`]|\](?=[(\[:])|&(?=#?\w+;)|~(?=~)|%(?=%)|\{(?=>>)")
+_MARKUP = re.compile(r"\\(?![*_])|[<`]|\](?=[(\[:])|&(?=#?\w+;)|~(?=~)|%(?=%)|\{(?=>>|--|\+\+|==)")
 _BLOCK_START = re.compile(r"^(?:(?=[#>|]|[-+](?:\s|$)|[-=]+$)|\d+(?=[.)](?:\s|$)))", re.M)
 
 

@@ -7,7 +7,8 @@ from itertools import groupby
 from typing import NamedTuple
 
 from core.formats.importing.comment_places import Comment, join_comments
-from core.formats.importing.left_out import LeftOut
+from core.formats.importing.left_out import PICTURE_TEXT, STRUCK_TEXT, TRACKED_DELETIONS, LeftOut
+from core.formats.revision_marks import accept_revisions
 from core.text.paragraphs import is_finished, join_paragraphs
 from core.text.printable import printable
 
@@ -92,6 +93,13 @@ class Document:
     def leave_out(self, what: str, reason: str, text: str = "") -> None:
         """Keep text out of the book. It is named in the report, and saved where the author can find it."""
         self.left_out.append(LeftOut(what, reason, text))
+
+    def accept_revisions(self, markdown: str) -> str:
+        """Return Markdown with its marked changes accepted and without its pictures, and leave out what that took."""
+        text, deleted, struck, pictures = accept_revisions(markdown)
+        for kind, pieces in ((TRACKED_DELETIONS, deleted), (STRUCK_TEXT, struck), (PICTURE_TEXT, pictures)):
+            self.left_out += (LeftOut(*kind, piece) for piece in pieces if piece.strip())
+        return text
 
 
 def clean_text(text: str) -> str:

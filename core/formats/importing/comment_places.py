@@ -9,8 +9,9 @@ from functools import partial
 from itertools import accumulate, takewhile
 from typing import NamedTuple
 
+from core.formats.revision_marks import escape_marks
 from core.story.chapter import render_chapter, split_chapter
-from core.text.comments import escape_comment_marks
+from core.text.comments import needs_own_lines
 
 _WORD = re.compile(r"[^\W_]+")
 _GAP = re.compile(r"[\W_]*")
@@ -46,8 +47,8 @@ def join_comments(pieces: Iterable[tuple[str, Sequence[Comment]]]) -> tuple[Comm
 
 
 def chapter_file(title: str, scenes: Sequence[str], comments: Sequence[Comment], header: str) -> str:
-    """Make a chapter's file with its comments in place. Prose that only looks like a comment is escaped."""
-    plain = escape_comment_marks(render_chapter(title, scenes))
+    """Make a chapter's file with its comments in place. Prose that only looks marked up is escaped."""
+    plain = escape_marks(render_chapter(title, scenes))
     if not comments:
         return header + plain
     start = plain.index("\n")
@@ -82,6 +83,8 @@ def _insertion(text: str, end: int, comment: Comment) -> tuple[int, str]:
         return end + len(list(shared)), comment.text
     if is_last:
         return len(text), f"\n{words}\n"
+    if "\n\n" not in gap and needs_own_lines(words):
+        return (below if (below := text.find("\n\n", end)) >= 0 else len(text) - 1), f"\n\n{words}"
     if "\n\n" not in gap:
         return end + (space.start() if (space := _SPACE.search(gap)) else 0), f" {words}" if " " in gap else words
     is_below_break = "* * *" in comment.gap or not comment.text.endswith("\n")

@@ -141,6 +141,14 @@ def chapter_number(name: str) -> int | None:
     return label.number if label and label.kind is Kind.CHAPTER else None
 
 
+def chapter_place(name: str) -> str | None:
+    """Return a name's chapter number with what puts it after that chapter, as in "2.5" or "2a", or None."""
+    if (number := chapter_number(name)) is None:
+        return None
+    after = re.search(rf"(?<!\d)0*{number}(\.\d+|[a-f])(?![^\W_])", name.lower())
+    return f"{number}{after[1] if after else ''}"
+
+
 def title_of_name(stem: str) -> str:
     """Make a chapter title of a file name: "ch_03" becomes "Chapter 3"."""
     name = _spaced(display_name(stem)) or "Untitled"

@@ -35,6 +35,7 @@ from core.formats.importing.detection.titles import title_page
 from core.formats.importing.file_names import (
     are_unnumbered,
     chapter_number,
+    chapter_place,
     display_name,
     is_chapters_folder,
     label_of_name,
@@ -48,6 +49,7 @@ from core.formats.importing.manuscript import ImportedChapter, Manuscript, list_
 from core.formats.importing.readers.comments import read_around_comments
 from core.formats.importing.readers.source_file import NotTextError, SourceFile
 from core.formats.importing.readers.unwrap import measure_layout
+from core.formats.revision_marks import accept_revisions
 from core.story.chapter import render_chapter, split_chapter
 from core.story.plan import MAX_CHAPTERS
 from core.text.comments import front_matter_end, without_comments
@@ -132,7 +134,7 @@ def _order_by_headings(state: _FolderImport, files: list[Path]) -> None:
 
 def _repeated(files: list[Path]) -> list[str]:
     """Files side by side that have one chapter number, or one name in two formats."""
-    keys = [(path.parent, chapter_number(path.stem) or path.stem) for path in files]
+    keys = [(path.parent, chapter_place(path.stem) or path.stem) for path in files]
     counts = Counter(keys)
     return [display_name(path.name) for path, key in zip(files, keys, strict=True) if counts[key] > 1]
 
@@ -263,7 +265,7 @@ def _own_chapter(path: Path, state: _FolderImport) -> ImportedChapter | None:
     is_foreign = (
         "\n\n%%\n\n" in text or measure_layout(lines).width > 50 or any(is_rule(line.strip()) for line in lines)
     )
-    if is_foreign:
+    if is_foreign or accept_revisions(prose).text != prose:
         return None
     top = front_matter_end(text)
     heading, *body = read_around_comments(text[top:], lambda text: Document(list(map(Block, paragraphs(text))))).blocks

@@ -70,7 +70,7 @@ def read_text_export(text: str) -> Document | None:
 
 def _read_markdown(text: str) -> Document:
     document, role = Document([], is_exported=True), Role.ASIDE
-    for source in paragraphs(text):
+    for source in paragraphs(document.accept_revisions(text)):
         piece = _ESCAPE.sub(r"\1", source)
         if "\\" in piece:
             piece = write_runs(read_runs(piece))

@@ -12,6 +12,7 @@ from core.formats.importing.blocks import (
     prose_size,
     scene_texts,
 )
+from core.formats.importing.detection.after_the_end import leave_out_after_the_end
 from core.formats.importing.detection.labels import NOT_STORY, Kind, Labels, heading_text, is_title_like
 from core.formats.importing.detection.titles import BOILERPLATE, find_subtitles, full_title, title_page
 from core.formats.importing.manuscript import ImportedChapter, Manuscript, list_names
@@ -19,6 +20,7 @@ from core.formats.importing.manuscript import ImportedChapter, Manuscript, list_
 
 def assemble_manuscript(document: Document, labels: Labels, starts: list[int], name: str) -> Manuscript:
     """Make a manuscript whose chapters begin at `starts`. `name` is the title of a book that gives none."""
+    labels, starts = leave_out_after_the_end(document, labels, starts)
     book = _Assembler(document.blocks, labels, starts)
     opening = book.add_front(starts[0] if starts else len(document.blocks))
     title, author = title_page(book.front)

@@ -27,7 +27,7 @@ def read_around_comments(text: str, read: Callable[[str], Document]) -> Document
 
     This is not left to the Markdown parser, for which a comment that starts within a line ends at a blank line.
     """
-    if sum(map(text.count, ("<!--", "%%", "{>>"))) > 2 * MAX_COMMENTS:
+    if sum(map(text.count, ("<!", "%%", "{>>", "[!", "]: #", "]: <>"))) > 2 * MAX_COMMENTS:
         raise InputError(f"The manuscript has more than the limit of {MAX_COMMENTS:,} comments. Remove some.")
     text, notices = _without_per_cent_ornaments(text.replace(_OPEN, "").replace(_CLOSE, ""))
     # What a YAML header is, the reader decides.
@@ -39,7 +39,9 @@ def read_around_comments(text: str, read: Callable[[str], Document]) -> Document
     document.notices += notices
     for doubt in islice(comment_doubts(text), _MOST_DOUBTS):
         unclosed = "a comment is opened and never closed, so its mark and what follows were kept as story."
-        document.notices.append(f"Line {doubt.line}: {unclosed if doubt.is_unclosed else doubt.problem}")
+        document.notices.append(
+            f"Line {doubt.line}: {unclosed if doubt.is_unclosed and not doubt.hides_text else doubt.problem}"
+        )
     for comment in comments:
         document.leave_out("Comments", NOT_IN_A_CHAPTER, comment.strip())
     if comments:

@@ -20,8 +20,9 @@ from core.formats.importing.readers.source_file import SourceFile
 
 _HEADER = re.compile(r"\s*---[ \t]*\n(?=[^\s:][^:\n]{0,80}:|---)(.*?)^---[ \t]*(?:\n|\Z)", re.S | re.M)
 _LINK = re.compile(r"(!?)\[\[([^\[\]|\n]{1,500})(?:\|([^\[\]\n]{0,500}))?\]\]")
-_HIGHLIGHT = re.compile(r"==(?![\s=])([^=\n]{1,2000})(?<!\s)==")
+_HIGHLIGHT = re.compile(r"(?<!\{)==(?![\s=])([^=\n]{1,2000})(?<!\s)==")
 _BLOCK_ID = re.compile(r" \^[a-zA-Z0-9-]{1,40}$", re.M)
+_TAG_LINE = re.compile(r"^[ \t]*+(?:#(?=[\w/-]*[^\W\d])[\w/-]++[ \t,]*+)++$\n?", re.M)
 _LORE_PROPERTY = re.compile(r"^(?:type|tags?|alias(?:es)?):.*\n(?:[ \t-].*\n)*", re.M)
 _LONGEST_INDEX_HEADER = 200_000
 _DEEPEST_HEADER = 20
@@ -135,7 +136,8 @@ class _Reader:
                 self.book.leave_out_remark("The targets of links", title, link[2])
             return words
 
-        text = _BLOCK_ID.sub("", _HIGHLIGHT.sub(r"\1", _LINK.sub(shown, text)))
+        self.book.leave_out_remark("Tags", title, "".join(_TAG_LINE.findall(text)))
+        text = _BLOCK_ID.sub("", _HIGHLIGHT.sub(r"\1", _LINK.sub(shown, _TAG_LINE.sub("", text))))
         if not text.strip():
             return []
         document = read_markdown(SourceFile(self._files.root / name, "utf-8", data=text.encode("utf-8-sig")))

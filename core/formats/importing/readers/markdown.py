@@ -51,7 +51,7 @@ def read_markdown(source: SourceFile) -> Document:
 
 def _parse(text: str) -> Document:
     document, text = split_header(text)
-    lines = _without_pandoc_layout(split_lines(_mark_hard_breaks(text)), document)
+    lines = _without_pandoc_layout(split_lines(_mark_hard_breaks(document.accept_revisions(text))), document)
     reader = _Reader(lines, document)
     for block in reader.blocks():
         block.text = clean_text(_unescape(block.text)).strip()

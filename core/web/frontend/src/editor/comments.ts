@@ -12,8 +12,19 @@ export interface Prose {
   inProse(offset: number): number;
 }
 
-const CLOSING: Record<string, string> = { "<!--": "-->", "%%": "%%", "{>>": "<<}" };
-const OPENING = /^[ \t]*%{3,}[ \t]*$|(?<!\\)(<!--|%%|\{>>)/gm;
+const CLOSING: Record<string, string> = { "%%": "%%", "{>>": "<<}" };
+const HTML_OPENING = /<!(?:--|-?[—–])/;
+const HTML_CLOSING = /-->|[—–]-?>/;
+const TITLE = String.raw`.*(?:\n.+){0,20}?`;
+const OWN_LINES = [
+  String.raw`>[ \t]*\[![A-Za-z][A-Za-z0-9_-]*\].*(?:\n {0,3}>.*)*`,
+  String.raw`\[[^\]\\\n]+\]:[ \t]*(?:#|<>)[ \t]*(?:\(${TITLE}\)[ \t]*|"${TITLE}"[ \t]*|'${TITLE}'[ \t]*)?$`,
+  String.raw`\[(?://|[Cc]omment)\]:[ \t]*(?:#|<>).*`,
+].join("|");
+const OPENING = new RegExp(
+  String.raw`^[ \t]*%{3,}[ \t]*$|(?<!\\)(${HTML_OPENING.source}|%%|\{>>)|^( {0,3}(?:${OWN_LINES}))`,
+  "gm",
+);
 const FRONT_MATTER =
   /^\s*---[ \t]*\n(?:(?:#.*\n|[ \t]*\n)*[^\s:#][^:\n]*:(?=\s).*\n(?:.*\n)*?)??(?:---|\.\.\.)[ \t]*(?:\n\s*\n|\n|$)/;
 const NEEDS_NO_SPACE = " \t\n.,;:!?…)]”’";
@@ -21,15 +32,24 @@ const NEEDS_NO_SPACE = " \t\n.,;:!?…)]”’";
 const skip = (pattern: RegExp, text: string, place: number) =>
   place + (pattern.exec(text.slice(place))?.[0].length ?? 0);
 
+/** Finds where the comment that a mark opened ends, or gives 0. A note may hold `—>` as an arrow, so `-->` leads. */
+function commentEnd(text: string, mark: string, place: number): number {
+  const [rest, closing] = [text.slice(place), CLOSING[mark] ?? "-->"];
+  const following = CLOSING[mark] ? null : HTML_OPENING.exec(rest);
+  const at = (following ? rest.slice(0, following.index + following[0].length + 1) : rest).indexOf(closing);
+  if (at >= 0) return place + at + closing.length;
+  const corrected = CLOSING[mark] ? null : HTML_CLOSING.exec(rest);
+  return corrected ? place + corrected.index + corrected[0].length : 0;
+}
+
 /** Finds each comment after `start`, joining those with only spaces between them. A mark that is not closed is text. */
 function commentRuns(text: string, start: number): Span[] {
   const [runs, opening] = [[] as Span[], new RegExp(OPENING)];
   opening.lastIndex = start;
   for (let found = opening.exec(text); found; found = opening.exec(text)) {
-    const closing = CLOSING[found[1] ?? ""];
-    const end = closing ? text.indexOf(closing, opening.lastIndex) : -1;
-    if (!closing || end < 0) continue;
-    opening.lastIndex = end + closing.length;
+    const end = found[2] ? opening.lastIndex : found[1] && commentEnd(text, found[1], opening.lastIndex);
+    if (!end) continue;
+    opening.lastIndex = end;
     const last = runs.at(-1);
     if (last && skip(/^[ \t]*/, text, last.to) === found.index) last.to = opening.lastIndex;
     else runs.push({ from: found.index, to: opening.lastIndex });
