@@ -19,6 +19,7 @@ from core.errors import InputError
 from core.llm.prompt_sandbox import GLOBALS, METHODS, Sandbox, StandIn, plain_data
 from core.storage.files import read_user_text
 from core.story.base import fingerprint
+from core.text.conflict_markers import first_conflict_marker
 from core.text.printable import printable
 from prompts import SUFFIX, sources
 
@@ -175,6 +176,8 @@ class _Overrides:
     def _parse(self, name: str) -> nodes.Template:
         if name not in self._own:
             return _own(name)
+        if marked := first_conflict_marker(self._texts[name]):
+            raise PromptError(name, marked, "a merge left conflict markers here")
         with self._reporting(name):
             tree = self._sandbox.parse(self._texts[name], name + SUFFIX, name + SUFFIX)
             for each in tree.find_all((nodes.Filter, nodes.Test)):

@@ -73,6 +73,7 @@ def test_ordinary_jinja_works():
         "{{ context * 10 ** 10 }}",
         "{{ [[1] * 9999] * 9999 }}",
         "{{ 9 ** (9 ** 9) }}",
+        "<<<<<<< HEAD\nBe brief.\n=======\nBe kind.\n>>>>>>> laptop",
         "{{ context | center(10 ** 10) }}",
         "{{ context | indent(10 ** 10) }}",
         "{{ '%9999999999s' % 'x' }}",
