@@ -27,7 +27,7 @@ _ADDED = r"(?:[ -].+|\.sync-conflict-.+|_conflict-.+)"
 _NAMES = {
     ".saga": rf"(journal|calls|checksums|book|search|checkpoints){_ADDED}(\.(?:jsonl|head|txt|db|db-wal|db-shm))",
     "chapters": rf"(chapter_[0-9]+[a-z]?){_ADDED}(\.md)",
-    "story": rf"(bible|characters|outline|threads|front_matter|back_matter){_ADDED}(\.yaml|\.md)",
+    "story": rf"(bible|characters|outline|threads|front_matter|back_matter|left_out){_ADDED}(\.yaml|\.md)",
 }
 
 

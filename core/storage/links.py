@@ -17,7 +17,7 @@ from core.text.printable import printable
 _STORE = ".saga"
 _OWN = (_STORE, "saga.toml", "story", "chapters")
 _SETTLED_NS = 2 * 10**9
-"""Some disks keep times no finer than this, so a folder that is younger can change again unseen."""
+"""Some disks keep times no finer than this."""
 
 
 def require_contained(root: Path) -> None:
@@ -80,15 +80,19 @@ def _place_in_book(book: Path, path: Path) -> Path:
 
 def _listing(folder: Path, status: os.stat_result) -> tuple[str, ...]:
     """List all in a folder but its ordinary files. The workspace asks at each request, so the answer is kept."""
-    is_settled = time.time_ns() - changed_at_ns(status) > _SETTLED_NS
     stamp = (status.st_ino, status.st_mtime_ns, status.st_ctime_ns)
-    return (_list_folder if is_settled else _list_folder.__wrapped__)(folder, stamp)
+    return (_list_folder if is_settled(status) else _list_folder.__wrapped__)(folder, stamp)
 
 
 @lru_cache(maxsize=512)
 def _list_folder(folder: Path, _stamp: object) -> tuple[str, ...]:
     with os.scandir(folder) as entries:
         return tuple(entry.name for entry in entries if not entry.is_file(follow_symlinks=False))
+
+
+def is_settled(status: os.stat_result) -> bool:
+    """Whether a file or folder is old enough that its next change will show in its times."""
+    return time.time_ns() - changed_at_ns(status) > _SETTLED_NS
 
 
 def changed_at_ns(status: os.stat_result) -> int:

@@ -2,7 +2,6 @@
 
 import os
 import re
-import time
 from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
@@ -23,15 +22,13 @@ from core.storage.files import (
     staged_file,
     sync_folder,
 )
-from core.storage.links import changed_at_ns
+from core.storage.links import is_settled
 from core.storage.tables import working_files
 
 CHAPTER_FILE = re.compile(r"chapters/chapter_([0-9]{1,5})(?:([a-z])|[._]([0-9]{1,3}))?\.md", re.IGNORECASE)
 """`chapter_003a.md` and `chapter_003.5.md` are new chapters between 3 and 4."""
 
 _STORY_FILE = re.compile(r"story/\w+\.(?:yaml|md)")
-_SETTLED_NS = 2 * 10**9
-"""Some disks keep times no finer than this, so a file that is younger can change again unseen."""
 
 _GET = select(working_files).where(working_files.c.path == bindparam("path"))
 _PUT = insert(working_files).prefix_with("OR REPLACE")
@@ -174,7 +171,7 @@ class WorkingFiles:
         stamp = (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
         known_stamp, held = self._hashed.get(path, (None, ""))
         if known_stamp != stamp:
-            settled = time.time_ns() - changed_at_ns(status) > _SETTLED_NS
+            settled = is_settled(status)
             try:
                 if (held := checksum(read_user_bytes(self._root / path, MAX_TEXT_BYTES))) not in stored:
                     held = checksum(read_user_text(self._root / path).encode())

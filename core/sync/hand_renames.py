@@ -9,6 +9,7 @@ from core.errors import StoppedError
 from core.project import Project
 from core.storage.content import ContentRef
 from core.storage.journal_forks import JournalForks
+from core.text.comments import without_comments
 from core.text.words import UNSPACED
 
 _LETTER = rf"[^\W_{UNSPACED}]"
@@ -53,5 +54,5 @@ def _replaces(name: re.Pattern[str], were: Mapping[str, str], text: str, former:
 
 def _text(project: Project, ref: ContentRef) -> str:
     with suppress(StoppedError):  # An old version that is lost shows nothing.
-        return project.content.load_text(ref)
+        return without_comments(project.content.load_text(ref))
     return ""

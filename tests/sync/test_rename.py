@@ -144,6 +144,8 @@ def test_what_cannot_be_done_is_refused(tale):
 @pytest.mark.parametrize("begun", ["chapters/chapter_001.md", "story/characters.yaml"])
 def test_a_change_that_was_begun_by_hand_is_finished(book, begun):
     made_of(book, "Then Tom Hale walked to the quay.", '"Go," said Tom. Tom Hale left.', cast=["Tom Hale"])
+    book.edit("chapters/chapter_002.md", "left.", "left. %%Call him Ben?%%")
+    book.ok("sync", "--no-model")
     book.edit(begun, "Tom Hale", "Ben Hale")
 
     book.ok("rename", "Tom", "Ben", "--yes")
