@@ -4,6 +4,7 @@ import secrets
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import fields
+from itertools import groupby
 from typing import Any
 
 from filelock import FileLock
@@ -79,7 +80,12 @@ class Lorebook:
             if after.content_md != before.content_md:
                 _require_closed_comments(after)
             if after != before:
-                self._journal.record("lore", entries=_records([after]), was=_previous_texts([after], [before]))
+                self._journal.record(
+                    "lore",
+                    entries=_records([after]),
+                    was=_previous_texts([after], [before]),
+                    changed=_changed_fields([after], [before]),
+                )
         return before, after
 
     def remove(self, name: str) -> LoreEntry:
@@ -97,7 +103,8 @@ class Lorebook:
         with self._edit_lock():
             if chosen := choose(present := self.entries()):
                 ref = self._content.save_json(_records(chosen), "lore", "import")
-                self._journal.record("lore", ref=ref, was=_previous_texts(chosen, present) if is_edit else {})
+                was = _previous_texts(chosen, present) if is_edit else {}
+                self._journal.record("lore", ref=ref, was=was, changed=_changed_fields(chosen, present))
 
     def renumber_chapters(self, numbers: Mapping[int, int]) -> None:
         """Keep each `from_chapter` with its chapter, given the new number of each old one."""
@@ -132,10 +139,12 @@ class Lorebook:
             return self._index[1]
 
     def on_lore(self, connection: Connection, entry: Entry) -> None:
+        """Save the entries. Of one that is there, only the `changed` fields, so that two copies' edits merge."""
         records = self._content.load_json(entry["ref"]) if "ref" in entry else entry["entries"]
         upsert = insert(lore_entries)
-        replaced = {name: upsert.excluded[name] for name in LoreEntry.model_fields}
-        connection.execute(upsert.on_conflict_do_update(["id"], set_=replaced), records)
+        for names, alike in groupby(records, key=lambda record: saved_fields(entry, record["id"])):
+            replaced = {name: upsert.excluded[name] for name in ("id", *names)}
+            connection.execute(upsert.on_conflict_do_update(["id"], set_=replaced), list(alike))
         _count_change(connection)
 
     def on_lore_removed(self, connection: Connection, entry: Entry) -> None:
@@ -148,6 +157,21 @@ def _require_closed_comments(entry: LoreEntry) -> None:
     for doubt in comment_doubts(entry.content_md):
         if doubt.is_unclosed:
             raise InputError(doubt.at("The entry's content"))
+
+
+def saved_fields(entry: Entry, key: str) -> list[str]:
+    """Name the fields that a journal entry sets in the lore entry with this id."""
+    changed = entry.get("changed", {}).get(key, LoreEntry.model_fields)
+    return [name for name in LoreEntry.model_fields if name in changed]
+
+
+def _changed_fields(entries: Sequence[LoreEntry], present: Sequence[LoreEntry]) -> dict[str, list[str]]:
+    known = {entry.id: entry for entry in present}
+    return {
+        entry.id: [name for name, value in entry if value != getattr(known[entry.id], name)]
+        for entry in entries
+        if entry.id in known
+    }
 
 
 def _public(entry_id: str, kind: EntityType, title: str, content: str, priority: int, locked: bool) -> PublicLore:

@@ -31,5 +31,6 @@ def keep_side(project: Project, progress: Progress, conflict_id: str, number: in
             if conflict.kind != "copy":
                 project.journal.record(SETTLED, id=conflict.id)
         apply_edits(project, progress)
-        set_aside_copies(project, conflict)
+        for notice in set_aside_copies(project, conflict):
+            progress.notice(notice)
     return side.text

@@ -9,6 +9,7 @@ from core.formats.revision_marks import accept_revisions
 from core.maintenance.lost_chapters import LOST_TEXT
 from core.project import Project
 from core.sync.file_warnings import require_closed_comments, stray_file_notices
+from core.sync.merge import find_conflicts
 from core.text.comments import comment_spans, without_comments
 from core.text.conflict_markers import first_conflict_marker
 
@@ -31,6 +32,7 @@ def require_exportable(path: str, text: str) -> None:
 def notices(project: Project, *, bible: bool = False, through: int | None = None) -> list[str]:
     """Say what an export would not hold, in words for the author."""
     found, slots = stray_file_notices(project), slots_through(project, through)
+    found += (f"A merge conflict is open. {conflict}" for conflict in find_conflicts(project))
     if unwritten := [slot.number for slot in slots if not slot.version]:
         verb = "is" if len(unwritten) == 1 else "are"
         found.append(

@@ -7,10 +7,12 @@ from itertools import islice
 from core.errors import InputError
 from core.progress import Progress
 from core.project import Project
+from core.storage.conflicted_copies import conflicted_copies
 from core.storage.files import read_user_text
 from core.storage.working_files import CHAPTER_FILE
 from core.story.chapter import split_chapter
 from core.sync.changes import FileChange
+from core.sync.merge import is_conflicting_copy
 from core.text.comments import comment_doubts
 from core.text.paragraphs import is_finished, paragraphs
 from core.text.printable import printable
@@ -20,12 +22,20 @@ _DOCUMENT = re.compile(r"chapters/[^.~].*\.(?:md|markdown|txt|docx?|odt|rtf)", r
 
 
 def stray_file_notices(project: Project) -> list[str]:
-    """Give a notice for each file that the author may take for a chapter, and that is none."""
-    return [
-        f"{printable(path)} is no part of the book. A new chapter after the third is named chapter_003a.md."
-        for path in sorted(project.working_files.list_folder("chapters"))
-        if _DOCUMENT.fullmatch(path) and not CHAPTER_FILE.fullmatch(path)
-    ]
+    """Give a notice for each file that the author may take for a chapter, and that is none.
+
+    A conflicted copy gets no advice to rename it, which would double its chapter.
+    """
+    originals = {copy: path for path, copies in conflicted_copies(project.root, "chapters").items() for copy in copies}
+    notices = []
+    for path in sorted(project.working_files.list_folder("chapters")):
+        stray = f"{printable(path)} is no part of the book."
+        if path in originals:
+            if not is_conflicting_copy(project, path, originals[path]):
+                notices.append(f"{stray} It looks like a copy of {originals[path]}.")
+        elif _DOCUMENT.fullmatch(path) and not CHAPTER_FILE.fullmatch(path):
+            notices.append(f"{stray} A new chapter after the third is named chapter_003a.md.")
+    return notices
 
 
 def is_book_text(path: str) -> bool:

@@ -14,8 +14,10 @@ from core.storage.files import checksum, read_user_text, write_atomically
 from core.storage.journal import MERGED
 from core.storage.journal_forks import JournalForks
 from core.story.base import fingerprint
+from core.sync.conflict_wording import in_book, shown
 from core.sync.merge_conflicts import JournalConflicts, MergeConflict, Side
 from core.text.conflict_markers import first_conflict_marker
+from core.text.printable import printable
 
 _OWED: dict[str, type[OwedChapter | OwedOrder | OwedNote]] = {
     kind.kind: kind for kind in (OwedChapter, OwedOrder, OwedNote)
@@ -59,14 +61,21 @@ def merge_owes_sweep(project: Project) -> bool:
     return project.journal.has_new_merge() and bool(_unswept(JournalForks(project.journal.history())))
 
 
-def set_aside_copies(project: Project, conflict: MergeConflict) -> None:
-    """Put away the conflicted copies that hold a side of this conflict. Their text stays in the store."""
-    path = conflict.path or ""
+def is_conflicting_copy(project: Project, copy: str, path: str) -> bool:
+    """Whether a conflicted copy of a file is one side of a conflict, and so is reported as that."""
+    return _text(project, copy) not in (None, _text(project, path))
+
+
+def set_aside_copies(project: Project, conflict: MergeConflict) -> list[str]:
+    """Put away the conflicted copies that hold a side of this conflict. Returns notices of where their text is."""
+    path, notices = conflict.path or "", []
     for copy in conflicted_copies(project.root, path.partition("/")[0]).get(path, []) if path else ():
         with suppress(InputError):
             if checksum((text := read_user_text(project.root / copy)).encode()) in conflict.checksums:
-                project.content.save_text(text, "set_aside", Path(path).stem)
+                kept = project.content.save_text(text, "set_aside", Path(path).stem)
                 (project.root / copy).unlink()
+                notices.append(f"{printable(copy)} was removed. Its text is kept in {kept['path']}.")
+    return notices
 
 
 def _files_of_each_copy(project: Project, forks: JournalForks) -> Iterator[tuple[str, str]]:
@@ -125,11 +134,14 @@ def _copies(project: Project, known: list[MergeConflict]) -> Iterator[MergeConfl
             sides = {held for conflict in known if conflict.path == path for held in conflict.checksums}
             for copy in copies:
                 text = _text(project, copy)
-                if text is None or text == _text(project, path) or (held := checksum(text.encode())) in sides:
+                if text is None or text == (own := _text(project, path)) or (held := checksum(text.encode())) in sides:
                     continue
                 choices = [
-                    Side(f"{path} as it is", lambda: None),
-                    Side("the copy's text", partial(write_atomically, project.root / path, text.encode())),
+                    Side(f"{path} as it is{in_book(True)}, which reads {shown(own, text)}", lambda: None),
+                    Side(
+                        f"the copy's text, which reads {shown(text, own)}",
+                        partial(write_atomically, project.root / path, text.encode()),
+                    ),
                 ]
                 about = f"{copy} looks like a synced folder's conflicted copy of {path}, and is not in the book."
                 yield MergeConflict(fingerprint(path, held)[:6], "copy", about, choices, path, [held])

@@ -13,7 +13,8 @@ from typing import Any
 
 from core.book.chapters import ChapterSlot, Version
 from core.book.story_files import PARTS, story_path
-from core.errors import InputError
+from core.errors import InputError, StoppedError
+from core.lorebook.entries import saved_fields
 from core.project import Project
 from core.storage.content import ContentRef
 from core.storage.files import checksum, read_user_text
@@ -25,6 +26,7 @@ from core.story.lore import LoreEntry
 from core.story.plan import ChapterEntry, Story
 from core.story.relations import RELATIONS
 from core.sync.commit import commit_chapter
+from core.sync.conflict_wording import in_book, lore_side, shown
 from core.sync.story_merge import FieldPath, StoryMerge
 from core.sync.written_off import require_kept
 from core.text.conflict_markers import first_conflict_marker
@@ -38,7 +40,6 @@ _FIELDS = {
     "threads": {"threads": "story_threads"},
 }
 """For each story file, the fields of Story that it holds, and their content types."""
-_LONGEST_SHOWN = 300
 
 
 @dataclass(frozen=True)
@@ -97,11 +98,8 @@ class JournalConflicts:
                 versions = {v.refs["draft_ref"]["path"]: v for v, _ in self._project.chapters.versions(key)}
                 pair = [(versions[write.value["path"]], write) for write in fork[:2]]
                 sides = [
-                    Side(
-                        f"version {v.version}, of {self._time(write)}{' (current)' * (v.version == slot.version)}",
-                        partial(self._keep_version, slot, v),
-                    )
-                    for v, write in pair
+                    Side(f"version {v.version}, of {words}", partial(self._keep_version, slot, v))
+                    for (v, _), words in zip(pair, self._text_sides(fork, slot.path), strict=True)
                 ]
                 compare = f"`saga diff {slot.number} {pair[0][0].version} {pair[1][0].version}`"
                 about = f"Chapter {slot.number} was changed in both copies. {compare} compares them."
@@ -126,7 +124,7 @@ class JournalConflicts:
                 about = f"Chapter {listed[key]['title']!r} was changed in one copy and removed in the other."
                 sides = [
                     Side("the chapter, as changed", partial(self._with_chapter, key, listed)),
-                    Side(f"it out of the book (current). Its text is in {edit.value['path']}", _nothing),
+                    Side(f"it out of the book, as it is now. Its text is in {edit.value['path']}", _nothing),
                 ]
                 yield MergeConflict(self._id(key, edit, removal), "chapter", about, sides)
 
@@ -144,16 +142,25 @@ class JournalConflicts:
         for name, writes in _by_key((name, Write(n, ref)) for n, name, ref in saved).items():
             for fork in self._text_forks(writes, path := f"story/{name}.md"):
                 sides = [
-                    Side(
-                        f"the text of {self._time(w)}, in {w.value['path']}", partial(self._keep_matter, name, w.value)
-                    )
-                    for w in fork[:2]
+                    Side(f"the text of {words}, in {w.value['path']}", partial(self._keep_matter, name, w.value))
+                    for w, words in zip(fork[:2], self._text_sides(fork, path), strict=True)
                 ]
                 about, held = f"{path} was changed in both copies.", [w.value["checksum"] for w in fork[:2]]
                 yield MergeConflict(self._id(name, *fork[:2]), "story", about, sides, path, held)
 
     def _keep_matter(self, name: str, ref: ContentRef) -> None:
         self._project.story.save_matter({name: self._project.content.load_text(ref)})
+
+    def _text_sides(self, fork: Fork, path: str) -> Iterator[str]:
+        """Word each side of a text: its time, whether the author's file has it, and where it differs."""
+        texts = ["", ""]
+        with suppress(StoppedError):  # `verify` lists conflicts in a damaged book too.
+            texts = [self._project.content.load_text(write.value) for write in fork[:2]]
+        edited = self._edited_text(path)
+        held = (fork.after or [fork.later])[-1].value["checksum"] if edited is None else checksum(edited.encode())
+        for write, text, other in zip(fork[:2], texts, reversed(texts), strict=True):
+            words = f", which reads {shown(text, other)}" if text else ""
+            yield f"{self._time(write)}{in_book(write.value['checksum'] == held)}{words}"
 
     def _text_forks(self, writes: Sequence[Write], path: str) -> Iterator[Fork]:
         """The forks of a text that nothing has overtaken. To sync a file that holds one side is no choice of it."""
@@ -182,10 +189,11 @@ class JournalConflicts:
         if lacking := [path for path in paths if path not in clashes]:
             names = "; ".join(map(merge.name, lacking))
             about += f" It lacks one copy's change to {names}, which either choice adds."
+        present = next(self._later_states(part, fork))
         sides = [
             Side(
-                f"the side of {self._time(write)}"
-                + "".join(f", with {_shown(merge.value(n, path))}" for path in clashes[:3]),
+                f"the side of {self._time(write)}{in_book(merge.is_side(present, paths, n))}"
+                + "".join(f", {words}" for words in merge.describe(present, paths, n)),
                 partial(lambda side: merge.merged(self._project.story.load(), paths, side), n),
             )
             for n, write in enumerate(fork[:2])
@@ -212,31 +220,54 @@ class JournalConflicts:
 
     def _lore(self) -> Iterator[MergeConflict]:
         entries: dict[str, list[Write]] = defaultdict(list)
+        saved: dict[tuple[str, int], set[str]] = defaultdict(set)
         for line, entry in self._forks.entries("lore", "lore_removed"):
             if entry["kind"] == "lore_removed":
                 entries[entry["id"]].append(Write(line, None))
                 continue
             for record in self._project.content.load_json(entry["ref"]) if "ref" in entry else entry["entries"]:
                 entries[record["id"]].append(Write(line, record))
+                saved[record["id"], line].update(saved_fields(entry, record["id"]))
         for key, writes in entries.items():
             for fork in self._forks.forks(writes):
-                first, second = fork.earlier.value, fork.later.value
-                if first != second and not fork.after:
-                    about = f"The lore entry {(second or first)['title']!r} was changed in both copies."
-                    sides = [
-                        Side(_lore_side(own, other) + note, partial(self._keep_lore, key, own))
-                        for own, other, note in ((first, second, ""), (second, first, " (current)"))
-                    ]
-                    yield MergeConflict(self._id(key, *fork[:2]), "lore", about, sides)
+                if fork.earlier.value != fork.later.value and not fork.after:
+                    yield from self._lore_conflict(key, fork, {w.line: saved[key, w.line] for w in writes})
         standing = (Write(writes[0].line, writes[-1].value) for writes in entries.values() if writes[-1].value)
         for namesakes in _by_key((fold(write.value["title"]), write) for write in standing).values():
             for a, b in (pair for pair in combinations(namesakes, 2) if self._forks.apart(pair[0].line, pair[1].line)):
                 about = f"Both copies added a lore entry {a.value['title']!r}, so the book has two."
                 sides = [
-                    Side(f"only {_lore_side(own, other)}", partial(self._keep_lore, other["id"], None))
+                    Side(f"only {lore_side(own, other)}", partial(self._keep_lore, other["id"], None))
                     for own, other in ((a.value, b.value), (b.value, a.value))
                 ]
                 yield MergeConflict(self._id(a.value["id"], a, b), "lore", about, sides)
+
+    def _lore_conflict(self, key: str, fork: Fork, saved: Mapping[int, set[str]]) -> Iterator[MergeConflict]:
+        """Fields that only one copy changed are merged already. `saved` has the fields that each line set."""
+        first, second = fork.earlier.value, fork.later.value
+        title, now = (second or first)["title"], second
+        if first and second:
+            ours, theirs = (
+                {name for line, names in saved.items() if self._is_only_in(line, own, other) for name in names}
+                for own, other in ((fork.earlier, fork.later), (fork.later, fork.earlier))
+            )
+            clashes = [
+                name for name in LoreEntry.model_fields if name in ours & theirs and first.get(name) != second.get(name)
+            ]
+            held = next((each for each in self._project.lore.entries() if each.id == key), None) if clashes else None
+            if not held:
+                return
+            now = held.model_dump(mode="json")
+            first, second = (now | {name: each[name] for name in clashes if name in each} for each in (first, second))
+        sides = [
+            Side(lore_side(own, other) + in_book(own == now), partial(self._keep_lore, key, own))
+            for own, other in ((first, second), (second, first))
+        ]
+        about = f"The lore entry {title!r} was changed in both copies."
+        yield MergeConflict(self._id(key, *fork[:2]), "lore", about, sides)
+
+    def _is_only_in(self, line: int, own: Write, other: Write) -> bool:
+        return self._forks.knows(own.line, line) and not self._forks.knows(other.line, line)
 
     def _keep_lore(self, key: str, record: Mapping[str, Any] | None) -> None:
         lore = self._project.lore
@@ -260,7 +291,10 @@ class JournalConflicts:
                     facts = [each.fact for each in self._project.canon.proposals([key])]
                     for fact in facts or ([stated[key].value.as_fact()] if key in stated else []):
                         about = f"The fact {fact.sentence!r} was approved in one copy and rejected in the other."
-                        sides = [Side(f"it {w.value}", partial(decide, {key: w.value})) for w in fork[:2]]
+                        sides = [
+                            Side(f"it {w.value}{in_book(w is fork.later)}", partial(decide, {key: w.value}))
+                            for w in fork[:2]
+                        ]
                         yield MergeConflict(self._id(key, *fork[:2]), "fact", about, sides)
         standing = (write for key, write in stated.items() if verdicts[key][-1].value == "approved")
         for rivals in _by_key((_question(write.value), write) for write in standing).values():
@@ -298,19 +332,6 @@ def _question(fact: Statement) -> object:
         return fact.id
     about = {"subject": fact.subject, "target": fact.target, "pair": (fact.subject, fact.target)}[rule.one_per]
     return rule.group or rule.name, about, fact.chapter_id, fact.scene
-
-
-def _lore_side(own: Mapping[str, Any] | None, other: Mapping[str, Any] | None) -> str:
-    if not own:
-        return "it removed"
-    names = [name for name in own if own[name] != other.get(name)] if other else ["content_md"]
-    return "the one with " + ", ".join(f"{name.removesuffix('_md')} {_shown(own[name])}" for name in names)
-
-
-def _shown(value: object) -> str:
-    if value is None:
-        return "nothing"
-    return text if len(text := repr(value)) <= _LONGEST_SHOWN else f"{text[:_LONGEST_SHOWN]}…"
 
 
 def _nothing() -> None:

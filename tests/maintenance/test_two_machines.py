@@ -261,6 +261,57 @@ def test_lore_facts_and_story_fields_that_both_changed_are_reported_and_either_s
     assert is_sound(merged)
 
 
+def test_different_fields_of_a_lore_entry_merge_whichever_side_of_another_is_kept(small):
+    def reef(book):
+        (entry,) = book.json("lore", "list")
+        return entry["content_md"], entry["secrets_md"], entry["priority"]
+
+    theirs = fork(small, "theirs")
+    small.ok("lore", "edit", "Reef", "--content", "Coral.")
+    theirs.ok("lore", "edit", "Reef", "--secrets", "A wreck.")
+    merged = united(small, theirs, "merged")
+    assert (reef(merged), merged.json("conflicts")) == (("Coral.", "A wreck.", 5), [])
+
+    for book, priority in ((small, 2), (theirs, 9)):
+        book.ok("lore", "edit", "Reef", "--priority", priority)
+    merged = united(small, theirs, "again")
+    assert merged.json("conflicts")[0]["sides"] == [
+        "the one with priority 2",
+        "the one with priority 9 (now in the book)",
+    ]
+    keep(merged, 1)
+    assert reef(merged) == ("Coral.", "A wreck.", 2)
+
+
+@pytest.mark.parametrize(("side", "order"), [(1, ["Storm", "Calm"]), (2, ["Calm", "Storm"])])
+@pytest.mark.slow
+def test_each_side_says_in_which_order_it_puts_the_chapters_that_both_added(small, side, order):
+    theirs = clone(small)
+    for book, title in ((small, "Storm"), (theirs, "Calm")):
+        path(book, 4).write_text(f"# {title}\n\nThe {title} came by night.\n")
+        sync(book)
+        commit(book)
+    git(small, "checkout", "--ours", *pull(small, theirs))
+    sync(small)
+
+    sides = small.json("conflicts")[0]["sides"]
+    assert ["now in the book" in each for each in sides] == [True, False]
+    assert sides[side - 1].endswith("puts chapter '{}', then chapter '{}'".format(*order))
+    keep(small, side)
+    assert [small.chapter(number).split()[1] for number in (4, 5)] == order
+
+
+def test_a_conflicted_copy_is_no_stray_file_and_its_words_can_be_found(small, tmp_path):
+    path(small, 1).with_stem("chapter_001 (Ann's conflicted copy)").write_text("# Chapter 1\n\nMara sank them.\n")
+    assert "chapter_003a" not in small.ok("sync", "--no-model").err
+    (notice,) = small.json("export", tmp_path / "out.md")["notices"]
+    assert all(words in notice for words in ("conflict is open", "Mara counted", "Mara sank"))
+
+    told = small.ok("conflicts", small.json("conflicts")[0]["id"], "--keep", 1).err
+
+    assert "Mara sank" in small.read(re.search(r"\.saga/content/\S+txt", told)[0])
+
+
 @pytest.mark.slow
 def test_chapters_that_one_copy_added_or_removed_do_not_go_unnoticed(small):
     theirs = fork(small, "theirs")

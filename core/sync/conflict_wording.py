@@ -1,0 +1,38 @@
+"""Word the two sides of a merge conflict so that they never read alike."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from core.text.paragraphs import one_line
+
+_LONGEST_SHOWN = 200
+_LEAD = 40
+
+
+def in_book(is_current: bool) -> str:
+    """Mark the side that the book has now."""
+    return " (now in the book)" if is_current else ""
+
+
+def shown(value: object, other: object = None) -> str:
+    """Quote a value. Of a long one, that is the stretch where it first differs from the `other` side's."""
+    if value is None:
+        return "nothing"
+    text, rival = (one_line(each) if isinstance(each, str) else repr(each) for each in (value, other))
+    start = 0
+    if other is not None and max(len(text), len(rival)) > _LONGEST_SHOWN:
+        differing = (place for place, letter in enumerate(text) if letter != rival[place : place + 1])
+        start = max(0, next(differing, len(text)) - _LEAD)
+        start = start and (text.find(" ", start, start + _LEAD) + 1 or start)
+    end = start + _LONGEST_SHOWN
+    words = "…" * (start > 0) + text[start:end] + "…" * (end < len(text))
+    return repr(words) if isinstance(value, str) else words
+
+
+def lore_side(own: Mapping[str, Any] | None, other: Mapping[str, Any] | None) -> str:
+    """Describe a lore entry by the fields in which it differs from the other side's."""
+    if not own:
+        return "it removed"
+    names = [name for name in own if own[name] != other.get(name)] if other else ["content_md"]
+    fields = (f"{name.removesuffix('_md')} {shown(own[name], (other or {}).get(name))}" for name in names)
+    return f"the one with {', '.join(fields)}"
