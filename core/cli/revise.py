@@ -30,6 +30,9 @@ def revise(
     findings: Annotated[
         list[str] | None, typer.Option("--finding", metavar="ID", help="Fix just this finding. It may be repeated.")
     ] = None,
+    phrases: Annotated[
+        bool, typer.Option("--phrases", help="Reword the chapter's stock, repeated and pet phrases.")
+    ] = False,
     everywhere: Annotated[bool, typer.Option("--all", help="Propose a fix for every open error, as one diff.")] = False,
     swap: Annotated[
         list[str] | None, typer.Option(metavar="ID", help="With --all: take the other side of this cause as true.")
@@ -55,6 +58,8 @@ def revise(
         raise InputError("Say what to revise: a chapter's number, --all or --plan.")
     if findings and chapter is None:
         raise InputError("--finding goes with its chapter's number. With --all, --skip ID leaves a cause out.")
+    if phrases and chapter is None:
+        raise InputError("--phrases goes with a chapter's number, as in `saga revise 3 --phrases`.")
     if apply + undo + bool(swap or skip) > 1:
         raise InputError("Choose sides with --swap and --skip first. Then give --apply alone, and later --undo alone.")
     with (
@@ -64,9 +69,8 @@ def revise(
         if chapter is not None:
             from core.operations import rewrite
 
-            show_run_result(
-                project, rewrite.revise(project, progress, chapter, findings or (), sweep_consent(yes)), json
-            )
+            outcome = rewrite.revise(project, progress, chapter, findings or (), sweep_consent(yes), phrases=phrases)
+            show_run_result(project, outcome, json, of_phrases=phrases and not findings)
         elif plan:
             _update_plan(project, progress, apply, json)
         else:

@@ -16,7 +16,13 @@ if TYPE_CHECKING:
 
 
 def show_run_result(
-    project: "Project", outcome: "Outcome", json: bool, if_nothing: str = "", *, may_pause: bool = False
+    project: "Project",
+    outcome: "Outcome",
+    json: bool,
+    if_nothing: str = "",
+    *,
+    may_pause: bool = False,
+    of_phrases: bool = False,
 ) -> None:
     """Print what the run did, or `if_nothing`. With `may_pause`, a paused book exits with code 3."""
     from core.operations.status import status
@@ -28,7 +34,7 @@ def show_run_result(
     elif change and outcome.overtaken:
         say(f"You changed chapter {change.chapter} meanwhile, so your text stays. `saga versions` lists the model's.")
     elif outcome.revision:
-        say(_revision_message(outcome.revision))
+        say(_revision_message(outcome.revision, of_phrases))
     elif outcome.rewritten:
         say(_rewrite_message(outcome.rewritten))
     elif outcome.written:
@@ -59,8 +65,10 @@ def paused_message(paused: Mapping[str, Any]) -> str:
     return f"Paused before chapter {paused['chapter']}. Read and edit {to_read}, then run `saga resume`."
 
 
-def _revision_message(done: "Revision") -> str:
-    chapter, left = done.chapter, counted(done.errors, "error")
+def _revision_message(done: "Revision", of_phrases: bool) -> str:
+    chapter, left = done.chapter, counted(done.errors, "worn phrase" if of_phrases else "error")
+    if of_phrases and not done.errors_before:
+        return f"The checks find no stock, repeated or pet phrase in chapter {chapter}, so nothing was revised."
     if done.errors and not done.errors_before:
         return f"That is a problem in the plan, so chapter {chapter} is unchanged. `saga revise --plan` fixes it."
     if not done.errors_before:

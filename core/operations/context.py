@@ -6,6 +6,7 @@ from typing import Any
 
 from core.book.chapters import ChapterSlot
 from core.context.pack import LAYERS, pack_for, stable_block_ends
+from core.continuity.checks.prose.recent_habits import recent_habits
 from core.continuity.plan_parts import updated_cards, updated_story
 from core.continuity.secret_screen import SecretScreen
 from core.errors import InputError
@@ -46,8 +47,19 @@ def scene_context(project: Project, at: Position, progress: Progress) -> dict[st
         model = models.for_measuring("write")
         embedder = None if model.small else models.embedder(story.bible.language)
         material = project.sources.for_scene(story, chapter, cards, at.scene, embedder).screened(screen)
+        earlier = project.chapters.backwards_from(slot.number)
+        habits = recent_habits(story, chapter, at.scene, earlier, screen.without_leaks)
         writer = SceneWriter(
-            model, story, slot.number, cards, at.scene, lambda _: "", progress, stable_block_ends, screen
+            model,
+            story,
+            slot.number,
+            cards,
+            at.scene,
+            lambda _: "",
+            progress,
+            stable_block_ends,
+            screen,
+            lambda: habits,
         )
         pack = pack_for(material, min(writer.room(), project.settings.context.budget), model)
         question = replace(writer, context=lambda _: pack.text).draft_question()

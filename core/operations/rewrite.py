@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from core.book.chapters import ChapterSlot
 from core.book.versions import Version
+from core.continuity.checks.repetition import is_about_phrase, uses_to_reword
 from core.errors import InputError, StoppedError
 from core.estimate import Confirm, estimate_rewrite
 from core.operations.check import check, findings_named
@@ -47,16 +48,39 @@ def rewrite(
 
 
 def revise(
-    project: Project, progress: Progress, number: int, finding_ids: Sequence[str] = (), consent: Consent | None = None
+    project: Project,
+    progress: Progress,
+    number: int,
+    finding_ids: Sequence[str] = (),
+    consent: Consent | None = None,
+    *,
+    phrases: bool = False,
 ) -> Outcome:
-    """Rewrite the paragraphs that have errors, or else these findings, and keep the result only if it is better."""
+    """Rewrite the paragraphs that have errors, or else these findings, and keep the result only if it is better.
+
+    A finding about a phrase stands for each of its uses in the chapter. `phrases` chooses all such findings.
+    """
     with book_locked(project, progress):
         slot = project.chapters.by_number(number)
         slot.require_unlocked()
         named = findings_named(project, finding_ids) if finding_ids else []
-        if stray := next((finding for finding in named if finding.location.chapter != number), None):
-            raise InputError(f"The finding {stray.id} is in chapter {stray.location.chapter}. Name that chapter.")
-        return _revise(project, progress, slot, named, consent)
+        if not (named or phrases):
+            return _revise(project, progress, slot, (), consent)
+        chapter = project.chapters.read(project.chapters.version(slot), number)
+        chosen: list[Finding] = []
+        for finding in named:
+            uses = uses_to_reword(finding, chapter) if is_about_phrase(finding) else []
+            if not uses and finding.location.chapter != number:
+                raise InputError(
+                    f"The finding {finding.id} is in chapter {finding.location.chapter}. Name that chapter."
+                )
+            chosen += uses if is_about_phrase(finding) else [finding]
+        for finding in filter(is_about_phrase, check(project) if phrases else ()):
+            chosen += uses_to_reword(finding, chapter)
+        if not chosen:
+            return Outcome(revision=Revision(number, slot.version, slot.version, 0, 0))
+        once = {(each.location, each.evidence) if each.remedy == "reword" else each.id: each for each in chosen}
+        return _revise(project, progress, slot, list(once.values()), consent)
 
 
 def resume_rewriting(

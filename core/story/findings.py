@@ -36,10 +36,12 @@ class Finding(Frozen):
     """Whether the second quote is one that an edit took out of the book."""
     in_prose: bool = Field(True, exclude_if=bool)
     """False if the fault lies in the plan, where the reviser cannot mend it."""
-    remedy: Literal["add", "withhold"] | None = Field(None, exclude_if=not_)
+    remedy: Literal["add", "withhold", "reword"] | None = Field(None, exclude_if=not_)
     """For a planned thread: add what the second quote says, or take out what the first says.
 
     The reviser is then shown only that quote, since the rest may give a secret away.
+
+    For one use of a worn phrase: reword the first quote.
     """
 
     @property

@@ -34,6 +34,8 @@ class ChapterPlanner:
     story: Story
     number: int
     context: Callable[[int], str]
+    recent: Sequence[SceneCard] = ()
+    """The cards of the latest scenes, so that the next ones can be staged differently."""
 
     @property
     def _asker(self) -> Asker:
@@ -51,7 +53,7 @@ class ChapterPlanner:
         numbers: dict[str, Any] = {"threads": optional(items(number_up_to(len(due)), 0, len(due)))} if due else {}
         scene = shape("Scene", beats=items(text(280, 40), 1, most), **numbers)
         tokens = 100 + 70 * most * len(lengths) + 10 * len(due)
-        question = self._question("outline", "chapter_outline", tokens, lengths=lengths, due=due)
+        question = self._question("outline", "chapter_outline", tokens, lengths=lengths, due=due, recent=self.recent)
         answers = self.model.data(question, shape("ChapterOutline", scenes=items(scene, len(lengths), len(lengths))))
         owners: dict[tuple[str, ...], tuple[int, str]] = {}
         for index, answer in enumerate(answers["scenes"]):

@@ -11,9 +11,10 @@ from core.llm.messages import Question, Reuse, StablePrefix
 from core.llm.model import Model
 from core.progress import PassageStarted, Progress
 from core.story.findings import Finding
+from core.story.habits import Habits
 from core.story.plan import SceneCard, Story
 from core.story.thread_plan import scene_secrets
-from core.text.paragraphs import join_paragraphs, paragraphs, sentences, whole_sentences
+from core.text.paragraphs import join_paragraphs, paragraphs, sentence_spans, sentences, whole_sentences
 from core.text.quotes import letters
 from core.text.words import folded_words, length
 
@@ -59,6 +60,8 @@ class SceneWriter:
     stable_ends: Callable[[str], Iterable[int]]
     """Finds the blocks of a prompt that the next scene's prompt starts with too."""
     screen: Screen
+    habits: Callable[[], Habits]
+    """Finds the habits of the prose before this scene."""
 
     @property
     def _card(self) -> SceneCard:
@@ -103,7 +106,8 @@ class SceneWriter:
     ) -> str:
         """Rewrite the paragraph `blocks[index]`, in which the words in `keep` must stay.
 
-        It comes back unchanged if the reply is cut off, adds nothing or loses them.
+        It comes back unchanged if the reply is cut off, adds nothing or loses them. Where phrases are only to be
+        reworded, it also does if the reply changes a sentence that has none of them.
         """
         if not (findings := [each for each in map(self._screened, findings) if each]):
             return blocks[index]
@@ -115,6 +119,8 @@ class SceneWriter:
         others = {tuple(folded_words(block)) for block in blocks if block != text}
         mended = join_paragraphs(block for block in paragraphs(reply.text) if tuple(folded_words(block)) not in others)
         is_unfit = reply.is_cut or not mended or any(letters(words) not in letters(mended) for words in keep)
+        if all(each.remedy == "reword" for each in findings):
+            is_unfit = is_unfit or not _only_rewords(text, mended, [each.evidence[0] for each in findings])
         return text if is_unfit or folded_words(mended) == folded_words(text) else mended
 
     def rewrite(self, before: Sequence[str], text: str, after: str, size: int) -> str | None:
@@ -133,7 +139,7 @@ class SceneWriter:
     def _screened(self, finding: Finding) -> Finding | None:
         """Give a finding as the reviser may see it, or None if what it is to add would give a secret away."""
         own, *others = finding.evidence or ("",)
-        if finding.remedy == "withhold" or finding.is_against_later:
+        if finding.remedy in ("withhold", "reword") or finding.is_against_later:
             return finding.model_copy(update={"message": "", "about": None, "evidence": (own,)})
         message, *others = self.screen.texts(["" if finding.remedy else finding.message, *others])
         shown = {"message": message, "about": None, "evidence": tuple(filter(None, (own, *others)))}
@@ -188,6 +194,9 @@ class SceneWriter:
         values |= {name: self.screen.without_leaks(values[name]) for name in ("before", "after") if name in values}
         values["planted"] = list(filter(None, self.screen.texts(secrets.planted)))
         values |= {"card": self.screen.card(self._card), "held": secrets.held, "revealed": secrets.told}
+        if task in ("draft", "rewrite"):  # A small model would copy what it is told to avoid.
+            habits = Habits() if self.model.small else self.habits()
+            values["habits"] = habits if task == "draft" else Habits(habits.phrases)
         ends_book = self.story.ends_with(self.chapter) and self.number == len(self.cards)
         step, tokens = f"scene_{self.number}_{step}", self._asker.tokens_for(size)
         question = self._asker.in_context(
@@ -198,6 +207,16 @@ class SceneWriter:
 
     def _room(self, task: str, size: int, **values: Any) -> int:
         return self.model.room(replace(self, context=lambda _: "")._question("", task, size, **values)) - SEAM
+
+
+def _only_rewords(old: str, new: str, phrases: Sequence[str]) -> bool:
+    """Whether `new` is one paragraph that has lost a use of a phrase, and has every sentence that had none."""
+    marked = old
+    for phrase in phrases:
+        marked = marked.replace(phrase, "\0" * len(phrase))
+    others = [old[start:end] for start, end in sentence_spans(old) if "\0" not in marked[start:end]]
+    is_rid = any(new.count(phrase) < old.count(phrase) for phrase in phrases)
+    return is_rid and len(paragraphs(new)) == 1 and all(letters(each) in letters(new) for each in others)
 
 
 def _complete_part(cut: str) -> str:

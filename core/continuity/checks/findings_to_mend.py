@@ -23,10 +23,15 @@ def left_to_mend(found: Sequence[Finding], chosen: Sequence[Finding], was: Chapt
         if finding.remedy == "add":  # Its quote only marks a place, and stays when it is mended.
             mend += [each for each in found if each.id == finding.id and each not in mend]
             continue
+        if finding.remedy == "reword":  # Other uses of the phrase may rightly stay.
+            place, quote = finding.location, finding.evidence[0]
+            uses = dict(was.paragraphs()).get(place, "").count(quote)
+            mend += [finding] if texts.get(place, "").count(quote) >= max(1, uses) else []
+            continue
         _, scene, paragraph = finding.location
         quoted = (place for place, text in texts.items() if place.scene == scene and finding.evidence[0] in text)
         again = next((each.location for each in in_new_text if each.message == finding.message), None)
-        place = min(quoted, key=lambda at: abs(at.paragraph - paragraph), default=again)
-        if place and not any(each.location == place and each.message == finding.message for each in mend):
-            mend.append(finding.model_copy(update={"location": place}))
+        nearest = min(quoted, key=lambda at: abs(at.paragraph - paragraph), default=again)
+        if nearest and not any(each.location == nearest and each.message == finding.message for each in mend):
+            mend.append(finding.model_copy(update={"location": nearest}))
     return mend

@@ -7,15 +7,19 @@ from core.continuity.checks.check_input import CheckInput
 from core.continuity.checks.prose.copied_passages import Copy, find_copies
 from core.continuity.checks.prose.ngrams import ChapterNgrams, phrase_size
 from core.continuity.checks.prose.repeated_phrases import Phrase, merge_phrases, repeated_in
-from core.continuity.checks.prose.stock_phrases import stock_phrases
+from core.continuity.checks.prose.stock_phrases import stock_phrases, stock_uses
 from core.languages.function_words import is_distinctive
+from core.story.chapter import Chapter
 from core.story.findings import Finding
+from core.story.position import Location
+from core.text.words import folded_words, word_spans
 
 _MOST_IN_A_CHAPTER = 5
 _MOST_PETS = 8
 _PET_CHAPTERS = 4
 _PET_TIMES = 5
 _QUOTED_WORDS = 40
+_OF_MACHINES = "of machine prose."
 
 _grams = lru_cache(maxsize=4)(ChapterNgrams)
 """A draft is compared with the chapters before it, which were the last drafts."""
@@ -32,6 +36,35 @@ def check(book: CheckInput) -> Iterator[Finding]:
             yield _noted(phrase, f"This phrase occurs {len(phrase.uses)} times in the chapter.", book)
     yield from _pets(merge_phrases(shared, _PET_TIMES), book)
     yield from _stock(book)
+
+
+def is_about_phrase(finding: Finding) -> bool:
+    """Whether a finding reports a stock, repeated or pet phrase, and so stands for all its uses."""
+    return finding.check_type == "repetition" and finding.severity == "info"
+
+
+def uses_to_reword(finding: Finding, chapter: Chapter) -> list[Finding]:
+    """Make a finding for each use of a reported phrase in a chapter. A repeated phrase keeps its first use."""
+    is_here = finding.location.chapter == chapter.number
+    if finding.message.endswith(_OF_MACHINES):
+        uses = [(each.place, each.quote) for each in stock_uses(chapter)] if is_here else []
+    else:
+        uses = list(_uses(finding.evidence[0], chapter))[is_here:]
+    return [
+        finding.model_copy(
+            update={"location": place, "message": f"Rewording “{quote}”.", "evidence": (quote,), "remedy": "reword"}
+        )
+        for place, quote in dict.fromkeys(uses)
+    ]
+
+
+def _uses(phrase: str, chapter: Chapter) -> Iterator[tuple[Location, str]]:
+    wanted = folded_words(phrase)
+    for place, text in chapter.paragraphs():
+        words = folded_words(text)
+        for start in (at for at in range(len(words)) if words[at : at + len(wanted)] == wanted):
+            spans = word_spans(text)
+            yield place, text[spans[start][0] : spans[start + len(wanted) - 1][1]]
 
 
 def _copied(copy: Copy, book: CheckInput) -> Finding:
@@ -66,7 +99,7 @@ def _stock(book: CheckInput) -> Iterator[Finding]:
             lead = next((each for each in found if each.unmistakable), found[0])
             quotes = dict.fromkeys(each.quote for each in (lead, *found))
             count = "A stock phrase" if len(quotes) == 1 else f"The chapter has {len(quotes)} stock phrases"
-            yield book.finding("repetition", "info", lead.place, f"{count} of machine prose.", *quotes)
+            yield book.finding("repetition", "info", lead.place, f"{count} {_OF_MACHINES}", *quotes)
 
 
 def _noted(phrase: Phrase, message: str, book: CheckInput) -> Finding:

@@ -1,6 +1,9 @@
 """Write a chapter's scenes in turn, and put them together."""
 
+from functools import cache
+
 from core.context.pack import Pack, stable_block_ends
+from core.continuity.checks.prose.recent_habits import recent_habits
 from core.continuity.secret_screen import SecretScreen
 from core.langgraph.content_manager import get_hybrid_context
 from core.langgraph.state import NarrativeState
@@ -8,6 +11,7 @@ from core.langgraph.step import Step
 from core.progress import PassageStarted, SceneStarted
 from core.storage.files import checksum, read_user_text
 from core.story.chapter import chapter_identifier, render_chapter, split_chapter, with_scenes
+from core.story.habits import Habits
 from core.story.language import length_unit
 from core.story.plan import Story
 from core.story.thread_plan import scene_secrets
@@ -111,7 +115,14 @@ def scene_writer(step: Step, scene: int, retrieved: str | None = None) -> SceneW
             return retrieved
         return _pack(step, story, screen, scene, room).text
 
-    return SceneWriter(model, story, step.number, step.cards, scene, context, step.progress, stable_block_ends, screen)
+    @cache
+    def habits() -> Habits:
+        earlier = step.project.chapters.backwards_from(step.number)
+        return recent_habits(story, step.chapter, scene, earlier, screen.without_leaks)
+
+    return SceneWriter(
+        model, story, step.number, step.cards, scene, context, step.progress, stable_block_ends, screen, habits
+    )
 
 
 def _hidden(step: Step, scene: int) -> tuple[str, ...]:

@@ -11,6 +11,8 @@ from core.story.plan import ChapterOutline, SceneCard
 from core.writing.chapter_plan import ChapterPlanner
 from core.writing.summaries import condense
 
+_RECENT_SCENES = 6
+
 
 def outline_chapter(step: Step) -> NarrativeState:
     """Turn the chapter's synopsis into beats for each scene."""
@@ -52,4 +54,7 @@ def _cards(step: Step, first: int, last: int) -> list[SceneCard]:
 def _planner(step: Step, topic: str, people: Sequence[str]) -> ChapterPlanner:
     model, threads = step.model("plan"), step.project.threads.threads(step.story, before=step.number)
     material = step.project.sources.for_planning(step.story, step.number, topic, people, threads)
-    return ChapterPlanner(model, step.story, step.number, lambda room: step.run.pack(material, room, model).text)
+    recent = [card for card in _cards(step, step.number - 2, step.number - 1) if not card.edited][-_RECENT_SCENES:]
+    return ChapterPlanner(
+        model, step.story, step.number, lambda room: step.run.pack(material, room, model).text, recent
+    )

@@ -39,6 +39,20 @@ def stock_phrases(chapter: Chapter) -> list[StockPhrase]:
     return list(_located(chapter, patterns))
 
 
+def stock_uses(chapter: Chapter) -> list[StockPhrase]:
+    """List every use, in order, however far apart they are."""
+    whole = "\n\n".join(_lowered(scene.text) for scene in chapter.scenes)
+    present = [(pattern, plain) for pattern, plain in _patterns() if pattern.search(whole)]
+    uses = []
+    for place, paragraph in chapter.paragraphs() if present else ():
+        text, end = _lowered(paragraph), 0
+        hits = [(hit, plain) for pattern, plain in present for hit in pattern.finditer(text)]
+        for hit, plain in sorted(hits, key=lambda each: (each[0].start(), -each[0].end())):
+            if hit.start() >= end:
+                uses.append(StockPhrase(place, paragraph[hit.start() : (end := hit.end())], plain))
+    return uses
+
+
 def _located(chapter: Chapter, patterns: dict[re.Pattern[str], bool]) -> Iterator[StockPhrase]:
     for place, paragraph in chapter.paragraphs():
         text = _lowered(paragraph)

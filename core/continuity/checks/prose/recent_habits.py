@@ -1,0 +1,88 @@
+"""Find the habits of the latest scenes, so that the next one can avoid them."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, islice
+
+from core.continuity.checks.prose.ngrams import ChapterNgrams, phrase_size
+from core.continuity.checks.prose.repeated_phrases import repeated_in
+from core.continuity.checks.prose.stock_phrases import stock_uses
+from core.languages.function_words import is_distinctive
+from core.story.chapter import Chapter, Scene
+from core.story.habits import Habits
+from core.story.plan import Story
+from core.text.paragraphs import one_line, sentences
+from core.text.quotes import letters
+from core.text.words import folded_words, length, word_spans
+
+_CHAPTERS = 5
+_CHARACTERS = 120_000
+"""No more of the latest prose is read than these allow, however long the book is."""
+_MOST_STOCK, _MOST_PHRASES = 6, 14
+_PHRASE_WORDS = 12
+_EDGES = 5
+_EDGE_WORDS, _LEAST_EDGE_WORDS = 32, 8
+
+
+def recent_habits(
+    story: Story, chapter: Chapter, scene: int, earlier: Iterable[Chapter], screen: Callable[[str], str]
+) -> Habits:
+    """Find the habits of the prose before a scene. `earlier` has the chapters before this one, latest first.
+
+    `screen` cuts from a scene's text what the writer may not see.
+    """
+    before = chain(chapter.scenes[: scene - 1][::-1], *(each.scenes[::-1] for each in islice(earlier, _CHAPTERS)))
+    scenes: list[Scene] = []
+    room = _CHARACTERS
+    for each in before:
+        if room > 0 and (text := screen(each.text)).strip():
+            scenes.insert(0, Scene(each.id, len(scenes), text))
+            room -= len(text)
+    pages = Chapter(0, 0, tuple(scenes))
+    stock = _stock(pages)[:_MOST_STOCK]
+    pets = (pet for pet in _pets(pages, story) if not any(letters(each) in letters(pet) for each in stock))
+    return Habits(
+        tuple(islice(map(_first_words, chain(stock, pets)), _MOST_PHRASES)),
+        tuple(_first_words(_enough(sentences(each.paragraphs[0]), 1), _EDGE_WORDS) for each in scenes[-_EDGES:]),
+        tuple(_last_words(_enough(sentences(each.paragraphs[-1]), -1), _EDGE_WORDS) for each in scenes[-_EDGES:]),
+    )
+
+
+def _stock(pages: Chapter) -> list[str]:
+    """List the stock phrases, the most used first and then the latest."""
+    uses = [each.quote for each in stock_uses(pages)][::-1]
+    spelling = {letters(quote): quote for quote in uses}
+    return [spelling[key] for key, _ in Counter(map(letters, uses)).most_common()]
+
+
+def _pets(pages: Chapter, story: Story) -> Iterator[str]:
+    """Yield the phrases that come back, the most used first. They may be a word shorter than those of a finding."""
+    names = {word for character in story.cast for word in folded_words(character.name)}
+    found = repeated_in(ChapterNgrams(pages, phrase_size([pages]) - 1))
+    seen: list[set[str]] = []
+    for phrase in sorted(found, key=lambda each: (len(each.uses), each.size), reverse=True):
+        words = [word for word in folded_words(phrase.quote()) if word not in names]
+        is_variant = any(len(other.intersection(words)) >= len(set(words)) - 1 for other in seen)
+        if not is_variant and is_distinctive(" ".join(words)):
+            seen.append(set(words))
+            yield phrase.quote()
+
+
+def _enough(parts: Sequence[str], direction: int) -> str:
+    """Take sentences from a paragraph's start, or with -1 its end, until they show how it goes."""
+    taken: list[str] = []
+    for part in parts[::direction]:
+        taken.append(part)
+        if sum(map(length, taken)) >= _LEAST_EDGE_WORDS:
+            break
+    return " ".join(taken[::direction])
+
+
+def _first_words(text: str, most: int = _PHRASE_WORDS) -> str:
+    spans = word_spans(text)
+    return one_line(text[: spans[most - 1][1]] + " …" if len(spans) > most else text)[: most * 12]
+
+
+def _last_words(text: str, most: int) -> str:
+    spans = word_spans(text)
+    return one_line("… " + text[spans[-most][0] :] if len(spans) > most else text)[-most * 12 :]
