@@ -26,7 +26,6 @@ from core.operations.sync import sync
 from core.operations.system_errors import explained
 from core.progress import LogMessage, Progress, ProseArrived
 from core.project import Project, open_project
-from core.sync.check_edits import chapters_awaiting_model
 from core.text.printable import printable
 from core.web import run_results, tasks
 from core.web.run_state import WORKER_EVENTS, RunEnded, RunEstimate, RunResult, WorkerEvent
@@ -107,7 +106,7 @@ def _run(task: tasks.Task, project: Project, progress: Progress) -> RunResult:
     consent = _SweepConsent(task)
     result = _perform(task, project, progress, consent)
     result.sweep_owed = coverage(project).sweep_owed
-    if consent.refused and (result.sweep_owed or chapters_awaiting_model(project)):
+    if consent.refused and (result.sweep_owed or isinstance(task, tasks.SyncTask)):
         # Only a sync may be sent again: any other task has done its work, and would do it twice.
         result.state = "asking" if isinstance(task, tasks.SyncTask) else "done"
         result.estimate = RunEstimate.model_validate(consent.refused)

@@ -3,11 +3,11 @@ import type { Schemas } from "../api/types";
 import { run } from "../runs/run";
 import { useRemote } from "../state/remote";
 import { EmptyState, Loaded } from "../ui/Feedback";
-import { counted, formatNumber, humanise } from "../ui/format";
+import { counted, formatMoney, formatNumber, humanise } from "../ui/format";
 import { PageLayout } from "../ui/PageLayout";
 
 const price = ({ known_cost, unpriced, calls }: Schemas["ModelUsage" | "UsageResponse"]) =>
-  unpriced === calls ? "—" : `${known_cost.toFixed(2)}${unpriced ? "+" : ""}`;
+  unpriced === calls ? "—" : `${formatMoney(known_cost)}${unpriced ? "+" : ""}`;
 const duration = (seconds: number) =>
   seconds < 120 ? `${formatNumber(seconds)} s` : `${formatNumber(seconds / 60)} min`;
 
@@ -29,7 +29,7 @@ function UsageTables({ usage }: { usage: Schemas["UsageResponse"] }) {
     "Tokens read": formatNumber(usage.prompt_tokens),
     "Tokens written": formatNumber(usage.reply_tokens),
     Cost: price(usage),
-    ...(usage.cache_saving > 0 && { "Saved by the cache": usage.cache_saving.toFixed(2) }),
+    ...(usage.cache_saving > 0 && { "Saved by the cache": formatMoney(usage.cache_saving) }),
   };
   return (
     <>
@@ -72,7 +72,7 @@ function UsageTables({ usage }: { usage: Schemas["UsageResponse"] }) {
         </table>
       </div>
       <p class="muted">
-        {usage.max_book_cost !== null && `The book's cost is capped at ${usage.max_book_cost.toFixed(2)}. `}
+        {usage.max_book_cost !== null && `The book's cost is capped at ${formatMoney(usage.max_book_cost)}. `}
         {usage.unpriced > 0 &&
           `The cost leaves out ${counted(usage.unpriced, "call")} of unknown price. To have that model's next calls priced, set input_price and output_price in saga.toml. `}
         {usage.estimated > 0 && `The tokens of ${counted(usage.estimated, "call")} are estimated.`}

@@ -5,7 +5,7 @@ import { showImpact } from "../findings/impact";
 import { findings, refreshBook, status } from "../state/book";
 import { tryChange } from "../state/toasts";
 import { storySaved } from "../story/story";
-import { counted, formatNumber } from "../ui/format";
+import { counted, formatMoney, formatNumber } from "../ui/format";
 import { saveDraft } from "../write/currentChapter";
 
 /** The latest run that this server started. */
@@ -54,7 +54,7 @@ async function applySnapshot(watched: Schemas["RunSnapshot"]) {
 
 /** Puts a run's estimated calls, tokens and cost into words. */
 export function describeEstimate({ calls, tokens, cost }: Schemas["RunEstimate"]) {
-  const price = cost === null ? "" : `, costing about ${cost.toFixed(2)}`;
+  const price = cost === null ? "" : `, costing about ${formatMoney(cost)}`;
   return `about ${counted(calls, "call")} and ${formatNumber(tokens)} tokens of a paid model${price}`;
 }
 
