@@ -17,7 +17,7 @@ _CLOSING = {"<!--": "-->", "%%": "%%", "{>>": "<<}"}
 _HTML_OPENING = re.compile("<!(?:--|-?[—–])")
 _HTML_CLOSING = re.compile("-->|[—–]-?>")
 """An editor may have corrected the two hyphens to a dash."""
-_TITLE = r".*(?:\n.+){0,20}?"
+_TITLE = r".*?(?:\n(?![ \t]*$).*?){0,20}?"
 _CALLOUT = r" {0,3}>[ \t]*\[![A-Za-z][A-Za-z0-9_-]*\].*"
 _LINK_COMMENT = (
     rf""" {{0,3}}(?:\[[^\]\\\n]+\]:[ \t]*(?:#|<>)[ \t]*(?:(?:\({_TITLE}\)|"{_TITLE}"|'{_TITLE}')[ \t]*)?$"""

@@ -24,6 +24,7 @@ COMMENTS = ["<!-- note {} -->", "%%note {}%%", "<!--\n# Note {}\n\n* * *\n\n%%\n
         ("One.\n\n%%%%%\n\nTwo.\n\n%%%%%\n\nThree.", None),
         ("One.\n\n%%\n\nTwo.", None),
         ("One.\n\n[//]: # (a (b))\n[todo]: <> 'c\nd'\n[comment]: # e\n\nTwo.", "One.\n\nTwo."),
+        ("[//]: # (a)\nHe left (twice)\n[//]: # (b\n \nShe did (not)", "He left (twice)\n \nShe did (not)"),
         ("One.\n\n> [!todo]- a\n> b %%\n\n> Two.", "One.\n\n> Two."),
         ("Mara <!— a —> ran <!– b –> far <!-- c —> off <!-- d —> e -->.", "Mara ran far off."),
         ("[System]: #1 (new)\n\n[HP]: # (of 9) left\n\n> [!!!] Run.\n\nNo [!x] <! so —>", None),

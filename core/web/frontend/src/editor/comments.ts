@@ -15,7 +15,7 @@ export interface Prose {
 const CLOSING: Record<string, string> = { "%%": "%%", "{>>": "<<}" };
 const HTML_OPENING = /<!(?:--|-?[—–])/;
 const HTML_CLOSING = /-->|[—–]-?>/;
-const TITLE = String.raw`.*(?:\n.+){0,20}?`;
+const TITLE = String.raw`.*?(?:\n(?![ \t]*$).*?){0,20}?`;
 const OWN_LINES = [
   String.raw`>[ \t]*\[![A-Za-z][A-Za-z0-9_-]*\].*(?:\n {0,3}>.*)*`,
   String.raw`\[[^\]\\\n]+\]:[ \t]*(?:#|<>)[ \t]*(?:\(${TITLE}\)[ \t]*|"${TITLE}"[ \t]*|'${TITLE}'[ \t]*)?$`,
