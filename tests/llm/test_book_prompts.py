@@ -3,6 +3,7 @@
 import pytest
 
 from core.llm.book_prompts import BookPrompts, PromptError
+from core.story.habits import Habits
 from core.story.plan import Bible, SceneCard
 from prompts import sources
 from tests.support.harbour import BROTHER, ONLY_CHILD, imported, with_slips
@@ -10,6 +11,7 @@ from tests.support.proofreader import Proofreader, is_test, readings
 
 CARD = SceneCard(id="s1", viewpoint="苏棠", beats=("She rows.", "她上岸。"), target_length=300)
 SCENE = {"context": "So far.", "card": CARD, "chapter": 2, "scene": 1, "scenes": 3, "ends_book": False}
+SCENE["habits"] = Habits(("a symphony of",), ("It rained.",), ("She left.",))
 
 
 def book(text, name="scene/draft"):
