@@ -16,6 +16,7 @@ from pathlib import Path
 from jinja2 import DictLoader, Environment, StrictUndefined, TemplateSyntaxError, meta, nodes
 
 from core.errors import InputError
+from core.llm.prompt_samples import SCENE_SAMPLES
 from core.llm.prompt_sandbox import GLOBALS, METHODS, Sandbox, StandIn, plain_data
 from core.storage.files import read_user_text
 from core.story.base import fingerprint
@@ -149,7 +150,7 @@ class _Overrides:
         return printable(text)
 
     def check(self, template: str) -> None:
-        """Raise PromptError if the author's text in this prompt has a mistake that shows without real values."""
+        """Raise PromptError if the author's text in this prompt has a mistake that shows in a trial."""
         if not (own := self.within(template)):
             return
         trees = [self._tree(name) for name in _with_parts(template, self._tree)]
@@ -172,6 +173,10 @@ class _Overrides:
             except PromptError as error:
                 if "values to unpack" not in error.problem:  # A stand-in cannot know how many items it should have.
                     raise
+        if template.startswith("scene/"):
+            samples = {name: plain_data(each, fields) for name, each in SCENE_SAMPLES.items() if name in variables}
+            for small in (False, True):
+                self.render(template, values | samples | {"small": small})
 
     def _parse(self, name: str) -> nodes.Template:
         if name not in self._own:
