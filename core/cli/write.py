@@ -71,6 +71,8 @@ def _show_inheritance(taken: dict[str, Any]) -> None:
         say("The earlier book has no confirmed facts, so no death is known. `saga canon add` states one.")
     if taken["lore_disabled"]:
         say(f"Switched off, since the earlier book never reached their chapters: {', '.join(taken['lore_disabled'])}.")
+    if taken["threads"]:
+        say(f"Still open, and kept back until story/threads.yaml gives them a reveal: {', '.join(taken['threads'])}.")
     if taken["prompts"]:
         say(f"It also has that book's own prompts, in story/prompts/: {', '.join(taken['prompts'])}.")
 

@@ -1,7 +1,7 @@
 """Choose which side of each cause gives way, and have a model rewrite those paragraphs as little as it can."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from core.continuity.book_text import BookText
@@ -73,7 +73,7 @@ def questions(model: Model, language: str, wanted: Sequence[ToMend], task: str) 
     system = model.prompts.render(f"continuity/{task}_system", language=language)
 
     def asked(some: Sequence[ToMend]) -> str:
-        return model.prompts.render("continuity/mend", paragraphs=some)
+        return model.prompts.render("continuity/mend", paragraphs=[replace(each, hidden=()) for each in some])
 
     def reply_tokens(each: ToMend) -> int:
         return 2 * model.count(each.paragraph.text) + 40 + _ADDED * sum(one.remedy == "add" for one in each.faults)

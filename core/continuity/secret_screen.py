@@ -22,7 +22,7 @@ M = TypeVar("M", bound=Frozen)
 
 _REWORDINGS = 2
 """A rewording is screened too. A text that still gives a secret away after so many is left out."""
-_OF_THE_BIBLE = ("premise", "style", "genre", "world_rules")
+_OF_THE_BIBLE = ("premise", "style", "genre", "world_rules", "previously")
 _OF_A_SHEET = ("description", "voice", "want")
 _OF_A_CARD = ("location", "time", "conflict", "turning_point", "beats", "clues", "reveals")
 _MOST_IN_A_REQUEST = 6_000

@@ -13,6 +13,7 @@ from core.errors import InputError, SagaError
 from core.knowledge.fact_store import BEFORE_THE_STORY
 from core.knowledge.fact_validity import is_death
 from core.llm.book_prompts import BookPrompts, override_path
+from core.operations.threads import secrets
 from core.progress import Progress
 from core.project import Project, open_project
 from core.storage.files import make_folder, write_atomically
@@ -22,7 +23,7 @@ from core.story.base import fingerprint
 from core.story.chapter import Chapter
 from core.story.facts import Entity, Fact, Statement
 from core.story.lore import LoreEntry
-from core.story.plan import Character, Story
+from core.story.plan import Character, PlannedThread, Story
 from core.story.position import END, Location
 from core.story.relations import ALSO_CALLED, APPEARS_IN, NAMING
 from core.story.series import EarlierBook, EarlierChapter
@@ -50,9 +51,10 @@ class Inheritance:
     facts: Sequence[Statement]
     unconfirmed: int
     prompts: Sequence[tuple[str, str]]
+    threads: Sequence[PlannedThread]
 
     def fill(self, story: Story) -> Story:
-        """Add the voice and the cast to a new story. What the author has given for it stays."""
+        """Add the voice, the cast and the open threads to a new story. What the author has given for it stays."""
         taken = {name: value for name, value in self.bible.items() if not getattr(story.bible, name)}
         locked = (*story.bible.locked, *(name for name in self.locked if name in taken))
         given, cast = {fold(each.name): each for each in story.cast}, []
@@ -61,7 +63,9 @@ class Inheritance:
             changes = new.model_dump(exclude_defaults=True, exclude={"name", "aliases"}) if new else {}
             cast.append(sheet.model_copy(update=changes))
         bible = story.bible.model_copy(update={**taken, "locked": locked})
-        return story.model_copy(update={"bible": bible, "cast": (*given.values(), *cast)})
+        return story.model_copy(
+            update={"bible": bible, "cast": (*given.values(), *cast), "threads": tuple(self.threads)}
+        )
 
     def store(self, project: Project) -> None:
         """Store all but the story in the new book."""
@@ -82,6 +86,7 @@ class Inheritance:
             "facts": sum(each.relation_type not in NAMING for each in self.facts),
             "facts_unconfirmed": self.unconfirmed,
             "prompts": [name for name, _ in self.prompts],
+            "threads": [each.name for each in self.threads],
         }
 
 
@@ -139,8 +144,9 @@ def _inheritance(project: Project, folder_name: str) -> Inheritance:
     cast = [_sheet(each, each.name in dead_names, story.bible.language) for each in story.cast]
     cast.sort(key=lambda each: bool(each.arc))
     bible = {name: getattr(story.bible, name) for name in _VOICE}
-    bible["voice_sample"] = bible["voice_sample"] or _sample(chapters[0])
-    bible["previously"] = _ending(project, book, chapters[-1], dead)
+    gap = "" if story.bible.language.endswith("Chinese") else " "
+    bible["voice_sample"] = bible["voice_sample"] or _sample(chapters[0], gap)
+    bible["previously"] = _ending(project, book, chapters[-1], dead, gap)
     lore, last = project.lore.entries(), chapters[-1].number
     unreached = {each.id: each.title for each in lore if each.enabled and (each.from_chapter or 0) > last}
     ungated = ({"from_chapter": None, "enabled": each.enabled and each.id not in unreached} for each in lore)
@@ -158,7 +164,21 @@ def _inheritance(project: Project, folder_name: str) -> Inheritance:
         ],
         unconfirmed=len(holding) - len(facts),
         prompts=BookPrompts.load(project.root).overrides,
+        threads=_open_threads(project, story),
     )
+
+
+def _open_threads(project: Project, story: Story) -> list[PlannedThread]:
+    """Carry on the planned threads that never came out, each known to those who knew it by the end.
+
+    Their clues stay behind, since those belong to the earlier book's chapters.
+    """
+    knowing = {each["name"]: tuple(one["name"] for one in each["known_to"]) for each in secrets(project)}
+    plans = (each.plan for each in project.threads.threads(story) if each.plan and each.is_open)
+    return [
+        plan.model_copy(update={"known_to": knowing.get(plan.name, ()), "learns": (), "clues": (), "reveal": "later"})
+        for plan in plans
+    ]
 
 
 def _sheet(sheet: Character, is_dead: bool, language: str) -> Character:
@@ -206,12 +226,11 @@ def _statement(fact: Fact, order: int, source: str) -> Statement:
     )
 
 
-def _ending(project: Project, book: EarlierBook, last: Chapter, dead: Sequence[Entity]) -> str:
+def _ending(project: Project, book: EarlierBook, last: Chapter, dead: Sequence[Entity], gap: str) -> str:
     """Tell how a book ended, from what is on its pages. Its plan is left out, since that may hold secrets."""
     summaries = sorted(project.memory.before(last.number + 1), key=lambda each: each.chapters[0])
     told = [sentence for each in summaries if each.text for sentence in sentences(each.text)]
     closing = [sentence for _, text in last.paragraphs() for sentence in sentences(text)]
-    gap = "" if project.story.load().bible.language.endswith("Chinese") else " "
     parts = {
         "Towards its end": gap.join(_opening(told[::-1], _SUMMARY_WORDS)[::-1]),
         "Its last words": gap.join(_opening(closing[::-1], _CLOSING_WORDS)[::-1]),
@@ -221,8 +240,11 @@ def _ending(project: Project, book: EarlierBook, last: Chapter, dead: Sequence[E
     return "\n".join([f"This book follows “{book.title}”.", *lines])
 
 
-def _sample(chapter: Chapter) -> str:
-    return join_paragraphs(_opening([text for _, text in chapter.paragraphs()], _SAMPLE_WORDS))
+def _sample(chapter: Chapter, gap: str) -> str:
+    """Take a chapter's first paragraphs or, if the very first is too long, its first sentences."""
+    texts = [text for _, text in chapter.paragraphs()]
+    first = [sentence for text in texts[:1] for sentence in sentences(text)]
+    return join_paragraphs(_opening(texts, _SAMPLE_WORDS)) or gap.join(_opening(first, _SAMPLE_WORDS))
 
 
 def _opening(texts: Sequence[str], words: int) -> list[str]:

@@ -89,9 +89,13 @@ def findings_page(project: Project, number: int | None, severity: str | None, pa
 
 
 def _shared_finding(finding: Finding) -> dict[str, Any]:
-    """Leave out words that an edit took out, since the author may have made a comment or a secret of them."""
+    """Leave out a thread's truth, which no reviser may learn early, and words that an edit took out.
+
+    The author may have made a comment or a secret of those.
+    """
+    is_private = finding.taken_out or finding.remedy == "withhold"
     shared = _only(finding.report(), "id", "check_type", "severity", "location", "message", "evidence", "against")
-    return shared | ({"evidence": list(finding.evidence[:1])} if finding.taken_out else {})
+    return shared | ({"evidence": list(finding.evidence[:1])} if is_private else {})
 
 
 def _names(entity: Mapping[str, Any]) -> list[str]:

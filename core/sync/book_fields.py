@@ -22,7 +22,7 @@ from core.story.relations import NAMING, RELATIONS
 from core.text.restore_comments import restore_field_comments
 
 _OF_THE_STORY = {
-    "bible": ("premise", "synopsis", "world_rules", "notes", "point_of_view"),
+    "bible": ("premise", "synopsis", "world_rules", "notes", "point_of_view", "previously"),
     "cast": ("role", "description", "voice", "want", "arc"),
     "acts": ("summary",),
     "chapters": ("synopsis", "notes", "notes_onward"),
@@ -150,7 +150,7 @@ def _story_fields(story: Story) -> Iterator[BookField]:
     data = story.model_dump(mode="json")
     for name in _OF_THE_STORY["bible"]:
         locked = "The field is locked." * (name in story.bible.locked)
-        for path, text in _texts(data["bible"][name], f"story/bible/{name}"):
+        for path, text in _texts(data["bible"].get(name), f"story/bible/{name}"):
             yield BookField(path, f"the bible, {_words(name)}", text, locked)
     labels = {"cast": "the sheet of {name}", "acts": "act {n}", "chapters": "chapter {n} in the outline"}
     for part, label in (labels | {"threads": "the thread “{name}”"}).items():

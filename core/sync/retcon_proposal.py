@@ -60,7 +60,7 @@ def propose_retcon(run: Run, statement: str, confirm: _Confirm) -> RetconPreview
         text=statement,
         book=as_it_was,
         changes=tuple(each for each in outcomes if isinstance(each, RetconChange)),
-        left=(*(each for each in outcomes if isinstance(each, LeftAsItIs)), *_unread_secrets(project)),
+        left=(*(each for each in outcomes if isinstance(each, LeftAsItIs)), *_unread(project)),
         dropped=tuple(dict.fromkeys(search.dropped)),
         read={"paragraphs": len(prose), "fields": len(shown)},
     )
@@ -158,7 +158,10 @@ def _in_field(project: Project, field: BookField, reworded: Reworded, held_clues
     )
 
 
-def _unread_secrets(project: Project) -> Iterator[LeftAsItIs]:
+def _unread(project: Project) -> Iterator[LeftAsItIs]:
+    if books := [each.title for each in project.series.books()]:
+        why = "They are never changed from here, and were not searched."
+        yield LeftAsItIs(place="the earlier books", quote=", ".join(books), why=why)
     if titles := [each.title for each in project.lore.entries() if each.secrets_md.strip()]:
         why = "No model is shown the secrets of these entries, so look them over."
         yield LeftAsItIs(place="lore's secrets", quote=", ".join(titles), why=why)

@@ -6,7 +6,7 @@ from typing import Any
 from core.llm.asker import Asker
 from core.llm.model import Model
 from core.llm.reply_schemas import items, optional, shape, text
-from core.story.plan import Clue, Discovery, PlannedThread, Story
+from core.story.plan import MAX_THREADS, Clue, Discovery, PlannedThread, Story
 from core.story.thread_plan import full_name
 from core.story.threads import Thread
 from core.writing.book_plan import planning_question
@@ -20,17 +20,17 @@ _TOKENS_A_THREAD = 600
 def propose_threads(story: Story, model: Model, written: int, found: Sequence[Thread]) -> Story:
     """Give a book its first threads. If chapters are `written`, they are those that it has, of which some were `found`.
 
-    A small model cannot keep a secret, and is not asked for one.
+    A sequel keeps those that it took over. A small model cannot keep a secret, and is not asked for one.
     """
     if model.small:
         return story
     most = min(_MOST_THREADS, 2 + len(story.chapters) // 4, max(1, model.window // (4 * _TOKENS_A_THREAD)))
     lines = [f"{each.name} (chapters {each.set_up.chapter} to {each.last_chapter}): {each.quote}" for each in found]
     lines = lines[: next(Asker(model, story.bible.language, "planner").batches(lines, model.window // 6)).stop]
-    threads: dict[str, PlannedThread] = {}
+    threads = {each.name.casefold(): each for each in story.threads}
     for answer in _ask(story, model, "threads", most, written=written, found=lines, wanted=[]):
         threads.setdefault(answer["name"].casefold(), _filled(PlannedThread(name=answer["name"]), answer, story, 1))
-    return story.model_copy(update={"threads": tuple(threads.values())})
+    return story.model_copy(update={"threads": tuple(threads.values())[:MAX_THREADS]})
 
 
 def complete_threads(story: Story, model: Model, written: int) -> Story:

@@ -109,6 +109,18 @@ def test_an_edit_is_swept_against_the_earlier_book(server, tmp_path):
     assert [each["against"] for each in found(book)] == [IN_BOOK_1]
 
 
+def test_a_chinese_sequel_has_the_voice_of_a_long_first_paragraph(server, tmp_path):
+    opening = "风从江上来，灯在船头晃。"
+    (source := tmp_path / "novel.md").write_text(f"# 第一章\n\n{opening * 40}\n\n苏棠走了。\n", encoding="utf-8")
+    (first := Book(tmp_path / "one")).root.mkdir()
+    first.ok("import", source)
+
+    with sequel(first, tmp_path / "two")[0].open() as project:
+        bible = project.story.load().bible
+    assert bible.language.endswith("Chinese") and bible.voice_sample.startswith(opening * 2)
+    assert bible.previously.endswith("苏棠走了。")
+
+
 def test_a_folder_that_is_no_book_is_refused_and_nothing_is_made(book, tmp_path):
     result = book.run("new", "two", "--after", tmp_path / "none")
 

@@ -5,10 +5,12 @@ import shutil
 
 import pytest
 
+from core.mcp.server import BookTools
 from tests.support.book import Book
 from tests.support.copies import fork, united
 from tests.support.novelist import scene
 from tests.support.proofreader import Proofreader, conflict, is_test, readings
+from tests.support.retconner import retconner
 from tests.support.server import Fail
 
 FILE = "story/threads.yaml"
@@ -305,6 +307,91 @@ class TestAfterwards:
 
         early, whole = ((tmp_path / f"{name}.md").read_text() for name in ("early", "whole"))
         assert "forge" not in early and "counterfeit" not in early and "forge" in whole and "counterfeit" in whole
+
+    def test_an_assistant_is_shown_the_slip_and_not_the_truth(self, mystery):
+        mystery.edit("chapters/chapter_001.md", "Mara had a red coat.", TOLD)
+        mystery.run("sync")
+
+        shared = BookTools(mystery.root).findings(severity="error")
+        assert [each["evidence"] for each in shared["findings"]] == [[TOLD]] and "forge" not in str(shared)
+
+    def test_an_overriding_prompt_cannot_show_the_reviser_a_truth(self, server, mystery):
+        mystery.edit("chapters/chapter_001.md", "Mara had a red coat.", TOLD)
+        mystery.run("sync")
+        mystery.ok("prompts", "edit", "continuity/mend")
+        mystery.edit("story/prompts/continuity/mend.j2", "# Paragraph", "{{ each }}\n# Paragraph")
+        mystery.run("revise", "--all")
+
+        assert "forge" not in server.seen("Mends")[0].prompt
+
+
+class TestSequel:
+    @pytest.mark.slow
+    def test_an_open_secret_carries_on_and_is_kept_from_the_writer(self, server, mystery, tmp_path):
+        will = "- name: The will\n  truth: Ilse forged the will.\n  reveal: later\n"
+        plan = "  learns: [{chapter: 2, who: Tom}]\n  clues: [{chapter: 1, clue: A blot.}]\n"
+        (mystery.root / FILE).write_text(THREADS + will + plan)
+        (book := Book(tmp_path / "two")).root.mkdir()
+        taken = book.json("new", ".", "--after", mystery.root, "--chapters", 2, "--scenes", 1, "--words", 60)["after"]
+        book.edit("story/bible.yaml", "This book follows", "Ilse, who forged it, left. This book follows")
+        server.on("Threads", {"threads": [TestFile.PROPOSED | {"clues": []}]})
+        server.on("ScenePlan", cards("Mara Voss"))
+        book.ok("write", "--count", "1", "--yes")
+
+        old, new = book.json("canon", "secrets")
+        assert taken["threads"] == [old["name"]] == ["The will"] and new["name"] == "The page"
+        assert old["reveal"] is None and [each["name"] for each in old["known_to"]] == ["Tom Hale"]
+        assert "Ilse left." in server.seen("draft")[0].prompt and "A blot" not in book.read(FILE)
+        assert not any("forge" in each.prompt for each in seen_by_writer(server))
+
+        retconner(server, {}, fields={"left.": "stayed."})
+        assert "the earlier books" in book.ok("retcon", "Ilse stayed").out
+        book.ok("retcon", "--apply")
+        assert "it, stayed." in book.read("story/bible.yaml")
+
+
+class TestStopping:
+    @pytest.mark.slow
+    def test_a_run_goes_on_after_a_cap_and_a_kill_with_its_secret_kept(self, server, book):
+        def kill(_):
+            process.kill()
+
+        Editor(server)
+        server.on("ChapterOutline", outline((SLY, [1])))
+        server.on("ScenePlan", cards("Mara Voss"))
+        server.on("draft", kill, scene(INK))
+        planned(book, scenes=1)
+        server.requests.clear()
+        assert book.run("write", "--count", "1", "--max-tokens", 10).code == 3 and not server.requests
+        process = book.spawn("resume", "--max-tokens", 10**6)
+        process.communicate()
+        assert process.returncode < 0
+        screenings = len(server.seen("Giveaways"))
+        book.ok("resume", "--max-tokens", 10**6)
+
+        lost, draft = server.seen("draft")
+        assert "forge" not in draft.prompt and draft.prompt == lost.prompt
+        assert len(server.seen("Giveaways")) == screenings > 0
+        assert states(book) == ["confirmed", "planned"]
+
+    def test_a_cap_stops_the_reading_for_threads(self, server, mystery):
+        mystery.edit(FILE, "  reveal:", "    - {chapter: 2, clue: A cuff.}\n  reveal:")
+        mystery.ok("sync", "--no-model")
+
+        assert mystery.run("check", "--deep", "--max-tokens", 10).code == 3 and not server.requests
+        assert states(mystery) == ["confirmed", "unread", "confirmed"]
+
+    @pytest.mark.slow
+    def test_threads_and_their_readings_outlast_gc_a_backup_and_the_database(self, server, mystery, tmp_path):
+        before = mystery.json("canon", "threads"), mystery.json("canon", "secrets"), mystery.read(FILE)
+        mystery.ok("gc")
+        mystery.ok("backup", tmp_path / "backup")
+        mystery.ok("restore", tmp_path / "backup", tmp_path / "restored")
+        for database in (book := Book(tmp_path / "restored")).root.glob(".saga/*.db*"):
+            database.unlink()
+
+        assert (book.json("canon", "threads"), book.json("canon", "secrets"), book.read(FILE)) == before
+        assert "Keep Tom calm." in str(book.json("context", "1:1")) and not server.requests
 
 
 class TestFile:

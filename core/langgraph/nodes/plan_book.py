@@ -30,7 +30,8 @@ def story_threads(step: Step) -> NarrativeState:
     project, story = step.project, step.story
     written = max(project.chapters.cache.current(), default=0)
     is_first = "synopsis" in project.story.load().bible.blanks or (step.state["attempt"] == "plan_1" and not written)
-    if is_first and not story.threads:
+    are_inherited = story.bible.previously and all(each.reveal == "later" and not each.clues for each in story.threads)
+    if is_first and (are_inherited or not story.threads):
         step.progress.step("Finding the book's threads" if written else "Planning the secrets, clues and pay-offs")
         story = propose_threads(story, step.model("plan"), written, project.chapters.threads())
     elif any(thread.has_blanks for thread in story.threads):
