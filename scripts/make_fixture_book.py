@@ -3,7 +3,8 @@
     .venv/bin/python -m scripts.make_fixture_book
 
 Run it once for each new format. It has every kind of journal entry that an author's work makes, a merge of two
-copies, and a paused run. A plain and an encrypted backup of it go with it.
+copies, an earlier book of its series, threads, a retcon, a prompt of its own and a paused run. A plain and an encrypted
+backup of it go with it.
 """
 
 import argparse
@@ -20,14 +21,31 @@ from tests.storage.test_stored_formats import BACKUPS, FIXTURES, REPORTS
 from tests.support.book import Book
 from tests.support.copies import fork, united
 from tests.support.proofreader import Proofreader
+from tests.support.retconner import confirm_clue, retconner
 from tests.support.server import Server
-from tests.support.tale import DIES, EYES, FINDS, GIVES, MENTIONS, SPEAKS, UNLOCKS, edit, path, proposal, write_tale
+from tests.support.tale import (
+    DIES,
+    EYES,
+    FINDS,
+    GIVES,
+    MENTIONS,
+    SPEAKS,
+    UNLOCKS,
+    edit,
+    path,
+    proposal,
+    read_faithfully,
+    write_tale,
+)
 
 
 def merged_tale(folder: Path, server: Server) -> Book:
     """Make a book by merging two copies, each of which made a version 2 of chapter 3."""
     (ours := Book(folder / "ours")).root.mkdir()
-    write_tale(ours, server)
+    (source := folder / "first.md").write_text("# The Ferry\n\nThe ferry sailed at dawn, and was not seen again.\n")
+    (first := Book(folder / "first")).root.mkdir()
+    first.ok("import", source)
+    write_tale(ours, server, "--after", first.root)
     theirs = fork(ours, "theirs")
     for copy, weather in ((ours, "rain"), (theirs, "snow")):
         edit(copy, 3, MENTIONS, f"{MENTIONS} It began to {weather}.")
@@ -53,6 +71,26 @@ def check_continuity(book: Book, server: Server) -> None:
     edit(book, 4, DIES, f"{DIES}\n\nShe had since learnt to speak.")
     book.ok("sync")
     assert book.json("revise", "--all")["changes"] and book.json("revise", "--all", "--apply")["applied"]
+
+
+def plan_ahead(book: Book, server: Server) -> None:
+    """Leave a secret with a confirmed clue, an applied retcon and an overriding prompt."""
+    clue, old, new = "Something is found.", "The harbour was deep.", "The harbour was shallow."
+    edit(book, 4, DIES, f"{old}\n\n{DIES}")
+    book.run("sync")
+    server.heal()
+    read_faithfully(server)
+    retconner(server, {old: new})
+    book.ok("retcon", new)
+    assert book.json("retcon", "--apply")["applied"] and new in book.chapter(4)
+    (book.root / "story/threads.yaml").write_text(
+        f"- name: The key\n  truth: It is a copy.\n  reveal: later\n  clues: [{{chapter: 1, clue: {clue}}}]\n"
+    )
+    book.ok("sync", "--no-model")
+    confirm_clue(book, 1, clue, FINDS)
+    assert book.json("canon", "threads")[0]["clues"][0]["state"] == "confirmed"
+    book.ok("prompts", "edit", "scene/draft")
+    book.edit("story/prompts/scene/draft.j2", "#}\n", "#}\nWrite plainly.\n")
 
 
 def live_in(book: Book) -> None:
@@ -88,6 +126,7 @@ def main() -> None:
         os.environ.update(OPENAI_BASE_URL=server.url, SAGA_MODEL="scripted", SAGA_EMBEDDING_MODEL="none")
         os.environ.update(XDG_CONFIG_HOME=folder)
         check_continuity(book := merged_tale(Path(folder), server), server)
+        plan_ahead(book, server)
         live_in(book)
         Path(folder, "reports.json").write_text(json.dumps({report: book.json(*report.split()) for report in REPORTS}))
         for name, passphrase in BACKUPS.items():

@@ -4,10 +4,8 @@ import re
 
 import pytest
 
-from core.continuity.records import ThreadMark, ThreadReading
-from core.continuity.thread_tracking import text_id
 from tests.support.harbour import ALONE, CHAPTERS, LONELY, ONLY_CHILD, found, imported, quotes
-from tests.support.retconner import retconner
+from tests.support.retconner import confirm_clue, retconner
 from tests.support.server import Fail, Say
 from tests.support.tale import EYES, edit
 
@@ -15,14 +13,6 @@ TWIN = "Mara Voss had grown up with a twin brother."
 STATEMENT = "Mara has a twin brother"
 MENDS = {ONLY_CHILD: TWIN, "without a brother or a sister": "beside her twin", "Nobody had ever": "Her twin had"}
 TASKS = ("RetconParagraphs", "Mends", "RetconFields")
-
-
-def confirm_clue(book, number, clue, quote):
-    with book.open() as project:
-        slot = project.chapters.by_number(number)
-        read = {"chapter_id": slot.id, "text_id": text_id(project.continuity.book().chapter(slot.id)), "reader": ""}
-        marks = (ThreadMark(kind="shown", about=clue, quote=quote, sure=True),)
-        project.continuity.records.save([ThreadReading(key="read", due=(clue,), marks=marks, **read)])
 
 
 def files(book):
@@ -62,6 +52,7 @@ def test_it_proposes_applies_exactly_that_and_undoes_as_one(server, book):
     assert re.search(r"Mara, a twin,.*<!-- why\? -->.*# mine", book.read("story/bible.yaml"))
     assert book.json("lore", "list")[0]["content_md"] == "She is a twin. <!-- hush -->"
     assert found(book, "--deep") == [] and book.ok("verify")
+    book.ok("gc")
     assert book.json("retcon", "--undo")["chapters"] == [1, 2, 3]
     assert state(book) == before and not book.json("status")["sweep_owed"]
     assert [book.run("retcon", flag).code for flag in ("--apply", "--undo")] == [2, 2]

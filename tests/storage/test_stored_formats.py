@@ -18,6 +18,8 @@ FIXTURES = Path(__file__).parents[1] / "fixtures"
 REPORTS = (
     "canon facts",
     "canon entities",
+    "canon threads",
+    "canon secrets",
     "review --status all",
     "lore list",
     "versions 2",

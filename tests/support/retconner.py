@@ -2,6 +2,8 @@
 
 import re
 
+from core.continuity.records import ThreadMark, ThreadReading
+from core.continuity.thread_tracking import text_id
 from tests.support.proofreader import Proofreader
 
 
@@ -32,3 +34,11 @@ def retconner(server, mends, fields=None, conflicts=(), first=(), **options):
     Proofreader(server, *conflicts, **options).mends = mends
     server.on("RetconParagraphs", paragraphs, always=True)
     server.on("RetconFields", spots, always=True)
+
+
+def confirm_clue(book, number, clue, quote):
+    with book.open() as project:
+        slot = project.chapters.by_number(number)
+        read = {"chapter_id": slot.id, "text_id": text_id(project.continuity.book().chapter(slot.id)), "reader": ""}
+        marks = (ThreadMark(kind="shown", about=clue, quote=quote, sure=True),)
+        project.continuity.records.save([ThreadReading(key="read", due=(clue,), marks=marks, **read)])

@@ -30,11 +30,11 @@ def read_faithfully(server):
     server.on("Summary", _summary, always=True)
 
 
-def write_tale(book, server):
+def write_tale(book, server, *options):
     for place, paragraphs in SCENES.items():
         server.on("draft", scene(*paragraphs, size=100, seed=place), at=place)
     read_faithfully(server)
-    book.start(chapters=5, scenes=2, words=100).ok("write", "--count", 4)
+    book.start(*options, chapters=5, scenes=2, words=100).ok("write", "--count", 4)
 
 
 def path(book, number):
