@@ -91,7 +91,7 @@ def measure(case: Case) -> tuple[Counter[str], str]:
         return Counter(failed=1), f"# {case.name}\n\nFailed: {error}"
     with open_project(case.book) as project:
         prose = project.continuity.book().prose()
-    changes = {each["location"]: each for each in report["changes"] if each["kind"] == "paragraph"}
+    changes = {each["location"]: each for each in report["changes"] if each["kind"] == "paragraph" and not each["held"]}
     source, broken = holding([case.edit["find"]], prose), holding(case.edit["breaks"], prose)
     sound, changed = holding(case.edit["holds"], prose) - broken - source, set(changes)
     groups = {

@@ -87,8 +87,10 @@ def _sender(client: ModelClient, attempt: str, question: Question, limit: int) -
             "finish_reason": "stop",
             "message": {"role": "assistant", "content": read_json_object(reply.text)},
         }
+        # Given no usage, instructor would spend a second importing Anthropic's client to look for its kind.
+        usage = {"prompt_tokens": 0, "completion_tokens": 0, "total_tokens": 0}
         return ChatCompletion.model_validate(
-            {"id": "", "object": "chat.completion", "created": 0, "model": "", "choices": [choice]}
+            {"id": "", "object": "chat.completion", "created": 0, "model": "", "choices": [choice], "usage": usage}
         )
 
     return send

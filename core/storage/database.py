@@ -6,11 +6,24 @@ import sqlite3
 import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import orjson
-from sqlalchemy import URL, Connection, Executable, NullPool, Row, bindparam, create_engine, event, insert, select
+from sqlalchemy import (
+    URL,
+    Connection,
+    Engine,
+    Executable,
+    NullPool,
+    Row,
+    bindparam,
+    create_engine,
+    event,
+    insert,
+    select,
+)
 
 from core.errors import ContentIntegrityError, NewerFormatError
 from core.storage.files import staged_file, sync_folder
@@ -34,6 +47,20 @@ class Schema(NamedTuple):
 _CURRENT = Schema()
 
 
+@lru_cache(maxsize=8)
+def _engine(path: Path) -> Engine:
+    """Return the engine for a file. It holds no connection, and is kept for the SQL that it has compiled."""
+    engine = create_engine(
+        URL.create("sqlite", database=str(path)),
+        connect_args={"timeout": _BUSY_SECONDS, "isolation_level": None, "check_same_thread": False},
+        json_serializer=lambda value: orjson.dumps(value).decode(),
+        json_deserializer=orjson.loads,
+        poolclass=NullPool,
+    )
+    event.listen(engine, "connect", _configure)
+    return engine
+
+
 class Database:
     """Gives out connections and short transactions, to any thread. Opening it creates or migrates the tables."""
 
@@ -43,14 +70,7 @@ class Database:
         """Threads that queued for SQLite's own lock would sleep for milliseconds at a time."""
         self._idle: list[Connection] = []
         """Taking a connection from SQLAlchemy's pool costs more than most queries do."""
-        self._engine = create_engine(
-            URL.create("sqlite", database=str(path)),
-            connect_args={"timeout": _BUSY_SECONDS, "isolation_level": None, "check_same_thread": False},
-            json_serializer=lambda value: orjson.dumps(value).decode(),
-            json_deserializer=orjson.loads,
-            poolclass=NullPool,
-        )
-        event.listen(self._engine, "connect", _configure)
+        self._engine = _engine(path.absolute())
         with ExitStack() as on_failure:
             on_failure.callback(self.close)
             with self.reading() as connection:

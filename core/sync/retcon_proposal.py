@@ -22,6 +22,7 @@ from core.text.quotes import letters
 _Outcome = RetconChange | LeftAsItIs
 _Found = Mapping[Paragraph, Sequence[AtOdds]]
 _Confirm = Callable[[Estimate], bool] | None
+_UNSURE = "The model is not sure that this has to change."
 
 
 def propose_retcon(run: Run, statement: str, confirm: _Confirm) -> RetconPreview:
@@ -96,8 +97,8 @@ def _in_prose(
                 reason=reason,
                 chapter_id=paragraph.chapter_id,
                 location=paragraph.location,
-                sure=any(each.sure for each in own),
-                held=_why_held(asked[paragraph], texts[paragraph], points),
+                sure=(sure := any(each.sure for each in own)),
+                held=_why_held(asked[paragraph], texts[paragraph], points) or _UNSURE * (not sure),
             )
         else:
             locked = f"Chapter {paragraph.location.chapter} is locked."

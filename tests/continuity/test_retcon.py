@@ -149,6 +149,18 @@ def test_a_quote_that_is_not_in_the_book_is_dropped_and_told(server, tmp_path):
     assert (preview["changes"], preview["dropped"]) == ([], [said["quote"]]) and not server.seen("Mends")
 
 
+def test_a_change_that_the_model_is_unsure_of_is_shown_and_held_back(server, tmp_path):
+    said = {"chapter": 0, "quote": next(iter(MENDS)), "reason": "Perhaps.", "fix": "", "confidence": "unsure"}
+    retconner(server, MENDS, first=("RetconParagraphs", {"paragraphs": [said]}))
+    book = imported(tmp_path)
+
+    (change,) = book.json("retcon", STATEMENT)["changes"]
+    book.run("retcon", "--apply")
+
+    assert "not sure" in change["held"]
+    assert change["old"] in "".join(path.read_text() for path in (book.root / "chapters").iterdir())
+
+
 def test_a_long_book_goes_in_parts_that_are_shown_what_the_others_say(server, tmp_path):
     retconner(server, MENDS, first=("RetconParagraphs", Say('{"paragraphs": [', finish="length")))
     book = imported(tmp_path, CHAPTERS, padding=900)
