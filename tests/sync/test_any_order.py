@@ -38,9 +38,9 @@ crashes = st.one_of(st.none(), st.integers(1, 12), st.integers(1, 90))
 """The number of the write to disk at which the command is killed, if it gets that far."""
 
 
-def prose(request):
+def prose(request, sentences=SENTENCES):
     dice = random.Random(request.prompt)
-    return "\n\n".join([filler(10, dice.random()), *dice.sample(SENTENCES, 2), filler(10, dice.random())])
+    return "\n\n".join([filler(10, dice.random()), *dice.sample(sentences, 2), filler(10, dice.random())])
 
 
 def canon(book):
@@ -216,6 +216,10 @@ class Author(RuleBasedStateMachine):
 def test_any_sequence_of_writing_editing_and_crashing(book, server):
     read_faithfully(server)
     proofread(server).conflicts += CONFLICTS
+    # The first chapters have none of the sentences that are added next, as a short quote that repeats is no proof.
+    harmless = [each for each in SENTENCES if not any(each in pair for pair in CONFLICTS)]
+    for place in ((1, 1), (1, 2), (2, 1), (2, 2)):
+        server.on("draft", lambda request: prose(request, harmless), at=place)
     for task in ("draft", "rewrite", "go_on"):
         server.on(task, prose, always=True)
     book.start(chapters=4, scenes=2, words=30, settings='[writing]\nlength_tolerance = "off"').ok("write", "--count", 2)
