@@ -243,10 +243,13 @@ def _read(path: Path) -> SettingsLayer:
     except RecursionError:
         raise InputError(f"{path} is nested past the limit of what can be read. Remove the nested brackets.") from None
     except ValueError as error:
-        raise InputError(
-            f"{path} is not valid TOML: {error}. Correct it there. A text needs straight quotes around it, and a "
-            "space that was pasted from a web page may have to be typed again."
-        ) from error
+        advice = (
+            "A heading may appear only once. Put the lines under the existing heading, and remove the second."
+            if str(error).startswith("Cannot declare")
+            else "Correct it there. A text needs straight quotes around it, and a space that was pasted from a web "
+            "page may have to be typed again."
+        )
+        raise InputError(f"{path} is not valid TOML: {error}. {advice}") from error
     return _validate(tables, str(path), {})
 
 

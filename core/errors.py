@@ -44,6 +44,10 @@ class StoppedError(SagaError):
     exit_code = 3
 
 
+class CapError(StoppedError):
+    """The next request could pass a cap on tokens or cost."""
+
+
 class ContentIntegrityError(StoppedError, ValueError):
     """Stored bytes are not the ones that were saved."""
 

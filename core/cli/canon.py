@@ -84,6 +84,9 @@ def threads(context: typer.Context, json: options.Json = False) -> None:
                 say(f"{what} in chapter {point['chapter']}, {point['state']}{words}", style=style, indent=2)
             if point["quote"]:
                 say(f"{point['location']}: {point['quote']}", style="italic", indent=4)
+        if thread["planned"] and not thread["reveal"]:
+            what = "revealed" if thread["truth"] else "paid off"
+            say(f"Not {what} yet.", indent=2)
         for each in thread["spoiled"]:
             harm = "Given away" if each["kind"] == "told" else "Ruled out"
             say(f"{harm} at {each['location']}: {each['quote']}", style="red", indent=2)

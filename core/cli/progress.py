@@ -13,7 +13,7 @@ import typer
 from rich.cells import cell_len
 
 from core.cli.output import console, say, show_bytes, text
-from core.errors import StoppedError
+from core.errors import CapError, StoppedError
 from core.operations.system_errors import explained
 from core.progress import LogMessage, Progress, ProgressEvent, ProseArrived
 from core.text.plural import counted
@@ -70,6 +70,8 @@ def interruptible_run(
     try:
         with explained():
             yield TerminalProgress(show_prose=show_prose)
+    except CapError as error:
+        raise StoppedError(f"{error}\n{advice.removesuffix('.')}, if you give a higher cap.") from error
     except StoppedError as error:
         raise StoppedError(f"{error}\n{advice}") from error
     finally:

@@ -50,9 +50,19 @@ def show_run_result(
         show_impact(result)
     if not json and (outcome.written or is_changed or outcome.swept):
         show_book_coverage(project)
+    if not json and outcome.written:
+        _show_missing_clues(project)
     if paused:
         say(paused_message(paused), style="bold cyan", stderr=True)
         raise typer.Exit(StoppedError.exit_code)
+
+
+def _show_missing_clues(project: "Project") -> None:
+    from core.operations.threads import chapters_missing_clues
+
+    if numbers := chapters_missing_clues(project):
+        where = f"chapter{'s' * (len(numbers) > 1)} {', '.join(map(str, numbers))}"
+        say(f"A planned clue or reveal was not found in {where}. `saga check` says which.", style="yellow")
 
 
 def paused_message(paused: Mapping[str, Any]) -> str:

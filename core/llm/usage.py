@@ -10,7 +10,7 @@ from functools import partial
 from typing import Any
 
 from core.config import RunSettings
-from core.errors import InputError, StoppedError
+from core.errors import CapError, InputError, StoppedError
 from core.llm.endpoints import Endpoint
 from core.llm.prices import Prices
 from core.llm.spending import Spending
@@ -21,10 +21,6 @@ from core.text.plural import counted
 
 _PROMPT_MARGIN = 1.4
 """A prompt's tokens are estimated, and a server's own tokenizer can make this many times more of them."""
-
-
-class _CapError(StoppedError):
-    """The next request could pass a cap."""
 
 
 @dataclass
@@ -135,7 +131,7 @@ class UsageMeter:
                     self._require_room_in_run(_tokens(most), cost)
                     self._log.put(row, approve)
                     break
-                except _CapError:
+                except CapError:
                     if not self._in_flight:
                         raise
                     self._turn.wait()
@@ -145,12 +141,12 @@ class UsageMeter:
 
     def _require_room_in_run(self, tokens: int, cost: float) -> None:
         if (cap := self._limits.max_tokens) is not None and self._tokens + tokens > cap:
-            raise _CapError(
+            raise CapError(
                 f"The cap of {cap:,} tokens for this run is reached: {self._tokens:,} are used or reserved, and the "
                 f"next request could take {tokens:,}. Raise --max-tokens, or start another run."
             )
         if (most_cost := self._limits.max_cost) is not None and self._cost + cost > most_cost:
-            raise _CapError(
+            raise CapError(
                 f"The cost cap of {most_cost:g} for this run is reached: {self._cost:.4f} is spent or reserved, and "
                 f"the next request could cost {cost:.4f}. Raise --max-cost, or start another run."
             )
@@ -158,7 +154,7 @@ class UsageMeter:
     def _require_room_in_book(self, cost: float, logged: float) -> None:
         cap, spent = self._limits.max_book_cost or 0, logged + self._priced_late
         if cost and spent + cost > cap:
-            raise _CapError(
+            raise CapError(
                 f"The cost cap of {cap:g} for this book is reached: {spent:.4f} is spent or reserved, and the next "
                 f"request could cost {cost:.4f}. To go on, raise max_book_cost under [run] in saga.toml, and in "
                 "your own config if that has one."

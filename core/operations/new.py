@@ -98,9 +98,15 @@ def create_project(
     make_folder(root.absolute() / ".saga")
     with lock_book(root), open_project(root, flags, create=True) as project:
         if project.story.exists() and not (again_ok and options.items() <= project.story.brief().items()):
+            advice = "to change it, edit story/ or give --chapters alone. For another book, use another folder."
+            if options.keys() & {"scenes", "words", "length"}:
+                advice = (
+                    "to change its size, edit scene_lengths in story/outline.yaml, and give --chapters alone for the "
+                    "number of chapters. Or start again in another folder, and give these flags to `saga new`."
+                )
             raise InputError(
                 f"{project.root} already holds a book, which this would not change. To go on with it, run `saga write` "
-                "alone; to change it, edit story/ or give --chapters alone. For another book, use another folder."
+                f"alone; {advice}"
             )
         model = f"name = {orjson.dumps(name).decode()}" if name else '# name = "ollama:qwen3"'
         if not (root / SETTINGS_FILE).exists():

@@ -16,6 +16,13 @@ def threads(project: Project) -> list[dict[str, Any]]:
     return [_report(thread) for thread in project.threads.threads(project.story.load())]
 
 
+def chapters_missing_clues(project: Project) -> list[int]:
+    """List the accepted chapters in which a planned clue or reveal was looked for and not found."""
+    story = project.story.load()
+    listed = project.threads.threads(story) if story.threads else []
+    return sorted({point.chapter for thread in listed for point in thread.points if point.state == "missing"})
+
+
 def secrets(project: Project, name: str | None = None, at: Position | None = None) -> list[dict[str, Any]]:
     """Tell who knows each secret, or the one with that name, at a position or else where the written book ends."""
     story = project.story.load()

@@ -20,6 +20,7 @@ from core.story.run_options import PauseAt
 from core.sync.check_edits import Consent, SweepResult, check_edits
 from core.sync.commit import book_change
 from core.sync.edits import apply_edits
+from core.sync.file_warnings import warn_about_unknown_knowers
 from core.sync.impact import impact_since
 
 
@@ -92,6 +93,7 @@ def _write(
     if not due and story.is_planned and not project.chapters.stale():
         if isinstance(load_goal(project), WriteGoal) and last:
             save_goal(project, None)
+        warn_about_unknown_knowers(project, progress)
         return Outcome()
     if confirm and not confirm(estimate_run(project, story, due)):
         raise StoppedError("Nothing was started. To write fewer chapters at a time, give --count.")
@@ -108,6 +110,7 @@ def _write(
         seen = {each.id for each in project.continuity.unswept_changes()}
         sweeps = [check_edits(runner.run, consent)]
         runner.plan()
+        warn_about_unknown_knowers(project, progress)
         while (slot := project.chapters.next_unwritten()) and slot.number <= last:
             # The outline is shown before the first chapter, and a chapter once it is written.
             due_now = pause_at == "plan" or (pause_at == "chapter") == bool(written)

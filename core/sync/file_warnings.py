@@ -1,16 +1,19 @@
-"""Warn of files in `chapters/` that SAGA reads otherwise than the author may expect."""
+"""Warn of files that SAGA reads otherwise than the author may expect."""
 
 import re
 from collections.abc import Sequence
 from itertools import islice
 
 from core.errors import InputError
+from core.knowledge.fact_store import BEFORE_THE_STORY
+from core.knowledge.name_index import NameIndex
 from core.progress import Progress
 from core.project import Project
 from core.storage.conflicted_copies import conflicted_copies
 from core.storage.files import read_user_text
 from core.storage.working_files import CHAPTER_FILE
 from core.story.chapter import split_chapter
+from core.story.thread_plan import THREADS_FILE, full_name
 from core.sync.changes import FileChange
 from core.sync.merge import is_conflicting_copy
 from core.text.comments import comment_doubts
@@ -55,10 +58,32 @@ def comment_notices(path: str, text: str) -> list[str]:
     return [doubt.at(path) for doubt in islice(comment_doubts(text), _MOST_DOUBTS)]
 
 
+def warn_about_unknown_knowers(project: Project, progress: Progress) -> None:
+    """Warn of each name in a thread's `known_to` or `learns` that is nobody's. Who was meant would lack the secret."""
+    story = project.story.load()
+    sheets = {sheet.name for sheet in story.cast}
+    without_sheet = [
+        (thread.name, name)
+        for thread in story.threads
+        for name in dict.fromkeys((*thread.known_to, *(each.who for each in thread.learns)))
+        if full_name(name, story.cast) not in sheets
+    ]
+    if not (sheets and without_sheet):
+        return
+    known = NameIndex({}).extended(project.canon.facts_of([BEFORE_THE_STORY, *project.chapters.accepted()]))
+    for thread_name, name in without_sheet:
+        if not known.resolve(name):
+            progress.notice(
+                f"{THREADS_FILE} says that “{name}” knows or learns the secret of “{thread_name}”, but no sheet or "
+                "known character has that name. Spell it as on the sheet, or add one to story/characters.yaml."
+            )
+
+
 def warn_about_files(project: Project, progress: Progress, changes: Sequence[FileChange]) -> None:
-    """Warn of stray files, of doubtful comments, and of lines that the author may take for paragraphs."""
+    """Warn of stray files, unknown names in threads, doubtful comments, and lines that look like paragraphs."""
     for notice in stray_file_notices(project):
         progress.notice(notice)
+    warn_about_unknown_knowers(project, progress)
     for change in changes:
         if change.kind == "edited" and change.path.startswith("story/") and is_book_text(change.path):
             for notice in comment_notices(change.path, read_user_text(project.root / change.path)):

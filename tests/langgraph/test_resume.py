@@ -211,6 +211,7 @@ def test_edits_between_stops_all_count_and_an_undone_one_stays_undone(book, serv
 
 def test_resume_keeps_the_stopped_runs_model_and_cap(book, server):
     assert book.start(settings=QUICK).run("write", "--model", "chosen", "--max-tokens", 100).code == 3
-    assert "cap of 100 tokens" in book.run("resume").err
+    said = book.run("resume").err
+    assert "cap of 100 tokens" in said and "if you give a higher cap" in said
     book.ok("resume", "--max-tokens", 1_000_000)
     assert {request.body["model"] for request in server.requests} == {"chosen"}

@@ -50,6 +50,7 @@ def test_the_first_command_can_be_given_again_but_not_with_another_premise(book,
     result = book.run("write", "--premise", "Something else.")
     assert result.code == 2
     assert "already holds a book" in result.err
+    assert "scene_lengths in story/outline.yaml" in book.run("plan", "--scenes", "5", "--words", "81").err
 
 
 @pytest.mark.slow
@@ -253,3 +254,9 @@ def test_text_stays_text_in_prompts_and_terminals(book, server):
     assert "A bell rang [/nonsense]." in book.chapter(1)
     assert "[/oops]" in book.ok("status").out
     assert "\x1b" not in result.out + result.err + book.ok("status").out
+
+
+def test_a_second_heading_in_the_settings_is_refused_with_the_fix(book):
+    book.start().configure("[run]\nparallel = 1\n[run]\nmax_tokens = 9\n")
+    result = book.run("plan")
+    assert result.code == 2 and "under the existing heading" in result.err and "quotes" not in result.err

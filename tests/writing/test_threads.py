@@ -136,6 +136,8 @@ class TestWriting:
         assert all(TRUTH in first[task] for task in ("Acts", "Chapters", "ChapterOutline", "ScenePlan"))
         for words in (story.bible.synopsis, story.cast[0].arc, story.chapters[1].synopsis):
             assert words in first["ChapterOutline"] and words in first["ScenePlan"] and words not in first["draft"]
+        outlines = [each.prompt for each in mystery.requests if each.task == "ChapterOutline"]
+        assert ["Prepare for what comes next" in each for each in outlines] == [True, True, False]
 
     def test_one_reading_a_chapter_confirms_them_and_extends_the_last(self, mystery):
         read = [each for each in mystery.requests if each.task == "Conflicts" and not is_test(each)]
@@ -168,7 +170,7 @@ class TestWriting:
         server.on("Summary", Fail(401, "No."))
         Editor(server)
         assert book.run("write", "--count", "1").code == 3
-        book.ok("resume")
+        assert "was not found" not in book.ok("resume").out
 
         assert INK in book.chapter(1) and TOLD not in book.chapter(1) and faults(book) == []
         assert states(book) == ["confirmed", "planned"] and len(server.seen("draft")) == 2
@@ -179,7 +181,7 @@ class TestWriting:
         assert "Paused" in planned(book).run("write", "--pause-at", "plan", "--count", "1").err
         with (book.root / "story/plan_chapter_1.yaml").open("a") as plan:
             plan.write(f"  - {{beats: [They part.], clues: [{CLUE}]}}\n")
-        book.ok("resume")
+        assert "clue or reveal was not found in chapter 1. `saga check`" in book.ok("resume").out
 
         assert [CLUE in each.prompt for each in server.seen("draft")] == [True, False, False]
 
@@ -409,11 +411,30 @@ class TestFile:
         book.start(chapters=3).ok("plan")
         (thread,) = book.json("canon", "threads")
         assert [each["text"] for each in thread["clues"]] == ["A blot, still wet."] and thread["reveal"]["chapter"] == 3
+        assert "earlier book" not in server.seen("Threads")[0].prompt
         assert book.read(FILE).startswith("# Secrets") and "\n- name: The page" in book.read(FILE)
 
         (book.root / FILE).write_text("[]")
         book.ok("write", "--count", "1")
         assert len(server.seen("Threads")) == 1 and book.json("canon", "threads") == []
+
+    def test_a_name_that_is_nobodys_gets_a_notice(self, server, book):
+        secret = f"- {{name: Ink, truth: {TRUTH}, known_to: [Tom, Marra], reveal: later}}\n"
+        (book.start(chapters=2).root / FILE).write_text(secret)
+        said = book.ok("plan").err
+        assert "“Marra” knows" in said and "“Tom”" not in said and "“Marra” knows" in book.ok("plan").err
+        assert "Not revealed yet" in book.ok("canon", "threads").out
+
+        book.edit(FILE, "Marra]", "Mara], learns: [{chapter: 1, who: Ilsa Quarn}]")
+        said = book.ok("sync").err
+        assert "“Ilsa Quarn” knows" in said and said.count("no sheet or known character") == 1
+
+    def test_a_sequel_is_told_not_to_propose_its_inherited_threads(self, server, book):
+        (book.start(chapters=1).root / FILE).write_text(f"- {{name: Ink, truth: {TRUTH}, reveal: later}}\n")
+        with (book.root / "story/bible.yaml").open("a") as bible:
+            bible.write("previously: The ferry sank.\n")
+        book.ok("plan")
+        assert "propose none of them again" in server.seen("Threads")[0].prompt
 
     def test_blanks_are_filled_and_the_authors_words_kept(self, server, book):
         server.on("Threads", {"threads": [self.PROPOSED]})
