@@ -42,7 +42,8 @@ def retcon(
     ] = None,
     skip: Annotated[list[str] | None, typer.Option(metavar="ID", help="With --apply: leave this change out.")] = None,
     include: Annotated[
-        list[str] | None, typer.Option(metavar="ID", help="With --apply: also take this change, which is unsure or alters a clue.")
+        list[str] | None,
+        typer.Option(metavar="ID", help="With --apply: also take this change, which is unsure or alters a clue."),
     ] = None,
     undo: Annotated[bool, typer.Option("--undo", help="Undo the latest retcon.")] = False,
     model: options.Model = None,
