@@ -26,7 +26,7 @@ _SECTIONS = {
     "summaries": ("longterm_layer", "## The story so far"),
     "recent": ("recent_layer", "## The latest pages"),
     "recalled": ("recent_layer", "## From earlier pages"),
-    "facts": ("structured_layer", "## Who is here, and what is true now"),
+    "facts": ("structured_layer", "## Who is here, and what is true unless the latest pages changed it"),
     "lore": ("structured_layer", "## The world"),
     "direction": ("system_layer", "## The author's direction, which overrules any plan"),
 }
