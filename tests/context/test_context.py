@@ -40,6 +40,7 @@ items = st.lists(st.builds(Item, st.just("item"), texts), max_size=8)
 lockable = st.lists(st.builds(Item, st.just("item"), texts, st.booleans()), max_size=5)
 
 
+@pytest.mark.slow
 @settings(max_examples=150)
 @given(st.integers(0, 40_000), lockable, items, items, lockable, items, items, items)
 def test_a_pack_never_passes_its_budget_and_holds_all_that_is_locked(
@@ -79,6 +80,7 @@ def test_layers_keep_to_their_shares_and_facts_and_lore_lend_each_other_room():
 places = st.tuples(st.integers(1, 4), st.integers(1, 2))
 
 
+@pytest.mark.slow
 @settings(max_examples=15)
 @given(
     st.sets(places, min_size=1),
@@ -140,6 +142,7 @@ def test_chapter_200_in_an_8k_window_still_knows_chapter_1(book, server, monkeyp
         assert part in request.prompt
 
 
+@pytest.mark.slow
 def test_a_huge_entry_is_skipped_and_listed_while_the_rest_go_in(book, server):
     trigger = {"triggers": {"keywords": ["Mara"]}}
     add_lore(
@@ -163,6 +166,7 @@ def test_a_locked_entry_that_cannot_fit_is_an_error(book, server):
     assert (result.code, "Huge" in result.err, server.seen("draft")) == (2, True, [])
 
 
+@pytest.mark.slow
 def test_the_previous_scene_triggers_lore_across_the_chapter_break(book, server):
     server.on("draft", scene("A kraken stirred."), at=(1, 1))
     add_lore(book.start(chapters=3), {"title": "Kraken", "content_md": "It sleeps by day."})
@@ -198,6 +202,7 @@ def test_secrets_and_later_revelations_reach_no_model(book, server, monkeypatch)
     )
 
 
+@pytest.mark.slow
 def test_context_shows_the_prompt_that_was_sent(book, server):
     book.start(chapters=3, scenes=2).ok("write", "--count", 2)
     requests = len(server.requests)
@@ -221,6 +226,7 @@ class TestSearch:
     def found(self, book, query):
         return [passage["chapter"] for passage in book.json("search", query)]
 
+    @pytest.mark.slow
     def test_by_keyword(self, book):
         book.ok("write")
         assert (self.found(book, "burned ships"), self.found(book, "玉佩"), self.found(book, "vessel")) == (
@@ -232,6 +238,7 @@ class TestSearch:
         assert "Skerry Point" in book.ok("search", "skerry").out
         assert book.run("search", "?").code == 2
 
+    @pytest.mark.slow
     def test_by_meaning_and_a_lost_index_is_not_bought_again(self, book, server, monkeypatch):
         monkeypatch.setenv("SAGA_EMBEDDING_MODEL", "scripted-embedder")
         book.ok("write")
@@ -242,6 +249,7 @@ class TestSearch:
         assert self.found(book, "vessel") == [2]
         assert not any("Skerry" in text for text in server.embedded)
 
+    @pytest.mark.slow
     def test_without_an_embedding_model_keywords_serve_with_a_notice(self, book, monkeypatch, tmp_path):
         monkeypatch.setenv("SAGA_EMBEDDING_MODEL", f"local:{tmp_path}")
         book.edit("story/bible.yaml", "language: English", "language: French")

@@ -118,12 +118,14 @@ def test_the_prose_is_held_to_the_authors_facts(book, read, stated, fact, check_
     assert found(book) == [(check_type, "warning", fact["quote"])]
 
 
+@pytest.mark.slow
 def test_the_author_may_state_a_change(book, read):
     read(eyes("grey"), eyes("green"))
     book.ok("canon", "add", "Mara Voss", "eye_colour", "green", "--at", "2")
     assert found(book) == []
 
 
+@pytest.mark.slow
 def test_a_sheet_is_never_the_reason_for_a_finding(book, read):
     read(eyes("green"))
     (book.root / "story/characters.yaml").write_text("characters:\n- name: Mara Voss\n  description: Grey eyes.\n")

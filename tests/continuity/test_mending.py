@@ -20,6 +20,7 @@ class TestDraft:
         server.on("draft", scene(BLUE, size=100), at=(5, 2))
         return Proofreader(server, (BLUE, EYES))
 
+    @pytest.mark.slow
     def test_a_slip_is_mended_and_read_again_before_it_is_accepted(self, server, tale, reader):
         reader.mends = {"blue": "grey"}
         tale.ok("write")
@@ -30,6 +31,7 @@ class TestDraft:
         assert BLUE not in tale.chapter(5) and found(tale) == [] and read_states(tale) == ["whole"] * 5
         assert not any("blue" in fact for fact in tale.facts()) and not tale.json("status")["sweep_owed"]
 
+    @pytest.mark.slow
     def test_a_mend_that_makes_another_slip_is_not_kept_and_the_slip_is_not_canon(self, tale, reader):
         reader.mends, reader.conflicts = {"blue": "hazel"}, [(BLUE, EYES), (HAZEL, EYES)]
 
@@ -46,6 +48,7 @@ class TestDraft:
         assert not server.seen("revise") and [each["severity"] for each in found(tale)] == ["warning"]
 
 
+@pytest.mark.slow
 def test_a_draft_is_read_again_if_the_book_changed_while_it_was_stopped(server, tale):
     def once_it_is_read(_):
         read.wait(10)
@@ -65,6 +68,7 @@ def test_a_draft_is_read_again_if_the_book_changed_while_it_was_stopped(server, 
     assert TWIN in readings(server)[-1].prompt and (LONELY not in tale.chapter(5) or found(tale))
 
 
+@pytest.mark.slow
 def test_a_sound_four_scene_chapter_takes_twelve_calls_and_the_old_setting_loads(server, book):
     book.start(scenes=4, settings="[writing]\ndeep_check = true").ok("plan")
     planned = len(server.requests)
@@ -82,6 +86,7 @@ def test_a_rewrite_in_mid_book_is_read_against_what_follows(server, tmp_path):
     assert quotes(report["impact"]) == [(LONELY, TWIN)] and not report["sweep_owed"]
 
 
+@pytest.mark.slow
 def test_revise_mends_a_stored_finding(server, tmp_path):
     book = imported(tmp_path, with_slips(BROTHER))
     Proofreader(server, (BROTHER, ONLY_CHILD)).mends = {"brother": "neighbour"}
@@ -108,6 +113,7 @@ class TestReviseAll:
     def texts(self, book):
         return [book.chapter(number) for number in (1, 2, 3)]
 
+    @pytest.mark.slow
     def test_it_proposes_applies_exactly_that_and_undoes_as_one(self, server, book):
         before, findings = self.texts(book), found(book)
 
@@ -141,6 +147,7 @@ class TestReviseAll:
 
         assert "no longer open" in book.run("revise", "--all", "--apply").err and LONELY in book.chapter(3)
 
+    @pytest.mark.slow
     def test_undoing_owes_a_sweep_if_the_rest_has_changed(self, book):
         book.ok("revise", "--all")
         book.ok("revise", "--all", "--apply")
@@ -150,6 +157,7 @@ class TestReviseAll:
 
         assert book.json("status")["sweep_owed"]
 
+    @pytest.mark.slow
     def test_it_sweeps_first_and_a_cause_is_dismissed_as_one(self, book):
         book.ok("dismiss", found(book)[0]["cause"])
         assert found(book) == []
@@ -157,6 +165,7 @@ class TestReviseAll:
 
         assert book.json("revise", "--all")["causes"]
 
+    @pytest.mark.slow
     def test_a_locked_chapter_is_listed_and_left(self, book):
         book.ok("lock", 3)
         third, preview = book.chapter(3), book.json("revise", "--all")
@@ -165,6 +174,7 @@ class TestReviseAll:
         assert [each["why"] for each in preview["left"]] == ["Chapter 3 is locked."]
         assert book.chapter(3) == third and quotes(found(book)) == [(LONELY, TWIN)]
 
+    @pytest.mark.slow
     @pytest.mark.parametrize("steps", [("--apply",), ("--apply", "--undo")])
     def test_a_later_edit_is_never_overwritten(self, book, steps):
         book.ok("revise", "--all")
@@ -206,6 +216,7 @@ class TestStalePlan:
         edit(book, 1, EYES, HAZEL)
         return book
 
+    @pytest.mark.slow
     def test_it_is_flagged_once_and_is_no_reason_for_a_finding(self, server, book):
         report = book.json("sync")
 
@@ -228,6 +239,7 @@ class TestStalePlan:
         assert writing and not any(self.OLD in prompt for prompt in writing)
         assert place == "1" or self.NEW in writing[0]
 
+    @pytest.mark.slow
     def test_only_a_later_chapter_is_told_the_update_and_none_once_it_is_dismissed(self, book):
         def told(place):
             return book.json("context", place)["layers"]["structured_layer"]["text"]
@@ -237,6 +249,7 @@ class TestStalePlan:
         book.ok("dismiss", *(each["id"] for each in stale))
         assert self.OLD in told("2:1")
 
+    @pytest.mark.slow
     def test_it_is_brought_up_to_date_when_the_author_says_so(self, server, book):
         assert "`saga revise --plan`" in book.ok("sync").out
         asked = len(server.requests)

@@ -191,6 +191,7 @@ class TestLongBook:
         monkeypatch.setenv("SAGA_CONTEXT_WINDOW", "16000")
         return imported(tmp_path, [[[ONLY_CHILD]], [[NO_WINDOW]], *[[[]]] * 5, [[BROTHER, WINDOW]]], padding=2_500)
 
+    @pytest.mark.slow
     def test_search_brings_a_distant_passage_and_thorough_brings_all(self, server, book):
         Proofreader(server, (BROTHER, ONLY_CHILD), (WINDOW, NO_WINDOW))
 
@@ -221,6 +222,7 @@ def test_a_small_window_does_what_it_can_with_a_huge_paragraph_and_says_so(serve
 
 
 class TestTheModelsTest:
+    @pytest.mark.slow
     def test_a_model_that_fails_gives_only_warnings_until_it_passes_in_doctor(self, server, tmp_path):
         book = imported(tmp_path, with_slips(BROTHER))
         reader = Proofreader(server, (BROTHER, ONLY_CHILD), passes_test=False)
@@ -258,6 +260,7 @@ class TestTheModelsTest:
         assert [each["severity"] for each in found(book, "--deep")] == ["warning"]
         assert not any(map(is_test, server.requests))
 
+    @pytest.mark.slow
     def test_smollm2_is_not_asked_and_the_run_says_so_once(self, server, book, monkeypatch):
         monkeypatch.setenv("SAGA_MODEL", "SmolLM2-360M-Instruct")
 

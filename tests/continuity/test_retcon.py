@@ -100,6 +100,7 @@ def test_a_later_edit_is_never_overwritten(book, steps, path):
     assert book.run("retcon", steps[-1]).code == 2 and files(book) == edited
 
 
+@pytest.mark.slow
 def test_undoing_keeps_a_later_edit_to_another_field(book):
     book.edit("story/bible.yaml", "premise: ''", "premise: Mara is an only child.")
     book.ok("retcon", STATEMENT)
@@ -217,6 +218,7 @@ def test_the_authors_quotation_marks_and_line_breaks_stay(server, tmp_path):
     assert book.json("retcon", "Tom is a cousin")["changes"][0]["new"] == "“It’s my cousin Tom,” she\nsaid."
 
 
+@pytest.mark.slow
 def test_a_secret_is_reworded_and_kept_from_the_reviser_and_a_clue_changes_only_if_named(server, tmp_path):
     def giveaways(request):
         notes = re.findall(r"^(\d+)\. (.*)", request.texts[-1], re.M)

@@ -44,6 +44,7 @@ def tasks(server, since=0):
     return [request.task for request in server.requests[since:]]
 
 
+@pytest.mark.slow
 def test_sync_lists_what_no_longer_holds_as_one_cause_until_it_is_reverted(server, book):
     book.ok("check", "--deep")
     edit(book, 1, ONLY_CHILD, TWIN)
@@ -70,6 +71,7 @@ def test_new_text_that_contradicts_what_came_before_is_told_apart(book):
     assert (report["impact"], quotes(report["findings"])) == ([], [(WINDOW, NO_WINDOW)])
 
 
+@pytest.mark.slow
 def test_a_typo_costs_one_small_call_and_keeps_the_readings(server, tale):
     Proofreader(server)
     edit(tale, 1, "pocketed", "pocketted")
@@ -89,6 +91,7 @@ def test_an_unusable_triage_sweeps(server, tmp_path, reply):
     assert quotes(book.json("sync")["impact"]) == [(LONELY, TWIN)]
 
 
+@pytest.mark.slow
 def test_without_a_model_the_sweep_is_owed_and_edits_add_up(server, book):
     book.ok("check", "--deep")
     asked = len(server.requests)
@@ -126,6 +129,7 @@ def test_a_removed_chapter_is_swept_for(book):
     assert found(book) == []
 
 
+@pytest.mark.slow
 def test_a_moved_scene_breaks_what_now_comes_before_it_until_it_is_moved_back(book):
     first, third = book.chapter(1), book.chapter(3)
     kept, _, scene = first.partition("* * *")
@@ -193,6 +197,7 @@ class TestFindingsLast:
         assert "mornin tide" in found(book)[0]["evidence"][0]
         self.is_as_before(book, ids)
 
+    @pytest.mark.slow
     def test_through_a_rename_and_its_undoing(self, book):
         before = found(book)
         book.ok("rename", "Mara Voss", "Ingeborg Lindqvist", "--yes")
@@ -202,6 +207,7 @@ class TestFindingsLast:
         book.ok("rename", "--undo")
         assert found(book) == before
 
+    @pytest.mark.slow
     def test_through_a_move_to_another_chapter(self, book):
         ids = [each["id"] for each in found(book)]
         edit(book, 3, f"\n\n{BROTHER}\n\n{WINDOW}", "")
@@ -212,6 +218,7 @@ class TestFindingsLast:
         book.ok("sync")
         self.is_as_before(book, ids)
 
+    @pytest.mark.slow
     def test_a_mend_by_hand_closes_it_and_a_revert_brings_it_back(self, book):
         before = found(book)
         edit(book, 3, "Her brother Aldo", "Her neighbour Aldo")
@@ -243,6 +250,7 @@ class TestFindingsLast:
 
         assert found(book) == before
 
+    @pytest.mark.slow
     def test_an_explanation_elsewhere_settles_it_while_that_stands(self, book, reader):
         before, explanation = found(book), "Her father had a son in secret, as she learned that spring."
         reader.settles[explanation] = BROTHER
@@ -335,6 +343,7 @@ class TestLongSweep:
         edit(book, 1, ONLY_CHILD, TWIN)
         return book
 
+    @pytest.mark.slow
     def test_on_a_paid_model_it_is_never_bought_unasked(self, server, book):
         for command in (("sync",), ("impact", 1, "--deep"), ("resume",)):
             assert "Your latest edits are not checked yet" in book.ok(*command).err
@@ -342,6 +351,7 @@ class TestLongSweep:
 
         assert len(book.json("sync", "--yes")["impact"]) == 2
 
+    @pytest.mark.slow
     def test_it_keeps_to_a_cap_and_resumes(self, server, book):
         assert book.run("sync", "--yes", "--max-tokens", 38_000).code == 3
         assert 0 < len(server.seen("Sweep")) < 4 and book.json("usage")["prompt_tokens"] < 38_000
@@ -368,6 +378,7 @@ class TestLongSweep:
         assert len(server.seen("Sweep")) == 2 * parts + 1 and book.run("verify").code == 0
 
 
+@pytest.mark.slow
 def test_an_edit_during_a_sweep_stays_owed(server, tmp_path):
     def meddle(_):
         edit(book, 1, NO_WINDOW, "The net loft was all glass.")

@@ -61,6 +61,7 @@ class TestKeeping:
         )
         assert len(server.seen("Extraction")) == 1
 
+    @pytest.mark.slow
     def test_what_code_cannot_verify_waits_or_is_dropped(self, book, server):
         facts = [
             claim("MARA VOSS cut… her left hand on the rope", "Retyped", "Mara Voss", "A"),
@@ -85,6 +86,7 @@ class TestKeeping:
         listed = written(book, server, CUT).json("canon", "facts")
         assert {fact["relation_type"] for fact in listed} == {"APPEARS_IN", "CONDITION", "HAS"}
 
+    @pytest.mark.slow
     def test_what_an_approved_fact_denies_waits_unless_the_story_ends_that(self, book, server):
         def hair(colour, **details):
             return claim(
@@ -134,6 +136,7 @@ class TestEnding:
         healed.ok("review", "reject", proposal(healed, HEALED["statement"])["id"])
         assert healed.facts() == [WOUND["statement"]]
 
+    @pytest.mark.slow
     def test_it_holds_again_when_the_ending_is_edited_away_and_not_after_a_revert(self, healed):
         edit(healed, 3, HEALS, "Nothing changed.")
         healed.ok("sync", "--no-model")
@@ -141,6 +144,7 @@ class TestEnding:
         healed.ok("revert", 3, 1)
         assert healed.facts() == [HEALED["statement"]]
 
+    @pytest.mark.slow
     def test_it_stays_ended_through_a_move_and_a_rename_that_skips_the_ending(self, healed):
         edit(healed, 1, f"\n\n* * *\n\n{CUT}", "")
         edit(healed, 2, "waited.", f"waited.\n\n* * *\n\n{CUT}")
@@ -152,12 +156,14 @@ class TestEnding:
         assert "Nell Crane has a cut on her left hand" in healed.facts("--at", 2)
         assert [fact for fact in healed.facts() if "hand" in fact] == [HEALED["statement"]]
 
+    @pytest.mark.slow
     def test_it_stays_ended_when_it_is_reworded(self, healed, server):
         finds(server, claim("gashed her left hand", "Mara Voss has a gash", "Mara Voss", "INJURED"))
         edit(healed, 1, "cut her", "gashed her")
         healed.ok("sync")
         assert (healed.facts("--at", 2), healed.facts()) == (["Mara Voss has a gash"], [HEALED["statement"]])
 
+    @pytest.mark.slow
     def test_a_scene_ends_a_fact_of_one_that_is_read_beside_it(self, book, server):
         together = threading.Barrier(2, timeout=20)
         trade = claim("cut her left hand", "Mara Voss is a pilot", "Mara Voss", "occupation", value="pilot")
@@ -174,6 +180,7 @@ class TestEnding:
         assert WOUND["statement"] in book.facts("--at", "1:1")
         assert book.facts() == [trade["statement"], HEALED["statement"]]
 
+    @pytest.mark.slow
     def test_a_lie_ends_nothing_even_when_it_is_approved(self, book, server):
         finds(server, WOUND, HEALED | {"ends": [WOUND["statement"]], "told": "claimed", "told_by": "Tom"})
         written(book, server, CUT, HEALS, settings="[run]\nparallel = 1").ok("review", "approve", "--all")
@@ -215,6 +222,7 @@ class TestEditing:
         tale.ok("sync")
         assert where(tale, self.GREY) == []
 
+    @pytest.mark.slow
     def test_reading_a_scene_again_adds_no_second_wording(self, book, server):
         finds(server, WOUND, names=[MARA])
         imported(book, f"{CUT}\n\nIt rained.")
@@ -272,6 +280,7 @@ def test_what_rules_derived_in_an_old_book_is_unconfirmed_until_the_author_appro
     assert "Tom Hale is dead." in true_now(book, 6)
 
 
+@pytest.mark.slow
 def test_the_evaluation_says_what_became_of_each_fact(book, server):
     lie = HEALED | {"told": "claimed"}
     server.on(

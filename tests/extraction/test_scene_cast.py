@@ -65,6 +65,7 @@ class TestWithAModel:
         }
         assert set(entities(book)) == {"Mr. Bennet", "Mrs. Bennet"}
 
+    @pytest.mark.slow
     def test_a_name_that_two_people_share_is_not_guessed(self, book, server):
         finds(server, claim("Fred died", "Fred is dead", "Fred", "status", value="dead"))
         imported(book, talk("Fred Smith", "Fred Jones"))
@@ -72,6 +73,7 @@ class TestWithAModel:
         book.ok("sync")
         assert (standings(book), len(entities(book))) == ({"Fred is dead": "auto_pending"}, 2)
 
+    @pytest.mark.slow
     def test_it_does_not_merge_again_what_the_author_split(self, book, server):
         finds(server, names=[name("Magpie", same_as="Mara Voss")])
         imported(book, talk("Magpie", "Mara Voss"), talk("Mara Voss")).ok("canon", "split", "Magpie")
@@ -91,6 +93,7 @@ class TestOverrulingAnImport:
         finds(server, names=[name("Saltby", "Location")], withdraws=[self.MERGE])
         return book
 
+    @pytest.mark.slow
     def test_a_wrong_merge_and_a_place_taken_for_a_person_are_put_right_throughout(self, guessed):
         guessed.ok("import", guessed.root.parent / "novel.md")
 
@@ -106,6 +109,7 @@ class TestOverrulingAnImport:
         assert len(server.seen("Extraction")) == 1
         assert entities(guessed) == {"Saltby": ("Location",), "Tom": ("Character",), "Tom Hale": ("Character",)}
 
+    @pytest.mark.slow
     def test_the_authors_decisions_stand(self, guessed):
         guessed.ok("review", "approve", "--status", "all", "--relation", "ALSO_CALLED")
         (guessed.root / "story/characters.yaml").write_text("characters:\n  - name: Saltby\n    description: A cook.\n")

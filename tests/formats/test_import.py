@@ -92,6 +92,7 @@ def test_a_dismissed_finding_stays_dismissed(book, checked):
     assert errors(book) == [finding]
 
 
+@pytest.mark.slow
 def test_revise_changes_one_paragraph_and_reads_only_its_chapter_again(book, server, checked):
     before = book.chapter(3)
     assert "no errors" in book.ok("revise", 1).out
@@ -103,6 +104,7 @@ def test_revise_changes_one_paragraph_and_reads_only_its_chapter_again(book, ser
     assert DIES in server.seen("revise")[0].prompt
 
 
+@pytest.mark.slow
 def test_revise_claims_no_success_for_no_change_and_resumes_after_a_stop(book, server, checked):
     server.on("revise", GHOST)
     assert "is unchanged" in book.ok("revise", 3).out
@@ -147,6 +149,7 @@ class TestThreads:
             threads = [{"thread": thread, "move": move, "quote": quote} for thread, move, quote in moves]
             server.on("Summary", {"summary": "Things happen.", "threads": threads})
 
+    @pytest.mark.slow
     def test_planning_reads_the_ledger_and_what_is_open_at_the_end_is_reported(self, book, server):
         server.on("draft", scene(VOW, "A stranger watched from the quay."), scene("The stranger was only a painter."))
         self.moves(
@@ -176,6 +179,7 @@ class TestThreads:
         assert ["silent for 8 chapters" in finding["message"] for finding in book.json("check")] == [True]
 
 
+@pytest.mark.slow
 def test_a_book_that_asks_for_the_former_scene_editor_is_written_and_read(book, server):
     book.start(settings="[writing]\ndeep_check = true").ok("write")
     assert (book.states(), len(readings(server))) == (["accepted"], 1)

@@ -48,6 +48,7 @@ def id_of(book, text):
     return next(row["id"] for row in book.json("review", "--status", "all") if row["text"] == text)
 
 
+@pytest.mark.slow
 def test_confidence_sorts_proposals_and_the_queue_shows_why(written):
     assert standings(written) == {
         "Mara Voss has green eyes": "auto_approved",
@@ -60,6 +61,7 @@ def test_confidence_sorts_proposals_and_the_queue_shows_why(written):
     assert all(part in " ".join(written.ok("review").out.split()) for part in (RUMOUR, *pending["reasons"]))
 
 
+@pytest.mark.slow
 def test_a_claim_is_unconfirmed_until_it_is_approved_and_stays_a_claim(written, server):
     def told():
         return written.json("context", "2:1")["layers"]["structured_layer"]["text"]
@@ -72,6 +74,7 @@ def test_a_claim_is_unconfirmed_until_it_is_approved_and_stays_a_claim(written, 
     assert "nothing to undo" in written.ok("review", "undo").out
 
 
+@pytest.mark.slow
 def test_filters_batches_and_reversing_a_rejection(written):
     assert "nothing changed" in written.ok("review", "reject", "--chapter", 2).out
     assert len(written.json("review", "approve", "--status", "all", "--relation", "status")) == 2
@@ -87,12 +90,14 @@ def test_filters_batches_and_reversing_a_rejection(written):
     assert "no decision on nothing" in written.ok("review", "undo", "nothing").out
 
 
+@pytest.mark.slow
 def test_thresholds_are_settings(written):
     written.configure("[canon]\napprove_from = 0.99\nreview_from = 0.1")
     assert set(standings(written).values()) == {"auto_pending"}
     assert {fact["authority"] for fact in written.json("canon", "facts") if fact["chapter"]} == {"pending"}
 
 
+@pytest.mark.slow
 def test_a_decision_survives_another_extraction_and_the_loss_of_the_database(book, server):
     server.on("draft", scene("Tom Hale died."), at=(1, 1))
     server.on("draft", scene(EYES, "Tom Hale laughed."), at=(2, 1))
@@ -112,6 +117,7 @@ def test_a_decision_survives_another_extraction_and_the_loss_of_the_database(boo
     assert book.facts() == ["Tom Hale is dead"]
 
 
+@pytest.mark.slow
 def test_any_relation_can_be_added_and_filtered_by(written):
     debt = written.json("canon", "add", "Mara", "owes money to", "Tom", "--at", 0)
     written.ok("canon", "add", "Mara", "害怕", "深水")
@@ -141,6 +147,7 @@ def test_in_a_terminal_one_key_decides(written):
     assert list(standings(written).values()) == ["auto_approved", "approved", "approved"]
 
 
+@pytest.mark.slow
 def test_the_authors_facts_and_retraction_reopening(written):
     written.ok("canon", "add", "Mara", "OWNS", "brass key", "--at", 0)
     gift = written.json("canon", "add", "Ilse", "owns", "the brass key", "--at", 2)
@@ -187,6 +194,7 @@ def test_the_captain_can_be_merged_and_split_without_giving_her_away(book, serve
     assert book.run("canon", "split", "The Captain").code == 2
 
 
+@pytest.mark.slow
 def test_rebuild_and_export(written, tmp_path):
     facts = written.json("canon", "facts")
     written.query("DELETE FROM kg_edges")

@@ -121,6 +121,7 @@ def test_without_its_checkpoint_a_chapter_is_redone_from_kept_replies(book, clea
     assert (asked(server.requests) - once).total() == 1
 
 
+@pytest.mark.slow
 def test_resume_goes_as_far_as_the_stopped_run_meant_to(book, server):
     server.on("draft", DOWN, at=(2, 1))
     book.start(chapters=3, settings=QUICK).run("write", "--count", 2)
@@ -166,6 +167,7 @@ def test_a_disk_that_takes_no_more(book, clean, server):
     assert outcome(book) == outcome(clean)
 
 
+@pytest.mark.slow
 def test_in_a_terminal_a_long_paid_run_shows_an_estimate_and_asks(book, server):
     book.start(chapters=40, scenes=4, words=1_000, settings="[model]\ninput_price = 1\noutput_price = 5")
     author, terminal = pty.openpty()
@@ -192,6 +194,7 @@ def test_verify_names_damaged_content_and_nothing_reads_it(book, server, damage)
     assert (result.code, paths[1] in result.err) == (3, True)
 
 
+@pytest.mark.slow
 def test_edits_between_stops_all_count_and_an_undone_one_stays_undone(book, server):
     server.on("draft", DOWN, always=True)
     book.start(settings=QUICK).ok("lore", "add", "Kraken", "--content", "SPOILER", "--locked")

@@ -14,6 +14,7 @@ from tests.support.proofreader import Proofreader, is_test
 from tests.support.tale import DIES, EYES, claim, read_faithfully
 
 
+@pytest.mark.slow
 def test_write_starts_a_book_in_place_and_goes_to_its_end(book, server):
     result = book.ok("write", "--premise", PREMISE, "--chapters", 2, "--scenes", 2, "--words", 60)
 
@@ -30,6 +31,7 @@ def test_write_starts_a_book_in_place_and_goes_to_its_end(book, server):
     assert book.run("verify").code == 0
 
 
+@pytest.mark.slow
 def test_count_limits_a_run_and_a_finished_book_says_so(book, server):
     book.start(chapters=3).ok("write", "--count", 2)
     assert book.states() == ["accepted", "accepted", "planned"]
@@ -41,6 +43,7 @@ def test_count_limits_a_run_and_a_finished_book_says_so(book, server):
     assert len(server.requests) == requests
 
 
+@pytest.mark.slow
 def test_the_first_command_can_be_given_again_but_not_with_another_premise(book, server):
     options = ("--chapters", 2, "--scenes", 1, "--words", 60, "--count", 1)
     book.ok("write", "--premise", PREMISE, *options)
@@ -144,6 +147,7 @@ class TestRevision:
         book.start(chapters=2, scenes=2).ok("write", "--count", 1)
         server.requests.clear()
 
+    @pytest.mark.slow
     def test_only_the_passage_concerned_is_rewritten_in_four_calls(self, book, server):
         book.ok("write")
 
@@ -159,6 +163,7 @@ class TestRevision:
         ]
         assert book.run("check").code == 0
 
+    @pytest.mark.slow
     def test_a_reviser_that_returns_its_input_makes_no_version(self, book, server):
         server.on("revise", f"Here is the revised passage:\n\n{GHOST}", always=True)
         result = book.ok("write")
@@ -212,6 +217,7 @@ class TestRevision:
         assert "samovar" in book.chapter(2)
 
 
+@pytest.mark.slow
 def test_a_chinese_book_is_measured_in_characters(book, server):
     server.on(
         "Cast",

@@ -106,6 +106,7 @@ def test_an_object_shows_only_the_fields_that_sagas_own_prompts_read(field):
         prompts.render("planning/acts", bible=Bible(voice_sample="Private."))
 
 
+@pytest.mark.slow
 def test_an_override_is_told_and_used_and_a_reset_keeps_its_text(server, tmp_path):
     book = imported(tmp_path)
     book.ok("check", 1, "--deep")

@@ -54,6 +54,7 @@ def test_other_slips_are_mended(reply):
     assert read(reply) == {"a": "x y", "b": ["z", True]}
 
 
+@pytest.mark.slow
 @given(st.lists(st.text('ab 雨é😀"\\\n/:,{}[]', min_size=1).map(lambda text: f"a{text}b"), max_size=3), st.booleans())
 def test_a_trailing_comma_changes_no_text(texts, escaped):
     assert read(json.dumps({"texts": texts}, ensure_ascii=escaped)[:-1] + ",}") == {"texts": texts}

@@ -41,6 +41,7 @@ def named_by_the_book(book, server, monkeypatch):
     book.configure(f'[model]\nbase_url = "{server.url}"\n')
 
 
+@pytest.mark.slow
 def test_a_stored_key_goes_to_its_server_alone_and_the_environment_wins(book, server, monkeypatch, tmp_path):
     said, code = store(book, server.url)
     book.start().ok("write")

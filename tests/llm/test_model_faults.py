@@ -22,6 +22,7 @@ def started(book, server):
 
 
 class TestCutReplies:
+    @pytest.mark.slow
     def test_one_that_hit_its_limit_is_continued(self, book, server):
         first, rest = filler(30, "first"), filler(30, "rest")
         server.on("draft", Say(f"{first} And then she walked to the", "length"))
@@ -36,12 +37,14 @@ class TestCutReplies:
         book.ok("write")
         assert prose(book) == GOOD
 
+    @pytest.mark.slow
     def test_a_stream_may_have_choices_with_no_delta(self, book, server):
         choices = [{"content_filter_results": {}}, {"delta": {"content": GOOD}}, {"finish_reason": "stop"}]
         server.on("draft", Fail(200, "\n\ndata: ".join(json.dumps({"choices": [each]}) for each in choices)))
         book.ok("write")
         assert (prose(book), len(server.seen("draft"))) == (GOOD, 1)
 
+    @pytest.mark.slow
     def test_one_that_never_ends_is_never_accepted(self, book, server):
         for task in ("draft", "continue"):
             server.on(task, lambda _: Say(filler(10, len(server.requests)) + " And so", "length"), always=True)
@@ -178,6 +181,7 @@ def test_a_final_fault_stops_at_once_and_says_how_to_go_on(book, server, monkeyp
     assert not (book.root / "chapters").exists()
 
 
+@pytest.mark.slow
 def test_after_a_refusal_a_new_synopsis_starts_the_chapter_again(book, server):
     server.on("Chapters", {"chapters": [{"title": "One", "synopsis": "Something dreadful."}]})
     server.on("draft", FINAL["refusal field"][0])

@@ -31,6 +31,7 @@ def twins(book, content_type="notes"):
     return store, [store.save_text(TEXT, content_type, name) for name in ("first", "second")]
 
 
+@pytest.mark.slow
 def test_gc_keeps_every_version_and_all_that_an_unfinished_chapter_needs(sample, server):
     before, stored = essence(sample), files(sample.root / ".saga/content")
     foretold = sample.json("gc", "--dry-run")

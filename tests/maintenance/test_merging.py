@@ -94,6 +94,7 @@ def test_git_merges_the_record_in_each_direction_and_the_book_goes_on(tale, serv
     assert essence(Book(tmp_path / "restored")) == essence(tale)
 
 
+@pytest.mark.slow
 def test_only_the_original_has_plain_names_even_on_two_branches_in_its_folder(book, server):
     book.start().ok("write")
     under_git(book)
@@ -111,6 +112,7 @@ def test_only_the_original_has_plain_names_even_on_two_branches_in_its_folder(bo
     assert re.fullmatch(r"chapter_1_v2\.[0-9a-f]{12}\.txt", saved(book, "On a branch."))
 
 
+@pytest.mark.slow
 def test_chapters_that_both_add_have_their_own_ids_and_return_with_them(tale):
     theirs = fork(tale, "theirs")
     for book, after, title in ((tale, 1, "The Storm"), (theirs, 3, "The Calm")):

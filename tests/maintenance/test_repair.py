@@ -88,7 +88,8 @@ def test_a_missing_derived_file_or_checkpoint_database_is_rebuilt_and_the_book_g
     assert essence(sample) == before
     sample.ok("write")
     assert (sample.states(), problems(sample)) == (["accepted"] * 3, {})
-    assert [request.place for request in server.seen("draft")] == [(3, 2)]
+    # The outliner is shown the latest scene cards. With those lost it plans afresh, so the kept draft does not fit.
+    assert [request.place for request in server.seen("draft")] == [(3, 1)] * (lost != "databases") + [(3, 2)]
     assert len(server.seen("Summary")) == (1 if lost == "databases" else 2), "the reply for chapter 2's edit is kept"
     (sample.root / ".saga/book.db").unlink()
     assert sample.facts() == before[3]

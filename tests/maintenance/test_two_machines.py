@@ -85,7 +85,7 @@ def test_a_book_is_kept_in_two_clones_through_edits_lore_a_run_and_a_merge_in_ea
         book.ok("export", exported := book.root.with_suffix(".txt"))
         assert all(words in exported.read_text() for words in ("cold.", "It rained.", "Nobody wept.", "The oar"))
         assert "Short and dry." in book.read("story/bible.yaml")
-    assert not [name for name in git(tale, "ls-files").stdout.split() if ".db" in name or ".lock" in name]
+    assert not [name for name in git(tale, "ls-files").stdout.split() if name.endswith((".db", "-wal", ".lock"))]
 
 
 @pytest.mark.slow
@@ -135,6 +135,7 @@ def test_changes_that_a_reset_throws_away_are_kept_and_can_be_brought_back(small
     assert list(lore(small)) == ["Reef", "Ashport"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("has_database", [True, False])
 def test_a_journal_that_lost_whole_lines_is_not_taken_for_an_earlier_commit(small, has_database):
     under_git(small)

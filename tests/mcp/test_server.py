@@ -30,6 +30,7 @@ def propose(book, *edits, chapter=1):
     return call(book, "propose_edit", chapter=chapter, edits=[{"old_text": a, "new_text": b} for a, b in edits])
 
 
+@pytest.mark.slow
 def test_the_book_is_read_with_no_model_and_nothing_private(server, tmp_path, monkeypatch):
     book = imported(tmp_path, with_slips(BROTHER))
     book.edit("chapters/chapter_001.md", GIVES, f"{GIVES} <!-- PRIVATE brass key -->")
@@ -59,6 +60,7 @@ def test_the_book_is_read_with_no_model_and_nothing_private(server, tmp_path, mo
     assert ("PRIVATE" in json.dumps(results), len(server.requests), server.embedded) == (False, asked, [])
 
 
+@pytest.mark.slow
 def test_an_edit_is_a_take_until_the_author_reverts_to_it(tmp_path):
     book = imported(tmp_path)
     book.edit("chapters/chapter_001.md", GIVES, f"{GIVES} <!-- Keep this. -->")
@@ -77,6 +79,7 @@ def test_an_edit_is_a_take_until_the_author_reverts_to_it(tmp_path):
     assert book.json("verify")["ok"]
 
 
+@pytest.mark.slow
 def test_bad_input_gets_a_clear_error_and_stores_nothing(tmp_path):
     book = imported(tmp_path)
     book.ok("lock", 3)

@@ -103,6 +103,7 @@ def test_threads_and_processes_each_get_a_version_of_their_own(store):
 NAMES = st.one_of(st.text("aA./\\%_v1 \0", min_size=1, max_size=6), st.text(min_size=1, max_size=8))
 
 
+@pytest.mark.slow
 @given(st.sets(st.tuples(NAMES, NAMES), min_size=2, max_size=4))
 def test_no_name_leaves_the_store_or_shares_a_file(tmp_path_factory, names):
     store = ContentManager(tmp_path_factory.mktemp("store"))

@@ -23,6 +23,7 @@ def test_the_migrations_make_the_tables_that_the_code_uses():
         assert compare_metadata(MigrationContext.configure(connection), metadata) == []
 
 
+@pytest.mark.slow
 def test_a_book_can_be_moved_and_holds_no_absolute_path_or_key(book, server, tmp_path, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "sk-secret")
     book.start(chapters=2).ok("write", "--count", 1)
@@ -68,6 +69,7 @@ def test_a_migration_copies_the_database_first_and_is_all_or_nothing(book, tmp_p
     assert book.query(state) == [("9000", 7) if last_step == "pass" else (SCHEMA_REVISION, 60)]
 
 
+@pytest.mark.slow
 def test_a_damaged_database_is_explained_and_the_advice_works(book, server):
     book.start().ok("write")
     before = book.json("status"), book.json("canon", "facts")

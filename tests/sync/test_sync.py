@@ -236,6 +236,7 @@ class TestImpact:
         tale.ok("dismiss", found["id"])
         assert tale.json("impact", 2) == []
 
+    @pytest.mark.slow
     def test_a_warning_is_mended_when_it_is_named(self, tale, reader):
         reader.confidence, reader.needs = "unsure", {}
         edit(tale, 2, GIVES, KEEPS)

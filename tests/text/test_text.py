@@ -65,6 +65,7 @@ def test_a_diff_holds_both_texts_whole(old, new):
         assert "".join(piece.text for piece in pieces if piece.kind != absent) == " ".join(words) * (old != new)
 
 
+@pytest.mark.slow
 def test_a_diff_of_a_long_paragraph_shows_only_the_neighbourhood_of_the_change(book, server):
     long = " ".join(filler(400).split())
     server.on("draft", scene("Tom Hale slept.", size=800), at=(1, 1))
@@ -93,6 +94,7 @@ def test_cleaning_leaves_a_storys_own_words(prose):
     assert clean_prose(prose) == prose
 
 
+@pytest.mark.slow
 def test_a_repeated_phrase_is_one_finding_with_its_longest_span(book, server):
     uses = [
         f"{lead} the cold light of the northern sea {tail}."

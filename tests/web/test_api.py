@@ -171,6 +171,7 @@ def test_lore_is_shared_with_the_command_line_and_its_secrets_with_no_prompt(api
     assert ok(api.post("/lorebook/import?filename=c.json&character=true", content=card, headers=FILE))["added"]
 
 
+@pytest.mark.slow
 def test_a_correction_replaces_a_proposal_and_is_undone_as_one(api, book, server):
     server.on("draft", "“Tom Hale is dead,” Mara Voss said.\n\n" + scene(size=53))
     server.on("Extraction", {"names": [], "facts": [rumour("Tom Hale")]})
@@ -190,6 +191,7 @@ def test_a_correction_replaces_a_proposal_and_is_undone_as_one(api, book, server
     assert (book.facts(), ok(api.get("/review"))) == ([pending["text"]], [pending])
 
 
+@pytest.mark.slow
 def test_the_graph_shows_the_canon_as_it_stood(api, novel, server):
     def at(chapter):
         graph = ok(api.get("/graph", params={"chapter": chapter}))

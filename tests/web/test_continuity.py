@@ -121,6 +121,7 @@ def test_a_mend_is_proposed_applied_as_shown_and_undone_as_one(api, broken):
     assert [broken.chapter(number) for number in (1, 2, 3)] == before
 
 
+@pytest.mark.slow
 def test_a_mend_is_not_undone_over_a_later_edit(api, broken):
     assert api.post("/quality/mend/undo").status_code == 400
     broken.ok("revise", "--all")

@@ -39,6 +39,7 @@ def load(book, part):
     return YAML(typ="safe").load(book.read(f"story/{part}.yaml"))
 
 
+@pytest.mark.slow
 def test_plan_stops_before_prose_and_edits_reach_the_chapter(book, server):
     book.start(chapters=5).ok("plan")
     chapters = load(book, "outline")["chapters"]
@@ -80,6 +81,7 @@ def test_an_edit_made_while_planning_stands(book, server):
     assert book.states() == ["planned"]
 
 
+@pytest.mark.slow
 def test_a_resumed_chapter_takes_up_an_edit_to_the_bible(book, server):
     server.on("draft", "I cannot assist with that.", at=(1, 1))
     book.start(scenes=2).run("write")
@@ -202,6 +204,7 @@ def test_a_title_that_looks_like_a_bad_date_is_only_a_title(book, server):
     assert "title: 2024-02-30\n" in book.read("story/bible.yaml")
 
 
+@pytest.mark.slow
 def test_a_new_chapter_does_not_inherit_from_a_removed_one(book, server):
     book.start(chapters=2).ok("canon", "add", "Zed", "status", "dead", "--at", 2)
     for outline in ("chapters:\n- id: 1\n", "chapters:\n- id: 1\n- title: Another\n"):

@@ -14,6 +14,7 @@ def reader(server):
     return proofread(server)
 
 
+@pytest.mark.slow
 def test_a_chapter_is_rewritten_from_the_canon_as_it_stood_there(tale, server):
     """Case 17."""
     later = [tale.chapter(number) for number in (2, 3, 4)]
@@ -63,6 +64,7 @@ def test_a_range_of_paragraphs_is_all_that_changes(tale, server):
     assert (server.seen("revise"), [found["evidence"] for found in tale.json("check", 4)]) == ([], [[GHOST, DIES]])
 
 
+@pytest.mark.slow
 def test_an_unfinished_scene_is_continued_from_where_it_stops(tale, server):
     edit(tale, 1, EYES, "Ilse Brandt turned to the window and")
     before = tale.chapter(1)
@@ -75,6 +77,7 @@ def test_an_unfinished_scene_is_continued_from_where_it_stops(tale, server):
     assert (tale.chapter(1).split("\n\n")[2], "about 30 words" in server.seen("go_on")[1].prompt) == ("Between.", True)
 
 
+@pytest.mark.slow
 def test_takes_wait_to_be_chosen_and_none_is_bought_twice(tale, server):
     before, facts = tale.chapter(2), tale.facts()
     server.on("rewrite", "The first take.", Fail(401, {"error": {"message": "no"}}), KEEPS)
@@ -104,6 +107,7 @@ def test_an_edit_during_a_rewrite_stands(tale, server):
     )
 
 
+@pytest.mark.slow
 def test_an_imported_scene_is_rewritten_without_reading_the_whole_book(book, server, tmp_path):
     (tmp_path / "novel.txt").write_text("\n\n".join(f"Chapter {n}\n\n{scene(size=200, seed=n)}" for n in (1, 2, 3)))
     book.ok("import", tmp_path / "novel.txt", "--no-model")

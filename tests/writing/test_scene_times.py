@@ -24,6 +24,7 @@ def errors(book):
     return [found for found in book.json("check") if found["severity"] == "error"]
 
 
+@pytest.mark.slow
 def test_the_planner_keeps_no_time_that_runs_backwards(book, server):
     server.on("ScenePlan", timed("day 3, dusk", "day 2", "day 1", "day 4", flashback=2))
     book.start(scenes=4).ok("write")
@@ -40,6 +41,7 @@ def test_the_planner_is_told_the_day_and_keeps_to_the_chapters_around(book, serv
     assert times(book) == ["", "day 5", ""]
 
 
+@pytest.mark.slow
 def test_a_cards_time_is_never_the_reason_for_a_finding(book, server):
     book.start(scenes=2).run("write", "--pause-at", "plan")
     (book.root / "story/plan_chapter_1.yaml").write_text(BACKWARDS)

@@ -117,6 +117,7 @@ def mystery(server, shelf, tmp_path_factory, tmp_path):
 
 
 class TestWriting:
+    @pytest.mark.slow
     def test_the_writer_gets_a_truth_only_at_its_reveal_or_through_someone_who_knows_it(self, mystery):
         prompts = {each.place: each.prompt for each in mystery.requests if each.task in WRITER}
 
@@ -139,6 +140,7 @@ class TestWriting:
         outlines = [each.prompt for each in mystery.requests if each.task == "ChapterOutline"]
         assert ["Prepare for what comes next" in each for each in outlines] == [True, True, False]
 
+    @pytest.mark.slow
     def test_one_reading_a_chapter_confirms_them_and_extends_the_last(self, mystery):
         read = [each for each in mystery.requests if each.task == "Conflicts" and not is_test(each)]
         (thread,) = mystery.json("canon", "threads")
@@ -160,6 +162,7 @@ class TestWriting:
         assert "Mara Voss knows, from chapter 3" in mystery.ok("canon", "secrets").out
         assert "no secret called" in mystery.run("canon", "secrets", "will").err
 
+    @pytest.mark.slow
     def test_a_draft_gets_its_missing_clue_and_loses_its_early_reveal(self, server, book):
         Editor(server)
         server.on("draft", scene(f"The bell rang twice. {TOLD}"), at=(1, 2))
@@ -176,6 +179,7 @@ class TestWriting:
         assert states(book) == ["confirmed", "planned"] and len(server.seen("draft")) == 2
         assert not any("forge" in each.prompt or "counterfeit" in each.prompt for each in seen_by_writer(server))
 
+    @pytest.mark.slow
     def test_a_clue_that_the_author_moves_or_doubles_in_the_plan_is_on_one_card(self, server, book):
         Editor(server)
         assert "Paused" in planned(book).run("write", "--pause-at", "plan", "--count", "1").err
@@ -202,6 +206,7 @@ class TestWriting:
         assert list(reading.schema["properties"]) == ["conflicts"] and not server.seen("Giveaways")
         assert reading.texts[-1].partition("# Your task")[2].split("\n\n")[1].endswith("the last one above.")
 
+    @pytest.mark.slow
     def test_a_small_model_gets_through_with_its_clues_and_no_secret(self, server, book, monkeypatch):
         monkeypatch.setenv("SAGA_MODEL", "SmolLM2-135M")
         planned(book, f"- name: Ink\n  truth: {TRUTH}\n  clues: [{CLUE}]\n", chapters=2, scenes=1)
@@ -211,6 +216,7 @@ class TestWriting:
         assert CLUE in first.prompt and TRUTH in last.prompt and states(book) == ["unread"] * 2
         assert not any("forge" in each.prompt for each in server.requests[: server.requests.index(first) + 1])
 
+    @pytest.mark.slow
     def test_it_works_in_chinese(self, server, book):
         truth, clue, shown = "老何伪造了最后一页。", "最后一页的墨色不同。", "账本末页用的是紫墨水。"
         Editor(server).shows = {clue: shown}
@@ -225,6 +231,7 @@ class TestWriting:
 
 
 class TestAfterwards:
+    @pytest.mark.slow
     def test_cutting_a_clue_is_a_finding_that_revise_mends_and_a_typo_is_not(self, server, mystery):
         mystery.edit("chapters/chapter_001.md", "violet", "violett")
         mystery.ok("sync")
@@ -241,6 +248,7 @@ class TestAfterwards:
         mystery.ok("revise", "1", "--finding", fault["id"])
         assert states(mystery) == ["confirmed"] * 2 and "forge" not in server.seen("revise")[0].prompt
 
+    @pytest.mark.slow
     def test_an_edit_that_tells_the_secret_is_found_and_mended_without_naming_it(self, server, mystery):
         mystery.edit("chapters/chapter_001.md", "Mara had a red coat.", TOLD)
         assert "gives away the secret of “The counterfeit”" in mystery.run("sync").out
@@ -256,6 +264,7 @@ class TestAfterwards:
         assert faults(mystery) == [] and states(mystery) == ["confirmed"] * 2
         assert not any("forge" in each.prompt or "counterfeit" in each.prompt for each in seen_by_writer(server))
 
+    @pytest.mark.slow
     def test_neither_a_rewrite_nor_the_reason_for_a_mend_tells_the_secret(self, server, mystery):
         wrong = "Mara had a green coat."
         server.heal()
@@ -270,6 +279,7 @@ class TestAfterwards:
         assert not any("forge" in each.prompt for each in seen_by_writer(server))
         assert "forge" not in str(mystery.json("context", "1:1"))
 
+    @pytest.mark.slow
     def test_threads_follow_a_move_and_a_rename(self, server, mystery):
         mystery.ok("rename", "Tom", "Ned", "--yes")
         assert states(mystery) == ["confirmed"] * 2 and "truth: Ned forged" in mystery.read(FILE)
@@ -406,6 +416,7 @@ class TestFile:
         "payoff": "",
     }
 
+    @pytest.mark.slow
     def test_a_new_book_is_given_threads_once(self, server, book):
         server.on("Threads", {"threads": [self.PROPOSED]})
         book.start(chapters=3).ok("plan")
@@ -444,6 +455,7 @@ class TestFile:
         assert (thread["truth"], [(each["chapter"], each["text"]) for each in thread["clues"]]) == (TRUTH, [(2, CLUE)])
         assert "# mine" in book.read(FILE) and "reveal: 3" in book.read(FILE)
 
+    @pytest.mark.slow
     def test_an_imported_book_is_offered_the_threads_that_it_has(self, server, book, tmp_path):
         (source := tmp_path / "novel.md").write_text(f"# One\n\n{scene(INK)}\n\n# Two\n\n{scene(TOLD)}\n")
         found = self.PROPOSED | {"truth": TRUTH, "clues": [{"chapter": 1, "clue": CLUE}], "reveal": 2}
@@ -479,6 +491,7 @@ class TestFile:
 
         assert [each["reveal"]["chapter"] for each in merged.json("canon", "threads")] == [2, 3]
 
+    @pytest.mark.slow
     def test_a_bad_file_is_refused_with_its_line(self, book):
         book.start(chapters=3)
         for text, line, words in [
