@@ -168,7 +168,7 @@ def test_an_import_shows_markup_as_text_and_fits_a_phone(tabs, book):
     press(page, "Sidebar")
     page.get_by_role("tab", name="Lorebook").click()
     expect(page.locator(".entry").first).to_contain_text(markup)
-    for place in ("write/1", "write/2/context", "outline", "bible", "cast", "graph", "usage", "model"):
+    for place in ("write/1", "write/2/context", "outline", "bible", "cast", "graph", "book/usage", "model"):
         page.goto(f"{tabs.url}/#/{place}")
         expect(page.locator(".loading")).to_have_count(0)
         assert page.evaluate("[document.documentElement.scrollWidth, document.images.length]") == [360, 0], place

@@ -1,12 +1,12 @@
 import { useSignalEffect } from "@preact/signals";
 import type { FunctionComponent } from "preact";
+import { BookPage } from "../book/BookPage";
 import { ContinuityDialog } from "../findings/ContinuityDialog";
 import { MendDialog } from "../findings/MendDialog";
 import { PlanDialog } from "../findings/PlanDialog";
 import { GraphPage } from "../graph/GraphPage";
 import { ExportDialog } from "../pages/ExportDialog";
 import { ModelPage } from "../pages/ModelPage";
-import { UsagePage } from "../pages/UsagePage";
 import { ReviewDialog } from "../review/ReviewDialog";
 import { RunBar } from "../runs/RunBar";
 import { WriteDialog } from "../runs/WriteDialog";
@@ -31,8 +31,8 @@ const PAGES: Record<string, FunctionComponent> = {
   bible: BiblePage,
   cast: CastPage,
   graph: GraphPage,
-  usage: UsagePage,
   model: ModelPage,
+  book: BookPage,
 };
 const DIALOGS = {
   review: ReviewDialog,

@@ -12,8 +12,8 @@ export const PAGE_LINKS = [
   ["bible", "Bible"],
   ["cast", "Cast"],
   ["graph", "Graph"],
-  ["usage", "Usage"],
   ["model", "Model"],
+  ["book", "Book"],
 ] as const;
 
 /** Shows the book's title, the links to its pages and the main buttons. */

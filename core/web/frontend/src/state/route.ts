@@ -7,8 +7,9 @@ addEventListener("hashchange", () => {
 
 /** The address, as in `#/write/3/versions`. */
 export const route = computed(() => {
-  const [, page, chapter, tab] = hash.value.split("/");
-  return { page: page || "write", chapter: Number(chapter) || undefined, tab: tab || "text" };
+  const [, page, ...parts] = hash.value.split("/");
+  const [chapter, tab] = parts;
+  return { page: page || "write", parts, chapter: Number(chapter) || undefined, tab: tab || "text" };
 });
 
 export const chapterLink = (chapter: number, tab?: string) => `#/write/${chapter}${tab ? `/${tab}` : ""}`;

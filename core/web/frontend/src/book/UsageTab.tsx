@@ -4,7 +4,6 @@ import { run } from "../runs/run";
 import { useRemote } from "../state/remote";
 import { EmptyState, Loaded } from "../ui/Feedback";
 import { counted, formatMoney, formatNumber, humanise } from "../ui/format";
-import { PageLayout } from "../ui/PageLayout";
 
 const price = ({ known_cost, unpriced, calls }: Schemas["ModelUsage" | "UsageResponse"]) =>
   unpriced === calls ? "—" : `${formatMoney(known_cost)}${unpriced ? "+" : ""}`;
@@ -12,14 +11,12 @@ const duration = (seconds: number) =>
   seconds < 120 ? `${formatNumber(seconds)} s` : `${formatNumber(seconds / 60)} min`;
 
 /** Shows the model calls, tokens and cost so far. */
-export function UsagePage() {
+export function UsageTab() {
   const usage = useRemote(() => unwrap(api.GET("/api/v1/usage")), [run.value?.node, run.value?.state]);
   return (
-    <PageLayout title="Usage" about="Every model call that this book has made, here or on the command line.">
-      <Loaded remote={usage}>
-        {(data) => (data.calls ? <UsageTables usage={data} /> : <EmptyState title="No model has been called yet" />)}
-      </Loaded>
-    </PageLayout>
+    <Loaded remote={usage}>
+      {(data) => (data.calls ? <UsageTables usage={data} /> : <EmptyState title="No model has been called yet" />)}
+    </Loaded>
   );
 }
 

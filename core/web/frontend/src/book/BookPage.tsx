@@ -1,0 +1,36 @@
+import type { FunctionComponent } from "preact";
+import { navigate, route } from "../state/route";
+import { PageLayout } from "../ui/PageLayout";
+import { Tabs } from "../ui/Tabs";
+import { UsageTab } from "./UsageTab";
+
+interface Tab {
+  /** Its part of the address, as in `#/book/usage`. */
+  id: string;
+  label: string;
+  about: string;
+  Content: FunctionComponent;
+}
+
+const TABS: [Tab, ...Tab[]] = [
+  {
+    id: "usage",
+    label: "Usage",
+    about: "Every model call that this book has made, and what it cost.",
+    Content: UsageTab,
+  },
+];
+
+/** Shows what concerns the book as a whole, one tab at a time. */
+export function BookPage() {
+  const { id, label, about, Content } = TABS.find((tab) => tab.id === route.value.parts[0]) ?? TABS[0];
+  return (
+    <PageLayout title="Book" about="What concerns the book as a whole.">
+      <Tabs label="Book" tabs={TABS} current={id} onChoose={(chosen) => navigate(`#/book/${chosen}`)} />
+      <section class="book-tab" role="tabpanel" aria-label={label}>
+        <p class="muted">{about}</p>
+        <Content />
+      </section>
+    </PageLayout>
+  );
+}
