@@ -8,12 +8,22 @@ export function readStored<T>(key: string): T | null {
   }
 }
 
-/** Stores a value, or removes it if it is null. */
+/** Stores a value, or removes it if it is null. Returns whether the browser did so. */
 export function writeStored(key: string, value: unknown) {
   try {
     if (value === null) localStorage.removeItem(`saga:${key}`);
     else localStorage.setItem(`saga:${key}`, JSON.stringify(value));
-  } catch (error) {
-    console.warn("The browser would not keep this", error);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** Lists the stored keys that start with `prefix`. */
+export function storedKeys(prefix: string) {
+  try {
+    return Object.keys(localStorage).flatMap((key) => (key.startsWith(`saga:${prefix}`) ? key.slice(5) : []));
+  } catch {
+    return [];
   }
 }

@@ -1,0 +1,50 @@
+import { batch, computed, type Signal, signal } from "@preact/signals";
+import { useLayoutEffect, useMemo } from "preact/hooks";
+import { folder } from "./book";
+import { readStored, writeStored } from "./storage";
+
+type Values = Record<string, unknown>;
+
+/** What the browser's storage had no room for. It lasts until the page is closed. */
+const unstored = new Map<string, Values>();
+
+/**
+ * Keeps what is typed in a form through Esc, a change of page and a reload, and puts it back when the form next opens.
+ *
+ * `name` tells the form from all others of the book, as in `lore:ID`. Only the fields that differ from their first
+ * values are kept. Call `forget` once they are saved, and `discard` to go back to the first values. Never give it a key
+ * or a password.
+ */
+export function useKeptFields(name: string, fields: Record<string, Signal<unknown>>) {
+  const key = `form:${folder.value}:${name}`;
+  const kept = useMemo(() => keepFields(key, fields), [key]);
+  useLayoutEffect(kept.watch, [kept]);
+  return kept;
+}
+
+function keepFields(key: string, fields: Record<string, Signal<unknown>>) {
+  const read = () => Object.fromEntries(Object.entries(fields).map(([name, field]) => [name, field.peek()]));
+  const fill = (values: Values) =>
+    batch(() => {
+      for (const [name, field] of Object.entries(fields)) if (name in values) field.value = values[name];
+    });
+  const first = signal<Values>(read());
+  const changes = computed(() => {
+    const changed = Object.entries(fields).filter(([name, field]) => field.value !== first.value[name]);
+    return changed.length ? Object.fromEntries(changed.map(([name, field]) => [name, field.value])) : null;
+  });
+  const store = (values: Values | null) => {
+    if (writeStored(key, values) || !values) unstored.delete(key);
+    else unstored.set(key, values);
+  };
+  fill(unstored.get(key) ?? readStored<Values>(key) ?? {});
+  return {
+    isChanged: computed(() => changes.value !== null),
+    watch: () => changes.subscribe(store),
+    discard: () => fill(first.value),
+    forget() {
+      first.value = read();
+      store(null);
+    },
+  };
+}
