@@ -10,6 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Generic, TypeVar, cast
 
+from core.book.change_history import on_undoable
 from core.book.chapter_index import on_renamed
 from core.book.chapters import Chapters
 from core.book.scene_plan import ScenePlan
@@ -205,6 +206,7 @@ class Project:
             "synced": [index.on_synced],
             "locked": [index.on_locked],
             "renamed": [on_renamed],
+            "undoable": [on_undoable],
             "decided": [decisions.on_decided, records.on_decided],
             "undone": [decisions.on_undone],
             "followed": [decisions.on_followed],

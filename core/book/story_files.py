@@ -113,9 +113,13 @@ class StoryFiles:
         if files:
             self._journal.record("matter", files=files)
 
+    def file_refs(self) -> dict[str, ContentRef]:
+        """Return the ref of the stored text of each part's file."""
+        return dict(self._state()["files"])
+
     def texts(self) -> dict[str, str]:
         """Load the stored text of each part's file."""
-        return {part: self._content.load_text(ref) for part, ref in self._state()["files"].items()}
+        return {part: self._content.load_text(ref) for part, ref in self.file_refs().items()}
 
     def read_edits(self, paths: Collection[str]) -> StoryEdits:
         """Read and parse those of these changed files that are the story's. Nothing is stored."""

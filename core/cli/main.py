@@ -34,6 +34,7 @@ from core.cli import (
     serve,
     status,
     sync,
+    undo,
     versions,
     write,
 )
@@ -63,6 +64,7 @@ for module in (
     rename,
     status,
     versions,
+    undo,
     conflicts,
     check,
     ask,

@@ -27,11 +27,18 @@ class Decisions:
         self._database = database
         self._journal = journal
 
-    def decide(self, verdicts: Mapping[str, Verdict], statements: Sequence[Statement] = ()) -> None:
-        """Record verdicts by id, and the author's own `statements`, as one batch that `undo` takes back whole."""
+    def decide(
+        self, verdicts: Mapping[str, Verdict], statements: Sequence[Statement] = (), *, batch_id: str = ""
+    ) -> None:
+        """Record verdicts by id, and the author's own `statements`, as one batch that `undo` takes back whole.
+
+        A batch that was taken back is given again under its own `batch_id`.
+        """
         own = {statement.id: "approved" for statement in statements}
         facts = [fact.model_dump() for fact in statements]
-        self._journal.record("decided", batch_id=secrets.token_hex(8), verdicts={**verdicts, **own}, facts=facts)
+        self._journal.record(
+            "decided", batch_id=batch_id or secrets.token_hex(8), verdicts={**verdicts, **own}, facts=facts
+        )
 
     def undo(self, fact_ids: Collection[str] = ()) -> list[str]:
         """Take back the latest verdict on each of these facts, or else the latest batch. Returns the facts' ids."""
@@ -41,11 +48,19 @@ class Decisions:
         else:
             wanted = kg_decisions.c.batch == select(func.max(kg_decisions.c.batch)).scalar_subquery()
         rows = self._database.rows(select(kg_decisions.c.batch_id, kg_decisions.c.fact_id).where(wanted))
-        if rows:
-            self._journal.record(
-                "undone", batch_ids=[row.batch_id for row in rows], facts=[row.fact_id for row in rows]
-            )
+        self.take_back([(row.batch_id, row.fact_id) for row in rows])
         return [row.fact_id for row in rows]
+
+    def take_back(self, verdicts: Sequence[tuple[str, str]]) -> None:
+        """Take back these verdicts, each named by its batch and its fact."""
+        if verdicts:
+            batch_ids, facts = zip(*verdicts, strict=True)
+            self._journal.record("undone", batch_ids=list(batch_ids), facts=list(facts))
+
+    def verdicts(self) -> list[tuple[str, str, Verdict]]:
+        """List every verdict, oldest first, as its batch, its fact and what was decided."""
+        query = select(*kg_decisions.c["batch_id", "fact_id", "verdict"]).order_by(kg_decisions.c.id)
+        return [(row.batch_id, row.fact_id, row.verdict) for row in self._database.rows(query)]
 
     def statements(self) -> list[Statement]:
         """Return the author's own facts, retracted ones included."""

@@ -56,6 +56,7 @@ _TYPES = {
     "story_threads": "a version of the threads",
     "set_aside": "a text of yours that was set aside",
     "renames": "what undoes a rename",
+    "undo": "what undoes a change",
     "lore": "imported lore",
 }
 

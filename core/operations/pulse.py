@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from core.book.change_history import Change, recent_changes
 from core.operations.goals import (
     Pause,
     WriteGoal,
@@ -19,12 +20,14 @@ class Pulse:
     `revision` changes whenever the book does, whoever changed it. It is None until the folder holds a book.
 
     The book is `resumable` while a run has work left, be it stopped, `paused` or still going.
+    `latest_change` is the one that was last made, undone or redone.
     """
 
     folder: str
     revision: int | None
     resumable: bool
     paused: Pause | None
+    latest_change: Change | None = None
 
 
 def pulse(root: Path) -> Pulse:
@@ -33,4 +36,5 @@ def pulse(root: Path) -> Pulse:
         return Pulse(str(root), None, False, None)
     with open_project(root, create=True) as project:
         goal, revision = load_goal(project), project.journal.position() if project.story.exists() else None
-    return Pulse(str(root), revision, bool(goal), goal.paused if isinstance(goal, WriteGoal) else None)
+        latest = next(iter(recent_changes(project.database)), None)
+    return Pulse(str(root), revision, bool(goal), goal.paused if isinstance(goal, WriteGoal) else None, latest)

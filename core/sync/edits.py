@@ -50,9 +50,14 @@ def apply_edits(project: Project, progress: Progress) -> AppliedEdits:
     return applied
 
 
-def commit_story(project: Project, story: Story) -> None:
-    """Make a changed plan current, with all that follows if chapters move. Call `apply_edits` first."""
-    _commit(project, story, None, [], {})
+def commit_story(
+    project: Project, story: Story, files: StoryEdits | None = None, versions: Sequence[Version] = ()
+) -> None:
+    """Make a changed plan current, with all that follows if chapters move. Call `apply_edits` first.
+
+    `files` has texts for its files to take word for word. These `versions` of chapters become current with it.
+    """
+    _commit(project, story, files, versions, {})
 
 
 def _store_files(project: Project, paths: Sequence[str]) -> AppliedEdits:

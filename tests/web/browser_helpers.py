@@ -4,12 +4,18 @@ import json
 import os
 import shutil
 import signal
+import socket
 import subprocess
 import sys
+import threading
 from contextlib import contextmanager
 
 import pytest
+import uvicorn
 from playwright.sync_api import expect, sync_playwright
+
+from core.web import bundle
+from tests.web.accessibility import assert_accessible as assert_accessible
 
 _PATIENCE = 40_000
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
@@ -40,6 +46,22 @@ def serving(root, saga=(sys.executable, "-m", "core"), **options):
                 process.wait(20)
             finally:
                 process.kill()
+
+
+@contextmanager
+def serving_app(app):
+    """Gives the address of a server in this process, which saves each test the seconds that `saga serve` takes."""
+    bundle.refresh()
+    server = uvicorn.Server(uvicorn.Config(app, log_level="warning", ws="none", log_config=None))
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
+        thread.start()
+        try:
+            yield f"http://127.0.0.1:{listener.getsockname()[1]}"
+        finally:
+            server.should_exit = True
+            thread.join(20)
 
 
 class Tabs:

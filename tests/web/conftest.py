@@ -5,7 +5,7 @@ from fastapi.testclient import TestClient
 
 from core.web.app import create_app
 from core.web.run_processes import RunManager
-from tests.web.browser_helpers import Tabs, chromium, serving
+from tests.web.browser_helpers import Tabs, chromium, serving_app
 
 LOOPBACK = "http://127.0.0.1:8420"
 
@@ -31,9 +31,10 @@ def browser():
 
 
 @pytest.fixture
-def tabs(browser, book, server):
+def tabs(app, browser, book, server):
     """Opens tabs on the `book` fixture's folder. A console error that the test did not take away fails it."""
-    with serving(book.root) as (url, _), browser.new_context(viewport={"width": 1366, "height": 800}) as context:
+    app.state.root, app.state.runs = book.root, RunManager(book.root)
+    with serving_app(app) as url, browser.new_context(viewport={"width": 1280, "height": 720}) as context:
         tabs = Tabs(context, url)
         yield tabs
         assert tabs.errors == []

@@ -5,6 +5,7 @@ import { ContinuityDialog } from "../findings/ContinuityDialog";
 import { MendDialog } from "../findings/MendDialog";
 import { PlanDialog } from "../findings/PlanDialog";
 import { GraphPage } from "../graph/GraphPage";
+import { HistoryDialog } from "../history/HistoryDialog";
 import { ExportDialog } from "../pages/ExportDialog";
 import { ModelPage } from "../pages/ModelPage";
 import { ReviewDialog } from "../review/ReviewDialog";
@@ -36,6 +37,7 @@ const PAGES: Record<string, FunctionComponent> = {
 };
 const DIALOGS = {
   review: ReviewDialog,
+  history: HistoryDialog,
   write: WriteDialog,
   export: ExportDialog,
   keys: ShortcutsDialog,

@@ -34,6 +34,7 @@ export function TopBar() {
           <Button icon="keys" label="Keyboard shortcuts" onClick={() => openDialog("keys")} />
         </span>
         <ThemeButton />
+        <Button icon="undo" label="History" onClick={() => openDialog("history")} />
         <Button icon="export" label="Export" onClick={() => openDialog("export")} />
         <Button kind="quiet" onClick={() => openDialog("review")}>
           Review{!!waiting && <span class="count">{formatNumber(waiting)}</span>}

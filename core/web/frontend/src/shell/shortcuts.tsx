@@ -15,6 +15,7 @@ const CHORDS: Record<string, () => unknown> = {
   BracketRight: toggleSidebar,
   KeyR: () => openDialog("review"),
   KeyW: () => openDialog("write"),
+  KeyZ: () => openDialog("history"),
   KeyK: () => showSidebar("lore"),
   ...Object.fromEntries(PAGE_LINKS.map(([page], index) => [`Digit${index + 1}`, () => navigate(`#/${page}`)])),
 };
@@ -30,6 +31,7 @@ const SHORTCUT_HELP = [
   [`${MOD} Alt 1–${PAGE_LINKS.length}`, "Go to a page"],
   [`${MOD} Alt W`, "Write with the model"],
   [`${MOD} Alt R`, "Review facts"],
+  [`${MOD} Alt Z`, "Undo a change, in History"],
   [`${MOD} Alt K`, "Open the lorebook"],
   [`${MOD} Alt [`, "Show or hide the chapters"],
   [`${MOD} Alt ]`, "Show or hide the sidebar"],

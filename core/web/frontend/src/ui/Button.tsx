@@ -1,3 +1,4 @@
+import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { classNames } from "./format";
 import { Icon, type IconName } from "./Icon";
@@ -12,9 +13,20 @@ interface Props {
   label?: string;
   pressed?: boolean;
   disabled?: boolean;
+  /** It is meant to be pressed again and again, as to step or zoom, so a double click counts twice. */
+  repeats?: boolean;
 }
 
-export function Button({ children, onClick, kind, icon, label, pressed, disabled }: Props) {
+/** A button. If its action returns a promise, it ignores presses until that is settled, and keeps the focus. */
+export function Button({ children, onClick, kind, icon, label, pressed, disabled, repeats }: Props) {
+  const isBusy = useSignal(false);
+  function press() {
+    const result = isBusy.value ? null : onClick?.();
+    if (result instanceof Promise && !repeats) {
+      isBusy.value = true;
+      result.finally(() => (isBusy.value = false));
+    }
+  }
   return (
     <button
       type={onClick ? "button" : "submit"}
@@ -23,7 +35,9 @@ export function Button({ children, onClick, kind, icon, label, pressed, disabled
       aria-label={children ? undefined : label}
       aria-pressed={pressed}
       disabled={disabled}
-      onClick={() => onClick?.()}
+      aria-disabled={isBusy.value || undefined}
+      data-repeats={repeats || pressed !== undefined || undefined}
+      onClick={press}
     >
       {icon && <Icon name={icon} />}
       {children}

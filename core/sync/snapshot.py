@@ -1,0 +1,101 @@
+"""Note the author's work before and after a change, and keep just what differs, so that it can be put back."""
+
+from collections.abc import Mapping
+from typing import Any, TypeVar
+
+from core.book.chapter_index import RENAMES
+from core.errors import InputError
+from core.knowledge.decisions import Verdict
+from core.llm.book_prompts import override_names, override_path
+from core.project import Project
+from core.storage.files import read_user_text
+from core.story.base import Frozen
+from core.story.facts import Statement
+from core.story.lore import LoreEntry
+
+K = TypeVar("K")
+V = TypeVar("V")
+
+
+class Snapshot(Frozen):
+    """The author's work at one moment."""
+
+    story: dict[str, Any]
+    """The ref of each story file's text, by part."""
+    order: list[int]
+    drafts: dict[int, str | None]
+    """The checksum of each chapter's text, by id, or None if it is unwritten."""
+    lore: dict[str, LoreEntry]
+    verdicts: list[tuple[str, str, Verdict]]
+    """Each as its batch, its fact or finding, and the verdict."""
+    statements: dict[str, Statement]
+    files: dict[str, str]
+    """The text of front matter, prompts and the like, by path."""
+    renames: list[Any]
+
+
+class Difference(Frozen):
+    """Two snapshots, without what they have in common."""
+
+    before: Snapshot
+    after: Snapshot
+    batches: list[str]
+    """The batches of verdicts that the change made."""
+
+
+def take_snapshot(project: Project) -> Snapshot:
+    """Note the book as it is stored now."""
+    slots, accepted = project.chapters.slots(), project.chapters.accepted()
+    return Snapshot(
+        story=project.story.file_refs(),
+        order=[slot.id for slot in slots],
+        drafts=dict.fromkeys(slot.id for slot in slots)
+        | {key: version.refs["draft_ref"]["checksum"] for key, version in accepted.items()},
+        lore={entry.id: entry for entry in project.lore.entries()},
+        verdicts=project.decisions.verdicts(),
+        statements={fact.id: fact for fact in project.decisions.statements()},
+        files={path: text for path in _loose_files(project) if (text := _readable_text(project, path)) is not None},
+        renames=project.database.meta(RENAMES) or [],
+    )
+
+
+def difference(before: Snapshot, after: Snapshot) -> Difference:
+    """Reduce two snapshots to what differs."""
+    batches = {batch for batch, _, _ in after.verdicts} - {batch for batch, _, _ in before.verdicts}
+    return Difference(before=_without(before, after), after=_without(after, before), batches=sorted(batches))
+
+
+def _without(one: Snapshot, other: Snapshot) -> Snapshot:
+    """When chapters move, what names one by number is kept even if it is the same: it may mean another chapter."""
+    moved, known = one.order != other.order, set(other.verdicts)
+    return Snapshot(
+        story=one.story if one.story != other.story else {},
+        order=one.order if moved else [],
+        drafts=_differing(one.drafts, other.drafts),
+        lore=_differing(one.lore, other.lore) | {key: e for key, e in one.lore.items() if moved and e.from_chapter},
+        verdicts=[each for each in one.verdicts if each not in known],
+        statements=_differing(one.statements, other.statements),
+        files=_differing(one.files, other.files),
+        renames=[ref for ref in one.renames if ref not in other.renames],
+    )
+
+
+def _differing(one: Mapping[K, V], other: Mapping[K, V]) -> dict[K, V]:
+    return {key: value for key, value in one.items() if key not in other or other[key] != value}
+
+
+def _loose_files(project: Project) -> list[str]:
+    matter = [path for path in project.working_files.list_folder("story") if is_matter(path)]
+    return [*matter, *map(override_path, override_names(project.root))]
+
+
+def is_matter(path: str) -> bool:
+    """Whether this is the path of front matter or the like."""
+    return path.startswith("story/") and path.endswith(".md") and path[6:-3].isidentifier()
+
+
+def _readable_text(project: Project, path: str) -> str | None:
+    try:
+        return read_user_text(project.root / path)
+    except InputError:
+        return None
