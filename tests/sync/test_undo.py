@@ -37,10 +37,16 @@ def test_a_deleted_chapter_comes_back_with_its_clues_and_lore_and_can_go_again(b
 
     assert "Undone: Deleted chapter 2." in book.ok("undo").out
     assert (files(book), book.json("lore", "list")) == (before, lore)
-    assert not book.json("status")["sweep_owed"]
     book.ok("undo", "--redo")
     assert files(book) == after
     book.ok("verify")
+
+
+def test_no_check_is_owed_for_a_change_that_was_undone(book):
+    change(imported(book), (TWO, "the door", "the gate"))
+    assert book.json("status")["sweep_owed"]
+    book.ok("undo")
+    assert not book.json("status")["sweep_owed"]
 
 
 def test_edits_from_before_and_after_the_change_stay(book):
@@ -54,8 +60,10 @@ def test_edits_from_before_and_after_the_change_stay(book):
 
 @pytest.mark.parametrize(
     ("path", "first", "later"),
-    [(ONE, ("green eyes", "grey eyes"), ("grey eyes", "grey, tired eyes")),
-     ("story/bible.yaml", ("title: Harbour", "title: Quay"), ("title: Quay", "title: Pier"))],
+    [
+        (ONE, ("green eyes", "grey eyes"), ("grey eyes", "grey, tired eyes")),
+        ("story/bible.yaml", ("title: Harbour", "title: Quay"), ("title: Quay", "title: Pier")),
+    ],
 )
 def test_nothing_changes_if_later_work_is_in_the_way(book, path, first, later):
     change(imported(book), (TWO, "the door", "the gate"), (path, *first))

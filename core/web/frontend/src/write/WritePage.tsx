@@ -31,7 +31,7 @@ function Sidebar() {
   return (
     <aside class="sidebar" aria-label="Sidebar" hidden={!sidebarOpen.value}>
       <Tabs label="Sidebar" tabs={tabs} current={tab} onChoose={(id) => (sidebarTab.value = id)} />
-      <div key={tab} class="scrolling" role="tabpanel">
+      <div key={tab} class="scrolling" role="tabpanel" aria-label={tabs.find(({ id }) => id === tab)?.label}>
         {tab === "findings" ? <FindingsPanel /> : tab === "lore" ? <LorePanel /> : <RunPanel />}
       </div>
     </aside>
