@@ -44,6 +44,8 @@ class Estimate:
     tokens: int
     cost: float | None
     is_paid: bool
+    is_agreed: bool = False
+    """Whether the author agreed to this work before it was stopped or paused."""
 
     @property
     def is_long(self) -> bool:
@@ -51,7 +53,7 @@ class Estimate:
 
     @property
     def needs_consent(self) -> bool:
-        return self.is_paid and self.is_long
+        return self.is_paid and self.is_long and not self.is_agreed
 
     def __str__(self) -> str:
         price = ", at a price that is not known" if self.cost is None else f", which costs about {money(self.cost)}"

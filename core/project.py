@@ -156,7 +156,7 @@ class Project:
         return CheckInputLoader(self.chapters, self.canon, self.threads)
 
     def scene_plan(self, chapter_id: int) -> ScenePlan:
-        return ScenePlan(self.content, chapter_id)
+        return ScenePlan(self.content, self.database, chapter_id)
 
     def models(self, progress: Progress) -> "closing[ModelPool]":
         """Make the models for one run, which caps apply to."""

@@ -28,7 +28,8 @@ class Run:
     project: Project
     models: ModelPool
     progress: Progress
-    pause_at: PauseAt | None = None
+    pauses: frozenset[PauseAt] = frozenset()
+    """Where the chapter in hand waits for the author."""
     chapters_to_come: int = 0
     """How many more chapters the run will write after this one, with no pause."""
     told: set[str] = field(default_factory=set)

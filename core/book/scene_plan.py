@@ -5,9 +5,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from core.storage.content import ContentManager, ContentRef
-from core.storage.files import read_user_text, write_atomically
+from core.storage.database import Database, set_meta
+from core.storage.files import checksum, read_user_text, write_atomically
 from core.story.base import without_field_comments
 from core.story.plan import SceneCard
+
+_AS_PLANNED = "scene_plan_checksum"
 
 
 @dataclass(frozen=True)
@@ -15,6 +18,7 @@ class ScenePlan:
     """The file `story/plan_chapter_<id>.yaml`, which need not exist."""
 
     content: ContentManager
+    database: Database
     chapter_id: int
 
     @property
@@ -29,7 +33,14 @@ class ScenePlan:
         from core.book.story_format import render_scene_plan  # YAML is slow to import, and seldom needed.
 
         if not self.exists():
-            write_atomically(self._file, render_scene_plan(number, cards).encode())
+            data = render_scene_plan(number, cards).encode()
+            with self.database.transaction() as connection:
+                set_meta(connection, _AS_PLANNED, checksum(data))
+            write_atomically(self._file, data)
+
+    def is_edited(self) -> bool:
+        """Whether the file holds the author's work. One that is not known to be the model's counts as theirs."""
+        return self.exists() and checksum(self._file.read_bytes()) != self.database.meta(_AS_PLANNED)
 
     def read(self) -> list[SceneCard]:
         """Parse the file, as the author left it."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, cast, get_args
 
 import typer
 
@@ -11,12 +11,14 @@ from core.cli import options
 from core.cli.output import say, show_json
 from core.cli.progress import confirm_estimate, interruptible_run, sweep_consent
 from core.cli.run_results import show_run_result
+from core.errors import InputError
 from core.text.plural import counted
 
 if TYPE_CHECKING:
     from core.operations.new import Brief
     from core.progress import Progress
     from core.project import Project
+    from core.story.run_options import Pauses
 
 commands = typer.Typer()
 
@@ -108,10 +110,11 @@ def write_command(
     context: typer.Context,
     count: Annotated[int | None, typer.Option(metavar="N", min=1, help="Stop after N chapters.")] = None,
     pause_at: Annotated[
-        Literal["outline", "plan", "chapter"] | None,
+        list[str] | None,
         typer.Option(
             metavar="outline|plan|chapter",
-            help="Wait for you: at the book's outline, at each chapter's scene plan, or after each chapter.",
+            help="Wait for you: at the book's outline, at each chapter's scene plan, or after each chapter. "
+            "Repeat it for several.",
         ),
     ] = None,
     premise: options.Premise = None,
@@ -130,10 +133,11 @@ def write_command(
     json: options.Json = False,
 ) -> None:
     """Write to the end of the book. With --premise, start one here first."""
+    pauses = _pauses(pause_at or [])
     with interruptible_run(show_prose=not json) as progress, _open_or_start_book(context, progress) as project:
         from core.operations import write
 
-        outcome = write.write(project, progress, count, confirm_estimate(yes), pause_at, sweep_consent(yes))
+        outcome = write.write(project, progress, count, confirm_estimate(yes), pauses, sweep_consent(yes))
         nothing = "Every chapter is written already. To go on, give a larger number with --chapters."
         show_run_result(project, outcome, json, nothing, may_pause=True)
 
@@ -159,6 +163,15 @@ def resume(
         advice = " `saga write` goes on with the book." if project.chapters.next_unwritten() else ""
         nothing = f"There is nothing to resume.{advice}"
         show_run_result(project, outcome, json, "The plan is ready." if outcome.planned else nothing, may_pause=True)
+
+
+def _pauses(given: list[str]) -> "Pauses":
+    from core.story.run_options import PauseAt
+
+    kinds = tuple(kind.strip() for each in given for kind in each.split(","))
+    if unknown := [kind for kind in kinds if kind not in get_args(PauseAt)]:
+        raise InputError(f"--pause-at takes outline, plan or chapter, and {unknown[0]!r} is none of them.")
+    return cast("Pauses", kinds)
 
 
 def _brief(given: dict[str, Any]) -> "Brief":

@@ -12,6 +12,7 @@ from langgraph.types import Command
 from langsmith import tracing_context
 
 from core.book.chapters import ChapterSlot
+from core.book.scene_plan import ScenePlan
 from core.errors import StoppedError
 from core.langgraph.checkpoints import open_checkpoints
 from core.langgraph.workflow import GRAPH_VERSION, chapter_graph, planning_graph
@@ -64,16 +65,17 @@ class Runner:
                 self._planning, {"attempt": story.attempt(), "basis": basis, **story.refs()}, basis, "Planning"
             )
 
-    def write(self, slot: ChapterSlot, pause_at: PauseAt | None = None, to_come: int = 0) -> PauseAt | None:
+    def write(self, slot: ChapterSlot, pauses: frozenset[PauseAt] = frozenset(), to_come: int = 0) -> PauseAt | None:
         """Write a chapter, which `to_come` more will follow at once.
 
-        Returns where it paused, if it did. An edit to the chapter's synopsis or lengths restarts it.
+        Returns where it paused, if it did. An edit to the chapter's synopsis or lengths restarts it, but never costs
+        the author their own edits to its scene plan.
         """
         project = self.run.project
         entry, plan = project.story.load().chapters[slot.number - 1], project.scene_plan(slot.id)
         state = {"attempt": slot.attempt_name, "chapter_id": slot.id, **project.story.refs()}
         basis = fingerprint(slot.number, entry.model_dump(include={"synopsis", "scene_lengths"}))
-        ended = self._invoke(self._chapter, state, basis, f"Chapter {slot.number}", pause_at, to_come)
+        ended = self._invoke(self._chapter, state, basis, f"Chapter {slot.number}", pauses, to_come)
         if interrupts := ended.get("__interrupt__"):
             return cast(PauseAt, interrupts[0].value)
         plan.archive()
@@ -118,7 +120,7 @@ class Runner:
         state: dict[str, Any],
         basis: str,
         subject: str,
-        pause_at: PauseAt | None = None,
+        pauses: frozenset[PauseAt] = frozenset(),
         to_come: int = 0,
     ) -> dict[str, Any]:
         """Run or resume a graph, and return its last state. `basis` stands for what the work was begun from."""
@@ -133,14 +135,23 @@ class Runner:
         saved = graph.get_state(config)
         waiting = {task.name for task in saved.tasks if task.interrupts}
         results = [task.result for task in saved.tasks]
+        plan = self.run.project.scene_plan(state["chapter_id"]) if "chapter_id" in state else None
         start: object = state
         if saved.metadata and saved.metadata.get("graph_version") != GRAPH_VERSION:
             self.run.progress.notice(f"{subject} was begun by another version of SAGA, so it starts again.")
         elif any(map(self.run.project.content.is_from_another_commit, refs_in([saved.values, *results]))):
             self.run.progress.step(f"{subject} was begun on another commit of the book, so it starts afresh")
+        elif plan and "approve_plan" in waiting and not plan.exists():
+            self.run.progress.step(f"{subject}: its scene plan was put away, so it is planned again")
         elif saved.metadata and saved.metadata.get("basis") != basis:
-            self._start_over(state, subject, was_begun="await_author" not in waiting)
-            pause_at = None if "await_author" in waiting and pause_at != "plan" else pause_at
+            if plan and "approve_plan" in waiting and plan.is_edited():
+                self.run.progress.notice(
+                    f"{subject} has changed in the outline. Your edited scenes are kept."
+                )
+                start = Command(resume=True)
+            else:
+                self._start_over(plan, subject, was_begun="await_author" not in waiting)
+                pauses &= {"plan"} if "await_author" in waiting else pauses
         elif saved.tasks and saved.values:
             self.run.progress.step(f"{subject}: {'going on' if waiting else 'resuming where it stopped'}")
             start = Command(resume=True) if waiting else None
@@ -148,14 +159,16 @@ class Runner:
             return dict(saved.values)
         if start is state:
             self._saver.delete_thread(state["attempt"])
-        run = replace(self.run, pause_at=pause_at, chapters_to_come=to_come)
+        run = replace(self.run, pauses=pauses, chapters_to_come=to_come)
         with tracing_context(enabled=False):
             return dict(graph.invoke(start, config, context=run, durability="sync"))
 
-    def _start_over(self, state: dict[str, Any], subject: str, *, was_begun: bool) -> None:
+    def _start_over(self, plan: ScenePlan | None, subject: str, *, was_begun: bool) -> None:
         if was_begun:
             self.run.progress.notice(f"{subject} starts again, because you changed what it was begun from.")
-        if "chapter_id" in state and (ref := self.run.project.scene_plan(state["chapter_id"]).archive()):
+        if plan and plan.is_edited():
+            self.run.progress.notice("The scenes that you edited are kept, for you to approve again.")
+        elif plan and (ref := plan.archive()):
             self.run.progress.notice(f"Its scenes are planned again. The former plan is in {ref['path']}.")
 
 

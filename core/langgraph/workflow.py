@@ -80,13 +80,13 @@ def chapter_graph() -> Graph:
 def _entrance(state: NarrativeState, runtime: Runtime[Run]) -> str:
     if "draft_ref" in state:
         return "rewrite_passage" if "rewrite_ref" in state else "stage_facts"
-    return "await_author" if runtime.context.pause_at in ("outline", "chapter") else "outline_chapter"
+    return "await_author" if runtime.context.pauses - {"plan"} else "outline_chapter"
 
 
 def _after_plan(state: NarrativeState, runtime: Runtime[Run]) -> str:
     """Pause for the scene plan if asked to, or if a run whose checkpoint is lost left the plan in its file."""
     offered = "base_version" not in state and runtime.context.project.scene_plan(state["chapter_id"]).exists()
-    return "approve_plan" if offered or runtime.context.pause_at == "plan" else "retrieve_context"
+    return "approve_plan" if offered or "plan" in runtime.context.pauses else "retrieve_context"
 
 
 def _after_scene(state: NarrativeState) -> str:

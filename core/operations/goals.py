@@ -1,17 +1,23 @@
 """What a run is to do, as a typed value that is stored so that `resume` can finish it."""
 
+from dataclasses import replace
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 
 from core.config import load_settings
+from core.errors import StoppedError
+from core.estimate import Confirm, Estimate
 from core.progress import Progress
 from core.project import Project
 from core.storage.database import set_meta
 from core.story.findings import Finding
-from core.story.run_options import PauseAt, Rewrite
+from core.story.run_options import PauseAt, Pauses, Rewrite
 
 _KEY = "run_goal"
+_STOP_AFTER = "stop_after_chapter"
+_LEEWAY = 1.25
+"""What is left of a run may grow this much past what the author agreed to, before they are asked again."""
 _KEPT_FLAGS = ("model.name", "run.max_tokens", "run.max_cost", "writing.length_tolerance")
 """A book may come from a stranger, so nothing that it stores may name a server."""
 
@@ -24,6 +30,19 @@ class Pause(BaseModel):
     file: str | None
 
 
+class Agreement(BaseModel):
+    """The size of the long paid run that the author agreed to."""
+
+    tokens: int
+    cost: float | None
+
+    def covers(self, estimate: Estimate) -> bool:
+        """Whether work of this size needs no new consent. A dearer model or a longer book may."""
+        if self.cost is None or estimate.cost is None:
+            return self.cost == estimate.cost and estimate.tokens <= self.tokens * _LEEWAY
+        return estimate.cost <= self.cost * _LEEWAY
+
+
 class _Goal(BaseModel):
     """What every goal has. Aliases are the names under which goals are stored."""
 
@@ -31,6 +50,7 @@ class _Goal(BaseModel):
 
     flags: dict[str, Any] | None = None
     """The settings that the command was given."""
+    agreed: Agreement | None = None
     then: "WriteGoal | None" = None
     """Writing that was paused or stopped, and is the goal again once this one is reached."""
 
@@ -40,7 +60,7 @@ class WriteGoal(_Goal):
 
     last_chapter: int = Field(alias="write")
     last_id: int | None = None
-    pause_at: PauseAt | None = None
+    pause_at: Pauses = None
     paused: Pause | None = None
 
 
@@ -73,6 +93,31 @@ def save_goal(project: Project, goal: Goal | None) -> None:
         goal = goal.model_copy(update={"flags": _flags(project)})
     with project.database.transaction() as connection:
         set_meta(connection, _KEY, goal and goal.model_dump(mode="json"))
+
+
+def unfinished_writing(project: Project) -> WriteGoal | None:
+    """Return the writing that was paused or stopped, even if other work has been begun since."""
+    goal = load_goal(project)
+    return goal if isinstance(goal, WriteGoal) and goal.last_chapter > 0 else goal and goal.then
+
+
+def require_consent(confirm: Confirm, estimate: Estimate, agreed: Agreement | None, refusal: str) -> Agreement | None:
+    """Have the estimate confirmed, and return what to store with the goal, so that resuming does not ask again."""
+    if not confirm(estimate := replace(estimate, is_agreed=bool(agreed and agreed.covers(estimate)))):
+        raise StoppedError(refusal)
+    return Agreement(tokens=estimate.tokens, cost=estimate.cost) if estimate.needs_consent else agreed
+
+
+def set_stop_after(project: Project, chapter_id: int | None) -> None:
+    """Have writing end once this chapter is accepted, or with None go on to its goal. A run may be going."""
+    with project.database.transaction() as connection:
+        set_meta(connection, _STOP_AFTER, chapter_id)
+
+
+def stop_after(project: Project) -> int | None:
+    """Return the id of the chapter after which writing is to end, short of its goal."""
+    chapter_id: int | None = project.database.meta(_STOP_AFTER)
+    return chapter_id
 
 
 def current_pause(project: Project) -> Pause | None:

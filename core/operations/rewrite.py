@@ -6,12 +6,14 @@ from dataclasses import replace
 from core.book.chapters import ChapterSlot
 from core.book.versions import Version
 from core.continuity.checks.repetition import is_about_phrase, uses_to_reword
-from core.errors import InputError, StoppedError
+from core.errors import InputError
 from core.estimate import Confirm, estimate_rewrite
 from core.operations.check import check, findings_named
 from core.operations.goals import (
+    Agreement,
     ReviseGoal,
     RewriteGoal,
+    require_consent,
     save_goal,
 )
 from core.operations.run_goal import Outcome, Revision, Rewritten, book_locked, run_towards
@@ -100,7 +102,7 @@ def resume_rewriting(
         return resume_sweep(project, progress, consent)
     slot.require_unlocked()
     if isinstance(goal, RewriteGoal):
-        return _rewrite(project, progress, slot, goal.request, consent, confirm)
+        return _rewrite(project, progress, slot, goal.request, consent, confirm, goal.agreed)
     return _revise(project, progress, slot, goal.findings, consent)
 
 
@@ -122,11 +124,15 @@ def _rewrite(
     request: Rewrite,
     consent: Consent | None,
     confirm: Confirm | None,
+    agreed: Agreement | None = None,
 ) -> Outcome:
-    if confirm and not confirm(estimate_rewrite(project, request, chapters_awaiting_model(project))):
-        raise StoppedError("Nothing was started. To rewrite less, name a scene or ask for fewer --takes.")
+    if confirm:
+        estimate = estimate_rewrite(project, request, chapters_awaiting_model(project))
+        refusal = "Nothing was started. To rewrite less, name a scene or ask for fewer takes."
+        agreed = require_consent(confirm, estimate, agreed, refusal)
     lacks_synopsis = request.scene is None and not project.story.load().chapters[slot.number - 1].synopsis
-    with run_towards(project, progress, RewriteGoal(request=request, attempt=slot.attempt_name)) as runner:
+    goal = RewriteGoal(request=request, attempt=slot.attempt_name, agreed=agreed)
+    with run_towards(project, progress, goal) as runner:
         check_edits(runner.run, consent)
         runner.read([slot.id] if lacks_synopsis else [])
         if any(other.number < slot.number for other in project.chapters.stale()):

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 from core.operations.goals import (
     Goal,
     WriteGoal,
-    load_goal,
     save_goal,
+    unfinished_writing,
 )
 from core.progress import Progress
 from core.project import Project
@@ -77,16 +77,10 @@ def run_towards(project: Project, progress: Progress, goal: Goal) -> Iterator["R
 
     Writing that was paused or stopped stays the goal after a run that only plans, rewrites or revises.
     """
-    earlier = load_goal(project)
-    writing = earlier if _writes(earlier) else earlier and earlier.then
-    then = None if _writes(goal) else writing
+    then = None if isinstance(goal, WriteGoal) and goal.last_chapter > 0 else unfinished_writing(project)
     save_goal(project, goal.model_copy(update={"then": then}))
     from core.langgraph.runner import open_runner
 
     with open_runner(project, progress) as runner:
         yield runner
     save_goal(project, then)
-
-
-def _writes(goal: Goal | None) -> bool:
-    return isinstance(goal, WriteGoal) and goal.last_chapter > 0

@@ -1,22 +1,28 @@
 """Plan a book, write its chapters, and carry on after any stop."""
 
-from core.errors import InputError, StoppedError
+from core.errors import InputError
 from core.estimate import Confirm, estimate_run
 from core.operations.goals import (
+    Agreement,
     Pause,
     WriteGoal,
     current_pause,
     load_goal,
+    require_consent,
     restore_flags,
     save_goal,
+    set_stop_after,
+    stop_after,
+    unfinished_writing,
 )
 from core.operations.rewrite import resume_rewriting, resume_sweep
 from core.operations.run_goal import Outcome, book_locked, run_towards
 from core.progress import Progress
 from core.project import Project
+from core.storage.locks import lock_book
 from core.story.book_size import extend_outline
 from core.story.plan import MAX_CHAPTERS, Story
-from core.story.run_options import PauseAt
+from core.story.run_options import Pauses, pause_set
 from core.sync.check_edits import Consent, SweepResult, check_edits
 from core.sync.commit import book_change
 from core.sync.edits import apply_edits
@@ -35,7 +41,7 @@ def write(
     progress: Progress,
     count: int | None = None,
     confirm: Confirm | None = None,
-    pause_at: PauseAt | None = None,
+    pause_at: Pauses = None,
     consent: Consent | None = None,
 ) -> Outcome:
     """Write `count` more chapters, or all the rest. `confirm` sees an estimate first, and may call the run off.
@@ -62,8 +68,45 @@ def resume(
         restore_flags(project, progress, goal)
         if not isinstance(goal, WriteGoal):
             return resume_rewriting(project, progress, goal, consent, confirm)
-        last = next((slot.number for slot in project.chapters.slots() if slot.id == goal.last_id), goal.last_chapter)
-        return _write(project, progress, 0, last, confirm, goal.pause_at, consent)
+        last, until = _last_chapter(project, goal), stop_after(project) if goal.paused else None
+        return _write(project, progress, 0, last, confirm, goal.pause_at, consent, goal.agreed, until)
+
+
+def finish_chapter(
+    project: Project, progress: Progress, confirm: Confirm | None = None, consent: Consent | None = None
+) -> Outcome:
+    """Write the next chapter, and no more. A longer run that it is part of can still be resumed afterwards."""
+    with book_locked(project, progress):
+        if not (slot := project.chapters.next_unwritten()):
+            return Outcome()
+        if not (goal := unfinished_writing(project)) or (last := _last_chapter(project, goal)) < slot.number:
+            return _write(project, progress, 0, slot.number, confirm, None, consent)
+        restore_flags(project, progress, goal)
+        return _write(project, progress, 0, last, confirm, goal.pause_at, consent, goal.agreed, slot.id)
+
+
+def end_after_this_chapter(project: Project) -> None:
+    """Have the run that is going end once the chapter in hand is accepted. The rest of it can be resumed."""
+    slot = project.chapters.next_unwritten()
+    set_stop_after(project, slot.id if slot else None)
+
+
+def discard_scene_plan(project: Project) -> None:
+    """Put away the scene plan that writing waits on, so that resuming plans the chapter again from its synopsis."""
+    with lock_book(project.root), project.working_files.edit_lock:
+        if not ((pause := current_pause(project)) and pause.at == "plan"):
+            raise InputError("No scene plan is waiting for your approval.")
+        project.scene_plan(project.chapters.by_number(pause.chapter).id).archive()
+
+
+def abandon_run(project: Project) -> None:
+    """Forget what a paused or stopped run had left to do. Its drafts and scene plan stay, for the next run."""
+    with lock_book(project.root):
+        save_goal(project, None)
+
+
+def _last_chapter(project: Project, goal: WriteGoal) -> int:
+    return next((slot.number for slot in project.chapters.slots() if slot.id == goal.last_id), goal.last_chapter)
 
 
 def _unwritten(project: Project, story: Story) -> list[int]:
@@ -84,10 +127,15 @@ def _write(
     more: int,
     last: int,
     confirm: Confirm | None,
-    pause_at: PauseAt | None = None,
+    pause_at: Pauses = None,
     consent: Consent | None = None,
+    agreed: Agreement | None = None,
+    until: int | None = None,
 ) -> Outcome:
-    """Write up to chapter `last`, once the author has agreed and the outline has `more` chapters."""
+    """Write up to chapter `last`, once the author has agreed and the outline has `more` chapters.
+
+    With `until`, the id of the next chapter, the run ends after that one and the rest stays its goal.
+    """
     story = _lengthened(project, more)
     due, written = [number for number in _unwritten(project, story) if number <= last], list[int]()
     if not due and story.is_planned and not project.chapters.stale():
@@ -95,17 +143,20 @@ def _write(
             save_goal(project, None)
         warn_about_unknown_knowers(project, progress)
         return Outcome()
-    if confirm and not confirm(estimate_run(project, story, due)):
-        raise StoppedError("Nothing was started. To write fewer chapters at a time, give --count.")
+    if confirm:
+        estimate = estimate_run(project, story, due[:1] if until else due)
+        agreed = require_consent(confirm, estimate, agreed, "Nothing was started. You can ask for fewer chapters.")
     if more:
         with project.working_files.edit_lock:
             apply_edits(project, progress)
             with book_change(project):
                 project.story.commit(_lengthened(project, more), planned=True)
-    pause_at = None if pause_at == "outline" and current_pause(project) else pause_at
+    pauses = pause_set(pause_at) - ({"outline"} if current_pause(project) else set())
     last_id = story.chapters[last - 1].id if 0 < last <= len(story.chapters) else None
-    goal = WriteGoal(last_chapter=last, last_id=last_id, pause_at=pause_at)
-    paused = None
+    goal = WriteGoal(last_chapter=last, last_id=last_id, pause_at=tuple(sorted(pauses)) or None, agreed=agreed)
+    paused, is_cut_short = None, False
+    if last:
+        set_stop_after(project, until)
     with run_towards(project, progress, goal) as runner:
         seen = {each.id for each in project.continuity.unswept_changes()}
         sweeps = [check_edits(runner.run, consent)]
@@ -113,11 +164,13 @@ def _write(
         warn_about_unknown_knowers(project, progress)
         while (slot := project.chapters.next_unwritten()) and slot.number <= last:
             # The outline is shown before the first chapter, and a chapter once it is written.
-            due_now = pause_at == "plan" or (pause_at == "chapter") == bool(written)
-            to_come = 0 if pause_at in ("plan", "chapter") else sum(number > slot.number for number in due)
-            if paused := runner.write(slot, pause_at if due_now else None, to_come):
+            due_now = pauses - {"outline" if written else "chapter"}
+            to_come = 0 if until or pauses - {"outline"} else sum(number > slot.number for number in due)
+            if paused := runner.write(slot, due_now, to_come):
                 break
             written.append(slot.number)
+            if is_cut_short := stop_after(project) == slot.id and slot.number < max(due, default=0):
+                break
             apply_edits(project, progress)
             if (changes := {each.id for each in project.continuity.unswept_changes()}) - seen:
                 seen |= changes
@@ -126,6 +179,8 @@ def _write(
     if paused and slot:
         file = project.scene_plan(slot.id).path if paused == "plan" else None
         save_goal(project, goal.model_copy(update={"paused": Pause(at=paused, chapter=slot.number, file=file)}))
+    elif is_cut_short:
+        save_goal(project, goal.model_copy(update={"pause_at": tuple(sorted(pauses - {"outline"})) or None}))
     swept = SweepResult(
         [each for one in sweeps for each in one.changes], {each for one in sweeps for each in one.edit_ids}
     )

@@ -5,6 +5,13 @@ from typing import Literal
 from core.story.base import Frozen
 
 PauseAt = Literal["outline", "plan", "chapter"]
+Pauses = PauseAt | tuple[PauseAt, ...] | None
+"""Where a run is to wait, as it is stored and as the API takes it: nowhere, at one kind of place, or at several."""
+
+
+def pause_set(pauses: Pauses) -> frozenset[PauseAt]:
+    """Return the kinds of pause, however they were given."""
+    return frozenset([pauses] if isinstance(pauses, str) else pauses or ())
 
 
 class Rewrite(Frozen):

@@ -52,7 +52,7 @@ class RunManager:
             assert process.stdin and process.stdout
             os.write(process.stdin.fileno(), task.model_dump_json().encode() + b"\n")
             self._tick += 1
-            last = self._tracker if task.command == "resume" else None
+            last = self._tracker if task.command in ("resume", "finish_chapter") else None
             preview = last.run.model_dump(include={"chapter", "scene", "passages"}) if last else {}
             self._tracker = RunTracker(Run(id=self._tick, task=task, state="running", **preview))
             self._stopping = False
@@ -66,6 +66,14 @@ class RunManager:
                 self._stopping = True
                 process.kill()
                 self._changed.wait_for(lambda: self._process is not process)
+            return self.watch()
+
+    def mark_last_chapter(self) -> RunSnapshot:
+        """Note that the run has been told to end after the chapter in hand, for every page that watches it."""
+        with self._changed:
+            if self._process and self._tracker:
+                self._tracker.run.is_last_chapter = True
+                self._announce()
             return self.watch()
 
     def _follow(self, process: subprocess.Popen[bytes], lines: IO[bytes], tracker: RunTracker) -> None:

@@ -51,7 +51,8 @@ class RunResult(ImpactResponse):
 class Run(RunResult):
     """All that a page shows of a run, so one that is opened midway has missed nothing.
 
-    `passages` preview the prose of `chapter`. `scene` is the one that was last begun in it.
+    `passages` preview the prose of `chapter`. `scene` is the one that was last begun in it. With
+    `is_last_chapter`, the author has asked for the run to end after it.
     """
 
     id: int
@@ -59,6 +60,7 @@ class Run(RunResult):
     node: str | None = None
     stage: Stage | None = None
     scene: int | None = None
+    is_last_chapter: bool = False
     log: list[LogLine] = []
     passages: list[str] = []
 

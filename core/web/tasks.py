@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from core.story.plan import MAX_NOTE
-from core.story.run_options import PauseAt
+from core.story.run_options import Pauses
 from core.web.schemas import Id, Number, RequestBody
 
 
@@ -25,13 +25,19 @@ class WriteTask(_PaidTask):
 
     command: Literal["write"]
     count: Number | None = None
-    pause_at: PauseAt | None = None
+    pause_at: Pauses = None
 
 
 class ResumeTask(_PaidTask):
     """Finish a stopped run, or approve what a paused one waits on."""
 
     command: Literal["resume"]
+
+
+class FinishChapterTask(_PaidTask):
+    """Write the next chapter, and no more. A longer run that it is part of can still be resumed."""
+
+    command: Literal["finish_chapter"]
 
 
 class SyncTask(_PaidTask):
@@ -91,6 +97,15 @@ class RewriteTask(_PaidTask):
 
 
 Task = Annotated[
-    PlanTask | WriteTask | ResumeTask | SyncTask | CheckTask | MendTask | ApplyMendTask | ReviseTask | RewriteTask,
+    PlanTask
+    | WriteTask
+    | ResumeTask
+    | FinishChapterTask
+    | SyncTask
+    | CheckTask
+    | MendTask
+    | ApplyMendTask
+    | ReviseTask
+    | RewriteTask,
     Field(discriminator="command"),
 ]

@@ -110,7 +110,7 @@ def _run(task: tasks.Task, project: Project, progress: Progress) -> RunResult:
         # Only a sync may be sent again: any other task has done its work, and would do it twice.
         result.state = "asking" if isinstance(task, tasks.SyncTask) else "done"
         result.estimate = RunEstimate.model_validate(consent.refused)
-    if isinstance(task, tasks.WriteTask | tasks.ResumeTask) and pulse(project.root).paused:
+    if isinstance(task, tasks.WriteTask | tasks.ResumeTask | tasks.FinishChapterTask) and pulse(project.root).paused:
         result.state, result.message = "paused", "Paused, for your approval."
     return result
 
@@ -130,6 +130,9 @@ def _perform(task: tasks.Task, project: Project, progress: Progress, consent: _S
         case tasks.ResumeTask():
             outcome = write.resume(project, progress, confirm, consent)
             return run_results.from_outcome(outcome, "There was nothing to resume.")
+        case tasks.FinishChapterTask():
+            outcome = write.finish_chapter(project, progress, confirm, consent)
+            return run_results.from_outcome(outcome, "Every chapter is written.")
         case tasks.ReviseTask():
             return run_results.from_outcome(rewrite.revise(project, progress, task.chapter, task.findings, consent))
         case tasks.RewriteTask():

@@ -8,7 +8,7 @@ from core.langgraph.step import Step
 
 def await_author(step: Step) -> NarrativeState:
     """Pause before a chapter, so that the author can read the outline or the last chapter."""
-    interrupt(step.run.pause_at)
+    interrupt("outline" if "outline" in step.run.pauses else "chapter")
     return {}
 
 

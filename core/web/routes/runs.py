@@ -4,6 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Body, Query
 
+from core.operations import write
 from core.web.routes.dependencies import BookRuns, OpenBook
 from core.web.run_processes import RunSnapshot
 from core.web.tasks import Task
@@ -30,3 +31,22 @@ def watch_run(
 def stop_run(runs: BookRuns) -> RunSnapshot:
     """Stop the run. Finished steps are kept."""
     return runs.stop()
+
+
+@router.post("/current/finish-chapter")
+def end_run_after_chapter(project: OpenBook, runs: BookRuns) -> RunSnapshot:
+    """Have the run end once the chapter in hand is accepted. The rest of it can be resumed."""
+    write.end_after_this_chapter(project)
+    return runs.mark_last_chapter()
+
+
+@router.delete("/unfinished", status_code=204)
+def abandon_run(project: OpenBook) -> None:
+    """Forget what a paused or stopped run had left to do."""
+    write.abandon_run(project)
+
+
+@router.delete("/scene-plan", status_code=204)
+def discard_scene_plan(project: OpenBook) -> None:
+    """Put away the scene plan that a run waits on, so that resuming plans the chapter again."""
+    write.discard_scene_plan(project)
