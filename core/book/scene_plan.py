@@ -39,8 +39,7 @@ class ScenePlan:
             write_atomically(self._file, data)
 
     def is_edited(self) -> bool:
-        """Whether the file holds the author's work. One that is not known to be the model's counts as theirs."""
-        return self.exists() and checksum(self._file.read_bytes()) != self.database.meta(_AS_PLANNED)
+        return is_edited_plan(self.database, self._file)
 
     def read(self) -> list[SceneCard]:
         """Parse the file, as the author left it."""
@@ -64,3 +63,8 @@ class ScenePlan:
     @property
     def _file(self) -> Path:
         return self.content.project_dir / self.path
+
+
+def is_edited_plan(database: Database, file: Path) -> bool:
+    """Whether a scene plan's file holds the author's work. One that is not known to be the model's counts as theirs."""
+    return file.exists() and checksum(file.read_bytes()) != database.meta(_AS_PLANNED)

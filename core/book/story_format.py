@@ -27,6 +27,7 @@ from core.story.plan import (
     SceneCard,
     Story,
 )
+from core.text.numbers import split_numbers
 
 HEADERS = {
     "bible": (
@@ -54,7 +55,7 @@ HEADERS = {
         "#   reveal: 9                     # or `later`\n"
     ),
 }
-_LISTS_OF_NAMES = ("locked", "aliases", "scene_lengths", "characters", "known_to")
+_LISTS_OF_NAMES = ("locked", "aliases", "characters", "known_to")
 _MOST_ACTS = 100
 
 T = TypeVar("T", bound=Frozen)
@@ -246,7 +247,7 @@ def _sections(document: YamlDocument, *names: str) -> list[list[Any]]:
 def _build(kind: type[T], data: Any, path: KeyPath, document: YamlDocument) -> T:
     if not isinstance(data, dict):
         raise document.error(path, f"expected fields such as `{next(iter(kind.model_fields))}: …`")
-    lists = {name: _as_list(name, data[name]) for name in _lists(kind) if isinstance(data.get(name), str)}
+    lists = {name: split_list(name, data[name]) for name in _lists(kind) if isinstance(data.get(name), str)}
     try:
         return kind.model_validate(data | lists)
     except ValidationError as error:
@@ -266,8 +267,11 @@ def _lists(kind: type[Frozen]) -> list[str]:
     return [name for name, field in kind.model_fields.items() if get_origin(field.annotation) is tuple]
 
 
-def _as_list(name: str, text: str) -> list[str]:
-    parts = re.split("[,，、]", text) if name in _LISTS_OF_NAMES else text.splitlines()
+def split_list(name: str, text: str) -> list[str]:
+    """Split the text that was typed for a list: at commas if it is of names or numbers, and otherwise by line."""
+    if name == "scene_lengths":
+        return split_numbers(text)
+    parts = re.split("[,，、\n]", text) if name in _LISTS_OF_NAMES else text.splitlines()
     return [part.strip() for part in parts if part.strip()]
 
 

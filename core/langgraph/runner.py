@@ -145,9 +145,7 @@ class Runner:
             self.run.progress.step(f"{subject}: its scene plan was put away, so it is planned again")
         elif saved.metadata and saved.metadata.get("basis") != basis:
             if plan and "approve_plan" in waiting and plan.is_edited():
-                self.run.progress.notice(
-                    f"{subject} has changed in the outline. Your edited scenes are kept."
-                )
+                self.run.progress.notice(f"{subject} has changed in the outline. Your edited scenes are kept.")
                 start = Command(resume=True)
             else:
                 self._start_over(plan, subject, was_begun="await_author" not in waiting)

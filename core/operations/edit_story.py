@@ -5,8 +5,9 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from core.book.scene_plan import is_edited_plan
 from core.book.story_files import PARTS, story_path
-from core.book.story_format import file_data, parse_scene_plan, render_story_file
+from core.book.story_format import file_data, parse_scene_plan, render_story_file, split_list
 from core.book.yaml_text import fill_yaml
 from core.errors import ConflictError, InputError
 from core.operations.edit_files import read_file, save_file
@@ -15,16 +16,24 @@ from core.operations.goals import (
 )
 from core.progress import Progress
 from core.project import Project
-from core.story.plan import SceneCard, Story
+from core.story.plan import MAX_SCENE_LENGTH, MAX_SCENES, MIN_SCENE_LENGTH, SceneCard, Story
+
+_LENGTH = f"a number from {MIN_SCENE_LENGTH} to {MAX_SCENE_LENGTH:,}"
+_ADVICE: dict[str | int, str] = {
+    "target_length": f"A scene's length is {_LENGTH}.",
+    "scene_lengths": f"Give {_LENGTH} for each scene, as in “1,200, 900”. A chapter has 1 to {MAX_SCENES} scenes.",
+}
 
 
 class OpenStory(Story):
     """The plan as a form shows it.
 
-    `scenes` are those that a paused run waits on, if it does. A new chapter takes `next_chapter_id`.
+    `scenes` are those that a paused run waits on, if it does, and `scenes_edited` is whether the author has changed
+    them. A new chapter takes `next_chapter_id`.
     """
 
     scenes: tuple[SceneCard, ...]
+    scenes_edited: bool
     next_chapter_id: int
 
 
@@ -36,13 +45,15 @@ def read_story(project: Project) -> OpenStory:
     next_id = max(project.story.next_chapter_id(), *(chapter.id + 1 for chapter in story.chapters))
     plan = paused_plan_file(project)
     scenes = parse_scene_plan(plan, read_file(project, plan).text, 0) if plan else ()
-    return OpenStory(**dict(story), scenes=tuple(scenes), next_chapter_id=next_id)
+    edited = bool(plan and is_edited_plan(project.database, project.root / plan))
+    return OpenStory(**dict(story), scenes=tuple(scenes), scenes_edited=edited, next_chapter_id=next_id)
 
 
 def edit_story(project: Project, progress: Progress, path: Sequence[str | int], was: Any, value: Any) -> None:
     """Change one field and save its file.
 
-    `path` leads to a field, as in `("cast", 0, "voice")`. If that no longer holds `was`, it is a conflict.
+    `path` leads to a field, as in `("cast", 0, "voice")`. If that no longer holds `was`, it is a conflict. A list
+    or a number may be given as the text that was typed.
     """
     with project.working_files.edit_lock:
         before = read_story(project)
@@ -63,16 +74,25 @@ def _changed(story: OpenStory, path: Sequence[str | int], was: Any, value: Any) 
     try:
         for step in path[:-1]:
             holder = holder[step]
-        present = holder.get(path[-1], []) if isinstance(holder, dict) else holder[path[-1]]
-        holder[path[-1]] = value
+        present = holder.get(path[-1]) if isinstance(holder, dict) else holder[path[-1]]
+        is_typed_list = isinstance(value, str) and isinstance(_value_at(story, path), tuple)
+        holder[path[-1]] = split_list(str(path[-1]), value) if is_typed_list else value
         changed = OpenStory(**data)
     except (LookupError, TypeError) as error:
         raise InputError(f"The story has nothing at {'.'.join(map(str, path))}.") from error
     except ValidationError as error:
-        raise InputError(f"That cannot be saved: {error.errors()[0]['msg'].replace('Input', 'it')}.") from error
-    if present != was and changed != story:
+        problem = f"That cannot be saved: {error.errors()[0]['msg'].replace('Input', 'it')}."
+        raise InputError(_ADVICE.get(path[-1], problem)) from error
+    if (present or None) != (was or None) and changed != story:
         raise ConflictError("This was changed elsewhere since you opened it, so yours was not saved.")
     return changed
+
+
+def _value_at(story: OpenStory, path: Sequence[str | int]) -> Any:
+    value: Any = story
+    for step in path:
+        value = value[step] if isinstance(step, int) else vars(value)[step]
+    return value
 
 
 def _plan_data(story: OpenStory) -> dict[str, Any]:

@@ -3,9 +3,10 @@
 from operator import not_
 from typing import Annotated, Literal
 
-from pydantic import Field, StringConstraints
+from pydantic import BeforeValidator, Field, StringConstraints
 
 from core.story.base import Frozen
+from core.text.numbers import ungrouped
 
 MAX_CHAPTERS = 5_000
 MAX_SCENES = 20
@@ -18,8 +19,8 @@ MOST_SHEETS = 16
 
 Text = Annotated[str, StringConstraints(strip_whitespace=True)]
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100)]
-SceneLength = Annotated[int, Field(ge=MIN_SCENE_LENGTH, le=MAX_SCENE_LENGTH)]
-ChapterNumber = Annotated[int, Field(ge=1, le=MAX_CHAPTERS)]
+SceneLength = Annotated[int, Field(ge=MIN_SCENE_LENGTH, le=MAX_SCENE_LENGTH), BeforeValidator(ungrouped)]
+ChapterNumber = Annotated[int, Field(ge=1, le=MAX_CHAPTERS), BeforeValidator(ungrouped)]
 Line = Annotated[str, StringConstraints(strip_whitespace=True, max_length=MAX_NOTE)]
 BibleField = Literal["title", "premise", "genre", "style", "point_of_view", "tense", "synopsis", "world_rules"]
 
@@ -190,7 +191,7 @@ class SceneCard(Frozen):
     clues: tuple[str, ...] = Field((), exclude_if=not_)
     reveals: tuple[str, ...] = Field((), exclude_if=not_)
     """With `clues`, this scene's share of what story/threads.yaml plans for the chapter."""
-    target_length: int
+    target_length: Annotated[int, BeforeValidator(ungrouped)]
     edited: bool = Field(False, exclude_if=not_)
     """Whether the scene has been changed since it was written to this card."""
 

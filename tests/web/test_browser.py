@@ -204,7 +204,7 @@ def test_steering_a_run_and_rewriting_at_the_cursor(tabs, book, server):
     page = tabs.open("bible")
     page.get_by_label("Genre", exact=True).fill("Harbour noir")
     press(page, "Write…")
-    page.get_by_label("Wait for my approval").select_option("plan")
+    page.get_by_label("At each chapter’s scene plan").check()
     press(page, "Start")
     page.get_by_role("article", name="Scene 1").get_by_label("Location").fill("The salt loft")
     press(page, "Approve and continue")

@@ -4,6 +4,10 @@ import re
 
 import pytest
 
+from core.errors import StoppedError
+from core.operations.edit_story import edit_story
+from core.operations.write import finish_chapter, resume, write
+from core.progress import Progress
 from core.story.book_size import BookSize, blank_outline, resize_outline
 from core.story.plan import Act, Bible, Story
 from tests.support.plot import KILLS, proofread
@@ -42,6 +46,37 @@ def test_a_sample_sets_the_voice_of_every_scene(book, server, tmp_path):
     assert book.json("voice", "--clear") == {"voice_sample": ""}
 
 
+def retell(book, synopsis):
+    with book.open() as project:
+        edit_story(
+            project, Progress(), ("chapters", 0, "synopsis"), project.story.load().chapters[0].synopsis, synopsis
+        )
+
+
+def test_consent_is_asked_again_only_if_the_rest_has_grown_dearer(book):
+    book.start(chapters=40, scenes=3, words=1000, settings="[model]\ninput_price = 1\noutput_price = 2\n")
+    asked = []
+
+    def confirm(estimate):
+        asked.append(estimate.needs_consent)
+        return True
+
+    with book.open() as project:
+        write(project, Progress(), confirm=confirm, pause_at=("outline", "plan"))
+        resume(project, Progress(), confirm)
+    book.edit("saga.toml", "input_price = 1", "input_price = 9")
+    with book.open() as project, pytest.raises(StoppedError):
+        resume(project, Progress(), lambda estimate: not confirm(estimate))
+    assert asked == [True, False, True]
+
+
+def test_finishing_a_chapter_leaves_the_rest_of_its_run_to_resume(book):
+    assert book.start(chapters=3).run("write", "--pause-at", "outline").code == 3
+    with book.open() as project:
+        assert finish_chapter(project, Progress()).written == [1]
+    assert book.json("resume")["written"] == [2, 3]
+
+
 class TestPauses:
     def test_at_the_outline_once(self, book, server):
         result = book.start(chapters=2).run("write", "--pause-at", "outline")
@@ -73,6 +108,34 @@ class TestPauses:
         assert (book.json("status")["chapters"][0]["length"], plan.exists()) == (80, False)
         assert book.read(".saga/content/story_files/plan_chapter_1_v1.txt") == mine
         assert (book.json("resume")["written"], len(server.seen("ScenePlan"))) == ([2], 2)
+
+    def test_of_all_three_kinds_together(self, book):
+        book.start(chapters=2).run("write", "--pause-at", "outline,chapter", "--pause-at", "plan")
+        stops = []
+        while paused := book.json("status")["paused"]:
+            stops.append((paused["at"], paused["chapter"]))
+            book.run("resume")
+        assert stops == [("outline", 1), ("plan", 1), ("chapter", 2), ("plan", 2)]
+        assert "none of them" in book.run("write", "--pause-at", "scene").err
+
+    @pytest.mark.parametrize("drafting_began", [False, True])
+    def test_an_edited_plan_outlasts_a_new_synopsis(self, book, server, drafting_began):
+        book.start().run("write", "--pause-at", "plan")
+        (book.root / "story/plan_chapter_1.yaml").write_text("scenes:\n- beats: A whale comes.\n  target_length: 40\n")
+        if drafting_began:
+            assert book.run("resume", "--max-tokens", 1).code == 3
+        retell(book, "A storm comes.")
+
+        assert "are kept" in book.run("resume", "--max-tokens", 10**6).err
+        assert book.json("resume")["written"] == [1] * drafting_began
+        assert "A whale comes." in server.seen("draft")[-1].prompt
+
+    def test_a_plan_that_is_unedited_or_deleted_follows_a_new_synopsis(self, book, server):
+        book.start().run("write", "--pause-at", "plan")
+        retell(book, "A storm comes.")
+        assert (book.run("resume").code, "A storm comes." in server.seen("ChapterOutline")[-1].prompt) == (3, True)
+        (plan := book.root / "story/plan_chapter_1.yaml").unlink()
+        assert (book.run("resume").code, plan.exists(), server.seen("draft")) == (3, True, [])
 
     def test_after_each_chapter_and_the_next_follows_the_edits(self, book, server):
         read_faithfully(server)

@@ -4,7 +4,7 @@ import { api, unwrap } from "../api/client";
 import type { Run, Schemas } from "../api/types";
 import { findingsOf, showImpact, summariseImpact } from "../findings/impact";
 import { openMend } from "../findings/mendState";
-import { pulse, status } from "../state/book";
+import { nextUnwritten, pulse, status } from "../state/book";
 import { type SidebarTab, showSidebar } from "../state/panels";
 import { chapterLink, navigate, route } from "../state/route";
 import { showToast, tryChange } from "../state/toasts";
@@ -12,7 +12,7 @@ import { Button } from "../ui/Button";
 import { Message } from "../ui/Feedback";
 import { counted } from "../ui/format";
 import { chapterNumber } from "../write/currentChapter";
-import { acceptEstimate, asksAboutSweep, describeEstimate, isResultShown, run, stopRun, tryStartRun } from "./run";
+import { abandonRun, endAfterChapter, acceptEstimate, asksAboutSweep, describeEstimate, isResultShown, run, stopRun, tryStartRun } from "./run";
 import { Stages } from "./Stages";
 
 /** The run after which the author put off resuming: 0 for one that this server did not start. */
@@ -32,9 +32,12 @@ export function RunBar() {
   if (pulse.value?.paused) return <Paused {...pulse.value.paused} />;
   if (edited.length) return <Unsynced paths={edited} />;
   if (!pulse.value?.resumable || resumeDismissedAfter.value === (latest?.id ?? 0)) return null;
-  const text = latest?.state === "stopped" ? latest.message : "A run is unfinished, or is running in a terminal.";
+  const text = latest?.state === "stopped" ? latest.message : "A run is unfinished.";
   return (
     <Bar mood="waiting" text={text} onClose={() => (resumeDismissedAfter.value = latest?.id ?? 0)}>
+      <Button kind="quiet" onClick={abandonRun}>
+        End the run
+      </Button>
       <Button onClick={resume}>Resume</Button>
     </Bar>
   );
@@ -42,10 +45,18 @@ export function RunBar() {
 
 function Running({ run }: { run: Run }) {
   const isWatching = route.value.page === "write" && chapterNumber.value === run.chapter;
+  const isWriting = run.task.command === "resume" || (run.task.command === "write" && run.task.count !== 1);
+  const goesOn = isWriting && run.chapter === nextUnwritten.value && !run.is_last_chapter;
   return (
     <Bar mood="running" text={run.log.findLast((line) => !line.notice)?.text ?? "Starting…"}>
       {run.chapter && !isWatching && <a href={chapterLink(run.chapter)}>Watch</a>}
       {run.stage && <Stages current={run.stage} />}
+      {run.is_last_chapter && <span class="muted">Ends after this chapter</span>}
+      {goesOn && (
+        <Button label="Stop once this chapter is written" onClick={endAfterChapter}>
+          Finish this chapter
+        </Button>
+      )}
       <Button onClick={stopRun}>Stop</Button>
     </Bar>
   );
@@ -100,6 +111,7 @@ function Done({ run }: { run: Run }) {
       {route.value.page !== "write" && findingsOf(run).length > 0 && (
         <Button onClick={() => showTab("findings")}>See the findings</Button>
       )}
+      {pulse.value?.resumable && !pulse.value.paused && <Button onClick={resume}>Resume the rest</Button>}
       {run.mend && <Button onClick={() => openMend("proposal")}>See the fix</Button>}
       {run.task.command === "plan" && <a href="#/outline">Read the outline</a>}
       {run.chapter && run.versions.length > 0 && <a href={chapterLink(run.chapter, "versions")}>See what changed</a>}
@@ -116,6 +128,9 @@ function Paused({ at, chapter }: Schemas["Pause"]) {
   return (
     <Bar mood="waiting" text={`Paused before chapter ${chapter}. Read ${what}, and change anything you like.`}>
       <a href={link}>Read it</a>
+      <Button kind="quiet" onClick={abandonRun}>
+        End the run
+      </Button>
       <Button kind="primary" onClick={resume}>
         Approve and continue
       </Button>

@@ -1,20 +1,18 @@
 import { useSignal } from "@preact/signals";
-import type { Schemas } from "../api/types";
 import { nextUnwritten } from "../state/book";
 import { closeDialog } from "../state/panels";
 import { chapterLink, navigate } from "../state/route";
 import { Button } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
-import { Field, Form, numberOrNull, useAction } from "../ui/Form";
+import { Checkbox, Field, Form, numberOrNull, useAction } from "../ui/Form";
 import { RadioGroup } from "../ui/RadioGroup";
 import { startRun } from "./run";
 
-const PAUSES: [string, string][] = [
-  ["", "Never"],
+const PAUSES = [
   ["outline", "Once the outline is planned"],
   ["plan", "At each chapter’s scene plan"],
   ["chapter", "After each chapter"],
-];
+] as const;
 
 /** Asks what the model should write, plan or check, and starts that run. */
 export function WriteDialog() {
@@ -27,14 +25,14 @@ export function WriteDialog() {
   ] as const;
   const goal = useSignal<(typeof goals)[number]["id"]>("some");
   const count = useSignal("1");
-  const pause = useSignal("");
+  const pauses = { outline: useSignal(false), plan: useSignal(false), chapter: useSignal(false) };
   const work = useAction();
 
   async function start() {
     if (goal.value === "plan" || goal.value === "sync") {
       await startRun({ command: goal.value });
     } else {
-      const pause_at = (pause.value || null) as Schemas["WriteTask"]["pause_at"];
+      const pause_at = PAUSES.map(([kind]) => kind).filter((kind) => pauses[kind].value);
       await startRun({ command: "write", count: goal.value === "some" ? numberOrNull(count) : null, pause_at });
       if (next) navigate(chapterLink(next));
     }
@@ -54,7 +52,12 @@ export function WriteDialog() {
         {(goal.value === "some" || goal.value === "all") && (
           <div class="row">
             {goal.value === "some" && <Field label="Chapters" value={count} range={[1, 5000]} required />}
-            <Field label="Wait for my approval" value={pause} options={PAUSES} />
+            <fieldset class="pauses">
+              <legend>Wait for my approval</legend>
+              {PAUSES.map(([kind, label]) => (
+                <Checkbox key={kind} label={label} value={pauses[kind]} />
+              ))}
+            </fieldset>
           </div>
         )}
       </Form>

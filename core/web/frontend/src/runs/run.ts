@@ -4,6 +4,7 @@ import type { Run, Schemas, Task } from "../api/types";
 import { showImpact } from "../findings/impact";
 import { findings, refreshBook, status } from "../state/book";
 import { tryChange } from "../state/toasts";
+import { requireFieldsSaved } from "../story/fieldEdits";
 import { storySaved } from "../story/story";
 import { counted, formatMoney, formatNumber } from "../ui/format";
 import { saveDraft } from "../write/currentChapter";
@@ -13,6 +14,8 @@ export const run = signal<Run | null>(null);
 export const isRunning = computed(() => run.value?.state === "running");
 /** Whether the author has yet to close the report of how it ended. */
 export const isResultShown = signal(false);
+
+const FOLLOW_THE_PLAN: Task["command"][] = ["plan", "write", "resume", "finish_chapter", "rewrite"];
 
 let tick: number | undefined;
 
@@ -29,12 +32,19 @@ export async function watchRun() {
 export async function startRun(task: Task) {
   await saveDraft();
   await storySaved();
+  if (FOLLOW_THE_PLAN.includes(task.command)) await requireFieldsSaved();
   await applySnapshot(await unwrap(api.POST("/api/v1/runs", { body: task })));
 }
 
 /** Starts a run, and shows any failure as a toast. */
 export const tryStartRun = (task: Task) => tryChange(() => startRun(task));
 export const stopRun = () => tryChange(async () => applySnapshot(await unwrap(api.POST("/api/v1/runs/current/stop"))));
+
+/** Has the run end once the chapter in hand is accepted. */
+export const endAfterChapter = () =>
+  tryChange(async () => applySnapshot(await unwrap(api.POST("/api/v1/runs/current/finish-chapter"))));
+/** Gives up what a paused or stopped run had left to do. */
+export const abandonRun = () => tryChange(() => unwrap(api.DELETE("/api/v1/runs/unfinished")));
 
 async function applySnapshot(watched: Schemas["RunSnapshot"]) {
   if (watched.tick === tick) return;

@@ -20,6 +20,7 @@ import { route } from "../state/route";
 import { BiblePage } from "../story/BiblePage";
 import { CastPage } from "../story/CastPage";
 import { OutlinePage } from "../story/OutlinePage";
+import { UnsavedFields } from "../story/UnsavedFields";
 import { ErrorMessage, Loaded, Loading } from "../ui/Feedback";
 import { Toasts } from "../ui/Toasts";
 import { ConflictDialog } from "../write/ConflictDialog";
@@ -69,6 +70,7 @@ function Workspace() {
     <>
       <TopBar />
       <RunBar />
+      <UnsavedFields />
       <Page />
       {OpenDialog && <OpenDialog />}
       <ConflictDialog />

@@ -7,7 +7,7 @@ import { showToast, tryChange } from "../state/toasts";
 
 export type Path = (string | number)[];
 
-const story = new Remote(() => unwrap(api.GET("/api/v1/story")));
+export const story = new Remote(() => unwrap(api.GET("/api/v1/story")));
 let changes: Promise<unknown> = Promise.resolve();
 
 /** Gives the story, and reads it again when the book changes. */
@@ -25,13 +25,14 @@ export function enqueueChange(change: () => Promise<void>) {
 
 export const storySaved = () => changes;
 
-async function send(path: Path, was: unknown, value: unknown) {
+/** Sends one change. Call it only inside `enqueueChange`. */
+export async function sendChange(path: Path, was: unknown, value: unknown) {
   story.data.value = await unwrap(api.PATCH("/api/v1/story", { body: { path, was, value } }));
   await refreshBook();
 }
 
 /** Saves one field. It is refused if the field no longer holds `was`. */
-export const setField = (path: Path, was: unknown, value: unknown) => enqueueChange(() => send(path, was, value));
+export const setField = (path: Path, was: unknown, value: unknown) => enqueueChange(() => sendChange(path, was, value));
 
 type Lists = Pick<Story, "cast" | "chapters" | "scenes">;
 
@@ -41,7 +42,7 @@ export function changeList<K extends keyof Lists>(name: K, change: (list: Lists[
     enqueueChange(async () => {
       const was = story.data.value?.[name];
       if (!was) return;
-      await send([name], was, change(was));
+      await sendChange([name], was, change(was));
       const changed = story.data.value?.[name];
       if (told)
         showToast(told, { action: { label: "Undo", run: () => tryChange(() => setField([name], changed, was)) } });
