@@ -48,12 +48,11 @@ def test_a_sample_sets_the_voice_of_every_scene(book, server, tmp_path):
 
 def retell(book, synopsis):
     with book.open() as project:
-        edit_story(
-            project, Progress(), ("chapters", 0, "synopsis"), project.story.load().chapters[0].synopsis, synopsis
-        )
+        was = project.story.load().chapters[0].synopsis
+        edit_story(project, Progress(), ("chapters", 0, "synopsis"), was, synopsis)
 
 
-def test_consent_is_asked_again_only_if_the_rest_has_grown_dearer(book):
+def test_consent_is_asked_again_only_if_the_rest_has_grown_dearer(book, server):
     book.start(chapters=40, scenes=3, words=1000, settings="[model]\ninput_price = 1\noutput_price = 2\n")
     asked = []
 
@@ -70,7 +69,7 @@ def test_consent_is_asked_again_only_if_the_rest_has_grown_dearer(book):
     assert asked == [True, False, True]
 
 
-def test_finishing_a_chapter_leaves_the_rest_of_its_run_to_resume(book):
+def test_finishing_a_chapter_leaves_the_rest_of_its_run_to_resume(book, server):
     assert book.start(chapters=3).run("write", "--pause-at", "outline").code == 3
     with book.open() as project:
         assert finish_chapter(project, Progress()).written == [1]
@@ -109,7 +108,7 @@ class TestPauses:
         assert book.read(".saga/content/story_files/plan_chapter_1_v1.txt") == mine
         assert (book.json("resume")["written"], len(server.seen("ScenePlan"))) == ([2], 2)
 
-    def test_of_all_three_kinds_together(self, book):
+    def test_of_all_three_kinds_together(self, book, server):
         book.start(chapters=2).run("write", "--pause-at", "outline,chapter", "--pause-at", "plan")
         stops = []
         while paused := book.json("status")["paused"]:
