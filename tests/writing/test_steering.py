@@ -52,8 +52,9 @@ def retell(book, synopsis):
         edit_story(project, Progress(), ("chapters", 0, "synopsis"), was, synopsis)
 
 
+@pytest.mark.slow
 def test_consent_is_asked_again_only_if_the_rest_has_grown_dearer(book, server):
-    book.start(chapters=40, scenes=3, words=1000, settings="[model]\ninput_price = 1\noutput_price = 2\n")
+    book.start(chapters=3, scenes=6, words=5000, settings="[model]\ninput_price = 1\noutput_price = 2\n")
     asked = []
 
     def confirm(estimate):

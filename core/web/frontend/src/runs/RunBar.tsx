@@ -12,7 +12,17 @@ import { Button } from "../ui/Button";
 import { Message } from "../ui/Feedback";
 import { counted } from "../ui/format";
 import { chapterNumber } from "../write/currentChapter";
-import { abandonRun, endAfterChapter, acceptEstimate, asksAboutSweep, describeEstimate, isResultShown, run, stopRun, tryStartRun } from "./run";
+import {
+  abandonRun,
+  acceptEstimate,
+  asksAboutSweep,
+  describeEstimate,
+  endAfterChapter,
+  isResultShown,
+  run,
+  stopRun,
+  tryStartRun,
+} from "./run";
 import { Stages } from "./Stages";
 
 /** The run after which the author put off resuming: 0 for one that this server did not start. */

@@ -55,7 +55,13 @@ function KeyedField({ name, label, separator, value = "", look, placeholder, chi
         aria-invalid={!!edit?.problem}
         aria-describedby={edit?.problem && `${id}-problem`}
         onInput={({ currentTarget }) =>
-          setEdit(name, { was: value, ...fieldEdits.peek()[name], label, link: location.hash, text: currentTarget.value })
+          setEdit(name, {
+            was: value,
+            ...fieldEdits.peek()[name],
+            label,
+            link: location.hash,
+            text: currentTarget.value,
+          })
         }
         onBlur={save}
         onKeyDown={(event) => {

@@ -56,7 +56,10 @@ function WriteButtons({ draft, title, isPlanned }: { draft: Draft; title: string
   const count = draft.number - first + 1;
   return (
     <div class="offers">
-      <Button kind="primary" onClick={() => tryStartRun(count > 1 ? { command: "write", count } : { command: "finish_chapter" })}>
+      <Button
+        kind="primary"
+        onClick={() => tryStartRun(count > 1 ? { command: "write", count } : { command: "finish_chapter" })}
+      >
         {count > 1
           ? `Write chapters ${first} to ${draft.number}`
           : isBegun
