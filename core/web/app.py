@@ -11,6 +11,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
 
+from core.advice import speaking_of_the_page
 from core.errors import ConflictError, FileContentError, SagaError, StoppedError
 from core.web.bundle import STATIC
 from core.web.guard import UPLOADS, RequestGuard
@@ -59,7 +60,8 @@ def create_app(root: Path, token: str | None = None) -> FastAPI:
 
 @asynccontextmanager
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
-    yield
+    with speaking_of_the_page():
+        yield
     app.state.runs.stop()
 
 

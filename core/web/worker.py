@@ -15,6 +15,7 @@ from typing import BinaryIO
 
 from pydantic import TypeAdapter
 
+from core.advice import speaking_of_the_page
 from core.errors import SagaError, StoppedError
 from core.estimate import Estimate
 from core.operations import revise_all, rewrite, write
@@ -92,7 +93,7 @@ def main() -> None:
     task: tasks.Task = TypeAdapter(tasks.Task).validate_json(sys.stdin.buffer.readline())
     threading.Thread(target=progress.end_with_the_server, daemon=True).start()
     try:
-        with explained(), open_project(Path(sys.argv[1])) as project:
+        with speaking_of_the_page(), explained(), open_project(Path(sys.argv[1])) as project:
             result = _run(task, project, progress)
     except _NeedsConsentError as error:
         result = RunResult(state="asking", estimate=RunEstimate.model_validate(error.estimate))

@@ -23,7 +23,7 @@ def test_a_change_offers_its_undo_and_history_keeps_it_through_a_reload(tabs, bo
 
     page.reload()
     press(page, "History")
-    press(page, "Redo: Removed the bar")
-    expect(page.get_by_role("button", name="Undo: Removed the bar")).to_be_visible()
+    press(page, "Redo Removed the bar")
+    expect(page.get_by_role("button", name="Undo Removed the bar")).to_be_visible()
     assert book.json("lore", "list") == []
     assert_accessible(page)

@@ -43,7 +43,7 @@ function ChangeRow({ change }: { change: HistoryEntry }) {
       </p>
       <Button onClick={() => reverse(change)}>
         {change.undone ? "Redo" : "Undo"}
-        <span class="unseen">: {change.label}</span>
+        <span class="unseen"> {change.label}</span>
       </Button>
     </li>
   );
