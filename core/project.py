@@ -10,6 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Generic, TypeVar, cast
 
+from core.advice import advice
 from core.book.change_history import on_undoable
 from core.book.chapter_index import on_renamed
 from core.book.chapters import Chapters
@@ -175,7 +176,10 @@ class Project:
             raise problems[0]
         if prompts.overrides:
             names = ", ".join(name for name, _ in prompts.overrides)
-            progress.notice(f"This book has prompts of its own in {FOLDER}/: {names}. `saga prompts` lists them.")
+            progress.notice(
+                f"This book has prompts of its own in {FOLDER}/: {names}. "
+                + advice("`saga prompts` lists them.", "They are under Book, in Prompts.")
+            )
         return prompts.sharing(language=language, unit=length_unit(language))
 
     def catch_up(self) -> None:
@@ -248,7 +252,11 @@ def open_project(
     require_contained(root)
     root = root.resolve()
     missing = InputError(
-        f"There is no book in {root}. Start one with `saga new DIR --premise …`, or name its folder with -C DIR."
+        f"There is no book in {root}. "
+        + advice(
+            "Start one with `saga new DIR --premise …`, or name its folder with -C DIR.",
+            "Reload the page to start one.",
+        )
     )
     if not (create or (root / JOURNAL).is_file() or (root / DATABASE).is_file()):
         raise missing

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
+from core.advice import advice
 from core.context.pack import Material, Pack, pack_for
 from core.continuity.book_text import BookText
 from core.continuity.judge import LEAST_WINDOW, Judge, reader_key
@@ -54,10 +55,15 @@ class Run:
         language, endpoint = self.project.story.load().bible.language, self.models.get("extract", "").client.endpoint
         budget = min(endpoint.window, self.project.settings.context.reading_budget)
         if budget < LEAST_WINDOW:
-            advice = endpoint.preset.window_advice if budget == endpoint.window else "Raise context.reading_budget"
+            remedy = (
+                endpoint.preset.window_advice
+                if budget == endpoint.window
+                else ("Raise the reading budget (context.reading_budget)")
+            )
             self._tell_once(
-                f"Continuity is read {budget:,} tokens at a time. That is under the {LEAST_WINDOW:,} that it needs, "
-                f"so slips far apart will be missed. {advice}, or use `saga check --deep --thorough`."
+                f"Continuity is read {budget:,} tokens at a time. That is under the {LEAST_WINDOW:,} that "
+                f"it needs, so slips far apart will be missed. {remedy}, or "
+                + advice("use `saga check --deep --thorough`.", "ask for a thorough reading.")
             )
         return Judge(self.models.get("extract", f"reading_{reader_key(endpoint.model, language)}"), language, budget)
 

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from sqlalchemy import ColumnElement, Text, bindparam, select, type_coerce
 
+from core.advice import advice
 from core.book.chapter_cache import ChapterCache
 from core.book.chapter_index import ACCEPTED, ChapterIndex, chapter_path
 from core.book.versions import Version
@@ -50,7 +51,10 @@ class ChapterSlot:
 
     def require_unlocked(self) -> None:
         if self.locked:
-            raise InputError(f"Chapter {self.number} is locked. To change it, run `saga unlock {self.number}` first.")
+            raise InputError(
+                f"Chapter {self.number} is locked. To change it, "
+                + advice(f"run `saga unlock {self.number}` first.", "first unlock it with the padlock under its text.")
+            )
 
 
 _CHAPTERS_IN_MEMORY = 16
@@ -96,7 +100,7 @@ class Chapters:
     def by_id(self, chapter_id: int) -> ChapterSlot:
         """Find a chapter by its id. Raises StoppedError if it has left the outline."""
         if not (found := self.find(chapter_id)):
-            raise StoppedError("The chapter that was being worked on has been taken out of story/outline.yaml.")
+            raise StoppedError("The chapter that was being worked on has been taken out of the outline.")
         return found
 
     def by_number(self, number: int) -> ChapterSlot:
@@ -118,7 +122,9 @@ class Chapters:
         versions = {version.version: version for version, _ in self.versions(slot.id)}
         wanted = slot.version if number is None else number
         if wanted is None or not versions:
-            raise InputError(f"Chapter {slot.number} is not written yet. Run `saga write` first.")
+            raise InputError(
+                f"Chapter {slot.number} is not written yet. " + advice("Run `saga write` first.", "Write it first.")
+            )
         if wanted not in versions:
             raise InputError(f"Chapter {slot.number} has no version {number}. It has {', '.join(map(str, versions))}.")
         return versions[wanted]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from core.advice import advice
 from core.continuity.judge import Judge
 from core.continuity.paragraphs import Excerpt, Paragraph
 from core.continuity.reading_request import CONFIDENCE, ReadingRequest, proved_in
@@ -111,7 +112,7 @@ def verdict(model: str, test: ReaderTest) -> str:
     result = f"In the continuity test, {model} found {test.found} of {test.slips} slips, with {alarms}."
     if test.passed:
         return f"{result} It passes."
-    return (
-        f"{result} It fails, so its findings are only warnings, and nothing is mended on its word. Choose a stronger "
-        "model for [model.extract]. `saga doctor` gives the test again."
+    return f"{result} It fails, so its findings are only warnings, and nothing is mended on its word. " + advice(
+        "Choose a stronger model for [model.extract]. `saga doctor` gives the test again.",
+        "Choose a stronger model on the Model page, where “Test it” gives the test again.",
     )

@@ -8,6 +8,7 @@ from typing import Annotated, Any, get_args
 
 from pydantic import BeforeValidator, Field
 
+from core.advice import advice
 from core.extraction.proposals import ExtractionReply
 from core.knowledge.name_index import NameIndex
 from core.knowledge.values import values_in
@@ -270,6 +271,10 @@ def _halves(passage: ScenePassage) -> list[ScenePassage]:
 def _report_cut_off(passage: ScenePassage, notice: Callable[[str], None]) -> None:
     first, last = min(passage.wanted), max(passage.wanted)
     notice(
-        f"The model's list of facts was cut off each time, so none is recorded from scene {passage.scene.number}, "
-        f"paragraphs {first} to {last}. If max_reply_tokens is set, raise it. You can add facts with `saga canon add`."
+        "The model's list of facts was cut off each time, so none is recorded from scene "
+        f"{passage.scene.number}, paragraphs {first} to {last}. "
+        + advice(
+            "If max_reply_tokens is set, raise it. You can add facts with `saga canon add`.",
+            "You can add facts under Cast & world.",
+        )
     )

@@ -16,6 +16,7 @@ from langgraph.checkpoint.base import ChannelVersions, Checkpoint, CheckpointMet
 from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
 from langgraph.checkpoint.sqlite import SqliteSaver
 
+from core.advice import advice
 from core.errors import ContentIntegrityError
 from core.storage.files import checksum
 
@@ -124,5 +125,7 @@ def _short_checksum(data: bytes) -> str:
 
 def _damaged(cause: str) -> ContentIntegrityError:
     return ContentIntegrityError(
-        f".saga/checkpoints.db is damaged ({cause}). Run `saga verify --repair`: no chapter or model reply is lost."
+        f".saga/checkpoints.db is damaged ({cause}). "
+        + advice("Run `saga verify --repair`", "Repair it under Book, in Backups")
+        + ": no chapter or model reply is lost."
     )

@@ -15,6 +15,7 @@ from pathlib import Path
 
 from jinja2 import DictLoader, Environment, StrictUndefined, TemplateSyntaxError, meta, nodes
 
+from core.advice import advice
 from core.errors import InputError
 from core.llm.prompt_samples import SCENE_SAMPLES
 from core.llm.prompt_sandbox import GLOBALS, METHODS, Sandbox, StandIn, plain_data
@@ -40,7 +41,11 @@ class PromptError(InputError):
 
     def __init__(self, name: str, line: int, problem: str) -> None:
         self.name, self.line, self.problem = name, line, printable(problem)[:400].rstrip(".")
-        undo = f"go back to SAGA's own with `saga prompts reset {name}`" if name in sources() else "remove it"
+        undo = (
+            ("go back to SAGA's own " + advice(f"with `saga prompts reset {name}`", "under Book, in Prompts"))
+            if name in sources()
+            else "remove it"
+        )
         super().__init__(printable(f"{override_path(name)}, line {line}: {self.problem}. Correct it, or {undo}."))
 
 
@@ -284,4 +289,4 @@ def _is_of_loop(read: nodes.Getattr) -> bool:
 def _unknown(kind: str, name: str, template: str, known: frozenset[str]) -> str:
     if close := get_close_matches(name, known, 1):
         return f"{template} has no {kind} {name!r}; it has {close[0]!r}"
-    return f"{template} has no {kind} {name!r}; `saga prompts show {template}` lists those that it has"
+    return f"{template} has no {kind} {name!r}" + advice(f"; `saga prompts show {template}` lists those that it has")

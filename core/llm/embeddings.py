@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from core.advice import advice
 from core.errors import InputError
 from core.llm.failures import DeniedError, RejectedError
 from core.progress import Progress
@@ -49,7 +50,10 @@ def first_working_embedder(
         except (RejectedError, DeniedError, InputError) as error:
             progress.notice(f"The embedding model {name} cannot be used. {error}")
     progress.notice(
-        "Earlier passages are recalled by keywords alone. To recall by meaning too, set SAGA_EMBEDDING_MODEL to a "
-        "model for this book's language; to silence this, set it to none."
+        "Earlier passages are recalled by keywords alone."
+        + advice(
+            " To recall by meaning too, set SAGA_EMBEDDING_MODEL to a model for this book's language; "
+            "to silence this, set it to none."
+        )
     )
     return None

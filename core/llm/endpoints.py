@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 from urllib.parse import urlsplit
 
+from core.advice import advice
 from core.config import PRICE_SETTINGS, ROLES, ModelSettings, Role, Settings, SettingsLayer
 from core.errors import InputError
 from core.llm.keys import load_key, stored_servers
@@ -98,14 +99,17 @@ def resolve_endpoint(settings: Settings, role: Role, found_at: str | None = None
         preset = named or OPENAI
     elif model:
         raise InputError(
-            f"The model {model!r} has no server. Name one, as in ollama:{model} or local:{model}, "
-            f"or set OPENAI_BASE_URL or {_GENERAL_KEY}."
+            f"The model {model!r} has no server. "
+            + advice(
+                f"Name one, as in ollama:{model} or local:{model}, or set OPENAI_BASE_URL or {_GENERAL_KEY}.",
+                "Choose its provider on the Model page.",
+            )
         )
     else:
         preset = LOCAL
     base_url = (options.base_url or found_at or preset.base_url).rstrip("/")
     variable = _key_variable(settings, options, preset, base_url, chosen_by_book)
-    key, advice = _find_key(settings, variable, preset, base_url, chosen_by_book)
+    key, remedy = _find_key(settings, variable, preset, base_url, chosen_by_book)
     model = model or (preset.default_model if base_url == preset.base_url else None) or ""
     small = "smollm2" in model.lower()
     usual = _SMALL_WINDOW if small else table_window(preset.name, base_url, model) or preset.window
@@ -117,7 +121,7 @@ def resolve_endpoint(settings: Settings, role: Role, found_at: str | None = None
         model,
         window,
         options,
-        advice,
+        remedy,
         key,
         small,
         takes_openai_variables=variable == _GENERAL_KEY,
@@ -132,20 +136,35 @@ def _find_key(
     if key := settings.variables.get(variable or "", "").strip():
         if not (key.isascii() and key.isprintable()):
             raise InputError(f"{variable} holds characters that no key has. Copy the key again.")
-        return key, f"Set {variable} to a valid key."
+        return key, (
+            advice(
+                f"Set {variable} to a valid key.",
+                f"It came from {variable}, which was set when SAGA started, and overrides a key on the Model page.",
+            )
+        )
     if preset is LOCAL:
         return None, ""
-    store = f"`saga key set {preset.name if base_url == preset.base_url else server_of(base_url)}`"
+    store = advice(f"`saga key set {preset.name if base_url == preset.base_url else server_of(base_url)}`")
     if stored := load_key(settings.variables, base_url):
-        return stored, f"Store a valid key with {store}."
+        return stored, (advice(f"Store a valid key with {store}.", "Paste a valid key on the Model page."))
     if variable:
-        return None, f"Store one with {store}, or set {variable} to a valid key."
+        return None, (
+            advice(f"Store one with {store}, or set {variable} to a valid key.", "Paste one on the Model page.")
+        )
     if chosen_by_book:
         return None, (
-            "No key was sent, because only this book's saga.toml names that server. If you trust it, store its key "
-            f"with {store}, or name it in OPENAI_BASE_URL too and set {_GENERAL_KEY}."
+            advice(
+                "No key was sent, because only this book's saga.toml names that server. If you trust it, "
+                f"store its key with {store}, or name it in OPENAI_BASE_URL too and set {_GENERAL_KEY}.",
+                "No key is stored for that server. If you trust it, paste its key on the Model page.",
+            )
         )
-    return None, f"Store its key with {store}, or name the server in OPENAI_BASE_URL and set {_GENERAL_KEY}."
+    return None, (
+        advice(
+            f"Store its key with {store}, or name the server in OPENAI_BASE_URL and set {_GENERAL_KEY}.",
+            "Paste its key on the Model page.",
+        )
+    )
 
 
 def _checked(url: str) -> str:

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from typing import Any
 
+from core.advice import advice
 from core.config import Effort
 from core.errors import StoppedError
 from core.llm.connections import PROXY_VARIABLES, proxy_for
@@ -26,10 +27,6 @@ _MODERATION = re.compile(
 _OVERFLOW = re.compile(
     r"context_length_exceeded|exceed_context_size|maximum context length|prompt is too long|input token count"
     r"|greater than the context length|exceeds the (available )?context"
-)
-_REWORD = (
-    "To go on, reword the chapter's synopsis in story/outline.yaml or the premise in story/bible.yaml, or choose "
-    "another model with --model."
 )
 _ABOUT_JSON = re.compile(r"response_format|json_schema|json_object|grammar|output_config.format")
 
@@ -126,22 +123,23 @@ def _lasting_cause(endpoint: Endpoint, status: int | None, detail: str, answer: 
         )
     if _OVER_THE_RATE.search(detail):
         return StoppedError(
-            f"One request is larger than the account's quota for a minute, so waiting cannot help. {answer} Raise the "
-            "quota, or set SAGA_CONTEXT_WINDOW below it."
+            "One request is larger than the account's quota for a minute, so waiting cannot help. "
+            f"{answer} Raise the quota, or "
+            + advice("set SAGA_CONTEXT_WINDOW below it.", "set a context window below it on the Model page.")
         )
     if _OVERFLOW.search(detail):
         return StoppedError(f"The prompt does not fit the model's context window. {answer} {window_advice(endpoint)}")
     if _REGION.search(detail):
         return DeniedError(f"The model is not offered in your region. {answer} Choose another model or provider.")
     if status in (None, 400, 403, 451) and _MODERATION.search(detail):
-        return StoppedError(f"The provider's moderation refused the text. {answer} {_REWORD}")
+        return StoppedError(f"The provider's moderation refused the text. {answer} {_refusal_advice()}")
     if status == 401 or (status in (400, 403) and _BAD_KEY.search(detail)):
         return DeniedError(f"The API key was not accepted. {answer} {endpoint.key_advice}")
     if status == 403:
-        advice = "Check what the key and its project may use, and that the provider serves your region."
+        remedy = "Check what the key and its project may use, and that the provider serves your region."
         return DeniedError(
             f"Access to {endpoint.model or 'the server'} was denied. {answer} "
-            f"{advice if endpoint.key else endpoint.key_advice}"
+            f"{remedy if endpoint.key else endpoint.key_advice}"
         )
     if status and 300 <= status < 400:
         return StoppedError(
@@ -158,21 +156,23 @@ def _rejection_advice(endpoint: Endpoint, status: int, detail: str) -> str:
         return f"Download it with `ollama pull {endpoint.model}`, or choose one from `ollama list`."
     if "no endpoints found" in detail and ("parameters" in detail or "data policy" in detail):
         return "No provider of this model takes the request. Check your OpenRouter settings, or choose another model."
-    return f"Check the model's name ({endpoint.model}) and the base URL, which usually ends in /v1, with `saga doctor`."
+    return f"Check the model's name ({endpoint.model}) and the base URL, which usually ends in /v1, " + advice(
+        "with `saga doctor`.", "on the Model page."
+    )
 
 
 def connection_error(endpoint: Endpoint, cause: BaseException) -> TransientError:
     """Build the error for a server that could not be reached. If a proxy was in the way, it is named."""
-    route, advice = "", "Check that the server is running."
+    route, remedy = "", "Check that the server is running."
     if proxy := proxy_for(endpoint.base_url):
         route = f" through the proxy {origin(proxy)[1].rpartition('@')[2]}"
-        advice = f"Check the proxy in {PROXY_VARIABLES}, or list the server in NO_PROXY."
-    return TransientError(f"The connection to {endpoint.place}{route} failed: {str(cause).rstrip('.')}. {advice}")
+        remedy = f"Check the proxy in {PROXY_VARIABLES}, or list the server in NO_PROXY."
+    return TransientError(f"The connection to {endpoint.place}{route} failed: {str(cause).rstrip('.')}. {remedy}")
 
 
 def refusal_error(endpoint: Endpoint, said: str) -> StoppedError:
     """Build the error for a model that refused to write."""
-    return StoppedError(f"The model {endpoint.model} refused: {one_line(said)[:200].rstrip('.')}. {_REWORD}")
+    return StoppedError(f"The model {endpoint.model} refused: {one_line(said)[:200].rstrip('.')}. {_refusal_advice()}")
 
 
 def cut_prompt_error(endpoint: Endpoint, reported: int, sent: int) -> StoppedError:
@@ -190,8 +190,9 @@ def window_advice(endpoint: Endpoint) -> str:
             f"The server runs it with a context window of {endpoint.window:,} tokens. {endpoint.preset.window_advice}."
         )
     return (
-        f"SAGA assumed a context window of {endpoint.window:,} tokens. {endpoint.preset.window_advice}, "
-        "or set SAGA_CONTEXT_WINDOW to the real size."
+        f"SAGA assumed a context window of {endpoint.window:,} tokens. "
+        f"{endpoint.preset.window_advice}, or "
+        + advice("set SAGA_CONTEXT_WINDOW to the real size.", "give the real size on the Model page.")
     )
 
 
@@ -200,7 +201,10 @@ def thinking_advice(endpoint: Endpoint, effort: Effort | None) -> str:
     if effort == "none":
         return f'It thinks even at effort = "none", so another model may suit [model.{endpoint.role}] better.'
     lower = '"none"' if effort in ("minimal", "low") else '"low" or "none"'
-    return f"To make it think less, set effort = {lower} under [model.{endpoint.role}] in saga.toml."
+    return advice(
+        f"To make it think less, set effort = {lower} under [model.{endpoint.role}] in saga.toml.",
+        "Choose a model that thinks less, or a larger context window, on the Model page.",
+    )
 
 
 def _seconds(retry_after: str | None, detail: str) -> float | None:
@@ -214,3 +218,12 @@ def _seconds(retry_after: str | None, detail: str) -> float | None:
         return max(0, (parsedate_to_datetime(retry_after) - datetime.now(UTC)).total_seconds())
     except (ValueError, TypeError):
         return None
+
+
+def _refusal_advice() -> str:
+    return advice(
+        "To go on, reword the chapter's synopsis in story/outline.yaml or the premise in "
+        "story/bible.yaml, or choose another model with --model.",
+        "To go on, reword the chapter's synopsis in the Outline or the premise in the Bible, or "
+        "choose another model on the Model page.",
+    )

@@ -11,6 +11,7 @@ from pathlib import Path
 import orjson
 from filelock import FileLock
 
+from core.advice import advice
 from core.config import user_config_file
 from core.errors import InputError
 from core.llm.presets import server_of
@@ -78,7 +79,10 @@ def _read(variables: Mapping[str, str]) -> dict[str, str | None]:
         keys = orjson.loads(path.read_bytes())
         if isinstance(keys, dict) and all(isinstance(key, str | None) for key in keys.values()):
             return keys
-    raise InputError(f"{path} is damaged. Delete it, and store your keys again with `saga key set`.")
+    raise InputError(
+        f"{path} is damaged. Delete it, and "
+        + advice("store your keys again with `saga key set`.", "paste your keys again on the Model page.")
+    )
 
 
 @contextmanager

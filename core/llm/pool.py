@@ -4,6 +4,7 @@ import threading
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 
+from core.advice import advice
 from core.config import ROLES, Role, Settings
 from core.errors import InputError, SagaError, StoppedError, require_library
 from core.llm.book_prompts import BookPrompts
@@ -109,7 +110,13 @@ class ModelPool:
 
             return Embedder(name, OnnxEncoder(name.removeprefix("local:"), self._progress))
         if self.endpoints["extract"].preset is LOCAL:
-            raise InputError("No server is set to run it. Set OPENAI_BASE_URL, or name a model as local:OWNER/REPO.")
+            raise InputError(
+                "No server is set to run it. "
+                + advice(
+                    "Set OPENAI_BASE_URL, or name a model as local:OWNER/REPO.",
+                    "Choose a provider on the Model page.",
+                )
+            )
         extract = self.describe("extract")
         listed = self._listings.get(extract.base_url, {}).get(name, ListedModel())
         client = self._client(extract.for_model(name, listed))
@@ -148,7 +155,11 @@ class ModelPool:
         listed = self._listing(endpoint)
         if not endpoint.model and len(listed) != 1:
             offer = f" It offers {', '.join(sorted(listed)[:12])}." if listed else ""
-            raise InputError(f"Say which model {endpoint.place} should run, with --model or SAGA_MODEL.{offer}")
+            raise InputError(
+                f"Say which model {endpoint.place} should run, "
+                + advice("with --model or SAGA_MODEL.", "on the Model page.")
+                + f"{offer}"
+            )
         model = endpoint.model or next(iter(listed))
         entry = listed.get(model, ListedModel())
         window = endpoint.options.context_window or (entry.window if endpoint.preset.reports_window else None)

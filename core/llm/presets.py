@@ -63,7 +63,7 @@ LOCAL = Preset(
     json_modes=("json_schema",),
     no_thinking=_NO_THINKING_IN_TEMPLATE,
     timeout=1_800,
-    window_advice="Raise context_window under [model] in saga.toml",
+    window_advice="Raise the context window in the model's settings (context_window)",
     # By default DRY forgives a repeat that crosses a quote or a line end, which lets dialogue loop.
     prose_body={"dry_sequence_breakers": ["\t"], "repeat_penalty": 1.05},
 )

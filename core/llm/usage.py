@@ -9,6 +9,7 @@ from datetime import UTC, datetime
 from functools import partial
 from typing import Any
 
+from core.advice import advice
 from core.config import RunSettings
 from core.errors import CapError, InputError, StoppedError
 from core.llm.endpoints import Endpoint
@@ -61,8 +62,8 @@ class UsageMeter:
             self._require_price(endpoint)
         for model in sorted({each.model for each in endpoints if _is_underpriced(each)}):
             progress.notice(
-                f"This book's saga.toml makes {model} cheaper than SAGA knows it to be, so caps count the higher "
-                "price. If the lower one is right, give it in your own config."
+                f"This book's settings make {model} cheaper than SAGA knows it to be, so caps count the "
+                "higher price. If the lower one is right, give it in your own config."
             )
         if self._limits.max_book_cost is None:
             return
@@ -118,8 +119,12 @@ class UsageMeter:
         if self.has_cost_cap and not endpoint.cap_prices:
             place = "your own config, since a book cannot make a model free" if endpoint.prices else "saga.toml"
             raise InputError(
-                f"A cost cap needs the price of {endpoint.model or 'the model'}, which SAGA does not know. Set "
-                f"input_price and output_price (for a million tokens) under [model] in {place}, or use --max-tokens."
+                f"A cost cap needs the price of {endpoint.model or 'the model'}, which SAGA does not know. "
+                + advice(
+                    f"Set input_price and output_price (for a million tokens) under [model] in {place}, or use "
+                    "--max-tokens.",
+                    "Give its price on the Model page, or take the limit away there.",
+                )
             )
 
     def _reserve(self, most: Spending, cost: float, row: CallRow) -> None:
@@ -142,22 +147,30 @@ class UsageMeter:
     def _require_room_in_run(self, tokens: int, cost: float) -> None:
         if (cap := self._limits.max_tokens) is not None and self._tokens + tokens > cap:
             raise CapError(
-                f"The cap of {cap:,} tokens for this run is reached: {self._tokens:,} are used or reserved, and the "
-                f"next request could take {tokens:,}. Raise --max-tokens, or start another run."
+                f"The cap of {cap:,} tokens for this run is reached: {self._tokens:,} are used or "
+                f"reserved, and the next request could take {tokens:,}. "
+                + advice("Raise --max-tokens, or start another run.", "“Resume” starts another run.")
             )
         if (most_cost := self._limits.max_cost) is not None and self._cost + cost > most_cost:
             raise CapError(
-                f"The cost cap of {most_cost:g} for this run is reached: {self._cost:.4f} is spent or reserved, and "
-                f"the next request could cost {cost:.4f}. Raise --max-cost, or start another run."
+                f"The cost cap of {most_cost:g} for this run is reached: {self._cost:.4f} is spent or "
+                f"reserved, and the next request could cost {cost:.4f}. "
+                + advice(
+                    "Raise --max-cost, or start another run.",
+                    "Raise the limit on the Model page, or start another run.",
+                )
             )
 
     def _require_room_in_book(self, cost: float, logged: float) -> None:
         cap, spent = self._limits.max_book_cost or 0, logged + self._priced_late
         if cost and spent + cost > cap:
             raise CapError(
-                f"The cost cap of {cap:g} for this book is reached: {spent:.4f} is spent or reserved, and the next "
-                f"request could cost {cost:.4f}. To go on, raise max_book_cost under [run] in saga.toml, and in "
-                "your own config if that has one."
+                f"The cost cap of {cap:g} for this book is reached: {spent:.4f} is spent or reserved, and "
+                f"the next request could cost {cost:.4f}. To go on, "
+                + advice(
+                    "raise max_book_cost under [run] in saga.toml, and in your own config if that has one.",
+                    "raise the limit for the book on the Model page.",
+                )
             )
 
 

@@ -11,6 +11,7 @@ from filelock import FileLock
 from sqlalchemy import ColumnElement, Connection, delete, select
 from sqlalchemy.dialects.sqlite import insert
 
+from core.advice import advice
 from core.errors import InputError
 from core.lorebook.regex_keys import check_key
 from core.lorebook.triggers import TriggerIndex, TriggerRule
@@ -59,7 +60,7 @@ class Lorebook:
             raise InputError(f"{len(ids)} lore entries have the title {name!r}. Name one by id: {', '.join(ids[:10])}.")
         found = self._entries(lore_entries.c.id.in_(ids))
         if not found:
-            raise InputError(f"No lore entry has the id or title {name!r}. `saga lore list` shows them.")
+            raise InputError(f"No lore entry has the id or title {name!r}." + advice(" `saga lore list` shows them."))
         return found[0]
 
     def add(self, given: Mapping[str, Any]) -> LoreEntry:

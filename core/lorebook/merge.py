@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
+from core.advice import advice
 from core.errors import InputError
 from core.lorebook.formats import native
 from core.lorebook.formats.parsed import ParsedEntry, ParsedLorebook
@@ -131,7 +132,10 @@ class LoreMerge:
             if not entry.content_md.strip():
                 draft.notes.append("The file gives no text for the entry.")
             if not entry.enabled:
-                draft.notes.append("Disabled in the file, and so here. `saga lore edit ENTRY --enabled` turns one on.")
+                draft.notes.append(
+                    "Disabled in the file, and so here. "
+                    + advice("`saga lore edit ENTRY --enabled` turns one on.", "Open an entry to turn it on.")
+                )
             elif entry.locked:
                 draft.notes.append("Always on in the file, and so locked: a scene must have room for all such entries.")
             elif not entry.triggers.keywords and not entry.aliases:

@@ -6,6 +6,7 @@ Uses the author's file, else the stored scenes, else a placeholder.
 from collections.abc import Collection
 from contextlib import suppress
 
+from core.advice import advice
 from core.book.chapters import ChapterSlot, Version
 from core.errors import SagaError
 from core.project import Project
@@ -57,5 +58,8 @@ def _remaining_text(project: Project, slot: ChapterSlot, version: Version) -> tu
     with suppress(SagaError, OSError):
         scenes = project.content.load_list_of_texts(version.refs["scene_drafts_ref"])
         return render_chapter(version.title, scenes), "made of its scenes, which have the same words"
-    advice = f"Write it again there, or with `saga rewrite {slot.number}`, or `saga revert` to an earlier version"
-    return render_chapter(version.title, [LOST_TEXT]), f"a one-line placeholder. {advice}"
+    remedy = advice(
+        f"Write it again there, or with `saga rewrite {slot.number}`, or `saga revert` to an earlier version",
+        "Write it again, or go back to an earlier one under Versions",
+    )
+    return render_chapter(version.title, [LOST_TEXT]), f"a one-line placeholder. {remedy}"

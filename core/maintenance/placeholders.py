@@ -14,10 +14,10 @@ from core.story.plan import SceneCard
 from core.sync.commit import book_change, commit_chapter
 from core.text.words import length
 
-_READ_AGAIN = "A model reads the chapter again at the next `saga write` or `saga plan`"
+_READ_AGAIN = "A model reads the chapter again when it next writes or plans"
 _EMPTY: dict[str, tuple[Any, str]] = {
     "summaries": ([""], _READ_AGAIN),
-    "quality_feedback": ([], "`saga check` finds the same problems again"),
+    "quality_feedback": ([], "The checks find the same problems again"),
     "extracted_entities": ([], "The chapter's facts name the same entities"),
     "displaced_facts": ([], "A model reads the edit again"),
     "threads": ([], "The journal has the chapter's plot threads"),

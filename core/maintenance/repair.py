@@ -7,6 +7,7 @@ from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from core.advice import advice
 from core.config import SETTINGS_FILE
 from core.errors import SagaError
 from core.maintenance.backup.repair_source import RepairSource
@@ -144,7 +145,9 @@ class Repair:
         rows, action = scan.calls.rows, "restored from the database's copy"
         if not (whole := scan.calls.is_whole() and DATABASE not in scan.faults):
             rows = merge_calls([*rows.values(), *read_calls(self._backup.file(CALLS) or b"")[0].values()])
-            action = "written again from what could be read. `saga usage` may lack some calls"
+            action = (
+                "written again from what could be read. " + advice("`saga usage` may", "Usage may") + " lack some calls"
+            )
         self.quarantine.replace(CALLS, render_calls(rows))
         name_latest_call(self._root / CALLS, rows)
         self.actions.append(RepairAction(CALLS, action, whole))

@@ -16,6 +16,7 @@ from typing import Any
 import orjson
 from sqlalchemy import JSON, String
 
+from core.advice import advice, repair_advice
 from core.errors import InputError, SagaError, StoppedError
 from core.maintenance.call_log_check import CallLogCheck
 from core.maintenance.checkpoint_threads import CheckpointThread, read_threads
@@ -170,9 +171,7 @@ class BookScan:
         vital = {path: fault for path, fault in self.damaged.items() if path in self.needed or path in self.in_flight}
         if faults := [f"{path}: {fault}" for path, fault in (self.faults | vital).items()]:
             more = f", and {len(faults) - 1:,} more" * (len(faults) > 1)
-            raise StoppedError(
-                f"The book is damaged ({faults[0]}{more}), so {consequence}. Run `saga verify --repair`."
-            )
+            raise StoppedError(f"The book is damaged ({faults[0]}{more}), so {consequence}. " + repair_advice())
 
     @cached_property
     def _claimed(self) -> dict[str, str]:
@@ -263,7 +262,7 @@ def require_book(root: Path) -> Path:
     root = root.resolve()
     if not any((root / path).exists() for path in (JOURNAL, DATABASE, CONTENT_FOLDER)):
         raise InputError(
-            f"There is no book in {root}. Name its folder with -C DIR, or get it back with `saga restore`."
+            f"There is no book in {root}." + advice(" Name its folder with -C DIR, or get it back with `saga restore`.")
         )
     require_known_format(root)
     return root

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
+from core.advice import advice
 from core.book.search_chunks import SearchChunk
 from core.continuity.answer_plan import AnswerPlan
 from core.continuity.answer_request import ANSWER, AnswerRequest, Turn
@@ -58,7 +59,13 @@ class Conversation:
             self.run.progress.notice(f"The conversation is long, so the model no longer sees its first {forgotten}.")
         question = request.question(judge, Reuse(certain=int(self.expects_more), possible=1))
         if not (judge.model.has_answered(question, ANSWER) or self.confirm(estimate_answer(judge.model, question))):
-            raise StoppedError("Nothing was asked. --at, or a lower context.reading_budget, makes a question cheaper.")
+            raise StoppedError(
+                "Nothing was asked. "
+                + advice(
+                    "--at, or a lower context.reading_budget, makes a question cheaper.",
+                    "Asking as of an earlier chapter is cheaper.",
+                )
+            )
         self.turns.append(turn := request.verified(judge.ask(question, ANSWER)))
         return {
             "answer": turn.answer,
@@ -73,8 +80,8 @@ class Conversation:
         endpoint = models.get("extract", "").client.endpoint
         if endpoint.small and not self.turns:
             self.run.progress.notice(
-                f"{endpoint.model.rpartition('/')[2]} is too small to answer reliably: trust only the quotes. "
-                "Choose a larger one with --model."
+                f"{endpoint.model.rpartition('/')[2]} is too small to answer reliably: trust only the "
+                "quotes. Choose a larger one " + advice("with --model.", "on the Model page.")
             )
         budget = min(endpoint.window, self.run.project.settings.context.reading_budget)
         return Judge(models.get("extract", f"question_{reader_key(endpoint.model, language)}"), language, budget)
@@ -109,7 +116,12 @@ def checked_question(asked: str) -> str:
     """Return the question without control codes, or refuse one that is empty or too long."""
     asked = printable(asked.replace("\r", "\n")).strip()
     if not any(character.isalnum() for character in asked):
-        raise InputError('Give a question, as in `saga ask "Who has the key?"`.')
+        raise InputError(
+            advice(
+                'Give a question, as in `saga ask "Who has the key?"`.',
+                "Type a question, such as “Who has the key?”",
+            )
+        )
     if len(asked) > MAX_QUESTION:
         raise InputError(f"The question is over the limit of {MAX_QUESTION:,} characters. Shorten it.")
     return asked

@@ -4,6 +4,7 @@ from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
+from core.advice import advice
 from core.errors import ContentIntegrityError, InputError
 from core.maintenance.backup.create_snapshot import BackupResult, create_snapshot
 from core.maintenance.backup.encryption import open_for_backup, open_for_reading
@@ -91,7 +92,7 @@ def restore(
     names = [name for name in _names(repository) if number in (None, number_and_time(name)[0])]
     if not names:
         raise InputError(
-            f"{repository.target.name} has no snapshot {number}. `saga restore --list` shows those it has."
+            f"{repository.target.name} has no snapshot {number}." + advice(" `saga restore --list` shows those it has.")
         )
     try:
         snapshot = read_snapshot(repository, names[-1])
@@ -100,8 +101,12 @@ def restore(
         restore_snapshot(repository, snapshot, folder)
     except ContentIntegrityError as error:
         raise ContentIntegrityError(
-            f"{error} Nothing was restored. Try an earlier snapshot with --snapshot N; --list shows them. If you "
-            "still have the book, `saga backup --check` repairs the backup."
+            f"{error} Nothing was restored. Try an earlier snapshot"
+            + advice(
+                " with --snapshot N; --list shows them. If you still have the book, `saga backup --check` "
+                "repairs the backup.",
+                ".",
+            )
         ) from error
     size = sum(file.size for file in snapshot.files.values())
     return Restored(str(folder), *number_and_time(snapshot.name), len(snapshot.files), size)

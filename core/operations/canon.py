@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, cast
 
+from core.advice import advice
 from core.book.chapters import ChapterSlot
 from core.errors import InputError
 from core.knowledge.fact_store import BEFORE_THE_STORY
@@ -85,7 +86,11 @@ def add(
         return _state(project, first, rule.name, target, None, since, instead_of)
     if not (value := normalise_value(rule.name, _name(other))):
         raise InputError(
-            f"{other!r} is not a value of {rule.name}. docs/internals/extraction.md lists what each relation takes."
+            f"{other!r} is not a value of {rule.name}."
+            + advice(
+                " docs/internals/extraction.md lists what each relation takes.",
+                " Word it another way, or choose another relation.",
+            )
         )
     return _state(project, first, rule.name, None, value, since, instead_of)
 
@@ -105,8 +110,11 @@ def retract(project: Project, fact_id: str) -> dict[str, Any]:
     fact = project.canon.fact(fact_id)
     if fact is None:
         raise InputError(
-            f"No fact that can be retracted has the id {fact_id}. `saga canon facts` lists them. "
-            "What comes from the cast is changed in story/characters.yaml."
+            f"No fact that can be retracted has the id {fact_id}. "
+            + advice(
+                "`saga canon facts` lists them. What comes from the cast is changed in story/characters.yaml.",
+                "What comes from a sheet is changed on that sheet.",
+            )
         )
     project.decisions.decide({fact_id: "rejected"})
     others = project.canon.graph().get_history([fact.subject], [fact.relation], END)
@@ -128,9 +136,13 @@ def split(project: Project, name: str, other: str | None = None) -> list[dict[st
     merges = project.canon.graph().get_history(named, [ALSO_CALLED], END)
     links = [fact for fact in merges if named <= {fact.subject, fact.target}]
     if not links:
-        raise InputError(f"{name} is not merged directly with {other or 'anything'}. `saga canon facts` lists merges.")
+        raise InputError(
+            f"{name} is not merged directly with {other or 'anything'}." + advice(" `saga canon facts` lists merges.")
+        )
     if any(project.canon.fact(fact.id) is None for fact in links):
-        raise InputError(f"{name} has an alias in story/characters.yaml. Take it out there.")
+        raise InputError(
+            f"{name} has an alias " + advice("in story/characters.yaml. Take", "on a sheet. Take") + " it out there."
+        )
     project.decisions.decide({fact.id: "rejected" for fact in links})
     return [describe(fact) for fact in links]
 
@@ -248,7 +260,10 @@ def _entity(project: Project, given: str, types: tuple[EntityType, ...], *, must
     ]:
         raise InputError(f"{name} could be {' or '.join(rivals[:5])}. Give the whole name.")
     if must_exist:
-        raise InputError(f"The canon has nothing called {name}. `saga canon entities` lists what it has.")
+        raise InputError(
+            f"The canon has nothing called {name}. "
+            + advice("`saga canon entities` lists what it has.", "Cast & world lists what it has.")
+        )
     return Entity(types[0], name)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from core.advice import advice
 from core.errors import InputError
 from core.project import Project
 from core.story.findings import Finding
@@ -44,5 +45,8 @@ def findings_named(project: Project, ids: Sequence[str]) -> list[Finding]:
     """Look findings up by id. An id is a finding's, or a cause's, which stands for all its findings."""
     findings = all_findings(project)
     if unknown := [key for key in ids if not any(key in (each.id, each.cause) for each in findings)]:
-        raise InputError(f"No finding has the id {unknown[0]}. `saga check` lists them.")
+        raise InputError(
+            f"No finding has the id {unknown[0]}. "
+            + advice("`saga check` lists them.", "It may have been fixed meanwhile.")
+        )
     return list(dict.fromkeys(each for key in ids for each in findings if key in (each.id, each.cause)))

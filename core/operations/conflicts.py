@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from core.advice import advice
 from core.errors import InputError
 from core.progress import Progress
 from core.project import Project
@@ -21,7 +22,10 @@ def keep_side(project: Project, progress: Progress, conflict_id: str, number: in
     with project.working_files.edit_lock:
         apply_edits(project, progress)
         if not (conflict := next((each for each in find_conflicts(project) if each.id == conflict_id), None)):
-            raise InputError(f"No open conflict has the id {conflict_id!r}. `saga conflicts` lists them.")
+            raise InputError(
+                f"No open conflict has the id {conflict_id!r}. "
+                + advice("`saga conflicts` lists them.", "It may have been settled meanwhile.")
+            )
         if not 1 <= number <= len(conflict.sides):
             raise InputError(f"That conflict has no side {number}. {conflict}")
         side = conflict.sides[number - 1]

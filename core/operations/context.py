@@ -4,6 +4,7 @@ from contextlib import nullcontext
 from dataclasses import asdict, replace
 from typing import Any
 
+from core.advice import advice
 from core.book.chapters import ChapterSlot
 from core.context.pack import LAYERS, pack_for, stable_block_ends
 from core.continuity.checks.prose.recent_habits import recent_habits
@@ -30,7 +31,10 @@ def scene_context(project: Project, at: Position, progress: Progress) -> dict[st
     stale = project.continuity.overtaken(slot.number)
     story = updated_story(story, stale)
     for path in project.working_files.edited():
-        progress.notice(f"This leaves out your changes to {path}. `saga sync` stores them.")
+        progress.notice(
+            f"This leaves out your changes to {path}. "
+            + advice("`saga sync` stores them.", "They were made in another editor, and are not taken in yet.")
+        )
     if slot.version:
         chapter = project.chapters.read(project.chapters.version(slot), slot.number)
         cards = updated_cards(slot.id, [scene.card for scene in chapter.scenes if scene.card], stale)

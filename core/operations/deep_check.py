@@ -1,5 +1,6 @@
 """Have a model read accepted chapters for continuity. `check` then lists what it found with the other findings."""
 
+from core.advice import advice
 from core.errors import StoppedError
 from core.estimate import Confirm, estimate_reading, estimate_sweep
 from core.progress import Progress
@@ -42,7 +43,9 @@ def deep_check(
         read_for_threads(run, judge, unread)
     if tally.notes_left_out:
         progress.notice(
-            f"Up to {tally.notes_left_out:,} of your sheets, lore entries and facts did not fit, so each chapter was "
-            "read against those that bear on it most. --thorough reads it against all."
+            f"Up to {tally.notes_left_out:,} of your sheets, lore entries and facts did not fit, so "
+            "each chapter was read against those that bear on it most. "
+            + advice("--thorough reads", "A thorough reading reads")
+            + " it against all."
         )
     return sorted({*tally.read, *(each.chapter.number for each in unread)})

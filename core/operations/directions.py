@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from core.advice import advice
 from core.errors import InputError
 from core.progress import Progress
 from core.project import Project
@@ -45,7 +46,10 @@ def add_note(
     with _current(project, progress) as story:
         slot = project.chapters.next_unwritten() if number is None else project.chapters.by_number(number)
         if slot is None and not story.bible.ongoing:
-            raise InputError("Every chapter is written. Name the one that the note is for, then `saga rewrite` it.")
+            raise InputError(
+                "Every chapter is written. Name the one that the note is for, "
+                + advice("then `saga rewrite` it.", "then have it rewritten.")
+            )
         story = (
             story
             if slot

@@ -8,6 +8,7 @@ from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from core.advice import advice
 from core.config import Role, Settings, load_settings
 from core.continuity.judge import LEAST_WINDOW, Judge
 from core.continuity.judge_test import take_test, verdict
@@ -29,7 +30,6 @@ from core.storage.links import require_contained
 from core.storage.reply_cache import ReplyCache
 
 _LEAST_FREE_BYTES = 100 * 1024**2
-_ASSUMED = "as far as SAGA knows; if that is wrong, set SAGA_CONTEXT_WINDOW"
 
 
 @dataclass(frozen=True)
@@ -66,8 +66,8 @@ def _folder(root: Path) -> Diagnosis:
     if not (root.is_dir() and os.access(root, os.W_OK)):
         return Diagnosis("folder", False, f"{root} is not a folder that you can write to. Choose another with -C.")
     free = shutil.disk_usage(root).free
-    advice = "" if free >= _LEAST_FREE_BYTES else " Free some space before writing."
-    return Diagnosis("folder", not advice, f"{root.resolve()} has {free / 1024**3:,.1f} GB free.{advice}")
+    remedy = "" if free >= _LEAST_FREE_BYTES else " Free some space before writing."
+    return Diagnosis("folder", not remedy, f"{root.resolve()} has {free / 1024**3:,.1f} GB free.{remedy}")
 
 
 def _offer(server: RunningServer) -> Diagnosis:
@@ -75,9 +75,10 @@ def _offer(server: RunningServer) -> Diagnosis:
     running = f"No model is chosen, so the tiny built-in one would be used. {server.name} is running on this machine"
     if not server.models:
         return Diagnosis("model", True, f"{running}, but lists no model that writes.", advisable=False)
-    detail = (
-        f"{running}, with {', '.join(server.models)}. Test one with `saga doctor --model {server.models[0]}`. To use "
-        f'it, set name = "{server.models[0]}" under [model] in saga.toml, or start a book with that --model.'
+    detail = f"{running}, with {', '.join(server.models)}." + advice(
+        f" Test one with `saga doctor --model {server.models[0]}`. To use it, set name = "
+        f'"{server.models[0]}" under [model] in saga.toml, or start a book with that --model.',
+        " Choose one on the Model page.",
     )
     return Diagnosis("model", True, detail, advisable=False)
 
@@ -119,7 +120,10 @@ def _try(models: ModelPool, role: Role) -> str:
     model.data(question, shape("Answer", colour=choice(("green", "red"), "green")))
     endpoint = model.client.endpoint
     is_told = endpoint.window == endpoint.listed.window
-    source = "as the server says" if is_told else "as you set" if endpoint.options.context_window else _ASSUMED
+    assumed = "as far as SAGA knows; if that is wrong, " + advice(
+        "set SAGA_CONTEXT_WINDOW", "give the context window here"
+    )
+    source = "as the server says" if is_told else "as you set" if endpoint.options.context_window else assumed
     return (
         f"{endpoint.model} ({endpoint.place}) writes prose, and gives JSON by {model.client.parameters.json_modes[0]}. "
         f"Its context window is {endpoint.window:,} tokens, {source}."
@@ -140,8 +144,8 @@ def _continuity(root: Path, settings: Settings, model: Model) -> Diagnosis:
         if project and project.continuity.records.get(ReaderTest, test.key) != test:
             project.continuity.records.save([test])
     narrow = model.window < LEAST_WINDOW
-    advice = (
+    remedy = (
         f" Its window is under the {LEAST_WINDOW:,} tokens that continuity needs, so distant slips will be missed. "
         f"{window_advice(model.client.endpoint)}"
     )
-    return Diagnosis("continuity", True, verdict(name, test) + advice * narrow, advisable=test.passed and not narrow)
+    return Diagnosis("continuity", True, verdict(name, test) + remedy * narrow, advisable=test.passed and not narrow)

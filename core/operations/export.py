@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from core.advice import advice
 from core.book.chapters import ChapterSlot
 from core.errors import InputError
 from core.formats.exporting import novel
@@ -129,7 +130,10 @@ def _novel(project: Project, slots: list[ChapterSlot], files: dict[str, str], ti
         chapters.append((slot.number, heading or without_comments(accepted[slot.id].title), scenes))
     if not (sections := novel.chapter_sections(chapters, language)):
         where = "" if len(slots) == len(project.chapters.slots()) else f" up to chapter {len(slots)}"
-        raise InputError(f"No chapter{where} is written yet, so there is nothing to export. Run `saga write`.")
+        raise InputError(
+            f"No chapter{where} is written yet, so there is nothing to export. "
+            + advice("Run `saga write`.", "Write one first.")
+        )
     front, back = (novel.matter_sections(prose[path], is_front=path == _MATTER[0]) for path in _MATTER)
     return Edition(title, author, language, sections, front, back)
 

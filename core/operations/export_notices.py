@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import groupby
 
+from core.advice import advice
 from core.book.chapters import ChapterSlot
 from core.errors import InputError
 from core.formats.revision_marks import accept_revisions
@@ -23,8 +24,12 @@ def require_exportable(path: str, text: str) -> None:
         )
     if (place := text.find(LOST_TEXT)) >= 0 and not any(start < place < end for start, end in comment_spans(text)):
         raise InputError(
-            f"{path}, line {_line(text, place)}: this chapter's text was lost, so nothing was exported. Write it "
-            "again, take the chapter out of story/outline.yaml, or stop before it with --through."
+            f"{path}, line {_line(text, place)}: this chapter's text was lost, so nothing was "
+            "exported. Write it again, "
+            + advice(
+                "take the chapter out of story/outline.yaml, or stop before it with --through.",
+                "delete the chapter, or export only the chapters before it.",
+            )
         )
     require_closed_comments(path, text)
 
@@ -36,7 +41,9 @@ def notices(project: Project, *, bible: bool = False, through: int | None = None
     if unwritten := [slot.number for slot in slots if not slot.version]:
         verb = "is" if len(unwritten) == 1 else "are"
         found.append(
-            f"{_chapters(unwritten)} {verb} not written yet, and so left out. `saga write` goes on with the book."
+            f"{_chapters(unwritten)} {verb} not written yet, and so left out. "
+            + advice("`saga write` goes", "“Write…” goes")
+            + " on with the book."
         )
     return found + (_bible_notices(project, slots, through) if bible else [])
 
@@ -59,17 +66,25 @@ def _bible_notices(project: Project, slots: Sequence[ChapterSlot], through: int 
     written = {slot.number: accepted[slot.id] for slot in slots if slot.version}
     if edited := [number for number, version in written.items() if version.awaits_reading]:
         found.append(
-            f"{_chapters(edited)}: no model has read your edits, so the summary and the facts of what you changed are "
-            "left out. `saga sync` brings them up to date."
+            f"{_chapters(edited)}: no model has read your edits, so the summary and the facts of what "
+            "you changed are left out. "
+            + advice(
+                "`saga sync` brings them up to date.",
+                "Checking your edits, under Findings, brings them up to date.",
+            )
         )
     if unread := [number for number, version in written.items() if version.stale and not version.awaits_reading]:
         found.append(
-            f"{_chapters(unread)}: no model has read the text, so its facts, summary and plot threads are left out. "
-            "`saga plan` has it read."
+            f"{_chapters(unread)}: no model has read the text, so its facts, summary and plot threads "
+            "are left out. " + advice("`saga plan` has it read.", "Planning, under “Write…”, has it read.")
         )
     pending = (each.fact for each in project.canon.proposals() if each.status == "auto_pending")
     if count := sum(through is None or fact.position.chapter <= through for fact in pending):
-        found.append(f"Facts that await review are left out ({count:,}). `saga review` lets you decide on them.")
+        found.append(
+            f"Facts that await review are left out ({count:,}). "
+            + advice("`saga review` lets", "Review lets")
+            + " you decide on them."
+        )
     last = through or max(written, default=1)
     if count := sum(not entry.enabled or (entry.from_chapter or 0) > last for entry in project.lore.entries()):
         found.append(f"Lore entries that are disabled, or that begin after chapter {last}, are left out ({count:,}).")

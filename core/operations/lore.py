@@ -7,6 +7,7 @@ from typing import Any
 
 import orjson
 
+from core.advice import advice
 from core.errors import InputError
 from core.lorebook.formats.read_json import MAX_BYTES
 from core.lorebook.formats.read_lorebook import read_lorebook
@@ -41,7 +42,7 @@ def entries(project: Project, name: str | None = None) -> list[LoreEntry]:
 def edit(project: Project, name: str, changes: Mapping[str, Any]) -> tuple[LoreEntry, bool]:
     """Change an entry. Returns it, and whether it changed."""
     if not changes:
-        raise InputError("Nothing to change was given. `saga lore edit --help` lists the fields.")
+        raise InputError("Nothing to change was given." + advice(" `saga lore edit --help` lists the fields."))
     before, after = project.lore.edit(printable(name), changes)
     return after, after != before
 
@@ -78,7 +79,9 @@ def export_file(project: Project, path: Path, form: str = "saga", *, force: bool
         raise InputError(f"There is no format {form!r}. Choose {' or '.join(EXPORT_FORMATS)}.")
     listed = project.lore.entries()
     if not listed:
-        raise InputError("The lorebook is empty, so there is nothing to export. `saga lore add` makes an entry.")
+        raise InputError(
+            "The lorebook is empty, so there is nothing to export." + advice(" `saga lore add` makes an entry.")
+        )
     document: object = [entry.model_dump(mode="json") for entry in listed]
     notes: list[ConversionNote] = []
     if form == "sillytavern":

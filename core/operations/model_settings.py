@@ -6,6 +6,7 @@ from pathlib import Path
 import tomlkit
 from pydantic import ValidationError
 
+from core.advice import advice
 from core.config import ENVIRONMENT, PRICE_SETTINGS, ROLES, SETTINGS_FILE, ModelSettings, Settings, load_settings
 from core.errors import InputError
 from core.llm.endpoints import resolve_endpoint
@@ -109,13 +110,16 @@ def choose_model(root: Path, choice: Choice) -> ModelSetup:
     try:
         ModelSettings(**vars(choice))
     except ValidationError as error:
-        advice = {
+        remedy = {
             "base_url": "Give the server's whole address, such as http://localhost:11434/v1.",
             "context_window": "A context window has at least 2,048 tokens.",
         }
-        raise InputError(advice.get(str(error.errors()[0]["loc"][0]), "Give the model's name as text.")) from error
+        raise InputError(remedy.get(str(error.errors()[0]["loc"][0]), "Give the model's name as text.")) from error
     if choice.base_url != _without_password(choice.base_url):
-        raise InputError("A password does not belong in a book's settings. Put that address in OPENAI_BASE_URL.")
+        raise InputError(
+            "A password does not belong in a book's settings. "
+            + advice("Put that address in OPENAI_BASE_URL.", "Leave it out of the address, and paste it as the key.")
+        )
     if choice.name and not choice.name.isprintable():
         raise InputError("A model's name is one line of text, such as ollama:qwen3.")
 

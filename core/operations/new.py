@@ -8,6 +8,7 @@ from typing import Any, get_args
 
 import orjson
 
+from core.advice import advice
 from core.config import SETTINGS_FILE, load_settings
 from core.errors import InputError
 from core.formats.planning_notes import MAX_NOTES_BYTES, Notes, read_notes
@@ -98,15 +99,15 @@ def create_project(
     make_folder(root.absolute() / ".saga")
     with lock_book(root), open_project(root, flags, create=True) as project:
         if project.story.exists() and not (again_ok and options.items() <= project.story.brief().items()):
-            advice = "to change it, edit story/ or give --chapters alone. For another book, use another folder."
+            remedy = "to change it, edit story/ or give --chapters alone. For another book, use another folder."
             if options.keys() & {"scenes", "words", "length"}:
-                advice = (
+                remedy = (
                     "to change its size, edit scene_lengths in story/outline.yaml, and give --chapters alone for the "
                     "number of chapters. Or start again in another folder, and give these flags to `saga new`."
                 )
             raise InputError(
-                f"{project.root} already holds a book, which this would not change. To go on with it, run `saga write` "
-                f"alone; {advice}"
+                f"{project.root} already holds a book, which this would not change."
+                + advice(f" To go on with it, run `saga write` alone; {remedy}")
             )
         model = f"name = {orjson.dumps(name).decode()}" if name else '# name = "ollama:qwen3"'
         if not (root / SETTINGS_FILE).exists():
@@ -120,11 +121,23 @@ def _blank_story(brief: Brief, earlier: Inheritance | None = None) -> Story:
     notes = read_notes(text)
     given = notes.fields | {name: brief.given[name] for name in ("premise", "title", "language") if name in brief.given}
     if not given.get("premise", "").strip() and not text.strip() and not earlier:
-        raise InputError('A book needs something to start from. Give --premise "…", or --from with a file of notes.')
+        raise InputError(
+            "A book needs something to start from. "
+            + advice('Give --premise "…", or --from with a file of notes.', "Give a premise.")
+        )
     for name, most in (("premise", MAX_PREMISE), ("title", 200), ("language", 100)):
         if len(given.get(name, "")) > most:
-            advice = "Put longer material in a file, and give it with --from." if name == "premise" else "Shorten it."
-            raise InputError(f"The {name} is over the limit of {most:,} characters. {advice}")
+            remedy = (
+                (
+                    advice(
+                        "Put longer material in a file, and give it with --from.",
+                        "Shorten it, and put the rest in the Bible once the book is begun.",
+                    )
+                )
+                if name == "premise"
+                else "Shorten it."
+            )
+            raise InputError(f"The {name} is over the limit of {most:,} characters. {remedy}")
     language = language_name(given.pop("language", "")) or (earlier.language if earlier else "")
     language = language or guess_language(f"{given.get('premise', '')} {text}")
     locked = [name for name in get_args(BibleField) if given.get(name) and name not in ("premise", "synopsis")]

@@ -5,6 +5,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
+from core.advice import advice
 from core.errors import InputError
 from core.llm.book_prompts import (
     FOLDER,
@@ -88,4 +89,7 @@ def _known_name(given: str) -> str:
         return found[0]
     close = found or get_close_matches(name, sources(), 3)
     hint = f"Did you mean {' or '.join(close)}? " if close else ""
-    raise InputError(f"No one prompt is called {given!r}. {hint}`saga prompts` lists them.")
+    raise InputError(
+        f"No one prompt is called {given!r}. {hint}"
+        + advice("`saga prompts` lists them.", "Prompts, under Book, lists them.")
+    )

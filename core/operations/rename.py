@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from typing import Any
 
+from core.advice import advice
 from core.errors import InputError
 from core.operations.goals import (
     paused_plan_file,
@@ -36,7 +37,11 @@ def rename(
         renaming, found = plan_rename(project, old, new, include)
         report = _describe(project, renaming, found)
         if not (report["changes"] or report["unclear"] or report["story"] or report["lore"] or report["locked"]):
-            raise InputError(f"The book has no {old}. Capitals count, and `saga canon entities` lists its names.")
+            raise InputError(
+                f"The book has no {old}. Capitals count, and "
+                + advice("`saga canon entities` lists", "Cast & world lists")
+                + " its names."
+            )
         applied = apply and bool(report["changes"] or report["story"] or report["lore"])
         if applied:
             apply_rename(project, renaming)

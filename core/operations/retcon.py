@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from typing import Any
 
+from core.advice import advice
 from core.continuity.records import AppliedRetcon
 from core.errors import InputError
 from core.estimate import Confirm
@@ -35,7 +36,10 @@ def propose(project: Project, progress: Progress, text: str, confirm: Confirm | 
 def proposed(project: Project) -> dict[str, Any]:
     """Give the stored preview again."""
     if project.continuity.records.get(AppliedRetcon, (preview := stored_retcon(project)).id):
-        raise InputError("The retcon is applied, but the book is not read again yet. `saga retcon --apply` does that.")
+        raise InputError(
+            "The retcon is applied, but the book is not read again yet. "
+            + advice("`saga retcon --apply` does that.", "Checking your edits, under Findings, does that.")
+        )
     return preview.report() | {"applied": False}
 
 
@@ -58,7 +62,10 @@ def apply(
     with book_locked(project, progress):
         preview, records = stored_retcon(project), project.continuity.records
         if text is not None and _statement(text) != preview.text:
-            raise InputError(f"The retcon that is proposed is another: “{preview.text}”. Leave --apply out first.")
+            raise InputError(
+                f"The retcon that is proposed is another: “{preview.text}”. "
+                + advice("Leave --apply out first.", "Propose yours again.")
+            )
         with project.working_files.edit_lock:
             if not records.get(AppliedRetcon, preview.id):
                 apply_retcon(project, preview, preview.chosen(only, skip, include))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, get_args
 
+from core.advice import advice
 from core.errors import InputError
 from core.knowledge.decisions import Verdict
 from core.knowledge.fact_store import GradedProposal, ProposalStatus
@@ -47,7 +48,10 @@ def queue(project: Project, wanted: Filter) -> list[dict[str, Any]]:
     hide_stored_comments(project)
     found = project.canon.proposals(wanted.ids or None, chapter_id)
     if unknown := set(wanted.ids) - {graded.proposal.id for graded in found}:
-        raise InputError(f"No proposal has the id {min(unknown)}. `saga review --status all` lists them.")
+        raise InputError(
+            f"No proposal has the id {min(unknown)}. "
+            + advice("`saga review --status all` lists them.", "Its passage may have changed meanwhile.")
+        )
     named = Matcher([(wanted.entity or "", None)])
     return [
         _describe(graded)

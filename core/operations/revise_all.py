@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from typing import Any
 
+from core.advice import advice
 from core.errors import InputError
 from core.estimate import Confirm
 from core.operations.run_goal import book_locked
@@ -48,7 +49,10 @@ def apply(project: Project, progress: Progress, consent: Consent | None = None) 
 
     with book_locked(project, progress):
         if not (preview := stored_preview(project)).mends:
-            raise InputError("No fix has been proposed, so there is nothing to apply. Run `saga revise --all` first.")
+            raise InputError(
+                "No fix has been proposed, so there is nothing to apply. "
+                + advice("Run `saga revise --all` first.", "Use “Fix all…” first.")
+            )
         with project.working_files.edit_lock:
             before = list(project.chapters.accepted().values())
             apply_mends(project, preview)

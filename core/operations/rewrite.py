@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from core.advice import advice
 from core.book.chapters import ChapterSlot
 from core.book.versions import Version
 from core.continuity.checks.repetition import is_about_phrase, uses_to_reword
@@ -136,7 +137,11 @@ def _rewrite(
         check_edits(runner.run, consent)
         runner.read([slot.id] if lacks_synopsis else [])
         if any(other.number < slot.number for other in project.chapters.stale()):
-            progress.notice("Some earlier chapters have no summary yet. `saga plan` has the model read them.")
+            progress.notice(
+                "Some earlier chapters have no summary yet. "
+                + advice("`saga plan` has the model", "Planning, under “Write…”, has the model")
+                + " read them."
+            )
         before = list(project.chapters.accepted().values())
         takes = runner.rewrite(slot, request)
         swept = check_committed_change(runner.run, consent)
@@ -185,7 +190,10 @@ def _checked(project: Project, slot: ChapterSlot, request: Rewrite) -> Rewrite:
     scenes = project.chapters.read(project.chapters.version(slot), slot.number).scenes
     scene, (first, last) = request.scene, request.paragraphs or (1, 1)
     if scene is None and request.paragraphs and len(scenes) > 1:
-        raise InputError(f"Paragraphs are counted within a scene. Name one, as in `saga rewrite {slot.number}:1`.")
+        raise InputError(
+            "Paragraphs are counted within a scene. "
+            + advice(f"Name one, as in `saga rewrite {slot.number}:1`.", "Select some in one scene.")
+        )
     if scene is None and (request.paragraphs or request.continues):
         scene = len(scenes)
     if scene is not None and not 1 <= scene <= len(scenes):
@@ -193,9 +201,11 @@ def _checked(project: Project, slot: ChapterSlot, request: Rewrite) -> Rewrite:
     if scene and not (most := len(scenes[scene - 1].paragraphs)) >= last >= first >= 1:
         raise InputError(f"Scene {scene} has paragraphs 1 to {most}, so {first} to {last} is no range in it.")
     if request.words is not None and not MIN_SCENE_LENGTH <= request.words <= MAX_SCENE_LENGTH:
-        raise InputError(f"--words must be from {MIN_SCENE_LENGTH} to {MAX_SCENE_LENGTH:,}.")
+        raise InputError(
+            advice("--words must", "The length must") + f" be from {MIN_SCENE_LENGTH} to {MAX_SCENE_LENGTH:,}."
+        )
     if not 1 <= request.takes <= MAX_TAKES:
-        raise InputError(f"--takes must be from 1 to {MAX_TAKES}.")
+        raise InputError(advice("--takes must", "The number of takes must") + f" be from 1 to {MAX_TAKES}.")
     if len(request.note) > MAX_NOTE:
         raise InputError(f"The note is over the limit of {MAX_NOTE:,} characters. Shorten it.")
     return request.model_copy(update={"scene": scene, "note": one_line(printable(request.note))})

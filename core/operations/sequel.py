@@ -8,6 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from core.advice import advice
 from core.config import SETTINGS_FILE
 from core.errors import InputError, SagaError
 from core.knowledge.fact_store import BEFORE_THE_STORY
@@ -94,7 +95,9 @@ def read_inheritance(earlier: Path, root: Path) -> Inheritance:
     """Read the book in `earlier`, with its unsynced edits, for the sequel that is to be started in `root`."""
     require_contained(earlier)
     if not (earlier / JOURNAL).is_file():
-        raise InputError(f"There is no book in {earlier.resolve()}. Give --after the folder of the earlier book.")
+        raise InputError(
+            f"There is no book in {earlier.resolve()}." + advice(" Give --after the folder of the earlier book.")
+        )
     if root.resolve().is_relative_to(earlier.resolve()):
         raise InputError(
             f"{root.resolve()} is in the earlier book's folder. Name a folder outside it for the new book."

@@ -5,6 +5,7 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from core.advice import advice
 from core.errors import InputError, SagaError, StoppedError
 
 _FULL = "The disk is full, or would not take the write ({}). Free some space."
@@ -30,8 +31,9 @@ def explained() -> Iterator[None]:
             raise StoppedError(_FULL.format(cause)) from error
         if kind.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
             raise StoppedError(
-                f"A database in .saga/ is damaged ({cause}). `saga verify --repair` builds it again, and no prose "
-                "is lost."
+                f"A database in .saga/ is damaged ({cause}). "
+                + advice("`saga verify --repair` builds", "Repair, under Book in Backups, builds")
+                + " it again, and no prose is lost."
             ) from error
         if kind.startswith(("SQLITE_BUSY", "SQLITE_CANTOPEN", "SQLITE_READONLY")):
             raise StoppedError(

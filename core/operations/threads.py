@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from core.advice import advice
 from core.errors import InputError
 from core.project import Project
 from core.story.plan import Story
@@ -31,7 +32,12 @@ def secrets(project: Project, name: str | None = None, at: Position | None = Non
     if name is not None:
         named = [each for each in listed if fold(name) == fold(each.name)]
         if not (listed := named or [each for each in listed if fold(name) in fold(each.name)]):
-            raise InputError(f"{THREADS_FILE} has no secret called {name!r}. `saga canon secrets` lists them.")
+            raise InputError(
+                advice(
+                    f"{THREADS_FILE} has no secret called {name!r}. `saga canon secrets` lists them.",
+                    f"No thread with a secret is called {name!r}.",
+                )
+            )
     return [_secret(thread, story, at) for thread in listed]
 
 

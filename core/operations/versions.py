@@ -3,6 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
+from core.advice import advice
 from core.book.versions import Version
 from core.progress import Progress
 from core.project import Project
@@ -98,4 +99,7 @@ def _tell_of_old_names(project: Project, progress: Progress, was: Version, now: 
     before, after = (project.content.load_text(version.refs["draft_ref"]) for version in (was, now))
     for old, new in dict.fromkeys(past_renames(project)):
         if after.count(old) > before.count(old) and after.count(new) < before.count(new):
-            progress.notice(f'This version has {old}, who became {new}. `saga rename "{old}" "{new}"` fixes that.')
+            progress.notice(
+                f"This version has {old}, who became {new}. "
+                + advice(f'`saga rename "{old}" "{new}"` fixes that.', "Find and replace fixes that.")
+            )

@@ -1,5 +1,6 @@
 """Plan a book, write its chapters, and carry on after any stop."""
 
+from core.advice import advice
 from core.errors import InputError
 from core.estimate import Confirm, estimate_run
 from core.operations.goals import (
@@ -50,7 +51,7 @@ def write(
     `status` says where the run waits.
     """
     if count is not None and count < 1:
-        raise InputError("--count must be 1 or more.")
+        raise InputError(advice("--count must", "The number of chapters must") + " be 1 or more.")
     with book_locked(project, progress):
         story = project.story.load()
         more = max(0, (count or 1) - len(_unwritten(project, story))) if story.bible.ongoing else 0

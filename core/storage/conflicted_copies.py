@@ -14,6 +14,7 @@ import re
 from collections import defaultdict
 from pathlib import Path
 
+from core.advice import advice
 from core.storage.call_log import CALLS
 from core.storage.catalog import CATALOG
 from core.storage.files import append_durably
@@ -66,7 +67,10 @@ def join_conflicted_copies(root: Path) -> list[str]:
         if _is_of_another_book(_read(root / JOURNAL), data := _read(root / copy)):
             notices.append(f"{printable(copy)} is the journal of another book, so it was not joined to this one.")
         elif JournalHistory.of_file(data).damaged:
-            notices.append(f"{printable(copy)} has damaged lines, which could not be joined. Run `saga verify`.")
+            notices.append(
+                f"{printable(copy)} has damaged lines, which could not be joined. "
+                + advice("Run `saga verify`.", "Check the book under Book, in Backups.")
+            )
     quarantine.move(*(copies := [copy for each in found.values() for copy in each]))
     if copies:
         names = printable(", ".join(copies))

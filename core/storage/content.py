@@ -11,6 +11,7 @@ from typing import Any
 import orjson
 from filelock import FileLock
 
+from core.advice import advice
 from core.errors import ContentIntegrityError, InputError, MissingContentError, VersionConflictError
 from core.storage.catalog import Catalog
 from core.storage.compression import FORMS, GZIP, LARGE, PLAIN_TYPES, POINTER, SMALLEST_SHARED, gunzip_bytes, gzip_bytes
@@ -24,7 +25,6 @@ _EXTENSIONS = ("json", "txt", "bin")
 _UNSAFE = re.compile(r"[^a-z0-9_-]")
 _MAX_NAME = 200
 _TAG_DIGITS = 12
-_RESTORE = "Run `saga verify --repair`, which restores what it can and lists the rest."
 
 
 class ContentManager:
@@ -112,9 +112,11 @@ class ContentManager:
         """Load the bytes at `path`. Raises MissingContentError, or ContentIntegrityError if the checksum differs."""
         data = self.read_unchecked(path)
         if data is None and not self.files_of(path):
-            raise MissingContentError(f"{path} is missing. {_RESTORE}")
+            raise MissingContentError(f"{path} is missing. {_restore_advice()}")
         if data is None or checksum(data) != expected_checksum:
-            raise ContentIntegrityError(f"{path} has changed since it was saved: its checksum differs. {_RESTORE}")
+            raise ContentIntegrityError(
+                f"{path} has changed since it was saved: its checksum differs. {_restore_advice()}"
+            )
         return data
 
     def read_unchecked(self, path: str) -> bytes | None:
@@ -272,3 +274,10 @@ def _file_name(name: str) -> str:
     if not 0 < len(encoded) <= _MAX_NAME:
         raise InputError(f"A content type or identifier must take from 1 to {_MAX_NAME} characters as a file name.")
     return encoded
+
+
+def _restore_advice() -> str:
+    return (
+        advice("Run `saga verify --repair`, which restores", "Repair, under Book in Backups, restores")
+        + " what it can and lists the rest."
+    )

@@ -25,6 +25,7 @@ from sqlalchemy import (
     select,
 )
 
+from core.advice import advice
 from core.errors import ContentIntegrityError, NewerFormatError
 from core.storage.files import staged_file, sync_folder
 from core.storage.format_version import DATABASE, SCHEMA_REVISION
@@ -150,7 +151,8 @@ def migrate(connection: Connection, schema: Schema = _CURRENT) -> None:
         command.upgrade(config, schema.revision)
     except CommandError as error:
         raise ContentIntegrityError(
-            f"{DATABASE} is in no format that SAGA knows ({error}). Run `saga verify --repair` to rebuild it."
+            f"{DATABASE} is in no format that SAGA knows ({error}). "
+            + advice("Run `saga verify --repair` to rebuild it.", "Repair, under Book in Backups, builds it again.")
         ) from error
 
 

@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
+from core.advice import advice
 from core.errors import InputError
 from core.storage.links import require_no_link_out
 from core.text.decoding import SAVE_AS_UTF8, decode_any, decode_unicode
@@ -149,8 +150,11 @@ def read_user_text(path: Path, limit: int = MAX_TEXT_BYTES) -> str:
     except ValueError as error:
         line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
         raise InputError(
-            f"{path} is not text in UTF-8 (see line {line}). {SAVE_AS_UTF8} Or name the encoding that it has: "
-            "`saga sync --encoding NAME`, such as windows-1252, windows-1250 or macintosh."
+            f"{path} is not text in UTF-8 (see line {line}). {SAVE_AS_UTF8}"
+            + advice(
+                " Or name the encoding that it has: `saga sync --encoding NAME`, such as windows-1252, "
+                "windows-1250 or macintosh."
+            )
         ) from error
 
 

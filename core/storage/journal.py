@@ -19,6 +19,7 @@ import orjson
 from sqlalchemy import Connection, bindparam, delete, or_, select, update
 from sqlalchemy.exc import IntegrityError, NoResultFound
 
+from core.advice import repair_advice
 from core.errors import ContentIntegrityError, MissingContentError, NewerFormatError, ReadOnlyError, StoppedError
 from core.storage.call_log import CALLS_HEAD, CALLS_OFFSET, CallLog
 from core.storage.database import Database, get_meta, set_meta
@@ -83,9 +84,8 @@ _LOCAL_NOTES = (CALLS_OFFSET, CALLS_HEAD, "export_*", "encrypted_*")
 
 _LINES = "journal_lines"
 _MIGRATED = "migrated"
-_REPAIR = "Run `saga verify --repair`."
 _STILL_SYNCING = "If the folder is being synced, wait for that to end."
-_CHANGED_MEANWHILE = "The book was merged or checked out while this command ran. Run it again."
+_CHANGED_MEANWHILE = "The book was merged or checked out meanwhile. Run it again."
 _STILL_WRITTEN = (
     update(working_files)
     .where(working_files.c.path == bindparam("file"), working_files.c.checksum == bindparam("held"))
@@ -257,7 +257,7 @@ class Journal:
         history = JournalHistory.of_file(data := self._read(0), head)
         if passed is None and (gaps := history.gaps()):
             raise ContentIntegrityError(
-                f"Line {gaps[0]} of .saga/{self._path.name} is damaged or gone. {_REPAIR} {_STILL_SYNCING}"
+                f"Line {gaps[0]} of .saga/{self._path.name} is damaged or gone. {repair_advice()} {_STILL_SYNCING}"
             )
         count = self._count_applied(connection, history)
         written = []
@@ -289,7 +289,7 @@ class Journal:
             return len(applied)
         if set(applied) <= set(history.lines) or history.is_checkout([line for line in applied if line]):
             return None
-        raise ContentIntegrityError(f".saga/{self._path.name} is missing, cut short or changed. {_REPAIR}")
+        raise ContentIntegrityError(f".saga/{self._path.name} is missing, cut short or changed. {repair_advice()}")
 
     def _clear(self, connection: Connection, history: JournalHistory) -> list[dict[str, str]]:
         """Empty the database of all that the journal makes. Returns the author's files that were written."""
@@ -341,7 +341,7 @@ class Journal:
             self.apply(connection, entry)
         except (LookupError, NoResultFound, IntegrityError) as error:
             raise ContentIntegrityError(
-                f"Line {number} of .saga/{self._path.name} builds on a change that is lost. {_REPAIR}"
+                f"Line {number} of .saga/{self._path.name} builds on a change that is lost. {repair_advice()}"
             ) from error
 
     def _apply_all(self, connection: Connection, entry: Entry) -> None:

@@ -9,6 +9,7 @@ from typing import Any
 from filelock import FileLock
 from sqlalchemy import Connection, Row, bindparam, insert, select, update
 
+from core.advice import advice
 from core.errors import InputError
 from core.storage.content import ContentManager, ContentRef
 from core.storage.database import Database
@@ -186,5 +187,6 @@ def _require_working_path(path: str) -> None:
     if not (CHAPTER_FILE.fullmatch(path) or _STORY_FILE.fullmatch(path)):
         raise InputError(
             f"The book's records name {path!r}, which is no file of a book. It was not touched. "
-            "Run `saga verify` to see what is damaged."
+            + advice("Run `saga verify` to see", "Check the book under Book, in Backups, to see")
+            + " what is damaged."
         )

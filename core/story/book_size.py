@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from itertools import accumulate, count, pairwise
 from statistics import median
 
+from core.advice import advice
 from core.errors import InputError
 from core.story.plan import MAX_CHAPTERS, MAX_SCENE_LENGTH, MAX_SCENES, MIN_SCENE_LENGTH, Act, ChapterEntry, Story
 
@@ -68,8 +69,8 @@ def resize_outline(story: Story, chapters: int, written: int, first_id: int) -> 
     _require("--chapters", chapters, 1, MAX_CHAPTERS)
     if chapters < written:
         raise InputError(
-            f"Chapter {written} is written, so the book cannot end at {chapters}. "
-            "To remove a written chapter, take its entry out of story/outline.yaml."
+            f"Chapter {written} is written, so the book cannot end at {chapters}. To remove a written "
+            "chapter, " + advice("take its entry out of story/outline.yaml.", "delete it in the list of chapters.")
         )
     coming, wanted = story.chapters[written:], chapters - written
     if not coming:
@@ -111,8 +112,15 @@ def _varied(total: int, count: int) -> list[int]:
     mean = total / count
     if not MIN_SCENE_LENGTH <= mean <= MAX_SCENE_LENGTH:
         raise InputError(
-            f"--length {total} over {count:,} scenes leaves {mean:,.0f} for each, and a scene takes from "
-            f"{MIN_SCENE_LENGTH} to {MAX_SCENE_LENGTH:,}. Change --length, --chapters or --scenes."
+            advice(f"--length {total} over", f"A length of {total} over")
+            + (
+                f" {count:,} scenes leaves {mean:,.0f} for each, and a scene takes from {MIN_SCENE_LENGTH} "
+                f"to {MAX_SCENE_LENGTH:,}. "
+                + advice(
+                    "Change --length, --chapters or --scenes.",
+                    "Change the length, or the number of chapters or scenes.",
+                )
+            )
         )
     spread = max(0.0, min(0.35 * mean, mean - MIN_SCENE_LENGTH - 1, MAX_SCENE_LENGTH - mean - 1))
     dice = random.Random(total)

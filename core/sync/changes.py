@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
+from core.advice import advice
 from core.book.chapter_index import chapter_path
 from core.book.chapters import ChapterSlot
 from core.book.versions import Version
@@ -32,12 +33,20 @@ class FileChange:
     def __str__(self) -> str:
         if self.kind == "restored":
             is_chapter = self.path.startswith("chapters/")
-            advice = " To remove a chapter, take its entry out of story/outline.yaml." if is_chapter else ""
-            return f"{self.path} was missing or empty, so it is restored.{advice}"
+            remedy = (
+                (
+                    " To remove a chapter, "
+                    + advice("take its entry out of story/outline.yaml.", "delete it in the list of chapters.")
+                )
+                if is_chapter
+                else ""
+            )
+            return f"{self.path} was missing or empty, so it is restored.{remedy}"
         if self.kind == "removed":
-            return (
-                f"Chapter {self.was} is out of the book. It stays in {self.path}, and an entry with "
-                f"`id: {self.chapter_id}` in story/outline.yaml brings it back."
+            return f"Chapter {self.was} is out of the book. " + advice(
+                f"It stays in {self.path}, and an entry with `id: {self.chapter_id}` in story/outline.yaml "
+                "brings it back.",
+                f"Its text is kept in {self.path}.",
             )
         if self.kind == "moved":
             return f"Chapter {self.was} is now chapter {self.chapter}."

@@ -5,6 +5,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from core.advice import advice
 from core.errors import StoppedError
 from core.estimate import Estimate, estimate_extraction, estimate_sweep
 from core.progress import Progress
@@ -87,7 +88,8 @@ def check_edits(run: "Run", consent: Consent | None) -> SweepResult:
 def _is_agreed(run: "Run", consent: Consent | None, estimate: Estimate) -> bool:
     if estimate.needs_consent and _DECLINED not in run.told and not (consent and consent(estimate)):
         run.progress.notice(
-            f"Your latest edits are not checked yet: that takes {estimate}. `saga sync --yes` agrees to that."
+            f"Your latest edits are not checked yet: that takes {estimate}. "
+            + advice("`saga sync --yes` agrees to that.", "Check them under Findings.")
         )
         run.told.add(_DECLINED)
     return not (estimate.needs_consent and _DECLINED in run.told)
@@ -99,7 +101,8 @@ def check_committed_change(run: "Run", consent: Consent | None) -> SweepResult:
         return check_edits(run, consent)
     except StoppedError as error:
         run.progress.notice(
-            f"The change is made, but checking the book against it stopped: {error} `saga sync` goes on with it."
+            f"The change is made, but checking the book against it stopped: {error} "
+            + advice("`saga sync` goes on with it.", "Checking your edits, under Findings, goes on with it.")
         )
         return SweepResult()
 

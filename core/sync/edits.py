@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from core.advice import advice
 from core.book.story_files import StoryEdits, story_path
 from core.book.versions import Version
 from core.continuity.author_notes import former_notes, story_notes
@@ -114,8 +115,8 @@ def _set_aside_empty_files(
     for file in empty:
         if file.path in drafts and lacks_comments(project.content.load_text(drafts[file.path]), file.text):
             raise InputError(
-                f"{file.path} has only comments, and a chapter needs some prose. Write some, or move the comments "
-                "elsewhere and take the chapter out of story/outline.yaml."
+                f"{file.path} has only comments, and a chapter needs some prose. Write some, or move the "
+                "comments elsewhere and " + advice("take the chapter out of story/outline.yaml.", "delete the chapter.")
             )
         if file.path in occupied and file.text.strip():
             project.content.save_text(file.text, "set_aside", Path(file.path).stem)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import islice
 
+from core.advice import advice
 from core.errors import InputError
 from core.knowledge.fact_store import BEFORE_THE_STORY
 from core.knowledge.name_index import NameIndex
@@ -74,8 +75,12 @@ def warn_about_unknown_knowers(project: Project, progress: Progress) -> None:
     for thread_name, name in without_sheet:
         if not known.resolve(name):
             progress.notice(
-                f"{THREADS_FILE} says that “{name}” knows or learns the secret of “{thread_name}”, but no sheet or "
-                "known character has that name. Spell it as on the sheet, or add one to story/characters.yaml."
+                advice(f"{THREADS_FILE} says", "The list of threads says")
+                + (
+                    f" that “{name}” knows or learns the secret of “{thread_name}”, but no sheet or known "
+                    "character has that name. Spell it as on the sheet, or add one "
+                    + advice("to story/characters.yaml.", "under Cast & world.")
+                )
             )
 
 

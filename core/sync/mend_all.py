@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
+from core.advice import advice
 from core.book.chapters import ChapterSlot
 from core.book.versions import Version
 from core.continuity.conflicts import OpenConflict
@@ -81,7 +82,9 @@ def propose_mends(run: "Run", swap: Collection[str], skip: Collection[str], conf
     for paragraph in faults.keys() - texts.keys():
         why = "The model gave no new wording for it."
         if any(each.paragraph == paragraph for each, _ in answers):
-            why = f"The new wording changes a planned clue. Try `saga revise {paragraph.location.chapter}`."
+            why = "The new wording changes a planned clue. " + advice(
+                f"Try `saga revise {paragraph.location.chapter}`.", "Fix this one by itself."
+            )
         left += [Left(finding=each.finding, place=paragraph.place, why=why) for each in faults[paragraph]]
     return Preview(
         causes=tuple(each for each in chosen if each.id not in skipped),
@@ -112,14 +115,19 @@ def rewrite_paragraphs(
     asked = mends.questions(model, run.project.story.load().bible.language, wanted, task)
     unpaid = [question for question, _ in asked if not model.has_answered(question, mends.MENDS)]
     if unpaid and confirm and not confirm(estimate_questions(model, unpaid)):
-        raise StoppedError("Nothing was proposed." + " --skip leaves a cause out." * (task == "mend"))
+        raise StoppedError(
+            "Nothing was proposed."
+            + (" " + advice("--skip leaves a cause out.", "You can leave a cause out.")) * (task == "mend")
+        )
     run.progress.step(f"Proposing new words for {len(wanted)} paragraph{'s' * (len(wanted) > 1)}")
     return list(mends.mended(model, asked, run.project.settings.run.parallel))
 
 
 def apply_mends(project: Project, preview: Preview) -> None:
     """Commit the previewed paragraphs word for word, if the book is still as it was. The caller has the edit lock."""
-    slots = unchanged_chapters(project, preview.drafts, "was proposed", "Run `saga revise --all` again.")
+    slots = unchanged_chapters(
+        project, preview.drafts, "was proposed", (advice("Run `saga revise --all` again.", "Propose a fix again."))
+    )
     if {key for mend in preview.mends for key in mend.findings} - {each.id for each in open_errors(project)}:
         raise InputError("An error that the fix was for is no longer open, so nothing was done. Propose the fix again.")
     rest = "" if project.continuity.unswept_changes() else book_fingerprint(project, preview.drafts)
@@ -133,7 +141,11 @@ def apply_mends(project: Project, preview: Preview) -> None:
 def undo_mends(project: Project) -> list[int]:
     """Give each mended chapter its former version, and return their numbers. The caller has the edit lock."""
     if not (applied := project.continuity.records.get(AppliedMend, "latest")):
-        raise InputError("There is no fix to undo. `saga revert CH V` takes one chapter back to any version.")
+        raise InputError(
+            "There is no fix to undo. "
+            + advice("`saga revert CH V` takes one chapter back", "Versions takes one chapter back")
+            + " to any version."
+        )
     formers = former_versions(project, applied)
     with undoing(project, applied):
         for former in formers:
@@ -153,8 +165,12 @@ def mended_versions(project: Project, slots: Sequence[ChapterSlot], mends: Seque
 
 def former_versions(project: Project, applied: AppliedMend) -> list[Version]:
     """Find the versions that a mend replaced, or refuse if one of its chapters has changed since."""
-    advice = "Undoing would lose that. `saga revert CH V` takes one chapter back."
-    unchanged_chapters(project, {key: now for key, _, now in applied.chapters}, "was applied", advice)
+    remedy = (
+        "Undoing would lose that. "
+        + advice("`saga revert CH V` takes one chapter back", "Versions takes one chapter back")
+        + "."
+    )
+    unchanged_chapters(project, {key: now for key, _, now in applied.chapters}, "was applied", remedy)
     return [
         version for key, was, _ in applied.chapters if (version := project.chapters.version_with_checksum(key, was))
     ]
@@ -187,7 +203,10 @@ def _side(conflict: OpenConflict, side: Excerpt | None) -> Side:
 
 def _causes_named(ids: Collection[str], causes_of: Mapping[str, str]) -> set[str]:
     if unknown := set(ids) - causes_of.keys() - set(causes_of.values()):
-        raise InputError(f"No open error or cause has the id {min(unknown)}. `saga check` lists them.")
+        raise InputError(
+            f"No open error or cause has the id {min(unknown)}. "
+            + advice("`saga check` lists them.", "It may have been fixed meanwhile.")
+        )
     return {causes_of.get(each, each) for each in ids}
 
 
@@ -236,6 +255,7 @@ def _mended_text(project: Project, slot: ChapterSlot, mends: Sequence[Mend]) -> 
     ]
     if (text := with_scenes(project.content.load_text(version.refs["draft_ref"]), scenes)) is None:
         raise InputError(
-            f"The fix would change the scenes of chapter {slot.number}. `saga revise {slot.number}` fixes it."
+            f"The fix would change the scenes of chapter {slot.number}. "
+            + advice(f"`saga revise {slot.number}` fixes it.", "Fix its findings one at a time.")
         )
     return text

@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
+from core.advice import advice
 from core.book.chapter_index import chapter_path
 from core.continuity.records import OwedChapter, OwedNote, OwedOrder
 from core.errors import FileContentError, InputError
@@ -124,7 +125,9 @@ def _marked_files(project: Project, paths: Sequence[str]) -> Iterator[tuple[str,
 
 
 def _take_a_side(path: str) -> str:
-    return f"Edit it to the text that you want, or take one side with `git checkout --ours {path}` or `--theirs`"
+    return "Edit it to the text that you want" + advice(
+        f", or take one side with `git checkout --ours {path}` or `--theirs`"
+    )
 
 
 def _copies(project: Project, known: list[MergeConflict]) -> Iterator[MergeConflict]:

@@ -11,6 +11,7 @@ from functools import partial
 from itertools import combinations
 from typing import Any
 
+from core.advice import advice
 from core.book.chapters import ChapterSlot, Version
 from core.book.story_files import PARTS, story_path
 from core.errors import InputError, StoppedError
@@ -65,8 +66,13 @@ class MergeConflict:
     checksums: Sequence[str] = ()
 
     def __str__(self) -> str:
-        sides = [f"`saga conflicts {self.id} --keep {n}` keeps {side.text}." for n, side in enumerate(self.sides, 1)]
-        return printable(" ".join([self.about, *sides]))
+        remedy = advice(
+            " ".join(
+                f"`saga conflicts {self.id} --keep {n}` keeps {side.text}." for n, side in enumerate(self.sides, 1)
+            ),
+            "Keep one side under Book, in Conflicts.",
+        )
+        return printable(f"{self.about} {remedy}")
 
     def report(self) -> dict[str, Any]:
         sides = [printable(side.text) for side in self.sides]
@@ -101,7 +107,9 @@ class JournalConflicts:
                     Side(f"version {v.version}, of {words}", partial(self._keep_version, slot, v))
                     for (v, _), words in zip(pair, self._text_sides(fork, slot.path), strict=True)
                 ]
-                compare = f"`saga diff {slot.number} {pair[0][0].version} {pair[1][0].version}`"
+                compare = advice(
+                    f"`saga diff {slot.number} {pair[0][0].version} {pair[1][0].version}`", "Its Versions tab"
+                )
                 about = f"Chapter {slot.number} was changed in both copies. {compare} compares them."
                 held = [write.value["checksum"] for write in fork[:2]]
                 yield MergeConflict(self._id(key, *fork[:2]), "chapter", about, sides, slot.path, held)

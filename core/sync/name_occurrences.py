@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from core.advice import advice
 from core.errors import InputError
 from core.knowledge.name_forms import parse_name, short_forms, without_article
 from core.knowledge.name_index import NameIndex
@@ -35,7 +36,10 @@ class NameTakenError(InputError):
     """The `bearers` have the new name already. `forms` maps each form of the old name to what it would become."""
 
     def __init__(self, new: str, bearers: Collection[Entity], forms: Mapping[str, str]) -> None:
-        super().__init__(f"The book already has another {new}. If they are one, use `saga canon merge`.")
+        super().__init__(
+            f"The book already has another {new}. If they are one, "
+            + advice("use `saga canon merge`.", "merge them under Cast & world.")
+        )
         self.bearers, self.forms = bearers, forms
 
 

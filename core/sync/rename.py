@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
+from core.advice import advice
 from core.book.chapter_index import RENAMES
 from core.book.versions import Version
 from core.continuity.quote_tracking import quoting_records, through_rename
@@ -107,8 +108,8 @@ def undo_latest_rename(project: Project) -> tuple[str, str]:
     current = [entry for entry in project.lore.entries() if entry.id in {each.id for each in lore}]
     if undoing["book"] != _book(project.story.load(), project.chapters.accepted(), current):
         raise InputError(
-            f"The book has changed since {old} became {new}, and undoing would lose that. "
-            f'Rename back instead: saga rename "{new}" "{old}"'
+            f"The book has changed since {old} became {new}, and undoing would lose that. Rename back "
+            "instead" + advice(f': saga rename "{new}" "{old}"', ".")
         )
     versions = [Version(**each) for each in undoing["versions"]]
     files = project.story.parse_edits(undoing["story"], just_edited=False)

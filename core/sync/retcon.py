@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
+from core.advice import advice
 from core.continuity.records import AppliedRetcon, OwedNote
 from core.errors import InputError
 from core.project import Project
@@ -33,7 +34,10 @@ def apply_retcon(project: Project, preview: RetconPreview, changes: Sequence[Ret
             "unchanged is not paid for twice."
         )
     if locked := next((present[each.key] for each in fields if present[each.key].locked), None):
-        raise InputError(f"The retcon would change {locked.label}. {locked.locked} Unlock it, or use --skip ID.")
+        raise InputError(
+            f"The retcon would change {locked.label}. {locked.locked} Unlock it, or "
+            + advice("use --skip ID.", "refuse that change.")
+        )
     mends = [
         Mend(chapter_id=each.chapter_id, location=each.location, old=each.old, new=each.new, findings=())
         for each in changes

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from typing import Any
 
+from core.advice import advice
 from core.errors import InputError
 from core.project import Project
 from core.storage.database import set_meta
@@ -71,10 +72,16 @@ class RetconPreview(Frozen):
     def chosen(self, only: Collection[str], skip: Collection[str], include: Collection[str]) -> list[RetconChange]:
         """Pick the changes in `only`, or else all that are not held and those in `include`, less those in `skip`."""
         if unknown := {*only, *skip, *include} - {each.id for each in self.changes}:
-            raise InputError(f"The proposed retcon has no change with the id {min(unknown)}. `saga retcon` lists them.")
+            raise InputError(
+                f"The proposed retcon has no change with the id {min(unknown)}. "
+                + advice("`saga retcon` lists them.", "Propose it again.")
+            )
         wanted = {*(only or (each.id for each in self.changes if not each.held)), *include} - {*skip}
         if not wanted:
-            raise InputError("That leaves no change to apply. `saga retcon` lists them, and --only ID takes one.")
+            raise InputError(
+                "That leaves no change to apply. "
+                + advice("`saga retcon` lists them, and --only ID takes one.", "Accept at least one.")
+            )
         return [each for each in self.changes if each.id in wanted]
 
 
@@ -87,5 +94,9 @@ def store_retcon(project: Project, preview: RetconPreview | None) -> None:
 def stored_retcon(project: Project) -> RetconPreview:
     """Load the stored preview. Raises InputError if there is none."""
     if not (stored := project.database.meta(_PREVIEW)):
-        raise InputError('No retcon is proposed. Say what is to be true, as in `saga retcon "Tom is her cousin"`.')
+        raise InputError(
+            "No retcon is proposed. Say what is to be true, as in "
+            + advice('`saga retcon "Tom is her cousin"`', "“Tom is her cousin”")
+            + "."
+        )
     return RetconPreview(**stored)

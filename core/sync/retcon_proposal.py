@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from core.advice import advice
 from core.continuity.book_text import BookText
 from core.continuity.judge_test import ensure_tested
 from core.continuity.mends import Fault, ToMend
@@ -32,7 +33,10 @@ def propose_retcon(run: Run, statement: str, confirm: _Confirm) -> RetconPreview
     """
     project = run.project
     if not (judge := run.judge()):
-        raise InputError("A retcon needs a model that can judge continuity. Choose a larger one with --model.")
+        raise InputError(
+            "A retcon needs a model that can judge continuity. Choose a larger one "
+            + advice("with --model.", "on the Model page.")
+        )
     with project.working_files.edit_lock:
         book, fields, as_it_was = project.continuity.book(), list_fields(project), book_fingerprint(project)
         prose = book.prose()
@@ -42,8 +46,12 @@ def propose_retcon(run: Run, statement: str, confirm: _Confirm) -> RetconPreview
         raise StoppedError("Nothing was proposed.")
     if not ensure_tested(judge, project.continuity.records, run.progress).passed:
         raise InputError(
-            f"{judge.name} failed the continuity test, so nothing is rewritten on its word. Choose a stronger model "
-            "with --model, or have `saga doctor` give the test again."
+            f"{judge.name} failed the continuity test, so nothing is rewritten on its word. Choose a "
+            "stronger model "
+            + advice(
+                "with --model, or have `saga doctor` give the test again.",
+                "on the Model page, where “Test it” gives the test again.",
+            )
         )
 
     found, story = search.in_prose(prose), project.story.load()
@@ -121,7 +129,11 @@ def _why_held(mend: ToMend, new: str, points: Sequence[ThreadPoint]) -> str:
         return "It changes the words of a planned clue or reveal."
     number = mend.paragraph.location.chapter
     is_unread = any(each.chapter == number and each.state == "unread" for each in points)
-    return f"It may hold a planned clue, which `saga check {number} --deep` has yet to locate." * is_unread
+    return (
+        "It may hold a planned clue, which "
+        + advice(f"`saga check {number} --deep`", f"a reading of chapter {number}")
+        + " has yet to locate."
+    ) * is_unread
 
 
 def _follows_from_prose(field: BookField, mends: Sequence[RetconChange]) -> bool:

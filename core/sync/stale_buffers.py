@@ -10,6 +10,7 @@ from contextlib import suppress
 
 import orjson
 
+from core.advice import advice
 from core.book.chapter_index import chapter_path
 from core.book.chapters import ChapterSlot
 from core.errors import ContentIntegrityError, InputError, MissingContentError
@@ -101,12 +102,15 @@ def _describe(stale: Mapping[str, int], slots: Mapping[int, ChapterSlot]) -> str
     found = [
         f"{path} holds the text of the chapter that is now {slots[key].path}."
         if key in slots
-        else f"{path} holds the text of a chapter that was taken out, which an entry with `id: {key}` in "
-        "story/outline.yaml brings back."
+        else (
+            f"{path} holds the text of a chapter that was taken out"
+            + advice(f", which an entry with `id: {key}` in story/outline.yaml brings back.", ".")
+        )
         for path, key in stale.items()
     ]
     return (
-        f"{' '.join(found)} Was {'it' if len(found) == 1 else 'each'} open in an editor when chapters moved? "
-        f"Nothing was changed. Move {', '.join(stale)} out of chapters/ and run `saga sync`, which puts back what "
-        "belongs there. Then copy your changes into the right chapter's file."
+        f"{' '.join(found)} Was {'it' if len(found) == 1 else 'each'} open in an editor when "
+        f"chapters moved? Nothing was changed. Move {', '.join(stale)} out of chapters/"
+        + advice(" and run `saga sync`, which puts", ", and SAGA puts")
+        + " back what belongs there. Then copy your changes into the right chapter's file."
     )

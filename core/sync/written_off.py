@@ -1,5 +1,6 @@
 """Tell which versions of a chapter the author gave up for lost."""
 
+from core.advice import advice
 from core.book.versions import Version
 from core.errors import InputError
 from core.project import Project
@@ -26,7 +27,9 @@ def require_kept(project: Project, number: int, version: Version) -> Version:
     """Return the version, or refuse one that was written off."""
     if is_written_off(project, version):
         raise InputError(
-            f"Version {version.version} of chapter {number} was lost and written off. "
-            "If you find a backup, `saga verify --repair --from SOURCE` brings it back."
+            f"Version {version.version} of chapter {number} was lost and written off. If you find a "
+            "backup, "
+            + advice("`saga verify --repair --from SOURCE` brings", "repairing from it, under Book in Backups, brings")
+            + " it back."
         )
     return version

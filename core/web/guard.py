@@ -83,7 +83,7 @@ class RequestGuard:
         bearer = request.headers.get("authorization", "").removeprefix("Bearer ")
         if self._is_token(bearer) or self._is_token(request.cookies.get(cookie)):
             return None
-        return _refusal(401, "This workspace needs its token. Open the link that `saga serve` printed.")
+        return _refusal(401, ("This workspace needs its token. Open the whole link that SAGA gave when it started."))
 
     def _is_token(self, given: str | None) -> bool:
         return secrets.compare_digest((given or "").encode(errors="replace"), (self.token or "").encode())

@@ -100,7 +100,10 @@ class RunManager:
     def _result_if_killed(self) -> RunResult:
         if self._stopping:
             return RunResult(state="stopped", message="Stopped. Finished steps are kept.")
-        message = "The run ended unexpectedly, and finished steps are kept. The terminal of `saga serve` may say why."
+        message = (
+            "The run ended unexpectedly, and finished steps are kept. “Resume”, or starting it again, "
+            "goes on from there."
+        )
         return RunResult(state="failed", message=message)
 
     def _announce(self) -> None:

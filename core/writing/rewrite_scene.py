@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from core.advice import advice
 from core.config import WritingSettings
 from core.errors import InputError
 from core.story.chapter import Scene
@@ -65,6 +66,6 @@ def _whole(writer: SceneWriter, scene: Scene, request: Rewrite, settings: Writin
 
 def _too_long(scene: Scene) -> InputError:
     return InputError(
-        f"That much of scene {scene.number} does not fit the model's window together with its new version. "
-        "Take fewer paragraphs at a time with --paragraphs, or use a larger window."
+        f"That much of scene {scene.number} does not fit the model's window together with its new "
+        "version. Take fewer paragraphs at a time" + advice(" with --paragraphs, or", ", or") + " use a larger window."
     )

@@ -49,7 +49,7 @@ def _language(scenes: Sequence[NarratedScene], book: CheckInput) -> Iterator[Fin
     # Import takes any spaced script for English. A manuscript that is foreign throughout has only the wrong label.
     if len(wrong) > max(_MISLABELLED, len(narrated) / 2) and not any(told.viewpoint for told in scenes):
         ((other, _),) = Counter(other for _, other, _ in wrong).most_common(1)
-        message = f"Most of the book is in {other}, but story/bible.yaml gives its language as {language}."
+        message = f"Most of the book is in {other}, but the bible gives its language as {language}."
         yield book.finding("voice", "warning", wrong[0][0], message, wrong[0][2])
         return
     for place, other, quote in wrong:

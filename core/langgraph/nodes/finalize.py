@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from typing import cast
 
+from core.advice import advice
 from core.book.versions import LengthMiss, Origin, Version
 from core.continuity.checks.run_checks import run_checks
 from core.langgraph.nodes.continuity import draft_reading, is_reading_outdated, read_continuity, records_to_keep
@@ -55,8 +56,9 @@ def finalize(step: Step) -> NarrativeState:
         slot = project.chapters.by_id(version.chapter_id)
         if slot.version != state.get("base_version") or slot.locked:
             step.progress.notice(
-                f"You {'locked' if slot.locked else 'changed'} chapter {slot.number} meanwhile, so your text stays. "
-                f"SAGA's is version {version.version}: `saga revert {slot.number} {version.version}` takes it."
+                f"You {'locked' if slot.locked else 'changed'} chapter {slot.number} meanwhile, so your "
+                f"text stays. SAGA's is version {version.version}"
+                + advice(f": `saga revert {slot.number} {version.version}` takes it.", ", under Versions.")
             )
             project.continuity.records.save(records_to_keep(step, is_accepted=False))
             return {}
@@ -68,7 +70,10 @@ def finalize(step: Step) -> NarrativeState:
     if slot.version != version.version:
         step.progress.step(f"Chapter {slot.number} is accepted: {slot.path}")
     if version.errors:
-        step.progress.notice(f"It keeps {version.errors} open error(s). `saga check {slot.number}` shows them.")
+        step.progress.notice(
+            f"It keeps {version.errors} open error(s). "
+            + advice(f"`saga check {slot.number}` shows them.", "Findings shows them.")
+        )
     project.canon.graph()
     return {}
 

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from core.advice import advice
 from core.errors import InputError, require_library
 from core.llm.endpoints import Endpoint
 from core.progress import Progress
@@ -41,9 +42,13 @@ class LocalServers:
 
         if endpoint.small:
             self._progress.notice(
-                f"Using {endpoint.model.rpartition('/')[2]} on this machine. It is a way to try the pipeline, and not "
-                "a good novelist. For a real book, set OPENAI_API_KEY or OPENAI_BASE_URL, or give --model. "
-                "`saga doctor` looks for Ollama and the like on this machine."
+                f"Using {endpoint.model.rpartition('/')[2]} on this machine. It is a way to try the "
+                "pipeline, and not a good novelist. For a real book, "
+                + advice(
+                    "set OPENAI_API_KEY or OPENAI_BASE_URL, or give --model. `saga doctor` looks for Ollama "
+                    "and the like on this machine.",
+                    "choose a provider on the Model page.",
+                )
             )
         parameters = xllamacpp.CommonParams()
         parameters.model.path = str(find_weights(endpoint.model, self._variables, self._progress))

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from core.advice import advice
 from core.errors import InputError
 from core.lorebook.formats.native import read_native
 from core.lorebook.formats.novelai import read_novelai
@@ -51,6 +52,7 @@ def _read(top: JsonRecord, document: Any, with_character: bool) -> ParsedLoreboo
 
 def _unknown() -> InputError:
     return InputError(
-        "It is not a lorebook that SAGA knows. Give SillyTavern World Info, a character card, a NovelAI lorebook, "
-        "or a list of entries such as `saga lore list --json` prints."
+        "It is not a lorebook that SAGA knows. Give SillyTavern World Info, a character card, a "
+        "NovelAI lorebook, or "
+        + advice("a list of entries such as `saga lore list --json` prints.", "a lorebook that SAGA exported.")
     )

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from core.advice import advice
 from core.lorebook.formats.parsed import ParsedEntry, ParsedLorebook
 from core.lorebook.formats.records import JsonRecord, read_records, split_keys
 from core.lorebook.regex_keys import is_pattern
@@ -54,7 +55,11 @@ def read_card(card: JsonRecord, name: str, *, with_sheet: bool) -> ParsedLoreboo
         parsed.drafts.append(_sheet(card, character))
         parsed.notes.append("The card's scenario, greetings, example messages and prompts are not imported.")
     else:
-        parsed.notes.append("Only a card's lorebook is imported, unless you ask for its character too (`--character`).")
+        parsed.notes.append(
+            "Only a card's lorebook is imported, unless you ask for its character too"
+            + advice(" (`--character`)")
+            + "."
+        )
     return parsed
 
 

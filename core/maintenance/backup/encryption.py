@@ -11,6 +11,7 @@ from pathlib import Path
 
 from sqlalchemy.exc import OperationalError
 
+from core.advice import advice
 from core.config import user_config_file
 from core.errors import InputError
 from core.maintenance.backup.repository import (
@@ -38,15 +39,17 @@ def open_for_backup(
     was_encrypted = memory.was_encrypted() and not plain
     if was_encrypted and not encrypt and not repository_exists(target):
         raise InputError(
-            f"{target.name} held an encrypted backup, and now holds none. Is the drive plugged in? Nothing was "
-            "written. To start a new backup there, add --encrypt, or --plain for one that is not encrypted."
+            f"{target.name} held an encrypted backup, and now holds none. Is the drive plugged in? "
+            "Nothing was written. To start a new backup there, "
+            + advice("add --encrypt, or --plain for one that is not encrypted.", "choose whether it is encrypted.")
         )
     encrypt = encrypt or (has_passphrase and not plain)
     repository = open_or_create_repository(target, _no_passphrase if plain else passphrase, encrypt=encrypt)
     if was_encrypted and not repository.encrypted:
         raise InputError(
-            f"{target.name} held an encrypted backup, and the one there now is not encrypted. Is it the right drive? "
-            "Nothing was written. To add to this one all the same, add --plain."
+            f"{target.name} held an encrypted backup, and the one there now is not encrypted. Is it "
+            "the right drive? Nothing was written. To add to this one all the same, "
+            + advice("add --plain.", "choose to go without encryption.")
         )
     memory.note(encrypted=repository.encrypted)
     return repository
@@ -63,14 +66,17 @@ def open_for_reading(target: BackupTarget, passphrase: Passphrase, *, encrypted:
     elif not plain and (encrypted or memory.was_encrypted()):
         reason = "a passphrase was given" if encrypted else "that place held an encrypted one"
         raise InputError(
-            f"The backup in {target.name} is not encrypted, though {reason}. Someone may have replaced it, so it was "
-            "not used. If you trust it, add --plain."
+            f"The backup in {target.name} is not encrypted, though {reason}. Someone may have replaced "
+            "it, so it was not used. If you trust it, " + advice("add --plain.", "choose to go without encryption.")
         )
     return repository
 
 
 def _no_passphrase(_is_new: bool) -> str:
-    raise InputError("That backup is encrypted, and stays so. Leave out --plain, or name a new place.")
+    raise InputError(
+        "That backup is encrypted, and stays so. "
+        + advice("Leave out --plain, or name a new place.", "Give its passphrase, or name a new place.")
+    )
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from typing import Any
 
 import orjson
 
+from core.advice import advice
 from core.errors import ContentIntegrityError, InputError, NewerFormatError, require_library
 from core.maintenance.backup.targets import BackupTarget
 from core.storage.compression import gunzip_bytes, gzip_bytes
@@ -83,7 +84,10 @@ def repository_exists(target: BackupTarget) -> bool:
 def open_repository(target: BackupTarget, passphrase: Passphrase) -> BackupRepository:
     """Open an existing backup, asking for the passphrase if it is encrypted."""
     if (header := target.get(HEADER, _HEADER_BYTES)) is None:
-        raise InputError(f"There is no SAGA backup in {target.name}. Name the place that `saga backup` was given.")
+        raise InputError(
+            f"There is no SAGA backup in {target.name}. "
+            + advice("Name the place that `saga backup` was given.", "Name the place that you backed up to.")
+        )
     return _unlock(target, header, passphrase)
 
 
@@ -96,8 +100,9 @@ def open_or_create_repository(target: BackupTarget, passphrase: Passphrase, *, e
         repository = _unlock(target, header, passphrase)
         if encrypt and not repository.encrypted:
             raise InputError(
-                f"The backup in {target.name} is not encrypted, and cannot become so. Name a new place for an "
-                "encrypted one. To add to this one, give --plain in place of --encrypt."
+                f"The backup in {target.name} is not encrypted, and cannot become so. Name a new place for "
+                "an encrypted one. To add to this one, "
+                + advice("give --plain in place of --encrypt.", "go without encryption.")
             )
         return repository
     if other := next((key for key in target.keys_in("") if not key.startswith(".")), None):

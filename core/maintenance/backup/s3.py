@@ -10,6 +10,7 @@ import boto3
 from botocore import exceptions
 from botocore.config import Config
 
+from core.advice import advice
 from core.errors import InputError, StoppedError
 from core.llm.presets import is_on_this_machine
 
@@ -41,7 +42,9 @@ class S3Target:
             self._client = boto3.Session().client("s3", endpoint_url=endpoint, config=config)
         except (ValueError, exceptions.BotoCoreError) as error:
             raise InputError(
-                f"The S3 settings are not valid: {error}. Check --endpoint and your AWS settings."
+                f"The S3 settings are not valid: {error}. Check "
+                + advice("--endpoint and your AWS settings", "the endpoint and your AWS settings")
+                + "."
             ) from error
 
     def keys_in(self, folder: str) -> Iterator[str]:

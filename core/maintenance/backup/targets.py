@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Protocol
 
+from core.advice import advice
 from core.errors import InputError
 from core.storage.files import write_atomically
 from core.storage.links import require_no_link_out
@@ -77,5 +78,8 @@ def open_target(name: str, endpoint: str | None = None) -> BackupTarget:
     if not name or re.match(r"[A-Za-z][A-Za-z0-9+.-]+:/", name):
         raise InputError(f"SAGA cannot keep a backup at {name!r}. Name a folder, or s3://bucket/prefix.")
     if endpoint:
-        raise InputError(f"--endpoint is for s3://bucket/prefix, and {name} is a folder. Leave it out.")
+        raise InputError(
+            advice("--endpoint is", "An endpoint is")
+            + f" for s3://bucket/prefix, and {name} is a folder. Leave it out."
+        )
     return FolderTarget(Path(name))

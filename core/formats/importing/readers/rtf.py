@@ -10,6 +10,7 @@ from copy import copy
 from dataclasses import dataclass, field, fields
 from operator import attrgetter
 
+from core.advice import advice
 from core.errors import InputError
 from core.formats.importing.blocks import Document
 from core.formats.importing.left_out import HIDDEN_TEXT, STRUCK_TEXT, TRACKED_DELETIONS, LeftOut
@@ -372,8 +373,8 @@ class _Parser:
         except UnicodeError as error:
             if group.destination not in ("style", "stylesheet", "info", "title", "author", "listtext", "pntext"):
                 raise InputError(
-                    f"{self._name} has text that is not in the code page that it declares. "
-                    "Save it as DOCX, or name its encoding, as in --encoding windows-1251."
+                    f"{self._name} has text that is not in the code page that it declares. Save it as DOCX, or "
+                    + advice("name its encoding, as in --encoding windows-1251.", "choose its encoding.")
                 ) from error
 
     def _add(self, text: str) -> None:

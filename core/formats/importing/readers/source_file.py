@@ -4,6 +4,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from core.advice import advice
 from core.errors import InputError
 from core.formats.importing.blocks import Encoding
 from core.formats.importing.limits import MAX_LINES, MAX_TEXT_BYTES
@@ -45,8 +46,9 @@ class SourceFile:
             text, used = decode_any(self.data, named)
         except ValueError as error:
             raise (InputError if isinstance(error, UnicodeError) and b"\0" not in self.data else NotTextError)(
-                f"{self.path} is not text in {named or 'an encoding that SAGA recognises'}. "
-                "Save it as DOCX or as text in UTF-8, or name its encoding, as in --encoding windows-1251."
+                f"{self.path} is not text in {named or 'an encoding that SAGA recognises'}. Save it as "
+                "DOCX or as text in UTF-8, or "
+                + advice("name its encoding, as in --encoding windows-1251.", "choose its encoding.")
             ) from error
         if sum(map(text.count, "\n\f\v\x85\u2028\u2029")) > MAX_LINES:
             raise InputError(f"{self.path} has more than the limit of {MAX_LINES:,} lines. Import it as several books.")
@@ -63,4 +65,6 @@ class SourceFile:
 
 def _guess_notice(text: str, encoding: str) -> str:
     sample = sample_beyond_ascii(text)
-    return f'The text was taken to be in {encoding}. If "{sample}" looks wrong, save it as UTF-8 or give --encoding.'
+    return f'The text was taken to be in {encoding}. If "{sample}" looks wrong, save it as UTF-8 or ' + advice(
+        "give --encoding.", "choose its encoding."
+    )
