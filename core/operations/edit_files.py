@@ -8,7 +8,7 @@ from core.errors import ConflictError, InputError, StoppedError
 from core.operations.goals import (
     paused_plan_file,
 )
-from core.operations.sync import SyncResult, sync
+from core.operations.sync import SyncResult
 from core.progress import Progress
 from core.project import Project
 from core.storage.files import MAX_TEXT_BYTES, checksum, read_user_text, write_atomically
@@ -127,14 +127,3 @@ def open_chapter(project: Project, number: int) -> OpenChapter:
         target_length=slot.target_length,
         cards=[scene.card for scene in scenes if scene.card],
     )
-
-
-def save_chapter(project: Project, progress: Progress, number: int, text: str, read_as: str) -> SyncResult:
-    """Save a chapter's text.
-
-    What another editor left in the file is stored first, so that it is among the chapter's versions.
-    """
-    path = project.chapters.by_number(number).path
-    if project.working_files.is_edited(path) and read_file(project, path).checksum == read_as:
-        sync(project, progress, model=False)
-    return save_file(project, progress, path, text, read_as)

@@ -36,24 +36,39 @@ def list_versions(project: Project, number: int) -> list[dict[str, Any]]:
 def diff(project: Project, number: int, old: int | None = None, new: int | None = None) -> dict[str, Any]:
     """Compare two versions word by word.
 
-    `new` defaults to the accepted version, and `old` to the one before it or, if that is the first, after it.
+    `new` defaults to the accepted version, and `old` to the one that was current before it.
     """
     slot = project.chapters.by_number(number)
     newer = require_kept(project, number, project.chapters.version(slot, new))
     if old is None:
-        others = [known.version for known, _ in project.chapters.versions(slot.id) if known.version != newer.version]
-        old = max((other for other in others if other < newer.version), default=min(others, default=newer.version))
+        old = _current_before(project, newer)
     older = require_kept(project, number, project.chapters.version(slot, old))
     before, after = (project.content.load_text(version.refs["draft_ref"]) for version in (older, newer))
     blocks = paragraphs(after)
     found = [
-        {"place": _place(blocks[: change.paragraph]), "pieces": [asdict(piece) for piece in change.pieces]}
+        {"place": place_of_last(blocks[: change.paragraph]), "pieces": [asdict(piece) for piece in change.pieces]}
         for change in diff_paragraphs(before, after)
     ]
     return {"chapter": number, "from": old, "to": newer.version, "changes": found}
 
 
-def _place(blocks: list[str]) -> str:
+def _current_before(project: Project, version: Version) -> int:
+    """Find the version that this one took the place of, or would. Failing that, its neighbour in number."""
+    numbers = {
+        each.refs["draft_ref"]["path"]: each.version for each, _ in project.chapters.versions(version.chapter_id)
+    }
+    accepted = (numbers.get(entry["draft"]["path"]) for entry in project.journal.history().entries_of("accepted"))
+    latest_first = [number for number in accepted if number][::-1]
+    if version.version in latest_first:
+        latest_first = latest_first[latest_first.index(version.version) :]
+    others = [number for number in numbers.values() if number != version.version]
+    neighbour = max(
+        (other for other in others if other < version.version), default=min(others, default=version.version)
+    )
+    return next((number for number in latest_first if number != version.version), neighbour)
+
+
+def place_of_last(blocks: list[str]) -> str:
     """Say where the last of these blocks of a chapter file is."""
     scenes = split_chapter(join_paragraphs(blocks))[1]
     return f"scene {len(scenes)}, paragraph {len(paragraphs(scenes[-1]))}" if scenes else "title"

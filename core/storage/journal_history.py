@@ -111,6 +111,13 @@ class JournalHistory:
     def entries(self) -> list[Entry]:
         return [parse_entry(line.data) for line in self.lines]
 
+    def entries_of(self, kind: str) -> list[Entry]:
+        """Return the entries of one kind, with batches taken apart. Only the lines that may have one are parsed."""
+        mark = b'"%b"' % kind.encode()
+        entries = (parse_entry(line.data) for line in self.lines if mark in line.data)
+        parts = (part for entry in entries for part in (entry["entries"] if entry["kind"] == "together" else [entry]))
+        return [part for part in parts if part["kind"] == kind]
+
     def text(self) -> bytes:
         """Return the bytes of a journal file with these lines."""
         return b"".join(line.data for line in self.lines)

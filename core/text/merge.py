@@ -55,8 +55,10 @@ def merge_paragraphs(base: str, mine: str, theirs: str, prefer: Side = "mine") -
     """
     if base in (mine, theirs) or mine == theirs:
         return MergedText(theirs if base == mine else mine, [])
-    old = _split(base)
-    edits = sorted([*_edits(old, _split(mine), is_mine=True), *_edits(old, _split(theirs), is_mine=False)], key=_place)
+    old, typed = _split(base), _split(mine)
+    edits = sorted([*_edits(old, typed, is_mine=True), *_edits(old, _split(theirs), is_mine=False)], key=_place)
+    for at, first, size in SequenceMatcher(None, old, typed, autojunk=False).get_matching_blocks():
+        old[at : at + size] = typed[first : first + size]  # With the spaces that were typed after them.
     merged, clashes, done = list[_Paragraph](), list[Clash](), 0
     for group in _overlapping(edits):
         start, end = group[0].start, max(edit.end for edit in group)
@@ -72,7 +74,7 @@ def merge_paragraphs(base: str, mine: str, theirs: str, prefer: Side = "mine") -
         else:
             clashes.append(Clash(len(merged) + 1, _join(ours), _join(others)))
             merged += {"mine": ours, "theirs": others, "both": _both(ours, others)}[prefer]
-    return MergedText(_join([*merged, *old[done:]]) + "\n" * (mine.endswith("\n") or theirs.endswith("\n")), clashes)
+    return MergedText(_join([*merged, *old[done:]]) + mine[len(mine.rstrip()) :], clashes)
 
 
 def _split(text: str) -> list[_Paragraph]:
@@ -82,7 +84,8 @@ def _split(text: str) -> list[_Paragraph]:
 
 
 def _join(blocks: Sequence[_Paragraph]) -> str:
-    return "".join(block.text + (block.gap if "\n\n" in block.gap else "\n\n") for block in blocks).rstrip("\n")
+    gaps = (block.gap if "\n\n" in block.gap else block.gap.rstrip("\n") + "\n\n" for block in blocks)
+    return "".join(block.text + gap for block, gap in zip(blocks, gaps, strict=True)).rstrip()
 
 
 def _place(edit: _Edit) -> tuple[int, int]:

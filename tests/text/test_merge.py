@@ -52,6 +52,10 @@ def test_what_cannot_be_had_together_clashes(base, mine, theirs):
     assert len(merge_paragraphs(base, mine, theirs).clashes) == 1
 
 
+def test_the_spaces_that_are_being_typed_stay():
+    assert merge_paragraphs(BASE, f"{BELL} \n\n{TIDE}\n\nShe ", text(BELL, "X.", LAMP)).text == f"{BELL} \n\nX.\n\nShe "
+
+
 def test_no_new_word_is_lost_or_doubled():
     for seed in range(300):
         chance, sides, added = random.Random(seed), [], []

@@ -183,12 +183,10 @@ def test_nothing_typed_is_lost_to_a_closed_tab_or_a_newer_text(tabs, book):
     book.ok("sync", "--no-model")
 
     page = tabs.open("write/2")
-    conflict = page.get_by_role("dialog")
-    expect(conflict.locator("ins").last).to_have_text("Mine, and not saved.")
-    press(conflict, "Use the newer text")
+    expect(manuscript(page)).to_contain_text(re.compile("Go away.*Mine, and not saved."))
+    press(page, "Save")
     expect(page.get_by_text(re.compile("^Saved · version"))).to_be_visible()
-    assert "Go away" in book.chapter(2)
-    assert any("Mine, and not saved." in book.read(version["path"]) for version in book.json("versions", 2))
+    assert all(words in book.chapter(2) for words in ("Go away", "Mine, and not saved."))
 
     book.ok("revert", 2, 1)
     expect(manuscript(page)).to_contain_text("Come in")

@@ -5,14 +5,17 @@ from typing import Annotated
 from fastapi import APIRouter, Path, Query
 from pydantic import Field
 
-from core.operations import edit_files, versions
+from core.operations import versions
 from core.operations.check import impact
+from core.operations.drafted_scenes import DraftedScenes, drafted_scenes
 from core.operations.edit_files import OpenChapter, number_to_save, open_chapter, present_number
 from core.operations.locks import set_locks
+from core.operations.save_chapter import EditedText, preview_merge, save_edited_text
 from core.progress import Progress
 from core.story.position import LAST_SCENE, Position
 from core.text.diff import diff_paragraphs
-from core.web.routes.dependencies import ChapterNumber, OpenBook
+from core.text.merge import Side
+from core.web.routes.dependencies import BookRuns, ChapterNumber, OpenBook
 from core.web.schemas import DiffPiece, FindingResponse, ImpactResponse, Number, RequestBody, ResponseBody, TextEdit
 
 router = APIRouter(prefix="/manuscript", tags=["manuscript"])
@@ -22,9 +25,15 @@ ChapterId = Annotated[int, Field(ge=1, lt=2**31)]
 
 
 class ChapterEdit(TextEdit):
-    """New text for a chapter. With an `id`, it goes to that chapter, whatever its number has become."""
+    """New text for a chapter. With an `id`, it goes to that chapter, whatever its number has become.
+
+    With `base`, the text that this one was made from, newer changes to other paragraphs are merged in. `prefer` settles
+    the paragraphs that both changed, if `checksum` is that of the newer text.
+    """
 
     id: ChapterId | None = None
+    base: str | None = None
+    prefer: Side | None = None
 
 
 class SavedChapter(ImpactResponse):
@@ -55,6 +64,19 @@ class VersionDiff(ResponseBody):
 class CompareRequest(RequestBody):
     old: ComparedText
     new: ComparedText
+
+
+class MergeRequest(RequestBody):
+    base: ComparedText
+    mine: ComparedText
+    theirs: ComparedText
+
+
+class MergeResponse(ResponseBody):
+    """The merged text. It has my side of the `clashes`, each of which compares their words with mine."""
+
+    text: str
+    clashes: list[ParagraphDiff]
 
 
 class RevertRequest(RequestBody):
@@ -99,12 +121,23 @@ def get_chapter(project: OpenBook, number: ChapterNumber, id: ChapterId | None =
 
 @router.put("/chapters/{number}")
 def save_chapter(project: OpenBook, number: ChapterNumber, edit: ChapterEdit) -> SavedChapter:
-    """Save a chapter through `sync`, with no model, so it works during a run. A save over a newer text is a 409."""
+    """Save a chapter through `sync`, with no model, so it works during a run.
+
+    A save that would lose a newer change is a 409.
+    """
     chapter_id = edit.id or project.chapters.by_number(number).id
-    number = number_to_save(project, chapter_id, edit.text)
-    synced = edit_files.save_chapter(project, Progress(), number, edit.text, edit.checksum)
+    synced = save_edited_text(
+        project, Progress(), chapter_id, EditedText(edit.text, edit.checksum, edit.base, edit.prefer)
+    )
     number = number_to_save(project, chapter_id, edit.text)  # The sync may have taken up a new order.
     return SavedChapter(chapter=open_chapter(project, number), **synced.impact.report())
+
+
+@router.get("/chapters/{number}/drafted")
+def get_drafted_scenes(project: OpenBook, runs: BookRuns, number: ChapterNumber) -> DraftedScenes:
+    """Give what a model has drafted of an unwritten chapter, with the scene that the latest run broke off."""
+    run = runs.watch().run
+    return drafted_scenes(project, number, run.passages[-1] if run and run.chapter == number and run.passages else "")
 
 
 @router.get("/chapters/{number}/impact")
@@ -132,7 +165,7 @@ def get_diff(
     old: Annotated[Number | None, Query(alias="from")] = None,
     new: Annotated[Number | None, Query(alias="to")] = None,
 ) -> VersionDiff:
-    """Compare two versions. `to` defaults to the accepted version, and `from` to the one before it."""
+    """Compare two versions. `to` defaults to the accepted version, and `from` to the one that was current before."""
     return VersionDiff.model_validate(versions.diff(project, number, old, new))
 
 
@@ -151,6 +184,12 @@ def get_context(
     from core.operations.context import scene_context  # The model clients are slow to import.
 
     return SceneContext(**scene_context(project, Position(number, scene), Progress()))
+
+
+@router.post("/merge")
+def merge_texts(texts: MergeRequest) -> MergeResponse:
+    """Merge two edits of one text by paragraph. Nothing is saved."""
+    return MergeResponse(**preview_merge(texts.base, texts.mine, texts.theirs))
 
 
 @router.post("/compare")

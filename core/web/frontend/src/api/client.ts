@@ -18,6 +18,8 @@ class ApiError extends Error {
 }
 
 export const isConflict = (error: unknown) => error instanceof ApiError && error.status === 409;
+/** Tells whether the same request would be refused again, as opposed to failing for now. */
+export const isRefusal = (error: unknown) => error instanceof ApiError && [400, 413, 422].includes(error.status);
 /** Gives the story file that an error is about and what is wrong in it, if it is about one. */
 export const fileMistake = (error: unknown) => (error instanceof ApiError && error.body?.file ? error.body : undefined);
 export const errorMessage = (error: unknown) => (error instanceof Error ? error.message : String(error));

@@ -11,6 +11,7 @@ import { ModelPage } from "../pages/ModelPage";
 import { ReviewDialog } from "../review/ReviewDialog";
 import { RunBar } from "../runs/RunBar";
 import { WriteDialog } from "../runs/WriteDialog";
+import { SavingNotices } from "../saving/SavingNotices";
 import { StartPage } from "../start/StartPage";
 import { status } from "../state/book";
 import { dialog } from "../state/panels";
@@ -23,7 +24,6 @@ import { OutlinePage } from "../story/OutlinePage";
 import { UnsavedFields } from "../story/UnsavedFields";
 import { ErrorMessage, Loaded, Loading } from "../ui/Feedback";
 import { Toasts } from "../ui/Toasts";
-import { ConflictDialog } from "../write/ConflictDialog";
 import { WritePage } from "../write/WritePage";
 import { ShortcutsDialog, useShortcuts } from "./shortcuts";
 import { TopBar } from "./TopBar";
@@ -71,9 +71,9 @@ function Workspace() {
       <TopBar />
       <RunBar />
       <UnsavedFields />
+      <SavingNotices />
       <Page />
       {OpenDialog && <OpenDialog />}
-      <ConflictDialog />
     </>
   );
 }

@@ -45,7 +45,7 @@ export function ChapterPane() {
 }
 
 function Chapter({ draft, tab }: { draft: Draft; tab: string }) {
-  const hasText = draft.saved.value.version !== null || draft.text.value !== "";
+  const hasText = draft.saved.value.version !== null || draft.text.value !== "" || draft.isTouched.value;
   return (
     <>
       {hasText ? (
@@ -89,7 +89,7 @@ function StatusLine({ draft }: { draft: Draft }) {
       </span>
       {draft.isDirty.value ? (
         <Button kind="primary" label={`${MOD} S`} disabled={draft.saving.value} onClick={() => draft.save()}>
-          {draft.conflicting.value ? "Resolve the conflict" : draft.saving.value ? "Saving…" : "Save"}
+          {draft.saving.value ? "Saving…" : "Save"}
         </Button>
       ) : (
         <>

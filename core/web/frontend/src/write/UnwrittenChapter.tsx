@@ -1,7 +1,10 @@
 import { useComputed } from "@preact/signals";
+import { api, unwrap } from "../api/client";
 import { ProsePreview } from "../runs/ProsePreview";
 import { isRunning, run, tryStartRun } from "../runs/run";
 import { chapters, nextUnwritten, pulse, unit } from "../state/book";
+import { useRemote } from "../state/remote";
+import { tryChange } from "../state/toasts";
 import { ScenePlan } from "../story/ScenePlan";
 import { useStory } from "../story/story";
 import { Button } from "../ui/Button";
@@ -9,12 +12,17 @@ import { Loaded } from "../ui/Feedback";
 import { counted, formatNumber } from "../ui/format";
 import type { Draft } from "./draft";
 
+const readDrafted = (number: number) =>
+  unwrap(api.GET("/api/v1/manuscript/chapters/{number}/drafted", { params: { path: { number } } }));
+
 /** Shows a chapter that has no text yet: what is planned for it, and then its prose as it arrives. */
 export function UnwrittenChapter({ draft }: { draft: Draft }) {
   const { number, target_length } = draft.saved.value;
   const story = useStory();
   const isPausedHere = !isRunning.value && pulse.value?.paused?.chapter === number;
-  const passages = useComputed(() => (run.value?.chapter === draft.saved.value.number ? run.value.passages : [])).value;
+  const live = useComputed(() => (run.value?.chapter === draft.saved.value.number ? run.value.passages : [])).value;
+  const drafted = useRemote(() => readDrafted(number), [number, isRunning.value]).data.value?.scenes ?? [];
+  const passages = live.length && (isRunning.value || !drafted.length) ? live : drafted;
   return (
     <div class="scrolling">
       <Loaded remote={story}>
@@ -39,9 +47,7 @@ export function UnwrittenChapter({ draft }: { draft: Draft }) {
                 </>
               )}
               {isPausedHere && scenes.length > 0 && <ScenePlan scenes={scenes} />}
-              {!isRunning.value && !isPausedHere && (
-                <WriteButtons draft={draft} title={title ?? ""} isPlanned={!!synopsis} />
-              )}
+              {!isRunning.value && !isPausedHere && <WriteButtons draft={draft} isPlanned={!!synopsis} />}
             </div>
           );
         }}
@@ -50,7 +56,7 @@ export function UnwrittenChapter({ draft }: { draft: Draft }) {
   );
 }
 
-function WriteButtons({ draft, title, isPlanned }: { draft: Draft; title: string; isPlanned: boolean }) {
+function WriteButtons({ draft, isPlanned }: { draft: Draft; isPlanned: boolean }) {
   const first = nextUnwritten.value ?? draft.number;
   const isBegun = chapters.value[draft.number - 1]?.status === "in_progress";
   const count = draft.number - first + 1;
@@ -67,7 +73,7 @@ function WriteButtons({ draft, title, isPlanned }: { draft: Draft; title: string
             : "Write this chapter"}
       </Button>
       {!isPlanned && <Button onClick={() => tryStartRun({ command: "plan" })}>Plan the book first</Button>}
-      <Button icon="pen" onClick={() => draft.setText(`# ${title || `Chapter ${draft.number}`}\n\n`)}>
+      <Button icon="pen" onClick={() => tryChange(async () => draft.begin(await readDrafted(draft.number)))}>
         Write it myself
       </Button>
     </div>

@@ -2,6 +2,7 @@ import { useSignal } from "@preact/signals";
 import { api, unwrap } from "../api/client";
 import type { Schemas } from "../api/types";
 import { showImpact, summariseImpact } from "../findings/impact";
+import { run } from "../runs/run";
 import { unit } from "../state/book";
 import { useRemote } from "../state/remote";
 import { showToast, tryChange } from "../state/toasts";
@@ -38,9 +39,21 @@ export function Versions({ draft }: { draft: Draft }) {
   );
 }
 
+/** Gives the last take that the latest run made of this chapter, unless the author has since chosen or saved another. */
+function waitingTake(chapter: number, current: number) {
+  const takes = run.value?.chapter === chapter ? run.value.versions : [];
+  return takes.length > 1 && takes.every((take) => take > current) ? takes.at(-1) : undefined;
+}
+
 function History({ chapter, all, current }: { chapter: number; all: Version[]; current: Version }) {
-  const others = all.filter((version) => version !== current);
-  const chosen = useSignal(others.at(-1)?.version);
+  const picked = useSignal(waitingTake(chapter, current.version));
+  const [other, now] = [picked.value, current.version];
+  const params = {
+    path: { number: chapter },
+    query: other ? { from: Math.min(other, now), to: Math.max(other, now) } : {},
+  };
+  const diff = useRemote(() => unwrap(api.GET("/api/v1/manuscript/chapters/{number}/diff", { params })), [other]);
+  const chosen = other ?? diff.data.value?.from;
   return (
     <>
       <ol class="versions" aria-label="Versions">
@@ -48,9 +61,9 @@ function History({ chapter, all, current }: { chapter: number; all: Version[]; c
           <li key={version}>
             <button
               type="button"
-              aria-pressed={version === chosen.value}
+              aria-pressed={version === chosen}
               disabled={version === current.version}
-              onClick={() => (chosen.value = version)}
+              onClick={() => (picked.value = version)}
             >
               <b>Version {version}</b>
               <span>{ORIGINS[origin] ?? humanise(origin)}</span>
@@ -63,8 +76,8 @@ function History({ chapter, all, current }: { chapter: number; all: Version[]; c
           </li>
         ))}
       </ol>
-      {chosen.value ? (
-        <Comparison chapter={chapter} other={chosen.value} current={current.version} />
+      {all.length > 1 ? (
+        <Loaded remote={diff}>{(found) => <Comparison diff={found} current={now} />}</Loaded>
       ) : (
         <EmptyState title="Nothing to compare yet">
           <p>Every save, rewrite and fix makes a version, and none is ever overwritten.</p>
@@ -84,21 +97,18 @@ function revert(number: number, version: number) {
   });
 }
 
-function Comparison({ chapter, other, current }: { chapter: number; other: number; current: number }) {
-  const params = { path: { number: chapter }, query: { from: Math.min(other, current), to: Math.max(other, current) } };
-  const diff = useRemote(() => unwrap(api.GET("/api/v1/manuscript/chapters/{number}/diff", { params })), [other]);
+function Comparison({ diff, current }: { diff: Schemas["VersionDiff"]; current: number }) {
+  const other = diff.from === current ? diff.to : diff.from;
   const label = (version: number) => `Version ${version}${version === current ? " (current)" : ""}`;
   return (
     <>
       <div class="heading">
         <h3>What changed</h3>
-        <Button icon="undo" onClick={() => revert(chapter, other)}>
+        <Button icon="undo" onClick={() => revert(diff.chapter, other)}>
           {other < current ? "Revert to" : "Use"} version {other}
         </Button>
       </div>
-      <Loaded remote={diff}>
-        {(found) => <SideBySide changes={found.changes} labels={[label(found.from), label(found.to)]} />}
-      </Loaded>
+      <SideBySide changes={diff.changes} labels={[label(diff.from), label(diff.to)]} />
     </>
   );
 }

@@ -1,9 +1,9 @@
 import { computed, effect, signal, untracked } from "@preact/signals";
+import { findOrphans, orphans } from "../saving/unsavedTexts";
 import { chapters, folder, status } from "../state/book";
 import { Remote, revision } from "../state/remote";
 import { chapterLink, navigate, route } from "../state/route";
 import { readStored, writeStored } from "../state/storage";
-import { showToast } from "../state/toasts";
 import { warnIfUnsaved } from "../state/unsavedWarning";
 import { Draft, readChapter } from "./draft";
 
@@ -18,9 +18,12 @@ export const rewriteMode = signal<"rewrite" | "continue" | null>(null);
 
 /** The number that a chapter was last opened at. */
 let openedAt: number | undefined;
+/** The saving of the chapter that was last left, which must end before that can be opened again. */
+let closing: Promise<void> | undefined;
 
 /** Loads the open chapter into `draft`, and follows it if it is renumbered. */
 export const chapterLoader = new Remote(async () => {
+  await closing;
   const open = draft.value;
   const before = open?.saved.value;
   const number = chapterNumber.value;
@@ -33,22 +36,17 @@ export const chapterLoader = new Remote(async () => {
     if (chapterNumber.value === number) navigate(chapterLink(chapter.number, route.value.tab.replace(/^text$/, "")));
   }
   if (open?.saved.value.id !== chapter.id) {
-    if (open) saveAndClose(open);
-    draft.value = new Draft(chapter);
+    await findOrphans();
+    closing = open?.close();
+    const opened = new Draft(chapter);
+    const left = orphans.value.find(({ id, mayBeOpen }) => id === chapter.id && !mayBeOpen);
+    if (left) opened.adopt(left);
+    draft.value = opened;
   } else if (!open.saving.value && open.saved.value === before) {
     open.updateFromServer(chapter); // Otherwise a save overtook this reading, which is then the older text.
   }
   return chapter;
 });
-
-async function saveAndClose(open: Draft) {
-  if ((await open.save()) || !open.conflicting.value) return;
-  const action = { label: "Open it", run: () => navigate(chapterLink(open.number)) };
-  showToast(`Chapter ${open.number} was changed elsewhere. Your text is kept until you choose.`, {
-    failed: true,
-    action,
-  });
-}
 
 /** Saves the open chapter, or throws. Work that reads the saved text calls this first. */
 export async function saveDraft() {
@@ -66,9 +64,8 @@ effect(() => {
 });
 
 const page = computed(() => `${route.value.page}/${route.value.tab}`);
-page.subscribe(() => {
-  if (!draft.value?.conflicting.value) draft.value?.save();
-});
+page.subscribe(() => void draft.value?.save());
 
 addEventListener("focus", () => isReady.value && chapterLoader.reload());
+addEventListener("pagehide", () => draft.value?.keepOnLeaving());
 warnIfUnsaved(() => draft.value?.isDirty.value);
