@@ -24,7 +24,8 @@ def drafted_scenes(project: Project, number: int, last_streamed: str = "") -> Dr
     """Load an unwritten chapter's latest scenes. `last_streamed` is added if it is a scene that was broken off."""
     slot, content = project.chapters.by_number(number), project.content
     series = "scenes", chapter_identifier(slot.id)
-    path = None if slot.version else content.path_of(*series, content.get_latest_version(*series))
+    latest = 0 if slot.version else content.get_latest_version(*series)
+    path = content.path_of(*series, latest) if latest else None
     held = content.listed_checksums().get(path or "")
     scenes: list[str] = orjson.loads(content.read(path, held)) if path and held else []
     opening = letters(last_streamed)[:_OPENING_LETTERS]
