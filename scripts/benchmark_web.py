@@ -1,10 +1,14 @@
 """Time the workspace in Chromium: opening a chapter of a short and a long book, and a graph of 2,000 nodes.
 
 It fails if the long book's chapter takes more than 1.5 times the short one's. No model is called.
+
+The graph is usable once it is painted, and a click on one of its circles has been answered with that name's details.
 """
 
 import argparse
+import os
 import random
+import subprocess
 import sys
 import tempfile
 import time
@@ -22,9 +26,11 @@ from core.story.facts import Statement
 from tests.support.novelist import CAST, filler
 from tests.web.browser_helpers import chromium, serving
 
+CHECKOUT = Path(__file__).resolve().parent.parent
 SIZES = (10, 500)
 ROUNDS = 60
 NODES = 2_000
+GRAPH_ROUNDS = 5
 MOST = 1.5
 
 OPEN = """async number => {
@@ -41,6 +47,25 @@ FETCH = """async number => {
     return performance.now() - start;
 }"""
 PAINTED = "() => new Promise(resolve => requestAnimationFrame(() => requestAnimationFrame(resolve)))"
+CIRCLE = """() => {
+    const colour = getComputedStyle(document.querySelector(".dot.Character")).backgroundColor.match(/\\d+/g);
+    const [red, green, blue] = colour.map(Number);
+    let best = { off: Infinity };
+    for (const canvas of document.querySelectorAll(".canvas canvas")) {
+        const [{ width, height }, { left, top }] = [canvas, canvas.getBoundingClientRect()];
+        const { data } = canvas.getContext("2d").getImageData(0, 0, width, height);
+        for (let at = 0; at < data.length && best.off; at += 4) {
+            if (data[at + 3] < 200) continue;
+            const off = Math.abs(data[at] - red) + Math.abs(data[at + 1] - green) + Math.abs(data[at + 2] - blue);
+            if (off < best.off) best = { off, x: left + (at / 4) % width, y: top + Math.floor(at / 4 / width) };
+        }
+    }
+    return best.off < 30 && [best.x, best.y];
+}"""
+"""Finds a person's circle among the painted pixels, so that it works however the graph is drawn."""
+CROWDED_BOOK = (
+    "import sys, pathlib, scripts.benchmark_web as web; web.add_crowd(web.make_book(pathlib.Path(sys.argv[1]), 10))"
+)
 
 
 def make_book(root: Path, chapters: int) -> Path:
@@ -102,20 +127,44 @@ def add_crowd(root: Path) -> None:
         project.canon.graph()
 
 
-def graph(browser: Browser, root: Path) -> None:
-    """Time the graph page of a book with a crowd in it."""
-    add_crowd(root)
-    with serving(root) as (url, _), browser.new_context() as context:
+def graph(browser: Browser, folder: Path, checkouts: list[Path]) -> None:
+    """Time the graph page of each checkout, on a book with a crowd in it. They take turns."""
+    with ExitStack() as stack:
+        urls = {}
+        for index, checkout in enumerate(checkouts):
+            root, environment = folder / f"crowd-{index}", os.environ | {"PYTHONPATH": str(checkout)}
+            subprocess.run([sys.executable, "-c", CROWDED_BOOK, root], cwd=checkout, env=environment, check=True)
+            urls[checkout], _ = stack.enter_context(serving(root, cwd=checkout, env=environment))
+        turns = [[visit_graph(browser, url) for url in urls.values()] for _ in range(GRAPH_ROUNDS)]
+    usable = []
+    for checkout, visits in zip(checkouts, zip(*turns, strict=True), strict=True):
+        drawn, answered, step = (median(times) for times in zip(*(times for _, times in visits), strict=True))
+        usable.append(answered)
+        print(f"{checkout}: a graph of {visits[0][0]}")
+        print(f"  drawn in {drawn:.2f} s, usable in {answered:.2f} s; a step of its slider takes {1000 * step:.0f} ms")
+    if len(usable) > 1:
+        print(f"Usable in {usable[0] / usable[1]:.2f} times the other checkout's time")
+
+
+def visit_graph(browser: Browser, url: str) -> tuple[str, tuple[float, float, float]]:
+    """Open the graph with nothing cached. Return its size, and the seconds to draw it, to use it and to step back."""
+    with browser.new_context() as context:
         page = context.new_page()
+        page.set_default_timeout(300_000)
         with page.expect_response("**/quality/findings"):
             page.goto(url)
+        link = page.get_by_role("link", name="Graph", exact=True)
+        link.hover()
         start = time.perf_counter()
-        page.get_by_role("link", name="Graph").click()
-        page.locator(".canvas[aria-busy=false]").wait_for(timeout=120_000)
+        link.dispatch_event("click")
+        page.wait_for_function("() => document.querySelector('.canvas[aria-busy=false]')")
         page.evaluate(PAINTED)
-        print(f"A graph of {page.locator('.size').inner_text()}: drawn in {time.perf_counter() - start:.1f} s")
-        steps = [slide(page, key) for key in ["ArrowLeft", "ArrowRight"] * 5]
-        print(f"A step of its chapter slider: {1000 * median(steps):.0f} ms")
+        drawn = time.perf_counter() - start
+        page.mouse.click(*page.wait_for_function(CIRCLE).json_value())
+        page.wait_for_function("() => document.querySelector('[aria-label=Chosen]')")
+        page.evaluate(PAINTED)
+        usable, size = time.perf_counter() - start, page.locator(".size").inner_text()
+        return size, (drawn, usable, median(slide(page, key) for key in ("ArrowLeft", "ArrowRight")))
 
 
 def slide(page: Page, key: str) -> float:
@@ -128,10 +177,13 @@ def slide(page: Page, key: str) -> float:
 
 
 def main() -> int:
-    argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter).parse_args()
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--graph", action="store_true", help="time only the graph")
+    parser.add_argument("--against", type=Path, metavar="DIR", help="another checkout, whose graph is timed in turns")
+    options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder, chromium() as browser:
-        ratio = opening(browser, Path(folder))
-        graph(browser, Path(folder, f"book-{SIZES[0]}"))
+        ratio = 0 if options.graph else opening(browser, Path(folder))
+        graph(browser, Path(folder), [CHECKOUT, *([options.against.resolve()] if options.against else [])])
     return int(ratio > MOST)
 
 

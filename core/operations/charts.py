@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from heapq import nlargest
 from itertools import permutations
 
@@ -134,15 +134,19 @@ def threads(project: Project) -> list[PlotThread]:
 
 
 def _companions(seen: Sequence[Fact], scenes: Counter[Entity]) -> Iterator[Edge]:
+    """Join each entity to those whose company it keeps most. An edge has a quote only if one sentence brings in both."""
     casts: dict[Position, dict[Entity, Fact]] = defaultdict(dict)
     for fact in seen:
         casts[fact.position][fact.subject] = fact
     shared: dict[Entity, Counter[Entity]] = defaultdict(Counter)
     first: dict[tuple[Entity, Entity], Fact] = {}
+    together: dict[tuple[Entity, Entity], Fact] = {}
     for cast in casts.values():
         for one, other in permutations(sorted(cast, key=lambda entity: -scenes[entity])[:_CROWD], 2):
             shared[one][other] += 1
             first.setdefault((one, other), cast[one])
+            if cast[one].quote == cast[other].quote:
+                together.setdefault((one, other), cast[one])
     # Weighed against how often the other is seen at all, or everyone's companion would be the hero.
     pairs = {
         frozenset((one, other)): (one, other, count)
@@ -151,9 +155,8 @@ def _companions(seen: Sequence[Fact], scenes: Counter[Entity]) -> Iterator[Edge]
     }
     for one, other, count in pairs.values():
         text = f"{one.name} and {other.name} share {'a scene' if count == 1 else f'{count:,} scenes'}"
-        yield Edge(
-            "+".join(sorted((one.id, other.id))), one.id, other.id, SHARES_SCENES, _told(first[one, other], text)
-        )
+        fact = together.get((one, other)) or replace(first[one, other], quote="")
+        yield Edge("+".join(sorted((one.id, other.id))), one.id, other.id, SHARES_SCENES, _told(fact, text))
 
 
 def _told(fact: Fact, text: str | None = None) -> Told:

@@ -1,54 +1,57 @@
-import { type Signal, useSignal } from "@preact/signals";
-import { useEffect, useRef } from "preact/hooks";
+import { useSignal } from "@preact/signals";
+import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import type { Graph } from "../api/types";
 import { isDark } from "../state/theme";
 import { Button } from "../ui/Button";
 import { Loading } from "../ui/Feedback";
 import { counted } from "../ui/format";
-import type { GraphRenderer } from "./renderer";
+import { handleGestures, ZOOM_STEP } from "./gestures";
+import { GraphRenderer } from "./renderer";
+import { type Arrangement, centreOn, chosen } from "./view";
 
 interface Props {
   /** All that could be shown, which decides where each node stands. */
   whole: Graph;
   shown: Graph;
-  chosen: Signal<string | null>;
-  /** A node to bring to the middle. */
-  centreOn: { id: string } | null;
+  arrangement: Arrangement;
 }
 
-/** Draws the graph, loading the renderer when it is first needed. */
-export function Canvas({ whole, shown, chosen, centreOn }: Props) {
-  const element = useRef<HTMLDivElement>(null);
-  const renderer = useSignal<GraphRenderer | null>(null);
-  const isDrawn = useSignal(false);
-  const current = renderer.value;
+/** Draws the graph. */
+export function Canvas({ whole, shown, arrangement }: Props) {
+  const element = useRef<HTMLCanvasElement>(null);
+  const renderer = useRef<GraphRenderer | null>(null);
+  const drawn = useSignal<Graph | null>(null);
 
-  useEffect(() => {
-    import("./renderer").then(({ GraphRenderer }) => {
-      if (element.current) renderer.value = new GraphRenderer(element.current, whole, (id) => (chosen.value = id));
-    });
-    return () => renderer.peek()?.destroy();
+  useLayoutEffect(() => {
+    const canvas = element.current as HTMLCanvasElement;
+    renderer.current = new GraphRenderer(canvas, arrangement);
+    handleGestures(canvas, renderer.current, chosen);
+    return () => renderer.current?.destroy();
   }, []);
-  useEffect(() => void (isDrawn.value && current?.show(shown)), [isDrawn.value, shown]);
+  useLayoutEffect(() => void renderer.current?.show(whole, shown).then(() => (drawn.value = shown)), [whole, shown]);
+  useLayoutEffect(() => renderer.current?.choose(chosen.value), [chosen.value]);
+  useEffect(() => renderer.current?.restyle(), [isDark.value]);
   useEffect(() => {
-    current?.show(shown).then(() => {
-      current.fit();
-      isDrawn.value = true;
-    });
-  }, [current]);
-  useEffect(() => current?.choose(chosen.value), [isDrawn.value, chosen.value]);
-  useEffect(() => void (centreOn && current?.centre(centreOn.id)), [centreOn]);
-  useEffect(() => void (isDrawn.value && current?.restyle()), [isDark.value]);
+    if (!centreOn.value || !drawn.value) return;
+    renderer.current?.centre(centreOn.value);
+    centreOn.value = null;
+  }, [centreOn.value, drawn.value]);
 
-  const size = `${counted(shown.nodes.length, "entity", "entities")}, ${counted(shown.edges.length, "link")}`;
+  const { nodes, edges } = drawn.value ?? shown;
+  const size = `${counted(nodes.length, "name")}, ${counted(edges.length, "link")}`;
+  const keys = "Arrow keys pan, plus and minus zoom, and Shift with an arrow moves the chosen name.";
   return (
-    <div class="canvas" aria-busy={!isDrawn.value}>
-      <div ref={element} class="cytoscape" role="img" aria-label={`A graph of ${size}`} />
-      {!isDrawn.value && <Loading />}
+    <div class="canvas" aria-busy={!drawn.value}>
+      <canvas ref={element} tabIndex={0} aria-label={`A graph of ${size}. ${keys}`} role="application" />
+      {!drawn.value && <Loading />}
       <span class="size" role="status">
         {size}
       </span>
-      <Button icon="fit" label="Fit to the page" onClick={() => current?.fit()} />
+      <div class="zoom">
+        <Button icon="minus" label="Zoom out" onClick={() => renderer.current?.zoom(1 / ZOOM_STEP)} />
+        <Button icon="plus" label="Zoom in" onClick={() => renderer.current?.zoom(ZOOM_STEP)} />
+        <Button icon="fit" label="Fit to the page" onClick={() => renderer.current?.fit()} />
+      </div>
     </div>
   );
 }

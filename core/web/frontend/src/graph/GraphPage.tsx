@@ -1,4 +1,3 @@
-import { type Signal, useSignal } from "@preact/signals";
 import { useMemo } from "preact/hooks";
 import { api, unwrap } from "../api/client";
 import { ENTITY_TYPES, type EntityType, type Graph } from "../api/types";
@@ -7,10 +6,14 @@ import { useRemote } from "../state/remote";
 import { Button } from "../ui/Button";
 import { EmptyState, ErrorMessage, Loaded } from "../ui/Feedback";
 import { Checkbox } from "../ui/Form";
+import { Appearances } from "./Appearances";
 import { Canvas } from "./Canvas";
-import { Charts } from "./Charts";
-import { type Filter, filterGraph, isCrowded } from "./filter";
-import { Inspector, NodeSearch } from "./Inspector";
+import { filterGraph, isCrowded } from "./filter";
+import { Inspector } from "./Inspector";
+import { NodeSearch } from "./NodeSearch";
+import { arrangementOf, asOf, centreOn, chosen, focus, hiddenTypes, showsSharedScenes } from "./view";
+
+const NOTHING: Graph = { nodes: [], edges: [] };
 
 /** Shows the canon as a graph, as it stood after any chapter. */
 export function GraphPage() {
@@ -32,30 +35,27 @@ export function GraphPage() {
 
 function Explorer({ whole }: { whole: Graph }) {
   const last = chapters.value.findLast(({ version }) => version !== null)?.number ?? 0;
-  const dragged = useSignal<number | null>(null);
-  const chapter = Math.min(dragged.value ?? last, last);
+  const chapter = Math.min(asOf.value ?? last, last);
   const earlier = useRemote(
     async () => (chapter === last ? null : unwrap(api.GET("/api/v1/graph", { params: { query: { chapter } } }))),
     [chapter],
   );
-  const graph = earlier.data.value ?? whole;
+  // Coming back to an earlier chapter, nothing is drawn until it is read: the whole would show what comes later.
+  const isWaiting = chapter !== last && earlier.data.value === undefined;
+  const graph = isWaiting ? NOTHING : (earlier.data.value ?? whole);
 
-  const hidden = useSignal<ReadonlySet<EntityType>>(new Set());
-  const sharedScenes = useSignal(true);
-  const focus = useSignal<Filter["focus"]>(null);
-  const chosen = useSignal<string | null>(null);
-  const centreOn = useSignal<{ id: string } | null>(null);
-  const filter = { hidden: hidden.value, sharedScenes: sharedScenes.value, focus: focus.value };
+  const around = whole.nodes.find(({ id }) => id === focus.value?.id);
+  const filter = { hidden: hiddenTypes.value, sharedScenes: showsSharedScenes.value, focus: around ? focus.value : null };
   const shown = useMemo(() => filterGraph(graph, filter), [graph, ...Object.values(filter)]);
   // A neighbourhood is laid out afresh, to fill the canvas.
   const frame = useMemo(
-    () => (focus.value ? filterGraph(whole, { hidden: new Set(), sharedScenes: true, focus: focus.value }) : whole),
-    [whole, focus.value],
+    () => (filter.focus ? filterGraph(whole, { hidden: new Set(), sharedScenes: true, focus: filter.focus }) : whole),
+    [whole, filter.focus],
   );
 
   function seek(id: string) {
     chosen.value = id;
-    if (!isCrowded(shown) && shown.nodes.some((node) => node.id === id)) centreOn.value = { id };
+    if (!isCrowded(shown) && shown.nodes.some((node) => node.id === id)) centreOn.value = id;
     else focus.value = { id, depth: 1 };
   }
 
@@ -64,22 +64,16 @@ function Explorer({ whole }: { whole: Graph }) {
       <section class="stage" aria-label="Graph">
         <header>
           <NodeSearch nodes={graph.nodes} onFind={seek} />
-          <TypeFilter graph={whole} hidden={hidden} />
-          <Checkbox label="Shared scenes" value={sharedScenes} />
-          {focus.value && (
+          <TypeFilter graph={whole} />
+          <Checkbox label="Shared scenes" value={showsSharedScenes} />
+          {around && (
             <Button icon="close" onClick={() => (focus.value = null)}>
-              Around {whole.nodes.find(({ id }) => id === focus.value?.id)?.name}
+              Around {around.name}
             </Button>
           )}
         </header>
         {earlier.error.value && <ErrorMessage message={earlier.error.value} retry={earlier.reload} />}
-        <Canvas
-          key={JSON.stringify(focus.value)}
-          whole={frame}
-          shown={shown}
-          chosen={chosen}
-          centreOn={centreOn.value}
-        />
+        <Canvas key={JSON.stringify(filter.focus)} whole={frame} shown={shown} arrangement={arrangementOf(filter.focus)} />
         <footer>
           <label for="as-of">{chapter ? `After chapter ${chapter}` : "Before the story"}</label>
           <input
@@ -89,28 +83,28 @@ function Explorer({ whole }: { whole: Graph }) {
             min={0}
             max={last}
             value={chapter}
-            onInput={({ currentTarget: { valueAsNumber: to } }) => (dragged.value = to === last ? null : to)}
+            onInput={({ currentTarget: { valueAsNumber: to } }) => (asOf.value = to === last ? null : to)}
           />
         </footer>
       </section>
       <aside class="scrolling" aria-label="Details">
-        <Inspector graph={graph} chosen={chosen} focus={focus} />
-        <Charts last={last} chapter={chapter} onChoose={seek} />
+        <Inspector graph={graph} chapter={chapter} onSeek={seek} />
+        <Appearances last={last} chapter={chapter} onChoose={seek} />
       </aside>
     </main>
   );
 }
 
-function TypeFilter({ graph, hidden }: { graph: Graph; hidden: Signal<ReadonlySet<EntityType>> }) {
+function TypeFilter({ graph }: { graph: Graph }) {
   function toggle(type: EntityType) {
-    const types = new Set(hidden.value);
+    const types = new Set(hiddenTypes.value);
     if (!types.delete(type)) types.add(type);
-    hidden.value = types;
+    hiddenTypes.value = types;
   }
   return (
     <div class="types">
       {ENTITY_TYPES.filter((type) => graph.nodes.some((node) => node.type === type)).map((type) => (
-        <Button key={type} pressed={!hidden.value.has(type)} onClick={() => toggle(type)}>
+        <Button key={type} pressed={!hiddenTypes.value.has(type)} onClick={() => toggle(type)}>
           <i class={`dot ${type}`} /> {type}
         </Button>
       ))}

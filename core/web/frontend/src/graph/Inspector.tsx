@@ -1,98 +1,62 @@
-import { type Signal, useSignal } from "@preact/signals";
-import type { Graph, Schemas } from "../api/types";
-import { PassageLink } from "../findings/PassageLink";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { Graph } from "../api/types";
 import { Button } from "../ui/Button";
-import { contains, SearchBox } from "../ui/Form";
-import { counted } from "../ui/format";
-import { Paged } from "../ui/Paged";
-import { type Filter, SHARES_SCENES } from "./filter";
-
-/** Finds a node by name, so that any can be reached by keyboard. */
-export function NodeSearch({ nodes, onFind }: { nodes: Graph["nodes"]; onFind: (id: string) => void }) {
-  const query = useSignal("");
-  const matches = query.value.trim()
-    ? nodes.filter(({ name, aliases }) => contains([name, ...aliases].join("\n"), query.value))
-    : [];
-  const found = matches.toSorted((a, b) => b.scenes - a.scenes).slice(0, 8);
-  function choose(id?: string) {
-    if (!id) return;
-    query.value = "";
-    onFind(id);
-  }
-  return (
-    <form
-      class="finder"
-      onSubmit={(event) => {
-        event.preventDefault();
-        choose(found[0]?.id);
-      }}
-    >
-      <SearchBox label="Find a name" value={query} />
-      <div class="found" hidden={!query.value.trim()}>
-        {found.map(({ id, name, type }) => (
-          <Button key={id} kind="quiet" onClick={() => choose(id)}>
-            <i class={`dot ${type}`} /> {name}
-          </Button>
-        ))}
-        {!found.length && <p class="muted">No such name by this chapter.</p>}
-      </div>
-    </form>
-  );
-}
+import { Evidence } from "./Evidence";
+import { SHARES_SCENES } from "./filter";
+import { NodeDetails } from "./NodeDetails";
+import { SharedPassages } from "./SharedPassages";
+import { chosen } from "./view";
 
 interface Props {
   graph: Graph;
-  chosen: Signal<string | null>;
-  focus: Signal<Filter["focus"]>;
+  chapter: number;
+  /** Chooses a node, and brings it into view. */
+  onSeek: (id: string) => void;
 }
 
-/** Shows the chosen node with its facts, or the chosen edge with its quote. */
-export function Inspector({ graph, chosen, focus }: Props) {
+/** Shows the chosen node with its facts and neighbours, or the chosen edge with its quotes. */
+export function Inspector({ graph, chapter, onSeek }: Props) {
+  const heading = useRef<HTMLHeadingElement>(null);
   const node = graph.nodes.find(({ id }) => id === chosen.value);
   const edge = graph.edges.find(({ id }) => id === chosen.value);
-  if (!node && !edge) return <p class="muted hint">Click a name for its facts, or a line for the quote behind it.</p>;
-  const ties = graph.edges
-    .filter(({ source, target }) => source === node?.id || target === node?.id)
-    .toSorted((a, b) => Number(a.relation === SHARES_SCENES) - Number(b.relation === SHARES_SCENES));
+  // The keyboard follows a choice, except one that was made on the canvas, which has keys of its own.
+  useLayoutEffect(() => {
+    if (!(document.activeElement instanceof HTMLCanvasElement)) heading.current?.focus();
+    heading.current?.scrollIntoView({ block: "nearest" });
+  }, [chosen.value]);
+  if (!node && !edge) {
+    return <p class="muted hint">Find or click a name for its facts and links, or a line for the quote behind it.</p>;
+  }
+  function close() {
+    chosen.value = null;
+    document.querySelector<HTMLElement>(".finder input")?.focus();
+  }
+  const ends = graph.nodes.filter(({ id }) => id === edge?.source || id === edge?.target);
   return (
     <section key={chosen.value} class="inspector card" aria-label="Chosen">
       <header>
-        <h2>{node?.name ?? edge?.told.text}</h2>
-        <Button icon="close" label="Close" onClick={() => (chosen.value = null)} />
+        <h2 ref={heading} tabIndex={-1}>
+          {node?.name ?? edge?.told.text}
+        </h2>
+        <Button icon="close" label="Close" onClick={close} />
       </header>
-      {edge && <Evidence told={edge.told} />}
-      {node && (
+      {node && <NodeDetails graph={graph} node={node} onSeek={onSeek} />}
+      {edge && (
         <>
-          <p class="muted">
-            {node.type}
-            {node.scenes > 0 && ` · ${counted(node.scenes, "scene")}`}
-            {node.aliases.length > 0 && ` · also ${node.aliases.join(", ")}`}
-          </p>
           <div class="bar">
-            <Button onClick={() => (focus.value = { id: node.id, depth: 1 })}>Focus on neighbours</Button>
-            <Button onClick={() => (focus.value = { id: node.id, depth: 2 })}>Two steps out</Button>
+            {ends.map(({ id, name, type }) => (
+              <button key={id} type="button" class="neighbour" onClick={() => onSeek(id)}>
+                <i class={`dot ${type}`} /> {name}
+              </button>
+            ))}
           </div>
-          <Paged items={[...node.facts, ...ties.map(({ told }) => told)]} size={8}>
-            {(shown) =>
-              shown.map((told) => (
-                <details key={told.text}>
-                  <summary>{told.text}</summary>
-                  <Evidence told={told} />
-                </details>
-              ))
-            }
-          </Paged>
+          {edge.relation === SHARES_SCENES ? (
+            <SharedPassages one={edge.source} other={edge.target} chapter={chapter} />
+          ) : (
+            <Evidence told={edge.told} />
+          )}
         </>
       )}
     </section>
-  );
-}
-
-function Evidence({ told }: { told: Schemas["Told"] }) {
-  return (
-    <div class="evidence">
-      {told.quote ? <blockquote>{told.quote}</blockquote> : <p class="muted">You stated this yourself.</p>}
-      <PassageLink passage={told} /> {told.authority === "pending" && <span class="tag">Not reviewed</span>}
-    </div>
   );
 }

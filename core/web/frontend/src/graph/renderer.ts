@@ -1,121 +1,113 @@
-import cytoscape from "cytoscape";
 import type { Graph } from "../api/types";
-import { humanise } from "../ui/format";
-import { isCrowded } from "./filter";
-import { labelMainNodes } from "./labels";
-import { diameter, layOutGraph, type Positions } from "./layout";
-import { graphStylesheet } from "./stylesheet";
+import { type Camera, fitted, type Point, panned, zoomed } from "./camera";
+import { layOutGraph } from "./layout";
+import { paintGraph } from "./paint";
+import { type Palette, readPalette } from "./palette";
+import { circleAt, lineAt, type Shapes, shapesOf } from "./shapes";
+import type { Arrangement } from "./view";
 
-const SETTLE_MS = 120;
-const CLOSEST_FIT = 1.15;
-
-/** The layout of each graph, kept so that coming back from a neighbourhood to the whole is quick. */
-const cachedPositions = new WeakMap<Graph, Positions>();
-
-/** Draws the graph with Cytoscape. It is a module of its own, so that Cytoscape is loaded only for this page. */
+/** Keeps a canvas painted with a graph, and moves its camera and its nodes. */
 export class GraphRenderer {
-  private readonly cy: cytoscape.Core;
-  private readonly places: Positions;
-  private readonly crowded: boolean;
-  private work: Promise<void>;
+  private graph: Graph = { nodes: [], edges: [] };
+  private shapes: Shapes = { circles: [], lines: [] };
+  private palette: Palette;
+  private chosen: string | null = null;
+  private work: Promise<void> = Promise.resolve();
   private latest?: Graph;
-  private settling?: number;
+  private frame = 0;
+  private readonly resizes = new ResizeObserver(() => this.repaint());
 
   constructor(
-    private readonly container: HTMLElement,
-    whole: Graph,
-    onChoose: (id: string | null) => void,
+    private readonly canvas: HTMLCanvasElement,
+    private readonly arrangement: Arrangement,
   ) {
-    this.places = cachedPositions.get(whole) ?? new Map();
-    cachedPositions.set(whole, this.places);
-    this.crowded = isCrowded(whole);
-    this.cy = cytoscape({
-      container,
-      style: graphStylesheet(container, this.crowded),
-      minZoom: 0.04,
-      maxZoom: 3,
-      autounselectify: true,
-      boxSelectionEnabled: false,
-      textureOnViewport: this.crowded,
-    });
-    this.cy.on("tap", ({ target }) => onChoose(target === this.cy ? null : target.id()));
-    this.cy.on("viewport", () => {
-      clearTimeout(this.settling);
-      this.settling = setTimeout(() => labelMainNodes(this.cy), SETTLE_MS);
-    });
-    this.work = layOutGraph(whole, this.places);
+    this.palette = readPalette(canvas);
+    this.resizes.observe(canvas);
   }
 
-  /** Draws a graph. Of several that are asked for at once, only the last is drawn. */
-  show(graph: Graph): Promise<void> {
-    if (graph === this.latest) return this.work;
-    this.latest = graph;
+  /** Draws `shown`, with each node where it stands in `whole`. Of several asked for at once, only the last is drawn. */
+  show(whole: Graph, shown: Graph): Promise<void> {
+    this.latest = shown;
     this.work = this.work.then(async () => {
-      if (graph === this.latest) await layOutGraph(graph, this.places);
-      if (graph !== this.latest || this.cy.destroyed()) return;
-      this.cy.batch(() => this.draw(graph));
-      labelMainNodes(this.cy);
+      for (const graph of [whole, shown]) if (shown === this.latest) await layOutGraph(graph, this.arrangement.places);
+      if (shown !== this.latest) return;
+      this.graph = shown;
+      this.look(this.arrangement.camera ?? this.fitting());
     });
     return this.work;
   }
 
   choose(id: string | null) {
-    this.cy.elements(".chosen, .near").removeClass("chosen near");
-    this.cy
-      .getElementById(id ?? "")
-      .addClass("chosen")
-      .connectedEdges()
-      .addClass("near");
-  }
-
-  fit() {
-    if (this.cy.destroyed()) return;
-    const shown = this.cy.nodes().not(".gone");
-    this.cy.resize().fit(shown, 28);
-    if (this.cy.zoom() > CLOSEST_FIT) this.cy.zoom(CLOSEST_FIT).center(shown);
-  }
-
-  centre(id: string) {
-    this.cy.zoom(Math.max(this.cy.zoom(), 0.9)).center(this.cy.getElementById(id));
+    this.chosen = id;
+    this.repaint();
   }
 
   restyle() {
-    this.cy.style(graphStylesheet(this.container, this.crowded));
+    this.palette = readPalette(this.canvas);
+    this.repaint();
   }
+
+  fit = () => this.look(this.fitting());
+
+  pan = (by: Point) => this.look(panned(this.camera, by));
+
+  /** Zooms about a point of the canvas, or about its middle. */
+  zoom(factor: number, at?: Point) {
+    const { width, height } = this.size;
+    this.look(zoomed(this.camera, factor, at ? { x: at.x - width / 2, y: at.y - height / 2 } : { x: 0, y: 0 }));
+  }
+
+  centre(id: string) {
+    const place = this.arrangement.places.get(id);
+    if (place) this.look({ ...place, zoom: Math.max(this.camera.zoom, 0.9) });
+  }
+
+  /** Moves a node by so many pixels. */
+  move(id: string, by: Point) {
+    const [place, { zoom }] = [this.arrangement.places.get(id), this.camera];
+    if (place) this.arrangement.places.set(id, { x: place.x + by.x / zoom, y: place.y + by.y / zoom });
+    this.repaint();
+  }
+
+  circleAt = (point: Point) => circleAt(this.shapes, point);
+
+  /** Gives the id of the node or edge at a point of the canvas. */
+  idAt = (point: Point) => this.circleAt(point)?.node.id ?? lineAt(this.shapes, point)?.edge.id ?? null;
 
   destroy() {
-    clearTimeout(this.settling);
-    this.cy.destroy();
+    this.latest = undefined;
+    this.resizes.disconnect();
+    cancelAnimationFrame(this.frame);
   }
 
-  /**
-   * Updates the elements. What leaves is hidden and not removed, so a node that was dragged comes back where it was
-   * put.
-   */
-  private draw({ nodes, edges }: Graph) {
-    const wanted = [
-      ...nodes.map(({ id, name, type, scenes, dead }) => ({
-        data: { id, label: name, type, size: diameter(scenes), dead },
-        position: { x: 0, y: 0, ...this.places.get(id) },
-      })),
-      ...edges.map(({ id, source, target, relation, told }) => ({
-        data: {
-          id,
-          source,
-          target,
-          relation,
-          label: humanise(relation).toLowerCase(),
-          pending: told.authority === "pending",
-        },
-      })),
-    ];
-    const missing = new Map(wanted.map((element) => [element.data.id, element]));
-    for (const element of this.cy.elements()) {
-      const data = missing.get(element.id())?.data;
-      missing.delete(element.id());
-      if (element.hasClass("gone") !== !data) element.toggleClass("gone");
-      if (data && Object.entries(data).some(([key, value]) => element.data(key) !== value)) element.data(data);
-    }
-    this.cy.add([...missing.values()]);
+  private get size() {
+    return { width: this.canvas.clientWidth, height: this.canvas.clientHeight };
+  }
+
+  private get camera() {
+    return this.arrangement.camera ?? this.fitting();
+  }
+
+  private fitting() {
+    const points = this.graph.nodes.flatMap(({ id }) => this.arrangement.places.get(id) ?? []);
+    return fitted(points, this.size);
+  }
+
+  private look(camera: Camera) {
+    if (this.graph.nodes.length) this.arrangement.camera = camera;
+    this.repaint();
+  }
+
+  private repaint() {
+    this.frame ||= requestAnimationFrame(() => {
+      this.frame = 0;
+      const { canvas, size, camera, palette, chosen } = this;
+      [canvas.width, canvas.height] = [size.width * devicePixelRatio, size.height * devicePixelRatio];
+      const context = canvas.getContext("2d");
+      if (!context) return;
+      context.scale(devicePixelRatio, devicePixelRatio);
+      this.shapes = shapesOf(this.graph, this.arrangement.places, camera, size);
+      paintGraph(context, this.shapes, { size, zoom: camera.zoom, palette, chosen });
+    });
   }
 }
