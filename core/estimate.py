@@ -105,7 +105,12 @@ def estimate_answer(model: "Model", question: "Question") -> Estimate:
 
 def estimate_questions(model: "Model", questions: Sequence["Question"]) -> Estimate:
     """Estimate asking a model these questions."""
-    return _total(0, [_Call(model.client.endpoint, model.count(q.system + q.user), _REPLY) for q in questions])
+    return estimate_requests(model, [(model.count(each.system + each.user), _REPLY) for each in questions])
+
+
+def estimate_requests(model: "Model", sizes: Sequence[tuple[int, int]]) -> Estimate:
+    """Estimate requests to a model, from the tokens of each one's prompt and of its reply."""
+    return _total(0, [_Call(model.client.endpoint, *size) for size in sizes])
 
 
 def estimate_reading(model: "Model", plans: Sequence["ReadingPlan"]) -> Estimate:

@@ -134,7 +134,7 @@ def threads(project: Project) -> list[PlotThread]:
 
 
 def _companions(seen: Sequence[Fact], scenes: Counter[Entity]) -> Iterator[Edge]:
-    """Join each entity to those whose company it keeps most. An edge has a quote only if one sentence brings in both."""
+    """Join each entity to those it is most with. An edge has a quote only if one sentence brings in both."""
     casts: dict[Position, dict[Entity, Fact]] = defaultdict(dict)
     for fact in seen:
         casts[fact.position][fact.subject] = fact

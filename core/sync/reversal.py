@@ -16,6 +16,7 @@ from pydantic import ValidationError
 from core.book.chapter_index import RENAMES
 from core.book.story_files import PARTS, StoryEdits
 from core.book.versions import Version
+from core.continuity.records import Record
 from core.errors import ConflictError, InputError
 from core.llm.book_prompts import FOLDER, is_part, override_path
 from core.project import Project
@@ -52,6 +53,7 @@ def reverse_change(project: Project, change: Difference) -> None:
     versions = _former_versions(project, change, now)
     lore = _former_lore(change, now)
     files = _former_files(change, now)
+    times = _former_scene_times(change, now)
 
     if edits or versions or story != project.story.load_with_comments():
         with keep_dismissals_through_typos(project):
@@ -65,6 +67,7 @@ def reverse_change(project: Project, change: Difference) -> None:
         for key in (key for key, entry in lore.items() if entry is None):
             project.lore.remove(key)
         _restore_decisions(project, change, now)
+        project.continuity.records.save(*times)
         for ref in change.after.renames:
             project.journal.record("renamed", ref=None, undoes=ref)
         for ref in change.before.renames:
@@ -161,6 +164,17 @@ def _former_lore(change: Difference, now: Snapshot) -> dict[str, LoreEntry | Non
 
 def _former_files(change: Difference, now: Snapshot) -> dict[str, str | None]:
     return _former_values(change.before.files, change.after.files, now.files, "that text")
+
+
+def _former_scene_times(change: Difference, now: Snapshot) -> tuple[list[Record], list[Record]]:
+    """Return the timeline's records to put back, and those to drop."""
+    put, drop = list[Record](), list[Record]()
+    for part in ("scene_times", "taken_as_told"):
+        before, after, present = (getattr(each, part) for each in (change.before, change.after, now))
+        former = _former_values(before, after, present, "that scene’s time")
+        put += filter(None, former.values())
+        drop += [present[key] for key, record in former.items() if not record]
+    return put, drop
 
 
 def _former_values(

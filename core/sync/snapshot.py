@@ -3,7 +3,10 @@
 from collections.abc import Mapping
 from typing import Any, TypeVar
 
+from pydantic import Field
+
 from core.book.chapter_index import RENAMES
+from core.continuity.scene_times import OwnSceneTime, SceneTime
 from core.errors import InputError
 from core.knowledge.decisions import Verdict
 from core.llm.book_prompts import override_names, override_path
@@ -32,6 +35,8 @@ class Snapshot(Frozen):
     files: dict[str, str]
     """The text of front matter, prompts and the like, by path."""
     renames: list[Any]
+    scene_times: dict[str, OwnSceneTime] = Field(default_factory=dict)
+    taken_as_told: dict[str, SceneTime] = Field(default_factory=dict)
 
 
 class Difference(Frozen):
@@ -56,6 +61,10 @@ def take_snapshot(project: Project) -> Snapshot:
         statements={fact.id: fact for fact in project.decisions.statements()},
         files={path: text for path in _loose_files(project) if (text := _readable_text(project, path)) is not None},
         renames=project.database.meta(RENAMES) or [],
+        scene_times={each.key: each for each in project.continuity.records.all(OwnSceneTime)},
+        taken_as_told={
+            each.key: each for each in project.continuity.records.all(SceneTime) if each.source == "telling"
+        },
     )
 
 
@@ -76,6 +85,8 @@ def _without(one: Snapshot, other: Snapshot) -> Snapshot:
         verdicts=[each for each in one.verdicts if each not in known],
         statements=_differing(one.statements, other.statements),
         files=_differing(one.files, other.files),
+        scene_times=_differing(one.scene_times, other.scene_times),
+        taken_as_told=_differing(one.taken_as_told, other.taken_as_told),
         renames=[ref for ref in one.renames if ref not in other.renames],
     )
 

@@ -15,7 +15,21 @@ from core.advice import speaking_of_the_page
 from core.errors import ConflictError, FileContentError, SagaError, StoppedError
 from core.web.bundle import STATIC
 from core.web.guard import UPLOADS, RequestGuard
-from core.web.routes import book, export, findings, graph, history, lorebook, manuscript, model, review, runs, story
+from core.web.routes import (
+    book,
+    export,
+    findings,
+    graph,
+    history,
+    lorebook,
+    manuscript,
+    model,
+    review,
+    runs,
+    story,
+    threads,
+    timeline,
+)
 from core.web.run_processes import RunManager
 from core.web.schemas import ErrorResponse
 
@@ -45,7 +59,21 @@ def create_app(root: Path, token: str | None = None) -> FastAPI:
     app.state.root = root.resolve()
     app.state.runs = RunManager(app.state.root)
     api = APIRouter(prefix="/api/v1", responses=_ERROR_RESPONSES)
-    for routes in (book, history, model, story, manuscript, runs, findings, review, lorebook, graph, export):
+    for routes in (
+        book,
+        history,
+        model,
+        story,
+        manuscript,
+        runs,
+        findings,
+        review,
+        lorebook,
+        graph,
+        threads,
+        timeline,
+        export,
+    ):
         api.include_router(routes.router)
     app.include_router(api)
     app.add_api_route("/", _page, include_in_schema=False)

@@ -60,6 +60,13 @@ def from_deep_check(read: Sequence[int], covered: Coverage) -> RunResult:
     return RunResult(message=f"{done} {covered}")
 
 
+def from_timeline(read: int) -> RunResult:
+    """Describe a reading of so many scenes for the timeline."""
+    return RunResult(
+        message=f"The model read {counted(read, 'scene')} for the timeline." if read else "Nothing new was read."
+    )
+
+
 def from_proposed_mend(report: Mapping[str, Any]) -> RunResult:
     """Describe a proposed fix for the whole book, which is not applied yet."""
     size = counted(len(report["changes"]), "paragraph")

@@ -57,6 +57,12 @@ class CheckTask(_PaidTask):
     thorough: bool = False
 
 
+class TimelineTask(_PaidTask):
+    """Have a model place the new and changed scenes in the story's time. No command does this."""
+
+    command: Literal["timeline"]
+
+
 class MendTask(_PaidTask):
     """Propose a fix for every error, as `revise --all` does. `swap` names the causes whose other side is true."""
 
@@ -103,6 +109,7 @@ Task = Annotated[
     | FinishChapterTask
     | SyncTask
     | CheckTask
+    | TimelineTask
     | MendTask
     | ApplyMendTask
     | ReviseTask

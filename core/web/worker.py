@@ -22,6 +22,7 @@ from core.operations import revise_all, rewrite, write
 from core.operations.coverage import coverage
 from core.operations.deep_check import deep_check
 from core.operations.pulse import pulse
+from core.operations.read_timeline import read_timeline
 from core.operations.revise_all import proposal_id, require_proposed
 from core.operations.sync import sync
 from core.operations.system_errors import explained
@@ -144,6 +145,8 @@ def _perform(task: tasks.Task, project: Project, progress: Progress, consent: _S
         case tasks.CheckTask():
             read = deep_check(project, progress, task.chapter, thorough=task.thorough, confirm=confirm, consent=consent)
             return run_results.from_deep_check(read, coverage(project, task.chapter))
+        case tasks.TimelineTask():
+            return run_results.from_timeline(read_timeline(project, progress, confirm))
         case tasks.MendTask():
             report = revise_all.propose(project, progress, task.swap, task.skip, confirm, consent)
             return run_results.from_proposed_mend(report | {"id": proposal_id(report)})

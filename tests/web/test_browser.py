@@ -136,21 +136,23 @@ def add_lore(page, book):
 
 
 def explore_the_graph(page):
-    page.get_by_role("link", name="Graph").click()
-    page.locator(".canvas[aria-busy=false]").wait_for()
-    # Cytoscape draws on a canvas, so only it knows where an edge is.
-    middle = "canvas => canvas._cyreg.cy.edges('[relation = \"OWNS\"]').renderedMidpoint()"
-    page.locator(".cytoscape").click(position=page.locator(".cytoscape").evaluate(middle))
-    expect(page.get_by_role("region", name="Chosen")).to_contain_text(OWNING)
-    expect(page.get_by_role("region", name="Plot threads")).to_contain_text("Open since chapter 2")
+    page.get_by_role("link", name="Threads").click()
+    expect(page.get_by_role("gridcell", name="Who has the key?, chapter 2: Set up")).to_be_visible()
 
-    shown = "() => document.querySelector('.cytoscape')._cyreg.cy.nodes(':visible[type = \"Item\"]').length"
+    page.get_by_role("link", name="Graph").click()
+    page.get_by_label("Find a name").fill("brass")
+    page.keyboard.press("Enter")
+    press(page, "Mara Voss has the brass key")
+    expect(page.get_by_role("region", name="Chosen")).to_contain_text(OWNING)
+
+    whole = page.locator(".size").inner_text()
     page.get_by_role("slider").press("ArrowLeft")
-    page.wait_for_function(f"{shown} === 0")
+    expect(page.get_by_role("region", name="Chosen")).to_be_hidden()
+    expect(page.locator(".size")).not_to_have_text(whole)
     page.get_by_role("slider").press("End")
-    page.wait_for_function(f"{shown} === 1")
+    expect(page.locator(".size")).to_have_text(whole)
     press(page, "Item")
-    page.wait_for_function(f"{shown} === 0")
+    expect(page.locator(".size")).to_contain_text(f"{int(whole.split()[0]) - 1} names")
 
 
 def test_an_import_shows_markup_as_text_and_fits_a_phone(tabs, book):
@@ -168,7 +170,18 @@ def test_an_import_shows_markup_as_text_and_fits_a_phone(tabs, book):
     press(page, "Sidebar")
     page.get_by_role("tab", name="Lorebook").click()
     expect(page.locator(".entry").first).to_contain_text(markup)
-    for place in ("write/1", "write/2/context", "outline", "bible", "cast", "graph", "book/usage", "model"):
+    for place in (
+        "write/1",
+        "write/2/context",
+        "outline",
+        "bible",
+        "cast",
+        "threads",
+        "timeline",
+        "graph",
+        "book/usage",
+        "model",
+    ):
         page.goto(f"{tabs.url}/#/{place}")
         expect(page.locator(".loading")).to_have_count(0)
         assert page.evaluate("[document.documentElement.scrollWidth, document.images.length]") == [360, 0], place

@@ -42,6 +42,7 @@ export function Canvas({ whole, shown, arrangement }: Props) {
   const keys = "Arrow keys pan, plus and minus zoom, and Shift with an arrow moves the chosen name.";
   return (
     <div class="canvas" aria-busy={!drawn.value}>
+      {/* biome-ignore lint/a11y/noInteractiveElementToNoninteractiveRole: so that a screen reader passes keys on */}
       <canvas ref={element} tabIndex={0} aria-label={`A graph of ${size}. ${keys}`} role="application" />
       {!drawn.value && <Loading />}
       <span class="size" role="status">

@@ -45,7 +45,11 @@ function Explorer({ whole }: { whole: Graph }) {
   const graph = isWaiting ? NOTHING : (earlier.data.value ?? whole);
 
   const around = whole.nodes.find(({ id }) => id === focus.value?.id);
-  const filter = { hidden: hiddenTypes.value, sharedScenes: showsSharedScenes.value, focus: around ? focus.value : null };
+  const filter = {
+    hidden: hiddenTypes.value,
+    sharedScenes: showsSharedScenes.value,
+    focus: around ? focus.value : null,
+  };
   const shown = useMemo(() => filterGraph(graph, filter), [graph, ...Object.values(filter)]);
   // A neighbourhood is laid out afresh, to fill the canvas.
   const frame = useMemo(
@@ -73,7 +77,12 @@ function Explorer({ whole }: { whole: Graph }) {
           )}
         </header>
         {earlier.error.value && <ErrorMessage message={earlier.error.value} retry={earlier.reload} />}
-        <Canvas key={JSON.stringify(filter.focus)} whole={frame} shown={shown} arrangement={arrangementOf(filter.focus)} />
+        <Canvas
+          key={JSON.stringify(filter.focus)}
+          whole={frame}
+          shown={shown}
+          arrangement={arrangementOf(filter.focus)}
+        />
         <footer>
           <label for="as-of">{chapter ? `After chapter ${chapter}` : "Before the story"}</label>
           <input

@@ -22,6 +22,8 @@ import { BiblePage } from "../story/BiblePage";
 import { CastPage } from "../story/CastPage";
 import { OutlinePage } from "../story/OutlinePage";
 import { UnsavedFields } from "../story/UnsavedFields";
+import { ThreadsPage } from "../threads/ThreadsPage";
+import { TimelinePage } from "../timeline/TimelinePage";
 import { ErrorMessage, Loaded, Loading } from "../ui/Feedback";
 import { Toasts } from "../ui/Toasts";
 import { WritePage } from "../write/WritePage";
@@ -32,6 +34,8 @@ const PAGES: Record<string, FunctionComponent> = {
   outline: OutlinePage,
   bible: BiblePage,
   cast: CastPage,
+  threads: ThreadsPage,
+  timeline: TimelinePage,
   graph: GraphPage,
   model: ModelPage,
   book: BookPage,

@@ -11,6 +11,8 @@ export const PAGE_LINKS = [
   ["outline", "Outline"],
   ["bible", "Bible"],
   ["cast", "Cast"],
+  ["threads", "Threads"],
+  ["timeline", "Timeline"],
   ["graph", "Graph"],
   ["model", "Model"],
   ["book", "Book"],

@@ -9,6 +9,7 @@ const STROKES = {
   keys: "M2.5 5.5h15v9h-15zM6.5 12h7M6 8.5h.1M10 8.5h.1M14 8.5h.1",
   list: "M3 4h14v12H3zM8 4v12",
   locked: "M5 9h10v7.5H5zM7 9V6.5a3 3 0 016 0V9",
+  minus: "M4 10h12",
   moon: "M16 12A6.5 6.5 0 018 4a6.5 6.5 0 108 8z",
   pen: "M4 16l.8-3.5L13.5 3.8l2.7 2.7-8.7 8.7zM11.5 5.8l2.7 2.7",
   plus: "M10 4v12M4 10h12",

@@ -1,0 +1,134 @@
+import { useSignal } from "@preact/signals";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { revealPassage } from "../findings/locations";
+import { classNames, counted } from "../ui/format";
+import { GAPS, isJump, movesOf, type Scene, sceneName } from "./wording";
+
+const [TOP, BOTTOM, UNKNOWN_LANE, HEIGHT] = [14, 200, 226, 262];
+const SIDE = 18;
+const LEAST_STEP = 9;
+const LABEL_WIDTH = 34;
+
+/** Draws each scene across in the order told, and upwards in the order in which it happens. A click opens it. */
+export function TimelineChart({ scenes }: { scenes: Scene[] }) {
+  const frame = useRef<HTMLDivElement>(null);
+  const room = useSignal(800);
+  const pointed = useSignal<Scene | null>(null);
+  useLayoutEffect(() => {
+    const resizes = new ResizeObserver(() => (room.value = frame.current?.clientWidth ?? 0));
+    resizes.observe(frame.current as HTMLElement);
+    return () => resizes.disconnect();
+  }, []);
+  const plot = useMemo(
+    () => <Plot scenes={scenes} room={room.value} onPoint={(scene) => (pointed.value = scene)} />,
+    [scenes, room.value],
+  );
+  const scene = pointed.value;
+  return (
+    <figure class="timeline-chart card">
+      <div class="story-axis" aria-hidden="true">
+        <span style={{ top: TOP }}>Latest</span>
+        <span style={{ top: (TOP + BOTTOM) / 2 }}>Story time</span>
+        <span style={{ top: BOTTOM }}>Earliest</span>
+        <span style={{ top: UNKNOWN_LANE }}>Unknown</span>
+        <span style={{ top: HEIGHT - 10 }}>Chapter</span>
+      </div>
+      <div
+        ref={frame}
+        class="plot"
+        role="img"
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and the keyboard must be able to
+        tabIndex={0}
+        aria-label={`A chart of ${counted(scenes.length, "scene")}. The table below says the same.`}
+      >
+        {plot}
+      </div>
+      <figcaption class="muted">
+        {scene
+          ? [sceneName(scene), scene.when, ...movesOf(scene), scene.about].filter(Boolean).join(" · ")
+          : "● A scene  ◆ A flashback  ○ Not placed  ┄ The telling leaps in time.  Click a point to open its scene."}
+      </figcaption>
+    </figure>
+  );
+}
+
+function Plot({ scenes, room, onPoint }: { scenes: Scene[]; room: number; onPoint: (scene: Scene | null) => void }) {
+  const step = Math.max(LEAST_STEP, (room - 2 * SIDE) / scenes.length);
+  const width = Math.floor(2 * SIDE + step * scenes.length);
+  const heights = heightsByRank(scenes);
+  const points = scenes.map((scene, index) => ({
+    scene,
+    x: SIDE + step * (index + 0.5),
+    y: heights.get(scene.rank ?? 0) ?? UNKNOWN_LANE,
+  }));
+  const placed = points.filter(({ scene }) => scene.rank !== null);
+  const isLeap = (scene: Scene) => isJump(scene) || (scene.step !== "next" && scene.step !== "same_time");
+  const path = (leaps: boolean) =>
+    placed
+      .map(({ scene, x, y }, index) => {
+        const from = placed[index - 1];
+        return from && isLeap(scene) === leaps ? `M${from.x} ${from.y}L${x} ${y}` : "";
+      })
+      .join("");
+  const radius = Math.min(5.5, step / 2 - 0.5);
+  const openings = spaced(
+    points.filter(({ scene }) => scene.passage.scene === 1),
+    LABEL_WIDTH,
+  );
+  const jumps = spaced(
+    placed.filter(({ scene }) => isJump(scene)),
+    3 * LABEL_WIDTH,
+  );
+  return (
+    <svg width={width} height={HEIGHT} aria-hidden="true" onPointerLeave={() => onPoint(null)}>
+      <rect class="unknown-lane" y={UNKNOWN_LANE - 12} width={width} height={24} />
+      {openings.map(({ scene, x }) => (
+        <g key={scene.id}>
+          <path class="chapter-rule" d={`M${x - step / 2} 0V${HEIGHT - 4}`} />
+          <text x={x - step / 2 + 4} y={HEIGHT - 6}>
+            {scene.passage.chapter}
+          </text>
+        </g>
+      ))}
+      <path class="telling" d={path(false)} />
+      <path class="telling leap" d={path(true)} />
+      {jumps.map(({ scene, x, y }) => (
+        <text key={scene.id} x={x - 9} y={y - 3} text-anchor={x > 90 ? "end" : "start"}>
+          {GAPS[scene.gap].toLowerCase()}
+        </text>
+      ))}
+      {points.map(({ scene, x, y }) => (
+        // biome-ignore lint/a11y/noStaticElementInteractions: the table has the same link for the keyboard
+        <g
+          key={scene.id}
+          class={classNames("point", scene.flashback && "flashback", scene.rank === null && "unplaced")}
+          transform={`translate(${x} ${y})`}
+          onPointerEnter={() => onPoint(scene)}
+          onClick={() => revealPassage(scene.passage)}
+        >
+          <rect x={-Math.min(step / 2, 12)} y={-12} width={Math.min(step, 24)} height={24} />
+          {scene.flashback ? <path d={diamond(radius * 1.3)} /> : <circle r={radius} />}
+        </g>
+      ))}
+    </svg>
+  );
+}
+
+const diamond = (radius: number) => `M0 ${-radius}L${radius} 0L0 ${radius}L${-radius} 0z`;
+
+/** Spreads the ranks from the bottom to the top, with more room before a jump. It shows order, and not duration. */
+function heightsByRank(scenes: Scene[]) {
+  const jumps = new Set(scenes.filter(isJump).map(({ rank }) => rank));
+  const last = Math.max(0, ...scenes.map(({ rank }) => rank ?? 0));
+  const extra = Math.min(Math.max(2, last / 15), last / (jumps.size || 1));
+  const levels = [0];
+  for (let rank = 2; rank <= last; rank++) levels.push((levels.at(-1) ?? 0) + 1 + (jumps.has(rank) ? extra : 0));
+  return new Map(levels.map((level, index) => [index + 1, BOTTOM - ((BOTTOM - TOP) * level) / (levels.at(-1) || 1)]));
+}
+
+/** Keeps those points that leave room for a label each. */
+function spaced<T extends { x: number }>(points: T[], room: number) {
+  const kept: T[] = [];
+  for (const point of points) if (point.x - (kept.at(-1)?.x ?? -room) >= room) kept.push(point);
+  return kept;
+}
