@@ -14,6 +14,7 @@ from core.text.words import UNSPACED
 
 _WIDE = re.compile(f"[{UNSPACED}\u3001-\u303f\uff00-\uffef\uac00-\ud7af]")
 _MARK = re.compile(r"[*_]")
+_ESCAPED_MARKS = ("\\*", "\\_")
 _ONLY_MARKS = re.compile(r"^[*_ ]+$", re.M)
 _SPACED_LETTER = rf"[^\W{UNSPACED}]"
 _INNER = r"([^\s_](?:[^_]*[^\s_])?)"
@@ -37,6 +38,19 @@ class Run(NamedTuple):
     bold: bool = False
 
 
+class Emphasis(NamedTuple):
+    """Where italics or bold start and end, with the marks: one character at each end for italics, two for bold."""
+
+    start: int
+    end: int
+    is_bold: bool
+
+    @property
+    def marks(self) -> tuple[range, range]:
+        width = 1 + self.is_bold
+        return range(self.start, self.start + width), range(self.end - width, self.end)
+
+
 def read_heading(line: str) -> Heading | None:
     """Read a line such as `## Dawn`. Return None for any other, and for a heading with no words."""
     if not line.startswith("#"):
@@ -58,18 +72,27 @@ def read_runs(text: str) -> list[Run]:
     """Split a paragraph into runs by its emphasis marks."""
     if not _MARK.search(text):
         return merged([Run(text)])
-    parser = _parser()
-    state = _State(text, parser, {}, [])
-    parser.inline.tokenize(state)
-    for rule in parser.inline.ruler2.getRules(""):
-        rule(state)
     runs, depth = [], {"em": 0, "strong": 0}
-    for token in state.tokens:
+    for token in _tokens(text):
         if token.nesting:
             depth[token.tag] += token.nesting
         else:
             runs.append(Run(token.content, depth["em"] > 0, depth["strong"] > 0))
     return merged(runs)
+
+
+def find_emphasis(text: str) -> list[Emphasis]:
+    """Find what `read_runs` reads as italics and bold in a paragraph, in order of its start."""
+    found, opened, place = list[Emphasis](), list[int](), 0
+    for token in _tokens(text) if _MARK.search(text) else ():
+        if token.nesting > 0:
+            opened.append(place)
+        elif token.nesting:
+            found.append(Emphasis(opened.pop(), place + len(token.markup), token.tag == "strong"))
+        place += len(token.markup) * abs(token.nesting)
+        for _ in token.content:
+            place += 1 + text.startswith(_ESCAPED_MARKS, place)
+    return sorted(found)
 
 
 def write_runs(runs: Iterable[Run]) -> str:
@@ -115,6 +138,15 @@ def write_marks(runs: Iterable[Run]) -> str:
     return text + gap
 
 
+def _tokens(text: str) -> list[Token]:
+    parser = _parser()
+    state = _State(text, parser, {}, [])
+    parser.inline.tokenize(state)
+    for rule in parser.inline.ruler2.getRules(""):
+        rule(state)
+    return state.tokens
+
+
 def _marks(run: Run) -> list[str]:
     return ["*"] * run.italic + ["**"] * run.bold
 
@@ -136,7 +168,7 @@ class _State(StateInline):
 
 
 def _escaped_mark(state: StateInline, silent: bool) -> bool:
-    if not state.src.startswith(("\\*", "\\_"), state.pos):
+    if not state.src.startswith(_ESCAPED_MARKS, state.pos):
         return False
     if not silent:
         state.pending += state.src[state.pos + 1]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from core.story.plan import SceneCard
 from core.story.position import Location
@@ -19,6 +20,14 @@ _SHORTEST_QUOTE = 3
 _GAP = r"[^\S\n]*"
 _BREAK_LINE = re.compile(rf"^{_GAP}(?:\\?\*{_GAP}){{3,}}$|(?<=\n\n){_GAP}(?:[-_]{_GAP}){{3,}}$", re.MULTILINE)
 """Markdown editors save a break in any of these spellings, and word processors with any kind of space."""
+
+
+class ProseParts(NamedTuple):
+    """Where each part of a chapter's text starts and ends."""
+
+    heading: tuple[int, int] | None
+    scenes: list[tuple[int, int]]
+    breaks: list[tuple[int, int]]
 
 
 @dataclass(frozen=True)
@@ -100,6 +109,19 @@ def with_scenes(text: str, scenes: Sequence[str]) -> str | None:
 
 def split_prose(text: str) -> tuple[str, list[str]]:
     """Split a text into a title and scenes, taking all of it for prose, as format 1 did."""
-    first, _, rest = text.lstrip().partition("\n")
-    title, body = (first.lstrip("#").strip(), rest) if first.startswith("#") else ("", text)
-    return title, [scene.strip() for scene in _BREAK_LINE.split(body) if scene.strip()]
+    parts = locate_parts(text)
+    title = text[slice(*parts.heading)].lstrip("#").strip() if parts.heading else ""
+    return title, [text[start:end] for start, end in parts.scenes]
+
+
+def locate_parts(text: str) -> ProseParts:
+    """Find the title's line, the scenes and the breaks of a text that has no comments."""
+    first, top = text.lstrip().partition("\n")[0], len(text) - len(text.lstrip())
+    heading = (top, top + len(first)) if first.startswith("#") else None
+    body = min(heading[1] + 1, len(text)) if heading else 0
+    breaks = [(body + found.start(), body + found.end()) for found in _BREAK_LINE.finditer(text[body:])]
+    edges, scenes = [body, *(edge for span in breaks for edge in span), len(text)], []
+    for start, end in zip(edges[::2], edges[1::2], strict=True):
+        if scene := text[start:end].lstrip():
+            scenes.append((end - len(scene), end - len(scene) + len(scene.rstrip())))
+    return ProseParts(heading, scenes, breaks)

@@ -2,7 +2,7 @@
 
 A comment is `<!-- so -->`, `%% so %%` or `{>> so <<}`, and may hold anything but its closing mark. Two more have lines
 of their own: Markdown's `[//]: # (so)`, and Obsidian's callout, `> [!todo] so`. A backslash before an opening mark
-makes it text. `editor/comments.ts` in the workspace must find the same.
+makes it text.
 """
 
 import re

@@ -16,6 +16,15 @@ def paragraphs(text: str) -> list[str]:
     return [block.strip() for block in _BLANK_LINE.split(text) if block.strip()]
 
 
+def paragraph_spans(text: str) -> list[tuple[int, int]]:
+    """Return where each of a text's `paragraphs` starts and ends."""
+    spans, done = [], 0
+    for block in paragraphs(text):
+        start = text.index(block, done)
+        spans.append((start, done := start + len(block)))
+    return spans
+
+
 def join_paragraphs(blocks: Iterable[str]) -> str:
     """Join paragraphs with blank lines, and skip empty ones."""
     return "\n\n".join(block for block in blocks if block)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from core.text.paragraphs import paragraphs
+from core.text.paragraphs import paragraph_spans, paragraphs
 
 _INDENT = re.compile(r"\n\s*\n([^\S\n]*)(?=\S)")
 
@@ -20,10 +20,6 @@ def replace_in_order(text: str, changes: Iterable[tuple[str, str]]) -> str:
 
 def replace_paragraphs(text: str, first: int, last: int, new: str) -> str:
     """Put `new` in place of the paragraphs `first` to `last`, counted from 1, indented as the text is."""
-    spans, done = [], 0
-    for block in paragraphs(text):
-        start = text.index(block, done)
-        spans.append((start, done := start + len(block)))
-    indents = _INDENT.findall(text)
+    spans, indents = paragraph_spans(text), _INDENT.findall(text)
     gap = "\n\n" + max(indents, key=indents.count, default="")
     return text[: spans[first - 1][0]] + gap.join(paragraphs(new)) + text[spans[last - 1][1] :]

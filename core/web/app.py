@@ -17,6 +17,7 @@ from core.web.bundle import STATIC
 from core.web.guard import UPLOADS, RequestGuard
 from core.web.routes import (
     book,
+    editor,
     export,
     findings,
     graph,
@@ -64,6 +65,7 @@ def create_app(root: Path, token: str | None = None) -> FastAPI:
         history,
         model,
         story,
+        editor,
         manuscript,
         runs,
         findings,

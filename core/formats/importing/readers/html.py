@@ -40,7 +40,12 @@ _WIDER_GAP = 0.75
 """In ems, over the usual space between paragraphs."""
 _SPACE = re.compile(r"[ \t\r\n]+")
 _WIDE_SPACE = re.compile(r"(?<=[\u3000-\u9fff\uff00-\uffef])\n[ \t]*(?=[\u3000-\u9fff\uff00-\uffef])")
-_ITALIC = re.compile(r"font-style\s*:\s*(italic|oblique|normal)")
+_ITALIC = re.compile(r"(?<![\w-])font-style\s*:\s*(italic|oblique|normal)")
+_WEIGHT = re.compile(r"(?<![\w-])font-weight\s*:\s*(?:(bold|[6-9]00)|\w)")
+"""Word also writes `mso-bidi-font-style` and `mso-bidi-font-weight`, which are for other scripts."""
+_KEEPS_LINES = re.compile(r"white-space(?:-collapse)?\s*:\s*(?:pre|break-spaces)")
+_WORD_COMMENT = re.compile(r"mso-(?:element|special-character)\s*:\s*comment")
+PASTED_COMMENTS = ("Comments", PRIVATE)
 _OWN_LINE = re.compile(r"display\s*:\s*block")
 _INITIAL = re.compile(r"[\"“‘']?[^\W\d]")
 _PROMINENT = re.compile(r"text-align\s*:\s*center|font-weight\s*:\s*(?:bold|[6-9]00)")
@@ -94,10 +99,13 @@ def html_comments(text: str) -> list[LeftOut]:
     ]
 
 
-def read_page(root: Element, styles: dict[str, str]) -> Page:
-    """Read a parsed page. `styles` has the classes of the book's style sheets."""
+def read_page(root: Element, styles: dict[str, str], *, is_paste: bool = False) -> Page:
+    """Read a parsed page. `styles` has the classes of the book's style sheets.
+
+    A paste has no headings, and keeps all its bold. In a file, most bold from a style only dresses a heading.
+    """
     inline = class_styles("".join(style.text or "" for style in root.iter("style")))
-    reader = _Reader(styles | inline if inline else styles)
+    reader = _Reader(styles | inline if inline else styles, is_paste)
     reader.read(root, _Context())
     reader.flush(_Context())
     reader.mark_gaps()
@@ -105,8 +113,9 @@ def read_page(root: Element, styles: dict[str, str]) -> Page:
 
 
 class _Reader:
-    def __init__(self, styles: dict[str, str]) -> None:
+    def __init__(self, styles: dict[str, str], is_paste: bool) -> None:
         self._styles = styles
+        self._is_paste = is_paste
         self._runs: list[Run] = []
         self._prominent = True
         self._spacing = cache(partial(spacing_of, styles=styles))
@@ -169,7 +178,7 @@ class _Reader:
         if length:
             level = context.level if length <= LONGEST_TITLE and context.role is Role.TEXT else 0
             style = Block("", context.role, level, self._prominent, style=context.style)
-            for block in paragraph_blocks(self._runs, style):
+            for block in paragraph_blocks(self._runs, style, keeps_bold=self._is_paste):
                 self._insets[len(self.page.blocks)] = context.inset
                 self.page.blocks.append(block)
         self._runs, self._prominent = [], True
@@ -195,6 +204,8 @@ class _Reader:
         if (kinds & _MARKS or "pagenum" in element.get("class", "")) and len(text_of(element)) < 12:
             return _PAGE_MARKS
         style = self._style(element)
+        if self._is_paste and _WORD_COMMENT.search(style):
+            return PASTED_COMMENTS
         is_hidden = element.get("hidden") is not None or ((shown := _DISPLAY.search(style)) and shown[1] == "none")
         # A heading is often hidden behind a picture of it, and a note until it is tapped.
         if is_hidden and not (tag in _HEADINGS or tag in ("html", "body") or kinds & (_MATTER | _STORY)):
@@ -242,14 +253,15 @@ class _Reader:
         elif role is Role.TEXT and (tag in _QUOTING or (tag == "tr" and len(element) > 1)):
             role = Role.QUOTED
         slant = _ITALIC.search(style)
+        weight = _WEIGHT.search(style) if self._is_paste else None
         stands_out = tag in ("b", "strong", "center") or element.get("align") == "center" or _PROMINENT.search(style)
         return replace(
             outer,
             role=Role.TEXT if tag in _HEADINGS and role is Role.QUOTED else role,
-            level=_HEADINGS.get(tag, outer.level),
+            level=0 if self._is_paste else _HEADINGS.get(tag, outer.level),
             italic=slant[1] != "normal" if slant else outer.italic != (tag in _ITALIC_TAGS),
-            bold=outer.bold or tag in ("b", "strong"),
+            bold=bool(weight[1]) if weight else outer.bold or tag in ("b", "strong"),
             prominent=outer.prominent or bool(stands_out),
-            preformatted=outer.preformatted or tag == "pre",
+            preformatted=outer.preformatted or tag == "pre" or bool(self._is_paste and _KEEPS_LINES.search(style)),
             verse=outer.verse or (tag in _BLOCKS and bool(_VERSE_CLASS.search(classes))),
         )

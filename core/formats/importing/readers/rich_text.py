@@ -17,10 +17,13 @@ _EDGES = re.compile(r"(\W*)(.*\w)?(\W*)", re.S)
 _LETTER = re.compile(rf"[^\W{UNSPACED}]")
 
 
-def paragraph_blocks(runs: list[Run], style: Block) -> list[Block]:
-    """Make blocks like `style` of one paragraph. An empty paragraph gives a block with no text."""
+def paragraph_blocks(runs: list[Run], style: Block, *, keeps_bold: bool = False) -> list[Block]:
+    """Make blocks like `style` of one paragraph. An empty paragraph gives a block with no text.
+
+    A paragraph that is bold throughout is dressed as a heading, which is no emphasis, unless it `keeps_bold`.
+    """
     plain = "".join(run.text for run in runs).strip()
-    text = plain if style.level or is_rule(plain) else _emphasised(runs)
+    text = plain if style.level or is_rule(plain) else _emphasised(runs, keeps_bold)
     text = _SPACES.sub(" ", clean_text(text))
     blocks: list[Block] = []
     for piece in paragraphs(text):
@@ -30,10 +33,9 @@ def paragraph_blocks(runs: list[Run], style: Block) -> list[Block]:
     return blocks or [Block("", new_page=style.new_page)]
 
 
-def _emphasised(runs: list[Run]) -> str:
-    """A paragraph that is bold throughout is dressed as a heading, which is no emphasis."""
+def _emphasised(runs: list[Run], keeps_bold: bool) -> str:
     runs = merged(runs)
-    keeps_bold = any(not run.bold and any(map(str.isalnum, run.text)) for run in runs)
+    keeps_bold = keeps_bold or any(not run.bold and any(map(str.isalnum, run.text)) for run in runs)
     runs = merged(run._replace(bold=run.bold and keeps_bold) for run in runs)
     for place in range(1, len(runs) - 1):
         if not runs[place].text.strip(" ") and runs[place - 1][1:] == runs[place + 1][1:]:

@@ -2,13 +2,19 @@ import { defaultKeymap, history, historyKeymap, insertNewline, isolateHistory } 
 import { search, searchKeymap } from "@codemirror/search";
 import { EditorState } from "@codemirror/state";
 import { type Command, EditorView, type EditorViewConfig, keymap } from "@codemirror/view";
-import { effect } from "@preact/signals";
+import { effect, useComputed } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { findingsByChapter, passageToReveal } from "../findings/locations";
+import { errorMessage } from "../api/client";
+import { findingsByChapter, type Passage, passageOf, passageToReveal } from "../findings/locations";
+import { showToast } from "../state/toasts";
 import { rewriteMode } from "../write/currentChapter";
 import type { Draft } from "../write/draft";
-import { formatting } from "./formatting";
-import { locateQuote } from "./scenes";
+import { emphasis } from "./emphasis";
+import { formatting, setParts } from "./formatting";
+import { changeBetween, locatePassages } from "./layout";
+import { followView, openView } from "./openView";
+import { paste } from "./paste";
+import { keepTitle } from "./title";
 import { setFindings, underlines } from "./underlines";
 
 const nonce = document.querySelector<HTMLMetaElement>("meta[name=style-nonce]")?.content ?? "";
@@ -37,19 +43,25 @@ const openRewrite = (what: typeof rewriteMode.value) => () => {
 /** Edits a chapter's draft in CodeMirror, with its findings underlined. */
 export function Editor({ draft, hidden }: { draft: Draft; hidden: boolean }) {
   const element = useRef<HTMLDivElement>(null);
+  // Without its layout, the text would show its marks for a moment.
+  const isReady = useComputed(() => !!(draft.layout.data.value || draft.layout.failure.value)).value;
   useLayoutEffect(() => {
+    if (!isReady) return;
     const view = new EditorView({
       parent: element.current as HTMLElement,
       ...(savedViews.get(draft) ?? { state: createState(draft) }),
     });
-    const stops = [followText, followFindings, followRevealRequest].map((follow) => effect(() => follow(view, draft)));
+    const follows = [followText, followLayout, followFindings, followRevealRequest];
+    const stops = follows.map((follow) => effect(() => follow(view, draft)));
+    openView.value = { view, state: view.state };
     if (!draft.scenes.peek().length) view.focus();
     return () => {
       for (const stop of stops) stop();
       savedViews.set(draft, { state: view.state, scrollTo: view.scrollSnapshot() });
+      if (openView.peek()?.view === view) openView.value = null;
       view.destroy();
     };
-  }, [draft]);
+  }, [draft, isReady]);
   return <div ref={element} class="editor" hidden={hidden} />;
 }
 
@@ -68,7 +80,11 @@ function createState(draft: Draft) {
       }),
       history(),
       search({ top: true }),
+      followView,
       formatting,
+      emphasis,
+      keepTitle, // Filters run last first, and this one must see an edit as it was typed.
+      paste,
       underlines,
       keymap.of([
         { key: "Enter", run: newParagraph, shift: insertNewline },
@@ -82,33 +98,47 @@ function createState(draft: Draft) {
   });
 }
 
-/** Applies text that changed elsewhere as one small edit, so the cursor and the scroll stay where they are. */
+/** Applies text that changed elsewhere as small edits, so the cursor and the scroll stay where they are. */
 function followText(view: EditorView, draft: Draft) {
   const [old, text] = [view.state.doc.toString(), draft.text.value];
   if (old === text) return;
-  const shorter = Math.min(old.length, text.length);
-  let [head, tail] = [0, 0];
-  while (head < shorter && old[head] === text[head]) head++;
-  while (tail < shorter - head && old.at(-1 - tail) === text.at(-1 - tail)) tail++;
-  const changes = { from: head, to: old.length - tail, insert: text.slice(head, text.length - tail) };
-  view.dispatch({ changes, annotations: isolateHistory.of("full") });
+  view.dispatch({ changes: changeBetween(old, text), annotations: isolateHistory.of("full") });
+}
+
+function followLayout(view: EditorView, draft: Draft) {
+  const layout = draft.layout.data.value;
+  if (layout?.text === view.state.doc.toString()) view.dispatch({ effects: setParts.of(layout) });
 }
 
 function followFindings(view: EditorView, draft: Draft) {
-  view.dispatch({ effects: setFindings.of(findingsByChapter.value.get(draft.saved.value.number) ?? []) });
+  const findings = findingsByChapter.value.get(draft.saved.value.number) ?? [];
+  let isWanted = true;
+  locatePassages(draft.text, findings.map(passageOf)).then((spans) => {
+    const located = findings.flatMap((finding, index) => (spans[index] ? [{ ...spans[index], finding }] : []));
+    if (isWanted) view.dispatch({ effects: setFindings.of(located) });
+  }, showFailure);
+  return () => {
+    isWanted = false;
+  };
 }
 
 function followRevealRequest(view: EditorView, draft: Draft) {
   const wanted = passageToReveal.value;
   if (wanted?.chapter !== draft.number) return;
   // By the next frame the editor is on show, even if another tab was.
-  requestAnimationFrame(() => {
-    const [text, scenes] = [draft.text.value, draft.scenes.value];
-    const span = locateQuote(text, scenes, wanted, wanted.quote) ?? locateQuote(text, scenes, wanted, "");
-    passageToReveal.value = null;
-    if (!span) return;
-    const selection = { anchor: wanted.quote ? span.to : span.from, head: span.from };
-    view.dispatch({ selection, effects: EditorView.scrollIntoView(span.from, { y: "start", yMargin: 140 }) });
-    view.focus();
-  });
+  requestAnimationFrame(() => reveal(view, draft, wanted).catch(showFailure));
 }
+
+async function reveal(view: EditorView, draft: Draft, wanted: Passage) {
+  const isExact = wanted.span && view.state.sliceDoc(wanted.span.from, wanted.span.to) === wanted.quote;
+  const spans = isExact ? [wanted.span] : await locatePassages(draft.text, [wanted, { ...wanted, quote: "" }]);
+  if (passageToReveal.value !== wanted) return;
+  passageToReveal.value = null;
+  const span = spans.find(Boolean);
+  if (!span) return;
+  const selection = { anchor: wanted.quote ? span.to : span.from, head: span.from };
+  view.dispatch({ selection, effects: EditorView.scrollIntoView(span.from, { y: "start", yMargin: 140 }) });
+  view.focus();
+}
+
+const showFailure = (error: unknown) => showToast(errorMessage(error), { failed: true });

@@ -12,22 +12,25 @@ import {
 import { render } from "preact";
 import type { Finding } from "../api/types";
 import { FindingCard } from "../findings/FindingCard";
-import { passageOf } from "../findings/locations";
-import { locateQuote, splitScenes } from "./scenes";
+import type { Span } from "./layout";
 
 /** The card opens under the end of a quote, so as not to cover it, unless that is more characters away than this. */
 const NEARBY = 300;
 
 type Card = Tooltip & { ids: string[] };
 
-export const setFindings = StateEffect.define<Finding[]>();
+export const setFindings = StateEffect.define<(Span & { finding: Finding })[]>();
 const openCard = StateEffect.define<Card | null>();
 
 const underlined = StateField.define<DecorationSet>({
   create: () => Decoration.none,
-  update(marks, { effects, changes, state }) {
-    const given = effects.find((effect) => effect.is(setFindings));
-    return given ? marksFor(given.value, state.doc.toString()) : marks.map(changes);
+  update(marks, { effects, changes }) {
+    const ranges = effects
+      .find((effect) => effect.is(setFindings))
+      ?.value.map(({ from, to, finding }) =>
+        Decoration.mark({ class: `underline ${finding.severity}`, finding }).range(from, to),
+      );
+    return ranges ? Decoration.set(ranges, true) : marks.map(changes);
   },
   provide: (field) => EditorView.decorations.from(field),
 });
@@ -38,20 +41,11 @@ const card = StateField.define<Card | null>({
     const opened = effects.find((effect) => effect.is(openCard));
     if (opened) return opened.value;
     const given = effects.find((effect) => effect.is(setFindings))?.value;
-    const isSettled = given && open?.ids.some((shown) => !given.some(({ id }) => id === shown));
+    const isSettled = given && open?.ids.some((shown) => !given.some(({ finding }) => finding.id === shown));
     return docChanged || selection || isSettled ? null : open;
   },
   provide: (field) => showTooltip.from(field),
 });
-
-function marksFor(findings: Finding[], text: string) {
-  const scenes = splitScenes(text);
-  const ranges = findings.flatMap((finding) => {
-    const span = locateQuote(text, scenes, passageOf(finding), finding.evidence[0] ?? "");
-    return span ? [Decoration.mark({ class: `underline ${finding.severity}`, finding }).range(span.from, span.to)] : [];
-  });
-  return Decoration.set(ranges, true);
-}
 
 function cardAt(state: EditorState, pos: number): Card | null {
   const here: Finding[] = [];

@@ -1,6 +1,6 @@
 import { computed, signal } from "@preact/signals";
 import type { Finding } from "../api/types";
-import type { ParagraphPosition } from "../editor/scenes";
+import type { ParagraphPosition, Span } from "../editor/layout";
 import { findings } from "../state/book";
 import { closeOverlayPanels } from "../state/panels";
 import { chapterLink, navigate } from "../state/route";
@@ -9,6 +9,8 @@ export interface Passage extends ParagraphPosition {
   chapter: number;
   /** Empty for the paragraph's start. */
   quote: string;
+  /** Tells one use of the quote from another in its paragraph. */
+  span?: Span;
 }
 
 /** Parses a location. Returns null for one that is no paragraph, such as an older version or a story file. */

@@ -22,6 +22,8 @@ const CHORDS: Record<string, () => unknown> = {
 
 const SHORTCUT_HELP = [
   [`${MOD} S`, "Save the chapter"],
+  [`${MOD} I`, "Italics"],
+  [`${MOD} B`, "Bold"],
   [`${MOD} E`, "Rewrite the selection or the scene"],
   [`${MOD} Enter`, "Continue from the cursor"],
   [`${MOD} F`, "Find and replace"],

@@ -1,4 +1,5 @@
 const STROKES = {
+  bold: "M6 4h4.5a2.9 2.9 0 010 5.8H6zM6 9.8h5.2a3.1 3.1 0 010 6.2H6z",
   check: "M4 10.5l4 4 8-9",
   close: "M5 5l10 10M15 5L5 15",
   down: "M5 8l5 5 5-5",
@@ -6,6 +7,7 @@ const STROKES = {
   fit: "M3.5 7.5v-4h4M12.5 3.5h4v4M16.5 12.5v4h-4M7.5 16.5h-4v-4",
   hidden: "M2.5 10C6 4.5 14 4.5 17.5 10 14 15.5 6 15.5 2.5 10zM4 16L16 4",
   import: "M10 13V3M6 7l4-4 4 4M4 16.5h12",
+  italic: "M8.5 4h6M5.5 16h6M11.5 4l-3 12",
   keys: "M2.5 5.5h15v9h-15zM6.5 12h7M6 8.5h.1M10 8.5h.1M14 8.5h.1",
   list: "M3 4h14v12H3zM8 4v12",
   locked: "M5 9h10v7.5H5zM7 9V6.5a3 3 0 016 0V9",

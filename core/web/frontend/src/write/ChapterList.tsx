@@ -98,7 +98,7 @@ function Scenes({ chapter }: { chapter: number }) {
   if (open?.saved.value.number !== chapter) return null;
   return (
     <ol class="scenes" aria-label="Scenes">
-      {open.scenes.value.map(({ number: scene, prose }) => {
+      {open.scenes.value.map(({ number: scene, opening, length }) => {
         const target = open.saved.value.cards[scene - 1]?.target_length;
         return (
           <li key={scene}>
@@ -107,9 +107,9 @@ function Scenes({ chapter }: { chapter: number }) {
               aria-current={open.scene.value === scene}
               onClick={() => revealPassage({ chapter, scene, paragraph: 1, quote: "" })}
             >
-              <span class="title">{prose.slice(0, 60).replace(/[*_]/g, "")}</span>
+              <span class="title">{opening}</span>
               <small>
-                {formatNumber(open.lengths.value[scene - 1] ?? 0)}
+                {formatNumber(length)}
                 {target && ` / ${formatNumber(target)}`}
               </small>
             </button>

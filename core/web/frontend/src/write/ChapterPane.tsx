@@ -1,6 +1,7 @@
 import { api, unwrap } from "../api/client";
 import type { OpenChapter } from "../api/types";
 import { Editor } from "../editor/Editor";
+import { EmphasisButtons } from "../editor/EmphasisButtons";
 import { isRunning, tryStartRun } from "../runs/run";
 import { isSweepOwed, unit } from "../state/book";
 import { listOpen, sidebarOpen, toggleList, toggleSidebar } from "../state/panels";
@@ -81,6 +82,9 @@ function StatusLine({ draft }: { draft: Draft }) {
   const { target_length: target, version, awaits_reading } = draft.saved.value;
   return (
     <footer>
+      <div class="tools">
+        <EmphasisButtons />
+      </div>
       <span class="meter">
         <i style={{ width: percent(draft.length.value, target) }} />
       </span>

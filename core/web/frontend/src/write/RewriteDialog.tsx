@@ -1,5 +1,5 @@
 import { useSignal } from "@preact/signals";
-import { paragraphAt } from "../editor/scenes";
+import { type Layout, paragraphAt, type Span } from "../editor/layout";
 import { startRun } from "../runs/run";
 import { unit } from "../state/book";
 import { sidebarTab } from "../state/panels";
@@ -7,34 +7,40 @@ import { Button } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
 import { Field, Form, numberOrNull, useAction } from "../ui/Form";
 import { humanise } from "../ui/format";
-import { rewriteMode } from "./currentChapter";
+import { rewriteMode, saveDraft } from "./currentChapter";
 import type { Draft } from "./draft";
 
 const EXCERPT = 220;
 
-/** Works out what to rewrite: the whole paragraphs that the selection touches in its first scene. */
-function rewriteTarget(draft: Draft, continues: boolean) {
-  const [scenes, { from, to }] = [draft.scenes.value, draft.selection.value];
-  const [start, end] = [paragraphAt(scenes, from), paragraphAt(scenes, Math.max(from, to - 1))];
-  const { scene } = continues ? end : start;
+/** Works out what to rewrite: the whole paragraphs that the selection has a part of, in its first scene. */
+function rewriteTarget({ text, scenes }: Layout, { from, to }: Span, continues: boolean) {
+  const isSelected = (span: Span) => span.from < to && span.to > from && from < to;
+  const touched = continues ? [] : scenes.filter(({ paragraphs }) => paragraphs.some(isSelected));
+  const cursor = paragraphAt(scenes, continues ? Math.max(from, to - 1) : from);
+  const scene = touched[0]?.number ?? cursor.scene;
   const spans = scenes[scene - 1]?.paragraphs ?? [];
-  const between = (first: number, last: number) => draft.text.value.slice(spans[first - 1]?.from, spans[last - 1]?.to);
+  const between = (first: number, last: number) => text.slice(spans[first - 1]?.from, spans[last - 1]?.to);
   if (continues) {
-    const text = between(end.paragraph, end.paragraph);
-    const paragraphs = end.paragraph < spans.length ? [end.paragraph, end.paragraph] : null;
+    const before = between(cursor.paragraph, cursor.paragraph);
     return {
       scene,
-      paragraphs,
+      paragraphs: cursor.paragraph < spans.length ? [cursor.paragraph, cursor.paragraph] : null,
       title: `Continue scene ${scene}`,
-      excerpt: text.length > EXCERPT ? `…${text.slice(-EXCERPT)}` : text,
+      excerpt: before.length > EXCERPT ? `…${before.slice(-EXCERPT)}` : before,
     };
   }
-  const [first, last] =
-    from === to ? [1, spans.length] : [start.paragraph, end.scene === scene ? end.paragraph : spans.length];
-  const text = between(first, last);
-  const part = from === to ? "" : first === last ? `paragraph ${first} of ` : `paragraphs ${first} to ${last} of `;
-  const excerpt = text.length > 2 * EXCERPT ? `${text.slice(0, EXCERPT)} … ${text.slice(-EXCERPT)}` : text;
-  return { scene, paragraphs: part ? [first, last] : null, title: `Rewrite ${part}scene ${scene}`, excerpt };
+  const [first, last] = touched.length
+    ? [spans.findIndex(isSelected) + 1, spans.findLastIndex(isSelected) + 1]
+    : [1, spans.length];
+  const prose = between(first, last);
+  const part = !touched.length ? "" : first === last ? `paragraph ${first} of ` : `paragraphs ${first} to ${last} of `;
+  return {
+    scene,
+    paragraphs: part ? [first, last] : null,
+    title: `Rewrite ${part}scene ${scene}`,
+    excerpt: prose.length > 2 * EXCERPT ? `${prose.slice(0, EXCERPT)} … ${prose.slice(-EXCERPT)}` : prose,
+    isCut: touched.length > 1,
+  };
 }
 
 /** Has the model rewrite the selection or the scene, or continue from the cursor. */
@@ -43,10 +49,13 @@ export function RewriteDialog({ draft, continues }: { draft: Draft; continues: b
   const words = useSignal(continues ? "200" : "");
   const takes = useSignal("1");
   const work = useAction();
-  const { scene, paragraphs, title, excerpt } = rewriteTarget(draft, continues);
+  const layout = draft.layout.data.value;
+  const shown = layout?.text === draft.text.value ? rewriteTarget(layout, draft.selection.value, continues) : null;
   const close = () => (rewriteMode.value = null);
 
   async function start() {
+    await saveDraft(); // A save may bring in what was changed elsewhere, which moves the paragraphs.
+    const { scene, paragraphs } = rewriteTarget(await draft.layout.current(), draft.selection.value, continues);
     const wishes = { note: note.value, words: numberOrNull(words), takes: Number(takes.value) };
     await startRun({ command: "rewrite", chapter: draft.number, scene, paragraphs, continues, ...wishes });
     sidebarTab.value = "run";
@@ -60,9 +69,10 @@ export function RewriteDialog({ draft, continues }: { draft: Draft; continues: b
     </>
   );
   return (
-    <Dialog title={title} onClose={close}>
+    <Dialog title={shown?.title ?? (continues ? "Continue" : "Rewrite")} onClose={close}>
       <Form work={work} onSubmit={start} actions={actions}>
-        <blockquote>{excerpt}</blockquote>
+        <blockquote>{shown?.excerpt ?? "…"}</blockquote>
+        {shown?.isCut && <p class="muted">One scene is rewritten at a time, so the rest of your selection stays.</p>}
         <Field label="Note" value={note} rows={3} placeholder={continues ? "What happens next?" : "Make her refuse."} />
         <div class="row">
           <Field label={humanise(unit.value)} value={words} range={[20, 10000]} placeholder="As it is" />

@@ -1,7 +1,7 @@
 import { batch, computed, signal } from "@preact/signals";
 import { api, errorMessage, isConflict, isRefusal, unwrap } from "../api/client";
 import type { Change, OpenChapter, Schemas } from "../api/types";
-import { countWords, paragraphAt, type Span, splitScenes } from "../editor/scenes";
+import { LiveLayout, paragraphAt, type Span } from "../editor/layout";
 import { showImpact, summariseImpact } from "../findings/impact";
 import { forgetOrphan, type Orphan, TextSlot, type UnsavedText } from "../saving/unsavedTexts";
 import { refreshBook } from "../state/book";
@@ -46,9 +46,10 @@ export class Draft {
   readonly isDirty = computed(
     () => !readsTheSame(this.text.value, this.base.value) && this.text.value.trim() !== this.blank.value,
   );
-  readonly scenes = computed(() => splitScenes(this.text.value));
-  readonly lengths = computed(() => this.scenes.value.map(({ prose }) => countWords(prose)));
-  readonly length = computed(() => this.lengths.value.reduce((sum, length) => sum + length, 0));
+  readonly layout = new LiveLayout(this.text);
+  /** These trail the text by a moment. To act on the cursor's place, await `layout.current()`. */
+  readonly scenes = computed(() => this.layout.data.value?.scenes ?? []);
+  readonly length = computed(() => this.layout.data.value?.length ?? 0);
   readonly scene = computed(() => paragraphAt(this.scenes.value, this.selection.value.from).scene);
 
   private readonly slot = new TextSlot();
