@@ -11,6 +11,7 @@ from typing import Annotated
 import typer
 
 from core.cli import (
+    arrange,
     ask,
     canon,
     check,
@@ -75,6 +76,8 @@ for module in (
     maintenance,
 ):
     app.add_typer(module.commands)
+app.add_typer(arrange.chapter_commands, name="chapter")
+app.add_typer(arrange.scene_commands, name="scene")
 app.add_typer(review.commands, name="review")
 app.add_typer(canon.commands, name="canon")
 app.add_typer(lore.commands, name="lore")

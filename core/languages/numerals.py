@@ -35,3 +35,31 @@ def read_numeral(text: str) -> int:
         else:
             digits = digits * 10 + DIGITS[character]
     return total + digits
+
+
+def roman_numeral(number: int) -> str:
+    """Write a number as in "xxi"."""
+    text = "m" * (number // 1_000)
+    for power, (one, five, ten) in ((100, "cdm"), (10, "xlc"), (1, "ivx")):
+        digit = number // power % 10
+        text += one + ten if digit == 9 else one + five if digit == 4 else five * (digit // 5) + one * (digit % 5)
+    return text
+
+
+def english_numeral(number: int) -> str:
+    """Write a number as in "twenty-one", or in digits if it is not from 1 to 999."""
+    if not 0 < number < 1_000:
+        return str(number)
+    if number >= 100:
+        return f"{UNITS[number // 100 - 1]} hundred" + (f" and {english_numeral(number % 100)}" if number % 100 else "")
+    if number < 20:
+        return (UNITS + TEENS)[number - 1]
+    return TENS[number // 10 - 2] + (f"-{UNITS[number % 10 - 1]}" if number % 10 else "")
+
+
+def chinese_numeral(number: int) -> str:
+    """Write a number under 10,000 as in "二十一"."""
+    digits, places = list(DIGITS), zip(f"{number:04}", (*reversed(POWERS), ""), strict=False)
+    text = "".join(digits[int(digit)] + power * (digit != "0") for digit, power in places)
+    text = re.sub(f"{digits[0]}+", digits[0], text).strip(digits[0]) or digits[0]
+    return text[1:] if 10 <= number < 20 else text

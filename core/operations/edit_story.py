@@ -10,13 +10,14 @@ from core.book.story_files import PARTS, story_path
 from core.book.story_format import file_data, parse_scene_plan, render_story_file, split_list
 from core.book.yaml_text import fill_yaml
 from core.errors import ConflictError, InputError
+from core.operations.arrange_chapters import retitle_chapter
 from core.operations.edit_files import read_file, save_file
 from core.operations.goals import (
     paused_plan_file,
 )
 from core.progress import Progress
 from core.project import Project
-from core.story.plan import MAX_SCENE_LENGTH, MAX_SCENES, MIN_SCENE_LENGTH, SceneCard, Story
+from core.story.plan import MAX_SCENE_LENGTH, MAX_SCENES, MIN_SCENE_LENGTH, ChapterEntry, SceneCard, Story
 
 _LENGTH = f"a number from {MIN_SCENE_LENGTH} to {MAX_SCENE_LENGTH:,}"
 _ADVICE: dict[str | int, str] = {
@@ -38,10 +39,13 @@ class OpenStory(Story):
 
 
 def read_story(project: Project) -> OpenStory:
-    """Read the plan as the files in `story/` have it, synced or not."""
+    """Read the plan as the files in `story/` have it, synced or not. A written chapter has its text's title."""
     story = project.story.read_edits(
         [path for path in map(story_path, PARTS) if project.working_files.is_edited(path)]
     ).story
+    titles = {key: version.title for key, version in project.chapters.accepted().items()}
+    titled = (each.model_copy(update={"title": titles.get(each.id, each.title)}) for each in story.chapters)
+    story = story.model_copy(update={"chapters": tuple(titled)})
     next_id = max(project.story.next_chapter_id(), *(chapter.id + 1 for chapter in story.chapters))
     plan = paused_plan_file(project)
     scenes = parse_scene_plan(plan, read_file(project, plan).text, 0) if plan else ()
@@ -58,6 +62,9 @@ def edit_story(project: Project, progress: Progress, path: Sequence[str | int], 
     with project.working_files.edit_lock:
         before = read_story(project)
         after = _changed(before, path, was, value)
+        if (path[0], *path[2:]) == ("chapters", "title") and _is_written(project, own := after.chapters[int(path[1])]):
+            retitle_chapter(project, progress, own.id, own.title)
+            return
         for part in (part for part in PARTS if file_data(part, after) != file_data(part, before)):
             file = read_file(project, story_path(part))
             save_file(project, progress, file.path, render_story_file(part, after, file.text, before), file.checksum)
@@ -66,6 +73,10 @@ def edit_story(project: Project, progress: Progress, path: Sequence[str | int], 
             text = fill_yaml(file.text, _plan_data(before), _plan_data(after))
             parse_scene_plan(plan, text, 0)
             save_file(project, progress, plan, text, file.checksum)
+
+
+def _is_written(project: Project, entry: ChapterEntry) -> bool:
+    return bool((slot := project.chapters.find(entry.id)) and slot.version)
 
 
 def _changed(story: OpenStory, path: Sequence[str | int], was: Any, value: Any) -> OpenStory:

@@ -84,7 +84,12 @@ Goal = WriteGoal | ReviseGoal | RewriteGoal
 def load_goal(project: Project) -> Goal | None:
     """Load the goal that a run has not reached yet, if there is one."""
     stored = project.database.meta(_KEY)
-    return TypeAdapter[Goal](Goal).validate_python(stored) if stored else None
+    goal = TypeAdapter[Goal](Goal).validate_python(stored) if stored else None
+    pause = goal.paused if isinstance(goal, WriteGoal) else None
+    if goal and pause and not pause.file and (due := project.chapters.next_unwritten()):
+        # Chapters may have come, gone or moved during the pause.
+        return goal.model_copy(update={"paused": pause.model_copy(update={"chapter": due.number})})
+    return goal
 
 
 def save_goal(project: Project, goal: Goal | None) -> None:

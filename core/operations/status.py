@@ -11,6 +11,7 @@ from core.operations.goals import (
     current_pause,
 )
 from core.project import Project
+from core.storage.files import checksum
 from core.storage.tables import calls
 from core.story.findings import Finding
 from core.story.language import length_unit
@@ -49,12 +50,14 @@ def status(project: Project) -> dict[str, Any]:
 
 def _chapter(slot: ChapterSlot, version: Version | None, unwritten: str) -> dict[str, Any]:
     return {
+        "id": slot.id,
         "number": slot.number,
         "title": version.title if version else field_without_comments(slot.title),
         "status": "accepted" if version else unwritten,
         "length": version.length if version else 0,
         "target_length": slot.target_length,
         "version": slot.version,
+        "checksum": version.refs["draft_ref"]["checksum"] if version else checksum(b""),
         "locked": slot.locked,
         "stale": bool(version and version.stale),
         "length_misses": [miss.model_dump() for miss in version.length_misses] if version else [],

@@ -78,7 +78,7 @@ def resize_outline(story: Story, chapters: int, written: int, first_id: int) -> 
     entries, ids = list(story.chapters[:written]), count(first_id)
     if wanted < len(coming):
         ends = [len(coming) * index // wanted for index in range(1, wanted + 1)]
-        entries += [_joined(coming[start:end]) for start, end in pairwise([0, *ends])]
+        entries += [join_entries(coming[start:end]) for start, end in pairwise([0, *ends])]
     else:
         gaps, more = max(1, len(coming) - 1), wanted - len(coming)
         for index, entry in enumerate(coming, gaps - len(coming) + 1):
@@ -91,7 +91,8 @@ def resize_outline(story: Story, chapters: int, written: int, first_id: int) -> 
     return story.model_copy(update={"chapters": tuple(entries)})
 
 
-def _joined(entries: Sequence[ChapterEntry]) -> ChapterEntry:
+def join_entries(entries: Sequence[ChapterEntry]) -> ChapterEntry:
+    """Return the first entry, with the synopses and the notes of them all."""
     notes = {
         name: tuple(note for entry in entries for note in getattr(entry, name)) for name in ("notes", "notes_onward")
     }

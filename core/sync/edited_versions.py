@@ -74,6 +74,15 @@ def versions_from_texts(
     return after
 
 
+def retitled_version(project: Project, version: Version, text: str) -> Version:
+    """Make the version of a text that differs from this one only in its title. All that was made from it stays."""
+    known = project.chapters.version_with_checksum(version.chapter_id, checksum(text.encode()))
+    name = chapter_identifier(version.chapter_id)
+    draft = known.refs["draft_ref"] if known else project.content.save_text(text, "draft", name)
+    made = {"version": draft["version"], "origin": known.origin if known else "edit", "title": split_chapter(text)[0]}
+    return version.model_copy(update=made | {"refs": version.refs | {"draft_ref": draft}})
+
+
 def has_stored_comments(content: ContentManager, version: Version) -> bool:
     """Whether a version's scenes or title hold what its file has only as comments or front matter."""
     if not all(content.exists(version.refs[name]) for name in ("draft_ref", "scene_drafts_ref")):
@@ -166,13 +175,15 @@ def _with_embeddings_of(old: Version, new: Version) -> Version:
 def _card(new_id: str, text: str, match: SceneMatch) -> SceneCard:
     """Make an edited scene's card.
 
-    A piece of another scene has that scene's people, place and time, and none of its plan.
+    A piece of another scene has that scene's people, place and time, and none of its plan. A whole one has it all.
     """
     replaced, closest = match.replaces, match.sources[0][1] if match.sources else None
     if not (closest and closest.card):
         return SceneCard(id=replaced.id if replaced else new_id, target_length=length(text), edited=True)
     if replaced and replaced.card:
         return replaced.card if replaced.text == text else replaced.card.model_copy(update={"edited": True})
+    if closest.text == text:
+        return closest.card.model_copy(update={"id": new_id})
     setting = closest.card.model_dump(include={"viewpoint", "characters", "location", "time", "flashback"})
     return SceneCard(id=new_id, **setting, target_length=length(text), edited=True)
 

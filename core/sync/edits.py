@@ -52,13 +52,18 @@ def apply_edits(project: Project, progress: Progress) -> AppliedEdits:
 
 
 def commit_story(
-    project: Project, story: Story, files: StoryEdits | None = None, versions: Sequence[Version] = ()
+    project: Project,
+    story: Story,
+    files: StoryEdits | None = None,
+    versions: Sequence[Version] = (),
+    heirs: Mapping[int, int] | None = None,
 ) -> None:
     """Make a changed plan current, with all that follows if chapters move. Call `apply_edits` first.
 
     `files` has texts for its files to take word for word. These `versions` of chapters become current with it.
+    `heirs` maps the id of a chapter that leaves to the one that takes over its clues and lore, if that is not the next.
     """
-    _commit(project, story, files, versions, {})
+    _commit(project, story, files, versions, {}, heirs)
 
 
 def _store_files(project: Project, paths: Sequence[str]) -> AppliedEdits:
@@ -129,12 +134,13 @@ def _commit(
     story_edits: StoryEdits | None,
     versions: Sequence[Version],
     checksums: Mapping[str, str],
+    heirs: Mapping[int, int] | None = None,
 ) -> None:
     """Commit the plan and the versions together. `checksums` are those of the author's files that they came from."""
     numbers = {entry.id: number for number, entry in enumerate(story.chapters, 1)}
     with book_change(project):
         slots, outline = project.chapters.slots(), project.story.refs()["act_outlines_ref"]
-        new_numbers = _new_numbers({slot.number: slot.id for slot in slots}, numbers)
+        new_numbers = _new_numbers({slot.number: (heirs or {}).get(slot.id, slot.id) for slot in slots}, numbers)
         story = _with_threads_renumbered(project, story, new_numbers, is_as_typed=story_edits is not None)
         written = [slot for slot in slots if slot.version]
         staying = [slot for slot in written if slot.id in numbers]

@@ -14,6 +14,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from core.book.chapter_index import RENAMES
+from core.book.chapters import ChapterSlot
 from core.book.story_files import PARTS, StoryEdits
 from core.book.versions import Version
 from core.continuity.records import Record
@@ -122,10 +123,11 @@ def _former_versions(project: Project, change: Difference, now: Snapshot) -> lis
             if key in change.before.drafts:
                 raise ChangedSinceError("the list of chapters")
             continue
-        slot.require_unlocked()
+        former = project.chapters.version_with_checksum(key, before) if before else None
+        if not (change.before.order and former and slot.version and _has_same_scenes(project, slot, former)):
+            slot.require_unlocked()  # The number in a locked chapter's title still follows its place.
         if (key not in change.before.drafts and present == after) or present == before:
             continue
-        former = before and project.chapters.version_with_checksum(key, before)
         if not former or not after:
             raise ChangedSinceError(f"chapter {slot.number}")
         former = require_kept(project, slot.number, former)
@@ -134,6 +136,10 @@ def _former_versions(project: Project, change: Difference, now: Snapshot) -> lis
         if before and key not in change.after.drafts and key not in now.drafts:
             versions += filter(None, [project.chapters.version_with_checksum(key, before)])
     return versions
+
+
+def _has_same_scenes(project: Project, slot: ChapterSlot, version: Version) -> bool:
+    return len({each.refs["scene_drafts_ref"]["checksum"] for each in (project.chapters.version(slot), version)}) == 1
 
 
 def _merged_version(project: Project, former: Version, after: str) -> Version:

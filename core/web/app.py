@@ -28,6 +28,7 @@ from core.web.routes import (
     review,
     runs,
     story,
+    structure,
     threads,
     timeline,
 )
@@ -66,6 +67,7 @@ def create_app(root: Path, token: str | None = None) -> FastAPI:
         model,
         story,
         editor,
+        structure,
         manuscript,
         runs,
         findings,

@@ -9,6 +9,7 @@ from core.story.position import LAST_CHAPTER
 
 Number = Annotated[int, Field(ge=1, le=LAST_CHAPTER)]
 """The number of a chapter, scene, paragraph or version."""
+ChapterId = Annotated[int, Field(ge=1, le=10**15)]
 Id = Annotated[str, Field(min_length=1, max_length=200)]
 Ids = Annotated[list[Id], Field(min_length=1)]
 

@@ -27,12 +27,14 @@ class SceneLengthMiss(ResponseBody):
 class ChapterStatus(ResponseBody):
     """One chapter's state. `read` says against how much of the earlier prose a model has read it for continuity."""
 
+    id: int
     number: int
     title: str
     status: str
     length: int
     target_length: int
     version: int | None
+    checksum: str
     locked: bool
     stale: bool
     errors: int

@@ -16,12 +16,20 @@ from core.story.position import LAST_SCENE, Position
 from core.text.diff import diff_paragraphs
 from core.text.merge import Side
 from core.web.routes.dependencies import BookRuns, ChapterNumber, OpenBook
-from core.web.schemas import DiffPiece, FindingResponse, ImpactResponse, Number, RequestBody, ResponseBody, TextEdit
+from core.web.schemas import (
+    ChapterId,
+    DiffPiece,
+    FindingResponse,
+    ImpactResponse,
+    Number,
+    RequestBody,
+    ResponseBody,
+    TextEdit,
+)
 
 router = APIRouter(prefix="/manuscript", tags=["manuscript"])
 
 ComparedText = Annotated[str, Field(max_length=1_000_000)]
-ChapterId = Annotated[int, Field(ge=1, lt=2**31)]
 
 
 class ChapterEdit(TextEdit):
@@ -116,7 +124,9 @@ class SceneContext(ResponseBody):
 @router.get("/chapters/{number}")
 def get_chapter(project: OpenBook, number: ChapterNumber, id: ChapterId | None = None) -> OpenChapter:
     """Get a chapter's text. An `id` finds it wherever it has moved, and `number` then counts only if it is gone."""
-    return open_chapter(project, (id and present_number(project, id)) or number)
+    if id:
+        number = present_number(project, id) or min(number, len(project.chapters.slots()))
+    return open_chapter(project, number)
 
 
 @router.put("/chapters/{number}")

@@ -27,11 +27,15 @@ export const errorMessage = (error: unknown) => (error instanceof Error ? error.
 /** Returns the body of a successful response. Any other is thrown, with the server's explanation. */
 export async function unwrap<T>(request: Promise<{ data?: T; error?: Schemas["ErrorResponse"]; response: Response }>) {
   const { data, error, response } = await request.catch(() => {
-    throw new ApiError("SAGA is not answering. Start it again, and this page carries on. What you have typed is kept.", 0);
+    throw new ApiError(
+      "SAGA is not answering. Start it again, and this page carries on. What you have typed is kept.",
+      0,
+    );
   });
   if (!response.ok) {
     throw new ApiError(
-      error?.detail ?? "Something went wrong in SAGA. Try again, and if it goes on, check the book under Book, in Backups.",
+      error?.detail ??
+        "Something went wrong in SAGA. Try again, and if it goes on, check the book under Book, in Backups.",
       response.status,
       error,
     );

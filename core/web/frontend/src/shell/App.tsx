@@ -22,6 +22,8 @@ import { BiblePage } from "../story/BiblePage";
 import { CastPage } from "../story/CastPage";
 import { OutlinePage } from "../story/OutlinePage";
 import { UnsavedFields } from "../story/UnsavedFields";
+import { StructureDialog } from "../structure/dialogs";
+import { RowMenu } from "../structure/RowMenu";
 import { ThreadsPage } from "../threads/ThreadsPage";
 import { TimelinePage } from "../timeline/TimelinePage";
 import { ErrorMessage, Loaded, Loading } from "../ui/Feedback";
@@ -78,6 +80,8 @@ function Workspace() {
       <SavingNotices />
       <Page />
       {OpenDialog && <OpenDialog />}
+      <StructureDialog />
+      <RowMenu />
     </>
   );
 }

@@ -2,6 +2,7 @@ import { useEffect } from "preact/hooks";
 import { chapters } from "../state/book";
 import { closeDialog, openDialog, showSidebar, toggleList, toggleSidebar } from "../state/panels";
 import { chapterLink, navigate } from "../state/route";
+import { SPLIT_CHORDS } from "../structure/menus";
 import { Dialog } from "../ui/Dialog";
 import { MOD } from "../ui/format";
 import { chapterNumber, draft } from "../write/currentChapter";
@@ -13,6 +14,7 @@ const CHORDS: Record<string, () => unknown> = {
   Period: () => openChapter(chapterNumber.value + 1),
   BracketLeft: toggleList,
   BracketRight: toggleSidebar,
+  ...SPLIT_CHORDS,
   KeyR: () => openDialog("review"),
   KeyW: () => openDialog("write"),
   KeyZ: () => openDialog("history"),
@@ -28,6 +30,9 @@ const SHORTCUT_HELP = [
   [`${MOD} Enter`, "Continue from the cursor"],
   [`${MOD} F`, "Find and replace"],
   ["F8", "Go to the next finding"],
+  [`${MOD} Alt B`, "Start a new scene at the cursor"],
+  [`${MOD} Alt N`, "Start a new chapter at the cursor"],
+  ["Alt ↑ ↓", "Move a chapter or scene in the list"],
   [`${MOD} Alt ,`, "Previous chapter"],
   [`${MOD} Alt .`, "Next chapter"],
   [`${MOD} Alt 1–${PAGE_LINKS.length}`, "Go to a page"],

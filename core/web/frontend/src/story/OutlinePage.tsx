@@ -1,29 +1,17 @@
 import { Fragment } from "preact";
 import type { Story } from "../api/types";
-import { chapters } from "../state/book";
 import { chapterLink } from "../state/route";
+import { chapterWithId, inTurn } from "../structure/arrange";
+import { appendChapter } from "../structure/chapterActions";
+import { chapterDropZone, dragHandle } from "../structure/dragging";
+import { chapterMenu, onChapterKey } from "../structure/menus";
+import { RowMenuButton } from "../structure/RowMenu";
 import { Button } from "../ui/Button";
 import { Paged } from "../ui/Paged";
 import { StoryField } from "./StoryField";
 import { StoryPageLayout } from "./StoryPageLayout";
-import { changeList } from "./story";
 
 type Entry = Story["chapters"][number];
-
-const add = (id: number) =>
-  changeList("chapters", (list) => [
-    ...list,
-    { ...(list.at(-1) as Entry), id, title: "", synopsis: "", notes: [], notes_onward: [] },
-  ]);
-
-/** Swaps a chapter with the next, and each takes the other's act. */
-const swap = (index: number) =>
-  changeList("chapters", (list) => {
-    const [first, second] = list.slice(index, index + 2) as [Entry, Entry];
-    return list.toSpliced(index, 2, { ...second, act: first.act }, { ...first, act: second.act });
-  });
-
-const isUnwritten = (index: number) => chapters.value[index]?.version === null;
 
 /** Edits the acts and chapters of the outline. */
 export function OutlinePage() {
@@ -45,7 +33,7 @@ export function OutlinePage() {
             }
           </Paged>
           <p class="more">
-            <Button icon="plus" onClick={() => add(story.next_chapter_id)}>
+            <Button icon="plus" onClick={() => inTurn(appendChapter)}>
               Add a chapter
             </Button>
           </p>
@@ -79,10 +67,24 @@ function Act({ story, number }: { story: Story; number: number }) {
 
 function Chapter({ entry, index }: { entry: Entry; index: number }) {
   const number = index + 1;
-  const remove = () => changeList("chapters", (list) => list.toSpliced(index, 1), `Removed chapter ${number}.`);
+  // There is none for an entry that was typed in the outline's file, until that is stored.
+  const chapter = chapterWithId(entry.id);
+  const isWritten = !!chapter?.version;
   return (
-    <article class="card outlined" aria-label={`Chapter ${number}`}>
-      <a class="numeral" href={chapterLink(number)} title="Open it">
+    <article
+      class="card outlined"
+      aria-label={`Chapter ${number}`}
+      data-card={entry.id}
+      {...(chapter && chapterDropZone(chapter))}
+    >
+      <a
+        class="numeral"
+        href={chapterLink(number)}
+        title="Open it, or drag it to another place"
+        data-chapter={entry.id}
+        onKeyDown={(event) => chapter && onChapterKey(event, chapter)}
+        {...(chapter && dragHandle(chapter))}
+      >
         {number}
       </a>
       <StoryField
@@ -92,23 +94,20 @@ function Chapter({ entry, index }: { entry: Entry; index: number }) {
         look="title"
         placeholder="Untitled"
       >
-        {isUnwritten(index) ? (
+        {chapter && (
           <span class="bar">
-            <Button icon="up" label="Move up" disabled={!isUnwritten(index - 1)} onClick={() => swap(index - 1)} />
-            <Button icon="down" label="Move down" disabled={!isUnwritten(index + 1)} onClick={() => swap(index)} />
-            <Button
-              icon="close"
-              label={`Remove chapter ${number}`}
-              disabled={chapters.value.length < 2}
-              onClick={remove}
+            {isWritten && <span class="tag">Written</span>}
+            <RowMenuButton
+              name={`Options for chapter ${number}`}
+              groups={() => chapterMenu(chapter)}
+              isLocked={chapter.locked}
+              onKeyDown={(event) => onChapterKey(event, chapter)}
             />
           </span>
-        ) : (
-          <span class="tag">Written</span>
         )}
       </StoryField>
       <StoryField path={["chapters", index, "synopsis"]} label="Synopsis" value={entry.synopsis} look="text" />
-      {(isUnwritten(index) || entry.notes) && (
+      {(!isWritten || entry.notes) && (
         <StoryField
           path={["chapters", index, "notes"]}
           label="Direction"

@@ -2,22 +2,28 @@ import { useComputed } from "@preact/signals";
 import { useEffect, useRef } from "preact/hooks";
 import type { ChapterStatus } from "../api/types";
 import { CoverageMark } from "../findings/Coverage";
-import { findingsByChapter, revealPassage } from "../findings/locations";
+import { findingsByChapter } from "../findings/locations";
 import { isRunning, run } from "../runs/run";
 import { chapters, status, unit } from "../state/book";
 import { closeOverlayPanels } from "../state/panels";
 import { chapterLink, navigate } from "../state/route";
+import { inTurn } from "../structure/arrange";
+import { appendChapter } from "../structure/chapterActions";
+import { chapterDropZone, dragHandle } from "../structure/dragging";
+import { chapterMenu, onChapterKey, STEPS } from "../structure/menus";
+import { onRowContextMenu, RowMenuButton } from "../structure/RowMenu";
+import { SceneList } from "../structure/SceneList";
+import { Button } from "../ui/Button";
 import { classNames, formatNumber, percent } from "../ui/format";
 import { Icon } from "../ui/Icon";
-import { chapterNumber, draft } from "./currentChapter";
+import { chapterNumber } from "./currentChapter";
 
 const BLOCK = 16;
-const STEPS: Record<string, number> = { ArrowUp: -1, ArrowDown: 1 };
 
 /** Moves through the chapters with the arrow keys. The list is one stop for Tab. */
 function step(event: KeyboardEvent) {
   const next = chapterNumber.value + (STEPS[event.key] ?? Number.NaN);
-  if (!chapters.value[next - 1]) return;
+  if (event.altKey || !chapters.value[next - 1]) return;
   event.preventDefault();
   navigate(chapterLink(next));
   document.querySelector<HTMLElement>(`.chapters a[href="${chapterLink(next)}"]`)?.focus();
@@ -37,7 +43,7 @@ export function ChapterList() {
         {inBlocks(chapters.value).map((block, index) => (
           <ol key={index} class="block" style={{ "--rows": block.length }} onKeyDown={step}>
             {block.map((chapter) => (
-              <Row key={chapter.number} chapter={chapter} />
+              <Row key={`${chapter.id}:${chapter.number}`} chapter={chapter} />
             ))}
           </ol>
         ))}
@@ -49,6 +55,7 @@ export function ChapterList() {
         <span class="meter">
           <i style={{ width: percent(length, target) }} />
         </span>
+        <Button icon="plus" label="Add a chapter at the end" onClick={() => inTurn(appendChapter)} />
       </footer>
     </nav>
   );
@@ -65,57 +72,48 @@ function Row({ chapter }: { chapter: ChapterStatus }) {
   const errors = useComputed(
     () => findingsByChapter.value.get(number)?.filter(({ severity }) => severity === "error").length ?? 0,
   ).value;
+  const onKey = (event: KeyboardEvent) => onChapterKey(event, chapter);
   useEffect(() => {
     if (isOpen) element.current?.scrollIntoView({ block: "nearest" });
   }, [isOpen]);
   return (
-    <li ref={element} class={classNames(chapter.version === null && "unwritten", isOpen && "open")}>
-      <a
-        href={chapterLink(number)}
-        aria-current={isOpen && "page"}
-        tabIndex={isOpen ? 0 : -1}
-        onClick={closeOverlayPanels}
-      >
-        <span class="number">{number}</span>
-        <span class="title">{chapter.title || "Untitled"}</span>
-        {chapter.locked && <Icon name="locked" />}
-        {isBusy && <i class="lamp" title="The model is at work here" />}
-        {errors > 0 && (
-          <span class="count error" title="Errors">
-            {errors}
-          </span>
-        )}
-        {chapter.length > 0 && <small>{formatNumber(chapter.length)}</small>}
-        {chapter.version !== null && <CoverageMark read={chapter.read} />}
-      </a>
-      {isOpen && <Scenes chapter={number} />}
+    <li
+      ref={element}
+      class={classNames(chapter.version === null && "unwritten", isOpen && "open")}
+      {...chapterDropZone(chapter)}
+    >
+      <div class="row">
+        <a
+          onContextMenu={onRowContextMenu}
+          onKeyDown={onKey}
+          data-chapter={chapter.id}
+          {...dragHandle(chapter)}
+          href={chapterLink(number)}
+          aria-current={isOpen && "page"}
+          tabIndex={isOpen ? 0 : -1}
+          onClick={closeOverlayPanels}
+        >
+          <span class="number">{number}</span>
+          <span class="title">{chapter.title || "Untitled"}</span>
+          {chapter.locked && <Icon name="locked" />}
+          {isBusy && <i class="lamp" title="The model is at work here" />}
+          {errors > 0 && (
+            <span class="count error" title="Errors">
+              {errors}
+            </span>
+          )}
+          {chapter.length > 0 && <small>{formatNumber(chapter.length)}</small>}
+          {chapter.version !== null && <CoverageMark read={chapter.read} />}
+        </a>
+        <RowMenuButton
+          name={`Options for chapter ${number}`}
+          groups={() => chapterMenu(chapter)}
+          isLocked={chapter.locked}
+          onKeyDown={onKey}
+          tabIndex={isOpen ? 0 : -1}
+        />
+      </div>
+      {isOpen && <SceneList chapter={chapter} />}
     </li>
-  );
-}
-
-function Scenes({ chapter }: { chapter: number }) {
-  const open = draft.value;
-  if (open?.saved.value.number !== chapter) return null;
-  return (
-    <ol class="scenes" aria-label="Scenes">
-      {open.scenes.value.map(({ number: scene, opening, length }) => {
-        const target = open.saved.value.cards[scene - 1]?.target_length;
-        return (
-          <li key={scene}>
-            <button
-              type="button"
-              aria-current={open.scene.value === scene}
-              onClick={() => revealPassage({ chapter, scene, paragraph: 1, quote: "" })}
-            >
-              <span class="title">{opening}</span>
-              <small>
-                {formatNumber(length)}
-                {target && ` / ${formatNumber(target)}`}
-              </small>
-            </button>
-          </li>
-        );
-      })}
-    </ol>
   );
 }

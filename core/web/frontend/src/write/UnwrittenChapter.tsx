@@ -59,7 +59,7 @@ export function UnwrittenChapter({ draft }: { draft: Draft }) {
 function WriteButtons({ draft, isPlanned }: { draft: Draft; isPlanned: boolean }) {
   const first = nextUnwritten.value ?? draft.number;
   const isBegun = chapters.value[draft.number - 1]?.status === "in_progress";
-  const count = draft.number - first + 1;
+  const count = chapters.value.slice(0, draft.number).filter(({ version }) => version === null).length;
   return (
     <div class="offers">
       <Button
@@ -67,7 +67,9 @@ function WriteButtons({ draft, isPlanned }: { draft: Draft; isPlanned: boolean }
         onClick={() => tryStartRun(count > 1 ? { command: "write", count } : { command: "finish_chapter" })}
       >
         {count > 1
-          ? `Write chapters ${first} to ${draft.number}`
+          ? count > draft.number - first
+            ? `Write chapters ${first} to ${draft.number}`
+            : `Write the ${count} missing chapters up to here`
           : isBegun
             ? "Finish this chapter"
             : "Write this chapter"}
