@@ -1,5 +1,6 @@
 """`saga canon`: list and correct what is true in the story."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -8,8 +9,10 @@ import typer
 from core.cli import options
 from core.cli.findings import describe_location, warn_if_unsynced
 from core.cli.output import say, show_bytes, show_json, show_table, text
+from core.cli.progress import can_ask
 from core.errors import InputError
 from core.story.position import END
+from core.story.relations import EntityType
 from core.story.thread_plan import THREADS_FILE
 from core.text.plural import counted
 from core.text.printable import printable
@@ -20,7 +23,10 @@ Since = Annotated[
     str | None,
     typer.Option("--at", metavar="CH[:SCENE]", help="Known from the start of this scene; 0 for always (from now on)."),
 ]
-_UNDO = "`saga review undo` undoes that."
+Name = Annotated[str, typer.Argument(help="A person, place or thing, by any of its names.")]
+OfType = Annotated[str | None, typer.Option("--type", metavar="TYPE", help="Its type, if two have that name.")]
+_UNDO = "`saga undo` undoes that."
+_GUESS = " (guessed)"
 
 
 @commands.command()
@@ -33,9 +39,8 @@ def entities(context: typer.Context, at: options.At = None, json: options.Json =
     if json:
         show_json(listed)
     else:
-        show_table(
-            ("Name", "Type", "Aliases"), ((row["name"], row["type"], ", ".join(row["aliases"])) for row in listed)
-        )
+        rows = ((row["name"], row["type"] + _GUESS * ("guessed" in row), ", ".join(row["aliases"])) for row in listed)
+        show_table(("Name", "Type", "Aliases"), rows)
 
 
 @commands.command()
@@ -48,17 +53,35 @@ def facts(context: typer.Context, at: options.At = None, json: options.Json = Fa
     if json:
         show_json(listed)
     else:
-        rows = (
-            (
-                row["id"],
-                describe_location(row.get("source", "").partition(":scene")[0]) or f"{row['chapter']}:{row['scene']}",
-                row["text"],
-                row["authority"] if row["confirmed"] or row["authority"] == "pending" else "by rules",
-                text(row["evidence_quote"], "italic"),
-            )
-            for row in listed
-        )
-        show_table(("Id", "From", "Fact", "Standing", "Quote"), rows)
+        _show_facts(listed)
+
+
+@commands.command()
+def show(
+    context: typer.Context, name: Name, kind: OfType = None, at: options.At = None, json: options.Json = False
+) -> None:
+    """Show one person, place or thing: its names, lore and facts, and where it appears."""
+    from dataclasses import asdict
+
+    from core.operations import canon
+    from core.operations.entities import show_entity
+
+    with options.open_book(context) as project:
+        found = show_entity(project, name, _type(kind), canon.position(project, at) or END)
+    if json:
+        show_json(asdict(found) | {"lore": [entry.model_dump(mode="json") for entry in found.lore]})
+        return
+    say(f"{found.name}, {found.type}{_GUESS * found.guessed}", style="bold")
+    chapters = dict.fromkeys(str(each.chapter) for each in found.appearances)
+    lines = {
+        "Also called": [each.name + _GUESS * each.guessed for each in found.aliases],
+        "Lore": [entry.title for entry in found.lore],
+        "In chapters": list(chapters),
+    }
+    for label, items in lines.items():
+        if items:
+            say(f"{label}: {', '.join(items)}")
+    _show_facts(found.facts) if found.facts else say("The canon has no facts about it.")
 
 
 @commands.command()
@@ -134,11 +157,14 @@ def add(
     ] = None,
     json: options.Json = False,
 ) -> None:
-    """Add a fact of your own."""
+    """Add a fact of your own. At a terminal, it asks before it takes a name for a new one."""
     from core.operations import canon
 
     with options.open_book(context) as project:
-        fact = canon.add(project, subject, relation, other, canon.position(project, since, scene=1), kind)
+        at = canon.position(project, since, scene=1)
+        fact = _confirming_names(
+            lambda new: canon.add(project, subject, relation, other, at, kind, new_names=new), json
+        )
     show_json(fact) if json else _say_added(fact)
 
 
@@ -170,10 +196,10 @@ def merge(
     json: options.Json = False,
 ) -> None:
     """Make two names one entity."""
-    from core.operations import canon
+    from core.operations import canon, edit_entity
 
     with options.open_book(context) as project:
-        fact = canon.merge(project, alias, name, canon.position(project, since, scene=1))
+        fact = edit_entity.merge(project, alias, name, canon.position(project, since, scene=1))
     show_json(fact) if json else _say_added(fact)
 
 
@@ -185,15 +211,58 @@ def split(
     json: options.Json = False,
 ) -> None:
     """Undo the merges of a name."""
-    from core.operations import canon
+    from core.operations import edit_entity
 
     with options.open_book(context) as project:
-        links = canon.split(project, name, other)
+        links = edit_entity.split(project, name, other)
     if json:
         show_json(links)
     else:
         pairs = dict.fromkeys(f"{link['entity_name']} and {link['target_entity']}" for link in links)
         say(f"Separated {'; '.join(pairs)}. {_UNDO}")
+
+
+@commands.command()
+def new(
+    context: typer.Context,
+    name: Annotated[str, typer.Argument(help="Its name.")],
+    kind: Annotated[str, typer.Option("--type", metavar="TYPE", help="Such as Location or Item.")] = "Character",
+    json: options.Json = False,
+) -> None:
+    """Add a person, with a blank sheet, or a place or thing."""
+    from core.operations.edit_entity import add_entity
+    from core.operations.entity_index import entity_type
+
+    with options.open_book(context) as project:
+        entity = add_entity(project, name, entity_type(kind))
+    show_json(entity._asdict()) if json else say(f"Added {entity.name}. {_UNDO}")
+
+
+@commands.command()
+def retype(
+    context: typer.Context,
+    name: Name,
+    new_type: Annotated[str, typer.Argument(metavar="TYPE", help="Such as Character, Location or Item.")],
+    kind: OfType = None,
+    json: options.Json = False,
+) -> None:
+    """Change an entity's type, or confirm one that was guessed."""
+    from core.operations.edit_entity import change_type
+    from core.operations.entity_index import entity_type, one_of
+
+    with options.open_book(context) as project:
+        entity = change_type(project, name, entity_type(new_type), _type(kind))
+    show_json(entity._asdict()) if json else say(f"{entity.name} is {one_of([entity.type])}. {_UNDO}")
+
+
+@commands.command()
+def delete(context: typer.Context, name: Name, kind: OfType = None, json: options.Json = False) -> None:
+    """Delete an entity with its aliases, facts, sheet and lore entries. The prose stays as it is."""
+    from core.operations.edit_entity import delete_entity
+
+    with options.open_book(context) as project:
+        entity = delete_entity(project, name, _type(kind))
+    show_json(entity._asdict()) if json else say(f"Deleted {entity.name}. {_UNDO}")
 
 
 @commands.command()
@@ -231,6 +300,46 @@ def export(
             return
         canon.export_to(project, file, form, position, force=force)
     show_json({"path": printable(str(file))}) if json else say(f"Wrote {file}.")
+
+
+def _type(kind: str | None) -> EntityType | None:
+    from core.operations.entity_index import entity_type
+
+    return entity_type(kind) if kind else None
+
+
+def _confirming_names(state: Callable[[dict[str, EntityType] | None], dict[str, Any]], json: bool) -> dict[str, Any]:
+    """State a fact, and ask about each name in it that is new. A script cannot be asked, and is taken at its word."""
+    from core.operations.entity_index import NewNameError, one_of
+
+    confirmed: dict[str, EntityType] | None = {} if can_ask() and not json else None
+    while True:
+        try:
+            return state(confirmed)
+        except NewNameError as new:
+            like = f" It has {' and '.join(new.similar)}." if new.similar else ""
+            question = f"The book has no {new.name}.{like} Add it as {one_of(new.types[:1])}?"
+            if not typer.confirm(printable(question), err=True):
+                raise InputError("Nothing was added.") from new
+            confirmed = {**(confirmed or {}), new.name: new.types[0]}
+
+
+def _show_facts(listed: list[dict[str, Any]]) -> None:
+    def standing(row: dict[str, Any]) -> str:
+        is_plain = row["confirmed"] or row["authority"] == "pending"
+        return str(row["authority"]) if is_plain else "guessed" if "guessed" in row else "by rules"
+
+    rows = (
+        (
+            row["id"],
+            describe_location(row.get("source", "").partition(":scene")[0]) or f"{row['chapter']}:{row['scene']}",
+            row["text"],
+            standing(row),
+            text(row["evidence_quote"], "italic"),
+        )
+        for row in listed
+    )
+    show_table(("Id", "From", "Fact", "Standing", "Quote"), rows)
 
 
 def _say_added(fact: dict[str, Any]) -> None:

@@ -1,6 +1,5 @@
 """`saga rename`: preview, make or undo a change of name."""
 
-from collections import Counter
 from typing import Annotated, Any
 
 import typer
@@ -56,11 +55,10 @@ def rename_command(
 
 def _show(report: dict[str, Any]) -> None:
     changes = report["changes"]
-    chapters = {change["location"].partition(":")[0] for change in changes}
-    say(f"{counted(len(changes), 'mention')} in {counted(len(chapters), 'chapter')}:", style="bold")
-    for (old, new), count in Counter((change["old"], change["new"]) for change in changes).most_common():
-        say(f"{old} → {new}, {counted(count, 'time')}", indent=2)
-        for change in [change for change in changes if change["old"] == old][:_EXAMPLES]:
+    say(f"{counted(len(changes), 'mention')} in {counted(report['chapters'], 'chapter')}:", style="bold")
+    for form in report["forms"]:
+        say(f"{form['old']} → {form['new']}, {counted(form['count'], 'time')}", indent=2)
+        for change in [change for change in changes if change["old"] == form["old"]][:_EXAMPLES]:
             say(text(change["quote"], "dim italic"), indent=4)
     if others := [*report["story"], *(f"the lore entry {title}" for title in report["lore"])]:
         say(f"Also in {', '.join(others)}.")

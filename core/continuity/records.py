@@ -13,6 +13,7 @@ from core.storage.database import Database
 from core.storage.journal import Entry, Journal
 from core.storage.tables import chapters, continuity
 from core.story.base import Frozen
+from core.story.relations import APPEARS_IN
 
 
 class Record(Frozen):
@@ -266,5 +267,6 @@ def on_lore(connection: Connection, entry: Entry) -> None:
 
 def on_decided(connection: Connection, entry: Entry) -> None:
     """Owe a sweep for the author's new facts, once a model has read some chapter: a first reading sees them anyway."""
-    if entry["facts"] and connection.scalar(_OF_KIND.limit(1), {"kind": ChapterReading.kind}):
-        _owe(connection, _rows(OwedNote(key=f"fact:{fact['id']}") for fact in entry["facts"]))
+    facts = [fact for fact in entry["facts"] if fact["chapter_id"] >= 0 and fact["relation_type"] != APPEARS_IN]
+    if facts and connection.scalar(_OF_KIND.limit(1), {"kind": ChapterReading.kind}):
+        _owe(connection, _rows(OwedNote(key=f"fact:{fact['id']}") for fact in facts))

@@ -20,8 +20,8 @@ class AuthorOverrides:
     """What the author has settled about facts and names, which extraction may not change.
 
     `judged` has the ids of proposals with a verdict, and `parted` the pairs of names that the author has split.
-    `described` have a character sheet of the author's. `people` are those and whoever is in an approved fact: none is
-    taken for a place.
+    `described` have a character sheet of the author's. `people` are those, whoever is in an approved fact, and whoever
+    the author has given a type: none is taken for a place.
     """
 
     judged: frozenset[str]
@@ -40,10 +40,11 @@ class AuthorOverrides:
         described = frozenset(Entity("Character", sheet.name) for sheet in sheets)
         approved = (each.proposal for each in judged if each.status == "approved")
         merges = (each for each in judged if each.proposal.relation_type == ALSO_CALLED)
+        settled = canon.entity_decisions().settled
         return cls(
             frozenset(each.proposal.id for each in judged),
             frozenset(name_pair(each.proposal) for each in merges if each.status == "rejected"),
-            frozenset(end for found in approved for end in (found.subject, found.target) if end) | described,
+            frozenset(end for found in approved for end in (found.subject, found.target) if end) | described | settled,
             described,
         )
 

@@ -2,8 +2,8 @@
 
 Start at `canon.Canon`, which keeps a book's graph in step with its stored facts.
 
-- Stored facts: `fact_store` has the SQL, `decisions` the author's verdicts, and `confidence` the ratings that approve a
-  fact or send it for review.
+- Stored facts: `fact_store` has the SQL, `decisions` the author's verdicts, `entity_decisions` their changes of type
+  and deletions, and `confidence` the ratings that approve a fact or send it for review.
 - The graph: `graph.GraphService` answers questions as of a position, over a `graph_adapter` (`sqlite_graph` or
   `neo4j_graph`). `graph_export` writes it as JSON or GraphML.
 - Reasoning about facts: `fact_validity` says which still hold, `relevance` which matter to a scene, `values` whether

@@ -2,15 +2,17 @@
 
 import secrets
 import threading
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from sqlalchemy import ColumnElement, Connection, insert, select
 
 from core.config import CanonSettings
 from core.knowledge import fact_store
+from core.knowledge.entity_decisions import ABOUT_ENTITIES, EntityDecisions
 from core.knowledge.graph import GraphService
 from core.knowledge.graph_adapter import GraphAdapter
-from core.storage.content import ContentManager
+from core.storage.content import ContentManager, ContentRef
 from core.storage.database import Database, get_meta, set_meta
 from core.storage.journal import Entry
 from core.storage.tables import kg_author_facts, kg_decisions, kg_proposals
@@ -18,7 +20,7 @@ from core.story.base import fingerprint
 from core.story.facts import Entity, Fact, Proposal
 from core.story.plan import Character
 from core.story.position import START
-from core.story.relations import ALSO_CALLED, APPEARS_IN
+from core.story.relations import ALSO_CALLED, APPEARS_IN, THE_CAST
 
 _CAST = "canon_cast"
 _ORDER = "canon_order"
@@ -78,6 +80,7 @@ class Canon:
         """Return the facts that proposals which are not stored would add to the canon, in that chapter."""
         with self._database.reading() as connection:
             graded = fact_store.grade_proposals(connection, self._settings, proposals, chapter)
+            graded = _as_decided(graded, self._entity_decisions(connection))
         return [each.fact for each in graded if each.status != "rejected"]
 
     def proposals(
@@ -88,20 +91,39 @@ class Canon:
         wanted += [] if ids is None else [fact_store.is_in(kg_proposals.c.id, ids)]
         wanted += [] if chapter_id is None else [kg_proposals.c.chapter_id == chapter_id]
         with self._database.reading() as connection:
-            return fact_store.read_proposals(connection, self._settings, *wanted)
+            return self._proposals(connection, *wanted)
 
     def authors_facts(self, chapter_id: int) -> list[Fact]:
         """Return the facts that the author has added to a chapter."""
         with self._database.reading() as connection:
-            return [
-                fact for _, fact in fact_store.read_author_facts(connection, kg_author_facts.c.chapter_id == chapter_id)
-            ]
+            return [fact for _, fact in self._authors_facts(connection, kg_author_facts.c.chapter_id == chapter_id)]
 
     def judged(self) -> list[fact_store.GradedProposal]:
         """Return the proposals of accepted chapters that the author has given a verdict on."""
         wanted = (~kg_proposals.c.staged, kg_proposals.c.id.in_(select(kg_decisions.c.fact_id)))
         with self._database.reading() as connection:
-            return fact_store.read_proposals(connection, self._settings, *wanted)
+            return self._proposals(connection, *wanted)
+
+    def entity_decisions(self) -> EntityDecisions:
+        """Return the author's changes of type and deletions. All that this class gives has them applied."""
+        with self._database.reading() as connection:
+            return self._entity_decisions(connection)
+
+    def appearances(self) -> list[fact_store.Appearance]:
+        """Return who and what each scene names, under the names that it uses."""
+        with self._database.reading() as connection:
+            found, decided = fact_store.read_appearances(connection, self._settings), self._entity_decisions(connection)
+        now = {entity: decided.entity(entity) for entity in {each.entity for each in found}}
+        return [
+            each if entity == each.entity else each._replace(entity=entity)
+            for each in found
+            if (entity := now[each.entity])
+        ]
+
+    def guesses(self) -> set[str]:
+        """Return the ids of the appearances and merges that neither a model nor the author has vouched for."""
+        with self._database.reading() as connection:
+            return fact_store.read_guesses(connection)
 
     def chapters_naming(self, names: Collection[str]) -> list[int]:
         """Return the ids of the chapters that have a proposal about one of these names."""
@@ -113,7 +135,7 @@ class Canon:
     def fact(self, fact_id: str) -> Fact | None:
         """Look up a fact by its id, even if a later one has ended it. None if it is unknown or rejected."""
         with self._database.reading() as connection:
-            own = [fact for _, fact in fact_store.read_author_facts(connection, kg_author_facts.c.id == fact_id)]
+            own = [fact for _, fact in self._authors_facts(connection, kg_author_facts.c.id == fact_id)]
         return next(iter(own + [found.fact for found in self.proposals([fact_id]) if found.status != "rejected"]), None)
 
     def revision(self) -> int:
@@ -133,6 +155,8 @@ class Canon:
         """
         with self._database.reading() as connection:
             changed = fact_store.changed_since(connection, since or 0)
+            if since is not None and ABOUT_ENTITIES in changed:  # That may change the facts of any chapter.
+                since, changed = None, fact_store.changed_since(connection, 0)
             facts = self._facts(connection, changed, staged=False)
         stamp = secrets.token_hex(8)
         adapter.write(facts, drop=None if since is None else changed, stamp=stamp)
@@ -142,19 +166,39 @@ class Canon:
     def _facts(self, connection: Connection, chapter_ids: Sequence[int], *, staged: bool) -> dict[int, list[Fact]]:
         facts: dict[int, list[Fact]] = {chapter_id: [] for chapter_id in chapter_ids}
         wanted = (kg_proposals.c.chapter_id.in_(chapter_ids), kg_proposals.c.staged == staged)
-        for graded in fact_store.read_proposals(connection, self._settings, *wanted):
+        for graded in self._proposals(connection, *wanted):
             if graded.status != "rejected":
                 facts[graded.proposal.chapter_id].append(graded.fact)
-        for chapter_id, fact in fact_store.read_author_facts(connection, kg_author_facts.c.chapter_id.in_(chapter_ids)):
+        for chapter_id, fact in self._authors_facts(connection, kg_author_facts.c.chapter_id.in_(chapter_ids)):
             facts[chapter_id].append(fact)
         if fact_store.BEFORE_THE_STORY in facts:
             for sheet in self._content.load_json(get_meta(connection, _CAST)):
                 facts[fact_store.BEFORE_THE_STORY] += cast_facts(Character(**sheet))
         return facts
 
+    def _proposals(self, connection: Connection, *wanted: ColumnElement[bool]) -> list[fact_store.GradedProposal]:
+        found = fact_store.read_proposals(connection, self._settings, *wanted)
+        return _as_decided(found, self._entity_decisions(connection))
+
+    def _authors_facts(self, connection: Connection, wanted: ColumnElement[bool]) -> list[tuple[int, Fact]]:
+        found = list(fact_store.read_author_facts(connection, wanted))
+        decided = self._entity_decisions(connection) if found else EntityDecisions()
+        return [(chapter_id, now) for chapter_id, fact in found if (now := decided.fact(fact))]
+
+    def _entity_decisions(self, connection: Connection) -> EntityDecisions:
+        statements = fact_store.read_entity_decisions(connection)
+        return EntityDecisions(statements, self._names_on_sheets(get_meta(connection, _CAST)) if statements else ())
+
+    def _names_on_sheets(self, cast: ContentRef | None) -> set[str]:
+        sheets = self._content.load_json(cast) if cast else ()
+        return {name for sheet in sheets for name in (sheet["name"], *sheet["aliases"])}
+
     def on_story(self, connection: Connection, entry: Entry) -> None:
         """Apply a journal entry that changes the story files: take the new cast, and mark the chapters that moved."""
         if cast := entry["refs"].get("character_sheets"):
+            decided = {each.entity_name for each in fact_store.read_entity_decisions(connection)}
+            if decided and decided & (self._names_on_sheets(get_meta(connection, _CAST)) ^ self._names_on_sheets(cast)):
+                fact_store.mark_changed(connection, [ABOUT_ENTITIES])
             set_meta(connection, _CAST, cast)
             fact_store.mark_changed(connection, [fact_store.BEFORE_THE_STORY])
         if outline := entry["refs"].get("act_outlines"):
@@ -176,9 +220,19 @@ class Canon:
         fact_store.store_proposals(connection, entry["chapter_id"], proposals, staged=False)
 
 
+def _as_decided(
+    graded: Iterable[fact_store.GradedProposal], decided: EntityDecisions
+) -> list[fact_store.GradedProposal]:
+    return [
+        each if now is each.proposal else replace(each, proposal=now)
+        for each in graded
+        if (now := decided.statement(each.proposal))
+    ]
+
+
 def cast_facts(character: Character) -> Iterator[Fact]:
     """Yield the facts that a character sheet states: that the person exists, and their aliases."""
     person = Entity("Character", character.name)
-    yield Fact(fingerprint(person.id), person, APPEARS_IN, None, "the cast", START)
+    yield Fact(fingerprint(person.id), person, APPEARS_IN, None, THE_CAST, START)
     for alias in character.aliases:
         yield Fact(fingerprint(person.id, alias), person, ALSO_CALLED, Entity("Character", alias), None, START)

@@ -2,14 +2,17 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import orjson
 from sqlalchemy import Boolean, ColumnElement, Connection, bindparam, delete, func, insert, select
 
 from core.config import CanonSettings
+from core.knowledge.confidence import SURE
+from core.knowledge.entity_decisions import ABOUT_ENTITIES
 from core.storage.tables import chapters, kg_author_facts, kg_decisions, kg_evidence, kg_proposals, kg_scopes
-from core.story.facts import Fact, Proposal, Statement
+from core.story.facts import Entity, Fact, Proposal, Statement
+from core.story.relations import APPEARS_IN, NAMING
 
 ProposalStatus = Literal["auto_approved", "auto_pending", "approved", "rejected"]
 _PROPOSAL_COLUMNS = [name for name in Proposal.model_fields if name != "source"]
@@ -41,6 +44,15 @@ class GradedProposal:
         if self.status == "auto_pending":
             return self.proposal.as_fact(self.chapter, "pending")
         return self.proposal.as_fact(self.chapter, "approved", by_rules=self.proposal.by_rules and not self.decided)
+
+
+class Appearance(NamedTuple):
+    """A scene that names an entity. `id` is that of the fact."""
+
+    id: str
+    entity: Entity
+    chapter: int
+    scene: int
 
 
 def store_proposals(connection: Connection, chapter_id: int, proposals: Sequence[Proposal], *, staged: bool) -> None:
@@ -105,6 +117,46 @@ def read_author_facts(connection: Connection, condition: ColumnElement[bool]) ->
             yield row.chapter_id, Statement(**row.statement).as_fact(0, "approved")
         elif row.verdict == "approved" and (row.number or row.chapter_id == BEFORE_THE_STORY):
             yield row.chapter_id, Statement(**row.statement).as_fact(row.number or 0, "author")
+
+
+def read_entity_decisions(connection: Connection) -> list[Statement]:
+    """Read the author's changes of type and deletions that stand, oldest first."""
+    query = select(kg_author_facts.c.statement).where(
+        kg_author_facts.c.chapter_id == ABOUT_ENTITIES, _latest_verdict(kg_author_facts.c.id) == "approved"
+    )
+    return sorted((Statement(**each) for each in connection.scalars(query)), key=lambda each: (each.paragraph, each.id))
+
+
+def read_appearances(connection: Connection, thresholds: CanonSettings) -> list[Appearance]:
+    """Read who and what each scene names. It leaves out the quotes, and so is quick for a whole book."""
+    columns = kg_proposals.c["id", "entity_type", "entity_name", "scene", "confidence"]
+    query = (
+        select(*columns, chapters.c.number, _latest_verdict(kg_proposals.c.id))
+        .join(chapters, chapters.c.id == kg_proposals.c.chapter_id)
+        .where(~kg_proposals.c.staged, kg_proposals.c.relation_type == APPEARS_IN, chapters.c.number > 0)
+    )
+    return [
+        Appearance(row.id, Entity(row.entity_type, row.entity_name), row.number, row.scene)
+        for row in connection.execute(query)
+        if (row.verdict or _grade(row.confidence, thresholds)) != "rejected"
+    ]
+
+
+def read_guesses(connection: Connection) -> set[str]:
+    """Read the ids of the appearances and merges that only rules have vouched for.
+
+    Those are the ones with no verdict, in chapters where no model has found a sure fact.
+    """
+    found = kg_proposals.c
+    read = select(found.chapter_id).where(~found.staged, found.statement != "", found.confidence >= SURE)
+    query = select(found.id).where(
+        ~found.staged,
+        found.relation_type.in_(NAMING),
+        found.statement == "",
+        found.chapter_id.not_in(read.distinct()),
+        found.id.not_in(select(kg_decisions.c.fact_id)),
+    )
+    return set(connection.scalars(query))
 
 
 def is_in(column: ColumnElement[Any], values: Collection[object]) -> ColumnElement[bool]:

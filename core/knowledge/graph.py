@@ -11,7 +11,7 @@ from core.knowledge.name_forms import lookup_keys
 from core.knowledge.name_index import NameIndex
 from core.story.base import fingerprint
 from core.story.facts import Entity, Fact
-from core.story.position import START, Position
+from core.story.position import END, START, Position
 from core.story.relations import (
     ALSO_CALLED,
     APPEARS_IN,
@@ -19,9 +19,11 @@ from core.story.relations import (
     ENTITY_TYPES,
     FREE,
     KNOWS_ABOUT,
+    NAMING,
     RELATIONS,
     REPORTED,
     STATUS,
+    THE_CAST,
     spell_relation,
 )
 
@@ -131,8 +133,13 @@ class GraphService:
         return {character: _state(canonical[character], canonical, facts) for character in characters}
 
     def get_entities(self, at: Position) -> dict[Entity, list[str]]:
-        """Return every entity known at `at`, with the aliases known by then."""
-        canonical = canonical_entities(self._adapter.entities(at), self._adapter.edges(at, [ALSO_CALLED], None))
+        """Return every entity that the story has met by `at`, with the aliases known by then.
+
+        At END, that is all of them: also those that only have a character sheet so far.
+        """
+        known = canonical_entities(self._adapter.entities(at), self._adapter.edges(at, [ALSO_CALLED], None))
+        unmet = self._unmet(at)
+        canonical = {entity: root for entity, root in known.items() if entity not in unmet}
         listed: dict[Entity, list[str]] = {root: [] for root in sorted(set(canonical.values()))}
         for entity, root in sorted(canonical.items()):
             if entity != root:
@@ -140,8 +147,9 @@ class GraphService:
         return listed
 
     def get_facts(self, at: Position) -> list[Fact]:
-        """Return every fact that holds at `at`."""
-        facts = self._adapter.edges(at, [*RELATIONS, *_OPEN], None)
+        """Return every fact that holds at `at`, of the entities that `get_entities` gives."""
+        unmet = self._unmet(at)
+        facts = [fact for fact in self._adapter.edges(at, [*RELATIONS, *_OPEN], None) if fact.subject not in unmet]
         return facts_that_hold(facts, canonical_entities((), facts))
 
     def get_history(self, entities: Collection[Entity], relations: Collection[str], at: Position) -> list[Fact]:
@@ -155,6 +163,10 @@ class GraphService:
         if FREE not in relations and (free := set(relations) - {*RELATIONS, *_OPEN}):
             facts += [fact for fact in self._adapter.edges(at, [FREE], names) if fact.relation in free]
         return sorted(facts, key=telling_order)
+
+    def get_tellings(self, names: Collection[Entity], relation: str, at: Position) -> list[Fact]:
+        """Return every fact up to `at` that is filed under this relation and has exactly one of these names."""
+        return sorted(self._adapter.edges(at, [relation], names), key=telling_order)
 
     def get_endings(self, facts: Collection[Fact], at: Position) -> list[Fact]:
         """Return the facts up to `at` that name one of these as ended, for `facts_that_hold` to judge."""
@@ -176,6 +188,16 @@ class GraphService:
             facts |= {fact.id: fact for fact in found}
             frontier = entities_in(found) - seen
         return canonical_entities(seen, facts.values())
+
+    def _unmet(self, at: Position) -> set[Entity]:
+        """The names that the author has only listed, of entities that nothing up to `at` tells of under any name."""
+        listings = [] if at == END else [fact for fact in self._adapter.edges(START, NAMING, None) if _is_listing(fact)]
+        if not listings:
+            return set()
+        names = self.get_identities(entities_in(listings), at)
+        told = (fact for fact in self._adapter.edges(at, [*RELATIONS, *_OPEN], names, 1) if not _is_listing(fact))
+        met = {names[end] for end in entities_in(told) if end in names}
+        return {name for name, root in names.items() if root not in met}
 
     def _edges(
         self,
@@ -220,6 +242,12 @@ class GraphService:
         distinct = {fact.id: fact for fact in facts}.values()
         held = facts_that_hold(distinct, known, self.get_endings(distinct, at))
         return [fact for fact in held if fact.subject in canonical or fact.target in canonical]
+
+
+def _is_listing(fact: Fact) -> bool:
+    """Whether a fact is only the author's note, from before the story, that a name exists."""
+    is_naming = fact.relation == ALSO_CALLED or (fact.relation, fact.value) == (APPEARS_IN, THE_CAST)
+    return is_naming and fact.position == START and fact.authority == "author"
 
 
 def _node(node_id: str) -> Entity:

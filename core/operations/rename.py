@@ -1,5 +1,6 @@
 """Rename someone or something throughout the book. No model is called."""
 
+from collections import Counter
 from collections.abc import Collection
 from typing import Any
 
@@ -9,6 +10,7 @@ from core.operations.goals import (
     paused_plan_file,
 )
 from core.operations.run_goal import book_locked
+from core.operations.undo import undoable
 from core.progress import Progress
 from core.project import Project
 from core.storage.files import read_user_text
@@ -36,15 +38,17 @@ def rename(
     with book_locked(project, progress), project.working_files.edit_lock:
         renaming, found = plan_rename(project, old, new, include)
         report = _describe(project, renaming, found)
-        if not (report["changes"] or report["unclear"] or report["story"] or report["lore"] or report["locked"]):
+        has_effect = bool(report["changes"] or report["story"] or report["lore"] or report["facts"])
+        if not (has_effect or report["unclear"] or report["locked"]):
             raise InputError(
                 f"The book has no {old}. Capitals count, and "
                 + advice("`saga canon entities` lists", "Cast & world lists")
                 + " its names."
             )
-        applied = apply and bool(report["changes"] or report["story"] or report["lore"])
+        applied = apply and has_effect
         if applied:
-            apply_rename(project, renaming)
+            with undoable(project, f"Renamed {old} to {new}"):
+                apply_rename(project, renaming)
     return report | {"applied": applied}
 
 
@@ -76,7 +80,7 @@ def _describe(project: Project, renaming: RenamePlan, found: dict[Location, list
     if plan := paused_plan_file(project):
         text = read_user_text(project.root / plan)
         unclear += [_mention(plan, text, one) for one in finder.find(text)]
-    changed = renaming.story(story)
+    changed, forms = renaming.story(story), Counter((change["old"], change["new"]) for change in changes)
     parts = {"bible": ("bible",), "characters": ("cast",), "outline": ("acts", "chapters"), "threads": ("threads",)}
     return {
         "old": finder.old,
@@ -89,6 +93,11 @@ def _describe(project: Project, renaming: RenamePlan, found: dict[Location, list
             if any(getattr(story, n) != getattr(changed, n) for n in names)
         ],
         "lore": [entry.title for entry, _ in renaming.lore(project.lore.entries())],
+        "facts": sum(
+            renaming.fact(each) != each for each in project.decisions.statements() if project.canon.fact(each.id)
+        ),
+        "forms": [{"old": old, "new": new, "count": count} for (old, new), count in forms.most_common()],
+        "chapters": len({place.chapter for place, chosen in renaming.chosen.items() if chosen}),
         "locked": sorted({place.chapter for place in found if place not in renaming.chosen}),
         "locked_fields": [name for name in story.bible.locked if any(finder.find(str(getattr(story.bible, name))))],
         "other_names": finder.other_names(),
@@ -96,6 +105,9 @@ def _describe(project: Project, renaming: RenamePlan, found: dict[Location, list
 
 
 def _mention(place: str, text: str, found: Occurrence) -> dict[str, str]:
+    """Describe an occurrence, with the words `before` and `after` it."""
     start, end = max(0, found.start - _AROUND), found.end + _AROUND
-    quote = one_line("…" * bool(start) + text[start:end] + "…" * (end < len(text)))
-    return {"location": place, "old": text[found.start : found.end], "new": found.new, "quote": quote}
+    before, old = "…" * bool(start) + text[start : found.start], text[found.start : found.end]
+    after = text[found.end : end] + "…" * (end < len(text))
+    quote = one_line(before + old + after)
+    return {"location": place, "old": old, "new": found.new, "quote": quote, "before": before, "after": after}

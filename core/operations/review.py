@@ -12,6 +12,7 @@ from core.project import Project
 from core.story.relations import spell_relation
 from core.sync.stored_comments import hide_stored_comments
 from core.text.mentions import Matcher
+from core.text.plural import counted
 
 _LONGEST_RELATION = 60
 
@@ -35,6 +36,14 @@ class Filter:
             raise InputError("A filter is empty, and would let everything pass. Give it a value, or leave it out.")
         if not 0 <= (self.min_confidence or 0) <= 1:
             raise InputError(f"A confidence is from 0 to 1, such as 0.7, and not {self.min_confidence:g}.")
+
+
+@dataclass(frozen=True)
+class Decision:
+    """A decision in words, and the ids that `undo` takes."""
+
+    summary: str
+    ids: list[str]
 
 
 def queue(project: Project, wanted: Filter) -> list[dict[str, Any]]:
@@ -77,6 +86,22 @@ def decide(project: Project, wanted: Filter, verdict: Verdict) -> list[dict[str,
 def undo(project: Project, ids: Sequence[str] = ()) -> list[str]:
     """Take back the latest decision, be it a verdict, a fact, a retraction, a merge or a split."""
     return project.decisions.undo(ids)
+
+
+def latest_decision(project: Project) -> Decision | None:
+    """Describe the latest decision that took proposals out of the queue, if one still stands."""
+    gates = project.settings.canon
+    judged = {each.proposal.id: each for each in project.canon.judged()}
+    queued = {key for key, each in judged.items() if gates.review_from <= each.proposal.confidence < gates.approve_from}
+    verdicts = project.decisions.verdicts()
+    if not (latest := next((batch for batch, key, _ in reversed(verdicts) if key in queued), None)):
+        return None
+    given = {key: verdict for batch, key, verdict in verdicts if batch == latest}
+    proposals = [each for key, each in judged.items() if key in given]
+    stated = {each.id for each in project.decisions.statements()} & given.keys()
+    verb = "Corrected" if stated else given[proposals[0].proposal.id].capitalize()
+    what = counted(len(proposals), "fact") if len(proposals) > 1 else f"“{proposals[0].fact.sentence}”"
+    return Decision(f"{verb} {what}", list(given))
 
 
 def relation_named(name: str) -> str:

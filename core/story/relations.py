@@ -35,6 +35,8 @@ ALSO_CALLED = "ALSO_CALLED"
 KNOWS_ABOUT = "KNOWS_ABOUT"
 STATUS = "status"
 NAMING = (APPEARS_IN, ALSO_CALLED)
+THE_CAST = "the cast"
+"""What an entity APPEARS_IN that the author has listed, whether or not the story has met it."""
 HAPPENED = "HAPPENED"
 """The free relation of an event. It stays true, and says nothing of how things stand now."""
 

@@ -90,6 +90,10 @@ class NameFinder:
         staying = (name for name in self._own_names if self.name(name) == name)
         return [name for name in staying if name not in self.new and self.new not in name]
 
+    def new_entities(self) -> list[Entity]:
+        """List what the bearer's names that change become."""
+        return [Entity(self.entity.type, new) for name in self._own_names if (new := self.name(name)) != name]
+
     def name(self, name: str) -> str:
         """Change the name of an entity."""
         return (

@@ -94,7 +94,7 @@ def _read_batch(run: Run, batch: Sequence[ChapterSlot], whole: Collection[int]) 
                     commit_chapter(project, version, ends_attempt=False)
                 else:  # The author has changed the chapter meanwhile.
                     chapters.record(version)
-            _correct_chapters(project, extractor.corrections, done)
+            correct_chapters(project, extractor.corrections, done)
         _correct_sheets(run, extractor.corrections)
 
 
@@ -137,8 +137,8 @@ def _authors_word(project: Project) -> AuthorOverrides:
     return AuthorOverrides.of(project.canon, project.story.load().cast, is_import="import" in project.story.brief())
 
 
-def _correct_chapters(project: Project, corrections: CastCorrections, just_read: dict[int, Version]) -> None:
-    """Put right the guesses that the model overruled, wherever the book has them: in its facts and its scene cards."""
+def correct_chapters(project: Project, corrections: CastCorrections, just_read: dict[int, Version]) -> None:
+    """Put right the guesses that were overruled, wherever the book has them: in its facts and its scene cards."""
     if not (entities := corrections.entities):
         return
     chapters, word = project.chapters, _authors_word(project)

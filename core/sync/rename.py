@@ -74,6 +74,8 @@ def apply_rename(project: Project, plan: RenamePlan) -> None:
             successors[version.chapter_id] = {new.id: fact.id for fact, new in pairs if new.id != fact.id}
     names = plan.finder.old, plan.finder.new
     story, links = plan.story(project.story.load()), plan.links()
+    decided = project.canon.entity_decisions()
+    links += [each for entity in plan.finder.new_entities() for each in decided.reclaim(entity)]
     lore = list(plan.lore(project.lore.entries()))
     own = [fact for fact in project.decisions.statements() if plan.fact(fact) != fact]
     accepted = project.chapters.accepted() | {version.chapter_id: version for version in now}

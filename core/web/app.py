@@ -13,11 +13,13 @@ from fastapi.staticfiles import StaticFiles
 
 from core.advice import speaking_of_the_page
 from core.errors import ConflictError, FileContentError, SagaError, StoppedError
+from core.operations.entity_index import NewNameError
 from core.web.bundle import STATIC
 from core.web.guard import UPLOADS, RequestGuard
 from core.web.routes import (
     book,
     editor,
+    entities,
     export,
     findings,
     graph,
@@ -33,7 +35,7 @@ from core.web.routes import (
     timeline,
 )
 from core.web.run_processes import RunManager
-from core.web.schemas import ErrorResponse
+from core.web.schemas import ErrorResponse, NewName
 
 _ERROR_RESPONSES: dict[int | str, dict[str, Any]] = {
     "4XX": {"model": ErrorResponse, "description": "The cause, and what to do about it."},
@@ -72,6 +74,7 @@ def create_app(root: Path, token: str | None = None) -> FastAPI:
         runs,
         findings,
         review,
+        entities,
         lorebook,
         graph,
         threads,
@@ -104,7 +107,8 @@ def _page(request: Request) -> HTMLResponse:
 def _saga_error_response(_request: Request, error: SagaError) -> JSONResponse:
     status = 409 if isinstance(error, ConflictError) else 423 if isinstance(error, StoppedError) else 400
     mistake = {"file": error.file, "problem": error.problem} if isinstance(error, FileContentError) else {}
-    return JSONResponse({"detail": str(error), **mistake}, status)
+    new_name = {"new_name": NewName.model_validate(error).model_dump()} if isinstance(error, NewNameError) else {}
+    return JSONResponse({"detail": str(error), **mistake, **new_name}, status)
 
 
 def _invalid_request_response(request: Request, error: RequestValidationError) -> JSONResponse:

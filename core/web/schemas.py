@@ -6,6 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from core.story.findings import Severity
 from core.story.position import LAST_CHAPTER
+from core.story.relations import EntityType
 
 Number = Annotated[int, Field(ge=1, le=LAST_CHAPTER)]
 """The number of a chapter, scene, paragraph or version."""
@@ -26,15 +27,36 @@ class ResponseBody(BaseModel):
     model_config = ConfigDict(json_schema_serialization_defaults_required=True, from_attributes=True)
 
 
+class FactWording(RequestBody):
+    """A fact as the author types it.
+
+    With `new_names`, a name that the book lacks is refused unless it is listed there, with its type.
+    """
+
+    subject: str
+    relation: str
+    object: str
+    new_names: dict[str, EntityType] | None = None
+
+
+class NewName(ResponseBody):
+    """A name that the book lacks, the `types` that it may have, and the known names that are `similar`."""
+
+    name: str
+    types: list[EntityType]
+    similar: list[str]
+
+
 class ErrorResponse(BaseModel):
     """The body of any refusal. `detail` gives the cause and the fix.
 
-    A mistake in a story file also has the `file`, and the `problem` alone.
+    A mistake in a story file also has the `file`, and the `problem` alone. A name to confirm is the `new_name`.
     """
 
     detail: str
     file: str | None = None
     problem: str | None = None
+    new_name: NewName | None = None
 
 
 class FindingResponse(ResponseBody):

@@ -8,7 +8,7 @@ from core.operations import review
 from core.operations.canon import correct
 from core.story.relations import APPEARS_IN, RELATIONS, EntityType
 from core.web.routes.dependencies import OpenBook
-from core.web.schemas import Id, Ids, Number, RequestBody, ResponseBody
+from core.web.schemas import FactWording, Id, Ids, Number, RequestBody, ResponseBody
 
 router = APIRouter(prefix="/review", tags=["review"])
 
@@ -34,6 +34,8 @@ class ProposalResponse(ResponseBody):
 class RelationResponse(ResponseBody):
     name: str
     wording: str
+    subjects: list[EntityType]
+    targets: list[EntityType]
 
 
 class DecisionRequest(RequestBody):
@@ -41,11 +43,8 @@ class DecisionRequest(RequestBody):
     verdict: Literal["approved", "rejected"]
 
 
-class CorrectionRequest(RequestBody):
+class CorrectionRequest(FactWording):
     id: Id
-    subject: str
-    relation: str
-    object: str
 
 
 class DecisionResponse(ResponseBody):
@@ -74,6 +73,12 @@ def list_relations() -> list[RelationResponse]:
     return [RelationResponse.model_validate(relation) for name, relation in RELATIONS.items() if name != APPEARS_IN]
 
 
+@router.get("/latest")
+def get_latest_decision(project: OpenBook) -> review.Decision | None:
+    """Get the latest decision that took proposals out of the queue."""
+    return review.latest_decision(project)
+
+
 @router.post("/decide")
 def decide(project: OpenBook, request: DecisionRequest) -> DecisionResponse:
     """Approve or reject proposals."""
@@ -85,7 +90,8 @@ def decide(project: OpenBook, request: DecisionRequest) -> DecisionResponse:
 @router.post("/correct")
 def correct_proposal(project: OpenBook, request: CorrectionRequest) -> DecisionResponse:
     """Reject the proposal, and state this in its place."""
-    return DecisionResponse(ids=correct(project, request.id, request.subject, request.relation, request.object))
+    ids = correct(project, request.id, request.subject, request.relation, request.object, request.new_names)
+    return DecisionResponse(ids=ids)
 
 
 @router.post("/undo")

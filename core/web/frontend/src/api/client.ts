@@ -22,6 +22,8 @@ export const isConflict = (error: unknown) => error instanceof ApiError && error
 export const isRefusal = (error: unknown) => error instanceof ApiError && [400, 413, 422].includes(error.status);
 /** Gives the story file that an error is about and what is wrong in it, if it is about one. */
 export const fileMistake = (error: unknown) => (error instanceof ApiError && error.body?.file ? error.body : undefined);
+/** Gives the name that the book lacks, if that is why a change was refused. */
+export const newName = (error: unknown) => (error instanceof ApiError ? error.body?.new_name : undefined);
 export const errorMessage = (error: unknown) => (error instanceof Error ? error.message : String(error));
 
 /** Returns the body of a successful response. Any other is thrown, with the server's explanation. */

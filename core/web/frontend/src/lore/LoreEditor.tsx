@@ -21,10 +21,10 @@ function splitKeys(field: Signal<string>, known: string[] = []) {
   return keys.map((key) => key.trim()).filter(Boolean);
 }
 
-function fieldsOf(entry: LoreEntry | null) {
+function fieldsOf(entry: LoreEntry | null, about?: Props["about"]) {
   return {
-    title: signal(entry?.title ?? ""),
-    type: signal<string>(entry?.type ?? "Concept"),
+    title: signal(entry?.title ?? about?.name ?? ""),
+    type: signal<string>(entry?.type ?? about?.type ?? "Concept"),
     aliases: listField(entry?.aliases),
     content: signal(entry?.content_md ?? ""),
     secrets: signal(entry?.secrets_md ?? ""),
@@ -65,13 +65,20 @@ const changedFields = <T extends object>(before: T, after: T) =>
     Object.entries(after).filter(([key, value]) => JSON.stringify(value) !== JSON.stringify(before[key as keyof T])),
   ) as Partial<T>;
 
+interface Props {
+  entry: LoreEntry | null;
+  /** What a new entry starts out being about. */
+  about?: { name: string; type: EntityType };
+  onClose: () => void;
+}
+
 /** Adds, edits or removes a lore entry, in a dialog. */
-export function LoreEditor({ entry, onClose }: { entry: LoreEntry | null; onClose: () => void }) {
-  const fields = useMemo(() => fieldsOf(entry), [entry]);
+export function LoreEditor({ entry, about, onClose }: Props) {
+  const fields = useMemo(() => fieldsOf(entry, about), [entry]);
   const work = useAction();
   const params = { path: { id: entry?.id ?? "" } };
 
-  const edits = () => changedFields(entryFromFields(fieldsOf(entry), entry), entryFromFields(fields, entry));
+  const edits = () => changedFields(entryFromFields(fieldsOf(entry, about), entry), entryFromFields(fields, entry));
 
   async function save() {
     const body = edits();

@@ -3,7 +3,7 @@ import type { Proposal } from "../api/types";
 import { PassageLink } from "../findings/PassageLink";
 import { Button } from "../ui/Button";
 import { percent } from "../ui/format";
-import { CorrectionForm } from "./CorrectionForm";
+import { FactForm, wordingOf } from "../world/FactForm";
 import type { ReviewQueue } from "./queue";
 
 interface Props {
@@ -51,7 +51,15 @@ export function ProposalRow({ queue, proposal, isCurrent, isSelected }: Props) {
           <b>{Math.round(confidence * 100)}%</b> {reasons.join("; ")}
         </p>
         <PassageLink passage={{ ...proposal, quote }} />
-        {isCorrecting && <CorrectionForm queue={queue} proposal={proposal} />}
+        {isCorrecting && (
+          <FactForm
+            name={`fact:${proposal.id}`}
+            initial={wordingOf(proposal)}
+            submitLabel="Save correction"
+            onSave={(wording) => queue.correct(proposal, wording)}
+            onClose={() => (queue.correcting.value = null)}
+          />
+        )}
       </div>
       <div class="verdicts">
         <Button icon="check" label="Approve" onClick={() => queue.decide("approved", [proposal])} />

@@ -2,6 +2,7 @@ import { useEffect, useMemo } from "preact/hooks";
 import { isTyping } from "../shell/shortcuts";
 import { pendingProposals } from "../state/book";
 import { closeDialog } from "../state/panels";
+import { revision } from "../state/remote";
 import { Button } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
 import { EmptyState, Loaded } from "../ui/Feedback";
@@ -11,6 +12,7 @@ import { ProposalRow } from "./ProposalRow";
 import { ReviewQueue } from "./queue";
 
 const PAGE = 50;
+const MOVING = /^(arrow.*|j|k)$/i;
 const HINTS = { "↑↓": "move", X: "select", A: "approve", R: "reject", C: "correct", U: "undo" };
 
 function keysFor(queue: ReviewQueue): Record<string, () => unknown> {
@@ -39,13 +41,15 @@ export function ReviewDialog() {
       const command = keys[mod ? ({ a: "*", z: "u" }[event.key] ?? "") : event.key.toLowerCase()];
       if (!command || event.altKey || isTyping(event) || queue.isCorrecting.value) return;
       event.preventDefault();
-      command();
+      if (!event.repeat || MOVING.test(event.key)) command(); // A held key decides one fact, and not the whole queue.
     }
     addEventListener("keydown", onKey);
     return () => removeEventListener("keydown", onKey);
   }, [queue]);
 
-  const latest = queue.decisions.value.at(-1);
+  useEffect(() => void queue.latest.reload(), [revision.value]);
+
+  const latest = queue.latest.data.value;
   return (
     <Dialog wide title="Review facts" onClose={closeDialog}>
       <Toolbar queue={queue} />

@@ -1,31 +1,27 @@
 import { batch, computed, signal } from "@preact/signals";
 import { api, unwrap } from "../api/client";
 import type { Proposal, Schemas } from "../api/types";
-import { pendingProposals } from "../state/book";
+import { pendingProposals, refreshBook } from "../state/book";
+import { Remote } from "../state/remote";
 import { tryChange } from "../state/toasts";
 import { contains } from "../ui/Form";
-import { counted } from "../ui/format";
 
 const CHAPTER = /^\s*(?:chapter\s*)?(\d+)\s*$/i;
-
-interface Decision {
-  summary: string;
-  proposals: Proposal[];
-  /** What the server takes to undo it. */
-  ids: string[];
-}
 
 /** Holds the cursor, selection and decisions of one review. Keys act at once, and their requests follow in order. */
 export class ReviewQueue {
   readonly query = signal("");
   readonly selected = signal(new Set<string>());
   readonly correcting = signal<Proposal | null>(null);
-  readonly decisions = signal<Decision[]>([]);
+  /** What Undo takes back. The book keeps it, so it outlasts this dialog and the page. */
+  readonly latest = new Remote(() => unwrap(api.GET("/api/v1/review/latest")));
+  /** The proposals that are decided, but still in the list as it was last read. */
+  private readonly leaving = signal<Proposal[][]>([]);
   private readonly wanted = signal(0);
   private requests: Promise<unknown> = Promise.resolve();
 
   readonly rows = computed(() => {
-    const decided = new Set(this.decisions.value.flatMap(({ proposals }) => proposals.map(({ id }) => id)));
+    const decided = new Set(this.leaving.value.flat().map(({ id }) => id));
     const chapter = Number(this.query.value.match(CHAPTER)?.[1]);
     const matches = (row: Proposal) => (chapter ? row.chapter === chapter : contains(row.text, this.query.value));
     return (pendingProposals.data.value ?? []).filter((row) => !decided.has(row.id) && matches(row));
@@ -56,52 +52,47 @@ export class ReviewQueue {
     if (!proposals.length) proposals = this.rows.value.slice(this.cursor.value, this.cursor.value + 1);
     if (!proposals.length) return;
     const body = { ids: proposals.map(({ id }) => id), verdict };
-    const what = proposals.length > 1 ? counted(proposals.length, "fact") : `“${proposals[0]?.text}”`;
-    const decision = this.recordDecision({
-      summary: `${verdict === "approved" ? "Approved" : "Rejected"} ${what}`,
-      proposals,
-      ids: [],
-    });
+    this.hide(proposals);
     this.enqueue(async () => {
-      const sent = await tryChange(async () => {
-        decision.ids = (await unwrap(api.POST("/api/v1/review/decide", { body }))).ids;
-      });
-      if (!sent) this.forget(decision);
+      await tryChange(() => unwrap(api.POST("/api/v1/review/decide", { body })));
+      this.forget(proposals);
     });
   }
 
   async correct(proposal: Proposal, wording: Omit<Schemas["CorrectionRequest"], "id">) {
-    const { ids } = await unwrap(api.POST("/api/v1/review/correct", { body: { id: proposal.id, ...wording } }));
-    this.recordDecision({ summary: `Corrected “${proposal.text}”`, proposals: [proposal], ids });
-    this.correcting.value = null;
+    await unwrap(api.POST("/api/v1/review/correct", { body: { id: proposal.id, ...wording } }));
+    this.forget(this.hide([proposal]));
+    refreshBook();
   }
 
+  /** Takes back the latest decision, and moves to the first proposal that it brings back. */
   undo() {
-    this.enqueue(async () => {
-      const decision = this.decisions.value.at(-1);
-      if (!decision) return;
-      const body = { ids: decision.ids };
-      if (body.ids.length && !(await tryChange(() => unwrap(api.POST("/api/v1/review/undo", { body }))))) return;
+    return this.enqueue(async () => {
+      await this.latest.reload();
+      const ids = this.latest.data.value?.ids;
+      if (!ids || !(await tryChange(() => unwrap(api.POST("/api/v1/review/undo", { body: { ids } }))))) return;
       await pendingProposals.reload();
-      this.forget(decision);
-      this.moveTo(this.rows.value.findIndex(({ id }) => id === decision.proposals[0]?.id));
+      this.moveTo(this.rows.value.findIndex(({ id }) => ids.includes(id)));
     });
   }
 
-  private recordDecision(decision: Decision) {
-    const ids = new Set(decision.proposals.map(({ id }) => id));
+  private hide(proposals: Proposal[]) {
+    const ids = new Set(proposals.map(({ id }) => id));
     batch(() => {
-      this.decisions.value = [...this.decisions.value, decision];
+      this.leaving.value = [...this.leaving.value, proposals];
       this.selected.value = new Set([...this.selected.value].filter((id) => !ids.has(id)));
     });
-    return decision;
+    return proposals;
   }
 
-  private forget(decision: Decision) {
-    this.decisions.value = this.decisions.value.filter((other) => other !== decision);
+  /** Stops hiding them once the list has been read again. */
+  private async forget(proposals: Proposal[]) {
+    await pendingProposals.reload();
+    this.leaving.value = this.leaving.value.filter((other) => other !== proposals);
   }
 
   private enqueue(request: () => Promise<void>) {
     this.requests = this.requests.then(request);
+    return this.requests;
   }
 }

@@ -19,7 +19,6 @@ import { connectionError } from "../state/polling";
 import { revision } from "../state/remote";
 import { route } from "../state/route";
 import { BiblePage } from "../story/BiblePage";
-import { CastPage } from "../story/CastPage";
 import { OutlinePage } from "../story/OutlinePage";
 import { UnsavedFields } from "../story/UnsavedFields";
 import { StructureDialog } from "../structure/dialogs";
@@ -28,6 +27,7 @@ import { ThreadsPage } from "../threads/ThreadsPage";
 import { TimelinePage } from "../timeline/TimelinePage";
 import { ErrorMessage, Loaded, Loading } from "../ui/Feedback";
 import { Toasts } from "../ui/Toasts";
+import { WorldPage } from "../world/WorldPage";
 import { WritePage } from "../write/WritePage";
 import { ShortcutsDialog, useShortcuts } from "./shortcuts";
 import { TopBar } from "./TopBar";
@@ -35,7 +35,7 @@ import { TopBar } from "./TopBar";
 const PAGES: Record<string, FunctionComponent> = {
   outline: OutlinePage,
   bible: BiblePage,
-  cast: CastPage,
+  cast: WorldPage,
   threads: ThreadsPage,
   timeline: TimelinePage,
   graph: GraphPage,

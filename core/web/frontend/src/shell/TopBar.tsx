@@ -10,7 +10,7 @@ export const PAGE_LINKS = [
   ["write", "Manuscript"],
   ["outline", "Outline"],
   ["bible", "Bible"],
-  ["cast", "Cast"],
+  ["cast", "Cast & world"],
   ["threads", "Threads"],
   ["timeline", "Timeline"],
   ["graph", "Graph"],

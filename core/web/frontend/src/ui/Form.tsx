@@ -65,6 +65,8 @@ interface FieldProps {
   range?: [number, number];
   /** Makes it a list to choose from: values, with their labels. */
   options?: [string, string][];
+  /** The id of a datalist that completes the text. */
+  list?: string;
 }
 
 /** A labelled input: a line of text, a box for prose, a number or a list. */

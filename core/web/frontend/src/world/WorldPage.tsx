@@ -1,0 +1,17 @@
+import { ENTITY_TYPES } from "../api/types";
+import { route } from "../state/route";
+import { CastOverview } from "./CastOverview";
+import { EntityList } from "./EntityList";
+import { EntityPage } from "./EntityPage";
+
+/** Shows the list of people, places and things beside the one that the address names. */
+export function WorldPage() {
+  const [given, name] = route.value.parts;
+  const type = ENTITY_TYPES.find((each) => each === given);
+  return (
+    <div class="world">
+      <EntityList />
+      {name ? <EntityPage key={`${type}:${name}`} name={name} type={type} /> : <CastOverview />}
+    </div>
+  );
+}
