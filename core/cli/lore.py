@@ -131,13 +131,14 @@ def import_lorebook(
     context: typer.Context,
     file: Annotated[Path, Argument(metavar="FILE", help="JSON, or a PNG image that holds it.")],
     character: Annotated[bool, Option("--character", help="Also make an entry of a card's character.")] = False,
+    replace_edits: Annotated[bool, Option("--replace-edits", help="Take the file's wording over your edits.")] = False,
     json: options.Json = False,
 ) -> None:
     """Read SillyTavern World Info, a character card, a NovelAI lorebook or SAGA's own JSON."""
     from core.operations import lore
 
     with options.open_book(context) as project:
-        report = lore.import_file(project, file, with_character=character)
+        report = lore.import_file(project, file, with_character=character, replace_edits=replace_edits)
     if json:
         show_json(report)
         return
@@ -145,6 +146,9 @@ def import_lorebook(
     say(f"Read {file} as {report.format}: {counts}.")
     if report.updated:
         say(f"Updated: {_first_titles(report.updated)}")
+    if report.kept:
+        say(f"Your edits are kept in: {_first_titles(report.kept)}")
+        say("To take the file's wording instead, import it with --replace-edits.")
     _show_notes(report.notes)
 
 

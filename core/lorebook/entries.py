@@ -2,6 +2,7 @@
 
 import secrets
 import threading
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import fields
 from itertools import groupby
@@ -96,16 +97,34 @@ class Lorebook:
             self._journal.record("lore_removed", id=entry.id, title=entry.title)
         return entry
 
-    def save_many(self, choose: Callable[[list[LoreEntry]], Sequence[LoreEntry]], *, is_edit: bool = False) -> None:
+    def save_many(
+        self,
+        choose: Callable[[list[LoreEntry]], Sequence[LoreEntry]],
+        *,
+        is_edit: bool = False,
+        is_import: bool = False,
+    ) -> None:
         """Add or replace, all or none, the entries that `choose` returns when it is shown the present ones.
 
-        `is_edit` if they may say something new, which the prose must then be checked against.
+        `is_edit` if they may say something new, which the prose must then be checked against. `is_import` if they are a
+        file's wording, and not the author's.
         """
         with self._edit_lock():
             if chosen := choose(present := self.entries()):
                 ref = self._content.save_json(_records(chosen), "lore", "import")
                 was = _previous_texts(chosen, present) if is_edit else {}
-                self._journal.record("lore", ref=ref, was=was, changed=_changed_fields(chosen, present))
+                changed = _changed_fields(chosen, present)
+                self._journal.record("lore", ref=ref, was=was, changed=changed, imported=is_import)
+
+    def edited_fields(self) -> dict[str, set[str]]:
+        """Name, by entry id, the fields that the author has changed, and that no import has replaced since."""
+        edited: dict[str, set[str]] = defaultdict(set)
+        for entry in self._journal.history().entries_of("lore"):
+            if "was" not in entry:  # Format 1 did not say what changed.
+                edited |= {record["id"]: set(record) for record in entry.get("entries", ())}
+            for key, names in entry.get("changed", {}).items():
+                edited[key] = edited[key] - set(names) if entry.get("imported") else edited[key] | set(names)
+        return edited
 
     def renumber_chapters(self, numbers: Mapping[int, int]) -> None:
         """Keep each `from_chapter` with its chapter, given the new number of each old one."""

@@ -1,7 +1,7 @@
 """Merge a file's entries into a lorebook without doubling those that it has."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from core.advice import advice
@@ -28,12 +28,16 @@ class ConversionNote:
 
 @dataclass
 class ImportReport:
-    """What an import did to each of a file's entries, by title."""
+    """What an import did to each of a file's entries, by title.
+
+    `kept` are those in which the author's edits stay, though the file has something else.
+    """
 
     format: str
     added: list[str] = field(default_factory=list)
     updated: list[str] = field(default_factory=list)
     unchanged: list[str] = field(default_factory=list)
+    kept: list[str] = field(default_factory=list)
     notes: list[ConversionNote] = field(default_factory=list)
 
 
@@ -60,10 +64,11 @@ class LoreMerge:
         self._made_ids = list(_made_ids(printable(source), self._incoming))
         self.report = ImportReport(parsed.format, notes=[ConversionNote(note, []) for note in parsed.notes])
 
-    def changes(self, present: list[LoreEntry]) -> list[LoreEntry]:
+    def changes(self, present: list[LoreEntry], edited: Mapping[str, Collection[str]]) -> list[LoreEntry]:
         """Return the entries to save, given the present ones.
 
-        A field that the file does not state keeps its value, so secrets outlive an update.
+        A field that the file does not state keeps its value, so secrets outlive an update. So do the `edited`
+        fields, which are named by entry id.
         """
         taken = {entry.id for entry in present}
         titles = {fold(entry.title) for entry in present}
@@ -80,6 +85,9 @@ class LoreMerge:
                 if not self._ours and entry.content_md == before.public_text:  # It went out without its comments.
                     kept["content_md"] = before.content_md
                 entry = before.changed(draft.fields | kept | {"id": before.id})
+                own = entry.model_copy(update={name: getattr(before, name) for name in edited.get(before.id, ())})
+                self.report.kept += [own.title] * (own != entry)
+                entry = own
             report = self.report
             (report.unchanged if entry == before else report.updated if before else report.added).append(entry.title)
             if entry != before:

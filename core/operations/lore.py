@@ -14,6 +14,7 @@ from core.lorebook.formats.read_lorebook import read_lorebook
 from core.lorebook.formats.sillytavern import write_world_info
 from core.lorebook.merge import ConversionNote, ImportReport, LoreMerge, group_notes
 from core.operations.export_path import write_export
+from core.operations.undo import undoable
 from core.project import Project
 from core.storage.files import read_user_bytes
 from core.story.lore import LoreEntry
@@ -43,12 +44,16 @@ def edit(project: Project, name: str, changes: Mapping[str, Any]) -> tuple[LoreE
     """Change an entry. Returns it, and whether it changed."""
     if not changes:
         raise InputError("Nothing to change was given." + advice(" `saga lore edit --help` lists the fields."))
-    before, after = project.lore.edit(printable(name), changes)
+    entry = project.lore.find(printable(name))
+    with undoable(project, f"Edited the lore entry “{entry.title}”"):
+        before, after = project.lore.edit(entry.id, changes)
     return after, after != before
 
 
 def remove(project: Project, name: str) -> LoreEntry:
-    return project.lore.remove(printable(name))
+    entry = project.lore.find(printable(name))
+    with undoable(project, f"Removed the lore entry “{entry.title}”"):
+        return project.lore.remove(entry.id)
 
 
 def called_up(project: Project, text: str, chapter: int | None = None) -> tuple[list[LoreEntry], list[tuple[str, str]]]:
@@ -61,14 +66,18 @@ def called_up(project: Project, text: str, chapter: int | None = None) -> tuple[
     return [whole[entry.id] for entry in triggered.entries if entry.id in whole], triggered.left_out
 
 
-def import_file(project: Project, path: Path, *, with_character: bool = False) -> ImportReport:
-    """Merge a lorebook file into the book's own."""
+def import_file(
+    project: Project, path: Path, *, with_character: bool = False, replace_edits: bool = False
+) -> ImportReport:
+    """Merge a lorebook file into the book's own. What the author has edited stays, unless `replace_edits`."""
     data = read_user_bytes(path, MAX_BYTES)
     try:
         merge = LoreMerge(read_lorebook(data, with_character=with_character), path.name)
     except InputError as error:
         raise InputError(f"Nothing was imported from {path}. {error}") from error
-    project.lore.save_many(merge.changes, is_edit=True)
+    with undoable(project, f"Imported the lorebook {path.name}"):
+        edited = {} if replace_edits else project.lore.edited_fields()
+        project.lore.save_many(lambda present: merge.changes(present, edited), is_edit=True, is_import=True)
     return merge.report
 
 

@@ -63,6 +63,7 @@ def test_a_diff_is_with_the_version_that_was_current_before(api, opened):
     assert [ok(api.get(f"{CHAPTER}/diff", params=to))["from"] for to in ({}, {"to": 3})] == [1, 2]
 
 
+@pytest.mark.slow
 def test_a_chapter_that_was_broken_off_gives_its_scenes(api, book, server):
     book.start(scenes=2)
     assert ok(api.get("/manuscript/chapters/1/drafted")) == {"scenes": [], "text": "# Chapter 1\n\n\n"}

@@ -68,12 +68,13 @@ class ImportNote(ResponseBody):
 
 
 class ImportedLore(ResponseBody):
-    """What an import did. Entries are listed by title."""
+    """What an import did. Entries are listed by title. In those that are `kept`, the author's edits stay."""
 
     format: str
     added: list[str]
     updated: list[str]
     unchanged: list[str]
+    kept: list[str]
     notes: list[ImportNote]
 
 
@@ -117,9 +118,13 @@ def list_triggered(project: OpenBook, request: LoreTestRequest) -> LoreTestRespo
 
 
 @router.post("/import")
-def import_lorebook(project: OpenBook, file: UploadedFile, character: bool = False) -> ImportedLore:
+def import_lorebook(
+    project: OpenBook, file: UploadedFile, character: bool = False, replace_edits: bool = False
+) -> ImportedLore:
     """Import a lorebook: SAGA's, SillyTavern's, NovelAI's or a character card.
 
-    With `character`, a card's character becomes an entry too.
+    With `character`, a card's character becomes an entry too. With `replace_edits`, the file's wording replaces what
+    the author has edited.
     """
-    return ImportedLore.model_validate(lore.import_file(project, file, with_character=character))
+    report = lore.import_file(project, file, with_character=character, replace_edits=replace_edits)
+    return ImportedLore.model_validate(report)

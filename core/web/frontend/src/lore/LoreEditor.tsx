@@ -3,7 +3,9 @@ import { useMemo } from "preact/hooks";
 import { api, unwrap } from "../api/client";
 import { ENTITY_TYPES, type EntityType, type LoreEntry } from "../api/types";
 import { refreshBook } from "../state/book";
-import { showToast, tryChange } from "../state/toasts";
+import { useKeptFields } from "../state/keptFields";
+import { showToast } from "../state/toasts";
+import { DiscardTyping } from "../saving/DiscardTyping";
 import { Button } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
 import { Checkbox, Field, Form, numberOrNull, useAction } from "../ui/Form";
@@ -75,6 +77,7 @@ interface Props {
 /** Adds, edits or removes a lore entry, in a dialog. */
 export function LoreEditor({ entry, about, onClose }: Props) {
   const fields = useMemo(() => fieldsOf(entry, about), [entry]);
+  const kept = useKeptFields(entry ? `lore:${entry.id}` : `new-lore:${about?.name ?? ""}`, fields);
   const work = useAction();
   const params = { path: { id: entry?.id ?? "" } };
 
@@ -84,16 +87,20 @@ export function LoreEditor({ entry, about, onClose }: Props) {
     const body = edits();
     if (!entry) await unwrap(api.POST("/api/v1/lorebook/entries", { body: entryFromFields(fields, null) }));
     else if (Object.keys(body).length) await unwrap(api.PATCH("/api/v1/lorebook/entries/{id}", { params, body }));
+    kept.forget();
     await refreshBook();
     onClose();
   }
 
   async function remove() {
-    const body = await unwrap(api.DELETE("/api/v1/lorebook/entries/{id}", { params }));
-    const restore = () => tryChange(() => unwrap(api.POST("/api/v1/lorebook/entries", { body })));
+    await unwrap(api.DELETE("/api/v1/lorebook/entries/{id}", { params }));
     await refreshBook();
     onClose();
-    showToast(`Removed ${body.title}.`, { action: { label: "Undo", run: restore } });
+  }
+
+  function close() {
+    if (kept.isChanged.value) showToast("The entry is not saved yet. What you typed is there when you open it again.");
+    onClose();
   }
 
   const actions = (
@@ -105,15 +112,12 @@ export function LoreEditor({ entry, about, onClose }: Props) {
           </Button>
         )}
       </span>
+      <DiscardTyping kept={kept} />
       <Button kind="primary">Save entry</Button>
     </>
   );
   return (
-    <Dialog
-      title={entry ? "Lore entry" : "New lore entry"}
-      onClose={onClose}
-      isUnsaved={() => Object.keys(edits()).length > 0}
-    >
+    <Dialog title={entry ? "Lore entry" : "New lore entry"} onClose={close}>
       <Form work={work} onSubmit={save} actions={actions}>
         <div class="row">
           <Field label="Title" value={fields.title} required />

@@ -41,7 +41,12 @@ function keepFields(key: string, fields: Record<string, Signal<unknown>>) {
   return {
     isChanged: computed(() => changes.value !== null),
     watch: () => changes.subscribe(store),
-    discard: () => fill(first.value),
+    /** Returns a function that brings back what was discarded. */
+    discard() {
+      const typed = changes.value ?? {};
+      fill(first.value);
+      return () => fill(typed);
+    },
     forget() {
       first.value = read();
       store(null);
