@@ -232,3 +232,19 @@ def test_an_export_replaces_only_an_untouched_export(book, load, tmp_path):
         assert "the book's own files" in book.run("lore", "export", book.root / own, "--force").err
     book.ok("lore", "export", target, "--force")
     assert len(json.loads(target.read_text())) == 2
+
+
+def test_importing_again_keeps_edited_fields_until_asked_to_replace_them(book, tmp_path):
+    book.start()
+    (file := tmp_path / "lore.json").write_text('[{"title": "The bell", "content_md": "Iron.", "priority": 3}]')
+    book.ok("lore", "import", file)
+    book.ok("lore", "edit", "The bell", "--content", "Bronze.")
+
+    def imported(content, *options):
+        file.write_text(f'[{{"title": "The bell", "content_md": "{content}", "priority": 7}}]')
+        kept, (entry,) = book.json("lore", "import", file, *options)["kept"], book.json("lore", "list")
+        return kept, entry["content_md"], entry["priority"]
+
+    assert imported("Iron.") == (["The bell"], "Bronze.", 7)
+    assert imported("Iron.", "--replace-edits") == ([], "Iron.", 7)
+    assert imported("Tin.") == ([], "Tin.", 7)

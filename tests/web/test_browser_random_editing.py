@@ -45,10 +45,10 @@ class Authors:
         return self.words[-1]
 
     def type(self, page):
-        for key in ("Control+Home", *["ArrowDown"] * self.chance.randint(2, 9), "End"):
-            manuscript(page).press(key) if key == "Control+Home" else page.keyboard.press(key)
-        word = self.new_word()
-        page.keyboard.insert_text(self.chance.choice([f" {word} ", f"\n\n{word} "]))
+        manuscript(page).press("Control+End")
+        for key in (*["ArrowUp"] * self.chance.randint(0, 4), "End", *["Enter"] * self.chance.randint(0, 1)):
+            page.keyboard.press(key)
+        page.keyboard.insert_text(f" {(word := self.new_word())} ")
         expect(manuscript(page)).to_contain_text(word)
 
     def save(self, page):
@@ -108,7 +108,7 @@ class Authors:
 
 ANSWER = """async (choice) => {
     const rest = () => new Promise((resolve) => setTimeout(resolve, 30));
-    const find = (...names) => [...document.querySelectorAll("button")].find((each) => names.includes(each.textContent));
+    const find = (...names) => [...document.querySelectorAll("button")].find((b) => names.includes(b.textContent));
     await rest();
     (find("Compare and choose") ?? find("Show the text"))?.click();
     await rest();

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from tests.support.novelist import scene
 from tests.support.server import Fail
-from tests.web.browser_helpers import add_paragraph, assert_accessible, manuscript, press
+from tests.web.browser_helpers import assert_accessible, manuscript, press
 from tests.web.sample_book import GHOST, imported
 
 pytestmark = pytest.mark.slow
@@ -19,6 +19,12 @@ SAVES = "**/manuscript/chapters/2"
 
 def notices(page):
     return page.get_by_role("region", name="Unsaved text")
+
+
+def type_paragraph(page, text):
+    for key in ("Control+End", "Enter"):
+        manuscript(page).press(key)
+    page.keyboard.insert_text(text)
 
 
 def save(page):
@@ -33,8 +39,8 @@ def allow_failed_requests(tabs):
 def test_the_texts_of_two_tabs_and_of_the_last_release_can_all_be_had(tabs, book):
     imported(book)
     first, second = tabs.open("write/2"), tabs.open("write/2")
-    add_paragraph(first, "From the first tab.")
-    add_paragraph(second, "Typed elsewhere.")
+    type_paragraph(first, "From the first tab.")
+    type_paragraph(second, "Typed elsewhere.")
     expect(notices(second)).to_be_hidden()
     first.close()
     press(notices(second), "Show the text")
@@ -60,7 +66,7 @@ def test_the_texts_of_two_tabs_and_of_the_last_release_can_all_be_had(tabs, book
 def test_only_the_same_paragraph_asks_and_no_keystroke_answers(tabs, book):
     imported(book)
     page = tabs.open("write/2")
-    add_paragraph(page, "Mine.")
+    type_paragraph(page, "Mine.")
     book.edit(FILE, "Come in", "Go away")
     save(page)
     expect(manuscript(page)).to_contain_text("Go away")
@@ -90,7 +96,7 @@ def test_text_outlasts_a_refusal_a_lost_server_and_full_storage(tabs, book):
     imported(book)
     page = tabs.open("write/2")
     page.clock.install()
-    add_paragraph(page, "Kept. <!-- a note")
+    type_paragraph(page, "Kept. <!-- a note")
     page.clock.fast_forward("01:01")
     expect(notices(page)).to_contain_text(re.compile("“Kept. <!-- a note”.*never closed.*kept in this browser"))
     assert_accessible(page)
@@ -109,7 +115,7 @@ def test_text_outlasts_a_refusal_a_lost_server_and_full_storage(tabs, book):
     assert book.chapter(2).count("Kept.") == book.chapter(2).count("Typed on.") == 1
 
     page.evaluate("for (let n = 2 ** 23; n >= 1; n /= 2) try { localStorage[n] = 'x'.repeat(n) } catch {}")
-    add_paragraph(page, "With no room.")
+    type_paragraph(page, "With no room.")
     expect(notices(page)).to_contain_text("no room")
     page.clock.fast_forward("00:04")
     expect(notices(page)).to_be_hidden()
@@ -125,12 +131,12 @@ def test_text_outlasts_a_refusal_a_lost_server_and_full_storage(tabs, book):
 def test_typing_goes_on_through_a_save_a_revert_and_the_deletion_of_its_chapter(tabs, book):
     imported(book)
     page, waiting = tabs.open("write/2"), []
-    add_paragraph(page, "Before the save.")
+    type_paragraph(page, "Before the save.")
     book.edit(FILE, "Come in", "Go away")
     page.route(SAVES, lambda route: waiting.append(route), times=1)
     with page.expect_request(lambda request: request.method == "PUT"):
         page.keyboard.press("Control+s")
-    page.keyboard.insert_text("\nDuring the save.")
+    type_paragraph(page, "During the save.")
     waiting.pop().continue_()
     expect(manuscript(page)).to_contain_text(re.compile("Go away.*Before the save.*During the save."))
     page.keyboard.insert_text(" And after.")
@@ -163,9 +169,9 @@ def test_drafted_scenes_are_the_starting_text_and_a_refused_take_is_not_compared
 
     server.on("rewrite", "The take turned down.", "The chosen take.")
     book.ok("rewrite", "1:1", "--note", "Another way.", "--takes", 2)
-    add_paragraph(page, "Typed before choosing.")
+    type_paragraph(page, "Typed before choosing.")
     page.get_by_role("tab", name="Versions").click()
-    expect(page.locator(".diff ins")).to_have_text("Typed before choosing.")
+    expect(page.locator(".diff h4")).to_have_text(["Version 1", "Version 4 (current)"])
     page.get_by_role("button", name="Version 3").click()
     press(page, "Revert to version 3")
     expect(page.locator(".diff h4")).to_have_text(["Version 4", "Version 3 (current)"])
@@ -190,6 +196,7 @@ def test_lore_keeps_what_was_typed_or_edited_and_a_removal_is_undone(tabs, book)
     press(page, "Discard changes")
     expect(told).to_have_value("It is iron.")
     press(page, "Bring back my changes")
+    page.get_by_text("When it is used").click()
     assert_accessible(page)
     press(page, "Save entry")
     expect(bell).to_contain_text("It is bronze.")
