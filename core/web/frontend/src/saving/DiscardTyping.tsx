@@ -7,7 +7,10 @@ export function DiscardTyping({ kept }: { kept: ReturnType<typeof useKeptFields>
   const undo = useSignal<(() => void) | null>(null);
   const isChanged = kept.isChanged.value;
   if (!isChanged && !undo.value) return null;
-  const toggle = () => void (isChanged ? (undo.value = kept.discard()) : undo.value?.());
+  function toggle() {
+    if (isChanged) undo.value = kept.discard();
+    else undo.value?.();
+  }
   return (
     <Button kind="quiet" onClick={toggle}>
       {isChanged ? "Discard changes" : "Bring back my changes"}

@@ -45,7 +45,8 @@ function ConflictNotice({ draft, clashes }: { draft: Draft; clashes: Change[] })
 
 function ProblemNotice({ draft }: { draft: Draft }) {
   const [problem, isStored] = [draft.problem.value, draft.isStored.value];
-  const isEmptied = !draft.scenes.value.length && draft.saved.value.version !== null;
+  const layout = draft.layout.data.value;
+  const isEmptied = layout?.text === draft.text.value && !layout.scenes.length && draft.saved.value.version !== null;
   const whereItIs = isStored
     ? "Your text is kept in this browser."
     : problem || draft.conflicting.value
