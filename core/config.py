@@ -23,8 +23,8 @@ Effort = Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"]
 EFFORTS: tuple[Effort, ...] = get_args(Effort)
 SETTINGS_FILE = "saga.toml"
 PRICE_SETTINGS = ("input_price", "output_price", "cache_read_price", "cache_write_price")
-_CAPS = ("max_tokens", "max_cost", "max_book_cost")
-_MAX_BYTES = 64 * 1024
+CAPS = ("max_tokens", "max_cost", "max_book_cost")
+MAX_SETTINGS_BYTES = 64 * 1024
 _MAX_DOTS = 200
 
 ENVIRONMENT = {
@@ -66,6 +66,21 @@ class ModelTable(ModelSettings):
     plan: ModelSettings | None = None
     write: ModelSettings | None = None
     extract: ModelSettings | None = None
+
+    @property
+    def names_key_variable(self) -> bool:
+        return any(table and table.api_key_env for table in (self, self.plan, self.write, self.extract))
+
+
+class KeptPrices(_Table):
+    """One `[[kept_prices]]` table: the prices of a model that was chosen before, for when it is chosen again."""
+
+    name: str | None = None
+    base_url: str | None = None
+    input_price: Price | None = None
+    output_price: Price | None = None
+    cache_read_price: Price | None = None
+    cache_write_price: Price | None = None
 
 
 class RunSettings(_Table):
@@ -129,6 +144,7 @@ class SettingsLayer(_Table):
     canon: CanonSettings = Field(default_factory=CanonSettings)
     context: ContextSettings = Field(default_factory=ContextSettings)
     store: StoreSettings = Field(default_factory=StoreSettings)
+    kept_prices: tuple[KeptPrices, ...] = ()
 
 
 T = TypeVar("T", bound=_Table)
@@ -158,7 +174,7 @@ class Settings:
 
     def within_own_caps(self, run: RunSettings) -> RunSettings:
         """Lower any of these caps that is above the one in the user's config."""
-        caps = ((name, getattr(self.user.run, name), getattr(run, name)) for name in _CAPS)
+        caps = ((name, getattr(self.user.run, name), getattr(run, name)) for name in CAPS)
         return run.model_copy(update={name: min(own, given) for name, own, given in caps if None not in (own, given)})
 
     @property
@@ -193,7 +209,7 @@ def load_settings(
     """
     variables = dict(os.environ if variables is None else variables)
     book = _read(root / SETTINGS_FILE)
-    if any(table and table.api_key_env for table in (book.model, *(getattr(book.model, role) for role in ROLES))):
+    if book.model.names_key_variable:
         raise InputError(
             f"{SETTINGS_FILE} may not set api_key_env, since a book can come from a stranger. "
             f"Move it, with its base_url, to {user_config_file(variables)}."
@@ -229,12 +245,18 @@ def _nested(dotted: Mapping[str, object]) -> dict[str, Any]:
 def _read(path: Path) -> SettingsLayer:
     if not path.is_file():
         return SettingsLayer()
-    if path.stat().st_size > _MAX_BYTES:
-        raise InputError(f"{path} is larger than the limit of {_MAX_BYTES // 1024} KB for settings. Make it smaller.")
+    if path.stat().st_size > MAX_SETTINGS_BYTES:
+        limit = MAX_SETTINGS_BYTES // 1024
+        raise InputError(f"{path} is larger than the limit of {limit} KB for settings. Make it smaller.")
     try:
         text = decode_unicode(path.read_bytes())
     except ValueError as error:
         raise InputError(f"{path} is not text in UTF-8. {SAVE_AS_UTF8}") from error
+    return parse_settings(text, path)
+
+
+def parse_settings(text: str, path: Path) -> SettingsLayer:
+    """Read the text of the settings file at `path`, or raise InputError that names the mistake."""
     # The time and memory that tomllib takes grow with the square of the parts of a dotted key.
     if any(line.count(".") > _MAX_DOTS for line in text.split("\n")):
         raise InputError(f"{path} has a line with more than the limit of {_MAX_DOTS} dots. Shorten it.")

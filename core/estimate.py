@@ -8,13 +8,13 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
-from core.config import ROLES
+from core.config import ROLES, Settings
 from core.llm.endpoints import Endpoint
 from core.llm.prompt_cache import HOUR, cache_rules
 from core.llm.spending import Spending
 from core.progress import Progress
 from core.project import Project
-from core.story.plan import Story
+from core.story.plan import PlannedThread, Story
 from core.story.run_options import Rewrite
 from core.story.thread_plan import hidden_after
 from core.text.money import money
@@ -151,6 +151,16 @@ def estimate_rewrite(project: Project, request: Rewrite, edited: Sequence[int]) 
     return _total(1, _extractions(extract, read) + take * request.takes)
 
 
+def estimate_writing(
+    settings: Settings, endpoints: Sequence[Endpoint], due: Mapping[int, Sequence[int]], written: int
+) -> Estimate:
+    """Estimate writing chapters, by their scenes' lengths, after so many words. It needs no book.
+
+    `endpoints` has one for each role.
+    """
+    return _total(len(due), _chapter_calls(settings, (), written, due, *endpoints), lasting=True)
+
+
 def _endpoints(project: Project) -> list[Endpoint]:
     with project.models(Progress()) as models:
         return [*map(models.describe, ROLES)]
@@ -166,14 +176,26 @@ def _writing(
     project: Project, due: Mapping[int, Sequence[int]], plan: Endpoint, write: Endpoint, extract: Endpoint
 ) -> list[_Call]:
     """List the calls that write chapters. `due` has the lengths of each one's scenes."""
-    story, calls = project.story.load(), list[_Call]()
-    written = sum(version.length for version in project.chapters.accepted().values()) * TOKENS_A_WORD
-    most = min(project.settings.context.budget, _window(write))
-    reading = min(project.settings.context.reading_budget, _window(extract))
+    written = sum(version.length for version in project.chapters.accepted().values())
+    return _chapter_calls(project.settings, project.story.load().threads, written, due, plan, write, extract)
+
+
+def _chapter_calls(
+    settings: Settings,
+    threads: Sequence[PlannedThread],
+    words_written: int,
+    due: Mapping[int, Sequence[int]],
+    plan: Endpoint,
+    write: Endpoint,
+    extract: Endpoint,
+) -> list[_Call]:
+    calls, written = list[_Call](), words_written * TOKENS_A_WORD
+    most = min(settings.context.budget, _window(write))
+    reading = min(settings.context.reading_budget, _window(extract))
     for number, lengths in due.items():
         notes = min(_NOTES, 500 + 200 * number)
         calls += [_Call(plan, _INSTRUCTIONS + notes, 600)] * 2
-        calls += [_Call(extract, _INSTRUCTIONS + notes, 200)] * bool(hidden_after(story.threads, number - 1))
+        calls += [_Call(extract, _INSTRUCTIONS + notes, 200)] * bool(hidden_after(threads, number - 1))
         for tokens in (words * TOKENS_A_WORD for words in lengths):
             calls += [_Call(write, _INSTRUCTIONS + min(most, notes + written), tokens)]
             calls += [_Call(extract, _INSTRUCTIONS + tokens, _REPLY)]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from core.config import ModelSettings, SettingsLayer, load_settings
+from core.config import KeptPrices, ModelSettings, SettingsLayer, load_settings
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -29,6 +29,7 @@ def test_settings_examples_load_and_every_setting_is_listed(tmp_path):
         assert load_settings(tmp_path).book != SettingsLayer()
 
     tables = {name: field.annotation for name, field in SettingsLayer.model_fields.items() if name != "model"}
+    tables["kept_prices"] = KeptPrices
     names = [*ModelSettings.model_fields, *(f"{table}.{key}" for table in tables for key in tables[table].model_fields)]
     page = (ROOT / "docs/reference/settings.md").read_text()
     assert [name for name in names if f"`{name}`" not in page] == []

@@ -32,6 +32,16 @@ def import_command(
             metavar="NAME", help="The encoding of text that is not Unicode, such as windows-1250 or shift_jis."
         ),
     ] = None,
+    split_at: Annotated[
+        str | None, typer.Option(metavar="WORDS", help="Also start a chapter at each paragraph that begins so.")
+    ] = None,
+    split_scenes: Annotated[bool, typer.Option("--split-scenes", help="Make each scene a chapter.")] = False,
+    join: Annotated[
+        list[int] | None, typer.Option(metavar="CH", help="Join this chapter to the one before. It can be repeated.")
+    ] = None,
+    matter_as_chapters: Annotated[
+        bool, typer.Option("--matter-as-chapters", help="Make chapters of the front and back matter.")
+    ] = False,
     title: options.Title = None,
     language: options.Language = None,
     model: options.Model = None,
@@ -41,13 +51,15 @@ def import_command(
     json: options.Json = False,
 ) -> None:
     """Start a book in this folder from a manuscript that you already have."""
+    from core.formats.importing.resplit import SplitOptions
     from core.operations import import_manuscript
 
     flags = options.setting_overrides(context.params)
+    split = SplitOptions(matter_as_chapters, split_at, split_scenes, tuple(join or ()))
     report = (
-        import_manuscript.preview(source, encoding)
+        import_manuscript.preview(source, encoding, split)
         if dry_run
-        else import_manuscript.import_manuscript(context.obj, source, flags, title, language, encoding)
+        else import_manuscript.import_manuscript(context.obj, source, flags, title, language, encoding, split)
     )
     if not json:
         _show(report, dry_run)
@@ -63,8 +75,6 @@ def import_command(
 
 
 def _show(report: dict[str, Any], dry_run: bool) -> None:
-    from core.story.language import guess_language, length_unit
-
     chapters = report["chapters"]
     if dry_run:
         rows = (
@@ -76,7 +86,7 @@ def _show(report: dict[str, Any], dry_run: bool) -> None:
         say(notice, style="yellow", stderr=True)
     if report["encodings"]:
         say(f"Read as {', '.join(report['encodings'])}.")
-    unit = length_unit(guess_language(" ".join(chapter["opening"] for chapter in chapters)))
+    unit = report["unit"]
     size = f"{counted(len(chapters), 'chapter')} with {sum(chapter['length'] for chapter in chapters):,} {unit}"
     if dry_run:
         say(f"It would make {size}. Nothing was written.")

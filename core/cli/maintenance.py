@@ -151,7 +151,7 @@ def backup_command(
 @commands.command()
 def restore(
     context: typer.Context,
-    source: Annotated[str, Argument(metavar="SOURCE", help="The TARGET that `backup` was given.")],
+    source: Annotated[str, Argument(metavar="SOURCE", help="The TARGET that `backup` was given, or a .zip of it.")],
     folder: Annotated[Path | None, Argument(metavar="DIR", help="A new or empty folder.", show_default=False)] = None,
     snapshot: Annotated[int | None, Option(metavar="N", help="An earlier snapshot than the latest.")] = None,
     listing: Annotated[bool, Option("--list", help="Only list the snapshots. It needs no DIR.")] = False,

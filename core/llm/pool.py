@@ -79,6 +79,11 @@ class ModelPool:
                 endpoint = self._reach(endpoint)
         return endpoint
 
+    def offered_models(self, role: Role) -> list[str]:
+        """Ask a role's server for the names of its models. The built-in one has no list."""
+        endpoint = self.endpoints[role]
+        return [] if endpoint.preset is LOCAL else sorted(self._listing(replace(self._locate(endpoint), model="")))
+
     def embedder(self, language: str) -> Embedder | None:
         """Return the embedding model for a language, or None if embeddings are off or none works."""
         setting = self._settings.context.embedding_model
@@ -127,14 +132,19 @@ class ModelPool:
         """Fill in what only the server can say: its address, its one model, its window and its prices."""
         if endpoint.preset is LOCAL:
             return self._local.serve(endpoint)
+        endpoint = self._locate(endpoint)
+        if not endpoint.model or endpoint.preset.reports_window:
+            endpoint = self._as_listed(endpoint)
+        return self._as_loaded(endpoint, load) if endpoint.preset.name in ("ollama", "lmstudio") else endpoint
+
+    def _locate(self, endpoint: Endpoint) -> Endpoint:
+        """Find a server that may be at one of several ports. A vendor's is refused without a key."""
         if endpoint.preset.key_variable and not endpoint.key and endpoint.base_url == endpoint.preset.base_url:
             raise InputError(f"{endpoint.place} needs an API key. {endpoint.key_advice}")
         if not endpoint.options.base_url and endpoint.preset.ports:
             found_at = locate_server(endpoint.preset, self._settings.variables)
-            endpoint = resolve_endpoint(self._settings, endpoint.role, found_at)
-        if not endpoint.model or endpoint.preset.reports_window:
-            endpoint = self._as_listed(endpoint)
-        return self._as_loaded(endpoint, load) if endpoint.preset.name in ("ollama", "lmstudio") else endpoint
+            return resolve_endpoint(self._settings, endpoint.role, found_at)
+        return endpoint
 
     def _as_loaded(self, endpoint: Endpoint, load: bool) -> Endpoint:
         """Take the window that the server runs the model with. A larger one in the settings would get prompts cut."""

@@ -3,16 +3,18 @@
 from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
+from zipfile import ZipFile
 
 from core.advice import advice
 from core.errors import ContentIntegrityError, InputError
 from core.maintenance.backup.create_snapshot import BackupResult, create_snapshot
 from core.maintenance.backup.encryption import open_for_backup, open_for_reading
 from core.maintenance.backup.repair_source import remember_backup
-from core.maintenance.backup.repository import BackupRepository, Passphrase
+from core.maintenance.backup.repository import BackupRepository, Passphrase, open_or_create_repository
 from core.maintenance.backup.restore_snapshot import require_empty, restore_snapshot
 from core.maintenance.backup.snapshots import number_and_time, read_snapshot, snapshot_names
 from core.maintenance.backup.targets import FolderTarget, full_path, open_target
+from core.maintenance.backup.zip_target import ZipTarget
 from core.maintenance.problems import WORKING_FOLDERS
 from core.progress import Progress
 from core.project import Project
@@ -62,6 +64,14 @@ def backup(
         sent = create_snapshot(project, repository, progress, check=check)
     remember_backup(project.root, place.name)
     return sent
+
+
+def backup_to_file(project: Project, path: Path, progress: Progress, passphrase: str | None = None) -> BackupResult:
+    """Write a backup of one snapshot as a new zip file, which is encrypted if there is a passphrase."""
+    with nullcontext() if project.read_only else lock_maintenance(project.root), ZipFile(path, "x") as archive:
+        target = ZipTarget(archive, "a file")
+        repository = open_or_create_repository(target, lambda _: passphrase or "", encrypt=bool(passphrase))
+        return create_snapshot(project, repository, progress, check=False)
 
 
 def list_snapshots(

@@ -2,11 +2,11 @@
 
 import os
 import shutil
-import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Literal
 
 from core.advice import advice
 from core.config import Role, Settings, load_settings
@@ -20,14 +20,12 @@ from core.llm.messages import Question
 from core.llm.model import Model
 from core.llm.pool import ModelPool
 from core.llm.reply_schemas import choice, shape
+from core.operations.model_offer import scratch_models
 from core.operations.model_settings import servers_to_offer
 from core.progress import Progress
 from core.project import open_project
-from core.storage.content import ContentManager
-from core.storage.database import Database
 from core.storage.journal_lines import JOURNAL
 from core.storage.links import require_contained
-from core.storage.reply_cache import ReplyCache
 
 _LEAST_FREE_BYTES = 100 * 1024**2
 
@@ -36,7 +34,9 @@ _LEAST_FREE_BYTES = 100 * 1024**2
 class Diagnosis:
     """The result of testing one part of the set-up."""
 
+    part: Literal["folder", "settings", "model", "continuity", "graph"]
     subject: str
+    """The part in words, as in "model for plan, write"."""
     ok: bool
     detail: str
     advisable: bool = True
@@ -54,33 +54,40 @@ def doctor(root: Path, flags: Mapping[str, object], progress: Progress) -> list[
         settings = load_settings(root, {**flags, "run.retries": 0})
         offers = servers_to_offer(settings)
         tested = map(_offer, offers) if any(server.models for server in offers) else _models(root, settings, progress)
-        found += [Diagnosis("settings", True, "They are valid."), *tested]
+        found += [Diagnosis("settings", "settings", True, "They are valid."), *tested]
         if settings.canon.backend == "neo4j":
             found.append(_neo4j(settings, root))
     except SagaError as error:
-        found.append(Diagnosis("settings", False, str(error)))
+        found.append(Diagnosis("settings", "settings", False, str(error)))
     return found
+
+
+def diagnose_models(root: Path, progress: Progress) -> list[Diagnosis]:
+    """Report on the models, and on the rest of the set-up only where it is at fault."""
+    return [each for each in doctor(root, {}, progress) if each.part in ("model", "continuity") or not each.ok]
 
 
 def _folder(root: Path) -> Diagnosis:
     if not (root.is_dir() and os.access(root, os.W_OK)):
-        return Diagnosis("folder", False, f"{root} is not a folder that you can write to. Choose another with -C.")
+        return Diagnosis(
+            "folder", "folder", False, f"{root} is not a folder that you can write to. Choose another with -C."
+        )
     free = shutil.disk_usage(root).free
     remedy = "" if free >= _LEAST_FREE_BYTES else " Free some space before writing."
-    return Diagnosis("folder", not remedy, f"{root.resolve()} has {free / 1024**3:,.1f} GB free.{remedy}")
+    return Diagnosis("folder", "folder", not remedy, f"{root.resolve()} has {free / 1024**3:,.1f} GB free.{remedy}")
 
 
 def _offer(server: RunningServer) -> Diagnosis:
     """Point to a server that is running. The built-in model is then not tested, since that would download it."""
     running = f"No model is chosen, so the tiny built-in one would be used. {server.name} is running on this machine"
     if not server.models:
-        return Diagnosis("model", True, f"{running}, but lists no model that writes.", advisable=False)
+        return Diagnosis("model", "model", True, f"{running}, but lists no model that writes.", advisable=False)
     detail = f"{running}, with {', '.join(server.models)}." + advice(
         f" Test one with `saga doctor --model {server.models[0]}`. To use it, set name = "
         f'"{server.models[0]}" under [model] in saga.toml, or start a book with that --model.',
         " Choose one on the Model page.",
     )
-    return Diagnosis("model", True, detail, advisable=False)
+    return Diagnosis("model", "model", True, detail, advisable=False)
 
 
 def _neo4j(settings: Settings, root: Path) -> Diagnosis:
@@ -90,27 +97,25 @@ def _neo4j(settings: Settings, root: Path) -> Diagnosis:
         with closing(open_neo4j(settings.variables, root)) as graph:
             graph.stamp()
     except SagaError as error:
-        return Diagnosis("Neo4j", False, str(error))
-    return Diagnosis("Neo4j", True, "It answers, and takes the login.")
+        return Diagnosis("graph", "Neo4j", False, str(error))
+    return Diagnosis("graph", "Neo4j", True, "It answers, and takes the login.")
 
 
 def _models(root: Path, settings: Settings, progress: Progress) -> Iterator[Diagnosis]:
-    with tempfile.TemporaryDirectory() as scratch, closing(Database(Path(scratch, "calls.db"))) as database:
-        replies = ReplyCache(ContentManager(scratch), "replies")
-        with closing(ModelPool(settings, database, replies, progress)) as models:
-            shared: dict[object, list[Role]] = {}
-            for role, endpoint in models.endpoints.items():
-                shared.setdefault((endpoint.base_url, endpoint.model, endpoint.options), []).append(role)
-            for roles in shared.values():
-                subject = f"model for {', '.join(roles)}"
-                try:
-                    progress.step(f"Trying the {subject}")
-                    yield Diagnosis(subject, True, _try(models, roles[0]))
-                    if "extract" in roles:
-                        progress.step("Giving it the continuity test")
-                        yield _continuity(root, settings, models.get("extract", "doctor_continuity"))
-                except SagaError as error:
-                    yield Diagnosis(subject, False, str(error))
+    with scratch_models(settings, progress) as models:
+        shared: dict[object, list[Role]] = {}
+        for role, endpoint in models.endpoints.items():
+            shared.setdefault((endpoint.base_url, endpoint.model, endpoint.options), []).append(role)
+        for roles in shared.values():
+            subject = f"model for {', '.join(roles)}"
+            try:
+                progress.step(f"Trying the {subject}")
+                yield Diagnosis("model", subject, True, _try(models, roles[0]))
+                if "extract" in roles:
+                    progress.step("Giving it the continuity test")
+                    yield _continuity(root, settings, models.get("extract", "doctor_continuity"))
+            except SagaError as error:
+                yield Diagnosis("model", subject, False, str(error))
 
 
 def _try(models: ModelPool, role: Role) -> str:
@@ -135,7 +140,7 @@ def _continuity(root: Path, settings: Settings, model: Model) -> Diagnosis:
     name = model.client.endpoint.model
     if model.small:
         detail = f"{name} is too small to judge continuity, and is not asked to. Set a larger one for [model.extract]."
-        return Diagnosis("continuity", True, detail, advisable=False)
+        return Diagnosis("continuity", "continuity", True, detail, advisable=False)
     with ExitStack() as stack:
         project = stack.enter_context(open_project(root)) if (root / JOURNAL).is_file() else None
         language = project.story.load().bible.language if project else "English"
@@ -148,4 +153,6 @@ def _continuity(root: Path, settings: Settings, model: Model) -> Diagnosis:
         f" Its window is under the {LEAST_WINDOW:,} tokens that continuity needs, so distant slips will be missed. "
         f"{window_advice(model.client.endpoint)}"
     )
-    return Diagnosis("continuity", True, verdict(name, test) + remedy * narrow, advisable=test.passed and not narrow)
+    return Diagnosis(
+        "continuity", "continuity", True, verdict(name, test) + remedy * narrow, advisable=test.passed and not narrow
+    )

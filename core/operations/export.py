@@ -61,6 +61,19 @@ def export(
     return made.data
 
 
+def preview_export(project: Project, *, bible: bool = False, through: int | None = None) -> list[str]:
+    """List what an export would leave out, or raise the error that it would. No file is made."""
+    with writable_copy(project) as book:
+        apply_edits(book, Progress())
+        return notices(book, bible=bible, through=through) + _export(book, "txt", bible, through, None, None).doubts
+
+
+def known_author(project: Project) -> str:
+    """Return the author's name as it was last given, or else as the front matter has it."""
+    front = read_user_text(path) if (path := project.root / _MATTER[0]).is_file() else ""
+    return clean_line(project.story.load().bible.author or novel.author_of(without_comments(front)))
+
+
 def export_to(
     project: Project,
     progress: Progress,
@@ -103,7 +116,7 @@ def _export(
     slots, plan = slots_through(project, through), project.story.load().bible
     front, back = (read_user_text(path) if (path := project.root / name).is_file() else "" for name in _MATTER)
     title = clean_line(plan.title) or "Untitled"
-    author = clean_line(plan.author or novel.author_of(without_comments(front)) if author is None else author)
+    author = known_author(project) if author is None else clean_line(author)
     files = {}
     if bible:
         from core.operations.export_bible import story_bible

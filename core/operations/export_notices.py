@@ -88,10 +88,26 @@ def _bible_notices(project: Project, slots: Sequence[ChapterSlot], through: int 
     last = through or max(written, default=1)
     if count := sum(not entry.enabled or (entry.from_chapter or 0) > last for entry in project.lore.entries()):
         found.append(f"Lore entries that are disabled, or that begin after chapter {last}, are left out ({count:,}).")
+    found += _private_notices(project, last)
     if through is not None and max(written, default=0) < len(project.chapters.slots()):
         sheets = "the character sheets, the world's rules" if "import" in project.story.brief() else "roles, wants"
         found.append(f"To spoil nothing, it leaves out the premise, {sheets} and names not yet met.")
     return found
+
+
+def _private_notices(project: Project, last: int) -> list[str]:
+    """Count what no story bible has, whichever chapter it stops at."""
+    story = project.story.load()
+    threads = project.threads.threads(story, before=last + 1)
+    kinds = {
+        "lore secrets": sum(bool(entry.secrets_md.strip()) for entry in project.lore.entries()),
+        "characters' arcs": sum(bool(sheet.arc) for sheet in story.cast),
+        "planned threads that the prose has not begun": sum(
+            bool(each.plan) and not each.last_chapter for each in threads
+        ),
+    }
+    named = ", ".join(f"{name} ({count:,})" for name, count in kinds.items() if count)
+    return [f"A story bible is for readers, so it leaves out {named}."] if named else []
 
 
 def _chapters(numbers: list[int]) -> str:

@@ -1,6 +1,7 @@
 """Make a book of a manuscript that the author already has."""
 
 from collections.abc import Mapping
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
@@ -9,19 +10,24 @@ from core.formats.importing import Manuscript, read_manuscript
 from core.formats.importing.comment_places import chapter_file
 from core.formats.importing.left_out import left_out_files
 from core.formats.importing.readers.text_limits import too_long
+from core.formats.importing.resplit import SplitOptions as SplitOptions
+from core.formats.importing.resplit import resplit
 from core.formats.revision_marks import escape_marks
 from core.storage.files import MAX_TEXT_BYTES
 from core.story.base import fingerprint
 from core.story.chapter import Chapter, Scene, split_chapter
+from core.story.language import length_unit
 from core.story.plan import MAX_CHAPTERS
 from core.text.words import length
 
+_AS_FOUND = SplitOptions()
 
-def preview(source: Path, encoding: str | None = None) -> dict[str, Any]:
+
+def preview(source: Path, encoding: str | None = None, split: SplitOptions = _AS_FOUND) -> dict[str, Any]:
     """Show how the manuscript would be split. Nothing is written."""
-    manuscript = read_manuscript(source, encoding)
+    manuscript = resplit(read_manuscript(source, encoding), split)
     _chapter_files(manuscript, source)
-    return _describe(manuscript)
+    return _describe(manuscript, split)
 
 
 def import_manuscript(
@@ -31,12 +37,13 @@ def import_manuscript(
     title: str | None = None,
     language: str | None = None,
     encoding: str | None = None,
+    split: SplitOptions = _AS_FOUND,
 ) -> dict[str, Any]:
     """Import without a model, all or nothing. Its chapters are marked as stale until a model has read them.
 
     The same manuscript again changes nothing, so an import that was stopped can simply be repeated.
     """
-    manuscript = read_manuscript(source, encoding)
+    manuscript = resplit(read_manuscript(source, encoding), split)
     files = _chapter_files(manuscript, source)
     brief = {"import": fingerprint([(chapter.title, chapter.scenes) for chapter in manuscript.chapters])}
     chapters = [
@@ -48,7 +55,7 @@ def import_manuscript(
     from core.sync.commit import book_change, commit_chapter
     from core.sync.import_chapters import lore_entries, store_chapters, story_of
 
-    report, entries = _describe(manuscript), lore_entries(manuscript)
+    report, entries = _describe(manuscript, split), lore_entries(manuscript)
     with create_project(root, brief, flags, again_ok=True) as project:
         if project.story.exists():
             return report | {"imported": False}
@@ -63,6 +70,13 @@ def import_manuscript(
             for version in versions:
                 commit_chapter(project, version, owes_sweep=False)
     return report | {"imported": True, "cast": found.cast}
+
+
+def unpacked_folder(packed: Path) -> AbstractContextManager[Path]:
+    """Give, for a while, the folder that a browser sent as a zip, so that it is read just as one on disk is."""
+    from core.formats.importing.zipped_folder import unpacked
+
+    return unpacked(packed)
 
 
 def _chapter_files(manuscript: Manuscript, source: Path) -> list[str]:
@@ -84,10 +98,13 @@ def _chapter_files(manuscript: Manuscript, source: Path) -> list[str]:
     return files
 
 
-def _describe(manuscript: Manuscript) -> dict[str, Any]:
+def _describe(manuscript: Manuscript, split: SplitOptions) -> dict[str, Any]:
+    joined = set(split.join)
+    starts = [number for number in range(1, len(manuscript.chapters) + len(joined) + 2) if number not in joined]
     chapters = [
         {
             "number": number,
+            "found_as": list(range(starts[number - 1], starts[number])),
             "title": chapter.title,
             "scene_lengths": (lengths := [length(scene) for scene in chapter.scenes]),
             "length": sum(lengths),
@@ -108,7 +125,8 @@ def _describe(manuscript: Manuscript) -> dict[str, Any]:
     ]
     remarks = {"encodings": manuscript.encodings, "notices": manuscript.notices, "left_out": left_out}
     lore = [{"title": note.title, "type": note.type, "length": length(note.text)} for note in manuscript.lore]
-    return {"title": manuscript.title, "chapters": chapters, "lore": lore, **matter, **remarks}
+    about = {"title": manuscript.title, "language": manuscript.language, "unit": length_unit(manuscript.language)}
+    return {**about, "chapters": chapters, "lore": lore, **matter, **remarks}
 
 
 def _opening(text: str) -> str:

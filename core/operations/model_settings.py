@@ -1,13 +1,30 @@
-"""Choose a book's model. The choice goes in `saga.toml`; keys never do."""
+"""Choose a book's model, its prices and the limits on spending. They go in `saga.toml`; keys never do."""
 
+import threading
+from collections.abc import Iterator, Mapping, MutableMapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import tomlkit
 from pydantic import ValidationError
 
 from core.advice import advice
-from core.config import ENVIRONMENT, PRICE_SETTINGS, ROLES, SETTINGS_FILE, ModelSettings, Settings, load_settings
+from core.config import (
+    CAPS,
+    ENVIRONMENT,
+    PRICE_SETTINGS,
+    ROLES,
+    SETTINGS_FILE,
+    ModelSettings,
+    ModelTable,
+    Role,
+    RunSettings,
+    Settings,
+    load_settings,
+    parse_settings,
+)
 from core.errors import InputError
 from core.llm.endpoints import resolve_endpoint
 from core.llm.local.running_servers import RunningServer, running_servers
@@ -15,6 +32,8 @@ from core.llm.presets import LOCAL, PRESETS, server_of
 from core.operations.keys import StoredKey, list_keys
 from core.storage.files import read_user_text, write_atomically
 from core.storage.links import require_contained
+
+_EDITING = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -24,6 +43,23 @@ class Choice:
     name: str | None = None
     base_url: str | None = None
     context_window: int | None = None
+
+
+@dataclass(frozen=True)
+class OwnPrices:
+    """What the author says that a million tokens of the chosen model cost. None leaves the price to be looked up."""
+
+    input_price: float | None = None
+    output_price: float | None = None
+
+
+@dataclass(frozen=True)
+class SpendingLimits:
+    """The most that one run may use and cost, and that all the book's runs may cost. None is no limit."""
+
+    max_tokens: int | None = None
+    max_cost: float | None = None
+    max_book_cost: float | None = None
 
 
 @dataclass(frozen=True)
@@ -41,7 +77,8 @@ class ModelSetup:
     """The state of the model settings.
 
     `in_use` is the model that would write, and `overridden_by` the variables that outrank the book's choice.
-    `running` has the servers on this machine that could be used, while no model is chosen.
+    `running` has the servers on this machine that could be used, while no model is chosen. `other_models`
+    are those of the roles that do not use the one that writes. No book's `limits` can pass the user's `own_limits`.
     """
 
     choice: Choice
@@ -51,6 +88,10 @@ class ModelSetup:
     providers: list[Provider]
     running: list[RunningServer]
     stored_keys: list[StoredKey]
+    other_models: dict[Role, str]
+    prices: OwnPrices
+    limits: SpendingLimits
+    own_limits: SpendingLimits
 
 
 def model_setup(root: Path) -> ModelSetup:
@@ -58,13 +99,14 @@ def model_setup(root: Path) -> ModelSetup:
     require_contained(root)
     settings = load_settings(root)
     in_use = problem = None
-    running = []
+    running, others = [], {}
     try:
         endpoint = resolve_endpoint(settings, "write")
         running = servers_to_offer(settings)
         if not endpoint.model and endpoint.preset.key_variable and endpoint.base_url == endpoint.preset.base_url:
             raise InputError(f"Name one of the models that {endpoint.place} offers.")
-        in_use = f"{endpoint.model or 'the only model'} ({endpoint.place})"
+        in_use = _describe(settings, "write")
+        others = {role: name for role in ROLES if (name := _describe(settings, role)) != in_use}
     except InputError as error:
         problem = str(error)
 
@@ -90,7 +132,20 @@ def model_setup(root: Path) -> ModelSetup:
         ],
         running,
         list_keys(),
+        others,
+        OwnPrices(chosen.input_price, chosen.output_price),
+        _limits(settings.book.run),
+        _limits(settings.user.run),
     )
+
+
+def _describe(settings: Settings, role: Role) -> str:
+    endpoint = resolve_endpoint(settings, role)
+    return f"{endpoint.model or 'the only model'} ({endpoint.place})"
+
+
+def _limits(run: RunSettings) -> SpendingLimits:
+    return SpendingLimits(**{name: getattr(run, name) for name in CAPS})
 
 
 def servers_to_offer(settings: Settings) -> list[RunningServer]:
@@ -103,10 +158,9 @@ def servers_to_offer(settings: Settings) -> list[RunningServer]:
 def choose_model(root: Path, choice: Choice) -> ModelSetup:
     """Write the choice to `saga.toml`.
 
-    The rest of the file stays as it is, with its comments. The folder need not hold a book yet.
+    The last model's prices are kept for when it is chosen again. The rest of the file stays as it is, with its
+    comments. The folder need not hold a book yet.
     """
-    require_contained(root)
-    was = load_settings(root).book.model
     try:
         ModelSettings(**vars(choice))
     except ValidationError as error:
@@ -122,20 +176,63 @@ def choose_model(root: Path, choice: Choice) -> ModelSetup:
         )
     if choice.name and not choice.name.isprintable():
         raise InputError("A model's name is one line of text, such as ollama:qwen3.")
+    with _editing(root) as (document, was):
+        is_same_server = choice.base_url == _without_password(was.base_url)
+        wanted = vars(choice) | ({"base_url": was.base_url} if is_same_server else {})
+        if choice.name != was.name or not is_same_server:
+            wanted |= _swap_prices(document, was, choice)
+        _set(document, "model", {key: value if value != "" else None for key, value in wanted.items()})
+    return model_setup(root)
 
+
+def set_prices(root: Path, prices: OwnPrices) -> ModelSetup:
+    """Write the chosen model's prices to `saga.toml`."""
+    with _editing(root) as (document, _):
+        _set(document, "model", vars(prices))
+    return model_setup(root)
+
+
+def set_limits(root: Path, limits: SpendingLimits) -> ModelSetup:
+    """Write the limits to `saga.toml`. A run that is under way keeps those that it started with."""
+    with _editing(root) as (document, _):
+        _set(document, "run", vars(limits))
+    return model_setup(root)
+
+
+@contextmanager
+def _editing(root: Path) -> Iterator[tuple[tomlkit.TOMLDocument, ModelTable]]:
+    """Give `saga.toml` to change, with its `[model]` as it was, and write it back if it is still valid."""
+    require_contained(root)
     path = root / SETTINGS_FILE
-    document = tomlkit.parse(read_user_text(path) if path.exists() else "")
-    table = document.setdefault("model", tomlkit.table())
-    wanted = vars(choice) | ({} if choice.name == was.name else dict.fromkeys(PRICE_SETTINGS))
-    if choice.base_url == _without_password(was.base_url):
-        wanted["base_url"] = was.base_url
-    for key, value in wanted.items():
-        if value:
+    with _EDITING:
+        was = load_settings(root).book.model
+        document = tomlkit.parse(read_user_text(path) if path.exists() else "")
+        yield document, was
+        parse_settings(text := tomlkit.dumps(document), path)
+        write_atomically(path.absolute(), text.encode())
+
+
+def _set(document: tomlkit.TOMLDocument, name: str, values: Mapping[str, object]) -> None:
+    table: MutableMapping[str, object] = document.setdefault(name, tomlkit.table())
+    for key, value in values.items():
+        if value is not None:
             table[key] = value
         elif key in table:
             del table[key]
-    write_atomically(path.absolute(), tomlkit.dumps(document).encode())
-    return model_setup(root)
+
+
+def _swap_prices(document: tomlkit.TOMLDocument, was: ModelTable, choice: Choice) -> dict[str, float | None]:
+    """Move the last model's prices to `[[kept_prices]]`, and take out and return those of the chosen one."""
+    listed: list[dict[str, Any]] = document.unwrap().get("kept_prices", [])
+    kept = {(each.get("name"), each.get("base_url")): each for each in listed}
+    if prices := was.model_dump(include=set(PRICE_SETTINGS), exclude_none=True):
+        model = {"name": was.name, "base_url": _without_password(was.base_url)}
+        kept[model["name"], model["base_url"]] = {key: value for key, value in model.items() if value} | prices
+    taken = kept.pop((choice.name, choice.base_url), {})
+    if list(kept.values()) != listed:
+        document.pop("kept_prices", None)
+        document.update({"kept_prices": list(kept.values())} if kept else {})
+    return {name: taken.get(name) for name in PRICE_SETTINGS}
 
 
 def _without_password(url: str | None) -> str | None:

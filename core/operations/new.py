@@ -43,13 +43,14 @@ _SETTINGS = """\
 
 @dataclass(frozen=True)
 class Brief:
-    """What the author starts from: a premise, notes, or both."""
+    """What the author starts from: a premise, notes, or both. One who will write `by_hand` needs neither."""
 
     premise: str | None = None
     title: str | None = None
     language: str | None = None
     notes: Path | None = None
     shape: BookSize = field(default_factory=BookSize)
+    by_hand: bool = False
 
     @property
     def given(self) -> dict[str, Any]:
@@ -120,7 +121,7 @@ def _blank_story(brief: Brief, earlier: Inheritance | None = None) -> Story:
     text = read_outside_text(brief.notes, MAX_NOTES_BYTES) if brief.notes else ""
     notes = read_notes(text)
     given = notes.fields | {name: brief.given[name] for name in ("premise", "title", "language") if name in brief.given}
-    if not given.get("premise", "").strip() and not text.strip() and not earlier:
+    if not given.get("premise", "").strip() and not (text.strip() or earlier or brief.by_hand):
         raise InputError(
             "A book needs something to start from. "
             + advice('Give --premise "…", or --from with a file of notes.', "Give a premise.")
@@ -142,6 +143,7 @@ def _blank_story(brief: Brief, earlier: Inheritance | None = None) -> Story:
     language = language or guess_language(f"{given.get('premise', '')} {text}")
     locked = [name for name in get_args(BibleField) if given.get(name) and name not in ("premise", "synopsis")]
     bible = Bible.model_validate({**given, "language": language, "locked": locked, "notes": notes.rest})
+    bible = bible.model_copy(update={"ongoing": True}) if brief.by_hand else bible
     chapters = list(blank_outline(_shape(brief.shape, notes)))
     for number, (title, synopsis) in notes.chapters.items():
         chapters[number - 1] = chapters[number - 1].model_copy(update={"title": title, "synopsis": synopsis})

@@ -11,12 +11,10 @@ from core.formats.importing import Manuscript
 from core.storage.content import ContentManager, ContentRef
 from core.story.book_size import clamp_scene_lengths
 from core.story.chapter import Chapter, chapter_identifier
-from core.story.language import guess_language, language_name
+from core.story.language import language_name
 from core.story.lore import MAX_KEY, MAX_TITLE, LoreEntry, entry_id
 from core.story.plan import MOST_SHEETS, Act, Bible, ChapterEntry, Character, SceneCard, Story
 from core.text.paragraphs import join_paragraphs
-
-_SAMPLE = 20_000
 
 Row = Mapping[str, Any]
 """A chapter, as the import's report describes it."""
@@ -41,10 +39,9 @@ def story_of(
     language: str | None,
 ) -> Story:
     """Make the plan of an imported book: its title, language, cast and one outline entry for each chapter."""
-    middle = manuscript.chapters[len(manuscript.chapters) // 2]
     bible = Bible(
         title=title or manuscript.title or file_name,
-        language=language_name(language or "") or guess_language(" ".join(middle.scenes)[:_SAMPLE]),
+        language=language_name(language or "") or manuscript.language,
         ongoing=True,
     )
     entries = (

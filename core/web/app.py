@@ -17,6 +17,7 @@ from core.operations.entity_index import NewNameError
 from core.web.bundle import STATIC
 from core.web.guard import UPLOADS, RequestGuard
 from core.web.routes import (
+    backups,
     book,
     editor,
     entities,
@@ -29,13 +30,14 @@ from core.web.routes import (
     model,
     review,
     runs,
+    start,
     story,
     structure,
     threads,
     timeline,
 )
-from core.web.run_processes import RunManager
 from core.web.schemas import ErrorResponse, NewName
+from core.web.served_folder import serve_folder
 
 _ERROR_RESPONSES: dict[int | str, dict[str, Any]] = {
     "4XX": {"model": ErrorResponse, "description": "The cause, and what to do about it."},
@@ -60,11 +62,13 @@ def create_app(root: Path, token: str | None = None) -> FastAPI:
         lifespan=_lifespan,
         generate_unique_id_function=lambda route: route.name,
     )
-    app.state.root = root.resolve()
-    app.state.runs = RunManager(app.state.root)
+    app.state.is_shared = bool(token)
+    serve_folder(app, root)
     api = APIRouter(prefix="/api/v1", responses=_ERROR_RESPONSES)
     for routes in (
         book,
+        start,
+        backups,
         history,
         model,
         story,
@@ -98,6 +102,7 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     with speaking_of_the_page():
         yield
     app.state.runs.stop()
+    app.state.jobs.close()
 
 
 def _page(request: Request) -> HTMLResponse:

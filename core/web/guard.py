@@ -14,7 +14,13 @@ MEGABYTE = 1024 * 1024
 MAX_UPLOAD_BYTES = 50 * MEGABYTE
 MAX_JSON_BYTES = 16 * MEGABYTE
 
-UPLOADS = ("/api/v1/book/import", "/api/v1/lorebook/import", "/api/v1/export/epub")
+UPLOADS = {
+    "/api/v1/book/import": 200 * MEGABYTE,
+    "/api/v1/lorebook/import": MAX_UPLOAD_BYTES,
+    "/api/v1/export/epub": MAX_UPLOAD_BYTES,
+    "/api/v1/backups/upload": 500 * MEGABYTE,
+}
+"""The routes that take a file, with the limit of each."""
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self' 'nonce-{nonce}'; font-src 'self'; img-src 'self'; "
     "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
@@ -101,7 +107,7 @@ def _refuse_other_origins(request: Request) -> Response | None:
 
 async def _read_body(request: Request) -> bytes | Response:
     is_upload = request.scope["path"] in UPLOADS
-    limit = MAX_UPLOAD_BYTES if is_upload else MAX_JSON_BYTES
+    limit = UPLOADS.get(request.scope["path"], MAX_JSON_BYTES)
     too_large = _refusal(413, f"That is larger than the limit of {limit // MEGABYTE} MB.")
     if int(request.headers.get("content-length", 0)) > limit:
         return too_large

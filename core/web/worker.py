@@ -95,6 +95,8 @@ def main() -> None:
     threading.Thread(target=progress.end_with_the_server, daemon=True).start()
     try:
         with speaking_of_the_page(), explained(), open_project(Path(sys.argv[1])) as project:
+            for notice in project.notices:
+                progress.notice(notice)
             result = _run(task, project, progress)
     except _NeedsConsentError as error:
         result = RunResult(state="asking", estimate=RunEstimate.model_validate(error.estimate))

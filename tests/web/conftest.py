@@ -4,7 +4,7 @@ import pytest
 from fastapi.testclient import TestClient
 
 from core.web.app import create_app
-from core.web.run_processes import RunManager
+from core.web.served_folder import serve_folder
 from tests.web.browser_helpers import Tabs, chromium, serving_app
 
 LOOPBACK = "http://127.0.0.1:8420"
@@ -19,7 +19,7 @@ def app():
 @pytest.fixture
 def api(app, book):
     """The API for the `book` fixture's folder, in this process."""
-    app.state.root, app.state.runs = book.root, RunManager(book.root)
+    serve_folder(app, book.root)
     with TestClient(app, base_url=f"{LOOPBACK}/api/v1") as client:
         yield client
 
@@ -33,7 +33,7 @@ def browser():
 @pytest.fixture
 def tabs(app, browser, book, server):
     """Opens tabs on the `book` fixture's folder. A console error that the test did not take away fails it."""
-    app.state.root, app.state.runs = book.root, RunManager(book.root)
+    serve_folder(app, book.root)
     with serving_app(app) as url, browser.new_context(viewport={"width": 1280, "height": 720}) as context:
         tabs = Tabs(context, url)
         yield tabs

@@ -70,7 +70,7 @@ def test_choosing_a_model_keeps_the_rest_of_the_file_and_the_test_reports(api, b
     assert setup["in_use"] == f"scripted ({server.url.split('/')[2]})"
     assert book.read("saga.toml").startswith('# Mine.\n[model]\nname = "scripted"\n')
     assert "parallel = 2" in book.read("saga.toml")
-    assert "price" not in book.read("saga.toml")
+    assert setup["prices"] == {"input_price": None, "output_price": None}
 
     monkeypatch.setenv("OPENAI_API_KEY", "sk-for-another-server")
     Proofreader(server, passes_test=False)

@@ -161,7 +161,7 @@ def test_an_import_shows_markup_as_text_and_fits_a_phone(tabs, book):
     page.set_viewport_size({"width": 360, "height": 740})
     page.get_by_role("tab", name="Import a manuscript").click()
     text = MANUSCRIPT.replace("Chapter 1", f"Chapter 1: {markup}").replace("It is late", markup)
-    page.get_by_label("Choose a manuscript").set_input_files({"name": "a.md", "mimeType": "", "buffer": text.encode()})
+    page.get_by_label("Choose files").set_input_files({"name": "a.md", "mimeType": "", "buffer": text.encode()})
     page.get_by_label("Title of the book").fill(markup)
     press(page, "Import")
     expect(page.get_by_role("heading", level=1)).to_have_text(markup)

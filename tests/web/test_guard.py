@@ -66,8 +66,9 @@ def test_a_token_comes_as_a_header_or_once_in_the_link(book):
 
 
 def test_a_body_over_its_limit_is_refused_whether_or_not_its_size_is_announced(api, book):
-    announced = api.post("/book/import?filename=a.txt", headers={"Content-Length": str(MAX_UPLOAD_BYTES + 1)})
+    announced = api.post("/export/epub?filename=a.png", headers={"Content-Length": str(MAX_UPLOAD_BYTES + 1)})
     assert (announced.status_code, announced.json()["detail"]) == (413, "That is larger than the limit of 50 MB.")
+    assert api.post("/book/import?filename=a.txt", headers={"Content-Length": str(201 * 2**20)}).status_code == 413
     assert api.post("/book", content=iter([b" " * (MAX_JSON_BYTES + 1)])).status_code == 413
     assert list(book.root.iterdir()) == []
 

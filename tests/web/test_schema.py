@@ -1,7 +1,8 @@
 """Schemathesis against a real server: no request that the OpenAPI description suggests may give a 5xx.
 
 Choosing a model is fuzzed in a folder of its own, where nothing else is asked. So a fuzzed name or address is only
-ever written down, and the routes that reach a model reach the scripted one.
+ever written down, and the routes that reach a model reach the scripted one. The routes that take the
+name of a folder or a bucket are left out, so that no made-up one is ever written to.
 """
 
 import subprocess
@@ -31,8 +32,9 @@ def test_a_book(book, server, tmp_path):
     haunted(book, server)
     kill_tom(book)
     book.ok("sync")
-    others = sum(map(len, create_app(book.root).openapi()["paths"].values())) - 1
-    assert f"Tested: {others}\n" in fuzz(book.root, tmp_path, "--exclude-operation-id", "set_model")
+    left_out = ("set_model", "start_job", "list_snapshots", "list_folders")
+    others = sum(map(len, create_app(book.root).openapi()["paths"].values())) - len(left_out)
+    assert f"Tested: {others}\n" in fuzz(book.root, tmp_path, *(f"--exclude-operation-id={each}" for each in left_out))
     assert book.json("verify")["ok"]
 
 

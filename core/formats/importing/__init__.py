@@ -11,6 +11,7 @@
 - `left_out.py` holds what is not in the book. No step drops text: it calls `Document.leave_out`, with a reason.
 
 `folder.py` runs this on the files of a folder, which `folder_files.py` lists and `folder_selection.py` chooses among.
+`zipped_folder.py` unpacks such a folder. `resplit.py` applies the author's corrections to the result.
 `saga_export.py` skips detection for a novel that SAGA exported.
 
 To add a format, write a module in `readers/` with a function from `SourceFile` to `Document`, and add a row to

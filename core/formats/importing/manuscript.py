@@ -6,8 +6,10 @@ from dataclasses import dataclass, replace
 from core.formats.importing.blocks import Encoding
 from core.formats.importing.comment_places import Comment
 from core.formats.importing.left_out import LeftOut
+from core.story.language import guess_language
 
 _SHOWN = 5
+_SAMPLE = 20_000
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,11 @@ class Manuscript:
     """Those of its text, Markdown and HTML files."""
     left_out: tuple[LeftOut, ...] = ()
     lore: tuple[ImportedLore, ...] = ()
+
+    @property
+    def language(self) -> str:
+        """The language that its script suggests."""
+        return guess_language(" ".join(self.chapters[len(self.chapters) // 2].scenes)[:_SAMPLE])
 
     def with_encodings(self, encodings: Iterable[Encoding | None]) -> "Manuscript":
         """Return a copy that names these encodings, with one notice for each that was guessed."""

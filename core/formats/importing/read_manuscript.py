@@ -15,7 +15,7 @@ from core.formats.importing.detection.scene_breaks import mark_recurring_break
 from core.formats.importing.left_out import NOT_IN_A_CHAPTER, LeftOut, merge_left_out
 from core.formats.importing.manuscript import Manuscript
 from core.formats.importing.readers.projects import read_project
-from core.formats.importing.readers.table import read_document
+from core.formats.importing.readers.table import is_zipped_folder, read_document
 from core.formats.importing.readers.text_limits import refuse_too_many_chapters
 from core.formats.importing.saga_export import split_export
 from core.storage.files import require_encoding
@@ -43,6 +43,11 @@ def read_manuscript(path: Path, encoding: str | None = None) -> Manuscript:
         from core.formats.importing.folder import read_folder
 
         manuscript = read_folder(path, encoding)
+    elif is_zipped_folder(path):
+        from core.formats.importing.zipped_folder import unpacked
+
+        with unpacked(path) as folder:
+            return read_manuscript(folder, encoding)
     else:
         document = read_document(path, encoding)
         refuse_too_many_chapters("\n".join(block.text[:40] for block in document.blocks), path)

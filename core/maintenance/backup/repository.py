@@ -81,6 +81,11 @@ def repository_exists(target: BackupTarget) -> bool:
     return target.get(HEADER, _HEADER_BYTES) is not None
 
 
+def is_encrypted(target: BackupTarget) -> bool:
+    """Tell from its header, with no passphrase, whether the backup there needs one."""
+    return b"AGE ENCRYPTED FILE" in (target.get(HEADER, _HEADER_BYTES) or b"")
+
+
 def open_repository(target: BackupTarget, passphrase: Passphrase) -> BackupRepository:
     """Open an existing backup, asking for the passphrase if it is encrypted."""
     if (header := target.get(HEADER, _HEADER_BYTES)) is None:

@@ -70,7 +70,7 @@ def full_path(path: Path) -> Path:
 
 
 def open_target(name: str, endpoint: str | None = None) -> BackupTarget:
-    """Open a folder, or `s3://bucket/prefix`. Raises InputError for any other address."""
+    """Open a folder, a zip of one, or `s3://bucket/prefix`. Raises InputError for any other address."""
     if name.startswith("s3://"):
         from core.maintenance.backup.s3 import S3Target  # boto3 is slow to import.
 
@@ -82,4 +82,8 @@ def open_target(name: str, endpoint: str | None = None) -> BackupTarget:
             advice("--endpoint is", "An endpoint is")
             + f" for s3://bucket/prefix, and {name} is a folder. Leave it out."
         )
+    if name.lower().endswith(".zip") and (file := full_path(Path(name))).is_file():
+        from core.maintenance.backup.zip_target import ZipTarget
+
+        return ZipTarget.read(file)
     return FolderTarget(Path(name))

@@ -1,18 +1,17 @@
-"""Routes for the book as a whole: starting it, where it stands, and what it has cost."""
+"""Routes for the book as a whole: where it stands, and what it has cost."""
 
-from typing import Annotated, Literal
+from dataclasses import replace
+from typing import Literal
 
-from fastapi import APIRouter, Query
+from fastapi import APIRouter
 
-from core.operations import import_manuscript, pulse
+from core.operations import pulse
 from core.operations.goals import Pause
-from core.operations.new import Brief, new_book
 from core.operations.status import status
 from core.operations.sync import sync
 from core.operations.usage import usage
 from core.progress import Progress
-from core.story.book_size import BookSize
-from core.web.routes.dependencies import BookFolder, OpenBook, UploadedFile
+from core.web.routes.dependencies import REPAIRING, BookFolder, BookJobs, BookNotices, OpenBook
 from core.web.schemas import ImpactResponse, RequestBody, ResponseBody
 
 router = APIRouter(tags=["book"])
@@ -70,43 +69,8 @@ class BookStatus(ResponseBody):
     paused: Pause | None
 
 
-class NewBookRequest(RequestBody):
-    premise: str
-    title: str | None = None
-    language: str | None = None
-    chapters: int | None = None
-    scenes: int | None = None
-    words: int | None = None
-    length: int | None = None
-
-
-class ImportedChapter(ResponseBody):
-    number: int
-    title: str
-    length: int
-    opening: str
-
-
-class LeftOutOfImport(ResponseBody):
-    what: str
-    reason: str
-    length: int
-    opening: str
-    kept_in: str | None
-
-
-class ImportedNote(ResponseBody):
-    title: str
-    type: str
-    length: int
-
-
-class ImportedManuscript(ResponseBody):
-    title: str | None
-    chapters: list[ImportedChapter]
-    notices: list[str]
-    left_out: list[LeftOutOfImport]
-    lore: list[ImportedNote]
+class NoticeRequest(RequestBody):
+    text: str
 
 
 class FileChange(ResponseBody):
@@ -157,37 +121,25 @@ class UsageResponse(UsageTotals):
 
 
 @router.get("/pulse")
-def get_pulse(root: BookFolder) -> pulse.Pulse:
+def get_pulse(root: BookFolder, jobs: BookJobs, notices: BookNotices) -> pulse.Pulse:
     """Tell cheaply whether the book has changed, is paused or can be resumed. The page polls this."""
-    return pulse.pulse(root)
+    if jobs.is_repairing:
+        return pulse.Pulse(str(root), None, False, None, trouble=REPAIRING)
+    found = pulse.pulse(root)
+    notices.post(found.notices)
+    return replace(found, notices=notices.unread)
+
+
+@router.post("/notices/dismiss", status_code=204)
+def dismiss_notice(notices: BookNotices, request: NoticeRequest) -> None:
+    """Take one of the pulse's notices as read."""
+    notices.dismiss(request.text)
 
 
 @router.get("/book")
 def get_status(project: OpenBook) -> BookStatus:
     """Show each chapter's state and length."""
     return BookStatus(**status(project))
-
-
-@router.post("/book", status_code=204)
-def start_book(root: BookFolder, request: NewBookRequest) -> None:
-    """Start a book in the folder. No model is called."""
-    shape = BookSize(request.chapters, request.scenes, request.words, request.length)
-    new_book(root, Brief(request.premise, request.title, request.language, shape=shape))
-
-
-@router.post("/book/import", operation_id="import_manuscript")
-def import_book(
-    root: BookFolder,
-    file: UploadedFile,
-    dry_run: bool = False,
-    title: Annotated[str | None, Query(max_length=200)] = None,
-) -> ImportedManuscript:
-    """Start a book from an uploaded manuscript.
-
-    No model is called. With `dry_run`, it only says how the file would be split.
-    """
-    report = import_manuscript.preview(file) if dry_run else import_manuscript.import_manuscript(root, file, {}, title)
-    return ImportedManuscript(**report)
 
 
 @router.post("/book/sync")

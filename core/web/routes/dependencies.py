@@ -9,11 +9,15 @@ from typing import Annotated
 import fastapi
 from fastapi import Body, Depends, Query, Request
 
-from core.errors import InputError
+from core.errors import InputError, StoppedError
 from core.operations.system_errors import explained
 from core.project import Project, open_project
 from core.story.position import LAST_CHAPTER
+from core.web.maintenance_jobs import MaintenanceJobs
+from core.web.notice_board import NoticeBoard
 from core.web.run_processes import RunManager
+
+REPAIRING = "The book is being repaired. Wait for that to end."
 
 ChapterNumber = Annotated[int, fastapi.Path(ge=1, le=LAST_CHAPTER, examples=[1])]
 
@@ -26,9 +30,26 @@ def _folder(request: Request) -> Iterator[Path]:
 BookFolder = Annotated[Path, Depends(_folder, scope="function")]
 
 
-def _book(root: BookFolder) -> Iterator[Project]:
+def _jobs(request: Request) -> MaintenanceJobs:
+    jobs: MaintenanceJobs = request.app.state.jobs
+    return jobs
+
+
+def _notices(request: Request) -> NoticeBoard:
+    notices: NoticeBoard = request.app.state.notices
+    return notices
+
+
+BookJobs = Annotated[MaintenanceJobs, Depends(_jobs)]
+BookNotices = Annotated[NoticeBoard, Depends(_notices)]
+
+
+def _book(root: BookFolder, jobs: BookJobs, notices: BookNotices) -> Iterator[Project]:
     """Open the book afresh for each request, as for each command, so that neither holds a stale view of the other."""
+    if jobs.is_repairing:  # It moves the databases.
+        raise StoppedError(REPAIRING)
     with open_project(root) as project:
+        notices.post(project.notices)
         yield project
 
 
@@ -39,7 +60,7 @@ def _runs(request: Request) -> RunManager:
 
 def _upload(
     filename: Annotated[str, Query(max_length=255, description="Its extension says what kind of file it is.")],
-    data: Annotated[bytes, Body(media_type="application/octet-stream", description="The file, of at most 50 MB.")],
+    data: Annotated[bytes, Body(media_type="application/octet-stream", description="The file.")],
 ) -> Iterator[Path]:
     name = re.sub(r"[^\w .,'()-]", "_", filename)[-60:].lstrip(". ") or "upload"
     with tempfile.TemporaryDirectory() as folder:

@@ -4,8 +4,7 @@ from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Query, Response
 
-from core.operations.export import MEDIA_TYPES, export
-from core.operations.export_notices import notices
+from core.operations.export import MEDIA_TYPES, export, known_author, preview_export
 from core.story.position import LAST_CHAPTER
 from core.web.routes.dependencies import OpenBook, UploadedFile
 
@@ -40,7 +39,13 @@ def export_with_cover(
 @router.get("/notices")
 def list_notices(project: OpenBook, bible: bool = False, through: Through = None) -> list[str]:
     """List what an export would leave out."""
-    return notices(project, bible=bible, through=through)
+    return preview_export(project, bible=bible, through=through)
+
+
+@router.get("/author")
+def get_author(project: OpenBook) -> str:
+    """Give the name that an export has on its title page unless it is given another."""
+    return known_author(project)
 
 
 def _download(data: bytes, form: str) -> Response:

@@ -56,6 +56,14 @@ def read_document(path: Path, encoding: str | None) -> Document:
     return replace(document, encoding=source.encoding)
 
 
+def is_zipped_folder(path: Path) -> bool:
+    """Whether a file is named as a zip, and is no document under that name."""
+    if path.suffix.lower() != ".zip":
+        return False
+    archive = SourceFile(path, None, MAX_ARCHIVE_BYTES).archive
+    return not any(member in archive for known in FORMATS for member in known.zip_members)
+
+
 def _format_of(source: SourceFile, by_suffix: ImportFormat) -> ImportFormat:
     """Check the format that the suffix suggests against the file's bytes, which count for more."""
     path = source.path

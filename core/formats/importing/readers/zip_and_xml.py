@@ -23,7 +23,7 @@ from core.text.printable import printable
 
 Element = etree._Element
 
-_ZIP_FAULTS = (BadZipFile, zlib.error, EOFError, NotImplementedError, OSError, OverflowError, ValueError)
+ZIP_FAULTS = (BadZipFile, zlib.error, EOFError, NotImplementedError, OSError, OverflowError, ValueError)
 _DECLARATION = re.compile(r"^\s*<\?xml[^>]*>")
 _DOCTYPE = re.compile(r"<!DOCTYPE[^>\[]{0,500}(?:\[.{0,100000}?\]\s*)?>", re.DOTALL)
 _PARAGRAPH = re.compile(r"<(?:\w{1,20}:)?[pP][\s/>]")
@@ -60,7 +60,7 @@ class Archive:
         self._allowance = MAX_UNPACKED_BYTES
         try:
             self._zip = ZipFile(BytesIO(data))
-        except _ZIP_FAULTS as error:
+        except ZIP_FAULTS as error:
             raise self.damaged("it cannot be unpacked") from error
         if len(self._zip.infolist()) > MAX_FILES:
             raise InputError(f"{name} holds more than the limit of {MAX_FILES:,} files. Save it as plain text.")
@@ -94,7 +94,7 @@ class Archive:
             with self._zip.open(info) as file:
                 # A size is given so that a member which understates its own is never unpacked whole.
                 return file.read(info.file_size + 1)
-        except _ZIP_FAULTS as error:
+        except ZIP_FAULTS as error:
             raise self.damaged(f"{member} cannot be unpacked") from error
 
     def tree(self, member: str, *, is_html: bool = False) -> Element:

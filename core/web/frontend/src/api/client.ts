@@ -45,12 +45,13 @@ export async function unwrap<T>(request: Promise<{ data?: T; error?: Schemas["Er
   return data as T;
 }
 
-const UPLOAD_MEGABYTES = 50;
+/** Refuses at once what the server would, before it is read or sent. */
+export function requireSize(name: string, size: number, megabytes: number) {
+  if (size > megabytes * 1024 ** 2) throw new ApiError(`${name} is larger than the limit of ${megabytes} MB.`, 413);
+}
 
 /** Makes the options that send a file as the whole body of a request. */
-export function uploadOptions(file: File) {
-  if (file.size > UPLOAD_MEGABYTES * 1024 ** 2) {
-    throw new ApiError(`${file.name} is larger than the limit of ${UPLOAD_MEGABYTES} MB.`, 413);
-  }
+export function uploadOptions(file: File, megabytes = 50) {
+  requireSize(file.name, file.size, megabytes);
   return { body: file.name, bodySerializer: () => file, headers: { "Content-Type": "application/octet-stream" } };
 }

@@ -1,4 +1,5 @@
 import type { FunctionComponent } from "preact";
+import { BackupsTab } from "../backups/BackupsTab";
 import { navigate, route } from "../state/route";
 import { PageLayout } from "../ui/PageLayout";
 import { Tabs } from "../ui/Tabs";
@@ -18,6 +19,12 @@ const TABS: [Tab, ...Tab[]] = [
     label: "Usage",
     about: "Every model call that this book has made, and what it cost.",
     Content: UsageTab,
+  },
+  {
+    id: "backups",
+    label: "Backups",
+    about: "Keep a copy of everything: each version of the prose, the plan, the facts and the lore.",
+    Content: () => <BackupsTab />,
   },
 ];
 

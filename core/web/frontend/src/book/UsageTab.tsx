@@ -2,7 +2,7 @@ import { api, unwrap } from "../api/client";
 import type { Schemas } from "../api/types";
 import { run } from "../runs/run";
 import { useRemote } from "../state/remote";
-import { EmptyState, Loaded } from "../ui/Feedback";
+import { EmptyState, Loaded, Notices } from "../ui/Feedback";
 import { counted, formatMoney, formatNumber, humanise } from "../ui/format";
 
 const price = ({ known_cost, unpriced, calls }: Schemas["ModelUsage" | "UsageResponse"]) =>
@@ -38,6 +38,9 @@ function UsageTables({ usage }: { usage: Schemas["UsageResponse"] }) {
           </div>
         ))}
       </dl>
+      {usage.unpriced > 0 && (
+        <Notices notices={[`The cost leaves out ${counted(usage.unpriced, "call")} with no price.`]} />
+      )}
       <div class="table">
         <table>
           <thead>
@@ -69,9 +72,10 @@ function UsageTables({ usage }: { usage: Schemas["UsageResponse"] }) {
         </table>
       </div>
       <p class="muted">
-        {usage.max_book_cost !== null && `The book's cost is capped at ${formatMoney(usage.max_book_cost)}. `}
-        {usage.unpriced > 0 &&
-          `The cost leaves out ${counted(usage.unpriced, "call")} of unknown price. To have that model's next calls priced, set input_price and output_price in saga.toml. `}
+        {usage.max_book_cost === null
+          ? "The book has no limit on its cost. "
+          : `The book’s limit is ${formatMoney(usage.max_book_cost)}. `}
+        Prices and limits are on the <a href="#/model">Model page</a>.{" "}
         {usage.estimated > 0 && `The tokens of ${counted(usage.estimated, "call")} are estimated.`}
       </p>
     </>

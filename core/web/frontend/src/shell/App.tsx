@@ -1,19 +1,21 @@
 import { useSignalEffect } from "@preact/signals";
 import type { FunctionComponent } from "preact";
+import { RecoveryPage } from "../backups/RecoveryPage";
+import { BookNotices } from "../book/BookNotices";
 import { BookPage } from "../book/BookPage";
+import { ExportDialog } from "../export/ExportDialog";
 import { ContinuityDialog } from "../findings/ContinuityDialog";
 import { MendDialog } from "../findings/MendDialog";
 import { PlanDialog } from "../findings/PlanDialog";
 import { GraphPage } from "../graph/GraphPage";
 import { HistoryDialog } from "../history/HistoryDialog";
-import { ExportDialog } from "../pages/ExportDialog";
-import { ModelPage } from "../pages/ModelPage";
+import { ModelPage } from "../model/ModelPage";
 import { ReviewDialog } from "../review/ReviewDialog";
 import { RunBar } from "../runs/RunBar";
 import { WriteDialog } from "../runs/WriteDialog";
 import { SavingNotices } from "../saving/SavingNotices";
 import { StartPage } from "../start/StartPage";
-import { status } from "../state/book";
+import { status, trouble } from "../state/book";
 import { dialog } from "../state/panels";
 import { connectionError } from "../state/polling";
 import { revision } from "../state/remote";
@@ -25,7 +27,7 @@ import { StructureDialog } from "../structure/dialogs";
 import { RowMenu } from "../structure/RowMenu";
 import { ThreadsPage } from "../threads/ThreadsPage";
 import { TimelinePage } from "../timeline/TimelinePage";
-import { ErrorMessage, Loaded, Loading } from "../ui/Feedback";
+import { ErrorMessage, Loading } from "../ui/Feedback";
 import { Toasts } from "../ui/Toasts";
 import { WorldPage } from "../world/WorldPage";
 import { WritePage } from "../write/WritePage";
@@ -53,16 +55,24 @@ const DIALOGS = {
   plan: PlanDialog,
 };
 
-/** Shows the workspace, or the start page if the folder has no book. */
+/** Shows the workspace, the start page if the folder has no book, or the means to repair one that does not open. */
 export function App() {
-  const hasBook = revision.value && <Loaded remote={status}>{() => <Workspace />}</Loaded>;
   return (
     <>
       {connectionError.value && <ErrorMessage message={connectionError.value} />}
-      {hasBook || (revision.value === null ? <StartPage /> : !connectionError.value && <Loading />)}
+      <BookNotices />
+      <Content />
       <Toasts />
     </>
   );
+}
+
+function Content() {
+  if (status.data.value && revision.value) return <Workspace />;
+  const cause = trouble.value ?? (connectionError.value ? null : status.error.value);
+  if (cause) return <RecoveryPage cause={cause} />;
+  if (revision.value === null) return <StartPage />;
+  return connectionError.value ? null : <Loading />;
 }
 
 function Workspace() {

@@ -1,42 +1,66 @@
 import { useSignal } from "@preact/signals";
+import { useMemo } from "preact/hooks";
 import { api, unwrap, uploadOptions } from "../api/client";
-import type { Schemas } from "../api/types";
 import { refreshBook } from "../state/book";
-import { Button, FileButton } from "../ui/Button";
-import { Notices } from "../ui/Feedback";
+import { useKeptFields } from "../state/keptFields";
+import { Remote } from "../state/remote";
+import { Button } from "../ui/Button";
+import { ErrorMessage } from "../ui/Feedback";
 import { Field, Form, textOrNull, useAction } from "../ui/Form";
-import { counted, formatNumber } from "../ui/format";
+import { Icon } from "../ui/Icon";
+import { ImportOptions, useImportOptions } from "./ImportOptions";
+import { ImportPreview } from "./ImportPreview";
+import { IMPORT_MEGABYTES, packFiles, type Upload } from "./packFiles";
 
-type Split = Schemas["ImportedManuscript"];
-
-const send = (file: File, query: { dry_run?: boolean; title?: string | null }) =>
-  unwrap(
-    api.POST("/api/v1/book/import", { params: { query: { filename: file.name, ...query } }, ...uploadOptions(file) }),
-  );
-
-/** Previews how a manuscript splits into chapters, and imports it. */
+/** Previews how a manuscript splits into chapters, and imports it as it was previewed. */
 export function ImportForm() {
-  const chosen = useSignal<{ file: File; split: Split } | null>(null);
+  const upload = useSignal<Upload | null>(null);
   const title = useSignal("");
+  const language = useSignal("");
+  const join = useSignal<number[]>([]);
+  const options = useImportOptions();
+  const kept = useKeptFields("import", { title, language, splitAt: options.fields.splitAt });
   const work = useAction();
+  const currentQuery = () => ({ ...options.query(), join: join.value });
 
-  const preview = (file: File) =>
+  function send({ file, isFolder }: Upload, query: object) {
+    const params = { query: { filename: file.name, folder: isFolder, ...query } };
+    return unwrap(api.POST("/api/v1/book/import", { params, ...uploadOptions(file, IMPORT_MEGABYTES) }));
+  }
+
+  async function readPreview() {
+    const [of, query] = [upload.value, currentQuery()];
+    return of && { of, query, split: await send(of, { ...query, dry_run: true }) };
+  }
+  const preview = useMemo(() => new Remote(readPreview), []);
+  const shown = !preview.error.value && preview.data.value?.of === upload.value ? preview.data.value : null;
+
+  function previewAfresh() {
+    join.value = [];
+    return preview.reload();
+  }
+
+  const choose = (files: File[]) =>
     work.run(async () => {
-      chosen.value = null;
-      chosen.value = { file, split: await send(file, { dry_run: true }) };
-      title.value = chosen.value.split.title || file.name.replace(/\.\w+$/, "");
+      upload.value = null;
+      upload.value = await packFiles(files);
+      await previewAfresh();
     });
 
   async function begin() {
-    if (!chosen.value) return;
-    await send(chosen.value.file, { title: textOrNull(title) });
+    if (!shown || preview.busy.value) return;
+    await send(shown.of, { ...shown.query, title: textOrNull(title), language: textOrNull(language) });
+    kept.forget();
     await refreshBook();
   }
 
+  const isReading = work.busy.value || preview.busy.value;
   const actions = (
     <>
-      <span class="muted">{work.busy.value ? "Reading it…" : "No model is called, and your file is not changed."}</span>
-      <Button kind="primary" disabled={!chosen.value}>
+      <span class="muted" role="status">
+        {isReading ? "Reading it…" : "No model is called, and your files are not changed."}
+      </span>
+      <Button kind="primary" disabled={!shown || preview.busy.value}>
         Import
       </Button>
     </>
@@ -44,41 +68,52 @@ export function ImportForm() {
   return (
     <Form work={work} onSubmit={begin} actions={actions}>
       <div class="file-choice">
-        <FileButton accept=".txt,.md,.markdown,.docx,.odt,.fodt,.rtf,.epub,.html,.htm,.zip" onFile={preview}>
-          Choose a manuscript
-        </FileButton>
-        <span class="muted">
-          {chosen.value?.file.name ?? "Text, Markdown, DOCX, ODT, RTF, EPUB or a zipped project, up to 50 MB"}
-        </span>
+        <Picker label="Choose files" onFiles={choose} />
+        <Picker label="Choose a folder" onFiles={choose} isFolder />
+        <span class="muted">{upload.value?.label}</span>
       </div>
-      {chosen.value && <Field label="Title of the book" value={title} />}
-      {chosen.value && <ImportPreview split={chosen.value.split} />}
+      {!shown && (
+        <p class="muted">
+          Word, OpenDocument, RTF, EPUB, HTML, Markdown or plain text, in one file or a file for each chapter. For
+          Scrivener, novelWriter or Longform, choose the project’s folder or a zip of it. Up to {IMPORT_MEGABYTES} MB.
+        </p>
+      )}
+      {upload.value && preview.error.value && <ErrorMessage message={preview.error.value} />}
+      {shown && <ImportPreview split={shown.split} join={join} onChange={preview.reload} />}
+      {upload.value && <ImportOptions options={options} isOpen={!!preview.error.value} onChange={previewAfresh} />}
+      {shown && (
+        <div class="row">
+          <Field label="Title of the book" value={title} placeholder={shown.split.title ?? ""} />
+          <Field label="Its language" value={language} placeholder={shown.split.language} />
+        </div>
+      )}
     </Form>
   );
 }
 
-function ImportPreview({ split }: { split: Split }) {
-  const length = split.chapters.reduce((sum, chapter) => sum + chapter.length, 0);
-  const leftOut = split.left_out.map(
-    ({ what, reason, kept_in }) =>
-      `Left out: ${what}, because ${reason}.${kept_in ? ` It is kept in ${kept_in}.` : ""}`,
-  );
+function Picker({
+  label,
+  isFolder,
+  onFiles,
+}: {
+  label: string;
+  isFolder?: boolean;
+  onFiles: (files: File[]) => unknown;
+}) {
   return (
-    <>
-      <p>
-        It splits into {counted(split.chapters.length, "chapter")}, with a length of {formatNumber(length)}.
-      </p>
-      {split.lore.length > 0 && <p>These notes become lore: {split.lore.map((note) => note.title).join(", ")}.</p>}
-      <Notices notices={[...split.notices, ...leftOut]} />
-      <ol class="split">
-        {split.chapters.map((chapter) => (
-          <li key={chapter.number}>
-            <b>{chapter.title || `Chapter ${chapter.number}`}</b>
-            <i>{chapter.opening}…</i>
-            <span>{formatNumber(chapter.length)}</span>
-          </li>
-        ))}
-      </ol>
-    </>
+    <label class="button">
+      <Icon name="import" />
+      {label}
+      <input
+        class="unseen"
+        type="file"
+        multiple
+        ref={(input) => void input?.toggleAttribute("webkitdirectory", !!isFolder)}
+        onChange={({ currentTarget: input }) => {
+          if (input.files?.length) onFiles([...input.files]);
+          input.value = "";
+        }}
+      />
+    </label>
   );
 }

@@ -1,6 +1,7 @@
 import { useSignal } from "@preact/signals";
 import { api, unwrap } from "../api/client";
 import { refreshBook } from "../state/book";
+import { useKeptFields } from "../state/keptFields";
 import { Button } from "../ui/Button";
 import { Field, Form, numberOrNull, textOrNull, useAction } from "../ui/Form";
 import { formatNumber } from "../ui/format";
@@ -13,12 +14,14 @@ export function PremiseForm() {
   const chapters = useSignal("12");
   const scenes = useSignal("3");
   const words = useSignal("1000");
+  const kept = useKeptFields("premise", { premise, title, language, chapters, scenes, words });
   const work = useAction();
 
   async function begin() {
     const texts = { premise: premise.value, title: textOrNull(title), language: textOrNull(language) };
     const shape = { chapters: numberOrNull(chapters), scenes: numberOrNull(scenes), words: numberOrNull(words) };
     await unwrap(api.POST("/api/v1/book", { body: { ...texts, ...shape } }));
+    kept.forget();
     await refreshBook();
   }
 
@@ -34,7 +37,7 @@ export function PremiseForm() {
       <Field
         label="Premise"
         value={premise}
-        rows={5}
+        rows={4}
         required
         placeholder="A lighthouse keeper finds letters from a ship that sank forty years ago."
       />

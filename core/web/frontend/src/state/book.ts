@@ -7,6 +7,8 @@ import { reloadForAnotherBook } from "./unsavedWarning";
 /** The book's folder, revision and pause, as last polled. */
 export const pulse = signal<Schemas["Pulse"] | null>(null);
 export const folder = computed(() => pulse.value?.folder ?? "");
+/** Why the book cannot be opened, if it cannot. */
+export const trouble = computed(() => pulse.value?.trouble ?? null);
 export const status = new Remote(() => unwrap(api.GET("/api/v1/book")));
 export const findings = new Remote(() => unwrap(api.GET("/api/v1/quality/findings")));
 export const pendingProposals = new Remote(() => unwrap(api.GET("/api/v1/review")));
@@ -21,7 +23,8 @@ export async function refreshBook() {
   const latest = await unwrap(api.GET("/api/v1/pulse"));
   if (pulse.value && latest.folder !== pulse.value.folder) reloadForAnotherBook();
   if (JSON.stringify(latest) !== JSON.stringify(pulse.value)) pulse.value = latest;
-  revision.value = latest.revision;
+  // A book that has stopped opening stays on show, with all that is typed in it.
+  if (!latest.trouble) revision.value = latest.revision;
 }
 
 async function readBook() {
@@ -32,5 +35,5 @@ async function readBook() {
 }
 
 effect(() => {
-  if (revision.value) untracked(readBook);
+  if (revision.value && !trouble.value) untracked(readBook);
 });

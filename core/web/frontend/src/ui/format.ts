@@ -20,3 +20,6 @@ export const MOD = navigator.userAgent.includes("Mac") ? "⌘" : "Ctrl";
 
 /** Joins the class names whose condition holds. */
 export const classNames = (...names: (string | false | null | undefined)[]) => names.filter(Boolean).join(" ");
+
+export const formatSize = (bytes: number) =>
+  bytes >= 1e6 ? `${(bytes / 1e6).toFixed(1)} MB` : `${formatNumber(bytes / 1e3)} KB`;

@@ -12,7 +12,7 @@ import { Loaded } from "../ui/Feedback";
 import { counted, formatNumber } from "../ui/format";
 import type { Draft } from "./draft";
 
-const readDrafted = (number: number) =>
+export const readDrafted = (number: number) =>
   unwrap(api.GET("/api/v1/manuscript/chapters/{number}/drafted", { params: { path: { number } } }));
 
 /** Shows a chapter that has no text yet: what is planned for it, and then its prose as it arrives. */

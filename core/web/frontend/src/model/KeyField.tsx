@@ -2,39 +2,31 @@ import { useSignal } from "@preact/signals";
 import { api, unwrap } from "../api/client";
 import type { Schemas } from "../api/types";
 import { Button } from "../ui/Button";
-import { ErrorMessage, Message } from "../ui/Feedback";
-import { useAction } from "../ui/Form";
+import { ErrorMessage } from "../ui/Feedback";
+import { type Setup, useSaving } from "./setup";
 
 interface KeyFieldProps {
   server: string;
   preset?: Schemas["Provider"];
-  setup: Schemas["ModelSetup"];
-  onSaved: () => Promise<void>;
-  /** Queues the work with the form's own saves, which a test of the model waits for. */
-  inTurn: (work: () => Promise<void>) => Promise<void>;
+  setup: Setup;
 }
 
 /** Stores or removes the API key of one server. A stored key never comes back to the page. */
-export function KeyField({ server, preset, setup, onSaved, inTurn }: KeyFieldProps) {
+export function KeyField({ server, preset, setup }: KeyFieldProps) {
   const typed = useSignal("");
-  const work = useAction();
+  const saving = useSaving();
   const origin = URL.parse(server)?.origin ?? server;
   const stored = setup.stored_keys.find((each) => each.server === origin);
 
-  function save(key: string | null) {
-    return work.run(async () => {
-      await inTurn(async () => {
-        await unwrap(api.PUT("/api/v1/model/key", { body: { provider: server, key } }));
-      });
-      typed.value = "";
-      await onSaved();
-    });
+  async function save(key: string | null) {
+    const isSaved = await saving.save(() => unwrap(api.PUT("/api/v1/model/key", { body: { provider: server, key } })));
+    if (isSaved && typed.value === key) typed.value = "";
   }
 
   const advice = preset?.has_key
-    ? `The key in \`${preset.key_variable}\` is used, rather than any that is stored.`
+    ? "SAGA was started with a key for this provider, which is used rather than any that you paste."
     : stored
-      ? `A key is stored in ${stored.kept_in}. It is sent only to ${origin}.`
+      ? `A key is stored on this computer, outside the book. It is sent only to ${origin}.`
       : `It is kept on this computer, outside the book, and sent only to ${origin}.`;
   return (
     <div class="field">
@@ -49,9 +41,9 @@ export function KeyField({ server, preset, setup, onSaved, inTurn }: KeyFieldPro
         onChange={() => typed.value.trim() && save(typed.value)}
       />
       <small>
-        <Message text={advice} /> {stored && <Button onClick={() => save(null)}>Remove the key</Button>}
+        {advice} {stored && <Button onClick={() => save(null)}>Remove the key</Button>}
       </small>
-      {work.error.value && <ErrorMessage message={work.error.value} />}
+      {saving.error.value && <ErrorMessage message={saving.error.value} />}
     </div>
   );
 }

@@ -1,0 +1,18 @@
+"""Point the application at a book's folder."""
+
+from pathlib import Path
+
+from fastapi import FastAPI
+
+from core.web.maintenance_jobs import MaintenanceJobs
+from core.web.notice_board import NoticeBoard
+from core.web.run_processes import RunManager
+
+
+def serve_folder(app: FastAPI, root: Path) -> None:
+    """Serve this folder from now on, with none of the last one's runs, jobs or notices. Open pages then reload."""
+    if last := getattr(app.state, "jobs", None):
+        last.close()
+    root = root.resolve()
+    app.state.runs, app.state.jobs, app.state.notices = RunManager(root), MaintenanceJobs(), NoticeBoard()
+    app.state.root = root
