@@ -1,5 +1,6 @@
 """Find the passages in which two people, places or things are together."""
 
+import math
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -14,6 +15,8 @@ from core.story.position import Position
 from core.story.relations import APPEARS_IN
 from core.text.quotes import sentences_around
 
+_BLOCK = 20
+"""Scenes are read so many at a time. Of those, the ones with a passage that names both are given first."""
 _CLOSE = 400
 """The most characters between two names that are quoted as one passage."""
 
@@ -54,13 +57,14 @@ def shared_scenes(project: Project, one: str, other: str, chapter: int, wanted: 
         if fact.relation == APPEARS_IN and fact.position.chapter and fact.subject in pair:
             casts[fact.position][fact.subject] = fact
     shared = sorted(position for position, cast in casts.items() if len(cast) == 2)
-    found = []
-    for position in shared[wanted]:
+    start, found = wanted.start - wanted.start % _BLOCK, []
+    for position in shared[start : math.ceil(wanted.stop / _BLOCK) * _BLOCK]:
         slot = project.chapters.by_number(position.chapter)
         scenes = project.chapters.read(project.chapters.version(slot), slot.number).scenes if slot.version else ()
         scene = next((each for each in scenes if each.number == position.scene), Scene("", position.scene, ""))
         found.append(_passages(graph, at, scene, casts[position]))
-    return SharedScenes(len(shared), found)
+    ranked = [each for at in range(0, len(found), _BLOCK) for each in sorted(found[at : at + _BLOCK], key=len)]
+    return SharedScenes(len(shared), ranked[wanted.start - start : wanted.stop - start])
 
 
 def _passages(graph: GraphService, at: Position, scene: Scene, cast: Mapping[Entity, Fact]) -> list[QuotedPlace]:

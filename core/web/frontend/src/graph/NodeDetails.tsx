@@ -34,9 +34,8 @@ export function NodeDetails({ graph, node, onSeek }: Props) {
         {node.dead && " · dead"}
         {node.scenes > 0 && ` · ${counted(node.scenes, "scene")}`}
         {node.aliases.length > 0 && ` · also ${node.aliases.join(", ")}`}
-        {" · "}
-        <a href={link("cast", node.type, node.name)}>Open its page</a>
       </p>
+      <a href={link("cast", node.type, node.name)}>Open in Cast & world</a>
       <div class="bar">
         <Button onClick={() => (focus.value = { id: node.id, depth: 1 })}>Focus on neighbours</Button>
         <Button onClick={() => (focus.value = { id: node.id, depth: 2 })}>Two steps out</Button>

@@ -30,10 +30,10 @@ export function SharedPassages(pair: { one: string; other: string; chapter: numb
           {total > PAGE && (
             <div class="bar pager">
               <span class="muted" role="status">
-                Scenes {skip + 1} to {Math.min(total, skip + PAGE)} of {total}
+                {skip + 1} to {Math.min(total, skip + PAGE)} of {total}
               </span>
-              <Button icon="up" label="Earlier scenes" onClick={() => turn(skip - PAGE, total)} />
-              <Button icon="down" label="Later scenes" onClick={() => turn(skip + PAGE, total)} />
+              <Button icon="up" label="Previous passages" onClick={() => turn(skip - PAGE, total)} />
+              <Button icon="down" label="More passages" onClick={() => turn(skip + PAGE, total)} />
             </div>
           )}
           <ol class="shared" aria-label="Passages with both">
@@ -45,7 +45,7 @@ export function SharedPassages(pair: { one: string; other: string; chapter: numb
                     <PassageLink passage={passage} />
                   </div>
                 ))}
-                {passages.length > 1 && <small>They are not named together here. These are the closest lines.</small>}
+                {passages.length > 1 && <small>The closest that they are named in this scene</small>}
               </li>
             ))}
           </ol>

@@ -35,13 +35,15 @@ export async function layOutGraph(graph: Graph, places: Positions) {
         .distance(nodes.length < 30 ? 140 : 75),
     )
     .force("apart", forceManyBody().strength(-220).theta(1.2))
-    .force("labels", crowded ? null : forceCollide<Placed>(({ scenes }) => 25 + diameter(scenes) / 2))
     .force("x", forceX().strength(0.1))
     .force("y", forceY().strength(0.1))
     .alpha(crowded ? 0.15 : 1)
     .alphaDecay(1 - (crowded ? 0.3 : 0.001) ** (1 / ticks))
     .stop();
+  const room = forceCollide<Placed>(({ scenes }) => 25 + diameter(scenes) / 2);
   for (let tick = 0, rested = performance.now(); tick < ticks; tick++) {
+    // Keeping room for labels costs as much as all else, so a crowd gets it only at the end.
+    if (tick === (crowded ? ticks - 3 : 0)) simulation.force("labels", room);
     simulation.tick();
     if (performance.now() - rested > SLICE_MS) {
       await new Promise((resolve) => setTimeout(resolve));

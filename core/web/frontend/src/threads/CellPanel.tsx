@@ -22,7 +22,7 @@ export function CellPanel({ row, column, last }: { row: Row; column: number; las
         <h3>{thread}</h3>
         <p class="muted">
           {column ? `Chapter ${column}` : "No chapter yet"}
-          {title && title !== `Chapter ${column}` && `: ${title}`}
+          {title && title !== `Chapter ${column}` && ` · ${title}`}
         </p>
       </header>
       {marks.map((mark) => (

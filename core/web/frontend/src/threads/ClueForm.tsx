@@ -19,7 +19,7 @@ interface Props {
 export function ClueForm({ thread, column, last, mark }: Props) {
   const words = useSignal(mark?.text ?? "");
   const chapter = useSignal(String(column || ""));
-  const kept = useKeptFields(`clue:${JSON.stringify([thread, column, mark?.text])}`, { words, chapter });
+  const kept = useKeptFields(`clue:${JSON.stringify([thread, mark?.text ?? column])}`, { words, chapter });
   const work = useAction();
 
   async function save() {

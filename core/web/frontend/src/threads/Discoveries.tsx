@@ -9,7 +9,8 @@ export function Discoveries({ learns, last }: { learns: Signal<Discovery[]>; las
   const change = (index: number, changes: Partial<Discovery>) =>
     (learns.value = learns.value.map((each, place) => (place === index ? { ...each, ...changes } : each)));
   return (
-    <fieldset class="discoveries" aria-label="Who learns it later">
+    <fieldset class="discoveries">
+      <legend>Who learns it later</legend>
       {learns.value.map(({ who, chapter }, index) => (
         <div key={index} class="bar">
           <input
@@ -19,7 +20,7 @@ export function Discoveries({ learns, last }: { learns: Signal<Discovery[]>; las
             value={who}
             onInput={({ currentTarget }) => change(index, { who: currentTarget.value })}
           />
-          <span class="muted">in chapter</span>
+          <span class="muted">ch.</span>
           <input
             type="number"
             aria-label="In chapter"
@@ -33,7 +34,7 @@ export function Discoveries({ learns, last }: { learns: Signal<Discovery[]>; las
         </div>
       ))}
       <Button kind="quiet" icon="plus" onClick={() => (learns.value = [...learns.value, { who: "", chapter: 1 }])}>
-        Someone learns it later
+        Add someone
       </Button>
     </fieldset>
   );

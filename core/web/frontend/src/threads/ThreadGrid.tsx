@@ -46,7 +46,7 @@ export function ThreadGrid({ rows, last, showsWords }: Props) {
     grid.querySelector(".is-chosen > .name")?.scrollIntoView({ block: "nearest" });
   }, [chosen, width]);
 
-  const gap = <div class="gap" style={{ width: skipped * width }} />;
+  const gap = <div class="gap" style={{ width: `${skipped * width}px` }} />;
   return (
     <div
       ref={element}

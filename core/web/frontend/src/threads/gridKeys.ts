@@ -38,8 +38,10 @@ export function pressInGrid(event: KeyboardEvent, rows: Row[], columns: number[]
   } else if (target) {
     const thread = within(rows, target[0])?.fields.name;
     if (thread) select({ thread, column: within(columns, target[1]) ?? NAME_COLUMN });
-  } else if (key === "Enter" || key === "F2") focusPanel();
-  else if (key === "Delete" || key === "Backspace") event.repeat || withHeldMark(removeMark);
+  } else if (key === "Enter" || key === "F2") {
+    select({ thread: rows[row]?.fields.name ?? "", column: columns[column] ?? NAME_COLUMN });
+    focusPanel();
+  } else if (key === "Delete" || key === "Backspace") event.repeat || withHeldMark(removeMark);
   else return;
   event.preventDefault();
 }

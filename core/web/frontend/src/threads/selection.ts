@@ -23,8 +23,12 @@ export function select(cell: Selection | null) {
 export const marksIn = (row: Row, column: number): Mark[] =>
   row.marks.filter(({ chapter }) => (chapter ?? 0) === column);
 
-export const focusGrid = () => document.querySelector<HTMLElement>(".thread-grid")?.focus();
+function focusFirst(...selectors: string[]) {
+  const found = selectors.map((selector) => document.querySelector<HTMLElement>(`.threads ${selector}`));
+  found.find(Boolean)?.focus();
+}
+
+export const focusGrid = () => focusFirst(".thread-grid", "input");
 
 /** Puts the keyboard in the panel beside the grid, once that shows the selection. */
-export const focusPanel = () =>
-  requestAnimationFrame(() => document.querySelector<HTMLElement>(".threads > aside :is(textarea, input)")?.focus());
+export const focusPanel = () => requestAnimationFrame(() => focusFirst("aside :is(textarea, input)", "aside button"));

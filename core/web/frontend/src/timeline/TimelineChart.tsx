@@ -2,9 +2,16 @@ import { useSignal } from "@preact/signals";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { revealPassage } from "../findings/locations";
 import { classNames, counted } from "../ui/format";
-import { GAPS, isJump, movesOf, type Scene, sceneName } from "./wording";
+import { followsLongGap, GAPS, isJump, movesOf, type Scene, sceneName } from "./wording";
 
 const [TOP, BOTTOM, UNKNOWN_LANE, HEIGHT] = [14, 200, 226, 262];
+const AXIS = {
+  Latest: TOP,
+  "Story time": (TOP + BOTTOM) / 2,
+  Earliest: BOTTOM,
+  Unknown: UNKNOWN_LANE,
+  Chapter: HEIGHT - 10,
+};
 const SIDE = 18;
 const LEAST_STEP = 9;
 const LABEL_WIDTH = 34;
@@ -27,11 +34,11 @@ export function TimelineChart({ scenes }: { scenes: Scene[] }) {
   return (
     <figure class="timeline-chart card">
       <div class="story-axis" aria-hidden="true">
-        <span style={{ top: TOP }}>Latest</span>
-        <span style={{ top: (TOP + BOTTOM) / 2 }}>Story time</span>
-        <span style={{ top: BOTTOM }}>Earliest</span>
-        <span style={{ top: UNKNOWN_LANE }}>Unknown</span>
-        <span style={{ top: HEIGHT - 10 }}>Chapter</span>
+        {Object.entries(AXIS).map(([label, top]) => (
+          <span key={label} style={{ top: `${top}px` }}>
+            {label}
+          </span>
+        ))}
       </div>
       <div
         ref={frame}
@@ -75,8 +82,8 @@ function Plot({ scenes, room, onPoint }: { scenes: Scene[]; room: number; onPoin
     points.filter(({ scene }) => scene.passage.scene === 1),
     LABEL_WIDTH,
   );
-  const jumps = spaced(
-    placed.filter(({ scene }) => isJump(scene)),
+  const labelled = spaced(
+    placed.filter(({ scene }) => labelOf(scene)),
     3 * LABEL_WIDTH,
   );
   return (
@@ -92,9 +99,15 @@ function Plot({ scenes, room, onPoint }: { scenes: Scene[]; room: number; onPoin
       ))}
       <path class="telling" d={path(false)} />
       <path class="telling leap" d={path(true)} />
-      {jumps.map(({ scene, x, y }) => (
-        <text key={scene.id} x={x - 9} y={y - 3} text-anchor={x > 90 ? "end" : "start"}>
-          {GAPS[scene.gap].toLowerCase()}
+      {labelled.map(({ scene, x, y }) => (
+        <text
+          key={scene.id}
+          class="note"
+          x={x > 130 ? x - 10 : x + 10}
+          y={y + (isJump(scene) ? -3 : 12)}
+          text-anchor={x > 130 ? "end" : "start"}
+        >
+          {labelOf(scene)}
         </text>
       ))}
       {points.map(({ scene, x, y }) => (
@@ -114,11 +127,15 @@ function Plot({ scenes, room, onPoint }: { scenes: Scene[]; room: number; onPoin
   );
 }
 
+/** Says how far a jump goes, or when a flashback is set if that takes few words. */
+const labelOf = (scene: Scene) =>
+  isJump(scene) ? GAPS[scene.gap].toLowerCase() : scene.step === "back" && scene.when.length < 22 ? scene.when : "";
+
 const diamond = (radius: number) => `M0 ${-radius}L${radius} 0L0 ${radius}L${-radius} 0z`;
 
 /** Spreads the ranks from the bottom to the top, with more room before a jump. It shows order, and not duration. */
 function heightsByRank(scenes: Scene[]) {
-  const jumps = new Set(scenes.filter(isJump).map(({ rank }) => rank));
+  const jumps = new Set(scenes.filter(followsLongGap).map(({ rank }) => rank));
   const last = Math.max(0, ...scenes.map(({ rank }) => rank ?? 0));
   const extra = Math.min(Math.max(2, last / 15), last / (jumps.size || 1));
   const levels = [0];

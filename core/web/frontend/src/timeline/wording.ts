@@ -16,7 +16,10 @@ export const SOURCES = { plan: "The plan", telling: "Taken as told", model: "The
 
 const STEPS = { next: "", same_time: "At the same time", back: "Goes back", return: "Returns", ahead: "Skips ahead" };
 
-export const isJump = ({ gap }: Scene) => gap === "weeks" || gap === "months" || gap === "years";
+export const followsLongGap = ({ gap }: Scene) => gap === "weeks" || gap === "months" || gap === "years";
+
+/** Tells whether the telling moves on over a long gap to this scene. */
+export const isJump = (scene: Scene) => followsLongGap(scene) && scene.step !== null && scene.step !== "back";
 
 export const sceneName = ({ passage }: Scene) => `Chapter ${passage.chapter}, scene ${passage.scene}`;
 
