@@ -70,7 +70,7 @@ def test_installed_outside_the_checkout(repository, book, server, tmp_path, sour
         expect(manuscript(page)).to_contain_text(book.chapter(1).split("\n\n")[1])
         page.get_by_role("link", name="Graph").click()
         page.locator(".canvas[aria-busy=false]").wait_for()
-        assert "cytoscape" in page.request.get(f"{url}/static/licences.txt").text()
+        assert "d3-force" in page.request.get(f"{url}/static/licences.txt").text()
         assert tabs.errors == []
 
 

@@ -15,7 +15,7 @@ def test_a_failed_bundle_says_why_and_leaves_the_last_good_one(tmp_path):
     (frontend / "node_modules").symlink_to(FRONTEND / "node_modules")
     bundle(frontend, static := tmp_path / "static")
     made = {file.name: file.read_bytes() for file in static.iterdir()}
-    assert b"cytoscape" in made["licences.txt"]
+    assert b"d3-force" in made["licences.txt"]
 
     (frontend / "src/main.tsx").write_text("import './nowhere';")
     with pytest.raises(BundleError, match="nowhere"):

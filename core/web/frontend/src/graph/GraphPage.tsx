@@ -57,6 +57,8 @@ function Explorer({ whole }: { whole: Graph }) {
     [whole, filter.focus],
   );
 
+  const moment = chapter ? `After chapter ${chapter}` : "Before the story";
+
   function seek(id: string) {
     chosen.value = id;
     if (!isCrowded(shown) && shown.nodes.some((node) => node.id === id)) centreOn.value = id;
@@ -84,11 +86,11 @@ function Explorer({ whole }: { whole: Graph }) {
           arrangement={arrangementOf(filter.focus)}
         />
         <footer>
-          <label for="as-of">{chapter ? `After chapter ${chapter}` : "Before the story"}</label>
+          <span aria-hidden="true">{moment}</span>
           <input
-            id="as-of"
             type="range"
             aria-label="Chapter"
+            aria-valuetext={moment}
             min={0}
             max={last}
             value={chapter}

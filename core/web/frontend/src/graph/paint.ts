@@ -27,12 +27,10 @@ export function paintGraph(context: CanvasRenderingContext2D, shapes: Shapes, { 
   const isDetailed = lines.length <= MOST_DETAILED;
   const isFact = ({ edge }: Line) => edge.relation !== SHARES_SCENES;
 
-  for (const line of lines) {
-    const isBold = isDetailed && isFact(line);
-    strokeLine(context, line, isBold ? palette.muted : palette["rule-strong"], isBold ? 1.6 : isDetailed ? 1.2 : 0.5);
-  }
-  for (const line of near) strokeLine(context, line, palette.accent, line.edge.id === chosen ? 4 : 1.6);
-  context.setLineDash([]);
+  const company = lines.filter((line) => !isFact(line));
+  strokeLines(context, company, palette["rule-strong"], isDetailed ? 1.2 : 0.5);
+  strokeLines(context, lines.filter(isFact), palette[isDetailed ? "muted" : "rule-strong"], isDetailed ? 1.6 : 0.5);
+  strokeLines(context, near, palette.accent, near[0]?.edge.id === chosen ? 4 : 1.6);
   const told = zoom < 0.5 ? [] : (isDetailed ? lines : near).filter(isFact);
   for (const line of told) fillArrow(context, line, near.includes(line) ? palette.accent : palette.muted);
 
@@ -49,14 +47,20 @@ export function paintGraph(context: CanvasRenderingContext2D, shapes: Shapes, { 
   labelCircles(context, circles, zoom, palette);
 }
 
-function strokeLine(context: CanvasRenderingContext2D, { edge, from, to, bend }: Line, colour: string, width: number) {
+/** Strokes lines, dashing those of facts that are not reviewed. */
+function strokeLines(context: CanvasRenderingContext2D, lines: Line[], colour: string, width: number) {
   context.strokeStyle = colour;
   context.lineWidth = width;
-  context.setLineDash(edge.told.authority === "pending" && edge.relation !== SHARES_SCENES ? [6, 4] : []);
-  context.beginPath();
-  context.moveTo(from.x, from.y);
-  context.quadraticCurveTo(bend.x, bend.y, to.x, to.y);
-  context.stroke();
+  for (const { edge, from, to, bend, isCurved } of lines) {
+    const isDashed = edge.told.authority === "pending" && edge.relation !== SHARES_SCENES;
+    if (isDashed) context.setLineDash([6, 4]);
+    context.beginPath();
+    context.moveTo(from.x, from.y);
+    if (isCurved) context.quadraticCurveTo(bend.x, bend.y, to.x, to.y);
+    else context.lineTo(to.x, to.y);
+    context.stroke();
+    if (isDashed) context.setLineDash([]);
+  }
 }
 
 function fillArrow(context: CanvasRenderingContext2D, { to, bend }: Line, colour: string) {

@@ -16,6 +16,7 @@ export interface Line {
   from: Circle;
   to: Circle;
   bend: Point;
+  isCurved: boolean;
 }
 
 export interface Shapes {
@@ -49,7 +50,7 @@ export function shapesOf(graph: Graph, places: Positions, camera: Camera, size: 
     joined.set(a.node.id + b.node.id, earlier + 1);
     const aside = ((-1) ** earlier * Math.ceil(earlier / 2) * BEND * camera.zoom) / (distance(a, b) || 1);
     const bend = { x: (a.x + b.x) / 2 + aside * (b.y - a.y), y: (a.y + b.y) / 2 - aside * (b.x - a.x) };
-    lines.push({ edge, from, to, bend });
+    lines.push({ edge, from, to, bend, isCurved: earlier > 0 });
   }
   return { circles: [...circles.values()], lines };
 }

@@ -40,7 +40,7 @@ export function ClueForm({ thread, column, last, mark }: Props) {
     <Button kind="primary">Add the clue</Button>
   );
   return (
-    <Form work={work} onSubmit={save} actions={actions}>
+    <Form label={mark ? `Change “${mark.text}”` : "Add a clue"} work={work} onSubmit={save} actions={actions}>
       <Field
         label={mark ? "Clue" : "New clue"}
         value={words}

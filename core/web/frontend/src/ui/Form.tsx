@@ -23,6 +23,8 @@ export function useAction() {
 }
 
 interface FormProps {
+  /** Its name, which it needs where several are on show. */
+  label?: string;
   work: ReturnType<typeof useAction>;
   onSubmit: () => Promise<unknown>;
   /** When a field has been changed and left. */
@@ -32,10 +34,11 @@ interface FormProps {
 }
 
 /** A form that shows its action's error above its buttons. Ctrl-Enter submits it from any field. */
-export function Form({ work, onSubmit, onChange, children, actions }: FormProps) {
+export function Form({ label, work, onSubmit, onChange, children, actions }: FormProps) {
   return (
     <form
       class="form"
+      aria-label={label}
       aria-busy={work.busy.value}
       onChange={onChange}
       onSubmit={(event) => {
