@@ -126,6 +126,13 @@ class ContextSettings(_Table):
     embedding_model: str | None = None
 
 
+class ContinuitySettings(_Table):
+    """The `[continuity]` table: whether the workspace has edits checked unasked, and what that may cost a day."""
+
+    automatic: bool = False
+    daily_limit: Price = 1
+
+
 class StoreSettings(_Table):
     """The `[store]` table: compression, and how long unused content is kept."""
 
@@ -143,6 +150,7 @@ class SettingsLayer(_Table):
     writing: WritingSettings = Field(default_factory=WritingSettings)
     canon: CanonSettings = Field(default_factory=CanonSettings)
     context: ContextSettings = Field(default_factory=ContextSettings)
+    continuity: ContinuitySettings = Field(default_factory=ContinuitySettings)
     store: StoreSettings = Field(default_factory=StoreSettings)
     kept_prices: tuple[KeptPrices, ...] = ()
 
@@ -188,6 +196,10 @@ class Settings:
     @property
     def context(self) -> ContextSettings:
         return _merged([layer.context for layer in self.layers])
+
+    @property
+    def continuity(self) -> ContinuitySettings:
+        return _merged([layer.continuity for layer in self.layers])
 
     @property
     def store(self) -> StoreSettings:

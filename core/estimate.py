@@ -4,7 +4,7 @@ It leaves out length fixes and revisions. It counts on a cache only for readings
 """
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -21,6 +21,7 @@ from core.text.money import money
 from core.text.words import TOKENS_A_WORD, length
 
 if TYPE_CHECKING:
+    from core.continuity.changes import ChangedPassage
     from core.continuity.reading_plan import ReadingPlan
     from core.llm.messages import Question
     from core.llm.model import Model
@@ -30,6 +31,10 @@ _NOTES = 3_000
 _REPLY = 500
 _THINKING = 1_000
 """Tokens for each call to a vendor's model, since those think by default."""
+_PART_OF_A_READING = 0.3
+_MOST_CHANGED = 20_000
+_MOST_SWEPT = 50_000
+"""About what one request holds: of a chapter that is read in parts, and of the edits and the book in a sweep."""
 _LONG_RUN_TOKENS = 200_000
 _LONG_SWEEP_TOKENS = 30_000
 _LONG_ANSWER_TOKENS = 30_000
@@ -120,6 +125,50 @@ def estimate_reading(model: "Model", plans: Sequence["ReadingPlan"]) -> Estimate
         count, tokens = plan.size()
         calls += [_Call(model.client.endpoint, tokens / max(1, count), _REPLY, plan.fits)] * count
     return _total(len(plans), calls)
+
+
+def estimate_unread(project: Project, endpoint: Endpoint, numbers: Collection[int]) -> Estimate:
+    """Estimate reading these chapters from the lengths alone, which is quick enough to do after every save."""
+    budget, calls = _reading_budget(project, endpoint), list[_Call]()
+    earlier = sum(length(scene) for book in project.series.books() for each in book.chapters for scene in each.scenes)
+    prompt, versions = _INSTRUCTIONS + _NOTES + earlier * TOKENS_A_WORD, project.chapters.accepted()
+    for slot in (slot for slot in project.chapters.slots() if slot.id in versions):
+        prompt += (own := versions[slot.id].length * TOKENS_A_WORD)
+        if slot.number in numbers:
+            parts = 1 if prompt < budget else math.ceil(own / (budget * _PART_OF_A_READING))
+            calls += [_Call(endpoint, min(prompt, budget), _REPLY, grows=prompt < budget)] * parts
+    return _total(len(numbers), calls)
+
+
+def estimate_owed_sweep(
+    project: Project, endpoint: Endpoint, passages: Sequence["ChangedPassage"], unextracted: Collection[int]
+) -> tuple[Estimate, Estimate]:
+    """Estimate checking these edits from lengths alone: if they change nothing in the story, and if they do."""
+    budget, versions = _reading_budget(project, endpoint), project.chapters.accepted()
+    changed = sum(length(each.before) + length(each.after) for each in passages) * TOKENS_A_WORD
+    batches = math.ceil(changed / min(budget / 3, _MOST_CHANGED))
+    asked = _INSTRUCTIONS + changed / max(1, batches)
+    triage = [_Call(endpoint, asked, _REPLY)] * batches
+    sweep = _search(project, endpoint, asked) * batches
+    slots = (slot for slot in project.chapters.slots() if slot.number in unextracted)
+    facts = _extractions(endpoint, [versions[slot.id].length for slot in slots])
+    return _total(0, triage or facts), _total(0, [*triage, *facts, *sweep])
+
+
+def estimate_search(project: Project, endpoint: Endpoint) -> Estimate:
+    """Estimate searching the book for what is at odds with one statement, as a retcon does before it rewrites."""
+    return _total(0, _search(project, endpoint, _INSTRUCTIONS))
+
+
+def _search(project: Project, endpoint: Endpoint, question: float) -> list[_Call]:
+    """List the calls that put a question of this many tokens to each part of the prose, and to the plan."""
+    book = _NOTES + sum(each.length for each in project.chapters.accepted().values()) * TOKENS_A_WORD
+    parts = math.ceil(book / min(_reading_budget(project, endpoint) / 2, _MOST_SWEPT))
+    return [*[_Call(endpoint, question + book / parts, _REPLY)] * parts, _Call(endpoint, question + _NOTES, _REPLY)]
+
+
+def _reading_budget(project: Project, endpoint: Endpoint) -> float:
+    return min(project.settings.context.reading_budget, _window(endpoint))
 
 
 def estimate_extraction(endpoint: Endpoint, lengths: Sequence[int]) -> Estimate:

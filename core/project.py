@@ -159,12 +159,14 @@ class Project:
     def scene_plan(self, chapter_id: int) -> ScenePlan:
         return ScenePlan(self.content, self.database, chapter_id)
 
-    def models(self, progress: Progress) -> "closing[ModelPool]":
-        """Make the models for one run, which caps apply to."""
+    def models(self, progress: Progress, *, automatic: bool = False) -> "closing[ModelPool]":
+        """Make the models for one run, which caps apply to. An `automatic` one also has the daily limit."""
         from core.llm.pool import ModelPool
 
         replies = ReplyCache(self.content, "replies")
-        return closing(ModelPool(self.settings, self.database, replies, progress, self.prompts(progress)))
+        return closing(
+            ModelPool(self.settings, self.database, replies, progress, self.prompts(progress), automatic=automatic)
+        )
 
     def prompts(self, progress: Progress) -> "BookPrompts":
         """Read the book's prompts, and tell the author of those that it overrides. Raises if one is broken."""

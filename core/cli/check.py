@@ -30,6 +30,7 @@ def check_command(
         bool, typer.Option("--thorough", help="As --deep, and leave nothing unread where the book outgrows the window.")
     ] = False,
     brief: Annotated[bool, typer.Option("--brief", help="Show only errors and warnings.")] = False,
+    dismissed: Annotated[bool, typer.Option("--dismissed", help="List the dismissed findings instead.")] = False,
     model: options.Model = None,
     max_tokens: options.MaxTokens = None,
     max_cost: options.MaxCost = None,
@@ -53,7 +54,7 @@ def check_command(
                     confirm=confirm_estimate(yes),
                     consent=sweep_consent(yes),
                 )
-        findings, read = check(project, chapter), coverage(project, chapter)
+        findings, read = check(project, chapter, dismissed=dismissed), coverage(project, chapter)
         warn_if_unsynced(project)
     shown = [finding.report() for finding in findings if not brief or finding.severity != "info"]
     if json:
@@ -64,9 +65,9 @@ def check_command(
             sum(found.severity == severity for found in findings) for severity in SEVERITY_STYLES
         )
         say(f"{counted(errors, 'error')}, {counted(warnings, 'warning')}, {counted(notes, 'note')}.", style="bold")
-        show_next_steps([finding.report() for finding in findings])
+        show_next_steps([finding.report() for finding in findings if not dismissed])
     show_coverage(read, stderr=json)
-    raise typer.Exit(int(any(finding.severity == "error" for finding in findings)))
+    raise typer.Exit(int(not dismissed and any(finding.severity == "error" for finding in findings)))
 
 
 @commands.command("impact")
@@ -103,15 +104,20 @@ def impact_command(
 def dismiss_command(
     context: typer.Context,
     ids: Annotated[list[str], typer.Argument(metavar="ID...", help="Of a finding or a cause, from `saga check`.")],
+    undo: Annotated[
+        bool, typer.Option("--undo", help="Bring these back. `saga check --dismissed` lists them.")
+    ] = False,
     json: options.Json = False,
 ) -> None:
     """Mark findings as intended, so that they are not shown again."""
-    from core.operations.check import dismiss
+    from core.operations.check import bring_back, dismiss
 
     with options.open_book(context) as project:
-        marked = dismiss(project, ids)
+        marked = bring_back(project, ids) if undo else dismiss(project, ids)
     if json:
         show_json([finding.report() for finding in marked])
+    elif undo:
+        say(f"Brought back {counted(len(marked), 'finding')}.")
     elif marked:
         say(f"Dismissed {counted(len(marked), 'finding')}. `saga review undo` undoes that.")
     else:

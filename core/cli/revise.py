@@ -37,7 +37,13 @@ def revise(
     swap: Annotated[
         list[str] | None, typer.Option(metavar="ID", help="With --all: take the other side of this cause as true.")
     ] = None,
-    skip: Annotated[list[str] | None, typer.Option(metavar="ID", help="With --all: leave this cause alone.")] = None,
+    skip: Annotated[
+        list[str] | None,
+        typer.Option(metavar="ID", help="With --all: leave this cause alone. With --apply too: leave this change out."),
+    ] = None,
+    only: Annotated[
+        list[str] | None, typer.Option(metavar="ID", help="With --all --apply: take only this change.")
+    ] = None,
     plan: Annotated[
         bool, typer.Option("--plan", help="Propose new words for outdated sheets, synopses and cards.")
     ] = False,
@@ -56,11 +62,13 @@ def revise(
         raise InputError("--apply goes with --all or --plan, as in `saga revise --all --apply`.")
     if (chapter is not None) + everywhere + plan != 1:
         raise InputError("Say what to revise: a chapter's number, --all or --plan.")
-    if findings and chapter is None:
-        raise InputError("--finding goes with its chapter's number. With --all, --skip ID leaves a cause out.")
+    if findings and (plan or apply or undo or skip):
+        raise InputError("--finding goes with its chapter's number, or with --all to see the fix before it is made.")
+    if only and not (everywhere and apply):
+        raise InputError("--only goes with --all --apply, as in `saga revise --all --apply --only ID`.")
     if phrases and chapter is None:
         raise InputError("--phrases goes with a chapter's number, as in `saga revise 3 --phrases`.")
-    if apply + undo + bool(swap or skip) > 1:
+    if apply + undo + bool(swap or (skip and not apply)) > 1:
         raise InputError("Choose sides with --swap and --skip first. Then give --apply alone, and later --undo alone.")
     with (
         interruptible_run(show_prose=not json and chapter is not None, resume_command="The same command") as progress,
@@ -77,16 +85,18 @@ def revise(
             from core.operations import revise_all
 
             if apply:
-                result = revise_all.apply(project, progress, sweep_consent(yes))
+                result = revise_all.apply(project, progress, sweep_consent(yes), only=only or (), skip=skip or ())
             elif undo:
                 result = revise_all.undo(project, progress)
             else:
                 chosen = (
                     _ask_which_side_is_true(project)
-                    if can_ask() and not (swap or skip or json or yes)
+                    if can_ask() and not (swap or skip or findings or json or yes)
                     else (swap or (), skip or ())
                 )
-                result = revise_all.propose(project, progress, *chosen, confirm_estimate(yes), sweep_consent(yes))
+                result = revise_all.propose(
+                    project, progress, *chosen, confirm_estimate(yes), sweep_consent(yes), finding_ids=findings or ()
+                )
             show_json(result) if json else _show_revise_all(project, result)
             if result.get("stale_plan") and not json:
                 offer_plan_update(project, progress)
@@ -158,12 +168,13 @@ def _show_revise_all(project: "Project", result: Mapping[str, Any]) -> None:
         say(text(f"\n{cause['about']}", "bold"), text(f"  cause {cause['id']}", "dim"))
         _show_sides("taken as true, ", cause["true"])
     for change in result["changes"]:
-        show_word_diff(describe_location(change["location"]), change["pieces"])
+        show_word_diff(f"{describe_location(change['location'])}  {change['id']}", change["pieces"])
     say()
     for left in result["left"]:
         say(f"Left as it is: {describe_location(left['place'])} ({left['finding']}). {left['why']}", style="yellow")
     if result["changes"]:
         say(f"This would fix {size}. Nothing has changed yet: `saga revise --all --apply` applies it.", style="bold")
+        say("Add --skip ID to leave a change out, or --only ID to take one.")
     elif not result["left"]:
         say("There is no open error to fix. `saga revise CH --finding ID` fixes a warning.")
         show_book_coverage(project)

@@ -7,6 +7,7 @@ from core.book.chapters import ChapterSlot
 from core.continuity.author_notes import Notes
 from core.continuity.paragraphs import Excerpt, Paragraph, occurrences
 from core.continuity.records import Edit, Quote
+from core.story.position import Location
 from core.text.quotes import mistyped_span
 
 
@@ -51,6 +52,9 @@ class BookText:
     def numbered(self, number: int) -> Sequence[Paragraph]:
         """Return the paragraphs of the chapter with this number."""
         return self.chapter(self._ids[number]) if number in self._ids else ()
+
+    def at(self, location: Location) -> Paragraph | None:
+        return next((each for each in self.numbered(location.chapter) if each.location == location), None)
 
     def prose(self) -> list[Paragraph]:
         return [paragraph for chapter_id in self.slots for paragraph in self.chapter(chapter_id)]

@@ -62,9 +62,7 @@ def sides(conflict: OpenConflict, swapped: Collection[str]) -> tuple[Excerpt | N
     None stands for words that an edit took out. The author's edit is true, or else what came first, unless the cause is
     among the `swapped`.
     """
-    keeps_here = (conflict.record.edited == "here" and conflict.record.there_first is None) != (
-        conflict.record.cause in swapped
-    )
+    keeps_here = conflict.record.keeps_here != (conflict.record.cause in swapped)
     return (conflict.here, conflict.there) if keeps_here else (conflict.there, conflict.here)
 
 

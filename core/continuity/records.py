@@ -67,6 +67,11 @@ class Conflict(Record):
     there_first: bool | None = None
     """For a conflict that a move made: the order in which it stands."""
 
+    @property
+    def keeps_here(self) -> bool:
+        """Whether `here` is true unless the author says otherwise. Their edit is, or else what came first."""
+        return self.edited == "here" and self.there_first is None
+
 
 class Settlement(Record):
     """An edit that put a conflict right, for as long as any `quote` of it stands and the two sides keep their order."""

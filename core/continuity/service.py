@@ -200,6 +200,9 @@ class Continuity:
                     lowered.append(own.model_copy(update={"whole": False}))
         return lowered, dropped
 
+    def read_chapter_ids(self) -> set[int]:
+        return {int(each.key) for each in self.records.all(ChapterReading)}
+
     def read_states(self) -> dict[int, Read]:
         """Say how well each chapter was read, by id, for those that a model has read. An owed sweep may touch any."""
         readings = self.records.all(ChapterReading)

@@ -52,7 +52,7 @@ class Endpoint:
         """Whether requests cost money: by the prices if they are known, or else if the server is remote."""
         if self.cap_prices:
             return not all(prices.is_free for prices in self.cap_prices)
-        return not is_on_this_machine(self.base_url)
+        return not is_on_this_machine(self.base_url) or self.model.endswith("cloud")  # Ollama passes those on.
 
     @cached_property
     def prices(self) -> Prices | None:

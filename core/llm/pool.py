@@ -37,10 +37,12 @@ class ModelPool:
         replies: ReplyCache,
         progress: Progress,
         prompts: BookPrompts | None = None,
+        *,
+        automatic: bool = False,
     ) -> None:
         self._prompts = prompts or BookPrompts()
         self.endpoints = {role: resolve_endpoint(settings, role) for role in ROLES}
-        self._meter = UsageMeter(database, settings.run)
+        self._meter = UsageMeter(database, settings.run, settings.continuity.daily_limit if automatic else None)
         self._settings = settings
         self._database = database
         self._replies = replies

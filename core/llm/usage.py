@@ -16,8 +16,9 @@ from core.llm.endpoints import Endpoint
 from core.llm.prices import Prices
 from core.llm.spending import Spending
 from core.progress import Progress
-from core.storage.call_log import INTERRUPTED, CallLog, CallRow, new_call_id
+from core.storage.call_log import AUTOMATIC, INTERRUPTED, CallLog, CallRow, new_call_id
 from core.storage.database import Database
+from core.text.money import money
 from core.text.plural import counted
 
 _PROMPT_MARGIN = 1.4
@@ -39,10 +40,12 @@ class Call:
 class UsageMeter:
     """Totals one run's spending.
 
-    A request reserves the most that it can use, so requests side by side cannot pass a cap.
+    A request reserves the most that it can use, so requests side by side cannot pass a cap. A run with a
+    `daily_limit` is an automatic one, and shares that limit with all that ran in the last 24 hours.
     """
 
-    def __init__(self, database: Database, limits: RunSettings) -> None:
+    def __init__(self, database: Database, limits: RunSettings, daily_limit: float | None = None) -> None:
+        self._daily_limit = daily_limit
         self._log = CallLog(database)
         self._limits = limits
         self._turn = threading.Condition()
@@ -90,7 +93,7 @@ class UsageMeter:
         row = {
             "id": new_call_id(),
             "started_at": datetime.now(UTC).isoformat(timespec="seconds"),
-            "attempt": attempt,
+            "attempt": attempt if self._daily_limit is None else f"{AUTOMATIC}{attempt}",
             "step": step,
             "role": "embed" if step == "embedding" else endpoint.role,
             "model": endpoint.model,
@@ -116,6 +119,8 @@ class UsageMeter:
                 self._log.put(row | ended)
 
     def _require_price(self, endpoint: Endpoint) -> None:
+        if self._daily_limit is not None and endpoint.is_paid and not endpoint.cap_prices:
+            raise InputError(f"The price of {endpoint.model or 'the model'} is not known, so no limit could be kept.")
         if self.has_cost_cap and not endpoint.cap_prices:
             place = "your own config, since a book cannot make a model free" if endpoint.prices else "saga.toml"
             raise InputError(
@@ -134,6 +139,7 @@ class UsageMeter:
             while True:
                 try:
                     self._require_room_in_run(_tokens(most), cost)
+                    self._require_room_today(cost)
                     self._log.put(row, approve)
                     break
                 except CapError:
@@ -159,6 +165,13 @@ class UsageMeter:
                     "Raise --max-cost, or start another run.",
                     "Raise the limit on the Model page, or start another run.",
                 )
+            )
+
+    def _require_room_today(self, cost: float) -> None:
+        if cost and (limit := self._daily_limit) is not None and (spent := self._log.automatic_cost()) + cost > limit:
+            raise CapError(
+                f"The next request could cost up to {money(cost)}, and only {money(max(0, limit - spent))} is left of "
+                "the limit for the last 24 hours. Raise the limit, or start the reading yourself."
             )
 
     def _require_room_in_book(self, cost: float, logged: float) -> None:

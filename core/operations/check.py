@@ -4,24 +4,26 @@ from collections.abc import Sequence
 
 from core.advice import advice
 from core.errors import InputError
+from core.operations.undo import undoable
 from core.project import Project
 from core.story.findings import Finding
 from core.sync.check_edits import SweepResult
 from core.sync.findings import all_findings
 from core.sync.impact import Impact, impact_since, versions_before_change
 from core.sync.stored_comments import hide_stored_comments
+from core.text.plural import counted
 
-__all__ = ["Impact", "check", "dismiss", "findings_named", "impact"]
+__all__ = ["Impact", "bring_back", "check", "dismiss", "findings_named", "impact"]
 
 
-def check(project: Project, number: int | None = None) -> list[Finding]:
-    """List the findings in one chapter, or in all that are written, less those that the author dismissed."""
+def check(project: Project, number: int | None = None, *, dismissed: bool = False) -> list[Finding]:
+    """List the findings in one chapter, or in all that are written: the open ones, or else the `dismissed`."""
     hide_stored_comments(project)
     if number is not None:
         project.chapters.version(project.chapters.by_number(number))
-    return project.decisions.undismissed(
-        [found for found in all_findings(project) if number in (None, found.location.chapter)]
-    )
+    found = [each for each in all_findings(project) if number in (None, each.location.chapter)]
+    open_ids = {each.id for each in project.decisions.undismissed(found)}
+    return [each for each in found if (each.id in open_ids) != dismissed]
 
 
 def impact(project: Project, number: int) -> Impact:
@@ -37,8 +39,19 @@ def impact(project: Project, number: int) -> Impact:
 def dismiss(project: Project, ids: Sequence[str]) -> list[Finding]:
     """Mark findings as intended, for good. Returns those that were not marked already."""
     if findings := project.decisions.undismissed(findings_named(project, ids)):
-        project.decisions.decide({finding.id: "dismissed" for finding in findings})
+        with undoable(project, f"Dismissed {counted(len(findings), 'finding')}"):
+            project.decisions.decide({finding.id: "dismissed" for finding in findings})
     return findings
+
+
+def bring_back(project: Project, ids: Sequence[str]) -> list[Finding]:
+    """Open dismissed findings again. Returns those that were dismissed."""
+    named = findings_named(project, ids)
+    still_open = {each.id for each in project.decisions.undismissed(named)}
+    if dismissed := [each for each in named if each.id not in still_open]:
+        with undoable(project, f"Brought back {counted(len(dismissed), 'finding')}"):
+            project.decisions.undo([each.id for each in dismissed])
+    return dismissed
 
 
 def findings_named(project: Project, ids: Sequence[str]) -> list[Finding]:

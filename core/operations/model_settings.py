@@ -187,16 +187,20 @@ def choose_model(root: Path, choice: Choice) -> ModelSetup:
 
 def set_prices(root: Path, prices: OwnPrices) -> ModelSetup:
     """Write the chosen model's prices to `saga.toml`."""
-    with _editing(root) as (document, _):
-        _set(document, "model", vars(prices))
+    set_settings(root, "model", vars(prices))
     return model_setup(root)
 
 
 def set_limits(root: Path, limits: SpendingLimits) -> ModelSetup:
     """Write the limits to `saga.toml`. A run that is under way keeps those that it started with."""
-    with _editing(root) as (document, _):
-        _set(document, "run", vars(limits))
+    set_settings(root, "run", vars(limits))
     return model_setup(root)
+
+
+def set_settings(root: Path, table: str, values: Mapping[str, object]) -> None:
+    """Write these values to one table of `saga.toml`. None takes a setting out."""
+    with _editing(root) as (document, _):
+        _set(document, table, values)
 
 
 @contextmanager

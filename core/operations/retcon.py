@@ -8,6 +8,7 @@ from core.continuity.records import AppliedRetcon
 from core.errors import InputError
 from core.estimate import Confirm
 from core.operations.run_goal import book_locked
+from core.operations.undo import undoable
 from core.progress import Progress
 from core.project import Project
 from core.story.plan import MAX_NOTE
@@ -15,6 +16,7 @@ from core.sync.check_edits import Consent, check_committed_change
 from core.sync.impact import impact_since, versions_before_change
 from core.sync.retcon import apply_retcon, undo_retcon
 from core.sync.retcon_preview import store_retcon, stored_retcon
+from core.sync.waiting_previews import keep_preview
 from core.text.comments import field_without_comments
 from core.text.paragraphs import one_line
 from core.text.printable import printable
@@ -30,7 +32,8 @@ def propose(project: Project, progress: Progress, text: str, confirm: Confirm | 
         store_retcon(project, None)  # If this is stopped, `apply` must not take an earlier one for it.
         preview = propose_retcon(Run(project, models, progress), statement, confirm)
         store_retcon(project, preview)
-    return preview.report() | {"applied": False}
+        keep_preview(project, preview)
+    return preview.report() | {"id": preview.id, "applied": False}
 
 
 def proposed(project: Project) -> dict[str, Any]:
@@ -40,7 +43,7 @@ def proposed(project: Project) -> dict[str, Any]:
             "The retcon is applied, but the book is not read again yet. "
             + advice("`saga retcon --apply` does that.", "Checking your edits, under Findings, does that.")
         )
-    return preview.report() | {"applied": False}
+    return preview.report() | {"id": preview.id, "applied": False}
 
 
 def apply(
@@ -68,14 +71,16 @@ def apply(
             )
         with project.working_files.edit_lock:
             if not records.get(AppliedRetcon, preview.id):
-                apply_retcon(project, preview, preview.chosen(only, skip, include))
+                with undoable(project, f"Retcon: {preview.text}"):
+                    apply_retcon(project, preview, chosen := preview.chosen(only, skip, include))
+                keep_preview(project, preview, [each.id for each in chosen])
             (applied,) = (each for each in records.all(AppliedRetcon) if each.key == preview.id)
             slots = (project.chapters.find(chapter_id) for chapter_id, _, _ in applied.chapters)
             before = versions_before_change(project, *filter(None, slots))
         with project.models(progress) as models:
             swept = check_committed_change(Run(project, models, progress), consent)
         store_retcon(project, None)
-    report = preview.report()
+    report = preview.report() | {"id": preview.id}
     return (
         report
         | {"applied": True, "changes": [each for each in report["changes"] if each["id"] in applied.taken]}

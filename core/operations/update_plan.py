@@ -3,6 +3,7 @@
 from typing import Any
 
 from core.continuity.plan_parts import chapter_of_card, updated_cards, updated_story
+from core.operations.undo import undoable
 from core.progress import Progress
 from core.project import Project
 from core.story.chapter import chapter_identifier
@@ -17,7 +18,7 @@ def update_plan(project: Project, progress: Progress, *, apply: bool = False) ->
         stale = project.continuity.flagged_plans()
         records = [each.record for each in stale]
         if apply and stale:
-            with book_change(project):
+            with undoable(project, "Brought the plan up to date"), book_change(project):
                 project.continuity.records.save([], drop=records)
                 project.story.commit(updated_story(project.story.load(), records))
                 for slot in map(project.chapters.by_id, {chapter_of_card(each.part) for each in records} - {0}):

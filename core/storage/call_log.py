@@ -8,6 +8,7 @@ import secrets
 import time
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +24,8 @@ from core.storage.tables import UNFINISHED_WORK, calls, meta
 CALLS = ".saga/calls.jsonl"
 INTERRUPTED = "interrupted"
 """A call's outcome until it has ended."""
+AUTOMATIC = "automatic:"
+"""Begins the `attempt` of a call that an automatic reading made."""
 CALLS_OFFSET = "journal_calls_offset"
 """The file's size when the table last agreed with it. A book of format 1 has only the table, and not this key."""
 CALLS_HEAD = "journal_calls_head"
@@ -67,6 +70,12 @@ class CallLog:
         """Return the calls whose price was not known when they were made."""
         rows = self._database.rows(select(calls).where(calls.c.cost.is_(None)))
         return [{str(name): value for name, value in row._asdict().items()} for row in rows]
+
+    def automatic_cost(self) -> float:
+        """Return the most that the calls of automatic readings can have cost in the last 24 hours."""
+        since = (datetime.now(UTC) - timedelta(days=1)).isoformat(timespec="seconds")
+        recent = _MOST_SPENT.where(calls.c.attempt.startswith(AUTOMATIC), calls.c.started_at >= since)
+        return float(self._database.rows(recent)[0][0])
 
     def catch_up(self) -> None:
         """Bring the file and the table back in step, if the file changed since it was last written."""

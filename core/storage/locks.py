@@ -3,8 +3,9 @@
 The operating system frees a lock when its process ends, so a crash leaves none behind.
 """
 
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -13,10 +14,42 @@ from core.errors import StoppedError
 from core.storage.format_version import require_known_format
 from core.storage.read_only import require_writable
 
+_RUN_BUSY = "Another SAGA run is already working on this book."
+_SECONDS_TO_GIVE_WAY = 30
+_SECONDS_BETWEEN_LOOKS = 0.05
 
-def lock_book(root: Path) -> AbstractContextManager[None]:
-    """Lock the book for one run. Raises StoppedError at once if another run has it."""
-    return _acquire(root, "run", "Another SAGA run is already working on this book.")
+
+@contextmanager
+def lock_book(root: Path) -> Iterator[None]:
+    """Lock the book for one run. Raises StoppedError at once if another run has it, unless that one gives way."""
+    with ExitStack() as held:
+        try:
+            held.enter_context(_acquire(root, "run", _RUN_BUSY))
+        except StoppedError:
+            if not _is_held(root, "background"):
+                held.enter_context(_acquire(root, "run", _RUN_BUSY))  # Background work may have ended just now.
+            else:
+                with _acquire(root, "wanted", _RUN_BUSY, _SECONDS_TO_GIVE_WAY):
+                    held.enter_context(_acquire(root, "run", _RUN_BUSY, _SECONDS_TO_GIVE_WAY))
+        yield
+
+
+@contextmanager
+def lock_book_until_wanted(root: Path, give_way: Callable[[], None]) -> Iterator[None]:
+    """Lock the book for background work. `give_way` is called from another thread once any other work wants it."""
+    ended = threading.Event()
+
+    def watch() -> None:
+        while not ended.wait(_SECONDS_BETWEEN_LOOKS):
+            if _is_held(root, "wanted"):
+                give_way()
+
+    with _acquire(root, "background", _RUN_BUSY), _acquire(root, "run", _RUN_BUSY):
+        threading.Thread(target=watch, daemon=True).start()
+        try:
+            yield
+        finally:
+            ended.set()
 
 
 def lock_maintenance(root: Path) -> AbstractContextManager[None]:
@@ -27,13 +60,21 @@ def lock_maintenance(root: Path) -> AbstractContextManager[None]:
     return _acquire(root, "upkeep", "A backup, clean-up or repair of this book is running.")
 
 
+def _is_held(root: Path, name: str) -> bool:
+    try:
+        with FileLock(root / f".saga/{name}.lock", blocking=False):
+            return False
+    except Timeout:
+        return True
+
+
 @contextmanager
-def _acquire(root: Path, name: str, busy: str) -> Iterator[None]:
+def _acquire(root: Path, name: str, busy: str, seconds: float = 0) -> Iterator[None]:
     require_known_format(root)
     require_writable(root)
     lock = FileLock(root / f".saga/{name}.lock")
     try:
-        lock.acquire(blocking=False)
+        lock.acquire(timeout=seconds)
     except Timeout:
         raise StoppedError(f"{busy} Wait for it to end, or stop it with Ctrl-C.") from None
     try:

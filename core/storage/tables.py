@@ -10,7 +10,7 @@ meta = Table(
     Column("key", Text, primary_key=True),
     Column("value", Text, nullable=False, comment="JSON; in a JSON column, SQLite would turn a number into its own"),
 )
-UNFINISHED_WORK = ("run_goal", "stop_after_chapter", "mend_preview", "retcon_preview")
+UNFINISHED_WORK = ("run_goal", "stop_after_chapter", "mend_preview", "retcon_preview", "waiting_previews")
 """The keys of `meta` that hold what this machine has begun. They outlast a merge, but not going back."""
 
 working_files = Table(

@@ -47,9 +47,16 @@ class Finding(Frozen):
     @property
     def is_against_later(self) -> bool:
         """Whether the second quote stands after the first, as it can once text has been moved. Prompts read this."""
-        parts = [part.partition("_") for part in (self.against or "").split(":")]
-        is_location = [name for name, _, _ in parts] == ["chapter", "scene", "paragraph"]
-        return is_location and tuple(int(number) for _, _, number in parts) > self.location
+        there = Location.parse(self.against)
+        return there is not None and there > self.location
+
+    def from_other_side(self) -> "Finding":
+        """Return it with its second quote as the one at fault. It is unchanged unless that quote is in the prose."""
+        if self.taken_out or not (there := Location.parse(self.against)):
+            return self
+        return self.model_copy(
+            update={"location": there, "against": str(self.location), "evidence": self.evidence[1::-1]}
+        )
 
     def without_later_text(self) -> "Finding":
         """Return it as a reviser may see it: with nothing of a passage that the book tells only later."""

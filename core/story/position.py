@@ -53,5 +53,11 @@ class Location(NamedTuple):
     scene: int
     paragraph: int
 
+    @classmethod
+    def parse(cls, place: str | None) -> "Location | None":
+        """Read a location as it is written, or give None for any other place, such as a story file."""
+        match = re.fullmatch(r"chapter_(\d+):scene_(\d+):paragraph_(\d+)", place or "")
+        return cls(*map(int, match.groups())) if match else None
+
     def __str__(self) -> str:
         return f"chapter_{self.chapter}:scene_{self.scene}:paragraph_{self.paragraph}"

@@ -22,7 +22,7 @@ from core.story.chapter import with_scenes
 from core.story.findings import Finding
 from core.sync.commit import book_change, commit_chapter
 from core.sync.edited_versions import load_version, versions_from_texts
-from core.sync.findings import open_errors
+from core.sync.findings import all_findings, open_errors
 from core.sync.mend_preview import (
     Cause,
     Left,
@@ -39,16 +39,16 @@ if TYPE_CHECKING:
     from core.run import Run
 
 
-def list_causes(project: Project, swap: Collection[str] = ()) -> list[Cause]:
-    """Group the open errors that a model found by cause.
+def list_causes(project: Project, swap: Collection[str] = (), among: Sequence[Finding] | None = None) -> list[Cause]:
+    """Group the open errors that a model found by cause, or else those of its findings that are `among` these.
 
     `swap` names causes, or findings of them, whose other side is true.
     """
     from core.continuity.mends import sides
 
-    errors = {each.id for each in open_errors(project)}
+    errors = {each.id: each.cause or each.id for each in (open_errors(project) if among is None else among)}
     conflicts = [each for each in project.continuity.conflicts() if each.record.key in errors]
-    swapped, found = _causes_named(swap, {each.record.key: each.record.cause for each in conflicts}), []
+    swapped, found = _causes_named(swap, errors), []
     for cause in dict.fromkeys(each.record.cause for each in conflicts):
         own = [each for each in conflicts if each.record.cause == cause]
         pairs = [(each, sides(each, swapped)) for each in own]
@@ -66,15 +66,18 @@ def list_causes(project: Project, swap: Collection[str] = ()) -> list[Cause]:
     return found
 
 
-def propose_mends(run: "Run", swap: Collection[str], skip: Collection[str], confirm: Confirm | None) -> Preview:
+def propose_mends(
+    run: "Run", errors: Sequence[Finding], swap: Collection[str], skip: Collection[str], confirm: Confirm | None
+) -> Preview:
     """Have a model rewrite each paragraph that gives way. Nothing is stored, and causes in `skip` are left."""
     from core.continuity import mends
     from core.sync.mend_secrets import loses_clue, with_secrets_kept
 
     project = run.project
-    errors, chosen, book = open_errors(project), list_causes(project, swap), project.continuity.book()
+    chosen, book = list_causes(project, swap, errors), project.continuity.book()
     skipped = _causes_named(skip, {each.id: each.cause or each.id for each in errors})
     errors = [each for each in errors if (each.cause or each.id) not in skipped]
+    errors = [each.from_other_side() if each.id in swap and not each.cause else each for each in errors]
     faults, left = _faults(project, errors, {each.id for each in chosen if each.swapped})
     wanted = with_secrets_kept(run, [mends.ToMend.in_book(book, paragraph, own) for paragraph, own in faults.items()])
     answers = rewrite_paragraphs(run, wanted, f"mend_{project.journal.position()}", confirm)
@@ -128,7 +131,8 @@ def apply_mends(project: Project, preview: Preview) -> None:
     slots = unchanged_chapters(
         project, preview.drafts, "was proposed", (advice("Run `saga revise --all` again.", "Propose a fix again."))
     )
-    if {key for mend in preview.mends for key in mend.findings} - {each.id for each in open_errors(project)}:
+    still_open = {each.id for each in project.decisions.undismissed(all_findings(project))}
+    if {key for mend in preview.mends for key in mend.findings} - still_open:
         raise InputError("An error that the fix was for is no longer open, so nothing was done. Propose the fix again.")
     rest = "" if project.continuity.unswept_changes() else book_fingerprint(project, preview.drafts)
     with book_change(project):

@@ -1,11 +1,10 @@
 """Store the mend that `revise --all` proposed, and tell whether it still fits the book."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from typing import Any
 
 from core.book.chapters import ChapterSlot
-from core.continuity.records import AppliedMend
 from core.errors import ConflictError, InputError
 from core.project import Project
 from core.storage.database import set_meta
@@ -47,6 +46,10 @@ class Mend(Frozen):
     new: str
     findings: tuple[str, ...]
 
+    @property
+    def id(self) -> str:
+        return fingerprint(str(self.location), self.old, self.new, size=6)
+
 
 class Left(Frozen):
     """An error that the change does not mend."""
@@ -67,13 +70,31 @@ class Preview(Frozen):
     left: tuple[Left, ...] = ()
     drafts: dict[int, str] = {}  # noqa: RUF012 - Pydantic copies it.
 
+    @property
+    def id(self) -> str:
+        return fingerprint([each.id for each in self.mends], [each.finding for each in self.left])
+
+    @property
+    def finding_ids(self) -> set[str]:
+        """The findings that it was asked to fix."""
+        return {key for each in self.mends for key in each.findings} | {each.finding for each in self.left}
+
     def report(self) -> dict[str, Any]:
         mends = [
-            {"location": str(each.location), "old": each.old, "new": each.new, "findings": list(each.findings)}
-            | {"pieces": diff_pieces(each.old, each.new)}
+            {"id": each.id, "location": str(each.location), "old": each.old, "new": each.new}
+            | {"findings": list(each.findings), "pieces": diff_pieces(each.old, each.new)}
             for each in self.mends
         ]
-        return self.model_dump(mode="json", include={"causes", "left"}) | {"changes": mends}
+        return {"id": self.id} | self.model_dump(mode="json", include={"causes", "left"}) | {"changes": mends}
+
+    def chosen(self, only: Collection[str], skip: Collection[str]) -> "Preview":
+        """Keep the changes in `only`, or else all, less those in `skip`."""
+        if unknown := {*only, *skip} - {each.id for each in self.mends}:
+            raise InputError(f"The proposed fix has no change with the id {min(unknown)}. Each is beside its change.")
+        if not (mends := tuple(e for e in self.mends if (e.id in only or not only) and e.id not in skip)):
+            raise InputError("That leaves no change to apply.")
+        drafts = {each.chapter_id: self.drafts[each.chapter_id] for each in mends}
+        return self.model_copy(update={"mends": mends, "drafts": drafts})
 
 
 def store_preview(project: Project, preview: Preview | None) -> None:
@@ -87,22 +108,11 @@ def stored_preview(project: Project) -> Preview:
     return Preview(**project.database.meta(_PREVIEW) or {})
 
 
-def proposal_id(report: Mapping[str, Any]) -> str:
-    """Fingerprint the changes in a preview's report."""
-    return fingerprint([(each["location"], each["old"], each["new"]) for each in report["changes"]])
-
-
 def require_proposed(project: Project, shown_id: str) -> None:
     """Raise ConflictError unless the stored preview is the one that a page showed, and still fits the book."""
     preview = stored_preview(project)
-    if proposal_id(preview.report()) != shown_id or not _chapters_having(project, preview.drafts):
+    if preview.id != shown_id or not _chapters_having(project, preview.drafts):
         raise ConflictError("The book or the proposed fix has changed, so nothing was done. Propose a fix again.")
-
-
-def undoable_chapters(project: Project) -> list[int]:
-    """List the chapters of the latest mend, if each still has the text that it gave them."""
-    applied = project.continuity.records.get(AppliedMend, "latest")
-    return _chapters_having(project, {key: now for key, _, now in applied.chapters}) if applied else []
 
 
 def draft_checksum(project: Project, slot: ChapterSlot) -> str:

@@ -96,6 +96,23 @@ def undo_retcon(project: Project) -> AppliedRetcon:
     return applied
 
 
+def restore_retcons(project: Project, redone: Collection[AppliedRetcon], undone: Collection[AppliedRetcon]) -> None:
+    """Do the part of undoing or redoing retcons that a change's history lacks: their records, cards and summaries."""
+    if redone or undone:
+        steps = [field for each in redone for field in each.fields]
+        steps += [(key, new, old) for each in undone for key, old, new in each.fields]
+        present = list_fields(project)
+        _commit_cards(project, {key: to for key, was, to in steps if key in present and present[key].text == was}, ())
+        project.continuity.records.save(redone, drop=undone)
+
+
+def _commit_cards(project: Project, texts: Mapping[str, str], committed: Collection[int]) -> None:
+    """Commit the cards and summaries of all chapters but those that are `committed` with theirs."""
+    for chapter_id, version in project.chapters.accepted().items():
+        if chapter_id not in committed and (new := with_new_fields(project, version, texts)) != version:
+            commit_chapter(project, new, ends_attempt=False)
+
+
 def _commit_fields(
     project: Project,
     texts: Mapping[str, str],
@@ -106,9 +123,7 @@ def _commit_fields(
     """Commit the story's files, the lore, the author's facts, and the cards and summaries of the other chapters."""
     commit_story_files(project, files)
     commit_lore(project, lore)
-    for chapter_id, version in project.chapters.accepted().items():
-        if chapter_id not in committed and (new := with_new_fields(project, version, texts)) != version:
-            commit_chapter(project, new, ends_attempt=False)
+    _commit_cards(project, texts, committed)
     facts = [fact for key, text in paths_under("fact", texts).items() if (fact := restated_fact(project, key, text))]
     notes = {each.note: each for each in project.continuity.load_notes()} if facts else {}
     were = (notes[key] for fact in facts if (key := f"fact:{fact.id}") in notes)

@@ -91,6 +91,12 @@ def store_retcon(project: Project, preview: RetconPreview | None) -> None:
         set_meta(connection, _PREVIEW, preview and preview.model_dump(mode="json"))
 
 
+def forget_retcon(project: Project, preview_id: str) -> None:
+    """Drop the stored preview, if it is this one."""
+    if (stored := project.database.meta(_PREVIEW)) and RetconPreview(**stored).id == preview_id:
+        store_retcon(project, None)
+
+
 def stored_retcon(project: Project) -> RetconPreview:
     """Load the stored preview. Raises InputError if there is none."""
     if not (stored := project.database.meta(_PREVIEW)):

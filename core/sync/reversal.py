@@ -29,6 +29,7 @@ from core.sync.edited_versions import load_version, versions_from_texts
 from core.sync.edits import commit_story
 from core.sync.findings import keep_dismissals_through_typos
 from core.sync.rename import undo_latest_rename
+from core.sync.retcon import restore_retcons
 from core.sync.snapshot import Difference, Snapshot, is_matter, take_snapshot
 from core.sync.story_merge import StoryMerge
 from core.sync.written_off import require_kept
@@ -69,6 +70,7 @@ def reverse_change(project: Project, change: Difference) -> None:
             project.lore.remove(key)
         _restore_decisions(project, change, now)
         project.continuity.records.save(*times)
+        restore_retcons(project, change.before.retcons.values(), change.after.retcons.values())
         for ref in change.after.renames:
             project.journal.record("renamed", ref=None, undoes=ref)
         for ref in change.before.renames:

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 from pydantic import Field
 
 from core.book.chapter_index import RENAMES
+from core.continuity.records import AppliedRetcon
 from core.continuity.scene_times import OwnSceneTime, SceneTime
 from core.errors import InputError
 from core.knowledge.decisions import Verdict
@@ -37,6 +38,8 @@ class Snapshot(Frozen):
     renames: list[Any]
     scene_times: dict[str, OwnSceneTime] = Field(default_factory=dict)
     taken_as_told: dict[str, SceneTime] = Field(default_factory=dict)
+    retcons: dict[str, AppliedRetcon] = Field(default_factory=dict)
+    """Those that stand. They have the words of the cards and summaries that they changed."""
 
 
 class Difference(Frozen):
@@ -65,6 +68,7 @@ def take_snapshot(project: Project) -> Snapshot:
         taken_as_told={
             each.key: each for each in project.continuity.records.all(SceneTime) if each.source == "telling"
         },
+        retcons={each.key: each for each in project.continuity.records.all(AppliedRetcon)},
     )
 
 
@@ -88,6 +92,7 @@ def _without(one: Snapshot, other: Snapshot) -> Snapshot:
         scene_times=_differing(one.scene_times, other.scene_times),
         taken_as_told=_differing(one.taken_as_told, other.taken_as_told),
         renames=[ref for ref in one.renames if ref not in other.renames],
+        retcons=_differing(one.retcons, other.retcons),
     )
 
 

@@ -28,6 +28,8 @@ from core.web.routes import (
     lorebook,
     manuscript,
     model,
+    proposals,
+    reading,
     review,
     runs,
     start,
@@ -77,6 +79,8 @@ def create_app(root: Path, token: str | None = None) -> FastAPI:
         manuscript,
         runs,
         findings,
+        proposals,
+        reading,
         review,
         entities,
         lorebook,
@@ -102,6 +106,7 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     with speaking_of_the_page():
         yield
     app.state.runs.stop()
+    app.state.reader.stop()
     app.state.jobs.close()
 
 

@@ -28,13 +28,17 @@ class RunSnapshot(ResponseBody):
 class RunManager:
     """Runs one worker process at a time for a book, and keeps the state of the latest."""
 
-    def __init__(self, root: Path) -> None:
-        self._root = root
+    def __init__(self, root: Path, *, automatic: bool = False) -> None:
+        self._arguments = [str(root), *["--automatic"] * automatic]
         self._changed = threading.Condition()
         self._tick = 0
         self._tracker: RunTracker | None = None
         self._process: subprocess.Popen[bytes] | None = None
         self._stopping = False
+
+    @property
+    def is_running(self) -> bool:
+        return self._process is not None
 
     def watch(self, seen: int | None = None) -> RunSnapshot:
         """Return the latest run. If `seen` is still the tick, first wait a moment for the next."""
@@ -47,7 +51,7 @@ class RunManager:
         with self._changed:
             if self._process:
                 raise StoppedError("A run is already working on this book. Wait for it to end, or stop it.")
-            command = [sys.executable, "-P", "-m", "core.web.worker", str(self._root)]
+            command = [sys.executable, "-P", "-m", "core.web.worker", *self._arguments]
             self._process = process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
             assert process.stdin and process.stdout
             os.write(process.stdin.fileno(), task.model_dump_json().encode() + b"\n")

@@ -71,7 +71,15 @@ def from_proposed_mend(report: Mapping[str, Any]) -> RunResult:
     """Describe a proposed fix for the whole book, which is not applied yet."""
     size = counted(len(report["changes"]), "paragraph")
     message = f"A fix of {size} is proposed." if report["changes"] else "No paragraph could be fixed."
-    return RunResult(message=f"{message} Nothing has changed.", mend=schemas.ProposedMend.model_validate(report))
+    mend = schemas.ProposedMend.model_validate(report)
+    return RunResult(message=f"{message} Nothing has changed.", mend=mend, proposal=mend.id)
+
+
+def from_proposed_retcon(report: Mapping[str, Any]) -> RunResult:
+    """Describe a proposed retcon, which is not applied yet."""
+    read, size = counted(report["read"]["paragraphs"], "paragraph"), counted(len(report["changes"]), "change")
+    found = f"proposes {size}" if report["changes"] else "has no change to propose"
+    return RunResult(message=f"The model read {read}, and {found}. Nothing has changed.", proposal=report["id"])
 
 
 def from_applied_mend(report: Mapping[str, Any]) -> RunResult:

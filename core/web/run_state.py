@@ -46,6 +46,8 @@ class RunResult(ImpactResponse):
     estimate: RunEstimate | None = None
     versions: list[int] = []
     mend: ProposedMend | None = None
+    proposal: str | None = None
+    """The id of the fix or retcon that it proposed."""
 
 
 class Run(RunResult):

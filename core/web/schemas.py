@@ -105,6 +105,7 @@ class CauseSide(ResponseBody):
 
     place: str
     quote: str
+    taken_out: bool
 
 
 class CauseResponse(ResponseBody):
@@ -121,6 +122,7 @@ class CauseResponse(ResponseBody):
 class MendedParagraph(ResponseBody):
     """A paragraph before and after a proposed fix, with the ids of the findings that it answers."""
 
+    id: str
     location: str
     old: str
     new: str

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from fastapi import FastAPI
 
+from core.web.automatic_reader import AutomaticReader
 from core.web.maintenance_jobs import MaintenanceJobs
 from core.web.notice_board import NoticeBoard
 from core.web.run_processes import RunManager
@@ -13,6 +14,7 @@ def serve_folder(app: FastAPI, root: Path) -> None:
     """Serve this folder from now on, with none of the last one's runs, jobs or notices. Open pages then reload."""
     if last := getattr(app.state, "jobs", None):
         last.close()
+        app.state.reader.stop()
     root = root.resolve()
     app.state.runs, app.state.jobs, app.state.notices = RunManager(root), MaintenanceJobs(), NoticeBoard()
-    app.state.root = root
+    app.state.root, app.state.reader = root, AutomaticReader(root)

@@ -64,11 +64,23 @@ class TimelineTask(_PaidTask):
 
 
 class MendTask(_PaidTask):
-    """Propose a fix for every error, as `revise --all` does. `swap` names the causes whose other side is true."""
+    """Propose a fix for every error, as `revise --all` does. `swap` names the causes whose other side is true.
+
+    It is for just these `findings` or causes if any are given, or for the worn phrases of the chapter `phrases_of`.
+    """
 
     command: Literal["mend"]
     swap: list[Id] = []
     skip: list[Id] = []
+    findings: Annotated[list[Id], Field(max_length=1_000)] = []
+    phrases_of: Number | None = None
+
+
+class RetconTask(_PaidTask):
+    """Propose what makes `text` true throughout the book."""
+
+    command: Literal["retcon"]
+    text: Annotated[str, Field(max_length=MAX_NOTE)]
 
 
 class ApplyMendTask(RequestBody):
@@ -112,6 +124,7 @@ Task = Annotated[
     | TimelineTask
     | MendTask
     | ApplyMendTask
+    | RetconTask
     | ReviseTask
     | RewriteTask,
     Field(discriminator="command"),

@@ -1,6 +1,7 @@
 """Perform one run, as a process.
 
-`python -m core.web.worker DIR` reads a task from stdin, and prints its events as JSON lines.
+`python -m core.web.worker DIR` reads a task from stdin, and prints its events as JSON lines. With `--automatic`
+after DIR, it does the automatic reading instead.
 """
 
 import gc
@@ -18,12 +19,13 @@ from pydantic import TypeAdapter
 from core.advice import speaking_of_the_page
 from core.errors import SagaError, StoppedError
 from core.estimate import Estimate
-from core.operations import revise_all, rewrite, write
+from core.operations import retcon, revise_all, rewrite, write
+from core.operations.automatic_reading import read_automatically
 from core.operations.coverage import coverage
 from core.operations.deep_check import deep_check
 from core.operations.pulse import pulse
 from core.operations.read_timeline import read_timeline
-from core.operations.revise_all import proposal_id, require_proposed
+from core.operations.revise_all import require_proposed
 from core.operations.sync import sync
 from core.operations.system_errors import explained
 from core.progress import LogMessage, Progress, ProseArrived
@@ -97,13 +99,23 @@ def main() -> None:
         with speaking_of_the_page(), explained(), open_project(Path(sys.argv[1])) as project:
             for notice in project.notices:
                 progress.notice(notice)
-            result = _run(task, project, progress)
+            is_automatic = "--automatic" in sys.argv[2:]
+            result = _read_unasked(project, progress) if is_automatic else _run(task, project, progress)
     except _NeedsConsentError as error:
         result = RunResult(state="asking", estimate=RunEstimate.model_validate(error.estimate))
     except SagaError as error:
         result = RunResult(state="failed", message=printable(str(error)))
     progress.emit(RunEnded(result))
     os._exit(0)  # The book is closed, and unloading the libraries would only keep the author waiting.
+
+
+def _read_unasked(project: Project, progress: PipeProgress) -> RunResult:
+    def give_way() -> None:
+        progress.emit(RunEnded(RunResult(state="stopped")))
+        os._exit(0)
+
+    read_automatically(project, progress, give_way)
+    return RunResult()
 
 
 def _run(task: tasks.Task, project: Project, progress: Progress) -> RunResult:
@@ -150,8 +162,19 @@ def _perform(task: tasks.Task, project: Project, progress: Progress, consent: _S
         case tasks.TimelineTask():
             return run_results.from_timeline(read_timeline(project, progress, confirm))
         case tasks.MendTask():
-            report = revise_all.propose(project, progress, task.swap, task.skip, confirm, consent)
-            return run_results.from_proposed_mend(report | {"id": proposal_id(report)})
+            report = revise_all.propose(
+                project,
+                progress,
+                task.swap,
+                task.skip,
+                confirm,
+                consent,
+                finding_ids=task.findings,
+                phrases_of=task.phrases_of,
+            )
+            return run_results.from_proposed_mend(report)
+        case tasks.RetconTask():
+            return run_results.from_proposed_retcon(retcon.propose(project, progress, task.text, confirm))
         case tasks.ApplyMendTask():
             require_proposed(project, task.id)
             return run_results.from_applied_mend(revise_all.apply(project, progress, consent))

@@ -1,62 +1,147 @@
 """Reading, sweeping and mending in Chromium. Any console error fails a test."""
 
+import json
 import re
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.proofreader import Proofreader
-from tests.web.browser_helpers import add_paragraph, manuscript, press
-from tests.web.sample_book import DEATH, GHOST, NO_GHOST, TEA, haunted, imported
+from tests.support.proofreader import Proofreader, is_test
+from tests.support.retconner import retconner
+from tests.web.browser_helpers import add_paragraph, assert_accessible, manuscript, press
+from tests.web.sample_book import DEATH, GHOST, MANUSCRIPT, NO_GHOST, NO_TEA, TEA, haunted, imported, kill_tom
 
 pytestmark = pytest.mark.slow
 
 
-def test_an_edit_is_swept_mended_and_taken_back(tabs, book, server):
-    reader = haunted(book, server)
-    reader.stale = {"Tom comes home": (DEATH, "Nobody comes home")}
+def after_edits(page):
+    return page.get_by_role("region", name="After your edits")
+
+
+def save(page, paragraph):
+    add_paragraph(page, paragraph)
+    page.keyboard.press("Control+s")
+
+
+def test_conflicts_stay_through_a_save_and_a_reload_and_go_when_the_edit_is_undone(tabs, book, server):
+    haunted(book, server).stale = {"Tom comes home": (DEATH, "Nobody comes home")}
     book.edit("story/outline.yaml", "synopsis: ''", "synopsis: Tom comes home.")
-    book.ok("lock", 3)
+    book.configure("[model]\ninput_price = 10\noutput_price = 20\n")
     page = tabs.open("write/1")
     expect(page.get_by_role("region", name="What was read")).to_contain_text("Chapter 1: not read for continuity")
 
-    add_paragraph(page, DEATH)
-    page.keyboard.press("Control+s")
-    expect(page.get_by_text("Chapter 1 is saved. It is not checked against the rest of the book yet.")).to_be_visible()
+    save(page, DEATH)
+    offer = page.get_by_role("region", name="Unchecked edits")
+    expect(offer).to_contain_text(re.compile(r"edits to chapter 1 are not checked yet.*costs about 0\.\d\d"))
     assert server.requests == []
     press(page, "Check now")
-    impact = page.get_by_role("region", name="Impact")
-    expect(impact).to_contain_text("2 paragraphs are now in conflict")
-    expect(impact.get_by_role("region", name="Cause").locator("blockquote")).to_have_text([GHOST, DEATH, TEA, DEATH])
-    expect(page.get_by_role("region", name="Unchecked edits")).to_have_count(0)
-    press(impact, re.compile("^Chapter 2, scene 1"))
-    page.locator(".underline.error").click()
-    press(page.locator(".finding-popup"), re.compile("^Chapter 1, scene 2"))
-    page.wait_for_function("text => getSelection().toString() === text", arg=DEATH)
+    quotes = after_edits(page).locator(".cause mark")
+    expect(quotes).to_have_text([GHOST, DEATH, TEA, DEATH])
+    expect(offer).to_have_count(0)
+    assert_accessible(page)
 
-    press(impact, "Update…")
-    dialog = page.get_by_role("dialog")
-    expect(dialog.locator("ins")).to_have_text("Nobody")
+    other = tabs.open("write/3")
+    save(other, "She left by the early boat.")
+    expect(other.get_by_role("region", name="Unchecked edits")).to_contain_text("chapter 3")
+    other.evaluate("localStorage.clear()")
+    other.reload()
+    expect(after_edits(other).locator(".cause mark")).to_have_text([GHOST, DEATH, TEA, DEATH])
+    expect(after_edits(other)).to_contain_text("2 conflicts, 1 part of the plan out of date")
+
+    manuscript(page).press("Control+z")
+    page.keyboard.press("Control+s")
+    expect(after_edits(other)).to_have_count(0)
+    assert DEATH not in book.chapter(1)
+    assert [each for each in book.json("check") if each["check_type"] in ("continuity", "stale_plan")] == []
+
+
+def test_either_side_is_fixed_paragraph_by_paragraph_and_undone_as_one(tabs, book, server):
+    haunted(book, server).stale = {"Tom comes home": (DEATH, "Nobody comes home")}
+    book.edit("story/outline.yaml", "synopsis: ''", "synopsis: Tom comes home.")
+    kill_tom(book)
+    book.ok("sync")
+    page = tabs.open("findings")
+    dialog, ghost = page.get_by_role("dialog"), page.locator(".finding", has_text=GHOST)
+    here, there = (ghost.locator("figure").nth(n).bounding_box() for n in (0, 1))
+    assert here["y"] == there["y"] and here["x"] + here["width"] < there["x"]
+    assert_accessible(page)
+
+    press(page, "Update…")
     press(dialog, "Bring it up to date")
-    expect(impact).not_to_contain_text("out of date")
+    expect(after_edits(page)).not_to_contain_text("out of date")
     assert "Nobody comes home." in book.read("story/outline.yaml")
 
-    press(page, re.compile("^Fix all"))
-    dialog.get_by_role("radio", name=GHOST).check()
-    press(dialog, "Propose a fix")
+    press(ghost.locator("figure", has_text=DEATH), "Fix this side")
     expect(dialog.locator("del")).to_contain_text(["died"])
-    press(dialog, "Back")
-    expect(dialog.get_by_role("radio", name=GHOST)).to_be_checked()
-    dialog.get_by_role("radio", name=DEATH).check()
+    page.keyboard.press("Escape")
+    press(page, re.compile("^Fix all"))
+    expect(dialog.get_by_role("radio", name=DEATH)).to_be_checked()
+    assert_accessible(page)
     press(dialog, "Propose a fix")
-    expect(dialog.get_by_role("region", name="Left as it is")).to_contain_text("Chapter 3 is locked.")
-    press(dialog, "Apply")
-    expect(page.get_by_text("Fixed 1 paragraph.")).to_be_visible()
-    page.goto(f"{tabs.url}/#/write/2")
+    dialog.get_by_role("checkbox", name="Accept").nth(1).uncheck()
+    assert_accessible(page)
+    page.reload()
+    press(page, "Look it over")
+    press(dialog, "Apply 1 change")
+    expect(ghost).to_have_count(0)
+    assert (NO_GHOST in book.chapter(2), TEA in book.chapter(3), len(server.seen("Mends"))) == (True, True, 2)
+
+    press(page.locator(".toast"), "Undo")
+    press(ghost, re.compile("^Chapter 1, scene 2"))
+    page.wait_for_function("text => getSelection().toString() === text", arg=DEATH)
+    assert GHOST in book.chapter(2)
+
+
+def test_a_retcon_holds_back_what_is_unsure_and_changes_the_story_files_too(tabs, book, server):
+    marked = {"chapter": 0, "reason": "He is away.", "fix": "Say so."}
+    found = [marked | {"quote": GHOST, "confidence": "sure"}, marked | {"quote": TEA, "confidence": "unsure"}]
+    first = ("RetconParagraphs", {"paragraphs": found})
+    retconner(server, {GHOST: NO_GHOST, TEA: NO_TEA}, {"Tom comes home": "Nobody comes home"}, first=first)
+    imported(book, f"{MANUSCRIPT}{TEA}\n").edit("story/outline.yaml", "synopsis: ''", "synopsis: Tom comes home.")
+    page = tabs.open("write/2")
+    dialog = page.get_by_role("dialog")
+
+    press(page, "Retcon…")
+    dialog.get_by_label("What is to be true?").fill("Tom never comes back.")
+    assert_accessible(page)
+    page.keyboard.press("Escape")
+    press(page, "Retcon…")
+    press(dialog, "Propose the changes")
+    expect(dialog.locator(".refused")).to_contain_text("not sure")
+    press(dialog, "Apply 2 changes")
+
     expect(manuscript(page)).to_contain_text(NO_GHOST)
-    press(page, "Undo the fix")
+    assert (TEA in book.chapter(3), "Nobody comes home." in book.read("story/outline.yaml")) == (True, True)
+    press(page.locator(".toast"), "Undo")
     expect(manuscript(page)).to_contain_text(GHOST)
-    expect(page.locator(".underline.error")).to_have_text(GHOST)
+    assert "Tom comes home." in book.read("story/outline.yaml")
+
+
+def test_the_automatic_reading_shows_findings_as_it_goes_and_holds_nothing_up(tabs, book, server):
+    server.on("Conflicts", lambda each: reader._read(each) if is_test(each) else server.hang(), always=True)
+    reader = haunted(book, server)
+    page = tabs.open("write/1")
+    save(page, DEATH)
+    expect(page.get_by_role("region", name="Unchecked edits")).to_contain_text("is free")
+
+    press(page, "Turn on…")
+    expect(page.get_by_role("dialog")).to_contain_text("This model is free")
+    assert_accessible(page)
+    press(page, "Turn on")
+    expect(after_edits(page).locator("mark")).to_have_text([GHOST, DEATH, TEA, DEATH])
+    expect(page.get_by_role("region", name="Reading")).to_contain_text("Reading the unread chapters")
+
+    save(page, "The gulls were loud.")
+    expect(page.get_by_role("region", name="Unchecked edits")).to_be_visible()
+    book.ok(
+        "revise",
+        "--all",
+        "--finding",
+        next(each["id"] for each in json.loads(book.run("check", "--json").out) if each["cause"]),
+    )
+    press(page, "Look it over")
+    press(page, "Apply 1 change")
+    expect(after_edits(page).locator("mark")).to_have_text([TEA, DEATH])
 
 
 def test_a_chinese_book_is_read_against_its_lore_and_markup_stays_text(tabs, book, server):
@@ -71,7 +156,7 @@ def test_a_chinese_book_is_read_against_its_lore_and_markup_stays_text(tabs, boo
     page.get_by_role("dialog").get_by_label("Chapter 2").check()
     press(page, "Read")
     warning = page.get_by_role("tabpanel").locator(".finding.warning").last
-    expect(warning.locator("blockquote")).to_have_text([slip, rule])
+    expect(warning.locator("mark")).to_have_text([slip, rule])
     expect(warning).to_contain_text(f"Lorebook: {title}")
     expect(page.get_by_role("button", name="Fix all")).to_have_count(0)
     press(warning, "Dismiss")
@@ -79,6 +164,12 @@ def test_a_chinese_book_is_read_against_its_lore_and_markup_stays_text(tabs, boo
     press(page, re.compile("^Whole book"))
     expect(page.get_by_role("region", name="What was read")).to_contain_text("Chapter 1: not read for continuity")
     expect(page.get_by_role("heading", name="No open findings in what was read")).to_be_visible()
+
+    page.get_by_role("link", name="Dismissed (1)").click()
+    press(page, "Bring back")
+    expect(page.get_by_role("heading", name="Nothing is dismissed")).to_be_visible()
+    page.get_by_role("tab", name="Open").click()
+    expect(page.locator(".finding mark")).to_have_text([slip, rule])
 
 
 def test_comments_shift_no_underline_and_are_saved(tabs, book, server):

@@ -117,7 +117,7 @@ def test_a_mend_is_proposed_applied_as_shown_and_undone_as_one(api, broken):
 
     assert perform(api, "apply_mend", id=mend["id"])["message"] == "Fixed 1 paragraph."
     assert [broken.chapter(number) for number in (1, 2, 3)] == [text.replace(GHOST, NO_GHOST) for text in before]
-    assert ok(api.get("/quality/mend")) == ok(api.post("/quality/mend/undo")) == {"chapters": [2]}
+    assert ok(api.post("/quality/mend/undo")) == {"chapters": [2]}
     assert [broken.chapter(number) for number in (1, 2, 3)] == before
 
 
@@ -126,9 +126,8 @@ def test_a_mend_is_not_undone_over_a_later_edit(api, broken):
     assert api.post("/quality/mend/undo").status_code == 400
     broken.ok("revise", "--all")
     broken.ok("revise", "--all", "--apply")
-    assert ok(api.get("/quality/mend")) == {"chapters": [2, 3]}
     save(api, 3, "She left by the early boat.")
-    assert (ok(api.get("/quality/mend")), api.post("/quality/mend/undo").status_code) == ({"chapters": []}, 400)
+    assert api.post("/quality/mend/undo").status_code == 400
     assert (NO_GHOST in broken.chapter(2), NO_TEA in broken.chapter(3)) == (True, True)
 
 

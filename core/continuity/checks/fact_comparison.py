@@ -66,4 +66,7 @@ def report_conflict(
     message = f"Here: {here.sentence.rstrip('.。')}. {source}: {other.sentence.rstrip('.。')}."
     quotes = here.quote, other.quote or other.sentence
     about = (*here.gist[:3], *other.gist[1:3])
-    yield book.finding(check_type, "error" if proved else "warning", place, message, *quotes, about=about)
+    found = book.finding(check_type, "error" if proved else "warning", place, message, *quotes, about=about)
+    there = Location(*other.position, other.paragraph)
+    is_in_prose = other.authority != "author" and other.quote and min(there) > 0
+    yield found.model_copy(update={"against": str(there)}) if is_in_prose else found

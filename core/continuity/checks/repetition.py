@@ -80,7 +80,7 @@ def _copied(copy: Copy, book: CheckInput) -> Finding:
         f"repeats chapter {source.chapter}, scene {source.scene}, paragraph {source.paragraph}{' on' * runs_on}."
     )
     quotes = copy.chapter.quote(start, size), first.source.quote(origin, size)
-    return book.finding("repetition", "warning", place, message, *quotes)
+    return book.finding("repetition", "warning", place, message, *quotes).model_copy(update={"against": str(source)})
 
 
 def _pets(phrases: list[Phrase], book: CheckInput) -> Iterator[Finding]:

@@ -1,6 +1,7 @@
 """Check a draft against the canon, and revise what is wrong."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from typing import cast
 
 from core.book.versions import Version
@@ -43,13 +44,8 @@ def revise(step: Step) -> NarrativeState:
     for finding in _to_mend(step, step.version(step.state["best_version"])):
         errors[finding.location].append(finding)
     scenes = [list(scene.paragraphs) for scene in chapter.scenes]
-    confirmed = step.project.threads.in_chapter(step.story, chapter).confirmed
     for place, findings in errors.items():
-        _, scene, paragraph = place
-        # Words that are themselves at fault may change. The next reading then says whether the clue is still there.
-        wrong = [each.evidence[0] for each in findings if each.evidence and each.remedy != "add"]
-        clues = (each.quote for each in confirmed if each.location == place)
-        keep = [quote for quote in clues if not any(words in quote or quote in words for words in wrong)]
+        (_, scene, paragraph), keep = place, clues_to_keep(step, place, findings)
         step.progress.step(f"Chapter {chapter.number}: revising scene {scene}. {findings[0].message}")
         step.progress.emit(PassageStarted())
         blocks = scenes[scene - 1]
@@ -60,6 +56,17 @@ def revise(step: Step) -> NarrativeState:
     pairs = zip(chapter.scenes, scenes, strict=True)
     texts = [replace_in_order(scene.text, zip(scene.paragraphs, new, strict=True)) for scene, new in pairs]
     return {"scene_drafts_ref": step.save(texts, "scenes"), "revision_round": revision, "revised": True}
+
+
+def clues_to_keep(step: Step, place: Location, findings: Sequence[Finding]) -> list[str]:
+    """List the words of a paragraph that show a planned clue, and so must stay when it is revised.
+
+    Words that are themselves at fault may change. The next reading then says whether the clue is still there.
+    """
+    wrong = [each.evidence[0] for each in findings if each.evidence and each.remedy != "add"]
+    confirmed = step.project.threads.in_chapter(step.story, step.chapter).confirmed
+    clues = (each.quote for each in confirmed if each.location == place)
+    return [quote for quote in clues if not any(words in quote or quote in words for words in wrong)]
 
 
 def _to_mend(step: Step, version: Version) -> list[Finding]:

@@ -13,6 +13,7 @@ from core.errors import InputError, StoppedError
 from core.operations.system_errors import explained
 from core.project import Project, open_project
 from core.story.position import LAST_CHAPTER
+from core.web.automatic_reader import AutomaticReader
 from core.web.maintenance_jobs import MaintenanceJobs
 from core.web.notice_board import NoticeBoard
 from core.web.run_processes import RunManager
@@ -58,6 +59,11 @@ def _runs(request: Request) -> RunManager:
     return runs
 
 
+def _reader(request: Request) -> AutomaticReader:
+    reader: AutomaticReader = request.app.state.reader
+    return reader
+
+
 def _upload(
     filename: Annotated[str, Query(max_length=255, description="Its extension says what kind of file it is.")],
     data: Annotated[bytes, Body(media_type="application/octet-stream", description="The file.")],
@@ -74,4 +80,5 @@ def _upload(
 
 OpenBook = Annotated[Project, Depends(_book, scope="function")]
 BookRuns = Annotated[RunManager, Depends(_runs)]
+BookReader = Annotated[AutomaticReader, Depends(_reader)]
 UploadedFile = Annotated[Path, Depends(_upload, scope="function")]

@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Body, Query
 
 from core.operations import write
-from core.web.routes.dependencies import BookRuns, OpenBook
+from core.web.routes.dependencies import BookReader, BookRuns, OpenBook
 from core.web.run_processes import RunSnapshot
 from core.web.tasks import Task
 
@@ -13,8 +13,9 @@ router = APIRouter(prefix="/runs", tags=["runs"])
 
 
 @router.post("", status_code=202)
-def start_run(_project: OpenBook, runs: BookRuns, task: Annotated[Task, Body()]) -> RunSnapshot:
+def start_run(_project: OpenBook, runs: BookRuns, reader: BookReader, task: Annotated[Task, Body()]) -> RunSnapshot:
     """Start a run. It goes on whether or not anyone watches. One run at a time holds a book."""
+    reader.stop()
     return runs.start(task)
 
 

@@ -4,9 +4,11 @@ export type Schemas = components["schemas"];
 
 export type Cause = Schemas["CauseResponse"];
 export type Change = Schemas["ParagraphDiff"];
+export type ChangeProposal = Schemas["ChangeProposalResponse"];
 export type ChapterStatus = Schemas["ChapterStatus"];
 export type EntityType = Schemas["Node"]["type"];
-export type Finding = Schemas["FindingResponse"];
+export type Finding = Schemas["ListedFinding"];
+export type FindingGroup = Schemas["FindingGroupResponse"];
 export type Graph = Schemas["Graph"];
 export type LoreEntry = Required<Schemas["LoreEntry"]>;
 export type OpenChapter = Schemas["OpenChapter"];

@@ -1,76 +1,72 @@
-import { api, unwrap } from "../api/client";
-import type { Finding } from "../api/types";
-import { isRunning, tryStartRun } from "../runs/run";
+import type { Finding, Schemas } from "../api/types";
+import { proposeFix } from "../fixes/proposals";
+import { isRunning } from "../runs/run";
 import { openDialog } from "../state/panels";
-import { showToast, tryChange } from "../state/toasts";
 import { Button } from "../ui/Button";
 import { classNames, humanise } from "../ui/format";
-import { passageOf } from "./locations";
-import { PassageLink } from "./PassageLink";
+import { DismissButton } from "./DismissButton";
 import { SourceLink } from "./SourceLink";
 
 const SEVERITIES = { error: "Error", warning: "Warning", info: "Note" };
 
 export const isStalePlan = (finding: Finding) => finding.check_type === "stale_plan";
 
-function dismiss(finding: Finding) {
-  const body = { ids: [finding.id] };
-  const undo = () => tryChange(() => unwrap(api.POST("/api/v1/review/undo", { body })));
-  return tryChange(async () => {
-    await unwrap(api.POST("/api/v1/quality/dismiss", { body }));
-    showToast("Marked as intended.", { action: { label: "Undo", run: undo } });
-  });
+interface Props {
+  finding: Finding;
+  /** A message that only repeats this is left out. */
+  heading?: string;
+  isDismissed?: boolean;
 }
 
-/** Shows a finding with its quotes and buttons. A message that only repeats `heading` is left out. */
-export function FindingCard({ finding, heading }: { finding: Finding; heading?: string | null }) {
-  const passage = passageOf(finding);
-  const [here, ...elsewhere] = finding.evidence;
-  const isOfPlan = isStalePlan(finding);
-  const fix = () => tryStartRun({ command: "revise", chapter: passage.chapter, findings: [finding.id] });
+/** Shows a finding with its passages. Each links to its place, and either can be the one to fix. */
+export function FindingCard({ finding, heading, isDismissed }: Props) {
   return (
-    <article class={`finding ${finding.severity}`}>
+    <div class={`finding ${finding.severity}`}>
       <header>
         <span class="severity">{SEVERITIES[finding.severity]}</span>
-        <span class="muted">{humanise(finding.check_type)}</span>
-      </header>
-      {finding.message !== heading && <p>{finding.message}</p>}
-      {here && (
-        <figure>
-          <figcaption>{isOfPlan ? "Your edit" : "Here"}</figcaption>
-          <blockquote>{here}</blockquote>
-        </figure>
-      )}
-      {[...new Set(elsewhere)].map((quote) => (
-        <OtherSide key={quote} finding={finding} quote={quote} />
-      ))}
-      <PassageLink passage={passage} />
-      <footer>
-        {isOfPlan ? (
+        <span class="muted">{isStalePlan(finding) ? "The plan is out of date" : humanise(finding.check_type)}</span>
+        {isStalePlan(finding) && !isDismissed && (
           <Button label="See new words for the plan" onClick={() => openDialog("plan")}>
             Update…
           </Button>
-        ) : (
-          <Button label="Have the model rewrite this paragraph" disabled={isRunning.value} onClick={fix}>
-            Fix
-          </Button>
         )}
-        <Button kind="quiet" label="It is intended" onClick={() => dismiss(finding)}>
-          Dismiss
-        </Button>
-      </footer>
-    </article>
+        <DismissButton findings={[finding]} isDismissed={isDismissed} />
+      </header>
+      {finding.message !== heading && <p>{finding.message}</p>}
+      <div class="passages">
+        {finding.passages.map((passage, index) => (
+          <Side key={index} finding={finding} passage={passage} mayFix={passage.fixable && !isDismissed} />
+        ))}
+      </div>
+    </div>
   );
 }
 
-function OtherSide({ finding: { against, taken_out }, quote }: { finding: Finding; quote: string }) {
+function Side(props: { finding: Finding; passage: Schemas["QuotedPassageResponse"]; mayFix: boolean }) {
+  const { id, of_phrase, passages } = props.finding;
+  const { place, quote, before, after, taken_out, swap } = props.passage;
   return (
     <figure class={classNames(taken_out && "taken-out")}>
       <figcaption>
-        {taken_out ? "Taken out" : against ? "Against" : "Elsewhere"}
-        {against && <SourceLink place={against} quote={quote} />}
+        {taken_out && "Taken out of"}
+        {place ? <SourceLink place={place} quote={quote} /> : of_phrase ? "Also" : "Elsewhere"}
+        {props.mayFix && (
+          <Button
+            label="Have the model propose new words for this passage"
+            disabled={isRunning.value}
+            onClick={() => proposeFix({ findings: [id], swap: swap ? [id] : [] })}
+          >
+            {passages.length > 1 && !of_phrase ? "Fix this side" : "Fix"}
+          </Button>
+        )}
       </figcaption>
-      <blockquote>{quote}</blockquote>
+      {quote && (
+        <blockquote>
+          <span>{before}</span>
+          <mark>{quote}</mark>
+          <span>{after}</span>
+        </blockquote>
+      )}
     </figure>
   );
 }

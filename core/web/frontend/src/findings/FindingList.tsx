@@ -1,36 +1,43 @@
-import type { Finding } from "../api/types";
-import { counted } from "../ui/format";
+import type { FindingGroup } from "../api/types";
+import { proposeFix } from "../fixes/proposals";
+import { isRunning } from "../runs/run";
+import { Button } from "../ui/Button";
 import { Paged } from "../ui/Paged";
+import { DismissButton } from "./DismissButton";
 import { FindingCard } from "./FindingCard";
 
-const SEVERITY_ORDER = { error: 0, warning: 1, info: 2 };
-
-/** Lists findings, the most severe first, and those of one cause together. */
-export function FindingList({ found }: { found: Finding[] }) {
-  const groups = new Map<string, Finding[]>();
-  for (const finding of found.toSorted((a, b) => SEVERITY_ORDER[a.severity] - SEVERITY_ORDER[b.severity])) {
-    const key = finding.cause ?? finding.id;
-    groups.set(key, [...(groups.get(key) ?? []), finding]);
-  }
+/** Lists findings, with those of one cause together. */
+export function FindingList({ groups, isDismissed }: { groups: FindingGroup[]; isDismissed?: boolean }) {
   return (
-    <Paged items={[...groups]} size={40}>
-      {(shown) => shown.map(([key, group]) => <CauseGroup key={key} group={group} />)}
+    <Paged items={groups} size={40}>
+      {(shown) => shown.map((group) => <Cause key={group.id} group={group} isDismissed={isDismissed} />)}
     </Paged>
   );
 }
 
-function CauseGroup({ group }: { group: Finding[] }) {
-  const { about, message } = group[0] as Finding;
-  if (group.length === 1 && (about ?? message) === message) return <FindingCard finding={group[0] as Finding} />;
+function Cause({ group: { about, findings }, isDismissed }: { group: FindingGroup; isDismissed?: boolean }) {
+  const [first, ...others] = findings;
+  if (first?.message === about && !others.length) return <FindingCard finding={first} isDismissed={isDismissed} />;
   return (
-    <section class="cause" aria-label="Cause">
+    <div class="cause">
       <header>
-        <h4>{about}</h4>
-        {group.length > 1 && <small>{counted(group.length, "finding")}</small>}
+        <p>{about}</p>
+        {others.length > 0 && !isDismissed && (
+          <Button
+            label="Have the model propose new words for each passage that no longer holds"
+            disabled={isRunning.value}
+            onClick={() => proposeFix({ findings: findings.map(({ id }) => id) })}
+          >
+            Fix these {findings.length}
+          </Button>
+        )}
+        {others.length > 0 && <DismissButton findings={findings} isDismissed={isDismissed} />}
       </header>
-      <Paged items={group} size={20}>
-        {(shown) => shown.map((finding) => <FindingCard key={finding.id} finding={finding} heading={about} />)}
+      <Paged items={findings} size={20}>
+        {(shown) =>
+          shown.map((each) => <FindingCard key={each.id} finding={each} heading={about} isDismissed={isDismissed} />)
+        }
       </Paged>
-    </section>
+    </div>
   );
 }

@@ -1,6 +1,8 @@
-import { signal } from "@preact/signals";
+import { computed, signal } from "@preact/signals";
 import type { Schemas } from "../api/types";
+import { folder } from "../state/book";
 import { showSidebar } from "../state/panels";
+import { readStored, writeStored } from "../state/storage";
 import { counted } from "../ui/format";
 
 export type Impact = Pick<
@@ -8,17 +10,29 @@ export type Impact = Pick<
   "impact" | "findings" | "stale_plan" | "story_changes" | "sweep_owed"
 >;
 
-/** What the latest save, revert or run was found to have put in conflict. */
-export const latestImpact = signal<Impact | null>(null);
+const MOST_KEPT = 2000;
+
+/** What the latest check took to have changed in the story. */
+export const storyChanges = signal<string[]>([]);
+
+const storageKey = () => `impact:${folder.value}`;
+const impactsShown = signal(0);
+
+/** The findings that this browser has seen come of an edit. The server remembers only those that a model found. */
+export const impactIds = computed(() => {
+  impactsShown.value;
+  return new Set(readStored<string[]>(storageKey()));
+});
 
 export const findingsOf = ({ impact, findings, stale_plan }: Impact) => [...impact, ...findings, ...stale_plan];
 
-/**
- * Shows a change's impact in the sidebar. An empty one leaves the last list, which the author may be working through.
- */
+/** Adds a change's impact to the sidebar's list of what the author's edits put in conflict. */
 export function showImpact(found: Impact) {
   if (!findingsOf(found).length && !found.story_changes.length) return;
-  latestImpact.value = found;
+  const ids = new Set([...(readStored<string[]>(storageKey()) ?? []), ...findingsOf(found).map(({ id }) => id)]);
+  writeStored(storageKey(), [...ids].slice(-MOST_KEPT));
+  impactsShown.value++;
+  storyChanges.value = [...new Set(found.story_changes)];
   showSidebar("findings");
 }
 

@@ -23,13 +23,13 @@ export function parseLocation(place: string, quote = ""): Passage | null {
 
 export const passageOf = ({ location, evidence }: Finding) => parseLocation(location, evidence[0]) as Passage;
 
-export const allFindings = computed(() => findings.data.value ?? []);
+export const allFindings = computed(() => findings.data.value?.open.flatMap((group) => group.findings) ?? []);
 
 export const findingsByChapter = computed(() => {
   const grouped = new Map<number, Finding[]>();
   for (const finding of allFindings.value) {
     const { chapter } = passageOf(finding);
-    grouped.set(chapter, [...(grouped.get(chapter) ?? []), finding]);
+    grouped.get(chapter)?.push(finding) ?? grouped.set(chapter, [finding]);
   }
   return grouped;
 });

@@ -3,7 +3,7 @@ import type { ComponentChildren } from "preact";
 import { api, unwrap } from "../api/client";
 import type { Run, Schemas } from "../api/types";
 import { findingsOf, showImpact, summariseImpact } from "../findings/impact";
-import { openMend } from "../findings/mendState";
+import { openProposal } from "../fixes/proposals";
 import { nextUnwritten, pulse, status } from "../state/book";
 import { type SidebarTab, showSidebar } from "../state/panels";
 import { chapterLink, navigate, route } from "../state/route";
@@ -87,13 +87,6 @@ function ConsentRequest({ run, estimate }: { run: Run; estimate: Schemas["RunEst
 }
 
 function Failed({ run }: { run: Run }) {
-  if (run.task.command === "apply_mend") {
-    return (
-      <Bar mood="failed" text={run.message} onClose={close}>
-        <Button onClick={() => openMend("sides")}>Fix all…</Button>
-      </Bar>
-    );
-  }
   // Asking again for a number of chapters would write that many more.
   const isHalfDone = run.task.command === "write" && run.stage && pulse.value?.resumable;
   return (
@@ -122,7 +115,7 @@ function Done({ run }: { run: Run }) {
         <Button onClick={() => showTab("findings")}>See the findings</Button>
       )}
       {pulse.value?.resumable && !pulse.value.paused && <Button onClick={resume}>Resume the rest</Button>}
-      {run.mend && <Button onClick={() => openMend("proposal")}>See the fix</Button>}
+      {run.proposal && <Button onClick={() => openProposal(run.proposal)}>See the changes</Button>}
       {run.task.command === "plan" && <a href="#/outline">Read the outline</a>}
       {run.chapter && run.versions.length > 0 && <a href={chapterLink(run.chapter, "versions")}>See what changed</a>}
     </Bar>

@@ -4,12 +4,16 @@ import { RecoveryPage } from "../backups/RecoveryPage";
 import { BookNotices } from "../book/BookNotices";
 import { BookPage } from "../book/BookPage";
 import { ExportDialog } from "../export/ExportDialog";
-import { ContinuityDialog } from "../findings/ContinuityDialog";
-import { MendDialog } from "../findings/MendDialog";
-import { PlanDialog } from "../findings/PlanDialog";
+import { FindingsPage } from "../findings/FindingsPage";
+import { FixAllDialog } from "../fixes/FixAllDialog";
+import { PlanDialog } from "../fixes/PlanDialog";
+import { ProposalDialog } from "../fixes/ProposalDialog";
+import { RetconDialog } from "../fixes/RetconDialog";
 import { GraphPage } from "../graph/GraphPage";
 import { HistoryDialog } from "../history/HistoryDialog";
 import { ModelPage } from "../model/ModelPage";
+import { AutomaticDialog } from "../reading/AutomaticDialog";
+import { ContinuityDialog } from "../reading/ContinuityDialog";
 import { ReviewDialog } from "../review/ReviewDialog";
 import { RunBar } from "../runs/RunBar";
 import { WriteDialog } from "../runs/WriteDialog";
@@ -41,6 +45,7 @@ const PAGES: Record<string, FunctionComponent> = {
   threads: ThreadsPage,
   timeline: TimelinePage,
   graph: GraphPage,
+  findings: FindingsPage,
   model: ModelPage,
   book: BookPage,
 };
@@ -51,7 +56,10 @@ const DIALOGS = {
   export: ExportDialog,
   keys: ShortcutsDialog,
   read: ContinuityDialog,
-  mend: MendDialog,
+  automatic: AutomaticDialog,
+  fix: FixAllDialog,
+  retcon: RetconDialog,
+  proposal: ProposalDialog,
   plan: PlanDialog,
 };
 

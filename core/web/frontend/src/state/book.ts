@@ -10,7 +10,7 @@ export const folder = computed(() => pulse.value?.folder ?? "");
 /** Why the book cannot be opened, if it cannot. */
 export const trouble = computed(() => pulse.value?.trouble ?? null);
 export const status = new Remote(() => unwrap(api.GET("/api/v1/book")));
-export const findings = new Remote(() => unwrap(api.GET("/api/v1/quality/findings")));
+export const findings = new Remote(() => unwrap(api.GET("/api/v1/quality/groups")));
 export const pendingProposals = new Remote(() => unwrap(api.GET("/api/v1/review")));
 
 export const chapters = computed(() => status.data.value?.chapters ?? []);

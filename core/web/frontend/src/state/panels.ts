@@ -9,9 +9,20 @@ export type SidebarTab = "findings" | "lore" | "run";
 export const listOpen = signal(!listOverlays.matches);
 export const sidebarOpen = signal(!sidebarOverlays.matches);
 export const sidebarTab = signal<SidebarTab>("findings");
-export const dialog = signal<"review" | "history" | "write" | "export" | "keys" | "read" | "mend" | "plan" | null>(
-  null,
-);
+export const dialog = signal<
+  | "review"
+  | "history"
+  | "write"
+  | "export"
+  | "keys"
+  | "read"
+  | "automatic"
+  | "fix"
+  | "retcon"
+  | "proposal"
+  | "plan"
+  | null
+>(null);
 
 listOverlays.addEventListener("change", () => {
   listOpen.value = !listOverlays.matches;

@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { fileMistake } from "../api/client";
 import type { Story } from "../api/types";
-import { UncheckedEditsNotice } from "../findings/Coverage";
+import { UncheckedEditsNotice } from "../reading/ReadingOffer";
 import { ErrorMessage, Loaded } from "../ui/Feedback";
 import { PageLayout } from "../ui/PageLayout";
 import { FileEditor } from "./FileEditor";

@@ -22,12 +22,13 @@ export function Dialog({ title, children, onClose, wide, isUnsaved }: Props) {
     return () => dialog?.close();
   }, []);
   const mayClose = () => !isUnsaved?.() || confirm("Discard what you typed?");
+  // One that is no longer rendered closes too, and must not close the dialog that has taken its place.
   return (
     <dialog
       ref={element}
       class={classNames("dialog", wide && "wide")}
       aria-label={title}
-      onClose={onClose}
+      onClose={() => element.current && onClose()}
       onCancel={(event) => mayClose() || event.preventDefault()}
     >
       <header>

@@ -1,8 +1,8 @@
 import { useComputed } from "@preact/signals";
 import { useEffect, useRef } from "preact/hooks";
 import type { ChapterStatus } from "../api/types";
-import { CoverageMark } from "../findings/Coverage";
 import { findingsByChapter } from "../findings/locations";
+import { CoverageMark } from "../reading/Coverage";
 import { isRunning, run } from "../runs/run";
 import { chapters, status, unit } from "../state/book";
 import { closeOverlayPanels } from "../state/panels";

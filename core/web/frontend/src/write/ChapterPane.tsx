@@ -2,8 +2,9 @@ import { api, unwrap } from "../api/client";
 import type { OpenChapter } from "../api/types";
 import { Editor } from "../editor/Editor";
 import { EmphasisButtons } from "../editor/EmphasisButtons";
-import { isRunning, tryStartRun } from "../runs/run";
-import { isSweepOwed, unit } from "../state/book";
+import { CheckEditsButton } from "../reading/ReadingOffer";
+import { isRunning } from "../runs/run";
+import { unit } from "../state/book";
 import { listOpen, sidebarOpen, toggleList, toggleSidebar } from "../state/panels";
 import { chapterLink, navigate, route } from "../state/route";
 import { tryChange } from "../state/toasts";
@@ -79,7 +80,7 @@ function RewriteButtons({ draft }: { draft: Draft }) {
 }
 
 function StatusLine({ draft }: { draft: Draft }) {
-  const { target_length: target, version, awaits_reading } = draft.saved.value;
+  const { target_length: target, version } = draft.saved.value;
   return (
     <footer>
       <div class="tools">
@@ -97,16 +98,7 @@ function StatusLine({ draft }: { draft: Draft }) {
         </Button>
       ) : (
         <>
-          {(isSweepOwed.value || awaits_reading) && (
-            <Button
-              kind="quiet"
-              label="A model finds what your edits contradict, and updates their facts and summaries"
-              disabled={isRunning.value}
-              onClick={() => tryStartRun({ command: "sync" })}
-            >
-              Check<span class="roomy"> my edits</span>
-            </Button>
-          )}
+          <CheckEditsButton />
           <span>
             {version === null ? (
               "Not synced"

@@ -20,18 +20,25 @@ export function SideBySide({ changes, labels, named = humanise }: Props) {
       {changes.map(({ place, pieces }, index) => (
         <section key={index}>
           <h5>{named(place)}</h5>
-          <p>
-            {pieces.map(({ kind, text }, at) =>
-              kind === "removed" ? <del key={at}>{text}</del> : kind === "same" && text,
-            )}
-          </p>
-          <p>
-            {pieces.map(({ kind, text }, at) =>
-              kind === "added" ? <ins key={at}>{text}</ins> : kind === "same" && text,
-            )}
-          </p>
+          <DiffSides pieces={pieces} />
         </section>
       ))}
     </div>
+  );
+}
+
+/** Shows one paragraph before and after a change, for the two columns of a `.diff`. */
+export function DiffSides({ pieces }: Pick<Change, "pieces">) {
+  return (
+    <>
+      <p>
+        {pieces.map(({ kind, text }, at) =>
+          kind === "removed" ? <del key={at}>{text}</del> : kind === "same" && text,
+        )}
+      </p>
+      <p>
+        {pieces.map(({ kind, text }, at) => (kind === "added" ? <ins key={at}>{text}</ins> : kind === "same" && text))}
+      </p>
+    </>
   );
 }

@@ -2,12 +2,11 @@ import { api, unwrap } from "../api/client";
 import { refreshBook } from "../state/book";
 import { closeDialog } from "../state/panels";
 import { useRemote } from "../state/remote";
-import { showToast } from "../state/toasts";
 import { Button } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
 import { EmptyState, Loaded } from "../ui/Feedback";
 import { Form, useAction } from "../ui/Form";
-import { capitalised, counted } from "../ui/format";
+import { capitalised } from "../ui/format";
 import { SideBySide } from "../write/SideBySide";
 
 const updatePlan = (apply: boolean) => unwrap(api.POST("/api/v1/quality/plan", { body: { apply } }));
@@ -18,9 +17,8 @@ export function PlanDialog() {
   const work = useAction();
 
   async function apply() {
-    const { plan } = await updatePlan(true);
+    await updatePlan(true);
     closeDialog();
-    showToast(`The plan is up to date, with ${counted(plan.length, "change")}.`);
     await refreshBook();
   }
 

@@ -1,26 +1,36 @@
 import { signal } from "@preact/signals";
 import { api, unwrap } from "../api/client";
 import type { Cause, Finding, Schemas } from "../api/types";
-import { startRun } from "../runs/run";
+import { SourceLink } from "../findings/SourceLink";
+import { closeDialog } from "../state/panels";
 import { useRemote } from "../state/remote";
 import { Button } from "../ui/Button";
+import { Dialog } from "../ui/Dialog";
 import { EmptyState, Loaded } from "../ui/Feedback";
 import { Form, useAction } from "../ui/Form";
 import { classNames } from "../ui/format";
-import { mendStep, openErrors } from "./mendState";
-import { SourceLink } from "./SourceLink";
+import { Paged } from "../ui/Paged";
+import { openErrors, startProposal } from "./proposals";
 
 /** `keep` takes the side that a mend would by itself, and `swap` the other. */
 type Choice = "keep" | "swap" | "skip";
-type Side = Schemas["CauseSide"] & { isTakenOut?: boolean };
+type Side = Schemas["CauseSide"];
 
 const SIDES_SHOWN = 3;
 
 /** The author's choices, by cause id. They outlast the dialog, which closes when a passage is opened. */
 const choices = signal<Record<string, Choice>>({});
 
-/** Asks the author which side of each cause is true. */
-export function MendSides() {
+/** Asks the author which side of each cause is true, and has a fix of all the errors proposed. */
+export function FixAllDialog() {
+  return (
+    <Dialog title="Fix all errors" wide onClose={closeDialog}>
+      <SideChoices />
+    </Dialog>
+  );
+}
+
+function SideChoices() {
   const causes = useRemote(() => unwrap(api.GET("/api/v1/quality/causes")));
   const work = useAction();
   const proved = openErrors.value.filter(({ cause }) => !cause);
@@ -32,10 +42,7 @@ export function MendSides() {
     onChoose: (choice: Choice) => (choices.value = { ...choices.value, [id]: choice }),
   });
 
-  async function propose() {
-    await startRun({ command: "mend", swap: chosen("swap"), skip: chosen("skip") });
-    mendStep.value = "proposal";
-  }
+  const propose = () => startProposal({ command: "mend", swap: chosen("swap"), skip: chosen("skip") });
 
   const actions = (
     <>
@@ -52,9 +59,9 @@ export function MendSides() {
           <Form work={work} onSubmit={propose} actions={actions}>
             <p class="muted">Say which side of each cause is true. The model rewrites the other as little as it can.</p>
             <div class="scrolling">
-              {all.map((cause) => (
-                <CauseChoice key={cause.id} cause={cause} {...choosing(cause.id)} />
-              ))}
+              <Paged items={all} size={50}>
+                {(shown) => shown.map((cause) => <CauseChoice key={cause.id} cause={cause} {...choosing(cause.id)} />)}
+              </Paged>
               {proved.map((error) => (
                 <ErrorChoice key={error.id} error={error} {...choosing(error.id)} />
               ))}
@@ -75,16 +82,13 @@ interface ChoiceProps {
 }
 
 function CauseChoice({ cause, ...choosing }: ChoiceProps & { cause: Cause }) {
-  const removed = openErrors.value.filter((error) => error.cause === cause.id && error.taken_out);
-  const marked = (sides: Side[]) =>
-    sides.map((side) => ({ ...side, isTakenOut: removed.some(({ evidence }) => evidence[1] === side.quote) }));
   return (
     <fieldset class="choices sides">
       <legend>{cause.about}</legend>
       <Option
         choice="keep"
-        label={removed.length ? "Keep your edit" : "This is true"}
-        sides={marked(cause.true)}
+        label={cause.true.some(({ taken_out }) => taken_out) ? "Keep your edit" : "This is true"}
+        sides={cause.true}
         {...choosing}
       />
       <Option choice="swap" label="This is true" sides={cause.wrong} {...choosing} />
@@ -101,7 +105,7 @@ function ErrorChoice({ error, ...choosing }: ChoiceProps & { error: Finding }) {
       <Option
         choice="keep"
         label="Fix this"
-        sides={[{ place: error.location, quote: error.evidence[0] ?? "" }]}
+        sides={[{ place: error.location, quote: error.evidence[0] ?? "", taken_out: false }]}
         {...choosing}
       />
       <Option choice="skip" label="Leave it as it is" {...choosing} />
@@ -115,10 +119,10 @@ function Option(props: ChoiceProps & { choice: Choice; label: string; sides?: Si
     <label class={choice}>
       <input type="radio" name={name} checked={chosen === choice} onChange={() => onChoose(choice)} />
       <b>{label}</b>
-      {sides.slice(0, SIDES_SHOWN).map(({ place, quote, isTakenOut }) => (
-        <div key={place + quote} class={classNames(isTakenOut && "taken-out")}>
+      {sides.slice(0, SIDES_SHOWN).map(({ place, quote, taken_out }) => (
+        <div key={place + quote} class={classNames(taken_out && "taken-out")}>
           <small>
-            {isTakenOut && "Taken out of "}
+            {taken_out && "Taken out of "}
             <SourceLink place={place} quote={quote} />
           </small>
           <blockquote>{quote}</blockquote>

@@ -1,5 +1,5 @@
 import type { ChapterStatus } from "../api/types";
-import { isRunning, tryStartRun } from "../runs/run";
+import { isRunning } from "../runs/run";
 import { isSweepOwed } from "../state/book";
 import { openDialog } from "../state/panels";
 import { Button } from "../ui/Button";
@@ -42,24 +42,11 @@ export function Coverage({ of }: { of: ChapterStatus[] }) {
           </li>
         ))}
       </ol>
-      <Button label="Have a model read for continuity" disabled={isRunning.value} onClick={() => openDialog("read")}>
-        Read…
-      </Button>
-    </section>
-  );
-}
-
-/** Says that the author's edits are not checked against the book yet, and offers to check them. */
-export function UncheckedEditsNotice() {
-  if (!isSweepOwed.value) return null;
-  return (
-    <section class="notice unchecked-edits" aria-label="Unchecked edits">
-      <p>
-        <b>Your latest edits are not checked yet.</b> No model has looked for what they contradict.
-      </p>
-      <Button disabled={isRunning.value} onClick={() => tryStartRun({ command: "sync" })}>
-        Check now
-      </Button>
+      {numbers("part").length > 0 && !isSweepOwed.value && (
+        <Button label="Have a model read the rest" disabled={isRunning.value} onClick={() => openDialog("read")}>
+          Read more…
+        </Button>
+      )}
     </section>
   );
 }

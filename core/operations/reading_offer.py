@@ -1,0 +1,85 @@
+"""Say what no model has read yet, and what reading it would cost. No model is called or started."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from core.errors import SagaError
+from core.estimate import Estimate, estimate_owed_sweep, estimate_search, estimate_unread
+from core.llm.endpoints import Endpoint, resolve_endpoint
+from core.progress import Progress
+from core.project import Project
+from core.story.base import fingerprint
+from core.sync.check_edits import chapters_awaiting_model
+
+Pricing = Literal["free", "known", "unknown"]
+
+
+@dataclass(frozen=True)
+class UncheckedEdits:
+    """Edits that the book has not been checked against: in these `chapters`, and perhaps in the author's `notes`.
+
+    Checking takes the `least` if they change nothing in the story, and else about the `estimate`.
+    """
+
+    chapters: list[int]
+    notes: bool
+    least: Estimate | None
+    estimate: Estimate | None
+
+
+@dataclass(frozen=True)
+class UnreadChapters:
+    chapters: list[int]
+    estimate: Estimate | None
+
+
+@dataclass(frozen=True)
+class ReadingOffer:
+    """What waits for a model. If there is a `problem` with that model, there are no estimates.
+
+    `id` changes whenever the work or the model does. `retcon` is what searching the book for one would take.
+    """
+
+    id: str
+    edits: UncheckedEdits | None
+    unread: UnreadChapters | None
+    retcon: Estimate | None
+    pricing: Pricing
+    problem: str | None
+
+
+def reading_offer(project: Project, number: int | None = None) -> ReadingOffer:
+    """List the unchecked edits and the unread chapters, or just that one. Estimates are made from their lengths."""
+    book = project.continuity.book()
+    passages = project.continuity.unswept_changes(book)
+    awaiting, read = chapters_awaiting_model(project), project.continuity.read_chapter_ids()
+    endpoint, problem = _reading_model(project)
+    edits = unread = None
+    if passages or (awaiting and endpoint):
+        edited = {book.slots[key].number for each in passages if (key := each.first.chapter_id) in book.slots}
+        least, most = estimate_owed_sweep(project, endpoint, passages, awaiting) if endpoint else (None, None)
+        edits = UncheckedEdits(sorted({*edited, *awaiting}), any(each.first.note for each in passages), least, most)
+    if numbers := [
+        slot.number for slot in book.slots.values() if slot.id not in read and number in (None, slot.number)
+    ]:
+        unread = UnreadChapters(numbers, estimate_unread(project, endpoint, numbers) if endpoint else None)
+    pricing: Pricing = (
+        "unknown" if not endpoint else "free" if not endpoint.is_paid else "known" if endpoint.cap_prices else "unknown"
+    )
+    model = endpoint and (endpoint.base_url, endpoint.model, pricing)
+    work = fingerprint([each.id for each in passages], awaiting, numbers, model)
+    return ReadingOffer(work, edits, unread, estimate_search(project, endpoint) if endpoint else None, pricing, problem)
+
+
+def _reading_model(project: Project) -> tuple[Endpoint | None, str | None]:
+    """Return the model that reads, or else why none can. Its server is asked only if it may list a missing price."""
+    try:
+        endpoint = resolve_endpoint(project.settings, "extract")
+        if endpoint.small:
+            return None, "The model in use is too small to judge continuity."
+        if endpoint.is_paid and not endpoint.prices:
+            with project.models(Progress()) as models:
+                endpoint = models.describe("extract")
+    except SagaError as error:
+        return None, str(error)
+    return endpoint, None
