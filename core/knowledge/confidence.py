@@ -33,6 +33,7 @@ ABSENT = Rating(0.65, "but its subject was not found in the scene")
 AMBIGUOUS = Rating(0.6, "but the name fits more than one person")
 SMALL_MODEL = Rating(0.6, "but a small model found it, and cannot be relied on")
 NO_VALUE = Rating(0.3, "but a small model found it, and the quote lacks its subject or its value")
+SOUGHT = Rating(0, "but it stands only while the author's search for the name does")
 
 BY_RULE = Rating(0.95, "one name is a fuller form of the other, and fits nobody else")
 BY_MODEL = Rating(0.92, "the model read the two names as one")

@@ -239,7 +239,7 @@ def known_entity(
             raise InputError(f"{name} cannot be {one_of([new_names[name]])} here, where {one_of(types)} is needed.")
         return Entity(new_names[name], name)
     index = EntityIndex(project)
-    if not must_exist and (in_lore := index.find(name, types[0])) and in_lore.entity.type in types:
+    if (in_lore := index.find(name, types[0])) and in_lore.entity.type in types:
         return in_lore.entity
     rivals = [entity.name for entity in sorted(names.identities) if name.casefold() in entity.name.casefold().split()]
     if new_names is not None and not must_exist:

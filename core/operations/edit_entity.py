@@ -11,7 +11,15 @@ from core.knowledge.entity_decisions import entity_decision
 from core.knowledge.fact_store import BEFORE_THE_STORY
 from core.knowledge.fact_validity import canonical_entities
 from core.operations.canon import describe, known_entity, state_fact
-from core.operations.entity_index import EntityIndex, IndexedEntity, NewNames, clean_name, one_of
+from core.operations.entity_index import (
+    EntityIndex,
+    IndexedEntity,
+    NewNameError,
+    NewNames,
+    clean_name,
+    guessed_entities,
+    one_of,
+)
 from core.operations.undo import undoable
 from core.progress import Progress
 from core.project import Project
@@ -24,10 +32,11 @@ from core.story.relations import ALSO_CALLED, APPEARS_IN, ENTITY_TYPES, THE_CAST
 from core.sync.commit import book_change
 from core.sync.edits import apply_edits
 from core.text.paragraphs import join_paragraphs
+from core.text.plural import counted
 
 
 def add_entity(project: Project, given: str, kind: EntityType) -> Entity:
-    """List something that the book does not have yet. A person gets a blank sheet."""
+    """List something that the canon does not have yet, with the scenes that name it. A person gets a blank sheet."""
     entity = Entity(kind, clean_name(given))
     with undoable(project, f"Added {entity.name}"):
         if taken := EntityIndex(project).find(entity.name, kind):
@@ -38,7 +47,25 @@ def add_entity(project: Project, given: str, kind: EntityType) -> Entity:
             _change_cast(project, lambda cast: [*cast, _blank_sheet(entity.name)], [entity_decision(entity, kind)])
         else:
             project.decisions.decide({}, [*project.canon.entity_decisions().reclaim(entity), _listing(entity)])
+        _search(project, [entity])
     return entity
+
+
+def search_prose(project: Project, name: str, kind: EntityType | None = None) -> int:
+    """Look through the prose for an entity's names. Returns how many scenes have one, and were not known to."""
+    found = EntityIndex(project).require(name, kind)
+    with undoable(project, f"Found more scenes with {found.entity.name}"):
+        return _search(project, found.names)
+
+
+def confirm_guesses(project: Project) -> int:
+    """Confirm that all whom only rules took for people are people. Returns how many there were."""
+    index = EntityIndex(project)
+    guessed = sorted(guessed_entities(project, project.canon.graph().get_entities(END)))
+    if decisions := [each for root in guessed for each in _decisions(index, index.entities[root], root.type)]:
+        with undoable(project, f"Confirmed {counted(len(guessed), 'name')} as people"):
+            project.decisions.decide({}, decisions)
+    return len(guessed)
 
 
 def add_sheet(project: Project, name: str) -> None:
@@ -118,18 +145,27 @@ def merge(
 
 
 def merge_entities(project: Project, alias: Entity, kept: Entity, since: Position, new_names: NewNames) -> None:
-    """Merge as `merge` does, but give the alias the type of the one that is kept if it has another."""
-    with undoable(project, f"Merged {alias.name} into {kept.name}"):
-        index = EntityIndex(project)
-        other, into = index.find(alias.name, alias.type), index.require(kept.name, kept.type)
-        if not other:
-            known_entity(project, alias.name, (kept.type,), new_names=new_names)
-        elif other is into:
-            raise InputError(f"{alias.name} already stands for {into.entity.name}, so there is nothing to merge.")
-        elif other.entity.type != kept.type:
-            change_type(project, other.entity.name, kept.type, other.entity.type)
-        if (name := other.entity.name if other else alias.name) != into.entity.name:
-            merge(project, name, into.entity.name, since, kept.type)
+    """Merge as `merge` does, but give the alias the type of the one that is kept if it has another.
+
+    The alias is a name exactly as the book has it, or else one of `new_names`, which is then looked for in the prose.
+    """
+    index, name = EntityIndex(project), clean_name(alias.name)
+    other, into = index.find(name, alias.type), index.require(kept.name, kept.type)
+    if other is into:
+        raise InputError(f"{name} already stands for {into.entity.name}, so there is nothing to merge.")
+    if other and any(each.name.casefold() == name.casefold() for each in other.names):
+        with undoable(project, f"Merged {other.entity.name} into {into.entity.name}"):
+            if other.entity.type != kept.type:
+                change_type(project, other.entity.name, kept.type, other.entity.type)
+            if other.entity.name != into.entity.name:
+                merge(project, other.entity.name, into.entity.name, since, kept.type)
+    elif name in new_names:
+        with undoable(project, f"Gave {into.entity.name} the name {name}"):
+            state_fact(project, into.entity, ALSO_CALLED, new := Entity(kept.type, name), None, since)
+            _search(project, [*into.names, new])
+    else:
+        similar = [other.entity.name] if other else index.similar(name, ENTITY_TYPES)
+        raise NewNameError(name, [kept.type], [each for each in similar if index.find(each) is not into])
 
 
 def split(
@@ -159,6 +195,12 @@ def split(
         with book_change(project):
             correct_chapters(project, CastCorrections(parted=parted), {})
     return [describe(fact) for fact in links]
+
+
+def _search(project: Project, names: Sequence[Entity]) -> int:
+    from core.sync.find_appearances import find_appearances  # It is slow to import.
+
+    return find_appearances(project, names)
 
 
 def _links(merges: Sequence[Fact], name: Entity, others: Collection[Entity]) -> list[Fact]:

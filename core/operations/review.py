@@ -61,9 +61,10 @@ def queue(project: Project, wanted: Filter) -> list[dict[str, Any]]:
             f"No proposal has the id {min(unknown)}. "
             + advice("`saga review --status all` lists them.", "Its passage may have changed meanwhile.")
         )
+    guesses = project.canon.guesses() if status in ("all", "auto_approved") else set()
     named = Matcher([(wanted.entity or "", None)])
     return [
-        _describe(graded)
+        _describe(graded) | ({"guessed": True} if graded.proposal.id in guesses else {})
         for graded in found
         if status in ("all", graded.status)
         and relation in (None, graded.proposal.relation_type)

@@ -60,7 +60,7 @@ def skip_reextraction(project: Project, chapter_ids: Collection[int]) -> None:
                 if "former_summary_ref" in version.refs:
                     refs["summaries_ref"] = version.refs["former_summary_ref"]
                 facts = best_proposals(displaced_facts(project.content, version), chapters.proposals(version))
-                passed = _with_facts(project, version.model_copy(update={"refs": refs, "unread": ()}), facts)
+                passed = with_facts(project, version.model_copy(update={"refs": refs, "unread": ()}), facts)
                 commit_chapter(project, passed, ends_attempt=False)
 
 
@@ -124,10 +124,11 @@ def _updated_version(
         name = chapter_identifier(version.chapter_id)
         refs["summaries_ref"] = project.content.save_list_of_texts([summary], "summaries", name)
     update = {"refs": refs, "threads": moves, "by_rules": version.by_rules and not whole, "unread": ()}
-    return _with_facts(project, version.model_copy(update=update), facts)
+    return with_facts(project, version.model_copy(update=update), facts)
 
 
-def _with_facts(project: Project, version: Version, facts: Sequence[Proposal]) -> Version:
+def with_facts(project: Project, version: Version, facts: Sequence[Proposal]) -> Version:
+    """Store these as a version's facts, and return the version that has them. Nothing is committed."""
     name = chapter_identifier(version.chapter_id)
     ref = project.content.save_json([found.model_dump() for found in facts], "extracted_relationships", name)
     return version.model_copy(update={"refs": version.refs | {"extracted_relationships_ref": ref}})
@@ -148,7 +149,7 @@ def correct_chapters(project: Project, corrections: CastCorrections, just_read: 
         version = corrected = just_read.get(slot.id) or chapters.version(slot)
         chapter, facts = chapters.read(version, slot.number), chapters.proposals(version)
         if set(applied := corrections.applied(chapter, facts, word, known)) != set(facts):
-            corrected = _with_facts(project, version, best_proposals(applied))
+            corrected = with_facts(project, version, best_proposals(applied))
         cards = project.content.load_json(version.refs["chapter_plan_ref"])
         if any(no_people & set(card["characters"]) for card in cards):
             cards = [card | {"characters": [n for n in card["characters"] if n not in no_people]} for card in cards]

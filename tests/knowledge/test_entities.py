@@ -110,6 +110,17 @@ def test_a_split_alias_takes_the_scenes_that_use_it(book):
     assert scenes(book, "Tom Hale") == [(1, 1), (2, 2)]
 
 
+def test_a_new_thing_is_found_in_the_prose_and_undo_takes_it_all_back(book):
+    before = guessed_village(book).json("canon", "facts")
+    book.ok("canon", "new", "brass key", "--type", "Item")
+    assert scenes(book, "the brass key") == [(2, 1)]
+    assert "brass key" in book.ok("canon", "entities", "--at", 2).out
+    book.ok("undo")
+    assert book.json("canon", "facts") == before
+    book.ok("canon", "new", "brass key", "--type", "Item")
+    assert scenes(book, "brass key") == [(2, 1)]
+
+
 @pytest.mark.parametrize(
     ("command", "said"),
     [

@@ -108,7 +108,7 @@ def test_facts_are_added_with_known_names_removed_once_and_lead_to_their_quotes(
     undo(page, "Removed “Mara Voss has the brass key”")
     expect(facts).to_have_count(3)
     page.get_by_label("As of").select_option("1")
-    expect(facts).to_have_count(1)
+    expect(facts).to_have_text(["Mara Voss has green eyes", "Mara Voss loves Ilse Brandt"])
     page.get_by_label("As of").select_option("2")
     page.get_by_role("article", name="Mara Voss has the brass key").get_by_role("button", name="Chapter 2").click()
     expect(manuscript(page)).to_contain_text(KEY)
@@ -118,7 +118,7 @@ def test_review_takes_one_fact_for_a_double_click_or_a_held_key_and_keeps_its_un
     people = ["Tom Hale", "Ilse Brandt", "Peter Quill", "Anna Reed"]
     finds(server, *map(rumour, people))
     imported(book, "\n\n".join(f"“{each} is dead,” said Mara Voss. “No,” said {each}." for each in people))
-    page = tabs.open("cast")
+    page = tabs.open("bible")
     rows, said = page.locator(".proposal"), page.locator(".latest")
     press(page, "Review 4")
     for _ in range(3):

@@ -19,6 +19,11 @@ def test_the_graph_and_the_list_have_only_those_met_and_lore_alone_makes_an_enti
     deep = entity(api, "The Deep")
     assert (deep["lore"][0]["content_md"], deep["facts"][0]["text"]) == ("Cold.", "Mara Voss was last in The Deep")
 
+    ok(api.post("/entities/confirm"))
+    assert not any(each["guessed"] for each in ok(api.get("/entities")))
+    ok(api.post("/entities/facts/remove", json={"id": entity(api, "Iping")["appearances"][0]["id"]}))
+    assert ok(api.post("/entities/search", json={"name": "Iping", "type": "Character"})) == 0
+
 
 def test_a_new_name_is_refused_until_it_is_confirmed(api, book):
     before = entities(guessed_village(book))
@@ -60,6 +65,9 @@ def test_a_merge_across_types_is_one_undo_and_an_alias_on_a_sheet_can_be_split(a
     assert entities(book)["Ockley"] == ("Location", "Iping") and len(entity(api, "Iping")["appearances"]) == 2
     book.ok("undo")
     assert entities(book) == before
+
+    pair = {"alias": {"name": "Voss", "type": "Character"}, "kept": {"name": "Tom Hale", "type": "Character"}}
+    assert api.post("/entities/merge", json=pair).json()["new_name"]["similar"] == ["Mara Voss"]
 
     ok(api.post("/entities/split", json={"name": "Ilse Brandt", "type": "Character", "alias": "Captain"}))
     assert "Captain" not in book.read("story/characters.yaml")

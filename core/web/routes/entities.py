@@ -157,6 +157,18 @@ def change_entity_type(project: OpenBook, request: TypeChangeRequest) -> None:
     edit_entity.change_type(project, request.name, request.new_type, request.type)
 
 
+@router.post("/confirm", status_code=204)
+def confirm_guesses(project: OpenBook) -> None:
+    """Confirm that all who were guessed to be people are."""
+    edit_entity.confirm_guesses(project)
+
+
+@router.post("/search")
+def search_prose(project: OpenBook, request: EntityName) -> int:
+    """Look through the prose for an entity's names, and say how many more scenes have one."""
+    return edit_entity.search_prose(project, request.name, request.type)
+
+
 @router.post("/delete", status_code=204)
 def delete_entity(project: OpenBook, request: EntityName) -> None:
     """Delete an entity with its facts, sheets and lore."""

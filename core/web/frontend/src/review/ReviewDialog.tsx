@@ -77,17 +77,20 @@ export function ReviewDialog() {
 
 function Toolbar({ queue }: { queue: ReviewQueue }) {
   const [total, chosen] = [queue.rows.value.length, queue.chosen.value.length];
+  const count = chosen
+    ? `${formatNumber(chosen)} of ${formatNumber(total)} selected`
+    : `${counted(total, "fact")} pending`;
   return (
     <div class="review-bar">
       <label class="check">
         <input
           type="checkbox"
-          aria-label="Select all"
+          aria-label={`Select all: ${count}`}
           checked={chosen > 0 && chosen === total}
           indeterminate={chosen > 0 && chosen < total}
           onChange={() => queue.toggleAll()}
         />
-        {chosen ? `${formatNumber(chosen)} of ${formatNumber(total)} selected` : `${counted(total, "fact")} pending`}
+        {count}
       </label>
       <SearchBox label="Filter by name or chapter" value={queue.query} />
       <Button disabled={!chosen} onClick={() => queue.decide("approved")}>

@@ -1,12 +1,13 @@
 import { signal, useSignal } from "@preact/signals";
 import { ENTITY_TYPES, type EntityType } from "../api/types";
+import type { Remote } from "../state/remote";
 import { route } from "../state/route";
 import { Button } from "../ui/Button";
 import { EmptyState, Loaded } from "../ui/Feedback";
 import { contains, Field, SearchBox } from "../ui/Form";
 import { counted, formatNumber } from "../ui/format";
 import { Paged } from "../ui/Paged";
-import { asOf, chapterOptions, chosenChapter, type EntitySummary, entityLink, useEntities } from "./entities";
+import { chapterOptions, chosenChapter, type EntitySummary, entityLink } from "./entities";
 import { NewEntityDialog } from "./NewEntityDialog";
 
 const GUESSES = "guesses";
@@ -35,8 +36,7 @@ function step(event: KeyboardEvent) {
 }
 
 /** Lists and searches the people, places and things, by type. */
-export function EntityList() {
-  const entities = useEntities(asOf.value);
+export function EntityList({ entities }: { entities: Remote<EntitySummary[]> }) {
   const isAdding = useSignal(false);
   return (
     <nav class="entity-list" aria-label="People, places and things" onKeyDown={step}>

@@ -1,4 +1,4 @@
-import { useEffect } from "preact/hooks";
+import { useEffect, useRef } from "preact/hooks";
 import { api, unwrap } from "../api/client";
 import type { EntityType } from "../api/types";
 import { useRemote } from "../state/remote";
@@ -25,8 +25,13 @@ export function EntityPage({ name, type }: { name: string; type?: EntityType }) 
       location.replace(entityLink(found));
     }
   }, [found]);
+  const element = useRef<HTMLElement>(null);
+  useEffect(() => {
+    // Or the way from a name to its page would lead through the rest of the list.
+    if (document.activeElement?.matches("body, a")) element.current?.focus();
+  }, []);
   return (
-    <main class="scrolling">
+    <main ref={element} class="scrolling" tabIndex={-1}>
       <div class="page-layout entity">
         <Loaded remote={remote}>
           {(entity) =>

@@ -1,6 +1,8 @@
 import type { Signal } from "@preact/signals";
+import { useEffect, useRef } from "preact/hooks";
 import type { Schemas } from "../api/types";
 import { parseLocation } from "../findings/locations";
+import { Button } from "../ui/Button";
 import { counted, humanise } from "../ui/format";
 import { Paged } from "../ui/Paged";
 
@@ -36,13 +38,17 @@ export function RenamePreview({ report, included }: Props) {
     ...report.locked.map((number) => `chapter ${number}`),
     ...report.locked_fields.map((field) => `the bible’s ${humanise(field).toLowerCase()}`),
   ];
+  const places = [...new Set(report.unclear.map(({ location }) => location))].filter((each) => parseLocation(each));
+  const hasAll = included.value.length === places.length;
+  const element = useRef<HTMLElement>(null);
+  useEffect(() => element.current?.focus(), []); // So a second Enter in the name does not rename unseen.
   const toggle = (place: string) => () => {
     const others = included.value.filter((each) => each !== place);
     included.value = others.length < included.value.length ? others : [...others, place];
   };
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: It scrolls, and may hold nothing else that takes the focus.
-    <section class="scrolling rename-preview" aria-label="What would change" tabIndex={0}>
+    <section ref={element} class="scrolling rename-preview" aria-label="What would change" tabIndex={0}>
       <p role="status">
         <b>
           {counted(report.changes.length, "mention")} in {counted(report.chapters, "chapter")}.
@@ -52,7 +58,16 @@ export function RenamePreview({ report, included }: Props) {
       </p>
       {report.other_names.length > 0 && <p class="muted">Other names that stay: {report.other_names.join(", ")}.</p>}
       {locked.length > 0 && <p class="notice">Locked, and left as written: {locked.join(", ")}.</p>}
-      {report.unclear.length > 0 && <h3>These may mean another. Tick those that should change too</h3>}
+      {report.unclear.length > 0 && (
+        <div class="heading">
+          <h3>{counted(report.unclear.length, "mention")} may mean another. Tick those that should change too</h3>
+          {places.length > 0 && (
+            <Button kind="quiet" onClick={() => (included.value = hasAll ? [] : places)}>
+              {hasAll ? "Untick all" : "Tick all"}
+            </Button>
+          )}
+        </div>
+      )}
       <Paged items={report.unclear} size={30}>
         {(shown) =>
           shown.map((mention, index) =>
