@@ -119,7 +119,8 @@ def _filter(given: dict[str, Any]) -> "Filter":
 
 def _show_proposal(row: dict[str, Any], place: str = "") -> None:
     where = f"chapter {row['chapter']}, scene {row['scene']}, paragraph {row['paragraph']}"
-    say(text(place, "dim"), text(row["text"], "bold"), text(f"  {row['id']}  {row['status']}", "dim"))
+    standing = "guessed" if "guessed" in row else row["status"]
+    say(text(place, "dim"), text(row["text"], "bold"), text(f"  {row['id']}  {standing}", "dim"))
     say(text(f"“{row['evidence_quote']}”", "italic"), text(f" ({where})", "dim"), indent=2)
     say(f"Confidence {row['confidence']:.2f}: {'; '.join(row['reasons'])}.\n", indent=2)
 

@@ -96,7 +96,7 @@ def test_facts_are_added_with_known_names_removed_once_and_lead_to_their_quotes(
     page.keyboard.press("Escape")
     press(page, "Add a fact")
     press(page, "Add fact")
-    expect(page.get_by_role("alert")).to_contain_text("nothing called “Ilse Brnadt”")
+    expect(page.get_by_role("alert")).to_contain_text("is called “Ilse Brnadt” yet")
     take_the_refusal(tabs)
     assert_accessible(page)
     press(page, "Use Ilse Brandt")

@@ -54,7 +54,7 @@ export function NewNamePrompt({ names, onAnswer, label = (type) => `Add as ${wit
   };
   return (
     <div class="notice new-name" role="alert">
-      <p>The book has nothing called “{asked.name}”.</p>
+      <p>No person, place or thing is called “{asked.name}” yet.</p>
       <div>
         {asked.similar.map((known) => (
           <Button key={known} onClick={answer(() => names.takeInstead(known))}>
