@@ -64,6 +64,13 @@ class ConflictError(InputError):
     """A text was changed by someone else since it was read. Nothing was saved."""
 
 
+class OtherBookError(InputError):
+    """A request was meant for a book that the workspace no longer serves."""
+
+    def __init__(self) -> None:
+        super().__init__("The workspace has changed to another book, so nothing was done.")
+
+
 def require_library(module: str, feature: str, instead: str) -> None:
     """Refuse a feature whose library is not installed, as where it has no build for this system or Python."""
     if find_spec(module) is None:

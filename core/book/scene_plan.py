@@ -1,5 +1,6 @@
 """Puts a chapter's scene cards in a file in `story/`, while a run waits for the author to approve them."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -63,6 +64,11 @@ class ScenePlan:
     @property
     def _file(self) -> Path:
         return self.content.project_dir / self.path
+
+
+def is_scene_plan(path: str) -> bool:
+    """Whether this is the path of a scene plan's file."""
+    return bool(re.fullmatch(r"story/plan_chapter_[0-9]+\.yaml", path))
 
 
 def is_edited_plan(database: Database, file: Path) -> bool:

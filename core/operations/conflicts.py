@@ -1,15 +1,48 @@
 """List what two copies of a book changed in different ways, and keep one side."""
 
+from dataclasses import dataclass
 from typing import Any
 
 from core.advice import advice
 from core.errors import InputError
+from core.operations.undo import undoable
 from core.progress import Progress
 from core.project import Project
 from core.storage.journal import SETTLED
 from core.sync.commit import book_change
 from core.sync.edits import apply_edits, commit_story
 from core.sync.merge import find_conflicts, set_aside_copies
+
+
+@dataclass(frozen=True)
+class OpenConflict:
+    """A conflict as an author compares it. `texts` has each side in full, if it is over one text.
+
+    One with no `sides` is settled by editing its file, which is that of `chapter` if it is a chapter's.
+    """
+
+    id: str
+    about: str
+    sides: list[str]
+    texts: list[str]
+    path: str | None
+    chapter: int | None
+
+
+def open_conflicts(project: Project) -> list[OpenConflict]:
+    """List the open merge conflicts, with what each side has."""
+    numbers = {slot.path: slot.number for slot in project.chapters.slots()}
+    return [
+        OpenConflict(
+            each.id,
+            each.report()["about"],
+            each.report()["sides"],
+            list(each.texts),
+            each.path,
+            numbers.get(each.path or ""),
+        )
+        for each in find_conflicts(project)
+    ]
 
 
 def list_conflicts(project: Project) -> list[dict[str, Any]]:
@@ -19,7 +52,7 @@ def list_conflicts(project: Project) -> list[dict[str, Any]]:
 
 def keep_side(project: Project, progress: Progress, conflict_id: str, number: int) -> str:
     """Settle a conflict for the side with this number, and say what was kept. The other side stays stored."""
-    with project.working_files.edit_lock:
+    with undoable(project, "Kept one side of a conflict", progress):
         apply_edits(project, progress)
         if not (conflict := next((each for each in find_conflicts(project) if each.id == conflict_id), None)):
             raise InputError(

@@ -7,6 +7,7 @@ from typing import Any
 
 from core.advice import advice
 from core.errors import InputError
+from core.operations.undo import undoable
 from core.progress import Progress
 from core.project import Project
 from core.storage.files import read_outside_text
@@ -64,7 +65,7 @@ def add_note(
 
 def clear_notes(project: Project, progress: Progress, number: int | None = None) -> list[dict[str, Any]]:
     """Remove the notes left at one chapter, or all, and return them."""
-    with _current(project, progress) as story:
+    with undoable(project, "Cleared notes to the writer", progress), _current(project, progress) as story:
         cleared = [note for note in list_notes(project, number) if number in (None, note["chapter"])]
         for note in cleared:
             story = story.with_chapter(note["chapter"], notes=(), notes_onward=())
@@ -80,7 +81,7 @@ def set_voice(project: Project, progress: Progress, sample: Path | None) -> str:
     text = text if len(text) <= MAX_SAMPLE else whole_sentences(text[:MAX_SAMPLE]) or text[:MAX_SAMPLE]
     if sample and not text:
         raise InputError(f"{sample} has no text. Name a file with a page or two of your prose.")
-    with _current(project, progress) as story:
+    with undoable(project, "Changed the sample of your voice", progress), _current(project, progress) as story:
         commit_story(project, story.model_copy(update={"bible": story.bible.model_copy(update={"voice_sample": text})}))
     return text
 

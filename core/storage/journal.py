@@ -79,7 +79,7 @@ _BASE = "journal_base"
 PLACE_IN_FILE = (_OFFSET, _SEAL, _SUM, _FORKED, _MERGE_IS_NEW, _BASE)
 """The keys of `meta` that depend on how the lines reached this copy, and not on what they say."""
 
-_LOCAL_NOTES = (CALLS_OFFSET, CALLS_HEAD, "export_*", "encrypted_*")
+_LOCAL_NOTES = (CALLS_OFFSET, CALLS_HEAD, "questions", "export_*", "encrypted_*")
 """Patterns for the keys of `meta` that no entry makes, and that outlast a merge or a checkout."""
 
 _LINES = "journal_lines"

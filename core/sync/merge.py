@@ -140,14 +140,16 @@ def _copies(project: Project, known: list[MergeConflict]) -> Iterator[MergeConfl
                 if text is None or text == (own := _text(project, path)) or (held := checksum(text.encode())) in sides:
                     continue
                 choices = [
-                    Side(f"{path} as it is{in_book(True)}, which reads {shown(own, text)}", lambda: None),
+                    Side(f"{path} as it is{in_book(True)}" + advice(f", which reads {shown(own, text)}"), lambda: None),
                     Side(
-                        f"the copy's text, which reads {shown(text, own)}",
+                        "the copy's text" + advice(f", which reads {shown(text, own)}"),
                         partial(write_atomically, project.root / path, text.encode()),
                     ),
                 ]
                 about = f"{copy} looks like a synced folder's conflicted copy of {path}, and is not in the book."
-                yield MergeConflict(fingerprint(path, held)[:6], "copy", about, choices, path, [held])
+                yield MergeConflict(
+                    fingerprint(path, held)[:6], "copy", about, choices, path, [held], [own or "", text]
+                )
 
 
 def _text(project: Project, path: str) -> str | None:

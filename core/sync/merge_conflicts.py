@@ -64,6 +64,8 @@ class MergeConflict:
     sides: Sequence[Side] = ()
     path: str | None = None
     checksums: Sequence[str] = ()
+    texts: Sequence[str] = ()
+    """Each side in full, if the conflict is over one text."""
 
     def __str__(self) -> str:
         remedy = advice(
@@ -107,12 +109,12 @@ class JournalConflicts:
                     Side(f"version {v.version}, of {words}", partial(self._keep_version, slot, v))
                     for (v, _), words in zip(pair, self._text_sides(fork, slot.path), strict=True)
                 ]
-                compare = advice(
-                    f"`saga diff {slot.number} {pair[0][0].version} {pair[1][0].version}`", "Its Versions tab"
-                )
-                about = f"Chapter {slot.number} was changed in both copies. {compare} compares them."
+                compare = advice(f" `saga diff {slot.number} {pair[0][0].version} {pair[1][0].version}` compares them.")
+                about = f"Chapter {slot.number} was changed in both copies.{compare}"
                 held = [write.value["checksum"] for write in fork[:2]]
-                yield MergeConflict(self._id(key, *fork[:2]), "chapter", about, sides, slot.path, held)
+                yield MergeConflict(
+                    self._id(key, *fork[:2]), "chapter", about, sides, slot.path, held, self._texts(fork)
+                )
 
     def _keep_version(self, slot: ChapterSlot, version: Version) -> None:
         if version.version != slot.version:
@@ -132,7 +134,9 @@ class JournalConflicts:
                 about = f"Chapter {listed[key]['title']!r} was changed in one copy and removed in the other."
                 sides = [
                     Side("the chapter, as changed", partial(self._with_chapter, key, listed)),
-                    Side(f"it out of the book, as it is now. Its text is in {edit.value['path']}", _nothing),
+                    Side(
+                        "it out of the book, as it is now" + advice(f". Its text is in {edit.value['path']}"), _nothing
+                    ),
                 ]
                 yield MergeConflict(self._id(key, edit, removal), "chapter", about, sides)
 
@@ -150,24 +154,29 @@ class JournalConflicts:
         for name, writes in _by_key((name, Write(n, ref)) for n, name, ref in saved).items():
             for fork in self._text_forks(writes, path := f"story/{name}.md"):
                 sides = [
-                    Side(f"the text of {words}, in {w.value['path']}", partial(self._keep_matter, name, w.value))
+                    Side(
+                        f"the text of {words}" + advice(f", in {w.value['path']}"),
+                        partial(self._keep_matter, name, w.value),
+                    )
                     for w, words in zip(fork[:2], self._text_sides(fork, path), strict=True)
                 ]
                 about, held = f"{path} was changed in both copies.", [w.value["checksum"] for w in fork[:2]]
-                yield MergeConflict(self._id(name, *fork[:2]), "story", about, sides, path, held)
+                yield MergeConflict(self._id(name, *fork[:2]), "story", about, sides, path, held, self._texts(fork))
 
     def _keep_matter(self, name: str, ref: ContentRef) -> None:
         self._project.story.save_matter({name: self._project.content.load_text(ref)})
 
+    def _texts(self, fork: Fork) -> list[str]:
+        with suppress(StoppedError):  # `verify` lists conflicts in a damaged book too.
+            return [self._project.content.load_text(write.value) for write in fork[:2]]
+        return ["", ""]
+
     def _text_sides(self, fork: Fork, path: str) -> Iterator[str]:
         """Word each side of a text: its time, whether the author's file has it, and where it differs."""
-        texts = ["", ""]
-        with suppress(StoppedError):  # `verify` lists conflicts in a damaged book too.
-            texts = [self._project.content.load_text(write.value) for write in fork[:2]]
-        edited = self._edited_text(path)
+        texts, edited = self._texts(fork), self._edited_text(path)
         held = (fork.after or [fork.later])[-1].value["checksum"] if edited is None else checksum(edited.encode())
         for write, text, other in zip(fork[:2], texts, reversed(texts), strict=True):
-            words = f", which reads {shown(text, other)}" if text else ""
+            words = advice(f", which reads {shown(text, other)}") if text else ""
             yield f"{self._time(write)}{in_book(write.value['checksum'] == held)}{words}"
 
     def _text_forks(self, writes: Sequence[Write], path: str) -> Iterator[Fork]:

@@ -15,6 +15,7 @@ from pydantic import ValidationError
 
 from core.book.chapter_index import RENAMES
 from core.book.chapters import ChapterSlot
+from core.book.scene_plan import is_scene_plan
 from core.book.story_files import PARTS, StoryEdits
 from core.book.versions import Version
 from core.continuity.records import Record
@@ -206,11 +207,12 @@ def _restore_decisions(project: Project, change: Difference, now: Snapshot) -> N
 
 
 def _write_file(project: Project, path: str, text: str | None) -> None:
-    """Write a prompt or front matter. The path is checked, since the book's records may be a stranger's."""
+    """Write a prompt, a scene plan or front matter. The path is checked, since the book's records may be a stranger's."""
     file, name = project.root / path, path.removeprefix(f"{FOLDER}/").removesuffix(SUFFIX)
+    is_prompt = name in sources() or (is_part(name) and _PART.fullmatch(name))
     if is_matter(path):
         write_atomically(file, (text or "").encode())
-    elif path != override_path(name) or not (name in sources() or (is_part(name) and _PART.fullmatch(name))):
+    elif not is_scene_plan(path) and not (path == override_path(name) and is_prompt):
         raise InputError(f"The book's records name {path!r}, which is no file of a book. It was not touched.")
     elif text is None:
         file.unlink(missing_ok=True)

@@ -8,6 +8,7 @@ from pydantic import Field
 from core.book.chapter_index import RENAMES
 from core.continuity.records import AppliedRetcon
 from core.continuity.scene_times import OwnSceneTime, SceneTime
+from core.book.scene_plan import is_scene_plan
 from core.errors import InputError
 from core.knowledge.decisions import Verdict
 from core.llm.book_prompts import override_names, override_path
@@ -101,7 +102,7 @@ def _differing(one: Mapping[K, V], other: Mapping[K, V]) -> dict[K, V]:
 
 
 def _loose_files(project: Project) -> list[str]:
-    matter = [path for path in project.working_files.list_folder("story") if is_matter(path)]
+    matter = [path for path in project.working_files.list_folder("story") if is_matter(path) or is_scene_plan(path)]
     return [*matter, *map(override_path, override_names(project.root))]
 
 

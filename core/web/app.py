@@ -3,6 +3,7 @@
 import mimetypes
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,13 +13,15 @@ from fastapi.responses import HTMLResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
 
 from core.advice import speaking_of_the_page
-from core.errors import ConflictError, FileContentError, SagaError, StoppedError
+from core.errors import ConflictError, FileContentError, OtherBookError, SagaError, StoppedError
 from core.operations.entity_index import NewNameError
 from core.web.bundle import STATIC
 from core.web.guard import UPLOADS, RequestGuard
 from core.web.routes import (
+    ask,
     backups,
     book,
+    conflicts,
     editor,
     entities,
     export,
@@ -30,21 +33,25 @@ from core.web.routes import (
     model,
     proposals,
     reading,
+    prompts,
     review,
     runs,
     start,
+    series,
     story,
     structure,
     threads,
     timeline,
 )
 from core.web.schemas import ErrorResponse, NewName
-from core.web.served_folder import serve_folder
+from core.web.served_folder import change_folder, serve_folder
+from core.web.shelf import Shelf
 
 _ERROR_RESPONSES: dict[int | str, dict[str, Any]] = {
     "4XX": {"model": ErrorResponse, "description": "The cause, and what to do about it."},
     422: {"model": ErrorResponse, "description": "The request does not fit its schema."},
 }
+_STATUSES = {ConflictError: 409, OtherBookError: 410, StoppedError: 423}
 _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml", ".txt": "text/plain"}
 """Windows' registry may call a script plain text, which browsers refuse to run."""
 
@@ -66,6 +73,7 @@ def create_app(root: Path, token: str | None = None) -> FastAPI:
     )
     app.state.is_shared = bool(token)
     serve_folder(app, root)
+    app.state.shelf = Shelf(partial(change_folder, app), is_shared=bool(token))
     api = APIRouter(prefix="/api/v1", responses=_ERROR_RESPONSES)
     for routes in (
         book,
@@ -87,6 +95,10 @@ def create_app(root: Path, token: str | None = None) -> FastAPI:
         graph,
         threads,
         timeline,
+        ask,
+        prompts,
+        conflicts,
+        series,
         export,
     ):
         api.include_router(routes.router)
@@ -115,7 +127,7 @@ def _page(request: Request) -> HTMLResponse:
 
 
 def _saga_error_response(_request: Request, error: SagaError) -> JSONResponse:
-    status = 409 if isinstance(error, ConflictError) else 423 if isinstance(error, StoppedError) else 400
+    status = next((code for kind, code in _STATUSES.items() if isinstance(error, kind)), 400)
     mistake = {"file": error.file, "problem": error.problem} if isinstance(error, FileContentError) else {}
     new_name = {"new_name": NewName.model_validate(error).model_dump()} if isinstance(error, NewNameError) else {}
     return JSONResponse({"detail": str(error), **mistake, **new_name}, status)

@@ -17,6 +17,7 @@ MAX_JSON_BYTES = 16 * MEGABYTE
 UPLOADS = {
     "/api/v1/book/import": 200 * MEGABYTE,
     "/api/v1/lorebook/import": MAX_UPLOAD_BYTES,
+    "/api/v1/story/voice": MAX_JSON_BYTES,
     "/api/v1/export/epub": MAX_UPLOAD_BYTES,
     "/api/v1/backups/upload": 500 * MEGABYTE,
 }

@@ -7,10 +7,12 @@ import os
 import subprocess
 import sys
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
-from core.errors import StoppedError
+from core.errors import OtherBookError, StoppedError
 from core.web.run_state import WORKER_EVENTS, Run, RunEnded, RunResult, RunTracker
 from core.web.schemas import ResponseBody
 from core.web.tasks import Task
@@ -35,6 +37,7 @@ class RunManager:
         self._tracker: RunTracker | None = None
         self._process: subprocess.Popen[bytes] | None = None
         self._stopping = False
+        self._is_retired = False
 
     @property
     def is_running(self) -> bool:
@@ -49,6 +52,8 @@ class RunManager:
     def start(self, task: Task) -> RunSnapshot:
         """Start a worker on the task. A resumed run keeps the preview of the one before it."""
         with self._changed:
+            if self._is_retired:
+                raise OtherBookError
             if self._process:
                 raise StoppedError("A run is already working on this book. Wait for it to end, or stop it.")
             command = [sys.executable, "-P", "-m", "core.web.worker", *self._arguments]
@@ -71,6 +76,15 @@ class RunManager:
                 process.kill()
                 self._changed.wait_for(lambda: self._process is not process)
             return self.watch()
+
+    @contextmanager
+    def retiring(self) -> Iterator[None]:
+        """Start no run from now on. It is refused during one, which nobody could then watch or stop."""
+        with self._changed:
+            if self._process:
+                raise StoppedError("The model is working on this book. Wait for it to end, or stop it, and try again.")
+            yield
+            self._is_retired = True
 
     def mark_last_chapter(self) -> RunSnapshot:
         """Note that the run has been told to end after the chapter in hand, for every page that watches it."""

@@ -5,11 +5,12 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
+from urllib.parse import unquote
 
 import fastapi
 from fastapi import Body, Depends, Query, Request
 
-from core.errors import InputError, StoppedError
+from core.errors import InputError, OtherBookError, StoppedError
 from core.operations.system_errors import explained
 from core.project import Project, open_project
 from core.story.position import LAST_CHAPTER
@@ -24,8 +25,12 @@ ChapterNumber = Annotated[int, fastapi.Path(ge=1, le=LAST_CHAPTER, examples=[1])
 
 
 def _folder(request: Request) -> Iterator[Path]:
+    """Give the served folder. A page names the one that it shows, so that none of its saves reaches another book."""
+    root: Path = request.app.state.root
+    if (meant := request.headers.get("saga-book")) and unquote(meant) != str(root):
+        raise OtherBookError
     with explained():
-        yield request.app.state.root
+        yield root
 
 
 BookFolder = Annotated[Path, Depends(_folder, scope="function")]
@@ -54,7 +59,7 @@ def _book(root: BookFolder, jobs: BookJobs, notices: BookNotices) -> Iterator[Pr
         yield project
 
 
-def _runs(request: Request) -> RunManager:
+def _runs(request: Request, _root: BookFolder) -> RunManager:
     runs: RunManager = request.app.state.runs
     return runs
 

@@ -5,11 +5,12 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Path
 from pydantic import Field
 
+from core.operations.directions import list_notes, set_voice
 from core.operations.edit_files import WorkingText, read_file, save_file
 from core.operations.edit_story import OpenStory, edit_story, read_story
 from core.progress import Progress
-from core.web.routes.dependencies import OpenBook
-from core.web.schemas import RequestBody, TextEdit
+from core.web.routes.dependencies import ChapterNumber, OpenBook, UploadedFile
+from core.web.schemas import RequestBody, ResponseBody, TextEdit
 
 router = APIRouter(prefix="/story", tags=["story"])
 
@@ -29,6 +30,14 @@ class StoryChangeRequest(RequestBody):
     value: Any
 
 
+class WriterNote(ResponseBody):
+    """A note to the writer that was left at `chapter`: for it alone or, `onward`, for all from there."""
+
+    chapter: int
+    onward: bool
+    text: str
+
+
 @router.get("")
 def get_story(project: OpenBook) -> OpenStory:
     """Get the bible, the cast and the outline, and any scenes that wait for approval."""
@@ -40,6 +49,18 @@ def change_story(project: OpenBook, change: StoryChangeRequest) -> OpenStory:
     """Change one field, and return the story as it then is."""
     edit_story(project, Progress(), change.path, change.was, change.value)
     return get_story(project)
+
+
+@router.get("/notes/{number}")
+def get_notes(project: OpenBook, number: ChapterNumber) -> list[WriterNote]:
+    """List the notes that the writer of a chapter is given."""
+    return [WriterNote(**each) for each in list_notes(project, number)]
+
+
+@router.post("/voice", status_code=204)
+def upload_voice_sample(project: OpenBook, sample: UploadedFile) -> None:
+    """Take the opening of a text file as the sample of the author's voice."""
+    set_voice(project, Progress(), sample)
 
 
 @router.get("/files/{name}")

@@ -5,6 +5,15 @@ import type { Schemas } from "./types";
 /** The API client. Its types come from the server's OpenAPI description, by `scripts/check_browser_code.py`. */
 export const api = createClient<paths>();
 
+/** Has every later request say which book it is for, so that the server refuses it once it serves another. */
+export function bindToBook(folder: string) {
+  api.use({
+    onRequest({ request, schemaPath }) {
+      if (schemaPath !== "/api/v1/pulse") request.headers.set("Saga-Book", encodeURIComponent(folder));
+    },
+  });
+}
+
 /** A request that failed or was refused. */
 class ApiError extends Error {
   /** `status` is 0 if the server could not be reached. */

@@ -1,5 +1,8 @@
 import type { FunctionComponent } from "preact";
 import { BackupsTab } from "../backups/BackupsTab";
+import { ConflictsTab } from "../conflicts/ConflictsTab";
+import { PromptsTab } from "../prompts/PromptsTab";
+import { SeriesTab } from "../series/SeriesTab";
 import { navigate, route } from "../state/route";
 import { PageLayout } from "../ui/PageLayout";
 import { Tabs } from "../ui/Tabs";
@@ -25,6 +28,24 @@ const TABS: [Tab, ...Tab[]] = [
     label: "Backups",
     about: "Keep a copy of everything: each version of the prose, the plan, the facts and the lore.",
     Content: () => <BackupsTab />,
+  },
+  {
+    id: "conflicts",
+    label: "Conflicts",
+    about: "If the book is changed on two computers, what both changed waits here. The side that you pass over stays stored.",
+    Content: ConflictsTab,
+  },
+  {
+    id: "prompts",
+    label: "Prompts",
+    about: "All that the model is asked, for this book alone. For one wish, the bible’s style or a chapter’s direction is simpler.",
+    Content: PromptsTab,
+  },
+  {
+    id: "series",
+    label: "Series",
+    about: "Start the book that follows this one, or go to another of your books.",
+    Content: SeriesTab,
   },
 ];
 

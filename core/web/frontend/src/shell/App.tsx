@@ -9,6 +9,7 @@ import { FixAllDialog } from "../fixes/FixAllDialog";
 import { PlanDialog } from "../fixes/PlanDialog";
 import { ProposalDialog } from "../fixes/ProposalDialog";
 import { RetconDialog } from "../fixes/RetconDialog";
+import { ConflictsNotice } from "../conflicts/ConflictsNotice";
 import { GraphPage } from "../graph/GraphPage";
 import { HistoryDialog } from "../history/HistoryDialog";
 import { ModelPage } from "../model/ModelPage";
@@ -94,6 +95,7 @@ function Workspace() {
     <>
       <TopBar />
       <RunBar />
+      <ConflictsNotice />
       <UnsavedFields />
       <SavingNotices />
       <Page />

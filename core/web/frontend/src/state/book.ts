@@ -1,5 +1,5 @@
 import { computed, effect, signal, untracked } from "@preact/signals";
-import { api, unwrap } from "../api/client";
+import { api, bindToBook, unwrap } from "../api/client";
 import type { Schemas } from "../api/types";
 import { Remote, revision } from "./remote";
 import { reloadForAnotherBook } from "./unsavedWarning";
@@ -21,6 +21,7 @@ export const nextUnwritten = computed(() => chapters.value.find((chapter) => cha
 /** Ask whether the book has changed. If it has, all that is on show is read again. */
 export async function refreshBook() {
   const latest = await unwrap(api.GET("/api/v1/pulse"));
+  if (!pulse.value) bindToBook(latest.folder);
   if (pulse.value && latest.folder !== pulse.value.folder) reloadForAnotherBook();
   if (JSON.stringify(latest) !== JSON.stringify(pulse.value)) pulse.value = latest;
   // A book that has stopped opening stays on show, with all that is typed in it.

@@ -4,7 +4,7 @@ import { signal } from "@preact/signals";
 const listOverlays = matchMedia("(max-width: 760px)");
 const sidebarOverlays = matchMedia("(max-width: 1120px)");
 
-export type SidebarTab = "findings" | "lore" | "run";
+export type SidebarTab = "findings" | "ask" | "lore" | "run";
 
 export const listOpen = signal(!listOverlays.matches);
 export const sidebarOpen = signal(!sidebarOverlays.matches);

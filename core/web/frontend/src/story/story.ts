@@ -3,7 +3,7 @@ import { api, unwrap } from "../api/client";
 import type { Story } from "../api/types";
 import { pulse, refreshBook } from "../state/book";
 import { Remote, revision } from "../state/remote";
-import { showToast, tryChange } from "../state/toasts";
+import { tryChange } from "../state/toasts";
 
 export type Path = (string | number)[];
 
@@ -36,16 +36,12 @@ export const setField = (path: Path, was: unknown, value: unknown) => enqueueCha
 
 type Lists = Pick<Story, "cast" | "chapters" | "scenes">;
 
-/** Change a whole list, as it is once the edits before this one are saved. `told` offers to take the change back. */
-export function changeList<K extends keyof Lists>(name: K, change: (list: Lists[K]) => Lists[K], told?: string) {
+/** Changes a whole list, as it is once the edits before this one are saved. */
+export function changeList<K extends keyof Lists>(name: K, change: (list: Lists[K]) => Lists[K]) {
   return tryChange(() =>
     enqueueChange(async () => {
       const was = story.data.value?.[name];
-      if (!was) return;
-      await sendChange([name], was, change(was));
-      const changed = story.data.value?.[name];
-      if (told)
-        showToast(told, { action: { label: "Undo", run: () => tryChange(() => setField([name], changed, was)) } });
+      if (was) await sendChange([name], was, change(was));
     }),
   );
 }

@@ -5,6 +5,7 @@ import { isRunning, run, tryStartRun } from "../runs/run";
 import { chapters, nextUnwritten, pulse, unit } from "../state/book";
 import { useRemote } from "../state/remote";
 import { tryChange } from "../state/toasts";
+import { Direction } from "../story/Direction";
 import { ScenePlan } from "../story/ScenePlan";
 import { useStory } from "../story/story";
 import { Button } from "../ui/Button";
@@ -27,7 +28,8 @@ export function UnwrittenChapter({ draft }: { draft: Draft }) {
     <div class="scrolling">
       <Loaded remote={story}>
         {({ chapters: outline, scenes }) => {
-          const { title, synopsis, scene_lengths = [] } = outline[number - 1] ?? {};
+          const entry = outline[number - 1];
+          const { title, synopsis, scene_lengths = [] } = entry ?? {};
           return (
             <div class="unwritten-chapter">
               <p class="eyebrow">
@@ -46,6 +48,7 @@ export function UnwrittenChapter({ draft }: { draft: Draft }) {
                   </p>
                 </>
               )}
+              {entry && !isRunning.value && <Direction entry={entry} number={number} />}
               {isPausedHere && scenes.length > 0 && <ScenePlan scenes={scenes} />}
               {!isRunning.value && !isPausedHere && <WriteButtons draft={draft} isPlanned={!!synopsis} />}
             </div>

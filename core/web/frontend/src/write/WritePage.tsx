@@ -1,3 +1,4 @@
+import { AskPanel } from "../ask/AskPanel";
 import { FindingsPanel } from "../findings/FindingsPanel";
 import { findingsByChapter } from "../findings/locations";
 import { LorePanel } from "../lore/LorePanel";
@@ -8,6 +9,8 @@ import { Tabs } from "../ui/Tabs";
 import { ChapterList } from "./ChapterList";
 import { ChapterPane } from "./ChapterPane";
 import { chapterNumber } from "./currentChapter";
+
+const PANELS = { findings: FindingsPanel, ask: AskPanel, lore: LorePanel, run: RunPanel };
 
 /** Lays out the manuscript page: the chapter list, the open chapter and the sidebar. */
 export function WritePage() {
@@ -25,14 +28,16 @@ function Sidebar() {
   const tab = sidebarTab.value;
   const tabs: { id: SidebarTab; label: string; count?: number }[] = [
     { id: "findings", label: "Findings", count: findingsByChapter.value.get(chapterNumber.value)?.length },
+    { id: "ask", label: "Ask" },
     { id: "lore", label: "Lorebook" },
     { id: "run", label: "Run" },
   ];
+  const Panel = PANELS[tab];
   return (
     <aside class="sidebar" aria-label="Sidebar" hidden={!sidebarOpen.value}>
       <Tabs label="Sidebar" tabs={tabs} current={tab} onChoose={(id) => (sidebarTab.value = id)} />
       <div key={tab} class="scrolling" role="tabpanel" aria-label={tabs.find(({ id }) => id === tab)?.label}>
-        {tab === "findings" ? <FindingsPanel /> : tab === "lore" ? <LorePanel /> : <RunPanel />}
+        <Panel />
       </div>
     </aside>
   );
