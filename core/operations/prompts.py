@@ -85,7 +85,7 @@ def check_prompt(project: Project, name: str, text: str) -> list[PromptProblem]:
 
 
 def save_prompt(project: Project, name: str, text: str, read_as: str) -> None:
-    """Make this the book's text of a prompt, unless it has a mistake or the present one lacks the checksum `read_as`."""
+    """Make this the book's text of a prompt, if it has no mistake and the present one has the checksum `read_as`."""
     name, text = _known_name(name), printable(text)
     for each in check_prompt(project, name, text):
         raise InputError(f"Nothing was saved. Line {each.line} of {each.name}: {each.problem}.")

@@ -36,7 +36,7 @@ def nearby_folders(root: Path) -> list[Path]:
     """List the folders beside this one that hold a book, and this one too. Links are not followed."""
     with suppress(OSError):
         return sorted(
-            each for each in root.parent.iterdir() if os.path.isfile(each / JOURNAL) and not each.is_symlink()
+            each for each in root.parent.iterdir() if os.access(each / JOURNAL, os.R_OK) and not each.is_symlink()
         )
     return [root]
 

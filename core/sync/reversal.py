@@ -207,7 +207,7 @@ def _restore_decisions(project: Project, change: Difference, now: Snapshot) -> N
 
 
 def _write_file(project: Project, path: str, text: str | None) -> None:
-    """Write a prompt, a scene plan or front matter. The path is checked, since the book's records may be a stranger's."""
+    """Write a prompt, scene plan or front matter. The path is checked, since a book's records may be a stranger's."""
     file, name = project.root / path, path.removeprefix(f"{FOLDER}/").removesuffix(SUFFIX)
     is_prompt = name in sources() or (is_part(name) and _PART.fullmatch(name))
     if is_matter(path):

@@ -6,9 +6,9 @@ from typing import Any, TypeVar
 from pydantic import Field
 
 from core.book.chapter_index import RENAMES
+from core.book.scene_plan import is_scene_plan
 from core.continuity.records import AppliedRetcon
 from core.continuity.scene_times import OwnSceneTime, SceneTime
-from core.book.scene_plan import is_scene_plan
 from core.errors import InputError
 from core.knowledge.decisions import Verdict
 from core.llm.book_prompts import override_names, override_path

@@ -216,8 +216,10 @@ def test_steering_a_run_and_rewriting_at_the_cursor(tabs, book, server):
     page.get_by_label("Genre", exact=True).fill("Harbour noir")
     press(page, "Write…")
     page.get_by_label("At each chapter’s scene plan").check()
+    page.get_by_label("After each chapter").check()
     press(page, "Start")
     page.get_by_role("article", name="Scene 1").get_by_label("Location").fill("The salt loft")
+    assert page.request.get(f"{tabs.url}/api/v1/runs/current").json()["run"]["task"]["pause_at"] == ["plan", "chapter"]
     press(page, "Approve and continue")
     expect(page.get_by_text("Chapter 1 is written.")).to_be_visible()
     assert all(words in server.seen("draft")[0].prompt for words in ("Harbour noir", "The salt loft"))

@@ -14,7 +14,9 @@ const CAUTIONS: Partial<Record<Asked["basis"], string>> = {
 /** Shows one question with its answer, its quotes, what was read for it and what it cost. */
 export function Answer({ asked }: { asked: Asked }) {
   const dropped = counted(asked.dropped_citations, "quote");
-  const notices = asked.dropped_citations ? [`Left out: ${dropped} that the text does not have. Check the answer.`] : [];
+  const notices = asked.dropped_citations
+    ? [`Left out: ${dropped} that the text does not have. Check the answer.`]
+    : [];
   const price = asked.cost === null ? "price not known" : asked.cost ? `cost ${formatMoney(asked.cost)}` : "no charge";
   return (
     <li class={classNames(asked.follows && "follows")}>

@@ -53,9 +53,15 @@ export function QuestionForm({ isBusy, last }: { isBusy: boolean; last?: Schemas
         onInput={({ currentTarget }) => (question.value = currentTarget.value)}
         onKeyDown={(event) => event.key === "Enter" && !event.shiftKey && !event.isComposing && send(event)}
       />
-      {last && last.chapter === numberOrNull(chapter) && <Checkbox label="Follow on from the last answer" value={follows} />}
+      {last && last.chapter === numberOrNull(chapter) && (
+        <Checkbox label="Follow on from the last answer" value={follows} />
+      )}
       <div class="actions">
-        <select aria-label="As of" value={chapter.value} onInput={(event) => (chapter.value = event.currentTarget.value)}>
+        <select
+          aria-label="As of"
+          value={chapter.value}
+          onInput={(event) => (chapter.value = event.currentTarget.value)}
+        >
           <option value="">The whole book</option>
           {chapters.value.map(({ number, version }) =>
             version ? (

@@ -32,13 +32,15 @@ const TABS: [Tab, ...Tab[]] = [
   {
     id: "conflicts",
     label: "Conflicts",
-    about: "If the book is changed on two computers, what both changed waits here. The side that you pass over stays stored.",
+    about:
+      "If the book is changed on two computers, what both changed waits here. The side that you pass over stays stored.",
     Content: ConflictsTab,
   },
   {
     id: "prompts",
     label: "Prompts",
-    about: "All that the model is asked, for this book alone. For one wish, the bible’s style or a chapter’s direction is simpler.",
+    about:
+      "All that the model is asked, for this book alone. For one wish, the bible’s style or a chapter’s direction is simpler.",
     Content: PromptsTab,
   },
   {

@@ -76,7 +76,12 @@ function PromptForm({ saved, remote }: { saved: Prompt; remote: Remote<Prompt> }
       <Tabs label="View of the prompt" tabs={VIEWS} current={view.value} onChoose={(id) => (view.value = id)} />
       <div role="tabpanel" aria-label={VIEWS.find(({ id }) => id === view.value)?.label}>
         {view.value === "edit" ? (
-          <TemplateBox text={text} wrongLines={wrongLines} onChange={type} onSave={() => isOvertaken || work.run(save)} />
+          <TemplateBox
+            text={text}
+            wrongLines={wrongLines}
+            onChange={type}
+            onSave={() => isOvertaken || work.run(save)}
+          />
         ) : (
           <CompareTexts texts={[saved.default, text]} labels={["The default", "Yours"]} />
         )}

@@ -28,7 +28,11 @@ export function PromptList() {
           <SearchBox label="Find a prompt" value={query} />
           {!all.some(matches) && <EmptyState title="No prompt has those words" />}
           {GROUPS.map(([start, title]) => (
-            <Group key={start} title={title} prompts={all.filter((each) => each.name.startsWith(start) && matches(each))} />
+            <Group
+              key={start}
+              title={title}
+              prompts={all.filter((each) => each.name.startsWith(start) && matches(each))}
+            />
           ))}
         </>
       )}

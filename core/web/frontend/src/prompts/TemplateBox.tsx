@@ -17,7 +17,7 @@ const wrongLine = Decoration.line({ class: "wrong-line" });
 /** Edits a template's text, with numbered lines, and marks those that have a mistake. */
 export function TemplateBox(props: Props) {
   const element = useRef<HTMLDivElement>(null);
-  const view = useRef<EditorView>();
+  const view = useRef<EditorView>(null);
   const latest = useRef(props);
   latest.current = props;
 

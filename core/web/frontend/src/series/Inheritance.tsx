@@ -12,7 +12,8 @@ export function Inheritance({ book }: { book: Schemas["NextBook"] }) {
   const notices = [
     book.facts_unconfirmed && `Left behind: ${counted(book.facts_unconfirmed, "fact")} that you had not confirmed.`,
     !book.facts && "This book has no confirmed facts, so the next knows of no death.",
-    book.lore_disabled.length && `Switched off, since their chapters were never written: ${book.lore_disabled.join(", ")}.`,
+    book.lore_disabled.length &&
+      `Switched off, since their chapters were never written: ${book.lore_disabled.join(", ")}.`,
     book.threads.length && `Still open, and kept back until you give them a reveal: ${book.threads.join(", ")}.`,
   ].filter((notice) => typeof notice === "string");
   return (

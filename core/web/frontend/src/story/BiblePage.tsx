@@ -16,7 +16,13 @@ export function BiblePage() {
       title="Bible"
       about="Planning fills only what is blank. A locked field is never changed for you, and the model sees it for every scene."
     >
-      {({ bible, matter }) => (<><Fields bible={bible} /><Voice sample={bible.voice_sample} /><Matter matter={matter} /></>)}
+      {({ bible, matter }) => (
+        <>
+          <Fields bible={bible} />
+          <Voice sample={bible.voice_sample} />
+          <Matter matter={matter} />
+        </>
+      )}
     </StoryPageLayout>
   );
 }
