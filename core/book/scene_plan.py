@@ -66,9 +66,9 @@ class ScenePlan:
         return self.content.project_dir / self.path
 
 
-def is_scene_plan(path: str) -> bool:
-    """Whether this is the path of a scene plan's file."""
-    return bool(re.fullmatch(r"story/plan_chapter_[0-9]+\.yaml", path))
+def planned_chapter_id(path: str) -> int | None:
+    """Return the id of the chapter whose scene plan has this path, or None if it is no scene plan's."""
+    return int(found[1]) if (found := re.fullmatch(r"story/plan_chapter_([0-9]{1,16})\.yaml", path)) else None
 
 
 def is_edited_plan(database: Database, file: Path) -> bool:

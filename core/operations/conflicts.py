@@ -13,6 +13,19 @@ from core.sync.commit import book_change
 from core.sync.edits import apply_edits, commit_story
 from core.sync.merge import find_conflicts, set_aside_copies
 
+_TITLES = {
+    "story/bible.yaml": "The bible",
+    "story/characters.yaml": "The cast",
+    "story/outline.yaml": "The outline",
+    "story/threads.yaml": "The threads",
+    "story/front_matter.md": "The front matter",
+    "story/back_matter.md": "The back matter",
+    "chapter": "A chapter that was removed",
+    "lore": "The lorebook",
+    "fact": "The facts",
+}
+"""By a conflict's path or, if it has none, its kind."""
+
 
 @dataclass(frozen=True)
 class OpenConflict:
@@ -22,10 +35,10 @@ class OpenConflict:
     """
 
     id: str
+    title: str
     about: str
     sides: list[str]
     texts: list[str]
-    path: str | None
     chapter: int | None
 
 
@@ -35,10 +48,12 @@ def open_conflicts(project: Project) -> list[OpenConflict]:
     return [
         OpenConflict(
             each.id,
+            f"Chapter {numbers[each.path]}"
+            if each.path in numbers
+            else _TITLES.get(each.path or each.kind, "The book"),
             each.report()["about"],
             each.report()["sides"],
             list(each.texts),
-            each.path,
             numbers.get(each.path or ""),
         )
         for each in find_conflicts(project)

@@ -5,6 +5,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 
+from core.book.scene_plan import planned_chapter_id
 from core.config import load_settings
 from core.errors import StoppedError
 from core.estimate import Confirm, Estimate
@@ -126,8 +127,10 @@ def stop_after(project: Project) -> int | None:
 
 
 def current_pause(project: Project) -> Pause | None:
-    """Return where writing waits for the author, if it does."""
-    return goal.paused if isinstance(goal := load_goal(project), WriteGoal) else None
+    """Return where writing waits for the author, if it does. A scene plan follows its chapter if that moves."""
+    pause = goal.paused if isinstance(goal := load_goal(project), WriteGoal) else None
+    slot = project.chapters.find(planned_chapter_id(pause.file) or 0) if pause and pause.file else None
+    return pause.model_copy(update={"chapter": slot.number}) if pause and slot else pause
 
 
 def paused_plan_file(project: Project) -> str | None:

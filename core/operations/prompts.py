@@ -61,10 +61,11 @@ def show_prompt(project: Project, name: str) -> dict[str, Any]:
 
 
 def prompts_with_problems(project: Project) -> list[dict[str, Any]]:
-    """Describe every prompt, each with the first mistake in the book's own text of it."""
+    """Describe every prompt, and then every part, each with the first mistake in the book's own text of it."""
     problems = {each.name: each for each in _problems(BookPrompts.load(project.root))}
     present = override_names(project.root)
-    return [_describe(name, name in present) | {"problem": problems.get(name)} for name in sources()]
+    names = sorted(sources(), key=is_part)
+    return [_describe(name, name in present) | {"problem": problems.get(name)} for name in names]
 
 
 def open_prompt(project: Project, name: str) -> dict[str, Any]:

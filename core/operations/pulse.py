@@ -8,7 +8,7 @@ from core.config import load_settings
 from core.errors import SagaError
 from core.operations.goals import (
     Pause,
-    WriteGoal,
+    current_pause,
     load_goal,
 )
 from core.operations.system_errors import explained
@@ -54,5 +54,5 @@ def _read(root: Path) -> Pulse:
     with open_project(root, create=True) as project:
         goal, revision = load_goal(project), project.journal.position() if project.story.exists() else None
         latest = next(iter(recent_changes(project.database)), None)
-    paused = goal.paused if isinstance(goal, WriteGoal) else None
+        paused = current_pause(project)
     return Pulse(str(root), revision, bool(goal), paused, latest, notices=tuple(project.notices))

@@ -1,6 +1,7 @@
 """Plan a book, write its chapters, and carry on after any stop."""
 
 from core.advice import advice
+from core.book.scene_plan import planned_chapter_id
 from core.errors import InputError
 from core.estimate import Confirm, estimate_run
 from core.operations.goals import (
@@ -9,6 +10,7 @@ from core.operations.goals import (
     WriteGoal,
     current_pause,
     load_goal,
+    paused_plan_file,
     require_consent,
     restore_flags,
     save_goal,
@@ -95,9 +97,9 @@ def end_after_this_chapter(project: Project) -> None:
 def discard_scene_plan(project: Project) -> None:
     """Put away the scene plan that writing waits on, so that resuming plans the chapter again from its synopsis."""
     with lock_book(project.root), project.working_files.edit_lock:
-        if not ((pause := current_pause(project)) and pause.at == "plan"):
+        if not (chapter_id := planned_chapter_id(paused_plan_file(project) or "")):
             raise InputError("No scene plan is waiting for your approval.")
-        project.scene_plan(project.chapters.by_number(pause.chapter).id).archive()
+        project.scene_plan(chapter_id).archive()
 
 
 def abandon_run(project: Project) -> None:

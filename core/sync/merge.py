@@ -140,7 +140,11 @@ def _copies(project: Project, known: list[MergeConflict]) -> Iterator[MergeConfl
                 if text is None or text == (own := _text(project, path)) or (held := checksum(text.encode())) in sides:
                     continue
                 choices = [
-                    Side(f"{path} as it is{in_book(True)}" + advice(f", which reads {shown(own, text)}"), lambda: None),
+                    Side(
+                        f"{advice(path, 'the text')} as it is{in_book(True)}"
+                        + advice(f", which reads {shown(own, text)}"),
+                        lambda: None,
+                    ),
                     Side(
                         "the copy's text" + advice(f", which reads {shown(text, own)}"),
                         partial(write_atomically, project.root / path, text.encode()),

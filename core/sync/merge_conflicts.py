@@ -41,6 +41,7 @@ _FIELDS = {
     "threads": {"threads": "story_threads"},
 }
 """For each story file, the fields of Story that it holds, and their content types."""
+_NAMES = {"bible": "The bible", "characters": "The cast", "outline": "The outline", "threads": "The list of threads"}
 
 
 @dataclass(frozen=True)
@@ -160,7 +161,8 @@ class JournalConflicts:
                     )
                     for w, words in zip(fork[:2], self._text_sides(fork, path), strict=True)
                 ]
-                about, held = f"{path} was changed in both copies.", [w.value["checksum"] for w in fork[:2]]
+                about = f"{advice(path, 'The ' + name.replace('_', ' '))} was changed in both copies."
+                held = [w.value["checksum"] for w in fork[:2]]
                 yield MergeConflict(self._id(name, *fork[:2]), "story", about, sides, path, held, self._texts(fork))
 
     def _keep_matter(self, name: str, ref: ContentRef) -> None:
@@ -200,7 +202,7 @@ class JournalConflicts:
 
     def _story_conflict(self, part: str, fork: Fork, merge: StoryMerge, paths: Sequence[FieldPath]) -> MergeConflict:
         clashes = [path for path in paths if merge.clashes(path)]
-        about = f"{story_path(part)} was changed in both copies."
+        about = f"{advice(story_path(part), _NAMES[part])} was changed in both copies."
         if clashes:
             about += f" They differ on {'; '.join(map(merge.name, clashes))}."
         if lacking := [path for path in paths if path not in clashes]:

@@ -15,7 +15,7 @@ from pydantic import ValidationError
 
 from core.book.chapter_index import RENAMES
 from core.book.chapters import ChapterSlot
-from core.book.scene_plan import is_scene_plan
+from core.book.scene_plan import planned_chapter_id
 from core.book.story_files import PARTS, StoryEdits
 from core.book.versions import Version
 from core.continuity.records import Record
@@ -212,7 +212,7 @@ def _write_file(project: Project, path: str, text: str | None) -> None:
     is_prompt = name in sources() or (is_part(name) and _PART.fullmatch(name))
     if is_matter(path):
         write_atomically(file, (text or "").encode())
-    elif not is_scene_plan(path) and not (path == override_path(name) and is_prompt):
+    elif not planned_chapter_id(path) and not (path == override_path(name) and is_prompt):
         raise InputError(f"The book's records name {path!r}, which is no file of a book. It was not touched.")
     elif text is None:
         file.unlink(missing_ok=True)

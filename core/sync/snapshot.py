@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from pydantic import Field
 
 from core.book.chapter_index import RENAMES
-from core.book.scene_plan import is_scene_plan
+from core.book.scene_plan import planned_chapter_id
 from core.continuity.records import AppliedRetcon
 from core.continuity.scene_times import OwnSceneTime, SceneTime
 from core.errors import InputError
@@ -102,7 +102,9 @@ def _differing(one: Mapping[K, V], other: Mapping[K, V]) -> dict[K, V]:
 
 
 def _loose_files(project: Project) -> list[str]:
-    matter = [path for path in project.working_files.list_folder("story") if is_matter(path) or is_scene_plan(path)]
+    matter = [
+        path for path in project.working_files.list_folder("story") if is_matter(path) or planned_chapter_id(path)
+    ]
     return [*matter, *map(override_path, override_names(project.root))]
 
 

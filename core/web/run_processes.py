@@ -79,7 +79,7 @@ class RunManager:
 
     @contextmanager
     def retiring(self) -> Iterator[None]:
-        """Start no run from now on. It is refused during one, which nobody could then watch or stop."""
+        """Start no run from now on. It is refused during one."""
         with self._changed:
             if self._process:
                 raise StoppedError("The model is working on this book. Wait for it to end, or stop it, and try again.")

@@ -25,7 +25,7 @@ def test_lengths_are_read_as_typed(typed, numbers):
 
 
 @pytest.mark.slow
-def test_only_a_change_that_takes_something_away_is_one_to_undo(api, book, server):
+def test_a_scene_plan_and_the_matter_can_be_undone_but_only_where_something_went(api, book, server):
     def change(*path, was, value):
         return ok(api.patch("/story", json={"path": path, "was": was, "value": value}))
 
@@ -45,6 +45,10 @@ def test_only_a_change_that_takes_something_away_is_one_to_undo(api, book, serve
     assert (story["scenes"], story["matter"]["back"]) == (scenes, "# Afterword\n\nThank you.")
     ok(api.delete("/runs/scene-plan"))
     assert (book.run("resume").code, ok(api.get("/story"))["scenes_edited"]) == (3, False)
+
+    chapters = story["chapters"]
+    change("chapters", was=chapters, value=[{"id": story["next_chapter_id"], "scene_lengths": [60]}, *chapters])
+    assert ok(api.get("/pulse"))["paused"]["chapter"] == 2
 
 
 def test_questions_follow_on_only_as_of_the_same_chapter_and_their_quotes_follow_edits(api, book, server):

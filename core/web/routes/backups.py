@@ -12,7 +12,7 @@ from fastapi import APIRouter, Depends, Query, Request
 from fastapi.responses import FileResponse
 from pydantic import Field, SecretStr
 
-from core.errors import InputError, StoppedError
+from core.errors import InputError
 from core.operations import backup, verify
 from core.operations.backup_places import (
     BackupPlaces,
@@ -26,9 +26,9 @@ from core.operations.fix_settings import SettingsMistake, find_settings_mistake,
 from core.operations.gc import collect_garbage
 from core.project import open_project
 from core.web.maintenance_jobs import JobKind, JobResult, MaintenanceJob, MaintenanceJobs
-from core.web.routes.dependencies import BookFolder, BookJobs, BookRuns, UploadedFile
+from core.web.routes.dependencies import BookFolder, BookJobs, UploadedFile
 from core.web.schemas import RequestBody
-from core.web.served_folder import serve_folder
+from core.web.served_folder import change_folder
 
 router = APIRouter(tags=["backups"])
 
@@ -131,13 +131,11 @@ def download_backup(jobs: BookJobs) -> FileResponse:
 
 
 @router.post("/backups/open", status_code=204)
-def open_restored(request: Request, jobs: BookJobs, runs: BookRuns) -> None:
+def open_restored(request: Request, jobs: BookJobs) -> None:
     """Serve the book that the latest job restored, in place of this one."""
     if not (jobs.latest and jobs.latest.restored):
         raise InputError("No book has just been restored. Restore a snapshot first.")
-    if (run := runs.watch().run) and run.state == "running":
-        raise StoppedError("A run is working on this book. Wait for it to end, or stop it.")
-    serve_folder(request.app, Path(jobs.latest.restored.path))
+    change_folder(request.app, Path(jobs.latest.restored.path))
 
 
 @router.get("/settings/mistake")

@@ -38,10 +38,11 @@ const keep = (id: string, side: number) =>
     await status.reload();
   });
 
-function ConflictCard({ conflict: { id, about, sides, texts, chapter } }: { conflict: Conflict }) {
+function ConflictCard({ conflict: { id, title, about, sides, texts, chapter } }: { conflict: Conflict }) {
   return (
     <article class="card merge-conflict" aria-labelledby={`conflict-${id}`}>
-      <h3 id={`conflict-${id}`}>{about}</h3>
+      <h3 id={`conflict-${id}`}>{title}</h3>
+      <p>{about}</p>
       {texts.length > 0 && <CompareTexts texts={texts} labels={["Side 1", "Side 2"]} />}
       <div class="sides">
         {sides.map((side, index) => (

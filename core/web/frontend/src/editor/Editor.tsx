@@ -7,6 +7,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { errorMessage } from "../api/client";
 import { findingsByChapter, type Passage, passageOf, passageToReveal } from "../findings/locations";
 import { showToast } from "../state/toasts";
+import { styleNonce } from "../ui/styleNonce";
 import { rewriteMode } from "../write/currentChapter";
 import type { Draft } from "../write/draft";
 import { emphasis } from "./emphasis";
@@ -17,7 +18,6 @@ import { paste } from "./paste";
 import { keepTitle } from "./title";
 import { setFindings, underlines } from "./underlines";
 
-const nonce = document.querySelector<HTMLMetaElement>("meta[name=style-nonce]")?.content ?? "";
 
 /** The cursor, scroll and undo history of a chapter, for when the author comes back to it from another page. */
 const savedViews = new WeakMap<Draft, EditorViewConfig>();
@@ -71,7 +71,7 @@ function createState(draft: Draft) {
     doc: text,
     selection: { anchor: draft.scenes.peek()[0]?.from ?? text.length },
     extensions: [
-      EditorView.cspNonce.of(nonce),
+      styleNonce,
       EditorView.lineWrapping,
       EditorView.contentAttributes.of({ "aria-label": "Manuscript", spellcheck: "true", class: "prose" }),
       EditorView.updateListener.of(({ docChanged, selectionSet, state }) => {

@@ -56,7 +56,7 @@ export function RunBar() {
 function Running({ run }: { run: Run }) {
   const isWatching = route.value.page === "write" && chapterNumber.value === run.chapter;
   const isWriting = run.task.command === "resume" || (run.task.command === "write" && run.task.count !== 1);
-  const goesOn = isWriting && run.chapter === nextUnwritten.value && !run.is_last_chapter;
+  const goesOn = isWriting && run.stage && run.chapter === nextUnwritten.value && !run.is_last_chapter;
   return (
     <Bar mood="running" text={run.log.findLast((line) => !line.notice)?.text ?? "Starting…"}>
       {run.chapter && !isWatching && <a href={chapterLink(run.chapter)}>Watch</a>}

@@ -9,6 +9,13 @@ import { openBook } from "./openBook";
 export function Inheritance({ book }: { book: Schemas["NextBook"] }) {
   const element = useRef<HTMLElement>(null);
   useLayoutEffect(() => element.current?.querySelector("button")?.focus(), []);
+  const taken = [
+    "this book’s text and voice",
+    book.characters && counted(book.characters, "character sheet"),
+    book.facts && counted(book.facts, "fact"),
+    book.lore && counted(book.lore, "lore entry", "lore entries"),
+    book.prompts.length && "your prompts",
+  ].filter((part) => typeof part === "string");
   const notices = [
     book.facts_unconfirmed && `Left behind: ${counted(book.facts_unconfirmed, "fact")} that you had not confirmed.`,
     !book.facts && "This book has no confirmed facts, so the next knows of no death.",
@@ -20,9 +27,7 @@ export function Inheritance({ book }: { book: Schemas["NextBook"] }) {
     <section ref={element} class="card series" aria-label="The next book">
       <h3>The next book is ready</h3>
       <p>
-        It is in {book.path}, with this book’s text and voice, {counted(book.characters, "character sheet")},{" "}
-        {counted(book.facts, "fact")}, {counted(book.lore, "lore entry", "lore entries")} and{" "}
-        {counted(book.prompts.length, "prompt")} of your own.
+        It is in {book.path}, and has {new Intl.ListFormat("en-GB").format(taken)}.
       </p>
       <Notices notices={notices} />
       <div class="actions">

@@ -8,6 +8,7 @@ import { chapterMenu, onChapterKey } from "../structure/menus";
 import { RowMenuButton } from "../structure/RowMenu";
 import { Button } from "../ui/Button";
 import { Paged } from "../ui/Paged";
+import { StandingDirection } from "./Direction";
 import { StoryField } from "./StoryField";
 import { StoryPageLayout } from "./StoryPageLayout";
 
@@ -116,6 +117,7 @@ function Chapter({ entry, index }: { entry: Entry; index: number }) {
           placeholder="Notes for the model, one to a line"
         />
       )}
+      {(!isWritten || entry.notes_onward) && <StandingDirection entry={entry} number={number} />}
       <StoryField
         path={["chapters", index, "scene_lengths"]}
         label="Scene lengths"

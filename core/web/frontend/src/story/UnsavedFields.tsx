@@ -13,14 +13,14 @@ export function UnsavedFields() {
   const refused = Object.entries(fieldEdits.value).filter(([key, edit]) => edit.problem && !shownFields.has(key));
   return (
     <>
-      {refused.map(([key, { label, text, link, problem }]) => (
+      {refused.map(([key, { label, text, link, problem, isConflict }]) => (
         <div key={key} class="notice failure unsaved-field" role="alert">
           <p>
-            <Message text={`“${label}” is not saved. ${problem}`} />
+            <Message text={`“${label}” is not saved. ${isConflict ? "It was changed elsewhere." : problem}`} />
           </p>
           <textarea aria-label={`What you typed for “${label}”`} readOnly rows={1} value={text} />
           <a href={link}>Go to it</a>
-          <Button onClick={() => saveEdit(key)}>Try again</Button>
+          {!isConflict && <Button onClick={() => saveEdit(key)}>Try again</Button>}
           <Button onClick={() => discardEdit(key)}>Discard</Button>
         </div>
       ))}

@@ -102,7 +102,13 @@ export function discardEdit(key: string) {
 export async function requireFieldsSaved() {
   await Promise.all(Object.keys(fieldEdits.peek()).map((key) => saveEdit(key)));
   const refused = Object.values(fieldEdits.peek()).find(({ problem }) => problem);
-  if (refused) throw new Error(`“${refused.label}” is not saved, so nothing was done. Correct it or discard it first.`);
+  if (!refused) return;
+  requestAnimationFrame(() => {
+    const field = document.querySelector<HTMLElement>(".story-field [aria-invalid=true]");
+    field?.focus();
+    field?.scrollIntoView({ block: "center" });
+  });
+  throw new Error(`“${refused.label}” is not saved, so nothing was done. Correct it or discard it first.`);
 }
 
 /** Takes up what was left unsaved when the page was last closed, and saves it. */
