@@ -6,6 +6,7 @@ import { chapterLink, navigate, route } from "../state/route";
 import { tryChange } from "../state/toasts";
 import { story, storySaved } from "../story/story";
 import { chapterLoader, draft, saveDraft } from "../write/currentChapter";
+import { readsTheSame } from "../write/draft";
 
 export type Arranged = Schemas["Arranged"];
 export type Side = Schemas["ChapterMove"]["side"];
@@ -15,6 +16,8 @@ export interface SeenScene {
   id: number;
   scene: number;
   text: string;
+  /** How many scenes were listed. The list trails the text by a moment. */
+  listed: number;
 }
 
 let queue: Promise<unknown> = Promise.resolve();
@@ -29,12 +32,13 @@ export function inTurn(work: () => Promise<unknown>) {
 export async function arrange(send: () => Promise<Arranged>) {
   await storySaved();
   await saveDraft();
+  await draft.value?.layout.current();
   try {
     return await send();
   } finally {
     await status.reload();
     await Promise.all([chapterLoader.reload(), route.value.page === "outline" && story.reload()]);
-    await refreshBook();
+    await Promise.all([refreshBook(), draft.value?.layout.reload()]);
   }
 }
 
@@ -45,9 +49,10 @@ export function seenChapter({ id, checksum }: ChapterStatus) {
 }
 
 /** Names the open chapter, once it is saved. It throws if that is not the text in which the author chose a place. */
-export function seenText({ id, text }: Omit<SeenScene, "scene">) {
+export function seenText({ id, text, listed }: { id: number; text: string; listed?: number }) {
   const saved = draft.value?.saved.value;
-  if (saved?.id !== id || saved.text.trim() !== text.trim()) {
+  const wasListedRight = !listed || listed === draft.value?.scenes.value.length;
+  if (saved?.id !== id || !readsTheSame(saved.text, text) || !wasListedRight) {
     throw new Error("The chapter has changed meanwhile, so nothing was done. Look at it again, and repeat this.");
   }
   return { id, checksum: saved.checksum };
@@ -68,6 +73,7 @@ export async function openResult({ chapter }: Arranged) {
   if (route.value.page !== "write") return;
   navigate(chapterLink(chapter));
   await chapterLoader.reload();
+  await draft.value?.layout.reload();
 }
 
 /** Puts the focus on an element once it is drawn, unless the author has begun to type somewhere. */

@@ -19,6 +19,7 @@ export const openScene = (scene: number): SeenScene => ({
   id: draft.value?.saved.value.id ?? 0,
   scene,
   text: draft.value?.text.value ?? "",
+  listed: draft.value?.scenes.value.length ?? 0,
 });
 
 const named = (at: SeenScene) => ({ ...seenText(at), scene: at.scene });
