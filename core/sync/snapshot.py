@@ -80,15 +80,17 @@ def difference(before: Snapshot, after: Snapshot) -> Difference:
 
 
 def _without(one: Snapshot, other: Snapshot) -> Snapshot:
-    """When chapters move, what names one by number is kept even if it is the same: it may mean another chapter."""
+    """What names a chapter or a scene by number is kept even if it is the same, when that may mean another one."""
     moved, known = one.order != other.order, set(other.verdicts)
+    changed = {*_differing(one.drafts, other.drafts), *_differing(other.drafts, one.drafts)}
+    anchored = {key: fact for key, fact in one.statements.items() if fact.chapter_id in changed}
     return Snapshot(
         story=one.story if one.story != other.story else {},
         order=one.order if moved else [],
         drafts=_differing(one.drafts, other.drafts),
         lore=_differing(one.lore, other.lore) | {key: e for key, e in one.lore.items() if moved and e.from_chapter},
         verdicts=[each for each in one.verdicts if each not in known],
-        statements=_differing(one.statements, other.statements),
+        statements=_differing(one.statements, other.statements) | anchored,
         files=_differing(one.files, other.files),
         scene_times=_differing(one.scene_times, other.scene_times),
         taken_as_told=_differing(one.taken_as_told, other.taken_as_told),

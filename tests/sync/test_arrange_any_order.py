@@ -45,7 +45,7 @@ def words(*files):
 
 def everything(project):
     files = {file.name: file.read_text() for part in ("chapters", "story") for file in (project.root / part).iterdir()}
-    return files, canon.facts(project), project.lore.entries()
+    return files, {fact["id"]: fact for fact in canon.facts(project)}, project.lore.entries()
 
 
 def change_something(project, dice):

@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from core.story.chapter import split_chapter
 from tests.web.browser_helpers import add_paragraph, assert_accessible, manuscript, press
 from tests.web.sample_book import GHOST, imported
 
@@ -37,7 +38,7 @@ def test_a_chapter_is_inserted_typed_into_moved_and_deleted_with_undo(tabs, book
     told(page, "Moved chapter 2 to be chapter 3")
     expect(row(page, 4)).to_be_focused()
     expect(row(page, 4)).to_have_attribute("aria-current", "page")
-    assert (book.chapter(3).strip(), GHOST in book.chapter(2)) == ("# Chapter 3\n\nThe tide went out.", True)
+    assert (split_chapter(book.chapter(3)), GHOST in book.chapter(2)) == (("Chapter 3", ["The tide went out."]), True)
 
     row(page, 4).drag_to(row(page, 1), target_position={"x": 60, "y": 4})
     told(page, "Moved chapter 3 to be chapter 1")
