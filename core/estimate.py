@@ -6,6 +6,7 @@ It leaves out length fixes and revisions. It counts on a cache only for readings
 import math
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import asdict, dataclass
+from itertools import accumulate
 from typing import TYPE_CHECKING, NamedTuple
 
 from core.config import ROLES, Settings
@@ -208,6 +209,14 @@ def estimate_writing(
     `endpoints` has one for each role.
     """
     return _total(len(due), _chapter_calls(settings, (), written, due, *endpoints), lasting=True)
+
+
+def estimate_first_reading(settings: Settings, endpoint: Endpoint, lengths: Sequence[int]) -> Estimate:
+    """Estimate finding the facts of chapters of these lengths, and reading each against those before it."""
+    most = min(settings.context.reading_budget, _window(endpoint))
+    books = (_INSTRUCTIONS + _NOTES + words * TOKENS_A_WORD for words in accumulate(lengths))
+    readings = [_Call(endpoint, min(most, book), _REPLY, grows=book < most) for book in books]
+    return _total(len(lengths), _extractions(endpoint, lengths) + readings * (not endpoint.small))
 
 
 def _endpoints(project: Project) -> list[Endpoint]:

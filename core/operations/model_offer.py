@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from core.config import ROLES, RunSettings, Settings, load_settings
-from core.estimate import estimate_writing
+from core.estimate import estimate_first_reading, estimate_writing
 from core.llm.pool import ModelPool
 from core.operations.usage import usage
 from core.progress import Progress
@@ -23,8 +23,8 @@ from core.text.printable import printable
 
 
 @dataclass(frozen=True)
-class WritingCost:
-    """Roughly what it costs to write so many chapters, of that length in all. `cost` is None without a price."""
+class RoughCost:
+    """Roughly what it costs to write or read so many chapters, of that length in all. `cost` is None without a price."""
 
     chapters: int
     length: int
@@ -35,8 +35,8 @@ class WritingCost:
 class PriceQuote:
     """What a million tokens of the model that writes cost, if that is known, and what the book would.
 
-    `rest` is for the chapters that are not written, if there are any. `can_limit` says whether every model has a price
-    that a limit on cost can count with.
+    `rest` is for the chapters that are not written, and `reading` for all that are, from the start. `can_limit` says
+    whether every model has a price that a limit on cost can count with.
     """
 
     input_price: float | None
@@ -45,8 +45,9 @@ class PriceQuote:
     is_paid: bool
     can_limit: bool
     unit: str
-    next_chapter: WritingCost
-    rest: WritingCost | None
+    next_chapter: RoughCost
+    rest: RoughCost | None
+    reading: RoughCost | None
     spent: float
 
 
@@ -67,11 +68,13 @@ def quote_price(root: Path) -> PriceQuote:
             written = {id_: version.length for id_, version in project.chapters.accepted().items()}
     due = {number: entry.scene_lengths for number, entry in enumerate(outline, 1) if entry.id not in written}
 
-    def cost_of(chapters: dict[int, tuple[int, ...]]) -> WritingCost:
+    def cost_of(chapters: dict[int, tuple[int, ...]]) -> RoughCost:
         cost = estimate_writing(settings, endpoints, chapters, sum(written.values())).cost
-        return WritingCost(len(chapters), sum(map(sum, chapters.values())), cost)
+        return RoughCost(len(chapters), sum(map(sum, chapters.values())), cost)
 
     following = dict([*due.items()][:1]) or {len(outline) + 1: (DEFAULT_WORDS,) * DEFAULT_SCENES}
+    lengths = [written[entry.id] for entry in outline if entry.id in written]
+    reading = estimate_first_reading(settings, endpoints[ROLES.index("extract")], lengths).cost
     prices = endpoints[ROLES.index("write")].prices
     rates = prices.rates_at(0) if prices else None
     return PriceQuote(
@@ -83,6 +86,7 @@ def quote_price(root: Path) -> PriceQuote:
         unit=unit,
         next_chapter=cost_of(following),
         rest=cost_of(due) if len(due) > 1 else None,
+        reading=RoughCost(len(lengths), sum(lengths), reading) if lengths else None,
         spent=spent,
     )
 

@@ -1,5 +1,6 @@
 """Choose a book's model, its prices and the limits on spending. They go in `saga.toml`; keys never do."""
 
+import re
 import threading
 from collections.abc import Iterator, Mapping, MutableMapping
 from contextlib import contextmanager
@@ -33,6 +34,8 @@ from core.operations.keys import StoredKey, list_keys
 from core.storage.files import read_user_text, write_atomically
 from core.storage.links import require_contained
 
+_KEY = re.compile(r"\b(?:sk-|AIza)[\w-]{28,}")
+"""How the vendors' keys begin. One is easily pasted into the field beside its own."""
 _EDITING = threading.Lock()
 
 
@@ -92,6 +95,7 @@ class ModelSetup:
     prices: OwnPrices
     limits: SpendingLimits
     own_limits: SpendingLimits
+    is_built_in: bool
 
 
 def model_setup(root: Path) -> ModelSetup:
@@ -99,13 +103,13 @@ def model_setup(root: Path) -> ModelSetup:
     require_contained(root)
     settings = load_settings(root)
     in_use = problem = None
-    running, others = [], {}
+    running, others, is_built_in = [], {}, False
     try:
         endpoint = resolve_endpoint(settings, "write")
         running = servers_to_offer(settings)
         if not endpoint.model and endpoint.preset.key_variable and endpoint.base_url == endpoint.preset.base_url:
             raise InputError(f"Name one of the models that {endpoint.place} offers.")
-        in_use = _describe(settings, "write")
+        in_use, is_built_in = _describe(settings, "write"), endpoint.preset is LOCAL and endpoint.small
         others = {role: name for role in ROLES if (name := _describe(settings, role)) != in_use}
     except InputError as error:
         problem = str(error)
@@ -136,6 +140,7 @@ def model_setup(root: Path) -> ModelSetup:
         OwnPrices(chosen.input_price, chosen.output_price),
         _limits(settings.book.run),
         _limits(settings.user.run),
+        is_built_in,
     )
 
 
@@ -174,6 +179,8 @@ def choose_model(root: Path, choice: Choice) -> ModelSetup:
             "A password does not belong in a book's settings. "
             + advice("Put that address in OPENAI_BASE_URL.", "Leave it out of the address, and paste it as the key.")
         )
+    if _KEY.search(f"{choice.name} {choice.base_url}"):
+        raise InputError("That looks like a key, which is never kept in a book. Paste it as the API key instead.")
     if choice.name and not choice.name.isprintable():
         raise InputError("A model's name is one line of text, such as ollama:qwen3.")
     with _editing(root) as (document, was):

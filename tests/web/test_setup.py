@@ -55,6 +55,7 @@ def test_a_listed_price_is_quoted_and_all_of_a_models_own_prices_come_back(api, 
     assert "cache_read_price = 1" in book.read("saga.toml").partition("[[kept_prices]]")[0]
     assert ok(api.put("/model", json=mine | {"name": "gpt-4o"}))["prices"] == {"input_price": 7, "output_price": 8}
     assert ok(api.get("/model/names")) == ["scripted"]
+    assert "looks like a key" in api.put("/model", json=mine | {"name": "sk-" + "a1" * 20}).json()["detail"]
 
 
 def test_a_picked_project_is_read_as_its_folder_and_no_name_leads_out(api, book, tmp_path):

@@ -43,7 +43,7 @@ class LimitsRequest(RequestBody):
     max_tokens: Annotated[int, Field(ge=1, le=10**12)] | None
 
 
-class WritingCostResponse(ResponseBody):
+class RoughCostResponse(ResponseBody):
     chapters: int
     length: int
     cost: float | None
@@ -58,8 +58,9 @@ class PriceResponse(ResponseBody):
     is_paid: bool
     can_limit: bool
     unit: str
-    next_chapter: WritingCostResponse
-    rest: WritingCostResponse | None
+    next_chapter: RoughCostResponse
+    rest: RoughCostResponse | None
+    reading: RoughCostResponse | None
     spent: float
 
 

@@ -63,7 +63,7 @@ export function BackUpForm({ places }: { places: Places }) {
           ? "Another drive or a synced folder is safest. Each backup there adds a snapshot, and copies only what is new."
           : "This workspace is shared over a network, so it makes backups as files."}
       </p>
-      <Form work={work} onSubmit={hasFolder ? backUp : download} actions={actions}>
+      <Form label="Backing up" work={work} onSubmit={hasFolder ? backUp : download} actions={actions}>
         <FolderField label="To the folder" folder={place.folder} places={places} isNew />
         <div class="row">
           <PassphraseField

@@ -55,7 +55,12 @@ function FreeSpaceForm() {
   const work = useAction();
   return (
     <>
-      <Form work={work} onSubmit={() => runJob({ kind: "free_space" })} actions={<Button>Free space</Button>}>
+      <Form
+        label="Freeing space"
+        work={work}
+        onSubmit={() => runJob({ kind: "free_space" })}
+        actions={<Button>Free space</Button>}
+      >
         <p class="muted">This removes working material that is done with. Every version of your work stays.</p>
       </Form>
       <JobOutcome kinds={["free_space"]}>

@@ -12,7 +12,7 @@ export function RecoveryPage({ cause }: { cause: string }) {
   useEffect(() => void (isRepair && navigate("#/book/backups")), [isRepair]);
   return (
     <main class="scrolling">
-      <div class="page-layout">
+      <div class="page-layout recovery">
         <header>
           <h1>This book cannot be opened</h1>
           <p class="muted">

@@ -32,7 +32,7 @@ export function RepairForm({ places }: { places: Places }) {
         A check changes nothing. A repair rebuilds what it can from the book itself and its last backup folder, and
         keeps a copy of all that it replaces.
       </p>
-      <Form work={work} onSubmit={repair} actions={actions}>
+      <Form label="Repairing" work={work} onSubmit={repair} actions={actions}>
         <details open={isLeftDamaged || undefined}>
           <summary>Repair from an encrypted backup, or another one</summary>
           <div class="form">

@@ -36,7 +36,7 @@ export function RestoreForm({ places }: { places: Places }) {
 
   return (
     <>
-      <Form work={work} onSubmit={list} actions={<Button>Show its snapshots</Button>}>
+      <Form label="Restoring" work={work} onSubmit={list} actions={<Button>Show its snapshots</Button>}>
         <SourceFields place={place} places={places} />
       </Form>
       <JobOutcome kinds={["restore"]}>

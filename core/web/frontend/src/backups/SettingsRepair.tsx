@@ -35,11 +35,11 @@ function MistakeForm({ mistake, onChanged }: { mistake: Schemas["SettingsMistake
     </>
   );
   return (
-    <section class="card backup-part" aria-label="Settings">
+    <section class="card backup-part settings-repair" aria-label="Settings">
       <h3>The book’s settings cannot be read</h3>
       <p>{mistake.problem}</p>
       <p class="muted">Your text is not affected, and the settings as they are now will be kept aside.</p>
-      <Form work={work} onSubmit={() => fix(line.value)} actions={actions}>
+      <Form label="Correcting the line" work={work} onSubmit={() => fix(line.value)} actions={actions}>
         {mistake.line && (
           <Field
             label={`Line ${mistake.line}`}

@@ -18,7 +18,6 @@ import { paste } from "./paste";
 import { keepTitle } from "./title";
 import { setFindings, underlines } from "./underlines";
 
-
 /** The cursor, scroll and undo history of a chapter, for when the author comes back to it from another page. */
 const savedViews = new WeakMap<Draft, EditorViewConfig>();
 

@@ -66,12 +66,7 @@ export function ModelChooser({ setup }: { setup: Setup }) {
     <div class="form model-chooser">
       <RunningServers servers={setup.running} onUse={use} />
       <div onChange={() => use(provider.value)}>
-        <Field
-          label="Provider"
-          value={provider}
-          options={providers}
-          hint={provider.value === "local" && "It runs on this computer, and downloads about 720 MB when first used."}
-        />
+        <Field label="Provider" value={provider} options={providers} />
       </div>
       {isOwnServer && (
         <div onChange={save}>
@@ -119,6 +114,8 @@ function InUse({ setup }: { setup: Setup }) {
   return (
     <p class="muted">
       In use: <b>{setup.in_use}</b>.
+      {setup.is_built_in &&
+        " It is a tiny one for trying SAGA out, and downloads about 720 MB when first used. For a real book, choose a provider."}
       {Object.entries(setup.other_models).map(([role, name]) => ` ${WORK[role]} uses ${name}.`)}
       {setup.overridden_by.length > 0 && " SAGA was started with model settings of its own, which outrank this page."}
     </p>

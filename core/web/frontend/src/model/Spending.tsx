@@ -37,20 +37,25 @@ export function Spending({ setup }: { setup: Setup }) {
 }
 
 function Estimates({ quote }: { quote: Quote }) {
-  const { next_chapter, rest, unit } = quote;
+  const { next_chapter, rest, reading, unit } = quote;
   if (!quote.is_paid && next_chapter.cost !== null) return <p>This model costs nothing to use.</p>;
   if (next_chapter.cost === null) {
     return <p>SAGA does not know this model’s price. Enter it from your provider’s list to see what a book costs.</p>;
   }
-  const costs = [["The next chapter", next_chapter] as const];
-  const shown = rest ? [...costs, [`${counted(rest.chapters, "chapter")} to write`, rest] as const] : costs;
+  const shown = [
+    { name: "Writing the next chapter", ...next_chapter },
+    ...(rest ? [{ name: `Writing all ${formatNumber(rest.chapters)} to come`, ...rest }] : []),
+    ...(reading ? [{ name: `Reading the ${counted(reading.chapters, "chapter")} so far`, ...reading }] : []),
+  ];
   return (
     <>
       <dl class="totals">
-        {shown.map(([name, { length, cost }]) => (
+        {shown.map(({ name, length, cost }) => (
           <div key={name} class="card">
             <dt>
-              {name}, {formatNumber(length)} {unit}
+              {name}
+              <br />
+              {formatNumber(length)} {unit}
             </dt>
             <dd>about {formatMoney(cost ?? 0)}</dd>
           </div>
