@@ -104,7 +104,9 @@ def save_goal(project: Project, goal: Goal | None) -> None:
 def unfinished_writing(project: Project) -> WriteGoal | None:
     """Return the writing that was paused or stopped, even if other work has been begun since."""
     goal = load_goal(project)
-    return goal if isinstance(goal, WriteGoal) and goal.last_chapter > 0 else goal and goal.then
+    if isinstance(goal, WriteGoal) and goal.last_chapter > 0:
+        return goal
+    return goal.then if goal else None
 
 
 def require_consent(confirm: Confirm, estimate: Estimate, agreed: Agreement | None, refusal: str) -> Agreement | None:

@@ -81,9 +81,7 @@ export function ExportDialog() {
               <Field label="Author" value={author} placeholder="Your name" />
               <Field label="Up to chapter" value={through} range={[1, chapters.value.length]} placeholder="The last" />
             </div>
-            <a href="#/bible" onClick={closeDialog}>
-              Add a dedication or an afterword, at the foot of the bible
-            </a>
+            <small class="muted">A dedication or an afterword goes at the foot of the Bible page.</small>
             {form.value === "epub" && (
               <div class="file-choice">
                 <FileButton accept=".png,.jpg,.jpeg" onFile={(file) => (cover.value = file)}>

@@ -1,5 +1,6 @@
 import { useSignal } from "@preact/signals";
 import { nextUnwritten } from "../state/book";
+import { useKeptFields } from "../state/keptFields";
 import { closeDialog } from "../state/panels";
 import { chapterLink, navigate } from "../state/route";
 import { Button } from "../ui/Button";
@@ -26,6 +27,7 @@ export function WriteDialog() {
   const goal = useSignal<(typeof goals)[number]["id"]>("some");
   const count = useSignal("1");
   const pauses = { outline: useSignal(false), plan: useSignal(false), chapter: useSignal(false) };
+  useKeptFields("pauses", pauses);
   const work = useAction();
 
   async function start() {

@@ -2,6 +2,7 @@ import { useSignal } from "@preact/signals";
 import { api, isConflict, unwrap } from "../api/client";
 import type { Schemas } from "../api/types";
 import { refreshBook } from "../state/book";
+import { useKeptFields } from "../state/keptFields";
 import { useRemote } from "../state/remote";
 import { useUnsavedWarning } from "../state/unsavedWarning";
 import { ErrorMessage, Loaded } from "../ui/Feedback";
@@ -16,6 +17,7 @@ export function FileEditor({ name, onSaved }: { name: string; onSaved: () => unk
   const isOvertaken = useSignal(false);
   const work = useAction();
   useUnsavedWarning(edit);
+  useKeptFields(`file:${name}`, { edit });
 
   async function save() {
     const body = edit.value;
