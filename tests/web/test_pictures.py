@@ -62,6 +62,9 @@ def test_a_change_of_a_thread_keeps_comments_and_later_edits_or_is_refused(api, 
     novel.edit("story/bible.yaml", "ongoing: true", "ongoing: false")
     assert "no chapter 4" in api.post("/threads/reveal", json=thread | {"reveal": 4}).json()["detail"]
 
+    ok(api.post("/threads", json={"was": None, "fields": was | {"name": "The log"}}))
+    ok(api.post("/threads/remove", json={"thread": "The log"}))
+    assert novel.read(FILE) == text
     ok(api.post("/threads/remove", json=thread))
     assert ok(api.get("/threads"))["rows"] == []
     novel.ok("undo")
@@ -110,6 +113,9 @@ def test_the_authors_order_follows_its_scenes_and_outlasts_a_reading(api, novel,
     (novel.root / "chapters/chapter_001a.md").write_text("# Interlude\n\nThe tide went out.\n")
     novel.ok("sync", "--no-model")
     assert column(api, "rank") == [1, 3, None, 2, 4, 5]
+    novel.ok("scene", "move", "3:1", "1:1")
+    novel.ok("chapter", "split", "1:3")
+    assert column(api, "rank") == [2, 1, 3, None, 4, 5]
 
 
 @pytest.mark.slow

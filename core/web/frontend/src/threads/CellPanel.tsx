@@ -42,10 +42,11 @@ export function CellPanel({ row, column, last }: { row: Row; column: number; las
       ))}
       {row.planned ? (
         <section class="mark-details">
-          <ClueForm {...place} />
-          {column > 0 && row.reveal !== column && (
-            <Button onClick={() => tryChange(() => setReveal(thread, column)).then(focusGrid)}>Reveal it here</Button>
-          )}
+          <ClueForm {...place}>
+            {column > 0 && row.reveal !== column && (
+              <Button onClick={() => tryChange(() => setReveal(thread, column)).then(focusGrid)}>Reveal it here</Button>
+            )}
+          </ClueForm>
         </section>
       ) : (
         <PlanNoticedThread row={row} />

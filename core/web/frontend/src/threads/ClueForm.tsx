@@ -1,4 +1,5 @@
 import { useSignal } from "@preact/signals";
+import type { ComponentChildren } from "preact";
 import { useKeptFields } from "../state/keptFields";
 import { tryChange } from "../state/toasts";
 import { Button } from "../ui/Button";
@@ -13,10 +14,12 @@ interface Props {
   last: number;
   /** The clue to change. Without one, the form adds a clue. */
   mark?: Mark;
+  /** Other buttons, to stand beside the one that adds. */
+  children?: ComponentChildren;
 }
 
 /** Words a clue, and says which chapter has it. */
-export function ClueForm({ thread, column, last, mark }: Props) {
+export function ClueForm({ thread, column, last, mark, children }: Props) {
   const words = useSignal(mark?.text ?? "");
   const chapter = useSignal(String(column || ""));
   const kept = useKeptFields(`clue:${JSON.stringify([thread, mark?.text ?? column])}`, { words, chapter });
@@ -37,7 +40,10 @@ export function ClueForm({ thread, column, last, mark }: Props) {
       <Button disabled={!kept.isChanged.value}>Save</Button>
     </>
   ) : (
-    <Button kind="primary">Add the clue</Button>
+    <>
+      {children}
+      <Button kind="primary">Add the clue</Button>
+    </>
   );
   return (
     <Form label={mark ? `Change “${mark.text}”` : "Add a clue"} work={work} onSubmit={save} actions={actions}>

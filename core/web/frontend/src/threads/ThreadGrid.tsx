@@ -8,7 +8,7 @@ import { chapters } from "../state/book";
 import { classNames } from "../ui/format";
 import { CHOSEN_CELL, GridCell } from "./GridCell";
 import { pressInGrid } from "./gridKeys";
-import type { Row } from "./marks";
+import { type Row, standingOf } from "./marks";
 import { focusPanel, NAME_COLUMN, select, selection } from "./selection";
 
 const NAMES_WIDTH = 200;
@@ -84,9 +84,7 @@ export function ThreadGrid({ rows, last, showsWords }: Props) {
               onDblClick={focusPanel}
             >
               <b>{thread}</b>
-              <small>
-                {!row.planned ? "Noticed" : row.fields.truth ? "Secret" : "Set-up"} · {row.open ? "open" : "paid off"}
-              </small>
+              <small>{standingOf(row)}</small>
             </div>
             {gap}
             {drawn.map((column) => (

@@ -11,7 +11,7 @@ import { counted } from "../ui/format";
 import { grid } from "./changes";
 import { SIGNS, type Sign } from "./marks";
 import { SignIcon } from "./SignIcon";
-import { focusPanel, isAddingThread } from "./selection";
+import { focusPanel, isAddingThread, selection } from "./selection";
 import { ThreadGrid } from "./ThreadGrid";
 import { ThreadPanel } from "./ThreadPanel";
 
@@ -43,7 +43,12 @@ function Board({ rows, columns }: Schemas["ThreadGrid"]) {
     ({ planned, fields }) =>
       (planned || showsNoticed.value) && contains(`${fields.name}\n${fields.truth}`, query.value),
   );
+  const shown = found.slice(
+    0,
+    Math.max(most.value, 1 + found.findIndex(({ fields }) => fields.name === selection.value?.thread)),
+  );
   function add() {
+    query.value = "";
     isAddingThread.value = true;
     focusPanel();
   }
@@ -62,15 +67,15 @@ function Board({ rows, columns }: Schemas["ThreadGrid"]) {
           </Button>
         </header>
         {found.length ? (
-          <ThreadGrid rows={found.slice(0, most.value)} last={columns} showsWords={showsWords} />
+          <ThreadGrid rows={shown} last={columns} showsWords={showsWords} />
         ) : (
           <EmptyState title={rows.length ? "No thread matches" : "No threads yet"}>
             <p>A thread is a secret or a promise: where the book hints at it, and where it tells or keeps it.</p>
           </EmptyState>
         )}
-        {found.length > most.value && (
-          <Button kind="quiet" onClick={() => (most.value += MORE_ROWS)}>
-            Show more ({counted(found.length - most.value, "thread")} left)
+        {found.length > shown.length && (
+          <Button kind="quiet" onClick={() => (most.value = shown.length + MORE_ROWS)}>
+            Show more ({counted(found.length - shown.length, "thread")} left)
           </Button>
         )}
         <ol class="legend" aria-label="What the signs mean">

@@ -48,3 +48,11 @@ export function headingOf({ kind, state, chapter, text }: Mark) {
 }
 
 export const describeMark = (mark: Mark) => headingOf(mark) + (mark.kind === "clue" ? `: ${mark.text}` : "");
+
+/** Says what kind of thread this is, and how it ends. */
+export function standingOf({ planned, open, fields, reveal, marks }: Row) {
+  if (!planned) return `Noticed · ${open ? "open" : "paid off"}`;
+  const isRevealed = marks.some((mark) => signOf(mark) === "revealed");
+  const end = typeof reveal === "number" ? `${isRevealed ? "revealed" : "due"} in ch. ${reveal}` : "no reveal yet";
+  return `${fields.truth ? "Secret" : "Set-up"} · ${end}`;
+}

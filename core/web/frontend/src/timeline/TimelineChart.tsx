@@ -1,6 +1,7 @@
 import { useSignal } from "@preact/signals";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { revealPassage } from "../findings/locations";
+import { Button } from "../ui/Button";
 import { classNames, counted } from "../ui/format";
 import { followsLongGap, GAPS, isJump, movesOf, type Scene, sceneName } from "./wording";
 
@@ -13,22 +14,26 @@ const AXIS = {
   Chapter: HEIGHT - 10,
 };
 const SIDE = 18;
-const LEAST_STEP = 9;
-const LABEL_WIDTH = 34;
+/** The room that a scene needs to be clicked with ease. */
+const WIDE_STEP = 12;
+const LABEL_WIDTH = 38;
 
 /** Draws each scene across in the order told, and upwards in the order in which it happens. A click opens it. */
 export function TimelineChart({ scenes }: { scenes: Scene[] }) {
   const frame = useRef<HTMLDivElement>(null);
   const room = useSignal(800);
+  const isSpread = useSignal(false);
   const pointed = useSignal<Scene | null>(null);
   useLayoutEffect(() => {
     const resizes = new ResizeObserver(() => (room.value = frame.current?.clientWidth ?? 0));
     resizes.observe(frame.current as HTMLElement);
     return () => resizes.disconnect();
   }, []);
+  const fitting = (room.value - 2 * SIDE) / scenes.length;
+  const step = Math.max(fitting, isSpread.value ? WIDE_STEP : 0.01);
   const plot = useMemo(
-    () => <Plot scenes={scenes} room={room.value} onPoint={(scene) => (pointed.value = scene)} />,
-    [scenes, room.value],
+    () => <Plot scenes={scenes} step={step} onPoint={(scene) => (pointed.value = scene)} />,
+    [scenes, step],
   );
   const scene = pointed.value;
   return (
@@ -50,17 +55,24 @@ export function TimelineChart({ scenes }: { scenes: Scene[] }) {
       >
         {plot}
       </div>
-      <figcaption class="muted">
-        {scene
-          ? [sceneName(scene), scene.when, ...movesOf(scene), scene.about].filter(Boolean).join(" · ")
-          : "● A scene  ◆ A flashback  ○ Not placed  ┄ The telling leaps in time.  Click a point to open its scene."}
+      <figcaption class="muted bar">
+        <span>
+          {" "}
+          {scene
+            ? [sceneName(scene), scene.when, ...movesOf(scene), scene.about].filter(Boolean).join(" · ")
+            : "● A scene  ◆ A flashback  ○ Not placed  ┄ The telling leaps in time.  Click a point to open its scene."}
+        </span>
+        {fitting < WIDE_STEP && (
+          <Button kind="quiet" onClick={() => (isSpread.value = !isSpread.value)}>
+            {isSpread.value ? "Fit to the page" : "Spread out"}
+          </Button>
+        )}
       </figcaption>
     </figure>
   );
 }
 
-function Plot({ scenes, room, onPoint }: { scenes: Scene[]; room: number; onPoint: (scene: Scene | null) => void }) {
-  const step = Math.max(LEAST_STEP, (room - 2 * SIDE) / scenes.length);
+function Plot({ scenes, step, onPoint }: { scenes: Scene[]; step: number; onPoint: (scene: Scene | null) => void }) {
   const width = Math.floor(2 * SIDE + step * scenes.length);
   const heights = heightsByRank(scenes);
   const points = scenes.map((scene, index) => ({
@@ -77,7 +89,7 @@ function Plot({ scenes, room, onPoint }: { scenes: Scene[]; room: number; onPoin
         return from && isLeap(scene) === leaps ? `M${from.x} ${from.y}L${x} ${y}` : "";
       })
       .join("");
-  const radius = Math.min(5.5, step / 2 - 0.5);
+  const radius = Math.max(1.5, Math.min(5.5, step / 2 - 0.5));
   const openings = spaced(
     points.filter(({ scene }) => scene.passage.scene === 1),
     LABEL_WIDTH,
@@ -120,7 +132,7 @@ function Plot({ scenes, room, onPoint }: { scenes: Scene[]; room: number; onPoin
           onClick={() => revealPassage(scene.passage)}
         >
           <rect x={-Math.min(step / 2, 12)} y={-12} width={Math.min(step, 24)} height={24} />
-          {scene.flashback ? <path d={diamond(radius * 1.3)} /> : <circle r={radius} />}
+          {scene.flashback ? <path d={diamond(Math.max(5, radius * 1.3))} /> : <circle r={radius} />}
         </g>
       ))}
     </svg>

@@ -6,7 +6,7 @@ import { useRemote } from "../state/remote";
 import { tryChange } from "../state/toasts";
 import { Button } from "../ui/Button";
 import { EmptyState, Loaded } from "../ui/Feedback";
-import { counted } from "../ui/format";
+import { counted, formatNumber } from "../ui/format";
 import { ReadTimelineDialog } from "./ReadTimelineDialog";
 import { SceneTable } from "./SceneTable";
 import { TimelineChart } from "./TimelineChart";
@@ -43,7 +43,7 @@ function Heading({ scenes, unplaced, as_told, unread }: Schemas["Timeline"]) {
         <h2>Timeline</h2>
         <p class="muted" role="status">
           {unplaced
-            ? `It is not known when ${counted(unplaced, "scene")} of ${scenes.length} ${unplaced > 1 ? "happen" : "happens"}.`
+            ? `It is not known when ${counted(unplaced, "scene")} of ${formatNumber(scenes.length)} ${unplaced > 1 ? "happen" : "happens"}.`
             : "When each scene happens, against when it is told."}
         </p>
       </div>
