@@ -202,6 +202,10 @@ def _filled(tree: Any, old: Any, new: Any) -> Any:
                 tree[index] = _filled(tree[index], old[index], value)
         tree.extend(map(_styled, new[len(old) :]))
         return tree
+    if isinstance(tree, list) and new and len(tree) == len(old or ()) and [v for v in old if v in new] == new:
+        for index in reversed([index for index, value in enumerate(old) if value not in new]):
+            del tree[index]
+        return tree
     if isinstance(tree, str) and isinstance(new, str) and tree.strip() != old and field_without_comments(tree) == old:
         return _styled(restore_field_comments(tree, new))
     if isinstance(tree, list) and isinstance(new, list) and len(tree) == len(old or ()):

@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 
 from core.book.versions import Version
+from core.continuity.records import Record
+from core.continuity.scene_times import OwnSceneTime, SceneTime
 from core.project import Project
 from core.story.facts import Proposal, Statement
 from core.story.relations import APPEARS_IN
 from core.sync.edited_versions import LoadedVersion, displaced_facts, load_version
-from core.sync.scene_matching import match_scenes
+from core.sync.scene_matching import SceneMatch, match_scenes
 from core.text.paragraphs import one_line
 
 _ScenePlace = tuple[int, int]
@@ -17,11 +19,12 @@ _ScenePlace = tuple[int, int]
 def carry_over_decisions(project: Project, old_versions: Sequence[Version], new_versions: Sequence[Version]) -> None:
     """Copy approvals and rejections to the facts in the new versions that say the same.
 
-    Facts that the author added move with their scene.
+    Facts that the author added move with their scene, and so does its place in the timeline.
     """
     if old_versions and new_versions:
         old, new = ([load_version(project, each) for each in side] for side in (old_versions, new_versions))
         project.decisions.follow(_fact_successors(project, old, new), _moved_statements(project, old, new))
+        project.continuity.records.save(_inherited_times(project, old, new))
 
 
 def _fact_successors(project: Project, old: Sequence[LoadedVersion], new: Sequence[LoadedVersion]) -> dict[str, str]:
@@ -48,12 +51,35 @@ def _moved_statements(project: Project, old: Sequence[LoadedVersion], new: Seque
     ]
 
 
+def _inherited_times(project: Project, old: Sequence[LoadedVersion], new: Sequence[LoadedVersion]) -> list[Record]:
+    """Copy what is stated of a scene's time to one that has its text under a new id, as in another chapter."""
+    known = {scene.id for each in old for scene in each.chapter.scenes}
+    if all(scene.id in known for each in new for scene in each.chapter.scenes):
+        return []
+    stored = [*project.continuity.records.all(SceneTime), *project.continuity.records.all(OwnSceneTime)]
+    if not (stated := [record for record in stored if record.key in known]):
+        return []
+    matches = _match(old, new)
+    copies = (
+        record.model_copy(update={"key": scene.id})
+        for each in new
+        for scene, match in zip(each.chapter.scenes, matches[each.chapter.id], strict=True)
+        for record in stated
+        if scene.id not in known and match.sources and record.key == match.sources[0][1].id
+    )
+    return [each for each in copies if each not in stored]
+
+
+def _match(old: Sequence[LoadedVersion], new: Sequence[LoadedVersion]) -> dict[int, list[SceneMatch]]:
+    texts = {each.chapter.id: [scene.text for scene in each.chapter.scenes] for each in new}
+    return match_scenes([each.chapter for each in old], texts)
+
+
 def _new_scene_places(old: Sequence[LoadedVersion], new: Sequence[LoadedVersion]) -> dict[_ScenePlace, _ScenePlace]:
     """Map each old scene to the new one that it ends in."""
-    texts = {each.chapter.id: [scene.text for scene in each.chapter.scenes] for each in new}
     lent: dict[_ScenePlace, _ScenePlace] = {}
     closest: dict[_ScenePlace, _ScenePlace] = {}
-    for chapter_id, matches in match_scenes([each.chapter for each in old], texts).items():
+    for chapter_id, matches in _match(old, new).items():
         for number, match in enumerate(matches, 1):
             lent |= {(home, scene.number): (chapter_id, number) for home, scene in match.sources}
             closest |= {(home, scene.number): (chapter_id, number) for home, scene in match.sources[:1]}

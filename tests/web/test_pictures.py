@@ -116,6 +116,9 @@ def test_the_authors_order_follows_its_scenes_and_outlasts_a_reading(api, novel,
     novel.ok("scene", "move", "3:1", "1:1")
     novel.ok("chapter", "split", "1:3")
     assert column(api, "rank") == [2, 1, 3, None, 4, 5]
+    novel.ok("undo")
+    novel.ok("undo")
+    assert column(api, "rank") == [1, 3, None, 2, 4, 5]
 
 
 @pytest.mark.slow
