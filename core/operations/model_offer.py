@@ -24,7 +24,7 @@ from core.text.printable import printable
 
 @dataclass(frozen=True)
 class RoughCost:
-    """Roughly what it costs to write or read so many chapters, of that length in all. `cost` is None without a price."""
+    """What it costs to write or read so many chapters, of that length in all. `cost` is None without a price."""
 
     chapters: int
     length: int

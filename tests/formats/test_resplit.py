@@ -49,3 +49,10 @@ def test_a_correction_that_does_nothing_is_told(source):
     assert "nothing was split" in resplit(manuscript, SplitOptions(split_at="Night")).notices[-1]
     with pytest.raises(InputError, match="Chapter 3 cannot be joined"):
         resplit(manuscript, SplitOptions(join=(3,)))
+
+
+def test_a_book_with_no_headings_is_no_longer_called_one_chapter(source):
+    source.write_text("Day one.\n\nMara woke.\n\nday two, with rain and more.\n\nShe slept.\n")
+    split = resplit(read_manuscript(source), SplitOptions(split_at="Day"))
+    assert outline(split) == [("Day one.", "Mara woke."), ("day two, with rain and more.", "She slept.")]
+    assert split.notices == ()

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import chain, groupby
 
 from core.errors import InputError
 from core.formats.importing.blocks import LONGEST_TITLE, is_rule
 from core.formats.importing.comment_places import Comment, count_letters, join_comments
+from core.formats.importing.detection.assemble import ONE_CHAPTER
 from core.formats.importing.detection.labels import heading_text
 from core.formats.importing.left_out import LeftOut
 from core.formats.importing.manuscript import ImportedChapter, Manuscript
@@ -46,9 +47,11 @@ def resplit(manuscript: Manuscript, options: SplitOptions) -> Manuscript:
         )
     start = fold((options.split_at or "").strip())
     if start or options.split_scenes:
-        chapters = tuple(part for each in manuscript.chapters for part in _split(each, start, options.split_scenes))
-        notices = manuscript.notices
-        if start and len(chapters) == len(manuscript.chapters) and chapters == manuscript.chapters:
+        is_unheaded = [each.title for each in manuscript.chapters] == [manuscript.title]
+        parts = (_split(each, start, options.split_scenes, is_unheaded) for each in manuscript.chapters)
+        chapters = tuple(chain.from_iterable(parts))
+        notices = tuple(each for each in manuscript.notices if len(chapters) == 1 or each != ONE_CHAPTER)
+        if start and chapters == manuscript.chapters:
             notices += (f'No paragraph inside a chapter begins with "{start[:60]}", so nothing was split there.',)
         manuscript = replace(manuscript, chapters=chapters, notices=notices)
     return _join(manuscript, set(options.join)) if options.join else manuscript
@@ -60,8 +63,11 @@ def _matter(title: str, text: str) -> list[ImportedChapter]:
     return [ImportedChapter(title, scenes)] if scenes else []
 
 
-def _split(chapter: ImportedChapter, start: str, at_scenes: bool) -> list[ImportedChapter]:
-    """A short line that starts a chapter becomes its title, if it has prose under it."""
+def _split(chapter: ImportedChapter, start: str, at_scenes: bool, is_unheaded: bool) -> list[ImportedChapter]:
+    """A short line that starts a chapter becomes its title, if it has prose under it.
+
+    The one chapter of a book that `is_unheaded` has only the book's title, so its first line may replace that.
+    """
     found = list(_paragraphs(chapter))
     parts: list[list[_Paragraph]] = [[]]
     matches = [bool(start) and fold(heading_text(each.text[: 2 * LONGEST_TITLE])).startswith(start) for each in found]
@@ -72,10 +78,10 @@ def _split(chapter: ImportedChapter, start: str, at_scenes: bool) -> list[Import
     made, place = [], 0
     for part in parts:
         is_headed = matches[place] and len(part) > 1 and _is_title(part[0].text)
-        if place == 0:
+        if place == 0 and not (is_unheaded and is_headed):
             made.append(_chapter(chapter.title, [], part, chapter.header))
         elif is_headed:
-            made.append(_chapter(heading_text(part[0].text), part[:1], part[1:]))
+            made.append(_chapter(heading_text(part[0].text), part[:1], part[1:], chapter.header * (place == 0)))
         else:
             made.append(_chapter(f"{chapter.title} ({len(made) + 1})", [], part))
         place += len(part)

@@ -131,11 +131,12 @@ def download_backup(jobs: BookJobs) -> FileResponse:
 
 
 @router.post("/backups/open", status_code=204)
-def open_restored(request: Request, jobs: BookJobs) -> None:
+def open_restored(request: Request, root: BookFolder, jobs: BookJobs) -> None:
     """Serve the book that the latest job restored, in place of this one."""
     if not (jobs.latest and jobs.latest.restored):
         raise InputError("No book has just been restored. Restore a snapshot first.")
     change_folder(request.app, Path(jobs.latest.restored.path))
+    request.app.state.shelf.add(root)
 
 
 @router.get("/settings/mistake")

@@ -17,6 +17,8 @@ from core.formats.importing.detection.labels import NOT_STORY, Kind, Labels, hea
 from core.formats.importing.detection.titles import BOILERPLATE, find_subtitles, full_title, title_page
 from core.formats.importing.manuscript import ImportedChapter, Manuscript, list_names
 
+ONE_CHAPTER = 'No chapter headings were found, so the text is one chapter. Add lines such as "Chapter 2" to split it.'
+
 
 def assemble_manuscript(document: Document, labels: Labels, starts: list[int], name: str) -> Manuscript:
     """Make a manuscript whose chapters begin at `starts`. `name` is the title of a book that gives none."""
@@ -96,9 +98,7 @@ class _Assembler:
         self.empty.clear()
         if len(self.chapters) > 1:
             return ["No chapter headings were found, so each new page or file starts a chapter."]
-        return [
-            'No chapter headings were found, so the text is one chapter. Add lines such as "Chapter 2" to split it.'
-        ]
+        return [ONE_CHAPTER]
 
     def add_chapter(self, title: str, start: int, end: int, heading_blocks: int = 0) -> None:
         """Add these blocks as a chapter, up to where its story ends. One with no text is set aside."""
