@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from core.continuity.paragraphs import chapter_paragraphs, occurrences
 from core.continuity.records import ChapterReading, Record, ThreadReading
+from core.continuity.scene_times import OwnSceneTime, SceneTime
 from core.project import Project
 from core.story.base import fingerprint
 from core.story.chapter import Chapter
@@ -34,10 +35,10 @@ class MovedText:
         return story.model_copy(update={"threads": tuple(threads)})
 
     def carry_over_readings(self) -> None:
-        """Keep what a model has read with the text that it read, so that it is not paid for again."""
+        """Keep what a model has read with its text, so that it is not paid for again, and each scene with its time."""
         continuity = self.project.continuity
         lowered, dropped = continuity.readings_after(self.old, self.new)
-        continuity.records.save([*lowered, *self._copied_readings()], dropped)
+        continuity.records.save([*lowered, *self._copied_readings(), *self._copied_times()], dropped)
 
     def carry_over_author_facts(self, heirs: Mapping[int, int]) -> None:
         """Move to its heir the author's facts that hold from the start of a chapter which leaves, or in its plan.
@@ -99,3 +100,12 @@ class MovedText:
                     due = tuple(text for text in reading.due if any(each.about == text for each in marks))
                     key = fingerprint(chapter.id, reading.key)
                     yield reading.model_copy(update={"key": key, "chapter_id": chapter.id, "marks": marks, "due": due})
+
+    def _copied_times(self) -> Iterator[Record]:
+        """A scene has a new id once it is in another chapter, or has been split off."""
+        records = self.project.continuity.records
+        old = {scene.id: scene.text for chapter in self.old for scene in chapter.scenes}
+        for scene in (scene for chapter in self.new for scene in chapter.scenes if scene.id not in old):
+            if source := next((key for key, text in old.items() if scene.text.strip("*_") in text), None):
+                times = (records.get(SceneTime, source), records.get(OwnSceneTime, source))
+                yield from (each.model_copy(update={"key": scene.id}) for each in times if each)
