@@ -1,12 +1,11 @@
 """Say where the parts of a chapter's text are, so that an editor shows and counts them as the engine does."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from dataclasses import dataclass
-from itertools import accumulate
 
 from core.formats.markup import Emphasis, find_emphasis, unmarked
 from core.story.chapter import locate_parts
-from core.text.comments import Span, comment_spans, hidden_spans, without_comments
+from core.text.comments import Span, comment_spans, span_finder, without_comments
 from core.text.paragraphs import one_line, paragraph_spans
 from core.text.words import length
 
@@ -29,9 +28,7 @@ class ChapterLayout:
     """The title, scenes, breaks, comments and emphasis of a chapter's text, as offsets into the whole of it."""
 
     def __init__(self, text: str) -> None:
-        self._hidden = hidden_spans(text)
-        self._taken = [0, *accumulate(end - start for start, end in self._hidden)]
-        self._cuts = [span.start - taken for span, taken in zip(self._hidden, self._taken, strict=False)]
+        self._in_whole = span_finder(text)
         self._prose = without_comments(text)
         parts = locate_parts(self._prose)
         self.comments = comment_spans(text)
@@ -77,9 +74,3 @@ class ChapterLayout:
         opening = one_line(unmarked(self._prose[slice(*blocks[0])]))[:_OPENING]
         span = self._in_whole(blocks[0][0], blocks[-1][1])
         return SceneLayout(number, span, [self._in_whole(*each) for each in blocks], prose, opening, length(prose))
-
-    def _in_whole(self, start: int, end: int) -> Span:
-        """Turn offsets in the text without comments into those of the whole. Comments at the edges stay outside."""
-        return Span(
-            start + self._taken[bisect_right(self._cuts, start)], end + self._taken[bisect_left(self._cuts, end)]
-        )

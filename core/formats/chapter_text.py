@@ -1,12 +1,12 @@
 """A chapter's file taken apart at its title and its scene breaks, with every comment kept, and put together again."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from core.errors import InputError
 from core.formats.markup import unmarked
 from core.story.chapter import SCENE_BREAK, locate_parts, split_chapter
-from core.text.comments import comment_spans, front_matter_end, hidden_spans, without_comments
+from core.text.comments import comment_spans, front_matter_end, span_finder, without_comments
 from core.text.paragraphs import join_paragraphs, one_line, paragraphs
 
 _COMMENT_MARKS = (("<!--", "-->"), ("{>>", "<<}"), ("%%", "%%"))
@@ -34,7 +34,7 @@ class SceneText:
             raise InputError(f"That scene has no paragraph {number}. It has {len(blocks)}.")
         for block in blocks[: number - 1]:
             place = prose.index(block, place) + len(block)
-        return self.start + _offsets(_LEAD + self.text)(len(_LEAD) + place, is_end=False) - len(_LEAD)
+        return self.start + span_finder(_LEAD + self.text)(len(_LEAD) + place, 0).start - len(_LEAD)
 
     def place_of(self, offset: int) -> int:
         """Turn an offset in the file into one in this text. One inside a comment goes to its end."""
@@ -74,12 +74,12 @@ class ChapterText:
     @classmethod
     def parse(cls, text: str) -> "ChapterText":
         """Find the scenes that `split_chapter` finds. A comment between two breaks joins a neighbouring scene."""
-        prose, in_file = without_comments(text), _offsets(text)
+        prose, in_file = without_comments(text), span_finder(text)
         parts = locate_parts(prose)
-        start = head_end = in_file(parts.heading[1], is_end=False) if parts.heading else front_matter_end(text)
+        start = head_end = in_file(parts.heading[1], 0).start if parts.heading else front_matter_end(text)
         scenes, notes, marks = list[SceneText](), "", list[str]()
         for found in (*parts.breaks, None):
-            end = in_file(found[0], is_end=False) if found else len(text)
+            end = in_file(*found).start if found else len(text)
             piece = _trimmed(text[start:end])
             if not _prose(piece).strip():
                 notes = join_paragraphs([notes, piece])
@@ -88,7 +88,7 @@ class ChapterText:
                 scenes.append(replace(scene, start=scene.start - len(scene.text) + len(piece)))
                 notes = ""
             if found:
-                start = in_file(found[1], is_end=True)
+                start = in_file(*found).end
                 notes = join_paragraphs([notes, *_comments(text[end:start])])
                 marks.append(prose[slice(*found)])
         if notes and scenes:
@@ -150,24 +150,12 @@ class ChapterText:
 
 def with_title(text: str, title: str) -> str:
     """Give a chapter's file another title, and leave all else as it is."""
-    prose, in_file, top = without_comments(text), _offsets(text), front_matter_end(text)
+    prose, in_file, top = without_comments(text), span_finder(text), front_matter_end(text)
     if not (span := locate_parts(prose).heading):
         return f"{text[:top]}# {one_line(title)}\n\n{text[top:]}"
-    start, end = in_file(span[0], is_end=False), in_file(span[1], is_end=True)
+    start, end = in_file(*span)
     level = "#" * (len(line := prose[span[0] : span[1]]) - len(line.lstrip("#")))
     return text[:start] + " ".join([level, one_line(title), *_comments(text[start:end])]) + text[end:]
-
-
-def _offsets(text: str) -> Callable[..., int]:
-    """Make the function that finds an offset of the prose in the file. One that `is_end` stops short of a comment."""
-    hidden = hidden_spans(text)
-
-    def in_file(offset: int, *, is_end: bool) -> int:
-        for start, end in hidden:
-            offset += (end - start) * (start < offset or (start == offset and not is_end))
-        return offset
-
-    return in_file
 
 
 def _prose(text: str) -> str:

@@ -9,7 +9,7 @@ from core.operations.goals import current_pause, load_goal
 from core.operations.undo import undoable
 from core.progress import Progress
 from core.project import Project
-from core.storage.locks import lock_book
+from core.storage.locks import is_run_going
 from core.sync.arrangement import Arrangement
 from core.sync.edits import apply_edits
 
@@ -46,18 +46,13 @@ def commit_arrangement(
 
 def _require_no_writing(project: Project, order: list[int]) -> None:
     """Refuse a new order of chapters under a model that is writing, or under a scene plan that waits for approval."""
-    if not load_goal(project):
-        return
-    try:
-        with lock_book(project.root):
-            pause = current_pause(project)
-    except StoppedError:
+    if load_goal(project) and is_run_going(project.root):
         raise StoppedError(
             "Chapters cannot be added, moved or removed while the model is writing. Wait for it, or stop it first."
-        ) from None
-    was = [slot.id for slot in project.chapters.slots()]
+        )
+    pause, was = current_pause(project), [slot.id for slot in project.chapters.slots()]
     if pause and pause.file and order[pause.chapter - 1 : pause.chapter] != was[pause.chapter - 1 : pause.chapter]:
         raise StoppedError(
             f"The scenes of chapter {pause.chapter} wait for your approval, and were planned for that place in the "
-            "book. Nothing was changed. Approve them or write that chapter yourself, and then do this."
+            "book. Nothing was changed. Approve them or give up that run, and then do this."
         )

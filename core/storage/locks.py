@@ -60,6 +60,11 @@ def lock_maintenance(root: Path) -> AbstractContextManager[None]:
     return _acquire(root, "upkeep", "A backup, clean-up or repair of this book is running.")
 
 
+def is_run_going(root: Path) -> bool:
+    """Whether a run has the book, other than background work that gives way."""
+    return _is_held(root, "run") and not _is_held(root, "background")
+
+
 def _is_held(root: Path, name: str) -> bool:
     try:
         with FileLock(root / f".saga/{name}.lock", blocking=False):

@@ -11,9 +11,10 @@ from core.project import Project
 from core.storage.files import MAX_TEXT_BYTES, checksum
 from core.story.base import without_field_comments
 from core.story.book_size import clamp_scene_lengths
+from core.story.chapter import chapter_identifier
 from core.story.plan import MAX_CHAPTERS, Act, ChapterEntry, Story
 from core.sync.commit import book_change, commit_chapter
-from core.sync.edited_versions import load_version, retitled_version, versions_from_texts
+from core.sync.edited_versions import LoadedVersion, load_version, retitled_version, versions_from_texts
 from core.sync.edits import commit_story
 from core.sync.follow_moved_text import MovedText
 from core.text.comments import field_without_comments
@@ -120,6 +121,7 @@ class Arrangement:
         giving_way = [key for key in self._accepted if key in texts or key not in numbers]
         old = [load_version(project, self._accepted[key], self._slots[key].number) for key in giving_way]
         new = versions_from_texts(project, old, texts, without_field_comments(story.cast))
+        new = [self._with_targets(each, old) for each in new]
         moved = MovedText(project, [each.chapter for each in old], [each.chapter for each in new], self.second_halves)
         with book_change(project):
             moved.carry_over_readings()
@@ -152,6 +154,19 @@ class Arrangement:
         if len(text.encode()) > MAX_TEXT_BYTES:
             raise InputError(f"A chapter holds at most {MAX_TEXT_BYTES // 1024**2} MB of text, so nothing was changed.")
         return with_title(text, titles[chapter_id]) if chapter_id in titles else text
+
+    def _with_targets(self, new: LoadedVersion, old: Sequence[LoadedVersion]) -> LoadedVersion:
+        """Give a scene that was split or joined its share of the target, on its card too."""
+        version, whole = new.version, {scene.text for each in old for scene in each.chapter.scenes}
+        if self._project.chapters.version_with_checksum(version.chapter_id, version.refs["draft_ref"]["checksum"]):
+            return new
+        cards = [
+            scene.card.model_dump() | ({} if scene.text in whole else {"target_length": part.target})
+            for scene, part in zip(new.chapter.scenes, self._texts[version.chapter_id].scenes, strict=True)
+            if scene.card
+        ]
+        ref = self._project.content.save_json(cards, "chapter_plan", chapter_identifier(version.chapter_id))
+        return replace(new, version=version.model_copy(update={"refs": version.refs | {"chapter_plan_ref": ref}}))
 
     def _with_sound_acts(self) -> Story:
         """Drop each act that has lost its last chapter. After a join, its summary goes with the text."""

@@ -6,8 +6,10 @@ makes it text.
 """
 
 import re
-from collections.abc import Iterator
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import NamedTuple
 
 from core.text.paragraphs import is_finished
@@ -84,6 +86,17 @@ def hidden_spans(text: str) -> list[Span]:
                 end = _skip(_BLANK_LINES, text, end)
         spans.append(Span(spans.pop().start if spans and spans[-1].end == start else start, end))
     return [Span(0, top)] * bool(top) + spans
+
+
+def span_finder(text: str) -> Callable[[int, int], Span]:
+    """Make the function that turns offsets in the text without comments into those of the whole.
+
+    Comments at the edges of a span stay outside it.
+    """
+    hidden = hidden_spans(text)
+    taken = [0, *accumulate(end - start for start, end in hidden)]
+    cuts = [span.start - before for span, before in zip(hidden, taken, strict=False)]
+    return lambda start, end: Span(start + taken[bisect_right(cuts, start)], end + taken[bisect_left(cuts, end)])
 
 
 def without_comments(text: str) -> str:

@@ -5,11 +5,13 @@ import pytest
 from core.errors import ConflictError, InputError
 from core.operations import arrange_chapters, arrange_scenes
 from core.operations.goals import WriteGoal, save_goal
+from core.operations.timeline import set_scene_time, timeline
 from core.progress import Progress
 from core.storage.locks import lock_book
 from tests.support.plot import proofread
-from tests.support.tale import EYES, GIVES, UNLOCKS, path, proposal, where
+from tests.support.tale import EYES, GIVES, SPEAKS, UNLOCKS, path, proposal, where
 from tests.web.sample_book import imported
+from tests.writing.test_threads import Editor
 
 THREADS = """- name: The key
   truth: Tom stole it.
@@ -58,6 +60,7 @@ def test_a_scene_moves_into_another_chapter_with_its_facts_decisions_and_card(ta
     tale.ok("review", "reject", proposal(tale, "Ilse Brandt has grey eyes")["id"])
     with tale.open() as project:
         card = next(project.chapters.backwards_from(2)).scenes[1].card
+        set_scene_time(project, card.id, when="Midwinter")
 
     assert (
         tale.json("scene", "move", "1:2", "3:1")["message"] == "Moved scene 2 of chapter 1 to be scene 1 of chapter 3."
@@ -68,6 +71,7 @@ def test_a_scene_moves_into_another_chapter_with_its_facts_decisions_and_card(ta
     assert (rejected["status"], rejected["chapter"], rejected["scene"]) == ("rejected", 3, 1)
     with tale.open() as project:
         assert next(project.chapters.backwards_from(4)).scenes[0].card.beats == card.beats != ()
+        assert [each.when for each in timeline(project).scenes].index("Midwinter") == 3
     assert [len(each.scene_lengths) for each in story(tale).chapters[:3]] == [1, 2, 3]
     assert tale.json("status")["sweep_owed"]
 
@@ -99,6 +103,19 @@ def test_a_split_and_a_join_owe_no_check_and_take_threads_and_lore_along(tale):
 
 
 @pytest.mark.slow
+def test_a_confirmed_clue_goes_with_its_scene_and_stays_confirmed(tale, server):
+    Editor(server).shows = {"A scratch.": GIVES, "A file.": UNLOCKS, "Tom stole it.": SPEAKS}
+    (tale.root / "story/threads.yaml").write_text(THREADS)
+    tale.ok("sync", "--no-model")
+    tale.ok("check", "--deep")
+    tale.ok("scene", "move", "2:2", 1)
+    tale.ok("chapter", "split", "3:2")
+    (thread,) = (each for each in tale.json("canon", "threads") if each["name"] == "The key")
+    points = [(each["chapter"], each["state"]) for each in (*thread["clues"], thread["reveal"])]
+    assert points == [(1, "confirmed"), (3, "confirmed"), (4, "confirmed")]
+
+
+@pytest.mark.slow
 def test_a_finding_and_its_dismissal_follow_their_scene(tale, server):
     proofread(server)
     tale.ok("scene", "delete", "2:2")
@@ -127,6 +144,8 @@ def test_the_model_fills_an_inserted_chapter_before_it_goes_on(tale):
 def test_comments_front_matter_and_emphasis_survive_splits_and_joins(book):
     with noted(book).open() as project:
         arrange_scenes.split_scene(project, Progress(), 2, NOTED.index("and heavy"))
+        targets = [scene.card.target_length for scene in next(project.chapters.backwards_from(3)).scenes]
+    assert sum(targets) == 7
     assert book.chapter(2) == NOTED.replace("slow and", "slow*\n\n***\n\n*and")
 
     book.ok("chapter", "retitle", 2, "Brine")
@@ -134,7 +153,9 @@ def test_comments_front_matter_and_emphasis_survive_splits_and_joins(book):
     book.ok("chapter", "split", "2:3")
     assert book.chapter(3) == "# Chapter 3\n\n<!-- about the second -->\n\nTwo gulls.\n"
 
+    lines = book.read(".saga/journal.jsonl").count("\n")
     book.ok("chapter", "join", 1)
+    assert book.read(".saga/journal.jsonl").count("\n") == lines + 2  # All of the change, and then how to undo it.
     kept = "<!-- Brine -->\n\n<!--\n---\nmood: wet\n---\n-->\n\n<!-- a working title -->\n\nOne *slow*"
     assert kept in book.chapter(1)
     assert titles(book) == ["Chapter 1", "Chapter 2", "Chapter 3"]

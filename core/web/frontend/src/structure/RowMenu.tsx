@@ -63,7 +63,7 @@ export function onRowContextMenu(event: MouseEvent) {
   (event.currentTarget as HTMLElement).closest(".row")?.querySelector<HTMLElement>(".row-menu-button")?.click();
 }
 
-/** Shows the menu that is open, under its button, or higher if there is no room. */
+/** Shows the menu that is open, beside its button. */
 export function RowMenu() {
   const element = useRef<HTMLDivElement>(null);
   const menu = shown.value;
@@ -71,9 +71,10 @@ export function RowMenu() {
     const box = element.current;
     if (!menu || !box) return;
     box.showPopover();
-    const { left, bottom } = menu.opener.getBoundingClientRect();
-    box.style.left = `${Math.max(MARGIN, Math.min(left, innerWidth - box.offsetWidth - MARGIN))}px`;
-    box.style.top = `${Math.max(MARGIN, Math.min(bottom, innerHeight - box.offsetHeight - MARGIN))}px`;
+    const { left, right, top } = menu.opener.getBoundingClientRect();
+    const fitsRight = right + box.offsetWidth + MARGIN <= innerWidth;
+    box.style.left = `${fitsRight ? right : Math.max(MARGIN, left - box.offsetWidth)}px`;
+    box.style.top = `${Math.max(MARGIN, Math.min(top, innerHeight - box.offsetHeight - MARGIN))}px`;
     choices(box)[0]?.focus();
     const closeIfOutside = ({ target }: Event) => {
       if (!box.contains(target as Node) && !menu.opener.contains(target as Node)) shown.value = null;

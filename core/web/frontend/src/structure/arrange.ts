@@ -3,7 +3,7 @@
 import type { ChapterStatus, Schemas } from "../api/types";
 import { chapters, refreshBook, status } from "../state/book";
 import { chapterLink, navigate, route } from "../state/route";
-import { tryChange } from "../state/toasts";
+import { closeToast, showToast, toast, tryChange } from "../state/toasts";
 import { story, storySaved } from "../story/story";
 import { chapterLoader, draft, saveDraft } from "../write/currentChapter";
 import { readsTheSame } from "../write/draft";
@@ -20,6 +20,9 @@ export interface SeenScene {
   listed: number;
 }
 
+const SLOW_MS = 800;
+const WAITING = "Rearranging the book…";
+
 let queue: Promise<unknown> = Promise.resolve();
 
 /** Does some work after all that was asked before it, and shows why if it fails. */
@@ -33,9 +36,12 @@ export async function arrange(send: () => Promise<Arranged>) {
   await storySaved();
   await saveDraft();
   await draft.value?.layout.current();
+  const slow = setTimeout(() => showToast(WAITING), SLOW_MS);
   try {
     return await send();
   } finally {
+    clearTimeout(slow);
+    if (toast.value?.text === WAITING) closeToast();
     await status.reload();
     await Promise.all([chapterLoader.reload(), route.value.page === "outline" && story.reload()]);
     await Promise.all([refreshBook(), draft.value?.layout.reload()]);
