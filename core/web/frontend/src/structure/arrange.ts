@@ -85,7 +85,8 @@ export async function openResult({ chapter }: Arranged) {
 /** Puts the focus on an element once it is drawn, unless the author has begun to type somewhere. */
 export async function focusSoon(selector: string) {
   await new Promise(requestAnimationFrame);
-  if (!document.activeElement?.matches("textarea, input")) document.querySelector<HTMLElement>(selector)?.focus();
+  if (document.activeElement?.matches("textarea, input, [contenteditable]")) return;
+  document.querySelector<HTMLElement>(selector)?.focus();
 }
 
 export const focusChapter = (id: number) => focusSoon(`[data-chapter="${id}"]`);

@@ -3,6 +3,7 @@ import type { ChapterStatus } from "../api/types";
 import { revealPassage } from "../findings/locations";
 import { chapters } from "../state/book";
 import { route } from "../state/route";
+import { story } from "../story/story";
 import { draft } from "../write/currentChapter";
 import {
   type Arranged,
@@ -22,7 +23,7 @@ import {
 export async function insertChapter(side: Side, beside: number) {
   const body = { side, beside, title: "" };
   const added = await arrange(() => unwrap(api.POST("/api/v1/structure/chapters/insert", { body })));
-  await openResult(added);
+  await Promise.all([openResult(added), story.reload()]);
   await focusSoon(
     route.value.page === "write"
       ? ".unwritten-chapter .offers > :last-child"

@@ -94,7 +94,9 @@ function Row({ chapter }: { chapter: ChapterStatus }) {
           onClick={closeOverlayPanels}
         >
           <span class="number">{number}</span>
-          <span class="title" title={chapter.title}>{chapter.title || "Untitled"}</span>
+          <span class="title" title={chapter.title}>
+            {chapter.title || "Untitled"}
+          </span>
           {chapter.locked && <Icon name="locked" />}
           {isBusy && <i class="lamp" title="The model is at work here" />}
           {errors > 0 && (
