@@ -41,7 +41,7 @@ def versions(context: typer.Context, chapter: options.ChapterNumber, json: optio
 def diff_command(
     context: typer.Context,
     chapter: options.ChapterNumber,
-    old: Annotated[int | None, typer.Argument(metavar="[V1]", help="The older version (the one before V2).")] = None,
+    old: Annotated[int | None, typer.Argument(metavar="[V1]", help="The older version (current before V2).")] = None,
     new: Annotated[int | None, typer.Argument(metavar="[V2]", help="The newer version (the current one).")] = None,
     json: options.Json = False,
 ) -> None:

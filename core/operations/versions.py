@@ -5,6 +5,7 @@ from typing import Any
 
 from core.advice import advice
 from core.book.versions import Version
+from core.operations.undo import undoable
 from core.progress import Progress
 from core.project import Project
 from core.story.chapter import split_chapter
@@ -80,7 +81,7 @@ def revert(project: Project, number: int, wanted: int, progress: Progress | None
     Edits are stored first. The result has the impact on later chapters.
     """
     progress = progress or Progress()
-    with project.working_files.edit_lock:
+    with undoable(project, f"Put chapter {number} at version {wanted}", progress):
         apply_edits(project, progress)
         slot, before = project.chapters.by_number(number), list(project.chapters.accepted().values())
         current, version = project.chapters.version(slot), project.chapters.version(slot, wanted)

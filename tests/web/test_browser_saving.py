@@ -88,6 +88,7 @@ def test_only_the_same_paragraph_asks_and_no_keystroke_answers(tabs, book):
     assert_accessible(page)
     press(page, "Use the newer text")
     expect(manuscript(page)).to_contain_text(re.compile("shut the door.*And sat."))
+    expect(manuscript(page)).to_be_focused()
     assert "He came in." in book.read(book.json("versions", 2)[-2]["path"])
     allow_failed_requests(tabs)
 

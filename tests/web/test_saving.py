@@ -46,6 +46,12 @@ def test_the_same_paragraph_is_refused_until_a_side_is_chosen(api, book, opened,
     assert all(words in "".join(version_texts(book)) for words in ("Go away", "Sit down"))
 
 
+def test_another_book_at_the_same_address_does_not_take_the_text(api, book, opened):
+    assert put(api, opened, "Come in", "Sit down", folder="/another/book").status_code == 400
+    assert book.chapter(2) == opened["text"]
+    ok(put(api, opened, "Come in", "Sit down", folder=ok(api.get("/pulse"))["folder"]))
+
+
 def test_a_comment_left_open_on_disk_can_be_closed_by_a_save(api, book, opened):
     book.edit("chapters/chapter_002.md", GHOST, f"{GHOST} <!-- really?")
     broken = ok(api.get(CHAPTER))
@@ -59,6 +65,7 @@ def test_a_diff_is_with_the_version_that_was_current_before(api, opened):
         save(api, 2, addition)
     ok(api.post(f"{CHAPTER}/revert", json={"version": 1}))
     assert ok(api.get(f"{CHAPTER}/diff"))["from"] == 3
+    assert ok(api.get("/pulse"))["latest_change"]["label"] == "Put chapter 2 at version 1"
     save(api, 2, "Fourth.")
     assert [ok(api.get(f"{CHAPTER}/diff", params=to))["from"] for to in ({}, {"to": 3})] == [1, 2]
 

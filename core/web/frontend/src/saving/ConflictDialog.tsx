@@ -5,11 +5,12 @@ import { ErrorMessage } from "../ui/Feedback";
 import { useAction } from "../ui/Form";
 import type { Draft, Side } from "../write/draft";
 import { SideBySide } from "../write/SideBySide";
+import { focusManuscript } from "./focusManuscript";
 
 /** Asks which wording to keep of the paragraphs that were changed both here and elsewhere. No button has the focus. */
 export function ConflictDialog({ draft, clashes, onClose }: { draft: Draft; clashes: Change[]; onClose: () => void }) {
   const work = useAction();
-  const choose = (side: Side) => () => work.run(() => draft.resolveConflict(side));
+  const choose = (side: Side) => () => work.run(() => draft.resolveConflict(side).then(focusManuscript));
   return (
     <Dialog wide title={`Chapter ${draft.number} was changed while you edited it`} onClose={onClose}>
       <div class="form">

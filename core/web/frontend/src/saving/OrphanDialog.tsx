@@ -9,6 +9,7 @@ import { useAction } from "../ui/Form";
 import { chapterLoader, draft, saveDraft } from "../write/currentChapter";
 import { SideBySide } from "../write/SideBySide";
 import { DownloadText } from "./DownloadText";
+import { focusManuscript } from "./focusManuscript";
 import { forgetOrphan, keepOrphan, type Orphan, orphans } from "./unsavedTexts";
 
 interface Props {
@@ -58,7 +59,7 @@ export function OrphanDialog({ orphan, number, onClose }: Props) {
           </Button>
           <DownloadText name="Unsaved text" text={() => orphan.text} />
           {number && (
-            <Button kind="primary" onClick={() => work.run(() => restore(number))}>
+            <Button kind="primary" onClick={() => work.run(() => restore(number).then(focusManuscript))}>
               Put it in the chapter
             </Button>
           )}

@@ -2,11 +2,13 @@ import { batch, computed, type Signal, signal } from "@preact/signals";
 import { useLayoutEffect, useMemo } from "preact/hooks";
 import { folder } from "./book";
 import { readStored, writeStored } from "./storage";
+import { warnIfUnsaved } from "./unsavedWarning";
 
 type Values = Record<string, unknown>;
 
 /** What the browser's storage had no room for. It lasts until the page is closed. */
 const unstored = new Map<string, Values>();
+warnIfUnsaved(() => unstored.size);
 
 /**
  * Keeps what is typed in a form through Esc, a change of page and a reload, and puts it back when the form next opens.
@@ -40,7 +42,17 @@ function keepFields(key: string, fields: Record<string, Signal<unknown>>) {
   fill(unstored.get(key) ?? readStored<Values>(key) ?? {});
   return {
     isChanged: computed(() => changes.value !== null),
-    watch: () => changes.subscribe(store),
+    watch() {
+      // The same form in another tab may have written over them since, or forgotten them.
+      const storeAgain = () => changes.peek() && store(changes.peek());
+      const stop = changes.subscribe(store);
+      addEventListener("pagehide", storeAgain);
+      return () => {
+        stop();
+        removeEventListener("pagehide", storeAgain);
+        storeAgain();
+      };
+    },
     /** Returns a function that brings back what was discarded. */
     discard() {
       const typed = changes.value ?? {};

@@ -16,6 +16,7 @@ export function FileEditor({ name, onSaved }: { name: string; onSaved: () => unk
   const edit = useSignal<Schemas["TextEdit"] | null>(null);
   const isOvertaken = useSignal(false);
   const work = useAction();
+  useKeptFields(`file:${name}`, { edit });
   useUnsavedWarning(edit);
   useKeptFields(`file:${name}`, { edit });
 
@@ -51,6 +52,9 @@ export function FileEditor({ name, onSaved }: { name: string; onSaved: () => unk
             onInput={(event) => (edit.value = { checksum, ...edit.value, text: event.currentTarget.value })}
             onBlur={() => (isOvertaken.value && work.error.value) || work.run(() => enqueueChange(save))}
           />
+          {edit.value && !work.error.value && !work.busy.value && (
+            <p class="muted">Not saved yet. It is saved when you leave this box.</p>
+          )}
           {work.error.value && (
             <ErrorMessage
               message={work.error.value}

@@ -2,6 +2,7 @@ import { useSignal } from "@preact/signals";
 import { type Layout, paragraphAt, type Span } from "../editor/layout";
 import { startRun } from "../runs/run";
 import { unit } from "../state/book";
+import { useKeptFields } from "../state/keptFields";
 import { sidebarTab } from "../state/panels";
 import { Button } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
@@ -48,6 +49,7 @@ export function RewriteDialog({ draft, continues }: { draft: Draft; continues: b
   const note = useSignal("");
   const words = useSignal(continues ? "200" : "");
   const takes = useSignal("1");
+  const kept = useKeptFields(`${continues ? "continue" : "rewrite"}:${draft.saved.value.id}`, { note });
   const work = useAction();
   const layout = draft.layout.data.value;
   const shown = layout?.text === draft.text.value ? rewriteTarget(layout, draft.selection.value, continues) : null;
@@ -58,6 +60,7 @@ export function RewriteDialog({ draft, continues }: { draft: Draft; continues: b
     const { scene, paragraphs } = rewriteTarget(await draft.layout.current(), draft.selection.value, continues);
     const wishes = { note: note.value, words: numberOrNull(words), takes: Number(takes.value) };
     await startRun({ command: "rewrite", chapter: draft.number, scene, paragraphs, continues, ...wishes });
+    kept.forget();
     sidebarTab.value = "run";
     close();
   }

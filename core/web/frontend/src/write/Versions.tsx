@@ -1,11 +1,11 @@
 import { useSignal } from "@preact/signals";
 import { api, unwrap } from "../api/client";
 import type { Schemas } from "../api/types";
-import { showImpact, summariseImpact } from "../findings/impact";
+import { showImpact } from "../findings/impact";
 import { run } from "../runs/run";
 import { unit } from "../state/book";
 import { useRemote } from "../state/remote";
-import { showToast, tryChange } from "../state/toasts";
+import { tryChange } from "../state/toasts";
 import { Button } from "../ui/Button";
 import { EmptyState, Loaded } from "../ui/Feedback";
 import { formatDateTime, formatNumber, humanise } from "../ui/format";
@@ -93,7 +93,6 @@ function revert(number: number, version: number) {
     const request = { params: { path: { number } }, body: { version } };
     const reverted = await unwrap(api.POST("/api/v1/manuscript/chapters/{number}/revert", request));
     showImpact(reverted);
-    showToast(`Chapter ${number} is at version ${version}, with its facts. ${summariseImpact(reverted)}`);
   });
 }
 
