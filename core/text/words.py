@@ -11,9 +11,9 @@ UNSPACED = "\u3005\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000
 """The Han and kana ranges, for use inside a regex character class."""
 
 # Python's \w leaves out combining marks, which would split decomposed accents and Indic words.
-_LETTER = rf"(?:[^\W_{UNSPACED}]|[\u0300-\u036f\u0900-\u0963\u0966-\u0dff])"
+LETTER = rf"(?:[^\W_{UNSPACED}]|[\u0300-\u036f\u0900-\u0963\u0966-\u0dff])"
 _UNSPACED_CHARACTER = f"[{UNSPACED}]"
-_COUNTED = rf"[{UNSPACED}]|{_LETTER}+(?:['’\-.,]{_LETTER}+)*"
+_COUNTED = rf"[{UNSPACED}]|{LETTER}+(?:['’\-.,]{LETTER}+)*"
 _compiled = cache(re.compile)
 """The Han ranges are slow to compile, and Western text has no need of them."""
 
@@ -23,7 +23,7 @@ _KINDS = "".join(
 ).encode()
 """Each Western character as a letter, a mark that can join two letters into one word, or a gap."""
 
-WORD = re.compile(rf"[{UNSPACED}]|{_LETTER}+")
+WORD = re.compile(rf"[{UNSPACED}]|{LETTER}+")
 """The unit of matching. It stops at an apostrophe, so that "Ann" is found in "Ann's"."""
 
 _PLAIN_WORD = re.compile("[a-zA-Z0-9]+")

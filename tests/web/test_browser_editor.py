@@ -6,7 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.novelist import scene
-from tests.web.browser_helpers import assert_accessible, manuscript, press
+from tests.support.tale import DIES, FINDS, GIVES, read_faithfully
+from tests.web.browser_helpers import add_paragraph, assert_accessible, manuscript, press
 from tests.web.sample_book import imported
 
 pytestmark = pytest.mark.slow
@@ -132,3 +133,55 @@ def test_a_rewrite_replaces_the_selected_paragraph_however_scenes_are_parted(tab
 
     expect(manuscript(page)).to_contain_text("It was changed.")
     assert book.chapter(1) == typed.replace("Delta fell.", new)
+
+
+def test_find_and_replace_changes_the_ticked_matches_with_one_undo(tabs, book):
+    imported(book).ok("lock", 3)
+    page = tabs.open("write/1")
+    add_paragraph(page, "Mara Voss waved to Mara Voss.")
+    page.keyboard.press("Control+Shift+F")
+    panel = page.get_by_role("complementary", name="Find and replace")
+    expect(panel.get_by_label("Find", exact=True)).to_be_focused()
+    page.keyboard.type("Voss")
+    panel.get_by_label("Replace with").fill("Lind")
+
+    expect(panel.get_by_role("status")).to_have_text(
+        "6 matches in 3 chapters. 1 chapter is locked, and will stay unchanged."
+    )
+    expect(panel.locator("ins")).to_have_count(5)
+    panel.get_by_role("checkbox", name="green eyes").uncheck()
+    assert_accessible(page)
+    panel.get_by_role("button", name="Come in").click()
+    expect(page.locator(".chapter-title")).to_have_text("Chapter 2")
+    page.wait_for_function("() => getSelection().toString() === 'Voss'")
+    add_paragraph(page, "Not saved yet.")
+    press(panel, "Replace 4 matches")
+
+    expect(manuscript(page)).to_contain_text("said Mara Lind.")
+    assert [book.chapter(number).count("Lind") for number in (1, 2, 3)] == [3, 1, 0]
+    assert "Mara Voss had green eyes" in book.chapter(1)
+    press(page, "Undo")
+    expect(manuscript(page)).to_contain_text("said Mara Voss.")
+    assert "Lind" not in book.chapter(1) and "Not saved yet." in book.chapter(2)
+
+
+def test_a_name_opens_what_is_known_by_its_scene_and_nothing_later(tabs, book, server):
+    read_faithfully(server)
+    (source := book.root.parent / "Key.md").write_text(f"# Chapter 1\n\n{FINDS}\n\n* * *\n\n{GIVES}\n\n{DIES}\n")
+    book.ok("import", source)
+    page = tabs.open("write/1")
+    names = page.locator(".known-name")
+
+    names.filter(has_text="Mara Voss").first.click(modifiers=["Control"])
+    card = page.get_by_role("dialog", name="Mara Voss")
+    expect(card.locator("blockquote")).to_contain_text([FINDS])
+    expect(card).not_to_contain_text("Tom Hale")
+    expect(card.get_by_role("link")).to_have_attribute("href", "#/cast/Character/Mara%20Voss")
+    assert_accessible(page)
+    keys(page, "Escape", "Control+End", "ArrowUp", "Home")
+    expect(page.get_by_role("button", name="About Tom Hale")).to_be_visible()
+    keys(page, "Control+k")
+    expect(page.get_by_role("dialog", name="Tom Hale")).to_contain_text(DIES)
+    keys(page, "Escape")
+    names.filter(has_text="brass key").first.hover()
+    expect(page.get_by_role("dialog", name="brass key")).to_contain_text("chapter 1, scene 1")

@@ -7,10 +7,15 @@ import re
 from bisect import bisect_left
 from typing import Annotated
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Query
 from pydantic import Field
 
 from core.operations.editor_text import lay_out, paste
+from core.operations.names_in_text import find_names, known_so_far
+from core.story.facts import Entity
+from core.story.position import LAST_SCENE, Position
+from core.story.relations import EntityType
+from core.web.routes.dependencies import ChapterNumber, OpenBook
 from core.web.schemas import RequestBody, ResponseBody
 
 router = APIRouter(prefix="/editor", tags=["manuscript"])
@@ -79,6 +84,32 @@ class PasteResponse(ResponseBody):
     notices: list[str]
 
 
+class NameSpan(TextSpan):
+    type: EntityType
+    name: str
+    scene: int
+
+
+class KnownFact(ResponseBody):
+    """`chapter` is 0 for what holds from the start. The author's own facts have no `quote`."""
+
+    id: str
+    text: str
+    quote: str
+    chapter: int
+    scene: int
+    paragraph: int
+    is_reviewed: bool
+
+
+class KnownResponse(ResponseBody):
+    aliases: list[str]
+    role: str
+    gist: str
+    facts: list[KnownFact]
+    has_more: bool
+
+
 @router.post("/layout")
 def get_layout(given: EditorText) -> LayoutResponse:
     """Find the title, scenes, paragraphs, breaks, comments and emphasis of a chapter's text."""
@@ -111,3 +142,38 @@ def locate_passages(wanted: LocateRequest) -> list[TextSpan | None]:
 def read_paste(copied: PasteRequest) -> PasteResponse:
     """Turn the HTML and the plain text of a paste into prose."""
     return PasteResponse.model_validate(paste(copied.html, copied.text))
+
+
+@router.post("/chapters/{number}/names")
+def list_names(project: OpenBook, number: ChapterNumber, given: EditorText) -> list[NameSpan]:
+    """Find the known names in a chapter's text. Each has the `scene` to ask about it at."""
+    span = BrowserOffsets(given.text)
+    return [
+        NameSpan.model_validate(span(*each.span) | each.entity._asdict() | {"scene": each.scene})
+        for each in find_names(project, number, given.text)
+    ]
+
+
+@router.get("/chapters/{number}/known")
+def get_known(
+    project: OpenBook,
+    number: ChapterNumber,
+    scene: Annotated[int, Query(ge=0, le=LAST_SCENE)],
+    type: EntityType,
+    name: Annotated[str, Query(min_length=1, max_length=500)],
+) -> KnownResponse:
+    """Say in brief what is known of a name by the end of a scene."""
+    known = known_so_far(project, Entity(type, name), Position(number, scene))
+    facts = [
+        KnownFact(
+            id=fact.id,
+            text=fact.sentence,
+            quote=fact.quote,
+            chapter=fact.position.chapter,
+            scene=fact.position.scene,
+            paragraph=fact.paragraph,
+            is_reviewed=fact.authority != "pending",
+        )
+        for fact in known.facts
+    ]
+    return KnownResponse.model_validate(vars(known) | {"facts": facts})

@@ -31,7 +31,7 @@ def class_styles(sheet: str) -> dict[str, str]:
     that is put around it, and `<p>` those of every paragraph.
     """
     styles: dict[str, str] = {}
-    for rule in sheet.split("}"):
+    for rule in sheet.replace("<!--", "").split("}"):
         selectors, _, declarations = rule.rpartition("{")
         for selector in map(str.strip, selectors.rpartition("*/")[2].rpartition(";")[2].split(",")):
             key = "<p>" if selector == "p" else ""

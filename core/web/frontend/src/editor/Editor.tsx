@@ -6,6 +6,8 @@ import { effect, useComputed } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { errorMessage } from "../api/client";
 import { findingsByChapter, type Passage, passageOf, passageToReveal } from "../findings/locations";
+import { nameCards } from "../names/nameCards";
+import { followNames } from "../names/nameMarks";
 import { showToast } from "../state/toasts";
 import { styleNonce } from "../ui/styleNonce";
 import { rewriteMode } from "../write/currentChapter";
@@ -50,7 +52,7 @@ export function Editor({ draft, hidden }: { draft: Draft; hidden: boolean }) {
       parent: element.current as HTMLElement,
       ...(savedViews.get(draft) ?? { state: createState(draft) }),
     });
-    const follows = [followText, followLayout, followFindings, followRevealRequest];
+    const follows = [followText, followLayout, followFindings, followNames, followRevealRequest];
     const stops = follows.map((follow) => effect(() => follow(view, draft)));
     openView.value = { view, state: view.state };
     if (!draft.scenes.peek().length) view.focus();
@@ -85,6 +87,7 @@ function createState(draft: Draft) {
       keepTitle, // Filters run last first, and this one must see an edit as it was typed.
       paste,
       underlines,
+      nameCards(draft),
       keymap.of([
         { key: "Enter", run: newParagraph, shift: insertNewline },
         { key: "Mod-e", run: openRewrite("rewrite") },

@@ -1,4 +1,5 @@
 import { useEffect } from "preact/hooks";
+import { openFind } from "../find/search";
 import { chapters } from "../state/book";
 import { closeDialog, openDialog, showSidebar, toggleList, toggleSidebar } from "../state/panels";
 import { chapterLink, navigate } from "../state/route";
@@ -28,7 +29,9 @@ const SHORTCUT_HELP = [
   [`${MOD} B`, "Bold"],
   [`${MOD} E`, "Rewrite the selection or the scene"],
   [`${MOD} Enter`, "Continue from the cursor"],
-  [`${MOD} F`, "Find and replace"],
+  [`${MOD} F`, "Find in this chapter"],
+  [`${MOD} Shift F`, "Find and replace in the book"],
+  [`${MOD} K`, "What is known of the name at the cursor"],
   ["F8", "Go to the next finding"],
   [`${MOD} Alt B`, "Start a new scene at the cursor"],
   [`${MOD} Alt N`, "Start a new chapter at the cursor"],
@@ -56,6 +59,7 @@ function commandFor(event: KeyboardEvent) {
   // On many layouts, Ctrl and Alt together type a letter.
   const mod = (event.ctrlKey || event.metaKey) && !event.getModifierState("AltGraph");
   if (mod && event.altKey) return CHORDS[event.code];
+  if (mod && event.shiftKey && ["F", "H"].includes(event.key.toUpperCase())) return openFind;
   if (mod && event.key === "s") return () => draft.value?.save();
   if (event.key === "?" && !isTyping(event)) return () => openDialog("keys");
 }

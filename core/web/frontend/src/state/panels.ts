@@ -8,6 +8,8 @@ export type SidebarTab = "findings" | "ask" | "lore" | "run";
 
 export const listOpen = signal(!listOverlays.matches);
 export const sidebarOpen = signal(!sidebarOverlays.matches);
+/** Find and replace takes the sidebar's place while it is open. */
+export const findOpen = signal(false);
 export const sidebarTab = signal<SidebarTab>("findings");
 export const dialog = signal<
   | "review"
@@ -31,8 +33,13 @@ sidebarOverlays.addEventListener("change", () => {
   sidebarOpen.value = !sidebarOverlays.matches;
 });
 
+sidebarTab.subscribe(() => {
+  findOpen.value = false;
+});
+
 export function showSidebar(tab: SidebarTab) {
   sidebarTab.value = tab;
+  findOpen.value = false;
   sidebarOpen.value = true;
 }
 

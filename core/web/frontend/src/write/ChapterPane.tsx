@@ -2,6 +2,8 @@ import { api, unwrap } from "../api/client";
 import type { OpenChapter } from "../api/types";
 import { Editor } from "../editor/Editor";
 import { EmphasisButtons } from "../editor/EmphasisButtons";
+import { openFind } from "../find/search";
+import { NameButton } from "../names/NameButton";
 import { CheckEditsButton } from "../reading/ReadingOffer";
 import { isRunning } from "../runs/run";
 import { unit } from "../state/book";
@@ -37,6 +39,7 @@ export function ChapterPane() {
         <Button icon="list" label="Chapters" pressed={listOpen.value} onClick={toggleList} />
         <Tabs label="Chapter" tabs={TABS} current={tab} onChoose={(id) => navigate(chapterLink(number, id))} />
         {open && !isBehind && tab === "text" && <RewriteButtons draft={open} />}
+        <Button icon="search" label={`Find and replace in the book (${MOD} Shift F)`} onClick={openFind} />
         <Button icon="sidebar" label="Sidebar" pressed={sidebarOpen.value} onClick={toggleSidebar} />
       </header>
       {failure && <ErrorMessage message={failure} retry={chapterLoader.reload} />}
@@ -92,6 +95,7 @@ function StatusLine({ draft }: { draft: Draft }) {
       <span class="length">
         {formatNumber(draft.length.value)} of {formatNumber(target)} {unit.value}
       </span>
+      <NameButton />
       {draft.isDirty.value ? (
         <Button kind="primary" label={`${MOD} S`} disabled={draft.saving.value} onClick={() => draft.save()}>
           {draft.saving.value ? "Saving…" : "Save"}

@@ -1,9 +1,10 @@
 import { AskPanel } from "../ask/AskPanel";
+import { FindPanel } from "../find/FindPanel";
 import { FindingsPanel } from "../findings/FindingsPanel";
 import { findingsByChapter } from "../findings/locations";
 import { LorePanel } from "../lore/LorePanel";
 import { RunPanel } from "../runs/RunPanel";
-import { closeOverlayPanels, listOpen, type SidebarTab, sidebarOpen, sidebarTab } from "../state/panels";
+import { closeOverlayPanels, findOpen, listOpen, type SidebarTab, sidebarOpen, sidebarTab } from "../state/panels";
 import { classNames } from "../ui/format";
 import { Tabs } from "../ui/Tabs";
 import { ChapterList } from "./ChapterList";
@@ -19,7 +20,7 @@ export function WritePage() {
       {listOpen.value && <ChapterList />}
       <ChapterPane />
       <button type="button" class="scrim" aria-label="Back to the page" onClick={closeOverlayPanels} />
-      <Sidebar />
+      {findOpen.value ? <FindPanel /> : <Sidebar />}
     </div>
   );
 }
