@@ -48,6 +48,10 @@ class CapError(StoppedError):
     """The next request could pass a cap on tokens or cost."""
 
 
+class DailyLimitError(CapError):
+    """The next request of an automatic reading could pass its limit."""
+
+
 class ContentIntegrityError(StoppedError, ValueError):
     """Stored bytes are not the ones that were saved."""
 

@@ -159,13 +159,13 @@ class Project:
     def scene_plan(self, chapter_id: int) -> ScenePlan:
         return ScenePlan(self.content, self.database, chapter_id)
 
-    def models(self, progress: Progress, *, automatic: bool = False) -> "closing[ModelPool]":
-        """Make the models for one run, which caps apply to. An `automatic` one also has the daily limit."""
+    def models(self, progress: Progress, *, daily_limit: float | None = None) -> "closing[ModelPool]":
+        """Make the models for one run, which caps apply to. An automatic one also has a `daily_limit`."""
         from core.llm.pool import ModelPool
 
         replies = ReplyCache(self.content, "replies")
         return closing(
-            ModelPool(self.settings, self.database, replies, progress, self.prompts(progress), automatic=automatic)
+            ModelPool(self.settings, self.database, replies, progress, self.prompts(progress), daily_limit=daily_limit)
         )
 
     def prompts(self, progress: Progress) -> "BookPrompts":

@@ -38,11 +38,11 @@ class ModelPool:
         progress: Progress,
         prompts: BookPrompts | None = None,
         *,
-        automatic: bool = False,
+        daily_limit: float | None = None,
     ) -> None:
         self._prompts = prompts or BookPrompts()
         self.endpoints = {role: resolve_endpoint(settings, role) for role in ROLES}
-        self._meter = UsageMeter(database, settings.run, settings.continuity.daily_limit if automatic else None)
+        self._meter = UsageMeter(database, settings.run, daily_limit)
         self._settings = settings
         self._database = database
         self._replies = replies

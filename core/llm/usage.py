@@ -11,7 +11,7 @@ from typing import Any
 
 from core.advice import advice
 from core.config import RunSettings
-from core.errors import CapError, InputError, StoppedError
+from core.errors import CapError, DailyLimitError, InputError, StoppedError
 from core.llm.endpoints import Endpoint
 from core.llm.prices import Prices
 from core.llm.spending import Spending
@@ -169,7 +169,7 @@ class UsageMeter:
 
     def _require_room_today(self, cost: float) -> None:
         if cost and (limit := self._daily_limit) is not None and (spent := self._log.automatic_cost()) + cost > limit:
-            raise CapError(
+            raise DailyLimitError(
                 f"The next request could cost up to {money(cost)}, and only {money(max(0, limit - spent))} is left of "
                 "the limit for the last 24 hours. Raise the limit, or start the reading yourself."
             )

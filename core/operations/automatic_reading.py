@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from core.config import ContinuitySettings, user_config_file
-from core.errors import InputError
+from core.errors import DailyLimitError, InputError
 from core.operations.model_settings import set_settings
 from core.operations.reading_offer import ReadingOffer, reading_offer
 from core.progress import Progress
@@ -62,22 +62,34 @@ def set_automatic_reading(project: Project, wanted: ContinuitySettings) -> None:
 
 
 def read_automatically(project: Project, progress: Progress, give_way: Callable[[], None]) -> None:
-    """Check the edits, and then read the unread chapters in order, if that is due. Raises CapError at the limit.
+    """Check the edits, and then read the unread chapters in order, if that is due.
 
+    Those get only half of the limit, or a long book would leave none for edits. Raises DailyLimitError at either.
     `give_way` must end this process. It is called as soon as other work wants the book.
     """
     from core.run import Run  # The model clients are slow to import.
 
     if not automatic_reading(project, reading_offer(project)).is_due:
         return
-    with lock_book_until_wanted(project.root, give_way), project.models(progress, automatic=True) as models:
-        run = Run(project, models, progress)
-        check_edits(run, lambda _estimate: True)
+    limit = project.settings.continuity.daily_limit
+    progress.step("Waiting for the book to be free")
+    with lock_book_until_wanted(project.root, give_way):
+        progress.step("Starting")
+        project.journal.catch_up()
+        with project.models(progress, daily_limit=limit) as models:
+            check_edits(Run(project, models, progress), lambda _estimate: True)
         book, read = project.continuity.book(), project.continuity.read_chapter_ids()
-        if (unread := [slot for slot in book.slots.values() if slot.id not in read]) and (judge := run.judge()):
-            progress.step("Reading the unread chapters")
-            reader = run.reader(judge, book)
-            reader.read_accepted(reader.due(unread, thorough=False))
+        unread = [slot for slot in book.slots.values() if slot.id not in read]
+        with project.models(progress, daily_limit=limit / 2) as models:
+            if unread and (judge := (run := Run(project, models, progress)).judge()):
+                progress.step("Reading the unread chapters")
+                try:
+                    (reader := run.reader(judge, book)).read_accepted(reader.due(unread, thorough=False))
+                except DailyLimitError as error:
+                    raise DailyLimitError(
+                        "The unread chapters wait, since half of the limit is kept for your edits. Raise the limit, "
+                        "or start the reading yourself."
+                    ) from error
 
 
 def _consent_file(project: Project, limit: float) -> Path:

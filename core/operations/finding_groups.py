@@ -7,7 +7,7 @@ from typing import get_args
 
 from core.continuity.book_text import BookText
 from core.continuity.checks.repetition import is_about_phrase
-from core.continuity.records import Conflict
+from core.continuity.records import Conflict, StalePlan
 from core.project import Project
 from core.story.findings import STALE_PLAN, Finding, Severity
 from core.story.position import Location
@@ -33,6 +33,8 @@ class QuotedPassage:
     taken_out: bool = False
     fixable: bool = False
     swap: bool = False
+    note: str = ""
+    """The key of the author's note or part of the plan that has it, such as `sheet:NAME`."""
 
 
 @dataclass(frozen=True)
@@ -62,11 +64,15 @@ def finding_groups(project: Project) -> tuple[list[FindingGroup], list[FindingGr
     still_open = project.decisions.undismissed(found)
     open_ids = {each.id for each in still_open}
     conflicts = {each.record.key: each.record for each in project.continuity.conflicts(book)}
+    notes = {key: each.there[0].note for key, each in conflicts.items()}
+    notes |= {each.key: each.part for each in project.continuity.records.all(StalePlan)}
     dismissed = (each for each in found if each.id not in open_ids)
-    return _grouped(still_open, book, conflicts), _grouped(dismissed, book, conflicts)
+    return _grouped(still_open, book, conflicts, notes), _grouped(dismissed, book, conflicts, notes)
 
 
-def _grouped(findings: Iterable[Finding], book: BookText, conflicts: Mapping[str, Conflict]) -> list[FindingGroup]:
+def _grouped(
+    findings: Iterable[Finding], book: BookText, conflicts: Mapping[str, Conflict], notes: Mapping[str, str]
+) -> list[FindingGroup]:
     causes: dict[str, list[Finding]] = defaultdict(list)
     for finding in sorted(findings, key=lambda each: get_args(Severity).index(each.severity)):
         causes[finding.cause or finding.id].append(finding)
@@ -77,13 +83,18 @@ def _grouped(findings: Iterable[Finding], book: BookText, conflicts: Mapping[str
             own[0].about or own[0].message,
             own[0].severity,
             any(each.id in of_edits or each.check_type == STALE_PLAN for each in own),
-            [ShownFinding(each, _passages(each, book, conflicts.get(each.id)), is_about_phrase(each)) for each in own],
+            [
+                ShownFinding(
+                    each, _passages(each, book, conflicts.get(each.id), notes.get(each.id, "")), is_about_phrase(each)
+                )
+                for each in own
+            ],
         )
         for key, own in causes.items()
     ]
 
 
-def _passages(finding: Finding, book: BookText, conflict: Conflict | None) -> list[QuotedPassage]:
+def _passages(finding: Finding, book: BookText, conflict: Conflict | None, note: str) -> list[QuotedPassage]:
     here, *others = finding.evidence or ("",)
     keeps_here = bool(conflict and conflict.keeps_here)
     passages = [_in_prose(book, finding.location, here, fixable=finding.in_prose, swap=keeps_here)]
@@ -91,7 +102,7 @@ def _passages(finding: Finding, book: BookText, conflict: Conflict | None) -> li
         if (there := Location.parse(finding.against)) and not finding.taken_out:
             passages.append(_in_prose(book, there, quote, fixable=finding.in_prose, swap=not keeps_here))
         else:
-            passages.append(QuotedPassage(finding.against, quote, taken_out=finding.taken_out))
+            passages.append(QuotedPassage(finding.against, quote, taken_out=finding.taken_out, note=note))
     return passages
 
 

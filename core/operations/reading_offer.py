@@ -1,5 +1,6 @@
 """Say what no model has read yet, and what reading it would cost. No model is called or started."""
 
+import time
 from dataclasses import dataclass
 from typing import Literal
 
@@ -12,6 +13,9 @@ from core.story.base import fingerprint
 from core.sync.check_edits import chapters_awaiting_model
 
 Pricing = Literal["free", "known", "unknown"]
+
+_SECONDS_LISTED = 600
+_latest_listed: dict[str, Endpoint] = {}
 
 
 @dataclass(frozen=True)
@@ -35,7 +39,7 @@ class UnreadChapters:
 
 @dataclass(frozen=True)
 class ReadingOffer:
-    """What waits for a model. If there is a `problem` with that model, there are no estimates.
+    """What waits for a model. If there is a `problem` with that model, it can at most bring facts up to date.
 
     `id` changes whenever the work or the model does. `retcon` is what searching the book for one would take.
     """
@@ -46,6 +50,8 @@ class ReadingOffer:
     retcon: Estimate | None
     pricing: Pricing
     problem: str | None
+    in_dollars: bool
+    """Listed prices are. The author's own may be in any currency."""
 
 
 def reading_offer(project: Project, number: int | None = None) -> ReadingOffer:
@@ -53,11 +59,14 @@ def reading_offer(project: Project, number: int | None = None) -> ReadingOffer:
     book = project.continuity.book()
     passages = project.continuity.unswept_changes(book)
     awaiting, read = chapters_awaiting_model(project), project.continuity.read_chapter_ids()
-    endpoint, problem = _reading_model(project)
+    extractor, problem = _reading_model(project)
+    endpoint = None if problem else extractor
     edits = unread = None
-    if passages or (awaiting and endpoint):
+    if passages or (awaiting and extractor):
         edited = {book.slots[key].number for each in passages if (key := each.first.chapter_id) in book.slots}
-        least, most = estimate_owed_sweep(project, endpoint, passages, awaiting) if endpoint else (None, None)
+        least = most = None
+        if extractor and (endpoint or awaiting):
+            least, most = estimate_owed_sweep(project, extractor, passages if endpoint else [], awaiting)
         edits = UncheckedEdits(sorted({*edited, *awaiting}), any(each.first.note for each in passages), least, most)
     if numbers := [
         slot.number for slot in book.slots.values() if slot.id not in read and number in (None, slot.number)
@@ -68,18 +77,30 @@ def reading_offer(project: Project, number: int | None = None) -> ReadingOffer:
     )
     model = endpoint and (endpoint.base_url, endpoint.model, pricing)
     work = fingerprint([each.id for each in passages], awaiting, numbers, model)
-    return ReadingOffer(work, edits, unread, estimate_search(project, endpoint) if endpoint else None, pricing, problem)
+    search = estimate_search(project, endpoint) if endpoint else None
+    in_dollars = bool(endpoint and endpoint.prices and not endpoint.prices.own)
+    return ReadingOffer(work, edits, unread, search, pricing, problem, in_dollars)
 
 
 def _reading_model(project: Project) -> tuple[Endpoint | None, str | None]:
-    """Return the model that reads, or else why none can. Its server is asked only if it may list a missing price."""
+    """Return the model that reads, and why it cannot, if so. Its server is asked only for a missing price."""
     try:
         endpoint = resolve_endpoint(project.settings, "extract")
         if endpoint.small:
-            return None, "The model in use is too small to judge continuity."
+            return endpoint, "The model in use is too small to judge continuity."
         if endpoint.is_paid and not endpoint.prices:
-            with project.models(Progress()) as models:
-                endpoint = models.describe("extract")
+            endpoint = _as_listed(project, endpoint)
     except SagaError as error:
         return None, str(error)
     return endpoint, None
+
+
+def _as_listed(project: Project, endpoint: Endpoint) -> Endpoint:
+    """Fill in what the server lists. That is remembered for a while, since this is asked after every save."""
+    key = fingerprint(endpoint.base_url, endpoint.key, endpoint.options.model_dump(), time.time() // _SECONDS_LISTED)
+    if (listed := _latest_listed.get(key)) is None:
+        with project.models(Progress()) as models:
+            listed = models.describe("extract")
+        _latest_listed.clear()
+        _latest_listed[key] = listed
+    return listed

@@ -4,8 +4,9 @@ The operating system frees a lock when its process ends, so a crash leaves none 
 """
 
 import threading
+import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -36,7 +37,7 @@ def lock_book(root: Path) -> Iterator[None]:
 
 @contextmanager
 def lock_book_until_wanted(root: Path, give_way: Callable[[], None]) -> Iterator[None]:
-    """Lock the book for background work. `give_way` is called from another thread once any other work wants it."""
+    """Lock the book once it is free. `give_way` is called from another thread when any other work wants it."""
     ended = threading.Event()
 
     def watch() -> None:
@@ -44,12 +45,22 @@ def lock_book_until_wanted(root: Path, give_way: Callable[[], None]) -> Iterator
             if _is_held(root, "wanted"):
                 give_way()
 
-    with _acquire(root, "background", _RUN_BUSY), _acquire(root, "run", _RUN_BUSY):
+    while not (held := _try_background(root)):
+        time.sleep(1)
+    with held:
         threading.Thread(target=watch, daemon=True).start()
         try:
             yield
         finally:
             ended.set()
+
+
+def _try_background(root: Path) -> ExitStack | None:
+    with ExitStack() as held, suppress(StoppedError):
+        for name in ("background", "run"):
+            held.enter_context(_acquire(root, name, ""))
+        return held.pop_all()
+    return None
 
 
 def lock_maintenance(root: Path) -> AbstractContextManager[None]:

@@ -40,4 +40,6 @@ class AutomaticReader:
                 self._runs.start(CheckTask(command="check"))
 
     def stop(self) -> None:
+        """Stop it, and let the next try come at once."""
         self._runs.stop()
+        self._tried = None, 0.0

@@ -43,18 +43,22 @@ class FinishChapterTask(_PaidTask):
 class SyncTask(_PaidTask):
     """Have a model read the author's edits, and check the book against them.
 
-    No other task pays for a long check of that kind, since only this one asks with its estimate.
+    Only this task asks with the estimate of a long check of that kind, so no other pays for one unless told to.
     """
 
     command: Literal["sync"]
 
 
 class CheckTask(_PaidTask):
-    """Read for continuity, as `check --deep` does. With no `chapter`, the whole book."""
+    """Read for continuity, as `check --deep` does. With no `chapter`, the whole book.
+
+    Unchecked edits are checked first. If that is long and paid, it takes `edits_agreed`.
+    """
 
     command: Literal["check"]
     chapter: Number | None = None
     thorough: bool = False
+    edits_agreed: bool = False
 
 
 class TimelineTask(_PaidTask):

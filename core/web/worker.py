@@ -49,7 +49,7 @@ class _SweepConsent:
     """
 
     def __init__(self, task: tasks.Task) -> None:
-        self._agreed = isinstance(task, tasks.SyncTask) and task.agreed
+        self._agreed = task.agreed if isinstance(task, tasks.SyncTask) else getattr(task, "edits_agreed", False)
         self.refused: Estimate | None = None
 
     def __call__(self, estimate: Estimate) -> bool:

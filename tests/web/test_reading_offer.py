@@ -84,6 +84,20 @@ def test_the_limit_holds_across_saves_and_leaves_the_authors_own_runs_alone(api,
     assert (reading(api)["offer"]["edits"], reading(api)["automatic"]["spent"]) == (None, spent)
 
 
+def test_unread_chapters_leave_half_of_the_limit_for_edits(api, book, server):
+    haunted(book, server)
+    book.configure(PAID)
+    ok(turn_on(api, 0.7))
+    with pytest.raises(CapError, match="half of the limit"):
+        read_unasked(book)
+    assert reading(api)["automatic"]["spent"] <= 0.35 and reading(api)["offer"]["unread"]
+
+    save(api, 1, "It rained.")
+    with pytest.raises(CapError):
+        read_unasked(book)
+    assert len(server.seen("StoryChanges")) == 1
+
+
 def test_background_work_gives_the_book_up_to_any_other(book, server):
     haunted(book, server)
     started, wanted = threading.Event(), threading.Event()

@@ -32,6 +32,7 @@ class QuotedPassageResponse(ResponseBody):
     taken_out: bool
     fixable: bool
     swap: bool
+    note: str
 
 
 class ListedFinding(FindingResponse):

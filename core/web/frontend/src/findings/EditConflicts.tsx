@@ -10,8 +10,7 @@ export function EditConflicts() {
   const groups = groupsOfEdits.value;
   const found = findingsIn(groups);
   const stale = found.filter(isStalePlan).length;
-  // A change that broke something is the heading of its findings.
-  const harmless = storyChanges.value.filter((change) => !groups.some(({ about }) => about === change));
+  const harmless = storyChanges.value;
   if (!groups.length && !harmless.length) return null;
   const counts = [
     found.length > stale && counted(found.length - stale, "conflict"),

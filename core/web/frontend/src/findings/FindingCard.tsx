@@ -44,12 +44,12 @@ export function FindingCard({ finding, heading, isDismissed }: Props) {
 
 function Side(props: { finding: Finding; passage: Schemas["QuotedPassageResponse"]; mayFix: boolean }) {
   const { id, of_phrase, passages } = props.finding;
-  const { place, quote, before, after, taken_out, swap } = props.passage;
+  const { place, quote, before, after, taken_out, swap, note } = props.passage;
   return (
     <figure class={classNames(taken_out && "taken-out")}>
       <figcaption>
         {taken_out && "Taken out of"}
-        {place ? <SourceLink place={place} quote={quote} /> : of_phrase ? "Also" : "Elsewhere"}
+        {place ? <SourceLink place={place} quote={quote} note={note} /> : of_phrase ? "Also" : "Elsewhere"}
         {props.mayFix && (
           <Button
             label="Have the model propose new words for this passage"

@@ -1,3 +1,4 @@
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { BookActions } from "../fixes/BookActions";
 import { WaitingProposals } from "../fixes/WaitingProposals";
 import { ReadingOffer } from "../reading/ReadingOffer";
@@ -11,15 +12,20 @@ import { dismissedGroups, findingsIn, otherGroups } from "./groups";
 import { allFindings } from "./locations";
 import { OtherFindings } from "./OtherFindings";
 
+/** So that the author comes back from a passage to where they were in the list. */
+let scrolledTo = 0;
+
 /** Shows the whole book's findings with their passages side by side, and those that were dismissed. */
 export function FindingsPage() {
+  const page = useRef<HTMLElement>(null);
+  useLayoutEffect(() => page.current?.scrollTo(0, scrolledTo), []);
   const tab = route.value.parts[0] === "dismissed" ? "dismissed" : "open";
   const tabs = [
     { id: "open", label: "Open", count: allFindings.value.length },
     { id: "dismissed", label: "Dismissed", count: findingsIn(dismissedGroups.value).length },
   ];
   return (
-    <main class="scrolling">
+    <main class="scrolling" ref={page} onScroll={({ currentTarget }) => (scrolledTo = currentTarget.scrollTop)}>
       <div class="findings-page">
         <header>
           <h2>Findings</h2>

@@ -12,7 +12,7 @@ export type Impact = Pick<
 
 const MOST_KEPT = 2000;
 
-/** What the latest check took to have changed in the story. */
+/** What the latest check took to have changed in the story, without breaking anything. */
 export const storyChanges = signal<string[]>([]);
 
 const storageKey = () => `impact:${folder.value}`;
@@ -28,11 +28,13 @@ export const findingsOf = ({ impact, findings, stale_plan }: Impact) => [...impa
 
 /** Adds a change's impact to the sidebar's list of what the author's edits put in conflict. */
 export function showImpact(found: Impact) {
+  // A change that broke something is the heading of its findings.
+  const headings = new Set(findingsOf(found).map(({ about }) => about));
+  storyChanges.value = [...new Set(found.story_changes)].filter((change) => !headings.has(change));
   if (!findingsOf(found).length && !found.story_changes.length) return;
   const ids = new Set([...(readStored<string[]>(storageKey()) ?? []), ...findingsOf(found).map(({ id }) => id)]);
   writeStored(storageKey(), [...ids].slice(-MOST_KEPT));
   impactsShown.value++;
-  storyChanges.value = [...new Set(found.story_changes)];
   showSidebar("findings");
 }
 

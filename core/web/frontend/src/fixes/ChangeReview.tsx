@@ -1,4 +1,4 @@
-import type { Signal } from "@preact/signals";
+import { type Signal, useSignal } from "@preact/signals";
 import type { Schemas } from "../api/types";
 import { SourceLink } from "../findings/SourceLink";
 import { Button } from "../ui/Button";
@@ -9,6 +9,18 @@ import { DiffSides } from "../write/SideBySide";
 type Change = Schemas["ProposedChangeResponse"];
 /** Whether the author accepts each change, by id. One that is not here is accepted unless it is held. */
 export type Choices = Record<string, boolean>;
+
+const CHARACTERS_AROUND = 140;
+
+/** Shortens the long stretches that a change leaves alone, so that the change itself is in sight. */
+function abridged(pieces: Change["pieces"]) {
+  return pieces.map((piece, index) => {
+    if (piece.kind !== "same" || piece.text.length < 3 * CHARACTERS_AROUND) return piece;
+    const start = index > 0 ? piece.text.slice(0, CHARACTERS_AROUND).replace(/\s\S*$/, " ") : "";
+    const end = index < pieces.length - 1 ? piece.text.slice(-CHARACTERS_AROUND).replace(/^\S*\s/, " ") : "";
+    return { ...piece, text: `${start}[…]${end}` };
+  });
+}
 
 const isAccepted = ({ id, held, barred }: Change, choices: Choices) => !barred && (choices[id] ?? !held);
 
@@ -58,6 +70,8 @@ export function ChangeReview({ changes, choices }: { changes: Change[]; choices:
 
 function ChangeRow(props: { change: Change; accepted: boolean; onChoose: (accepted: boolean) => unknown }) {
   const { id, place, pieces, reason, held, barred } = props.change;
+  const isWhole = useSignal(false);
+  const short = abridged(pieces);
   return (
     <section class={classNames("proposed-change", !props.accepted && "refused")}>
       <header>
@@ -65,6 +79,11 @@ function ChangeRow(props: { change: Change; accepted: boolean; onChoose: (accept
           <SourceLink place={place} /> <span class="muted">{reason}</span>
           {(barred || held) && <strong>{barred || `Left out unless you accept it. ${held}`}</strong>}
         </div>
+        {short.some((piece, index) => piece !== pieces[index]) && (
+          <Button kind="quiet" pressed={isWhole.value} onClick={() => (isWhole.value = !isWhole.value)}>
+            Whole paragraph
+          </Button>
+        )}
         <label class="check">
           <input
             type="checkbox"
@@ -76,7 +95,7 @@ function ChangeRow(props: { change: Change; accepted: boolean; onChoose: (accept
           Accept
         </label>
       </header>
-      <DiffSides pieces={pieces} />
+      <DiffSides pieces={isWhole.value ? pieces : short} />
     </section>
   );
 }

@@ -5,7 +5,7 @@ import { showImpact } from "../findings/impact";
 import { SourceLink } from "../findings/SourceLink";
 import { isResultShown, run } from "../runs/run";
 import { refreshBook } from "../state/book";
-import { useKeptFields } from "../state/keptFields";
+import { forgetKeptFields, useKeptFields } from "../state/keptFields";
 import { closeDialog } from "../state/panels";
 import { storySaved } from "../story/story";
 import { Button } from "../ui/Button";
@@ -30,6 +30,7 @@ export function ProposalForm({ proposal }: { proposal: ChangeProposal }) {
     try {
       await send();
       kept.forget();
+      if (kind === "retcon") forgetKeptFields("retcon");
       if (run.value?.proposal === id) isResultShown.value = false;
       closeDialog();
     } finally {
@@ -52,10 +53,10 @@ export function ProposalForm({ proposal }: { proposal: ChangeProposal }) {
   ) : isDiscarding.value ? (
     <>
       <span role="alert">Throw this proposal away? Asking for it again may cost again.</span>
+      <Button onClick={() => (isDiscarding.value = false)}>Keep it</Button>
       <Button kind="danger" onClick={discard}>
         Throw it away
       </Button>
-      <Button onClick={() => (isDiscarding.value = false)}>Keep it</Button>
     </>
   ) : (
     <>

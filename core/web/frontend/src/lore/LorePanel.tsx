@@ -2,7 +2,9 @@ import { signal, useComputed, useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import { api, unwrap } from "../api/client";
 import type { LoreEntry } from "../api/types";
+import { closeDialog, showSidebar } from "../state/panels";
 import { useRemote } from "../state/remote";
+import { link, navigate, route } from "../state/route";
 import { Button } from "../ui/Button";
 import { EmptyState, Loaded } from "../ui/Feedback";
 import { contains, SearchBox } from "../ui/Form";
@@ -17,6 +19,14 @@ const SETTLE_MS = 400;
 
 const editing = signal<LoreEntry | "new" | null>(null);
 const importing = signal(false);
+
+/** Opens an entry's form in the sidebar, from any page. */
+export function openLoreEntry(entry: LoreEntry) {
+  closeDialog();
+  if (route.value.page !== "write") navigate(link("write"));
+  showSidebar("lore");
+  editing.value = entry;
+}
 
 const searchable = (entry: LoreEntry) =>
   [entry.title, entry.type, entry.content_md, entry.secrets_md, entry.aliases, entry.triggers.keywords].join("\n");

@@ -9,7 +9,7 @@ import { Field, Form, useAction } from "../ui/Form";
 import { formatMoney } from "../ui/format";
 import { formatChapterRanges } from "./Coverage";
 import { ModelNote } from "./ReadingOffer";
-import { describeCost, reading } from "./readingState";
+import { describeCost, formatPrice, reading } from "./readingState";
 
 /** Turns the automatic reading on or off, and sets its limit. */
 export function AutomaticDialog() {
@@ -20,7 +20,7 @@ export function AutomaticDialog() {
   );
 }
 
-function AutomaticForm({ automatic, offer: { pricing, problem, unread } }: Schemas["ReadingState"]) {
+function AutomaticForm({ automatic, offer: { pricing, problem, unread, in_dollars } }: Schemas["ReadingState"]) {
   const limit = useSignal(formatMoney(automatic.daily_limit));
   const work = useAction();
 
@@ -51,10 +51,10 @@ function AutomaticForm({ automatic, offer: { pricing, problem, unread } }: Schem
         has not read. It never changes your prose, and it gives way to any run that you start.
       </p>
       <Field
-        label="The most that it may cost in any 24 hours"
+        label={`The most that it may cost in any 24 hours, in ${in_dollars ? "US dollars" : "the currency of your prices"}`}
         value={limit}
         required
-        hint={`All automatic reading of this book counts, from any tab, and so far ${formatMoney(automatic.spent)} is spent. No request is sent that could pass the limit. Runs that you start do not count.`}
+        hint={`All automatic reading of this book counts, from any tab, and so far ${formatPrice(automatic.spent)} is spent. No request is sent that could pass the limit. Runs that you start do not count.`}
       />
       {pricing === "unknown" ? (
         <p class="notice">
@@ -68,7 +68,8 @@ function AutomaticForm({ automatic, offer: { pricing, problem, unread } }: Schem
       ) : (
         unread?.estimate && (
           <p class="muted">
-            Not read yet: {formatChapterRanges(unread.chapters).toLowerCase()}. That {describeCost(unread.estimate)}
+            Not read yet: {formatChapterRanges(unread.chapters).toLowerCase()}. That {describeCost(unread.estimate)} It
+            gets at most half of the limit, so that there is room for your edits.
           </p>
         )
       )}

@@ -4,9 +4,8 @@ import { closeDialog, openDialog } from "../state/panels";
 import { link } from "../state/route";
 import { Button } from "../ui/Button";
 import { ErrorMessage, Message } from "../ui/Feedback";
-import { formatMoney } from "../ui/format";
 import { formatChapterRanges } from "./Coverage";
-import { describeCost, reading } from "./readingState";
+import { describeCost, formatPrice, reading } from "./readingState";
 
 /** The author has the cost in front of them, so they are not asked again. */
 const checkEdits = () => tryStartRun({ command: "sync", agreed: true });
@@ -46,6 +45,7 @@ export function ReadingOffer() {
 export function UncheckedEditsNotice() {
   const edits = reading.data.value?.offer.edits;
   if (!edits) return null;
+  const canJudge = !reading.data.value?.offer.problem;
   const { chapters, notes, least, estimate } = edits;
   const places = [chapters.length && formatChapterRanges(chapters).toLowerCase(), notes && "the bible, sheets or lore"];
   const where = places.filter(Boolean).join(" and to ");
@@ -54,16 +54,19 @@ export function UncheckedEditsNotice() {
       <p>
         <b>Your {where ? `edits to ${where}` : "latest edits"} are not checked yet.</b>
         <small>
-          {estimate && `Checking the book against them ${describeCost(estimate)} `}
+          {estimate &&
+            `${canJudge ? "Checking the book against them" : "Updating their facts"} ${describeCost(estimate)} `}
           {!!least?.cost &&
             least.cost !== estimate?.cost &&
-            `If the story is the same, only ${formatMoney(least.cost)}. `}
+            `If the story is the same, only ${formatPrice(least.cost)}. `}
           <ModelNote />
         </small>
       </p>
-      <Button disabled={isRunning.value || !estimate} onClick={checkEdits}>
-        Check now
-      </Button>
+      {estimate && (
+        <Button disabled={isRunning.value || !!reading.data.value?.step} onClick={checkEdits}>
+          {canJudge ? "Check now" : "Update facts"}
+        </Button>
+      )}
     </section>
   );
 }
@@ -72,7 +75,7 @@ export function UncheckedEditsNotice() {
 export function CheckEditsButton() {
   const state = reading.data.value;
   const estimate = state?.offer.edits?.estimate;
-  if (!estimate) return null;
+  if (!estimate || state.offer.problem) return null;
   if (state.step) return <span>Checking…</span>;
   const { is_paid, cost } = estimate;
   return (
@@ -84,7 +87,7 @@ export function CheckEditsButton() {
     >
       <span>
         Check<span class="roomy"> my edits</span> (
-        {!is_paid ? "free" : cost === null ? "price not known" : `about ${formatMoney(cost)}`})
+        {!is_paid ? "free" : cost === null ? "price not known" : `about ${formatPrice(cost)}`})
       </span>
     </Button>
   );
@@ -105,7 +108,7 @@ export function ModelNote() {
 }
 
 function AutomaticStatus({ automatic, offer, step, failure }: Schemas["ReadingState"]) {
-  const spent = `${formatMoney(automatic.spent)} of ${formatMoney(automatic.daily_limit)} spent in 24 hours`;
+  const spent = `${formatPrice(automatic.spent)} of ${formatPrice(automatic.daily_limit)} spent in 24 hours`;
   const trouble = automatic.held ?? failure;
   return (
     <div class="automatic">

@@ -4,13 +4,14 @@ import type { Schemas } from "../api/types";
 import { allFindings } from "../findings/locations";
 import { isRunning } from "../runs/run";
 import { findings } from "../state/book";
+import { dialog } from "../state/panels";
 import { Remote, revision } from "../state/remote";
 import { link, navigate, route } from "../state/route";
 import { showToast } from "../state/toasts";
 import { counted, formatMoney, formatNumber } from "../ui/format";
 import { draft } from "../write/currentChapter";
 
-const PAUSE_BEFORE_READING_MS = 1500;
+const PAUSE_BEFORE_READING_MS = 3000;
 const WATCHING_MS = 800;
 const LOOKING_AGAIN_MS = 60_000;
 
@@ -20,10 +21,13 @@ export const fetchReading = (chapter?: number) =>
 /** What no model has read yet, what that would cost, and the state of the automatic reading. */
 export const reading = new Remote(() => fetchReading());
 
+export const formatPrice = (amount: number) =>
+  `${reading.data.value?.offer.in_dollars ? "$" : ""}${formatMoney(amount)}`;
+
 /** Ends a sentence that begins with the work, as in "Reading them costs about 0.42.". */
 export function describeCost({ is_paid, cost, tokens }: Schemas["Estimate"]) {
   if (!is_paid) return "is free with this model.";
-  if (cost !== null) return `costs about ${formatMoney(cost)}.`;
+  if (cost !== null) return `costs about ${formatPrice(cost)}.`;
   return `takes about ${formatNumber(Math.ceil(tokens / 1000) * 1000)} tokens, at a price that is not known.`;
 }
 
@@ -44,7 +48,7 @@ effect(() => {
   if (!state?.automatic.on || isRunning.value) return;
   reading.failure.value; // A failed request is tried again too.
   const timer =
-    state.should_start && !draft.value?.isDirty.value
+    state.should_start && !draft.value?.isDirty.value && !dialog.value
       ? setTimeout(startAutomatically, PAUSE_BEFORE_READING_MS)
       : setTimeout(reading.reload, state.step ? WATCHING_MS : LOOKING_AGAIN_MS);
   return () => clearTimeout(timer);

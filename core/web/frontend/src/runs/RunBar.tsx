@@ -111,7 +111,7 @@ function Done({ run }: { run: Run }) {
           {counted(notices, "notice")}
         </Button>
       )}
-      {route.value.page !== "write" && findingsOf(run).length > 0 && (
+      {!["write", "findings"].includes(route.value.page) && findingsOf(run).length > 0 && (
         <Button onClick={() => showTab("findings")}>See the findings</Button>
       )}
       {pulse.value?.resumable && !pulse.value.paused && <Button onClick={resume}>Resume the rest</Button>}

@@ -10,6 +10,8 @@ type Values = Record<string, unknown>;
 const unstored = new Map<string, Values>();
 warnIfUnsaved(() => unstored.size);
 
+const formKey = (name: string) => `form:${folder.value}:${name}`;
+
 /**
  * Keeps what is typed in a form through Esc, a change of page and a reload, and puts it back when the form next opens.
  *
@@ -18,10 +20,16 @@ warnIfUnsaved(() => unstored.size);
  * or a password.
  */
 export function useKeptFields(name: string, fields: Record<string, Signal<unknown>>) {
-  const key = `form:${folder.value}:${name}`;
+  const key = formKey(name);
   const kept = useMemo(() => keepFields(key, fields), [key]);
   useLayoutEffect(kept.watch, [kept]);
   return kept;
+}
+
+/** Forgets what was kept of a form that is not open. */
+export function forgetKeptFields(name: string) {
+  unstored.delete(formKey(name));
+  writeStored(formKey(name), null);
 }
 
 function keepFields(key: string, fields: Record<string, Signal<unknown>>) {
