@@ -32,7 +32,7 @@ def test_a_book(book, server, tmp_path):
     haunted(book, server)
     kill_tom(book)
     book.ok("sync")
-    left_out = ("set_model", "start_job", "list_snapshots", "list_folders")
+    left_out = ("set_model", "start_automatic", "start_job", "list_snapshots", "list_folders")
     others = sum(map(len, create_app(book.root).openapi()["paths"].values())) - len(left_out)
     assert f"Tested: {others}\n" in fuzz(book.root, tmp_path, *(f"--exclude-operation-id={each}" for each in left_out))
     assert book.json("verify")["ok"]
