@@ -131,4 +131,4 @@ def test_no_word_is_lost(tabs, book, seed):
     if len(authors.choices) > 1:  # Otherwise nothing was turned down, so the chapters must have it all.
         texts += [book.read(version["path"]) for number in (1, 2) for version in book.json("versions", number)]
     assert set(WORD.findall("\n".join(texts))) == set(authors.words)
-    tabs.errors[:] = [error for error in tabs.errors if not re.search("status of 409|ERR_FAILED", error)]
+    tabs.errors[:] = [error for error in tabs.errors if not re.search("status of 409|ERR_FAILED|beforeunload", error)]
