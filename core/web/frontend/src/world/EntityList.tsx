@@ -1,4 +1,5 @@
 import { signal, useSignal } from "@preact/signals";
+import { useEffect } from "preact/hooks";
 import { ENTITY_TYPES, type EntityType } from "../api/types";
 import type { Remote } from "../state/remote";
 import { route } from "../state/route";
@@ -71,8 +72,12 @@ function Groups({ all }: { all: EntitySummary[] }) {
 }
 
 function Group({ type, entities }: { type: EntityType; entities: EntitySummary[] }) {
-  if (!entities.length) return null;
   const [openType, openName] = route.value.parts;
+  const hasOpen = type === openType && entities.some(({ name }) => name === openName);
+  useEffect(() => {
+    if (hasOpen) document.querySelector(".entity-list [aria-current]")?.scrollIntoView({ block: "nearest" });
+  }, [hasOpen, openName]);
+  if (!entities.length) return null;
   return (
     <section aria-label={`${type}s`}>
       <h2 class="eyebrow">

@@ -39,7 +39,7 @@ export function MergeDialog({ entity, onClose }: { entity: Entity; onClose: () =
             label="Known to be one from"
             value={from}
             options={chapterOptions("The start", "Chapter")}
-            hint="Earlier scenes are not told, so an unmasking keeps."
+            hint="For an unmasking: earlier scenes still see two."
           />
         </div>
         <NewNamePrompt names={names} onAnswer={() => work.run(names.submit)} label={() => "Add it as a new name"} />
