@@ -5,6 +5,7 @@
   `edited_versions`, `fact_carryover` and `decision_carryover` are its steps.
 - `check_edits.py`: a model reads the edits, for facts (`reextract`) and for what they broke (`continuity/sweep.py`).
 - `merge.py`: what follows when two copies of a book are merged. `merge_conflicts` and `story_merge` are its steps.
+- `arrangement.py`: chapters and scenes are inserted, moved, split, joined or deleted. `follow_moved_text` is a step.
 - `impact.py`: which paragraphs a change put in conflict.
 - `rename.py`, `mend_all.py` and `import_chapters.py`: changes to many chapters at once.
 - `retcon_proposal.py` proposes what makes a statement true, in the prose and the `book_fields`. `retcon.py` commits it.

@@ -173,6 +173,14 @@ def test_the_only_scene_and_the_only_chapter_give_way_to_an_unwritten_one(book):
     assert book.chapter(1) == "# Salt\n\nThe tide went out.\n"
 
 
+def test_undoing_a_join_leaves_the_authors_fact_after_its_own_scene(book):
+    imported(book).ok("canon", "add", "Mara Voss", "hair_colour", "red", "--at", "1:2")
+    before = book.json("canon", "facts")
+    book.ok("scene", "join", "1:1")
+    book.ok("undo")
+    assert book.json("canon", "facts") == before
+
+
 def test_acts_stay_in_order_and_none_is_left_empty(tale):
     def acts():
         return [each.act for each in story(tale).chapters]
