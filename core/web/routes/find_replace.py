@@ -6,8 +6,7 @@ from core.operations.find_replace import ChosenMatches, TextQuery, find_in_book,
 from core.progress import Progress
 from core.web.routes.dependencies import OpenBook
 from core.web.routes.editor import BrowserOffsets, TextSpan
-from core.web.routes.manuscript import ChapterId
-from core.web.schemas import RequestBody, ResponseBody
+from core.web.schemas import ChapterId, RequestBody, ResponseBody
 
 router = APIRouter(prefix="/manuscript", tags=["manuscript"])
 
