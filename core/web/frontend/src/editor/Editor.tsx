@@ -104,7 +104,11 @@ function createState(draft: Draft) {
 function followText(view: EditorView, draft: Draft) {
   const [old, text] = [view.state.doc.toString(), draft.text.value];
   if (old === text) return;
-  view.dispatch({ changes: changeBetween(old, text), annotations: isolateHistory.of("full") });
+  const changes = changeBetween(old, text);
+  // Left to itself, a selection inside replaced words would end before it starts.
+  const { anchor, head } = view.state.selection.main;
+  const selection = { anchor: changes.mapPos(anchor), head: changes.mapPos(head) };
+  view.dispatch({ changes, selection, annotations: isolateHistory.of("full") });
 }
 
 function followLayout(view: EditorView, draft: Draft) {
