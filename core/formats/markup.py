@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
@@ -81,7 +81,8 @@ def read_runs(text: str) -> list[Run]:
     return merged(runs)
 
 
-def find_emphasis(text: str) -> list[Emphasis]:
+@lru_cache(maxsize=2_048)  # An editor asks about every paragraph after each change to one.
+def find_emphasis(text: str) -> tuple[Emphasis, ...]:
     """Find what `read_runs` reads as italics and bold in a paragraph, in order of its start."""
     found, opened, place = list[Emphasis](), list[int](), 0
     for token in _tokens(text) if _MARK.search(text) else ():
@@ -92,7 +93,7 @@ def find_emphasis(text: str) -> list[Emphasis]:
         place += len(token.markup) * abs(token.nesting)
         for _ in token.content:
             place += 1 + text.startswith(_ESCAPED_MARKS, place)
-    return sorted(found)
+    return tuple(sorted(found))
 
 
 def write_runs(runs: Iterable[Run]) -> str:

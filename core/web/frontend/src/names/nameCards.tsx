@@ -37,11 +37,16 @@ function cardFor(name: Name, takesFocus: boolean): Tooltip {
     create(view) {
       const dom = Object.assign(document.createElement("div"), { className: "name-popup" });
       dom.addEventListener("keydown", ({ key }) => key === "Escape" && closeCard(view));
+      dom.addEventListener("focusout", () => setTimeout(() => closeIfLeft(view, dom)));
       const chapter = view.state.facet(edited).number;
       render(<NameCard name={name} chapter={chapter} takesFocus={takesFocus} />, dom);
       return { dom, offset: { x: -16, y: takesFocus ? 6 : 0 }, destroy: () => render(null, dom) };
     },
   };
+}
+
+function closeIfLeft(view: EditorView, dom: HTMLElement) {
+  if (dom.isConnected && !dom.contains(document.activeElement)) view.dispatch({ effects: setCard.of(null) });
 }
 
 const closeCard: Command = (view) => {
