@@ -96,7 +96,8 @@ function Matter({ matter }: { matter: Story["matter"] }) {
     <section class="card bible long" aria-label="Front and back matter">
       <h3>Front and back matter</h3>
       <p class="muted">
-        An export puts these before and after the chapters. Start each part with a line such as “# Dedication” or “#&nbsp;Afterword”, or it is left out. The model never sees them.
+        An export puts these before and after the chapters. Start each part with a line such as “# Dedication” or
+        “#&nbsp;Afterword”, or it is left out. The model never sees them.
       </p>
       <StoryField path={["matter", "front"]} label="Front matter" value={matter.front} placeholder="# Dedication" />
       <StoryField path={["matter", "back"]} label="Back matter" value={matter.back} placeholder="# Afterword" />
