@@ -46,7 +46,8 @@ export function RestoreForm({ places }: { places: Places }) {
               <p>
                 The book as it was on {formatTime(restored.taken_at)} is restored to {restored.path}, and its{" "}
                 {counted(restored.files, "file")} are sound.
-                {restored.path !== folder.value && " This folder is as it was. The Series tab changes between the books in one folder."}
+                {restored.path !== folder.value &&
+                  " This folder is as it was. The Series tab changes between the books in one folder."}
               </p>
               {restored.path !== folder.value && <Button onClick={open}>Open the restored book</Button>}
             </div>
