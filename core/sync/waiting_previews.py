@@ -29,8 +29,14 @@ class WaitingPreview(Frozen):
     def id(self) -> str:
         return self.retcon.id if self.retcon else (self.fix or Preview()).id
 
+    @property
+    def has_changes(self) -> bool:
+        return bool(self.retcon.changes if self.retcon else self.fix and self.fix.mends)
+
     def covers(self, other: "WaitingPreview") -> bool:
-        """Whether this is a newer answer to all that the other was for."""
+        """Whether this is a newer answer to all that the other was for, or the other had no change to offer."""
+        if not other.has_changes or not self.has_changes:
+            return not other.has_changes
         if self.fix and other.fix:
             return (other.fix.finding_ids <= self.fix.finding_ids and not other.taken) or other.id == self.id
         return bool(self.retcon and other.retcon and self.retcon.text == other.retcon.text)

@@ -35,7 +35,11 @@ def texts(book):
 
 def test_an_edit_outdates_only_the_changes_that_it_touches(api, book, reader):
     book.ok("revise", "--all")
-    (shown,) = waiting(api)
+    book.ok("lock", 2, 3)
+    assert book.json("revise", "--all")["changes"] == []
+    book.ok("unlock", 2, 3)
+    shown = waiting(api)[-1]
+    ok(api.delete(f"/quality/proposals/{waiting(api)[0]['id']}"))
     book.edit("chapters/chapter_002.md", "“Come in,”", "It rained.\n\n“Come in,”")
     book.edit("chapters/chapter_003.md", TEA, f"{TEA} It was cold.")
     before = texts(book)
