@@ -80,10 +80,11 @@ def apply(
         with project.models(progress) as models:
             swept = check_committed_change(Run(project, models, progress), consent)
         store_retcon(project, None)
-    report = preview.report() | {"id": preview.id}
+    report = preview.report()
     return (
         report
-        | {"applied": True, "changes": [each for each in report["changes"] if each["id"] in applied.taken]}
+        | {"id": preview.id, "applied": True}
+        | {"changes": [each for each in report["changes"] if each["id"] in applied.taken]}
         | {"skipped": [each for each in report["changes"] if each["id"] not in applied.taken]}
         | impact_since(project, before, swept=swept).report()
     )

@@ -128,8 +128,12 @@ def test_the_automatic_reading_shows_findings_as_it_goes_and_holds_nothing_up(ta
     expect(page.get_by_role("dialog")).to_contain_text("This model is free")
     assert_accessible(page)
     press(page, "Turn on")
+    expect(page.get_by_role("region", name="Reading")).to_contain_text("Automatic reading is on")
+    for _tab in range(2):
+        assert page.request.post(f"{tabs.url}/api/v1/quality/reading/automatic/start").ok
     expect(after_edits(page).locator("mark")).to_have_text([GHOST, DEATH, TEA, DEATH])
     expect(page.get_by_role("region", name="Reading")).to_contain_text("Reading the unread chapters")
+    assert len(server.seen("StoryChanges")) == 1
 
     save(page, "The gulls were loud.")
     expect(page.get_by_role("region", name="Unchecked edits")).to_be_visible()
