@@ -93,6 +93,7 @@ def test_a_dismissed_finding_is_listed_and_brought_back(api, book, reader):
     assert [each["evidence"][0] for each in book.json("check", "--dismissed")] == [TEA]
 
 
+@pytest.mark.slow
 def test_history_takes_back_a_retcon_with_its_summaries_and_it_can_be_applied_again(api, book, server):
     server.on("Summary", {"summary": "Mara has green eyes.", "threads": []}, always=True)
     retconner(server, {GHOST: NO_GHOST}, fields={"green eyes.": "brown eyes."})

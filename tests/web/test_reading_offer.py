@@ -66,6 +66,7 @@ def test_a_paid_model_of_unknown_price_is_never_run_unasked(api, book, server, m
     assert (turn_on(api, 5).status_code, server.requests) == (400, [])
 
 
+@pytest.mark.slow
 def test_the_limit_holds_across_saves_and_leaves_the_authors_own_runs_alone(api, book, server):
     haunted(book, server)
     book.ok("check", "--deep")
