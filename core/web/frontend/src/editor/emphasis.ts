@@ -52,7 +52,10 @@ function restyle(view: EditorView, span: Span, style: Partial<Style>, effects: S
 export function toggleEmphasis(view: EditorView, kind: Kind) {
   const { state } = view;
   let { from, to } = state.selection.main;
-  const style = styleAt(state);
+  const mark = state.field(parts).title_mark;
+  const titleEnd = mark ? state.doc.lineAt(mark.from).to : 0;
+  if (to > titleEnd) from = Math.max(from, titleEnd); // Selecting all is meant for the prose.
+  const style = styleAt(state, { from, to });
   const isLetterAt = (at: number) => at >= 0 && isLetter(state.sliceDoc(at, at + 1));
   if (from === to && !state.field(typingStyle) && isLetterAt(from - 1) && isLetterAt(to)) {
     while (isLetterAt(from - 1)) from--;
@@ -79,7 +82,7 @@ const keepMarksPaired = EditorState.transactionFilter.of((transaction) => {
   const after = range.characters.splice(start).slice(end - start);
   for (const character of [...styled(edit.insert, style), ...after]) range.characters.push(character);
   const cursor = start + edit.insert.length;
-  if (edit.insert.trim()) range.bridge(start, cursor);
+  if (!edit.insert || edit.insert.trim()) range.bridge(start, cursor);
   const { changes, effect, offsetOf } = range.write();
   const isInside = cursor > 0 && KINDS.every((kind) => style[kind] || !range.characters[cursor - 1]?.[kind]);
   return {

@@ -10,7 +10,10 @@ export function MatchList() {
   const result = preview.data.value;
   if (!result) {
     return (
-      <p class="summary muted">Searches every chapter, with its title and comments, and lists up to 5,000 matches. Nothing changes until you replace.</p>
+      <p class="summary muted">
+        Searches every chapter, with its title and comments, and lists up to 5,000 matches. Nothing changes until you
+        replace.
+      </p>
     );
   }
   const { chapters, count, has_more, query } = result;
