@@ -23,6 +23,7 @@ import orjson
 
 from core.langgraph.checkpoints import list_checkpoints
 from scripts.benchmarking.baselines import checkpoint_bytes, content_of, run_baseline
+from scripts.benchmarking.billing_server import AnthropicEndpoint, Billed
 from scripts.benchmarking.driving import Endpoint, Heard, Saga
 from scripts.benchmarking.replies import SCENES
 from tests.support.server import Request
@@ -42,6 +43,7 @@ class Written:
     saga: Saga
     chapters: int
     heard: list[Heard]
+    bill: list[Billed]
     peak_bytes: int
     disk_bytes: int
     checkpoint_bytes: int
@@ -51,14 +53,22 @@ class Written:
 def write_book(folder: Path, chapters: int, spare: int) -> Written:
     """Write a book in one process. `spare` chapters more are planned, for later measures."""
     print(f"Writing {chapters:,} chapters", file=sys.stderr)
-    with closing(Endpoint()) as endpoint:
+    with closing(AnthropicEndpoint()) as endpoint:
         saga = Saga(folder / f"book_{chapters}", endpoint).new(chapters + spare)
-        saga.run("plan")
+        saga.run("plan", "--yes")
         endpoint.heard.clear()
-        peak = saga.run("write", "--count", chapters, "--json").peak_bytes
+        peak = saga.run("write", "--count", chapters, "--yes", "--json").peak_bytes
     files = (file.stat() for file in saga.root.rglob("*") if file.is_file())
     disk = sum({status.st_ino: status.st_size for status in files}.values())
-    return Written(saga, chapters, endpoint.heard, peak, disk, *checkpoint_bytes(saga.root / ".saga/checkpoints.db"))
+    return Written(
+        saga,
+        chapters,
+        endpoint.heard,
+        endpoint.billed,
+        peak,
+        disk,
+        *checkpoint_bytes(saga.root / ".saga/checkpoints.db"),
+    )
 
 
 class _Stalling(Endpoint):

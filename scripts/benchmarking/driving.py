@@ -12,7 +12,7 @@ import orjson
 
 from scripts.benchmarking import replies
 from tests.support.book import PREMISE
-from tests.support.server import Request, Say, Server
+from tests.support.server import Handler, Request, Say, Server
 
 
 @dataclass(frozen=True)
@@ -33,8 +33,11 @@ class Endpoint(Server):
 
     protocol = "HTTP/1.1"
 
-    def __init__(self, latency: tuple[float, float] = (0, 0)) -> None:
-        super().__init__()
+    settings = {"SAGA_MODEL": "scripted", "SAGA_CONTEXT_WINDOW": "128000"}  # noqa: RUF012
+    """The variables that choose this server's model."""
+
+    def __init__(self, latency: tuple[float, float] = (0, 0), handler: type[Handler] | None = None) -> None:
+        super().__init__(handler)
         self.latency = latency
         self.heard: list[Heard] = []
         self._last_draft = ""
@@ -66,12 +69,12 @@ class Saga:
     """Runs the `saga` command on one book, against the scripted server."""
 
     root: Path
-    endpoint: Server
+    endpoint: Endpoint
 
     def start(self, *arguments: object, **options: object) -> subprocess.Popen[bytes]:
         variables = {name: value for name, value in os.environ.items() if not name.startswith(("SAGA_", "OPENAI_"))}
-        variables |= {"OPENAI_BASE_URL": self.endpoint.url, "SAGA_MODEL": "scripted", "SAGA_EMBEDDING_MODEL": "none"}
-        variables |= {"SAGA_CONTEXT_WINDOW": "128000", "XDG_CONFIG_HOME": str(self.root.parent / "no-settings")}
+        variables |= {"OPENAI_BASE_URL": self.endpoint.url, "SAGA_EMBEDDING_MODEL": "none", **self.endpoint.settings}
+        variables |= {"XDG_CONFIG_HOME": str(self.root.parent / "no-settings")}
         command = [sys.executable, "-m", "core", "-C", str(self.root), *map(str, arguments)]
         quiet = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
         return subprocess.Popen(command, env=variables, **quiet | options)

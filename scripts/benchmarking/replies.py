@@ -46,7 +46,7 @@ _STATING = {
 
 def answer(request: Request) -> object:
     """Reply to a request. A question that is put again, with a correction after it, gets the same answer."""
-    question = request.body["messages"][-1]["content"].partition("\n\nYour last reply could not be used")[0]
+    question = request.texts[-1].partition("\n\nYour last reply could not be used")[0]
     dice, schema = random.Random(zlib.crc32(question.encode())), request.schema
     if schema is None:
         told = question.partition("## The scene so far")[2]

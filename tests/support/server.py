@@ -46,7 +46,7 @@ class Request:
         )
         return held["schema"] if held else None
 
-    @property
+    @cached_property
     def schema(self):
         """From the request or, for a server that takes none, from the prompt."""
         if self.enforced_schema:
@@ -54,7 +54,7 @@ class Request:
         _, found, rest = self.prompt.partition("json_schema:")
         return json.JSONDecoder().raw_decode(rest.lstrip())[0] if found else None
 
-    @property
+    @cached_property
     def task(self):
         """The title of the schema, or draft, continue, resize, revise, rewrite or go_on."""
         if self.schema:

@@ -77,7 +77,7 @@ class Anthropic(Provider):
 
 def claude_fault(request):
     """What Claude refuses in a request's blocks or schema, by whichever route it comes."""
-    parts = [part for part, _ in parts_with_prefixes(request)]
+    parts = [part for parts in request.messages for part in parts]
     lifetimes = [part["cache_control"].get("ttl", "5m") for part in parts if "cache_control" in part]
     if not all(part["text"].strip() for part in parts):
         return "messages: text content blocks must contain non-whitespace text"
@@ -105,12 +105,12 @@ def cache_as_claude(provider, request):
     """Entries are written only at marks. Each mark looks back 20 blocks, itself included, for an earlier one."""
     blocks = parts_with_prefixes(request)
     marks = [place for place, (part, _) in enumerate(blocks) if "cache_control" in part]
-    read = provider.recall(request, [prefix for mark in marks for _, prefix in blocks[max(0, mark - 19) : mark + 1]])
+    read = provider.recall([prefix for mark in marks for _, prefix in blocks[max(0, mark - 19) : mark + 1]])
     end, for_an_hour = read, False
     for part, prefix in (blocks[mark] for mark in marks):
-        if count_tokens(prefix) >= _LEAST and count_tokens(prefix) > read:
-            end, for_an_hour = count_tokens(prefix), part["cache_control"].get("ttl") == "1h"
-            provider.store(request, prefix, 3_600 if for_an_hour else 300)
+        if prefix.tokens >= _LEAST and prefix.tokens > read:
+            end, for_an_hour = prefix.tokens, part["cache_control"].get("ttl") == "1h"
+            provider.store(prefix, 3_600 if for_an_hour else 300)
     return read, end - read, for_an_hour
 
 

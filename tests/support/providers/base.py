@@ -1,8 +1,10 @@
 """What the mocks of all providers share: keys, refusals, a clock, a prefix cache and a bill."""
 
+import hashlib
 import json
 from dataclasses import dataclass, replace
-from itertools import accumulate
+from itertools import pairwise
+from typing import NamedTuple
 
 from tests.support.server import Fail, Handler, Request, Say, Server, count_tokens
 
@@ -34,15 +36,27 @@ class Charge:
     rates: Rates
 
     @property
-    def cost(self):
+    def billed_input(self):
+        """The prompt's cost, as so many tokens of plain input."""
         rates = self.rates
         write = (rates.hour_write if self.for_an_hour else rates.write) or rates.input
-        fresh, output = self.prompt - self.read - self.written, self.reply + self.thinking
-        return (fresh * rates.input + self.read * rates.read + self.written * write + output * rates.output) / 1e6
+        cache = self.read * rates.read + self.written * write
+        return self.prompt - self.read - self.written + (cache and cache / rates.input)
+
+    @property
+    def cost(self):
+        return (self.billed_input * self.rates.input + (self.reply + self.thinking) * self.rates.output) / 1e6
 
     @property
     def uncached_cost(self):
         return replace(self, read=0, written=0).cost
+
+
+class Prefix(NamedTuple):
+    """The start of a prompt, as a cache keeps it. The digest covers the model, schema and effort too."""
+
+    tokens: int
+    digest: bytes
 
 
 class Provider(Server):
@@ -137,29 +151,33 @@ class Provider(Server):
             tokens = reply.prompt_tokens or count_tokens(request.prompt), count_tokens(reply.text)
             rates = self.price_list()[request.body["model"]]
             charge = Charge(request.task, *tokens, self.thought(request), *self.use_cache(request), rates)
-            self.charges.append(charge)
+            self.record(charge)
             self.clock += self.seconds_a_scene * (request.task == "draft")
         return self.report(charge)
 
-    def store(self, request, prefix, lifetime):
-        self._cache[_scope(request), prefix] = self.clock + lifetime, lifetime
+    def record(self, charge):
+        self.charges.append(charge)
 
-    def recall(self, request, prefixes):
+    def store(self, prefix, lifetime):
+        self._cache[prefix] = self.clock + lifetime, lifetime
+
+    def recall(self, prefixes):
         """The tokens of the longest of these prefixes that is in the cache. Reading it renews it."""
-        for prefix in sorted(prefixes, key=len, reverse=True):
-            until, lifetime = self._cache.get((_scope(request), prefix), (-1, 0))
+        for prefix in sorted(prefixes, reverse=True):
+            until, lifetime = self._cache.get(prefix, (-1, 0))
             if until >= self.clock:
-                self.store(request, prefix, lifetime)
-                return count_tokens(prefix)
+                self.store(prefix, lifetime)
+                return prefix.tokens
         return 0
 
     def cache_in_steps(self, request, step, least, lifetime):
         """Cache as a server does that takes no marks: every `step` tokens, from `least` on."""
         data = request.prompt.encode()
-        prefixes = [data[:end].decode(errors="ignore") for end in range(4 * least, len(data) + 1, 4 * step)]
-        read = self.recall(request, prefixes)
+        ends = range(4 * least, len(data) + 1, 4 * step)
+        prefixes = prefixes_of(request, (data[start:end] for start, end in pairwise([0, *ends])))
+        read = self.recall(prefixes)
         for prefix in prefixes:
-            self.store(request, prefix, lifetime)
+            self.store(prefix, lifetime)
         return read, 0, False
 
 
@@ -182,11 +200,22 @@ class ProviderHandler(Handler):
             self._send(404, {"error": {"message": f"There is nothing at {self.path}."}})
 
 
+def prefixes_of(request, pieces):
+    """The prefix that ends with each of these pieces of a prompt's bytes."""
+    fields = ("model", "response_format", "output_config", "reasoning_effort", "reasoning")
+    digest, size, prefixes = hashlib.sha256(json.dumps([*map(request.body.get, fields)]).encode()), 0, []
+    for piece in pieces:
+        digest.update(piece)
+        prefixes.append(Prefix((size := size + len(piece)) // 4, digest.digest()))
+    return prefixes
+
+
 def parts_with_prefixes(request):
     """Each text part of a request, with the prompt up to its end."""
     parts = [(part, index == 0) for parts in request.messages for index, part in enumerate(parts)]
-    texts = ["\n\n" * (opens and place > 0) + part["text"] for place, (part, opens) in enumerate(parts)]
-    return [(part, prefix) for (part, _), prefix in zip(parts, accumulate(texts), strict=True)]
+    texts = ("\n\n" * (opens and place > 0) + part["text"] for place, (part, opens) in enumerate(parts))
+    prefixes = prefixes_of(request, map(str.encode, texts))
+    return [(part, prefix) for (part, _), prefix in zip(parts, prefixes, strict=True)]
 
 
 def unknown_field(request, top_level, in_parts=()):
@@ -204,9 +233,3 @@ def subschemas(schema):
         yield from subschemas(child)
     if "items" in schema:
         yield from subschemas(schema["items"])
-
-
-def _scope(request):
-    """A hit needs the same model, schema and effort."""
-    fields = ("model", "response_format", "output_config", "reasoning_effort", "reasoning")
-    return json.dumps([request.body.get(name) for name in fields])

@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 from os.path import commonprefix
 
-from tests.support.providers.base import Provider, Rates
+from tests.support.providers.base import Provider, Rates, prefixes_of
 from tests.support.server import count_tokens
 
 _BUSY_HOURS = (1, 2, 3, 6, 7, 8, 9)
@@ -17,6 +17,7 @@ class DeepSeek(Provider):
     def __init__(self, model=None):
         super().__init__(model)
         self._prompts = []
+        self._units = set()
 
     def price_list(self):
         is_busy = datetime.now(UTC).hour in _BUSY_HOURS
@@ -39,10 +40,12 @@ class DeepSeek(Provider):
     def use_cache(self, request):
         """The units are whole requests, and prefixes that two requests have shared."""
         prompt = request.prompt
-        read = self.recall(request, [prefix for _, prefix in self._cache if prompt.startswith(prefix)])
-        for unit in {prompt, *(commonprefix([prompt, earlier]) for earlier in self._prompts)}:  # noqa: RUF071
-            if count_tokens(unit) >= 64:
-                self.store(request, unit, _LIFETIME)
+        units = {prompt, *(commonprefix([prompt, earlier]) for earlier in self._prompts)}  # noqa: RUF071
+        self._units |= {unit for unit in units if count_tokens(unit) >= 64}
+        opening = {unit: prefixes_of(request, [unit.encode()])[0] for unit in self._units if prompt.startswith(unit)}
+        read = self.recall(opening.values())
+        for unit in units & opening.keys():
+            self.store(opening[unit], _LIFETIME)
         self._prompts.append(prompt)
         return read, 0, False
 

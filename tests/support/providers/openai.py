@@ -49,14 +49,15 @@ class OpenAI(Provider):
     def use_cache(self, request):
         if not _takes_marks(request):
             return self.cache_in_steps(request, 2_048, 2_048, _LIFETIME)
-        marks = [prefix for part, prefix in parts_with_prefixes(request) if "prompt_cache_breakpoint" in part]
+        blocks = parts_with_prefixes(request)
+        marks = [prefix for part, prefix in blocks if "prompt_cache_breakpoint" in part]
         if request.body.get("prompt_cache_options", {}).get("mode") != "explicit":
-            marks.append(request.prompt)
-        read = self.recall(request, marks[:2] + marks[-50:])
-        written = [prefix for prefix in marks[-4:] if count_tokens(prefix) >= _LEAST]
+            marks.append(blocks[-1][1])
+        read = self.recall(marks[:2] + marks[-50:])
+        written = [prefix for prefix in marks[-4:] if prefix.tokens >= _LEAST]
         for prefix in written:
-            self.store(request, prefix, _LIFETIME)
-        return read, max([read, *map(count_tokens, written)]) - read, False
+            self.store(prefix, _LIFETIME)
+        return read, max([read, *(prefix.tokens for prefix in written)]) - read, False
 
     def report(self, charge):
         usage = super().report(charge)
