@@ -4,6 +4,7 @@ import re
 from array import array
 from bisect import bisect_right
 from collections.abc import Sequence
+from itertools import islice
 
 from core.story.chapter import Chapter
 from core.story.position import Location
@@ -54,7 +55,8 @@ class ChapterNgrams:
         """So many words as they are written, or as many as the paragraph has left."""
         index = self._index(word)
         text, first = self._paragraphs[index][1], word - self._starts[index]
-        found = list(_ANY_WORD.finditer(_plain(text)))[first : first + count]
+        plain = _plain(text)
+        found = list(islice((_ASCII_WORD if plain.isascii() else _ANY_WORD).finditer(plain), first, first + count))
         return text[found[0].start() : found[-1].end()]
 
     def _index(self, word: int) -> int:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import chain, islice
 
 from core.continuity.checks.prose.ngrams import ChapterNgrams, phrase_size
@@ -32,40 +33,69 @@ def recent_habits(
     `screen` cuts from a scene's text what the writer may not see.
     """
     before = chain(chapter.scenes[: scene - 1][::-1], *(each.scenes[::-1] for each in islice(earlier, _CHAPTERS)))
-    scenes: list[Scene] = []
+    texts: list[str] = []
     room = _CHARACTERS
     for each in before:
         if room > 0 and (text := screen(each.text)).strip():
-            scenes.insert(0, Scene(each.id, len(scenes), text))
+            texts.insert(0, text)
             room -= len(text)
-    pages = Chapter(0, 0, tuple(scenes))
-    stock = _stock(pages)[:_MOST_STOCK]
-    pets = (pet for pet in _pets(pages, story) if not any(letters(each) in letters(pet) for each in stock))
+    return _habits_of(tuple(texts), tuple(character.name for character in story.cast))
+
+
+@lru_cache(maxsize=1)
+def _habits_of(texts: tuple[str, ...], cast: tuple[str, ...]) -> Habits:
+    """The answer is kept, since a scene's prompt is built once to measure its room and again to be sent."""
+    scenes = [_studied(text) for text in texts]
+    stock = _stock(scenes)[:_MOST_STOCK]
+    pets = (pet for pet in _pets(scenes, cast) if not any(letters(each) in letters(pet) for each in stock))
     return Habits(
         tuple(islice(map(_first_words, chain(stock, pets)), _MOST_PHRASES)),
-        tuple(_first_words(_enough(sentences(each.paragraphs[0]), 1), _EDGE_WORDS) for each in scenes[-_EDGES:]),
-        tuple(_last_words(_enough(sentences(each.paragraphs[-1]), -1), _EDGE_WORDS) for each in scenes[-_EDGES:]),
+        tuple(each.opening for each in scenes[-_EDGES:]),
+        tuple(each.closing for each in scenes[-_EDGES:]),
     )
 
 
-def _stock(pages: Chapter) -> list[str]:
+class _StudiedScene:
+    """What is worked out once for a scene, since it stays among the latest for several chapters."""
+
+    def __init__(self, text: str) -> None:
+        self.scene = Scene(0, 0, text)
+        self._alone = Chapter(0, 0, (self.scene,))
+        self.stock = [each.quote for each in stock_uses(self._alone)]
+        self.opening = _first_words(_enough(sentences(self.scene.paragraphs[0]), 1), _EDGE_WORDS)
+        self.closing = _last_words(_enough(sentences(self.scene.paragraphs[-1]), -1), _EDGE_WORDS)
+        self._ngrams: ChapterNgrams | None = None
+
+    def ngrams(self, size: int) -> ChapterNgrams:
+        if self._ngrams is None or self._ngrams.size != size:
+            self._ngrams = ChapterNgrams(self._alone, size)
+        return self._ngrams
+
+
+_studied = lru_cache(maxsize=64)(_StudiedScene)
+
+
+def _stock(scenes: Sequence[_StudiedScene]) -> list[str]:
     """List the stock phrases, the most used first and then the latest."""
-    uses = [each.quote for each in stock_uses(pages)][::-1]
+    uses = [quote for scene in scenes for quote in scene.stock][::-1]
     spelling = {letters(quote): quote for quote in uses}
     return [spelling[key] for key, _ in Counter(map(letters, uses)).most_common()]
 
 
-def _pets(pages: Chapter, story: Story) -> Iterator[str]:
+def _pets(scenes: Sequence[_StudiedScene], cast: Sequence[str]) -> Iterator[str]:
     """Yield the phrases that come back, the most used first. They may be a word shorter than those of a finding."""
-    names = {word for character in story.cast for word in folded_words(character.name)}
-    found = repeated_in(ChapterNgrams(pages, phrase_size([pages]) - 1))
+    names = {word for name in cast for word in folded_words(name)}
+    size = phrase_size([Chapter(0, 0, tuple(each.scene for each in scenes))]) - 1
+    found = repeated_in(*(each.ngrams(size) for each in scenes))
     seen: list[set[str]] = []
     for phrase in sorted(found, key=lambda each: (len(each.uses), each.size), reverse=True):
-        words = [word for word in folded_words(phrase.quote()) if word not in names]
-        is_variant = any(len(other.intersection(words)) >= len(set(words)) - 1 for other in seen)
+        quote = phrase.quote()
+        words = [word for word in folded_words(quote) if word not in names]
+        distinct = set(words)
+        is_variant = any(len(other & distinct) >= len(distinct) - 1 for other in seen)
         if not is_variant and is_distinctive(" ".join(words)):
-            seen.append(set(words))
-            yield phrase.quote()
+            seen.append(distinct)
+            yield quote
 
 
 def _enough(parts: Sequence[str], direction: int) -> str:

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Iterator, Sequence
-from itertools import compress, count, pairwise
+from itertools import chain, compress, count, pairwise, repeat
 from typing import NamedTuple
 
 from core.continuity.checks.prose.ngrams import ChapterNgrams
@@ -29,10 +29,12 @@ def starts_of(wanted: Container[int], chapter: ChapterNgrams) -> Iterator[int]:
     return compress(count(), map(wanted.__contains__, chapter.hashes))
 
 
-def repeated_in(chapter: ChapterNgrams) -> list[Phrase]:
-    """Find the phrases that one chapter repeats."""
-    frequent = {gram for gram, times in Counter(chapter.hashes).items() if times >= TIMES}
-    return merge_phrases(((chapter, start) for start in starts_of(frequent, chapter)), TIMES) if frequent else []
+def repeated_in(*texts: ChapterNgrams) -> list[Phrase]:
+    """Find the phrases that one chapter repeats, or that a run of scenes does."""
+    counts = Counter(chain.from_iterable(each.hashes for each in texts))
+    frequent = {gram for gram, times in counts.items() if times >= TIMES}
+    uses = chain.from_iterable(zip(repeat(each), starts_of(frequent, each)) for each in texts)
+    return merge_phrases(uses, TIMES) if frequent else []
 
 
 def merge_phrases(uses: Iterable[Use], times: int) -> list[Phrase]:
