@@ -8,6 +8,7 @@ The graph is usable once it is painted, and a click on one of its circles has be
 import argparse
 import os
 import random
+import re
 import subprocess
 import sys
 import tempfile
@@ -32,11 +33,13 @@ ROUNDS = 60
 NODES = 2_000
 GRAPH_ROUNDS = 5
 MOST = 1.5
+FINDINGS = re.compile("/quality/(groups|findings)$")
+"""The last request of a page's loading. An older checkout makes the second."""
 
 OPEN = """async number => {
     const start = performance.now();
     document.querySelector(`.chapters a[href="#/write/${number}"]`).click();
-    const isShown = () => document.querySelector(".chapter-title")?.textContent === `# Chapter ${number}`;
+    const isShown = () => document.querySelector(".chapter-title")?.textContent.endsWith(`Chapter ${number}`);
     while (!isShown()) await new Promise(resolve => setTimeout(resolve));
     await new Promise(resolve => requestAnimationFrame(() => setTimeout(resolve)));
     return performance.now() - start;
@@ -89,7 +92,7 @@ def opening(browser: Browser, folder: Path) -> float:
         for size in SIZES:
             url, _ = stack.enter_context(serving(make_book(folder / f"book-{size}", size)))
             pages[size] = page = stack.enter_context(browser.new_context()).new_page()
-            with page.expect_response("**/quality/findings", timeout=600_000):
+            with page.expect_response(FINDINGS, timeout=600_000):
                 page.goto(url)
         ratios = []
         for name, script in (("The request", FETCH), ("From the click to the painted page", OPEN)):
@@ -151,7 +154,7 @@ def visit_graph(browser: Browser, url: str) -> tuple[str, tuple[float, float, fl
     with browser.new_context() as context:
         page = context.new_page()
         page.set_default_timeout(300_000)
-        with page.expect_response("**/quality/findings"):
+        with page.expect_response(FINDINGS):
             page.goto(url)
         link = page.get_by_role("link", name="Graph", exact=True)
         link.hover()
