@@ -31,7 +31,7 @@ from core.storage.format_version import require_known_format
 from core.storage.head_file import read_head
 from core.storage.journal import COPY_PREFIX, written_off
 from core.storage.journal_history import JournalHistory, describe_lines
-from core.storage.journal_lines import JOURNAL, Entry, has_conflict_markers, parse_line
+from core.storage.journal_lines import JOURNAL, Entry, entry_parts, has_conflict_markers, parse_line
 from core.storage.links import require_contained
 from core.storage.refs import CONTENT_FOLDER, CONTENT_PATH, ContentRef, refs_in, with_refs
 from core.storage.tables import metadata
@@ -102,7 +102,7 @@ class BookScan:
     def entries(self) -> list[Entry]:
         """Every journal entry, with batches taken apart, and placeholders in place of what was lost."""
         entries = self._with_placeholders(self.history.entries())
-        return [part for entry in entries for part in (entry["entries"] if entry["kind"] == "together" else [entry])]
+        return [part for entry in entries for part in entry_parts(entry)]
 
     @cached_property
     def written_off(self) -> dict[str, ContentRef | None]:

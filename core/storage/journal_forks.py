@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from core.storage.journal import written_off
 from core.storage.journal_history import JournalHistory
-from core.storage.journal_lines import Entry
+from core.storage.journal_lines import Entry, entry_parts
 from core.storage.refs import with_refs
 
 
@@ -35,7 +35,7 @@ class JournalForks:
         if placeholders := written_off(entries):
             entries = with_refs(entries, placeholders)
         self.times: list[str] = [entry.get("at", "") for entry in entries]
-        self._parts = [entry["entries"] if entry["kind"] == "together" else [entry] for entry in entries]
+        self._parts = [entry_parts(entry) for entry in entries]
         self._known: list[int] = []
         """For each line, a bit for itself and for each line that its writer had."""
         by_id: dict[str, int] = {}

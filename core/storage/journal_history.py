@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 
 from core.storage.files import checksum
-from core.storage.journal_lines import Entry, JournalLine, parse_entry, parse_line, seal_line, whole_lines
+from core.storage.journal_lines import Entry, JournalLine, entry_parts, parse_entry, parse_line, seal_line, whole_lines
 
 LINES_LOST = "lines_lost"
 """An entry whose `lines` are the ids of those that the author gave up, which are then no longer missed."""
@@ -115,7 +115,7 @@ class JournalHistory:
         """Return the entries of one kind, with batches taken apart. Only the lines that may have one are parsed."""
         mark = b'"%b"' % kind.encode()
         entries = (parse_entry(line.data) for line in self.lines if mark in line.data)
-        parts = (part for entry in entries for part in (entry["entries"] if entry["kind"] == "together" else [entry]))
+        parts = (part for entry in entries for part in entry_parts(entry))
         return [part for part in parts if part["kind"] == kind]
 
     def text(self) -> bytes:

@@ -90,6 +90,11 @@ def parse_entry(data: bytes) -> Entry:
     return entry
 
 
+def entry_parts(entry: Entry) -> list[Entry]:
+    """Return the entries of a batch, or else the entry alone."""
+    return entry["entries"] if entry["kind"] == "together" else [entry]
+
+
 def whole_lines(data: bytes) -> dict[int, bytes]:
     """Split a file into lines, by number. Blank lines, conflict markers and a final half line are left out."""
     lines = enumerate((line + b"\n" for line in data.split(b"\n")[:-1]), 1)

@@ -57,7 +57,7 @@ def test_the_texts_of_two_tabs_and_of_the_last_release_can_all_be_had(tabs, book
     kept = json.dumps({"text": f"{saved['text']}\nFrom the last release.\n", "saved": saved})
     second.evaluate("([key, kept]) => localStorage.setItem(key, kept)", [f"saga:draft:{book.root}:{saved['id']}", kept])
     second.reload()
-    expect(notices(second)).to_contain_text("Text that you typed in chapter 3 is not saved")
+    expect(notices(second)).to_contain_text("Unsaved text was recovered for chapter 3")
     second.keyboard.press("Control+Alt+Period")
     expect(manuscript(second)).to_contain_text("From the last release.")
     expect(notices(second)).to_be_hidden()

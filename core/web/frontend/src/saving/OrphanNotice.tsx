@@ -19,8 +19,8 @@ export function OrphanNotice({ orphan }: { orphan: Orphan }) {
   return (
     <div class="notice">
       <p role="status">
-        <b>Text that you typed in {number ? `chapter ${number}` : "a chapter that is now deleted"} is not saved</b>
-        {when}. It is kept in this browser.
+        <b>Unsaved text was recovered for {number ? `chapter ${number}` : "a chapter that is now deleted"}</b>
+        {when}. It is kept in this browser until you decide.
       </p>
       <Button onClick={() => (isOpen.value = true)}>Show the text</Button>
       {isOpen.value && <OrphanDialog orphan={orphan} number={number} onClose={() => (isOpen.value = false)} />}
