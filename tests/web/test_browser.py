@@ -184,7 +184,8 @@ def test_an_import_shows_markup_as_text_and_fits_a_phone(tabs, book):
     ):
         page.goto(f"{tabs.url}/#/{place}")
         expect(page.locator(".loading")).to_have_count(0)
-        assert page.evaluate("[document.documentElement.scrollWidth, document.images.length]") == [360, 0], place
+        assert page.evaluate("document.documentElement.scrollWidth") == 360, place
+        assert not page.locator("img:not(.cm-widgetBuffer)").count(), place  # The editor has those at hidden marks.
 
 
 def test_nothing_typed_is_lost_to_a_closed_tab_or_a_newer_text(tabs, book):
