@@ -248,6 +248,8 @@ class Extractor:
         """The merges that rules guessed, of names that the passage uses."""
         each, passage = part
         merges = self._facts_read_so_far(part, ALSO_CALLED.__eq__)
+        if not (merges or self.corrects_book):
+            return []
         used = {found.value for found in names.mentions(passage.text)}
         if self.corrects_book:
             merges += self.canon.graph().get_history(used, [ALSO_CALLED], Position(each.chapter.number, 0))
@@ -273,7 +275,8 @@ def _fact_source(found: Proposal) -> tuple[object, ...]:
 
 def _inherit_key(new: Proposal, found: Sequence[Proposal], former: Sequence[Proposal]) -> Proposal:
     """Give a fact that rewords exactly one former fact its key, so that whatever ended that ends this."""
-    was, rivals = ([each for each in group if _fact_source(each) == _fact_source(new)] for group in (former, found))
-    if len(was) == len(rivals) == 1 and new.relation_type not in NAMING:
+    source = _fact_source(new)
+    was = [each for each in former if _fact_source(each) == source]
+    if len(was) == 1 and sum(_fact_source(each) == source for each in found) == 1 and new.relation_type not in NAMING:
         return new.model_copy(update={"key": was[0].as_fact().keyed()})
     return new

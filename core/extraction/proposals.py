@@ -19,7 +19,7 @@ from core.extraction.scene_cast import (
 from core.knowledge import confidence
 from core.knowledge.confidence import Rating
 from core.knowledge.evidence import Evidence, find_evidence
-from core.knowledge.fact_validity import disputes
+from core.knowledge.fact_validity import DISPUTABLE, disputes
 from core.knowledge.name_forms import without_article
 from core.knowledge.name_index import NameIndex
 from core.knowledge.values import normalise_value, values_in
@@ -113,7 +113,7 @@ class ProposalBuilder:
     def _fact(self, claim: Claim, at: Evidence, called: Collection[Entity], before: Sequence[Proposal]) -> Proposal:
         relation = spell_relation(claim.relation) or HAPPENED
         rule = RELATIONS.get(relation)
-        is_person = without_article(claim.subject) in self._people
+        is_person = not rule and without_article(claim.subject) in self._people
         subject = self._entity(claim.subject, rule.subjects[0] if rule else "Character" if is_person else "Concept")
         is_valued, target = rule is not None and not rule.targets, None
         if rule and rule.targets and without_article(claim.other):
@@ -143,8 +143,9 @@ class ProposalBuilder:
             told_by="" if claim.told == "narrated" else teller.name if teller else claim.told_by,
         )
         quoted = (key for quote in claim.ends_quoted if (key := self._ended_key(quote, found, before)))
-        ends = tuple(key for key in dict.fromkeys([*claim.ends, *quoted]) if key != found.as_fact().keyed())
-        rating = self._rating(found.as_fact(), claim, ends, at, called, before)
+        fact = found.as_fact()
+        ends = tuple(key for key in dict.fromkeys([*claim.ends, *quoted]) if key != fact.keyed())
+        rating = self._rating(fact, claim, ends, at, called, before)
         return found.model_copy(update={"ends": ends, "confidence": rating.confidence, "reasons": rating.reasons})
 
     def _rating(
@@ -166,6 +167,8 @@ class ProposalBuilder:
         if not fact.narrated:
             # A program that knows nothing of `told` would take an approved `status` or `OWNS` for the truth.
             return confidence.ATTRIBUTED if fact.told_by and fact.relation not in RELATIONS else confidence.REPORTED
+        if fact.filed_under not in DISPUTABLE:
+            return confidence.STATED
         fact = replace(fact, subject=self.known.canonical(fact.subject))
         sure = (each.as_fact(0, "approved") for each in before if each.confidence >= confidence.SURE)
         rivals = (each for each in [*self.facts, *sure] if disputes(fact, each))
@@ -178,7 +181,7 @@ class ProposalBuilder:
 
         A word of its name is enough for a thing or an unnamed person. A proper name that nothing has is invented.
         """
-        if self.known.canonical(subject) in self._present or self._scene_has(subject.name):
+        if self._scene_has(subject.name) or self.known.canonical(subject) in self._present:
             return True
         is_proper = subject.type == "Character" and subject.name[0].isupper()
         if subject in called and (subject in self.known.identities or not is_proper):

@@ -104,6 +104,14 @@ class Canon:
         with self._database.reading() as connection:
             return self._proposals(connection, *wanted)
 
+    def not_auto_approved(self, ids: Collection[str]) -> list[fact_store.GradedProposal]:
+        """Return those of these accepted proposals that the author has judged, or that fall short of approval."""
+        is_judged = kg_proposals.c.id.in_(select(kg_decisions.c.fact_id))
+        is_unsure = kg_proposals.c.confidence < self._settings.approve_from
+        with self._database.reading() as connection:
+            among = fact_store.is_in(kg_proposals.c.id, ids)
+            return self._proposals(connection, ~kg_proposals.c.staged, among, is_judged | is_unsure)
+
     def entity_decisions(self) -> EntityDecisions:
         """Return the author's changes of type and deletions. All that this class gives has them applied."""
         with self._database.reading() as connection:

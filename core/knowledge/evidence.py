@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 from difflib import SequenceMatcher
+from itertools import chain
 from typing import NamedTuple
 
 from core.story.chapter import Scene
@@ -32,9 +33,7 @@ def find_evidence(quote: str, scene: Scene, among: Collection[int] = (), after: 
     """
     order = sorted(range(1, len(scene.paragraphs) + 1), key=lambda number: (number not in among, number < after))
     wanted = folded_words(quote)
-    pieces = (folded_words(sentence) for part in _GAP.split(quote) for sentence in sentences(part))
-    longest = sorted((piece for piece in pieces if len(piece) >= _SHORTEST_PIECE), key=len, reverse=True)
-    for words in [wanted, *longest] if wanted else ():
+    for words in chain([wanted], _longest_pieces(quote)) if wanted else ():
         for number in order:
             if text := _sentences_with(words, scene.paragraphs[number - 1]):
                 return Evidence(number, text)
@@ -69,6 +68,11 @@ def is_respelling(old: str, new: str, statement: str) -> bool:
     if len(was) != len(now) or len(changed) > (1 if unspaced_count(old) else 2):
         return False
     return all(a not in needed and not (a.isnumeric() or b.isnumeric()) and _one_key_apart(a, b) for a, b in changed)
+
+
+def _longest_pieces(quote: str) -> Iterator[list[str]]:
+    pieces = (folded_words(sentence) for part in _GAP.split(quote) for sentence in sentences(part))
+    yield from sorted((piece for piece in pieces if len(piece) >= _SHORTEST_PIECE), key=len, reverse=True)
 
 
 def _one_key_apart(first: str, second: str) -> bool:

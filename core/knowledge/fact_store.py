@@ -10,6 +10,7 @@ from sqlalchemy import Boolean, ColumnElement, Connection, bindparam, delete, fu
 from core.config import CanonSettings
 from core.knowledge.confidence import SURE
 from core.knowledge.entity_decisions import ABOUT_ENTITIES
+from core.storage.database import plain_rows
 from core.storage.tables import chapters, kg_author_facts, kg_decisions, kg_evidence, kg_proposals, kg_scopes
 from core.story.facts import Entity, Fact, Proposal, Statement
 from core.story.relations import APPEARS_IN, NAMING
@@ -19,7 +20,6 @@ _PROPOSAL_COLUMNS = [name for name in Proposal.model_fields if name != "source"]
 BEFORE_THE_STORY = 0
 """The chapter id of facts that hold from the start."""
 
-_REVISION = select(func.max(kg_scopes.c.revision))
 _TOUCH = insert(kg_scopes).prefix_with("OR REPLACE")
 _ACCEPTING = bindparam("accepting", type_=Boolean)
 _OLD = (kg_proposals.c.chapter_id == bindparam("key")) & (kg_proposals.c.staged | _ACCEPTING)
@@ -27,6 +27,30 @@ _DROP_PROPOSALS = delete(kg_proposals).where(_OLD)
 _DROP_EVIDENCE = delete(kg_evidence).where(
     kg_evidence.c.id.in_(select(kg_proposals.c.id).where(_OLD)), kg_evidence.c.staged | _ACCEPTING
 )
+
+
+def _latest_verdict(fact_id: ColumnElement[str]) -> ColumnElement[str]:
+    latest = select(kg_decisions.c.verdict).where(kg_decisions.c.fact_id == fact_id)
+    return latest.order_by(kg_decisions.c.id.desc()).limit(1).scalar_subquery().label("verdict")
+
+
+_PROPOSALS = (
+    select(chapters.c.number, _latest_verdict(kg_proposals.c.id))
+    .add_columns(
+        *(kg_proposals.c[name] if name in kg_proposals.c else kg_evidence.c[name] for name in _PROPOSAL_COLUMNS)
+    )
+    .select_from(kg_proposals)
+    .join(kg_evidence, (kg_evidence.c.id == kg_proposals.c.id) & (kg_evidence.c.staged == kg_proposals.c.staged))
+    .join(chapters, chapters.c.id == kg_proposals.c.chapter_id)
+    .order_by(chapters.c.number, kg_proposals.c.scene, kg_evidence.c.paragraph, kg_proposals.c.id)
+)
+_AUTHOR_FACTS = select(kg_author_facts, chapters.c.number, _latest_verdict(kg_author_facts.c.id)).outerjoin(
+    chapters, chapters.c.id == kg_author_facts.c.chapter_id
+)
+_ENTITY_DECISIONS = select(kg_author_facts.c.statement).where(
+    kg_author_facts.c.chapter_id == ABOUT_ENTITIES, _latest_verdict(kg_author_facts.c.id) == "approved"
+)
+_VERDICTS = "SELECT fact_id, verdict FROM kg_decisions WHERE fact_id IN (SELECT value FROM json_each(?)) ORDER BY id"
 
 
 @dataclass(frozen=True)
@@ -70,33 +94,19 @@ def read_proposals(
     connection: Connection, thresholds: CanonSettings, *conditions: ColumnElement[bool]
 ) -> list[GradedProposal]:
     """Read the proposals that meet the conditions, in telling order, each with its status."""
-    query = (
-        select(kg_proposals, *kg_evidence.c["paragraph", "evidence_quote", "reasons"], chapters.c.number)
-        .add_columns(_latest_verdict(kg_proposals.c.id))
-        .join(kg_evidence, (kg_evidence.c.id == kg_proposals.c.id) & (kg_evidence.c.staged == kg_proposals.c.staged))
-        .join(chapters, chapters.c.id == kg_proposals.c.chapter_id)
-        .where(*conditions)
-        .order_by(chapters.c.number, kg_proposals.c.scene, kg_evidence.c.paragraph, kg_proposals.c.id)
-    )
-    return [
-        GradedProposal(
-            Proposal(**{name: row[name] for name in _PROPOSAL_COLUMNS}),
-            row["number"],
-            row["verdict"] or _grade(row["confidence"], thresholds),
-            decided=row["verdict"] is not None,
-        )
-        for row in connection.execute(query).mappings()
-    ]
+    graded = []
+    for number, verdict, *values in connection.execute(_PROPOSALS.where(*conditions)).all():
+        proposal = Proposal.model_validate(dict(zip(_PROPOSAL_COLUMNS, values, strict=True)))
+        status = verdict or _grade(proposal.confidence, thresholds)
+        graded.append(GradedProposal(proposal, number, status, decided=verdict is not None))
+    return graded
 
 
 def grade_proposals(
     connection: Connection, thresholds: CanonSettings, proposals: Sequence[Proposal], chapter: int
 ) -> list[GradedProposal]:
     """Give proposals that are not stored the status that they would have in that chapter."""
-    query = select(*kg_decisions.c["fact_id", "verdict"]).where(
-        is_in(kg_decisions.c.fact_id, [p.id for p in proposals])
-    )
-    verdicts = {row.fact_id: row.verdict for row in connection.execute(query.order_by(kg_decisions.c.id))}
+    verdicts = dict(plain_rows(connection, _VERDICTS, [orjson.dumps([each.id for each in proposals]).decode()]))
     return [
         GradedProposal(
             found, chapter, verdicts.get(found.id) or _grade(found.confidence, thresholds), found.id in verdicts
@@ -107,12 +117,7 @@ def grade_proposals(
 
 def read_author_facts(connection: Connection, condition: ColumnElement[bool]) -> Iterable[tuple[int, Fact]]:
     """Read the author's facts that meet the condition and are not retracted, each with its chapter's id."""
-    query = (
-        select(kg_author_facts, chapters.c.number, _latest_verdict(kg_author_facts.c.id))
-        .outerjoin(chapters, chapters.c.id == kg_author_facts.c.chapter_id)
-        .where(condition)
-    )
-    for row in connection.execute(query):
+    for row in connection.execute(_AUTHOR_FACTS.where(condition)):
         if row.statement.get("source") and row.verdict != "rejected":  # An earlier book's needs no verdict.
             yield row.chapter_id, Statement(**row.statement).as_fact(0, "approved")
         elif row.verdict == "approved" and (row.number or row.chapter_id == BEFORE_THE_STORY):
@@ -121,10 +126,8 @@ def read_author_facts(connection: Connection, condition: ColumnElement[bool]) ->
 
 def read_entity_decisions(connection: Connection) -> list[Statement]:
     """Read the author's changes of type and deletions that stand, oldest first."""
-    query = select(kg_author_facts.c.statement).where(
-        kg_author_facts.c.chapter_id == ABOUT_ENTITIES, _latest_verdict(kg_author_facts.c.id) == "approved"
-    )
-    return sorted((Statement(**each) for each in connection.scalars(query)), key=lambda each: (each.paragraph, each.id))
+    found = (Statement(**each) for each in connection.scalars(_ENTITY_DECISIONS))
+    return sorted(found, key=lambda each: (each.paragraph, each.id))
 
 
 def read_appearances(connection: Connection, thresholds: CanonSettings) -> list[Appearance]:
@@ -173,17 +176,12 @@ def mark_changed(connection: Connection, chapter_ids: Iterable[int]) -> None:
 
 def current_revision(connection: Connection) -> int:
     """Return the number of the latest change to any chapter's facts."""
-    return connection.scalar(_REVISION) or 0
+    return plain_rows(connection, "SELECT max(revision) FROM kg_scopes", ())[0][0] or 0
 
 
 def changed_since(connection: Connection, revision: int) -> list[int]:
     """Return the ids of the chapters whose facts changed after a revision."""
     return list(connection.scalars(select(kg_scopes.c.chapter_id).where(kg_scopes.c.revision > revision)))
-
-
-def _latest_verdict(fact_id: ColumnElement[str]) -> ColumnElement[str]:
-    latest = select(kg_decisions.c.verdict).where(kg_decisions.c.fact_id == fact_id)
-    return latest.order_by(kg_decisions.c.id.desc()).limit(1).scalar_subquery().label("verdict")
 
 
 def _grade(confidence: float, thresholds: CanonSettings) -> ProposalStatus:

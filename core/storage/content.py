@@ -1,5 +1,7 @@
 """The content store: saves versioned files that are never rewritten, and loads them by checksummed pointers."""
 
+# ruff: noqa: PTH113, PTH112, PTH114, PTH120, PTH123, PTH208 - making a Path costs more than most of these calls
+
 import os
 import re
 import threading
@@ -23,6 +25,7 @@ __all__ = ["CONTENT_FOLDER", "ContentManager", "ContentRef", "json_bytes"]
 
 _EXTENSIONS = ("json", "txt", "bin")
 _UNSAFE = re.compile(r"[^a-z0-9_-]")
+_PLAIN_PATH = re.compile(rf"({re.escape(CONTENT_FOLDER)}/[a-z0-9_%-]+)/[a-z0-9_%-]+(?:\.[a-z0-9]+)*")
 _MAX_NAME = 200
 _TAG_DIGITS = 12
 
@@ -127,14 +130,14 @@ class ContentManager:
     def points_to(self, path: str) -> str | None:
         """Return the path that has the bytes, if a `.same` pointer stands in their place."""
         with suppress(FileNotFoundError, NotADirectoryError):
-            twin = self._resolve(path + POINTER).read_text(encoding="latin-1").strip()
+            twin = self._bytes_at(path + POINTER).decode("latin-1").strip()
             return twin if CONTENT_PATH.fullmatch(twin) else None
         return None
 
     def files_of(self, path: str) -> list[Path]:
         """List the forms of `path` on disk: plain, gzipped or a pointer. There are two only during a change of form."""
         plain = self._resolve(path)
-        return [file for form in FORMS if (file := Path(f"{plain}{form}")).is_file()]
+        return [Path(file) for form in FORMS if os.path.isfile(file := plain + form)]
 
     def path_of(self, content_type: str, identifier: str, version: int) -> str | None:
         """Return the path that a ref to this version has, if the version is there."""
@@ -175,7 +178,8 @@ class ContentManager:
     def _save(self, data: bytes, content_type: str, identifier: str, version: int | None, ext: str) -> ContentRef:
         """Store the bytes. Only the naming of the file is done under the lock, and not the waiting for the disk."""
         require_writable(self.project_dir)
-        folder = self._resolve(_stem(content_type, identifier, 1 if version is None else version)).parent
+        stem = _stem(content_type, identifier, 1 if version is None else version)
+        folder = Path(os.path.dirname(self._resolve(stem)))
         digest = checksum(data)
         form = GZIP if self._compress and len(data) >= LARGE and content_type not in PLAIN_TYPES else ""
         with self._stage(folder, gzip_bytes(data) if form else data, form, digest) as temporary, self.exclusive():
@@ -191,10 +195,10 @@ class ContentManager:
                     )
             else:
                 number, path = self._next_place(content_type, identifier, ext, data, digest)
-            if not self.files_of(path):
-                temporary.replace(folder / f"{path.rpartition('/')[2]}{form}")
+            if not (files := self.files_of(path)):
+                files = [temporary.replace(folder / f"{path.rpartition('/')[2]}{form}")]
             with suppress(OSError):  # Gives it the grace that `saga gc` allows a new file, if we may touch it.
-                os.utime(self.files_of(path)[0])
+                os.utime(self._resolve(f"{path.rpartition('/')[0]}/{files[0].name}"))
             self._catalog.add(path, digest)
         sync_folder(folder)
         return ContentRef(path=path, content_type=content_type, version=number, size_bytes=len(data), checksum=digest)
@@ -224,15 +228,19 @@ class ContentManager:
             self._catalog.refresh()
             twin = self._catalog.path_by_checksum.get(digest) if len(stored) >= SMALLEST_SHARED else None
         with ExitStack() as stack:
-            link = stack.enter_context(staged_link(self._resolve(twin + form), folder)) if twin else None
+            link = stack.enter_context(staged_link(Path(self._resolve(twin + form)), folder)) if twin else None
             yield link if link and link.read_bytes() == stored else stack.enter_context(staged_file(folder, stored))
 
     def _read_file(self, path: str) -> bytes | None:
         with suppress(FileNotFoundError, NotADirectoryError):
-            return self._resolve(path).read_bytes()
+            return self._bytes_at(path)
         with suppress(FileNotFoundError, NotADirectoryError):
-            return gunzip_bytes(self._resolve(path + GZIP).read_bytes())
+            return gunzip_bytes(self._bytes_at(path + GZIP))
         return None
+
+    def _bytes_at(self, path: str) -> bytes:
+        with open(self._resolve(path), "rb", buffering=0) as file:
+            return file.read()
 
     def _versions(self, series: str) -> dict[str, int]:
         """Return the version of each file in a series, by path. The folder's listing makes up for a lost catalog."""
@@ -241,16 +249,21 @@ class ContentManager:
             self._catalog.refresh()
             if folder not in self._first_seen:
                 seen, place = self._first_seen.setdefault(folder, {}), self._resolve(folder)
-                for name in os.listdir(place) if place.is_dir() else ():  # noqa: PTH208 - names alone are much cheaper
+                for name in os.listdir(place) if os.path.isdir(place) else ():
                     if found := CONTENT_PATH.match(f"{folder}/{name}"):
                         seen.setdefault(f"{folder}/{found[2]}", {})[found[0]] = int(found[3])
             return self._first_seen[folder].get(series, {}) | self._catalog.versions.get(series, {})
 
-    def _resolve(self, path: str) -> Path:
-        resolved = os.path.realpath(f"{self.project_dir}/{path}")  # Path.resolve takes twice as long.
+    def _resolve(self, path: str) -> str:
+        """Return where a path leads, which must be in the store. Only one that has a link on its way is followed."""
+        if os.name != "nt" and (found := _PLAIN_PATH.fullmatch(path)):  # A junction is no link to `islink`.
+            way = (".saga", CONTENT_FOLDER, found[1], path)
+            if not any(os.path.islink(f"{self.project_dir}/{step}") for step in way):
+                return f"{self.project_dir}/{path}"
+        resolved = os.path.realpath(f"{self.project_dir}/{path}")
         if path.startswith("/") or not resolved.startswith(f"{self._root}{os.sep}"):
             raise InputError(f"{path!r} leads out of the content store, so it was not opened.")
-        return Path(resolved)
+        return resolved
 
 
 def json_bytes(data: Any) -> bytes:

@@ -4,38 +4,34 @@ import os
 import shutil
 import sqlite3
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import orjson
-from sqlalchemy import (
-    URL,
-    Connection,
-    Engine,
-    Executable,
-    NullPool,
-    Row,
-    bindparam,
-    create_engine,
-    event,
-    insert,
-    select,
-)
+from sqlalchemy import URL, Connection, Engine, Executable, NullPool, Row, create_engine, event
 
 from core.advice import advice
 from core.errors import ContentIntegrityError, NewerFormatError
 from core.storage.files import staged_file, sync_folder
 from core.storage.format_version import DATABASE, SCHEMA_REVISION
-from core.storage.tables import meta, metadata
+from core.storage.tables import metadata
 
-__all__ = ["DATABASE", "SCHEMA_REVISION", "Database", "Schema", "copy_database", "get_meta", "migrate", "set_meta"]
+__all__ = [
+    "DATABASE",
+    "SCHEMA_REVISION",
+    "Database",
+    "Schema",
+    "copy_database",
+    "get_meta",
+    "migrate",
+    "plain_rows",
+    "set_meta",
+]
 
 _BUSY_SECONDS = 60
-_GET_META = select(meta.c.value).where(meta.c.key == bindparam("key"))
-_SET_META = insert(meta).prefix_with("OR REPLACE")
 
 
 class Schema(NamedTuple):
@@ -184,12 +180,20 @@ def _bring_up_to_date(connection: Connection, path: Path, schema: Schema) -> Non
 
 def get_meta(connection: Connection, key: str) -> Any:
     """Return the value of a key in the table `meta`, or None."""
-    return orjson.loads(connection.scalar(_GET_META, {"key": key}) or "null")
+    found = plain_rows(connection, "SELECT value FROM meta WHERE key = ?", (key,))
+    return orjson.loads(found[0][0] or "null") if found else None
 
 
 def set_meta(connection: Connection, key: str, value: Any) -> None:
     """Store any JSON value under a key in the table `meta`."""
-    connection.execute(_SET_META, {"key": key, "value": orjson.dumps(value).decode()})
+    plain_rows(
+        connection, "INSERT OR REPLACE INTO meta (key, value) VALUES (?, ?)", (key, orjson.dumps(value).decode())
+    )
+
+
+def plain_rows(connection: Connection, sql: str, values: Sequence[object] | Mapping[str, object]) -> list[Any]:
+    """Run SQL on SQLite's own connection, and return plain tuples. SQLAlchemy costs ten times a small look-up."""
+    return cast(sqlite3.Connection, connection.connection.dbapi_connection).execute(sql, values).fetchall()
 
 
 def _configure(connection: sqlite3.Connection, _record: object) -> None:

@@ -12,6 +12,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from core.errors import InputError
+from core.storage.refs import CONTENT_FOLDER
 from core.text.printable import printable
 
 _STORE = ".saga"
@@ -20,10 +21,13 @@ _SETTLED_NS = 2 * 10**9
 """Some disks keep times no finer than this."""
 
 
-def require_contained(root: Path) -> None:
+def require_contained(root: Path, *, again: bool = False) -> None:
     """Raise InputError if any of a book's own files is a link out of it, or is a pipe, a socket or a device.
 
     Hidden files among the author's are never opened, and are not checked: some editors keep their locks as links.
+
+    Checking an open book `again` leaves out the files of the content store, which are most of a long book. The store
+    follows no link out of itself, whenever that was made.
     """
     book = Path(os.path.realpath(root))
     waiting, seen = [book / name for name in _OWN], set()
@@ -34,6 +38,8 @@ def require_contained(root: Path) -> None:
             status = real.lstat()
             if stat.S_ISDIR(status.st_mode) and real not in seen:
                 seen.add(real)
+                if again and real.parent == book / CONTENT_FOLDER:
+                    continue
                 in_store = real.is_relative_to(book / _STORE)
                 waiting += [real / name for name in _listing(real, status) if in_store or not name.startswith(".")]
             elif not (stat.S_ISDIR(status.st_mode) or stat.S_ISREG(status.st_mode)):

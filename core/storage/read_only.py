@@ -10,7 +10,8 @@ from core.storage.journal_lines import JOURNAL
 
 def is_read_only(root: Path) -> bool:
     """Whether this user may not change the book's records."""
-    return any(not os.access(root / path, os.W_OK) and (root / path).exists() for path in (".saga", JOURNAL, DATABASE))
+    records = (f"{root}/{path}" for path in (".saga", JOURNAL, DATABASE))
+    return any(not os.access(each, os.W_OK) and os.access(each, os.F_OK) for each in records)
 
 
 def require_writable(root: Path) -> None:

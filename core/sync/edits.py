@@ -34,7 +34,7 @@ def apply_edits(project: Project, progress: Progress) -> AppliedEdits:
     Every command that changes the book calls this first, so that it never writes over an edit. If a file cannot be
     read, the error names it and nothing is changed.
     """
-    require_contained(project.root)  # Again, since a pull may have brought links while a run was going.
+    require_contained(project.root, again=True)  # A pull may have brought links while a run was going.
     files = project.working_files
     with files.edit_lock:
         apply_merge(project)

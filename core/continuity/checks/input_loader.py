@@ -86,7 +86,7 @@ class CheckInputLoader:
     def _with_verdicts(self, book: CheckInput) -> CheckInput:
         """Add why each fact that code can compare stands as it does."""
         ids = [fact.id for fact in book.facts if fact.relation in RELATIONS and fact.relation not in NAMING]
-        graded = self.canon.proposals(ids) if ids else []
+        graded = self.canon.not_auto_approved(ids) if ids else []
         waiting = (each.proposal for each in graded if each.status == "auto_pending")
         return replace(
             book,

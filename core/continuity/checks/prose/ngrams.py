@@ -43,7 +43,7 @@ class ChapterNgrams:
 
     def room(self, word: int) -> int:
         """How many words its paragraph has from this one on."""
-        return self._starts[self._index(word) + 1] - word
+        return self._starts[bisect_right(self._starts, word)] - word
 
     def place(self, word: int) -> Location:
         return self._paragraphs[self._index(word)][0]

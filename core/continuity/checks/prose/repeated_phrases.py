@@ -49,17 +49,21 @@ def merge_phrases(uses: Iterable[Use], times: int) -> list[Phrase]:
         if not overlaps and chapter.room(start) >= chapter.size:
             found.append((chapter, start))
     phrases = []
-    covered: set[Use] = set()
+    covered: dict[ChapterNgrams, set[int]] = defaultdict(set)
     for found in by_gram.values():
-        if len(found) >= times and sum(use not in covered for use in found) >= times:
+        if len(found) >= times and sum(start not in covered[each] for each, start in found) >= times:
             phrases.append(phrase := Phrase(found, _shared(found)))
-            covered.update((chapter, start + offset) for chapter, start in found for offset in range(phrase.size))
+            for chapter, start in found:
+                covered[chapter].update(range(start, start + phrase.size))
     return phrases
 
 
 def _shared(uses: Sequence[Use]) -> int:
-    gaps = (later[1] - earlier[1] for earlier, later in pairwise(uses) if earlier[0] is later[0])
     size, extra = uses[0][0].size, 0
+    (first, start), (second, other) = uses[:2]
+    if first.hashes[start + 1 : start + 2] != second.hashes[other + 1 : other + 2]:
+        return size
+    gaps = (later[1] - earlier[1] for earlier, later in pairwise(uses) if earlier[0] is later[0])
     room = min(*gaps, *(chapter.room(start) for chapter, start in uses))
     while size + extra < room and len({chapter.hashes[start + extra + 1] for chapter, start in uses}) == 1:
         extra += 1
