@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from core.errors import SagaError
-from core.estimate import Estimate, estimate_owed_sweep, estimate_search, estimate_unread
+from core.estimate import Estimate, estimate_extraction, estimate_owed_sweep, estimate_search, estimate_unread
 from core.llm.endpoints import Endpoint, resolve_endpoint
 from core.progress import Progress
 from core.project import Project
@@ -47,6 +47,8 @@ class ReadingOffer:
     id: str
     edits: UncheckedEdits | None
     unread: UnreadChapters | None
+    without_facts: UnreadChapters | None
+    """Chapters, such as imported ones, whose facts and summaries planning has yet to find."""
     retcon: Estimate | None
     pricing: Pricing
     problem: str | None
@@ -72,6 +74,11 @@ def reading_offer(project: Project, number: int | None = None) -> ReadingOffer:
         slot.number for slot in book.slots.values() if slot.id not in read and number in (None, slot.number)
     ]:
         unread = UnreadChapters(numbers, estimate_unread(project, endpoint, numbers) if endpoint else None)
+    without_facts = None
+    if slots := [slot for slot in project.chapters.stale() if slot.number not in awaiting]:
+        versions = project.chapters.accepted()
+        estimate = estimate_extraction(endpoint, [versions[slot.id].length for slot in slots]) if endpoint else None
+        without_facts = UnreadChapters([slot.number for slot in slots], estimate)
     pricing: Pricing = (
         "unknown" if not endpoint else "free" if not endpoint.is_paid else "known" if endpoint.cap_prices else "unknown"
     )
@@ -79,7 +86,7 @@ def reading_offer(project: Project, number: int | None = None) -> ReadingOffer:
     work = fingerprint([each.id for each in passages], awaiting, numbers, model)
     search = estimate_search(project, endpoint) if endpoint else None
     in_dollars = bool(endpoint and endpoint.prices and not endpoint.prices.own)
-    return ReadingOffer(work, edits, unread, search, pricing, problem, in_dollars)
+    return ReadingOffer(work, edits, unread, without_facts, search, pricing, problem, in_dollars)
 
 
 def _reading_model(project: Project) -> tuple[Endpoint | None, str | None]:

@@ -118,7 +118,6 @@ def add_lore(page, book):
     page.get_by_label("Title").fill("The kettle")
     page.get_by_label("Keywords").fill("kettle, /pots{1,2}/")
     page.get_by_label("Secrets").fill("It is never filled.")
-    page.keyboard.press("Escape")  # It asks before discarding, and Playwright says no.
     press(page, "Save entry")
     expect(page.get_by_role("region", name="In this scene")).to_contain_text(re.compile("The kettle.*Secret"))
     assert book.json("lore", "list")[0]["triggers"]["keywords"] == ["kettle", "/pots{1,2}/"]

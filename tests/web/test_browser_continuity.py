@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from tests.support.proofreader import Proofreader, is_test
 from tests.support.retconner import retconner
+from tests.support.tale import read_faithfully
 from tests.web.browser_helpers import add_paragraph, assert_accessible, manuscript, press
 from tests.web.sample_book import DEATH, GHOST, MANUSCRIPT, NO_GHOST, NO_TEA, TEA, haunted, imported, kill_tom
 
@@ -196,3 +197,14 @@ def test_comments_shift_no_underline_and_are_saved(tabs, book, server):
     page.keyboard.press("Control+s")
     expect(page.get_by_text("Chapter 2 is saved")).to_be_visible()
     assert book.chapter(2).split() == [*before.split(), "%%Check", "this.%%"]
+
+
+def test_the_facts_of_an_imported_book_are_offered_until_they_are_found(tabs, book, server):
+    read_faithfully(server)
+    imported(book)
+    page = tabs.open("cast")
+    offer = page.get_by_role("region", name="Facts to find")
+    expect(offer).to_contain_text("chapters 1–3 are not noted yet")
+    press(offer, "Find them")
+    expect(offer).to_have_count(0)
+    assert "Mara Voss has green eyes" in book.facts()

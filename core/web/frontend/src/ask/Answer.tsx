@@ -1,7 +1,8 @@
 import type { Schemas } from "../api/types";
 import { SourceLink } from "../findings/SourceLink";
+import { formatPrice } from "../reading/readingState";
 import { Notices } from "../ui/Feedback";
-import { classNames, counted, formatDateTime, formatMoney } from "../ui/format";
+import { classNames, counted, formatDateTime } from "../ui/format";
 
 type Asked = Schemas["AnsweredQuestion"];
 
@@ -17,7 +18,7 @@ export function Answer({ asked }: { asked: Asked }) {
   const notices = asked.dropped_citations
     ? [`Left out: ${dropped} that the text does not have. Check the answer.`]
     : [];
-  const price = asked.cost === null ? "price not known" : asked.cost ? `cost ${formatMoney(asked.cost)}` : "no charge";
+  const price = asked.cost === null ? "price not known" : asked.cost ? `cost ${formatPrice(asked.cost)}` : "no charge";
   return (
     <li class={classNames(asked.follows && "follows")}>
       <h3 title={formatDateTime(asked.asked_at)}>{asked.question}</h3>

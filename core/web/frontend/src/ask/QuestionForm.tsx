@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import type { Schemas } from "../api/types";
-import { describeEstimate } from "../runs/run";
+import { describeEstimate } from "../reading/readingState";
 import { chapters } from "../state/book";
 import { useKeptFields } from "../state/keptFields";
 import { Button } from "../ui/Button";

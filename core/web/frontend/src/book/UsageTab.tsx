@@ -1,12 +1,13 @@
 import { api, unwrap } from "../api/client";
 import type { Schemas } from "../api/types";
+import { formatPrice } from "../reading/readingState";
 import { run } from "../runs/run";
 import { useRemote } from "../state/remote";
 import { EmptyState, Loaded, Notices } from "../ui/Feedback";
-import { counted, formatMoney, formatNumber, humanise } from "../ui/format";
+import { counted, formatNumber, humanise } from "../ui/format";
 
 const price = ({ known_cost, unpriced, calls }: Schemas["ModelUsage" | "UsageResponse"]) =>
-  unpriced === calls ? "—" : `${formatMoney(known_cost)}${unpriced ? "+" : ""}`;
+  unpriced === calls ? "—" : `${formatPrice(known_cost)}${unpriced ? "+" : ""}`;
 const duration = (seconds: number) =>
   seconds < 120 ? `${formatNumber(seconds)} s` : `${formatNumber(seconds / 60)} min`;
 
@@ -26,7 +27,7 @@ function UsageTables({ usage }: { usage: Schemas["UsageResponse"] }) {
     "Tokens read": formatNumber(usage.prompt_tokens),
     "Tokens written": formatNumber(usage.reply_tokens),
     Cost: price(usage),
-    ...(usage.cache_saving > 0 && { "Saved by the cache": formatMoney(usage.cache_saving) }),
+    ...(usage.cache_saving > 0 && { "Saved by the cache": formatPrice(usage.cache_saving) }),
   };
   return (
     <>
@@ -74,7 +75,7 @@ function UsageTables({ usage }: { usage: Schemas["UsageResponse"] }) {
       <p class="muted">
         {usage.max_book_cost === null
           ? "The book has no limit on its cost. "
-          : `The book’s limit is ${formatMoney(usage.max_book_cost)}. `}
+          : `The book’s limit is ${formatPrice(usage.max_book_cost)}. `}
         Prices and limits are on the <a href="#/model">Model page</a>.{" "}
         {usage.estimated > 0 && `The tokens of ${counted(usage.estimated, "call")} are estimated.`}
       </p>

@@ -1,5 +1,6 @@
 import type { Run } from "../api/types";
-import { acceptEstimate, describeEstimate, run, stopRun, tryStartRun } from "../runs/run";
+import { describeEstimate } from "../reading/readingState";
+import { acceptEstimate, run, stopRun, tryStartRun } from "../runs/run";
 import { closeDialog, openDialog } from "../state/panels";
 import { Button } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";

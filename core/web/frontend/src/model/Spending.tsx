@@ -29,7 +29,7 @@ export function Spending({ setup }: { setup: Setup }) {
       <h3>Limits</h3>
       <p class="muted">
         Work stops before a request could pass a limit, and all that is finished is kept.
-        {!!quote?.spent && ` This book has cost ${formatMoney(quote.spent)} so far.`}
+        {!!quote?.spent && ` This book has cost ${formatMoney(quote.spent, !quote.is_own_price)} so far.`}
       </p>
       <LimitFields setup={setup} quote={quote} />
     </div>
@@ -39,13 +39,16 @@ export function Spending({ setup }: { setup: Setup }) {
 function Estimates({ quote }: { quote: Quote }) {
   const { next_chapter, rest, reading, unit } = quote;
   if (!quote.is_paid && next_chapter.cost !== null) return <p>This model costs nothing to use.</p>;
+  if (!quote.is_paid) return <p>This model runs on your computer, so it counts as free unless you enter a price.</p>;
   if (next_chapter.cost === null) {
     return <p>SAGA does not know this model’s price. Enter it from your provider’s list to see what a book costs.</p>;
   }
   const shown = [
     { name: "Writing the next chapter", ...next_chapter },
     ...(rest ? [{ name: `Writing all ${formatNumber(rest.chapters)} to come`, ...rest }] : []),
-    ...(reading ? [{ name: `Reading the ${counted(reading.chapters, "chapter")} so far`, ...reading }] : []),
+    ...(reading
+      ? [{ name: `Reading the ${counted(reading.chapters, "chapter")} so far, with their facts`, ...reading }]
+      : []),
   ];
   return (
     <>
@@ -57,7 +60,7 @@ function Estimates({ quote }: { quote: Quote }) {
               <br />
               {formatNumber(length)} {unit}
             </dt>
-            <dd>about {formatMoney(cost ?? 0)}</dd>
+            <dd>about {formatMoney(cost ?? 0, !quote.is_own_price)}</dd>
           </div>
         ))}
       </dl>

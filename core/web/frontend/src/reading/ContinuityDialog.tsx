@@ -38,7 +38,13 @@ export function ContinuityDialog() {
     const isBook = scope.value === "book";
     // A thorough reading costs more than is shown here, so a long one asks with its own estimate.
     const agreed = !thorough.value && !!(isBook ? reading.data.value : ofChapter)?.offer.unread?.estimate;
-    await startRun({ command: "check", chapter: isBook ? null : number, thorough: thorough.value, agreed, edits_agreed: !!edits });
+    await startRun({
+      command: "check",
+      chapter: isBook ? null : number,
+      thorough: thorough.value,
+      agreed,
+      edits_agreed: !!edits,
+    });
     closeDialog();
   }
 

@@ -36,7 +36,28 @@ export function ReadingOffer() {
           </Button>
         </div>
       )}
+      {!unread && !edits && <FactsOffer />}
       <AutomaticStatus {...state} />
+    </section>
+  );
+}
+
+/** Offers to have a model find the places, things and facts of imported chapters. */
+export function FactsOffer() {
+  const due = reading.data.value?.offer.without_facts;
+  if (!due) return null;
+  return (
+    <section class="offer" aria-label="Facts to find">
+      <p>
+        <b>The places, things and facts of {formatChapterRanges(due.chapters).toLowerCase()} are not noted yet.</b>
+        <small>
+          {due.estimate && `Finding them ${describeCost(due.estimate)} `}
+          The model then fills the blanks in the bible, sheets and outline. <ModelNote />
+        </small>
+      </p>
+      <Button disabled={isRunning.value || !due.estimate} onClick={() => tryStartRun({ command: "plan" })}>
+        Find them
+      </Button>
     </section>
   );
 }

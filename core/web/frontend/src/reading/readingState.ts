@@ -21,14 +21,20 @@ export const fetchReading = (chapter?: number) =>
 /** What no model has read yet, what that would cost, and the state of the automatic reading. */
 export const reading = new Remote(() => fetchReading());
 
-export const formatPrice = (amount: number) =>
-  `${reading.data.value?.offer.in_dollars ? "$" : ""}${formatMoney(amount)}`;
+/** Writes an amount with a dollar sign, unless the prices are the author's own, which may be in any currency. */
+export const formatPrice = (amount: number) => formatMoney(amount, reading.data.value?.offer.in_dollars);
 
 /** Ends a sentence that begins with the work, as in "Reading them costs about 0.42.". */
 export function describeCost({ is_paid, cost, tokens }: Schemas["Estimate"]) {
   if (!is_paid) return "is free with this model.";
   if (cost !== null) return `costs about ${formatPrice(cost)}.`;
   return `takes about ${formatNumber(Math.ceil(tokens / 1000) * 1000)} tokens, at a price that is not known.`;
+}
+
+/** Puts a run's estimated calls, tokens and cost into words. */
+export function describeEstimate({ calls, tokens, cost }: Schemas["RunEstimate"]) {
+  const price = cost === null ? "" : `, costing about ${formatPrice(cost)}`;
+  return `about ${counted(calls, "call")} and ${formatNumber(tokens)} tokens of a paid model${price}`;
 }
 
 // The model and its prices are not part of the book's revision, and are changed on another page.

@@ -4,6 +4,7 @@ import { api, unwrap } from "../api/client";
 import type { Run, Schemas } from "../api/types";
 import { findingsOf, showImpact, summariseImpact } from "../findings/impact";
 import { openProposal } from "../fixes/proposals";
+import { describeEstimate } from "../reading/readingState";
 import { nextUnwritten, pulse, status } from "../state/book";
 import { type SidebarTab, showSidebar } from "../state/panels";
 import { chapterLink, navigate, route } from "../state/route";
@@ -16,7 +17,6 @@ import {
   abandonRun,
   acceptEstimate,
   asksAboutSweep,
-  describeEstimate,
   endAfterChapter,
   isResultShown,
   run,

@@ -6,7 +6,6 @@ import { findings, refreshBook, status } from "../state/book";
 import { tryChange } from "../state/toasts";
 import { requireFieldsSaved } from "../story/fieldEdits";
 import { storySaved } from "../story/story";
-import { counted, formatMoney, formatNumber } from "../ui/format";
 import { saveDraft } from "../write/currentChapter";
 
 /** The latest run that this server started. */
@@ -60,12 +59,6 @@ async function applySnapshot(watched: Schemas["RunSnapshot"]) {
   if (watched.tick !== tick) return;
   run.value = watched.run;
   if (watched.run?.state === "running" || watched.run?.state === "failed") isResultShown.value = true;
-}
-
-/** Puts a run's estimated calls, tokens and cost into words. */
-export function describeEstimate({ calls, tokens, cost }: Schemas["RunEstimate"]) {
-  const price = cost === null ? "" : `, costing about ${formatMoney(cost)}`;
-  return `about ${counted(calls, "call")} and ${formatNumber(tokens)} tokens of a paid model${price}`;
 }
 
 /** Tells whether a run's estimate is for checking the author's edits, and not for its own work. */

@@ -1,5 +1,6 @@
 import { api, unwrap } from "../api/client";
-import { describeEstimate, startRun } from "../runs/run";
+import { describeEstimate } from "../reading/readingState";
+import { startRun } from "../runs/run";
 import { useRemote } from "../state/remote";
 import { Button } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";

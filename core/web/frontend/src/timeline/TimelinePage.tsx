@@ -43,7 +43,7 @@ function Heading({ scenes, unplaced, as_told, unread }: Schemas["Timeline"]) {
         <h2>Timeline</h2>
         <p class="muted" role="status">
           {unplaced
-            ? `It is not known when ${counted(unplaced, "scene")} of ${formatNumber(scenes.length)} ${unplaced > 1 ? "happen" : "happens"}.`
+            ? `${formatNumber(unplaced)} of ${counted(scenes.length, "scene")} ${unplaced > 1 ? "are" : "is"} not placed in time yet.`
             : "When each scene happens, against when it is told."}
         </p>
       </div>

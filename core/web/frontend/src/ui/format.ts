@@ -1,7 +1,8 @@
 export const formatNumber = (value: number) => Math.round(value).toLocaleString("en");
 
 /** Writes an amount to the cent, or to four places if it would otherwise look like nothing. */
-export const formatMoney = (amount: number) => amount.toFixed(amount > 0 && amount < 0.01 ? 4 : 2);
+export const formatMoney = (amount: number, inDollars = false) =>
+  (inDollars ? "$" : "") + amount.toFixed(amount > 0 && amount < 0.01 ? 4 : 2);
 
 export const counted = (count: number, noun: string, plural = `${noun}s`) =>
   `${formatNumber(count)} ${count === 1 ? noun : plural}`;

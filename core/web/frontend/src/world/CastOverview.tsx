@@ -1,5 +1,6 @@
 import { api, unwrap } from "../api/client";
 import type { Story } from "../api/types";
+import { FactsOffer } from "../reading/ReadingOffer";
 import { tryChange } from "../state/toasts";
 import { StoryPageLayout } from "../story/StoryPageLayout";
 import { Button } from "../ui/Button";
@@ -21,6 +22,7 @@ export function CastOverview({ entities }: { entities: EntitySummary[] }) {
     >
       {({ cast }) => (
         <>
+          <FactsOffer />
           {guesses > 0 && !asOf.value && (
             <div class="notice">
               <p>
