@@ -1,6 +1,7 @@
 """The workspace as an author uses it, in Chromium. Any console error fails a test."""
 
 import re
+import shutil
 import threading
 from contextlib import closing
 from urllib.parse import urlsplit
@@ -235,7 +236,7 @@ def test_steering_a_run_and_rewriting_at_the_cursor(tabs, book, server):
     assert book.chapter(1).split("\n\n") == [*was[:2], *scene("She went on.", size=20).split("\n\n"), *was[2:]]
 
 
-def test_the_editor_follows_its_chapter_and_leaves_another_book_alone(tabs, book):
+def test_the_editor_follows_its_chapter_and_leaves_another_book_alone(app, tabs, book):
     imported(book)
     mine = "Mine, and not saved."
     page = tabs.open("write/2")
@@ -248,9 +249,9 @@ def test_the_editor_follows_its_chapter_and_leaves_another_book_alone(tabs, book
     assert mine in book.chapter(3)
 
     add_paragraph(page, "For this book only.")
-    pulse = page.request.get(f"{tabs.url}/api/v1/pulse").json()
+    another = shutil.copytree(book.root, book.root.with_name("another"), ignore=shutil.ignore_patterns("*.db*"))
     with page.expect_event("load"):
-        page.route("**/pulse", lambda route: route.fulfill(json=pulse | {"folder": "/another/book"}))
+        app.state.root = another
     expect(manuscript(page)).to_contain_text(mine)
     expect(manuscript(page)).not_to_contain_text("For this book only.")
     assert page.evaluate("Object.values(localStorage).some((kept) => kept.includes('For this book only.'))")
@@ -258,6 +259,7 @@ def test_the_editor_follows_its_chapter_and_leaves_another_book_alone(tabs, book
     page.get_by_role("link", name="Bible").click()
     page.get_by_label("Genre", exact=True).fill("Harbour noir")
     assert not page.evaluate("dispatchEvent(new Event('beforeunload', {cancelable: true}))")
+    tabs.errors[:] = [error for error in tabs.errors if "status of 410" not in error]
 
 
 def test_a_story_file_that_was_changed_elsewhere_can_be_replaced(tabs, book):

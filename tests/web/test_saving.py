@@ -46,12 +46,6 @@ def test_the_same_paragraph_is_refused_until_a_side_is_chosen(api, book, opened,
     assert all(words in "".join(version_texts(book)) for words in ("Go away", "Sit down"))
 
 
-def test_another_book_at_the_same_address_does_not_take_the_text(api, book, opened):
-    assert put(api, opened, "Come in", "Sit down", folder="/another/book").status_code == 400
-    assert book.chapter(2) == opened["text"]
-    ok(put(api, opened, "Come in", "Sit down", folder=ok(api.get("/pulse"))["folder"]))
-
-
 def test_a_comment_left_open_on_disk_can_be_closed_by_a_save(api, book, opened):
     book.edit("chapters/chapter_002.md", GHOST, f"{GHOST} <!-- really?")
     broken = ok(api.get(CHAPTER))

@@ -5,7 +5,6 @@ from typing import Annotated
 from fastapi import APIRouter, Path, Query
 from pydantic import Field
 
-from core.errors import InputError
 from core.operations import versions
 from core.operations.check import impact
 from core.operations.drafted_scenes import DraftedScenes, drafted_scenes
@@ -16,7 +15,7 @@ from core.progress import Progress
 from core.story.position import LAST_SCENE, Position
 from core.text.diff import diff_paragraphs
 from core.text.merge import Side
-from core.web.routes.dependencies import BookFolder, BookRuns, ChapterNumber, OpenBook
+from core.web.routes.dependencies import BookRuns, ChapterNumber, OpenBook
 from core.web.schemas import (
     ChapterId,
     DiffPiece,
@@ -37,14 +36,12 @@ class ChapterEdit(TextEdit):
     """New text for a chapter. With an `id`, it goes to that chapter, whatever its number has become.
 
     With `base`, the text that this one was made from, newer changes to other paragraphs are merged in. `prefer` settles
-    the paragraphs that both changed, if `checksum` is that of the newer text. With `folder`, as the pulse gives it,
-    no other book that is served at this address takes the text.
+    the paragraphs that both changed, if `checksum` is that of the newer text.
     """
 
     id: ChapterId | None = None
     base: str | None = None
     prefer: Side | None = None
-    folder: str | None = None
 
 
 class SavedChapter(ImpactResponse):
@@ -133,13 +130,11 @@ def get_chapter(project: OpenBook, number: ChapterNumber, id: ChapterId | None =
 
 
 @router.put("/chapters/{number}")
-def save_chapter(project: OpenBook, root: BookFolder, number: ChapterNumber, edit: ChapterEdit) -> SavedChapter:
+def save_chapter(project: OpenBook, number: ChapterNumber, edit: ChapterEdit) -> SavedChapter:
     """Save a chapter through `sync`, with no model, so it works during a run.
 
     A save that would lose a newer change is a 409.
     """
-    if edit.folder not in (None, str(root)):
-        raise InputError("This address now serves another book, so nothing was saved.")
     chapter_id = edit.id or project.chapters.by_number(number).id
     synced = save_edited_text(
         project, Progress(), chapter_id, EditedText(edit.text, edit.checksum, edit.base, edit.prefer)

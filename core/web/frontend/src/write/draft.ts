@@ -4,7 +4,7 @@ import type { Change, OpenChapter, Schemas } from "../api/types";
 import { LiveLayout, paragraphAt, type Span } from "../editor/layout";
 import { showImpact, summariseImpact } from "../findings/impact";
 import { forgetOrphan, type Orphan, TextSlot, type UnsavedText } from "../saving/unsavedTexts";
-import { folder, refreshBook } from "../state/book";
+import { refreshBook } from "../state/book";
 import { showToast } from "../state/toasts";
 
 const IDLE_BEFORE_SAVING_MS = 60_000;
@@ -202,7 +202,7 @@ export class Draft {
 
   private send(choice: Partial<Schemas["ChapterEdit"]>, keepalive = false) {
     const { id, number, checksum } = this.saved.value;
-    const body = { folder: folder.value, id, checksum, text: this.text.value, base: this.base.value, ...choice };
+    const body = { id, checksum, text: this.text.value, base: this.base.value, ...choice };
     return unwrap(api.PUT("/api/v1/manuscript/chapters/{number}", { params: { path: { number } }, body, keepalive }));
   }
 
