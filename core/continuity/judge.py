@@ -32,7 +32,7 @@ _LEAST_ROOM = 200
 class Judge:
     """The model that is asked about continuity.
 
-    `budget` is the most tokens that one request may take: the window, or less if a setting says so.
+    `budget` is the window, or the setting that caps a prompt if that is less.
     """
 
     model: Model
@@ -58,13 +58,17 @@ class Judge:
     def reply_tokens(self) -> int:
         return min(self.budget // 8, _MOST_REPLY)
 
+    @property
+    def prompt_tokens(self) -> int:
+        """The most that a prompt may take. The reply needs room in the window, and none in the budget."""
+        return min(self.budget, self.model.window - self.model.thinking_reserve - self.reply_tokens)
+
     def size(self, excerpt: Excerpt) -> int:
         return excerpt_tokens(excerpt, self.model.count)
 
     def room(self, task: str, beside: str = "") -> int:
         """Count the tokens that a request of this task has for the book's text, if it also holds `beside`."""
-        budget = min(self.budget, self.model.window - self.model.thinking_reserve)
-        room = budget - self.reply_tokens - self.model.count(self._system(task) + beside) - _MARGIN
+        room = self.prompt_tokens - self.model.count(self._system(task) + beside) - _MARGIN
         if room < _LEAST_ROOM:
             advice = window_advice(self.model.client.endpoint)
             raise StoppedError(f"The model's window has no room to read for continuity. {advice}")

@@ -104,7 +104,7 @@ class ReadingPlan:
 
     def size(self) -> tuple[int, int]:
         """Estimate its requests and prompt tokens, without the search that making them needs."""
-        own, full = self._tokens(self._own), self.judge.budget - self.judge.reply_tokens
+        own, full = self._tokens(self._own), self.judge.prompt_tokens
         if self.fits:
             return 1, full - self._room + own + self._earlier_tokens
         calls = len(self.requests()) if self.is_whole else -(-own // self._part_room) * self._rounds

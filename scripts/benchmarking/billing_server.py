@@ -1,4 +1,4 @@
-"""The scripted server behind the tests' strict mocks of two providers, which keep a prefix cache and a bill."""
+"""The scripted server behind the tests' strict mocks of three providers, which keep a prefix cache and a bill."""
 
 import re
 from typing import NamedTuple
@@ -6,6 +6,7 @@ from typing import NamedTuple
 from scripts.benchmarking.driving import Endpoint
 from tests.support.providers.anthropic import Anthropic
 from tests.support.providers.base import Charge, Provider
+from tests.support.providers.gemini import Gemini
 from tests.support.providers.openai import OpenAI
 from tests.support.server import Handler, Request, Say
 
@@ -54,3 +55,7 @@ class AnthropicEndpoint(Anthropic, BillingEndpoint):
 
 class OpenAIEndpoint(OpenAI, BillingEndpoint):
     """A read costs a tenth of input, and a write 1.25 times, for half an hour."""
+
+
+class GeminiEndpoint(Gemini, BillingEndpoint):
+    """A read costs a tenth of input, and a write nothing more. It caches by itself, for four minutes."""
