@@ -24,6 +24,8 @@ import orjson
 from core.langgraph.checkpoints import list_checkpoints
 from scripts.benchmarking.baselines import checkpoint_bytes, content_of, run_baseline
 from scripts.benchmarking.billing_server import AnthropicEndpoint, Billed
+from scripts.benchmarking.costs import cost_rows, long_book_rows
+from scripts.benchmarking.disk import LAST_RELEASE, disk_bytes, disk_bytes_at_commit
 from scripts.benchmarking.driving import Endpoint, Heard, Saga
 from scripts.benchmarking.replies import SCENES
 from tests.support.server import Request
@@ -58,8 +60,7 @@ def write_book(folder: Path, chapters: int, spare: int) -> Written:
         saga.run("plan", "--yes")
         endpoint.heard.clear()
         peak = saga.run("write", "--count", chapters, "--yes", "--json").peak_bytes
-    files = (file.stat() for file in saga.root.rglob("*") if file.is_file())
-    disk = sum({status.st_ino: status.st_size for status in files}.values())
+    disk = disk_bytes(saga.root)
     return Written(
         saga,
         chapters,
@@ -180,9 +181,12 @@ def engine_rows(usual: Written, large: Written) -> Iterator[Row]:
     yield f"Disk at {many} chapters ÷ at {some}", "≤ 11", ratio(large.disk_bytes, usual.disk_bytes, "MB")
 
 
-def measure(folder: Path, sizes: list[int], latency: tuple[float, float], slow_chapters: int) -> list[Row]:
+def measure(
+    folder: Path, sizes: list[int], latency: tuple[float, float], slow_chapters: int, release: str
+) -> list[Row]:
     """Write the books, and return every row of the table."""
     small, usual, large = (write_book(folder, size, _ROUNDS * _ROUND + slow_chapters) for size in sizes)
+    released = disk_bytes_at_commit(release, folder, usual.chapters, _ROUNDS * _ROUND + slow_chapters)
     reviewed = orjson.loads(usual.saga.run("review", "--status", "all", "--json").out)
     facts = sum(row["relation_type"] != "APPEARS_IN" and row["status"] != "rejected" for row in reviewed)
     print(f"A chapter states {facts / usual.chapters:.0f} facts.")
@@ -190,8 +194,10 @@ def measure(folder: Path, sizes: list[int], latency: tuple[float, float], slow_c
     waiting, repeated = with_latency(usual, latency, slow_chapters), [h.repeated for h in large.heard if h.scene > 1]
     return [
         *engine,
+        (f"Disk at {usual.chapters} chapters ÷ that of {release}", "≤ 1.25", ratio(usual.disk_bytes, released, "MB")),
         (f"Wall time ÷ drafting calls alone, at {latency[0]:g} s and {latency[1]:g} s", "≤ 1.3", f"{waiting:.2f}"),
-        ("Model calls for a chapter", "≤ 13", f"{len(large.heard) / large.chapters:.2f}"),
+        *long_book_rows(folder, large.bill),
+        *cost_rows(folder),
         (
             "Share of a drafting prompt that repeats the last",
             "≥ 70%",
@@ -214,10 +220,17 @@ def main() -> None:
     parser.add_argument("--chapters", type=int, nargs=3, default=[10, 100, 1000], help="the sizes of the three books")
     parser.add_argument("--latency", type=float, nargs=2, default=[4, 1], help="seconds for drafting and other calls")
     parser.add_argument("--slow-chapters", type=int, default=10, help="how many are written with that latency")
+    parser.add_argument("--release", default=LAST_RELEASE, help="the commit whose disk use is compared")
     parser.add_argument("--keep", type=Path, help="a new folder to leave the books in")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        rows = measure(options.keep or Path(scratch), options.chapters, tuple(options.latency), options.slow_chapters)
+        rows = measure(
+            options.keep or Path(scratch),
+            options.chapters,
+            tuple(options.latency),
+            options.slow_chapters,
+            options.release,
+        )
     print("\n| Measure | Target | Measured |\n|---|---|---|", *(f"| {' | '.join(row)} |" for row in rows), sep="\n")
 
 

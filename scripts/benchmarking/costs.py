@@ -1,6 +1,7 @@
 """Measure what an author is billed: for a novel, for the reading in a long book, and for a typo."""
 
 import re
+import statistics
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -71,7 +72,7 @@ def cost_rows(folder: Path, words: int = NOVEL_WORDS) -> Iterator[Row]:
     print(*_cost_table(novels), sep="\n")
     for novel, style in zip(novels, ("Anthropic", "OpenAI"), strict=False):
         yield (
-            f"Billed input for the reading, writing {words:,} words in one run ÷ the book's tokens, {style}-style cache",
+            f"Billed input for the reading, writing {words:,} words in one run ÷ the book's tokens, {style}-style",
             "≤ 5",
             _token_ratio(_billed_input(novel.writing.bill, _READING), sum(novel.chapter_tokens)),
         )
@@ -93,11 +94,11 @@ def long_book_rows(folder: Path, bill: Sequence[Billed]) -> Iterator[Row]:
         _token_ratio(late, early),
     )
     calls = Counter(each.chapter for each in bill if each.chapter)
-    usual = Counter(calls.values()).most_common(1)[0][0]
+    usual, secret = statistics.mode(calls.values()), _calls_with_a_secret(folder)
     yield (
         "Model calls for a four-scene chapter with no fixes",
         "≤ 13",
-        f"{calls.total() / last:.2f} on average; usually {usual}, and {_calls_with_a_secret(folder)} while a secret is kept",
+        f"{calls.total() / last:.2f} on average; usually {usual}, and {secret} while a secret is kept",
     )
 
 
@@ -137,7 +138,8 @@ def _calls_with_a_secret(folder: Path) -> int:
 
 
 def _cost_table(novels: Sequence[Novel]) -> Iterator[str]:
-    yield f"\nThe book has {sum(novels[0].chapter_tokens):,} tokens. Prices are from genai-prices {version('genai-prices')}."
+    tokens, table = sum(novels[0].chapter_tokens), version("genai-prices")
+    yield f"\nThe book has {tokens:,} tokens. Prices are from genai-prices {table}."
     yield "\n| Job | Model | Calls | Input tokens | Output tokens | In one run | A chapter a day | Estimate shown |"
     yield "|---" * 8 + "|"
     for name in ("writing", "checking"):

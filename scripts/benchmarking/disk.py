@@ -26,7 +26,9 @@ def disk_bytes_at_commit(commit: str, folder: Path, chapters: int, spare: int) -
     """Unpack a commit of this repository, have its own benchmark write a book, and return that book's size."""
     print(f"Running the benchmark of {commit}", file=sys.stderr)
     source, books = folder.resolve() / f"source_{commit}", folder.resolve() / f"books_{commit}"
-    packed = subprocess.run(["git", "archive", commit], cwd=Path(__file__).parents[2], check=True, stdout=subprocess.PIPE)
+    packed = subprocess.run(
+        ["git", "archive", commit], cwd=Path(__file__).parents[2], check=True, stdout=subprocess.PIPE
+    )
     with tarfile.open(fileobj=io.BytesIO(packed.stdout)) as archive:
         archive.extractall(source, filter="data")
     command = [sys.executable, "-c", _WRITE_BOOK, books, str(chapters), str(spare)]
