@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from core.errors import InputError
-from core.formats.markup import unmarked
+from core.formats.markup import find_emphasis, unmarked
 from core.story.chapter import SCENE_BREAK, locate_parts, split_chapter
 from core.text.comments import comment_spans, front_matter_end, span_finder, without_comments
 from core.text.paragraphs import join_paragraphs, one_line, paragraphs
@@ -37,9 +37,20 @@ class SceneText:
         return self.start + span_finder(_LEAD + self.text)(len(_LEAD) + place, 0).start - len(_LEAD)
 
     def place_of(self, offset: int) -> int:
-        """Turn an offset in the file into one in this text. One inside a comment goes to its end."""
+        """Turn an offset in the file into one in this text.
+
+        One inside a comment goes to its end. One at the first or last letter of some emphasis goes outside its marks.
+        """
         at = max(0, offset - self.start)
-        return next((end for start, end in comment_spans(self.text) if start < at < end), at)
+        at = next((end for start, end in comment_spans(self.text) if start < at < end), at)
+        line = self.text.rfind("\n", 0, at) + 1
+        for emphasis in reversed(find_emphasis(self.text[line:].partition("\n")[0])):  # The innermost first.
+            opening, closing = emphasis.marks
+            if opening.start < at - line <= opening.stop:
+                at = line + opening.start
+            elif closing.start <= at - line < closing.stop:
+                at = line + closing.stop
+        return at
 
     def cut(self, offset: int) -> tuple["SceneText", "SceneText"] | None:
         """Cut it in two at an offset in the file, or give None if one half would have no prose.

@@ -3,6 +3,8 @@
 import random
 import re
 
+import pytest
+
 from core.formats.chapter_text import ChapterText, with_title
 from core.story.chapter import split_chapter
 
@@ -27,3 +29,11 @@ def test_any_cut_keeps_all_prose_and_comments():
         changed = with_title(text.with_scenes([*before, *after]).render("Salt"), "Brine")
         assert (split_chapter(changed)[0], letters(changed)) == ("Brine", letters(whole)), whole
         assert len(re.findall("note", changed)) == whole.count("note"), whole
+
+
+@pytest.mark.parametrize("marks", ["*", "**", "***"])
+def test_a_cut_at_the_edge_of_emphasis_leaves_no_mark_behind(marks):
+    whole = f"One.\n\n{marks}Slow{marks} water."
+    text, word = ChapterText.parse(whole), whole.index("Slow")
+    assert [half[0].text for half in text.cut(word)] == ["One.", f"{marks}Slow{marks} water."]
+    assert [half[0].text for half in text.cut(word + 4)] == [f"One.\n\n{marks}Slow{marks}", "water."]
