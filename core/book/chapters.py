@@ -7,7 +7,7 @@ from functools import lru_cache
 from sqlalchemy import ColumnElement, Text, bindparam, select, type_coerce
 
 from core.advice import advice
-from core.book.chapter_cache import ChapterCache
+from core.book.chapter_cache import CachedChapter, ChapterCache
 from core.book.chapter_index import ACCEPTED, ChapterIndex, chapter_path
 from core.book.versions import Version
 from core.errors import InputError, StoppedError
@@ -85,7 +85,7 @@ class Chapters:
         self._content = content
         self._journal = journal
         self.cache = ChapterCache(database)
-        self._threads: tuple[object, int, list[Thread]] | None = None
+        self._threads: tuple[list[tuple[int, CachedChapter]], dict[str, Thread]] = [], {}
         self._read = lru_cache(_CHAPTERS_IN_MEMORY)(self._read_record)
         self.index = ChapterIndex(content, journal, working_files)
 
@@ -158,11 +158,13 @@ class Chapters:
 
     def threads(self, before: int = LAST_CHAPTER) -> list[Thread]:
         """List the plot threads as they stood when chapter number `before` opened."""
-        cached, known = self.cache.current(), self._threads
-        if not (known and known[0] is cached and known[1] == before):
-            moves = ((number, move) for number, entry in cached.items() if number < before for move in entry.moves)
-            self._threads = known = cached, before, collect_threads(moves)
-        return list(known[2])
+        earlier = [each for each in self.cache.current().items() if each[0] < before]
+        done, threads = self._threads
+        if earlier[: len(done)] != done:  # A run only adds chapters, so it goes on from the last answer.
+            done, threads = [], {}
+        moves = ((number, move) for number, entry in earlier[len(done) :] for move in entry.moves)
+        self._threads = earlier, (threads := collect_threads(moves, threads))
+        return list(threads.values())
 
     def stale(self) -> list[ChapterSlot]:
         """List the chapters that lack their summary, or facts that a model would find."""

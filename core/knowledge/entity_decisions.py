@@ -73,6 +73,8 @@ class EntityDecisions:
 
     def statement(self, found: S) -> S | None:
         """Do the same for a fact in its stored form."""
+        if not self._by_name:
+            return found
         if not (ends := self._ends(found)):
             return None
         if ends == (found.subject, found.target):

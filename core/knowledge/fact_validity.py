@@ -67,7 +67,7 @@ def facts_that_hold(
             ended[fact.id] = ender
         subject = canonical.get(fact.subject, fact.subject)
         target = canonical.get(fact.target, fact.target) if fact.target else None
-        if fact.relation != ALSO_CALLED and (subject, target) != (fact.subject, fact.target):
+        if (subject != fact.subject or target != fact.target) and fact.relation != ALSO_CALLED:
             fact = replace(fact, subject=subject, target=target)
         slots[_slot(fact)].append(fact)
     return sorted((fact for rivals in slots.values() for fact in _unended(rivals, ended)), key=telling_order)
@@ -106,13 +106,16 @@ def _slot(fact: Fact) -> object:
     if not _is_compared(fact):
         return fact.gist
     relation = RELATIONS[fact.relation]
+    if relation.one_per != "pair":
+        return relation.group or relation.name, getattr(fact, relation.one_per)
     pair = (fact.subject, fact.target or fact.value)
-    key = {"subject": fact.subject, "target": fact.target, "pair": frozenset(pair) if relation.mutual else pair}
-    return relation.group or relation.name, key[relation.one_per]
+    return relation.group or relation.name, frozenset(pair) if relation.mutual else pair
 
 
 def _unended(rivals: Sequence[Fact], ended: Mapping[str, Fact]) -> list[Fact]:
     """Those of one slot that stand. Ending a fact does not bring back the one that it had replaced or outlived."""
+    if len(rivals) == 1:
+        return [] if rivals[0].id in ended else [rivals[0]]
     if _is_compared(rivals[0]) and RELATIONS[rivals[0].relation].changes:
         return [fact for fact in _standing(rivals) if fact.id not in ended]
     cuts = [telling_order(ended[fact.id])[:3] for fact in rivals if fact.id in ended and fact.confirmed]
@@ -138,6 +141,8 @@ def _standing(rivals: Sequence[Fact]) -> list[Fact]:
 def _winners(rivals: Sequence[Fact]) -> list[Fact]:
     """The confirmed fact that stands, and beside it any less sure one that would take its place."""
     if RELATIONS[rivals[0].relation].changes:
+        if rivals[-1].confirmed and not rivals[-1].flashback:
+            return [rivals[-1]]
         # A flashback tells of an earlier time, so it never ends a fact of the present. Flashbacks come in any order,
         # but a death is the last of them to have happened.
         ranked = sorted(rivals, key=lambda fact: (not fact.flashback, fact.flashback and is_death(fact)))[::-1]

@@ -13,6 +13,7 @@ def current_state(facts: Iterable[Fact], named: Collection[Entity], each: int) -
 
     Events are left out, and so is who else was once in a place. What code can compare comes first, then the latest.
     """
+    named = set(named)
 
     def rank(fact: Fact) -> tuple[object, ...]:
         is_plain = fact.filed_under in RELATIONS and fact.relation != KNOWS_ABOUT and fact.confirmed

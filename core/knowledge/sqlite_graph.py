@@ -1,32 +1,39 @@
 """The default graph backend, which keeps the graph in `book.db`."""
 
 from collections.abc import Collection, Mapping, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 import orjson
 from sqlalchemy import delete, insert
 
 from core.knowledge.graph_adapter import edge_properties, fact_from_edge, node_properties
-from core.storage.database import Database, set_meta
+from core.storage.database import Database, plain_rows, set_meta
 from core.storage.tables import kg_edges, kg_nodes
 from core.story.facts import Entity, Fact
 from core.story.position import Position
 
 _STAMP = "graph_stamp"
+_COLUMNS = [str(column.name) for column in kg_edges.c]
+_SELECT = "SELECT " + ", ".join(f"edge.{name}" for name in _COLUMNS)
 _KNOWN = """
     SELECT type, name FROM kg_nodes AS node
     WHERE (EXISTS (SELECT 1 FROM kg_edges WHERE source = node.id AND position <= :at)
         OR EXISTS (SELECT 1 FROM kg_edges WHERE target = node.id AND position <= :at))
 """
 _KEYED = "AND (head IN (SELECT value FROM json_each(:keys)) OR tail IN (SELECT value FROM json_each(:keys)))"
-_ALL_EDGES = "SELECT * FROM kg_edges WHERE position <= :at AND relation IN (SELECT value FROM json_each(:relations))"
+_ALL_EDGES = f"""
+    {_SELECT} FROM kg_edges AS edge WHERE position <= :at AND relation IN (SELECT value FROM json_each(:relations))
+"""
 # CROSS JOIN fixes the order of the loops.
-_WANTED = """
-    SELECT edge.* FROM json_each(:entities) AS entity CROSS JOIN json_each(:relations) AS wanted
+_WANTED = (
+    _SELECT
+    + """
+    FROM json_each(:entities) AS entity CROSS JOIN json_each(:relations) AS wanted
     CROSS JOIN kg_edges AS edge
     WHERE edge.{end} = entity.value AND edge.relation = wanted.value AND edge.position <= :at
 """
+)
 _RECENT = """
     AND edge.position >= coalesce((
         SELECT position FROM kg_edges
@@ -42,13 +49,16 @@ _FIRST = """
         ORDER BY position LIMIT 1
     ), :at))
 """
-_TIED = """
-    SELECT edge.* FROM json_each(:pairs) AS pair CROSS JOIN kg_edges AS edge INDEXED BY ix_kg_edges_pair
+_TIED = (
+    _SELECT
+    + """
+    FROM json_each(:pairs) AS pair CROSS JOIN kg_edges AS edge INDEXED BY ix_kg_edges_pair
     WHERE edge.{end} = json_extract(pair.value, '$[0]') AND edge.{other} = json_extract(pair.value, '$[1]')
         AND edge.position <= :at AND edge.relation IN (SELECT value FROM json_each(:relations))
 """
-_ENDINGS = """
-    SELECT * FROM kg_edges WHERE ends != '[]' AND position <= :at
+)
+_ENDINGS = f"""
+    {_SELECT} FROM kg_edges AS edge WHERE ends != '[]' AND position <= :at
         AND EXISTS (SELECT 1 FROM json_each(ends) WHERE value IN (SELECT value FROM json_each(:keys)))
 """
 
@@ -79,13 +89,15 @@ class SQLiteGraphAdapter:
     def entities(self, at: Position, keys: Collection[str] | None = None) -> list[Entity]:
         query, given = _KNOWN if keys is None else _KNOWN + _KEYED, {"at": at.ordinal, "keys": _json(keys or ())}
         with self._database.reading() as connection:
-            return [Entity(*row) for row in connection.exec_driver_sql(query, given).all()]
+            return [Entity(*row) for row in plain_rows(connection, query, given)]
 
     def edges(
         self, at: Position, relations: Collection[str], touching: Collection[Entity] | None, newest: int | None = None
     ) -> list[Fact]:
         if touching is None:
             return self._facts(_ALL_EDGES, at, relations)
+        if not (touching and relations):
+            return []
         query = _from_both_ends(_WANTED if newest is None else _WANTED + _RECENT)
         return self._facts(query, at, relations, entities=_ids(touching), newest=newest)
 
@@ -104,18 +116,18 @@ class SQLiteGraphAdapter:
 
     def _facts(self, query: str, at: Position, relations: Collection[str], **given: object) -> list[Fact]:
         with self._database.reading() as connection:
-            found = connection.exec_driver_sql(query, {"at": at.ordinal, "relations": _json(relations), **given})
-            columns, rows = tuple(found.keys()), found.all()
-        return [_fact(columns, *row) for row in {row[0]: row for row in rows}.values()]
+            rows = plain_rows(connection, query, {"at": at.ordinal, "relations": _json(relations), **given})
+        return list(map(_fact, dict.fromkeys(rows)))
 
 
 @lru_cache(maxsize=4_096)
-def _fact(columns: tuple[str, ...], *row: Any) -> Fact:
+def _fact(row: tuple[Any, ...]) -> Fact:
     """Build a fact from a row. It is cached, since one scene after another reads much the same edges."""
-    edge = dict(zip(columns, row, strict=True))
+    edge = dict(zip(_COLUMNS, row, strict=True))
     return fact_from_edge(edge | {"ends": orjson.loads(edge["ends"])})
 
 
+@cache
 def _from_both_ends(query: str) -> str:
     return f"{query.format(end='source', other='target')} UNION ALL {query.format(end='target', other='source')}"
 

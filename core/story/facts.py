@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from operator import not_
 from typing import Literal, NamedTuple, cast
 
@@ -16,6 +17,7 @@ Told = Literal["narrated", "claimed", "believed", "dreamt"]
 
 _WEIGHED_BY_RULES = "the types fit"
 """A book of format 1 has this among the reasons of every fact, and no later one has it."""
+_key_of = lru_cache(maxsize=4_096)(fingerprint)
 
 
 class Entity(NamedTuple):
@@ -84,7 +86,7 @@ class Fact:
     @property
     def filed_under(self) -> str:
         """The relation that the graph indexes it by: its own if that is well known, or else FREE or REPORTED."""
-        return REPORTED if not self.narrated else self.relation if self.relation in RELATIONS else FREE
+        return REPORTED if self.told != "narrated" else self.relation if self.relation in RELATIONS else FREE
 
     @property
     def is_worded(self) -> bool:
@@ -95,14 +97,15 @@ class Fact:
     def gist(self) -> tuple[str | None, ...]:
         """The parts that identify what it says, regardless of where it is said."""
         plain = (self.subject.id, self.relation, self.target.id if self.target else self.value)
-        return (*plain, *([self.statement] * self.is_worded), *(() if self.narrated else (self.told, self.told_by)))
+        worded = (*plain, self.statement) if self.is_worded else plain
+        return worded if self.told == "narrated" else (*worded, self.told, self.told_by)
 
     def keyed(self) -> str:
         """Return the key by which a later fact's `ends` names it.
 
         The key is a hash of its gist as first found, so it survives a move or a rename.
         """
-        return self.key or fingerprint(*self.gist)
+        return self.key or _key_of(*self.gist)
 
 
 class Claim(NamedTuple):

@@ -1,6 +1,6 @@
 """Plot threads: what the story has set up and paid off, and how far it has kept to the planned ones."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Literal, NamedTuple
 
 from core.story.base import Frozen
@@ -63,23 +63,19 @@ class Thread(NamedTuple):
     mentions: tuple[SecretMention, ...] = ()
 
 
-def collect_threads(moves: Iterable[tuple[int, ThreadMove]]) -> list[Thread]:
-    """Build every thread from moves in telling order, each with its chapter's number.
+def collect_threads(moves: Iterable[tuple[int, ThreadMove]], earlier: Mapping[str, Thread]) -> dict[str, Thread]:
+    """Build every thread, by folded name, from the `earlier` ones and further moves, each with its chapter's number.
 
     A move is ignored if its thread was never set up.
     """
-    firsts: dict[str, tuple[int, ThreadMove]] = {}
-    lasts: dict[str, tuple[int, ThreadMove]] = {}
+    threads = dict(earlier)
     for chapter, move in moves:
-        if (key := move.thread.casefold()) in firsts or move.move == "set_up":
-            firsts.setdefault(key, (chapter, move))
-            lasts[key] = chapter, move
-    return [
-        Thread(
-            first.thread, Location(began, first.scene, first.paragraph), first.quote, chapter, last.move != "paid_off"
-        )
-        for (began, first), (chapter, last) in zip(firsts.values(), lasts.values(), strict=True)
-    ]
+        if known := threads.get(key := move.thread.casefold()):
+            threads[key] = known._replace(last_chapter=chapter, is_open=move.move != "paid_off")
+        elif move.move == "set_up":
+            place = Location(chapter, move.scene, move.paragraph)
+            threads[key] = Thread(move.thread, place, move.quote, chapter, is_open=True)
+    return threads
 
 
 def most_pressing(threads: Iterable[Thread]) -> list[Thread]:

@@ -106,7 +106,8 @@ def _span(text: str, first: int, end: int) -> Span:
 def _with_paired_marks(text: str, start: int, stop: int) -> Span:
     """Widen a span by a quotation mark that stands next to it and whose partner is inside."""
     for opening, closing in _MARKS:
-        if marks := [each for each in text[start:stop] if each in (opening, closing)]:
+        if opening in (inside := text[start:stop]) or closing in inside:
+            marks = [each for each in inside if each in (opening, closing)]
             is_odd = len(marks) % 2 == 1
             opens = text[start - 1 : start] == opening and marks[0] == closing
             closes = text[stop : stop + 1] == closing and marks[-1] == opening

@@ -37,10 +37,11 @@ class NamedDay(NamedTuple):
 
 def named_days(paragraph: str) -> Iterator[NamedDay]:
     """Find each date in a paragraph that has its year in figures and a weekday joined to it."""
-    if not HAS_A_YEAR.search(paragraph):
+    is_english = "day" in paragraph.lower()
+    if not ((is_english or "年" in paragraph) and HAS_A_YEAR.search(paragraph)):
         return
     text = paragraph.replace("\u00a0", " ").replace("\n", " ")
-    if "day" in text.lower():
+    if is_english:
         for found in (found for pattern in ENGLISH_DATES for found in pattern.finditer(text)):
             if found.start("weekday") == found.start() or not RELATIVE.search(text[: found.start()][-16:]):
                 yield _english(found)
