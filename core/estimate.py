@@ -1,10 +1,11 @@
 """Estimate the calls, tokens and cost of a job before it starts.
 
-It leaves out length fixes and revisions. It counts on a cache only for readings, and only where SAGA controls it.
+It leaves out length fixes and revisions. It counts on a cache only where SAGA controls it.
 """
 
 import math
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from itertools import accumulate
 from typing import TYPE_CHECKING, NamedTuple
@@ -30,9 +31,19 @@ if TYPE_CHECKING:
 _INSTRUCTIONS = 1_000
 _NOTES = 3_000
 _REPLY = 500
+_SCENE_WORDS = 1_000
+"""The length of a scene, where only its chapter's is known."""
+_KNOWN = 1_500
+_MOST_BESIDE = 12_000
+"""Tokens that a request for a scene's facts has of what is known, and of the scenes just before."""
+_PAGES_SHARE = 0.6
+"""How much of a writer's context is the latest pages, once the book has enough."""
 _THINKING = 1_000
 """Tokens for each call to a vendor's model, since those think by default."""
 _PART_OF_A_READING = 0.3
+_RECALLED = 24_000
+_STEP_OF_A_READING = 0.3
+"""Of a book that is over the budget, a reading recalls so many tokens, and drops this share of the budget at a time."""
 _MOST_CHANGED = 20_000
 _MOST_SWEPT = 50_000
 """About what one request holds: of a chapter that is read in parts, and of the edits and the book in a sweep."""
@@ -91,12 +102,17 @@ class AnswerEstimate(Estimate):
 
 
 class _Call(NamedTuple):
-    """One expected request. The next that `grows` starts with all the prompt of the last that did."""
+    """One expected request. The next of its `series` starts with the `stable` tokens of its prompt.
+
+    `lasting` says that a chapter is written before that one is sent.
+    """
 
     endpoint: Endpoint
     prompt: float
     reply: float
-    grows: bool = False
+    series: Hashable = None
+    stable: float = 0
+    lasting: bool = False
 
 
 def estimate_sweep(model: "Model", questions: Sequence["Question"]) -> Estimate:
@@ -121,10 +137,8 @@ def estimate_requests(model: "Model", sizes: Sequence[tuple[int, int]]) -> Estim
 
 def estimate_reading(model: "Model", plans: Sequence["ReadingPlan"]) -> Estimate:
     """Estimate reading accepted chapters for continuity."""
-    calls = []
-    for plan in plans:
-        count, tokens = plan.size()
-        calls += [_Call(model.client.endpoint, tokens / max(1, count), _REPLY, plan.fits)] * count
+    sizes = (size for plan in plans for size in plan.sizes())
+    calls = [_Call(model.client.endpoint, each.tokens, _REPLY, each.opening, each.stable) for each in sizes]
     return _total(len(plans), calls)
 
 
@@ -132,13 +146,25 @@ def estimate_unread(project: Project, endpoint: Endpoint, numbers: Collection[in
     """Estimate reading these chapters from the lengths alone, which is quick enough to do after every save."""
     budget, calls = _reading_budget(project, endpoint), list[_Call]()
     earlier = sum(length(scene) for book in project.series.books() for each in book.chapters for scene in each.scenes)
-    prompt, versions = _INSTRUCTIONS + _NOTES + earlier * TOKENS_A_WORD, project.chapters.accepted()
+    versions = project.chapters.accepted()
     for slot in (slot for slot in project.chapters.slots() if slot.id in versions):
-        prompt += (own := versions[slot.id].length * TOKENS_A_WORD)
         if slot.number in numbers:
-            parts = 1 if prompt < budget else math.ceil(own / (budget * _PART_OF_A_READING))
-            calls += [_Call(endpoint, min(prompt, budget), _REPLY, grows=prompt < budget)] * parts
+            calls += _reading(endpoint, budget, earlier, versions[slot.id].length)
+        earlier += versions[slot.id].length
     return _total(len(numbers), calls)
+
+
+def _reading(endpoint: Endpoint, budget: float, earlier_words: int, words: int) -> list[_Call]:
+    """List the calls that read a chapter of so many words, as `ReadingPlan` would plan them."""
+    own = words * TOKENS_A_WORD
+    whole = _INSTRUCTIONS + _NOTES + earlier_words * TOKENS_A_WORD + own
+    if whole < budget:
+        return [_Call(endpoint, whole, _REPLY, ("reading", 0), whole)]
+    if own + _RECALLED > budget / 2:
+        return [_Call(endpoint, budget, _REPLY)] * math.ceil(own / (budget * _PART_OF_A_READING))
+    steps = math.ceil((whole + _RECALLED - budget) / (step := budget * _STEP_OF_A_READING))
+    stable = whole - own - steps * step
+    return [_Call(endpoint, stable + _RECALLED + own, _REPLY, ("reading", steps), stable)]
 
 
 def estimate_owed_sweep(
@@ -173,21 +199,25 @@ def _reading_budget(project: Project, endpoint: Endpoint) -> float:
 
 
 def estimate_extraction(endpoint: Endpoint, lengths: Sequence[int]) -> Estimate:
-    """Estimate finding the facts and summaries of chapters of these lengths."""
+    """Estimate renewing the facts and summaries of edited chapters of these lengths."""
     return _total(len(lengths), _extractions(endpoint, lengths))
 
 
 def estimate_run(project: Project, story: Story, due: Sequence[int]) -> Estimate:
     """Estimate planning the story and writing the chapters in `due`."""
     plan, write, extract = _endpoints(project)
-    calls = _extractions(extract, [slot.target_length for slot in project.chapters.stale()])
+    calls = []
+    for slot in project.chapters.stale():
+        is_unread = project.chapters.version(slot).by_rules
+        length = slot.target_length
+        calls += _first_extraction(extract, _scene_lengths(length)) if is_unread else _extractions(extract, [length])
     if not story.is_planned:
         blank = sum(not chapter.synopsis for chapter in story.chapters)
         calls += [_Call(plan, 2 * _INSTRUCTIONS, 1_000)] * (3 + (not plan.small) + -(-blank // 10))
     calls += _writing(
         project, {number: story.chapters[number - 1].scene_lengths for number in due}, plan, write, extract
     )
-    return _total(len(due), calls, lasting=True)
+    return _total(len(due), calls)
 
 
 def estimate_rewrite(project: Project, request: Rewrite, edited: Sequence[int]) -> Estimate:
@@ -196,7 +226,7 @@ def estimate_rewrite(project: Project, request: Rewrite, edited: Sequence[int]) 
     chapters = project.chapters
     scenes = chapters.read(chapters.version(chapters.by_number(request.chapter)), request.chapter).scenes
     lengths = [request.words or length(scene.text) for scene in scenes if request.scene in (None, scene.number)]
-    take = [call._replace(grows=False) for call in _writing(project, {request.chapter: lengths}, plan, write, extract)]
+    take = [call._replace(series=None) for call in _writing(project, {request.chapter: lengths}, plan, write, extract)]
     read = [chapters.by_number(number).target_length for number in edited]
     return _total(1, _extractions(extract, read) + take * request.takes)
 
@@ -208,15 +238,16 @@ def estimate_writing(
 
     `endpoints` has one for each role.
     """
-    return _total(len(due), _chapter_calls(settings, (), written, due, *endpoints), lasting=True)
+    return _total(len(due), _chapter_calls(settings, (), written, due, *endpoints))
 
 
 def estimate_first_reading(settings: Settings, endpoint: Endpoint, lengths: Sequence[int]) -> Estimate:
     """Estimate finding the facts of chapters of these lengths, and reading each against those before it."""
-    most = min(settings.context.reading_budget, _window(endpoint))
-    books = (_INSTRUCTIONS + _NOTES + words * TOKENS_A_WORD for words in accumulate(lengths))
-    readings = [_Call(endpoint, min(most, book), _REPLY, grows=book < most) for book in books]
-    return _total(len(lengths), _extractions(endpoint, lengths) + readings * (not endpoint.small))
+    budget, calls = min(settings.context.reading_budget, _window(endpoint)), list[_Call]()
+    for words, earlier in zip(lengths, accumulate(lengths, initial=0), strict=False):
+        calls += _first_extraction(endpoint, _scene_lengths(words))
+        calls += _reading(endpoint, budget, earlier, words) * (not endpoint.small)
+    return _total(len(lengths), calls)
 
 
 def _endpoints(project: Project) -> list[Endpoint]:
@@ -247,36 +278,55 @@ def _chapter_calls(
     write: Endpoint,
     extract: Endpoint,
 ) -> list[_Call]:
-    calls, written = list[_Call](), words_written * TOKENS_A_WORD
+    calls, written = list[_Call](), words_written
     most = min(settings.context.budget, _window(write))
-    reading = min(settings.context.reading_budget, _window(extract))
+    budget = min(settings.context.reading_budget, _window(extract))
     for number, lengths in due.items():
         notes = min(_NOTES, 500 + 200 * number)
         calls += [_Call(plan, _INSTRUCTIONS + notes, 600)] * 2
         calls += [_Call(extract, _INSTRUCTIONS + notes, 200)] * bool(hidden_after(threads, number - 1))
+        pages = min(written * TOKENS_A_WORD, max(0, most * _PAGES_SHARE - sum(lengths[:-1]) * TOKENS_A_WORD))
         for tokens in (words * TOKENS_A_WORD for words in lengths):
-            calls += [_Call(write, _INSTRUCTIONS + min(most, notes + written), tokens)]
-            calls += [_Call(extract, _INSTRUCTIONS + tokens, _REPLY)]
-            written += tokens
-        calls += [_Call(extract, sum(lengths) * TOKENS_A_WORD, 200)]
-        book = _INSTRUCTIONS + _NOTES + written
-        calls += [_Call(extract, min(reading, book), 200, grows=book < reading)] * (not extract.small)
+            prompt = _INSTRUCTIONS + min(most, notes + pages)
+            calls += [_Call(write, prompt, tokens, ("draft", number), min(pages, prompt))]
+            pages += tokens
+        calls += _first_extraction(extract, lengths)
+        reading = _reading(extract, budget, written, sum(lengths)) * (not extract.small)
+        calls += [call._replace(reply=200, lasting=True) for call in reading]
+        written += sum(lengths)
     return calls
+
+
+def _scene_lengths(words: int) -> list[float]:
+    scenes = math.ceil(words / _SCENE_WORDS) or 1
+    return [words / scenes] * scenes
+
+
+def _first_extraction(endpoint: Endpoint, scene_lengths: Sequence[float]) -> list[_Call]:
+    """List the calls that find the facts of each scene of a chapter, and its summary."""
+    calls, chapter = list[_Call](), 0.0
+    for tokens in (words * TOKENS_A_WORD for words in scene_lengths):
+        context = min(_KNOWN + min(chapter, _MOST_BESIDE), _window(endpoint) / 4) * (not endpoint.small)
+        calls += [_Call(endpoint, _INSTRUCTIONS + context + tokens, _REPLY)]
+        chapter += tokens
+    return [*calls, _Call(endpoint, chapter, 200)]
 
 
 def _extractions(endpoint: Endpoint, lengths: Sequence[int]) -> list[_Call]:
     return [_Call(endpoint, _INSTRUCTIONS + words * TOKENS_A_WORD, _REPLY) for words in lengths] * 2
 
 
-def _total(chapters: int, calls: Sequence[_Call], *, lasting: bool = False) -> Estimate:
-    """Add the calls up. `lasting` says that a chapter is written between those that grow."""
+def _total(chapters: int, calls: Sequence[_Call]) -> Estimate:
+    """Add the calls up, with the cache writes that SAGA would ask for and the reads that follow them."""
     costs: list[float | None] = []
-    tokens, cached, reads = 0, 0, sum(call.grows for call in calls)
-    for endpoint, size, reply, grows in calls:
+    tokens, cached, to_come = 0, Counter[Hashable](), Counter(call.series for call in calls)
+    for endpoint, size, reply, series, stable, lasting in calls:
         prompt, read, written, lifetime = int(size), 0, 0, None
-        if grows and (rules := cache_rules(endpoint)):
-            read, lifetime = min(cached, prompt), rules.lifetime_for(reads := reads - 1, lasting)
-            written, cached = (prompt - read, prompt) if lifetime else (0, cached)
+        if series is not None and (rules := cache_rules(endpoint)):
+            to_come[series] -= 1
+            read, lifetime = min(cached[series], int(stable)), rules.lifetime_for(to_come[series], lasting)
+            if lifetime:
+                written, cached[series] = int(stable) - read, int(stable)
         output = int(reply) + _THINKING * bool(endpoint.preset.key_variable)
         spent = Spending(prompt, output, read, written, written * (lifetime == HOUR))
         costs.append(max((prices.cost(spent) for prices in endpoint.cap_prices), default=None))
