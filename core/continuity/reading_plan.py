@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 from core.continuity.book_text import BookText
 from core.continuity.judge import Judge
@@ -25,6 +26,14 @@ _MOST_ROUNDS = 3
 """A small window holds so little of the past that each part is asked about up to so many times, with more of it."""
 _FOCUS_TOKENS = 30
 _RECALLED_LABEL = 6
+
+
+class RequestSize(NamedTuple):
+    """A prompt's tokens. The `stable` ones also begin later prompts whose prose has the same `opening` paragraph."""
+
+    tokens: int
+    stable: int = 0
+    opening: tuple[int, int, int] | None = None
 
 
 @dataclass(frozen=True)
@@ -102,13 +111,22 @@ class ReadingPlan:
         certain, possible = (min(count, most) for count in (chapters.certain, chapters.possible))
         return Reuse(alike + certain, alike + possible, chapters.lasting and possible > 0)
 
-    def size(self) -> tuple[int, int]:
-        """Estimate its requests and prompt tokens, without the search that making them needs."""
-        own, full = self._tokens(self._own), self.judge.prompt_tokens
+    def sizes(self) -> list[RequestSize]:
+        """Estimate its requests, without the search that making them needs."""
+        own, fixed = self._tokens(self._own), self.judge.prompt_tokens - self._room
         if self.fits:
-            return 1, full - self._room + own + self._earlier_tokens
-        calls = len(self.requests()) if self.is_whole else -(-own // self._part_room) * self._rounds
-        return calls, calls * full
+            return [RequestSize(fixed + self._earlier_tokens + own, fixed + self._earlier_tokens + own, (1, 1, 1))]
+        if self.is_whole:
+            blocks = ((each, fixed + self._tokens(each.earlier)) for each in self.requests())
+            return [
+                RequestSize(stable + self._tokens(each.text), stable, (each.earlier or each.text)[0].paragraph.location)
+                for each, stable in blocks
+            ]
+        calls = -(-own // self._part_room) * self._rounds
+        if calls > 1 or self._first_verbatim >= self.number:
+            return [RequestSize(self.judge.prompt_tokens)] * calls
+        stable = fixed + sum(self._tokens(each) for each in self._earlier[0][: self.number - self._first_verbatim])
+        return [RequestSize(stable + self._recall_room + own, stable, (self._first_verbatim, 1, 1))]
 
     def _against_all(
         self, request: ReadingRequest, done: Sequence[Excerpt], notes: Sequence[Excerpt]
