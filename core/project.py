@@ -32,6 +32,7 @@ from core.storage.journal_lines import JOURNAL
 from core.storage.links import require_contained
 from core.storage.read_only import is_read_only
 from core.storage.reply_cache import ReplyCache
+from core.storage.result_cache import CACHE, ResultCache
 from core.storage.working_files import WorkingFiles
 
 if TYPE_CHECKING:
@@ -88,7 +89,8 @@ class Project:
         self.journal = Journal(
             (records or root) / JOURNAL, self.database, self._journal_handlers, root if self.read_only else None
         )
-        self.working_files = WorkingFiles(root, self.database, self.content)
+        self.cache = ResultCache((records or root) / CACHE)
+        self.working_files = WorkingFiles(root, self.database, self.content, self.cache)
         self.story = StoryFiles(root, self.database, self.content, self.journal, self.working_files)
         self.series = Series(self.database, self.content, self.journal)
         self.chapters = Chapters(self.database, self.content, self.journal, self.working_files)

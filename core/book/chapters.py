@@ -13,12 +13,13 @@ from core.book.versions import Version
 from core.errors import InputError, StoppedError
 from core.storage.content import ContentManager, ContentRef
 from core.storage.database import Database
+from core.storage.files import checksum
 from core.storage.journal import Journal
 from core.storage.tables import chapter_versions, chapters
 from core.storage.working_files import WorkingFiles
 from core.story.chapter import Chapter, chapter_identifier
 from core.story.facts import Proposal
-from core.story.plan import SceneCard
+from core.story.plan import MAX_CHAPTERS, SceneCard
 from core.story.position import LAST_CHAPTER
 from core.story.threads import Thread, collect_threads
 
@@ -66,6 +67,7 @@ _VERSIONS = (
     .where(chapter_versions.c.chapter_id == bindparam("id"))
     .order_by(chapter_versions.c.version)
 )
+_ACCEPTED = select(chapters.c.number, _RECORD).join(chapter_versions, ACCEPTED).order_by(chapters.c.number)
 _LAST_BEFORE = (
     select(chapters.c.number, _RECORD)
     .join(chapter_versions, ACCEPTED)
@@ -152,9 +154,16 @@ class Chapters:
 
     def accepted(self) -> dict[int, Version]:
         """Return each written chapter's current version, by chapter id and in the book's order."""
-        rows = self._database.rows(select(_RECORD).join(chapters, ACCEPTED).order_by(chapters.c.number))
-        versions = (Version.model_validate_json(record) for (record,) in rows)
-        return {version.chapter_id: version for version in versions}
+        return {version.chapter_id: version for _, version in self.numbered()}
+
+    def numbered(self) -> list[tuple[int, Version]]:
+        """List each written chapter's number and current version, in order."""
+        return [(number, _parse_version(record)) for number, record in self._database.rows(_ACCEPTED)]
+
+    def accepted_fingerprint(self) -> str:
+        """Identify the accepted versions and their numbers, with all that was made from them."""
+        rows = self._database.rows(_ACCEPTED)
+        return checksum("".join(f"{number}{record}" for number, record in rows).encode())
 
     def threads(self, before: int = LAST_CHAPTER) -> list[Thread]:
         """List the plot threads as they stood when chapter number `before` opened."""
@@ -223,6 +232,11 @@ class Chapters:
 
     def _slots(self, *conditions: ColumnElement[bool], limit: int | None = None) -> list[ChapterSlot]:
         return [ChapterSlot(*row) for row in self._database.rows(_SLOTS.where(*conditions).limit(limit))]
+
+
+@lru_cache(2 * MAX_CHAPTERS)
+def _parse_version(record: str) -> Version:
+    return Version.model_validate_json(record)
 
 
 def refs_before(database: Database, name: str, chapter_id: int) -> dict[int, ContentRef]:

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from sqlalchemy import ColumnElement, Connection, insert, select
+from sqlalchemy import ColumnElement, Connection, Text, insert, select, type_coerce
 
 from core.config import CanonSettings
 from core.knowledge import fact_store
@@ -75,6 +75,13 @@ class Canon:
         """Return the facts of these chapters, or with `staged` of their drafts, and the author's. None is rejected."""
         with self._database.reading() as connection:
             return [fact for facts in self._facts(connection, chapter_ids, staged=staged).values() for fact in facts]
+
+    def facts_by_relation(self, relations: Collection[str], chapter_ids: Sequence[int]) -> list[Fact]:
+        """Return those of `facts_of` these chapters that have one of these relations, or end another fact."""
+        wanted = kg_proposals.c.relation_type.in_(relations) | (type_coerce(kg_proposals.c.ends, Text) != "[]")
+        with self._database.reading() as connection:
+            found = self._facts(connection, chapter_ids, wanted, staged=False)
+        return [fact for facts in found.values() for fact in facts if fact.relation in relations or fact.ends]
 
     def facts_from(self, proposals: Sequence[Proposal], chapter: int) -> list[Fact]:
         """Return the facts that proposals which are not stored would add to the canon, in that chapter."""
@@ -151,6 +158,13 @@ class Canon:
         with self._database.reading() as connection:
             return fact_store.current_revision(connection)
 
+    def grading_fingerprint(self) -> str:
+        """Identify all that makes facts of the chapters' proposals: thresholds, cast, verdicts and the author's own."""
+        verdicts = select(*kg_decisions.c["fact_id", "verdict"]).where(kg_decisions.c.verdict != "dismissed")
+        queries = verdicts.order_by(kg_decisions.c.id), select(kg_author_facts).order_by(kg_author_facts.c.id)
+        rows = [tuple(row) for query in queries for row in self._database.rows(query)]
+        return fingerprint(self._grading, self._database.meta(_CAST), rows, size=64)
+
     def close(self) -> None:
         """Close the graph's backend, if it was opened."""
         if self._adapter:
@@ -171,9 +185,11 @@ class Canon:
         with self._database.transaction() as connection:
             set_meta(connection, self._note, {"graph": [stamp, *self._grading], "revision": revision})
 
-    def _facts(self, connection: Connection, chapter_ids: Sequence[int], *, staged: bool) -> dict[int, list[Fact]]:
+    def _facts(
+        self, connection: Connection, chapter_ids: Sequence[int], *only: ColumnElement[bool], staged: bool
+    ) -> dict[int, list[Fact]]:
         facts: dict[int, list[Fact]] = {chapter_id: [] for chapter_id in chapter_ids}
-        wanted = (kg_proposals.c.chapter_id.in_(chapter_ids), kg_proposals.c.staged == staged)
+        wanted = (kg_proposals.c.chapter_id.in_(chapter_ids), kg_proposals.c.staged == staged, *only)
         for graded in self._proposals(connection, *wanted):
             if graded.status != "rejected":
                 facts[graded.proposal.chapter_id].append(graded.fact)

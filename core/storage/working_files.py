@@ -24,6 +24,7 @@ from core.storage.files import (
     sync_folder,
 )
 from core.storage.links import is_settled
+from core.storage.result_cache import ResultCache
 from core.storage.tables import working_files
 
 CHAPTER_FILE = re.compile(r"chapters/chapter_([0-9]{1,5})(?:([a-z])|[._]([0-9]{1,3}))?\.md", re.IGNORECASE)
@@ -33,6 +34,12 @@ _STORY_FILE = re.compile(r"story/\w+\.(?:yaml|md)")
 
 _GET = select(working_files).where(working_files.c.path == bindparam("path"))
 _PUT = insert(working_files).prefix_with("OR REPLACE")
+_EXPECTED = select(*working_files.c["path", "checksum"])
+_DUE = select(working_files).where(~working_files.c.published)
+
+_HASHED = "file_checksums", "by inode, size and both times"
+_WORTH_KEEPING = 8
+"""Fewer files are hashed again sooner than the cache is written."""
 
 
 class WorkingFiles:
@@ -41,13 +48,15 @@ class WorkingFiles:
     A file is replaced or removed only if its text is stored, so an author's edit is never lost.
     """
 
-    def __init__(self, root: Path, database: Database, content: ContentManager) -> None:
+    def __init__(self, root: Path, database: Database, content: ContentManager, cache: ResultCache) -> None:
         self.edit_lock = FileLock(root / ".saga/edit.lock")
         """Held briefly, by a run too, from looking at the files to publishing what follows from them."""
         self._root = root
         self._database = database
         self._content = content
-        self._hashed: dict[str, tuple[object, str]] = {}
+        self._cache = cache
+        self._hashed: dict[str, list[str]] | None = None
+        """By path, a file's stamp and the checksum that it had under that stamp."""
 
     def set_expected(self, connection: Connection, path: str, ref: ContentRef | None) -> None:
         """Note what `path` should hold, or with None that it should go. `publish` then makes it so."""
@@ -86,7 +95,7 @@ class WorkingFiles:
         """Write the files that are due. Returns those left alone because the author changed them."""
         is_due = ~working_files.c.published
         with self.edit_lock:
-            if not (due := self._database.rows(select(working_files).where(is_due))):
+            if not (due := self._database.rows(_DUE)):
                 return []
             # Last chapter first, and removals after that: whenever this stops, every chapter is in some file.
             due.sort(key=lambda row: (row.checksum is not None, row.path), reverse=True)
@@ -122,14 +131,7 @@ class WorkingFiles:
 
     def edited(self) -> list[str]:
         """List the files that the author changed, and the chapter files that they added."""
-        stored: dict[str, list[str]] = {
-            path: [] for path in self.list_folder("chapters") if CHAPTER_FILE.fullmatch(path)
-        }
-        stored["story/threads.yaml"] = []  # A book of format 1 has none until its author makes one.
-        stored |= {path: [held] for path, held in self._database.rows(select(*working_files.c["path", "checksum"]))}
-        for row in self._database.rows(select(working_files).where(~working_files.c.published)):
-            stored[row.path] = [row.checksum, *row.replaces]
-        return [path for path in sorted(stored) if self._differs(path, stored[path])]
+        return list(self._edits())
 
     def missing(self) -> list[str]:
         """List the files that should be there and are not."""
@@ -144,7 +146,40 @@ class WorkingFiles:
 
     def _edited_checksums(self) -> list[str]:
         """The checksums of the files that are not what is expected at their paths."""
-        return [self._hashed[path][1] for path in self.edited() if path in self._hashed]
+        return list(self._edits().values())
+
+    def _edits(self) -> dict[str, str]:
+        """Find the files that are not what is expected, and give each one's checksum.
+
+        As in git, a file is not read again while its inode, size and times stay the same, unless it was so new when it
+        was read that a further change might not show in them. What replaces or removes a file always reads it.
+        """
+        stored: dict[str, list[str]] = {path: [held] for path, held in self._database.rows(_EXPECTED)}
+        stored |= {row.path: [row.checksum, *row.replaces] for row in self._database.rows(_DUE)}
+        stored.setdefault("story/threads.yaml", [])  # A book of format 1 has none until its author makes one.
+        added = (path for path in self.list_folder("chapters") if path not in stored and CHAPTER_FILE.fullmatch(path))
+        stored |= {path: [] for path in added}
+        known = self._hashed or self._cache.get(*_HASHED) or {}
+        hashed, edits, fresh, root = {}, {}, 0, str(self._root)
+        for path in sorted(stored):
+            _require_working_path(path)
+            try:
+                status = os.stat(f"{root}/{path}")  # noqa: PTH116 - a Path costs more than the call
+            except FileNotFoundError:
+                continue
+            entry = [f"{status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}", *stored[path][:1]]
+            if known.get(path) == entry:
+                hashed[path] = entry
+                continue
+            settled = is_settled(status)
+            if (held := self._checksum(path, stored[path])) not in stored[path]:
+                edits[path] = held
+            elif settled:
+                hashed[path], fresh = [entry[0], held], fresh + 1
+        self._hashed = hashed
+        if fresh >= _WORTH_KEEPING:
+            self._cache.put(*_HASHED, hashed)
+        return edits
 
     def _write(self, row: Row[*tuple[Any, ...]], mode: int | None) -> bool:
         _require_working_path(row.path)
@@ -165,21 +200,15 @@ class WorkingFiles:
     def _differs(self, path: str, stored: list[str]) -> bool:
         """Whether there is a file whose text has none of these checksums."""
         _require_working_path(path)
+        return (self._root / path).exists() and self._checksum(path, stored) not in stored
+
+    def _checksum(self, path: str, stored: list[str]) -> str:
+        """Hash a file's bytes or, if that gives none of these checksums, its text. An unreadable file gives none."""
         try:
-            status = os.stat(f"{self._root}/{path}")  # noqa: PTH116 - a Path costs more than the call
-        except FileNotFoundError:
-            return False
-        stamp = (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
-        known_stamp, held = self._hashed.get(path, (None, ""))
-        if known_stamp != stamp:
-            settled = is_settled(status)
-            try:
-                if (held := checksum(read_user_bytes(self._root / path, MAX_TEXT_BYTES))) not in stored:
-                    held = checksum(read_user_text(self._root / path).encode())
-            except InputError:
-                return True
-            self._hashed[path] = (stamp if settled else None, held)
-        return held not in stored
+            held = checksum(read_user_bytes(self._root / path, MAX_TEXT_BYTES))
+            return held if held in stored else checksum(read_user_text(self._root / path).encode())
+        except InputError:
+            return ""
 
 
 def _require_working_path(path: str) -> None:

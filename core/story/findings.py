@@ -1,11 +1,13 @@
 """What a check reports."""
 
+from collections import Counter
+from collections.abc import Iterable
 from operator import not_
 from typing import Any, Literal
 
 from pydantic import Field
 
-from core.story.base import Frozen
+from core.story.base import Frozen, fingerprint
 from core.story.position import Location
 
 Severity = Literal["error", "warning", "info"]
@@ -67,3 +69,14 @@ class Finding(Frozen):
         """Return the finding as the JSON that the command line and the workspace show."""
         given = {name: getattr(self, name) for name in ("against", "cause", "about", "taken_out")}
         return self.model_dump(mode="json", exclude={"in_prose", "remedy"}) | given | {"location": str(self.location)}
+
+
+def in_order(findings: Iterable[Finding]) -> list[Finding]:
+    """Sort findings by place. Where one sentence is wrong twice in a chapter, each time gets an id of its own."""
+    seen: Counter[str] = Counter()
+    ordered = []
+    for finding in sorted(set(findings), key=lambda finding: (finding.location, finding.id, finding.message)):
+        seen[finding.id] += 1
+        again = {"id": fingerprint(finding.id, seen[finding.id], size=8)}
+        ordered.append(finding if seen[finding.id] == 1 else finding.model_copy(update=again))
+    return ordered

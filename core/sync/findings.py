@@ -5,10 +5,12 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
 from core.project import Project
+from core.storage.result_cache import code_stamp
 from core.story.findings import Finding
 from core.text.quotes import mistyped_span
 
 _FACT_COMPARISONS = ("timeline", "character_state", "setting")
+_FINDINGS = "findings_of_code"
 
 
 def all_findings(project: Project) -> list[Finding]:
@@ -55,10 +57,18 @@ def keep_dismissals_in_place(project: Project) -> Iterator[None]:
 
 
 def _findings_of_code(project: Project) -> list[Finding]:
-    from core.continuity.checks.run_checks import run_checks  # Slow to import, and most syncs have no use for it.
+    """Run the checks on the whole book, unless they have been run on just what they would read now."""
+    position, story = project.journal.position(), project.story.load()
+    key = code_stamp() + project.check_inputs.fingerprint(story)
+    if (kept := project.cache.get(_FINDINGS, key)) is not None:
+        return [Finding(**each) for each in kept]
+    from core.continuity.checks.run_checks import run_checks
 
-    book = project.check_inputs.book(project.story.load())
-    return run_checks(book) if book.chapters else []
+    book = project.check_inputs.book(story)
+    found = run_checks(book) if book.chapters else []
+    if project.journal.position() == position:  # Or another process has changed the book under the checks.
+        project.cache.put(_FINDINGS, key, [each.model_dump(mode="json") for each in found])
+    return found
 
 
 def _is_retyped(old: Finding, new: Finding) -> bool:

@@ -4,17 +4,20 @@ It compares the conflicts of the book as it is with those of the book as it was.
 sweep in `core/continuity/sweep.py`; the rest come of comparing facts.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from core.book.chapters import ChapterSlot
+from core.book.version_change import VersionChange
 from core.book.versions import Version
 from core.continuity.book_text import BookText
+from core.continuity.checks.check_input import CheckInput
 from core.continuity.conflicts import OpenConflict
 from core.continuity.thread_tracking import planned_threads
 from core.project import Project
-from core.story.findings import Finding
+from core.story.chapter import Chapter
+from core.story.findings import Finding, in_order
 from core.sync.check_edits import SweepResult
 from core.sync.written_off import is_written_off
 
@@ -60,15 +63,15 @@ def versions_before_change(project: Project, *slots: ChapterSlot) -> list[Versio
 def impact_since(project: Project, before: Sequence[Version], *, swept: SweepResult | None = None) -> Impact:
     """Find the conflicts that the book would not have with the versions `before`, and those that `swept` found."""
     continuity, swept = project.continuity, swept or SweepResult()
-    current = [(version.chapter_id, version.version) for version in project.chapters.accepted().values()]
-    before = [] if current == [(version.chapter_id, version.version) for version in before] else before
+    change = VersionChange.since(project.chapters, before)
+    before = [] if change.keeps_order and not change.entered else before
     book = continuity.book()
     conflicts, was = continuity.conflicts(book), continuity.book_of(before)
     known = {each.record.key for each in (continuity.conflicts(was) if before and conflicts else conflicts)}
     new = [each for each in conflicts if each.record.key not in known or _comes_of_sweep(each, swept)]
     others = continuity.findings(each for each in conflicts if each not in new)
-    later, own = _new_fact_conflicts(project, before) if before else ([], [])
-    own += _new_thread_faults(project, before) if before else []
+    later, own = _new_fact_conflicts(project, change) if before else ([], [])
+    own += _new_thread_faults(project, change) if before else []
     proved = {each.here.paragraph.location for each in new}
 
     def listed(of_the_model: Iterable[OpenConflict], compared: Iterable[Finding]) -> list[Finding]:
@@ -96,38 +99,45 @@ def _comes_of_sweep(conflict: OpenConflict, swept: SweepResult) -> bool:
     return conflict.record.edit is not None and conflict.record.edit.id in swept.edit_ids
 
 
-def _new_fact_conflicts(project: Project, before: Sequence[Version]) -> tuple[list[Finding], list[Finding]]:
-    """Compare facts, and return what is new: in later paragraphs, and in the new text or before it."""
-    from core.continuity.checks.run_checks import CONFLICTS, in_order, run_checks  # Most syncs change no prose.
+def _new_fact_conflicts(project: Project, change: VersionChange) -> tuple[list[Finding], list[Finding]]:
+    """Check the new text's dates, and compare facts if it changed any. Return what is new: later, and not."""
+    from core.continuity.checks import character_state, setting, timeline, weekdays  # Most syncs change no prose.
 
-    now = project.check_inputs.book(project.story.load())
-    if not (found := run_checks(now, CONFLICTS)):
-        return [], []
-    was = project.check_inputs.as_it_was(now, before)
-    known = {_identity(finding) for finding in run_checks(was, CONFLICTS)}
-    pairs = zip(now.chapters, [*was.chapters, None], strict=False)
-    first = next((new.number for new, old in pairs if new != old), 0)
+    def new_findings(
+        now: CheckInput, was: CheckInput, *checks: Callable[[CheckInput], Iterable[Finding]]
+    ) -> list[Finding]:
+        found = in_order(finding for check in checks for finding in check(now))
+        known = {_identity(finding) for check in checks for finding in check(was)} if found else set()
+        return [finding for finding in found if _identity(finding) not in known]
+
+    inputs, bible = project.check_inputs, project.story.load().bible
+    now, was = inputs.changed_prose(bible, change)
+    found = new_findings(now, was, weekdays.wrong_weekdays)
+    if not inputs.keeps_compared_facts(change):
+        comparisons = timeline.falling_ages, character_state.check, setting.check
+        found += new_findings(*inputs.compared_facts(bible, change), *comparisons)
     old = {text for chapter in was.chapters for _, text in chapter.paragraphs()}
-    texts = {place: text for chapter in now.chapters for place, text in chapter.paragraphs()}
-    found = in_order(finding for finding in found if _identity(finding) not in known)
-    later = [each for each in found if each.location.chapter >= first and texts[each.location] in old]
+    new = {place for chapter in now.chapters for place, text in chapter.paragraphs() if text not in old}
+    found = in_order(found)
+    later = [each for each in found if each.location.chapter >= change.first and each.location not in new]
     return later, [each for each in found if each not in later]
 
 
-def _new_thread_faults(project: Project, before: Sequence[Version]) -> list[Finding]:
-    """Find the clues that a change cut, and the secrets that it gave away."""
-    if not (story := project.story.load()).threads:
+def _new_thread_faults(project: Project, change: VersionChange) -> list[Finding]:
+    """Find the clues that a change cut, and the secrets that it gave away, in the chapters that it changed."""
+    if not ((story := project.story.load()).threads and change.entered):
         return []
     from core.continuity.checks import plot_thread
 
-    now = project.check_inputs.book(story)
-    if not (found := [each for each in (plot_thread.check(now) if now.chapters else ()) if each.remedy]):
-        return []
+    now, was = project.check_inputs.changed_prose(story.bible, change)
+
+    def faults(chapters: Iterable[Chapter]) -> list[Finding]:
+        threads = planned_threads(story, {each.number: project.threads.in_chapter(story, each) for each in chapters})
+        return [each for each in plot_thread.check(replace(now, threads=threads)) if each.remedy]
+
     numbers = {chapter.id: chapter.number for chapter in now.chapters}
-    formers = [project.chapters.read(each, numbers[each.chapter_id]) for each in before if each.chapter_id in numbers]
-    threads = planned_threads(story, {each.number: project.threads.in_chapter(story, each) for each in formers})
-    known = {each.id for each in plot_thread.check(replace(now, threads=threads))}
-    return [each for each in found if each.id not in known]
+    known = {each.id for each in faults(replace(c, number=numbers[c.id]) for c in was.chapters if c.id in numbers)}
+    return [each for each in faults(now.chapters) if each.id not in known]
 
 
 def _identity(finding: Finding) -> tuple[str, ...]:

@@ -1,8 +1,8 @@
 """Everything that a check may look at."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 from core.knowledge.name_index import NameIndex
 from core.story.base import fingerprint
@@ -43,13 +43,19 @@ class CheckInput:
     def scenes(self) -> Iterator[tuple[Chapter, Scene]]:
         return ((chapter, scene) for chapter in self.chapters for scene in chapter.scenes)
 
+    def chapter(self, number: int) -> Chapter | None:
+        """Find a chapter of the run. It looks at few others, since they may be loaded only on demand."""
+        index = bisect_left(self.chapters, number, key=lambda chapter: chapter.number)
+        return next((each for each in self.chapters[index : index + 1] if each.number == number), None)
+
     def vouches_for(self, fact: Fact) -> bool:
         """Whether the author stated or approved this fact."""
         return fact.authority == "author" or fact.id in self.approved
 
     def has(self, place: Location) -> bool:
         """Whether the run has this paragraph."""
-        return 0 < place.paragraph <= self._sizes.get(place[:2], 0)
+        scenes = chapter.scenes if (chapter := self.chapter(place.chapter)) else ()
+        return 0 < place.scene <= len(scenes) and 0 < place.paragraph <= len(scenes[place.scene - 1].paragraphs)
 
     def finding(
         self,
@@ -66,20 +72,12 @@ class CheckInput:
         Its id comes from its chapter and its quotes, so other edits leave it alone. Give what it is `about`, such as a
         date, and the id comes from that instead, and outlasts a rewording of the quotes too.
         """
-        quotes = (quote, *other_quotes)
+        quotes, chapter = (quote, *other_quotes), self.chapter(location.chapter)
         return Finding(
-            id=fingerprint(check_type, self._ids.get(location.chapter), about or quotes, size=8),
+            id=fingerprint(check_type, chapter and chapter.id, about or quotes, size=8),
             check_type=check_type,
             severity=severity,
             location=location,
             message=message,
             evidence=tuple(filter(None, quotes)),
         )
-
-    @cached_property
-    def _sizes(self) -> dict[tuple[int, int], int]:
-        return {(chapter.number, scene.number): len(scene.paragraphs) for chapter, scene in self.scenes()}
-
-    @cached_property
-    def _ids(self) -> dict[int, int]:
-        return {chapter.number: chapter.id for chapter in self.chapters}

@@ -8,6 +8,10 @@ from core.continuity.checks.check_input import CheckInput
 from core.story.facts import Entity, Fact
 from core.story.findings import Finding
 from core.story.position import Location
+from core.story.relations import STATUS
+
+COMPARED = (STATUS, "age", "eye_colour", "hair_colour", "PARENT_OF", "SIBLING_OF", "MARRIED_TO")
+"""The relations that checks compare. An impact report loads no others."""
 
 
 def comparable_facts(book: CheckInput, *relations: str) -> list[Fact]:
@@ -16,6 +20,7 @@ def comparable_facts(book: CheckInput, *relations: str) -> list[Fact]:
     A fact that waits for review only because it differs from an approved one counts too. A fact that another ends is
     left out, since the story has explained the change.
     """
+    assert set(relations) <= set(COMPARED)
     ended = {key for fact in book.facts for key in fact.ends}
     canonical = book.names.canonical
     return [

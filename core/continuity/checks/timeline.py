@@ -15,6 +15,11 @@ _LEEWAY = 1
 def check(book: CheckInput) -> Iterator[Finding]:
     """Report wrong weekdays, and ages that go down."""
     yield from wrong_weekdays(book)
+    yield from falling_ages(book)
+
+
+def falling_ages(book: CheckInput) -> Iterator[Finding]:
+    """Report ages that go down."""
     for earlier, later in clashing_facts(book, "age", _is_younger):
         # The lower age may be backstory, which only the model's reading can tell. So the author must vouch for a side.
         if book.vouches_for(earlier) or book.vouches_for(later):
