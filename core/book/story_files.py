@@ -3,9 +3,11 @@
 import secrets
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+import orjson
 from sqlalchemy import Connection
 
 from core.storage.content import ContentManager, ContentRef
@@ -15,8 +17,10 @@ from core.storage.journal import Entry, Journal
 from core.storage.working_files import WorkingFiles
 from core.story.base import without_field_comments
 from core.story.plan import MAX_CHAPTERS, Story
+from core.text.comments import may_have_comments
 
 PARTS = ("bible", "characters", "outline", "threads")
+_FIELDS = {"bible": ("bible",), "characters": ("cast",), "outline": ("acts", "chapters"), "threads": ("threads",)}
 _CONTENT = {
     "bible": ("story_bible", "main"),
     "cast": ("character_sheets", "all"),
@@ -92,8 +96,8 @@ class StoryFiles:
         wanted = {name: refs[f"{kind}_ref"] for name, (kind, _) in _CONTENT.items() if f"{kind}_ref" in refs}
         loaded = self._loaded
         if not loaded or loaded[0] != wanted:
-            fields = {name: self._content.load_json(ref) for name, ref in wanted.items()}
-            self._loaded = loaded = wanted, (typed := Story(**fields), without_field_comments(typed))
+            fields = tuple((name, self._content.load_binary(ref)) for name, ref in wanted.items())
+            self._loaded = loaded = wanted, _build_story(fields)
         return loaded[1]
 
     def save_content(self, story: Story, *fields: str) -> dict[str, ContentRef]:
@@ -135,17 +139,18 @@ class StoryFiles:
 
     def commit(self, story: Story, edits: StoryEdits | None = None, *, planned: bool = False) -> None:
         """Make `story` current, keeping the author's comments and wording. `publish` then writes the files."""
-        from core.book.story_format import file_data, lacks_ids, render_story_file
-
         edits, stored = edits or StoryEdits(self.load(), {}), self._state()["files"]
         texts = dict(edits.texts)
         for part in PARTS:
             if part in texts:
                 self._content.save_text(texts[part], "story_files", part)
-            unnamed = part == "outline" and part in texts and lacks_ids(texts[part])
-            if unnamed or file_data(part, story) != file_data(part, edits.story):
+            differs = any(getattr(story, name) != getattr(edits.story, name) for name in _FIELDS[part])
+            if differs or (part == "outline" and part in texts):
+                from core.book.story_format import lacks_ids, render_story_file
+
                 text = texts[part] if part in texts else stored.get(part) and self._content.load_text(stored[part])
-                texts[part] = render_story_file(part, story, text, edits.story)
+                if differs or lacks_ids(texts[part]):
+                    texts[part] = render_story_file(part, story, text, edits.story)
         if texts:
             self._record(texts, planned=planned)
 
@@ -197,6 +202,14 @@ class StoryFiles:
 
     def _read(self, connection: Connection) -> dict[str, Any]:
         return get_meta(connection, _STATE) or {"refs": {}, "files": {}, "brief": {}, "plans": 0, "last_id": 0}
+
+
+@lru_cache(maxsize=2)
+def _build_story(fields: tuple[tuple[str, bytes], ...]) -> tuple[Story, Story]:
+    """Make the story of its stored fields, as typed and without comments. The workspace asks at each request."""
+    typed = Story(**{name: orjson.loads(data) for name, data in fields})
+    marked = (name for name, data in fields if may_have_comments(data.decode()))
+    return typed, typed.model_copy(update={name: without_field_comments(getattr(typed, name)) for name in marked})
 
 
 def story_path(part: str) -> str:

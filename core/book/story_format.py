@@ -7,6 +7,7 @@ from typing import Any, TypeVar, get_origin
 
 from pydantic import ValidationError
 
+from core.book.outline_text import splice_outline
 from core.book.yaml_text import KeyPath, YamlDocument, fill_yaml, read_yaml
 from core.story.base import Frozen
 from core.story.book_size import DEFAULT_SCENES, DEFAULT_WORDS
@@ -96,6 +97,8 @@ def render_story_file(part: str, story: Story, text: str | None = None, was: Sto
     """Render one part of `story` as a new file, or by filling its differences from `was` into the old `text`."""
     if part == "threads":
         return _threads_text(text or HEADERS[part], file_data(part, was) if was else [], file_data(part, story))
+    if part == "outline" and text and was and (spliced := splice_outline(text, was, story)):
+        return spliced
     return fill_yaml(text or HEADERS[part], file_data(part, was) if was else {}, file_data(part, story))
 
 

@@ -2,7 +2,9 @@
 
 import io
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, cast
 
 import yaml as pyyaml
@@ -10,7 +12,6 @@ from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedMap, CommentedSeq
 from ruamel.yaml.composer import MaxDepthExceededError
 from ruamel.yaml.error import YAMLError
-from ruamel.yaml.nodes import CollectionNode, MappingNode, Node, ScalarNode
 from ruamel.yaml.resolver import VersionedResolver
 from ruamel.yaml.scalarstring import FoldedScalarString, LiteralScalarString
 
@@ -21,7 +22,8 @@ from core.text.restore_comments import restore_field_comments
 MAX_DEPTH = 8
 MAX_VALUES = 200_000
 MAX_CHARACTERS = 8 * 1024 * 1024
-_QUICK_TO_PARSE = 50_000
+_SHORT, _QUICK_TO_PARSE = 5_000, 50_000
+_ANCHOR = re.compile(r"&(?<!\w&)\S")
 _LONG = 60
 _TOO_DEEP = f"it is nested more than {MAX_DEPTH} deep, which is the limit"
 _TOO_MANY = f"it has more than the limit of {MAX_VALUES:,} values"
@@ -53,13 +55,20 @@ def read_yaml(name: str, text: str, *, just_edited: bool = False) -> YamlDocumen
 
     If the author has `just_edited` it, words that YAML would drop are an error too. A stored text is read as it is.
     """
+    document, root = _parse(name, text)
+    if root and just_edited:
+        _require_whole_texts(root, name, text)
+    return document
+
+
+@lru_cache(maxsize=2)
+def _parse(name: str, text: str) -> tuple[YamlDocument, Any]:
+    """Parse a text into a document and its nodes. Storing an edit asks for the same text several times."""
     document = YamlDocument(name)
     yaml = YAML(typ="safe", pure=True)
     yaml.max_depth = MAX_DEPTH + 1
     try:
-        if len(text) > _QUICK_TO_PARSE:
-            _require_within_limits(name, text)
-        root = yaml.compose(text)
+        root = _compose(yaml, name, text)
     except MaxDepthExceededError:
         raise document.error((), _TOO_DEEP) from None
     except (YAMLError, pyyaml.YAMLError) as error:
@@ -71,9 +80,24 @@ def read_yaml(name: str, text: str, *, just_edited: bool = False) -> YamlDocumen
         advice = "Indent with spaces, not tabs" if "'\\t'" in problem else "Text with a colon or a # needs quotes"
         raise document.error((), f"this is not valid YAML ({problem}). {advice}") from error
     document.data = _value(root, (), document) if root else None
-    if root and just_edited:
-        _require_whole_texts(root, name, text)
-    return document
+    return document, root
+
+
+def _compose(yaml: YAML, name: str, text: str) -> Any:
+    """Parse a long text with libyaml, which is many times faster, unless the two might disagree on it."""
+    if len(text) > _SHORT and is_plain_yaml(text):
+        with suppress(pyyaml.YAMLError):
+            _require_within_limits(name, text)
+            return pyyaml.compose(text, pyyaml.CSafeLoader)
+    if len(text) > _QUICK_TO_PARSE:
+        _require_within_limits(name, text)
+    return yaml.compose(text)
+
+
+def is_plain_yaml(text: str) -> bool:
+    """Whether a text surely has no anchor, directive, end of a document, tab or unusual line break."""
+    marks = ("\t", "\r", "\x85", "\u2028", "\u2029", "\ufeff", "\n%", "\n...")
+    return not (any(mark in f"\n{text}" for mark in marks) or _ANCHOR.search(text))
 
 
 def _require_within_limits(name: str, text: str) -> None:
@@ -91,17 +115,17 @@ def _require_within_limits(name: str, text: str) -> None:
             raise FileContentError(name, event.start_mark.line + 1, _TOO_DEEP if too_deep else _TOO_MANY)
 
 
-def _require_whole_texts(parent: Node, name: str, text: str) -> None:
+def _require_whole_texts(parent: Any, name: str, text: str) -> None:
     """Raise InputError where YAML takes part of an unquoted text for something else, as in `Room #9` or `!Kung`.
 
     A `#` with a space after it starts a comment. One with no space may be either, so the author is asked.
     """
-    if not isinstance(parent, CollectionNode):
+    if parent.id == "scalar":
         return
     for item in parent.value:
-        key, node = item if isinstance(parent, MappingNode) else (None, item)
+        key, node = item if parent.id == "mapping" else (None, item)
         _require_whole_texts(node, name, text)
-        if not isinstance(node, ScalarNode) or node.style:
+        if node.id != "scalar" or node.style:
             continue
         start, end = node.start_mark, node.end_mark.index
         if (word := re.match(r"(?:!(?!!)|&)(\S*)", text[start.index : end])) and not (
@@ -130,22 +154,22 @@ def _may_be_text(rest: re.Match[str], value: str, indent: int) -> bool:
     return is_number or not value.isdecimal()
 
 
-def _value(node: Node, path: KeyPath, document: YamlDocument) -> Any:
-    """Convert a node. The limits are checked as it goes, since aliases can multiply a small file."""
+def _value(node: Any, path: KeyPath, document: YamlDocument) -> Any:
+    """Convert a node of either library. The limits are checked as it goes, since aliases can multiply a small file."""
     document.lines.setdefault(path, node.start_mark.line + 1)
     if len(path) > MAX_DEPTH or len(document.lines) > MAX_VALUES:
         raise document.error(path, _TOO_DEEP if len(path) > MAX_DEPTH else _TOO_MANY)
-    if isinstance(node, ScalarNode):
+    if node.id == "scalar":
         document.characters += len(node.value)
         if document.characters > MAX_CHARACTERS:
             raise document.error(path, f"its values have more than the limit of {MAX_CHARACTERS:,} characters")
         return None if str(node.tag).endswith(":null") else node.value
-    if not isinstance(node, MappingNode):
+    if node.id != "mapping":
         values = [_value(item, (*path, index), document) for index, item in enumerate(node.value)]
         return [value for value in values if value is not None]
     mapping: dict[str, Any] = {}
     for key, item in node.value:
-        name = key.value if isinstance(key, ScalarNode) else "?"
+        name = key.value if key.id == "scalar" else "?"
         document.lines[(*path, name)] = key.start_mark.line + 1
         if name in mapping:
             raise document.error((*path, name), f"{name} is given twice")
@@ -158,7 +182,7 @@ class _Verbatim(VersionedResolver):
 
     def resolve(self, kind: Any, value: Any, implicit: Any) -> Any:
         tag = super().resolve(kind, value, implicit)
-        converted = str(tag).endswith((":timestamp", ":float", ":int")) and not re.fullmatch("[1-9][0-9]{0,8}", value)
+        converted = str(tag).endswith((":timestamp", ":float", ":int")) and not re.fullmatch("[1-9][0-9]{0,15}", value)
         return self.DEFAULT_SCALAR_TAG if converted else tag
 
 

@@ -151,7 +151,10 @@ def _commit(
             [
                 *(project.continuity.owed_for(key, None) for key in sorted(entering) if project.chapters.versions(key)),
                 *([OwedOrder(key="book", chapter_ids=tuple(each.id for each in written))] * (written != reordered)),
-                *former_notes(story_notes(project.story.load()), story_notes(without_field_comments(story))),
+                *former_notes(
+                    story_notes(project.story.load()),
+                    story_notes(without_field_comments(story.model_copy(update={"chapters": ()}))),
+                ),
             ]
         )
         for slot in written:

@@ -105,6 +105,11 @@ def without_comments(text: str) -> str:
     return "".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
 
 
+def may_have_comments(text: str) -> bool:
+    """Tell at a glance whether a text, or JSON that holds texts, has what any comment or front matter needs."""
+    return any(mark in text for mark in ("<!", "%%", "{>>", "[!", "]:", "---"))
+
+
 def field_without_comments(text: str) -> str:
     """Return a story file's field, or a lore entry, without comments. One that is not closed ends with the field."""
     if not _OPENING.search(text) and not front_matter_end(text):
