@@ -132,7 +132,7 @@ class Project:
     def threads(self) -> "ThreadTracker":
         from core.continuity.thread_tracking import ThreadTracker
 
-        return ThreadTracker(self.continuity.records, self.chapters)
+        return ThreadTracker(self.continuity.records, self.chapters, self.cache)
 
     @_Part
     def memory(self) -> "Memory":

@@ -89,11 +89,13 @@ class Chapters:
         self.cache = ChapterCache(database)
         self._threads: tuple[list[tuple[int, CachedChapter]], dict[str, Thread]] = [], {}
         self._read = lru_cache(_CHAPTERS_IN_MEMORY)(self._read_record)
+        self._all_slots = lru_cache(1)(lambda _position: self._slots())
+        self._all_numbered = lru_cache(1)(lambda _position: self._read_numbered())
         self.index = ChapterIndex(content, journal, working_files)
 
     def slots(self) -> list[ChapterSlot]:
         """List every chapter of the outline, in order."""
-        return self._slots()
+        return list(self._all_slots(self._journal.position()))
 
     def find(self, chapter_id: int) -> ChapterSlot | None:
         """Return the chapter with this id, or None if it is not in the outline."""
@@ -158,7 +160,7 @@ class Chapters:
 
     def numbered(self) -> list[tuple[int, Version]]:
         """List each written chapter's number and current version, in order."""
-        return [(number, _parse_version(record)) for number, record in self._database.rows(_ACCEPTED)]
+        return list(self._all_numbered(self._journal.position()))
 
     def accepted_fingerprint(self) -> str:
         """Identify the accepted versions and their numbers, with all that was made from them."""
@@ -227,11 +229,18 @@ class Chapters:
         """Lock or unlock chapters."""
         self._journal.record("locked", chapter_ids=sorted(chapter_ids), locked=locked)
 
+    def _read_numbered(self) -> list[tuple[int, Version]]:
+        return [(number, _parse_version(record)) for number, record in self._database.rows(_ACCEPTED)]
+
     def _read_record(self, number: int, record: str) -> Chapter:
         return self.read(Version.model_validate_json(record), number)
 
     def _slots(self, *conditions: ColumnElement[bool], limit: int | None = None) -> list[ChapterSlot]:
-        return [ChapterSlot(*row) for row in self._database.rows(_SLOTS.where(*conditions).limit(limit))]
+        return [_make_slot(*row) for row in self._database.rows(_SLOTS.where(*conditions).limit(limit))]
+
+
+# The workspace opens the book for each request, and few rows have changed since the last.
+_make_slot = lru_cache(2 * MAX_CHAPTERS)(ChapterSlot)
 
 
 @lru_cache(2 * MAX_CHAPTERS)

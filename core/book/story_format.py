@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import chain, count, takewhile
 from typing import Any, TypeVar, get_origin
 
@@ -266,6 +267,7 @@ def _build(kind: type[T], data: Any, path: KeyPath, document: YamlDocument) -> T
         raise document.error((*path, *first["loc"]), f"{first['loc'][0]}: {problem}") from error
 
 
+@cache
 def _lists(kind: type[Frozen]) -> list[str]:
     return [name for name, field in kind.model_fields.items() if get_origin(field.annotation) is tuple]
 

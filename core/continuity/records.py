@@ -224,6 +224,11 @@ class Records:
     def all(self, kind: type[R]) -> list[R]:
         return [kind(**record) for (record,) in self._database.rows(_OF_KIND, kind=kind.kind)]
 
+    def of_chapter(self, kind: type[R], chapter_id: int) -> list[R]:
+        """List the records of a kind that have this `chapter_id`."""
+        query = _OF_KIND.where(continuity.c.record["chapter_id"].as_integer() == chapter_id)
+        return [kind(**record) for (record,) in self._database.rows(query, kind=kind.kind)]
+
     def get(self, kind: type[R], key: object) -> R | None:
         rows = self._database.rows(_ONE, kind=kind.kind, key=str(key))
         return kind(**rows[0][0]) if rows else None

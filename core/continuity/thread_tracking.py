@@ -3,6 +3,7 @@
 Quotes are sought each time, so a clue is lost with its passage, and a revert brings it back.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,6 +13,7 @@ from core.book.chapters import Chapters
 from core.book.versions import Version
 from core.continuity.paragraphs import Excerpt, Paragraph, chapter_paragraphs, occurrences
 from core.continuity.records import ReaderTest, Records, ThreadMark, ThreadReading
+from core.storage.result_cache import ResultCache, code_stamp
 from core.story.base import fingerprint
 from core.story.chapter import Chapter
 from core.story.plan import PlannedThread, SceneCard, Story
@@ -25,6 +27,18 @@ from core.text.quotes import mistyped_span
 def text_id(paragraphs: Sequence[Paragraph]) -> str:
     """Identify a chapter's prose, however it is spaced."""
     return fingerprint([each.id for each in paragraphs])
+
+
+def _covers(readings: Sequence[ThreadReading], threads: Sequence[PlannedThread], number: int) -> bool:
+    """Whether these readings of a chapter were asked all that the plan now asks of it."""
+    wanted = {
+        "due": [each.text for each in due_in(threads, number)],
+        "secrets": hidden_after(threads, 0),
+        "hidden": hidden_after(threads, number),
+    }
+    return all(
+        any(text in getattr(each, name) for each in readings) for name, texts in wanted.items() for text in texts
+    )
 
 
 @dataclass(frozen=True)
@@ -43,14 +57,7 @@ class ChapterThreads:
     @property
     def is_read(self) -> bool:
         """Whether this very text has been asked all that the plan now asks of it."""
-        wanted = {
-            "due": [each.text for each in due_in(self.threads, self.chapter.number)],
-            "secrets": hidden_after(self.threads, 0),
-            "hidden": hidden_after(self.threads, self.chapter.number),
-        }
-        return all(
-            any(text in getattr(each, name) for each in self._own) for name, texts in wanted.items() for text in texts
-        )
+        return _covers(self._own, self.threads, self.chapter.number)
 
     @cached_property
     def points(self) -> dict[Due, ThreadPoint]:
@@ -123,16 +130,40 @@ class ThreadTracker:
 
     records: Records
     chapters: Chapters
+    cache: ResultCache
 
     def in_chapter(self, story: Story, chapter: Chapter) -> ChapterThreads:
         """Tell what is known of the planned threads in one text of a chapter, accepted or not."""
-        return self._loader(story)(chapter)
+        readings = self.records.of_chapter(ThreadReading, chapter.id) if story.threads else []
+        return ChapterThreads(chapter, story.threads, readings, self._trusted() if readings else frozenset())
 
     def in_accepted(self, story: Story, before: int = LAST_CHAPTER) -> dict[int, ChapterThreads]:
         """Tell the same of each written chapter before that one, by number. A book that plans none has none."""
-        slots = [slot for slot in self.chapters.slots() if slot.version and slot.number < before and story.threads]
-        load, accepted = self._loader(story), self.chapters.accepted() if slots else {}
-        return {slot.number: load(self.chapters.read(accepted[slot.id], slot.number)) for slot in slots}
+        if not story.threads:
+            return {}
+        readings, trusted = self._readings(), self._trusted()
+        return {
+            number: ChapterThreads(self.chapters.read(each, number), story.threads, readings[each.chapter_id], trusted)
+            for number, each in self.chapters.numbered()
+            if number < before
+        }
+
+    def unread(self, story: Story) -> list[int]:
+        """List the written chapters whose text has not been asked all that the plan now asks of it, by number."""
+        if not story.threads:
+            return []
+        readings, unread = self._readings(), []
+        known, text_ids = self.cache.get("text_ids", code_stamp()) or {}, {}
+        for number, version in self.chapters.numbered():
+            if own := readings[version.chapter_id]:
+                key = version.refs["scene_drafts_ref"]["checksum"]
+                text_ids[key] = known.get(key) or text_id(chapter_paragraphs(self.chapters.read(version, number), ""))
+                own = [each for each in own if each.text_id == text_ids[key]]
+            if not _covers(own, story.threads, number):
+                unread.append(number)
+        if text_ids != known:
+            self.cache.put("text_ids", code_stamp(), text_ids)
+        return unread
 
     def threads(self, story: Story, before: int = LAST_CHAPTER) -> list[Thread]:
         """List the threads as they stood when chapter `before` opened, the planned ones first.
@@ -159,12 +190,14 @@ class ThreadTracker:
                 copies.append(new.model_copy(update={"key": fingerprint(new.model_dump(mode="json"))}))
         return copies
 
-    def _loader(self, story: Story) -> Callable[[Chapter], ChapterThreads]:
-        readings = self.records.all(ThreadReading) if story.threads else []
-        trusted = frozenset(test.key for test in self.records.all(ReaderTest) if test.passed) if readings else None
-        return lambda chapter: ChapterThreads(
-            chapter, story.threads, [each for each in readings if each.chapter_id == chapter.id], trusted or frozenset()
-        )
+    def _readings(self) -> dict[int, list[ThreadReading]]:
+        readings = defaultdict(list)
+        for each in self.records.all(ThreadReading):
+            readings[each.chapter_id].append(each)
+        return readings
+
+    def _trusted(self) -> frozenset[str]:
+        return frozenset(test.key for test in self.records.all(ReaderTest) if test.passed)
 
 
 def planned_threads(story: Story, written: Mapping[int, ChapterThreads]) -> list[Thread]:

@@ -8,12 +8,14 @@ import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import product
 
 from core.formats.importing.detection.labels import Kind, Label, read_label
 from core.languages.en.headings import IRREGULAR_ORDINALS
 from core.languages.european_numbers import numbers_to_digits
 from core.languages.numerals import chinese_numeral, english_numeral, roman_numeral
+from core.story.plan import MAX_CHAPTERS
 
 Titles = Mapping[int, str]
 """By chapter id, in the book's order."""
@@ -81,12 +83,14 @@ def is_unnumbered_extra(title: str) -> bool:
 
 def _apart(title: str) -> tuple[str, str]:
     """Split a title into the name of its part, with the dash after it, and the rest."""
-    pieces = title.split(_IN_PART)
+    if len(pieces := title.split(_IN_PART)) == 1:
+        return "", title
     labels = (read_label(piece) for piece in pieces)
     own = next((n for n, label in enumerate(labels) if label and label.kind is not Kind.PART), 0)
     return "".join(piece + _IN_PART for piece in pieces[:own]), _IN_PART.join(pieces[own:])
 
 
+@lru_cache(maxsize=MAX_CHAPTERS)
 def _label(title: str) -> Label | None:
     label = read_label(_apart(title)[1]) if title else None
     return label if label and not (label.doubtful and label.kind is not Kind.CHAPTER) else None

@@ -80,9 +80,10 @@ class Decisions:
         if heirs or statements:
             self._journal.record("followed", heirs=heirs, facts=[fact.model_dump() for fact in statements])
 
-    def has_dismissals(self) -> bool:
-        """Whether the author has marked any finding as intended."""
-        return bool(self._database.rows(select(kg_decisions.c.id).filter_by(verdict="dismissed").limit(1)))
+    def dismissed_ids(self) -> set[str]:
+        """Return the ids of the findings that the author has marked as intended."""
+        query = select(kg_decisions.c.fact_id).filter_by(verdict="dismissed")
+        return {row.fact_id for row in self._database.rows(query)}
 
     def undismissed(self, findings: Sequence[Finding]) -> list[Finding]:
         """Return these findings without those that the author has marked as intended."""

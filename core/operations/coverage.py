@@ -41,8 +41,7 @@ def coverage(project: Project, number: int | None = None) -> Coverage:
     whole, part, unread = (
         [slot.number for slot in slots if states.get(slot.id, "no") == state] for state in ("whole", "part", "no")
     )
-    written = project.threads.in_accepted(project.story.load())
-    threads_unread = [slot.number for slot in slots if slot.number in written and not written[slot.number].is_read]
+    threads_unread = [each for each in project.threads.unread(project.story.load()) if number in (None, each)]
     return Coverage(whole, part, unread, bool(project.continuity.unswept_changes()), threads_unread)
 
 

@@ -19,12 +19,16 @@ CATALOG = ".saga/checksums.txt"
 _STAMP = ".saga/original.lock"
 _LINE = re.compile(rf"(?:([0-9a-f]{{64}})  |# removed )({CONTENT_PATH.pattern})\n")
 _OVERLAP = 256
+_MOST_SEARCHES = 32
+"""Parsing all the lines costs about as much as searching them so many times."""
 
 
 class Catalog:
     """Reads and appends to the list of checksums. The caller holds the store's lock to write.
 
     The file is read once, and from then on only where it has grown, so a look-up costs the same in a book of any size.
+    A command that saves a few files parses only the lines about them.
+
     Its lines may be in any order: a removal outranks a listing. It is never flushed to disk: refs hold the checksums
     that matter.
     """
@@ -37,6 +41,8 @@ class Catalog:
     def _forget(self) -> None:
         self._offset, self._ending = 0, b""
         self._seen: object = None
+        self._unparsed = b""
+        self._sought: set[str] = set()
         self.removed: set[str] = set()
         self.checksums: dict[str, str] = {}
         """By path."""
@@ -45,12 +51,27 @@ class Catalog:
         self.versions: dict[str, dict[str, int]] = defaultdict(dict)
         """By the path up to `_v`, the version of each file that was ever saved there."""
 
-    def refresh(self) -> None:
+    def refresh(self, about: str | None = None) -> None:
+        """Bring the attributes up to date: for every line, or at least for those that have this text."""
+        added = self._read_added()
+        if self._offset == len(added):
+            self._unparsed, self._sought = added, set()
+        elif added:
+            self._unparsed += added * bool(self._unparsed)  # So that a later line still outranks an earlier one.
+            self._parse(added)
+        if about is None or len(self._sought) >= _MOST_SEARCHES:
+            self._parse(self._unparsed)
+            self._unparsed = b""
+        elif self._unparsed and about not in self._sought:
+            self._sought.add(about)
+            self._parse(b"".join(_lines_with(about.encode(), self._unparsed)))
+
+    def _read_added(self) -> bytes:
         """Read what was added to the file since the last look, or all of it if it was rewritten."""
         try:
             status = self._path.stat()
             if (seen := (status.st_ino, status.st_size, status.st_mtime_ns)) == self._seen:
-                return
+                return b""
             with self._path.open("rb") as file:
                 file.seek(self._offset - len(self._ending))
                 if file.read(len(self._ending)) != self._ending:
@@ -59,11 +80,14 @@ class Catalog:
                 added = file.read()
         except FileNotFoundError:
             self._forget()
-            return
+            return b""
         self._seen = seen
         added = added[: added.rfind(b"\n") + 1]
         self._offset, self._ending = self._offset + len(added), (self._ending + added)[-_OVERLAP:]
-        for digest, path, content_type, identifier, version in _LINE.findall(added.decode("latin-1")):
+        return added
+
+    def _parse(self, lines: bytes) -> None:
+        for digest, path, content_type, identifier, version in _LINE.findall(lines.decode("latin-1")):
             self.versions[f"{CONTENT_FOLDER}/{content_type}/{identifier}"][path] = int(version)
             if not digest:
                 self.removed.add(path)
@@ -122,6 +146,13 @@ def parse_catalog(data: bytes) -> dict[str, str]:
     lines = [(path, digest) for digest, path, *_ in _LINE.findall(data.decode("latin-1"))]
     removed = {path for path, digest in lines if not digest}
     return {path: digest for path, digest in lines if path not in removed}
+
+
+def _lines_with(text: bytes, lines: bytes) -> Iterator[bytes]:
+    end = 0
+    while (at := lines.find(text, end)) >= 0:
+        end = lines.index(b"\n", at) + 1
+        yield lines[lines.rfind(b"\n", 0, at) + 1 : end]
 
 
 def _render(checksums: Mapping[str, str | None]) -> bytes:

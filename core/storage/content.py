@@ -5,6 +5,7 @@
 import os
 import re
 import threading
+from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -48,7 +49,7 @@ class ContentManager:
         self._root = (self.project_dir / CONTENT_FOLDER).resolve()
         self._compress = compress
         self._catalog = Catalog(self.project_dir)
-        self._first_seen: dict[str, dict[str, dict[str, int]]] = {}
+        self._first_seen: dict[str, list[str]] = {}
         self._lock = threading.RLock()
         self._file_lock = FileLock(self.project_dir / ".saga/content.lock", thread_local=False)
 
@@ -183,7 +184,7 @@ class ContentManager:
         digest = checksum(data)
         form = GZIP if self._compress and len(data) >= LARGE and content_type not in PLAIN_TYPES else ""
         with self._stage(folder, gzip_bytes(data) if form else data, form, digest) as temporary, self.exclusive():
-            self._catalog.refresh()
+            self._catalog.refresh(f"{_series(content_type, identifier)}_v")
             if version:
                 number = version
                 path = (
@@ -225,8 +226,10 @@ class ContentManager:
     def _stage(self, folder: Path, stored: bytes, form: str, digest: str) -> Iterator[Path]:
         """Yield a hidden file with these bytes: a link to an identical file if there is one, which costs no write."""
         with self._lock:
-            self._catalog.refresh()
-            twin = self._catalog.path_by_checksum.get(digest) if len(stored) >= SMALLEST_SHARED else None
+            twin = None
+            if len(stored) >= SMALLEST_SHARED:
+                self._catalog.refresh(digest)
+                twin = self._catalog.path_by_checksum.get(digest)
         with ExitStack() as stack:
             link = stack.enter_context(staged_link(Path(self._resolve(twin + form)), folder)) if twin else None
             yield link if link and link.read_bytes() == stored else stack.enter_context(staged_file(folder, stored))
@@ -244,15 +247,17 @@ class ContentManager:
 
     def _versions(self, series: str) -> dict[str, int]:
         """Return the version of each file in a series, by path. The folder's listing makes up for a lost catalog."""
-        folder = series.rpartition("/")[0]
+        folder, _, name = series.rpartition("/")
         with self._lock:
-            self._catalog.refresh()
+            self._catalog.refresh(f"{series}_v")
             if folder not in self._first_seen:
-                seen, place = self._first_seen.setdefault(folder, {}), self._resolve(folder)
-                for name in os.listdir(place) if os.path.isdir(place) else ():
-                    if found := CONTENT_PATH.match(f"{folder}/{name}"):
-                        seen.setdefault(f"{folder}/{found[2]}", {})[found[0]] = int(found[3])
-            return self._first_seen[folder].get(series, {}) | self._catalog.versions.get(series, {})
+                place = self._resolve(folder)
+                self._first_seen[folder] = sorted(os.listdir(place)) if os.path.isdir(place) else []
+            names = self._first_seen[folder]
+            near = names[bisect_left(names, f"{name}_v") : bisect_left(names, f"{name}_w")]
+            found = (CONTENT_PATH.match(f"{folder}/{each}") for each in near)
+            listed = {each[0]: int(each[3]) for each in found if each and each[2] == name}
+            return listed | self._catalog.versions.get(series, {})
 
     def _resolve(self, path: str) -> str:
         """Return where a path leads, which must be in the store. Only one that has a link on its way is followed."""

@@ -1,6 +1,7 @@
 """Store what the author changed in `story/` and `chapters/`, as one change. No model is called."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
 from pathlib import Path
 
 from core.advice import advice
@@ -22,7 +23,7 @@ from core.sync.chapter_order import BookLayout, ChapterFile, lay_out_book
 from core.sync.commit import book_change, commit_chapter, retire_chapter
 from core.sync.edited_versions import LoadedVersion, load_version, versions_from_texts
 from core.sync.file_warnings import is_book_text, require_closed_comments
-from core.sync.findings import keep_dismissals_through_typos
+from core.sync.findings import keep_dismissals_through_typos, touches_dismissal
 from core.sync.merge import apply_merge, require_merged
 from core.sync.stored_comments import hide_stored_comments
 from core.text.restore_comments import lacks_comments
@@ -43,8 +44,7 @@ def apply_edits(project: Project, progress: Progress) -> AppliedEdits:
         applied = AppliedEdits()
         if edited := files.edited():
             require_merged(project, edited)
-            with keep_dismissals_through_typos(project):
-                applied = _store_files(project, edited)
+            applied = _store_files(project, edited)
         project.continuity.forget_undone_edits()
         applied.changes.extend(FileChange("restored", path) for path in files.restore())
     applied.report(progress)
@@ -83,10 +83,16 @@ def _store_files(project: Project, paths: Sequence[str]) -> AppliedEdits:
     if not checksums:
         return AppliedEdits()
 
-    with book_change(project):
+    were, are = ([each.chapter for each in side] for side in (old, new))
+    # Following dismissals takes two checks of the whole book.
+    may_retype = (
+        story_edits.texts.keys() - {"outline"}
+        or [key for key in layout.numbers if key in accepted] != list(accepted)
+        or touches_dismissal(project, were, are)
+    )
+    with keep_dismissals_through_typos(project) if may_retype else nullcontext(), book_change(project):
         project.story.save_matter({Path(path).stem: text for path, text in texts.items() if path.startswith("story/")})
-        chapters = ([each.chapter for each in side] for side in (old, new))
-        project.continuity.records.save(*project.continuity.readings_after(*chapters))
+        project.continuity.records.save(*project.continuity.readings_after(were, are))
         _commit(project, layout.story, story_edits, [each.version for each in new], checksums)
 
     latest = accepted | {each.chapter.id: each.version for each in new if each.chapter.id in accepted}
@@ -115,7 +121,9 @@ def _set_aside_empty_files(
     project: Project, files: Sequence[ChapterFile], layout: BookLayout, accepted: Mapping[int, Version]
 ) -> set[str]:
     """Store the files without prose that a chapter will replace. Returns the other ones, which are only begun."""
-    occupied, empty = set(layout.paths([*accepted, *layout.added])), [file for file in files if not file.has_prose]
+    if not (empty := [file for file in files if not file.has_prose]):
+        return set()
+    occupied = set(layout.paths([*accepted, *layout.added]))
     drafts = {path: version.refs["draft_ref"] for key, version in accepted.items() for path in layout.paths([key])}
     for file in empty:
         if file.path in drafts and lacks_comments(project.content.load_text(drafts[file.path]), file.text):

@@ -1,16 +1,17 @@
 """List the findings in accepted chapters, and keep dismissals through changes of wording. No model is called."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 
 from core.project import Project
 from core.storage.result_cache import code_stamp
+from core.story.chapter import Chapter
 from core.story.findings import Finding
-from core.text.quotes import mistyped_span
+from core.text.quotes import letters, mistyped_span
 
 _FACT_COMPARISONS = ("timeline", "character_state", "setting")
-_FINDINGS = "findings_of_code"
+_FINDINGS, _DISMISSED = "findings_of_code", "dismissed_quotes"
 
 
 def all_findings(project: Project) -> list[Finding]:
@@ -36,21 +37,36 @@ def open_errors(project: Project) -> list[Finding]:
     return project.decisions.undismissed(errors)
 
 
+def touches_dismissal(project: Project, old: Sequence[Chapter], new: Sequence[Chapter]) -> bool:
+    """Whether a dismissed finding may quote a paragraph that is only in the old chapters, or only in the new."""
+    if not (dismissed := project.decisions.dismissed_ids()):
+        return False
+    was, now = (Counter((each.id, text) for each in side for _, text in each.paragraphs()) for side in (old, new))
+    if not (changed := [letters(text) for _, text in (was - now) + (now - was)]):
+        return False
+    quotes = project.cache.get(_DISMISSED, code_stamp()) or {}
+    if not dismissed <= quotes.keys():
+        quotes = _note_dismissed_quotes(project, _findings_of_code(project))
+    return any(letters(quote) in text for key in dismissed for quote in quotes.get(key, ()) for text in changed)
+
+
 @contextmanager
 def keep_dismissals_through_typos(project: Project) -> Iterator[None]:
     """Keep a finding dismissed if the block only corrects a typo in its quotes, from which its id is made."""
-    before = _findings_of_code(project) if project.decisions.has_dismissals() else []
+    before = _findings_of_code(project) if project.decisions.dismissed_ids() else []
     dismissed = set(before) - set(project.decisions.undismissed(before))
     yield
     known = {each.id for each in before}
     new = [each for each in _findings_of_code(project) if each.id not in known] if dismissed else []
     project.decisions.follow({each.id: old.id for each in new for old in dismissed if _is_retyped(old, each)})
+    if dismissed:
+        _note_dismissed_quotes(project, [*before, *new])
 
 
 @contextmanager
 def keep_dismissals_in_place(project: Project) -> Iterator[None]:
     """Keep findings dismissed by their location, for a block such as a rename that changes quotes and moves nothing."""
-    old_ids = _ids_by_place(_findings_of_code(project) if project.decisions.has_dismissals() else [])
+    old_ids = _ids_by_place(_findings_of_code(project) if project.decisions.dismissed_ids() else [])
     yield
     new_ids = _ids_by_place(_findings_of_code(project) if old_ids else [])
     project.decisions.follow({new: old_ids[place] for place, new in new_ids.items() if place in old_ids})
@@ -68,7 +84,17 @@ def _findings_of_code(project: Project) -> list[Finding]:
     found = run_checks(book) if book.chapters else []
     if project.journal.position() == position:  # Or another process has changed the book under the checks.
         project.cache.put(_FINDINGS, key, [each.model_dump(mode="json") for each in found])
+    _note_dismissed_quotes(project, found)
     return found
+
+
+def _note_dismissed_quotes(project: Project, findings: Sequence[Finding]) -> dict[str, Sequence[str]]:
+    """Keep the latest known quotes of each dismissed finding, so that an edit elsewhere needs no checks."""
+    if not (dismissed := project.decisions.dismissed_ids()):
+        return {}
+    known = (project.cache.get(_DISMISSED, code_stamp()) or {}) | {each.id: each.evidence for each in findings}
+    project.cache.put(_DISMISSED, code_stamp(), quotes := {key: known.get(key, ()) for key in dismissed})
+    return quotes
 
 
 def _is_retyped(old: Finding, new: Finding) -> bool:
