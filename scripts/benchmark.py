@@ -27,6 +27,7 @@ from scripts.benchmarking.billing_server import AnthropicEndpoint, Billed
 from scripts.benchmarking.costs import cost_rows, long_book_rows
 from scripts.benchmarking.disk import LAST_RELEASE, disk_bytes, disk_bytes_at_commit
 from scripts.benchmarking.driving import Endpoint, Heard, Saga
+from scripts.benchmarking.editing import editing_rows
 from scripts.benchmarking.replies import SCENES
 from tests.support.server import Request
 
@@ -205,6 +206,7 @@ def measure(
             f"{len(repeated):,} fall short",
         ),
         *starting,
+        *editing_rows(small.saga, usual.saga, large.saga, large.saga),
     ]
 
 

@@ -2,6 +2,8 @@
 
 from itertools import pairwise
 
+import yaml
+
 from core.book.yaml_text import fill_yaml, is_plain_yaml, read_yaml
 from core.story.plan import ChapterEntry, Story
 
@@ -27,6 +29,9 @@ def splice_outline(text: str, was: Story, story: Story) -> str | None:
     head, *entries, tail = (
         "".join(f"{line}\n" for line in lines[start:end]) for start, end in pairwise([0, *edges, len(lines)])
     )
+    followed = zip(entries, (*entries[1:], tail), strict=True)
+    if not all(_is_whole(entry) for entry, following in followed if following.startswith(_COMMENTS)):
+        return None
     known = {old.id: (old, entry, "id" in data) for old, entry, data in zip(was.chapters, entries, typed, strict=True)}
     parts = []
     for new in story.chapters:
@@ -40,6 +45,15 @@ def _above_comments(lines: list[str], at: int) -> int:
     while lines[at - 1].startswith(_COMMENTS):
         at -= 1
     return at
+
+
+def _is_whole(entry: str) -> bool:
+    """Whether an entry can be read alone. It cannot if what looked like a comment after it ends a text in quotes."""
+    try:
+        yaml.compose(entry, yaml.CSafeLoader)
+    except yaml.YAMLError:
+        return False
+    return True
 
 
 def _filled(entry: str, old: ChapterEntry | None, new: ChapterEntry) -> str:

@@ -57,10 +57,10 @@ def keep_dismissals_through_typos(project: Project) -> Iterator[None]:
     dismissed = set(before) - set(project.decisions.undismissed(before))
     yield
     known = {each.id for each in before}
-    new = [each for each in _findings_of_code(project) if each.id not in known] if dismissed else []
+    after = _findings_of_code(project) if dismissed else []
+    new = [each for each in after if each.id not in known]
     project.decisions.follow({each.id: old.id for each in new for old in dismissed if _is_retyped(old, each)})
-    if dismissed:
-        _note_dismissed_quotes(project, [*before, *new])
+    _note_dismissed_quotes(project, [*before, *after])
 
 
 @contextmanager
