@@ -12,9 +12,8 @@ from core.context.pack import Material, Pack, pack_for
 from core.continuity.book_text import BookText
 from core.continuity.judge import LEAST_WINDOW, Judge, reader_key
 from core.continuity.reader import ChapterReader
-from core.continuity.recall_earlier import EarlierRecall
+from core.continuity.recall_earlier import EarlierRecall, ReadingCache
 from core.continuity.secret_screen import SecretScreen
-from core.llm.embeddings import Vectors
 from core.llm.model import Model
 from core.llm.pool import ModelPool
 from core.progress import Progress
@@ -35,7 +34,7 @@ class Run:
     """How many more chapters the run will write after this one, with no pause."""
     told: set[str] = field(default_factory=set)
     """The notices that are given once in a run."""
-    vectors: dict[str, Vectors] = field(default_factory=dict)
+    reading_cache: ReadingCache = field(default_factory=ReadingCache)
 
     def pack(self, material: Material, room: int, model: Model) -> Pack:
         """Fit the material into `room` tokens, within the book's context budget."""
@@ -71,7 +70,7 @@ class Run:
         """Make a continuity reader for the book as `book` has it."""
         project = self.project
         recollection = EarlierRecall(
-            project.canon, project.recall, partial(self.models.embedder, judge.language), self.vectors
+            project.canon, project.recall, partial(self.models.embedder, judge.language), self.reading_cache
         )
         parallel, threads = project.settings.run.parallel, project.story.load().threads
         return ChapterReader(project.continuity, judge, recollection, book, self.progress, parallel, threads)

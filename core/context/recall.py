@@ -35,7 +35,10 @@ class Recall:
         """Find the best passages of the chapters before number `before`."""
         with self._lock:
             self._sync(embedder)
-            rankings = [self._index.by_keyword(query, before, 2 * limit, rare_only=rare_only)]
+            if rare_only:
+                rankings = self._index.by_rare_keywords([query], before, 2 * limit)
+            else:
+                rankings = [self._index.by_keyword(query, before, 2 * limit)]
             if embedder and before > 1:
                 (vector,) = embedder.embed([query])
                 rankings.append(self._index.by_vector(vector, embedder.name, before, 2 * limit, _LEAST_SIMILARITY))
@@ -45,7 +48,7 @@ class Recall:
         """For each query, find the passages before that chapter that have its rare words."""
         with self._lock:
             self._sync(None)
-            return [self._index.passages(self._index.by_keyword(q, before, limit, rare_only=True)) for q in queries]
+            return [self._index.passages(rows) for rows in self._index.by_rare_keywords(queries, before, limit)]
 
     def close(self) -> None:
         self._index.close()

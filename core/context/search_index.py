@@ -1,5 +1,6 @@
 """`.saga/search.db`: passages by keyword (FTS5) and by vector. It is a projection, and safe to delete."""
 
+import json
 import re
 import sqlite3
 from collections.abc import Iterable, Sequence
@@ -19,6 +20,10 @@ _SCHEMA = """
     CREATE VIRTUAL TABLE IF NOT EXISTS passages USING fts5(
         words, text UNINDEXED, scene UNINDEXED, paragraph UNINDEXED, tokenize='porter unicode61 remove_diacritics 2'
     );
+"""
+_COUNTS = """
+    SELECT value, (SELECT count(*) FROM (SELECT 1 FROM passages WHERE passages MATCH value AND rowid < ?2 LIMIT ?3))
+    FROM json_each(?1)
 """
 _PER_CHAPTER = 100_000
 """A passage's row is its chapter's number times this, plus its place there. So a range of rows is a position."""
@@ -63,17 +68,18 @@ class SearchIndex:
         with self._connection:
             self._remove(number)
 
-    def by_keyword(self, query: str, before: int, limit: int, *, rare_only: bool) -> list[int]:
-        """Rows of chapters before `before`, best first. With `rare_only`, only the query's rarest words count."""
-        end, terms = before * _PER_CHAPTER, _terms(query)
-        if rare_only:
-            sql = "SELECT count(*) FROM (SELECT 1 FROM passages WHERE passages MATCH ? AND rowid < ? LIMIT ?)"
-            counts = {term: self._connection.execute(sql, (term, end, _COMMON)).fetchone()[0] for term in terms}
-            terms = sorted((term for term in terms if 0 < counts[term] < _COMMON), key=counts.__getitem__)[:_MOST_TERMS]
-        if not terms:
-            return []
-        sql = "SELECT rowid FROM passages WHERE passages MATCH ? AND rowid < ? ORDER BY rank, rowid LIMIT ?"
-        return [row for (row,) in self._connection.execute(sql, (" OR ".join(terms), end, limit))]
+    def by_keyword(self, query: str, before: int, limit: int) -> list[int]:
+        """Rows of chapters before `before`, best first."""
+        return self._matching(_terms(query), before, limit)
+
+    def by_rare_keywords(self, queries: Sequence[str], before: int, limit: int) -> list[list[int]]:
+        """The same for each query, of which only the rarest words count. What queries share is looked up once."""
+        asked = [_terms(query) for query in queries]
+        given = json.dumps(list({term for terms in asked for term in terms})), before * _PER_CHAPTER, _COMMON
+        counts = {term: count for term, count in self._connection.execute(_COUNTS, given) if 0 < count < _COMMON}
+        rarest = [tuple(sorted(filter(counts.get, terms), key=counts.__getitem__)[:_MOST_TERMS]) for terms in asked]
+        found = {terms: self._matching(terms, before, limit) for terms in set(rarest)}
+        return [found[terms] for terms in rarest]
 
     def by_vector(self, query: Vectors, model: str, before: int, limit: int, least: float) -> list[int]:
         """Rows of chapters before `before` whose cosine with the query is over `least`, best first."""
@@ -93,6 +99,12 @@ class SearchIndex:
 
     def close(self) -> None:
         self._connection.close()
+
+    def _matching(self, terms: Sequence[str], before: int, limit: int) -> list[int]:
+        if not terms:
+            return []
+        sql = "SELECT rowid FROM passages WHERE passages MATCH ? AND rowid < ? ORDER BY rank, rowid LIMIT ?"
+        return [row for (row,) in self._connection.execute(sql, (" OR ".join(terms), before * _PER_CHAPTER, limit))]
 
     def _remove(self, number: int) -> None:
         span = (number * _PER_CHAPTER, (number + 1) * _PER_CHAPTER)

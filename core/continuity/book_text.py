@@ -34,6 +34,7 @@ class BookText:
         self._load = load
         self._load_notes = load_notes
         self._unswept = list(unswept)
+        self._drafted = draft[0].chapter_id if draft else None
         self._loaded: dict[int, Sequence[Paragraph]] = {draft[0].chapter_id: draft} if draft else {}
 
     @cached_property
@@ -52,6 +53,12 @@ class BookText:
     def numbered(self, number: int) -> Sequence[Paragraph]:
         """Return the paragraphs of the chapter with this number."""
         return self.chapter(self._ids[number]) if number in self._ids else ()
+
+    def edition(self, number: int) -> object:
+        """Return a key that differs whenever the paragraphs of the chapter with this number may."""
+        if (chapter_id := self._ids.get(number)) is None:
+            return None
+        return self if chapter_id == self._drafted else (chapter_id, self.slots[chapter_id].version)
 
     def at(self, location: Location) -> Paragraph | None:
         return next((each for each in self.numbered(location.chapter) if each.location == location), None)

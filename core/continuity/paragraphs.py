@@ -1,6 +1,6 @@
 """Paragraphs of the book and of the author's notes, and the places in them where quotes are found."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -81,7 +81,7 @@ class Excerpt:
         return self.paragraph.location, self.start
 
     def overlaps(self, other: "Excerpt") -> bool:
-        return self.paragraph == other.paragraph and self.start < other.end and other.start < self.end
+        return self.start < other.end and other.start < self.end and self.paragraph == other.paragraph
 
 
 def chapter_paragraphs(chapter: Chapter, title: str) -> list[Paragraph]:
@@ -112,6 +112,11 @@ def occurrences(quote: str, paragraphs: Iterable[Paragraph]) -> list[Excerpt]:
     return _having(letters(quote), paragraphs)
 
 
+def first_occurrence(quote: str, paragraphs: Iterable[Paragraph]) -> Excerpt | None:
+    """Find the first of those places, and look no further."""
+    return next(_each_having(letters(quote), paragraphs), None)
+
+
 def locate(quote: str, paragraphs: Sequence[Paragraph]) -> list[Excerpt]:
     """Find the places that a model's quote can mean. There are none if it is missing, or too slight to tell apart."""
     size = len(letters(quote).encode())
@@ -120,8 +125,12 @@ def locate(quote: str, paragraphs: Sequence[Paragraph]) -> list[Excerpt]:
 
 
 def _having(wanted: str, paragraphs: Iterable[Paragraph]) -> list[Excerpt]:
+    return list(_each_having(wanted, paragraphs))
+
+
+def _each_having(wanted: str, paragraphs: Iterable[Paragraph]) -> Iterator[Excerpt]:
     holders = (each for each in paragraphs if wanted in each.letters)
-    return [Excerpt(each, *span) for each in holders for span in quote_spans(wanted, each.text)]
+    return (Excerpt(each, *span) for each in holders for span in quote_spans(wanted, each.text))
 
 
 def _in_pieces(quote: str, paragraphs: Sequence[Paragraph]) -> list[Excerpt]:

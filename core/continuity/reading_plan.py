@@ -1,8 +1,9 @@
 """Plan the requests that read one chapter against what came before it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from operator import itemgetter
 from typing import NamedTuple
 
 from core.continuity.book_text import BookText
@@ -12,7 +13,7 @@ from core.continuity.reading_request import ReadingRequest, Recalled
 from core.continuity.recall_earlier import EarlierRecall
 from core.continuity.similarity import rank_by_similarity
 from core.continuity.thread_reading import ThreadQuestions
-from core.continuity.token_packing import as_many_as_fit, cut_to_fit, halved, in_batches
+from core.continuity.token_packing import CountedProse, as_many_as_fit, cut_to_fit, halved, in_batches
 from core.llm.messages import Reuse
 from core.story.position import START
 from core.text.paragraphs import sentences
@@ -65,7 +66,7 @@ class ReadingPlan:
     @cached_property
     def fits(self) -> bool:
         """Whether one request holds it with all before it."""
-        return self._earlier[1] and self._earlier_tokens + self._tokens(self._own) <= self._room
+        return self._earlier[1] and self._earlier_tokens + self._own_tokens <= self._room
 
     @property
     def opening(self) -> int:
@@ -84,7 +85,7 @@ class ReadingPlan:
         stable, late, left_out = self._notes
         base, left_out = ReadingRequest(notes=stable, late_notes=late), left_out if self.thorough else []
         if self.fits and not left_out:
-            earlier = [each for chapter in self._earlier[0][::-1] for each in chapter]
+            earlier = [each for chapter in self._earlier[0][::-1] for each in chapter.excerpts]
             return [replace(base, earlier=earlier, text=self._own, focus=self._focus)]
         parts = in_batches(self._own, self._part_room, self.judge.size)
         requests, done = list[ReadingRequest](), list[Excerpt]()
@@ -100,7 +101,7 @@ class ReadingPlan:
         """Count the later requests that will open as this one does: among the `rest`, and for the next `chapters`."""
         alike = sum(other.earlier[: len(request.earlier)] == request.earlier for other in rest)
         if self.fits:
-            own = self._tokens(self._own)
+            own = self._own_tokens
             most = (self._room - self._earlier_tokens - own) // own
         elif self.is_whole:
             most = max(chapters.certain, chapters.possible)
@@ -113,7 +114,7 @@ class ReadingPlan:
 
     def sizes(self) -> list[RequestSize]:
         """Estimate its requests, without the search that making them needs."""
-        own, fixed = self._tokens(self._own), self.judge.prompt_tokens - self._room
+        own, fixed = self._own_tokens, self.judge.prompt_tokens - self._room
         if self.fits:
             return [RequestSize(fixed + self._earlier_tokens + own, fixed + self._earlier_tokens + own, (1, 1, 1))]
         if self.is_whole:
@@ -125,7 +126,7 @@ class ReadingPlan:
         calls = -(-own // self._part_room) * self._rounds
         if calls > 1 or self._first_verbatim >= self.number:
             return [RequestSize(self.judge.prompt_tokens)] * calls
-        stable = fixed + sum(self._tokens(each) for each in self._earlier[0][: self.number - self._first_verbatim])
+        stable = fixed + sum(each.tokens for each in self._earlier[0][: self.number - self._first_verbatim])
         return [RequestSize(stable + self._recall_room + own, stable, (self._first_verbatim, 1, 1))]
 
     def _against_all(
@@ -138,40 +139,48 @@ class ReadingPlan:
 
     def _recalling(self, request: ReadingRequest, done: Sequence[Excerpt]) -> Iterator[ReadingRequest]:
         """Fill requests with the latest prose whole, and from before it what facts and search bring."""
-        chapters = [each for each in self._earlier[0] if each[0].paragraph.location.chapter >= self._first_verbatim]
-        latest = chapters or [self._pieces(next(self.book.backwards_from(self.number), ()))]
-        before = [*(each for chapter in latest[::-1] for each in chapter), *done]
+        chapters = [e for e in self._earlier[0] if e.excerpts[0].paragraph.location.chapter >= self._first_verbatim]
+        latest = chapters or [self._counted(self._pieces(next(self.book.backwards_from(self.number), ())))]
         room = self._room - self._tokens(request.text)
-        earlier = as_many_as_fit(before[::-1], room - self._recall_room, self.judge.size)[::-1]
-        start, room = (earlier or request.text)[0].paragraph, min(room - self._tokens(earlier), _MOST_RECALLED)
-        ranked = (e for e in self.recollection.ranked(self.book, request.text, start) if self._size(e) < room // 4)
-        chosen = as_many_as_fit(ranked, self._rounds * room - (self._rounds - 1) * room // 20, self._size)
-        chosen.sort(key=lambda each: each.excerpt.position)
-        for recalled in in_batches(chosen, room, self._size) or [[]]:
-            yield replace(request, earlier=earlier, recalled=recalled)
+        earlier, _, tokens = CountedProse.joined([*latest[::-1], self._counted(done)]).ending(room - self._recall_room)
+        start, room = (earlier or request.text)[0].paragraph, min(room - tokens, _MOST_RECALLED)
+        sized = ((each, self._size(each)) for each in self.recollection.ranked(self.book, request.text, start))
+        ranked = (pair for pair in sized if pair[1] < room // 4)
+        chosen = as_many_as_fit(ranked, self._rounds * room - (self._rounds - 1) * room // 20, itemgetter(1))
+        chosen.sort(key=lambda pair: pair[0].excerpt.position)
+        for recalled in in_batches(chosen, room, itemgetter(1)) or [[]]:
+            yield replace(request, earlier=earlier, recalled=[each for each, _ in recalled])
 
     @cached_property
     def _own(self) -> list[Excerpt]:
         return self._pieces(self.text)
 
     @cached_property
-    def _earlier(self) -> tuple[list[list[Excerpt]], bool]:
+    def _own_tokens(self) -> int:
+        return self._tokens(self._own)
+
+    @cached_property
+    def _earlier(self) -> tuple[list[CountedProse], bool]:
         """The earlier chapters that the requests for a part could hold, latest first, and whether that is all."""
         room, chapters = max(self._room, self._rounds * self._recall_room), []
+        whole = self.recollection.cache.chapters.next_round(lambda key: self._counted(map(Excerpt.whole, key[0])))
         for chapter in self.book.backwards_from(self.number):
-            if (room := room - self._tokens(pieces := self._pieces(chapter))) < 0:
+            counted = whole((tuple(chapter), self.judge.model.client.count))
+            if max(counted.sizes, default=0) > self._part_room:
+                counted = self._counted(self._pieces(chapter))
+            if (room := room - counted.tokens) < 0:
                 break
-            chapters.append(pieces)
+            chapters.append(counted)
         return chapters, room >= 0
 
     @cached_property
     def _earlier_tokens(self) -> int:
-        return sum(map(self._tokens, self._earlier[0]))
+        return sum(each.tokens for each in self._earlier[0])
 
     @property
     def _is_short(self) -> bool:
         """Whether showing all the earlier prose takes no more requests than recalling from it would."""
-        before = self._earlier_tokens + max(0, self._tokens(self._own) - self._part_room // 2)
+        before = self._earlier_tokens + max(0, self._own_tokens - self._part_room // 2)
         return self._earlier[1] and before <= self._rounds * self._recall_room
 
     @property
@@ -191,8 +200,8 @@ class ReadingPlan:
     @cached_property
     def _chapters_fitting(self) -> int:
         """How many of the latest chapters fit whole beside this one and what is recalled."""
-        room = self._room - self._recall_room - self._tokens(self._own)
-        return len(as_many_as_fit(self._earlier[0], room, self._tokens))
+        room = self._room - self._recall_room - self._own_tokens
+        return len(as_many_as_fit(self._earlier[0], room, lambda each: each.tokens))
 
     @cached_property
     def _notes(self) -> tuple[list[Excerpt], list[Excerpt], list[Excerpt]]:
@@ -247,6 +256,9 @@ class ReadingPlan:
 
     def _pieces(self, paragraphs: Sequence[Paragraph]) -> list[Excerpt]:
         return cut_to_fit(paragraphs, self._part_room, self.judge.model.count)
+
+    def _counted(self, excerpts: Iterable[Excerpt]) -> CountedProse:
+        return CountedProse.of(excerpts, self.judge.model.count)
 
     def _size(self, recalled: Recalled) -> int:
         return self.judge.model.count(f"{recalled.excerpt.text} {recalled.gloss}") + _RECALLED_LABEL

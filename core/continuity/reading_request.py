@@ -118,9 +118,11 @@ def ask(judge: Judge, request: ReadingRequest) -> ReadingAnswer:
 def proved_in(request: ReadingRequest, reply: Mapping[str, Any]) -> ReadingAnswer:
     """Locate the two quotes of each conflict in a reply. They may come in either order."""
     own = paragraphs_of(request.text)
+    answer = ReadingAnswer(marks=list(request.threads.marks(reply, own)) if request.threads else None)
+    if not reply["conflicts"]:
+        return answer
     recalled = (each.excerpt for each in request.recalled)
     shown = paragraphs_of([*recalled, *request.earlier, *request.text, *request.notes, *request.late_notes])
-    answer = ReadingAnswer(marks=list(request.threads.marks(reply, own)) if request.threads else None)
     for said in reply["conflicts"]:
         proved = _prove(said, "quote", "earlier_quote", own, shown) or _prove(
             said, "earlier_quote", "quote", own, shown

@@ -3,21 +3,23 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import chain, islice
 from typing import Protocol
 
 import numpy as np
 
 from core.book.search_chunks import SearchChunk
 from core.continuity.book_text import BookText
-from core.continuity.paragraphs import Excerpt, Paragraph, occurrences
+from core.continuity.paragraphs import Excerpt, Paragraph, first_occurrence
 from core.continuity.reading_request import Recalled
-from core.continuity.similarity import rank_by_similarity, terms
+from core.continuity.rolling_cache import RollingCache
+from core.continuity.similarity import listed_terms, rank_by_similarity, similarity_order, terms
+from core.continuity.token_packing import Count, CountedProse
 from core.knowledge.canon import Canon
 from core.knowledge.fact_store import BEFORE_THE_STORY
 from core.llm.embeddings import Embedder, Vectors
 from core.story.facts import Fact
-from core.story.position import START, Position
+from core.story.position import START, Location, Position
 from core.story.relations import NAMING
 from core.text.paragraphs import paragraphs, sentence_spans, sentences
 
@@ -36,6 +38,36 @@ class KeywordSearch(Protocol):
     def find_each(self, queries: Sequence[str], before: int, limit: int) -> list[list[SearchChunk]]: ...
 
 
+class _Candidate:
+    """A fact that may be recalled, with what is worked out for it once. Its key is it and its chapter's edition."""
+
+    def __init__(self, key: tuple[Fact, object]) -> None:
+        self.fact = key[0]
+        self.sentence = self.fact.sentence
+        self.terms = listed_terms(f"{self.sentence} {self.fact.quote}")
+        self._quoted: tuple[Recalled | None] | None = None
+
+    def quoted(self, book: BookText, earlier: Sequence[Paragraph]) -> Recalled | None:
+        """Locate its quote in its chapter or, if it has none, in the `earlier` books."""
+        if self._quoted is None:
+            own = book.numbered(self.fact.position.chapter)
+            if not own:
+                return _quoted(self.fact, earlier)
+            self._quoted = (_quoted(self.fact, own),)
+        return self._quoted[0]
+
+
+@dataclass(frozen=True)
+class ReadingCache:
+    """What the readings of one run share, since each has most of the last one's chapters and facts."""
+
+    chapters: RollingCache[tuple[tuple[Paragraph, ...], Count], CountedProse] = field(default_factory=RollingCache)
+    facts: RollingCache[tuple[int, object], list[Fact]] = field(default_factory=RollingCache)
+    candidates: RollingCache[tuple[Fact, object], _Candidate] = field(default_factory=RollingCache)
+    vectors: dict[str, Vectors] = field(default_factory=dict)
+    """Of the statements that were embedded."""
+
+
 @dataclass(frozen=True)
 class EarlierRecall:
     """Ranks earlier facts and sentences by how much they bear on a text.
@@ -46,58 +78,61 @@ class EarlierRecall:
     canon: Canon
     recall: KeywordSearch
     embedder: Callable[[], Embedder | None]
-    vectors: dict[str, Vectors] = field(default_factory=dict)
-    """Of the statements that were embedded, which the next chapter needs again."""
+    cache: ReadingCache = field(default_factory=ReadingCache)
 
     def ranked(self, book: BookText, text: Sequence[Excerpt], start: Paragraph) -> Iterator[Recalled]:
         """Yield what precedes `start`, best first: quotes of facts, and sentences with the text's words."""
         asked = [sentence for each in text for sentence in sentences(each.text)]
-        facts = self._ranked_facts(self._facts(book, "\n\n".join(asked), start), asked)
+        facts = self._ranked_facts(self._candidates(book, "\n\n".join(asked), start), asked)
         earlier = [each for each in book.earlier_books() if each.location < start.location]
-        quoted = filter(None, (_quoted(fact, book.numbered(fact.position.chapter) or earlier) for fact in facts))
+        quoted = filter(None, (each.quoted(book, earlier) for each in facts))
         found = iter(
             rank_by_similarity(
                 [*self._sentences(book, asked, start), *_like(earlier, asked)], asked, lambda each: each.text
             )
         )
-        given: dict[Paragraph, list[Excerpt]] = defaultdict(list)
+        given: dict[Location, list[Excerpt]] = defaultdict(list)
         while some := [*islice(quoted, _FACTS_TO_A_SENTENCE), *map(Recalled, islice(found, 1))]:
             for each in some:
-                if not any(each.excerpt.overlaps(other) for other in given[each.excerpt.paragraph]):
-                    given[each.excerpt.paragraph].append(each.excerpt)
+                beside = given[each.excerpt.paragraph.location]
+                if not any(map(each.excerpt.overlaps, beside)):
+                    beside.append(each.excerpt)
                     yield each
 
-    def _facts(self, book: BookText, text: str, start: Paragraph) -> list[Fact]:
+    def _candidates(self, book: BookText, text: str, start: Paragraph) -> list[_Candidate]:
         graph, at = self.canon.graph(), START if start.is_of_earlier_book else Position(*start.location[:2])
         names = graph.get_names(text, at)
         named = {names.canonical(found.value) for found in names.mentions(text)}
-        near = [slot.id for slot in book.slots.values() if 0 <= at.chapter - slot.number <= _NEAR_CHAPTERS]
-        near += [BEFORE_THE_STORY] * (at.chapter <= _NEAR_CHAPTERS)
-        facts = {fact.id: fact for fact in (*self.canon.facts_of(near), *graph.get_relevant_facts(named, at))}
+        facts = {fact.id: fact for fact in (*self._near_facts(book, at), *graph.get_relevant_facts(named, at))}
+        candidate = self.cache.candidates.next_round(_Candidate)
         return [
-            fact
+            candidate((fact, book.edition(fact.position.chapter)))
             for fact in facts.values()
-            if fact.quote
-            and fact.relation not in NAMING
-            and (fact.position == START or (*fact.position, fact.paragraph) < start.location)
+            if _is_quotable(fact) and (fact.position == START or (*fact.position, fact.paragraph) < start.location)
         ]
 
-    def _ranked_facts(self, facts: Sequence[Fact], asked: Sequence[str]) -> list[Fact]:
-        by_words = rank_by_similarity(range(len(facts)), asked, lambda n: f"{facts[n].sentence} {facts[n].quote}")
+    def _near_facts(self, book: BookText, at: Position) -> Iterator[Fact]:
+        near = [slot.id for slot in book.slots.values() if 0 <= at.chapter - slot.number <= _NEAR_CHAPTERS]
+        near += [BEFORE_THE_STORY] * (at.chapter <= _NEAR_CHAPTERS)
+        facts = self.cache.facts.next_round(lambda key: list(filter(_is_quotable, self.canon.facts_of([key[0]]))))
+        return chain.from_iterable(map(facts, self.canon.chapter_revisions(near).items()))
+
+    def _ranked_facts(self, facts: Sequence[_Candidate], asked: Sequence[str]) -> list[_Candidate]:
         scores = np.zeros(len(facts))
-        scores[by_words] = 1 / (_FUSION + np.arange(len(facts)))
+        scores[similarity_order([each.terms for each in facts], asked)] = 1 / (_FUSION + np.arange(len(facts)))
         if facts and (embedder := self.embedder()):
-            nearness = (self._embedded([fact.sentence for fact in facts], embedder) @ embedder.embed(asked).T).max(1)
+            nearness = (self._embedded([each.sentence for each in facts], embedder) @ embedder.embed(asked).T).max(1)
             scores[np.argsort(-nearness.round(3), kind="stable")] += 2 / (_FUSION + np.arange(len(facts)))
-        return [facts[index] for index in np.argsort(-scores, kind="stable")]
+        return [facts[index] for index in np.argsort(-scores, kind="stable").tolist()]
 
     def _embedded(self, texts: Sequence[str], embedder: Embedder) -> Vectors:
-        known = {text: vector for text in texts if (vector := self.vectors.get(text)) is not None}
+        vectors = self.cache.vectors
+        known = {text: vector for text in texts if (vector := vectors.get(text)) is not None}
         if new := [text for text in dict.fromkeys(texts) if text not in known]:
             known |= dict(zip(new, embedder.embed(new), strict=True))
-        if len(self.vectors) > _MOST_VECTORS:
-            self.vectors.clear()
-        self.vectors.update(known)
+        if len(vectors) > _MOST_VECTORS:
+            vectors.clear()
+        vectors.update(known)
         return np.array([known[text] for text in texts])
 
     def _sentences(self, book: BookText, asked: Sequence[str], start: Paragraph) -> Iterator[Excerpt]:
@@ -111,6 +146,10 @@ class EarlierRecall:
         return (Excerpt(each, *span) for each in near for span in sentence_spans(each.text))
 
 
+def _is_quotable(fact: Fact) -> bool:
+    return bool(fact.quote) and fact.relation not in NAMING
+
+
 def _like(paragraphs: Sequence[Paragraph], asked: Sequence[str]) -> Iterator[Excerpt]:
     """Yield the sentences of the paragraphs that are most like those asked. The search index has no earlier book."""
     best = rank_by_similarity(paragraphs, asked, lambda each: each.text)[:_MOST_EARLIER] if paragraphs else []
@@ -119,10 +158,10 @@ def _like(paragraphs: Sequence[Paragraph], asked: Sequence[str]) -> Iterator[Exc
 
 def _quoted(fact: Fact, paragraphs: Sequence[Paragraph]) -> Recalled | None:
     """Locate a fact's quote, with as little as makes it clear: nothing, whom it is about, or the whole statement."""
-    if not (found := occurrences(fact.quote, paragraphs)):
+    if not (found := first_occurrence(fact.quote, paragraphs)):
         return None
     own, stated, name = terms(fact.quote), terms(fact.statement or fact.sentence), terms(fact.subject.name)
     if 3 * len((stated - name) & own) < len(stated - name):
-        return Recalled(found[0], fact.sentence)
+        return Recalled(found, fact.sentence)
     notes = [f"of {fact.subject.name}"] * name.isdisjoint(own) + [f"{fact.told} by {fact.told_by}"] * bool(fact.told_by)
-    return Recalled(found[0], "; ".join(notes))
+    return Recalled(found, "; ".join(notes))

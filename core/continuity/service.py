@@ -33,7 +33,7 @@ from core.story.series import EarlierBook
 
 Read = Literal["whole", "part", "no"]
 
-_CHAPTERS_IN_MEMORY = 256
+_CHAPTERS_IN_MEMORY = 128
 _SLIGHT = 20
 """Characters. A shorter paragraph is in two chapters by chance."""
 

@@ -1,9 +1,10 @@
 """Fit prose into requests of a given size, and write it out for a model."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import groupby
-from typing import TypeVar
+from itertools import accumulate, groupby
+from typing import NamedTuple, TypeVar
 
 from core.continuity.paragraphs import Excerpt, Paragraph
 from core.story.chapter import SCENE_BREAK
@@ -21,6 +22,30 @@ def excerpt_tokens(excerpt: Excerpt, count: Count) -> int:
     paragraph = excerpt.paragraph
     opens = (paragraph.note and not paragraph.is_of_earlier_book) or paragraph.location.paragraph == 1
     return count(excerpt.text) + (count(paragraph.label) + _HEADING if opens else _GAP)
+
+
+class CountedProse(NamedTuple):
+    """Excerpts in order, with the tokens of each and of all."""
+
+    excerpts: list[Excerpt]
+    sizes: list[int]
+    tokens: int
+
+    @classmethod
+    def of(cls, excerpts: Iterable[Excerpt], count: Count) -> "CountedProse":
+        listed = list(excerpts)
+        sizes = [excerpt_tokens(each, count) for each in listed]
+        return cls(listed, sizes, sum(sizes))
+
+    @classmethod
+    def joined(cls, parts: Sequence["CountedProse"]) -> "CountedProse":
+        sizes = [size for part in parts for size in part.sizes]
+        return cls([each for part in parts for each in part.excerpts], sizes, sum(sizes))
+
+    def ending(self, room: int) -> "CountedProse":
+        """Take as much of the end as fits."""
+        start = len(self.sizes) - bisect_right(list(accumulate(reversed(self.sizes))), room)
+        return CountedProse(self.excerpts[start:], self.sizes[start:], sum(self.sizes[start:]))
 
 
 def cut_to_fit(paragraphs: Iterable[Paragraph], room: int, count: Count) -> list[Excerpt]:

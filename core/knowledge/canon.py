@@ -165,6 +165,12 @@ class Canon:
         rows = [tuple(row) for query in queries for row in self._database.rows(query)]
         return fingerprint(self._grading, self._database.meta(_CAST), rows, size=64)
 
+    def chapter_revisions(self, chapter_ids: Sequence[int]) -> dict[int, int]:
+        """Return for each of these chapters a number that grows whenever what `facts_of` gives for it changes."""
+        with self._database.reading() as connection:
+            found = fact_store.read_revisions(connection, [*chapter_ids, ABOUT_ENTITIES])
+        return {key: max(found.get(key, 0), found.get(ABOUT_ENTITIES, 0)) for key in chapter_ids}
+
     def close(self) -> None:
         """Close the graph's backend, if it was opened."""
         if self._adapter:

@@ -179,6 +179,12 @@ def current_revision(connection: Connection) -> int:
     return plain_rows(connection, "SELECT max(revision) FROM kg_scopes", ())[0][0] or 0
 
 
+def read_revisions(connection: Connection, chapter_ids: Collection[int]) -> dict[int, int]:
+    """Read the number of the latest change to each of these chapters' facts, if there has been one."""
+    query = select(*kg_scopes.c["chapter_id", "revision"]).where(is_in(kg_scopes.c.chapter_id, chapter_ids))
+    return {row.chapter_id: row.revision for row in connection.execute(query)}
+
+
 def changed_since(connection: Connection, revision: int) -> list[int]:
     """Return the ids of the chapters whose facts changed after a revision."""
     return list(connection.scalars(select(kg_scopes.c.chapter_id).where(kg_scopes.c.revision > revision)))

@@ -45,7 +45,7 @@ class Conversation:
         asked, project = checked_question(asked), self.run.project
         judge = self._judge(language := (story := project.story.load()).bible.language)
         embedder = partial(self.run.models.embedder, language)
-        recall = EarlierRecall(project.canon, project.recall, embedder, self.run.vectors)
+        recall = EarlierRecall(project.canon, project.recall, embedder, self.run.reading_cache)
 
         def search(query: str, before: int) -> list[SearchChunk]:
             return project.recall.find(query, before, embedder(), _PASSAGES)
