@@ -59,6 +59,7 @@ class ProposalBuilder:
     reply: ExtractionReply
     earlier: Sequence[tuple[Scene, Sequence[Proposal]]] = ()
     _entities: dict[str, Entity] = field(default_factory=dict)
+    _with_new: tuple[list[Entity], NameIndex] | None = None
 
     def proposals(self) -> list[Proposal]:
         """Build the proposals for the model's facts, and for the names in the scene as it read them."""
@@ -128,7 +129,7 @@ class ProposalBuilder:
                 value = fitted
             else:
                 relation = rule.otherwise
-        teller = self.known.resolve(claim.told_by)
+        teller = None if claim.told == "narrated" else self.known.resolve(claim.told_by)
         found = make_proposal(
             self.chapter_id,
             self.scene,
@@ -225,7 +226,14 @@ class ProposalBuilder:
     def _found(self, name: str) -> Entity | None:
         """Look a name up among the known entities, and those that the reply has brought in."""
         given = self._entities.get(fold(name))
-        return given or self.known.including(self._entities.values()).resolve(name) or self._short_for(name)
+        return given or self._resolve(name) or self._short_for(name)
+
+    def _resolve(self, name: str) -> Entity | None:
+        """Resolve a name, with the new entities so far. The index is built again only when one has been added."""
+        new = [entity for entity in self._entities.values() if entity not in self.known.identities]
+        if self._with_new is None or self._with_new[0] != new:
+            self._with_new = new, self.known.including(new)
+        return self._with_new[1].resolve(name)
 
     def _short_for(self, name: str) -> Entity | None:
         """One of the people who share a name, or the thing that a scene read beside this one gave a fuller name."""
@@ -240,7 +248,7 @@ class ProposalBuilder:
 
         A description such as "the doctor" may be someone else's in the next scene, so it is made no alias.
         """
-        known = self.known.including(self._entities.values()).resolve(same_as) if same_as else None
+        known = self._resolve(same_as) if same_as else None
         if not known or known.type != alias.type or known == alias:
             return None
         if alias not in self.known.identities and (alias.name[0].islower() or not self._scene_has(alias.name)):

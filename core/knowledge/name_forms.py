@@ -120,7 +120,8 @@ def compare_names(first: str, second: str) -> Literal["same", "maybe", "unrelate
     # A surname is shared by a family, so a title that tells its members apart needs its match.
     by_surname = len(a.words) == 1 and a.words[0] == b.words[-1]
     telling = a.gender or b.gender == "female" or (a.title and b.title)
-    if a.words == b.words and a.words[0] in MALE_NAMES | FEMALE_NAMES and not (a.title and b.title):
+    is_given = a.words[0] in MALE_NAMES or a.words[0] in FEMALE_NAMES
+    if a.words == b.words and is_given and not (a.title and b.title):
         return "same"
     return "maybe" if by_surname and telling and a.title != b.title else "same"
 

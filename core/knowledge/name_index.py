@@ -91,7 +91,8 @@ class NameIndex:
 
     def mentions(self, text: str) -> list[Mention[Entity]]:
         """Find the known names in a text, in order and without overlaps. Each holds the entity as named."""
-        matches = list(self._matcher.find_all(text))
+        if not (matches := list(self._matcher.find_all(text))):
+            return []
         # In "she told Mara Tom was late", a name that opens someone else's is no surname.
         opening = {found.start for found in matches if _opens(*found.value)}
         return longest(
@@ -121,6 +122,7 @@ def _key(name: str) -> tuple[str, ...]:
     return tuple(folded_words(without_article(name)))
 
 
+@lru_cache(maxsize=1_024)
 def _opens(form: str, entity: Entity) -> bool:
     return " " in without_article(entity.name) and without_article(entity.name).startswith(form)
 

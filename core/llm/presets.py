@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import lru_cache
 from ipaddress import ip_address
 from typing import Any, Literal
 from urllib.parse import urlsplit
@@ -183,6 +184,7 @@ def server_of(url: str) -> str:
     return f"{parts.scheme}://{f'[{host}]' if ':' in host else host}{port}"
 
 
+@lru_cache
 def is_on_this_machine(url: str) -> bool:
     """Whether a URL's host can only mean this machine. Servers print 0.0.0.0 as their address, and authors copy it."""
     host = (urlsplit(url).hostname or "").rstrip(".")

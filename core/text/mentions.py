@@ -33,9 +33,10 @@ class Matcher(Generic[T]):
         self._values: dict[tuple[str, ...], list[tuple[T, bool]]] = {}
         self._prefixes: set[tuple[str, ...]] = set()
         for phrase, value in phrases:
-            if words := tuple(folded_words(phrase)):
-                self._values.setdefault(words, []).append((value, bool(_BREAK.search(phrase))))
-                self._prefixes.update(words[:size] for size in range(1, len(words) + 1))
+            prefixes, punctuated = _taken_apart(phrase)
+            if prefixes:
+                self._values.setdefault(prefixes[-1], []).append((value, punctuated))
+                self._prefixes.update(prefixes)
         self._firsts = {words[0] for words in self._values}
 
     def find_all(self, text: str) -> Iterator[Mention[T]]:
@@ -50,8 +51,15 @@ class Matcher(Generic[T]):
                     break
                 start, end = spans[first][0], spans[last][1]
                 for value, punctuated in self._values.get(phrase, ()):
-                    if punctuated or not _BREAK.search(text, start, end):
+                    if punctuated or first == last or not _BREAK.search(text, start, end):
                         yield Mention(start, end, value)
+
+
+@lru_cache(maxsize=2_048)
+def _taken_apart(phrase: str) -> tuple[list[tuple[str, ...]], bool]:
+    """Give a phrase's first word, its first two and so on, and whether it has a break in it."""
+    words = tuple(folded_words(phrase))
+    return [words[:size] for size in range(1, len(words) + 1)], bool(_BREAK.search(phrase))
 
 
 # One scene is searched many times over, by one matcher after another.

@@ -65,7 +65,7 @@ def folded_words(text: str) -> list[str]:
 
 def word_spans(text: str) -> list[tuple[int, int]]:
     """Return the offsets of each of the text's `folded_words`."""
-    return [word.span() for word in (_PLAIN_WORD if _is_plain(text) else WORD).finditer(text)]
+    return list(map(re.Match.span, (_PLAIN_WORD if _is_plain(text) else WORD).finditer(text)))
 
 
 def _is_plain(text: str) -> bool:

@@ -79,6 +79,21 @@ def test_a_pipe_and_a_link_to_a_hidden_file_are_refused(tale):
     assert "hidden file" in " ".join(tale.run("status").err.split())
 
 
+@pytest.mark.parametrize("form", ["", ".gz"])
+def test_a_link_that_appears_in_the_store_of_an_open_book_is_not_followed(tale, outside, form):
+    with tale.open() as project:
+        ref = project.content.save_text(DIARY, "notes", "a", version=1)
+        (tale.root / ref["path"]).unlink()
+        link(tale, ref["path"] + form, outside / "diary.md")
+        os.utime(outside / "diary.md", (0, 0))
+
+        with pytest.raises(InputError, match="leads out"):
+            project.content.load_text(ref)
+        with pytest.raises(InputError, match="leads out"):
+            project.content.save_text(DIARY, "notes", "a", version=1)
+    assert (outside / "diary.md").stat().st_mtime == 0
+
+
 def test_records_cannot_name_a_file_outside(tale, outside):
     tale.query("UPDATE working_files SET path = 'story/../../outside/diary.md' WHERE path = 'story/bible.yaml'")
     assert tale.run("sync", "--no-model").code == 2

@@ -1,7 +1,11 @@
 """Worn phrases: the next scene is told to avoid them, and `revise` rewords them."""
 
+from types import SimpleNamespace
+
 import pytest
 
+from core.continuity.checks.prose.recent_habits import recent_habits
+from core.story.chapter import Chapter, Scene
 from tests.support.novelist import filler
 from tests.support.plot import proofread
 from tests.support.server import Fail
@@ -19,6 +23,20 @@ def reader(server):
 def put(book, number, *scenes):
     text = "\n\n* * *\n\n".join("\n\n".join(paragraphs) for paragraphs in scenes)
     (book.root / f"chapters/chapter_{number:03}.md").write_text(f"# A title\n\n{text}\n", encoding="utf-8")
+
+
+def test_habits_follow_the_text_whatever_was_studied_before():
+    def found(*scenes):
+        chapter = Chapter(1, 1, tuple(Scene(str(n), n, text) for n, text in enumerate(scenes, 1)))
+        return recent_habits(SimpleNamespace(cast=()), chapter, len(scenes) + 1, (), str)
+
+    first, second, third = (f"Day {n} broke. {n} {PET} {n}." for n in range(3))
+    assert found(first, second).phrases == ()
+    assert found(first, second, third).phrases == (PET,)
+    assert found(first, PLAIN, third).phrases == ()
+    moved = found(third, WHISPER, first, second)
+    assert moved.phrases == ("barely above a whisper", PET)
+    assert moved.openings[0] == third
 
 
 def habits(book, place):
