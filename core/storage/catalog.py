@@ -5,29 +5,42 @@ A file that was removed is listed in a comment.
 
 import platform
 import re
+from array import array
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from core.storage.files import checksum, write_atomically
 from core.storage.journal_lines import JOURNAL
 from core.storage.links import changed_at_ns
-from core.storage.refs import CONTENT_FOLDER, CONTENT_PATH
+from core.storage.refs import CONTENT_PATH
 
 CATALOG = ".saga/checksums.txt"
 _STAMP = ".saga/original.lock"
-_LINE = re.compile(rf"(?:([0-9a-f]{{64}})  |# removed )({CONTENT_PATH.pattern})\n")
+_LINE = re.compile(rf"(?:([0-9a-f]{{64}})  |# removed )({CONTENT_PATH.pattern})\n".encode())
 _OVERLAP = 256
 _MOST_SEARCHES = 32
-"""Parsing all the lines costs about as much as searching them so many times."""
+"""Indexing all the lines costs about as much as searching them so many times."""
+_BUCKETS = 4_096
+
+
+class Listing(NamedTuple):
+    """What some lines of the catalog say, by path. `versions` has the removed files too."""
+
+    checksums: dict[str, str]
+    removed: set[str]
+    versions: dict[str, int]
 
 
 class Catalog:
     """Reads and appends to the list of checksums. The caller holds the store's lock to write.
 
-    The file is read once, and from then on only where it has grown, so a look-up costs the same in a book of any size.
-    A command that saves a few files parses only the lines about them.
+    The file is read once, and from then on only where it has grown. A command that saves a few files searches its
+    bytes. A longer one indexes where the lines start, so a look-up costs the same in a book of any size. Only the lines
+    that are asked about are parsed, since all of them would take five times the memory.
 
     Its lines may be in any order: a removal outranks a listing. It is never flushed to disk: refs hold the checksums
     that matter.
@@ -39,74 +52,76 @@ class Catalog:
         self._forget()
 
     def _forget(self) -> None:
-        self._offset, self._ending = 0, b""
+        self._lines = bytearray()
         self._seen: object = None
-        self._unparsed = b""
-        self._sought: set[str] = set()
-        self.removed: set[str] = set()
-        self.checksums: dict[str, str] = {}
-        """By path."""
-        self.path_by_checksum: dict[str, str] = {}
-        """For each checksum, the last path that was saved with it."""
-        self.versions: dict[str, dict[str, int]] = defaultdict(dict)
-        """By the path up to `_v`, the version of each file that was ever saved there."""
+        self._searches = self._indexed = 0
+        self._starts: dict[int, array[int]] = defaultdict(partial(array, "Q"))
+        """Where each line starts, in the bucket of its checksum and in that of its series."""
 
-    def refresh(self, about: str | None = None) -> None:
-        """Bring the attributes up to date: for every line, or at least for those that have this text."""
-        added = self._read_added()
-        if self._offset == len(added):
-            self._unparsed, self._sought = added, set()
-        elif added:
-            self._unparsed += added * bool(self._unparsed)  # So that a later line still outranks an earlier one.
-            self._parse(added)
-        if about is None or len(self._sought) >= _MOST_SEARCHES:
-            self._parse(self._unparsed)
-            self._unparsed = b""
-        elif self._unparsed and about not in self._sought:
-            self._sought.add(about)
-            self._parse(b"".join(_lines_with(about.encode(), self._unparsed)))
+    def everything(self) -> Listing:
+        self._read_added()
+        return _listing(_LINE.finditer(self._lines))
 
-    def _read_added(self) -> bytes:
+    def of_series(self, series: str) -> Listing:
+        """List the files that were ever saved under a path, which is given up to its `_v`."""
+        wanted = series.encode()
+        return _listing(line for line in self._lines_about(wanted, b"_v") if _series_of(line) == wanted)
+
+    def checksum_of(self, path: str) -> str | None:
+        """Return the checksum that a file is listed with, unless it was removed."""
+        return self.of_series(path.rpartition("_v")[0]).checksums.get(path)
+
+    def path_with(self, digest: str) -> str | None:
+        """Return the last path that was saved with this checksum."""
+        wanted = digest.encode()
+        return next((line[2].decode() for line in self._lines_about(wanted)[::-1] if line[1] == wanted), None)
+
+    def _lines_about(self, key: bytes, followed_by: bytes = b"") -> list[re.Match[bytes]]:
+        """Find the lines that have this series or checksum, in order, and perhaps a few others."""
+        self._read_added()
+        self._searches += 1
+        if self._searches <= _MOST_SEARCHES:
+            return list(_LINE.finditer(b"".join(_lines_with(key + followed_by, self._lines))))
+        for line in _LINE.finditer(self._lines, self._indexed):
+            for each in filter(None, (line[1], _series_of(line))):
+                self._starts[hash(each) % _BUCKETS].append(line.start())
+        self._indexed = len(self._lines)
+        lines = (
+            self._lines[start : self._lines.index(b"\n", start) + 1] for start in self._starts[hash(key) % _BUCKETS]
+        )
+        return list(_LINE.finditer(b"".join(line for line in lines if key in line)))
+
+    def _read_added(self) -> None:
         """Read what was added to the file since the last look, or all of it if it was rewritten."""
         try:
             status = self._path.stat()
             if (seen := (status.st_ino, status.st_size, status.st_mtime_ns)) == self._seen:
-                return b""
+                return
             with self._path.open("rb") as file:
-                file.seek(self._offset - len(self._ending))
-                if file.read(len(self._ending)) != self._ending:
+                file.seek(len(self._lines) - len(ending := self._lines[-_OVERLAP:]))
+                if file.read(len(ending)) != ending:
                     self._forget()
                     file.seek(0)
                 added = file.read()
         except FileNotFoundError:
             self._forget()
-            return b""
+            return
         self._seen = seen
-        added = added[: added.rfind(b"\n") + 1]
-        self._offset, self._ending = self._offset + len(added), (self._ending + added)[-_OVERLAP:]
-        return added
-
-    def _parse(self, lines: bytes) -> None:
-        for digest, path, content_type, identifier, version in _LINE.findall(lines.decode("latin-1")):
-            self.versions[f"{CONTENT_FOLDER}/{content_type}/{identifier}"][path] = int(version)
-            if not digest:
-                self.removed.add(path)
-                self.checksums.pop(path, None)
-            elif path not in self.removed:
-                self.checksums[path], self.path_by_checksum[digest] = digest, path
+        self._lines += added[: added.rfind(b"\n") + 1]
 
     def add(self, path: str, digest: str) -> None:
         """List a saved file."""
-        if path in self.removed:
+        listed = self.of_series(path.rpartition("_v")[0])
+        if path in listed.removed:
             self.rewrite({path: digest})
-        elif self.checksums.get(path) != digest:
+        elif listed.checksums.get(path) != digest:
             with self._changing(), self._path.open("ab") as file:
                 file.write(_render({path: digest}))
 
     def rewrite(self, changes: Mapping[str, str | None]) -> None:
         """Give paths these checksums or, with None, mark them as removed."""
-        self.refresh()
-        lines = {**dict.fromkeys(sorted(self.removed)), **self.checksums, **changes}
+        listed = self.everything()
+        lines = {**dict.fromkeys(sorted(listed.removed)), **listed.checksums, **changes}
         with self._changing():
             write_atomically(self._path, _render(lines))
         self._forget()
@@ -143,12 +158,21 @@ class Catalog:
 
 def parse_catalog(data: bytes) -> dict[str, str]:
     """Return the checksums that a catalog's bytes list, by path."""
-    lines = [(path, digest) for digest, path, *_ in _LINE.findall(data.decode("latin-1"))]
-    removed = {path for path, digest in lines if not digest}
-    return {path: digest for path, digest in lines if path not in removed}
+    return _listing(_LINE.finditer(data)).checksums
 
 
-def _lines_with(text: bytes, lines: bytes) -> Iterator[bytes]:
+def _listing(lines: Iterable[re.Match[bytes]]) -> Listing:
+    found = [(line[2].decode(), line[1], int(line[5])) for line in lines]
+    removed = {path for path, digest, _ in found if not digest}
+    checksums = {path: digest.decode() for path, digest, _ in found if path not in removed}
+    return Listing(checksums, removed, {path: version for path, _, version in found})
+
+
+def _series_of(line: re.Match[bytes]) -> bytes:
+    return line[2].rpartition(b"_v")[0]
+
+
+def _lines_with(text: bytes, lines: bytearray) -> Iterator[bytearray]:
     end = 0
     while (at := lines.find(text, end)) >= 0:
         end = lines.index(b"\n", at) + 1

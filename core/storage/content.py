@@ -109,8 +109,7 @@ class ContentManager:
         if self.exists(ref):
             return False
         with self._lock:
-            self._catalog.refresh()
-            return ref["path"] not in self._catalog.checksums
+            return self._catalog.checksum_of(ref["path"]) is None
 
     def read(self, path: str, expected_checksum: str) -> bytes:
         """Load the bytes at `path`. Raises MissingContentError, or ContentIntegrityError if the checksum differs."""
@@ -150,14 +149,12 @@ class ContentManager:
     def listed_checksums(self) -> dict[str, str]:
         """Return the catalog: the checksum of every file that was saved, by path."""
         with self._lock:
-            self._catalog.refresh()
-            return dict(self._catalog.checksums)
+            return self._catalog.everything().checksums
 
     def removed_paths(self) -> set[str]:
         """Return the paths that the catalog marks as removed."""
         with self._lock:
-            self._catalog.refresh()
-            return set(self._catalog.removed)
+            return self._catalog.everything().removed
 
     def update_catalog(self, changes: Mapping[str, str | None]) -> None:
         """Give paths these checksums in the catalog, or with None mark them as removed."""
@@ -184,7 +181,6 @@ class ContentManager:
         digest = checksum(data)
         form = GZIP if self._compress and len(data) >= LARGE and content_type not in PLAIN_TYPES else ""
         with self._stage(folder, gzip_bytes(data) if form else data, form, digest) as temporary, self.exclusive():
-            self._catalog.refresh(f"{_series(content_type, identifier)}_v")
             if version:
                 number = version
                 path = (
@@ -208,11 +204,7 @@ class ContentManager:
         """Choose the version and path: the latest if it has or had these bytes, and otherwise the next."""
         latest, tag = self.get_latest_version(content_type, identifier), f".{digest[:_TAG_DIGITS]}"
         for path in (f"{_stem(content_type, identifier, latest)}{each}.{ext}" for each in ("", tag) if latest):
-            if (
-                self.read_unchecked(path) == data
-                if self.files_of(path)
-                else self._catalog.checksums.get(path) == digest
-            ):
+            if self.read_unchecked(path) == data if self.files_of(path) else self._catalog.checksum_of(path) == digest:
                 return latest, path
         stem = _stem(content_type, identifier, latest + 1)
         return latest + 1, f"{stem}.{ext}" if self._catalog.is_original() else f"{stem}{tag}.{ext}"
@@ -226,10 +218,7 @@ class ContentManager:
     def _stage(self, folder: Path, stored: bytes, form: str, digest: str) -> Iterator[Path]:
         """Yield a hidden file with these bytes: a link to an identical file if there is one, which costs no write."""
         with self._lock:
-            twin = None
-            if len(stored) >= SMALLEST_SHARED:
-                self._catalog.refresh(digest)
-                twin = self._catalog.path_by_checksum.get(digest)
+            twin = self._catalog.path_with(digest) if len(stored) >= SMALLEST_SHARED else None
         with ExitStack() as stack:
             link = stack.enter_context(staged_link(Path(self._resolve(twin + form)), folder)) if twin else None
             yield link if link and link.read_bytes() == stored else stack.enter_context(staged_file(folder, stored))
@@ -249,7 +238,6 @@ class ContentManager:
         """Return the version of each file in a series, by path. The folder's listing makes up for a lost catalog."""
         folder, _, name = series.rpartition("/")
         with self._lock:
-            self._catalog.refresh(f"{series}_v")
             if folder not in self._first_seen:
                 place = self._resolve(folder)
                 self._first_seen[folder] = sorted(os.listdir(place)) if os.path.isdir(place) else []
@@ -257,7 +245,7 @@ class ContentManager:
             near = names[bisect_left(names, f"{name}_v") : bisect_left(names, f"{name}_w")]
             found = (CONTENT_PATH.match(f"{folder}/{each}") for each in near)
             listed = {each[0]: int(each[3]) for each in found if each and each[2] == name}
-            return listed | self._catalog.versions.get(series, {})
+            return listed | self._catalog.of_series(series).versions
 
     def _resolve(self, path: str) -> str:
         """Return where a path leads, which must be in the store. Only one that has a link on its way is followed."""

@@ -171,6 +171,17 @@ class TestThreads:
         (finding,) = book.json("check")
         assert (finding["check_type"], finding["severity"], finding["evidence"]) == ("plot_thread", "info", [VOW[:-1]])
 
+        def open_before(number):
+            with book.open() as fresh:
+                assert (found := project.chapters.threads(number)) == fresh.chapters.threads(number)
+            return [each.name for each in found if each.is_open]
+
+        with book.open() as project:
+            assert [len(open_before(number)) for number in (1, 2, 3, 2, 4)] == [0, 2, 1, 2, 1]
+            book.edit("chapters/chapter_001.md", VOW, "Nothing was sworn.")
+            book.ok("sync", "--no-model")
+            assert open_before(4) == []
+
     @pytest.mark.slow
     def test_a_long_silence_is_reported(self, book, server):
         server.on("draft", scene(VOW))

@@ -114,6 +114,21 @@ def test_no_name_leaves_the_store_or_shares_a_file(tmp_path_factory, names):
         assert (store.project_dir / ref["path"]).resolve().parent.parent == store.project_dir / ".saga/content"
 
 
+def test_a_store_long_in_use_numbers_and_shares_as_a_new_one_does(store):
+    refs = [store.save_text(f"{name} {n}. " * 80, "draft", name) for n in range(8) for name in ("a", "a_v1", "ab")]
+    (store.project_dir / refs[-3]["path"]).unlink()
+    other = ContentManager(store.project_dir)
+    other.update_catalog({refs[-3]["path"]: None})
+
+    for _ in range(20):
+        assert [store.get_latest_version("draft", name) for name in ("a", "a_v1", "b")] == [8, 8, 0]
+    added = other.save_text("Added. " * 80, "draft", "b")
+    twin = store.save_text("Added. " * 80, "notes", "b")
+    assert (store.project_dir / twin["path"]).samefile(store.project_dir / added["path"])
+    assert store.save_text("New.", "draft", "a")["version"] == 9
+    assert store.listed_checksums() == ContentManager(store.project_dir).listed_checksums()
+
+
 def test_no_ref_or_link_leads_out_of_the_store(store, tmp_path):
     ref = store.save_text("secret", "draft", "a")
     (tmp_path / "outside.txt").write_text("secret")
