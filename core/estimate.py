@@ -127,7 +127,12 @@ def estimate_answer(model: "Model", question: "Question") -> Estimate:
 
 def estimate_questions(model: "Model", questions: Sequence["Question"]) -> Estimate:
     """Estimate asking a model these questions."""
-    return estimate_requests(model, [(model.count(each.system + each.user), _REPLY) for each in questions])
+    calls = []
+    for each in questions:
+        stable = each.system + "".join(each.stable.blocks)
+        series = (stable, model.count(stable)) if each.stable.blocks else (None, 0)
+        calls.append(_Call(model.client.endpoint, model.count(each.system + each.user), _REPLY, *series))
+    return _total(0, calls)
 
 
 def estimate_requests(model: "Model", sizes: Sequence[tuple[int, int]]) -> Estimate:

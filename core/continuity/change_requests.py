@@ -13,9 +13,9 @@ from core.continuity.paragraphs import Excerpt, Paragraph, locate, paragraphs_of
 from core.continuity.plan_parts import PlanPart
 from core.continuity.reading_request import CONFIDENCE, QUOTE, REASON
 from core.continuity.records import Conflict, Edit, Quote, Settlement, StalePlan
-from core.continuity.token_packing import render
+from core.continuity.token_packing import block_ends, render
 from core.llm.failures import UnusableReplyError
-from core.llm.messages import Question
+from core.llm.messages import NO_REUSE, Question, Reuse, StablePrefix
 from core.llm.reply_schemas import any_number_of, shape, text
 from core.story.base import fingerprint
 from core.story.position import START
@@ -60,19 +60,24 @@ class ChangeBatch:
                 changes += [f"A passage {each.where} was changed." for each in self.passages if not each.moved]
         return replace(self, changes=list(dict.fromkeys(changes)))
 
-    def sweep_question(self, part: Sequence[Excerpt], *, is_whole: bool = False) -> Question:
+    def sweep_question(self, part: Sequence[Excerpt], *, is_whole: bool = False, reuse: Reuse = NO_REUSE) -> Question:
+        """Build the question about a part of the book, with each chapter as a block that a server can cache."""
         values = {"text": render(part), "is_whole": is_whole, "passages": self.passages, "changes": self.changes}
-        return self.judge.question("sweep", **values)
+        question = self.judge.question("sweep", **values)
+        return replace(question, stable=StablePrefix.cut(question.user, block_ends(question.user, (), part), reuse))
 
-    def sweep(self, part: Sequence[Excerpt], *, is_whole: bool) -> list[OpenConflict | None]:
+    def sweep(self, part: Sequence[Excerpt], *, is_whole: bool, reuse: Reuse) -> list[OpenConflict | None]:
         """Ask which paragraphs of a part of the book no longer hold.
 
         None stands for a conflict whose quotes are not in the text. A reply that overflows halves the part.
         """
-        return halve_on_overflow(part, lambda some: self._swept(some, is_whole=is_whole and len(some) == len(part)))
+        question = self.sweep_question(part, is_whole=is_whole, reuse=reuse)
+        return halve_on_overflow(
+            part, lambda some: self._swept(some, question if len(some) == len(part) else self.sweep_question(some))
+        )
 
-    def _swept(self, part: Sequence[Excerpt], *, is_whole: bool) -> list[OpenConflict | None]:
-        reply = self.judge.ask(self.sweep_question(part, is_whole=is_whole), SWEEP)
+    def _swept(self, part: Sequence[Excerpt], question: Question) -> list[OpenConflict | None]:
+        reply = self.judge.ask(question, SWEEP)
         shown, found = paragraphs_of(part), list[OpenConflict | None]()
         for said in reply["paragraphs"]:
             swapped = said | {"quote": said["changed_quote"], "changed_quote": said["quote"]}

@@ -6,6 +6,7 @@ Each answer is recorded as it arrives and its reply is kept, so a sweep that is 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
+from itertools import groupby
 
 from core.continuity.author_notes import is_plan
 from core.continuity.change_requests import CHANGES, STALE, SWEEP, ChangeBatch
@@ -21,12 +22,14 @@ from core.continuity.settle_conflicts import settle_conflicts
 from core.continuity.similarity import rank_by_similarity
 from core.continuity.token_packing import in_batches
 from core.llm.failures import CutOffError, UnusableReplyError
-from core.llm.messages import Question
+from core.llm.messages import Question, Reuse
 from core.progress import Progress
 
 _MOST_CHANGED = 20_000
 _MOST_PLAN = 8_000
 _FEW_PARTS = 16
+_NEXT_SWEEP = Reuse(possible=1, lasting=True)
+"""An author who edits again soon has the same parts swept again."""
 
 
 @dataclass(frozen=True)
@@ -35,7 +38,7 @@ class _Job:
 
     question: Question | None
     run: Callable[[], Sequence[OpenConflict | StalePlan | None]]
-    paragraphs: int = 0
+    part: Sequence[Excerpt] = ()
 
 
 class Sweep:
@@ -118,11 +121,23 @@ class Sweep:
 
     @cached_property
     def _jobs(self) -> list[_Job]:
-        prose = [job for batch in self._changing for job in self._prose_jobs(batch)]
-        return [*prose, *(job for jobs in self._plan_jobs for job in jobs[1:])]
+        return [*self._prose_jobs(), *(job for jobs in self._plan_jobs for job in jobs[1:])]
 
-    def _prose_jobs(self, batch: ChangeBatch) -> Iterator[_Job]:
-        """Cut the book into requests. The parts that share the most rare words with the change go first."""
+    def _prose_jobs(self) -> Iterator[_Job]:
+        """Make the requests about the prose. Those about the same part follow each other, for the server's cache."""
+        asking: dict[tuple[tuple[Excerpt, ...], bool], list[ChangeBatch]] = {}
+        for batch in self._changing:
+            for part, is_whole in self._parts(batch):
+                asking.setdefault((part, is_whole), []).append(batch)
+        for (part, is_whole), batches in asking.items():
+            for number, batch in enumerate(batches, 1):
+                reuse = Reuse(len(batches) - number) if number < len(batches) else _NEXT_SWEEP
+                question = batch.sweep_question(part, is_whole=is_whole)
+                unpaid = None if self._judge.model.has_answered(question, SWEEP) else question
+                yield _Job(unpaid, partial(batch.sweep, part, is_whole=is_whole, reuse=reuse), part)
+
+    def _parts(self, batch: ChangeBatch) -> Iterator[tuple[tuple[Excerpt, ...], bool]]:
+        """Cut the book into parts, each with whether it is all of it. Those most like the change go first."""
         judge = self._judge
         room = judge.room("sweep") - judge.model.count(batch.sweep_question([]).user)
         first = self._first_chapter(batch)
@@ -133,10 +148,7 @@ class Sweep:
         parts = judge.parts([*([*notes, *self.book.earlier_books()] if in_prose else ()), *prose], room)
         asked = [text for each in batch.passages for text in (each.before, each.after)]
         for part in rank_by_similarity(parts, asked, _text_of):
-            is_whole = len(parts) == 1 and not first
-            question = batch.sweep_question(part, is_whole=is_whole)
-            unpaid = None if judge.model.has_answered(question, SWEEP) else question
-            yield _Job(unpaid, partial(batch.sweep, part, is_whole=is_whole), len(part))
+            yield tuple(part), len(parts) == 1 and not first
 
     def _first_chapter(self, batch: ChangeBatch) -> int:
         """Choose the chapter to sweep from.
@@ -192,8 +204,9 @@ class Sweep:
             return []
 
     def _do(self, jobs: Sequence[_Job]) -> None:
-        parts, done = sum(bool(job.paragraphs) for job in jobs), 0
-        for job, found in run_in_parallel([[job] for job in jobs], lambda job: job.run(), self._parallel):
+        parts, done = sum(bool(job.part) for job in jobs), 0
+        chains = [list(chain) for _, chain in groupby(jobs, lambda job: job.part or job.run)]
+        for job, found in run_in_parallel(chains, lambda job: job.run(), self._parallel):
             self.dropped += sum(each is None for each in found)
             conflicts = [each for each in found if isinstance(each, OpenConflict)]
             new = [each.record for each in new_conflicts(conflicts, self._continuity.conflicts(self.book))]
@@ -202,7 +215,7 @@ class Sweep:
             flagged = [each.record for each in self._continuity.stale_plans(self.book)]
             stale = (each for each in found if isinstance(each, StalePlan))
             self._records.save([*new, *(each for each in stale if not any(_same_words(each, one) for one in flagged))])
-            if job.paragraphs and parts > 1:
+            if job.part and parts > 1:
                 self._progress.step(f"Checked part {(done := done + 1)} of {parts}")
 
     def _part_size(self, part: PlanPart) -> int:

@@ -1,5 +1,6 @@
 """What is marked for a provider's cache, and what that does to its bill."""
 
+import re
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
 
@@ -130,16 +131,51 @@ def test_a_stored_reply_is_found_however_its_question_is_marked(book, start):
 @pytest.mark.slow
 @pytest.mark.parametrize(("budget", "options"), [(150_000, ()), (16_000, ("--thorough",))])
 def test_reading_a_manuscript_pays_for_each_chapter_about_once(book, start, tmp_path, budget, options):
-    start(OpenAI)
+    provider = start(OpenAI)
+    provider.thinking = 1_500  # What an estimate allows for thinking and the reply.
     (tmp_path / "book.md").write_text("".join(CHAPTERS[:12]))
     book.ok("import", tmp_path / "book.md", "--no-model")
     book.configure(f"[context]\nreading_budget = {budget}")
-    book.json("check", "--deep", *options)
+    estimate = re.search(r"costs about (\d+\.\d+)", book.ok("check", "--deep", *options).err)[1]
     used = book.json("usage")
 
     assert used["cached_tokens"] > 0.5 * used["prompt_tokens"]
     assert used["cache_write_tokens"] < 1.5 * tokens(12)
     assert "which saved" in book.ok("usage").out
+    assert float(estimate) == pytest.approx(provider.bill, rel=0.15)
+
+
+def imported_for_sweeps(book, provider, tmp_path, chapters):
+    (tmp_path / "book.md").write_text("".join(CHAPTERS[:chapters]))
+    book.ok("import", tmp_path / "book.md", "--no-model")
+    provider.on("StoryChanges", {"changes": [{"passage": 1, "change": "Mara has sold the boat."}]}, always=True)
+
+
+@pytest.mark.slow
+def test_edits_too_long_for_one_request_share_the_book_through_the_cache(book, start, tmp_path):
+    provider = start(Anthropic)
+    imported_for_sweeps(book, provider, tmp_path, 3)
+    book.configure("[context]\nreading_budget = 12000")
+    for number in (1, 2):
+        book.edit(f"chapters/chapter_00{number}.md", filler(900, number), filler(900, -number))
+    book.ok("sync", "--yes")
+    first, *rest = cache_use(provider, "Sweep")
+
+    assert first[1] > tokens(3)
+    assert rest == [(first[1], 0)] * len(rest) != []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("kind", "is_cached"), [(OpenAI, True), (Anthropic, False)])
+def test_sweeps_soon_after_each_other_use_a_cache_only_if_it_lasts_cheaply(book, start, tmp_path, kind, is_cached):
+    provider = start(kind)
+    imported_for_sweeps(book, provider, tmp_path, 4)
+    for boat in ("skiff", "ketch", "barge"):
+        book.edit("chapters/chapter_004.md", "\n\nThe", f"\n\nMara sold the {boat}. The")
+        book.ok("sync", "--yes")
+
+    used = [(bool(read), bool(written)) for read, written in cache_use(provider, "Sweep")]
+    assert used == [(False, False), (False, is_cached), (is_cached, is_cached)]
 
 
 @pytest.mark.slow
