@@ -111,7 +111,7 @@ class Project:
     def lore(self) -> "Lorebook":
         from core.lorebook.entries import Lorebook
 
-        return Lorebook(self.database, self.content, self.journal)
+        return Lorebook(self.database, self.content, self.journal, self.cache)
 
     @_Part
     def continuity(self) -> "Continuity":

@@ -24,6 +24,7 @@ import orjson
 from core.langgraph.checkpoints import list_checkpoints
 from scripts.benchmarking.baselines import checkpoint_bytes, content_of, run_baseline
 from scripts.benchmarking.billing_server import AnthropicEndpoint, Billed
+from scripts.benchmarking.context_pack import context_rows
 from scripts.benchmarking.costs import cost_rows, long_book_rows
 from scripts.benchmarking.disk import LAST_RELEASE, disk_bytes, disk_bytes_at_commit
 from scripts.benchmarking.driving import Endpoint, Heard, Saga
@@ -205,6 +206,7 @@ def measure(
             f"{statistics.mean(repeated):.0%} on average; {sum(share < 0.7 for share in repeated)} of "
             f"{len(repeated):,} fall short",
         ),
+        *context_rows(folder, large.chapters),
         *starting,
         *editing_rows(small.saga, usual.saga, large.saga, large.saga),
     ]

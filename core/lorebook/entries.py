@@ -9,18 +9,20 @@ from itertools import groupby
 from typing import Any
 
 from filelock import FileLock
-from sqlalchemy import ColumnElement, Connection, delete, select
+from sqlalchemy import JSON, ColumnElement, Connection, Executable, bindparam, delete, func, select
 from sqlalchemy.dialects.sqlite import insert
 
 from core.advice import advice
 from core.errors import InputError
 from core.lorebook.regex_keys import check_key
-from core.lorebook.triggers import TriggerIndex, TriggerRule
+from core.lorebook.triggers import Shortlist, TriggerIndex, TriggerRule
 from core.storage.content import ContentManager
 from core.storage.database import Database, get_meta, set_meta
 from core.storage.journal import Entry, Journal
 from core.storage.read_only import require_writable
+from core.storage.result_cache import ResultCache, code_stamp
 from core.storage.tables import lore_entries
+from core.story.base import fingerprint
 from core.story.lore import LoreEntry, PublicLore, Triggered, Triggers, entry_id
 from core.story.relations import EntityType
 from core.text.comments import comment_doubts, field_without_comments
@@ -29,21 +31,32 @@ from core.text.words import fold
 _REVISION = "lore_revision"
 _PUBLIC = [lore_entries.c[field.name] for field in fields(PublicLore)]
 _CONDITIONS = [lore_entries.c[name] for name in ("aliases", "triggers", "from_chapter", "enabled")]
+_RULES = select(lore_entries.c.place, *_PUBLIC, *_CONDITIONS)
+_PLACES = func.json_each(bindparam("places", type_=JSON)).table_valued("value")
+_SOME_RULES = _RULES.where(lore_entries.c.place.in_(select(_PLACES.c.value)))
+_SHORTLIST = "lore_shortlist"
+_ALL_KEYS = select(
+    func.group_concat(func.json_array(*lore_entries.c["place", "title", "aliases", "triggers", "locked"]))
+)
 
 
 class Lorebook:
     """Adds, edits, removes and looks up one book's lore entries."""
 
-    def __init__(self, database: Database, content: ContentManager, journal: Journal) -> None:
+    def __init__(self, database: Database, content: ContentManager, journal: Journal, results: ResultCache) -> None:
+        self._results = results
         self._database = database
         self._content = content
         self._journal = journal
-        self._index: tuple[int | None, TriggerIndex] | None = None
+        self._shortlist: tuple[object, Shortlist] | None = None
+        self._slow: set[str] = set()
         self._indexing = threading.Lock()
 
     def triggered(self, text: str, chapter: int) -> Triggered:
         """Return the locked entries and those that `text` calls up, as a model may see them in that chapter."""
-        return self._current_index().scan(text, chapter)
+        places = list(self._current_shortlist().places(text))
+        rules = self._rules(_SOME_RULES, places=places) if places else {}
+        return TriggerIndex(rules.values(), self._slow).scan(text, chapter) if rules else Triggered([], [])
 
     def entries(self) -> list[LoreEntry]:
         """Return every entry in the order added. They have their secrets, so are never for a prompt."""
@@ -145,18 +158,31 @@ class Lorebook:
         query = select(*(lore_entries.c[name] for name in LoreEntry.model_fields)).where(*conditions)
         return [LoreEntry(**row._asdict()) for row in self._database.rows(query.order_by(lore_entries.c.place))]
 
-    def _current_index(self) -> TriggerIndex:
-        with self._indexing, self._database.reading() as connection:
+    def _current_shortlist(self) -> Shortlist:
+        with self._indexing:
             # The revision is read first: a change between the two reads then costs a rebuild, and is never missed.
-            revision = get_meta(connection, _REVISION)
-            if self._index is None or self._index[0] != revision:
-                rows = connection.execute(select(*_PUBLIC, *_CONDITIONS))
-                rules = (
-                    TriggerRule(_public(*public), tuple(aliases), Triggers(**triggers), from_chapter, enabled)
-                    for *public, aliases, triggers, from_chapter, enabled in rows
-                )
-                self._index = revision, TriggerIndex(rules)
-            return self._index[1]
+            revision = self._database.meta(_REVISION)
+            if self._shortlist is None or self._shortlist[0] != revision:
+                self._shortlist, self._slow = (revision, self._load_shortlist()), set()
+            return self._shortlist[1]
+
+    def _load_shortlist(self) -> Shortlist:
+        """Load the shortlist, or make and keep it, so that only the first scan after a change reads every entry."""
+        if not (keys := self._database.scalar(_ALL_KEYS)):
+            return Shortlist.of({})
+        if kept := self._results.get(_SHORTLIST, stamp := fingerprint(code_stamp(), keys, size=64)):
+            return Shortlist(**kept)
+        made = Shortlist.of(self._rules(_RULES))
+        if self._database.scalar(_ALL_KEYS) == keys:
+            self._results.put(_SHORTLIST, stamp, vars(made))
+        return made
+
+    def _rules(self, query: Executable, **values: object) -> dict[int, TriggerRule]:
+        rows = self._database.rows(query, **values)
+        return {
+            place: TriggerRule(_public(*public), tuple(aliases), Triggers(**triggers), from_chapter, enabled)
+            for place, *public, aliases, triggers, from_chapter, enabled in rows
+        }
 
     def on_lore(self, connection: Connection, entry: Entry) -> None:
         """Save the entries. Of one that is there, only the `changed` fields, so that two copies' edits merge."""

@@ -1,11 +1,12 @@
 """Decide which lore entries a text calls up."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from core.lorebook.plain_keys import PlainKeys
+from core.lorebook.plain_keys import PlainKeys, key_clues, text_clues
 from core.lorebook.regex_keys import PatternSearch, is_pattern
 from core.story.lore import PublicLore, Triggered, Triggers
+from core.text.words import WORD, fold
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,13 +25,43 @@ class TriggerRule:
         return (self.lore.title, *self.aliases, *self.triggers.keywords)
 
 
-class TriggerIndex:
-    """An index of every entry's keys.
+@dataclass(frozen=True)
+class Shortlist:
+    """Tells which entries a text could call up, so that only those are loaded. Its fields are plain JSON."""
 
-    Plain keys are all found in one pass, so a scan's cost follows the text and what it calls up.
+    by_clue: dict[str, list[int]]
+    by_substring: dict[str, list[int]]
+    always: list[int]
+
+    @classmethod
+    def of(cls, rules: Mapping[int, TriggerRule]) -> "Shortlist":
+        """Index the rules, which are given by their places in the lorebook."""
+        made = cls({}, {}, [])
+        for place, rule in rules.items():
+            if rule.lore.locked or any(is_pattern(key) or not WORD.search(key) for key in rule.callers):
+                made.always.append(place)
+            for key in rule.callers:
+                clues = key_clues(key)
+                for clue in clues or [fold(key)]:
+                    (made.by_clue if clues else made.by_substring).setdefault(clue, []).append(place)
+        return made
+
+    def places(self, text: str) -> set[int]:
+        """Return the places of all the entries that the text calls up, and of a few that it does not."""
+        folded = fold(text) if self.by_substring else ""
+        found = [self.by_clue[clue] for clue in self.by_clue.keys() & text_clues(text)] if self.by_clue else []
+        found += [places for wanted, places in self.by_substring.items() if wanted in folded]
+        return set(self.always).union(*found)
+
+
+class TriggerIndex:
+    """An index of these entries' keys.
+
+    Plain keys are all found in one pass, so a scan's cost follows the text and what it calls up. It adds to
+    `slow` the patterns that took too long.
     """
 
-    def __init__(self, rules: Iterable[TriggerRule]) -> None:
+    def __init__(self, rules: Iterable[TriggerRule], slow: set[str]) -> None:
         self._rules = sorted(rules, key=lambda r: (not r.lore.locked, -r.lore.priority, r.lore.title, r.lore.id))
         self._locked = [place for place, rule in enumerate(self._rules) if rule.lore.locked and rule.enabled]
         self._called_by: dict[str, list[int]] = {}
@@ -45,7 +76,7 @@ class TriggerIndex:
         self._with_patterns = [
             place for place, rule in enumerate(self._rules) if rule.enabled and self._patterns & set(rule.callers)
         ]
-        self._slow: frozenset[str] = frozenset()
+        self._slow = slow
 
     def scan(self, text: str, chapter: int) -> Triggered:
         """Return the entries that a text calls up in that chapter, and why any were left out."""

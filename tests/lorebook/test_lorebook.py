@@ -179,3 +179,19 @@ def test_bad_commands_name_the_cause(book):
         result = book.run("lore", *arguments)
         assert (result.code, cause in result.err) == (2, True), result.err
     assert len(book.json("lore", "list")) == 2
+
+
+def test_the_kept_shortlist_follows_edits_and_survives_damage(book):
+    text = "The salt wolves met Ann at the old harbour light."
+    with book.start().open() as project:
+        for title in ("Salt Wolf", "The Old Harbour Light", "The New Harbour Light", "Ferry"):
+            project.lore.add({"title": title})
+        assert titles(project.lore, text) == ["Salt Wolf", "The Old Harbour Light"]
+    with book.open() as project:
+        project.lore.remove("Salt Wolf")
+        project.lore.edit("Ferry", {"aliases": ["Ann"]})
+    for _ in range(3):
+        with book.open() as project:
+            assert titles(project.lore, text) == ["Ferry", "The Old Harbour Light"]
+        cache = book.root / ".saga/cache.db"
+        cache.write_bytes(cache.read_bytes().replace(b'"ann"', b'"tom"'))

@@ -1,16 +1,15 @@
 """Time the building of a context pack in a large book, and in one a tenth of its size.
 
-    .venv/bin/python scripts/benchmark_context.py
-
 The large book has 1,000 chapters of four 800-word scenes, 20,000 entities, 100,000 facts and 5,000 lore entries. A
 fifth of the facts are about the five people whom the timed scenes are about, so their history grows with the book.
 """
 
-import argparse
+import gc
 import random
 import statistics
-import tempfile
+import sys
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
 from core.context.pack import build_pack
@@ -27,7 +26,7 @@ from tests.support.shelf import accept_chapter, card, proposal
 
 CHAPTERS = 1_000
 ENTITIES, FACTS, LORE = 20, 100, 5  # To a chapter.
-PACKS = 40
+OPENINGS, LATER_PACKS = 9, 4
 _SYLLABLES = [first + second for first in "bdfgklmnprstvz" for second in "aeiou"]
 _RELATIONS = {"Item": "OWNS", "Location": "LOCATED_IN", "Character": "LOVES", "Event": "KNOWS_ABOUT"}
 
@@ -66,9 +65,8 @@ def fill(root: Path, chapters: int) -> None:
         project.memory.before(chapters + 1, lambda parts: filler(250, parts))
         entities = len(project.canon.graph().get_entities(END))
         project.recall.find("salt", 1, None, 1)
-        print(
-            f"{chapters:,} chapters, {entities:,} entities, {chapters * FACTS:,} facts, {len(entries):,} lore entries"
-        )
+    counts = f"{entities:,} entities, {chapters * FACTS:,} facts and {len(entries):,} lore entries"
+    print(f"Made {chapters:,} chapters with {counts}", file=sys.stderr)
 
 
 def time_pack(project: Project, chapters: int, seed: int) -> float:
@@ -85,24 +83,18 @@ def time_pack(project: Project, chapters: int, seed: int) -> float:
     return seconds
 
 
-def main() -> None:
-    argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter).parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        sizes = {Path(folder, "small"): CHAPTERS // 10, Path(folder, "large"): CHAPTERS}
-        first, later = {size: [] for size in sizes.values()}, {size: [] for size in sizes.values()}
-        for root, chapters in sizes.items():
-            fill(root, chapters)
-        for opening in range(5):
-            for root, chapters in sizes.items():
-                with open_project(root) as project:
-                    first[chapters].append(time_pack(project, chapters, opening))
-                    later[chapters] += [
-                        time_pack(project, chapters, 100 * opening + seed) for seed in range(PACKS // 5)
-                    ]
-    for label, times in (("A pack", later), ("The first pack after opening the book", first)):
-        small, large = (1_000 * statistics.median(each) for each in times.values())
-        print(f"{label}: {small:.0f} ms in the small book, {large:.0f} ms in the large, ratio {large / small:.2f}")
-
-
-if __name__ == "__main__":
-    main()
+def context_rows(folder: Path, chapters: int = CHAPTERS) -> Iterator[tuple[str, str, str]]:
+    """Make the two books in `folder`, and yield the table's rows for their packs."""
+    sizes = {folder / f"context_{size}": size for size in (chapters, chapters // 10)}
+    first, later = {size: [] for size in sizes.values()}, {size: [] for size in sizes.values()}
+    for root, size in sizes.items():
+        fill(root, size)
+    for opening in range(OPENINGS):
+        for root, size in sizes.items():
+            gc.collect()
+            with open_project(root) as project:
+                first[size].append(time_pack(project, size, opening))
+                later[size] += [time_pack(project, size, 100 * (opening + 1) + seed) for seed in range(LATER_PACKS)]
+    for label, target, times in (("The first context pack", "≤ 2", first), ("A later pack", "≤ 2", later)):
+        large, small = (1_000 * statistics.median(each) for each in times.values())
+        yield f"{label} at full size ÷ at a tenth", target, f"{large / small:.2f} ({large:.0f} ms ÷ {small:.0f} ms)"
