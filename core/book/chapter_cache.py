@@ -3,21 +3,18 @@
 import threading
 from typing import NamedTuple
 
-from sqlalchemy import bindparam, select
+import orjson
 
-from core.book.chapter_index import ACCEPTED, REARRANGED, REVISION
+from core.book.chapter_index import REARRANGED, REVISION
 from core.storage.content import ContentRef
-from core.storage.database import Database, get_meta
-from core.storage.tables import chapter_versions, chapters
+from core.storage.database import Database, get_meta, plain_rows
 from core.story.threads import ThreadMove
 
-_RECORD = chapter_versions.c.record
-_CHANGED = (
-    select(chapters.c.number, _RECORD[("refs", "scene_drafts_ref", "checksum")].as_string())
-    .add_columns(_RECORD[("refs", "summaries_ref")], _RECORD["threads"])
-    .join(chapter_versions, ACCEPTED)
-    .where(chapters.c.revision > bindparam("since"))
-)
+_CHANGED = """
+    SELECT number, json_extract(record, '$.refs.scene_drafts_ref.checksum', '$.refs.summaries_ref', '$.threads')
+    FROM chapters JOIN chapter_versions AS accepted ON accepted.chapter_id = id AND accepted.version = chapters.version
+    WHERE revision > ?
+"""
 
 
 class CachedChapter(NamedTuple):
@@ -43,10 +40,12 @@ class ChapterCache:
             # Read first: a change between the reads then costs another look, and is never missed.
             if (revision := get_meta(connection, REVISION) or 0) != self._revision:
                 since = self._revision if (get_meta(connection, REARRANGED) or 0) <= self._revision else 0
-                changed = {
-                    number: CachedChapter(checksum, summary, tuple(ThreadMove(**move) for move in moves))
-                    for number, checksum, summary, moves in connection.execute(_CHANGED, {"since": since})
-                }
+                changed = {number: _cached(fields) for number, fields in plain_rows(connection, _CHANGED, (since,))}
                 self._by_number = dict(sorted(((self._by_number if since else {}) | changed).items()))
                 self._revision = revision
             return self._by_number
+
+
+def _cached(fields: str) -> CachedChapter:
+    checksum, summary, moves = orjson.loads(fields)
+    return CachedChapter(checksum, summary, tuple([ThreadMove(**move) for move in moves]))

@@ -12,12 +12,12 @@ from core.book.chapter_index import ACCEPTED, ChapterIndex, chapter_path
 from core.book.versions import Version
 from core.errors import InputError, StoppedError
 from core.storage.content import ContentManager, ContentRef
-from core.storage.database import Database
+from core.storage.database import Database, plain_rows
 from core.storage.files import checksum
 from core.storage.journal import Journal
 from core.storage.tables import chapter_versions, chapters
 from core.storage.working_files import WorkingFiles
-from core.story.chapter import Chapter, chapter_identifier
+from core.story.chapter import Chapter, Scene, chapter_identifier
 from core.story.facts import Proposal
 from core.story.plan import MAX_CHAPTERS, SceneCard
 from core.story.position import LAST_CHAPTER
@@ -68,6 +68,7 @@ _VERSIONS = (
     .order_by(chapter_versions.c.version)
 )
 _ACCEPTED = select(chapters.c.number, _RECORD).join(chapter_versions, ACCEPTED).order_by(chapters.c.number)
+_ONE_RECORD = "SELECT record FROM chapter_versions WHERE chapter_id = ? AND version = ?"
 _LAST_BEFORE = (
     select(chapters.c.number, _RECORD)
     .join(chapter_versions, ACCEPTED)
@@ -190,6 +191,14 @@ class Chapters:
         texts = self._content.load_list_of_texts(version.refs["scene_drafts_ref"])
         cards = [SceneCard(**card) for card in self._content.load_json(version.refs["chapter_plan_ref"])]
         return Chapter.from_cards(version.chapter_id, number, texts, cards)
+
+    def prose(self, slot: ChapterSlot) -> tuple[str, Chapter]:
+        """Load a written chapter's title and scenes, without their cards and ids. It costs a fraction of `read`."""
+        with self._database.reading() as connection:
+            rows = plain_rows(connection, _ONE_RECORD, (slot.id, slot.version))
+        version = Version.model_validate_json(rows[0][0]) if rows else self.version(slot)
+        texts = self._content.load_list_of_texts(version.refs["scene_drafts_ref"])
+        return version.title, Chapter(slot.id, slot.number, tuple(Scene("", n, t) for n, t in enumerate(texts, 1)))
 
     def proposals(self, version: Version) -> list[Proposal]:
         """Load the facts that were extracted from a version."""

@@ -21,6 +21,7 @@ from core.context.summaries import Memory
 from core.knowledge.canon import Canon
 from core.knowledge.fact_validity import facts_that_hold, is_death
 from core.knowledge.graph import GraphService
+from core.knowledge.name_index import NameIndex
 from core.knowledge.relevance import current_state
 from core.llm.embeddings import Embedder
 from core.lorebook.entries import Lorebook
@@ -144,7 +145,7 @@ class Sources:
             at = Position(at.chapter, 0)
         names = graph.get_names(text, at, present)
         here = [names.canonical(entity) for entity in map(names.resolve, present) if entity]
-        named = dict.fromkeys([*here, *(names.canonical(found.value) for found in names.mentions(text))])
+        named = dict.fromkeys([*here, *_named_in(text, names)])
         known = {
             fact.id: fact
             for fact in [*own, *graph.get_relevant_facts(named, at, free=_LOOK_BACK), *_deaths(story, graph, at)]
@@ -153,15 +154,16 @@ class Sources:
         facts = [fact for fact in known.values() if fact.id in standing]
         sheets = {Entity("Character", character.name): character for character in story.cast}
         people = []
+        merged = sorted(pair for pair in names.identities.items() if pair[0] != pair[1])
         for entity in named:
-            aliases = [alias for alias, root in sorted(names.identities.items()) if root == entity != alias]
+            aliases = [alias for alias, root in merged if root == entity]
             sheet = next((sheets[name] for name in (entity, *aliases) if name in sheets), None)
             if aliases or (sheet and entity in here):
                 people.append(
                     sheet_item(entity.name, [alias.name for alias in aliases], sheet if entity in here else None)
                 )
         vital = [fact for fact in facts if fact.filed_under == STATUS]
-        in_it = {*here, *(names.canonical(found.value) for found in names.mentions(topic))}
+        in_it = named.keys() if topic == text else {*here, *_named_in(topic, names)}
         others = current_state((fact for fact in facts if fact.filed_under != STATUS), in_it, _FACTS_FOR_EACH)
         own_word = [fact for fact in facts if fact.authority == "author" and fact.relation != ALSO_CALLED]
         shown = (fact for fact in dict.fromkeys([*own_word, *others[:_MOST_FACTS]]) if fact not in vital)
@@ -170,6 +172,10 @@ class Sources:
     def _earlier(self, number: int) -> Iterator[Item]:
         for chapter in self._chapters.backwards_from(number):
             yield from reversed(paragraph_items(chapter))
+
+
+def _named_in(text: str, names: NameIndex) -> list[Entity]:
+    return [names.canonical(found.value) for found in names.mentions(text)]
 
 
 def _deaths(story: Story, graph: GraphService, at: Position) -> list[Fact]:

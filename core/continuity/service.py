@@ -232,5 +232,5 @@ class Continuity:
         return chapter_paragraphs(Chapter(key, number, tuple(scenes)), f"chapter_{number}:version_{owed.version}")
 
     def _load_paragraphs(self, slot: ChapterSlot) -> Sequence[Paragraph]:
-        version = self.chapters.version(slot)
-        return chapter_paragraphs(self.chapters.read(version, slot.number), version.title)
+        title, chapter = self.chapters.prose(slot)
+        return chapter_paragraphs(chapter, title)

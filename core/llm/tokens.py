@@ -3,6 +3,7 @@
 import math
 import threading
 from collections.abc import Callable
+from functools import lru_cache
 
 import tiktoken
 
@@ -13,6 +14,7 @@ from core.text.words import length, unspaced_count
 Count = Callable[[str], int]
 
 _VOCABULARY_SECONDS = 10
+_MOST_REMEMBERED, _LONGEST_REMEMBERED = 4_096, 2_000
 _NOT_LETTERS = bytes(range(128)).translate(None, b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ ")
 
 
@@ -30,7 +32,16 @@ def fewest_tokens(text: str) -> int:
 
 
 def token_counter(endpoint: Endpoint) -> Count:
-    """Return the function that counts an endpoint's tokens: tiktoken for OpenAI, or else the estimate."""
+    """Return the function that counts an endpoint's tokens: tiktoken for OpenAI, or else the estimate.
+
+    It remembers the latest paragraphs, since one prompt after another has much the same.
+    """
+    count = _counter(endpoint)
+    remembered = lru_cache(_MOST_REMEMBERED)(count)
+    return lambda text: remembered(text) if len(text) <= _LONGEST_REMEMBERED else count(text)
+
+
+def _counter(endpoint: Endpoint) -> Count:
     if origin(endpoint.base_url) == origin(OPENAI.base_url) and (encoding := _vocabulary()):
         return lambda text: len(encoding.encode_ordinary(text))
     # A small English vocabulary spells other scripts byte by byte.
