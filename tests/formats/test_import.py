@@ -172,8 +172,9 @@ class TestThreads:
         assert (finding["check_type"], finding["severity"], finding["evidence"]) == ("plot_thread", "info", [VOW[:-1]])
 
         def open_before(number):
+            found = project.chapters.threads(number)
             with book.open() as fresh:
-                assert (found := project.chapters.threads(number)) == fresh.chapters.threads(number)
+                assert found == fresh.chapters.threads(number)
             return [each.name for each in found if each.is_open]
 
         with book.open() as project:
