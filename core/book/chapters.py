@@ -74,7 +74,7 @@ _LAST_BEFORE = (
     .join(chapter_versions, ACCEPTED)
     .where(chapters.c.number < bindparam("number"))
     .order_by(chapters.c.number.desc())
-    .limit(1)
+    .limit(6)
 )
 
 
@@ -207,8 +207,8 @@ class Chapters:
     def backwards_from(self, number: int) -> Iterator[Chapter]:
         """Yield the accepted chapters before `number`, latest first. Each is loaded only when it is reached."""
         while rows := self._database.rows(_LAST_BEFORE, number=number):
-            number, record = rows[0]
-            yield self._read(number, record)
+            yield from (self._read(*row) for row in rows)
+            number = rows[-1][0]
 
     def record(self, version: Version) -> None:
         if version not in (known for known, _ in self.versions(version.chapter_id)):

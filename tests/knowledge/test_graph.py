@@ -83,6 +83,19 @@ def graph(request):
     return request.getfixturevalue(f"on_{request.param}")
 
 
+def test_a_reader_that_keeps_its_answers_sees_what_another_writes(on_sqlite, database):
+    dice, ends = random.Random(1), {"OWNS": [KEY, OPENER], "LOCATED_IN": [TOWN, MILL], "LOVES": [TOM, ILSE]}
+    for _ in range(25):
+        writer, chapter, relation = Graph(SQLiteGraphAdapter(database)), dice.randint(1, 6), dice.choice(list(ends))
+        if dice.random() < 0.2:
+            writer.drop(chapter)
+        else:
+            writer.tell(fact(dice.choice([MARA, STRANGER]), relation, dice.choice(ends[relation]), chapter))
+        for asked, at in itertools.product([(MARA,), (MARA, TOM), (KEY, STRANGER)], [Position(3), END]):
+            assert on_sqlite.says(*asked, at=at) == Graph(SQLiteGraphAdapter(database)).says(*asked, at=at)
+    assert on_sqlite.says(MARA)
+
+
 class TestWriting:
     def test_an_empty_graph_answers_every_read(self, graph):
         assert (graph.get_entities(END), graph.get_facts(END), graph.says(MARA), graph.says()) == ({}, [], [], [])

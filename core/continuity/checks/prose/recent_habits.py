@@ -59,7 +59,7 @@ class _StudiedScene:
     """What is worked out once for a scene, since it stays among the latest for several chapters."""
 
     def __init__(self, text: str) -> None:
-        self.scene = Scene(0, 0, text)
+        self.scene = Scene("", 0, text)
         self._alone = Chapter(0, 0, (self.scene,))
         self.stock = [each.quote for each in stock_uses(self._alone)]
         self.opening = _first_words(_enough(sentences(self.scene.paragraphs[0]), 1), _EDGE_WORDS)
