@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, fields
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from sqlalchemy import ColumnElement, Text, bindparam, select, type_coerce
 
@@ -46,7 +46,7 @@ class ChapterSlot:
         """The name of the current or next attempt, which its checkpoints and replies are filed under."""
         return f"{chapter_identifier(self.id)}_attempt_{self.attempt}"
 
-    @property
+    @cached_property
     def path(self) -> str:
         return chapter_path(self.number)
 

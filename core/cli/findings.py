@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
-from core.cli.output import say, text
+from core.cli.output import said_together, say, text
 from core.story.thread_plan import THREADS_FILE
 from core.text.plural import counted
 
@@ -23,6 +23,7 @@ _FILES_NAMED = 3
 Report = Mapping[str, Any]
 
 
+@said_together()
 def show_findings(findings: Sequence[Report]) -> None:
     """Print findings with their quotes: a model's first, grouped by cause, and the rest by chapter."""
     for cause in dict.fromkeys(each["cause"] for each in findings if each["cause"]):

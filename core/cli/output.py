@@ -3,7 +3,9 @@
 import os
 import sys
 import textwrap
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import TYPE_CHECKING, NoReturn
 
 import orjson
@@ -13,7 +15,7 @@ from core.text.printable import printable
 
 if TYPE_CHECKING:  # Rich is slow to import, and JSON needs none of it.
     from rich.console import Console
-    from rich.segment import Segments
+    from rich.segment import Segment, Segments
     from rich.table import Table
     from rich.text import Text
 
@@ -25,6 +27,7 @@ Rows = Sequence[Sequence["str | Text"]]
 _PIPED_WIDTH = 160
 _READING_WIDTH = 120
 _AS_BY_SIGPIPE = 141
+_held: ContextVar["tuple[Console, list[Segment]] | None"] = ContextVar("held", default=None)
 
 
 def console(*, stderr: bool = False) -> "Console":
@@ -51,16 +54,36 @@ def text(value: object, style: str = "") -> "Text":
 
 def say(*parts: "str | Text", style: str = "", stderr: bool = False, indent: int = 0) -> None:
     """Print a line, wrapped in a terminal and left whole in a pipe."""
+    from rich.segment import Segment, Segments
     from rich.text import Text
 
-    out = console(stderr=stderr)
+    out, held = (not stderr and _held.get()) or (console(stderr=stderr), None)
     line = Text.assemble(*(text(part) if isinstance(part, str) else part for part in parts), style=style)
     if not out.is_terminal:
-        out.print(Text(" " * indent) + line, soft_wrap=True)
-        return
-    for row in line.wrap(out, min(_READING_WIDTH, out.width) - indent):
-        row.rstrip()
-        out.print(Text(" " * indent) + row)
+        segments = [Segment(f"{' ' * indent}{line.plain}\n".expandtabs())]
+    else:
+        segments = []
+        for row in line.wrap(out, min(_READING_WIDTH, out.width) - indent):
+            row.rstrip()
+            segments += (Text(" " * indent) + row).render(out, end="\n")
+    if held is None:
+        out.print(Segments(segments), crop=False)
+    else:
+        held += segments
+
+
+@contextmanager
+def said_together() -> Iterator[None]:
+    """Print all that is said inside at once, at the end. Line by line, a long list takes seconds."""
+    from rich.segment import Segments
+
+    out, held = console(), list["Segment"]()
+    token = _held.set((out, held))
+    try:
+        yield
+    finally:
+        _held.reset(token)
+        out.print(Segments(held), crop=False)
 
 
 def show_json(data: object) -> None:

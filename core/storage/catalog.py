@@ -54,7 +54,9 @@ class Catalog:
     def _forget(self) -> None:
         self._lines = bytearray()
         self._seen: object = None
-        self._searches = self._indexed = 0
+        self._searched: dict[bytes, tuple[int, bytes]] = {}
+        """For each text, how far it was sought, and the lines that have it."""
+        self._indexed = 0
         self._starts: dict[int, array[int]] = defaultdict(partial(array, "Q"))
         """Where each line starts, in the bucket of its checksum and in that of its series."""
 
@@ -79,9 +81,11 @@ class Catalog:
     def _lines_about(self, key: bytes, followed_by: bytes = b"") -> list[re.Match[bytes]]:
         """Find the lines that have this series or checksum, in order, and perhaps a few others."""
         self._read_added()
-        self._searches += 1
-        if self._searches <= _MOST_SEARCHES:
-            return list(_LINE.finditer(b"".join(_lines_with(key + followed_by, self._lines))))
+        if len(self._searched) < _MOST_SEARCHES:
+            start, found = self._searched.get(text := key + followed_by, (0, b""))
+            found += b"".join(_lines_with(text, self._lines, start))
+            self._searched[text] = len(self._lines), found
+            return list(_LINE.finditer(found))
         for line in _LINE.finditer(self._lines, self._indexed):
             for each in filter(None, (line[1], _series_of(line))):
                 self._starts[hash(each) % _BUCKETS].append(line.start())
@@ -172,8 +176,8 @@ def _series_of(line: re.Match[bytes]) -> bytes:
     return line[2].rpartition(b"_v")[0]
 
 
-def _lines_with(text: bytes, lines: bytearray) -> Iterator[bytearray]:
-    end = 0
+def _lines_with(text: bytes, lines: bytearray, start: int) -> Iterator[bytearray]:
+    end = start
     while (at := lines.find(text, end)) >= 0:
         end = lines.index(b"\n", at) + 1
         yield lines[lines.rfind(b"\n", 0, at) + 1 : end]
