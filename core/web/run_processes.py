@@ -3,19 +3,18 @@
 Each is a process of its own, so it outlives the tab and can be ended at any moment.
 """
 
-import os
-import subprocess
-import sys
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
 from pathlib import Path
-from typing import IO
 
 from core.errors import OtherBookError, StoppedError
 from core.web.run_state import WORKER_EVENTS, Run, RunEnded, RunResult, RunTracker
 from core.web.schemas import ResponseBody
 from core.web.tasks import Task
+from core.web.worker_process import start_worker
 
 _LONGEST_WAIT = 1.0
 
@@ -31,11 +30,12 @@ class RunManager:
     """Runs one worker process at a time for a book, and keeps the state of the latest."""
 
     def __init__(self, root: Path, *, automatic: bool = False) -> None:
-        self._arguments = [str(root), *["--automatic"] * automatic]
+        self._root = root
+        self._is_automatic = automatic
         self._changed = threading.Condition()
         self._tick = 0
         self._tracker: RunTracker | None = None
-        self._process: subprocess.Popen[bytes] | None = None
+        self._process: BaseProcess | None = None
         self._stopping = False
         self._is_retired = False
 
@@ -56,16 +56,14 @@ class RunManager:
                 raise OtherBookError
             if self._process:
                 raise StoppedError("A run is already working on this book. Wait for it to end, or stop it.")
-            command = [sys.executable, "-P", "-m", "core.web.worker", *self._arguments]
-            self._process = process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
-            assert process.stdin and process.stdout
-            os.write(process.stdin.fileno(), task.model_dump_json().encode() + b"\n")
+            process, events = start_worker(self._root, task, automatic=self._is_automatic)
+            self._process = process
             self._tick += 1
             last = self._tracker if task.command in ("resume", "finish_chapter") else None
             preview = last.run.model_dump(include={"chapter", "scene", "passages"}) if last else {}
             self._tracker = RunTracker(Run(id=self._tick, task=task, state="running", **preview))
             self._stopping = False
-            threading.Thread(target=self._follow, args=(process, process.stdout, self._tracker), daemon=True).start()
+            threading.Thread(target=self._follow, args=(process, events, self._tracker), daemon=True).start()
             return self.watch()
 
     def stop(self) -> RunSnapshot:
@@ -94,21 +92,20 @@ class RunManager:
                 self._announce()
             return self.watch()
 
-    def _follow(self, process: subprocess.Popen[bytes], lines: IO[bytes], tracker: RunTracker) -> None:
+    def _follow(self, process: BaseProcess, events: Connection, tracker: RunTracker) -> None:
         result = None
-        with process:
-            for line in lines:
-                if not line.endswith(b"\n"):  # The worker was killed as it wrote.
-                    break
-                if line == b"\n":  # The worker is making sure that this server is still there.
+        with events, suppress(EOFError, OSError):  # The worker has ended, perhaps as it wrote.
+            while True:
+                if not (message := events.recv_bytes()):  # The worker is making sure that this server is still there.
                     continue
-                event = WORKER_EVENTS.validate_json(line)
+                event = WORKER_EVENTS.validate_json(message)
                 if isinstance(event, RunEnded):
                     result = event.result
                     continue
                 with self._changed:
                     tracker.apply(event)
                     self._announce()
+        process.join()
         with self._changed:
             # Only now that the process is gone is the book free for the next run.
             tracker.finish(result or self._result_if_killed())

@@ -1,20 +1,13 @@
-"""Perform one run, as a process.
-
-`python -m core.web.worker DIR` reads a task from stdin, and prints its events as JSON lines. With `--automatic`
-after DIR, it does the automatic reading instead.
-"""
+"""Perform one run, in a process of its own, and send its events to the server as JSON."""
 
 import gc
 import os
 import signal
-import sys
 import threading
 import time
 from dataclasses import replace
+from multiprocessing.connection import Connection
 from pathlib import Path
-from typing import BinaryIO
-
-from pydantic import TypeAdapter
 
 from core.advice import speaking_of_the_page
 from core.errors import SagaError, StoppedError
@@ -58,9 +51,9 @@ class _SweepConsent:
 
 
 class PipeProgress(Progress):
-    """Sends each event to the server, as a line of JSON."""
+    """Sends each event to the server, as JSON."""
 
-    def __init__(self, pipe: BinaryIO) -> None:
+    def __init__(self, pipe: Connection) -> None:
         self._pipe = pipe
         self._lock = threading.Lock()
 
@@ -70,36 +63,30 @@ class PipeProgress(Progress):
         self._send(WORKER_EVENTS.dump_json(event))
 
     def end_with_the_server(self) -> None:
-        """Send blank lines, to exit once the server is gone. A run that nobody could stop must not go on spending.
-
-        Waiting for stdin to close would be simpler, but on Windows that read can hang the loading of NumPy.
-        """
+        """Send empty messages, to exit once the server is gone: a run that nobody can stop must not go on spending."""
         while True:
             time.sleep(_HEARTBEAT_SECONDS)
             self._send(b"")
 
-    def _send(self, line: bytes) -> None:
+    def _send(self, message: bytes) -> None:
         try:
             with self._lock:
-                self._pipe.write(line + b"\n")
-                self._pipe.flush()
+                self._pipe.send_bytes(message)
         except OSError:
             os._exit(StoppedError.exit_code)
 
 
-def main() -> None:
-    """Read the task, perform it, and send its result as the last event."""
+def work(root: Path, task: tasks.Task, is_automatic: bool, pipe: Connection) -> None:
+    """Perform the task, or else the automatic reading, and send its result as the last event."""
     gc.set_threshold(50_000)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server, which then ends this process.
-    progress = PipeProgress(os.fdopen(os.dup(1), "wb"))
-    os.dup2(2, 1)  # What a library prints must not be taken for an event.
-    task: tasks.Task = TypeAdapter(tasks.Task).validate_json(sys.stdin.buffer.readline())
+    progress = PipeProgress(pipe)
+    os.dup2(2, 1)  # What a library prints must not mix with what `saga serve --json` does.
     threading.Thread(target=progress.end_with_the_server, daemon=True).start()
     try:
-        with speaking_of_the_page(), explained(), open_project(Path(sys.argv[1])) as project:
+        with speaking_of_the_page(), explained(), open_project(root) as project:
             for notice in project.notices:
                 progress.notice(notice)
-            is_automatic = "--automatic" in sys.argv[2:]
             result = _read_unasked(project, progress) if is_automatic else _run(task, project, progress)
     except _NeedsConsentError as error:
         result = RunResult(state="asking", estimate=RunEstimate.model_validate(error.estimate))
@@ -178,7 +165,3 @@ def _perform(task: tasks.Task, project: Project, progress: Progress, consent: _S
         case tasks.ApplyMendTask():
             require_proposed(project, task.id)
             return run_results.from_applied_mend(revise_all.apply(project, progress, consent))
-
-
-if __name__ == "__main__":
-    main()

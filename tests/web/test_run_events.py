@@ -1,7 +1,5 @@
 """A run's state follows typed events, whatever its messages say."""
 
-import io
-
 import pytest
 
 from core.operations.write import write
@@ -13,16 +11,20 @@ from core.web.worker import PipeProgress
 from tests.support.novelist import scene
 
 
+class Pipe(list):
+    send_bytes = list.append
+
+
 def track(pipe):
     """Yields the run after each event that was sent down the pipe."""
     tracker = RunTracker(Run(id=1, task=WriteTask(command="write"), state="running"))
-    for line in pipe.getvalue().splitlines():
+    for line in pipe:
         tracker.apply(WORKER_EVENTS.validate_json(line))
         yield tracker.run.model_copy(deep=True)
 
 
 def after(*events):
-    progress = PipeProgress(pipe := io.BytesIO())
+    progress = PipeProgress(pipe := Pipe())
     for event in events:
         progress.emit(event)
     return list(track(pipe))[-1]
@@ -33,7 +35,7 @@ def test_writing_reports_each_stage_and_scene_and_a_resized_scene_replaces_its_d
     book.start(scenes=2)
     server.on("draft", scene("It was too short.", size=20), at=(1, 2))
     with open_project(book.root) as project:
-        write(project, PipeProgress(pipe := io.BytesIO()))
+        write(project, PipeProgress(pipe := Pipe()))
 
     states = list(track(pipe))
     stages = " ".join(dict.fromkeys(run.stage for run in states if run.stage))

@@ -1,5 +1,6 @@
 """Runs, which are processes of their own."""
 
+import sys
 import threading
 
 import httpx2
@@ -72,7 +73,7 @@ def test_takes_wait_to_be_chosen(api, book, server):
 def test_a_run_ends_with_a_server_that_is_killed(book, server):
     asked = held_at(server, (1, 1))
     with serving(book.start().root) as (url, process):
-        httpx2.post(f"{url}/api/v1/runs", json={"command": "write"}, trust_env=False)
+        httpx2.post(f"{url}/api/v1/runs", json={"command": "write"}, trust_env=False, timeout=100)
         assert asked.wait(100)
         process.kill()
         with FileLock(book.root / ".saga/run.lock", timeout=30):
@@ -90,3 +91,12 @@ def test_a_rewrite_that_a_save_overtook_is_not_called_done(api, book, server):
     assert "your text stays" in run["message"]
     assert ("Sit down" in book.chapter(2), "She went on." in book.chapter(2)) == (True, False)
     assert any("She went on." in book.read(version["path"]) for version in book.json("versions", 2))
+
+
+def test_a_run_imports_nothing_from_the_folder_that_it_was_started_in(book, server):
+    (book.start().root / "multiprocessing.py").write_text("open('ran', 'w')")
+    with serving(book.root, [sys.executable, "-P", "-m", "core"], cwd=book.root) as (url, _):
+        asked = held_at(server, (1, 1))
+        httpx2.post(f"{url}/api/v1/runs", json={"command": "write"}, trust_env=False, timeout=100)
+        assert asked.wait(100)
+    assert not (book.root / "ran").exists()

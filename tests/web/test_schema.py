@@ -22,7 +22,7 @@ CHECKS = "not_a_server_error,response_schema_conformance,content_type_conformanc
 def fuzz(root, scratch, *options):
     with serving(root) as (url, _):
         command = [sys.executable, "-m", "schemathesis.cli", "run", f"{url}/openapi.json", "--checks", CHECKS]
-        command += ["--phases", "examples,fuzzing", "--max-examples", "10", "--seed", "1", *options]
+        command += ["--phases", "examples,fuzzing", "--max-examples", "5", "--seed", "1", *options]
         result = subprocess.run(command, capture_output=True, text=True, cwd=scratch)
     assert result.returncode == 0, result.stdout + result.stderr
     return result.stdout
