@@ -16,7 +16,7 @@ from core.web.tasks import Task
 
 if sys.platform == "linux":
     _CONTEXT = multiprocessing.get_context("forkserver")
-    _CONTEXT.set_forkserver_preload(["core.web.worker", "core.langgraph.runner"])
+    _CONTEXT.set_forkserver_preload(["core.web.worker", "core.langgraph.runner", "langchain_openai"])
 else:
     _CONTEXT = multiprocessing.get_context("spawn")
 
