@@ -38,7 +38,7 @@ _EXPECTED = select(*working_files.c["path", "checksum"])
 _DUE = select(working_files).where(~working_files.c.published)
 
 _HASHED = "file_checksums", "by inode, size and both times"
-_WORTH_KEEPING = 8
+_WORTH_KEEPING = 24
 """Fewer files are hashed again sooner than the cache is written."""
 
 

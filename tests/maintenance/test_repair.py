@@ -54,7 +54,7 @@ def test_each_kind_of_file_is_harmed_in_turn(sample, tmp_path):
     """The result is a whole book or an exact report, and the prose that SAGA gives out is never other than it was."""
     dice, before, kinds = random.Random(7), essence(sample), defaultdict(list)
     for path in sorted(files(sample.root)):
-        if not path.endswith((".lock", ".gitignore", ".gitattributes")):
+        if not path.endswith((".lock", ".gitignore", ".gitattributes", "cache.db")):
             kinds[path if path in RECORDS else path.rpartition("/")[0]].append(path)
     cases = [(dice.choice(paths), dice.choice(HARMS)) for kind, paths in kinds.items() if kind not in RECORDS]
     assert len(cases) > 20

@@ -12,7 +12,6 @@ from core.continuity.checks.run_checks import run_checks
 from core.storage.content import ContentManager
 from core.story.plan import Act, Bible, ChapterEntry, Story
 from core.sync.findings import all_findings
-from tests.support.book import Book
 from tests.support.copies import fork, united
 from tests.support.tale import EYES, FINDS, SPEAKS, UNLOCKS, edit, path
 
@@ -88,6 +87,9 @@ def test_impact_has_only_the_conflicts_that_a_change_brings(tale):
 
 @pytest.mark.slow
 def test_an_edit_that_keeps_a_files_size_and_time_is_found(tale):
+    with tale.open() as project:
+        project.story.save_matter({f"note_{number}": "Enough files." for number in range(24)})
+        project.working_files.publish()
     time.sleep(2.1)  # Only then are the files' checksums kept.
     assert tale.json("status")["edited"] == []
     assert b"chapter_001" in (tale.root / ".saga/cache.db").read_bytes()
@@ -96,7 +98,7 @@ def test_an_edit_that_keeps_a_files_size_and_time_is_found(tale):
     os.utime(path(tale, 1), ns=(was.st_atime_ns, was.st_mtime_ns))
 
     assert tale.json("status")["edited"] == ["chapters/chapter_001.md"]
-    assert fork(Book(tale.root), "copy").json("status")["edited"] == ["chapters/chapter_001.md"]
+    assert fork(tale, "copy").json("status")["edited"] == ["chapters/chapter_001.md"]
 
 
 def test_a_store_that_only_searches_its_catalog_numbers_as_one_that_has_read_it(tmp_path):
