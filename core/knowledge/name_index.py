@@ -31,7 +31,7 @@ class NameIndex:
         self._present = tuple(present)
         exact: dict[tuple[str, ...], list[tuple[str, Entity]]] = defaultdict(list)
         short: dict[tuple[str, ...], list[tuple[str, Entity]]] = defaultdict(list)
-        for entity in sorted(known):
+        for entity in (in_order := sorted(known)):
             exact[_key(entity.name)].append((without_article(entity.name), entity))
             for form in short_forms(entity.name) if entity.type == "Character" else ():
                 short[_key(form)].append((form, entity))
@@ -45,13 +45,12 @@ class NameIndex:
                 self._forms[key] = owners[0]
             elif key not in exact:
                 self._unsure[key] = meant
-        for entity in sorted(known):
-            key = _key(entity.name)[-1:]
+        for entity in in_order:
             if (
                 entity.type == "Item"
                 and " " in without_article(entity.name)
                 and " of " not in entity.name
-                and key not in self._forms
+                and (key := _key(entity.name)[-1:]) not in self._forms
             ):
                 self._unsure[key] = (*self._unsure.get(key, ()), entity)
 
@@ -114,7 +113,8 @@ class NameIndex:
     def extended(self, facts: Sequence[Fact]) -> "NameIndex":
         """Return an index that also has the entities and merges of these facts."""
         named = (end for fact in facts for end in (fact.subject, fact.target) if end)
-        return NameIndex(canonical_entities(named, facts, self.identities), self._present)
+        known = canonical_entities(named, facts, self.identities)
+        return self if known == self.identities else NameIndex(known, self._present)
 
 
 @lru_cache(maxsize=16_384)

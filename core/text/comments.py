@@ -101,6 +101,8 @@ def span_finder(text: str) -> Callable[[int, int], Span]:
 
 def without_comments(text: str) -> str:
     """Return the text as it would be if its comments and front matter had never been typed."""
+    if not may_have_comments(text):
+        return text
     edges = [0, *(edge for span in hidden_spans(text) for edge in span), len(text)]
     return "".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
 

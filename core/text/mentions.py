@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import compress, count
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 from core.text.words import folded_words, word_spans
 
@@ -14,8 +13,7 @@ T = TypeVar("T")
 _BREAK = re.compile(r"[,;:!?，。；：！？、“”\"]|\n\s*\n")
 
 
-@dataclass(frozen=True, slots=True)
-class Mention(Generic[T]):
+class Mention(NamedTuple, Generic[T]):
     """The offsets at which a phrase was found, and the value given for that phrase."""
 
     start: int

@@ -53,7 +53,8 @@ class Endpoint(Server):
             self._last_draft = prompt
         self.heard.append(Heard(request.time, task, scene, repeated))
         reply = replies.answer(request)
-        time.sleep(self.latency[task != "draft"])
+        if seconds := self.latency[task != "draft"]:
+            time.sleep(seconds)
         return Say(reply if isinstance(reply, str) else orjson.dumps(reply).decode())
 
 

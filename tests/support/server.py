@@ -61,10 +61,10 @@ class Request:
             return self.schema["title"]
         return next((task for task, words in _PROSE_TASKS.items() if words in self.prompt), "draft")
 
-    @property
+    @cached_property
     def place(self):
         """The chapter and scene that a request for prose is about."""
-        found = re.search(r"^Chapter (\d+), scene (\d+) of", self.prompt, re.MULTILINE)
+        found = re.search(r"\nChapter (\d+), scene (\d+) of", f"\n{self.prompt}")
         return (int(found[1]), int(found[2])) if found else None
 
 
