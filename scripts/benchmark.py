@@ -187,8 +187,8 @@ def measure(
     folder: Path, sizes: list[int], latency: tuple[float, float], slow_chapters: int, release: str
 ) -> list[Row]:
     """Write the books, and return every row of the table."""
+    released = disk_bytes_at_commit(release, folder, sizes[1], _ROUNDS * _ROUND + slow_chapters)
     small, usual, large = (write_book(folder, size, _ROUNDS * _ROUND + slow_chapters) for size in sizes)
-    released = disk_bytes_at_commit(release, folder, usual.chapters, _ROUNDS * _ROUND + slow_chapters)
     reviewed = orjson.loads(usual.saga.run("review", "--status", "all", "--json").out)
     facts = sum(row["relation_type"] != "APPEARS_IN" and row["status"] != "rejected" for row in reviewed)
     print(f"A chapter states {facts / usual.chapters:.0f} facts.")
