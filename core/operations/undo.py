@@ -4,13 +4,15 @@ import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
+from pydantic import ValidationError
+
 from core.book.change_history import KEPT_CHANGES, Change, recent_changes, replaced_by
-from core.errors import InputError
+from core.errors import InputError, SagaError
 from core.progress import Progress
 from core.project import Project
 from core.storage.read_only import require_writable
 from core.sync.edits import apply_edits
-from core.sync.snapshot import Difference, difference, take_snapshot
+from core.sync.snapshot import Difference, Snapshot, difference, take_snapshot
 from core.text.paragraphs import one_line
 from core.text.printable import printable
 
@@ -58,7 +60,7 @@ def undo(project: Project, progress: Progress, change_id: str | None = None, *, 
         if change.undone != redo:
             return change
         apply_edits(project, progress)
-        replaced = Difference(**project.content.load_json(replaced_by(project.database, change)))
+        replaced = _replaced(project, change)
         with _recorded(project, change.id, change.label, undone=not redo, always=True):
             reverse_change(project, replaced)
             apply_edits(project, Progress())
@@ -74,14 +76,32 @@ def _find(project: Project, change_id: str | None, *, redo: bool) -> Change:
     raise InputError(f"There is no change to {'redo' if redo else 'undo'}.")
 
 
+def _replaced(project: Project, change: Change) -> Difference:
+    try:
+        return Difference.model_validate(project.content.load_json(replaced_by(project.database, change)))
+    except ValidationError as error:
+        raise InputError("The record of that change cannot be read, so nothing was done.") from error
+
+
 @contextmanager
 def _recorded(project: Project, change_id: str, label: str, *, undone: bool, always: bool = False) -> Iterator[None]:
+    """What a block did before it failed is a change of its own, so that it can be undone too."""
     before = take_snapshot(project)
     _recording.add(project)
     try:
         yield
+    except BaseException:
+        with suppress(SagaError, OSError):  # The block's own error says more.
+            _record(project, before, secrets.token_hex(4), f"Unfinished{' undo' * undone}: {label}", undone=False)
+        raise
     finally:
         _recording.remove(project)
+    _record(project, before, change_id, label, undone=undone, always=always)
+
+
+def _record(
+    project: Project, before: Snapshot, change_id: str, label: str, *, undone: bool, always: bool = False
+) -> None:
     if (after := take_snapshot(project)) != before or always:
         ref = project.content.save_json(difference(before, after).model_dump(mode="json"), "undo", "change")
         project.journal.record("undoable", id=change_id, label=label, undone=undone, ref=ref)

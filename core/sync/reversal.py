@@ -172,7 +172,10 @@ def _former_lore(change: Difference, now: Snapshot) -> dict[str, LoreEntry | Non
 
 
 def _former_files(change: Difference, now: Snapshot) -> dict[str, str | None]:
-    return _former_values(change.before.files, change.after.files, now.files, "that text")
+    files = _former_values(change.before.files, change.after.files, now.files, "that text")
+    for path in files:
+        _require_loose_file(path)
+    return files
 
 
 def _former_scene_times(change: Difference, now: Snapshot) -> tuple[list[Record], list[Record]]:
@@ -206,16 +209,18 @@ def _restore_decisions(project: Project, change: Difference, now: Snapshot) -> N
     project.decisions.follow({}, altered)
 
 
+def _require_loose_file(path: str) -> None:
+    """Refuse all but a prompt, a scene plan or front matter, since a book's records may be a stranger's."""
+    name = path.removeprefix(f"{FOLDER}/").removesuffix(SUFFIX)
+    is_prompt = path == override_path(name) and (name in sources() or (is_part(name) and _PART.fullmatch(name)))
+    if not (is_prompt or is_matter(path) or planned_chapter_id(path)):
+        raise InputError(f"The book's records name {path!r}, which is no file of a book. Nothing was done.")
+
+
 def _write_file(project: Project, path: str, text: str | None) -> None:
-    """Write a prompt, scene plan or front matter. The path is checked, since a book's records may be a stranger's."""
-    file, name = project.root / path, path.removeprefix(f"{FOLDER}/").removesuffix(SUFFIX)
-    is_prompt = name in sources() or (is_part(name) and _PART.fullmatch(name))
-    if is_matter(path):
-        write_atomically(file, (text or "").encode())
-    elif not planned_chapter_id(path) and not (path == override_path(name) and is_prompt):
-        raise InputError(f"The book's records name {path!r}, which is no file of a book. It was not touched.")
-    elif text is None:
+    file = project.root / path
+    if text is None and not is_matter(path):
         file.unlink(missing_ok=True)
     else:
         make_folder(file.parent)
-        write_atomically(file, text.encode())
+        write_atomically(file, (text or "").encode())

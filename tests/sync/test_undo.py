@@ -2,8 +2,10 @@
 
 import pytest
 
+from core.book.change_history import replaced_by
+from core.errors import InputError
 from core.operations import canon
-from core.operations.undo import undoable
+from core.operations.undo import list_changes, undo, undoable
 from core.progress import Progress
 from core.sync.edits import apply_edits, commit_story
 from tests.web.sample_book import GHOST, imported
@@ -112,3 +114,29 @@ def test_facts_and_prompts_are_undone_and_the_history_outlasts_the_database(book
 def test_there_is_a_clear_answer_when_there_is_nothing_to_undo(book):
     assert "no change to undo" in imported(book).run("undo").err
     assert "has the id 'zz'" in book.run("undo", "zz").err
+
+
+def test_what_a_change_did_before_it_failed_can_be_undone(book):
+    before = files(imported(book))
+    with book.open() as project, pytest.raises(OSError, match="full"), undoable(project, "Deleted chapter 2"):
+        story = project.story.load_with_comments()
+        commit_story(project, story.model_copy(update={"chapters": story.chapters[::2]}))
+        raise OSError("The disk is full.")
+
+    assert "Undone: Unfinished: Deleted chapter 2." in book.ok("undo").out
+    assert files(book) == before
+
+
+@pytest.mark.parametrize("flaw", ["shape", "path"])
+def test_a_strangers_record_is_refused_before_anything_changes(book, flaw):
+    change(imported(book), (TWO, "the door", "the gate"))
+    before = files(book)
+    with book.open() as project:
+        record = project.content.load_json(replaced_by(project.database, list_changes(project)[0]))
+        record["before"]["files"] = {"../outside.md": "Mine."}
+        ref = project.content.save_json(record if flaw == "path" else [1], "undo", "change")
+        project.journal.record("undoable", id="abcd", label="Tidied", undone=False, ref=ref)
+        with pytest.raises(InputError, match=r"[Nn]othing was done"):
+            undo(project, Progress())
+
+    assert files(book) == before and not (book.root.parent / "outside.md").exists()
