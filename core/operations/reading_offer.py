@@ -90,12 +90,16 @@ def reading_offer(project: Project, number: int | None = None) -> ReadingOffer:
 
 
 def _reading_model(project: Project) -> tuple[Endpoint | None, str | None]:
-    """Return the model that reads, and why it cannot, if so. Its server is asked only for a missing price."""
+    """Return the model that reads, and why it cannot, if so. Its server is asked only for a missing price.
+
+    Opening a stranger's book must not call on a server that it names, so that must be a provider's or have a key.
+    """
     try:
         endpoint = resolve_endpoint(project.settings, "extract")
         if endpoint.small:
             return endpoint, "The model in use is too small to judge continuity."
-        if endpoint.is_paid and not endpoint.prices:
+        is_trusted = endpoint.key or endpoint.base_url == endpoint.preset.base_url
+        if endpoint.is_paid and not endpoint.prices and is_trusted:
             endpoint = _as_listed(project, endpoint)
     except SagaError as error:
         return None, str(error)

@@ -1,6 +1,7 @@
 """The offer to read what is unread, and the automatic reading with its limit."""
 
 import shutil
+import socket
 import threading
 
 import pytest
@@ -113,3 +114,16 @@ def test_background_work_gives_the_book_up_to_any_other(book, server):
     with lock_book(book.root), pytest.raises(StoppedError, match="already working"), lock_book(book.root):
         pass
     assert wanted.is_set()
+
+
+def test_opening_a_book_asks_nothing_of_a_server_that_only_the_book_names(api, book, server, monkeypatch):
+    haunted(book, server)
+    for variable in ("SAGA_MODEL", "OPENAI_BASE_URL", "OPENAI_API_KEY"):
+        monkeypatch.delenv(variable, raising=False)
+    with socket.create_server(("127.0.0.1", 0)) as named:
+        named.setblocking(False)
+        url = f"http://127.0.0.1:{named.getsockname()[1]}/v1"
+        book.configure(f'[model]\nname = "far-away-cloud"\nbase_url = "{url}"\ntimeout = 1\n')
+        assert reading(api)["offer"]["pricing"] == "unknown"
+        with pytest.raises(BlockingIOError):
+            named.accept()
