@@ -6,6 +6,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from core.advice import advice
 from core.book.scene_plan import is_edited_plan
 from core.book.story_files import PARTS, story_path
 from core.book.story_format import file_data, parse_scene_plan, render_story_file, split_list
@@ -13,14 +14,13 @@ from core.book.yaml_text import fill_yaml
 from core.errors import ConflictError, InputError
 from core.operations.arrange_chapters import retitle_chapter
 from core.operations.edit_files import read_file, save_file
-from core.operations.goals import (
-    paused_plan_file,
-)
+from core.operations.goals import paused_plan_file
 from core.operations.matter import Matter, read_matter, save_matter
 from core.operations.undo import undoable
 from core.progress import Progress
 from core.project import Project
 from core.story.plan import MAX_SCENE_LENGTH, MAX_SCENES, MIN_SCENE_LENGTH, ChapterEntry, SceneCard, Story
+from core.text.mentions import Matcher
 
 _LENGTH = f"a number from {MIN_SCENE_LENGTH} to {MAX_SCENE_LENGTH:,}"
 _ADVICE: dict[str | int, str] = {
@@ -78,6 +78,8 @@ def edit_story(project: Project, progress: Progress, path: Sequence[str | int], 
         if (path[0], *path[2:]) == ("chapters", "title") and _is_written(project, own := after.chapters[int(path[1])]):
             retitle_chapter(project, progress, own.id, own.title)
             return
+        if (path[0], *path[2:]) in (("cast",), ("cast", "name")) and len(path) > 1:
+            _require_same_person(project, before.cast[int(path[1])].name, after.cast[int(path[1])].name)
         label = _describe_loss(before, after, path)
         with undoable(project, label, progress) if label else nullcontext():
             _save(project, progress, path, before, after)
@@ -96,6 +98,19 @@ def _save(project: Project, progress: Progress, path: Sequence[str | int], befor
         save_matter(project, "front", after.matter.front)
     if after.matter.back != before.matter.back:
         save_matter(project, "back", after.matter.back)
+
+
+def _require_same_person(project: Project, old: str, new: str) -> None:
+    """Refuse a new name on a sheet alone while the prose has the old one, since the book would then have two people."""
+    if old == new:
+        return
+    named = Matcher([(old, None)])
+    drafts = (project.content.load_text(each.refs["draft_ref"]) for each in project.chapters.accepted().values())
+    if any(any(named.find_all(text)) for text in drafts):
+        raise InputError(
+            f"The chapters name {old}, so a new name on the sheet alone would make a second person. "
+            + advice("`saga rename` changes it everywhere.", "Use Rename on that person’s page.")
+        )
 
 
 def _is_written(project: Project, entry: ChapterEntry) -> bool:

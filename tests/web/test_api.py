@@ -246,3 +246,14 @@ def test_the_docs_list_every_route_and_no_other(api):
     routes = {f"{method.upper()} {path.removeprefix('/api/v1')}" for path in paths for method in paths[path]}
     page = (Path(__file__).parents[2] / "docs/reference/api.md").read_text()
     assert set(re.findall(r"`((?:GET|POST|PUT|PATCH|DELETE) [^`]+)`", page)) == routes
+
+
+def test_a_sheet_alone_is_not_renamed_while_the_chapters_have_the_name(api, book):
+    imported(book)
+    (book.root / "story/characters.yaml").write_text("characters:\n- name: Mara\n- name: Quillon\n")
+
+    def rename(index, was, value):
+        return api.patch("/story", json={"path": ["cast", index, "name"], "was": was, "value": value})
+
+    assert "second person" in rename(0, "Mara", "Marta").json()["detail"]
+    assert [sheet["name"] for sheet in ok(rename(1, "Quillon", "Quill"))["cast"]] == ["Mara", "Quill"]
