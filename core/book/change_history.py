@@ -8,7 +8,7 @@ from core.storage.database import Database, get_meta, set_meta
 from core.storage.journal import Entry
 from core.storage.refs import ContentRef
 
-KEPT_CHANGES = 100
+KEPT_CHANGES = 500
 _HISTORY = "change_history"
 
 
