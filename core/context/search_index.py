@@ -3,8 +3,9 @@
 import json
 import re
 import sqlite3
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from pathlib import Path
 
 import numpy as np
@@ -42,7 +43,7 @@ class SearchIndex:
     def __init__(self, path: Path) -> None:
         self._connection = _open(path)
         self._vectors: dict[int, Vectors] = {}
-        self._matrix: tuple[Vectors, np.ndarray] | None = None
+        self._embedded: list[int] | None = None
 
     def held(self) -> dict[int, tuple[str, str | None]]:
         """List what is indexed: by chapter number, the checksum of its scenes and the model of its vectors."""
@@ -83,11 +84,14 @@ class SearchIndex:
 
     def by_vector(self, query: Vectors, model: str, before: int, limit: int, least: float) -> list[int]:
         """Rows of chapters before `before` whose cosine with the query is over `least`, best first."""
-        if self._matrix is None:
-            self._matrix = self._load(model, len(query))
-        vectors, rows = self._matrix
-        scores = vectors[: np.searchsorted(rows, before * _PER_CHAPTER)] @ query
-        return [int(rows[index]) for index in np.argsort(-scores, kind="stable")[:limit] if scores[index] > least]
+        if self._embedded is None:
+            self._embedded = self._load(model, len(query))
+        numbers = self._embedded[: bisect_left(self._embedded, before)]
+        parts = [self._vectors[number] @ query for number in numbers]
+        scores, starts = np.concatenate([np.empty(0, "<f4"), *parts]), [0, *accumulate(map(len, parts))]
+        best = [index for index in np.argsort(-scores, kind="stable")[:limit].tolist() if scores[index] > least]
+        homes = (bisect_right(starts, index) - 1 for index in best)
+        return [numbers[home] * _PER_CHAPTER + index - starts[home] for home, index in zip(homes, best, strict=True)]
 
     def passages(self, rows: Iterable[int]) -> list[SearchChunk]:
         sql = "SELECT scene, paragraph, text FROM passages WHERE rowid = ?"
@@ -111,17 +115,15 @@ class SearchIndex:
         self._connection.execute("DELETE FROM passages WHERE rowid >= ? AND rowid < ?", span)
         self._connection.execute("DELETE FROM chapters WHERE number = ?", (number,))
         self._vectors.pop(number, None)
-        self._matrix = None
+        self._embedded = None
 
-    def _load(self, model: str, width: int) -> tuple[Vectors, np.ndarray]:
-        """All vectors as one matrix, and the row of each. Only chapters that changed are read again."""
+    def _load(self, model: str, width: int) -> list[int]:
+        """Load the vectors of the chapters that changed, and list all the chapters that have this model's."""
         numbers = sorted(number for number, (_, held) in self.held().items() if held == model)
         for number in set(numbers) - set(self._vectors):
             (blob,) = self._connection.execute("SELECT vectors FROM chapters WHERE number = ?", (number,)).fetchone()
             self._vectors[number] = np.frombuffer(blob, dtype="<f4").reshape(-1, width)
-        parts = [self._vectors[number] for number in numbers]
-        rows = [number * _PER_CHAPTER + np.arange(len(part)) for number, part in zip(numbers, parts, strict=True)]
-        return np.concatenate([np.empty((0, width), "<f4"), *parts]), np.concatenate([np.empty(0, int), *rows])
+        return numbers
 
 
 def _open(path: Path) -> sqlite3.Connection:

@@ -45,7 +45,7 @@ def similarity_order(own: Sequence[Collection[str]], asked: Iterable[str]) -> li
         shared = _shared_weights(distinct[start : start + step], having, weights, len(own))
         best, values = _best_of_each(shared / sizes)
         np.maximum.at(scores, best.ravel(), (values / np.sqrt(1 + np.arange(best.shape[1]))).ravel())
-    return np.argsort(-scores, kind="stable").tolist()
+    return list(np.argsort(-scores, kind="stable").tolist())
 
 
 def _shared_weights(
