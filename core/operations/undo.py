@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from pydantic import ValidationError
 
 from core.book.change_history import KEPT_CHANGES, Change, recent_changes, replaced_by
-from core.errors import InputError, SagaError
+from core.errors import InputError, MissingContentError, SagaError
 from core.progress import Progress
 from core.project import Project
 from core.storage.read_only import require_writable
@@ -79,6 +79,10 @@ def _find(project: Project, change_id: str | None, *, redo: bool) -> Change:
 def _replaced(project: Project, change: Change) -> Difference:
     try:
         return Difference.model_validate(project.content.load_json(replaced_by(project.database, change)))
+    except MissingContentError as error:
+        raise InputError(
+            "The record of that change is lost, so it can no longer be undone. A repair from a backup brings it back."
+        ) from error
     except ValidationError as error:
         raise InputError("The record of that change cannot be read, so nothing was done.") from error
 

@@ -70,7 +70,9 @@ def test_each_kind_of_file_is_harmed_in_turn(sample, tmp_path):
         assert path in told or path in (*RECORDS, "saga.toml"), "harm to those can be harmless"
         assert harmed is None or path not in told or harmed in files(book.root).values(), f"{path} is set aside"
         if report["problems"]:
-            assert path.startswith((".saga/content/lore/", ".saga/content/story_files/", "saga.toml"))
+            assert path.startswith(
+                (".saga/content/lore/", ".saga/content/undo/", ".saga/content/story_files/", "saga.toml")
+            )
         if path != "saga.toml":
             assert essence(book) == before, path
 

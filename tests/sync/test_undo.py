@@ -140,3 +140,13 @@ def test_a_strangers_record_is_refused_before_anything_changes(book, flaw):
             undo(project, Progress())
 
     assert files(book) == before and not (book.root.parent / "outside.md").exists()
+
+
+def test_a_lost_record_of_a_change_can_be_written_off_and_the_book_goes_on(book):
+    change(imported(book), (TWO, "the door", "the gate"))
+    next(book.root.glob(".saga/content/undo/*")).unlink()
+    book.ok("verify", "--repair", "--accept-losses")
+    assert book.json("verify")["ok"]
+    refused = book.run("undo")
+    assert (refused.code, "can no longer be undone" in refused.err) == (2, True)
+    assert "the gate" in book.chapter(2)
