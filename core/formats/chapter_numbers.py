@@ -70,6 +70,15 @@ def bare_title(titles: Titles, near: int) -> str:
     return part + (bare if _number(bare, series) is not None else name)
 
 
+@lru_cache(maxsize=8_192)  # The list of chapters is asked for after every save.
+def without_own_number(title: str, number: int) -> str:
+    """Shorten "Chapter 3: The Bar" to "The Bar" if it is the third chapter. Any other title stays as it is."""
+    label = _label(title)
+    if label and label.kind is Kind.CHAPTER and label.number == number and not _apart(title)[0]:
+        return label.words if label.words and title.endswith(label.words) else title
+    return title
+
+
 def is_only_a_number(title: str) -> bool:
     """Whether a title says no more than "Chapter 3" does."""
     label = _label(title)

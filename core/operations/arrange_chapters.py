@@ -7,7 +7,7 @@ another by now, ConflictError is raised and nothing changes.
 from typing import Literal
 
 from core.errors import InputError
-from core.formats.chapter_numbers import bare_title, is_only_a_number, is_unnumbered_extra
+from core.formats.chapter_numbers import bare_title, is_only_a_number, is_unnumbered_extra, without_own_number
 from core.formats.chapter_text import ChapterText
 from core.operations.arrange import Arranged, commit_arrangement, open_arrangement
 from core.progress import Progress
@@ -123,7 +123,8 @@ def delete_chapter(project: Project, progress: Progress, chapter_id: int, read_a
         heir = book.entries[min(slot.number, len(book.entries)) - 1]
         if entry.notes_onward and slot.number <= len(book.entries):
             book.update(heir.id, notes_onward=(*entry.notes_onward, *heir.notes_onward))
-        return commit_arrangement(project, book, f"Deleted chapter {slot.number}", heir.id)
+        name = "" if is_only_a_number(entry.title) else without_own_number(entry.title, slot.number)
+        return commit_arrangement(project, book, f"Deleted chapter {slot.number}{name and f', “{name}”'}", heir.id)
 
 
 def _checked(title: str) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 from sqlalchemy import select
 
 from core.book.chapters import ChapterSlot, Version
+from core.formats.chapter_numbers import without_own_number
 from core.operations.goals import (
     current_pause,
 )
@@ -49,10 +50,12 @@ def status(project: Project) -> dict[str, Any]:
 
 
 def _chapter(slot: ChapterSlot, version: Version | None, unwritten: str) -> dict[str, Any]:
+    title = version.title if version else field_without_comments(slot.title)
     return {
         "id": slot.id,
         "number": slot.number,
-        "title": version.title if version else field_without_comments(slot.title),
+        "title": title,
+        "short_title": without_own_number(title, slot.number),
         "status": "accepted" if version else unwritten,
         "length": version.length if version else 0,
         "target_length": slot.target_length,

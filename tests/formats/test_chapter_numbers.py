@@ -2,7 +2,7 @@
 
 import pytest
 
-from core.formats.chapter_numbers import bare_title, renumbered_titles
+from core.formats.chapter_numbers import bare_title, renumbered_titles, without_own_number
 
 
 def rearranged(titles, order):
@@ -53,3 +53,10 @@ def test_a_chapter_that_becomes_a_prologue_gives_up_its_number():
     before = {1: "Chapter 1", 2: "Chapter 2"}
     assert renumbered_titles(before, before | {1: "Prologue"}, ()) == {2: "Chapter 1"}
     assert renumbered_titles(before, before | {1: "Chapter 7"}, ()) == {}
+
+
+def test_a_list_that_shows_the_number_drops_it_from_a_title_that_says_the_same():
+    shortened = ["Chapter 3: The Bar", "CHAPTER III. The Bar", "Chapter Three — The Bar"]
+    assert {without_own_number(title, 3) for title in shortened} == {"The Bar"}
+    kept = ["Chapter 3", "Chapter 2: The Bar", "3 Wishes", "Part Two — Chapter 3: The Bar", "The Bar", ""]
+    assert [without_own_number(title, 3) for title in kept] == kept

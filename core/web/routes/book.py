@@ -29,6 +29,7 @@ class ChapterStatus(ResponseBody):
     id: int
     number: int
     title: str
+    short_title: str
     status: str
     length: int
     target_length: int

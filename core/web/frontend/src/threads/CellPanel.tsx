@@ -14,7 +14,7 @@ import { focusGrid, marksIn } from "./selection";
 
 /** Shows and edits what one thread has in one chapter. */
 export function CellPanel({ row, column, last }: { row: Row; column: number; last: number }) {
-  const [thread, marks, title] = [row.fields.name, marksIn(row, column), chapters.value[column - 1]?.title];
+  const [thread, marks, title] = [row.fields.name, marksIn(row, column), chapters.value[column - 1]?.short_title];
   const place = { thread, column, last };
   return (
     <>

@@ -53,7 +53,7 @@ export function ThreadForm({ fields, last }: { fields?: Fields; last: number }) 
         label="Truth"
         value={truth}
         rows={1}
-        hint="Kept from the writer until the reveal. Blank if it is no secret."
+        hint="Kept from the model that writes, until the reveal. Blank if it is no secret."
       />
       <Field label="Pay-off" value={payoff} rows={1} placeholder="What happens at the reveal" />
       <Field label="Who knows from the start" value={knownTo} rows={1} placeholder="One name on each line" />

@@ -107,7 +107,7 @@ export function ThreadGrid({ rows, last, showsWords }: Props) {
 function ChapterHeading({ column, index }: { column: number; index: number }) {
   const chapter = chapters.value[column - 1];
   const isWritten = !!chapter?.version;
-  const title = column ? (chapter?.title ?? "") : "No chapter yet";
+  const title = column ? (chapter?.short_title ?? "") : "No chapter yet";
   const label = column ? `Chapter ${column}${isWritten ? "" : ", not written"}: ${title}` : title;
   return (
     <div

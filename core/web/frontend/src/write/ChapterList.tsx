@@ -95,7 +95,7 @@ function Row({ chapter }: { chapter: ChapterStatus }) {
         >
           <span class="number">{number}</span>
           <span class="title" title={chapter.title}>
-            {chapter.title || "Untitled"}
+            {chapter.short_title || "Untitled"}
           </span>
           {chapter.locked && <Icon name="locked" />}
           {isBusy && <i class="lamp" title="The model is at work here" />}

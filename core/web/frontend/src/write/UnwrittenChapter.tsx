@@ -33,7 +33,7 @@ export function UnwrittenChapter({ draft }: { draft: Draft }) {
           return (
             <div class="unwritten-chapter">
               <p class="eyebrow">
-                Chapter {number}
+                {title === `Chapter ${number}` && !passages.length ? "Not written yet" : `Chapter ${number}`}
                 {passages.length > 0 && " · first draft"}
               </p>
               <h2 class="chapter-title">{title || "Untitled"}</h2>
