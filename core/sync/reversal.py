@@ -32,7 +32,7 @@ from core.sync.findings import keep_dismissals_through_typos
 from core.sync.rename import undo_latest_rename
 from core.sync.retcon import restore_retcons
 from core.sync.snapshot import Difference, Snapshot, is_matter, take_snapshot
-from core.sync.story_merge import StoryMerge
+from core.sync.story_merge import FieldPath, StoryMerge
 from core.sync.written_off import require_kept
 from core.text.merge import merge_paragraphs
 from prompts import SUFFIX, sources
@@ -44,7 +44,10 @@ class ChangedSinceError(ConflictError):
     """Taking a change back would lose later work."""
 
     def __init__(self, what: str) -> None:
-        super().__init__(f"Nothing was done: {what} has changed since, and that work would be lost.")
+        super().__init__(
+            f"Nothing was done: {what} has changed since, and that work would be lost. "
+            "Take back the later change first."
+        )
 
 
 def reverse_change(project: Project, change: Difference) -> None:
@@ -106,11 +109,18 @@ def _former_story(
     merge = StoryMerge(base.model_dump(mode="json"), [each.model_dump(mode="json") for each in (present, former)])
     paths = merge.unmerged(iter(()))
     if clash := next(filter(merge.clashes, paths), None):
-        raise ChangedSinceError(merge.name(clash))
+        raise ChangedSinceError(_in_words(merge, clash))
     try:
         return merge.merged(present, paths, 1), None, exact
     except ValidationError as error:
         raise ChangedSinceError("the outline") from error
+
+
+def _in_words(merge: StoryMerge, path: FieldPath) -> str:
+    """Name a chapter's entry as a whole. Rearranging changes fields of it that the author has never seen."""
+    if path[0] == "chapters":
+        return f"the plan of {merge.name(path[:2])}"
+    return merge.name(path).replace("_", " ")
 
 
 def _story_texts(project: Project, snapshot: Snapshot) -> dict[str, str]:

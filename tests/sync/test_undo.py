@@ -3,8 +3,9 @@
 import pytest
 
 from core.book.change_history import replaced_by
-from core.errors import InputError
+from core.errors import ConflictError, InputError
 from core.operations import canon
+from core.operations.arrange import commit_arrangement, open_arrangement
 from core.operations.undo import list_changes, undo, undoable
 from core.progress import Progress
 from core.sync.edits import apply_edits, commit_story
@@ -74,6 +75,17 @@ def test_nothing_changes_if_later_work_is_in_the_way(book, path, first, later):
     result = book.run("undo")
     assert (result.code, files(book)) == (2, before)
     assert "has changed since" in result.err
+
+
+def test_a_refusal_names_no_field_that_only_rearranging_changed(book):
+    imported(book)
+    with book.open() as project:
+        for lengths in ((40, 50), (40, 20, 30)):
+            with undoable(project, "Split a scene"), open_arrangement(project, Progress()) as arrangement:
+                arrangement.update(1, scene_lengths=lengths)
+                commit_arrangement(project, arrangement, "Split a scene", 1)
+        with pytest.raises(ConflictError, match=r"plan of chapter 'Chapter 1' has changed.*the later change first"):
+            undo(project, Progress(), list_changes(project)[-1].id)
 
 
 def test_other_fields_of_a_story_file_or_a_lore_entry_stay(book):
