@@ -17,7 +17,7 @@ from core.storage.database import Database
 from core.storage.journal_lines import JOURNAL
 from core.storage.links import require_contained
 from core.storage.reply_cache import ReplyCache
-from core.story.book_size import DEFAULT_SCENES, DEFAULT_WORDS, BookSize, blank_outline
+from core.story.book_size import BookSize, blank_outline, usual_scene_lengths
 from core.story.language import length_unit
 from core.text.printable import printable
 
@@ -72,7 +72,9 @@ def quote_price(root: Path) -> PriceQuote:
         cost = estimate_writing(settings, endpoints, chapters, sum(written.values())).cost
         return RoughCost(len(chapters), sum(map(sum, chapters.values())), cost)
 
-    following = dict([*due.items()][:1]) or {len(outline) + 1: (DEFAULT_WORDS,) * DEFAULT_SCENES}
+    following = dict([*due.items()][:1]) or {
+        len(outline) + 1: usual_scene_lengths(outline or blank_outline(BookSize()))
+    }
     lengths = [written[entry.id] for entry in outline if entry.id in written]
     reading = estimate_first_reading(settings, endpoints[ROLES.index("extract")], lengths).cost
     prices = endpoints[ROLES.index("write")].prices

@@ -50,13 +50,18 @@ def blank_outline(shape: BookSize) -> tuple[ChapterEntry, ...]:
     )
 
 
+def usual_scene_lengths(chapters: Sequence[ChapterEntry]) -> tuple[int, ...]:
+    """Return the scene lengths of a chapter that is about as long as the usual one of these."""
+    usual = int(median(sum(chapter.scene_lengths) for chapter in chapters))
+    scenes = max(1, round(usual / DEFAULT_WORDS))
+    return clamp_scene_lengths([usual // scenes] * scenes)
+
+
 def extend_outline(story: Story, count: int, first_id: int, *, new_act: bool) -> Story:
     """Add `count` blank chapters at the end, each about as long as the book's usual chapter."""
     _require("--count", count, 1, MAX_CHAPTERS - len(story.chapters))
-    usual = int(median(sum(chapter.scene_lengths) for chapter in story.chapters))
-    scenes = max(1, round(usual / DEFAULT_WORDS))
     acts = (*story.acts, Act()) if new_act else story.acts
-    act, lengths = len(acts) if new_act else story.chapters[-1].act, clamp_scene_lengths([usual // scenes] * scenes)
+    act, lengths = len(acts) if new_act else story.chapters[-1].act, usual_scene_lengths(story.chapters)
     added = (ChapterEntry(id=first_id + index, act=act, scene_lengths=lengths) for index in range(count))
     return story.model_copy(update={"acts": acts, "chapters": (*story.chapters, *added)})
 

@@ -8,6 +8,7 @@ import { Dialog } from "../ui/Dialog";
 import { Checkbox, Field, Form, numberOrNull, useAction } from "../ui/Form";
 import { RadioGroup } from "../ui/RadioGroup";
 import { startRun } from "./run";
+import { WritingCost } from "./WritingCost";
 
 const PAUSES = [
   ["outline", "Once the outline is planned"],
@@ -62,6 +63,7 @@ export function WriteDialog() {
             </fieldset>
           </div>
         )}
+        {(goal.value === "some" || goal.value === "all") && <WritingCost isToTheEnd={goal.value === "all"} />}
       </Form>
     </Dialog>
   );
