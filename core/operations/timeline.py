@@ -155,7 +155,7 @@ def _steps(ranks: Sequence[int | None]) -> Iterator[Step | None]:
 
 
 def _row(scene: TimedScene, rank: int | None, step: Step | None) -> TimelineScene:
-    reading, opening = scene.reading, one_line(scene.scene.text[: _OPENING + 1])
+    reading, opening = scene.reading, one_line(scene.scene.text[: 2 * _OPENING])
     found = occurrences(reading.quote, scene.paragraphs) if reading and reading.quote else []
     place = found[0].paragraph.location if found else (*scene.position, 1)
     return TimelineScene(

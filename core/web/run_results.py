@@ -92,5 +92,5 @@ def _impact_message(impact: Impact) -> str:
     if conflicts := len(impact.later) + len(impact.own):
         return f"Checking your edits found {counted(conflicts, 'conflict')}."
     if impact.story_changes:
-        return "No paragraph was found to be in conflict with your edits."
+        return "Checking your edits found no new conflict."
     return "Your edits change nothing in the story."

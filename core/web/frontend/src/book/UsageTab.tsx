@@ -6,6 +6,8 @@ import { useRemote } from "../state/remote";
 import { EmptyState, Loaded, Notices } from "../ui/Feedback";
 import { counted, formatNumber, humanise } from "../ui/format";
 
+const WORK: Record<string, string> = { plan: "Planning", write: "Writing", extract: "Reading" };
+
 const price = ({ known_cost, unpriced, calls }: Schemas["ModelUsage" | "UsageResponse"]) =>
   unpriced === calls ? "—" : `${formatPrice(known_cost)}${unpriced ? "+" : ""}`;
 const duration = (seconds: number) =>
@@ -58,7 +60,7 @@ function UsageTables({ usage }: { usage: Schemas["UsageResponse"] }) {
           <tbody>
             {usage.models.map((row) => (
               <tr key={row.role + row.model}>
-                <td>{humanise(row.role)}</td>
+                <td>{WORK[row.role] ?? humanise(row.role)}</td>
                 <td>{row.model}</td>
                 <td class="number">{formatNumber(row.calls)}</td>
                 <td class="number">{formatNumber(row.failed)}</td>

@@ -23,6 +23,18 @@ import { setFindings, underlines } from "./underlines";
 /** The cursor, scroll and undo history of a chapter, for when the author comes back to it from another page. */
 const savedViews = new WeakMap<Draft, EditorViewConfig>();
 
+const SEARCH_WORDING = EditorState.phrases.of({
+  Find: "Find in this chapter",
+  Replace: "Replace with",
+  next: "Next",
+  previous: "Previous",
+  "match case": "Match case",
+  "by word": "Whole words",
+  replace: "Replace",
+  "replace all": "Replace all",
+  close: "Close",
+});
+
 /** Makes Enter insert the blank line that separates paragraphs. Shift-Enter only breaks the line. */
 const newParagraph: Command = (view) => {
   const { from, to } = view.state.selection.main;
@@ -81,6 +93,7 @@ function createState(draft: Draft) {
       }),
       history(),
       search({ top: true }),
+      SEARCH_WORDING,
       followView,
       formatting,
       emphasis,

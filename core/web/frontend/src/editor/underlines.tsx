@@ -12,6 +12,8 @@ import {
 import { render } from "preact";
 import type { Finding } from "../api/types";
 import { FindingCard } from "../findings/FindingCard";
+import { revealFindingFrom } from "../findings/locations";
+import { chapterNumber } from "../write/currentChapter";
 import type { Span } from "./layout";
 
 /** The card opens under the end of a quote, so as not to cover it, unless that is more characters away than this. */
@@ -82,11 +84,13 @@ const closeCard: Command = (view) => {
   return true;
 };
 
-/** Opens the next finding's card, or after the last, the first. Tab then reaches the card's buttons. */
+/** Opens the next finding's card, whose buttons Tab reaches. After the last comes another chapter's, or the first. */
 const goToNext: Command = (view) => {
   const starts: number[] = [];
   view.state.field(underlined).between(0, view.state.doc.length, (from) => void starts.push(from));
-  const next = starts.find((from) => from > view.state.selection.main.head) ?? starts[0];
+  const later = starts.find((from) => from > view.state.selection.main.head);
+  if (later === undefined && revealFindingFrom(chapterNumber.value + 1, chapterNumber.value)) return true;
+  const next = later ?? starts[0];
   if (next === undefined) return false;
   const effects = [openCard.of(cardAt(view.state, next)), EditorView.scrollIntoView(next, { y: "center" })];
   view.dispatch({ selection: { anchor: next }, effects });

@@ -10,7 +10,7 @@ import { Button } from "../ui/Button";
 import { Loaded } from "../ui/Feedback";
 import { chapterNumber } from "../write/currentChapter";
 import { EditConflicts } from "./EditConflicts";
-import { dismissedGroups, findingsIn, inChapter, otherGroups } from "./groups";
+import { dismissedGroups, findingsIn, groupsOfEdits, inChapter, otherGroups } from "./groups";
 import { OtherFindings } from "./OtherFindings";
 
 const wholeBook = signal(false);
@@ -31,6 +31,7 @@ export function FindingsPanel() {
         {() => (
           <>
             <EditConflicts />
+            {groupsOfEdits.value.length > 0 && <h3>Other findings</h3>}
             <div class="switch">
               <Button pressed={!wholeBook.value} onClick={() => (wholeBook.value = false)}>
                 This chapter <small>{findingsIn(here).length}</small>

@@ -3,6 +3,7 @@ import { Coverage } from "../reading/Coverage";
 import { isRunning } from "../runs/run";
 import { findings } from "../state/book";
 import { EmptyState } from "../ui/Feedback";
+import { draft } from "../write/currentChapter";
 import { FindingList } from "./FindingList";
 import { groupsOfEdits } from "./groups";
 
@@ -22,18 +23,21 @@ function NoFindings({ written }: { written: ChapterStatus[] }) {
   if (findings.busy.value && !isRunning.value) return <EmptyState title="Checking…" />;
   const none = groupsOfEdits.value.length ? "No other findings" : "No open findings";
   if (written.every(({ read }) => read === "whole")) {
+    const isTyping = written.some(({ number }) => number === draft.value?.number) && draft.value?.isDirty.value;
     return (
       <EmptyState title={none}>
-        <p>A model has read this against all the prose before it.</p>
+        <p>
+          {isTyping
+            ? "A model has read the saved text, but not what you have typed since."
+            : "A model has read this against all the prose before it."}
+        </p>
       </EmptyState>
     );
   }
   const isUnread = written.every(({ read }) => read === "no");
   return (
     <EmptyState title={isUnread ? "Continuity has not been read" : `${none} in what was read`}>
-      <p>
-        Without a model, only such things as voice and repetition are checked, so the unread text may have mistakes.
-      </p>
+      <p>Until a model reads it, text is checked only for such things as voice and repetition.</p>
     </EmptyState>
   );
 }

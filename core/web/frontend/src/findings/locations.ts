@@ -43,3 +43,12 @@ export function revealPassage(passage: Passage) {
   closeOverlayPanels();
   passageToReveal.value = passage;
 }
+
+/** Opens the first finding from a chapter on, going round to the book's start. Returns whether there is one. */
+export function revealFindingFrom(chapter: number, exceptChapter?: number) {
+  const passages = allFindings.value.map(passageOf).filter((each) => each.chapter !== exceptChapter);
+  passages.sort((a, b) => a.chapter - b.chapter || a.scene - b.scene || a.paragraph - b.paragraph);
+  const next = passages.find((each) => each.chapter >= chapter) ?? passages[0];
+  if (next) revealPassage(next);
+  return !!next;
+}

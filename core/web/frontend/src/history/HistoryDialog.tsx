@@ -15,11 +15,14 @@ export function HistoryDialog() {
       <Loaded remote={changes}>
         {(listed) =>
           listed.length ? (
-            <ol class="change-history" aria-label="Recent changes">
-              {listed.map((change) => (
-                <ChangeRow key={change.id} change={change} />
-              ))}
-            </ol>
+            <>
+              <p class="muted">To take back what you typed, use the chapter’s Versions tab.</p>
+              <ol class="change-history" aria-label="Recent changes">
+                {listed.map((change) => (
+                  <ChangeRow key={change.id} change={change} />
+                ))}
+              </ol>
+            </>
           ) : (
             <EmptyState title="Nothing to undo yet">
               <p>What you delete, move or replace is listed here. Earlier texts of a chapter are under Versions.</p>

@@ -68,9 +68,12 @@ export async function openNameCard(view: EditorView, offset = view.state.selecti
   }
 }
 
+/** A pointer that was left on a name while the author types is not asking about it. */
+let hasTypedSinceMove = false;
+
 const onHover = hoverTooltip(
   ({ state, dom }, offset) => {
-    const name = nameAt(state, offset);
+    const name = hasTypedSinceMove ? null : nameAt(state, offset);
     return name && state.selection.main.empty && !dom.querySelector(".cm-tooltip") ? cardFor(name, false) : null;
   },
   { hoverTime: HOVER_MS, hideOnChange: true },
@@ -86,6 +89,10 @@ export const nameCards = (draft: Draft) => [
     { key: "Mod-k", run: (view) => !!openNameCard(view) },
     { key: "Escape", run: closeCard },
   ]),
+  EditorView.domEventObservers({
+    keydown: () => (hasTypedSinceMove = true),
+    mousemove: () => (hasTypedSinceMove = false),
+  }),
   EditorView.domEventHandlers({
     mousedown({ target, ctrlKey, metaKey }, view) {
       const name = (target as Element).closest(".known-name");

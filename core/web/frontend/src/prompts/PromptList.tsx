@@ -16,7 +16,7 @@ const GROUPS: [string, string][] = [
   ["continuity/", "Continuity and questions"],
 ];
 
-/** Lists the prompts by the work that they do, each with its purpose and variables. */
+/** Lists the prompts by the work that they do, each with its purpose. */
 export function PromptList() {
   const prompts = useRemote(() => unwrap(api.GET("/api/v1/prompts")));
   const query = useSignal("");
@@ -46,7 +46,7 @@ function Group({ title, prompts }: { title: string; prompts: Prompt[] }) {
     <section class="prompt-group">
       <h3>{title}</h3>
       <ol class="card">
-        {prompts.map(({ name, purpose, variables, overridden, problem }) => (
+        {prompts.map(({ name, purpose, overridden, problem }) => (
           <li key={name}>
             <p class="bar">
               <a href={link("book", "prompts", name)}>{name}</a>
@@ -54,7 +54,6 @@ function Group({ title, prompts }: { title: string; prompts: Prompt[] }) {
               {problem && <span class="tag error">Mistake in line {problem.line}</span>}
             </p>
             <p>{purpose}</p>
-            <small class="muted">{variables.join(" · ")}</small>
           </li>
         ))}
       </ol>

@@ -1,8 +1,10 @@
 import { useEffect } from "preact/hooks";
 import { openFind } from "../find/search";
+import { revealFindingFrom } from "../findings/locations";
 import { chapters } from "../state/book";
 import { closeDialog, openDialog, showSidebar, toggleList, toggleSidebar } from "../state/panels";
 import { chapterLink, navigate } from "../state/route";
+import { showToast } from "../state/toasts";
 import { SPLIT_CHORDS } from "../structure/menus";
 import { Dialog } from "../ui/Dialog";
 import { MOD } from "../ui/format";
@@ -52,6 +54,11 @@ function openChapter(number: number) {
   if (chapters.value[number - 1]) navigate(chapterLink(number));
 }
 
+/** Opens the first finding from the open chapter on. While it has the focus, the editor steps through them itself. */
+function openNextFinding() {
+  if (!revealFindingFrom(chapterNumber.value)) showToast("There are no open findings.");
+}
+
 export const isTyping = (event: Event) =>
   !!(event.target as Element).closest("input:not([type=checkbox]), textarea, select, [contenteditable]");
 
@@ -61,6 +68,7 @@ function commandFor(event: KeyboardEvent) {
   if (mod && event.altKey) return CHORDS[event.code];
   if (mod && event.shiftKey && ["F", "H"].includes(event.key.toUpperCase())) return openFind;
   if (mod && event.key === "s") return () => draft.value?.save();
+  if (event.key === "F8" && !event.defaultPrevented) return openNextFinding;
   if (event.key === "?" && !isTyping(event)) return () => openDialog("keys");
 }
 

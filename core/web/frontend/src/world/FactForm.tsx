@@ -57,6 +57,7 @@ export function FactForm({ name, initial, chapter, submitLabel, onSave, onClose 
   const element = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
     element.current?.querySelector("input")?.select();
+    element.current?.scrollIntoView({ block: "nearest" });
     element.current?.addEventListener("keydown", (event) => {
       if (event.key !== "Escape") return;
       event.preventDefault(); // Or a dialog around it would close.
@@ -90,7 +91,7 @@ export function FactForm({ name, initial, chapter, submitLabel, onSave, onClose 
       <Form work={work} onSubmit={names.submit} actions={actions}>
         <div class="row">
           <NameField label="Subject" value={subject} entities={entities} types={rule?.subjects} />
-          <Field label="Relation" value={relation} options={[...options, [OWN_WORDS, "in my own words"]]} />
+          <Field label="Relation" value={relation} options={[...options, [OWN_WORDS, "other…"]]} />
           {relation.value === OWN_WORDS && (
             <Field label="Your words" value={words} placeholder="owes money to" required />
           )}
