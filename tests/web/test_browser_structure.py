@@ -45,6 +45,7 @@ def test_a_chapter_is_inserted_typed_into_moved_and_deleted_with_undo(tabs, book
     choose(page, "chapter 4", "Delete")
     told(page, "Deleted chapter 4")
     press(page.get_by_role("status"), "Undo")
+    told(page, "Undone: Deleted chapter 4")
     expect(row(page, 3)).to_contain_text("Chapter 4")
     assert ("The tide" in book.chapter(1), "I am new here" in book.chapter(4)) == (True, True)
 
