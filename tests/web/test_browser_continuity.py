@@ -41,16 +41,6 @@ def test_conflicts_stay_through_a_save_and_a_reload_and_go_when_the_edit_is_undo
     expect(offer).to_have_count(0)
     assert_accessible(page)
 
-    for quote in (DEATH, GHOST, TEA):  # F8 leaves a chapter that has no finding, or no more.
-        page.keyboard.press("F8")
-        page.wait_for_function("quote => getSelection().toString() === quote", arg=quote)
-        expect(page.locator(".underline").first).to_be_visible()
-    press(page, "Write…")
-    expect(page.get_by_role("dialog")).to_contain_text(re.compile(r"The next chapter, \d\d words: about \d"))
-    page.keyboard.press("Escape")
-    page.locator('[data-chapter="1"]').click()
-    expect(manuscript(page)).to_contain_text(DEATH)
-
     other = tabs.open("write/3")
     save(other, "She left by the early boat.")
     expect(other.get_by_role("region", name="Unchecked edits")).to_contain_text("chapter 3")

@@ -11,8 +11,8 @@ export function WritingCost({ isToTheEnd }: { isToTheEnd: boolean }) {
   const what = chapters === 1 ? "The next chapter" : counted(chapters, "chapter");
   return (
     <p class="muted">
-      {what}, {formatNumber(length)} {quote.unit}: about{" "}
-      {formatMoney(cost, !quote.is_own_price)}. Planning and fixes come on top.
+      {what}, {formatNumber(length)} {quote.unit}: about {formatMoney(cost, !quote.is_own_price)}. Planning and fixes
+      come on top.
     </p>
   );
 }
