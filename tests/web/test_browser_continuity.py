@@ -208,3 +208,17 @@ def test_the_facts_of_an_imported_book_are_offered_until_they_are_found(tabs, bo
     press(offer, "Find them")
     expect(offer).to_have_count(0)
     assert "Mara Voss has green eyes" in book.facts()
+
+
+def test_f8_goes_on_to_other_chapters_and_writing_is_priced_before_it_starts(tabs, book, server):
+    haunted(book, server)
+    kill_tom(book)
+    book.ok("sync")
+    book.configure("[model]\ninput_price = 10\noutput_price = 20\n")
+    page = tabs.open("write/1")
+    expect(after_edits(page)).to_contain_text("2 conflicts")
+    for quote in (GHOST, TEA):
+        page.keyboard.press("F8")
+        page.wait_for_function("quote => getSelection().toString() === quote", arg=quote)
+    press(page, "Write…")
+    expect(page.get_by_role("dialog")).to_contain_text(re.compile(r"The next chapter, \d\d words: about \d"))
