@@ -149,7 +149,7 @@ def starting_rows(small: Written, large: Written) -> Iterator[Row]:
     for (command, *_), seconds in zip(commands, starts, strict=True):
         yield (
             f"`{command}` at {large.chapters:,} chapters ÷ importing LangGraph",
-            "≤ 0.5",
+            "≤ 0.4" if command == "status" else "≤ 0.5",
             ratio(seconds, importing, "ms"),
         )
     early, late = in_turns(*(partial(until_second_scene, book.saga.root, "resume") for book in (small, large)))
@@ -177,9 +177,9 @@ def engine_rows(usual: Written, large: Written) -> Iterator[Row]:
         "≥ 200",
         ratio(inline.checkpoint_bytes, usual.checkpoint_bytes, "MB"),
     )
-    yield "Engine time for a chapter ÷ floor", "≤ 8", ratio(ours, floor, "ms")
-    yield f"That time at chapter {many} ÷ at {some}", "≤ 1.25", ratio(late, ours, "ms")
-    yield f"Peak memory at chapter {many} ÷ at {some}", "≤ 1.25", ratio(large.peak_bytes, usual.peak_bytes, "MB")
+    yield "Engine time for a chapter ÷ floor", "≤ 7", ratio(ours, floor, "ms")
+    yield f"That time at chapter {many} ÷ at {some}", "≤ 1.15", ratio(late, ours, "ms")
+    yield f"Peak memory at chapter {many} ÷ at {some}", "≤ 1.15", ratio(large.peak_bytes, usual.peak_bytes, "MB")
     yield f"Disk at {many} chapters ÷ at {some}", "≤ 11", ratio(large.disk_bytes, usual.disk_bytes, "MB")
 
 
@@ -189,6 +189,7 @@ def measure(
     """Write the books, and return every row of the table."""
     released = disk_bytes_at_commit(release, folder, sizes[1], _ROUNDS * _ROUND + slow_chapters)
     small, usual, large = (write_book(folder, size, _ROUNDS * _ROUND + slow_chapters) for size in sizes)
+    half_usual, half_large = (write_book(folder / "halves", size // 2, slow_chapters) for size in sizes[1:])
     reviewed = orjson.loads(usual.saga.run("review", "--status", "all", "--json").out)
     facts = sum(row["relation_type"] != "APPEARS_IN" and row["status"] != "rejected" for row in reviewed)
     print(f"A chapter states {facts / usual.chapters:.0f} facts.")
@@ -208,7 +209,7 @@ def measure(
         ),
         *context_rows(folder, large.chapters),
         *starting,
-        *editing_rows(small.saga, usual.saga, large.saga, large.saga),
+        *editing_rows(half_usual.saga, usual.saga, half_large.saga, large.saga),
     ]
 
 
