@@ -10,6 +10,8 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from core.web.local_accounts import is_from_another_account
+
 MEGABYTE = 1024 * 1024
 MAX_UPLOAD_BYTES = 50 * MEGABYTE
 MAX_JSON_BYTES = 16 * MEGABYTE
@@ -22,6 +24,8 @@ UPLOADS = {
     "/api/v1/backups/upload": 500 * MEGABYTE,
 }
 """The routes that take a file, with the limit of each."""
+_BEYOND_THE_BOOK = ("/api/v1/backups", "/api/v1/series", "/api/v1/model/key", "/api/v1/settings")
+"""The routes that reach the user's other folders, keys or settings."""
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self' 'nonce-{nonce}'; font-src 'self'; img-src 'self'; "
     "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
@@ -81,7 +85,9 @@ class RequestGuard:
         host = request.headers.get("host", "")
         name, _, port = host.rpartition(":") if host.rpartition(":")[2].isdecimal() else (host, "", "")
         if not self.token:
-            return None if is_loopback(name) else _refusal(403, "Open the workspace at the address that SAGA printed.")
+            if not is_loopback(name):
+                return _refusal(403, "Open the workspace at the address that SAGA printed.")
+            return _refuse_other_accounts(request)
         cookie = f"saga_token_{port}"  # Browsers share a host's cookies among its ports.
         if request.scope["path"] == "/" and self._is_token(request.query_params.get("token")):
             response = RedirectResponse("/", 303)
@@ -90,7 +96,7 @@ class RequestGuard:
         bearer = request.headers.get("authorization", "").removeprefix("Bearer ")
         if self._is_token(bearer) or self._is_token(request.cookies.get(cookie)):
             return None
-        return _refusal(401, ("This workspace needs its token. Open the whole link that SAGA gave when it started."))
+        return _refusal(401, "This workspace needs its token. Open the whole link that SAGA gave when it started.")
 
     def _is_token(self, given: str | None) -> bool:
         return secrets.compare_digest((given or "").encode(errors="replace"), (self.token or "").encode())
@@ -103,6 +109,14 @@ def _refuse_other_origins(request: Request) -> Response | None:
     from_elsewhere = request.headers.get("sec-fetch-site") in ("cross-site", "same-site") and not is_link
     if from_elsewhere or origin not in (None, f"http://{host}", f"https://{host}"):
         return _refusal(403, "Only the workspace's own pages may use it.")
+    return None
+
+
+def _refuse_other_accounts(request: Request) -> Response | None:
+    client, server = request.client, request.scope["server"]
+    is_private = request.scope["path"].startswith(_BEYOND_THE_BOOK)
+    if is_private and client and is_loopback(client.host) and is_from_another_account(client.port, server[1]):
+        return _refusal(403, "Only the user of this computer who started SAGA may do that.")
     return None
 
 

@@ -31,7 +31,8 @@ def serve(root: Path, host: str, port: int | None, ready: Callable[[str], None])
     with closing(_listen(host, port)) as listener, suppress(KeyboardInterrupt):
         _require_pages()
         sys.setswitchinterval(_SWITCH_INTERVAL)
-        config = uvicorn.Config(create_app(root, token), log_level="warning", ws="none", timeout_graceful_shutdown=3)
+        app = create_app(root, token)
+        config = uvicorn.Config(app, log_level="warning", ws="none", proxy_headers=False, timeout_graceful_shutdown=3)
         name = socket.gethostname() if host in ("0.0.0.0", "::", "") else f"[{host}]" if ":" in host else host
         ready(f"http://{name}:{listener.getsockname()[1]}/{f'?token={token}' if token else ''}")
         uvicorn.Server(config).run([listener])

@@ -1,6 +1,9 @@
 """Who may use the workspace, and how much they may send. Requests go to the app in this process."""
 
+import os
 import socket
+import subprocess
+import sys
 
 import pytest
 from fastapi.testclient import TestClient
@@ -9,6 +12,8 @@ from core.errors import InputError
 from core.web.app import create_app
 from core.web.guard import MAX_JSON_BYTES, MAX_UPLOAD_BYTES
 from core.web.server import token_for
+from tests.web.browser_helpers import serving_app
+from tests.web.sample_book import imported
 
 PREMISE = {"premise": "A pilot finds a ledger."}
 TOKEN = "a-token-of-enough-length"
@@ -92,3 +97,21 @@ def test_serve_explains_a_busy_port_and_a_missing_folder(book):
     assert (busy.code, "is in use" in busy.err) == (2, True)
     book.root.rmdir()
     assert "is not a folder" in book.run("serve").err
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform != "linux" or os.getuid(), reason="only root on Linux can act as another user")
+def test_another_user_of_the_computer_reaches_nothing_beyond_the_book(app, api, book):
+    imported(book)
+    program = (
+        "import encodings.idna, http.client, os, sys; os.setuid(int(sys.argv[1]))\n"
+        "for path in ('book', 'series', 'backups/folders'):\n"
+        "    server = http.client.HTTPConnection(sys.argv[2]); server.request('GET', '/api/v1/' + path)\n"
+        "    print(server.getresponse().status)"
+    )
+    with serving_app(app) as url:
+        own, other = (
+            subprocess.check_output([sys.executable, "-c", program, user, url.removeprefix("http://")], text=True)
+            for user in ("0", "65534")
+        )
+    assert (own.split(), other.split()) == (["200"] * 3, ["200", "403", "403"])

@@ -9,9 +9,9 @@ import { Paged } from "../ui/Paged";
 import type { Draft } from "./draft";
 
 const LAYERS: Record<string, [name: string, holds: string]> = {
-  system_layer: ["System", "The bible, the style and your notes"],
-  longterm_layer: ["Long-term", "The story so far"],
-  structured_layer: ["Structured", "Facts and lore for this scene"],
+  system_layer: ["Standing notes", "The bible, the style and your notes"],
+  longterm_layer: ["Summaries", "The story so far"],
+  structured_layer: ["Facts and lore", "Those that bear on this scene"],
   recent_layer: ["Recent", "The latest pages, and earlier ones recalled"],
 };
 

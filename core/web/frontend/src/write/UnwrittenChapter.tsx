@@ -1,3 +1,4 @@
+import { WritingCost } from "../runs/WritingCost";
 import { useComputed } from "@preact/signals";
 import { api, unwrap } from "../api/client";
 import { ProsePreview } from "../runs/ProsePreview";
@@ -81,6 +82,7 @@ function WriteButtons({ draft, isPlanned }: { draft: Draft; isPlanned: boolean }
       <Button icon="pen" onClick={() => tryChange(async () => draft.begin(await readDrafted(draft.number)))}>
         Write it myself
       </Button>
+      {count === 1 && !isBegun && <WritingCost isToTheEnd={false} />}
     </div>
   );
 }
