@@ -16,6 +16,7 @@ from playwright.sync_api import expect
 from core.llm.local.weights import find_weights
 from core.progress import Progress
 from tests.support.book import PREMISE
+from tests.support.novelist import scene
 from tests.web.browser_helpers import Tabs, chromium, manuscript, serving
 
 ROOT = Path(__file__).parent.parent
@@ -60,6 +61,7 @@ def test_installed_outside_the_checkout(repository, book, server, tmp_path, sour
     )
 
     assert str(tmp_path) in run(python, "-c", "import core; print(core.__file__)", cwd=book.root)
+    server.on("draft", scene("Mara Voss went down to the quay.", size=70))
     run(tmp_path / "venv/bin/saga", "write", *TINY, cwd=book.root)
     assert book.states() == ["accepted"]
 

@@ -57,6 +57,7 @@ def test_a_prompt_is_saved_only_without_mistakes_and_its_reset_can_be_undone(tab
     expect(page.get_by_text("Reset the prompt system/novelist.")).to_be_visible()
     assert not file.exists()
     press(page, "Undo")
+    expect(page.get_by_text("Undone: Reset the prompt")).to_be_visible()
     expect(page.get_by_role("button", name="Reset to the default")).to_be_visible()
     assert file.read_text() == mine
 

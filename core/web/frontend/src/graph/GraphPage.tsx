@@ -25,7 +25,7 @@ export function GraphPage() {
           <Explorer whole={graph} />
         ) : (
           <EmptyState title="The canon is empty">
-            <p>People, places and what joins them appear here as the book is planned and written.</p>
+            <p>People, places and what joins them appear here once the text has met them.</p>
           </EmptyState>
         )
       }

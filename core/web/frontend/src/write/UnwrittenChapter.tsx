@@ -1,8 +1,8 @@
-import { WritingCost } from "../runs/WritingCost";
 import { useComputed } from "@preact/signals";
 import { api, unwrap } from "../api/client";
 import { ProsePreview } from "../runs/ProsePreview";
 import { isRunning, run, tryStartRun } from "../runs/run";
+import { WritingCost } from "../runs/WritingCost";
 import { chapters, nextUnwritten, pulse, unit } from "../state/book";
 import { useRemote } from "../state/remote";
 import { tryChange } from "../state/toasts";
