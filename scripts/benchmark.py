@@ -170,7 +170,9 @@ def engine_rows(usual: Written, large: Written) -> Iterator[Row]:
         trials=_ROUNDS,
     )
     some, many = usual.chapters, f"{large.chapters:,}"
-    print(f"A chapter has {steps} steps. Inline takes {inline.seconds_a_chapter * 1e3:.0f} ms for one.")
+    print(
+        f"A chapter has {steps} steps. Inline takes {inline.seconds_a_chapter * 1e3:.0f} ms for one.", file=sys.stderr
+    )
     yield "Largest checkpoint, at any chapter", "≤ 8 KB", f"{large.largest_checkpoint / 1e3:.1f} KB"
     yield (
         f"Checkpoint bytes over {some} chapters, inline ÷ ours",
@@ -185,32 +187,31 @@ def engine_rows(usual: Written, large: Written) -> Iterator[Row]:
 
 def measure(
     folder: Path, sizes: list[int], latency: tuple[float, float], slow_chapters: int, release: str
-) -> list[Row]:
-    """Write the books, and return every row of the table."""
-    released = disk_bytes_at_commit(release, folder, sizes[1], _ROUNDS * _ROUND + slow_chapters)
-    small, usual, large = (write_book(folder, size, _ROUNDS * _ROUND + slow_chapters) for size in sizes)
-    half_usual, half_large = (write_book(folder / "halves", size // 2, slow_chapters) for size in sizes[1:])
+) -> Iterator[Row]:
+    """Write the books, and yield each row of the table as it is measured."""
+    spare = _ROUNDS * _ROUND + slow_chapters
+    small, usual, large = (write_book(folder, size, spare) for size in sizes)
     reviewed = orjson.loads(usual.saga.run("review", "--status", "all", "--json").out)
     facts = sum(row["relation_type"] != "APPEARS_IN" and row["status"] != "rejected" for row in reviewed)
-    print(f"A chapter states {facts / usual.chapters:.0f} facts.")
-    starting, engine = list(starting_rows(small, large)), list(engine_rows(usual, large))
-    waiting, repeated = with_latency(usual, latency, slow_chapters), [h.repeated for h in large.heard if h.scene > 1]
-    return [
-        *engine,
-        (f"Disk at {usual.chapters} chapters ÷ that of {release}", "≤ 1.25", ratio(usual.disk_bytes, released, "MB")),
-        (f"Wall time ÷ drafting calls alone, at {latency[0]:g} s and {latency[1]:g} s", "≤ 1.3", f"{waiting:.2f}"),
-        *long_book_rows(folder, large.bill),
-        *cost_rows(folder),
-        (
-            "Share of a drafting prompt that repeats the last",
-            "≥ 70%",
-            f"{statistics.mean(repeated):.0%} on average; {sum(share < 0.7 for share in repeated)} of "
-            f"{len(repeated):,} fall short",
-        ),
-        *context_rows(folder, large.chapters),
-        *starting,
-        *editing_rows(half_usual.saga, usual.saga, half_large.saga, large.saga),
-    ]
+    print(f"A chapter states {facts / usual.chapters:.0f} facts.", file=sys.stderr)
+    yield from starting_rows(small, large)
+    yield from engine_rows(usual, large)
+    yield from long_book_rows(folder, large.bill)
+    repeated = [heard.repeated for heard in large.heard if heard.scene > 1]
+    yield (
+        "Share of a drafting prompt that repeats the last",
+        "≥ 70%",
+        f"{statistics.mean(repeated):.0%} on average; {sum(share < 0.7 for share in repeated)} of "
+        f"{len(repeated):,} fall short",
+    )
+    waiting = with_latency(usual, latency, slow_chapters)
+    yield f"Wall time ÷ drafting calls alone, at {latency[0]:g} s and {latency[1]:g} s", "≤ 1.3", f"{waiting:.2f}"
+    yield from cost_rows(folder)
+    yield from context_rows(folder, large.chapters)
+    half_usual, half_large = (write_book(folder / "halves", size // 2, slow_chapters) for size in sizes[1:])
+    yield from editing_rows(half_usual.saga, usual.saga, half_large.saga, large.saga)
+    released = disk_bytes_at_commit(release, folder, usual.chapters, spare)
+    yield f"Disk at {usual.chapters} chapters ÷ that of {release}", "≤ 1.25", ratio(usual.disk_bytes, released, "MB")
 
 
 def ratio(first: float, second: float, unit: str) -> str:
@@ -236,7 +237,9 @@ def main() -> None:
             options.slow_chapters,
             options.release,
         )
-    print("\n| Measure | Target | Measured |\n|---|---|---|", *(f"| {' | '.join(row)} |" for row in rows), sep="\n")
+        print("| Measure | Target | Measured |\n|---|---|---|")
+        for row in rows:
+            print(f"| {' | '.join(row)} |", flush=True)
 
 
 if __name__ == "__main__":
