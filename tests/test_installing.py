@@ -66,6 +66,9 @@ def test_installed_outside_the_checkout(repository, book, server, tmp_path, sour
     assert book.states() == ["accepted"]
 
     assert list(tmp_path.glob("venv/lib/*/site-packages/core/web/frontend")) == []
+    assert list(tmp_path.glob("venv/lib/*/site-packages/core/web/static/main.js"))
+    if source == "git":  # pip makes the same wheel of it.
+        return
     with serving(book.root, [tmp_path / "venv/bin/saga"], cwd=book.root) as (url, _), chromium() as browser:
         tabs = Tabs(browser.new_context(), url)
         page = tabs.open()

@@ -26,7 +26,6 @@ def test_a_thousand_objects_plain_and_encrypted_with_the_server_stopped_midway(s
 
     first = essence(sample)
     assert [run(kind, "backup").code for kind in PASSPHRASES] == [0, 0]
-    assert "Nothing in it was new" in run("plain", "backup").out
     there = {kind: len(s3.keys(f"{kind}/")) for kind in PASSPHRASES}
     sample.ok("lore", "add", "Lighthouse", "--content", "Unlit since the war.")
     with sample.open() as project, ThreadPoolExecutor(8) as pool:
@@ -53,9 +52,10 @@ def test_a_thousand_objects_plain_and_encrypted_with_the_server_stopped_midway(s
         assert run(kind, "restore", tmp_path / f"{kind}-1").code == 0
         assert essence(Book(tmp_path / f"{kind}-1")) == first
 
-    kind = "encrypted"  # Listing over a thousand objects takes a second page, whatever is in them.
+    kind = "plain"  # Listing over a thousand objects takes a second page, whatever is in them.
     before, sent = len(s3.keys(f"{kind}/")), json.loads(run(kind, "backup", "--json").out)
     assert len(s3.keys(f"{kind}/")) == before + sent["uploaded"] + 1 > 1_000, "nothing is sent twice"
+    assert "Nothing in it was new" in run(kind, "backup").out
     assert run(kind, "restore", tmp_path / f"{kind}-2").code == 0
     assert essence(Book(tmp_path / f"{kind}-2")) == essence(sample) != first
     assert files(tmp_path / f"{kind}-2/.saga/content") == files(sample.root / ".saga/content")

@@ -5,7 +5,11 @@ from functools import cache
 from core.web.bundle import FRONTEND, install
 
 _CHECK = """async () => {
-    const checker = new ace.Checker();
+    if (!window.checker) {
+        window.checker = new ace.Checker();
+        const rules = [{ id: "text_contrast_sufficient", level: "VIOLATION", toolkitLevel: "1" }];
+        checker.addGuideline({ id: "contrast", checkpoints: [{ num: "1.4.3", rules }] });
+    }
     const found = new Set();
     const root = document.documentElement;
     const scheme = root.style.colorScheme;
@@ -16,7 +20,7 @@ _CHECK = """async () => {
         root.style.colorScheme = theme;
         getComputedStyle(root).color;
         for (const animation of document.getAnimations()) if (animation instanceof CSSTransition) animation.finish();
-        const report = await checker.check(document, ["WCAG_2_2"]);
+        const report = await checker.check(document, [theme === "light" ? "WCAG_2_2" : "contrast"]);
         for (const { value: [level, outcome], ruleId, message, snippet } of report.results) {
             if (level === "VIOLATION" && outcome === "FAIL") found.add(`${ruleId}: ${message} ${snippet}`);
         }
@@ -43,7 +47,10 @@ def _engine():
 
 
 def assert_accessible(page):
-    """Checks the page as it stands, in both themes. Only what has `data-scrolls` may scroll sideways."""
+    """Checks the page as it stands, in both themes, which differ only in colour.
+
+    Only what has `data-scrolls` may scroll sideways.
+    """
     if not page.evaluate("'ace' in window"):
         page.evaluate(f"() => {{ {_engine()}\n; window.ace = ace; }}")
     problems = page.evaluate(_CHECK)

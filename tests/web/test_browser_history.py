@@ -27,3 +27,12 @@ def test_a_change_offers_its_undo_and_history_keeps_it_through_a_reload(tabs, bo
     expect(page.get_by_role("button", name="Undo Removed the bar")).to_be_visible()
     assert book.json("lore", "list") == []
     assert_accessible(page)
+
+
+def test_the_accessibility_check_sees_a_fault_of_either_theme(tabs, book):
+    page = tabs.open()
+    heading = page.get_by_role("heading", level=1)
+    for colour in ("light-dark(#eee, #eee)", "light-dark(#222, #222)"):
+        heading.evaluate("(element, colour) => (element.style.color = colour)", colour)
+        with pytest.raises(AssertionError, match="text_contrast"):
+            assert_accessible(page)

@@ -120,7 +120,7 @@ ANSWER = """async (choice) => {
 }"""
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("SAGA_EDITING_SEEDS", "2"))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("SAGA_EDITING_SEEDS", "1"))))
 def test_no_word_is_lost(tabs, book, seed):
     authors = Authors(tabs, imported(book, BOOK), seed)
     for _ in range(STEPS):

@@ -26,7 +26,7 @@ export async function insertChapter(side: Side, beside: number) {
   await Promise.all([openResult(added), story.reload()]);
   await focusSoon(
     route.value.page === "write"
-      ? ".unwritten-chapter .offers > :last-child"
+      ? ".unwritten-chapter .offers > button:last-of-type"
       : `[data-card="${added.chapter_id}"] textarea`,
   );
 }
