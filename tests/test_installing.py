@@ -93,6 +93,7 @@ def test_a_tiny_book_on_a_real_model(book):
     assert book.json("verify")["ok"]
 
 
+@pytest.mark.slow
 def test_the_script_works_from_any_folder_and_through_a_link(book, tmp_path):
     (tmp_path / "link").symlink_to(os.path.relpath(ROOT / "scripts/saga", tmp_path))
     (book.root / "core.py").write_text("raise SystemExit('The caller\\'s folder shadowed the package.')")

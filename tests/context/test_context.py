@@ -160,6 +160,7 @@ def test_a_huge_entry_is_skipped_and_listed_while_the_rest_go_in(book, server):
     assert "Huge" in book.ok("context", 1, "--brief").out
 
 
+@pytest.mark.slow
 def test_a_locked_entry_that_cannot_fit_is_an_error(book, server):
     add_lore(book.start(), {"title": "Huge", "content_md": filler(9_000), "locked": True})
     result = book.run("write")

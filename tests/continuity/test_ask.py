@@ -92,6 +92,7 @@ def test_a_book_that_does_not_fit_is_recalled_and_says_so(server, tmp_path, clue
     assert "Read in part" in book.ok("ask", question, "--at", 9).out
 
 
+@pytest.mark.slow
 def test_a_sequel_quotes_the_book_before(server, tmp_path):
     sequel = Book(tmp_path / "sequel")
     imported(tmp_path).ok("new", sequel.root, "--after", tmp_path / "harbour", "--premise", "Ten years on.")

@@ -118,6 +118,7 @@ def test_a_deleted_scene_is_quoted_from_its_older_version(book):
     assert found(book) == []
 
 
+@pytest.mark.slow
 def test_a_removed_chapter_is_swept_for(book):
     outline = book.read("story/outline.yaml")
     start, end = (outline.index(f"- id: {n}") for n in (1, 2))

@@ -100,6 +100,7 @@ class TestKeeping:
         assert list(standings(book).values()) == ["auto_approved", "auto_pending", "auto_approved"]
         assert book.facts() == ["Mara has black hair"]
 
+    @pytest.mark.slow
     def test_chinese(self, book, server):
         hurt = claim("左手受了伤", "林岚的左手受了伤。", "林岚", "受伤")
         healed = claim("手已经好了", "林岚的左手已痊愈", "林岚", "HAPPENED", ends_quoted=["她的左手受了伤"])
@@ -110,6 +111,7 @@ class TestKeeping:
         assert book.facts("--at", 1) == ["林岚的左手受了伤"]
         assert book.facts() == ["林岚的左手已痊愈", "周平已死 (claimed by 林岚)"]
 
+    @pytest.mark.slow
     def test_a_prompt_has_the_latest_state_of_the_people_in_it_and_no_events(self, book, server):
         told = [f"Mara Voss did thing {number}." for number in range(30)]
         facts = [claim(text, f"Habit {number}", "Mara Voss", "HABIT") for number, text in enumerate(told)]
@@ -200,6 +202,7 @@ class TestEditing:
         tale.ok("sync", "--no-model")
         assert [fact for fact in tale.facts() if "eyes" in fact] == []
 
+    @pytest.mark.slow
     def test_an_edit_that_is_passed_over_keeps_its_facts_verdicts_and_summary(self, tale, server):
         tale.ok("review", "approve", proposal(tale, self.GREY)["id"])
         summaries = tale.json("context", "3:1")["layers"]["longterm_layer"]["text"]

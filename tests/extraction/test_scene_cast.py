@@ -46,6 +46,7 @@ def talk(*people):
 
 
 class TestWithAModel:
+    @pytest.mark.slow
     def test_it_merges_two_names_from_where_it_reads_them_as_one(self, book, server):
         finds(server, names=[name("Magpie", same_as="Mara Voss")])
         imported(book, talk("Mara Voss"), talk("Magpie", "Mara Voss"))

@@ -23,6 +23,7 @@ def chapters(path):
 
 
 @pytest.mark.parametrize("written", [ENGLISH, CHINESE], ids=["English", "Chinese"])
+@pytest.mark.slow
 def test_import_gives_the_same_chapters(book, tmp_path, written):
     shelve(book, written)
     for form in FORMS:

@@ -34,6 +34,7 @@ def as_read(title, scenes):
 @pytest.mark.parametrize("form", ["md", "txt", "epub", pytest.param("docx", marks=pytest.mark.slow)])
 @settings(max_examples=12)
 @given(chapters=books, language=st.sampled_from(["English", "Chinese", "Welsh"]))
+@pytest.mark.slow
 def test_any_book_comes_back(tmp_path, form, chapters, language):
     sections = chapter_sections([(number, *chapter) for number, chapter in enumerate(chapters, 1)], language)
     path = tmp_path / f"book.{form}"

@@ -197,6 +197,7 @@ def test_a_book_that_asks_for_the_former_scene_editor_is_written_and_read(book, 
     assert (book.states(), len(readings(server))) == (["accepted"], 1)
 
 
+@pytest.mark.slow
 def test_a_person_whom_only_the_model_finds_gets_a_sheet(server, book, tmp_path):
     scenes = ("At dawn the ferryman cast off.", "At dusk the ferryman tied up.")
     (source := tmp_path / "ferry.md").write_text("".join(f"# Chapter {n}\n\n{s}\n\n" for n, s in enumerate(scenes, 1)))
@@ -210,6 +211,7 @@ def test_a_person_whom_only_the_model_finds_gets_a_sheet(server, book, tmp_path)
 @pytest.mark.parametrize(
     ("name", "chapter"), [("a.md", "# Chapter {}\n\nShe ran.\n\n"), ("a.html", "<h1>Chapter {}</h1>Ran.")]
 )
+@pytest.mark.slow
 def test_too_many_numbered_chapters_are_refused_before_they_are_split(book, tmp_path, name, chapter):
     (tmp_path / name).write_text("".join(map(chapter.format, range(1, 5002))))
 

@@ -86,6 +86,7 @@ def test_a_type_and_a_deletion_reach_neo4j(book, neo4j):
     assert book.query("SELECT count(*) FROM kg_edges") == [(0,)]
 
 
+@pytest.mark.slow
 def test_a_deleted_name_can_be_used_again_and_its_namesake_stays(book):
     guessed_village(book).ok("canon", "delete", "Iping")
     book.ok("rename", "Ilse Brandt", "Iping", "--yes")

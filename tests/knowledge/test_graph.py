@@ -444,6 +444,7 @@ def random_story(seed):
 
 
 @pytest.mark.parametrize("seed", range(3))
+@pytest.mark.slow
 def test_a_bounded_read_says_only_what_the_whole_graph_says(graph, seed):
     told, questions = random_story(seed)
     graph.tell(*told)

@@ -119,6 +119,7 @@ def test_a_scene_sees_the_pages_before_it_and_repeats_the_last_prompts_start(boo
     assert second.startswith(third[: int(0.7 * len(third))])
 
 
+@pytest.mark.slow
 def test_facts_are_staged_with_quotes_and_promoted_on_acceptance(book, server):
     key = "Mara Voss pocketed the brass key."
     server.on("draft", scene(key, DIES))

@@ -102,6 +102,7 @@ def test_edits_from_many_threads_all_hold(lore):
     assert (entry.priority, entry.locked, entry.content_md, entry.secrets_md) == (9, True, "High.", "Low.")
 
 
+@pytest.mark.slow
 def test_slow_regex_keys_share_one_budget(lore):
     slow = [LoreEntry(id=f"s{n}", title=f"Slow {n}", triggers={"keywords": [f"/(a|aa)+$|x{n}/"]}) for n in range(14)]
     lore.save_many(lambda _: slow)

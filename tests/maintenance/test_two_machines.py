@@ -341,6 +341,7 @@ def test_chapters_that_one_copy_added_or_removed_do_not_go_unnoticed(small):
         ),
     ],
 )
+@pytest.mark.slow
 def test_a_synced_folders_conflicted_copies_are_joined_or_reported(small, added):
     theirs, base = fork(small, "theirs"), files(small.root)
     for book, title, word in ((small, "Ashport", "lost"), (theirs, "Saltmarsh", "sank")):

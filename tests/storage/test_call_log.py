@@ -74,6 +74,7 @@ def test_harm_to_the_log_is_found_and_mended_from_the_database(sample, harm):
     assert (sample.json("usage"), problems(sample)) == (before, [])
 
 
+@pytest.mark.slow
 def test_a_changed_row_is_found_and_the_end_that_a_power_cut_took_is_written_again(sample):
     before = sample.json("usage")
     sample.query("UPDATE calls SET id = id + 1, reply_tokens = 7 WHERE id = (SELECT min(id) FROM calls)")

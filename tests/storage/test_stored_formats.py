@@ -82,6 +82,7 @@ def test_the_current_format_has_its_book():
 
 
 @pytest.mark.parametrize("has_databases", [True, False])
+@pytest.mark.slow
 def test_a_stored_book_opens_whole_and_goes_on(server, stored, has_databases):
     book = Book(stored / "book")
     for database in () if has_databases else book.root.glob(".saga/*.db*"):

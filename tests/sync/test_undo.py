@@ -128,6 +128,7 @@ def test_there_is_a_clear_answer_when_there_is_nothing_to_undo(book):
     assert "has the id 'zz'" in book.run("undo", "zz").err
 
 
+@pytest.mark.slow
 def test_what_a_change_did_before_it_failed_can_be_undone(book):
     before = files(imported(book))
     with book.open() as project, pytest.raises(OSError, match="full"), undoable(project, "Deleted chapter 2"):

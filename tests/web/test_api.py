@@ -218,6 +218,7 @@ def test_the_graph_leaves_out_what_is_stated_for_an_unwritten_chapter(api, book)
     assert [node["dead"] for node in ok(api.get("/graph?chapter=2"))["nodes"]] == [True]
 
 
+@pytest.mark.slow
 def test_a_correction_in_a_flashback_ends_nothing_of_the_present(api, book, server):
     def look_back(request):
         cards = novelist.answer(request)
@@ -241,6 +242,7 @@ def test_export_gives_the_file(api, novel):
     assert api.post("/export/epub?filename=cover.png", content=b"no picture", headers=FILE).status_code == 400
 
 
+@pytest.mark.slow
 def test_the_docs_list_every_route_and_no_other(api):
     paths = api.app.openapi()["paths"]
     routes = {f"{method.upper()} {path.removeprefix('/api/v1')}" for path in paths for method in paths[path]}

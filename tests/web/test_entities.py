@@ -1,5 +1,7 @@
 """The routes behind Cast & world."""
 
+import pytest
+
 from tests.support.facts import entities
 from tests.support.village import guessed_village, read_village, write_on_sheet
 from tests.web.api_helpers import ok
@@ -41,6 +43,7 @@ def test_a_new_name_is_refused_until_it_is_confirmed(api, book):
     assert "Tom Hale has lamp" in book.facts()
 
 
+@pytest.mark.slow
 def test_a_fact_is_corrected_or_removed_wherever_it_is_retold(api, book, server):
     read_village(book, server)
 

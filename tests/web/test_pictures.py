@@ -35,6 +35,7 @@ def place(api, index, relation, other=0, **said):
     return api.post("/timeline/scene", json=change | said)
 
 
+@pytest.mark.slow
 def test_a_change_of_a_thread_keeps_comments_and_later_edits_or_is_refused(api, novel):
     plan_threads(novel)
     was = ok(api.get("/threads"))["rows"][0]["fields"]

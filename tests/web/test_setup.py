@@ -114,6 +114,7 @@ def test_an_encrypted_file_restores_into_an_empty_folder(api, app, book, tmp_pat
     assert Book(empty).chapter(2) == book.chapter(2)
 
 
+@pytest.mark.slow
 def test_a_lost_journal_is_trouble_and_comes_back_from_the_last_backup(api, book, tmp_path):
     imported(book)
     assert job(api, "backup", place={"folder": str(tmp_path / "copy")})["backup"]["snapshot"] == 1

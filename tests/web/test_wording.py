@@ -4,6 +4,8 @@ import ast
 import re
 from pathlib import Path
 
+import pytest
+
 import core
 from core.web.bundle import FRONTEND
 from tests.web.sample_book import imported
@@ -31,6 +33,7 @@ def terminal_wordings(file):
             yield text
 
 
+@pytest.mark.slow
 def test_the_engine_names_a_command_only_where_the_page_has_its_own_wording():
     files = (file for file in CORE.rglob("*.py") if FRONTEND not in file.parents)
     found = [
