@@ -6,9 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import typer
-
-from core.cli.main import app
+from core.cli.main import saga_command
 from core.langgraph.workflow import Graph, chapter_graph, planning_graph
 
 DOCS = Path(__file__).parent.parent / "docs"
@@ -50,7 +48,7 @@ def main() -> int:
     parts = {
         ("internals/architecture.md", "planning graph"): diagram(planning_graph()),
         ("internals/architecture.md", "chapter graph"): diagram(chapter_graph()),
-        ("reference/commands.md", "reference"): "\n".join(reference(typer.main.get_command(app), "saga")).strip(),
+        ("reference/commands.md", "reference"): "\n".join(reference(saga_command(), "saga")).strip(),
     }
     stale = []
     for (page, name), text in parts.items():

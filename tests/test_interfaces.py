@@ -6,9 +6,8 @@ import shlex
 from pathlib import Path
 
 import pytest
-import typer
 
-from core.cli.main import app
+from core.cli.main import saga_command
 from core.config import ENVIRONMENT, SettingsLayer
 from core.llm.presets import PRESETS
 from core.web.app import create_app
@@ -87,8 +86,13 @@ def test_settings():
     assert missing("settings ", settings) == {}
 
 
+def test_every_command_can_be_built_without_the_others():
+    everything = saga_command().commands.keys()
+    assert [name for name in everything if not {name} <= saga_command(name).commands.keys() < everything] == []
+
+
 def test_flags():
-    saga = typer.main.get_command(app)
+    saga = saga_command()
     assert missing("flags ", lambda name: flags(saga, name)) == {}
 
 

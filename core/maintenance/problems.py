@@ -27,8 +27,8 @@ from core.storage.journal_history import JournalHistory
 from core.storage.journal_lines import JOURNAL
 from core.storage.refs import type_of
 from core.storage.tables import working_files
+from core.sync.conflict_wording import MergeConflict
 from core.sync.merge import find_conflicts
-from core.sync.merge_conflicts import MergeConflict
 
 WORKING_FOLDERS = ("story", "chapters")
 NOT_TEXT = "not readable as text"

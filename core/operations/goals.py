@@ -1,19 +1,21 @@
 """What a run is to do, as a typed value that is stored so that `resume` can finish it."""
 
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 
 from core.book.scene_plan import planned_chapter_id
 from core.config import load_settings
 from core.errors import StoppedError
-from core.estimate import Confirm, Estimate
 from core.progress import Progress
 from core.project import Project
 from core.storage.database import set_meta
 from core.story.findings import Finding
 from core.story.run_options import PauseAt, Pauses, Rewrite
+
+if TYPE_CHECKING:
+    from core.estimate import Confirm, Estimate
 
 _KEY = "run_goal"
 _STOP_AFTER = "stop_after_chapter"
@@ -37,7 +39,7 @@ class Agreement(BaseModel):
     tokens: int
     cost: float | None
 
-    def covers(self, estimate: Estimate) -> bool:
+    def covers(self, estimate: "Estimate") -> bool:
         """Whether work of this size needs no new consent. A dearer model or a longer book may."""
         if self.cost is None or estimate.cost is None:
             return self.cost == estimate.cost and estimate.tokens <= self.tokens * _LEEWAY
@@ -109,7 +111,9 @@ def unfinished_writing(project: Project) -> WriteGoal | None:
     return goal.then if goal else None
 
 
-def require_consent(confirm: Confirm, estimate: Estimate, agreed: Agreement | None, refusal: str) -> Agreement | None:
+def require_consent(
+    confirm: "Confirm", estimate: "Estimate", agreed: Agreement | None, refusal: str
+) -> Agreement | None:
     """Have the estimate confirmed, and return what to store with the goal, so that resuming does not ask again."""
     if not confirm(estimate := replace(estimate, is_agreed=bool(agreed and agreed.covers(estimate)))):
         raise StoppedError(refusal)

@@ -7,10 +7,7 @@ from typing import Any
 from sqlalchemy import select
 
 from core.book.chapters import ChapterSlot, Version
-from core.formats.chapter_numbers import without_own_number
-from core.operations.goals import (
-    current_pause,
-)
+from core.operations.goals import current_pause
 from core.project import Project
 from core.storage.files import checksum
 from core.storage.tables import calls
@@ -49,13 +46,22 @@ def status(project: Project) -> dict[str, Any]:
     }
 
 
+def status_with_short_titles(project: Project) -> dict[str, Any]:
+    """Report the same, with each title also without its leading "Chapter 3:", for a list that shows the numbers."""
+    from core.formats.chapter_numbers import without_own_number  # Slow to import.
+
+    book = status(project)
+    for chapter in book["chapters"]:
+        chapter["short_title"] = without_own_number(chapter["title"], chapter["number"])
+    return book
+
+
 def _chapter(slot: ChapterSlot, version: Version | None, unwritten: str) -> dict[str, Any]:
     title = version.title if version else field_without_comments(slot.title)
     return {
         "id": slot.id,
         "number": slot.number,
         "title": title,
-        "short_title": without_own_number(title, slot.number),
         "status": "accepted" if version else unwritten,
         "length": version.length if version else 0,
         "target_length": slot.target_length,

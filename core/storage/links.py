@@ -51,6 +51,8 @@ def require_contained(root: Path, *, again: bool = False) -> None:
 
 def require_no_link_out(path: Path) -> None:
     """Raise InputError if `path` passes through a link that is in a book and leads out of it."""
+    if os.path.realpath(path) == str(path.absolute()):
+        return
     place = Path(path.absolute().anchor)
     for name in path.absolute().parts[1:]:
         step = Path(os.path.normpath(place / name))

@@ -1,12 +1,55 @@
-"""Word the two sides of a merge conflict so that they never read alike."""
+"""A merge conflict as the author is told of it, with two sides that never read alike."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
+from core.advice import advice
+from core.story.plan import Story
 from core.text.paragraphs import one_line
+from core.text.printable import printable
 
 _LONGEST_SHOWN = 200
 _LEAD = 40
+
+
+@dataclass(frozen=True)
+class Side:
+    """One copy's side of a conflict. `keep` makes it the book's, or returns the plan that has it."""
+
+    text: str
+    keep: Callable[[], Story | None]
+
+
+@dataclass(frozen=True)
+class MergeConflict:
+    """Something that two copies changed in different ways.
+
+    If it is in one of the author's files, that is `path`, and `checksums` are those of the sides' texts.
+    """
+
+    id: str
+    kind: str
+    about: str
+    sides: Sequence[Side] = ()
+    path: str | None = None
+    checksums: Sequence[str] = ()
+    texts: Sequence[str] = ()
+    """Each side in full, if the conflict is over one text."""
+
+    def __str__(self) -> str:
+        remedy = advice(
+            " ".join(
+                f"`saga conflicts {self.id} --keep {n}` keeps {side.text}." for n, side in enumerate(self.sides, 1)
+            ),
+            "Keep one side under Book, in Conflicts.",
+        )
+        return printable(f"{self.about} {remedy}")
+
+    def report(self) -> dict[str, Any]:
+        sides = [printable(side.text) for side in self.sides]
+        named = {"id": self.id, "kind": self.kind, "about": printable(self.about), "path": self.path}
+        return named | {"sides": sides, "message": str(self)}
 
 
 def in_book(is_current: bool) -> str:

@@ -15,8 +15,7 @@ from core.storage.files import checksum, read_user_text, write_atomically
 from core.storage.journal import MERGED
 from core.storage.journal_forks import JournalForks
 from core.story.base import fingerprint
-from core.sync.conflict_wording import in_book, shown
-from core.sync.merge_conflicts import JournalConflicts, MergeConflict, Side
+from core.sync.conflict_wording import MergeConflict, Side, in_book, shown
 from core.text.conflict_markers import first_conflict_marker
 from core.text.printable import printable
 
@@ -27,9 +26,7 @@ _OWED: dict[str, type[OwedChapter | OwedOrder | OwedNote]] = {
 
 def find_conflicts(project: Project) -> list[MergeConflict]:
     """List the open conflicts: in the journal, as markers in the author's files, and as conflicted copies of those."""
-    found = []
-    if project.journal.is_forked():
-        found = JournalConflicts(project, JournalForks(project.journal.history())).find()
+    found = _in_journal(project, JournalForks(project.journal.history())) if project.journal.is_forked() else []
     return [*found, *_markers(project), *_copies(project, found)]
 
 
@@ -47,7 +44,7 @@ def apply_merge(project: Project) -> None:
     forks = JournalForks(project.journal.history())
     for path, held in _files_of_each_copy(project, forks):
         project.working_files.mark_as_outdated(path, held)
-    for conflict in JournalConflicts(project, forks).find():
+    for conflict in _in_journal(project, forks):
         if conflict.path:  # The side that the author left in the file is an edit, not an old text to write over.
             project.working_files.keep_as_edit(conflict.path, conflict.checksums)
     if owed := _unswept(forks):
@@ -77,6 +74,12 @@ def set_aside_copies(project: Project, conflict: MergeConflict) -> list[str]:
                 (project.root / copy).unlink()
                 notices.append(f"{printable(copy)} was removed. Its text is kept in {kept['path']}.")
     return notices
+
+
+def _in_journal(project: Project, forks: JournalForks) -> list[MergeConflict]:
+    from core.sync.merge_conflicts import JournalConflicts  # Slow to import, and few books are merged.
+
+    return JournalConflicts(project, forks).find()
 
 
 def _files_of_each_copy(project: Project, forks: JournalForks) -> Iterator[tuple[str, str]]:

@@ -4,9 +4,8 @@ Conflicts are worked out from the journal each time, so that reading a merged bo
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import partial
 from itertools import combinations
 from typing import Any
@@ -27,11 +26,10 @@ from core.story.lore import LoreEntry
 from core.story.plan import ChapterEntry, Story
 from core.story.relations import RELATIONS
 from core.sync.commit import commit_chapter
-from core.sync.conflict_wording import in_book, lore_side, shown
+from core.sync.conflict_wording import MergeConflict, Side, in_book, lore_side, shown
 from core.sync.story_merge import FieldPath, StoryMerge
 from core.sync.written_off import require_kept
 from core.text.conflict_markers import first_conflict_marker
-from core.text.printable import printable
 from core.text.words import fold
 
 _FIELDS = {
@@ -42,45 +40,6 @@ _FIELDS = {
 }
 """For each story file, the fields of Story that it holds, and their content types."""
 _NAMES = {"bible": "The bible", "characters": "The cast", "outline": "The outline", "threads": "The list of threads"}
-
-
-@dataclass(frozen=True)
-class Side:
-    """One copy's side of a conflict. `keep` makes it the book's, or returns the plan that has it."""
-
-    text: str
-    keep: Callable[[], Story | None]
-
-
-@dataclass(frozen=True)
-class MergeConflict:
-    """Something that two copies changed in different ways.
-
-    If it is in one of the author's files, that is `path`, and `checksums` are those of the sides' texts.
-    """
-
-    id: str
-    kind: str
-    about: str
-    sides: Sequence[Side] = ()
-    path: str | None = None
-    checksums: Sequence[str] = ()
-    texts: Sequence[str] = ()
-    """Each side in full, if the conflict is over one text."""
-
-    def __str__(self) -> str:
-        remedy = advice(
-            " ".join(
-                f"`saga conflicts {self.id} --keep {n}` keeps {side.text}." for n, side in enumerate(self.sides, 1)
-            ),
-            "Keep one side under Book, in Conflicts.",
-        )
-        return printable(f"{self.about} {remedy}")
-
-    def report(self) -> dict[str, Any]:
-        sides = [printable(side.text) for side in self.sides]
-        named = {"id": self.id, "kind": self.kind, "about": printable(self.about), "path": self.path}
-        return named | {"sides": sides, "message": str(self)}
 
 
 class JournalConflicts:

@@ -7,7 +7,7 @@ from fastapi import APIRouter
 
 from core.operations import pulse
 from core.operations.goals import Pause
-from core.operations.status import status
+from core.operations.status import status_with_short_titles
 from core.operations.sync import sync
 from core.operations.usage import usage
 from core.progress import Progress
@@ -140,7 +140,7 @@ def dismiss_notice(notices: BookNotices, request: NoticeRequest) -> None:
 @router.get("/book")
 def get_status(project: OpenBook) -> BookStatus:
     """Show each chapter's state and length."""
-    return BookStatus(**status(project))
+    return BookStatus(**status_with_short_titles(project))
 
 
 @router.post("/book/sync")
