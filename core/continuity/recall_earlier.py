@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import chain, islice
 from typing import Protocol
 
@@ -30,6 +31,8 @@ _FACTS_TO_A_SENTENCE = 3
 _FUSION = 20
 _MOST_EARLIER = 400
 _MOST_VECTORS = 20_000
+
+_sentence_spans = lru_cache(2_048)(sentence_spans)
 
 
 class KeywordSearch(Protocol):
@@ -143,7 +146,7 @@ class EarlierRecall:
             chapter, scene, first = passage.location
             places = {(chapter, scene, first + offset) for offset in range(len(paragraphs(passage.text)))}
             near |= dict.fromkeys(each for each in book.numbered(chapter) if each.location in places)
-        return (Excerpt(each, *span) for each in near for span in sentence_spans(each.text))
+        return (Excerpt(each, *span) for each in near for span in _sentence_spans(each.text))
 
 
 def _is_quotable(fact: Fact) -> bool:

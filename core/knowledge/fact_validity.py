@@ -62,12 +62,15 @@ def facts_that_hold(
             enders[key].append(fact)
     slots: dict[object, list[Fact]] = defaultdict(list)
     ended: dict[str, Fact] = {}
+    merged = {name: root for name, root in canonical.items() if name != root}
     for fact in ordered:
         if enders and (ender := next((e for e in enders.get(fact.keyed(), ()) if _can_end(e, fact)), None)):
             ended[fact.id] = ender
-        subject = canonical.get(fact.subject, fact.subject)
-        target = canonical.get(fact.target, fact.target) if fact.target else None
-        if (subject != fact.subject or target != fact.target) and fact.relation != ALSO_CALLED:
+        if merged and (fact.subject in merged or fact.target in merged) and fact.relation != ALSO_CALLED:
+            subject, target = (
+                merged.get(fact.subject, fact.subject),
+                fact.target and merged.get(fact.target, fact.target),
+            )
             fact = replace(fact, subject=subject, target=target)
         slots[_slot(fact)].append(fact)
     return sorted((fact for rivals in slots.values() for fact in _unended(rivals, ended)), key=telling_order)

@@ -35,6 +35,7 @@ _RECENT_FREE = 200
 _OPEN = (FREE, REPORTED)
 _OF_ITEMS = tuple(name for name, relation in RELATIONS.items() if relation.one_per == "target")
 _OF_VISITORS = tuple(name for name, relation in RELATIONS.items() if relation.one_per == "subject" and relation.targets)
+_NO_TIES = frozenset({*_OF_VISITORS, *_OPEN})
 _JOINING = tuple(name for name in DESCRIBING if name in _OPEN or RELATIONS[name].targets)
 _OF_PAIRS = (LOST, *(name for name in _JOINING if name not in _OPEN and RELATIONS[name].one_per == "pair"))
 _TRAITS = tuple(name for name, relation in RELATIONS.items() if relation.one_per == "subject" and not relation.changes)
@@ -264,7 +265,7 @@ def _pairs(facts: Iterable[Fact], asked: Collection[Entity], known: dict[Entity,
         names[root].add(name)
     tied = {known[name]: set(asked) for name in asked}
     for fact in facts:
-        if fact.target and fact.filed_under not in (*_OF_VISITORS, *_OPEN):
+        if fact.target and fact.filed_under not in _NO_TIES:
             for near, far in ((fact.subject, fact.target), (fact.target, fact.subject)):
                 if near in asked:
                     tied[known[near]] |= names[known[far]]

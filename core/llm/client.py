@@ -181,7 +181,7 @@ class ModelClient:
         send: Callable[[], Reply],
     ) -> Reply:
         prompt = "\n".join(message["content"] for message in messages)
-        sent = self.count(prompt)
+        sent = sum(self.count(message["content"]) for message in messages)
         with self._meter.call(self.endpoint, *label, asked) as call:
             with self._counting_if_lost(call, sent):
                 reply = send()

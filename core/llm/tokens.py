@@ -14,7 +14,7 @@ from core.text.words import length, unspaced_count
 Count = Callable[[str], int]
 
 _VOCABULARY_SECONDS = 10
-_MOST_REMEMBERED, _LONGEST_REMEMBERED = 4_096, 2_000
+_MOST_SHORT, _MOST_LONG, _LONGEST_SHORT = 4_096, 8, 2_000
 _NOT_LETTERS = bytes(range(128)).translate(None, b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ ")
 
 
@@ -34,11 +34,12 @@ def fewest_tokens(text: str) -> int:
 def token_counter(endpoint: Endpoint) -> Count:
     """Return the function that counts an endpoint's tokens: tiktoken for OpenAI, or else the estimate.
 
-    It remembers the latest paragraphs, since one prompt after another has much the same.
+    It remembers the latest paragraphs, since one prompt after another has much the same, and the latest long texts,
+    since a prompt is measured several times before it is sent.
     """
     count = _counter(endpoint)
-    remembered = lru_cache(_MOST_REMEMBERED)(count)
-    return lambda text: remembered(text) if len(text) <= _LONGEST_REMEMBERED else count(text)
+    short, long = lru_cache(_MOST_SHORT)(count), lru_cache(_MOST_LONG)(count)
+    return lambda text: (short if len(text) <= _LONGEST_SHORT else long)(text)
 
 
 def _counter(endpoint: Endpoint) -> Count:

@@ -1,8 +1,7 @@
 """Entities, the facts about them, and the proposals that facts start as."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
-from functools import lru_cache
+from dataclasses import dataclass, field
 from operator import not_
 from typing import Literal, NamedTuple, cast
 
@@ -17,7 +16,6 @@ Told = Literal["narrated", "claimed", "believed", "dreamt"]
 
 _WEIGHED_BY_RULES = "the types fit"
 """A book of format 1 has this among the reasons of every fact, and no later one has it."""
-_key_of = lru_cache(maxsize=4_096)(fingerprint)
 
 
 class Entity(NamedTuple):
@@ -64,6 +62,17 @@ class Fact:
     ends: tuple[str, ...] = ()
     key: str = ""
     by_rules: bool = False
+    filed_under: str = field(init=False, repr=False, compare=False)
+    """The relation that the graph indexes it by: its own if that is well known, or else FREE or REPORTED."""
+    _known_key: str = field(init=False, repr=False, compare=False)
+
+    def __post_init__(self) -> None:
+        filed_under = REPORTED if self.told != "narrated" else self.relation if self.relation in RELATIONS else FREE
+        object.__setattr__(self, "filed_under", filed_under)
+        object.__setattr__(self, "_known_key", self.key)
+
+    def __hash__(self) -> int:
+        return hash(self.id)
 
     @property
     def confirmed(self) -> bool:
@@ -84,11 +93,6 @@ class Fact:
         return f"{said} ({self.told} by {self.told_by})" if self.told_by else f"{said} (only {self.told})"
 
     @property
-    def filed_under(self) -> str:
-        """The relation that the graph indexes it by: its own if that is well known, or else FREE or REPORTED."""
-        return REPORTED if self.told != "narrated" else self.relation if self.relation in RELATIONS else FREE
-
-    @property
     def is_worded(self) -> bool:
         """Whether only its statement tells it from other facts with the same relation and ends."""
         return bool(self.statement) and (self.relation not in RELATIONS or self.relation == KNOWS_ABOUT)
@@ -105,7 +109,9 @@ class Fact:
 
         The key is a hash of its gist as first found, so it survives a move or a rename.
         """
-        return self.key or _key_of(*self.gist)
+        if not self._known_key:
+            object.__setattr__(self, "_known_key", fingerprint(*self.gist))
+        return self._known_key
 
 
 class Claim(NamedTuple):

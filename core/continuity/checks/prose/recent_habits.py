@@ -5,8 +5,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain, islice
 
+import numpy as np
+
 from core.continuity.checks.prose.ngrams import ChapterNgrams, phrase_size
-from core.continuity.checks.prose.repeated_phrases import repeated_in
+from core.continuity.checks.prose.repeated_phrases import TIMES, Phrase, merge_phrases
 from core.continuity.checks.prose.stock_phrases import stock_uses
 from core.languages.function_words import is_distinctive
 from core.story.chapter import Chapter, Scene
@@ -86,7 +88,7 @@ def _pets(scenes: Sequence[_StudiedScene], cast: Sequence[str]) -> Iterator[str]
     """Yield the phrases that come back, the most used first. They may be a word shorter than those of a finding."""
     names = {word for name in cast for word in folded_words(name)}
     size = phrase_size([Chapter(0, 0, tuple(each.scene for each in scenes))]) - 1
-    found = repeated_in(*(each.ngrams(size) for each in scenes))
+    found = _repeated_across([each.ngrams(size) for each in scenes])
     seen: list[set[str]] = []
     for phrase in sorted(found, key=lambda each: (len(each.uses), each.size), reverse=True):
         quote = phrase.quote()
@@ -96,6 +98,15 @@ def _pets(scenes: Sequence[_StudiedScene], cast: Sequence[str]) -> Iterator[str]
         if not is_variant and is_distinctive(" ".join(words)):
             seen.append(distinct)
             yield quote
+
+
+def _repeated_across(scenes: Sequence[ChapterNgrams]) -> list[Phrase]:
+    """Find the phrases that a run of scenes repeats. This runs for every new scene, and sorting beats counting."""
+    hashes = np.concatenate([np.frombuffer(each.hashes, np.int64) for each in scenes] or [[]])
+    _, grams, counts = np.unique(hashes, return_inverse=True, return_counts=True)
+    marks = np.split(counts[grams] >= TIMES, np.cumsum([len(each.hashes) for each in scenes]))
+    uses = ((each, start) for each, own in zip(scenes, marks, strict=False) for start in np.flatnonzero(own).tolist())
+    return merge_phrases(uses, TIMES)
 
 
 def _enough(parts: Sequence[str], direction: int) -> str:
