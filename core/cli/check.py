@@ -82,7 +82,7 @@ def impact_command(
     json: options.Json = False,
 ) -> None:
     """List the paragraphs that a chapter's changes put in conflict."""
-    from core.operations.check import impact
+    from core.operations.impact import impact
 
     with options.open_book(context, options.setting_overrides(context.params)) as project:
         project.chapters.version(project.chapters.by_number(chapter))
@@ -110,7 +110,7 @@ def dismiss_command(
     json: options.Json = False,
 ) -> None:
     """Mark findings as intended, so that they are not shown again."""
-    from core.operations.check import bring_back, dismiss
+    from core.operations.dismiss import bring_back, dismiss
 
     with options.open_book(context) as project:
         marked = bring_back(project, ids) if undo else dismiss(project, ids)

@@ -2,25 +2,20 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
-from markdown_it import MarkdownIt
-from markdown_it.rules_inline.state_inline import Scanned, StateInline
-from markdown_it.token import Token
-
+from core.text.lazy_pattern import LazyPattern
 from core.text.words import UNSPACED
 
-_WIDE = re.compile(f"[{UNSPACED}\u3001-\u303f\uff00-\uffef\uac00-\ud7af]")
 _MARK = re.compile(r"[*_]")
-_ESCAPED_MARKS = ("\\*", "\\_")
 _ONLY_MARKS = re.compile(r"^[*_ ]+$", re.M)
 _SPACED_LETTER = rf"[^\W{UNSPACED}]"
 _INNER = r"([^\s_](?:[^_]*[^\s_])?)"
 _UNDERSCORE_BOLD = re.compile(rf"(?<!\w)__{_INNER}__(?!\w)")
 # One end may be inside a word, as in _un_likely. Both ends inside would be a name_like_this.
-_UNDERSCORE_ITALIC = re.compile(rf"_(?<![_\\]_)(?:(?<!{_SPACED_LETTER}_){_INNER}_(?!_)|{_INNER}_(?!{_SPACED_LETTER}))")
+_UNDERSCORE_ITALIC = LazyPattern(rf"_(?<![_\\]_)(?:(?<!{_SPACED_LETTER}_){_INNER}_(?!_)|{_INNER}_(?!{_SPACED_LETTER}))")
 
 
 class Heading(NamedTuple):
@@ -55,8 +50,9 @@ def read_heading(line: str) -> Heading | None:
     """Read a line such as `## Dawn`. Return None for any other, and for a heading with no words."""
     if not line.startswith("#"):
         return None
-    tokens: list[Token] = []
-    _parser().block.parse(line, _parser(), {}, tokens)
+    from core.formats.markup_parser import block_tokens
+
+    tokens = block_tokens(line)
     is_heading = tokens[0].type == "heading_open" and tokens[1].content
     return Heading(len(tokens[0].markup), tokens[1].content) if is_heading else None
 
@@ -72,8 +68,10 @@ def read_runs(text: str) -> list[Run]:
     """Split a paragraph into runs by its emphasis marks."""
     if not _MARK.search(text):
         return merged([Run(text)])
+    from core.formats.markup_parser import inline_tokens
+
     runs, depth = [], {"em": 0, "strong": 0}
-    for token in _tokens(text):
+    for token in inline_tokens(text):
         if token.nesting:
             depth[token.tag] += token.nesting
         else:
@@ -84,15 +82,17 @@ def read_runs(text: str) -> list[Run]:
 @lru_cache(maxsize=2_048)  # An editor asks about every paragraph after each change to one.
 def find_emphasis(text: str) -> tuple[Emphasis, ...]:
     """Find what `read_runs` reads as italics and bold in a paragraph, in order of its start."""
+    from core.formats.markup_parser import ESCAPED_MARKS, inline_tokens
+
     found, opened, place = list[Emphasis](), list[int](), 0
-    for token in _tokens(text) if _MARK.search(text) else ():
+    for token in inline_tokens(text) if _MARK.search(text) else ():
         if token.nesting > 0:
             opened.append(place)
         elif token.nesting:
             found.append(Emphasis(opened.pop(), place + len(token.markup), token.tag == "strong"))
         place += len(token.markup) * abs(token.nesting)
         for _ in token.content:
-            place += 1 + text.startswith(_ESCAPED_MARKS, place)
+            place += 1 + text.startswith(ESCAPED_MARKS, place)
     return tuple(sorted(found))
 
 
@@ -139,46 +139,9 @@ def write_marks(runs: Iterable[Run]) -> str:
     return text + gap
 
 
-def _tokens(text: str) -> list[Token]:
-    parser = _parser()
-    state = _State(text, parser, {}, [])
-    parser.inline.tokenize(state)
-    for rule in parser.inline.ruler2.getRules(""):
-        rule(state)
-    return state.tokens
-
-
 def _marks(run: Run) -> list[str]:
     return ["*"] * run.italic + ["**"] * run.bold
 
 
 def _end(runs: list[Run], start: int, mark: str) -> int:
     return next(place for place in range(start, len(runs)) if mark not in _marks(runs[place]))
-
-
-class _State(StateInline):
-    def scanDelims(self, start: int, canSplitWord: bool) -> Scanned:
-        """Markdown's rule needs spaces that Chinese lacks, and takes the stars of f**k for bold."""
-        found = super().scanDelims(start, canSplitWord)
-        before, after = self.src[start - 1 : start] or " ", self.src[start + found.length :][:1] or " "
-        if canSplitWord and _WIDE.search(before + after):
-            return Scanned(not after.isspace(), not before.isspace(), found.length)
-        if found.length > 1 and before.isalpha() and after.isalpha():
-            return Scanned(False, False, found.length)
-        return found
-
-
-def _escaped_mark(state: StateInline, silent: bool) -> bool:
-    if not state.src.startswith(_ESCAPED_MARKS, state.pos):
-        return False
-    if not silent:
-        state.pending += state.src[state.pos + 1]
-    state.pos += 2
-    return True
-
-
-@cache
-def _parser() -> MarkdownIt:
-    parser = MarkdownIt("zero").enable(["emphasis", "heading"])
-    parser.inline.ruler.before("emphasis", "escaped_mark", _escaped_mark)
-    return parser

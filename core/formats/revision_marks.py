@@ -7,6 +7,7 @@ import re
 from typing import NamedTuple
 
 from core.text.comments import escape_comment_marks, unescape_comment_marks
+from core.text.lazy_pattern import LazyPattern
 
 _MARKED = (
     r"(?<!\\)(?:\{--(?!-*\})(?P<deleted>(?:(?!\{--).)*?)--\}"
@@ -19,7 +20,7 @@ _MARKED = (
     r"(?P<address>(?:[^()\n]|\([^()\n]*+\))++)\))"
 )
 _MARK = re.compile(_MARKED, re.DOTALL)
-_BEFORE_MARK = re.compile(f"(?={_MARKED})", re.DOTALL)
+_BEFORE_MARK = LazyPattern(f"(?={_MARKED})", re.DOTALL)
 _ESCAPE = re.compile(r"\\(?=\{(?:--|\+\+|==|~~)|~~|!\[)")
 _GONE = "\ufdd3"
 """Stands where something was taken out, until the spaces around it are mended."""
@@ -50,7 +51,7 @@ def accept_revisions(text: str) -> Accepted:
             (struck if found["struck"] else deleted).append(words)
         return found["added"] or found["highlighted"] or found["new"] or _GONE
 
-    for _ in range(_MOST_NESTED):
+    for _ in range(_MOST_NESTED if _may_be_marked(text) else 0):
         text, count = _MARK.subn(kept, text)
         if not count:
             break
@@ -61,9 +62,14 @@ def accept_revisions(text: str) -> Accepted:
 
 def escape_marks(text: str) -> str:
     """Make text of all that an export would take for a comment, a change or a picture."""
-    return _BEFORE_MARK.sub(r"\\", escape_comment_marks(text))
+    text = escape_comment_marks(text)
+    return _BEFORE_MARK.sub(r"\\", text) if _may_be_marked(text) else text
 
 
 def unescape_marks(text: str) -> str:
     """Take the backslash from each mark that it made text of."""
     return _ESCAPE.sub("", unescape_comment_marks(text))
+
+
+def _may_be_marked(text: str) -> bool:
+    return any(character in text for character in "{~[")

@@ -18,12 +18,13 @@ from core.languages.zh.titles import (
     NOT_AFTER_SURNAME,
     PREFIXES,
 )
+from core.text.lazy_pattern import LazyPattern
 from core.text.words import UNSPACED, fold, folded_words, unspaced_count
 
-_CHINESE = re.compile(f"[{UNSPACED}]+")
+_CHINESE = LazyPattern(f"[{UNSPACED}]+")
 _CHINESE_TITLE = f"{MALE_TITLES}|{FEMALE_TITLES}|{NEUTRAL_TITLES}"
-_CHINESE_TITLED = re.compile(f"([{PREFIXES}])(.)|(.+?)({_CHINESE_TITLE})")
-_NICKNAMED = re.compile(
+_CHINESE_TITLED = LazyPattern(f"([{PREFIXES}])(.)|(.+?)({_CHINESE_TITLE})")
+_NICKNAMED = LazyPattern(
     f"([{PREFIXES}])([{COMMON_SURNAMES}])(?![{NOT_AFTER_SURNAME}])"
     f"|([{COMMON_SURNAMES}])(?![伯叔兄])(?:{_CHINESE_TITLE})"
 )
@@ -46,7 +47,7 @@ class NameParts:
 @lru_cache(maxsize=4_096)
 def parse_name(name: str) -> NameParts:
     """Split an English or Chinese name into its title and its other words."""
-    if _CHINESE.fullmatch(name):
+    if not name.isascii() and _CHINESE.fullmatch(name):
         titled = _CHINESE_TITLED.fullmatch(name)
         title, rest = (titled[1] or titled[4], titled[2] or titled[3]) if titled else ("", name)
         male, female = title in MALE_TITLES.split("|"), title in FEMALE_TITLES.split("|")

@@ -54,6 +54,7 @@ def import_manuscript(
     from core.operations.new import create_project
     from core.sync.commit import book_change, commit_chapter
     from core.sync.import_chapters import lore_entries, store_chapters, story_of
+    from core.sync.stored_comments import mark_as_searched
 
     report, entries = _describe(manuscript, split), lore_entries(manuscript)
     with create_project(root, brief, flags, again_ok=True) as project:
@@ -69,6 +70,7 @@ def import_manuscript(
             project.lore.save_many(lambda _: entries)
             for version in versions:
                 commit_chapter(project, version, owes_sweep=False)
+        mark_as_searched(project)
     return report | {"imported": True, "cast": found.cast}
 
 

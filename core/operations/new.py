@@ -4,15 +4,13 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
-from typing import Any, get_args
+from typing import TYPE_CHECKING, Any, get_args
 
 import orjson
 
 from core.advice import advice
 from core.config import SETTINGS_FILE, load_settings
 from core.errors import InputError
-from core.formats.planning_notes import MAX_NOTES_BYTES, Notes, read_notes
-from core.operations.sequel import Inheritance, read_inheritance
 from core.project import Project, open_project
 from core.storage.database import DATABASE
 from core.storage.files import make_folder, read_outside_text, write_atomically
@@ -22,6 +20,10 @@ from core.story.book_size import BookSize, blank_outline
 from core.story.language import guess_language, language_name
 from core.story.plan import Act, Bible, BibleField, Story
 from core.text.printable import printable
+
+if TYPE_CHECKING:  # These are slow to import, and importing a manuscript needs neither.
+    from core.formats.planning_notes import Notes
+    from core.operations.sequel import Inheritance
 
 MAX_PREMISE = 10_000
 
@@ -76,6 +78,8 @@ def new_sequel(
     root: Path, earlier: Path, brief: Brief, flags: Mapping[str, object] | None = None
 ) -> tuple[Story, dict[str, Any]]:
     """Start the book that follows the one in `earlier`, as one change. Returns its story, and what it took over."""
+    from core.operations.sequel import read_inheritance
+
     inheritance = read_inheritance(earlier, root)
     story = inheritance.fill(_blank_story(brief, inheritance))
     with create_project(root, brief.given, flags, again_ok=False) as project:
@@ -117,7 +121,9 @@ def create_project(
         project.working_files.publish()
 
 
-def _blank_story(brief: Brief, earlier: Inheritance | None = None) -> Story:
+def _blank_story(brief: Brief, earlier: "Inheritance | None" = None) -> Story:
+    from core.formats.planning_notes import MAX_NOTES_BYTES, read_notes
+
     text = read_outside_text(brief.notes, MAX_NOTES_BYTES) if brief.notes else ""
     notes = read_notes(text)
     given = notes.fields | {name: brief.given[name] for name in ("premise", "title", "language") if name in brief.given}
@@ -150,7 +156,7 @@ def _blank_story(brief: Brief, earlier: Inheritance | None = None) -> Story:
     return Story(bible=bible, cast=tuple(notes.cast), acts=(Act(),) * chapters[-1].act, chapters=tuple(chapters))
 
 
-def _shape(shape: BookSize, notes: Notes) -> BookSize:
+def _shape(shape: BookSize, notes: "Notes") -> BookSize:
     last = max(notes.chapters, default=None)
     if last and shape.chapters is not None and shape.chapters < last:
         raise InputError(f"The notes go up to chapter {last}, and --chapters is {shape.chapters}. Raise or drop it.")

@@ -18,8 +18,11 @@ from core.text.words import folded_words, length
 SCENE_BREAK = "* * *"
 _SHORTEST_QUOTE = 3
 _GAP = r"[^\S\n]*"
-_BREAK_LINE = re.compile(rf"^{_GAP}(?:\\?\*{_GAP}){{3,}}$|(?<=\n\n){_GAP}(?:[-_]{_GAP}){{3,}}$", re.MULTILINE)
-"""Markdown editors save a break in any of these spellings, and word processors with any kind of space."""
+_BREAK_LINE = re.compile(rf"\n(?:{_GAP}(?:\\?\*{_GAP}){{3,}}|(?<=[\s\S]\n\n){_GAP}(?:[-_]{_GAP}){{3,}})$", re.MULTILINE)
+"""Markdown editors save a break in any of these spellings, and word processors with any kind of space.
+
+It starts with the line end above, since a pattern that starts with a character is searched for far faster.
+"""
 
 
 class ProseParts(NamedTuple):
@@ -119,7 +122,7 @@ def locate_parts(text: str) -> ProseParts:
     first, top = text.lstrip().partition("\n")[0], len(text) - len(text.lstrip())
     heading = (top, top + len(first)) if first.startswith("#") else None
     body = min(heading[1] + 1, len(text)) if heading else 0
-    breaks = [(body + found.start(), body + found.end()) for found in _BREAK_LINE.finditer(text[body:])]
+    breaks = [(body + found.start(), body + found.end() - 1) for found in _BREAK_LINE.finditer("\n" + text[body:])]
     edges, scenes = [body, *(edge for span in breaks for edge in span), len(text)], []
     for start, end in zip(edges[::2], edges[1::2], strict=True):
         if scene := text[start:end].lstrip():

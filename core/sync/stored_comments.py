@@ -28,5 +28,10 @@ def hide_stored_comments(project: Project) -> None:
             with book_change(project):
                 for version in found:
                     commit_chapter(project, version, ends_attempt=False)
-        with project.database.transaction() as connection:
-            set_meta(connection, _DONE, True)
+        mark_as_searched(project)
+
+
+def mark_as_searched(project: Project) -> None:
+    """Note that no current chapter has stored comments, as is so once each has been through `commit_chapter`."""
+    with project.database.transaction() as connection:
+        set_meta(connection, _DONE, True)

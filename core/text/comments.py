@@ -109,7 +109,12 @@ def without_comments(text: str) -> str:
 
 def may_have_comments(text: str) -> bool:
     """Tell at a glance whether a text, or JSON that holds texts, has what any comment or front matter needs."""
-    return any(mark in text for mark in ("<!", "%%", "{>>", "[!", "]:", "---"))
+    return _may_have_marks(text) or "---" in text
+
+
+def _may_have_marks(text: str) -> bool:
+    # One character is found many times as fast as two.
+    return any(mark[0] in text and mark in text for mark in ("<!", "%%", "{>>", "[!", "]:"))
 
 
 def field_without_comments(text: str) -> str:
@@ -132,6 +137,8 @@ def unescape_comment_marks(text: str) -> str:
 
 def escape_comment_marks(text: str) -> str:
     """Make text of every opening mark, for prose that only looks as if it had comments."""
+    if not _may_have_marks(text):
+        return text
     return _BEFORE_OWN_LINES.sub(r"\\", _MARK.sub(lambda found: "\\" + found[0] if found[1] else found[0], text))
 
 
@@ -178,6 +185,8 @@ def _marks(text: str, place: int) -> Iterator[tuple[str, int, int]]:
 
     A comment of its own lines has no mark.
     """
+    if not _may_have_marks(text):
+        return
     spent = set[str]()
     while found := _OPENING.search(text, place):
         place = found.end()

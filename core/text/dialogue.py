@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from core.text.lazy_pattern import LazyPattern
+
 # A speech that runs on into the next paragraph has no closing mark. A single quote may be an apostrophe.
 # After a dash that opens a paragraph, nothing marks where the speech ends.
 _SPEECH = re.compile(
@@ -21,18 +23,19 @@ _STARTS = r"(?<![^\s(\[*_:：，])"
 _CLOSES = r"(?:(?<=[.,!?…—*_。！？-]){0}(?![a-z])|{0}(?=[.!?]*$))"
 """A single quote closes a speech after a stop, or at the paragraph's end. Elsewhere it may be an apostrophe."""
 _MARKS = [
-    (first, re.compile(f"(?P<opens>{opens})|{closes}"))
-    for first, opens, closes in (
+    # Taking the mark first, and only then looking around it, is several times as fast.
+    (marks[0], LazyPattern(f"[{marks}](?<=(?=(?P<opens>{opens})|{closes}).)"))
+    for marks, opens, closes in (
         ('"', rf'{_STARTS}"(?=\S)', '"'),
         ("＂", rf"{_STARTS}＂(?=\S)", "＂"),
-        ("„", "„", "[“”]"),
-        ("“", "“", "”"),
-        ("«", "«", "»"),
-        ("»", rf"{_STARTS}»(?=\w)", "«"),
-        ("‹", "‹", "›"),
-        ("「", "「", "」"),
-        ("『", "『", "』"),
-        ("‘", "‘", _CLOSES.format("’")),
+        ("„“”", "„", "[“”]"),
+        ("“”", "“", "”"),
+        ("«»", "«", "»"),
+        ("»«", rf"{_STARTS}»(?=\w)", "«"),
+        ("‹›", "‹", "›"),
+        ("「」", "「", "」"),
+        ("『』", "『", "』"),
+        ("‘’", "‘", _CLOSES.format("’")),
         ("'", rf"(?:{_STARTS}|(?<=[\"“]))'(?!(?i:tis|twas|em|til)\b)(?=\w)", _CLOSES.format("'")),
     )
 ]
@@ -77,17 +80,19 @@ def _blank(size: int) -> str:
     return f'"{" " * (size - 2)}"' if size > 1 else " " * size
 
 
-def _left_open(paragraph: str) -> re.Pattern[str] | None:
+def _left_open(paragraph: str) -> LazyPattern | None:
     """The marks of the speech that is still open at the paragraph's end, if one is."""
     for first, marks in _MARKS:
-        found = list(marks.finditer(paragraph)) if first in paragraph else []
+        if first not in paragraph:
+            continue
+        found = list(marks.finditer(paragraph))
         # A mark within another speech, such as the elision in “Go 'round”, opens nothing.
         if found and found[-1]["opens"] and narration(paragraph)[found[-1].start()] != " ":
             return marks
     return None
 
 
-def _closing(marks: re.Pattern[str], following: Sequence[str]) -> tuple[int, int] | None:
+def _closing(marks: LazyPattern, following: Sequence[str]) -> tuple[int, int] | None:
     """The paragraph that has a closing mark to spare, and the offset after that mark."""
     for index, paragraph in enumerate(following):
         depth = 0

@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from functools import cache
+
+from core.text.lazy_pattern import LazyPattern
 
 TOKENS_A_WORD = 1.6
 """A cautious figure for text that is not written yet."""
@@ -12,10 +13,9 @@ UNSPACED = "\u3005\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000
 
 # Python's \w leaves out combining marks, which would split decomposed accents and Indic words.
 LETTER = rf"(?:[^\W_{UNSPACED}]|[\u0300-\u036f\u0900-\u0963\u0966-\u0dff])"
-_UNSPACED_CHARACTER = f"[{UNSPACED}]"
-_COUNTED = rf"[{UNSPACED}]|{LETTER}+(?:['’\-.,]{LETTER}+)*"
-_compiled = cache(re.compile)
-"""The Han ranges are slow to compile, and Western text has no need of them."""
+# The Han ranges are slow to compile, and Western text has no need of them.
+_UNSPACED_CHARACTER = LazyPattern(f"[{UNSPACED}]")
+_COUNTED = LazyPattern(rf"[{UNSPACED}]|{LETTER}+(?:['’\-.,]{LETTER}+)*")
 
 _KINDS = "".join(
     "a" if character.isalnum() else "-" if character in "'’-.," else " "
@@ -23,7 +23,7 @@ _KINDS = "".join(
 ).encode()
 """Each Western character as a letter, a mark that can join two letters into one word, or a gap."""
 
-WORD = re.compile(rf"[{UNSPACED}]|{LETTER}+")
+WORD = LazyPattern(rf"[{UNSPACED}]|{LETTER}+")
 """The unit of matching. It stops at an apostrophe, so that "Ann" is found in "Ann's"."""
 
 _PLAIN_WORD = re.compile("[a-zA-Z0-9]+")
@@ -34,7 +34,7 @@ _NOT_PLAIN = re.compile("[^\x00-\x7f\u00a0\u2010-\u2027]")
 def length(text: str) -> int:
     """Count words as a word processor does, and characters for Chinese and Japanese."""
     if (western := _western(text)) is None:
-        return len(_compiled(_COUNTED).findall(text))
+        return len(_COUNTED.findall(text))
     kinds = b" " + western.translate(_KINDS)  # Counts the same as the pattern, ten times as fast.
     return kinds.count(b" a") + kinds.count(b" -a") + kinds.count(b"--a")
 
@@ -48,7 +48,7 @@ def _western(text: str) -> bytes | None:
 
 def unspaced_count(text: str) -> int:
     """Count the Han and kana characters in a text."""
-    return len(_compiled(_UNSPACED_CHARACTER).findall(text)) if _western(text) is None else 0
+    return len(_UNSPACED_CHARACTER.findall(text)) if _western(text) is None else 0
 
 
 def fold(word: str) -> str:

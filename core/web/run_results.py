@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from core.operations.check import Impact
 from core.operations.coverage import Coverage
+from core.operations.impact import Impact
 from core.operations.run_goal import Outcome
 from core.operations.sync import SyncResult
 from core.text.plural import counted

@@ -3,7 +3,8 @@
 from fastapi import APIRouter
 
 from core.operations import revise_all
-from core.operations.check import bring_back, check, dismiss
+from core.operations.check import check
+from core.operations.dismiss import bring_back, dismiss
 from core.operations.finding_groups import FindingGroup, finding_groups
 from core.operations.update_plan import update_plan
 from core.progress import Progress

@@ -6,9 +6,9 @@ from fastapi import APIRouter, Path, Query
 from pydantic import Field
 
 from core.operations import versions
-from core.operations.check import impact
 from core.operations.drafted_scenes import DraftedScenes, drafted_scenes
 from core.operations.edit_files import OpenChapter, number_to_save, open_chapter, present_number
+from core.operations.impact import impact
 from core.operations.locks import set_locks
 from core.operations.save_chapter import EditedText, preview_merge, save_edited_text
 from core.progress import Progress

@@ -1,6 +1,6 @@
 """Find passages that a chapter copies from itself or an earlier one, and the phrases that many chapters use."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import compress
 from typing import NamedTuple
@@ -63,10 +63,9 @@ def _in_verse(chapter: ChapterNgrams, stretch: Stretch) -> bool:
 
 def _within(chapter: ChapterNgrams, copied: set[int]) -> list[Copy]:
     """The passages that a chapter repeats, less those already `copied` from elsewhere."""
-    twice = {gram for gram, times in Counter(chapter.hashes).items() if times > 1}
     first: dict[int, Use] = {}
     starts = []
-    for start in starts_of(twice, chapter):
+    for start in starts_of(chapter.recurring, chapter):
         _, origin = first.setdefault(chapter.hashes[start], (chapter, start))
         if start - origin >= _PASSAGE * chapter.size and start not in copied:
             starts.append(start)

@@ -3,6 +3,7 @@
 import re
 from array import array
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
 
@@ -40,6 +41,8 @@ class ChapterNgrams:
             words += _words(_plain(text))
         self._starts.append(len(words))
         self.hashes = array("q", map(hash, zip(*(words[offset:] for offset in range(size)), strict=False)))
+        self.recurring = {gram: times for gram, times in Counter(self.hashes).items() if times > 1}
+        """How often it has each n-gram that it has more than once."""
 
     def room(self, word: int) -> int:
         """How many words its paragraph has from this one on."""

@@ -31,7 +31,7 @@ def starts_of(wanted: Container[int], chapter: ChapterNgrams) -> Iterator[int]:
 
 def repeated_in(*texts: ChapterNgrams) -> list[Phrase]:
     """Find the phrases that one chapter repeats, or that a run of scenes does."""
-    counts = Counter(chain.from_iterable(each.hashes for each in texts))
+    counts = texts[0].recurring if len(texts) == 1 else Counter(chain.from_iterable(each.hashes for each in texts))
     frequent = {gram for gram, times in counts.items() if times >= TIMES}
     uses = chain.from_iterable(zip(repeat(each), starts_of(frequent, each)) for each in texts)
     return merge_phrases(uses, TIMES) if frequent else []

@@ -100,6 +100,8 @@ _EMPHASIS = re.compile(r"(\*{1,3})(?=[^\s*])([^*]+)\1")
 _FRAME = re.compile(r"^[☆★◆◇●]、? ?(?=\w)|^[*=~_-]{2,} +| +[*=~_-]{2,}$|^~ | ~$|^={2,}|={2,}$")
 _FLANKED = re.compile(r"([-–—*•·❦❧✦✧◆◇☆★]) (.+) \1|<<(.+)>>")
 _BRACKETED = re.compile(r"^(?:【(第[^】]+)】|\[((?i:chapter) [^\]]+)\]) ?")
+_UNADORNED = re.compile(r"(?:[^\W_]|['‘(])[^\[*]*(?<![=~_-])")
+"""Most lines have none of those, and one look at them is enough."""
 _DRAFT_NOTE = re.compile(r" ?(?:\?{2,}|[(\[](?:cont|rev|ver)\w*\.?[)\]])", re.I)
 _ANY_WORD = re.compile(r"[^\W\d_]\S*")
 _LONG_WORD = re.compile(r"[^\W\d_][\w'’]{4,}")
@@ -108,6 +110,8 @@ _LONG_WORD = re.compile(r"[^\W\d_][\w'’]{4,}")
 def heading_text(text: str) -> str:
     """Return a heading on one line, without the emphasis, links and frames around it."""
     text = one_line(text)
+    if _UNADORNED.fullmatch(text):
+        return text
     plain = _EMPHASIS.sub(r"\2", _LINK.sub(r"\1", text))
     if flanked := _FLANKED.fullmatch(plain):
         plain = flanked[2] or flanked[3]

@@ -112,7 +112,8 @@ def _standing_alone(lines: list[str], place: int, first: bool, layout: Layout) -
     if not line[0].isalnum() or line[0] == "o":
         if is_rule(line.replace("\\", "")):
             return scene_break(), 1
-        if len(line) < CHAPTER_SIZED and (heading := read_heading(_UNSPACED_HEADING.sub(r"\g<0> ", line))):
+        is_marked = line[0] == "#" and len(line) < CHAPTER_SIZED
+        if is_marked and (heading := read_heading(_UNSPACED_HEADING.sub(r"\g<0> ", line))):
             return Block(heading.text, level=heading.level), 1
     if len(lines) == 1:
         return None, 1

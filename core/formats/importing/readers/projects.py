@@ -7,7 +7,6 @@ from pathlib import Path
 from pkgutil import resolve_name
 
 from core.errors import InputError
-from core.formats.importing.file_names import chapter_number
 from core.formats.importing.limits import MAX_ARCHIVE_BYTES, MAX_FILES
 from core.formats.importing.manuscript import Manuscript, list_names
 from core.formats.importing.readers.project_files import EntryKind, ProjectFiles
@@ -69,6 +68,8 @@ def _find_index(files: ProjectFiles) -> str | None:
     top = [name for name, kind in files.listing("").items() if kind is EntryKind.FILE and not name.startswith(".")]
     found = list(filter(_is_xml_index, top)) or [name for name in top[:MAX_FILES] if _is_index(files, name)]
     if not found:
+        from core.formats.importing.file_names import chapter_number  # Its patterns are slow to compile.
+
         names = [name for name, kind in islice(files.walk(), MAX_FILES) if kind is EntryKind.FILE]
         found = [name for name in names if _is_index(files, name)]
         # A project that lies among chapter files is an old copy, and the folder is read as a plain one.
