@@ -29,6 +29,7 @@ from scripts.benchmarking.costs import cost_rows, long_book_rows
 from scripts.benchmarking.disk import LAST_RELEASE, disk_bytes, disk_bytes_at_commit
 from scripts.benchmarking.driving import Endpoint, Heard, Saga
 from scripts.benchmarking.editing import editing_rows
+from scripts.benchmarking.importing import import_rows
 from scripts.benchmarking.replies import SCENES
 from tests.support.server import Request
 
@@ -186,7 +187,7 @@ def engine_rows(usual: Written, large: Written) -> Iterator[Row]:
 
 
 def measure(
-    folder: Path, sizes: list[int], latency: tuple[float, float], slow_chapters: int, release: str
+    folder: Path, sizes: list[int], latency: tuple[float, float], slow_chapters: int, release: str, novel: Path | None
 ) -> Iterator[Row]:
     """Write the books, and yield each row of the table as it is measured."""
     spare = _ROUNDS * _ROUND + slow_chapters
@@ -208,6 +209,7 @@ def measure(
     yield f"Wall time ÷ drafting calls alone, at {latency[0]:g} s and {latency[1]:g} s", "≤ 1.3", f"{waiting:.2f}"
     yield from cost_rows(folder)
     yield from context_rows(folder, large.chapters)
+    yield from import_rows(folder, novel)
     half_usual, half_large = (write_book(folder / "halves", size // 2, slow_chapters) for size in sizes[1:])
     yield from editing_rows(half_usual.saga, usual.saga, half_large.saga, large.saga)
     released = disk_bytes_at_commit(release, folder, usual.chapters, spare)
@@ -227,6 +229,7 @@ def main() -> None:
     parser.add_argument("--latency", type=float, nargs=2, default=[4, 1], help="seconds for drafting and other calls")
     parser.add_argument("--slow-chapters", type=int, default=10, help="how many are written with that latency")
     parser.add_argument("--release", default=LAST_RELEASE, help="the commit whose disk use is compared")
+    parser.add_argument("--novel", type=Path, help="a novel in UTF-8 to import and check, in place of a made-up one")
     parser.add_argument("--keep", type=Path, help="a new folder to leave the books in")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
@@ -236,6 +239,7 @@ def main() -> None:
             tuple(options.latency),
             options.slow_chapters,
             options.release,
+            options.novel,
         )
         print("| Measure | Target | Measured |\n|---|---|---|")
         for row in rows:
