@@ -156,7 +156,7 @@ class Project:
     def check_inputs(self) -> "CheckInputLoader":
         from core.continuity.checks.input_loader import CheckInputLoader
 
-        return CheckInputLoader(self.chapters, self.canon, self.threads)
+        return CheckInputLoader(self.chapters, self.canon, self.threads, self.decisions)
 
     def scene_plan(self, chapter_id: int) -> ScenePlan:
         return ScenePlan(self.content, self.database, chapter_id)

@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Collection, Mapping, Sequence
 from typing import Literal
 
-from sqlalchemy import ColumnElement, Connection, delete, func, insert, literal, select, union, update
+from sqlalchemy import ColumnElement, Connection, Text, cast, delete, func, insert, literal, select, union, update
 
 from core.knowledge import fact_store
 from core.storage.database import Database
@@ -84,6 +84,12 @@ class Decisions:
         """Return the ids of the findings that the author has marked as intended."""
         query = select(kg_decisions.c.fact_id).filter_by(verdict="dismissed")
         return {row.fact_id for row in self._database.rows(query)}
+
+    def dismissed_in_format_1(self) -> frozenset[str]:
+        """Return those of the `dismissed_ids` that date from format 1, where a batch's id is its number."""
+        is_old = kg_decisions.c.batch_id == cast(kg_decisions.c.batch, Text)
+        query = select(kg_decisions.c.fact_id).filter_by(verdict="dismissed").where(is_old)
+        return frozenset(row.fact_id for row in self._database.rows(query))
 
     def undismissed(self, findings: Sequence[Finding]) -> list[Finding]:
         """Return these findings without those that the author has marked as intended."""

@@ -13,6 +13,7 @@ from core.storage.journal_lines import FORMAT, JOURNAL, read_format
 from tests.support.book import Book
 from tests.support.comparing import files
 from tests.support.meddling import killing_at, run_with
+from tests.support.tale import DIES, edit
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 REPORTS = (
@@ -160,3 +161,17 @@ def test_a_book_of_the_first_format_takes_a_file_of_threads_and_is_not_planned_a
     first_format.ok("sync", "--no-model")
 
     assert [each["name"] for each in first_format.json("canon", "secrets")] == ["Ink"] and not server.requests
+
+
+@pytest.mark.slow
+def test_a_wrong_weekday_that_was_dismissed_in_the_first_format_stays_so(tale):
+    edit(tale, 4, DIES, "It was Monday, 4 July 1876.")
+    assert len(tale.json("sync", "--no-model")["findings"]) == len(tale.json("check")) == 1
+    with tale.open() as project:  # The line that the release of format 1 wrote, with the id that it gave.
+        project.journal.record("decided", verdicts={"b53b4161": "dismissed"}, facts=[])
+    assert (tale.json("check"), tale.json("check", "--dismissed")[0]["id"]) == ([], "b53b4161")
+
+    edit(tale, 4, "It was", "It wass")
+    assert tale.json("sync", "--no-model")["findings"] == tale.json("check") == []
+    tale.ok("dismiss", "--undo", tale.json("check", "--dismissed")[0]["id"])
+    assert len(tale.json("check")) == 1

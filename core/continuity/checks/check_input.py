@@ -34,6 +34,8 @@ class CheckInput:
     """The ids of the facts that the author approved by hand."""
     disputed: frozenset[str] = frozenset()
     """The ids of the facts that wait for review only because an approved fact says otherwise."""
+    dismissed_in_format_1: frozenset[str] = frozenset()
+    """The ids of those findings. They all came from quotes, and such a finding keeps its id to stay dismissed."""
 
     @property
     def judged(self) -> Sequence[Chapter]:
@@ -73,8 +75,11 @@ class CheckInput:
         date, and the id comes from that instead, and outlasts a rewording of the quotes too.
         """
         quotes, chapter = (quote, *other_quotes), self.chapter(location.chapter)
+        key = fingerprint(check_type, chapter and chapter.id, quotes, size=8)
+        if about and key not in self.dismissed_in_format_1:
+            key = fingerprint(check_type, chapter and chapter.id, about, size=8)
         return Finding(
-            id=fingerprint(check_type, chapter and chapter.id, about or quotes, size=8),
+            id=key,
             check_type=check_type,
             severity=severity,
             location=location,

@@ -12,6 +12,7 @@ from core.continuity.records import ReaderTest, ThreadReading
 from core.continuity.thread_tracking import ThreadTracker, planned_threads
 from core.knowledge.canon import Canon
 from core.knowledge.confidence import DISPUTED
+from core.knowledge.decisions import Decisions
 from core.knowledge.fact_store import BEFORE_THE_STORY
 from core.knowledge.fact_validity import telling_order
 from core.knowledge.name_index import NameIndex
@@ -36,6 +37,7 @@ class CheckInputLoader:
     chapters: Chapters
     canon: Canon
     threads: ThreadTracker
+    decisions: Decisions
 
     def book(self, story: Story) -> CheckInput:
         """Load every accepted chapter. It reads stored facts and not the graph, so it works whichever backend is up."""
@@ -52,6 +54,7 @@ class CheckInputLoader:
         return fingerprint(
             self.chapters.accepted_fingerprint(),
             self.canon.grading_fingerprint(),
+            sorted(self.decisions.dismissed_in_format_1()),
             [each.model_dump(mode="json") for each in (story.bible, *story.threads, *readings)],
             self._ends_book(story),
             size=64,
@@ -63,7 +66,7 @@ class CheckInputLoader:
             CheckInput([self.chapters.read(version, number) for number, version in side], bible, NameIndex({}), ())
             for side in (change.entered, change.left)
         )
-        return now, was
+        return self._with_verdicts(now), self._with_verdicts(was)
 
     def keeps_compared_facts(self, change: VersionChange) -> bool:
         """Whether a change left the order of chapters alone, and every fact that comparing facts looks at."""
@@ -127,7 +130,7 @@ class CheckInputLoader:
         return sorted(facts, key=telling_order)
 
     def _with_verdicts(self, book: CheckInput) -> CheckInput:
-        """Add why each fact that code can compare stands as it does."""
+        """Add why each fact that code can compare stands as it does, and the dismissals that fix a finding's id."""
         ids = [fact.id for fact in book.facts if fact.relation in COMPARED]
         graded = self.canon.not_auto_approved(ids) if ids else []
         waiting = (each.proposal for each in graded if each.status == "auto_pending")
@@ -135,4 +138,5 @@ class CheckInputLoader:
             book,
             approved=frozenset(each.proposal.id for each in graded if each.status == "approved"),
             disputed=frozenset(proposal.id for proposal in waiting if DISPUTED.reason in proposal.reasons),
+            dismissed_in_format_1=self.decisions.dismissed_in_format_1(),
         )
