@@ -1,6 +1,7 @@
 """What is kept between commands, or worked out from a change alone, must equal what comes from scratch."""
 
 import os
+import shutil
 import time
 
 import pytest
@@ -12,7 +13,9 @@ from core.continuity.checks.run_checks import run_checks
 from core.storage.content import ContentManager
 from core.story.plan import Act, Bible, ChapterEntry, Story
 from core.sync.findings import all_findings
+from tests.support.book import Book
 from tests.support.copies import fork, united
+from tests.support.git import clone, commit, git, pull
 from tests.support.tale import EYES, FINDS, SPEAKS, UNLOCKS, edit, path
 
 WRONG_DAY = "It was Monday, 4 July 1876."
@@ -54,6 +57,26 @@ def test_kept_findings_follow_edits_moves_reverts_facts_the_bible_and_a_merge(ta
     merged.edit("story/bible.yaml", "language: English", "language: Chinese")
     merged.ok("sync", "--no-model")
     assert ("voice", 1) in kept_findings(merged)
+
+
+@pytest.mark.slow
+def test_kept_findings_follow_a_git_merge_a_checkout_and_a_restore(tale, tmp_path):
+    laptop = clone(tale)
+    edit(tale, 3, UNLOCKS, WRONG_DAY)
+    tale.ok("sync", "--no-model")
+    laptop.ok("canon", "add", "Ilse Brandt", "eye_colour", "green", "--at", 0)
+    assert (kept_findings(tale), kept_findings(laptop)) == ({("timeline", 3)}, {("character_state", 1)})
+    tale.ok("backup", tmp_path / "backup")
+    commit(tale)
+    commit(laptop)
+
+    assert pull(tale, laptop) == pull(laptop, tale) == []
+    assert kept_findings(tale) == kept_findings(laptop) == {("timeline", 3), ("character_state", 1)}
+    tale.ok("restore", tmp_path / "backup", tmp_path / "restored")
+    shutil.copy(tale.root / ".saga/cache.db", tmp_path / "restored/.saga")
+    assert kept_findings(Book(tmp_path / "restored")) == {("timeline", 3)}
+    git(tale, "checkout", "HEAD~2")
+    assert kept_findings(tale) == set()
 
 
 @pytest.mark.parametrize("damage", [lambda data: b"Damaged." * 200, lambda data: data.replace(b"Monday", b"Sunday")])
