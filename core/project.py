@@ -1,11 +1,9 @@
 """Open a book and wire its parts together."""
 
 import errno
-import shutil
 import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager
-from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Generic, TypeVar, cast
@@ -17,7 +15,7 @@ from core.book.chapters import Chapters
 from core.book.scene_plan import ScenePlan
 from core.book.series import Series
 from core.book.story_files import StoryFiles
-from core.config import CanonSettings, Settings, load_settings
+from core.config import Settings, load_settings
 from core.errors import InputError, ReadOnlyError
 from core.progress import Progress
 from core.storage.call_log import CALLS
@@ -281,25 +279,6 @@ def open_project(
             if project.read_only and is_own and error.errno in (errno.EACCES, errno.EPERM, errno.EROFS):
                 raise ReadOnlyError(root) from error
             raise
-
-
-@contextmanager
-def writable_copy(project: Project) -> Iterator[Project]:
-    """Give the project itself or, if it is read-only, a copy that is thrown away. For reading with edits applied."""
-    if not project.read_only:
-        yield project
-        return
-    with TemporaryDirectory() as folder:
-        root = Path(folder).resolve()
-        for file in (file for part in (".saga", "story", "chapters") for file in (project.root / part).rglob("*")):
-            if file.is_file() and file.resolve().is_relative_to(project.root):
-                (copy := root / file.relative_to(project.root)).parent.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(file, copy)
-        flags = project.settings.flags.model_copy(update={"canon": CanonSettings(backend="sqlite")})
-        settings = replace(project.settings, flags=flags)
-        with closing(Project(root, settings)) as copied:
-            copied.catch_up()
-            yield copied
 
 
 @contextmanager

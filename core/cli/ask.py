@@ -44,7 +44,7 @@ def ask_command(
     from core.operations.canon import position
 
     first, talks = checked_question(" ".join(words)), can_ask() and sys.stdout.isatty() and not json
-    with options.open_book(context, options.setting_overrides(context.params)) as project:
+    with options.open_book(context) as project:
         place = position(project, at)
         warn_if_unsynced(project)
         with open_conversation(project, TerminalProgress(), place, _confirm_once(yes), expects_more=talks) as talk:

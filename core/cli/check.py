@@ -41,7 +41,7 @@ def check_command(
     from core.operations.check import check
     from core.operations.coverage import coverage
 
-    with options.open_book(context, options.setting_overrides(context.params)) as project:
+    with options.open_book(context) as project:
         if deep or thorough:
             with interruptible_run(show_prose=False, resume_command="The same command") as progress:
                 from core.operations.deep_check import deep_check
@@ -84,7 +84,7 @@ def impact_command(
     """List the paragraphs that a chapter's changes put in conflict."""
     from core.operations.impact import impact
 
-    with options.open_book(context, options.setting_overrides(context.params)) as project:
+    with options.open_book(context) as project:
         project.chapters.version(project.chapters.by_number(chapter))
         if deep:
             with interruptible_run(show_prose=False, resume_command="The same command") as progress:

@@ -64,7 +64,7 @@ def import_command(
     if not json:
         _show(report, dry_run)
     if not (dry_run or no_model):
-        with interruptible_run(show_prose=False) as progress, options.open_book(context, flags) as project:
+        with interruptible_run(show_prose=False) as progress, options.open_book(context) as project:
             from core.operations.write import plan
 
             plan(project, progress, confirm_estimate(yes))

@@ -78,8 +78,7 @@ def gc(
     """Free space. Every version of your prose, plan and facts stays."""
     from core.operations.gc import collect_garbage
 
-    flags = {"store.keep_days": keep_days, "store.grace_minutes": grace_minutes, "store.compress": compress or None}
-    with _interruptible(), options.open_book(context, flags) as project:
+    with _interruptible(), options.open_book(context) as project:
         done = collect_garbage(project, dry_run=dry_run)
     if json:
         show_json(done)

@@ -34,16 +34,14 @@ Yes = Annotated[bool, Option("--yes", "-y", help="Do not ask before a long paid 
 
 
 @contextmanager
-def open_book(
-    context: Context, settings: Mapping[str, object] | None = None, *, lists_conflicts: bool = False
-) -> Iterator["Project"]:
-    """Open the book in the folder that -C names, with these settings over its own.
+def open_book(context: Context, *, lists_conflicts: bool = False) -> Iterator["Project"]:
+    """Open the book in the folder that -C names, with the settings among the command's options over its own.
 
     The conflicts of a merge that has just arrived are told, unless the command `lists_conflicts` itself.
     """
-    from core.project import open_project
+    from core.operations.open_book import open_book
 
-    with open_project(context.obj, settings) as project:
+    with open_book(context.obj, setting_overrides(context.params)) as project:
         notices = list(project.notices)
         if project.journal.just_merged and not lists_conflicts:
             from core.operations.conflicts import list_conflicts
@@ -64,4 +62,7 @@ def setting_overrides(given: Mapping[str, Any]) -> dict[str, object]:
         "run.max_tokens": given.get("max_tokens"),
         "run.max_cost": given.get("max_cost"),
         "writing.length_tolerance": given.get("length_tolerance"),
+        "store.keep_days": given.get("keep_days"),
+        "store.grace_minutes": given.get("grace_minutes"),
+        "store.compress": given.get("compress") or None,
     }

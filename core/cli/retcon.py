@@ -61,7 +61,7 @@ def retcon(
 
     with (
         interruptible_run(show_prose=False, resume_command="The same command") as progress,
-        options.open_book(context, options.setting_overrides(context.params)) as project,
+        options.open_book(context) as project,
     ):
         if undo:
             result = operation.undo(project, progress)

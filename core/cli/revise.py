@@ -72,7 +72,7 @@ def revise(
         raise InputError("Choose sides with --swap and --skip first. Then give --apply alone, and later --undo alone.")
     with (
         interruptible_run(show_prose=not json and chapter is not None, resume_command="The same command") as progress,
-        options.open_book(context, options.setting_overrides(context.params)) as project,
+        options.open_book(context) as project,
     ):
         if chapter is not None:
             from core.operations import rewrite

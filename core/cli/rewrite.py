@@ -34,7 +34,7 @@ def rewrite_command(
     """Write a chapter, scene or passage again, from the canon as it stood there."""
     with (
         interruptible_run(show_prose=not json) as progress,
-        options.open_book(context, options.setting_overrides(context.params)) as project,
+        options.open_book(context) as project,
     ):
         from core.operations import rewrite
         from core.story.position import Position

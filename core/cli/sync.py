@@ -32,7 +32,7 @@ def sync_command(
     """Save your edits to chapters/ and story/, and show what they contradict."""
     with (
         interruptible_run(show_prose=False, resume_command="`saga sync`") as progress,
-        options.open_book(context, options.setting_overrides(context.params), lists_conflicts=True) as project,
+        options.open_book(context, lists_conflicts=True) as project,
     ):
         from core.operations.sync import sync
 

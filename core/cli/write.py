@@ -155,7 +155,7 @@ def resume(
     """Finish the run that was stopped, or go on from a pause."""
     with (
         interruptible_run(show_prose=not json) as progress,
-        options.open_book(context, options.setting_overrides(context.params)) as project,
+        options.open_book(context) as project,
     ):
         from core.operations import write
 
@@ -192,7 +192,7 @@ def _open_or_start_book(context: typer.Context, progress: "Progress") -> Iterato
     resizes = list(brief.given) == ["chapters"]
     if brief.given and not resizes:
         new_book(context.obj, brief, flags, again_ok=True)
-    with options.open_book(context, flags) as project:
+    with options.open_book(context) as project:
         if resizes:
             resize(project, progress, brief.given["chapters"])
         yield project

@@ -14,9 +14,10 @@ from pydantic import Field
 # All are imported before stdin is read: on Windows, importing NumPy beside a blocked read can hang.
 from core.errors import SagaError
 from core.operations import shared_book
+from core.operations.open_book import fit_to_share, open_book
 from core.operations.propose_edit import Replacement, propose_edit
 from core.operations.system_errors import explained
-from core.project import Project, open_project
+from core.project import Project
 
 _INSTRUCTIONS = (
     "A novel that its author keeps in SAGA. Start with status. Places are given as chapter, scene and paragraph, each "
@@ -105,14 +106,14 @@ class BookTools:
     @contextmanager
     def _open(self) -> Iterator[Project]:
         try:
-            with explained(), open_project(self._root) as project:
+            with explained(), open_book(self._root) as project:
                 yield project
         except SagaError as error:
             raise ToolError(str(error)) from error
 
     @contextmanager
     def _reading(self) -> Iterator[Project]:
-        with self._open() as project, shared_book.without_comments(project) as shown:
+        with self._open() as project, fit_to_share(project) as shown:
             yield shown
 
 

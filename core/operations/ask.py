@@ -15,11 +15,11 @@ from core.continuity.recall_earlier import EarlierRecall
 from core.errors import InputError, StoppedError
 from core.estimate import Confirm, estimate_answer
 from core.llm.messages import Reuse
+from core.operations.open_book import writable_copy
 from core.progress import Progress
-from core.project import Project, writable_copy
+from core.project import Project
 from core.run import Run
 from core.story.position import Position
-from core.sync.stored_comments import hide_stored_comments
 from core.text.plural import counted
 from core.text.printable import printable
 
@@ -108,7 +108,6 @@ def open_conversation(
             )
         progress.notice("This book is read-only, so new answers and their cost are not recorded in it.")
     with writable_copy(project) as book, book.models(progress) as models:
-        hide_stored_comments(book)
         yield Conversation(Run(book, models, progress), at, confirm, expects_more)
 
 

@@ -28,7 +28,6 @@ from core.story.chapter import Scene
 from core.story.facts import Entity, Fact, Statement
 from core.story.position import END, LAST_SCENE, START, Position
 from core.story.relations import ALSO_CALLED, ENTITY_TYPES, NAMING, RELATIONS, STATUS, EntityType, describe_fact
-from core.sync.stored_comments import hide_stored_comments
 
 _GUESSED = {"guessed": True}
 _EXAMPLES = {
@@ -67,7 +66,6 @@ def position(project: Project, given: str | None, *, scene: int = LAST_SCENE) ->
 
 def entities(project: Project, at: Position = END) -> list[dict[str, Any]]:
     """List the entities met by a position, with their aliases. One that only rules took for a person is `guessed`."""
-    hide_stored_comments(project)
     listed = project.canon.graph().get_entities(at)
     guessed = guessed_entities(project, listed)
     return [
@@ -78,7 +76,6 @@ def entities(project: Project, at: Position = END) -> list[dict[str, Any]]:
 
 def facts(project: Project, at: Position = END) -> list[dict[str, Any]]:
     """List the facts that hold at a position."""
-    hide_stored_comments(project)
     return describe_all(project, project.canon.graph().get_facts(at))
 
 
@@ -163,7 +160,6 @@ def export(project: Project, form: str, at: Position = END) -> bytes:
     writers = {"json": as_json, "graphml": as_graphml}
     if form.lower() not in writers:
         raise InputError(f"The canon cannot be exported as {form!r}. Use a file that ends in .graphml or .json.")
-    hide_stored_comments(project)
     return writers[form.lower()](project.canon.graph(), at)
 
 

@@ -7,12 +7,10 @@ from core.errors import InputError
 from core.project import Project
 from core.story.findings import Finding
 from core.sync.findings import all_findings
-from core.sync.stored_comments import hide_stored_comments
 
 
 def check(project: Project, number: int | None = None, *, dismissed: bool = False) -> list[Finding]:
     """List the findings in one chapter, or in all that are written: the open ones, or else the `dismissed`."""
-    hide_stored_comments(project)
     if number is not None:
         project.chapters.version(project.chapters.by_number(number))
     found = [each for each in all_findings(project) if number in (None, each.location.chapter)]

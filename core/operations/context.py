@@ -17,7 +17,6 @@ from core.story.chapter import Chapter
 from core.story.plan import SceneCard, Story
 from core.story.position import Position
 from core.story.thread_plan import scene_secrets
-from core.sync.stored_comments import hide_stored_comments
 from core.writing.scene_writer import SceneWriter
 
 
@@ -26,7 +25,6 @@ def scene_context(project: Project, at: Position, progress: Progress) -> dict[st
 
     An unwritten chapter has no cards yet, so its synopsis stands in.
     """
-    hide_stored_comments(project)
     slot, story = project.chapters.by_number(at.chapter), project.story.load()
     stale = project.continuity.overtaken(slot.number)
     story = updated_story(story, stale)
@@ -86,7 +84,6 @@ def search(
     """Find passages up to chapter `through`, by keyword and `by_meaning`, which needs an embedding model."""
     if not any(character.isalnum() for character in query):
         raise InputError("Give a word or phrase to search for.")
-    hide_stored_comments(project)
     story = project.story.load()
     with project.models(progress) if by_meaning else nullcontext() as models:
         embedder = models.embedder(story.bible.language) if models else None

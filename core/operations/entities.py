@@ -13,7 +13,6 @@ from core.story.facts import Entity, Fact
 from core.story.lore import LoreEntry
 from core.story.position import END, Position
 from core.story.relations import ALSO_CALLED, APPEARS_IN, ENTITY_TYPES, EntityType
-from core.sync.stored_comments import hide_stored_comments
 
 
 @dataclass(frozen=True)
@@ -74,7 +73,6 @@ def list_entities(project: Project, at: Position = END) -> list[EntitySummary]:
 
     At END, it also has whatever only has a sheet or a lore entry.
     """
-    hide_stored_comments(project)
     if at == END:
         listed = {root: [name.name for name in each.aliases] for root, each in EntityIndex(project).entities.items()}
     else:
@@ -91,14 +89,12 @@ def list_entities(project: Project, at: Position = END) -> list[EntitySummary]:
 
 def open_entity(project: Project, name: str, kind: EntityType | None, at: Position = END) -> EntityDetails | None:
     """Gather the entity that goes by this name, or None. If it is of another type by now, it is found all the same."""
-    hide_stored_comments(project)
     found = EntityIndex(project).find(name, kind)
     return _details(project, found, at) if found else None
 
 
 def show_entity(project: Project, name: str, kind: EntityType | None, at: Position = END) -> EntityDetails:
     """Gather an entity that must exist."""
-    hide_stored_comments(project)
     return _details(project, EntityIndex(project).require(name, kind), at)
 
 

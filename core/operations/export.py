@@ -15,8 +15,9 @@ from core.formats.exporting.typography import typeset_edition
 from core.formats.revision_marks import accept_revisions
 from core.operations.export_notices import notices, require_exportable, revision_notices, slots_through
 from core.operations.export_path import write_export
+from core.operations.open_book import writable_copy
 from core.progress import Progress
-from core.project import Project, writable_copy
+from core.project import Project
 from core.storage.files import read_user_text
 from core.story.chapter import split_prose
 from core.sync.edits import apply_edits, commit_story
@@ -92,6 +93,7 @@ def export_to(
         made = _export(book, form, bible, through, cover, author)
         write_export(project, path, made.data, force=force)
         _remember_author(book, author)
+        left_out = notices(book, bible=bible, through=through)
     edition = made.edition
     return {
         "path": printable(str(path)),
@@ -103,7 +105,7 @@ def export_to(
         "unwritten": [slot.number for slot in made.slots if not slot.version],
         "length": edition.length,
         "matter": [section.title or section.hidden_title for section in edition.front + edition.back],
-        "notices": notices(project, bible=bible, through=through) + made.doubts,
+        "notices": left_out + made.doubts,
     }
 
 

@@ -12,7 +12,6 @@ from core.project import Project
 from core.story.findings import STALE_PLAN, Finding, Severity
 from core.story.position import Location
 from core.sync.findings import all_findings
-from core.sync.stored_comments import hide_stored_comments
 
 _AROUND = 220
 """Characters of a quote's paragraph that are given on each side of it."""
@@ -59,7 +58,6 @@ class FindingGroup:
 
 def finding_groups(project: Project) -> tuple[list[FindingGroup], list[FindingGroup]]:
     """Return the open findings and the dismissed ones, the most severe first, and otherwise in the book's order."""
-    hide_stored_comments(project)
     found, book = all_findings(project), project.continuity.book()
     still_open = project.decisions.undismissed(found)
     open_ids = {each.id for each in still_open}

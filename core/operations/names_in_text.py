@@ -12,7 +12,6 @@ from core.story.lore import LoreEntry
 from core.story.position import Position
 from core.story.relations import NAMING
 from core.sync.scene_matching import match_scenes
-from core.sync.stored_comments import hide_stored_comments
 from core.text.comments import Span
 from core.text.mentions import Matcher
 from core.text.paragraphs import paragraphs
@@ -58,7 +57,6 @@ def find_names(project: Project, number: int, text: str) -> Iterator[NameInText]
 def known_so_far(project: Project, entity: Entity, at: Position) -> KnownSoFar:
     """Say what is known of an entity by the end of a scene. A sheet's arc and lore's secrets are left out."""
     project.chapters.by_number(at.chapter)
-    hide_stored_comments(project)
     graph = project.canon.graph()
     names = {entity.name, *(each.name for each in graph.get_identities([entity], at))}
     sheet = next((each for each in project.story.load().cast if each.name in names), None)

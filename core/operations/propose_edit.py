@@ -10,7 +10,6 @@ from core.project import Project
 from core.storage.read_only import require_writable
 from core.story.chapter import split_chapter, with_scenes
 from core.sync.edited_versions import load_version, versions_from_texts
-from core.sync.stored_comments import hide_stored_comments
 from core.text.comments import comment_doubts, comment_spans
 from core.text.printable import printable
 
@@ -31,7 +30,6 @@ def propose_edit(project: Project, number: int, edits: Sequence[Replacement]) ->
     if sum(len(each.new_text) for each in edits) > MAX_NEW_TEXT:
         raise InputError(f"The new text is over the limit of {MAX_NEW_TEXT:,} characters. Propose less.")
     with project.working_files.edit_lock:
-        hide_stored_comments(project)
         slot = project.chapters.by_number(number)
         current = project.chapters.version(slot)
         slot.require_unlocked()

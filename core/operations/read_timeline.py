@@ -9,7 +9,6 @@ from core.llm.model import Model
 from core.progress import Progress
 from core.project import Project
 from core.storage.read_only import require_writable
-from core.sync.stored_comments import hide_stored_comments
 from core.text.plural import counted
 
 
@@ -25,7 +24,6 @@ def read_timeline(project: Project, progress: Progress, confirm: Confirm) -> int
     `confirm` sees the estimate, and may call it off.
     """
     require_writable(project.root)
-    hide_stored_comments(project)
     records, language = project.continuity.records, project.story.load().bible.language
     with project.models(progress) as models:
         endpoint = models.get("extract", "").client.endpoint

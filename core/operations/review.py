@@ -10,7 +10,6 @@ from core.knowledge.decisions import Verdict
 from core.knowledge.fact_store import GradedProposal, ProposalStatus
 from core.project import Project
 from core.story.relations import spell_relation
-from core.sync.stored_comments import hide_stored_comments
 from core.text.mentions import Matcher
 from core.text.plural import counted
 
@@ -54,7 +53,6 @@ def queue(project: Project, wanted: Filter) -> list[dict[str, Any]]:
         raise InputError(f"{status!r} is not a status. Use pending, auto_approved, approved, rejected or all.")
     relation = relation_named(wanted.relation) if wanted.relation else None
     chapter_id = None if wanted.chapter is None else project.chapters.by_number(wanted.chapter).id
-    hide_stored_comments(project)
     found = project.canon.proposals(wanted.ids or None, chapter_id)
     if unknown := set(wanted.ids) - {graded.proposal.id for graded in found}:
         raise InputError(

@@ -1,22 +1,19 @@
 """Gather what a sequel takes from the book before it. That book is read from a copy, and so is never changed."""
 
-import shutil
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from core.advice import advice
-from core.config import SETTINGS_FILE
 from core.errors import InputError, SagaError
 from core.knowledge.fact_store import BEFORE_THE_STORY
 from core.knowledge.fact_validity import is_death
 from core.llm.book_prompts import BookPrompts, override_path
+from core.operations.open_book import open_copy
 from core.operations.threads import secrets
 from core.progress import Progress
-from core.project import Project, open_project
+from core.project import Project
 from core.storage.files import make_folder, write_atomically
 from core.storage.journal_lines import JOURNAL
 from core.storage.links import require_contained
@@ -29,7 +26,6 @@ from core.story.position import END, Location
 from core.story.relations import ALSO_CALLED, APPEARS_IN, NAMING
 from core.story.series import EarlierBook, EarlierChapter
 from core.sync.edits import apply_edits
-from core.sync.stored_comments import hide_stored_comments
 from core.text.paragraphs import join_paragraphs, sentences
 from core.text.words import fold, length
 
@@ -103,28 +99,11 @@ def read_inheritance(earlier: Path, root: Path) -> Inheritance:
             f"{root.resolve()} is in the earlier book's folder. Name a folder outside it for the new book."
         )
     try:
-        with _opened_copy(earlier.resolve()) as project:
+        with open_copy(earlier.resolve()) as project:
+            apply_edits(project, Progress())
             return _inheritance(project, earlier.resolve().name)
     except SagaError as error:
         raise InputError(f"The earlier book in {earlier.resolve()} cannot be used. {error}") from error
-
-
-@contextmanager
-def _opened_copy(earlier: Path) -> Iterator[Project]:
-    """Open a copy of a book's text record. The logs are copied first, so that all they point to is copied too."""
-    files = [*(earlier / ".saga").glob("*.head"), *(earlier / ".saga").glob("*.jsonl")]
-    with TemporaryDirectory() as folder:
-        for group in (files, (f for part in (".saga", "story", "chapters") for f in (earlier / part).rglob("*"))):
-            for file in (*group, earlier / SETTINGS_FILE):
-                is_left = file.name.startswith(".") or (file.parent.name == ".saga" and ".db" in file.name)
-                copy = Path(folder, file.relative_to(earlier))
-                if not (is_left or copy.exists()) and file.is_file() and file.resolve().is_relative_to(earlier):
-                    copy.parent.mkdir(parents=True, exist_ok=True)
-                    shutil.copyfile(file, copy)
-        with open_project(Path(folder), {"canon.backend": "sqlite"}) as project:
-            apply_edits(project, Progress())
-            hide_stored_comments(project)
-            yield project
 
 
 def _inheritance(project: Project, folder_name: str) -> Inheritance:

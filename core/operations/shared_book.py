@@ -3,8 +3,7 @@
 Each result names the keys that it passes on, so that no comment, secret of the lore or setting gets out with them.
 """
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from typing import Any
 
 from core.errors import InputError
@@ -14,23 +13,11 @@ from core.operations.context import search
 from core.operations.coverage import coverage
 from core.operations.status import status
 from core.progress import Progress
-from core.project import Project, writable_copy
+from core.project import Project
 from core.story.findings import Finding
 from core.story.position import END
-from core.sync.stored_comments import hide_stored_comments, may_have_stored_comments
 
 _OF_A_FACT = ("text", "chapter", "scene", "paragraph", "evidence_quote", "told", "told_by", "flashback", "confirmed")
-
-
-@contextmanager
-def without_comments(project: Project) -> Iterator[Project]:
-    """Give the book with no comments in its stored scenes. For an old one that is read-only, that takes a copy."""
-    if not may_have_stored_comments(project):
-        yield project
-        return
-    with writable_copy(project) as book:
-        hide_stored_comments(book)
-        yield book
 
 
 def overview(project: Project) -> dict[str, Any]:

@@ -14,13 +14,11 @@ from core.storage.tables import calls
 from core.story.findings import Finding
 from core.story.language import length_unit
 from core.sync.merge import find_conflicts, merge_owes_sweep
-from core.sync.stored_comments import hide_stored_comments
 from core.text.comments import field_without_comments
 
 
 def status(project: Project) -> dict[str, Any]:
     """Report each chapter's state, length and open errors, and what waits to be synced."""
-    hide_stored_comments(project)
     story, accepted = project.story.load(), project.chapters.accepted()
     of_a_chapter = calls.c.attempt.startswith("chapter_")  # Readings, sweeps and mends belong to no attempt.
     latest_attempt = project.database.scalar(

@@ -25,7 +25,6 @@ from core.sync.edited_versions import LoadedVersion, load_version, versions_from
 from core.sync.file_warnings import is_book_text, require_closed_comments
 from core.sync.findings import keep_dismissals_through_typos, touches_dismissal
 from core.sync.merge import apply_merge, require_merged
-from core.sync.stored_comments import hide_stored_comments
 from core.text.restore_comments import lacks_comments
 
 
@@ -40,7 +39,6 @@ def apply_edits(project: Project, progress: Progress) -> AppliedEdits:
     with files.edit_lock:
         apply_merge(project)
         files.publish()
-        hide_stored_comments(project)
         applied = AppliedEdits()
         if edited := files.edited():
             require_merged(project, edited)

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from core.errors import InputError
+from core.operations.open_book import open_book
 from core.operations.series import nearby_folders
-from core.project import open_project
 
 
 class Shelf:
@@ -31,6 +31,6 @@ class Shelf:
         """Change to the book in the folder of that name. If it cannot be opened, the present one stays."""
         if not (chosen := next((each for each in self.others(root) if each.name == folder), None)):
             raise InputError("There is no such book beside this one. Choose one from the list.")
-        with open_project(chosen):
+        with open_book(chosen):
             self._serve(chosen)
         self._known.add(root)

@@ -16,13 +16,14 @@ from core.operations import retcon, revise_all, rewrite, write
 from core.operations.automatic_reading import read_automatically
 from core.operations.coverage import coverage
 from core.operations.deep_check import deep_check
-from core.operations.pulse import pulse
+from core.operations.goals import current_pause
+from core.operations.open_book import open_book
 from core.operations.read_timeline import read_timeline
 from core.operations.revise_all import require_proposed
 from core.operations.sync import sync
 from core.operations.system_errors import explained
 from core.progress import LogMessage, Progress, ProseArrived
-from core.project import Project, open_project
+from core.project import Project
 from core.text.printable import printable
 from core.web import run_results, tasks
 from core.web.run_state import WORKER_EVENTS, RunEnded, RunEstimate, RunResult, WorkerEvent
@@ -84,7 +85,7 @@ def work(root: Path, task: tasks.Task, is_automatic: bool, pipe: Connection) -> 
     os.dup2(2, 1)  # What a library prints must not mix with what `saga serve --json` does.
     threading.Thread(target=progress.end_with_the_server, daemon=True).start()
     try:
-        with speaking_of_the_page(), explained(), open_project(root) as project:
+        with speaking_of_the_page(), explained(), open_book(root) as project:
             for notice in project.notices:
                 progress.notice(notice)
             result = _read_unasked(project, progress) if is_automatic else _run(task, project, progress)
@@ -113,7 +114,7 @@ def _run(task: tasks.Task, project: Project, progress: Progress) -> RunResult:
         # Only a sync may be sent again: any other task has done its work, and would do it twice.
         result.state = "asking" if isinstance(task, tasks.SyncTask) else "done"
         result.estimate = RunEstimate.model_validate(consent.refused)
-    if isinstance(task, tasks.WriteTask | tasks.ResumeTask | tasks.FinishChapterTask) and pulse(project.root).paused:
+    if isinstance(task, tasks.WriteTask | tasks.ResumeTask | tasks.FinishChapterTask) and current_pause(project):
         result.state, result.message = "paused", "Paused, for your approval."
     return result
 

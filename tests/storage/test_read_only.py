@@ -68,3 +68,17 @@ def test_a_read_only_book_is_read_and_never_written(folder, has_database):
 
     assert ("Mara painted the boats." in (folder / "book.md").read_text(), files(book.root)) == (True, before)
     assert [Book(folder / "restored").json(*command.split()) for command in reads[:4]] == expected[:4]
+
+
+def test_the_report_of_an_export_counts_a_chapter_that_was_never_synced(folder):
+    book = Book(folder / "book")
+    (folder / "base.md").write_text("# Chapter 1\n\nMara counted the boats.\n")
+    book.ok("import", folder / "base.md", "--no-model")
+    book.ok("chapter", "insert", 2)
+    book.ok("export", folder / "first.md")  # Another user may not be able to import the code.
+    (book.root / "chapters/chapter_002.md").write_text("# Chapter 2\n\nTom mended the nets.\n")
+
+    with as_reader(book):
+        report = book.json("export", folder / "book.md")
+
+    assert (report["chapters"], report["notices"]) == ([1, 2], [])

@@ -24,7 +24,7 @@ from core.operations.backup_places import (
 )
 from core.operations.fix_settings import SettingsMistake, find_settings_mistake, fix_settings
 from core.operations.gc import collect_garbage
-from core.project import open_project
+from core.operations.open_book import open_book
 from core.web.maintenance_jobs import JobKind, JobResult, MaintenanceJob, MaintenanceJobs
 from core.web.routes.dependencies import BookFolder, BookJobs, UploadedFile
 from core.web.schemas import RequestBody
@@ -177,7 +177,7 @@ def _work(root: Path, jobs: MaintenanceJobs, request: JobRequest, address: str |
         case "restore":
             source, folder = _required(address), restore_folder(root)
             return {"restored": backup.restore(source, folder, jobs, place.ask, None, request.snapshot, **secrecy)}
-    with open_project(root) as project:
+    with open_book(root) as project:
         if request.kind == "free_space":
             return {"freed": collect_garbage(project)}
         if request.kind == "download":

@@ -11,8 +11,9 @@ import fastapi
 from fastapi import Body, Depends, Query, Request
 
 from core.errors import InputError, OtherBookError, StoppedError
+from core.operations.open_book import open_book
 from core.operations.system_errors import explained
-from core.project import Project, open_project
+from core.project import Project
 from core.story.position import LAST_CHAPTER
 from core.web.automatic_reader import AutomaticReader
 from core.web.maintenance_jobs import MaintenanceJobs
@@ -54,7 +55,7 @@ def _book(root: BookFolder, jobs: BookJobs, notices: BookNotices) -> Iterator[Pr
     """Open the book afresh for each request, as for each command, so that neither holds a stale view of the other."""
     if jobs.is_repairing:  # It moves the databases.
         raise StoppedError(REPAIRING)
-    with open_project(root) as project:
+    with open_book(root) as project:
         notices.post(project.notices)
         yield project
 
