@@ -137,7 +137,7 @@ class Chapters:
     def version_with_checksum(self, chapter_id: int, checksum: str) -> Version | None:
         """Find the latest version whose draft has this checksum."""
         known = (version for version, _ in self.versions(chapter_id)[::-1])
-        return next((version for version in known if version.refs["draft_ref"]["checksum"] == checksum), None)
+        return next((version for version in known if version.checksum == checksum), None)
 
     def before_change(self, *slots: ChapterSlot) -> list[Version]:
         """List the accepted versions in order, as they were before the latest change or move of these chapters."""
@@ -191,6 +191,14 @@ class Chapters:
         texts = self._content.load_list_of_texts(version.refs["scene_drafts_ref"])
         cards = [SceneCard(**card) for card in self._content.load_json(version.refs["chapter_plan_ref"])]
         return Chapter.from_cards(version.chapter_id, number, texts, cards)
+
+    def read_current(self, slot: ChapterSlot) -> Chapter:
+        """Load the accepted version's scenes and their cards. Raises InputError if the chapter is not written."""
+        return self.read(self.version(slot), slot.number)
+
+    def text(self, version: Version) -> str:
+        """Load a version's text as its file has it, with the title and the author's comments."""
+        return self._content.load_text(version.refs["draft_ref"])
 
     def prose(self, slot: ChapterSlot) -> tuple[str, Chapter]:
         """Load a written chapter's title and scenes, without their cards and ids. It costs a fraction of `read`."""

@@ -19,15 +19,16 @@ from core.story.base import without_field_comments
 from core.story.plan import MAX_CHAPTERS, Story
 from core.text.comments import may_have_comments
 
-PARTS = ("bible", "characters", "outline", "threads")
-_FIELDS = {"bible": ("bible",), "characters": ("cast",), "outline": ("acts", "chapters"), "threads": ("threads",)}
-_CONTENT = {
+PARTS = {"bible": ("bible",), "characters": ("cast",), "outline": ("acts", "chapters"), "threads": ("threads",)}
+"""Each file in `story/`, with the fields of Story that it holds."""
+CONTENT = {
     "bible": ("story_bible", "main"),
     "cast": ("character_sheets", "all"),
     "acts": ("global_outline", "main"),
     "chapters": ("act_outlines", "all"),
     "threads": ("story_threads", "all"),
 }
+"""The content type and identifier that each field is stored under."""
 _STATE = "story"
 _LONGEST_LEAP = 10**9
 
@@ -65,6 +66,10 @@ class StoryFiles:
         """Return the options that the book was started with."""
         return dict(self._state()["brief"])
 
+    def is_imported(self) -> bool:
+        """Whether the book was started from a manuscript."""
+        return "import" in self._state()["brief"]
+
     def attempt(self) -> str:
         """Return the name of the current planning attempt. A new one starts after each plan that is completed."""
         return f"plan_{self._state()['plans'] + 1}"
@@ -93,7 +98,7 @@ class StoryFiles:
 
     def _load(self, refs: Mapping[str, Any] | None) -> tuple[Story, Story]:
         refs = refs or self.refs()
-        wanted = {name: refs[f"{kind}_ref"] for name, (kind, _) in _CONTENT.items() if f"{kind}_ref" in refs}
+        wanted = {name: refs[f"{kind}_ref"] for name, (kind, _) in CONTENT.items() if f"{kind}_ref" in refs}
         loaded = self._loaded
         if not loaded or loaded[0] != wanted:
             fields = tuple((name, self._content.load_binary(ref)) for name, ref in wanted.items())
@@ -103,7 +108,7 @@ class StoryFiles:
     def save_content(self, story: Story, *fields: str) -> dict[str, ContentRef]:
         """Store these fields without making them current."""
         data: dict[str, Any] = {"threads": []} | story.model_dump(mode="json", include=set(fields))
-        return {f"{_CONTENT[name][0]}_ref": self._content.save_json(data[name], *_CONTENT[name]) for name in fields}
+        return {f"{CONTENT[name][0]}_ref": self._content.save_json(data[name], *CONTENT[name]) for name in fields}
 
     def start(self, story: Story, brief: Mapping[str, Any]) -> None:
         """Store the first plan of a new book, and the options that it was started with."""
@@ -144,7 +149,7 @@ class StoryFiles:
         for part in PARTS:
             if part in texts:
                 self._content.save_text(texts[part], "story_files", part)
-            differs = any(getattr(story, name) != getattr(edits.story, name) for name in _FIELDS[part])
+            differs = any(getattr(story, name) != getattr(edits.story, name) for name in PARTS[part])
             if differs or (part == "outline" and part in texts):
                 from core.book.story_format import lacks_ids, render_story_file
 

@@ -42,6 +42,11 @@ class Version(Frozen):
     refs: dict[str, ContentRef]
 
     @property
+    def checksum(self) -> str:
+        """The checksum of its file's text."""
+        return self.refs["draft_ref"]["checksum"]
+
+    @property
     def stale(self) -> bool:
         """Whether it lacks its summary, or facts that a model would find."""
         return self.by_rules or bool(self.unread) or "summaries_ref" not in self.refs

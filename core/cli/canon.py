@@ -158,12 +158,12 @@ def add(
     json: options.Json = False,
 ) -> None:
     """Add a fact of your own. At a terminal, it asks before it takes a name for a new one."""
-    from core.operations import canon
+    from core.operations import canon, edit_facts
 
     with options.open_book(context) as project:
         at = canon.position(project, since, scene=1)
         fact = _confirming_names(
-            lambda new: canon.add(project, subject, relation, other, at, kind, new_names=new), json
+            lambda new: edit_facts.add(project, subject, relation, other, at, kind, new_names=new), json
         )
     show_json(fact) if json else _say_added(fact)
 
@@ -175,10 +175,10 @@ def retract(
     json: options.Json = False,
 ) -> None:
     """Remove a fact from the canon. Any fact that it had replaced is true again."""
-    from core.operations import canon
+    from core.operations import edit_facts
 
     with options.open_book(context) as project:
-        fact = canon.retract(project, fact_id)
+        fact = edit_facts.retract(project, fact_id)
     if json:
         show_json(fact)
         return

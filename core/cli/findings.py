@@ -112,11 +112,11 @@ def describe_location(place: str) -> str:
     return place.replace("_", " ").replace(":", ", ") if place.startswith(("chapter_", "book_")) else place
 
 
-def show_quote(label: str, quote: str, indent: int = 4) -> None:
+def show_quote(label: str, quote: str) -> None:
     """Print a labelled quote on one line, cut short if it is long."""
     quote = " ".join(quote.split())
     shown = quote if len(quote) <= _LONGEST_QUOTE else f"{quote[:_LONGEST_QUOTE]}…"
-    say(text(f"{label}: ", "dim"), text(shown, "italic"), indent=indent)
+    say(text(f"{label}: ", "dim"), text(shown, "italic"), indent=4)
 
 
 def _show(finding: Report, place: str, *, with_message: bool = True) -> None:

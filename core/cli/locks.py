@@ -1,7 +1,6 @@
 """`saga lock` and `saga unlock`: protect chapters and bible fields from automatic changes."""
 
 from collections.abc import Mapping, Sequence
-from itertools import groupby
 from typing import Annotated, Any
 
 import typer
@@ -9,6 +8,7 @@ import typer
 from core.cli import options
 from core.cli.output import say, show_json
 from core.cli.progress import TerminalProgress
+from core.text.plural import numbered
 
 commands = typer.Typer()
 
@@ -55,7 +55,5 @@ def _set_locks(context: typer.Context, targets: Sequence[str], json: bool, *, lo
 
 
 def _describe_locks(locks: Mapping[str, Any]) -> str:
-    runs = [[n for _, n in run] for _, run in groupby(enumerate(locks["chapters"]), key=lambda each: each[1] - each[0])]
-    spans = ", ".join(f"{run[0]} to {run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
-    chapters = [f"chapter{'s' * (len(locks['chapters']) > 1)} {spans}"] if spans else []
+    chapters = [numbered("chapter", locks["chapters"])] if locks["chapters"] else []
     return "; ".join([*chapters, *(f"the bible's {name}" for name in locks["fields"])])

@@ -1,6 +1,5 @@
 """`saga rewrite`: have the model write a chapter, scene or passage again."""
 
-import re
 from typing import Annotated
 
 import typer
@@ -9,6 +8,7 @@ from core.cli import options
 from core.cli.progress import confirm_estimate, interruptible_run, sweep_consent
 from core.cli.run_results import show_run_result
 from core.errors import InputError
+from core.text.numbers import read_range
 
 commands = typer.Typer()
 
@@ -54,6 +54,6 @@ def rewrite_command(
 
 
 def _parse_paragraph_range(given: str) -> tuple[int, int]:
-    if not (span := re.fullmatch(r"([0-9]{1,5})(?:(?:-|–|\.\.)([0-9]{1,5}))?", given.strip())):
+    if not (span := read_range(given)):
         raise InputError(f"{given!r} is not a range of paragraphs. Give one, like 4, or several, like 4-6.")
-    return int(span[1]), int(span[2] or span[1])
+    return span

@@ -12,7 +12,7 @@ from core.story.plan import SceneCard, Story
 M = TypeVar("M", bound=Frozen)
 
 _OF_A_SHEET = ("description", "voice", "want", "arc")
-_OF_A_CARD = ("location", "time", "conflict", "turning_point", "beats")
+CARD_TEXTS = ("location", "time", "conflict", "turning_point", "beats")
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ def story_parts(story: Story) -> list[PlanPart]:
 def card_parts(chapter_id: int, number: int, cards: Sequence[SceneCard]) -> Iterator[PlanPart]:
     """List a chapter's cards."""
     for scene, card in enumerate(cards, 1):
-        if texts := _texts(card, _OF_A_CARD):
+        if texts := _texts(card, CARD_TEXTS):
             yield PlanPart(_card_key(chapter_id, card), f"the card of scene {number}:{scene}", texts, chapter_id)
 
 
@@ -76,7 +76,7 @@ def updated_story(story: Story, stale: Sequence[StalePlan]) -> Story:
 
 def updated_cards(chapter_id: int, cards: Sequence[SceneCard], stale: Sequence[StalePlan]) -> list[SceneCard]:
     """Bring the cards' stale words up to date."""
-    return [_updated(card, _OF_A_CARD, _card_key(chapter_id, card), stale) for card in cards]
+    return [_updated(card, CARD_TEXTS, _card_key(chapter_id, card), stale) for card in cards]
 
 
 def is_outdated(text: str, stale: StalePlan) -> bool:

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-SURE, PLAUSIBLE = 0.9, 0.6
-"""What the default thresholds approve, and what they send for review."""
+SURE = 0.9
+"""What the default threshold approves."""
 
 
 @dataclass(frozen=True)

@@ -128,7 +128,7 @@ class Decisions:
         _mark_changed(connection, [*ids, *entry["heirs"]])
 
     def on_undone(self, connection: Connection, entry: Entry) -> None:
-        """Apply a journal entry written by `undo`."""
+        """Apply a journal entry written by `take_back`."""
         if "decisions" in entry:  # Format 1 named rows. Its lines are replayed first, so they make the same rows.
             connection.execute(delete(kg_decisions).where(fact_store.is_in(kg_decisions.c.id, entry["decisions"])))
         else:

@@ -82,9 +82,9 @@ class EntityDecisions:
         types = {"entity_type": ends[0].type, "target_type": ends[1] and ends[1].type}
         return found.model_copy(update={**types, "key": found.as_fact().keyed()})
 
-    def reclaim(self, wanted: Entity, namesakes: Iterable[Entity] = ()) -> list[Statement]:
+    def reclaim(self, wanted: Entity) -> list[Statement]:
         """Make what it takes for the author to use a name afresh that was deleted, or given another type."""
-        return [] if self.entity(wanted) == wanted else [entity_decision(wanted, wanted.type, namesakes)]
+        return [] if self.entity(wanted) == wanted else [entity_decision(wanted, wanted.type)]
 
     def _ends(self, fact: Fact | Statement) -> tuple[Entity, Entity | None] | None:
         subject, target = self.entity(fact.subject), fact.target and self.entity(fact.target)

@@ -15,7 +15,7 @@ from core.text.words import fold, folded_words
 _WORD_BEFORE = re.compile(r"([A-Z][\w-]*)(\.?) $")
 _NAME_AFTER = re.compile(r" [A-Z][a-z]")
 _DEFINITE = re.compile(r"\b(?:[Tt]he|[Hh]is|[Hh]er|[Mm]y) $")
-_OPENS_SENTENCE = re.compile(r"(?:^|[.!?…:]\W*\s|[\"“‘'(_*])$")
+OPENS_SENTENCE = re.compile(r"(?:^|[.!?…:]\W*\s|[\"“‘'(_*])$")
 
 
 class NameIndex:
@@ -151,5 +151,5 @@ def _stands_for(text: str, start: int, end: int, form: str, entity: Entity, *, e
     if before[1].lower() in TITLES:
         given_name = len(_key(entity.name)) == 1 and before[1].lower() not in SURNAME_TITLES
         return given_name or compare_names(f"{before[1]} {form}", entity.name) == "same"
-    opens = _OPENS_SENTENCE.search(text, max(0, before.start() - 6), before.start())
+    opens = OPENS_SENTENCE.search(text, max(0, before.start() - 6), before.start())
     return bool(before[2] or opens or before[1] == "I" or " " in form or form == without_article(entity.name))

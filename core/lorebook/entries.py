@@ -25,7 +25,7 @@ from core.storage.tables import lore_entries
 from core.story.base import fingerprint
 from core.story.lore import LoreEntry, PublicLore, Triggered, Triggers, entry_id
 from core.story.relations import EntityType
-from core.text.comments import comment_doubts, field_without_comments
+from core.text.comments import field_without_comments, unclosed_comment
 from core.text.words import fold
 
 _REVISION = "lore_revision"
@@ -200,9 +200,8 @@ class Lorebook:
 
 def _require_closed_comments(entry: LoreEntry) -> None:
     """Refuse content in which a comment would hide all that follows."""
-    for doubt in comment_doubts(entry.content_md):
-        if doubt.is_unclosed:
-            raise InputError(doubt.at("The entry's content"))
+    if doubt := unclosed_comment(entry.content_md):
+        raise InputError(doubt.at("The entry's content"))
 
 
 def saved_fields(entry: Entry, key: str) -> list[str]:

@@ -20,9 +20,9 @@ from core.storage.call_log import (
 from core.storage.conflicted_copies import read_with_copies
 from core.storage.database import DATABASE
 from core.storage.head_file import read_head
-from core.storage.journal_history import describe_lines
 from core.storage.journal_lines import whole_lines
 from core.storage.tables import calls
+from core.text.plural import numbered
 
 _ID = re.compile(rb'"id":(\d{1,19})')
 _NAME = re.compile(rb'"(\d+-[a-z]+)"')
@@ -53,7 +53,7 @@ class CallLogCheck:
     def faults(self) -> dict[str, str]:
         """Return what is wrong, by path. A table that is behind the file is no fault: it catches up on opening."""
         if self._damaged:
-            return {CALLS: f"damaged: {describe_lines(self._damaged)} changed"}
+            return {CALLS: f"damaged: {numbered('line', self._damaged)} changed"}
         if self._is_cut_short or (self._was_in_step and self.rows != self.logged):
             return {CALLS: "damaged: lines are gone" if self._data else "missing or empty"}
         if self._in_step and self._table_rows != self.logged:

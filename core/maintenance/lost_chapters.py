@@ -38,7 +38,7 @@ def chapters_without_text(project: Project) -> list[str]:
     found, accepted = [], project.chapters.accepted()
     for slot in (slot for slot in project.chapters.slots() if slot.id in accepted):
         with suppress(SagaError, OSError):
-            texts = [project.content.load_text(accepted[slot.id].refs["draft_ref"])]
+            texts = [project.chapters.text(accepted[slot.id])]
             if LOST_TEXT in texts[0] and (project.root / slot.path).exists():
                 texts.append(read_user_text(project.root / slot.path))
             found += [slot.path] * all(LOST_TEXT in text for text in texts)

@@ -188,7 +188,7 @@ def _check_search_index(scan: BookScan, fresh: Project) -> None:
         texts = set(connection.execute("SELECT scene, paragraph, text FROM passages"))
     for number, _ in held & {(n, digest.scenes_checksum) for n, digest in fresh.chapters.cache.current().items()}:
         with suppress(SagaError, OSError):  # Damaged content is reported by itself.
-            chapter = fresh.chapters.read(fresh.chapters.version(fresh.chapters.by_number(number)), number)
+            chapter = fresh.chapters.read_current(fresh.chapters.by_number(number))
             if any((*passage.location[1:], passage.text) not in texts for passage in split_into_chunks(chapter)):
                 raise DatabaseDamageError(f"its text of chapter {number} is not the chapter's")
 

@@ -24,7 +24,7 @@ def find_renamed_files(project: Project) -> list[str]:
 
     def text_of(slot: ChapterSlot) -> str:
         with suppress(SagaError, OSError):
-            return project.content.load_text(project.chapters.version(slot).refs["draft_ref"])
+            return project.chapters.text(project.chapters.version(slot))
         return ""
 
     vacated = {*missing, *(file.path for file in files)}

@@ -28,10 +28,11 @@ from core.storage.database import DATABASE, Database
 from core.storage.files import checksum, write_atomically
 from core.storage.head_file import write_head
 from core.storage.journal import WRITTEN_OFF
-from core.storage.journal_history import JournalHistory, describe_lines
+from core.storage.journal_history import JournalHistory
 from core.storage.journal_lines import JOURNAL
 from core.storage.quarantine import Quarantine
 from core.storage.refs import CONTENT_PATH, ContentRef, refs_in, type_of
+from core.text.plural import numbered
 
 _REDONE = "An unfinished chapter is written again from the saved model replies"
 
@@ -129,7 +130,9 @@ class Repair:
         write_head(self._root / JOURNAL, [line.id for line in history.latest() if line.format > 1])
         if gaps:
             self.actions.append(
-                RepairAction(JOURNAL, f"written again without {describe_lines(gaps)}, of which there is no copy", False)
+                RepairAction(
+                    JOURNAL, f"written again without {numbered('line', gaps)}, of which there is no copy", False
+                )
             )
             self.rebuild_database()
         elif end_unknown:

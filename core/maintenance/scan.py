@@ -30,11 +30,12 @@ from core.storage.files import checksum
 from core.storage.format_version import require_known_format
 from core.storage.head_file import read_head
 from core.storage.journal import COPY_PREFIX, written_off
-from core.storage.journal_history import JournalHistory, describe_lines
+from core.storage.journal_history import JournalHistory
 from core.storage.journal_lines import JOURNAL, Entry, entry_parts, has_conflict_markers, parse_line
 from core.storage.links import require_contained
 from core.storage.refs import CONTENT_FOLDER, CONTENT_PATH, ContentRef, refs_in, with_refs
 from core.storage.tables import metadata
+from core.text.plural import numbered
 
 _MAX_CHANGED_DIGITS = 16
 """A changed file changes about 60 of its checksum's 64 digits. If no more than this differ, the checksum changed."""
@@ -220,7 +221,7 @@ class BookScan:
         in_file = set(self.journal.lines)
         restorable = [place for place, line in enumerate(self.history.lines, 1) if line not in in_file]
         if gaps := sorted({*restorable, *self.history.gaps()}):
-            return f"damaged: {describe_lines(gaps)} changed or gone"
+            return f"damaged: {numbered('line', gaps)} changed or gone"
         return "damaged: lines were added that are not SAGA's" if self.journal.damaged else None
 
     def _database_refs(self) -> Iterator[ContentRef]:

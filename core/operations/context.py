@@ -15,7 +15,7 @@ from core.progress import Progress
 from core.project import Project
 from core.story.chapter import Chapter
 from core.story.plan import SceneCard, Story
-from core.story.position import Position
+from core.story.position import Position, require_scene
 from core.story.thread_plan import scene_secrets
 from core.writing.scene_writer import SceneWriter
 
@@ -34,12 +34,11 @@ def scene_context(project: Project, at: Position, progress: Progress) -> dict[st
             + advice("`saga sync` stores them.", "They were made in another editor, and are not taken in yet.")
         )
     if slot.version:
-        chapter = project.chapters.read(project.chapters.version(slot), slot.number)
+        chapter = project.chapters.read_current(slot)
         cards = updated_cards(slot.id, [scene.card for scene in chapter.scenes if scene.card], stale)
     else:
         chapter, cards = Chapter(slot.id, slot.number, ()), _provisional_cards(project, story, slot)
-    if not 1 <= at.scene <= len(cards):
-        raise InputError(f"Chapter {at.chapter} has no scene {at.scene}. It has scenes 1 to {len(cards)}.")
+    require_scene(at.chapter, at.scene, len(cards))
     cards = project.threads.in_chapter(story, chapter).cards(cards)
     screen = SecretScreen(project.continuity.records, scene_secrets(story, slot.number, cards, at.scene).hidden)
     if not all(map(screen.has_seen, cards[at.scene - 1].beats)):

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
 
 from core.project import Project
+from core.text.plural import counted, number_ranges, numbered
 
 _MOST_RUNS = 8
 
@@ -46,8 +46,5 @@ def coverage(project: Project, number: int | None = None) -> Coverage:
 
 
 def _named(numbers: Sequence[int]) -> str:
-    runs = [[number for _, number in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])]
-    if len(runs) > _MOST_RUNS:
-        return f"{len(numbers):,} chapters"
-    spans = ", ".join(str(run[0]) if len(run) == 1 else f"{run[0]}–{run[-1]}" for run in runs)
-    return f"chapter{'s' * (len(numbers) > 1)} {spans}"
+    is_scattered = len(number_ranges(numbers)) > _MOST_RUNS
+    return counted(len(numbers), "chapter") if is_scattered else numbered("chapter", numbers, "–")

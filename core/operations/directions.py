@@ -51,11 +51,7 @@ def add_note(
                 "Every chapter is written. Name the one that the note is for, "
                 + advice("then `saga rewrite` it.", "then have it rewritten.")
             )
-        story = (
-            story
-            if slot
-            else extend_outline(story, 1, project.story.next_chapter_id(), new_act=project.chapters.ends_in_import())
-        )
+        story = story if slot else lengthened_story(project, 1)
         onward, number = onward or number is None, slot.number if slot else len(story.chapters)
         field = "notes_onward" if onward else "notes"
         notes = tuple(dict.fromkeys([*getattr(story.chapters[number - 1], field), text]))
@@ -82,7 +78,7 @@ def set_voice(project: Project, progress: Progress, sample: Path | None) -> str:
     if sample and not text:
         raise InputError(f"{sample} has no text. Name a file with a page or two of your prose.")
     with undoable(project, "Changed the sample of your voice", progress), _current(project, progress) as story:
-        commit_story(project, story.model_copy(update={"bible": story.bible.model_copy(update={"voice_sample": text})}))
+        commit_story(project, story.with_bible(voice_sample=text))
     return text
 
 
@@ -93,6 +89,14 @@ def resize(project: Project, progress: Progress, chapters: int) -> None:
         if chapters != len(story.chapters):
             commit_story(project, resize_outline(story, chapters, written, project.story.next_chapter_id()))
             progress.step(f"The book had {len(story.chapters)} chapters, and now has {chapters}.")
+
+
+def lengthened_story(project: Project, more: int) -> Story:
+    """Return the story with so many blank chapters after its last. Nothing is committed."""
+    story = project.story.load()
+    if not more:
+        return story
+    return extend_outline(story, more, project.story.next_chapter_id(), new_act=project.chapters.ends_in_import())
 
 
 @contextmanager

@@ -10,7 +10,8 @@ from core.errors import InputError
 from core.knowledge.entity_decisions import entity_decision
 from core.knowledge.fact_store import BEFORE_THE_STORY
 from core.knowledge.fact_validity import canonical_entities
-from core.operations.canon import describe, known_entity, state_fact
+from core.operations.canon import describe
+from core.operations.edit_facts import known_entity, state_fact
 from core.operations.entity_index import (
     EntityIndex,
     IndexedEntity,

@@ -82,10 +82,10 @@ def edit_story(project: Project, progress: Progress, path: Sequence[str | int], 
             _require_same_person(project, before.cast[int(path[1])].name, after.cast[int(path[1])].name)
         label = _describe_loss(before, after, path)
         with undoable(project, label, progress) if label else nullcontext():
-            _save(project, progress, path, before, after)
+            _save(project, progress, before, after)
 
 
-def _save(project: Project, progress: Progress, path: Sequence[str | int], before: OpenStory, after: OpenStory) -> None:
+def _save(project: Project, progress: Progress, before: OpenStory, after: OpenStory) -> None:
     for part in (part for part in PARTS if file_data(part, after) != file_data(part, before)):
         file = read_file(project, story_path(part))
         save_file(project, progress, file.path, render_story_file(part, after, file.text, before), file.checksum)
@@ -105,7 +105,7 @@ def _require_same_person(project: Project, old: str, new: str) -> None:
     if old == new:
         return
     named = Matcher([(old, None)])
-    drafts = (project.content.load_text(each.refs["draft_ref"]) for each in project.chapters.accepted().values())
+    drafts = (project.chapters.text(each) for each in project.chapters.accepted().values())
     if any(any(named.find_all(text)) for text in drafts):
         raise InputError(
             f"The chapters name {old}, so a new name on the sheet alone would make a second person. "

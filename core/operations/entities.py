@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from core.knowledge.fact_validity import telling_order
+from core.knowledge.fact_validity import entities_in, telling_order
 from core.operations.canon import describe_all
 from core.operations.entity_index import EntityIndex, IndexedEntity, guessed_entities
 from core.project import Project
@@ -104,7 +104,7 @@ def _details(project: Project, found: IndexedEntity, at: Position) -> EntityDeta
     seen = [fact for fact in graph.get_tellings(found.names, APPEARS_IN, END) if fact.position.chapter]
     firsts = {fact.position: fact for fact in reversed(seen) if fact.position <= at}
     merges, guesses = graph.get_tellings(found.names, ALSO_CALLED, END), project.canon.guesses()
-    others = {end for fact in merges if not fact.confirmed for end in (fact.subject, fact.target) if end}
+    others = entities_in(fact for fact in merges if not fact.confirmed)
     return EntityDetails(
         name=entity.name,
         type=entity.type,

@@ -124,7 +124,7 @@ def guessed_entities(project: Project, entities: Mapping[Entity, Sequence[str]])
         return set()
     seen = project.canon.appearances()
     # An import makes sheets from its guesses, and planning fills them in without question.
-    sheets = () if "import" in project.story.brief() else project.story.load().cast
+    sheets = () if project.story.is_imported() else project.story.load().cast
     word = AuthorOverrides.of(project.canon, sheets, is_import=False)
     vouched = word.people | {each.entity for each in seen if each.id not in guesses}
     vouched |= {Entity(entry.type, entry.title) for entry in project.lore.entries()}

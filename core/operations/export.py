@@ -15,10 +15,10 @@ from core.formats.exporting.typography import typeset_edition
 from core.formats.revision_marks import accept_revisions
 from core.operations.export_notices import notices, require_exportable, revision_notices, slots_through
 from core.operations.export_path import write_export
+from core.operations.matter import read_matter_file
 from core.operations.open_book import writable_copy
 from core.progress import Progress
 from core.project import Project
-from core.storage.files import read_user_text
 from core.story.chapter import split_prose
 from core.sync.edits import apply_edits, commit_story
 from core.sync.file_warnings import comment_notices
@@ -71,7 +71,7 @@ def preview_export(project: Project, *, bible: bool = False, through: int | None
 
 def known_author(project: Project) -> str:
     """Return the author's name as it was last given, or else as the front matter has it."""
-    front = read_user_text(path) if (path := project.root / _MATTER[0]).is_file() else ""
+    front = read_matter_file(project, _MATTER[0])
     return clean_line(project.story.load().bible.author or novel.author_of(without_comments(front)))
 
 
@@ -116,7 +116,7 @@ def _export(
     if author and len(author) > _LONGEST_AUTHOR:
         raise InputError(f"The author's name is longer than the limit of {_LONGEST_AUTHOR} characters. Shorten it.")
     slots, plan = slots_through(project, through), project.story.load().bible
-    front, back = (read_user_text(path) if (path := project.root / name).is_file() else "" for name in _MATTER)
+    front, back = (read_matter_file(project, name) for name in _MATTER)
     title = clean_line(plan.title) or "Untitled"
     author = known_author(project) if author is None else clean_line(author)
     files = {}
@@ -161,7 +161,7 @@ def _remember_author(project: Project, author: str | None) -> None:
         apply_edits(project, Progress())
         story, name = project.story.load(), clean_line(author)
         if name != story.bible.author:
-            commit_story(project, story.model_copy(update={"bible": story.bible.model_copy(update={"author": name})}))
+            commit_story(project, story.with_bible(author=name))
 
 
 def _writer(form: str, cover: bytes | None) -> Callable[[Edition], bytes]:
@@ -186,4 +186,4 @@ def _writer(form: str, cover: bytes | None) -> Callable[[Edition], bytes]:
 
 def _chapter_files(project: Project, slots: list[ChapterSlot]) -> dict[str, str]:
     accepted = project.chapters.accepted()
-    return {slot.path: project.content.load_text(accepted[slot.id].refs["draft_ref"]) for slot in slots if slot.version}
+    return {slot.path: project.chapters.text(accepted[slot.id]) for slot in slots if slot.version}

@@ -11,7 +11,7 @@ from core.formats.exporting.bible import BibleContents, bible_edition
 from core.formats.exporting.edition import Edition
 from core.formats.exporting.spoilers import SpoilerFilter, Subject
 from core.knowledge.fact_store import BEFORE_THE_STORY
-from core.knowledge.fact_validity import canonical_entities, facts_that_hold, telling_order
+from core.knowledge.fact_validity import canonical_entities, entities_in, facts_that_hold, telling_order
 from core.project import Project
 from core.story.base import without_field_comments
 from core.story.facts import Entity, Fact
@@ -36,22 +36,22 @@ def story_bible(project: Project, title: str, author: str, through: int | None) 
     facts = [fact for fact in known if fact.position.chapter <= last]
     lore = [without_field_comments(entry) for entry in project.lore.entries()]
     facts = [fact for fact in facts if fact.authority != "author" or not _tells(screen, fact_item(fact).text)]
-    veil = None
+    spoiler_filter = None
     if not is_whole:
         scenes = {number: _texts(project, version, "scene_drafts_ref") for number, version in written.items()}
         read = [scene for number in scenes if number <= last for scene in scenes[number]]
         unread = [scene for number in scenes if number > last for scene in scenes[number]]
-        veil = SpoilerFilter(spoilers.names_in(known, lore), read, unread)
+        spoiler_filter = SpoilerFilter(spoilers.names_in(known, lore), read, unread)
         facts = [fact for fact in facts if not spoilers.is_untimed_twist(fact)]
-    subjects = _subjects(facts, veil)
+    subjects = _subjects(facts, spoiler_filter)
     # A model describes an imported book after reading all of it.
-    has_hindsight = not is_whole and "import" in project.story.brief()
+    has_hindsight = not is_whole and project.story.is_imported()
     for sheet in () if has_hindsight else story.cast:
         if subject := subjects.get(Entity("Character", sheet.name)):
             subject.sheets.append(spoilers.told_sheet(sheet, is_whole=is_whole))
     entries = list({id(subject): subject for subject in subjects.values()}.values())
     public = [entry for entry in lore if not _tells(screen, f"{entry.title}: {entry.public_text}")]
-    entries += _add_lore(entries, public, last if through is None else through, veil)
+    entries += _add_lore(entries, public, last if through is None else through, spoiler_filter)
     contents = BibleContents(
         through=last,
         length=sum(version.length for number, version in written.items() if number <= last),
@@ -74,7 +74,7 @@ def story_bible(project: Project, title: str, author: str, through: int | None) 
             if not thread.plan or (thread.last_chapter and (is_whole or not thread.is_open))
         ],
     )
-    return bible_edition(contents, title, author, veil.redact if veil else str)
+    return bible_edition(contents, title, author, spoiler_filter.redact if spoiler_filter else str)
 
 
 def _without_secrets(story: Story, screen: SecretScreen) -> Story:
@@ -100,10 +100,10 @@ def _texts(project: Project, version: Version, name: str) -> list[str]:
     return project.content.load_list_of_texts(version.refs[name]) if name in version.refs else []
 
 
-def _subjects(facts: Sequence[Fact], veil: SpoilerFilter | None) -> dict[Entity, Subject]:
+def _subjects(facts: Sequence[Fact], spoiler_filter: SpoilerFilter | None) -> dict[Entity, Subject]:
     """Gather the people, places and things, under each of their names."""
-    canonical = canonical_entities({end for fact in facts for end in (fact.subject, fact.target) if end}, facts)
-    found = spoilers.subjects(canonical, facts, veil)
+    canonical = canonical_entities(entities_in(facts), facts)
+    found = spoilers.subjects(canonical, facts, spoiler_filter)
     for fact in sorted(facts, key=telling_order):
         if fact.relation == APPEARS_IN and fact.position != START and canonical[fact.subject] in found:
             found[canonical[fact.subject]].appearances.append(fact)
@@ -115,13 +115,13 @@ def _subjects(facts: Sequence[Fact], veil: SpoilerFilter | None) -> dict[Entity,
 
 
 def _add_lore(
-    subjects: list[Subject], lore: Sequence[LoreEntry], chapter: int, veil: SpoilerFilter | None
+    subjects: list[Subject], lore: Sequence[LoreEntry], chapter: int, spoiler_filter: SpoilerFilter | None
 ) -> list[Subject]:
     """Add each lore entry to the subject of its name. Returns new subjects for those that have none."""
     named = {(each.type, fold(name)): each for each in subjects for name in (*each.aliases, each.name)}
     added, of_any_type = [], {name: each for (_, name), each in named.items()}
     for entry in lore:
-        is_early = veil and entry.from_chapter is None and entry.title in veil.later
+        is_early = spoiler_filter and entry.from_chapter is None and entry.title in spoiler_filter.later
         if not entry.enabled or (entry.from_chapter or 0) > max(chapter, 1) or is_early:
             continue
         subject = named.get((entry.type, fold(entry.title)))
@@ -133,10 +133,10 @@ def _add_lore(
         aliases = [
             alias
             for alias in entry.aliases
-            if not veil or (alias in veil.met and spoilers.is_plain_alias(entry.title, alias))
+            if not spoiler_filter or (alias in spoiler_filter.met and spoilers.is_plain_alias(entry.title, alias))
         ]
         subject.aliases += [alias for alias in aliases if alias not in (subject.name, *subject.aliases)]
         subject.lore.append(entry.public_text)
-        if veil:
-            veil.show([entry.title])
+        if spoiler_filter:
+            spoiler_filter.show([entry.title])
     return added

@@ -1,7 +1,6 @@
 """Say what an export leaves out, and refuse one that would hold what is not the book."""
 
 from collections.abc import Sequence
-from itertools import groupby
 
 from core.advice import advice
 from core.book.chapters import ChapterSlot
@@ -13,6 +12,7 @@ from core.sync.file_warnings import require_closed_comments, stray_file_notices
 from core.sync.merge import find_conflicts
 from core.text.comments import comment_spans, without_comments
 from core.text.conflict_markers import first_conflict_marker
+from core.text.plural import numbered
 
 
 def require_exportable(path: str, text: str) -> None:
@@ -41,7 +41,7 @@ def notices(project: Project, *, bible: bool = False, through: int | None = None
     if unwritten := [slot.number for slot in slots if not slot.version]:
         verb = "is" if len(unwritten) == 1 else "are"
         found.append(
-            f"{_chapters(unwritten)} {verb} not written yet, and so left out. "
+            f"{numbered('Chapter', unwritten)} {verb} not written yet, and so left out. "
             + advice("`saga write` goes", "“Write…” goes")
             + " on with the book."
         )
@@ -66,7 +66,7 @@ def _bible_notices(project: Project, slots: Sequence[ChapterSlot], through: int 
     written = {slot.number: accepted[slot.id] for slot in slots if slot.version}
     if edited := [number for number, version in written.items() if version.awaits_reading]:
         found.append(
-            f"{_chapters(edited)}: no model has read your edits, so the summary and the facts of what "
+            f"{numbered('Chapter', edited)}: no model has read your edits, so the summary and the facts of what "
             "you changed are left out. "
             + advice(
                 "`saga sync` brings them up to date.",
@@ -75,7 +75,7 @@ def _bible_notices(project: Project, slots: Sequence[ChapterSlot], through: int 
         )
     if unread := [number for number, version in written.items() if version.stale and not version.awaits_reading]:
         found.append(
-            f"{_chapters(unread)}: no model has read the text, so its facts, summary and plot threads "
+            f"{numbered('Chapter', unread)}: no model has read the text, so its facts, summary and plot threads "
             "are left out. " + advice("`saga plan` has it read.", "Planning, under “Write…”, has it read.")
         )
     pending = (each.fact for each in project.canon.proposals() if each.status == "auto_pending")
@@ -90,7 +90,7 @@ def _bible_notices(project: Project, slots: Sequence[ChapterSlot], through: int 
         found.append(f"Lore entries that are disabled, or that begin after chapter {last}, are left out ({count:,}).")
     found += _private_notices(project, last)
     if through is not None and max(written, default=0) < len(project.chapters.slots()):
-        sheets = "the character sheets, the world's rules" if "import" in project.story.brief() else "roles, wants"
+        sheets = "the character sheets, the world's rules" if project.story.is_imported() else "roles, wants"
         found.append(f"To spoil nothing, it leaves out the premise, {sheets} and names not yet met.")
     return found
 
@@ -108,12 +108,6 @@ def _private_notices(project: Project, last: int) -> list[str]:
     }
     named = ", ".join(f"{name} ({count:,})" for name, count in kinds.items() if count)
     return [f"A story bible is for readers, so it leaves out {named}."] if named else []
-
-
-def _chapters(numbers: list[int]) -> str:
-    runs = ([number for _, number in run] for _, run in groupby(enumerate(numbers), key=lambda pair: pair[1] - pair[0]))
-    spans = ", ".join(str(run[0]) if len(run) == 1 else f"{run[0]} to {run[-1]}" for run in runs)
-    return f"Chapter{'s' * (len(numbers) > 1)} {spans}"
 
 
 def _line(text: str, place: int) -> int:

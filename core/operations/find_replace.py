@@ -14,8 +14,9 @@ from core.project import Project
 from core.storage.files import MAX_TEXT_BYTES, write_atomically
 from core.story.chapter import split_chapter
 from core.sync.edits import apply_edits
-from core.text.comments import comment_doubts
+from core.text.comments import unclosed_comment
 from core.text.conflict_markers import first_conflict_marker
+from core.text.plural import counted
 from core.text.printable import printable
 
 __all__ = ["ChapterMatches", "ChosenMatches", "SearchResult", "TextQuery", "find_in_book", "replace_in_book"]
@@ -75,7 +76,7 @@ def replace_in_book(project: Project, progress: Progress, query: TextQuery, chos
     if not 0 < (count := sum(len(set(each.matches)) for each in chosen)) <= MAX_MATCHES:
         raise InputError(f"Choose from 1 to {MAX_MATCHES:,} matches to replace.")
     what = f"Replaced “{query.find}” with “{query.replacement}”" if query.replacement else f"Removed “{query.find}”"
-    with undoable(project, f"{what} in {count:,} place{'s' * (count != 1)}", progress):
+    with undoable(project, f"{what} in {counted(count, 'place')}", progress):
         apply_edits(project, progress)
         for path, text in [_replaced(project, query, each) for each in chosen]:
             write_atomically(project.root / path, text.encode())
@@ -113,7 +114,7 @@ def _harm(text: str) -> str | None:
     """Say what would keep a text from being stored as a chapter."""
     if len(text.encode()) > MAX_TEXT_BYTES:
         return f"larger than the limit of {MAX_TEXT_BYTES // 1024**2} MB"
-    if any(doubt.is_unclosed for doubt in comment_doubts(text)):
+    if unclosed_comment(text):
         return "with a comment that is never closed"
     if first_conflict_marker(text):
         return "with a line that marks a merge conflict"

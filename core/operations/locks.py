@@ -1,6 +1,5 @@
 """Lock chapters and fields of the bible, so that nothing automatic changes them."""
 
-import re
 from collections.abc import Sequence
 from typing import Any, get_args
 
@@ -10,8 +9,7 @@ from core.project import Project
 from core.story.plan import BibleField
 from core.sync.commit import book_change
 from core.sync.edits import apply_edits
-
-_RANGE = re.compile(r"([0-9]{1,5})(?:(?:-|–|\.\.)([0-9]{1,5}))?")
+from core.text.numbers import read_range
 
 
 def locks(project: Project) -> dict[str, Any]:
@@ -39,7 +37,7 @@ def set_locks(project: Project, progress: Progress, targets: Sequence[str], *, l
         with book_change(project):
             if slots:
                 project.chapters.lock([slot.id for slot in slots], locked=locked)
-            project.story.commit(story.model_copy(update={"bible": story.bible.model_copy(update={"locked": kept})}))
+            project.story.commit(story.with_bible(locked=kept))
     return {"chapters": [slot.number for slot in slots], "fields": fields}
 
 
@@ -48,8 +46,8 @@ def _named(project: Project, targets: Sequence[str]) -> tuple[set[int], list[str
     for target in targets:
         if (field := target.lower().removeprefix("bible.").replace("-", "_").replace(" ", "_")) in get_args(BibleField):
             fields.append(field)
-        elif (span := _RANGE.fullmatch(target.strip())) and int(span[1]) <= int(span[2] or span[1]):
-            first, last = (project.chapters.by_number(int(end)).number for end in (span[1], span[2] or span[1]))
+        elif (span := read_range(target)) and span[0] <= span[1]:
+            first, last = (project.chapters.by_number(end).number for end in span)
             numbers.update(range(first, last + 1))
         else:
             raise InputError(

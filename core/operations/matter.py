@@ -26,18 +26,19 @@ def read_matter(project: Project) -> Matter:
     texts = {}
     for end in Matter.model_fields:
         with suppress(InputError):
-            texts[end] = _read(project, f"story/{end}_matter.md").strip()
+            texts[end] = read_matter_file(project, f"story/{end}_matter.md").strip()
     return Matter(**texts)
 
 
 def save_matter(project: Project, end: End, text: str) -> None:
     """Replace one of the two. The caller holds the lock on edits."""
-    _read(project, path := f"story/{end}_matter.md")
+    read_matter_file(project, path := f"story/{end}_matter.md")
     require_closed_comments(path, text := f"{printable(text).strip()}\n".lstrip())
     write_atomically(project.root / path, text.encode())
     with book_change(project):
         project.story.save_matter({f"{end}_matter": text})
 
 
-def _read(project: Project, path: str) -> str:
+def read_matter_file(project: Project, path: str) -> str:
+    """Read one as it is on disk. It is empty if the book has none."""
     return read_user_text(file) if (file := project.root / path).is_file() else ""

@@ -87,7 +87,7 @@ def _with_lore(names: NameIndex, entries: Sequence[LoreEntry]) -> NameIndex:
 def _saved_scenes(project: Project, number: int, texts: Sequence[str]) -> Iterator[int]:
     """Number each scene as the canon does. Unsaved typing may have added or removed a break."""
     slot = project.chapters.by_number(number)
-    saved = project.chapters.read(project.chapters.version(slot), number) if slot.version else Chapter(0, number, ())
+    saved = project.chapters.read_current(slot) if slot.version else Chapter(0, number, ())
     if len(saved.scenes) == len(texts):
         yield from range(1, len(texts) + 1)
         return

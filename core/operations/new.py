@@ -134,16 +134,11 @@ def _blank_story(brief: Brief, earlier: "Inheritance | None" = None) -> Story:
         )
     for name, most in (("premise", MAX_PREMISE), ("title", 200), ("language", 100)):
         if len(given.get(name, "")) > most:
-            remedy = (
-                (
-                    advice(
-                        "Put longer material in a file, and give it with --from.",
-                        "Shorten it, and put the rest in the Bible once the book is begun.",
-                    )
-                )
-                if name == "premise"
-                else "Shorten it."
+            elsewhere = advice(
+                "Put longer material in a file, and give it with --from.",
+                "Shorten it, and put the rest in the Bible once the book is begun.",
             )
+            remedy = elsewhere if name == "premise" else "Shorten it."
             raise InputError(f"The {name} is over the limit of {most:,} characters. {remedy}")
     language = language_name(given.pop("language", "")) or (earlier.language if earlier else "")
     language = language or guess_language(f"{given.get('premise', '')} {text}")

@@ -10,7 +10,7 @@ from core.project import Project
 from core.storage.read_only import require_writable
 from core.story.chapter import split_chapter, with_scenes
 from core.sync.edited_versions import load_version, versions_from_texts
-from core.text.comments import comment_doubts, comment_spans
+from core.text.comments import comment_spans, unclosed_comment
 from core.text.printable import printable
 
 MAX_NEW_TEXT = 200_000
@@ -37,7 +37,7 @@ def propose_edit(project: Project, number: int, edits: Sequence[Replacement]) ->
             raise InputError(
                 f"{slot.path} has changes that a take would lack. Ask the author to run `saga sync` first."
             )
-        text = _edited(project.content.load_text(current.refs["draft_ref"]), edits)
+        text = _edited(project.chapters.text(current), edits)
         known = {version.version for version, _ in project.chapters.versions(slot.id)}
         old, cast = load_version(project, current, number), project.story.load().cast
         take = versions_from_texts(project, [old], {slot.id: (number, text)}, cast)[0].version
@@ -62,7 +62,7 @@ def _edited(text: str, edits: Sequence[Replacement]) -> str:
     scenes = list(before)
     for scene, start, end, n in reversed(places):
         new = printable(edits[n - 1].new_text)
-        if comment_spans(f"prose {new}") or any(each.is_unclosed for each in comment_doubts(f"prose {new}")):
+        if comment_spans(f"prose {new}") or unclosed_comment(f"prose {new}"):
             raise InputError(f"Edit {n} has the marks of a comment, which would hide text. Give only prose.")
         scenes[scene] = scenes[scene][:start] + new + scenes[scene][end:]
     if (scenes := [each.strip() for each in scenes]) == before:

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from typing import Any
 
 from core.advice import advice
+from core.book.story_files import PARTS, story_path
 from core.errors import InputError
 from core.operations.goals import (
     paused_plan_file,
@@ -73,7 +74,7 @@ def _describe(project: Project, renaming: RenamePlan, found: dict[Location, list
     for place, chosen in renaming.chosen.items():
         changes += [_mention(str(place), blocks[place], one) for one in chosen]
         unclear += [_mention(str(place), blocks[place], one) for one in found[place] if one not in chosen]
-    files = {f"story/{part}.yaml": text for part, text in project.story.texts().items()}
+    files = {story_path(part): text for part, text in project.story.texts().items()}
     lore = {f"lore: {entry.title}": f"{entry.content_md}\n\n{entry.secrets_md}" for entry in project.lore.entries()}
     for home, text in (files | lore).items():
         unclear += [_mention(home, text, one) for one in finder.find(text) if not one.sure]
@@ -81,15 +82,14 @@ def _describe(project: Project, renaming: RenamePlan, found: dict[Location, list
         text = read_user_text(project.root / plan)
         unclear += [_mention(plan, text, one) for one in finder.find(text)]
     changed, forms = renaming.story(story), Counter((change["old"], change["new"]) for change in changes)
-    parts = {"bible": ("bible",), "characters": ("cast",), "outline": ("acts", "chapters"), "threads": ("threads",)}
     return {
         "old": finder.old,
         "new": finder.new,
         "changes": changes,
         "unclear": unclear,
         "story": [
-            f"story/{part}.yaml"
-            for part, names in parts.items()
+            story_path(part)
+            for part, names in PARTS.items()
             if any(getattr(story, n) != getattr(changed, n) for n in names)
         ],
         "lore": [entry.title for entry, _ in renaming.lore(project.lore.entries())],

@@ -19,7 +19,7 @@ from core.sync.mend_preview import Left, Mend, Preview, draft_checksum
 
 def phrase_uses(project: Project, findings: Iterable[Finding], number: int) -> list[Finding]:
     """Make a finding for each use, in one chapter, of the phrases that these findings report."""
-    chapter = project.chapters.read(project.chapters.version(project.chapters.by_number(number)), number)
+    chapter = project.chapters.read_current(project.chapters.by_number(number))
     uses = (use for finding in filter(is_about_phrase, findings) for use in uses_to_reword(finding, chapter))
     return list({(each.location, each.evidence): each for each in uses}.values())
 

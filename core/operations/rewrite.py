@@ -22,6 +22,7 @@ from core.progress import Progress
 from core.project import Project
 from core.story.findings import Finding
 from core.story.plan import MAX_NOTE, MAX_SCENE_LENGTH, MIN_SCENE_LENGTH
+from core.story.position import require_scene
 from core.story.run_options import Rewrite
 from core.sync.check_edits import Consent, SweepResult, chapters_awaiting_model, check_committed_change, check_edits
 from core.sync.impact import impact_since
@@ -69,7 +70,7 @@ def revise(
         named = findings_named(project, finding_ids) if finding_ids else []
         if not (named or phrases):
             return _revise(project, progress, slot, (), consent)
-        chapter = project.chapters.read(project.chapters.version(slot), number)
+        chapter = project.chapters.read_current(slot)
         chosen: list[Finding] = []
         for finding in named:
             uses = uses_to_reword(finding, chapter) if is_about_phrase(finding) else []
@@ -187,7 +188,7 @@ def _changed(project: Project, was: ChapterSlot, before: Sequence[Version], swep
 
 def _checked(project: Project, slot: ChapterSlot, request: Rewrite) -> Rewrite:
     """Refuse a request that does not fit the chapter, and fill in its scene where that can be only one."""
-    scenes = project.chapters.read(project.chapters.version(slot), slot.number).scenes
+    scenes = project.chapters.read_current(slot).scenes
     scene, (first, last) = request.scene, request.paragraphs or (1, 1)
     if scene is None and request.paragraphs and len(scenes) > 1:
         raise InputError(
@@ -196,8 +197,8 @@ def _checked(project: Project, slot: ChapterSlot, request: Rewrite) -> Rewrite:
         )
     if scene is None and (request.paragraphs or request.continues):
         scene = len(scenes)
-    if scene is not None and not 1 <= scene <= len(scenes):
-        raise InputError(f"Chapter {slot.number} has no scene {scene}. It has scenes 1 to {len(scenes)}.")
+    if scene is not None:
+        require_scene(slot.number, scene, len(scenes))
     if scene and not (most := len(scenes[scene - 1].paragraphs)) >= last >= first >= 1:
         raise InputError(f"Scene {scene} has paragraphs 1 to {most}, so {first} to {last} is no range in it.")
     if request.words is not None and not MIN_SCENE_LENGTH <= request.words <= MAX_SCENE_LENGTH:

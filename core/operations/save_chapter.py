@@ -10,7 +10,7 @@ from core.operations.versions import place_of_last
 from core.progress import Progress
 from core.project import Project
 from core.story.chapter import split_chapter
-from core.text.comments import comment_doubts
+from core.text.comments import unclosed_comment
 from core.text.conflict_markers import first_conflict_marker
 from core.text.diff import diff_pieces
 from core.text.merge import Side, merge_paragraphs
@@ -44,7 +44,7 @@ def save_edited_text(project: Project, progress: Progress, chapter_id: int, edit
         file = read_file(project, path)
         is_wanted = edit.base is not None or file.checksum == edit.checksum
         # A file that a sync would refuse is set aside instead, since this save may be what fixes it.
-        is_sound = not (_unclosed_comment(file.text) or first_conflict_marker(file.text))
+        is_sound = not (unclosed_comment(file.text) or first_conflict_marker(file.text))
         if is_wanted and is_sound and project.working_files.is_edited(path):
             sync(project, progress, model=False)
         path = project.chapters.by_number(number_to_save(project, chapter_id, edit.text)).path  # It may have moved.
@@ -74,15 +74,7 @@ def preview_merge(base: str, mine: str, theirs: str) -> dict[str, Any]:
 
 
 def _save(project: Project, progress: Progress, path: str, text: str, read_as: str) -> SyncResult:
-    if problem := _unclosed_comment(text):
-        raise InputError(problem)
+    if doubt := unclosed_comment(text):  # Its line is quoted, since an editor may show no numbers.
+        opening = text.split("\n")[doubt.line - 1].strip()[:_QUOTED_CHARACTERS]
+        raise InputError(f"In line {doubt.line}, which begins “{opening}”, {doubt.problem}")
     return save_file(project, progress, path, text, read_as)
-
-
-def _unclosed_comment(text: str) -> str | None:
-    """Describe the first comment that is never closed. It quotes the line, since an editor may show no numbers."""
-    for doubt in comment_doubts(text):
-        if doubt.is_unclosed:
-            opening = text.split("\n")[doubt.line - 1].strip()[:_QUOTED_CHARACTERS]
-            return f"In line {doubt.line}, which begins “{opening}”, {doubt.problem}"
-    return None

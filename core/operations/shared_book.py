@@ -15,7 +15,7 @@ from core.operations.status import status
 from core.progress import Progress
 from core.project import Project
 from core.story.findings import Finding
-from core.story.position import END
+from core.story.position import END, require_scene
 
 _OF_A_FACT = ("text", "chapter", "scene", "paragraph", "evidence_quote", "told", "told_by", "flashback", "confirmed")
 
@@ -36,8 +36,8 @@ def chapter_text(project: Project, number: int, scene: int | None) -> dict[str, 
     slot = project.chapters.by_number(number)
     version = project.chapters.version(slot)
     scenes = project.chapters.read(version, number).scenes
-    if scene is not None and not 1 <= scene <= len(scenes):
-        raise InputError(f"Chapter {number} has no scene {scene}. It has scenes 1 to {len(scenes)}.")
+    if scene is not None:
+        require_scene(number, scene, len(scenes))
     return {
         "chapter": number,
         "title": version.title,

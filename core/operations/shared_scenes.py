@@ -60,7 +60,7 @@ def shared_scenes(project: Project, one: str, other: str, chapter: int, wanted: 
     start, found = wanted.start - wanted.start % _BLOCK, []
     for position in shared[start : math.ceil(wanted.stop / _BLOCK) * _BLOCK]:
         slot = project.chapters.by_number(position.chapter)
-        scenes = project.chapters.read(project.chapters.version(slot), slot.number).scenes if slot.version else ()
+        scenes = project.chapters.read_current(slot).scenes if slot.version else ()
         scene = next((each for each in scenes if each.number == position.scene), Scene("", position.scene, ""))
         found.append(_passages(graph, at, scene, casts[position]))
     ranked = [each for at in range(0, len(found), _BLOCK) for each in sorted(found[at : at + _BLOCK], key=len)]

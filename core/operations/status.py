@@ -64,7 +64,7 @@ def _chapter(slot: ChapterSlot, version: Version | None, unwritten: str) -> dict
         "length": version.length if version else 0,
         "target_length": slot.target_length,
         "version": slot.version,
-        "checksum": version.refs["draft_ref"]["checksum"] if version else checksum(b""),
+        "checksum": version.checksum if version else checksum(b""),
         "locked": slot.locked,
         "stale": bool(version and version.stale),
         "length_misses": [miss.model_dump() for miss in version.length_misses] if version else [],

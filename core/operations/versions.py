@@ -44,7 +44,7 @@ def diff(project: Project, number: int, old: int | None = None, new: int | None 
     if old is None:
         old = _current_before(project, newer)
     older = require_kept(project, number, project.chapters.version(slot, old))
-    before, after = (project.content.load_text(version.refs["draft_ref"]) for version in (older, newer))
+    before, after = (project.chapters.text(version) for version in (older, newer))
     blocks = paragraphs(after)
     found = [
         {"place": place_of_last(blocks[: change.paragraph]), "pieces": [asdict(piece) for piece in change.pieces]}
@@ -100,7 +100,7 @@ def _with_comments_of(project: Project, progress: Progress, number: int, current
 
     Between versions that differ only in comments, it is the comments that the author wants back.
     """
-    now, then = (project.content.load_text(version.refs["draft_ref"]) for version in (current, wanted))
+    now, then = (project.chapters.text(version) for version in (current, wanted))
     if split_chapter(now) == split_chapter(then) or (text := restore_comments(now, then)) == then:
         return wanted
     if has_stored_comments(project.content, wanted):
@@ -112,7 +112,7 @@ def _with_comments_of(project: Project, progress: Progress, number: int, current
 
 
 def _tell_of_old_names(project: Project, progress: Progress, was: Version, now: Version) -> None:
-    before, after = (project.content.load_text(version.refs["draft_ref"]) for version in (was, now))
+    before, after = (project.chapters.text(version) for version in (was, now))
     for old, new in dict.fromkeys(past_renames(project)):
         if after.count(old) > before.count(old) and after.count(new) < before.count(new):
             progress.notice(

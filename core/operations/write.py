@@ -4,6 +4,7 @@ from core.advice import advice
 from core.book.scene_plan import planned_chapter_id
 from core.errors import InputError
 from core.estimate import Confirm, estimate_run
+from core.operations.directions import lengthened_story
 from core.operations.goals import (
     Agreement,
     Pause,
@@ -23,7 +24,6 @@ from core.operations.run_goal import Outcome, book_locked, run_towards
 from core.progress import Progress
 from core.project import Project
 from core.storage.locks import lock_book
-from core.story.book_size import extend_outline
 from core.story.plan import MAX_CHAPTERS, Story
 from core.story.run_options import Pauses, pause_set
 from core.sync.check_edits import Consent, SweepResult, check_edits
@@ -57,7 +57,7 @@ def write(
     with book_locked(project, progress):
         story = project.story.load()
         more = max(0, (count or 1) - len(_unwritten(project, story))) if story.bible.ongoing else 0
-        due = _unwritten(project, _lengthened(project, more))[:count]
+        due = _unwritten(project, lengthened_story(project, more))[:count]
         return _write(project, progress, more, due[-1] if count and due else MAX_CHAPTERS, confirm, pause_at, consent)
 
 
@@ -117,13 +117,6 @@ def _unwritten(project: Project, story: Story) -> list[int]:
     return [number for number in range(1, len(story.chapters) + 1) if number not in written]
 
 
-def _lengthened(project: Project, more: int) -> Story:
-    story = project.story.load()
-    if not more:
-        return story
-    return extend_outline(story, more, project.story.next_chapter_id(), new_act=project.chapters.ends_in_import())
-
-
 def _write(
     project: Project,
     progress: Progress,
@@ -139,7 +132,7 @@ def _write(
 
     With `until`, the id of the next chapter, the run ends after that one and the rest stays its goal.
     """
-    story = _lengthened(project, more)
+    story = lengthened_story(project, more)
     due, written = [number for number in _unwritten(project, story) if number <= last], list[int]()
     if not due and story.is_planned and not project.chapters.stale():
         if isinstance(load_goal(project), WriteGoal) and last:
@@ -153,7 +146,7 @@ def _write(
         with project.working_files.edit_lock:
             apply_edits(project, progress)
             with book_change(project):
-                project.story.commit(_lengthened(project, more), planned=True)
+                project.story.commit(lengthened_story(project, more), planned=True)
     pauses = pause_set(pause_at) - ({"outline"} if current_pause(project) else set())
     last_id = story.chapters[last - 1].id if 0 < last <= len(story.chapters) else None
     goal = WriteGoal(last_chapter=last, last_id=last_id, pause_at=tuple(sorted(pauses)) or None, agreed=agreed)

@@ -6,7 +6,7 @@ A set of lines has one order, whatever order they were found in. That is what le
 import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby, pairwise
+from itertools import pairwise
 
 from core.storage.files import checksum
 from core.storage.journal_lines import Entry, JournalLine, entry_parts, parse_entry, parse_line, seal_line, whole_lines
@@ -129,10 +129,3 @@ def next_line(entry: Entry, latest: Sequence[JournalLine], *, timed: bool = True
     line = parse_line(seal_line(entry, clock=clock, after=[line.id for line in latest]))
     assert line
     return line
-
-
-def describe_lines(numbers: list[int]) -> str:
-    """Word line numbers for a message, such as "line 4" or "lines 2, 7 to 9"."""
-    runs = [[number for _, number in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])]
-    spans = ", ".join(str(run[0]) if len(run) == 1 else f"{run[0]} to {run[-1]}" for run in runs)
-    return f"line {spans}" if len(numbers) == 1 else f"lines {spans}"

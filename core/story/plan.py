@@ -145,6 +145,10 @@ class Story(Frozen):
         """Whether that chapter is the book's last."""
         return chapter == len(self.chapters) and not self.bible.ongoing
 
+    def with_bible(self, **changes: object) -> "Story":
+        """Return a copy whose bible has these changes."""
+        return self.model_copy(update={"bible": self.bible.model_copy(update=changes)})
+
     def with_chapter(self, number: int, **changes: object) -> "Story":
         """Return a copy in which one chapter's entry has these changes."""
         entry = self.chapters[number - 1].model_copy(update=changes)

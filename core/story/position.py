@@ -61,3 +61,9 @@ class Location(NamedTuple):
 
     def __str__(self) -> str:
         return f"chapter_{self.chapter}:scene_{self.scene}:paragraph_{self.paragraph}"
+
+
+def require_scene(chapter: int, scene: int, count: int) -> None:
+    """Raise InputError unless a chapter of `count` scenes has this one."""
+    if not 1 <= scene <= count:
+        raise InputError(f"Chapter {chapter} has no scene {scene}. It has scenes 1 to {count}.")

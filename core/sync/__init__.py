@@ -6,6 +6,7 @@
 - `check_edits.py`: a model reads the edits, for facts (`reextract`) and for what they broke (`continuity/sweep.py`).
 - `merge.py`: what follows when two copies of a book are merged. `merge_conflicts` and `story_merge` are its steps.
 - `arrangement.py`: chapters and scenes are inserted, moved, split, joined or deleted. `follow_moved_text` is a step.
+- `snapshot.py` notes what a change replaced, and `reversal.py` puts that back, for an undo.
 - `impact.py`: which paragraphs a change put in conflict.
 - `rename.py`, `mend_all.py` and `import_chapters.py`: changes to many chapters at once.
 - `retcon_proposal.py` proposes what makes a statement true, in the prose and the `book_fields`. `retcon.py` commits it.

@@ -48,7 +48,7 @@ class Arrangement:
         """Find a chapter as it was. Raises ConflictError if it is gone, or its text has not the checksum `read_as`."""
         if not (slot := self._slots.get(chapter_id)):
             raise ConflictError("That chapter is no longer in the book, so nothing was changed.")
-        held = self._accepted[chapter_id].refs["draft_ref"]["checksum"] if slot.version else checksum(b"")
+        held = self._accepted[chapter_id].checksum if slot.version else checksum(b"")
         if read_as not in (None, held):
             raise ConflictError(
                 f"Chapter {slot.number} was changed elsewhere, so nothing was done. Look at it again, and repeat this."
@@ -136,7 +136,7 @@ class Arrangement:
         return self._next_id - 1
 
     def _file(self, chapter_id: int) -> str:
-        return self._project.content.load_text(self._accepted[chapter_id].refs["draft_ref"])
+        return self._project.chapters.text(self._accepted[chapter_id])
 
     def _new_titles(self) -> dict[int, str]:
         after = {each.id: self._retitled.get(each.id, self.titles.get(each.id, each.title)) for each in self.entries}
@@ -158,7 +158,7 @@ class Arrangement:
     def _with_targets(self, new: LoadedVersion, old: Sequence[LoadedVersion]) -> LoadedVersion:
         """Give a scene that was split or joined its share of the target, on its card too."""
         version, whole = new.version, {scene.text for each in old for scene in each.chapter.scenes}
-        if self._project.chapters.version_with_checksum(version.chapter_id, version.refs["draft_ref"]["checksum"]):
+        if self._project.chapters.version_with_checksum(version.chapter_id, version.checksum):
             return new
         cards = [
             scene.card.model_dump() | ({} if scene.text in whole else {"target_length": part.target})

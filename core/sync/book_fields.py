@@ -11,6 +11,7 @@ from core.book.story_format import file_data, render_story_file
 from core.book.versions import Version
 from core.continuity.author_notes import former_notes, story_notes
 from core.continuity.paragraphs import Paragraph
+from core.continuity.plan_parts import CARD_TEXTS
 from core.knowledge.values import normalise_value
 from core.project import Project
 from core.story.base import without_field_comments
@@ -28,7 +29,6 @@ _OF_THE_STORY = {
     "chapters": ("synopsis", "notes", "notes_onward"),
     "threads": ("truth", "known_to", "learns", "clues", "payoff"),
 }
-_OF_A_CARD = ("location", "time", "conflict", "turning_point", "beats")
 _REFS = {"card": ("chapter_plan_ref", "chapter_plan"), "summary": ("summaries_ref", "summaries")}
 
 
@@ -166,7 +166,7 @@ def _chapter_fields(project: Project) -> Iterator[BookField]:
     for slot in (slot for slot in project.chapters.slots() if slot.version):
         refs, locked = accepted[slot.id].refs, f"Chapter {slot.number} is locked." * slot.locked
         for index, card in enumerate(project.content.load_json(refs["chapter_plan_ref"])):
-            for name in _OF_A_CARD:
+            for name in CARD_TEXTS:
                 label = f"the card of scene {slot.number}:{index + 1}, {_words(name)}"
                 for path, text in _texts(card.get(name), f"card/{slot.id}/{index}/{name}"):
                     yield BookField(path, label, text, locked, slot.id)

@@ -32,15 +32,8 @@ class FileChange:
 
     def __str__(self) -> str:
         if self.kind == "restored":
-            is_chapter = self.path.startswith("chapters/")
-            remedy = (
-                (
-                    " To remove a chapter, "
-                    + advice("take its entry out of story/outline.yaml.", "delete it in the list of chapters.")
-                )
-                if is_chapter
-                else ""
-            )
+            how = advice("take its entry out of story/outline.yaml.", "delete it in the list of chapters.")
+            remedy = f" To remove a chapter, {how}" if self.path.startswith("chapters/") else ""
             return f"{self.path} was missing or empty, so it is restored.{remedy}"
         if self.kind == "removed":
             return f"Chapter {self.was} is out of the book. " + advice(

@@ -78,9 +78,7 @@ def lay_out_book(
     loose = [slot for slot in slots if slot.version and slot.path in vacated]
     files = [file for file in files if file.has_prose]
     _require_distinct(files, [slot for slot in slots if slot.version and slot.path not in vacated])
-    owners = match_files_to_chapters(
-        files, loose, lambda slot: project.content.load_text(accepted[slot.id].refs["draft_ref"])
-    )
+    owners = match_files_to_chapters(files, loose, lambda slot: project.chapters.text(accepted[slot.id]))
     if files:
         texts, ids = {file.path: file.text for file in files}, {file.path: slot.id for file, slot in owners.items()}
         require_no_stale_buffer(project, texts, ids, slots)
@@ -93,9 +91,7 @@ def lay_out_book(
     removed = [slot for slot in slots if slot.version and slot.id not in numbers]
     for slot in removed:
         slot.require_unlocked()
-    changed = {
-        slot: file for file, slot in owners.items() if file.checksum != accepted[slot.id].refs["draft_ref"]["checksum"]
-    }
+    changed = {slot: file for file, slot in owners.items() if file.checksum != accepted[slot.id].checksum}
     return BookLayout(story, numbers, changed, added, removed, gone)
 
 

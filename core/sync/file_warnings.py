@@ -17,7 +17,7 @@ from core.story.chapter import split_chapter
 from core.story.thread_plan import THREADS_FILE, full_name
 from core.sync.changes import FileChange
 from core.sync.merge import is_conflicting_copy
-from core.text.comments import comment_doubts
+from core.text.comments import comment_doubts, unclosed_comment
 from core.text.paragraphs import is_finished, paragraphs
 from core.text.printable import printable
 
@@ -49,9 +49,8 @@ def is_book_text(path: str) -> bool:
 
 def require_closed_comments(path: str, text: str) -> None:
     """Refuse a file with a comment that is never closed. To guess its end would hide prose or give away a note."""
-    for doubt in comment_doubts(text):
-        if doubt.is_unclosed:
-            raise InputError(doubt.at(printable(path)))
+    if doubt := unclosed_comment(text):
+        raise InputError(doubt.at(printable(path)))
 
 
 def comment_notices(path: str, text: str) -> list[str]:
@@ -95,7 +94,7 @@ def warn_about_files(project: Project, progress: Progress, changes: Sequence[Fil
                 progress.notice(notice)
         if change.chapter and change.kind in ("edited", "added"):
             version = project.chapters.version(project.chapters.by_number(change.chapter))
-            text = project.content.load_text(version.refs["draft_ref"])
+            text = project.chapters.text(version)
             for notice in comment_notices(change.path, text):
                 progress.notice(notice)
             if any(map(_lacks_blank_lines, split_chapter(text)[1])):

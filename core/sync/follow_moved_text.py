@@ -102,7 +102,7 @@ class MovedText:
                     yield reading.model_copy(update={"key": key, "chapter_id": chapter.id, "marks": marks, "due": due})
 
     def _copied_times(self) -> Iterator[Record]:
-        """A scene has a new id once it is in another chapter, or has been split off."""
+        """Copy a scene's time to each piece of it that has a new id, even one too short for `match_scenes` to trace."""
         records = self.project.continuity.records
         old = {scene.id: scene.text for chapter in self.old for scene in chapter.scenes}
         for scene in (scene for chapter in self.new for scene in chapter.scenes if scene.id not in old):

@@ -9,10 +9,9 @@ from core.errors import StoppedError
 from core.project import Project
 from core.storage.content import ContentRef
 from core.storage.journal_forks import JournalForks
+from core.sync.name_occurrences import LETTER
 from core.text.comments import without_comments
-from core.text.words import UNSPACED
 
-_LETTER = rf"[^\W_{UNSPACED}]"
 _AROUND = 12
 """How many characters on each side of a name must be unchanged."""
 
@@ -21,7 +20,7 @@ def was_begun_by_hand(project: Project, forms: Mapping[str, str]) -> bool:
     """Whether the new name first came into the book in the old one's place. `forms` maps old spellings to new."""
     were = {new: old for old, new in forms.items()}
     spellings = "|".join(map(re.escape, sorted(were, key=len, reverse=True)))
-    name = re.compile(rf"(?<!{_LETTER})(?:{spellings})(?!{_LETTER})")
+    name = re.compile(rf"(?<!{LETTER})(?:{spellings})(?!{LETTER})")
     latest: dict[object, str] = {}
     for _, saved in groupby(sorted(_saved_files(project), key=lambda each: each[0]), key=lambda each: each[0]):
         texts = {key: _text(project, ref) for _, key, ref in saved}

@@ -32,6 +32,7 @@ from core.sync.mend_preview import (
     draft_checksum,
     unchanged_chapters,
 )
+from core.text.plural import counted
 from core.text.replace import replace_in_order
 
 if TYPE_CHECKING:
@@ -122,14 +123,14 @@ def rewrite_paragraphs(
             "Nothing was proposed."
             + (" " + advice("--skip leaves a cause out.", "You can leave a cause out.")) * (task == "mend")
         )
-    run.progress.step(f"Proposing new words for {len(wanted)} paragraph{'s' * (len(wanted) > 1)}")
+    run.progress.step(f"Proposing new words for {counted(len(wanted), 'paragraph')}")
     return list(mends.mended(model, asked, run.project.settings.run.parallel))
 
 
 def apply_mends(project: Project, preview: Preview) -> None:
     """Commit the previewed paragraphs word for word, if the book is still as it was. The caller has the edit lock."""
     slots = unchanged_chapters(
-        project, preview.drafts, "was proposed", (advice("Run `saga revise --all` again.", "Propose a fix again."))
+        project, preview.drafts, "was proposed", advice("Run `saga revise --all` again.", "Propose a fix again.")
     )
     still_open = {each.id for each in project.decisions.undismissed(all_findings(project))}
     if {key for mend in preview.mends for key in mend.findings} - still_open:
@@ -138,7 +139,7 @@ def apply_mends(project: Project, preview: Preview) -> None:
     with book_change(project):
         for version in (made := mended_versions(project, slots, preview.mends)):
             commit_chapter(project, version)
-        drafts = [(v.chapter_id, preview.drafts[v.chapter_id], v.refs["draft_ref"]["checksum"]) for v in made]
+        drafts = [(v.chapter_id, preview.drafts[v.chapter_id], v.checksum) for v in made]
         project.continuity.records.save([AppliedMend(key="latest", chapters=tuple(drafts), rest=rest)])
 
 
@@ -194,7 +195,7 @@ def undoing(project: Project, applied: AppliedMend) -> Iterator[None]:
 def book_fingerprint(project: Project, but: Collection[int] = ()) -> str:
     """Fingerprint the order of the chapters, the text of all `but` these, the plan and the author's notes."""
     versions = project.chapters.accepted().items()
-    texts = [(key, "" if key in but else version.refs["draft_ref"]["checksum"]) for key, version in versions]
+    texts = [(key, "" if key in but else version.checksum) for key, version in versions]
     plan = [ref["checksum"] for ref in project.story.refs().values()]
     return fingerprint(texts, plan, [note.text for note in project.continuity.load_notes()])
 
@@ -257,7 +258,7 @@ def _mended_text(project: Project, slot: ChapterSlot, mends: Sequence[Mend]) -> 
         )
         for scene in project.chapters.read(version, slot.number).scenes
     ]
-    if (text := with_scenes(project.content.load_text(version.refs["draft_ref"]), scenes)) is None:
+    if (text := with_scenes(project.chapters.text(version), scenes)) is None:
         raise InputError(
             f"The fix would change the scenes of chapter {slot.number}. "
             + advice(f"`saga revise {slot.number}` fixes it.", "Fix its findings one at a time.")

@@ -116,16 +116,16 @@ def require_proposed(project: Project, shown_id: str) -> None:
 
 
 def draft_checksum(project: Project, slot: ChapterSlot) -> str:
-    return project.chapters.version(slot).refs["draft_ref"]["checksum"]
+    return project.chapters.version(slot).checksum
 
 
-def unchanged_chapters(project: Project, drafts: Mapping[int, str], since: str, advice: str) -> list[ChapterSlot]:
+def unchanged_chapters(project: Project, drafts: Mapping[int, str], since: str, remedy: str) -> list[ChapterSlot]:
     """Return the chapters with these ids and checksums, or refuse if one has another text, is gone or is locked."""
     slots = {slot.id: slot for slot in project.chapters.slots() if slot.version}
     for chapter_id, checksum in drafts.items():
         if (slot := slots.get(chapter_id)) is None or draft_checksum(project, slot) != checksum:
             named = f"Chapter {slot.number} has changed" if slot else "A chapter has been taken out"
-            raise InputError(f"{named} since the fix {since}, so nothing was done. {advice}")
+            raise InputError(f"{named} since the fix {since}, so nothing was done. {remedy}")
         slot.require_unlocked()
     return [slots[chapter_id] for chapter_id in drafts]
 

@@ -12,7 +12,7 @@ from typing import Any
 
 from core.advice import advice
 from core.book.chapters import ChapterSlot, Version
-from core.book.story_files import PARTS, story_path
+from core.book.story_files import CONTENT, PARTS, story_path
 from core.errors import InputError, StoppedError
 from core.lorebook.entries import saved_fields
 from core.project import Project
@@ -32,13 +32,6 @@ from core.sync.written_off import require_kept
 from core.text.conflict_markers import first_conflict_marker
 from core.text.words import fold
 
-_FIELDS = {
-    "bible": {"bible": "story_bible"},
-    "characters": {"cast": "character_sheets"},
-    "outline": {"acts": "global_outline", "chapters": "act_outlines"},
-    "threads": {"threads": "story_threads"},
-}
-"""For each story file, the fields of Story that it holds, and their content types."""
 _NAMES = {"bible": "The bible", "characters": "The cast", "outline": "The outline", "threads": "The list of threads"}
 
 
@@ -183,9 +176,7 @@ class JournalConflicts:
         return ((line, entry) for line, entry in self._forks.entries("story") if part in entry["files"])
 
     def _data(self, part: str, write: Write) -> dict[str, Any]:
-        return {
-            name: self._project.content.load_json(write.value["refs"][kind]) for name, kind in _FIELDS[part].items()
-        }
+        return {name: self._project.content.load_json(write.value["refs"][CONTENT[name][0]]) for name in PARTS[part]}
 
     def _later_states(self, part: str, fork: Fork) -> Iterator[Mapping[str, Any]]:
         """What the file holds now, which git may have merged, and then what it has held since the fork."""
@@ -193,7 +184,7 @@ class JournalConflicts:
         with suppress(InputError):
             if (text := self._edited_text(story_path(part))) is not None:
                 story = self._project.story.parse_edits({part: text}).story
-        yield story.model_dump(mode="json", include=set(_FIELDS[part]))
+        yield story.model_dump(mode="json", include=set(PARTS[part]))
         yield from (self._data(part, write) for write in fork.after)
 
     def _lore(self) -> Iterator[MergeConflict]:

@@ -7,14 +7,13 @@ from typing import Any, NamedTuple
 from core.advice import advice
 from core.errors import InputError
 from core.knowledge.name_forms import parse_name, short_forms, without_article
-from core.knowledge.name_index import NameIndex
+from core.knowledge.name_index import OPENS_SENTENCE, NameIndex
 from core.languages.en.titles import TITLES
 from core.story.facts import Entity
 from core.text.mentions import Mention
 from core.text.words import UNSPACED, fold, unspaced_count
 
-_LETTER = rf"[^\W_{UNSPACED}]"
-_OPENS_SENTENCE = re.compile(r"(?:^|[.!?…:]\W*\s|[\"“‘'(_*])$")
+LETTER = rf"[^\W_{UNSPACED}]"
 _AS_A_NAME = re.compile(r"['’]s\b|[,.!?]| (?:\w+ed|said|says|was|is|had|has|and|who)\b")
 _OPENS_CLAUSE = re.compile(r"(?:^|\W)$")
 _DOUBLE_SURNAME = re.compile(
@@ -129,7 +128,7 @@ class NameFinder:
                 return None if is_full_name else False
         if form in self._shared or match[2]:
             return False
-        if form in self._ordinary and _OPENS_SENTENCE.search(text, max(0, start - 6), start):
+        if form in self._ordinary and OPENS_SENTENCE.search(text, max(0, start - 6), start):
             return bool(_AS_A_NAME.match(text, end))
         return bool(around) or form not in self._surnames  # An unknown "Mrs. Hale" is not Tom Hale.
 
@@ -186,7 +185,7 @@ def _pattern(spellings: Iterable[str], *, is_unspaced: bool) -> re.Pattern[str]:
     """Compile a pattern whose first group is the name, and whose second is a plural's ending."""
     longest_first = sorted(spellings, key=len, reverse=True)
     name = "|".join(r"\s+".join(map(re.escape, each.split())) for each in longest_first)
-    return re.compile(f"({name})()" if is_unspaced else f"(?<!{_LETTER})({name})(e?s)?(?!{_LETTER})")
+    return re.compile(f"({name})()" if is_unspaced else f"(?<!{LETTER})({name})(e?s)?(?!{LETTER})")
 
 
 def _goes_by(form: str, name: str) -> bool:

@@ -47,7 +47,7 @@ def _with_missed_people(project: Project, story: Story) -> tuple[Character, ...]
 
     Only at the first planning: after that, a person without a sheet is the author's choice.
     """
-    if "import" not in project.story.brief() or any(entry.synopsis for entry in story.chapters):
+    if not project.story.is_imported() or any(entry.synopsis for entry in story.chapters):
         return story.cast
     facts = [fact for fact in project.canon.facts_of(list(project.chapters.accepted())) if fact.relation == APPEARS_IN]
     sheets = [Entity("Character", name) for sheet in story.cast for name in (sheet.name, *sheet.aliases)]

@@ -135,7 +135,7 @@ def with_facts(project: Project, version: Version, facts: Sequence[Proposal]) ->
 
 
 def _authors_word(project: Project) -> AuthorOverrides:
-    return AuthorOverrides.of(project.canon, project.story.load().cast, is_import="import" in project.story.brief())
+    return AuthorOverrides.of(project.canon, project.story.load().cast, is_import=project.story.is_imported())
 
 
 def correct_chapters(project: Project, corrections: CastCorrections, just_read: dict[int, Version]) -> None:
@@ -162,7 +162,7 @@ def correct_chapters(project: Project, corrections: CastCorrections, just_read: 
 def _correct_sheets(run: Run, corrections: CastCorrections) -> None:
     """Take out the blank sheets that an import made for what is no person, or for someone's second name."""
     project = run.project
-    if not corrections.entities or "import" not in project.story.brief():
+    if not corrections.entities or not project.story.is_imported():
         return
     merged = project.canon.graph().get_identities(corrections.entities, END)
     if corrections.sheets(project.story.load().cast, merged) != project.story.load().cast:

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from core.book.versions import Version
 from core.knowledge.fact_store import BEFORE_THE_STORY
+from core.knowledge.fact_validity import entities_in
 from core.storage.content import ContentManager
 from core.story.base import fingerprint
 from core.story.chapter import Chapter, Scene, chapter_identifier
@@ -78,7 +79,7 @@ class RenamePlan:
     def links(self) -> list[Statement]:
         """Make aliases of the old names that stay in locked chapters, so that they go on meaning the same."""
         facts = (found.as_fact(0, "pending") for each in self.locked for found in each.proposals)
-        ends = {end for fact in facts for end in (fact.subject, fact.target) if end}
+        ends = entities_in(facts)
         return [_link(end, new) for end in sorted(ends) if (new := self.finder.name(end.name)) != end.name]
 
     def _key(self, key: str) -> str:

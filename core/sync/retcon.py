@@ -61,7 +61,7 @@ def apply_retcon(project: Project, preview: RetconPreview, changes: Sequence[Ret
             text=preview.text,
             order=1 + max((each.order for each in project.continuity.records.all(AppliedRetcon)), default=0),
             taken=tuple(each.id for each in changes),
-            chapters=tuple((v.chapter_id, were[v.chapter_id], v.refs["draft_ref"]["checksum"]) for v in versions),
+            chapters=tuple((v.chapter_id, were[v.chapter_id], v.checksum) for v in versions),
             fields=tuple((each.key, each.old, each.new) for each in fields if not _goes_with_prose(each, were)),
             files={
                 part: (project.content.save_text(stored[part], "story_files", part), checksum(text.encode()))

@@ -1,6 +1,6 @@
 """Propose what would make a statement true throughout the book. Nothing in the book changes."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from core.advice import advice
@@ -10,7 +10,7 @@ from core.continuity.mends import Fault, ToMend
 from core.continuity.paragraphs import Paragraph, occurrences
 from core.continuity.retcon_search import AtOdds, RetconSearch, Reworded
 from core.errors import InputError, StoppedError
-from core.estimate import Estimate, estimate_questions
+from core.estimate import Confirm, Estimate, estimate_questions
 from core.project import Project
 from core.run import Run
 from core.story.threads import ThreadPoint
@@ -22,11 +22,10 @@ from core.text.quotes import letters
 
 _Outcome = RetconChange | LeftAsItIs
 _Found = Mapping[Paragraph, Sequence[AtOdds]]
-_Confirm = Callable[[Estimate], bool] | None
 _UNSURE = "The model is not sure that this has to change."
 
 
-def propose_retcon(run: Run, statement: str, confirm: _Confirm) -> RetconPreview:
+def propose_retcon(run: Run, statement: str, confirm: Confirm | None) -> RetconPreview:
     """Find the paragraphs that say otherwise, rewrite them, and bring all that is kept beside them into line.
 
     Every reply is kept, so the same retcon of the same book is never paid for twice.
@@ -85,7 +84,7 @@ def _to_mend(book: BookText, statement: str, found: _Found) -> list[ToMend]:
 
 
 def _in_prose(
-    run: Run, found: _Found, wanted: Sequence[ToMend], points: Sequence[ThreadPoint], confirm: _Confirm
+    run: Run, found: _Found, wanted: Sequence[ToMend], points: Sequence[ThreadPoint], confirm: Confirm | None
 ) -> Iterator[_Outcome]:
     """Have the `wanted` paragraphs rewritten, and say what comes of each that was found."""
 

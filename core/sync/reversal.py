@@ -159,7 +159,7 @@ def _merged_version(project: Project, former: Version, after: str) -> Version:
     """Make a version with the former paragraphs, and with those that the author has edited since."""
     slot = project.chapters.by_id(former.chapter_id)
     present, base = project.chapters.version(slot), project.chapters.version_with_checksum(slot.id, after)
-    texts = [project.content.load_text(each.refs["draft_ref"]) for each in (base, present, former) if each]
+    texts = [project.chapters.text(each) for each in (base, present, former) if each]
     if not base or (merged := merge_paragraphs(texts[0], texts[1], texts[2])).clashes:
         raise ChangedSinceError(f"that part of chapter {slot.number}")
     old, wanted = load_version(project, present, slot.number), {slot.id: (slot.number, merged.text)}

@@ -58,8 +58,7 @@ def take_snapshot(project: Project) -> Snapshot:
     return Snapshot(
         story=project.story.file_refs(),
         order=[slot.id for slot in slots],
-        drafts=dict.fromkeys(slot.id for slot in slots)
-        | {key: version.refs["draft_ref"]["checksum"] for key, version in accepted.items()},
+        drafts=dict.fromkeys(slot.id for slot in slots) | {key: version.checksum for key, version in accepted.items()},
         lore={entry.id: entry for entry in project.lore.entries()},
         verdicts=project.decisions.verdicts(),
         statements={fact.id: fact for fact in project.decisions.statements()},

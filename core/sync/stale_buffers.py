@@ -16,8 +16,7 @@ from core.book.chapters import ChapterSlot
 from core.errors import ContentIntegrityError, InputError, MissingContentError
 from core.project import Project
 from core.storage.content import ContentRef
-from core.storage.journal_history import JournalHistory
-from core.storage.journal_lines import JOURNAL, entry_parts
+from core.storage.journal_lines import entry_parts
 from core.sync.scene_matching import Shingles
 
 _OUTLINES_SEARCHED = 200
@@ -73,7 +72,7 @@ def _share(project: Project, chapter_id: int, saved: Shingles, present: Shingles
 
 def _former_chapters(project: Project, paths: Collection[str]) -> dict[str, set[int]]:
     """Find in the journal the ids of the chapters that each of these files has held."""
-    lines = JournalHistory.of_file((project.root / JOURNAL).read_bytes()).entries()
+    lines = project.journal.history().entries()
     entries = [entry for line in lines for entry in entry_parts(line)]
     drafts = {
         each["refs"]["draft_ref"]["checksum"]: each["chapter_id"] for each in entries if each["kind"] == "version"

@@ -5,8 +5,6 @@ from core.book.versions import Version
 from core.errors import InputError
 from core.project import Project
 from core.storage.journal import written_off
-from core.storage.journal_history import JournalHistory
-from core.storage.journal_lines import JOURNAL
 
 PROSE = ("draft_ref", "scene_drafts_ref")
 
@@ -19,7 +17,7 @@ def is_written_off(project: Project, version: Version) -> bool:
     missing = [version.refs[name]["path"] for name in PROSE if not project.content.exists(version.refs[name])]
     if not missing:
         return False
-    lost = written_off(JournalHistory.of_file((project.root / JOURNAL).read_bytes()).entries())
+    lost = written_off(project.journal.history().entries())
     return any(path in lost and lost[path] is None for path in missing)
 
 

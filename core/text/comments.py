@@ -130,6 +130,11 @@ def unclosed_start(text: str) -> int:
     return next((start for mark, start, end in marks if not (end or _may_be_text(text, mark, start))), len(text))
 
 
+def unclosed_comment(text: str) -> CommentDoubt | None:
+    """Find the first comment that is never closed."""
+    return next((doubt for doubt in comment_doubts(text) if doubt.is_unclosed), None)
+
+
 def unescape_comment_marks(text: str) -> str:
     """Take the backslash from each mark that it made text of."""
     return _ESCAPED.sub("", text)

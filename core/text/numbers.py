@@ -15,3 +15,9 @@ def ungrouped(value: object) -> object:
 def split_numbers(text: str) -> list[str]:
     """Split a list such as `1,200, 900` into its numbers, still as text."""
     return re.findall(r"[^\s,;、]+", str(ungrouped(text)))
+
+
+def read_range(text: str) -> tuple[int, int] | None:
+    """Read the first and last number of `4`, `4-6` or `4..6`. Anything else is None."""
+    found = re.fullmatch(r"([0-9]{1,5})(?:(?:-|–|\.\.)([0-9]{1,5}))?", text.strip())
+    return (int(found[1]), int(found[2] or found[1])) if found else None

@@ -99,11 +99,14 @@ class MaintenanceJobs(Progress):
     def is_repairing(self) -> bool:
         return bool(self.latest and self.latest.is_running and self.latest.kind == "repair")
 
+    def require_idle(self) -> None:
+        if self.latest and self.latest.is_running:
+            raise StoppedError("A backup, check or repair is under way. Wait for it to end.")
+
     def start(self, kind: JobKind, work: Callable[[], JobResult]) -> MaintenanceJob:
         """Start the work, and wait a moment in case it is quick."""
         with self._changed:
-            if self.latest and self.latest.is_running:
-                raise StoppedError("A backup, check or repair is under way. Wait for it to end.")
+            self.require_idle()
             self.latest = MaintenanceJob(id=self.latest.id + 1 if self.latest else 1, kind=kind)
             threading.Thread(target=self._run, args=(work,), daemon=True).start()
             return self.watch() or self.latest

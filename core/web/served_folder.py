@@ -4,7 +4,6 @@ from pathlib import Path
 
 from fastapi import FastAPI
 
-from core.errors import StoppedError
 from core.web.automatic_reader import AutomaticReader
 from core.web.maintenance_jobs import MaintenanceJobs
 from core.web.notice_board import NoticeBoard
@@ -23,7 +22,6 @@ def serve_folder(app: FastAPI, root: Path) -> None:
 
 def change_folder(app: FastAPI, root: Path) -> None:
     """Serve another book, unless this one has work going on, which nobody could then watch or stop."""
-    if (job := app.state.jobs.latest) and job.is_running:
-        raise StoppedError("A backup, check or repair is under way. Wait for it to end.")
+    app.state.jobs.require_idle()
     with app.state.runs.retiring():
         serve_folder(app, root)

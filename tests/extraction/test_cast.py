@@ -2,8 +2,9 @@
 
 import pytest
 
+from core.config import CanonSettings
 from core.extraction.cast import BookCast, find_cast
-from core.knowledge.confidence import PLAUSIBLE, SURE
+from core.knowledge.confidence import SURE
 from core.knowledge.fact_validity import canonical_entities
 from core.story.chapter import Chapter, Scene
 from core.story.facts import Proposal
@@ -55,7 +56,9 @@ def test_titles_part_a_family_and_short_names_find_their_owner():
 def test_a_wife_who_bears_her_husbands_name_may_not_be_the_plain_mrs():
     reading = read('Mrs. John Pike smiled. "Tea?" said Mrs. John Pike.', '"It is late," said Mrs. Pike.')
     assert people(reading) == groups("Mrs. John Pike", "Mrs. Pike")
-    assert [PLAUSIBLE <= found.confidence < SURE for found in proposed(reading, ALSO_CALLED)] == [True]
+    assert [CanonSettings().review_from <= found.confidence < SURE for found in proposed(reading, ALSO_CALLED)] == [
+        True
+    ]
 
 
 def test_a_surname_on_a_signboard_is_no_one_persons_alias():
@@ -161,7 +164,7 @@ def test_an_alias_waits_until_both_names_are_used():
 def test_a_doubtful_alias_is_left_for_review():
     reading = read("Henry smiled. Henry sat down.", "Harry laughed. Harry walked on.")
     (link,) = proposed(reading, ALSO_CALLED)
-    assert PLAUSIBLE <= link.confidence < SURE
+    assert CanonSettings().review_from <= link.confidence < SURE
     assert people(reading) == groups("Henry", "Harry")
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from core.book.change_history import replaced_by
 from core.errors import ConflictError, InputError
-from core.operations import canon
+from core.operations import edit_facts
 from core.operations.arrange import commit_arrangement, open_arrangement
 from core.operations.undo import list_changes, undo, undoable
 from core.progress import Progress
@@ -112,7 +112,7 @@ def test_facts_and_prompts_are_undone_and_the_history_outlasts_the_database(book
     text, facts = prompt.read_text(), book.facts()
     with book.open() as project, undoable(project, "Did two things"):
         prompt.unlink()
-        canon.add(project, "Mara Voss", "eye_colour", "green")
+        edit_facts.add(project, "Mara Voss", "eye_colour", "green")
     stated = book.facts()
     (book.root / ".saga/book.db").unlink()
     book.ok("gc")

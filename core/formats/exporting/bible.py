@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby, product
+from itertools import product
 
 from core.formats.exporting.edition import (
     Edition,
@@ -21,6 +21,7 @@ from core.story.facts import Fact
 from core.story.plan import Bible
 from core.story.relations import RELATIONS
 from core.story.threads import Thread
+from core.text.plural import number_ranges
 
 _ORDER = ("Character", "Location", "Organization", "Item", "Event", "Concept", "Rule")
 _LONGEST_QUOTE = 240
@@ -85,7 +86,7 @@ class _Writer:
                 yield from self._field(name, self._told(getattr(sheet, name)))
             yield from self._facts(subject)
             chapters = sorted({fact.position.chapter for fact in subject.appearances})
-            yield from self._field("appears", self._listed(_number_ranges(chapters)))
+            yield from self._field("appears", self._listed(number_ranges(chapters)))
             first = next((fact for fact in subject.appearances[:1] if fact.quote), None)
             yield from self._field("first", _excerpt(first.quote, first.subject.name) if first else "")
 
@@ -141,11 +142,6 @@ class _Writer:
                     yield EditionParagraph(row[mark.end() :], ParagraphKind.ITEM)
                 else:
                     yield EditionParagraph(f"**{row[mark.end() :]}**" if (mark := _HEADING.match(row)) else row)
-
-
-def _number_ranges(numbers: Sequence[int]) -> list[str]:
-    runs = ([number for _, number in run] for _, run in groupby(enumerate(numbers), key=lambda pair: pair[1] - pair[0]))
-    return [str(run[0]) if len(run) == 1 else f"{run[0]}–{run[-1]}" for run in runs]
 
 
 def _excerpt(quote: str, name: str) -> str:

@@ -125,9 +125,8 @@ def _check(staging: Path) -> None:
     """
     with scan_book(staging, in_place=True) as scan:
         found = find_problems(scan)
-        scan.content.update_catalog(
-            scan.catalog_corrections()
-        )  # What was written off is in no snapshot, and keeps its number.
+        # What was written off is in no snapshot, and keeps its number.
+        scan.content.update_catalog(scan.catalog_corrections())
     for problem in found.problems:
         if problem.path not in (DATABASE, CHECKPOINTS, CATALOG, SETTINGS_FILE) and problem.problem != NOT_TEXT:
             raise ContentIntegrityError(f"The book in the backup is not sound ({problem.path}: {problem.problem}).")

@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 from pydantic import Field
 
-from core.operations import canon, edit_entity, entities
+from core.operations import canon, edit_entity, edit_facts, entities
 from core.operations.rename import rename
 from core.progress import Progress
 from core.project import Project
@@ -211,25 +211,25 @@ def remove_sheet(project: OpenBook, request: SheetRequest) -> None:
 def add_fact(project: OpenBook, fact: NewFactRequest) -> None:
     """State a fact."""
     since = Position(fact.chapter, 1)
-    canon.add(project, fact.subject, fact.relation, fact.object, since, new_names=fact.new_names or {})
+    edit_facts.add(project, fact.subject, fact.relation, fact.object, since, new_names=fact.new_names or {})
 
 
 @router.post("/facts/correct", status_code=204)
 def correct_fact(project: OpenBook, fact: FactChangeRequest) -> None:
     """Put this wording in a fact's place."""
-    canon.replace_fact(project, fact.id, fact.subject, fact.relation, fact.object, fact.new_names or {})
+    edit_facts.replace_fact(project, fact.id, fact.subject, fact.relation, fact.object, fact.new_names or {})
 
 
 @router.post("/facts/approve", status_code=204)
 def approve_fact(project: OpenBook, fact: FactRequest) -> None:
     """Approve a fact or a guessed alias."""
-    canon.confirm(project, fact.id)
+    edit_facts.confirm(project, fact.id)
 
 
 @router.post("/facts/remove", status_code=204)
 def remove_fact(project: OpenBook, fact: FactRequest) -> None:
     """Remove a fact, wherever it is retold."""
-    canon.retract(project, fact.id, everywhere=True)
+    edit_facts.retract(project, fact.id, everywhere=True)
 
 
 def _end_of(project: Project, chapter: int | None) -> Position:

@@ -9,7 +9,7 @@ from core.operations.finding_groups import FindingGroup, finding_groups
 from core.operations.update_plan import update_plan
 from core.progress import Progress
 from core.story.findings import Severity
-from core.text.diff import diff_paragraphs
+from core.text.diff import diff_pieces
 from core.web.routes.dependencies import OpenBook
 from core.web.schemas import CauseResponse, DiffPiece, FindingResponse, Ids, Number, RequestBody, ResponseBody
 
@@ -130,15 +130,5 @@ def update_stale_plan(project: OpenBook, update: PlanUpdateRequest) -> PlanUpdat
     With `apply`, they are put in place.
     """
     result = update_plan(project, Progress(), apply=update.apply)
-    plan = [
-        PlanWording(
-            **each,
-            pieces=[
-                DiffPiece.model_validate(piece)
-                for one in diff_paragraphs(each["old"], each["new"])
-                for piece in one.pieces
-            ],
-        )
-        for each in result["plan"]
-    ]
+    plan = [PlanWording(**each | {"pieces": diff_pieces(each["old"], each["new"])}) for each in result["plan"]]
     return PlanUpdateResponse(plan=plan, applied=result["applied"])

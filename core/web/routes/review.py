@@ -5,7 +5,7 @@ from typing import Literal
 from fastapi import APIRouter
 
 from core.operations import review
-from core.operations.canon import correct
+from core.operations.edit_facts import correct
 from core.story.relations import APPEARS_IN, RELATIONS, EntityType
 from core.web.routes.dependencies import OpenBook
 from core.web.schemas import FactWording, Id, Ids, Number, RequestBody, ResponseBody

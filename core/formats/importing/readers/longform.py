@@ -17,8 +17,8 @@ from core.formats.importing.readers.binder import LINK_REASON, BinderItem, Proje
 from core.formats.importing.readers.markdown import read_markdown
 from core.formats.importing.readers.project_files import EntryKind, ProjectFiles, join_name
 from core.formats.importing.readers.source_file import SourceFile
+from core.text.comments import front_matter_end
 
-_HEADER = re.compile(r"\s*---[ \t]*\n(?=[^\s:][^:\n]{0,80}:|---)(.*?)^---[ \t]*(?:\n|\Z)", re.S | re.M)
 _LINK = re.compile(r"(!?)\[\[([^\[\]|\n]{1,500})(?:\|([^\[\]\n]{0,500}))?\]\]")
 _HIGHLIGHT = re.compile(r"(?<!\{)==(?![\s=])([^=\n]{1,2000})(?<!\s)==")
 _BLOCK_ID = re.compile(r" \^[a-zA-Z0-9-]{1,40}$", re.M)
@@ -69,8 +69,9 @@ def _stem(name: str) -> str:
 
 
 def _split_header(text: str) -> tuple[str, str]:
-    header = _HEADER.match(text)
-    return (header[1], text[header.end() :]) if header else ("", text)
+    """Return the lines between the rules of a note's front matter, and the text after it."""
+    end = front_matter_end(text)
+    return "".join(text[:end].strip().splitlines(keepends=True)[1:-1]), text[end:]
 
 
 def _properties(header: str, name: str) -> Any:
