@@ -17,6 +17,9 @@ _CHARACTERS = 7
 _SAMPLE = 300
 _ANY_WORD = LazyPattern(rf"(?:{WORD.pattern})(?:'[a-zA-Z]+)?")
 _ASCII_WORD = re.compile(r"[a-zA-Z0-9]+(?:'[a-zA-Z]+)?")
+_WORD_CHARACTERS = bytes(code if chr(code).isalnum() or chr(code) == "'" else ord(" ") for code in range(256)).lower()
+_ODD_APOSTROPHE = re.compile(r"'(?:(?<![a-z0-9]')|(?![a-z]+(?: |$)))")
+"""Without one of these, splitting at spaces gives the same words as the pattern, in half the time."""
 
 
 def phrase_size(chapters: Sequence[Chapter]) -> int:
@@ -72,4 +75,7 @@ def _plain(text: str) -> str:
 
 
 def _words(text: str) -> list[str]:
-    return _ASCII_WORD.findall(text.lower()) if text.isascii() else list(map(fold, _ANY_WORD.findall(text)))
+    if not text.isascii():
+        return list(map(fold, _ANY_WORD.findall(text)))
+    spaced = text.encode().translate(_WORD_CHARACTERS).decode()
+    return _ASCII_WORD.findall(spaced) if _ODD_APOSTROPHE.search(spaced) else spaced.split()

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import lru_cache
 
 from core.formats.importing.blocks import LONGEST_TITLE
 from core.languages import headings
@@ -135,8 +136,11 @@ def is_title_like(text: str) -> bool:
 
 def read_label(text: str) -> Label | None:
     """Read a line such as "Chapter 2: Dawn", "Prologue" or "THE END". Return None for an ordinary line."""
-    if len(text) > LONGEST_TITLE or text.startswith(('"', "“")):
-        return None
+    return None if len(text) > LONGEST_TITLE or text.startswith(('"', "“")) else _short_label(text)
+
+
+@lru_cache(maxsize=8_192)  # Several steps of detection each ask about every block.
+def _short_label(text: str) -> Label | None:
     text = numbers_to_digits(unicodedata.normalize("NFKC", heading_text(text)))
     if match := _WORD_FIRST.match(text) or _WORD_LAST.match(text) or _CHINESE.match(text):
         return _worded(match)
