@@ -5,6 +5,7 @@ from array import array
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import islice
 
 from core.story.chapter import Chapter
@@ -44,8 +45,11 @@ class ChapterNgrams:
             words += _words(_plain(text))
         self._starts.append(len(words))
         self.hashes = array("q", map(hash, zip(*(words[offset:] for offset in range(size)), strict=False)))
-        self.recurring = {gram: times for gram, times in Counter(self.hashes).items() if times > 1}
+
+    @cached_property
+    def recurring(self) -> dict[int, int]:
         """How often it has each n-gram that it has more than once."""
+        return {gram: times for gram, times in Counter(self.hashes).items() if times > 1}
 
     def room(self, word: int) -> int:
         """How many words its paragraph has from this one on."""

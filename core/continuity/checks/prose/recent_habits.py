@@ -102,7 +102,7 @@ def _pets(scenes: Sequence[_StudiedScene], cast: Sequence[str]) -> Iterator[str]
 
 def _repeated_across(scenes: Sequence[ChapterNgrams]) -> list[Phrase]:
     """Find the phrases that a run of scenes repeats. This runs for every new scene, and sorting beats counting."""
-    hashes = np.concatenate([np.frombuffer(each.hashes, np.int64) for each in scenes] or [[]])
+    hashes = np.concatenate([np.frombuffer(each.hashes, np.int64) for each in scenes] or [np.empty(0, np.int64)])
     _, grams, counts = np.unique(hashes, return_inverse=True, return_counts=True)
     marks = np.split(counts[grams] >= TIMES, np.cumsum([len(each.hashes) for each in scenes]))
     uses = ((each, start) for each, own in zip(scenes, marks, strict=False) for start in np.flatnonzero(own).tolist())

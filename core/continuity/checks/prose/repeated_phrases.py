@@ -1,8 +1,8 @@
 """Find phrases that come back, each merged into the longest span that its uses share."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Sequence
-from itertools import chain, compress, count, pairwise, repeat
+from itertools import compress, count, pairwise, repeat
 from typing import NamedTuple
 
 from core.continuity.checks.prose.ngrams import ChapterNgrams
@@ -29,12 +29,10 @@ def starts_of(wanted: Container[int], chapter: ChapterNgrams) -> Iterator[int]:
     return compress(count(), map(wanted.__contains__, chapter.hashes))
 
 
-def repeated_in(*texts: ChapterNgrams) -> list[Phrase]:
-    """Find the phrases that one chapter repeats, or that a run of scenes does."""
-    counts = texts[0].recurring if len(texts) == 1 else Counter(chain.from_iterable(each.hashes for each in texts))
-    frequent = {gram for gram, times in counts.items() if times >= TIMES}
-    uses = chain.from_iterable(zip(repeat(each), starts_of(frequent, each)) for each in texts)
-    return merge_phrases(uses, TIMES) if frequent else []
+def repeated_in(chapter: ChapterNgrams) -> list[Phrase]:
+    """Find the phrases that a chapter repeats."""
+    frequent = {gram for gram, times in chapter.recurring.items() if times >= TIMES}
+    return merge_phrases(zip(repeat(chapter), starts_of(frequent, chapter)), TIMES) if frequent else []
 
 
 def merge_phrases(uses: Iterable[Use], times: int) -> list[Phrase]:
