@@ -164,3 +164,11 @@ def test_the_graph_quotes_a_pair_together_and_is_as_it_was_left_after_back(tabs,
     expect(page.locator(".size")).to_have_text("2 names, 1 link")
     expect(page.get_by_role("slider")).to_have_value("2")
     assert page.evaluate(PICTURE) == left
+
+    press(page, "Fit to the page")
+    canvas.press("+")
+    canvas.press("+")
+    closer = page.evaluate(PICTURE)
+    press(page, "Fit to the page")
+    page.get_by_role("button", name="Zoom in").dblclick()
+    assert page.evaluate(PICTURE) == closer, "each of two quick clicks zooms"

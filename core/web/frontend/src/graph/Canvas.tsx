@@ -49,8 +49,8 @@ export function Canvas({ whole, shown, arrangement }: Props) {
         {size}
       </span>
       <div class="zoom">
-        <Button icon="minus" label="Zoom out" onClick={() => renderer.current?.zoom(1 / ZOOM_STEP)} />
-        <Button icon="plus" label="Zoom in" onClick={() => renderer.current?.zoom(ZOOM_STEP)} />
+        <Button icon="minus" label="Zoom out" repeats onClick={() => renderer.current?.zoom(1 / ZOOM_STEP)} />
+        <Button icon="plus" label="Zoom in" repeats onClick={() => renderer.current?.zoom(ZOOM_STEP)} />
         <Button icon="fit" label="Fit to the page" onClick={() => renderer.current?.fit()} />
       </div>
     </div>
