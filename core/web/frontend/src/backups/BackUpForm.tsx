@@ -5,13 +5,13 @@ import { useKeptFields } from "../state/keptFields";
 import { Button } from "../ui/Button";
 import { Notices } from "../ui/Feedback";
 import { Checkbox, Form, useAction } from "../ui/Form";
-import { counted, formatSize } from "../ui/format";
+import { counted, formatDateTime, formatSize } from "../ui/format";
 import { saveFile } from "../ui/saveFile";
 import { saveDraft } from "../write/currentChapter";
 import { JobOutcome } from "./JobOutcome";
 import { type Job, runJob } from "./job";
 import { FolderField, PassphraseField, PlainCheckbox } from "./PlaceFields";
-import { formatTime, type Places, usePlace } from "./place";
+import { type Places, usePlace } from "./place";
 
 /** Backs the book up to a folder, or as a file to download. */
 export function BackUpForm({ places }: { places: Places }) {
@@ -57,7 +57,7 @@ export function BackUpForm({ places }: { places: Places }) {
     <>
       <p class="muted">
         {places.last_taken_at
-          ? `Last backed up on ${formatTime(places.last_taken_at)}. `
+          ? `Last backed up on ${formatDateTime(places.last_taken_at)}. `
           : !places.last && "This book has not been backed up to a folder yet. "}
         {hasFolder
           ? "Another drive or a synced folder is safest. Each backup there adds a snapshot, and copies only what is new."

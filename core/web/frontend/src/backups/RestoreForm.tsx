@@ -4,13 +4,13 @@ import type { Schemas } from "../api/types";
 import { folder, refreshBook, trouble } from "../state/book";
 import { Button } from "../ui/Button";
 import { Form, useAction } from "../ui/Form";
-import { counted } from "../ui/format";
+import { counted, formatDateTime } from "../ui/format";
 import { Paged } from "../ui/Paged";
 import { saveDraft } from "../write/currentChapter";
 import { JobOutcome } from "./JobOutcome";
 import { runJob } from "./job";
 import { SourceFields } from "./PlaceFields";
-import { formatTime, type Places, usePlace } from "./place";
+import { type Places, usePlace } from "./place";
 
 /** Lists a backup's snapshots, and makes a book of one. That never goes over a book that is there. */
 export function RestoreForm({ places }: { places: Places }) {
@@ -44,7 +44,7 @@ export function RestoreForm({ places }: { places: Places }) {
           restored && (
             <div class="notice success">
               <p>
-                The book as it was on {formatTime(restored.taken_at)} is restored to {restored.path}, and its{" "}
+                The book as it was on {formatDateTime(restored.taken_at)} is restored to {restored.path}, and its{" "}
                 {counted(restored.files, "file")} are sound.
                 {restored.path !== folder.value &&
                   " This folder is as it was. The Series tab changes between the books in one folder."}
@@ -60,7 +60,7 @@ export function RestoreForm({ places }: { places: Places }) {
             <ul class="snapshots" aria-label="Snapshots">
               {shown.map(({ snapshot, taken_at }) => (
                 <li key={`${snapshot} ${taken_at}`}>
-                  <span>{formatTime(taken_at)}</span>
+                  <span>{formatDateTime(taken_at)}</span>
                   <Button onClick={() => restore(snapshot)}>Restore snapshot {snapshot}</Button>
                 </li>
               ))}

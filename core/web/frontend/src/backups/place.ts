@@ -28,6 +28,3 @@ export function usePlace(firstFolder: string | null) {
   });
   return { folder, upload, passphrase, plain, body };
 }
-
-export const formatTime = (time: string) =>
-  new Date(time).toLocaleString("en", { dateStyle: "medium", timeStyle: "short" });

@@ -19,7 +19,7 @@ const WIDE = /[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{scx=Hangul}\uff00-\
 export const isLetter = (text = "") => /[\p{L}\p{N}\p{M}]/u.test(text) && !WIDE.test(text);
 
 /** Finds the stretches to mark. Their offsets count characters, and they nest. The outer of two comes first. */
-export function stretchesOf(characters: Character[]): Emphasis[] {
+function stretchesOf(characters: Character[]): Emphasis[] {
   const bolds = runsOf(characters, "bold").flatMap((run) => fitted(characters, run));
   const italics = runsOf(characters, "italic")
     .flatMap((run) => fitted(characters, run))

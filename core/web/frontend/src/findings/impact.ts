@@ -5,10 +5,7 @@ import { showSidebar } from "../state/panels";
 import { readStored, writeStored } from "../state/storage";
 import { counted } from "../ui/format";
 
-export type Impact = Pick<
-  Schemas["SavedChapter"],
-  "impact" | "findings" | "stale_plan" | "story_changes" | "sweep_owed"
->;
+type Impact = Pick<Schemas["SavedChapter"], "impact" | "findings" | "stale_plan" | "story_changes" | "sweep_owed">;
 
 const MOST_KEPT = 2000;
 

@@ -2,7 +2,7 @@ import { useEffect, useRef } from "preact/hooks";
 import type { Proposal } from "../api/types";
 import { PassageLink } from "../findings/PassageLink";
 import { Button } from "../ui/Button";
-import { percent } from "../ui/format";
+import { Meter } from "../ui/Feedback";
 import { FactForm, wordingOf } from "../world/FactForm";
 import type { ReviewQueue } from "./queue";
 
@@ -45,9 +45,7 @@ export function ProposalRow({ queue, proposal, isCurrent, isSelected }: Props) {
         <h3>{text}</h3>
         <blockquote>{quote}</blockquote>
         <p class="why">
-          <span class="meter">
-            <i style={{ width: percent(confidence, 1) }} />
-          </span>
+          <Meter part={confidence} whole={1} />
           <b>{Math.round(confidence * 100)}%</b> {reasons.join("; ")}
         </p>
         <PassageLink passage={{ ...proposal, quote }} />

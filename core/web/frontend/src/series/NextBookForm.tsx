@@ -1,12 +1,13 @@
 import { useSignal } from "@preact/signals";
 import { api, unwrap } from "../api/client";
 import type { Schemas } from "../api/types";
-import { chapters as outline, pendingProposals } from "../state/book";
+import { ShapeFields, useShape } from "../start/BookShape";
+import { chapters, pendingProposals } from "../state/book";
 import { useKeptFields } from "../state/keptFields";
 import { openDialog } from "../state/panels";
 import { Button } from "../ui/Button";
 import { EmptyState } from "../ui/Feedback";
-import { Field, Form, numberOrNull, textOrNull, useAction } from "../ui/Form";
+import { Field, Form, textOrNull, useAction } from "../ui/Form";
 import { counted } from "../ui/format";
 import { saveEverything } from "./openBook";
 
@@ -14,23 +15,20 @@ import { saveEverything } from "./openBook";
 export function NextBookForm({ onStarted }: { onStarted: (book: Schemas["NextBook"]) => unknown }) {
   const premise = useSignal("");
   const title = useSignal("");
-  const chapters = useSignal("12");
-  const scenes = useSignal("3");
-  const words = useSignal("1000");
-  const kept = useKeptFields("next-book", { premise, title, chapters, scenes, words });
+  const shape = useShape();
+  const kept = useKeptFields("next-book", { premise, title, ...shape.fields });
   const work = useAction();
   const waiting = pendingProposals.data.value?.length ?? 0;
 
   async function start() {
     await saveEverything();
-    const size = { chapters: numberOrNull(chapters), scenes: numberOrNull(scenes), words: numberOrNull(words) };
-    const body = { premise: textOrNull(premise), title: textOrNull(title), ...size };
+    const body = { premise: textOrNull(premise), title: textOrNull(title), ...shape.body() };
     const book = await unwrap(api.POST("/api/v1/series", { body }));
     kept.forget();
     onStarted(book);
   }
 
-  if (!outline.value.some(({ version }) => version)) {
+  if (!chapters.value.some(({ version }) => version)) {
     return (
       <EmptyState title="A sequel needs a book to follow">
         <p>Once this one has a chapter, you can start the next here.</p>
@@ -60,9 +58,7 @@ export function NextBookForm({ onStarted }: { onStarted: (book: Schemas["NextBoo
         <Field label="Premise" value={premise} rows={2} placeholder="Left to planning" />
         <div class="row">
           <Field label="Title" value={title} placeholder="Left to planning" />
-          <Field label="Chapters" value={chapters} range={[1, 5000]} required />
-          <Field label="Scenes in each" value={scenes} range={[1, 20]} required />
-          <Field label="Words a scene" value={words} range={[20, 10000]} required />
+          <ShapeFields {...shape.fields} />
         </div>
       </Form>
     </section>

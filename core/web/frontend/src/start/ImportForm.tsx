@@ -4,10 +4,9 @@ import { api, unwrap, uploadOptions } from "../api/client";
 import { refreshBook } from "../state/book";
 import { useKeptFields } from "../state/keptFields";
 import { Remote } from "../state/remote";
-import { Button } from "../ui/Button";
+import { Button, FileButton } from "../ui/Button";
 import { ErrorMessage } from "../ui/Feedback";
 import { Field, Form, textOrNull, useAction } from "../ui/Form";
-import { Icon } from "../ui/Icon";
 import { ImportOptions, useImportOptions } from "./ImportOptions";
 import { ImportPreview } from "./ImportPreview";
 import { IMPORT_MEGABYTES, packFiles, type Upload } from "./packFiles";
@@ -40,7 +39,7 @@ export function ImportForm() {
     return preview.reload();
   }
 
-  const choose = (files: File[]) =>
+  const choose = (_first: File, files: File[]) =>
     work.run(async () => {
       upload.value = null;
       upload.value = await packFiles(files);
@@ -68,8 +67,12 @@ export function ImportForm() {
   return (
     <Form work={work} onSubmit={begin} actions={actions}>
       <div class="file-choice">
-        <Picker label="Choose files" onFiles={choose} />
-        <Picker label="Choose a folder" onFiles={choose} isFolder />
+        <FileButton picks="files" onFile={choose}>
+          Choose files
+        </FileButton>
+        <FileButton picks="folder" onFile={choose}>
+          Choose a folder
+        </FileButton>
         <span class="muted">{upload.value?.label}</span>
       </div>
       {!shown && (
@@ -88,32 +91,5 @@ export function ImportForm() {
         </div>
       )}
     </Form>
-  );
-}
-
-function Picker({
-  label,
-  isFolder,
-  onFiles,
-}: {
-  label: string;
-  isFolder?: boolean;
-  onFiles: (files: File[]) => unknown;
-}) {
-  return (
-    <label class="button">
-      <Icon name="import" />
-      {label}
-      <input
-        class="unseen"
-        type="file"
-        multiple
-        ref={(input) => void input?.toggleAttribute("webkitdirectory", !!isFolder)}
-        onChange={({ currentTarget: input }) => {
-          if (input.files?.length) onFiles([...input.files]);
-          input.value = "";
-        }}
-      />
-    </label>
   );
 }

@@ -8,6 +8,19 @@ interface Props {
   number: number;
 }
 
+/** Edits the notes that the model is given for one chapter. */
+export function ChapterDirection({ entry, number }: Props) {
+  return (
+    <StoryField
+      path={["chapters", number - 1, "notes"]}
+      label="Direction"
+      value={entry.notes}
+      separator={"\n"}
+      placeholder="Notes for the model, one to a line"
+    />
+  );
+}
+
 /** Edits the notes that the model is given from a chapter onward. */
 export function StandingDirection({ entry, number }: Props) {
   return (
@@ -21,19 +34,13 @@ export function StandingDirection({ entry, number }: Props) {
   );
 }
 
-/** Edits the author's notes for the model about one chapter, and shows those that stand from earlier ones. */
+/** Edits both kinds of notes, and shows those that stand from earlier ones. */
 export function Direction({ entry, number }: Props) {
   const params = { path: { number } };
   const notes = useRemote(() => unwrap(api.GET("/api/v1/story/notes/{number}", { params })), [number]).data.value;
   return (
     <div class="card direction">
-      <StoryField
-        path={["chapters", number - 1, "notes"]}
-        label="Direction"
-        value={entry.notes}
-        separator={"\n"}
-        placeholder="Notes for the model, one to a line"
-      />
+      <ChapterDirection entry={entry} number={number} />
       <StandingDirection entry={entry} number={number} />
       {notes?.map(
         ({ chapter, text }, index) =>

@@ -18,7 +18,6 @@ export function FileEditor({ name, onSaved }: { name: string; onSaved: () => unk
   const work = useAction();
   useKeptFields(`file:${name}`, { edit });
   useUnsavedWarning(edit);
-  useKeptFields(`file:${name}`, { edit });
 
   async function save() {
     const body = edit.value;

@@ -8,7 +8,7 @@ import { chapterMenu, onChapterKey } from "../structure/menus";
 import { RowMenuButton } from "../structure/RowMenu";
 import { Button } from "../ui/Button";
 import { Paged } from "../ui/Paged";
-import { StandingDirection } from "./Direction";
+import { ChapterDirection, StandingDirection } from "./Direction";
 import { StoryField } from "./StoryField";
 import { StoryPageLayout } from "./StoryPageLayout";
 
@@ -108,15 +108,7 @@ function Chapter({ entry, index }: { entry: Entry; index: number }) {
         )}
       </StoryField>
       <StoryField path={["chapters", index, "synopsis"]} label="Synopsis" value={entry.synopsis} look="text" />
-      {(!isWritten || entry.notes) && (
-        <StoryField
-          path={["chapters", index, "notes"]}
-          label="Direction"
-          value={entry.notes}
-          separator={"\n"}
-          placeholder="Notes for the model, one to a line"
-        />
-      )}
+      {(!isWritten || entry.notes) && <ChapterDirection entry={entry} number={number} />}
       {(!isWritten || entry.notes_onward) && <StandingDirection entry={entry} number={number} />}
       <StoryField
         path={["chapters", index, "scene_lengths"]}

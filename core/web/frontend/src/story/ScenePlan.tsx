@@ -5,13 +5,13 @@ import { humanise } from "../ui/format";
 import { requireFieldsSaved } from "./fieldEdits";
 import { ReplanButton } from "./ReplanButton";
 import { StoryField } from "./StoryField";
-import { changeList, setField } from "./story";
+import { changeCards, setField } from "./story";
 
 type Card = Story["scenes"][number];
 
 /** A card is known by its place, so an edit that is still unsaved would be left on another. */
 const changeScenes = async (change: (list: Card[]) => Card[]) =>
-  (await tryChange(requireFieldsSaved)) && changeList("scenes", change);
+  (await tryChange(requireFieldsSaved)) && changeCards(change);
 
 const add = () => changeScenes((list) => [...list, { id: "new", target_length: (list.at(-1) as Card).target_length }]);
 const swap = (index: number) =>

@@ -7,7 +7,7 @@ import { capitalised } from "../ui/format";
 import { enqueueChange, type Path, sendChange, story } from "./story";
 
 /** What was typed in a story field and is not saved yet. */
-export interface FieldEdit {
+interface FieldEdit {
   text: string;
   /** What the field held when the typing began. */
   was: unknown;

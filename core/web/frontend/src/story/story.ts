@@ -34,14 +34,12 @@ export async function sendChange(path: Path, was: unknown, value: unknown) {
 /** Saves one field. It is refused if the field no longer holds `was`. */
 export const setField = (path: Path, was: unknown, value: unknown) => enqueueChange(() => sendChange(path, was, value));
 
-type Lists = Pick<Story, "cast" | "chapters" | "scenes">;
-
-/** Changes a whole list, as it is once the edits before this one are saved. */
-export function changeList<K extends keyof Lists>(name: K, change: (list: Lists[K]) => Lists[K]) {
+/** Changes the list of scene cards, as it is once the edits before this one are saved. */
+export function changeCards(change: (cards: Story["scenes"]) => Story["scenes"]) {
   return tryChange(() =>
     enqueueChange(async () => {
-      const was = story.data.value?.[name];
-      if (was) await sendChange([name], was, change(was));
+      const was = story.data.value?.scenes;
+      if (was) await sendChange(["scenes"], was, change(was));
     }),
   );
 }

@@ -4,7 +4,7 @@ import type { Mark, Row } from "./marks";
 /** The column of a thread's name. Column 0 has what has no chapter yet, and the rest are chapters. */
 export const NAME_COLUMN = -1;
 
-export interface Selection {
+interface Selection {
   thread: string;
   column: number;
   /** The words of the mark that was last moved here, which is the one that the next key moves. */

@@ -45,18 +45,28 @@ export function Button({ children, onClick, kind, icon, label, pressed, disabled
   );
 }
 
+interface FileProps {
+  children: ComponentChildren;
+  accept?: string;
+  /** Without it, the author chooses one file. */
+  picks?: "files" | "folder";
+  onFile: (first: File, all: File[]) => unknown;
+}
+
 /** A button that opens the file picker. */
-export function FileButton(props: { children: ComponentChildren; accept: string; onFile: (file: File) => unknown }) {
+export function FileButton({ children, accept, picks, onFile }: FileProps) {
   return (
     <label class="button">
       <Icon name="import" />
-      {props.children}
+      {children}
       <input
         class="unseen"
         type="file"
-        accept={props.accept}
+        accept={accept}
+        multiple={!!picks}
+        ref={(input) => void input?.toggleAttribute("webkitdirectory", picks === "folder")}
         onChange={({ currentTarget: input }) => {
-          if (input.files?.[0]) props.onFile(input.files[0]);
+          if (input.files?.[0]) onFile(input.files[0], [...input.files]);
           input.value = "";
         }}
       />

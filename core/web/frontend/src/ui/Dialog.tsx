@@ -8,12 +8,10 @@ interface Props {
   children: ComponentChildren;
   onClose: () => void;
   wide?: boolean;
-  /** While this is true, closing asks first. */
-  isUnsaved?: () => boolean;
 }
 
 /** A modal that is open for as long as it is rendered. The browser traps the focus, and gives it back. */
-export function Dialog({ title, children, onClose, wide, isUnsaved }: Props) {
+export function Dialog({ title, children, onClose, wide }: Props) {
   const element = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => {
     const dialog = element.current;
@@ -21,7 +19,6 @@ export function Dialog({ title, children, onClose, wide, isUnsaved }: Props) {
     dialog?.querySelector<HTMLElement>("[data-first], textarea, input[type=text], input:checked, .primary")?.focus();
     return () => dialog?.close();
   }, []);
-  const mayClose = () => !isUnsaved?.() || confirm("Discard what you typed?");
   // One that is no longer rendered closes too, and must not close the dialog that has taken its place.
   return (
     <dialog
@@ -29,11 +26,10 @@ export function Dialog({ title, children, onClose, wide, isUnsaved }: Props) {
       class={classNames("dialog", wide && "wide")}
       aria-label={title}
       onClose={() => element.current && onClose()}
-      onCancel={(event) => mayClose() || event.preventDefault()}
     >
       <header>
         <h2>{title}</h2>
-        <Button icon="close" label="Close" onClick={() => mayClose() && onClose()} />
+        <Button icon="close" label="Close" onClick={onClose} />
       </header>
       {children}
     </dialog>

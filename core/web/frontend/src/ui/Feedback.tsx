@@ -1,6 +1,7 @@
 import type { ComponentChildren } from "preact";
 import type { Remote } from "../state/remote";
 import { Button } from "./Button";
+import { percent } from "./format";
 
 /** Shows the data of `remote`, or a loading mark, or why it could not be read. */
 export function Loaded<T>({ remote, children }: { remote: Remote<T>; children: (data: T) => ComponentChildren }) {
@@ -62,4 +63,13 @@ export function EmptyState({ title, children }: { title: string; children?: Comp
 /** Shows a message from SAGA, with the commands in backticks set as code. */
 export function Message({ text }: { text: string }) {
   return <>{text.split("`").map((part, index) => (index % 2 ? <code key={part}>{part}</code> : part))}</>;
+}
+
+/** A bar that is filled as far as `part` is of `whole`. */
+export function Meter({ part, whole }: { part: number; whole: number }) {
+  return (
+    <span class="meter">
+      <i style={{ width: percent(part, whole) }} />
+    </span>
+  );
 }

@@ -27,20 +27,17 @@ interface FormProps {
   label?: string;
   work: ReturnType<typeof useAction>;
   onSubmit: () => Promise<unknown>;
-  /** When a field has been changed and left. */
-  onChange?: () => unknown;
   children: ComponentChildren;
   actions: ComponentChildren;
 }
 
 /** A form that shows its action's error above its buttons. Ctrl-Enter submits it from any field. */
-export function Form({ label, work, onSubmit, onChange, children, actions }: FormProps) {
+export function Form({ label, work, onSubmit, children, actions }: FormProps) {
   return (
     <form
       class="form"
       aria-label={label}
       aria-busy={work.busy.value}
-      onChange={onChange}
       onSubmit={(event) => {
         event.preventDefault();
         work.run(onSubmit);

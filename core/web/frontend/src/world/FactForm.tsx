@@ -10,7 +10,7 @@ import { chapterOptions, useEntities } from "./entities";
 import { NameField } from "./NameField";
 import { NewNamePrompt, type NewNames, useNewNames } from "./NewNamePrompt";
 
-export interface Wording {
+interface Wording {
   subject: string;
   relation: string;
   object: string;

@@ -14,7 +14,8 @@ import { chapterMenu, onChapterKey, STEPS } from "../structure/menus";
 import { onRowContextMenu, RowMenuButton } from "../structure/RowMenu";
 import { SceneList } from "../structure/SceneList";
 import { Button } from "../ui/Button";
-import { classNames, formatNumber, percent } from "../ui/format";
+import { Meter } from "../ui/Feedback";
+import { classNames, formatNumber } from "../ui/format";
 import { Icon } from "../ui/Icon";
 import { chapterNumber } from "./currentChapter";
 
@@ -52,9 +53,7 @@ export function ChapterList() {
         <span>
           {formatNumber(length)} of {formatNumber(target)} {unit.value}
         </span>
-        <span class="meter">
-          <i style={{ width: percent(length, target) }} />
-        </span>
+        <Meter part={length} whole={target} />
         <Button icon="plus" label="Add a chapter at the end" onClick={() => inTurn(appendChapter)} />
       </footer>
     </nav>

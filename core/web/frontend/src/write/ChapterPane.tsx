@@ -11,8 +11,8 @@ import { listOpen, sidebarOpen, toggleList, toggleSidebar } from "../state/panel
 import { chapterLink, navigate, route } from "../state/route";
 import { tryChange } from "../state/toasts";
 import { Button } from "../ui/Button";
-import { ErrorMessage, Loading } from "../ui/Feedback";
-import { formatNumber, MOD, percent } from "../ui/format";
+import { ErrorMessage, Loading, Meter } from "../ui/Feedback";
+import { formatNumber, MOD } from "../ui/format";
 import { Tabs } from "../ui/Tabs";
 import { ContextView } from "./ContextView";
 import { chapterLoader, chapterNumber, draft, rewriteMode } from "./currentChapter";
@@ -89,9 +89,7 @@ function StatusLine({ draft }: { draft: Draft }) {
       <div class="tools">
         <EmphasisButtons />
       </div>
-      <span class="meter">
-        <i style={{ width: percent(draft.length.value, target) }} />
-      </span>
+      <Meter part={draft.length.value} whole={target} />
       <span class="length">
         {formatNumber(draft.length.value)} of {formatNumber(target)} {unit.value}
       </span>
