@@ -1,116 +1,63 @@
-"""Write one book undisturbed, and one under random `kill -9` against a failing server. They must come out the same.
+"""Work on one book undisturbed, and on one under random `kill -9` against a failing server. They must end alike.
 
-.venv/bin/python -m scripts.soak [CHAPTERS]
+.venv/bin/python -m scripts.soak [CHAPTERS] [--seed N]
+
+Both are written, edited, swept, read and retconned, side by side. The seed picks the faults and the kills, but where
+they fall also depends on timing. If the soak fails, the books are kept.
 """
 
 import argparse
-import random
-import subprocess
+import shutil
 import sys
 import tempfile
-from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
 
-import orjson
-
-from scripts.benchmarking.driving import Endpoint, Saga
-from tests.support.faults import FINAL, PASSING
-from tests.support.server import Request, Say
-
-_FAILING = 0.1
-_TIMEOUT = "[model]\ntimeout = 3\n"
-_SECONDS_TO_A_KILL = (0.2, 12)
-_PATIENCE = 1.3
-"""Each run in a row that makes no request gives the next this much longer, since a busy machine starts slowly."""
-_MOST_IDLE_RUNS = 15
+from scripts.benchmarking.driving import Saga
+from scripts.soaking.authors import Author, DisturbedAuthor
+from scripts.soaking.servers import FailingEndpoint, SoundEndpoint
+from scripts.soaking.work import FEWEST_CHAPTERS, work
 
 
-class FailingEndpoint(Endpoint):
-    """A scripted server that fails some requests at random."""
+def main(chapters: int, seed: int) -> None:
+    folder = Path(tempfile.mkdtemp(prefix="saga-soak-"))
+    print(f"The books are in {folder}.", flush=True)
+    with (
+        closing(SoundEndpoint(chapters)) as sound,
+        closing(FailingEndpoint(chapters, seed)) as failing,
+        ThreadPoolExecutor() as pool,
+    ):
+        clean = Author(Saga(folder / "clean", sound).new(chapters))
+        disturbed = DisturbedAuthor(Saga(folder / "disturbed", failing).new(chapters), seed)
+        wanted, found = pool.map(lambda author: work(author, chapters), (clean, disturbed))
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.faults: Counter[str] = Counter()
-        self._dice = random.Random(0)
-
-    def answer(self, request: Request) -> object:
-        sound = super().answer(request)
-        if self._dice.random() >= _FAILING:
-            return sound
-        text, half = sound.text, len(sound.text) // 2
-        faults = {
-            **PASSING,
-            **{name: reply for name, (reply, _) in FINAL.items()},
-            "cut at its limit": Say(text[:half], "length"),
-            "thoughts before the reply": Say(f"<think>Let me see.</think>\n{text}"),
-            "a fence": Say(f"```\n{text}\n```"),
-            "silence": None,
-        }
-        if len(request.prompt) > 10_000:
-            faults["a prompt cut by the server"] = Say(text, prompt_tokens=512)
-        if request.schema:
-            faults |= {"broken JSON": Say(text[:half]), "other JSON": Say('{"answer": 42}')}
-        else:
-            faults |= {
-                "a stream without an end": Say(text[:half], None),
-                "a greeting": Say(f"Here is the scene:\n\n{text}"),
-            }
-        self.faults[name := self._dice.choice(sorted(faults))] += 1
-        return faults[name] or self.hang()
-
-
-def state(saga: Saga) -> dict[str, object]:
-    """Return the files and reports that must be the same in both books."""
-    files = sorted(file for folder in ("chapters", "story") for file in (saga.root / folder).glob("[!.]*"))
-    reports = {
-        "canon": ("canon", "facts"),
-        "proposals": ("review", "--status", "all"),
-        "findings": ("check",),
-        "status": ("status",),
-    }
-    return {file.name: file.read_bytes() for file in files} | {
-        name: orjson.loads(saga.run(*command, "--json").out) for name, command in reports.items()
-    }
-
-
-def disturb(saga: Saga) -> Counter[str]:
-    """Run until the book is written, and count how the runs ended."""
-    dice, endings, idle = random.Random(1), Counter[str](), 0
-    while not endings["finished"]:
-        log, heard = saga.root.with_suffix(".log"), len(saga.endpoint.heard)
-        with log.open("wb") as errors, saga.start("write", stderr=errors) as process:
-            try:
-                code = process.wait(dice.uniform(*_SECONDS_TO_A_KILL) * _PATIENCE**idle)
-            except subprocess.TimeoutExpired:
-                process.kill()
-                code = None
-        idle = idle + 1 if len(saga.endpoint.heard) == heard else 0
-        if code not in (None, 0, 3) or idle > _MOST_IDLE_RUNS or b"Traceback" in log.read_bytes():
-            sys.exit(f"A run ended with {code}:\n{log.read_text()[-3000:]}")
-        endings[{None: "killed", 0: "finished", 3: "stopped by the server"}[code]] += 1
-    return endings
-
-
-def main(chapters: int) -> None:
-    with tempfile.TemporaryDirectory() as folder, closing(Endpoint()) as sound, closing(FailingEndpoint()) as failing:
-        clean, soaked = (
-            Saga(Path(folder, name), server).new(chapters) for name, server in (("clean", sound), ("soaked", failing))
-        )
-        (soaked.root / "saga.toml").write_text(_TIMEOUT)
-        clean.run("write")
-        endings = disturb(soaked)
-        soaked.run("verify")
-        wanted, found = state(clean), state(soaked)
-    print(f"Runs: {', '.join(f'{count} {ending}' for ending, count in endings.most_common())}.")
+    print(f"\n{'Command':<16}{'Kills':>7}{'Faults':>8}{'Stops':>7}")
+    for kind, counts in disturbed.counts.items():
+        print(f"{kind:<16}{counts['kills']:>7}{counts['faults']:>8}{counts['stops']:>7}")
     print(f"{failing.faults.total()} of {len(failing.heard):,} requests failed, in {len(failing.faults)} ways.")
-    print(f"The clean run made {len(sound.heard):,} requests.")
-    if differing := [name for name in wanted | found if wanted.get(name) != found.get(name)]:
+    print(f"The clean book took {len(sound.heard):,} requests.")
+    print(f"\n{'':<42}{'Clean':>7}{'Disturbed':>11}")
+    for name, count in wanted.counts.items():
+        print(f"{name.capitalize():<42}{count:>7,}{found.counts[name]:>11,}")
+
+    if differing := [name for name in wanted.state | found.state if wanted.state.get(name) != found.state.get(name)]:
         sys.exit(f"They differ in {', '.join(differing)}.")
-    print(f"All {chapters} chapters, the story files and the {len(found['canon']):,} facts are the same.")
+    missing = [name for name, count in wanted.counts.items() if not (count and found.counts[name])]
+    missing += [
+        f"{what} in {kind}" for kind, n in disturbed.counts.items() for what in ("kills", "faults") if not n[what]
+    ]
+    if missing:
+        sys.exit(f"The soak proves too little. There were no {', no '.join(missing)}.")
+    print(f"\nAll {chapters} chapters, the story files, canon, proposals, lore, findings and readings are the same.")
+    shutil.rmtree(folder)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("chapters", type=int, nargs="?", default=100, help="the size of each book")
-    main(parser.parse_args().chapters)
+    parser.add_argument("--seed", type=int, default=0, help="picks the faults and the kills")
+    arguments = parser.parse_args()
+    if arguments.chapters < FEWEST_CHAPTERS:
+        parser.error(f"it takes at least {FEWEST_CHAPTERS} chapters")
+    main(arguments.chapters, arguments.seed)

@@ -1,1 +1,1 @@
-"""The parts of scripts/benchmark.py and scripts/soak.py."""
+"""The parts of scripts/benchmark.py. The soak uses its server and its replies too."""

@@ -52,10 +52,14 @@ class Endpoint(Server):
             repeated = shared / len(prompt)
             self._last_draft = prompt
         self.heard.append(Heard(request.time, task, scene, repeated))
-        reply = replies.answer(request)
+        reply = self.reply(request)
         if seconds := self.latency[task != "draft"]:
             time.sleep(seconds)
         return Say(reply if isinstance(reply, str) else orjson.dumps(reply).decode())
+
+    def reply(self, request: Request) -> object:
+        """Give the text or the JSON that answers a request."""
+        return replies.answer(request)
 
 
 @dataclass(frozen=True)
