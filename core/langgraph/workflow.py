@@ -98,7 +98,7 @@ def _after_check(state: NarrativeState, runtime: Runtime[Run]) -> str:
     return "revise" if state["errors"] and state.get("revision_round", 0) < rounds else "finalize"
 
 
-def _after_revision(state: NarrativeState, runtime: Runtime[Run]) -> str:
+def _after_revision(state: NarrativeState) -> str:
     return "assemble" if state["revised"] else "finalize"
 
 
