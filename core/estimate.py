@@ -20,6 +20,7 @@ from core.story.plan import PlannedThread, Story
 from core.story.run_options import Rewrite
 from core.story.thread_plan import hidden_after
 from core.text.money import money
+from core.text.plural import counted
 from core.text.words import TOKENS_A_WORD, length
 
 if TYPE_CHECKING:
@@ -74,7 +75,7 @@ class Estimate:
 
     def __str__(self) -> str:
         price = ", at a price that is not known" if self.cost is None else f", which costs about {money(self.cost)}"
-        calls = f"{self.calls:,} model call{'s' * (self.calls != 1)}"
+        calls = counted(self.calls, "model call")
         return f"about {calls} and {max(round(self.tokens, -3), 1_000):,} tokens{price * self.is_paid}"
 
 
@@ -228,11 +229,10 @@ def estimate_run(project: Project, story: Story, due: Sequence[int]) -> Estimate
 def estimate_rewrite(project: Project, request: Rewrite, edited: Sequence[int]) -> Estimate:
     """Estimate a rewrite's takes, after the reading of the `edited` chapters. A passage counts as its whole scene."""
     plan, write, extract = _endpoints(project)
-    chapters = project.chapters
-    scenes = chapters.read(chapters.version(chapters.by_number(request.chapter)), request.chapter).scenes
+    scenes = project.chapters.read_current(project.chapters.by_number(request.chapter)).scenes
     lengths = [request.words or length(scene.text) for scene in scenes if request.scene in (None, scene.number)]
     take = [call._replace(series=None) for call in _writing(project, {request.chapter: lengths}, plan, write, extract)]
-    read = [chapters.by_number(number).target_length for number in edited]
+    read = [project.chapters.by_number(number).target_length for number in edited]
     return _total(1, _extractions(extract, read) + take * request.takes)
 
 

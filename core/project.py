@@ -238,18 +238,12 @@ class Project:
 
 
 @contextmanager
-def open_project(
-    root: Path,
-    flags: Mapping[str, object] | None = None,
-    variables: Mapping[str, str] | None = None,
-    *,
-    create: bool = False,
-) -> Iterator[Project]:
+def open_project(root: Path, flags: Mapping[str, object] | None = None, *, create: bool = False) -> Iterator[Project]:
     """Open the book in `root`, and bring its database up to date.
 
     A read-only book is opened on copies of its logs and database.
 
-    `flags` and `variables` are as for `load_settings`. With `create`, the folder need not hold a book yet.
+    `flags` are as for `load_settings`. With `create`, the folder need not hold a book yet.
     """
     require_contained(root)
     root = root.resolve()
@@ -263,7 +257,7 @@ def open_project(
     if not (create or (root / JOURNAL).is_file() or (root / DATABASE).is_file()):
         raise missing
     require_known_format(root)
-    settings = load_settings(root, flags, variables)
+    settings = load_settings(root, flags)
     with ExitStack() as stack:
         records = stack.enter_context(_copied_records(root)) if is_read_only(root) else None
         project = stack.enter_context(closing(Project(root, settings, records)))

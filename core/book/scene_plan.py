@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from core.storage.content import ContentManager, ContentRef
-from core.storage.database import Database, set_meta
+from core.storage.database import Database
 from core.storage.files import checksum, read_user_text, write_atomically
 from core.story.base import without_field_comments
 from core.story.plan import SceneCard
@@ -35,8 +35,7 @@ class ScenePlan:
 
         if not self.exists():
             data = render_scene_plan(number, cards).encode()
-            with self.database.transaction() as connection:
-                set_meta(connection, _AS_PLANNED, checksum(data))
+            self.database.put_meta(_AS_PLANNED, checksum(data))
             write_atomically(self._file, data)
 
     def is_edited(self) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from sqlalchemy import Connection
 
 from core.storage.content import ContentManager
-from core.storage.database import Database, get_meta, set_meta
+from core.storage.database import Database, set_meta
 from core.storage.journal import Entry, Journal
 from core.story.series import EarlierBook
 
@@ -22,8 +22,7 @@ class Series:
 
     def books(self) -> list[EarlierBook]:
         """Load the earlier books, first to last."""
-        with self._database.reading() as connection:
-            refs = get_meta(connection, _STATE) or []
+        refs = self._database.meta(_STATE) or []
         return [EarlierBook(**self._content.load_json(ref)) for ref in refs]
 
     def start(self, books: Sequence[EarlierBook], facts: Sequence[dict[str, object]]) -> None:

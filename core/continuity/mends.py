@@ -7,7 +7,7 @@ from typing import NamedTuple
 from core.continuity.book_text import BookText
 from core.continuity.conflicts import OpenConflict
 from core.continuity.paragraphs import Excerpt, Paragraph
-from core.continuity.parallel import run_in_parallel
+from core.continuity.parallel import map_in_parallel
 from core.continuity.token_packing import in_batches
 from core.llm.messages import Question
 from core.llm.model import Model
@@ -87,11 +87,9 @@ def questions(model: Model, language: str, wanted: Sequence[ToMend], task: str) 
 
 def mended(model: Model, asked: Sequence[tuple[Question, list[ToMend]]], parallel: int) -> Iterator[tuple[ToMend, str]]:
     """Ask, and yield each paragraph with its new text, if that differs and is still one paragraph."""
-    for (_, some), reply in run_in_parallel(
-        [[each] for each in asked], lambda job: model.data(job[0], MENDS), parallel
-    ):
+    for index, reply in map_in_parallel(asked, lambda job: model.data(job[0], MENDS), parallel):
         texts = {each["number"]: printable(each["text"]).strip() for each in reply["paragraphs"]}
-        for number, each in enumerate(some, 1):
+        for number, each in enumerate(asked[index][1], 1):
             new = keep_typing(each.paragraph.text, texts.get(number, ""))
             is_prose = len(paragraphs(new)) == 1 and split_chapter(f"# Title\n\n{new}")[1] == [new]
             if is_prose and one_line(new) != one_line(each.paragraph.text):

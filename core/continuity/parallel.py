@@ -10,6 +10,11 @@ J = TypeVar("J")
 T = TypeVar("T")
 
 
+def map_in_parallel(jobs: Sequence[J], work: Callable[[J], T], parallel: int) -> Iterator[tuple[int, T]]:
+    """Like `run_in_parallel`, for jobs that need no order. Each result comes with its job's index."""
+    return run_in_parallel([[index] for index in range(len(jobs))], lambda index: work(jobs[index]), parallel)
+
+
 def run_in_parallel(chains: Sequence[Sequence[J]], work: Callable[[J], T], parallel: int) -> Iterator[tuple[J, T]]:
     """Yield each job with its result, as it ends. The jobs of one chain are done in turn.
 

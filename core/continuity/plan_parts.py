@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from core.continuity.author_notes import PREMISE, sheet_key
 from core.continuity.records import StalePlan
-from core.story.base import Frozen
+from core.story.base import Frozen, field_texts
 from core.story.plan import SceneCard, Story
 
 M = TypeVar("M", bound=Frozen)
@@ -92,8 +92,7 @@ def _card_key(chapter_id: int, card: SceneCard) -> str:
 
 
 def _texts(model: Frozen, fields: Iterable[str]) -> list[str]:
-    values = (getattr(model, name) for name in fields)
-    return [text for value in values for text in ([value] if isinstance(value, str) else value) if text]
+    return list(filter(None, field_texts(model, fields)))
 
 
 def _updated(model: M, fields: Iterable[str], key: str, stale: Sequence[StalePlan]) -> M:

@@ -11,7 +11,7 @@ from core.continuity.conflicts import OpenConflict, conflict_id, new_conflicts, 
 from core.continuity.judge import Judge
 from core.continuity.judge_test import ensure_tested
 from core.continuity.paragraphs import Excerpt, Paragraph
-from core.continuity.parallel import run_in_parallel
+from core.continuity.parallel import map_in_parallel, run_in_parallel
 from core.continuity.reading_plan import ReadingPlan
 from core.continuity.reading_request import ProvedConflict, ReadingAnswer, ask
 from core.continuity.recall_earlier import EarlierRecall
@@ -104,8 +104,7 @@ class ChapterReader:
         """
         planned = plan.requests()
         requests = [replace(each, reuse=plan.reuse(each, planned[n + 1 :], to_come)) for n, each in enumerate(planned)]
-        chains = [[index] for index in range(len(requests))]
-        answers = dict(run_in_parallel(chains, lambda index: ask(self.judge, requests[index]), parallel))
+        answers = dict(map_in_parallel(requests, lambda request: ask(self.judge, request), parallel))
         found = [(index, each) for index in range(len(requests)) for each in answers[index].proved]
         found.sort(key=lambda pair: (not pair[1].sure, bool(pair[1].there.paragraph.note)))
         kept: list[tuple[int, ProvedConflict]] = []

@@ -12,6 +12,7 @@ from core.continuity.token_packing import block_ends, render
 from core.llm.failures import CutOffError
 from core.llm.messages import NO_REUSE, Question, Reuse, StablePrefix
 from core.llm.reply_schemas import any_number_of, choice, shape, text
+from core.text.paragraphs import one_line
 
 QUOTE, REASON, CONFIDENCE = text(1_500), text(600), choice(("sure", "unsure"), "unsure")
 
@@ -67,7 +68,7 @@ class ReadingRequest:
             text=render(self.text),
             late_notes=render(self.late_notes),
             chapter=self.text[0].paragraph.location.chapter,
-            focus=[" ".join(each.text[:_OPENING].split()) for each in self.focus],
+            focus=[one_line(each.text[:_OPENING]) for each in self.focus],
             threads=self.threads,
             is_whole_chapter=self.is_whole_chapter,
             has_gaps=self.has_gaps,

@@ -233,6 +233,10 @@ class Records:
         rows = self._database.rows(_ONE, kind=kind.kind, key=str(key))
         return kind(**rows[0][0]) if rows else None
 
+    def trusted_readers(self) -> frozenset[str]:
+        """Return the keys of the models that have passed their test."""
+        return frozenset(test.key for test in self.all(ReaderTest) if test.passed)
+
     def save(self, records: Iterable[Record], drop: Iterable[Record] = ()) -> None:
         """Add or replace these records, and remove those in `drop`, as one change."""
         put, dropped = _rows(records), [[each.kind, each.key] for each in drop]

@@ -10,7 +10,7 @@ from pydantic import BaseModel
 
 from core.continuity.judge import Judge, halve_on_overflow
 from core.continuity.paragraphs import Excerpt, Paragraph, locate, occurrences, paragraphs_of
-from core.continuity.parallel import run_in_parallel
+from core.continuity.parallel import map_in_parallel
 from core.continuity.reading_request import CONFIDENCE, QUOTE, REASON
 from core.continuity.similarity import rank_by_similarity
 from core.continuity.token_packing import as_many_as_fit, cut_to_fit, render
@@ -148,8 +148,8 @@ class RetconSearch:
 
         if parts:
             self.progress.step(f"Reading {subject} for what says otherwise")
-        chains, replies = [[index] for index in range(len(parts))], {}
-        for index, reply in run_in_parallel(chains, lambda n: halve_on_overflow(parts[n], answer), self.parallel):
+        replies = {}
+        for index, reply in map_in_parallel(parts, lambda part: halve_on_overflow(part, answer), self.parallel):
             replies[index] = reply
             if len(parts) > 1:
                 self.progress.step(f"Read part {len(replies)} of {len(parts)}")

@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
 from core.continuity.records import Records, Screening, ThreadReading
-from core.story.base import Frozen, fingerprint
+from core.story.base import Frozen, field_texts, fingerprint
 from core.story.plan import SceneCard, Story
 from core.text.paragraphs import one_line
 from core.text.printable import printable
@@ -87,7 +87,11 @@ class SecretScreen:
             return story
         of_the_bible = list(dict.fromkeys([*_OF_THE_BIBLE, *story.bible.locked]))
         parts = [(story.bible, of_the_bible), *((sheet, _OF_A_SHEET) for sheet in story.cast)]
-        texts = [text for part, names in [*parts, *((card, _OF_A_CARD) for card in cards)] for text in _in(part, names)]
+        texts = [
+            text
+            for part, names in [*parts, *((card, _OF_A_CARD) for card in cards)]
+            for text in field_texts(part, names)
+        ]
         self.texts([*texts, *story.direction(chapter), *also])
         entries = [
             self._fields(entry, ("notes_onward", "notes") if number == chapter else ("notes_onward",))
@@ -102,7 +106,7 @@ class SecretScreen:
         return self._fields(card, _OF_A_CARD) if self._truths else card
 
     def _fields(self, part: M, names: Sequence[str]) -> M:
-        shown = dict(zip(texts := _in(part, names), self.texts(texts), strict=True))
+        shown = dict(zip(texts := field_texts(part, names), self.texts(texts), strict=True))
         values = {name: getattr(part, name) for name in names}
         return part.model_copy(
             update={
@@ -171,8 +175,3 @@ class SecretScreen:
 
 def _id(text: str) -> str:
     return fingerprint(text.split(), size=10)
-
-
-def _in(part: Frozen, names: Iterable[str]) -> list[str]:
-    values = (getattr(part, name) for name in names)
-    return [text for value in values for text in ([value] if isinstance(value, str) else value)]

@@ -19,7 +19,6 @@ from core.continuity.records import (
     OwedChapter,
     OwedNote,
     OwedOrder,
-    ReaderTest,
     Record,
     Records,
     Settlement,
@@ -107,7 +106,7 @@ class Continuity:
 
     def findings(self, conflicts: Iterable[OpenConflict]) -> list[Finding]:
         """Report conflicts as findings."""
-        trusted = self._trusted()
+        trusted = self.records.trusted_readers()
         return [each.finding(trusted) for each in conflicts]
 
     def stale_plans(self, book: BookText | None = None) -> list[OpenStalePlan]:
@@ -139,7 +138,7 @@ class Continuity:
         """
         if self._overtaken[0] != (revision := self.records.revision()):  # Each step of a run asks.
             self._overtaken = revision, self.flagged_plans()
-        trusted = self._trusted() if self._overtaken[1] else set()
+        trusted = self.records.trusted_readers() if self._overtaken[1] else set()
         return [
             record
             if record.reader in trusted and at.chapter < chapter + bool(part.chapter_id)
@@ -149,7 +148,7 @@ class Continuity:
 
     def plan_parts(self, with_cards: Iterable[ChapterSlot]) -> list[PlanPart]:
         """List the parts of the story, and the cards of these chapters."""
-        chapters = (self.chapters.read(self.chapters.version(slot), slot.number) for slot in with_cards)
+        chapters = map(self.chapters.read_current, with_cards)
         cards = (card_parts(each.id, each.number, [s.card for s in each.scenes if s.card]) for each in chapters)
         return [*story_parts(self._story.load()), *(part for parts in cards for part in parts)]
 
@@ -218,9 +217,6 @@ class Continuity:
     def former_text(self, owed: OwedChapter) -> Sequence[Paragraph]:
         """Load the paragraphs that a chapter had when the book was last checked against it."""
         return self._former(owed, self.book(), ())
-
-    def _trusted(self) -> set[str]:
-        return {test.key for test in self.records.all(ReaderTest) if test.passed}
 
     def _former(self, owed: OwedChapter, book: BookText, order: Sequence[int]) -> Sequence[Paragraph]:
         """Load a chapter's former text. One that has been lost counts as none, so the chapter is swept as new."""

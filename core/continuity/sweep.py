@@ -14,7 +14,7 @@ from core.continuity.conflicts import OpenConflict, new_conflicts
 from core.continuity.judge import Judge
 from core.continuity.judge_test import ensure_tested
 from core.continuity.paragraphs import Excerpt
-from core.continuity.parallel import run_in_parallel
+from core.continuity.parallel import map_in_parallel, run_in_parallel
 from core.continuity.plan_parts import PlanPart
 from core.continuity.records import ChapterReading, OwedChapter, OwedNote, OwedOrder, Record, StalePlan
 from core.continuity.service import Continuity
@@ -81,8 +81,7 @@ class Sweep:
 
     def triage(self) -> set[int]:
         """Ask what each edit changed in the story. Returns the ids of the chapters that were only corrected."""
-        chains = [[index] for index in range(len(self._batches))]
-        for index, batch in run_in_parallel(chains, lambda index: self._batches[index].triaged(), self._parallel):
+        for index, batch in map_in_parallel(self._batches, ChangeBatch.triaged, self._parallel):
             self._batches[index] = batch
         edited = [(p, bool(b.changes) or not p.is_slight) for b in self._batches for p in b.passages]
         return {p.first.chapter_id for p, _ in edited} - {p.first.chapter_id for p, matters in edited if matters} - {0}

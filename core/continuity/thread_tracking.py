@@ -12,7 +12,7 @@ from typing import Any
 from core.book.chapters import Chapters
 from core.book.versions import Version
 from core.continuity.paragraphs import Excerpt, Paragraph, chapter_paragraphs, occurrences
-from core.continuity.records import ReaderTest, Records, ThreadMark, ThreadReading
+from core.continuity.records import Records, ThreadMark, ThreadReading
 from core.storage.result_cache import ResultCache, code_stamp
 from core.story.base import fingerprint
 from core.story.chapter import Chapter
@@ -135,13 +135,14 @@ class ThreadTracker:
     def in_chapter(self, story: Story, chapter: Chapter) -> ChapterThreads:
         """Tell what is known of the planned threads in one text of a chapter, accepted or not."""
         readings = self.records.of_chapter(ThreadReading, chapter.id) if story.threads else []
-        return ChapterThreads(chapter, story.threads, readings, self._trusted() if readings else frozenset())
+        trusted = self.records.trusted_readers() if readings else frozenset()
+        return ChapterThreads(chapter, story.threads, readings, trusted)
 
     def in_accepted(self, story: Story, before: int = LAST_CHAPTER) -> dict[int, ChapterThreads]:
         """Tell the same of each written chapter before that one, by number. A book that plans none has none."""
         if not story.threads:
             return {}
-        readings, trusted = self._readings(), self._trusted()
+        readings, trusted = self._readings(), self.records.trusted_readers()
         return {
             number: ChapterThreads(self.chapters.read(each, number), story.threads, readings[each.chapter_id], trusted)
             for number, each in self.chapters.numbered()
@@ -195,9 +196,6 @@ class ThreadTracker:
         for each in self.records.all(ThreadReading):
             readings[each.chapter_id].append(each)
         return readings
-
-    def _trusted(self) -> frozenset[str]:
-        return frozenset(test.key for test in self.records.all(ReaderTest) if test.passed)
 
 
 def planned_threads(story: Story, written: Mapping[int, ChapterThreads]) -> list[Thread]:

@@ -24,6 +24,7 @@ from core.story.relations import ALSO_CALLED, APPEARS_IN, THE_CAST
 
 _CAST = "canon_cast"
 _ORDER = "canon_order"
+_IS_JUDGED = kg_proposals.c.id.in_(select(kg_decisions.c.fact_id))
 _EDGE_FORMAT = 2
 """A graph that was filled with edges of another form is filled afresh."""
 
@@ -94,11 +95,9 @@ class Canon:
         self, ids: Collection[str] | None = None, chapter_id: int | None = None
     ) -> list[fact_store.GradedProposal]:
         """Return the proposals of accepted chapters, whatever their status. `ids` and `chapter_id` narrow them."""
-        wanted: list[ColumnElement[bool]] = [~kg_proposals.c.staged]
-        wanted += [] if ids is None else [fact_store.is_in(kg_proposals.c.id, ids)]
+        wanted = [] if ids is None else [fact_store.is_in(kg_proposals.c.id, ids)]
         wanted += [] if chapter_id is None else [kg_proposals.c.chapter_id == chapter_id]
-        with self._database.reading() as connection:
-            return self._proposals(connection, *wanted)
+        return self._accepted(*wanted)
 
     def authors_facts(self, chapter_id: int) -> list[Fact]:
         """Return the facts that the author has added to a chapter."""
@@ -107,17 +106,12 @@ class Canon:
 
     def judged(self) -> list[fact_store.GradedProposal]:
         """Return the proposals of accepted chapters that the author has given a verdict on."""
-        wanted = (~kg_proposals.c.staged, kg_proposals.c.id.in_(select(kg_decisions.c.fact_id)))
-        with self._database.reading() as connection:
-            return self._proposals(connection, *wanted)
+        return self._accepted(_IS_JUDGED)
 
     def not_auto_approved(self, ids: Collection[str]) -> list[fact_store.GradedProposal]:
         """Return those of these accepted proposals that the author has judged, or that fall short of approval."""
-        is_judged = kg_proposals.c.id.in_(select(kg_decisions.c.fact_id))
         is_unsure = kg_proposals.c.confidence < self._settings.approve_from
-        with self._database.reading() as connection:
-            among = fact_store.is_in(kg_proposals.c.id, ids)
-            return self._proposals(connection, ~kg_proposals.c.staged, among, is_judged | is_unsure)
+        return self._accepted(fact_store.is_in(kg_proposals.c.id, ids), _IS_JUDGED | is_unsure)
 
     def entity_decisions(self) -> EntityDecisions:
         """Return the author's changes of type and deletions. All that this class gives has them applied."""
@@ -188,8 +182,7 @@ class Canon:
             facts = self._facts(connection, changed, staged=False)
         stamp = secrets.token_hex(8)
         adapter.write(facts, drop=None if since is None else changed, stamp=stamp)
-        with self._database.transaction() as connection:
-            set_meta(connection, self._note, {"graph": [stamp, *self._grading], "revision": revision})
+        self._database.put_meta(self._note, {"graph": [stamp, *self._grading], "revision": revision})
 
     def _facts(
         self, connection: Connection, chapter_ids: Sequence[int], *only: ColumnElement[bool], staged: bool
@@ -205,6 +198,10 @@ class Canon:
             for sheet in self._content.load_json(get_meta(connection, _CAST)):
                 facts[fact_store.BEFORE_THE_STORY] += cast_facts(Character(**sheet))
         return facts
+
+    def _accepted(self, *wanted: ColumnElement[bool]) -> list[fact_store.GradedProposal]:
+        with self._database.reading() as connection:
+            return self._proposals(connection, ~kg_proposals.c.staged, *wanted)
 
     def _proposals(self, connection: Connection, *wanted: ColumnElement[bool]) -> list[fact_store.GradedProposal]:
         found = fact_store.read_proposals(connection, self._settings, *wanted)

@@ -22,6 +22,7 @@ from core.llm.prompt_sandbox import GLOBALS, METHODS, Sandbox, StandIn, plain_da
 from core.storage.files import read_user_text
 from core.story.base import fingerprint
 from core.text.conflict_markers import first_conflict_marker
+from core.text.paragraphs import one_line
 from core.text.printable import printable
 from prompts import SUFFIX, sources
 
@@ -68,7 +69,7 @@ def is_part(name: str) -> bool:
 def prompt_purpose(name: str) -> str:
     """Say what one of SAGA's prompts is for: its opening comment, or else its first words."""
     if comment := re.match(r"\{#(.*?)#\}", sources()[name], re.DOTALL):
-        return " ".join(comment[1].split())
+        return one_line(comment[1])
     return " ".join("".join(each.data for each in _own(name).find_all(nodes.TemplateData)).split()[:12])
 
 

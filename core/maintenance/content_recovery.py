@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from typing import Any
 
 import orjson
 
@@ -15,8 +14,9 @@ from core.storage.files import MAX_TEXT_BYTES, checksum, read_user_bytes, read_u
 from core.storage.refs import CONTENT_PATH, type_of
 from core.storage.reply_cache import cached_text
 from core.story.chapter import render_chapter, split_chapter, split_prose
+from core.story.facts import named_entities
 from core.story.plan import Story
-from core.story.relations import APPEARS_IN
+from core.text.paragraphs import one_line
 
 Recovered = tuple[bytes, str]
 """Bytes, and where they came from."""
@@ -80,7 +80,7 @@ class ContentRecovery:
                 text = render_chapter(entry["title"], orjson.loads(scenes))
                 yield text.encode(), f"the same prose in {refs['scene_drafts_ref']['path']}"
             if facts := self._load(refs.get("extracted_relationships_ref")):
-                yield json_bytes(_entities(orjson.loads(facts))), "the chapter's facts"
+                yield json_bytes(named_entities(orjson.loads(facts))), "the chapter's facts"
             yield json_bytes(entry.get("threads", [])), "the journal"
             yield json_bytes([]), "its checksum, which is that of an empty list"
 
@@ -108,7 +108,7 @@ class ContentRecovery:
                 with suppress(SagaError, OSError, orjson.JSONDecodeError):
                     reply = orjson.loads(cached_text(self._scan.content.read_unchecked(path)) or "")
                     if isinstance(reply, dict) and isinstance(reply.get("summary"), str):
-                        yield json_bytes([" ".join(reply["summary"].split())]), "the model's reply"
+                        yield json_bytes([one_line(reply["summary"])]), "the model's reply"
 
     def _backed_up(self) -> Iterator[Recovered]:
         for digest in sorted(self._wanted):
@@ -121,8 +121,3 @@ class ContentRecovery:
         with suppress(SagaError, OSError):
             return self._scan.content.load_binary(ref) if ref else None
         return None
-
-
-def _entities(proposals: list[dict[str, Any]]) -> list[dict[str, str]]:
-    present = {(each["entity_name"], each["entity_type"]) for each in proposals if each["relation_type"] == APPEARS_IN}
-    return [{"name": name, "type": kind} for name, kind in sorted(present)]

@@ -5,9 +5,9 @@ from contextlib import suppress
 from sqlalchemy import update
 
 from core.book.chapters import ChapterSlot
-from core.errors import InputError, SagaError
+from core.errors import SagaError
 from core.project import Project
-from core.storage.files import read_user_text
+from core.storage.files import readable_user_text
 from core.storage.tables import working_files
 from core.storage.working_files import CHAPTER_FILE
 from core.sync.chapter_order import ChapterFile, match_files_to_chapters
@@ -19,8 +19,8 @@ def find_renamed_files(project: Project) -> list[str]:
         return []
     files = []
     for path in filter(CHAPTER_FILE.fullmatch, project.working_files.edited()):
-        with suppress(InputError):
-            files.append(ChapterFile(path, read_user_text(project.root / path)))
+        if (text := readable_user_text(project.root / path)) is not None:
+            files.append(ChapterFile(path, text))
 
     def text_of(slot: ChapterSlot) -> str:
         with suppress(SagaError, OSError):

@@ -5,7 +5,6 @@ from pathlib import Path
 from core.config import SETTINGS_FILE
 from core.errors import InputError
 from core.project import Project
-from core.storage.database import set_meta
 from core.storage.files import checksum, write_atomically
 from core.storage.links import require_no_link_out
 
@@ -30,8 +29,7 @@ def write_export(project: Project, path: Path, data: bytes, *, force: bool = Fal
     if target.exists() and not force and not _is_replaceable(project, target, data):
         raise InputError(f"{path} exists, and is not an unchanged export. Name another file, or add --force.")
     # Noted first: a note of a file that was never written does no harm.
-    with project.database.transaction() as connection:
-        set_meta(connection, _key(data), True)
+    project.database.put_meta(_key(data), True)
     write_atomically(target, data)
 
 

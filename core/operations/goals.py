@@ -10,7 +10,6 @@ from core.config import load_settings
 from core.errors import StoppedError
 from core.progress import Progress
 from core.project import Project
-from core.storage.database import set_meta
 from core.story.findings import Finding
 from core.story.run_options import PauseAt, Pauses, Rewrite
 
@@ -99,8 +98,7 @@ def save_goal(project: Project, goal: Goal | None) -> None:
     """Store the goal, or with None clear it. One that has no flags yet gets this command's."""
     if goal and goal.flags is None:
         goal = goal.model_copy(update={"flags": _flags(project)})
-    with project.database.transaction() as connection:
-        set_meta(connection, _KEY, goal and goal.model_dump(mode="json"))
+    project.database.put_meta(_KEY, goal and goal.model_dump(mode="json"))
 
 
 def unfinished_writing(project: Project) -> WriteGoal | None:
@@ -122,8 +120,7 @@ def require_consent(
 
 def set_stop_after(project: Project, chapter_id: int | None) -> None:
     """Have writing end once this chapter is accepted, or with None go on to its goal. A run may be going."""
-    with project.database.transaction() as connection:
-        set_meta(connection, _STOP_AFTER, chapter_id)
+    project.database.put_meta(_STOP_AFTER, chapter_id)
 
 
 def stop_after(project: Project) -> int | None:

@@ -18,6 +18,7 @@ from core.story.base import fingerprint
 from core.story.chapter import Chapter, Scene, split_chapter
 from core.story.language import length_unit
 from core.story.plan import MAX_CHAPTERS
+from core.text.paragraphs import one_line
 from core.text.words import length
 
 _AS_FOUND = SplitOptions()
@@ -132,4 +133,4 @@ def _describe(manuscript: Manuscript, split: SplitOptions) -> dict[str, Any]:
 
 
 def _opening(text: str) -> str:
-    return " ".join(text[:200].split())[:60]
+    return one_line(text[:200])[:60]

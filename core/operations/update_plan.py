@@ -6,8 +6,8 @@ from core.continuity.plan_parts import chapter_of_card, updated_cards, updated_s
 from core.operations.undo import undoable
 from core.progress import Progress
 from core.project import Project
-from core.story.chapter import chapter_identifier
 from core.sync.commit import book_change, commit_chapter
+from core.sync.edited_versions import with_cards
 from core.sync.edits import apply_edits
 
 
@@ -25,9 +25,7 @@ def update_plan(project: Project, progress: Progress, *, apply: bool = False) ->
                     version = project.chapters.version(slot)
                     cards = [scene.card for scene in project.chapters.read(version, slot.number).scenes if scene.card]
                     data = [card.model_dump() for card in updated_cards(slot.id, cards, records)]
-                    ref = project.content.save_json(data, "chapter_plan", chapter_identifier(slot.id))
-                    version = version.model_copy(update={"refs": version.refs | {"chapter_plan_ref": ref}})
-                    commit_chapter(project, version, ends_attempt=False)
+                    commit_chapter(project, with_cards(project, version, data), ends_attempt=False)
     listed = [
         {"id": each.record.key, "part": each.part.label, "old": each.record.words, "new": each.record.replacement}
         for each in stale

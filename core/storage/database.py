@@ -111,6 +111,11 @@ class Database:
         with self.reading() as connection:
             return get_meta(connection, key)
 
+    def put_meta(self, key: str, value: Any) -> None:
+        """Store a value under a key in the table `meta`, in a transaction of its own."""
+        with self.transaction() as connection:
+            set_meta(connection, key, value)
+
     def scalar(self, query: Executable) -> Any:
         with self.reading() as connection:
             return connection.scalar(query)

@@ -158,6 +158,13 @@ def read_user_text(path: Path, limit: int = MAX_TEXT_BYTES) -> str:
         ) from error
 
 
+def readable_user_text(path: Path) -> str | None:
+    """Like `read_user_text`, but give None for a file that is missing or cannot be read."""
+    with suppress(InputError):
+        return read_user_text(path)
+    return None
+
+
 def require_encoding(name: str) -> None:
     """Raise InputError unless this is the name of a text encoding."""
     try:

@@ -189,8 +189,7 @@ class Journal:
         return bool(self._database.meta(_MERGE_IS_NEW))
 
     def mark_merge_seen(self) -> None:
-        with self._database.transaction() as connection:
-            set_meta(connection, _MERGE_IS_NEW, False)
+        self._database.put_meta(_MERGE_IS_NEW, False)
 
     def catch_up(self) -> None:
         """Apply the lines that the database lacks, and bring a journal of format 1 up to this format.

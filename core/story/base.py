@@ -1,6 +1,7 @@
 """The base class of stored data types, the hash that gives them stable ids, and their form without comments."""
 
 import hashlib
+from collections.abc import Iterable
 from typing import Any, TypeVar, cast
 
 import orjson
@@ -28,6 +29,12 @@ def without_field_comments(value: T) -> T:
         fields = {name: new for name, old in vars(value).items() if (new := without_field_comments(old)) != old}
         changed = value.model_copy(update=fields) if fields else value
     return cast(T, changed)
+
+
+def field_texts(model: Frozen, names: Iterable[str]) -> list[str]:
+    """List the texts in these fields, each of which holds one text or several."""
+    values = (getattr(model, name) for name in names)
+    return [text for value in values for text in ([value] if isinstance(value, str) else value)]
 
 
 def fingerprint(*parts: object, size: int = 12) -> str:

@@ -1,9 +1,9 @@
 """Entities, the facts about them, and the proposals that facts start as."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from operator import not_
-from typing import Literal, NamedTuple, cast
+from typing import Any, Literal, NamedTuple, cast
 
 from pydantic import Field
 
@@ -230,6 +230,12 @@ def best_proposals(*readings: Iterable[Proposal]) -> list[Proposal]:
     everything = (proposal for reading in readings for proposal in reading)
     best = {found.id: found for found in sorted(everything, key=_merit)}
     return sorted(best.values(), key=lambda proposal: (proposal.scene, proposal.paragraph, proposal.id))
+
+
+def named_entities(proposals: Iterable[Mapping[str, Any]]) -> list[dict[str, str]]:
+    """List who and what appears in these stored proposals, in the form that is stored beside them."""
+    present = {(each["entity_name"], each["entity_type"]) for each in proposals if each["relation_type"] == APPEARS_IN}
+    return [{"name": name, "type": kind} for name, kind in sorted(present)]
 
 
 def _merit(found: Proposal) -> tuple[bool, float, int]:

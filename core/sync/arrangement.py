@@ -11,10 +11,15 @@ from core.project import Project
 from core.storage.files import MAX_TEXT_BYTES, checksum
 from core.story.base import without_field_comments
 from core.story.book_size import clamp_scene_lengths
-from core.story.chapter import chapter_identifier
 from core.story.plan import MAX_CHAPTERS, Act, ChapterEntry, Story
 from core.sync.commit import book_change, commit_chapter
-from core.sync.edited_versions import LoadedVersion, load_version, retitled_version, versions_from_texts
+from core.sync.edited_versions import (
+    LoadedVersion,
+    load_version,
+    retitled_version,
+    versions_from_texts,
+    with_cards,
+)
 from core.sync.edits import commit_story
 from core.sync.follow_moved_text import MovedText
 from core.text.comments import field_without_comments
@@ -165,8 +170,7 @@ class Arrangement:
             for scene, part in zip(new.chapter.scenes, self._texts[version.chapter_id].scenes, strict=True)
             if scene.card
         ]
-        ref = self._project.content.save_json(cards, "chapter_plan", chapter_identifier(version.chapter_id))
-        return replace(new, version=version.model_copy(update={"refs": version.refs | {"chapter_plan_ref": ref}}))
+        return replace(new, version=with_cards(self._project, version, cards))
 
     def _with_sound_acts(self) -> Story:
         """Drop each act that has lost its last chapter. After a join, its summary goes with the text."""

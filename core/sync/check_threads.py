@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from core.continuity.judge import Judge
-from core.continuity.parallel import run_in_parallel
+from core.continuity.parallel import map_in_parallel
 from core.continuity.records import OwedChapter, ThreadMark, ThreadReading
 from core.continuity.thread_reading import THREAD_CHECK, ThreadQuestions
 from core.continuity.thread_tracking import ChapterThreads, text_id
@@ -30,10 +30,11 @@ def thread_questions(judge: Judge, chapters: Sequence[ChapterThreads]) -> list[Q
 
 def read_for_threads(run: "Run", judge: Judge, chapters: Sequence[ChapterThreads]) -> None:
     """Read these chapters. Each is recorded when it is read, so a run that is stopped loses nothing."""
-    reader, jobs = run.reader(judge, run.project.continuity.book()), [[each] for each in chapters]
-    for each, reading in run_in_parallel(jobs, lambda one: _asked(one).ask(judge, one.paragraphs), reader.parallel):
+    reader = run.reader(judge, run.project.continuity.book())
+    readings = map_in_parallel(chapters, lambda one: _asked(one).ask(judge, one.paragraphs), reader.parallel)
+    for index, reading in readings:
         reader.save_threads(reading)
-        run.progress.step(f"Read chapter {each.chapter.number} for its clues and secrets")
+        run.progress.step(f"Read chapter {chapters[index].chapter.number} for its clues and secrets")
 
 
 def check_edited_threads(

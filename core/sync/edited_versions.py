@@ -83,6 +83,16 @@ def retitled_version(project: Project, version: Version, text: str) -> Version:
     return version.model_copy(update=made | {"refs": version.refs | {"draft_ref": draft}})
 
 
+def with_facts(project: Project, version: Version, facts: Sequence[Proposal]) -> Version:
+    """Store these as a version's facts, and return the version that has them. Nothing is committed."""
+    return _with_stored(project, version, "extracted_relationships", [found.model_dump() for found in facts])
+
+
+def with_cards(project: Project, version: Version, cards: Sequence[Mapping[str, object]]) -> Version:
+    """Do the same for its scene cards, given as data."""
+    return _with_stored(project, version, "chapter_plan", cards)
+
+
 def has_stored_comments(content: ContentManager, version: Version) -> bool:
     """Whether a version's scenes or title hold what its file has only as comments or front matter."""
     if not all(content.exists(version.refs[name]) for name in ("draft_ref", "scene_drafts_ref")):
@@ -165,6 +175,11 @@ def _edited_version(
     if own and own.version.refs["scene_drafts_ref"]["checksum"] == refs["scene_drafts_ref"]["checksum"]:
         version = _with_embeddings_of(own.version, version)
     return LoadedVersion(version, chapter, proposals)
+
+
+def _with_stored(project: Project, version: Version, content_type: str, data: object) -> Version:
+    ref = project.content.save_json(data, content_type, chapter_identifier(version.chapter_id))
+    return version.model_copy(update={"refs": version.refs | {f"{content_type}_ref": ref}})
 
 
 def _with_embeddings_of(old: Version, new: Version) -> Version:

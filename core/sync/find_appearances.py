@@ -10,7 +10,7 @@ from core.story.facts import Entity, Proposal, best_proposals
 from core.story.position import END
 from core.story.relations import APPEARS_IN
 from core.sync.commit import book_change, commit_chapter
-from core.sync.reextract import with_facts
+from core.sync.edited_versions import with_facts
 
 
 def find_appearances(project: Project, names: Collection[Entity]) -> int:

@@ -146,11 +146,7 @@ def apply_mends(project: Project, preview: Preview) -> None:
 def undo_mends(project: Project) -> list[int]:
     """Give each mended chapter its former version, and return their numbers. The caller has the edit lock."""
     if not (applied := project.continuity.records.get(AppliedMend, "latest")):
-        raise InputError(
-            "There is no fix to undo. "
-            + advice("`saga revert CH V` takes one chapter back", "Versions takes one chapter back")
-            + " to any version."
-        )
+        raise InputError(f"There is no fix to undo. {_revert_advice()} to any version.")
     formers = former_versions(project, applied)
     with undoing(project, applied):
         for former in formers:
@@ -170,11 +166,7 @@ def mended_versions(project: Project, slots: Sequence[ChapterSlot], mends: Seque
 
 def former_versions(project: Project, applied: AppliedMend) -> list[Version]:
     """Find the versions that a mend replaced, or refuse if one of its chapters has changed since."""
-    remedy = (
-        "Undoing would lose that. "
-        + advice("`saga revert CH V` takes one chapter back", "Versions takes one chapter back")
-        + "."
-    )
+    remedy = f"Undoing would lose that. {_revert_advice()}."
     unchanged_chapters(project, {key: now for key, _, now in applied.chapters}, "was applied", remedy)
     return [
         version for key, was, _ in applied.chapters if (version := project.chapters.version_with_checksum(key, was))
@@ -198,6 +190,10 @@ def book_fingerprint(project: Project, but: Collection[int] = ()) -> str:
     texts = [(key, "" if key in but else version.checksum) for key, version in versions]
     plan = [ref["checksum"] for ref in project.story.refs().values()]
     return fingerprint(texts, plan, [note.text for note in project.continuity.load_notes()])
+
+
+def _revert_advice() -> str:
+    return advice("`saga revert CH V` takes one chapter back", "Versions takes one chapter back")
 
 
 def _side(conflict: OpenConflict, side: Excerpt | None) -> Side:

@@ -7,7 +7,6 @@ from typing import Any
 from core.book.chapters import ChapterSlot
 from core.errors import ConflictError, InputError
 from core.project import Project
-from core.storage.database import set_meta
 from core.story.base import Frozen, fingerprint
 from core.story.position import Location
 from core.text.diff import diff_pieces
@@ -99,8 +98,7 @@ class Preview(Frozen):
 
 def store_preview(project: Project, preview: Preview | None) -> None:
     """Keep the preview until it is applied, or with None drop it."""
-    with project.database.transaction() as connection:
-        set_meta(connection, _PREVIEW, preview and preview.model_dump(mode="json"))
+    project.database.put_meta(_PREVIEW, preview and preview.model_dump(mode="json"))
 
 
 def stored_preview(project: Project) -> Preview:
@@ -111,8 +109,10 @@ def stored_preview(project: Project) -> Preview:
 def require_proposed(project: Project, shown_id: str) -> None:
     """Raise ConflictError unless the stored preview is the one that a page showed, and still fits the book."""
     preview = stored_preview(project)
-    if preview.id != shown_id or not _chapters_having(project, preview.drafts):
-        raise ConflictError("The book or the proposed fix has changed, so nothing was done. Propose a fix again.")
+    with suppress(InputError):
+        if preview.id == shown_id and unchanged_chapters(project, preview.drafts, "", ""):
+            return
+    raise ConflictError("The book or the proposed fix has changed, so nothing was done. Propose a fix again.")
 
 
 def draft_checksum(project: Project, slot: ChapterSlot) -> str:
@@ -128,9 +128,3 @@ def unchanged_chapters(project: Project, drafts: Mapping[int, str], since: str, 
             raise InputError(f"{named} since the fix {since}, so nothing was done. {remedy}")
         slot.require_unlocked()
     return [slots[chapter_id] for chapter_id in drafts]
-
-
-def _chapters_having(project: Project, drafts: Mapping[int, str]) -> list[int]:
-    with suppress(InputError):
-        return sorted(slot.number for slot in unchanged_chapters(project, drafts, "", ""))
-    return []

@@ -11,7 +11,7 @@ from core.continuity.records import OwedChapter, OwedNote, OwedOrder
 from core.errors import FileContentError, InputError
 from core.project import Project
 from core.storage.conflicted_copies import conflicted_copies
-from core.storage.files import checksum, read_user_text, write_atomically
+from core.storage.files import checksum, read_user_text, readable_user_text, write_atomically
 from core.storage.journal import MERGED
 from core.storage.journal_forks import JournalForks
 from core.story.base import fingerprint
@@ -61,7 +61,7 @@ def merge_owes_sweep(project: Project) -> bool:
 
 def is_conflicting_copy(project: Project, copy: str, path: str) -> bool:
     """Whether a conflicted copy of a file is one side of a conflict, and so is reported as that."""
-    return _text(project, copy) not in (None, _text(project, path))
+    return readable_user_text(project.root / copy) not in (None, readable_user_text(project.root / path))
 
 
 def set_aside_copies(project: Project, conflict: MergeConflict) -> list[str]:
@@ -123,7 +123,7 @@ def _markers(project: Project) -> Iterator[MergeConflict]:
 
 def _marked_files(project: Project, paths: Sequence[str]) -> Iterator[tuple[str, int]]:
     for path in paths:
-        if line := first_conflict_marker(_text(project, path) or ""):
+        if line := first_conflict_marker(readable_user_text(project.root / path) or ""):
             yield path, line
 
 
@@ -139,8 +139,8 @@ def _copies(project: Project, known: list[MergeConflict]) -> Iterator[MergeConfl
         for path, copies in conflicted_copies(project.root, folder).items():
             sides = {held for conflict in known if conflict.path == path for held in conflict.checksums}
             for copy in copies:
-                text = _text(project, copy)
-                if text is None or text == (own := _text(project, path)) or (held := checksum(text.encode())) in sides:
+                text, own = (readable_user_text(project.root / each) for each in (copy, path))
+                if text is None or text == own or (held := checksum(text.encode())) in sides:
                     continue
                 choices = [
                     Side(
@@ -157,9 +157,3 @@ def _copies(project: Project, known: list[MergeConflict]) -> Iterator[MergeConfl
                 yield MergeConflict(
                     fingerprint(path, held)[:6], "copy", about, choices, path, [held], [own or "", text]
                 )
-
-
-def _text(project: Project, path: str) -> str | None:
-    with suppress(InputError):
-        return read_user_text(project.root / path)
-    return None

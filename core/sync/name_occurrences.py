@@ -11,6 +11,7 @@ from core.knowledge.name_index import OPENS_SENTENCE, NameIndex
 from core.languages.en.titles import TITLES
 from core.story.facts import Entity
 from core.text.mentions import Mention
+from core.text.paragraphs import one_line
 from core.text.words import UNSPACED, fold, unspaced_count
 
 LETTER = rf"[^\W_{UNSPACED}]"
@@ -79,7 +80,7 @@ class NameFinder:
         matches = list(self._pattern.finditer(text))
         mentions = self._names.mentions(text) if matches else []
         for match in matches:
-            form, new = self._spellings[" ".join(match[1].split())]
+            form, new = self._spellings[one_line(match[1])]
             around = next((each for each in mentions if each.start <= match.start() and match.end(1) <= each.end), None)
             if (sure := self._is_sure(form, match, around)) is not None:
                 yield Occurrence(*match.span(1), new, sure)

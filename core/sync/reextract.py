@@ -20,7 +20,7 @@ from core.story.facts import Proposal, best_proposals
 from core.story.position import END
 from core.story.threads import ThreadMove
 from core.sync.commit import book_change, commit_chapter
-from core.sync.edited_versions import DISPLACED, displaced_facts
+from core.sync.edited_versions import DISPLACED, displaced_facts, with_cards, with_facts
 from core.sync.edits import apply_edits
 from core.sync.fact_carryover import paragraph_ids
 from core.text.paragraphs import paragraphs
@@ -127,13 +127,6 @@ def _updated_version(
     return with_facts(project, version.model_copy(update=update), facts)
 
 
-def with_facts(project: Project, version: Version, facts: Sequence[Proposal]) -> Version:
-    """Store these as a version's facts, and return the version that has them. Nothing is committed."""
-    name = chapter_identifier(version.chapter_id)
-    ref = project.content.save_json([found.model_dump() for found in facts], "extracted_relationships", name)
-    return version.model_copy(update={"refs": version.refs | {"extracted_relationships_ref": ref}})
-
-
 def _authors_word(project: Project) -> AuthorOverrides:
     return AuthorOverrides.of(project.canon, project.story.load().cast, is_import=project.story.is_imported())
 
@@ -153,8 +146,7 @@ def correct_chapters(project: Project, corrections: CastCorrections, just_read: 
         cards = project.content.load_json(version.refs["chapter_plan_ref"])
         if any(no_people & set(card["characters"]) for card in cards):
             cards = [card | {"characters": [n for n in card["characters"] if n not in no_people]} for card in cards]
-            plan = project.content.save_json(cards, "chapter_plan", chapter_identifier(slot.id))
-            corrected = corrected.model_copy(update={"refs": corrected.refs | {"chapter_plan_ref": plan}})
+            corrected = with_cards(project, corrected, cards)
         if corrected != version:
             commit_chapter(project, corrected, ends_attempt=False)
 

@@ -6,7 +6,6 @@ from typing import Any
 from core.advice import advice
 from core.errors import InputError
 from core.project import Project
-from core.storage.database import set_meta
 from core.story.base import Frozen, fingerprint
 from core.story.position import Location
 from core.text.diff import diff_pieces
@@ -87,8 +86,7 @@ class RetconPreview(Frozen):
 
 def store_retcon(project: Project, preview: RetconPreview | None) -> None:
     """Keep the preview until it is applied, or with None drop it."""
-    with project.database.transaction() as connection:
-        set_meta(connection, _PREVIEW, preview and preview.model_dump(mode="json"))
+    project.database.put_meta(_PREVIEW, preview and preview.model_dump(mode="json"))
 
 
 def forget_retcon(project: Project, preview_id: str) -> None:

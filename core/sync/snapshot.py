@@ -9,11 +9,10 @@ from core.book.chapter_index import RENAMES
 from core.book.scene_plan import planned_chapter_id
 from core.continuity.records import AppliedRetcon
 from core.continuity.scene_times import OwnSceneTime, SceneTime
-from core.errors import InputError
 from core.knowledge.decisions import Verdict
 from core.llm.book_prompts import override_names, override_path
 from core.project import Project
-from core.storage.files import read_user_text
+from core.storage.files import readable_user_text
 from core.story.base import Frozen
 from core.story.facts import Statement
 from core.story.lore import LoreEntry
@@ -55,6 +54,7 @@ class Difference(Frozen):
 def take_snapshot(project: Project) -> Snapshot:
     """Note the book as it is stored now."""
     slots, accepted = project.chapters.slots(), project.chapters.accepted()
+    loose = {path: readable_user_text(project.root / path) for path in _loose_files(project)}
     return Snapshot(
         story=project.story.file_refs(),
         order=[slot.id for slot in slots],
@@ -62,7 +62,7 @@ def take_snapshot(project: Project) -> Snapshot:
         lore={entry.id: entry for entry in project.lore.entries()},
         verdicts=project.decisions.verdicts(),
         statements={fact.id: fact for fact in project.decisions.statements()},
-        files={path: text for path in _loose_files(project) if (text := _readable_text(project, path)) is not None},
+        files={path: text for path, text in loose.items() if text is not None},
         renames=project.database.meta(RENAMES) or [],
         scene_times={each.key: each for each in project.continuity.records.all(OwnSceneTime)},
         taken_as_told={
@@ -112,10 +112,3 @@ def _loose_files(project: Project) -> list[str]:
 def is_matter(path: str) -> bool:
     """Whether this is the path of front matter or the like."""
     return path.startswith("story/") and path.endswith(".md") and path[6:-3].isidentifier()
-
-
-def _readable_text(project: Project, path: str) -> str | None:
-    try:
-        return read_user_text(project.root / path)
-    except InputError:
-        return None

@@ -4,7 +4,6 @@ from contextlib import suppress
 
 from core.errors import StoppedError
 from core.project import Project
-from core.storage.database import set_meta
 
 _DONE = "comments_hidden"
 
@@ -33,5 +32,4 @@ def hide_stored_comments(project: Project) -> None:
 
 def mark_as_searched(project: Project) -> None:
     """Note that no current chapter has stored comments, as is so once each has been through `commit_chapter`."""
-    with project.database.transaction() as connection:
-        set_meta(connection, _DONE, True)
+    project.database.put_meta(_DONE, True)

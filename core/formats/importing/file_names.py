@@ -7,7 +7,7 @@ from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
-from core.formats.importing.detection.labels import NOT_STORY, Kind, Label, read_label
+from core.formats.importing.detection.labels import NOT_STORY, ORDER_PREFIX, Kind, Label, read_label
 from core.formats.importing.readers.table import CHAPTER_SUFFIXES
 from core.languages.en import headings as en
 from core.languages.zh import headings as zh
@@ -24,7 +24,6 @@ _SIDE_MARK = re.compile(rf"^{_SIDE_WORD} ?(?:of )?(?=.*[\d章])| ?{_SIDE_WORD}(?
 _VERSION_MARK = re.compile(rf"(?<=.)(?: ?(?:{_VERSION}|{_SUPERSEDED}|{_NOTES})(?: \d+){{0,3}}){{1,4}}$")
 _HOUSEKEEPING = re.compile(rf"(?:{en.HOUSEKEEPING})(?: \w{{1,6}}){{0,5}}")
 _COPY_NUMBER = re.compile(r" ?\(\d\)$")
-_ORDER_PREFIX = re.compile(r"^\d+[ ._-]+(?=[^\W\d])")
 _FRONT = re.compile(
     r"title|cover|copyright|d[eé]dic|epigraph|pr[eé]fa|foreword|intro|front|vorw|voorw|преди|[序前]", re.I
 )
@@ -132,7 +131,7 @@ def without_version_words(name: str) -> str:
 
 def label_of_name(name: str) -> Label | None:
     """Read a name as a heading, without a number that only orders the files."""
-    return read_label(_ORDER_PREFIX.sub("", _spaced(name), count=1))
+    return read_label(ORDER_PREFIX.sub("", _spaced(name), count=1))
 
 
 def chapter_number(name: str) -> int | None:

@@ -86,7 +86,7 @@ def assemble(step: Step) -> NarrativeState:
         return {"draft_ref": step.content.save_text(text, "draft", step.identifier)}
     if base.refs["scene_drafts_ref"]["checksum"] == step.state["scene_drafts_ref"]["checksum"]:
         return {"draft_ref": base.refs["draft_ref"]}
-    former = step.content.load_text(base.refs["draft_ref"])
+    former = step.project.chapters.text(base)
     text = with_scenes(former, step.scenes) or restore_comments(former, render_chapter(base.title, step.scenes))
     known = step.project.chapters.version_with_checksum(base.chapter_id, checksum(text.encode()))
     return {"draft_ref": known.refs["draft_ref"] if known else step.content.save_text(text, "draft", step.identifier)}

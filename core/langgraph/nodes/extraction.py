@@ -9,8 +9,7 @@ from core.langgraph.content_manager import get_extracted_relationships
 from core.langgraph.state import NarrativeState
 from core.langgraph.step import Step
 from core.llm.asker import Asker
-from core.story.facts import Proposal
-from core.story.relations import APPEARS_IN
+from core.story.facts import Proposal, named_entities
 from core.sync.fact_carryover import carry_over_facts, changed_paragraphs, scenes_with_facts
 from core.writing.summaries import summarise_chapter
 
@@ -25,12 +24,10 @@ def extract(step: Step) -> NarrativeState:
     word = AuthorOverrides.of(canon, step.story.cast, is_import=False)
     with ThreadPoolExecutor(parallel) as pool:
         Extractor(canon, word, step.progress.notice, parallel).read([draft], pool)
-    proposals = draft.proposals
-    named = sorted({(p.entity_name, p.entity_type) for p in proposals if p.relation_type == APPEARS_IN})
-    entities = [{"name": name, "type": kind} for name, kind in named]
+    proposals = [each.model_dump() for each in draft.proposals]
     return {
-        "extracted_entities_ref": step.save(entities, "extracted_entities"),
-        "extracted_relationships_ref": step.save([p.model_dump() for p in proposals], "extracted_relationships"),
+        "extracted_entities_ref": step.save(named_entities(proposals), "extracted_entities"),
+        "extracted_relationships_ref": step.save(proposals, "extracted_relationships"),
     }
 
 

@@ -17,6 +17,7 @@ from core.story.facts import Proposal
 from core.story.findings import CONTINUITY, Finding
 from core.story.relations import NAMING
 from core.sync.commit import book_change, commit_chapter
+from core.sync.edited_versions import with_facts
 from core.sync.edits import apply_edits
 from core.text.quotes import letters
 from core.text.words import length
@@ -108,8 +109,7 @@ def _with_doubts_held(step: Step, version: Version) -> Version:
         doubt = {"confidence": min(fact.confidence, gates.review_from), "reasons": (*fact.reasons, _IN_CONFLICT)}
         return fact if _IN_CONFLICT in fact.reasons else fact.model_copy(update=doubt)
 
-    ref = step.save([held(fact).model_dump() for fact in proposals], "extracted_relationships")
-    return version.model_copy(update={"refs": version.refs | {"extracted_relationships_ref": ref}})
+    return with_facts(step.project, version, [held(fact) for fact in proposals])
 
 
 def _share_words(one: str, other: str) -> bool:

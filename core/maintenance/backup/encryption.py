@@ -22,7 +22,7 @@ from core.maintenance.backup.repository import (
     repository_exists,
 )
 from core.maintenance.backup.targets import BackupTarget
-from core.storage.database import Database, set_meta
+from core.storage.database import Database
 from core.storage.files import checksum, write_atomically
 
 
@@ -97,8 +97,8 @@ class _Memory:
                 elif not _note_file(key).exists():
                     write_atomically(_note_file(key), b"")
             if self.book and bool(self.book.meta(key)) != encrypted:
-                with suppress(OperationalError), self.book.transaction() as connection:
-                    set_meta(connection, key, encrypted)
+                with suppress(OperationalError):
+                    self.book.put_meta(key, encrypted)
 
     def _keys(self) -> set[str]:
         return {f"encrypted_{checksum(os.fsencode(name))[:32]}" for name in (self.target.name, self.target.address)}

@@ -68,6 +68,8 @@ _ANY = (
     r"(?:(?<=\d)[a-f])?(?![\w'’])"
 )
 
+ORDER_PREFIX = re.compile(r"^\d+[ ._-]+(?=[^\W\d])")
+"""A number before the name of a file or a document, which only puts it in order."""
 _WORD = rf"(?:(?P<chapter>{headings.CHAPTER_WORDS})|(?P<part>{headings.PART_WORDS})|(?P<series>letter|section|day))"
 _WORD_FIRST = re.compile(rf"{_WORD}(?:[.:_-]? ?#?(?=\d)|[.:]? (?:the |no\. ?)?){_ANY}", re.I)
 _WORD_LAST = re.compile(rf"(?:the )?(?P<number>{en.ORDINAL}|\d+(?:st|nd|rd|th)) {_WORD}\b", re.I)
@@ -137,6 +139,12 @@ def is_title_like(text: str) -> bool:
 def read_label(text: str) -> Label | None:
     """Read a line such as "Chapter 2: Dawn", "Prologue" or "THE END". Return None for an ordinary line."""
     return None if len(text) > LONGEST_TITLE or text.startswith(('"', "“")) else _short_label(text)
+
+
+def is_surely(text: str, *kinds: Kind) -> bool:
+    """Whether a line is a label of one of these kinds, and not a doubtful one."""
+    label = read_label(text)
+    return bool(label and label.kind in kinds and not label.doubtful)
 
 
 @lru_cache(maxsize=8_192)  # Several steps of detection each ask about every block.

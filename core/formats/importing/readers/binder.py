@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from core.formats.importing.blocks import Block, Document, Role, join_blocks, prose_size, scene_texts
 from core.formats.importing.detection.assemble import assemble_manuscript
 from core.formats.importing.detection.chapter_starts import find_chapter_starts, find_labels, find_worded_headings
-from core.formats.importing.detection.labels import Kind, heading_text, read_label
+from core.formats.importing.detection.labels import ORDER_PREFIX, Kind, heading_text, read_label
 from core.formats.importing.detection.titles import full_title
 from core.formats.importing.left_out import NOT_IN_A_CHAPTER, PRIVATE, LeftOut
 from core.formats.importing.manuscript import ImportedChapter, ImportedLore, Manuscript
@@ -24,7 +24,6 @@ _NOTE_FOLDERS = {
     kind: re.compile(rf"[\W\d_]*(?:(?:main|major|minor|other|supporting) )?(?:{names})\W*", re.I)
     for kind, names in (("Character", CHARACTER_NOTES), ("Location", PLACE_NOTES))
 }
-_ORDER_PREFIX = re.compile(r"^\d+[ ._-]+(?=[^\W\d])")
 _MATTER = (Kind.MATTER, Kind.CONTENTS)
 _CHAPTERS = (Kind.CHAPTER, Kind.EXTRA)
 
@@ -51,7 +50,7 @@ class BinderItem:
     @property
     def kind(self) -> Kind | None:
         """What its rank or else its title says that it is."""
-        return self.rank or _kind(_ORDER_PREFIX.sub("", self.title))
+        return self.rank or _kind(ORDER_PREFIX.sub("", self.title))
 
     def descendants(self) -> Iterator["BinderItem"]:
         """Yield this item and all below it, in reading order."""

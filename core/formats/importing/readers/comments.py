@@ -8,7 +8,7 @@ from itertools import accumulate, islice, pairwise
 from core.errors import InputError
 from core.formats.importing.blocks import Block, Document, Role, is_rule
 from core.formats.importing.comment_places import Comment, count_letters
-from core.formats.importing.detection.labels import Kind, read_label
+from core.formats.importing.detection.labels import Kind, is_surely
 from core.formats.importing.left_out import NOT_IN_A_CHAPTER
 from core.formats.importing.limits import MAX_COMMENTS
 from core.text.comments import comment_doubts, front_matter_end, hidden_spans
@@ -112,8 +112,7 @@ def _enclose_comments(lines: list[str], places: list[int], has_other_comments: b
 
 
 def _heads_chapter(line: str) -> bool:
-    label = read_label(line.lstrip("# "))
-    return bool(label and label.kind is Kind.CHAPTER and not label.doubtful)
+    return is_surely(line.lstrip("# "), Kind.CHAPTER)
 
 
 def take_google_docs_comments(text: str) -> tuple[list[str], str]:

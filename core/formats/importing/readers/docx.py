@@ -7,7 +7,7 @@ from itertools import groupby, islice
 
 from core.formats.importing import saga_export
 from core.formats.importing.blocks import Block, Document, Role, notes_under_heading, scene_break
-from core.formats.importing.detection.labels import Kind, heading_text, read_label
+from core.formats.importing.detection.labels import Kind, heading_text, is_surely, read_label
 from core.formats.importing.left_out import (
     HIDDEN_TEXT,
     PAGE_MARGINS,
@@ -95,11 +95,6 @@ def _children(parent: Element) -> list[Element]:
     return [form for form in parent if _all_text(form)][:1] or list(parent)[:1]
 
 
-def _opens_with_chapter(blocks: list[Block]) -> bool:
-    label = read_label(blocks[0].text)
-    return bool(label and label.kind in (Kind.CHAPTER, Kind.PART, Kind.EXTRA) and not label.doubtful)
-
-
 def _usual_size(body: Element, styles: Styles) -> int:
     """Return the commonest font size, in half points. Word's default is 11 or 12 points."""
     sizes: Counter[int] = Counter()
@@ -146,7 +141,8 @@ class _Reader:
         if not cells:
             return
         blocks = [block for cell in cells for block in cell]
-        is_styled, is_worded = any(block.level for block in blocks), _opens_with_chapter(blocks)
+        is_styled = any(block.level for block in blocks)
+        is_worded = is_surely(blocks[0].text, Kind.CHAPTER, Kind.PART, Kind.EXTRA)
         is_set_off = len(cells) == 1 or blocks[0].prominent or self._framed > 1
         if (is_styled and (is_alone or is_worded or len(cells) == 1)) or (is_worded and is_alone and is_set_off):
             for block in blocks[1:2]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from core.formats.importing.blocks import LONGEST_TITLE, Block, Document, Role, notes_under_heading, scene_break
-from core.formats.importing.detection.labels import Kind, heading_text, read_label
+from core.formats.importing.detection.labels import Kind, heading_text, is_surely, read_label
 from core.formats.importing.left_out import PAGE_MARGINS, PRIVATE, LeftOut
 from core.formats.importing.readers.rich_text import drop_empty_paragraphs, paragraph_blocks
 from core.formats.importing.readers.text_limits import refuse_oversized
@@ -72,7 +72,7 @@ def table_row(cells: list[list[StyledParagraph]]) -> list[StyledParagraph]:
     """Join a row's cells on one line, unless the table only frames a heading or a single cell."""
     filled = [cell for cell in cells if _plain(cell)]
     paragraphs = [paragraph for cell in filled for paragraph in cell]
-    if len(filled) < 2 or any(each.level or _heads_chapter(each.text) for each in paragraphs):
+    if len(filled) < 2 or any(each.level or is_surely(each.text, Kind.CHAPTER, Kind.PART) for each in paragraphs):
         return paragraphs
     spans: list[Span] = []
     for cell in filled:
@@ -110,11 +110,6 @@ def styled_document(text: StyledText, path: Path) -> Document:
 
 def _plain(paragraphs: list[StyledParagraph]) -> str:
     return "\n\n".join(text for paragraph in paragraphs if (text := paragraph.text.strip()))
-
-
-def _heads_chapter(text: str) -> bool:
-    label = read_label(text)
-    return bool(label and label.kind in (Kind.CHAPTER, Kind.PART) and not label.doubtful)
 
 
 def _blocks(paragraphs: list[StyledParagraph]) -> list[Block]:
