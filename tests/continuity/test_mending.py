@@ -68,15 +68,6 @@ def test_a_draft_is_read_again_if_the_book_changed_while_it_was_stopped(server, 
     assert TWIN in readings(server)[-1].prompt and (LONELY not in tale.chapter(5) or found(tale))
 
 
-@pytest.mark.slow
-def test_a_sound_four_scene_chapter_takes_twelve_calls_and_the_old_setting_loads(server, book):
-    book.start(scenes=4, settings="[writing]\ndeep_check = true").ok("plan")
-    planned = len(server.requests)
-    book.ok("write")
-
-    assert len(server.requests) - planned == 12
-
-
 def test_a_rewrite_in_mid_book_is_read_against_what_follows(server, tmp_path):
     Proofreader(server, (LONELY, TWIN))
     server.on("rewrite", TWIN)

@@ -5,16 +5,14 @@ import pytest
 from core.errors import InputError
 from core.formats.importing import read_manuscript
 from tests.support.manuscripts import ZH, A, B, C, scenes, titles
+from tests.support.projects import write_files
 
 OTHER = "Gulls followed the ferry as far as the bar and then turned back, as they did on every crossing of that year."
 REDRAFT = A.replace("dawn", "noon")
 
 
 def folder_of(tmp_path, files):
-    for name, text in files.items():
-        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / name).write_text(text, encoding="utf-8")
-    return read_manuscript(tmp_path)
+    return read_manuscript(write_files(tmp_path, files))
 
 
 @pytest.mark.parametrize(

@@ -192,12 +192,6 @@ class TestThreads:
 
 
 @pytest.mark.slow
-def test_a_book_that_asks_for_the_former_scene_editor_is_written_and_read(book, server):
-    book.start(settings="[writing]\ndeep_check = true").ok("write")
-    assert (book.states(), len(readings(server))) == (["accepted"], 1)
-
-
-@pytest.mark.slow
 def test_a_person_whom_only_the_model_finds_gets_a_sheet(server, book, tmp_path):
     scenes = ("At dawn the ferryman cast off.", "At dusk the ferryman tied up.")
     (source := tmp_path / "ferry.md").write_text("".join(f"# Chapter {n}\n\n{s}\n\n" for n, s in enumerate(scenes, 1)))

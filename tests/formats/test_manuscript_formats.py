@@ -11,6 +11,7 @@ from docx.oxml.ns import nsdecls
 from core.errors import InputError
 from core.formats.importing import ImportedChapter, read_manuscript
 from core.story.chapter import render_chapter
+from tests.support.projects import write_files
 
 A = "Mara came down to the harbour before dawn, and counted the lamps along the wall."
 B = "Nobody in the town would speak of the wreck."
@@ -212,13 +213,6 @@ def test_unpacked_size_is_refused_before_unpacking(tmp_path):
         read_manuscript(tmp_path / "book.docx")
 
 
-def written(folder, files):
-    for name, text in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(text, encoding="utf-8")
-    return folder
-
-
 @pytest.mark.parametrize(
     "names",
     [
@@ -229,7 +223,7 @@ def written(folder, files):
     ],
 )
 def test_folder_order(tmp_path, names):
-    assert split(written(tmp_path, {f"{name}.txt": A for name in names})) == [(name, A) for name in names]
+    assert split(write_files(tmp_path, {f"{name}.txt": A for name in names})) == [(name, A) for name in names]
 
 
 def test_folder_titles_matter_and_skipped_files(tmp_path):
@@ -241,14 +235,14 @@ def test_folder_titles_matter_and_skipped_files(tmp_path):
         ".hidden.txt": A,
         "cover.jpg": "picture",
     }
-    book = read_manuscript(written(tmp_path, files))
+    book = read_manuscript(write_files(tmp_path, files))
     assert split(tmp_path) == [("Dawn", A, f"Later\n\n{B}"), ("The wreck", B, C), ("Chapter 3", A), ("Chapter 4", C)]
     assert book.front_matter == "For my mother."
     assert {item.what: item.text for item in book.left_out} == {".hidden.txt": "", "cover.jpg": ""}
 
 
 def test_inner_folders_are_parts(tmp_path):
-    written(tmp_path, {"Part 1/1.txt": A, "Part 1/2.txt": B, "Part 2/1.txt": C})
+    write_files(tmp_path, {"Part 1/1.txt": A, "Part 1/2.txt": B, "Part 2/1.txt": C})
     assert split(tmp_path) == [("Part 1 — Chapter 1", A), ("Chapter 2", B), ("Part 2 — Chapter 1", C)]
 
 
@@ -258,11 +252,11 @@ def test_own_chapter_files_round_trip(tmp_path):
         ImportedChapter("Part 2 — #2", (f"{C}\n\nTHE END",)),
     )
     files = {f"chapters/chapter_{n:03}.md": render_chapter(c.title, c.scenes) for n, c in enumerate(chapters, 1)}
-    written(tmp_path, files | {"saga.toml": "", "ideas.txt": A})
+    write_files(tmp_path, files | {"saga.toml": "", "ideas.txt": A})
     assert read_manuscript(tmp_path / "chapters").chapters == read_manuscript(tmp_path).chapters == chapters
 
 
 @pytest.mark.parametrize(("name", "message"), [("a.png", "no story"), ("a/" * 9 + "1.txt", "nested deeper")])
 def test_folders_that_are_refused(tmp_path, name, message):
     with pytest.raises(InputError, match=message):
-        read_manuscript(written(tmp_path, {name: A}))
+        read_manuscript(write_files(tmp_path, {name: A}))

@@ -11,6 +11,7 @@ from core.formats.exporting.markdown_and_text import as_markdown, as_text
 from core.formats.exporting.novel import chapter_sections
 from core.formats.importing import read_manuscript
 from tests.support.manuscripts import ZH, A, B, C, read_checked, scenes, spaced, titles
+from tests.support.projects import write_files
 
 LONG = [A, B, C] * 6
 
@@ -145,10 +146,7 @@ def test_word_emphasis_drop_caps_and_hidden_text(tmp_path, look):
 
 
 def written(folder, files):
-    for name, text in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(text)
-    return read_manuscript(folder)
+    return read_manuscript(write_files(folder, files))
 
 
 def test_a_folder_for_each_chapter_holds_its_scenes(tmp_path):

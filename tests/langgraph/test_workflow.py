@@ -58,7 +58,7 @@ def test_the_first_command_can_be_given_again_but_not_with_another_premise(book,
 
 @pytest.mark.slow
 def test_a_four_scene_chapter_takes_at_most_thirteen_calls(book, server):
-    book.start(chapters=10, scenes=4).ok("plan")
+    book.start(chapters=10, scenes=4, settings="[writing]\ndeep_check = true").ok("plan")  # It has no effect.
     server.requests.clear()
     book.ok("write", "--count", 1)
     assert len(server.requests) == 12

@@ -30,9 +30,9 @@ def proposal(chapter, scene, subject, relation, other, confidence=0.98):
     )
 
 
-def accept_chapter(project, number, scenes, summary, proposals=(), cards=None, title="Untitled"):
+def accept_chapter(project, number, scenes, summary, proposals=(), title="Untitled"):
     content, name = project.content, chapter_identifier(number)
-    cards = cards or [card(number, place) for place in range(1, len(scenes) + 1)]
+    cards = [card(number, place) for place in range(1, len(scenes) + 1)]
     refs = {
         "draft_ref": content.save_text(render_chapter(title, scenes), "draft", name),
         "scene_drafts_ref": content.save_list_of_texts(scenes, "scenes", name),
