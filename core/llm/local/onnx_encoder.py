@@ -29,7 +29,10 @@ class OnnxEncoder:
             if not tokenizer.is_file():
                 raise InputError(f"{folder} is not an embedding model. Name a folder with {' and '.join(_FILES)}.")
             onnxruntime.disable_telemetry_events()
-            self._session = onnxruntime.InferenceSession(model, providers=["CPUExecutionProvider"])
+            options = onnxruntime.SessionOptions()
+            # Idle threads would spin, and take the processor from the steps that run beside this one.
+            options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+            self._session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
         except (StoppedError, onnx_errors.NoSuchFile, onnx_errors.InvalidProtobuf, onnx_errors.Fail) as error:
             raise InputError(str(error)) from error
         recipe = Tokenizer.from_file(str(tokenizer))
