@@ -107,7 +107,7 @@ def gc(
     if done.waiting:
         say(f"Kept {counted(done.waiting, 'unused file')} as too new. A later `saga gc` removes them.")
     if done.in_git:
-        say(f"Kept {counted(done.in_git, 'unused file')} that git tracks. Run `saga gc` before you commit, not after.")
+        say(f"Kept {counted(done.in_git, 'unused file')} that git tracks. Only uncommitted ones can be removed.")
     if any(line[0] for line in lines):
         after = (
             f"would take about {_format_size(done.size_after)}" if dry_run else f"takes {_format_size(done.size_after)}"

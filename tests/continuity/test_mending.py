@@ -35,7 +35,7 @@ class TestDraft:
     def test_a_mend_that_makes_another_slip_is_not_kept_and_the_slip_is_not_canon(self, tale, reader):
         reader.mends, reader.conflicts = {"blue": "hazel"}, [(BLUE, EYES), (HAZEL, EYES)]
 
-        assert "It keeps 1 open error" in tale.ok("write").err
+        assert "It keeps 1 open error." in tale.ok("write").err
         assert quotes(found(tale)) == [(BLUE, EYES)]
         slip = proposal(tale, "Ilse Brandt has blue eyes")
         assert slip["status"] == "auto_pending" and "in conflict" in slip["reasons"][-1]

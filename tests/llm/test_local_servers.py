@@ -13,8 +13,10 @@ import pytest
 
 from core.errors import InputError, StoppedError
 from core.llm.keys import store_key
+from core.llm.local.weights import find_weights
 from core.maintenance.backup.s3 import S3Target
 from core.operations.model_settings import Choice, choose_model, model_setup
+from core.progress import Progress
 from tests.support.asking import ANSWER
 from tests.support.providers.lmstudio import LMStudio
 from tests.support.providers.ollama import Ollama
@@ -208,3 +210,13 @@ def test_a_downloaded_model_is_found_offline(tmp_path):
     variables = os.environ | {"HF_HUB_CACHE": str(tmp_path / "hub"), "HF_HUB_OFFLINE": "1"}
     found = subprocess.check_output([sys.executable, "-c", program], env=variables, text=True)
     assert found.split() == ["a-Q4_K_M.gguf", "a-Q8_0.gguf", "b-F16.gguf"]
+
+
+def test_the_first_slow_reply_is_not_taken_for_the_conversion(tmp_path, monkeypatch):
+    monkeypatch.setattr("core.llm.local.weights.hub_files", lambda *_: [tmp_path / "config.json"])
+    monkeypatch.setattr("core.llm.local.convert.convert", lambda _, target: target.write_text("GGUF"))
+    progress, steps = Progress(), []
+    progress.step = steps.append
+    for _ in range(2):
+        find_weights("SmolLM2-135M", {"XDG_CACHE_HOME": str(tmp_path)}, progress)
+    assert steps == ["Converting it for llama.cpp (once)", "The model is ready, and at work"]

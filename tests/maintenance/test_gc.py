@@ -13,6 +13,7 @@ from core.storage.locks import lock_book
 from core.storage.reply_cache import ReplyCache
 from tests.support.book import Book
 from tests.support.comparing import essence, files
+from tests.support.git import under_git
 from tests.support.meddling import killing_at, run_with, without_links
 from tests.support.novelist import filler
 
@@ -69,6 +70,14 @@ def test_retention_grace_and_what_is_never_garbage(sample):
         len(removed),
         [fresh["path"], reused["path"]],
     )
+
+
+def test_a_file_that_fell_out_of_use_after_its_commit_stays(sample):
+    with sample.open() as project:
+        spare = project.content.save_json(["spare"], "scenes", "spare")
+    under_git(sample)
+    assert "that git tracks. Only uncommitted ones can be removed." in sample.ok("gc", "--grace-minutes", 0).out
+    assert (sample.root / spare["path"]).exists()
 
 
 def test_a_readings_replies_stay_and_a_removed_files_name_is_not_used_again(sample):

@@ -19,6 +19,7 @@ from core.story.relations import NAMING
 from core.sync.commit import book_change, commit_chapter
 from core.sync.edited_versions import with_facts
 from core.sync.edits import apply_edits
+from core.text.plural import counted
 from core.text.quotes import letters
 from core.text.words import length
 from core.writing.scene_writer import misses_length
@@ -72,8 +73,8 @@ def finalize(step: Step) -> NarrativeState:
         step.progress.step(f"Chapter {slot.number} is accepted: {slot.path}")
     if version.errors:
         step.progress.notice(
-            f"It keeps {version.errors} open error(s). "
-            + advice(f"`saga check {slot.number}` shows them.", "Findings shows them.")
+            f"It keeps {counted(version.errors, 'open error')}. "
+            + advice(f"See `saga check {slot.number}`.", "See Findings.")
         )
     project.canon.graph()
     return {}

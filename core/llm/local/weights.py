@@ -51,6 +51,7 @@ def _converted(repository: str, variables: Mapping[str, str], progress: Progress
             progress.step("Converting it for llama.cpp (once)")
             convert(files[0].parent, target.with_suffix(".partial"))
             target.with_suffix(".partial").replace(target)
+            progress.step("The model is ready, and at work")
     return target
 
 
