@@ -16,6 +16,7 @@ from playwright.sync_api import expect
 from core.llm.local.weights import find_weights
 from core.progress import Progress
 from tests.support.book import PREMISE
+from tests.support.git import changed, under_git
 from tests.support.novelist import scene
 from tests.web.browser_helpers import Tabs, chromium, manuscript, serving
 
@@ -99,6 +100,13 @@ def test_the_script_works_from_any_folder_and_through_a_link(book, tmp_path):
     (book.root / "core.py").write_text("raise SystemExit('The caller\\'s folder shadowed the package.')")
     started = json.loads(run(tmp_path / "link", "new", "novel", "--premise", PREMISE, "--json", cwd=book.root))
     assert started["path"] == str(book.root.resolve() / "novel")
+
+
+def test_a_first_run_leaves_the_checkout_clean(book, server):
+    shutil.copy(ROOT / ".gitignore", book.root)
+    under_git(book)
+    book.ok("write", *TINY)
+    assert changed(book) == []
 
 
 @pytest.mark.slow
