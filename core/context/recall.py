@@ -4,6 +4,7 @@ import threading
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,6 +18,17 @@ _FUSION = 20
 """Reciprocal rank fusion: a passage scores 1 / (this + its rank) in each list that has it."""
 
 _LEAST_SIMILARITY = 0.2
+
+
+class _Space(NamedTuple):
+    """An embedding model and the width of its vectors. A local server may give one name to different models."""
+
+    embedder: Embedder
+    width: int
+
+    @property
+    def name(self) -> str:
+        return f"{self.embedder.name} {self.width}"
 
 
 class Recall:
@@ -34,14 +46,15 @@ class Recall:
     ) -> list[SearchChunk]:
         """Find the best passages of the chapters before number `before`."""
         with self._lock:
-            self._sync(embedder)
+            vector = embedder.embed([query])[0] if embedder and before > 1 else None
+            space = _Space(embedder, len(vector)) if embedder and vector is not None else None
+            self._sync(space)
             if rare_only:
                 rankings = self._index.by_rare_keywords([query], before, 2 * limit)
             else:
                 rankings = [self._index.by_keyword(query, before, 2 * limit)]
-            if embedder and before > 1:
-                (vector,) = embedder.embed([query])
-                rankings.append(self._index.by_vector(vector, embedder.name, before, 2 * limit, _LEAST_SIMILARITY))
+            if space and vector is not None:
+                rankings.append(self._index.by_vector(vector, space.name, before, 2 * limit, _LEAST_SIMILARITY))
             return self._index.passages(_fused(rankings)[:limit])
 
     def find_each(self, queries: Sequence[str], before: int, limit: int) -> list[list[SearchChunk]]:
@@ -53,8 +66,8 @@ class Recall:
     def close(self) -> None:
         self._index.close()
 
-    def _sync(self, embedder: Embedder | None) -> None:
-        model = embedder.name if embedder else None
+    def _sync(self, space: _Space | None) -> None:
+        model = space.name if space else None
         cached = self._chapters.cache.current()
         if self._synced[0] is cached and model in (None, self._synced[1]):
             return
@@ -66,14 +79,17 @@ class Recall:
             if held_checksum != entry.scenes_checksum or model not in (None, held_model):
                 version = self._chapters.version(self._chapters.by_number(number))
                 found = split_into_chunks(self._chapters.read(version, number))
-                vectors = self._vectors(version, found, embedder) if embedder else None
+                vectors = self._vectors(version, found, space) if space else None
                 self._index.put(number, version.refs["scene_drafts_ref"]["checksum"], found, model, vectors)
         self._synced = cached, model
 
-    def _vectors(self, version: Version, found: list[SearchChunk], embedder: Embedder) -> Vectors:
-        if version.embedding_model == embedder.name:
-            return np.frombuffer(self._content.load_binary(version.refs["embedding_ref"]), dtype="<f4")
-        return embedder.embed([passage.text for passage in found])
+    def _vectors(self, version: Version, found: list[SearchChunk], space: _Space) -> Vectors:
+        """Use the vectors that were stored with the version, if they are this model's and one for each passage."""
+        if version.embedding_model == space.embedder.name:
+            stored = self._content.load_binary(version.refs["embedding_ref"])
+            if len(stored) == 4 * len(found) * space.width:
+                return np.frombuffer(stored, dtype="<f4").reshape(-1, space.width)
+        return space.embedder.embed([passage.text for passage in found])
 
 
 def _fused(rankings: Sequence[Sequence[int]]) -> list[int]:

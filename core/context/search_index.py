@@ -3,12 +3,14 @@
 import json
 import re
 import sqlite3
-from bisect import bisect_left, bisect_right
+from array import array
 from collections.abc import Iterable, Sequence
-from itertools import accumulate, pairwise
+from contextlib import suppress
+from itertools import groupby, pairwise
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from core.book.search_chunks import SearchChunk
 from core.llm.embeddings import Vectors
@@ -17,11 +19,14 @@ from core.text.words import UNSPACED, folded_words
 
 _SCHEMA = """
     PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL;
-    CREATE TABLE IF NOT EXISTS chapters (number INTEGER PRIMARY KEY, checksum TEXT, model TEXT, vectors BLOB);
+    CREATE TABLE IF NOT EXISTS chapters (number INTEGER PRIMARY KEY, checksum TEXT, vectors BLOB);
+    CREATE TABLE IF NOT EXISTS signs (number INTEGER PRIMARY KEY, model TEXT, bits BLOB);
     CREATE VIRTUAL TABLE IF NOT EXISTS passages USING fts5(
         words, text UNINDEXED, scene UNINDEXED, paragraph UNINDEXED, tokenize='porter unicode61 remove_diacritics 2'
     );
 """
+_HELD = "SELECT number, checksum, signs.model FROM chapters LEFT JOIN signs USING (number)"
+_SIGNS = "SELECT number, bits FROM signs WHERE model = ? ORDER BY number"
 _COUNTS = """
     SELECT value, (SELECT count(*) FROM (SELECT 1 FROM passages WHERE passages MATCH value AND rowid < ?2 LIMIT ?3))
     FROM json_each(?1)
@@ -35,6 +40,11 @@ _COMMON = 100
 
 _MOST_TERMS = 12
 _MOST_CANDIDATES = 120
+_SHORTLIST = 512
+_BITS_OF_BYTES = np.unpackbits(np.arange(256, dtype=np.uint8)[None], axis=0).astype(np.float32)
+
+_Signs = NDArray[np.uint8]
+"""Which numbers of the vectors are positive, eight to a byte. Each passage has a column."""
 
 
 class SearchIndex:
@@ -42,13 +52,11 @@ class SearchIndex:
 
     def __init__(self, path: Path) -> None:
         self._connection = _open(path)
-        self._vectors: dict[int, Vectors] = {}
-        self._embedded: list[int] | None = None
+        self._loaded: tuple[str, NDArray[np.int64], _Signs] | None = None
 
     def held(self) -> dict[int, tuple[str, str | None]]:
         """List what is indexed: by chapter number, the checksum of its scenes and the model of its vectors."""
-        rows = self._connection.execute("SELECT number, checksum, model FROM chapters")
-        return {number: (checksum, model) for number, checksum, model in rows}
+        return {number: (checksum, model) for number, checksum, model in self._connection.execute(_HELD)}
 
     def put(
         self, number: int, checksum: str, found: Sequence[SearchChunk], model: str | None, vectors: Vectors | None
@@ -63,7 +71,11 @@ class SearchIndex:
                 "INSERT INTO passages (rowid, words, text, scene, paragraph) VALUES (?,?,?,?,?)", rows
             )
             blob = None if vectors is None else vectors.tobytes()
-            self._connection.execute("INSERT INTO chapters VALUES (?,?,?,?)", (number, checksum, model, blob))
+            sql = "INSERT INTO chapters (number, checksum, vectors) VALUES (?,?,?)"
+            self._connection.execute(sql, (number, checksum, blob))
+            if vectors is not None:
+                bits = np.packbits(vectors > 0, axis=1).tobytes()
+                self._connection.execute("INSERT INTO signs VALUES (?,?,?)", (number, model, bits))
 
     def remove(self, number: int) -> None:
         with self._connection:
@@ -83,15 +95,21 @@ class SearchIndex:
         return [found[terms] for terms in rarest]
 
     def by_vector(self, query: Vectors, model: str, before: int, limit: int, least: float) -> list[int]:
-        """Rows of chapters before `before` whose cosine with the query is over `least`, best first."""
-        if self._embedded is None:
-            self._embedded = self._load(model, len(query))
-        numbers = self._embedded[: bisect_left(self._embedded, before)]
-        parts = [self._vectors[number] @ query for number in numbers]
-        scores, starts = np.concatenate([np.empty(0, "<f4"), *parts]), [0, *accumulate(map(len, parts))]
-        best = [index for index in np.argsort(-scores, kind="stable")[:limit].tolist() if scores[index] > least]
-        homes = (bisect_right(starts, index) - 1 for index in best)
-        return [numbers[home] * _PER_CHAPTER + index - starts[home] for home, index in zip(homes, best, strict=True)]
+        """Rows of chapters before `before` whose cosine with the query is over `least`, best first.
+
+        Only the signs of the vectors are kept in memory, a bit for each number. They pick a shortlist, whose whole
+        vectors are then read and compared.
+        """
+        eights = np.pad(query, (0, -len(query) % 8)).reshape(-1, 8)
+        if self._loaded is None or self._loaded[0] != model:
+            self._loaded = model, *self._load_signs(model, len(eights))
+        _, rows, signs = self._loaded
+        rough = np.zeros(np.searchsorted(rows, before * _PER_CHAPTER), np.float32)
+        for byte, score_of_byte in zip(signs, eights @ _BITS_OF_BYTES, strict=True):
+            rough += score_of_byte.take(byte[: len(rough)])
+        shortlist = np.sort(rows[np.argsort(-rough, kind="stable")[: max(_SHORTLIST, 4 * limit)]]).tolist()
+        scores = self._vectors(shortlist, len(query)) @ query
+        return [shortlist[at] for at in np.argsort(-scores, kind="stable")[:limit].tolist() if scores[at] > least]
 
     def passages(self, rows: Iterable[int]) -> list[SearchChunk]:
         sql = "SELECT scene, paragraph, text FROM passages WHERE rowid = ?"
@@ -114,16 +132,29 @@ class SearchIndex:
         span = (number * _PER_CHAPTER, (number + 1) * _PER_CHAPTER)
         self._connection.execute("DELETE FROM passages WHERE rowid >= ? AND rowid < ?", span)
         self._connection.execute("DELETE FROM chapters WHERE number = ?", (number,))
-        self._vectors.pop(number, None)
-        self._embedded = None
+        self._connection.execute("DELETE FROM signs WHERE number = ?", (number,))
+        self._loaded = None
 
-    def _load(self, model: str, width: int) -> list[int]:
-        """Load the vectors of the chapters that changed, and list all the chapters that have this model's."""
-        numbers = sorted(number for number, (_, held) in self.held().items() if held == model)
-        for number in set(numbers) - set(self._vectors):
-            (blob,) = self._connection.execute("SELECT vectors FROM chapters WHERE number = ?", (number,)).fetchone()
-            self._vectors[number] = np.frombuffer(blob, dtype="<f4").reshape(-1, width)
-        return numbers
+    def _load_signs(self, model: str, width: int) -> tuple[NDArray[np.int64], _Signs]:
+        """Return the row and the signs of each passage that has this model's vector. Signs take `width` bytes."""
+        rows, bits = array("q"), bytearray()
+        for number, own in self._connection.execute(_SIGNS, (model,)):
+            rows.extend(range(number * _PER_CHAPTER, number * _PER_CHAPTER + len(own) // width))
+            bits += own
+        return np.frombuffer(rows, np.int64), np.frombuffer(bits, np.uint8).reshape(-1, width).T.copy()
+
+    def _vectors(self, rows: Sequence[int], width: int) -> Vectors:
+        """Read the vectors of these rows, which are in order. A chapter that has gone meanwhile gives zeros."""
+        size, found = 4 * width, np.zeros((len(rows), width), "<f4")
+        for number, own in groupby(enumerate(rows), lambda each: each[1] // _PER_CHAPTER):
+            with (
+                suppress(sqlite3.OperationalError, ValueError),  # Another command may be indexing an edit.
+                self._connection.blobopen("chapters", "vectors", number, readonly=True) as blob,
+            ):
+                for at, row in own:
+                    blob.seek(row % _PER_CHAPTER * size)
+                    found[at] = np.frombuffer(blob.read(size), "<f4")
+        return found
 
 
 def _open(path: Path) -> sqlite3.Connection:

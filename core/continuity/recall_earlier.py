@@ -30,7 +30,8 @@ _NEAR_CHAPTERS = 30
 _FACTS_TO_A_SENTENCE = 3
 _FUSION = 20
 _MOST_EARLIER = 400
-_MOST_VECTORS = 20_000
+_SPARE_VECTORS = 1_500
+"""So many vectors that a reading does not need are kept for later ones, the most recently used first."""
 
 _sentence_spans = lru_cache(2_048)(sentence_spans)
 
@@ -130,11 +131,11 @@ class EarlierRecall:
 
     def _embedded(self, texts: Sequence[str], embedder: Embedder) -> Vectors:
         vectors = self.cache.vectors
-        known = {text: vector for text in texts if (vector := vectors.get(text)) is not None}
+        known = {text: vector for text in texts if (vector := vectors.pop(text, None)) is not None}
         if new := [text for text in dict.fromkeys(texts) if text not in known]:
-            known |= dict(zip(new, embedder.embed(new), strict=True))
-        if len(vectors) > _MOST_VECTORS:
-            vectors.clear()
+            known |= {text: vector.copy() for text, vector in zip(new, embedder.embed(new), strict=True)}
+        for text in list(vectors)[:-_SPARE_VECTORS]:
+            vectors.pop(text, None)
         vectors.update(known)
         return np.array([known[text] for text in texts])
 

@@ -251,6 +251,18 @@ class TestSearch:
         assert not any("Skerry" in text for text in server.embedded)
 
     @pytest.mark.slow
+    def test_by_meaning_among_more_passages_than_are_compared_whole(self, book, monkeypatch):
+        monkeypatch.setenv("SAGA_EMBEDDING_MODEL", "scripted-embedder")
+        (book.root / "chapters").mkdir()
+        for number in (1, 2, 3):
+            scenes = [f"A gull circled {n} times in year {number}." for n in range(300)]
+            scenes[250] = "The ship sank." if number == 3 else "Nothing sank."
+            long = "\n\n".join(f"{each} {'So it is. ' * 20}" for each in scenes)
+            (book.root / f"chapters/chapter_00{number}.md").write_text(long)
+        book.ok("sync", "--no-model")
+        assert "The ship sank." in book.json("search", "vessel")[0]["text"]
+
+    @pytest.mark.slow
     def test_without_an_embedding_model_keywords_serve_with_a_notice(self, book, monkeypatch, tmp_path):
         monkeypatch.setenv("SAGA_EMBEDDING_MODEL", f"local:{tmp_path}")
         book.edit("story/bible.yaml", "language: English", "language: French")
