@@ -1,7 +1,8 @@
 """Entities, the facts about them, and the proposals that facts start as."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cached_property
 from operator import not_
 from typing import Any, Literal, NamedTuple, cast
 
@@ -34,7 +35,7 @@ class Entity(NamedTuple):
         return cls(cast(EntityType, kind), name)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Fact:
     """Something that the canon holds about an entity, with the quote that it comes from.
 
@@ -62,17 +63,14 @@ class Fact:
     ends: tuple[str, ...] = ()
     key: str = ""
     by_rules: bool = False
-    filed_under: str = field(init=False, repr=False, compare=False)
-    """The relation that the graph indexes it by: its own if that is well known, or else FREE or REPORTED."""
-    _known_key: str = field(init=False, repr=False, compare=False)
-
-    def __post_init__(self) -> None:
-        filed_under = REPORTED if self.told != "narrated" else self.relation if self.relation in RELATIONS else FREE
-        object.__setattr__(self, "filed_under", filed_under)
-        object.__setattr__(self, "_known_key", self.key)
 
     def __hash__(self) -> int:
         return hash(self.id)
+
+    @cached_property
+    def filed_under(self) -> str:
+        """The relation that the graph indexes it by: its own if that is well known, or else FREE or REPORTED."""
+        return REPORTED if self.told != "narrated" else self.relation if self.relation in RELATIONS else FREE
 
     @property
     def confirmed(self) -> bool:
@@ -109,9 +107,11 @@ class Fact:
 
         The key is a hash of its gist as first found, so it survives a move or a rename.
         """
-        if not self._known_key:
-            object.__setattr__(self, "_known_key", fingerprint(*self.gist))
-        return self._known_key
+        return self.key or self._key_of_gist
+
+    @cached_property
+    def _key_of_gist(self) -> str:
+        return fingerprint(*self.gist)
 
 
 class Claim(NamedTuple):
