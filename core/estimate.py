@@ -152,11 +152,11 @@ def estimate_unread(project: Project, endpoint: Endpoint, numbers: Collection[in
     """Estimate reading these chapters from the lengths alone, which is quick enough to do after every save."""
     budget, calls = _reading_budget(project, endpoint), list[_Call]()
     earlier = sum(length(scene) for book in project.series.books() for each in book.chapters for scene in each.scenes)
-    versions = project.chapters.accepted()
-    for slot in (slot for slot in project.chapters.slots() if slot.id in versions):
+    lengths = project.chapters.lengths()
+    for slot in (slot for slot in project.chapters.slots() if slot.id in lengths):
         if slot.number in numbers:
-            calls += _reading(endpoint, budget, earlier, versions[slot.id].length)
-        earlier += versions[slot.id].length
+            calls += _reading(endpoint, budget, earlier, lengths[slot.id])
+        earlier += lengths[slot.id]
     return _total(len(numbers), calls)
 
 
@@ -177,14 +177,14 @@ def estimate_owed_sweep(
     project: Project, endpoint: Endpoint, passages: Sequence["ChangedPassage"], unextracted: Collection[int]
 ) -> tuple[Estimate, Estimate]:
     """Estimate checking these edits from lengths alone: if they change nothing in the story, and if they do."""
-    budget, versions = _reading_budget(project, endpoint), project.chapters.accepted()
+    budget, lengths = _reading_budget(project, endpoint), project.chapters.lengths()
     changed = sum(length(each.before) + length(each.after) for each in passages) * TOKENS_A_WORD
     batches = math.ceil(changed / min(budget / 3, _MOST_CHANGED))
     asked = _INSTRUCTIONS + changed / max(1, batches)
     triage = [_Call(endpoint, asked, _REPLY)] * batches
     sweep = _search(project, endpoint, asked) * batches
     slots = (slot for slot in project.chapters.slots() if slot.number in unextracted)
-    facts = _extractions(endpoint, [versions[slot.id].length for slot in slots])
+    facts = _extractions(endpoint, [lengths[slot.id] for slot in slots])
     return _total(0, triage or facts), _total(0, [*triage, *facts, *sweep])
 
 
@@ -195,7 +195,7 @@ def estimate_search(project: Project, endpoint: Endpoint) -> Estimate:
 
 def _search(project: Project, endpoint: Endpoint, question: float) -> list[_Call]:
     """List the calls that put a question of this many tokens to each part of the prose, and to the plan."""
-    book = _NOTES + sum(each.length for each in project.chapters.accepted().values()) * TOKENS_A_WORD
+    book = _NOTES + sum(project.chapters.lengths().values()) * TOKENS_A_WORD
     parts = math.ceil(book / min(_reading_budget(project, endpoint) / 2, _MOST_SWEPT))
     return [*[_Call(endpoint, question + book / parts, _REPLY)] * parts, _Call(endpoint, question + _NOTES, _REPLY)]
 
@@ -270,7 +270,7 @@ def _writing(
     project: Project, due: Mapping[int, Sequence[int]], plan: Endpoint, write: Endpoint, extract: Endpoint
 ) -> list[_Call]:
     """List the calls that write chapters. `due` has the lengths of each one's scenes."""
-    written = sum(version.length for version in project.chapters.accepted().values())
+    written = sum(project.chapters.lengths().values())
     return _chapter_calls(project.settings, project.story.load().threads, written, due, plan, write, extract)
 
 

@@ -68,6 +68,11 @@ _VERSIONS = (
     .order_by(chapter_versions.c.version)
 )
 _ACCEPTED = select(chapters.c.number, _RECORD).join(chapter_versions, ACCEPTED).order_by(chapters.c.number)
+_LENGTHS = (
+    select(chapters.c.id, chapter_versions.c.record["length"].as_integer())
+    .join(chapter_versions, ACCEPTED)
+    .order_by(chapters.c.number)
+)
 _ONE_RECORD = "SELECT record FROM chapter_versions WHERE chapter_id = ? AND version = ?"
 _LAST_BEFORE = (
     select(chapters.c.number, _RECORD)
@@ -90,13 +95,13 @@ class Chapters:
         self.cache = ChapterCache(database)
         self._threads: tuple[list[tuple[int, CachedChapter]], dict[str, Thread]] = [], {}
         self._read = lru_cache(_CHAPTERS_IN_MEMORY)(self._read_record)
-        self._all_slots = lru_cache(1)(lambda _position: self._slots())
-        self._all_numbered = lru_cache(1)(lambda _position: self._read_numbered())
         self.index = ChapterIndex(content, journal, working_files)
 
     def slots(self) -> list[ChapterSlot]:
         """List every chapter of the outline, in order."""
-        return list(self._all_slots(self._journal.position()))
+        if (lists := _lists_at(self._journal.state())).slots is None:
+            lists.slots = self._slots()
+        return list(lists.slots)
 
     def find(self, chapter_id: int) -> ChapterSlot | None:
         """Return the chapter with this id, or None if it is not in the outline."""
@@ -161,7 +166,13 @@ class Chapters:
 
     def numbered(self) -> list[tuple[int, Version]]:
         """List each written chapter's number and current version, in order."""
-        return list(self._all_numbered(self._journal.position()))
+        if (lists := _lists_at(self._journal.state())).numbered is None:
+            lists.numbered = [(number, _parse_version(record)) for number, record in self._database.rows(_ACCEPTED)]
+        return list(lists.numbered)
+
+    def lengths(self) -> dict[int, int]:
+        """Return each written chapter's length, by chapter id and in order, without loading its version."""
+        return {chapter_id: length for chapter_id, length in self._database.rows(_LENGTHS)}  # noqa: C416 - rows
 
     def accepted_fingerprint(self) -> str:
         """Identify the accepted versions and their numbers, with all that was made from them."""
@@ -246,9 +257,6 @@ class Chapters:
         """Lock or unlock chapters."""
         self._journal.record("locked", chapter_ids=sorted(chapter_ids), locked=locked)
 
-    def _read_numbered(self) -> list[tuple[int, Version]]:
-        return [(number, _parse_version(record)) for number, record in self._database.rows(_ACCEPTED)]
-
     def _read_record(self, number: int, record: str) -> Chapter:
         return self.read(Version.model_validate_json(record), number)
 
@@ -256,7 +264,16 @@ class Chapters:
         return [_make_slot(*row) for row in self._database.rows(_SLOTS.where(*conditions).limit(limit))]
 
 
-# The workspace opens the book for each request, and few rows have changed since the last.
+@dataclass
+class _Lists:
+    """The lists of a whole book, each read when it is first needed."""
+
+    slots: list[ChapterSlot] | None = None
+    numbered: list[tuple[int, Version]] | None = None
+
+
+# The workspace opens the book for each request, and few rows have changed since the last, or none.
+_lists_at = lru_cache(1)(lambda _journal_state: _Lists())
 _make_slot = lru_cache(2 * MAX_CHAPTERS)(ChapterSlot)
 
 

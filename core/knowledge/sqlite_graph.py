@@ -150,7 +150,7 @@ class SQLiteGraphAdapter:
         return list({fact.id: fact for each in wanted for fact in known[each]}.values())
 
 
-@lru_cache(maxsize=4_096)
+@lru_cache(maxsize=2_048)
 def _fact(row: tuple[Any, ...]) -> Fact:
     """Build a fact from a row. It is cached, since one scene after another reads much the same edges."""
     edge = dict(zip(_COLUMNS, row, strict=True))

@@ -65,7 +65,7 @@ def quote_price(root: Path) -> PriceQuote:
         with open_project(root) as project:
             story = project.story.load()
             outline, unit, spent = story.chapters, length_unit(story.bible.language), usage(project)["known_cost"]
-            written = {id_: version.length for id_, version in project.chapters.accepted().items()}
+            written = project.chapters.lengths()
     due = {number: entry.scene_lengths for number, entry in enumerate(outline, 1) if entry.id not in written}
 
     def cost_of(chapters: dict[int, tuple[int, ...]]) -> RoughCost:

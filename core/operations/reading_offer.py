@@ -76,8 +76,8 @@ def reading_offer(project: Project, number: int | None = None) -> ReadingOffer:
         unread = UnreadChapters(numbers, estimate_unread(project, endpoint, numbers) if endpoint else None)
     without_facts = None
     if slots := [slot for slot in project.chapters.stale() if slot.number not in awaiting]:
-        versions = project.chapters.accepted()
-        estimate = estimate_extraction(endpoint, [versions[slot.id].length for slot in slots]) if endpoint else None
+        lengths = project.chapters.lengths()
+        estimate = estimate_extraction(endpoint, [lengths[slot.id] for slot in slots]) if endpoint else None
         without_facts = UnreadChapters([slot.number for slot in slots], estimate)
     pricing: Pricing = (
         "unknown" if not endpoint else "free" if not endpoint.is_paid else "known" if endpoint.cap_prices else "unknown"

@@ -5,11 +5,12 @@ A file that was removed is listed in a comment.
 
 import platform
 import re
+import threading
 from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -49,11 +50,12 @@ class Catalog:
     def __init__(self, root: Path) -> None:
         self._root = root
         self._path = root / CATALOG
+        self._lock = threading.RLock()
         self._forget()
 
     def _forget(self) -> None:
         self._lines = bytearray()
-        self._seen: object = None
+        self._seen: tuple[int, int, int] | None = None
         self._searched: dict[bytes, tuple[int, bytes]] = {}
         """For each text, how far it was sought, and the lines that have it."""
         self._indexed = 0
@@ -61,8 +63,9 @@ class Catalog:
         """Where each line starts, in the bucket of its checksum and in that of its series."""
 
     def everything(self) -> Listing:
-        self._read_added()
-        return _listing(_LINE.finditer(self._lines))
+        with self._lock:
+            self._read_added()
+            return _listing(_LINE.finditer(self._lines))
 
     def of_series(self, series: str) -> Listing:
         """List the files that were ever saved under a path, which is given up to its `_v`."""
@@ -80,20 +83,21 @@ class Catalog:
 
     def _lines_about(self, key: bytes, followed_by: bytes = b"") -> list[re.Match[bytes]]:
         """Find the lines that have this series or checksum, in order, and perhaps a few others."""
-        self._read_added()
-        if len(self._searched) < _MOST_SEARCHES:
-            start, found = self._searched.get(text := key + followed_by, (0, b""))
-            found += b"".join(_lines_with(text, self._lines, start))
-            self._searched[text] = len(self._lines), found
-            return list(_LINE.finditer(found))
-        for line in _LINE.finditer(self._lines, self._indexed):
-            for each in filter(None, (line[1], _series_of(line))):
-                self._starts[hash(each) % _BUCKETS].append(line.start())
-        self._indexed = len(self._lines)
-        lines = (
-            self._lines[start : self._lines.index(b"\n", start) + 1] for start in self._starts[hash(key) % _BUCKETS]
-        )
-        return list(_LINE.finditer(b"".join(line for line in lines if key in line)))
+        with self._lock:
+            self._read_added()
+            if len(self._searched) < _MOST_SEARCHES:
+                start, found = self._searched.get(text := key + followed_by, (0, b""))
+                found += b"".join(_lines_with(text, self._lines, start))
+                self._searched[text] = len(self._lines), found
+                return list(_LINE.finditer(found))
+            for line in _LINE.finditer(self._lines, self._indexed):
+                for each in filter(None, (line[1], _series_of(line))):
+                    self._starts[hash(each) % _BUCKETS].append(line.start())
+            self._indexed = len(self._lines)
+            lines = (
+                self._lines[start : self._lines.index(b"\n", start) + 1] for start in self._starts[hash(key) % _BUCKETS]
+            )
+            return list(_LINE.finditer(b"".join(line for line in lines if key in line)))
 
     def _read_added(self) -> None:
         """Read what was added to the file since the last look, or all of it if it was rewritten."""
@@ -103,7 +107,8 @@ class Catalog:
                 return
             with self._path.open("rb") as file:
                 file.seek(len(self._lines) - len(ending := self._lines[-_OVERLAP:]))
-                if file.read(len(ending)) != ending:
+                has_grown = self._seen and self._seen[0] == status.st_ino and self._seen[1] < status.st_size
+                if not has_grown or file.read(len(ending)) != ending:
                     self._forget()
                     file.seek(0)
                 added = file.read()
@@ -128,7 +133,8 @@ class Catalog:
         lines = {**dict.fromkeys(sorted(listed.removed)), **listed.checksums, **changes}
         with self._changing():
             write_atomically(self._path, _render(lines))
-        self._forget()
+        with self._lock:
+            self._forget()
 
     def is_original(self) -> bool:
         """Whether this folder is where the book was begun, and nothing but SAGA has changed its catalog since.
@@ -158,6 +164,12 @@ class Catalog:
                     (stamp := self._root / _STAMP).touch()
                     with stamp.open("r+b") as file:  # In place, which a full disk allows.
                         file.write(self._stamp())
+
+
+@lru_cache(maxsize=1)
+def catalog_of(root: Path) -> Catalog:
+    """Return a book's catalog. The workspace opens the book for each request, and so need not read it again."""
+    return Catalog(root)
 
 
 def parse_catalog(data: bytes) -> dict[str, str]:

@@ -16,7 +16,7 @@ from filelock import FileLock
 
 from core.advice import advice
 from core.errors import ContentIntegrityError, InputError, MissingContentError, VersionConflictError
-from core.storage.catalog import Catalog
+from core.storage.catalog import catalog_of
 from core.storage.compression import FORMS, GZIP, LARGE, PLAIN_TYPES, POINTER, SMALLEST_SHARED, gunzip_bytes, gzip_bytes
 from core.storage.files import checksum, staged_file, staged_link, sync_folder
 from core.storage.read_only import is_read_only, require_writable
@@ -48,7 +48,7 @@ class ContentManager:
         self.project_dir = Path(project_dir).resolve()
         self._root = (self.project_dir / CONTENT_FOLDER).resolve()
         self._compress = compress
-        self._catalog = Catalog(self.project_dir)
+        self._catalog = catalog_of(self.project_dir)
         self._first_seen: dict[str, list[str]] = {}
         self._lock = threading.RLock()
         self._file_lock = FileLock(self.project_dir / ".saga/content.lock", thread_local=False)
@@ -108,8 +108,7 @@ class ContentManager:
         """Whether the file is neither here nor listed, as after a checkout. One that was lost is still listed."""
         if self.exists(ref):
             return False
-        with self._lock:
-            return self._catalog.checksum_of(ref["path"]) is None
+        return self._catalog.checksum_of(ref["path"]) is None
 
     def read(self, path: str, expected_checksum: str) -> bytes:
         """Load the bytes at `path`. Raises MissingContentError, or ContentIntegrityError if the checksum differs."""
@@ -148,13 +147,11 @@ class ContentManager:
 
     def listed_checksums(self) -> dict[str, str]:
         """Return the catalog: the checksum of every file that was saved, by path."""
-        with self._lock:
-            return self._catalog.everything().checksums
+        return self._catalog.everything().checksums
 
     def removed_paths(self) -> set[str]:
         """Return the paths that the catalog marks as removed."""
-        with self._lock:
-            return self._catalog.everything().removed
+        return self._catalog.everything().removed
 
     def update_catalog(self, changes: Mapping[str, str | None]) -> None:
         """Give paths these checksums in the catalog, or with None mark them as removed."""
@@ -217,8 +214,7 @@ class ContentManager:
     @contextmanager
     def _stage(self, folder: Path, stored: bytes, form: str, digest: str) -> Iterator[Path]:
         """Yield a hidden file with these bytes: a link to an identical file if there is one, which costs no write."""
-        with self._lock:
-            twin = self._catalog.path_with(digest) if len(stored) >= SMALLEST_SHARED else None
+        twin = self._catalog.path_with(digest) if len(stored) >= SMALLEST_SHARED else None
         with ExitStack() as stack:
             link = stack.enter_context(staged_link(Path(self._resolve(twin + form)), folder)) if twin else None
             yield link if link and link.read_bytes() == stored else stack.enter_context(staged_file(folder, stored))

@@ -8,7 +8,7 @@ Each line names those that it came after, so the union of two copies' lines is a
 When git or a synced folder has merged the journal, or put another in its place, the database is built again.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from functools import cached_property
@@ -86,6 +86,7 @@ _LINES = "journal_lines"
 _MIGRATED = "migrated"
 _STILL_SYNCING = "If the folder is being synced, wait for that to end."
 _CHANGED_MEANWHILE = "The book was merged or checked out meanwhile. Run it again."
+_PLACE = select(meta).where(meta.c.key.in_((_LINES, _BASE, _SEAL, _SUM))).order_by(meta.c.key)
 _STILL_WRITTEN = (
     update(working_files)
     .where(working_files.c.path == bindparam("file"), working_files.c.checksum == bindparam("held"))
@@ -175,6 +176,10 @@ class Journal:
     def position(self) -> int:
         """Return a number that grows with every change."""
         return int(self._database.meta(_LINES) or 0) + int(self._database.meta(_BASE) or 0)
+
+    def state(self) -> Hashable:
+        """Identify this copy of the book as it stands, among all books and their other branches too."""
+        return str(self._database.path), tuple(self._database.rows(_PLACE))
 
     def history(self) -> JournalHistory:
         """Read the whole journal."""
