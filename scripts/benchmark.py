@@ -6,6 +6,8 @@ docs/internals/performance.md has the method and the figures.
 """
 
 import argparse
+import resource
+import shutil
 import sqlite3
 import statistics
 import subprocess
@@ -14,8 +16,8 @@ import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import closing
-from dataclasses import dataclass
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -27,8 +29,9 @@ from scripts.benchmarking.billing_server import AnthropicEndpoint, Billed
 from scripts.benchmarking.context_pack import context_rows
 from scripts.benchmarking.costs import cost_rows, long_book_rows
 from scripts.benchmarking.disk import LAST_RELEASE, disk_bytes, disk_bytes_at_commit
-from scripts.benchmarking.driving import Endpoint, Heard, Saga
+from scripts.benchmarking.driving import PEAK_UNIT, Endpoint, Heard, Saga
 from scripts.benchmarking.editing import editing_rows
+from scripts.benchmarking.embedding_server import WIDTH, EmbeddingEndpoint
 from scripts.benchmarking.importing import import_rows
 from scripts.benchmarking.replies import SCENES
 from tests.support.server import Request
@@ -109,12 +112,22 @@ def in_turns(*measures: Callable[[], float], trials: int = _TRIALS) -> list[floa
     ]
 
 
-def seconds_a_chapter(book: Written) -> float:
-    """Time a chapter from its first request to the next one's, so the server's own work is counted too."""
-    with closing(Endpoint()) as endpoint:
-        Saga(book.saga.root, endpoint).run("write", "--count", _ROUND, "--json")
+def write_on(root: Path, server: Callable[[], Endpoint] = Endpoint) -> tuple[float, int]:
+    """Write a round of further chapters. Returns the seconds for one, and the process's peak memory.
+
+    A chapter is timed from its first request to the next one's, so the server's own work is counted too.
+    """
+    with closing(server()) as endpoint:
+        peak = Saga(root, endpoint).run("write", "--count", _ROUND, "--json").peak_bytes
     starts = [heard.time for heard in endpoint.heard if heard.task == "ChapterOutline"][_WARMING:]
-    return (starts[-1] - starts[0]) / (len(starts) - 1)
+    return (starts[-1] - starts[0]) / (len(starts) - 1), peak
+
+
+@contextmanager
+def copy_of(book: Written) -> Iterator[Saga]:
+    """Give a copy for a measure that adds chapters, so that each measure begins at the size that it names."""
+    with tempfile.TemporaryDirectory(dir=book.saga.root.parent) as folder:
+        yield replace(book.saga, root=shutil.copytree(book.saga.root, Path(folder, "book")))
 
 
 def import_langgraph() -> float:
@@ -124,12 +137,34 @@ def import_langgraph() -> float:
     return time.monotonic() - began
 
 
-def with_latency(book: Written, latency: tuple[float, float], chapters: int) -> float:
+def waiting_rows(book: Written, latency: tuple[float, float], chapters: int) -> Iterator[Row]:
     """Time a whole process against a slow server, as a multiple of the time spent waiting for drafts."""
-    print(f"Writing {chapters} chapters with latency", file=sys.stderr)
-    with closing(Endpoint(latency)) as endpoint:
-        seconds = Saga(book.saga.root, endpoint).run("write", "--count", chapters, "--json").seconds
-    return seconds / (chapters * SCENES * latency[0])
+    name = f"Wall time ÷ drafting calls alone, at {latency[0]:g} s and {latency[1]:g} s"
+    for measure, embedding_model in ((name, "none"), ("The same with the default local embedding model", "")):
+        with copy_of(book) as copy, closing(Endpoint(latency)) as endpoint:
+            endpoint.settings = endpoint.settings | {"SAGA_EMBEDDING_MODEL": embedding_model}
+            saga = replace(copy, endpoint=endpoint)
+            saga.run("search", "salt")  # It indexes the book.
+            if not embedding_model and "cannot be used" in saga.root.with_suffix(".log").read_text():
+                sys.exit("The local embedding model cannot be used.")
+            seconds = saga.run("write", "--count", chapters, "--json").seconds
+        yield measure, "≤ 1.3", f"{seconds / (chapters * SCENES * latency[0]):.2f}"
+
+
+def embedding_rows(usual: Written, large: Written) -> Iterator[Row]:
+    """Yield the rows for time and memory with a server's embeddings. A first round, not counted, embeds the book."""
+    with copy_of(usual) as short, copy_of(large) as long:
+        rounds = [[write_on(each.root, EmbeddingEndpoint) for each in (long, short)] for _ in range(_ROUNDS)][1:]
+    times, peaks = ([statistics.median(each[book][what] for each in rounds) for book in (0, 1)] for what in (0, 1))
+    sizes = f"chapter {large.chapters:,} ÷ at {usual.chapters}"
+    yield f"With embeddings of {WIDTH:,} numbers, time at {sizes}", "≤ 1.15", ratio(*times, "ms")
+    yield f"With those, peak memory at {sizes}", "≤ 1.15", peak_ratio(*peaks)
+
+
+def peak_ratio(first: float, second: float) -> str:
+    """Format the ratio of two child processes' peaks. A child's is never reported as less than its parent's size."""
+    own = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * PEAK_UNIT
+    return ratio(first, second, "MB") if min(first, second) > own else "hidden by the benchmark's own memory"
 
 
 def starting_rows(small: Written, large: Written) -> Iterator[Row]:
@@ -165,8 +200,8 @@ def engine_rows(usual: Written, large: Written) -> Iterator[Row]:
     baseline = partial(run_baseline, usual.saga.root.parent, content, steps)
     inline = baseline(inline=True)
     ours, late, floor = in_turns(
-        partial(seconds_a_chapter, usual),
-        partial(seconds_a_chapter, large),
+        lambda: write_on(usual.saga.root)[0],
+        lambda: write_on(large.saga.root)[0],
         lambda: baseline(inline=False).seconds_a_chapter,
         trials=_ROUNDS,
     )
@@ -182,7 +217,7 @@ def engine_rows(usual: Written, large: Written) -> Iterator[Row]:
     )
     yield "Engine time for a chapter ÷ floor", "≤ 7", ratio(ours, floor, "ms")
     yield f"That time at chapter {many} ÷ at {some}", "≤ 1.15", ratio(late, ours, "ms")
-    yield f"Peak memory at chapter {many} ÷ at {some}", "≤ 1.15", ratio(large.peak_bytes, usual.peak_bytes, "MB")
+    yield f"Peak memory at chapter {many} ÷ at {some}", "≤ 1.15", peak_ratio(large.peak_bytes, usual.peak_bytes)
     yield f"Disk at {many} chapters ÷ at {some}", "≤ 11", ratio(large.disk_bytes, usual.disk_bytes, "MB")
 
 
@@ -195,6 +230,11 @@ def measure(
     reviewed = orjson.loads(usual.saga.run("review", "--status", "all", "--json").out)
     facts = sum(row["relation_type"] != "APPEARS_IN" and row["status"] != "rejected" for row in reviewed)
     print(f"A chapter states {facts / usual.chapters:.0f} facts.", file=sys.stderr)
+    yield from embedding_rows(usual, large)
+    yield from waiting_rows(usual, latency, slow_chapters)
+    half_usual, half_large = (write_book(folder / "halves", size // 2, slow_chapters) for size in sizes[1:])
+    with copy_of(usual) as short, copy_of(large) as long:
+        yield from editing_rows(half_usual.saga, short, half_large.saga, long)
     yield from starting_rows(small, large)
     yield from engine_rows(usual, large)
     yield from long_book_rows(folder, large.bill)
@@ -205,13 +245,9 @@ def measure(
         f"{statistics.mean(repeated):.0%} on average; {sum(share < 0.7 for share in repeated)} of "
         f"{len(repeated):,} fall short",
     )
-    waiting = with_latency(usual, latency, slow_chapters)
-    yield f"Wall time ÷ drafting calls alone, at {latency[0]:g} s and {latency[1]:g} s", "≤ 1.3", f"{waiting:.2f}"
     yield from cost_rows(folder)
     yield from context_rows(folder, large.chapters)
     yield from import_rows(folder, novel)
-    half_usual, half_large = (write_book(folder / "halves", size // 2, slow_chapters) for size in sizes[1:])
-    yield from editing_rows(half_usual.saga, usual.saga, half_large.saga, large.saga)
     released = disk_bytes_at_commit(release, folder, usual.chapters, spare)
     yield f"Disk at {usual.chapters} chapters ÷ that of {release}", "≤ 1.25", ratio(usual.disk_bytes, released, "MB")
 

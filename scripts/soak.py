@@ -47,6 +47,8 @@ def main(chapters: int, seed: int) -> None:
     missing += [
         f"{what} in {kind}" for kind, n in disturbed.counts.items() for what in ("kills", "faults") if not n[what]
     ]
+    if unread := chapters - found.counts["chapters read"]:
+        sys.exit(f"{unread} chapters were never read for continuity.")
     if missing:
         sys.exit(f"The soak proves too little. There were no {', no '.join(missing)}.")
     print(f"\nAll {chapters} chapters, the story files, canon, proposals, lore, findings and readings are the same.")

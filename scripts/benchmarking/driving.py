@@ -14,6 +14,9 @@ from scripts.benchmarking import replies
 from tests.support.book import PREMISE
 from tests.support.server import Handler, Request, Say, Server
 
+PEAK_UNIT = 1 if sys.platform == "darwin" else 1024
+"""The bytes in a unit of `ru_maxrss`."""
+
 
 @dataclass(frozen=True)
 class Heard:
@@ -91,7 +94,7 @@ class Saga:
             _, status, usage = os.wait4(process.pid, 0)
         if status:
             sys.exit(f"saga {arguments[0]} failed:\n{log.read_text()[-2000:]}")
-        return Finished(time.monotonic() - began, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024), out)
+        return Finished(time.monotonic() - began, usage.ru_maxrss * PEAK_UNIT, out)
 
     def new(self, chapters: int) -> "Saga":
         self.root.mkdir(parents=True)
