@@ -15,7 +15,7 @@ _MARKS = {"same": "{}", "removed": "[-{}-]", "added": "{{+{}+}}"}
 def show_version_diff(result: dict[str, Any]) -> None:
     """Print the paragraphs that differ between two versions of a chapter."""
     if result["from"] == result["to"]:
-        say(f"Chapter {result['chapter']} has no other version to compare with version {result['to']}.")
+        say(f"Chapter {result['chapter']} has no version before version {result['to']} to compare it with.")
         return
     say(f"Chapter {result['chapter']}, version {result['from']} to version {result['to']}", style="bold")
     for change in result["changes"]:

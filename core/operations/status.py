@@ -24,7 +24,7 @@ def status(project: Project) -> dict[str, Any]:
     latest_attempt = project.database.scalar(
         select(calls.c.attempt).where(of_a_chapter).order_by(calls.c.id.desc()).limit(1)
     )
-    chapters, read, errors = [], project.continuity.read_states(), _open_errors(project, accepted)
+    chapters, read, errors = [], project.continuity.read_states(), open_errors(project, accepted)
     for slot, entry in zip(project.chapters.slots(), story.chapters, strict=True):
         unwritten = "in_progress" if slot.attempt_name == latest_attempt else "planned" if entry.synopsis else "blank"
         chapter = _chapter(slot, accepted.get(slot.id), unwritten)
@@ -71,7 +71,7 @@ def _chapter(slot: ChapterSlot, version: Version | None, unwritten: str) -> dict
     }
 
 
-def _open_errors(project: Project, accepted: Mapping[int, Version]) -> Counter[int]:
+def open_errors(project: Project, accepted: Mapping[int, Version]) -> Counter[int]:
     """Count errors by chapter id: those that code found when it was accepted, and those of a model that stand now."""
     errors: Counter[int] = Counter()
     for chapter_id, version in accepted.items():

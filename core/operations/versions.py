@@ -21,11 +21,15 @@ from core.text.restore_comments import restore_comments
 
 
 def list_versions(project: Project, number: int) -> list[dict[str, Any]]:
-    """List a chapter's versions, oldest first."""
+    """List a chapter's versions, oldest first. The current one has the errors that are open now, as in `status`."""
+    from core.operations.status import open_errors  # `diff` starts sooner without it.
+
     slot = project.chapters.by_number(number)
+    open_now = open_errors(project, {slot.id: project.chapters.version(slot)})[slot.id] if slot.version else 0
     return [
         {
-            **version.model_dump(include={"version", "origin", "length", "errors"}),
+            **version.model_dump(include={"version", "origin", "length"}),
+            "errors": open_now if version.version == slot.version else version.errors,
             "saved_at": saved_at,
             "current": version.version == slot.version,
             "path": version.refs["draft_ref"]["path"],
@@ -54,7 +58,7 @@ def diff(project: Project, number: int, old: int | None = None, new: int | None 
 
 
 def _current_before(project: Project, version: Version) -> int:
-    """Find the version that this one took the place of, or would. Failing that, its neighbour in number."""
+    """Find the version that this one took the place of, or would. Failing that, the next lower, or itself."""
     numbers = {
         each.refs["draft_ref"]["path"]: each.version for each, _ in project.chapters.versions(version.chapter_id)
     }
@@ -62,10 +66,7 @@ def _current_before(project: Project, version: Version) -> int:
     latest_first = [number for number in accepted if number][::-1]
     if version.version in latest_first:
         latest_first = latest_first[latest_first.index(version.version) :]
-    others = [number for number in numbers.values() if number != version.version]
-    neighbour = max(
-        (other for other in others if other < version.version), default=min(others, default=version.version)
-    )
+    neighbour = max((other for other in numbers.values() if other < version.version), default=version.version)
     return next((number for number in latest_first if number != version.version), neighbour)
 
 

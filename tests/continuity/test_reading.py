@@ -44,6 +44,7 @@ def test_a_slip_is_proved_with_both_quotes_and_is_paid_for_once(server, tmp_path
     assert BROTHER in result.out and ONLY_CHILD in result.out and "1–3 read against all earlier prose" in result.out
     assert read_states(book) == ["whole"] * 3
     assert [chapter["errors"] for chapter in book.json("status")["chapters"]] == [0, 0, 1]
+    assert [version["errors"] for version in book.json("versions", 3)] == [1]
     asked = len(server.requests)
     for database in book.root.glob(".saga/*.db*"):
         database.unlink()

@@ -186,6 +186,7 @@ class TestRevision:
 
         assert [(v["errors"], v["current"]) for v in book.json("versions", 2)] == [(1, True), (2, False), (1, False)]
         assert "no better" in result.err
+        assert "has no version before version 1" in book.ok("diff", 2).out
         assert GHOST in book.chapter(2)
         assert book.facts() == ["Tom Hale is dead", "Ilse Brandt has grey eyes"]
 
