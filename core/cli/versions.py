@@ -61,7 +61,7 @@ def revert_command(
     json: options.Json = False,
 ) -> None:
     """Go back to a version of a chapter, with its facts."""
-    from core.operations.versions import revert
+    from core.operations.revert import revert
 
     with options.open_book(context) as project:
         result = revert(project, chapter, version, TerminalProgress())

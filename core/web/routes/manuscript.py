@@ -10,6 +10,7 @@ from core.operations.drafted_scenes import DraftedScenes, drafted_scenes
 from core.operations.edit_files import OpenChapter, number_to_save, open_chapter, present_number
 from core.operations.impact import impact
 from core.operations.locks import set_locks
+from core.operations.revert import revert
 from core.operations.save_chapter import EditedText, preview_merge, save_edited_text
 from core.progress import Progress
 from core.story.position import LAST_SCENE, Position
@@ -182,7 +183,7 @@ def get_diff(
 @router.post("/chapters/{number}/revert")
 def revert_chapter(project: OpenBook, number: ChapterNumber, wanted: RevertRequest) -> SavedChapter:
     """Make another version current, with its facts."""
-    reverted = versions.revert(project, number, wanted.version)
+    reverted = revert(project, number, wanted.version)
     return SavedChapter(**reverted | {"chapter": open_chapter(project, number)})
 
 
