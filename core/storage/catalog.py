@@ -62,6 +62,12 @@ class Catalog:
         self._starts: dict[int, array[int]] = defaultdict(partial(array, "Q"))
         """Where each line starts, in the bucket of its checksum and in that of its series."""
 
+    def forget_if_replaced(self) -> None:
+        """Compare all that was read with the file. Another book's or branch's catalog may end as this one did."""
+        with self._lock, suppress(OSError):
+            if self._seen not in (None, _identity(self._path)) and not self._path.read_bytes().startswith(self._lines):
+                self._forget()
+
     def everything(self) -> Listing:
         with self._lock:
             self._read_added()
@@ -102,12 +108,11 @@ class Catalog:
     def _read_added(self) -> None:
         """Read what was added to the file since the last look, or all of it if it was rewritten."""
         try:
-            status = self._path.stat()
-            if (seen := (status.st_ino, status.st_size, status.st_mtime_ns)) == self._seen:
+            if (seen := _identity(self._path)) == self._seen:
                 return
             with self._path.open("rb") as file:
                 file.seek(len(self._lines) - len(ending := self._lines[-_OVERLAP:]))
-                has_grown = self._seen and self._seen[0] == status.st_ino and self._seen[1] < status.st_size
+                has_grown = self._seen and self._seen[0] == seen[0] and self._seen[1] < seen[1]
                 if not has_grown or file.read(len(ending)) != ending:
                     self._forget()
                     file.seek(0)
@@ -166,10 +171,18 @@ class Catalog:
                         file.write(self._stamp())
 
 
-@lru_cache(maxsize=1)
+_last_catalog = lru_cache(maxsize=1)(Catalog)
+
+
 def catalog_of(root: Path) -> Catalog:
     """Return a book's catalog. The workspace opens the book for each request, and so need not read it again."""
-    return Catalog(root)
+    (catalog := _last_catalog(root)).forget_if_replaced()
+    return catalog
+
+
+def _identity(path: Path) -> tuple[int, int, int]:
+    status = path.stat()
+    return status.st_ino, status.st_size, status.st_mtime_ns
 
 
 def parse_catalog(data: bytes) -> dict[str, str]:

@@ -2,6 +2,7 @@
 
 import hashlib
 import multiprocessing
+import shutil
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
 import pytest
@@ -127,6 +128,18 @@ def test_a_store_long_in_use_numbers_and_shares_as_a_new_one_does(store):
     assert (store.project_dir / twin["path"]).samefile(store.project_dir / added["path"])
     assert store.save_text("New.", "draft", "a")["version"] == 9
     assert store.listed_checksums() == ContentManager(store.project_dir).listed_checksums()
+
+
+def test_a_store_that_is_opened_again_sees_that_another_took_its_place(tmp_path):
+    """Their catalogs differ only in the first line and in length."""
+    for name, others in (("here", "pqrs"), ("there", "pqrst")):
+        store = ContentManager(tmp_path / name)
+        ref = store.save_text(name, "draft", "first")
+        for other in others:
+            store.save_text("same", "draft", other)
+    ContentManager(tmp_path / "here").listed_checksums()
+    shutil.copytree(tmp_path / "there", tmp_path / "here", dirs_exist_ok=True)
+    assert ContentManager(tmp_path / "here").listed_checksums()[ref["path"]] == ref["checksum"]
 
 
 def test_no_ref_or_link_leads_out_of_the_store(store, tmp_path):
