@@ -10,7 +10,7 @@ import numpy as np
 
 from core.book.chapters import Chapters, Version
 from core.book.search_chunks import SearchChunk, split_into_chunks
-from core.context.search_index import SearchIndex
+from core.context.search_index import SearchIndex, model_name
 from core.llm.embeddings import Embedder, Vectors
 from core.storage.content import ContentManager
 
@@ -28,7 +28,7 @@ class _Space(NamedTuple):
 
     @property
     def name(self) -> str:
-        return f"{self.embedder.name} {self.width}"
+        return model_name(self.embedder.name, self.width)
 
 
 class Recall:

@@ -27,6 +27,7 @@ _SCHEMA = """
 """
 _HELD = "SELECT number, checksum, signs.model FROM chapters LEFT JOIN signs USING (number)"
 _SIGNS = "SELECT number, bits FROM signs WHERE model = ? ORDER BY number"
+_UNSIGNED = "SELECT number, model FROM chapters WHERE model NOT NULL AND number NOT IN (SELECT number FROM signs)"
 _COUNTS = """
     SELECT value, (SELECT count(*) FROM (SELECT 1 FROM passages WHERE passages MATCH value AND rowid < ?2 LIMIT ?3))
     FROM json_each(?1)
@@ -47,12 +48,18 @@ _Signs = NDArray[np.uint8]
 """Which numbers of the vectors are positive, eight to a byte. Each passage has a column."""
 
 
+def model_name(name: str, width: int) -> str:
+    """Return what the index calls an embedding model whose vectors have this width."""
+    return f"{name} {width}"
+
+
 class SearchIndex:
     """The SQLite index of search chunks."""
 
     def __init__(self, path: Path) -> None:
         self._connection = _open(path)
-        self._loaded: tuple[str, NDArray[np.int64], _Signs] | None = None
+        self._loaded: tuple[tuple[str, int], NDArray[np.int64], _Signs] | None = None
+        self._add_missing_signs()
 
     def held(self) -> dict[int, tuple[str, str | None]]:
         """List what is indexed: by chapter number, the checksum of its scenes and the model of its vectors."""
@@ -74,8 +81,7 @@ class SearchIndex:
             sql = "INSERT INTO chapters (number, checksum, vectors) VALUES (?,?,?)"
             self._connection.execute(sql, (number, checksum, blob))
             if vectors is not None:
-                bits = np.packbits(vectors > 0, axis=1).tobytes()
-                self._connection.execute("INSERT INTO signs VALUES (?,?,?)", (number, model, bits))
+                self._put_signs(number, model, vectors)
 
     def remove(self, number: int) -> None:
         with self._connection:
@@ -101,8 +107,9 @@ class SearchIndex:
         vectors are then read and compared.
         """
         eights = np.pad(query, (0, -len(query) % 8)).reshape(-1, 8)
-        if self._loaded is None or self._loaded[0] != model:
-            self._loaded = model, *self._load_signs(model, len(eights))
+        (changes_by_others,) = self._connection.execute("PRAGMA data_version").fetchone()
+        if self._loaded is None or self._loaded[0] != (model, changes_by_others):
+            self._loaded = (model, changes_by_others), *self._load_signs(model, len(eights))
         _, rows, signs = self._loaded
         rough = np.zeros(np.searchsorted(rows, before * _PER_CHAPTER), np.float32)
         for byte, score_of_byte in zip(signs, eights @ _BITS_OF_BYTES, strict=True):
@@ -134,6 +141,25 @@ class SearchIndex:
         self._connection.execute("DELETE FROM chapters WHERE number = ?", (number,))
         self._connection.execute("DELETE FROM signs WHERE number = ?", (number,))
         self._loaded = None
+
+    def _put_signs(self, number: int, model: str | None, vectors: Vectors) -> None:
+        bits = np.packbits(vectors > 0, axis=1).tobytes()
+        self._connection.execute("INSERT OR REPLACE INTO signs VALUES (?,?,?)", (number, model, bits))
+
+    def _add_missing_signs(self) -> None:
+        """Keep the vectors that an earlier release indexed. It had no signs, and named the model in `chapters`."""
+        execute = self._connection.execute
+        if not execute("SELECT 1 FROM pragma_table_info('chapters') WHERE name = 'model'").fetchall():
+            return
+        sql = "SELECT vectors, (SELECT count(*) FROM passages WHERE rowid >= ? AND rowid < ?) FROM chapters"
+        for number, name in execute(_UNSIGNED).fetchall():
+            span = (number * _PER_CHAPTER, (number + 1) * _PER_CHAPTER)
+            with self._connection:
+                execute("BEGIN IMMEDIATE")
+                for blob, count in execute(f"{sql} WHERE number = ? AND model = ?", (*span, number, name)).fetchall():
+                    if blob and count and len(blob) % (4 * count) == 0:
+                        vectors = np.frombuffer(blob, "<f4").reshape(count, -1)
+                        self._put_signs(number, model_name(name, vectors.shape[1]), vectors)
 
     def _load_signs(self, model: str, width: int) -> tuple[NDArray[np.int64], _Signs]:
         """Return the row and the signs of each passage that has this model's vector. Signs take `width` bytes."""

@@ -131,12 +131,13 @@ class EarlierRecall:
 
     def _embedded(self, texts: Sequence[str], embedder: Embedder) -> Vectors:
         vectors = self.cache.vectors
-        known = {text: vector for text in texts if (vector := vectors.pop(text, None)) is not None}
+        known = {text: vector for text in texts if (vector := vectors.get(text)) is not None}
         if new := [text for text in dict.fromkeys(texts) if text not in known]:
             known |= {text: vector.copy() for text, vector in zip(new, embedder.embed(new), strict=True)}
-        for text in list(vectors)[:-_SPARE_VECTORS]:
+        for text in [text for text in list(vectors) if text not in known][:-_SPARE_VECTORS]:
             vectors.pop(text, None)
-        vectors.update(known)
+        for text, vector in known.items():  # Moved to the end one by one, since readings in other threads need them.
+            vectors[text] = vectors.pop(text, vector)
         return np.array([known[text] for text in texts])
 
     def _sentences(self, book: BookText, asked: Sequence[str], start: Paragraph) -> Iterator[Excerpt]:

@@ -75,6 +75,7 @@ class Database:
             if not current:
                 with self.transaction() as connection:
                     _bring_up_to_date(connection, path, schema)
+            self.inode = path.stat().st_ino
             on_failure.pop_all()
 
     @contextmanager

@@ -178,8 +178,11 @@ class Journal:
         return int(self._database.meta(_LINES) or 0) + int(self._database.meta(_BASE) or 0)
 
     def state(self) -> Hashable:
-        """Identify this copy of the book as it stands, among all books and their other branches too."""
-        return str(self._database.path), tuple(self._database.rows(_PLACE))
+        """Identify this copy of the book as it stands, among all books and their other branches too.
+
+        A repair leaves the journal as it was, and puts another file in the database's place.
+        """
+        return str(self._database.path), self._database.inode, tuple(self._database.rows(_PLACE))
 
     def history(self) -> JournalHistory:
         """Read the whole journal."""
