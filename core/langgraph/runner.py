@@ -1,6 +1,8 @@
 """Run a graph on its checkpoint thread: from where it stopped if it can, and from the start if it must."""
 
+import ctypes
 import gc
+import platform
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -32,6 +34,9 @@ _MOST_STEPS = 500
 _PLANNING_PASSES = 3
 _CHAPTERS_TO_A_COLLECTION = 50
 """Each reply's shape is a class, which only a full collection frees, and Python would put that off for hours."""
+
+_M_ARENA_MAX = -8
+"""glibc gives each thread a heap of its own. Steps run in threads, and left 40 MB and more unused in those heaps."""
 
 _TAKE = "_take_"
 """Takes share an attempt. Each has a thread of its own, and one that has ended is not run again."""
@@ -173,5 +178,7 @@ class Runner:
 @contextmanager
 def open_runner(project: Project, progress: Progress) -> Iterator[Runner]:
     """Open the models and the checkpoints for a run."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
     with project.models(progress) as models, open_checkpoints(project.root / CHECKPOINTS) as saver:
         yield Runner(Run(project, models, progress), saver)
