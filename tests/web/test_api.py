@@ -96,7 +96,9 @@ def test_a_save_owes_a_sweep_whose_findings_a_revert_clears(api, novel, server):
     assert ok(api.get("/quality/findings")) == novel.json("check")
     assert ok(api.get("/manuscript/chapters/1/diff"))["changes"][0]["pieces"] == [{"kind": "added", "text": DEATH}]
     assert ok(api.get("/manuscript/chapters/1/diff?from=2&to=1")) == novel.json("diff", 1, 2, 1)
-    assert ok(api.get("/book")) == novel.json("status")
+    book = ok(api.get("/book"))
+    assert [chapter.pop("short_title") for chapter in book["chapters"]] == ["Chapter 1", "Chapter 2", "Chapter 3"]
+    assert book == novel.json("status")
 
     ok(api.post("/quality/dismiss", json={"ids": [conflict["id"]]}))
     assert conflict not in novel.json("check")
