@@ -6,7 +6,6 @@ docs/internals/performance.md has the method and the figures.
 """
 
 import argparse
-import resource
 import shutil
 import sqlite3
 import statistics
@@ -29,7 +28,7 @@ from scripts.benchmarking.billing_server import AnthropicEndpoint, Billed
 from scripts.benchmarking.context_pack import context_rows
 from scripts.benchmarking.costs import cost_rows, long_book_rows
 from scripts.benchmarking.disk import LAST_RELEASE, disk_bytes, disk_bytes_at_commit
-from scripts.benchmarking.driving import PEAK_UNIT, Endpoint, Heard, Saga
+from scripts.benchmarking.driving import Endpoint, Heard, Saga
 from scripts.benchmarking.editing import editing_rows
 from scripts.benchmarking.embedding_server import WIDTH, EmbeddingEndpoint
 from scripts.benchmarking.importing import import_rows
@@ -65,7 +64,7 @@ def write_book(folder: Path, chapters: int, spare: int) -> Written:
         saga = Saga(folder / f"book_{chapters}", endpoint).new(chapters + spare)
         saga.run("plan", "--yes")
         endpoint.heard.clear()
-        peak = saga.run("write", "--count", chapters, "--yes", "--json").peak_bytes
+        peak = saga.peak_bytes("write", "--count", chapters, "--yes", "--json")
     disk = disk_bytes(saga.root)
     return Written(
         saga,
@@ -118,7 +117,7 @@ def write_on(root: Path, server: Callable[[], Endpoint] = Endpoint) -> tuple[flo
     A chapter is timed from its first request to the next one's, so the server's own work is counted too.
     """
     with closing(server()) as endpoint:
-        peak = Saga(root, endpoint).run("write", "--count", _ROUND, "--json").peak_bytes
+        peak = Saga(root, endpoint).peak_bytes("write", "--count", _ROUND, "--json")
     starts = [heard.time for heard in endpoint.heard if heard.task == "ChapterOutline"][_WARMING:]
     return (starts[-1] - starts[0]) / (len(starts) - 1), peak
 
@@ -158,13 +157,7 @@ def embedding_rows(usual: Written, large: Written) -> Iterator[Row]:
     times, peaks = ([statistics.median(each[book][what] for each in rounds) for book in (0, 1)] for what in (0, 1))
     sizes = f"chapter {large.chapters:,} ÷ at {usual.chapters}"
     yield f"With embeddings of {WIDTH:,} numbers, time at {sizes}", "≤ 1.15", ratio(*times, "ms")
-    yield f"With those, peak memory at {sizes}", "≤ 1.15", peak_ratio(*peaks)
-
-
-def peak_ratio(first: float, second: float) -> str:
-    """Format the ratio of two child processes' peaks. A child's is never reported as less than its parent's size."""
-    own = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * PEAK_UNIT
-    return ratio(first, second, "MB") if min(first, second) > own else "hidden by the benchmark's own memory"
+    yield f"With those, peak memory at {sizes}", "≤ 1.15", ratio(*peaks, "MB")
 
 
 def starting_rows(small: Written, large: Written) -> Iterator[Row]:
@@ -217,7 +210,7 @@ def engine_rows(usual: Written, large: Written) -> Iterator[Row]:
     )
     yield "Engine time for a chapter ÷ floor", "≤ 7", ratio(ours, floor, "ms")
     yield f"That time at chapter {many} ÷ at {some}", "≤ 1.15", ratio(late, ours, "ms")
-    yield f"Peak memory at chapter {many} ÷ at {some}", "≤ 1.15", peak_ratio(large.peak_bytes, usual.peak_bytes)
+    yield f"Peak memory at chapter {many} ÷ at {some}", "≤ 1.15", ratio(large.peak_bytes, usual.peak_bytes, "MB")
     yield f"Disk at {many} chapters ÷ at {some}", "≤ 11", ratio(large.disk_bytes, usual.disk_bytes, "MB")
 
 

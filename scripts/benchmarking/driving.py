@@ -5,6 +5,7 @@ import subprocess
 import sys
 import time
 from bisect import bisect_left
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,8 +15,15 @@ from scripts.benchmarking import replies
 from tests.support.book import PREMISE
 from tests.support.server import Handler, Request, Say, Server
 
-PEAK_UNIT = 1 if sys.platform == "darwin" else 1024
+_PEAK_UNIT = 1 if sys.platform == "darwin" else 1024
 """The bytes in a unit of `ru_maxrss`."""
+
+_PRINT_PEAK = """
+import resource, subprocess, sys
+code = subprocess.call(sys.argv[1:], stdout=subprocess.DEVNULL)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+sys.exit(code)
+"""
 
 
 @dataclass(frozen=True)
@@ -68,7 +76,6 @@ class Endpoint(Server):
 @dataclass(frozen=True)
 class Finished:
     seconds: float
-    peak_bytes: int
     out: bytes
 
 
@@ -79,22 +86,31 @@ class Saga:
     root: Path
     endpoint: Endpoint
 
-    def start(self, *arguments: object, **options: object) -> subprocess.Popen[bytes]:
+    def start(self, *arguments: object, launcher: Sequence[str] = (), **options: object) -> subprocess.Popen[bytes]:
         variables = {name: value for name, value in os.environ.items() if not name.startswith(("SAGA_", "OPENAI_"))}
         variables |= {"OPENAI_BASE_URL": self.endpoint.url, "SAGA_EMBEDDING_MODEL": "none", **self.endpoint.settings}
         variables |= {"XDG_CONFIG_HOME": str(self.root.parent / "no-settings")}
-        command = [sys.executable, "-m", "core", "-C", str(self.root), *map(str, arguments)]
+        command = [*launcher, sys.executable, "-m", "core", "-C", str(self.root), *map(str, arguments)]
         quiet = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
         return subprocess.Popen(command, env=variables, **quiet | options)
 
-    def run(self, *arguments: object) -> Finished:
+    def run(self, *arguments: object, launcher: Sequence[str] = ()) -> Finished:
         began, log = time.monotonic(), self.root.with_suffix(".log")
-        with log.open("wb") as errors, self.start(*arguments, stdout=subprocess.PIPE, stderr=errors) as process:
+        with (
+            log.open("wb") as errors,
+            self.start(*arguments, launcher=launcher, stdout=subprocess.PIPE, stderr=errors) as process,
+        ):
             out = process.stdout.read()
-            _, status, usage = os.wait4(process.pid, 0)
-        if status:
+        if process.returncode:
             sys.exit(f"saga {arguments[0]} failed:\n{log.read_text()[-2000:]}")
-        return Finished(time.monotonic() - began, usage.ru_maxrss * PEAK_UNIT, out)
+        return Finished(time.monotonic() - began, out)
+
+    def peak_bytes(self, *arguments: object) -> int:
+        """Run a command, and return its peak memory.
+
+        A small process starts it, since a child's peak is never reported as less than its parent's.
+        """
+        return int(self.run(*arguments, launcher=[sys.executable, "-c", _PRINT_PEAK]).out) * _PEAK_UNIT
 
     def new(self, chapters: int) -> "Saga":
         self.root.mkdir(parents=True)
